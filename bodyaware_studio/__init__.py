@@ -1,0 +1,3 @@
+"""Body-Aware Studio: chairs generated for a measured body, judged by a sitting simulator."""
+
+__version__ = "0.1.0"

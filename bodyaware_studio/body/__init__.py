@@ -1,0 +1,1 @@
+"""From measurements to a rigged body in SMPL's layout."""

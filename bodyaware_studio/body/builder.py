@@ -1,0 +1,117 @@
+"""From a person's measurements to their body: complete, slice, rig, then close the loop."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.figure import Figure
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person
+from bodyaware_studio.body.model import BodyModel
+from bodyaware_studio.body.population import Estimate, Population
+from bodyaware_studio.body.rig_fit import RigFit
+from bodyaware_studio.body.shaper import Shaper
+from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
+from bodyaware_studio.body.slices import Slicer, Slices
+from bodyaware_studio.body.tape import Reading, Tape
+from bodyaware_studio.body.tuning import gain, tune
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.networks import load_weights
+
+_ROUNDS = 4
+_TRIM_SHARE = 0.5  # of the population's spread: the loop trims, it does not reshape
+_ENTERED_TOLERANCE_M, _ESTIMATED_TOLERANCE_M, _PROPORTION_TOLERANCE_M = 0.0003, 0.003, 0.02
+_WEIGHT_TOLERANCE = 0.006
+_MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    person: Person
+    figure: Figure
+    reading: Reading
+    slices: Slices
+    maleness: float
+    shape_vector: Array  # the 18 numbers that condition a generator
+    anatomy: Anatomy
+
+    @property
+    def achieved(self) -> dict[str, float]:
+        """Every measurement, read from the finished mesh."""
+        return {name: self.measured(name) for name in MEASUREMENTS}
+
+    def measured(self, quantity: str) -> float:
+        return float(self.reading.values[INDEX[quantity]])
+
+    @property
+    def mass(self) -> float:
+        """The mass that sits, in kilograms: as entered, or else from the volume."""
+        return self.person.entered.get("weight", self.measured("weight"))
+
+    @property
+    def bmi(self) -> float:
+        return self.mass / self.measured("stature") ** 2
+
+    @property
+    def unmet(self) -> list[str]:
+        """The entered measurements that no real body could combine with the others."""
+        return [
+            name
+            for name, value in self.person.entered.items()
+            if abs(self.measured(name) - value)
+            > (_MET_WITHIN_WEIGHT_SHARE * value if name == "weight" else _MET_WITHIN_M)
+        ]
+
+    @property
+    def standing(self) -> Mesh:
+        return Mesh(self.reading.standing, self.figure.faces)
+
+    @property
+    def seated(self) -> Mesh:
+        return Mesh(self.reading.seated, self.figure.faces)
+
+
+class BodyBuilder:
+    """Builds bodies on the shipped model, or on another in SMPL's layout."""
+
+    def __init__(self, model: BodyModel | None = None) -> None:
+        self.population = Population.load()
+        self.networks = load_weights(SliceNetworks(), SLICE_NETWORKS_RESOURCE)
+        self.anatomy = Anatomy(model or BodyModel.load())
+        self._shaper, self._tape, self.slicer = Shaper(self.anatomy), Tape(self.anatomy), Slicer(self.anatomy)
+        self._priors, covariance = self.population.control_means, self.population.control_covariance
+        if model is not None:  # nothing was fitted with its shape numbers
+            count = self._shaper.control_count
+            self._priors, covariance = np.zeros((2, count)), np.eye(count)
+        self._rig = RigFit(self._shaper, self._tape, self.slicer, self._priors.mean(axis=0), covariance)
+        self._trim_covariance = _TRIM_SHARE**2 * (covariance + np.diag(self._shaper.local_controls))
+
+    def build(self, person: Person) -> Body:
+        estimate = self.population.complete(person)
+        return self.from_slices(person, estimate, self.networks.predict(estimate))
+
+    def from_slices(self, person: Person, estimate: Estimate, slices: Slices) -> Body:
+        prior = np.array([1 - estimate.maleness, estimate.maleness]) @ self._priors
+        controls, residual = self._rig.fit(slices, estimate.values, prior)
+
+        def read(trial: Array) -> Array:
+            return self._tape.read(self._shaper.figure(trial, residual)).values
+
+        jacobian = self._rig.tape_jacobian.copy()
+        # A millimetre of flesh weighs more on a larger body.
+        jacobian[INDEX["weight"]] *= (estimate.values[INDEX["weight"]] / 78) ** (2 / 3)
+        gains = gain(jacobian, self._trim_covariance, _tolerances(person, estimate))
+        figure = self._shaper.figure(tune(read, estimate.values, controls, jacobian, gains, _ROUNDS), residual)
+        reading = self._tape.read(figure)
+        shape_vector = self.population.shape_vector(reading.values, estimate.maleness)
+        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy)
+
+
+def _tolerances(person: Person, estimate: Estimate) -> Array:
+    tolerances = np.full(len(QUANTITIES), _PROPORTION_TOLERANCE_M)
+    tolerances[: len(MEASUREMENTS)] = _ESTIMATED_TOLERANCE_M
+    tolerances[[INDEX[name] for name in person.entered]] = _ENTERED_TOLERANCE_M
+    tolerances[INDEX["weight"]] = _WEIGHT_TOLERANCE * estimate.values[INDEX["weight"]]
+    tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = np.inf  # the slices decide these
+    return tolerances

@@ -1,0 +1,135 @@
+"""The measurements that describe a person, and the people who can be served."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bodyaware_studio.errors import InputError
+
+Sex = Literal["female", "male"]
+SEXES: tuple[Sex, Sex] = ("female", "male")
+BMI_RANGE = (16.0, 50.0)
+BODY_DENSITY = 1020.0  # kg/m³, with air in the lungs
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Something that a user can enter. `low` and `high` are in metres, or kilograms for weight."""
+
+    name: str
+    group: str
+    low: float
+    high: float
+    how: str
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("buttock_", "buttock-").replace("_", " ").capitalize()
+
+    def allows(self, value: float) -> bool:
+        return self.low - 1e-9 <= value <= self.high + 1e-9
+
+    def describe(self, value: float) -> str:
+        return f"{value:.4g} kg" if self.name == "weight" else f"{value * 100:.4g} cm"
+
+
+_GROUPS = {
+    "Main": (
+        ("stature", 1.40, 2.10, "Floor to the top of the head, standing without shoes."),
+        ("weight", 31.0, 221.0, "In light clothing."),
+        ("chest", 0.62, 1.80, "Level, round the fullest part of the chest or bust."),
+        ("waist", 0.48, 1.85, "Level, round the waist at the navel."),
+        ("hip", 0.65, 1.85, "Level, round the fullest part of the buttocks."),
+        ("thigh", 0.33, 1.05, "Round the thigh, just under the buttock."),
+        ("inseam", 0.55, 1.15, "Floor to the crotch, standing without shoes."),
+    ),
+    "Seated": (
+        ("sitting_height", 0.68, 1.15, "A hard, level seat to the top of the head, sitting erect."),
+        ("popliteal_height", 0.27, 0.60, "Floor to the underside of the thigh behind the knee, knee at 90°."),
+        ("buttock_popliteal_length", 0.35, 0.68, "The back of the buttock to the back of the knee, seated."),
+        ("buttock_knee_length", 0.44, 0.82, "The back of the buttock to the front of the knee, seated."),
+        ("seated_hip_breadth", 0.25, 0.68, "Across the hips or thighs at their widest, seated."),
+        ("elbow_rest_height", 0.12, 0.37, "The seat to the underside of the elbow, forearm level."),
+    ),
+    "Trunk": (
+        ("neck", 0.23, 0.62, "Round the neck, just under the Adam's apple."),
+        ("upper_chest", 0.60, 1.75, "Level, round the chest just under the armpits."),
+        ("underbust", 0.52, 1.75, "Level, round the ribs just under the bust or chest muscles."),
+        ("torso_length", 0.48, 0.88, "The height of the bone at the back of the neck, less the inseam."),
+    ),
+    "Leg": (
+        ("mid_thigh", 0.28, 0.95, "Round the thigh, midway between the thigh and lower thigh girths."),
+        ("lower_thigh", 0.25, 0.72, "Round the thigh, just above the kneecap."),
+        ("knee", 0.24, 0.66, "Round the middle of the kneecap, standing."),
+        ("calf", 0.23, 0.65, "Round the fullest part of the calf."),
+        ("ankle", 0.15, 0.35, "Round the narrowest part of the leg, above the ankle bones."),
+    ),
+    "Arm": (
+        ("top_of_arm", 0.18, 0.68, "Round the arm, just clear of the armpit."),
+        ("biceps", 0.16, 0.62, "Round the middle of the upper arm, relaxed."),
+        ("elbow", 0.16, 0.48, "Round the straight elbow."),
+        ("forearm", 0.16, 0.46, "Round the fullest part of the forearm, relaxed."),
+        ("wrist", 0.115, 0.25, "Round the wrist at its bony point."),
+        ("arm_length", 0.42, 0.78, "The tip of the shoulder to the wrist, arm hanging."),
+    ),
+}
+MEASUREMENTS = {row[0]: Measurement(row[0], group, *row[1:]) for group, rows in _GROUPS.items() for row in rows}
+
+TORSO_GIRTHS = ("hip", "waist", "underbust", "chest", "upper_chest", "neck")
+LEG_GIRTHS = ("thigh", "mid_thigh", "lower_thigh", "knee", "calf", "ankle")
+ARM_GIRTHS = ("top_of_arm", "biceps", "elbow", "forearm", "wrist")
+GIRTHS = TORSO_GIRTHS + LEG_GIRTHS + ARM_GIRTHS
+
+# Never entered, but estimated and measured: they keep proportions and cross-sections real.
+PROPORTIONS = (
+    "waist_height",
+    "chest_height",
+    "knee_height",
+    "shoulder_height",
+    "shoulder_elbow_length",
+    "shoulder_breadth",
+    "seated_knee_height",
+    "thigh_clearance",
+    "foot_length",
+    "head_girth",
+    "seated_waist_depth",
+    "seated_volume_share",  # of the standing volume
+    "upper_chest_height",
+    "thighs_breadth",
+)
+CROSS_SECTIONS = ("hip_breadth", "hip_depth", "waist_breadth", "waist_depth", "chest_depth")
+QUANTITIES = (*MEASUREMENTS, *PROPORTIONS, *CROSS_SECTIONS)
+"""The order of every vector of measured values."""
+INDEX = {name: index for index, name in enumerate(QUANTITIES)}
+
+
+@dataclass(frozen=True)
+class Person:
+    """What is known of someone: any subset of `MEASUREMENTS`, in metres and kilograms."""
+
+    name: str = ""
+    sex: Sex | None = None
+    entered: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.sex not in (None, *SEXES):
+            raise InputError(f"sex: '{self.sex}' is neither 'female' nor 'male'.")
+        for name, value in self.entered.items():
+            if name not in MEASUREMENTS:
+                raise InputError(f"{name}: there is no such measurement.")
+            known = MEASUREMENTS[name]
+            if not known.allows(value):
+                raise InputError(
+                    f"{name}: {known.describe(value)} is outside the range served, "
+                    f"{known.describe(known.low)} to {known.describe(known.high)}."
+                )
+        if {"stature", "weight"} <= self.entered.keys():
+            weight, stature = self.entered["weight"], self.entered["stature"]
+            if not BMI_RANGE[0] <= round(bmi := weight / stature**2, 1) <= BMI_RANGE[1]:
+                raise InputError(
+                    f"weight: {weight:.4g} kg at a stature of {stature * 100:.4g} cm is a BMI of {bmi:.1f}, "
+                    f"outside the range served, {BMI_RANGE[0]:g} to {BMI_RANGE[1]:g}."
+                )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.sex, frozenset(self.entered.items())))

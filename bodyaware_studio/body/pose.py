@@ -1,0 +1,177 @@
+"""Poses: 69 numbers, their limits, and the plain angles that people think in.
+
+A pose is the root translation in metres, then the root's and joints 1 to 21's rotations as
+axis-angle in radians. All zeros is the T-pose.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, SPINE, TWINS, Joint
+
+POSE_SIZE = 3 + 3 * POSED_JOINT_COUNT
+_MIRROR_AXES = np.array([1.0, -1.0, -1.0])
+
+# Degrees, for the axis-angle components (x, y, z) of the left and the middle joints. Hip, knee,
+# ankle, elbow, trunk and neck follow clinical ranges of motion (Soucie et al. 2011, read at second
+# hand); the trunk's and the neck's are shared among their joints. The rest are our own estimates.
+_LIMITS_DEGREES = {
+    Joint.PELVIS: ((-180, 180), (-180, 180), (-180, 180)),
+    Joint.LEFT_HIP: ((-130, 17), (-33, 33), (-30, 39)),
+    Joint.LEFT_KNEE: ((0, 138), (-10, 10), (-10, 10)),
+    Joint.LEFT_ANKLE: ((-13, 55), (-25, 25), (-25, 25)),
+    Joint.LEFT_FOOT: ((-45, 30), (-5, 5), (-5, 5)),
+    **dict.fromkeys(SPINE, ((-10, 30), (-10, 10), (-10, 10))),
+    Joint.NECK: ((-25, 25), (-40, 40), (-25, 25)),
+    Joint.HEAD: ((-20, 20), (-40, 40), (-20, 20)),
+    Joint.LEFT_COLLAR: ((-15, 15), (-25, 20), (-15, 35)),
+    Joint.LEFT_SHOULDER: ((-90, 90), (-110, 50), (-100, 79)),
+    Joint.LEFT_ELBOW: ((-60, 60), (-145, 0), (-45, 45)),
+    Joint.LEFT_WRIST: ((-80, 80), (-30, 30), (-70, 70)),
+}
+
+
+def _joint_limits() -> Array:
+    limits = np.zeros((2, POSED_JOINT_COUNT, 3))
+    for joint, ranges in _LIMITS_DEGREES.items():
+        limits[:, joint] = np.radians(ranges).T
+        limits[:, joint.twin] = np.sort(limits[:, joint] * _MIRROR_AXES, axis=0)
+    return limits
+
+
+JOINT_LIMITS = _joint_limits()
+"""(2, 22, 3) float: the lowest and the highest value of each rotation component."""
+
+
+def rotations(pose: Array) -> Array:
+    """The (22, 3) rotations of a pose, as a view."""
+    return pose[3:].reshape(POSED_JOINT_COUNT, 3)
+
+
+def within_limits(pose: Array) -> Array:
+    limited = np.array(pose, dtype=float)
+    rotations(limited)[:] = np.clip(rotations(limited), *JOINT_LIMITS)
+    return limited
+
+
+def mirrored(pose: Array) -> Array:
+    """The pose seen in a mirror: left for right."""
+    turned = rotations(pose)[TWINS[:POSED_JOINT_COUNT]] * _MIRROR_AXES
+    return np.concatenate([pose[:3] * [-1, 1, 1], turned.ravel()])
+
+
+def set_both_sides(pose: Array, joint: Joint, rotation: Array | tuple[float, float, float]) -> None:
+    """Give a joint this rotation and its twin the mirror image."""
+    rotations(pose)[joint.twin] = np.asarray(rotation) * _MIRROR_AXES
+    rotations(pose)[joint] = rotation
+
+
+def _turn(*steps: tuple[int, float]) -> Array:
+    """The axis-angle vector of turns about fixed axes, each (axis, radians), first step first."""
+    real, vector = 1.0, [0.0, 0.0, 0.0]  # a quaternion, in plain floats: the solver makes several poses a sit
+    for axis, angle in steps:
+        cosine, sine, after, before = math.cos(angle / 2), math.sin(angle / 2), (axis + 1) % 3, (axis + 2) % 3
+        real, vector[axis] = cosine * real - sine * vector[axis], cosine * vector[axis] + sine * real
+        vector[after], vector[before] = (
+            cosine * vector[after] - sine * vector[before],
+            cosine * vector[before] + sine * vector[after],
+        )
+    length = math.hypot(*vector)
+    return np.array(vector) * (2 * math.atan2(length, real) / length if length else 0.0)
+
+
+@dataclass(frozen=True)
+class Posture:
+    """A symmetric pose in plain angles, all in degrees. The defaults sit bolt upright."""
+
+    recline: float = 0.0  # of the trunk, backwards from the vertical
+    slump: float = 8.0  # the pelvis rolls back by this much more, and the lumbar spine rounds
+    thigh_rise: float = 0.0  # knees above the level; -90 is standing
+    thigh_spread: float = 0.0
+    shin_forward: float = 0.0  # feet ahead of the knees
+    toes_up: float = 0.0
+    arm_spread: float = 8.0  # upper arms out from the sides
+    arm_forward: float = 0.0
+    arm_inward: float = 0.0  # forearms swung towards the lap
+    elbow_bend: float = 90.0
+    palm_down: float = 0.0
+
+    def pose(self) -> Array:
+        rad = np.radians
+        pose = np.zeros(POSE_SIZE)
+        pelvis = rad(self.recline + self.slump)
+        rotations(pose)[Joint.PELVIS, 0] = -pelvis
+        rotations(pose)[[Joint.SPINE1, Joint.SPINE2], 0] = rad(self.slump) * np.array([0.65, 0.35])
+        # A reclining person tips the head forward to keep looking ahead.
+        rotations(pose)[[Joint.NECK, Joint.HEAD], 0] = rad(self.recline) * np.array([0.4, 0.25])
+        hip = _turn((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
+        set_both_sides(pose, Joint.LEFT_HIP, hip)
+        set_both_sides(pose, Joint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
+        level_sole = -rad(self.thigh_spread) * np.sin(rad(self.shin_forward - self.thigh_rise))
+        set_both_sides(pose, Joint.LEFT_ANKLE, (rad(self.shin_forward - self.toes_up), 0, level_sole))
+        shoulder = _turn((0, rad(self.arm_inward)), (2, rad(self.arm_spread - 90)), (0, -rad(self.arm_forward)))
+        set_both_sides(pose, Joint.LEFT_SHOULDER, shoulder)
+        set_both_sides(pose, Joint.LEFT_ELBOW, _turn((0, rad(self.palm_down) / 2), (1, -rad(self.elbow_bend))))
+        set_both_sides(pose, Joint.LEFT_WRIST, (rad(self.palm_down) / 2, 0, 0))
+        return pose
+
+
+STANDING = Posture(slump=0, thigh_rise=-90, thigh_spread=3.5, arm_spread=48, elbow_bend=0)
+"""The posture in which girths are taken: upright, the arms held clear of the trunk."""
+
+_HANDS_IN_LAP = {"arm_spread": 14.0, "arm_forward": 14.0, "arm_inward": 22.0, "palm_down": 60.0}
+PRESETS = {
+    "upright": Posture(recline=3, thigh_spread=3, elbow_bend=58, **_HANDS_IN_LAP),
+    "relaxed": Posture(14, 12, 3, 5, shin_forward=8, elbow_bend=50, **_HANDS_IN_LAP),
+    "reclined": Posture(28, 12, 10, 5, shin_forward=20, elbow_bend=42, **_HANDS_IN_LAP),
+    "perched": Posture(-2, 4, -14, 6, elbow_bend=46, **_HANDS_IN_LAP),
+}
+
+
+@dataclass(frozen=True)
+class PlainAngle:
+    """An angle that can be read from any pose and set on it, leaving the rest of the pose alone."""
+
+    degrees: tuple[float, float]
+    axis: int
+    offset: float  # degrees
+    read_from: dict[Joint, float]  # how much each joint's rotation counts
+    moves: dict[Joint, float]  # how far each turns, on both sides, for one more radian
+
+    def of(self, pose: Array) -> float:
+        both = (rotations(pose) + rotations(mirrored(pose))) / 2
+        return math.radians(self.offset) + float(
+            sum(share * both[joint, self.axis] for joint, share in self.read_from.items())
+        )
+
+    def set(self, pose: Array, radians: float) -> Array:
+        change = np.zeros(POSE_SIZE)
+        for joint, share in self.moves.items():
+            set_both_sides(change, joint, np.eye(3)[self.axis] * share * (radians - self.of(pose)))
+        return pose + change
+
+
+PLAIN_ANGLES = {
+    "Recline": PlainAngle(
+        (-15, 50),
+        0,
+        0,
+        dict.fromkeys((Joint.PELVIS, *SPINE), -1),
+        {Joint.PELVIS: -1, Joint.LEFT_HIP: 1, Joint.NECK: 0.4, Joint.HEAD: 0.25},
+    ),
+    "Knees raised": PlainAngle(
+        (-35, 30), 0, -90, {Joint.PELVIS: -1, Joint.LEFT_HIP: -1}, {Joint.LEFT_HIP: -1, Joint.LEFT_KNEE: 1}
+    ),
+    "Feet forward": PlainAngle(
+        (-13, 55),
+        0,
+        0,
+        dict.fromkeys((Joint.PELVIS, Joint.LEFT_HIP, Joint.LEFT_KNEE), -1),
+        {Joint.LEFT_KNEE: -1, Joint.LEFT_ANKLE: 1},
+    ),
+    "Arms out": PlainAngle((0, 70), 2, 90, {Joint.LEFT_SHOULDER: 1}, {Joint.LEFT_SHOULDER: 1}),
+    "Elbows bent": PlainAngle((0, 130), 1, 0, {Joint.LEFT_ELBOW: -1}, {Joint.LEFT_ELBOW: -1}),
+}

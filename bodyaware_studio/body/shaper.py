@@ -1,0 +1,157 @@
+"""Turns a vector of controls into a rigged figure.
+
+The controls, each in standard deviations, are the model's shape numbers, then a local swelling at
+each girth, then what only shows when seated: the hip's and the knee's centres and the spread of
+the flesh.
+"""
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.figure import SEATED_FLEXIONS, Figure
+from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
+from bodyaware_studio.body.pose import Posture
+from bodyaware_studio.body.skeleton import JOINT_COUNT, Joint
+from bodyaware_studio.body.skinning import blended_transforms, bone_transforms, skin
+from bodyaware_studio.geometry.mesh import diffuse, smoothstep
+
+_SWELLING_M = {"torso": 0.004, "leg": 0.003, "arm": 0.002}
+_SWELLING_WIDTHS_M = {"neck": 0.04, "hip": 0.13, "thigh": 0.14}
+_JOINT_SHIFT_M = 0.007
+_FLESH_SHIFT_M = 0.008
+_THIGH_SQUASH_M = 0.004  # how gradually thighs flatten against each other
+
+
+class Shaper:
+    def __init__(self, anatomy: Anatomy) -> None:
+        self.anatomy = anatomy
+        model = self._model = anatomy.model
+        self.shape_count = len(model.vertex_directions)
+        directions = np.concatenate([model.vertex_directions, _swellings(anatomy)])
+        self._skin_count = len(directions)
+        self._vertex_directions = directions.reshape(len(directions), -1).astype(np.float32)
+
+        x, y, _ = model.vertices.T
+        self._legs = np.flatnonzero(~anatomy.arms & (y > 0.15 * anatomy.stature) & (y < 0.75 * anatomy.stature))
+        self._flesh = _seated_flesh(anatomy)[:, self._legs]
+        self._lost_shares = _shares_lost_to_skinning(anatomy)[self._legs]
+        shifts = np.zeros((4, JOINT_COUNT, 3))
+        for row, (joint, axis) in enumerate((j, a) for j in (Joint.LEFT_HIP, Joint.LEFT_KNEE) for a in (1, 2)):
+            shifts[row, [joint, joint.twin], axis] = _JOINT_SHIFT_M
+        unmoved = np.zeros((self._skin_count - self.shape_count, JOINT_COUNT, 3))
+        self._joint_directions = np.concatenate([model.joint_directions, unmoved, shifts])
+        self.control_count = len(self._joint_directions) + len(self._flesh)
+        self.local_controls = (np.arange(self.control_count) >= self.shape_count).astype(float)
+
+        self._leftness = smoothstep(-0.04, 0.04, x)
+        self._thighs = self._legs[(y[self._legs] < anatomy.crotch_height + 0.02) & (np.abs(x[self._legs]) > 0.004)]
+        self._thigh_sides = np.sign(x[self._thighs])
+
+    def bending(self) -> Array:
+        """The quadratic form of the controls that measures ridges and pleats on the trunk and the limbs."""
+        anatomy = self.anatomy
+        fleshy = 1 - _rigid_share(anatomy)
+        directions = self._vertex_directions.reshape(self._skin_count, -1, 3)
+        ripples = [direction - diffuse(direction, anatomy.neighbours, 4) for direction in directions]
+        fields = (np.array(ripples) * fleshy[:, None]).reshape(len(ripples), -1)
+        return np.pad(fields @ fields.T, (0, self.control_count - self._skin_count))
+
+    def figure(self, controls: Array, residual: Array | None = None) -> Figure:
+        """`residual` is an (n, 3) displacement of the rest skin."""
+        model = self._model
+        offsets = controls[: self._skin_count].astype(np.float32) @ self._vertex_directions
+        rest = model.vertices + offsets.reshape(-1, 3)
+        if residual is not None:
+            rest += residual
+        # Heavy thighs press flat against each other instead of crossing the midline.
+        outward = rest[self._thighs, 0] * self._thigh_sides
+        rest[self._thighs, 0] = self._thigh_sides * _THIGH_SQUASH_M * np.logaddexp(0, outward / _THIGH_SQUASH_M)
+        joint_count = len(self._joint_directions)
+        joints = model.joints + np.tensordot(controls[:joint_count], self._joint_directions, 1)
+
+        from_joints = (rest[self._legs, None] - joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE]]) * [0, 1, 1]
+        correctives = np.zeros((len(rest), 2, 3))
+        correctives[self._legs] = self._lost_shares[..., None] * from_joints + np.tensordot(
+            controls[joint_count:], self._flesh, 1
+        )
+        return Figure(rest, model.faces, joints, model.binding, correctives, self._leftness)
+
+
+def _rigid_share(anatomy: Anatomy) -> Array:
+    return anatomy.carried_by(Joint.HEAD) + anatomy.carried_by(Joint.LEFT_HAND) + anatomy.carried_by(Joint.LEFT_ANKLE)
+
+
+def _swellings(anatomy: Anatomy) -> Array:
+    """(k, n, 3) float: a bump round each girth that fades out towards its neighbours."""
+    mirrored = np.column_stack([np.abs(anatomy.standing[:, 0]), anatomy.standing[:, 1:]])
+    arms = diffuse(anatomy.arms.astype(float), anatomy.neighbours, 8)
+    rigid = _rigid_share(anatomy)
+    fields = []
+    for part, names, region in (
+        ("torso", TORSO_GIRTHS, 1 - arms),
+        ("leg", LEG_GIRTHS, 1 - arms),
+        ("arm", ARM_GIRTHS, arms),
+    ):
+        centres = np.array([anatomy.rings[name].centre(anatomy.standing) for name in names])
+        for name, centre in zip(names, centres, strict=True):
+            nearest = np.sort(np.linalg.norm(centres - centre, axis=1))[1]
+            width = _SWELLING_WIDTHS_M.get(name, np.clip(0.8 * nearest, 0.06, 0.12))
+            normal = anatomy.rings[name].frame[2]
+            bump = np.exp(-(((mirrored - centre) @ normal / width) ** 2)) * region * (1 - rigid)
+            # Skin that faces along the part, as in the crotch and on the shoulders, stays put.
+            along = anatomy.normals * np.where(anatomy.standing[:, :1] < 0, [-1, 1, 1], 1) @ normal
+            bump *= smoothstep(1.0, 0.45, np.abs(along))
+            field = anatomy.rest_normals * bump[:, None] * _SWELLING_M[part]
+            fields.append(field)
+            if name in ("waist", "hip", "thigh"):  # these sections have a breadth to meet too
+                angle = np.arctan2(mirrored[:, 0] - centre[0], mirrored[:, 2] - centre[2])
+                fields += [field * np.cos(lobes * angle)[:, None] for lobes in (2, 4)]
+    return np.array([diffuse(field, anatomy.neighbours, 3) for field in fields])
+
+
+def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
+    """(n, 2) float: by how much to push the skin out from the hip and the knee to keep its radius.
+
+    Blending two rotations cuts the corner. Inside the crease most of that loss is left, since the
+    two sides would pass through each other.
+    """
+    shares = []
+    for joint, flexion, outside in ((Joint.LEFT_HIP, SEATED_FLEXIONS[0], -1), (Joint.LEFT_KNEE, SEATED_FLEXIONS[2], 1)):
+        weight = anatomy.carried_by(joint)
+        kept = np.sqrt(1 - 2 * weight * (1 - weight) * (1 - np.cos(flexion)))
+        ahead = anatomy.model.vertices[:, 2] - anatomy.model.joints[joint, 2]
+        shares.append((1 / kept - 1) * (0.5 + 0.5 * smoothstep(-0.05, 0.03, outside * ahead)))
+    return diffuse(np.column_stack(shares), anatomy.neighbours, 2)
+
+
+def _seated_flesh(anatomy: Anatomy) -> Array:
+    """(7, n, 2, 3) float: correctives that shift the seated hips, buttocks, lap, belly and calves."""
+    model = anatomy.model
+    transforms, joints = bone_transforms(model.joints, Posture().pose())
+    seated = skin(model.vertices, model.binding, transforms)
+    normals = anatomy.smooth_normals(seated)
+    _, above, ahead = (seated - joints[Joint.LEFT_HIP]).T
+    to_knee = joints[Joint.LEFT_KNEE, 2] - seated[:, 2]
+    thigh = (1 - anatomy.carried_by(Joint.LEFT_KNEE)) * ~anatomy.arms
+    trunk = (1 - anatomy.carried_by(Joint.LEFT_HIP)) * ~anatomy.arms
+    low = smoothstep(0.18, -0.02, above) * thigh
+    underside = smoothstep(0.3, -0.9, normals[:, 1])
+    moves = (
+        (0, [1, 0, 0], 1.5 * seated[:, 0] / 0.18 * low * smoothstep(0.40, 0.08, ahead)),
+        (0, [0, 0, -1], low * smoothstep(0.02, -0.12, ahead)),
+        (0, [0, -1, 0], underside * low * smoothstep(0.30, 0.0, ahead)),
+        (
+            0,
+            [0, 1, 0],
+            smoothstep(-0.2, 0.8, normals[:, 1]) * thigh * np.exp(-(((ahead - 0.15) / 0.14) ** 2)) * (above < 0.15),
+        ),
+        (0, [0, 0, 1], 1.5 * smoothstep(-0.05, 0.1, ahead) * np.exp(-(((above - 0.13) / 0.1) ** 2)) * trunk),
+        (1, [0, -1, 0], underside * thigh * smoothstep(0.32, 0.08, to_knee)),
+        (1, [0, 0, 1], smoothstep(0.0, 0.06, to_knee) * (1 - thigh) * smoothstep(-0.22, -0.08, above) * ~anatomy.arms),
+    )
+    unturn = np.linalg.inv(blended_transforms(model.binding, transforms)[:, :, :3])
+    fields = np.zeros((len(moves), len(seated), 2, 3))
+    for field, (slot, direction, strength) in zip(fields, moves, strict=True):
+        field[:, slot] = unturn @ direction * diffuse(strength, anatomy.neighbours, 4)[:, None] * _FLESH_SHIFT_M
+    return fields

@@ -1,0 +1,103 @@
+"""The slice paper's description of a body: parts, each a stack of slices, each a row of radii.
+
+The right leg and arm mirror the left, so three of the five parts are stored.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.sections import plane_frame, section, section_radii
+
+SLICES_PER_PART = 50
+Slices = dict[str, Array]
+"""By part: (50, angles) float radii in metres. Angle 0 points forward."""
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    angles: int
+    girths: tuple[str, ...]
+    primary_rows: tuple[int, ...]  # where each girth's slice stands among the 50
+
+    def interpolation(self) -> Array:
+        """(50, girths) float: the linear blend of primary slices that gives every slice."""
+        rows = np.arange(SLICES_PER_PART)
+        return np.column_stack([np.interp(rows, self.primary_rows, one) for one in np.eye(len(self.girths))])
+
+
+PARTS = (
+    Part("torso", 60, TORSO_GIRTHS, (0, 10, 24, 29, 33, 49)),
+    Part("leg", 30, LEG_GIRTHS, (0, 9, 19, 22, 30, 49)),
+    Part("arm", 20, ARM_GIRTHS, (0, 6, 18, 24, 49)),
+)
+
+
+@kernel
+def _radii(vertices: Array, faces: Array, anchors: Array, frames: Array, angles: int) -> Array:
+    radii = np.empty((len(anchors), angles))
+    everywhere = np.arange(angles).astype(np.float64)
+    for row in range(len(anchors)):
+        found = section_radii(section(vertices, faces, anchors[row], frames[row])[0], angles)
+        # Rays that leave where a limb joins are filled in from their neighbours, as in the paper.
+        hit = np.flatnonzero(np.isfinite(found))
+        around = np.concatenate((hit - angles, hit, hit + angles)).astype(np.float64)
+        radii[row] = np.interp(everywhere, around, np.concatenate((found[hit], found[hit], found[hit])))
+    return radii
+
+
+class Slicer:
+    """Cuts standing skins into slices, and puts slices back in space."""
+
+    def __init__(self, anatomy: Anatomy) -> None:
+        self._anatomy = anatomy
+        self._blends = {part.name: part.interpolation() for part in PARTS}
+        self._frames = {}
+        for part in PARTS:
+            normals = self._blends[part.name] @ [anatomy.rings[name].frame[2] for name in part.girths]
+            self._frames[part.name] = np.array([plane_frame(normal) for normal in normals])
+
+    def _anchors(self, part: Part, standing: Array) -> Array:
+        return self._blends[part.name] @ [self._anatomy.rings[name].centre(standing) for name in part.girths]
+
+    def cut(self, standing: Array) -> Slices:
+        faces = self._anatomy.part_faces
+        return {
+            part.name: _radii(
+                standing, faces[part.name], self._anchors(part, standing), self._frames[part.name], part.angles
+            )
+            for part in PARTS
+        }
+
+    def rays(self, part: Part) -> Array:
+        """(50, angles, 3) float: the direction of each radius."""
+        turn = np.linspace(0, 2 * np.pi, part.angles, endpoint=False)
+        return np.column_stack([np.cos(turn), np.sin(turn)]) @ self._frames[part.name][:, :2]
+
+    def points(self, part: Part, slices: Slices, standing: Array) -> Array:
+        """(50, angles, 3) float: the slices' points about this skin's anchors."""
+        return self._anchors(part, standing)[:, None] + slices[part.name][..., None] * self.rays(part)
+
+    def mesh(self, slices: Slices, standing: Array) -> Mesh:
+        """The paper's mesh: five open tubes, each slice stitched to the next."""
+        vertices: list[Array] = []
+        faces = []
+        for part in PARTS:
+            points = self.points(part, slices, standing).reshape(-1, 3)
+            here = np.arange(len(points)).reshape(SLICES_PER_PART, -1)
+            beside = np.roll(here, -1, axis=1)
+            quads = np.stack([here[:-1], beside[:-1], beside[1:], here[1:]], axis=-1).reshape(-1, 4)
+            tube = np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
+            for side in (1,) if part.name == "torso" else (1, -1):
+                faces.append(tube + sum(map(len, vertices)))
+                vertices.append(points * [side, 1, 1])
+        return Mesh(np.concatenate(vertices), np.concatenate(faces))
+
+
+def flatten(slices: Slices) -> Array:
+    return np.concatenate([slices[part.name].ravel() for part in PARTS])

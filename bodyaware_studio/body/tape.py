@@ -1,0 +1,124 @@
+"""Measures a figure as the surveys measure a person: standing, then seated on a hard seat."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.figure import STANDING_POSE, Figure
+from bodyaware_studio.body.measurements import BODY_DENSITY, QUANTITIES
+from bodyaware_studio.body.pose import Posture
+from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.geometry.mesh import smoothstep, volume
+from bodyaware_studio.geometry.sections import hull_perimeter, section
+
+_LEVEL = np.array([[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])  # a level cut, as z and x
+_ACROSS = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])  # a cut across the thigh, as y and x
+
+
+def hard_seat_sink(bmi: float) -> float:
+    """How far the buttocks flatten on a hard seat, in metres. The sitting solver's tissue agrees."""
+    return 0.021 + 0.0006 * (bmi - 22)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The values of `QUANTITIES`, and the two skins, soles on y = 0, that they were read from."""
+
+    values: Array
+    standing: Array
+    seated: Array
+    seated_joints: Array
+    seat_level: float
+    seated_posture: Posture
+
+
+class Tape:
+    def __init__(self, anatomy: Anatomy) -> None:
+        self._anatomy = anatomy
+        x, y, _ = anatomy.standing.T
+        joints = anatomy.joints
+        knee, hip = joints[Joint.LEFT_KNEE, 1], joints[Joint.LEFT_HIP, 1]
+        trunk_and_legs = ~anatomy.arms
+        down_thigh = (hip - y) / (hip - knee)
+        self._rump = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.55))
+        self._flattened = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.8))
+        self._flattening = smoothstep(0.8, 0.6, down_thigh[self._flattened])
+        self._lap = np.flatnonzero(trunk_and_legs & (down_thigh > 0.38) & (down_thigh < 0.65))
+        self._knee = np.flatnonzero(trunk_and_legs & (np.abs(y - knee) < 0.07))
+        self._thigh_faces = anatomy.faces_within((x > 0) & (y > knee + 0.01) & (down_thigh > 0.4) & trunk_and_legs)
+        self._shank_faces = anatomy.faces_within((x > 0) & (y < knee - 0.02) & (y > knee / 2))
+        self._flanks = np.flatnonzero(trunk_and_legs & (np.abs(y / anatomy.stature - 0.655) < 0.035))
+        self._elbow = self._near(Joint.LEFT_ELBOW, 0.08)
+        self._deltoid = self._near(Joint.LEFT_SHOULDER, 0.09)
+
+    def _near(self, joint: Joint, reach: float) -> Array:
+        return np.flatnonzero(np.linalg.norm(self._anatomy.standing - self._anatomy.joints[joint], axis=1) < reach)
+
+    def stand(self, figure: Figure) -> Array:
+        standing = figure.posed(STANDING_POSE)[0]
+        standing[:, 1] -= standing[self._anatomy.feet, 1].min()
+        return standing
+
+    def read(self, figure: Figure) -> Reading:
+        anatomy = self._anatomy
+        standing = self.stand(figure)
+        found = self._standing_values(standing, figure.faces)
+        posture = Posture(arm_spread=self._arm_clearance(figure, found["elbow"]))
+        seated, joints = figure.posed(posture.pose())
+        floor = seated[anatomy.feet, 1].min()
+        seated[:, 1] -= floor
+        joints[:, 1] -= floor
+        seat = seated[self._rump, 1].min() + hard_seat_sink(found["weight"] / found["stature"] ** 2)
+        seated[self._flattened, 1] += self._flattening * np.maximum(seat - seated[self._flattened, 1], 0)
+        found |= self._seated_values(seated, joints, seat, found["stature"])
+        found["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / found["weight"]
+        found["shoulder_height"] = found["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
+        return Reading(np.array([found[name] for name in QUANTITIES]), standing, seated, joints, seat, posture)
+
+    def _arm_clearance(self, figure: Figure, elbow_girth: float) -> float:
+        """Degrees by which the hanging upper arms must spread to clear the flanks."""
+        shoulder, elbow = figure.joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW]]
+        needed = figure.rest[self._flanks, 0].max() + elbow_girth / (2 * np.pi) - shoulder[0]
+        return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
+
+    def _standing_values(self, standing: Array, faces: Array) -> dict[str, float]:
+        anatomy = self._anatomy
+        outlines = {name: ring.outline(standing) for name, ring in anatomy.rings.items()}
+        found = {name: hull_perimeter(outline) for name, outline in outlines.items()}
+        for name in ("hip", "waist", "chest"):
+            found[f"{name}_depth"], found[f"{name}_breadth"] = np.ptp(outlines[name], axis=0)
+        for name in ("waist", "chest", "upper_chest", "knee"):
+            found[f"{name}_height"] = anatomy.rings[name].centre(standing)[1]
+        found["thighs_breadth"] = 2 * (anatomy.rings["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
+        found["stature"] = standing[:, 1].max()
+        found["weight"] = BODY_DENSITY * volume(standing, faces)
+        found["inseam"] = standing[anatomy.crotch, 1].min()
+        found["torso_length"] = standing[anatomy.cervicale, 1] - found["inseam"]
+        found["foot_length"] = np.ptp(standing[anatomy.feet, 2])
+        return found
+
+    def _seated_values(self, seated: Array, joints: Array, seat: float, stature: float) -> dict[str, float]:
+        rear = seated[self._rump, 2].min()
+        knee = joints[Joint.LEFT_KNEE]
+        # The back of the knee is a corner: take the calf just under it and the thigh just behind it.
+        calf = knee[2] + section(seated, self._shank_faces, knee - [0, 0.047 * stature, 0], _LEVEL)[0][..., 0].min()
+        behind_calf = np.array([0.0, 0.0, calf - 0.015])
+        elbow = seated[self._elbow, 1].min()
+        shoulder, elbow_joint, wrist = joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST]]
+        upper_arm = seated[self._anatomy.acromion, 1] - shoulder[1] + np.linalg.norm(elbow_joint - shoulder)
+        return {
+            "sitting_height": seated[:, 1].max() - seat,
+            "popliteal_height": section(seated, self._thigh_faces, behind_calf, _ACROSS)[0][..., 0].min(),
+            "buttock_popliteal_length": calf - rear,
+            "buttock_knee_length": seated[self._knee, 2].max() - rear,
+            "seated_hip_breadth": np.ptp(seated[self._rump, 0]),
+            "elbow_rest_height": elbow - seat,
+            "arm_length": upper_arm + np.linalg.norm(wrist - elbow_joint),
+            "shoulder_elbow_length": upper_arm + elbow_joint[1] - elbow,
+            "shoulder_breadth": 2 * seated[self._deltoid, 0].max(),
+            "seated_knee_height": seated[self._knee, 1].max(),
+            "seated_waist_depth": np.ptp(seated[self._anatomy.rings["waist"].vertices, 2]),
+            "thigh_clearance": seated[self._lap, 1].max() - seat,
+        }

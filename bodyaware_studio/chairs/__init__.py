@@ -1,0 +1,1 @@
+"""Chairs: the procedural corpus, the generators and their conditioning. Knows no body."""

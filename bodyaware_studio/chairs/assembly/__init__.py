@@ -1,0 +1,1 @@
+"""Chair programs: a small language of sheets, panels and bars, and its executor."""

@@ -1,0 +1,72 @@
+"""A closed box whose corners and edges can be rounded by any amount without changing its faces."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bodyaware_studio.arrays import Array
+
+_EDGE_ANGLES = np.radians([0, 35, 65, 90])
+
+
+@dataclass(frozen=True, eq=False)
+class BoxPattern:
+    """`nodes` is (n, 5): two plan coordinates in -1..1, then the outset, the drop and the level.
+
+    A node's depth under the top is level × (thickness - 2 edge) + drop × edge.
+    """
+
+    nodes: Tensor
+    faces: Array
+
+    def places(self, half_sizes: Tensor, thickness: Tensor, corner: Tensor, edge: Tensor) -> Tensor:
+        """(batch, n, 3) positions in -1..1 on a box of (batch, 2) half sizes and this thickness."""
+        nodes = self.nodes.to(half_sizes)
+        smallest = half_sizes.amin(dim=1)
+        edge = torch.minimum(edge, torch.minimum(0.48 * thickness, 0.8 * smallest))[:, None]
+        corner = torch.minimum(torch.maximum(corner, 1.15 * edge[:, 0]), smallest)[:, None]
+        inset = edge * (1 - nodes[:, 2])
+        plan = nodes[:, :2] * (half_sizes[:, None] - inset[..., None])
+        straight = half_sizes[:, None] - corner[..., None]
+        beyond = (plan.abs() - straight).clamp(min=0)
+        pulled_in = (
+            beyond * beyond.amax(dim=2, keepdim=True) / (beyond.square().sum(dim=2, keepdim=True) + 1e-14).sqrt()
+        )
+        depths = nodes[:, 4] * (thickness[:, None] - 2 * edge) + nodes[:, 3] * edge
+        shares = (plan - plan.sign() * (beyond - pulled_in)) / half_sizes[:, None]
+        return torch.cat([shares, (2 * depths / thickness[:, None] - 1)[..., None]], dim=2)
+
+
+@cache
+def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0) -> BoxPattern:
+    """A grid of cells on top and bottom, joined by walls. `crowding` packs nodes towards the corners."""
+
+    def spaced(cells: int) -> Array:
+        even = np.linspace(-1, 1, cells + 1)
+        return (1 - crowding) * even + crowding * np.sin(even * np.pi / 2)
+
+    plan = np.stack(np.meshgrid(spaced(across), spaced(along), indexing="ij"), axis=-1).reshape(-1, 2)
+    grid = np.arange(len(plan)).reshape(across + 1, along + 1)
+    rim = np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
+    upper = [(np.sin(angle), 1 - np.cos(angle), 0.0) for angle in _EDGE_ANGLES[1:]]
+    wall = [(1.0, 1.0, level / levels) for level in range(1, levels)]
+    rings = upper + wall + [(outset, 2 - drop, 1.0) for outset, drop, _ in reversed(upper)]
+
+    layers = [(plan, (0.0, 0.0, 0.0)), (plan, (0.0, 2.0, 1.0))] + [(plan[rim], ring) for ring in rings]
+    nodes = np.concatenate([np.column_stack([xy, np.tile(rest, (len(xy), 1))]) for xy, rest in layers])
+    loops = np.vstack([rim, 2 * len(plan) + np.arange(len(rings) * len(rim)).reshape(len(rings), -1), rim + len(plan)])
+    walls = np.column_stack([loops, loops[:, 0]])
+    faces = np.concatenate([_stitch(grid), _stitch(grid + len(plan))[:, ::-1], _stitch(walls)])
+    return BoxPattern(torch.tensor(nodes, dtype=torch.float32), faces)
+
+
+def _stitch(grid: Array) -> Array:
+    """Triangles over a grid of node numbers, with diagonals that mirror about both of its middles."""
+    quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
+    rows, columns = np.indices(quads.shape[:2])
+    flipped = (2 * rows < quads.shape[0]) != (2 * columns < quads.shape[1])
+    quads = np.where(flipped[..., None], np.roll(quads, 1, axis=-1), quads).reshape(-1, 4)
+    return np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])

@@ -1,0 +1,1 @@
+"""The three learned generators, behind one interface."""

@@ -1,0 +1,158 @@
+"""The commands and their options."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import NoReturn
+
+from bodyaware_studio import __version__
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
+
+COMMANDS = ("body", "sit", "design", "train", "evaluate", "doctor")
+_ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
+_GENERATORS = ("parts", "implicit", "points")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def _positive(text: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not above 0")
+    return number
+
+
+def _count(text: str) -> int:
+    return int(_positive(str(int(text))))
+
+
+_positive.__name__, _count.__name__ = "number", "whole number"  # argparse's messages name the type by these
+
+
+def _add_people(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("people", type=Path, metavar="PEOPLE", help="a CSV, Excel or JSON file of measurements")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write the meshes here")
+    parser.add_argument("--format", choices=MESH_FORMATS, default="glb", type=str.lower)
+    parser.add_argument("--body-model", type=Path, metavar="FILE", help="your own SMPL or SMPL-H model file")
+
+
+def _add_sitting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--surface", default="rigid", metavar="S", help="rigid (default) or foam:THICKNESS_MM:ILD")
+    parser.add_argument("--footrest-mm", type=float, default=0.0, metavar="N")
+    parser.add_argument("--paper-loss", action="store_true", help="also give the chair paper's comfort loss")
+    parser.add_argument(
+        "--export",
+        action="append",
+        choices=EXPORTS,
+        default=[],
+        metavar="KIND",
+        help=f"with --out, also write: {', '.join(EXPORTS)}",
+    )
+    parser.add_argument(
+        "--model-scale", type=_positive, default=10.0, metavar="N", help="the scale model is 1:N (default 10)"
+    )
+    parser.add_argument("--sheet", type=Path, metavar="PNG", help="draw the first 120 sits on one contact sheet")
+    _add_device(parser)
+
+
+def _add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto")
+
+
+def _add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", type=Path, required=True, metavar="DIR", help="the folder with ansur2/, nhanes/ and chairs/"
+    )
+    parser.add_argument("--processes", type=_count, metavar="N", help="default: all cores")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run the sits on")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="bodyaware-studio",
+        description="Chairs made for a measured body. With no command, or with a PROJECT file, it opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", metavar="[PROJECT] | COMMAND")
+
+    _add_people(commands.add_parser("body", help="build each person's body"))
+
+    sit = commands.add_parser("sit", help="sit each person in each chair")
+    _add_people(sit)
+    sit.add_argument("chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB or 3MF")
+    _add_sitting(sit)
+    sit.add_argument("--solver", choices=("default", "reference"), default="default")
+    sit.add_argument(
+        "--without", action="append", choices=_ENERGIES, default=[], help="switch off an energy of the reference solver"
+    )
+    sit.add_argument("--units", choices=("m", "cm", "mm", "in"), type=str.lower)
+    sit.add_argument(
+        "--height-mm", type=_positive, metavar="N", help="the chair's real height, for a file in no real unit"
+    )
+    sit.add_argument("--up", choices=("y", "z"), type=str.lower)
+    sit.add_argument("--front", choices=("+x", "-x", "+y", "-y", "+z", "-z"), type=str.lower)
+    sit.add_argument("--ranking", type=Path, metavar="CSV", help="rank the chairs for the group")
+
+    design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
+    _add_people(design)
+    _add_sitting(design)
+    design.add_argument("--generator", choices=_GENERATORS, default="parts")
+    design.add_argument("--seed", type=int, default=0, metavar="N")
+    design.add_argument("--count", type=_count, default=1, metavar="K", help="seeds N to N+K-1")
+    design.add_argument(
+        "--pose", metavar="NAME|FILE", help="fit to a pose: upright, relaxed, reclined, perched, or a file"
+    )
+    design.add_argument("--frame", type=int, default=0, metavar="N", help="of an AMASS or .smpl file")
+    design.add_argument("--strength", type=float, default=1.0, help="0 is unconditioned, 1 (default) fully conditioned")
+    design.add_argument("--refine", action="store_true", help="also search against the simulator")
+    design.add_argument(
+        "--lock",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="hold seat_height, seat_depth, seat_width (mm) or back_angle (degrees); implies --refine",
+    )
+    design.add_argument("--together", action="store_true", help="fit one chair a seed to all the people")
+
+    train = commands.add_parser("train", help="rebuild the files under resources/")
+    train.add_argument("stages", nargs="*", metavar="STAGE", help="default: all; see docs/training.md")
+    _add_data(train)
+    _add_device(train)
+    train.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
+    train.add_argument("--out", type=Path, metavar="DIR", help="write here, starting from a copy of the shipped files")
+    train.add_argument("--restart", action="store_true", help="drop these stages' checkpoints first")
+    train.add_argument("--seed", type=int, default=0)
+    train.add_argument("--effort", type=_positive, default=1.0, help="multiplies steps and samples")
+    train.add_argument("--width", type=_count, default=192, help="of the implicit and point generators' trunks")
+    train.add_argument(
+        "--target", choices=("discomfort", "paper"), default="discomfort", help="the score that the shape warps lower"
+    )
+    train.add_argument(
+        "--meshes", type=Path, metavar="DIR", help="your own chairs, for the implicit and point generators"
+    )
+
+    evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
+    evaluate.add_argument("subject", choices=("body", "sitting", "generators"))
+    _add_data(evaluate)
+    evaluate.add_argument(
+        "--count", type=_count, metavar="N", help="people (body, default 400) or pairs (generators, default 200)"
+    )
+    evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
+    evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")
+
+    commands.add_parser("doctor", help="check versions, the device, OpenGL and the resources")
+    return parser
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    if not words or (len(words) == 1 and words[0] not in COMMANDS and not words[0].startswith("-")):
+        return argparse.Namespace(command="window", project=Path(words[0]) if words else None)
+    words = list(words)
+    if "--front" in words[:-1]:  # argparse would take "-x" for an option
+        place = words.index("--front")
+        words[place : place + 2] = [f"--front={words[place + 1]}"]
+    return build_parser().parse_args(words)

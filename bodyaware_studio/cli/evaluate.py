@@ -1,0 +1,31 @@
+"""The `evaluate` command."""
+
+from argparse import Namespace
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.atomic import make_folder
+from bodyaware_studio.networks import use_one_thread
+from bodyaware_studio.pipeline.request import GENERATORS
+from bodyaware_studio.training.evaluation.body import evaluate_body
+from bodyaware_studio.training.evaluation.generators import evaluate_generators
+from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
+from bodyaware_studio.training.workers import Workers
+
+_COUNTS = range(10, 501)  # a tenth of ANSUR II is held out
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.count and arguments.count not in _COUNTS:
+        raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
+    use_one_thread()
+    workers = Workers(arguments.processes, arguments.cluster)
+    if arguments.out:
+        make_folder(arguments.out)
+    if arguments.subject == "body":
+        evaluate_body(arguments.data, arguments.count or 400, workers)
+    elif arguments.subject == "sitting":
+        evaluate_sitting(arguments.data, arguments.out)
+    else:
+        evaluate_generators(
+            arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out
+        )

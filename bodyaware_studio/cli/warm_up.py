@@ -1,0 +1,14 @@
+"""Runs the main job once, so that its hot loops are compiled and cached before anyone waits for them."""
+
+from bodyaware_studio.networks import use_one_thread
+from bodyaware_studio.pipeline.comparison import compare
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.render.sheets import chair_picture
+from bodyaware_studio.render.staging import stage_comparison
+
+if __name__ == "__main__":
+    use_one_thread()
+    comparison = compare(Studio(device="cpu"), Document(generator="points"))
+    stage_comparison(comparison, with_target=True, standing=False)
+    chair_picture(comparison.chairs[0].surface)

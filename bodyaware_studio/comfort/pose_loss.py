@@ -1,0 +1,29 @@
+"""The chair paper's pose loss (its section 5.2)."""
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.skeleton import JOINT_COUNT, Joint, both_sides
+from bodyaware_studio.body.skinning import bone_transforms
+
+COUNTED_JOINTS = np.setdiff1d(np.arange(JOINT_COUNT), both_sides([Joint.PELVIS, Joint.LEFT_FOOT, Joint.LEFT_HAND]))
+
+
+@kernel
+def joints_from_root(rest_joints: Array, poses: Array) -> Array:
+    """(n, 24, 3) posed joints with the root at the origin, for n skeletons and n poses."""
+    result = np.empty((len(poses), JOINT_COUNT, 3))
+    for row in range(len(poses)):
+        joints = bone_transforms(rest_joints[row], poses[row])[1]
+        result[row] = joints - joints[0]
+    return result
+
+
+def summed_distance_cm(joints: Array, others: Array) -> Array:
+    return 100 * np.linalg.norm((joints - others)[..., COUNTED_JOINTS, :], axis=-1).sum(axis=-1)
+
+
+def pose_loss_cm(rest_joints: Array, pose: Array, target: Array) -> float:
+    """The sum of the distances between matching joints, leaving out the root, hands and feet."""
+    taken, wanted = joints_from_root(np.array([rest_joints, rest_joints]), np.array([pose, target]))
+    return float(summed_distance_cm(taken, wanted))

@@ -1,0 +1,144 @@
+"""A report for a client: one person in one or two chairs, and a group's ranking if there is one."""
+
+import io
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from reportlab.lib import colors
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, SimpleDocTemplate, Table
+
+from bodyaware_studio.body.measurements import MEASUREMENTS
+from bodyaware_studio.exporting.page import NOT_CHECKED, fonts
+from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.groups import Standing
+from bodyaware_studio.pipeline.summary import comparison_rows, in_words, what_hurts
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.render.plots import figure_png, pressure_figure
+from bodyaware_studio.render.sheets import encoded, sit_picture
+
+_CAVEAT = (
+    "Pressures and discomfort come from a simulation of one still posture. They compare chairs; they are not a "
+    "clinical "
+    f"assessment, and differences under 10 % are a tie. The tipping check is a calculation, not a test. {NOT_CHECKED}"
+)
+
+
+def _text(words: str, size: float = 9.5, bold: bool = False, before: float = 0) -> Paragraph:
+    style = ParagraphStyle(
+        "text", fontName=fonts()[bold], fontSize=size, leading=1.35 * size, spaceBefore=before, spaceAfter=0.5 * size
+    )
+    return Paragraph(escape(words), style)
+
+
+def _table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:
+    cells = [[_text(cell[:200], 8, number in headings) for cell in row] for number, row in enumerate(rows)]
+    style = [
+        ("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey),
+        ("TOPPADDING", (0, 0), (-1, -1), 1.2),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 1.2),
+    ]
+    style += [("BACKGROUND", (0, row), (-1, row), colors.whitesmoke) for row in headings]
+    return Table(cells, [width * mm for width in widths], style=style, repeatRows=1, hAlign="LEFT")
+
+
+def _scores(results: Sequence[Assessment], titles: Sequence[str], units: Units) -> Table:
+    count = len(results)
+    rows, headings = [["", *titles, *["Change"] * (count - 1)]], [0]
+    for group, members in groupby(comparison_rows((results[0], results[-1]), units), key=lambda row: row.group):
+        headings.append(len(rows))
+        rows += [[group], *([row.label, *row.cells[:count], *[row.change] * (count - 1)] for row in members)]
+    return _table(rows, [54, *[40] * (2 * count - 1)], headings)
+
+
+def _measurements(result: Assessment, units: Units) -> Table:
+    body = result.body
+    rows = [("Measurement", "Value", "Source")]
+    for name, measurement in MEASUREMENTS.items():
+        if name in body.person.entered or measurement.group in ("Main", "Seated"):
+            source = "estimated" if name not in body.person.entered else "entered"
+            source += (
+                f" as {units.size(name, body.person.entered[name])}, which could not be met"
+                if name in body.unmet
+                else ""
+            )
+            rows.append((measurement.label, units.size(name, body.measured(name)), source))
+    return _table(rows, (54, 40, 80))
+
+
+def _group(standings: Sequence[Standing]) -> list[Flowable]:
+    count = len(standings[0].outcomes)
+    ranking = [
+        (
+            each.chair,
+            f"{len(each.seated)} of {count}",
+            f"{each.mean_discomfort:.2f}" if each.seated else "–",
+            each.worst_first[0].person,
+        )
+        for each in standings
+    ]
+    story: list[Flowable] = [
+        _text("The group, best chair first", 13, True, 14),
+        _table([("Chair", "Can sit", "Mean discomfort", "Worst off"), *ranking], (54, 30, 40, 50)),
+    ]
+    for each in standings:
+        rows = [
+            (
+                outcome.person,
+                "cannot sit" if outcome.discomfort is None else f"{outcome.discomfort:.2f}",
+                outcome.note or "fits",
+            )
+            for outcome in each.outcomes
+        ]
+        story += [_text(each.chair, 10, True, 10), _table([("Person", "Discomfort", "Fit"), *rows], (54, 30, 90))]
+    return story
+
+
+def write_report(
+    path: Path, results: Sequence[Assessment], titles: Sequence[str], units: Units, standings: Sequence[Standing] = ()
+) -> None:
+    first, support = results[0], results[0].support
+    covering = (
+        f"{support.surface.foam_mm:g} mm of foam, ILD {support.surface.ild:g}"
+        if support.surface.foam_mm
+        else "a bare, rigid surface"
+    )
+    pictures = [Image(io.BytesIO(encoded(sit_picture(result, (640, 720)))), 64 * mm, 72 * mm) for result in results]
+    maps = pressure_figure(results, titles, units)
+    story: list[Flowable] = [
+        _text(f"Seating report: {first.body.person.name[:120]}", 17, True),
+        _text(
+            f"Simulated on {covering}"
+            + (f", with a footrest of {units.size('', support.footrest)}." if support.footrest else ".")
+        ),
+        _text(
+            in_words(tuple(results), units)
+            if len(results) == 2
+            else what_hurts(first) or f"They cannot sit: {first.sit.reason}.",
+            10.5,
+        ),
+        Table([[_text(title[:80], 10, True) for title in titles], pictures], 80 * mm),
+        Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
+        _text(_CAVEAT, 7.5, before=6),
+        PageBreak(),
+        _text("Scores and sizes", 13, True),
+        _scores(results, titles, units),
+        _text("The body", 13, True, 12),
+        _measurements(first, units),
+        *(_group(standings) if standings else ()),
+    ]
+    with replacing(path) as stream:
+        SimpleDocTemplate(
+            stream,
+            pagesize=A4,
+            title="Seating report",
+            leftMargin=16 * mm,
+            rightMargin=16 * mm,
+            topMargin=13 * mm,
+            bottomMargin=11 * mm,
+        ).build(story)

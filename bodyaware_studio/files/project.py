@@ -1,0 +1,162 @@
+"""The project file: a zip of `project.json` and the chairs' own geometry."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+from typing import Annotated, Final, Literal
+
+import numpy as np
+import safetensors.numpy
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.files.reading import read_bytes
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
+from bodyaware_studio.sitting.materials import Surface
+
+FORMAT_VERSION = 1
+_FORMAT: Final = "bodyaware-project"
+_MOST_MEGABYTES = 1000
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
+
+
+class _SavedPerson(_Strict):
+    name: str
+    sex: Literal["female", "male"] | None
+    entered: dict[str, float]  # metres and kilograms
+
+
+class _SavedChair(_Strict):
+    """Its meshes are the arrays `CHAIR.PART.vertices` and `.faces`; with no `parts` there is one."""
+
+    name: str
+    on_shelf: bool
+    parts: list[str]
+    program: str
+
+
+class _SavedProject(_Strict):
+    format: Literal["bodyaware-project"]
+    version: int
+    people: Annotated[list[_SavedPerson], Field(min_length=1)]
+    current: int
+    generator: str
+    seed: int
+    strength: float
+    fit_to_pose: bool
+    pose: Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
+    foam_mm: float
+    foam_ild: float
+    footrest_m: float
+    locks: dict[str, float]
+    sides: tuple[str, str]
+    chairs: list[_SavedChair]
+
+
+def save_project(path: Path, document: Document) -> None:
+    """Saves the shelf, and whatever is in `document.remembered`."""
+    chairs = [(name, True, chair) for name, chair in document.shelf.items()] + [
+        (name, False, chair) for name, chair in document.remembered.items()
+    ]
+    arrays = {}
+    for number, (_, _, chair) in enumerate(chairs):
+        for part, mesh in enumerate([mesh for _, mesh in chair.parts] or [chair.surface]):
+            arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
+            arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
+    saved = _SavedProject(
+        format=_FORMAT,
+        version=FORMAT_VERSION,
+        people=[
+            _SavedPerson(name=person.name, sex=person.sex, entered=dict(person.entered)) for person in document.people
+        ],
+        current=document.current,
+        generator=document.generator,
+        seed=document.seed,
+        strength=document.strength,
+        fit_to_pose=document.fit_to_pose,
+        pose=list(document.pose),
+        foam_mm=document.support.surface.foam_mm,
+        foam_ild=document.support.surface.ild,
+        footrest_m=document.support.footrest,
+        locks=document.locks.values,
+        sides=document.sides,
+        chairs=[
+            _SavedChair(name=name, on_shelf=kept, parts=[part for part, _ in chair.parts], program=chair.program)
+            for name, kept, chair in chairs
+        ],
+    )
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("project.json", saved.model_dump_json(indent=1))
+        archive.writestr("meshes.safetensors", safetensors.numpy.save(arrays))
+
+
+def open_project(path: Path) -> Document:
+    content = read_bytes(path, _MOST_MEGABYTES)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(entry.file_size for entry in archive.infolist()) > 2e6 * _MOST_MEGABYTES:
+            raise InputError("it unpacks to more than any project could.")
+        fields = json.loads(archive.read("project.json"))
+        if fields["format"] == _FORMAT and fields["version"] > FORMAT_VERSION:
+            raise InputError("it was saved by a newer Body-Aware Studio. Update to open it.")
+        return _document(
+            _SavedProject.model_validate(fields), safetensors.numpy.load(archive.read("meshes.safetensors"))
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{path}: the project is damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}."
+        ) from None
+    except Exception as error:  # zipfile, zlib, json and safetensors each have their own
+        raise InputError(f"{path}: this is not a Body-Aware Studio project, or it is damaged.") from error
+
+
+def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
+    mesh = Mesh(arrays[f"{key}.vertices"].astype(float), arrays[f"{key}.faces"].astype(np.int64))
+    if (
+        mesh.vertices.shape[1:] != (3,)
+        or mesh.faces.shape[1:] != (3,)
+        or not np.isfinite(mesh.vertices).all()
+        or not 0 <= mesh.faces.min() <= mesh.faces.max() < len(mesh.vertices)
+    ):
+        raise InputError("a chair's mesh is damaged.")
+    return mesh
+
+
+def _document(saved: _SavedProject, arrays: dict[str, Array]) -> Document:
+    shelf: dict[str, Chair] = {}
+    remembered: dict[str, Chair] = {}
+    for number, entry in enumerate(saved.chairs):
+        parts = tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts))
+        chair = Chair.of_parts(parts, entry.program) if parts else Chair(_mesh(arrays, f"{number}.0"))
+        (shelf if entry.on_shelf else remembered)[entry.name] = chair
+    if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *shelf) for name in saved.sides):
+        raise InputError("it shows a person or a chair that it does not hold.")
+    design = Design(saved.generator, saved.seed, saved.strength)
+    return Document(
+        people=tuple(Person(person.name, person.sex, person.entered) for person in saved.people),
+        current=saved.current,
+        generator=design.generator,
+        seed=design.seed,
+        strength=design.strength,
+        fit_to_pose=saved.fit_to_pose,
+        pose=tuple(saved.pose),
+        support=Support(Surface(saved.foam_mm, saved.foam_ild), saved.footrest_m),
+        locks=Locks(saved.locks),
+        sides=saved.sides,
+        shelf=shelf,
+        remembered=remembered,
+    )

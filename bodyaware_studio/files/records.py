@@ -1,0 +1,79 @@
+"""The JSON records that the command line prints, and the contact file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.units import ANGLES
+from bodyaware_studio.sitting.sit import SUPPORTS, Rest
+
+Record = dict[str, Any]
+
+
+def _with_units(values: dict[str, float]) -> Record:
+    return {
+        f"{name}_kg" if name == "weight" else f"{name}_mm": round(value if name == "weight" else 1000 * value, 2)
+        for name, value in values.items()
+    }
+
+
+def _rounded(values: dict[str, float], digits: int) -> Record:
+    return {name: round(float(value), digits) + 0.0 for name, value in values.items()}
+
+
+def body_record(body: Body, seconds: float) -> Record:
+    return {
+        "person": body.person.name,
+        "entered": _with_units(dict(body.person.entered)),
+        "achieved": _with_units(body.achieved),
+        "unmet": body.unmet,
+        "seconds": round(seconds, 4),
+    }
+
+
+def sit_record(result: Assessment, chair: str) -> Record:
+    record: Record = {
+        "person": result.body.person.name,
+        "chair": chair,
+        "status": result.sit.status,
+        "seconds": round(result.seconds, 4),
+    }
+    if result.seat:
+        sizes = dimensions(result.seat)
+        record["dimensions_mm"] = _rounded(
+            {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}, 1
+        )
+        record["angles_deg"] = _rounded({name: value for name, value in sizes.items() if name in ANGLES}, 1)
+    rest, scores, tipping = result.sit.rest, result.scores, result.tipping
+    if rest is None or scores is None or tipping is None:
+        return record | {"reason": result.sit.reason}
+    return record | {
+        "weight_n": round(rest.weight, 2),
+        "load_share": _rounded(scores.load_shares, 6),
+        "seat": _rounded(vars(scores.seat), 2),
+        "back": _rounded(vars(scores.back), 2),
+        "discomfort": round(scores.discomfort, 4),
+        "discomfort_terms": _rounded(scores.terms, 4),
+        "fit": {rule.dimension: rule.verdict for rule in result.fit},
+        "tipping_precheck": "passes" if tipping.passes else "fails",
+        "pose": np.round(rest.pose, 6).tolist(),
+    }
+
+
+def write_contact(path: Path, rest: Rest) -> None:
+    loads = rest.loads
+    with replacing(path) as stream:
+        np.savez(
+            stream,
+            position_m=loads.positions,
+            force_n=loads.forces,
+            area_m2=loads.areas,
+            pressure_kpa=loads.pressures / 1000,
+            support=np.array(SUPPORTS)[loads.supports],
+            centre_of_mass_m=rest.centre_of_mass,
+        )

@@ -1,0 +1,1 @@
+"""Meshes, sections and distances. Knows no body and no chair."""

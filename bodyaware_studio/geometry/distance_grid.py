@@ -1,0 +1,42 @@
+"""A signed distance grid for any mesh, open or closed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.geometry.mesh import Mesh
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceGrid:
+    corner: Array  # the position of cell (0, 0, 0)
+    spacing: float
+    distances: Array
+
+
+@kernel
+def _mark(triangles: Array, marked: Array) -> None:
+    """Marks the cells that triangles pass through. Coordinates are in cells."""
+    for a, b, c in triangles:
+        steps = int(2 * max(np.abs(b - a).max(), np.abs(c - a).max(), np.abs(c - b).max())) + 1
+        for i in range(steps + 1):
+            for j in range(steps + 1 - i):
+                x = a[0] + (i * (b[0] - a[0]) + j * (c[0] - a[0])) / steps
+                y = a[1] + (i * (b[1] - a[1]) + j * (c[1] - a[1])) / steps
+                z = a[2] + (i * (b[2] - a[2]) + j * (c[2] - a[2])) / steps
+                marked[round(x), round(y), round(z)] = True
+
+
+def distance_grid(mesh: Mesh, spacing: float, margin: float, least_thickness: float) -> DistanceGrid:
+    """Enclosed space counts as inside. Thin parts are padded downward and backward, away from a sitter."""
+    corner = mesh.bounds[0] - margin
+    solid = np.zeros(np.ceil((mesh.bounds[1] + margin - corner) / spacing).astype(int) + 1, bool)
+    _mark((mesh.triangles - corner) / spacing, solid)
+    solid = ndimage.binary_fill_holes(solid)
+    for axis in (1, 2):
+        for _ in range(round(least_thickness / spacing)):
+            solid |= np.roll(solid, -1, axis)
+    cells = ndimage.distance_transform_edt(~solid) - np.maximum(ndimage.distance_transform_edt(solid) - 1, 0)
+    return DistanceGrid(corner, spacing, (cells * spacing).astype(np.float32))

@@ -1,0 +1,109 @@
+"""Triangle meshes and the plain quantities taken from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from bodyaware_studio.arrays import Array, kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """`vertices` is (n, 3) float in metres; `faces` is (m, 3) int, anticlockwise from outside."""
+
+    vertices: Array
+    faces: Array
+
+    @property
+    def triangles(self) -> Array:
+        return self.vertices[self.faces]
+
+    @property
+    def bounds(self) -> Array:
+        """(2, 3) float: the lowest and the highest corner."""
+        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-30)[..., None]
+
+
+def smoothstep(low: float, high: float, value: Array | float) -> Array:
+    """0 at `low`, 1 at `high`, level at both ends. `low` may be the greater."""
+    along = np.clip((np.asarray(value) - low) / (high - low), 0.0, 1.0)
+    return along * along * (3 - 2 * along)
+
+
+@kernel
+def face_area_vectors(vertices: Array, faces: Array) -> Array:
+    """(m, 3) float: each face's outward normal times its area."""
+    result = np.empty((len(faces), 3))
+    for face in range(len(faces)):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        for axis in range(3):
+            i, j = (axis + 1) % 3, (axis + 2) % 3
+            result[face, axis] = 0.5 * (
+                (vertices[b, i] - vertices[a, i]) * (vertices[c, j] - vertices[a, j])
+                - (vertices[b, j] - vertices[a, j]) * (vertices[c, i] - vertices[a, i])
+            )
+    return result
+
+
+@kernel
+def vertex_area_vectors(vertices: Array, faces: Array) -> Array:
+    """(n, 3) float: each vertex's outward normal times its share of the area."""
+    of_faces = face_area_vectors(vertices, faces)
+    result = np.zeros((len(vertices), 3))
+    for face in range(len(faces)):
+        for corner in range(3):
+            for axis in range(3):
+                result[faces[face, corner], axis] += of_faces[face, axis] / 3
+    return result
+
+
+@kernel
+def volume(vertices: Array, faces: Array) -> float:
+    """The volume inside a closed mesh."""
+    total = 0.0
+    for face in range(len(faces)):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        total += (
+            vertices[a, 0] * (vertices[b, 1] * vertices[c, 2] - vertices[b, 2] * vertices[c, 1])
+            + vertices[a, 1] * (vertices[b, 2] * vertices[c, 0] - vertices[b, 0] * vertices[c, 2])
+            + vertices[a, 2] * (vertices[b, 0] * vertices[c, 1] - vertices[b, 1] * vertices[c, 0])
+        )
+    return total / 6
+
+
+def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
+    """The sparse matrix that replaces each vertex's value by the mean of its neighbours'."""
+    starts, ends = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
+    links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(vertex_count, vertex_count))
+    links = ((links + links.T) > 0).astype(float)
+    return sparse.csr_array(sparse.diags_array(1 / np.maximum(links.sum(axis=1), 1)) @ links)
+
+
+def diffuse(values: Array, neighbours: sparse.csr_array, rounds: int) -> Array:
+    """Blur per-vertex values over about the square root of `rounds` edges."""
+    for _ in range(rounds):
+        values = 0.3 * values + 0.7 * (neighbours @ values)
+    return values
+
+
+def join(meshes: Iterable[Mesh]) -> Mesh:
+    """Several meshes as one, overlaps and all."""
+    pieces = list(meshes)
+    firsts = np.cumsum([0] + [len(piece.vertices) for piece in pieces])
+    faces = [piece.faces + first for piece, first in zip(pieces, firsts, strict=False)]
+    return Mesh(np.concatenate([piece.vertices for piece in pieces]), np.concatenate(faces))
+
+
+def pieces(mesh: Mesh) -> list[Mesh]:
+    """The connected pieces of a mesh."""
+    links = (np.ones(2 * len(mesh.faces), bool), (mesh.faces[:, :2].ravel(), mesh.faces[:, 1:].ravel()))
+    count, piece_of = connected_components(sparse.coo_array(links, shape=(len(mesh.vertices),) * 2), directed=False)
+    kept = (piece_of == piece for piece in range(count))
+    return [Mesh(mesh.vertices[keep], (np.cumsum(keep) - 1)[mesh.faces[keep[mesh.faces[:, 0]]]]) for keep in kept]

@@ -1,0 +1,52 @@
+"""What every network needs: a device to run on and its shipped weights."""
+
+from typing import TypeVar
+
+import torch
+from threadpoolctl import threadpool_limits
+from torch import nn
+
+from bodyaware_studio.errors import InputError, ResourceError
+from bodyaware_studio.shipped import load_arrays, weights_path
+
+_Network = TypeVar("_Network", bound=nn.Module)
+
+
+def available_devices() -> list[str]:
+    """The devices that torch can use here, best first."""
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    return [name for name, found in present.items() if found]
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    devices = available_devices()
+    if name != "auto" and name not in devices:
+        raise InputError(f"--device: this machine has no '{name}'; use {' or '.join(devices)}.")
+    return torch.device(devices[0] if name == "auto" else name)
+
+
+def load_weights(network: _Network, name: str) -> _Network:
+    """Fill a network from `resources/` and freeze it."""
+    state = {key: torch.from_numpy(value) for key, value in load_arrays(name).items()}
+    try:
+        network.load_state_dict(state)
+    except RuntimeError as error:
+        raise ResourceError(
+            f"{weights_path(name)} belongs to another version of Body-Aware Studio. Reinstall it."
+        ) from error
+    network.eval().requires_grad_(False)
+    return network
+
+
+def perceptron(*widths: int) -> nn.Sequential:
+    """Linear layers of these widths with SiLU between them."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in zip(widths, widths[1:], strict=False):
+        layers += [nn.Linear(inputs, outputs), nn.SiLU()]
+    return nn.Sequential(*layers[:-1])
+
+
+def use_one_thread() -> None:
+    """The product's matrices are small: more threads only spin and steal the window's core."""
+    torch.set_num_threads(1)
+    threadpool_limits(1)

@@ -1,0 +1,45 @@
+"""A document's result: its person in the chairs on its two sides."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.sitting.seat import PreparedChair
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    document: Document
+    body: Body
+    chairs: tuple[Chair, ...]
+    prepared: tuple[PreparedChair, ...]
+    results: tuple[Assessment, ...]  # empty if the body has not been sat down
+
+
+def chair_named(studio: Studio, document: Document, name: str) -> Chair:
+    if name in document.shelf:
+        return document.shelf[name]
+    if chair := document.remembered.get(document.origin(name)):
+        return chair
+    return (
+        studio.conditioned(document.design, document.person)
+        if name == "conditioned"
+        else studio.unconditioned(document.design)
+    )
+
+
+def compare(studio: Studio, document: Document, seated: bool = True, watch: Watch | None = None) -> Comparison:
+    watch = watch or Watch()
+    watch.step("Building the body", 0.0)
+    body = studio.body(document.person)
+    watch.step("Making the chairs", 0.3)
+    chairs = tuple(chair_named(studio, document, name) for name in document.sides)
+    results = []
+    for side, chair in enumerate(chairs if seated else ()):
+        watch.step("Sitting down", 0.6 + 0.2 * side)
+        results.append(studio.sit(document.person, chair, document.support))
+    return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), tuple(results))

@@ -1,0 +1,28 @@
+"""A chair's main dimensions by name, as its seat was read from its mesh."""
+
+import numpy as np
+
+from bodyaware_studio.sitting.seat import Seat
+
+DIMENSION_LABELS = {
+    "seat_height": "Seat height",
+    "seat_depth": "Seat depth",
+    "seat_width": "Seat width",
+    "seat_slope": "Seat slope",
+    "back_angle": "Back angle",
+    "back_height": "Back height",
+    "arm_height": "Arm height",
+}
+
+
+def dimensions(seat: Seat) -> dict[str, float]:
+    """Metres, or degrees for the angles. What the chair lacks is left out. An upright back is 90°."""
+    found = {
+        "seat_height": seat.height,
+        "seat_depth": seat.depth,
+        "seat_width": seat.width,
+        "seat_slope": float(np.degrees(seat.slope)),
+    }
+    if seat.back:
+        found |= {"back_angle": 90 + float(np.degrees(seat.back.recline)), "back_height": seat.back.height}
+    return found if seat.arm_height is None else found | {"arm_height": seat.arm_height}

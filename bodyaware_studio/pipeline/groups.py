@@ -1,0 +1,95 @@
+"""Many people at once: ranking chairs for them, and fitting one chair to them all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bodyaware_studio.body.measurements import INDEX, Person
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.refine import group_cost
+from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.watch import Watch
+
+_DECIDING = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One person in one chair, without the meshes, so that a large group takes little memory."""
+
+    person: str
+    discomfort: float | None  # None if they cannot sit
+    note: str  # why not, or the fit rules that are broken
+
+    @classmethod
+    def of(cls, result: Assessment) -> "Outcome":
+        if result.scores is None:
+            return cls(result.body.person.name, None, result.sit.reason)
+        broken = (f"{rule.dimension.replace('_', ' ')} {rule.verdict}" for rule in result.fit if rule.verdict != "fits")
+        return cls(result.body.person.name, result.discomfort, ", ".join(broken))
+
+    @property
+    def fits(self) -> bool:
+        return self.discomfort is not None and not self.note
+
+
+@dataclass(frozen=True)
+class Standing:
+    chair: str
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def seated(self) -> list[float]:
+        return [outcome.discomfort for outcome in self.outcomes if outcome.discomfort is not None]
+
+    @property
+    def mean_discomfort(self) -> float:
+        return float(np.mean(self.seated)) if self.seated else np.inf
+
+    @property
+    def worst_first(self) -> list[Outcome]:
+        return sorted(self.outcomes, key=lambda outcome: -np.inf if outcome.discomfort is None else -outcome.discomfort)
+
+
+def rank_chairs(
+    studio: Studio, people: Sequence[Person], chairs: Mapping[str, Chair], support: Support, watch: Watch | None = None
+) -> list[Standing]:
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in chairs}
+    for done, person in enumerate(people):
+        for name, chair in chairs.items():
+            (watch or Watch()).step("Seating the group", done / len(people))
+            outcomes[name].append(Outcome.of(studio.sit(person, chair, support)))
+    return ranked(outcomes.items())
+
+
+def ranked(outcomes: Iterable[tuple[str, Sequence[Outcome]]]) -> list[Standing]:
+    """Best chair first: by how many can sit, then by their mean discomfort."""
+    standings = [Standing(name, tuple(each)) for name, each in outcomes]
+    return sorted(standings, key=lambda standing: (-len(standing.seated), standing.mean_discomfort))
+
+
+def spokespeople(studio: Studio, people: Sequence[Person]) -> list[Person]:
+    """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips."""
+    sizes = np.array([studio.builder.population.complete(person).values[_DECIDING] for person in people])
+    middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
+    return [people[row] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0)])]
+
+
+def shared_code(
+    studio: Studio, design: Design, people: Sequence[Person], support: Support, watch: Watch | None = None
+) -> Tensor:
+    """Among these people's own conditioned codes and blends of them, the best for all by the simulator."""
+    own = studio.warped_codes(design, [studio.body(person) for person in people])
+    blend = own.mean(dim=0, keepdim=True)
+    candidates = torch.cat([blend, own, (own + blend) / 2]).split(1)
+    costs = []
+    for done, code in enumerate(candidates):
+        (watch or Watch()).step("Fitting one chair to the group", done / len(candidates))
+        chair = studio.build(design.generator, code)
+        costs.append(group_cost([studio.sit(person, chair, support) for person in people], design))
+    return candidates[int(np.argmin(costs))]

@@ -1,0 +1,177 @@
+"""A comparison as a table and in words, for the window and the report alike."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.comfort.discomfort import TERMS, TIE
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.dimensions import DIMENSION_LABELS, dimensions
+from bodyaware_studio.pipeline.units import ANGLES, Units
+
+_NOTICED_M, _NOTICED_DEGREES, _NOTICED_TERM = 0.01, 2.0, 0.6
+_WORDS = {
+    "seat_height": ("the seat is {} higher", "the seat is {} lower"),
+    "seat_depth": ("the seat is {} deeper", "the seat is {} shallower"),
+    "seat_width": ("the seat is {} wider", "the seat is {} narrower"),
+    "seat_slope": ("the seat tilts back {} more", "the seat tilts back {} less"),
+    "back_angle": ("the back reclines {} more", "the back reclines {} less"),
+    "arm_height": ("the arms are {} higher", "the arms are {} lower"),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    group: str
+    label: str
+    cells: tuple[str, str]
+    change: str = ""
+    better: int = 0  # 1 if the right side is better by enough to feel, -1 if worse
+    note: str = ""
+
+
+def _lower_is_better(
+    group: str, label: str, values: list[float | None], digits: int, note: str = "", least: float = 0.0
+) -> Row:
+    left, right = values
+    first, second = ("–" if value is None else f"{value:.{digits}f}" for value in values)
+    if left is None or right is None:
+        return Row(group, label, (first, second), note=note)
+    felt = abs(right - left) > max(TIE * left, least)
+    change = f"{right - left:+z.{digits}f}" if least or not left else f"{right / left - 1:+z.0%}"
+    return Row(group, label, (first, second), change, felt * (1 if right < left else -1), note)
+
+
+def comparison_rows(
+    results: tuple[Assessment, ...], units: Units, target: Array | None = None, paper_loss: bool = False
+) -> list[Row]:
+    scores = [result.scores for result in results]
+
+    def pressures(name: str) -> list[float | None]:
+        return [getattr(each.seat, name) * units.per_kpa if each else None for each in scores]
+
+    rows = [
+        _lower_is_better(
+            "Scores",
+            "Discomfort",
+            [each.discomfort if each else None for each in scores],
+            2,
+            "Lower is better. A model, not a clinical assessment.",
+        ),
+        _lower_is_better(
+            "Scores",
+            f"Peak, {units.pressure_name}",
+            pressures("peak_kpa"),
+            0,
+            "The highest mean over 10 cm² of the seat.",
+        ),
+        _lower_is_better(
+            "Scores", f"Mean, {units.pressure_name}", pressures("mean_kpa"), 1, "Over the seat's contact area."
+        ),
+        _plain("Scores", "Area, cm²", [each.seat.area_cm2 if each else None for each in scores], "{:.0f}", "{:+z.0f}"),
+    ]
+    if target is not None:
+        rows.append(
+            _lower_is_better(
+                "Scores",
+                "Pose error, cm",
+                [result.pose_error_cm(target) for result in results],
+                0,
+                "Summed over the joints.",
+            )
+        )
+    if paper_loss:
+        rows.append(
+            _lower_is_better(
+                "Scores",
+                "Paper's loss",
+                [result.paper_comfort_loss for result in results],
+                0,
+                "The chair paper's comfort loss, in kPa.",
+            )
+        )
+    sizes = [dimensions(result.seat) if result.seat else {} for result in results]
+    for name, label in DIMENSION_LABELS.items():
+        if any(name in each for each in sizes):
+            left, right = (units.size(name, each[name]) if name in each else "–" for each in sizes)
+            rows.append(
+                Row(
+                    "Sizes",
+                    label,
+                    (left, right),
+                    units.size(name, sizes[1][name] - sizes[0][name], "+")
+                    if all(name in each for each in sizes)
+                    else "",
+                )
+            )
+    for support in ("seat", "back", "arms", "feet"):
+        rows.append(
+            _plain(
+                "Share of the weight",
+                support.capitalize(),
+                [each.load_shares[support] if each else None for each in scores],
+                "{:z.0%}",
+                "{:+z.0%}",
+            )
+        )
+    for name, term in TERMS.items():
+        values = [each.terms[name] if each else None for each in scores]
+        rows.append(
+            _lower_is_better("Discomfort's terms", term.label, values, 2, f"High when {term.complaint}.", least=0.15)
+        )
+    for rules in zip(*(result.fit for result in results), strict=False):
+        low, high = (units.size("", limit) for limit in (rules[0].low, min(rules[0].high, 9)))
+        note = f"Rule of thumb: {low} or more." if rules[0].high > 9 else f"Rule of thumb: {low} to {high}."
+        rows.append(
+            Row("Fit rules", DIMENSION_LABELS[rules[0].dimension], (rules[0].verdict, rules[1].verdict), note=note)
+        )
+    left, right = (
+        "–" if result.tipping is None else "passes" if result.tipping.passes else "fails" for result in results
+    )
+    return [*rows, Row("Fit rules", "Tipping", (left, right), note="A calculated pre-check after EN 1022, not a test.")]
+
+
+def _plain(group: str, label: str, values: list[float | None], form: str, change_form: str) -> Row:
+    left, right = values
+    first, second = ("–" if value is None else form.format(value) for value in values)
+    return Row(group, label, (first, second), "" if left is None or right is None else change_form.format(right - left))
+
+
+def _listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
+def in_words(results: tuple[Assessment, ...], units: Units) -> str:
+    """What differs in the second chair, what that does, and what still hurts."""
+    left, right = results
+    sentences = []
+    if left.seat and right.seat:
+        before, after = dimensions(left.seat), dimensions(right.seat)
+        changes = {name: after[name] - before[name] for name in _WORDS if name in before and name in after}
+        strength = {
+            name: abs(change) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, change in changes.items()
+        }
+        largest = sorted((name for name in changes if strength[name] >= 1), key=strength.__getitem__, reverse=True)[:3]
+        if largest:
+            phrases = [_WORDS[name][changes[name] < 0].format(units.size(name, abs(changes[name]))) for name in largest]
+            sentences.append(f"In the second chair {_listed(phrases)}.")
+    sentences += [
+        f"They cannot sit in the {place} chair: {result.sit.reason}."
+        for place, result in (("first", left), ("second", right))
+        if not result.scores
+    ]
+    if left.scores and right.scores:
+        change = right.discomfort / left.discomfort - 1
+        sentences.append(
+            "The two would feel alike."
+            if abs(change) < TIE
+            else f"Discomfort is {abs(change):.0%} {'lower' if change < 0 else 'higher'}."
+        )
+    return " ".join([*sentences, what_hurts(right)]).strip()
+
+
+def what_hurts(result: Assessment) -> str:
+    if result.scores is None:
+        return ""
+    worst_first = sorted(result.scores.terms.items(), key=lambda term: -term[1])
+    hurts = [TERMS[name].complaint for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)]
+    return f"What still hurts: {_listed(hurts[:2])}." if hurts else "Nothing stands out as hurting."

@@ -1,0 +1,27 @@
+"""Lets a caller follow long work, and stop it."""
+
+import threading
+from collections.abc import Callable
+
+from bodyaware_studio.errors import Cancelled
+
+
+class Watch:
+    def __init__(self, on_progress: Callable[[str, float], None] | None = None) -> None:
+        self._on_progress = on_progress
+        self._cancelled = threading.Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        """May be called from any thread."""
+        self._cancelled.set()
+
+    def step(self, doing: str, share_done: float) -> None:
+        """Called by the work between its steps. Raises `Cancelled` if it should stop."""
+        if self.cancelled:
+            raise Cancelled
+        if self._on_progress:
+            self._on_progress(doing, share_done)

@@ -1,0 +1,48 @@
+"""Flat pressure maps as a figure."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.render.look import COLOUR_MAP, pressure_colours, scale_ticks
+from bodyaware_studio.render.staging import shared_top
+
+
+def figure_png(figure: Figure) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="png", dpi=150)
+    return stream.getvalue()
+
+
+def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units: Units) -> Figure:
+    """Each sit's back over its seat, as seen from in front, on one colour scale."""
+    figure, top = Figure((3.1 * len(results) + 1.1, 6.0), layout="constrained"), shared_top(results)
+    panels = figure.subplots(2, len(results), squeeze=False)
+    for column, (result, title) in enumerate(zip(results, titles, strict=True)):
+        panels[0, column].set_title(title[:34], parse_math=False)
+        for axes, mat, is_back in zip(panels[::-1, column], result.mats or (None, None), (False, True), strict=True):
+            axes.set_facecolor("#f1f2f4")
+            if mat is None:
+                axes.set(xticks=[], yticks=[])
+                axes.text(0.5, 0.5, "cannot sit", ha="center", transform=axes.transAxes)
+                continue
+            extent = (mat.across_mm[0], mat.across_mm[-1], 0, mat.along_mm[-1])
+            axes.imshow(pressure_colours(mat.kpa, top), extent=extent, origin="lower", interpolation="bilinear")
+            axes.set_ylabel("mm up the back" if is_back else "mm towards the front")
+            axes.yaxis.set_inverted(not is_back)
+    scale = ScalarMappable(PowerNorm(0.5, 0, top * units.per_kpa), COLOUR_MAP)
+    figure.colorbar(
+        scale,
+        ax=np.ravel(panels).tolist(),
+        ticks=scale_ticks(top * units.per_kpa),
+        label=units.pressure_name,
+        shrink=0.7,
+        aspect=30,
+    )
+    return figure

@@ -1,0 +1,70 @@
+"""Pictures of chairs and sits, singly and as contact sheets."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.render.look import MANNEQUIN, WOOD
+from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.shading import creased, smooth
+
+FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+Tile = tuple[Image.Image, str]
+
+
+def chair_picture(mesh: Mesh, size: tuple[int, int] = (220, 250)) -> Image.Image:
+    """All at one scale, so that sizes can be compared."""
+    x, _, z = mesh.bounds.mean(axis=0)
+    return draw([(creased(mesh), WOOD)], Camera((x, 0.49, z), (0.8, 0.42, 1.0), 1.36, size))
+
+
+def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
+    things = [(creased(result.chair.surface), WOOD)]
+    framed = result.seated_body or result.chair.surface
+    if result.seated_body:
+        things.append((smooth(result.seated_body), MANNEQUIN))
+    (x, _, z), (_, top, _), length = framed.bounds.mean(axis=0), framed.bounds[1], np.ptp(framed.vertices[:, 2])
+    height = max(1.68, top + 0.3, 0.95 * length * size[1] / size[0])
+    return draw(things, Camera((x, height / 2 - 0.17, z), height=height, size=size))
+
+
+def sit_tile(result: Assessment, chair: str) -> Tile:
+    outcome = f"discomfort {result.discomfort:.1f}" if result.scores else result.sit.reason
+    return sit_picture(result), f"{result.body.person.name}\n{chair}\n{outcome}"
+
+
+def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
+    width, height = tiles[0][0].size
+    caption = 6 + 14 * max(text.count("\n") + 1 for _, text in tiles)
+    sheet = Image.new(
+        "RGB", (width * min(columns, len(tiles)), (height + caption) * -(-len(tiles) // columns)), "white"
+    )
+    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 12)
+    for number, (picture, text) in enumerate(tiles):
+        left, top = width * (number % columns), (height + caption) * (number // columns)
+        sheet.paste(picture, (left, top), picture)
+        pen.multiline_text(
+            (left + 8, top + height),
+            "\n".join(line[: width // 7] for line in text.splitlines()),
+            "#333333",
+            font,
+            spacing=2,
+        )
+    return sheet
+
+
+def encoded(picture: Image.Image, kind: str = "png") -> bytes:
+    stream = io.BytesIO()
+    picture.save(stream, kind, quality=88)
+    return stream.getvalue()
+
+
+def write_picture(path: Path, picture: Image.Image) -> None:
+    write_bytes(path, encoded(picture, "jpeg" if path.suffix == ".jpg" else "png"))

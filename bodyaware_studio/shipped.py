@@ -1,0 +1,58 @@
+"""Finds and reads the files under `resources/`."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.errors import ResourceError
+
+FOLDER_VARIABLE = "BODYAWARE_RESOURCES"
+SHIPPED = (
+    "body-model",
+    "body-tetrahedra",
+    "population",
+    "slice-networks",
+    *(
+        f"{generator}-{role}"
+        for generator in ("parts", "implicit", "points")
+        for role in ("generator", "proxies", "shape-warp", "pose-warp")
+    ),
+)
+
+
+def resource_folder() -> Path:
+    """The folder named by the environment, else the wheel's, else the checkout's."""
+    if chosen := os.environ.get(FOLDER_VARIABLE):
+        return Path(chosen)
+    package = Path(__file__).parent
+    return package / "resources" if (package / "resources").is_dir() else package.parent / "resources"
+
+
+def weights_path(name: str) -> Path:
+    return resource_folder() / f"{name}.safetensors"
+
+
+def card_path(name: str) -> Path:
+    return resource_folder() / f"{name}.card.json"
+
+
+def load_arrays(name: str) -> dict[str, Array]:
+    """The file's arrays. Its card holds its digest, since a flipped byte would still parse."""
+    try:
+        content = weights_path(name).read_bytes()
+        if (
+            json.loads(card_path(name).read_bytes()).get("sha256", hashlib.sha256(content).hexdigest())
+            != hashlib.sha256(content).hexdigest()
+        ):
+            raise ValueError("the digest differs")
+        return safetensors.numpy.load(content)
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        raise ResourceError(
+            f"{weights_path(name)} or its card is missing or damaged. Reinstall Body-Aware Studio, "
+            "or rebuild the file with `bodyaware-studio train`."
+        ) from error

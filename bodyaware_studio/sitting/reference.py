@@ -1,0 +1,92 @@
+"""The reference solver: the chair paper's optimisation with Adam. It knows no floor and no friction."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.geometry.distance_grid import DistanceGrid, distance_grid
+from bodyaware_studio.sitting.reference_energies import CONTACT_M, WEIGHTS, Energies
+from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.sit import Status
+from bodyaware_studio.sitting.sitter import Sitter
+
+_RATE = 0.005
+_MOST_STEPS = 5000
+_PATIENCE, _LEAST_GAIN = 50, 0.001  # stop when this many steps gain under this share of the drop so far
+_GRID_M = 0.01
+_DROP_HEIGHT_M = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class ReferenceSit:
+    status: Status
+    reason: str
+    pose: Array
+    touching: Array  # (n, 3) float: the skin points on the chair
+    energies: dict[str, float]
+    steps: int
+
+
+def reference_grid(chair: PreparedChair) -> DistanceGrid:
+    return distance_grid(chair.mesh, _GRID_M, margin=0.15, least_thickness=0.04)
+
+
+def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
+    """A neutral sitting pose, hung over the middle of the chair."""
+    low, high = chair.mesh.bounds
+    pose = PRESETS["upright"].pose()
+    pose[:3] = (
+        np.array([(low[0] + high[0]) / 2, high[1] + _DROP_HEIGHT_M, (low[2] + high[2]) / 2])
+        - sitter.skeleton.joints[Joint.PELVIS]
+    )
+    return pose
+
+
+def sit_by_reference(
+    sitter: Sitter,
+    chair: PreparedChair,
+    grid: DistanceGrid,
+    without: Collection[str] = (),
+    device: torch.device | None = None,
+    on_step: Callable[[], None] = lambda: None,
+) -> ReferenceSit:
+    """`without` names energies to switch off."""
+    start, device = starting_pose(sitter, chair), device or torch.device("cpu")
+    energies = Energies(sitter, grid, np.array([start[0], *chair.mesh.bounds[0, 1:]]), start, device)
+    pose = torch.tensor(start, dtype=torch.float32, device=device, requires_grad=True)
+    optimiser = torch.optim.Adam([pose], _RATE)
+    lowest: list[float] = []
+    best, converged = pose.detach().clone(), False
+    while not converged and len(lowest) < _MOST_STEPS:
+        on_step()
+        total = torch.stack(
+            [WEIGHTS[name] * value for name, value in energies(pose).items() if name not in without]
+        ).sum()
+        if not lowest or total.item() < lowest[-1]:
+            best = pose.detach().clone()
+        lowest.append(min([total.item(), *lowest[-1:]]))
+        converged = len(lowest) > _PATIENCE and lowest[-1 - _PATIENCE] - lowest[-1] < _LEAST_GAIN * (
+            lowest[0] - lowest[-1]
+        )
+        optimiser.zero_grad()
+        torch.autograd.backward(total)
+        optimiser.step()
+
+    points, joints = energies.posed(best)
+    touching = points[energies.distances(points) < CONTACT_M + _GRID_M].cpu().double().numpy()
+    terms = {name: WEIGHTS[name] * value.item() for name, value in energies(best).items()}
+    status, reason = _verdict(chair, joints[Joint.PELVIS].cpu().numpy(), converged)
+    return ReferenceSit(status, reason, best.cpu().double().numpy(), touching, terms, len(lowest))
+
+
+def _verdict(chair: PreparedChair, pelvis: Array, converged: bool) -> tuple[Status, str]:
+    if (seat := chair.seat) is None:
+        return "cannot_sit", "no seat was found"
+    if not (seat.rear_z - 0.1 < pelvis[2] < seat.front_z and 0 < pelvis[1] - seat.level_at(pelvis[2]) < 0.3):
+        return "not_converged", "the body did not come to rest on the seat"
+    return ("seated", "") if converged else ("not_converged", f"the energy was still falling after {_MOST_STEPS} steps")

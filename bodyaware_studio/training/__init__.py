@@ -1,0 +1,1 @@
+"""Makes everything under `resources/`, and evaluates it. The window needs none of this."""

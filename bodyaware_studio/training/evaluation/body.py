@@ -1,0 +1,175 @@
+"""`evaluate body`: the finished mesh against real people, and the slice paper's tables."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person
+from bodyaware_studio.body.population import Estimate
+from bodyaware_studio.body.slice_networks import circles, context_of
+from bodyaware_studio.body.slices import flatten
+from bodyaware_studio.training.body_stages import split_radii
+from bodyaware_studio.training.evaluation.tables import print_table
+from bodyaware_studio.training.fit_bodies import FittedBodies, fit_bodies
+from bodyaware_studio.training.sit_records import builder
+from bodyaware_studio.training.surveys import ANSUR_COLUMNS, TAILORS_SEVEN, Survey, read_ansur, read_nhanes
+from bodyaware_studio.training.workers import Workers, with_progress
+
+_SURVEYED = tuple(name for name in MEASUREMENTS if name in ANSUR_COLUMNS or name == "torso_length")
+_SEATED = [name for name, each in MEASUREMENTS.items() if each.group == "Seated"]
+_BASELINE_BODIES = 480
+_SLIDER_PEOPLE, _SLIDER_STEPS = 5, 11
+
+
+def _measure(people: list[Person]) -> Array:
+    return np.array([builder().build(person).reading.values for person in people])
+
+
+def _measured(survey: Survey, names: tuple[str, ...], workers: Workers) -> Array:
+    people = [survey.person(row, names) for row in range(len(survey))]
+    return np.concatenate(
+        workers.map(_measure, [people[first : first + 25] for first in range(0, len(people), 25)], "Building bodies")
+    )
+
+
+def _errors_row(label: str, errors: Array) -> list[str]:
+    return [
+        label,
+        f"{np.mean(errors):+.1f}",
+        f"{np.abs(errors).mean():.1f}",
+        f"{np.quantile(np.abs(errors), 0.95):.1f}",
+    ]
+
+
+def _print_errors(title: str, survey: Survey, measured: Array, names: list[str], overall: bool) -> None:
+    errors = 1000 * (measured - survey.values)
+    lengths = [name for name in names if name != "weight"]
+    rows = [_errors_row(name.replace("_", " "), errors[:, INDEX[name]]) for name in lengths]
+    rows += [_errors_row("**all lengths**", errors[:, [INDEX[name] for name in lengths]])] * overall
+    if "weight" in names:
+        rows.append(_errors_row("weight from volume, %", 100 * (measured / survey.values - 1)[:, INDEX["weight"]]))
+    print_table(f"{title} ({len(survey)} people)", ["Error, mm", "Bias", "Mean", "95th percentile"], rows)
+
+
+def _relative_error(predicted: torch.Tensor, true: torch.Tensor) -> str:
+    return f"{100 * float((predicted / true - 1).abs().mean()):.2f}"
+
+
+def _print_slices(held_out: FittedBodies, training: FittedBodies) -> None:
+    networks = builder().networks
+    context, known = (torch.tensor(context_of(each.measured, each.is_male)).float() for each in (held_out, training))
+    primary_rows, part_rows = [], []
+    for each, true, seen in zip(
+        networks.parts, *(split_radii(torch.tensor(bodies.radii)) for bodies in (held_out, training)), strict=True
+    ):
+        rows, round_slices = list(each.part.primary_rows), circles(each.part, context)
+        shapes = seen[:, rows] / circles(each.part, known)
+        by_sex = torch.stack([shapes[torch.tensor(training.is_male) == male].mean(dim=0) for male in (False, True)])
+        scaled_mean = by_sex[torch.tensor(held_out.is_male).long()] * round_slices
+        primary, interpolated, refined = networks.stages(each, context)
+        for slot, name in enumerate(each.part.girths):
+            primary_rows.append(
+                [
+                    name.replace("_", " "),
+                    *(
+                        _relative_error(way[:, slot], true[:, rows[slot]])
+                        for way in (round_slices, scaled_mean, primary)
+                    ),
+                ]
+            )
+        ways = (each.interpolation @ round_slices, each.interpolation @ scaled_mean, interpolated, refined)
+        part_rows.append([each.part.name, *(_relative_error(way, true) for way in ways)])
+    baselines = ["Circles", "Mean slice of the sex, scaled"]
+    print_table("Primary slices", ["Relative error, %", *baselines, "Network"], primary_rows)
+    print_table("All slices", ["Relative error, %", *baselines, "Networks, interpolated", "After the CNN"], part_rows)
+
+
+def _print_circle_ablation(held_out: FittedBodies) -> None:
+    """Builds finished meshes from predicted slices and from circles, and compares each with the fitted body."""
+    errors: dict[str, list[Array]] = {"Slice networks": [], "Circles": []}
+    sections = [INDEX[name] for name in CROSS_SECTIONS]
+    for row in with_progress(range(len(held_out.radii)), len(held_out.radii), "Circles against networks"):
+        values, male = held_out.measured[row], int(held_out.is_male[row])
+        estimate, person = (
+            Estimate(values, male),
+            Person(
+                "",
+                SEXES[male],
+                {
+                    name: values[INDEX[name]]
+                    for name in _SURVEYED
+                    if name != "weight" and MEASUREMENTS[name].allows(values[INDEX[name]])
+                },
+            ),
+        )
+        context = torch.tensor(context_of(values, male)[None]).float()
+        round_slices = {
+            each.part.name: (each.interpolation @ circles(each.part, context))[0].double().numpy()
+            for each in builder().networks.parts
+        }
+        for name, slices in zip(errors, (builder().networks.predict(estimate), round_slices), strict=True):
+            reading = builder().from_slices(person, estimate, slices).reading
+            radii = np.abs(flatten(builder().slicer.cut(reading.standing)) / held_out.radii[row] - 1).mean()
+            errors[name].append(
+                np.array([100 * radii, 1000 * np.abs(reading.values - held_out.surveyed[row])[sections].mean()])
+            )
+    rows = [[name, *(f"{value:.2f}" for value in np.mean(each, axis=0))] for name, each in errors.items()]
+    print_table(
+        "The finished mesh",
+        ["Slices from", "Radii against the fitted body, %", "Breadths and depths against the person, mm"],
+        rows,
+    )
+
+
+def _print_sliders(survey: Survey) -> None:
+    """Moves each of the seven main sliders 5 % either way (stature and inseam 2 %), with the others pinned."""
+    drift, jump = 0.0, 0.0
+    for person in with_progress(
+        (survey.person(row, TAILORS_SEVEN) for row in range(_SLIDER_PEOPLE)), _SLIDER_PEOPLE, "Moving sliders"
+    ):
+        for moved in TAILORS_SEVEN:
+            factors = 1 + (0.02 if moved in ("stature", "inseam") else 0.05) * np.linspace(-1, 1, _SLIDER_STEPS)
+            bodies = [
+                builder().build(replace(person, entered={**person.entered, moved: person.entered[moved] * factor}))
+                for factor in factors
+            ]
+            pinned = [name for name in TAILORS_SEVEN if name not in (moved, "weight")]
+            drift = max(drift, *(abs(body.measured(name) - person.entered[name]) for body in bodies for name in pinned))
+            jump = max(
+                jump, np.linalg.norm(np.diff([body.reading.standing for body in bodies], 2, axis=0), axis=2).max()
+            )
+    rows = [
+        ["Largest drift of a pinned length", f"{1000 * drift:.2f}"],
+        ["Largest change in any vertex's step", f"{1000 * jump:.2f}"],
+    ]
+    print_table(f"Sliders ({_SLIDER_PEOPLE} people, {_SLIDER_STEPS} positions of each of seven)", ["", "mm"], rows)
+
+
+def evaluate_body(data: Path, count: int, workers: Workers) -> None:
+    ansur = read_ansur(data)
+    soldiers, civilians = ansur.held_out().sample(count, 0), read_nhanes(data).held_out().sample(count, 0)
+    measured = _measured(soldiers, _SURVEYED, workers)
+    _print_errors("Everything that ANSUR II measures, entered", soldiers, measured, list(_SURVEYED), True)
+    kept = 100 * measured[:, QUANTITIES.index("seated_volume_share")]
+    print(
+        f"The seated body has {kept.mean():.1f} % of the standing body's volume ({kept.min():.1f} to "
+        f"{kept.max():.1f}).\n"
+    )
+    four = ("stature", "weight", "waist", "hip")
+    _print_errors(
+        "NHANES civilians' four measurements, entered", civilians, _measured(civilians, four, workers), list(four), True
+    )
+    _print_errors(
+        "Estimated from seven measurements",
+        soldiers,
+        _measured(soldiers, TAILORS_SEVEN, workers),
+        [*_SEATED, *CROSS_SECTIONS],
+        False,
+    )
+    held_out = fit_bodies(soldiers, 1, workers)
+    _print_slices(held_out, fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers))
+    _print_circle_ablation(held_out)
+    _print_sliders(soldiers)

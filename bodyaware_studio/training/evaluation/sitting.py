@@ -1,0 +1,203 @@
+"""`evaluate sitting`: published figures, real chairs, independence of the mesh, and sweeps."""
+
+import csv
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import trimesh
+from matplotlib.figure import Figure
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.people import read_people
+from bodyaware_studio.files.reading import read_text
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.render.look import MANNEQUIN, WOOD
+from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.plots import figure_png
+from bodyaware_studio.render.shading import creased, smooth
+from bodyaware_studio.render.sheets import contact_sheet, sit_tile, write_picture
+from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference, starting_pose
+from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.sitter import SAMPLE_SPACING_M, Sitter
+from bodyaware_studio.training.evaluation.published import MAN, fitting_sizes, plain_chair, published_figures
+from bodyaware_studio.training.evaluation.tables import print_table
+from bodyaware_studio.training.workers import with_progress
+
+_ADULT_KINDS = ("chair", "armchair", "office", "stool", "bench", "sofa")
+_ABLATIONS = {
+    "No sym": ("sym",),
+    "No feas or spine": ("feas", "spine"),
+    "No zgrav": ("zgrav",),
+    "No sit": ("sit",),
+    "All terms": (),
+}
+_SWEPT = (
+    Person("1.50 m woman", "female", {"stature": 1.5, "weight": 50.0}),
+    MAN,
+    Person("1.95 m man", "male", {"stature": 1.95, "weight": 95.0}),
+)
+
+
+def real_chairs(data: Path) -> list[tuple[str, str, Chair]]:
+    """Each real chair's name, its kind, and itself."""
+    manifest = csv.DictReader(read_text(data / "chairs" / "manifest.csv", 1).splitlines())
+    return [
+        (Path(row["file"]).stem, row["kind"], read_chair(data / "chairs" / "metric" / row["file"])) for row in manifest
+    ]
+
+
+def _outcome(result: Assessment) -> str:
+    return "seated" if result.scores else "refused for size" if result.sit.reason.startswith("hips") else "failed"
+
+
+def _print_real_chairs(
+    studio: Studio, people: list[Person], chairs: list[tuple[str, str, Chair]], out: Path | None
+) -> None:
+    counts: dict[str, Counter[str]] = {
+        "Chairs, armchairs, office chairs, stools, benches, sofas": Counter(),
+        "Loungers, children's and other seats": Counter(),
+    }
+    failures, balance, tiles = [], [], []
+    for number, (name, kind, chair) in enumerate(with_progress(chairs, len(chairs), "Real chairs")):
+        results = [studio.sit(person, chair) for person in people]
+        list(counts.values())[kind not in _ADULT_KINDS].update(map(_outcome, results))
+        failures += [
+            [name, result.body.person.name, result.sit.reason] for result in results if _outcome(result) == "failed"
+        ]
+        for result in results:
+            if (rest := result.sit.rest) and result.scores:
+                balance.append(
+                    [
+                        100 * np.linalg.norm(rest.net_force) / rest.weight,
+                        1000 * np.linalg.norm(rest.net_torque) / rest.weight,
+                        result.scores.seat.peak_kpa,
+                    ]
+                )
+        if out:
+            tiles.append(sit_tile(results[number % len(results)], name))
+    columns = ("seated", "refused for size", "failed")
+    print_table(
+        "Real chairs",
+        ["", *columns],
+        [[group, *(str(count[column]) for column in columns)] for group, count in counts.items()],
+    )
+    print(
+        "At worst: net force {:.2f} % of weight, net torque weight × {:.1f} mm, peak {:.0f} kPa.\n".format(
+            *np.max(balance, axis=0)
+        )
+    )
+    print_table("The failures", ["Chair", "Person", "Reason given"], failures)
+    if out:
+        write_picture(out / "real-chairs.jpg", contact_sheet(tiles, 10))
+
+
+def _print_mesh_independence(studio: Studio, people: list[Person], chairs: list[tuple[str, str, Chair]]) -> None:
+    variations: dict[str, Callable[[Mesh], Mesh]] = {
+        "Subdivided": lambda mesh: Mesh(*trimesh.remesh.subdivide(mesh.vertices, mesh.faces)[:2]),
+        "Moved": lambda mesh: Mesh(mesh.vertices + [0.313, 0, -1.277], mesh.faces),
+        "Mirrored": lambda mesh: Mesh(mesh.vertices * [-1, 1, 1], mesh.faces[:, ::-1]),
+        "Twice the skin samples": lambda mesh: mesh,
+    }
+    changes: dict[str, list[list[float]]] = {name: [] for name in variations}
+    for number, (_, _, chair) in enumerate(with_progress(chairs, len(chairs), "Varied meshes")):
+        person = people[number % len(people)]
+        if (first := studio.sit(person, chair).scores) is None:
+            continue
+        for name, vary in variations.items():
+            sitter = Sitter.of(studio.body(person), SAMPLE_SPACING_M / (2**0.5 if "samples" in name else 1))
+            second = assess(sitter, chair, PreparedChair.of(vary(chair.surface)), Support()).scores
+            changes[name].append(
+                [second.seat.peak_kpa / first.seat.peak_kpa - 1, second.discomfort / first.discomfort - 1]
+                if second
+                else [np.inf] * 2
+            )
+    rows = [
+        [
+            name,
+            *(f"{100 * np.mean(column):.1f} / {100 * np.max(column):.1f}" for column in np.abs(each).T),
+            f"{(np.abs(each).max(axis=1) >= 0.05).sum()} of {len(each)}",
+        ]
+        for name, each in changes.items()
+    ]
+    print_table(
+        "The chair, not its mesh",
+        ["Change, %", "Peak: mean / worst", "Discomfort: mean / worst", "Sits that change by 5 % or more"],
+        rows,
+    )
+
+
+def _sweep(studio: Studio, out: Path | None) -> None:
+    figure, rows = Figure((10, 3.8), layout="constrained"), []
+    panels, sizes = figure.subplots(1, 2), np.arange(0.26, 0.681, 0.005)
+    for person in _SWEPT:
+        body, row = studio.body(person), [person.name]
+        height, depth = fitting_sizes(body)
+        for axes, name, chairs in (
+            (panels[0], "popliteal_height", [plain_chair(size, depth, 0.56, 100) for size in sizes]),
+            (panels[1], "buttock_popliteal_length", [plain_chair(height, size, 0.56, 100) for size in sizes]),
+        ):
+            scores = np.array([studio.sit(person, chair).discomfort for chair in chairs])
+            (line,) = axes.plot(1000 * sizes, scores, label=person.name)
+            axes.axvline(1000 * body.measured(name), color=line.get_color(), linestyle=":")
+            row += [
+                f"{1000 * sizes[scores.argmin()]:.0f}",
+                f"{sizes[scores.argmin()] / body.measured(name):.2f}",
+                f"{100 * (np.abs(np.diff(scores)) / scores[1:]).max():.0f}",
+            ]
+        rows.append(row)
+    step = "Largest 5 mm step, %"
+    print_table(
+        "Sweeps",
+        ["", "Best height, mm", "Over popliteal height", step, "Best depth, mm", "Over buttock-popliteal length", step],
+        rows,
+    )
+    panels[0].set(xlabel="seat height, mm (dotted: popliteal height)", ylabel="discomfort")
+    panels[1].set(xlabel="seat depth, mm (dotted: buttock-popliteal length)")
+    panels[0].legend()
+    if out:
+        write_bytes(out / "sweeps.png", figure_png(figure))
+
+
+def _draw_ablation(studio: Studio, out: Path) -> None:
+    """The chair paper's Figure 3."""
+    sitter, chair = (
+        studio.sitter(MAN),
+        PreparedChair.of(plain_chair(*fitting_sizes(studio.body(MAN)), back_angle=102).surface),
+    )
+    grid, poses = reference_grid(chair), {"Initial pose": starting_pose(sitter, chair)}
+    for label, without in with_progress(_ABLATIONS.items(), len(_ABLATIONS), "Reference solver"):
+        poses[label] = sit_by_reference(sitter, chair, grid, without).pose
+    camera = Camera((0, 0.95, -0.1), (1, 0.2, 0.55), 2.25, (260, 420))
+    tiles = [
+        (draw([(creased(chair.mesh), WOOD), (smooth(sitter.body.figure.mesh(pose)), MANNEQUIN)], camera), label)
+        for label, pose in poses.items()
+    ]
+    write_picture(out / "ablation.jpg", contact_sheet(tiles, len(tiles)))
+
+
+def evaluate_sitting(data: Path, out: Path | None) -> None:
+    studio, people, chairs = Studio(device="cpu"), read_people(data / "people" / "range.csv"), real_chairs(data)
+    rows = [
+        [
+            each.name,
+            each.published,
+            "{:g} to {:g}".format(*each.band),
+            f"{each.ours:.{3 + (each.ours > 999)}g}" + " (outside)" * (not each.inside),
+            "calibrated" if each.calibrated else "predicted",
+        ]
+        for each in published_figures(studio)
+    ]
+    print_table("Published figures", ["Set-up", "Published", "Band", "Ours", ""], rows)
+    _print_real_chairs(studio, people, chairs, out)
+    _print_mesh_independence(studio, people, [each for each in chairs if each[1] in _ADULT_KINDS])
+    _sweep(studio, out)
+    if out:
+        _draw_ablation(studio, out)

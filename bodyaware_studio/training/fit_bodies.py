@@ -1,0 +1,133 @@
+"""Fits the body model to survey subjects, and derives the population statistics from them."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.measurements import INDEX, PROPORTIONS, QUANTITIES
+from bodyaware_studio.body.model import BodyModel
+from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE, Population
+from bodyaware_studio.body.shaper import Shaper
+from bodyaware_studio.body.slices import Slicer, flatten
+from bodyaware_studio.body.tape import Tape
+from bodyaware_studio.body.tuning import gain, slopes, tune
+from bodyaware_studio.training.surveys import Survey
+from bodyaware_studio.training.workers import Workers
+
+# What the surveys do not measure varies by this share of the model's own spread.
+_UNMEASURED_VARIETY = 0.5
+_UNSURVEYED_NOISE = 0.015  # real people differ from any fitted body by at least this share
+_RIDGE_M = 0.007  # ripples that sum to this, in quadrature over the skin, cost one standard deviation
+_GROUP_SIZE = 120  # subjects of like build share a Jacobian
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBodies:
+    """A row a body. `measured` is read from the fitted mesh, `surveyed` from the person."""
+
+    controls: Array
+    measured: Array
+    surveyed: Array
+    is_male: Array
+    radii: Array
+
+
+@cache
+def instruments() -> tuple[Shaper, Tape, Slicer]:
+    anatomy = Anatomy(BodyModel.load())
+    return Shaper(anatomy), Tape(anatomy), Slicer(anatomy)
+
+
+def with_civilians(soldiers: Survey, civilians: Survey, seed: int) -> Survey:
+    """Both surveys, with what NHANES lacks drawn from ANSUR II's people of the same size."""
+    random = np.random.default_rng(seed)
+    filled = civilians.values.copy()
+    given = ~np.isnan(filled[0])
+    lacking = ~np.isnan(soldiers.values[0]) & ~given
+    for male in (False, True):
+        logs, rows = np.log(soldiers.values[soldiers.is_male == male]), civilians.is_male == male
+        predictors = np.column_stack([logs[:, given], np.ones(len(logs))])
+        regression = np.linalg.lstsq(predictors, logs[:, lacking])[0]
+        scatter = random.choice(logs[:, lacking] - predictors @ regression, rows.sum())
+        known = np.column_stack([np.log(filled[rows][:, given]), np.ones(rows.sum())])
+        filled[np.ix_(rows, lacking)] = np.exp(known @ regression + scatter)
+    return Survey(
+        np.concatenate([soldiers.values, filled]),
+        np.concatenate([soldiers.is_male, civilians.is_male]),
+        np.concatenate([soldiers.ids, civilians.ids]),
+    )
+
+
+def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
+    bmi = subjects.values[:, INDEX["weight"]] / subjects.values[:, INDEX["stature"]] ** 2
+    groups = []
+    for male in (False, True):
+        rows = np.flatnonzero(subjects.is_male == male)
+        groups += np.array_split(rows[np.argsort(bmi[rows])], -(-len(rows) // _GROUP_SIZE))
+    jobs = [(subjects.rows(rows), seed + number) for number, rows in enumerate(groups)]
+    fitted = workers.map(_fit_group, jobs, "Fitting bodies")
+    order = np.argsort(np.concatenate(groups))
+    controls, measured, radii = (np.concatenate(column)[order] for column in zip(*fitted, strict=True))
+    return FittedBodies(controls, measured, subjects.values, subjects.is_male, radii)
+
+
+def _tolerances(typical: Array) -> Array:
+    tolerances = np.full(len(QUANTITIES), 0.003)
+    tolerances[[INDEX[name] for name in PROPORTIONS]] = 0.010
+    tolerances[INDEX["chest_height"]] = 0.025  # ill-defined on a smooth skin
+    tolerances[INDEX["hip_depth"]] = 0.006  # calipers press in
+    tolerances[[INDEX["biceps"], INDEX["forearm"]]] = 0.008
+    tolerances[INDEX["weight"]] = 0.012 * typical[INDEX["weight"]]
+    return np.where(np.isnan(typical), np.inf, tolerances)
+
+
+def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array]:
+    subjects, seed = job
+    shaper, tape, slicer = instruments()
+
+    def read(controls: Array) -> Array:
+        return tape.read(shaper.figure(controls)).values
+
+    sex = np.zeros(shaper.control_count)
+    sex[: shaper.shape_count] = shaper.anatomy.model.male_shape * (1 if subjects.is_male[0] else -1)
+    covariance = np.eye(len(sex)) - 0.98 * np.outer(sex, sex) / (sex @ sex)
+    covariance = np.linalg.inv(np.linalg.inv(covariance) + shaper.bending() / _RIDGE_M**2)
+    typical = subjects.values.mean(axis=0)
+    jacobian = slopes(read, sex)
+    middle = tune(read, np.nan_to_num(typical), sex, jacobian, gain(jacobian, covariance, _tolerances(typical)), 8)
+    jacobian = slopes(read, middle)
+    gains = gain(jacobian, covariance, _tolerances(typical))
+
+    starts = np.random.default_rng(seed).multivariate_normal(middle, _UNMEASURED_VARIETY**2 * covariance, len(subjects))
+    controls = [
+        tune(read, np.nan_to_num(wanted), start, jacobian, gains, 4)
+        for wanted, start in zip(subjects.values, starts, strict=True)
+    ]
+    readings = (tape.read(shaper.figure(row)) for row in controls)
+    measured, radii = zip(*((each.values, flatten(slicer.cut(each.standing))) for each in readings), strict=True)
+    return np.array(controls), np.array(measured), np.array(radii, np.float32)
+
+
+def derive_population(bodies: FittedBodies) -> Population:
+    """Real people's values wherever a survey has them; the fitted bodies' for the rest."""
+    unsurveyed = np.isnan(bodies.surveyed[0])
+    unsurveyed[[INDEX[name] for name in PROPORTIONS]] = True  # only the model's own landmarks can be met
+    logs = np.log(np.where(unsurveyed, bodies.measured, bodies.surveyed))
+    sexes = [~bodies.is_male, bodies.is_male]
+    noise = np.diag(unsurveyed * _UNSURVEYED_NOISE**2)
+    control_means = np.array([bodies.controls[rows].mean(axis=0) for rows in sexes])
+
+    # Lengths vary less than girths but matter more to a chair, so all quantities count alike.
+    measured = np.log(bodies.measured)
+    spreads = measured.std(axis=0)
+    _, sizes, axes = np.linalg.svd((measured - measured.mean(axis=0)) / spreads, full_matrices=False)
+    return Population(
+        log_means=np.array([logs[rows].mean(axis=0) for rows in sexes]),
+        log_covariances=np.array([np.cov(logs[rows].T) + noise for rows in sexes]),
+        control_means=control_means,
+        control_covariance=np.cov((bodies.controls - control_means[bodies.is_male.astype(int)]).T),
+        shape_axes=(axes / spreads / sizes[:, None] * np.sqrt(len(logs)))[: SHAPE_VECTOR_SIZE - 2],
+    )

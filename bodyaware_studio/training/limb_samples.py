@@ -1,0 +1,100 @@
+"""Dense correspondence for the moulded corpus: the same places on each limb of every chair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import trimesh
+from torch import Tensor
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly.drafting import draft
+from bodyaware_studio.chairs.assembly.language import Panel, Part
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.generators.moulded import LIMBS
+
+
+@dataclass(frozen=True, eq=False)
+class LimbPattern:
+    """Evenly spread points on a limb's left half, as mixes of its mesh's vertices."""
+
+    corners: Tensor  # (n, 3) int
+    mixes: Tensor  # (n, 3) float
+    places: Tensor  # (n, 3) float: where each lies in the limb's own cube, -1 to 1
+    probe_places: Tensor  # a few on the side that a sitter meets
+
+
+def _limbs(plan: Blueprint) -> list[Part]:
+    parts = {part.name: part for part in draft(plan, every_part=True).parts}
+    return [parts[name] for name in LIMBS]
+
+
+def _farthest(points: Array, count: int) -> Array:
+    chosen, gaps = np.zeros(count, int), np.full(len(points), np.inf)
+    for slot in range(1, count):
+        gaps = np.minimum(gaps, ((points - points[chosen[slot - 1]]) ** 2).sum(axis=1))
+        chosen[slot] = gaps.argmax()
+    return chosen
+
+
+def limb_patterns(plan: Blueprint, seed: int) -> list[LimbPattern]:
+    patterns = []
+    for part, (count, probes) in zip(_limbs(plan), LIMBS.values(), strict=True):
+        vertices, faces = part.solid()
+        mesh = trimesh.Trimesh(vertices[part.present].mean(dim=0).numpy(), faces, process=False)
+        points, face = trimesh.sample.sample_surface(mesh, 24 * count, seed=seed)[:2]
+        points, face = points[points[:, 0] > 0], face[points[:, 0] > 0]
+        chosen = _farthest(points, count)
+        corners = torch.tensor(mesh.faces[face[chosen]])
+        mixes = torch.tensor(
+            trimesh.triangles.points_to_barycentric(mesh.triangles[face[chosen]], points[chosen])
+        ).float()
+        places = (part.places()[part.present].mean(dim=0)[corners] * mixes[..., None]).sum(dim=1)
+        facing = (
+            np.flatnonzero(places[:, 2] < -0.97)
+            if isinstance(part, Panel)
+            else np.flatnonzero(mesh.face_normals[face[chosen]] @ [-0.5, 0.7, 0.5] > 0.4)
+        )
+        spread = facing[_farthest(points[chosen][facing], probes)]
+        patterns.append(LimbPattern(corners, mixes, places, places[spread[np.lexsort(places[spread, :2].numpy().T)]]))
+    return patterns
+
+
+@dataclass(frozen=True, eq=False)
+class LimbSamples:
+    """Leading dimensions are (chairs, limbs, n); `chosen` says which of each pattern's points they are."""
+
+    points: Tensor
+    normals: Tensor
+    places: Tensor
+    half_sizes: Tensor
+    present: Tensor
+    chosen: Tensor
+
+    def rows(self, rows: Tensor, device: torch.device) -> "LimbSamples":
+        each_chair = (self.points, self.normals, self.places, self.half_sizes, self.present)
+        return LimbSamples(*(values[rows].to(device) for values in each_chair), chosen=self.chosen)  # type: ignore[misc]
+
+
+def sample_limbs(plan: Blueprint, patterns: list[LimbPattern], count: int) -> LimbSamples:
+    columns = []
+    for part, pattern in zip(_limbs(plan), patterns, strict=True):
+        chosen = torch.randint(len(pattern.corners), (count,))
+        corners, mixes = pattern.corners[chosen], pattern.mixes[chosen, :, None]
+        triangles = part.solid()[0][:, corners]
+        normals = torch.linalg.cross(triangles[:, :, 1] - triangles[:, :, 0], triangles[:, :, 2] - triangles[:, :, 0])
+        places = (part.places()[:, corners] * mixes).sum(dim=2)
+        columns.append(
+            (
+                (triangles * mixes).sum(dim=2),
+                torch.nn.functional.normalize(normals, dim=-1, eps=1e-20),
+                places,
+                part.half_size(),
+                part.present,
+                chosen[None],
+            )
+        )
+    points, normals, places, half_sizes, present, chosen = (
+        torch.stack(column, dim=1) for column in zip(*columns, strict=True)
+    )
+    return LimbSamples(points, normals, places, half_sizes, present, chosen[0])

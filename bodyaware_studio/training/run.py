@@ -1,0 +1,130 @@
+"""One training run: where it reads, checkpoints and publishes, and the loop that all networks share."""
+
+import hashlib
+import json
+import logging
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.files.atomic import replacing, write_bytes
+from bodyaware_studio.shipped import card_path, weights_path
+from bodyaware_studio.training.workers import Workers, with_progress
+from bodyaware_studio.versions import FINGERPRINT
+
+_log = logging.getLogger(__name__)
+_CHECKPOINT_SECONDS = 30
+
+
+@dataclass
+class Run:
+    """`effort` multiplies every count of steps and samples; the shipped files used 1."""
+
+    data: Path
+    checkpoints: Path
+    seed: int = 0
+    effort: float = 1.0
+    device: torch.device = field(default_factory=lambda: torch.device("cpu"))
+    workers: Workers = field(default_factory=Workers)
+    target: str = "discomfort"
+    width: int = 192
+    meshes: Path | None = None
+    stage: str = ""
+    started: float = field(default_factory=time.monotonic)
+
+    def scaled(self, count: int, least: int = 2) -> int:
+        return max(round(count * self.effort), least)
+
+    def kept(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+        """Arrays that are made once and then read from the checkpoint folder."""
+        path = self.checkpoints / f"{name}.safetensors"
+        if not path.exists():
+            write_bytes(path, _serialised(make()))
+        return safetensors.numpy.load_file(path)
+
+    def publish(self, name: str, content: nn.Module | Mapping[str, Array], data: str, scores: dict[str, Any]) -> None:
+        """Put a file under `resources/`, with the card that says how it was made."""
+        if isinstance(content, nn.Module):
+            content = {key: value.cpu().numpy() for key, value in content.state_dict().items()}
+        serialised = _serialised(content)
+        options = f" --effort {self.effort:g}" * (self.effort != 1) + f" --target {self.target}" * (
+            self.target != "discomfort"
+        )
+        card = {
+            "command": f"bodyaware-studio train {self.stage} --data DATA --seed {self.seed}{options}",
+            "seed": self.seed,
+            "data": data + "; the user's own meshes" * (self.meshes is not None),
+            "training_seconds": round(time.monotonic() - self.started),
+            "device": self.device.type,
+            "scores": scores,
+            "fingerprint": FINGERPRINT,
+            "sha256": hashlib.sha256(serialised).hexdigest(),
+        }
+        write_bytes(weights_path(name), serialised)
+        write_bytes(card_path(name), (json.dumps(card, indent=2) + "\n").encode())
+
+    def optimise(
+        self,
+        name: str,
+        network: nn.Module,
+        loss_at: Callable[[float], Tensor],
+        steps: int,
+        rate: float,
+        decay: float = 0.0,
+    ) -> None:
+        """Train with AdamW on a cosine schedule, resuming from the last checkpoint.
+
+        `loss_at` is given the share of training done, and must put its batch on `self.device`.
+        """
+        try:
+            self._optimise(name, network.to(self.device), loss_at, steps, rate, decay)
+        except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
+            if self.device.type == "cpu":
+                raise
+            _log.warning("The GPU failed (%s). Carrying on with the CPU.", str(error).splitlines()[0])
+            self.device = torch.device("cpu")
+            self._optimise(name, network.cpu(), loss_at, steps, rate, decay)
+        network.cpu()
+
+    def _optimise(
+        self, name: str, network: nn.Module, loss_at: Callable[[float], Tensor], steps: int, rate: float, decay: float
+    ) -> None:
+        learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        optimiser = torch.optim.AdamW(learned, rate, weight_decay=decay, fused=True)
+        path, first = self.checkpoints / f"{name}.pt", 0
+        if path.exists():
+            saved = torch.load(path, map_location=self.device, weights_only=True)
+            network.load_state_dict(saved["network"])
+            optimiser.load_state_dict(saved["optimiser"])
+            first = saved["step"]
+        torch.manual_seed(self.seed + first)
+        saved_at, losses = time.monotonic(), []
+        for step in with_progress(range(first, steps), steps - first, f"Training {name}"):
+            done = step / steps
+            optimiser.param_groups[0]["lr"] = rate * min(done / 0.03 + 0.02, 0.005 + math.cos(done * math.pi / 2) ** 2)
+            loss = loss_at(done)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(learned, 1.0)
+            optimiser.step()
+            losses.append(loss.item())
+            if step == steps - 1 or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                with replacing(path) as stream:
+                    torch.save(
+                        {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, stream
+                    )
+                _log.info("%s: step %d of %d, loss %.4g", name, step + 1, steps, np.mean(losses))
+                saved_at, losses = time.monotonic(), []
+
+
+def _serialised(arrays: Mapping[str, Array]) -> bytes:
+    return safetensors.numpy.save({key: np.array(value, order="C") for key, value in arrays.items()})

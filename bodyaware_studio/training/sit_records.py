@@ -1,0 +1,89 @@
+"""Sits people in a generator's own chairs, to give the proxies something to learn from."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.builder import BodyBuilder
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.chairs.catalogue import Condition, load_generator
+from bodyaware_studio.chairs.generators.base import CODE_SIZE, STYLE_CODE_SIZE
+from bodyaware_studio.chairs.warp import Warp
+from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
+from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.sitter import Sitter
+
+_POSE_WARPED_SHARE = 0.35
+_UNSEATED_PAPER_LOSS_KPA = 500.0
+
+
+@dataclass(frozen=True, eq=False)
+class SitJob:
+    """`warped_share` of the chairs are conditioned on their first sitter, then nudged at random."""
+
+    generator: str
+    people: list[Person]
+    chairs: int
+    sitters_each: int
+    seed: int
+    target: str
+    warped_share: float
+    warps: dict[Condition, Warp]
+    poses: Array
+
+
+@cache
+def builder() -> BodyBuilder:
+    return BodyBuilder()
+
+
+def _labels(result: Assessment, target: str) -> tuple[float, float, float]:
+    """The loss to lower, the peak pressure and the feet's share of the weight."""
+    loss = result.discomfort if target == "discomfort" else result.paper_comfort_loss or _UNSEATED_PAPER_LOSS_KPA
+    return (
+        (loss, result.scores.seat.peak_kpa, result.scores.load_shares["feet"])
+        if result.scores
+        else (loss, np.nan, np.nan)
+    )
+
+
+def _code(job: SitJob, shape_vector: Array, random: np.random.Generator) -> tuple[Tensor, bool]:
+    code = torch.tensor(random.standard_normal((1, CODE_SIZE))).float()
+    if random.random() >= job.warped_share:
+        code[:, STYLE_CODE_SIZE:] *= random.uniform(0.9, 1.5)
+        return code, False
+    pose = job.poses[random.integers(len(job.poses), size=1)] if random.random() < _POSE_WARPED_SHARE else None
+    warp = job.warps["shape" if pose is None else "pose"]
+    with torch.no_grad():
+        code = warp(load_generator(job.generator), code, condition_vector(shape_vector[None], pose))
+    code[:, STYLE_CODE_SIZE:] += torch.tensor(random.normal(0, random.uniform(0.05, 0.6), CODE_SIZE - STYLE_CODE_SIZE))
+    return code, True
+
+
+def run_sits(job: SitJob) -> dict[str, Array]:
+    random, generator = np.random.default_rng(job.seed), load_generator(job.generator)
+    sitters = [Sitter.of(builder().build(person)) for person in job.people]
+    legs = np.array(
+        [[each.body.measured(name) for name in ("popliteal_height", "buttock_popliteal_length")] for each in sitters]
+    )
+    rows = []
+    for number in range(job.chairs):
+        first = number % len(sitters)
+        code, warped = _code(job, sitters[first].body.shape_vector, random)
+        chair = generator.build(code)
+        prepared = PreparedChair.of(chair.surface)
+        # A conditioned chair teaches most through people of about the size that it was made for.
+        unlike = np.linalg.norm(legs - legs[first], axis=1) * (random.uniform(0.5, 2, len(sitters)) if warped else 0)
+        for who in np.argsort(unlike + 1e-6 * random.random(len(sitters)))[: job.sitters_each]:
+            body, result = sitters[who].body, assess(sitters[who], chair, prepared, Support())
+            pose = symmetric(result.sit.rest.pose) if result.sit.rest else np.full(POSE_SIZE, np.nan)
+            rows.append((code[0].numpy(), body.shape_vector, body.figure.joints, pose, _labels(result, job.target)))
+    names = ("codes", "shapes", "rest_joints", "poses", "labels")
+    return {name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)}

@@ -1,0 +1,133 @@
+"""Reads ANSUR II and NHANES into the product's quantities, split by subject."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.measurements import BMI_RANGE, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person, Sex
+from bodyaware_studio.errors import InputError
+
+ANSUR_COLUMNS = {
+    "stature": "stature",
+    "weight": "weightkg",
+    "neck": "neckcircumference",
+    "chest": "chestcircumference",
+    "waist": "waistcircumference",
+    "hip": "buttockcircumference",
+    "thigh": "thighcircumference",
+    "lower_thigh": "lowerthighcircumference",
+    "calf": "calfcircumference",
+    "ankle": "anklecircumference",
+    "wrist": "wristcircumference",
+    "inseam": "crotchheight",
+    "arm_length": "sleeveoutseam",
+    "sitting_height": "sittingheight",
+    "popliteal_height": "poplitealheight",
+    "elbow_rest_height": "elbowrestheight",
+    "buttock_popliteal_length": "buttockpopliteallength",
+    "buttock_knee_length": "buttockkneelength",
+    "seated_hip_breadth": "hipbreadthsitting",
+    "waist_height": "waistheightomphalion",
+    "chest_height": "chestheight",
+    "knee_height": "lateralfemoralepicondyleheight",
+    "shoulder_height": "acromialheight",
+    "shoulder_elbow_length": "shoulderelbowlength",
+    "shoulder_breadth": "bideltoidbreadth",
+    "seated_knee_height": "kneeheightsitting",
+    "thigh_clearance": "thighclearance",
+    "foot_length": "footlength",
+    "head_girth": "headcircumference",
+    "seated_waist_depth": "abdominalextensiondepthsitting",
+    "hip_breadth": "hipbreadth",
+    "hip_depth": "buttockdepth",
+    "waist_breadth": "waistbreadth",
+    "waist_depth": "waistdepth",
+    "chest_depth": "chestdepth",
+}
+# ANSUR II takes these with the muscle flexed. The share left when relaxed is our assumption.
+_FLEXED = {"biceps": "bicepscircumferenceflexed", "forearm": "forearmcircumferenceflexed"}
+_RELAXED_SHARE = 0.95
+_TAPE_UNDER_ARMPIT_M = 0.012
+_THIGHS_OVER_HIPS = 1.03  # assumed: without it a thick thigh bulges sideways in a ridge
+_NHANES_COLUMNS = {"weight": "BMXWT", "stature": "BMXHT", "hip": "BMXHIP", "waist": "BMXWAIST"}
+_HELD_OUT_DIGIT = 5  # the last of a subject's number
+TAILORS_SEVEN = ("stature", "weight", "chest", "waist", "hip", "thigh", "inseam")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A row a subject. `values` is (n, quantities), NaN where the survey did not measure."""
+
+    values: Array
+    is_male: Array
+    ids: Array
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def rows(self, chosen: Array) -> "Survey":
+        return Survey(self.values[chosen], self.is_male[chosen], self.ids[chosen])
+
+    def training(self) -> "Survey":
+        return self.rows(self.ids % 10 != _HELD_OUT_DIGIT)
+
+    def held_out(self) -> "Survey":
+        """The tenth of the subjects that no fitting or training may use."""
+        return self.rows(self.ids % 10 == _HELD_OUT_DIGIT)
+
+    def sample(self, count: int, seed: int) -> "Survey":
+        return self.rows(np.random.default_rng(seed).permutation(len(self))[:count])
+
+    def person(self, row: int, names: tuple[str, ...] = tuple(MEASUREMENTS)) -> Person:
+        values = {name: float(self.values[row, INDEX[name]]) for name in names}
+        entered = {name: value for name, value in values.items() if not np.isnan(value)}
+        return Person(str(self.ids[row]), SEXES[int(self.is_male[row])], entered)
+
+
+def _read_table(path: Path) -> dict[str, tuple[str, ...]]:
+    try:
+        lines = path.read_text(encoding="latin-1").splitlines()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. --data must name the folder with ansur2/ and nhanes/.") from error
+    header, *rows = csv.reader(line for line in lines if not line.startswith("#"))
+    return {name.lower(): column for name, column in zip(header, zip(*rows, strict=True), strict=True)}
+
+
+def _served(by_sex: dict[Sex, tuple[Array, Array]]) -> Survey:
+    values, ids = (np.concatenate(parts) for parts in zip(*by_sex.values(), strict=True))
+    is_male = np.concatenate([np.full(len(rows), sex == "male") for sex, (rows, _) in by_sex.items()])
+    stature = values[:, INDEX["stature"]]
+    bmi = values[:, INDEX["weight"]] / stature**2
+    served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= MEASUREMENTS["stature"].low)
+    return Survey(values, is_male, ids).rows(served)
+
+
+def read_ansur(data: Path) -> Survey:
+    by_sex = {}
+    for sex in SEXES:
+        table = _read_table(data / "ansur2" / f"{sex}.csv")
+        values = np.full((len(table["stature"]), len(QUANTITIES)), np.nan)
+        for name, column in (ANSUR_COLUMNS | _FLEXED).items():
+            scale = 0.1 if name == "weight" else 0.001 * (_RELAXED_SHARE if name in _FLEXED else 1)
+            values[:, INDEX[name]] = np.array(table[column], float) * scale
+        values[:, INDEX["torso_length"]] = np.array(table["cervicaleheight"], float) / 1000 - values[:, INDEX["inseam"]]
+        values[:, INDEX["seated_volume_share"]] = 1.0
+        values[:, INDEX["upper_chest_height"]] = np.array(table["axillaheight"], float) / 1000 - _TAPE_UNDER_ARMPIT_M
+        values[:, INDEX["thighs_breadth"]] = values[:, INDEX["hip_breadth"]] * _THIGHS_OVER_HIPS
+        by_sex[sex] = (values, np.array(table["subjectid"], int))
+    return _served(by_sex)
+
+
+def read_nhanes(data: Path) -> Survey:
+    """NHANES has no subject numbers here, so a subject's id is their row."""
+    by_sex = {}
+    for sex in SEXES:
+        table = _read_table(data / "nhanes" / f"{sex}.csv")
+        values = np.full((len(table["bmxwt"]), len(QUANTITIES)), np.nan)
+        for name, column in _NHANES_COLUMNS.items():
+            values[:, INDEX[name]] = np.array(table[column.lower()], float) * (1 if name == "weight" else 0.01)
+        by_sex[sex] = (values, np.arange(len(values)))
+    return _served(by_sex)

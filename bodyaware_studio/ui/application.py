@@ -1,0 +1,51 @@
+"""Starts the Qt application."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from bodyaware_studio.errors import StudioError
+from bodyaware_studio.shipped import resource_folder
+from bodyaware_studio.ui.graphics_check import GraphicsCheck
+
+_COLLECT_EVERY_MS = 500
+
+
+def keep_triton_out() -> None:
+    """PyPI's Linux torch brings triton, whose LLVM crashes beside Mesa's. Nothing here needs it."""
+    sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
+
+
+def open_window(project: Path | None) -> int:
+    keep_triton_out()
+    graphics = GraphicsCheck()
+    try:
+        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtGui import QIcon
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise StudioError(graphics.problem() or f"Qt could not be loaded: {error}") from error
+    from bodyaware_studio.ui.window import MainWindow
+
+    if problem := graphics.problem():
+        raise StudioError(problem)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("bodyaware-studio")
+    application.setApplicationName("bodyaware-studio")
+    application.setDesktopFileName("bodyaware-studio")
+    application.setWindowIcon(QIcon(str(resource_folder() / "icon.png")))
+    window = MainWindow(project)
+    window.show()
+
+    # The collector could otherwise run on the worker and destroy Qt objects there. The timer also
+    # lets Python see Ctrl+C.
+    gc.disable()
+    collector = QTimer(application, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(window.session.collect_garbage)
+    collector.start()
+    signal.signal(signal.SIGINT, lambda *_: application.exit(130))
+    status = application.exec()
+    window.shut_down()
+    return status

@@ -1,0 +1,1 @@
+"""The window's panels. Each edits the session's document and shows its results."""

@@ -1,0 +1,170 @@
+"""The measurement sliders."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement, Person
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.render.look import TAPE
+from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, folded, label, qt_image, scrolling, side_by_side
+from bodyaware_studio.ui.worker import Job, Priority
+
+if TYPE_CHECKING:
+    from bodyaware_studio.pipeline.studio import Studio
+    from bodyaware_studio.render.tape_guide import TapeGuide
+
+_SEX_CHOICES = (*SEXES, None)
+_PRESETS = [(sex, percent) for sex in SEXES for percent in (5, 50, 95)]
+
+
+def _scale(name: str, imperial: bool) -> Scale:
+    return Scale.of((("cm", "in"), ("kg", "lb"))[name == "weight"][imperial])
+
+
+class MeasurementRow(NumberRow):
+    def __init__(self, measurement: Measurement) -> None:
+        super().__init__(
+            measurement.label, measurement.low, measurement.high, _scale(measurement.name, False), measurement.how
+        )
+        self.pin, self.unmet = QToolButton(), label(role="unmet")
+        self.pin.setCheckable(True)
+        self.pin.setObjectName("pin")
+        self.pin.setAccessibleName(f"Pin {measurement.label}")
+        self.grid.addWidget(self.pin, 0, 1)
+        self.grid.addWidget(self.unmet, 2, 0, 1, 4)
+
+    def show_state(self, pinned: bool, unmet: str) -> None:
+        self.unmet.setText(unmet)
+        self.unmet.setVisible(bool(unmet))
+        self.pin.setChecked(pinned)
+        if self.box.property("estimated") != (not pinned):
+            self.pin.setText("●" if pinned else "○")
+            self.pin.setToolTip(
+                "Pinned at your value. Click to let it follow the others."
+                if pinned
+                else "Estimated from the others. Click to pin it."
+            )
+            for widget in (self.box, self.slider):
+                widget.setProperty("estimated", not pinned)
+                widget.style().polish(widget)
+
+
+class TapeView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(110, 130)
+        self.setAccessibleName("Where the measurement is taken")
+        self._picture = QImage()
+        self.tape: list[QPointF] = []
+
+    def show_guide(self, guide: "TapeGuide") -> None:
+        self._picture = qt_image(guide.picture)
+        self.tape = [QPointF(x, y) * self.height() / self._picture.height() for x, y in guide.tape]
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(QRectF(self.rect()), self._picture)
+            painter.setPen(QPen(QColor(TAPE), 2.5, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPolyline(self.tape)
+
+
+class BodyPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sex = choice(
+            "Sex", ("Female", "Male", "Not given"), lambda row: self._change_person(sex=_SEX_CHOICES[row])
+        )
+        self.presets = choice(
+            "Start from a percentile of stature",
+            ["Percentile…", *(f"{sex.capitalize()}, {percent}th" for sex, percent in _PRESETS)],
+            self._use_preset,
+        )
+        self.rows = {
+            name: self.wired(MeasurementRow(each), partial(_with_measurement, name))
+            for name, each in MEASUREMENTS.items()
+        }
+        self.tape, self._how, self._in_hand = TapeView(), label(role="note"), "stature"
+        groups: dict[str, list[QWidget]] = {}
+        for name, row in self.rows.items():
+            groups.setdefault(MEASUREMENTS[name].group, []).append(row)
+            row.pin.clicked.connect(partial(self._pin, name))
+            for widget in (row.slider, row.box):
+                widget.setProperty("measurement", name)
+                widget.installEventFilter(self)
+        main = groups.pop("Main")
+        self.hold(
+            scrolling(
+                side_by_side(self.sex, self.presets), *main, *(folded(title, *rows) for title, rows in groups.items())
+            ),
+            side_by_side(self.tape, self._how),
+        )
+        session.changed.connect(self._show)
+        session.computed.connect(self._show)
+        session.computed.connect(self._ask_for_tape)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._in_hand = watched.property("measurement")
+            self._ask_for_tape()
+        return False
+
+    def _change_person(self, **fields: object) -> None:
+        self.session.edit(lambda document: document.with_person(replace(document.person, **fields)))  # type: ignore[arg-type]
+
+    def _pin(self, name: str, pinned: bool) -> None:
+        entered = {key: value for key, value in self.session.document.person.entered.items() if key != name}
+        if pinned and self.session.result:
+            entered[name] = round(self.session.result.comparison.body.measured(name), 3)
+        self._change_person(entered=entered)
+        self._show()
+
+    def _use_preset(self, row: int) -> None:
+        def apply(person: Person) -> None:
+            self._change_person(sex=person.sex, entered=person.entered)
+
+        self.presets.setCurrentIndex(0)
+        if row:
+            self.session.worker.submit(
+                Job(lambda studio, _: studio.builder.population.percentile(*_PRESETS[row - 1]), apply)
+            )
+
+    def _ask_for_tape(self) -> None:
+        name, result = self._in_hand, self.session.result
+
+        def draw(_studio: "Studio", _watch: Watch) -> "TapeGuide | None":
+            from bodyaware_studio.render.tape_guide import tape_guide
+
+            return tape_guide(result.comparison.body, name) if result else None
+
+        self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
+        if result:
+            self.session.worker.submit(Job(draw, self.tape.show_guide, Priority.HINT, "tape"))
+
+    def _show(self) -> None:
+        person, units = self.session.document.person, self.session.display.units
+        body = self.session.result.comparison.body if self.session.result else None
+        unmet = body.unmet if body and body.person == person else []
+        self.sex.setCurrentIndex(_SEX_CHOICES.index(person.sex))
+        for name, row in self.rows.items():
+            achieved, scale = body.measured(name) if body else MEASUREMENTS[name].low, _scale(name, units.imperial)
+            row.show_value(person.entered.get(name, achieved), scale)
+            row.show_state(
+                name in person.entered,
+                f"No such body: the nearest has {achieved / scale.per_unit:.1f} {scale.unit}." * (name in unmet),
+            )
+            if body is None and name not in person.entered:
+                row.box.setText("")
+
+
+def _with_measurement(name: str, document: Document, value: float) -> Document:
+    return document.with_person(replace(document.person, entered={**document.person.entered, name: value}))

@@ -1,0 +1,130 @@
+"""The covering, the footrest, the locked dimensions, the kept chairs and the program."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QCheckBox, QListWidget, QPlainTextEdit
+
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, LOCK_RANGES, Locks
+from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow, Scale, button, choice, folded, label, scrolling, side_by_side
+
+_USUAL_FOAM_MM = 50.0
+
+
+def _with_surface(document: Document, **fields: float) -> Document:
+    return replace(document, support=replace(document.support, surface=replace(document.support.surface, **fields)))
+
+
+def _with_lock(name: str, document: Document, value: float | None) -> Document:
+    others = {key: held for key, held in document.locks.values.items() if key != name}
+    return replace(document, locks=Locks(others if value is None else others | {name: value}))
+
+
+class ChairPanel(Panel):
+    def __init__(self, session: Session, tasks: ChairTasks) -> None:
+        super().__init__(session)
+        self.covering = choice(
+            "Covering",
+            ("Bare, rigid surface", "Foam"),
+            lambda row: session.edit(partial(_with_surface, foam_mm=row * _USUAL_FOAM_MM)),
+        )
+        thinnest, thickest = (limit / 1000 for limit in FOAM_THICKNESS_RANGE_MM)
+        self.thickness = self.wired(
+            NumberRow("Foam thickness", thinnest, thickest, Scale.of("mm", 0)),
+            lambda document, value: _with_surface(document, foam_mm=round(1000 * value, 6)),
+        )
+        self.firmness = self.wired(
+            NumberRow("Foam firmness (ILD)", *FOAM_ILD_RANGE, Scale("lbf")),
+            lambda document, value: _with_surface(document, ild=value),
+        )
+        self.footrest = self.wired(
+            NumberRow("Footrest height", 0, HIGHEST_FOOTREST_M, Scale.of("mm", 0)),
+            lambda document, value: replace(document, support=replace(document.support, footrest=value)),
+        )
+        self.locks: dict[str, tuple[NumberRow, QCheckBox]] = {}
+        for name, limits in LOCK_RANGES.items():
+            row = self.wired(
+                NumberRow(name.replace("_", " ").capitalize(), *limits, self._scale(name)), partial(_with_lock, name)
+            )
+            held = QCheckBox("Lock")
+            held.setAccessibleName(f"Lock {row.title.text()}")
+            held.clicked.connect(partial(self._lock, name))
+            row.grid.addWidget(held, 0, 1)
+            self.locks[name] = row, held
+
+        self.shelf = QListWidget()
+        self.shelf.setAccessibleName("Kept chairs")
+        self.shelf.setFixedHeight(78)
+        self.shelf.itemActivated.connect(lambda item: session.edit(lambda document: document.with_side(1, item.text())))
+        self.pin = button("Pin", "Keep the conditioned chair, to compare with later ones.", tasks.pin)
+        self.remove = button("Remove", "Take the selected chair off the list.", self._remove)
+        self.program = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.program.setAccessibleName("Chair program")
+        self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.hold(
+            scrolling(
+                self.covering,
+                self.thickness,
+                self.firmness,
+                self.footrest,
+                label("Sizes for Refine to hold", "heading"),
+                *(row for row, _ in self.locks.values()),
+                label("Kept chairs", "heading"),
+                self.shelf,
+                side_by_side(self.pin, button("Import…", "Bring in a mesh.", tasks.import_chairs), self.remove),
+                folded("The right chair's program", self.program),
+            )
+        )
+        session.changed.connect(self._show)
+        session.computed.connect(self._show)
+
+    def _scale(self, name: str) -> Scale:
+        return (
+            Scale("°")
+            if name == "back_angle"
+            else Scale.of("in")
+            if self.session.display.units.imperial
+            else Scale.of("mm", 0)
+        )
+
+    def _size(self, name: str) -> float:
+        """The locked value, or else the right chair's own."""
+        own = self.session.result.sizes.get(name) if self.session.result else None
+        low, high = LOCK_RANGES[name]
+        return self.session.document.locks.values.get(name, min(max(round(own or low, 3), low), high))
+
+    def _lock(self, name: str, held: bool) -> None:
+        self.session.edit(lambda document: _with_lock(name, document, self._size(name) if held else None))
+
+    def _remove(self) -> None:
+        if item := self.shelf.currentItem():
+            self.session.edit(lambda document: document.without_kept(item.text()))
+
+    def _show(self) -> None:
+        document = self.session.document
+        surface: Surface = document.support.surface
+        self.covering.setCurrentIndex(int(surface.foam_mm > 0))
+        for row, value, scale in (
+            (self.thickness, surface.foam_mm / 1000, self._scale("")),
+            (self.firmness, surface.ild, None),
+        ):
+            row.setVisible(surface.foam_mm > 0)
+            row.show_value(value, scale)
+        self.footrest.show_value(document.support.footrest, self._scale(""))
+        for name, (row, held) in self.locks.items():
+            row.show_value(self._size(name), self._scale(name))
+            held.setChecked(name in document.locks.values)
+        if list(document.shelf) != [self.shelf.item(row).text() for row in range(self.shelf.count())]:
+            self.shelf.clear()
+            self.shelf.addItems(list(document.shelf))
+        self.remove.setEnabled(bool(document.shelf))
+        if self.session.result:
+            self.program.setPlainText(
+                self.session.result.comparison.chairs[1].program or "Only chairs of the parts generator have one."
+            )

@@ -1,0 +1,32 @@
+"""What the editing panels share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow
+
+_Row = TypeVar("_Row", bound=NumberRow)
+
+
+class Panel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def hold(self, *widgets: QWidget) -> None:
+        """Stacks the widgets; the first takes the spare room."""
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for place, widget in enumerate(widgets):
+            layout.addWidget(widget, int(place == 0))
+
+    def wired(self, row: _Row, change: Callable[[Document, float], Document]) -> _Row:
+        session = self.session
+        row.edited.connect(lambda value: session.edit(lambda document: change(document, value), row.title.text()))
+        row.ended.connect(lambda: session.history.end_gesture())
+        row.refused.connect(session.complained)
+        return row

@@ -1,0 +1,105 @@
+"""The pose sliders: presets, a few plain angles, and every joint's three."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import (
+    JOINT_LIMITS,
+    PLAIN_ANGLES,
+    PRESETS,
+    mirrored,
+    rotations,
+    set_both_sides,
+    within_limits,
+)
+from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, Joint
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow, Scale, button, choice, folded, label, scrolling, side_by_side
+
+_DEGREES = Scale("°", np.pi / 180)
+_AXES = ("About X (sideways axis)", "About Y (vertical axis)", "About Z (forward axis)")
+
+
+def _with_pose(document: Document, pose: Array) -> Document:
+    return replace(document, pose=tuple(within_limits(pose).tolist()))
+
+
+def _with_plain_angle(name: str, document: Document, value: float) -> Document:
+    return _with_pose(document, PLAIN_ANGLES[name].set(np.array(document.pose), value))
+
+
+def _with_shift(axis: int, document: Document, value: float) -> Document:
+    return _with_pose(document, np.where(np.arange(len(document.pose)) == axis, value, document.pose))
+
+
+class PosePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.presets = choice("Pose preset", ["Preset…", *(name.capitalize() for name in PRESETS)], self._use_preset)
+        self.plain = {
+            name: self.wired(
+                NumberRow(name, np.radians(angle.degrees[0]), np.radians(angle.degrees[1]), _DEGREES),
+                partial(_with_plain_angle, name),
+            )
+            for name, angle in PLAIN_ANGLES.items()
+        }
+        self.joint = choice("Joint", (Joint(joint).label for joint in range(POSED_JOINT_COUNT)), lambda _: self._show())
+        self.axes = [
+            self.wired(NumberRow(name, -np.pi, np.pi, _DEGREES), partial(self._with_turn, axis))
+            for axis, name in enumerate(_AXES)
+        ]
+        self.shifts = [
+            self.wired(NumberRow(name, -0.5, 0.5, Scale.of("cm")), partial(_with_shift, axis))
+            for axis, name in enumerate(("Left", "Up", "Forward"))
+        ]
+        self.both_sides = QCheckBox("Move both sides together")
+        self.both_sides.setChecked(True)
+        self.flip = button(
+            "Mirror",
+            "Swap left for right.",
+            lambda: session.edit(lambda document: _with_pose(document, mirrored(np.array(document.pose)))),
+        )
+        self.fit = QCheckBox("Fit the chair to this pose")
+        self.fit.clicked.connect(lambda checked: session.set(fit_to_pose=checked))
+        note = label("This pose is shown in gold; the pose that the chair gives, in grey.", "note")
+        self.hold(
+            scrolling(
+                side_by_side(self.presets, self.flip),
+                self.fit,
+                note,
+                *self.plain.values(),
+                label("Each joint", "heading"),
+                self.joint,
+                self.both_sides,
+                *self.axes,
+                folded("Position", *self.shifts),
+            )
+        )
+        session.changed.connect(self._show)
+
+    def _use_preset(self, row: int) -> None:
+        self.presets.setCurrentIndex(0)
+        if row:
+            self.session.edit(lambda document: _with_pose(document, list(PRESETS.values())[row - 1].pose()))
+
+    def _with_turn(self, axis: int, document: Document, value: float) -> Document:
+        pose, joint = np.array(document.pose), Joint(self.joint.currentIndex())
+        rotations(pose)[joint, axis] = value
+        if self.both_sides.isChecked():
+            set_both_sides(pose, joint, rotations(pose)[joint].copy())
+        return _with_pose(document, pose)
+
+    def _show(self) -> None:
+        pose, joint = np.array(self.session.document.pose), self.joint.currentIndex()
+        self.fit.setChecked(self.session.document.fit_to_pose)
+        for name, row in self.plain.items():
+            row.show_value(PLAIN_ANGLES[name].of(pose))
+        for axis, (turn, shift) in enumerate(zip(self.axes, self.shifts, strict=True)):
+            turn.show_value(rotations(pose)[joint, axis], limits=tuple(JOINT_LIMITS[:, joint, axis]))
+            shift.show_value(pose[axis])

@@ -1,0 +1,86 @@
+"""The flat pressure maps and their colour bar."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.render.look import colour_table, pressure_colours, scale_position, scale_ticks
+
+if TYPE_CHECKING:
+    from bodyaware_studio.comfort.mat import Mat
+
+
+def _image(colours: Array) -> QImage:
+    return QImage(colours.tobytes(), colours.shape[1], colours.shape[0], QImage.Format.Format_RGBA8888).copy()
+
+
+class FlatMap(QWidget):
+    """One mat, as seen from in front of the chair."""
+
+    pointed = Signal(float)  # kPa
+
+    def __init__(self, name: str, is_back: bool) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setMinimumSize(100, 100)
+        self._is_back, self._image = is_back, QImage()
+        self.kpa: Array | None = None
+
+    def show_mat(self, mat: "Mat | None", top_kpa: float) -> None:
+        self.kpa = None if mat is None else mat.kpa[:: -1 if self._is_back else 1]
+        self._image = QImage() if self.kpa is None else _image(pressure_colours(self.kpa, top_kpa))
+        self.update()
+
+    def _frame(self) -> QRectF:
+        frame = QRectF(
+            QPointF(), self._image.size().toSizeF().scaled(self.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
+        )
+        frame.moveCenter(QRectF(self.rect()).center())
+        return frame
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.palette().base())
+            painter.drawRoundedRect(self.rect(), 4, 4)
+            painter.setOpacity(1 if self.isEnabled() else 0.45)
+            painter.drawImage(self._frame(), self._image)
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawText(self.rect().adjusted(5, 3, 0, 0), "Back" if self._is_back else "Seat")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.kpa is not None and (frame := self._frame()).contains(event.position()):
+            place = (event.position() - frame.topLeft()) * len(self.kpa) / frame.height()
+            self.pointed.emit(
+                float(self.kpa[min(int(place.y()), len(self.kpa) - 1), min(int(place.x()), self.kpa.shape[1] - 1)])
+            )
+
+
+class ColourBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Pressure scale")
+        self.setFixedHeight(12 + self.fontMetrics().height())
+        self._top, self._unit = 0.0, ""
+
+    def show_scale(self, top_kpa: float, units: Units) -> None:
+        self._top, self._unit = top_kpa * units.per_kpa, units.pressure_name
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._top:
+            return
+        with QPainter(self) as painter:
+            bar = QRectF(8, 1, self.width() - 24 - self.fontMetrics().horizontalAdvance(self._unit), 9)
+            painter.drawImage(bar, _image(np.ascontiguousarray(colour_table()[None])))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, self._unit)
+            for tick in scale_ticks(self._top):
+                x = bar.left() + bar.width() * float(scale_position(tick, self._top))
+                painter.drawText(QRectF(x - 25, 11, 50, self.height() - 11), Qt.AlignmentFlag.AlignHCenter, f"{tick:g}")

@@ -1,0 +1,114 @@
+"""The two sides compared: maps, words and a table."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QCursor
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHeaderView,
+    QSizePolicy,
+    QToolTip,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bodyaware_studio.pipeline.document import side_label
+from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.theme import LIGHT
+from bodyaware_studio.ui.widgets import label
+
+if TYPE_CHECKING:
+    from bodyaware_studio.pipeline.summary import Row
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.theme = session, LIGHT
+        self.maps = [
+            (FlatMap(f"{side} seat map", False), FlatMap(f"{side} back map", True)) for side in ("Left", "Right")
+        ]
+        self._titles, self.bar, self.words = [label(role="heading"), label(role="heading")], ColourBar(), label()
+        self.words.setWordWrap(True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.words.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAccessibleName("Scores and sizes")
+        self.table.setHeaderLabels(["", "Left", "Right", "Change"])
+        self.table.header().setStretchLastSection(False)
+        self.table.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
+        self.table.header().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("+888 mm") + 12)
+        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.cells: dict[tuple[str, str], QTreeWidgetItem] = {}
+
+        grid, layout = QGridLayout(), QVBoxLayout(self)
+        grid.setSpacing(4)
+        for side, (seat, back) in enumerate(self.maps):
+            self._titles[side].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            for row, widget in enumerate((self._titles[side], back, seat)):
+                grid.addWidget(widget, row, side)
+            grid.setColumnStretch(side, 1)
+            seat.pointed.connect(self.show_pressure)
+            back.pointed.connect(self.show_pressure)
+        layout.setContentsMargins(9, 2, 9, 6)
+        layout.addLayout(grid, 9)
+        layout.addWidget(self.bar)
+        layout.addWidget(self.words)
+        layout.addWidget(self.table, 10)
+        session.computed.connect(self.show_result)
+        session.changed.connect(self._mark_staleness)
+
+    def show_pressure(self, kpa: float) -> None:
+        units = self._session.display.units
+        QToolTip.showText(QCursor.pos(), f"{kpa * units.per_kpa:.1f} {units.pressure_name}", self)
+
+    def _mark_staleness(self) -> None:
+        for widget in (self.table, self.words, *(each for pair in self.maps for each in pair)):
+            widget.setEnabled(self._session.is_current)
+
+    def show_result(self) -> None:
+        self._mark_staleness()
+        if (result := self._session.result) is None:
+            return
+        if not result.rows:
+            self.words.setText("These pressures are out of date. Press Sit body.")
+            return
+        self.words.setText(result.words)
+        self.bar.show_scale(result.scene.top_kpa, self._session.display.units)
+        for title, name, maps, stage in zip(
+            self._titles, result.comparison.document.sides, self.maps, result.scene.stages, strict=True
+        ):
+            title.setText(side_label(name))
+            for flat, mat in zip(maps, stage.mats or (None, None), strict=True):
+                flat.show_mat(mat, result.scene.top_kpa)
+        if list(self.cells) != [(row.group, row.label) for row in result.rows]:
+            self._lay_out(result.rows)
+        for row in result.rows:
+            item = self.cells[row.group, row.label]
+            for column, text in enumerate((*row.cells, row.change), start=1):
+                item.setText(column, text)
+            item.setToolTip(0, row.note)
+            item.setForeground(3, QBrush(QColor((self.theme.faint, self.theme.good, self.theme.bad)[row.better])))
+
+    def _lay_out(self, rows: list["Row"]) -> None:
+        scrolled = self.table.verticalScrollBar().value()
+        self.table.clear()
+        self.cells = {}
+        bold = self.font()
+        bold.setBold(True)
+        for group, members in groupby(rows, key=lambda row: row.group):
+            if self.cells:
+                heading = QTreeWidgetItem(self.table, [group])
+                heading.setFont(0, bold)
+                heading.setFirstColumnSpanned(True)
+            for row in members:
+                self.cells[group, row.label] = item = QTreeWidgetItem(self.table, [row.label])
+                for column in (1, 2, 3):
+                    item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.table.verticalScrollBar().setValue(scrolled)

@@ -1,0 +1,104 @@
+"""The light and dark themes."""
+
+from dataclasses import dataclass
+from string import Template
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    field: str
+    line: str
+    text: str
+    faint: str
+    accent: str
+    on_accent: str
+    good: str
+    bad: str
+    warning: str
+    sky: str
+    floor: str
+
+
+LIGHT = Theme(
+    "#f5f5f4",
+    "#ffffff",
+    "#d9d9d6",
+    "#1f2328",
+    "#6e747c",
+    "#1f6f8b",
+    "#ffffff",
+    "#1a7f4b",
+    "#c0362c",
+    "#fdf0d5",
+    "#eef0f2",
+    "#dfe1e4",
+)
+DARK = Theme(
+    "#23262b",
+    "#2d3138",
+    "#41464e",
+    "#e6e8eb",
+    "#99a0aa",
+    "#5bb6d6",
+    "#10222a",
+    "#5fd398",
+    "#ff8a80",
+    "#4d3f1f",
+    "#1b1d21",
+    "#33373e",
+)
+
+_STYLE = Template("""
+QToolBar { border: none; border-bottom: 1px solid $line; padding: 4px; spacing: 5px; background: $window; }
+QPushButton { background: $field; border: 1px solid $line; border-radius: 4px; padding: 4px 9px; }
+QPushButton:hover, QPushButton:focus { border-color: $accent; }
+QPushButton:disabled { color: $faint; }
+QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600; }
+QPushButton::menu-indicator { width: 0; }
+QTabWidget::pane { border: none; border-top: 1px solid $line; }
+QTabBar::tab { padding: 7px 13px; color: $faint; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QToolButton#fold { border: none; font-weight: 600; padding: 5px 0; }
+QToolButton#pin { border: none; color: $faint; padding: 0; }
+QToolButton#pin:checked { color: $accent; background: transparent; }
+QLabel#heading { font-weight: 600; padding-top: 6px; }
+QLabel#note { color: $faint; }
+QLabel#unmet { color: $bad; }
+QFrame#banner { background: $warning; }
+QLineEdit { border: 1px solid $line; border-radius: 3px; padding: 1px 3px; background: $field; }
+QLineEdit:focus { border-color: $accent; }
+QLineEdit[estimated="true"] { color: $faint; font-style: italic; background: transparent; }
+QSlider { min-height: 16px; }
+QSlider::groove:horizontal { height: 4px; border-radius: 2px; background: $line; }
+QSlider::handle:horizontal {
+    width: 10px; margin: -5px 0; border-radius: 7px; background: $accent; border: 2px solid $accent;
+}
+QSlider[estimated="true"]::handle:horizontal { background: $window; border-color: $faint; }
+QSlider::handle:horizontal:focus { border-color: $text; }
+QTreeWidget, QListWidget, QPlainTextEdit, QTableView { border: 1px solid $line; border-radius: 3px; }
+QStatusBar { border-top: 1px solid $line; }
+QStatusBar::item { border: none; }
+""")
+
+
+def apply_theme(application: QApplication, theme: Theme) -> None:
+    palette, role = QPalette(QColor(theme.field), QColor(theme.window)), QPalette.ColorRole
+    for colour, roles in (
+        (theme.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (theme.field, (role.Base, role.ToolTipBase)),
+        (theme.window, (role.AlternateBase,)),
+        (theme.accent, (role.Highlight, role.Accent)),
+        (theme.on_accent, (role.HighlightedText,)),
+        (theme.faint, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.substitute(vars(theme)))

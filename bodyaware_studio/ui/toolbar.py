@@ -1,0 +1,82 @@
+"""The controls that choose and seat the chair."""
+
+import random
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QSpinBox, QToolBar, QWidget
+
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import GENERATORS, LARGEST_SEED
+from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import Slider, button, choice, label
+
+
+class Toolbar(QToolBar):
+    def __init__(self, session: Session, tasks: ChairTasks, exports: QMenu) -> None:
+        super().__init__("Design", movable=False)
+        self._session = session
+        self.toggleViewAction().setVisible(False)
+        self.generator = choice("Generator", GENERATORS, lambda row: self._redesign(generator=GENERATORS[row]))
+        self.fit_to = choice("Fit the chair to", ("body", "pose"), lambda row: self._redesign(fit_to_pose=bool(row)))
+        self.seed = QSpinBox(maximum=LARGEST_SEED)
+        self.seed.setKeyboardTracking(False)
+        self.seed.setAccessibleName("Seed")
+        self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("8" * 10))
+        self.seed.valueChanged.connect(lambda seed: self._redesign(seed=seed))
+        self.shuffle = button("Shuffle", "Try another style.", lambda: self._redesign(seed=random.randrange(100_000)))
+        self.strength = Slider("Strength of conditioning")
+        self.strength.setToolTip("From the unconditioned chair to the fully conditioned one.")
+        self.strength.setRange(0, 100)
+        self.strength.setFixedWidth(110)
+        self.strength.valueChanged.connect(lambda percent: self._redesign("strength", strength=percent / 100))
+        self.strength.sliderReleased.connect(lambda: session.history.end_gesture())
+        self.sit = button("Sit body", "Sit the body in both chairs (Ctrl+Return).", session.sit)
+        self.sit.setObjectName("primary")
+        self.live = QCheckBox("Live")
+        self.live.setToolTip("Sit the body again after every change.")
+        self.live.clicked.connect(lambda live: session.show(live=live))
+        self.refine = button(
+            "Refine", "Search for a few seconds against the simulator, holding any locked sizes.", tasks.refine
+        )
+        self.export = QPushButton("Export ▾")
+        self.export.setMenu(exports)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        for widget in (
+            label(" Generator"),
+            self.generator,
+            label("  Fit to"),
+            self.fit_to,
+            label("  Seed"),
+            self.seed,
+            self.shuffle,
+            label("  Strength"),
+            self.strength,
+            gap,
+            self.live,
+            self.sit,
+            self.refine,
+            self.export,
+        ):
+            self.addWidget(widget)
+        session.changed.connect(self._show)
+
+    def _redesign(self, gesture: str = "", **fields: object) -> None:
+        """A change to the design should be seen, so it brings the conditioned chair back on the right."""
+
+        def change(document: Document) -> Document:
+            changed = replace(document, **fields)  # type: ignore[arg-type]
+            return changed if "conditioned" in changed.sides else changed.with_side(1, "conditioned")
+
+        self._session.edit(change, gesture)
+
+    def _show(self) -> None:
+        document = self._session.document
+        self.generator.setCurrentText(document.generator)
+        self.fit_to.setCurrentIndex(int(document.fit_to_pose))
+        self.live.setChecked(self._session.display.live)
+        with QSignalBlocker(self.seed), QSignalBlocker(self.strength):
+            self.seed.setValue(document.seed)
+            self.strength.setValue(round(100 * document.strength))
