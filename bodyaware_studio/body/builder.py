@@ -19,7 +19,7 @@ from bodyaware_studio.body.tuning import gain, tune
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
 
-_ROUNDS = 4
+_ROUNDS = 3
 _TRIM_SHARE = 0.5  # of the population's spread: the loop trims, it does not reshape
 _ENTERED_TOLERANCE_M, _ESTIMATED_TOLERANCE_M, _PROPORTION_TOLERANCE_M = 0.0003, 0.003, 0.02
 _WEIGHT_TOLERANCE = 0.006

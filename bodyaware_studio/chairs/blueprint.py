@@ -1,6 +1,7 @@
 """What a chair is made from: three choices of style and a list of proportions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -59,8 +60,12 @@ class Blueprint:
     def __len__(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def _columns(self) -> dict[str, Tensor]:
+        return dict(zip(PROPORTIONS, self.values.unbind(dim=1), strict=True))
+
     def __getitem__(self, name: str) -> Tensor:
-        return self.values[:, list(PROPORTIONS).index(name)]
+        return self._columns[name]
 
     def rows(self, chosen: Tensor | slice) -> "Blueprint":
         return Blueprint(self.styles[chosen], self.values[chosen])
@@ -76,7 +81,8 @@ def style_numbers(styles: Tensor) -> Tensor:
 
 
 def styles_numbered(numbers: Tensor) -> Tensor:
-    return torch.stack(torch.unravel_index(numbers, STYLE_SIZES), dim=1)
+    _, backs, arms = STYLE_SIZES  # torch.unravel_index would import sympy, which takes a second
+    return torch.stack([numbers // (backs * arms), numbers // arms % backs, numbers % arms], dim=1)
 
 
 def one_hot_styles(styles: Tensor) -> Tensor:

@@ -39,7 +39,7 @@ def _groups(points: Array, centres: int) -> Array:
 
 
 class Prediction(NamedTuple):
-    comfort: Tensor  # (batch, 3): the loss and the peak pressure, logged and whitened; the feet's load
+    comfort: Tensor  # (batch, 5): the loss and the peak, logged and whitened; the feet's load; the room
     joint_shifts: Tensor  # (batch, joints, 3): metres from those of the relaxed pose
 
 
@@ -78,7 +78,7 @@ class Proxies(nn.Module):
         self.levels = nn.ModuleList(
             SetAbstraction(inputs, *level, 48) for inputs, level in zip(widths, _LEVELS, strict=False)
         )
-        self.comfort = perceptron(widths[-1] + 48, 128, 64, 3)
+        self.comfort = perceptron(widths[-1] + 48, 128, 64, 5)
         self.pose = perceptron(widths[-1] + 48, 128, 128, 3 * joints)
 
     def forward(self, chair: Tensor, body: Tensor) -> "Prediction":

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
@@ -58,28 +57,34 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     frame = np.array([along, [1.0, 0.0, 0.0], normal])
     own = loads.supports == support
     local, areas = (loads.positions[own] - origin) @ frame.T, loads.areas[own]
-    edges = [
-        np.arange(round(length / CELL_M) + 1) * CELL_M,
-        np.arange(round(_WIDTH_M / CELL_M) + 1) * CELL_M - _WIDTH_M / 2,
-    ]
-
-    def blurred(values: Array) -> Array:
-        return gaussian_filter(
-            np.histogram2d(local[:, 0], local[:, 1], edges, weights=values)[0], _BLUR_M[support] / CELL_M
-        )
-
-    cover = blurred(areas)
-    kpa = blurred(areas * loads.pressures[own]) / np.maximum(cover, 0.75 * CELL_M**2) / 1000
-    heights = blurred(areas * local[:, 2]) / np.maximum(cover, 1e-12)
-    rows, columns = np.meshgrid(*(edge[1:] - CELL_M / 2 for edge in edges), indexing="ij")
-    return Mat(kpa, origin + np.stack([rows, columns, heights], axis=-1) @ frame, normal)
+    shape = round(length / CELL_M), round(_WIDTH_M / CELL_M)
+    along_m, across_m = (
+        np.arange(count) * CELL_M + CELL_M / 2 - start for count, start in zip(shape, (0, _WIDTH_M / 2), strict=True)
+    )
+    # The blur is one Gaussian along times one across, so each map is a product of two small matrices.
+    by_row, by_column = (
+        np.exp(-0.5 * np.minimum(((cells[:, None] - places) / _BLUR_M[support]).astype(np.float32) ** 2, 50))
+        for cells, places in ((along_m, local[:, 0]), (across_m, local[:, 1]))
+    )
+    shares = areas / (2 * np.pi * _BLUR_M[support] ** 2)
+    cover, pressed, raised = (
+        (by_row * (shares * values).astype(np.float32)) @ by_column.T
+        for values in (1, loads.pressures[own], local[:, 2])
+    )
+    points = np.stack(np.broadcast_arrays(along_m[:, None], across_m, raised / np.maximum(cover, 1e-9)), axis=-1)
+    return Mat(pressed / np.maximum(cover, 0.75) / 1000, origin + points @ frame, normal)
 
 
 def dented(body: Mesh, loads: Loads) -> Mesh:
-    """The posed skin, flattened where it presses on the chair and the floor."""
-    low, high = loads.skin_points.min(axis=0) - _DENT_REACH_M, loads.skin_points.max(axis=0) + _DENT_REACH_M
-    rows = np.flatnonzero(((body.vertices > low) & (body.vertices < high)).all(axis=1))
-    gaps, nearest = KDTree(loads.skin_points).query(body.vertices[rows], distance_upper_bound=_DENT_REACH_M)
+    """The posed skin, flattened where it presses on the seat and the back."""
+    near = np.zeros(len(body.vertices), bool)
+    for points in (loads.skin_points[loads.supports == support] for support in (SEAT, BACK)):
+        low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
+        near |= ((body.vertices > low - _DENT_REACH_M) & (body.vertices < high + _DENT_REACH_M)).all(axis=1)
+    rows = np.flatnonzero(near)
+    gaps, nearest = KDTree(loads.skin_points, balanced_tree=False).query(
+        body.vertices[rows], distance_upper_bound=_DENT_REACH_M
+    )
     rows, nearest = rows[np.isfinite(gaps)], nearest[np.isfinite(gaps)]
     normals, vertices = loads.normals[nearest], body.vertices.copy()
     depths = np.einsum("ij,ij->i", loads.positions[nearest] - vertices[rows], normals)

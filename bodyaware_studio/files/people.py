@@ -64,7 +64,7 @@ class _Column:
 
 
 def read_people(path: Path, remark: Callable[[str], None] = _log.warning) -> list[Person]:
-    """Everyone in the file. `remark` is told of unused columns."""
+    """Everyone in the file. `remark` is told of unused columns and of rows with only a name."""
     unused: dict[str, None] = {}
     people: list[Person] = []
     for place, cells in _json_rows(path) if path.suffix.lower() == ".json" else _table_rows(path):
@@ -73,6 +73,8 @@ def read_people(path: Path, remark: Callable[[str], None] = _log.warning) -> lis
             people.append(_person(cells, f"person {len(people) + 1}"))
         except InputError as error:
             raise InputError(f"{path}, {place}, {error}") from None
+        if not people[-1].entered and not people[-1].sex:
+            remark(f"{path}, {place}: '{people[-1].name[:40]}' has no measurements, and is taken as an average adult.")
         if len(people) > MOST_PEOPLE:
             raise InputError(f"{path}: there are more than the limit of {MOST_PEOPLE:,} people.")
     if not people:

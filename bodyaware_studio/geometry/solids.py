@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 import manifold3d
 import numpy as np
+from scipy.spatial import KDTree
 
 from bodyaware_studio.geometry.mesh import Mesh
 
-_TOLERANCE_M = 2e-5  # features smaller than this would not survive a file's single precision
+_LEAST_GAP_M = 1e-5
+_SPECK_M3 = 1e-8
 
 
 def to_solid(mesh: Mesh) -> manifold3d.Manifold:
@@ -24,8 +26,17 @@ def above_floor(solid: manifold3d.Manifold) -> manifold3d.Manifold:
     return solid.trim_by_plane((0.0, 1.0, 0.0), 0.0)
 
 
+def _unweldable(mesh: Mesh) -> Mesh:
+    """Parts vertices that nearly coincide. A file's reader would weld them, and open the solid."""
+    random = np.random.default_rng(0)
+    while len(close := KDTree(mesh.vertices, balanced_tree=False).query_pairs(_LEAST_GAP_M, output_type="ndarray")):
+        mesh.vertices[close[:, 1]] += random.uniform(-2, 2, (len(close), 3)) * _LEAST_GAP_M
+        mesh.vertices[:, 1] = np.abs(mesh.vertices[:, 1])  # none goes through the floor
+    return mesh
+
+
 def fuse(meshes: Iterable[Mesh]) -> list[Mesh]:
     """The connected pieces of the union, largest first. Voids are filled."""
     union = manifold3d.Manifold.batch_boolean([to_solid(mesh) for mesh in meshes], manifold3d.OpType.Add)
-    pieces = [piece for piece in union.as_original().simplify(_TOLERANCE_M).decompose() if piece.volume() > 1e-8]
-    return [to_mesh(piece) for piece in sorted(pieces, key=lambda piece: -piece.volume())]
+    pieces = [piece for piece in union.decompose() if piece.volume() > _SPECK_M3]
+    return [_unweldable(to_mesh(piece)) for piece in sorted(pieces, key=lambda piece: -piece.volume())]

@@ -51,7 +51,7 @@ LOCK_TOLERANCES = {
 }  # 0.25° is 2 mm at a back's top
 _FIRST_STEP, _FURTHEST = 0.6, 2.0  # in standard deviations; staying near keeps the style
 _POSE_CM_PER_DISCOMFORT = 20.0
-_TIPPING_PENALTY = 100.0
+_TIPPING_PENALTY, _CRAMPED_PENALTY = 100.0, 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,8 @@ def group_cost(results: Sequence[Assessment], design: Design) -> float:
             result.discomfort if pose_error is None else 0.25 * result.discomfort + pose_error / _POSE_CM_PER_DISCOMFORT
         )
         unseated = result.scores is None
+        # A seat narrower than the hips can score well, and is still no chair to hand to a client.
+        cost += _CRAMPED_PENALTY * sum(max(1 - rule.value / rule.low, 0) for rule in result.fit[1:])
         costs.append(cost + _TIPPING_PENALTY * (unseated or result.tipping is None or not result.tipping.passes))
     return float(np.mean(costs) + np.max(costs)) / 2
 
@@ -159,11 +161,15 @@ def refine(
     """A pattern search. Without locks, the result is never worse than `start`."""
     search, sitters = _Search(studio, design, locks, watch or Watch()), [studio.sitter(person) for person in people]
 
-    def cost(trial: _Trial) -> float:
-        return group_cost([assess(sitter, trial.chair, trial.prepared, support) for sitter in sitters], design)
+    def judged(trial: _Trial) -> tuple[float, float]:
+        """The cost, and what the user reads: it must not be traded away for a roomier seat."""
+        results = [assess(sitter, trial.chair, trial.prepared, support) for sitter in sitters]
+        shown = (each.discomfort if design.target is None else each.pose_error_cm(design.target) for each in results)
+        return group_cost(results, design), sum(np.inf if value is None else value for value in shown)
 
     best = search.lock(search.build(start))
-    home, lowest, allowed_miss = best.code, cost(best), max(search.worst_miss(best), 1.0)
+    home, allowed_miss = best.code, max(search.worst_miss(best), 1.0)
+    lowest, shown_at_start = judged(best)
     search.budget += search.builds // 2
     held = {_LOCKED_BY[name] for name in locks.values}
     absent = {"arm_height"} - best.sizes.keys() | (
@@ -176,8 +182,9 @@ def refine(
                 code = best.code + steps[name] * _axis(name)
                 if search.builds < search.budget and (code - home).abs().max() <= _FURTHEST:
                     trial = search.relock(search.build(code), 2)
-                    if search.worst_miss(trial) <= allowed_miss and (trial_cost := cost(trial)) < lowest:
-                        best, lowest = trial, trial_cost
+                    cost, shown = judged(trial) if search.worst_miss(trial) <= allowed_miss else (np.inf, np.inf)
+                    if cost < lowest and shown <= shown_at_start:
+                        best, lowest = trial, cost
                         break
                 steps[name] *= -1
             else:

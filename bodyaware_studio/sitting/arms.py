@@ -27,7 +27,7 @@ class Lap:
         _, points, normals, _, joints = samples.posed(pose)
         flesh = np.isin(samples.regions, (Region.RUMP, Region.THIGH, Region.TRUNK)) & (normals[:, 1] > -0.7)
         self.points, self._normals = points[flesh], normals[flesh]
-        self._nearest = KDTree(self.points)
+        self._nearest = KDTree(self.points, balanced_tree=False)
         # Near the armpit the arm and the chest are one skin.
         from_shoulders = np.linalg.norm(
             points[:, None] - joints[[Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]], axis=2

@@ -18,6 +18,7 @@ from bodyaware_studio.sitting.sitter import PosedSamples
 from bodyaware_studio.sitting.skin_layout import Region
 
 _FOOT = int(Region.FOOT)
+_SPREAD_REACH_M = 0.016
 _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UPPER_ARM))
 # A body sinks deep into foam, so its rays start further up and forward, by these shares of the travel.
 _OUT_OF_FOAM = np.zeros((len(Region), 2))
@@ -52,6 +53,26 @@ class Contacts(NamedTuple):
 
 
 @kernel
+def _spread(
+    tree: TriangleTree, stack: Array, x: float, y: float, z: float, spots: Array, normals: Array, row: int
+) -> None:
+    """Moves a spot to where the support lies square over the sunken skin point, if it reaches that far.
+
+    Rays fan out from the limb's core, so their own hits would crowd the load into too small a patch.
+    """
+    nx, ny, nz = normals[row, 0], normals[row, 1], normals[row, 2]
+    depth = (spots[row, 0] - x) * nx + (spots[row, 1] - y) * ny + (spots[row, 2] - z) * nz
+    if depth > -_SPREAD_REACH_M:
+        start = depth + _SPREAD_REACH_M
+        along, face = first_hit(
+            tree, stack, x + start * nx, y + start * ny, z + start * nz, -nx, -ny, -nz, 2 * _SPREAD_REACH_M
+        )
+        if face >= 0:
+            start -= along
+            spots[row, 0], spots[row, 1], spots[row, 2] = x + start * nx, y + start * ny, z + start * nz
+
+
+@kernel
 def _supports(
     tree: TriangleTree,
     floor_y: float,
@@ -59,6 +80,7 @@ def _supports(
     skin: Array,
     outward: Array,
     depths: Array,
+    bulges: Array,
     regions: Array,
     chosen: Array,
     margin: float,
@@ -93,6 +115,17 @@ def _supports(
             samples[count], travels[count] = sample, travel
             # Nothing holds a sitter down or pushes on their chest: such a ray began behind the support.
             if normals[count, 1] > -0.6 and (normals[count, 2] > -0.3 or not _LEANING[region]):
+                proud = bulges[sample]
+                _spread(
+                    tree,
+                    stack,
+                    x - proud * outward[sample, 0],
+                    y - proud * outward[sample, 1],
+                    z - proud * outward[sample, 2],
+                    spots,
+                    normals,
+                    count,
+                )
                 count += 1
     return samples[:count], spots[:count], normals[:count], travels[:count]
 
@@ -121,6 +154,7 @@ def find_contacts(world: World, posed: PosedSamples, chosen: Array, margin: floa
         posed.points,
         posed.normals,
         samples.probe_depths,
+        samples.bulges,
         samples.regions,
         chosen,
         margin,

@@ -1,6 +1,6 @@
 """The reference solver: the chair paper's optimisation with Adam. It knows no floor and no friction."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,6 @@ from bodyaware_studio.sitting.sit import Status
 from bodyaware_studio.sitting.sitter import Sitter
 
 _RATE = 0.005
-_MOST_STEPS = 5000
 _PATIENCE, _LEAST_GAIN = 50, 0.001  # stop when this many steps gain under this share of the drop so far
 _GRID_M = 0.01
 _DROP_HEIGHT_M = 0.2
@@ -53,7 +52,7 @@ def sit_by_reference(
     grid: DistanceGrid,
     without: Collection[str] = (),
     device: torch.device | None = None,
-    on_step: Callable[[], None] = lambda: None,
+    most_steps: int = 5000,
 ) -> ReferenceSit:
     """`without` names energies to switch off."""
     start, device = starting_pose(sitter, chair), device or torch.device("cpu")
@@ -62,8 +61,7 @@ def sit_by_reference(
     optimiser = torch.optim.Adam([pose], _RATE)
     lowest: list[float] = []
     best, converged = pose.detach().clone(), False
-    while not converged and len(lowest) < _MOST_STEPS:
-        on_step()
+    while not converged and len(lowest) < most_steps:
         total = torch.stack(
             [WEIGHTS[name] * value for name, value in energies(pose).items() if name not in without]
         ).sum()
@@ -89,4 +87,4 @@ def _verdict(chair: PreparedChair, pelvis: Array, converged: bool) -> tuple[Stat
         return "cannot_sit", "no seat was found"
     if not (seat.rear_z - 0.1 < pelvis[2] < seat.front_z and 0 < pelvis[1] - seat.level_at(pelvis[2]) < 0.3):
         return "not_converged", "the body did not come to rest on the seat"
-    return ("seated", "") if converged else ("not_converged", f"the energy was still falling after {_MOST_STEPS} steps")
+    return ("seated", "") if converged else ("not_converged", "the energy was still falling at the last step")

@@ -31,6 +31,7 @@ class Samples(NamedTuple):
     binding: Binding
     areas: Array
     thickness: Array
+    bulges: Array  # by which `rest` stands proud of the skin
     probe_depths: Array
     regions: Array
     joints: Array  # (24, 3) float
@@ -107,6 +108,7 @@ def _samples(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array)
         binding=layout.binding,
         areas=np.linalg.norm(patch_vectors, axis=1),
         thickness=tissue_thickness(body, layout.regions, mean @ seated, normals),
+        bulges=swelling,
         probe_depths=swelling + layout.core_depths * (body.mass / body.measured("stature") / _MODEL_MASS_PER_M) ** 0.5,
         regions=layout.regions,
         joints=figure.joints,

@@ -28,10 +28,12 @@ from bodyaware_studio.training.sit_records import SitJob, run_sits
 
 _PEOPLE_PER_JOB = 20
 _BATCH = 96
-_FEET_SCALE = 10.0
+_FEET_SCALE, _ROOM_SCALE = 10.0, 6.0
 # What a warp minimises, beside its loss in standard deviations.
-_PEAK_WEIGHT = 0.45  # the peak is what a mat shows, so it is lowered on its own account too
+_PEAK_WEIGHT = 0.6  # the peak is what a mat shows, so it is lowered on its own account too
 _LEAST_FEET_SHARE, _FEET_WEIGHT = 0.135, 1.5  # dangling feet would lower the peak
+# A narrow, cupped seat cradles well, so unless told a warp would make it narrower than the hips.
+_LEAST_ROOM, _ROOM_WEIGHT = 1.03, 1.5
 _POSE_WEIGHT, _COMFORT_WEIGHT_IN_POSE = 2.0, 0.25
 _DRIFT_WEIGHT = 0.01  # on the squared distance that a code moves
 # Leaning back relieves any seat, but a dining chair must not turn into a lounger. Each number of a
@@ -50,11 +52,11 @@ class _Round:
 
 
 _PARTS_ROUNDS = (
-    _Round(30, 120, 2, 0.0, 3000, 300),
-    _Round(18, 120, 2, 1.0, 2000, 300),
-    _Round(20, 120, 2, 1.0, 4000, 800),
+    _Round(28, 120, 2, 0.0, 3000, 300),
+    _Round(16, 120, 2, 1.0, 2000, 300),
+    _Round(16, 120, 2, 1.0, 4000, 800),
 )
-_MOULDED_ROUNDS = (_Round(24, 50, 4, 0.55, 2500, 300), _Round(18, 50, 3, 1.0, 3000, 700))
+_MOULDED_ROUNDS = (_Round(20, 50, 4, 0.55, 2500, 300), _Round(14, 50, 3, 1.0, 2500, 600))
 
 
 def new_proxies() -> Proxies:
@@ -86,7 +88,8 @@ class _Lessons:
         # The first round sets the whitening, so that a proxy's scale stays put from round to round.
         logs, first = np.log(sits["labels"][:, :2]), np.log(rounds[0]["labels"][:, :2])
         whitened = (logs - np.nanmean(first, axis=0)) / np.nanstd(first, axis=0)
-        self._comfort = torch.tensor(np.column_stack([whitened, _FEET_SCALE * sits["labels"][:, 2]])).float()
+        feet, room = _FEET_SCALE * sits["labels"][:, 2], _ROOM_SCALE * (sits["labels"][:, 3:] - _LEAST_ROOM)
+        self._comfort = torch.tensor(np.column_stack([whitened, feet, room])).float()
         natural = rounds[0]["poses"][np.isfinite(rounds[0]["poses"][:, 0])]
         self.poses = np.concatenate([natural, varied_presets(len(natural) // 2, random)])
 
@@ -96,7 +99,9 @@ class _Lessons:
         comfort, shifts = self._comfort[rows].to(device), self._shifts[rows].to(device)
         # Someone who cannot sit has a loss, but no peak and no pose.
         wrong = (
-            (predicted.comfort - comfort.nan_to_num()).abs() * comfort.isfinite() * comfort.new_tensor([1.0, 0.5, 0.4])
+            (predicted.comfort - comfort.nan_to_num()).abs()
+            * comfort.isfinite()
+            * comfort.new_tensor([1.0, 0.5, 0.4, 0.2, 0.3])
         )
         astray = predicted_pose_loss(predicted, shifts.nan_to_num()) * shifts[:, 0, 0].isfinite()
         return wrong.sum(dim=1).mean() + 0.8 * astray.mean()
@@ -114,7 +119,7 @@ class _Lessons:
             ]
         )
         comfort, shifts = proxies.to(device)(generator.surface_points(warped), shapes.repeat(2, 1))
-        loss, peak, feet = comfort[: len(rows)].T
+        loss, peak, feet = comfort[: len(rows), :3].T
         for_shape = loss + _PEAK_WEIGHT * peak + _FEET_WEIGHT * torch.relu(_FEET_SCALE * _LEAST_FEET_SHARE - feet)
         posed = Prediction(comfort[len(rows) :], shifts[len(rows) :])
         missed = predicted_pose_loss(posed, joint_shifts(self._rest_joints[rows], poses).to(device))
@@ -123,7 +128,8 @@ class _Lessons:
         drift = shape_drift @ codes.new_tensor([_HELD_HARDER.get(name, 1.0) for name in PROPORTIONS]) + pose_drift.sum(
             dim=1
         )
-        return (for_shape + for_pose + _DRIFT_WEIGHT * drift).mean()
+        cramped = torch.relu(-comfort[:, 3:]).sum(dim=1)
+        return (for_shape + for_pose + _DRIFT_WEIGHT * drift).mean() + 2 * _ROOM_WEIGHT * cramped.mean()
 
 
 def conditioning(run: Run, generator_name: str) -> None:

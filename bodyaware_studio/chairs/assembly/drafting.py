@@ -22,7 +22,10 @@ def draft(plan: Blueprint, every_part: bool = False) -> Program:
     parts: list[Part] = [
         Panel("seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20))
     ]
-    parts += _back(plan, back) + _arms(plan, seat, back) + _base(plan, seat)
+    parts += _back(plan, back)
+    if every_part or not plan.has("arms", "none").all():
+        parts += _arms(plan, seat, back)
+    parts += _base(plan, seat, every_part)
     return Program([seat, back], [part for part in parts if every_part or part.present.any()])
 
 
@@ -209,7 +212,7 @@ def _arms(plan: Blueprint, seat: Sheet, back: Sheet) -> list[Part]:
     return [rest, post, wall]
 
 
-def _base(plan: Blueprint, seat: Sheet) -> list[Part]:
+def _base(plan: Blueprint, seat: Sheet, every_part: bool) -> list[Part]:
     size, splay, depth = plan["leg_size"], plan["leg_splay"], plan["seat_depth"]
     zero, thickness = 0 * size, plan["seat_thickness"]
     corner, edge = plan["leg_roundness"] * size / 2, zero + 0.003
@@ -255,11 +258,11 @@ def _base(plan: Blueprint, seat: Sheet) -> list[Part]:
         _across(apron, "front_apron", front.at(under), 1.0),
         _across(apron, "rear_apron", rear.at(under), 1.0),
     ]
-    return (
-        parts
-        + _tube_frame(plan, front_top, rear_top, side_x, front_z, rear_z)
-        + _pedestal(plan, seat, side_x, front_z, rear_z)
-    )
+    if every_part or plan.has("base", "sled", "cantilever").any():
+        parts += _tube_frame(plan, front_top, rear_top, side_x, front_z, rear_z)
+    if every_part or plan.has("base", "pedestal").any():
+        parts += _pedestal(plan, seat, side_x, front_z, rear_z)
+    return parts
 
 
 def _across(like: Bar, name: str, left: Anchor, scale: float) -> Bar:

@@ -20,7 +20,7 @@ _BELOW_FLOOR_M = 0.03  # legs run on, and are sawn off level
 
 def vector(x: Tensor | float, y: Tensor | float, z: Tensor | float) -> Tensor:
     like = next(value for value in (x, y, z) if isinstance(value, Tensor))
-    return torch.stack([value + torch.zeros_like(like) for value in (x, y, z)], dim=-1)
+    return torch.stack([each if isinstance(each, Tensor) else torch.full_like(like, each) for each in (x, y, z)], -1)
 
 
 def _mm(value: Tensor) -> str:

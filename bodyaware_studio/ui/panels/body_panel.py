@@ -97,7 +97,7 @@ class BodyPanel(Panel):
         groups: dict[str, list[QWidget]] = {}
         for name, row in self.rows.items():
             groups.setdefault(MEASUREMENTS[name].group, []).append(row)
-            row.pin.clicked.connect(partial(self._pin, name))
+            row.pin.clicked.connect(lambda pinned, name=name: self._pin(name, pinned))
             for widget in (row.slider, row.box):
                 widget.setProperty("measurement", name)
                 widget.installEventFilter(self)

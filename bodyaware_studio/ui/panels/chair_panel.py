@@ -54,7 +54,7 @@ class ChairPanel(Panel):
             )
             held = QCheckBox("Lock")
             held.setAccessibleName(f"Lock {row.title.text()}")
-            held.clicked.connect(partial(self._lock, name))
+            held.clicked.connect(lambda checked, name=name: self._lock(name, checked))
             row.grid.addWidget(held, 0, 1)
             self.locks[name] = row, held
 

@@ -1,0 +1,170 @@
+"""Prints each stage's time and memory, and the ratio to the reference solver.
+
+.venv/bin/python benchmarks/run.py [--data DIR] [SECTION ...]
+
+With no section it runs `stages` and `start`. docs/performance.md says what each measures.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import trimesh
+from measure import median_ms, print_row, resident_mb
+
+from bodyaware_studio.body.measurements import SEXES, Person
+from bodyaware_studio.chairs.generators.base import code_for
+from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.networks import use_one_thread
+from bodyaware_studio.pipeline.assessment import assess
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.refine import refine
+from bodyaware_studio.pipeline.request import GENERATORS, Design, Locks, Support
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
+from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.sitter import Sitter
+from bodyaware_studio.training.evaluation.sitting import real_chairs
+from bodyaware_studio.training.surveys import TAILORS_SEVEN, read_ansur
+from bodyaware_studio.ui.session import Display, compute
+
+
+def invented_people(count: int) -> Iterator[Person]:
+    random = np.random.default_rng(0)
+    for number in range(count):
+        stature = random.uniform(1.5, 1.95)
+        yield Person(
+            str(number), SEXES[number % 2], {"stature": stature, "weight": random.uniform(19, 36) * stature**2}
+        )
+
+
+def row(name: str, work: Callable[..., object], *arguments: Iterable[object]) -> float:
+    milliseconds = median_ms([partial(work, *each) for each in zip(*arguments, strict=False)])
+    print_row(name, f"{milliseconds:.1f} ms")
+    return milliseconds
+
+
+def stages(studio: Studio, data: Path | None) -> None:
+    people, codes = list(invented_people(40)), [code_for(seed) for seed in range(40)]
+    row("Body", studio.builder.build, people)
+    bodies = [studio.builder.build(person) for person in people]
+    row("Body made ready to sit", Sitter.of, bodies)
+    for generator in GENERATORS:
+        row(f"Code to surface, {generator}", partial(studio.build, generator), codes)
+    row("Code to fused solid, parts", lambda code: studio.build("parts", code).solid, codes)
+    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.build("parts", code) for code in codes]
+    row("Chair made ready, parts", PreparedChair.of, [chair.surface for chair in chairs])
+    ready, sit = [PreparedChair.of(chair.surface) for chair in chairs], partial(assess, support=Support())
+    fast = row("Sit and score", sit, sitters, chairs, ready)
+    if data:
+        real = [chair for _, _, chair in real_chairs(data)]
+        row("Sit and score, real chairs", sit, sitters * 2, real, [PreparedChair.of(chair.surface) for chair in real])
+    slow = row("Sit by the reference solver", sit_by_reference, sitters[:7], ready, map(reference_grid, ready[:7]))
+    print_row("Reference over default", f"{slow / fast:.0f} times")
+    documents = [Document((person,), seed=seed) for seed in range(8) for person in people[5 * seed : 5 * seed + 5]]
+    row("Slider to both re-seated results", lambda each: compute(0, each, Display(), True, studio, Watch()), documents)
+
+
+def faces(studio: Studio, _: Path | None) -> None:
+    solid, sitter = studio.build("points", code_for(1)).solid, studio.sitter(next(invented_people(1)))
+    mesh = trimesh.Trimesh(solid.vertices, solid.faces, process=False)
+    with TemporaryDirectory() as folder:
+        for count in (50_000, 500_000):
+            finer = mesh
+            while (lacking := (count - len(finer.faces)) // 3) > 0:
+                finer = finer.subdivide(np.arange(min(lacking, len(finer.faces))))
+            write_mesh(path := Path(folder) / "chair.ply", Mesh(finer.vertices, finer.faces))
+            row(f"Import {count:,} faces and find the frame", read_chair, [path] * 4)
+            chair = read_chair(path)
+            row(f"Prepare {count:,} faces", PreparedChair.of, [chair.surface] * 4)
+            row(
+                f"Sit in {count:,} faces",
+                partial(assess, sitter, chair, PreparedChair.of(chair.surface)),
+                [Support()] * 4,
+            )
+
+
+def refining(studio: Studio, data: Path | None) -> None:
+    survey = data and read_ansur(data).held_out().sample(20, 1)
+    people = [survey.person(number, TAILORS_SEVEN) for number in range(20)] if survey else invented_people(20)
+    seconds, wins, worse = [], [], []
+    for number, person in enumerate(people):
+        design, started = Design(seed=10 * number), time.perf_counter()
+        chair = refine(studio, design, [person], studio.code(design, person), Support(), Locks()).chair
+        seconds.append(time.perf_counter() - started)
+        ten = [studio.unconditioned(replace(design, seed=design.seed + more)) for more in range(10)]
+        refined, start, *others = (
+            studio.sit(person, each).discomfort for each in (chair, studio.conditioned(design, person), *ten)
+        )
+        wins.append(refined < min(others))
+        worse.append(refined > start)
+    print_row("Refine: median and longest", f"{np.median(seconds):.1f} s, {max(seconds):.1f} s")
+    print_row("Refined beats the best of ten", f"{sum(wins)} of {len(wins)}")
+    print_row("Refined is worse than its start", f"{sum(worse)} of {len(worse)}")
+
+
+def run_command(*words: object) -> tuple[float, float]:
+    """Seconds and peak megabytes of the program in a process of its own."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "bodyaware_studio", *map(str, words)], stdout=subprocess.DEVNULL)
+    peak = 0.0
+    while process.poll() is None:
+        peak = max(peak, resident_mb(process.pid))
+        time.sleep(0.005)
+    return time.perf_counter() - started, peak
+
+
+def crowd(studio: Studio, _: Path | None) -> None:
+    with TemporaryDirectory() as folder:
+        write_mesh(chair := Path(folder) / "chair.glb", studio.build("parts", code_for(1)).solid)
+        for count in (100, 1000):
+            lines = [
+                f"{each.sex},{each.entered['stature']},{each.entered['weight']}" for each in invented_people(count)
+            ]
+            (people := Path(folder) / "people.csv").write_text("\n".join(["sex,stature_m,weight_kg", *lines]))
+            print_row(
+                f"{count:,} people in one chair", "{:.1f} s, peak {:.0f} MB".format(*run_command("sit", people, chair))
+            )
+
+
+def start(_: Studio, __: Path | None) -> None:
+    print_row("--help", f"{np.median([run_command('--help')[0] for _ in range(5)]):.2f} s")
+    drive_window(0)
+
+
+def drive_window(actions: int) -> None:
+    """In a virtual screen, with settings of its own."""
+    with TemporaryDirectory() as home:
+        command = [sys.executable, str(Path(__file__).with_name("window.py")), str(actions), str(time.time())]
+        environment = os.environ | {"XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}
+        subprocess.run(["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", *command], env=environment, check=True)
+
+
+SECTIONS = {
+    "stages": stages,
+    "start": start,
+    "faces": faces,
+    "refine": refining,
+    "crowd": crowd,
+    "soak": lambda *_: drive_window(2000),
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--data", type=Path, help="adds real chairs, and refines for held-out ANSUR II people")
+    options = parser.parse_args()
+    use_one_thread()
+    for section in options.sections or ("stages", "start"):
+        SECTIONS[section](Studio(device="cpu"), options.data)

@@ -1,0 +1,73 @@
+"""Redraws the screenshots of the README and the guide, from the real window."""
+
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import Locks
+from bodyaware_studio.ui.application import keep_triton_out
+from bodyaware_studio.ui.views import View
+from bodyaware_studio.ui.window import MainWindow
+
+CLIENT = Person("Tall man", "male", {"stature": 1.9, "weight": 92.0})
+GROUP = (
+    Person("Small woman", "female", {"stature": 1.53, "weight": 50.0}),
+    Person("Average woman", "female"),
+    Person("Heavy woman", "female", {"stature": 1.66, "weight": 112.0}),
+    Person("Average man", "male"),
+    CLIENT,
+)
+
+
+def settle(window: MainWindow) -> None:
+    while not (window.viewport and window.session.worker.idle):
+        QApplication.processEvents()
+        window.session.worker.wait(20)
+    QTest.qWait(400)
+
+
+def draw_all(window: MainWindow, folder: Path) -> None:
+    def shoot(name: str, tab: int, view: View = View.ON_CHAIR) -> None:
+        window.tabs.setCurrentIndex(tab)
+        window.view.setCurrentText(view.value)
+        window.apply_view()
+        settle(window)
+        window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
+
+    shoot("window", 0)
+    window.session.start_over(Document((CLIENT,), seed=6, locks=Locks({"seat_height": 0.46})))
+    window.tasks.refine()
+    shoot("maker", 2, View.SITTER)
+    window.session.start_over(Document(GROUP, 2, seed=7))
+    window.tasks.fit_together()
+    settle(window)
+    window.tasks.rank()
+    shoot("group", 3, View.ON_BODY)
+    window.choose_theme(True)
+    window.session.start_over(
+        Document((CLIENT,), 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose()))
+    )
+    shoot("pose", 1, View.SITTER)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "images")
+    parser.add_argument("--size", type=int, nargs=2, default=(1366, 768))
+    options = parser.parse_args()
+    keep_triton_out()
+    with TemporaryDirectory() as home:
+        os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
+        application = QApplication([])
+        main_window = MainWindow()
+        main_window.resize(*options.size)
+        main_window.show()
+        draw_all(main_window, options.out)
+        main_window.shut_down()

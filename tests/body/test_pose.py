@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from bodyaware_studio.body.pose import PLAIN_ANGLES, PRESETS, Posture, mirrored, rotations, within_limits
+from bodyaware_studio.body.skeleton import TWINS, Joint
+
+
+def test_the_measuring_posture_has_level_thighs_and_upright_shins(studio, man):
+    joints = studio.body(man).figure.posed(Posture().pose())[1]
+    rest = studio.body(man).figure.joints
+    thigh, shin = (
+        joints[b] - joints[a] for a, b in ((Joint.LEFT_HIP, Joint.LEFT_KNEE), (Joint.LEFT_KNEE, Joint.LEFT_ANKLE))
+    )
+    assert thigh[2] == pytest.approx(rest[Joint.LEFT_HIP, 1] - rest[Joint.LEFT_KNEE, 1])
+    assert shin == pytest.approx(rest[Joint.LEFT_ANKLE] - rest[Joint.LEFT_KNEE])
+
+
+def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
+    pose, figure = np.random.default_rng(0).normal(0, 0.3, 69), studio.body(man).figure
+    assert figure.posed(mirrored(pose))[1] == pytest.approx(figure.posed(pose)[1][TWINS] * [-1, 1, 1], abs=0.003)
+
+
+def test_limits_hold_a_knee_but_leave_the_presets():
+    pose = np.zeros(69)
+    rotations(pose)[[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 0] = -1.0, 3.0
+    assert np.degrees(rotations(within_limits(pose))[[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 0]) == pytest.approx([0, 138])
+    for preset in PRESETS.values():
+        assert within_limits(preset.pose()) == pytest.approx(preset.pose())
+
+
+@pytest.mark.parametrize("name", PLAIN_ANGLES)
+def test_a_plain_angle_changes_only_itself(name):
+    before = PRESETS["relaxed"].pose()
+    after = PLAIN_ANGLES[name].set(before, 0.4)
+    for other, angle in PLAIN_ANGLES.items():
+        assert angle.of(after) == pytest.approx(0.4 if other == name else angle.of(before))

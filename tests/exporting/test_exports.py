@@ -1,0 +1,115 @@
+import csv
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import ezdxf
+import numpy as np
+import pypdf
+import pytest
+import trimesh
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.exporting.tables import write_ranking
+from bodyaware_studio.exporting.writer import Subject, export
+from bodyaware_studio.files.text import file_stem
+from bodyaware_studio.pipeline.groups import Outcome, ranked
+from bodyaware_studio.pipeline.request import Design
+
+AWKWARD = ["=1+1", "<b>$x^", "../x"]
+
+
+@pytest.fixture(scope="module")
+def subject(studio, man):
+    person = replace(man, name=" ".join(AWKWARD))
+    results = [
+        studio.sit(person, chair)
+        for chair in (studio.unconditioned(Design(seed=0)), studio.conditioned(Design(seed=0), person))
+    ]
+    return Subject(results, AWKWARD[:2], standings=ranked((name, [Outcome(name, 3.0, "")]) for name in AWKWARD))
+
+
+@pytest.fixture
+def written(subject, tmp_path):
+    def write(kind):
+        export(kind, path := tmp_path / f"{kind}.{EXPORTS[kind].suffixes[0]}", subject)
+        return path
+
+    return write
+
+
+def size_mm(subject):
+    return 1000 * np.ptp(subject.results[-1].chair.solid.bounds, axis=0)
+
+
+def text_of(path):
+    return "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_the_drawing_states_the_meshs_sizes(subject, written):
+    text = text_of(written("drawing"))
+    for size in (*size_mm(subject), 1000 * subject.results[-1].seat.height):
+        assert f"{size:.0f}" in text.split()
+    assert "Joints and strength are not checked" in text
+
+
+def test_the_templates_are_full_size(subject, written):
+    drawing = ezdxf.readfile(written("dxf"))
+    outline = np.concatenate(
+        [line.get_points("xy") for line in drawing.modelspace().query('LWPOLYLINE[layer=="OUTLINE"]')]
+    )
+    assert drawing.units == ezdxf.units.MM
+    assert np.ptp(outline, axis=0) == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
+    svg = ElementTree.parse(written("svg")).getroot()
+    assert svg.get("width") == svg.get("viewBox").split()[2] + "mm"
+    spans = {
+        path.get("id"): np.ptp(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path.get("d")), float), axis=0)
+        for path in svg.findall("{*}path")
+    }
+    assert spans["outline"] == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
+    assert spans["scale"][0] == 100
+
+
+def test_the_cut_list_agrees_with_the_named_parts(written):
+    parts, rows = trimesh.load_scene(written("parts")).geometry, rows_of(written("cut-list"))
+    assert sum(int(row["quantity"]) for row in rows) == len(parts)
+    for row in rows:
+        blank = [float(row[f"{side}_mm"]) for side in ("thickness", "width", "length")]
+        boxes = [
+            1000 * np.sort(trimesh.bounds.oriented_bounds(mesh, angle_digits=2)[1])
+            for name, mesh in parts.items()
+            if name.startswith(row["part"])
+        ]
+        assert any(box == pytest.approx(blank, abs=1) for box in boxes)
+
+
+def test_the_model_is_to_scale(subject, written):
+    assert trimesh.load_mesh(written("model")).extents == pytest.approx(size_mm(subject)[[0, 2, 1]] / 10, abs=0.01)
+
+
+def test_the_pressure_table_holds_the_peak(subject, written):
+    highest = max(float(row["pressure_kpa"]) for row in rows_of(written("pressure-csv")) if row["support"] == "seat")
+    assert highest == pytest.approx(subject.results[-1].scores.seat.peak_kpa, rel=0.2)
+
+
+def test_names_stay_text(subject, written, tmp_path):
+    report = text_of(written("report"))
+    assert " ".join(AWKWARD) in report
+    assert f"{subject.results[-1].discomfort:.2f}" in report
+    write_ranking(tmp_path / "ranking.csv", subject.standings)
+    assert [row["person"] for row in rows_of(tmp_path / "ranking.csv")] == ["'=1+1", "<b>$x^", "../x"]
+    assert [file_stem(name) for name in (*AWKWARD, "..")] == ["1-1", "b-x", "x", "unnamed"]
+
+
+def test_what_cannot_be_exported_says_why(studio, man, subject, tmp_path):
+    moulded = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
+    with pytest.raises(InputError, match="parts generator"):
+        export("cut-list", tmp_path / "a.csv", moulded)
+    with pytest.raises(InputError, match="must end in .pdf"):
+        export("drawing", tmp_path / "a.png", subject)
+    assert not list(tmp_path.iterdir())

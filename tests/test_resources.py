@@ -1,0 +1,49 @@
+import json
+import shutil
+
+import pytest
+
+from bodyaware_studio.errors import ResourceError
+from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, load_arrays, resource_folder, weights_path
+from bodyaware_studio.training.evaluation.published import MAN, plain_chair
+from bodyaware_studio.versions import FINGERPRINT
+
+
+def test_the_folder_holds_what_is_listed_and_stays_small():
+    assert {path.stem for path in resource_folder().glob("*.safetensors")} == set(SHIPPED)
+    assert sum(weights_path(name).stat().st_size for name in SHIPPED) < 40e6
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_file_was_trained_on_the_present_physics(name):
+    card = json.loads(card_path(name).read_text(encoding="utf-8"))
+    assert card["fingerprint"] == FINGERPRINT, "retrain it: see docs/training.md"
+    assert {"command", "seed", "data", "training_seconds", "scores"} <= card.keys()
+    assert load_arrays(name)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "discomfort", "peak_kpa"),
+    [
+        ((0.40, 0.42, 0.48, 100), 4.07, 93.0),
+        ((0.52, 0.42, 0.48, 110), 6.28, 56.5),
+        ((0.33, 0.34, 0.48, None), 6.77, 105.6),
+    ],
+)
+def test_the_fingerprint_still_describes_the_physics(studio, sizes, discomfort, peak_kpa):
+    """If these move by over 5 %, raise a number in versions.py, retrain, and record the new values."""
+    scores = studio.sit(MAN, plain_chair(*sizes)).scores
+    assert (scores.discomfort, scores.seat.peak_kpa) == pytest.approx((discomfort, peak_kpa), rel=0.05)
+
+
+@pytest.mark.parametrize("harm", ["delete", "flip", "cut"])
+def test_a_damaged_resource_says_what_to_do(tmp_path, monkeypatch, harm):
+    for path in (weights_path("population"), card_path("population")):
+        shutil.copy(path, tmp_path)
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    path = weights_path("population")
+    content = bytearray(path.read_bytes())
+    content[-9] ^= 1
+    path.unlink() if harm == "delete" else path.write_bytes(content if harm == "flip" else content[:500])
+    with pytest.raises(ResourceError, match="Reinstall"):
+        load_arrays("population")

@@ -1,0 +1,119 @@
+import csv
+import json
+import logging
+import os
+
+import numpy as np
+import pytest
+import torch
+from distributed import LocalCluster
+
+from bodyaware_studio.body.measurements import INDEX, SEXES
+from bodyaware_studio.chairs.catalogue import load_generator
+from bodyaware_studio.chairs.generators.base import code_for
+from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
+from bodyaware_studio.training.evaluation.published import plain_chair
+from bodyaware_studio.training.people import varied_presets
+from bodyaware_studio.training.run import Run
+from bodyaware_studio.training.sit_records import SitJob, run_sits
+from bodyaware_studio.training.surveys import ANSUR_COLUMNS, read_ansur
+from bodyaware_studio.training.workers import Workers
+
+
+@pytest.fixture(scope="module")
+def data(studio, tmp_path_factory):
+    """Invented people, drawn from the shipped statistics, in the surveys' own layouts."""
+    folder, population, random = tmp_path_factory.mktemp("data"), studio.builder.population, np.random.default_rng(0)
+    for row, sex in enumerate(SEXES):
+        values = np.exp(random.multivariate_normal(population.log_means[row], population.log_covariances[row], 110))
+        mm = {name: 1000 * values[:, index] for name, index in INDEX.items()}
+        ansur = {column: mm[name] for name, column in ANSUR_COLUMNS.items()} | {
+            "SubjectId": np.arange(110) + 1000 * row,
+            "weightkg": mm["weight"] / 100,
+            "cervicaleheight": mm["inseam"] + mm["torso_length"],
+            "axillaheight": mm["upper_chest_height"] + 12,
+            "bicepscircumferenceflexed": mm["biceps"] / 0.95,
+            "forearmcircumferenceflexed": mm["forearm"] / 0.95,
+        }
+        nhanes = {
+            "BMXWT": mm["weight"] / 1000,
+            "BMXHT": mm["stature"] / 10,
+            "BMXHIP": mm["hip"] / 10,
+            "BMXWAIST": mm["waist"] / 10,
+        }
+        for survey, columns in (("ansur2", ansur), ("nhanes", nhanes)):
+            (folder / survey).mkdir(exist_ok=True)
+            with (folder / survey / f"{sex}.csv").open("w", newline="") as stream:
+                csv.writer(stream).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return folder
+
+
+@pytest.fixture
+def train(command, data, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, os.environ.get(FOLDER_VARIABLE, ""))  # restored afterwards
+    load_generator.cache_clear()
+    yield lambda *words: command(
+        "train", *words, "--data", data, "--out", "out", "--effort", 0.002, "--processes", 1, "--device", "cpu"
+    )
+    load_generator.cache_clear()
+
+
+def test_held_out_people_are_never_trained_on(data):
+    survey = read_ansur(data)
+    assert len(survey.held_out()) > 0.08 * len(survey)
+    assert not set(survey.held_out().ids) & set(survey.training().ids)
+
+
+def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):
+    shipped = load_arrays("slice-networks")["torso.output_bias"]
+    assert train("population", "slices").status == 0
+    assert not np.array_equal(load_arrays("slice-networks")["torso.output_bias"], shipped)
+    assert json.loads((tmp_path / "out" / "population.card.json").read_text())["scores"]["mean_fitting_error_mm"] < 4
+    assert "done already" in train("slices").err
+    assert "--restart" in train("slices", "--seed", 1).err
+
+
+def test_the_generator_stages_take_own_meshes_and_the_papers_loss(train, tmp_path):
+    (tmp_path / "mine").mkdir()
+    write_mesh(tmp_path / "mine" / "chair.stl", plain_chair(0.44, 0.42).surface)
+    assert train("parts-conditioning", "--target", "paper").status == 0
+    assert (
+        train("parts-generator", "implicit-generator", "points-generator", "--meshes", "mine", "--width", 32).status
+        == 0
+    )
+    assert "--target paper" in (tmp_path / "out" / "parts-shape-warp.card.json").read_text()
+    assert "own meshes" in (tmp_path / "out" / "points-generator.card.json").read_text()
+    assert load_generator("implicit").surface_points(code_for(0)).isfinite().all()
+
+
+def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.training.run._CHECKPOINT_SECONDS", 0)
+    network, seen = torch.nn.Linear(1, 1), []
+
+    def loss(done):
+        seen.append(round(10 * done))
+        if seen == [0, 1, 2, 3]:
+            raise KeyboardInterrupt
+        return network.weight.square().sum()
+
+    with pytest.raises(KeyboardInterrupt):
+        Run(tmp_path, tmp_path).optimise("line", network, loss, 10, 0.1)
+    Run(tmp_path, tmp_path).optimise("line", network, loss, 10, 0.1)
+    assert seen == [0, 1, 2, 3, *range(3, 10)]
+
+
+def test_sits_on_a_cluster_match_local_ones(man):
+    job = SitJob("parts", [man], 2, 1, 7, "discomfort", 0.0, {}, varied_presets(1, np.random.default_rng(0)))
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=logging.ERROR
+    ) as cluster:
+        (remote,) = Workers(cluster=cluster.scheduler_address).map(run_sits, [job], "Sitting")
+    assert remote["labels"] == pytest.approx(run_sits(job)["labels"], rel=1e-3)
+
+
+def test_evaluate_body_prints_its_tables(command, data):
+    out = command("evaluate", "body", "--data", data, "--count", 10, "--processes", 1).out
+    overall = next(line for line in out.splitlines() if "all lengths" in line)
+    assert float(overall.split("|")[3]) < 3
+    assert "After the CNN" in out

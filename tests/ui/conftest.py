@@ -1,0 +1,70 @@
+import pytest
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtTest import QTest
+
+from bodyaware_studio.ui import dialogs
+from bodyaware_studio.ui.window import MainWindow
+
+PATIENCE_MS = 240_000  # a first start compiles
+
+
+class User:
+    """Works the real widgets. Only the system's file dialogs are answered for them."""
+
+    def __init__(self, qtbot, monkeypatch):
+        self._qtbot, self._monkeypatch, self.windows = qtbot, monkeypatch, []
+
+    def start(self, project=None):
+        self.windows.append(window := MainWindow(project))
+        window.resize(1366, 740)
+        window.show()
+        self._qtbot.waitUntil(lambda: window.viewport is not None, timeout=PATIENCE_MS)
+        self.wait()
+        return window
+
+    def wait(self, for_everything=False):
+        worker = self.windows[-1].session.worker
+        self._qtbot.waitUntil(lambda: worker.idle if for_everything else not worker.busy, timeout=PATIENCE_MS)
+
+    def click(self, widget):
+        widget.click()
+        self.wait()
+
+    def type(self, row, text):
+        row.box.selectAll()
+        QTest.keyClicks(row.box, text)
+        QTest.keyClick(row.box, Qt.Key.Key_Return)
+        self.wait()
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text))
+        box.activated.emit(box.currentIndex())
+        self.wait()
+
+    def command(self, name, *paths):
+        self._monkeypatch.setattr(dialogs, "_answer", lambda _: list(paths))
+        self.windows[-1].menus.actions[name].trigger()
+        self.wait()
+
+    def reads(self, label, group="Scores"):
+        item = self.windows[-1].results.cells[group, label]
+        return item.text(1), item.text(2)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "config"))
+
+
+@pytest.fixture
+def user(display, home, qtbot, qapp, monkeypatch):
+    qapp.setOrganizationName("bodyaware-studio-tests")
+    yield (user := User(qtbot, monkeypatch))
+    for window in user.windows:
+        window.shut_down()
+        window.hide()
+        window.deleteLater()
+        assert window.session.worker.isFinished()
