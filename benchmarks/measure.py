@@ -3,8 +3,9 @@
 import contextlib
 import resource
 import statistics
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 
@@ -21,6 +22,24 @@ def median_ms(calls: Sequence[Callable[[], object]]) -> float:
         call()
         times.append(1000 * (time.perf_counter() - started))
     return statistics.median(times)
+
+
+@contextlib.contextmanager
+def lock_waits() -> Iterator[list[float]]:
+    """How long, in milliseconds, another thread waits for the interpreter while the block computes."""
+    waits: list[float] = []
+    finished = threading.Event()
+
+    def tick() -> None:
+        while not finished.is_set():
+            started = time.perf_counter()
+            time.sleep(0.02)
+            waits.append(1000 * (time.perf_counter() - started - 0.02))
+
+    (ticker := threading.Thread(target=tick)).start()
+    yield waits
+    finished.set()
+    ticker.join()
 
 
 def print_row(name: str, figure: str) -> None:

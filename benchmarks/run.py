@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import trimesh
-from measure import median_ms, print_row, resident_mb
+from measure import lock_waits, median_ms, print_row, resident_mb
 
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.chairs.generators.base import code_for
@@ -73,7 +73,13 @@ def stages(studio: Studio, data: Path | None) -> None:
     slow = row("Sit by the reference solver", sit_by_reference, sitters[:7], ready, map(reference_grid, ready[:7]))
     print_row("Reference over default", f"{slow / fast:.0f} times")
     documents = [Document((person,), seed=seed) for seed in range(8) for person in people[5 * seed : 5 * seed + 5]]
-    row("Slider to both re-seated results", lambda each: compute(0, each, Display(), True, studio, Watch()), documents)
+    with lock_waits() as waits:
+        row(
+            "Slider to both re-seated results",
+            lambda each: compute(0, each, Display(), True, studio, Watch()),
+            documents,
+        )
+    print_row("Longest that this keeps another thread waiting", f"{max(waits):.0f} ms")
 
 
 def faces(studio: Studio, _: Path | None) -> None:

@@ -45,10 +45,7 @@ def load_arrays(name: str) -> dict[str, Array]:
     """The file's arrays. Its card holds its digest, since a flipped byte would still parse."""
     try:
         content = weights_path(name).read_bytes()
-        if (
-            json.loads(card_path(name).read_bytes()).get("sha256", hashlib.sha256(content).hexdigest())
-            != hashlib.sha256(content).hexdigest()
-        ):
+        if json.loads(card_path(name).read_bytes())["sha256"] != hashlib.sha256(content).hexdigest():
             raise ValueError("the digest differs")
         return safetensors.numpy.load(content)
     except (OSError, ValueError, KeyError, SafetensorError) as error:

@@ -22,6 +22,7 @@ from bodyaware_studio.networks import load_weights
 _ROUNDS = 3
 _TRIM_SHARE = 0.5  # of the population's spread: the loop trims, it does not reshape
 _ENTERED_TOLERANCE_M, _ESTIMATED_TOLERANCE_M, _PROPORTION_TOLERANCE_M = 0.0003, 0.003, 0.02
+_SECTION_TOLERANCE_M = 0.005
 _WEIGHT_TOLERANCE = 0.006
 _MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
 
@@ -113,5 +114,6 @@ def _tolerances(person: Person, estimate: Estimate) -> Array:
     tolerances[: len(MEASUREMENTS)] = _ESTIMATED_TOLERANCE_M
     tolerances[[INDEX[name] for name in person.entered]] = _ENTERED_TOLERANCE_M
     tolerances[INDEX["weight"]] = _WEIGHT_TOLERANCE * estimate.values[INDEX["weight"]]
-    tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = np.inf  # the slices decide these
+    # The slices shape each section; the surveys only nudge its breadth and depth.
+    tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = _SECTION_TOLERANCE_M
     return tolerances

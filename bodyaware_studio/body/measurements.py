@@ -70,7 +70,7 @@ _GROUPS = {
         ("elbow", 0.16, 0.48, "Round the straight elbow."),
         ("forearm", 0.16, 0.46, "Round the fullest part of the forearm, relaxed."),
         ("wrist", 0.115, 0.25, "Round the wrist at its bony point."),
-        ("arm_length", 0.42, 0.78, "The tip of the shoulder to the wrist, arm hanging."),
+        ("arm_length", 0.38, 0.78, "The tip of the shoulder to the wrist, arm hanging."),
     ),
 }
 MEASUREMENTS = {row[0]: Measurement(row[0], group, *row[1:]) for group, rows in _GROUPS.items() for row in rows}

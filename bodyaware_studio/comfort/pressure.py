@@ -13,7 +13,7 @@ PEAK_AREA_M2 = 10e-4
 _PEAK_RADIUS_M = (PEAK_AREA_M2 / np.pi) ** 0.5
 _RIM_M = 0.007  # the disc's edge is blurred, so that a sample does not fall in or out at once
 _FULL_COVER = 0.9  # samples tile a disc only roughly: this much counts as all of it
-_PEAK_CANDIDATES = 80
+_PEAK_CANDIDATES = 160
 
 
 @dataclass(frozen=True)

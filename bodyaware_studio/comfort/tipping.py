@@ -12,7 +12,7 @@ from bodyaware_studio.sitting.sit import FEET, Rest
 
 _DOWN_N, _OUTWARD_N, _INSIDE_EDGE_M = 600.0, 20.0, 0.06
 _CHAIR_WEIGHT_N = 30.0  # a light chair; its own weight steadies it, so this errs on the safe side
-_ON_FLOOR_M = 0.004
+_ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
 
 
 @dataclass(frozen=True)

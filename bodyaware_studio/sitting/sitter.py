@@ -79,8 +79,8 @@ class Sitter:
         seated += body.reading.seated_joints[0] - joints[0]
         area_vectors = face_area_vectors(seated, body.figure.faces)
         rough, fine = (
-            _samples(body, skin_layout(body.anatomy, close, _WIDE_SPACING_M), seated, area_vectors)
-            for close in (_ROUGH_SPACING_M, spacing)
+            _samples(body, skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M), seated, area_vectors)
+            for closest, close in ((_ROUGH_SPACING_M, _ROUGH_SPACING_M), (spacing / 2, spacing))
         )
         return cls(body, _skeleton(body), rough, fine)
 

@@ -102,10 +102,10 @@ def _patches(features: Array, weights: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def skin_layout(anatomy: Anatomy, close: float, wide: float) -> SkinLayout:
-    """Samples `close` apart on the seat, the back and the soles, and `wide` apart elsewhere."""
+def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> SkinLayout:
+    """Samples `closest` apart round the sit bones, `close` on the rest of the seat, `wide` where nothing presses."""
     model = anatomy.model
-    transforms = bone_transforms(model.joints, Posture().pose())[0]
+    transforms, joints = bone_transforms(model.joints, Posture().pose())
     seated = skin(model.vertices, model.binding, transforms)
     area_vectors = face_area_vectors(seated, model.faces)
     areas, normals = np.linalg.norm(area_vectors, axis=1), unit(area_vectors)
@@ -113,7 +113,9 @@ def skin_layout(anatomy: Anatomy, close: float, wide: float) -> SkinLayout:
     sits = (regions <= Region.THIGH) & ((normals[:, 1] < -0.1) | (normals[:, 2] < -0.5))
     leans = (regions == Region.TRUNK) & (normals[:, 2] < -0.55)
     rests = np.isin(regions, (Region.FOOT, Region.FOREARM)) & (normals[:, 1] < -0.4)
-    spacings = np.select([sits, leans | rests], [close, np.sqrt(close * wide)], wide)
+    x, _, z = (seated[model.faces].mean(axis=1) - joints[Joint.LEFT_HIP] * [0, 0, 1]).T
+    peaks = sits & (normals[:, 1] < -0.3) & (np.hypot((np.abs(x) - 0.06) / 0.048, (z + 0.005) / 0.065) < 1)
+    spacings = np.select([peaks, sits, leans | rests], [closest, close, np.sqrt(close * wide)], wide)
 
     face, centres = _specks(areas, spacings**2 / 6)
     points = np.einsum("sk,skd->sd", centres, seated[model.faces[face]])

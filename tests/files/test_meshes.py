@@ -32,6 +32,7 @@ def test_an_export_reads_back_whole_at_its_size_and_direction(studio, man, tmp_p
         (1, [[0, 0, -1], [0, 1, 0], [1, 0, 0]]),
         (1 / 0.0254, [[-1, 0, 0], [0, 1, 0], [0, 0, -1]]),
         (1000, [[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
+        (1, [[-1, 0, 0], [0, 0, 1], [0, 1, 0]]),
     ],
 )
 def test_units_and_direction_are_worked_out(tmp_path, scale, axes):
