@@ -25,9 +25,9 @@ def test_each_file_was_trained_on_the_present_physics(name):
 @pytest.mark.parametrize(
     ("sizes", "discomfort", "peak_kpa"),
     [
-        ((0.40, 0.42, 0.48, 100), 4.07, 93.0),
-        ((0.52, 0.42, 0.48, 110), 6.28, 56.5),
-        ((0.33, 0.34, 0.48, None), 6.77, 105.6),
+        ((0.40, 0.42, 0.48, 100), 4.05, 92.3),
+        ((0.52, 0.42, 0.48, 110), 6.27, 56.6),
+        ((0.33, 0.34, 0.48, None), 6.82, 105.8),
     ],
 )
 def test_the_fingerprint_still_describes_the_physics(studio, sizes, discomfort, peak_kpa):

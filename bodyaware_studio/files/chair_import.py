@@ -131,7 +131,9 @@ def read_chair(path: Path, frame: FileFrame | None = None) -> Chair:
             }
         fronts = [frame.front] if frame.front else FRONTS[up]
         return [
-            _best_front(path, [_try(mesh, units, scale, up, front, units == usual_units, up == ups[0]) for front in fronts])
+            _best_front(
+                path, [_try(mesh, units, scale, up, front, units == usual_units, up == ups[0]) for front in fronts]
+            )
             for units, scale in scales.items()
             if frame.units or frame.height or _LARGEST_SIDE_M[0] <= scale * extents.max() <= _LARGEST_SIDE_M[1]
         ]

@@ -6,7 +6,7 @@ import manifold3d
 import numpy as np
 from scipy.spatial import KDTree
 
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.mesh import Mesh, pieces, volume
 
 _LEAST_GAP_M = 1e-5
 _SPECK_M3 = 1e-8
@@ -36,7 +36,8 @@ def _unweldable(mesh: Mesh) -> Mesh:
 
 
 def fuse(meshes: Iterable[Mesh]) -> list[Mesh]:
-    """The connected pieces of the union, largest first. Voids are filled."""
+    """The connected pieces of the union. Voids are filled."""
     union = manifold3d.Manifold.batch_boolean([to_solid(mesh) for mesh in meshes], manifold3d.OpType.Add)
-    pieces = [piece for piece in union.decompose() if piece.volume() > _SPECK_M3]
-    return [_unweldable(to_mesh(piece)) for piece in sorted(pieces, key=lambda piece: -piece.volume())]
+    # manifold's own `decompose` can leave a void of a few faces attached to the piece around it.
+    shells = pieces(to_mesh(union))
+    return [_unweldable(shell) for shell in shells if volume(shell.vertices, shell.faces) > _SPECK_M3]

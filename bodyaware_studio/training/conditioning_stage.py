@@ -30,7 +30,7 @@ _PEOPLE_PER_JOB = 20
 _BATCH = 96
 _FEET_SCALE, _ROOM_SCALE = 10.0, 6.0
 # What a warp minimises, beside its loss in standard deviations.
-_PEAK_WEIGHT = 0.6  # the peak is what a mat shows, so it is lowered on its own account too
+_PEAK_WEIGHT = 0.7  # the peak is what a mat shows, so it is lowered on its own account too
 _LEAST_FEET_SHARE, _FEET_WEIGHT = 0.135, 1.5  # dangling feet would lower the peak
 # A narrow, cupped seat cradles well, so unless told a warp would make it narrower than the hips.
 _LEAST_ROOM, _ROOM_WEIGHT = 1.03, 1.5
@@ -38,7 +38,9 @@ _POSE_WEIGHT, _COMFORT_WEIGHT_IN_POSE = 2.0, 0.25
 _DRIFT_WEIGHT = 0.01  # on the squared distance that a code moves
 # Leaning back relieves any seat, but a dining chair must not turn into a lounger. Each number of a
 # form code is about one proportion, so those that make a chair's character are held harder.
-_HELD_HARDER = {"back_recline": 8.0, "seat_slope": 3.0, "back_height": 3.0}
+_HELD_HARDER = {"back_recline": 8.0, "seat_slope": 3.0, "back_height": 60.0}
+# Left alone, a warp draws every seed towards the one best chair for the person.
+_VARIETY_KEPT, _VARIETY_WEIGHT = 0.75, 2.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,13 @@ def predicted_pose_loss(prediction: Prediction, wanted_shifts: Tensor) -> Tensor
     return ((prediction.joint_shifts - wanted_shifts).square().sum(dim=2) + 0.005**2).sqrt().sum(dim=1)
 
 
+def _apart(points: Tensor) -> Tensor:
+    """The Chamfer distance between each chair of a batch's first half and its partner in the second."""
+    first, second = (points - points.mean(dim=1, keepdim=True) * points.new_tensor([0, 0, 1])).chunk(2)
+    distances = torch.cdist(first, second)
+    return distances.amin(dim=1).mean(dim=1) + distances.amin(dim=2).mean(dim=1)
+
+
 class _Lessons:
     """All the sits so far, as losses for the proxies and the warps."""
 
@@ -107,8 +116,8 @@ class _Lessons:
         return wrong.sum(dim=1).mean() + 0.8 * astray.mean()
 
     def warp_loss(self, proxies: Proxies, warps: nn.ModuleDict, _: float) -> Tensor:
-        """Both warps at once, since most of a step's time is the generator's, whatever the batch."""
-        rows, device = self._random.integers(self.count, size=2 * _BATCH // 3), self._run.device
+        """Both warps at once, since most of a step's time is the generator's. Each person gets two codes."""
+        rows, device = np.tile(self._random.integers(self.count, size=_BATCH // 3), 2), self._run.device
         generator, shapes = self._generator.to(device), condition_vector(self._shapes[rows]).to(device)
         poses = self.poses[self._random.integers(len(self.poses), size=len(rows))]
         codes = torch.randn(len(rows), CODE_SIZE, device=device)
@@ -118,7 +127,8 @@ class _Lessons:
                 warps["pose"](generator, codes, condition_vector(self._shapes[rows], poses).to(device)),
             ]
         )
-        comfort, shifts = proxies.to(device)(generator.surface_points(warped), shapes.repeat(2, 1))
+        points = generator.surface_points(warped)
+        comfort, shifts = proxies.to(device)(points, shapes.repeat(2, 1))
         loss, peak, feet = comfort[: len(rows), :3].T
         for_shape = loss + _PEAK_WEIGHT * peak + _FEET_WEIGHT * torch.relu(_FEET_SCALE * _LEAST_FEET_SHARE - feet)
         posed = Prediction(comfort[len(rows) :], shifts[len(rows) :])
@@ -129,7 +139,10 @@ class _Lessons:
             dim=1
         )
         cramped = torch.relu(-comfort[:, 3:]).sum(dim=1)
-        return (for_shape + for_pose + _DRIFT_WEIGHT * drift).mean() + 2 * _ROOM_WEIGHT * cramped.mean()
+        before = _apart(generator.surface_points(codes))
+        alike = torch.relu(_VARIETY_KEPT * before - _apart(points[: len(rows)])).mean() / before.mean()
+        penalties = 2 * _ROOM_WEIGHT * cramped.mean() + _VARIETY_WEIGHT * alike
+        return (for_shape + for_pose + _DRIFT_WEIGHT * drift).mean() + penalties
 
 
 def conditioning(run: Run, generator_name: str) -> None:
