@@ -47,6 +47,8 @@ def _own_pose(path: Path) -> Array:
         if isinstance(content, dict) and content.get("version", _VERSION) > _VERSION:
             raise InputError(f"{path}: this pose was saved by a newer Body-Aware Studio.")
         return np.array(content["pose"] if isinstance(content, dict) else content, float).reshape(POSE_SIZE)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}).") from None
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise InputError(f'{path}: expected JSON with a "pose" of {POSE_SIZE} numbers.') from None
 

@@ -85,7 +85,7 @@ def test_the_finished_mesh_comes_from_the_slice_networks(studio):
         for name, radii in body.slices.items()
     }
     round_body = builder.from_slices(TAILORED, builder.population.complete(TAILORED), circles)
-    assert body.measured("waist_breadth") - round_body.measured("waist_breadth") > 0.01
+    assert np.abs(flatten(builder.slicer.cut(round_body.standing.vertices)) / flatten(body.slices) - 1).mean() > 0.04
 
 
 def test_a_contradiction_gives_a_real_body_and_is_named(studio):

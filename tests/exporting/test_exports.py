@@ -93,8 +93,12 @@ def test_the_model_is_to_scale(subject, written):
 
 
 def test_the_pressure_table_holds_the_peak(subject, written):
-    highest = max(float(row["pressure_kpa"]) for row in rows_of(written("pressure-csv")) if row["support"] == "seat")
-    assert highest == pytest.approx(subject.results[-1].scores.seat.peak_kpa, rel=0.2)
+    seat = [row for row in rows_of(written("pressure-csv")) if row["support"] == "seat"]
+    cells = np.array([[row["across_mm"], row["along_mm"], row["pressure_kpa"]] for row in seat], float)
+    hottest = cells[np.argsort(cells[:, 2])[-40:], :2]
+    discs = np.linalg.norm(hottest[:, None] - cells[:, :2], axis=2) < 18.5  # 10 cm²
+    highest = (discs @ cells[:, 2] / discs.sum(axis=1)).max()
+    assert highest == pytest.approx(subject.results[-1].scores.seat.peak_kpa, rel=0.1)
 
 
 def test_names_stay_text(subject, written, tmp_path):

@@ -37,8 +37,8 @@ def test_locks_hold(studio, man, generator):
 
 
 def test_a_lock_that_cannot_hold_is_named(studio, man):
-    height, angle = refined(studio, man, Design(seed=8), seat_height=0.79, back_angle=100).complaints  # a stool
-    assert "Seat height cannot be held: the nearest" in height
+    width, angle = refined(studio, man, Design(seed=8), seat_width=0.89, back_angle=100).complaints  # a stool
+    assert "Seat width cannot be held: the nearest" in width
     assert "this chair has none" in angle
 
 
