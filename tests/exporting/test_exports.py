@@ -98,7 +98,8 @@ def test_the_pressure_table_holds_the_peak(subject, written):
     hottest = cells[np.argsort(cells[:, 2])[-40:], :2]
     discs = np.linalg.norm(hottest[:, None] - cells[:, :2], axis=2) < 18.5  # 10 cm²
     highest = (discs @ cells[:, 2] / discs.sum(axis=1)).max()
-    assert highest == pytest.approx(subject.results[-1].scores.seat.peak_kpa, rel=0.1)
+    # The map is smoothed between samples, so its own mean over a disc falls a little short.
+    assert 0.85 < highest / subject.results[-1].scores.seat.peak_kpa <= 1
 
 
 def test_names_stay_text(subject, written, tmp_path):

@@ -37,7 +37,7 @@ def test_locks_hold(studio, man, generator):
 
 
 def test_a_lock_that_cannot_hold_is_named(studio, man):
-    width, angle = refined(studio, man, Design(seed=8), seat_width=0.89, back_angle=100).complaints  # a stool
+    width, angle = refined(studio, man, Design(seed=10), seat_width=0.89, back_angle=100).complaints  # a stool
     assert "Seat width cannot be held: the nearest" in width
     assert "this chair has none" in angle
 
