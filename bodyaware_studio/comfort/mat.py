@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.sitting.seat import Seat
 from bodyaware_studio.sitting.sit import BACK, SEAT, Loads
@@ -53,6 +53,22 @@ def pressure_mats(loads: Loads, seat: Seat) -> tuple[Mat, Mat]:
     )
 
 
+@kernel
+def _blurred(places: Array, values: Array, along: Array, across: Array, blur: float) -> Array:
+    """A grid for each column of `values`: its density, with each place spread as a Gaussian."""
+    grids, reach = np.zeros((values.shape[1], len(along), len(across))), 4.5 * blur
+    for place in range(len(places)):
+        a, b = places[place, 0], places[place, 1]
+        first, last = np.searchsorted(across, b - reach), np.searchsorted(across, b + reach)
+        by_column = np.exp(-0.5 * ((across[first:last] - b) / blur) ** 2) / (2 * np.pi * blur**2)
+        for row in range(np.searchsorted(along, a - reach), np.searchsorted(along, a + reach)):
+            by_row = np.exp(-0.5 * ((along[row] - a) / blur) ** 2)
+            for which in range(len(grids)):
+                for column in range(first, last):
+                    grids[which, row, column] += values[place, which] * by_row * by_column[column - first]
+    return grids
+
+
 def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array, length: float) -> Mat:
     frame = np.array([along, [1.0, 0.0, 0.0], normal])
     own = loads.supports == support
@@ -61,16 +77,8 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     along_m, across_m = (
         np.arange(count) * CELL_M + CELL_M / 2 - start for count, start in zip(shape, (0, _WIDTH_M / 2), strict=True)
     )
-    # The blur is one Gaussian along times one across, so each map is a product of two small matrices.
-    by_row, by_column = (
-        np.exp(-0.5 * np.minimum(((cells[:, None] - places) / _BLUR_M[support]).astype(np.float32) ** 2, 50))
-        for cells, places in ((along_m, local[:, 0]), (across_m, local[:, 1]))
-    )
-    shares = areas / (2 * np.pi * _BLUR_M[support] ** 2)
-    cover, pressed, raised = (
-        (by_row * (shares * values).astype(np.float32)) @ by_column.T
-        for values in (1, loads.pressures[own], local[:, 2])
-    )
+    values = np.column_stack([areas, areas * loads.pressures[own], areas * local[:, 2]])
+    cover, pressed, raised = _blurred(local, values, along_m, across_m, _BLUR_M[support])
     points = np.stack(np.broadcast_arrays(along_m[:, None], across_m, raised / np.maximum(cover, 1e-9)), axis=-1)
     return Mat(pressed / np.maximum(cover, 0.75) / 1000, origin + points @ frame, normal)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.sitting.sit import Loads
 
@@ -23,13 +23,25 @@ class PressureSummary:
     peak_kpa: float  # the highest mean over 10 cm²
 
 
+@kernel
+def _pairs_within(centres: Array, positions: Array, reach: float) -> tuple[Array, Array, Array]:
+    most, count = len(centres) * len(positions), 0
+    rows, columns, squares = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most)
+    for row in range(len(centres)):
+        for column in range(len(positions)):
+            square = 0.0
+            for axis in range(3):
+                square += (centres[row, axis] - positions[column, axis]) ** 2
+            if square < reach**2:
+                rows[count], columns[count], squares[count] = row, column, square
+                count += 1
+    return rows[:count], columns[:count], np.sqrt(squares[:count])
+
+
 def local_means(centres: Array, positions: Array, pressures: Array, areas: Array) -> Array:
     """The mean pressure over 10 cm² round each centre. Unloaded gaps count as nothing."""
-    squares = (centres**2).sum(axis=1)[:, None] + (positions**2).sum(axis=1) - 2 * centres @ positions.T
-    rows, columns = np.nonzero(squares < (_PEAK_RADIUS_M + _RIM_M) ** 2)
-    covered = areas[columns] * smoothstep(
-        _PEAK_RADIUS_M + _RIM_M, _PEAK_RADIUS_M - _RIM_M, np.sqrt(np.abs(squares[rows, columns]))
-    )
+    rows, columns, distances = _pairs_within(centres, positions, _PEAK_RADIUS_M + _RIM_M)
+    covered = areas[columns] * smoothstep(_PEAK_RADIUS_M + _RIM_M, _PEAK_RADIUS_M - _RIM_M, distances)
     forces, spans = (np.bincount(rows, values, len(centres)) for values in (covered * pressures[columns], covered))
     return forces / np.maximum(spans, _FULL_COVER * PEAK_AREA_M2)
 
