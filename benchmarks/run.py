@@ -102,8 +102,8 @@ def faces(studio: Studio, _: Path | None) -> None:
 
 
 def refining(studio: Studio, data: Path | None) -> None:
-    survey = data and read_ansur(data).held_out().sample(20, 1)
-    people = [survey.person(number, TAILORS_SEVEN) for number in range(20)] if survey else invented_people(20)
+    survey = data and read_ansur(data).held_out().sample(30, 1)
+    people = [survey.person(number, TAILORS_SEVEN) for number in range(30)] if survey else invented_people(30)
     seconds, wins, worse = [], [], []
     for number, person in enumerate(people):
         design, started = Design(seed=10 * number), time.perf_counter()

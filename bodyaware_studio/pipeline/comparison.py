@@ -38,8 +38,6 @@ def compare(studio: Studio, document: Document, seated: bool = True, watch: Watc
     body = studio.body(document.person)
     watch.step("Making the chairs", 0.3)
     chairs = tuple(chair_named(studio, document, name) for name in document.sides)
-    results = []
-    for side, chair in enumerate(chairs if seated else ()):
-        watch.step("Sitting down", 0.6 + 0.2 * side)
-        results.append(studio.sit(document.person, chair, document.support))
-    return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), tuple(results))
+    watch.step("Sitting down", 0.6)
+    results = studio.sit_in_each(document.person, chairs, document.support) if seated else ()
+    return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)

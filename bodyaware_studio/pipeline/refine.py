@@ -20,7 +20,7 @@ from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.sitting.seat import PreparedChair
 
 # The budget counts chairs built, not seconds, so that the same input always gives the same chair.
-_BUILDS = {"parts": 80, "implicit": 14, "points": 14}
+_BUILDS = {"parts": 52, "implicit": 14, "points": 14}
 _MOST_LOCKING_BUILDS = 30
 # The VAE keeps each number of a form code about one proportion. These are the ones that a sitter feels.
 _SEARCHED = (

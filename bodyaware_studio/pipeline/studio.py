@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -63,6 +64,12 @@ class Studio:
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
         return self._sit(person, chair, support or Support())
+
+    def sit_in_each(self, person: Person, chairs: Sequence[Chair], support: Support) -> tuple[Assessment, ...]:
+        """Two at a time: sits share nothing that changes, and their compiled loops release the interpreter."""
+        self.sitter(person)  # or both threads would make it
+        with ThreadPoolExecutor(2) as pool:
+            return tuple(pool.map(lambda chair: self.sit(person, chair, support), chairs))
 
     def code(self, design: Design, person: Person | None) -> Tensor:
         """The seed's latent code, warped for the person if there is one."""
