@@ -16,6 +16,7 @@ SHIPPED = (
     "body-model",
     "body-tetrahedra",
     "population",
+    "rig-slopes",
     "slice-networks",
     *(
         f"{generator}-{role}"

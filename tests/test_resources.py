@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from bodyaware_studio.body.rig_fit import rig_slopes
 from bodyaware_studio.errors import ResourceError
 from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, load_arrays, resource_folder, weights_path
 from bodyaware_studio.training.evaluation.published import MAN, plain_chair
@@ -34,6 +35,11 @@ def test_the_fingerprint_still_describes_the_physics(studio, sizes, discomfort, 
     """If these move by over 5 %, raise a number in versions.py, retrain, and record the new values."""
     scores = studio.sit(MAN, plain_chair(*sizes)).scores
     assert (scores.discomfort, scores.seat.peak_kpa) == pytest.approx((discomfort, peak_kpa), rel=0.05)
+
+
+def test_the_shipped_slopes_are_the_present_body_s(studio):
+    fresh = rig_slopes(studio.builder.anatomy, studio.builder.population.control_means.mean(axis=0))
+    assert abs(load_arrays("rig-slopes")["jacobian"] - fresh).max() < 1e-3, "run `train slopes --restart`"
 
 
 @pytest.mark.parametrize("harm", ["delete", "flip", "cut"])

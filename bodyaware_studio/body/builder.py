@@ -10,7 +10,7 @@ from bodyaware_studio.body.figure import Figure
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
-from bodyaware_studio.body.rig_fit import RigFit
+from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_slopes
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
@@ -18,6 +18,7 @@ from bodyaware_studio.body.tape import Reading, Tape
 from bodyaware_studio.body.tuning import gain, tune
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
+from bodyaware_studio.shipped import load_arrays
 
 _ROUNDS = 3
 _TRIM_SHARE = 0.5  # of the population's spread: the loop trims, it does not reshape
@@ -82,10 +83,13 @@ class BodyBuilder:
         self.anatomy = Anatomy(model or BodyModel.load())
         self._shaper, self._tape, self.slicer = Shaper(self.anatomy), Tape(self.anatomy), Slicer(self.anatomy)
         self._priors, covariance = self.population.control_means, self.population.control_covariance
-        if model is not None:  # nothing was fitted with its shape numbers
+        if model is None:
+            jacobian = load_arrays(SLOPES_RESOURCE)["jacobian"].astype(float)
+        else:  # nothing was fitted with its shape numbers
             count = self._shaper.control_count
             self._priors, covariance = np.zeros((2, count)), np.eye(count)
-        self._rig = RigFit(self._shaper, self._tape, self.slicer, self._priors.mean(axis=0), covariance)
+            jacobian = rig_slopes(self.anatomy, np.zeros(count))
+        self._rig = RigFit(self._shaper, self._tape, self.slicer, self._priors.mean(axis=0), covariance, jacobian)
         self._trim_covariance = _TRIM_SHARE**2 * (covariance + np.diag(self._shaper.local_controls))
 
     def build(self, person: Person) -> Body:

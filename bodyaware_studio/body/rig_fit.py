@@ -1,10 +1,13 @@
 """Fits the rigged body to predicted slices, which gives them a head, hands, feet and a skeleton."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, GIRTHS, INDEX, QUANTITIES
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slices import PARTS, Slicer, Slices, flatten
@@ -12,6 +15,7 @@ from bodyaware_studio.body.tape import Tape
 from bodyaware_studio.body.tuning import gain, slopes
 from bodyaware_studio.geometry.mesh import diffuse
 
+SLOPES_RESOURCE = "rig-slopes"
 # Slices say how thick the body is; these say how long it is.
 _LENGTHS = [INDEX[name] for name in QUANTITIES if name not in (*GIRTHS, *CROSS_SECTIONS, "weight")]
 _LENGTH_TOLERANCE_M = 0.004
@@ -19,15 +23,22 @@ _RADIUS_TOLERANCE_M = 0.012  # loose, since there are thousands of radii and the
 _BLUR_M = 0.022
 
 
+def _read(shaper: Shaper, tape: Tape, slicer: Slicer, controls: Array) -> Array:
+    reading = tape.read(shaper.figure(controls))
+    return np.concatenate([reading.values, flatten(slicer.cut(reading.standing))])
+
+
+def rig_slopes(anatomy: Anatomy, mean: Array) -> Array:
+    """How each measurement and radius moves with each control. It takes over a second, so our model's is shipped."""
+    return slopes(partial(_read, Shaper(anatomy), Tape(anatomy), Slicer(anatomy)), mean)
+
+
 class RigFit:
-    def __init__(self, shaper: Shaper, tape: Tape, slicer: Slicer, mean: Array, covariance: Array) -> None:
+    def __init__(
+        self, shaper: Shaper, tape: Tape, slicer: Slicer, mean: Array, covariance: Array, jacobian: Array
+    ) -> None:
         self._shaper, self._tape, self._slicer = shaper, tape, slicer
-
-        def read(controls: Array) -> Array:
-            reading = tape.read(shaper.figure(controls))
-            return np.concatenate([reading.values, flatten(slicer.cut(reading.standing))])
-
-        jacobian, at_mean = slopes(read, mean), read(mean)
+        at_mean = _read(shaper, tape, slicer, mean)
         self.tape_jacobian = jacobian[: len(QUANTITIES)]
         rows = np.concatenate([_LENGTHS, np.arange(len(QUANTITIES), len(at_mean))])
         self._mean, self._at_mean, self._jacobian = mean, at_mean[rows], jacobian[rows]

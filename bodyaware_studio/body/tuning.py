@@ -1,7 +1,6 @@
 """Adjusts a figure's controls until the tape reads what is wanted."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from bodyaware_studio.arrays import Array
 def slopes(function: Callable[[Array], Array], at: Array, step: float = 0.5) -> Array:
     """The Jacobian of a function of the controls, by central differences."""
     nudges = step * np.eye(len(at))
-    with ThreadPoolExecutor(2) as pool:  # the first body waits for this, and most of it is compiled
-        ahead, behind = np.split(np.array(list(pool.map(function, [*(at + nudges), *(at - nudges)]))), 2)
-    return (ahead - behind).T / (2 * step)
+    return np.column_stack([(function(at + nudge) - function(at - nudge)) / (2 * step) for nudge in nudges])
 
 
 def gain(jacobian: Array, covariance: Array, tolerances: Array) -> Array:

@@ -5,9 +5,11 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.measurements import INDEX, MEASUREMENTS
-from bodyaware_studio.body.model import MODEL_RESOURCE
-from bodyaware_studio.body.population import POPULATION_RESOURCE
+from bodyaware_studio.body.model import MODEL_RESOURCE, BodyModel
+from bodyaware_studio.body.population import POPULATION_RESOURCE, Population
+from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_slopes
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks, circles, context_of
 from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART
 from bodyaware_studio.training.bake_body import bake_body_model
@@ -39,6 +41,11 @@ def population(run: Run) -> None:
     error = np.nanmean(np.abs(bodies.measured - bodies.surveyed)[:, lengths])
     scores = {"bodies": len(bodies.controls), "mean_fitting_error_mm": round(1000 * float(error), 2)}
     run.publish(POPULATION_RESOURCE, vars(derive_population(bodies)), _SURVEYS, scores)
+
+
+def slopes(run: Run) -> None:
+    jacobian = rig_slopes(Anatomy(BodyModel.load()), Population.load().control_means.mean(axis=0))
+    run.publish(SLOPES_RESOURCE, {"jacobian": jacobian.astype(np.float32)}, "The body model and the population", {})
 
 
 def split_radii(radii: Tensor) -> list[Tensor]:

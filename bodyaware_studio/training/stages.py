@@ -25,6 +25,7 @@ STAGES: dict[str, Callable[[Run], None]] = {
     "body-model": body_stages.bake,
     "tetrahedra": tetrahedra,
     "population": body_stages.population,
+    "slopes": body_stages.slopes,
     "slices": body_stages.slice_networks,
     "parts-generator": parts_generator,
     "implicit-generator": implicit_generator,

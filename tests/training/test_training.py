@@ -67,7 +67,7 @@ def test_held_out_people_are_never_trained_on(data):
 
 def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):
     shipped = load_arrays("slice-networks")["torso.output_bias"]
-    assert train("population", "slices").status == 0
+    assert train("population", "slopes", "slices").status == 0
     assert not np.array_equal(load_arrays("slice-networks")["torso.output_bias"], shipped)
     assert json.loads((tmp_path / "out" / "population.card.json").read_text())["scores"]["mean_fitting_error_mm"] < 4
     assert "done already" in train("slices").err
