@@ -1,6 +1,8 @@
 """The one thread that computes."""
 
+import ctypes
 import logging
+import platform
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from bodyaware_studio.pipeline.studio import Studio
 
 _log = logging.getLogger(__name__)
+_TRIM_EVERY = 20  # jobs
 _STACK_BYTES = 16 << 20  # macOS's default of 512 KB is too small for BLAS
 
 
@@ -107,7 +110,9 @@ class Worker(QThread):
 
         use_one_thread()
         studio = Studio()
-        while job := self._next():
+        for number, job in enumerate(iter(self._next, None), 1):
+            if number % _TRIM_EVERY == 0 and platform.libc_ver()[0] == "glibc":
+                ctypes.CDLL(None).malloc_trim(0)  # it would keep, for each thread, the most that thread ever used
             result, problem = None, None
             try:
                 result = job.work(studio, job.watch)
