@@ -16,6 +16,7 @@ _SMALLEST_SEAT_M = 0.14
 _SHORTEST_LOUNGER_M, _HIGHEST_LOUNGER_M = 1.25, 0.6
 _STEP_M = 0.01
 _LANES = np.linspace(-0.12, 0.12, 11)  # across the strip that buttocks and thighs cover
+_DEEPEST_CUP_M = 0.085
 _WIDEST_GAP_M = 0.075  # between slats of one seat
 _THICKNESS_M = 0.06  # how far the seat may stray from its own plane
 
@@ -98,7 +99,7 @@ def find_seat(tree: TriangleTree) -> Seat | None:
     if back is None and y.max() < _LOWEST_STOOL_M:
         return None
     rear = max(back.foot_z, z.min() - 0.12) if back else _end_of_seat(tree, middle, z[0], y[:3].mean(), -1)
-    arms = (_armrest(tree, middle, 1, rear, rear_y), _armrest(tree, middle, -1, rear, rear_y))
+    arms = (_armrest(tree, middle, 1, rear, rear_y, rise), _armrest(tree, middle, -1, rear, rear_y, rise))
     width = min(left - right, arms[0].inner + arms[1].inner) if arms[0] and arms[1] else left - right
     height = y[z > (z.min() + z.max()) / 2].max() if np.ptp(z) < 0.85 else y[sat_on].mean()
     return Seat(
@@ -213,11 +214,12 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
     return Backrest(float(np.arctan(lean)), float(foot), float(rises[found].max()))
 
 
-def _armrest(tree: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float) -> Armrest | None:
+def _armrest(tree: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float, rise: float) -> Armrest | None:
     half = (tree.boxes[0, 3] - tree.boxes[0, 0]) / 2
     offsets = np.arange(0.15, half + 0.1, 0.005)
     along = rear_z + np.linspace(0.14, 0.3, 5)
     tops = seat_y + 0.46 - tree.cast(grid(middle + side * offsets[:, None], seat_y + 0.46, along), DOWN, 0.36)[0]
+    tops[tops < seat_y + rise * (along - rear_z) + _DEEPEST_CUP_M] = -np.inf  # the rim of a cupped seat is no arm
     level = np.sort(tops, axis=1)[:, 1]  # at least four of the five rays must find it
     found = np.flatnonzero(np.isfinite(level))
     if len(found) < 2:

@@ -129,3 +129,9 @@ def test_refusals_say_why(studio, extremes):
     )
     sit = studio.sit(extremes[1], Chair(Mesh(np.array(cone.vertices), np.array(cone.faces)))).sit
     assert (sit.status, sit.reason[:7], sit.rest) == ("cannot_sit", "no seat", None)
+
+
+def test_the_rim_of_a_cupped_seat_is_no_armrest(studio):
+    tall = Person("tall", "male", {"stature": 1.92, "weight": 95.0})
+    seat = studio.prepared(studio.conditioned(Design(seed=1), tall)).seat
+    assert seat.arms == (None, None) and seat.width > 0.4
