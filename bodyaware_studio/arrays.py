@@ -1,6 +1,10 @@
 """The array type and the compiler settings that the whole package shares."""
 
+import hashlib
+import re
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,9 +15,25 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Every fast-math flag but those that assume finite numbers: kernels use inf for "no hit".
 _FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}
+_PACKAGE = Path(__file__).parent
+_IMPORT = re.compile(rb"^from bodyaware_studio([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@cache
+def _source_digest(path: Path) -> str:
+    """Of a file and of all that it imports from this package, however indirectly."""
+    source, imported = path.read_bytes(), set()
+    for module, names in _IMPORT.findall(source):
+        place = _PACKAGE.joinpath(*module.decode().split("."))
+        imported |= {place, *(place / name.decode() for name in re.findall(rb"\w+", names))}
+    files = sorted(file for place in imported if (file := place.with_suffix(".py")).is_file())
+    return hashlib.sha256(source + "".join(map(_source_digest, files)).encode()).hexdigest()[:12]
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a hot loop. Never `parallel=True`: its OpenMP clashes with torch's."""
+    # numba files its cache under this name. It watches only the function's own file, and would go on
+    # running a callee or a constant that has since changed in another.
+    function.__qualname__ += "_" + _source_digest(Path(function.__globals__["__file__"]))
     compiler = numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")
     return cast(_Function, compiler(function))
