@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.cli.main import main
@@ -15,6 +16,9 @@ from bodyaware_studio.ui.application import keep_triton_out
 
 keep_triton_out()  # the tests train and open windows in one process
 use_one_thread()
+# Seeded, and never timed. A test's examples may share its fixtures.
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
