@@ -1,8 +1,6 @@
-"""Reads poses from presets, our own JSON, AMASS and .smpl files, and writes our JSON."""
+"""Reads poses from presets, our own JSON and recordings, and writes our JSON."""
 
-import io
 import json
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,11 +11,12 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, within_limits
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
-from bodyaware_studio.files.reading import read_bytes, read_text
+from bodyaware_studio.files.reading import read_archive, read_bytes, read_text
+from bodyaware_studio.files.recorded_poses import ARRAY_NAMES, NO_ROOT, recorded_pose, refuse_other_than_radians
 
 _FORMAT, _VERSION = "bodyaware-pose", 1
-_MOST_MEGABYTES = 500
-_Z_UP_TO_Y_UP = Rotation.from_euler("x", -90, degrees=True)
+_MOST_MEGABYTES, _MOST_JSON_MEGABYTES = 500, 20
+_CLEARLY_WORSE = 0.5  # radians past the joint limits, in all
 
 
 def read_pose(name: str, frame: int = 0) -> Array:
@@ -27,9 +26,17 @@ def read_pose(name: str, frame: int = 0) -> Array:
     path = Path(name)
     if path.suffix.lower() not in (".json", ".npz", ".smpl"):
         raise InputError(f"pose: '{name}' is neither a preset ({', '.join(PRESETS)}) nor a .json, .npz or .smpl file.")
-    pose = _own_pose(path) if path.suffix.lower() == ".json" else _recorded_pose(path, frame)
-    if not np.isfinite(pose).all() or np.abs(pose[3:]).max() > 2 * np.pi:
-        raise InputError(f"{path}: the pose holds numbers that are not angles in radians.")
+    if path.suffix.lower() == ".json":
+        arrays, is_marked = _json_arrays(path)
+    else:
+        arrays, is_marked = read_archive(path, read_bytes(path, _MOST_MEGABYTES), ARRAY_NAMES), False
+    try:
+        if arrays.keys() == {"pose"} and (is_marked or arrays["pose"].size == POSE_SIZE):
+            pose = _own_pose(arrays["pose"].ravel(), is_marked)
+        else:
+            pose = recorded_pose(arrays, frame)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     pose[3:] = Rotation.from_rotvec(pose[3:].reshape(-1, 3)).as_rotvec().ravel()
     return within_limits(pose)
 
@@ -40,47 +47,34 @@ def write_pose(path: Path, pose: Iterable[float]) -> None:
     )
 
 
-def _own_pose(path: Path) -> Array:
-    """A sit's record has a `pose` too, and so does as well as a pose file."""
+def _json_arrays(path: Path) -> tuple[dict[str, Array], bool]:
+    """Its arrays, and whether it shows itself to be ours: a pose file, or a sit's record."""
     try:
-        content = json.loads(read_text(path, 1))
-        if isinstance(content, dict) and content.get("version", _VERSION) > _VERSION:
+        content = json.loads(read_text(path, _MOST_JSON_MEGABYTES))
+        fields = content if isinstance(content, dict) else {"pose": content}
+        if fields.get("format") == _FORMAT and float(fields.get("version", _VERSION)) > _VERSION:
             raise InputError(f"{path}: this pose was saved by a newer Body-Aware Studio.")
-        return np.array(content["pose"] if isinstance(content, dict) else content, float).reshape(POSE_SIZE)
+        arrays = {name: np.array(fields[name], float) for name in ARRAY_NAMES if name in fields}
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}).") from None
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise InputError(f'{path}: expected JSON with a "pose" of {POSE_SIZE} numbers.') from None
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        arrays = {}
+    if not arrays:
+        raise InputError(f'{path}: expected JSON with a "pose" of {POSE_SIZE} numbers.')
+    return arrays, fields.get("format") == _FORMAT or {"person", "status"} <= fields.keys()
 
 
-def read_archive(path: Path, content: bytes, names: tuple[str, ...]) -> dict[str, Array]:
-    """The named arrays of an .npz file, those that it has. Pickled ones are refused, never run."""
-    try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > 4e6 * _MOST_MEGABYTES:
-            raise ValueError("it unpacks to too much")
-        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
-            return {name: archive[name].astype(float) for name in names if name in archive}
-    except Exception as error:  # zipfile, zlib and numpy each have their own
-        raise InputError(f"{path}: this is not an archive of number arrays that can be read ({error}).") from error
-
-
-def _recorded_pose(path: Path, frame: int) -> Array:
-    arrays = read_archive(path, read_bytes(path, _MOST_MEGABYTES), ("poses", "bodyPose"))
-    is_amass = "poses" in arrays
-    frames = arrays.get("poses", arrays.get("bodyPose", np.zeros(0)))
-    if not is_amass and frames.ndim in (2, 3) and frames.size:
-        frames = frames.reshape(-1, frames.shape[-2] * frames.shape[-1])
-    frames = np.atleast_2d(frames)
-    if frames.ndim != 2 or frames.shape[1] < POSE_SIZE - 3 or not np.isfinite(frames[:, : POSE_SIZE - 3]).all():
-        raise InputError(
-            f"{path}: expected AMASS's 'poses' or a .smpl file's 'bodyPose', with 22 joints or more and no gaps."
-        )
-    if not 0 <= frame < len(frames):
-        raise InputError(f"{path}: there is no frame {frame}; it has {len(frames)}, counted from 0.")
-    turns = frames[frame, : POSE_SIZE - 3].copy()
-    root = Rotation.from_rotvec(turns[:3])
-    root = _Z_UP_TO_Y_UP * root if is_amass else root
-    # Where the person stood and which way they faced says nothing about how they sat.
-    left = root.apply([1.0, 0, 0])
-    turns[:3] = (Rotation.from_euler("y", np.arctan2(left[2], left[0])) * root).as_rotvec()
-    return np.concatenate([np.zeros(3), turns])
+def _own_pose(pose: Array, is_marked: bool) -> Array:
+    """SMPL's 23 joints without their root are 69 numbers too. If unmarked, the joint limits must tell which."""
+    if len(pose) != POSE_SIZE or not np.isfinite(pose[:3]).all():
+        raise InputError(f'expected a "pose" of {POSE_SIZE} numbers.')
+    refuse_other_than_radians(pose[3:])
+    if not is_marked:
+        as_joints = np.concatenate([np.zeros(6), pose[:-6]])
+        excess, excess_as_joints = (np.abs(each - within_limits(each)).sum() for each in (pose, as_joints))
+        if excess_as_joints < 2 * excess + _CLEARLY_WORSE:
+            raise InputError(
+                f"these 69 numbers seem to be SMPL's joint angles {NO_ROOT} If they are a translation, the root and "
+                f'21 joints, write them as {{"format": "{_FORMAT}", "pose": [...]}}.'
+            )
+    return pose

@@ -8,38 +8,100 @@ from collections.abc import Callable
 from bodyaware_studio.errors import InputError
 
 LENGTH_UNITS = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254, "ft": 0.3048}
-MASS_UNITS = {"kg": 1.0, "lb": 0.45359237}
+MASS_UNITS = {"kg": 1.0, "lb": 0.45359237, "st": 14 * 0.45359237}
 _SPELLINGS = {
     "mm": "millimetre millimeter",
     "cm": "centimetre centimeter",
     "m": "metre meter",
     "in": 'inch inches "',
     "ft": "foot feet '",
-    "kg": "kilo kilogram",
+    "kg": "kilo kilogram kilogramme",
     "lb": "pound",
+    "st": "stone",
 }
 UNIT_WORDS = {
     word + plural: unit for unit, words in _SPELLINGS.items() for word in (unit, *words.split()) for plural in ("", "s")
 }
+SUBUNITS = {"ft": ("in", 12), "st": ("lb", 14), "m": ("cm", 100)}
+"""The units that are spoken with a smaller one, as in 5 ft 10, and how many of that they hold."""
+_LONGEST_TEXT = 60
 _NUMBER = r"[+-]?(?:\d[\d., ]*?|[.,]\d+)(?:e[+-]?\d+)?"
-_FEET_AND_INCHES = re.compile(rf"(\d)\s*(?:'|ft\.?|feet|foot)\s*-?\s*({_NUMBER})\s*(?:\"|in\.?|inch|inches)?")
-_WITH_UNIT = re.compile(rf"({_NUMBER})(?: (\d+)/([1-9]\d*))?\s*([a-z\"']*)\.?")
-_QUOTES = str.maketrans("’‘′”“″−⁄", "'''\"\"\"-/")
+_AMOUNT = rf"{_NUMBER}|(?:\d+[ -]+)?\d+/\d+"
+_UNIT = r"[a-z]+|[\"']"
+_SIMPLE = re.compile(rf"(?P<amount>{_AMOUNT}) ?(?:(?P<unit>{_UNIT})\.?)?")
+_COMPOUND = re.compile(
+    rf"(?P<whole>\d+)(?: ?(?P<unit>{_UNIT})\.?(?:,| and)? ?-? ?|[ -])(?P<rest>{_AMOUNT}) ?(?:(?P<subunit>{_UNIT})\.?)?"
+)
+_QUOTES = str.maketrans("’‘′´`”“″−⁄", "'''''\"\"\"-/")
 
 
 def units_of(measurement: str) -> dict[str, float]:
     return MASS_UNITS if measurement == "weight" else LENGTH_UNITS
 
 
-def _readings(digits: str) -> list[float]:
+def _tidied(text: str) -> str:
+    # Normalising turns ½ and a footnote's ¹ into plain digits, which must not join the number before them.
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞¹²³⁰⁴-⁹])", " ", text.translate(_QUOTES))
+    return " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).replace("''", '"').lower().split())
+
+
+def _readings(amount: str) -> list[float]:
     """What the digits can mean, likeliest first: 1,750 is 1.75 or 1750."""
-    digits = digits.strip()
+    amount = amount.strip()
+    if mixed := re.fullmatch(r"(?:(\d+)[ -]+)?(\d+)/(\d+)", amount):
+        whole, above, below = (int(part or 0) for part in mixed.groups())
+        return [whole + above / below] if above < below else []
     found = []
     for point, separator in ((".", ","), (",", ".")):
-        whole = rf"\d*|[1-9]\d{{0,2}}(?:[ {separator}]\d{{3}})+"
-        if re.fullmatch(rf"[+-]?(?:{whole})(?:\{point}\d*)?(?:e[+-]?\d+)?", digits):
-            found.append(float(digits.replace(" ", "").replace(separator, "").replace(point, ".")))
-    return sorted(found, key=abs)
+        grouped = rf"\d*|[1-9]\d{{0,2}}(?:[ {separator}]\d{{3}})+"
+        if re.fullmatch(rf"[+-]?(?:{grouped})(?:\{point}\d*)?(?:e[+-]?\d+)?", amount):
+            found.append(float(amount.replace(" ", "").replace(separator, "").replace(point, ".")))
+    return sorted(filter(math.isfinite, found), key=abs)
+
+
+def _compound_readings(match: re.Match[str], unit: str | None) -> tuple[list[float], str | None]:
+    """5 ft 10, 12 st 4 and 1 m 78, in the larger unit. 5-10 will do where that unit is known."""
+    unit = UNIT_WORDS.get(match["unit"]) if match["unit"] else unit
+    if unit not in SUBUNITS:
+        return [], unit
+    subunit, count = SUBUNITS[unit]
+    if match["subunit"] and UNIT_WORDS.get(match["subunit"]) != subunit:
+        return [], unit
+    if unit == "m" and not match["subunit"] and not re.match(r"\d\d", match["rest"]):  # 1 m 8 is 1.8 m or 1.08 m
+        return [], unit
+    return [int(match["whole"]) + rest / count for rest in _readings(match["rest"]) if 0 <= rest < count], unit
+
+
+def _refuse_false_decimal(text: str, amount: str, unit: str) -> None:
+    """People write 5.10 for 5 ft 10 in, and a spreadsheet shortens that to 5.1. Below 2 ft no one does."""
+    if match := re.fullmatch(r"\+?(\d+)[.,](10|\d\d??)0*", amount.strip()):
+        (subunit, count), whole, rest = SUBUNITS[unit], int(match[1]), int(match[2])
+        if whole >= 2 and 0 < rest < count:
+            spoken = f"{whole} {unit} {rest} {subunit}"
+            raise InputError(f"'{text}' could be a decimal or {spoken}: write it with both units, like '{spoken}'.")
+
+
+def _parsed(text: str, unit: str | None) -> tuple[list[float], str | None]:
+    """The numbers that the text can mean, none if it is no quantity, and their unit."""
+    if len(text) > _LONGEST_TEXT:
+        return [], unit
+    clean = _tidied(text)
+    if (match := _SIMPLE.fullmatch(clean)) and (numbers := _readings(match["amount"])):
+        return numbers, UNIT_WORDS.get(match["unit"], match["unit"]) or unit
+    if match := _COMPOUND.fullmatch(clean):
+        return _compound_readings(match, unit)
+    return [], unit
+
+
+def is_quantity(text: str) -> bool:
+    """Whether it is a number, with or without a word after it."""
+    return bool(_parsed(text, "ft")[0])
+
+
+def own_unit(text: str) -> str | None:
+    """The unit of length or mass that is written with a number."""
+    numbers, unit = _parsed(text, None)
+    return unit if numbers and unit in UNIT_WORDS else None
 
 
 def parse_quantity(
@@ -49,22 +111,15 @@ def parse_quantity(
 
     No measurement's range spans a factor of 1,000, so `plausible` settles what a separator means.
     """
-    spaced = re.sub(r"(?<=\d)(?=[¼½¾⅛⅜⅝⅞])", " ", text.translate(_QUOTES))
-    clean = unicodedata.normalize("NFKC", spaced).translate(_QUOTES).replace("''", '"').strip().lower()
-    values = []
-    if (match := _FEET_AND_INCHES.fullmatch(clean)) and "in" in units:
-        values = [(12 * int(match[1]) + inches) * units["in"] for inches in _readings(match[2]) if 0 <= inches < 12]
-    elif match := _WITH_UNIT.fullmatch(clean):
-        unit = UNIT_WORDS.get(match[4], match[4]) or unit
-        if unit not in units:
-            problem = (
-                f"has a unit that is not one of {', '.join(units)}"
-                if unit
-                else f"has no unit: put one of {', '.join(units)} in the column's name"
-            )
-            raise InputError(f"'{text}' {problem}.")
-        fraction = int(match[2]) / int(match[3]) if match[2] else 0.0
-        values = [(number + fraction) * units[unit] for number in _readings(match[1])]
-    if not values or not math.isfinite(values[0]):
+    text = text.strip()
+    numbers, unit = _parsed(text, unit)
+    if not numbers:
         raise InputError(f"'{text[:40]}' is not a number.")
+    if unit is None:
+        raise InputError(f"'{text}' has no unit: put one of {', '.join(units)} in the column's name.")
+    if unit not in units:
+        raise InputError(f"'{text}' has a unit that is not one of {', '.join(units)}.")
+    if unit in ("ft", "st") and (simple := _SIMPLE.fullmatch(_tidied(text))):
+        _refuse_false_decimal(text, simple["amount"], unit)
+    values = [number * units[unit] for number in numbers]
     return next(filter(plausible, values), values[0])

@@ -1,10 +1,16 @@
 """Opens what a user names, with one message for each way that can fail."""
 
+import io
+import zipfile
 from pathlib import Path
 
 import charset_normalizer
+import numpy as np
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
+
+_MOST_UNPACKED_BYTES = 2e9
 
 
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
@@ -27,3 +33,14 @@ def read_text(path: Path, most_megabytes: int) -> str:
     if match is None:
         raise InputError(f"{path}: this is not a text file.")
     return str(match)
+
+
+def read_archive(path: Path, content: bytes, names: tuple[str, ...]) -> dict[str, Array]:
+    """The named arrays of an .npz file, those that it has. Pickled ones are refused, never run."""
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MOST_UNPACKED_BYTES:
+            raise ValueError("it unpacks to too much")
+        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
+            return {name: archive[name].astype(float) for name in names if name in archive}
+    except Exception as error:  # zipfile, zlib and numpy each have their own
+        raise InputError(f"{path}: this is not an archive of number arrays that can be read ({error}).") from error

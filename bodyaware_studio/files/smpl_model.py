@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import pickle
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,11 @@ from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT, Joint
 from bodyaware_studio.body.skinning import Binding
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.poses import read_archive
-from bodyaware_studio.files.reading import read_bytes
+from bodyaware_studio.files.reading import read_archive, read_bytes
 
 _KEYS = ("v_template", "shapedirs", "J_regressor", "weights", "kintree_table", "f")
 _MOST_SHAPES, _SMPLX_SHAPES = 64, 300
+_MOST_MATRIX_CELLS = 10_000_000  # SMPL-H's joint regressor has 358,280
 _SMPLH_JOINTS, _SMPLH_MIDDLE_FINGERS = 52, [25, 40]
 
 
@@ -33,12 +34,13 @@ class _Inert:
 class _ArraysOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         package = module.partition(".")[0]
-        if (package, name) in (("chumpy", "Ch"), ("scipy", "csc_matrix"), ("scipy", "csc_array")):
-            return _Inert
+        if package == "chumpy" or module.startswith("scipy.sparse"):
+            return type(name, (_Inert,), {})
         allowed = {
             "numpy": ("ndarray", "dtype", "_reconstruct", "scalar", "_frombuffer"),
             "copy_reg": ("_reconstructor",),
             "copyreg": ("_reconstructor",),
+            "collections": ("OrderedDict",),
             "_codecs": ("encode",),
             "__builtin__": ("object", "set"),
             "builtins": ("object", "set"),
@@ -53,13 +55,30 @@ class _ArraysOnly(pickle.Unpickler):
 def _plain(value: Any) -> Array:
     if not isinstance(value, _Inert):
         return np.array(value, float)
-    if "x" in value.state:
-        return np.array(value.state["x"], float)
-    matrix = sparse.csc_array(
-        (value.state["data"], value.state["indices"], value.state["indptr"]), shape=value.state["_shape"]
-    )
+    kind, state = type(value).__name__, value.state
+    if kind == "Ch":
+        return _plain(state["x"])
+    if kind == "Select":  # what slicing a chumpy array gives, as SMPL-H's shapedirs are
+        chosen = _plain(state["a"]).ravel()[np.asarray(state["idxs"])]
+        return chosen.reshape(state.get("preferred_shape") or chosen.shape)
+    return _dense(kind, state)
+
+
+def _dense(kind: str, state: dict[str, Any]) -> Array:
+    """A sparse matrix, as any release of scipy has pickled it."""
+    layout = kind.partition("_")[0]
+    if layout not in ("coo", "csr", "csc"):
+        raise ValueError(f"it holds a {kind}")
+    shape = state["_shape" if "_shape" in state else "shape"]
+    if math.prod(map(int, shape)) > _MOST_MATRIX_CELLS:
+        raise ValueError(f"it holds a matrix of {shape}")
+    if layout == "coo":
+        places = state["coords"] if "coords" in state else (state["row"], state["col"])
+        return sparse.coo_array((state["data"], places), shape=shape).toarray().astype(float)
+    compressed = sparse.csr_array if layout == "csr" else sparse.csc_array
+    matrix = compressed((state["data"], state["indices"], state["indptr"]), shape=shape)
     matrix.check_format()
-    return matrix.toarray()
+    return matrix.toarray().astype(float)
 
 
 def _read_arrays(path: Path) -> dict[str, Array]:

@@ -59,7 +59,7 @@ def test_json_and_excel(tmp_path):
         ("name,waist_cm\na,wide\n", "row 2, waist_cm: 'wide' is not a number"),
         ("name,waist_cm\na,nan\n", "row 2, waist_cm"),
         ("name,weight_cm\na,70\n", "row 2, weight_cm: '70' has a unit"),
-        ("name,weight_st\na,11\n", "row 2, weight_st"),
+        ("name,weight_oz\na,2400\n", "row 2, weight_oz"),
         ("name,sex\na,1\n", "row 2, sex"),
         ("stature_cm,height_in\n170,67\n", "second time"),
         ("name,stature_cm\na,170,5\n", "row 2: there are more cells"),

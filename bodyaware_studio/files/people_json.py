@@ -1,0 +1,79 @@
+"""Lays out the people of a JSON file as a table."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.people_columns import column_of, known_count
+from bodyaware_studio.files.people_layout import Table
+from bodyaware_studio.files.tables import MOST_COLUMNS, MOST_ROWS, Row, cell_text
+
+_Object = tuple[tuple[str, Any], ...]  # pairs, so that a key given twice is seen
+
+
+def read_json_table(path: Path, text: str, remark: Callable[[str], None]) -> Table:
+    try:
+        content = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple)
+        return _table(path, _people(path, content, remark))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not valid JSON: {error}.") from None
+
+
+def _fields(value: Any, header: str = "") -> Iterator[tuple[str, str]]:
+    """Each plain value under the path of keys to it, such as measurements.stature_cm."""
+    if isinstance(value, tuple | list):
+        for key, inner in value if isinstance(value, tuple) else enumerate(value, start=1):
+            yield from _fields(inner, f"{header}.{key}" if header else str(key))
+    else:
+        yield header, "" if value is None else cell_text(str(value))
+
+
+def _is_person(value: Any) -> bool:
+    return isinstance(value, tuple) and any(
+        column.is_measurement or column.field == "sex" for column in (column_of(key) for key, _ in _fields(value))
+    )
+
+
+def _holds_people(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_is_person, value))
+    return isinstance(value, tuple) and any(_holds_people(inner) for _, inner in value)
+
+
+def _people(path: Path, content: Any, remark: Callable[[str], None]) -> list[Any]:
+    """A list of people or one of them, people under their names, or lists inside a wrapper: {"people": [...]}."""
+    if not isinstance(content, tuple) or _is_person(content):
+        return content if isinstance(content, list) else [content]
+    if content and all(_is_person(value) for _, value in content):
+        return [each if any(key == "name" for key, _ in each) else (("name", name), *each) for name, each in content]
+    if len(content) == 1 and isinstance(inner := content[0][1], tuple) and any(_is_person(each) for _, each in inner):
+        return _people(path, inner, remark)
+    if not _holds_people(content):
+        return [content]
+    if others := [key for key, value in content if not _holds_people(value)]:
+        remark(f"{path}: these fields beside the list of people are not used: {', '.join(others)[:200]}.")
+    return [person for _, value in content if _holds_people(value) for person in _people(path, value, remark)]
+
+
+def _table(path: Path, people: list[_Object]) -> Table:
+    if len(people) > MOST_ROWS:
+        raise InputError(f"{path}: there are more than the limit of {MOST_ROWS:,} rows.")
+    indices: dict[tuple[str, int], int] = {}
+    rows = []
+    for number, person in enumerate(people, start=1):
+        if not isinstance(person, tuple):
+            raise InputError(f'{path}, person {number}: expected an object such as {{"stature_cm": 170}}.')
+        fields, seen, cells = list(_fields(person)), Counter[str](), {}
+        if fields and not known_count(key for key, _ in fields):
+            keys = ", ".join(key for key, _ in fields)[:200]
+            raise InputError(f"{path}, person {number}: no field is one that we know, such as stature_cm: {keys}.")
+        for key, text in fields:
+            seen[key] += 1
+            cells[indices.setdefault((key, seen[key]), len(indices))] = text
+        if len(indices) > MOST_COLUMNS:
+            raise InputError(f"{path}, person {number}: there are more than the limit of {MOST_COLUMNS} fields.")
+        rows.append(Row(f"person {number}", [cells.get(index, "") for index in range(len(indices))]))
+    return Table([key for key, _ in indices], rows, has_asides=False)

@@ -1,0 +1,122 @@
+"""Finds the tables of people on a sheet: their headers, their units and which way they run."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from bodyaware_studio.files.people_cells import is_missing
+from bodyaware_studio.files.people_columns import column_of, is_unit, known_count
+from bodyaware_studio.files.quantities import is_quantity
+from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet
+
+_HEADER_WITHIN_ROWS = 100
+_RULE = re.compile(r"[-=:+_ |]*")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header and the rows under it. `above` is whatever came before the sheet's first header."""
+
+    headers: list[str]
+    rows: list[Row]
+    above: list[Row] = field(default_factory=list)
+    delimited: bool = False
+    has_asides: bool = True  # notes and totals may stand among the rows
+
+
+def is_comment(row: Row) -> bool:
+    first = next(filter(None, row.cells), "")
+    return first.startswith(("#", "//")) and not any(map(is_quantity, row.cells))
+
+
+def header_merit(rows: Iterable[Sequence[str]]) -> tuple[int, int]:
+    """The most known columns that one of the first rows names, or that their first cells do, and that row's length."""
+    first_rows = [cells[:MOST_COLUMNS] for cells in islice(rows, _HEADER_WITHIN_ROWS)]
+    plain_rows = [cells for cells in first_rows if not is_comment(Row("", list(cells)))]
+    across = max(((known_count(cells), len(cells)) for cells in plain_rows), default=(0, 0))
+    if not across[0]:
+        across = max(((known_count(cells), len(cells)) for cells in first_rows), default=(0, 0))
+    return max(across, (known_count(cells[0] for cells in plain_rows if len(cells) > 1), 0))
+
+
+def tables_of(sheet: Sheet) -> list[Table]:
+    """One for each header, since files that are pasted together may differ in their columns' order and units."""
+    rows = [row for row in sheet.rows if not all(_RULE.fullmatch(cell) for cell in row.cells)]
+    transposed = _transposed(rows)
+    rows = transposed or rows
+    counts = [known_count(row.cells[:MOST_COLUMNS]) for row in rows[:_HEADER_WITHIN_ROWS]]
+    if not any(counts):
+        return []
+    enough = min(max(counts), 2)
+    candidates = [index for index, count in enumerate(counts) if count >= enough]
+    if enough == 1:  # rather "stature_cm" than a title such as "Staff"
+        candidates.sort(key=lambda index: not _names_a_measurement(rows[index]))
+    start = next((index for index in candidates if not is_comment(rows[index])), candidates[-1])
+    tables = [Table(rows[start].cells, [], rows[:start], sheet.delimited and not transposed)]
+    for row in rows[start + 1 :]:
+        table = tables[-1]
+        if row.cells == table.headers or _is_header(row, enough):
+            tables.append(Table(row.cells, [], delimited=table.delimited))
+        elif not table.rows and (headers := _with_units(table.headers, row)):
+            tables[-1] = Table(headers, [], table.above, table.delimited)
+        else:
+            table.rows.append(row)
+    return _with_repeats_joined(tables)
+
+
+def _names_a_measurement(row: Row) -> bool:
+    return any(column_of(cell).is_measurement for cell in row.cells[:MOST_COLUMNS])
+
+
+def _is_header(row: Row, enough: int) -> bool:
+    if any(cell[:1].isdigit() and cell[-1].isdigit() for cell in row.cells) or is_comment(row):
+        return False
+    return _names_a_measurement(row) and known_count(row.cells) >= enough and not any(map(is_quantity, row.cells))
+
+
+def _with_units(headers: list[str], row: Row) -> list[str] | None:
+    """The headers with this row's units, if it is a row of units."""
+    headers = headers + [""] * (len(row.cells) - len(headers))
+    measured = [row.cell(index) for index, header in enumerate(headers) if column_of(header).is_measurement]
+    if not any(map(is_unit, measured)) or any(re.search(r"\d", cell) for cell in measured):
+        return None
+    return [
+        f"{header} ({unit.strip('()[]')})".strip()
+        if is_unit(unit := row.cell(index)) and not is_missing(unit) and column_of(header).field != "sex"
+        else header
+        for index, header in enumerate(headers)
+    ]
+
+
+def _with_repeats_joined(tables: list[Table]) -> list[Table]:
+    joined = tables[:1]
+    for table in tables[1:]:
+        if table.headers == joined[-1].headers:
+            joined[-1].rows.extend(table.rows)
+        else:
+            joined.append(table)
+    return joined
+
+
+def _transposed(rows: list[Row]) -> list[Row]:
+    """The rows of a table that has a column a person, turned round. Empty for any other table."""
+    first_rows = rows[:_HEADER_WITHIN_ROWS]
+    left = min((index for row in first_rows for index, cell in enumerate(row.cells) if cell), default=0)
+    labelled = [
+        index for index, row in enumerate(first_rows) if column_of(row.cell(left)).field and any(row.cells[left + 1 :])
+    ]
+    measures = any(column_of(rows[index].cell(left)).is_measurement for index in labelled)
+    down = known_count(rows[index].cell(left) for index in labelled)
+    across = max((known_count(row.cells[:MOST_COLUMNS]) for row in first_rows), default=0)
+    if not measures or down < 2 or across > 1 or len(rows) > MOST_COLUMNS:
+        return []
+    rows = [row for row in rows if any(row.cells[left + 1 :])]  # not titles and headings
+    labels = [row.cell(left) for row in rows]
+    if not any(column_of(label).field == "name" for label in labels) and not column_of(labels[0]).field:
+        labels[0] = "name" if not any(map(is_quantity, rows[0].cells)) else labels[0]  # "Measurement, Ada, Bo"
+    columns = range(left + 1, max(len(row.cells) for row in rows))
+    people = [Row(f"column {index + 1}", [row.cell(index) for row in rows]) for index in columns]
+    people = [person for person in people if any(person.cells)]
+    people.sort(key=lambda person: _with_units(labels, person) is None)  # a column of units goes first
+    return [Row(f"column {left + 1}", labels), *people]
