@@ -9,14 +9,23 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+UNFINISHED = VENV / "installing"  # left behind if pip is stopped halfway
+
+# What the pins in constraints.txt have wheels for. Look again when torch's or PySide6's pin changes.
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)  # numpy; torch
+EXCLUDED_PYTHON = (3, 14, 1)  # networkx
+OLDEST_GLIBC = {"x86_64": "2.34", "aarch64": "2.39"}  # PySide6
+OLDEST_MACOS = "14.0"  # torch and PySide6
 
 # Debian and Ubuntu packages, each with a library that it brings.
 LIBRARIES = {
@@ -55,6 +64,48 @@ def succeeds(*command: object) -> bool:
     )
 
 
+def older(version: str, oldest: str) -> bool:
+    found, least = ([int(number) for number in f"{each}.0".split(".")[:2]] for each in (version, oldest))
+    return found < least
+
+
+def python_obstacle() -> str:
+    """Why the pinned dependencies cannot be installed for this Python, or nothing."""
+    version = tuple(sys.version_info[:3])
+    if not OLDEST_PYTHON <= version[:2] <= NEWEST_PYTHON or version == EXCLUDED_PYTHON:
+        this = "Python {}.{}.{}".format(*version)
+    elif platform.python_implementation() != "CPython":
+        this = platform.python_implementation()
+    elif sysconfig.get_config_var("Py_GIL_DISABLED"):
+        this = "a free-threaded Python"
+    elif sys.maxsize < 2**32:
+        this = "a 32-bit Python"
+    else:
+        return ""
+    wanted = "{}.{} to {}.{}, except {}.{}.{}".format(*OLDEST_PYTHON, *NEWEST_PYTHON, *EXCLUDED_PYTHON)
+    return f"{this}. Run this with the standard 64-bit Python {wanted}"
+
+
+def system_obstacle() -> str:
+    """Why the pinned dependencies cannot be installed on this system, or nothing."""
+    machine = platform.machine()
+    if sys.platform == "win32":
+        # The build counts, not the processor: Windows on ARM also runs x64 programs.
+        return "Python for Windows on ARM. Use the x64 Python" if sysconfig.get_platform() == "win-arm64" else ""
+    if sys.platform == "darwin":
+        if machine != "arm64":
+            return "an Intel Mac. If this Mac has Apple silicon, use an arm64 Python and not Rosetta"
+        release = platform.mac_ver()[0]
+        return f"macOS {release}. They need {OLDEST_MACOS} or newer" if release and older(release, OLDEST_MACOS) else ""
+    if sys.platform != "linux" or machine not in OLDEST_GLIBC:
+        return f"{sys.platform} on {machine}. They need Windows, macOS, or Linux on {' or '.join(OLDEST_GLIBC)}"
+    library, release = platform.libc_ver()
+    if library != "glibc" or older(release, OLDEST_GLIBC[machine]):
+        this = f"with glibc {release}" if library == "glibc" else "without glibc, such as Alpine"
+        return f"a Linux {this}. On {machine} they need glibc {OLDEST_GLIBC[machine]} or newer"
+    return ""
+
+
 def loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)
@@ -85,31 +136,65 @@ def install_system_packages(testing: bool) -> None:
     say(f"The window needs some system packages. Install them with:\n  sudo apt-get install {' '.join(missing)}")
 
 
+def venv_runs(code: str) -> bool:
+    """Isolated, so that nothing is found for merely lying in the working folder."""
+    try:
+        return subprocess.run([str(PYTHON), "-I", "-c", code], capture_output=True).returncode == 0
+    except OSError:  # it is missing, or is another system's program
+        return False
+
+
+def venv_can_be_updated() -> bool:
+    """Whether it is whole, and was made by this Python in this place. If so, what the user added to it is kept."""
+    activate = PYTHON.with_name("activate")  # like all of its scripts, this holds the path at which it was made
+    return (
+        not UNFINISHED.exists()
+        and activate.is_file()
+        and bytes(VENV) in activate.read_bytes()
+        and venv_runs(
+            f"import pip.__main__, sys; assert sys.prefix != sys.base_prefix and sys.version == {sys.version!r}"
+        )
+    )
+
+
+def make_venv() -> None:
+    try:
+        if VENV.is_symlink():
+            VENV.unlink()  # what it points to may serve another project
+        elif VENV.exists():
+            say("The .venv here is half made, was moved, or belongs to another Python. Making it afresh.")
+            shutil.rmtree(VENV)
+    except OSError as error:
+        sys.exit(f"{VENV} could not be removed ({error.strerror}). Remove it, and run this again.")
+    # If the old environment was active, sys.executable has just gone with it.
+    if not succeeds(getattr(sys, "_base_executable", sys.executable), "-m", "venv", VENV):
+        sys.exit("No virtual environment could be made. On Debian or Ubuntu: sudo apt-get install python3-venv")
+
+
+def fill_venv(testing: bool) -> bool:
+    """Whether the product then loads: pip takes a half-unpacked package for an installed one."""
+    UNFINISHED.touch()
+    project = f"{ROOT}[dev]" if testing else ROOT
+    installed = succeeds(PYTHON, "-m", "pip", "install", "--quiet", "-c", ROOT / "constraints.txt", "-e", project)
+    UNFINISHED.unlink()
+    if not installed:
+        sys.exit("The dependencies could not be installed; pip's reason is above. Run this again once that is mended.")
+    return succeeds(PYTHON, "-I", "-c", "import bodyaware_studio.api")
+
+
 def install_python_packages(testing: bool) -> None:
     wanted = hashlib.sha256(
         b"".join([bytes(ROOT), *((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))])
     ).hexdigest()
     stamps = [VENV / f"installed-{kind}" for kind in ("product", "tests")[: 1 + testing]]
-    if PYTHON.exists() and stamps[-1].exists() and stamps[-1].read_text() == wanted:
+    stamped = stamps[-1].exists() and stamps[-1].read_text() == wanted and not UNFINISHED.exists()
+    if stamped and venv_runs("import bodyaware_studio"):
         return
     say("Setting up .venv. This needs the network once, and takes a few minutes.")
-    has_pip = (
-        PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
-    )
-    if not has_pip and not succeeds(sys.executable, "-m", "venv", VENV):
-        sys.exit("No virtual environment could be made. On Debian or Ubuntu: sudo apt-get install python3-venv")
-    if not succeeds(
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "-c",
-        ROOT / "constraints.txt",
-        "-e",
-        f"{ROOT}[dev]" if testing else ROOT,
-    ):
-        sys.exit("The dependencies could not be installed; pip's reason is above. Run this again once that is mended.")
+    if not (venv_can_be_updated() and fill_venv(testing)):
+        make_venv()
+        if not fill_venv(testing):
+            sys.exit("The dependencies were installed but do not load; the reason is above.")
     say("Compiling the simulator.")
     succeeds(PYTHON, "-m", "bodyaware_studio.cli.warm_up")
     for stamp in stamps:
@@ -117,8 +202,9 @@ def install_python_packages(testing: bool) -> None:
 
 
 def main(words: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python runs
-        sys.exit("Body-Aware Studio needs Python 3.11 or newer.")
+    obstacle = python_obstacle() or system_obstacle()  # no `:=`, so that an old Python gets this far
+    if obstacle:
+        sys.exit(f"Body-Aware Studio cannot be set up: its dependencies have no wheels for {obstacle}.")
     testing = words[:1] == ["test"]
     if words[:1] not in (["body"], ["sit"], ["design"], ["train"], ["evaluate"], ["--help"]) or not PYTHON.exists():
         install_system_packages(testing)
@@ -132,4 +218,8 @@ def main(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        say("Stopped.")
+        sys.exit(130)
