@@ -1,5 +1,7 @@
 """What every network needs: a device to run on and its shipped weights."""
 
+import logging
+from collections.abc import Callable
 from typing import TypeVar
 
 import torch
@@ -9,7 +11,9 @@ from torch import nn
 from bodyaware_studio.errors import InputError, ResourceError
 from bodyaware_studio.shipped import load_arrays, weights_path
 
+_log = logging.getLogger(__name__)
 _Network = TypeVar("_Network", bound=nn.Module)
+_Value = TypeVar("_Value")
 
 
 def available_devices() -> list[str]:
@@ -23,6 +27,18 @@ def choose_device(name: str = "auto") -> torch.device:
     if name != "auto" and name not in devices:
         raise InputError(f"--device: this machine has no '{name}'; use {' or '.join(devices)}.")
     return torch.device(devices[0] if name == "auto" else name)
+
+
+def with_cpu_fallback(work: Callable[[torch.device], _Value], device: torch.device) -> tuple[_Value, torch.device]:
+    """The work's result, and the device to go on with: the CPU, if the GPU failed or was full."""
+    try:
+        return work(device), device
+    except RuntimeError as error:  # MPS has no error classes of its own; a fault of ours will recur on the CPU
+        if device.type == "cpu":
+            raise
+        _log.warning("The GPU failed (%s). Carrying on with the CPU.", str(error).partition("\n")[0])
+    cpu = torch.device("cpu")
+    return work(cpu), cpu
 
 
 def load_weights(network: _Network, name: str) -> _Network:

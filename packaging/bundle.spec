@@ -25,7 +25,10 @@ analysis = Analysis(
     # numba keys its cache on the source files, so they must be there.
     module_collection_mode={"bodyaware_studio": "py"},
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="bodyaware-studio", icon=icon, hide_console="hide-early")
+# macOS runs a console program's app in the background, with no Dock icon, menu bar or keyboard focus. Windows
+# needs the console for the commands' output, and hides it when the program is double-clicked.
+console = {"console": False} if sys.platform == "darwin" else {"console": True, "hide_console": "hide-early"}
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="bodyaware-studio", icon=icon, **console)
 bundle = COLLECT(program, analysis.binaries, analysis.datas, name="bodyaware-studio")
 for path in (icon, root / "LICENSE", root / "THIRD_PARTY_NOTICES.md", here / "bodyaware-studio.desktop", here / "install-launcher.sh"):
     shutil.copy(path, Path(DISTPATH) / "bodyaware-studio")

@@ -12,6 +12,7 @@ from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
 COMMANDS = ("body", "sit", "design", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
 _GENERATORS = ("parts", "implicit", "points")
+_NEGATIVE_AXES = ("-x", "-y", "-z")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,7 +36,7 @@ _positive.__name__, _count.__name__ = "number", "whole number"  # argparse's mes
 def _add_people(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("people", type=Path, metavar="PEOPLE", help="a CSV, Excel or JSON file of measurements")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="write the meshes here")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write the meshes here; nothing is ever replaced")
     parser.add_argument("--format", choices=MESH_FORMATS, default="glb", type=str.lower)
     parser.add_argument("--body-model", type=Path, metavar="FILE", help="your own SMPL or SMPL-H model file")
 
@@ -83,7 +84,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     sit = commands.add_parser("sit", help="sit each person in each chair")
     _add_people(sit)
-    sit.add_argument("chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB or 3MF")
+    sit.add_argument("chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB, glTF (.gltf) or 3MF")
     _add_sitting(sit)
     sit.add_argument("--solver", choices=("default", "reference"), default="default")
     sit.add_argument(
@@ -93,7 +94,7 @@ def build_parser() -> argparse.ArgumentParser:
     sit.add_argument(
         "--height-mm", type=_positive, metavar="N", help="the chair's real height, for a file in no real unit"
     )
-    sit.add_argument("--up", choices=("y", "z"), type=str.lower)
+    sit.add_argument("--up", choices=("x", "y", "z", *_NEGATIVE_AXES), type=lambda text: text.lower().removeprefix("+"))
     sit.add_argument("--front", choices=("+x", "-x", "+y", "-y", "+z", "-z"), type=str.lower)
     sit.add_argument("--ranking", type=Path, metavar="CSV", help="rank the chairs for the group")
 
@@ -151,8 +152,10 @@ def build_parser() -> argparse.ArgumentParser:
 def parse(words: list[str]) -> argparse.Namespace:
     if not words or (len(words) == 1 and words[0] not in COMMANDS and not words[0].startswith("-")):
         return argparse.Namespace(command="window", project=Path(words[0]) if words else None)
-    words = list(words)
-    if "--front" in words[:-1]:  # argparse would take "-x" for an option
-        place = words.index("--front")
-        words[place : place + 2] = [f"--front={words[place + 1]}"]
-    return build_parser().parse_args(words)
+    joined: list[str] = []
+    for word in words:
+        if word.lower() in _NEGATIVE_AXES and joined and joined[-1].startswith("--"):
+            joined[-1] += f"={word}"  # argparse would take "-x" for an option
+        else:
+            joined.append(word)
+    return build_parser().parse_args(joined)

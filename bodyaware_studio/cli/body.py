@@ -2,12 +2,15 @@
 
 import time
 from argparse import Namespace
+from functools import partial
 
-from bodyaware_studio.cli.common import open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.failures import Failure
+from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.records import body_record
+from bodyaware_studio.files.records import body_record, unbuilt_record
 
 _SHOWN = {
     "stature": "stature_mm",
@@ -30,19 +33,21 @@ def _achieved(title: str, key: str) -> Column:
 def run(arguments: Namespace) -> None:
     people = read_people(arguments.people)
     studio = open_studio(arguments)
-    printer = Printer(
-        [name_column("person", [person.name for person in people]), *map(_achieved, _SHOWN, _SHOWN.values())],
-        arguments.json,
-    )
+    columns = [name_column("person", [person.name for person in people]), *map(_achieved, _SHOWN, _SHOWN.values())]
+    printer = Printer([*columns, Column("", lambda record: record["reason"])], arguments.json)
+    folder = arguments.out and OutFolder(arguments.out, arguments.format)
     for number, person in enumerate(people):
         started = time.perf_counter()
-        body = studio.builder.build(person)
-        record = body_record(body, time.perf_counter() - started)
+        body = build_body(studio, person)
+        seconds = time.perf_counter() - started
         report_unmet(arguments.people, body)
-        if arguments.out:
-            record["files"] = {}
-            for posture, mesh in (("standing", body.standing), ("seated", body.seated)):
-                path = arguments.out / f"{person_stem(number, person)}-{posture}.{arguments.format}"
-                write_mesh(path, mesh)
-                record["files"][posture] = str(path)
+        if isinstance(body, Failure):
+            body.report(arguments.people, person.name)
+            printer.print(unbuilt_record(person, body.reason) | ({"files": {}} if folder else {}))
+            continue
+        record = body_record(body, seconds)
+        if folder:
+            meshes = {"standing": body.standing, "seated": body.seated}
+            writers = {posture: partial(write_mesh, mesh=mesh) for posture, mesh in meshes.items()}
+            _, (record["files"],) = folder.place(person_stem(number, person), [FileSet("", writers, list(writers))])
         printer.print(record)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
-from bodyaware_studio.files.atomic import make_folder
+from bodyaware_studio.cli.destinations import prepare_destinations
+from bodyaware_studio.cli.failures import Failure, attempt
+from bodyaware_studio.files.records import check_finite
 from bodyaware_studio.files.smpl_model import read_smpl_model
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.networks import use_one_thread
@@ -18,9 +20,8 @@ _log = logging.getLogger(__name__)
 def open_studio(arguments: Namespace) -> Studio:
     use_one_thread()
     studio = Studio(arguments.body_model and read_smpl_model(arguments.body_model), getattr(arguments, "device", "cpu"))
+    prepare_destinations(arguments)
     studio.builder  # noqa: B018 - loads the body's resources now, so that no record's time includes it
-    if arguments.out:
-        make_folder(arguments.out)
     return studio
 
 
@@ -29,7 +30,17 @@ def person_stem(number: int, person: Person) -> str:
     return f"{number + 1:03d}-{file_stem(person.name)}"
 
 
-def report_unmet(people_file: Path, body: Body) -> None:
+def build_body(studio: Studio, person: Person) -> Body | Failure:
+    def build() -> Body:
+        check_finite((body := studio.body(person)).achieved)
+        return body
+
+    return attempt("the body could not be built", build)
+
+
+def report_unmet(people_file: Path, body: Body | Failure) -> None:
+    if isinstance(body, Failure):
+        return
     for name in body.unmet:
         describe = MEASUREMENTS[name].describe
         _log.warning(

@@ -4,12 +4,16 @@ import logging
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+
+from torch import Tensor
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.cli.common import open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
+from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
-from bodyaware_studio.cli.sit_output import SitOutput, support_of
+from bodyaware_studio.cli.sit_output import SIT_FAILED, Seating, SitOutput, support_of
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose
@@ -17,11 +21,13 @@ from bodyaware_studio.files.quantities import LENGTH_UNITS, parse_quantity
 from bodyaware_studio.files.records import Record
 from bodyaware_studio.pipeline.groups import shared_code, spokespeople
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import Design, Locks, Support
+from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
 from bodyaware_studio.pipeline.studio import Studio
 
 _log = logging.getLogger(__name__)
-_Made = dict[str, tuple[Chair, Record]]  # by variant: the chair, and what its record adds
+_Made = tuple[Chair, Record]  # the chair, and what its record adds
+_Variants = dict[str, _Made | Failure]
+_NOT_MADE = "the chair could not be made"
 
 
 def _locks(settings: list[str]) -> Locks:
@@ -38,15 +44,44 @@ def _locks(settings: list[str]) -> Locks:
     return Locks(values)
 
 
-def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: Support, locks: Locks | None) -> _Made:
-    code = studio.code(design, people[0]) if len(people) == 1 else shared_code(studio, design, people, support)
-    made: _Made = {"conditioned": (studio.build(design.generator, code), {})}
-    if locks is not None:
-        refined = refine(studio, design, people, code, support, locks)
-        for complaint in refined.complaints:
+def _group(studio: Studio, people: Sequence[Person]) -> list[Person]:
+    built = [person for person in people if not isinstance(build_body(studio, person), Failure)]
+    return spokespeople(studio, built) if built else []
+
+
+def _unconditioned(studio: Studio, design: Design) -> _Made:
+    return studio.unconditioned(design), {}
+
+
+def _fitted(
+    studio: Studio, design: Design, people: Sequence[Person], support: Support, locks: Locks | None
+) -> _Variants:
+    @cache
+    def code() -> Tensor:
+        return studio.code(design, people[0]) if len(people) == 1 else shared_code(studio, design, people, support)
+
+    def refined(locks: Locks) -> _Made:
+        found = refine(studio, design, people, code(), support, locks)
+        for complaint in found.complaints:
             _log.warning("Seed %d: %s", design.seed, complaint)
-        made["refined"] = (refined.chair, {"unmet_locks": list(refined.unmet_locks)} if locks.values else {})
-    return made
+        return found.chair, {"unmet_locks": list(found.unmet_locks)} if locks.values else {}
+
+    variants: _Variants = {"conditioned": attempt(_NOT_MADE, lambda: (studio.build(design.generator, code()), {}))}
+    return variants if locks is None else variants | {"refined": attempt(_NOT_MADE, refined, locks)}
+
+
+def _seating(
+    studio: Studio, person: Person, design: Design, support: Support, variant: str, made: _Made | Failure
+) -> Seating:
+    title = f"{design.generator}-{design.seed}-{variant}"
+    extra: Record = {"generator": design.generator, "seed": design.seed, "variant": variant}
+    if isinstance(made, Failure):
+        return Seating(title, title, made, extra)
+    result = attempt(SIT_FAILED, studio.sit, person, made[0], support)
+    error = None if isinstance(result, Failure) or design.target is None else result.pose_error_cm(design.target)
+    if error is not None:
+        extra["pose_error_cm"] = round(error, 2)
+    return Seating(title, title, result, made[1] | extra)
 
 
 def run(arguments: Namespace) -> None:
@@ -64,33 +99,26 @@ def run(arguments: Namespace) -> None:
     output = SitOutput(
         arguments, leading, [Column("pose cm", lambda record: record["pose_error_cm"], form=".0f")] if pose else []
     )
-    group = spokespeople(studio, people) if arguments.together else []
+    group = _group(studio, people) if arguments.together else []
     shared = {
         seed: _fitted(studio, replace(first, seed=seed), group, support, locks) for seed in (seeds if group else ())
     }
 
     for number, person in enumerate(people):
-        report_unmet(arguments.people, studio.body(person))
+        report_unmet(arguments.people, body := build_body(studio, person))
         for design in (replace(first, seed=seed) for seed in seeds):
-            made: _Made = {"unconditioned": (studio.unconditioned(design), {})}
-            made |= shared.get(design.seed) or _fitted(studio, design, [person], support, locks)
-            results = {
-                f"{design.generator}-{design.seed}-{variant}": studio.sit(person, chair, support)
-                for variant, (chair, _) in made.items()
-            }
-            for (title, result), (variant, (_, extra)) in zip(results.items(), made.items(), strict=True):
-                extra = extra | {"generator": design.generator, "seed": design.seed, "variant": variant}
-                if design.target is not None and (error := result.pose_error_cm(design.target)) is not None:
-                    extra["pose_error_cm"] = round(error, 2)
-                titles, stem = (
-                    list(dict.fromkeys([next(iter(results)), title])),
-                    f"{person_stem(number, person)}-{title}",
+            variants: _Variants
+            if isinstance(body, Failure):
+                variants = dict.fromkeys([*VARIANTS, *["refined"] * (locks is not None)], body)
+            else:
+                variants = {"unconditioned": attempt(_NOT_MADE, _unconditioned, studio, design)}
+                variants |= shared.get(design.seed) or _fitted(studio, design, [person], support, locks)
+            seatings = [
+                replace(
+                    _seating(studio, person, design, support, variant, made),
+                    shared=bool(shared) or variant == "unconditioned",
                 )
-                output.add(
-                    [results[each] for each in titles],
-                    titles,
-                    stem,
-                    title if shared or variant == "unconditioned" else stem,
-                    extra,
-                )
+                for variant, made in variants.items()
+            ]
+            output.add(number, person, seatings)
     output.finish()

@@ -2,28 +2,37 @@
 
 import time
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.cli.common import open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.failures import Failure, attempt
+from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
-from bodyaware_studio.cli.sit_output import PAPER_LOSS, STATUS, SitOutput, support_of
+from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Seating, SitOutput, support_of
 from bodyaware_studio.comfort.paper_loss import comfort_loss
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.records import Record
+from bodyaware_studio.files.records import Record, check_finite, unsolved_record
 from bodyaware_studio.files.text import file_stem
-from bodyaware_studio.networks import choose_device
-from bodyaware_studio.pipeline.assessment import assess
+from bodyaware_studio.geometry.distance_grid import DistanceGrid
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.networks import choose_device, with_cpu_fallback
+from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.groups import Outcome, ranked
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
 from bodyaware_studio.sitting.seat import PreparedChair
+
+_Prepared = TypeVar("_Prepared")
 
 
 def run(arguments: Namespace) -> None:
@@ -45,61 +54,84 @@ def run(arguments: Namespace) -> None:
     (_by_reference if arguments.solver == "reference" else _by_default)(arguments, people, chairs, stems, columns)
 
 
+def _prepared(names: list[str], chairs: list[Chair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
+    """Nothing is lost yet, so a chair that no one could be tried in is refused."""
+    prepared = []
+    for name, chair in zip(names, chairs, strict=True):
+        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, chair.surface), Failure):
+            raise InputError(f"{name}: {ready.reason}.")
+        prepared.append(ready)
+    return prepared
+
+
 def _by_default(
     arguments: Namespace, people: list[Person], chairs: list[Chair], stems: list[str], columns: list[Column]
 ) -> None:
     studio, output, support = open_studio(arguments), SitOutput(arguments, columns), support_of(arguments)
-    prepared = [PreparedChair.of(chair.surface) for chair in chairs]
+    prepared = _prepared(arguments.chairs, chairs, PreparedChair.of)
     outcomes: list[tuple[str, list[Outcome]]] = [(name, []) for name in arguments.chairs]
+
+    def sit(person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
+        return assess(studio.sitter(person), chair, ready, support)
+
     for number, person in enumerate(people):
-        report_unmet(arguments.people, studio.body(person))
+        report_unmet(arguments.people, body := build_body(studio, person))
         for chair, ready, stem, (name, its_outcomes) in zip(chairs, prepared, stems, outcomes, strict=True):
-            result = assess(studio.sitter(person), chair, ready, support)
-            output.add([result], [name], f"{person_stem(number, person)}-{stem}", stem, {})
-            its_outcomes.append(Outcome.of(result))
-    output.finish()
+            result = body if isinstance(body, Failure) else attempt(SIT_FAILED, sit, person, chair, ready)
+            result = output.add(number, person, [Seating(name, stem, result)])[0].result
+            its_outcomes.append(
+                Outcome(person.name, None, result.reason) if isinstance(result, Failure) else Outcome.of(result)
+            )
     if arguments.ranking:
         from bodyaware_studio.exporting.tables import write_ranking
 
         write_ranking(arguments.ranking, ranked(outcomes))
+    output.finish()
 
 
 def _by_reference(
     arguments: Namespace, people: list[Person], chairs: list[Chair], stems: list[str], columns: list[Column]
 ) -> None:
-    studio, printer = (
-        open_studio(arguments),
-        Printer(
-            [*columns, Column("seconds", lambda record: record["seconds"], form=".1f"), PAPER_LOSS, STATUS],
-            arguments.json,
-        ),
+    studio, device = open_studio(arguments), choose_device(arguments.device)
+    seconds = Column("seconds", lambda record: record["seconds"], form=".1f")
+    printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
+    folder = arguments.out and OutFolder(arguments.out, arguments.format)
+    prepared = _prepared(
+        arguments.chairs, chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready))
     )
-    prepared = [(ready := PreparedChair.of(chair.surface), reference_grid(ready)) for chair in chairs]
-    for number, person in enumerate(people):
-        sitter = studio.sitter(person)
-        for name, stem, (ready, grid) in zip(arguments.chairs, stems, prepared, strict=True):
-            started = time.perf_counter()
-            sit = sit_by_reference(sitter, ready, grid, arguments.without, choose_device(arguments.device))
-            record: Record = {
-                "person": person.name,
-                "chair": name,
-                "status": sit.status,
-                "pose": np.round(sit.pose, 6).tolist(),
-                "steps": sit.steps,
+
+    def solve(person: Person, name: str, ready: PreparedChair, grid: DistanceGrid) -> tuple[Record, dict[str, Mesh]]:
+        nonlocal device
+        sitter, started = studio.sitter(person), time.perf_counter()
+        sit, device = with_cpu_fallback(partial(sit_by_reference, sitter, ready, grid, arguments.without), device)
+        record: Record = {
+            "person": person.name,
+            "chair": name,
+            "status": sit.status,
+            "pose": np.round(sit.pose, 6).tolist(),
+            "steps": sit.steps,
+        }
+        if sit.status == "seated":
+            record |= {
+                "comfort_loss_kpa": round(comfort_loss(sitter.body, sit.pose, sit.touching), 3),
+                "energies": sit.energies,
             }
-            if sit.status == "seated":
-                record |= {
-                    "comfort_loss_kpa": round(comfort_loss(sitter.body, sit.pose, sit.touching), 3),
-                    "energies": sit.energies,
-                }
-            else:
-                record["reason"] = sit.reason
-            record["seconds"] = round(time.perf_counter() - started, 3)
-            if arguments.out:
-                record["files"] = {}
-                for kind, mesh in (("body", sitter.body.figure.mesh(sit.pose)), ("chair", ready.mesh)):
-                    write_mesh(
-                        path := arguments.out / f"{person_stem(number, person)}-{stem}-{kind}.{arguments.format}", mesh
-                    )
-                    record["files"][kind] = str(path)
+        else:
+            record["reason"] = sit.reason
+        record["seconds"] = round(time.perf_counter() - started, 3)
+        check_finite(record)
+        return record, {"body": sitter.body.figure.mesh(sit.pose), "chair": ready.mesh}
+
+    for number, person in enumerate(people):
+        report_unmet(arguments.people, body := build_body(studio, person))
+        for name, stem, (ready, grid) in zip(arguments.chairs, stems, prepared, strict=True):
+            solved = body if isinstance(body, Failure) else attempt(SIT_FAILED, solve, person, name, ready, grid)
+            if isinstance(solved, Failure):
+                solved.report(person.name, name)
+                solved = unsolved_record(person, name, solved.reason), {}
+            record, meshes = solved
+            if folder:
+                writers = {kind: partial(write_mesh, mesh=mesh) for kind, mesh in meshes.items()}
+                files = FileSet(f"-{stem}", writers, list(writers))
+                _, (record["files"],) = folder.place(person_stem(number, person), [files])
             printer.print(record)

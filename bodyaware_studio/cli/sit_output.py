@@ -3,13 +3,20 @@
 import logging
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.cli.common import person_stem
+from bodyaware_studio.cli.failures import Failure, attempt
+from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
 from bodyaware_studio.cli.output import Column, Printer
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.writer import Subject, export, obstacle
-from bodyaware_studio.files.records import Record, sit_record, write_contact
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.records import Record, check_finite, sit_record, unsolved_record, write_contact
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.sitting.materials import Surface
@@ -19,6 +26,7 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _MOST_TILES = 120
+SIT_FAILED = "the sit could not be simulated"
 _SCORES = (
     Column("discomfort", lambda record: record["discomfort"], form=".2f"),
     Column("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
@@ -38,56 +46,108 @@ def support_of(arguments: Namespace) -> Support:
     return Support(Surface.parse(arguments.surface), arguments.footrest_mm / 1000)
 
 
+@dataclass(frozen=True, eq=False)
+class Seating:
+    """One person in one chair. The files of a `shared` chair are written once, and bear no person's name."""
+
+    title: str
+    stem: str
+    result: Assessment | Failure
+    extra: Record = field(default_factory=dict)
+    shared: bool = True
+
+
 class SitOutput:
     def __init__(self, arguments: Namespace, leading: Sequence[Column], trailing: Sequence[Column] = ()) -> None:
         self._arguments = arguments
         self._printer = Printer(
             [*leading, *_SCORES, *trailing, *[PAPER_LOSS] * arguments.paper_loss, STATUS], arguments.json
         )
-        self._written: set[str] = set()
+        self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
+        self._shared_chairs: dict[str, tuple[str, Files]] = {}  # by stem: the name that it was given, and its files
         self._tiles: list[Tile] = []
 
-    def add(
-        self, results: Sequence[Assessment], titles: Sequence[str], stem: str, chair_stem: str, extra: Record
-    ) -> None:
-        """Reports the last of `results`. A chair with the same `chair_stem` is written once."""
-        arguments, result = self._arguments, results[-1]
-        record = sit_record(result, titles[-1]) | extra
-        if arguments.paper_loss and result.paper_comfort_loss is not None:
-            record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
-        if arguments.out:
-            record["files"] = self._write(Subject(results, titles, model_scale=arguments.model_scale), stem, chair_stem)
-        if arguments.sheet and len(self._tiles) < _MOST_TILES:
-            from bodyaware_studio.render.sheets import sit_tile
-
-            self._tiles.append(sit_tile(result, titles[-1]))
-        self._printer.print(record)
+    def add(self, number: int, person: Person, seatings: Sequence[Seating]) -> list[Seating]:
+        """Reports sits that belong together, and gives them back as reported. Reports compare each with the first."""
+        described = [self._described(person, seating) for seating in seatings]
+        seatings = [seating for seating, _ in described]
+        files = self._write(self._folder, person_stem(number, person), seatings) if self._folder else None
+        for seating, record in described:
+            self._printer.print(record if files is None else record | {"files": files.get(seating, {})})
+            if self._arguments.sheet and len(self._tiles) < _MOST_TILES and isinstance(seating.result, Assessment):
+                self._draw(seating.result, seating.title)
+        return seatings
 
     def finish(self) -> None:
-        if self._tiles:
-            from bodyaware_studio.render.sheets import contact_sheet, write_picture
+        if not self._arguments.sheet:
+            return
+        from bodyaware_studio.render.sheets import contact_sheet, encoded
 
-            write_picture(self._arguments.sheet, contact_sheet(self._tiles, 10))
+        path = self._arguments.sheet
+        if not self._tiles:
+            _log.warning("%s is not written, as there is no sit to draw.", path)
+            return
+        write_bytes(path, encoded(contact_sheet(self._tiles, 10), "png" if path.suffix.lower() == ".png" else "jpeg"))
 
-    def _write(self, subject: Subject, stem: str, chair_stem: str) -> dict[str, str]:
-        arguments, result, files = self._arguments, subject.results[-1], {}
-        for kind in dict.fromkeys(["body", "chair", *arguments.export]):
-            if problem := obstacle(kind, result):
-                if kind in arguments.export:
-                    _log.warning("%s: no %s is written, as %s.", stem, kind, problem)
-                continue
-            suffixes, of_chair = (
-                EXPORTS[kind].suffixes,
-                not EXPORTS[kind].needs_sit and kind not in ("report", "standing"),
+    def _described(self, person: Person, seating: Seating) -> tuple[Seating, Record]:
+        """Parts of a result are worked out only when they are read, so a sit can still fail here."""
+        result = seating.result
+        record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating.title)
+        if isinstance(record, Failure):
+            record.report(person.name, seating.title)
+            seating, record = replace(seating, result=record), unsolved_record(person, seating.title, record.reason)
+        return seating, record | seating.extra
+
+    def _record(self, result: Assessment, title: str) -> Record:
+        record = sit_record(result, title)
+        if self._arguments.paper_loss and result.paper_comfort_loss is not None:
+            record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
+        check_finite(record)
+        return record
+
+    def _draw(self, result: Assessment, title: str) -> None:
+        from bodyaware_studio.render.sheets import sit_tile
+
+        if isinstance(tile := attempt("it could not be drawn on the sheet", sit_tile, result, title), Failure):
+            tile.report(result.body.person.name, title)
+        else:
+            self._tiles.append(tile)
+
+    def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
+        results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
+        sets, files = [], {}
+        for seating in results:
+            compared = list(dict.fromkeys([next(iter(results)), seating]))
+            subject = Subject(
+                [results[each] for each in compared],
+                [each.title for each in compared],
+                model_scale=self._arguments.model_scale,
             )
-            suffix = arguments.format if arguments.format in suffixes else suffixes[0]
-            path = arguments.out / f"{chair_stem if of_chair else stem}-{kind}.{suffix}"
-            if path.name not in self._written:
-                export(kind, path, subject)
-            if of_chair:
-                self._written.add(path.name)
-            files[kind] = str(path)
-        if result.sit.rest:
-            write_contact(path := arguments.out / f"{stem}-contact.npz", result.sit.rest)
-            files["contact"] = str(path)
-        return files
+            writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
+            if seating.shared:
+                of_chair = {kind: writers.pop(kind) for kind in list(writers) if not _shows_person(kind)}
+                if stem not in self._shared_chairs:
+                    name, (chair_files,) = folder.place(stem, [self._file_set("", of_chair)])
+                    self._shared_chairs[stem] = name, chair_files
+                stem, files[seating] = self._shared_chairs[stem]
+            sets.append(self._file_set(f"-{stem}", writers))
+        placed = zip(results, folder.place(owner, sets)[1], strict=True)
+        return {seating: own | files.get(seating, {}) for seating, own in placed}
+
+    def _writers(self, subject: Subject, name: str) -> dict[str, Writer]:
+        result = subject.results[-1]
+        writers: dict[str, Writer] = {}
+        for kind in EXPORTS:
+            if not (problem := obstacle(kind, result)):
+                writers[kind] = partial(export, kind, subject=subject)
+            elif kind in self._arguments.export:
+                _log.warning("%s: no %s is written, as %s.", name, kind, problem)
+        return writers | ({"contact": partial(write_contact, rest=result.sit.rest)} if result.sit.rest else {})
+
+    def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
+        asked = dict.fromkeys(["body", "chair", *self._arguments.export, "contact"])
+        return FileSet(stem, writers, [kind for kind in asked if kind in writers])
+
+
+def _shows_person(kind: str) -> bool:
+    return kind not in EXPORTS or EXPORTS[kind].shows_person

@@ -1,10 +1,9 @@
 """The `train` command."""
 
 import os
-import shutil
 from argparse import Namespace
 
-from bodyaware_studio.files.atomic import make_folder
+from bodyaware_studio.files.atomic import make_folder, write_bytes
 from bodyaware_studio.networks import choose_device
 from bodyaware_studio.shipped import FOLDER_VARIABLE, resource_folder
 from bodyaware_studio.training.run import Run
@@ -19,7 +18,7 @@ def run(arguments: Namespace) -> None:
         make_folder(arguments.out)
         for path in resource_folder().glob("*.*"):
             if not (arguments.out / path.name).exists():
-                shutil.copyfile(path, arguments.out / path.name)
+                write_bytes(arguments.out / path.name, path.read_bytes())
         os.environ[FOLDER_VARIABLE] = str(arguments.out.resolve())  # later stages and their workers read from there
     settings = Run(
         data=arguments.data,

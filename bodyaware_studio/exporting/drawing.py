@@ -77,7 +77,7 @@ def write_drawing(path: Path, chair: Chair, seat: Seat | None, title: str) -> No
         (each for each in _SCALES if (np.array([width + depth, height + depth]) / each <= _ROOM_MM).all()), _SCALES[-1]
     )
     with replacing(path) as stream:
-        canvas = Canvas(stream, landscape(A3), initialFontName=fonts()[0], initialFontSize=8)
+        canvas = Canvas(stream, landscape(A3), invariant=True, initialFontName=fonts()[0], initialFontSize=8)
         canvas.setTitle(title)
         canvas.setLineWidth(0.6)
         canvas.rect(10 * mm, 10 * mm, 400 * mm, 277 * mm)

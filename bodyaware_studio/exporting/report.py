@@ -12,11 +12,13 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, SimpleDocTemplate, Table
 
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.exporting.page import NOT_CHECKED, fonts
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Standing
+from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.summary import comparison_rows, in_words, what_hurts
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.plots import figure_png, pressure_figure
@@ -56,19 +58,22 @@ def _scores(results: Sequence[Assessment], titles: Sequence[str], units: Units) 
     return _table(rows, [54, *[40] * (2 * count - 1)], headings)
 
 
-def _measurements(result: Assessment, units: Units) -> Table:
-    body = result.body
+def _measurements(body: Body, units: Units) -> Table:
     rows = [("Measurement", "Value", "Source")]
     for name, measurement in MEASUREMENTS.items():
-        if name in body.person.entered or measurement.group in ("Main", "Seated"):
-            source = "estimated" if name not in body.person.entered else "entered"
-            source += (
-                f" as {units.size(name, body.person.entered[name])}, which could not be met"
-                if name in body.unmet
-                else ""
-            )
-            rows.append((measurement.label, units.size(name, body.measured(name)), source))
+        built = units.size(name, body.measured(name))
+        if name in body.person.entered:
+            source = f"entered, but could not be met: the body has {built}" if name in body.unmet else "entered"
+            rows.append((measurement.label, units.as_entered(name, body.person.entered[name]), source))
+        elif measurement.group in ("Main", "Seated"):
+            rows.append((measurement.label, built, "estimated"))
     return _table(rows, (54, 40, 80))
+
+
+def _setting(support: Support, units: Units) -> str:
+    surface = support.surface
+    covering = f"{surface.foam_mm:g} mm of foam, ILD {surface.ild:g}" if surface.foam_mm else "a bare, rigid surface"
+    return covering + (f", with a footrest of {units.as_entered('', support.footrest)}" if support.footrest else "")
 
 
 def _group(standings: Sequence[Standing]) -> list[Flowable]:
@@ -102,20 +107,15 @@ def _group(standings: Sequence[Standing]) -> list[Flowable]:
 def write_report(
     path: Path, results: Sequence[Assessment], titles: Sequence[str], units: Units, standings: Sequence[Standing] = ()
 ) -> None:
-    first, support = results[0], results[0].support
-    covering = (
-        f"{support.surface.foam_mm:g} mm of foam, ILD {support.surface.ild:g}"
-        if support.surface.foam_mm
-        else "a bare, rigid surface"
-    )
+    # The API can compare two people, or two settings: neither may be printed as the other's.
+    bodies = {result.body.person: result.body for result in results}
+    settings = dict.fromkeys(_setting(result.support, units) for result in results)
+    first = results[0]
     pictures = [Image(io.BytesIO(encoded(sit_picture(result, (640, 720)))), 64 * mm, 72 * mm) for result in results]
     maps = pressure_figure(results, titles, units)
     story: list[Flowable] = [
-        _text(f"Seating report: {first.body.person.name[:120]}", 17, True),
-        _text(
-            f"Simulated on {covering}"
-            + (f", with a footrest of {units.size('', support.footrest)}." if support.footrest else ".")
-        ),
+        _text(f"Seating report: {' and '.join(person.name[:120] for person in bodies)}", 17, True),
+        _text(f"Simulated on {'; the second on '.join(settings)}."),
         _text(
             in_words(tuple(results), units)
             if len(results) == 2
@@ -128,14 +128,16 @@ def write_report(
         PageBreak(),
         _text("Scores and sizes", 13, True),
         _scores(results, titles, units),
-        _text("The body", 13, True, 12),
-        _measurements(first, units),
-        *(_group(standings) if standings else ()),
     ]
+    for person, body in bodies.items():
+        heading = f"The body of {person.name[:120]}" if len(bodies) > 1 else "The body"
+        story += [_text(heading, 13, True, 12), _measurements(body, units)]
+    story += _group(standings) if standings else []
     with replacing(path) as stream:
         SimpleDocTemplate(
             stream,
             pagesize=A4,
+            invariant=True,
             title="Seating report",
             leftMargin=16 * mm,
             rightMargin=16 * mm,

@@ -9,6 +9,7 @@ import trimesh
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.mat import Mat
+from bodyaware_studio.exporting.kinds import RANKING_FORMATS, check_ending
 from bodyaware_studio.exporting.page import NOT_CHECKED
 from bodyaware_studio.files.text import write_csv
 from bodyaware_studio.pipeline.groups import Standing
@@ -42,6 +43,7 @@ def write_pressures(path: Path, mats: tuple[Mat, Mat]) -> None:
 
 
 def write_ranking(path: Path, standings: Sequence[Standing]) -> None:
+    check_ending(path, RANKING_FORMATS)
     rows = (
         (
             rank,

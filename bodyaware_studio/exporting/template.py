@@ -1,13 +1,15 @@
 """A full-size template of the chair's side, as DXF or SVG, in millimetres."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import ezdxf.filemanagement
 import numpy as np
-from ezdxf import units
+from ezdxf import options, units
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
@@ -40,7 +42,22 @@ class _Template:
 
 
 def write_dxf(path: Path, chair: Chair, seat: Seat | None) -> None:
-    template, document = _Template.of(chair, seat), ezdxf.filemanagement.new(units=units.MM)
+    with _undated():
+        write_bytes(path, _dxf_text(_Template.of(chair, seat)).encode())
+
+
+@contextmanager
+def _undated() -> Iterator[None]:
+    """ezdxf otherwise stamps each file with the time and with random identifiers."""
+    before, options.write_fixed_meta_data_for_testing = options.write_fixed_meta_data_for_testing, True
+    try:
+        yield
+    finally:
+        options.write_fixed_meta_data_for_testing = before
+
+
+def _dxf_text(template: _Template) -> str:
+    document = ezdxf.filemanagement.new(units=units.MM)
     space = document.modelspace()
     for name, colour in (("OUTLINE", 7), ("SECTION", 1), ("SCALE", 8)):
         document.layers.add(name, color=colour)
@@ -50,9 +67,11 @@ def write_dxf(path: Path, chair: Chair, seat: Seat | None) -> None:
         space.add_line(start, end, dxfattribs={"layer": "SECTION"})
     space.add_lwpolyline(_SCALE_BAR.tolist(), dxfattribs={"layer": "SCALE"})
     space.add_text(_CAPTION, height=6, dxfattribs={"layer": "SCALE", "insert": (0, -46)})
+    for name in sorted(document.entitydb.dxf_types_in_use()):  # or ezdxf lists them in a set's changing order
+        document.classes.add_class(name)
     text = io.StringIO()
     document.write(text)
-    write_bytes(path, text.getvalue().encode())
+    return text.getvalue()
 
 
 def write_svg(path: Path, chair: Chair, seat: Seat | None) -> None:

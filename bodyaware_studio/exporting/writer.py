@@ -1,11 +1,11 @@
 """Writes any export, for the window, the command line and the Python API."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.exporting.kinds import EXPORTS, check_ending
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import write_mesh, write_parts
 from bodyaware_studio.pipeline.assessment import Assessment
@@ -32,38 +32,72 @@ def obstacle(kind: str, result: Assessment) -> str:
 
 
 def export(kind: str, path: Path, subject: Subject) -> None:
-    result, suffixes = subject.results[-1], EXPORTS[kind].suffixes
-    if path.suffix.lower().lstrip(".") not in suffixes:
-        raise InputError(f"{path}: the name must end in {' or '.join('.' + suffix for suffix in suffixes)}.")
-    if problem := obstacle(kind, result):
+    """The same subject gives the same content, with no date in it: that is how `--out` knows its own files."""
+    if kind not in EXPORTS:
+        raise InputError(f"There is no export '{kind}'. The kinds are {', '.join(EXPORTS)}.")
+    check_ending(path, EXPORTS[kind].suffixes)
+    if problem := obstacle(kind, subject.results[-1]):
         raise InputError(f"{EXPORTS[kind].label}: {problem}.")
-    if kind in ("chair", "model"):
-        write_mesh(path, result.chair.solid, 1 / subject.model_scale if kind == "model" else 1.0)
-    elif kind == "parts":
-        write_parts(path, result.chair.parts)
-    elif kind == "program":
-        write_bytes(path, result.chair.program.encode())
-    elif kind in ("standing", "body"):
-        write_mesh(path, (kind == "body" and result.seated_body) or result.body.standing)
-    else:
-        _export_paperwork(kind, path, subject)
+    _WRITERS[kind](path, subject, subject.results[-1])
 
 
-def _export_paperwork(kind: str, path: Path, subject: Subject) -> None:
-    # These bring in plotting and PDF libraries, which take a second to import.
-    from bodyaware_studio.exporting import drawing, report, tables, template
+# The writers that import inside themselves bring in plotting and PDF libraries, which take a second.
+
+
+def _drawing(path: Path, subject: Subject, result: Assessment) -> None:
+    from bodyaware_studio.exporting.drawing import write_drawing
+
+    write_drawing(path, result.chair, result.seat, subject.titles[-1])
+
+
+def _template(path: Path, _: Subject, result: Assessment) -> None:
+    from bodyaware_studio.exporting.template import write_dxf, write_svg
+
+    (write_dxf if path.suffix.lower() == ".dxf" else write_svg)(path, result.chair, result.seat)
+
+
+def _cut_list(path: Path, _: Subject, result: Assessment) -> None:
+    from bodyaware_studio.exporting.tables import write_cut_list
+
+    write_cut_list(path, result.chair)
+
+
+def _seated_body(path: Path, _: Subject, result: Assessment) -> None:
+    assert result.seated_body is not None
+    write_mesh(path, result.seated_body)
+
+
+def _pressure_table(path: Path, _: Subject, result: Assessment) -> None:
+    from bodyaware_studio.exporting.tables import write_pressures
+
+    assert result.mats is not None
+    write_pressures(path, result.mats)
+
+
+def _pressure_picture(path: Path, subject: Subject, _: Assessment) -> None:
     from bodyaware_studio.render.plots import figure_png, pressure_figure
 
-    result = subject.results[-1]
-    if kind == "drawing":
-        drawing.write_drawing(path, result.chair, result.seat, subject.titles[-1])
-    elif kind in ("dxf", "svg"):
-        (template.write_dxf if kind == "dxf" else template.write_svg)(path, result.chair, result.seat)
-    elif kind == "cut-list":
-        tables.write_cut_list(path, result.chair)
-    elif kind == "pressure-csv" and result.mats:
-        tables.write_pressures(path, result.mats)
-    elif kind == "pressure-png":
-        write_bytes(path, figure_png(pressure_figure(subject.results, subject.titles, subject.units)))
-    else:
-        report.write_report(path, subject.results, subject.titles, subject.units, subject.standings)
+    write_bytes(path, figure_png(pressure_figure(subject.results, subject.titles, subject.units)))
+
+
+def _report(path: Path, subject: Subject, _: Assessment) -> None:
+    from bodyaware_studio.exporting.report import write_report
+
+    write_report(path, subject.results[-2:], subject.titles[-2:], subject.units, subject.standings)
+
+
+_WRITERS: dict[str, Callable[[Path, Subject, Assessment], None]] = {
+    "chair": lambda path, _, result: write_mesh(path, result.chair.solid),
+    "parts": lambda path, _, result: write_parts(path, result.chair.parts),
+    "model": lambda path, subject, result: write_mesh(path, result.chair.solid, 1 / subject.model_scale),
+    "program": lambda path, _, result: write_bytes(path, result.chair.program.encode()),
+    "drawing": _drawing,
+    "dxf": _template,
+    "svg": _template,
+    "cut-list": _cut_list,
+    "standing": lambda path, _, result: write_mesh(path, result.body.standing),
+    "body": _seated_body,
+    "pressure-csv": _pressure_table,
+    "pressure-png": _pressure_picture,
+    "report": _report,
+}

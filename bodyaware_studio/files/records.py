@@ -1,11 +1,13 @@
 """The JSON records that the command line prints, and the contact file."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
@@ -26,6 +28,11 @@ def _rounded(values: dict[str, float], digits: int) -> Record:
     return {name: round(float(value), digits) + 0.0 for name, value in values.items()}
 
 
+def check_finite(record: Record) -> None:
+    """Raises if a number in it is NaN or infinite, which is no result and which JSON cannot hold."""
+    json.dumps(record, allow_nan=False)
+
+
 def body_record(body: Body, seconds: float) -> Record:
     return {
         "person": body.person.name,
@@ -34,6 +41,15 @@ def body_record(body: Body, seconds: float) -> Record:
         "unmet": body.unmet,
         "seconds": round(seconds, 4),
     }
+
+
+def unbuilt_record(person: Person, reason: str) -> Record:
+    return {"person": person.name, "entered": _with_units(dict(person.entered)), "reason": reason, "seconds": 0.0}
+
+
+def unsolved_record(person: Person, chair: str, reason: str) -> Record:
+    """For a sit that broke down. It is no finding about the chair, as `cannot_sit` would be."""
+    return {"person": person.name, "chair": chair, "status": "not_converged", "seconds": 0.0, "reason": reason}
 
 
 def sit_record(result: Assessment, chair: str) -> Record:

@@ -11,7 +11,9 @@ from bodyaware_studio.files.atomic import write_bytes
 
 def file_stem(name: str) -> str:
     """Letters and digits only, so that it can never be a path, an option or a hidden file."""
-    return "-".join(re.findall(r"[^\W_]+", name))[:40].strip("-") or "unnamed"
+    stem = "-".join(re.findall(r"[^\W_]+", name))[:40]
+    # A file's name may hold two stems, and has room for 255 bytes.
+    return stem.encode()[:100].decode(errors="ignore").strip("-") or "unnamed"
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:

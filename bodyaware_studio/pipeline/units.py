@@ -20,8 +20,20 @@ class Units:
         return 1000 / PA_PER_MMHG if self.mmhg else 1.0
 
     def size(self, name: str, value: float, sign: str = "") -> str:
+        per_unit, digits, unit = self._unit_of(name)
+        return f"{value / per_unit:{sign}z.{digits}f}{unit}"
+
+    def as_entered(self, name: str, value: float) -> str:
+        """Like `size`, with the further decimals that someone may have typed: 70.125 in, 163.5 lb."""
+        per_unit, least, unit = self._unit_of(name)
+        number = value / per_unit
+        digits = next((count for count in range(least, 4) if abs(round(number, count) - number) < 1e-6), least)
+        return f"{number:.{digits}f}{unit}"
+
+    def _unit_of(self, name: str) -> tuple[float, int, str]:
+        """Its size in the package's own unit, the decimals worth showing, and its symbol."""
         if name == "weight":
-            return f"{value / 0.45359237:.0f} lb" if self.imperial else f"{value:.1f} kg"
+            return (0.45359237, 0, " lb") if self.imperial else (1.0, 1, " kg")
         if name in ANGLES:
-            return f"{value:{sign}z.0f}°"
-        return f"{value / 0.0254:{sign}z.1f} in" if self.imperial else f"{value * 1000:{sign}z.0f} mm"
+            return 1.0, 0, "°"
+        return (0.0254, 1, " in") if self.imperial else (0.001, 0, " mm")

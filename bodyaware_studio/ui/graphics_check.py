@@ -40,7 +40,7 @@ class GraphicsCheck:
         """What stops the window and what to do about it, or nothing."""
         self._process.join(_PATIENCE_SECONDS)
         answers = []
-        with contextlib.suppress(EOFError):
+        with contextlib.suppress(EOFError, BrokenPipeError):  # the end of the answers; Windows raises the latter
             while self._answers.poll():
                 answers.append(self._answers.recv())
         if len(answers) == 2:

@@ -8,17 +8,10 @@ import pytest
 import trimesh
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
+from bodyaware_studio.cli.arguments import parse
 from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.training.evaluation.published import plain_chair
-
-
-@pytest.fixture
-def chair_file(tmp_path):
-    write_mesh(tmp_path / "oak.obj", plain_chair(0.44, 0.42, back_angle=100).surface)
-    return "oak.obj"
 
 
 def test_body(command, people_file):
@@ -133,6 +126,21 @@ def test_refused_input_gets_one_message_and_status_2(command, people_file, chair
     finished = command(*words.split())
     assert (finished.status, finished.out, len(finished.err.splitlines())) == (2, "", 1)
     assert named in finished.err
+
+
+@pytest.mark.parametrize(
+    ("words", "up", "front"),
+    [
+        ("--up -y --front -z", "-y", "-z"),
+        ("--front -X --up -Z", "-z", "-x"),
+        ("--up=-x --fro -y", "-x", "-y"),
+        ("--up x", "x", None),
+        ("--up +Z", "z", None),
+    ],
+)
+def test_an_axis_may_start_with_a_minus(words, up, front):
+    arguments = parse(["sit", "people.csv", "oak.obj", *words.split()])
+    assert (arguments.up, arguments.front, arguments.chairs) == (up, front, ["oak.obj"])
 
 
 def test_help_imports_nothing_heavy():

@@ -9,13 +9,15 @@ import pypdf
 import pytest
 import trimesh
 
+from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.tables import write_ranking
 from bodyaware_studio.exporting.writer import Subject, export
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.groups import Outcome, ranked
-from bodyaware_studio.pipeline.request import Design
+from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.units import Units
 
 AWKWARD = ["=1+1", "<b>$x^", "../x"]
 
@@ -118,3 +120,44 @@ def test_what_cannot_be_exported_says_why(studio, man, subject, tmp_path):
     with pytest.raises(InputError, match="must end in .pdf"):
         export("drawing", tmp_path / "a.png", subject)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", ["cutlist", "Report", "ranking", ""])
+def test_an_unknown_kind_is_refused_with_the_known_ones(subject, tmp_path, kind):
+    with pytest.raises(InputError, match=", ".join(EXPORTS)):
+        export(kind, tmp_path / "a.pdf", subject)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_ranking_is_not_written_under_another_formats_name(subject, tmp_path):
+    with pytest.raises(InputError, match="must end in .csv"):
+        write_ranking(tmp_path / "ranking.xlsx", subject.standings)
+
+
+@pytest.mark.parametrize(
+    ("entered", "imperial", "printed"),
+    [
+        ({"stature": 1.7025, "weight": 74.0}, False, ["Stature 1702.5 mm entered", "Weight 74.0 kg entered"]),
+        (
+            {"stature": 70.125 * 0.0254, "weight": 163.5 * 0.45359237},
+            True,
+            ["Stature 70.125 in entered", "Weight 163.5 lb entered"],
+        ),
+        ({"stature": 1.7, "weight": 74.0}, True, ["Stature 66.9 in entered", "Weight 163 lb entered"]),
+        ({"stature": 1.5, "inseam": 1.1}, False, ["Inseam 1100 mm entered", "could not be met: the body has"]),
+    ],
+)
+def test_a_report_prints_what_was_entered_as_it_was_entered(studio, tmp_path, entered, imperial, printed):
+    result = studio.sit(Person("Cy", "male", entered), studio.unconditioned(Design()))
+    export("report", tmp_path / "a.pdf", Subject([result], ["a"], Units(imperial)))
+    text = " ".join(text_of(tmp_path / "a.pdf").split())
+    assert [words for words in printed if words not in text] == []
+
+
+def test_a_report_of_two_people_and_settings_gives_each_their_own(studio, man, tmp_path):
+    chair, woman = studio.unconditioned(Design()), Person("Di", "female", {"weight": 55.0})
+    results = [studio.sit(man, chair), studio.sit(woman, chair, Support(footrest=0.0425))]
+    export("report", tmp_path / "a.pdf", Subject(results, ["a", "b"]))
+    text = " ".join(text_of(tmp_path / "a.pdf").split())
+    assert "the second on a bare, rigid surface, with a footrest of 42.5 mm" in text
+    assert re.search("body of man .* 82.0 kg entered .* body of Di .* 55.0 kg entered", text)

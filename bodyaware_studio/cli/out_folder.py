@@ -1,0 +1,126 @@
+"""The `--out` folder, in which nothing is ever replaced, and files that share a name belong together.
+
+A name is free for a set of files if every file that already bears it, of any kind or format, holds just what
+this run would write there. Otherwise the next of NAME_2, NAME_3... is tried. Since content decides, no list of
+options or of earlier runs is kept, and an edited file is as safe as another client's.
+"""
+
+import itertools
+import os
+import re
+import secrets
+import shutil
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bodyaware_studio.cli.failures import Failure, attempt
+from bodyaware_studio.errors import ExportError
+from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, OUT_FOLDER_FORMATS
+
+Writer = Callable[[Path], None]
+Files = dict[str, str]  # paths by kind
+
+
+@dataclass(frozen=True, eq=False)
+class FileSet:
+    """The files of one body, chair or sit. Each is named OWNER + `stem` + `-KIND.FORMAT`."""
+
+    stem: str
+    writers: Mapping[str, Writer]  # by kind: all that could be written of it
+    wanted: Sequence[str]
+
+
+class OutFolder:
+    def __init__(self, path: Path, mesh_format: str) -> None:
+        self._path, self._format = path, mesh_format
+        self._numbers: dict[str, int] = {}
+
+    def place(self, owner: str, sets: Sequence[FileSet]) -> tuple[str, list[Files]]:
+        """Writes the sets under one numbering of `owner`, a person or a chair. Gives that name, and their files."""
+        scratch = self._path / f".{secrets.token_hex(6)}.part"
+        try:
+            scratch.mkdir()
+            drafts = [_Drafts(scratch / str(number), each) for number, each in enumerate(sets)]
+            # Once a name has proved to be someone else's, the owner's later files keep clear of it too.
+            for number in itertools.count(self._numbers.get(owner, 1)):
+                name = f"{owner}_{number}" if number > 1 else owner
+                stems = [self._path / (name + each.stem) for each in sets]
+                if all(map(_Drafts.agree_with, drafts, stems)):
+                    # All is drafted before any is moved in, so that a full disk leaves no half set.
+                    wanted = [self._drafted(owner, each) for each in drafts]
+                    if all(map(_moved_in, wanted, stems)):
+                        break
+        except (OSError, ExportError) as error:
+            cause = error.__cause__ or error
+            raise ExportError(
+                f"The files of {owner} could not be written in {self._path}: {getattr(cause, 'strerror', cause)}."
+            ) from error
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        self._numbers[owner] = number
+        return name, [
+            {kind: f"{stem}{draft.name}" for kind, draft in each.items()}
+            for stem, each in zip(stems, wanted, strict=True)
+        ]
+
+    def _drafted(self, owner: str, drafts: "_Drafts") -> dict[str, Path]:
+        found = {}
+        for kind in drafts.files.wanted:
+            formats = OUT_FOLDER_FORMATS[kind]
+            draft = drafts.get(kind, self._format if self._format in formats else formats[0])
+            if isinstance(draft, Failure):
+                draft.report(owner + drafts.files.stem)
+            else:
+                found[kind] = draft
+        return found
+
+
+class _Drafts:
+    """A set's files in a scratch folder, each made when it is first needed, and named by its ending alone."""
+
+    def __init__(self, folder: Path, files: FileSet) -> None:
+        folder.mkdir()
+        self._folder, self.files = folder, files
+
+    def get(self, kind: str, suffix: str) -> Path | Failure:
+        draft = self._folder / OUT_FOLDER_ENDINGS[kind, suffix]
+        if not draft.exists() and (failure := attempt(f"no {kind} could be made", self.files.writers[kind], draft)):
+            return failure
+        return draft
+
+    def agree_with(self, stem: Path) -> bool:
+        for (kind, suffix), ending in OUT_FOLDER_ENDINGS.items():
+            if os.path.lexists(path := Path(f"{stem}{ending}")):
+                draft = self.get(kind, suffix) if kind in self.files.writers else None
+                if not (isinstance(draft, Path) and _content(path) == _content(draft)):
+                    return False
+        return True
+
+
+def _content(path: Path) -> object:
+    """None if it cannot be read. Each 3MF file has random identifiers, which say nothing of the shape."""
+    try:
+        if not path.is_file():
+            return None
+        if path.suffix != ".3mf":
+            return path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return {name: re.sub(rb'UUID="[^"]*"', b"", archive.read(name)) for name in archive.namelist()}
+    except Exception:  # zipfile and zlib each have their own errors
+        return None
+
+
+def _moved_in(drafts: Mapping[str, Path], stem: Path) -> bool:
+    """False if a run beside this one has just taken the name."""
+    for draft in drafts.values():
+        path = Path(f"{stem}{draft.name}")
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            if _content(path) != _content(draft):
+                return False
+        else:
+            draft.replace(path)
+    return True
