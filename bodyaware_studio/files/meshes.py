@@ -1,9 +1,5 @@
-"""Reads and writes the five mesh formats."""
+"""Reads and writes mesh files."""
 
-import io
-import json
-import re
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,20 +8,26 @@ import trimesh
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.mesh_readers.common import MOST_MEGABYTES
+from bodyaware_studio.files.mesh_readers.gltf import read_gltf
+from bodyaware_studio.files.mesh_readers.obj import read_obj
+from bodyaware_studio.files.mesh_readers.ply import read_ply
+from bodyaware_studio.files.mesh_readers.stl import read_stl
+from bodyaware_studio.files.mesh_readers.three_mf import read_3mf
 from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 
 FORMATS = ("glb", "obj", "ply", "stl", "3mf")
+READ_FORMATS = (*FORMATS, "gltf")
 PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
 PART_FORMATS = ("glb", "obj", "3mf")
-FACE_LIMIT, _MOST_MEGABYTES = 2_000_000, 500
+FACE_LIMIT = 2_000_000
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
-_STL_HEADER, _STL_FACE = 84, 50
 
 
-def mesh_format(path: Path) -> str:
-    if (suffix := path.suffix.lower().lstrip(".")) not in FORMATS:
-        raise InputError(f"{path}: a mesh file must end in {', '.join('.' + each for each in FORMATS)}.")
+def mesh_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
+    if (suffix := path.suffix.lower().lstrip(".")) not in formats:
+        raise InputError(f"{path}: a mesh file must end in {', '.join('.' + each for each in formats)}.")
     return suffix
 
 
@@ -56,64 +58,24 @@ def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]]) -> None:
     _write(path, scene)
 
 
-def _declared_faces(content: bytes, kind: str) -> int:
-    """How many faces the file says that it has, found without parsing it."""
-    if kind == "obj":
-        return content.count(b"\nf ")
-    if kind == "ply":
-        return int(match[1]) if (match := re.search(rb"element face (\d+)", content[:5000])) else 0
-    if kind == "stl":
-        return content.count(b"endfacet") or max(len(content) - _STL_HEADER, 0) // _STL_FACE
-    if kind == "glb":
-        header = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
-        counted = (
-            part.get("indices", part["attributes"]["POSITION"])
-            for mesh in header.get("meshes", [])
-            for part in mesh["primitives"]
-        )
-        return sum(header["accessors"][accessor]["count"] for accessor in counted) // 3
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if sum(entry.file_size for entry in archive.infolist()) > _MOST_MEGABYTES * 1e6:
-        return FACE_LIMIT
-    return sum(archive.read(name).count(b"<triangle ") for name in archive.namelist() if name.endswith(".model"))
+def _parse(content: bytes, kind: str, folder: Path) -> tuple[Mesh, float | None]:
+    if kind == "3mf":
+        return read_3mf(content, FACE_LIMIT)
+    if kind in ("glb", "gltf"):
+        return read_gltf(content, folder, FACE_LIMIT), None
+    return {"obj": read_obj, "ply": read_ply, "stl": read_stl}[kind](content, FACE_LIMIT), None
 
 
-def _cut_short(content: bytes, kind: str) -> bool:
-    """The text formats parse without complaint when their end is missing."""
-    if kind == "stl":
-        is_text = b"endfacet" in content[:2000]
-        return (
-            b"endsolid" not in content[-500:]
-            if is_text
-            else len(content) < _STL_HEADER + _STL_FACE * int.from_bytes(content[80:84], "little")
-        )
-    last = content[-500:].rstrip().splitlines()[-1].split() if kind == "obj" else []
-    return bool(last) and last[0] in (b"v", b"f", b"vn") and len(last) < 4
-
-
-def read_mesh(path: Path) -> tuple[Mesh, str | None]:
-    """The file's triangles in its own coordinates, and its unit if it states one."""
-    kind, content = mesh_format(path), read_bytes(path, _MOST_MEGABYTES)
+def read_mesh(path: Path) -> tuple[Mesh, float | None]:
+    """The file's triangles in its own coordinates, and the metres in its unit if it states one."""
+    kind, content = mesh_format(path, READ_FORMATS), read_bytes(path, MOST_MEGABYTES)
     try:
-        declared = _declared_faces(content, kind)
-        if declared < FACE_LIMIT:
-            text = content.removeprefix(b"\xef\xbb\xbf")
-            scene = trimesh.load_scene(io.BytesIO(text), file_type=kind, process=False, skip_materials=True)
-            loaded = scene.to_mesh()
-            declared, unit = max(declared * (kind != "obj"), len(loaded.faces)), scene.units if kind == "3mf" else None
-    except Exception as error:  # trimesh lets each of its parsers' own errors through
+        with np.errstate(all="ignore"):  # numbers that are none are refused by name
+            mesh, unit = _parse(content, kind, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except Exception as error:  # each parser has errors of its own
         raise InputError(f"{path}: this is not a whole {kind.upper()} file; it may be damaged or cut short.") from error
-    if declared >= FACE_LIMIT:
-        raise InputError(f"{path}: it has {FACE_LIMIT:,} faces or more, which is over the limit. Decimate it first.")
-    mesh = Mesh(np.array(loaded.vertices, float), np.array(loaded.faces, np.int64))
-    if _cut_short(content, kind) or (kind == "ply" and len(mesh.faces) < declared):
-        raise InputError(f"{path}: the file is cut short.")
-    if not len(mesh.faces) or mesh.faces.min() < 0 or mesh.faces.max() >= len(mesh.vertices):
-        raise InputError(f"{path}: it has no faces, or faces whose corners are missing.")
-    if not (np.abs(mesh.vertices) < 1e12).all():
-        raise InputError(f"{path}: some of its coordinates are not numbers (NaN or infinite).")
-    used, faces = np.unique(mesh.faces, return_inverse=True)
-    mesh = Mesh(mesh.vertices[used], faces.reshape(-1, 3))
     if not face_area_vectors(mesh.vertices, mesh.faces).any():
         raise InputError(f"{path}: all of its faces have no area.")
     return mesh, unit

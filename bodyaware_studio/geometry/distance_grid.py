@@ -8,6 +8,8 @@ from scipy import ndimage
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh
 
+_MOST_CELLS = 6e6  # about 300 MB while the grid is made; a three-metre sofa has 4.5 million at 10 mm
+
 
 @dataclass(frozen=True, eq=False)
 class DistanceGrid:
@@ -30,7 +32,13 @@ def _mark(triangles: Array, marked: Array) -> None:
 
 
 def distance_grid(mesh: Mesh, spacing: float, margin: float, least_thickness: float) -> DistanceGrid:
-    """Enclosed space counts as inside. Thin parts are padded downward and backward, away from a sitter."""
+    """Enclosed space counts as inside. Thin parts are padded downward and backward, away from a sitter.
+
+    A mesh too large for `spacing` gets the finest grid that fits in memory.
+    """
+    sides = np.ptp(mesh.bounds, axis=0) + 2 * margin
+    while np.prod(sides / spacing + 2) > _MOST_CELLS:
+        spacing *= 1.1
     corner = mesh.bounds[0] - margin
     solid = np.zeros(np.ceil((mesh.bounds[1] + margin - corner) / spacing).astype(int) + 1, bool)
     _mark((mesh.triangles - corner) / spacing, solid)

@@ -11,7 +11,7 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.geometry.distance_grid import DistanceGrid, distance_grid
 from bodyaware_studio.sitting.reference_energies import CONTACT_M, WEIGHTS, Energies
-from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.seat import PreparedChair, Seat
 from bodyaware_studio.sitting.sit import Status
 from bodyaware_studio.sitting.sitter import Sitter
 
@@ -31,8 +31,9 @@ class ReferenceSit:
     steps: int
 
 
-def reference_grid(chair: PreparedChair) -> DistanceGrid:
-    return distance_grid(chair.mesh, _GRID_M, margin=0.15, least_thickness=0.04)
+def reference_grid(chair: PreparedChair) -> DistanceGrid | None:
+    """None where there is no seat, as in a mesh that is read a thousand times too large."""
+    return distance_grid(chair.mesh, _GRID_M, margin=0.15, least_thickness=0.04) if chair.seat else None
 
 
 def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
@@ -49,13 +50,15 @@ def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
 def sit_by_reference(
     sitter: Sitter,
     chair: PreparedChair,
-    grid: DistanceGrid,
+    grid: DistanceGrid | None,
     without: Collection[str] = (),
     device: torch.device | None = None,
     most_steps: int = 5000,
 ) -> ReferenceSit:
     """`without` names energies to switch off."""
     start, device = starting_pose(sitter, chair), device or torch.device("cpu")
+    if chair.seat is None or grid is None:
+        return ReferenceSit("cannot_sit", "no seat was found", start, np.empty((0, 3)), {}, 0)
     energies = Energies(sitter, grid, np.array([start[0], *chair.mesh.bounds[0, 1:]]), start, device)
     pose = torch.tensor(start, dtype=torch.float32, device=device, requires_grad=True)
     optimiser = torch.optim.Adam([pose], _RATE)
@@ -76,15 +79,13 @@ def sit_by_reference(
         optimiser.step()
 
     points, joints = energies.posed(best)
-    touching = points[energies.distances(points) < CONTACT_M + _GRID_M].cpu().double().numpy()
+    touching = points[energies.distances(points) < CONTACT_M + grid.spacing].cpu().double().numpy()
     terms = {name: WEIGHTS[name] * value.item() for name, value in energies(best).items()}
-    status, reason = _verdict(chair, joints[Joint.PELVIS].cpu().numpy(), converged)
+    status, reason = _verdict(chair.seat, joints[Joint.PELVIS].cpu().numpy(), converged)
     return ReferenceSit(status, reason, best.cpu().double().numpy(), touching, terms, len(lowest))
 
 
-def _verdict(chair: PreparedChair, pelvis: Array, converged: bool) -> tuple[Status, str]:
-    if (seat := chair.seat) is None:
-        return "cannot_sit", "no seat was found"
+def _verdict(seat: Seat, pelvis: Array, converged: bool) -> tuple[Status, str]:
     if not (seat.rear_z - 0.1 < pelvis[2] < seat.front_z and 0 < pelvis[1] - seat.level_at(pelvis[2]) < 0.3):
         return "not_converged", "the body did not come to rest on the seat"
     return ("seated", "") if converged else ("not_converged", "the energy was still falling at the last step")

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
+from bodyaware_studio.files.chair_import import DIRECTIONS, UNITS, UPS
 from bodyaware_studio.ui.widgets import choice, label
 
 _WORK_IT_OUT = "Work it out"
-_CHOICES = {"Units": ("m", "cm", "mm", "in"), "Up axis": ("y", "z"), "Front": ("+x", "-x", "+y", "-y", "+z", "-z")}
+_CHOICES = {"Units": UNITS, "Up axis": UPS, "Front": DIRECTIONS}
 
 
 class ImportDialog(QDialog):

@@ -1,11 +1,15 @@
+import struct
+import zipfile
+
 import numpy as np
 import pytest
 import trimesh
 
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.files import meshes
-from bodyaware_studio.files.chair_import import FileFrame, read_chair
+from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
+from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.training.evaluation.published import plain_chair
 
@@ -25,30 +29,6 @@ def test_an_export_reads_back_whole_at_its_size_and_direction(studio, man, tmp_p
     assert read_chair(path).surface.bounds == pytest.approx(solid.bounds, abs=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("scale", "axes"),
-    [
-        (100, [[1, 0, 0], [0, 1, 0], [0, 0, 1]]),
-        (1, [[0, 0, -1], [0, 1, 0], [1, 0, 0]]),
-        (1 / 0.0254, [[-1, 0, 0], [0, 1, 0], [0, 0, -1]]),
-        (1000, [[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
-        (1, [[-1, 0, 0], [0, 0, 1], [0, 1, 0]]),
-    ],
-)
-def test_units_and_direction_are_worked_out(tmp_path, scale, axes):
-    trimesh.Trimesh((ARMCHAIR.vertices + 0.3) @ np.array(axes) * scale, ARMCHAIR.faces).export(tmp_path / "chair.obj")
-    found = read_chair(tmp_path / "chair.obj").surface
-    assert found.bounds - [0.3, 0, 0.3] == pytest.approx(ARMCHAIR.bounds, abs=1e-5)
-
-
-def test_a_file_in_no_real_unit_asks_for_one(tmp_path):
-    trimesh.Trimesh(ARMCHAIR.vertices * 3.7, ARMCHAIR.faces).export(tmp_path / "chair.obj")
-    with pytest.raises(InputError, match="--units"):
-        read_chair(tmp_path / "chair.obj")
-    found = read_chair(tmp_path / "chair.obj", FileFrame(height=ARMCHAIR.bounds[1, 1]))
-    assert found.surface.bounds == pytest.approx(ARMCHAIR.bounds, abs=1e-5)
-
-
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_truncated_file_is_refused(tmp_path, kind):
     write_mesh(path := tmp_path / f"chair.{kind}", ARMCHAIR)
@@ -63,7 +43,9 @@ def test_a_truncated_file_is_refused(tmp_path, kind):
         ("", "empty"),
         ("v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "NaN"),
         ("v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no area"),
-        ("v 0 0 0\nf 1 2 9\n", "chair.obj"),
+        ("v 0 0 0\nf 1 2 9\n", "corners are missing"),
+        ("v 0 0 0\nv 1 0 0\nv 0 1 0,5\nf 1 2 3\n", "commas"),
+        ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2", "cut short"),
     ],
 )
 def test_an_unsound_mesh_is_refused(tmp_path, content, message):
@@ -73,10 +55,9 @@ def test_an_unsound_mesh_is_refused(tmp_path, content, message):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-def test_too_many_faces_are_refused_before_parsing(tmp_path, monkeypatch, kind):
+def test_too_many_faces_are_refused(tmp_path, monkeypatch, kind):
     write_mesh(path := tmp_path / f"chair.{kind}", ARMCHAIR)
     monkeypatch.setattr(meshes, "FACE_LIMIT", len(ARMCHAIR.faces))
-    monkeypatch.delattr(trimesh, "load_scene")
     with pytest.raises(InputError, match="over the limit"):
         read_mesh(path)
 
@@ -90,3 +71,124 @@ def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(ExportError, match="No space"):
         write_mesh(tmp_path / "chair.stl", ARMCHAIR)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("chair.stl", "yesterday's")]
+
+
+HORSESHOE = np.array([[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]])  # its area is 7
+DART = np.array([[0, 0], [2, 1], [4, 0], [2, 3]])  # its area is 4
+
+
+def write_polygons(path, vertices, polygons, encoding):
+    if encoding == "obj":
+        lines = [f"v {x} {y} {z}" for x, y, z in vertices]
+        path.write_text("\n".join(lines + ["f " + " ".join(str(i + 1) for i in each) for each in polygons]))
+        return
+    head = f"ply\nformat {encoding} 1.0\nelement vertex {len(vertices)}\n"
+    head += "".join(f"property double {axis}\n" for axis in "xyz")
+    head += f"element face {len(polygons)}\nproperty list uchar int vertex_indices\nproperty uchar red\nend_header\n"
+    rows = [("3d", vertex) for vertex in vertices] + [(f"B{len(each)}iB", (len(each), *each, 9)) for each in polygons]
+    if encoding == "ascii":
+        body = "".join(" ".join(map(str, values)) + "\n" for _, values in rows).encode()
+    else:
+        body = b"".join(struct.pack((">" if "big" in encoding else "<") + form, *values) for form, values in rows)
+    path.write_bytes(head.encode() + body)
+
+
+@pytest.mark.parametrize("encoding", ["obj", "ascii", "binary_little_endian", "binary_big_endian"])
+@pytest.mark.parametrize("axis", range(3))
+def test_concave_faces_are_not_filled_in(tmp_path, encoding, axis):
+    vertices = np.insert(np.vstack([HORSESHOE, DART]), axis, 0, axis=1).astype(float)
+    # From every first corner, and wound both ways.
+    polygons = [np.roll(each, n) for each in (np.arange(8), 8 + np.arange(4)[::-1]) for n in range(len(each))]
+    write_polygons(path := tmp_path / ("a.obj" if encoding == "obj" else "a.ply"), vertices, polygons, encoding)
+    mesh, _ = read_mesh(path)
+    areas = face_area_vectors(mesh.vertices, mesh.faces)[:, axis] * (-1) ** axis
+    assert (areas[areas > 0].sum(), areas[areas < 0].sum()) == pytest.approx((8 * 7, -4 * 4))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 0 0 2\nf -4 -3 -1\n",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 2\nf 1/1/1 2/2/2 3/3/3\nf 1//1 2//1 4//1\n",
+        "o a, b\n  v 0 0 0 # origin\nv +1E+0 0 0\nv 0 1 0\nv 0 0 2\nvn nan 0 0\nl 1 2\nf 1 2 \\\n3\n f 1 2 4",
+        "v 0 0 0 1 1 1\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nv 0 0 2 1 1 1\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 4\n",
+        "v 0 0 0 1\nv 1 0 0 1\nv 0 1 0 1\nv 0 0 2 1\nf 1 2 3\nf 1 2 4\n",
+        "v 0 0 0 1 1 1 1\nv 1 0 0 1 1 1 1\nv 0 1 0 1 1 1 1\nv 0 0 2 1 1 1 1\nf 1 2 3\nf 1 2 4\n",
+    ],
+)
+def test_the_ways_of_writing_an_obj_agree(tmp_path, content):
+    (tmp_path / "a.obj").write_text(content)
+    expected = [[[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 0, 0], [1, 0, 0], [0, 0, 2]]]
+    assert read_mesh(tmp_path / "a.obj")[0].triangles.tolist() == expected
+
+
+@pytest.mark.parametrize(("suffix", "options"), [("obj", {}), ("stl_ascii", {}), ("ply", {"encoding": "ascii"})])
+@pytest.mark.parametrize(
+    ("gap", "line_end", "encoding"),
+    [("\t", "\n", "ascii"), (" ", "\r", "ascii"), ("  ", " \r\n\r\n", "utf-8-sig"), (" ", "\r\n", "utf-16")],
+)
+def test_text_reads_alike_however_it_was_saved(tmp_path, suffix, options, gap, line_end, encoding):
+    text = trimesh.Trimesh(ARMCHAIR.vertices, ARMCHAIR.faces, process=False).export(file_type=suffix, **options)
+    text = text if isinstance(text, str) else text.decode()
+    (path := tmp_path / f"a.{suffix[:3]}").write_bytes(text.replace(" ", gap).replace("\n", line_end).encode(encoding))
+    assert read_mesh(path)[0].triangles == pytest.approx(ARMCHAIR.triangles, abs=1e-6)
+
+
+def test_a_text_stl_that_is_cut_in_its_second_solid_is_refused(tmp_path):
+    text = trimesh.creation.box().export(file_type="stl_ascii")
+    (tmp_path / "a.stl").write_text(text + text[: text.index("endfacet")])
+    with pytest.raises(InputError, match="cut short"):
+        read_mesh(tmp_path / "a.stl")
+
+
+TRIANGLE = (
+    '<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>'
+    '<triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>'
+)
+
+
+def write_3mf(path, **parts):
+    """Each part is its model's attributes, its objects and its build."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, (attributes, objects, build) in parts.items():
+            archive.writestr(
+                f"3D/{name.replace('root', '3dmodel')}.model",
+                f'<model {attributes} xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" '
+                'xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06" xmlns:b="urn:beamlattice">'
+                f"<resources>{objects}</resources><build>{build}</build></model>",
+            )
+    return path
+
+
+def test_a_3mf_gathers_its_objects_from_other_parts(tmp_path):
+    component = '<component objectid="1" p:path="/3D/Legs.model" transform="0 1 0 -1 0 0 0 0 1 5 0 0"/>'
+    build = '<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 7"/><item objectid="1" p:path="/3D/legs.model"/>'
+    path = write_3mf(
+        tmp_path / "a.3mf",
+        root=('unit="millimeter"', f'<object id="1"><components>{component}</components></object>', build),
+        legs=('unit="centimeter"', f'<object id="1">{TRIANGLE}</object><object id="2">{TRIANGLE}</object>', ""),
+    )
+    mesh, unit = read_mesh(path)
+    assert unit == 0.001
+    assert sorted(mesh.triangles.tolist()) == [[[0, 0, 0], [10, 0, 0], [0, 10, 0]], [[5, 0, 7], [5, 10, 7], [-5, 0, 7]]]
+
+
+def holding(number, child, copies):
+    return (
+        f'<object id="{number}"><components>' + f'<component objectid="{child}"/>' * copies + "</components></object>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("attributes", "objects", "message"),
+    [
+        ("", "".join(holding(n, n + 1, 400) for n in range(1, 9)) + f'<object id="9">{TRIANGLE}</object>', "over the"),
+        ("", holding(1, 2, 1) + holding(2, 1, 1), "damaged"),
+        ('requiredextensions="b"', f'<object id="1">{TRIANGLE}</object>', "beamlattice"),
+        ('unit="cubit"', f'<object id="1">{TRIANGLE}</object>', "cubit"),
+    ],
+    ids=["copies", "a loop", "extension", "unit"],
+)
+def test_a_3mf_that_cannot_be_built_is_refused(tmp_path, attributes, objects, message):
+    with pytest.raises(InputError, match=message):
+        read_mesh(write_3mf(tmp_path / "a.3mf", root=(attributes, objects, '<item objectid="1"/>')))

@@ -1,0 +1,43 @@
+"""Reads OBJ with VTK."""
+
+import re
+
+import numpy as np
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.mesh_readers.common import CUT_SHORT, check_face_count, text_lines, triangulate
+from bodyaware_studio.geometry.mesh import Mesh
+
+
+def _geometry_lines(text: bytes) -> bytes:
+    """Bare positions and faces. VTK crashes on a missing texture coordinate, and stops at a + or a comment."""
+    text = re.sub(rb"/[/\d-]*", b"", re.sub(rb"#.*", b"", text))
+    text = b"\n%b\n" % text.replace(b"\\\n", b" ").replace(b"\t", b" ").replace(b"+", b"")
+    text = re.sub(rb"\n(?:(?! *[vf]\s).+| +)", b"\n", text)  # other kinds of line, and indents
+    return re.sub(rb"(\nv +\S+ +\S+ +\S+) .*", rb"\1", text)
+
+
+def read_obj(content: bytes, face_limit: int) -> Mesh:
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+    from vtkmodules.vtkIOCore import vtkMemoryResourceStream
+    from vtkmodules.vtkIOGeometry import vtkOBJReader
+
+    text = text_lines(content)
+    if text[text.rfind(b"\n") + 1 :].startswith((b"vn", b"vt")):
+        raise InputError(CUT_SHORT)
+    lines = _geometry_lines(text)
+    check_face_count(lines.count(b"\nf "), face_limit)
+    if b"," in lines:
+        raise InputError("its numbers are written with commas. Export it again with decimal points.")
+    reader, stream, failures = vtkOBJReader(), vtkMemoryResourceStream(), []
+    stream.SetBuffer(lines, len(lines), False)
+    reader.SetStream(stream)
+    for source in (reader, reader.GetExecutive()):  # what is observed is not printed
+        for event in ("ErrorEvent", "WarningEvent"):
+            source.AddObserver(event, lambda _, name: failures.append(name))
+    reader.Update()
+    if failures:
+        raise ValueError("VTK could not read a line")
+    points, polygons = reader.GetOutput().GetPoints(), reader.GetOutput().GetPolys()
+    corners, offsets = vtk_to_numpy(polygons.GetConnectivityArray()), vtk_to_numpy(polygons.GetOffsetsArray())
+    return triangulate(vtk_to_numpy(points.GetData()), corners, np.diff(offsets), face_limit)
