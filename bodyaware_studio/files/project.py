@@ -4,64 +4,33 @@ import io
 import json
 import zipfile
 from pathlib import Path
-from typing import Annotated, Final, Literal
 
 import numpy as np
 import safetensors.numpy
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.files.project_format import (
+    FORMAT,
+    FORMAT_VERSION,
+    SavedBrief,
+    SavedChair,
+    SavedModelFile,
+    SavedPerson,
+    SavedProject,
+    SavedSupport,
+    upgraded,
+)
 from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks
 
-FORMAT_VERSION = 1
-_FORMAT: Final = "bodyaware-project"
 _MOST_MEGABYTES = 1000
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
-
-
-class _SavedPerson(_Strict):
-    name: str
-    sex: Literal["female", "male"] | None
-    entered: dict[str, float]  # metres and kilograms
-
-
-class _SavedChair(_Strict):
-    """Its meshes are the arrays `CHAIR.PART.vertices` and `.faces`; with no `parts` there is one."""
-
-    name: str
-    on_shelf: bool
-    parts: list[str]
-    program: str
-
-
-class _SavedProject(_Strict):
-    format: Literal["bodyaware-project"]
-    version: int
-    people: Annotated[list[_SavedPerson], Field(min_length=1)]
-    current: int
-    generator: str
-    seed: int
-    strength: float
-    fit_to_pose: bool
-    pose: Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
-    foam_mm: float
-    foam_ild: float
-    footrest_m: float
-    locks: dict[str, float]
-    sides: tuple[str, str]
-    chairs: list[_SavedChair]
 
 
 def save_project(path: Path, document: Document) -> None:
@@ -74,11 +43,11 @@ def save_project(path: Path, document: Document) -> None:
         for part, mesh in enumerate([mesh for _, mesh in chair.parts] or [chair.surface]):
             arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
             arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
-    saved = _SavedProject(
-        format=_FORMAT,
+    saved = SavedProject(
+        format=FORMAT,
         version=FORMAT_VERSION,
         people=[
-            _SavedPerson(name=person.name, sex=person.sex, entered=dict(person.entered)) for person in document.people
+            SavedPerson(name=person.name, sex=person.sex, entered=dict(person.entered)) for person in document.people
         ],
         current=document.current,
         generator=document.generator,
@@ -86,18 +55,24 @@ def save_project(path: Path, document: Document) -> None:
         strength=document.strength,
         fit_to_pose=document.fit_to_pose,
         pose=list(document.pose),
-        foam_mm=document.support.surface.foam_mm,
-        foam_ild=document.support.surface.ild,
-        footrest_m=document.support.footrest,
+        support=SavedSupport.of(document.support),
+        body_model=SavedModelFile.of(document.body_model),
         locks=document.locks.values,
         sides=document.sides,
         chairs=[
-            _SavedChair(name=name, on_shelf=kept, parts=[part for part, _ in chair.parts], program=chair.program)
+            SavedChair(
+                name=name,
+                on_shelf=kept,
+                parts=[part for part, _ in chair.parts],
+                program=chair.program,
+                made_for=SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
+            )
             for name, kept, chair in chairs
         ],
     )
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("project.json", saved.model_dump_json(indent=1))
+        # Not pydantic's own JSON, which refuses a chair named after a file whose name is not Unicode.
+        archive.writestr("project.json", json.dumps(saved.model_dump(), indent=1))
         archive.writestr("meshes.safetensors", safetensors.numpy.save(arrays))
 
 
@@ -107,12 +82,8 @@ def open_project(path: Path) -> Document:
         archive = zipfile.ZipFile(io.BytesIO(content))
         if sum(entry.file_size for entry in archive.infolist()) > 2e6 * _MOST_MEGABYTES:
             raise InputError("it unpacks to more than any project could.")
-        fields = json.loads(archive.read("project.json"))
-        if fields["format"] == _FORMAT and fields["version"] > FORMAT_VERSION:
-            raise InputError("it was saved by a newer Body-Aware Studio. Update to open it.")
-        return _document(
-            _SavedProject.model_validate(fields), safetensors.numpy.load(archive.read("meshes.safetensors"))
-        )
+        saved = SavedProject.model_validate(upgraded(json.loads(archive.read("project.json"))))
+        return _document(saved, safetensors.numpy.load(archive.read("meshes.safetensors")))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:
@@ -136,7 +107,7 @@ def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
     return mesh
 
 
-def _document(saved: _SavedProject, arrays: dict[str, Array]) -> Document:
+def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
     shelf: dict[str, Chair] = {}
     remembered: dict[str, Chair] = {}
     for number, entry in enumerate(saved.chairs):
@@ -154,9 +125,11 @@ def _document(saved: _SavedProject, arrays: dict[str, Array]) -> Document:
         strength=design.strength,
         fit_to_pose=saved.fit_to_pose,
         pose=tuple(saved.pose),
-        support=Support(Surface(saved.foam_mm, saved.foam_ild), saved.footrest_m),
+        support=saved.support.restored(),
         locks=Locks(saved.locks),
         sides=saved.sides,
         shelf=shelf,
         remembered=remembered,
+        briefs={entry.name: entry.made_for.restored() for entry in saved.chairs if entry.made_for},
+        body_model=saved.body_model.restored() if saved.body_model else None,
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
@@ -10,6 +11,37 @@ from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """A user's own SMPL file. Its licence forbids passing it on, so a document only says which one it is."""
+
+    name: str = field(compare=False)
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that a refined or group-fitted chair was made for."""
+
+    for_group: bool
+    bodies: str  # a digest of the sitters' measurements
+    body_model: ModelFile | None
+    design: Design
+    support: Support
+    locks: Locks
+
+    def differences(self, other: "Brief") -> list[str]:
+        aspects = {
+            "the group" if self.for_group else "the body": self.bodies == other.bodies,
+            "the body model": self.body_model == other.body_model,
+            "the style": replace(self.design, pose=None) == replace(other.design, pose=None),
+            "the pose": self.design.pose == other.design.pose,
+            "the setting": self.support == other.support,
+            "the locked sizes": self.locks == other.locks,
+        }
+        return [name for name, same in aspects.items() if not same]
 
 
 @dataclass(frozen=True)
@@ -28,6 +60,8 @@ class Document:
     # Generated chairs as they were saved, by `origin`. They stand until their settings change,
     # so that a project opens the same after the weights are retrained.
     remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
+    briefs: dict[str, Brief] = field(default_factory=dict)  # of the chairs on the shelf that were fitted
+    body_model: ModelFile | None = None  # None is the open body
 
     @property
     def person(self) -> Person:
@@ -42,12 +76,31 @@ class Document:
         causes: list[object] = [self.generator, self.seed]
         if variant == "conditioned":
             numbers = (self.strength, *(self.design.pose or ()))
-            causes += [
-                [float(number) for number in numbers],
-                self.person.sex,
-                sorted((name, float(value)) for name, value in self.person.entered.items()),
-            ]
-        return hashlib.sha256(repr(causes).encode()).hexdigest()[:20]
+            causes += [[float(number) for number in numbers], *_body_of(self.person)]
+            if self.body_model:
+                causes.append(self.body_model.sha256)
+        return _digest(causes)
+
+    def chair_identity(self, name: str) -> "Chair | str":
+        """Equal for two documents if they mean the same chair by this name."""
+        return self.shelf.get(name) or self.remembered.get(self.origin(name)) or self.origin(name)
+
+    def brief(self, for_group: bool) -> Brief:
+        """What a chair fitted now would be made for."""
+        bodies = self._group_digest if for_group else _digest(_body_of(self.person))
+        return Brief(for_group, bodies, self.body_model, self.design, self.support, self.locks)
+
+    @cached_property
+    def _group_digest(self) -> str:
+        return _digest([_body_of(person) for person in self.people])
+
+    def changed_since(self, name: str) -> list[str]:
+        """What is no longer as it was when this chair was fitted. If anything, the chair is stale."""
+        brief = self.briefs.get(name)
+        return brief.differences(self.brief(brief.for_group)) if brief else []
+
+    def label(self, name: str) -> str:
+        return f"{name} (stale)" if self.changed_since(name) else side_label(name)
 
     def with_person(self, person: Person) -> "Document":
         return replace(self, people=(*self.people[: self.current], person, *self.people[self.current + 1 :]))
@@ -55,19 +108,33 @@ class Document:
     def with_side(self, side: int, name: str) -> "Document":
         return replace(self, sides=(name, self.sides[1]) if side == 0 else (self.sides[0], name))
 
-    def with_kept(self, wanted_name: str, chair: "Chair", side: int | None = None) -> "Document":
+    def with_kept(
+        self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None
+    ) -> "Document":
         """Puts a chair on the shelf under a name of its own, and shows it if a side is given."""
         names = (wanted_name if number == 1 else f"{wanted_name} {number}" for number in range(1, len(self.shelf) + 4))
         name = next(name for name in names if name not in self.shelf and name.lower() not in VARIANTS)
-        kept = replace(self, shelf=self.shelf | {name: chair})
+        kept = replace(self, shelf=self.shelf | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {}))
         return kept if side is None else kept.with_side(side, name)
 
     def without_kept(self, name: str) -> "Document":
         left, right = (variant if shown == name else shown for shown, variant in zip(self.sides, VARIANTS, strict=True))
         return replace(
-            self, shelf={key: chair for key, chair in self.shelf.items() if key != name}, sides=(left, right)
+            self,
+            shelf={key: chair for key, chair in self.shelf.items() if key != name},
+            briefs={key: brief for key, brief in self.briefs.items() if key != name},
+            sides=(left, right),
         )
 
 
 def side_label(name: str) -> str:
     return name.capitalize() if name in VARIANTS else name
+
+
+def _body_of(person: Person) -> list[object]:
+    """All of a person that shapes a chair, which their name does not."""
+    return [person.sex, sorted((name, float(value)) for name, value in person.entered.items())]
+
+
+def _digest(causes: list[object]) -> str:
+    return hashlib.sha256(repr(causes).encode()).hexdigest()[:20]

@@ -8,22 +8,135 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import open_project, save_project
+from bodyaware_studio.files.project_format import FORMAT_VERSION
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.comparison import compare
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import Locks, Support
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.pipeline.document import Document, ModelFile
+from bodyaware_studio.pipeline.request import (
+    GENERATORS,
+    HIGHEST_FOOTREST_M,
+    LARGEST_SEED,
+    LOCK_RANGES,
+    VARIANTS,
+    Locks,
+    Support,
+)
+from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.training.evaluation.published import plain_chair
 from bodyaware_studio.ui import work
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
+VERSION_2 = VERSION_1.with_name("version-2.bodyaware")
+
+# A chair is named after its file, and the bytes of a file's name that are not Unicode arrive as lone surrogates.
+names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(["Refined", "Conditioned", "../a"])
+people = st.builds(
+    Person,
+    names,
+    st.sampled_from([None, "female", "male"]),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            name: st.floats(MEASUREMENTS[name].low, MEASUREMENTS[name].high) for name in ("stature", "hip", "wrist")
+        },
+    ),
+)
+meshes = st.builds(
+    lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),
+    st.lists(st.floats(-2, 2), min_size=9, max_size=9),
+)
+chairs = st.builds(Chair, meshes) | st.builds(
+    Chair.of_parts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names
+)
+changes = {
+    "generator": st.sampled_from(GENERATORS),
+    "seed": st.integers(0, LARGEST_SEED),
+    "strength": st.floats(0, 1),
+    "fit_to_pose": st.booleans(),
+    "pose": st.floats(-3, 3).map(lambda last: tuple(np.linspace(0, last, POSE_SIZE).tolist())),
+    "support": st.builds(
+        Support,
+        st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE)),
+        st.floats(0, HIGHEST_FOOTREST_M),
+    ),
+    "locks": st.builds(
+        Locks, st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in LOCK_RANGES.items()})
+    ),
+    "body_model": st.none() | st.builds(ModelFile, names, st.binary(min_size=32, max_size=32).map(bytes.hex)),
+}
+
+
+@st.composite
+def documents(draw):
+    """Chairs are kept between changes, so that some of them are stale."""
+    group = tuple(draw(st.lists(people, min_size=1, max_size=3)))
+    document = Document(group, draw(st.integers(0, len(group) - 1)), **draw(st.fixed_dictionaries(changes)))
+    for _ in range(draw(st.integers(0, 3))):
+        brief = draw(st.sampled_from([None, document.brief(False), document.brief(True)]))
+        document = document.with_kept(draw(names), draw(chairs), draw(st.sampled_from([None, 0, 1])), brief)
+        document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
+    return replace(document, remembered={document.origin(draw(st.sampled_from(VARIANTS))): draw(chairs)})
+
+
+def contents(named_chairs):
+    return [
+        (
+            name,
+            chair.program,
+            [part for part, _ in chair.parts],
+            [
+                (mesh.vertices.tolist(), mesh.faces.tolist())
+                for mesh in (chair.surface, *(mesh for _, mesh in chair.parts))
+            ],
+        )
+        for name, chair in named_chairs.items()
+    ]
+
+
+@settings(max_examples=60)
+@given(documents())
+def test_any_document_comes_back_whole(tmp_path, document):
+    save_project(tmp_path / "a.bodyaware", document)
+    opened = open_project(tmp_path / "a.bodyaware")
+    assert replace(opened, shelf=document.shelf) == document
+    assert repr(opened.body_model) == repr(document.body_model)
+    assert contents(opened.shelf) == contents(document.shelf)
+    assert contents(opened.remembered) == contents(document.remembered)
+    assert any(opened.origin(variant) in opened.remembered for variant in VARIANTS)
+    assert list(map(opened.changed_since, opened.shelf)) == list(map(document.changed_since, document.shelf))
+
+
+@pytest.mark.parametrize(
+    ("change", "for_one", "for_group"),
+    [
+        ({"current": 1}, ["the body"], []),
+        ({"people": (Person("Renamed", "female"), Person("Bo", "male"))}, [], []),
+        ({"people": (Person("Ada", "female"), Person("Bo", "male", {"hip": 1.1}))}, [], ["the group"]),
+        ({"people": (Person("Ada", "female", {"hip": 1.1}), Person("Bo", "male"))}, ["the body"], ["the group"]),
+        ({"support": Support(footrest=0.1)}, ["the setting"], ["the setting"]),
+        ({"locks": Locks({"seat_height": 0.4})}, ["the locked sizes"], ["the locked sizes"]),
+        ({"body_model": ModelFile("a.pkl", "0" * 64)}, ["the body model"], ["the body model"]),
+        ({"seed": 1, "fit_to_pose": True}, ["the style", "the pose"], ["the style", "the pose"]),
+        ({"pose": (0.0,) * POSE_SIZE, "sides": ("All", "One")}, [], []),
+    ],
+)
+def test_a_fitted_chair_is_stale_just_when_what_it_was_made_for_changes(change, for_one, for_group):
+    document, chair = Document((Person("Ada", "female"), Person("Bo", "male"))), plain_chair(0.4, 0.4)
+    for name, brief in (("One", document.brief(False)), ("All", document.brief(True)), ("Imported", None)):
+        document = document.with_kept(name, chair, brief=brief)
+    changed = replace(document, **change)
+    assert list(map(changed.changed_since, changed.shelf)) == [for_one, for_group, []]
 
 
 def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining(studio, man, tmp_path, monkeypatch):
@@ -59,12 +172,25 @@ def test_version_1_opens_whole(studio):
     )
     assert (str(document.support.surface), list(document.shelf)) == ("foam:40:30", ["Box"])
     assert compare(studio, document).chairs[1] is document.remembered[document.origin("conditioned")]
+    assert (document.body_model, document.briefs) == (None, {})
+
+
+def test_version_2_opens_whole():
+    document = open_project(VERSION_2)
+    assert vars(document.body_model) == {"name": "SMPL_NEUTRAL.pkl", "sha256": "5a" * 32}
+    assert (str(document.support.surface), document.support.footrest) == ("foam:40:30", 0.05)
+    assert {name: document.changed_since(name) for name in document.shelf} == {
+        "Box": [],
+        "Refined": ["the body"],
+        "For the group": [],
+    }
+    assert (document.person.name, document.origin("conditioned") in document.remembered) == ("Tall", True)
 
 
 def test_a_newer_project_is_refused(tmp_path):
     fields = json.loads(zipfile.ZipFile(VERSION_1).read("project.json"))
     with zipfile.ZipFile(tmp_path / "a.bodyaware", "w") as archive:
-        archive.writestr("project.json", json.dumps(fields | {"version": 2, "novelty": 1}))
+        archive.writestr("project.json", json.dumps(fields | {"version": FORMAT_VERSION + 1, "novelty": 1}))
     with pytest.raises(InputError, match="newer"):
         open_project(tmp_path / "a.bodyaware")
 

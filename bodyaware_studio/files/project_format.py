@@ -1,0 +1,138 @@
+"""The fields of `project.json`, and how those of older versions become today's."""
+
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.pipeline.document import Brief, ModelFile
+from bodyaware_studio.pipeline.request import Design, Locks, Support
+from bodyaware_studio.sitting.materials import Surface
+
+FORMAT: Final = "bodyaware-project"
+FORMAT_VERSION: Final = 2
+
+_Fields = dict[str, Any]
+_Pose = Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
+
+
+class SavedPerson(_Strict):
+    name: str
+    sex: Literal["female", "male"] | None
+    entered: dict[str, float]  # metres and kilograms
+
+
+class SavedSupport(_Strict):
+    foam_mm: float
+    foam_ild: float
+    footrest_m: float
+
+    @classmethod
+    def of(cls, support: Support) -> Self:
+        return cls(foam_mm=support.surface.foam_mm, foam_ild=support.surface.ild, footrest_m=support.footrest)
+
+    def restored(self) -> Support:
+        return Support(surface=Surface(self.foam_mm, self.foam_ild), footrest=self.footrest_m)
+
+
+class SavedModelFile(_Strict):
+    name: str
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+    @classmethod
+    def of(cls, model: ModelFile | None) -> Self | None:
+        return cls(name=model.name, sha256=model.sha256) if model else None
+
+    def restored(self) -> ModelFile:
+        return ModelFile(self.name, self.sha256)
+
+
+class SavedBrief(_Strict):
+    for_group: bool
+    bodies: str
+    body_model: SavedModelFile | None
+    generator: str
+    seed: int
+    strength: float
+    pose: _Pose | None
+    support: SavedSupport
+    locks: dict[str, float]
+
+    @classmethod
+    def of(cls, brief: Brief) -> Self:
+        return cls(
+            for_group=brief.for_group,
+            bodies=brief.bodies,
+            body_model=SavedModelFile.of(brief.body_model),
+            generator=brief.design.generator,
+            seed=brief.design.seed,
+            strength=brief.design.strength,
+            pose=None if brief.design.pose is None else list(brief.design.pose),
+            support=SavedSupport.of(brief.support),
+            locks=brief.locks.values,
+        )
+
+    def restored(self) -> Brief:
+        return Brief(
+            self.for_group,
+            self.bodies,
+            self.body_model.restored() if self.body_model else None,
+            Design(self.generator, self.seed, self.strength, None if self.pose is None else tuple(self.pose)),
+            self.support.restored(),
+            Locks(self.locks),
+        )
+
+
+class SavedChair(_Strict):
+    """Its meshes are the arrays `CHAIR.PART.vertices` and `.faces`; with no `parts` there is one."""
+
+    name: str
+    on_shelf: bool
+    parts: list[str]
+    program: str
+    made_for: SavedBrief | None
+
+
+class SavedProject(_Strict):
+    format: Literal["bodyaware-project"]
+    version: int
+    people: Annotated[list[SavedPerson], Field(min_length=1)]
+    current: int
+    generator: str
+    seed: int
+    strength: float
+    fit_to_pose: bool
+    pose: _Pose
+    support: SavedSupport
+    body_model: SavedModelFile | None
+    locks: dict[str, float]
+    sides: tuple[str, str]
+    chairs: list[SavedChair]
+
+
+def _from_version_1(fields: _Fields) -> _Fields:
+    """It recorded neither the body model nor what a chair was made for, and its support lay among the other fields."""
+    support = {name: fields[name] for name in ("foam_mm", "foam_ild", "footrest_m")}
+    return {name: value for name, value in fields.items() if name not in support} | {
+        "version": 2,
+        "support": support,
+        "body_model": None,
+        "chairs": [chair | {"made_for": None} for chair in fields["chairs"]],
+    }
+
+
+_UPGRADES = {1: _from_version_1}
+
+
+def upgraded(fields: _Fields) -> _Fields:
+    """The fields of any version so far, as this one has them."""
+    if fields["format"] == FORMAT and fields["version"] > FORMAT_VERSION:
+        raise InputError("it was saved by a newer Body-Aware Studio. Update to open it.")
+    for version in range(fields["version"], FORMAT_VERSION):
+        fields = _UPGRADES[version](fields)
+    return fields
