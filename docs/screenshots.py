@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,7 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.request import Locks
 from bodyaware_studio.ui.application import keep_triton_out
+from bodyaware_studio.ui.revision import Project
 from bodyaware_studio.ui.views import View
 from bodyaware_studio.ui.window import MainWindow
 
@@ -29,7 +31,7 @@ GROUP = (
 def settle(window: MainWindow) -> None:
     while not (window.viewport and window.session.worker.idle):
         QApplication.processEvents()
-        window.session.worker.wait(20)
+        time.sleep(0.02)  # unlike Qt's waits, it lets the worker have the interpreter
     QTest.qWait(400)
 
 
@@ -42,17 +44,17 @@ def draw_all(window: MainWindow, folder: Path) -> None:
         window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
 
     shoot("window", 0)
-    window.session.start_over(Document((CLIENT,), seed=6, locks=Locks({"seat_height": 0.46})))
+    window.session.start_over(Project.of(Document((CLIENT,), seed=6, locks=Locks({"seat_height": 0.46}))))
     window.tasks.refine()
     shoot("maker", 2, View.SITTER)
-    window.session.start_over(Document(GROUP, 2, seed=7))
+    window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
     window.tasks.fit_together()
     settle(window)
     window.tasks.rank()
     shoot("group", 3, View.ON_BODY)
     window.choose_theme(True)
     window.session.start_over(
-        Document((CLIENT,), 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose()))
+        Project.of(Document((CLIENT,), 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose())))
     )
     shoot("pose", 1, View.SITTER)
 

@@ -1,6 +1,6 @@
 """A strip above the views for errors and offers. It never blocks the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
@@ -8,8 +8,8 @@ from bodyaware_studio.ui.widgets import button, label
 
 
 class Banner(QFrame):
-    def __init__(self, **answers: Callable[[], object]) -> None:
-        """Each answer is a button, which also closes the banner."""
+    def __init__(self, answers: Mapping[str, Callable[[], object]]) -> None:
+        """Each answer is a button."""
         super().__init__()
         self.setObjectName("banner")
         self.message = label()
@@ -19,9 +19,13 @@ class Banner(QFrame):
         layout.addWidget(self.message, 1)
         self.buttons = {name: button(name, "", answer) for name, answer in answers.items()}
         for widget in self.buttons.values():
-            widget.clicked.connect(self.hide)
             layout.addWidget(widget)
         self.hide()
+
+    @classmethod
+    def closable(cls) -> "Banner":
+        banner: Banner = cls({"Close": lambda: banner.hide()})
+        return banner
 
     def say(self, message: str) -> None:
         self.message.setText(message[:1].upper() + message[1:] if message.split(":")[0].isidentifier() else message)

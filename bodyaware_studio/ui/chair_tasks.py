@@ -1,6 +1,5 @@
 """The commands that take a while: importing, refining, ranking and exporting."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,21 +11,26 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
 from bodyaware_studio.files.text import file_stem
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.import_dialog import ImportDialog
-from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.session import Session, Work, call
+from bodyaware_studio.ui.worker import Lane
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
     from bodyaware_studio.pipeline.groups import Standing
     from bodyaware_studio.pipeline.refine import Refined
 
+_CHAIR_SUFFIXES = (*MESH_FORMATS, "gltf")
+_PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
+_MODEL_SUFFIXES = ("npz", "pkl")
+
 
 def _ranked_part(document: Document) -> object:
     """All that a ranking depends on."""
-    generated = [document.origin(name) for name in document.sides if name not in document.shelf]
-    return document.people, document.support, document.shelf, generated
+    chairs = {name: document.chair_identity(name) for name in (*document.sides, *document.shelf)}
+    return document.people, document.body_model, document.support, chairs
 
 
 class ChairTasks(QObject):
@@ -45,31 +49,30 @@ class ChairTasks(QObject):
     def pin(self) -> None:
         document = self._session.document
         name = f"{document.generator.capitalize()} {document.seed} for {document.person.name}"
-        self._session.run(lambda work: work.conditioned, document, done=partial(self._keep, name, None))
+        self._session.run(call(lambda work: work.conditioned, document), partial(self._keep, name, None))
 
     def refine(self) -> None:
-        self._session.run(
-            lambda work: work.refined,
-            self._session.document,
-            done=partial(self._keep_refined, "Refined"),
-            slot="refine",
-        )
+        self._fit("Refined", call(lambda work: work.refined, self._session.document), for_group=False)
 
     def fit_together(self) -> None:
-        self._session.run(
-            lambda work: work.fitted_to_all,
-            self._session.document,
-            done=partial(self._keep_refined, "For the group"),
-            slot="together",
-        )
+        self._fit("For the group", call(lambda work: work.fitted_to_all, self._session.document), for_group=True)
 
-    def _keep(self, name: str, side: int | None, chair: "Chair") -> None:
-        self._session.edit(lambda document: document.with_kept(name, chair, side))
+    def _fit(self, name: str, work: Work, for_group: bool) -> None:
+        """If the user has moved on by the time it is made, the chair is kept, as stale, and takes no side."""
+        session = self._session
+        brief = session.document.brief(for_group)
+
+        def done(refined: "Refined") -> None:
+            wanted = brief == session.document.brief(for_group)
+            self._keep(name, 1 if wanted else None, refined.chair, brief)
+            late = [] if wanted else ["You changed what the chair was being made for, so it is under Kept chairs."]
+            session.complained.emit(" ".join([*late, *refined.complaints]))
+
+        session.run(work, done, lane=Lane.SEARCH, slot=repr(brief))
+
+    def _keep(self, name: str, side: int | None, chair: "Chair", brief: Brief | None = None) -> None:
+        self._session.edit(lambda document: document.with_kept(name, chair, side, brief))
         self._session.sit()
-
-    def _keep_refined(self, name: str, refined: "Refined") -> None:
-        self._keep(name, 1, refined.chair)
-        self._session.complained.emit(" ".join(refined.complaints))
 
     def rank(self) -> None:
         document = self._session.document
@@ -78,10 +81,17 @@ class ChairTasks(QObject):
             self._ranking = (_ranked_part(document), standings)
             self.ranked.emit()
 
-        self._session.run(lambda work: work.ranking, document, done=done, slot="rank")
+        self._session.run(
+            call(lambda work: work.ranking, document),
+            done,
+            _ranked_part,
+            "The people, the chairs or the setting changed during the ranking. Rank the chairs again.",
+            Lane.SEARCH,
+            slot="rank",
+        )
 
     def import_chairs(self) -> None:
-        for path in dialogs.ask_to_open(self._window, "Chair meshes", MESH_FORMATS, several=True):
+        for path in dialogs.ask_to_open(self._window, "Chair meshes", _CHAIR_SUFFIXES, several=True):
             self._import(path, (None, None, None, None))
 
     def _import(self, path: Path, answers: tuple[object, ...]) -> None:
@@ -92,17 +102,23 @@ class ChairTasks(QObject):
             dialog = ImportDialog(self._window, found.finding)
             dialog.accepted.connect(lambda: self._import(path, dialog.answers()))
             dialog.finished.connect(dialog.deleteLater)
+            self._session.started_over.connect(dialog.reject)
             dialog.open()
 
-        self._session.run(lambda work: work.load_chair, path, answers, done=done)
+        self._session.run(call(lambda work: work.load_chair, path, answers), done)
 
     def load_people(self) -> None:
         def done(found: tuple[list[Person], list[str]]) -> None:
             self._session.set(people=tuple(found[0]), current=0)
             self._session.complained.emit(" ".join(found[1]))
 
-        for path in dialogs.ask_to_open(self._window, "People", ("csv", "tsv", "txt", "xlsx", "json")):
-            self._session.run(lambda work: work.load_people, path, done=done)
+        for path in dialogs.ask_to_open(self._window, "People", _PEOPLE_SUFFIXES):
+            self._session.run(
+                call(lambda work: work.load_people, path),
+                done,
+                lambda document: document.people,
+                f"{path} was not loaded, as it would have replaced the changes that you made meanwhile.",
+            )
 
     def load_pose(self) -> None:
         for path in dialogs.ask_to_open(self._window, "Poses", ("json", "npz", "smpl")):
@@ -113,31 +129,42 @@ class ChairTasks(QObject):
             )
             if agreed:
                 self._session.run(
-                    lambda work: work.load_pose, path, frame, done=lambda pose: self._session.set(pose=pose)
+                    call(lambda work: work.load_pose, path, frame),
+                    lambda pose: self._session.set(pose=pose),
+                    lambda document: document.pose,
+                    f"{path} was not loaded, as it would have replaced the changes that you made meanwhile.",
                 )
 
     def save_pose(self) -> None:
+        revision = self._session.revision
         if path := dialogs.ask_to_save(self._window, "Save the pose", "pose", ("json",)):
-            self._session.run(
-                lambda work: work.save_pose,
-                path,
-                self._session.document,
-                done=partial(self._wrote, path),
-                cancellable=False,
+            work = call(lambda work: work.save_pose, path, revision.document)
+            self._session.write(revision, work, partial(self._wrote, path))
+
+    def use_open_body(self) -> None:
+        self._session.worker.cancel(lambda job: job.slot == "body model")
+        self._use_model(None)
+
+    def load_body_model(self, wanted: ModelFile | None = None) -> None:
+        """Changes the document's body model or, with `wanted`, finds the file of the one that it has."""
+        session = self._session
+        for path in dialogs.ask_to_open(self._window, "SMPL models", _MODEL_SUFFIXES):
+            session.run(
+                call(lambda work: work.load_body_model, session.worker.builders, path, wanted),
+                self._use_model,
+                lambda document: document.body_model,
+                f"{path} was not used, as the body model changed meanwhile.",
+                slot="body model",
             )
 
-    def choose_body_model(self, own: bool) -> None:
-        for path in dialogs.ask_to_open(self._window, "SMPL models", ("npz", "pkl")) if own else [None]:
-            self._session.run(
-                lambda work: work.use_body_model, path, done=lambda _: self._session.sit(), cancellable=False
-            )
+    def _use_model(self, model: ModelFile | None) -> None:
+        self._session.set(body_model=model)
+        self._session.sit()
 
-    def export_conditioned(self) -> None:
-        self.export("chair", replace(self._session.document, sides=("unconditioned", "conditioned")))
-
-    def export(self, kind: str, document: Document | None = None) -> None:
-        """Exports the chair on the right."""
-        document, scale = document or self._session.document, 10
+    def export(self, kind: str) -> None:
+        """Exports the chair that is on the right now. Another may take its place while the dialogs are open."""
+        revision, standings, scale = self._session.revision, self.standings, 10
+        document = revision.document
         if kind == "model":
             scale, agreed = QInputDialog.getInt(self._window, "Scale model", "Scale, 1 to", scale, 1, 200)
             if not agreed:
@@ -148,13 +175,13 @@ class ChairTasks(QObject):
         if path := dialogs.ask_to_save(
             self._window, f"Export: {title}", f"{file_stem(document.person.name)}-{kind}", suffixes
         ):
-            arguments = (kind, path, document, self._session.display.units, scale, self.standings)
-            self._session.run(
-                lambda work: work.write_export,
-                *arguments,
-                done=partial(self._wrote, path),
-                cancellable=kind == "ranking",
+            arguments = (kind, path, document, self._session.display.units, scale, standings)
+            self._session.write(
+                revision,
+                call(lambda work: work.write_export, *arguments),
+                partial(self._wrote, path),
+                Lane.SEARCH if kind == "ranking" and not standings else Lane.QUICK,
             )
 
-    def _wrote(self, path: Path, _: object) -> None:
+    def _wrote(self, path: Path) -> None:
         self._session.noted.emit(f"Wrote {path}")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from bodyaware_studio import __version__
 from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.ui.widgets import finish_typing
 
 if TYPE_CHECKING:
     from bodyaware_studio.ui.window import MainWindow
@@ -40,12 +41,12 @@ class Menus:
         self._add(file, "Load a pose…", tasks.load_pose)
         self._add(file, "Save the pose…", tasks.save_pose)
         models = file.addMenu("Body &model")
-        self._add(models, "The open body", partial(tasks.choose_body_model, False))
-        self._add(models, "Your own SMPL file…", partial(tasks.choose_body_model, True))
+        self._add(models, "The open body", tasks.use_open_body)
+        self._add(models, "Your own SMPL file…", tasks.load_body_model)
         file.addSeparator()
         self.exports = file.addMenu("&Export")
-        self._add(self.exports, "The conditioned chair…", tasks.export_conditioned, "Ctrl+E")
-        self.exports.addSection("The chair on the right")
+        self._add(self.exports, "The chair on the right…", partial(tasks.export, "chair"), "Ctrl+E")
+        self.exports.addSection("From the chair on the right")
         for kind, export in EXPORTS.items():
             self._add(self.exports, f"{export.label}…", partial(tasks.export, kind))
         self.exports.addSeparator()
@@ -62,7 +63,7 @@ class Menus:
         self._add(chair, "&Sit body", session.sit, "Ctrl+Return", "Ctrl+Enter")
         self._add(chair, "&Refine", tasks.refine, "Ctrl+R")
         self._add(chair, "&Pin", tasks.pin, "Ctrl+P")
-        self._add(chair, "&Cancel", session.worker.cancel, "Esc")
+        self._add(chair, "&Cancel", session.cancel, "Esc", takes_typing=False)
 
         view = bar.addMenu("&View")
         self._switch(
@@ -83,9 +84,13 @@ class Menus:
         self._add(bar.addMenu("&Help"), "&About", lambda: QMessageBox.about(window, "Body-Aware Studio", _ABOUT))
         session.changed.connect(self._enable)
 
-    def _add(self, menu: QMenu, text: str, command: Callable[[], object], *keys: str) -> QAction:
+    def _add(
+        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str, takes_typing: bool = True
+    ) -> QAction:
         self.actions[text.replace("&", "").rstrip("…")] = action = menu.addAction(text)
         action.setShortcuts([QKeySequence(key) for key in keys])
+        if takes_typing:
+            action.triggered.connect(lambda: finish_typing(self._window))
         action.triggered.connect(lambda: command())
         return action
 
@@ -97,9 +102,9 @@ class Menus:
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self._window.projects.recent:
-            self.recent.addAction(str(path).replace("&", "&&")).triggered.connect(
-                lambda _, path=path: self._window.projects.open(path)
-            )
+            action = self.recent.addAction(str(path).replace("&", "&&"))
+            action.triggered.connect(lambda: finish_typing(self._window))
+            action.triggered.connect(lambda _, path=path: self._window.projects.open(path))
 
     def _enable(self) -> None:
         for name, steps in (("Undo", -1), ("Redo", 1)):

@@ -1,7 +1,6 @@
-"""The window's state: the document, its history, and its newest result."""
+"""The window's state: the document, its history, its newest result, and the jobs made for it."""
 
 import gc
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,17 +10,25 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.document import Document, ModelFile
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.history import History
-from bodyaware_studio.ui.worker import Job, Priority, Worker
+from bodyaware_studio.ui.revision import Part, Project, Revision, nothing
+from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
 
 if TYPE_CHECKING:
     from bodyaware_studio.pipeline.comparison import Comparison
     from bodyaware_studio.pipeline.studio import Studio
     from bodyaware_studio.pipeline.summary import Row
     from bodyaware_studio.render.staging import Scene
+
+Work = Callable[["Studio", Watch], Any]
+
+
+def call(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object) -> Work:
+    """Calls one of the functions of `ui.work`, which only the worker may import."""
+    return lambda studio, watch: pick(heavy_work())(studio, watch, *arguments)
 
 
 @dataclass(frozen=True)
@@ -61,23 +68,41 @@ def compute(request: int, document: Document, display: Display, seated: bool, st
     return Result(request, comparison, scene, rows, in_words(comparison.results, display.units), sizes)
 
 
+def _body_model(document: Document) -> object:
+    return document.body_model
+
+
 class Session(QObject):
     changed = Signal()  # the document or the display
     computed = Signal()
     complained = Signal(str)  # empty when the complaint no longer holds
     noted = Signal(str)
+    write_failed = Signal(str)  # empty when another write is asked for
+    started_over = Signal()
 
-    def __init__(self, parent: QObject, display: Display) -> None:
+    def __init__(self, parent: QObject, display: Display, worker: Worker) -> None:
         super().__init__(parent)
-        self.worker, self.display, self.history = Worker(), display, History(Document())
+        self.worker, self.display, self.project = worker, display, Project.of(Document())
         self.result: Result | None = None
         self._newest_request, self._sat = 0, self.document
         self._collections, self._frozen = 0, False
-        self.worker.failed.connect(self.complained)
+
+    @property
+    def history(self) -> History:
+        return self.project.history
 
     @property
     def document(self) -> Document:
         return self.history.document
+
+    @property
+    def revision(self) -> Revision:
+        return Revision(self.project, self.document)
+
+    @property
+    def missing_model(self) -> ModelFile | None:
+        """The document's body model, if its file has yet to be found."""
+        return None if self.worker.builders.has(self.document.body_model) else self.document.body_model
 
     @property
     def is_current(self) -> bool:
@@ -87,6 +112,10 @@ class Session(QObject):
             and self.result.request == self._newest_request
             and bool(self.result.comparison.results)
         )
+
+    def result_for(self, part: Part) -> Result | None:
+        """The result shown, if it was made for this part of the document as it is now."""
+        return self.result if self.result and part(self.result.comparison.document) == part(self.document) else None
 
     def edit(self, change: Callable[[Document], Document], gesture: str = "") -> None:
         """A change that is refused is reported, and leaves everything as it was."""
@@ -113,11 +142,16 @@ class Session(QObject):
         self.complained.emit("")
         self.refresh()
 
-    def start_over(self, document: Document) -> None:
-        self.worker.cancel(lambda _: True)
-        self.history = History(document)
+    def start_over(self, project: Project) -> None:
+        self.project = project
+        self.worker.cancel(lambda job: not job.writes)
         self.complained.emit("")
+        self.started_over.emit()
         self.sit()
+
+    def cancel(self) -> None:
+        """Stops what the user is waiting for. Of the writes, only one that must search first can be stopped."""
+        self.worker.cancel(lambda job: job.awaited and (not job.writes or job.lane is Lane.SEARCH))
 
     def sit(self) -> None:
         self._sat = self.document
@@ -126,32 +160,48 @@ class Session(QObject):
     def refresh(self) -> None:
         """The fast result comes first; the paper's slower loss, if it is wanted, follows."""
         self._newest_request += 1
-        work = partial(compute, self._newest_request, self.document)
-        seated = self.display.live or self.document is self._sat
-        self.worker.submit(
-            Job(partial(work, replace(self.display, paper_loss=False), seated), self._receive, Priority.LIVE, "result")
-        )
-        if seated and self.display.paper_loss:
-            self.worker.submit(Job(partial(work, self.display, seated), self._receive, Priority.HINT, "paper's loss"))
+        if self.result and not self.result_for(_body_model):  # not even greyed may it stand for another model's
+            self.result = None
+            self.computed.emit()
+        if not self.missing_model:
+            work = partial(compute, self._newest_request, self.document)
+            seated = self.display.live or self.document is self._sat
+            ask = partial(self.run, done=self._receive, made_for=_body_model)
+            ask(partial(work, replace(self.display, paper_loss=False), seated), priority=Priority.LIVE, slot="result")
+            if seated and self.display.paper_loss:
+                ask(partial(work, self.display, seated), priority=Priority.HINT, slot="paper's loss")
         self.changed.emit()
 
     def run(
         self,
-        pick: Callable[[ModuleType], Callable[..., Any]],
-        *arguments: object,
+        work: Work,
         done: Callable[[Any], None],
-        **options: Any,
+        made_for: Part = nothing,
+        if_late: str = "",
+        lane: Lane = Lane.QUICK,
+        priority: Priority = Priority.TASK,
+        slot: str = "",
     ) -> None:
-        """Runs one of the functions of `ui.work`, which only the worker may import."""
-        self.worker.submit(
-            Job(
-                lambda studio, watch: pick(importlib.import_module("bodyaware_studio.ui.work"))(
-                    studio, watch, *arguments
-                ),
-                done,
-                **options,
-            )
-        )
+        """`done` gets the result only in this project, and only while the part that it was made for is unchanged.
+
+        If that part has changed, the user is told `if_late`.
+        """
+        revision = self.revision
+
+        def deliver(result: Any) -> None:
+            if revision.project is not self.project:
+                return
+            if made_for(revision.document) == made_for(self.document):
+                done(result)
+            elif if_late:
+                self.complained.emit(if_late)
+
+        self.worker.submit(Job(revision, work, deliver, self.complained.emit, lane, priority, slot))
+
+    def write(self, revision: Revision, work: Work, done: Callable[[], None], lane: Lane = Lane.QUICK) -> None:
+        """Writes a file from that revision, whatever becomes of the document or the project meanwhile."""
+        self.write_failed.emit("")
+        self.worker.submit(Job(revision, work, lambda _: done(), self.write_failed.emit, lane, writes=True))
 
     def _receive(self, result: Result) -> None:
         if self.result is None or result.request >= self.result.request:

@@ -46,7 +46,8 @@ def _mat_surface(mat: "Mat", lift: float, top_kpa: float) -> pyvista.PolyData | 
         mat.points.reshape(-1, 3) + lift * mat.normal, quads[felt[quads].any(axis=1)]
     )
     data.point_data["position"] = scale_position(mat.kpa.ravel(), top_kpa)
-    return data.clip_scalar(value=float(scale_position(FAINTEST_KPA, top_kpa)), invert=False)
+    data.point_data.set_array(mat.kpa.ravel(), "kpa")  # the colour's position stops at the top of the scale
+    return data.clip_scalar(scalars="position", value=float(scale_position(FAINTEST_KPA, top_kpa)), invert=False)
 
 
 class Viewport(QWidget):
@@ -166,5 +167,5 @@ class Viewport(QWidget):
     def _point(self, *_: object) -> None:
         x, y = self.plotter.iren.get_event_position()
         if self._scene and self._picker.Pick(x, y, 0, self.plotter.iren.get_poked_renderer(x, y)):
-            position = self._picker.GetDataSet().GetPointData().GetScalars().GetTuple1(self._picker.GetPointId())
-            self.pointed.emit(position**2 * self._scene.top_kpa)
+            pressures = self._picker.GetDataSet().GetPointData().GetArray("kpa")
+            self.pointed.emit(pressures.GetTuple1(self._picker.GetPointId()))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QComboBox,
     QFrame,
     QGridLayout,
@@ -58,6 +59,13 @@ def fill(box: QComboBox, items: list[str], current: int) -> None:
         box.clear()
         box.addItems(items)
     box.setCurrentIndex(current)
+
+
+def finish_typing(window: QWidget) -> None:
+    """Enters what is being typed. A shortcut leaves the focus where it is, so its command would miss that."""
+    if isinstance(box := window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        box.clearFocus()
+        box.setFocus()
 
 
 def side_by_side(*widgets: QWidget) -> QWidget:

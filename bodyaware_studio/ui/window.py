@@ -18,12 +18,11 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
-from bodyaware_studio.pipeline.document import side_label
 from bodyaware_studio.pipeline.request import VARIANTS
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.ui.banner import Banner
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.menus import Menus
+from bodyaware_studio.ui.notices import Notices
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.panels.chair_panel import ChairPanel
 from bodyaware_studio.ui.panels.gallery import Gallery
@@ -31,16 +30,19 @@ from bodyaware_studio.ui.panels.group_panel import GroupPanel
 from bodyaware_studio.ui.panels.pose_panel import PosePanel
 from bodyaware_studio.ui.panels.results_panel import ResultsPanel
 from bodyaware_studio.ui.projects import Projects
+from bodyaware_studio.ui.revision import Revision
 from bodyaware_studio.ui.session import Display, Session
 from bodyaware_studio.ui.theme import DARK, LIGHT, apply_theme
 from bodyaware_studio.ui.toolbar import Toolbar
 from bodyaware_studio.ui.views import View
-from bodyaware_studio.ui.widgets import button, choice, fill, label, side_by_side, stacked
+from bodyaware_studio.ui.widgets import button, choice, fill, finish_typing, label, side_by_side, stacked
+from bodyaware_studio.ui.worker import Worker
 
 if TYPE_CHECKING:
     from bodyaware_studio.ui.viewport import Viewport
 
 _STARTING = "Starting. The very first start compiles the simulator, which takes about a minute."
+_NO_BODY = "No body is shown until its model is ready."
 
 
 class MainWindow(QMainWindow):
@@ -49,20 +51,20 @@ class MainWindow(QMainWindow):
         settings = QSettings()
         self.dark = bool(settings.value("dark", QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark, bool))
         self.session = Session(
-            self, Display(Units(*(bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg"))))
+            self, Display(Units(*(bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg")))), Worker()
         )
-        self.session.worker.start()
         self.tasks, self.projects = ChairTasks(self, self.session), Projects(self, self.session)
         self.menus = Menus(self)
         self.toolbar = Toolbar(self.session, self.tasks, self.menus.exports)
         self.viewport: Viewport | None = None
-        self._may_close, self._notice = False, ""
+        self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
         self._lay_out()
         self._wire()
         self._apply_theme()
         self.session.sit()
         if project:
             self.projects.open(project)
+        self.session.worker.start()
 
     def _lay_out(self) -> None:
         session, self.tabs = self.session, QTabWidget()
@@ -77,22 +79,15 @@ class MainWindow(QMainWindow):
         for box in self.sides:
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.view = choice("What the 3D views show", (view.value for view in View), lambda _: self.apply_view())
-        self._stage, waiting = QStackedWidget(), label(_STARTING, "note")
-        waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._stage.addWidget(waiting)
+        self._stage, self._waiting = QStackedWidget(), label(_STARTING, "note")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stage.addWidget(self._waiting)
         self._stage.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.banner = Banner(Close=lambda: None)
-        orphan = self.projects.orphan()
-        self.recovery = Banner(
-            Recover=lambda: self.projects.recover(orphan) if orphan else None,
-            Delete=lambda: orphan.unlink(missing_ok=True) if orphan else None,
-        )
-        self.recovery.say("Work that was not saved has been kept from last time." if orphan else "")
+        self.notices = Notices(session, self.tasks, self.projects)
         self.gallery, self.results = Gallery(session), ResultsPanel(session)
         middle = stacked(
             side_by_side(self.sides[0], self.view, self.sides[1]),
-            self.recovery,
-            self.banner,
+            self.notices,
             self._stage,
             self.gallery,
             margin=4,
@@ -106,12 +101,13 @@ class MainWindow(QMainWindow):
         splitter.setSizes([38 * em, 90 * em, 46 * em])
         self.setCentralWidget(splitter)
         self.addToolBar(self.toolbar)
-        self.status, self.progress = label(), QProgressBar(textVisible=False)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status, self.note, self.progress = label(), label(), QProgressBar(textVisible=False)
+        for text, share in ((self.status, 1), (self.note, 2)):
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.statusBar().addWidget(text, share)
         self.progress.setFixedSize(160, 10)
         self.progress.setAccessibleName("Progress")
-        self.cancel = button("Cancel", "Stop computing (Esc).", session.worker.cancel)
-        self.statusBar().addWidget(self.status, 1)
+        self.cancel = button("Cancel", "Stop computing (Esc).", session.cancel)
         self.statusBar().addPermanentWidget(side_by_side(self.progress, self.cancel))
         self.resize(
             self.screen()
@@ -123,10 +119,12 @@ class MainWindow(QMainWindow):
         session = self.session
         session.changed.connect(self._show_document)
         session.computed.connect(self._show_scene)
-        session.complained.connect(self.banner.say)
-        session.noted.connect(self._note)
+        session.changed.connect(self.note.clear)
+        session.noted.connect(self.note.setText)
+        session.write_failed.connect(self._stay_open)
         session.worker.progressed.connect(self._show_progress)
-        session.worker.drained.connect(self._show_rest)
+        session.worker.settled.connect(self._show_rest)
+        session.worker.settled.connect(self._close_if_written)
         self.projects.state_changed.connect(self._show_document)
         self.tabs.currentChanged.connect(self._tab_changed)
 
@@ -134,7 +132,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(30, self, self._add_viewport)  # VTK takes a second to load, so the rest is shown first
 
     def _add_viewport(self) -> None:
-        if self.viewport is None and self.session.worker.isRunning():
+        if self.viewport is None and self.session.worker.running:
             self.viewport = importlib.import_module("bodyaware_studio.ui.viewport").Viewport()
             assert self.viewport is not None
             self.viewport.pointed.connect(self.results.show_pressure)
@@ -147,13 +145,20 @@ class MainWindow(QMainWindow):
         if self.viewport and self.session.result:
             self._stage.setCurrentWidget(self.viewport)
             self.viewport.show_scene(self.session.result.scene)
+        else:
+            self._stage.setCurrentWidget(self._waiting)
 
     def _show_document(self) -> None:
         document, path = self.session.document, self.projects.path
-        self.setWindowTitle(f"{path.name if path else 'Untitled'}{' *' * self.projects.changed} – Body-Aware Studio")
+        title = f"{path.name if path else 'Untitled'}{' *' * self.projects.changed}"
+        model = [f"body model {document.body_model.name}"] if document.body_model else []
+        self.setWindowTitle(" – ".join([title, *model, "Body-Aware Studio"]))
+        if document.body_model:
+            self._waiting.setText(_NO_BODY)
+        self._show_rest()
         names = [*VARIANTS, *document.shelf]
         for box, shown in zip(self.sides, document.sides, strict=True):
-            fill(box, [side_label(name) for name in names], names.index(shown))
+            fill(box, [document.label(name) for name in names], names.index(shown))
 
     def _show_progress(self, doing: str, share: float) -> None:
         if self.session.worker.busy:
@@ -162,16 +167,12 @@ class MainWindow(QMainWindow):
             self.cancel.setEnabled(True)
 
     def _show_rest(self) -> None:
-        self.status.setText(
-            self._notice
-            or (self.session.document.person.name if self.session.is_current else "Out of date. Press Sit body.")
-        )
-        self._notice = ""
-        self.progress.reset()
-        self.cancel.setEnabled(False)
-
-    def _note(self, notice: str) -> None:
-        self._notice = notice
+        session = self.session
+        if not session.worker.busy:
+            advice = "The body model is missing." if session.missing_model else "Out of date. Press Sit body."
+            self.status.setText(session.document.person.name if session.is_current else advice)
+            self.progress.reset()
+            self.cancel.setEnabled(False)
 
     def _choose_side(self, side: int, row: int) -> None:
         self.session.edit(lambda document: document.with_side(side, [*VARIANTS, *document.shelf][row]))
@@ -209,21 +210,43 @@ class MainWindow(QMainWindow):
             self.viewport.use_theme(theme)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        def close_for_good() -> None:
-            self._may_close = True
-            QTimer.singleShot(0, self, self.close)
-
-        if not self._may_close and self.projects.changed:
-            event.ignore()
-            self.projects.once_safe(close_for_good)
-        else:
-            self._may_close = True
+        """The window stays until its exports are written, so that one that fails can be tried again."""
+        session = self.session
+        if not session.worker.running:
+            return
+        finish_typing(self)
+        if not self._agreed_to_leave:
+            self._leaving = session.revision if self.projects.may_leave() else None
+        if self._leaving and not session.worker.writing:
             self.shut_down()
+            return
+        event.ignore()
+        if self._leaving:
+            session.worker.cancel(lambda job: not job.writes)
+            self.note.setText("The window will close when its files are written.")
+
+    @property
+    def _agreed_to_leave(self) -> bool:
+        return self._leaving is not None and self._leaving.document is self.session.document
+
+    def _close_if_written(self) -> None:
+        if self._leaving and not self.session.worker.writing:
+            QTimer.singleShot(0, self, self._close_as_agreed)
+
+    def _close_as_agreed(self) -> None:
+        """Whoever has gone on working has changed their mind."""
+        if self._agreed_to_leave:
+            self.close()
+        else:
+            self._leaving = None
+
+    def _stay_open(self, problem: str) -> None:
+        if problem:
+            self._leaving = None
 
     def shut_down(self) -> None:
         """Ends the worker before the views go. If the user was never asked, their changes stay recoverable."""
-        if self.session.worker.isRunning():
-            self.session.worker.stop()
-            self.projects.close(keep_backup=not self._may_close)
+        if self.session.worker.running:
+            self.projects.close(keep_backup=not self._agreed_to_leave)
             if self.viewport:
                 self.viewport.plotter.close()

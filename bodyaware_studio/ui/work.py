@@ -1,7 +1,9 @@
 """What the window's commands do on the worker. This is imported there, as it brings in everything heavy."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from bodyaware_studio.body.builder import BodyBuilder
@@ -12,25 +14,51 @@ from bodyaware_studio.exporting.writer import Subject, export
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
-from bodyaware_studio.files.project import open_project, save_project
-from bodyaware_studio.files.smpl_model import read_smpl_model
+from bodyaware_studio.files.project import save_project
+from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.comparison import chair_named, compare
-from bodyaware_studio.pipeline.document import Document, side_label
+from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.document import Document, ModelFile, side_label
 from bodyaware_studio.pipeline.groups import Standing, rank_chairs, shared_code, spokespeople
 from bodyaware_studio.pipeline.refine import Refined, refine
 from bodyaware_studio.pipeline.request import VARIANTS
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.ui.builders import Builders
+
+_log = logging.getLogger(__name__)
+use_one_thread()  # here it runs once, and before any lane computes
+
+
+class SharingStudio(Studio):
+    """Borrows its builder, which is slow to make, and only when a body is first needed."""
+
+    def __init__(self, find_builder: Callable[[], BodyBuilder]) -> None:
+        super().__init__()
+        self._find_builder = find_builder
+
+    @cached_property
+    def builder(self) -> BodyBuilder:
+        return self._find_builder()
 
 
 def save(studio: Studio, watch: Watch, path: Path, document: Document) -> None:
-    remembered = {document.origin(variant): chair_named(studio, document, variant) for variant in VARIANTS}
+    remembered = {}
+    for variant in VARIANTS:
+        try:
+            remembered[document.origin(variant)] = chair_named(studio, document, variant)
+        except Exception as error:  # such as a missing body model; what the user set must be saved all the same
+            _log.warning("The project is saved without its %s chair, which could not be made: %s", variant, error)
     save_project(path, replace(document, remembered=remembered))
 
 
-def load(studio: Studio, watch: Watch, path: Path) -> Document:
-    return open_project(path)
+def back_up(studio: Studio, watch: Watch, path: Path, document: Document | None) -> None:
+    """Makes no chairs, so that it takes little from a drag. With no document, it removes the backup."""
+    if document:
+        save_project(path, document)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def load_people(studio: Studio, watch: Watch, path: Path) -> tuple[list[Person], list[str]]:
@@ -46,9 +74,11 @@ def save_pose(studio: Studio, watch: Watch, path: Path, document: Document) -> N
     write_pose(path, document.pose)
 
 
-def use_body_model(studio: Studio, watch: Watch, path: Path | None) -> None:
+def load_body_model(
+    studio: Studio, watch: Watch, builders: Builders, path: Path, wanted: ModelFile | None
+) -> ModelFile:
     watch.step("Preparing the body model", 0.3)
-    studio.use_builder(BodyBuilder(read_smpl_model(path) if path else None))
+    return builders.read(path, wanted)
 
 
 def load_chair(
@@ -59,6 +89,15 @@ def load_chair(
         return read_chair(path, FileFrame(*answers))
     except UnclearFrameError as question:
         return question
+
+
+def measured(studio: Studio, watch: Watch, person: Person, name: str) -> float:
+    return studio.body(person).measured(name)
+
+
+def sizes_on_right(studio: Studio, watch: Watch, document: Document) -> dict[str, float]:
+    seat = studio.prepared(chair_named(studio, document, document.sides[1])).seat
+    return dimensions(seat) if seat else {}
 
 
 def conditioned(studio: Studio, watch: Watch, document: Document) -> Chair:
@@ -107,7 +146,7 @@ def write_export(
         write_ranking(path, standings or ranking(studio, watch, document))
     else:
         titles = [
-            f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else name
+            f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else document.label(name)
             for name in document.sides
         ]
         export(kind, path, Subject(compare(studio, document, watch=watch).results, titles, units, scale, standings))

@@ -1,18 +1,24 @@
-"""The one thread that computes."""
+"""The threads that compute, and their queues."""
 
 import ctypes
+import importlib
 import logging
 import platform
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from functools import lru_cache, partial
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QThread, Signal
+from PySide6.QtCore import QObject, QThread, Signal
 
 from bodyaware_studio.errors import Cancelled, StudioError
+from bodyaware_studio.pipeline.document import ModelFile
 from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.ui.builders import Builders
+from bodyaware_studio.ui.revision import Revision
 
 if TYPE_CHECKING:
     from bodyaware_studio.pipeline.studio import Studio
@@ -20,6 +26,19 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 _TRIM_EVERY = 20  # jobs
 _STACK_BYTES = 16 << 20  # macOS's default of 512 KB is too small for BLAS
+
+
+def heavy_work() -> ModuleType:
+    """`ui.work`. Only the worker's threads import it, so that the window shows while torch loads."""
+    return importlib.import_module("bodyaware_studio.ui.work")
+
+
+class Lane(Enum):
+    """Each has a thread, so that no job waits for one in another lane."""
+
+    QUICK = auto()  # live results, imports and exports
+    SEARCH = auto()  # refining and ranking
+    FILES = auto()  # saves and backups
 
 
 class Priority(IntEnum):
@@ -31,110 +50,159 @@ class Priority(IntEnum):
 
 @dataclass(eq=False)
 class Job:
-    """`work` runs on the worker, `done` on the GUI thread. A job replaces any that waits in the same `slot`."""
+    """`work` runs on the worker, with a studio of the revision's body model; `done` and `failed` on the GUI thread.
 
+    A job replaces any that waits in the same `slot`. One that `writes` a file outlives its project and the window.
+    """
+
+    revision: Revision
     work: Callable[["Studio", Watch], Any]
     done: Callable[[Any], None]
+    failed: Callable[[str], None]
+    lane: Lane = Lane.QUICK
     priority: Priority = Priority.TASK
     slot: str = ""
-    failed: Callable[[str], None] | None = None
-    cancellable: bool = True
-    watch: Watch = field(default_factory=Watch)
+    writes: bool = False
+    watch: Watch = field(default_factory=Watch, init=False)
+    result: Any = field(default=None, init=False)
+    problem: str = field(default="", init=False)
+    ended: threading.Event = field(default_factory=threading.Event, init=False)
+
+    @property
+    def awaited(self) -> bool:
+        """Whether the user is waiting for it."""
+        return self.priority <= Priority.LIVE
 
 
-class Worker(QThread):
+class _Thread(QThread):
+    def __init__(self, serve: Callable[[], None]) -> None:
+        super().__init__()
+        self.setStackSize(_STACK_BYTES)
+        self._serve = serve
+
+    def run(self) -> None:
+        self._serve()
+
+
+class Worker(QObject):
     progressed = Signal(str, float)
-    failed = Signal(str)
-    drained = Signal()  # nothing that the user waits for is left
-    _ended = Signal(object, object, object)
+    settled = Signal()  # a job that the user waited for has ended or been cancelled
+    _ended = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.setStackSize(_STACK_BYTES)
+        self.builders = Builders()
+        self._threads = [_Thread(partial(self._serve, lane)) for lane in Lane]
+        # A studio is for one thread at a time, so each lane has its own.
+        self._studios = {lane: lru_cache(2)(self._new_studio) for lane in Lane}
         self._waiting: list[Job] = []
         self._unfinished: list[Job] = []  # the GUI thread's own list: submitted, and not yet delivered
         self._change, self._stopping = threading.Condition(), False
         self._ended.connect(self._deliver)
 
     @property
+    def running(self) -> bool:
+        return any(thread.isRunning() for thread in self._threads)
+
+    @property
     def busy(self) -> bool:
-        return any(job.priority <= Priority.LIVE for job in self._unfinished)
+        return any(job.awaited for job in self._unfinished)
+
+    @property
+    def writing(self) -> bool:
+        """Whether a file that the user asked for is still to be written."""
+        return any(job.awaited and job.writes for job in self._unfinished)
 
     @property
     def idle(self) -> bool:
         return not self._unfinished
 
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
     def submit(self, job: Job) -> None:
-        if job.priority <= Priority.LIVE:
+        if job.awaited:
             job.watch = Watch(self.progressed.emit)
         with self._change:
             self._drop([other for other in self._waiting if job.slot and other.slot == job.slot])
             self._waiting.append(job)
             self._unfinished.append(job)
-            self._change.notify()
+            self._change.notify_all()
 
-    def cancel(self, which: Callable[[Job], bool] = lambda job: job.priority <= Priority.LIVE) -> None:
+    def cancel(self, which: Callable[[Job], bool]) -> None:
         with self._change:
-            chosen = [job for job in self._unfinished if job.cancellable and which(job)]
+            chosen = [job for job in self._unfinished if which(job)]
             for job in chosen:
                 job.watch.cancel()
             self._drop([job for job in chosen if job in self._waiting])
-        if not self.busy:
-            self.drained.emit()
+        self.settled.emit()
+
+    def finish(self, lane: Lane) -> None:
+        """Blocks until all of the lane's jobs have ended and been delivered."""
+        while job := next((job for job in self._unfinished if job.lane is lane), None):
+            self._wait_for(job)
+            self._deliver(job)
 
     def stop(self) -> None:
-        """Returns when the thread has ended. Saves and exports that were asked for are finished first."""
-        self.cancel(lambda _: True)
+        """Returns when the threads have ended. They finish writing first."""
+        self.cancel(lambda job: not job.writes)
         with self._change:
             self._stopping = True
-            self._change.notify()
-        self.wait()
+            self._change.notify_all()
+        for thread in self._threads:
+            thread.wait()
+
+    def _wait_for(self, job: Job) -> None:
+        job.ended.wait()
 
     def _drop(self, jobs: list[Job]) -> None:
         for job in jobs:
             self._waiting.remove(job)
             self._unfinished.remove(job)
 
-    def _next(self) -> Job | None:
+    def _take(self, lane: Lane) -> Job | None:
+        job = min((job for job in self._waiting if job.lane is lane), key=lambda job: job.priority, default=None)
+        if job:
+            self._waiting.remove(job)
+        return job
+
+    def _next(self, lane: Lane) -> Job | None:
         with self._change:
-            self._change.wait_for(lambda: self._waiting or self._stopping)
-            job = min(self._waiting, key=lambda job: job.priority, default=None)
-            if job:
-                self._waiting.remove(job)
+            while not (job := self._take(lane)) and not self._stopping:
+                self._change.wait()
             return job
 
-    def run(self) -> None:
-        # Imported here, so that the window shows while torch loads.
-        from bodyaware_studio.networks import use_one_thread
-        from bodyaware_studio.pipeline.studio import Studio
-
-        use_one_thread()
-        studio = Studio()
-        for number, job in enumerate(iter(self._next, None), 1):
+    def _serve(self, lane: Lane) -> None:
+        for number, job in enumerate(iter(partial(self._next, lane), None), 1):
             if number % _TRIM_EVERY == 0 and platform.libc_ver()[0] == "glibc":
                 ctypes.CDLL(None).malloc_trim(0)  # it would keep, for each thread, the most that thread ever used
-            result, problem = None, None
-            try:
-                result = job.work(studio, job.watch)
-            except Cancelled:
-                job.watch.cancel()
-            except StudioError as error:
-                problem = str(error)
-            except Exception as error:  # a fault of ours must not cost the user their work
-                _log.exception("A computation failed")
-                problem = (
-                    f"Something went wrong inside the program ({type(error).__name__}: {error}). Your work is "
-                    "unchanged."
-                )
-            self._ended.emit(job, result, problem)
+            self._perform(job)
+            self._ended.emit(job)
 
-    def _deliver(self, job: Job, result: Any, problem: str | None) -> None:
-        self._unfinished.remove(job)
-        if self._stopping:
+    def _new_studio(self, model: ModelFile | None) -> "Studio":
+        studio: Studio = heavy_work().SharingStudio(partial(self.builders.of, model))
+        return studio
+
+    def _perform(self, job: Job) -> None:
+        try:
+            job.result = job.work(self._studios[job.lane](job.revision.document.body_model), job.watch)
+        except Cancelled:
+            job.watch.cancel()
+        except StudioError as error:
+            job.problem = str(error)
+        except Exception as error:  # a fault of ours must not cost the user their work
+            _log.exception("A computation failed")
+            job.problem = (
+                f"Something went wrong inside the program ({type(error).__name__}: {error}). Your work is unchanged."
+            )
+        job.ended.set()
+
+    def _deliver(self, job: Job) -> None:
+        if self._stopping or job not in self._unfinished:  # `finish` may have been first
             return
-        if problem:
-            (job.failed or self.failed.emit)(problem)
-        elif not job.watch.cancelled:
-            job.done(result)
-        if job.priority <= Priority.LIVE and not self.busy:
-            self.drained.emit()
+        self._unfinished.remove(job)
+        if not job.watch.cancelled:
+            job.failed(job.problem) if job.problem else job.done(job.result)
+        if job.awaited:
+            self.settled.emit()

@@ -1,8 +1,10 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 
-from bodyaware_studio.ui import dialogs
+from bodyaware_studio.ui import dialogs, work
 from bodyaware_studio.ui.window import MainWindow
 
 PATIENCE_MS = 240_000  # a first start compiles
@@ -13,6 +15,8 @@ class User:
 
     def __init__(self, qtbot, monkeypatch):
         self._qtbot, self._monkeypatch, self.windows = qtbot, monkeypatch, []
+        self.released = threading.Event()
+        self.released.set()
 
     def start(self, project=None):
         self.windows.append(window := MainWindow(project))
@@ -22,11 +26,33 @@ class User:
         self.wait()
         return window
 
+    def hold(self, name):
+        """Keeps that function of the worker's from starting until `release`, as a long search would keep its thread."""
+        real = getattr(work, name)
+        self.released.clear()
+        self._monkeypatch.setattr(work, name, lambda *arguments: self.released.wait() and real(*arguments))
+
+    def release(self):
+        self.released.set()
+        self.wait()
+
+    def until(self, holds):
+        self._qtbot.waitUntil(holds, timeout=PATIENCE_MS)
+
+    def answer(self, about_changes):
+        self._monkeypatch.setattr(dialogs, "ask_about_changes", lambda _: about_changes)
+
     def wait(self, for_everything=False):
         worker = self.windows[-1].session.worker
+        if not self.released.is_set():
+            return
         self._qtbot.waitUntil(lambda: worker.idle if for_everything else not worker.busy, timeout=PATIENCE_MS)
 
-    def click(self, widget):
+    def pick(self, *paths):
+        self._monkeypatch.setattr(dialogs, "_answer", lambda _: list(paths))
+
+    def click(self, widget, *paths):
+        self.pick(*paths)
         widget.click()
         self.wait()
 
@@ -42,7 +68,7 @@ class User:
         self.wait()
 
     def command(self, name, *paths):
-        self._monkeypatch.setattr(dialogs, "_answer", lambda _: list(paths))
+        self.pick(*paths)
         self.windows[-1].menus.actions[name].trigger()
         self.wait()
 
@@ -63,8 +89,9 @@ def home(tmp_path, monkeypatch):
 def user(display, home, qtbot, qapp, monkeypatch):
     qapp.setOrganizationName("bodyaware-studio-tests")
     yield (user := User(qtbot, monkeypatch))
+    user.released.set()
     for window in user.windows:
         window.shut_down()
         window.hide()
         window.deleteLater()
-        assert window.session.worker.isFinished()
+        assert not window.session.worker.running

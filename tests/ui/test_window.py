@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from PySide6.QtWidgets import QToolTip
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.training.evaluation.published import plain_chair
-from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.import_dialog import ImportDialog
 from bodyaware_studio.ui.views import View
 
@@ -44,7 +44,7 @@ def test_the_main_job(user, tmp_path):
     assert window.session.is_current
     assert unconditioned == first_numbers[0] and int(conditioned[:3]) > int(first_numbers[1][:3]) + 10
     assert np.abs(picture(window) - first_picture).mean() > 0.5
-    user.command("The conditioned chair", tmp_path / "chair.glb")
+    user.command("The chair on the right", tmp_path / "chair.glb")
     assert trimesh.load_mesh(tmp_path / "chair.glb").bounds == pytest.approx(
         window.session.result.comparison.chairs[1].solid.bounds, abs=1e-6
     )
@@ -148,7 +148,7 @@ def test_refusals_keep_the_last_good_design_and_undo_steps_back(user):
     shown = user.reads("Discomfort")
     for text in ("17", "tall"):
         user.type(row, text)
-        assert "Stature" in window.banner.message.text()
+        assert "Stature" in window.notices.complaint.message.text()
         assert (row.box.text(), user.reads("Discomfort")) == ("170.0", shown)
     row.slider.setSliderDown(True)
     for position in range(1710, 1900, 10):
@@ -174,7 +174,7 @@ def test_refusals_keep_the_last_good_design_and_undo_steps_back(user):
     assert QToolTip.text().endswith("kPa")
 
 
-def test_projects_save_open_and_recover(user, tmp_path, monkeypatch):
+def test_projects_save_open_and_recover(user, tmp_path):
     window, path = user.start(), tmp_path / "client.bodyaware"
     user.type(window.body.rows["stature"], "181")
     user.click(window.chair.pin)
@@ -182,19 +182,33 @@ def test_projects_save_open_and_recover(user, tmp_path, monkeypatch):
     saved = user.reads("Discomfort")
     assert not window.projects.changed and window.projects.recent == [path]
     user.type(window.body.rows["stature"], "150")
-    monkeypatch.setattr(dialogs, "ask_about_changes", lambda _: "cancel")
+    user.answer("cancel")
     assert not window.close()
-    monkeypatch.setattr(dialogs, "ask_about_changes", lambda _: "discard")
+    user.answer("discard")
     (damaged := tmp_path / "damaged.bodyaware").write_bytes(path.read_bytes()[:900])
     user.command("Open", damaged)
-    assert "damaged" in window.banner.message.text()
+    assert "damaged" in window.notices.complaint.message.text()
     assert (window.projects.path, window.body.rows["stature"].box.text()) == (path, "150.0")
-    window.projects.back_up()
-    user.wait(for_everything=True)
     window.shut_down()  # without being asked about the changes, as in a crash
 
     second = user.start(path)
     assert (user.reads("Discomfort"), second.chair.shelf.count()) == (saved, 1)
-    user.click(second.recovery.buttons["Recover"])
+    user.click(second.notices.recovery.buttons["Recover"])
     assert second.body.rows["stature"].box.text() == "150.0"
     assert second.projects.changed
+
+
+def test_the_3d_map_reports_a_pressure_above_the_top_of_its_colours(user):
+    window = user.start()
+    viewport, scene, pointed = window.viewport, window.session.result.scene, []
+    flat = [
+        replace(stage, mats=tuple(replace(mat, kpa=np.full_like(mat.kpa, 3 * scene.top_kpa)) for mat in stage.mats))
+        for stage in scene.stages
+    ]
+    viewport.show_scene(replace(scene, stages=tuple(flat)))
+    viewport.plotter.render()
+    viewport.pointed.connect(pointed.append)
+    for y in range(0, viewport.height(), 20):
+        viewport.plotter.iren.interactor.SetEventPosition(viewport.width() // 4, y)
+        viewport.plotter.iren.interactor.MouseMoveEvent()
+    assert pointed and pointed == pytest.approx([3 * scene.top_kpa] * len(pointed))

@@ -8,14 +8,14 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement, Person
+from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.render.look import TAPE
 from bodyaware_studio.ui.panels.panel import Panel
-from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, folded, label, qt_image, scrolling, side_by_side
-from bodyaware_studio.ui.worker import Job, Priority
+from bodyaware_studio.ui.worker import Priority
 
 if TYPE_CHECKING:
     from bodyaware_studio.pipeline.studio import Studio
@@ -27,6 +27,15 @@ _PRESETS = [(sex, percent) for sex in SEXES for percent in (5, 50, 95)]
 
 def _scale(name: str, imperial: bool) -> Scale:
     return Scale.of((("cm", "in"), ("kg", "lb"))[name == "weight"][imperial])
+
+
+def _sitter(document: Document) -> object:
+    """All that the estimates depend on, and whose they are."""
+    return document.current, document.person, document.body_model
+
+
+def _who(document: Document) -> object:
+    return document.current, document.person.name
 
 
 class MeasurementRow(NumberRow):
@@ -122,21 +131,28 @@ class BodyPanel(Panel):
         self.session.edit(lambda document: document.with_person(replace(document.person, **fields)))  # type: ignore[arg-type]
 
     def _pin(self, name: str, pinned: bool) -> None:
-        entered = {key: value for key, value in self.session.document.person.entered.items() if key != name}
-        if pinned and self.session.result:
-            entered[name] = round(self.session.result.comparison.body.measured(name), 3)
-        self._change_person(entered=entered)
+        """The estimate shown may be from before the last change, or another person's. It is then measured afresh."""
+        session, person = self.session, self.session.document.person
+
+        def pin_at(value: float) -> None:
+            session.edit(lambda document: _with_measurement(name, document, round(value, 3)))
+
+        if not pinned:
+            self._change_person(entered={key: value for key, value in person.entered.items() if key != name})
+        elif result := session.result_for(_sitter):
+            pin_at(result.comparison.body.measured(name))
+        else:
+            late = f"{MEASUREMENTS[name].label} was not pinned, as the person changed before it was measured."
+            session.run(call(lambda work: work.measured, person, name), pin_at, _sitter, late)
         self._show()
 
     def _use_preset(self, row: int) -> None:
-        def apply(person: Person) -> None:
-            self._change_person(sex=person.sex, entered=person.entered)
+        from bodyaware_studio.body.population import Population  # it brings in scipy, which would slow the start
 
         self.presets.setCurrentIndex(0)
         if row:
-            self.session.worker.submit(
-                Job(lambda studio, _: studio.builder.population.percentile(*_PRESETS[row - 1]), apply)
-            )
+            preset = Population.load().percentile(*_PRESETS[row - 1])
+            self._change_person(sex=preset.sex, entered=preset.entered)
 
     def _ask_for_tape(self) -> None:
         name, result = self._in_hand, self.session.result
@@ -148,11 +164,11 @@ class BodyPanel(Panel):
 
         self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
         if result:
-            self.session.worker.submit(Job(draw, self.tape.show_guide, Priority.HINT, "tape"))
+            self.session.run(draw, self.tape.show_guide, priority=Priority.HINT, slot="tape")
 
     def _show(self) -> None:
         person, units = self.session.document.person, self.session.display.units
-        body = self.session.result.comparison.body if self.session.result else None
+        body = result.comparison.body if (result := self.session.result_for(_who)) else None
         unmet = body.unmet if body and body.person == person else []
         self.sex.setCurrentIndex(_SEX_CHOICES.index(person.sex))
         for name, row in self.rows.items():

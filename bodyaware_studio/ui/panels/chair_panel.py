@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QListWidget, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, LOCK_RANGES, Locks
 from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
-from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import NumberRow, Scale, button, choice, folded, label, scrolling, side_by_side
 
 _USUAL_FOAM_MM = 50.0
@@ -24,6 +24,15 @@ def _with_surface(document: Document, **fields: float) -> Document:
 def _with_lock(name: str, document: Document, value: float | None) -> Document:
     others = {key: held for key, held in document.locks.values.items() if key != name}
     return replace(document, locks=Locks(others if value is None else others | {name: value}))
+
+
+def _chair_on_right(document: Document) -> object:
+    return document.chair_identity(document.sides[1])
+
+
+def _lockable(name: str, sizes: dict[str, float]) -> float:
+    low, high = LOCK_RANGES[name]
+    return min(max(round(sizes.get(name, low), 3), low), high)
 
 
 class ChairPanel(Panel):
@@ -61,7 +70,9 @@ class ChairPanel(Panel):
         self.shelf = QListWidget()
         self.shelf.setAccessibleName("Kept chairs")
         self.shelf.setFixedHeight(78)
-        self.shelf.itemActivated.connect(lambda item: session.edit(lambda document: document.with_side(1, item.text())))
+        self.shelf.itemActivated.connect(
+            lambda item: session.edit(lambda document: document.with_side(1, self._name(item)))
+        )
         self.pin = button("Pin", "Keep the conditioned chair, to compare with later ones.", tasks.pin)
         self.remove = button("Remove", "Take the selected chair off the list.", self._remove)
         self.program = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
@@ -93,18 +104,32 @@ class ChairPanel(Panel):
             else Scale.of("mm", 0)
         )
 
-    def _size(self, name: str) -> float:
-        """The locked value, or else the right chair's own."""
-        own = self.session.result.sizes.get(name) if self.session.result else None
-        low, high = LOCK_RANGES[name]
-        return self.session.document.locks.values.get(name, min(max(round(own or low, 3), low), high))
-
     def _lock(self, name: str, held: bool) -> None:
-        self.session.edit(lambda document: _with_lock(name, document, self._size(name) if held else None))
+        """Locks the right chair's own size. If the sizes shown are an earlier chair's, it is measured afresh."""
+        session = self.session
+
+        def lock_at(sizes: dict[str, float]) -> None:
+            session.edit(lambda document: _with_lock(name, document, _lockable(name, sizes)))
+
+        if not held:
+            session.edit(lambda document: _with_lock(name, document, None))
+        elif result := session.result_for(_chair_on_right):
+            lock_at(result.sizes)
+        else:
+            session.run(
+                call(lambda work: work.sizes_on_right, session.document),
+                lock_at,
+                lambda document: (_chair_on_right(document), document.locks.values.get(name)),
+                f"{self.locks[name][0].title.text()} was not locked, as it changed before it was measured.",
+            )
+        self._show()
+
+    def _name(self, item: QListWidgetItem) -> str:
+        return list(self.session.document.shelf)[self.shelf.row(item)]
 
     def _remove(self) -> None:
         if item := self.shelf.currentItem():
-            self.session.edit(lambda document: document.without_kept(item.text()))
+            self.session.edit(lambda document: document.without_kept(self._name(item)))
 
     def _show(self) -> None:
         document = self.session.document
@@ -117,14 +142,16 @@ class ChairPanel(Panel):
             row.setVisible(surface.foam_mm > 0)
             row.show_value(value, scale)
         self.footrest.show_value(document.support.footrest, self._scale(""))
+        result = self.session.result
         for name, (row, held) in self.locks.items():
-            row.show_value(self._size(name), self._scale(name))
+            own = _lockable(name, result.sizes if result else {})
+            row.show_value(document.locks.values.get(name, own), self._scale(name))
             held.setChecked(name in document.locks.values)
-        if list(document.shelf) != [self.shelf.item(row).text() for row in range(self.shelf.count())]:
+        labels = [document.label(name) for name in document.shelf]
+        if labels != [self.shelf.item(row).text() for row in range(self.shelf.count())]:
             self.shelf.clear()
-            self.shelf.addItems(list(document.shelf))
+            self.shelf.addItems(labels)
         self.remove.setEnabled(bool(document.shelf))
-        if self.session.result:
-            self.program.setPlainText(
-                self.session.result.comparison.chairs[1].program or "Only chairs of the parts generator have one."
-            )
+        self.program.setPlainText(
+            (result.comparison.chairs[1].program or "Only chairs of the parts generator have one.") if result else ""
+        )

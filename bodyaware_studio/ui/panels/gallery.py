@@ -11,7 +11,7 @@ from bodyaware_studio.pipeline.request import LARGEST_SEED, Design
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import qt_image
-from bodyaware_studio.ui.worker import Job, Priority
+from bodyaware_studio.ui.worker import Priority
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -64,7 +64,7 @@ class Gallery(QListWidget):
         self.setCurrentRow(document.seed - first)
         for row in sorted(set(range(self.count())) - self._drawn):
             work = partial(_thumbnail, Design(document.generator, first + row))
-            self._session.worker.submit(Job(work, partial(self._place, self._page, row), Priority.IDLE, f"style {row}"))
+            self._session.run(work, partial(self._place, self._page, row), priority=Priority.IDLE, slot=f"style {row}")
 
     def _place(self, page: tuple[str, int], row: int, picture: "Image") -> None:
         if page == self._page:

@@ -80,9 +80,10 @@ class GroupPanel(Panel):
         if not self._tasks.standings:
             self.ranking.clear()
             self.verdict.setText("Rank the chairs to see who fits which.")
+        elif not self.ranking.topLevelItemCount():  # an undo has made it hold again
+            self._show_ranking()
 
     def _show_ranking(self) -> None:
-        self._show()
         self.ranking.clear()
         for standing in self._tasks.standings:
             mean = f"{standing.mean_discomfort:.2f}" if standing.seated else "–"

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bodyaware_studio.pipeline.document import side_label
 from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT
@@ -75,6 +74,7 @@ class ResultsPanel(QWidget):
     def show_result(self) -> None:
         self._mark_staleness()
         if (result := self._session.result) is None:
+            self._clear()
             return
         if not result.rows:
             self.words.setText("These pressures are out of date. Press Sit body.")
@@ -84,7 +84,7 @@ class ResultsPanel(QWidget):
         for title, name, maps, stage in zip(
             self._titles, result.comparison.document.sides, self.maps, result.scene.stages, strict=True
         ):
-            title.setText(side_label(name))
+            title.setText(result.comparison.document.label(name))
             for flat, mat in zip(maps, stage.mats or (None, None), strict=True):
                 flat.show_mat(mat, result.scene.top_kpa)
         if list(self.cells) != [(row.group, row.label) for row in result.rows]:
@@ -95,6 +95,14 @@ class ResultsPanel(QWidget):
                 item.setText(column, text)
             item.setToolTip(0, row.note)
             item.setForeground(3, QBrush(QColor((self.theme.faint, self.theme.good, self.theme.bad)[row.better])))
+
+    def _clear(self) -> None:
+        self._lay_out([])
+        self.words.clear()
+        for title, maps in zip(self._titles, self.maps, strict=True):
+            title.clear()
+            for flat in maps:
+                flat.show_mat(None, 0.0)
 
     def _lay_out(self, rows: list["Row"]) -> None:
         scrolled = self.table.verticalScrollBar().value()

@@ -1,0 +1,34 @@
+"""Which project, in which state, a piece of work belongs to. Knows no Qt."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.ui.history import History
+
+Part = Callable[[Document], object]
+"""Picks out of a document what some result depends on."""
+
+
+def nothing(_: Document) -> None:
+    """The part that a result depends on if it suits every revision of its project."""
+
+
+@dataclass(eq=False)
+class Project:
+    """What lasts from one New or Open to the next."""
+
+    history: History
+    saved: Document | None  # what would be no loss to leave; None for recovered work
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, document: Document, path: Path | None = None) -> "Project":
+        return cls(History(document), document, path)
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    project: Project
+    document: Document
