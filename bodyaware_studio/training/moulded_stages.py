@@ -22,6 +22,7 @@ from bodyaware_studio.training.limb_samples import LimbPattern, LimbSamples, lim
 from bodyaware_studio.training.parts_stage import CORPUS, train_vae
 from bodyaware_studio.training.run import Run
 
+TEACHER_CHECKPOINT = "moulded-corpus"
 _BATCH, _POOL, _STEPS_PER_POOL = 32, 512, 40
 _POINTS_PER_LIMB = 48
 _CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
@@ -29,7 +30,7 @@ _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
 def _teacher(run: Run) -> tuple[PartsGenerator, list[LimbPattern]]:
-    teacher = train_vae(run, "moulded-corpus", MOULDED_FAMILIES)
+    teacher = train_vae(run, TEACHER_CHECKPOINT, MOULDED_FAMILIES)
     torch.manual_seed(run.seed)
     return teacher, limb_patterns(teacher.blueprint(torch.randn(400, CODE_SIZE)), run.seed)
 

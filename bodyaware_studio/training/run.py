@@ -1,6 +1,7 @@
 """One training run: where it reads, checkpoints and publishes, and the loop that all networks share."""
 
 import hashlib
+import io
 import json
 import logging
 import math
@@ -16,7 +17,8 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.files.atomic import replacing, write_bytes
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.networks import with_cpu_fallback
 from bodyaware_studio.shipped import card_path, weights_path
 from bodyaware_studio.training.workers import Workers, with_progress
 from bodyaware_studio.versions import FINGERPRINT
@@ -85,14 +87,12 @@ class Run:
 
         `loss_at` is given the share of training done, and must put its batch on `self.device`.
         """
-        try:
-            self._optimise(name, network.to(self.device), loss_at, steps, rate, decay)
-        except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
-            if self.device.type == "cpu":
-                raise
-            _log.warning("The GPU failed (%s). Carrying on with the CPU.", str(error).splitlines()[0])
-            self.device = torch.device("cpu")
-            self._optimise(name, network.cpu(), loss_at, steps, rate, decay)
+
+        def optimise_on(device: torch.device) -> None:
+            self.device = device
+            self._optimise(name, network.to(device), loss_at, steps, rate, decay)
+
+        with_cpu_fallback(optimise_on, self.device)
         network.cpu()
 
     def _optimise(
@@ -118,10 +118,11 @@ class Run:
             optimiser.step()
             losses.append(loss.item())
             if step == steps - 1 or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                with replacing(path) as stream:
-                    torch.save(
-                        {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, stream
-                    )
+                content = io.BytesIO()  # on a full disk, torch's own writer hides the cause
+                torch.save(
+                    {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, content
+                )
+                write_bytes(path, content.getvalue())
                 _log.info("%s: step %d of %d, loss %.4g", name, step + 1, steps, np.mean(losses))
                 saved_at, losses = time.monotonic(), []
 

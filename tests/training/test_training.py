@@ -1,7 +1,10 @@
 import csv
+import hashlib
 import json
 import logging
 import os
+import pickle
+import shutil
 
 import numpy as np
 import pytest
@@ -17,7 +20,8 @@ from bodyaware_studio.training.evaluation.published import plain_chair
 from bodyaware_studio.training.people import varied_presets
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.sit_records import SitJob, run_sits
-from bodyaware_studio.training.surveys import ANSUR_COLUMNS, read_ansur
+from bodyaware_studio.training.stages import STAGES
+from bodyaware_studio.training.surveys import ANSUR_COLUMNS, Survey
 from bodyaware_studio.training.workers import Workers
 
 
@@ -59,10 +63,46 @@ def train(command, data, monkeypatch):
     load_generator.cache_clear()
 
 
-def test_held_out_people_are_never_trained_on(data):
-    survey = read_ansur(data)
-    assert len(survey.held_out()) > 0.08 * len(survey)
-    assert not set(survey.held_out().ids) & set(survey.training().ids)
+class HandedOverError(Exception):
+    pass
+
+
+def work_of(stage, data, checkpoints):
+    """A digest of all that the stage hands to its workers, which is all that it learns of people."""
+
+    class Watcher(Workers):
+        def map(self, function, jobs, label):
+            people = [job.people if isinstance(job, SitJob) else job for job in jobs]
+            raise HandedOverError(hashlib.sha256(pickle.dumps(people)).hexdigest())
+
+    with pytest.raises(HandedOverError) as handed:
+        STAGES[stage](Run(data, checkpoints, workers=Watcher()))
+    return str(handed.value)
+
+
+def poisoned(data, folder, survey, digit):
+    """A copy in which the survey's subjects whose number ends in `digit` are other people."""
+    shutil.copytree(data, folder)
+    for path in (folder / survey).iterdir():
+        rows = list(csv.DictReader(path.read_text().splitlines()))
+        for number, row in enumerate(rows):
+            if int(row.get("SubjectId", number)) % 10 == digit:
+                row |= {column: 1.01 * float(value) for column, value in row.items() if column != "SubjectId"}
+        with path.open("w", newline="") as stream:
+            csv.writer(stream).writerows([rows[0], *(row.values() for row in rows)])
+    return folder
+
+
+@pytest.mark.parametrize("survey", ["ansur2", "nhanes"])
+@pytest.mark.parametrize("stage", ["population", "slices", *(name for name in STAGES if "conditioning" in name)])
+def test_held_out_people_are_never_trained_on(data, tmp_path, monkeypatch, stage, survey):
+    held_out, trained_on = (poisoned(data, tmp_path / str(digit), survey, digit) for digit in (5, 4))
+    clean = work_of(stage, data, tmp_path)
+    assert work_of(stage, held_out, tmp_path) == clean
+    # The watch does see both a change to the people who are trained on, and a leak.
+    assert work_of(stage, trained_on, tmp_path) != clean
+    monkeypatch.setattr(Survey, "training", lambda whole: whole)
+    assert work_of(stage, held_out, tmp_path) != work_of(stage, data, tmp_path)
 
 
 def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):
@@ -72,6 +112,7 @@ def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):
     assert json.loads((tmp_path / "out" / "population.card.json").read_text())["scores"]["mean_fitting_error_mm"] < 4
     assert "done already" in train("slices").err
     assert "--restart" in train("slices", "--seed", 1).err
+    assert (tmp_path / "checkpoints" / "population-bodies.safetensors").exists()  # the name that a restart drops
 
 
 def test_the_generator_stages_take_own_meshes_and_the_papers_loss(train, tmp_path):
@@ -85,6 +126,8 @@ def test_the_generator_stages_take_own_meshes_and_the_papers_loss(train, tmp_pat
     assert "--target paper" in (tmp_path / "out" / "parts-shape-warp.card.json").read_text()
     assert "own meshes" in (tmp_path / "out" / "points-generator.card.json").read_text()
     assert load_generator("implicit").surface_points(code_for(0)).isfinite().all()
+    restarted = train("implicit-generator", "--restart", "--width", 32)
+    assert "moulded-corpus: step 300 of 300" in restarted.err
 
 
 def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
@@ -101,6 +144,22 @@ def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
         Run(tmp_path, tmp_path).optimise("line", network, loss, 10, 0.1)
     Run(tmp_path, tmp_path).optimise("line", network, loss, 10, 0.1)
     assert seen == [0, 1, 2, 3, *range(3, 10)]
+
+
+def test_a_full_mps_device_hands_training_to_the_cpu(tmp_path, monkeypatch):
+    network, run, seen = torch.nn.Linear(1, 1), Run(tmp_path, tmp_path, device=torch.device("mps")), []
+    monkeypatch.setattr(network, "to", lambda device: network)
+
+    def loss(done):
+        seen.append(run.device.type)
+        if run.device.type == "mps":
+            raise RuntimeError("MPS backend out of memory (MPS allocated: 9.01 GB)")
+        return network.weight.square().sum()
+
+    run.optimise("line", network, loss, 2, 0.1)
+    assert seen == ["mps", "cpu", "cpu"]
+    with pytest.raises(RuntimeError, match="shape"):  # on the CPU there is nothing to fall back to
+        run.optimise("other", network, lambda done: network(torch.zeros(3)), 2, 0.1)
 
 
 def test_sits_on_a_cluster_match_local_ones(man):
