@@ -143,6 +143,12 @@ def test_an_axis_may_start_with_a_minus(words, up, front):
     assert (arguments.up, arguments.front, arguments.chairs) == (up, front, ["oak.obj"])
 
 
+def test_a_chair_saved_upside_down_is_read_as_described(command, people_file, chair_file):
+    trimesh.load_mesh(chair_file).apply_scale([-1, -1, 1]).export("hung.obj")
+    record = command("sit", people_file, "hung.obj", "--up", "-y", "--front", "+z", "--json").records[0]
+    assert record["dimensions_mm"]["seat_height"] == pytest.approx(440, abs=1)
+
+
 def test_help_imports_nothing_heavy():
     lines = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "bodyaware_studio", "--help"],
