@@ -1,6 +1,7 @@
 """Reads one cell of a people table: a measurement, a sex or an age."""
 
 import re
+import unicodedata
 from datetime import date
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Sex
@@ -16,6 +17,10 @@ SEX_WORDS: dict[str, Sex] = {
     "m": "male",
     "male": "male",
     "man": "male",
+}
+SEX_HEADINGS: dict[str, Sex] = {
+    **dict.fromkeys(("women", "female", "females", "ladies"), "female"),
+    **dict.fromkeys(("men", "male", "males"), "male"),
 }
 _ADULT_YEARS = 18
 _MISSING = {"", "-", "--", "–", "—", "na", "n/a", "n.a.", "null", "none", "\\n", "unknown", "not measured"}
@@ -46,8 +51,15 @@ def measured(text: str, field: str, unit: str | None) -> float:
         raise
 
 
+def fits(text: str, field: str, unit: str | None) -> bool:
+    try:
+        return MEASUREMENTS[field].allows(measured(text, field, unit))
+    except InputError:
+        return False
+
+
 def sex_of(text: str) -> Sex:
-    if (sex := SEX_WORDS.get(text.lower().rstrip("."))) is None:
+    if (sex := SEX_WORDS.get(unicodedata.normalize("NFKC", text).lower().rstrip("."))) is None:
         raise InputError(f"'{text[:40]}' is neither female nor male; leave it empty if unknown.")
     return sex
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.measurement_names import NAMES, ONLY_BESIDE, SYNONYMS, UNMODELLED
-from bodyaware_studio.files.people_cells import SEX_WORDS, TENTHS_OF_KG, is_missing, measured
+from bodyaware_studio.files.people_cells import SEX_WORDS, TENTHS_OF_KG, fits, is_missing
 from bodyaware_studio.files.quantities import SUBUNITS, UNIT_WORDS, is_quantity, own_unit, units_of
 from bodyaware_studio.files.tables import Unreadable
 
@@ -24,7 +23,7 @@ _PEOPLE = _set("person client customer employee patient participant subject sitt
 _FILLERS = _PEOPLE | _set(
     "body measured measurement measurements anthropometry dimensions value what is your s the of to at and or barefoot"
 )
-_LONGEST_HEADER = 120
+_LONGEST_HEADER, _SAMPLE_CELLS = 120, 200
 # Whichever of these a table has first gives the names.
 _NAME_SOURCES = ("name", "name part", "label")
 _LABELS = {
@@ -40,13 +39,17 @@ _ASIDE_FIRST = _set("note notes comment comments remark remarks shoe desk table 
 _ASIDE_LAST = _set(
     "id no nr number code index note notes comment comments remark remarks date time year by source method pain score "
     "percentile class category group room floor office building department dept team phone tel ext extension zip "
-    "postcode price cost budget salary quantity qty count hours days row order rate"
+    "postcode price cost budget salary quantity qty count hours days row order rate badge service"
 )
 _BODY_WORDS = _set(
     "height stature weight length breadth depth girth reach span clearance tall inseam chest waist hip thigh calf "
     "ankle wrist neck knee elbow shoulder arm forearm leg torso buttock popliteal biceps underbust belly abdomen "
-    "sitting grosse gewicht taille poids altura estatura peso altezza lengte"
+    "sitting measurements "
+    "sh ph bpl bkl hb erh wc hc "  # ergonomists' initials
+    "grosse gewicht umfang breite taille poids hanches hauteur altura estatura peso cintura cadera altezza lengte"
 )
+_SEX_HEADERS = _set("sex male female geschlecht sexe sexo sesso geslacht")
+_SELF_REPORTED = ("heightin", "weightlbs")  # ANSUR II has these beside what was measured
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,8 @@ def _look_up(words: Sequence[str]) -> tuple[str | None, str | None]:
 
 def _split_units(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The words before the units that end a header, and those units."""
-    words, units = [word for word in words if word not in ("and", "or")], []
+    words = [word for word in words if word not in ("and", "or")]
+    units: list[str] = []
     while words and words[-1] in _UNITS:
         units.insert(0, words.pop())
     if len(units) > 1 and units[0] == "in":  # "Height in cm"
@@ -125,7 +129,7 @@ def column_of(header: str) -> Column:
     header = " ".join(header.split())
     if (found := _look_up(words))[0]:
         return Column(header, found[0], about=found[1])
-    if words[0] == "age" or _keys(words)[0] - _set("in years year yrs y months") == {"age"}:
+    if ("age" in words or words[:2] == ["how", "old"]) and words[0] not in _ASIDE_FIRST:
         return Column(header, "age")
     if "".join(words) in _PEOPLE | {"subjectid"}:
         return Column(header, "label")
@@ -161,48 +165,62 @@ def columns_of(headers: Sequence[str], values: Sequence[Sequence[str]]) -> list[
     fields = {column.field for column, cells in zip(columns, values, strict=True) if cells}
     source = next((field for field in _NAME_SOURCES if field in fields), None)
     first_label = next((column for column in columns if column.field == "label"), None)
-    return [
-        replace(column, field=None)
-        if column.field in _NAME_SOURCES[1:]
-        and (column.field != source or (source == "label" and column != first_label))
-        else column
-        for column in columns
-    ]
+
+    def is_idle(column: Column, cells: Sequence[str]) -> bool:
+        if column.field == "unit" and not column.about:  # it may be a unit of the firm
+            return not any(cell.lower() in UNIT_WORDS for cell in cells)
+        return column.field in _NAME_SOURCES[1:] and (
+            column.field != source or (source == "label" and column != first_label)
+        )
+
+    return [Column(each.header) if is_idle(each, cells) else each for each, cells in zip(columns, values, strict=True)]
+
+
+def _sample(cells: Sequence[str]) -> list[str]:
+    given = [cell for cell in cells if not is_missing(cell)]
+    return given[:: len(given) // _SAMPLE_CELLS + 1]
 
 
 def _mostly_fit(cells: Sequence[str], field: str, unit: str, share: float) -> bool:
-    def fits(text: str) -> bool:
-        try:
-            return MEASUREMENTS[field].allows(measured(text, field, unit))
-        except InputError:
-            return False
+    sample = _sample(cells)
+    return sum(fits(text, field, unit) for text in sample) > share * len(sample)
 
-    sample = cells[:: len(cells) // 200 + 1]
-    return sum(map(fits, sample)) > share * len(sample)
+
+def _survey_unit(column: Column) -> str | None:
+    if column.header.lower() == "weightkg":
+        return TENTHS_OF_KG
+    if column.unit or column.field != "weight":
+        return None if column.unit else "mm"
+    return "kg" if _words(column.header) == ["body", "mass", "weight"] else None  # ISO 7250's very words
 
 
 def _in_survey_units(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
     """The standards give lengths in unstated millimetres, and ANSUR II `weightkg` in tenths of a kilogram.
 
-    No range spans a factor of ten, so values that fit in those units fit in no other.
+    No range spans a factor of ten, so lengths that fit in millimetres fit in no other unit.
     """
     settled = []
     for column, cells in zip(columns, values, strict=True):
         if column.field in MEASUREMENTS:
-            unit = TENTHS_OF_KG if column.header.lower() == "weightkg" else None if column.unit else "mm"
+            unit = _survey_unit(column)
             if unit and _mostly_fit(cells, column.field, unit, 0.5):
                 column = replace(column, unit=unit)
         settled.append(column)
-    # ANSUR II also has what its subjects said of themselves.
-    reported = [column for column in settled if column.header.lower() in ("heightin", "weightlbs")]
-    taken = {column.field for column in settled if column.header.lower() in ("stature", "weightkg")}
-    return [Column(each.header) if each in reported and each.field in taken else each for each in settled]
+    taken = {
+        column.field
+        for column, cells in zip(settled, values, strict=True)
+        if cells and column.header.lower() in ("stature", "weightkg")
+    }
+    return [
+        Column(each.header) if each.header.lower() in _SELF_REPORTED and each.field in taken else each
+        for each in settled
+    ]
 
 
 def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -> str | None:
     """Why an unused column cannot be ignored, in a table whose other columns give `fields`."""
-    cells = [cell for cell in cells[:: len(cells) // 200 + 1] if not is_missing(cell)]
-    if not cells or (column.header.lower() in ("heightin", "weightlbs") and column.field is None):
+    cells = _sample(cells)
+    if not cells or column.header.lower() in _SELF_REPORTED:
         return None
     if column.field == "unmodelled":
         if column.about and column.about not in fields and column.header != "hipbreadth":
@@ -213,7 +231,8 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
     words = [SYNONYMS.get(word, word) for word in _words(column.header)]
     if words and (words[0] in _ASIDE_FIRST or words[-1] in _ASIDE_LAST):
         return None
-    if "sex" not in fields and (words[:1] == ["sex"] or all(cell.lower() in SEX_WORDS for cell in cells)):
+    said = {cell.lower() for cell in cells}
+    if "sex" not in fields and (_SEX_HEADERS & set(words) or (said <= SEX_WORDS.keys() and said != {"m"})):  # M: a size
         return "it seems to give the sex. Name it 'sex', or start its name with 'note' to have it ignored."
     if not _looks_measured(column, words, cells, fields):
         return None
@@ -228,13 +247,14 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
 
 def _looks_measured(column: Column, words: list[str], cells: list[str], fields: set[str | None]) -> bool:
     stem, units = _split_units(words)
-    named = bool(units) or any(
+    if any(
         difflib.get_close_matches(word, _BODY_WORDS, n=1, cutoff=0.8 if len(word) > 4 else 1)
         or any(len(part) > 4 and part in word for part in _BODY_WORDS)
         for word in stem
-    )
-    if named:
+    ):
         return any(isinstance(cell, Unreadable) or re.search(r"\d", cell) for cell in cells)
+    if units:
+        return any(isinstance(cell, Unreadable) or is_quantity(cell) for cell in cells)
     numbers = [cell for cell in cells if is_quantity(cell)]
     if 2 * len(numbers) < len(cells):
         return False

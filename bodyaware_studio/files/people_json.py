@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.people_cells import SEX_HEADINGS
 from bodyaware_studio.files.people_columns import column_of, known_count
 from bodyaware_studio.files.people_layout import Table
 from bodyaware_studio.files.tables import MOST_COLUMNS, MOST_ROWS, Row, cell_text
@@ -37,10 +38,17 @@ def _is_person(value: Any) -> bool:
     )
 
 
-def _holds_people(value: Any) -> bool:
-    if isinstance(value, list):
-        return any(map(_is_person, value))
-    return isinstance(value, tuple) and any(_holds_people(inner) for _, inner in value)
+def _is_named(value: Any) -> bool:
+    return isinstance(value, tuple) and any(column_of(key).field == "name" for key, _ in value)
+
+
+def _lists(content: _Object, is_member: Callable[[Any], bool]) -> Iterator[tuple[str, list[Any]]]:
+    """The lists of people inside a wrapper, each with its key."""
+    for key, value in content:
+        if isinstance(value, list) and any(map(is_member, value)):
+            yield key, value
+        elif isinstance(value, tuple):
+            yield from _lists(value, is_member)
 
 
 def _people(path: Path, content: Any, remark: Callable[[str], None]) -> list[Any]:
@@ -48,14 +56,21 @@ def _people(path: Path, content: Any, remark: Callable[[str], None]) -> list[Any
     if not isinstance(content, tuple) or _is_person(content):
         return content if isinstance(content, list) else [content]
     if content and all(_is_person(value) for _, value in content):
-        return [each if any(key == "name" for key, _ in each) else (("name", name), *each) for name, each in content]
+        return [each if _is_named(each) else (("name", name), *each) for name, each in content]
     if len(content) == 1 and isinstance(inner := content[0][1], tuple) and any(_is_person(each) for _, each in inner):
         return _people(path, inner, remark)
-    if not _holds_people(content):
+    is_member = _is_person if any(_lists(content, _is_person)) else _is_named
+    if not (lists := list(_lists(content, is_member))):
         return [content]
-    if others := [key for key, value in content if not _holds_people(value)]:
+    if others := [pair[0] for pair in content if not any(_lists((pair,), is_member))]:
         remark(f"{path}: these fields beside the list of people are not used: {', '.join(others)[:200]}.")
-    return [person for _, value in content if _holds_people(value) for person in _people(path, value, remark)]
+    return [
+        (*person, ("sex", SEX_HEADINGS[key.lower()]))
+        if key.lower() in SEX_HEADINGS and isinstance(person, tuple)
+        else person
+        for key, people in lists
+        for person in people
+    ]
 
 
 def _table(path: Path, people: list[_Object]) -> Table:

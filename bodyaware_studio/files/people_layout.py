@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from bodyaware_studio.files.people_cells import is_missing
+from bodyaware_studio.body.measurements import MEASUREMENTS
+from bodyaware_studio.files.people_cells import SEX_WORDS
 from bodyaware_studio.files.people_columns import column_of, is_unit, known_count
 from bodyaware_studio.files.quantities import is_quantity
 from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet
 
 _HEADER_WITHIN_ROWS = 100
-_RULE = re.compile(r"[-=:+_ |]*")
+_RULE = re.compile(r"[-=:+_ |]*|```\w*")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,13 @@ class Table:
 
 def is_comment(row: Row) -> bool:
     first = next(filter(None, row.cells), "")
-    return first.startswith(("#", "//")) and not any(map(is_quantity, row.cells))
+    if not re.match(r"#(?!\d)|//", first):
+        return False
+    return not _has_values(row)
+
+
+def _has_values(row: Row) -> bool:
+    return any(is_quantity(cell) or cell.lower() in SEX_WORDS for cell in row.cells)
 
 
 def header_merit(rows: Iterable[Sequence[str]]) -> tuple[int, int]:
@@ -45,24 +52,44 @@ def tables_of(sheet: Sheet) -> list[Table]:
     rows = [row for row in sheet.rows if not all(_RULE.fullmatch(cell) for cell in row.cells)]
     transposed = _transposed(rows)
     rows = transposed or rows
-    counts = [known_count(row.cells[:MOST_COLUMNS]) for row in rows[:_HEADER_WITHIN_ROWS]]
+    counts = [_header_count(row) for row in rows[:_HEADER_WITHIN_ROWS]]
     if not any(counts):
         return []
     enough = min(max(counts), 2)
     candidates = [index for index, count in enumerate(counts) if count >= enough]
     if enough == 1:  # rather "stature_cm" than a title such as "Staff"
-        candidates.sort(key=lambda index: not _names_a_measurement(rows[index]))
+        candidates.sort(
+            key=lambda index: (not _names_a_measurement(rows[index]), sum(map(bool, rows[index].cells)) < 2)
+        )
     start = next((index for index in candidates if not is_comment(rows[index])), candidates[-1])
-    tables = [Table(rows[start].cells, [], rows[:start], sheet.delimited and not transposed)]
+    headers = _completed(rows[start].cells, rows[start - 1].cells if start else [])
+    tables = [Table(headers, [], rows[:start], sheet.delimited and not transposed)]
     for row in rows[start + 1 :]:
         table = tables[-1]
         if row.cells == table.headers or _is_header(row, enough):
-            tables.append(Table(row.cells, [], delimited=table.delimited))
-        elif not table.rows and (headers := _with_units(table.headers, row)):
-            tables[-1] = Table(headers, [], table.above, table.delimited)
+            tables.append(Table(_completed(row.cells, [] if table.rows else table.headers), [], [], table.delimited))
+        elif not table.rows and (with_units := _with_units(table.headers, row)):
+            tables[-1] = replace(table, headers=with_units)
         else:
             table.rows.append(row)
     return _with_repeats_joined(tables)
+
+
+def _header_count(row: Row) -> int:
+    count = known_count(row.cells[:MOST_COLUMNS])
+    return 0 if count == 1 and any(map(is_quantity, row.cells)) else count  # not "Ada, stature_cm, 158"
+
+
+def _completed(headers: list[str], upper: list[str]) -> list[str]:
+    """A header in two rows: the upper names what the lower leaves blank, or adds to it, as Knee does to Height."""
+
+    def joined(header: str, over: str) -> str:
+        if not header:
+            return over if column_of(over).field not in (None, "label") else ""
+        both = (f"{over} {header}", f"{header} {over}") if over else ()
+        return next((each for each in both if column_of(each).field in (*MEASUREMENTS, "unmodelled")), header)
+
+    return [joined(header, Row("", upper).cell(index)) for index, header in enumerate(headers)]
 
 
 def _names_a_measurement(row: Row) -> bool:
@@ -72,7 +99,7 @@ def _names_a_measurement(row: Row) -> bool:
 def _is_header(row: Row, enough: int) -> bool:
     if any(cell[:1].isdigit() and cell[-1].isdigit() for cell in row.cells) or is_comment(row):
         return False
-    return _names_a_measurement(row) and known_count(row.cells) >= enough and not any(map(is_quantity, row.cells))
+    return _names_a_measurement(row) and known_count(row.cells) >= enough and not _has_values(row)
 
 
 def _with_units(headers: list[str], row: Row) -> list[str] | None:
@@ -83,7 +110,7 @@ def _with_units(headers: list[str], row: Row) -> list[str] | None:
         return None
     return [
         f"{header} ({unit.strip('()[]')})".strip()
-        if is_unit(unit := row.cell(index)) and not is_missing(unit) and column_of(header).field != "sex"
+        if is_unit(unit := row.cell(index)) and column_of(header).field != "sex"
         else header
         for index, header in enumerate(headers)
     ]
@@ -103,13 +130,10 @@ def _transposed(rows: list[Row]) -> list[Row]:
     """The rows of a table that has a column a person, turned round. Empty for any other table."""
     first_rows = rows[:_HEADER_WITHIN_ROWS]
     left = min((index for row in first_rows for index, cell in enumerate(row.cells) if cell), default=0)
-    labelled = [
-        index for index, row in enumerate(first_rows) if column_of(row.cell(left)).field and any(row.cells[left + 1 :])
-    ]
-    measures = any(column_of(rows[index].cell(left)).is_measurement for index in labelled)
-    down = known_count(rows[index].cell(left) for index in labelled)
+    measures = any(column_of(row.cell(left)).is_measurement and any(row.cells[left + 1 :]) for row in first_rows)
+    down = known_count(row.cell(left) for row in first_rows)
     across = max((known_count(row.cells[:MOST_COLUMNS]) for row in first_rows), default=0)
-    if not measures or down < 2 or across > 1 or len(rows) > MOST_COLUMNS:
+    if not measures or down <= across or len(rows) > MOST_COLUMNS or any(is_quantity(row.cell(left)) for row in rows):
         return []
     rows = [row for row in rows if any(row.cells[left + 1 :])]  # not titles and headings
     labels = [row.cell(left) for row in rows]

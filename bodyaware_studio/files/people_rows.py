@@ -1,7 +1,6 @@
-"""Makes a person of one row of a table, or tells that the row is a note or a total."""
+"""Makes a person of one row of a table."""
 
 import re
-import statistics
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -9,28 +8,13 @@ from typing import TypeVar
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files import people_cells
-from bodyaware_studio.files.people_cells import is_missing, measured
+from bodyaware_studio.files.people_cells import fits, is_missing, measured
 from bodyaware_studio.files.people_columns import Column
-from bodyaware_studio.files.people_layout import is_comment
 from bodyaware_studio.files.quantities import SUBUNITS, UNIT_WORDS, units_of
 from bodyaware_studio.files.tables import Row, Unreadable
 
 _Value = TypeVar("_Value")
 _Given = list[tuple[Column, str]]
-_NOTE = re.compile(
-    r".*:.*|(\S+ ){5}.*|[*†].*|\(?\d+ (rows?|records?|people)\b.*"
-    r"|(page|notes?|source|generated|exported|printed|created|updated|measured|end of|all|confidential)\b.*[ .\d].*",
-    re.IGNORECASE | re.DOTALL,
-)
-_SUMMARY = re.compile(
-    r"(?:grand |sub-? ?|overall |group |team )?"
-    r"(?:(?P<total>totals?|sum|summe|gesamt|count|s\.?d|st\.? ?dev|std(?:\.? ?dev)?|standard deviation|variance|range)"
-    r"|(?P<middle>mean|averages?|avg|median|mittelwert|moyenne)|(?P<extreme>m(?:in|ax)(?:imum)?))"
-    r"\W*(?:\(.*\)|n ?= ?\d+)?\W*",
-    re.IGNORECASE,
-)
-_STATISTICS = {"middle": (statistics.fmean, statistics.median), "extreme": (min, max)}
-_ROUNDING = {"middle": 0.01, "extreme": 1e-9}  # as a share: a mean may be shown to the whole kilogram
 
 
 def person_of(row: Row, columns: Sequence[Column], unnamed: str) -> Person:
@@ -68,6 +52,8 @@ def _screen(column: Column, text: str) -> None:
     if isinstance(text, Unreadable):
         raise InputError(f"{text}.")
     people_cells.refuse_ditto(text)
+    if column.field == "name" and re.search(r"[,;\t].*\n", text):
+        raise InputError('it runs over several rows: is there a stray quote (")?')
     if column.field == "age":
         people_cells.refuse_child(text, column.header)
     elif column.field == "birth":
@@ -114,73 +100,26 @@ def _in_two_columns(field: str, cells: _Given) -> float:
     raise _second_time(cells)
 
 
-def could_be_shifted(row: Row, columns: Sequence[Column]) -> bool:
-    """Whether a short row's last girth or length would pass as one of those that it lacks.
-
-    A stature or a weight is taken where it stands: those come first, and are the last to be left out.
-    """
-    last = columns[len(row.cells) - 1]
-    if not last.is_measurement or last.field in ("stature", "weight"):
-        return False
-    for column in columns[len(row.cells) :]:
-        with suppress(InputError):
-            if column.field in MEASUREMENTS and MEASUREMENTS[column.field].allows(
-                measured(row.cells[-1], column.field, column.unit)
-            ):
-                return True
-    return False
-
-
-def is_note(row: Row, columns: Sequence[Column]) -> bool:
-    """A comment or a footer. Refuses a lone cell that hides a row, or that says something of the rows below."""
-    if is_comment(row):
-        return True
-    filled = [(index, text) for index, text in enumerate(row.cells) if text]
-    if len(filled) != 1 or not any(column.is_measurement for column in columns):
-        return False
-    index, text = filled[0]
-    if index < len(columns) and columns[index].field == "sex" or isinstance(text, Unreadable):
-        return False
-    if re.fullmatch(r"(wo)?men|(fe)?males?|ladies|gents|children|kids", text.rstrip(":"), re.IGNORECASE) and index == 0:
-        raise InputError(f"'{text}' is a heading for the rows below: put what it says in a column, such as sex.")
-    if len(columns) > 1 and re.search(r"[;\t|] ?\d|[^\d ],\d|\d,\D|[a-z] +\d{2,3}[\d.,]* +\d", text):
-        raise InputError(f"'{text[:40]}' seems to be a whole row in one cell: use the header's delimiter.")
-    return bool(_NOTE.fullmatch(text)) and not (
-        index < len(columns) and columns[index].is_measurement and re.search(r"\d", text)
-    )
-
-
-def is_summary(row: Row, columns: Sequence[Column], above: Sequence[Person], is_last: bool) -> bool:
-    """Whether it is a total or a statistic of the people above. Max and Min may be people, and so may 'Average'."""
-    cells = list(zip(columns, row.cells, strict=False))
-    names = [text for column, text in cells if column.field in ("name", "label")]
-    if any(column.field == "sex" and text.lower() in people_cells.SEX_WORDS for column, text in cells):
-        return False
-    label = _SUMMARY.fullmatch(next(filter(None, [*names, *row.cells]), "")[:60])
-    if label and label["total"]:
-        return True
-    if len(above) < 2:
-        return False
-    if label and _matches(cells, above, label.lastgroup or ""):
-        return True
-    if label and label["middle"] and any(names):
-        raise InputError(f"'{label[0]}' could be a person or a statistic: delete the row, or give it another name.")
-    if is_last and names and not any(names) and _matches(cells, above, "middle"):
-        raise InputError("it has no name, and holds the average of the rows above: delete it, or give it a name.")
-    return False
-
-
-def _matches(cells: _Given, above: Sequence[Person], kind: str) -> bool:
-    """Whether all of the row's measurements are one statistic of that kind."""
-    pairs = []
-    for column, text in cells:
-        if column.field in MEASUREMENTS and not is_missing(text):
-            try:
-                value = measured(text, column.field, column.unit)
-            except InputError:
-                return False
-            pairs.append((value, [each.entered[column.field] for each in above if column.field in each.entered]))
-    return bool(pairs) and any(
-        all(others and abs(statistic(others) - value) <= _ROUNDING[kind] * value for value, others in pairs)
-        for statistic in _STATISTICS[kind]
-    )
+def refuse_shifted(row: Row, columns: Sequence[Column], header_cells: int) -> None:
+    """Refuses a row of delimited text in which a delimiter too many or too few may have moved the cells."""
+    beside = zip(columns, row.cells, row.cells[1:], strict=False)
+    if any(row.cells[len(columns) :]) or (
+        len(row.cells) > header_cells
+        and any(each.is_measurement and re.fullmatch(r"\d+,\d", f"{one},{other}") for each, one, other in beside)
+    ):
+        raise InputError(
+            "there are more cells than columns. A decimal comma needs quotes, or semicolons between cells."
+        )
+    lacking = [column for column in columns[len(row.cells) :] if column.is_measurement]
+    if lacking and len(row.cells) == 1 and not columns[0].is_measurement:
+        raise InputError(
+            f"'{row.cells[0][:40]}' could be a person or a heading: give it its empty cells, or start it with #."
+        )
+    # A stature or a weight is taken where it stands: those come first, and are the last to be left out.
+    last = columns[: len(row.cells)][-1]
+    is_movable = last.is_measurement and last.field not in ("stature", "weight")
+    if is_movable and any(fits(row.cells[-1], column.field or "", column.unit) for column in lacking):
+        raise InputError(
+            "there are fewer cells than columns, and it is unclear which is left out: keep the delimiters of "
+            "empty cells."
+        )

@@ -28,6 +28,7 @@ _LONGEST_TEXT = 60
 _NUMBER = r"[+-]?(?:\d[\d., ]*?|[.,]\d+)(?:e[+-]?\d+)?"
 _AMOUNT = rf"{_NUMBER}|(?:\d+[ -]+)?\d+/\d+"
 _UNIT = r"[a-z]+|[\"']"
+_PLAIN = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
 _SIMPLE = re.compile(rf"(?P<amount>{_AMOUNT}) ?(?:(?P<unit>{_UNIT})\.?)?")
 _COMPOUND = re.compile(
     rf"(?P<whole>\d+)(?: ?(?P<unit>{_UNIT})\.?(?:,| and)? ?-? ?|[ -])(?P<rest>{_AMOUNT}) ?(?:(?P<subunit>{_UNIT})\.?)?"
@@ -85,6 +86,8 @@ def _parsed(text: str, unit: str | None) -> tuple[list[float], str | None]:
     """The numbers that the text can mean, none if it is no quantity, and their unit."""
     if len(text) > _LONGEST_TEXT:
         return [], unit
+    if _PLAIN.fullmatch(text):  # nearly every cell of a large table
+        return [float(text)], unit
     clean = _tidied(text)
     if (match := _SIMPLE.fullmatch(clean)) and (numbers := _readings(match["amount"])):
         return numbers, UNIT_WORDS.get(match["unit"], match["unit"]) or unit

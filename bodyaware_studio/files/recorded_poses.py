@@ -105,11 +105,13 @@ def _up_axis(turns: Array, stated: str | None) -> str:
     def is_within(degrees: float, direction: Array, axis: str) -> bool:
         return bool(direction["xyz".index(axis)] > np.cos(np.radians(degrees)) * np.linalg.norm(direction))
 
+    axes = [axis for axis in _TO_Y_UP if is_within(_WITHIN_OF_USUAL, if_usual, axis)]
     if stated and is_within(_WITHIN_OF_STATED, up, stated):
-        return stated
-    for axis in _TO_Y_UP:
-        if is_within(_WITHIN_OF_USUAL, if_usual, axis):
-            return axis
-    raise InputError(
-        "the person is upright with neither Y nor Z up: they lie or bend over, or the pose is in a camera's frame."
-    )
+        axes.append(stated)
+    if not axes:
+        raise InputError(
+            "the person is upright with neither Y nor Z up: they lie or bend over, or the pose is in a camera's frame."
+        )
+    # Leaning far back on one axis is leaning forward on the other, but a sitter's thighs are level.
+    thighs = placed[Joint.LEFT_HIP].apply([0, 1.0, 0]) + placed[Joint.RIGHT_HIP].apply([0, 1.0, 0])
+    return min(axes, key=lambda axis: abs(thighs["xyz".index(axis)]))

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.quantities import is_quantity
 
 MOST_ROWS, MOST_COLUMNS = 200_100, 500
 DELIMITERS = ";\t|,"  # with one column they tie, and the first leaves decimal commas whole
@@ -82,5 +83,6 @@ def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
 def _swallows_rows(cells: list[str], lines: list[str], delimiter: str) -> bool:
     """Whether a record of several lines is really several rows, between two stray quotes."""
     opens_with_ditto = any("\n" in cell and cell[0] in ("\n", delimiter) and delimiter in cell for cell in cells)
-    whole_rows = sum(line.count(delimiter) >= len(cells) - 1 and bool(re.search(r"\d", line)) for line in lines)
+    split = (line.replace('"', "").split(delimiter) for line in lines)
+    whole_rows = sum(len(pieces) >= len(cells) and any(map(is_quantity, pieces)) for pieces in split)
     return opens_with_ditto or whole_rows > 1

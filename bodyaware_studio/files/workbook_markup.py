@@ -4,13 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
+from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
 from lxml import etree
 
 Position = tuple[int, int]  # row and column, from 0
+_CHUNK_BYTES = 1 << 16
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
@@ -46,10 +48,10 @@ def read_markup(archive: ZipFile) -> dict[str, Markup]:
     }
 
 
-def _elements(archive: ZipFile, part: str, *tags: str) -> Iterator[Any]:
+def _elements(archive: ZipFile, part: str, tag: str) -> Iterator[Any]:
     """Each is forgotten once it has been seen, so that memory stays small."""
     with archive.open(part) as stream:
-        for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False):
+        for _, element in etree.iterparse(stream, tag=tag, resolve_entities=False):
             yield element
             element.clear()
             while element.getprevious() is not None:
@@ -62,12 +64,26 @@ def _column_of(cell: Any) -> int:
     return int(cell.getparent().index(cell))
 
 
+def _filled_rows(archive: ZipFile, part: str) -> Iterator[tuple[int, Any]]:
+    """Each row that holds a value, and its number. A million that are merely formatted are passed over in bulk."""
+    parser, rows, passed = etree.XMLPullParser(["start"], tag="{*}sheetData", resolve_entities=False), None, 0
+    with archive.open(part) as stream:
+        for chunk in chain(iter(partial(stream.read, _CHUNK_BYTES), b""), [b""]):
+            parser.feed(chunk)
+            rows = next((element for _, element in parser.read_events()), rows)
+            if rows is None:
+                continue
+            whole = max(len(rows) - bool(chunk), 0)  # the last may be cut short
+            for row in rows.xpath("*[position() <= $whole][*/*]", whole=whole):
+                yield int(row.get("r") or passed + rows.index(row) + 1), row
+            del rows[:whole]
+            passed += whole
+
+
 def _excel_sheet(archive: ZipFile, part: str) -> Markup:
-    markup, number = Markup(), 0
-    for row in _elements(archive, part, "{*}row"):
-        number = int(row.get("r", number + 1))
-        if not len(row) or (last := next((cell for cell in reversed(row) if len(cell)), None)) is None:
-            continue
+    markup = Markup()
+    for number, row in _filled_rows(archive, part):
+        last = next(cell for cell in reversed(row) if len(cell))
         markup.height, markup.width = max(markup.height, number), max(markup.width, _column_of(last) + 1)
         if row.get("hidden") in ("1", "true"):
             markup.hidden_rows.append(range(number - 1, number))

@@ -4,6 +4,7 @@ import io
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -13,7 +14,7 @@ from bodyaware_studio.files.tables import MOST_COLUMNS, MOST_ROWS, Row, Sheet, U
 from bodyaware_studio.files.workbook_markup import Markup, Position, read_markup
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MOST_CELLS, _MOST_UNPACKED_MEGABYTES = 12_000_000, 500  # calamine takes 32 bytes for a cell, even an empty one
+_MOST_CELLS, _MOST_UNPACKED_MEGABYTES = 5_000_000, 500  # calamine takes 32 bytes for a cell, even an empty one
 _UNCALCULATED = Unreadable("it is a formula that was never calculated; open the workbook in a spreadsheet and save it")
 
 
@@ -78,9 +79,10 @@ def _text(value: object) -> str:
 
 
 def _rows(sheet: CalamineSheet, markup: Markup) -> list[Row]:
+    laid_out = cast(list[list[object]], sheet.to_python(skip_empty_area=False, preserve_errors=True))
     grid = {
         number: [_text(value) for value in values]
-        for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        for number, values in enumerate(laid_out)
         if values.count("") < len(values)
     }
     for number, column in markup.uncalculated:

@@ -1,3 +1,4 @@
+import json
 import pickle
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ from scipy import sparse
 from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.body.builder import BodyBuilder
-from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.body.pose import PRESETS, STANDING, Posture, within_limits
 from bodyaware_studio.body.skeleton import PARENTS
 from bodyaware_studio.body.skinning import bone_transforms, skin
 from bodyaware_studio.errors import InputError
@@ -50,6 +51,83 @@ def test_recorded_frames_are_stood_up_and_turned_to_the_front(tmp_path):
         read_pose(str(tmp_path / "amass.npz"), frame=3)
 
 
+def saved(tmp_path, suffix, **arrays):
+    path = tmp_path / f"pose.{suffix}"
+    with path.open("wb") as stream:
+        if suffix == "json":
+            stream.write(json.dumps({name: np.asarray(values).tolist() for name, values in arrays.items()}).encode())
+        else:
+            np.savez(stream, **arrays)
+    return str(path)
+
+
+def joints_of(pose, count=24, world=(0, 0, 0)):
+    """(count, 3), after turning about Y and then X by `world`."""
+    turns = np.pad(pose[3:].reshape(22, 3), ((0, count - 22), (0, 0)))
+    turns[0] = (Rotation.from_euler("yxz", world, degrees=True) * Rotation.from_rotvec(turns[0])).as_rotvec()
+    return turns
+
+
+@pytest.mark.parametrize("posture", [*PRESETS.values(), STANDING, Posture(50, shin_forward=45), Posture(-25)])
+@pytest.mark.parametrize("marks", [{}, {"mocap_framerate": 60.0}])
+def test_either_axis_may_be_up_whichever_way_the_person_faces(tmp_path, posture, marks):
+    pose = within_limits(posture.pose())
+    for tilt in (0, 90):
+        for heading in (0, 70, 180, 270):
+            path = saved(tmp_path, "npz", poses=joints_of(pose, 52, (heading, tilt, 0)).reshape(1, -1), **marks)
+            assert read_pose(path) == pytest.approx(pose, abs=1e-9)
+
+
+JOINTS = joints_of(POSE)
+MATRICES = Rotation.from_rotvec(JOINTS).as_matrix()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "arrays"),
+    [
+        ("npz", {"poses": joints_of(POSE, 55, (0, 90, 0))[None]}),
+        ("npz", {"poses": JOINTS}),
+        ("npz", {"pose": JOINTS.ravel()}),
+        ("npz", {"global_orient": JOINTS[:1], "body_pose": JOINTS[1:].reshape(1, 69)}),
+        ("npz", {"root_orient": JOINTS[0], "pose_body": JOINTS[1:22].ravel()}),
+        ("npz", {"global_orient": MATRICES[None, :1], "body_pose": MATRICES[None, 1:]}),
+        ("smpl", {"bodyPose": JOINTS[None], "smplVersion": 0}),
+        ("json", {"global_orient": JOINTS[0], "body_pose": JOINTS[1:].ravel()}),
+        ("json", {"pose": JOINTS.ravel()}),
+        ("json", {"pose": POSE}),
+    ],
+)
+def test_the_layouts_that_smpls_tools_save(tmp_path, suffix, arrays):
+    assert read_pose(saved(tmp_path, suffix, **arrays)) == pytest.approx(POSE)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "arrays", "message"),
+    [
+        ("json", {"pose": JOINTS[1:].ravel()}, "without the root"),
+        ("json", {"pose": joints_of(STANDING.pose())[1:]}, "without the root"),
+        ("npz", {"poses": JOINTS[1:].reshape(1, 69)}, "without the root"),
+        ("npz", {"body_pose": JOINTS[1:].reshape(1, 69)}, "without the root"),
+        ("npz", {"global_orient": JOINTS[:2], "body_pose": JOINTS[1:].reshape(1, 69)}, "same number of frames"),
+        ("npz", {"poses": np.zeros((2, 144))}, "shape"),
+        ("npz", {"poses": np.degrees(JOINTS)}, "radians"),
+        ("npz", {"poses": joints_of(POSE, 24, (0, 180, 0))}, "camera"),
+        ("smpl", {"bodyPose": np.zeros((3, 46)), "smplVersion": 5}, "SKEL"),
+        ("smpl", {"bodyPose": JOINTS[None, :22], "smplVersion": 3}, "SUPR"),
+        ("smpl", {"bodyPose": np.zeros((3, 46))}, "shape"),
+    ],
+)
+def test_a_pose_that_would_be_misread_is_refused(tmp_path, suffix, arrays, message):
+    with pytest.raises(InputError, match=rf"pose\.{suffix}: .*{message}"):
+        read_pose(saved(tmp_path, suffix, **arrays))
+
+
+@pytest.mark.parametrize("marks", [{"format": "bodyaware-pose", "version": 1}, {"person": "a", "status": "seated"}])
+def test_any_pose_that_we_wrote_opens(tmp_path, marks):
+    pose = within_limits(JOINTS[1:].ravel())  # unmarked, it would pass for joints without a root
+    assert read_pose(saved(tmp_path, "json", pose=pose, **marks)) == pytest.approx(pose)
+
+
 def test_no_file_runs_code(tmp_path):
     trap = Trap(tmp_path / "ran")
     np.savez(tmp_path / "trap.npz", poses=np.array([trap]), v_template=np.array([trap]))
@@ -86,6 +164,38 @@ def test_our_skinning_is_smplxs(studio, smpl_arrays, tmp_path):
     )
     ours = skin(model.vertices, model.binding, bone_transforms(model.joints, pose)[0])
     assert np.abs(theirs.vertices[0].detach().numpy() - ours).max() < 1e-4
+
+
+@pytest.mark.parametrize("protocol", [0, 2])
+@pytest.mark.parametrize("layout", ["csc", "csr", "coo", "old coo"])
+def test_sliced_chumpy_arrays_and_any_sparse_layout_open(smpl_arrays, tmp_path, monkeypatch, layout, protocol):
+    def made(module, name, **state):
+        """An object that pickles as that class's would."""
+        kind = type(name, (), {"__module__": module})
+        modules.setitem(sys.modules, module, ModuleType(module))
+        setattr(sys.modules[module], name, kind)
+        vars(value := kind()).update(state)
+        return value
+
+    wide = np.pad(smpl_arrays["shapedirs"][..., :2], ((0, 0), (0, 0), (0, 1)), constant_values=9)
+    chosen = np.arange(wide.size).reshape(wide.shape)[..., :2]
+    regressor = sparse.coo_matrix(np.where(smpl_arrays["J_regressor"] > 1e-3, smpl_arrays["J_regressor"], 0))
+    with monkeypatch.context() as modules:
+        modules.setitem(sys.modules, "chumpy", ModuleType("chumpy"))
+        whole = made("chumpy.ch", "Ch", x=wide, _dirty_vars={"x"})
+        old = {"row": regressor.row, "col": regressor.col, "data": regressor.data, "_shape": regressor.shape}
+        fields = smpl_arrays | {
+            "shapedirs": made(
+                "chumpy.reordering", "Select", a=whole, idxs=chosen.ravel(), preferred_shape=chosen.shape
+            ),
+            "J_regressor": made("scipy.sparse.coo", "coo_matrix", **old)
+            if layout == "old coo"
+            else regressor.asformat(layout),
+        }
+        (tmp_path / "model.pkl").write_bytes(pickle.dumps(fields, protocol))
+    layer = open_in_smplx(tmp_path / "model.pkl")
+    assert np.abs(layer.shapedirs.numpy() - wide[..., :2]).max() < 1e-6
+    assert np.abs(layer.J_regressor.numpy() - regressor.toarray()).max() < 1e-6
 
 
 def test_a_pickled_smplh_model_is_fitted_and_sits(smpl_arrays, man, tmp_path, monkeypatch):
