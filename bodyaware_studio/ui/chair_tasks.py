@@ -13,7 +13,7 @@ from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.ui import dialogs
-from bodyaware_studio.ui.import_dialog import ImportDialog
+from bodyaware_studio.ui.revision import model_of
 from bodyaware_studio.ui.session import Session, Work, call
 from bodyaware_studio.ui.worker import Lane
 
@@ -31,6 +31,10 @@ def _ranked_part(document: Document) -> object:
     """All that a ranking depends on."""
     chairs = {name: document.chair_identity(name) for name in (*document.sides, *document.shelf)}
     return document.people, document.body_model, document.support, chairs
+
+
+def _not_loaded(path: Path) -> str:
+    return f"{path} was not loaded, as it would have replaced the changes that you made meanwhile."
 
 
 class ChairTasks(QObject):
@@ -99,6 +103,8 @@ class ChairTasks(QObject):
             if not isinstance(found, UnclearFrameError):
                 self._keep(path.stem, 0, found)
                 return
+            from bodyaware_studio.ui.import_dialog import ImportDialog  # the readers would slow the start
+
             dialog = ImportDialog(self._window, found.finding)
             dialog.accepted.connect(lambda: self._import(path, dialog.answers()))
             dialog.finished.connect(dialog.deleteLater)
@@ -117,7 +123,7 @@ class ChairTasks(QObject):
                 call(lambda work: work.load_people, path),
                 done,
                 lambda document: document.people,
-                f"{path} was not loaded, as it would have replaced the changes that you made meanwhile.",
+                _not_loaded(path),
             )
 
     def load_pose(self) -> None:
@@ -132,7 +138,7 @@ class ChairTasks(QObject):
                     call(lambda work: work.load_pose, path, frame),
                     lambda pose: self._session.set(pose=pose),
                     lambda document: document.pose,
-                    f"{path} was not loaded, as it would have replaced the changes that you made meanwhile.",
+                    _not_loaded(path),
                 )
 
     def save_pose(self) -> None:
@@ -152,7 +158,7 @@ class ChairTasks(QObject):
             session.run(
                 call(lambda work: work.load_body_model, session.worker.builders, path, wanted),
                 self._use_model,
-                lambda document: document.body_model,
+                model_of,
                 f"{path} was not used, as the body model changed meanwhile.",
                 slot="body model",
             )

@@ -15,6 +15,10 @@ def nothing(_: Document) -> None:
     """The part that a result depends on if it suits every revision of its project."""
 
 
+def model_of(document: Document) -> object:
+    return document.body_model
+
+
 @dataclass(eq=False)
 class Project:
     """What lasts from one New or Open to the next."""

@@ -14,7 +14,7 @@ from bodyaware_studio.pipeline.document import Document, ModelFile
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.history import History
-from bodyaware_studio.ui.revision import Part, Project, Revision, nothing
+from bodyaware_studio.ui.revision import Part, Project, Revision, model_of, nothing
 from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
 
 if TYPE_CHECKING:
@@ -66,10 +66,6 @@ def compute(request: int, document: Document, display: Display, seated: bool, st
         return Result(request, comparison, scene, [], "", sizes)
     rows = comparison_rows(comparison.results, display.units, document.design.target, display.paper_loss)
     return Result(request, comparison, scene, rows, in_words(comparison.results, display.units), sizes)
-
-
-def _body_model(document: Document) -> object:
-    return document.body_model
 
 
 class Session(QObject):
@@ -160,13 +156,13 @@ class Session(QObject):
     def refresh(self) -> None:
         """The fast result comes first; the paper's slower loss, if it is wanted, follows."""
         self._newest_request += 1
-        if self.result and not self.result_for(_body_model):  # not even greyed may it stand for another model's
+        if self.result and not self.result_for(model_of):  # not even greyed may it stand for another model's
             self.result = None
             self.computed.emit()
         if not self.missing_model:
             work = partial(compute, self._newest_request, self.document)
             seated = self.display.live or self.document is self._sat
-            ask = partial(self.run, done=self._receive, made_for=_body_model)
+            ask = partial(self.run, done=self._receive, made_for=model_of)
             ask(partial(work, replace(self.display, paper_loss=False), seated), priority=Priority.LIVE, slot="result")
             if seated and self.display.paper_loss:
                 ask(partial(work, self.display, seated), priority=Priority.HINT, slot="paper's loss")

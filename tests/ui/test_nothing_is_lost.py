@@ -79,6 +79,30 @@ def test_switching_person_during_refine_pins_and_locks_their_own_sizes(user, peo
     assert (window.sides[1].currentText(), window.chair.shelf.item(0).text()) == ("Conditioned", "Refined (stale)")
 
 
+def test_a_chair_refined_during_a_drag_is_the_one_refined_alone(user):
+    window = user.start()
+    user.command("Refine")
+    window.toolbar.refine.click()
+    for stature in range(1600, 1700, 10):
+        window.body.rows["stature"].slider.setValue(stature)
+        user.until(lambda: window.session.is_current)
+    user.wait()
+    alone, disturbed = window.session.document.shelf.values()
+    assert np.array_equal(alone.surface.vertices, disturbed.surface.vertices)
+
+
+def test_a_file_that_is_read_late_replaces_no_edit_and_enters_no_other_project(user, people_file):
+    window = user.start()
+    user.answer("discard")
+    for interrupt in (lambda: user.command("New"), lambda: user.type(window.body.rows["stature"], "181")):
+        user.hold("load_people")
+        user.command("Load people", people_file)
+        interrupt()
+        user.release()
+        assert [person.name for person in window.session.document.people] == ["Average woman"]
+    assert "people.csv was not loaded" in window.notices.complaint.message.text()
+
+
 def test_saves_backups_and_exports_go_ahead_of_a_ranking(user, tmp_path):
     window = user.start()
     user.hold("ranking")

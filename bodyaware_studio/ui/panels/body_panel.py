@@ -13,6 +13,7 @@ from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.render.look import TAPE
 from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.revision import model_of
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, folded, label, qt_image, scrolling, side_by_side
 from bodyaware_studio.ui.worker import Priority
@@ -77,6 +78,10 @@ class TapeView(QWidget):
     def show_guide(self, guide: "TapeGuide") -> None:
         self._picture = qt_image(guide.picture)
         self.tape = [QPointF(x, y) * self.height() / self._picture.height() for x, y in guide.tape]
+        self.update()
+
+    def clear(self) -> None:
+        self._picture, self.tape = QImage(), []
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -164,11 +169,14 @@ class BodyPanel(Panel):
 
         self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
         if result:
-            self.session.run(draw, self.tape.show_guide, priority=Priority.HINT, slot="tape")
+            self.session.run(draw, self.tape.show_guide, model_of, priority=Priority.HINT, slot="tape")
+        else:
+            self.tape.clear()
 
     def _show(self) -> None:
         person, units = self.session.document.person, self.session.display.units
-        body = result.comparison.body if (result := self.session.result_for(_who)) else None
+        body = self.session.result.comparison.body if self.session.result else None
+        estimated = self.session.result_for(_who) is not None  # another person's numbers are never shown
         unmet = body.unmet if body and body.person == person else []
         self.sex.setCurrentIndex(_SEX_CHOICES.index(person.sex))
         for name, row in self.rows.items():
@@ -178,7 +186,7 @@ class BodyPanel(Panel):
                 name in person.entered,
                 f"No such body: the nearest has {achieved / scale.per_unit:.1f} {scale.unit}." * (name in unmet),
             )
-            if body is None and name not in person.entered:
+            if not estimated and name not in person.entered:
                 row.box.setText("")
 
 
