@@ -162,9 +162,11 @@ class _ChairFile:
     def choose(self, readings: list[_Reading]) -> _Reading:
         usual, contenders = readings[0], _contenders(readings)
         if not contenders:
-            return self._without_a_chair(usual)
+            return self._without_a_chair(readings)
         best, *rivals = contenders
         if best.units is None:
+            if usual.backed and usual.oddness <= _ODDEST:  # it may be built that large or small on purpose
+                return usual
             raise self._out_of_scale(best, "is no chair")
         # A stool has no front, and is the same stool if its seat comes out the same.
         rivals = [each for each in rivals if each.units and not _same_stool(best, each)]
@@ -180,8 +182,9 @@ class _ChairFile:
             raise self._unclear(finding, "Say which way is up with --up.")
         return best
 
-    def _without_a_chair(self, usual: _Reading) -> _Reading:
-        if usual.least_oddness == np.inf:
+    def _without_a_chair(self, readings: list[_Reading]) -> _Reading:
+        usual, sizeable = readings[0], any(each.units and each.least_oddness < np.inf for each in readings)
+        if usual.least_oddness == np.inf and (sizeable or self.stated_unit):
             raise self._out_of_scale(usual, "gives no seat at a sitter's height")
         if usual.seat:
             finding = f"with {usual.up} up it is not like a chair, and no other way up is clearly better."

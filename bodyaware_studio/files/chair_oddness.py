@@ -58,6 +58,10 @@ def seat_oddness(seat: Seat, extents: Array) -> float:
         )
     if seat.depth < _LONG_SEAT_M or back.recline < 0.25:  # not a lounger
         oddness += _outside(seat.depth, high=0.65, step=0.2, most=3) + _outside(back.recline, high=0.65, step=0.2)
+    # A high seat is a bar stool's, and small. High, deep and tall together are a chair at the wrong size.
+    oddness += _outside(seat.height, high=0.56, step=0.05, most=1) * (
+        _outside(seat.depth, high=0.52, step=0.05, most=3) + _outside(back.height, high=0.55, step=0.1, most=2)
+    )
     # Seat and back both tilt rearward. A chair lying on its back has the same two planes, tilted forward.
     return (
         oddness

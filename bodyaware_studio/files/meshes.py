@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import trimesh
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
@@ -16,6 +16,9 @@ from bodyaware_studio.files.mesh_readers.stl import read_stl
 from bodyaware_studio.files.mesh_readers.three_mf import read_3mf
 from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
+
+if TYPE_CHECKING:
+    import trimesh
 
 FORMATS = ("glb", "obj", "ply", "stl", "3mf")
 READ_FORMATS = (*FORMATS, "gltf")
@@ -31,12 +34,14 @@ def mesh_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
     return suffix
 
 
-def _for_file(mesh: Mesh, kind: str, scale: float) -> trimesh.Trimesh:
+def _for_file(mesh: Mesh, kind: str, scale: float) -> "trimesh.Trimesh":
+    import trimesh
+
     vertices = mesh.vertices @ Y_UP_TO_Z_UP * 1000 if kind in PRINTING_FORMATS else mesh.vertices
     return trimesh.Trimesh(vertices * scale, mesh.faces, process=False)
 
 
-def _write(path: Path, geometry: trimesh.Trimesh | trimesh.Scene) -> None:
+def _write(path: Path, geometry: "trimesh.Trimesh | trimesh.Scene") -> None:
     content = geometry.export(file_type=mesh_format(path))
     write_bytes(path, content.encode() if isinstance(content, str) else bytes(content))
 
@@ -46,6 +51,8 @@ def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0) -> None:
 
 
 def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]]) -> None:
+    import trimesh
+
     if (kind := mesh_format(path)) not in PART_FORMATS:
         raise InputError(f"{path}: only {', '.join(PART_FORMATS)} files can name their parts.")
     names = [name for name, _ in parts]

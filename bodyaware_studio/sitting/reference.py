@@ -31,9 +31,10 @@ class ReferenceSit:
     steps: int
 
 
-def reference_grid(chair: PreparedChair) -> DistanceGrid | None:
-    """None where there is no seat, as in a mesh that is read a thousand times too large."""
-    return distance_grid(chair.mesh, _GRID_M, margin=0.15, least_thickness=0.04) if chair.seat else None
+def reference_grid(chair: PreparedChair) -> DistanceGrid:
+    """Nobody is lowered onto a mesh with no seat, which may be of any size, so a few cells do for it."""
+    spacing = _GRID_M if chair.seat else 1 + float(np.ptp(chair.mesh.vertices))
+    return distance_grid(chair.mesh, spacing, margin=0.15, least_thickness=0.04)
 
 
 def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
@@ -50,14 +51,14 @@ def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
 def sit_by_reference(
     sitter: Sitter,
     chair: PreparedChair,
-    grid: DistanceGrid | None,
+    grid: DistanceGrid,
     without: Collection[str] = (),
     device: torch.device | None = None,
     most_steps: int = 5000,
 ) -> ReferenceSit:
     """`without` names energies to switch off."""
     start, device = starting_pose(sitter, chair), device or torch.device("cpu")
-    if chair.seat is None or grid is None:
+    if chair.seat is None:
         return ReferenceSit("cannot_sit", "no seat was found", start, np.empty((0, 3)), {}, 0)
     energies = Energies(sitter, grid, np.array([start[0], *chair.mesh.bounds[0, 1:]]), start, device)
     pose = torch.tensor(start, dtype=torch.float32, device=device, requires_grad=True)

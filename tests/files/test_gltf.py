@@ -78,6 +78,10 @@ def test_instances_are_placed_within_their_nodes(read):
     assert read(*scene(CORNERS, moves, turns, scales, nodes=nodes)) == pytest.approx(np.array(expected), abs=1e-5)
 
 
+def test_an_index_may_be_written_with_a_point(read):
+    assert read(*scene(CORNERS, nodes=[{"mesh": 0.0}])).tolist() == [CORNERS.tolist()]
+
+
 def test_quantised_positions_are_fractions(read):
     header, buffer = scene(np.pad(CORNERS * -32767, ((0, 0), (0, 1))).astype("<i2"))
     header["accessors"][0] |= {"type": "VEC3", "normalized": True}

@@ -15,7 +15,9 @@ _MISSING_CORNERS = "it has no faces, or faces whose corners are missing."
 
 def check_face_count(count: int, limit: int) -> None:
     if count >= limit:
-        raise InputError(f"it has {limit:,} faces or more, which is over the limit. Decimate it first.")
+        raise InputError(
+            f"it has {limit:,} faces or more, copies included, which is over the limit. Decimate it first."
+        )
 
 
 def text_lines(content: bytes) -> bytes:

@@ -27,10 +27,16 @@ _TRIANGLES, _FAN = 4, 6
 _Entry = dict[str, Any]
 
 
+def _number(text: str) -> float:
+    """glTF lets an index be written as 1.0."""
+    return int(value) if (value := float(text)).is_integer() and abs(value) < 2**53 else value
+
+
 def _glb_chunks(content: bytes) -> list[memoryview]:
     if len(content) < (length := int.from_bytes(content[8:12], "little")):
         raise InputError(CUT_SHORT)
-    chunks, start = [], 12
+    chunks: list[memoryview] = []
+    start = 12
     while start < length and len(chunks) < 2:  # the scene, then its buffer
         size = int.from_bytes(content[start : start + 4], "little")
         chunks.append(memoryview(content)[start + 8 : start + 8 + size])
@@ -175,7 +181,10 @@ class _Scene:
 def read_gltf(content: bytes, folder: Path, face_limit: int) -> Mesh:
     """`folder` is where the file lies. Nothing outside it is read."""
     text, *own_buffer = _glb_chunks(content) if content.startswith(b"glTF") else [memoryview(content)]
-    header = json.loads(bytes(text))
+    try:
+        header = json.loads(bytes(text), parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise InputError(f"its JSON is damaged or cut short at line {error.lineno}: {error.msg}.") from error
     if not str(version := header.get("asset", {}).get("version", 2)).startswith("2"):
         raise InputError(f"it is glTF {version}, and only glTF 2 is read.")
     if unknown := [

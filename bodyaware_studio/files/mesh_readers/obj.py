@@ -19,6 +19,7 @@ def _geometry_lines(text: bytes) -> bytes:
 
 def read_obj(content: bytes, face_limit: int) -> Mesh:
     from vtkmodules.util.numpy_support import vtk_to_numpy
+    from vtkmodules.vtkCommonCore import vtkCommand
     from vtkmodules.vtkIOCore import vtkMemoryResourceStream
     from vtkmodules.vtkIOGeometry import vtkOBJReader
 
@@ -33,7 +34,7 @@ def read_obj(content: bytes, face_limit: int) -> Mesh:
     stream.SetBuffer(lines, len(lines), False)
     reader.SetStream(stream)
     for source in (reader, reader.GetExecutive()):  # what is observed is not printed
-        for event in ("ErrorEvent", "WarningEvent"):
+        for event in (vtkCommand.ErrorEvent, vtkCommand.WarningEvent):
             source.AddObserver(event, lambda _, name: failures.append(name))
     reader.Update()
     if failures:

@@ -59,10 +59,12 @@ def read_ply(content: bytes, face_limit: int) -> Mesh:
     order = re.search(rb"format\s+binary_(little|big)_endian", content[:1000])
     head, body = re.split(rb"end_header[ \t]*(?:\r\n|\n|\r)", content if order else text_lines(content), maxsplit=1)
     elements: dict[str, tuple[int, list[list[str]]]] = {}
-    for keyword, *words in filter(None, map(str.split, head.decode("latin-1").replace("\r", "\n").split("\n"))):
+    for keyword, *words in filter(None, map(str.split, head.decode(errors="replace").splitlines())):
         if keyword == "element":
             elements[words[0]] = (int(words[1]), [])
         elif keyword == "property":
+            if len(words) != (4 if words[0] == "list" else 2):
+                raise InputError(f"the line 'property {' '.join(words)}' of its header is not a type and a name.")
             next(reversed(elements.values()))[1].append(words)
     check_face_count(elements.get("face", (0,))[0], face_limit)
     if not order:
@@ -73,7 +75,8 @@ def read_ply(content: bytes, face_limit: int) -> Mesh:
         kind = kind.newbyteorder(">" if order[1] == b"big" else "<") if order else kind
         return np.ndarray(len(body) - kind.itemsize + 1, kind, body, strides=(1,))
 
-    found, start = {}, 0
+    found: dict[tuple[str, str], tuple[_Property, Array]] = {}
+    start = 0
     for element, (count, described) in elements.items():
         properties = [
             _Property(words[-1], numbers(words[-2]), numbers(words[1]) if words[0] == "list" else None)

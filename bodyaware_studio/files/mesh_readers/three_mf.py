@@ -37,8 +37,7 @@ class _Part:
         pieces = _MESH_TAG.split(content)
         meshes = pieces[1::2]
         pieces[1::2] = [b'<mesh number="%d"/>' % number for number in range(len(meshes))]
-        parser = ElementTree.iterparse(io.BytesIO(b"".join(pieces)), ["start-ns", "end"])
-        events = list(parser)
+        events = list(ElementTree.iterparse(io.BytesIO(b"".join(pieces)), ["start-ns", "end"]))
         extensions, model = dict(found for event, found in events if event == "start-ns"), events[-1][1]
         for prefix in model.get("requiredextensions", "").split():
             if not any(word in extensions[prefix] for word in _UNDERSTOOD):
@@ -89,7 +88,7 @@ def read_3mf(content: bytes, face_limit: int) -> tuple[Mesh, float | None]:
     def part(name: str) -> _Part:
         return _Part.of(archive.read(name))
 
-    links = ElementTree.fromstring(archive.read(entries["_rels/.rels"])) if "_rels/.rels" in entries else []
+    links = ElementTree.fromstring(archive.read(entries["_rels/.rels"]) if "_rels/.rels" in entries else "<none/>")
     root = entry(
         next((each.attrib["Target"] for each in links if each.attrib["Type"].endswith("/3dmodel")), "3D/3dmodel.model")
     )
@@ -113,6 +112,6 @@ def read_3mf(content: bytes, face_limit: int) -> tuple[Mesh, float | None]:
         if (mesh := found.find("{*}mesh[@number]")) is None:
             return Node(components)
         text = part(name).meshes[int(mesh.attrib["number"])]
-        return Node(components, text.count(b"v3"), partial(_parse_mesh, text))
+        return Node(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
 
     return flatten((root, None), describe, face_limit), _METRES[stated] if stated else None
