@@ -18,7 +18,6 @@ from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet, read_delimit
 from bodyaware_studio.files.workbooks import is_workbook, read_workbook
 
 _log = logging.getLogger(__name__)
-SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
 MOST_PEOPLE, _MOST_MEGABYTES = 100_000, 50
 _MOST_EXPLAINED, _MOST_LISTED = 30, 200
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.files.people_cells import SEX_WORDS
@@ -42,8 +42,9 @@ def header_merit(rows: Iterable[Sequence[str]]) -> tuple[int, int]:
     first_rows = [cells[:MOST_COLUMNS] for cells in islice(rows, _HEADER_WITHIN_ROWS)]
     plain_rows = [cells for cells in first_rows if not is_comment(Row("", list(cells)))]
     across = max(((known_count(cells), len(cells)) for cells in plain_rows), default=(0, 0))
-    if not across[0]:
-        across = max(((known_count(cells), len(cells)) for cells in first_rows), default=(0, 0))
+    if not across[0] and plain_rows and (comments := first_rows.index(plain_rows[0])):
+        header = first_rows[comments - 1]  # numpy writes it as a comment
+        across = (count, len(header)) if (count := known_count(header)) else across
     return max(across, (known_count(cells[0] for cells in plain_rows if len(cells) > 1), 0))
 
 
@@ -53,6 +54,9 @@ def tables_of(sheet: Sheet) -> list[Table]:
     transposed = _transposed(rows)
     rows = transposed or rows
     counts = [_header_count(row) for row in rows[:_HEADER_WITHIN_ROWS]]
+    for index, (row, following) in enumerate(pairwise(rows[: len(counts)])):
+        if is_comment(row) and is_comment(following):  # only the last line of a comment can be the header
+            counts[index] = 0
     if not any(counts):
         return []
     enough = min(max(counts), 2)

@@ -84,6 +84,7 @@ def test_json_and_excel(tmp_path):
         ("colour,size\nred,4\n", "no header row"),
         ("name,stature_cm\n", "no one"),
         ("", "empty"),
+        ('# Weight (kg)\n# From a survey\n"WT1","HT1"\n61,158\n', "no header row"),
         ("name,hieght_cm\na,170\n", "column 'hieght_cm': .*If it is stature"),
         ("Name,Körpergröße (cm)\na,170\n", "column 'Körpergröße"),
         ("name,stature_cm,体重\na,170,61\n", "column '体重'"),
