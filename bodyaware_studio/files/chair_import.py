@@ -29,8 +29,9 @@ _NARROWEST_FLOOR_M = 0.7  # wider than the top of a stool
 # How rare each way of saving a chair is, on the scale of `chair_oddness`.
 _OTHER_UNITS, _OTHER_FRONT, _OTHER_OF_Y_AND_Z, _OTHER_UP, _NO_UNIT = 0.5, 0.5, 1.0, 2.0, 3.5
 _CLEAR_LEAD = 1.0
+# The most oddness that is believed: of any reading, of the format's own frame, and when the user gives the up axis.
 _ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
-_ODDEST_TURNED_CHAIR, _ODDEST_TURNED_STOOL = 2.0, 3.7
+_ODDEST_TURNED_CHAIR, _ODDEST_TURNED_STOOL = 2.0, 3.7  # to be stood another way up without asking
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,7 @@ class _ChairFile:
         return found
 
     def choose(self, readings: list[_Reading]) -> _Reading:
+        """The one reading that stands out, or a question about what the best ones differ in."""
         usual, contenders = readings[0], _contenders(readings)
         if not contenders:
             return self._without_a_chair(readings)
