@@ -92,9 +92,10 @@ def read_ply(content: bytes, face_limit: int) -> Mesh:
         raise ValueError("it holds more than its header says")
 
     vertices = np.column_stack([each.values[places] for each, places in (found["vertex", axis] for axis in "xyz")])
-    indices, places = found.get(("face", "vertex_indices")) or found.get(("face", "vertex_index")) or (None, None)
-    if indices is None or indices.lengths is None:
+    listed = found.get(("face", "vertex_indices")) or found.get(("face", "vertex_index"))
+    if listed is None or (lengths := listed[0].lengths) is None:
         raise InputError("it has points but no faces.")
-    sizes = indices.lengths[places].astype(np.int64)
-    corners = np.repeat(places + indices.lengths.itemsize, sizes) + ragged_range(sizes) * indices.values.itemsize
+    indices, places = listed
+    sizes = lengths[places].astype(np.int64)
+    corners = np.repeat(places + lengths.itemsize, sizes) + ragged_range(sizes) * indices.values.itemsize
     return triangulate(vertices, indices.values[corners].astype(np.int64), sizes, face_limit)
