@@ -45,7 +45,12 @@ _GROUPS = {
     ),
     "Seated": (
         ("sitting_height", 0.68, 1.15, "A hard, level seat to the top of the head, sitting erect."),
-        ("popliteal_height", 0.27, 0.60, "Floor to the underside of the thigh behind the knee, knee at 90°."),
+        (
+            "popliteal_height",
+            0.27,
+            0.60,
+            "Floor to the underside of the thigh behind the knee, knee at 90°, without shoes.",
+        ),
         ("buttock_popliteal_length", 0.35, 0.68, "The back of the buttock to the back of the knee, seated."),
         ("buttock_knee_length", 0.44, 0.82, "The back of the buttock to the front of the knee, seated."),
         ("seated_hip_breadth", 0.25, 0.68, "Across the hips or thighs at their widest, seated."),

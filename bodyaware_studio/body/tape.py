@@ -22,6 +22,13 @@ def hard_seat_sink(bmi: float) -> float:
     return 0.021 + 0.0006 * (bmi - 22)
 
 
+def _least_on_cut(vertices: Array, faces: Array, frame: Array, level: float) -> float:
+    """Along the frame's first axis. On a limb of unusual proportions the cut could miss, so it is kept on it."""
+    levels = vertices[faces.ravel()] @ frame[2]
+    level = min(max(level, levels.min() + 1e-4), levels.max() - 1e-4)
+    return float(section(vertices, faces, level * frame[2], frame)[0][..., 0].min())
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     """The values of `QUANTITIES`, and the two skins, soles on y = 0, that they were read from."""
@@ -47,8 +54,9 @@ class Tape:
         self._flattening = smoothstep(0.8, 0.6, down_thigh[self._flattened])
         self._lap = np.flatnonzero(trunk_and_legs & (down_thigh > 0.38) & (down_thigh < 0.65))
         self._knee = np.flatnonzero(trunk_and_legs & (np.abs(y - knee) < 0.07))
-        self._thigh_faces = anatomy.faces_within((x > 0) & (y > knee + 0.01) & (down_thigh > 0.4) & trunk_and_legs)
-        self._shank_faces = anatomy.faces_within((x > 0) & (y < knee - 0.02) & (y > knee / 2))
+        back_of_leg = (x > 0) & trunk_and_legs & (anatomy.normals[:, 2] < -0.2)
+        self._under_thigh = anatomy.faces_within(back_of_leg & (y > knee + 0.01) & (down_thigh > 0.2))
+        self._calf = anatomy.faces_within(back_of_leg & (y < knee - 0.02) & (y > knee / 2))
         self._flanks = np.flatnonzero(trunk_and_legs & (np.abs(y / anatomy.stature - 0.655) < 0.035))
         self._elbow = self._near(Joint.LEFT_ELBOW, 0.08)
         self._deltoid = self._near(Joint.LEFT_SHOULDER, 0.09)
@@ -103,14 +111,13 @@ class Tape:
         rear = seated[self._rump, 2].min()
         knee = joints[Joint.LEFT_KNEE]
         # The back of the knee is a corner: take the calf just under it and the thigh just behind it.
-        calf = knee[2] + section(seated, self._shank_faces, knee - [0, 0.047 * stature, 0], _LEVEL)[0][..., 0].min()
-        behind_calf = np.array([0.0, 0.0, calf - 0.015])
+        calf = _least_on_cut(seated, self._calf, _LEVEL, knee[1] - 0.047 * stature)
         elbow = seated[self._elbow, 1].min()
         shoulder, elbow_joint, wrist = joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST]]
         upper_arm = seated[self._anatomy.acromion, 1] - shoulder[1] + np.linalg.norm(elbow_joint - shoulder)
         return {
             "sitting_height": seated[:, 1].max() - seat,
-            "popliteal_height": section(seated, self._thigh_faces, behind_calf, _ACROSS)[0][..., 0].min(),
+            "popliteal_height": _least_on_cut(seated, self._under_thigh, _ACROSS, calf - 0.015),
             "buttock_popliteal_length": calf - rear,
             "buttock_knee_length": seated[self._knee, 2].max() - rear,
             "seated_hip_breadth": np.ptp(seated[self._rump, 0]),

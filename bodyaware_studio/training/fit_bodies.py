@@ -1,6 +1,6 @@
 """Fits the body model to survey subjects, and derives the population statistics from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -14,6 +14,7 @@ from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slices import Slicer, flatten
 from bodyaware_studio.body.tape import Tape
 from bodyaware_studio.body.tuning import gain, slopes, tune
+from bodyaware_studio.geometry.sections import hull_perimeter, section
 from bodyaware_studio.training.surveys import Survey
 from bodyaware_studio.training.workers import Workers
 
@@ -22,6 +23,7 @@ _UNMEASURED_VARIETY = 0.5
 _UNSURVEYED_NOISE = 0.015  # real people differ from any fitted body by at least this share
 _RIDGE_M = 0.007  # ripples that sum to this, in quadrature over the skin, cost one standard deviation
 _GROUP_SIZE = 120  # subjects of like build share a Jacobian
+_WAIST = INDEX["waist"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,23 +44,35 @@ def instruments() -> tuple[Shaper, Tape, Slicer]:
 
 
 def with_civilians(soldiers: Survey, civilians: Survey, seed: int) -> Survey:
-    """Both surveys, with what NHANES lacks drawn from ANSUR II's people of the same size."""
+    """Both surveys, with what NHANES lacks drawn from ANSUR II's people of the same size.
+
+    A civilian's waist is only a first guess here. Fitting reads the true one from their body.
+    """
     random = np.random.default_rng(seed)
-    filled = civilians.values.copy()
+    filled, rises = civilians.values.copy(), np.empty(len(civilians))
+    filled[:, _WAIST] = civilians.crest_girths
     given = ~np.isnan(filled[0])
     lacking = ~np.isnan(soldiers.values[0]) & ~given
     for male in (False, True):
-        logs, rows = np.log(soldiers.values[soldiers.is_male == male]), civilians.is_male == male
+        alike, rows = soldiers.rows(soldiers.is_male == male), civilians.is_male == male
+        logs = np.log(alike.values)
         predictors = np.column_stack([logs[:, given], np.ones(len(logs))])
-        regression = np.linalg.lstsq(predictors, logs[:, lacking])[0]
-        scatter = random.choice(logs[:, lacking] - predictors @ regression, rows.sum())
-        known = np.column_stack([np.log(filled[rows][:, given]), np.ones(rows.sum())])
-        filled[np.ix_(rows, lacking)] = np.exp(known @ regression + scatter)
-    return Survey(
-        np.concatenate([soldiers.values, filled]),
-        np.concatenate([soldiers.is_male, civilians.is_male]),
-        np.concatenate([soldiers.ids, civilians.ids]),
+        wanted = np.column_stack([logs[:, lacking], alike.crest_rises])
+        regression = np.linalg.lstsq(predictors, wanted)[0]
+        scatter = random.choice(wanted - predictors @ regression, rows.sum())
+        drawn = np.column_stack([np.log(filled[rows][:, given]), np.ones(rows.sum())]) @ regression + scatter
+        filled[np.ix_(rows, lacking)], rises[rows] = np.exp(drawn[:, :-1]), drawn[:, -1]
+    return Survey.joined([soldiers, replace(civilians, values=filled, crest_rises=rises)])
+
+
+def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
+    """The girth at the navel, over the girth `rise` above it."""
+    ring = anatomy.rings["waist"]
+    navel, crest = (
+        hull_perimeter(section(standing, anatomy.part_faces["torso"], level, ring.frame)[0].reshape(-1, 2))
+        for level in ring.centre(standing) + np.outer([0, rise], [0, 1, 0])
     )
+    return navel / crest
 
 
 def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
@@ -70,8 +84,8 @@ def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
     jobs = [(subjects.rows(rows), seed + number) for number, rows in enumerate(groups)]
     fitted = workers.map(_fit_group, jobs, "Fitting bodies")
     order = np.argsort(np.concatenate(groups))
-    controls, measured, radii = (np.concatenate(column)[order] for column in zip(*fitted, strict=True))
-    return FittedBodies(controls, measured, subjects.values, subjects.is_male, radii)
+    controls, measured, surveyed, radii = (np.concatenate(column)[order] for column in zip(*fitted, strict=True))
+    return FittedBodies(controls, measured, surveyed, subjects.is_male, radii)
 
 
 def _tolerances(typical: Array) -> Array:
@@ -84,7 +98,7 @@ def _tolerances(typical: Array) -> Array:
     return np.where(np.isnan(typical), np.inf, tolerances)
 
 
-def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array]:
+def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array, Array]:
     subjects, seed = job
     shaper, tape, slicer = instruments()
 
@@ -102,13 +116,15 @@ def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array]:
     gains = gain(jacobian, covariance, _tolerances(typical))
 
     starts = np.random.default_rng(seed).multivariate_normal(middle, _UNMEASURED_VARIETY**2 * covariance, len(subjects))
-    controls = [
-        tune(read, np.nan_to_num(wanted), start, jacobian, gains, 4)
-        for wanted, start in zip(subjects.values, starts, strict=True)
-    ]
+    surveyed, controls = subjects.values.copy(), []
+    for wanted, start, girth, rise in zip(surveyed, starts, subjects.crest_girths, subjects.crest_rises, strict=True):
+        if np.isfinite(girth):
+            first = shaper.figure(tune(read, np.nan_to_num(wanted), start, jacobian, gains, 2))
+            wanted[_WAIST] = girth * _navel_over_crest(tape.stand(first), shaper.anatomy, rise)
+        controls.append(tune(read, np.nan_to_num(wanted), start, jacobian, gains, 4))
     readings = (tape.read(shaper.figure(row)) for row in controls)
     measured, radii = zip(*((each.values, flatten(slicer.cut(each.standing))) for each in readings), strict=True)
-    return np.array(controls), np.array(measured), np.array(radii, np.float32)
+    return np.array(controls), np.array(measured), surveyed, np.array(radii, np.float32)
 
 
 def derive_population(bodies: FittedBodies) -> Population:

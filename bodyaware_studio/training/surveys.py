@@ -1,13 +1,14 @@
 """Reads ANSUR II and NHANES into the product's quantities, split by subject."""
 
 import csv
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import BMI_RANGE, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person, Sex
+from bodyaware_studio.body.measurements import BMI_RANGE, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person
 from bodyaware_studio.errors import InputError
 
 ANSUR_COLUMNS = {
@@ -52,7 +53,7 @@ _FLEXED = {"biceps": "bicepscircumferenceflexed", "forearm": "forearmcircumferen
 _RELAXED_SHARE = 0.95
 _TAPE_UNDER_ARMPIT_M = 0.012
 _THIGHS_OVER_HIPS = 1.03  # assumed: without it a thick thigh bulges sideways in a ridge
-_NHANES_COLUMNS = {"weight": "BMXWT", "stature": "BMXHT", "hip": "BMXHIP", "waist": "BMXWAIST"}
+_NHANES_COLUMNS = {"weight": "BMXWT", "stature": "BMXHT", "hip": "BMXHIP"}
 _HELD_OUT_DIGIT = 5  # the last of a subject's number
 TAILORS_SEVEN = ("stature", "weight", "chest", "waist", "hip", "thigh", "inseam")
 
@@ -64,12 +65,19 @@ class Survey:
     values: Array
     is_male: Array
     ids: Array
+    # Our waist is ANSUR II's, at the navel. NHANES takes its own at the crest of the hip bone.
+    crest_girths: Array
+    crest_rises: Array  # of the crest above the navel
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def rows(self, chosen: Array) -> "Survey":
-        return Survey(self.values[chosen], self.is_male[chosen], self.ids[chosen])
+        return Survey(*(column[chosen] for column in vars(self).values()))
+
+    @classmethod
+    def joined(cls, surveys: Iterable["Survey"]) -> "Survey":
+        return cls(*map(np.concatenate, zip(*(vars(survey).values() for survey in surveys), strict=True)))
 
     def training(self) -> "Survey":
         return self.rows(self.ids % 10 != _HELD_OUT_DIGIT)
@@ -96,17 +104,15 @@ def _read_table(path: Path) -> dict[str, tuple[str, ...]]:
     return {name.lower(): column for name, column in zip(header, zip(*rows, strict=True), strict=True)}
 
 
-def _served(by_sex: dict[Sex, tuple[Array, Array]]) -> Survey:
-    values, ids = (np.concatenate(parts) for parts in zip(*by_sex.values(), strict=True))
-    is_male = np.concatenate([np.full(len(rows), sex == "male") for sex, (rows, _) in by_sex.items()])
-    stature = values[:, INDEX["stature"]]
-    bmi = values[:, INDEX["weight"]] / stature**2
+def _served(survey: Survey) -> Survey:
+    stature = survey.values[:, INDEX["stature"]]
+    bmi = survey.values[:, INDEX["weight"]] / stature**2
     served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= MEASUREMENTS["stature"].low)
-    return Survey(values, is_male, ids).rows(served)
+    return survey.rows(served)
 
 
 def read_ansur(data: Path) -> Survey:
-    by_sex = {}
+    by_sex = []
     for sex in SEXES:
         table = _read_table(data / "ansur2" / f"{sex}.csv")
         values = np.full((len(table["stature"]), len(QUANTITIES)), np.nan)
@@ -117,17 +123,20 @@ def read_ansur(data: Path) -> Survey:
         values[:, INDEX["seated_volume_share"]] = 1.0
         values[:, INDEX["upper_chest_height"]] = np.array(table["axillaheight"], float) / 1000 - _TAPE_UNDER_ARMPIT_M
         values[:, INDEX["thighs_breadth"]] = values[:, INDEX["hip_breadth"]] * _THIGHS_OVER_HIPS
-        by_sex[sex] = (values, np.array(table["subjectid"], int))
-    return _served(by_sex)
+        rises = np.array(table["iliocristaleheight"], float) / 1000 - values[:, INDEX["waist_height"]]
+        ids, unmeasured = np.array(table["subjectid"], int), np.full(len(values), np.nan)
+        by_sex.append(Survey(values, np.full(len(values), sex == "male"), ids, unmeasured, rises))
+    return _served(Survey.joined(by_sex))
 
 
 def read_nhanes(data: Path) -> Survey:
     """NHANES has no subject numbers here, so a subject's id is their row."""
-    by_sex = {}
+    by_sex = []
     for sex in SEXES:
         table = _read_table(data / "nhanes" / f"{sex}.csv")
         values = np.full((len(table["bmxwt"]), len(QUANTITIES)), np.nan)
         for name, column in _NHANES_COLUMNS.items():
             values[:, INDEX[name]] = np.array(table[column.lower()], float) * (1 if name == "weight" else 0.01)
-        by_sex[sex] = (values, np.arange(len(values)))
-    return _served(by_sex)
+        girths, unmeasured = np.array(table["bmxwaist"], float) / 100, np.full(len(values), np.nan)
+        by_sex.append(Survey(values, np.full(len(values), sex == "male"), np.arange(len(values)), girths, unmeasured))
+    return _served(Survey.joined(by_sex))

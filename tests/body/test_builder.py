@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import trimesh
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Person
 from bodyaware_studio.body.slices import PARTS, flatten
 from bodyaware_studio.errors import InputError
 
@@ -112,3 +114,17 @@ def test_an_unstated_sex_follows_the_measurements(studio):
 def test_what_is_not_served_is_refused(entered, named):
     with pytest.raises(InputError, match=named):
         Person(entered=entered)
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([None, *SEXES]),
+    st.fixed_dictionaries({}, optional={name: st.floats(each.low, each.high) for name, each in MEASUREMENTS.items()}),
+)
+def test_any_body_in_range_builds(studio, sex, entered):
+    try:
+        person = Person("", sex, entered)
+    except InputError:  # a weight that the stature rules out
+        person = Person("", sex, {name: value for name, value in entered.items() if name != "weight"})
+    values = np.array(list(studio.builder.build(person).achieved.values()))
+    assert np.isfinite(values).all() and (values > 0).all()

@@ -5,6 +5,7 @@ import logging
 import os
 import pickle
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,16 +13,17 @@ import torch
 from distributed import LocalCluster
 
 from bodyaware_studio.body.measurements import INDEX, SEXES
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.generators.base import code_for
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
-from bodyaware_studio.training.evaluation.published import plain_chair
+from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians
 from bodyaware_studio.training.people import varied_presets
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.sit_records import SitJob, run_sits
 from bodyaware_studio.training.stages import STAGES
-from bodyaware_studio.training.surveys import ANSUR_COLUMNS, Survey
+from bodyaware_studio.training.surveys import ANSUR_COLUMNS, Survey, read_ansur, read_nhanes
 from bodyaware_studio.training.workers import Workers
 
 
@@ -36,6 +38,7 @@ def data(studio, tmp_path_factory):
             "SubjectId": np.arange(110) + 1000 * row,
             "weightkg": mm["weight"] / 100,
             "cervicaleheight": mm["inseam"] + mm["torso_length"],
+            "iliocristaleheight": mm["waist_height"] + 30,
             "axillaheight": mm["upper_chest_height"] + 12,
             "bicepscircumferenceflexed": mm["biceps"] / 0.95,
             "forearmcircumferenceflexed": mm["forearm"] / 0.95,
@@ -176,3 +179,15 @@ def test_evaluate_body_prints_its_tables(command, data):
     overall = next(line for line in out.splitlines() if "all lengths" in line)
     assert float(overall.split("|")[3]) < 3
     assert "After the CNN" in out
+
+
+def test_a_civilian_s_waist_is_moved_from_the_crest_to_the_navel(data):
+    soldiers, civilians = read_ansur(data), read_nhanes(data)
+    some = with_civilians(soldiers, civilians, 0).rows(np.array([len(soldiers), -1]))
+    assert some.crest_rises == pytest.approx(0.03)
+    level, raised = (
+        fit_bodies(replace(some, crest_rises=np.full(2, rise)), 0, Workers(1)).surveyed[:, INDEX["waist"]]
+        for rise in (0.0, 0.06)
+    )
+    assert level == pytest.approx(some.crest_girths)
+    assert raised[0] > level[0] + 0.01  # a woman is narrower above the navel

@@ -158,10 +158,9 @@ def evaluate_body(data: Path, count: int, workers: Workers) -> None:
         f"The seated body has {kept.mean():.1f} % of the standing body's volume ({kept.min():.1f} to "
         f"{kept.max():.1f}).\n"
     )
-    four = ("stature", "weight", "waist", "hip")
-    _print_errors(
-        "NHANES civilians' four measurements, entered", civilians, _measured(civilians, four, workers), list(four), True
-    )
+    three = ("stature", "weight", "hip")
+    measured = _measured(civilians, three, workers)
+    _print_errors("NHANES civilians' three measurements, entered", civilians, measured, list(three), True)
     _print_errors(
         "Estimated from seven measurements",
         soldiers,
