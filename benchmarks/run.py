@@ -72,10 +72,11 @@ def stages(studio: Studio, data: Path | None) -> None:
         row("Sit and score, real chairs", sit, sitters * 2, real, [PreparedChair.of(chair.surface) for chair in real])
     slow = row("Sit by the reference solver", sit_by_reference, sitters[:7], ready, map(reference_grid, ready[:7]))
     print_row("Reference over default", f"{slow / fast:.0f} times")
-    documents = [Document((person,), seed=seed) for seed in range(8) for person in people[5 * seed : 5 * seed + 5]]
+    dragged = [Person("", "male", {"stature": 1.6 + 0.005 * step, "weight": 80.0}) for step in range(64)]
+    documents = [Document((person,), seed=step // 8) for step, person in enumerate(dragged)]
     with lock_waits() as waits:
         row(
-            "Slider to both re-seated results",
+            "A slider's step to both heatmaps",
             lambda each: compute(0, each, Display(), True, studio, Watch()),
             documents,
         )
@@ -134,14 +135,20 @@ def run_command(*words: object) -> tuple[float, float]:
 def crowd(studio: Studio, _: Path | None) -> None:
     with TemporaryDirectory() as folder:
         write_mesh(chair := Path(folder) / "chair.glb", studio.build("parts", code_for(1)).solid)
-        for count in (100, 1000):
+        took = {}
+        for count, processes in ((1, 1), (1000, 1), (1000, 2)):
             lines = [
                 f"{each.sex},{each.entered['stature']},{each.entered['weight']}" for each in invented_people(count)
             ]
             (people := Path(folder) / "people.csv").write_text("\n".join(["sex,stature_m,weight_kg", *lines]))
+            took[count, processes], peak = run_command("sit", people, chair, "--processes", processes)
             print_row(
-                f"{count:,} people in one chair", "{:.1f} s, peak {:.0f} MB".format(*run_command("sit", people, chair))
+                f"{count:,} in one chair, {processes} at a time", f"{took[count, processes]:.1f} s, peak {peak:.0f} MB"
             )
+    start_up, one, two = took.values()
+    print_row(
+        "Two cores over one; and without start-up", f"{one / two:.2f}; {(one - start_up) / (two - start_up):.2f} times"
+    )
 
 
 def start(_: Studio, __: Path | None) -> None:

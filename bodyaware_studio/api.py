@@ -3,6 +3,7 @@
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError, StudioError
 from bodyaware_studio.exporting.writer import Subject, export
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
@@ -18,6 +19,7 @@ from bodyaware_studio.sitting.materials import Surface
 
 __all__ = [
     "MEASUREMENTS",
+    "USES",
     "Assessment",
     "Body",
     "Chair",

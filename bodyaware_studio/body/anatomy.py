@@ -51,6 +51,7 @@ class Anatomy:
         x, y, _ = self.standing.T
         self.arms = self.carried_by(Joint.LEFT_SHOULDER) > 0.5
         self.feet = np.flatnonzero(self.carried_by(Joint.LEFT_ANKLE) > 0.5)
+        self.hips = np.flatnonzero(~self.arms & (np.abs(y / self.stature - 0.52) < 0.14))
         midline = np.abs(x) < 0.004
         self.crotch = np.flatnonzero(midline & (y < y[midline].min() + 0.03))
         self.crotch_height = float(y[self.crotch].min())

@@ -5,6 +5,7 @@ axis-angle in radians. All zeros is the T-pose.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,11 @@ def rotations(pose: Array) -> Array:
     return pose[3:].reshape(POSED_JOINT_COUNT, 3)
 
 
+def number(joint: int, axis: int) -> int:
+    """Where one component of a joint's rotation stands in a pose."""
+    return 3 + 3 * joint + axis
+
+
 def within_limits(pose: Array) -> Array:
     limited = np.array(pose, dtype=float)
     rotations(limited)[:] = np.clip(rotations(limited), *JOINT_LIMITS)
@@ -63,13 +69,14 @@ def mirrored(pose: Array) -> Array:
     return np.concatenate([pose[:3] * [-1, 1, 1], turned.ravel()])
 
 
-def set_both_sides(pose: Array, joint: Joint, rotation: Array | tuple[float, float, float]) -> None:
+def set_both_sides(pose: Array, joint: Joint, rotation: Array | Sequence[float]) -> None:
     """Give a joint this rotation and its twin the mirror image."""
-    rotations(pose)[joint.twin] = np.asarray(rotation) * _MIRROR_AXES
-    rotations(pose)[joint] = rotation
+    (x, y, z), own, twin = rotation, number(joint, 0), number(int(TWINS[joint]), 0)
+    pose[twin : twin + 3] = x, -y, -z
+    pose[own : own + 3] = x, y, z
 
 
-def _turn(*steps: tuple[int, float]) -> Array:
+def _turn(*steps: tuple[int, float]) -> list[float]:
     """The axis-angle vector of turns about fixed axes, each (axis, radians), first step first."""
     real, vector = 1.0, [0.0, 0.0, 0.0]  # a quaternion, in plain floats: the solver makes several poses a sit
     for axis, angle in steps:
@@ -80,7 +87,7 @@ def _turn(*steps: tuple[int, float]) -> Array:
             cosine * vector[before] + sine * vector[after],
         )
     length = math.hypot(*vector)
-    return np.array(vector) * (2 * math.atan2(length, real) / length if length else 0.0)
+    return [each * 2 * math.atan2(length, real) / (length or 1.0) for each in vector]
 
 
 @dataclass(frozen=True)
@@ -100,17 +107,17 @@ class Posture:
     palm_down: float = 0.0
 
     def pose(self) -> Array:
-        rad = np.radians
+        rad = math.radians
         pose = np.zeros(POSE_SIZE)
         pelvis = rad(self.recline + self.slump)
-        rotations(pose)[Joint.PELVIS, 0] = -pelvis
-        rotations(pose)[[Joint.SPINE1, Joint.SPINE2], 0] = rad(self.slump) * np.array([0.65, 0.35])
+        pose[number(Joint.PELVIS, 0)] = -pelvis
+        pose[number(Joint.SPINE1, 0)], pose[number(Joint.SPINE2, 0)] = 0.65 * rad(self.slump), 0.35 * rad(self.slump)
         # A reclining person tips the head forward to keep looking ahead.
-        rotations(pose)[[Joint.NECK, Joint.HEAD], 0] = rad(self.recline) * np.array([0.4, 0.25])
+        pose[number(Joint.NECK, 0)], pose[number(Joint.HEAD, 0)] = 0.4 * rad(self.recline), 0.25 * rad(self.recline)
         hip = _turn((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
         set_both_sides(pose, Joint.LEFT_HIP, hip)
         set_both_sides(pose, Joint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
-        level_sole = -rad(self.thigh_spread) * np.sin(rad(self.shin_forward - self.thigh_rise))
+        level_sole = -rad(self.thigh_spread) * math.sin(rad(self.shin_forward - self.thigh_rise))
         set_both_sides(pose, Joint.LEFT_ANKLE, (rad(self.shin_forward - self.toes_up), 0, level_sole))
         shoulder = _turn((0, rad(self.arm_inward)), (2, rad(self.arm_spread - 90)), (0, -rad(self.arm_forward)))
         set_both_sides(pose, Joint.LEFT_SHOULDER, shoulder)

@@ -7,7 +7,7 @@ the flesh.
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import SEATED_FLEXIONS, Figure
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
@@ -34,7 +34,8 @@ class Shaper:
 
         x, y, _ = model.vertices.T
         self._legs = np.flatnonzero(~anatomy.arms & (y > 0.15 * anatomy.stature) & (y < 0.75 * anatomy.stature))
-        self._flesh = _seated_flesh(anatomy)[:, self._legs]
+        flesh = _seated_flesh(anatomy)[:, self._legs]
+        self._flesh = np.ascontiguousarray(flesh.reshape(len(flesh), -1))
         self._lost_shares = _shares_lost_to_skinning(anatomy)[self._legs]
         shifts = np.zeros((4, JOINT_COUNT, 3))
         for row, (joint, axis) in enumerate((j, a) for j in (Joint.LEFT_HIP, Joint.LEFT_KNEE) for a in (1, 2)):
@@ -70,12 +71,23 @@ class Shaper:
         joint_count = len(self._joint_directions)
         joints = model.joints + np.tensordot(controls[:joint_count], self._joint_directions, 1)
 
-        from_joints = (rest[self._legs, None] - joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE]]) * [0, 1, 1]
-        correctives = np.zeros((len(rest), 2, 3))
-        correctives[self._legs] = self._lost_shares[..., None] * from_joints + np.tensordot(
-            controls[joint_count:], self._flesh, 1
+        flesh = (controls[joint_count:] @ self._flesh).reshape(-1, 2, 3)
+        correctives = _correctives(
+            rest, joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE]], self._legs, self._lost_shares, flesh
         )
         return Figure(rest, model.faces, joints, model.binding, correctives, self._leftness)
+
+
+@kernel
+def _correctives(rest: Array, hip_and_knee: Array, legs: Array, lost_shares: Array, flesh: Array) -> Array:
+    correctives = np.zeros((len(rest), 2, 3))
+    for row, vertex in enumerate(legs):
+        for slot in range(2):
+            correctives[vertex, slot, 0] = flesh[row, slot, 0]
+            for axis in (1, 2):
+                from_joint = rest[vertex, axis] - hip_and_knee[slot, axis]
+                correctives[vertex, slot, axis] = flesh[row, slot, axis] + lost_shares[row, slot] * from_joint
+    return correctives
 
 
 def _rigid_share(anatomy: Anatomy) -> Array:

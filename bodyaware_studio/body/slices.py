@@ -12,6 +12,7 @@ from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.sections import plane_frame, section, section_radii
+from bodyaware_studio.geometry.vectors import dot, length, minus, row_of, store_row
 
 SLICES_PER_PART = 50
 Slices = dict[str, Array]
@@ -42,8 +43,19 @@ PARTS = (
 def _radii(vertices: Array, faces: Array, anchors: Array, frames: Array, angles: int) -> Array:
     radii = np.empty((len(anchors), angles))
     everywhere = np.arange(angles).astype(np.float64)
+    corners, reaches, near = np.empty((len(faces), 3)), np.empty(len(faces)), np.empty_like(faces)
+    for face in range(len(faces)):
+        a, b, c = row_of(vertices, faces[face, 0]), row_of(vertices, faces[face, 1]), row_of(vertices, faces[face, 2])
+        store_row(corners, face, a)
+        reaches[face] = max(length(minus(b, a)), length(minus(c, a)))
     for row in range(len(anchors)):
-        found = section_radii(section(vertices, faces, anchors[row], frames[row])[0], angles)
+        normal, count = row_of(frames[row], 2), 0
+        level = dot(row_of(anchors, row), normal)
+        for face in range(len(faces)):  # few lie near enough to the plane to be cut
+            if abs(dot(row_of(corners, face), normal) - level) <= reaches[face]:
+                near[count, 0], near[count, 1], near[count, 2] = faces[face, 0], faces[face, 1], faces[face, 2]
+                count += 1
+        found = section_radii(section(vertices, near[:count], anchors[row], frames[row])[0], angles)
         # Rays that leave where a limb joins are filled in from their neighbours, as in the paper.
         hit = np.flatnonzero(np.isfinite(found))
         around = np.concatenate((hit - angles, hit, hit + angles)).astype(np.float64)

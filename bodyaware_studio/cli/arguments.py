@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bodyaware_studio import __version__
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
 
@@ -30,7 +31,12 @@ def _count(text: str) -> int:
     return int(_positive(str(int(text))))
 
 
-_positive.__name__, _count.__name__ = "number", "whole number"  # argparse's messages name the type by these
+def _footrest(text: str) -> float | str:
+    return "auto" if text.lower() == "auto" else float(text)
+
+
+# argparse's messages name the type by these.
+_positive.__name__, _count.__name__, _footrest.__name__ = "number", "whole number", "number or auto"
 
 
 def _add_people(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +48,20 @@ def _add_people(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_sitting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--use", choices=USES, default="everyday", type=str.lower, help="what the chair is for")
+    parser.add_argument("--table-mm", type=float, metavar="N", help="its top; dining and desk have one at 740")
+    parser.add_argument(
+        "--shoe-mm", type=float, default=25.0, metavar="N", help="the soles (default 25); 0 is barefoot"
+    )
+    parser.add_argument(
+        "--footrest-mm", type=_footrest, metavar="N|auto", help="default: 0, or auto for design at a table"
+    )
+    parser.add_argument(
+        "--cushion", default="none", metavar="foam:MM:ILD", help="on the seat alone; it adds its height"
+    )
     parser.add_argument("--surface", default="rigid", metavar="S", help="rigid (default) or foam:THICKNESS_MM:ILD")
-    parser.add_argument("--footrest-mm", type=float, default=0.0, metavar="N")
+    parser.add_argument("--frame", type=int, default=0, metavar="N", help="of the --pose file, if it has several")
+    parser.add_argument("--processes", type=_count, metavar="N", help="for a large batch; default: all cores")
     parser.add_argument("--paper-loss", action="store_true", help="also give the chair paper's comfort loss")
     parser.add_argument(
         "--export",
@@ -86,6 +104,9 @@ def build_parser() -> argparse.ArgumentParser:
     _add_people(sit)
     sit.add_argument("chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB, glTF (.gltf) or 3MF")
     _add_sitting(sit)
+    sit.add_argument(
+        "--pose", metavar="NAME|FILE", help="take this posture: upright, relaxed, reclined, perched, or a file"
+    )
     sit.add_argument("--solver", choices=("default", "reference"), default="default")
     sit.add_argument(
         "--without", action="append", choices=_ENERGIES, default=[], help="switch off an energy of the reference solver"
@@ -107,7 +128,6 @@ def build_parser() -> argparse.ArgumentParser:
     design.add_argument(
         "--pose", metavar="NAME|FILE", help="fit to a pose: upright, relaxed, reclined, perched, or a file"
     )
-    design.add_argument("--frame", type=int, default=0, metavar="N", help="of an AMASS or .smpl file")
     design.add_argument("--strength", type=float, default=1.0, help="0 is unconditioned, 1 (default) fully conditioned")
     design.add_argument("--refine", action="store_true", help="also search against the simulator")
     design.add_argument(
@@ -140,7 +160,10 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("subject", choices=("body", "sitting", "generators"))
     _add_data(evaluate)
     evaluate.add_argument(
-        "--count", type=_count, metavar="N", help="people (body, default 400) or pairs (generators, default 200)"
+        "--count",
+        type=_count,
+        metavar="N",
+        help="people (body; 400), fifties of random sits (sitting; 400) or pairs (generators; 200)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")

@@ -4,22 +4,23 @@ import logging
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from torch import Tensor
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
-from bodyaware_studio.cli.sit_output import SIT_FAILED, Seating, SitOutput, support_of
+from bodyaware_studio.cli.setting import pose_of, support_of
+from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.poses import read_pose
 from bodyaware_studio.files.quantities import LENGTH_UNITS, parse_quantity
 from bodyaware_studio.files.records import Record
-from bodyaware_studio.pipeline.groups import shared_code, spokespeople
+from bodyaware_studio.pipeline.groups import representatives, shared_code
 from bodyaware_studio.pipeline.refine import refine
 from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
 from bodyaware_studio.pipeline.studio import Studio
@@ -46,7 +47,7 @@ def _locks(settings: list[str]) -> Locks:
 
 def _group(studio: Studio, people: Sequence[Person]) -> list[Person]:
     built = [person for person in people if not isinstance(build_body(studio, person), Failure)]
-    return spokespeople(studio, built) if built else []
+    return representatives(studio, built) if built else []
 
 
 def _unconditioned(studio: Studio, design: Design) -> _Made:
@@ -84,41 +85,49 @@ def _seating(
     return Seating(title, title, result, made[1] | extra)
 
 
+class _DesignForEach:
+    def __init__(self, arguments: Namespace, people: Sequence[Person]) -> None:
+        self._people_file, self._support = arguments.people, support_of(arguments)
+        self._first = first = Design(arguments.generator, arguments.seed, arguments.strength, pose_of(arguments))
+        self._seeds = range(first.seed, replace(first, seed=first.seed + arguments.count - 1).seed + 1)
+        self._locks = _locks(arguments.lock) if arguments.refine or arguments.lock else None
+        self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
+        group = _group(self._studio, people) if arguments.together else []
+        self._shared = {seed: self._fitted(seed, group) for seed in (self._seeds if group else ())}
+
+    def _fitted(self, seed: int, people: Sequence[Person]) -> _Variants:
+        return _fitted(self._studio, replace(self._first, seed=seed), people, self._support, self._locks)
+
+    def __call__(self, number: int, person: Person) -> list[Report]:
+        report_unmet(self._people_file, body := build_body(self._studio, person))
+        reports: list[Report] = []
+        for place, seed in enumerate(self._seeds, number * len(self._seeds)):
+            design = replace(self._first, seed=seed)
+            variants: _Variants
+            if isinstance(body, Failure):
+                variants = dict.fromkeys([*VARIANTS, *["refined"] * (self._locks is not None)], body)
+            else:
+                variants = {"unconditioned": attempt(_NOT_MADE, _unconditioned, self._studio, design)}
+                variants |= self._shared.get(seed) or self._fitted(seed, [person])
+            seatings = [
+                replace(
+                    _seating(self._studio, person, design, self._support, variant, made),
+                    shared=bool(self._shared) or variant == "unconditioned",
+                )
+                for variant, made in variants.items()
+            ]
+            reports += self._reporter.report(number, person, seatings, place * len(seatings))
+        return reports
+
+
 def run(arguments: Namespace) -> None:
-    support, people = support_of(arguments), read_people(arguments.people)
-    pose = tuple(read_pose(arguments.pose, arguments.frame).tolist()) if arguments.pose else None
-    first = Design(arguments.generator, arguments.seed, arguments.strength, pose)
-    seeds = range(first.seed, replace(first, seed=first.seed + arguments.count - 1).seed + 1)
-    locks = _locks(arguments.lock) if arguments.refine or arguments.lock else None
-    studio = open_studio(arguments)
+    people = read_people(arguments.people)
     leading = [
         name_column("person", [person.name for person in people]),
         Column("seed", lambda record: record["seed"], form="d"),
         name_column("variant", ["unconditioned"]),
     ]
-    output = SitOutput(
-        arguments, leading, [Column("pose cm", lambda record: record["pose_error_cm"], form=".0f")] if pose else []
-    )
-    group = _group(studio, people) if arguments.together else []
-    shared = {
-        seed: _fitted(studio, replace(first, seed=seed), group, support, locks) for seed in (seeds if group else ())
-    }
-
-    for number, person in enumerate(people):
-        report_unmet(arguments.people, body := build_body(studio, person))
-        for design in (replace(first, seed=seed) for seed in seeds):
-            variants: _Variants
-            if isinstance(body, Failure):
-                variants = dict.fromkeys([*VARIANTS, *["refined"] * (locks is not None)], body)
-            else:
-                variants = {"unconditioned": attempt(_NOT_MADE, _unconditioned, studio, design)}
-                variants |= shared.get(design.seed) or _fitted(studio, design, [person], support, locks)
-            seatings = [
-                replace(
-                    _seating(studio, person, design, support, variant, made),
-                    shared=bool(shared) or variant == "unconditioned",
-                )
-                for variant, made in variants.items()
-            ]
-            output.add(number, person, seatings)
+    make_job, output = partial(_DesignForEach, arguments, people), SitOutput(arguments, leading)
+    for reports in for_each_person(make_job(), make_job, people, arguments.processes):
+        output.add(reports)
     output.finish()

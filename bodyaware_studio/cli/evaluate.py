@@ -12,6 +12,7 @@ from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
 
 _COUNTS = range(10, 501)  # a tenth of ANSUR II is held out
+_RANDOM_SITS_EACH = 50
 
 
 def run(arguments: Namespace) -> None:
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> None:
     if arguments.subject == "body":
         evaluate_body(arguments.data, arguments.count or 400, workers)
     elif arguments.subject == "sitting":
-        evaluate_sitting(arguments.data, arguments.out)
+        evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
     else:
         evaluate_generators(
             arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out

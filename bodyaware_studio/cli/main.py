@@ -14,7 +14,8 @@ from bodyaware_studio.errors import InputError, ResourceError, StudioError
 def main(words: list[str] | None = None) -> int:
     multiprocessing.freeze_support()
     log = logging.getLogger("bodyaware_studio")
-    log.handlers, log.level = [logging.StreamHandler()], logging.INFO
+    log.handlers = [logging.StreamHandler()]
+    log.setLevel(logging.INFO)
     try:
         with guarded_output() as output:
             arguments = parse(sys.argv[1:] if words is None else words)

@@ -3,6 +3,7 @@
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -11,11 +12,13 @@ import numpy as np
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
-from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Seating, SitOutput, support_of
+from bodyaware_studio.cli.setting import support_of
+from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.comfort.paper_loss import comfort_loss
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
@@ -37,21 +40,27 @@ _Prepared = TypeVar("_Prepared")
 
 def run(arguments: Namespace) -> None:
     support, people = support_of(arguments), read_people(arguments.people)
-    default_only = support != Support() or arguments.export or arguments.sheet or arguments.ranking
+    # It has no floor, so shoes make no difference to it.
+    default_only = (
+        replace(support, shoe=Support().shoe) != Support() or arguments.export or arguments.sheet or arguments.ranking
+    )
     if arguments.solver == "reference" and default_only:
         raise InputError(
-            "--solver reference knows no foam, floor or pressure map: leave out --surface, --footrest-mm, "
-            "--export, --sheet and --ranking."
+            "--solver reference knows no use, foam, floor or pressure map: leave out --use, --table-mm, --footrest-mm, "
+            "--cushion, --surface, --pose, --export, --sheet and --ranking."
         )
     if arguments.solver != "reference" and arguments.without:
         raise InputError("--without needs --solver reference.")
-    frame = FileFrame(
-        arguments.units, arguments.up, arguments.front, arguments.height_mm and arguments.height_mm / 1000
-    )
-    chairs = [read_chair(Path(name), frame) for name in arguments.chairs]
-    stems = [f"{number + 1:02d}-{file_stem(Path(name).stem)}" for number, name in enumerate(arguments.chairs)]
     columns = [name_column("person", [person.name for person in people]), name_column("chair", arguments.chairs)]
-    (_by_reference if arguments.solver == "reference" else _by_default)(arguments, people, chairs, stems, columns)
+    (_by_reference if arguments.solver == "reference" else _by_default)(arguments, people, columns)
+
+
+def _read_chairs(arguments: Namespace) -> tuple[list[Chair], list[str]]:
+    """With the stems of their files' names."""
+    height = arguments.height_mm and arguments.height_mm / 1000
+    frame = FileFrame(arguments.units, arguments.up, arguments.front, height)
+    stems = [f"{number + 1:02d}-{file_stem(Path(name).stem)}" for number, name in enumerate(arguments.chairs)]
+    return [read_chair(Path(name), frame) for name in arguments.chairs], stems
 
 
 def _prepared(names: list[str], chairs: list[Chair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
@@ -64,24 +73,32 @@ def _prepared(names: list[str], chairs: list[Chair], prepare: Callable[[Mesh], _
     return prepared
 
 
-def _by_default(
-    arguments: Namespace, people: list[Person], chairs: list[Chair], stems: list[str], columns: list[Column]
-) -> None:
-    studio, output, support = open_studio(arguments), SitOutput(arguments, columns), support_of(arguments)
-    prepared = _prepared(arguments.chairs, chairs, PreparedChair.of)
+class _SitInEachChair:
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments, self._support, (chairs, stems) = arguments, support_of(arguments), _read_chairs(arguments)
+        self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
+        prepared = _prepared(arguments.chairs, chairs, PreparedChair.of)
+        self._chairs = list(zip(arguments.chairs, stems, chairs, prepared, strict=True))
+
+    def __call__(self, number: int, person: Person) -> list[Report]:
+        report_unmet(self._arguments.people, body := build_body(self._studio, person))
+        reports: list[Report] = []
+        for place, (name, stem, chair, ready) in enumerate(self._chairs, number * len(self._chairs)):
+            result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, chair, ready)
+            reports += self._reporter.report(number, person, [Seating(name, stem, result)], place)
+        return reports
+
+    def _sit(self, person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
+        return assess(self._studio.sitter(person), chair, ready, self._support)
+
+
+def _by_default(arguments: Namespace, people: list[Person], columns: list[Column]) -> None:
+    make_job, output = partial(_SitInEachChair, arguments), SitOutput(arguments, columns)
     outcomes: list[tuple[str, list[Outcome]]] = [(name, []) for name in arguments.chairs]
-
-    def sit(person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
-        return assess(studio.sitter(person), chair, ready, support)
-
-    for number, person in enumerate(people):
-        report_unmet(arguments.people, body := build_body(studio, person))
-        for chair, ready, stem, (name, its_outcomes) in zip(chairs, prepared, stems, outcomes, strict=True):
-            result = body if isinstance(body, Failure) else attempt(SIT_FAILED, sit, person, chair, ready)
-            result = output.add(number, person, [Seating(name, stem, result)])[0].result
-            its_outcomes.append(
-                Outcome(person.name, None, result.reason) if isinstance(result, Failure) else Outcome.of(result)
-            )
+    for reports in for_each_person(make_job(), make_job, people, arguments.processes):
+        output.add(reports)
+        for (_, of_chair), report in zip(outcomes, reports, strict=True):
+            of_chair.append(report.outcome)
     if arguments.ranking:
         from bodyaware_studio.exporting.tables import write_ranking
 
@@ -89,10 +106,8 @@ def _by_default(
     output.finish()
 
 
-def _by_reference(
-    arguments: Namespace, people: list[Person], chairs: list[Chair], stems: list[str], columns: list[Column]
-) -> None:
-    studio, device = open_studio(arguments), choose_device(arguments.device)
+def _by_reference(arguments: Namespace, people: list[Person], columns: list[Column]) -> None:
+    (chairs, stems), studio, device = _read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
     seconds = Column("seconds", lambda record: record["seconds"], form=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)

@@ -12,14 +12,11 @@ from bodyaware_studio.cli.common import person_stem
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
 from bodyaware_studio.cli.output import Column, Printer
-from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.writer import Subject, export, obstacle
-from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.records import Record, check_finite, sit_record, unsolved_record, write_contact
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.pipeline.groups import Outcome
 
 if TYPE_CHECKING:
     from bodyaware_studio.render.sheets import Tile
@@ -35,15 +32,13 @@ _SCORES = (
     Column("height mm", lambda record: record["dimensions_mm"]["seat_height"], form=".0f"),
     Column("depth", lambda record: record["dimensions_mm"]["seat_depth"], form=".0f"),
     Column("width", lambda record: record["dimensions_mm"]["seat_width"], form=".0f"),
+    Column("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
+    Column("advised footrest", lambda record: record["advice"]["footrest_mm"], form=".0f"),
+    Column("and table", lambda record: record["advice"]["table_mm"], form=".0f"),
 )
+_POSE_ERROR = Column("pose cm", lambda record: record["pose_error_cm"], form=".0f")
 PAPER_LOSS = Column("paper's loss", lambda record: record["comfort_loss_kpa"], form=".1f")
 STATUS = Column("status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else ""))
-
-
-def support_of(arguments: Namespace) -> Support:
-    if arguments.export and not arguments.out:
-        raise InputError("--export needs --out, the folder to write to.")
-    return Support(Surface.parse(arguments.surface), arguments.footrest_mm / 1000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,37 +52,61 @@ class Seating:
     shared: bool = True
 
 
+@dataclass(frozen=True)
+class Report:
+    """All that is left to do with one sit once its files are written. It is small, as it may cross processes."""
+
+    record: Record
+    outcome: Outcome
+    tile: "Tile | None"
+
+
 class SitOutput:
-    def __init__(self, arguments: Namespace, leading: Sequence[Column], trailing: Sequence[Column] = ()) -> None:
-        self._arguments = arguments
-        self._printer = Printer(
-            [*leading, *_SCORES, *trailing, *[PAPER_LOSS] * arguments.paper_loss, STATUS], arguments.json
-        )
-        self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
-        self._shared_chairs: dict[str, tuple[str, Files]] = {}  # by stem: the name that it was given, and its files
+    """Prints the records as they come, and draws the contact sheet at the end."""
+
+    def __init__(self, arguments: Namespace, leading: Sequence[Column]) -> None:
+        columns = [*leading, *_SCORES, *[_POSE_ERROR] * bool(arguments.pose), *[PAPER_LOSS] * arguments.paper_loss]
+        self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
         self._tiles: list[Tile] = []
 
-    def add(self, number: int, person: Person, seatings: Sequence[Seating]) -> list[Seating]:
-        """Reports sits that belong together, and gives them back as reported. Reports compare each with the first."""
+    def add(self, reports: Sequence[Report]) -> None:
+        for report in reports:
+            self._printer.print(report.record)
+            self._tiles += [report.tile] if report.tile else []
+
+    def finish(self) -> None:
+        if not self._sheet:
+            return
+        from bodyaware_studio.render.sheets import contact_sheet, write_picture
+
+        if self._tiles:
+            write_picture(self._sheet, contact_sheet(self._tiles, 10))
+        else:
+            _log.warning("%s is not written, as there is no sit to draw.", self._sheet)
+
+
+class SitReporter:
+    """Describes sits, and writes their files."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments = arguments
+        self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
+        self._shared_chairs: dict[str, tuple[str, Files]] = {}  # by stem: the name that it was given, and its files
+
+    def report(self, number: int, person: Person, seatings: Sequence[Seating], sits_before: int) -> list[Report]:
+        """Of sits that belong together: a PDF report compares each with the first."""
         described = [self._described(person, seating) for seating in seatings]
         seatings = [seating for seating, _ in described]
         files = self._write(self._folder, person_stem(number, person), seatings) if self._folder else None
-        for seating, record in described:
-            self._printer.print(record if files is None else record | {"files": files.get(seating, {})})
-            if self._arguments.sheet and len(self._tiles) < _MOST_TILES and isinstance(seating.result, Assessment):
-                self._draw(seating.result, seating.title)
-        return seatings
-
-    def finish(self) -> None:
-        if not self._arguments.sheet:
-            return
-        from bodyaware_studio.render.sheets import contact_sheet, encoded
-
-        path = self._arguments.sheet
-        if not self._tiles:
-            _log.warning("%s is not written, as there is no sit to draw.", path)
-            return
-        write_bytes(path, encoded(contact_sheet(self._tiles, 10), "png" if path.suffix.lower() == ".png" else "jpeg"))
+        reports = []
+        for place, (seating, record) in enumerate(described, sits_before):
+            record, result = record if files is None else record | {"files": files.get(seating, {})}, seating.result
+            if isinstance(result, Failure):
+                reports.append(Report(record, Outcome(person.name, None, result.reason), None))
+            else:
+                tile = _tile(result, seating.title) if self._arguments.sheet and place < _MOST_TILES else None
+                reports.append(Report(record, Outcome.of(result), tile))
+        return reports
 
     def _described(self, person: Person, seating: Seating) -> tuple[Seating, Record]:
         """Parts of a result are worked out only when they are read, so a sit can still fail here."""
@@ -103,15 +122,9 @@ class SitOutput:
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
         check_finite(record)
+        if result.pose_note:
+            _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
         return record
-
-    def _draw(self, result: Assessment, title: str) -> None:
-        from bodyaware_studio.render.sheets import sit_tile
-
-        if isinstance(tile := attempt("it could not be drawn on the sheet", sit_tile, result, title), Failure):
-            tile.report(result.body.person.name, title)
-        else:
-            self._tiles.append(tile)
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
@@ -147,6 +160,15 @@ class SitOutput:
     def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
         asked = dict.fromkeys(["body", "chair", *self._arguments.export, "contact"])
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
+
+
+def _tile(result: Assessment, title: str) -> "Tile | None":
+    from bodyaware_studio.render.sheets import sit_tile
+
+    if isinstance(tile := attempt("it could not be drawn on the sheet", sit_tile, result, title), Failure):
+        tile.report(result.body.person.name, title)
+        return None
+    return tile
 
 
 def _shows_person(kind: str) -> bool:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.vectors import dot, minus, moved, row_of, store_row, vector
 from bodyaware_studio.sitting.seat import Seat
 from bodyaware_studio.sitting.sit import BACK, SEAT, Loads
 
@@ -79,23 +79,50 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     )
     values = np.column_stack([areas, areas * loads.pressures[own], areas * local[:, 2]])
     cover, pressed, raised = _blurred(local, values, along_m, across_m, _BLUR_M[support])
-    points = np.stack(np.broadcast_arrays(along_m[:, None], across_m, raised / np.maximum(cover, 1e-9)), axis=-1)
-    return Mat(pressed / np.maximum(cover, 0.75) / 1000, origin + points @ frame, normal)
+    return Mat(
+        pressed / np.maximum(cover, 0.75) / 1000, _laid_out(origin, frame, along_m, across_m, raised, cover), normal
+    )
+
+
+@kernel
+def _laid_out(origin: Array, frame: Array, along: Array, across: Array, raised: Array, cover: Array) -> Array:
+    points = np.empty((len(along), len(across), 3))
+    for row in range(len(along)):
+        start = moved(vector(origin), row_of(frame, 0), along[row])
+        for column in range(len(across)):
+            height = raised[row, column] / max(cover[row, column], 1e-9)
+            store_row(
+                points[row], column, moved(moved(start, row_of(frame, 1), across[column]), row_of(frame, 2), height)
+            )
+    return points
 
 
 def dented(body: Mesh, loads: Loads) -> Mesh:
     """The posed skin, flattened where it presses on the seat and the back."""
-    near = np.zeros(len(body.vertices), bool)
-    for points in (loads.skin_points[loads.supports == support] for support in (SEAT, BACK)):
-        low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
-        near |= ((body.vertices > low - _DENT_REACH_M) & (body.vertices < high + _DENT_REACH_M)).all(axis=1)
-    rows = np.flatnonzero(near)
-    gaps, nearest = KDTree(loads.skin_points, balanced_tree=False).query(
-        body.vertices[rows], distance_upper_bound=_DENT_REACH_M
+    rows = np.flatnonzero((loads.supports == SEAT) | (loads.supports == BACK))
+    return Mesh(_dented(body.vertices, loads.skin_points[rows], loads.positions[rows], loads.normals[rows]), body.faces)
+
+
+@kernel
+def _dented(vertices: Array, skin_points: Array, spots: Array, normals: Array) -> Array:
+    """Each vertex yields as the nearest loaded sample does."""
+    result, order = vertices.copy(), np.argsort(skin_points[:, 2])
+    x, y, z = skin_points[order, 0], skin_points[order, 1], skin_points[order, 2]
+    firsts, lasts = (
+        np.searchsorted(z, vertices[:, 2] - _DENT_REACH_M),
+        np.searchsorted(z, vertices[:, 2] + _DENT_REACH_M),
     )
-    rows, nearest = rows[np.isfinite(gaps)], nearest[np.isfinite(gaps)]
-    normals, vertices = loads.normals[nearest], body.vertices.copy()
-    depths = np.einsum("ij,ij->i", loads.positions[nearest] - vertices[rows], normals)
-    deepest = np.einsum("ij,ij->i", loads.positions[nearest] - loads.skin_points[nearest], normals)
-    vertices[rows] += np.clip(depths, 0, deepest + 0.003)[:, None] * normals
-    return Mesh(vertices, body.faces)
+    lowest, highest = (y.min(), y.max()) if len(y) else (np.inf, -np.inf)
+    for vertex in range(len(vertices)):
+        point, nearest, least = row_of(vertices, vertex), -1, _DENT_REACH_M**2
+        if not lowest - _DENT_REACH_M < point[1] < highest + _DENT_REACH_M:
+            continue
+        for row in range(firsts[vertex], lasts[vertex]):
+            apart = (x[row] - point[0]) ** 2 + (y[row] - point[1]) ** 2 + (z[row] - point[2]) ** 2
+            if apart < least:
+                nearest, least = order[row], apart
+        if nearest >= 0:
+            spot, normal = row_of(spots, nearest), row_of(normals, nearest)
+            deepest = dot(minus(spot, row_of(skin_points, nearest)), normal) + 0.003
+            store_row(result, vertex, moved(point, normal, min(max(dot(minus(spot, point), normal), 0.0), deepest)))
+    return result

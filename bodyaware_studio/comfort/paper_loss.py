@@ -20,7 +20,8 @@ from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.sitting.materials import GRAVITY
-from bodyaware_studio.sitting.sit import FEET, Rest
+from bodyaware_studio.sitting.scene import Thing
+from bodyaware_studio.sitting.sit import Rest
 
 TETRAHEDRA_RESOURCE = "body-tetrahedra"
 _FOLLOWED_VERTICES = 24
@@ -72,7 +73,7 @@ def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array)
 
 
 def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
-    """The sum of the pressures on the faces in contact, in kPa. `touching` is (n, 3) skin points on the chair."""
+    """The sum of the signed pressures on the faces in contact, in kPa. `touching` is (n, 3) points of the skin."""
     volume = _volume(body.anatomy)
     corners = volume.follow @ body.figure.posed(pose)[0]
     sizes = np.abs(tetrahedron_volumes(volume.follow @ body.figure.posed(STANDING_POSE)[0], volume.tetrahedra))
@@ -90,10 +91,10 @@ def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
     normal_equations = sparse.csc_array(system.T @ system + _RIDGE * sparse.eye_array(corners.size))
     forces = spsolve(normal_equations, system.T @ wanted).reshape(-1, 3)
     area_vectors = face_area_vectors(corners, faces)
-    pressing = np.abs(np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors))
+    pressing = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
     return float((pressing / (area_vectors**2).sum(axis=1)).sum() / 1000)
 
 
 def comfort_loss_at_rest(body: Body, rest: Rest) -> float:
-    """The paper knows no floor, so the feet's contacts are left out."""
-    return comfort_loss(body, rest.pose, rest.loads.skin_points[rest.loads.supports != FEET])
+    """The paper knows no floor, so only the chair's contacts count."""
+    return comfort_loss(body, rest.pose, rest.loads.skin_points[rest.loads.things <= Thing.CUSHION])

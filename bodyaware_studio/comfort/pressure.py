@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.mesh import smoothstep
+from bodyaware_studio.geometry.vectors import ease, length, minus, row_of
 from bodyaware_studio.sitting.sit import Loads
 
 THRESHOLD_PA = 667.0  # 5 mmHg, below which mats read nothing
@@ -24,26 +24,18 @@ class PressureSummary:
 
 
 @kernel
-def _pairs_within(centres: Array, positions: Array, reach: float) -> tuple[Array, Array, Array]:
-    most, count = len(centres) * len(positions), 0
-    rows, columns, squares = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most)
-    for row in range(len(centres)):
-        for column in range(len(positions)):
-            square = 0.0
-            for axis in range(3):
-                square += (centres[row, axis] - positions[column, axis]) ** 2
-            if square < reach**2:
-                rows[count], columns[count], squares[count] = row, column, square
-                count += 1
-    return rows[:count], columns[:count], np.sqrt(squares[:count])
-
-
 def local_means(centres: Array, positions: Array, pressures: Array, areas: Array) -> Array:
     """The mean pressure over 10 cm² round each centre. Unloaded gaps count as nothing."""
-    rows, columns, distances = _pairs_within(centres, positions, _PEAK_RADIUS_M + _RIM_M)
-    covered = areas[columns] * smoothstep(_PEAK_RADIUS_M + _RIM_M, _PEAK_RADIUS_M - _RIM_M, distances)
-    forces, spans = (np.bincount(rows, values, len(centres)) for values in (covered * pressures[columns], covered))
-    return forces / np.maximum(spans, _FULL_COVER * PEAK_AREA_M2)
+    means, reach = np.empty(len(centres)), _PEAK_RADIUS_M + _RIM_M
+    for row in range(len(centres)):
+        centre, force, span = row_of(centres, row), 0.0, 0.0
+        for column in range(len(positions)):
+            if abs(positions[column, 2] - centre[2]) < reach and abs(positions[column, 0] - centre[0]) < reach:
+                apart = length(minus(row_of(positions, column), centre))
+                covered = areas[column] * ease(reach, _PEAK_RADIUS_M - _RIM_M, apart)
+                force, span = force + covered * pressures[column], span + covered
+        means[row] = force / max(span, _FULL_COVER * PEAK_AREA_M2)
+    return means
 
 
 def summarise(loads: Loads, support: int) -> PressureSummary:
@@ -51,7 +43,7 @@ def summarise(loads: Loads, support: int) -> PressureSummary:
     if not felt.any():
         return PressureSummary(0.0, 0.0, 0.0)
     positions, pressures, areas = loads.positions[felt], loads.pressures[felt], loads.areas[felt]
-    hottest = positions[np.argsort(pressures)[-_PEAK_CANDIDATES:]]
+    hottest = positions[np.argpartition(-pressures, min(_PEAK_CANDIDATES, len(pressures) - 1))[:_PEAK_CANDIDATES]]
     mean = float(pressures @ areas / areas.sum())
     peak = float(local_means(hottest, positions, pressures, areas).max())
     return PressureSummary(float(areas.sum() * 1e4), mean / 1000, peak / 1000)

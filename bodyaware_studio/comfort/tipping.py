@@ -7,8 +7,9 @@ from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.sitting.scene import Thing
 from bodyaware_studio.sitting.seat import Seat
-from bodyaware_studio.sitting.sit import FEET, Rest
+from bodyaware_studio.sitting.sit import Rest
 
 _DOWN_N, _OUTWARD_N, _INSIDE_EDGE_M = 600.0, 20.0, 0.06
 _CHAIR_WEIGHT_N = 30.0  # a light chair; its own weight steadies it, so this errs on the safe side
@@ -45,7 +46,7 @@ def check_tipping(mesh: Mesh, seat: Seat, rest: Rest | None = None) -> Tipping:
 
     rearward = None
     if rest is not None:
-        on_chair = (rest.loads.supports != FEET) | (rest.loads.normals[:, 1] < 1)
+        on_chair = rest.loads.things <= Thing.CUSHION
         forces, positions = rest.loads.forces[on_chair], rest.loads.positions[on_chair]
         rearward = margin(forces[:, 1] @ positions[:, [0, 2]] - positions[:, 1] @ forces[:, [0, 2]], forces[:, 1].sum())
     sideways = min(at_edge(np.array([side, 0.0]), seat.width / 2) for side in (1, -1))
@@ -54,7 +55,9 @@ def check_tipping(mesh: Mesh, seat: Seat, rest: Rest | None = None) -> Tipping:
 
 def _footprint(mesh: Mesh) -> Array:
     """The x and z at which edges come down to the floor."""
-    starts, ends = mesh.vertices[mesh.faces.ravel()], mesh.vertices[np.roll(mesh.faces, 1, axis=1).ravel()]
+    low = (mesh.vertices[:, 1] < _ON_FLOOR_M)[mesh.faces]
+    faces = mesh.faces[low[:, 0] | low[:, 1] | low[:, 2]]
+    starts, ends = mesh.vertices[faces.ravel()], mesh.vertices[np.roll(faces, 1, axis=1).ravel()]
     crossing = (starts[:, 1] < _ON_FLOOR_M) != (ends[:, 1] < _ON_FLOOR_M)
     starts, ends = starts[crossing], ends[crossing]
     along = (_ON_FLOOR_M - starts[:, 1:2]) / (ends - starts)[:, 1:2]

@@ -19,13 +19,13 @@ from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.summary import comparison_rows, in_words, what_hurts
+from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, listed, what_hurts
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.plots import figure_png, pressure_figure
 from bodyaware_studio.render.sheets import encoded, sit_picture
 
 _CAVEAT = (
-    "Pressures and discomfort come from a simulation of one still posture. They compare chairs; they are not a "
+    "Pressures and discomfort come from a simulation of still postures. They compare chairs; they are not a "
     "clinical "
     f"assessment, and differences under 10 % are a tie. The tipping check is a calculation, not a test. {NOT_CHECKED}"
 )
@@ -71,9 +71,16 @@ def _measurements(body: Body, units: Units) -> Table:
 
 
 def _setting(support: Support, units: Units) -> str:
-    surface = support.surface
+    surface, cushion = support.surface, support.cushion
     covering = f"{surface.foam_mm:g} mm of foam, ILD {surface.ild:g}" if surface.foam_mm else "a bare, rigid surface"
-    return covering + (f", with a footrest of {units.as_entered('', support.footrest)}" if support.footrest else "")
+    lengths = {"a table of": support.table_height, "soles of": support.shoe, "a footrest of": float(support.footrest)}
+    things = [f"a cushion of {cushion.foam_mm:g} mm, ILD {cushion.ild:g}"] * (cushion.foam_mm > 0)
+    things += [f"{thing} {units.as_entered('', length)}" for thing, length in lengths.items() if length]
+    return (
+        f"{covering}, for {support.use} use"
+        + ", barefoot" * (not support.shoe)
+        + f", with {listed(things)}" * bool(things)
+    )
 
 
 def _group(standings: Sequence[Standing]) -> list[Flowable]:
@@ -122,6 +129,7 @@ def write_report(
             else what_hurts(first) or f"They cannot sit: {first.sit.reason}.",
             10.5,
         ),
+        _text(advice_in_words(results[-1], units)),
         Table([[_text(title[:80], 10, True) for title in titles], pictures], 80 * mm),
         Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
         _text(_CAVEAT, 7.5, before=6),

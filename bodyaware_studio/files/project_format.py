@@ -30,14 +30,38 @@ class SavedPerson(_Strict):
 class SavedSupport(_Strict):
     foam_mm: float
     foam_ild: float
-    footrest_m: float
+    footrest_m: float | Literal["auto"]
+    use: str
+    table_m: float | None
+    shoe_m: float
+    cushion_mm: float
+    cushion_ild: float
+    pose: _Pose | None
 
     @classmethod
     def of(cls, support: Support) -> Self:
-        return cls(foam_mm=support.surface.foam_mm, foam_ild=support.surface.ild, footrest_m=support.footrest)
+        return cls(
+            foam_mm=support.surface.foam_mm,
+            foam_ild=support.surface.ild,
+            footrest_m=support.footrest,
+            use=support.use,
+            table_m=support.table,
+            shoe_m=support.shoe,
+            cushion_mm=support.cushion.foam_mm,
+            cushion_ild=support.cushion.ild,
+            pose=None if support.pose is None else list(support.pose),
+        )
 
     def restored(self) -> Support:
-        return Support(surface=Surface(self.foam_mm, self.foam_ild), footrest=self.footrest_m)
+        return Support(
+            surface=Surface(self.foam_mm, self.foam_ild),
+            footrest=self.footrest_m,
+            use=self.use,
+            table=self.table_m,
+            shoe=self.shoe_m,
+            cushion=Surface(self.cushion_mm, self.cushion_ild),
+            pose=None if self.pose is None else tuple(self.pose),
+        )
 
 
 class SavedModelFile(_Strict):
@@ -107,6 +131,7 @@ class SavedProject(_Strict):
     seed: int
     strength: float
     fit_to_pose: bool
+    sit_in_pose: bool
     pose: _Pose
     support: SavedSupport
     body_model: SavedModelFile | None
@@ -116,11 +141,12 @@ class SavedProject(_Strict):
 
 
 def _from_version_1(fields: _Fields) -> _Fields:
-    """It recorded neither the body model nor what a chair was made for, and its support lay among the other fields."""
+    """Its sitters were barefoot, in the everyday use. It recorded no body model, nor what a chair was made for."""
     support = {name: fields[name] for name in ("foam_mm", "foam_ild", "footrest_m")}
     return {name: value for name, value in fields.items() if name not in support} | {
         "version": 2,
-        "support": support,
+        "support": SavedSupport.of(Support(use="everyday", shoe=0.0)).model_dump() | support,
+        "sit_in_pose": False,
         "body_model": None,
         "chairs": [chair | {"made_for": None} for chair in fields["chairs"]],
     }

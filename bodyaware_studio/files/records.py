@@ -11,6 +11,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.units import ANGLES
 from bodyaware_studio.sitting.sit import SUPPORTS, Rest
 
@@ -52,12 +53,33 @@ def unsolved_record(person: Person, chair: str, reason: str) -> Record:
     return {"person": person.name, "chair": chair, "status": "not_converged", "seconds": 0.0, "reason": reason}
 
 
+def _millimetres(metres: float) -> float:
+    rounded = round(1000 * float(metres), 3)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def _setting(support: Support) -> Record:
+    return {
+        "use": support.use,
+        "table_mm": support.table_height and _millimetres(support.table_height),
+        "shoe_mm": _millimetres(support.shoe),
+        "footrest_mm": _millimetres(float(support.footrest)),
+    }
+
+
+def _against_asked_pose(result: Assessment) -> Record:
+    if result.support.pose is None or (error := result.pose_error_cm(np.array(result.support.pose))) is None:
+        return {}
+    return {"pose_error_cm": round(error, 2)} | ({"pose_note": result.pose_note} if result.pose_note else {})
+
+
 def sit_record(result: Assessment, chair: str) -> Record:
     record: Record = {
         "person": result.body.person.name,
         "chair": chair,
         "status": result.sit.status,
         "seconds": round(result.seconds, 4),
+        "setting": _setting(result.support),
     }
     if result.seat:
         sizes = dimensions(result.seat)
@@ -75,9 +97,13 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "back": _rounded(vars(scores.back), 2),
         "discomfort": round(scores.discomfort, 4),
         "discomfort_terms": _rounded(scores.terms, 4),
+        "posture": rest.carriage.value,
+        "advice": {"footrest_mm": _millimetres(scores.advice.footrest), "table_mm": _millimetres(scores.advice.table)},
+        "rising": _rounded({"knee_nm": scores.rising.knee_nm, "hip_nm": scores.rising.hip_nm}, 1),
         "fit": {rule.dimension: rule.verdict for rule in result.fit},
         "tipping_precheck": "passes" if tipping.passes else "fails",
         "pose": np.round(rest.pose, 6).tolist(),
+        **_against_asked_pose(result),
     }
 
 

@@ -1,11 +1,13 @@
 """Triangle meshes and the plain quantities taken from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array, kernel
 
@@ -99,6 +101,21 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
     firsts = np.cumsum([0] + [len(piece.vertices) for piece in pieces])
     faces = [piece.faces + first for piece, first in zip(pieces, firsts, strict=False)]
     return Mesh(np.concatenate([piece.vertices for piece in pieces]), np.concatenate(faces))
+
+
+def box(low: Sequence[float], high: Sequence[float]) -> Mesh:
+    corners = np.array(list(product(*zip(low, high, strict=True))), float)
+    sides = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+    return Mesh(corners, np.concatenate([sides[:, [0, 1, 2]], sides[:, [0, 2, 3]]]))
+
+
+def convex_hull(points: Array) -> Array:
+    """Its (m, 3) faces, anticlockwise from outside."""
+    hull = ConvexHull(points)
+    inward = (
+        np.einsum("ij,ij->i", face_area_vectors(points, hull.simplices.astype(np.int64)), hull.equations[:, :3]) < 0
+    )
+    return np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices).astype(np.int64)
 
 
 def pieces(mesh: Mesh) -> list[Mesh]:

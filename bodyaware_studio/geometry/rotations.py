@@ -50,6 +50,14 @@ def compose(first: Array, second: Array) -> Array:
     return result
 
 
+@kernel
+def rotation_vector(matrix: Array) -> Array:
+    """The inverse of `rotation_matrix`, for turns of less than half a circle."""
+    axis = np.array([matrix[2, 1] - matrix[1, 2], matrix[0, 2] - matrix[2, 0], matrix[1, 0] - matrix[0, 1]])
+    twice_sine = _angle(axis)
+    return axis * (np.arctan2(twice_sine, matrix[0, 0] + matrix[1, 1] + matrix[2, 2] - 1) / twice_sine)
+
+
 def turn_between(source: Array, target: Array) -> Array:
     """The smallest rotation, as a matrix, that points `source` along `target`."""
     axis = np.cross(source, target)

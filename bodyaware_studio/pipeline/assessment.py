@@ -1,7 +1,7 @@
 """One person in one chair: sat down and scored."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bodyaware_studio.arrays import Array
@@ -10,31 +10,37 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.fit_rules import FitRule, fit_rules
 from bodyaware_studio.comfort.mat import Mat, dented, pressure_mats
 from bodyaware_studio.comfort.paper_loss import comfort_loss_at_rest
-from bodyaware_studio.comfort.pose_loss import pose_loss_cm
-from bodyaware_studio.comfort.scores import Scores, score
+from bodyaware_studio.comfort.pose_loss import pose_loss_cm, what_was_not_allowed
+from bodyaware_studio.comfort.scores import Scores, sit_and_score
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Support
+from bodyaware_studio.sitting.manners import Manner
+from bodyaware_studio.sitting.scene import Scene
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
-from bodyaware_studio.sitting.sit import Sit
+from bodyaware_studio.sitting.sit import Obstacle, Sit
 from bodyaware_studio.sitting.sitter import Sitter
-from bodyaware_studio.sitting.solver import sit_down
 
-UNSEATED_DISCOMFORT = 12.0  # stands in where a ranking needs a number; worse than nearly any real sit
-_UNREADABLE_KPA = 250.0
+UNSEATED_DISCOMFORT = 20.0  # stands in where a ranking needs a number; worse than nearly any real sit
+_FOOTREST_STEP_M = 0.015
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """`scores` is there only if the person is seated; otherwise `sit.reason` says why not."""
+    """`scores` is there only if the person is seated; otherwise `sit.reason` says why not.
+
+    `support` is what was used, so its footrest is always a height.
+    """
 
     body: Body
     chair: Chair
     seat: Seat | None
     support: Support
+    scene: Scene | None
     sit: Sit
     scores: Scores | None
-    seconds: float
+    seconds: float = 0.0
 
     @property
     def discomfort(self) -> float:
@@ -48,7 +54,7 @@ class Assessment:
     @cached_property
     def mats(self) -> tuple[Mat, Mat] | None:
         """The seat's pressure map and the back's."""
-        return pressure_mats(self.sit.rest.loads, self.seat) if self.sit.rest and self.seat else None
+        return pressure_mats(self.sit.rest.loads, self.scene.seat) if self.sit.rest and self.scene else None
 
     @cached_property
     def paper_comfort_loss(self) -> float | None:
@@ -60,19 +66,42 @@ class Assessment:
 
     @property
     def fit(self) -> tuple[FitRule, ...]:
-        return fit_rules(self.body, self.seat, self.support.footrest) if self.seat else ()
+        return fit_rules(self.body, self.scene, USES[self.support.use].customs) if self.scene else ()
+
+    @property
+    def pose_note(self) -> str:
+        """How the chair keeps the sitter from the posture that was asked for, if it does."""
+        rest, asked = self.sit.rest, self.support.pose
+        return what_was_not_allowed(self.body.figure.joints, rest.pose, asked) if rest and asked else ""
 
     def pose_error_cm(self, target: Array) -> float | None:
         return pose_loss_cm(self.body.figure.joints, self.sit.rest.pose, target) if self.sit.rest else None
 
 
 def assess(sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support) -> Assessment:
-    started = time.perf_counter()
-    sit = sit_down(sitter, prepared, support.surface, support.footrest)
-    scores = score(sitter.body, sit.rest) if sit.rest else None
-    if scores and scores.seat.peak_kpa >= _UNREADABLE_KPA:
-        sit, scores = (
-            Sit("cannot_sit", f"the seat is too small or sharp: it would press with {scores.seat.peak_kpa:.0f} kPa"),
-            None,
+    started, use = time.perf_counter(), USES[support.use]
+    postures = {Manner("as asked", pose=support.pose): 1.0} if support.pose else use.postures
+
+    def with_footrest(height: float) -> Assessment:
+        used = replace(support, footrest=height)
+        if prepared.seat is None:
+            return Assessment(sitter.body, chair, None, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
+        scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, height, support.table_height)
+        return Assessment(
+            sitter.body, chair, prepared.seat, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
         )
-    return Assessment(sitter.body, chair, prepared.seat, support, sit, scores, time.perf_counter() - started)
+
+    best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
+    if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):
+        tried = {0.0: best, advised: with_footrest(advised)}
+        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # from the advice, downhill in either direction
+            height = advised
+            while 0 < (further := round(height + step, 3)) <= HIGHEST_FOOTREST_M:
+                tried[further] = with_footrest(further)
+                if tried[further].discomfort >= tried[height].discomfort:
+                    break
+                height = further
+        height, best = min(tried.items(), key=lambda each: each[1].discomfort)
+        assert best.scores is not None
+        best = replace(best, scores=replace(best.scores, advice=replace(best.scores.advice, footrest=height)))
+    return replace(best, seconds=time.perf_counter() - started)

@@ -62,6 +62,7 @@ class Document:
     remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
     briefs: dict[str, Brief] = field(default_factory=dict)  # of the chairs on the shelf that were fitted
     body_model: ModelFile | None = None  # None is the open body
+    sit_in_pose: bool = False
 
     @property
     def person(self) -> Person:
@@ -70,6 +71,11 @@ class Document:
     @property
     def design(self) -> Design:
         return Design(self.generator, self.seed, self.strength, self.pose if self.fit_to_pose else None)
+
+    @property
+    def setting(self) -> Support:
+        """What the sitter is sat down with."""
+        return replace(self.support, pose=self.pose) if self.sit_in_pose else self.support
 
     def origin(self, variant: str) -> str:
         """A digest of all that a generated chair depends on."""
@@ -88,7 +94,7 @@ class Document:
     def brief(self, for_group: bool) -> Brief:
         """What a chair fitted now would be made for."""
         bodies = self._group_digest if for_group else _digest(_body_of(self.person))
-        return Brief(for_group, bodies, self.body_model, self.design, self.support, self.locks)
+        return Brief(for_group, bodies, self.body_model, self.design, self.setting, self.locks)
 
     @cached_property
     def _group_digest(self) -> str:

@@ -73,7 +73,7 @@ def ranked(outcomes: Iterable[tuple[str, Sequence[Outcome]]]) -> list[Standing]:
     return sorted(standings, key=lambda standing: (-len(standing.seated), standing.mean_discomfort))
 
 
-def spokespeople(studio: Studio, people: Sequence[Person]) -> list[Person]:
+def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
     """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips."""
     sizes = np.array([studio.builder.population.complete(person).values[_DECIDING] for person in people])
     middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()

@@ -82,7 +82,7 @@ def group_cost(results: Sequence[Assessment], design: Design) -> float:
         )
         unseated = result.scores is None
         # A seat narrower than the hips can score well, and is still no chair to hand to a client.
-        cost += _CRAMPED_PENALTY * sum(max(1 - rule.value / rule.low, 0) for rule in result.fit[1:])
+        cost += _CRAMPED_PENALTY * sum(max(1 - rule.value / rule.low, 0) for rule in result.fit[1:3])
         costs.append(cost + _TIPPING_PENALTY * (unseated or result.tipping is None or not result.tipping.passes))
     return float(np.mean(costs) + np.max(costs)) / 2
 

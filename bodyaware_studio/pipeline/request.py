@@ -6,11 +6,14 @@ from typing import Literal
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.sitting.materials import Surface
 
 GENERATORS = ("parts", "implicit", "points")
 HIGHEST_FOOTREST_M = 0.5
+SETTING_RANGES = {"footrest": (0.0, HIGHEST_FOOTREST_M), "table": (0.4, 1.3), "shoe": (0.0, 0.12)}
 LARGEST_SEED = 2**31 - 1
 Variant = Literal["unconditioned", "conditioned"]
 VARIANTS: tuple[Variant, Variant] = ("unconditioned", "conditioned")
@@ -40,14 +43,35 @@ class Design:
 
 @dataclass(frozen=True)
 class Support:
-    """What is added to a chair: its covering, and a footrest of this height in metres."""
+    """The setting in which a chair is sat in. Lengths are in metres.
+
+    `surface` covers the whole chair and adds no height; `cushion` lies on the seat and adds its own.
+    With no `table`, the use's own stands there, if it has one. A `pose` replaces the use's postures.
+    """
 
     surface: Surface = field(default_factory=Surface)
-    footrest: float = 0.0
+    footrest: float | Literal["auto"] = 0.0
+    use: str = "everyday"
+    table: float | None = None
+    shoe: float = 0.025
+    cushion: Surface = field(default_factory=Surface)
+    pose: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.footrest <= HIGHEST_FOOTREST_M:
-            raise InputError(f"footrest: {self.footrest * 1000:g} mm is outside 0 to {HIGHEST_FOOTREST_M * 1000:g} mm.")
+        if self.use not in USES:
+            raise InputError(f"use: '{self.use}' is not one of {', '.join(USES)}.")
+        for name, (low, high) in SETTING_RANGES.items():
+            value = getattr(self, name)
+            if (name, value) not in (("footrest", "auto"), ("table", None)) and not low <= value <= high:
+                raise InputError(f"{name}: {value * 1000:g} mm is outside {low * 1000:g} to {high * 1000:g} mm.")
+        if self.pose is not None:
+            if np.shape(self.pose) != (POSE_SIZE,) or not np.isfinite(self.pose).all():
+                raise InputError(f"pose: it must be {POSE_SIZE} numbers.")
+            object.__setattr__(self, "pose", tuple(map(float, self.pose)))  # `read_pose` gives an array
+
+    @property
+    def table_height(self) -> float | None:
+        return self.table or USES[self.use].table
 
 
 @dataclass(frozen=True)

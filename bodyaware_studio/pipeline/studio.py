@@ -1,7 +1,6 @@
 """The stages from a person to a scored sit, each cached."""
 
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from typing import TypeVar
@@ -16,14 +15,13 @@ from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.chairs.catalogue import load_generator, load_warp
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.generators.base import code_for
-from bodyaware_studio.networks import choose_device
+from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import Sitter
 
-_log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
 _KEPT_BODIES, _KEPT_CHAIRS = 12, 12
 
@@ -65,8 +63,11 @@ class Studio:
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
         return self._sit(person, chair, support or Support())
 
-    def sit_in_each(self, person: Person, chairs: Sequence[Chair], support: Support) -> tuple[Assessment, ...]:
-        """Two at a time: sits share nothing that changes, and their compiled loops release the interpreter."""
+    def sit_in_each(self, person: Person, chairs: Iterable[Chair], support: Support) -> tuple[Assessment, ...]:
+        """Two at a time: sits share nothing that changes, and their compiled loops release the interpreter.
+
+        If `chairs` makes them one by one, the first is sat in while the next is made.
+        """
         self.sitter(person)  # or both threads would make it
         with ThreadPoolExecutor(2) as pool:
             return tuple(pool.map(lambda chair: self.sit(person, chair, support), chairs))
@@ -91,11 +92,6 @@ class Studio:
         return self._on_device(lambda device: load_generator(generator, device).build(code))
 
     def _on_device(self, work: Callable[[str], _Value]) -> _Value:
-        try:
-            return work(self._device)
-        except (RuntimeError, NotImplementedError) as error:
-            if self._device == "cpu":
-                raise
-            _log.warning("The GPU failed (%s). Carrying on with the CPU.", str(error).splitlines()[0])
-            self._device = "cpu"
-            return work("cpu")
+        value, device = with_cpu_fallback(lambda device: work(device.type), torch.device(self._device))
+        self._device = device.type
+        return value

@@ -1,5 +1,6 @@
 """A comparison as a table and in words, for the window and the report alike."""
 
+import math
 from dataclasses import dataclass
 
 from bodyaware_studio.arrays import Array
@@ -9,6 +10,7 @@ from bodyaware_studio.pipeline.dimensions import DIMENSION_LABELS, dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
 
 _NOTICED_M, _NOTICED_DEGREES, _NOTICED_TERM = 0.01, 2.0, 0.6
+_UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
 _WORDS = {
     "seat_height": ("the seat is {} higher", "the seat is {} lower"),
     "seat_depth": ("the seat is {} deeper", "the seat is {} shallower"),
@@ -98,11 +100,17 @@ def comparison_rows(
                     "Sizes",
                     label,
                     (left, right),
-                    units.size(name, sizes[1][name] - sizes[0][name], "+")
+                    units.size(name, units.rounded(name, sizes[1][name]) - units.rounded(name, sizes[0][name]), "+")
                     if all(name in each for each in sizes)
                     else "",
                 )
             )
+    for label, joint in (("Knee, N·m", "knee_nm"), ("Hip, N·m", "hip_nm")):
+        moments = [getattr(each.rising, joint) if each else None for each in scores]
+        rows.append(_lower_is_better("Getting up", label, moments, 0, "The most that one joint must give."))
+    for label, name in (("Footrest", "footrest"), ("Table height", "table")):
+        left, right = (_size_or_none(getattr(each.advice, name), units) if each else "–" for each in scores)
+        rows.append(Row("Advice", label, (left, right), note="What would suit this person in this chair."))
     for support in ("seat", "back", "arms", "feet"):
         rows.append(
             _plain(
@@ -114,13 +122,15 @@ def comparison_rows(
             )
         )
     for name, term in TERMS.items():
+        if term.needs_table and not any(result.support.table_height for result in results):
+            continue
         values = [each.terms[name] if each else None for each in scores]
         rows.append(
             _lower_is_better("Discomfort's terms", term.label, values, 2, f"High when {term.complaint}.", least=0.15)
         )
     for rules in zip(*(result.fit for result in results), strict=False):
-        low, high = (units.size("", limit) for limit in (rules[0].low, min(rules[0].high, 9)))
-        note = f"Rule of thumb: {low} or more." if rules[0].high > 9 else f"Rule of thumb: {low} to {high}."
+        low, high = (units.size(rules[1].dimension, limit) for limit in (rules[1].low, rules[1].high))
+        note = f"Rule of thumb: {low} or more." if math.isinf(rules[1].high) else f"Rule of thumb: {low} to {high}."
         rows.append(
             Row("Fit rules", DIMENSION_LABELS[rules[0].dimension], (rules[0].verdict, rules[1].verdict), note=note)
         )
@@ -130,14 +140,18 @@ def comparison_rows(
     return [*rows, Row("Fit rules", "Tipping", (left, right), note="A calculated pre-check after EN 1022, not a test.")]
 
 
+def _size_or_none(metres: float, units: Units) -> str:
+    return units.size("", metres) if metres else "none"
+
+
 def _plain(group: str, label: str, values: list[float | None], form: str, change_form: str) -> Row:
     left, right = values
     first, second = ("–" if value is None else form.format(value) for value in values)
     return Row(group, label, (first, second), "" if left is None or right is None else change_form.format(right - left))
 
 
-def _listed(phrases: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+def listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 def in_words(results: tuple[Assessment, ...], units: Units) -> str:
@@ -146,16 +160,20 @@ def in_words(results: tuple[Assessment, ...], units: Units) -> str:
     sentences = []
     if left.seat and right.seat:
         before, after = dimensions(left.seat), dimensions(right.seat)
-        changes = {name: after[name] - before[name] for name in _WORDS if name in before and name in after}
+        changes = {
+            name: units.rounded(name, after[name]) - units.rounded(name, before[name])
+            for name in _WORDS
+            if name in before and name in after
+        }
         strength = {
             name: abs(change) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, change in changes.items()
         }
         largest = sorted((name for name in changes if strength[name] >= 1), key=strength.__getitem__, reverse=True)[:3]
         if largest:
             phrases = [_WORDS[name][changes[name] < 0].format(units.size(name, abs(changes[name]))) for name in largest]
-            sentences.append(f"In the second chair {_listed(phrases)}.")
+            sentences.append(f"In the second chair {listed(phrases)}.")
     sentences += [
-        f"They cannot sit in the {place} chair: {result.sit.reason}."
+        f"{_UNSEATED[result.sit.status]} in the {place} chair: {result.sit.reason}."
         for place, result in (("first", left), ("second", right))
         if not result.scores
     ]
@@ -166,7 +184,16 @@ def in_words(results: tuple[Assessment, ...], units: Units) -> str:
             if abs(change) < TIE
             else f"Discomfort is {abs(change):.0%} {'lower' if change < 0 else 'higher'}."
         )
+    sentences += [f"{right.pose_note.capitalize()}."] * bool(right.pose_note)
     return " ".join([*sentences, what_hurts(right)]).strip()
+
+
+def advice_in_words(result: Assessment, units: Units) -> str:
+    if result.scores is None:
+        return ""
+    advice = result.scores.advice
+    footrest = f"a footrest of {units.size('', advice.footrest)}" if advice.footrest else "no footrest"
+    return f"In this chair they need {footrest}, and a table of {units.size('', advice.table)} would suit them."
 
 
 def what_hurts(result: Assessment) -> str:
@@ -174,4 +201,4 @@ def what_hurts(result: Assessment) -> str:
         return ""
     worst_first = sorted(result.scores.terms.items(), key=lambda term: -term[1])
     hurts = [TERMS[name].complaint for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)]
-    return f"What still hurts: {_listed(hurts[:2])}." if hurts else "Nothing stands out as hurting."
+    return f"What still hurts: {listed(hurts[:2])}." if hurts else "Nothing stands out as hurting."

@@ -23,6 +23,11 @@ class Units:
         per_unit, digits, unit = self._unit_of(name)
         return f"{value / per_unit:{sign}z.{digits}f}{unit}"
 
+    def rounded(self, name: str, value: float) -> float:
+        """As `size` shows it, so that a difference agrees with the two figures beside it."""
+        per_unit, digits, _ = self._unit_of(name)
+        return round(value / per_unit, digits) * per_unit
+
     def as_entered(self, name: str, value: float) -> str:
         """Like `size`, with the further decimals that someone may have typed: 70.125 in, 163.5 lb."""
         per_unit, least, unit = self._unit_of(name)

@@ -8,6 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 
 WOOD, MANNEQUIN, GOLD, TAPE = "#c49660", "#b9bec6", "#e6b422", "#e5484d"
+SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#d8c7ab", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
 FAINTEST_KPA = 0.667
 _SCALE_TOPS_KPA = (16, 25, 36, 64, 100, 144, 256)

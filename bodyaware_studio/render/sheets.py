@@ -11,8 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.render.look import MANNEQUIN, WOOD
+from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS, WOOD
 from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.setting import setting_meshes
 from bodyaware_studio.render.shading import creased, smooth
 
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
@@ -27,6 +28,7 @@ def chair_picture(mesh: Mesh, size: tuple[int, int] = (220, 250)) -> Image.Image
 
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
     things = [(creased(result.chair.surface), WOOD)]
+    things += [(mesh, SETTING_COLOURS[name]) for name, mesh in setting_meshes(result).items()]
     framed = result.seated_body or result.chair.surface
     if result.seated_body:
         things.append((smooth(result.seated_body), MANNEQUIN))
@@ -67,4 +69,4 @@ def encoded(picture: Image.Image, kind: str = "png") -> bytes:
 
 
 def write_picture(path: Path, picture: Image.Image) -> None:
-    write_bytes(path, encoded(picture, "jpeg" if path.suffix == ".jpg" else "png"))
+    write_bytes(path, encoded(picture, "png" if path.suffix.lower() == ".png" else "jpeg"))

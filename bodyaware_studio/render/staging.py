@@ -19,6 +19,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.comparison import Comparison
 from bodyaware_studio.render.look import scale_top
+from bodyaware_studio.render.setting import setting_meshes
 from bodyaware_studio.render.shading import Shaded, creased, smooth
 from bodyaware_studio.sitting.seat import Seat
 
@@ -32,7 +33,7 @@ class Stage:
     sitter: Shaded | None
     target: Shaded | None
     mats: tuple[Mat, ...]
-    footrest: Array | None  # (2, 3) float: its low and high corners
+    setting: dict[str, Shaded]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +94,16 @@ def _stage(
         if seat and (with_target or not result)
         else None
     )
-    footrest = None
-    if rest and (height := comparison.document.support.footrest):
-        x, _, z = rest.joints[[Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]].mean(axis=0)
-        footrest = np.array([[x - 0.24, 0, z - 0.09], [x + 0.24, height, z + 0.26]])
     if not result and not with_target:
         sitter, posed = posed, None
-    return Stage(origin, _shaded_chair(chair), sitter, posed, (result and result.mats) or (), footrest)
+    return Stage(
+        origin,
+        _shaded_chair(chair),
+        sitter,
+        posed,
+        (result and result.mats) or (),
+        setting_meshes(result) if result else {},
+    )
 
 
 def stage_comparison(comparison: Comparison, with_target: bool, standing: bool) -> Scene:

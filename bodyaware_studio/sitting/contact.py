@@ -1,4 +1,4 @@
-"""Finds, for each sample, the plane of the chair or the floor that it presses on or is about to.
+"""Finds, for each sample, the plane of the support that it presses on or is about to.
 
 A ray runs from deep in the flesh out through the skin, and the first face it meets is the support.
 That needs no inside and outside, so open meshes and thin shells serve; and a sample beside an edge
@@ -10,212 +10,197 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.body.skinning import BONES_PER_POINT
-from bodyaware_studio.geometry.mesh import unit
-from bodyaware_studio.geometry.triangle_tree import STACK_SIZE, TriangleTree, first_hit
-from bodyaware_studio.sitting.materials import BACK_DRAG, Surface
-from bodyaware_studio.sitting.sitter import PosedSamples
+from bodyaware_studio.body.figure import corrective_amounts
+from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, facing, first_hit, new_stack
+from bodyaware_studio.geometry.vectors import (
+    DOWN,
+    UP,
+    ZERO,
+    Vector,
+    carried,
+    carried_back,
+    direction,
+    dot,
+    ease,
+    length,
+    minus,
+    moved,
+    row_of,
+    scaled,
+    store,
+    store_row,
+    turned,
+)
+from bodyaware_studio.sitting.materials import BACK_SETTLING_M, BACK_SLIP_M, SLIP_M
+from bodyaware_studio.sitting.samples import Record, posed_sample
+from bodyaware_studio.sitting.scene import Slab, Solids, Thing
 from bodyaware_studio.sitting.skin_layout import Region
 
-_FOOT = int(Region.FOOT)
+_FOOT, _TRUNK, _HEAD, _FOREARM = int(Region.FOOT), int(Region.TRUNK), int(Region.HEAD), int(Region.FOREARM)
+_NOTHING = -1
+_CHAIR, _CUSHION, _FLOOR, _FOOTREST, _TABLE = map(int, Thing)
 _SPREAD_REACH_M = 0.016
+_DEEPEST_IN_SLAB_M = 0.05  # skin further under a level support than this is beneath it, not pressed into it
 _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UPPER_ARM))
 # A body sinks deep into foam, so its rays start further up and forward, by these shares of the travel.
 _OUT_OF_FOAM = np.zeros((len(Region), 2))
 _OUT_OF_FOAM[[Region.RUMP, Region.THIGH, Region.SHANK, Region.TRUNK]] = (0.6, 0.15), (0.6, 0), (0.15, 0.15), (0, 0.4)
 
+# Each sample is bound anew in the present pose. Bound in the rest pose, the buttocks would shrink as
+# the hip bends, and the seat would seem to twist the pelvis.
+CONTACT = np.dtype(
+    [
+        ("bones", np.int32, BONES_PER_POINT),
+        ("weights", float, BONES_PER_POINT),
+        ("on_bones", float, (BONES_PER_POINT, 3)),  # the point where the force acts, as each bone sees it
+        ("normal", float, 3),  # of the support, towards the body
+        ("level", float),  # along the normal, at which that point would carry no load
+        ("area", float),  # as the support sees it
+        ("thickness", float),
+        ("travel", float),
+        ("knee_pa", float),
+        ("anchor", float, 3),  # friction holds the point near it
+        ("friction", float),
+        ("slip", float),
+        ("pressing", float),  # the normal force, the whole force and the point, as last worked out
+        ("force", float, 3),
+        ("point", float, 3),
+        ("spot", float, 3),  # on the support
+        ("dent", float, 3),  # from the undisturbed skin to the point
+        ("thing", np.int32),
+        ("region", np.int32),
+    ],
+    align=True,
+)
 
-class World(NamedTuple):
-    tree: TriangleTree
-    surface: Surface
-    floor_y: float  # a footrest raises it
 
-
-class Contacts(NamedTuple):
-    """A row for each sample that is near a support.
-
-    Each sample is bound anew in the present pose. Bound in the rest pose, the buttocks would shrink
-    as the hip bends, and the seat would seem to twist the pelvis.
-    """
-
-    samples: Array  # which sample
-    bones: Array  # (n, 4) int
-    weights: Array  # (n, 4) float
-    on_bones: Array  # (n, 4, 3) float: the point where the force acts, as each of its bones sees it
-    dents: Array  # from the undisturbed skin to that point
-    spots: Array  # on the support
-    points: Array  # on the plane where that point would carry no load
-    normals: Array  # of the support, towards the body
-    areas: Array  # as the support sees them
-    thickness: Array
-    travel: Array  # of the foam
-    knee_pa: float
+class Search(NamedTuple):
+    margin: float  # supports are looked for this far outside the skin
+    copies: float  # 2 if each sample stands for its mirror image too
+    grips: bool  # whether level supports hold by friction; until then the sitter is still wriggling into place
 
 
 @kernel
-def _spread(
-    tree: TriangleTree, stack: Array, x: float, y: float, z: float, spots: Array, normals: Array, row: int
-) -> None:
-    """Moves a spot to where the support lies square over the sunken skin point, if it reaches that far.
+def _over_slab(slab: Slab, point: Vector, margin: float) -> bool:
+    within = slab.left <= point[0] <= slab.right and slab.rear <= point[2] <= slab.front
+    return within and slab.top - _DEEPEST_IN_SLAB_M < point[1] < slab.top + margin
+
+
+@kernel
+def _under_foot(tree: TriangleTree, stack: Array, footrest: Slab, sole: Vector, margin: float) -> tuple[int, float]:
+    """What lies straight under a point of the sole, and its height. A sole folds over a rail, so all is level."""
+    drop, face = first_hit(tree, stack, moved(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
+    if face >= 0 and sole[1] + _DEEPEST_IN_SLAB_M - drop > max(footrest.top, 0.001):
+        return _CHAIR, sole[1] + _DEEPEST_IN_SLAB_M - drop
+    if _over_slab(footrest, sole, margin):
+        return _FOOTREST, footrest.top
+    return _FLOOR if sole[1] < margin else _NOTHING, 0.0
+
+
+@kernel
+def _spread(tree: TriangleTree, stack: Array, sunken: Vector, spot: Vector, normal: Vector) -> Vector:
+    """Where the support lies square over the sunken skin point, if it reaches that far.
 
     Rays fan out from the limb's core, so their own hits would crowd the load into too small a patch.
     """
-    nx, ny, nz = normals[row, 0], normals[row, 1], normals[row, 2]
-    depth = (spots[row, 0] - x) * nx + (spots[row, 1] - y) * ny + (spots[row, 2] - z) * nz
+    depth = dot(minus(spot, sunken), normal)
     if depth > -_SPREAD_REACH_M:
-        start = depth + _SPREAD_REACH_M
-        along, face = first_hit(
-            tree, stack, x + start * nx, y + start * ny, z + start * nz, -nx, -ny, -nz, 2 * _SPREAD_REACH_M
-        )
+        start = moved(sunken, normal, depth + _SPREAD_REACH_M)
+        along, face = first_hit(tree, stack, start, scaled(normal, -1.0), 2 * _SPREAD_REACH_M)
         if face >= 0:
-            start -= along
-            spots[row, 0], spots[row, 1], spots[row, 2] = x + start * nx, y + start * ny, z + start * nz
+            return moved(start, normal, -along)
+    return spot
 
 
 @kernel
-def _supports(
-    tree: TriangleTree,
-    floor_y: float,
-    travel: float,
-    skin: Array,
-    outward: Array,
-    depths: Array,
-    bulges: Array,
-    regions: Array,
-    chosen: Array,
-    margin: float,
-) -> tuple[Array, Array, Array, Array]:
-    count = 0
-    samples, travels = np.empty(len(skin), np.int64), np.empty(len(skin))
-    spots, normals = np.empty((len(skin), 3)), np.empty((len(skin), 3))
-    stack = np.empty(STACK_SIZE, np.int64)
-    for sample in chosen:
-        x, y, z, region = skin[sample, 0], skin[sample, 1], skin[sample, 2], regions[sample]
-        if region == _FOOT and outward[sample, 1] < 0 and y < floor_y + margin:
-            spots[count, 0], spots[count, 1], spots[count, 2] = x, floor_y, z
-            normals[count, 0], normals[count, 1], normals[count, 2] = 0.0, 1.0, 0.0
-            samples[count], travels[count] = sample, 0.0
-            count += 1
+def _on_chair(
+    tree: TriangleTree, stack: Array, sample: Record, skin: Vector, outward: Vector, foam: Vector, margin: float
+) -> tuple[int, Vector, Vector]:
+    """The face that a sample meets, or -1; and the spot and the normal there. `foam` is its travel on each axis."""
+    out_of_foam = 0.0, foam[1] * _OUT_OF_FOAM[sample.region, 0], foam[2] * _OUT_OF_FOAM[sample.region, 1]
+    ray = minus(scaled(outward, sample.probe_depth), out_of_foam)
+    along, face = first_hit(tree, stack, minus(skin, ray), ray, 1 + margin / (length(ray) + 1e-4))
+    if face < 0:
+        return -1, ZERO, ZERO
+    normal = facing(tree.normals, face, ray)
+    # Nothing holds a sitter down or pushes on their chest: such a ray began behind the support.
+    if normal[1] < -0.6 or (normal[2] < -0.3 and _LEANING[sample.region]):
+        return -1, ZERO, ZERO
+    spot = _spread(tree, stack, moved(skin, outward, -sample.bulge), moved(skin, ray, along - 1), normal)
+    # Flesh slips out from under an overhang, which can then only push it sideways.
+    return face, spot, direction((normal[0], max(normal[1], 0.0), normal[2]))
+
+
+@kernel
+def find_contacts(
+    solids: Solids, samples: Array, rest_joints: Array, pose: Array, anchored: Array, search: Search, near: Array
+) -> Array:
+    """The contacts in `pose`, gripped where the skin was in the pose `anchored`.
+
+    Only the samples marked `near` are tried, and those that meet nothing lose their mark.
+    """
+    transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
+    first_transforms, first_amounts = bone_transforms(rest_joints, anchored)[0], corrective_amounts(anchored)[0]
+    tree, stack, contacts, count = solids.tree, new_stack(), np.empty(len(samples), CONTACT), 0
+    foam = 0.0, solids.materials[_CUSHION].travel, solids.materials[_CHAIR].travel
+    for row in range(len(samples)):
+        if not near[row]:
             continue
-        dx = depths[sample] * outward[sample, 0]
-        dy = depths[sample] * outward[sample, 1] - travel * _OUT_OF_FOAM[region, 0]
-        dz = depths[sample] * outward[sample, 2] - travel * _OUT_OF_FOAM[region, 1]
-        along, face = first_hit(
-            tree, stack, x - dx, y - dy, z - dz, dx, dy, dz, 1 + margin / np.sqrt(dx * dx + dy * dy + dz * dz + 1e-8)
-        )
-        if face >= 0:
-            spots[count, 0], spots[count, 1], spots[count, 2] = (
-                x + (along - 1) * dx,
-                y + (along - 1) * dy,
-                z + (along - 1) * dz,
-            )
-            side = -np.sign(tree.normals[face, 0] * dx + tree.normals[face, 1] * dy + tree.normals[face, 2] * dz)
-            for axis in range(3):
-                normals[count, axis] = side * tree.normals[face, axis]
-            samples[count], travels[count] = sample, travel
-            # Nothing holds a sitter down or pushes on their chest: such a ray began behind the support.
-            if normals[count, 1] > -0.6 and (normals[count, 2] > -0.3 or not _LEANING[region]):
-                proud = bulges[sample]
-                _spread(
-                    tree,
-                    stack,
-                    x - proud * outward[sample, 0],
-                    y - proud * outward[sample, 1],
-                    z - proud * outward[sample, 2],
-                    spots,
-                    normals,
-                    count,
-                )
-                count += 1
-    return samples[:count], spots[:count], normals[:count], travels[:count]
+        sample = samples[row]
+        skin, outward = posed_sample(sample, transforms, amounts)
+        thing, spot, normal, shod = _NOTHING, ZERO, UP, ZERO
+        if sample.region == _FOOT and outward[1] < -0.1:
+            shod = turned(transforms, sample.bones[0], scaled(DOWN, solids.shoe * ease(0.0, -0.3, sample.normal[1])))
+            skin = moved(skin, shod, 1.0)
+            thing, height = _under_foot(tree, stack, solids.footrest, skin, search.margin)
+            spot = skin[0], height, skin[2]
+        elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(solids.table, skin, search.margin):
+            thing, spot = _TABLE, (skin[0], solids.table.top, skin[2])
+        else:
+            face, spot, normal = _on_chair(tree, stack, sample, skin, outward, foam, search.margin)
+            if face >= 0:
+                thing = _CHAIR if tree.faces[face] < solids.chair_faces else _CUSHION
+        if thing == _NOTHING:
+            near[row] = False
+            continue
 
-
-@kernel
-def _unposed(points: Array, bones: Array, transforms: Array) -> Array:
-    result = np.zeros((len(points), BONES_PER_POINT, 3))
-    for row in range(len(points)):
+        contact, depth = contacts[count], dot(minus(spot, skin), normal)
+        count += 1
+        material = solids.materials[_FLOOR if sample.region == _FOOT else thing]  # nobody pads a rail
+        contact.thing, contact.region, contact.thickness = thing, sample.region, sample.thickness
+        contact.travel, contact.knee_pa = material.travel, material.knee_pa
+        contact.area = search.copies * sample.area * max(-dot(outward, normal), 0.0)
+        # Flesh that is pressed in meets the support on its surface, and that is where the force acts.
+        point = spot if depth > 0 else skin
+        contact.level = dot(point, normal) + depth
+        store(contact.normal, normal)
+        store(contact.spot, spot)
+        store(contact.dent, minus(point, skin))
         for slot in range(BONES_PER_POINT):
-            bone = bones[row, slot]
-            for axis in range(3):
-                for inner in range(3):
-                    result[row, slot, axis] += transforms[bone, inner, axis] * (
-                        points[row, inner] - transforms[bone, inner, 3]
-                    )
-    return result
+            contact.bones[slot], contact.weights[slot] = sample.bones[slot], sample.weights[slot]
+            store_row(contact.on_bones, slot, carried_back(transforms, sample.bones[slot], point))
 
-
-def find_contacts(world: World, posed: PosedSamples, chosen: Array, margin: float) -> Contacts:
-    """The supports of the `chosen` samples that lie within `margin` of the skin, or inside it."""
-    samples = posed.samples
-    found = _supports(
-        world.tree,
-        world.floor_y,
-        world.surface.travel,
-        posed.points,
-        posed.normals,
-        samples.probe_depths,
-        samples.bulges,
-        samples.regions,
-        chosen,
-        margin,
-    )
-    return contacts_with(posed, *found, world.surface.knee_pa)
-
-
-def contacts_with(
-    posed: PosedSamples, rows: Array, spots: Array, normals: Array, travel: Array, knee_pa: float
-) -> Contacts:
-    """Binds these samples to the planes through `spots`."""
-    samples, skin = posed.samples, posed.points[rows]
-    depths = np.einsum("ij,ij->i", spots - skin, normals)[:, None]
-    areas = samples.areas[rows] * np.maximum(-np.einsum("ij,ij->i", posed.normals[rows], normals), 0)
-    # A steady upward drag on the back is the same as a support tipped by the friction angle.
-    backs = samples.regions[rows] == Region.TRUNK
-    normals[backs] = unit(normals[backs] + BACK_DRAG * ([0, 1, 0] - normals[backs] * normals[backs, 1:2]))
-    # Flesh that is pressed in meets the support on its surface, and that is where the force acts.
-    handles = np.where(depths > 0, spots, skin)
-    bones, weights = samples.binding.bones[rows], samples.binding.weights[rows]
-    on_bones = _unposed(handles, bones, posed.transforms)
-    return Contacts(
-        rows,
-        bones,
-        weights,
-        on_bones,
-        handles - skin,
-        spots,
-        handles + depths * normals,
-        normals,
-        areas,
-        samples.thickness[rows],
-        travel,
-        knee_pa,
-    )
+        anchor = point
+        if search.grips:
+            since = minus(skin, moved(posed_sample(sample, first_transforms, first_amounts)[0], shod, 1.0))
+            anchor = minus(point, since)
+        if sample.region == _TRUNK:
+            contact.friction, contact.slip = material.friction, BACK_SLIP_M
+            anchor = moved(anchor, UP, BACK_SETTLING_M)
+        else:  # people wriggle until steep supports hold them no more
+            gripped = search.grips and sample.region != _HEAD
+            contact.friction, contact.slip = material.friction * gripped * ease(0.3, 0.7, normal[1]), SLIP_M
+        store(contact.anchor, anchor)
+    return contacts[:count]
 
 
 @kernel
-def carried(transforms: Array, bone: int, x: float, y: float, z: float) -> tuple[float, float, float]:
-    return (
-        transforms[bone, 0, 0] * x + transforms[bone, 0, 1] * y + transforms[bone, 0, 2] * z + transforms[bone, 0, 3],
-        transforms[bone, 1, 0] * x + transforms[bone, 1, 1] * y + transforms[bone, 1, 2] * z + transforms[bone, 1, 3],
-        transforms[bone, 2, 0] * x + transforms[bone, 2, 1] * y + transforms[bone, 2, 2] * z + transforms[bone, 2, 3],
-    )
-
-
-@kernel
-def skin_points(contacts: Contacts, transforms: Array) -> Array:
-    """Where the contacts' forces act under these bone transforms."""
-    points, on_bones = np.zeros((len(contacts.samples), 3)), contacts.on_bones
-    for row in range(len(points)):
-        for slot in range(BONES_PER_POINT):
-            weight = contacts.weights[row, slot]
-            x, y, z = carried(
-                transforms,
-                contacts.bones[row, slot],
-                on_bones[row, slot, 0],
-                on_bones[row, slot, 1],
-                on_bones[row, slot, 2],
-            )
-            points[row, 0] += weight * x
-            points[row, 1] += weight * y
-            points[row, 2] += weight * z
-    return points
+def contact_point(contact: Record, transforms: Array) -> Vector:
+    """Where a contact's force acts under these bone transforms."""
+    point = ZERO
+    for slot in range(BONES_PER_POINT):
+        weight = contact.weights[slot]
+        if weight > 0:
+            point = moved(point, carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot)), weight)
+    return point

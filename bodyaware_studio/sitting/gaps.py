@@ -5,32 +5,29 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.geometry.mesh import smoothstep
-from bodyaware_studio.sitting.contact import World
-from bodyaware_studio.sitting.seat import BACKWARD, DOWN
+from bodyaware_studio.geometry.vectors import DOWN
+from bodyaware_studio.sitting.feeling import Feelers
+from bodyaware_studio.sitting.footing import Foothold
+from bodyaware_studio.sitting.samples import Part
 from bodyaware_studio.sitting.sit import Gaps
-from bodyaware_studio.sitting.sitter import Sitter
-from bodyaware_studio.sitting.skin_layout import Region
 
-_CLOSE_M = 0.08
-_INSIDE_M = 0.1  # rays start this far back, as the skin may have sunk into the chair
-
-
-def _share_along(points: Array, start: Array, end: Array) -> Array:
-    return (points - start) @ (end - start) / ((end - start) @ (end - start))
+_CLOSE = 0.045  # of stature
+_INSIDE_M = 0.1  # rays start this far up, as the skin may have sunk into the seat
+_FAR_M = 0.4
 
 
-def measure_gaps(sitter: Sitter, world: World, pose: Array, overreach: float) -> Gaps:
-    samples, points, normals, _, joints = sitter.rough.posed(pose)
-    feet = points[samples.regions == Region.FOOT, 1].min() - world.floor_y
+def measure_gaps(feelers: Feelers, pose: Array, joints: Array, foothold: Foothold) -> Gaps:
+    sitter, scene = feelers.sitter, feelers.scene
+    feet = feelers.skin(Part.SOLES, pose)[0][:, 1].min() - scene.solids.shoe - foothold.top
 
-    up_spine = _share_along(points, joints[Joint.PELVIS], joints[Joint.SPINE2])
-    lumbar = (samples.regions == Region.TRUNK) & (normals[:, 2] < -0.4) & (up_spine > 0.15) & (up_spine < 1.0)
-    behind = world.tree.cast(points[lumbar] + [0, 0, _INSIDE_M], BACKWARD, 0.5)[0] - _INSIDE_M
-    nearest = np.sort(np.clip(behind, 0, 0.4))[: max(lumbar.sum() // 4, 1)]
+    behind = np.sort(np.clip(feelers.behind(Part.LUMBAR, pose, joints[Joint.PELVIS])[0], 0, _FAR_M))
+    lumbar = behind[: len(behind) // 3].mean()
 
-    down_thigh = _share_along(points, joints[Joint.LEFT_HIP], joints[Joint.LEFT_KNEE])
-    weights = samples.areas * (samples.regions <= Region.THIGH) * smoothstep(-0.5, -0.9, normals[:, 1])
-    weights *= smoothstep(0.0, 0.2, down_thigh) * smoothstep(0.8, 0.65, down_thigh)
-    below = world.tree.cast(points[weights > 0] + [0, _INSIDE_M, 0], DOWN, 0.4)[0] - _INSIDE_M
-    thighs = (1 - np.exp(-np.maximum(below, 0) / _CLOSE_M)) @ weights[weights > 0] / max(weights.sum(), 1e-9)
-    return Gaps(max(float(feet), 0.0), float(nearest.mean()) if len(nearest) else 0.4, float(thighs), overreach)
+    points, normals = feelers.skin(Part.UNDER_THIGHS, pose)
+    hip, thigh = joints[Joint.LEFT_HIP, 1:], joints[Joint.LEFT_KNEE, 1:] - joints[Joint.LEFT_HIP, 1:]
+    along = (points[:, 1:] - hip) @ thigh / (thigh @ thigh)
+    weights = sitter.rough.part(Part.UNDER_THIGHS, feelers.symmetric)["area"] * smoothstep(-0.5, -0.9, normals[:, 1])
+    weights *= smoothstep(0.0, 0.2, along) * smoothstep(0.85, 0.65, along)
+    below = np.maximum(scene.tree.cast(points + (0, _INSIDE_M, 0), DOWN, _FAR_M)[0] - _INSIDE_M, 0)
+    thighs = 1 - np.exp(-below / (_CLOSE * sitter.build.stature)) @ weights / max(weights.sum(), 1e-9)
+    return Gaps(max(float(feet), 0.0), float(lumbar), float(thighs))

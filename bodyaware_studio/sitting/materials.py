@@ -1,6 +1,7 @@
 """How flesh and foam push back: springs in series that stiffen as they are squeezed."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from bodyaware_studio.errors import InputError
 
 GRAVITY = 9.81  # m/s²
 FRICTION = 0.5  # trousers on a smooth seat: 0.50-0.57 on vinyl (doi:10.1007/s40799-024-00733-w)
-BACK_DRAG = 0.18  # the friction left in use once a back has slid down into place; calibrated on recline
 SLIP_M = 0.002  # flesh shears by about this much before it slides; assumed
+BACK_SLIP_M = 0.02  # on the back, clothing and loose skin give much further; assumed
+BACK_SETTLING_M = 0.005  # the buttocks sink this far after the back has touched; calibrated on recline
 
 # Flesh: pressure = modulus × (exp(stiffening × strain) - 1). Both are calibrated, with the
 # thicknesses in tissue.py, on the flat rigid seat of docs/validation.md.
@@ -25,9 +27,28 @@ _FOAM_KNEE = (_FOAM_MOST_STRAIN / 0.25 - 1) ** 0.5
 FOAM_THICKNESS_RANGE_MM, FOAM_ILD_RANGE = (5.0, 150.0), (8.0, 120.0)
 
 
+class Material(NamedTuple):
+    """Of a support. Its foam can give by `travel` metres, and has given half of that at `knee_pa`."""
+
+    travel: float = 0.0
+    knee_pa: float = 1.0
+    friction: float = FRICTION
+
+    @property
+    def sink(self) -> float:
+        """About how far a sitter's buttocks go into it."""
+        return 0.5 * self.travel * min(1.0, 6700 / self.knee_pa)
+
+    def over(self, below: "Material") -> "Material":
+        """Two foams in series, as one."""
+        travel = self.travel + below.travel
+        knee = (self.travel * self.knee_pa + below.travel * below.knee_pa) / travel
+        return Material(travel, knee, self.friction)
+
+
 @dataclass(frozen=True)
 class Surface:
-    """What covers the chair. Foam adds no height: the body sinks into the given surface."""
+    """Foam, or with no thickness a bare surface."""
 
     foam_mm: float = 0.0
     ild: float = 35.0
@@ -38,32 +59,25 @@ class Surface:
             ("ILD", self.ild, FOAM_ILD_RANGE),
         ):
             if self.foam_mm != 0 and not low <= value <= high:
-                raise InputError(f"surface: the foam's {name} is {value:g}; it must be from {low:g} to {high:g}.")
+                raise InputError(f"the foam's {name} is {value:g}; it must be from {low:g} to {high:g}.")
 
     @classmethod
     def parse(cls, text: str) -> "Surface":
         kind, *numbers = text.strip().lower().split(":")
-        if kind == "rigid" and not numbers:
+        if kind in ("rigid", "none") and not numbers:
             return cls()
         try:
             thickness, ild = map(float, numbers if kind == "foam" else [])
         except ValueError:
-            raise InputError(
-                f"surface: '{text}' is neither 'rigid' nor 'foam:THICKNESS_MM:ILD', such as foam:50:35."
-            ) from None
+            raise InputError(f"'{text}' is neither 'rigid' nor 'foam:THICKNESS_MM:ILD', such as foam:50:35.") from None
         return cls(thickness, ild)
 
     def __str__(self) -> str:
         return f"foam:{self.foam_mm:g}:{self.ild:g}" if self.foam_mm else "rigid"
 
     @property
-    def travel(self) -> float:
-        """How far the foam can give, in metres."""
-        return _FOAM_MOST_STRAIN * self.foam_mm / 1000
-
-    @property
-    def knee_pa(self) -> float:
-        return float(_FOAM_KNEE * _PA_PER_ILD * self.ild)
+    def material(self) -> Material:
+        return Material(_FOAM_MOST_STRAIN * self.foam_mm / 1000, _FOAM_KNEE * _PA_PER_ILD * self.ild)
 
 
 @kernel

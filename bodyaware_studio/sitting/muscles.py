@@ -1,38 +1,53 @@
 """The springs of each stage of sitting down. Stiffness is in N·m/rad for a person of strength 1."""
 
+import math
+from functools import cache
+
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.body.pose import POSE_SIZE, number
 from bodyaware_studio.body.skeleton import PARENTS, SPINE, Joint
-from bodyaware_studio.sitting.equilibrium import Springs
+from bodyaware_studio.body.skinning import bone_transforms
+from bodyaware_studio.sitting.equilibrium import Freedom, Springs
 from bodyaware_studio.sitting.placing import Placement
+from bodyaware_studio.sitting.sitter import Sitter
 
 X, Y, Z = 0, 1, 2
+_TILT, _ROLL = number(Joint.PELVIS, X), number(Joint.PELVIS, Z)
+_SIDE_BENDS = [number(joint, Z) for joint in SPINE[:2]]
+_ROLL_DAMPING, _RIGHTING = 300.0, 3.0
 _TRUNK_STIFFNESS = 260.0
 _LEANING_TORQUE = 3.0  # N·m with which people settle against a back
-_MOST_LETTING_DOWN = np.radians(7)
+# N·m with which the stretched buttocks and hamstrings open both hips. It costs no effort, and moves
+# weight from the sit bones to the thighs and the feet. Calibrated on the feet's share.
+PASSIVE_HIP_TORQUE = 13.0
+_MOST_LETTING_DOWN = math.radians(7)
 _HOLDING_STIFFNESS = 1200.0
+_NECK_STIFFNESS = 30.0
+_BUTTOCKS_STIFFNESS = 1.5e4  # N/m
 _STEERED_JOINTS = {
     (Joint.PELVIS, Y): 3000.0,
     (Joint.PELVIS, Z): 1500.0,
     **{(joint, X): 900.0 for joint in SPINE},
-    (Joint.NECK, X): 60.0,
+    (Joint.NECK, X): _NECK_STIFFNESS,
     (Joint.LEFT_HIP, X): 3.0,
     (Joint.LEFT_HIP, Z): 150.0,
     (Joint.LEFT_KNEE, X): 3.0,
     (Joint.LEFT_ANKLE, X): 2.0,
     (Joint.LEFT_ANKLE, Z): 4.0,
 }
-_STEERED_PITCHES = {Joint.LEFT_KNEE: 400.0, Joint.LEFT_ANKLE: 30.0}  # of the shin and the sole, in the world
-
-
-def number(joint: int, axis: int) -> int:
-    """Where one component of a joint's rotation stands in a pose."""
-    return 3 + 3 * joint + axis
-
-
-_TILT = number(Joint.PELVIS, X)
+_SHIN_AND_SOLE = {Joint.LEFT_KNEE: 400.0, Joint.LEFT_ANKLE: 30.0}
+_HELD_JOINTS = {
+    **{(joint, X): _HOLDING_STIFFNESS for joint in (*SPINE, Joint.LEFT_HIP)},
+    **{(joint, Z): _HOLDING_STIFFNESS for joint in SPINE[:2]},
+    (Joint.LEFT_HIP, Z): _HOLDING_STIFFNESS / 2,
+    (Joint.NECK, X): _NECK_STIFFNESS,
+    (Joint.LEFT_KNEE, X): 25.0,
+    (Joint.LEFT_ANKLE, X): 25.0,
+}
+_UPPER_SPINE = [number(joint, X) for joint in (*SPINE, Joint.NECK)]
+_Resting = tuple[bool, ...]
 
 
 def _on_both_sides(stiffness: dict[tuple[Joint, int], float]) -> dict[int, float]:
@@ -45,6 +60,7 @@ def _diagonal(stiffness: dict[int, float]) -> Array:
     return np.diag(values)
 
 
+@cache
 def _pitch(joint: int) -> Array:
     """The row that gives a bone's forward pitch in the world, as the sum of its chain's."""
     row = np.zeros(POSE_SIZE)
@@ -54,66 +70,101 @@ def _pitch(joint: int) -> Array:
     return row
 
 
+@cache
+def _steered(symmetric: bool, shins_steered: bool, held_up: Joint | None) -> tuple[Freedom, Array]:
+    joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_STEERED_JOINTS)
+    if held_up:
+        joints[number(held_up, X)] = _HOLDING_STIFFNESS
+    stiffness = _diagonal(joints)
+    for joint, value in _SHIN_AND_SOLE.items():
+        for each in (joint, joint.twin):
+            row = _pitch(each) if shins_steered else np.eye(POSE_SIZE)[number(each, X)]
+            stiffness += value * np.outer(row, row)
+    return Freedom.of(joints, symmetric), stiffness
+
+
 class Steering:
     """Guides the body into its posture. Hips are slack, so the legs lie with their own weight."""
 
-    def __init__(self, placement: Placement, gravity: Array, strength: float) -> None:
-        self._leans_back = placement.leans_back
+    def __init__(self, sitter: Sitter, placement: Placement, gravity: Array, symmetric: bool) -> None:
+        strength, self._leans_back = sitter.strength, placement.leans_back
         self._tilt_stiffness = strength * _TRUNK_STIFFNESS * (1 if placement.leans_back else 4)
-        self._tilt = self._first_tilt = placement.pose[_TILT]
+        self._first_tilt = placement.pose[_TILT]
+        hips = [hip for hip in (Joint.LEFT_HIP, Joint.RIGHT_HIP) if hip != placement.held_up]
+        self._thighs = sum(_pitch(hip) for hip in hips) / len(hips)
         # Behind the balance point the trunk falls onto the back; in front of it, it must be drawn there.
-        self._draw = max(placement.forward_torque, 0) + strength * _LEANING_TORQUE * placement.leans_back
+        joints = bone_transforms(sitter.skeleton.joints, placement.pose)[1]
+        about_hips = gravity[_TILT] - sitter.weight * (joints[Joint.LEFT_HIP, Z] - joints[Joint.PELVIS, Z])
+        toppling = about_hips - sum(gravity[number(hip, X)] for hip in hips)
+        settling = max(toppling + strength * _LEANING_TORQUE, strength * PASSIVE_HIP_TORQUE)
+        self._draw = settling if placement.leans_back else toppling
 
-        joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_STEERED_JOINTS)
+        freedom, stiffness = _steered(symmetric, placement.shins_steered, placement.held_up)
+        stiffness = strength * stiffness
         # The seat holds the buttocks, not the pelvis's centre, so the pelvis rolls about them.
-        buttocks = np.eye(POSE_SIZE)[Z] - placement.pelvis_height * _pitch(Joint.PELVIS)
-        rows = [(buttocks, 1.5e4), (_pitch(Joint.PELVIS), self._tilt_stiffness / strength)]
-        if not placement.legs_up:
-            rows += [(_pitch(each), value) for joint, value in _STEERED_PITCHES.items() for each in (joint, joint.twin)]
-        stiffness = _diagonal(joints) + sum(value * np.outer(row, row) for row, value in rows)
+        buttocks = np.array([1, -sitter.build.pelvis_over_seat])
+        stiffness[Z : _TILT + 1, Z : _TILT + 1] += strength * _BUTTOCKS_STIFFNESS * np.outer(buttocks, buttocks)
+        stiffness[_TILT, _TILT] += self._tilt_stiffness
         preload = np.zeros(POSE_SIZE)
-        upper = [number(joint, X) for joint in (*SPINE, Joint.NECK)]
-        preload[upper] = np.maximum(gravity[upper], 0)  # the back's muscles keep it from sagging
-        self._springs = Springs(np.array(sorted(joints)), placement.pose, strength * stiffness, preload)
+        preload[_UPPER_SPINE] = np.maximum(gravity[_UPPER_SPINE], 0)  # the back's muscles keep it from sagging
+        self._springs = Springs(freedom, placement.pose, stiffness, preload)
 
     def springs_at(self, pose: Array) -> Springs:
+        tilt = self._first_tilt
         if self._leans_back:  # the trunk is let down until the back, not a muscle, stops it
-            self._tilt = np.clip(pose[_TILT], self._first_tilt - _MOST_LETTING_DOWN, self._first_tilt)
-        torque = self._draw + self._tilt_stiffness * (pose[_TILT] - self._tilt)
-        on_trunk = self._draw + self._tilt_stiffness * (self._first_tilt - self._tilt)
+            tilt = min(max(pose[_TILT], tilt - _MOST_LETTING_DOWN), tilt)
+        on_trunk = self._draw + self._tilt_stiffness * (self._first_tilt - tilt)
         # Only hip muscles can tilt the trunk, so the thighs get the opposite torque.
-        on_thighs = -torque * (_pitch(Joint.LEFT_HIP) + _pitch(Joint.RIGHT_HIP)) / 2
-        return self._springs._replace(preload=self._springs.preload + on_trunk * _pitch(Joint.PELVIS) + on_thighs)
+        on_thighs = self._draw + self._tilt_stiffness * (pose[_TILT] - tilt)
+        preload = self._springs.preload + on_trunk * _pitch(Joint.PELVIS) - on_thighs * self._thighs
+        return self._springs._replace(preload=preload)
 
 
-def _arm_stiffness(resting: list[bool]) -> dict[int, float]:
+def _arm_stiffness(resting: _Resting) -> dict[int, float]:
     stiffness: dict[int, float] = {}
-    for side, on_armrest in enumerate(resting):
-        stiffness |= {number(Joint.LEFT_SHOULDER + side, axis): 25.0 if on_armrest else 60.0 for axis in (X, Y, Z)}
+    for side, supported in enumerate(resting):
+        stiffness |= {number(Joint.LEFT_SHOULDER + side, axis): 25.0 if supported else 60.0 for axis in (X, Y, Z)}
         stiffness |= {number(Joint.LEFT_ELBOW + side, Y): 10.0, number(Joint.LEFT_WRIST + side, Z): 2.5}
-        if on_armrest:  # the shoulder lets go, so that the rest takes the arm's weight
+        if supported:  # the shoulder lets go, so that the rest takes the arm's weight
             stiffness[number(Joint.LEFT_COLLAR + side, Z)] = 25.0
     return stiffness
 
 
-def slack_arms(pose: Array, resting: list[bool], strength: float) -> Springs:
-    joints = _arm_stiffness(resting)
-    return Springs(np.array(sorted(joints)), pose, strength * _diagonal(joints), np.zeros(POSE_SIZE))
+@cache
+def _slack(symmetric: bool, resting: _Resting) -> tuple[Freedom, Array]:
+    return Freedom.of(_arm_stiffness(resting), symmetric), _diagonal(_arm_stiffness(resting))
 
 
-def holding(pose: Array, load: Array, resting: list[bool], strength: float) -> Springs:
-    """Muscles alone: they carry the `load` on each joint, and nothing acts on the root."""
-    firm = _HOLDING_STIFFNESS
-    joints = _on_both_sides(
-        {
-            **{(joint, X): firm for joint in (*SPINE, Joint.LEFT_HIP)},
-            (Joint.LEFT_HIP, Z): firm / 2,
-            (Joint.NECK, X): 60,
-            (Joint.LEFT_KNEE, X): 25,
-            (Joint.LEFT_ANKLE, X): 25,
-        }
-    )
-    joints |= {key: 2 * value for key, value in _arm_stiffness(resting).items()}
-    preload = np.zeros(POSE_SIZE)
-    preload[list(joints)] = load[list(joints)]
-    return Springs(np.array([*range(6), *sorted(joints)]), pose, strength * _diagonal(joints), preload)
+def slack_arms(pose: Array, gravity: Array, resting: _Resting, strength: float, symmetric: bool) -> Springs:
+    """An arm with no rest keeps its place, unless the chair pushes it aside."""
+    (freedom, stiffness), preload = _slack(symmetric, resting), np.zeros(POSE_SIZE)
+    for side in (side for side, supported in enumerate(resting) if not supported):
+        for joint in (Joint.LEFT_SHOULDER + side, Joint.LEFT_ELBOW + side, Joint.LEFT_WRIST + side):
+            preload[number(joint, X) : number(joint + 1, X)] = gravity[number(joint, X) : number(joint + 1, X)]
+    return Springs(freedom, pose, strength * stiffness, preload)
+
+
+@cache
+def _held(symmetric: bool, resting: _Resting) -> tuple[Freedom, Array]:
+    joints = _on_both_sides(_HELD_JOINTS) | {key: 2 * value for key, value in _arm_stiffness(resting).items()}
+    return Freedom.of([*range(6), *joints], symmetric), _diagonal(joints | {_ROLL: _ROLL_DAMPING})
+
+
+class Holding:
+    """Muscles alone: they carry the `load` that was on each joint, and at rest nothing acts on the root."""
+
+    def __init__(self, pose: Array, load: Array, resting: _Resting, strength: float, symmetric: bool) -> None:
+        freedom, stiffness = _held(symmetric, resting)
+        preload = load * (stiffness.diagonal() > 0)
+        preload[_ROLL] = 0
+        self._springs = Springs(freedom, pose, strength * stiffness, preload)
+
+    def springs_at(self, pose: Array) -> Springs:
+        """Two sit bones are too narrow a base for a stiff trunk, so as the pelvis rolls the spine bends against it.
+
+        The spring on the roll starts afresh from each pose. It only slows the body, and ends slack.
+        """
+        rest = self._springs.rest.copy()
+        rest[_SIDE_BENDS] -= _RIGHTING * (pose[_ROLL] - rest[_ROLL]) / len(_SIDE_BENDS)
+        rest[_ROLL] = pose[_ROLL]
+        return self._springs._replace(rest=rest)

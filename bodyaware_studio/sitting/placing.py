@@ -1,214 +1,174 @@
-"""Chooses how a person would take a seat: how far back, how reclined, and where the feet go."""
+"""Chooses how a person would take a seat: how far back, how reclined, and where the feet and the head go."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import PRESETS, Posture
-from bodyaware_studio.body.skeleton import Joint, both_sides, chain_below
-from bodyaware_studio.body.skinning import bone_transforms
-from bodyaware_studio.sitting.contact import World
-from bodyaware_studio.sitting.seat import BACKWARD, DOWN, Seat, grid
-from bodyaware_studio.sitting.sitter import Sitter
-from bodyaware_studio.sitting.skin_layout import Region
+from bodyaware_studio.body.pose import PRESETS, Posture, number
+from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.geometry.vectors import ease
+from bodyaware_studio.sitting.feeling import Feelers, recline_of
+from bodyaware_studio.sitting.footing import Foothold, find_foothold, with_legs
+from bodyaware_studio.sitting.manners import Manner, Shift
+from bodyaware_studio.sitting.samples import Part
+from bodyaware_studio.sitting.sit import Carriage
 
 _LOUNGER_DEPTH_M = 0.95  # on a seat this long the legs lie along it
-_CALF_CLEARANCE_M = 0.012
-# Degrees, against the recline that the back gives. To reach one further off, people sit up instead.
-_MOST_EXTRA_LEAN = ((15.0, 35.0), (11.0, 5.0))
-_MOST_RECLINE = 62.0
+_SIT_BONES_ON_SEAT = 0.048  # of stature: the hips stay this far ahead of its rear edge
+# All in degrees.
+_MOST_RECLINE = 72.0
 _BACK_LINE = 5.0  # a trunk at zero recline has its shoulder blades this far ahead of its buttocks
-_AHEAD_OF_BALANCE = 3.0  # people without a back to lean on keep their weight a little forward
-_EASY_THIGH_RISE = 12.0  # above the seat's slope; on a lower seat the feet go forward
-_HIP_SQUEEZE_M = 0.025  # how much hips give between arms
-_RUN_UP_M = 0.3
-
-
-class NoRoomError(Exception):
-    """This person does not fit this chair. The message says why."""
+_GIVE_TO_SIT_BACK = 8.0  # people sit this much more upright than the back, to get the hips further in
+AHEAD_OF_BALANCE = 6.0  # with no back to lean on, the trunk hangs forward against the pull of the hamstrings
+_SLOUCHED, _LYING = 9.0, 38.0  # beyond the back's own angle; from the vertical
+_MOST_SLUMP, _MOST_NECK_BEND = 44.0, 41.0
+_CLEAR_OF_AN_EDGE = 7.0
+_NECK, _HEAD = number(Joint.NECK, 0), number(Joint.HEAD, 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
     pose: Array
-    overreach: float  # the extra lean that reaching the back takes, over the most that people accept
-    legs_up: bool
-    pelvis_height: float  # above the seat
-    forward_torque: float  # of the upper body's weight about the hips
-
-    @property
-    def leans_back(self) -> bool:
-        return self.overreach < 1
+    carriage: Carriage
+    leans_back: bool
+    foothold: Foothold
+    strained: bool = False
+    shins_steered: bool = True  # to their pitch in the room; otherwise the knees keep their bend
+    held_up: Joint | None = None  # the hip of a leg that is crossed or raised
 
 
-class Manner(NamedTuple):
-    """A way to sit. People try the plain one first, and shift if it does not work."""
-
-    forward: float = 0.0  # metres short of as far back as they could sit
-    leans: bool = True
-    uses_armrests: bool = True
-    extra_recline: float = 0.0
-
-
-MANNERS = (
-    Manner(),
-    Manner(forward=0.02, uses_armrests=False),
-    Manner(leans=False, uses_armrests=False, extra_recline=7.0),
-    Manner(forward=0.06, leans=False),
-    Manner(forward=0.14, leans=False, uses_armrests=False),
-)
+def first_guess(feelers: Feelers) -> tuple[float, float]:
+    """The hips' y and z."""
+    build, seat = feelers.sitter.build, feelers.scene.seat
+    to_calves = feelers.sitter.body.measured("buttock_popliteal_length")
+    z = build.rump + (seat.rear_z if _legs_up(feelers) else max(seat.rear_z, seat.front_z - to_calves))
+    return seat.level_at(z) + build.hip_over_seat - feelers.scene.seat_material.sink, z
 
 
-def place(sitter: Sitter, world: World, seat: Seat, manner: Manner) -> Placement:
-    body = sitter.body
-    legs_up = seat.back is not None and seat.depth > _LOUNGER_DEPTH_M
-    rump_depth = body.reading.seated_joints[Joint.LEFT_HIP, 2] - body.reading.seated[:, 2].min()
-    reach = body.measured("buttock_popliteal_length") - rump_depth  # from the hip to the calf
-    hip_z = seat.rear_z + rump_depth if legs_up else max(seat.rear_z + rump_depth, seat.front_z - reach)
-    balance, toppling = _balance(sitter)
-    recline = float(np.clip(np.degrees(seat.back.recline) + _BACK_LINE, 0, _MOST_RECLINE)) if seat.back else balance
+def _legs_up(feelers: Feelers) -> bool:
+    return feelers.scene.seat.back is not None and feelers.scene.seat.depth > _LOUNGER_DEPTH_M
+
+
+def place(feelers: Feelers, manner: Manner, shift: Shift) -> Placement:
+    body, build, scene, seat = feelers.sitter.body, feelers.sitter.build, feelers.scene, feelers.scene.seat
+    legs_up, (y, z) = _legs_up(feelers), first_guess(feelers)
+    along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MOST_RECLINE) if seat.back else 0.0
     spread = float(np.interp(body.bmi, (22, 45), (2.0, 7.0))) * (0.4 if any(seat.arms) and seat.width < 0.7 else 1)
-    posture = replace(
-        PRESETS["upright"], recline=recline, thigh_spread=spread, arm_spread=body.reading.seated_posture.arm_spread + 6
+    erect = replace(
+        PRESETS["upright"],
+        recline=along_back,
+        thigh_spread=spread,
+        arm_spread=body.reading.seated_posture.arm_spread + 6,
     )
-
-    sink = 0.5 * world.surface.travel * min(1.0, 30 / world.surface.ild)
-    hip_y = seat.level_at(hip_z) + body.reading.seated_joints[Joint.LEFT_HIP, 1] - body.reading.seat_level - sink
-    _check_width(sitter, world, seat, hip_z)
-    posture = _with_legs(posture, sitter, seat, hip_y - world.floor_y, legs_up)
-    pose = _at_hip(sitter, posture, np.array([seat.middle_x, hip_y, hip_z + _RUN_UP_M]))
-    slide, posture, overreach = _slide_back(sitter, world, seat, posture, pose, legs_up, manner)
-
-    if overreach >= 1:
-        posture = replace(posture, recline=balance - _AHEAD_OF_BALANCE + manner.extra_recline)
-    hip_z += _RUN_UP_M - slide
-    pose = _at_hip(sitter, posture, np.array([seat.middle_x, hip_y, hip_z]))
-    hip_y += _lift(sitter, world, pose, sink)
-    posture = _with_legs(posture, sitter, seat, hip_y - world.floor_y, legs_up)
-    pose = _at_hip(sitter, posture, np.array([seat.middle_x, hip_y, hip_z]))
-    pelvis_height = float(body.reading.seated_joints[Joint.PELVIS, 1] - body.reading.seat_level)
-    return Placement(
-        pose, overreach, legs_up, pelvis_height, toppling * float(np.sin(np.radians(balance - posture.recline)))
-    )
-
-
-def _balance(sitter: Sitter) -> tuple[float, float]:
-    """The recline at which the upper body balances over the hips, and its weight times its height."""
-    pose = replace(PRESETS["upright"], recline=0).pose()
-    weights = sitter.skeleton.weights.copy()
-    weights[both_sides(chain_below(Joint.LEFT_HIP))] = 0
-    _, up, ahead = sitter.skeleton._replace(weights=weights).centre_of_mass(pose) - _hip(sitter, pose)
-    return float(np.degrees(np.arctan2(ahead, up))), float(weights.sum() * up)
-
-
-def _hip(sitter: Sitter, pose: Array) -> Array:
-    return bone_transforms(sitter.skeleton.joints, pose)[1][[Joint.LEFT_HIP, Joint.RIGHT_HIP]].mean(axis=0)
-
-
-def _at_hip(sitter: Sitter, posture: Posture, hip: Array) -> Array:
-    pose = posture.pose()
-    pose[:3] = hip - _hip(sitter, pose)
-    return pose
-
-
-def _check_width(sitter: Sitter, world: World, seat: Seat, hip_z: float) -> None:
-    """Compares the hips with the room between the sides, level by level."""
-    body = sitter.body
-    joints, seated = body.reading.seated_joints, body.reading.seated[~body.anatomy.arms]
-    above, ahead = seated[:, 1] - body.reading.seat_level, seated[:, 2] - joints[Joint.LEFT_HIP, 2]
-    rises = np.arange(0.05, 0.24, 0.006)
-    beside_hips = np.abs(ahead - 0.05) < 0.1
-    near_level = np.abs(above[beside_hips] - rises[:, None]) < 0.02
-    breadths = 2 * np.where(near_level, np.abs(seated[beside_hips, 0]), 0).max(axis=1)
-    origins = grid(seat.middle_x, seat.level_at(hip_z) + rises[:, None], hip_z + np.linspace(0.0, 0.12, 7))
-    # The flank of a dished seat is a slope to sit on, not a wall.
-    sides = (world.tree.cast(origins, (side, 0, 0)) for side in (1, -1))
-    room = np.sum([np.where(np.abs(normals[..., 0]) > 0.75, gaps, np.inf) for gaps, normals in sides], axis=0).min(
-        axis=1
-    )
-    excess = (breadths - room).max()
-    if excess > _HIP_SQUEEZE_M + world.surface.travel / 2:
-        raise NoRoomError(f"hips {excess * 1000:.0f} mm wider than the space between the arms")
-
-
-def _with_legs(posture: Posture, sitter: Sitter, seat: Seat, hip_height: float, legs_up: bool) -> Posture:
-    """Soles on the floor under the knees if they reach; else hanging; on a low seat, further forward."""
-    slope = float(np.degrees(seat.slope))
     if legs_up:
-        return replace(posture, thigh_rise=slope + 4, shin_forward=84, toes_up=62)
-    joints = sitter.body.reading.seated_joints
-    thigh = joints[Joint.LEFT_KNEE, 2] - joints[Joint.LEFT_HIP, 2]
-    ankle = joints[Joint.LEFT_ANKLE, 1]
-    shank = joints[Joint.LEFT_KNEE, 1] - ankle
-    easy_knee = hip_height + thigh * np.sin(np.radians(max(slope, 0) + _EASY_THIGH_RISE))
-    stretched = np.degrees(np.arccos(np.clip((easy_knee - ankle) / shank, 0, 1)))
-    shin = max(posture.shin_forward, float(np.interp(stretched, (0, 25, 60), (0, 8, 42))))
-    rise = np.degrees(np.arcsin(np.clip((ankle + shank * np.cos(np.radians(shin)) - hip_height) / thigh, -1, 0.7)))
-    return replace(posture, thigh_rise=float(max(rise, slope - 4)), shin_forward=shin)
+        foothold = Foothold()
+        erect = replace(erect, thigh_rise=math.degrees(seat.slope) + 4, shin_forward=84, toes_up=62)
+    else:
+        foothold = find_foothold(erect, build, scene, (y, z), shift.uses_rails)
 
+    def legs(posture: Posture) -> Posture:
+        return posture if legs_up else with_legs(posture, build, scene, (y, z), foothold)
 
-def _slide_back(
-    sitter: Sitter, world: World, seat: Seat, posture: Posture, pose: Array, legs_up: bool, manner: Manner
-) -> tuple[float, Posture, float]:
-    """From in front of the chair, moves back until the back or the calves touch, then leans."""
-    _, points, normals, _, joints = sitter.rough.posed(pose)
-    regions = sitter.rough.regions
-    hip, knee = _hip(sitter, pose), joints[Joint.LEFT_KNEE]
-    rearward = normals[:, 2] < -0.45
+    pose = feelers.with_hips_at(legs(erect).pose(), y, z)
+    slide = room_behind(feelers, pose, (y, z), np.inf if legs_up else feelers.room_for_calves(pose))
+    z -= slide - shift.forward * build.stature
+    y = seat.level_at(z) + build.hip_over_seat - feelers.scene.seat_material.sink
 
-    slide = np.inf
-    if not legs_up:
-        calves = rearward & np.isin(regions, (Region.SHANK, Region.FOOT))
-        below_knee = knee[1] - points[calves, 1]
-        behind_knee = np.average(
-            points[calves, 2],
-            weights=np.exp(-(((below_knee - 0.09) / 0.03) ** 2) - (points[calves, 2] - knee[2]) / 0.01),
+    lean = _lean_to_back(feelers, erect, (y, z)) if seat.back and shift.leans and manner.forward_lean is None else None
+    if lean is None:
+        ahead = AHEAD_OF_BALANCE if manner.forward_lean is None else manner.forward_lean
+        posture = replace(erect, recline=build.balance - ahead + shift.extra_recline)
+        carriage = Carriage.UNSUPPORTED if manner.forward_lean is None else Carriage.LEANING_FORWARD
+    else:
+        posture = _leaned(feelers, erect, lean)
+        carriage = Carriage.LYING_BACK if along_back > _LYING else Carriage.LEANING_BACK
+        # The corner of a reclined seat is too open for the hips to fill, which is no slouch.
+        carriage = Carriage.SLOUCHED if lean > _SLOUCHED + 0.3 * max(along_back - 25, 0) else carriage
+    y += feelers.lift(feelers.with_hips_at(legs(posture).pose(), y, z))
+    pose = feelers.with_hips_at((bent := legs(posture)).pose(), y, z)
+    if not legs_up and foothold.can_be_stood_on(build) and (swing := feelers.shin_swing(pose)):
+        pose = feelers.with_hips_at(
+            legs(replace(posture, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z
         )
-        slide = behind_knee - seat.front_z - _CALF_CLEARANCE_M
-    lean = np.inf
+    _bend_neck(pose, _neck_bend(feelers, pose, manner, lean is not None))
+    low_back = seat.back is not None and seat.back.length < 0.33 * body.measured("sitting_height")
+    strained = lean is not None and (carriage is Carriage.SLOUCHED or low_back)
+    return Placement(pose, Carriage.LEGS_UP if legs_up else carriage, lean is not None, foothold, strained, not legs_up)
+
+
+def room_behind(feelers: Feelers, pose: Array, hip: tuple[float, float], for_legs: float) -> float:
+    """How far the hips can slide back, until the legs or the buttocks meet the chair or the seat ends."""
+    seat = feelers.scene.seat
+    room = min(
+        for_legs, hip[1] - seat.rear_z - min(_SIT_BONES_ON_SEAT * feelers.sitter.build.stature, 0.3 * seat.depth)
+    )
     if seat.back:
-        spine = rearward & np.isin(regions, (Region.RUMP, Region.TRUNK, Region.HEAD)) & (points[:, 1] > hip[1] - 0.02)
-        spine &= (regions != Region.RUMP) | (np.abs(points[:, 0] - hip[0]) < 0.14)
-        # The rays skip most of the run-up, where a tablet or the front of an armrest may stand.
-        skipped = _RUN_UP_M - 0.11
-        gaps = (
-            skipped
-            + world.tree.cast(points[spine] - [0, 0, skipped], BACKWARD, 1.0)[0]
-            + 0.004
-            + 0.2 * world.surface.travel
-        )
-        gaps += np.interp(np.abs(points[spine, 0] - hip[0]), (0.1, 0.2), (0, 0.02))  # the flanks are soft
-        # How fast leaning closes each gap: a point swings down as well as back.
-        heights = (
-            points[spine, 1] - hip[1] + 0.06 + np.maximum(hip[2] - points[spine, 2], 0) * np.tan(seat.back.recline)
-        )
-        slide = min(slide, (gaps + np.radians(3 + _BACK_LINE) * heights).min() - manner.forward)
-        high = points[spine, 1] - hip[1] > min(0.1, 0.6 * seat.back.height - 0.1)
-        lean = np.degrees(((gaps[high] - slide) / heights[high]).min(initial=np.inf)) if np.isfinite(slide) else np.inf
-    # The sit bones stay well on the seat, whatever is behind it.
-    slide = min(slide, hip[2] - seat.rear_z - min(0.085, 0.3 * seat.depth) - manner.forward)
-    overreach = float(np.clip(lean / np.interp(posture.recline, *_MOST_EXTRA_LEAN), 0, 1)) if manner.leans else 1.0
-    if overreach < 1:
-        recline = min(posture.recline + float(lean), _MOST_RECLINE)
-        # Against a low back people round the spine and keep the shoulders up.
-        reaches = (seat.back.height if seat.back else 0) / sitter.body.measured("sitting_height")
-        rounding = min(max(recline - 10, 0), 24) * float(np.interp(reaches, (0.35, 0.6), (0.6, 0.15)))
-        posture = replace(posture, recline=recline - rounding, slump=posture.slump + 1.4 * rounding)
-
-    if not legs_up:  # swing the shins clear of whatever stands under the seat
-        low = below_knee > 0.14
-        overlaps = slide + _CALF_CLEARANCE_M - world.tree.cast(points[calves][low], BACKWARD, 1.0)[0]
-        swing = np.degrees(np.arctan((overlaps / below_knee[low]).max(initial=0)))
-        posture = replace(posture, shin_forward=min(posture.shin_forward + float(swing), 55))
-    return float(slide), posture, overreach
+        gaps, heights = feelers.behind(Part.BACK, pose, (0.0, *hip))
+        gaps += math.radians(_GIVE_TO_SIT_BACK) * (heights + 0.06)
+        room = min(room, gaps.min() / math.cos(min(max(seat.back.recline, 0), 1.1)))
+    return float(room)
 
 
-def _lift(sitter: Sitter, world: World, pose: Array, foam_sink: float) -> float:
-    """How far to raise the hips for the buttocks to press about as they will at rest."""
-    _, points, normals, _, _ = sitter.rough.posed(pose)
-    under = (sitter.rough.regions == Region.RUMP) & (normals[:, 1] < -0.6)
-    overlaps = 0.08 - world.tree.cast(points[under] + [0, 0.08, 0], DOWN, 0.2)[0]
-    deepest = np.sort(overlaps[np.isfinite(overlaps)])[-12:]
-    return float(deepest.mean() - 0.035 - foam_sink) if len(deepest) else 0.0
+def _leaned(feelers: Feelers, erect: Posture, lean: float) -> Posture:
+    """To reach a far back people slouch, and against a low one they round the spine to keep the shoulders up."""
+    back, recline = feelers.scene.seat.back, erect.recline + lean
+    reaches = (back.length if back else 0) / feelers.sitter.body.measured("sitting_height")
+    rounding = min(max(recline - 10, 0), 24) * float(np.interp(reaches, (0.35, 0.6), (0.6, 0.15))) + 0.3 * max(lean, 0)
+    rounding = min(rounding, (_MOST_SLUMP - erect.slump) / 1.4)
+    return replace(erect, recline=recline - rounding, slump=erect.slump + 1.4 * rounding)
+
+
+def _lean_to_back(feelers: Feelers, erect: Posture, hip: tuple[float, float]) -> float | None:
+    """The degrees beyond the back's own angle at which the trunk meets it, or None if it never does."""
+    back, lean = feelers.scene.seat.back, 0.0
+    lowest = min(0.06 * feelers.sitter.build.stature, 0.6 * (back.length if back else 0) - 0.1)
+    for _ in range(5):
+        pose = feelers.with_hips_at(_leaned(feelers, erect, lean).pose(), *hip)
+        gaps, heights = feelers.behind(Part.BACK, pose, (0.0, *hip))
+        high = heights > lowest
+        if math.isinf(closing := (gaps[high] / np.maximum(heights[high], 0.04)).min(initial=np.inf)):
+            return None
+        lean += min(math.degrees(math.atan(closing)), 20.0)
+        if abs(closing) < 0.015:
+            break
+    return lean if closing < 0.1 and erect.recline + lean < _MOST_RECLINE + _BACK_LINE else None
+
+
+def _bend_neck(pose: Array, degrees: float) -> None:
+    pose[_NECK], pose[_HEAD] = 0.6 * math.radians(degrees), 0.4 * math.radians(degrees)
+
+
+def _neck_bend(feelers: Feelers, pose: Array, manner: Manner, leans_back: bool) -> float:
+    """The head tips forward to look ahead, and is let down onto a headrest that is near enough."""
+    recline, pose = math.degrees(recline_of(pose)), pose.copy()
+    bend = looking = min(0.65 * recline + manner.head_down, _MOST_NECK_BEND)
+    if not leans_back:
+        return looking
+    neck = feelers.joints(pose)[Joint.NECK]
+    for _ in range(4):
+        _bend_neck(pose, bend)
+        gaps, heights = feelers.behind(Part.BACK_OF_HEAD, pose, neck)
+        if math.isinf(closing := (gaps / np.maximum(heights, 0.05)).min()):
+            return looking
+        bend = min(max(bend - 1.2 * math.degrees(math.atan(closing)), -30.0), _MOST_NECK_BEND)
+        if abs(closing) < 0.02:
+            break
+    is_a_rest = ease(0.0, 0.04, _back_above_head(feelers, pose))
+    if (clear := bend + _CLEAR_OF_AN_EDGE * (1 - is_a_rest)) > looking:
+        return clear
+    # The further people lie back, the more of the view they will give up for it.
+    worth = 8 + 3 * max(recline - 30, 0)
+    willing = ease(worth + 14, worth, looking - bend) * (manner.rests_head and closing < 0.06)
+    return looking + (bend - looking) * willing * is_a_rest
+
+
+def _back_above_head(feelers: Feelers, pose: Array) -> float:
+    """How far the back runs on beyond the base of the skull, as a share of stature. An edge at the nape is no rest."""
+    seat, (_, y, z) = feelers.scene.seat, feelers.joints(pose)[Joint.HEAD]
+    assert seat.back is not None
+    along = (y - seat.level_at(seat.back.foot_z)) * math.cos(seat.back.recline) - (z - seat.back.foot_z) * math.sin(
+        seat.back.recline
+    )
+    return float(seat.back.length - along) / feelers.sitter.build.stature

@@ -1,6 +1,8 @@
 """Reads a chair with rays: where its seat, back and armrests are. The mesh may be open or in pieces."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -8,8 +10,8 @@ from scipy.ndimage import maximum_filter1d
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
-DOWN, BACKWARD = (0.0, -1.0, 0.0), (0.0, 0.0, -1.0)
 SEAT_HEIGHTS_M = (0.06, 0.95)
 _LOWEST_STOOL_M = 0.15  # anything lower is a seat only if it has a back
 _SMALLEST_SEAT_M = 0.14
@@ -19,6 +21,10 @@ _LANES = np.linspace(-0.12, 0.12, 11)  # across the strip that buttocks and thig
 _DEEPEST_CUP_M = 0.085
 _WIDEST_GAP_M = 0.075  # between slats of one seat
 _THICKNESS_M = 0.06  # how far the seat may stray from its own plane
+_HIGHEST_ARM_M = 0.48  # above the seat
+_ARM_GAP_LANES, _ARM_REACH_LANES = 4, 24  # of 5 mm: what parts an arm from a side table, and how much of it is used
+_MIRRORED_WITHIN_M = 0.0015
+_SCATTER = np.arange(1, 301)[:, None] * [0.7548777, 0.5698403] % 1  # evenly over a square, in no rows
 
 
 @dataclass(frozen=True)
@@ -27,12 +33,17 @@ class Backrest:
     foot_z: float  # where its line meets the seat
     height: float  # above the seat
 
+    @property
+    def length(self) -> float:
+        return self.height / max(math.cos(self.recline), 0.3)
+
 
 @dataclass(frozen=True)
 class Armrest:
     inner: float  # distances from the seat's middle
     outer: float
     top_y: float
+    front_z: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,11 @@ class PreparedChair:
     tree: TriangleTree
     seat: Seat | None
 
+    @cached_property
+    def symmetric(self) -> bool:
+        """Whether a sitter would feel the same on both sides, so that only one need be solved."""
+        return self.seat is not None and _mirrors(self.tree, self.seat)
+
     @classmethod
     def of(cls, mesh: Mesh) -> "PreparedChair":
         tree = TriangleTree.of(mesh)
@@ -73,7 +89,18 @@ class PreparedChair:
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
-    return np.stack(np.broadcast_arrays(x, y, z), axis=-1)
+    points = np.empty((*np.broadcast(x, y, z).shape, 3))
+    points[..., 0], points[..., 1], points[..., 2] = x, y, z
+    return points
+
+
+def _mirrors(tree: TriangleTree, seat: Seat) -> bool:
+    """Compares mirrored rays, slanted so that they meet the seat, the back, the arms and any rail."""
+    _, _, rear, right, top, front = tree.boxes[0]
+    sides = _SCATTER[:, 0] * min(right - seat.middle_x + 0.02, 0.4) * [[1], [-1]]
+    starts = grid(seat.middle_x + sides, top + 0.01, rear + _SCATTER[:, 1] * (front - rear + 0.7 * top))
+    left, mirrored = np.minimum(tree.cast(starts, (0.0, -0.82, -0.57))[0], 9.0)
+    return bool((np.abs(left - mirrored) > _MIRRORED_WITHIN_M).mean() < 0.01)
 
 
 def find_seat(tree: TriangleTree) -> Seat | None:
@@ -215,19 +242,20 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
 
 
 def _armrest(tree: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float, rise: float) -> Armrest | None:
-    half = (tree.boxes[0, 3] - tree.boxes[0, 0]) / 2
-    offsets = np.arange(0.15, half + 0.1, 0.005)
-    along = rear_z + np.linspace(0.14, 0.3, 5)
-    tops = seat_y + 0.46 - tree.cast(grid(middle + side * offsets[:, None], seat_y + 0.46, along), DOWN, 0.36)[0]
-    tops[tops < seat_y + rise * (along - rear_z) + _DEEPEST_CUP_M] = -np.inf  # the rim of a cupped seat is no arm
-    level = np.sort(tops, axis=1)[:, 1]  # at least four of the five rays must find it
-    found = np.flatnonzero(np.isfinite(level))
-    if len(found) < 2:
+    half_width = (tree.boxes[0, 3] - tree.boxes[0, 0]) / 2
+    lanes, rows = np.arange(0.15, half_width + 0.1, 0.005), rear_z + np.linspace(0.14, 0.3, 5)
+    ceiling = seat_y + _HIGHEST_ARM_M
+    tops = ceiling - tree.cast(grid(middle + side * lanes[:, None], ceiling, rows), DOWN, _HIGHEST_ARM_M - 0.1)[0]
+    tops[tops < seat_y + rise * (rows - rear_z) + _DEEPEST_CUP_M] = -np.inf  # the rim of a cupped seat is no arm
+    covered = np.flatnonzero(np.isfinite(tops).sum(axis=1) >= len(rows) - 1)
+    if len(covered) < 2:
         return None
-    first = np.split(found, np.flatnonzero(np.diff(found) > 4) + 1)[0]
-    near = first[:24]
-    top = np.median(np.max(tops[near], axis=0))
-    across = tree.cast(grid(middle, tops[near].max(axis=0)[2] - np.linspace(0.002, 0.04, 12), along[2]), (side, 0, 0))[
-        0
-    ].min()
-    return Armrest(float(min(across, offsets[near[-1]])), float(offsets[first[-1]]), float(top))
+    innermost = np.split(covered, np.flatnonzero(np.diff(covered) > _ARM_GAP_LANES) + 1)[0]
+    reachable = innermost[:_ARM_REACH_LANES]
+    ridge, middle_row = tops[reachable].max(axis=0), len(rows) // 2
+    under_ridge = grid(middle, ridge[middle_row] - np.linspace(0.002, 0.04, 12), rows[middle_row])
+    inner_face = tree.cast(under_ridge, (side, 0, 0))[0].min()
+    top = float(np.median(ridge))
+    from_the_front = grid(middle + side * lanes[reachable[::3], None], top - np.linspace(0.005, 0.06, 6), rear_z + 1.5)
+    front = rear_z + 1.5 - min(tree.cast(from_the_front, BACKWARD)[0].min(), 1.2)
+    return Armrest(float(min(inner_face, lanes[reachable[-1]])), float(lanes[innermost[-1]]), top, float(front))

@@ -1,56 +1,30 @@
-"""A body made ready to sit: its masses, and its skin as samples that feel the chair."""
+"""A body made ready to sit: its masses, its sizes, and its skin as samples that feel the chair."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.body.figure import corrected, corrective_amounts
-from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, Joint
-from bodyaware_studio.body.skinning import BONES_PER_POINT, Binding, bone_transforms, skin
-from bodyaware_studio.geometry.mesh import face_area_vectors, unit, vertex_area_vectors
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, Joint, both_sides, chain_below
+from bodyaware_studio.body.skinning import bone_transforms
+from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
+from bodyaware_studio.geometry.vectors import ZERO, carried, carried_back, moved, row_of, scaled, store_row
 from bodyaware_studio.sitting.materials import GRAVITY
-from bodyaware_studio.sitting.skin_layout import Region, SkinLayout, skin_layout
-from bodyaware_studio.sitting.tissue import bulge, tissue_thickness
+from bodyaware_studio.sitting.samples import Skin, sample_skin
+from bodyaware_studio.sitting.skin_layout import skin_layout
 
 SAMPLE_SPACING_M = 0.009
 _ROUGH_SPACING_M = 0.020
 _WIDE_SPACING_M = 0.032
-_MODEL_MASS_PER_M = 47.0  # kg of the mean body per metre of stature; thickness goes with its root
-
-
-class Samples(NamedTuple):
-    """A row a patch of skin; points and normals are in the rest pose."""
-
-    rest: Array
-    correctives: Array
-    leftness: Array
-    normals: Array
-    binding: Binding
-    areas: Array
-    thickness: Array
-    bulges: Array  # by which `rest` stands proud of the skin
-    probe_depths: Array
-    regions: Array
-    joints: Array  # (24, 3) float
-
-    def posed(self, pose: Array) -> "PosedSamples":
-        transforms, joints = bone_transforms(self.joints, pose)
-        points = skin(
-            corrected(self.rest, self.correctives, self.leftness, corrective_amounts(pose)[0]), self.binding, transforms
-        )
-        normals = unit(skin(self.normals, self.binding, transforms * [1, 1, 1, 0]))
-        return PosedSamples(self, points, normals, transforms, joints)
-
-
-class PosedSamples(NamedTuple):
-    samples: Samples
-    points: Array
-    normals: Array
-    transforms: Array
-    joints: Array
+# Relative to water, after Dempster 1955: limbs are mostly bone and muscle, and the chest holds air.
+_DENSITIES = np.full(JOINT_COUNT, 1.1)
+_DENSITIES[[Joint.PELVIS, Joint.SPINE1]], _DENSITIES[both_sides([Joint.LEFT_HIP])] = 1.01, 1.05
+_DENSITIES[both_sides([Joint.SPINE2, Joint.SPINE3, Joint.LEFT_COLLAR])] = 0.92
+_UPPER_BODY = np.setdiff1d(np.arange(JOINT_COUNT), both_sides(chain_below(Joint.LEFT_HIP)))
 
 
 class Skeleton(NamedTuple):
@@ -58,20 +32,62 @@ class Skeleton(NamedTuple):
     weights: Array  # (24,) float: each bone's, in newtons
     centres: Array  # (24, 3) float: each bone's centre of mass, at rest
 
-    def centre_of_mass(self, pose: Array) -> Array:
-        transforms = bone_transforms(self.joints, pose)[0]
-        centres = np.einsum("bij,bj->bi", transforms[:, :, :3], self.centres) + transforms[:, :, 3]
-        return self.weights @ centres / self.weights.sum()
+    def centre_of_mass(self, pose: Array, bones: Array | slice = slice(None)) -> Array:
+        centres, weights = _posed_centres(self, pose)[bones], self.weights[bones]
+        return weights @ centres / weights.sum()
+
+
+@kernel
+def _posed_centres(skeleton: Skeleton, pose: Array) -> Array:
+    transforms, centres = bone_transforms(skeleton.joints, pose)[0], np.empty((JOINT_COUNT, 3))
+    for bone in range(JOINT_COUNT):
+        store_row(centres, bone, carried(transforms, bone, row_of(skeleton.centres, bone)))
+    return centres
+
+
+@kernel
+def resting_on(skeleton: Skeleton, pose: Array, bone: int, share: float, carrier: int) -> Skeleton:
+    """Where one limb lies on another, the lower one carries a `share` of the upper bone's weight."""
+    transforms = bone_transforms(skeleton.joints, pose)[0]
+    weights, centres, handed = skeleton.weights.copy(), skeleton.centres.copy(), share * skeleton.weights[bone]
+    where = carried_back(transforms, carrier, carried(transforms, bone, row_of(centres, bone)))
+    moment = moved(moved(ZERO, row_of(centres, carrier), weights[carrier]), where, handed)
+    weights[bone] -= handed
+    weights[carrier] += handed
+    store_row(centres, carrier, scaled(moment, 1 / weights[carrier]))
+    return Skeleton(skeleton.joints, weights, centres)
+
+
+@dataclass(frozen=True)
+class Build:
+    """Lengths of the body sitting erect, in metres."""
+
+    stature: float
+    rump: float  # behind the hip joints
+    belly: float  # ahead of them
+    hip_over_seat: float
+    pelvis_over_seat: float
+    thigh: float
+    shank: float
+    ankle: float  # above the sole
+    heel: float  # behind the ankle
+    toe: float  # ahead of it
+    upper_arm: float
+    forearm: float
+    upper_weight: float  # newtons, of all above the hips
+    upper_height: float  # of its centre, above the hips
+    balance: float  # the degrees of recline at which that centre is over the hips
 
 
 @dataclass(frozen=True, eq=False)
 class Sitter:
-    """`rough` samples find the posture; `fine` ones give the pressure."""
+    """The `rough` skin finds the posture; the `fine` one gives the pressure."""
 
     body: Body
     skeleton: Skeleton
-    rough: Samples
-    fine: Samples
+    build: Build
+    rough: Skin
+    fine: Skin
 
     @classmethod
     def of(cls, body: Body, spacing: float = SAMPLE_SPACING_M) -> "Sitter":
@@ -79,10 +95,11 @@ class Sitter:
         seated += body.reading.seated_joints[0] - joints[0]
         area_vectors = face_area_vectors(seated, body.figure.faces)
         rough, fine = (
-            _samples(body, skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M), seated, area_vectors)
+            sample_skin(body, skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M), seated, area_vectors)
             for closest, close in ((_ROUGH_SPACING_M, _ROUGH_SPACING_M), (spacing / 2, spacing))
         )
-        return cls(body, _skeleton(body), rough, fine)
+        skeleton = _skeleton(body)
+        return cls(body, skeleton, _build(body, skeleton), rough, fine)
 
     @property
     def weight(self) -> float:
@@ -91,45 +108,70 @@ class Sitter:
     @property
     def strength(self) -> float:
         """Muscle stiffness goes with mass × stature; this is 1 for 79 kg at 1.75 m."""
-        return self.body.mass * self.body.measured("stature") / (79 * 1.75)
+        return self.body.mass * self.build.stature / (79 * 1.75)
+
+    @cached_property
+    def hip_outline(self) -> tuple[Array, Array]:
+        """Heights above the seat, and the breadth of the hips at each."""
+        reading = self.body.reading
+        x, y, z = reading.seated[self.body.anatomy.hips].T
+        beside_hips = np.abs(z - reading.seated_joints[Joint.LEFT_HIP, 2] - 0.05) < 0.1
+        rises = np.arange(0.05, 0.24, 0.006)
+        near_level = np.abs(y[beside_hips] - reading.seat_level - rises[:, None]) < 0.02
+        return rises, 2 * (near_level * np.abs(x[beside_hips])).max(axis=1)
 
 
-def _samples(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array) -> Samples:
-    figure, mean = body.figure, layout.from_vertices
-    patch_vectors = layout.from_faces @ area_vectors
-    normals = unit(patch_vectors)
-    rest_normals = np.einsum("nij,nj->ni", layout.unseat, normals)
-    swelling = bulge(layout.regions, normals)
-    return Samples(
-        rest=mean @ figure.rest + swelling[:, None] * rest_normals,
-        correctives=(mean @ figure.correctives.reshape(-1, 6)).reshape(-1, 2, 3),
-        leftness=mean @ figure.leftness,
-        normals=rest_normals,
-        binding=layout.binding,
-        areas=np.linalg.norm(patch_vectors, axis=1),
-        thickness=tissue_thickness(body, layout.regions, mean @ seated, normals),
-        bulges=swelling,
-        probe_depths=swelling + layout.core_depths * (body.mass / body.measured("stature") / _MODEL_MASS_PER_M) ** 0.5,
-        regions=layout.regions,
-        joints=figure.joints,
+def _build(body: Body, skeleton: Skeleton) -> Build:
+    reading, upright = body.reading, replace(PRESETS["upright"], recline=0).pose()
+    hip, knee, ankle, pelvis, shoulder, elbow, wrist = reading.seated_joints[
+        [
+            *(Joint.LEFT_HIP, Joint.LEFT_KNEE, Joint.LEFT_ANKLE, Joint.PELVIS),
+            *(Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
+        ]
+    ]
+    feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.rings["waist"].vertices, 2]
+    upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
+    _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][Joint.LEFT_HIP]
+    return Build(
+        stature=body.measured("stature"),
+        rump=float(hip[2] - reading.seated[:, 2].min()),
+        belly=float(waist.max() - hip[2]),
+        hip_over_seat=float(hip[1] - reading.seat_level),
+        pelvis_over_seat=float(pelvis[1] - reading.seat_level),
+        thigh=float(knee[2] - hip[2]),
+        shank=float(knee[1] - ankle[1]),
+        ankle=float(ankle[1]),
+        heel=float(ankle[2] - feet.min()),
+        toe=float(feet.max() - ankle[2]),
+        upper_arm=float(np.linalg.norm(elbow - shoulder)),
+        forearm=float(np.linalg.norm(wrist - elbow)),
+        upper_weight=float(skeleton.weights[_UPPER_BODY].sum()),
+        upper_height=float(up),
+        balance=float(np.degrees(np.arctan2(ahead, up))),
     )
 
 
 def _skeleton(body: Body) -> Skeleton:
-    """Shares the mass among the bones by volume: each vertex owns the column from it to z = 0."""
+    """Shares the mass among the bones by volume and density: each vertex owns the column from it to z = 0."""
     figure = body.figure
-    columns = figure.rest[:, 2] * vertex_area_vectors(figure.rest, figure.faces)[:, 2]
     # Toes and fingers are cut across the columns, so they count with their parents.
-    owner = np.arange(JOINT_COUNT)
+    owners = np.arange(JOINT_COUNT)
     ends = [Joint.LEFT_FOOT, Joint.RIGHT_FOOT, Joint.LEFT_HAND, Joint.RIGHT_HAND]
-    owner[ends] = PARENTS[ends]
-    bones, shares = owner[figure.binding.bones].ravel(), (figure.binding.weights * columns[:, None]).ravel()
-    volumes = np.bincount(bones, shares, JOINT_COUNT)
-    middles = (figure.rest * [1, 1, 0.5]).repeat(BONES_PER_POINT, axis=0)
-    moments = np.column_stack([np.bincount(bones, shares * axis, JOINT_COUNT) for axis in middles.T])
+    owners[ends] = PARENTS[ends]
+    areas = vertex_area_vectors(figure.rest, figure.faces)
+    volumes, moments = _columns(figure.rest, areas, figure.binding.bones, figure.binding.weights, owners)
     centres = moments / np.where(volumes == 0, 1, volumes)[:, None]
-    return Skeleton(figure.joints, volumes / volumes.sum() * body.mass * GRAVITY, centres)
+    masses = volumes * _DENSITIES
+    return Skeleton(figure.joints, masses / masses.sum() * body.mass * GRAVITY, centres)
 
 
-def is_arm(samples: Samples) -> Array:
-    return samples.regions >= Region.UPPER_ARM
+@kernel
+def _columns(rest: Array, areas: Array, bones: Array, weights: Array, owners: Array) -> tuple[Array, Array]:
+    volumes, moments = np.zeros(JOINT_COUNT), np.zeros((JOINT_COUNT, 3))
+    for vertex in range(len(rest)):
+        x, y, z = row_of(rest, vertex)
+        for slot in range(bones.shape[1]):
+            bone, volume = owners[bones[vertex, slot]], weights[vertex, slot] * z * areas[vertex, 2]
+            volumes[bone] += volume
+            store_row(moments, bone, moved(row_of(moments, bone), (x, y, z / 2), volume))
+    return volumes, moments

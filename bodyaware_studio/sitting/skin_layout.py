@@ -111,7 +111,7 @@ def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> 
     areas, normals = np.linalg.norm(area_vectors, axis=1), unit(area_vectors)
     regions = _vertex_regions(anatomy)[model.faces].max(axis=1)
     sits = (regions <= Region.THIGH) & ((normals[:, 1] < -0.1) | (normals[:, 2] < -0.5))
-    leans = (regions == Region.TRUNK) & (normals[:, 2] < -0.55)
+    leans = np.isin(regions, (Region.TRUNK, Region.HEAD)) & (normals[:, 2] < -0.55)
     rests = np.isin(regions, (Region.FOOT, Region.FOREARM)) & (normals[:, 1] < -0.4)
     x, _, z = (seated[model.faces].mean(axis=1) - joints[Joint.LEFT_HIP] * [0, 0, 1]).T
     peaks = sits & (normals[:, 1] < -0.3) & (np.hypot((np.abs(x) - 0.06) / 0.048, (z + 0.005) / 0.065) < 1)

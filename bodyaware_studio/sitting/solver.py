@@ -1,153 +1,168 @@
 """The default solver: place the body, steer it into its posture, lay the arms, then let go."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import mirrored
 from bodyaware_studio.body.skeleton import Joint
-from bodyaware_studio.body.skinning import bone_transforms
-from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.sitting import muscles
-from bodyaware_studio.sitting.arms import Lap, aim_arms
-from bodyaware_studio.sitting.contact import Contacts, World, find_contacts, skin_points
-from bodyaware_studio.sitting.equilibrium import Grip, Springs, contact_forces, distance, load_and_stiffness, relax
+from bodyaware_studio.sitting.arms import LaidArms, aim_arms
+from bodyaware_studio.sitting.contact import CONTACT, Search, find_contacts
+from bodyaware_studio.sitting.equilibrium import (
+    TWIN_NUMBERS,
+    TWIN_SIGNS,
+    Freedom,
+    Patience,
+    Springs,
+    distance,
+    load_and_stiffness,
+    relax,
+)
+from bodyaware_studio.sitting.feeling import Feelers
+from bodyaware_studio.sitting.footing import footrest_at
 from bodyaware_studio.sitting.gaps import measure_gaps
-from bodyaware_studio.sitting.materials import FRICTION, Surface
-from bodyaware_studio.sitting.placing import MANNERS, Manner, NoRoomError, Placement, place
-from bodyaware_studio.sitting.seat import PreparedChair, Seat
-from bodyaware_studio.sitting.sit import ARMS, BACK, FEET, SEAT, Loads, Rest, Sit
-from bodyaware_studio.sitting.sitter import PosedSamples, Sitter, is_arm
-from bodyaware_studio.sitting.skin_layout import Region
+from bodyaware_studio.sitting.loads import loads_of
+from bodyaware_studio.sitting.manners import SHIFTS, SITTING_BACK, Manner, Shift
+from bodyaware_studio.sitting.placing import first_guess, place
+from bodyaware_studio.sitting.posing import place_as_asked, with_sit_bones_level
+from bodyaware_studio.sitting.samples import Part
+from bodyaware_studio.sitting.scene import Scene
+from bodyaware_studio.sitting.sit import Obstacle, Rest, Sit
+from bodyaware_studio.sitting.sitter import Sitter, Skeleton, resting_on
+from bodyaware_studio.sitting.table import draw_up_table
 from bodyaware_studio.sitting.verdict import judge
 
-_MARGIN_M = 0.03  # supports are looked for this far outside the skin
-_FINE_MARGIN_M = 0.012
-_SETTLED_M = 0.0008
+_HIP_SQUEEZE_M = 0.025  # how much hips give between arms
 _MOST_ROUNDS = 14
-_NONE = np.zeros(0, np.int64)
+_NO_CONTACTS, _FIXED = np.zeros(0, CONTACT), Freedom.of((), symmetric=False)
 
 
-def sit_down(sitter: Sitter, chair: PreparedChair, surface: Surface, footrest: float = 0.0) -> Sit:
-    if chair.seat is None:
-        return Sit("cannot_sit", "no seat: nothing is level, large enough and at a height to sit on")
-    world = World(chair.tree, surface, footrest)
+class _Stage(NamedTuple):
+    margin: float  # supports are looked for this far outside the skin
+    grips: bool
+    patience: Patience
+    settled: float  # a round that moves the body less than this is the last
+
+
+_STEERING = _Stage(0.03, False, Patience(0.018, 3e-4, 8), 0.0008)
+_LAYING_ARMS = _Stage(0.03, True, Patience(0.03, 1e-3, 8), 0.005)
+_LETTING_GO = _Stage(0.012, True, Patience(0.012, 1e-4, 12), 0.0008)
+_LAST_STEPS = Patience(0.012, 1e-5, 25)
+
+
+def sit_down(sitter: Sitter, scene: Scene, manner: Manner = SITTING_BACK, shifts: Sequence[Shift] = SHIFTS) -> Sit:
+    """People try the plain way first, and shift if it does not work. The first obstacle is the one reported."""
+    asked = None if manner.pose is None else np.array(manner.pose)
+    even = asked is None or np.allclose(asked[3:], mirrored(asked)[3:])
+    feelers = Feelers(
+        sitter if asked is None or even else with_sit_bones_level(sitter, asked), scene, scene.symmetric and even
+    )
+    if (excess := feelers.hips_too_wide_by(first_guess(feelers)[1])) > _HIP_SQUEEZE_M + scene.back_material.travel / 2:
+        return Sit.stopped(Obstacle.TOO_NARROW, 1000 * excess)
     failures = []
-    for manner in MANNERS:
-        try:
-            sit = _attempt(sitter, world, chair.seat, manner)
-        except NoRoomError as refusal:
-            return Sit("cannot_sit", str(refusal))
-        if sit.rest:
+    for shift in shifts:
+        if (sit := _Attempt(feelers).run(manner, shift)).rest:
             return sit
         failures.append(sit)
     return failures[0]
 
 
-def _attempt(sitter: Sitter, world: World, seat: Seat, manner: Manner) -> Sit:
-    placement = place(sitter, world, seat, manner)
-    pose = _settle(sitter, world, placement)
-    pose, resting = _lay_arms(sitter, world, seat if manner.uses_armrests else replace(seat, arms=(None, None)), pose)
-    load = _load(sitter, world, np.arange(len(sitter.rough.rest)), pose)
-    rest = _let_go(sitter, world, muscles.holding(pose, load, resting, sitter.strength), placement.overreach)
-    return judge(sitter, world, rest, pose)
+class _Attempt:
+    def __init__(self, feelers: Feelers) -> None:
+        self._feelers, self._sitter, self._symmetric = feelers, feelers.sitter, feelers.symmetric
+        self._solids, self._skeleton = feelers.scene.solids, feelers.sitter.skeleton
 
+    def run(self, manner: Manner, shift: Shift) -> Sit:
+        feelers, sitter, scene, symmetric = self._feelers, self._sitter, self._feelers.scene, self._symmetric
+        asked = None if manner.pose is None else np.array(manner.pose)
+        placement = place(feelers, manner, shift) if asked is None else place_as_asked(feelers, asked, shift)
+        pose = placement.pose
+        heel = feelers.joints(pose)[[Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE], 2].min() - sitter.build.heel
+        self._solids = self._solids._replace(footrest=footrest_at(scene, float(heel)))
 
-def _load(sitter: Sitter, world: World, chosen: Array, pose: Array) -> Array:
-    """What gravity and the `chosen` samples' contacts exert on each pose number."""
-    contacts = find_contacts(world, sitter.rough.posed(pose), chosen, 0.0)
-    return load_and_stiffness(sitter.skeleton, contacts, _no_grip(contacts), _NONE, pose)[0]
-
-
-def _no_grip(contacts: Contacts) -> Grip:
-    return Grip(contacts.points, np.zeros(len(contacts.points)))
-
-
-def _grip(contacts: Contacts, first: PosedSamples) -> Grip:
-    """People wriggle until steep supports hold them no more, so only level ones grip."""
-    grips = smoothstep(0.3, 0.7, contacts.normals[:, 1]) * (first.samples.regions[contacts.samples] != Region.TRUNK)
-    return Grip(first.points[contacts.samples] + contacts.dents, FRICTION * grips)
-
-
-def _together(first: Contacts, second: Contacts) -> Contacts:
-    return Contacts._make([*map(np.concatenate, zip(first[:-1], second[:-1], strict=True)), first.knee_pa])
-
-
-def _settle(sitter: Sitter, world: World, placement: Placement) -> Array:
-    pose, chosen = placement.pose, np.flatnonzero(~is_arm(sitter.rough))
-    steering = muscles.Steering(placement, _load(sitter, world, _NONE, pose), sitter.strength)
-    for round_number in range(_MOST_ROUNDS):
-        contacts = find_contacts(world, sitter.rough.posed(pose), chosen, _MARGIN_M)
-        before, pose = (
-            pose,
-            relax(
-                sitter.skeleton, contacts, _no_grip(contacts), steering.springs_at(pose), pose, 0.6 * _MARGIN_M, 3e-4, 8
-            ),
+        will_rest = manner.elbow_slack is not None and scene.table_height is not None
+        self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.held_up)
+        steering = muscles.Steering(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
+        pose, _ = self._come_to_rest(
+            sitter.rough.part(Part.ALL_BUT_ARMS, symmetric), steering.springs_at, pose, _STEERING
         )
-        if round_number and distance(before, pose) < _SETTLED_M * (1 + round_number / 2):
-            break
-    return pose
 
+        at_table = draw_up_table(feelers, pose, scene.table_height) if scene.table_height else None
+        if asked is None or shift.arms_in_lap:
+            pose, resting, at_table = aim_arms(feelers, pose, manner, at_table, not shift.arms_in_lap)
+        else:
+            pose, resting, at_table = LaidArms(pose, (False, False), at_table)
+        if at_table and (will_rest and any(resting) or asked is not None):
+            self._solids = self._solids._replace(table=at_table.table)
+        self._skeleton = self._with_limbs_resting(pose, resting, placement.held_up)
+        slack = muscles.slack_arms(pose, self._load(_NO_CONTACTS, pose), resting, sitter.strength, symmetric)
+        steered, _ = self._come_to_rest(sitter.rough.part(Part.ARMS, symmetric), lambda _: slack, pose, _LAYING_ARMS)
 
-def _lay_arms(sitter: Sitter, world: World, seat: Seat, pose: Array) -> tuple[Array, list[bool]]:
-    lap, chosen = Lap(sitter, pose), np.flatnonzero(is_arm(sitter.rough))
-    pose, resting = aim_arms(sitter, world, seat, lap, pose)
-    springs, aimed = muscles.slack_arms(pose, resting, sitter.strength), sitter.rough.posed(pose)
-    for round_number in range(_MOST_ROUNDS):
-        posed = sitter.rough.posed(pose) if round_number else aimed
-        contacts = _together(find_contacts(world, posed, chosen, _MARGIN_M), lap.contacts(posed))
-        before, pose = pose, relax(sitter.skeleton, contacts, _grip(contacts, aimed), springs, pose, _MARGIN_M, 1e-3, 8)
-        if distance(before, pose) < 3 * _SETTLED_M * (2 + round_number):
-            break
-    return pose, resting
+        # With no force left but gravity, contact and friction, the body finds its true rest.
+        everywhere = sitter.rough.part(Part.ALL, symmetric)
+        touching = self._contacts(
+            everywhere, steered, steered, _STEERING._replace(margin=0.0), np.ones(len(everywhere), bool)
+        )
+        held = muscles.Holding(steered, self._load(touching, steered), resting, sitter.strength, symmetric)
+        pose, contacts = self._come_to_rest(
+            sitter.fine.part(Part.ALL, symmetric), held.springs_at, steered, _LETTING_GO
+        )
+        pose = relax(self._skeleton, contacts, held.springs_at(pose), pose, _LAST_STEPS)
+        joints, torques = feelers.joints(pose), self._load(contacts, pose)
+        rest = Rest(
+            pose=pose,
+            joints=joints,
+            loads=loads_of(contacts, scene.seat, symmetric),
+            weight=sitter.weight,
+            centre_of_mass=self._skeleton.centre_of_mass(pose),
+            torques=torques,
+            gaps=measure_gaps(feelers, pose, joints, placement.foothold),
+            carriage=placement.carriage,
+            strained=placement.strained,
+            foothold=placement.foothold,
+            footrest=self._solids.footrest,
+            at_table=at_table,
+        )
+        return judge(scene, rest, feelers.joints(steered), sitter.build.stature)
 
+    def _with_limbs_resting(self, pose: Array, supported: tuple[bool, ...], held_up: Joint | None) -> Skeleton:
+        """The thighs carry the hands that lie on them, and one carries a leg that is crossed over it."""
+        skeleton, joints, thigh = self._sitter.skeleton, self._feelers.joints(pose), self._sitter.build.thigh
+        for side in (0, 1):
+            hip = Joint.LEFT_HIP + side
+            to_hand = joints[Joint.LEFT_HAND + side] - (0.3 * joints[hip] + 0.7 * joints[Joint.LEFT_KNEE + side])
+            if not supported[side] and to_hand @ to_hand < (0.6 * thigh) ** 2:
+                for bone, share in ((Joint.LEFT_WRIST, 1.0), (Joint.LEFT_ELBOW, 0.5)):
+                    skeleton = resting_on(skeleton, pose, bone + side, share, hip)
+        if held_up and joints[Joint.LEFT_KNEE, 0] - joints[Joint.RIGHT_KNEE, 0] < 0.25 * thigh:
+            side = held_up - Joint.LEFT_HIP
+            for bone, share in ((Joint.LEFT_ANKLE, 1.0), (Joint.LEFT_KNEE, 1.0), (Joint.LEFT_HIP, 0.45)):
+                skeleton = resting_on(skeleton, pose, bone + side, share, int(held_up.twin))
+        return skeleton
 
-def _let_go(sitter: Sitter, world: World, springs: Springs, overreach: float) -> Rest:
-    """With no force left but gravity, contact and friction, the body finds its true rest."""
-    samples, skeleton, pose = sitter.fine, sitter.skeleton, springs.rest
-    everywhere = np.arange(len(samples.rest))
-    first = samples.posed(pose)
-    for round_number in range(_MOST_ROUNDS):
-        contacts = find_contacts(world, samples.posed(pose) if round_number else first, everywhere, _FINE_MARGIN_M)
-        grip = _grip(contacts, first)
-        before, pose = pose, relax(skeleton, contacts, grip, springs, pose, _FINE_MARGIN_M, 1e-4, 12)
-        # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
-        if distance(before, pose) < _SETTLED_M * (1 + round_number / 2):
-            break
-    pose = relax(skeleton, contacts, grip, springs, pose, _FINE_MARGIN_M, 1e-5, 25)
+    def _contacts(self, samples: Array, pose: Array, anchored: Array, stage: _Stage, near: Array) -> Array:
+        search = Search(stage.margin, 1.0 + self._symmetric, stage.grips)
+        return find_contacts(self._solids, samples, self._skeleton.joints, pose, anchored, search, near)
 
-    transforms, joints = bone_transforms(skeleton.joints, pose)
-    torques = load_and_stiffness(skeleton, contacts, grip, _NONE, pose)[0]
-    loads = _loads(
-        contacts, grip, skin_points(contacts, transforms), samples.regions[contacts.samples], joints[Joint.LEFT_HIP, 1]
-    )
-    gaps = measure_gaps(sitter, world, pose, overreach)
-    return Rest(pose, joints, loads, sitter.weight, skeleton.centre_of_mass(pose), torques, gaps)
+    def _load(self, contacts: Array, pose: Array) -> Array:
+        """What gravity and these contacts exert on each pose number."""
+        load = load_and_stiffness(self._skeleton, contacts, _FIXED, pose)[0]
+        return (load + TWIN_SIGNS * load[TWIN_NUMBERS]) / 2 if self._symmetric else load
 
-
-def _loads(contacts: Contacts, grip: Grip, points: Array, regions: Array, hip_y: float) -> Loads:
-    forces, pressing, _ = contact_forces(contacts, grip, points)
-    nx, ny, nz = contacts.normals.T
-    supports = np.select(
-        [
-            regions == Region.FOOT,
-            (regions >= Region.UPPER_ARM) & (nz < 0.6),
-            (regions == Region.SHANK) | ((regions <= Region.THIGH) & (contacts.spots[:, 1] < hip_y - 0.055)),
-            np.abs(nx) > 0.75,
-            (regions >= Region.TRUNK) | ((regions == Region.RUMP) & (nz > ny)),
-        ],
-        [FEET, ARMS, SEAT, ARMS, BACK],
-        SEAT,
-    )
-    loaded = pressing > 1e-6
-    columns = (
-        contacts.spots,
-        forces,
-        contacts.normals,
-        contacts.areas,
-        pressing / np.maximum(contacts.areas, 1e-12),
-        supports,
-        regions,
-        points - contacts.dents,
-    )
-    return Loads(*(column[loaded] for column in columns))
+    def _come_to_rest(
+        self, samples: Array, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage
+    ) -> tuple[Array, Array]:
+        """Finds the supports and relaxes against them, by turns. Returns the pose and the last contacts."""
+        pose, searched, near = start, start, np.ones(len(samples), bool)
+        for round_number in range(_MOST_ROUNDS):
+            if distance(pose, searched) > stage.margin / 3:  # until then, what met nothing is not tried again
+                searched, near[:] = pose, True
+            contacts = self._contacts(samples, pose, start, stage, near)
+            before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.patience)
+            # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
+            if distance(before, pose) < stage.settled * (1 + round_number / 2):
+                break
+        return pose, contacts

@@ -1,21 +1,25 @@
 """Decides whether a body at rest is seated. Balance alone is no proof: a heap balances too."""
 
+import math
+
 import numpy as np
 
-from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.skeleton import PARENTS, Joint, both_sides
-from bodyaware_studio.body.skinning import bone_transforms
-from bodyaware_studio.sitting.contact import World
-from bodyaware_studio.sitting.sit import Rest, Sit
-from bodyaware_studio.sitting.sitter import Sitter
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.skeleton import PARENTS, Joint
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, crosses, new_stack
+from bodyaware_studio.geometry.vectors import UP, moved, row_of
+from bodyaware_studio.sitting.scene import Scene
+from bodyaware_studio.sitting.sit import Carriage, Obstacle, Rest, Sit
 from bodyaware_studio.sitting.skin_layout import Region
 
 # Half of what the product promises, so that rounding in files cannot break the promise.
 _FORCE_TOLERANCE = 0.005  # of weight
 _TORQUE_TOLERANCE_M = 0.005  # times weight
-_MOST_DRIFT_M = 0.12
-_MOST_FORWARD_LEAN, _MOST_SIDEWAYS_LEAN = 22.0, 10.0  # degrees
+_MOST_DRIFT = 0.07  # of stature, once the sitter lets go
+_MOST_FORWARD_LEAN, _MOST_SIDEWAYS_LEAN = math.radians(28), math.radians(10)
 _CRUSHING_PA = 250e3
+_LEAST_ON_SEAT = 0.5
+_LEAST_ON_SEAT_OTHERWISE = 0.2  # lying back, or in a posture that was asked for
 _BONES = {
     Joint.LEFT_KNEE: "thigh",
     Joint.LEFT_ANKLE: "shin",
@@ -24,47 +28,45 @@ _BONES = {
     Joint.SPINE2: "trunk",
     Joint.NECK: "trunk",
 }
+_BONE_NAMES = {end: name for joint, name in _BONES.items() for end in (joint, joint.twin)}
+_BONE_ENDS = np.array(list(_BONE_NAMES))
 
 
-def judge(sitter: Sitter, world: World, rest: Rest, steered_pose: Array) -> Sit:
+def judge(scene: Scene, rest: Rest, steered_joints: Array, stature: float) -> Sit:
     if not np.isfinite(rest.pose).all() or rest.loads.forces[:, 1].sum() <= 0:
-        return Sit("not_converged", "the body found nothing to rest on")
-    if problem := _posture_problem(sitter, world, rest, steered_pose):
-        return Sit("cannot_sit", problem)
+        return Sit.stopped(Obstacle.NO_SUPPORT)
+    drift = np.linalg.norm(rest.joints - steered_joints, axis=1) / stature
+    if drift[Joint.PELVIS] > _MOST_DRIFT / 2:
+        return Sit.stopped(Obstacle.SLIDES)
+    sideways, up, forward = rest.joints[Joint.NECK] - rest.joints[Joint.PELVIS]
+    askew = math.atan2(forward, up) > _MOST_FORWARD_LEAN or abs(sideways) > math.tan(_MOST_SIDEWAYS_LEAN) * math.hypot(
+        up, forward
+    )
+    if drift[Joint.NECK] > _MOST_DRIFT or up < 0 or (askew and rest.carriage is not Carriage.AS_ASKED):
+        return Sit.stopped(Obstacle.TOPPLES)
+    if (bone := _bone_through_chair(scene.tree, rest.joints, scene.seat_material.travel)) >= 0:
+        return Sit.stopped(Obstacle.IN_THE_WAY, _BONE_NAMES[Joint(bone)])
+    loads = rest.loads
+    if loads.areas[loads.pressures > _CRUSHING_PA].sum() > 10e-4:
+        region = Region(loads.regions[loads.pressures.argmax()]).name.lower().replace("_", " ")
+        return Sit.stopped(Obstacle.CRUSHES, region, _CRUSHING_PA / 1000)
     force, torque = np.linalg.norm(rest.net_force) / rest.weight, np.linalg.norm(rest.net_torque) / rest.weight
     if force > _FORCE_TOLERANCE or torque > _TORQUE_TOLERANCE_M:
-        return Sit(
-            "not_converged",
-            f"no balance was found: {force:.1%} of the weight and a torque of weight × {torque * 1000:.0f} mm are left",
-        )
-    if (share := rest.load_shares["seat"]) < 0.5:
-        return Sit("cannot_sit", f"the seat would carry only {share:.0%} of the weight")
-    return Sit("seated", rest=rest)
+        return Sit.stopped(Obstacle.NO_BALANCE, force, 1000 * torque)
+    # The back and the feet may take over from the seat, but only when the trunk leans on them.
+    shares, upright = rest.load_shares, -forward < 0.35 * up and rest.carriage is not Carriage.AS_ASKED
+    if shares["seat"] < (_LEAST_ON_SEAT if upright else _LEAST_ON_SEAT_OTHERWISE):
+        return Sit.stopped(Obstacle.NOT_CARRIED, shares["seat"])
+    return Sit(rest)
 
 
-def _posture_problem(sitter: Sitter, world: World, rest: Rest, steered_pose: Array) -> str:
-    sideways, up, forward = rest.joints[Joint.NECK] - rest.joints[Joint.PELVIS]
-    drift = np.linalg.norm(rest.joints - bone_transforms(sitter.skeleton.joints, steered_pose)[1], axis=1)
-    if drift[Joint.PELVIS] > _MOST_DRIFT_M / 2:
-        return "the sitter slides on the seat: friction cannot hold them"
-    if (
-        drift[Joint.NECK] > _MOST_DRIFT_M
-        or np.degrees(np.arctan2(forward, up)) > _MOST_FORWARD_LEAN
-        or np.degrees(np.arctan2(abs(sideways), np.hypot(up, forward))) > _MOST_SIDEWAYS_LEAN
-    ):
-        return "the sitter topples: the seat does not hold them upright"
-    for joint, name in _BONES.items():
-        ends = both_sides([joint])
-        # Foam lets a bone sink below the surface that was given.
-        lifted = rest.joints + [0, world.surface.travel, 0]
-        if (
-            world.tree.crossings(rest.joints[PARENTS[ends]], rest.joints[ends])
-            & world.tree.crossings(lifted[PARENTS[ends]], lifted[ends])
-        ).any():
-            return f"no room for the {name}: part of the chair is in the way"
-    loads = rest.loads
-    crushed = loads.pressures > _CRUSHING_PA
-    if loads.areas[crushed].sum() > 10e-4:
-        region = Region(loads.regions[loads.pressures.argmax()]).name.lower().replace("_", " ")
-        return f"no room for the {region}: the chair would press on it with over {_CRUSHING_PA / 1000:.0f} kPa"
-    return ""
+@kernel
+def _bone_through_chair(tree: TriangleTree, joints: Array, foam_travel: float) -> int:
+    """The joint at which the first such bone ends, or -1. Foam lets a bone sink below the surface that was given."""
+    stack = new_stack()
+    for joint in _BONE_ENDS:
+        start, end = row_of(joints, PARENTS[joint]), row_of(joints, joint)
+        lifted = crosses(tree, stack, moved(start, UP, foam_travel), moved(end, UP, foam_travel))
+        if lifted and crosses(tree, stack, start, end):
+            return joint
+    return -1

@@ -31,7 +31,7 @@ _BATCH = 96
 _FEET_SCALE, _ROOM_SCALE = 10.0, 6.0
 # What a warp minimises, beside its loss in standard deviations.
 _PEAK_WEIGHT = 0.7  # the peak is what a mat shows, so it is lowered on its own account too
-_LEAST_FEET_SHARE, _FEET_WEIGHT = 0.135, 1.5  # dangling feet would lower the peak
+_LEAST_FEET_SHARE, _FEET_WEIGHT = 0.165, 1.5  # dangling feet would lower the peak
 # A narrow, cupped seat cradles well, so unless told a warp would make it narrower than the hips.
 _LEAST_ROOM, _ROOM_WEIGHT = 1.03, 1.5
 _POSE_WEIGHT, _COMFORT_WEIGHT_IN_POSE = 2.0, 0.25
@@ -201,10 +201,9 @@ def conditioning(run: Run, generator_name: str) -> None:
         f"{lessons.count} simulated sits of ANSUR II and NHANES training subjects in the {generator_name} "
         "generator's chairs"
     )
+    run.device = torch.device("cpu")  # ten batches are not worth a GPU's failing at the last step
     scores = {
-        "proxies_training_loss": round(
-            float(np.mean([lessons.proxy_loss(proxies.to(run.device), 1).item() for _ in range(10)])), 3
-        )
+        "proxies_training_loss": round(float(np.mean([lessons.proxy_loss(proxies, 1).item() for _ in range(10)])), 3)
     }
     run.publish(f"{generator_name}-proxies", proxies, data, scores)
     for condition, warp in warps.items():

@@ -68,7 +68,7 @@ class Run:
             "training_seconds": round(time.monotonic() - self.started),
             "device": self.device.type,
             "scores": scores,
-            "fingerprint": FINGERPRINT,
+            **({"fingerprint": FINGERPRINT} if self.stage.endswith("conditioning") else {}),
             "sha256": hashlib.sha256(serialised).hexdigest(),
         }
         write_bytes(weights_path(name), serialised)

@@ -48,7 +48,7 @@ def _labels(result: Assessment, target: str) -> list[float]:
     """The loss to lower, the peak, the feet's share, and the seat's depth and width over the fit rules' least."""
     loss = result.discomfort if target == "discomfort" else result.paper_comfort_loss or _UNSEATED_PAPER_LOSS_KPA
     felt = [result.scores.seat.peak_kpa, result.scores.load_shares["feet"]] if result.scores else [np.nan] * 2
-    return [loss, *felt, *([rule.value / rule.low for rule in result.fit[1:]] or [np.nan] * 2)]
+    return [loss, *felt, *([rule.value / rule.low for rule in result.fit[1:3]] or [np.nan] * 2)]
 
 
 def _code(job: SitJob, shape_vector: Array, random: np.random.Generator) -> tuple[Tensor, bool]:

@@ -17,6 +17,7 @@ from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_vol
 from bodyaware_studio.training.run import Run
 
 _FACES = 200  # as in the paper
+_TOLERANCES = np.tile(np.arange(0.0105, 0.0125, 0.0001), 5)  # of the body's diagonal
 
 
 def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
@@ -31,13 +32,15 @@ def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
     coarse = pyvista.PolyData.from_regular_faces(vertices, faces).decimate(
         1 - _FACES / len(faces), volume_preservation=True
     )
-    return pytetwild.tetrahedralize(
-        np.array(coarse.points, float),
-        coarse.regular_faces.astype(np.int32),
-        edge_length_fac=0.2,
-        coarsen=True,
-        epsilon=0.004,
-    )
+    points, triangles = np.array(coarse.points, float), coarse.regular_faces.astype(np.int32)
+    # fTetWild remeshes the surface too, so its tolerance is chosen to come back to the paper's count.
+    for tolerance in _TOLERANCES:
+        corners, cells = pytetwild.tetrahedralize(
+            points, triangles, edge_length_fac=0.2, coarsen=True, epsilon=tolerance, num_threads=1
+        )
+        if len(boundary_faces(cells)) == _FACES:
+            return corners, cells
+    raise StudioError(f"fTetWild gave no mesh with {_FACES} faces. It works at random, so run the stage again.")
 
 
 def tetrahedra(run: Run) -> None:

@@ -30,7 +30,7 @@ _MODEL_SUFFIXES = ("npz", "pkl")
 def _ranked_part(document: Document) -> object:
     """All that a ranking depends on."""
     chairs = {name: document.chair_identity(name) for name in (*document.sides, *document.shelf)}
-    return document.people, document.body_model, document.support, chairs
+    return document.people, document.body_model, document.setting, chairs
 
 
 def _not_loaded(path: Path) -> str:

@@ -50,13 +50,14 @@ class Result:
     rows: list["Row"]
     words: str
     sizes: dict[str, float]  # of the chair on the right
+    advice: str = ""  # for that chair
 
 
 def compute(request: int, document: Document, display: Display, seated: bool, studio: "Studio", watch: Watch) -> Result:
     """All that the worker does for one change."""
     from bodyaware_studio.pipeline.comparison import compare
     from bodyaware_studio.pipeline.dimensions import dimensions
-    from bodyaware_studio.pipeline.summary import comparison_rows, in_words
+    from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words
     from bodyaware_studio.render.staging import stage_comparison
 
     comparison = compare(studio, document, seated, watch)
@@ -64,8 +65,9 @@ def compute(request: int, document: Document, display: Display, seated: bool, st
     sizes = dimensions(seat) if (seat := comparison.prepared[1].seat) else {}
     if not seated:
         return Result(request, comparison, scene, [], "", sizes)
-    rows = comparison_rows(comparison.results, display.units, document.design.target, display.paper_loss)
-    return Result(request, comparison, scene, rows, in_words(comparison.results, display.units), sizes)
+    results, units = comparison.results, display.units
+    rows = comparison_rows(results, units, document.design.target, display.paper_loss)
+    return Result(request, comparison, scene, rows, in_words(results, units), sizes, advice_in_words(results[1], units))
 
 
 class Session(QObject):

@@ -60,7 +60,7 @@ QPushButton:disabled { color: $faint; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600; }
 QPushButton::menu-indicator { width: 0; }
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
-QTabBar::tab { padding: 7px 13px; color: $faint; border-bottom: 2px solid transparent; }
+QTabBar::tab { padding: 7px 10px; color: $faint; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QToolButton#fold { border: none; font-weight: 600; padding: 5px 0; }
 QToolButton#pin { border: none; color: $faint; padding: 0; }

@@ -10,7 +10,15 @@ from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.render.look import COLOUR_MAP, FAINTEST_KPA, GOLD, MANNEQUIN, WOOD, scale_position
+from bodyaware_studio.render.look import (
+    COLOUR_MAP,
+    FAINTEST_KPA,
+    GOLD,
+    MANNEQUIN,
+    SETTING_COLOURS,
+    WOOD,
+    scale_position,
+)
 from bodyaware_studio.ui.theme import Theme
 from bodyaware_studio.ui.views import View
 
@@ -19,7 +27,16 @@ if TYPE_CHECKING:
     from bodyaware_studio.render.shading import Shaded
     from bodyaware_studio.render.staging import Scene, Stage
 
-_GHOST_OPACITIES = {"sitter": 0.3, "chair": 0.12, "target": 0.6}
+_GHOST_OPACITIES = {
+    "sitter": 0.3,
+    "chair": 0.12,
+    "target": 0.6,
+    "shoes": 0.5,
+    "table": 0.25,
+    "cushion": 0.12,
+    "footrest": 0.12,
+}
+_IN_THE_WAY = {View.ON_CHAIR: ("sitter", "shoes", "table"), View.ON_BODY: ("chair", "cushion", "footrest", "table")}
 # Where the camera stands, what it looks at, and the metres that must fit across and up.
 _CAMERAS = {
     View.SITTER: ((1.0, 0.33, 0.95), (0, 0.62, 0.04), (1.3, 1.65)),
@@ -80,7 +97,7 @@ class Viewport(QWidget):
         self.plotter.subplot(0, side)
         floor = pyvista.Disc(center=(0, -0.002, 0.1), inner=0, outer=0.56, normal=(0, 1, 0), c_res=72)
         actors = {"floor": self.plotter.add_mesh(floor, lighting=False)}
-        for name, colour in (("chair", WOOD), ("footrest", WOOD), ("sitter", MANNEQUIN), ("target", GOLD)):
+        for name, colour in ({"chair": WOOD, "sitter": MANNEQUIN, "target": GOLD} | SETTING_COLOURS).items():
             actors[name] = self.plotter.add_mesh(
                 pyvista.Triangle(), color=colour, ambient=0.16, diffuse=0.86, specular=0.12, specular_power=18
             )
@@ -133,12 +150,9 @@ class Viewport(QWidget):
                 self._show(side, self._things(stage, scene.top_kpa), stage.origin)
             actors, has_mats = self._actors[side], bool(stage.mats)
             actors["floor"].visibility = self._view is not View.ON_BODY
-            for name, ghosted in (
-                ("sitter", self._view is View.ON_CHAIR and has_mats),
-                ("chair", self._view is View.ON_BODY and has_mats),
-                ("target", has_mats),
-            ):
-                actors[name].prop.opacity = _GHOST_OPACITIES[name] if ghosted else 1.0
+            for name, opacity in _GHOST_OPACITIES.items():
+                ghosted = has_mats and (name == "target" or name in _IN_THE_WAY.get(self._view, ()))
+                actors[name].prop.opacity = opacity if ghosted else 1.0
                 actors[name].prop.culling = "back" if ghosted and name != "chair" else "none"
         for renderer in self.plotter.renderers:
             renderer.camera.clipping_range = (0.5, 4 * _DISTANCE_M)
@@ -146,8 +160,7 @@ class Viewport(QWidget):
 
     def _things(self, stage: "Stage", top_kpa: float) -> dict[str, object]:
         things: dict[str, object] = {"chair": stage.chair, "sitter": stage.sitter, "target": stage.target}
-        if stage.footrest is not None:
-            things["footrest"] = pyvista.Cube(bounds=stage.footrest.T.ravel(), clean=False)
+        things |= stage.setting
         if self._view in _MAT_LIFT_M:
             things |= {
                 name: _mat_surface(mat, _MAT_LIFT_M[self._view], top_kpa)

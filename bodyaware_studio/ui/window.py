@@ -29,6 +29,7 @@ from bodyaware_studio.ui.panels.gallery import Gallery
 from bodyaware_studio.ui.panels.group_panel import GroupPanel
 from bodyaware_studio.ui.panels.pose_panel import PosePanel
 from bodyaware_studio.ui.panels.results_panel import ResultsPanel
+from bodyaware_studio.ui.panels.use_panel import UsePanel
 from bodyaware_studio.ui.projects import Projects
 from bodyaware_studio.ui.revision import Revision
 from bodyaware_studio.ui.session import Display, Session
@@ -68,9 +69,10 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         session, self.tabs = self.session, QTabWidget()
-        self.body, self.pose = BodyPanel(session), PosePanel(session)
+        self.body, self.use, self.pose = BodyPanel(session), UsePanel(session), PosePanel(session)
         self.chair, self.group = ChairPanel(session, self.tasks), GroupPanel(session, self.tasks)
-        for title, panel in (("Body", self.body), ("Pose", self.pose), ("Chair", self.chair), ("Group", self.group)):
+        panels = {"Body": self.body, "Use": self.use, "Pose": self.pose, "Chair": self.chair, "Group": self.group}
+        for title, panel in panels.items():
             self.tabs.addTab(panel, title)
         self.sides = [
             choice(f"The chair on the {name}", (), partial(self._choose_side, side))

@@ -19,7 +19,7 @@ from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.comparison import chair_named, compare
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.document import Document, ModelFile, side_label
-from bodyaware_studio.pipeline.groups import Standing, rank_chairs, shared_code, spokespeople
+from bodyaware_studio.pipeline.groups import Standing, rank_chairs, representatives, shared_code
 from bodyaware_studio.pipeline.refine import Refined, refine
 from bodyaware_studio.pipeline.request import VARIANTS
 from bodyaware_studio.pipeline.studio import Studio
@@ -110,23 +110,23 @@ def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
         document.design,
         [document.person],
         studio.code(document.design, document.person),
-        document.support,
+        document.setting,
         document.locks,
         watch,
     )
 
 
 def fitted_to_all(studio: Studio, watch: Watch, document: Document) -> Refined:
-    people = spokespeople(studio, document.people)
-    code = shared_code(studio, document.design, people, document.support, watch)
+    people = representatives(studio, document.people)
+    code = shared_code(studio, document.design, people, document.setting, watch)
     if document.locks.values:
-        return refine(studio, document.design, people, code, document.support, document.locks, watch)
+        return refine(studio, document.design, people, code, document.setting, document.locks, watch)
     return Refined(studio.build(document.generator, code), {})
 
 
 def ranking(studio: Studio, watch: Watch, document: Document) -> list[Standing]:
     chairs = {side_label(name): chair_named(studio, document, name) for name in (*document.sides, *document.shelf)}
-    return rank_chairs(studio, document.people, chairs, document.support, watch)
+    return rank_chairs(studio, document.people, chairs, document.setting, watch)
 
 
 def write_export(

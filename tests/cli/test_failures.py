@@ -53,7 +53,7 @@ def test_a_body_that_cannot_be_built_costs_only_its_own_sits(
         assert Path("r.csv").read_text().count("Ada,,the body could not be built") == 2
 
 
-@pytest.mark.parametrize("part", ["sit_down", "check_tipping"])
+@pytest.mark.parametrize("part", ["sit_and_score", "check_tipping"])
 @pytest.mark.parametrize("words", ["sit people.csv oak.obj oak.obj", "design people.csv"])
 def test_a_sit_that_raises_costs_only_itself(command, people_file, chair_file, monkeypatch, words, part):
     from bodyaware_studio.pipeline import assessment

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.files.meshes import write_mesh
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 
 @pytest.fixture

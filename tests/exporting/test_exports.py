@@ -159,5 +159,7 @@ def test_a_report_of_two_people_and_settings_gives_each_their_own(studio, man, t
     results = [studio.sit(man, chair), studio.sit(woman, chair, Support(footrest=0.0425))]
     export("report", tmp_path / "a.pdf", Subject(results, ["a", "b"]))
     text = " ".join(text_of(tmp_path / "a.pdf").split())
-    assert "the second on a bare, rigid surface, with a footrest of 42.5 mm" in text
+    assert (
+        "the second on a bare, rigid surface, for everyday use, with soles of 25 mm and a footrest of 42.5 mm" in text
+    )
     assert re.search("body of man .* 82.0 kg entered .* body of Di .* 55.0 kg entered", text)

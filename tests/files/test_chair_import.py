@@ -5,13 +5,13 @@ import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
 
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError, UnclearFrameError
 from bodyaware_studio.files.chair_import import UPS, FileFrame, read_chair
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
 from bodyaware_studio.sitting.seat import PreparedChair
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 INCHES = 1 / 0.0254
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 import trimesh
 
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.files import meshes
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
 from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.pipeline.request import Design
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 ARMCHAIR = plain_chair(0.44, 0.43, 0.5, 100, 0.22).surface
 

@@ -14,11 +14,11 @@ from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.pose import PRESETS, STANDING, Posture, within_limits
 from bodyaware_studio.body.skeleton import PARENTS
 from bodyaware_studio.body.skinning import bone_transforms, skin
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.smpl_model import open_in_smplx, read_smpl_model
 from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 POSE = PRESETS["reclined"].pose()
 

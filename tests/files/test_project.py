@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
 from bodyaware_studio.files.people import read_people
@@ -25,15 +27,14 @@ from bodyaware_studio.pipeline.comparison import compare
 from bodyaware_studio.pipeline.document import Document, ModelFile
 from bodyaware_studio.pipeline.request import (
     GENERATORS,
-    HIGHEST_FOOTREST_M,
     LARGEST_SEED,
     LOCK_RANGES,
+    SETTING_RANGES,
     VARIANTS,
     Locks,
     Support,
 )
 from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
-from bodyaware_studio.training.evaluation.published import plain_chair
 from bodyaware_studio.ui import work
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
@@ -59,16 +60,22 @@ meshes = st.builds(
 chairs = st.builds(Chair, meshes) | st.builds(
     Chair.of_parts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names
 )
+foams = st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE))
 changes = {
     "generator": st.sampled_from(GENERATORS),
     "seed": st.integers(0, LARGEST_SEED),
     "strength": st.floats(0, 1),
     "fit_to_pose": st.booleans(),
     "pose": st.floats(-3, 3).map(lambda last: tuple(np.linspace(0, last, POSE_SIZE).tolist())),
+    "sit_in_pose": st.booleans(),
     "support": st.builds(
         Support,
-        st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE)),
-        st.floats(0, HIGHEST_FOOTREST_M),
+        surface=foams,
+        footrest=st.just("auto") | st.floats(*SETTING_RANGES["footrest"]),
+        use=st.sampled_from(list(USES)),
+        table=st.none() | st.floats(*SETTING_RANGES["table"]),
+        shoe=st.floats(*SETTING_RANGES["shoe"]),
+        cushion=foams,
     ),
     "locks": st.builds(
         Locks, st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in LOCK_RANGES.items()})
@@ -173,12 +180,13 @@ def test_version_1_opens_whole(studio):
     assert (str(document.support.surface), list(document.shelf)) == ("foam:40:30", ["Box"])
     assert compare(studio, document).chairs[1] is document.remembered[document.origin("conditioned")]
     assert (document.body_model, document.briefs) == (None, {})
+    assert (document.support.shoe, document.support.use, document.support.table_height) == (0, "everyday", None)
 
 
 def test_version_2_opens_whole():
     document = open_project(VERSION_2)
     assert vars(document.body_model) == {"name": "SMPL_NEUTRAL.pkl", "sha256": "5a" * 32}
-    assert (str(document.support.surface), document.support.footrest) == ("foam:40:30", 0.05)
+    assert document.support == Support(Surface(40, 30), 0.05, "desk", 0.7, 0.03, Surface(20, 50))
     assert {name: document.changed_since(name) for name in document.shelf} == {
         "Box": [],
         "Refined": ["the body"],

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import Cancelled
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.groups import rank_chairs, shared_code
@@ -12,7 +13,6 @@ from bodyaware_studio.pipeline.request import GENERATORS, Design, Locks, Support
 from bodyaware_studio.pipeline.summary import comparison_rows, in_words
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 
 def refined(studio, person, design, watch=None, **locks):

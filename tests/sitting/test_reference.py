@@ -4,9 +4,9 @@ import torch
 
 from bodyaware_studio.body.pose import rotations
 from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference, starting_pose
 from bodyaware_studio.sitting.reference_energies import Energies
-from bodyaware_studio.training.evaluation.published import plain_chair
 
 
 @pytest.fixture(scope="module")

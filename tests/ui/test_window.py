@@ -11,9 +11,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.training.evaluation.published import plain_chair
 from bodyaware_studio.ui.import_dialog import ImportDialog
 from bodyaware_studio.ui.views import View
 
@@ -97,11 +97,11 @@ def test_an_ergonomist(user, people_file, tmp_path):
     user.command("Import chairs", tmp_path / "high.obj")
     assert (list(window.session.document.shelf), window.sides[0].currentText()) == (["odd", "high"], "high")
     bare = float(user.reads("Peak, kPa")[0])
-    user.choose(window.chair.covering, "Foam")
+    user.choose(window.use.paddings["surface"][0], "Foam over the whole chair")
     assert float(user.reads("Peak, kPa")[0]) < 0.7 * bare
-    user.type(window.chair.footrest, "200")
+    user.type(window.use.lengths["footrest"], "200")
     assert user.reads("Feet", "Share of the weight")[0] != "0%"
-    user.type(window.chair.footrest, "0")
+    user.type(window.use.lengths["footrest"], "0")
     user.click(window.group.together)
     user.click(window.group.rank)
     order = [window.group.ranking.topLevelItem(row).text(0) for row in range(3)]
@@ -212,3 +212,25 @@ def test_the_3d_map_reports_a_pressure_above_the_top_of_its_colours(user):
         viewport.plotter.iren.interactor.SetEventPosition(viewport.width() // 4, y)
         viewport.plotter.iren.interactor.MouseMoveEvent()
     assert pointed and pointed == pytest.approx([3 * scene.top_kpa] * len(pointed))
+
+
+def test_a_use_brings_its_table_and_the_footrest_that_suits(user):
+    window = user.start()
+    use = window.use
+
+    def drawn():
+        return set(window.session.result.scene.stages[0].setting)
+
+    user.type(window.body.rows["stature"], "152")
+    assert drawn() == {"shoes"}
+    user.choose(use.use, "Dining")
+    assert drawn() == {"shoes", "table", "footrest"} and use.auto_footrest.isChecked()
+    assert "footrest" in use.advice.text()
+    user.type(use.lengths["table"], "680")
+    user.type(use.lengths["shoe"], "0")
+    user.choose(use.paddings["cushion"][0], "A cushion on the seat")
+    assert window.session.result.comparison.results[0].sit.rest.at_table.table.top == pytest.approx(0.68)
+    user.choose(use.use, "Lounge")
+    assert drawn() == {"cushion"}
+    user.click(window.pose.take)
+    assert window.session.result.comparison.results[0].sit.rest.carriage == "as asked"

@@ -3,22 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
-import trimesh
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.pressure import THRESHOLD_PA
 from bodyaware_studio.comfort.scores import Scores
-from bodyaware_studio.geometry.mesh import Mesh, join
-from bodyaware_studio.geometry.rotations import rotation_matrix
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.sitting.materials import Surface
 from bodyaware_studio.sitting.sit import SEAT, Rest
 
 MAN = Person("75 kg man", "male", {"stature": 1.75, "weight": 75.0})
-_BOARD_M = 0.03
+BAREFOOT = Support(shoe=0.0)  # as the published sitters were
 
 
 @dataclass(frozen=True)
@@ -34,46 +32,21 @@ class Figure:
         return self.band[0] <= self.ours <= self.band[1]
 
 
-def _box(low: tuple[float, float, float], high: tuple[float, float, float]) -> Mesh:
-    box = trimesh.creation.box(bounds=np.array([low, high]))
-    return Mesh(np.array(box.vertices), np.array(box.faces))
-
-
-def plain_chair(
-    height: float, depth: float, width: float = 0.48, back_angle: float | None = 90.0, arm_height: float | None = None
-) -> Chair:
-    """Flat boards on four legs, with the seat's front edge at z = 0."""
-    half, board = width / 2, _BOARD_M
-    parts = [_box((-half, height - board, -depth), (half, height, 0))]
-    parts += [
-        _box((x, 0, z), (x + board, height - board / 2, z + board))
-        for x in (-half, half - board)
-        for z in (-depth, -board)
-    ]
-    if back_angle is not None:
-        back = _box((-half, -0.02, -board), (half, 0.55, 0))
-        parts.append(
-            Mesh(back.vertices @ rotation_matrix(np.radians([back_angle - 90, 0, 0])) + [0, height, -depth], back.faces)
-        )
-    if arm_height is not None:
-        parts += [
-            _box((x, height + arm_height - board, -depth), (x + 0.06, height + arm_height, -0.08))
-            for x in (-half - 0.05, half - 0.01)
-        ]
-    return Chair(join(parts))
-
-
 def fitting_sizes(body: Body) -> tuple[float, float]:
     """A seat height and depth in the middle of the fit rules' ranges."""
     return 0.95 * body.measured("popliteal_height"), 0.88 * body.measured("buttock_popliteal_length")
 
 
+def seated(studio: Studio, person: Person, chair: Chair, support: Support = BAREFOOT) -> tuple[Scores, Rest]:
+    result = studio.sit(person, chair, support)
+    if result.scores is None or result.sit.rest is None:
+        raise RuntimeError(f"The validation sitter was not seated: {result.sit.reason}")
+    return result.scores, result.sit.rest
+
+
 def published_figures(studio: Studio) -> list[Figure]:
     def sit(chair: Chair, surface: Surface | None = None) -> tuple[Scores, Rest]:
-        result = studio.sit(MAN, chair, Support(surface or Surface()))
-        if result.scores is None or result.sit.rest is None:
-            raise RuntimeError(f"The validation sitter was not seated: {result.sit.reason}")
-        return result.scores, result.sit.rest
+        return seated(studio, MAN, chair, Support(surface or Surface(), shoe=0.0))
 
     hanging, rest = sit(plain_chair(0.75, 0.5, 0.6, None))
     loads = rest.loads
@@ -114,9 +87,9 @@ def published_figures(studio: Studio) -> list[Figure]:
         Figure(
             "Upright chair that fits: weight on the feet, %",
             "19.5 to 30.4 (Mbada 2016)",
-            (15, 32),
+            (19.5, 30),
             100 * upright.load_shares["feet"],
-            False,
+            True,
         ),
         Figure(
             "75 mm of ILD 25 foam: mean pressure over the bare seat's",

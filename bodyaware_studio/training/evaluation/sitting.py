@@ -1,4 +1,4 @@
-"""`evaluate sitting`: published figures, real chairs, independence of the mesh, and sweeps."""
+"""`evaluate sitting`: published figures, trials of the score, real chairs, sweeps and searches."""
 
 import csv
 from collections import Counter
@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from matplotlib.figure import Figure
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.reading import read_text
@@ -21,15 +20,19 @@ from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.render.look import MANNEQUIN, WOOD
 from bodyaware_studio.render.picture import Camera, draw
-from bodyaware_studio.render.plots import figure_png
 from bodyaware_studio.render.shading import creased, smooth
 from bodyaware_studio.render.sheets import contact_sheet, sit_tile, write_picture
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference, starting_pose
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import SAMPLE_SPACING_M, Sitter
-from bodyaware_studio.training.evaluation.published import MAN, fitting_sizes, plain_chair, published_figures
+from bodyaware_studio.training.evaluation.directions import body_mass_trials, rising_trials
+from bodyaware_studio.training.evaluation.free_search import print_free_search
+from bodyaware_studio.training.evaluation.published import MAN, fitting_sizes, published_figures
+from bodyaware_studio.training.evaluation.random_sits import print_random_sits
+from bodyaware_studio.training.evaluation.sweeps import print_sweeps
 from bodyaware_studio.training.evaluation.tables import print_table
-from bodyaware_studio.training.workers import with_progress
+from bodyaware_studio.training.evaluation.trials import Trial, board_trials, real_chair_trials
+from bodyaware_studio.training.workers import Workers, with_progress
 
 _ADULT_KINDS = ("chair", "armchair", "office", "stool", "bench", "sofa")
 _ABLATIONS = {
@@ -39,11 +42,6 @@ _ABLATIONS = {
     "No sit": ("sit",),
     "All terms": (),
 }
-_SWEPT = (
-    Person("1.50 m woman", "female", {"stature": 1.5, "weight": 50.0}),
-    MAN,
-    Person("1.95 m man", "male", {"stature": 1.95, "weight": 95.0}),
-)
 
 
 def real_chairs(data: Path) -> list[tuple[str, str, Chair]]:
@@ -134,38 +132,6 @@ def _print_mesh_independence(studio: Studio, people: list[Person], chairs: list[
     )
 
 
-def _sweep(studio: Studio, out: Path | None) -> None:
-    figure, rows = Figure((10, 3.8), layout="constrained"), []
-    panels, sizes = figure.subplots(1, 2), np.arange(0.26, 0.681, 0.005)
-    for person in _SWEPT:
-        body, row = studio.body(person), [person.name]
-        height, depth = fitting_sizes(body)
-        for axes, name, chairs in (
-            (panels[0], "popliteal_height", [plain_chair(size, depth, 0.56, 100) for size in sizes]),
-            (panels[1], "buttock_popliteal_length", [plain_chair(height, size, 0.56, 100) for size in sizes]),
-        ):
-            scores = np.array([studio.sit(person, chair).discomfort for chair in chairs])
-            (line,) = axes.plot(1000 * sizes, scores, label=person.name)
-            axes.axvline(1000 * body.measured(name), color=line.get_color(), linestyle=":")
-            row += [
-                f"{1000 * sizes[scores.argmin()]:.0f}",
-                f"{sizes[scores.argmin()] / body.measured(name):.2f}",
-                f"{100 * (np.abs(np.diff(scores)) / scores[1:]).max():.0f}",
-            ]
-        rows.append(row)
-    step = "Largest 5 mm step, %"
-    print_table(
-        "Sweeps",
-        ["", "Best height, mm", "Over popliteal height", step, "Best depth, mm", "Over buttock-popliteal length", step],
-        rows,
-    )
-    panels[0].set(xlabel="seat height, mm (dotted: popliteal height)", ylabel="discomfort")
-    panels[1].set(xlabel="seat depth, mm (dotted: buttock-popliteal length)")
-    panels[0].legend()
-    if out:
-        write_bytes(out / "sweeps.png", figure_png(figure))
-
-
 def _draw_ablation(studio: Studio, out: Path) -> None:
     """The chair paper's Figure 3."""
     sitter, chair = (
@@ -183,7 +149,12 @@ def _draw_ablation(studio: Studio, out: Path) -> None:
     write_picture(out / "ablation.jpg", contact_sheet(tiles, len(tiles)))
 
 
-def evaluate_sitting(data: Path, out: Path | None) -> None:
+def _print_trials(title: str, trials: list[Trial]) -> None:
+    rows = [[each.claim, each.found, "yes" if each.holds else "**no**"] for each in trials]
+    print_table(title, ["", "Ours", "Holds"], rows)
+
+
+def evaluate_sitting(data: Path, random_sits: int, workers: Workers, out: Path | None) -> None:
     studio, people, chairs = Studio(device="cpu"), read_people(data / "people" / "range.csv"), real_chairs(data)
     rows = [
         [
@@ -196,8 +167,13 @@ def evaluate_sitting(data: Path, out: Path | None) -> None:
         for each in published_figures(studio)
     ]
     print_table("Published figures", ["Set-up", "Published", "Band", "Ours", ""], rows)
+    _print_trials("Body mass", body_mass_trials(studio))
+    _print_trials("Getting up", rising_trials(studio))
+    _print_trials("Trials of the score", board_trials(studio) + real_chair_trials(studio, chairs))
     _print_real_chairs(studio, people, chairs, out)
     _print_mesh_independence(studio, people, [each for each in chairs if each[1] in _ADULT_KINDS])
-    _sweep(studio, out)
+    print_sweeps(studio, out)
+    print_free_search(workers, out)
+    print_random_sits([chair for _, _, chair in chairs], random_sits, workers)
     if out:
         _draw_ablation(studio, out)

@@ -1,4 +1,4 @@
-"""The covering, the footrest, the locked dimensions, the kept chairs and the program."""
+"""The locked dimensions, the kept chairs and the program."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,18 +7,11 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QPlainTextEdit
 
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, LOCK_RANGES, Locks
-from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.pipeline.request import LOCK_RANGES, Locks
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import NumberRow, Scale, button, choice, folded, label, scrolling, side_by_side
-
-_USUAL_FOAM_MM = 50.0
-
-
-def _with_surface(document: Document, **fields: float) -> Document:
-    return replace(document, support=replace(document.support, surface=replace(document.support.surface, **fields)))
+from bodyaware_studio.ui.widgets import NumberRow, Scale, button, folded, label, scrolling, side_by_side
 
 
 def _with_lock(name: str, document: Document, value: float | None) -> Document:
@@ -38,24 +31,6 @@ def _lockable(name: str, sizes: dict[str, float]) -> float:
 class ChairPanel(Panel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
-        self.covering = choice(
-            "Covering",
-            ("Bare, rigid surface", "Foam"),
-            lambda row: session.edit(partial(_with_surface, foam_mm=row * _USUAL_FOAM_MM)),
-        )
-        thinnest, thickest = (limit / 1000 for limit in FOAM_THICKNESS_RANGE_MM)
-        self.thickness = self.wired(
-            NumberRow("Foam thickness", thinnest, thickest, Scale.of("mm", 0)),
-            lambda document, value: _with_surface(document, foam_mm=round(1000 * value, 6)),
-        )
-        self.firmness = self.wired(
-            NumberRow("Foam firmness (ILD)", *FOAM_ILD_RANGE, Scale("lbf")),
-            lambda document, value: _with_surface(document, ild=value),
-        )
-        self.footrest = self.wired(
-            NumberRow("Footrest height", 0, HIGHEST_FOOTREST_M, Scale.of("mm", 0)),
-            lambda document, value: replace(document, support=replace(document.support, footrest=value)),
-        )
         self.locks: dict[str, tuple[NumberRow, QCheckBox]] = {}
         for name, limits in LOCK_RANGES.items():
             row = self.wired(
@@ -80,10 +55,6 @@ class ChairPanel(Panel):
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.hold(
             scrolling(
-                self.covering,
-                self.thickness,
-                self.firmness,
-                self.footrest,
                 label("Sizes for Refine to hold", "heading"),
                 *(row for row, _ in self.locks.values()),
                 label("Kept chairs", "heading"),
@@ -133,15 +104,6 @@ class ChairPanel(Panel):
 
     def _show(self) -> None:
         document = self.session.document
-        surface: Surface = document.support.surface
-        self.covering.setCurrentIndex(int(surface.foam_mm > 0))
-        for row, value, scale in (
-            (self.thickness, surface.foam_mm / 1000, self._scale("")),
-            (self.firmness, surface.ild, None),
-        ):
-            row.setVisible(surface.foam_mm > 0)
-            row.show_value(value, scale)
-        self.footrest.show_value(document.support.footrest, self._scale(""))
         result = self.session.result
         for name, (row, held) in self.locks.items():
             own = _lockable(name, result.sizes if result else {})

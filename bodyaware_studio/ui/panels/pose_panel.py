@@ -67,11 +67,15 @@ class PosePanel(Panel):
         )
         self.fit = QCheckBox("Fit the chair to this pose")
         self.fit.clicked.connect(lambda checked: session.set(fit_to_pose=checked))
+        self.take = QCheckBox("Sit in this pose")
+        self.take.setToolTip("The sitter takes it, as far as each chair lets them, in place of the use's postures.")
+        self.take.clicked.connect(lambda checked: session.set(sit_in_pose=checked))
         note = label("This pose is shown in gold; the pose that the chair gives, in grey.", "note")
         self.hold(
             scrolling(
                 side_by_side(self.presets, self.flip),
                 self.fit,
+                self.take,
                 note,
                 *self.plain.values(),
                 label("Each joint", "heading"),
@@ -98,6 +102,7 @@ class PosePanel(Panel):
     def _show(self) -> None:
         pose, joint = np.array(self.session.document.pose), self.joint.currentIndex()
         self.fit.setChecked(self.session.document.fit_to_pose)
+        self.take.setChecked(self.session.document.sit_in_pose)
         for name, row in self.plain.items():
             row.show_value(PLAIN_ANGLES[name].of(pose))
         for axis, (turn, shift) in enumerate(zip(self.axes, self.shifts, strict=True)):

@@ -1,0 +1,66 @@
+"""Spreads a batch's people over the machine's cores, and gives their results in order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+import torch
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.errors import StudioError
+
+_Result = TypeVar("_Result")
+Job = Callable[[int, Person], _Result]
+
+# Seconds of work left for which more processes pay: a fork is ready at once, a new process loads everything again.
+_WORTH_IT = {"fork": 1.5, "spawn": 12.0}
+_CHUNK_SECONDS = 0.2
+_job: Job[Any] | None = None  # of this process
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def for_each_person(
+    job: Job[_Result], make_job: Callable[[], Job[_Result]], people: Sequence[Person], processes: int | None
+) -> Iterator[_Result]:
+    """`make_job` must be picklable, and make `job` again in a process that cannot inherit it."""
+    global _job
+    method = "fork" if sys.platform == "linux" and not torch.cuda.is_initialized() else "spawn"
+    processes, done, seconds = processes or usable_cores(), 0, 0.0
+    # The first person loads what all share, and writes the files that all share. The second shows the pace.
+    while done < len(people) and (done < 2 or processes == 1 or seconds * (len(people) - done) < _WORTH_IT[method]):
+        started = time.perf_counter()
+        result = job(done, people[done])
+        done, seconds = done + 1, time.perf_counter() - started
+        yield result
+    if done == len(people):
+        return
+    _job, workers = job, min(processes, len(people) - done)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (make_job,))
+    try:
+        chunk = max(round(_CHUNK_SECONDS / seconds), 1)
+        yield from pool.map(_work, range(done, len(people)), people[done:], chunksize=chunk)
+    except BrokenProcessPool as error:
+        raise StudioError("A worker process was ended, perhaps for lack of memory. Try --processes 1.") from error
+    finally:
+        _job = None
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(make_job: Callable[[], Job[Any]]) -> None:
+    global _job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops the batch, between whole files
+    _job = _job or make_job()
+
+
+def _work(number: int, person: Person) -> Any:
+    assert _job is not None
+    return _job(number, person)

@@ -1,0 +1,39 @@
+"""Reads the options that describe the setting: the use, the table, shoes, the footrest and padding."""
+
+from argparse import Namespace
+
+from bodyaware_studio.comfort.uses import USES
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.poses import read_pose
+from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.sitting.materials import Surface
+
+
+def _foam(arguments: Namespace, option: str) -> Surface:
+    try:
+        return Surface.parse(getattr(arguments, option))
+    except InputError as error:
+        raise InputError(f"--{option}: {error}") from None
+
+
+def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
+    return tuple(read_pose(arguments.pose, arguments.frame).tolist()) if arguments.pose else None
+
+
+def support_of(arguments: Namespace) -> Support:
+    """`design` fits to its pose without telling the solver; `sit` asks the sitter to take it."""
+    if arguments.export and not arguments.out:
+        raise InputError("--export needs --out, the folder to write to.")
+    table, footrest = arguments.table_mm, arguments.footrest_mm
+    if footrest is None:
+        at_table = table is not None or USES[arguments.use].table
+        footrest = "auto" if arguments.command == "design" and at_table else 0.0
+    return Support(
+        surface=_foam(arguments, "surface"),
+        footrest="auto" if footrest == "auto" else footrest / 1000,
+        use=arguments.use,
+        table=None if table is None else table / 1000,
+        shoe=arguments.shoe_mm / 1000,
+        cushion=_foam(arguments, "cushion"),
+        pose=pose_of(arguments) if arguments.command == "sit" else None,
+    )

@@ -1,0 +1,38 @@
+"""The footrest and the table that would suit one person in one chair."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.sitting.scene import TABLE_THICKNESS_M, Scene
+from bodyaware_studio.sitting.sit import Carriage, Rest
+from bodyaware_studio.sitting.sitter import Sitter
+
+_BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps have their least
+_LEAST_FOOTREST_M = 0.015
+_TABLE_OVER_ELBOW_M = 0.025
+THIGH_ROOM_M = 0.02
+
+
+@dataclass(frozen=True)
+class Advice:
+    """In metres."""
+
+    footrest: float  # 0 for none
+    table: float
+
+
+def advise(sitter: Sitter, scene: Scene, rest: Rest) -> Advice:
+    measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.solids.shoe
+    wanted = seat.height - sink / 2 - _BEST_SEAT * measured("popliteal_height") - shoe
+    own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
+    served = wanted - own_ledge < _LEAST_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Carriage.LEGS_UP
+    footrest = 0.0 if served else wanted
+
+    level = seat.level_at(float(rest.joints[Joint.LEFT_HIP, 2])) - sink
+    lap = max(level + measured("thigh_clearance"), max(footrest, own_ledge) + shoe + measured("seated_knee_height"))
+    table = max(level + measured("elbow_rest_height") + _TABLE_OVER_ELBOW_M, lap + THIGH_ROOM_M + TABLE_THICKNESS_M)
+    return Advice(_to_5_mm(footrest), _to_5_mm(table))
+
+
+def _to_5_mm(metres: float) -> float:
+    return round(200 * metres) / 200

@@ -1,0 +1,155 @@
+"""The skin as samples: a record for each patch, and the groups of them that sitting down asks about."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.figure import corrective_amounts
+from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
+from bodyaware_studio.geometry.mesh import smoothstep, unit
+from bodyaware_studio.geometry.vectors import ZERO, Vector, carried, direction, moved, row_of, store_row, turned, vector
+from bodyaware_studio.sitting.skin_layout import Region, SkinLayout
+from bodyaware_studio.sitting.tissue import bulge, tissue_thickness
+
+Record = Any  # one row of a structured array, as a kernel sees it
+_MODEL_MASS_PER_M = 47.0  # kg of the mean body per metre of stature; thickness goes with its root
+
+SAMPLE = np.dtype(
+    [
+        ("rest", float, 3),  # in the rest pose
+        ("normal", float, 3),
+        ("correctives", float, (2, 3)),
+        ("leftness", float),
+        ("bones", np.int32, BONES_PER_POINT),
+        ("weights", float, BONES_PER_POINT),
+        ("area", float),
+        ("thickness", float),
+        ("bulge", float),  # by which `rest` stands proud of the skin
+        ("probe_depth", float),
+        ("region", np.int64),
+    ],
+    align=True,
+)
+
+
+class Part(Enum):
+    ALL = auto()
+    ARMS = auto()
+    ALL_BUT_ARMS = auto()
+    FRONT = auto()  # of the trunk, and the tops of the thighs and knees
+    BACK = auto()  # from the sacrum to the shoulders
+    BACK_OF_HEAD = auto()
+    LUMBAR = auto()
+    UNDER_RUMP = auto()
+    UNDER_THIGHS = auto()
+    CALVES = auto()  # and heels
+    SOLES = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """`points` and `normals` are of the body sitting erect; `points` count from between its hips."""
+
+    samples: Array
+    points: Array
+    normals: Array
+    stature: float
+    _parts: dict[tuple[Part, bool], Array] = field(default_factory=dict)
+
+    def part(self, part: Part, left_only: bool = False) -> Array:
+        if (part, left_only) not in self._parts:
+            chosen = self._within(part) & (self.points[:, 0] > (0 if left_only else -np.inf))
+            self._parts[part, left_only] = _rows(self.samples, np.flatnonzero(chosen))
+        return self._parts[part, left_only]
+
+    def with_buttock_lowered(self, metres: float) -> "Skin":
+        """The left one or, for a negative length, the right."""
+        samples, (x, _, z) = self.samples.copy(), self.points.T
+        drop = abs(metres) * (metres * x > 0) * (samples["region"] <= Region.THIGH)
+        drop *= smoothstep(0.0, -0.6, self.normals[:, 1]) * smoothstep(0.1, 0.02, z / self.stature)
+        samples["rest"] += drop[:, None] * samples["normal"]
+        samples["bulge"] += drop
+        samples["probe_depth"] += drop
+        return Skin(samples, self.points, self.normals, self.stature)
+
+    def _within(self, part: Part) -> Array:
+        region, (x, y, _), (_, up, ahead) = self.samples["region"], self.points.T, self.normals.T
+        tests: dict[Part, Callable[[], Array]] = {
+            Part.ALL: lambda: region >= 0,
+            Part.ARMS: lambda: region >= Region.UPPER_ARM,
+            Part.ALL_BUT_ARMS: lambda: region < Region.UPPER_ARM,
+            Part.FRONT: lambda: (region <= Region.TRUNK) & (region != Region.FOOT) & (up > -0.5) & (ahead > -0.5),
+            Part.BACK: lambda: (
+                ((region == Region.TRUNK) | (region == Region.RUMP) & (np.abs(x) < 0.08 * self.stature))
+                & (ahead < -0.45)
+                & (y > -0.02)
+            ),
+            Part.BACK_OF_HEAD: lambda: (region == Region.HEAD) & (ahead < -0.5),
+            Part.LUMBAR: lambda: (region == Region.TRUNK) & (ahead < -0.4) & (np.abs(y / self.stature - 0.09) < 0.035),
+            Part.UNDER_RUMP: lambda: (region == Region.RUMP) & ((up < -0.6) | (ahead < -0.3) & (y < 0.02)),
+            Part.UNDER_THIGHS: lambda: (region <= Region.THIGH) & (up < -0.5),
+            Part.CALVES: lambda: ((region == Region.SHANK) | (region == Region.FOOT)) & (ahead < -0.45),
+            Part.SOLES: lambda: (region == Region.FOOT) & (up < -0.3),
+        }
+        return tests[part]()
+
+
+@kernel
+def _rows(samples: Array, rows: Array) -> Array:
+    """NumPy copies records field by field, ten times slower."""
+    chosen = np.empty(len(rows), SAMPLE)
+    for slot, row in enumerate(rows):
+        chosen[slot] = samples[row]
+    return chosen
+
+
+def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array) -> Skin:
+    figure, mean, stature = body.figure, layout.from_vertices, body.measured("stature")
+    patch_vectors = layout.from_faces @ area_vectors
+    points, normals = mean @ seated - body.reading.seated_joints[Joint.LEFT_HIP] * [0, 1, 1], unit(patch_vectors)
+    rest_normals, swelling = (
+        np.einsum("nij,nj->ni", layout.unseat, normals),
+        bulge(body, layout.regions, points, normals),
+    )
+    samples = np.empty(len(points), SAMPLE)
+    samples["rest"], samples["normal"] = mean @ figure.rest + swelling[:, None] * rest_normals, rest_normals
+    samples["correctives"] = (mean @ figure.correctives.reshape(-1, 6)).reshape(-1, 2, 3)
+    samples["leftness"], samples["region"] = mean @ figure.leftness, layout.regions
+    samples["bones"], samples["weights"] = layout.binding
+    samples["area"], samples["bulge"] = np.einsum("ij,ij->i", patch_vectors, normals), swelling
+    samples["thickness"] = tissue_thickness(body, layout.regions, points, normals)
+    samples["probe_depth"] = swelling + layout.core_depths * (body.mass / stature / _MODEL_MASS_PER_M) ** 0.5
+    return Skin(samples, points, normals, stature)
+
+
+@kernel
+def posed_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vector, Vector]:
+    """Its point and outward normal. `amounts` are the pose's `corrective_amounts`."""
+    left = sample.leftness
+    rest = moved(vector(sample.rest), row_of(sample.correctives, 0), left * amounts[0] + (1 - left) * amounts[1])
+    rest = moved(rest, row_of(sample.correctives, 1), left * amounts[2] + (1 - left) * amounts[3])
+    point = normal = ZERO
+    for slot in range(BONES_PER_POINT):
+        weight = sample.weights[slot]
+        if weight > 0:
+            point = moved(point, carried(transforms, sample.bones[slot], rest), weight)
+            normal = moved(normal, turned(transforms, sample.bones[slot], vector(sample.normal)), weight)
+    return point, direction(normal)
+
+
+@kernel
+def posed(samples: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
+    """(n, 3) points and outward normals."""
+    transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
+    points, normals = np.empty((len(samples), 3)), np.empty((len(samples), 3))
+    for row in range(len(samples)):
+        point, normal = posed_sample(samples[row], transforms, amounts)
+        store_row(points, row, point)
+        store_row(normals, row, normal)
+    return points, normals

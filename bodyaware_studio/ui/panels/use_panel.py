@@ -1,0 +1,116 @@
+"""What the chair is for, and its setting: the table, shoes, the footrest and padding."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from bodyaware_studio.comfort.uses import USES
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import SETTING_RANGES
+from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, label, scrolling
+
+_USUAL_FOAM_MM = 50.0
+_MILLIMETRES = Scale.of("mm", 0)
+_LENGTHS = {"table": "Table height", "shoe": "Soles of the shoes", "footrest": "Footrest height"}
+_PADDINGS = {
+    "surface": ("Covering", "Bare, rigid surface", "Foam over the whole chair"),
+    "cushion": ("Cushion", "No cushion", "A cushion on the seat"),
+}
+
+
+def _with_setting(name: str, document: Document, value: object) -> Document:
+    return replace(document, support=replace(document.support, **{name: value}))  # type: ignore[arg-type]
+
+
+def _with_foam(padding: str, name: str, document: Document, value: float) -> Document:
+    return _with_setting(padding, document, replace(getattr(document.support, padding), **{name: round(value, 6)}))
+
+
+def _with_use(use: str, document: Document) -> Document:
+    """A table's height is kept from one table to the next. Coming to a table brings the footrest that suits."""
+    support = document.support
+    if not USES[use].table:
+        support = replace(support, table=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
+    elif not support.table_height:
+        support = replace(support, footrest=support.footrest or "auto")
+    return replace(document, support=replace(support, use=use))
+
+
+class UsePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.use = choice(
+            "Use", map(str.capitalize, USES), lambda row: session.edit(partial(_with_use, list(USES)[row]))
+        )
+        self._about, self.advice = label(role="note"), label(role="note")
+        self.lengths = {
+            name: self.wired(NumberRow(title, *SETTING_RANGES[name], _MILLIMETRES), partial(_with_setting, name))
+            for name, title in _LENGTHS.items()
+        }
+        self.auto_footrest = QCheckBox("Auto")
+        self.auto_footrest.setToolTip("Give each chair the footrest that suits its sitter best, or none.")
+        self.auto_footrest.clicked.connect(
+            lambda auto: session.edit(
+                lambda document: _with_setting("footrest", document, "auto" if auto else self._footrest)
+            )
+        )
+        self.lengths["footrest"].grid.addWidget(self.auto_footrest, 0, 1)
+        self.paddings = {name: self._padding(name, *texts) for name, texts in _PADDINGS.items()}
+        self.hold(
+            scrolling(
+                self.use,
+                self._about,
+                *self.lengths.values(),
+                self.advice,
+                label("Padding", "heading"),
+                *(widget for widgets in self.paddings.values() for widget in widgets),
+            )
+        )
+        session.changed.connect(self._show)
+        session.computed.connect(self._show)
+
+    def _padding(self, name: str, title: str, *options: str) -> tuple[QComboBox, NumberRow, NumberRow]:
+        thinnest, thickest = (limit / 1000 for limit in FOAM_THICKNESS_RANGE_MM)
+        thicken = partial(_with_foam, name, "foam_mm")
+        return (
+            choice(
+                title, options, lambda row: self.session.edit(lambda document: thicken(document, row * _USUAL_FOAM_MM))
+            ),
+            self.wired(
+                NumberRow(f"{title} thickness", thinnest, thickest, _MILLIMETRES),
+                lambda document, value: thicken(document, 1000 * value),
+            ),
+            self.wired(
+                NumberRow(f"{title} firmness (ILD)", *FOAM_ILD_RANGE, Scale("lbf")), partial(_with_foam, name, "ild")
+            ),
+        )
+
+    @property
+    def _footrest(self) -> float:
+        """As it is set or, on auto, as the chair on the right has it."""
+        result, support = self.session.result, self.session.document.support
+        if support.footrest == "auto" and result and result.comparison.results:
+            support = result.comparison.results[1].support
+        return 0.0 if support.footrest == "auto" else support.footrest
+
+    def _show(self) -> None:
+        support, result = self.session.document.support, self.session.result
+        scale = Scale.of("in") if self.session.display.units.imperial else _MILLIMETRES
+        self.use.setCurrentIndex(list(USES).index(support.use))
+        self._about.setText(f"{USES[support.use].about}.")
+        self.auto_footrest.setChecked(support.footrest == "auto")
+        for name, value in (("table", support.table_height), ("shoe", support.shoe), ("footrest", self._footrest)):
+            self.lengths[name].setVisible(value is not None)
+            self.lengths[name].show_value(value or 0.0, scale)
+        self.advice.setText(result.advice if result else "")
+        self.advice.setEnabled(self.session.is_current)
+        for name, (kind, thickness, firmness) in self.paddings.items():
+            foam: Surface = getattr(support, name)
+            kind.setCurrentIndex(int(foam.foam_mm > 0))
+            for row, value, its_scale in ((thickness, foam.foam_mm / 1000, scale), (firmness, foam.ild, None)):
+                row.setVisible(foam.foam_mm > 0)
+                row.show_value(value, its_scale)
