@@ -41,6 +41,7 @@ _FOOT, _TRUNK, _HEAD, _FOREARM = int(Region.FOOT), int(Region.TRUNK), int(Region
 _NOTHING = -1
 _CHAIR, _CUSHION, _FLOOR, _FOOTREST, _TABLE = map(int, Thing)
 _SPREAD_REACH_M = 0.016
+_WRIGGLE_M = 0.003  # more than the body moves after its contacts were last found
 _DEEPEST_IN_SLAB_M = 0.05  # skin further under a level support than this is beneath it, not pressed into it
 _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UPPER_ARM))
 # A body sinks deep into foam, so its rays start further up and forward, by these shares of the travel.
@@ -187,7 +188,9 @@ def find_contacts(
             anchor = minus(point, since)
         if sample.region == _TRUNK:
             contact.friction, contact.slip = material.friction, BACK_SLIP_M
-            anchor = moved(anchor, UP, BACK_SETTLING_M)
+            # A back never drags a sitter down: they would wriggle free before its friction outdid its lift.
+            lowest = point[1] - BACK_SLIP_M * normal[1] / material.friction + _WRIGGLE_M
+            anchor = anchor[0], max(anchor[1] + BACK_SETTLING_M, lowest), anchor[2]
         else:  # people wriggle until steep supports hold them no more
             gripped = search.grips and sample.region != _HEAD
             contact.friction, contact.slip = material.friction * gripped * ease(0.3, 0.7, normal[1]), SLIP_M
