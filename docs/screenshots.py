@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import Locks
+from bodyaware_studio.pipeline.request import Locks, Support
 from bodyaware_studio.ui.application import keep_triton_out
 from bodyaware_studio.ui.revision import Project
 from bodyaware_studio.ui.views import View
@@ -44,19 +44,21 @@ def draw_all(window: MainWindow, folder: Path) -> None:
         window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
 
     shoot("window", 0)
+    window.session.start_over(Project.of(Document(GROUP[:1], seed=3, support=Support(use="dining", footrest="auto"))))
+    shoot("use", 1, View.SITTER)
     window.session.start_over(Project.of(Document((CLIENT,), seed=6, locks=Locks({"seat_height": 0.46}))))
     window.tasks.refine()
-    shoot("maker", 2, View.SITTER)
+    shoot("maker", 3, View.SITTER)
     window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
     window.tasks.fit_together()
     settle(window)
     window.tasks.rank()
-    shoot("group", 3, View.ON_BODY)
+    shoot("group", 4, View.ON_BODY)
     window.choose_theme(True)
     window.session.start_over(
         Project.of(Document((CLIENT,), 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose())))
     )
-    shoot("pose", 1, View.SITTER)
+    shoot("pose", 2, View.SITTER)
 
 
 if __name__ == "__main__":
