@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.comfort.discomfort import TERMS, TIE
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import DIMENSION_LABELS, dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
@@ -199,6 +200,8 @@ def advice_in_words(result: Assessment, units: Units) -> str:
 def what_hurts(result: Assessment) -> str:
     if result.scores is None:
         return ""
-    worst_first = sorted(result.scores.terms.items(), key=lambda term: -term[1])
+    # Getting up has a strain of about 1 even from the best of chairs, which is nothing to complain of.
+    terms = result.scores.terms | {"rising": result.scores.terms["rising"] - USES[result.support.use].rising}
+    worst_first = sorted(terms.items(), key=lambda term: -term[1])
     hurts = [TERMS[name].complaint for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)]
     return f"What still hurts: {listed(hurts[:2])}." if hurts else "Nothing stands out as hurting."
