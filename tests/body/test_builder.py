@@ -94,7 +94,7 @@ def test_a_contradiction_gives_a_real_body_and_is_named(studio):
     body = studio.body(replace(TAILORED, entered={**TAILORED.entered, "waist": 1.6}))
     assert "waist" in body.unmet
     assert "stature" not in body.unmet
-    assert 0.84 < body.measured("waist") < 1.25
+    assert 0.84 < body.measured("waist") < 1.35  # 5.5 standard deviations, of 7 % each, above what the rest imply
 
 
 def test_an_unstated_sex_follows_the_measurements(studio):

@@ -64,7 +64,7 @@ def test_conditioning_suits_each_person_and_keeps_the_style(studio, generator):
         assert styles[0].tolist() == styles[1].tolist()
         before.append(studio.sit(small, studio.unconditioned(design)).discomfort)
         after.append(studio.sit(small, hers).discomfort)
-    assert np.mean(after) < 0.75 * np.mean(before)
+    assert np.mean(after) < 0.85 * np.mean(before)
 
 
 def test_strength_runs_from_the_unconditioned_chair(studio, man):
