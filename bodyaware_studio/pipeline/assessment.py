@@ -101,7 +101,7 @@ def assess(sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Suppo
                 if tried[further].discomfort >= tried[height].discomfort:
                     break
                 height = further
-        height, best = min(tried.items(), key=lambda each: each[1].discomfort)
+        height, best = min((each for each in tried.items() if each[1].scores), key=lambda each: each[1].discomfort)
         assert best.scores is not None
         best = replace(best, scores=replace(best.scores, advice=replace(best.scores.advice, footrest=height)))
     return replace(best, seconds=time.perf_counter() - started)

@@ -11,9 +11,11 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import box, join
+from bodyaware_studio.pipeline import assessment
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.sitting.materials import Surface
 from bodyaware_studio.sitting.scene import Thing
+from bodyaware_studio.sitting.sit import Obstacle, Sit
 from bodyaware_studio.training.evaluation.random_sits import fault_in
 
 SMALL = Person("small", "female", {"stature": 1.52, "weight": 50.0})
@@ -132,3 +134,15 @@ def test_a_posture_that_the_chair_does_not_allow_is_named(studio, man):
 def test_a_setting_out_of_range_is_refused_by_name(fields):
     with pytest.raises(InputError, match=f"^{next(iter(fields))}:"):
         Support(**fields)
+
+
+def test_auto_keeps_the_seated_result_when_no_footrest_can_be_used(studio, monkeypatch):
+    real = assessment.sit_and_score
+
+    def toppled_by_any_footrest(sitter, scene, *more):
+        return (Sit.stopped(Obstacle.TOPPLES), None) if scene.footrest_height else real(sitter, scene, *more)
+
+    monkeypatch.setattr(assessment, "sit_and_score", toppled_by_any_footrest)
+    monkeypatch.setattr(assessment, "UNSEATED_DISCOMFORT", 1.0)  # as if the real sit were worse than the stand-in
+    result = studio.sit(SMALL, plain_chair(0.5, 0.36), Support(footrest="auto"))
+    assert (result.sit.status, result.support.footrest) == ("seated", 0)
