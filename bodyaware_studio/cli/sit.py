@@ -52,7 +52,10 @@ def run(arguments: Namespace) -> None:
     if arguments.solver != "reference" and arguments.without:
         raise InputError("--without needs --solver reference.")
     columns = [name_column("person", [person.name for person in people]), name_column("chair", arguments.chairs)]
-    (_by_reference if arguments.solver == "reference" else _by_default)(arguments, people, columns)
+    if arguments.solver == "reference":
+        _by_reference(arguments, people, columns)
+    else:
+        _by_default(arguments, support, people, columns)
 
 
 def _read_chairs(arguments: Namespace) -> tuple[list[Chair], list[str]]:
@@ -74,8 +77,8 @@ def _prepared(names: list[str], chairs: list[Chair], prepare: Callable[[Mesh], _
 
 
 class _SitInEachChair:
-    def __init__(self, arguments: Namespace) -> None:
-        self._arguments, self._support, (chairs, stems) = arguments, support_of(arguments), _read_chairs(arguments)
+    def __init__(self, arguments: Namespace, support: Support) -> None:
+        self._arguments, self._support, (chairs, stems) = arguments, support, _read_chairs(arguments)
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
         prepared = _prepared(arguments.chairs, chairs, PreparedChair.of)
         self._chairs = list(zip(arguments.chairs, stems, chairs, prepared, strict=True))
@@ -92,8 +95,8 @@ class _SitInEachChair:
         return assess(self._studio.sitter(person), chair, ready, self._support)
 
 
-def _by_default(arguments: Namespace, people: list[Person], columns: list[Column]) -> None:
-    make_job, output = partial(_SitInEachChair, arguments), SitOutput(arguments, columns)
+def _by_default(arguments: Namespace, support: Support, people: list[Person], columns: list[Column]) -> None:
+    make_job, output = partial(_SitInEachChair, arguments, support), SitOutput(arguments, columns)
     outcomes: list[tuple[str, list[Outcome]]] = [(name, []) for name in arguments.chairs]
     for reports in for_each_person(make_job(), make_job, people, arguments.processes):
         output.add(reports)

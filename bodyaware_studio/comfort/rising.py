@@ -8,6 +8,7 @@ from bodyaware_studio.geometry.triangle_tree import foremost
 from bodyaware_studio.geometry.vectors import ease
 from bodyaware_studio.sitting.footing import Foothold
 from bodyaware_studio.sitting.materials import FRICTION, GRAVITY
+from bodyaware_studio.sitting.placing import hip_level
 from bodyaware_studio.sitting.scene import Scene
 from bodyaware_studio.sitting.sit import Rest
 from bodyaware_studio.sitting.sitter import Sitter
@@ -43,7 +44,7 @@ def rising_from(sitter: Sitter, scene: Scene, rest: Rest) -> Rising:
     sat_z, drop, tilt = float(rest.joints[Joint.LEFT_HIP, 2]), 0.0, _MOST_SHIN_TILT
     for _ in range(3):  # the thigh's drop below level, the perch and the shin's tilt depend on each other
         hip_z = max(sat_z, seat.front_z - _PERCH * build.thigh * (1 - 0.75 * ease(0.1, 0.8, drop)))
-        hip_y = seat.level_at(hip_z) + build.hip_over_seat - scene.seat_material.sink
+        hip_y = hip_level(build, scene, hip_z)
         over_knee = hip_y - ground.top - scene.solids.shoe - build.ankle - build.shank * math.cos(tilt)
         drop = math.asin(min(max(over_knee / build.thigh, -0.8), 0.95))
         room = hip_z + build.thigh * math.cos(drop) - build.heel - base

@@ -31,13 +31,6 @@ class Studio:
 
     def __init__(self, model: BodyModel | None = None, device: str = "auto") -> None:
         self._model, self._device = model, choose_device(device).type
-        self._forget()
-
-    def use_builder(self, builder: BodyBuilder) -> None:
-        self.builder = builder
-        self._forget()
-
-    def _forget(self) -> None:
         self.body: Callable[[Person], Body] = lru_cache(_KEPT_BODIES)(lambda person: self.builder.build(person))
         self.sitter: Callable[[Person], Sitter] = lru_cache(_KEPT_BODIES)(lambda person: Sitter.of(self.body(person)))
         self.prepared: Callable[[Chair], PreparedChair] = lru_cache(_KEPT_CHAIRS)(

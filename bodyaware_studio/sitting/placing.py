@@ -13,7 +13,9 @@ from bodyaware_studio.sitting.feeling import Feelers, recline_of
 from bodyaware_studio.sitting.footing import Foothold, find_foothold, with_legs
 from bodyaware_studio.sitting.manners import Manner, Shift
 from bodyaware_studio.sitting.samples import Part
+from bodyaware_studio.sitting.scene import Scene
 from bodyaware_studio.sitting.sit import Carriage
+from bodyaware_studio.sitting.sitter import Build
 
 _LOUNGER_DEPTH_M = 0.95  # on a seat this long the legs lie along it
 _SIT_BONES_ON_SEAT = 0.048  # of stature: the hips stay this far ahead of its rear edge
@@ -39,12 +41,17 @@ class Placement:
     held_up: Joint | None = None  # the hip of a leg that is crossed or raised
 
 
+def hip_level(build: Build, scene: Scene, z: float) -> float:
+    """The y of the hips of someone who sits with them at this z."""
+    return scene.seat.level_at(z) + build.hip_over_seat - scene.seat_material.sink
+
+
 def first_guess(feelers: Feelers) -> tuple[float, float]:
     """The hips' y and z."""
     build, seat = feelers.sitter.build, feelers.scene.seat
     to_calves = feelers.sitter.body.measured("buttock_popliteal_length")
     z = build.rump + (seat.rear_z if _legs_up(feelers) else max(seat.rear_z, seat.front_z - to_calves))
-    return seat.level_at(z) + build.hip_over_seat - feelers.scene.seat_material.sink, z
+    return hip_level(build, feelers.scene, z), z
 
 
 def _legs_up(feelers: Feelers) -> bool:
@@ -74,7 +81,7 @@ def place(feelers: Feelers, manner: Manner, shift: Shift) -> Placement:
     pose = feelers.with_hips_at(legs(erect).pose(), y, z)
     slide = room_behind(feelers, pose, (y, z), np.inf if legs_up else feelers.room_for_calves(pose))
     z -= slide - shift.forward * build.stature
-    y = seat.level_at(z) + build.hip_over_seat - feelers.scene.seat_material.sink
+    y = hip_level(build, scene, z)
 
     lean = _lean_to_back(feelers, erect, (y, z)) if seat.back and shift.leans and manner.forward_lean is None else None
     if lean is None:

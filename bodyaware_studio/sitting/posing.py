@@ -12,7 +12,7 @@ from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.sitting.feeling import Feelers, recline_of
 from bodyaware_studio.sitting.footing import Foothold, find_foothold
 from bodyaware_studio.sitting.manners import SHIFTS, Shift
-from bodyaware_studio.sitting.placing import AHEAD_OF_BALANCE, Placement, first_guess, room_behind
+from bodyaware_studio.sitting.placing import AHEAD_OF_BALANCE, Placement, first_guess, hip_level, room_behind
 from bodyaware_studio.sitting.samples import Part, posed
 from bodyaware_studio.sitting.sit import Carriage
 from bodyaware_studio.sitting.sitter import Sitter
@@ -55,7 +55,7 @@ def place_as_asked(feelers: Feelers, asked: Array, shift: Shift) -> Placement:
         for_trunk = feelers.behind(Part.BACK, pose, (0.0, y, z))[0].min() / math.cos(min(along_back, 1.1))
         slide = min(slide, max(for_trunk, slide - _MOST_SLOUCH * build.stature))
     z -= slide - shift.forward * build.stature
-    y = seat.level_at(z) + build.hip_over_seat - feelers.scene.seat_material.sink
+    y = hip_level(build, feelers.scene, z)
     y += feelers.lift(feelers.with_hips_at(pose, y, z))
 
     leans_back = False

@@ -10,7 +10,6 @@ import torch
 from scipy import sparse
 from scipy.spatial.transform import Rotation
 
-from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.pose import PRESETS, STANDING, Posture, within_limits
 from bodyaware_studio.body.skeleton import PARENTS
 from bodyaware_studio.body.skinning import bone_transforms, skin
@@ -213,8 +212,7 @@ def test_a_pickled_smplh_model_is_fitted_and_sits(smpl_arrays, man, tmp_path, mo
     }
     (tmp_path / "model.pkl").write_bytes(pickle.dumps(fields, protocol=2))
     monkeypatch.delitem(sys.modules, "chumpy")
-    studio = Studio(device="cpu")
-    studio.use_builder(BodyBuilder(read_smpl_model(tmp_path / "model.pkl")))
+    studio = Studio(read_smpl_model(tmp_path / "model.pkl"), device="cpu")
     person = type(man)("", "male", {**man.entered, "waist": 0.95, "popliteal_height": 0.44})
     assert studio.body(person).unmet == []
     assert studio.sit(person, plain_chair(0.42, 0.42)).sit.status == "seated"
