@@ -21,15 +21,18 @@ import trimesh
 from measure import lock_waits, median_ms, print_row, resident_mb
 
 from bodyaware_studio.body.measurements import SEXES, Person
-from bodyaware_studio.chairs.generators.base import code_for
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.strength.check import check_strength
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.assessment import assess
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.making import prepared_afresh
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import GENERATORS, Design, Locks, Support
+from bodyaware_studio.pipeline.request import GENERATORS, Design, Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
@@ -56,16 +59,21 @@ def row(name: str, work: Callable[..., object], *arguments: Iterable[object]) ->
 
 
 def stages(studio: Studio, data: Path | None) -> None:
-    people, codes = list(invented_people(40)), [code_for(seed) for seed in range(40)]
+    people = list(invented_people(40))
+    codes = {name: [studio.code(Design(name, seed), None) for seed in range(40)] for name in GENERATORS}
     row("Body", studio.builder.build, people)
     bodies = [studio.builder.build(person) for person in people]
     row("Body made ready to sit", Sitter.of, bodies)
     for generator in GENERATORS:
-        row(f"Code to surface, {generator}", partial(studio.build, generator), codes)
-    row("Code to fused solid, parts", lambda code: studio.build("parts", code).solid, codes)
-    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.build("parts", code) for code in codes]
-    row("Chair made ready, parts", PreparedChair.of, [chair.surface for chair in chairs])
-    ready, sit = [PreparedChair.of(chair.surface) for chair in chairs], partial(assess, support=Support())
+        row(f"Code to surface, {generator}", partial(studio.proposed, generator), codes[generator])
+    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.proposed("parts", code) for code in codes["parts"]]
+    trees = [draft(chair.tree.blueprint) for chair in chairs]
+    row("Strength check", check_strength, trees, [body.mass for body in bodies])
+    row("Code to a chair sized to hold and stand", lambda code: studio.build(Design(), code, 110.0), codes["parts"])
+    row("Fused solid, parts", lambda chair: chair.solid, chairs)
+    row("Joints cut", lambda chair: chair.parts, chairs)
+    row("Chair made ready, parts", prepared_afresh, chairs)
+    ready, sit = [prepared_afresh(chair) for chair in chairs], partial(assess, support=Support())
     fast = row("Sit and score", sit, sitters, chairs, ready)
     if data:
         real = [chair for _, _, chair in real_chairs(data)]
@@ -74,17 +82,25 @@ def stages(studio: Studio, data: Path | None) -> None:
     print_row("Reference over default", f"{slow / fast:.0f} times")
     dragged = [Person("", "male", {"stature": 1.6 + 0.005 * step, "weight": 80.0}) for step in range(64)]
     documents = [Document((person,), seed=step // 8) for step, person in enumerate(dragged)]
+
+    def step(document: Document, preview: bool) -> None:
+        compute(0, document, Display(preview=preview), True, studio, Watch())
+
+    row("A step on release, computed cold", step, documents, [False] * len(documents))
     with lock_waits() as waits:
-        row(
-            "A slider's step to both heatmaps",
-            lambda each: compute(0, each, Display(), True, studio, Watch()),
-            documents,
-        )
+        times = []
+        for first in range(0, len(documents), 8):  # each drag begins from a settled result, as in the window
+            step(documents[first], False)
+            times += [median_ms([partial(step, each, True)]) for each in documents[first + 1 : first + 8]]
+    print_row(
+        "A step of a drag to both heatmaps: median, slowest tenth",
+        "{:.1f}, {:.1f} ms".format(*np.quantile(times, [0.5, 0.9])),
+    )
     print_row("Longest that this keeps another thread waiting", f"{max(waits):.0f} ms")
 
 
 def faces(studio: Studio, _: Path | None) -> None:
-    solid, sitter = studio.build("points", code_for(1)).solid, studio.sitter(next(invented_people(1)))
+    solid, sitter = studio.unconditioned(Design("points", 1)).solid, studio.sitter(next(invented_people(1)))
     mesh = trimesh.Trimesh(solid.vertices, solid.faces, process=False)
     with TemporaryDirectory() as folder:
         for count in (50_000, 500_000):
@@ -134,7 +150,7 @@ def run_command(*words: object) -> tuple[float, float]:
 
 def crowd(studio: Studio, _: Path | None) -> None:
     with TemporaryDirectory() as folder:
-        write_mesh(chair := Path(folder) / "chair.glb", studio.build("parts", code_for(1)).solid)
+        write_mesh(chair := Path(folder) / "chair.glb", studio.unconditioned(Design(seed=1)).solid)
         took = {}
         for count, processes in ((1, 1), (1000, 1), (1000, 2)):
             lines = [

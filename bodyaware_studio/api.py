@@ -3,6 +3,9 @@
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError, StudioError
 from bodyaware_studio.exporting.writer import Subject, export
@@ -12,14 +15,20 @@ from bodyaware_studio.files.poses import read_pose
 from bodyaware_studio.files.smpl_model import read_smpl_model
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import rank_chairs
+from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import Design, Locks, Support
+from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.safe_ranges import safe_ranges
+from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.sitting.materials import Surface
 
 __all__ = [
     "MEASUREMENTS",
+    "PROPORTIONS",
+    "STYLES",
     "USES",
+    "WOODS",
     "Assessment",
     "Body",
     "Chair",
@@ -40,4 +49,6 @@ __all__ = [
     "read_pose",
     "read_smpl_model",
     "refine",
+    "safe_ranges",
+    "verdict",
 ]

@@ -11,6 +11,7 @@ import numba
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Numbers = Any  # floats, numpy arrays or torch tensors, in code that serves drafting and training alike
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Every fast-math flag but those that assume finite numbers: kernels use inf for "no hit".

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import Locks, Support
+from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.ui.application import keep_triton_out
 from bodyaware_studio.ui.revision import Project
 from bodyaware_studio.ui.views import View
@@ -50,8 +51,11 @@ def draw_all(window: MainWindow, folder: Path) -> None:
     )
     window.tasks.refine()
     shoot("use", 1, View.SITTER)
-    window.session.start_over(Project.of(Document((CLIENT,), seed=6, locks=Locks({"seat_height": 0.46}))))
-    window.tasks.refine()
+    locks, style = (
+        Locks({"seat_height": 0.46, "leg_rake": 18.0}),
+        {"base": "stretchers", "back": "slats", "arms": "open"},
+    )
+    window.session.start_over(Project.of(Document((CLIENT,), seed=7, locks=locks, style=style, wood="cherry")))
     shoot("maker", 3, View.SITTER)
     window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
     window.tasks.fit_together()

@@ -29,6 +29,15 @@ _MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
 
 
 @dataclass(frozen=True, eq=False)
+class Tuned:
+    """How a figure was arrived at, so that a near one can start from there."""
+
+    wanted: Array
+    controls: Array
+    residual: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Body:
     person: Person
     figure: Figure
@@ -37,6 +46,7 @@ class Body:
     maleness: float
     shape_vector: Array  # the 18 numbers that condition a generator
     anatomy: Anatomy
+    tuned: Tuned
 
     @property
     def achieved(self) -> dict[str, float]:
@@ -103,14 +113,28 @@ class BodyBuilder:
         def read(trial: Array) -> Array:
             return self._tape.read(self._shaper.figure(trial, residual)).values
 
+        controls = tune(read, estimate.values, controls, *self._jacobian_and_gains(person, estimate), _ROUNDS)
+        return self._body(person, estimate, slices, Tuned(estimate.values, controls, residual))
+
+    def nudged(self, last: Body, person: Person) -> Body:
+        """One step of the tuning, from a body that is nearly this person's. It keeps that body's slices."""
+        estimate, entered = self.population.complete(person), [INDEX[name] for name in person.entered]
+        # An estimate was only ever met in part, so it is its change that is followed.
+        misses = estimate.values - last.tuned.wanted
+        misses[entered] = (estimate.values - last.reading.values)[entered]
+        controls = last.tuned.controls + self._jacobian_and_gains(person, estimate)[1] @ misses
+        return self._body(person, estimate, last.slices, Tuned(estimate.values, controls, last.tuned.residual))
+
+    def _jacobian_and_gains(self, person: Person, estimate: Estimate) -> tuple[Array, Array]:
         jacobian = self._rig.tape_jacobian.copy()
         # A millimetre of flesh weighs more on a larger body.
         jacobian[INDEX["weight"]] *= (estimate.values[INDEX["weight"]] / 78) ** (2 / 3)
-        gains = gain(jacobian, self._trim_covariance, _tolerances(person, estimate))
-        figure = self._shaper.figure(tune(read, estimate.values, controls, jacobian, gains, _ROUNDS), residual)
-        reading = self._tape.read(figure)
+        return jacobian, gain(jacobian, self._trim_covariance, _tolerances(person, estimate))
+
+    def _body(self, person: Person, estimate: Estimate, slices: Slices, tuned: Tuned) -> Body:
+        reading = self._tape.read(figure := self._shaper.figure(tuned.controls, tuned.residual))
         shape_vector = self.population.shape_vector(reading.values, estimate.maleness)
-        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy)
+        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy, tuned)
 
 
 def _tolerances(person: Person, estimate: Estimate) -> Array:

@@ -1,1 +1,1 @@
-"""Chairs: the procedural corpus, the generators and their conditioning. Knows no body."""
+"""Chairs: how they are drafted, joined and checked, and the generators that propose them. Knows no body."""

@@ -1,90 +1,94 @@
-"""What a chair is made from: three choices of style and a list of proportions."""
+"""What a chair of parts is drafted from: a style, a wood and a number for each proportion."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
-import torch
-from torch import Tensor
+from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.style import Style
 
-STYLES = {
-    "base": ("legs", "stretchers", "apron", "sled", "cantilever", "pedestal"),
-    "back": ("none", "shell", "pad", "slats", "ladder"),
-    "arms": ("none", "open", "solid"),
-}
-STYLE_SIZES = [len(choices) for choices in STYLES.values()]
-
-# Name: the least and the most that can be built. Metres, degrees, or a share.
-PROPORTIONS = {
-    "seat_height": (0.26, 0.62),
-    "seat_depth": (0.30, 0.66),
-    "seat_width": (0.33, 0.82),
-    "seat_slope": (-5.0, 16.0),
-    "seat_flare": (0.96, 1.22),
-    "seat_cup": (0.0, 0.06),
-    "seat_dish": (0.0, 0.035),
-    "seat_roll": (0.0, 0.04),
-    "seat_thickness": (0.018, 0.11),
-    "seat_corner": (0.008, 0.16),
-    "back_recline": (0.0, 36.0),
-    "back_height": (0.27, 0.82),
-    "back_flare": (0.72, 1.15),
-    "back_cup": (0.0, 0.11),
-    "back_lumbar": (0.0, 0.04),
-    "lumbar_height": (0.13, 0.30),
-    "back_thickness": (0.014, 0.09),
-    "back_corner": (0.006, 0.17),
-    "back_opening": (0.25, 0.62),
-    "rail_height": (0.045, 0.11),
-    "slat_count": (1.5, 4.49),
-    "slat_share": (0.25, 0.65),
-    "arm_height": (0.14, 0.33),
-    "arm_reach": (0.62, 0.92),
-    "arm_width": (0.035, 0.10),
-    "leg_size": (0.02, 0.065),
-    "leg_taper": (0.5, 1.0),
-    "leg_splay": (0.0, 0.09),
-    "leg_roundness": (0.12, 1.0),
-    "stretcher_height": (0.45, 0.72),
-    "edge_roundness": (0.12, 1.0),
-}
-PROPORTION_RANGES = torch.tensor(list(PROPORTIONS.values())).T
+_KEPT_DECIMALS = 3  # of a millimetre: a program holds exactly the numbers that its chair was drafted from
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Rule:
+    """`larger` must exceed the sum of `smaller` by `margin`, in the styles that have them all."""
+
+    larger: str
+    smaller: tuple[str, ...]
+    margin: float
+    reason: str
+    applies: Callable[[Style], bool] = lambda _: True
+
+
+RULES = (
+    Rule("seat_thickness", ("seat_cup", "seat_dish"), 0.012, "the hollow would come through the plank"),
+    Rule("seat_thickness", ("seat_cup", "seat_roll"), 0.012, "the front edge would be too thin"),
+    Rule("back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda style: style.posted),
+    Rule("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
+    Rule("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),
+    Rule(
+        "seat_height",
+        ("foot_rail_drop",),
+        0.18,
+        "the foot rail would meet the spokes",
+        lambda style: style.base == "pedestal",
+    ),
+    Rule("leg_size", ("apron_thickness",), 0.002, "the rails would be thicker than the legs"),
+    Rule("back_thickness", ("slat_thickness",), 0.008, "the slats would split the rails"),
+    Rule("post_size", ("back_thickness",), 0.004, "the back's rails would be thicker than the posts"),
+    Rule("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
+)
+
+
+@dataclass(frozen=True)
 class Blueprint:
-    """A batch of chairs: (batch, 3) int `styles` and (batch, proportions) float `values`."""
+    """`values` has each proportion of the style, in metres, degrees, shares and counts."""
 
-    styles: Tensor
-    values: Tensor
+    style: Style
+    values: Mapping[str, float]
+    wood: str = USUAL_WOOD
 
-    def __len__(self) -> int:
-        return len(self.values)
+    @classmethod
+    def of(
+        cls, style: Style, values: Mapping[str, float], wood: str = USUAL_WOOD, held: Collection[str] = ()
+    ) -> "Blueprint":
+        """One that can be drafted. Missing numbers are the usual ones; where numbers clash, those not `held` yield."""
+        style = style if style.backed else style._replace(headrest="none")
+        limits = ranges(style)
+        found = {name: min(max(values.get(name, USUAL[name]), low), high) for name, (low, high) in limits.items()}
+        for _ in range(3):  # a mended rule may break one that shares a number
+            for rule in cls(style, found).broken_rules():
+                _mend(rule, found, style, held)
+        return cls(style, {name: PROPORTIONS[name].unit.rounded(found[name], _KEPT_DECIMALS) for name in found}, wood)
 
-    @cached_property
-    def _columns(self) -> dict[str, Tensor]:
-        return dict(zip(PROPORTIONS, self.values.unbind(dim=1), strict=True))
+    def __getitem__(self, name: str) -> float:
+        """The usual number stands in for one that the style lacks."""
+        return self.values.get(name, USUAL[name])
 
-    def __getitem__(self, name: str) -> Tensor:
-        return self._columns[name]
+    def changed(self, values: Mapping[str, float], held: Collection[str] = ()) -> Self:
+        return replace(self, values=self.of(self.style, {**self.values, **values}, held=held).values)
 
-    def rows(self, chosen: Tensor | slice) -> "Blueprint":
-        return Blueprint(self.styles[chosen], self.values[chosen])
-
-    def has(self, slot: str, *choices: str) -> Tensor:
-        chosen = self.styles[:, list(STYLES).index(slot)]
-        return torch.stack([chosen == STYLES[slot].index(choice) for choice in choices]).any(dim=0)
-
-
-def style_numbers(styles: Tensor) -> Tensor:
-    """One number for each combination of choices."""
-    return (styles[:, 0] * STYLE_SIZES[1] + styles[:, 1]) * STYLE_SIZES[2] + styles[:, 2]
+    def broken_rules(self) -> list[Rule]:
+        return [
+            rule
+            for rule in RULES
+            if rule.applies(self.style)
+            and self.values.keys() >= {rule.larger, *rule.smaller}
+            and _lack(rule, self.values) > 1e-7
+        ]
 
 
-def styles_numbered(numbers: Tensor) -> Tensor:
-    _, backs, arms = STYLE_SIZES  # torch.unravel_index would import sympy, which takes a second
-    return torch.stack([numbers // (backs * arms), numbers // arms % backs, numbers % arms], dim=1)
+def _lack(rule: Rule, values: Mapping[str, float]) -> float:
+    return sum(values[name] for name in rule.smaller) + rule.margin - values[rule.larger]
 
 
-def one_hot_styles(styles: Tensor) -> Tensor:
-    columns = [torch.nn.functional.one_hot(styles[:, slot], size) for slot, size in enumerate(STYLE_SIZES)]
-    return torch.cat(columns, dim=1).float()
+def _mend(rule: Rule, values: dict[str, float], style: Style, held: Collection[str]) -> None:
+    """A section grows before a size that the sitter feels is given up, and a held number yields last."""
+    smaller_first = [*rule.smaller, rule.larger]
+    order = [rule.larger, *rule.smaller] if rule.larger != "seat_height" else smaller_first
+    for name in sorted(order, key=held.__contains__):
+        low, high = ranges(style)[name]
+        step = max(_lack(rule, values), 0) * (1 if name == rule.larger else -1)
+        values[name] = min(max(values[name] + step, low), high)

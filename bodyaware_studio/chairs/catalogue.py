@@ -31,4 +31,5 @@ def load_generator(name: str, device: str = "cpu") -> Generator:
 
 @cache
 def load_warp(name: str, condition: Condition, device: str = "cpu") -> Warp:
-    return load_weights(Warp(CONDITION_SIZES[condition]), f"{name}-{condition}-warp").to(torch.device(device))
+    warp = Warp(load_generator(name), CONDITION_SIZES[condition])
+    return load_weights(warp, f"{name}-{condition}-warp").to(torch.device(device))

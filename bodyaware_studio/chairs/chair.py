@@ -3,27 +3,59 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bodyaware_studio.chairs.joinery.cutting import cut_parts
+from bodyaware_studio.chairs.joinery.tree import Part, Tree, both_sides
+from bodyaware_studio.chairs.program import program_text
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
+
+
+@dataclass(frozen=True, eq=False)
+class LooseParts:
+    """What release 0.1.0 saved of a `parts` chair: overlapping solids, and a program that was only a record."""
+
+    solids: tuple[tuple[str, Mesh], ...]
+    record: str
 
 
 @dataclass(frozen=True, eq=False)
 class Chair:
     """In metres, Y up, facing +Z, on y = 0.
 
-    `surface` is what is sat on. For a chair of `parts` it is all of them, overlaps included; from
+    `surface` is what is sat on. For a chair with a `tree` it is all the blanks, overlaps included; from
     outside that is the same surface as their union, which takes longer to make than a sit does.
     """
 
     surface: Mesh
-    parts: tuple[tuple[str, Mesh], ...] = ()
-    program: str = ""
+    tree: Tree | None = None
+    loose: LooseParts | None = None
 
     @classmethod
-    def of_parts(cls, parts: tuple[tuple[str, Mesh], ...], program: str) -> "Chair":
-        return cls(join(mesh for _, mesh in parts), parts, program)
+    def of(cls, tree: Tree) -> "Chair":
+        return cls(tree.surface, tree)
+
+    @property
+    def has_parts(self) -> bool:
+        return bool(self.tree or self.loose)
+
+    @cached_property
+    def finished(self) -> dict[Part, Mesh]:
+        """One of each part, with its joints cut."""
+        return cut_parts(self.tree) if self.tree else {}
+
+    @cached_property
+    def parts(self) -> tuple[tuple[str, Mesh], ...]:
+        """Every part by name, in place."""
+        if self.loose:
+            return self.loose.solids
+        return tuple((part.name, mesh) for part, one in self.finished.items() for mesh in both_sides(part, one))
+
+    @property
+    def program(self) -> str:
+        return program_text(self.tree) if self.tree else self.loose.record if self.loose else ""
 
     @cached_property
     def solid(self) -> Mesh:
         """What is exported: the parts fused into one."""
-        return join(fuse(mesh for _, mesh in self.parts)) if self.parts else self.surface
+        blanks = self.tree.blanks if self.tree else [mesh for _, mesh in self.parts]
+        return join(fuse(blanks)) if blanks else self.surface

@@ -1,40 +1,20 @@
-"""The procedural corpus: families of chairs at real size, from which the generators learn.
+"""The procedural corpus from which the `parts` generator learns.
 
-Seat heights, depths, widths and angles centre on those of real chairs of each kind, and are
-widened so that some suit a sitter of 1.40 m and some one of 2.10 m.
+A chair's proportions follow a few traits together, as a maker's do: an easy chair is low, deep, wide and reclined
+all at once, and a stout one is stout throughout. The main sizes and their links are set after 30 real chairs and
+armchairs, and widened so that some suit a sitter of 1.40 m and some one of 2.10 m.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
-from bodyaware_studio.chairs.blueprint import PROPORTION_RANGES, PROPORTIONS, STYLES, Blueprint
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.style import STYLES, Style
 
-Spread = tuple[float, float]  # a mean and a standard deviation
-
-_ANY_CHAIR: dict[str, Spread] = {
-    "seat_height": (0.445, 0.028), "seat_depth": (0.445, 0.03), "seat_width": (0.455, 0.035),
-    "seat_slope": (3.0, 2.5), "seat_flare": (1.08, 0.05), "seat_cup": (0.012, 0.01), "seat_dish": (0.007, 0.007),
-    "seat_roll": (0.01, 0.008), "seat_thickness": (0.032, 0.009), "seat_corner": (0.04, 0.025),
-    "back_recline": (12.0, 4.5), "back_height": (0.45, 0.08), "back_flare": (0.98, 0.07), "back_cup": (0.035, 0.018),
-    "back_lumbar": (0.012, 0.009), "lumbar_height": (0.2, 0.03), "back_thickness": (0.022, 0.006),
-    "back_corner": (0.05, 0.03), "back_opening": (0.45, 0.09), "rail_height": (0.072, 0.016),
-    "slat_count": (2.9, 0.8), "slat_share": (0.45, 0.1), "arm_height": (0.22, 0.028), "arm_reach": (0.8, 0.06),
-    "arm_width": (0.052, 0.01), "leg_size": (0.038, 0.006), "leg_taper": (0.72, 0.14), "leg_splay": (0.03, 0.025),
-    "leg_roundness": (0.6, 0.4), "stretcher_height": (0.58, 0.06), "edge_roundness": (0.55, 0.28),
-}  # fmt: skip
-# How each length follows the size of the sitter that the chair was drawn for.
-_FOLLOWS_SIZE = {
-    "seat_height": 1.0,
-    "seat_depth": 0.9,
-    "seat_width": 0.7,
-    "back_height": 0.8,
-    "arm_height": 0.7,
-    "lumbar_height": 0.7,
-}
-_SIZE_SPREAD = 0.065
-_ROOM_FOR_ARMS_M = 0.085
+_EASY_SHARE = 0.18
 
 
 @dataclass(frozen=True)
@@ -46,95 +26,99 @@ class Family:
     base: tuple[str, ...]
     back: tuple[str, ...]
     arms: tuple[str, ...]
-    proportions: dict[str, Spread]
+    foot_rail: tuple[str, ...] = ("none",)
+    headrest: tuple[str, ...] = ("none",)
 
 
-_SHELL: dict[str, Spread] = {
-    "seat_cup": (0.03, 0.012), "seat_dish": (0.012, 0.008), "seat_roll": (0.02, 0.008),
-    "seat_thickness": (0.022, 0.003), "seat_corner": (0.085, 0.025), "back_cup": (0.065, 0.02),
-    "back_corner": (0.11, 0.03), "back_flare": (0.88, 0.08), "back_height": (0.42, 0.07), "leg_size": (0.031, 0.005),
-    "leg_splay": (0.06, 0.018), "leg_roundness": (1.0, 0.1), "edge_roundness": (0.9, 0.15),
-}  # fmt: skip
-_LOUNGE: dict[str, Spread] = {
-    "seat_height": (0.395, 0.028), "seat_depth": (0.52, 0.035), "seat_width": (0.53, 0.04), "seat_slope": (8.0, 3.0),
-    "seat_flare": (1.03, 0.035), "seat_thickness": (0.075, 0.018), "back_recline": (22.0, 5.0),
-    "back_height": (0.6, 0.11), "back_thickness": (0.06, 0.015), "back_opening": (0.3, 0.05),
-    "arm_height": (0.2, 0.025), "arm_width": (0.072, 0.014), "leg_size": (0.046, 0.008), "leg_taper": (0.62, 0.1),
-    "edge_roundness": (0.8, 0.18),
-}  # fmt: skip
-_STOOL: dict[str, Spread] = {
-    "seat_depth": (0.36, 0.03), "seat_width": (0.41, 0.04), "seat_slope": (0.0, 1.5), "seat_flare": (1.0, 0.02),
-    "seat_cup": (0.02, 0.016), "seat_corner": (0.09, 0.055), "seat_thickness": (0.04, 0.012),
-    "leg_splay": (0.055, 0.02),
-}  # fmt: skip
-_WOODEN = ("legs", "stretchers", "stretchers", "apron", "apron")
+_ARMS, _SELDOM_A_RAIL = ("none",) * 5 + ("open",) * 3, ("none",) * 24 + ("bar",)
+_FRAMES, _STICKS = ("apron", "braced"), ("legs", "stretchers", "stretchers")
 FAMILIES = (
-    Family("side chair", 0.27, _WOODEN, ("pad", "slats", "slats", "ladder", "ladder"), ("none",), {}),
-    Family("armchair", 0.17, _WOODEN, ("pad", "slats", "ladder", "shell"), ("open",), {"back_height": (0.5, 0.1)}),
-    Family(
-        "shell chair", 0.2, ("legs", "legs", "sled", "pedestal"), ("shell",), ("none", "none", "none", "open"), _SHELL
-    ),
-    Family(
-        "tube chair",
-        0.11,
-        ("sled", "cantilever", "cantilever"),
-        ("pad",),
-        ("none", "none", "open"),
-        {"leg_size": (0.031, 0.004), "leg_roundness": (1.0, 0.1)},
-    ),
-    Family(
-        "lounge chair",
-        0.18,
-        ("legs", "legs", "sled", "pedestal"),
-        ("shell", "shell", "shell", "pad"),
-        ("none", "open", "solid", "solid"),
-        _LOUNGE,
-    ),
-    Family("stool", 0.07, ("legs", "stretchers", "stretchers", "sled"), ("none",), ("none",), _STOOL),
-)
-
-# The implicit and point generators learn thicker, moulded forms: thin slats vanish on their grids.
-_MOULDED: dict[str, Spread] = {
-    "seat_thickness": (0.046, 0.007), "back_thickness": (0.04, 0.005), "leg_size": (0.05, 0.005),
-    "leg_taper": (0.72, 0.07), "leg_roundness": (0.9, 0.15), "edge_roundness": (0.9, 0.12),
-    "arm_width": (0.06, 0.008),
-}  # fmt: skip
-MOULDED_FAMILIES = (
-    Family("side chair", 0.25, ("legs", "legs", "sled", "cantilever"), ("pad",), ("none", "none", "open"), _MOULDED),
-    Family(
-        "shell chair",
-        0.42,
-        ("legs", "legs", "sled", "pedestal"),
-        ("shell",),
-        ("none", "none", "open", "solid"),
-        _SHELL | _MOULDED,
-    ),
-    Family(
-        "lounge chair",
-        0.26,
-        ("legs", "sled", "pedestal"),
-        ("shell",),
-        ("none", "open", "solid"),
-        _MOULDED | _LOUNGE | {"leg_size": (0.056, 0.005)},
-    ),
-    Family("stool", 0.07, ("legs", "sled"), ("none",), ("none",), _STOOL | _MOULDED),
-)
+    Family("frame chair", 0.30, _FRAMES, ("pad", "slats", "slats", "ladder", "ladder"), _ARMS, _SELDOM_A_RAIL),
+    Family("stick chair", 0.25, _STICKS, ("pad", "slats", "slats", "slats", "ladder"), _ARMS, _SELDOM_A_RAIL),
+    Family("shell chair", 0.18, ("legs", "legs", "sled", "sled", "pedestal"), ("shell",), _ARMS),
+    Family("tube chair", 0.13, ("sled", "cantilever", "cantilever"), ("pad", "pad", "pad", "ladder"), _ARMS),
+    Family("high-backed chair", 0.06, (*_FRAMES, "stretchers"), ("slats", "pad"), ("open", "open", "solid"),
+           headrest=("pad",)),
+    Family("club chair", 0.02, ("apron",), ("pad", "slats"), ("solid",)),
+    Family("shell armchair", 0.02, ("legs", "pedestal"), ("shell",), ("open", "solid"), headrest=("none", "pad")),
+    Family("stool", 0.04, (*_STICKS, "braced", "sled"), ("none",), ("none",)),
+)  # fmt: skip
+ANY_STYLE = (Family("any", 1.0, *STYLES.values()),)
 
 
-def sample_corpus(count: int, seed: int, families: tuple[Family, ...] = FAMILIES) -> tuple[Blueprint, torch.Tensor]:
-    """Blueprints, and the number of each one's family."""
-    random = np.random.default_rng(seed)
-    shares = np.array([family.share for family in families])
-    numbers = random.choice(len(families), count, p=shares / shares.sum())
-    styles, values = np.zeros((count, len(STYLES)), int), np.zeros((count, len(PROPORTIONS)))
-    for number, family in enumerate(families):
-        rows = np.flatnonzero(numbers == number)
-        for slot, (name, choices) in enumerate(STYLES.items()):
-            styles[rows, slot] = random.choice([choices.index(choice) for choice in getattr(family, name)], len(rows))
-        means, spreads = np.array([(_ANY_CHAIR | family.proportions)[name] for name in PROPORTIONS]).T
-        values[rows] = random.normal(means, spreads, (len(rows), len(PROPORTIONS)))
-    values[:, list(PROPORTIONS).index("seat_width")] += _ROOM_FOR_ARMS_M * (styles[:, list(STYLES).index("arms")] > 0)
-    values *= 1 + random.normal(0, _SIZE_SPREAD, (count, 1)) * [_FOLLOWS_SIZE.get(name, 0.0) for name in PROPORTIONS]
-    return Blueprint(torch.tensor(styles), torch.tensor(values).float().clamp(*PROPORTION_RANGES)), torch.tensor(
-        numbers
+def _proportions(style: Style, random: np.random.Generator) -> dict[str, float]:
+    """In millimetres, degrees and per cent."""
+    size, stout, soft, splayed, tall, shaped, fine = random.normal(size=7)
+    easy = random.normal(2.0, 0.55) if random.random() < _EASY_SHARE else random.normal(0, 0.5)
+    easy *= 1.0 if style.backed else 0.4
+    stick, shell, steel, pressed = style.stick, style.one_piece, style.tubular, not style.plank
+
+    def own(spread: float) -> float:
+        return random.normal(0, spread)
+
+    hollow = (
+        (26 + 7 * shaped + own(8), 10 + 3 * shaped + own(4.5))
+        if pressed
+        else (10 + 3 * shaped + own(3.5), 7 + 2 * shaped + own(3))
     )
+    return {
+        "seat_height": 452 + 27 * size - 27 * easy + own(15),
+        "seat_depth": 415 + 23 * size + 35 * easy - 65 * (not style.backed) + own(17),
+        "seat_width": 438 + 18 * size + 36 * easy + 42 * style.armed + own(22),
+        "seat_slope": 2.3 * style.backed + 2.3 * easy + own(1.8),
+        "seat_flare": (110 + 4 * splayed if style.plank else 106 + 2 * splayed) - 8 * (not style.backed),
+        "seat_cup": hollow[0],
+        "seat_dish": hollow[1],
+        "seat_roll": (16 + 4 * shaped if pressed else 8 + 2 * shaped) + own(3 + 3 * pressed),
+        "seat_corner": 18 + 6 * soft if style.framed and style.plank else 72 + 22 * soft,
+        "back_angle": 100.5 + 6.5 * easy + own(3.2),
+        "back_height": 750 + 25 * size + 35 * tall if style.headed else 425 + 18 * size + 32 * easy + 55 * tall,
+        "back_flare": 92 + 4 * splayed if shell else 104 + 5 * splayed,
+        "back_cup": (52 + 12 * shaped + own(12)) if shell else 30 + 7 * shaped + own(9),
+        "back_lumbar": 11 + 3 * shaped + own(7),
+        "lumbar_height": 200 + 10 * size + own(24),
+        "back_corner": 100 + 26 * soft if shell else 34 + 14 * soft,
+        "back_opening": 52 - 4 * easy - 14 * style.headed + 6 * fine,
+        "rail_height": 70 + 6 * stout + 5 * tall - 9 * fine,
+        "slat_count": (5.4 + fine + 0.5 * easy if stick else 3.9 + 1.3 * fine + 0.4 * easy)
+        if style.slatted
+        else 3.0 + 0.5 * tall + 0.4 * fine + 0.3 * easy + 0.6 * style.headed,
+        "slat_share": 42 + 3 * stout - 5 * fine,
+        "headrest_height": 140 + 14 * tall,
+        "arm_height": 218 + 12 * size - 14 * easy + own(20),
+        "arm_reach": 93 + 1.5 * easy - 3 * splayed,
+        "arm_width": 53 + 4 * stout + 8 * easy,
+        "leg_splay": (9 if stick else 7) + 2 * splayed + 0.8 * easy,
+        "leg_rake": (16.5 if stick or shell else 11.5) + 1.8 * splayed + 3 * easy,
+        "leg_taper": 67 + 5 * stout - 5 * splayed,
+        "leg_roundness": 35 + 24 * soft,
+        "stretcher_height": 42 + 4 * splayed,
+        "foot_rail_drop": 415 + 27 * size,
+        "edge_roundness": 56 + 22 * soft,
+        "leg_size": {"sled": 23.5, "cantilever": 30, "pedestal": 29}[style.base] + stout
+        if steel
+        else 38 + 2.2 * stout + easy,
+        "post_size": (32 + 1.5 * stout if stick else 44 + 3 * stout + 1.5 * easy) + 2 * style.headed,
+        "apron_height": (56 if shell or style.stretchered else 66) + 4 * stout + 2 * easy,
+        "apron_thickness": 23 + stout,
+        "stretcher_size": 23 + 1.5 * stout,
+        "foot_rail_size": (22 if steel else 32) + 1.5 * stout,
+        "seat_thickness": 43 + 2 * stout if stick else 27 + 2 * stout,
+        "shell_thickness": (15 if shell else 13.5) + 0.7 * stout,
+        "back_thickness": (23 if stick else 20.5) + stout,
+        "slat_thickness": 16.5 + 0.7 * stout - 0.5 * fine if stick else 11 + 0.6 * stout,
+        "arm_thickness": 23 + 1.5 * stout,
+        "arm_post_size": (20 if steel else 28) + 1.2 * stout,
+    }
+
+
+def sample_corpus(count: int, seed: int, families: tuple[Family, ...] = FAMILIES) -> tuple[list[Blueprint], Array]:
+    """Blueprints, and the number of each one's family."""
+    random, shares = np.random.default_rng(seed), np.array([family.share for family in families])
+    numbers, plans = random.choice(len(families), count, p=shares / shares.sum()), []
+    for number in numbers:
+        choices = [getattr(families[number], slot) for slot in STYLES]
+        style = Style(*(each[random.integers(len(each))] for each in choices))
+        values = {name: value / PROPORTIONS[name].unit.scale for name, value in _proportions(style, random).items()}
+        plans.append(Blueprint.of(style, values))
+    return plans, numbers

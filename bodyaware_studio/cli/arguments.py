@@ -6,9 +6,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from bodyaware_studio import __version__
+from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
+from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.files.endings import MESH_FORMATS
 
 COMMANDS = ("body", "sit", "design", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
@@ -33,6 +37,10 @@ def _count(text: str) -> int:
 
 def _footrest(text: str) -> float | str:
     return "auto" if text.lower() == "auto" else float(text)
+
+
+def _wood(text: str) -> str:
+    return "-".join(text.lower().replace("_", " ").split())
 
 
 # argparse's messages name the type by these.
@@ -82,9 +90,9 @@ def _add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto")
 
 
-def _add_data(parser: argparse.ArgumentParser) -> None:
+def _add_data(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
-        "--data", type=Path, required=True, metavar="DIR", help="the folder with ansur2/, nhanes/ and chairs/"
+        "--data", type=Path, required=required, metavar="DIR", help="the folder with ansur2/, nhanes/ and chairs/"
     )
     parser.add_argument("--processes", type=_count, metavar="N", help="default: all cores")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run the sits on")
@@ -102,7 +110,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     sit = commands.add_parser("sit", help="sit each person in each chair")
     _add_people(sit)
-    sit.add_argument("chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB, glTF (.gltf) or 3MF")
+    sit.add_argument(
+        "chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB, glTF (.gltf), 3MF, or a program (.txt)"
+    )
     _add_sitting(sit)
     sit.add_argument(
         "--pose", metavar="NAME|FILE", help="take this posture: upright, relaxed, reclined, perched, or a file"
@@ -135,8 +145,15 @@ def build_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="hold seat_height, seat_depth, seat_width (mm) or back_angle (degrees); implies --refine",
+        help=f"in mm, degrees or per cent, for every variant; implies --refine. One of {', '.join(PROPORTIONS)}",
     )
+    slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
+    design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)
+    design.add_argument("--wood", choices=WOODS, default=USUAL_WOOD, type=_wood, metavar="NAME", help=", ".join(WOODS))
+    design.add_argument(
+        "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
+    )
+    design.add_argument("--ranges", action="store_true", help="also find how far each proportion can go and still hold")
     design.add_argument("--together", action="store_true", help="fit one chair a seed to all the people")
 
     train = commands.add_parser("train", help="rebuild the files under resources/")
@@ -157,13 +174,13 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
-    evaluate.add_argument("subject", choices=("body", "sitting", "generators"))
-    _add_data(evaluate)
+    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "building"))
+    _add_data(evaluate, required=False)
     evaluate.add_argument(
         "--count",
         type=_count,
         metavar="N",
-        help="people (body; 400), fifties of random sits (sitting; 400) or pairs (generators; 200)",
+        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200) or seeds (building; 200)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")

@@ -7,6 +7,7 @@ from bodyaware_studio.files.atomic import make_folder
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.request import GENERATORS
 from bodyaware_studio.training.evaluation.body import evaluate_body
+from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
 from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
@@ -18,6 +19,8 @@ _RANDOM_SITS_EACH = 50
 def run(arguments: Namespace) -> None:
     if arguments.count and arguments.count not in _COUNTS:
         raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
+    if arguments.data is None and arguments.subject != "building":
+        raise InputError(f"evaluate {arguments.subject} needs --data.")
     use_one_thread()
     workers = Workers(arguments.processes, arguments.cluster)
     if arguments.out:
@@ -26,6 +29,8 @@ def run(arguments: Namespace) -> None:
         evaluate_body(arguments.data, arguments.count or 400, workers)
     elif arguments.subject == "sitting":
         evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
+    elif arguments.subject == "building":
+        evaluate_building(arguments.count or 200, workers, arguments.out)
     else:
         evaluate_generators(
             arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out

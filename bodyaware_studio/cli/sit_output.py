@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.cli.common import person_stem
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
@@ -17,6 +18,8 @@ from bodyaware_studio.exporting.writer import Subject, export, obstacle
 from bodyaware_studio.files.records import Record, check_finite, sit_record, unsolved_record, write_contact
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Outcome
+from bodyaware_studio.pipeline.soundness import export_warning, mend
+from bodyaware_studio.pipeline.units import Units
 
 if TYPE_CHECKING:
     from bodyaware_studio.render.sheets import Tile
@@ -33,6 +36,7 @@ _SCORES = (
     Column("depth", lambda record: record["dimensions_mm"]["seat_depth"], form=".0f"),
     Column("width", lambda record: record["dimensions_mm"]["seat_width"], form=".0f"),
     Column("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
+    Column("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
     Column("advised footrest", lambda record: record["advice"]["footrest_mm"], form=".0f"),
     Column("and table", lambda record: record["advice"]["table_mm"], form=".0f"),
 )
@@ -67,11 +71,14 @@ class SitOutput:
     def __init__(self, arguments: Namespace, leading: Sequence[Column]) -> None:
         columns = [*leading, *_SCORES, *[_POSE_ERROR] * bool(arguments.pose), *[PAPER_LOSS] * arguments.paper_loss]
         self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
+        self._as_json = arguments.json
         self._tiles: list[Tile] = []
 
     def add(self, reports: Sequence[Report]) -> None:
         for report in reports:
             self._printer.print(report.record)
+            if "ranges" in report.record and not self._as_json:
+                print(_ranges_in_words(report.record), flush=True)
             self._tiles += [report.tile] if report.tile else []
 
     def finish(self) -> None:
@@ -122,6 +129,8 @@ class SitReporter:
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
         check_finite(record)
+        if (warning := export_warning(result)) and (result.chair.tree or self._folder):
+            _log.warning("%s, %s: %s %s", result.body.person.name, title, warning, mend(result, Units()))
         if result.pose_note:
             _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
         return record
@@ -137,7 +146,9 @@ class SitReporter:
                 model_scale=self._arguments.model_scale,
             )
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
-            if seating.shared:
+            if seating.shared and (
+                results[seating].is_sound or not results[seating].chair.tree
+            ):  # or its files say why
                 of_chair = {kind: writers.pop(kind) for kind in list(writers) if not _shows_person(kind)}
                 if stem not in self._shared_chairs:
                     name, (chair_files,) = folder.place(stem, [self._file_set("", of_chair)])
@@ -160,6 +171,14 @@ class SitReporter:
     def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
         asked = dict.fromkeys(["body", "chair", *self._arguments.export, "contact"])
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
+
+
+def _ranges_in_words(record: Record) -> str:
+    lines = []
+    for name, span in record["ranges"].items():
+        holds = f"holds and stands from {span[0]:g} to {span[1]:g}" if span else "no value was found to hold and stand"
+        lines.append(f"    {name:<17}{record['proportions'][name]:>7g} {PROPORTIONS[name].unit.symbol:<3} {holds}")
+    return "\n".join(lines)
 
 
 def _tile(result: Assessment, title: str) -> "Tile | None":

@@ -11,4 +11,4 @@ if __name__ == "__main__":
     use_one_thread()
     comparison = compare(Studio(device="cpu"), Document(generator="points"))
     stage_comparison(comparison, with_target=True, standing=False)
-    chair_picture(comparison.chairs[0].surface)
+    chair_picture(comparison.chairs[0])

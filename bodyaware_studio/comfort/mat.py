@@ -113,14 +113,18 @@ def _dented(vertices: Array, skin_points: Array, spots: Array, normals: Array) -
         np.searchsorted(z, vertices[:, 2] + _DENT_REACH_M),
     )
     lowest, highest = (y.min(), y.max()) if len(y) else (np.inf, -np.inf)
+    squares = np.empty(len(x))
     for vertex in range(len(vertices)):
-        point, nearest, least = row_of(vertices, vertex), -1, _DENT_REACH_M**2
+        point, least = row_of(vertices, vertex), _DENT_REACH_M**2
         if not lowest - _DENT_REACH_M < point[1] < highest + _DENT_REACH_M:
             continue
-        for row in range(firsts[vertex], lasts[vertex]):
-            apart = (x[row] - point[0]) ** 2 + (y[row] - point[1]) ** 2 + (z[row] - point[2]) ** 2
-            if apart < least:
-                nearest, least = order[row], apart
+        rows = range(np.uint64(firsts[vertex]), np.uint64(lasts[vertex]))
+        for row in rows:  # apart from the search for the least, so that it runs on several at once
+            squares[row] = (x[row] - point[0]) ** 2 + (y[row] - point[1]) ** 2 + (z[row] - point[2]) ** 2
+        nearest = -1
+        for row in rows:
+            if squares[row] < least:
+                nearest, least = order[row], squares[row]
         if nearest >= 0:
             spot, normal = row_of(spots, nearest), row_of(normals, nearest)
             deepest = dot(minus(spot, row_of(skin_points, nearest)), normal) + 0.003

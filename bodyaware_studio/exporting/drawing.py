@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 from reportlab.lib.pagesizes import A3, landscape
 from reportlab.lib.units import mm
-from reportlab.lib.utils import ImageReader
+from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.exporting.page import NOT_CHECKED, fonts
+from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.exporting.page import fonts
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.geometry.outlines import side_section, silhouette
-from bodyaware_studio.pipeline.dimensions import DIMENSION_LABELS, dimensions
+from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.sheets import chair_picture
 from bodyaware_studio.sitting.seat import Seat
@@ -70,7 +71,7 @@ class _View:
         canvas.restoreState()
 
 
-def write_drawing(path: Path, chair: Chair, seat: Seat | None, title: str) -> None:
+def write_drawing(path: Path, chair: Chair, seat: Seat | None, title: str, verdict: str) -> None:
     low, high = chair.surface.bounds
     width, height, depth = (high - low) * 1000
     scale = next(
@@ -94,7 +95,7 @@ def write_drawing(path: Path, chair: Chair, seat: Seat | None, title: str) -> No
             views[-1].outline(chair)
             canvas.drawString(corner[0] * mm, (corner[1] - (6 if name == "TOP" else 19)) * mm, name)
         _dimension_views(views, chair, seat)
-        _title_block(canvas, chair, seat, title, scale)
+        _title_block(canvas, chair, seat, title, scale, verdict)
         canvas.save()
 
 
@@ -124,15 +125,18 @@ def _dimension_views(views: list[_View], chair: Chair, seat: Seat | None) -> Non
     side.canvas.restoreState()
 
 
-def _title_block(canvas: Canvas, chair: Chair, seat: Seat | None, title: str, scale: int) -> None:
+def _title_block(canvas: Canvas, chair: Chair, seat: Seat | None, title: str, scale: int, verdict: str) -> None:
     canvas.line(305 * mm, 10 * mm, 305 * mm, 287 * mm)
     canvas.drawImage(
-        ImageReader(chair_picture(chair.solid, (760, 860))), 310 * mm, 172 * mm, 95 * mm, 107.5 * mm, mask="auto"
+        ImageReader(chair_picture(chair, (760, 860))), 310 * mm, 172 * mm, 95 * mm, 107.5 * mm, mask="auto"
     )
     for row, (name, value) in enumerate(dimensions(seat).items() if seat else ()):
         canvas.setFontSize(10)
-        canvas.drawString(314 * mm, (155 - 8 * row) * mm, DIMENSION_LABELS[name])
+        canvas.drawString(314 * mm, (155 - 8 * row) * mm, label(name))
         canvas.drawRightString(401 * mm, (155 - 8 * row) * mm, Units().size(name, value))
+    canvas.setFont(fonts()[1], 9)
+    for row, line in enumerate(simpleSplit(verdict, fonts()[1], 9, 88 * mm)):
+        canvas.drawString(314 * mm, (88 - 5 * row) * mm, line)
     canvas.line(305 * mm, 58 * mm, 410 * mm, 58 * mm)
     canvas.setFont(fonts()[1], min(12, 12 * 88 * mm / max(canvas.stringWidth(title, fonts()[1], 12), 1)))
     canvas.drawString(314 * mm, 47 * mm, title)
@@ -140,7 +144,6 @@ def _title_block(canvas: Canvas, chair: Chair, seat: Seat | None, title: str, sc
     notes = (
         f"Scale 1:{scale} on A3. Millimetres. Third-angle projection.",
         "The red line is the section through the seat's middle.",
-        NOT_CHECKED,
         "Body-Aware Studio",
     )
     for row, note in enumerate(notes):

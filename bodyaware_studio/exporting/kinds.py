@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.endings import MESH_FORMATS, PROGRAM_SUFFIX
 
-MESH_FORMATS = ("glb", "obj", "ply", "stl", "3mf")
 RANKING_FORMATS = ("csv",)
 
 
@@ -23,7 +23,7 @@ EXPORTS = {
     "chair": ExportKind("Chair mesh", MESH_FORMATS),
     "parts": ExportKind("Chair as named parts", ("glb", "obj", "3mf"), needs_parts=True),
     "model": ExportKind("Scale model for printing", ("stl", "3mf")),
-    "program": ExportKind("Chair program", ("txt",), needs_parts=True),
+    "program": ExportKind("Chair program", (PROGRAM_SUFFIX,), needs_parts=True),
     "drawing": ExportKind("Three-view drawing", ("pdf",)),
     "dxf": ExportKind("Side template (DXF)", ("dxf",)),
     "svg": ExportKind("Side template (SVG)", ("svg",)),

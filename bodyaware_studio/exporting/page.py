@@ -7,8 +7,6 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from bodyaware_studio.render.sheets import FONT_FOLDER
 
-NOT_CHECKED = "Joints and strength are not checked."
-
 
 @cache
 def fonts() -> tuple[str, str]:

@@ -14,20 +14,22 @@ from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, SimpleDocT
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.exporting.page import NOT_CHECKED, fonts
+from bodyaware_studio.exporting.page import fonts
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, listed, what_hurts
+from bodyaware_studio.pipeline.soundness import in_brief
+from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, what_hurts
 from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.wording import listed
 from bodyaware_studio.render.plots import figure_png, pressure_figure
 from bodyaware_studio.render.sheets import encoded, sit_picture
 
 _CAVEAT = (
     "Pressures and discomfort come from a simulation of still postures. They compare chairs; they are not a "
     "clinical "
-    f"assessment, and differences under 10 % are a tie. The tipping check is a calculation, not a test. {NOT_CHECKED}"
+    "assessment, and differences under 10 % are a tie. Strength and tipping are calculations, not tests."
 )
 
 
@@ -130,6 +132,11 @@ def write_report(
             10.5,
         ),
         _text(advice_in_words(results[-1], units)),
+        *(
+            _text(f"{title[:80]}: {in_brief(result, units)}", 8.5, bold=not result.is_sound)
+            for result, title in zip(results, titles, strict=True)
+            if result is results[-1] or not result.is_sound
+        ),
         Table([[_text(title[:80], 10, True) for title in titles], pictures], 80 * mm),
         Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
         _text(_CAVEAT, 7.5, before=6),

@@ -1,35 +1,16 @@
-"""The exports that open in a spreadsheet."""
+"""The tables of pressures and rankings."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import trimesh
 
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.mat import Mat
 from bodyaware_studio.exporting.kinds import RANKING_FORMATS, check_ending
-from bodyaware_studio.exporting.page import NOT_CHECKED
 from bodyaware_studio.files.text import write_csv
 from bodyaware_studio.pipeline.groups import Standing
 
 _Row = Sequence[str | float | None]
-
-
-def write_cut_list(path: Path, chair: Chair) -> None:
-    """Each blank is the smallest box that holds the finished part, with no allowance for waste."""
-    blanks: Counter[tuple[str, float, float, float]] = Counter()
-    for name, mesh in chair.parts:
-        # A part and its reflection are one blank.
-        vertices = mesh.vertices * [-1 if mesh.vertices[:, 0].max() < 0 else 1, 1, 1]
-        thickness, width, length = np.sort(trimesh.bounds.oriented_bounds(vertices, angle_digits=2)[1] * 1000).round(1)
-        blanks[name, length, width, thickness] += 1
-    rows: list[_Row] = [
-        (name, count, length, width, thickness, NOT_CHECKED)
-        for (name, length, width, thickness), count in blanks.items()
-    ]
-    write_csv(path, [("part", "quantity", "length_mm", "width_mm", "thickness_mm", "note"), *rows])
 
 
 def write_pressures(path: Path, mats: tuple[Mat, Mat]) -> None:

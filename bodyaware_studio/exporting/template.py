@@ -13,14 +13,13 @@ from ezdxf import options, units
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.exporting.page import NOT_CHECKED
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.geometry.outlines import side_section, silhouette
 from bodyaware_studio.sitting.seat import Seat
 
 _MARGIN_MM = 70
 _SCALE_BAR = np.array([[0, -26], [0, -32], [100, -32], [100, -26]])
-_CAPTION = f"100 mm. Full size, in millimetres. {NOT_CHECKED}"
+_CAPTION = "100 mm. Full size, in millimetres."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +40,9 @@ class _Template:
         )
 
 
-def write_dxf(path: Path, chair: Chair, seat: Seat | None) -> None:
+def write_dxf(path: Path, chair: Chair, seat: Seat | None, verdict: str) -> None:
     with _undated():
-        write_bytes(path, _dxf_text(_Template.of(chair, seat)).encode())
+        write_bytes(path, _dxf_text(_Template.of(chair, seat), verdict).encode())
 
 
 @contextmanager
@@ -56,7 +55,7 @@ def _undated() -> Iterator[None]:
         options.write_fixed_meta_data_for_testing = before
 
 
-def _dxf_text(template: _Template) -> str:
+def _dxf_text(template: _Template, verdict: str) -> str:
     document = ezdxf.filemanagement.new(units=units.MM)
     space = document.modelspace()
     for name, colour in (("OUTLINE", 7), ("SECTION", 1), ("SCALE", 8)):
@@ -66,7 +65,8 @@ def _dxf_text(template: _Template) -> str:
     for start, end in template.section.tolist():
         space.add_line(start, end, dxfattribs={"layer": "SECTION"})
     space.add_lwpolyline(_SCALE_BAR.tolist(), dxfattribs={"layer": "SCALE"})
-    space.add_text(_CAPTION, height=6, dxfattribs={"layer": "SCALE", "insert": (0, -46)})
+    for words, y in ((_CAPTION, -46), (verdict, -58)):
+        space.add_text(words, height=5, dxfattribs={"layer": "SCALE", "insert": (0, y)})
     for name in sorted(document.entitydb.dxf_types_in_use()):  # or ezdxf lists them in a set's changing order
         document.classes.add_class(name)
     text = io.StringIO()
@@ -74,7 +74,7 @@ def _dxf_text(template: _Template) -> str:
     return text.getvalue()
 
 
-def write_svg(path: Path, chair: Chair, seat: Seat | None) -> None:
+def write_svg(path: Path, chair: Chair, seat: Seat | None, verdict: str) -> None:
     template = _Template.of(chair, seat)
     _, height, depth = np.ceil(1000 * np.ptp(chair.solid.bounds, axis=0)) + 2 * _MARGIN_MM
     box = f"{-_MARGIN_MM} {_MARGIN_MM - height:g} {depth:g} {height:g}"
@@ -86,5 +86,6 @@ def write_svg(path: Path, chair: Chair, seat: Seat | None) -> None:
     ):
         steps = " ".join("M" + " L".join(f"{x:.2f},{-y:.2f}" for x, y in line) + ending for line in lines)
         SubElement(svg, "path", {"id": name, "d": steps, "fill": "none", "stroke": colour, "stroke-width": "0.4"})
-    SubElement(svg, "text", {"x": "0", "y": "46", "font-size": "8", "font-family": "sans-serif"}).text = _CAPTION
+    for words, y in ((_CAPTION, "46"), (verdict, "58")):
+        SubElement(svg, "text", {"x": "0", "y": y, "font-size": "7", "font-family": "sans-serif"}).text = words
     write_bytes(path, tostring(svg, "utf-8", xml_declaration=True))

@@ -10,6 +10,7 @@ from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import write_mesh, write_parts
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Standing
+from bodyaware_studio.pipeline.soundness import export_warning, verdict
 from bodyaware_studio.pipeline.units import Units
 
 
@@ -26,7 +27,7 @@ class Subject:
 
 def obstacle(kind: str, result: Assessment) -> str:
     """Why this export cannot be made, or nothing."""
-    if EXPORTS[kind].needs_parts and not result.chair.parts:
+    if EXPORTS[kind].needs_parts and not result.chair.has_parts:
         return "only chairs of the parts generator have parts"
     return f"nobody is seated ({result.sit.reason})" if EXPORTS[kind].needs_sit and not result.scores else ""
 
@@ -47,19 +48,19 @@ def export(kind: str, path: Path, subject: Subject) -> None:
 def _drawing(path: Path, subject: Subject, result: Assessment) -> None:
     from bodyaware_studio.exporting.drawing import write_drawing
 
-    write_drawing(path, result.chair, result.seat, subject.titles[-1])
+    write_drawing(path, result.chair, result.seat, subject.titles[-1], verdict(result))
 
 
 def _template(path: Path, _: Subject, result: Assessment) -> None:
     from bodyaware_studio.exporting.template import write_dxf, write_svg
 
-    (write_dxf if path.suffix.lower() == ".dxf" else write_svg)(path, result.chair, result.seat)
+    (write_dxf if path.suffix.lower() == ".dxf" else write_svg)(path, result.chair, result.seat, verdict(result))
 
 
 def _cut_list(path: Path, _: Subject, result: Assessment) -> None:
-    from bodyaware_studio.exporting.tables import write_cut_list
+    from bodyaware_studio.exporting.cut_list import write_cut_list
 
-    write_cut_list(path, result.chair)
+    write_cut_list(path, result.chair, verdict(result))
 
 
 def _seated_body(path: Path, _: Subject, result: Assessment) -> None:
@@ -87,10 +88,14 @@ def _report(path: Path, subject: Subject, _: Assessment) -> None:
 
 
 _WRITERS: dict[str, Callable[[Path, Subject, Assessment], None]] = {
-    "chair": lambda path, _, result: write_mesh(path, result.chair.solid),
-    "parts": lambda path, _, result: write_parts(path, result.chair.parts),
-    "model": lambda path, subject, result: write_mesh(path, result.chair.solid, 1 / subject.model_scale),
-    "program": lambda path, _, result: write_bytes(path, result.chair.program.encode()),
+    "chair": lambda path, _, result: write_mesh(path, result.chair.solid, warning=export_warning(result)),
+    "parts": lambda path, _, result: write_parts(path, result.chair.parts, export_warning(result)),
+    "model": lambda path, subject, result: write_mesh(
+        path, result.chair.solid, 1 / subject.model_scale, export_warning(result)
+    ),
+    "program": lambda path, _, result: write_bytes(
+        path, f"# As exported: {verdict(result)}\n{result.chair.program}".encode()
+    ),
     "drawing": _drawing,
     "dxf": _template,
     "svg": _template,

@@ -1,6 +1,7 @@
 """Imports a chair, and works out its units, its up axis and its front from where a person could sit."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +10,18 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.errors import InputError, UnclearFrameError
 from bodyaware_studio.files.chair_oddness import back_of, seat_oddness, size_oddness, stance_oddness
 from bodyaware_studio.files.chair_shape import Shape, find_floor
-from bodyaware_studio.files.meshes import PRINTING_FORMATS, READ_FORMATS, mesh_format, read_mesh
+from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
+from bodyaware_studio.files.meshes import PRINTING_FORMATS, mesh_format, read_mesh
+from bodyaware_studio.files.programs import read_program
 from bodyaware_studio.files.quantities import LENGTH_UNITS
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 
+_log = logging.getLogger(__name__)
 UNITS = ("m", "cm", "mm", "in")
 UPS = ("x", "y", "z", "-x", "-y", "-z")
 DIRECTIONS = ("+x", "-x", "+y", "-y", "+z", "-z")
@@ -245,8 +250,13 @@ def _contenders(readings: list[_Reading]) -> list[_Reading]:
     return [best, *(each for each in others if contends(each, each.oddness))]
 
 
-def read_chair(path: Path, frame: FileFrame | None = None) -> Chair:
-    """A mesh with no seat is returned in the format's usual frame, for the solver to refuse."""
+def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str], object] = _log.warning) -> Chair:
+    """A mesh, or a program. A mesh with no seat is returned in the format's usual frame, for the solver to refuse."""
+    if path.suffix.lower() == f".{PROGRAM_SUFFIX}":
+        return Chair.of(draft(read_program(path, remark)))
+    if path.suffix.lower().lstrip(".") not in READ_FORMATS:
+        endings = ", ".join(f".{each}" for each in READ_FORMATS)
+        raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
     mesh, stated_unit = read_mesh(path)
     file = _ChairFile(path, frame or FileFrame(), stated_unit)
     if floor := find_floor(mesh):

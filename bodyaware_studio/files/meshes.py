@@ -1,5 +1,7 @@
 """Reads and writes mesh files."""
 
+import io
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +10,7 @@ import numpy as np
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.endings import MESH_FORMATS, READ_FORMATS
 from bodyaware_studio.files.mesh_readers.common import MOST_MEGABYTES
 from bodyaware_studio.files.mesh_readers.gltf import read_gltf
 from bodyaware_studio.files.mesh_readers.obj import read_obj
@@ -20,15 +23,14 @@ from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 if TYPE_CHECKING:
     import trimesh
 
-FORMATS = ("glb", "obj", "ply", "stl", "3mf")
-READ_FORMATS = (*FORMATS, "gltf")
 PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
 PART_FORMATS = ("glb", "obj", "3mf")
+_STL_HEADER = 80
 FACE_LIMIT = 2_000_000
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
 
-def mesh_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
+def mesh_format(path: Path, formats: Sequence[str] = MESH_FORMATS) -> str:
     if (suffix := path.suffix.lower().lstrip(".")) not in formats:
         raise InputError(f"{path}: a mesh file must end in {', '.join('.' + each for each in formats)}.")
     return suffix
@@ -41,16 +43,30 @@ def _for_file(mesh: Mesh, kind: str, scale: float) -> "trimesh.Trimesh":
     return trimesh.Trimesh(vertices * scale, mesh.faces, process=False)
 
 
-def _write(path: Path, geometry: "trimesh.Trimesh | trimesh.Scene") -> None:
-    content = geometry.export(file_type=mesh_format(path))
-    write_bytes(path, content.encode() if isinstance(content, str) else bytes(content))
+def _write(path: Path, geometry: "trimesh.Trimesh | trimesh.Scene", warning: str) -> None:
+    """A `warning` goes wherever the format has room for words."""
+    if warning:
+        geometry.metadata["warning"] = warning
+    content = geometry.export(file_type=(kind := mesh_format(path)))
+    content = content.encode() if isinstance(content, str) else bytes(content)
+    if warning and kind == "obj":
+        content = f"# {warning}\n".encode() + content
+    elif warning and kind == "ply":
+        content = content.replace(b"\nelement ", f"\ncomment {warning}\nelement ".encode(), 1)
+    elif warning and kind == "stl":
+        content = warning.encode()[:_STL_HEADER].ljust(_STL_HEADER) + content[_STL_HEADER:]
+    elif warning and kind == "3mf":
+        with zipfile.ZipFile(stream := io.BytesIO(content), "a") as archive:
+            archive.comment = warning.encode()
+        content = stream.getvalue()
+    write_bytes(path, content)
 
 
-def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0) -> None:
-    _write(path, _for_file(mesh, mesh_format(path), scale))
+def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "") -> None:
+    _write(path, _for_file(mesh, mesh_format(path), scale), warning)
 
 
-def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]]) -> None:
+def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
     import trimesh
 
     if (kind := mesh_format(path)) not in PART_FORMATS:
@@ -62,7 +78,7 @@ def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]]) -> None:
     scene = trimesh.Scene()
     for name, (_, mesh) in zip(numbered, parts, strict=True):
         scene.add_geometry(_for_file(mesh, kind, 1.0), node_name=name, geom_name=name)
-    _write(path, scene)
+    _write(path, scene, warning)
 
 
 def _parse(content: bytes, kind: str, folder: Path) -> tuple[Mesh, float | None]:

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,17 @@ from pydantic import ValidationError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.files.project_format import (
     FORMAT,
     FORMAT_VERSION,
     SavedBrief,
     SavedChair,
+    SavedEdits,
     SavedModelFile,
     SavedPerson,
     SavedProject,
@@ -26,9 +30,10 @@ from bodyaware_studio.files.project_format import (
     upgraded,
 )
 from bodyaware_studio.files.reading import read_bytes
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks
+from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.request import VARIANTS, Design
 
 _MOST_MEGABYTES = 1000
 
@@ -40,7 +45,7 @@ def save_project(path: Path, document: Document) -> None:
     ]
     arrays = {}
     for number, (_, _, chair) in enumerate(chairs):
-        for part, mesh in enumerate([mesh for _, mesh in chair.parts] or [chair.surface]):
+        for part, mesh in enumerate([] if chair.tree else [mesh for _, mesh in chair.parts] or [chair.surface]):
             arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
             arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
     saved = SavedProject(
@@ -59,12 +64,14 @@ def save_project(path: Path, document: Document) -> None:
         support=SavedSupport.of(document.support),
         body_model=SavedModelFile.of(document.body_model),
         locks=document.locks.values,
+        edits=SavedEdits.of(document),
+        locks_shape_chairs=True,
         sides=document.sides,
         chairs=[
             SavedChair(
                 name=name,
                 on_shelf=kept,
-                parts=[part for part, _ in chair.parts],
+                parts=[] if chair.tree else [part for part, _ in chair.parts],
                 program=chair.program,
                 made_for=SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
             )
@@ -108,17 +115,27 @@ def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
     return mesh
 
 
+def _chair(entry: SavedChair, number: int, arrays: dict[str, Array]) -> Chair:
+    if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
+        return Chair(join(mesh for _, mesh in parts), loose=LooseParts(parts, entry.program))
+    if not entry.program:
+        return Chair(_mesh(arrays, f"{number}.0"))
+    try:
+        return Chair.of(draft(parse_program(entry.program)))
+    except InputError as error:
+        raise InputError(f"a chair's program is damaged at {error}") from None
+
+
 def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
     shelf: dict[str, Chair] = {}
     remembered: dict[str, Chair] = {}
     for number, entry in enumerate(saved.chairs):
-        parts = tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts))
-        chair = Chair.of_parts(parts, entry.program) if parts else Chair(_mesh(arrays, f"{number}.0"))
-        (shelf if entry.on_shelf else remembered)[entry.name] = chair
+        (shelf if entry.on_shelf else remembered)[entry.name] = _chair(entry, number, arrays)
     if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *shelf) for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
     design = Design(saved.generator, saved.seed, saved.strength)
-    return Document(
+    Design(**saved.edits.model_dump())  # refuses what the window could not have set
+    document = Document(
         people=tuple(Person(person.name, person.sex, person.entered) for person in saved.people),
         current=saved.current,
         generator=design.generator,
@@ -134,4 +151,9 @@ def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
         remembered=remembered,
         briefs={entry.name: entry.made_for.restored() for entry in saved.chairs if entry.made_for},
         body_model=saved.body_model.restored() if saved.body_model else None,
+        **saved.edits.model_dump(),
     )
+    if saved.locks_shape_chairs:
+        return document
+    keys = {document.proposal(variant): document.origin(variant) for variant in VARIANTS}
+    return replace(document, remembered={keys.get(key, key): chair for key, chair in remembered.items()})

@@ -6,12 +6,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.pipeline.document import Brief, ModelFile
-from bodyaware_studio.pipeline.request import Design, Locks, Support
+from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
+from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.sitting.materials import Surface
 
 FORMAT: Final = "bodyaware-project"
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 3
 
 _Fields = dict[str, Any]
 _Pose = Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
@@ -76,6 +77,19 @@ class SavedModelFile(_Strict):
         return ModelFile(self.name, self.sha256)
 
 
+class SavedEdits(_Strict):
+    """What the user has overruled the generator with, beside the locks."""
+
+    style: dict[str, str]
+    wood: str
+    blend_with: int
+    blend: float
+
+    @classmethod
+    def of(cls, source: Design | Document) -> Self:
+        return cls(style=source.style, wood=source.wood, blend_with=source.blend_with, blend=source.blend)
+
+
 class SavedBrief(_Strict):
     for_group: bool
     bodies: str
@@ -86,6 +100,7 @@ class SavedBrief(_Strict):
     pose: _Pose | None
     support: SavedSupport
     locks: dict[str, float]
+    edits: SavedEdits
 
     @classmethod
     def of(cls, brief: Brief) -> Self:
@@ -98,22 +113,26 @@ class SavedBrief(_Strict):
             strength=brief.design.strength,
             pose=None if brief.design.pose is None else list(brief.design.pose),
             support=SavedSupport.of(brief.support),
-            locks=brief.locks.values,
+            locks=brief.design.locks.values,
+            edits=SavedEdits.of(brief.design),
         )
 
     def restored(self) -> Brief:
+        pose = None if self.pose is None else tuple(self.pose)
         return Brief(
             self.for_group,
             self.bodies,
             self.body_model.restored() if self.body_model else None,
-            Design(self.generator, self.seed, self.strength, None if self.pose is None else tuple(self.pose)),
+            Design(self.generator, self.seed, self.strength, pose, locks=Locks(self.locks), **self.edits.model_dump()),
             self.support.restored(),
-            Locks(self.locks),
         )
 
 
 class SavedChair(_Strict):
-    """Its meshes are the arrays `CHAIR.PART.vertices` and `.faces`; with no `parts` there is one."""
+    """A chair with a tree is its `program` alone.
+
+    Any other's meshes are the arrays `CHAIR.PART.vertices` and `.faces`; with no `parts` there is one.
+    """
 
     name: str
     on_shelf: bool
@@ -136,6 +155,8 @@ class SavedProject(_Strict):
     support: SavedSupport
     body_model: SavedModelFile | None
     locks: dict[str, float]
+    edits: SavedEdits
+    locks_shape_chairs: bool  # false if the saved chairs were made when locks bound only Refine
     sides: tuple[str, str]
     chairs: list[SavedChair]
 
@@ -152,7 +173,16 @@ def _from_version_1(fields: _Fields) -> _Fields:
     }
 
 
-_UPGRADES = {1: _from_version_1}
+def _from_version_2(fields: _Fields) -> _Fields:
+    """It had no edits. Its chairs of parts have no tree, and stay the solids that they were."""
+    edits = SavedEdits.of(Design()).model_dump()
+    chairs = [
+        chair | {"made_for": chair["made_for"] and chair["made_for"] | {"edits": edits}} for chair in fields["chairs"]
+    ]
+    return fields | {"version": 3, "edits": edits, "locks_shape_chairs": False, "chairs": chairs}
+
+
+_UPGRADES = {1: _from_version_1, 2: _from_version_2}
 
 
 def upgraded(fields: _Fields) -> _Fields:

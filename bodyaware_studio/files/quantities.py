@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
 from bodyaware_studio.errors import InputError
 
 LENGTH_UNITS = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254, "ft": 0.3048}
@@ -33,6 +34,7 @@ _SIMPLE = re.compile(rf"(?P<amount>{_AMOUNT}) ?(?:(?P<unit>{_UNIT})\.?)?")
 _COMPOUND = re.compile(
     rf"(?P<whole>\d+)(?: ?(?P<unit>{_UNIT})\.?(?:,| and)? ?-? ?|[ -])(?P<rest>{_AMOUNT}) ?(?:(?P<subunit>{_UNIT})\.?)?"
 )
+_SYMBOLS = {Unit.ANGLE: r"\s?([°º˚]|deg|degrees?)$", Unit.SHARE: r"\s?%$", Unit.COUNT: "$"}
 _QUOTES = str.maketrans("’‘′´`”“″−⁄", "'''''\"\"\"-/")
 
 
@@ -126,3 +128,16 @@ def parse_quantity(
         _refuse_false_decimal(text, simple["amount"], unit)
     values = [number * units[unit] for number in numbers]
     return next(filter(plausible, values), values[0])
+
+
+def parse_proportion(name: str, text: str) -> float:
+    """A chair's proportion, in metres, degrees, a share or a count. A bare number is in the unit that is shown."""
+    unit, text = PROPORTIONS[name].unit, text.strip()
+    if unit is Unit.LENGTH:
+        return parse_quantity(text, LENGTH_UNITS, "mm")
+    number = re.sub(_SYMBOLS[unit], "", text, flags=re.IGNORECASE)
+    numbers = _parsed(number, None)[0] if not re.search(r"[^\W\d_e]|['\"]", number) else []
+    if not numbers:
+        raise InputError(f"'{text[:40]}' is not a number{f' of {unit.symbol}' * bool(unit.symbol)}.")
+    # No share is as small as 2 %, so 0.9 can only mean 90 %.
+    return numbers[0] if unit is Unit.SHARE and number == text and numbers[0] <= 2 else numbers[0] / unit.scale

@@ -1,6 +1,7 @@
 """The JSON records that the command line prints, and the contact file."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,13 @@ import numpy as np
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.units import ANGLES
+from bodyaware_studio.pipeline.soundness import mend
+from bodyaware_studio.pipeline.units import ANGLES, Units
 from bodyaware_studio.sitting.sit import SUPPORTS, Rest
 
 Record = dict[str, Any]
@@ -73,6 +76,33 @@ def _against_asked_pose(result: Assessment) -> Record:
     return {"pose_error_cm": round(error, 2)} | ({"pose_note": result.pose_note} if result.pose_note else {})
 
 
+def _structure(result: Assessment) -> Record:
+    if (strength := result.strength) is None or (tree := result.chair.tree) is None:
+        return {}
+    return {
+        "holds": strength.holds,
+        "utilisation": math.ceil(1000 * strength.utilisation) / 1000,  # up, so that a failure never reads as 1
+        "case": strength.weakest.case,
+        "where": strength.weakest.where,
+        "mass_kg": round(tree.mass, 2),
+        "rated_kg": math.floor(strength.rated_kg),
+        "mend": mend(result, Units()),
+    }
+
+
+def as_shown(name: str, value: float) -> float:
+    """A proportion in millimetres, degrees, per cent or as a count."""
+    return round(value * PROPORTIONS[name].unit.scale, 3)
+
+
+def _blueprint(result: Assessment) -> Record:
+    if (tree := result.chair.tree) is None:
+        return {}
+    plan = tree.blueprint
+    proportions = {name: as_shown(name, value) for name, value in plan.values.items()}
+    return {"style": plan.style._asdict(), "wood": plan.wood, "proportions": proportions}
+
+
 def sit_record(result: Assessment, chair: str) -> Record:
     record: Record = {
         "person": result.body.person.name,
@@ -80,6 +110,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "status": result.sit.status,
         "seconds": round(result.seconds, 4),
         "setting": _setting(result.support),
+        **_blueprint(result),
     }
     if result.seat:
         sizes = dimensions(result.seat)
@@ -87,6 +118,8 @@ def sit_record(result: Assessment, chair: str) -> Record:
             {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}, 1
         )
         record["angles_deg"] = _rounded({name: value for name, value in sizes.items() if name in ANGLES}, 1)
+    if structure := _structure(result):
+        record["structure"] = structure
     rest, scores, tipping = result.sit.rest, result.scores, result.tipping
     if rest is None or scores is None or tipping is None:
         return record | {"reason": result.sit.reason}
@@ -102,6 +135,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "rising": _rounded({"knee_nm": scores.rising.knee_nm, "hip_nm": scores.rising.hip_nm}, 1),
         "fit": {rule.dimension: rule.verdict for rule in result.fit},
         "tipping_precheck": "passes" if tipping.passes else "fails",
+        "tipping_margins_mm": _rounded({case: 1000 * margin for case, margin in tipping.margins.items()}, 0),
         "pose": np.round(rest.pose, 6).tolist(),
         **_against_asked_pose(result),
     }

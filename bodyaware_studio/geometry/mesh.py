@@ -11,6 +11,8 @@ from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array, kernel
 
+_ONES = np.ones(3)  # a product with it sums short rows far faster than `sum` does
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -30,7 +32,7 @@ class Mesh:
 
 
 def unit(vectors: Array) -> Array:
-    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-30)[..., None]
+    return vectors / np.sqrt((vectors * vectors) @ _ONES[: vectors.shape[-1]] + 1e-30)[..., None]
 
 
 def smoothstep(low: float, high: float, value: Array | float) -> Array:

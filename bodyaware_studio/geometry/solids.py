@@ -41,3 +41,9 @@ def fuse(meshes: Iterable[Mesh]) -> list[Mesh]:
     # manifold's own `decompose` can leave a void of a few faces attached to the piece around it.
     shells = pieces(to_mesh(union))
     return [_unweldable(shell) for shell in shells if volume(shell.vertices, shell.faces) > _SPECK_M3]
+
+
+def largest_piece(solid: manifold3d.Manifold) -> Mesh:
+    """Without the slivers that a cut can leave beside it."""
+    shells = pieces(to_mesh(solid.simplify(_LEAST_GAP_M)))
+    return _unweldable(max(shells, key=lambda shell: volume(shell.vertices, shell.faces)))

@@ -112,6 +112,14 @@ def new_stack() -> Array:
 
 
 @kernel
+def _meets_box(boxes: Array, node: np.uint64, origin: Vector, inverse: Vector, reach: float) -> bool:
+    x0, x1 = (boxes[node, 0] - origin[0]) * inverse[0], (boxes[node, 3] - origin[0]) * inverse[0]
+    y0, y1 = (boxes[node, 1] - origin[1]) * inverse[1], (boxes[node, 4] - origin[1]) * inverse[1]
+    z0, z1 = (boxes[node, 2] - origin[2]) * inverse[2], (boxes[node, 5] - origin[2]) * inverse[2]
+    return bool(max(min(x0, x1), min(y0, y1), min(z0, z1), 0.0) <= min(max(x0, x1), max(y0, y1), max(z0, z1), reach))
+
+
+@kernel
 def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, reach: float) -> tuple[float, int]:
     """How many of the ray's lengths away the first triangle is, and that triangle; -1 if none is in reach."""
     boxes, spans, triangles = tree.boxes, tree.spans, tree.triangles
@@ -119,20 +127,17 @@ def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, r
     ix = 1 / (along[0] if abs(along[0]) > 1e-12 else 1e-12)
     iy = 1 / (along[1] if abs(along[1]) > 1e-12 else 1e-12)
     iz = 1 / (along[2] if abs(along[2]) > 1e-12 else 1e-12)
-    nearest, hit = reach, -1
-    stack[0], size = 0, 1
+    nearest, hit, inverse = reach, -1, (ix, iy, iz)
+    stack[0], size = 0, int(_meets_box(boxes, np.uint64(0), origin, inverse, nearest))
     while size:
         size -= 1
         node = np.uint64(stack[np.uint64(size)])  # unsigned, or each index is tested for counting from the end
-        x0, x1 = (boxes[node, 0] - x) * ix, (boxes[node, 3] - x) * ix
-        y0, y1 = (boxes[node, 1] - y) * iy, (boxes[node, 4] - y) * iy
-        z0, z1 = (boxes[node, 2] - z) * iz, (boxes[node, 5] - z) * iz
-        if max(min(x0, x1), min(y0, y1), min(z0, z1), 0.0) > min(max(x0, x1), max(y0, y1), max(z0, z1), nearest):
-            continue
         first, count = spans[node, 0], spans[node, 1]
-        if count == 0:
-            stack[np.uint64(size)], stack[np.uint64(size + 1)] = first, first + 1
-            size += 2
+        if count == 0:  # with no branch on the two tests, whose outcomes no processor can predict
+            stack[np.uint64(size)] = first
+            size += _meets_box(boxes, np.uint64(first), origin, inverse, nearest)
+            stack[np.uint64(size)] = first + 1
+            size += _meets_box(boxes, np.uint64(first + 1), origin, inverse, nearest)
         for number in range(first, first + count):  # Möller and Trumbore's test
             face = np.uint64(number)
             a = triangles[face, 3], triangles[face, 4], triangles[face, 5]

@@ -7,6 +7,7 @@ from functools import cached_property
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.comfort.fit_rules import FitRule, fit_rules
 from bodyaware_studio.comfort.mat import Mat, dented, pressure_mats
 from bodyaware_studio.comfort.paper_loss import comfort_loss_at_rest
@@ -17,7 +18,7 @@ from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.sitting.manners import Manner
-from bodyaware_studio.sitting.scene import Scene
+from bodyaware_studio.sitting.scene import Scene, Thing
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 from bodyaware_studio.sitting.sit import Obstacle, Sit
 from bodyaware_studio.sitting.sitter import Sitter
@@ -62,7 +63,26 @@ class Assessment:
 
     @cached_property
     def tipping(self) -> Tipping | None:
-        return check_tipping(self.chair.surface, self.seat, self.sit.rest) if self.seat else None
+        return check_tipping(self.chair, self.seat, self.body.mass, self.contacts) if self.seat else None
+
+    @cached_property
+    def strength(self) -> Strength | None:
+        """Only a chair with a tree of parts can be analysed."""
+        return check_strength(self.chair.tree, self.body.mass, self.contacts) if self.chair.tree else None
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it passes the checks that can be made of it."""
+        return (self.tipping is None or self.tipping.passes) and (self.strength is None or self.strength.holds)
+
+    @property
+    def contacts(self) -> tuple[Array, Array] | None:
+        """Where the sitter presses on the chair, and with what forces."""
+        if self.sit.rest is None:
+            return None
+        loads = self.sit.rest.loads
+        on_chair = loads.things <= Thing.CUSHION
+        return loads.positions[on_chair], -loads.forces[on_chair]
 
     @property
     def fit(self) -> tuple[FitRule, ...]:

@@ -18,6 +18,7 @@ class Comparison:
     chairs: tuple[Chair, ...]
     prepared: tuple[PreparedChair, ...]
     results: tuple[Assessment, ...]  # empty if the body has not been sat down
+    is_preview: bool = False
 
 
 def chair_named(studio: Studio, document: Document, name: str) -> Chair:
@@ -28,7 +29,7 @@ def chair_named(studio: Studio, document: Document, name: str) -> Chair:
     return (
         studio.conditioned(document.design, document.person)
         if name == "conditioned"
-        else studio.unconditioned(document.design)
+        else studio.unconditioned(document.design, document.person)
     )
 
 
@@ -40,4 +41,5 @@ def compare(studio: Studio, document: Document, seated: bool = True, watch: Watc
     made = (chair_named(studio, document, name) for name in document.sides)
     results = studio.sit_in_each(document.person, made, document.setting) if seated else ()
     chairs = tuple(result.chair for result in results) or tuple(made)
-    return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)
+    studio.last = Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)
+    return studio.last

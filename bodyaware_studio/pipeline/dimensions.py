@@ -2,17 +2,8 @@
 
 import numpy as np
 
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.sitting.seat import Seat
-
-DIMENSION_LABELS = {
-    "seat_height": "Seat height",
-    "seat_depth": "Seat depth",
-    "seat_width": "Seat width",
-    "seat_slope": "Seat slope",
-    "back_angle": "Back angle",
-    "back_height": "Back height",
-    "arm_height": "Arm height",
-}
 
 
 def dimensions(seat: Seat) -> dict[str, float]:
@@ -26,3 +17,8 @@ def dimensions(seat: Seat) -> dict[str, float]:
     if seat.back:
         found |= {"back_angle": 90 + float(np.degrees(seat.back.recline)), "back_height": seat.back.height}
     return found if seat.arm_height is None else found | {"arm_height": seat.arm_height}
+
+
+def sizes_of(chair: Chair, seat: Seat | None) -> dict[str, float]:
+    """All the proportions that a chair has. The measured ones are as it measures."""
+    return dict(chair.tree.blueprint.values if chair.tree else {}) | (dimensions(seat) if seat else {})

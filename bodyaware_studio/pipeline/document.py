@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
-from bodyaware_studio.pipeline.request import VARIANTS, Design, Locks, Support
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
+from bodyaware_studio.chairs.style import MOULDED_STYLES, styles_with
+from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.request import VARIANTS, Design, Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
@@ -30,16 +34,16 @@ class Brief:
     body_model: ModelFile | None
     design: Design
     support: Support
-    locks: Locks
 
     def differences(self, other: "Brief") -> list[str]:
         aspects = {
             "the group" if self.for_group else "the body": self.bodies == other.bodies,
             "the body model": self.body_model == other.body_model,
-            "the style": replace(self.design, pose=None) == replace(other.design, pose=None),
+            "the style": replace(self.design, pose=None, locks=Locks())
+            == replace(other.design, pose=None, locks=Locks()),
             "the pose": self.design.pose == other.design.pose,
             "the setting": self.support == other.support,
-            "the locked sizes": self.locks == other.locks,
+            "the locked sizes": self.design.locks == other.design.locks,
         }
         return [name for name, same in aspects.items() if not same]
 
@@ -63,6 +67,10 @@ class Document:
     briefs: dict[str, Brief] = field(default_factory=dict)  # of the chairs on the shelf that were fitted
     body_model: ModelFile | None = None  # None is the open body
     sit_in_pose: bool = False
+    style: dict[str, str] = field(default_factory=dict)
+    wood: str = USUAL_WOOD
+    blend_with: int = 0
+    blend: float = 0.0
 
     @property
     def person(self) -> Person:
@@ -70,7 +78,16 @@ class Document:
 
     @property
     def design(self) -> Design:
-        return Design(self.generator, self.seed, self.strength, self.pose if self.fit_to_pose else None)
+        """What a moulded generator cannot do is left out, and comes back with `parts`."""
+        style, locks = self.style, self.locks
+        if self.generator != "parts":
+            style, locks = {}, locks.measured()
+            for slot, choice in self.style.items():
+                style |= {slot: choice} if styles_with(MOULDED_STYLES, style | {slot: choice}) else {}
+        pose = self.pose if self.fit_to_pose else None
+        return Design(
+            self.generator, self.seed, self.strength, pose, style, locks, self.wood, self.blend_with, self.blend
+        )
 
     @property
     def setting(self) -> Support:
@@ -79,6 +96,18 @@ class Document:
 
     def origin(self, variant: str) -> str:
         """A digest of all that a generated chair depends on."""
+        design, weight = self.design, float(self.person.entered.get("weight", 0))
+        edits = [
+            sorted(design.style.items()),
+            sorted((name, float(value)) for name, value in design.locks.values.items()),
+            design.wood != USUAL_WOOD and design.wood,
+            design.blend and (design.blend_with, float(design.blend)),
+            weight > STANDARD_SITTER_KG and weight,
+        ]
+        return _digest([self.proposal(variant), *edits]) if any(edits) else self.proposal(variant)
+
+    def proposal(self, variant: str) -> str:
+        """A digest of what the generator was given, before any edit."""
         causes: list[object] = [self.generator, self.seed]
         if variant == "conditioned":
             numbers = (self.strength, *(self.design.pose or ()))
@@ -94,7 +123,7 @@ class Document:
     def brief(self, for_group: bool) -> Brief:
         """What a chair fitted now would be made for."""
         bodies = self._group_digest if for_group else _digest(_body_of(self.person))
-        return Brief(for_group, bodies, self.body_model, self.design, self.setting, self.locks)
+        return Brief(for_group, bodies, self.body_model, self.design, self.setting)
 
     @cached_property
     def _group_digest(self) -> str:
@@ -113,6 +142,17 @@ class Document:
 
     def with_side(self, side: int, name: str) -> "Document":
         return replace(self, sides=(name, self.sides[1]) if side == 0 else (self.sides[0], name))
+
+    def showing_the_design(self) -> "Document":
+        """A change to the design should be seen, so it brings the conditioned chair back."""
+        return self if "conditioned" in self.sides else self.with_side(1, "conditioned")
+
+    def editing(self, plan: Blueprint) -> "Document":
+        """With every choice and number of this chair set, so that the design is that chair."""
+        locked = replace(
+            self, generator="parts", style=plan.style._asdict(), wood=plan.wood, locks=Locks(dict(plan.values))
+        )
+        return locked.with_side(1, "conditioned")
 
     def with_kept(
         self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from bodyaware_studio.body.measurements import INDEX, Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.refine import group_cost
 from bodyaware_studio.pipeline.request import Design, Support
@@ -74,10 +75,17 @@ def ranked(outcomes: Iterable[tuple[str, Sequence[Outcome]]]) -> list[Standing]:
 
 
 def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
-    """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips."""
-    sizes = np.array([studio.builder.population.complete(person).values[_DECIDING] for person in people])
+    """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips.
+
+    Its heaviest joins them if they outweigh the standard sitter, as the chair must hold them too.
+    """
+    completed = np.array([studio.builder.population.complete(person).values for person in people])
+    sizes, weights = completed[:, _DECIDING], completed[:, INDEX["weight"]]
+    heaviest = [weights.argmax()] if weights.max() > STANDARD_SITTER_KG else []
     middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
-    return [people[row] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0)])]
+    return [
+        people[int(row)] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])
+    ]
 
 
 def shared_code(
@@ -90,6 +98,6 @@ def shared_code(
     costs = []
     for done, code in enumerate(candidates):
         (watch or Watch()).step("Fitting one chair to the group", done / len(candidates))
-        chair = studio.build(design.generator, code)
+        chair = studio.build(design, code, studio.design_weight(people))
         costs.append(group_cost([studio.sit(person, chair, support) for person in people], design))
     return candidates[int(np.argmin(costs))]

@@ -7,8 +7,12 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
+from bodyaware_studio.chairs.proportions import MEASURED
+from bodyaware_studio.chairs.style import MOULDED_STYLES, STYLES, styles_with
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.sitting.materials import Surface
 
 GENERATORS = ("parts", "implicit", "points")
@@ -21,20 +25,50 @@ VARIANTS: tuple[Variant, Variant] = ("unconditioned", "conditioned")
 
 @dataclass(frozen=True)
 class Design:
-    """Which chair to generate. With a `pose`, it is fitted to that pose; otherwise to the body's comfort."""
+    """Which chair to generate. With a `pose`, it is fitted to that pose; otherwise to the body's comfort.
+
+    `style`, `locks` and `wood` overrule the generator. `blend` goes that share of the way to the seed `blend_with`.
+    """
 
     generator: str = "parts"
     seed: int = 0
     strength: float = 1.0  # 0 is the unconditioned chair
     pose: tuple[float, ...] | None = None
+    style: dict[str, str] = field(default_factory=dict, hash=False)
+    locks: Locks = field(default_factory=Locks)
+    wood: str = USUAL_WOOD
+    blend_with: int = 0
+    blend: float = 0.0
 
     def __post_init__(self) -> None:
         if self.generator not in GENERATORS:
             raise InputError(f"generator: '{self.generator}' is not one of {', '.join(GENERATORS)}.")
-        if not 0 <= self.seed <= LARGEST_SEED:
-            raise InputError(f"seed: {self.seed} is outside 0 to {LARGEST_SEED}.")
-        if not 0 <= self.strength <= 1:
-            raise InputError(f"strength: {self.strength:g} is outside 0 to 1.")
+        for name, seed in (("seed", self.seed), ("blend", self.blend_with)):
+            if not 0 <= seed <= LARGEST_SEED:
+                raise InputError(f"{name}: {seed} is outside 0 to {LARGEST_SEED}.")
+        for name, share in (("strength", self.strength), ("blend", self.blend)):
+            if not 0 <= share <= 1:
+                raise InputError(f"{name}: {share:g} is outside 0 to 1.")
+        if self.wood not in WOODS:
+            raise InputError(f"wood: '{self.wood}' is not one of {', '.join(WOODS)}.")
+        for slot, choice in self.style.items():
+            if slot not in STYLES:
+                raise InputError(f"style: '{slot}' is not one of {', '.join(STYLES)}.")
+            if choice not in STYLES[slot]:
+                raise InputError(f"style: {slot} '{choice}' is not one of {', '.join(STYLES[slot])}.")
+        if self.style.get("back") == "none" and self.style.get("headrest", "none") != "none":
+            raise InputError("style: a headrest needs a back.")
+        if self.generator != "parts":
+            self._check_moulded()
+
+    def _check_moulded(self) -> None:
+        if not styles_with(MOULDED_STYLES, self.style):
+            chosen = " and ".join(f"{slot}={choice}" for slot, choice in self.style.items())
+            raise InputError(f"style: the {self.generator} generator has learned no chair with {chosen}. Use parts.")
+        if others := [name for name in self.locks.values if name not in MEASURED]:
+            raise InputError(
+                f"lock: only the parts generator can hold {others[0]}. The others hold {', '.join(MEASURED)}."
+            )
 
     @property
     def target(self) -> Array | None:
@@ -72,29 +106,3 @@ class Support:
     @property
     def table_height(self) -> float | None:
         return self.table or USES[self.use].table
-
-
-@dataclass(frozen=True)
-class Locks:
-    """Dimensions that refining must hold, in metres and degrees."""
-
-    values: dict[str, float] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        for name, value in self.values.items():
-            if name not in LOCK_RANGES:
-                raise InputError(f"lock: '{name}' is not one of {', '.join(LOCK_RANGES)}.")
-            low, high = LOCK_RANGES[name]
-            if not low <= value <= high:
-                scale, unit = (1, "°") if name == "back_angle" else (1000, " mm")
-                raise InputError(
-                    f"lock: {name} of {value * scale:g}{unit} is outside {low * scale:g} to {high * scale:g}{unit}."
-                )
-
-
-LOCK_RANGES = {
-    "seat_height": (0.2, 0.8),
-    "seat_depth": (0.2, 0.8),
-    "seat_width": (0.25, 1.0),
-    "back_angle": (85.0, 140.0),
-}

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import torch
@@ -14,16 +15,22 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.chairs.catalogue import load_generator, load_warp
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.generators.base import code_for
+from bodyaware_studio.chairs.generators.parts import PartsGenerator
+from bodyaware_studio.chairs.strength.load_cases import design_weight
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
+from bodyaware_studio.pipeline.making import make_chair, prepared_afresh
 from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.reshaping import reshaped
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import Sitter
 
+if TYPE_CHECKING:
+    from bodyaware_studio.pipeline.comparison import Comparison
+
 _Value = TypeVar("_Value")
-_KEPT_BODIES, _KEPT_CHAIRS = 12, 12
+_KEPT_BODIES, _KEPT_CHAIRS = 12, 16
 
 
 class Studio:
@@ -33,11 +40,10 @@ class Studio:
         self._model, self._device = model, choose_device(device).type
         self.body: Callable[[Person], Body] = lru_cache(_KEPT_BODIES)(lambda person: self.builder.build(person))
         self.sitter: Callable[[Person], Sitter] = lru_cache(_KEPT_BODIES)(lambda person: Sitter.of(self.body(person)))
-        self.prepared: Callable[[Chair], PreparedChair] = lru_cache(_KEPT_CHAIRS)(
-            lambda chair: PreparedChair.of(chair.surface)
-        )
+        self.prepared: Callable[[Chair], PreparedChair] = lru_cache(_KEPT_CHAIRS)(prepared_afresh)
+        self.last: Comparison | None = None  # from which a preview starts
         self._chair = lru_cache(_KEPT_CHAIRS)(
-            lambda design, person: self.build(design.generator, self.code(design, person))
+            lambda design, person, sitter_kg: self.build(design, self.code(design, person), sitter_kg)
         )
         self._sit = lru_cache(4)(
             lambda person, chair, support: assess(self.sitter(person), chair, self.prepared(chair), support)
@@ -47,11 +53,17 @@ class Studio:
     def builder(self) -> BodyBuilder:
         return BodyBuilder(self._model)
 
-    def unconditioned(self, design: Design) -> Chair:
-        return self._chair(Design(design.generator, design.seed), None)
+    def design_weight(self, people: Sequence[Person]) -> float:
+        """The kilograms that a chair for these people is sized for."""
+        return design_weight(max((self.body(person).mass for person in people), default=0.0))
+
+    def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
+        """It is fitted to nobody, but is made strong enough for `person`, if they outweigh the standard sitter."""
+        sitter_kg = self.design_weight([person] if person and design.generator == "parts" else [])
+        return self._chair(replace(design, strength=1.0, pose=None), None, sitter_kg)
 
     def conditioned(self, design: Design, person: Person) -> Chair:
-        return self._chair(design, person)
+        return self._chair(design, person, self.design_weight([person]))
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
         return self._sit(person, chair, support or Support())
@@ -67,21 +79,36 @@ class Studio:
 
     def code(self, design: Design, person: Person | None) -> Tensor:
         """The seed's latent code, warped for the person if there is one."""
-        return code_for(design.seed) if person is None else self.warped_codes(design, [self.body(person)])
+        if person:
+            return self.warped_codes(design, [self.body(person)])
+        generator = load_generator(design.generator)
+        code = generator.code(design.seed, design.style)
+        return (
+            generator.blended(code, generator.code(design.blend_with, design.style), design.blend)
+            if design.blend
+            else code
+        )
 
     def warped_codes(self, design: Design, bodies: Sequence[Body]) -> Tensor:
         """A row for each body, from the warp's one forward pass."""
-        codes = code_for(design.seed).expand(len(bodies), -1)
+        codes = self.code(design, None).expand(len(bodies), -1)
         poses = None if design.target is None else np.tile(symmetric(design.target), (len(bodies), 1))
         condition = condition_vector(np.array([body.shape_vector for body in bodies]), poses)
 
         def warp(device: str) -> Tensor:
             network = load_warp(design.generator, "shape" if poses is None else "pose", device)
-            return network(load_generator(design.generator, device), codes.to(device), condition.to(device)).cpu()
+            return network(codes.to(device), condition.to(device)).cpu()
 
         return torch.lerp(codes, self._on_device(warp), design.strength)
 
-    def build(self, generator: str, code: Tensor) -> Chair:
+    def build(self, design: Design, code: Tensor, sitter_kg: float) -> Chair:
+        """A code's chair, with the design's locks and wood."""
+        if not isinstance(generator := load_generator(design.generator), PartsGenerator):
+            return reshaped(self.proposed(design.generator, code), design.locks, self.prepared)
+        return make_chair(replace(generator.blueprint(code), wood=design.wood), design.locks, sitter_kg, self.prepared)
+
+    def proposed(self, generator: str, code: Tensor) -> Chair:
+        """Just as the generator gives it."""
         return self._on_device(lambda device: load_generator(generator, device).build(code))
 
     def _on_device(self, work: Callable[[str], _Value]) -> _Value:

@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.proportions import MEASURED, label
 from bodyaware_studio.comfort.discomfort import TERMS, TIE
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.dimensions import DIMENSION_LABELS, dimensions
+from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
+from bodyaware_studio.pipeline.wording import listed
 
 _NOTICED_M, _NOTICED_DEGREES, _NOTICED_TERM = 0.01, 2.0, 0.6
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
@@ -45,7 +47,11 @@ def _lower_is_better(
 
 
 def comparison_rows(
-    results: tuple[Assessment, ...], units: Units, target: Array | None = None, paper_loss: bool = False
+    results: tuple[Assessment, ...],
+    units: Units,
+    target: Array | None = None,
+    paper_loss: bool = False,
+    checked: bool = True,
 ) -> list[Row]:
     scores = [result.scores for result in results]
 
@@ -93,25 +99,25 @@ def comparison_rows(
             )
         )
     sizes = [dimensions(result.seat) if result.seat else {} for result in results]
-    for name, label in DIMENSION_LABELS.items():
+    for name in MEASURED:
         if any(name in each for each in sizes):
             left, right = (units.size(name, each[name]) if name in each else "–" for each in sizes)
             rows.append(
                 Row(
                     "Sizes",
-                    label,
+                    label(name),
                     (left, right),
                     units.size(name, units.rounded(name, sizes[1][name]) - units.rounded(name, sizes[0][name]), "+")
                     if all(name in each for each in sizes)
                     else "",
                 )
             )
-    for label, joint in (("Knee, N·m", "knee_nm"), ("Hip, N·m", "hip_nm")):
+    for title, joint in (("Knee, N·m", "knee_nm"), ("Hip, N·m", "hip_nm")):
         moments = [getattr(each.rising, joint) if each else None for each in scores]
-        rows.append(_lower_is_better("Getting up", label, moments, 0, "The most that one joint must give."))
-    for label, name in (("Footrest", "footrest"), ("Table height", "table")):
+        rows.append(_lower_is_better("Getting up", title, moments, 0, "The most that one joint must give."))
+    for title, name in (("Footrest", "footrest"), ("Table height", "table")):
         left, right = (_size_or_none(getattr(each.advice, name), units) if each else "–" for each in scores)
-        rows.append(Row("Advice", label, (left, right), note="What would suit this person in this chair."))
+        rows.append(Row("Advice", title, (left, right), note="What would suit this person in this chair."))
     for support in ("seat", "back", "arms", "feet"):
         rows.append(
             _plain(
@@ -132,13 +138,33 @@ def comparison_rows(
     for rules in zip(*(result.fit for result in results), strict=False):
         low, high = (units.size(rules[1].dimension, limit) for limit in (rules[1].low, rules[1].high))
         note = f"Rule of thumb: {low} or more." if math.isinf(rules[1].high) else f"Rule of thumb: {low} to {high}."
-        rows.append(
-            Row("Fit rules", DIMENSION_LABELS[rules[0].dimension], (rules[0].verdict, rules[1].verdict), note=note)
+        rows.append(Row("Fit rules", label(rules[0].dimension), (rules[0].verdict, rules[1].verdict), note=note))
+    return rows + _structure_rows(results, units, checked)
+
+
+def _structure_rows(results: tuple[Assessment, ...], units: Units, checked: bool) -> list[Row]:
+    def cells(result: Assessment) -> tuple[str, ...]:
+        if not checked:
+            return ("…",) * 4
+        tipping, strength, tree = result.tipping, result.strength, result.chair.tree
+        return (
+            "–" if strength is None else "holds" if strength.holds else "fails",
+            "–" if strength is None else f"{strength.utilisation:.0%}",
+            "–" if tipping is None else "passes" if tipping.passes else "fails",
+            units.size("weight", tree.mass) if tree else "–",
         )
-    left, right = (
-        "–" if result.tipping is None else "passes" if result.tipping.passes else "fails" for result in results
-    )
-    return [*rows, Row("Fit rules", "Tipping", (left, right), note="A calculated pre-check after EN 1022, not a test.")]
+
+    notes = {
+        "Strength": "A calculation of members and joints after EN 12520, not a test. Only for chairs of parts.",
+        "Weakest place": "Its load over what it may carry, for this sitter.",
+        "Tipping": "A calculated pre-check after EN 1022, not a test.",
+        "Mass": "",
+    }
+    pairs = zip(*map(cells, results), strict=True)
+    return [
+        Row("Structure", name, (left, right), note=note)
+        for (name, note), (left, right) in zip(notes.items(), pairs, strict=True)
+    ]
 
 
 def _size_or_none(metres: float, units: Units) -> str:
@@ -149,10 +175,6 @@ def _plain(group: str, label: str, values: list[float | None], form: str, change
     left, right = values
     first, second = ("–" if value is None else form.format(value) for value in values)
     return Row(group, label, (first, second), "" if left is None or right is None else change_form.format(right - left))
-
-
-def listed(phrases: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 def in_words(results: tuple[Assessment, ...], units: Units) -> str:

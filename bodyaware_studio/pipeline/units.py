@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
+
 ANGLES = ("seat_slope", "back_angle")
 PA_PER_MMHG = 133.322
 
@@ -39,6 +41,6 @@ class Units:
         """Its size in the package's own unit, the decimals worth showing, and its symbol."""
         if name == "weight":
             return (0.45359237, 0, " lb") if self.imperial else (1.0, 1, " kg")
-        if name in ANGLES:
-            return 1.0, 0, "°"
+        if name in PROPORTIONS and (unit := PROPORTIONS[name].unit) is not Unit.LENGTH:
+            return 1 / unit.scale, 0, unit.symbol
         return (0.0254, 1, " in") if self.imperial else (0.001, 0, " mm")

@@ -7,7 +7,12 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 
-WOOD, MANNEQUIN, GOLD, TAPE = "#c49660", "#b9bec6", "#e6b422", "#e5484d"
+MANNEQUIN, GOLD, TAPE, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
+WOOD_COLOURS = {
+    "white-oak": "#c49660", "red-oak": "#c68f68", "ash": "#d9bd8f", "beech": "#d6a878", "walnut": "#7d573c",
+    "maple": "#e3cda3", "cherry": "#ad6a45", "birch": "#dcc094", "white-pine": "#e6c78e",
+}  # fmt: skip
+MARK_COLOURS = {"weakest": "#f08c1a", "failing": "#e0241b"}
 SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#d8c7ab", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
 FAINTEST_KPA = 0.667

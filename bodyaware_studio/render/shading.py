@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit, vertex_area_vectors
+from bodyaware_studio.geometry.vectors import direction, dot, row_of, store_row
 
 _CREASE_COSINE = 0.8
 
@@ -23,12 +24,21 @@ def smooth(mesh: Mesh) -> Shaded:
 
 def creased(mesh: Mesh) -> Shaded:
     """Smooth, but a corner that leans far from its face gets a vertex of its own, to keep edges sharp."""
-    normals, of_faces = smooth(mesh).normals, unit(face_area_vectors(mesh.vertices, mesh.faces))
-    rows, corners = np.nonzero(np.einsum("fcd,fd->fc", normals[mesh.faces], of_faces) < _CREASE_COSINE)
-    faces = mesh.faces.copy()
-    faces[rows, corners] = len(normals) + np.arange(len(rows))
-    return Shaded(
-        np.concatenate([mesh.vertices, mesh.vertices[mesh.faces[rows, corners]]]),
-        faces,
-        np.concatenate([normals, of_faces[rows]]),
-    )
+    return Shaded(*_creased(mesh.vertices, mesh.faces, smooth(mesh).normals))
+
+
+@kernel
+def _creased(vertices: Array, faces: Array, normals: Array) -> tuple[Array, Array, Array]:
+    area_vectors, split, count = face_area_vectors(vertices, faces), faces.copy(), len(vertices)
+    points, facing = np.empty((count + faces.size, 3)), np.empty((count + faces.size, 3))
+    for vertex in range(count):
+        store_row(points, vertex, row_of(vertices, vertex))
+        store_row(facing, vertex, row_of(normals, vertex))
+    for face in range(len(faces)):
+        normal = direction(row_of(area_vectors, face))
+        for corner in range(3):
+            if dot(row_of(normals, faces[face, corner]), normal) < _CREASE_COSINE:
+                store_row(points, count, row_of(vertices, faces[face, corner]))
+                store_row(facing, count, normal)
+                split[face, corner], count = count, count + 1
+    return points[:count].copy(), split, facing[:count].copy()

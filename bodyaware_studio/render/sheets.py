@@ -8,26 +8,32 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.files.atomic import write_bytes
-from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS, WOOD
+from bodyaware_studio.render.chairs import exploded, painted
+from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS
 from bodyaware_studio.render.picture import Camera, draw
 from bodyaware_studio.render.setting import setting_meshes
-from bodyaware_studio.render.shading import creased, smooth
+from bodyaware_studio.render.shading import smooth
 
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 Tile = tuple[Image.Image, str]
 
 
-def chair_picture(mesh: Mesh, size: tuple[int, int] = (220, 250)) -> Image.Image:
+def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
     """All at one scale, so that sizes can be compared."""
-    x, _, z = mesh.bounds.mean(axis=0)
-    return draw([(creased(mesh), WOOD)], Camera((x, 0.49, z), (0.8, 0.42, 1.0), 1.36, size))
+    x, _, z = chair.surface.bounds.mean(axis=0)
+    return draw(painted(chair), Camera((x, 0.54, z), (0.8, 0.42, 1.0), 1.48, size))
+
+
+def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
+    x, y, z = chair.surface.bounds.mean(axis=0)
+    return draw(exploded(chair), Camera((x, 1.45 * y, z), (0.8, 0.42, 1.0), 0.62 + 2.7 * y, size))
 
 
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
-    things = [(creased(result.chair.surface), WOOD)]
+    things = painted(result.chair)
     things += [(mesh, SETTING_COLOURS[name]) for name, mesh in setting_meshes(result).items()]
     framed = result.seated_body or result.chair.surface
     if result.seated_body:

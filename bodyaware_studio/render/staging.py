@@ -18,9 +18,10 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.comparison import Comparison
+from bodyaware_studio.render.chairs import by_material, colours_of, mark_at
 from bodyaware_studio.render.look import scale_top
 from bodyaware_studio.render.setting import setting_meshes
-from bodyaware_studio.render.shading import Shaded, creased, smooth
+from bodyaware_studio.render.shading import Shaded, smooth
 from bodyaware_studio.sitting.seat import Seat
 
 
@@ -29,7 +30,9 @@ class Stage:
     """One side's scene. `origin` is the point on the floor that the view is centred on."""
 
     origin: Array
-    chair: Shaded
+    chair: dict[str, Shaded]  # by material
+    colours: dict[str, str]
+    marks: dict[str, Shaded]  # on its weakest place
     sitter: Shaded | None
     target: Shaded | None
     mats: tuple[Mat, ...]
@@ -42,11 +45,6 @@ class Scene:
     top_kpa: float
     standing: Shaded | None = None
     slices: Shaded | None = None
-
-
-@lru_cache(maxsize=4)
-def _shaded_chair(chair: Chair) -> Shaded:
-    return creased(chair.surface)
 
 
 @lru_cache(maxsize=2)
@@ -96,9 +94,12 @@ def _stage(
     )
     if not result and not with_target:
         sitter, posed = posed, None
+    strength = result.strength if result and not comparison.is_preview else None
     return Stage(
         origin,
-        _shaded_chair(chair),
+        by_material(chair),
+        colours_of(chair),
+        {"weakest" if strength.holds else "failing": mark_at(strength.weakest.point)} if strength else {},
         sitter,
         posed,
         (result and result.mats) or (),

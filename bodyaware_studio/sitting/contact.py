@@ -143,7 +143,8 @@ def find_contacts(
     """
     transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
     first_transforms, first_amounts = bone_transforms(rest_joints, anchored)[0], corrective_amounts(anchored)[0]
-    tree, stack, contacts, count = solids.tree, new_stack(), np.empty(len(samples), CONTACT), 0
+    tree, stack, contacts, count = solids.tree, new_stack(), np.empty(near.sum(), CONTACT), 0
+    has_moved = (pose != anchored).any()
     foam = 0.0, solids.materials[_CUSHION].travel, solids.materials[_CHAIR].travel
     for row in range(len(samples)):
         if not near[row]:
@@ -183,7 +184,7 @@ def find_contacts(
             store_row(contact.on_bones, slot, carried_back(transforms, sample.bones[slot], point))
 
         anchor = point
-        if search.grips:
+        if search.grips and has_moved:
             since = minus(skin, moved(posed_sample(sample, first_transforms, first_amounts)[0], shod, 1.0))
             anchor = minus(point, since)
         if sample.region == _TRUNK:

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.pose import number
 from bodyaware_studio.body.skeleton import SPINE, Joint
 from bodyaware_studio.body.skinning import bone_transforms
-from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack
+from bodyaware_studio.geometry.vectors import BACKWARD, DOWN, Vector, dot, minus, moved, row_of
 from bodyaware_studio.sitting.samples import Part, posed
 from bodyaware_studio.sitting.scene import Scene
 from bodyaware_studio.sitting.seat import grid
@@ -27,6 +28,30 @@ def recline_of(pose: Array) -> float:
     return -float(pose[_TRUNK_PITCH].sum())
 
 
+@kernel
+def _behind(
+    tree: TriangleTree,
+    points: Array,
+    recline: float,
+    pivot: Vector,
+    depths: tuple[float, float],
+    seat: tuple[float, float],
+) -> tuple[Array, Array]:
+    """`depths` are how far inside the body the rays start, and how far the back gives; `seat` is a level and a rise."""
+    (inside, gives), (level, rise) = depths, seat
+    backward, upward = (0.0, -math.sin(recline), -math.cos(recline)), (0.0, math.cos(recline), -math.sin(recline))
+    gaps, heights, stack = np.full(len(points), np.inf), np.empty(len(points)), new_stack()
+    for row in range(len(points)):
+        point = row_of(points, row)
+        heights[row], start = dot(minus(point, pivot), upward), moved(point, backward, -inside)
+        distance, face = first_hit(tree, stack, start, backward, 1.0)
+        _, y, z = moved(start, backward, distance)
+        if face >= 0 and y >= level + rise * z:
+            flank = min(max(0.2 * (abs(point[0] - pivot[0]) - 0.1), 0.0), 0.02)  # which is soft
+            gaps[row] = distance - inside + gives + flank
+    return gaps, heights
+
+
 class Feelers:
     """One sitter's rays into one scene. In a symmetric sit the left side speaks for both."""
 
@@ -35,7 +60,9 @@ class Feelers:
         self._inside = _INSIDE * sitter.build.stature
 
     def skin(self, part: Part, pose: Array) -> tuple[Array, Array]:
-        return posed(self.sitter.rough.part(part, self.symmetric), self.sitter.skeleton.joints, pose)
+        return posed(
+            self.sitter.rough.samples, self.sitter.rough.part(part, self.symmetric), self.sitter.skeleton.joints, pose
+        )
 
     def joints(self, pose: Array) -> Array:
         return bone_transforms(self.sitter.skeleton.joints, pose)[1]
@@ -47,16 +74,17 @@ class Feelers:
 
     def behind(self, part: Part, pose: Array, pivot: Array | tuple[float, float, float]) -> tuple[Array, Array]:
         """Each sample's gap to the back, square to the trunk, and how far up the trunk it is from the pivot."""
-        seat, recline = self.scene.seat, max(recline_of(pose), 0.0)
-        sine, cosine = math.sin(recline), math.cos(recline)
-        points, backward = self.skin(part, pose)[0], np.array([0.0, -sine, -cosine])
-        gaps = self.scene.tree.cast(points - self._inside * backward, backward, 1.0)[0] - self._inside
-        with np.errstate(invalid="ignore"):  # a miss
-            y, z = points[:, 1] - gaps * sine, points[:, 2] - gaps * cosine
-            on_seat = y < seat.front_y - (seat.front_z - z) * math.tan(seat.slope) + _CLEAR_OF_SEAT_M
-        flanks = np.interp(np.abs(points[:, 0] - seat.middle_x), (0.1, 0.2), (0, 0.02))  # which are soft
-        gaps += _BACK_GIVES_M + 0.2 * self.scene.back_material.travel + flanks
-        return np.where(on_seat & (part is Part.BACK), np.inf, gaps), (points - pivot) @ (0.0, cosine, -sine)
+        seat, gives = self.scene.seat, _BACK_GIVES_M + 0.2 * self.scene.back_material.travel
+        # What lies under this plane is seat, and no back.
+        clear_of_seat = seat.level_at(0.0) + _CLEAR_OF_SEAT_M if part is Part.BACK else -1e3, math.tan(seat.slope)
+        return _behind(
+            self.scene.tree,
+            self.skin(part, pose)[0],
+            max(recline_of(pose), 0.0),
+            (seat.middle_x, float(pivot[1]), float(pivot[2])),
+            (self._inside, gives),
+            clear_of_seat,
+        )
 
     def room_for_calves(self, pose: Array) -> float:
         """How far the body can slide back before the seat's front meets the backs of the knees."""

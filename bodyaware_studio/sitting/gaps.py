@@ -26,7 +26,8 @@ def measure_gaps(feelers: Feelers, pose: Array, joints: Array, foothold: Foothol
     points, normals = feelers.skin(Part.UNDER_THIGHS, pose)
     hip, thigh = joints[Joint.LEFT_HIP, 1:], joints[Joint.LEFT_KNEE, 1:] - joints[Joint.LEFT_HIP, 1:]
     along = (points[:, 1:] - hip) @ thigh / (thigh @ thigh)
-    weights = sitter.rough.part(Part.UNDER_THIGHS, feelers.symmetric)["area"] * smoothstep(-0.5, -0.9, normals[:, 1])
+    areas = sitter.rough.samples["area"][sitter.rough.part(Part.UNDER_THIGHS, feelers.symmetric)]
+    weights = areas * smoothstep(-0.5, -0.9, normals[:, 1])
     weights *= smoothstep(0.0, 0.2, along) * smoothstep(0.85, 0.65, along)
     below = np.maximum(scene.tree.cast(points + (0, _INSIDE_M, 0), DOWN, _FAR_M)[0] - _INSIDE_M, 0)
     thighs = 1 - np.exp(-below / (_CLOSE * sitter.build.stature)) @ weights / max(weights.sum(), 1e-9)

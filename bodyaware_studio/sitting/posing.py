@@ -26,9 +26,9 @@ _LEANS_WITHIN = math.radians(4)  # a back as near as this is leaned on
 
 def with_sit_bones_level(sitter: Sitter, asked: Array) -> Sitter:
     """Skinning lifts a buttock with its thigh, by 25 mm if the leg is crossed. But sit bones belong to the pelvis."""
-    samples, pose = sitter.rough.part(Part.UNDER_RUMP), within_limits(asked)
+    samples, rump, pose = sitter.rough.samples, sitter.rough.part(Part.UNDER_RUMP), within_limits(asked)
     pose[number(Joint.PELVIS, 1) : number(Joint.PELVIS, 3)] = 0
-    heights, on_left = posed(samples, sitter.skeleton.joints, pose)[0][:, 1], samples["rest"][:, 0] > 0
+    heights, on_left = posed(samples, rump, sitter.skeleton.joints, pose)[0][:, 1], samples["rest"][rump, 0] > 0
     left_higher = float(heights[on_left].min() - heights[~on_left].min())
     return replace(
         sitter, rough=sitter.rough.with_buttock_lowered(left_higher), fine=sitter.fine.with_buttock_lowered(left_higher)

@@ -1,8 +1,7 @@
 """The skin as samples: a record for each patch, and the groups of them that sitting down asks about."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from bodyaware_studio.sitting.tissue import bulge, tissue_thickness
 
 Record = Any  # one row of a structured array, as a kernel sees it
 _MODEL_MASS_PER_M = 47.0  # kg of the mean body per metre of stature; thickness goes with its root
+_RUMP, _THIGH, _SHANK, _FOOT, _TRUNK, _HEAD, _UPPER_ARM, *_ = map(int, Region)
 
 SAMPLE = np.dtype(
     [
@@ -38,7 +38,7 @@ SAMPLE = np.dtype(
 )
 
 
-class Part(Enum):
+class Part(IntEnum):
     ALL = auto()
     ARMS = auto()
     ALL_BUT_ARMS = auto()
@@ -60,12 +60,16 @@ class Skin:
     points: Array
     normals: Array
     stature: float
+    left_count: int
     _parts: dict[tuple[Part, bool], Array] = field(default_factory=dict)
 
     def part(self, part: Part, left_only: bool = False) -> Array:
+        """Which samples are in it. A mask, as copying the records would cost a tenth of a sit."""
         if (part, left_only) not in self._parts:
-            chosen = self._within(part) & (self.points[:, 0] > (0 if left_only else -np.inf))
-            self._parts[part, left_only] = _rows(self.samples, np.flatnonzero(chosen))
+            count = self.left_count if left_only else len(self.samples)
+            self._parts[part, left_only] = _within(
+                int(part), self.samples, self.points, self.normals, self.stature, count
+            )
         return self._parts[part, left_only]
 
     def with_buttock_lowered(self, metres: float) -> "Skin":
@@ -76,36 +80,40 @@ class Skin:
         samples["rest"] += drop[:, None] * samples["normal"]
         samples["bulge"] += drop
         samples["probe_depth"] += drop
-        return Skin(samples, self.points, self.normals, self.stature)
-
-    def _within(self, part: Part) -> Array:
-        region, (x, y, _), (_, up, ahead) = self.samples["region"], self.points.T, self.normals.T
-        tests: dict[Part, Callable[[], Array]] = {
-            Part.ALL: lambda: region >= 0,
-            Part.ARMS: lambda: region >= Region.UPPER_ARM,
-            Part.ALL_BUT_ARMS: lambda: region < Region.UPPER_ARM,
-            Part.FRONT: lambda: (region <= Region.TRUNK) & (region != Region.FOOT) & (up > -0.5) & (ahead > -0.5),
-            Part.BACK: lambda: (
-                ((region == Region.TRUNK) | (region == Region.RUMP) & (np.abs(x) < 0.08 * self.stature))
-                & (ahead < -0.45)
-                & (y > -0.02)
-            ),
-            Part.BACK_OF_HEAD: lambda: (region == Region.HEAD) & (ahead < -0.5),
-            Part.LUMBAR: lambda: (region == Region.TRUNK) & (ahead < -0.4) & (np.abs(y / self.stature - 0.09) < 0.035),
-            Part.UNDER_RUMP: lambda: (region == Region.RUMP) & ((up < -0.6) | (ahead < -0.3) & (y < 0.02)),
-            Part.UNDER_THIGHS: lambda: (region <= Region.THIGH) & (up < -0.5),
-            Part.CALVES: lambda: ((region == Region.SHANK) | (region == Region.FOOT)) & (ahead < -0.45),
-            Part.SOLES: lambda: (region == Region.FOOT) & (up < -0.3),
-        }
-        return tests[part]()
+        return Skin(samples, self.points, self.normals, self.stature, self.left_count)
 
 
 @kernel
-def _rows(samples: Array, rows: Array) -> Array:
-    """NumPy copies records field by field, ten times slower."""
-    chosen = np.empty(len(rows), SAMPLE)
-    for slot, row in enumerate(rows):
-        chosen[slot] = samples[row]
+def _is_within(part: int, region: int, point: Vector, normal: Vector, stature: float) -> bool:
+    (x, y, _), (_, up, ahead) = point, normal
+    if part == Part.ARMS.value:
+        return region >= _UPPER_ARM
+    if part == Part.ALL_BUT_ARMS.value:
+        return region < _UPPER_ARM
+    if part == Part.FRONT.value:
+        return region <= _TRUNK and region != _FOOT and up > -0.5 and ahead > -0.5
+    if part == Part.BACK.value:
+        return (region == _TRUNK or region == _RUMP and abs(x) < 0.08 * stature) and ahead < -0.45 and y > -0.02
+    if part == Part.BACK_OF_HEAD.value:
+        return region == _HEAD and ahead < -0.5
+    if part == Part.LUMBAR.value:
+        return region == _TRUNK and ahead < -0.4 and abs(y / stature - 0.09) < 0.035
+    if part == Part.UNDER_RUMP.value:
+        return region == _RUMP and (up < -0.6 or ahead < -0.3 and y < 0.02)
+    if part == Part.UNDER_THIGHS.value:
+        return region <= _THIGH and up < -0.5
+    if part == Part.CALVES.value:
+        return _SHANK <= region <= _FOOT and ahead < -0.45
+    return region == _FOOT and up < -0.3
+
+
+@kernel
+def _within(part: int, samples: Array, points: Array, normals: Array, stature: float, count: int) -> Array:
+    chosen = np.zeros(len(samples), np.bool_)
+    for row in range(count):
+        chosen[row] = part == Part.ALL.value or _is_within(
+            part, samples[row].region, row_of(points, row), row_of(normals, row), stature
+        )
     return chosen
 
 
@@ -125,7 +133,7 @@ def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Arr
     samples["area"], samples["bulge"] = np.einsum("ij,ij->i", patch_vectors, normals), swelling
     samples["thickness"] = tissue_thickness(body, layout.regions, points, normals)
     samples["probe_depth"] = swelling + layout.core_depths * (body.mass / stature / _MODEL_MASS_PER_M) ** 0.5
-    return Skin(samples, points, normals, stature)
+    return Skin(samples, points, normals, stature, layout.left_count)
 
 
 @kernel
@@ -144,12 +152,13 @@ def posed_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vec
 
 
 @kernel
-def posed(samples: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
-    """(n, 3) points and outward normals."""
+def posed(samples: Array, chosen: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
+    """(n, 3) points and outward normals, of the samples in a mask."""
     transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
-    points, normals = np.empty((len(samples), 3)), np.empty((len(samples), 3))
-    for row in range(len(samples)):
+    rows = np.flatnonzero(chosen)
+    points, normals = np.empty((len(rows), 3)), np.empty((len(rows), 3))
+    for slot, row in enumerate(rows):
         point, normal = posed_sample(samples[row], transforms, amounts)
-        store_row(points, row, point)
-        store_row(normals, row, normal)
+        store_row(points, slot, point)
+        store_row(normals, slot, normal)
     return points, normals

@@ -18,6 +18,7 @@ _SMALLEST_SEAT_M = 0.14
 _SHORTEST_LOUNGER_M, _HIGHEST_LOUNGER_M = 1.25, 0.6
 _STEP_M = 0.01
 _LANES = np.linspace(-0.12, 0.12, 11)  # across the strip that buttocks and thighs cover
+_BACK_LANES = np.linspace(-0.096, 0.096, 21)  # close enough for no spindle to slip between them
 _DEEPEST_CUP_M = 0.085
 _WIDEST_GAP_M = 0.075  # between slats of one seat
 _THICKNESS_M = 0.06  # how far the seat may stray from its own plane
@@ -76,16 +77,17 @@ class PreparedChair:
     mesh: Mesh
     tree: TriangleTree
     seat: Seat | None
+    made_symmetric: bool = False
 
     @cached_property
     def symmetric(self) -> bool:
         """Whether a sitter would feel the same on both sides, so that only one need be solved."""
-        return self.seat is not None and _mirrors(self.tree, self.seat)
+        return self.seat is not None and (self.made_symmetric or _mirrors(self.tree, self.seat))
 
     @classmethod
-    def of(cls, mesh: Mesh) -> "PreparedChair":
+    def of(cls, mesh: Mesh, made_symmetric: bool = False) -> "PreparedChair":
         tree = TriangleTree.of(mesh)
-        return cls(mesh, tree, find_seat(tree))
+        return cls(mesh, tree, find_seat(tree), made_symmetric)
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
@@ -119,7 +121,7 @@ def find_seat(tree: TriangleTree) -> Seat | None:
         return None
 
     sat_on = (z < z.max() - 0.12 * np.ptp(z)) & (z < z.min() + (0.55 if np.ptp(z) < 0.85 else 0.4))
-    rise, offset = np.polyfit(z[sat_on], y[sat_on], 1)
+    rise, offset = _line_through(z[sat_on], y[sat_on])
     front = _end_of_seat(tree, middle, z[-1], y[-3:].mean(), 1)
     rear_y = offset + rise * z.min()
     back = _backrest(tree, middle, z.min(), rear_y)
@@ -140,6 +142,13 @@ def find_seat(tree: TriangleTree) -> Seat | None:
         back,
         arms,
     )
+
+
+def _line_through(z: Array, y: Array) -> tuple[float, float]:
+    """The rise and the offset, by least squares. `np.polyfit` takes five times as long."""
+    middle, level = z.sum() / len(z), y.sum() / len(y)
+    rise = (z - middle) @ y / ((z - middle) @ (z - middle) + 1e-12)
+    return rise, level - rise * middle
 
 
 def _end_of_seat(tree: TriangleTree, middle: float, z: float, y: float, side: int) -> float:
@@ -199,7 +208,8 @@ def _seat_plane(tree: TriangleTree, middle: float, low: Array, high: Array) -> t
     for _ in range(3):
         if np.ptp(z[on_seat]) < _SMALLEST_SEAT_M / 2:
             return None
-        on_seat = np.abs(y - np.polyval(np.polyfit(z[on_seat], y[on_seat], 1), z)) < _THICKNESS_M
+        rise, offset = _line_through(z[on_seat], y[on_seat])
+        on_seat = np.abs(y - offset - rise * z) < _THICKNESS_M
     rows, row_of = np.unique(z[on_seat], return_inverse=True)
     # Hollows matter less than what carries the thighs, so each row counts by its mean height.
     heights = np.bincount(row_of, y[on_seat]) / np.bincount(row_of)
@@ -226,7 +236,11 @@ def _side_edges(tree: TriangleTree, middle: float, z: Array, y: Array) -> tuple[
 def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -> Backrest | None:
     rises = np.arange(0.07, 0.95, _STEP_M)
     start = rear_z + 0.16
-    reach = tree.cast(grid(middle + _LANES[1:-1, None], seat_y + rises, start), BACKWARD, 1.3)[0].min(axis=0)
+
+    def reach_at(heights: Array) -> Array:
+        return tree.cast(grid(middle + _BACK_LANES[:, None], seat_y + heights, start), BACKWARD, 1.3)[0].min(axis=0)
+
+    reach = reach_at(rises)
     found = np.isfinite(reach)
     if found.sum() < 3 or rises[found].max() < 0.14:
         return None
@@ -238,7 +252,8 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
     prior = 0.002  # a single rail tells little, and counts as leaning like most backs
     lean = (up @ behind + prior * 0.15) / (up @ up + prior)
     foot = start - (behind.mean() - lean * rises[leaned_on].mean())
-    return Backrest(float(np.arctan(lean)), float(foot), float(rises[found].max()))
+    finer = rises[found].max() + np.arange(0, _STEP_M, _STEP_M / 10)
+    return Backrest(float(np.arctan(lean)), float(foot), float(finer[np.isfinite(reach_at(finer))].max()))
 
 
 def _armrest(tree: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float, rise: float) -> Armrest | None:

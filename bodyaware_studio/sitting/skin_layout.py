@@ -36,7 +36,7 @@ class Region(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class SkinLayout:
-    """Each sample stands for a patch of skin."""
+    """Each sample stands for a patch of skin. Those of the left side come first."""
 
     from_vertices: sparse.csr_array  # the patch's mean of any value on the vertices
     from_faces: sparse.csr_array  # its sum of any value on the faces
@@ -44,6 +44,7 @@ class SkinLayout:
     regions: Array
     core_depths: Array  # to the middle of the part, straight in from the skin
     unseat: Array  # (n, 3, 3) float: turns a direction on the seated skin back to the rest pose
+    left_count: int
 
 
 def _vertex_regions(anatomy: Anatomy) -> Array:
@@ -127,7 +128,7 @@ def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> 
         chosen = spacings[face] == spacing
         features = np.column_stack([points * fold / spacing, normals[face] * fold])[chosen]
         labels[chosen] = labels.max() + 1 + _patches(features, speck_areas[chosen])
-    _, labels = np.unique(2 * labels + (fold[:, 0] < 0), return_inverse=True)
+    _, labels = np.unique(labels + (labels.max() + 1) * (fold[:, 0] < 0), return_inverse=True)
 
     shares = speck_areas / np.bincount(labels, speck_areas)[labels]
     count = labels.max() + 1
@@ -144,4 +145,5 @@ def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> 
         sample_regions,
         from_vertices @ _core_depths(anatomy),
         np.linalg.inv(blended_transforms(binding, transforms)[:, :, :3]),
+        int(labels[fold[:, 0] > 0].max()) + 1,
     )

@@ -28,7 +28,7 @@ from bodyaware_studio.sitting.loads import loads_of
 from bodyaware_studio.sitting.manners import SHIFTS, SITTING_BACK, Manner, Shift
 from bodyaware_studio.sitting.placing import first_guess, place
 from bodyaware_studio.sitting.posing import place_as_asked, with_sit_bones_level
-from bodyaware_studio.sitting.samples import Part
+from bodyaware_studio.sitting.samples import Part, Skin
 from bodyaware_studio.sitting.scene import Scene
 from bodyaware_studio.sitting.sit import Obstacle, Rest, Sit
 from bodyaware_studio.sitting.sitter import Sitter, Skeleton, resting_on
@@ -86,9 +86,7 @@ class _Attempt:
         will_rest = manner.elbow_slack is not None and scene.table_height is not None
         self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.held_up)
         steering = muscles.Steering(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
-        pose, _ = self._come_to_rest(
-            sitter.rough.part(Part.ALL_BUT_ARMS, symmetric), steering.springs_at, pose, _STEERING
-        )
+        pose, _ = self._come_to_rest(sitter.rough, Part.ALL_BUT_ARMS, steering.springs_at, pose, _STEERING)
 
         at_table = draw_up_table(feelers, pose, scene.table_height) if scene.table_height else None
         if asked is None or shift.arms_in_lap:
@@ -99,17 +97,13 @@ class _Attempt:
             self._solids = self._solids._replace(table=at_table.table)
         self._skeleton = self._with_limbs_resting(pose, resting, placement.held_up)
         slack = muscles.slack_arms(pose, self._load(_NO_CONTACTS, pose), resting, sitter.strength, symmetric)
-        steered, _ = self._come_to_rest(sitter.rough.part(Part.ARMS, symmetric), lambda _: slack, pose, _LAYING_ARMS)
+        steered, _ = self._come_to_rest(sitter.rough, Part.ARMS, lambda _: slack, pose, _LAYING_ARMS)
 
         # With no force left but gravity, contact and friction, the body finds its true rest.
-        everywhere = sitter.rough.part(Part.ALL, symmetric)
-        touching = self._contacts(
-            everywhere, steered, steered, _STEERING._replace(margin=0.0), np.ones(len(everywhere), bool)
-        )
+        everywhere = sitter.rough.part(Part.ALL, symmetric).copy()
+        touching = self._contacts(sitter.rough.samples, steered, steered, _STEERING._replace(margin=0.0), everywhere)
         held = muscles.Holding(steered, self._load(touching, steered), resting, sitter.strength, symmetric)
-        pose, contacts = self._come_to_rest(
-            sitter.fine.part(Part.ALL, symmetric), held.springs_at, steered, _LETTING_GO
-        )
+        pose, contacts = self._come_to_rest(sitter.fine, Part.ALL, held.springs_at, steered, _LETTING_GO)
         pose = relax(self._skeleton, contacts, held.springs_at(pose), pose, _LAST_STEPS)
         joints, torques = feelers.joints(pose), self._load(contacts, pose)
         rest = Rest(
@@ -153,14 +147,14 @@ class _Attempt:
         return (load + TWIN_SIGNS * load[TWIN_NUMBERS]) / 2 if self._symmetric else load
 
     def _come_to_rest(
-        self, samples: Array, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage
+        self, skin: Skin, part: Part, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage
     ) -> tuple[Array, Array]:
         """Finds the supports and relaxes against them, by turns. Returns the pose and the last contacts."""
-        pose, searched, near = start, start, np.ones(len(samples), bool)
+        pose, searched, near = start, start, skin.part(part, self._symmetric).copy()
         for round_number in range(_MOST_ROUNDS):
             if distance(pose, searched) > stage.margin / 3:  # until then, what met nothing is not tried again
-                searched, near[:] = pose, True
-            contacts = self._contacts(samples, pose, start, stage, near)
+                searched, near[:] = pose, skin.part(part, self._symmetric)
+            contacts = self._contacts(skin.samples, pose, start, stage, near)
             before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.patience)
             # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
             if distance(before, pose) < stage.settled * (1 + round_number / 2):

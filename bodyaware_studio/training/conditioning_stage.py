@@ -2,7 +2,7 @@
 
 A warp will exploit its proxy, so this goes in rounds: the simulator labels the warps' own chairs,
 and everything learns again from all the sits so far. The moulded generators, whose chairs are slow
-to mesh, start from what `parts` has learned.
+to mesh, start from the proxies of `parts`.
 """
 
 from dataclasses import dataclass
@@ -14,9 +14,8 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE
-from bodyaware_studio.chairs.blueprint import PROPORTIONS
 from bodyaware_studio.chairs.catalogue import CONDITION_SIZES, load_generator
-from bodyaware_studio.chairs.generators.base import CODE_SIZE, STYLE_CODE_SIZE, Generator
+from bodyaware_studio.chairs.generators.base import CHARACTER, Generator
 from bodyaware_studio.chairs.proxy import Prediction, Proxies
 from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS, joints_from_root
@@ -36,9 +35,9 @@ _LEAST_FEET_SHARE, _FEET_WEIGHT = 0.165, 1.5  # dangling feet would lower the pe
 _LEAST_ROOM, _ROOM_WEIGHT = 1.03, 1.5
 _POSE_WEIGHT, _COMFORT_WEIGHT_IN_POSE = 2.0, 0.25
 _DRIFT_WEIGHT = 0.01  # on the squared distance that a code moves
-# Leaning back relieves any seat, but a dining chair must not turn into a lounger. Each number of a
-# form code is about one proportion, so those that make a chair's character are held harder.
-_HELD_HARDER = {"back_recline": 8.0, "seat_slope": 3.0, "back_height": 60.0}
+# Leaning back relieves any seat, but a dining chair must not turn into a lounger, so the proportions
+# that make a chair's character are held harder.
+_HELD_HARDER = {"back_angle": 7.0, "seat_slope": 2.0, "back_height": 59.0}
 # Left alone, a warp draws every seed towards the one best chair for the person.
 _VARIETY_KEPT, _VARIETY_WEIGHT = 0.75, 2.0
 
@@ -58,7 +57,11 @@ _PARTS_ROUNDS = (
     _Round(16, 120, 2, 1.0, 2000, 300),
     _Round(16, 120, 2, 1.0, 4000, 800),
 )
-_MOULDED_ROUNDS = (_Round(20, 50, 4, 0.55, 2500, 300), _Round(14, 50, 3, 1.0, 2500, 600))
+_MOULDED_ROUNDS = (
+    _Round(8, 50, 4, 0.0, 1000, 300),
+    _Round(14, 50, 3, 1.0, 2000, 300),
+    _Round(14, 50, 3, 1.0, 2500, 600),
+)
 
 
 def new_proxies() -> Proxies:
@@ -120,11 +123,11 @@ class _Lessons:
         rows, device = np.tile(self._random.integers(self.count, size=_BATCH // 3), 2), self._run.device
         generator, shapes = self._generator.to(device), condition_vector(self._shapes[rows]).to(device)
         poses = self.poses[self._random.integers(len(self.poses), size=len(rows))]
-        codes = torch.randn(len(rows), CODE_SIZE, device=device)
+        codes = generator.random_codes(len(rows), chosen_share=0.2)
         warped = torch.cat(
             [
-                warps["shape"](generator, codes, shapes),
-                warps["pose"](generator, codes, condition_vector(self._shapes[rows], poses).to(device)),
+                warps["shape"](codes, shapes),
+                warps["pose"](codes, condition_vector(self._shapes[rows], poses).to(device)),
             ]
         )
         points = generator.surface_points(warped)
@@ -134,10 +137,9 @@ class _Lessons:
         posed = Prediction(comfort[len(rows) :], shifts[len(rows) :])
         missed = predicted_pose_loss(posed, joint_shifts(self._rest_joints[rows], poses).to(device))
         for_pose = _POSE_WEIGHT * torch.log(missed + 0.4) + _COMFORT_WEIGHT_IN_POSE * posed.comfort[:, 0]
-        shape_drift, pose_drift = (warped - codes.repeat(2, 1))[:, STYLE_CODE_SIZE:].square().chunk(2)
-        drift = shape_drift @ codes.new_tensor([_HELD_HARDER.get(name, 1.0) for name in PROPORTIONS]) + pose_drift.sum(
-            dim=1
-        )
+        shape_drift, pose_drift = (warped - codes.repeat(2, 1)).square().sum(dim=1).chunk(2)
+        changed = (generator.character(warped[: len(rows)]) - generator.character(codes)).square()
+        drift = shape_drift + pose_drift + changed @ codes.new_tensor([_HELD_HARDER[name] for name in CHARACTER])
         cramped = torch.relu(-comfort[:, 3:]).sum(dim=1)
         before = _apart(generator.surface_points(codes))
         alike = torch.relu(_VARIETY_KEPT * before - _apart(points[: len(rows)])).mean() / before.mean()
@@ -147,11 +149,9 @@ class _Lessons:
 
 def conditioning(run: Run, generator_name: str) -> None:
     generator, proxies = load_generator(generator_name), new_proxies()
-    warps = {condition: Warp(size) for condition, size in CONDITION_SIZES.items()}
+    warps = {condition: Warp(generator, size) for condition, size in CONDITION_SIZES.items()}
     if generator_name != "parts":
         load_weights(proxies, "parts-proxies")
-        for condition, warp in warps.items():
-            load_weights(warp, f"parts-{condition}-warp").requires_grad_(True)
     both = nn.ModuleDict({str(condition): warp for condition, warp in warps.items()})
     rounds: list[dict[str, Array]] = []
     poses = varied_presets(300, np.random.default_rng(run.seed))

@@ -11,16 +11,14 @@ import torch
 import trimesh
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.corpus import MOULDED_FAMILIES
-from bodyaware_studio.chairs.generators.base import CODE_SIZE
 from bodyaware_studio.chairs.generators.implicit import ImplicitGenerator
 from bodyaware_studio.chairs.generators.moulded import LIMBS, MouldedGenerator
-from bodyaware_studio.chairs.generators.parts import PartsGenerator
 from bodyaware_studio.chairs.generators.points import PointGenerator
 from bodyaware_studio.files.chair_import import read_chair_folder
-from bodyaware_studio.training.limb_samples import LimbPattern, LimbSamples, limb_patterns, sample_limbs
-from bodyaware_studio.training.parts_stage import CORPUS, train_vae
+from bodyaware_studio.training.moulds.limb_samples import LimbPattern, LimbSamples, limb_patterns, sample_limbs
+from bodyaware_studio.training.moulds.teacher import Teacher, train_teacher
 from bodyaware_studio.training.run import Run
+from bodyaware_studio.training.vae import CORPUS
 
 TEACHER_CHECKPOINT = "moulded-corpus"
 _BATCH, _POOL, _STEPS_PER_POOL = 32, 512, 40
@@ -29,10 +27,10 @@ _CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
 _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
-def _teacher(run: Run) -> tuple[PartsGenerator, list[LimbPattern]]:
-    teacher = train_vae(run, TEACHER_CHECKPOINT, MOULDED_FAMILIES)
+def _teacher(run: Run) -> tuple[Teacher, list[LimbPattern]]:
+    teacher = train_teacher(run, TEACHER_CHECKPOINT)
     torch.manual_seed(run.seed)
-    return teacher, limb_patterns(teacher.blueprint(torch.randn(400, CODE_SIZE)), run.seed)
+    return teacher, limb_patterns(teacher.moulds(teacher.random_codes(400)), run.seed)
 
 
 def _own_points(run: Run) -> Tensor | None:
@@ -51,7 +49,7 @@ def _train(
     run: Run,
     name: str,
     generator: MouldedGenerator,
-    teacher: PartsGenerator,
+    teacher: Teacher,
     patterns: list[LimbPattern],
     shape_loss: _Loss,
     steps: int,
@@ -60,15 +58,16 @@ def _train(
     generator.style_decoder.requires_grad_(False)
     generator.probe_places[:] = torch.cat([pattern.probe_places for pattern in patterns])
     own = _own_points(run)
-    own_codes = nn.Embedding(1 if own is None else len(own), CODE_SIZE)
+    own_codes = nn.Embedding(1 if own is None else len(own), generator.form_size)
+    own_styles = teacher.random_codes(own_codes.num_embeddings)[:, generator.form_size :]
     pools: list[tuple[Tensor, LimbSamples]] = []
     calls = 0
 
     def loss(done: float) -> Tensor:
         nonlocal calls
         if calls % _STEPS_PER_POOL == 0:
-            codes = torch.randn(_POOL, CODE_SIZE) * torch.empty(_POOL, 1).uniform_(0.9, _CODE_SPREAD + 0.3)
-            pools[:] = [*pools[-11:], (codes, sample_limbs(teacher.blueprint(codes), patterns, _POINTS_PER_LIMB))]
+            codes = teacher.random_codes(_POOL, torch.empty(_POOL, 1).uniform_(0.9, _CODE_SPREAD + 0.3))
+            pools[:] = [*pools[-11:], (codes, sample_limbs(teacher.moulds(codes), patterns, _POINTS_PER_LIMB))]
         calls += 1
         (codes, samples), rows = pools[calls % len(pools)], torch.randint(_POOL, (_BATCH,))
         limb_codes, presence = generator.limb_codes(codes[rows].to(run.device))
@@ -82,16 +81,17 @@ def _train(
         if own is not None and done > 0.3:  # each of the user's chairs finds its own code as the generator learns it
             rows = torch.randint(len(own), (4,))
             found = own_codes(rows.to(run.device))
+            codes = torch.cat([found, own_styles[rows].to(run.device)], dim=1)
             total = (
                 total
-                + 20 * generator.misses(found, own[rows, :256].to(run.device)).mean()
+                + 20 * generator.misses(codes, own[rows, :256].to(run.device)).mean()
                 + 0.01 * found.square().mean()
             )
         return total
 
     run.optimise(name, nn.ModuleList([generator, own_codes]), loss, run.scaled(steps, 20), 3e-3)
-    codes = torch.randn(64, CODE_SIZE)
-    samples = sample_limbs(teacher.blueprint(codes), patterns, _POINTS_PER_LIMB)
+    codes = teacher.random_codes(64)
+    samples = sample_limbs(teacher.moulds(codes), patterns, _POINTS_PER_LIMB)
     with torch.no_grad():
         errors = shape_loss(generator.limb_codes(codes)[0], samples)
     run.publish(
@@ -102,7 +102,7 @@ def _train(
 def implicit_generator(run: Run) -> None:
     teacher, patterns = _teacher(run)
     generator = ImplicitGenerator(run.width)
-    usual = sample_limbs(teacher.blueprint(torch.randn(600, CODE_SIZE)), patterns, 200)
+    usual = sample_limbs(teacher.moulds(teacher.random_codes(600)), patterns, 200)
     for limb in range(len(LIMBS)):
         places, points = (each[usual.present[:, limb], limb].mean(dim=0) for each in (usual.places, usual.points))
         fitted = torch.linalg.lstsq(nn.functional.pad(places, (0, 1), value=1.0), points).solution

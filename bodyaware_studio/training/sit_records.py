@@ -12,7 +12,6 @@ from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.catalogue import Condition, load_generator
-from bodyaware_studio.chairs.generators.base import CODE_SIZE, STYLE_CODE_SIZE
 from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
@@ -20,7 +19,7 @@ from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import Sitter
 
-_POSE_WARPED_SHARE = 0.35
+_POSE_WARPED_SHARE, _CHOSEN_SHARE = 0.35, 0.2
 _UNSEATED_PAPER_LOSS_KPA = 500.0
 
 
@@ -52,15 +51,19 @@ def _labels(result: Assessment, target: str) -> list[float]:
 
 
 def _code(job: SitJob, shape_vector: Array, random: np.random.Generator) -> tuple[Tensor, bool]:
-    code = torch.tensor(random.standard_normal((1, CODE_SIZE))).float()
+    generator = load_generator(job.generator)
+    # Some styles are drawn evenly, as a user may choose one that no seed would.
+    style = generator.styles[random.integers(len(generator.styles))]
+    chosen = style._asdict() if random.random() < _CHOSEN_SHARE and (style.backed or style.headrest == "none") else {}
+    code, form = generator.code(int(random.integers(1 << 40, 1 << 62)), chosen), slice(generator.form_size)
     if random.random() >= job.warped_share:
-        code[:, STYLE_CODE_SIZE:] *= random.uniform(0.9, 1.5)
+        code[:, form] *= random.uniform(0.9, 1.5)
         return code, False
     pose = job.poses[random.integers(len(job.poses), size=1)] if random.random() < _POSE_WARPED_SHARE else None
     warp = job.warps["shape" if pose is None else "pose"]
     with torch.no_grad():
-        code = warp(load_generator(job.generator), code, condition_vector(shape_vector[None], pose))
-    code[:, STYLE_CODE_SIZE:] += torch.tensor(random.normal(0, random.uniform(0.05, 0.6), CODE_SIZE - STYLE_CODE_SIZE))
+        code = warp(code, condition_vector(shape_vector[None], pose))
+    code[:, form] += torch.tensor(random.normal(0, random.uniform(0.05, 0.6), generator.form_size))
     return code, True
 
 

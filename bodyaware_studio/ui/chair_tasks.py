@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import UnclearFrameError
-from bodyaware_studio.exporting.kinds import EXPORTS, MESH_FORMATS
+from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.ui import dialogs
-from bodyaware_studio.ui.revision import model_of
+from bodyaware_studio.ui.revision import chair_on_right, model_of
 from bodyaware_studio.ui.session import Session, Work, call
 from bodyaware_studio.ui.worker import Lane
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from bodyaware_studio.pipeline.groups import Standing
     from bodyaware_studio.pipeline.refine import Refined
 
-_CHAIR_SUFFIXES = (*MESH_FORMATS, "gltf")
+_CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
 _PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
 _MODEL_SUFFIXES = ("npz", "pkl")
 
@@ -54,6 +55,14 @@ class ChairTasks(QObject):
         document = self._session.document
         name = f"{document.generator.capitalize()} {document.seed} for {document.person.name}"
         self._session.run(call(lambda work: work.conditioned, document), partial(self._keep, name, None))
+
+    def edit_right(self) -> None:
+        def done(chair: "Chair") -> None:
+            if tree := chair.tree:
+                self._session.edit(lambda document: document.editing(tree.blueprint))
+
+        work = call(lambda work: work.on_right, self._session.document)
+        self._session.run(work, done, chair_on_right, "The chair on the right changed before it could be edited.")
 
     def refine(self) -> None:
         self._fit("Refined", call(lambda work: work.refined, self._session.document), for_group=False)
@@ -95,13 +104,15 @@ class ChairTasks(QObject):
         )
 
     def import_chairs(self) -> None:
-        for path in dialogs.ask_to_open(self._window, "Chair meshes", _CHAIR_SUFFIXES, several=True):
+        for path in dialogs.ask_to_open(self._window, "Chairs", _CHAIR_SUFFIXES, several=True):
             self._import(path, (None, None, None, None))
 
     def _import(self, path: Path, answers: tuple[object, ...]) -> None:
-        def done(found: "Chair | UnclearFrameError") -> None:
+        def done(found: "tuple[Chair, list[str]] | UnclearFrameError") -> None:
             if not isinstance(found, UnclearFrameError):
-                self._keep(path.stem, 0, found)
+                chair, remarks = found
+                self._keep(path.stem, int(chair.tree is not None), chair)  # on the right, if it can be edited
+                self._session.complained.emit(" ".join(remarks))
                 return
             from bodyaware_studio.ui.import_dialog import ImportDialog  # the readers would slow the start
 
@@ -189,5 +200,7 @@ class ChairTasks(QObject):
                 Lane.SEARCH if kind == "ranking" and not standings else Lane.QUICK,
             )
 
-    def _wrote(self, path: Path) -> None:
+    def _wrote(self, path: Path, warning: str | None) -> None:
         self._session.noted.emit(f"Wrote {path}")
+        if warning:
+            self._session.complained.emit(f"The chair in {path.name} {warning}")

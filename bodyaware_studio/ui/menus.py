@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 _ABOUT = (
     f"Body-Aware Studio {__version__}\n\nChairs generated for a measured body, judged by a sitting simulator. "
-    "Discomfort is a model, "
-    "not a clinical assessment, and joints and strength are not checked. Measurements never leave this computer."
+    "Discomfort is a model, not a clinical assessment, and strength and tipping are calculated, not tested. "
+    "Measurements never leave this computer."
 )
 
 

@@ -89,7 +89,7 @@ class Projects(QObject):
         if path:
             revision = self._session.revision
             work = call(lambda work: work.save, path, revision.document)
-            self._session.write(revision, work, lambda: self._saved(revision, path), Lane.FILES)
+            self._session.write(revision, work, lambda _: self._saved(revision, path), Lane.FILES)
 
     def _saved(self, revision: Revision, path: Path) -> None:
         revision.project.path, revision.project.saved = path, revision.document

@@ -19,6 +19,10 @@ def model_of(document: Document) -> object:
     return document.body_model
 
 
+def chair_on_right(document: Document) -> object:
+    return document.chair_identity(document.sides[1])
+
+
 @dataclass(eq=False)
 class Project:
     """What lasts from one New or Open to the next."""

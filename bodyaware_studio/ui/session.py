@@ -7,7 +7,7 @@ from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.pipeline.document import Document, ModelFile
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bodyaware_studio.pipeline.summary import Row
     from bodyaware_studio.render.staging import Scene
 
+_PAUSE_MS = 250  # a drag that rests this long gets the exact result
 Work = Callable[["Studio", Watch], Any]
 
 
@@ -40,6 +41,7 @@ class Display:
     posing: bool = False  # the pose panel is open
     standing: bool = False
     paper_loss: bool = False
+    preview: bool = False  # a slider is on the move
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,23 +53,36 @@ class Result:
     words: str
     sizes: dict[str, float]  # of the chair on the right
     advice: str = ""  # for that chair
+    soundness: str = ""  # whether it holds and stands
+    fails: bool = False
+
+    @property
+    def is_preview(self) -> bool:
+        return self.comparison.is_preview
 
 
 def compute(request: int, document: Document, display: Display, seated: bool, studio: "Studio", watch: Watch) -> Result:
     """All that the worker does for one change."""
     from bodyaware_studio.pipeline.comparison import compare
-    from bodyaware_studio.pipeline.dimensions import dimensions
+    from bodyaware_studio.pipeline.dimensions import sizes_of
+    from bodyaware_studio.pipeline.preview import preview
+    from bodyaware_studio.pipeline.soundness import in_brief
     from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words
     from bodyaware_studio.render.staging import stage_comparison
 
-    comparison = compare(studio, document, seated, watch)
+    comparison = (preview if display.preview else compare)(studio, document, seated, watch)
     scene = stage_comparison(comparison, display.posing or document.fit_to_pose, display.standing)
-    sizes = dimensions(seat) if (seat := comparison.prepared[1].seat) else {}
+    sizes = sizes_of(comparison.chairs[1], comparison.prepared[1].seat)
     if not seated:
         return Result(request, comparison, scene, [], "", sizes)
     results, units = comparison.results, display.units
-    rows = comparison_rows(results, units, document.design.target, display.paper_loss)
-    return Result(request, comparison, scene, rows, in_words(results, units), sizes, advice_in_words(results[1], units))
+    rows = comparison_rows(results, units, document.design.target, display.paper_loss, not comparison.is_preview)
+    result = Result(
+        request, comparison, scene, rows, in_words(results, units), sizes, advice_in_words(results[1], units)
+    )
+    if comparison.is_preview:
+        return result
+    return replace(result, soundness=in_brief(results[1], units), fails=not results[1].is_sound)
 
 
 class Session(QObject):
@@ -84,6 +99,8 @@ class Session(QObject):
         self.result: Result | None = None
         self._newest_request, self._sat = 0, self.document
         self._collections, self._frozen = 0, False
+        self._dragging, self._pause = False, QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self.refresh)
 
     @property
     def history(self) -> History:
@@ -111,9 +128,24 @@ class Session(QObject):
             and bool(self.result.comparison.results)
         )
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the result shown is current, and no preview."""
+        return self.result is not None and self.is_current and not self.result.is_preview
+
+    def begin_drag(self) -> None:
+        self._dragging = True
+
+    def end_gesture(self) -> None:
+        self._dragging = False
+        self.history.end_gesture()
+        if self._pause.isActive():
+            self.refresh()
+
     def result_for(self, part: Part) -> Result | None:
         """The result shown, if it was made for this part of the document as it is now."""
-        return self.result if self.result and part(self.result.comparison.document) == part(self.document) else None
+        result = self.result
+        return result if result and part(result.comparison.document) == part(self.document) else None
 
     def edit(self, change: Callable[[Document], Document], gesture: str = "") -> None:
         """A change that is refused is reported, and leaves everything as it was."""
@@ -125,7 +157,7 @@ class Session(QObject):
         self.complained.emit("")
         if document != self.document:
             self.history.record(document, gesture)
-            self.refresh()
+            self.refresh(preview=self._dragging)
 
     def set(self, gesture: str = "", **fields: object) -> None:
         self.edit(lambda document: replace(document, **fields), gesture)  # type: ignore[arg-type]
@@ -155,8 +187,9 @@ class Session(QObject):
         self._sat = self.document
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, preview: bool = False) -> None:
         """The fast result comes first; the paper's slower loss, if it is wanted, follows."""
+        self._pause.start() if preview else self._pause.stop()
         self._newest_request += 1
         if self.result and not self.result_for(model_of):  # not even greyed may it stand for another model's
             self.result = None
@@ -165,8 +198,12 @@ class Session(QObject):
             work = partial(compute, self._newest_request, self.document)
             seated = self.display.live or self.document is self._sat
             ask = partial(self.run, done=self._receive, made_for=model_of)
-            ask(partial(work, replace(self.display, paper_loss=False), seated), priority=Priority.LIVE, slot="result")
-            if seated and self.display.paper_loss:
+            ask(
+                partial(work, replace(self.display, paper_loss=False, preview=preview), seated),
+                priority=Priority.LIVE,
+                slot="result",
+            )
+            if seated and self.display.paper_loss and not preview:
                 ask(partial(work, self.display, seated), priority=Priority.HINT, slot="paper's loss")
         self.changed.emit()
 
@@ -196,10 +233,10 @@ class Session(QObject):
 
         self.worker.submit(Job(revision, work, deliver, self.complained.emit, lane, priority, slot))
 
-    def write(self, revision: Revision, work: Work, done: Callable[[], None], lane: Lane = Lane.QUICK) -> None:
+    def write(self, revision: Revision, work: Work, done: Callable[[Any], None], lane: Lane = Lane.QUICK) -> None:
         """Writes a file from that revision, whatever becomes of the document or the project meanwhile."""
         self.write_failed.emit("")
-        self.worker.submit(Job(revision, work, lambda _: done(), self.write_failed.emit, lane, writes=True))
+        self.worker.submit(Job(revision, work, done, self.write_failed.emit, lane, writes=True))
 
     def _receive(self, result: Result) -> None:
         if self.result is None or result.request >= self.result.request:

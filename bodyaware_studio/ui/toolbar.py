@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QSpinBox, QToolBar, QWidget
 
-from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.request import GENERATORS, LARGEST_SEED
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.session import Session
@@ -31,7 +30,8 @@ class Toolbar(QToolBar):
         self.strength.setRange(0, 100)
         self.strength.setFixedWidth(110)
         self.strength.valueChanged.connect(lambda percent: self._redesign("strength", strength=percent / 100))
-        self.strength.sliderReleased.connect(lambda: session.history.end_gesture())
+        self.strength.sliderPressed.connect(session.begin_drag)
+        self.strength.sliderReleased.connect(session.end_gesture)
         self.sit = button("Sit body", "Sit the body in both chairs (Ctrl+Return).", session.sit)
         self.sit.setObjectName("primary")
         self.live = QCheckBox("Live")
@@ -64,13 +64,7 @@ class Toolbar(QToolBar):
         session.changed.connect(self._show)
 
     def _redesign(self, gesture: str = "", **fields: object) -> None:
-        """A change to the design should be seen, so it brings the conditioned chair back on the right."""
-
-        def change(document: Document) -> Document:
-            changed = replace(document, **fields)  # type: ignore[arg-type]
-            return changed if "conditioned" in changed.sides else changed.with_side(1, "conditioned")
-
-        self._session.edit(change, gesture)
+        self._session.edit(lambda document: replace(document, **fields).showing_the_design(), gesture)  # type: ignore[arg-type]
 
     def _show(self) -> None:
         document = self._session.document

@@ -15,8 +15,9 @@ from bodyaware_studio.render.look import (
     FAINTEST_KPA,
     GOLD,
     MANNEQUIN,
+    MARK_COLOURS,
     SETTING_COLOURS,
-    WOOD,
+    STEEL_COLOUR,
     scale_position,
 )
 from bodyaware_studio.ui.theme import Theme
@@ -30,13 +31,17 @@ if TYPE_CHECKING:
 _GHOST_OPACITIES = {
     "sitter": 0.3,
     "chair": 0.12,
+    "steel": 0.12,
     "target": 0.6,
     "shoes": 0.5,
     "table": 0.25,
     "cushion": 0.12,
     "footrest": 0.12,
 }
-_IN_THE_WAY = {View.ON_CHAIR: ("sitter", "shoes", "table"), View.ON_BODY: ("chair", "cushion", "footrest", "table")}
+_IN_THE_WAY = {
+    View.ON_CHAIR: ("sitter", "shoes", "table"),
+    View.ON_BODY: ("chair", "steel", "cushion", "footrest", "table"),
+}
 # Where the camera stands, what it looks at, and the metres that must fit across and up.
 _CAMERAS = {
     View.SITTER: ((1.0, 0.33, 0.95), (0, 0.62, 0.04), (1.3, 1.65)),
@@ -80,6 +85,7 @@ class Viewport(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.plotter)
         self._view, self._scene = View.ON_CHAIR, None  # type: tuple[View, Scene | None]
+        self.marks_weakest = False  # a place that fails is always marked
         self._actors = [self._furnish(side) for side in (0, 1)]
         self._shown: dict[tuple[int, str], object] = {}
         self.plotter.link_views()
@@ -97,7 +103,12 @@ class Viewport(QWidget):
         self.plotter.subplot(0, side)
         floor = pyvista.Disc(center=(0, -0.002, 0.1), inner=0, outer=0.56, normal=(0, 1, 0), c_res=72)
         actors = {"floor": self.plotter.add_mesh(floor, lighting=False)}
-        for name, colour in ({"chair": WOOD, "sitter": MANNEQUIN, "target": GOLD} | SETTING_COLOURS).items():
+        colours = (
+            {"chair": MANNEQUIN, "steel": STEEL_COLOUR, "sitter": MANNEQUIN, "target": GOLD}
+            | SETTING_COLOURS
+            | MARK_COLOURS
+        )
+        for name, colour in colours.items():
             actors[name] = self.plotter.add_mesh(
                 pyvista.Triangle(), color=colour, ambient=0.16, diffuse=0.86, specular=0.12, specular_power=18
             )
@@ -112,6 +123,8 @@ class Viewport(QWidget):
                 show_scalar_bar=False,
             )
             actors[name].mapper.SetScalarModeToUsePointData()
+        for name in MARK_COLOURS:
+            actors[name].prop.opacity, actors[name].prop.ambient = 0.7, 0.5
         for actor in actors.values():
             actor.visibility = False
         return actors
@@ -149,6 +162,7 @@ class Viewport(QWidget):
             else:
                 self._show(side, self._things(stage, scene.top_kpa), stage.origin)
             actors, has_mats = self._actors[side], bool(stage.mats)
+            actors["chair"].prop.color = stage.colours["chair"]
             actors["floor"].visibility = self._view is not View.ON_BODY
             for name, opacity in _GHOST_OPACITIES.items():
                 ghosted = has_mats and (name == "target" or name in _IN_THE_WAY.get(self._view, ()))
@@ -159,8 +173,8 @@ class Viewport(QWidget):
         self.plotter.update()
 
     def _things(self, stage: "Stage", top_kpa: float) -> dict[str, object]:
-        things: dict[str, object] = {"chair": stage.chair, "sitter": stage.sitter, "target": stage.target}
-        things |= stage.setting
+        things: dict[str, object] = {"sitter": stage.sitter, "target": stage.target, **stage.chair, **stage.setting}
+        things |= {name: mark for name, mark in stage.marks.items() if self.marks_weakest or name == "failing"}
         if self._view in _MAT_LIFT_M:
             things |= {
                 name: _mat_surface(mat, _MAT_LIFT_M[self._view], top_kpa)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -28,6 +28,9 @@ from bodyaware_studio.files.quantities import LENGTH_UNITS, MASS_UNITS, parse_qu
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_HANDLE_PX = 14
+_SAFE, _UNSAFE = QColor("#4cb782"), QColor("#d6453b")
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -98,14 +101,20 @@ def scrolling(*widgets: QWidget) -> QScrollArea:
     return area
 
 
-def folded(title: str, *widgets: QWidget) -> QWidget:
-    content, toggle = stacked(*widgets), QToolButton()
-    toggle.setCheckable(True)
-    toggle.setObjectName("fold")
-    toggle.toggled.connect(content.setVisible)
-    toggle.toggled.connect(lambda shown: toggle.setText(f"{'▾' if shown else '▸'} {title}"))
-    toggle.toggled.emit(False)
-    return stacked(toggle, content)
+class Fold(QWidget):
+    def __init__(self, title: str, *widgets: QWidget, shown: bool = False) -> None:
+        super().__init__()
+        content, self.toggle, layout = stacked(*widgets), QToolButton(), QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.toggle)
+        layout.addWidget(content)
+        self.toggle.setCheckable(True)
+        self.toggle.setChecked(shown)
+        self.toggle.setObjectName("fold")
+        self.toggle.toggled.connect(content.setVisible)
+        self.toggle.toggled.connect(lambda shown: self.toggle.setText(f"{'▾' if shown else '▸'} {title}"))
+        self.toggle.toggled.emit(shown)
 
 
 def qt_image(picture: "Image") -> QImage:
@@ -124,6 +133,9 @@ class Scale:
     def of(cls, unit: str, digits: int = 1) -> "Scale":
         return cls(unit, (LENGTH_UNITS | MASS_UNITS)[unit], digits)
 
+    def text(self, value: float) -> str:
+        return f"{value / self.per_unit:z.{self.digits}f} {self.unit}".replace(" °", "°").strip()
+
     def parse(self, text: str, plausible: Callable[[float], bool]) -> float:
         units = next((units for units in (LENGTH_UNITS, MASS_UNITS) if self.unit in units), {self.unit: self.per_unit})
         return parse_quantity(text.strip().rstrip("°%"), units, self.unit, plausible)
@@ -134,6 +146,16 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.safe: tuple[float, float] | None = None  # the shares of its length that are marked as safe
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.safe:
+            painter, track = QPainter(self), QRectF(_HANDLE_PX / 2, self.height() - 3, self.width() - _HANDLE_PX, 3)
+            painter.fillRect(track, _UNSAFE)
+            low, high = (track.width() * share for share in self.safe)
+            painter.fillRect(track.adjusted(low, 0, high - track.width(), 0), _SAFE)
+            painter.end()
+        super().paintEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the panel must not change whichever measurement passes under the pointer."""
@@ -180,6 +202,15 @@ class NumberRow(QWidget):
                 self.slider.setSingleStep(5 if self._scale.digits else 1)
                 self.slider.setPageStep(10 * self.slider.singleStep())
                 self.slider.setValue(round(value / self._step))
+
+    def show_safe_range(self, span: tuple[float, float] | None, words: str) -> None:
+        low, high = self._range
+        shares = span and [min(max((end - low) / (high - low), 0), 1) for end in span]
+        if shares or self.slider.safe:
+            self.slider.safe = (shares[0], shares[1]) if shares else None
+            self.slider.setToolTip(words)
+            self.slider.setAccessibleDescription(words)
+            self.slider.update()
 
     @property
     def _step(self) -> float:

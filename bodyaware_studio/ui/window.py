@@ -146,6 +146,7 @@ class MainWindow(QMainWindow):
     def _show_scene(self) -> None:
         if self.viewport and self.session.result:
             self._stage.setCurrentWidget(self.viewport)
+            self.viewport.marks_weakest = self.tabs.currentWidget() is self.chair
             self.viewport.show_scene(self.session.result.scene)
         else:
             self._stage.setCurrentWidget(self._waiting)
@@ -182,6 +183,8 @@ class MainWindow(QMainWindow):
     def _tab_changed(self) -> None:
         if (posing := self.tabs.currentWidget() is self.pose) != self.session.display.posing:
             self.session.show(posing=posing)
+        else:
+            self.session.computed.emit()  # the Chair tab shows more of the same result
 
     def focus_stature(self) -> None:
         self.tabs.setCurrentWidget(self.body)

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.proportions import Range
 from bodyaware_studio.errors import UnclearFrameError
+from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.writer import Subject, export
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
@@ -17,11 +20,13 @@ from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import save_project
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.comparison import chair_named, compare
-from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.document import Document, ModelFile, side_label
 from bodyaware_studio.pipeline.groups import Standing, rank_chairs, representatives, shared_code
 from bodyaware_studio.pipeline.refine import Refined, refine
 from bodyaware_studio.pipeline.request import VARIANTS
+from bodyaware_studio.pipeline.safe_ranges import safe_range
+from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
@@ -83,10 +88,11 @@ def load_body_model(
 
 def load_chair(
     studio: Studio, watch: Watch, path: Path, answers: tuple[str | None, str | None, str | None, float | None]
-) -> Chair | UnclearFrameError:
+) -> tuple[Chair, list[str]] | UnclearFrameError:
     watch.step("Reading the chair", 0.3)
+    remarks: list[str] = []
     try:
-        return read_chair(path, FileFrame(*answers))
+        return read_chair(path, FileFrame(*answers), remarks.append), remarks
     except UnclearFrameError as question:
         return question
 
@@ -95,9 +101,16 @@ def measured(studio: Studio, watch: Watch, person: Person, name: str) -> float:
     return studio.body(person).measured(name)
 
 
+def on_right(studio: Studio, watch: Watch, document: Document) -> Chair:
+    return chair_named(studio, document, document.sides[1])
+
+
 def sizes_on_right(studio: Studio, watch: Watch, document: Document) -> dict[str, float]:
-    seat = studio.prepared(chair_named(studio, document, document.sides[1])).seat
-    return dimensions(seat) if seat else {}
+    return sizes_of(chair := on_right(studio, watch, document), studio.prepared(chair).seat)
+
+
+def find_safe_range(studio: Studio, watch: Watch, plan: Blueprint, name: str, document: Document) -> Range | None:
+    return safe_range(plan, name, document.locks, studio.body(document.person).mass, watch)
 
 
 def conditioned(studio: Studio, watch: Watch, document: Document) -> Chair:
@@ -111,7 +124,7 @@ def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
         [document.person],
         studio.code(document.design, document.person),
         document.setting,
-        document.locks,
+        document.design.locks,
         watch,
     )
 
@@ -119,9 +132,9 @@ def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
 def fitted_to_all(studio: Studio, watch: Watch, document: Document) -> Refined:
     people = representatives(studio, document.people)
     code = shared_code(studio, document.design, people, document.setting, watch)
-    if document.locks.values:
-        return refine(studio, document.design, people, code, document.setting, document.locks, watch)
-    return Refined(studio.build(document.generator, code), {})
+    if document.design.locks.values:
+        return refine(studio, document.design, people, code, document.setting, document.design.locks, watch)
+    return Refined(studio.build(document.design, code, studio.design_weight(people)), {})
 
 
 def ranking(studio: Studio, watch: Watch, document: Document) -> list[Standing]:
@@ -138,15 +151,18 @@ def write_export(
     units: Units,
     scale: float,
     standings: Sequence[Standing],
-) -> None:
+) -> str:
+    """Returns the checks that an exported chair fails."""
     watch.step("Exporting", 0.2)
     if kind == "ranking":
         from bodyaware_studio.exporting.tables import write_ranking
 
         write_ranking(path, standings or ranking(studio, watch, document))
-    else:
-        titles = [
-            f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else document.label(name)
-            for name in document.sides
-        ]
-        export(kind, path, Subject(compare(studio, document, watch=watch).results, titles, units, scale, standings))
+        return ""
+    titles = [
+        f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else document.label(name)
+        for name in document.sides
+    ]
+    results = compare(studio, document, watch=watch).results
+    export(kind, path, Subject(results, titles, units, scale, standings))
+    return "" if EXPORTS[kind].shows_person else export_warning(results[1])

@@ -5,10 +5,13 @@ import trimesh
 from scipy.spatial import KDTree
 
 from bodyaware_studio.chairs.catalogue import load_generator
-from bodyaware_studio.chairs.generators.base import code_for
+from bodyaware_studio.chairs.corpus import sample_corpus
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.training.parts_stage import correlations, table_of
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -36,7 +39,7 @@ def test_the_fused_chair_is_the_surface_that_was_sat_on(studio):
 
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_surface_points_lie_on_the_chair_and_have_gradients(generator):
-    network, code = load_generator(generator), code_for(1).requires_grad_()
+    network, code = load_generator(generator), load_generator(generator).code(1).requires_grad_()
     points = network.surface_points(code)[0]
     solid = network.build(code.detach()).solid
     cloud = trimesh.sample.sample_surface(trimesh.Trimesh(solid.vertices, solid.faces), 100_000, seed=0)[0]
@@ -44,11 +47,38 @@ def test_surface_points_lie_on_the_chair_and_have_gradients(generator):
     assert torch.autograd.grad(points[:, 1].mean(), code)[0].abs().max() > 0.01
 
 
-def test_the_program_names_every_part(studio):
-    chair = studio.unconditioned(Design("parts", 6))
-    assert all(f"\n{name} = " in chair.program for name, _ in chair.parts)
-    assert "reflect(front_leg)" in chair.program
-    assert "repeat(slat" in chair.program
+def test_the_parts_latent_knows_which_proportions_go_together():
+    network = load_generator("parts")
+    drawn = table_of([network.blueprint(network.code(seed)) for seed in range(600)])
+    ours, theirs = correlations(drawn), correlations(table_of(sample_corpus(3000, 7)[0]))
+    linked = theirs.abs() > 0.5
+    assert network.form_size < len(PROPORTIONS) / 2 and linked.sum() > 30
+    assert (ours - theirs)[linked].abs().nanmean() < 0.15  # independent proportions would miss by over 0.5
+
+
+def test_a_blend_runs_from_one_seed_to_the_other(studio):
+    first, second = (studio.unconditioned(Design(seed=seed, style={"base": "apron"})).tree.blueprint for seed in (0, 7))
+    blends = [
+        studio.unconditioned(Design(seed=0, style={"base": "apron"}, blend_with=7, blend=share)).tree.blueprint
+        for share in (0.0, 0.4, 1.0)
+    ]
+    assert (blends[0], blends[2]) == (first, second)
+    for name in ("seat_height", "seat_depth"):
+        assert blends[1][name] == pytest.approx(0.6 * first[name] + 0.4 * second[name], abs=0.012)
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_a_chosen_style_holds_for_every_variant(studio, man, generator):
+    for arms in ("none", "open"):
+        design = Design(generator, 1, style={"base": "sled", "arms": arms})
+        for chair in (studio.unconditioned(design), studio.conditioned(design, man)):
+            assert (studio.prepared(chair).seat.arm_height is None) == (arms == "none")
+            assert chair.tree is None or chair.tree.blueprint.style.base == "sled"
+
+
+def test_a_moulded_generator_refuses_what_it_has_not_learned():
+    with pytest.raises(InputError, match="no chair with back=slats. Use parts"):
+        Design("points", style={"back": "slats"})
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -60,7 +90,7 @@ def test_conditioning_suits_each_person_and_keeps_the_style(studio, generator):
         assert studio.prepared(his).seat.height > studio.prepared(hers).seat.height + 0.05
         assert studio.sit(small, hers).discomfort < studio.sit(small, his).discomfort
         assert studio.sit(large, his).discomfort < studio.sit(large, hers).discomfort
-        styles = load_generator(generator).styles(torch.cat([studio.code(design, None), studio.code(design, small)]))
+        styles = load_generator(generator).choices(torch.cat([studio.code(design, None), studio.code(design, small)]))
         assert styles[0].tolist() == styles[1].tolist()
         before.append(studio.sit(small, studio.unconditioned(design)).discomfort)
         after.append(studio.sit(small, hers).discomfort)
@@ -74,6 +104,6 @@ def test_strength_runs_from_the_unconditioned_chair(studio, man):
 
 def test_a_failing_gpu_gives_way_to_the_cpu(studio, caplog, monkeypatch):
     monkeypatch.setattr(studio, "_device", "meta")  # a device on which no result can be computed
-    chair = studio.build("parts", code_for(3))
-    assert np.array_equal(chair.surface.vertices, studio.unconditioned(Design(seed=3)).surface.vertices)
+    chair = studio.proposed("points", load_generator("points").code(3))
+    assert np.array_equal(chair.surface.vertices, studio.unconditioned(Design("points", 3)).surface.vertices)
     assert "Carrying on with the CPU" in caplog.text

@@ -66,7 +66,7 @@ def test_the_fit_rules_and_the_tipping_check_can_fail(studio, man):
     vertices = good.chair.surface.vertices.copy()
     vertices[vertices[:, 1] == 0, 0] *= 0.3  # feet drawn in under the middle
     narrow = studio.sit(man, Chair(Mesh(vertices, good.chair.surface.faces))).tipping
-    assert narrow.sideways < 0 < narrow.forward
+    assert narrow.margins["sideways"] < 0 < narrow.margins["forward"]
     assert not narrow.passes
 
 

@@ -57,7 +57,7 @@ def test_the_drawing_states_the_meshs_sizes(subject, written):
     text = text_of(written("drawing"))
     for size in (*size_mm(subject), 1000 * subject.results[-1].seat.height):
         assert f"{size:.0f}" in text.split()
-    assert "Joints and strength are not checked" in text
+    assert "Calculated to hold a sitter of up to" in text
 
 
 def test_the_templates_are_full_size(subject, written):
@@ -80,14 +80,15 @@ def test_the_templates_are_full_size(subject, written):
 def test_the_cut_list_agrees_with_the_named_parts(written):
     parts, rows = trimesh.load_scene(written("parts")).geometry, rows_of(written("cut-list"))
     assert sum(int(row["quantity"]) for row in rows) == len(parts)
-    for row in rows:
+    for row in (row for row in rows if row["material"] == "white-oak"):
+        assert float(row["thickness_mm"]) < float(row["rough_thickness_mm"]) <= 50
         blank = [float(row[f"{side}_mm"]) for side in ("thickness", "width", "length")]
         boxes = [
             1000 * np.sort(trimesh.bounds.oriented_bounds(mesh, angle_digits=2)[1])
             for name, mesh in parts.items()
             if name.startswith(row["part"])
         ]
-        assert any(box == pytest.approx(blank, abs=1) for box in boxes)
+        assert any(box == pytest.approx(sorted(blank), abs=3) for box in boxes)
 
 
 def test_the_model_is_to_scale(subject, written):

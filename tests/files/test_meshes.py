@@ -9,14 +9,15 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.files import meshes
 from bodyaware_studio.files.chair_import import read_chair
-from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
+from bodyaware_studio.files.endings import MESH_FORMATS
+from bodyaware_studio.files.meshes import read_mesh, write_mesh
 from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.pipeline.request import Design
 
 ARMCHAIR = plain_chair(0.44, 0.43, 0.5, 100, 0.22).surface
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", MESH_FORMATS)
 def test_an_export_reads_back_whole_at_its_size_and_direction(studio, man, tmp_path, kind):
     solid, path = studio.conditioned(Design(seed=2), man).solid, tmp_path / f"chair.{kind}"
     write_mesh(path, solid)
@@ -29,7 +30,7 @@ def test_an_export_reads_back_whole_at_its_size_and_direction(studio, man, tmp_p
     assert read_chair(path).surface.bounds == pytest.approx(solid.bounds, abs=1e-5)
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", MESH_FORMATS)
 def test_a_truncated_file_is_refused(tmp_path, kind):
     write_mesh(path := tmp_path / f"chair.{kind}", ARMCHAIR)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
@@ -54,7 +55,7 @@ def test_an_unsound_mesh_is_refused(tmp_path, content, message):
         read_mesh(tmp_path / "chair.obj")
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", MESH_FORMATS)
 def test_too_many_faces_are_refused(tmp_path, monkeypatch, kind):
     write_mesh(path := tmp_path / f"chair.{kind}", ARMCHAIR)
     monkeypatch.setattr(meshes, "FACE_LIMIT", len(ARMCHAIR.faces))

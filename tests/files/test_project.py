@@ -14,24 +14,28 @@ from hypothesis import strategies as st
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.corpus import ANY_STYLE, sample_corpus
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.meshes import FORMATS, read_mesh, write_mesh
+from bodyaware_studio.files.endings import MESH_FORMATS
+from bodyaware_studio.files.meshes import read_mesh, write_mesh
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import open_project, save_project
 from bodyaware_studio.files.project_format import FORMAT_VERSION
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.pipeline.comparison import compare
 from bodyaware_studio.pipeline.document import Document, ModelFile
+from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks
 from bodyaware_studio.pipeline.request import (
     GENERATORS,
     LARGEST_SEED,
-    LOCK_RANGES,
     SETTING_RANGES,
     VARIANTS,
-    Locks,
     Support,
 )
 from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
@@ -57,8 +61,11 @@ meshes = st.builds(
     lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),
     st.lists(st.floats(-2, 2), min_size=9, max_size=9),
 )
-chairs = st.builds(Chair, meshes) | st.builds(
-    Chair.of_parts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names
+loose_parts = st.builds(LooseParts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names)
+chairs = (
+    st.builds(Chair, meshes)
+    | loose_parts.map(lambda loose: Chair(join(mesh for _, mesh in loose.solids), loose=loose))
+    | st.integers(0, 99).map(lambda seed: Chair.of(draft(sample_corpus(1, seed, ANY_STYLE)[0][0])))
 )
 foams = st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE))
 changes = {
@@ -78,8 +85,15 @@ changes = {
         cushion=foams,
     ),
     "locks": st.builds(
-        Locks, st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in LOCK_RANGES.items()})
+        Locks,
+        st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in list(LOCK_RANGES.items())[:6]}),
     ),
+    "style": st.fixed_dictionaries(
+        {}, optional={slot: st.sampled_from(STYLES[slot]) for slot in ("base", "back", "arms")}
+    ),
+    "wood": st.sampled_from(list(WOODS)),
+    "blend_with": st.integers(0, LARGEST_SEED),
+    "blend": st.floats(0, 1),
     "body_model": st.none() | st.builds(ModelFile, names, st.binary(min_size=32, max_size=32).map(bytes.hex)),
 }
 
@@ -101,10 +115,10 @@ def contents(named_chairs):
         (
             name,
             chair.program,
-            [part for part, _ in chair.parts],
+            chair.tree.blueprint if chair.tree else [part for part, _ in chair.parts],
             [
                 (mesh.vertices.tolist(), mesh.faces.tolist())
-                for mesh in (chair.surface, *(mesh for _, mesh in chair.parts))
+                for mesh in (chair.surface, *(mesh for _, mesh in (() if chair.tree else chair.parts)))
             ],
         )
         for name, chair in named_chairs.items()
@@ -215,7 +229,7 @@ def test_being_killed_during_a_save_loses_nothing(tmp_path):
     assert open_project(path).seed == 1
 
 
-@pytest.mark.parametrize("suffix", ["bodyaware", "csv", "json", "pose.json", "npz", *FORMATS])
+@pytest.mark.parametrize("suffix", ["bodyaware", "csv", "json", "pose.json", "npz", *MESH_FORMATS])
 def test_damaged_files_raise_only_our_own_errors(tmp_path, suffix):
     path, pose = tmp_path / f"file.{suffix}", PRESETS["upright"].pose()
     write, read = {

@@ -8,8 +8,9 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import Cancelled
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.groups import rank_chairs, shared_code
+from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import GENERATORS, Design, Locks, Support
+from bodyaware_studio.pipeline.request import GENERATORS, Design, Support
 from bodyaware_studio.pipeline.summary import comparison_rows, in_words
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
@@ -37,7 +38,7 @@ def test_locks_hold(studio, man, generator):
 
 
 def test_a_lock_that_cannot_hold_is_named(studio, man):
-    width, angle = refined(studio, man, Design(seed=10), seat_width=0.89, back_angle=100).complaints  # a stool
+    width, angle = refined(studio, man, Design(style={"back": "none"}), seat_width=0.89, back_angle=100).complaints
     assert "Seat width cannot be held: the nearest" in width
     assert "this chair has none" in angle
 
@@ -64,7 +65,7 @@ def test_one_chair_for_a_group_beats_one_members_own(studio, extremes):
     people, design = [extremes[0], extremes[2]], Design(seed=0)
     chairs = {
         "hers": studio.conditioned(design, people[0]),
-        "shared": studio.build("parts", shared_code(studio, design, people, Support())),
+        "shared": studio.build(design, shared_code(studio, design, people, Support()), 165.0),
     }
     best, other = rank_chairs(studio, people, chairs, Support())
     assert (best.chair, len(best.seated)) == ("shared", 2)

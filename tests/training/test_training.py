@@ -15,7 +15,6 @@ from distributed import LocalCluster
 from bodyaware_studio.body.measurements import INDEX, SEXES
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator
-from bodyaware_studio.chairs.generators.base import code_for
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
 from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians
@@ -128,7 +127,7 @@ def test_the_generator_stages_take_own_meshes_and_the_papers_loss(train, tmp_pat
     )
     assert "--target paper" in (tmp_path / "out" / "parts-shape-warp.card.json").read_text()
     assert "own meshes" in (tmp_path / "out" / "points-generator.card.json").read_text()
-    assert load_generator("implicit").surface_points(code_for(0)).isfinite().all()
+    assert load_generator("implicit").surface_points(load_generator("implicit").code(0)).isfinite().all()
     restarted = train("implicit-generator", "--restart", "--width", 32)
     assert "moulded-corpus: step 300 of 300" in restarted.err
 

@@ -16,7 +16,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.chair import Chair, LooseParts
 from bodyaware_studio.files.project import open_project
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.comparison import Comparison, chair_named
@@ -46,7 +46,7 @@ def inseam_of(stature):
 
 def chair_for(*causes):
     """A chair that says what it was made from."""
-    return Chair.of_parts((("seat", TRIANGLE),), repr(causes))
+    return Chair(TRIANGLE, loose=LooseParts((("seat", TRIANGLE),), repr(causes)))
 
 
 class StandInStudio:

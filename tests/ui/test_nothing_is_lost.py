@@ -67,7 +67,7 @@ def test_switching_person_during_refine_pins_and_locks_their_own_sizes(user, peo
     user.until(lambda: window.session.is_current and "inseam" in window.session.document.person.entered)
     assert window.session.document.person.entered["inseam"] == round(studio.body(bo).measured("inseam"), 3)
     window.group.people.setCurrentRow(0)
-    user.click(window.chair.locks["seat_height"][1])
+    user.click(window.chair.proportions.rows["seat_height"][1])
     user.until(lambda: bool(window.session.document.locks.values))
     assert window.session.document.locks.values == {"seat_height": round(adas_height, 3)}
     window.group.people.setCurrentRow(1)
@@ -120,7 +120,7 @@ def test_saves_backups_and_exports_go_ahead_of_a_ranking(user, tmp_path):
 def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
     window, path = user.start(), tmp_path / "a.bodyaware"
     conditioned = window.session.result.comparison.chairs[1]
-    user.type(window.chair.locks["seat_height"][0], "500")
+    user.type(window.chair.proportions.rows["seat_height"][0], "500")
     user.command("Refine")
     assert window.menus.actions["The chair on the right"].shortcut().toString() == "Ctrl+E"
     user.command("The chair on the right", tmp_path / "chair.glb")

@@ -71,8 +71,8 @@ def test_a_furniture_maker(user, tmp_path):
         Qt.MouseButton.LeftButton,
         pos=window.gallery.visualItemRect(window.gallery.item(2)).center(),
     )
-    user.type(window.chair.locks["seat_height"][0], "470")
-    user.click(window.chair.locks["seat_depth"][1])
+    user.type(window.chair.proportions.rows["seat_height"][0], "470")
+    user.click(window.chair.proportions.rows["seat_depth"][1])
     assert list(window.session.document.locks.values) == ["seat_height", "seat_depth"]
     user.click(window.toolbar.refine)
     assert (window.session.document.seed, window.sides[1].currentText()) == (2, "Refined")
@@ -81,7 +81,7 @@ def test_a_furniture_maker(user, tmp_path):
     for name, file in (("Three-view drawing", "a.pdf"), ("Cut list", "a.csv"), ("Chair mesh", "a.stl")):
         user.command(name, tmp_path / file)
     assert height in pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
-    assert "seat_board" in (tmp_path / "a.csv").read_text(encoding="utf-8")
+    assert "white-oak" in (tmp_path / "a.csv").read_text(encoding="utf-8")
     assert trimesh.load_mesh(tmp_path / "a.stl").is_volume
 
 

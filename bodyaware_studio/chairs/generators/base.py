@@ -2,25 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.blueprint import PROPORTIONS, STYLE_SIZES, one_hot_styles, styles_numbered
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.style import Style, styles_with
 from bodyaware_studio.networks import perceptron
 
-STYLE_CODE_SIZE = 4
-FORM_CODE_SIZE = len(PROPORTIONS)
-CODE_SIZE = STYLE_CODE_SIZE + FORM_CODE_SIZE
-STYLE_FEATURES = sum(STYLE_SIZES)
+STYLE_LATENT_SIZE = 4
 SURFACE_POINTS = 160
-
-
-def code_for(seed: int) -> Tensor:
-    """(1, CODE_SIZE): the latent code of a seed, the same on every machine."""
-    return torch.tensor(np.random.default_rng(seed).standard_normal((1, CODE_SIZE)), dtype=torch.float32)
+CHARACTER = ("back_angle", "seat_slope", "back_height")  # what tells a dining chair from an easy one
 
 
 def spread_over(points: Tensor, present: Tensor) -> Tensor:
@@ -30,31 +24,83 @@ def spread_over(points: Tensor, present: Tensor) -> Tensor:
     return points.gather(1, order.gather(1, spread)[..., None].expand(-1, -1, 3))
 
 
-class Generator(nn.Module, ABC):
-    """Maps a standard normal code to a chair.
+class Latent(nn.Module):
+    """A space of codes: a standard normal form, and then the style as one-hot features.
 
-    The code's first numbers choose the style, and the rest the form. A warp moves only the form, so
-    an armchair stays that armchair.
+    A seed's style is decoded from a few more normal numbers. A warp moves only the form, so an armchair stays one.
     """
 
-    def __init__(self) -> None:
+    _features: Tensor
+
+    def __init__(self, slots: Mapping[str, tuple[str, ...]], styles: tuple[Style, ...], form_size: int) -> None:
         super().__init__()
-        self.style_decoder = perceptron(STYLE_CODE_SIZE, 64, 64, math.prod(STYLE_SIZES))
+        self.slots, self.styles, self.form_size = slots, styles, form_size
+        self._sizes = [len(choices) for choices in slots.values()]
+        self.code_size = form_size + sum(self._sizes)
+        self.style_decoder = perceptron(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
+        places = torch.cartesian_prod(*map(torch.arange, self._sizes)).unbind(dim=1)
+        self.register_buffer(
+            "_features", torch.cat([nn.functional.one_hot(each) for each in places], dim=1).float(), persistent=False
+        )
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def styles(self, codes: Tensor) -> Tensor:
-        return styles_numbered(self.style_decoder(codes[:, :STYLE_CODE_SIZE]).argmax(dim=1))
+    def number_of(self, style: Style) -> int:
+        """Its place among all the combinations of the slots' choices."""
+        places = [choices.index(getattr(style, slot)) for slot, choices in self.slots.items()]
+        return int(np.ravel_multi_index(places, self._sizes))
 
-    def form_and_style(self, codes: Tensor) -> Tensor:
-        return torch.cat([codes[:, STYLE_CODE_SIZE:], one_hot_styles(self.styles(codes))], dim=1)
+    def style_features(self, numbers: Tensor) -> Tensor:
+        return self._features[numbers]
 
+    def choices(self, codes: Tensor) -> Tensor:
+        """(batch, slots) int."""
+        return torch.stack([each.argmax(dim=1) for each in codes[:, self.form_size :].split(self._sizes, dim=1)], dim=1)
+
+    def style_of(self, code: Tensor) -> Style:
+        places = zip(self.slots.items(), self.choices(code)[0].tolist(), strict=True)
+        return Style(**{slot: choices[place] for (slot, choices), place in places})
+
+    def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
+        """(1, size), the same on every machine. Of the styles that have what is `chosen`, it takes the nearest."""
+        normal = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
+        code = self._decoded(torch.tensor(normal, dtype=torch.float32, device=self.device))
+        if chosen:
+            own = self.style_of(code)
+            possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
+            nearest = max(possible, key=lambda style: sum(map(str.__eq__, style, own)))
+            code[:, self.form_size :] = self.style_features(torch.tensor([self.number_of(nearest)]))
+        return code
+
+    def blended(self, first: Tensor, second: Tensor, share: float) -> Tensor:
+        """The form goes evenly from one code to the other; the style changes halfway."""
+        style = (first if share <= 0.5 else second)[:, self.form_size :]
+        return torch.cat([torch.lerp(first, second, share)[:, : self.form_size], style], dim=1)
+
+    def random_codes(self, count: int, spread: Tensor | float = 1.0, chosen_share: float = 0.0) -> Tensor:
+        """`chosen_share` of them have styles drawn evenly, as a user may choose one that no seed would."""
+        codes = self._decoded(spread * torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device))
+        rows = (torch.rand(count) < chosen_share).nonzero()[:, 0]
+        numbers = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
+        codes[rows, self.form_size :] = self.style_features(torch.tensor(numbers, dtype=torch.long)).to(codes)
+        return codes
+
+    def _decoded(self, normal: Tensor) -> Tensor:
+        numbers = self.style_decoder(normal[:, :STYLE_LATENT_SIZE]).argmax(dim=1)
+        return torch.cat([normal[:, STYLE_LATENT_SIZE:], self.style_features(numbers)], dim=1)
+
+
+class Generator(Latent, ABC):
     @abstractmethod
     def surface_points(self, codes: Tensor) -> Tensor:
         """(batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
 
     @abstractmethod
+    def character(self, codes: Tensor) -> Tensor:
+        """(batch, 3): the proportions in `CHARACTER`, in standard deviations of the corpus."""
+
+    @abstractmethod
     def build(self, code: Tensor) -> Chair:
-        """The chair of one (1, CODE_SIZE) code."""
+        """The chair that one (1, size) code proposes, before anything is locked or sized."""

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.generators.base import FORM_CODE_SIZE, STYLE_FEATURES, Generator
+from bodyaware_studio.chairs.generators.base import CHARACTER, Generator
+from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.geometry.level_set import Block, melt
 from bodyaware_studio.networks import perceptron
 
@@ -21,6 +22,18 @@ LIMBS = {
     "seat_tube": (260, 0), "heel_tube": (170, 0), "column": (240, 3), "mounting_plate": (200, 0),
     "front_spoke": (260, 4), "rear_spoke": (260, 0),
 }  # fmt: skip
+# The layout of the style features that the networks read. Only `MOULDED_STYLES` were ever shown to them.
+SLOTS = {
+    "base": ("legs", "stretchers", "apron", "sled", "cantilever", "pedestal"),
+    "back": ("none", "shell", "pad", "slats", "ladder"),
+    "arms": ("none", "open", "solid"),
+}
+FORM_SIZE = 31
+# Each number of their form code is about one proportion. These are the places of those that a sitter feels.
+FORM_AXES = {
+    "seat_height": 0, "seat_depth": 1, "seat_width": 2, "seat_slope": 3, "seat_cup": 5, "seat_dish": 6, "seat_roll": 7,
+    "back_angle": 10, "back_height": 11, "back_cup": 13, "back_lumbar": 14, "lumbar_height": 15, "arm_height": 22,
+}  # fmt: skip
 
 
 class MouldedGenerator(Generator):
@@ -31,22 +44,24 @@ class MouldedGenerator(Generator):
     probe_limbs: Tensor
 
     def __init__(self, limb_code_size: int, width: int) -> None:
-        super().__init__()
-        inputs = FORM_CODE_SIZE + STYLE_FEATURES
+        super().__init__(SLOTS, MOULDED_STYLES, FORM_SIZE)
+        inputs = self.code_size
         self.trunk = perceptron(inputs, width, width, width)
         self.to_limbs = nn.Linear(width + inputs, len(LIMBS) * limb_code_size)
         nn.init.zeros_(self.to_limbs.weight)
         nn.init.zeros_(self.to_limbs.bias)
-        self.presence = perceptron(STYLE_FEATURES, 32, len(LIMBS))
+        self.presence = perceptron(inputs - FORM_SIZE, 32, len(LIMBS))
         counts = torch.tensor([probes for _, probes in LIMBS.values()])
         self.register_buffer("probe_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
         self.register_buffer("probe_places", torch.zeros(int(counts.sum()), 3))
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """(batch, limbs, size) codes, and (batch, limbs) logits of their presence."""
-        inputs = self.form_and_style(codes)
-        limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(inputs)), inputs], dim=1))
-        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(inputs[:, FORM_CODE_SIZE:])
+        limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
+        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
+
+    def character(self, codes: Tensor) -> Tensor:
+        return codes[:, [FORM_AXES[name] for name in CHARACTER]]
 
     @abstractmethod
     def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:

@@ -1,47 +1,89 @@
-"""The `parts` generator, after ShapeAssembly: a VAE's decoder fills in a chair program."""
+"""The `parts` generator, after ShapeAssembly: a VAE's decoder fills in a blueprint, which is drafted into parts."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from bodyaware_studio.chairs.assembly.drafting import draft
-from bodyaware_studio.chairs.blueprint import PROPORTION_RANGES, PROPORTIONS, Blueprint
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.generators.base import FORM_CODE_SIZE, STYLE_FEATURES, Generator, spread_over
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.generators.base import CHARACTER, Generator, spread_over
+from bodyaware_studio.chairs.generators.decoder import ProportionDecoder
+from bodyaware_studio.chairs.guides import TRAITS, lay_out
+from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.strength.sizing import stock_size
+from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 
-_CLAMP_ROUNDING = 0.15  # in standard deviations; a hard clamp would leave a warp no gradient to return by
+FORM_SIZE = 18  # for 43 proportions, so that it must learn which go together
+_FLAGS = (*TRAITS, "railed")
 
 
-class PartsGenerator(Generator):
-    mean: Tensor
-    spread: Tensor
+class PartsGenerator(ProportionDecoder, Generator):
+    limits: Tensor
+    flags: Tensor
 
     def __init__(self) -> None:
-        super().__init__()
-        self.linear = nn.Linear(FORM_CODE_SIZE + STYLE_FEATURES, len(PROPORTIONS))
-        self.curved = perceptron(FORM_CODE_SIZE + STYLE_FEATURES, 128, 128, len(PROPORTIONS))
-        self.register_buffer("mean", torch.zeros(len(PROPORTIONS)))
-        self.register_buffer("spread", torch.ones(len(PROPORTIONS)))
+        super().__init__(STYLES, EVERY_STYLE, FORM_SIZE, len(PROPORTIONS))
+        limits = [[ranges(style).get(name, (USUAL[name],) * 2) for name in PROPORTIONS] for style in EVERY_STYLE]
+        flags = [[getattr(style, flag) for flag in _FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
+        shape = [len(choices) for choices in STYLES.values()]
+        self.register_buffer("limits", torch.tensor(limits).float().unflatten(0, shape), persistent=False)
+        self.register_buffer("flags", torch.tensor(flags).float().unflatten(0, shape), persistent=False)
 
-    def proportions(self, form_and_style: Tensor) -> Tensor:
-        """In standard deviations of the corpus."""
-        return self.linear(form_and_style) + self.curved(form_and_style)
+    def values(self, codes: Tensor) -> Tensor:
+        """(batch, proportions), each within its style's range."""
+        return self.between(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
 
-    def blueprint(self, codes: Tensor) -> Blueprint:
-        values = self.mean + self.spread * self.proportions(self.form_and_style(codes))
-        low, high = PROPORTION_RANGES.to(values)
-        rounding = _CLAMP_ROUNDING * self.spread
-        softplus = nn.functional.softplus
-        return Blueprint(
-            self.styles(codes),
-            low + rounding * (softplus((values - low) / rounding) - softplus((values - high) / rounding)),
-        )
-
-    def surface_points(self, codes: Tensor) -> Tensor:
-        return spread_over(*draft(self.blueprint(codes)).probes())
+    def character(self, codes: Tensor) -> Tensor:
+        return (self.values(codes) / self.spread)[:, [list(PROPORTIONS).index(name) for name in CHARACTER]]
 
     @torch.inference_mode()
+    def blueprint(self, code: Tensor) -> Blueprint:
+        """In whole millimetres, and in tubes that are sold."""
+        style, values = self.style_of(code), {}
+        for (name, proportion), value in zip(
+            PROPORTIONS.items(), self.values(code.to(self.device))[0].tolist(), strict=True
+        ):
+            values[name] = proportion.unit.rounded(value)
+            if proportion.is_section:
+                values[name] = stock_size(name, values[name], style.tubular)
+        return Blueprint.of(style, values)
+
     def build(self, code: Tensor) -> Chair:
-        plan = self.blueprint(code.to(self.device))
-        program = draft(Blueprint(plan.styles.cpu(), plan.values.cpu()))
-        return Chair.of_parts(tuple(program.solids()), program.text())
+        return Chair.of(draft(self.blueprint(code)))
+
+    def surface_points(self, codes: Tensor) -> Tensor:
+        """On the guides, where the seat, the back, the arms, the headrest and the foot rail will be."""
+        size = dict(zip(PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
+        *flags, has_rail = self.flags[self.choices(codes).unbind(dim=1)].split(1, dim=1)
+        has = dict(zip(_FLAGS, flags, strict=True))
+        guides = lay_out(size, has, torch)
+        seat, back, arm = guides.seat, guides.back, guides.arm
+
+        def grid(columns: int, rows: int) -> tuple[Tensor, Tensor]:
+            shares = torch.cartesian_prod(torch.linspace(0.08, 0.92, columns), torch.linspace(0.01, 0.99, rows))
+            return shares[:, 0].to(codes), shares[:, 1].to(codes)
+
+        across, along = grid(5, 15)
+        ahead = seat.rear_edge + along * (seat.depth - seat.rear_edge)
+        x = across * seat.half(ahead)
+        groups = [(x, seat.y(x, ahead), seat.z(ahead), 1 + 0 * x)]
+
+        across, along = grid(4, 14)
+        ladder, rungs = has["railed"] - has["slatted"], size["slat_count"].detach().round()
+        lowest = 0.06 + has["padded"] * (size["back_opening"] * back.top - 0.06) + 0.07 * ladder
+        on_rungs = ((along * rungs).floor() + 0.5 * (along * rungs).frac()) / (rungs - 0.5)
+        up = lowest + (along + ladder * (on_rungs - along)) * (back.top - lowest)
+        # The proxies cannot see between the points, so slats show as a back that ends at its posts.
+        x = across * back.half(up) * (1 - 0.1 * has["slatted"])
+        groups.append((x, back.foot_y + up, back.z(x, up), has["backed"]))
+
+        across, along = grid(2, 4)
+        ahead, x = along * arm.reach, arm.inner + across * arm.width
+        groups.append((x, arm.y(ahead), seat.z(ahead), has["armed"]))
+        up = size["back_height"] - along * size["headrest_height"]
+        groups.append((0.12 * across, back.foot_y + up, back.z(0.0, up) + 0.03, has["headed"]))
+        rail = (size["seat_height"] - size["foot_rail_drop"]).clamp(min=0.09)
+        groups.append((0.15 * along[:4], rail, seat.z(seat.depth) - 0.02, has_rail))
+
+        points = torch.cat([torch.stack(torch.broadcast_tensors(*group), dim=-1) for group in groups], dim=1)
+        return spread_over(points[..., :3], points[..., 3] > 0.5)

@@ -12,7 +12,6 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.catalogue import load_generator
-from bodyaware_studio.chairs.generators.base import code_for
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.pipeline.assessment import Assessment
@@ -38,10 +37,10 @@ def _studio() -> Studio:
 
 
 def _is_valid(result: Assessment) -> bool:
-    """One watertight solid, even after a file's single precision, that passes the tipping pre-check."""
+    """One watertight solid, even after a file's single precision, that passes the pre-checks."""
     solid = result.chair.solid
     watertight = trimesh.Trimesh(solid.vertices.astype(np.float32), solid.faces).is_watertight
-    return bool(watertight and len(pieces(solid)) == 1 and result.tipping and result.tipping.passes)
+    return bool(watertight and len(pieces(solid)) == 1 and result.tipping and result.is_sound)
 
 
 def _numbers(result: Assessment, target: Array) -> list[float]:
@@ -78,8 +77,10 @@ def _swap(design: Design) -> dict[str, object]:
 
 def run_trials(job: TrialJob) -> dict[str, Array]:
     studio, seeds = _studio(), range(job.first_seed, job.first_seed + PAIRS_PER_JOB)
-    ten = [studio.build(job.generator, code_for(seed)) for seed in seeds]
-    points = load_generator(job.generator).surface_points(torch.cat([code_for(seed) for seed in seeds]))
+    ten = [studio.unconditioned(Design(job.generator, seed)) for seed in seeds]
+    points = load_generator(job.generator).surface_points(
+        torch.cat([studio.code(Design(job.generator, seed), None) for seed in seeds])
+    )
     proxies = load_weights(new_proxies(), f"{job.generator}-proxies")
     rows = []
     for slot, person in enumerate(job.people):

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.corpus import FAMILIES, MOULDED_FAMILIES
 from bodyaware_studio.pipeline.assessment import UNSEATED_DISCOMFORT
 from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.studio import Studio
@@ -17,6 +16,7 @@ from bodyaware_studio.training.evaluation.shape_distances import (
     StyleClassifier,
     corpus_clouds,
     mean_chamfer_distance,
+    moulded_clouds,
     point_cloud,
 )
 from bodyaware_studio.training.evaluation.sitting import real_chairs
@@ -47,7 +47,7 @@ def headlines(found: dict[str, Array]) -> dict[str, str]:
     legs, seats = found["heights"][np.isfinite(found["heights"][:, 1])].T
     rises = f"{np.nanmean(found['rise']):.2f} / {np.polyfit(legs, seats, 1)[0]:.2f}"
     return {
-        "One watertight solid that passes the tipping pre-check": share(found["valid"].ravel()),
+        "One watertight solid that passes the pre-checks": share(found["valid"].ravel()),
         "Seated, unconditioned": share(np.isfinite(discomfort[0])),
         "Seated, conditioned": share(np.isfinite(discomfort[1])),
         "Feet carry over 8 %, conditioned": share(feet[1] > 0.08),
@@ -66,8 +66,8 @@ def headlines(found: dict[str, Array]) -> dict[str, str]:
 def _draw_sheet(generator: str, out: Path) -> None:
     studio, tiles = Studio(device="cpu"), list[Tile]()
     for design in (Design(generator, seed) for seed in range(_SHEET_SEEDS)):
-        tiles.append((chair_picture(studio.unconditioned(design).solid), f"{design.seed} unconditioned"))
-        tiles.append((chair_picture(studio.conditioned(design, MAN).solid), f"{design.seed} for a {MAN.name}"))
+        tiles.append((chair_picture(studio.unconditioned(design)), f"{design.seed} unconditioned"))
+        tiles.append((chair_picture(studio.conditioned(design, MAN)), f"{design.seed} for a {MAN.name}"))
     write_picture(out / f"{generator}.jpg", contact_sheet(tiles, 8))
 
 
@@ -89,7 +89,7 @@ def evaluate_generators(data: Path, generators: Sequence[str], count: int, worke
         ]
     )
     corpora = {
-        moulded: corpus_clouds(2 * count, 202, MOULDED_FAMILIES if moulded else FAMILIES)[0]
+        moulded: moulded_clouds(2 * count, 202) if moulded else corpus_clouds(2 * count, 202)[0]
         for moulded in {name != "parts" for name in generators}
     }
     for generator, each in found.items():

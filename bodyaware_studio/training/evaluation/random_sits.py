@@ -13,7 +13,6 @@ from bodyaware_studio.body.skeleton import PARENTS, Joint
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.generators.base import code_for
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.request import Support
@@ -45,7 +44,8 @@ def _chair(random: np.random.Generator, real: list[Chair]) -> Chair:
     if kind == 0:
         return real[random.integers(len(real))]
     if kind == 1:
-        return load_generator("parts").build(1.3 * code_for(int(random.integers(1 << 30))))
+        generator = load_generator("parts")
+        return generator.build(1.3 * generator.code(int(random.integers(1 << 30))))
     back, arms = (between(*bounds) if random.random() < 0.7 else None for bounds in ((80, 160), (0.05, 0.45)))
     return plain_chair(
         between(0.2, 0.8), between(0.2, 0.7), between(0.3, 0.7), back, arms, between(-10, 30), between(0.05, 0.9)

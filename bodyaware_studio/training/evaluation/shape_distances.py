@@ -8,10 +8,12 @@ from scipy.spatial import KDTree
 from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly.drafting import draft
-from bodyaware_studio.chairs.corpus import FAMILIES, Family, sample_corpus
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, join
+from bodyaware_studio.chairs.corpus import FAMILIES, sample_corpus
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 from bodyaware_studio.networks import perceptron
+from bodyaware_studio.training.moulds.corpus import sample_moulds
+from bodyaware_studio.training.moulds.drafting import meshes
 
 _POINTS, _FEATURES = 512, 16
 
@@ -36,10 +38,14 @@ def mean_chamfer_distance(clouds: Array) -> float:
     )
 
 
-def corpus_clouds(count: int, seed: int, families: tuple[Family, ...] = FAMILIES) -> tuple[Array, Tensor]:
-    plans, numbers = sample_corpus(count, seed, families)
-    meshes = (join(mesh for _, mesh in draft(plans.rows(slice(row, row + 1))).solids()) for row in range(count))
-    return np.array([point_cloud(mesh) for mesh in meshes]), numbers
+def corpus_clouds(count: int, seed: int) -> tuple[Array, Tensor]:
+    """With the number of each chair's family."""
+    plans, numbers = sample_corpus(count, seed)
+    return np.array([point_cloud(draft(plan).surface) for plan in plans]), torch.tensor(numbers)
+
+
+def moulded_clouds(count: int, seed: int) -> Array:
+    return np.array([point_cloud(mesh) for mesh in meshes(sample_moulds(count, seed))])
 
 
 class StyleClassifier(nn.Module):

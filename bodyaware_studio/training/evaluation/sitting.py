@@ -11,6 +11,7 @@ import trimesh
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import USUAL_WOOD
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.reading import read_text
@@ -18,7 +19,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.render.look import MANNEQUIN, WOOD
+from bodyaware_studio.render.look import MANNEQUIN, WOOD_COLOURS
 from bodyaware_studio.render.picture import Camera, draw
 from bodyaware_studio.render.shading import creased, smooth
 from bodyaware_studio.render.sheets import contact_sheet, sit_tile, write_picture
@@ -143,7 +144,13 @@ def _draw_ablation(studio: Studio, out: Path) -> None:
         poses[label] = sit_by_reference(sitter, chair, grid, without).pose
     camera = Camera((0, 0.95, -0.1), (1, 0.2, 0.55), 2.25, (260, 420))
     tiles = [
-        (draw([(creased(chair.mesh), WOOD), (smooth(sitter.body.figure.mesh(pose)), MANNEQUIN)], camera), label)
+        (
+            draw(
+                [(creased(chair.mesh), WOOD_COLOURS[USUAL_WOOD]), (smooth(sitter.body.figure.mesh(pose)), MANNEQUIN)],
+                camera,
+            ),
+            label,
+        )
         for label, pose in poses.items()
     ]
     write_picture(out / "ablation.jpg", contact_sheet(tiles, len(tiles)))

@@ -15,7 +15,7 @@ from bodyaware_studio.render.look import TAPE
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.revision import model_of
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, folded, label, qt_image, scrolling, side_by_side
+from bodyaware_studio.ui.widgets import Fold, NumberRow, Scale, choice, label, qt_image, scrolling, side_by_side
 from bodyaware_studio.ui.worker import Priority
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class BodyPanel(Panel):
         main = groups.pop("Main")
         self.hold(
             scrolling(
-                side_by_side(self.sex, self.presets), *main, *(folded(title, *rows) for title, rows in groups.items())
+                side_by_side(self.sex, self.presets), *main, *(Fold(title, *rows) for title, rows in groups.items())
             ),
             side_by_side(self.tape, self._how),
         )

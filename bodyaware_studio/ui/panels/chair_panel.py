@@ -1,47 +1,31 @@
-"""The locked dimensions, the kept chairs and the program."""
+"""The chair's style, proportions and strength; the kept chairs; and the program."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QPlainTextEdit
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import LOCK_RANGES, Locks
+from bodyaware_studio.pipeline.locks import Locks, complaints
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import NumberRow, Scale, button, folded, label, scrolling, side_by_side
-
-
-def _with_lock(name: str, document: Document, value: float | None) -> Document:
-    others = {key: held for key, held in document.locks.values.items() if key != name}
-    return replace(document, locks=Locks(others if value is None else others | {name: value}))
-
-
-def _chair_on_right(document: Document) -> object:
-    return document.chair_identity(document.sides[1])
-
-
-def _lockable(name: str, sizes: dict[str, float]) -> float:
-    low, high = LOCK_RANGES[name]
-    return min(max(round(sizes.get(name, low), 3), low), high)
+from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
+from bodyaware_studio.ui.panels.style_panel import StylePanel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import Fold, button, label, scrolling, side_by_side, stacked
 
 
 class ChairPanel(Panel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
-        self.locks: dict[str, tuple[NumberRow, QCheckBox]] = {}
-        for name, limits in LOCK_RANGES.items():
-            row = self.wired(
-                NumberRow(name.replace("_", " ").capitalize(), *limits, self._scale(name)), partial(_with_lock, name)
-            )
-            held = QCheckBox("Lock")
-            held.setAccessibleName(f"Lock {row.title.text()}")
-            held.clicked.connect(lambda checked, name=name: self._lock(name, checked))
-            row.grid.addWidget(held, 0, 1)
-            self.locks[name] = row, held
-
+        self.styles, self.proportions = StylePanel(session), ProportionsPanel(session)
+        self.edit = button("Edit this chair", "Lock all of the right chair, to change it from there.", tasks.edit_right)
+        self.unlock = button("Unlock all", "Let fitting move every size.", lambda: session.set(locks=Locks()))
+        self.soundness, self.problems = label(role="note"), label(role="unmet")
+        self.mend = button(
+            "Size it to hold",
+            "Unlock the sections and the legs' spread, so that they can grow.",
+            lambda: session.edit(lambda document: replace(document, locks=document.locks.without_structure())),
+        )
         self.shelf = QListWidget()
         self.shelf.setAccessibleName("Kept chairs")
         self.shelf.setFixedHeight(78)
@@ -53,47 +37,24 @@ class ChairPanel(Panel):
         self.program = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.program.setAccessibleName("Chair program")
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.program_fold = Fold("The right chair's program", self.program)
+        self.program_fold.toggle.toggled.connect(self._show)
         self.hold(
             scrolling(
-                label("Sizes for Refine to hold", "heading"),
-                *(row for row, _ in self.locks.values()),
+                self.styles,
+                side_by_side(self.edit, self.unlock),
+                self.proportions,
                 label("Kept chairs", "heading"),
                 self.shelf,
-                side_by_side(self.pin, button("Import…", "Bring in a mesh.", tasks.import_chairs), self.remove),
-                folded("The right chair's program", self.program),
-            )
+                side_by_side(
+                    self.pin, button("Import…", "Bring in a mesh or a program.", tasks.import_chairs), self.remove
+                ),
+                self.program_fold,
+            ),
+            stacked(self.problems, self.soundness, self.mend, margin=6),
         )
         session.changed.connect(self._show)
         session.computed.connect(self._show)
-
-    def _scale(self, name: str) -> Scale:
-        return (
-            Scale("°")
-            if name == "back_angle"
-            else Scale.of("in")
-            if self.session.display.units.imperial
-            else Scale.of("mm", 0)
-        )
-
-    def _lock(self, name: str, held: bool) -> None:
-        """Locks the right chair's own size. If the sizes shown are an earlier chair's, it is measured afresh."""
-        session = self.session
-
-        def lock_at(sizes: dict[str, float]) -> None:
-            session.edit(lambda document: _with_lock(name, document, _lockable(name, sizes)))
-
-        if not held:
-            session.edit(lambda document: _with_lock(name, document, None))
-        elif result := session.result_for(_chair_on_right):
-            lock_at(result.sizes)
-        else:
-            session.run(
-                call(lambda work: work.sizes_on_right, session.document),
-                lock_at,
-                lambda document: (_chair_on_right(document), document.locks.values.get(name)),
-                f"{self.locks[name][0].title.text()} was not locked, as it changed before it was measured.",
-            )
-        self._show()
 
     def _name(self, item: QListWidgetItem) -> str:
         return list(self.session.document.shelf)[self.shelf.row(item)]
@@ -103,17 +64,34 @@ class ChairPanel(Panel):
             self.session.edit(lambda document: document.without_kept(self._name(item)))
 
     def _show(self) -> None:
-        document = self.session.document
-        result = self.session.result
-        for name, (row, held) in self.locks.items():
-            own = _lockable(name, result.sizes if result else {})
-            row.show_value(document.locks.values.get(name, own), self._scale(name))
-            held.setChecked(name in document.locks.values)
+        document, result = self.session.document, self.session.result
         labels = [document.label(name) for name in document.shelf]
         if labels != [self.shelf.item(row).text() for row in range(self.shelf.count())]:
             self.shelf.clear()
             self.shelf.addItems(labels)
+        chair = result.comparison.chairs[1] if result else None
         self.remove.setEnabled(bool(document.shelf))
-        self.program.setPlainText(
-            (result.comparison.chairs[1].program or "Only chairs of the parts generator have one.") if result else ""
-        )
+        self.edit.setEnabled(bool(chair and chair.tree))
+        self.unlock.setEnabled(bool(document.locks.values))
+        if self.program_fold.toggle.isChecked():
+            self.program.setPlainText(
+                (chair.program or "Only chairs of the parts generator have one.") if chair else ""
+            )
+        if not (result and result.is_preview):  # or the text would jump under the pointer
+            self._show_soundness()
+        for text in (self.soundness, self.problems):
+            text.setEnabled(self.session.is_settled)
+
+    def _show_soundness(self) -> None:
+        result, problems, fails = self.session.result, list[str](), False
+        if result:
+            made_from, fails = result.comparison.document, result.fails
+            if made_from.sides[1] not in made_from.shelf:
+                unmet = made_from.design.locks.unmet(result.sizes)
+                problems = complaints({name: value for name, value in unmet.items() if value is not None})
+        self.problems.setText(" ".join([*problems, result.soundness] if result and fails else problems))
+        self.soundness.setText(result.soundness if result and not fails else "")
+        for text in (self.soundness, self.problems):
+            text.setVisible(bool(text.text()))
+        locks = self.session.document.locks
+        self.mend.setVisible(fails and locks != locks.without_structure())

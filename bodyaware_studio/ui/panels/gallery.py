@@ -25,8 +25,8 @@ _ICON = QSize(66, 75)
 def _thumbnail(design: Design, studio: "Studio", _: Watch) -> "Image":
     from bodyaware_studio.render.sheets import chair_picture
 
-    chair = studio.build(design.generator, studio.code(design, None))
-    return chair_picture(chair.surface, (2 * _ICON.width(), 2 * _ICON.height()))
+    chair = studio.proposed(design.generator, studio.code(design, None))
+    return chair_picture(chair, (2 * _ICON.width(), 2 * _ICON.height()))
 
 
 class Gallery(QListWidget):

@@ -27,6 +27,7 @@ class Panel(QWidget):
     def wired(self, row: _Row, change: Callable[[Document, float], Document]) -> _Row:
         session = self.session
         row.edited.connect(lambda value: session.edit(lambda document: change(document, value), row.title.text()))
-        row.ended.connect(lambda: session.history.end_gesture())
+        row.slider.sliderPressed.connect(session.begin_drag)
+        row.ended.connect(session.end_gesture)
         row.refused.connect(session.complained)
         return row

@@ -20,7 +20,7 @@ from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, Joint
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import NumberRow, Scale, button, choice, folded, label, scrolling, side_by_side
+from bodyaware_studio.ui.widgets import Fold, NumberRow, Scale, button, choice, label, scrolling, side_by_side
 
 _DEGREES = Scale("°", np.pi / 180)
 _AXES = ("About X (sideways axis)", "About Y (vertical axis)", "About Z (forward axis)")
@@ -82,7 +82,7 @@ class PosePanel(Panel):
                 self.joint,
                 self.both_sides,
                 *self.axes,
-                folded("Position", *self.shifts),
+                Fold("Position", *self.shifts),
             )
         )
         session.changed.connect(self._show)

@@ -8,10 +8,10 @@ import trimesh
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly.drafting import draft
-from bodyaware_studio.chairs.assembly.language import Panel, Part
-from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.generators.moulded import LIMBS
+from bodyaware_studio.training.moulds.blueprint import Moulds
+from bodyaware_studio.training.moulds.drafting import draft_limbs
+from bodyaware_studio.training.moulds.language import Limb, Panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +24,8 @@ class LimbPattern:
     probe_places: Tensor  # a few on the side that a sitter meets
 
 
-def _limbs(plan: Blueprint) -> list[Part]:
-    parts = {part.name: part for part in draft(plan, every_part=True).parts}
+def _limbs(plan: Moulds) -> list[Limb]:
+    parts = {part.name: part for part in draft_limbs(plan)}
     return [parts[name] for name in LIMBS]
 
 
@@ -37,7 +37,7 @@ def _farthest(points: Array, count: int) -> Array:
     return chosen
 
 
-def limb_patterns(plan: Blueprint, seed: int) -> list[LimbPattern]:
+def limb_patterns(plan: Moulds, seed: int) -> list[LimbPattern]:
     patterns = []
     for part, (count, probes) in zip(_limbs(plan), LIMBS.values(), strict=True):
         vertices, faces = part.solid()
@@ -76,7 +76,7 @@ class LimbSamples:
         return LimbSamples(*(values[rows].to(device) for values in each_chair), chosen=self.chosen)  # type: ignore[misc]
 
 
-def sample_limbs(plan: Blueprint, patterns: list[LimbPattern], count: int) -> LimbSamples:
+def sample_limbs(plan: Moulds, patterns: list[LimbPattern], count: int) -> LimbSamples:
     columns = []
     for part, pattern in zip(_limbs(plan), patterns, strict=True):
         chosen = torch.randint(len(pattern.corners), (count,))

@@ -1,17 +1,16 @@
-"""The statements of a chair program, and the differentiable executor of each.
+"""The limbs of a moulded chair, as meshes whose vertices correspond from chair to chair.
 
 Every number is a tensor with a row for each chair in a batch, in metres or radians. A sheet is an
-unseen curved guide; panels are cut from sheets; bars run between attachment points.
+unseen curved guide; panels are cut from sheets; bars run between points.
 """
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly.rounded_box import BoxPattern, box_pattern
+from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
 
 _SWELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _ROLL_LENGTH_M = 0.10
@@ -23,45 +22,19 @@ def vector(x: Tensor | float, y: Tensor | float, z: Tensor | float) -> Tensor:
     return torch.stack([each if isinstance(each, Tensor) else torch.full_like(like, each) for each in (x, y, z)], -1)
 
 
-def _mm(value: Tensor) -> str:
-    numbers = [str(round(1000 * number)) for number in value[0].reshape(-1).tolist()]
-    return numbers[0] if len(numbers) == 1 else f"({', '.join(numbers)})"
+def on_floor(x: Tensor, z: Tensor, height: Tensor | float = -_BELOW_FLOOR_M) -> Tensor:
+    return vector(x, height, z)
 
 
-def _share(value: Tensor | float) -> str:
-    return f"{float(value[0] if isinstance(value, Tensor) else value):.2f}"
-
-
-@dataclass(frozen=True, eq=False)
-class Anchor:
-    """A (batch, 3) point, and how it was found from other parts."""
-
-    point: Tensor
-    words: str
-    numbers: tuple[Tensor | float, ...] = ()
-    offset: Tensor | None = None
-
-    def moved(self, offset: Tensor) -> "Anchor":
-        return Anchor(
-            self.point + offset, self.words, self.numbers, offset if self.offset is None else self.offset + offset
-        )
-
-    def text(self) -> str:
-        place = f"{self.words}({', '.join(map(_share, self.numbers))})" if self.numbers else self.words
-        return place if self.offset is None else f"{place} + {_mm(self.offset)}"
-
-
-def on_floor(x: Tensor, z: Tensor, height: Tensor | float = -_BELOW_FLOOR_M) -> Anchor:
-    offset = vector(x, height, z)
-    return Anchor(offset, "floor", offset=offset)
+def _places(pattern: BoxPattern, half_sizes: Tensor, thickness: Tensor, corner: Tensor, edge: Tensor) -> Tensor:
+    return pattern.places(half_sizes, thickness[:, None], corner[:, None], edge[:, None], torch)
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Runs from `origin` at `pitch` above the forward level. Its face is up, or else forward."""
 
-    name: str
-    origin: Anchor
+    origin: Tensor
     pitch: Tensor
     width: Tensor
     length: Tensor
@@ -81,37 +54,11 @@ class Sheet:
         height = -height if self.upright else height
         sine, cosine = self.pitch.sin()[:, None], self.pitch.cos()[:, None]
         x = across * self.width[:, None] / 2 * (1 + (self.flare[:, None] - 1) * along)
-        return self.origin.point[:, None] + vector(
-            x, distance * sine + height * cosine, distance * cosine - height * sine
-        )
+        return self.origin[:, None] + vector(x, distance * sine + height * cosine, distance * cosine - height * sine)
 
-    def at(self, across: Tensor | float, along: Tensor | float, depth: Tensor | float = 0.0) -> Anchor:
+    def at(self, across: Tensor | float, along: Tensor | float, depth: Tensor | float = 0.0) -> Tensor:
         zero = torch.zeros_like(self.width)
-        point = self.surface(*((zero + value)[:, None] for value in (across, along, depth)))[:, 0]
-        return Anchor(point, f"{self.name}.at", (across, along))
-
-    def text(self) -> str:
-        return (
-            f"{self.name} = sheet(from={self.origin.text()}, pitch={float(self.pitch[0].rad2deg()):.1f}°, "
-            f"width={_mm(self.width)}, length={_mm(self.length)}, flare={_share(self.flare)}, cup={_mm(self.cup)}, "
-            f"swell={_mm(self.swell)} at {_mm(self.swell_at)}, roll={_mm(self.roll)})"
-        )
-
-
-class Part(Protocol):
-    """A solid statement. `present` says which chairs of the batch have it."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def present(self) -> Tensor: ...
-    @property
-    def mirrored(self) -> bool: ...
-    def solid(self) -> tuple[Tensor, Array]: ...
-    def half_size(self) -> Tensor: ...
-    def places(self) -> Tensor: ...
-    def probes(self) -> Tensor: ...
-    def text(self) -> str: ...
+        return self.surface(*((zero + value)[:, None] for value in (across, along, depth)))[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,26 +95,14 @@ class Panel:
 
     def places(self) -> Tensor:
         """(batch, n, 3): the vertices in the panel's own cube, whose face is at z = -1."""
-        return box_pattern(*self.cells, crowding=0.55).places(self._frame()[2], self.thickness, self.corner, self.edge)
+        return _places(
+            box_pattern(*self.cells, crowding=0.55), self._frame()[2], self.thickness, self.corner, self.edge
+        )
 
     def solid(self) -> tuple[Tensor, Array]:
         places, faces = self.places(), box_pattern(*self.cells, crowding=0.55).faces
         points = self._placed(places[..., :2], (places[..., 2] + 1) / 2 * self.thickness[:, None])
         return points, faces if self.sheet.upright else faces[:, ::-1]
-
-    def probes(self) -> Tensor:
-        """A few points on the left half of the face that a sitter meets."""
-        columns, rows = max(self.cells[0] // 4, 1), max(self.cells[1] * 3 // 4, 2)
-        across = torch.zeros(1) if self.mirrored else torch.linspace(0.1, 1, columns)
-        shares = torch.cartesian_prod(across, torch.linspace(-1, 1, rows)).to(self.thickness)
-        return self._placed(shares[None], shares.new_zeros(1, len(shares)))
-
-    def text(self) -> str:
-        spans = ("..".join(map(_share, span)) for span in (self.across, self.along))
-        return (
-            f"panel({self.sheet.name}, across={next(spans)}, along={next(spans)}, "
-            f"thickness={_mm(self.thickness)}, corner={_mm(self.corner)}, edge={_mm(self.edge)})"
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +111,8 @@ class Bar:
 
     name: str
     present: Tensor
-    start: Anchor
-    end: Anchor
+    start: Tensor
+    end: Tensor
     width: Tensor
     depth: Tensor
     corner: Tensor
@@ -189,7 +124,7 @@ class Bar:
     crosswise: bool = False  # it runs from side to side
 
     def _placed(self, plan: Tensor, along: Tensor) -> Tensor:
-        span = self.end.point - self.start.point
+        span = self.end - self.start
         axis = span / span.norm(dim=1, keepdim=True)
         level = span.new_tensor([0.0, 0.0, 1.0] if self.crosswise else [1.0, 0.0, 0.0])
         sideways = torch.nn.functional.normalize(level - axis * (axis @ level)[:, None], dim=1)
@@ -198,7 +133,7 @@ class Bar:
         scale = 1 + (zero + self.taper - 1)[:, None] * along
         deep = plan[..., 1] * scale + (zero + self.bow)[:, None] * 4 * along * (1 - along)
         return (
-            self.start.point[:, None]
+            self.start[:, None]
             + along[..., None] * span[:, None]
             + (plan[..., 0] * scale)[..., None] * sideways[:, None]
             + deep[..., None] * third[:, None]
@@ -207,7 +142,7 @@ class Bar:
     def _box(self) -> tuple[BoxPattern, Tensor, Tensor]:
         """Its pattern, half section and whole length."""
         pattern = box_pattern(4, 4, 6 if isinstance(self.bow, Tensor) else 1, crowding=0.6)
-        length = (self.end.point - self.start.point).norm(dim=1) + 2 * self.overrun
+        length = (self.end - self.start).norm(dim=1) + 2 * self.overrun
         return pattern, torch.stack([self.width, self.depth], dim=1) / 2, length
 
     def half_size(self) -> Tensor:
@@ -217,7 +152,7 @@ class Bar:
     def places(self) -> Tensor:
         """(batch, n, 3): the vertices in the bar's own cube, whose start is at z = -1."""
         pattern, half_sizes, length = self._box()
-        return pattern.places(half_sizes, length, self.corner, self.edge)
+        return _places(pattern, half_sizes, length, self.corner, self.edge)
 
     def solid(self) -> tuple[Tensor, Array]:
         (pattern, half_sizes, length), places = self._box(), self.places()
@@ -226,19 +161,9 @@ class Bar:
             places[..., :2] * half_sizes[:, None], (1 + places[..., 2] * stretch[:, None]) / 2
         ), pattern.faces
 
-    def at(self, along: Tensor | float) -> Anchor:
+    def at(self, along: Tensor | float) -> Tensor:
         share = (along + torch.zeros_like(self.width))[:, None]
-        return Anchor(self._placed(share.new_zeros(len(share), 1, 2), share)[:, 0], f"{self.name}.at", (along,))
+        return self._placed(share.new_zeros(len(share), 1, 2), share)[:, 0]
 
-    def probes(self) -> Tensor:
-        """A few points along the edge that faces in and up, or in and forward."""
-        corner = torch.stack([-self.width, -self.depth], dim=1)[:, None].expand(-1, 4, -1) / 2
-        return self._placed(corner, torch.linspace(0, 0.92, 4).to(corner).expand(len(corner), -1))
 
-    def text(self) -> str:
-        shaping = f", taper={_share(self.taper)}" if isinstance(self.taper, Tensor) else ""
-        shaping += f", bow={_mm(self.bow)}" if isinstance(self.bow, Tensor) else ""
-        return (
-            f"bar(from={self.start.text()}, to={self.end.text()}, "
-            f"section={_mm(self.width)} x {_mm(self.depth)}, corner={_mm(self.corner)}{shaping})"
-        )
+Limb = Panel | Bar

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, Numbers
 
 _EDGE_ANGLES = np.radians([0, 35, 65, 90])
 
@@ -19,25 +18,25 @@ class BoxPattern:
     A node's depth under the top is level × (thickness - 2 edge) + drop × edge.
     """
 
-    nodes: Tensor
+    nodes: Array
     faces: Array
 
-    def places(self, half_sizes: Tensor, thickness: Tensor, corner: Tensor, edge: Tensor) -> Tensor:
-        """(batch, n, 3) positions in -1..1 on a box of (batch, 2) half sizes and this thickness."""
-        nodes = self.nodes.to(half_sizes)
-        smallest = half_sizes.amin(dim=1)
-        edge = torch.minimum(edge, torch.minimum(0.48 * thickness, 0.8 * smallest))[:, None]
-        corner = torch.minimum(torch.maximum(corner, 1.15 * edge[:, 0]), smallest)[:, None]
-        inset = edge * (1 - nodes[:, 2])
-        plan = nodes[:, :2] * (half_sizes[:, None] - inset[..., None])
-        straight = half_sizes[:, None] - corner[..., None]
-        beyond = (plan.abs() - straight).clamp(min=0)
-        pulled_in = (
-            beyond * beyond.amax(dim=2, keepdim=True) / (beyond.square().sum(dim=2, keepdim=True) + 1e-14).sqrt()
-        )
-        depths = nodes[:, 4] * (thickness[:, None] - 2 * edge) + nodes[:, 3] * edge
-        shares = (plan - plan.sign() * (beyond - pulled_in)) / half_sizes[:, None]
-        return torch.cat([shares, (2 * depths / thickness[:, None] - 1)[..., None]], dim=2)
+    def places(self, half_sizes: Numbers, thickness: Numbers, corner: Numbers, edge: Numbers, xp: Any = np) -> Numbers:
+        """(batch, n, 3) positions in -1..1 on a box of (batch, 2) half sizes. `xp` is numpy or torch.
+
+        `thickness` and `edge` are (batch, 1); `corner` may also have a column for each node.
+        """
+        nodes = xp.asarray(self.nodes, dtype=half_sizes.dtype)
+        smallest, half_sizes = xp.amin(half_sizes, axis=1, keepdims=True), half_sizes[:, None]
+        edge = xp.minimum(edge, xp.minimum(0.48 * thickness, 0.8 * smallest))
+        corner = xp.minimum(xp.maximum(corner, 1.15 * edge), smallest)
+        plan = nodes[:, :2] * (half_sizes - (edge * (1 - nodes[:, 2]))[..., None])
+        beyond = (abs(plan) - half_sizes + corner[..., None]).clip(min=0)
+        across, along = beyond[..., :1], beyond[..., 1:]
+        pulled_in = beyond * xp.maximum(across, along) / (across**2 + along**2 + 1e-14) ** 0.5
+        depths = nodes[:, 4] * (thickness - 2 * edge) + nodes[:, 3] * edge
+        shares = (plan - xp.sign(plan) * (beyond - pulled_in)) / half_sizes
+        return xp.concatenate([shares, (2 * depths / thickness - 1)[..., None]], axis=2)
 
 
 @cache
@@ -59,11 +58,11 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
     nodes = np.concatenate([np.column_stack([xy, np.tile(rest, (len(xy), 1))]) for xy, rest in layers])
     loops = np.vstack([rim, 2 * len(plan) + np.arange(len(rings) * len(rim)).reshape(len(rings), -1), rim + len(plan)])
     walls = np.column_stack([loops, loops[:, 0]])
-    faces = np.concatenate([_stitch(grid), _stitch(grid + len(plan))[:, ::-1], _stitch(walls)])
-    return BoxPattern(torch.tensor(nodes, dtype=torch.float32), faces)
+    faces = np.concatenate([stitch(grid), stitch(grid + len(plan))[:, ::-1], stitch(walls)])
+    return BoxPattern(nodes, faces)
 
 
-def _stitch(grid: Array) -> Array:
+def stitch(grid: Array) -> Array:
     """Triangles over a grid of node numbers, with diagonals that mirror about both of its middles."""
     quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
     rows, columns = np.indices(quads.shape[:2])

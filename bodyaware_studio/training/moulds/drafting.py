@@ -1,42 +1,45 @@
-"""Writes the program for a blueprint: which parts there are, and what each is attached to."""
+"""Lays out every limb that a moulded chair can have, and says which each chair has."""
 
 from dataclasses import replace
 
 import torch
 from torch import Tensor
 
-from bodyaware_studio.chairs.assembly.language import Anchor, Bar, Panel, Part, Sheet, on_floor, vector
-from bodyaware_studio.chairs.assembly.program import Program
-from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.training.moulds.blueprint import Moulds
+from bodyaware_studio.training.moulds.language import Bar, Limb, Panel, Sheet, on_floor, vector
 
-_MOST_SLATS = 4  # on each side, or rungs in a ladder
 _SIT_BONES_FROM_BACK_M = 0.135
 
 
-def draft(plan: Blueprint, every_part: bool = False) -> Program:
-    """Parts that no chair of the batch has are left out, unless `every_part` is set."""
+def draft_limbs(plan: Moulds) -> list[Limb]:
     seat, back = _sheets(plan)
     everyone = torch.ones_like(plan.has("back", "none"))
     thickness = plan["seat_thickness"]
     edge = plan["edge_roundness"] * thickness / 2
-    parts: list[Part] = [
-        Panel("seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20))
-    ]
-    parts += _back(plan, back)
-    if every_part or not plan.has("arms", "none").all():
-        parts += _arms(plan, seat, back)
-    parts += _base(plan, seat, every_part)
-    return Program([seat, back], [part for part in parts if every_part or part.present.any()])
+    board = Panel("seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20))
+    return [board, *_back(plan, back), *_arms(plan, seat, back), *_base(plan, seat)]
 
 
-def _sheets(plan: Blueprint) -> tuple[Sheet, Sheet]:
+def meshes(plan: Moulds) -> list[Mesh]:
+    """Each chair's limbs together, overlaps and all."""
+    limbs: list[list[Mesh]] = [[] for _ in range(len(plan))]
+    for limb in draft_limbs(plan):
+        points, faces = limb.solid()
+        for row in limb.present.nonzero()[:, 0].tolist():
+            vertices = points[row].double().numpy()
+            vertices[:, 1] = vertices[:, 1].clip(min=0)
+            limbs[row] += [Mesh(vertices * [side, 1, 1], faces) for side in (1, -1)[: 1 + limb.mirrored]]
+    return [join(each) for each in limbs]
+
+
+def _sheets(plan: Moulds) -> tuple[Sheet, Sheet]:
     slope, depth = plan["seat_slope"].deg2rad(), plan["seat_depth"]
     # The height is that of the front of the seat, and the width that of its middle.
     rear = on_floor(0 * depth, -depth / 2, plan["seat_height"] - (depth - 0.06) * slope.sin())
     rear_width = 2 * plan["seat_width"] / (1 + plan["seat_flare"])
     dish_at = torch.full_like(depth, _SIT_BONES_FROM_BACK_M)
     seat = Sheet(
-        "seat",
         rear,
         slope,
         rear_width,
@@ -48,8 +51,7 @@ def _sheets(plan: Blueprint) -> tuple[Sheet, Sheet]:
         plan["seat_roll"],
     )
     back = Sheet(
-        "back",
-        Anchor(rear.point, "seat.at", (0.0, 0.0)).moved(vector(0 * depth, 0, 0.012)),
+        rear + vector(0 * depth, 0, 0.012),
         (90 + plan["back_recline"]).deg2rad(),
         rear_width + 0.003,
         plan["back_height"],
@@ -63,7 +65,7 @@ def _sheets(plan: Blueprint) -> tuple[Sheet, Sheet]:
     return seat, back
 
 
-def _back(plan: Blueprint, back: Sheet) -> list[Part]:
+def _back(plan: Moulds, back: Sheet) -> list[Limb]:
     height, thickness = plan["back_height"], plan["back_thickness"]
     edge = plan["edge_roundness"] * thickness / 2
     foot = -(plan["seat_thickness"] + 0.002) / height
@@ -77,14 +79,13 @@ def _back(plan: Blueprint, back: Sheet) -> list[Part]:
         plan["back_corner"],
         edge,
     )
-    framed = plan.has("back", "pad", "slats", "ladder")
     small = 0.004 + 0.006 * plan["edge_roundness"]
     post_size = plan["leg_size"].clamp(min=0.028)
     post_inner = 0.985 - 2 * post_size / back.width
     padded = plan.has("back", "pad")
     post = Panel(
         "back_post",
-        framed,
+        padded,
         back,
         (post_inner, 0.985),
         (foot, torch.where(padded, 0.86, 1.0)),
@@ -95,83 +96,45 @@ def _back(plan: Blueprint, back: Sheet) -> list[Part]:
         cells=(2, 14),
         mirrored=True,
     )
-    slim = thickness.clamp(max=0.02)
-    rail_span, rail_height = (post_inner + 0.985) / 2, plan["rail_height"] / height
+    rail_span = (post_inner + 0.985) / 2
     rail = Panel(
-        "top_rail",
-        plan.has("back", "slats"),
+        "seat_rail",
+        padded,
         back,
         (-rail_span, rail_span),
-        (0.99 - rail_height, 0.99),
-        slim,
+        (foot + 0.003 / height, 0.018 / height),
+        post_size * 0.8,
         small,
         small,
+        recess=0.001,
         cells=(16, 4),
     )
-    parts: list[Part] = [
+    pad = replace(
         shell,
-        post,
-        replace(
-            rail,
-            name="seat_rail",
-            present=framed,
-            along=(foot + 0.003 / height, 0.018 / height),
-            thickness=post_size * 0.8,
-            recess=0.001,
-        ),
-        replace(
-            shell,
-            name="back_pad",
-            present=padded,
-            across=(-1.03, 1.03),
-            along=(plan["back_opening"], 1),
-            corner=plan["back_corner"].clamp(max=0.06),
-            cells=(16, 12),
-        ),
-        rail,
-    ]
-    count = plan["slat_count"].detach().round()
-    for slat in range(_MOST_SLATS):
-        pitch = post_inner / (count + 0.25)
-        middle, half = (slat + 0.5) * pitch, plan["slat_share"] * pitch / 2
-        parts.append(
-            Panel(
-                "slat",
-                plan.has("back", "slats") & (slat < count),
-                back,
-                (middle - half, middle + half),
-                (0, 0.99 - rail_height / 2),
-                slim * 0.7,
-                small,
-                small,
-                recess=0.002,
-                cells=(2, 12),
-                mirrored=True,
-            )
-        )
-    rung = torch.minimum(rail_height, 0.5 / count)
-    for step in range(_MOST_SLATS):
-        top = 0.98 - step * 0.86 / count
-        parts.append(
-            replace(rail, name="rung", present=plan.has("back", "ladder") & (step < count), along=(top - rung, top))
-        )
-    return parts
+        name="back_pad",
+        present=padded,
+        across=(-1.03, 1.03),
+        along=(plan["back_opening"], 1),
+        corner=plan["back_corner"].clamp(max=0.06),
+        cells=(16, 12),
+    )
+    return [shell, post, rail, pad]
 
 
-def _arms(plan: Blueprint, seat: Sheet, back: Sheet) -> list[Part]:
+def _arms(plan: Moulds, seat: Sheet, back: Sheet) -> list[Limb]:
     width, rise, zero = plan["arm_width"], plan["arm_height"], 0 * plan["arm_width"]
     size = plan["leg_size"].clamp(min=0.024, max=0.045)
     slim = 0.018 + 0.25 * size
     soft = plan["edge_roundness"]
     at_back = ((rise - slim / 2) / plan["back_recline"].deg2rad().cos() / plan["back_height"]).clamp(max=0.84)
-    rear = back.at(0.97, at_back, 0.4 * plan["back_thickness"] + 0.006).moved(vector(0.3 * width, 0, 0))
+    rear = back.at(0.97, at_back, 0.4 * plan["back_thickness"] + 0.006) + (vector(0.3 * width, 0, 0))
     side = seat.at(1.0, plan["arm_reach"], plan["seat_thickness"] / 2)
-    level = rear.point[:, 1] - side.point[:, 1] + 0.5 * plan["seat_depth"] * plan["arm_reach"] * seat.pitch.sin()
+    level = rear[:, 1] - side[:, 1] + 0.5 * plan["seat_depth"] * plan["arm_reach"] * seat.pitch.sin()
     rest = Bar(
         "armrest",
         plan.has("arms", "open"),
         rear,
-        side.moved(vector(0.3 * width, level, 0)),
+        side + (vector(0.3 * width, level, 0)),
         width,
         slim,
         soft * slim / 2,
@@ -181,7 +144,7 @@ def _arms(plan: Blueprint, seat: Sheet, back: Sheet) -> list[Part]:
     )
     # The post stands where the seat's side is still straight, whatever the rounding of its corner.
     along = torch.minimum(plan["arm_reach"] - 0.14, 1 - 0.8 * plan["seat_corner"] / plan["seat_depth"])
-    foot = seat.at(1.0, along, plan["seat_thickness"] / 2).moved(vector(0.1 * size, -0.3 * size, 0))
+    foot = seat.at(1.0, along, plan["seat_thickness"] / 2) + (vector(0.1 * size, -0.3 * size, 0))
     post = Bar(
         "arm_post",
         rest.present,
@@ -196,14 +159,14 @@ def _arms(plan: Blueprint, seat: Sheet, back: Sheet) -> list[Part]:
 
     tall = rise + plan["seat_thickness"]
     middle = vector(0.3 * width, (rise - plan["seat_thickness"]) / 2 - plan["seat_cup"], 0)
-    start = seat.at(1.0, 0.0).moved(
+    start = seat.at(1.0, 0.0) + (
         middle - vector(zero, 0, 0.5 * plan["back_thickness"] + 0.5 * rise * plan["back_recline"].deg2rad().tan())
     )
     wall = Bar(
         "arm_side",
         plan.has("arms", "solid"),
         start,
-        seat.at(1.0, plan["arm_reach"]).moved(middle),
+        seat.at(1.0, plan["arm_reach"]) + (middle),
         width,
         tall + 0.006,
         soft * width / 2,
@@ -212,7 +175,7 @@ def _arms(plan: Blueprint, seat: Sheet, back: Sheet) -> list[Part]:
     return [rest, post, wall]
 
 
-def _base(plan: Blueprint, seat: Sheet, every_part: bool) -> list[Part]:
+def _base(plan: Moulds, seat: Sheet) -> list[Limb]:
     size, splay, depth = plan["leg_size"], plan["leg_splay"], plan["seat_depth"]
     zero, thickness = 0 * size, plan["seat_thickness"]
     corner, edge = plan["leg_roundness"] * size / 2, zero + 0.003
@@ -223,51 +186,24 @@ def _base(plan: Blueprint, seat: Sheet, every_part: bool) -> list[Part]:
         seat.at(across, inset / depth, sunk),
     )
     # Feet stand near the seat's edges, and further back the more the sitter can lean, so nothing tips.
-    side_x = torch.maximum(front_top.point[:, 0] + 0.7 * splay, seat.width * seat.flare.clamp(min=1) / 2 - 0.03)
-    front_z = torch.maximum(front_top.point[:, 2] + 0.7 * splay, depth / 2 - 0.03)
+    side_x = torch.maximum(front_top[:, 0] + 0.7 * splay, seat.width * seat.flare.clamp(min=1) / 2 - 0.03)
+    front_z = torch.maximum(front_top[:, 2] + 0.7 * splay, depth / 2 - 0.03)
     lean = plan["back_height"].clamp(max=0.6) * plan["back_recline"].deg2rad().sin() * ~plan.has("back", "none")
-    rear_z = torch.minimum(rear_top.point[:, 2] - splay, 0.02 - depth / 2 - 0.55 * lean)
-    rear_x = side_x - 0.7 * (front_top.point[:, 0] - rear_top.point[:, 0])
+    rear_z = torch.minimum(rear_top[:, 2] - splay, 0.02 - depth / 2 - 0.55 * lean)
+    rear_x = side_x - 0.7 * (front_top[:, 0] - rear_top[:, 0])
 
-    legged = plan.has("base", "legs", "stretchers", "apron")
+    legged = plan.has("base", "legs")
     front = Bar(
         "front_leg", legged, front_top, on_floor(side_x, front_z), size, size, corner, edge, taper=plan["leg_taper"]
     )
     rear = replace(front, name="rear_leg", start=rear_top, end=on_floor(rear_x, rear_z))
-    low, thin = plan["stretcher_height"], 0.52 * size
-    stretcher = Bar(
-        "side_stretcher",
-        plan.has("base", "stretchers"),
-        rear.at(low),
-        front.at(low),
-        thin,
-        1.15 * thin,
-        0.52 * corner,
-        edge,
-    )
-    under = (0.02 + thickness - sunk) / plan["seat_height"]
-    apron = Bar(
-        "side_apron", plan.has("base", "apron"), rear.at(under), front.at(under), 0.5 * size, zero + 0.05, edge, edge
-    )
-    parts: list[Part] = [
-        front,
-        rear,
-        stretcher,
-        _across(stretcher, "cross_stretcher", stretcher.at(0.4), 0.85),
-        apron,
-        _across(apron, "front_apron", front.at(under), 1.0),
-        _across(apron, "rear_apron", rear.at(under), 1.0),
-    ]
-    if every_part or plan.has("base", "sled", "cantilever").any():
-        parts += _tube_frame(plan, front_top, rear_top, side_x, front_z, rear_z)
-    if every_part or plan.has("base", "pedestal").any():
-        parts += _pedestal(plan, seat, side_x, front_z, rear_z)
-    return parts
+    feet = side_x, front_z, rear_z
+    return [front, rear, *_tube_frame(plan, front_top, rear_top, *feet), *_pedestal(plan, seat, *feet)]
 
 
-def _across(like: Bar, name: str, left: Anchor, scale: float) -> Bar:
+def _across(like: Bar, name: str, left: Tensor, scale: float) -> Bar:
     """A bar from a point on the left to its reflection."""
-    right = Anchor(left.point * left.point.new_tensor([-1, 1, 1]), "its reflection")
+    right = left * left.new_tensor([-1, 1, 1])
     return replace(
         like,
         name=name,
@@ -281,8 +217,8 @@ def _across(like: Bar, name: str, left: Anchor, scale: float) -> Bar:
 
 
 def _tube_frame(
-    plan: Blueprint, front_top: Anchor, rear_top: Anchor, x: Tensor, front_z: Tensor, rear_z: Tensor
-) -> list[Part]:
+    plan: Moulds, front_top: Tensor, rear_top: Tensor, x: Tensor, front_z: Tensor, rear_z: Tensor
+) -> list[Limb]:
     size = 0.008 + 0.55 * plan["leg_size"]
     radius = size / 2
     tubular, cantilever = plan.has("base", "sled", "cantilever"), plan.has("base", "cantilever")
@@ -292,7 +228,7 @@ def _tube_frame(
     upright = replace(
         runner,
         name="front_upright",
-        start=front_top.moved(drop),
+        start=front_top + (drop),
         end=toe,
         width=0.98 * size,
         depth=0.98 * size,
@@ -301,17 +237,17 @@ def _tube_frame(
     return [
         runner,
         upright,
-        replace(upright, name="rear_upright", present=tubular & ~cantilever, start=rear_top.moved(drop), end=heel),
-        replace(runner, name="seat_tube", start=rear_top.moved(drop), end=front_top.moved(drop)),
+        replace(upright, name="rear_upright", present=tubular & ~cantilever, start=rear_top + (drop), end=heel),
+        replace(runner, name="seat_tube", start=rear_top + (drop), end=front_top + (drop)),
         _across(replace(runner, present=cantilever), "heel_tube", heel, 0.98),
     ]
 
 
-def _pedestal(plan: Blueprint, seat: Sheet, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Part]:
+def _pedestal(plan: Moulds, seat: Sheet, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Limb]:
     present, size = plan.has("base", "pedestal"), 0.034 + 0.6 * plan["leg_size"]
     zero, thickness = 0 * size, plan["seat_thickness"]
     top = seat.at(0.0, 0.42, 0.75 * thickness)
-    hub = on_floor(zero, top.point[:, 2], zero + 0.06)
+    hub = on_floor(zero, top[:, 2], zero + 0.06)
     column = Bar("column", present, top, hub, size, size, size / 2, zero + 0.008, taper=zero + 1.1, mirrored=False)
     plate = Panel(
         "mounting_plate",
@@ -328,7 +264,7 @@ def _pedestal(plan: Blueprint, seat: Sheet, x: Tensor, front_z: Tensor, rear_z: 
     spoke = Bar(
         "front_spoke",
         present,
-        hub.moved(vector(zero, 0.035, 0)),
+        hub + (vector(zero, 0.035, 0)),
         on_floor(x, front_z, zero + 0.006),
         0.62 * size,
         0.62 * size,

@@ -1,1 +1,0 @@
-"""Chair programs: a small language of sheets, panels and bars, and its executor."""

@@ -1,0 +1,1 @@
+"""Turns a blueprint into parts and joints, as a chairmaker would."""

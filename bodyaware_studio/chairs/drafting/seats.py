@@ -1,0 +1,32 @@
+"""The seat: a hollowed plank, a laminated pan, or a shell that is the back too."""
+
+from bodyaware_studio.chairs.drafting.bench import Bench
+from bodyaware_studio.chairs.joinery.panels import Panel, Plank, PressedSeat, Shell
+from bodyaware_studio.chairs.joinery.tree import Part, Role
+from bodyaware_studio.chairs.materials import VENEERS
+
+_CELLS = (20, 20)
+
+
+def draft_seat(bench: Bench) -> Part:
+    plan, style, seat = bench.plan, bench.style, bench.seat
+    corner, soft = plan["seat_corner"], plan["edge_roundness"]
+    if style.plank:
+        thickness = plan["seat_thickness"]
+        rear_corner = corner
+        if style.stick and style.armed:  # the arms' posts stand near the corners
+            corner = min(corner, 0.07)
+            rear_corner = min(corner, 0.04)
+        if style.posted:
+            post_ahead = bench.back.post_z(0.0) + seat.depth / 2
+            rear_corner = post_ahead - seat.rear_edge + 0.012 if style.stick else 0.004
+        plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
+        shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * soft, _CELLS)
+        return bench.add("seat", shape, "seat_thickness", role=Role.SEAT)
+    thickness = plan["shell_thickness"]
+    edge = (0.15 + 0.3 * soft) * thickness
+    if style.one_piece:
+        shape = Panel(Shell(seat, bench.back), thickness, (corner, plan["back_corner"]), edge, (16, 52))
+        return bench.add("seat_shell", shape, "shell_thickness", role=Role.SEAT_AND_BACK, material=VENEERS)
+    shape = Panel(PressedSeat(seat), thickness, (corner, 0.06 if style.posted else corner), edge, _CELLS)
+    return bench.add("seat", shape, "shell_thickness", role=Role.SEAT, material=VENEERS)

@@ -1,0 +1,248 @@
+"""The unseen surfaces that a sitter will meet, from which the parts are laid out.
+
+The same formulas place one chair's parts with numpy, and give the proxies a batch's surface points, with their
+gradients, in torch. They are solved so that the seat and the back *measure* what the blueprint says, in the way
+that any chair is measured: hollows and swells do not change a height, a slope or an angle.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bodyaware_studio.arrays import Numbers
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+
+TRAITS = (
+    "tubular",
+    "one_piece",
+    "stick",
+    "framed",
+    "plank",
+    "backed",
+    "posted",
+    "padded",
+    "slatted",
+    "armed",
+    "headed",
+)
+SIT_BONES_M = 0.135  # ahead of the back
+ROLL_LENGTH_M = 0.10
+BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
+ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
+SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
+_SWELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
+_NECK_GAP_M = 0.05  # between a back and its headrest
+_SHORTEST_ARM_M = 0.30
+# Where a chair is measured: see `sitting/seat.py`.
+_SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
+_ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
+_BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat
+_LEAN_PRIOR, _USUAL_LEAN = 0.002, 0.15
+
+
+def _bell(distance: Numbers) -> Numbers:
+    return math.e ** -((distance / _SWELL_WIDTH_M) ** 2)
+
+
+def _positive(value: Numbers) -> Numbers:
+    return (value + abs(value)) / 2
+
+
+def _larger(first: Numbers, second: Numbers) -> Numbers:
+    return second + _positive(first - second)
+
+
+@dataclass(frozen=True)
+class SeatGuide:
+    """`ahead` is the distance in front of the line of the back, which stands at z = -depth / 2."""
+
+    depth: Numbers
+    rear_edge: Numbers  # how far ahead the seat begins
+    rear_half: Numbers  # half widths, at the back's line and at the front
+    front_half: Numbers
+    cup: Numbers
+    dish: Numbers
+    roll: Numbers
+    level: Numbers = 0.0  # of the plane of its rims, at the back's line
+    rise: Numbers = 0.0  # of that plane, for each metre ahead
+
+    def z(self, ahead: Numbers) -> Numbers:
+        return ahead - self.depth / 2
+
+    def half(self, ahead: Numbers) -> Numbers:
+        return self.rear_half + (self.front_half - self.rear_half) * ahead / self.depth
+
+    def rim(self, ahead: Numbers) -> Numbers:
+        return self.level + self.rise * ahead
+
+    def y(self, x: Numbers, ahead: Numbers) -> Numbers:
+        outward = (x / self.half(ahead)) ** 2
+        rolled = _positive((ahead - self.depth) / ROLL_LENGTH_M + 1) ** 2
+        dished = self.dish * _bell(ahead - SIT_BONES_M) * (1 - 0.75 * outward)
+        return self.rim(ahead) - self.cup * (1 - outward) - dished - self.roll * rolled
+
+
+@dataclass(frozen=True)
+class BackGuide:
+    """`up` is the height above the rear of the seat. The surface is straight where it passes the posts."""
+
+    post_x: Numbers
+    spread: Numbers  # of the posts, for each metre up
+    cup: Numbers
+    swell: Numbers
+    swell_at: Numbers
+    top: Numbers  # without the headrest
+    setback: Numbers  # from the surface to the posts' middles, at right angles
+    foot_y: Numbers = 0.0
+    foot_z: Numbers = 0.0
+    lean: Numbers = 0.0  # backwards, for each metre up
+
+    def half(self, up: Numbers) -> Numbers:
+        return self.post_x + self.spread * up
+
+    def z(self, x: Numbers, up: Numbers) -> Numbers:
+        outward = (x / self.half(up)) ** 2
+        swelling = self.swell * _bell(up - self.swell_at) * (1 - outward)
+        return self.foot_z - self.lean * up + self.cup * outward + swelling
+
+    def post_z(self, up: Numbers) -> Numbers:
+        return self.foot_z - self.lean * up + self.cup - self.setback * (1 + self.lean**2) ** 0.5
+
+
+@dataclass(frozen=True)
+class ArmGuide:
+    inner: Numbers
+    width: Numbers
+    reach: Numbers  # ahead of the back's line
+    level: Numbers  # of its top, at the back's line
+    rise: Numbers
+
+    @property
+    def middle(self) -> Numbers:
+        return self.inner + self.width / 2
+
+    def y(self, ahead: Numbers) -> Numbers:
+        return self.level + self.rise * ahead
+
+
+_Guide = TypeVar("_Guide", SeatGuide, BackGuide, ArmGuide)
+
+
+@dataclass(frozen=True)
+class Guides:
+    seat: SeatGuide
+    back: BackGuide
+    arm: ArmGuide
+
+
+def guides_of(plan: Blueprint) -> Guides:
+    traits = {name: float(getattr(plan.style, name)) for name in TRAITS}
+    found = lay_out({name: plan[name] for name in PROPORTIONS}, traits, np)
+    return Guides(_as_floats(found.seat), _as_floats(found.back), _as_floats(found.arm))
+
+
+def _as_floats(guide: _Guide) -> _Guide:
+    return replace(guide, **{name: np.asarray(value).item() for name, value in vars(guide).items()})
+
+
+def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) -> Guides:
+    """`size` has every proportion, and `has` 0 or 1 for each trait: floats, or (batch, 1) tensors with `xp` torch."""
+    depth, half, leg = size["seat_depth"], size["seat_width"] / 2, size["leg_size"]
+    post_width = leg + has["stick"] * (size["post_size"] - leg)
+    # Wide enough for what stands under it: a leg, or a post that must clear a laminated seat's edge.
+    support = has["framed"] * (leg + 0.008) + has["tubular"] * (size["arm_post_size"] + 0.026)
+    arm_width = _larger(size["arm_width"], support)
+    rear_half, front_half = _seat_halves(size, has, half + arm_width / 2)
+    post_inset = has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
+    post_x = rear_half - has["posted"] * (post_inset + post_width / 2)
+    back = _back(size, has, post_x, post_width, xp)
+
+    post_ahead = back.post_z(0.0) + depth / 2
+    tube_bend = BEND_RADIUS * leg * ((1 + back.lean**2) ** 0.5 - back.lean) + 0.03 * back.lean
+    behind_sticks = post_ahead - post_width / 2 - 0.026 - has["slatted"] * 0.75 * back.cup
+    rear_edge = has["posted"] * (
+        has["stick"] * behind_sticks + has["framed"] * (post_ahead - 0.4 * size["post_size"])
+        + has["tubular"] * (post_ahead + tube_bend - 0.022)
+    )  # fmt: skip
+    seat = SeatGuide(depth, rear_edge, rear_half, front_half, size["seat_cup"], size["seat_dish"], size["seat_roll"])
+
+    first_seen = _positive(rear_edge) + has["one_piece"] * 0.02 + (1 - has["slatted"]) * 0.3 * -_positive(-rear_edge)
+    ahead = first_seen + (depth - first_seen) * _constant(_ROWS, depth, xp)
+    outline, slope = seat.y(_SEAT_LANES_SQUARED**0.5, ahead), xp.tan(xp.deg2rad(size["seat_slope"]))
+    middle, mean, own_slope, _ = _fitted_line(ahead, outline, _constant(_ROWS < 0.88, depth, xp))
+    rise = slope - own_slope + has["one_piece"] * _BEND_SLOPE
+    highest = xp.amax((outline + rise * ahead)[..., len(_ROWS) // 2 :], axis=-1, keepdims=True)
+    level = size["seat_height"] - highest
+    at_back = level + mean - own_slope * middle  # of the plane that the sitter feels
+
+    arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2
+    return Guides(
+        replace(seat, level=level, rise=rise),
+        replace(back, foot_y=at_back + slope * first_seen),
+        ArmGuide(half, arm_width, _larger(size["arm_reach"] * depth, _SHORTEST_ARM_M), arm_level, slope / 2),
+    )
+
+
+def _seat_halves(size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers) -> tuple[Numbers, Numbers]:
+    """With arms, `seat_width` is the room between them, and a plank reaches out to what carries them."""
+    half = size["seat_width"] / 2
+    middle = 0.5 + 0.05 * has["backed"] * (1 - has["plank"])  # a laminated seat begins ahead of the back
+    rear = half / (1 + (size["seat_flare"] - 1) * middle)
+    laminated = half + has["tubular"] * 0.009
+    round_supports = has["stick"] * (size["arm_post_size"] / 2 + 0.022) + has["framed"] * (size["leg_size"] / 2 - 0.003)
+    front_with_arms = laminated + has["plank"] * (arm_x + round_supports - laminated)
+    beside_posts = half + ARM_LAP_M + has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
+    rear_with_arms = front_with_arms + has["posted"] * (beside_posts - front_with_arms)
+    return (
+        rear + has["armed"] * (rear_with_arms - rear),
+        rear * size["seat_flare"] + has["armed"] * (front_with_arms - rear * size["seat_flare"]),
+    )
+
+
+def _back(
+    size: Mapping[str, Numbers], has: Mapping[str, Numbers], post_x: Numbers, post_width: Numbers, xp: Any
+) -> BackGuide:
+    cup, top = size["back_cup"], size["back_height"] + 0.001 + 0.002 * has["one_piece"]  # its edge is rounded off
+    top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
+    flares = has["one_piece"] + has["stick"] * (1 - has["armed"])
+    swell = size["back_lumbar"] * (1 - has["stick"] * has["slatted"])
+    thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
+    # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
+    slant = 2 * _larger(cup, swell - cup) / post_x
+    secant, square = (1 + slant**2) ** 0.5, has["framed"]
+    to_middle = square * (size["post_size"] + slant * post_width) / 2 + (1 - square) * secant * post_width / 2
+    fronted = _larger(has["padded"], has["tubular"])
+    setback = thickness / 2 + fronted * (thickness * secant + to_middle - SUNK_M - thickness / 2)
+    spread = flares * (size["back_flare"] - 1) * post_x / size["back_height"]
+    back = BackGuide(post_x, spread, cup, swell, size["lumbar_height"], top, setback)
+
+    up = _constant(_RISES, top, xp)
+    lowest = has["padded"] * size["back_opening"] * top + (has["posted"] - has["padded"] - has["slatted"]) * 0.13
+    highest = _larger(top - 0.04, lowest + 0.09)
+    present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
+    lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
+    recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
+    middle, mean, own_slope, spread_of_rows = _fitted_line(up, _larger(back.z(lane, up), back.z(0.0, up)), present)
+    wanted = xp.tan(xp.deg2rad(size["back_angle"] - 90))
+    lean = own_slope + wanted + (wanted - _USUAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 5 * _LEAN_PRIOR)
+    return replace(back, lean=lean, foot_z=(lean - wanted) * middle - mean + recess - size["seat_depth"] / 2)
+
+
+def _constant(values: Any, like: Numbers, xp: Any) -> Numbers:
+    return np.asarray(values, float) if xp is np else xp.asarray(values, dtype=like.dtype, device=like.device)
+
+
+def _fitted_line(x: Numbers, y: Numbers, weights: Numbers) -> tuple[Numbers, Numbers, Numbers, Numbers]:
+    """By least squares: the means of x and of y, the slope, and the sum of x's squares about its mean."""
+
+    def total(values: Numbers) -> Numbers:
+        return (weights * values).sum(axis=-1, keepdims=True)
+
+    count = total(1.0)
+    mean_x, mean_y = total(x) / count, total(y) / count
+    squares = total((x - mean_x) ** 2)
+    return mean_x, mean_y, total((x - mean_x) * y) / squares, squares

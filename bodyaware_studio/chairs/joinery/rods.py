@@ -1,0 +1,157 @@
+"""Legs, rails, spindles and tubes: a rounded section swept along a line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.geometry.mesh import Mesh, unit
+from bodyaware_studio.geometry.rounded_box import stitch
+
+_SIDES = 16
+_ANGLES = (np.arange(_SIDES) + 0.5) * 2 * np.pi / _SIDES
+# Scaled so that the flats, and not the corners, lie at the section's stated size.
+_ROUND = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / np.cos(np.pi / _SIDES)
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_EASE_M = 0.0015  # the chamfer on a free end
+_BEND_STEP = np.radians(13)
+
+
+def cross(first: Array, second: Array) -> Array:
+    """As `np.cross`, which takes ten times as long on so few vectors."""
+    return first.take(_NEXT, -1) * second.take(_LAST, -1) - first.take(_LAST, -1) * second.take(_NEXT, -1)
+
+
+def square_to(axis: Array, wanted: Array | Sequence[float]) -> Array:
+    """The direction nearest to `wanted` that is at right angles to `axis`."""
+    axis = unit(axis)
+    return unit(wanted - axis * (axis * wanted).sum(axis=-1, keepdims=True))
+
+
+def bent(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
+    """(n, 3) points along straight runs joined by arcs. An arc shrinks where its runs are too short for it."""
+    points = np.array(corners, float)
+    runs = np.diff(points, axis=0)
+    lengths, directions = np.linalg.norm(runs, axis=1), unit(runs)
+    room = lengths * 0.48
+    room[[0, -1]] *= 1.7
+    path = [points[:1]]
+    for at in range(1, len(points) - 1):
+        before, after = directions[at - 1], directions[at]
+        turn = np.arccos(np.clip(before @ after, -1, 1))
+        if turn < 1e-3:
+            continue
+        tangent = min(radius * np.tan(turn / 2), room[at - 1], room[at])
+        angles = np.linspace(0, turn, 2 + int(turn / _BEND_STEP) + (turn < 2 * _BEND_STEP))[:, None]
+        arc = np.sin(angles) * before + (1 - np.cos(angles)) * square_to(before, after)
+        path.append(points[at] - tangent * before + tangent / np.tan(turn / 2) * arc)
+    return np.concatenate([*path, points[-1:]])
+
+
+@cache
+def _faces(rings: int) -> Array:
+    grid = np.arange(rings * _SIDES).reshape(rings, _SIDES)
+    loops = np.column_stack([grid, grid[:, 0]])
+    first, last = (
+        np.column_stack([loops[ring, :-1], loops[ring, 1:], np.full(_SIDES, grid.size + end)])
+        for end, ring in enumerate((0, -1))
+    )
+    return np.concatenate([stitch(loops)[:, ::-1], first[:, ::-1], last])
+
+
+@dataclass(frozen=True, eq=False)
+class Rod:
+    """Its line lies in the plane of `normal`. An end at y = 0 is sawn level with the floor."""
+
+    path: Array  # (n, 3)
+    normal: Array  # (3,)
+    sections: Array  # (n, 3): the width along the normal, the depth across it, and the corners' radius
+    wall: float = 0.0  # of a tube
+
+    @classmethod
+    def along(
+        cls,
+        path: Array | Sequence[Array],
+        normal: Array | Sequence[float],
+        width: Array | float,
+        depth: Array | float,
+        radius: Array | float = 1.0,
+        wall: float = 0.0,
+    ) -> "Rod":
+        """With no radius it is as round as it can be."""
+        points = np.asarray(path, float)
+        sections = np.empty((len(points), 3))
+        sections[:, 0], sections[:, 1] = width, depth
+        sections[:, 2] = np.minimum(radius, np.minimum(width, depth) / 2)
+        return cls(points, unit(np.asarray(normal, float)), sections, wall)
+
+    @cached_property
+    def distances(self) -> Array:
+        """Of each point of the path, along it."""
+        return np.concatenate([[0.0], np.linalg.norm(self.path[1:] - self.path[:-1], axis=1).cumsum()])
+
+    @property
+    def length(self) -> float:
+        return float(self.distances[-1])
+
+    @cached_property
+    def directions(self) -> Array:
+        """(n - 1, 3): of each run."""
+        return unit(self.path[1:] - self.path[:-1])
+
+    def at(self, distances: Array | float) -> Array:
+        return self._between(self.path, distances)
+
+    def section_at(self, distances: Array | float) -> Array:
+        return self._between(self.sections, distances)
+
+    def _between(self, rows: Array, distances: Array | float) -> Array:
+        place = np.interp(distances, self.distances, np.arange(len(rows)))
+        first = np.minimum(place.astype(int), len(rows) - 2)
+        return rows[first] + (place - first)[..., None] * (rows[first + 1] - rows[first])
+
+    def distance_at_height(self, y: float) -> float:
+        """For a rod that only rises."""
+        return float(np.interp(y, self.path[:, 1], self.distances))
+
+    def nearest(self, point: Array) -> float:
+        """How far along the path it comes closest."""
+        runs = self.distances[1:] - self.distances[:-1]
+        along = ((point - self.path[:-1]) * self.directions).sum(axis=1).clip(0, runs)
+        run = ((self.path[:-1] + along[:, None] * self.directions - point) ** 2).sum(axis=1).argmin()
+        return float(self.distances[run] + along[run])
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        rows = np.concatenate([[0], np.arange(len(self.path)), [-1]])
+        runs = self.directions[np.concatenate([[0], np.arange(len(self.directions)), [-1]])]
+        tangents = unit(runs[:-1] + runs[1:])[rows]
+        centres, sections = self.path[rows], self.sections[rows]
+        for end, inner, inward in ((0, 1, 1), (-1, -2, -1)):
+            centres[inner] += inward * min(_EASE_M, 0.3 * self.length / len(self.path)) * tangents[end]
+            sections[end] = np.maximum(sections[end] - [2 * _EASE_M, 2 * _EASE_M, _EASE_M], 0.3 * sections[end])
+        radii = sections[:, None, 2:]
+        ring = np.sign(_ROUND) * (sections[:, None, :2] / 2 - radii) + radii * _ROUND
+        wide = square_to(tangents, self.normal)
+        points = centres[:, None] + ring[..., :1] * wide[:, None] + ring[..., 1:] * cross(tangents, wide)[:, None]
+        for end, inner in ((0, 1), (-1, -2)):
+            if self.path[end, 1] < 1e-9:
+                for row in (end, inner):
+                    points[row] += np.outer((centres[row, 1] - points[row, :, 1]) / tangents[row, 1], tangents[row])
+        vertices = np.concatenate([points.reshape(-1, 3), self.path[[0, -1]]])
+        vertices[:, 1] = np.maximum(vertices[:, 1], 0)  # a runner lies on a flat
+        return Mesh(vertices, _faces(len(rows)))
+
+    @property
+    def stock_axes(self) -> Array:
+        """(3, 3): along the grain, then across it."""
+        grain = unit(self.path[-1] - self.path[0])
+        wide = square_to(grain, self.normal)
+        return np.array([grain, wide, cross(grain, wide)])
+
+    @property
+    def filled_share(self) -> float:
+        """Of its mesh that is material."""
+        return 1 - (1 - 2 * self.wall / self.sections[0, 0]) ** 2 if self.wall else 1.0

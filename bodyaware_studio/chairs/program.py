@@ -1,0 +1,43 @@
+"""A chair's source as text. `files/programs.py` reads it back."""
+
+from collections import Counter, defaultdict
+from itertools import groupby
+
+from bodyaware_studio.chairs.joinery.tree import Tree
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges, text
+from bodyaware_studio.chairs.style import STYLES
+
+FORMAT, FORMAT_VERSION = "bodyaware-chair", 1
+CHOICES = STYLES | {"wood": tuple(WOODS)}
+
+
+def program_text(tree: Tree) -> str:
+    plan, limits = tree.blueprint, ranges(tree.blueprint.style)
+    lines = [
+        "# A Body-Aware Studio chair. Change any choice or number, then sit in this file or export from it.",
+        f"format = {FORMAT}/{FORMAT_VERSION}",
+        "",
+        "# Style",
+    ]
+    for slot, choice in (plan.style._asdict() | {"wood": plan.wood}).items():
+        lines.append(f"{f'{slot} = {choice}':<32}# {', '.join(CHOICES[slot])}")
+    for group, names in groupby(plan.values, key=lambda name: PROPORTIONS[name].group):
+        lines += ["", f"# {group}"]
+        for name in names:
+            (low, high), setting = limits[name], f"{name} = {text(name, plan[name])}"
+            lines.append(f"{setting:<32}# {PROPORTIONS[name].meaning}: {text(name, low)} to {text(name, high)}")
+    return "\n".join([*lines, "", "# The parts and joints that follow from these:", *_outline(tree)]) + "\n"
+
+
+def _outline(tree: Tree) -> list[str]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for part in tree.parts:
+        counts[part.label, part.material.name] += 1 + part.paired
+    joints: dict[str, dict[str, None]] = defaultdict(dict)
+    for joint in tree.joints:
+        joints[joint.part.label][f"{joint.kind.value} the {joint.host.label}"] = None
+    return [
+        f"#   {', '.join([name + f' ×{count}' * (count > 1), material, *joints[name]])}"
+        for (name, material), count in counts.items()
+    ]

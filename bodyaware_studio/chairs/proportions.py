@@ -1,0 +1,151 @@
+"""Every number that can be set on a chair of parts: the one table that the generator, the program, the
+command line and the window all read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
+from bodyaware_studio.chairs.style import Style
+
+Range = tuple[float, float]
+
+
+class Unit(Enum):
+    """Its symbol, how many of it make the package's own unit, and the decimals that a maker would use."""
+
+    LENGTH = "mm", 1000, 0
+    ANGLE = "°", 1, 1
+    SHARE = "%", 100, 0
+    COUNT = "", 1, 0
+
+    def __init__(self, symbol: str, scale: int, decimals: int) -> None:
+        self.symbol, self.scale, self.decimals = symbol, scale, decimals
+
+    def rounded(self, value: float, more_decimals: int = 0) -> float:
+        return round(float(value) * self.scale, 0 if self is Unit.COUNT else self.decimals + more_decimals) / self.scale
+
+    def text(self, value: float) -> str:
+        return f"{round(value * self.scale, 3):zg}{' ' * (self in (Unit.LENGTH, Unit.SHARE))}{self.symbol}"
+
+
+@dataclass(frozen=True)
+class Proportion:
+    """`usual` and the ends of `span` are in its unit's symbol. `span` is None for a style that has no such number."""
+
+    group: str
+    meaning: str
+    unit: Unit
+    usual: float
+    span: Callable[[Style], Range | None]
+    is_section: bool = False  # it is sized to hold, unless it is locked
+
+
+def _mm(group: str, meaning: str, usual: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion(group, meaning, Unit.LENGTH, usual, span)
+
+
+def _section(meaning: str, usual: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion("Sections", meaning, Unit.LENGTH, usual, span, is_section=True)
+
+
+def _if(condition: bool, low: float, high: float) -> Range | None:
+    return (low, high) if condition else None
+
+
+_STOCK = 1000 * THICKEST_WOOD_M
+_ANGLE, _SHARE, _COUNT = Unit.ANGLE, Unit.SHARE, Unit.COUNT
+# fmt: off
+PROPORTIONS = {
+    "seat_height": _mm("Seat", "Of the highest part of its front half", 450, lambda s: (260, 820)),
+    "seat_depth": _mm("Seat", "From the front edge to the line of the back", 420, lambda s: (300, 660)),
+    "seat_width": _mm("Seat", "Across its middle, or between the arms", 450, lambda s: (330, 820)),
+    "seat_slope": Proportion("Seat", "Down towards the back", _ANGLE, 3, lambda s: (-5, 16)),
+    "seat_flare": Proportion("Seat", "The front's width over the rear's", _SHARE, 110,
+                             lambda s: _if(not s.armed, 100, 125)),
+    "seat_cup": _mm("Seat", "Its hollow from side to side", 10, lambda s: (0, 20 if s.plank else 55)),
+    "seat_dish": _mm("Seat", "Its hollow under the sit bones", 6, lambda s: (0, 15 if s.plank else 24)),
+    "seat_roll": _mm("Seat", "The fall of its front edge", 8, lambda s: (0, 15 if s.plank else 40)),
+    "seat_corner": _mm("Seat", "The radius of its front corners", 25,
+                       lambda s: (8, 30) if s.plank and s.framed else (20, 130)),
+
+    "back_angle": Proportion("Back", "From the level; 90 is upright", _ANGLE, 102, lambda s: _if(s.backed, 88, 130)),
+    "back_height": _mm("Back", "Of its top, or the headrest's, above the seat", 430,
+                       lambda s: _if(s.backed, 620 if s.headed else 260, 920 if s.headed else 820)),
+    "back_flare": Proportion("Back", "The top's width over the foot's", _SHARE, 100,
+                             lambda s: (78, 100 if s.armed else 110) if s.one_piece
+                             else _if(s.posted and s.stick and not s.armed, 85, 120)),
+    "back_cup": _mm("Back", "How far its sides come forward", 30,
+                    lambda s: _if(s.backed, 0, 90 if s.one_piece else 45 if s.tubular else 60)),
+    "back_lumbar": _mm("Back", "The swell at the small of the back", 10,
+                       lambda s: _if(s.backed and not (s.stick and s.slatted), 0, 35)),
+    "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
+                         lambda s: _if(s.backed and not (s.stick and s.slatted), 130, 300)),
+    "back_corner": _mm("Back", "The radius of its corners", 40,
+                       lambda s: (30, 150) if s.one_piece else _if(s.padded, 8, 60)),
+    "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
+                               lambda s: _if(s.padded, 22, 62)),
+    "rail_height": _mm("Back", "Of the top rail, or of each rung", 70, lambda s: _if(s.railed, 40, 110)),
+    "slat_count": Proportion("Back", "Of slats, spindles or rungs", _COUNT, 4,
+                             lambda s: (3, 9) if s.slatted and s.stick else (1, 7) if s.slatted
+                             else _if(s.railed, 2, 5)),
+    "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
+                             lambda s: _if(s.slatted and not s.stick, 25, 65)),
+    "headrest_height": _mm("Back", "From its lower edge to its top", 140, lambda s: _if(s.headed, 100, 200)),
+
+    "arm_height": _mm("Arms", "Of their tops above the seat", 220, lambda s: _if(s.armed, 140, 330)),
+    "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92, lambda s: _if(s.armed, 70, 105)),
+    "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
+
+    "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
+                            lambda s: _if(not (s.framed and s.plank), 0, 18)),
+    "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
+    "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68,
+                            lambda s: _if(not s.tubular, 50, 100)),
+    "leg_roundness": Proportion("Base", "From square to round", _SHARE, 30,
+                                lambda s: _if(s.base in ("apron", "braced"), 10, 100)),
+    "stretcher_height": Proportion("Base", "Over the legs' height", _SHARE, 40, lambda s: _if(s.stretchered, 25, 60)),
+    "foot_rail_drop": _mm("Base", "From the seat down to the foot rail's top", 300,
+                          lambda s: _if(s.foot_rail != "none", 160, 560)),
+    "edge_roundness": Proportion("Base", "Of all edges", _SHARE, 50, lambda s: (15, 100)),
+
+    "leg_size": _section("The legs' greatest thickness, or the tube's diameter", 36,
+                         lambda s: (16, 45) if s.tubular else (20, _STOCK)),
+    "post_size": _section("Of the back posts, from front to back at the seat", 36,
+                          lambda s: _if(s.posted and not s.tubular, 22, _STOCK if s.stick else 75)),
+    "apron_height": _section("Of the rails under the seat", 60, lambda s: _if(s.framed, 35, 130)),
+    "apron_thickness": _section("Of the rails under the seat", 22, lambda s: _if(s.framed, 18, 40)),
+    "stretcher_size": _section("Of the stretchers", 24, lambda s: _if(s.stretchered, 16, _STOCK)),
+    "foot_rail_size": _section("Of the foot rail", 30,
+                               lambda s: _if(s.foot_rail != "none", 20, 70 if s.framed else 45)),
+    "seat_thickness": _section("Of the plank, before it is hollowed", 32,
+                               lambda s: _if(s.plank, 28 if s.stick else 16, _STOCK)),
+    "shell_thickness": _section("Of the laminated seat, shell, pad and headrest", 12,
+                                lambda s: _if(not s.plank or s.padded or s.headed, 9, 30)),
+    "back_thickness": _section("Of the back's rails", 21, lambda s: _if(s.railed, 18, 40)),
+    "slat_thickness": _section("Of the slats or spindles", 11, lambda s: _if(s.slatted, 12 if s.stick else 8, 26)),
+    "arm_thickness": _section("Of the arms", 22, lambda s: _if(s.armed, 18, _STOCK)),
+    "arm_post_size": _section("Of the posts under the arms", 26,
+                              lambda s: _if(s.armed and not s.framed, 16, 40)),
+}
+# fmt: on
+USUAL = {name: proportion.usual / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+# Those that are read off any chair's mesh, whatever made it.
+MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
+FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
+
+
+@cache
+def ranges(style: Style) -> dict[str, Range]:
+    """The numbers that this style has, each with the least and the most that can be drafted."""
+    spans = {name: (each.span(style), each.unit.scale) for name, each in PROPORTIONS.items()}
+    return {name: (span[0] / scale, span[1] / scale) for name, (span, scale) in spans.items() if span}
+
+
+def label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def text(name: str, value: float) -> str:
+    return PROPORTIONS[name].unit.text(value)

@@ -1,0 +1,1 @@
+"""Whether a chair holds: a frame analysis of its members and joints."""

@@ -1,0 +1,134 @@
+"""Load over allowable load, in every member and joint. A calculated pre-check, and never a claim of compliance."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part, Tree
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.strength.idealising import STATIONS, idealise
+from bodyaware_studio.chairs.strength.joint_strength import Capacity, tenon_capacity, weld_capacity
+from bodyaware_studio.chairs.strength.load_cases import (
+    Case,
+    load_scale,
+    sitter_case,
+    standard_cases,
+)
+from bodyaware_studio.chairs.strength.sections import Sections
+
+_MORTISED_SHARE = 0.8  # of a member's strength that is left beside a mortise; ours
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The worst that one part or joint meets."""
+
+    place: Part | Joint
+    utilisation: float
+    case: str
+    point: Array
+    moment: float  # N·m
+
+    @property
+    def where(self) -> str:
+        return self.place.label
+
+    @property
+    def sized_by(self) -> tuple[str, ...]:
+        """The sections that would strengthen it, the likeliest first."""
+        parts = (self.place.part, self.place.host) if isinstance(self.place, Joint) else (self.place,)
+        return tuple(dict.fromkeys(name for part in parts for name in part.sized_by))
+
+
+@dataclass(frozen=True, eq=False)
+class Strength:
+    findings: tuple[Finding, ...]  # the worst first
+    rated_kg: float  # the heaviest sitter under whose standard loads it holds; 0 if not even the standard one's
+
+    @property
+    def weakest(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def utilisation(self) -> float:
+        return self.weakest.utilisation
+
+    @property
+    def holds(self) -> bool:
+        return self.utilisation <= 1
+
+
+class Analysis:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.model = tree, idealise(tree)
+        beams, twins = self.model.beams, self.model.twins
+        self._sections = Sections.of(np.array([beam.sizes for beam in beams])[twins])
+        allowed = [
+            np.multiply(beam.material.working_share, (beam.material.rupture, beam.material.shear)) for beam in beams
+        ]
+        self._allowed = np.array(allowed)[twins].T[..., None].repeat(len(STATIONS), axis=2)
+        self._allowed[0][:, [0, -1]] *= np.where(self.model.mortised[self.model.frame.ends], _MORTISED_SHARE, 1)
+
+    @cached_property
+    def standard(self) -> list[Finding]:
+        return self.findings(standard_cases(self.tree, self.model))
+
+    @cached_property
+    def _capacities(self) -> dict[int, Capacity]:
+        """By the number of the joint's beam. Screws only hold things in place, and are not checked."""
+        found = {}
+        for number, beam in enumerate(self.model.beams):
+            if beam.joint in self.model.tenons:
+                found[number] = tenon_capacity(beam.joint, self.model.tenons[beam.joint])
+            elif beam.joint and beam.joint.kind is JointKind.WELD:
+                found[number] = weld_capacity(beam.joint, self.model.frame.axes[number])
+        return found
+
+    def findings(self, cases: list[Case]) -> list[Finding]:
+        model, frame = self.model, self.model.frame
+        forces = frame.end_forces(
+            frame.movements(np.array([case.loads for case in cases]), [case.supports for case in cases])
+        )
+        along = forces[:, :, 1:] * STATIONS[:, None] - forces[:, :, :1] * (1 - STATIONS[:, None])
+        direct, shear = self._sections.stresses(along)
+        used = np.hypot(direct / self._allowed[0], shear / self._allowed[1])
+        # What each joint's part exerts on its host, as if it were on the left.
+        exerted = forces[:, :, 0].reshape(len(cases), -1, 2, 3) @ frame.axes
+        exerted[:, model.reflected] *= np.array([MIRROR, -MIRROR])
+
+        worst: dict[Part | Joint, Finding] = {}
+        for row, (number, highest) in enumerate(zip(model.twins.tolist(), used.max(axis=(0, 2)).tolist(), strict=True)):
+            beam = model.beams[number]
+            if beam.part and (beam.part not in worst or highest > worst[beam.part].utilisation):
+                case, station = divmod(int(used[:, row].argmax()), len(STATIONS))
+                point = [1 - STATIONS[station], STATIONS[station]] @ frame.nodes[frame.ends[row]]
+                moment = float(np.linalg.norm(along[case, row, station, 4:]))
+                worst[beam.part] = Finding(beam.part, highest, cases[case].name, point, moment)
+        for number, capacity in self._capacities.items():
+            rows, joint = np.flatnonzero(model.twins == number), model.beams[number].joint
+            assert joint is not None
+            of_joint = capacity.used(exerted[:, rows, 0], exerted[:, rows, 1])
+            case, side = divmod(int(of_joint.argmax()), len(rows))
+            point, moment = frame.nodes[frame.ends[rows[side], 0]], float(np.linalg.norm(exerted[case, rows[side], 1]))
+            worst[joint] = Finding(joint, float(of_joint.max()), cases[case].name, point, moment)
+        return list(worst.values())
+
+
+_analysis_of = lru_cache(maxsize=12)(Analysis)
+
+
+def check_strength(tree: Tree, sitter_kg: float, contacts: tuple[Array, Array] | None = None) -> Strength:
+    """`contacts` are the (n, 3) points and forces with which a simulated sitter presses on the chair."""
+    analysis, scale = _analysis_of(tree), load_scale(sitter_kg)
+    findings = [
+        replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in analysis.standard
+    ]
+    if contacts and len(contacts[0]):
+        findings += analysis.findings([sitter_case(analysis.model, *contacts)])
+    standard = max(each.utilisation for each in analysis.standard)
+    return Strength(
+        tuple(sorted(findings, key=lambda finding: -finding.utilisation)),
+        STANDARD_SITTER_KG / standard * (standard <= 1),
+    )

@@ -1,0 +1,168 @@
+"""Turns a tree into beams. The left half is built, and then reflected.
+
+A rod is a chain of beams along its line. A panel is a spine down its middle, with a rib out to each thing that is
+fixed to it. A joint is one short beam from its part's shoulder to its host's line, whose force is the joint's.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.joinery.panels import Panel, Plank, Shell
+from bodyaware_studio.chairs.joinery.rods import Rod
+from bodyaware_studio.chairs.joinery.tenons import Tenon, fit_tenons
+from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part, Role, Tree
+from bodyaware_studio.chairs.materials import STEEL, Material
+from bodyaware_studio.chairs.strength.beams import Frame
+from bodyaware_studio.chairs.strength.sections import Sections
+
+STATIONS = np.linspace(0, 1, 4)  # along each beam, where its stress is read
+_MERGED_M = 0.008
+_TURN_PER_BEAM = np.radians(32)
+_SPINE_STEP_M, _WIDEST_RIB_M = 0.075, 0.2
+_BOLT = (0.008, 0.008, 0.004, 0.0)  # screws between two rods are about as stiff as this section of steel
+_ON_MIDDLE_M = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Beam:
+    ends: tuple[int, int]  # a joint's begins at its part
+    wide: Array
+    sizes: Array  # (stations, 4): see `Sections.of`
+    material: Material
+    part: Part | None  # whose stress it stands for, if any's
+    joint: Joint | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`beams` are those of the left half. `twins` says which of them each of the frame's is, and the side."""
+
+    frame: Frame
+    beams: list[Beam]
+    twins: Array
+    reflected: Array  # bool
+    owners: list[Part]  # of the nodes
+    mortised: Array  # bool, of the nodes
+    tenons: dict[Joint, Tenon]
+
+
+class _Half:
+    def __init__(self) -> None:
+        self.nodes: list[Array] = []
+        self.owners: list[Part] = []
+        self.beams: list[Beam] = []
+        self.feet: list[int] = []
+
+    def add_nodes(self, part: Part, points: Array) -> Array:
+        self.nodes += list(points)
+        self.owners += [part] * len(points)
+        return np.arange(len(self.nodes) - len(points), len(self.nodes))
+
+    def add_rod(self, part: Part, rod: Rod, fixed: dict[Joint, float], shoulders: list[float]) -> dict[Joint, int]:
+        crosses_middle = not part.paired and rod.path[0, 0] > _ON_MIDDLE_M
+        start = max([0.0, *(each for each in shoulders if each < rod.length / 2)])
+        end = min([rod.length / (1 + crosses_middle), *(each for each in shoulders if each > rod.length / 2)])
+        grounded = rod.distances[rod.path[:, 1] < (0.51 * rod.sections[0, 1] if rod.wall else 1e-9)]
+        turned = np.arccos((rod.directions[1:] * rod.directions[:-1]).sum(axis=1).clip(-1, 1)).cumsum()
+        bends = rod.distances[1:-1][np.diff(np.floor(turned / _TURN_PER_BEAM + 0.7), prepend=0) > 0]
+        loaded = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
+        kept = [start, end]
+        for station in (*fixed.values(), *grounded, *bends, *(share * rod.length for share in loaded)):
+            if start < station < end and min(abs(station - each) for each in kept) > _MERGED_M:
+                kept.append(station)
+        stations = np.sort(kept)
+        nodes = self.add_nodes(part, rod.at(stations))
+        sections = rod.section_at(stations[:-1, None] + np.diff(stations)[:, None] * STATIONS)
+        sizes = np.concatenate([sections, np.full_like(sections[..., :1], rod.wall)], axis=2)
+        for first, size in zip(nodes[:-1].tolist(), sizes, strict=True):
+            self.beams.append(Beam((first, first + 1), rod.normal, size, part.material, part))
+        self.feet += [int(nodes[np.abs(stations - each).argmin()]) for each in grounded]
+        return {joint: int(nodes[np.abs(stations - station).argmin()]) for joint, station in fixed.items()}
+
+    def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> None:
+        (width, length), form = panel.form.size, panel.form
+        hollow = 0.7 * (form.seat.cup + form.seat.dish) if isinstance(form, Plank) else 0.0
+        count = max(round(length / _SPINE_STEP_M), 2)
+        points = panel.middle(0.0, (np.arange(count) + 0.5) / count)
+        nodes, runs = self.add_nodes(part, points), np.gradient(points, axis=0)
+
+        def strip(breadth: float) -> Array:
+            return np.tile([breadth, panel.thickness - hollow, 0, 0], (len(STATIONS), 1))
+
+        spine = strip(width * (0.8 if isinstance(form, Shell) else 1))  # a shell has a waist
+        self.beams += [Beam((node, node + 1), np.eye(3)[0], spine, part.material, part) for node in nodes[:-1].tolist()]
+        for joint, other in fixed.items():
+            row = np.linalg.norm(points - self.nodes[other], axis=1).argmin()
+            reach = self.nodes[other] - points[row]
+            # Straight under the spine, a rib is only a stub.
+            wide = runs[row] if reach[0] > 0.5 * np.abs(reach[1:]).max() else np.eye(3)[0]
+            rib = strip(min(length / 2, _WIDEST_RIB_M))
+            self.beams.append(Beam((other, int(nodes[row])), wide, rib, part.material, part, joint))
+
+    def add_link(self, joint: Joint, ends: tuple[int, int]) -> None:
+        rod, screwed = joint.part.shape, joint.kind is JointKind.SCREWS
+        assert isinstance(rod, Rod)
+        size = _BOLT if screwed else (*rod.section_at(rod.nearest(joint.point)), rod.wall)
+        wide = np.array([0.31, 0.57, 0.76]) if screwed else rod.normal  # a bolt is round: any direction across it
+        self.beams.append(
+            Beam(ends, wide, np.tile(size, (len(STATIONS), 1)), STEEL if screwed else joint.part.material, None, joint)
+        )
+
+
+def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
+    """How far along its part the joint begins."""
+    rod, host = joint.part.shape, joint.host.shape
+    assert isinstance(rod, Rod)
+    if tenon:
+        return rod.nearest(tenon.root)
+    assert isinstance(host, Rod)
+    radius = float(host.sections[0, 0]) / 2
+    return radius if rod.nearest(joint.point) < rod.length / 2 else rod.length - radius
+
+
+def idealise(tree: Tree) -> Model:
+    half, tenons = _Half(), fit_tenons(tree)
+    joints = [joint for joint in tree.joints if Role.INFILL not in (joint.part.role, joint.host.role)]
+    of_part: dict[Part, list[Joint]] = defaultdict(list)
+    for joint in joints:
+        of_part[joint.part].append(joint)
+        of_part[joint.host].append(joint)
+    at: dict[Part, dict[Joint, int]] = {}
+    for part, own in of_part.items():
+        if isinstance(rod := part.shape, Rod):
+            cut = [joint for joint in own if joint.part is part and joint.kind is not JointKind.SCREWS]
+            shoulders = {joint: _shoulder(joint, tenons.get(joint)) for joint in cut}
+            fixed = {joint: rod.nearest(joint.point) for joint in own if joint not in shoulders} | shoulders
+            at[part] = half.add_rod(part, rod, fixed, list(shoulders.values()))
+    for part, own in of_part.items():
+        if isinstance(part.shape, Panel):
+            half.add_panel(
+                part, part.shape, {joint: at[joint.host if joint.part is part else joint.part][joint] for joint in own}
+            )
+    for joint in joints:
+        if joint.part in at and joint.host in at:
+            half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
+    return _whole(half, [at[joint.host][joint] for joint in tenons if joint.host in at], tenons)
+
+
+def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> Model:
+    nodes, ends = np.array(half.nodes), np.array([beam.ends for beam in half.beams])
+    aside = nodes[:, 0] > _ON_MIDDLE_M
+    twin_node = np.where(aside, len(nodes) + aside.cumsum() - 1, np.arange(len(nodes)))
+    doubled = np.flatnonzero(aside[ends].any(axis=1))
+    twins, wide = np.concatenate([np.arange(len(ends)), doubled]), np.array([beam.wide for beam in half.beams])
+    sections = Sections.of(np.array([beam.sizes for beam in half.beams]).mean(axis=1))
+    moduli = np.array([(beam.material.stiffness, beam.material.rigidity) for beam in half.beams])
+    frame = Frame(
+        np.concatenate([nodes, nodes[aside] * MIRROR]),
+        np.concatenate([ends, twin_node[ends[doubled]]]),
+        np.concatenate([wide, wide[doubled] * MIRROR]),
+        np.column_stack([moduli, sections.area, sections.about_y, sections.about_z, sections.torsion])[twins],
+        np.unique([*half.feet, *twin_node[half.feet]]),
+    )
+    owners = half.owners + [owner for owner, has_twin in zip(half.owners, aside, strict=True) if has_twin]
+    weakened = np.isin(np.arange(len(owners)), [*mortised, *twin_node[mortised]])
+    return Model(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), owners, weakened, tenons)

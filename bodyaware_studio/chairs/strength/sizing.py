@@ -1,0 +1,45 @@
+"""Grows the sections that nobody has set, until the chair holds its sitter."""
+
+import math
+from collections.abc import Collection
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.joinery.tree import Joint, Tree
+from bodyaware_studio.chairs.proportions import ranges
+from bodyaware_studio.chairs.strength.check import check_strength
+
+_MOST_USED, _AIM = 0.97, 0.92  # a little is left for the sitter's own loads, which are not known yet
+_MOST_ROUNDS, _MOST_GROWTH = 9, 1.3
+_STOCK_TUBES_MM = (16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)
+_TUBES = ("leg_size", "arm_post_size", "foot_rail_size")
+
+
+def stock_size(name: str, size: float, tubular: bool) -> float:
+    """The next whole millimetre up, or the next tube that is sold."""
+    millimetres = math.ceil(1000 * size - 1e-6)
+    if tubular and name in _TUBES:
+        millimetres = next((each for each in _STOCK_TUBES_MM if each >= millimetres), _STOCK_TUBES_MM[-1])
+    return millimetres / 1000
+
+
+def sized_to_hold(
+    tree: Tree, sitter_kg: float, held: Collection[str], contacts: tuple[Array, Array] | None = None
+) -> Tree:
+    """If no sections would do, they are left as stout as they got."""
+    for attempt in range(_MOST_ROUNDS):
+        plan, limits = tree.blueprint, ranges(tree.blueprint.style)
+        grown: dict[str, float] = {}
+        for finding in check_strength(tree, sitter_kg, contacts).findings:
+            if finding.utilisation <= _MOST_USED:
+                break
+            free = [name for name in finding.sized_by if name not in held and plan[name] < limits[name][1]]
+            # A member's own section first; a joint needs both of its parts.
+            chosen = free if isinstance(finding.place, Joint) or attempt > 1 else free[:1]
+            growth = min((finding.utilisation / _AIM) ** (1 / (2.2 + 0.5 * len(chosen))), _MOST_GROWTH)
+            for name in chosen:
+                grown[name] = max(grown.get(name, 0.0), stock_size(name, plan[name] * growth, plan.style.tubular))
+        if (stouter := plan.changed(grown, held)) == plan:
+            break
+        tree = draft(stouter)
+    return tree

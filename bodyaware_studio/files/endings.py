@@ -1,0 +1,5 @@
+"""How the names of chairs' files end. Apart from the readers, so that menus and --help need no heavy import."""
+
+MESH_FORMATS = ("glb", "obj", "ply", "stl", "3mf")
+READ_FORMATS = (*MESH_FORMATS, "gltf")
+PROGRAM_SUFFIX = "txt"

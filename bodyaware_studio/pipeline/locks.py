@@ -1,0 +1,75 @@
+"""The numbers that a user has set, and whether a chair has them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range, Unit, label, ranges, text
+from bodyaware_studio.chairs.style import EVERY_STYLE
+from bodyaware_studio.errors import InputError
+
+# A moulded chair can be stretched past what is drafted from parts.
+_WIDER = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (0.25, 1.0), "back_angle": (85.0, 140.0)}
+_TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUNT: 0.01}
+
+
+def _in_any_style(name: str) -> Range:
+    spans = [ranges(style)[name] for style in EVERY_STYLE if name in ranges(style)]
+    ends = [end for span in (*spans, _WIDER.get(name, spans[0])) for end in span]
+    return min(ends), max(ends)
+
+
+LOCK_RANGES = {name: _in_any_style(name) for name in PROPORTIONS}
+# What gives way for a chair to hold and to stand.
+STRUCTURAL = {"leg_splay", "leg_rake", *(name for name, each in PROPORTIONS.items() if each.is_section)}
+
+
+@dataclass(frozen=True)
+class Locks:
+    """Proportions that must hold, by name, in metres, degrees, shares and counts."""
+
+    values: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, value in self.values.items():
+            if name not in LOCK_RANGES:
+                raise InputError(f"lock: '{name}' is not one of {', '.join(LOCK_RANGES)}.")
+            low, high = LOCK_RANGES[name]
+            if not low - 1e-9 <= value <= high + 1e-9:
+                raise InputError(
+                    f"lock: {name} of {text(name, value)} is outside {text(name, low)} to {text(name, high)}."
+                )
+            if PROPORTIONS[name].unit is Unit.COUNT and value % 1:
+                raise InputError(f"lock: {name} must be a whole number.")
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.values.items()))
+
+    def measured(self) -> "Locks":
+        """Those that any generator's chairs can hold."""
+        return Locks({name: value for name, value in self.values.items() if name in MEASURED})
+
+    def without_structure(self) -> "Locks":
+        return Locks({name: value for name, value in self.values.items() if name not in STRUCTURAL})
+
+    def unmet(self, sizes: Mapping[str, float]) -> dict[str, float | None]:
+        """With the value that a chair of these sizes has instead; None if it has no such number."""
+        return {
+            name: sizes.get(name)
+            for name, value in self.values.items()
+            if name not in sizes or abs(sizes[name] - value) > tolerance(name)
+        }
+
+
+def tolerance(name: str) -> float:
+    """Only what is read off the mesh has any."""
+    return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 1e-5
+
+
+def complaints(unmet: Mapping[str, float | None]) -> list[str]:
+    def cause(name: str, value: float | None) -> str:
+        if value is None:
+            return "this chair has none"
+        nearest = text(name, PROPORTIONS[name].unit.rounded(value))
+        return f"the nearest that this style and the other locks allow is {nearest}"
+
+    return [f"{label(name)} cannot be held: {cause(name, value)}." for name, value in unmet.items()]

@@ -1,0 +1,66 @@
+"""From a proposed blueprint to a chair that has the user's numbers, holds its sitter and stands."""
+
+import math
+from collections.abc import Callable, Collection
+
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
+from bodyaware_studio.chairs.strength.sizing import sized_to_hold
+from bodyaware_studio.comfort.tipping import check_tipping
+from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.locks import Locks, tolerance
+from bodyaware_studio.sitting.seat import PreparedChair, Seat
+
+Prepare = Callable[[Chair], PreparedChair]
+_MOST_ROUNDS = 8
+_CLOSE_ENOUGH = 0.4  # of a lock's tolerance
+_LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
+_STEADIED_BY = {"rearward": "leg_rake"}  # every other case by the splay
+
+
+def prepared_afresh(chair: Chair) -> PreparedChair:
+    return PreparedChair.of(chair.surface, made_symmetric=chair.tree is not None)
+
+
+def make_chair(plan: Blueprint, locks: Locks, sitter_kg: float, prepare: Prepare = prepared_afresh) -> Chair:
+    """What is not locked may give way: sections grow, and the legs spread."""
+    held, tried = locks.values.keys(), []
+    plan = plan.changed(locks.values, held)
+    for attempt in range(_MOST_ROUNDS):
+        chair = Chair.of(tree := sized_to_hold(draft(plan), sitter_kg, held))
+        if (seat := prepare(chair).seat) is None:
+            return chair
+        plan, sizes = tree.blueprint, dimensions(seat)
+        # The drafting aims at the measured sizes, and may miss them by a few millimetres.
+        misses = {
+            name: sizes[name] - value for name, value in locks.values.items() if name in sizes and name in plan.values
+        }
+        missed = {name: abs(miss) / tolerance(name) for name, miss in misses.items()}
+        stance = _wider_stance(chair, seat, sitter_kg, held)
+        trims = {
+            name: PROPORTIONS[name].unit.rounded(plan[name] - miss * (1 if attempt < 3 else 0.5), 1)
+            for name, miss in misses.items()
+            if missed[name] > _CLOSE_ENOUGH
+        }
+        tried.append((bool(stance), sum(max(each, _CLOSE_ENOUGH) ** 2 for each in missed.values()), -attempt, chair))
+        if (plan := plan.changed(stance | trims, held)) == tree.blueprint:
+            break
+    return min(tried, key=lambda each: each[:3])[-1]
+
+
+def _wider_stance(chair: Chair, seat: Seat, sitter_kg: float, held: Collection[str]) -> dict[str, float]:
+    assert chair.tree is not None
+    plan, wider = chair.tree.blueprint, dict[str, float]()
+    for case, margin in check_tipping(chair, seat, sitter_kg).margins.items():
+        name = _STEADIED_BY.get(case, "leg_splay")
+        if (
+            margin < _LEAST_MARGIN_M
+            and name in plan.values
+            and name not in held
+            and plan[name] < ranges(plan.style)[name][1]
+        ):
+            degrees = math.degrees((_AIMED_MARGIN_M - margin) / (0.7 * seat.height))
+            wider[name] = max(wider.get(name, 0.0), round(plan[name] + degrees, 1))
+    return wider

@@ -1,0 +1,73 @@
+"""Says in words whether a chair holds and stands, and what would mend it."""
+
+import math
+
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.chairs.strength.check import Strength, check_strength
+from bodyaware_studio.chairs.strength.sizing import sized_to_hold
+from bodyaware_studio.comfort.tipping import Tipping, check_tipping
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.wording import listed
+
+NOT_CHECKED = "Its strength is not checked."
+_STEADIERS = {"rearward": "more leg rake", "under the sitter": "more leg rake"}
+
+
+def _failure(strength: Strength | None, tipping: Tipping | None) -> str:
+    faults = []
+    if strength and not strength.holds:
+        weakest = strength.weakest
+        faults.append(
+            f"the {weakest.where} carries {math.ceil(100 * weakest.utilisation)} % of what it may ({weakest.case})"
+        )
+    if tipping and not tipping.passes:
+        faults.append(f"it tips {tipping.worst_case}")
+    return f"FAILS the calculated checks: {listed(faults)}." if faults else ""
+
+
+def export_warning(result: Assessment) -> str:
+    """The checks that the chair fails, or nothing. A bare mesh, whose files all share, has the standard sitter."""
+    if result.chair.tree:
+        return _failure(result.strength, result.tipping)
+    return _failure(None, check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None)
+
+
+def verdict(result: Assessment) -> str:
+    """For anything that is exported. Of a chair that passes, it is the same whoever sits in it."""
+    if warning := export_warning(result):
+        return f"{warning} {NOT_CHECKED * (result.strength is None)}".strip()
+    if result.strength is None:
+        return NOT_CHECKED
+    return f"Calculated to hold a sitter of up to {math.floor(result.strength.rated_kg)} kg. Not tested."
+
+
+def mend(result: Assessment, units: Units) -> str:
+    """What would make a failing chair pass, or a passing one stronger. Only a chair of parts can be told."""
+    tree, strength, tipping = result.chair.tree, result.strength, result.tipping
+    if tree is None or strength is None:
+        return ""
+    plan, advice = tree.blueprint, []
+    if not strength.holds:
+        stouter = sized_to_hold(tree, result.body.mass, (), result.contacts)
+        grown = {name: value for name, value in stouter.blueprint.values.items() if value > plan[name]}
+        if check_strength(stouter, result.body.mass, result.contacts).holds:
+            sizes = [f"{label(name).lower()} {units.size(name, value)}" for name, value in grown.items()]
+            advice.append(f"It would hold with {listed(sizes)}.")
+        else:
+            advice.append("No section that comes out of the stock is enough: try a stronger wood, or another base.")
+    if tipping and not tipping.passes:
+        wider = "more leg splay" if "leg_splay" in plan.values else "another base"
+        advice.append(f"It needs {_STEADIERS.get(tipping.worst_case, wider)} to stand.")
+    names = [label(name).lower() for name in strength.weakest.sized_by[:2]]
+    return " ".join(advice) or f"More {' or '.join(names)} would strengthen it."
+
+
+def in_brief(result: Assessment, units: Units) -> str:
+    if (strength := result.strength) is None:
+        return f"{_failure(strength, result.tipping)} {NOT_CHECKED}".strip()
+    weakest = strength.weakest
+    used = f"{100 * weakest.utilisation:.0f} % of what it may carry ({weakest.case})"
+    holds = f"It holds. The weakest place is the {weakest.where}, at {used}."
+    return f"{_failure(strength, result.tipping) or holds} {mend(result, units)}"

@@ -1,0 +1,1 @@
+"""The moulded corpus, from which the `implicit` and `points` generators learn."""

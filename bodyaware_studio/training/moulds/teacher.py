@@ -1,0 +1,35 @@
+"""A VAE over the moulded corpus, which pairs standard normal codes with chairs."""
+
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.chairs.generators.decoder import ProportionDecoder
+from bodyaware_studio.chairs.generators.moulded import FORM_SIZE, SLOTS
+from bodyaware_studio.chairs.style import MOULDED_STYLES
+from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, Moulds
+from bodyaware_studio.training.moulds.corpus import sample_moulds
+from bodyaware_studio.training.run import Run
+from bodyaware_studio.training.vae import CORPUS_SIZE, Corpus, Encoder, train_vae
+
+_NOISE = 0.12
+
+
+class Teacher(ProportionDecoder):
+    def __init__(self) -> None:
+        super().__init__(SLOTS, MOULDED_STYLES, FORM_SIZE, FORM_SIZE)
+
+    def moulds(self, codes: Tensor) -> Moulds:
+        return Moulds(self.choices(codes), self.between(codes, *PROPORTION_RANGES))
+
+
+def train_teacher(run: Run, name: str) -> Teacher:
+    moulds, teacher = sample_moulds(CORPUS_SIZE, run.seed), Teacher()
+    encoder, (_, backs, arms) = Encoder(teacher), map(len, SLOTS.values())
+    # Starting from the identity keeps each number of the code about one proportion, which refining relies on.
+    for linear in (teacher.linear, encoder.linear):
+        nn.init.eye_(linear.weight)
+    corpus = Corpus(
+        moulds.styles @ torch.tensor([backs * arms, arms, 1]), moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool)
+    )
+    train_vae(run, name, teacher, encoder, corpus, torch.tensor(_NOISE), 6000)
+    return teacher

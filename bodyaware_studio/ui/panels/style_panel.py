@@ -1,0 +1,73 @@
+"""The base, the back, the arms and the wood; and blending with another seed."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.proportions import label as title_of
+from bodyaware_studio.chairs.style import EVERY_STYLE, MOULDED_STYLES, STYLES, styles_with
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.request import LARGEST_SEED
+from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, fill
+
+_OWN = "The seed's own"
+
+
+def _redesigned(document: Document, **fields: object) -> Document:
+    return replace(document, **fields).showing_the_design()  # type: ignore[arg-type]
+
+
+def _offered(document: Document, slot: str) -> list[str]:
+    """What the generator can make with the other choices."""
+    others = {other: chosen for other, chosen in document.design.style.items() if other != slot}
+    styles = styles_with(EVERY_STYLE if document.generator == "parts" else MOULDED_STYLES, others)
+    possible = {getattr(style, slot) for style in styles if style.backed or style.headrest == "none"}
+    return [each for each in STYLES[slot] if each in possible]
+
+
+def _with_choice(slot: str, row: int, document: Document) -> Document:
+    others = {other: chosen for other, chosen in document.design.style.items() if other != slot}
+    return _redesigned(document, style=others | ({slot: _offered(document, slot)[row - 1]} if row else {}))
+
+
+class StylePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.slots = {slot: choice(title_of(slot), (), partial(self._choose, slot)) for slot in STYLES}
+        woods = [name.replace("-", " ").capitalize() for name in WOODS]
+        self.wood = choice("Wood", woods, lambda row: session.edit(partial(_redesigned, wood=list(WOODS)[row])))
+        self.other_seed = QSpinBox(maximum=LARGEST_SEED)
+        self.other_seed.setKeyboardTracking(False)
+        self.other_seed.setAccessibleName("The seed to blend with")
+        self.other_seed.valueChanged.connect(lambda seed: session.edit(partial(_redesigned, blend_with=seed)))
+        tip = "Towards the other seed. The base, back and arms change halfway, unless you chose them."
+        self.blend = NumberRow("Blend", 0, 1, Scale("%", 0.01), tip)
+        self.wired(self.blend, lambda document, share: _redesigned(document, blend=share))
+        form = QFormLayout(fields := QWidget())
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(3)
+        for box in (*self.slots.values(), self.wood):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            form.addRow(box.accessibleName(), box)
+        form.addRow("Blend with seed", self.other_seed)
+        self.hold(fields, self.blend)
+        session.changed.connect(self._show)
+
+    def _choose(self, slot: str, row: int) -> None:
+        self.session.edit(partial(_with_choice, slot, row))
+
+    def _show(self) -> None:
+        document = self.session.document
+        for slot, box in self.slots.items():
+            offered, chosen = _offered(document, slot), document.design.style.get(slot)
+            fill(box, [_OWN, *map(str.capitalize, offered)], 0 if chosen is None else offered.index(chosen) + 1)
+        self.wood.setCurrentIndex(list(WOODS).index(document.wood))
+        self.wood.setEnabled(document.generator == "parts")
+        self.blend.show_value(document.blend)
+        with QSignalBlocker(self.other_seed):
+            self.other_seed.setValue(document.blend_with)
