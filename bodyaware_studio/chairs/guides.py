@@ -213,8 +213,9 @@ def _back(
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
     slant = 2 * _larger(cup, swell - cup) / post_x
+    # A square post touches with its inner corner, which is rounded off.
     secant, square = (1 + slant**2) ** 0.5, has["framed"]
-    to_middle = square * (size["post_size"] + slant * post_width) / 2 + (1 - square) * secant * post_width / 2
+    to_middle = square * (size["post_size"] + 0.6 * slant * post_width) / 2 + (1 - square) * secant * post_width / 2
     fronted = _larger(has["padded"], has["tubular"])
     setback = thickness / 2 + fronted * (thickness * secant + to_middle - SUNK_M - thickness / 2)
     spread = flares * (size["back_flare"] - 1) * post_x / size["back_height"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.vectors import dot, minus, moved, row_of, store_row, vector
+from bodyaware_studio.geometry.vectors import dot, minus, moved, row_of, scaled, store_row, vector
 from bodyaware_studio.sitting.seat import Seat
 from bodyaware_studio.sitting.sit import BACK, SEAT, Loads
 
@@ -106,25 +106,34 @@ def dented(body: Mesh, loads: Loads) -> Mesh:
 @kernel
 def _dented(vertices: Array, skin_points: Array, spots: Array, normals: Array) -> Array:
     """Each vertex yields as the nearest loaded sample does."""
-    result, order = vertices.copy(), np.argsort(skin_points[:, 2])
-    x, y, z = skin_points[order, 0], skin_points[order, 1], skin_points[order, 2]
-    firsts, lasts = (
-        np.searchsorted(z, vertices[:, 2] - _DENT_REACH_M),
-        np.searchsorted(z, vertices[:, 2] + _DENT_REACH_M),
-    )
-    lowest, highest = (y.min(), y.max()) if len(y) else (np.inf, -np.inf)
-    squares = np.empty(len(x))
+    result = vertices.copy()
+    if not len(skin_points):
+        return result
+    # The samples are chained by the cell that they lie in, so that a vertex looks only at the 27 round its own.
+    low = np.array([skin_points[:, axis].min() for axis in range(3)]) - 2 * _DENT_REACH_M
+    cells = ((skin_points - low) / _DENT_REACH_M).astype(np.int64)
+    size = cells[:, 0].max() + 3, cells[:, 1].max() + 3, cells[:, 2].max() + 3
+    first, after, near = np.full(size, -1), np.empty(len(cells), np.int64), np.zeros(size, np.bool_)
+    for row, (i, j, k) in enumerate(cells):
+        after[row], first[i, j, k] = first[i, j, k], row
+        if after[row] < 0:
+            near[i - 1 : i + 2, j - 1 : j + 2, k - 1 : k + 2] = True
     for vertex in range(len(vertices)):
-        point, least = row_of(vertices, vertex), _DENT_REACH_M**2
-        if not lowest - _DENT_REACH_M < point[1] < highest + _DENT_REACH_M:
+        point, nearest, least = row_of(vertices, vertex), -1, _DENT_REACH_M**2
+        x, y, z = scaled(minus(point, vector(low)), 1 / _DENT_REACH_M)
+        if not (
+            1 <= x < size[0] - 1 and 1 <= y < size[1] - 1 and 1 <= z < size[2] - 1 and near[int(x), int(y), int(z)]
+        ):
             continue
-        rows = range(np.uint64(firsts[vertex]), np.uint64(lasts[vertex]))
-        for row in rows:  # apart from the search for the least, so that it runs on several at once
-            squares[row] = (x[row] - point[0]) ** 2 + (y[row] - point[1]) ** 2 + (z[row] - point[2]) ** 2
-        nearest = -1
-        for row in rows:
-            if squares[row] < least:
-                nearest, least = order[row], squares[row]
+        for i in range(int(x) - 1, int(x) + 2):
+            for j in range(int(y) - 1, int(y) + 2):
+                for k in range(int(z) - 1, int(z) + 2):
+                    row = first[i, j, k]
+                    while row >= 0:
+                        offset = minus(row_of(skin_points, row), point)
+                        if dot(offset, offset) < least:
+                            nearest, least = row, dot(offset, offset)
+                        row = after[row]
         if nearest >= 0:
             spot, normal = row_of(spots, nearest), row_of(normals, nearest)
             deepest = dot(minus(spot, row_of(skin_points, nearest)), normal) + 0.003

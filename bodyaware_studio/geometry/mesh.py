@@ -46,7 +46,7 @@ def face_area_vectors(vertices: Array, faces: Array) -> Array:
     """(m, 3) float: each face's outward normal times its area."""
     result = np.empty((len(faces), 3))
     for face in range(len(faces)):
-        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        a, b, c = np.uint64(faces[face, 0]), np.uint64(faces[face, 1]), np.uint64(faces[face, 2])
         for axis in range(3):
             i, j = (axis + 1) % 3, (axis + 2) % 3
             result[face, axis] = 0.5 * (
@@ -63,8 +63,9 @@ def vertex_area_vectors(vertices: Array, faces: Array) -> Array:
     result = np.zeros((len(vertices), 3))
     for face in range(len(faces)):
         for corner in range(3):
+            vertex = np.uint64(faces[face, corner])  # unsigned, or each use is tested for counting from the end
             for axis in range(3):
-                result[faces[face, corner], axis] += of_faces[face, axis] / 3
+                result[vertex, axis] += of_faces[face, axis] / 3
     return result
 
 

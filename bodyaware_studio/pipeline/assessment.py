@@ -18,7 +18,7 @@ from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.sitting.manners import Manner
-from bodyaware_studio.sitting.scene import Scene, Thing
+from bodyaware_studio.sitting.scene import Scene, Thing, WarmStart
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 from bodyaware_studio.sitting.sit import Obstacle, Sit
 from bodyaware_studio.sitting.sitter import Sitter
@@ -98,7 +98,9 @@ class Assessment:
         return pose_loss_cm(self.body.figure.joints, self.sit.rest.pose, target) if self.sit.rest else None
 
 
-def assess(sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support) -> Assessment:
+def assess(
+    sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm: WarmStart | None = None
+) -> Assessment:
     started, use = time.perf_counter(), USES[support.use]
     postures = {Manner("as asked", pose=support.pose): 1.0} if support.pose else use.postures
 
@@ -107,6 +109,7 @@ def assess(sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Suppo
         if prepared.seat is None:
             return Assessment(sitter.body, chair, None, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
         scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, height, support.table_height)
+        scene = replace(scene, warm=warm)
         return Assessment(
             sitter.body, chair, prepared.seat, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
         )

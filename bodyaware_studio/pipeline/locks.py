@@ -20,7 +20,7 @@ def _in_any_style(name: str) -> Range:
 
 LOCK_RANGES = {name: _in_any_style(name) for name in PROPORTIONS}
 # What gives way for a chair to hold and to stand.
-STRUCTURAL = {"leg_splay", "leg_rake", *(name for name, each in PROPORTIONS.items() if each.is_section)}
+STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *(name for name, each in PROPORTIONS.items() if each.is_section)}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A quick result for a slider that is on the move. It starts from the last result, and is never kept or exported."""
 
-from concurrent.futures import ThreadPoolExecutor
+import math
 from dataclasses import replace
 
 from bodyaware_studio.body.builder import Body
@@ -8,7 +8,8 @@ from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.generators.parts import PartsGenerator
-from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.pipeline.assessment import assess
 from bodyaware_studio.pipeline.comparison import Comparison, chair_named, compare
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import STRUCTURAL
@@ -16,33 +17,59 @@ from bodyaware_studio.pipeline.making import prepared_afresh
 from bodyaware_studio.pipeline.reshaping import reshaped
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
-from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.scene import WarmStart
+from bodyaware_studio.sitting.seat import Armrest, Backrest, PreparedChair, Seat
 from bodyaware_studio.sitting.sitter import Sitter
 
-_SAMPLE_SPACING_M = 0.013
+_SAMPLE_SPACING_M = 0.016
 
 
 def preview(studio: Studio, document: Document, seated: bool, watch: Watch) -> Comparison:
-    """The body is tuned one step further, a chair keeps its sections and stance, and the skin has fewer samples."""
+    """The body is tuned one step further, has fewer samples on its skin and starts from its last posture. Each chair
+    keeps its sections, its stance and its footrest.
+
+    Two threads are no quicker here: the steps are too short to pay for handing over the interpreter.
+    """
     if (last := studio.last) is None:
         return compare(studio, document, seated, watch)
     body = last.body if document.person == last.document.person else studio.builder.nudged(last.body, document.person)
-    with ThreadPoolExecutor(2) as pool:
-        sitter = pool.submit(Sitter.of, body, _SAMPLE_SPACING_M) if seated else None
-
-        def side(number: int) -> tuple[Chair, PreparedChair, Assessment | None]:
-            chair = _chair(studio, document, body, last, number)
-            prepared = last.prepared[number] if chair is last.chairs[number] else prepared_afresh(chair)
-            result = assess(sitter.result(), chair, prepared, document.setting) if sitter else None
-            if result:
-                result.mats, result.seated_body  # noqa: B018 - worked out here, beside the other side's sit
-            return chair, prepared, result
-
-        later, right = pool.submit(side, 0), side(1)
-        left = later.result()
-    results = tuple(result for result in (left[2], right[2]) if result)
-    studio.last = Comparison(document, body, (left[0], right[0]), (left[1], right[1]), results, is_preview=True)
+    chairs = tuple(_chair(studio, document, body, last, side) for side in (0, 1))
+    prepared = tuple(
+        last.prepared[side] if chair is last.chairs[side] else _prepared(chair) for side, chair in enumerate(chairs)
+    )
+    results = []
+    if seated:
+        sitter, setting = Sitter.of(body, _SAMPLE_SPACING_M), document.setting
+        for side in (0, 1):
+            footrest = (
+                last.results[side].support.footrest if setting.footrest == "auto" and last.results else setting.footrest
+            )
+            results.append(
+                assess(
+                    sitter, chairs[side], prepared[side], replace(setting, footrest=footrest), _warm_start(last, side)
+                )
+            )
+    studio.last = Comparison(document, body, chairs, prepared, tuple(results), is_preview=True)
     return studio.last
+
+
+def _warm_start(last: Comparison, side: int) -> WarmStart:
+    scene = last.results[side].scene if last.results else None
+    return dict(scene.warm or {}) if scene else {}
+
+
+def _prepared(chair: Chair) -> PreparedChair:
+    """A drafted chair is taken at its word, which is true to a few millimetres, and is not measured with rays."""
+    if (tree := chair.tree) is None:
+        return prepared_afresh(chair)
+    plan, seat, back, arm = tree.blueprint, tree.guides.seat, tree.guides.back, tree.guides.arm
+    slope, rear = math.radians(plan["seat_slope"]), seat.z(0.0)
+    backrest = Backrest(math.radians(plan["back_angle"] - 90), rear, plan["back_height"])
+    armrest = Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22), seat.z(arm.reach)) if plan.style.armed else None
+    front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
+    sizes = (seat.z(seat.depth), rear, front_y, slope, plan["seat_height"], plan["seat_width"])
+    stated = Seat(0.0, *sizes, backrest if plan.style.backed else None, (armrest, armrest))
+    return PreparedChair(chair.surface, TriangleTree.of(chair.surface), stated, made_symmetric=True)
 
 
 def _chair(studio: Studio, document: Document, body: Body, last: Comparison, side: int) -> Chair:

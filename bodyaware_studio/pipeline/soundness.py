@@ -3,7 +3,7 @@
 import math
 
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
-from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.chairs.proportions import PROPORTIONS, label
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
@@ -60,7 +60,7 @@ def mend(result: Assessment, units: Units) -> str:
     if tipping and not tipping.passes:
         wider = "more leg splay" if "leg_splay" in plan.values else "another base"
         advice.append(f"It needs {_STEADIERS.get(tipping.worst_case, wider)} to stand.")
-    names = [label(name).lower() for name in strength.weakest.sized_by[:2]]
+    names = [label(name).lower() for name in strength.weakest.sized_by if PROPORTIONS[name].is_section][:2]
     return " ".join(advice) or f"More {' or '.join(names)} would strengthen it."
 
 

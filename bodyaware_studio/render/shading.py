@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit, vertex_area_vectors
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, vertex_area_vectors
 from bodyaware_studio.geometry.vectors import direction, dot, row_of, store_row
 
 _CREASE_COSINE = 0.8
@@ -18,8 +18,16 @@ class Shaded:
     normals: Array
 
 
+@kernel
+def _vertex_normals(vertices: Array, faces: Array) -> Array:
+    normals = vertex_area_vectors(vertices, faces)
+    for vertex in range(len(normals)):
+        store_row(normals, vertex, direction(row_of(normals, vertex)))
+    return normals
+
+
 def smooth(mesh: Mesh) -> Shaded:
-    return Shaded(mesh.vertices, mesh.faces, unit(vertex_area_vectors(mesh.vertices, mesh.faces)))
+    return Shaded(mesh.vertices, mesh.faces, _vertex_normals(mesh.vertices, mesh.faces))
 
 
 def creased(mesh: Mesh) -> Shaded:

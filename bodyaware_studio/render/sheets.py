@@ -29,7 +29,12 @@ def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Ima
 
 def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
     x, y, z = chair.surface.bounds.mean(axis=0)
-    return draw(exploded(chair), Camera((x, 1.45 * y, z), (0.8, 0.42, 1.0), 0.62 + 2.7 * y, size))
+    return draw(
+        exploded(chair),
+        Camera(
+            (x, 1.45 * y, z), (0.8, 0.42, 1.0), max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0])), size
+        ),
+    )
 
 
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:

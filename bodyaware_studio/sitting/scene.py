@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.sitting.cushion import cushion_mesh
+from bodyaware_studio.sitting.manners import Manner, Shift
 from bodyaware_studio.sitting.materials import Material, Surface
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 
 TABLE_THICKNESS_M = 0.035
+
+
+WarmStart = dict[tuple[Manner, Shift], Array]
+"""How far steering moved the body from where it was placed, in the last sit of a drag. The solver updates it."""
 
 
 class Thing(IntEnum):
@@ -60,6 +66,7 @@ class Scene:
     cushion: Mesh | None
     footrest_height: float
     table_height: float | None
+    warm: WarmStart | None = None
 
     @classmethod
     def of(

@@ -86,7 +86,10 @@ class _Attempt:
         will_rest = manner.elbow_slack is not None and scene.table_height is not None
         self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.held_up)
         steering = muscles.Steering(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
-        pose, _ = self._come_to_rest(sitter.rough, Part.ALL_BUT_ARMS, steering.springs_at, pose, _STEERING)
+        warm = {} if scene.warm is None else scene.warm
+        start = pose + warm.get((manner, shift), 0.0)
+        pose, _ = self._come_to_rest(sitter.rough, Part.ALL_BUT_ARMS, steering.springs_at, start, _STEERING)
+        warm[manner, shift] = pose - placement.pose
 
         at_table = draw_up_table(feelers, pose, scene.table_height) if scene.table_height else None
         if asked is None or shift.arms_in_lap:

@@ -71,6 +71,12 @@ def test_the_finished_parts_make_the_chair_that_was_sat_in(plan):
     assert found.thickest_wood < THICKEST_WOOD_M + 4e-4
 
 
+def test_the_two_parts_of_every_joint_meet():
+    for plan in sample_corpus(60, 4, ANY_STYLE)[0]:
+        for joint in draft(plan).joints:
+            assert (to_solid(joint.part.shape.mesh) ^ to_solid(joint.host.shape.mesh)).volume() > 0, (plan, joint.label)
+
+
 def test_the_checks_of_solids_can_fail():
     tree = usual(Style("apron", "none"))
 

@@ -126,6 +126,18 @@ def test_a_splayed_legs_joint_carries_its_foot_load_times_its_offset():
     )
 
 
+@pytest.mark.parametrize("style", [Style("legs", "shell"), Style("sled", "pad", "open"), Style("stretchers", "slats")])
+def test_an_even_load_moves_both_sides_alike(style):
+    analysis = Analysis(draft(Blueprint.of(style, {"slat_count": 5})))
+    frame, case = (
+        analysis.model.frame,
+        next(each for each in standard_cases(analysis.tree, analysis.model) if each.name == "back load"),
+    )
+    moved = frame.movements(case.loads[None], [case.supports])[0, :, :3]
+    twins = np.linalg.norm(frame.nodes[:, None] - frame.nodes * [-1, 1, 1], axis=2).argmin(axis=1)
+    assert np.abs(moved - moved[twins] * [-1, 1, 1]).max() < 1e-4 * np.abs(moved).max()
+
+
 def rear_joint(base):
     findings = check_strength(draft(Blueprint.of(Style(base, "slats"), {})), 100).findings
     return next(each for each in findings if each.where == "joint of rear post to side rail")

@@ -71,7 +71,7 @@ def _headrest(bench: Bench, post: Part) -> None:
     top = plan["back_height"]
     middle = rod.nearest(bench.post_at(top - 0.7 * plan["headrest_height"]))
     (_, y, z), (width, depth, _) = rod.at(middle), rod.section_at(middle)
-    slant = _HEADREST_CUP_M / back.post_x * width * bench.style.framed
+    slant = 0.6 * _HEADREST_CUP_M / back.post_x * width * bench.style.framed
     face = z + (depth / 2 + slant + plan["shell_thickness"] - SUNK_M) * math.hypot(1, back.lean)
     guide = replace(back, cup=_HEADREST_CUP_M, swell=0.0, foot_z=face + back.lean * (y - back.foot_y) - _HEADREST_CUP_M)
     low = top - plan["headrest_height"] / math.hypot(1, back.lean)

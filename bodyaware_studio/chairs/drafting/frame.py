@@ -135,7 +135,7 @@ def _leg(bench: Bench, name: str, corner: _Corner, arm: Array | None) -> Part:
         corners = [corners[0], knee, np.array([knee[0], arm[1], arm[2]])]
     slim = size if arm is None else max(0.74 * size, 0.02)
     shape = _shaped(bench, bent(corners, 0.4 * _SWEEP_M), square_to(down, SIDEWAYS), corner, (size, slim), slim)
-    return bench.add(name, shape, "leg_size")
+    return bench.add(name, shape, "leg_size", "leg_taper")
 
 
 def _post(bench: Bench, corner: _Corner) -> Part:

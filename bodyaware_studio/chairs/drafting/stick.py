@@ -52,7 +52,7 @@ def _leg(bench: Bench, seat: Part, name: str, inset: float, ahead: float, lean: 
     )
     foot = top + top[1] * np.array([lean[0], -1, lean[1]])
     profile = {0.0: taper, 0.35: taper + 0.62 * (1 - taper), 0.6: taper + 0.92 * (1 - taper), 0.78: 1.0, 1.0: 0.96}
-    leg = bench.add(name, turned(foot, top, size, profile), "leg_size")
+    leg = bench.add(name, turned(foot, top, size, profile), "leg_size", "leg_taper")
     bench.join(_DRILLED, leg, seat, top)
     return leg
 

@@ -38,8 +38,10 @@ class Finding:
     @property
     def sized_by(self) -> tuple[str, ...]:
         """The sections that would strengthen it, the likeliest first."""
-        parts = (self.place.part, self.place.host) if isinstance(self.place, Joint) else (self.place,)
-        return tuple(dict.fromkeys(name for part in parts for name in part.sized_by))
+        if isinstance(self.place, Part):
+            return self.place.sized_by
+        # Not a rail's thickness: in a leg that two rails share, a thicker tenon shortens the other.
+        return tuple(dict.fromkeys([*self.place.part.sized_by[:1], *self.place.host.sized_by]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.joinery.tree import Joint, Tree
-from bodyaware_studio.chairs.proportions import ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
 from bodyaware_studio.chairs.strength.check import check_strength
 
 _MOST_USED, _AIM = 0.97, 0.92  # a little is left for the sitter's own loads, which are not known yet
@@ -34,6 +34,7 @@ def sized_to_hold(
             if finding.utilisation <= _MOST_USED:
                 break
             free = [name for name in finding.sized_by if name not in held and plan[name] < limits[name][1]]
+            free = [name for name in free if PROPORTIONS[name].is_section] or free  # a leg's taper is given up last
             # A member's own section first; a joint needs both of its parts.
             chosen = free if isinstance(finding.place, Joint) or attempt > 1 else free[:1]
             growth = min((finding.utilisation / _AIM) ** (1 / (2.2 + 0.5 * len(chosen))), _MOST_GROWTH)
