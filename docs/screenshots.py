@@ -56,7 +56,7 @@ def draw_all(window: MainWindow, folder: Path) -> None:
         {"base": "stretchers", "back": "slats", "arms": "open"},
     )
     window.session.start_over(Project.of(Document((CLIENT,), seed=7, locks=locks, style=style, wood="cherry")))
-    shoot("maker", 3, View.SITTER)
+    shoot("maker", 3, View.CHAIR)
     window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
     window.tasks.fit_together()
     settle(window)

@@ -8,7 +8,8 @@ from bodyaware_studio.chairs.materials import USUAL_WOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, ranges
 from bodyaware_studio.chairs.style import Style
 
-_KEPT_DECIMALS = 3  # of a millimetre: a program holds exactly the numbers that its chair was drafted from
+_KEPT_DECIMALS = 2  # beyond a maker's: a program holds exactly the numbers that its chair was drafted from
+_ROUNDING_M = 2e-5
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ RULES = (
     Rule("seat_thickness", ("seat_cup", "seat_roll"), 0.012, "the front edge would be too thin"),
     Rule("back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda style: style.posted),
     Rule("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
+    Rule("back_height", ("headrest_height",), 0.58, "the headrest would be too low", lambda style: style.one_piece),
     Rule("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),
     Rule(
         "seat_height",
@@ -76,7 +78,7 @@ class Blueprint:
             for rule in RULES
             if rule.applies(self.style)
             and self.values.keys() >= {rule.larger, *rule.smaller}
-            and _lack(rule, self.values) > 1e-7
+            and _lack(rule, self.values) > _ROUNDING_M
         ]
 
 

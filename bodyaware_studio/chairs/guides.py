@@ -36,7 +36,7 @@ ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 _SWELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
-_SHORTEST_ARM_M = 0.30
+_SHORTEST_ARM_M, _LOWEST_RUNG_M = 0.30, 0.12
 # Where a chair is measured: see `sitting/seat.py`.
 _SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
@@ -179,7 +179,7 @@ def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) ->
     level = size["seat_height"] - highest
     at_back = level + mean - own_slope * middle  # of the plane that the sitter feels
 
-    arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2
+    arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2 + has["one_piece"] * 0.27 * _BEND_SLOPE
     return Guides(
         replace(seat, level=level, rise=rise),
         replace(back, foot_y=at_back + slope * first_seen),
@@ -190,8 +190,10 @@ def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) ->
 def _seat_halves(size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers) -> tuple[Numbers, Numbers]:
     """With arms, `seat_width` is the room between them, and a plank reaches out to what carries them."""
     half = size["seat_width"] / 2
-    middle = 0.5 + 0.05 * has["backed"] * (1 - has["plank"])  # a laminated seat begins ahead of the back
-    rear = half / (1 + (size["seat_flare"] - 1) * middle)
+    # A laminated seat's cupped edges lean outwards, so that its underside is wider than its face.
+    tilt = 2 * size["seat_cup"] / half
+    face = half - (1 - has["plank"]) * 0.7 * size["shell_thickness"] * tilt / (1 + tilt**2) ** 0.5
+    rear = 2 * face / (1 + size["seat_flare"])
     laminated = half + has["tubular"] * 0.009
     round_supports = has["stick"] * (size["arm_post_size"] / 2 + 0.022) + has["framed"] * (size["leg_size"] / 2 - 0.003)
     front_with_arms = laminated + has["plank"] * (arm_x + round_supports - laminated)
@@ -222,15 +224,25 @@ def _back(
     back = BackGuide(post_x, spread, cup, swell, size["lumbar_height"], top, setback)
 
     up = _constant(_RISES, top, xp)
-    lowest = has["padded"] * size["back_opening"] * top + (has["posted"] - has["padded"] - has["slatted"]) * 0.13
+    lowest, wanted = has["padded"] * size["back_opening"] * top, xp.tan(xp.deg2rad(size["back_angle"] - 90))
     highest = _larger(top - 0.04, lowest + 0.09)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
+    first, pitch, height = rungs(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
+    off_rung = abs((up - first + pitch / 2) % pitch - pitch / 2) + _positive(first - pitch / 2 - up)
+    on_rungs = ((height / 2 - off_rung) / 0.01 + 0.5).clip(1e-3, 1)
+    present = present * (1 + (has["posted"] - has["padded"] - has["slatted"]) * (on_rungs - 1))
     lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
     middle, mean, own_slope, spread_of_rows = _fitted_line(up, _larger(back.z(lane, up), back.z(0.0, up)), present)
-    wanted = xp.tan(xp.deg2rad(size["back_angle"] - 90))
-    lean = own_slope + wanted + (wanted - _USUAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 5 * _LEAN_PRIOR)
+    lean = own_slope + wanted + (wanted - _USUAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 4 * _LEAN_PRIOR)
     return replace(back, lean=lean, foot_z=(lean - wanted) * middle - mean + recess - size["seat_depth"] / 2)
+
+
+def rungs(count: Numbers, wanted_height: Numbers, top: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """A ladder's lowest rung's middle, the step to the next, and the height of each, all measured straight up."""
+    room = (top - _LOWEST_RUNG_M) / count
+    height, first = -_larger(-wanted_height, -0.72 * room), _LOWEST_RUNG_M + 0.45 * room
+    return first, (top - height / 2 - first) / _larger(count - 1, 1.0), height
 
 
 def _constant(values: Any, like: Numbers, xp: Any) -> Numbers:

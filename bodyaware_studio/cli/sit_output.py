@@ -122,6 +122,8 @@ class SitReporter:
         if isinstance(record, Failure):
             record.report(person.name, seating.title)
             seating, record = replace(seating, result=record), unsolved_record(person, seating.title, record.reason)
+        elif isinstance(result, Assessment) and (result.chair.tree or "generator" in seating.extra):
+            _warn_if_unsound(result, seating.title)  # of a user's own mesh, the record says enough
         return seating, record | seating.extra
 
     def _record(self, result: Assessment, title: str) -> Record:
@@ -129,8 +131,6 @@ class SitReporter:
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
         check_finite(record)
-        if (warning := export_warning(result)) and (result.chair.tree or self._folder):
-            _log.warning("%s, %s: %s %s", result.body.person.name, title, warning, mend(result, Units()))
         if result.pose_note:
             _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
         return record
@@ -171,6 +171,11 @@ class SitReporter:
     def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
         asked = dict.fromkeys(["body", "chair", *self._arguments.export, "contact"])
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
+
+
+def _warn_if_unsound(result: Assessment, title: str) -> None:
+    if warning := export_warning(result):
+        _log.warning("%s, %s: %s", result.body.person.name, title, f"{warning} {mend(result, Units())}".strip())
 
 
 def _ranges_in_words(record: Record) -> str:

@@ -12,3 +12,4 @@ if __name__ == "__main__":
     comparison = compare(Studio(device="cpu"), Document(generator="points"))
     stage_comparison(comparison, with_target=True, standing=False)
     chair_picture(comparison.chairs[0])
+    stage_comparison(compare(Studio(device="cpu"), Document()), with_target=False, standing=False)

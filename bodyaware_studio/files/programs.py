@@ -54,7 +54,7 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
         raise settings[rule.larger].mistake(cause)
     plan = Blueprint.of(style, values, choices["wood"], held=values)
     for name, value in values.items():
-        if abs(plan[name] - value) > 1e-5:
+        if abs(plan[name] - value) * PROPORTIONS[name].unit.scale > 0.01:
             raise settings[name].mistake(
                 f"{name} leaves no room for the numbers that are missing; {text(name, plan[name])} would."
             )

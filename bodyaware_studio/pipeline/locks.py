@@ -62,7 +62,7 @@ class Locks:
 
 def tolerance(name: str) -> float:
     """Only what is read off the mesh has any."""
-    return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 1e-5
+    return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 0.01 / PROPORTIONS[name].unit.scale
 
 
 def complaints(unmet: Mapping[str, float | None]) -> list[str]:

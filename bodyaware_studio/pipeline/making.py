@@ -14,8 +14,10 @@ from bodyaware_studio.pipeline.locks import Locks, tolerance
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 
 Prepare = Callable[[Chair], PreparedChair]
-_MOST_ROUNDS = 8
-_CLOSE_ENOUGH = 0.4  # of a lock's tolerance
+# The share of a miss that each round corrects. A back is measured in rows, so its sizes move in small jumps, which
+# uneven steps find a way between.
+_STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
+_CLOSE_ENOUGH, _GOOD_ENOUGH = 0.4, 0.9  # of a lock's tolerance: at first, and where mending one lock upsets another
 _LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
 _STEADIED_BY = {"rearward": "leg_rake"}  # every other case by the splay
 
@@ -28,7 +30,7 @@ def make_chair(plan: Blueprint, locks: Locks, sitter_kg: float, prepare: Prepare
     """What is not locked may give way: sections grow, and the legs spread."""
     held, tried = locks.values.keys(), []
     plan = plan.changed(locks.values, held)
-    for attempt in range(_MOST_ROUNDS):
+    for attempt, step in enumerate(_STEPS):
         chair = Chair.of(tree := sized_to_hold(draft(plan), sitter_kg, held))
         if (seat := prepare(chair).seat) is None:
             return chair
@@ -40,11 +42,11 @@ def make_chair(plan: Blueprint, locks: Locks, sitter_kg: float, prepare: Prepare
         missed = {name: abs(miss) / tolerance(name) for name, miss in misses.items()}
         stance = _wider_stance(chair, seat, sitter_kg, held)
         trims = {
-            name: PROPORTIONS[name].unit.rounded(plan[name] - miss * (1 if attempt < 3 else 0.5), 1)
+            name: PROPORTIONS[name].unit.rounded(plan[name] - miss * step, 1)
             for name, miss in misses.items()
-            if missed[name] > _CLOSE_ENOUGH
+            if missed[name] > (_CLOSE_ENOUGH if attempt < 3 else _GOOD_ENOUGH)
         }
-        tried.append((bool(stance), sum(max(each, _CLOSE_ENOUGH) ** 2 for each in missed.values()), -attempt, chair))
+        tried.append((bool(stance), max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
         if (plan := plan.changed(stance | trims, held)) == tree.blueprint:
             break
     return min(tried, key=lambda each: each[:3])[-1]

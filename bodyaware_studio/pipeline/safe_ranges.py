@@ -25,9 +25,7 @@ def safe_range(plan: Blueprint, name: str, locks: Locks, sitter_kg: float, watch
     def is_safe(value: float) -> bool:
         (watch or Watch()).step("Finding the safe ranges", 0.5)
         wanted = others | {name: value}
-        if any(
-            abs(each - wanted[key]) > 1e-5 for key, each in plan.changed(wanted, wanted).values.items() if key in wanted
-        ):
+        if Locks(wanted).unmet(plan.changed(wanted, wanted).values):
             return False
         return is_sound(make_chair(plan, Locks(wanted), sitter_kg), sitter_kg)
 

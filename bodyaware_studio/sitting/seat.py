@@ -245,6 +245,8 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
     if found.sum() < 3 or rises[found].max() < 0.14:
         return None
     leaned_on = found & (rises < max(0.5, rises[found].min() + 0.1))
+    if np.ptp(rises[leaned_on]) < 0.1:  # one rung tells no angle, where the next one up would
+        leaned_on = found
     # The top of a back rolls away, and is left out where there is more to go by.
     if (leaned_on & (rises < rises[found].max() - 0.04)).sum() > 8:
         leaned_on &= rises < rises[found].max() - 0.04

@@ -45,6 +45,7 @@ _IN_THE_WAY = {
 # Where the camera stands, what it looks at, and the metres that must fit across and up.
 _CAMERAS = {
     View.SITTER: ((1.0, 0.33, 0.95), (0, 0.62, 0.04), (1.3, 1.65)),
+    View.CHAIR: ((0.85, 0.42, 1.0), (0, 0.56, 0), (1.05, 1.45)),
     View.ON_CHAIR: ((0.62, 0.62, 1.0), (0, 0.6, 0.04), (1.25, 1.6)),
     View.ON_BODY: ((0.35, -1.15, -1.0), (0, 0.6, 0.05), (1.1, 1.5)),
     View.STANDING: ((0.25, 0.12, 1.0), (0, 1.0, 0), (1.6, 2.3)),
@@ -173,7 +174,9 @@ class Viewport(QWidget):
         self.plotter.update()
 
     def _things(self, stage: "Stage", top_kpa: float) -> dict[str, object]:
-        things: dict[str, object] = {"sitter": stage.sitter, "target": stage.target, **stage.chair, **stage.setting}
+        things: dict[str, object] = dict(stage.chair)
+        if self._view is not View.CHAIR:
+            things |= {"sitter": stage.sitter, "target": stage.target, **stage.setting}
         things |= {name: mark for name, mark in stage.marks.items() if self.marks_weakest or name == "failing"}
         if self._view in _MAT_LIFT_M:
             things |= {

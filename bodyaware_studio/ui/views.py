@@ -7,4 +7,5 @@ class View(Enum):
     ON_CHAIR = "Pressure on the chair"
     ON_BODY = "Pressure on the body"
     SITTER = "Chair and sitter"
+    CHAIR = "The chair alone"
     STANDING = "Standing body and its slices"

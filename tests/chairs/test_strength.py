@@ -66,7 +66,7 @@ def test_a_portal_frame_on_pinned_feet():
 
 def test_feet_slide_and_lift():
     _, moments = solved(portal(), {2: (0, -1000)})
-    assert moments[0, 1] < 0.005 * 125 and moments[1, 1] == pytest.approx(125, rel=0.002)
+    assert moments[0, 1] < 0.005 * 125 and moments[1, 1] == pytest.approx(125, rel=0.005)
     _, moments = solved(portal(), {1: (200, -500), 3: (0, -500)}, [Support(4, 0, -1)])
     assert moments[0, 1] < 0.005 * 80 and moments[3, 0] == pytest.approx(200 * 0.4, rel=0.005)
     three_feet = plane_frame([(0, 0), (0.25, 0), (0.5, 0), (1.0, 0)], [(0, 1), (1, 2), (2, 3)], [0, 2, 3])

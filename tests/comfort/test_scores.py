@@ -62,8 +62,10 @@ def test_the_fit_rules_and_the_tipping_check_can_fail(studio, man):
     high = studio.sit(man, plain_chair(0.55, 0.3, slope=12))
     assert [rule.verdict for rule in good.fit] == ["fits"] * 5
     assert [rule.verdict for rule in high.fit] == ["too large", "too small", "fits", "too large", "too small"]
-    assert good.tipping.passes
+    assert good.tipping.worst_case == "rearward" and not good.tipping.passes  # its rear legs are plumb
     vertices = good.chair.surface.vertices.copy()
+    vertices[vertices[:, 1] == 0, 2] *= 1.15
+    assert studio.sit(man, Chair(Mesh(vertices.copy(), good.chair.surface.faces))).tipping.passes
     vertices[vertices[:, 1] == 0, 0] *= 0.3  # feet drawn in under the middle
     narrow = studio.sit(man, Chair(Mesh(vertices, good.chair.surface.faces))).tipping
     assert narrow.margins["sideways"] < 0 < narrow.margins["forward"]

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -21,6 +22,7 @@ from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.exporting.writer import Subject, export
 from bodyaware_studio.files.endings import MESH_FORMATS
 from bodyaware_studio.files.meshes import read_mesh, write_mesh
 from bodyaware_studio.files.people import read_people
@@ -42,7 +44,7 @@ from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RA
 from bodyaware_studio.ui import work
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
-VERSION_2 = VERSION_1.with_name("version-2.bodyaware")
+VERSION_2, VERSION_3 = (VERSION_1.with_name(f"version-{number}.bodyaware") for number in (2, 3))
 
 # A chair is named after its file, and the bytes of a file's name that are not Unicode arrive as lone surrogates.
 names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(["Refined", "Conditioned", "../a"])
@@ -253,3 +255,21 @@ def test_damaged_files_raise_only_our_own_errors(tmp_path, suffix):
             read(path)
             refused -= 1
     assert refused > 10
+
+
+def test_a_version_3_project_keeps_its_edits_and_its_trees(studio):
+    document = open_project(VERSION_3)
+    assert (document.style, document.wood, document.blend) == ({"base": "braced", "arms": "open"}, "walnut", 0.25)
+    shown = compare(studio, document)
+    assert shown.chairs[0] in document.remembered.values() and document.label("Refined") == "Refined"
+    assert all(
+        result.strength.holds and result.seat.height == pytest.approx(0.47, abs=0.002) for result in shown.results
+    )
+
+
+def test_the_parts_that_version_1_saved_are_still_exported_and_are_not_called_checked(studio, tmp_path):
+    results = compare(studio, open_project(VERSION_1)).results
+    for kind, name in (("parts", "a.glb"), ("cut-list", "a.csv"), ("program", "a.txt")):
+        export(kind, tmp_path / name, Subject(results, ["", ""]))
+    assert results[1].strength is None and "reflect(front_leg)" in (tmp_path / "a.txt").read_text(encoding="utf-8")
+    assert re.search(r"seat_board,1,.*not checked", (tmp_path / "a.csv").read_text(encoding="utf-8-sig"))

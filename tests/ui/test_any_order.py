@@ -59,7 +59,7 @@ class StandInStudio:
     def code(self, design, person):
         return None
 
-    def unconditioned(self, design):
+    def unconditioned(self, design, _person):
         return chair_for(design.seed)
 
     def conditioned(self, design, person):
@@ -78,6 +78,7 @@ def stand_in(monkeypatch):
         "compare": stand_in_compare,
         "refine": lambda _, design, people, *rest: Refined(chair_for("refined", design.seed, sizes(people[0])), {}),
         "rank_chairs": lambda _, people, chairs, *rest: [tuple(map(sizes, people))],
+        "export_warning": lambda _: "",
         "export": lambda _, path, subject: path.write_text(subject.results[-1].program),
     }.items():
         monkeypatch.setattr(work, name, cheap)

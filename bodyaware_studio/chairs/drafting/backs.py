@@ -8,7 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.drafting.bench import Bench, rod_of, turned
 from bodyaware_studio.chairs.drafting.stick import in_seat
-from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M
+from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M, rungs
 from bodyaware_studio.chairs.joinery.panels import Panel, PressedBack
 from bodyaware_studio.chairs.joinery.rods import Rod, square_to
 from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.materials import VENEERS
 from bodyaware_studio.geometry.mesh import unit
 
 _ARCH = 0.2  # of a top rail's height, that it loses at its ends
-_LOW_RAIL_M, _LOW_RAIL_UP_M, _LOWEST_RUNG_M = 0.038, 0.075, 0.12
+_LOW_RAIL_M, _LOW_RAIL_UP_M = 0.038, 0.075
 _HOUSED_M = 0.005  # how far a slat's blank runs into its rails
 _HEADREST_CUP_M, _PILLOW_M = 0.022, 0.03
 
@@ -37,12 +37,9 @@ def draft_back(bench: Bench, seat: Part, post: Part | None) -> None:
         low = seat if style.stick else _rail(bench, "low_rail", post, _LOW_RAIL_UP_M, _LOW_RAIL_M, 0.0)
         _slats(bench, low, crest, height)
     else:
-        count = int(plan["slat_count"])
-        height = min(plan["rail_height"], 0.72 * (top - _LOWEST_RUNG_M) / count / cosine)
-        for up in np.linspace(
-            top - height * cosine / 2, _LOWEST_RUNG_M + (0.45 * (top - _LOWEST_RUNG_M)) / count, count
-        ):
-            _rail(bench, "rung", post, up, height, _ARCH)
+        first, pitch, height = rungs(plan["slat_count"], plan["rail_height"] * cosine, top)
+        for number in reversed(range(int(plan["slat_count"]))):
+            _rail(bench, "rung", post, first + number * pitch, height / cosine, _ARCH)
     if style.headed:
         _headrest(bench, post)
 
@@ -141,7 +138,12 @@ def _slats(bench: Bench, low: Part, crest: Part, crest_height: float) -> None:
             on_seat = _behind_face(bench, np.array([share * back.post_x]), np.zeros(1), plan["back_thickness"] / 2)[0]
             foot = in_seat(bench, top, top - on_seat, thickness)
             shape = turned(foot, top, thickness, {0.0: 0.92, 0.25: 1.0, 0.6: 0.9, 1.0: 0.72})
-            bench.span(JointKind.ROUND_TENON, bench.add("spindle", shape, "slat_thickness", role=Role.BACK), low, crest)
+            bench.span(
+                JointKind.ROUND_TENON,
+                bench.add("spindle", shape, "slat_thickness", "slat_count", role=Role.BACK),
+                low,
+                crest,
+            )
             continue
         foot, shares = edge_of(low, x, 1)[0], np.linspace(0, 1, 9)
         ups = _LOW_RAIL_UP_M + _LOW_RAIL_M / 2 + shares * (top[1] - foot[1])

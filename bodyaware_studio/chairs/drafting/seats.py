@@ -22,7 +22,7 @@ def draft_seat(bench: Bench) -> Part:
             rear_corner = post_ahead - seat.rear_edge + 0.012 if style.stick else 0.004
         plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
         shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * soft, _CELLS)
-        return bench.add("seat", shape, "seat_thickness", role=Role.SEAT)
+        return bench.add("seat", shape, "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT)
     thickness = plan["shell_thickness"]
     edge = (0.15 + 0.3 * soft) * thickness
     if style.one_piece:

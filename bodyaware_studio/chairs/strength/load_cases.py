@@ -16,6 +16,8 @@ SEAT_POINT_M, BACK_POINT_M = 0.175, 0.30  # ahead of the back, and above the sea
 DROP_FACTOR = 1.5  # on a simulated sitter's loads, for sitting down hard
 _SEAT_N, _BACK_N, _ARM_N, _FOOT_RAIL_N = 1300.0, 450.0, 700.0, 1000.0
 _STEADYING_N, _FORWARD_N, _SIDEWAYS_N = 1000.0, 400.0, 300.0
+# Ours: someone who drops into a chair and leans back weighs on it further back than the standard's load does.
+_REAR_POINT_M, _REAR_OF_STOOL_M = 0.06, 0.1
 _PAD_HALF_M = (0.105, 0.125)  # of the pad that presses on the back
 _SEATS, _BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
 _DOWN = np.array([0.0, -1.0, 0.0])
@@ -89,6 +91,11 @@ def standard_cases(tree: Tree, model: Model) -> list[Case]:
     forward, sideways = (on_seat(seat.depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
     cases = [
         Case("seat load", _SEAT_N * sat, _standing(model)),
+        Case(
+            "rear seat load",
+            _SEAT_N * on_seat(_REAR_POINT_M if style.backed else _REAR_OF_STOOL_M, _DOWN),
+            _standing(model),
+        ),
         Case("front edge load", _SEAT_N * on_seat(seat.depth - 0.1, _DOWN), _standing(model)),
         Case("forward load", _STEADYING_N * sat + _FORWARD_N * forward, _standing(model, (2, 1))),
         Case("sideways load", _STEADYING_N * sat + _SIDEWAYS_N * sideways, _standing(model, (0, 1))),

@@ -4,14 +4,16 @@ import math
 from collections.abc import Collection
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.joinery.tree import Joint, Tree
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
 from bodyaware_studio.chairs.strength.check import check_strength
 
 _MOST_USED, _AIM = 0.97, 0.92  # a little is left for the sitter's own loads, which are not known yet
-_MOST_ROUNDS, _MOST_GROWTH = 9, 1.3
+_MOST_ROUNDS, _MOST_GROWTH = 14, 1.3
 _STOCK_TUBES_MM = (16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)
+_HOLLOWS = ("seat_dish", "seat_cup")  # the only numbers that strengthen a chair by shrinking
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")
 
 
@@ -21,6 +23,14 @@ def stock_size(name: str, size: float, tubular: bool) -> float:
     if tubular and name in _TUBES:
         millimetres = next((each for each in _STOCK_TUBES_MM if each >= millimetres), _STOCK_TUBES_MM[-1])
     return millimetres / 1000
+
+
+def _stronger(plan: Blueprint, name: str, growth: float, so_far: float) -> float:
+    if name in _HOLLOWS:
+        return min(so_far, round(plan[name] - max((growth - 1) * 0.02, 0.001), 3))
+    if name == "slat_count":
+        return plan[name] + 1
+    return max(so_far, stock_size(name, plan[name] * growth, plan.style.tubular))
 
 
 def sized_to_hold(
@@ -33,13 +43,18 @@ def sized_to_hold(
         for finding in check_strength(tree, sitter_kg, contacts).findings:
             if finding.utilisation <= _MOST_USED:
                 break
-            free = [name for name in finding.sized_by if name not in held and plan[name] < limits[name][1]]
-            free = [name for name in free if PROPORTIONS[name].is_section] or free  # a leg's taper is given up last
+            free = [
+                name
+                for name in finding.sized_by
+                if name not in held and plan[name] != limits[name][name not in _HOLLOWS]
+            ]
+            # A taper, a seat's hollow and the count of spindles are given up only when no section can grow.
+            free = [name for name in free if PROPORTIONS[name].is_section] or free
             # A member's own section first; a joint needs both of its parts.
             chosen = free if isinstance(finding.place, Joint) or attempt > 1 else free[:1]
             growth = min((finding.utilisation / _AIM) ** (1 / (2.2 + 0.5 * len(chosen))), _MOST_GROWTH)
             for name in chosen:
-                grown[name] = max(grown.get(name, 0.0), stock_size(name, plan[name] * growth, plan.style.tubular))
+                grown[name] = _stronger(plan, name, growth, grown.get(name, plan[name]))
         if (stouter := plan.changed(grown, held)) == plan:
             break
         tree = draft(stouter)
