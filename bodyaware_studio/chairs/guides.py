@@ -224,12 +224,12 @@ def _back(
     back = BackGuide(post_x, spread, cup, swell, size["lumbar_height"], top, setback)
 
     up = _constant(_RISES, top, xp)
-    lowest, wanted = has["padded"] * size["back_opening"] * top, xp.tan(xp.deg2rad(size["back_angle"] - 90))
+    lowest, wanted = has["padded"] * (size["back_opening"] * top + 0.01), xp.tan(xp.deg2rad(size["back_angle"] - 90))
     highest = _larger(top - 0.04, lowest + 0.09)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
     first, pitch, height = rungs(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
     off_rung = abs((up - first + pitch / 2) % pitch - pitch / 2) + _positive(first - pitch / 2 - up)
-    on_rungs = ((height / 2 - off_rung) / 0.01 + 0.5).clip(1e-3, 1)
+    on_rungs = ((height / 2 - off_rung) / 0.01 - 0.5).clip(1e-3, 1)
     present = present * (1 + (has["posted"] - has["padded"] - has["slatted"]) * (on_rungs - 1))
     lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4

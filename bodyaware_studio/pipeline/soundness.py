@@ -51,7 +51,11 @@ def mend(result: Assessment, units: Units) -> str:
     plan, advice = tree.blueprint, []
     if not strength.holds:
         stouter = sized_to_hold(tree, result.body.mass, (), result.contacts)
-        grown = {name: value for name, value in stouter.blueprint.values.items() if value != plan[name]}
+        changed = [name for name, value in stouter.blueprint.values.items() if value != plan[name]]
+        grown = {
+            name: stouter.blueprint[name]
+            for name in sorted(changed, key=lambda name: name not in strength.weakest.sized_by[:1])
+        }
         if check_strength(stouter, result.body.mass, result.contacts).holds:
             sizes = [f"{label(name).lower()} {units.size(name, value)}" for name, value in grown.items()]
             advice.append(f"It would hold with {listed(sizes)}.")

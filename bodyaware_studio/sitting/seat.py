@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import binary_erosion, maximum_filter1d
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh, unit
@@ -244,12 +244,15 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
     found = np.isfinite(reach)
     if found.sum() < 3 or rises[found].max() < 0.14:
         return None
-    leaned_on = found & (rises < max(0.5, rises[found].min() + 0.1))
+    # A ray at the edge of a rail meets its rounding or its underside, far behind its face.
+    faces = binary_erosion(found, border_value=True)
+    faces = faces if faces.sum() >= 3 else found
+    leaned_on = faces & (rises < max(0.5, rises[faces].min() + 0.1))
     if np.ptp(rises[leaned_on]) < 0.1:  # one rung tells no angle, where the next one up would
-        leaned_on = found
+        leaned_on = faces
     # The top of a back rolls away, and is left out where there is more to go by.
-    if (leaned_on & (rises < rises[found].max() - 0.04)).sum() > 8:
-        leaned_on &= rises < rises[found].max() - 0.04
+    if (below_top := leaned_on & (rises < rises[found].max() - 0.04)).sum() > 8:
+        leaned_on = below_top
     up, behind = rises[leaned_on] - rises[leaned_on].mean(), reach[leaned_on]
     prior = 0.002  # a single rail tells little, and counts as leaning like most backs
     lean = (up @ behind + prior * 0.15) / (up @ up + prior)

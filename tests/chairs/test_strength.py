@@ -103,7 +103,7 @@ def test_a_whole_chair_moves_as_in_pynites_own_solver():
     for foot in map(str, frame.feet):
         model.def_support(foot, support_DY=True)
         for direction in ("DX", "DZ"):
-            model.def_support_spring(foot, direction, 100.0)
+            model.def_support_spring(foot, direction, 10.0)
     model.analyze_linear(check_stability=False)
     theirs = np.array([model.nodes[str(number)].DY["Combo 1"] for number in range(len(frame.nodes))])
     ours = frame.movements(case.loads[None], [case.supports])[0, :, 1]

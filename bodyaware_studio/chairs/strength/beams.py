@@ -19,7 +19,7 @@ from bodyaware_studio.chairs.joinery.rods import cross, square_to
 from bodyaware_studio.geometry.mesh import unit
 
 # N/m, at each foot. It keeps a free chair from drifting, and holds down one that a case would overturn.
-_TETHER = 100.0
+_TETHER = 10.0
 
 
 class Support(NamedTuple):
