@@ -69,7 +69,7 @@ def stages(studio: Studio, data: Path | None) -> None:
     sitters, chairs = [Sitter.of(body) for body in bodies], [studio.proposed("parts", code) for code in codes["parts"]]
     trees = [draft(chair.tree.blueprint) for chair in chairs]
     row("Strength check", check_strength, trees, [body.mass for body in bodies])
-    row("Code to a chair sized to hold and stand", lambda code: studio.build(Design(), code, 110.0), codes["parts"])
+    row("Code to a chair sized to hold and stand", lambda seed: studio.unconditioned(Design(seed=seed)), range(40))
     row("Fused solid, parts", lambda chair: chair.solid, chairs)
     row("Joints cut", lambda chair: chair.parts, chairs)
     row("Chair made ready, parts", prepared_afresh, chairs)

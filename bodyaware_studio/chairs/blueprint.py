@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bodyaware_studio.chairs.materials import USUAL_WOOD
-from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges
 from bodyaware_studio.chairs.style import Style
 
 _KEPT_DECIMALS = 2  # beyond a maker's: a program holds exactly the numbers that its chair was drafted from
@@ -58,7 +58,7 @@ class Blueprint:
     ) -> "Blueprint":
         """One that can be drafted. Missing numbers are the usual ones; where numbers clash, those not `held` yield."""
         style = style if style.backed else style._replace(headrest="none")
-        limits = ranges(style)
+        limits = drafted_ranges(style)
         found = {name: min(max(values.get(name, USUAL[name]), low), high) for name, (low, high) in limits.items()}
         for _ in range(3):  # a mended rule may break one that shares a number
             for rule in cls(style, found).broken_rules():
@@ -91,6 +91,6 @@ def _mend(rule: Rule, values: dict[str, float], style: Style, held: Collection[s
     smaller_first = [*rule.smaller, rule.larger]
     order = [rule.larger, *rule.smaller] if rule.larger != "seat_height" else smaller_first
     for name in sorted(order, key=held.__contains__):
-        low, high = ranges(style)[name]
+        low, high = drafted_ranges(style)[name]
         step = max(_lack(rule, values), 0) * (1 if name == rule.larger else -1)
         values[name] = min(max(values[name] + step, low), high)

@@ -138,9 +138,16 @@ FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumba
 
 @cache
 def ranges(style: Style) -> dict[str, Range]:
-    """The numbers that this style has, each with the least and the most that can be drafted."""
+    """The numbers that this style has, each with the least and the most that is offered."""
     spans = {name: (each.span(style), each.unit.scale) for name, each in PROPORTIONS.items()}
     return {name: (span[0] / scale, span[1] / scale) for name, (span, scale) in spans.items() if span}
+
+
+@cache
+def drafted_ranges(style: Style) -> dict[str, Range]:
+    """A little wider for the measured sizes, so that a chair can be trimmed to measure even the ends of their ranges."""
+    slack = {name: 2.5 if PROPORTIONS[name].unit is Unit.ANGLE else 0.008 for name in MEASURED}
+    return {name: (low - slack.get(name, 0), high + slack.get(name, 0)) for name, (low, high) in ranges(style).items()}
 
 
 def label(name: str) -> str:

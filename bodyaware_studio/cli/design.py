@@ -44,7 +44,7 @@ def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: S
     def code() -> Tensor:
         return studio.code(design, people[0]) if len(people) == 1 else shared_code(studio, design, people, support)
 
-    variants = {"conditioned": attempt(_NOT_MADE, lambda: studio.build(design, code(), studio.design_weight(people)))}
+    variants = {"conditioned": attempt(_NOT_MADE, lambda: studio.build(design, code(), people))}
     if refining:
         variants["refined"] = attempt(_NOT_MADE, lambda: refine(studio, design, people, code(), support, Locks()).chair)
     return variants

@@ -35,15 +35,17 @@ def _blank(part: Part, mesh: Mesh) -> _Blank:
     shape, material = part.shape, part.material.name
     size: tuple[float, ...]
     size, stock = finished_size(part, mesh), "plank, with the grain along its length"
-    if isinstance(shape, Panel) and material not in WOODS:
+    if isinstance(shape, Panel) and material in WOODS:
+        stock = "planks glued edge to edge, with the grain along its length"
+    elif isinstance(shape, Panel):
         size = (*shape.laid_flat, shape.thickness)
         stock = "sheet" if material == "plywood" else "cross-banded veneers, pressed over a form; sizes laid flat"
-    elif not isinstance(shape, Panel) and shape.wall:
+    elif shape.wall:
         size, stock = (
             (shape.length, *shape.sections[0, :2]),
             f"tube with a {1000 * shape.wall:g} mm wall; length before bending",
         )
-    elif not isinstance(shape, Panel) and material not in WOODS:
+    elif material not in WOODS:
         straightened = size[0] + shape.length - float(np.linalg.norm(shape.path[-1] - shape.path[0]))
         size, stock = (straightened, *shape.sections[:, :2].max(axis=0)), "strips, glued over a form; sizes laid flat"
     length, width, thickness = (round(1000 * float(each), 1) for each in size)

@@ -41,7 +41,7 @@ class _View:
         return (np.asarray(points_mm) / self.scale + self.offset) * mm
 
     def outline(self, chair: Chair) -> None:
-        meshes = [mesh for _, mesh in chair.parts] or [chair.surface]
+        meshes = chair.tree.blanks if chair.tree else [mesh for _, mesh in chair.parts] or [chair.surface]
         self.canvas.setFillGray(0.95)
         for mesh in sorted(meshes, key=lambda mesh: float(np.quantile(mesh.vertices @ self.axes[2], 0.8))):
             path = self.canvas.beginPath()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.program import CHOICES, FORMAT, FORMAT_VERSION
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, ranges, text
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, drafted_ranges, ranges, text
 from bodyaware_studio.chairs.style import STYLES, Style
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.quantities import parse_proportion
@@ -117,7 +117,8 @@ def _number(name: str, setting: _Setting, style: Style) -> float:
         value = parse_proportion(name, setting.text)
     except InputError as error:
         raise setting.mistake(f"{name}: {error}") from None
-    if not low - 1e-9 <= value <= high + 1e-9:
+    least, most = drafted_ranges(style)[name]
+    if not least - 1e-9 <= value <= most + 1e-9:
         raise setting.mistake(
             f"{name} of {text(name, value)} is outside this style's {text(name, low)} to {text(name, high)}."
         )

@@ -98,6 +98,6 @@ def shared_code(
     costs = []
     for done, code in enumerate(candidates):
         (watch or Watch()).step("Fitting one chair to the group", done / len(candidates))
-        chair = studio.build(design, code, studio.design_weight(people))
+        chair = studio.build(design, code, people, support)
         costs.append(group_cost([studio.sit(person, chair, support) for person in people], design))
     return candidates[int(np.argmin(costs))]

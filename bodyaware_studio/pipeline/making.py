@@ -8,26 +8,30 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
-from bodyaware_studio.comfort.tipping import check_tipping
+from bodyaware_studio.comfort.tipping import Tipping, check_tipping
+from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.locks import Locks, tolerance
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
 
 Prepare = Callable[[Chair], PreparedChair]
+SeatIn = Callable[[Chair], Assessment]
 # The share of a miss that each round corrects. A back is measured in rows, so its sizes move in small jumps, which
 # uneven steps find a way between.
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
 _CLOSE_ENOUGH, _GOOD_ENOUGH = 0.4, 0.9  # of a lock's tolerance: at first, and where mending one lock upsets another
 _LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
-_STEADIED_BY = {"rearward": "leg_rake"}  # every other case by the splay
+STEADIED_BY = {"rearward": "leg_rake", "under the sitter": "leg_rake"}  # every other case by the splay
 
 
 def prepared_afresh(chair: Chair) -> PreparedChair:
     return PreparedChair.of(chair.surface, made_symmetric=chair.tree is not None)
 
 
-def make_chair(plan: Blueprint, locks: Locks, sitter_kg: float, prepare: Prepare = prepared_afresh) -> Chair:
-    """What is not locked may give way: sections grow, and the legs spread."""
+def make_chair(
+    plan: Blueprint, locks: Locks, sitter_kg: float, seat_in: SeatIn | None = None, prepare: Prepare = prepared_afresh
+) -> Chair:
+    """What is not locked may give way: sections grow, and the legs spread. `seat_in` adds a sitter's own loads."""
     held, tried = locks.values.keys(), []
     plan = plan.changed(locks.values, held)
     for attempt, step in enumerate(_STEPS):
@@ -40,23 +44,26 @@ def make_chair(plan: Blueprint, locks: Locks, sitter_kg: float, prepare: Prepare
             name: sizes[name] - value for name, value in locks.values.items() if name in sizes and name in plan.values
         }
         missed = {name: abs(miss) / tolerance(name) for name, miss in misses.items()}
-        stance = _wider_stance(chair, seat, sitter_kg, held)
         trims = {
             name: PROPORTIONS[name].unit.rounded(plan[name] - miss * step, 1)
             for name, miss in misses.items()
             if missed[name] > (_CLOSE_ENOUGH if attempt < 3 else _GOOD_ENOUGH)
         }
-        tried.append((bool(stance), max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
-        if (plan := plan.changed(stance | trims, held)) == tree.blueprint:
+        contacts = seat_in(chair).contacts if seat_in and not trims else None
+        mends = _wider_stance(check_tipping(chair, seat, sitter_kg, contacts), plan, seat, held)
+        if contacts:
+            stouter = sized_to_hold(tree, sitter_kg, held, contacts).blueprint
+            mends |= {name: value for name, value in stouter.values.items() if value != plan[name]}
+        tried.append((bool(mends), max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
+        if (plan := plan.changed(mends | trims, held)) == tree.blueprint:
             break
     return min(tried, key=lambda each: each[:3])[-1]
 
 
-def _wider_stance(chair: Chair, seat: Seat, sitter_kg: float, held: Collection[str]) -> dict[str, float]:
-    assert chair.tree is not None
-    plan, wider = chair.tree.blueprint, dict[str, float]()
-    for case, margin in check_tipping(chair, seat, sitter_kg).margins.items():
-        name = _STEADIED_BY.get(case, "leg_splay")
+def _wider_stance(tipping: Tipping, plan: Blueprint, seat: Seat, held: Collection[str]) -> dict[str, float]:
+    wider: dict[str, float] = {}
+    for case, margin in tipping.margins.items():
+        name = STEADIED_BY.get(case, "leg_splay")
         if (
             margin < _LEAST_MARGIN_M
             and name in plan.values

@@ -73,8 +73,8 @@ def refine(
 ) -> Refined:
     """Moves what is not locked, here or in `design`. The result is never worse than the chair of `start`."""
     design = replace(design, locks=Locks(design.locks.values | locks.values))
-    sitters, sitter_kg = [studio.sitter(person) for person in people], studio.design_weight(people)
-    first = studio.build(design, start, sitter_kg)
+    sitters = [studio.sitter(person) for person in people]
+    first = studio.build(design, start, people, support)
     tree, sizes = first.tree, sizes_of(first, studio.prepared(first).seat)
 
     def judged(chair: Chair, finished: bool) -> tuple[float, float]:
@@ -95,7 +95,7 @@ def refine(
         code = start.clone()
         for name, move in moves.items():
             code[0, FORM_AXES[name]] += move
-        return studio.build(design, code, sitter_kg)
+        return studio.build(design, code, people)
 
     absent = (
         _SEARCHED.keys() - sizes.keys()
@@ -108,7 +108,7 @@ def refine(
     )
     best = moved(moves)
     if best.tree:
-        best = make_chair(best.tree.blueprint, design.locks, sitter_kg, studio.prepared)
+        best = make_chair(best.tree.blueprint, design.locks, *studio.heaviest(people, support), studio.prepared)
     (cost, shown), (cost_before, shown_before) = judged(best, True), judged(first, True)
     unmet, unmet_before = (design.locks.unmet(sizes_of(each, studio.prepared(each).seat)) for each in (best, first))
     better = cost <= cost_before and shown <= shown_before and unmet.keys() <= unmet_before.keys()

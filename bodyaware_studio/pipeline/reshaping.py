@@ -13,6 +13,7 @@ from bodyaware_studio.sitting.seat import Seat
 
 _MOST_ROUNDS, _CLOSE_ENOUGH = 10, 0.4
 _SEAT_BULK_M = 0.1  # under a seat's top, which moves with it; only the legs below stretch
+_SHORTEST_STRETCH_M = 0.08
 _FEET_FOLLOW = 0.3  # metres that the rear feet go back for each unit of the back's added lean
 
 
@@ -54,8 +55,11 @@ def _stretched(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
         lean = steeper("back_angle", seat.back.recline)
         new_z -= behind * (lean * np.maximum(above, 0) + _FEET_FOLLOW * max(lean, 0) * (1 - lifted))
         arms = (seat.arm_height or 0.09) + 0.15 * math.tan(seat.slope)
-        upper = max(seat.back.height - arms - 0.03, 0.04)
-        higher = np.clip((above - arms - 0.03) / upper, 0, 1) * change("back_height", upper)
+        upper = max(seat.back.height - arms - 0.03, _SHORTEST_STRETCH_M)
+        # Where the arms are as high as the back, only what is close to the back may rise with it.
+        ahead = z - seat.rear_z + above * math.tan(seat.back.recline)
+        of_back = np.maximum(smoothstep(0.16, 0.06, ahead), smoothstep(arms, arms + 0.03, above))
+        higher = np.clip((above - seat.back.height) / upper + 1, 0, 1) * of_back * change("back_height", upper)
         if seat.arm_height:
             at_arms = np.interp(above, [0.07, max(arms - 0.04, 0.1), arms + 0.03, arms + 0.03 + upper], [0, 1, 1, 0])
             higher += at_arms * min(change("arm_height", arms - 0.11), 0.6 * upper)

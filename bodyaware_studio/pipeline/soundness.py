@@ -8,11 +8,11 @@ from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.making import STEADIED_BY
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
 NOT_CHECKED = "Its strength is not checked."
-_STEADIERS = {"rearward": "more leg rake", "under the sitter": "more leg rake"}
 
 
 def _failure(strength: Strength | None, tipping: Tipping | None) -> str:
@@ -62,8 +62,8 @@ def mend(result: Assessment, units: Units) -> str:
         else:
             advice.append("No section that comes out of the stock is enough: try a stronger wood, or another base.")
     if tipping and not tipping.passes:
-        wider = "more leg splay" if "leg_splay" in plan.values else "another base"
-        advice.append(f"It needs {_STEADIERS.get(tipping.worst_case, wider)} to stand.")
+        name = STEADIED_BY.get(tipping.worst_case, "leg_splay")
+        advice.append(f"It needs {f'more {label(name).lower()}' if name in plan.values else 'another base'} to stand.")
     names = [label(name).lower() for name in strength.weakest.sized_by if PROPORTIONS[name].is_section][:2]
     return " ".join(advice) or f"More {' or '.join(names)} would strengthen it."
 

@@ -20,7 +20,7 @@ from bodyaware_studio.chairs.strength.load_cases import design_weight
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
-from bodyaware_studio.pipeline.making import make_chair, prepared_afresh
+from bodyaware_studio.pipeline.making import SeatIn, make_chair, prepared_afresh
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.reshaping import reshaped
 from bodyaware_studio.sitting.seat import PreparedChair
@@ -42,8 +42,11 @@ class Studio:
         self.sitter: Callable[[Person], Sitter] = lru_cache(_KEPT_BODIES)(lambda person: Sitter.of(self.body(person)))
         self.prepared: Callable[[Chair], PreparedChair] = lru_cache(_KEPT_CHAIRS)(prepared_afresh)
         self.last: Comparison | None = None  # from which a preview starts
-        self._chair = lru_cache(_KEPT_CHAIRS)(
-            lambda design, person, sitter_kg: self.build(design, self.code(design, person), sitter_kg)
+        self._unconditioned = lru_cache(_KEPT_CHAIRS)(
+            lambda design, kg: self._built(design, self.code(design, None), kg)
+        )
+        self._conditioned = lru_cache(_KEPT_CHAIRS)(
+            lambda design, person: self.build(design, self.code(design, person), [person])
         )
         self._sit = lru_cache(4)(
             lambda person, chair, support: assess(self.sitter(person), chair, self.prepared(chair), support)
@@ -53,17 +56,13 @@ class Studio:
     def builder(self) -> BodyBuilder:
         return BodyBuilder(self._model)
 
-    def design_weight(self, people: Sequence[Person]) -> float:
-        """The kilograms that a chair for these people is sized for."""
-        return design_weight(max((self.body(person).mass for person in people), default=0.0))
-
     def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
         """It is fitted to nobody, but is made strong enough for `person`, if they outweigh the standard sitter."""
-        sitter_kg = self.design_weight([person] if person and design.generator == "parts" else [])
-        return self._chair(replace(design, strength=1.0, pose=None), None, sitter_kg)
+        mass = self.body(person).mass if person and design.generator == "parts" else 0.0
+        return self._unconditioned(replace(design, strength=1.0, pose=None), design_weight(mass))
 
     def conditioned(self, design: Design, person: Person) -> Chair:
-        return self._chair(design, person, self.design_weight([person]))
+        return self._conditioned(design, person)
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
         return self._sit(person, chair, support or Support())
@@ -101,11 +100,20 @@ class Studio:
 
         return torch.lerp(codes, self._on_device(warp), design.strength)
 
-    def build(self, design: Design, code: Tensor, sitter_kg: float) -> Chair:
-        """A code's chair, with the design's locks and wood."""
+    def build(self, design: Design, code: Tensor, people: Sequence[Person], support: Support | None = None) -> Chair:
+        """A code's chair, with the design's locks and wood, made to hold the heaviest of these people."""
+        return self._built(design, code, *self.heaviest(people, support))
+
+    def heaviest(self, people: Sequence[Person], support: Support | None) -> tuple[float, SeatIn]:
+        """What a chair for these people is sized by: kilograms, and a way to seat that person."""
+        person = max(people, key=lambda person: self.body(person).mass)
+        return design_weight(self.body(person).mass), lambda chair: self.sit(person, chair, support)
+
+    def _built(self, design: Design, code: Tensor, sitter_kg: float, seat_in: SeatIn | None = None) -> Chair:
         if not isinstance(generator := load_generator(design.generator), PartsGenerator):
             return reshaped(self.proposed(design.generator, code), design.locks, self.prepared)
-        return make_chair(replace(generator.blueprint(code), wood=design.wood), design.locks, sitter_kg, self.prepared)
+        plan = replace(generator.blueprint(code), wood=design.wood)
+        return make_chair(plan, design.locks, sitter_kg, seat_in, self.prepared)
 
     def proposed(self, generator: str, code: Tensor) -> Chair:
         """Just as the generator gives it."""

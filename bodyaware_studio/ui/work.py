@@ -134,7 +134,7 @@ def fitted_to_all(studio: Studio, watch: Watch, document: Document) -> Refined:
     code = shared_code(studio, document.design, people, document.setting, watch)
     if document.design.locks.values:
         return refine(studio, document.design, people, code, document.setting, document.design.locks, watch)
-    return Refined(studio.build(document.design, code, studio.design_weight(people)), {})
+    return Refined(studio.build(document.design, code, people, document.setting), {})
 
 
 def ranking(studio: Studio, watch: Watch, document: Document) -> list[Standing]:

@@ -73,6 +73,16 @@ def test_legs_spread_until_the_chair_stands():
     assert margins["rearward"] < 0 and is_sound(make_chair(plan, Locks(), 80), 80)
 
 
+def test_a_reclined_chair_is_steadied_under_its_own_sitter(studio):
+    tall = Person("tall", "male", {"stature": 2.0, "weight": 136.0})
+    plan = Blueprint.of(
+        Style("legs", "slats"), {"back_angle": 128.0, "back_height": 0.8, "seat_depth": 0.5, "seat_width": 0.55}
+    )
+    locks, (sitter_kg, seat_in) = Locks(), studio.heaviest([tall], None)
+    assert not seat_in(make_chair(plan, locks, sitter_kg)).is_sound
+    assert seat_in(make_chair(plan, locks, sitter_kg, seat_in)).is_sound
+
+
 def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
     chair = plain_chair(0.45, 0.4, 0.44, 90, 0.22)
     vertices = chair.surface.vertices.copy()

@@ -65,7 +65,7 @@ def test_one_chair_for_a_group_beats_one_members_own(studio, extremes):
     people, design = [extremes[0], extremes[2]], Design(seed=0)
     chairs = {
         "hers": studio.conditioned(design, people[0]),
-        "shared": studio.build(design, shared_code(studio, design, people, Support()), 165.0),
+        "shared": studio.build(design, shared_code(studio, design, people, Support()), people),
     }
     best, other = rank_chairs(studio, people, chairs, Support())
     assert (best.chair, len(best.seated)) == ("shared", 2)

@@ -66,7 +66,7 @@ def _side_panel(bench: Bench, seat: Part, arm: Part, front: Part, rear: Part | N
         path = rod_of(support).path
         rising = path[np.flatnonzero(np.diff(path[:, 1], prepend=np.inf) <= 1e-4)[-1] :]
         rows = []
-        for level in (lambda ahead: bench.seat.y(x, ahead) - 0.008, lambda ahead: bench.arm_underside(ahead)[1]):
+        for level in (lambda ahead: bench.seat.y(x, ahead) - 0.014, lambda ahead: bench.arm_underside(ahead)[1]):
             z = rising[-1, 2]
             for _ in range(3):
                 z = np.interp(level(z + half_depth), rising[:, 1], rising[:, 2])
