@@ -11,7 +11,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +27,7 @@ from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.assessment import assess
+from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.making import prepared_afresh
@@ -119,22 +119,21 @@ def faces(studio: Studio, _: Path | None) -> None:
 
 
 def refining(studio: Studio, data: Path | None) -> None:
-    survey = data and read_ansur(data).held_out().sample(30, 1)
-    people = [survey.person(number, TAILORS_SEVEN) for number in range(30)] if survey else invented_people(30)
-    seconds, wins, worse = [], [], []
+    survey = data and read_ansur(data).held_out().sample(20, 1)
+    people = [survey.person(number, TAILORS_SEVEN) for number in range(20)] if survey else invented_people(20)
+    support, seconds = Support(), dict[str, list[float]]()
     for number, person in enumerate(people):
-        design, started = Design(seed=10 * number), time.perf_counter()
-        chair = refine(studio, design, [person], studio.code(design, person), Support(), Locks()).chair
-        seconds.append(time.perf_counter() - started)
-        ten = [studio.unconditioned(replace(design, seed=design.seed + more)) for more in range(10)]
-        refined, start, *others = (
-            studio.sit(person, each).discomfort for each in (chair, studio.conditioned(design, person), *ten)
-        )
-        wins.append(refined < min(others))
-        worse.append(refined > start)
-    print_row("Refine: median and longest", f"{np.median(seconds):.1f} s, {max(seconds):.1f} s")
-    print_row("Refined beats the best of ten", f"{sum(wins)} of {len(wins)}")
-    print_row("Refined is worse than its start", f"{sum(worse)} of {len(worse)}")
+        for generator in GENERATORS if number < 8 else GENERATORS[:1]:
+            design = Design(generator, 10 * number)
+            chair, code = studio.conditioned(design, person), studio.code(design, person)
+            searches = {
+                "Refine": partial(refine, studio, design, [person], code, support, Locks()),
+                "Carve": partial(carve, studio, chair, [person], support),
+            }
+            for name, search in searches.items():
+                seconds.setdefault(f"{name}, {generator}", []).append(median_ms([search]) / 1000)
+    for name, each in sorted(seconds.items()):
+        print_row(f"{name}: median and longest of {len(each)}", f"{np.median(each):.1f} s, {max(each):.1f} s")
 
 
 def run_command(*words: object) -> tuple[float, float]:

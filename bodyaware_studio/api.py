@@ -14,6 +14,8 @@ from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose
 from bodyaware_studio.files.smpl_model import read_smpl_model
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.carve import carve
+from bodyaware_studio.pipeline.fitting_words import what_was_fitted
 from bodyaware_studio.pipeline.groups import rank_chairs
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import refine
@@ -42,6 +44,7 @@ __all__ = [
     "Subject",
     "Support",
     "Surface",
+    "carve",
     "export",
     "rank_chairs",
     "read_chair",
@@ -51,4 +54,5 @@ __all__ = [
     "refine",
     "safe_ranges",
     "verdict",
+    "what_was_fitted",
 ]

@@ -21,7 +21,7 @@ SHIPPED = (
     *(
         f"{generator}-{role}"
         for generator in ("parts", "implicit", "points")
-        for role in ("generator", "proxies", "shape-warp", "pose-warp")
+        for role in ("generator", "comfort-proxy", "pose-proxy", "shape-warp", "pose-warp")
     ),
 )
 

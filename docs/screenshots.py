@@ -20,7 +20,7 @@ from bodyaware_studio.ui.views import View
 from bodyaware_studio.ui.window import MainWindow
 
 CLIENT = Person("Tall man", "male", {"stature": 1.9, "weight": 92.0})
-DINING = Support(use="dining", footrest="auto")
+DESK = Support(use="desk", footrest="auto")
 GROUP = (
     Person("Small woman", "female", {"stature": 1.53, "weight": 50.0}),
     Person("Average woman", "female"),
@@ -46,10 +46,9 @@ def draw_all(window: MainWindow, folder: Path) -> None:
         window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
 
     shoot("window", 0)
-    window.session.start_over(
-        Project.of(Document(GROUP[:1], seed=2, support=DINING, locks=Locks({"seat_height": 0.45})))
-    )
-    window.tasks.refine()
+    window.tasks.carve()
+    shoot("carved", 0)
+    window.session.start_over(Project.of(Document(GROUP[:1], seed=3, support=DESK, sides=("average", "conditioned"))))
     shoot("use", 1, View.SITTER)
     locks, style = (
         Locks({"seat_height": 0.46, "leg_rake": 18.0}),

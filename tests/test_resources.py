@@ -19,7 +19,7 @@ def test_the_folder_holds_what_is_listed_and_stays_small():
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_file_was_trained_on_the_present_physics(name):
     card = json.loads(card_path(name).read_text(encoding="utf-8"))
-    if name.endswith(("-proxies", "-warp")):
+    if name.endswith(("-proxy", "-warp")):
         assert card["fingerprint"] == FINGERPRINT, "retrain it: see docs/training.md"
     assert {"command", "seed", "data", "training_seconds", "scores"} <= card.keys()
     assert load_arrays(name)

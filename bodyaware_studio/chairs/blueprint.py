@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from bodyaware_studio.chairs.materials import USUAL_WOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges
 from bodyaware_studio.chairs.style import Style
+
+if TYPE_CHECKING:
+    from bodyaware_studio.chairs.carving import Carving
 
 _KEPT_DECIMALS = 2  # beyond a maker's: a program holds exactly the numbers that its chair was drafted from
 _ROUNDING_M = 2e-5
@@ -51,6 +54,7 @@ class Blueprint:
     style: Style
     values: Mapping[str, float]
     wood: str = USUAL_WOOD
+    carving: "Carving | None" = None
 
     @classmethod
     def of(

@@ -14,7 +14,7 @@ from bodyaware_studio.networks import load_weights
 from bodyaware_studio.shipped import load_arrays
 
 Condition = Literal["shape", "pose"]
-CONDITION_SIZES: dict[Condition, int] = {"shape": 18, "pose": 18 + 69}
+_CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 69}  # see pipeline/conditioning.py
 
 
 @cache
@@ -29,7 +29,10 @@ def load_generator(name: str, device: str = "cpu") -> Generator:
     return load_weights(generator, resource).to(torch.device(device))
 
 
+def new_warp(name: str, condition: Condition) -> Warp:
+    return Warp(load_generator(name), _CONDITION_SIZES[condition])
+
+
 @cache
 def load_warp(name: str, condition: Condition, device: str = "cpu") -> Warp:
-    warp = Warp(load_generator(name), CONDITION_SIZES[condition])
-    return load_weights(warp, f"{name}-{condition}-warp").to(torch.device(device))
+    return load_weights(new_warp(name, condition), f"{name}-{condition}-warp").to(torch.device(device))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.joinery.cutting import cut_parts
 from bodyaware_studio.chairs.joinery.tree import Part, Tree, both_sides
 from bodyaware_studio.chairs.program import program_text
@@ -29,10 +30,12 @@ class Chair:
     surface: Mesh
     tree: Tree | None = None
     loose: LooseParts | None = None
+    carving: Carving | None = None
 
     @classmethod
     def of(cls, tree: Tree) -> "Chair":
-        return cls(tree.surface, tree)
+        carving = tree.blueprint.carving
+        return cls(tree.surface, tree, carving=carving and carving.at_back_line(tree.guides.seat.z(0.0)))
 
     @property
     def has_parts(self) -> bool:

@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from itertools import groupby
 
+import numpy as np
+
+from bodyaware_studio.chairs.carving import ROWS, SPACING_M, Carving
 from bodyaware_studio.chairs.joinery.tree import Tree
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges, text
@@ -10,6 +13,7 @@ from bodyaware_studio.chairs.style import STYLES
 
 FORMAT, FORMAT_VERSION = "bodyaware-chair", 1
 CHOICES = STYLES | {"wood": tuple(WOODS)}
+CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
 def program_text(tree: Tree) -> str:
@@ -27,7 +31,16 @@ def program_text(tree: Tree) -> str:
         for name in names:
             (low, high), setting = limits[name], f"{name} = {text(name, plan[name])}"
             lines.append(f"{setting:<32}# {PROPORTIONS[name].meaning}: {text(name, low)} to {text(name, high)}")
+    lines += _carving_lines(plan.carving) if plan.carving else []
     return "\n".join([*lines, "", "# The parts and joints that follow from these:", *_outline(tree)]) + "\n"
+
+
+def _carving_lines(carving: Carving) -> list[str]:
+    step = f"{1000 * SPACING_M:g} mm"
+    heading = f"# Carving: depths in mm, {step} apart. Rows run forward from the back, and each from the middle outward"
+    rows = {name: np.trim_zeros(np.array(row), "b") for name, row in zip(CARVED_ROWS, carving.depths, strict=True)}
+    written = [f"{name} = {' '.join(f'{1000 * depth:.1f}' for depth in row)}" for name, row in rows.items() if len(row)]
+    return ["", heading, *written]
 
 
 def _outline(tree: Tree) -> list[str]:

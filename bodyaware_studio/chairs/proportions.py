@@ -134,6 +134,8 @@ USUAL = {name: proportion.usual / proportion.unit.scale for name, proportion in 
 # Those that are read off any chair's mesh, whatever made it.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
+# Those that conditioning moves freely. A back's height is felt little, and is much of what tells one seed from another.
+FITTED = (*(name for name in FELT if name != "back_height"), "foot_rail_drop")
 
 
 @cache
@@ -145,7 +147,7 @@ def ranges(style: Style) -> dict[str, Range]:
 
 @cache
 def drafted_ranges(style: Style) -> dict[str, Range]:
-    """A little wider for the measured sizes, so that a chair can be trimmed to measure even the ends of their ranges."""
+    """A little wider for the measured sizes, so that a chair can be trimmed to measure even their ends."""
     slack = {name: 2.5 if PROPORTIONS[name].unit is Unit.ANGLE else 0.008 for name in MEASURED}
     return {name: (low - slack.get(name, 0), high + slack.get(name, 0)) for name, (low, high) in ranges(style).items()}
 

@@ -140,6 +140,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     design.add_argument("--strength", type=float, default=1.0, help="0 is unconditioned, 1 (default) fully conditioned")
     design.add_argument("--refine", action="store_true", help="also search against the simulator")
+    design.add_argument("--carve", action="store_true", help="also carve the seat to the sitter's pressure map")
+    design.add_argument("--explain", action="store_true", help="say under each row what was fitted, and why")
+    design.add_argument("--average", action="store_true", help="also give the chair made for the average person")
     design.add_argument(
         "--lock",
         action="append",
@@ -174,13 +177,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
-    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "building"))
+    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "searches", "building"))
     _add_data(evaluate, required=False)
     evaluate.add_argument(
         "--count",
         type=_count,
         metavar="N",
-        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200) or seeds (building; 200)",
+        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200, searches; 100) "
+        "or seeds (building; 200)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")

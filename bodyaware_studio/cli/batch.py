@@ -1,7 +1,6 @@
 """Spreads a batch's people over the machine's cores, and gives their results in order."""
 
 import multiprocessing
-import os
 import signal
 import sys
 import time
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 import torch
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.cores import usable_cores
 from bodyaware_studio.errors import StudioError
 
 _Result = TypeVar("_Result")
@@ -22,10 +22,6 @@ Job = Callable[[int, Person], _Result]
 _WORTH_IT = {"fork": 1.5, "spawn": 12.0}
 _CHUNK_SECONDS = 0.2
 _job: Job[Any] | None = None  # of this process
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def for_each_person(

@@ -21,16 +21,20 @@ from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutp
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.records import Record, as_shown
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.dimensions import sizes_of
+from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
 from bodyaware_studio.pipeline.groups import representatives, shared_code
 from bodyaware_studio.pipeline.locks import Locks, complaints
 from bodyaware_studio.pipeline.refine import refine
 from bodyaware_studio.pipeline.request import VARIANTS, Design, Support
 from bodyaware_studio.pipeline.safe_ranges import safe_ranges
 from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.units import Units
 
 _log = logging.getLogger(__name__)
 _Variants = dict[str, Chair | Failure]
+_CONTROLS = ("unconditioned", "average")
 _NOT_MADE = "the chair could not be made"
 
 
@@ -39,14 +43,25 @@ def _group(studio: Studio, people: Sequence[Person]) -> list[Person]:
     return representatives(studio, built) if built else []
 
 
-def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: Support, refining: bool) -> _Variants:
+def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: Support, names: list[str]) -> _Variants:
+    """Each step after the first starts from the chair before it."""
+
     @cache
     def code() -> Tensor:
-        return studio.code(design, people[0]) if len(people) == 1 else shared_code(studio, design, people, support)
+        if len(people) == 1:
+            return studio.code(design, people[0], support)
+        return shared_code(studio, design, people, support)
 
-    variants = {"conditioned": attempt(_NOT_MADE, lambda: studio.build(design, code(), people))}
-    if refining:
+    variants = {"conditioned": attempt(_NOT_MADE, lambda: studio.build(design, code(), people, support))}
+    if "refined" in names:
         variants["refined"] = attempt(_NOT_MADE, lambda: refine(studio, design, people, code(), support, Locks()).chair)
+    if "carved" in names:
+        *_, last = variants.values()
+        variants["carved"] = (
+            last
+            if isinstance(last, Failure)
+            else attempt(_NOT_MADE, carve, studio, last, people, support, design.locks)
+        )
     return variants
 
 
@@ -67,6 +82,8 @@ def _seating(
         return Seating(title, title, result, extra)
     if design.target is not None and (error := result.pose_error_cm(design.target)) is not None:
         extra["pose_error_cm"] = round(error, 2)
+    if variant == "carved":
+        extra["carved_mm"] = round(1000 * made.carving.deepest, 1) if made.carving else 0.0
     if design.locks.values:
         extra["unmet_locks"] = list(unmet := design.locks.unmet(sizes_of(made, result.seat)))
         for complaint in complaints(unmet) if variant == "refined" else ():
@@ -74,18 +91,29 @@ def _seating(
     return Seating(title, title, result, extra)
 
 
+def _explain(seatings: Sequence[Seating]) -> None:
+    """The fitted chairs against the unconditioned one; each later step against the chair that it started from."""
+    for before, seating in zip([seatings[0], *seatings], seatings, strict=False):
+        start = seatings[0] if seating.extra["variant"] in VARIANTS else before
+        if seating is not start and isinstance(start.result, Assessment) and isinstance(seating.result, Assessment):
+            words = [what_was_fitted(start.result, seating.result), floor_or_table(seating.result, Units())]
+            seating.extra["fitted"] = " ".join(filter(None, words))
+
+
 class _DesignForEach:
     def __init__(self, arguments: Namespace, people: Sequence[Person]) -> None:
         self._people_file, self._support = arguments.people, support_of(arguments)
         self._first = first = design_of(arguments)
         self._seeds = range(first.seed, replace(first, seed=first.seed + arguments.count - 1).seed + 1)
-        self._refining, self._wants_ranges = bool(arguments.refine or arguments.lock), arguments.ranges
+        steps = {"average": arguments.average, "refined": arguments.refine or arguments.lock, "carved": arguments.carve}
+        self._names = [name for name in (*VARIANTS, "refined", "carved") if steps.get(name, True)]
+        self._wants_ranges = arguments.ranges
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
         group = _group(self._studio, people) if arguments.together else []
         self._shared = {seed: self._fitted(seed, group) for seed in (self._seeds if group else ())}
 
     def _fitted(self, seed: int, people: Sequence[Person]) -> _Variants:
-        return _fitted(self._studio, replace(self._first, seed=seed), people, self._support, self._refining)
+        return _fitted(self._studio, replace(self._first, seed=seed), people, self._support, self._names)
 
     def __call__(self, number: int, person: Person) -> list[Report]:
         report_unmet(self._people_file, body := build_body(self._studio, person))
@@ -94,18 +122,22 @@ class _DesignForEach:
             design = replace(self._first, seed=seed)
             variants: _Variants
             if isinstance(body, Failure):
-                variants = dict.fromkeys([*VARIANTS, *["refined"] * self._refining], body)
+                variants = dict.fromkeys(self._names, body)
             else:
-                variants = {"unconditioned": attempt(_NOT_MADE, self._studio.unconditioned, design, person)}
+                variants = {
+                    name: attempt(_NOT_MADE, self._studio.variant, name, design, person, self._support)
+                    for name in _CONTROLS
+                    if name in self._names
+                }
                 variants |= self._shared.get(seed) or self._fitted(seed, [person])
             seatings = []
             for variant, made in variants.items():
                 seating = _seating(self._studio, person, design, self._support, variant, made)
                 # The unconditioned chair is everyone's, unless it had to be made stouter for this person.
                 heavy = not isinstance(body, Failure) and body.mass > STANDARD_SITTER_KG and design.generator == "parts"
-                seatings.append(
-                    replace(seating, shared=not heavy if variant == "unconditioned" else bool(self._shared))
-                )
+                shared = {"unconditioned": not heavy, "average": False}.get(variant, bool(self._shared))
+                seatings.append(replace(seating, shared=shared))
+            _explain(seatings)
             if self._wants_ranges and isinstance(last := seatings[-1].result, Assessment):
                 seatings[-1].extra["ranges"] = _ranges(last, design.locks)
             reports += self._reporter.report(number, person, seatings, place * len(seatings))

@@ -9,6 +9,7 @@ from bodyaware_studio.pipeline.request import GENERATORS
 from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
+from bodyaware_studio.training.evaluation.searches import evaluate_searches
 from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
 
@@ -31,6 +32,8 @@ def run(arguments: Namespace) -> None:
         evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
     elif arguments.subject == "building":
         evaluate_building(arguments.count or 200, workers, arguments.out)
+    elif arguments.subject == "searches":
+        evaluate_searches(arguments.data, arguments.generator or GENERATORS, arguments.count or 100, workers)
     else:
         evaluate_generators(
             arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out

@@ -71,12 +71,14 @@ class SitOutput:
     def __init__(self, arguments: Namespace, leading: Sequence[Column]) -> None:
         columns = [*leading, *_SCORES, *[_POSE_ERROR] * bool(arguments.pose), *[PAPER_LOSS] * arguments.paper_loss]
         self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
-        self._as_json = arguments.json
+        self._as_json, self._explains = arguments.json, getattr(arguments, "explain", False)
         self._tiles: list[Tile] = []
 
     def add(self, reports: Sequence[Report]) -> None:
         for report in reports:
             self._printer.print(report.record)
+            if self._explains and report.record.get("fitted") and not self._as_json:
+                print(f"    {report.record['fitted']}", flush=True)
             if "ranges" in report.record and not self._as_json:
                 print(_ranges_in_words(report.record), flush=True)
             self._tiles += [report.tile] if report.tile else []

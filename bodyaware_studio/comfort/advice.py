@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.sitting.scene import TABLE_THICKNESS_M, Scene
 from bodyaware_studio.sitting.sit import Carriage, Rest
@@ -21,9 +22,16 @@ class Advice:
     table: float
 
 
+def footrest_under(body: Body, scene: Scene) -> float:
+    """What would bring the floor to these feet in this chair; 0 if it is near enough."""
+    sat_on = scene.seat.height - scene.seat_material.sink / 2
+    wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.solids.shoe
+    return wanted if wanted >= _LEAST_FOOTREST_M else 0.0
+
+
 def advise(sitter: Sitter, scene: Scene, rest: Rest) -> Advice:
     measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.solids.shoe
-    wanted = seat.height - sink / 2 - _BEST_SEAT * measured("popliteal_height") - shoe
+    wanted = footrest_under(sitter.body, scene)
     own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
     served = wanted - own_ledge < _LEAST_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Carriage.LEGS_UP
     footrest = 0.0 if served else wanted

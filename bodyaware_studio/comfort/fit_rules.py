@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.comfort.advice import THIGH_ROOM_M
+from bodyaware_studio.comfort.aim import LEAST_DEPTH_OVER_THIGH, WIDTH_OVER_HIPS
 from bodyaware_studio.comfort.uses import Customs, Range
 from bodyaware_studio.sitting.scene import TABLE_THICKNESS_M, Scene
 
@@ -37,7 +38,8 @@ def seat_heights(body: Body, customs: Customs, shoe: float, footrest: float, tab
 
 
 def seat_depths(body: Body) -> Range:
-    return 0.80 * body.measured("buttock_popliteal_length"), 0.95 * body.measured("buttock_popliteal_length")
+    thigh = body.measured("buttock_popliteal_length")
+    return LEAST_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
 
 
 def fit_rules(body: Body, scene: Scene, customs: Customs) -> tuple[FitRule, ...]:
@@ -49,7 +51,7 @@ def fit_rules(body: Body, scene: Scene, customs: Customs) -> tuple[FitRule, ...]
     return (
         FitRule("seat_height", seat.height - sunk, *heights),
         FitRule("seat_depth", seat.depth, *seat_depths(body)),
-        FitRule("seat_width", seat.width, 1.1 * body.measured("seated_hip_breadth"), math.inf),
+        FitRule("seat_width", seat.width, WIDTH_OVER_HIPS[0] * body.measured("seated_hip_breadth"), math.inf),
         *(
             FitRule(name, math.degrees(angle), low - _ANGLES_READ_WITHIN, high + _ANGLES_READ_WITHIN)
             for name, angle, (low, high) in angles

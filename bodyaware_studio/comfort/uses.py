@@ -1,6 +1,6 @@
 """What a chair is for. A use is stated here, and nowhere else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bodyaware_studio.sitting.manners import SITTING_BACK, Manner
 
@@ -28,6 +28,8 @@ class Use:
     rising: float  # how much getting up counts
     customs: Customs
     table: float | None = None  # its usual height
+    # What a chair that is fitted to this use gets, if its seed has none and the user has not chosen.
+    needs: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
 
 
 USES = {
@@ -68,5 +70,6 @@ USES = {
         {SITTING_BACK: 1.0},
         rising=1.9,
         customs=Customs((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
+        needs={"back": "pad", "arms": "open"},
     ),
 }

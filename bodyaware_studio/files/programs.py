@@ -4,20 +4,27 @@ import difflib
 import logging
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.program import CHOICES, FORMAT, FORMAT_VERSION
+from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, SPACING_M, Carving, nodes, stock_under
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.program import CARVED_ROWS, CHOICES, FORMAT, FORMAT_VERSION
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, drafted_ranges, ranges, text
 from bodyaware_studio.chairs.style import STYLES, Style
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.quantities import parse_proportion
 from bodyaware_studio.files.reading import read_text
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 _log = logging.getLogger(__name__)
 _MOST_MEGABYTES, _MOST_LINES = 1, 2000
-_NAMES = ("format", *CHOICES, *PROPORTIONS)
+_NAMES = ("format", *CHOICES, *PROPORTIONS, *CARVED_ROWS)
+_SCRATCH_M, _THINNEST_M = 0.002, 0.003
 _REQUIRED = ("base", "back", "arms", "wood")
 _RECORD_OF_FIRST_RELEASE = re.compile(r"^seat = sheet\(", re.MULTILINE)
 
@@ -62,7 +69,32 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
         remark(f"this style has no {', '.join(unused)}.")
     if missing := [f"{name} = {text(name, value)}" for name, value in plan.values.items() if name not in values]:
         remark(f"these were missing, and are taken to be {', '.join(missing)}.")
-    return plan
+    return _carved(plan, settings)
+
+
+def _carved(plan: Blueprint, settings: dict[str, _Setting]) -> Blueprint:
+    depths = np.array([_depths(name, settings[name]) if name in settings else [0.0] * COLUMNS for name in CARVED_ROWS])
+    if not depths.any():
+        return plan
+    plain = draft(plan)
+    x, z = nodes(rear_z := plain.guides.seat.z(0.0), 4)
+    carving, stock = Carving.of(depths, rear_z), stock_under(TriangleTree.of(plain.surface), x, z, plan["seat_height"])
+    cut = carving.depth_at(x, z)
+    if (through := (cut > _SCRATCH_M) & (cut > stock - _THINNEST_M)).any():
+        row = (z[through].mean() - rear_z) / SPACING_M
+        name = min(settings.keys() & set(CARVED_ROWS), key=lambda name: abs(CARVED_ROWS.index(name) - row))
+        raise settings[name].mistake("the carving would come through the seat, or reach a joint. Thicken the seat.")
+    return replace(plan, carving=carving)
+
+
+def _depths(name: str, setting: _Setting) -> list[float]:
+    words = setting.text.split()
+    if not 0 < len(words) <= COLUMNS or not all(re.fullmatch(r"[0-9]{1,2}([.,][0-9]{1,6})?", word) for word in words):
+        raise setting.mistake(f"{name} takes 1 to {COLUMNS} depths in millimetres, with spaces between them.")
+    depths = [float(word.replace(",", ".")) / 1000 for word in words]
+    if max(depths) > DEEPEST_M:
+        raise setting.mistake(f"{name} goes deeper than {1000 * DEEPEST_M:g} mm.")
+    return depths + [0.0] * (COLUMNS - len(depths))
 
 
 def _settings(content: str) -> dict[str, _Setting]:

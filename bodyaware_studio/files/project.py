@@ -21,6 +21,7 @@ from bodyaware_studio.files.project_format import (
     FORMAT,
     FORMAT_VERSION,
     SavedBrief,
+    SavedCarving,
     SavedChair,
     SavedEdits,
     SavedModelFile,
@@ -33,7 +34,7 @@ from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.request import VARIANTS, Design
+from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design
 
 _MOST_MEGABYTES = 1000
 
@@ -65,7 +66,7 @@ def save_project(path: Path, document: Document) -> None:
         body_model=SavedModelFile.of(document.body_model),
         locks=document.locks.values,
         edits=SavedEdits.of(document),
-        locks_shape_chairs=True,
+        keyed_by_origin=True,
         sides=document.sides,
         chairs=[
             SavedChair(
@@ -74,6 +75,7 @@ def save_project(path: Path, document: Document) -> None:
                 parts=[] if chair.tree else [part for part, _ in chair.parts],
                 program=chair.program,
                 made_for=SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
+                carving=SavedCarving.of(None if chair.tree else chair.carving),
             )
             for name, kept, chair in chairs
         ],
@@ -119,7 +121,7 @@ def _chair(entry: SavedChair, number: int, arrays: dict[str, Array]) -> Chair:
     if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
         return Chair(join(mesh for _, mesh in parts), loose=LooseParts(parts, entry.program))
     if not entry.program:
-        return Chair(_mesh(arrays, f"{number}.0"))
+        return Chair(_mesh(arrays, f"{number}.0"), carving=entry.carving.restored() if entry.carving else None)
     try:
         return Chair.of(draft(parse_program(entry.program)))
     except InputError as error:
@@ -153,7 +155,7 @@ def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
         body_model=saved.body_model.restored() if saved.body_model else None,
         **saved.edits.model_dump(),
     )
-    if saved.locks_shape_chairs:
+    if saved.keyed_by_origin:
         return document
-    keys = {document.proposal(variant): document.origin(variant) for variant in VARIANTS}
+    keys = {document.proposal(variant): document.origin(variant) for variant in USUAL_SIDES}
     return replace(document, remembered={keys.get(key, key): chair for key, chair in remembered.items()})

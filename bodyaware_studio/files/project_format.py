@@ -1,10 +1,12 @@
 """The fields of `project.json`, and how those of older versions become today's."""
 
+from itertools import count
 from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from bodyaware_studio.body.pose import POSE_SIZE
+from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, ROWS, Carving
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.pipeline.locks import Locks
@@ -16,6 +18,7 @@ FORMAT_VERSION: Final = 3
 
 _Fields = dict[str, Any]
 _Pose = Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
+_CarvedRow = Annotated[list[Annotated[float, Field(ge=0, le=DEEPEST_M)]], Field(min_length=COLUMNS, max_length=COLUMNS)]
 
 
 class _Strict(BaseModel):
@@ -128,6 +131,18 @@ class SavedBrief(_Strict):
         )
 
 
+class SavedCarving(_Strict):
+    depths_m: Annotated[list[_CarvedRow], Field(min_length=ROWS, max_length=ROWS)]
+    rear_z_m: float
+
+    @classmethod
+    def of(cls, carving: Carving | None) -> Self | None:
+        return cls(depths_m=list(map(list, carving.depths)), rear_z_m=carving.rear_z) if carving else None
+
+    def restored(self) -> Carving:
+        return Carving(tuple(map(tuple, self.depths_m)), self.rear_z_m)
+
+
 class SavedChair(_Strict):
     """A chair with a tree is its `program` alone.
 
@@ -139,6 +154,7 @@ class SavedChair(_Strict):
     parts: list[str]
     program: str
     made_for: SavedBrief | None
+    carving: SavedCarving | None  # of a chair that has no program; its mesh is cut already
 
 
 class SavedProject(_Strict):
@@ -156,7 +172,7 @@ class SavedProject(_Strict):
     body_model: SavedModelFile | None
     locks: dict[str, float]
     edits: SavedEdits
-    locks_shape_chairs: bool  # false if the saved chairs were made when locks bound only Refine
+    keyed_by_origin: bool  # false if its generated chairs were made when neither locks nor the setting shaped them
     sides: tuple[str, str]
     chairs: list[SavedChair]
 
@@ -173,13 +189,23 @@ def _from_version_1(fields: _Fields) -> _Fields:
     }
 
 
+def _without_shelf_name(fields: _Fields, taken: str) -> _Fields:
+    """A kept chair gives up a name that now means a generated one."""
+    names = {chair["name"] for chair in fields["chairs"]}
+    free = next(name for number in count(2) if (name := f"{taken} {number}") not in names)
+    chairs = [chair | {"name": free} if chair["name"] == taken else chair for chair in fields["chairs"]]
+    return fields | {"chairs": chairs, "sides": [free if side == taken else side for side in fields["sides"]]}
+
+
 def _from_version_2(fields: _Fields) -> _Fields:
     """It had no edits. Its chairs of parts have no tree, and stay the solids that they were."""
     edits = SavedEdits.of(Design()).model_dump()
+    fields = _without_shelf_name(fields, "average")
     chairs = [
-        chair | {"made_for": chair["made_for"] and chair["made_for"] | {"edits": edits}} for chair in fields["chairs"]
+        chair | {"made_for": chair["made_for"] and chair["made_for"] | {"edits": edits}, "carving": None}
+        for chair in fields["chairs"]
     ]
-    return fields | {"version": 3, "edits": edits, "locks_shape_chairs": False, "chairs": chairs}
+    return fields | {"version": 3, "edits": edits, "keyed_by_origin": False, "chairs": chairs}
 
 
 _UPGRADES = {1: _from_version_1, 2: _from_version_2}

@@ -8,6 +8,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
+from bodyaware_studio.comfort.advice import footrest_under
+from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
 from bodyaware_studio.comfort.fit_rules import FitRule, fit_rules
 from bodyaware_studio.comfort.mat import Mat, dented, pressure_mats
 from bodyaware_studio.comfort.paper_loss import comfort_loss_at_rest
@@ -16,6 +18,7 @@ from bodyaware_studio.comfort.scores import Scores, sit_and_score
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.sitting.manners import Manner
 from bodyaware_studio.sitting.scene import Scene, Thing, WarmStart
@@ -23,7 +26,6 @@ from bodyaware_studio.sitting.seat import PreparedChair, Seat
 from bodyaware_studio.sitting.sit import Obstacle, Sit
 from bodyaware_studio.sitting.sitter import Sitter
 
-UNSEATED_DISCOMFORT = 20.0  # stands in where a ranking needs a number; worse than nearly any real sit
 _FOOTREST_STEP_M = 0.015
 
 
@@ -45,7 +47,15 @@ class Assessment:
 
     @property
     def discomfort(self) -> float:
-        return self.scores.discomfort if self.scores else UNSEATED_DISCOMFORT
+        return self.scores.discomfort if self.scores else FAILED_COST
+
+    def cost(self, target: Array | None = None, checked: bool = True) -> float:
+        """By `comfort/aim.py`. A chair that has yet to be sized and steadied is not `checked` for that."""
+        if self.scores is None or self.seat is None:
+            return 2 * FAILED_COST
+        pose_error = None if target is None else self.pose_error_cm(target)
+        cost = chair_cost(self.discomfort, dimensions(self.seat), self.body.achieved, pose_error)
+        return float(cost + FAILED_COST * (checked and not self.is_sound))
 
     @cached_property
     def seated_body(self) -> Mesh | None:
@@ -98,11 +108,22 @@ class Assessment:
         return pose_loss_cm(self.body.figure.joints, self.sit.rest.pose, target) if self.sit.rest else None
 
 
+def postures_of(support: Support) -> dict[Manner, float]:
+    return {Manner("as asked", pose=support.pose): 1.0} if support.pose else USES[support.use].postures
+
+
+def with_advised_footrest(support: Support, body: Body, chair: PreparedChair) -> Support:
+    """For searches and training: one sit with the footrest that would be advised stands in for the search round it."""
+    if support.footrest != "auto" or chair.seat is None:
+        return support
+    scene = Scene.of(chair, support.surface, support.cushion, support.shoe, 0.0, None)
+    return replace(support, footrest=min(footrest_under(body, scene), HIGHEST_FOOTREST_M))
+
+
 def assess(
     sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm: WarmStart | None = None
 ) -> Assessment:
-    started, use = time.perf_counter(), USES[support.use]
-    postures = {Manner("as asked", pose=support.pose): 1.0} if support.pose else use.postures
+    started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
 
     def with_footrest(height: float) -> Assessment:
         used = replace(support, footrest=height)

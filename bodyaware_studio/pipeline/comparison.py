@@ -26,11 +26,7 @@ def chair_named(studio: Studio, document: Document, name: str) -> Chair:
         return document.shelf[name]
     if chair := document.remembered.get(document.origin(name)):
         return chair
-    return (
-        studio.conditioned(document.design, document.person)
-        if name == "conditioned"
-        else studio.unconditioned(document.design, document.person)
-    )
+    return studio.variant(name, document.design, document.person, document.support)
 
 
 def compare(studio: Studio, document: Document, seated: bool = True, watch: Watch | None = None) -> Comparison:

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
 from bodyaware_studio.chairs.style import MOULDED_STYLES, styles_with
 from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.request import VARIANTS, Design, Support
+from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design, Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
@@ -59,7 +59,7 @@ class Document:
     pose: tuple[float, ...] = tuple(PRESETS["relaxed"].pose().tolist())
     support: Support = field(default_factory=Support)
     locks: Locks = field(default_factory=Locks)
-    sides: tuple[str, str] = VARIANTS  # a variant, or a name on the shelf
+    sides: tuple[str, str] = USUAL_SIDES  # a variant, or a name on the shelf
     shelf: dict[str, "Chair"] = field(default_factory=dict)  # pinned, refined and imported chairs
     # Generated chairs as they were saved, by `origin`. They stand until their settings change,
     # so that a project opens the same after the weights are retrained.
@@ -104,12 +104,13 @@ class Document:
             design.blend and (design.blend_with, float(design.blend)),
             weight > STANDARD_SITTER_KG and weight,
         ]
-        return _digest([self.proposal(variant), *edits]) if any(edits) else self.proposal(variant)
+        setting = [] if variant == "unconditioned" else [variant, _setting_of(self.support)]
+        return _digest([self.proposal(variant), *edits, *setting])
 
     def proposal(self, variant: str) -> str:
-        """A digest of what the generator was given, before any edit."""
+        """A digest of the seed and the body, by which older projects know a chair."""
         causes: list[object] = [self.generator, self.seed]
-        if variant == "conditioned":
+        if variant != "unconditioned":
             numbers = (self.strength, *(self.design.pose or ()))
             causes += [[float(number) for number in numbers], *_body_of(self.person)]
             if self.body_model:
@@ -164,7 +165,9 @@ class Document:
         return kept if side is None else kept.with_side(side, name)
 
     def without_kept(self, name: str) -> "Document":
-        left, right = (variant if shown == name else shown for shown, variant in zip(self.sides, VARIANTS, strict=True))
+        left, right = (
+            variant if shown == name else shown for shown, variant in zip(self.sides, USUAL_SIDES, strict=True)
+        )
         return replace(
             self,
             shelf={key: chair for key, chair in self.shelf.items() if key != name},
@@ -174,12 +177,18 @@ class Document:
 
 
 def side_label(name: str) -> str:
-    return name.capitalize() if name in VARIANTS else name
+    return VARIANTS.get(name, name)
 
 
 def _body_of(person: Person) -> list[object]:
     """All of a person that shapes a chair, which their name does not."""
     return [person.sex, sorted((name, float(value)) for name, value in person.entered.items())]
+
+
+def _setting_of(support: Support) -> list[object]:
+    lengths = (support.footrest, support.table_height, support.shoe)
+    foams = (str(support.surface), str(support.cushion))
+    return [support.use, *foams, *(each if each in ("auto", None) else float(each) for each in lengths)]
 
 
 def _digest(causes: list[object]) -> str:

@@ -10,8 +10,8 @@ from torch import Tensor
 from bodyaware_studio.body.measurements import INDEX, Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.comfort.aim import group_cost
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.refine import group_cost
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
@@ -92,12 +92,12 @@ def shared_code(
     studio: Studio, design: Design, people: Sequence[Person], support: Support, watch: Watch | None = None
 ) -> Tensor:
     """Among these people's own conditioned codes and blends of them, the best for all by the simulator."""
-    own = studio.warped_codes(design, [studio.body(person) for person in people])
+    own = studio.warped_codes(design, [studio.body(person) for person in people], support)
     blend = own.mean(dim=0, keepdim=True)
     candidates = torch.cat([blend, own, (own + blend) / 2]).split(1)
     costs = []
     for done, code in enumerate(candidates):
         (watch or Watch()).step("Fitting one chair to the group", done / len(candidates))
         chair = studio.build(design, code, people, support)
-        costs.append(group_cost([studio.sit(person, chair, support) for person in people], design))
+        costs.append(group_cost([studio.sit(person, chair, support).cost(design.target) for person in people]))
     return candidates[int(np.argmin(costs))]

@@ -25,7 +25,7 @@ STEADIED_BY = {"rearward": "leg_rake", "under the sitter": "leg_rake"}  # every 
 
 
 def prepared_afresh(chair: Chair) -> PreparedChair:
-    return PreparedChair.of(chair.surface, made_symmetric=chair.tree is not None)
+    return PreparedChair.of(chair.surface, True if chair.tree else None)
 
 
 def make_chair(

@@ -4,17 +4,12 @@ import math
 from dataclasses import replace
 
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.generators.parts import PartsGenerator
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import assess
 from bodyaware_studio.pipeline.comparison import Comparison, chair_named, compare
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.locks import STRUCTURAL
 from bodyaware_studio.pipeline.making import prepared_afresh
-from bodyaware_studio.pipeline.reshaping import reshaped
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.sitting.scene import WarmStart
@@ -69,7 +64,7 @@ def _prepared(chair: Chair) -> PreparedChair:
     front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
     sizes = (seat.z(seat.depth), rear, front_y, slope, plan["seat_height"], plan["seat_width"])
     stated = Seat(0.0, *sizes, backrest if plan.style.backed else None, (armrest, armrest))
-    return PreparedChair(chair.surface, TriangleTree.of(chair.surface), stated, made_symmetric=True)
+    return PreparedChair(chair.surface, TriangleTree.of(chair.surface), stated, symmetry=True)
 
 
 def _chair(studio: Studio, document: Document, body: Body, last: Comparison, side: int) -> Chair:
@@ -78,10 +73,7 @@ def _chair(studio: Studio, document: Document, body: Body, last: Comparison, sid
         return before
     if isinstance(document.chair_identity(name), Chair):
         return chair_named(studio, document, name)
-    code = studio.warped_codes(design, [body]) if name == "conditioned" else studio.code(design, None)
-    if not isinstance(generator := load_generator(design.generator), PartsGenerator):
-        return reshaped(studio.proposed(design.generator, code), design.locks)
-    plan, kept = replace(generator.blueprint(code), wood=design.wood), {}
-    if before.tree and before.tree.blueprint.style == plan.style:
-        kept = {key: value for key, value in before.tree.blueprint.values.items() if key in STRUCTURAL}
-    return Chair.of(draft(plan.changed(kept | design.locks.values, design.locks.values)))
+    code = studio.code(design, None)
+    if name != "unconditioned":
+        code = studio.warped_codes(design, [body if name == "conditioned" else studio.average_body], document.support)
+    return studio.drafted(design, code, before)

@@ -1,37 +1,44 @@
 """Searches near a conditioned chair against the simulator itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from cmaes import CMA
 from torch import Tensor
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.generators.moulded import FORM_AXES
-from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.comfort.aim import group_cost
+from bodyaware_studio.cores import usable_cores
+from bodyaware_studio.pipeline.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.locks import Locks, complaints
 from bodyaware_studio.pipeline.making import make_chair, prepared_afresh
 from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.reshaping import reshaped
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 
-# The budget counts chairs built, not seconds, so that the same input always gives the same chair.
-_BUILDS = {"parts": 70, "implicit": 14, "points": 14}
-# What a sitter feels, most telling first, with about one standard deviation of each among chairs of parts.
+# The budget counts chairs, not seconds or cores, so that the same input always gives the same chair.
+_GENERATIONS, _POPULATION = {"parts": 7, "implicit": 2, "points": 2}, 8
+# What a sitter feels, with about one standard deviation of each among chairs of parts.
 _SEARCHED = {
-    "seat_height": 0.035, "seat_depth": 0.04, "seat_dish": 0.006, "back_angle": 6.0, "seat_slope": 2.8,
-    "seat_cup": 0.01, "back_lumbar": 0.008, "lumbar_height": 0.026, "arm_height": 0.027, "seat_roll": 0.006,
-    "seat_width": 0.045, "back_cup": 0.015,
+    "seat_height": 0.02, "seat_depth": 0.03, "seat_width": 0.03, "seat_slope": 2.8, "seat_cup": 0.01,
+    "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.07, "back_cup": 0.015,
+    "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
+    "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "foot_rail_drop": 0.03,
 }  # fmt: skip
-_OF_BACK = {"back_angle", "back_lumbar", "lumbar_height", "back_cup"}
-_FIRST_STEP, _FURTHEST = 0.6, 2.0  # in standard deviations; staying near keeps the style
-_POSE_CM_PER_DISCOMFORT = 20.0
-_UNSOUND_PENALTY, _CRAMPED_PENALTY = 100.0, 20.0
-
-_Moves = dict[str, float]  # in standard deviations
+_FIRST_SPREAD, _FURTHEST = 0.35, 2.0  # in standard deviations; staying near keeps the style
+_ADDITIONS = {"arms": "open", "headrest": "pad", "foot_rail": "bar"}
+_WORTH_A_PART = 0.03  # of the cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +51,10 @@ class Refined:
         return complaints(self.unmet_locks)
 
 
-def group_cost(results: Sequence[Assessment], design: Design, finished: bool = True) -> float:
-    """Half the mean and half the worst, so that a group's chair abandons no one.
-
-    A chair that is not `finished` has yet to be sized and steadied, so it is not blamed for that.
-    """
-    costs = []
-    for result in results:
-        pose_error = None if design.target is None else result.pose_error_cm(design.target)
-        cost = (
-            result.discomfort if pose_error is None else 0.25 * result.discomfort + pose_error / _POSE_CM_PER_DISCOMFORT
-        )
-        # A seat narrower than the hips can score well, and is still no chair to hand to a client.
-        room = [rule for rule in result.fit if rule.dimension in ("seat_depth", "seat_width")]
-        cost += _CRAMPED_PENALTY * sum(max(1 - rule.value / rule.low, 0) for rule in room)
-        costs.append(cost + _UNSOUND_PENALTY * (result.scores is None or (finished and not result.is_sound)))
-    return float(np.mean(costs) + np.max(costs)) / 2
+class _Judged(NamedTuple):
+    cost: float
+    shown: float  # what the user reads, which must not be traded away for a roomier seat
+    chair: Chair
 
 
 def refine(
@@ -72,65 +67,105 @@ def refine(
     watch: Watch | None = None,
 ) -> Refined:
     """Moves what is not locked, here or in `design`. The result is never worse than the chair of `start`."""
-    design = replace(design, locks=Locks(design.locks.values | locks.values))
-    sitters = [studio.sitter(person) for person in people]
+    design, watch = replace(design, locks=Locks(design.locks.values | locks.values)), watch or Watch()
+    search = _Search(studio, design, people, support)
     first = studio.build(design, start, people, support)
-    tree, sizes = first.tree, sizes_of(first, studio.prepared(first).seat)
+    code, chair = _with_useful_parts(search, start, first, watch)
+    names = search.free_names(chair)
+    found = _evolved(lambda moves: search.tried(search.moved(code, chair, names, moves)), len(names), design, watch)
 
-    def judged(chair: Chair, finished: bool) -> tuple[float, float]:
-        """The cost, and what the user reads: it must not be traded away for a roomier seat."""
+    def unmet(chair: Chair) -> dict[str, float | None]:
+        return design.locks.unmet(sizes_of(chair, studio.prepared(chair).seat))
+
+    before = search.judged(first)
+    hopeful = sorted(
+        (each for each in [search.tried(chair), *found] if each.shown <= before.shown), key=lambda each: each.cost
+    )
+    for each in hopeful[:3]:
+        after = search.judged(search.finished(each.chair))
+        if (
+            after.cost <= before.cost
+            and after.shown <= before.shown
+            and unmet(after.chair).keys() <= unmet(first).keys()
+        ):
+            return Refined(after.chair, unmet(after.chair))
+    return Refined(first, unmet(first))
+
+
+class _Search:
+    def __init__(self, studio: Studio, design: Design, people: Sequence[Person], support: Support) -> None:
+        self.studio, self.design, self.people, self.support = studio, design, people, support
+        self._sitters = [studio.sitter(person) for person in people]
+
+    def judged(self, chair: Chair) -> _Judged:
+        return self._summed(chair, [self.studio.sit(person, chair, self.support) for person in self.people], True)
+
+    def tried(self, chair: Chair) -> _Judged:
+        """Quicker, and safe on any thread. A chair of parts has yet to be sized and steadied, so it is not checked."""
         prepared = prepared_afresh(chair)
-        results = [assess(sitter, chair, prepared, support) for sitter in sitters]
-        shown = (each.discomfort if design.target is None else each.pose_error_cm(design.target) for each in results)
-        return group_cost(results, design, finished), sum(np.inf if value is None else value for value in shown)
+        results = [
+            assess(sitter, chair, prepared, with_advised_footrest(self.support, sitter.body, prepared))
+            for sitter in self._sitters
+        ]
+        return self._summed(chair, results, chair.tree is None)
 
-    def moved(moves: _Moves) -> Chair:
-        if tree:
-            plan = tree.blueprint
+    def _summed(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> _Judged:
+        target = self.design.target
+        shown = (each.discomfort if target is None else each.pose_error_cm(target) for each in results)
+        cost = group_cost([result.cost(target, checked) for result in results])
+        return _Judged(cost, sum(np.inf if value is None else value for value in shown), chair)
+
+    def free_names(self, chair: Chair) -> list[str]:
+        sizes = sizes_of(chair, self.studio.prepared(chair).seat)
+        groups = {PROPORTIONS[name].group for name in sizes}
+        present = sizes if chair.tree else [name for name in FORM_AXES if PROPORTIONS[name].group in groups]
+        return [name for name in _SEARCHED if name in present and name not in self.design.locks.values]
+
+    def moved(self, code: Tensor, chair: Chair, names: list[str], moves: Array) -> Chair:
+        if chair.tree:
+            plan = chair.tree.blueprint
             values = {
-                name: round(plan[name] + move * _SEARCHED[name], 1 if _SEARCHED[name] > 1 else 3)
-                for name, move in moves.items()
+                name: PROPORTIONS[name].unit.rounded(plan[name] + move * _SEARCHED[name])
+                for name, move in zip(names, moves, strict=True)
             }
-            return Chair.of(draft(plan.changed(values, design.locks.values)))
-        code = start.clone()
-        for name, move in moves.items():
-            code[0, FORM_AXES[name]] += move
-        return studio.build(design, code, people)
+            return Chair.of(draft(plan.changed(values, self.design.locks.values)))
+        code = code.clone()
+        code[0, [FORM_AXES[name] for name in names]] += code.new_tensor(moves)
+        return reshaped(self.studio.proposed(self.design.generator, code), self.design.locks)
 
-    absent = (
-        _SEARCHED.keys() - sizes.keys()
-        if tree
-        else {"arm_height"} - sizes.keys() | (set() if "back_angle" in sizes else _OF_BACK)
-    )
-    free = [name for name in _SEARCHED if name not in absent and name not in design.locks.values]
-    moves = _pattern_search(
-        lambda moves: judged(moved(moves), not tree), free, _BUILDS[design.generator], watch or Watch()
-    )
-    best = moved(moves)
-    if best.tree:
-        best = make_chair(best.tree.blueprint, design.locks, *studio.heaviest(people, support), studio.prepared)
-    (cost, shown), (cost_before, shown_before) = judged(best, True), judged(first, True)
-    unmet, unmet_before = (design.locks.unmet(sizes_of(each, studio.prepared(each).seat)) for each in (best, first))
-    better = cost <= cost_before and shown <= shown_before and unmet.keys() <= unmet_before.keys()
-    return Refined(best, unmet) if better else Refined(first, unmet_before)
+    def finished(self, chair: Chair) -> Chair:
+        if chair.tree is None:
+            return chair
+        loads = self.studio.heaviest(self.people, self.support)
+        return make_chair(chair.tree.blueprint, self.design.locks, *loads, self.studio.prepared)
 
 
-def _pattern_search(
-    judge: Callable[[_Moves], tuple[float, float]], names: list[str], budget: int, watch: Watch
-) -> _Moves:
-    best, steps, builds = dict.fromkeys(names, 0.0), dict.fromkeys(names, _FIRST_STEP), 0
-    lowest, shown_at_start = judge(best)
-    while builds < budget and max(map(abs, steps.values()), default=0) > 0.05:
-        for name in names:
-            for _ in range(2):  # this way, then the other
-                trial = best | {name: best[name] + steps[name]}
-                if builds < budget and abs(trial[name]) <= _FURTHEST:
-                    watch.step("Refining", builds / budget)
-                    builds, (cost, shown) = builds + 1, judge(trial)
-                    if cost < lowest and shown <= shown_at_start:
-                        best, lowest = trial, cost
-                        break
-                steps[name] *= -1
-            else:
-                steps[name] /= 2
-    return best
+def _with_useful_parts(search: _Search, code: Tensor, chair: Chair, watch: Watch) -> tuple[Tensor, Chair]:
+    """Adds arms, a headrest or a foot rail, where the user has not chosen and the part earns its place."""
+    studio, design, generator = search.studio, search.design, load_generator(search.design.generator)
+    lowest, bodies = search.tried(chair).cost, [studio.body(person) for person in search.people]
+    for slot, choice in _ADDITIONS.items():
+        watch.step("Refining", 0.0)
+        own = generator.style_of(code)
+        wanted = own._replace(**{slot: choice})
+        if slot in design.style or getattr(own, slot) != "none" or not own.backed or wanted not in generator.styles:
+            continue
+        other = studio.warped_codes(replace(design, style=wanted._asdict()), bodies, search.support).mean(0, True)
+        trial = search.tried(studio.drafted(design, other))
+        if trial.cost < (1 - _WORTH_A_PART) * lowest:
+            lowest, code, chair = trial.cost, other, trial.chair
+    return code, chair
+
+
+def _evolved(judge: Callable[[Array], _Judged], count: int, design: Design, watch: Watch) -> Iterator[_Judged]:
+    """CMA-ES over moves in standard deviations. Each generation is shared out among the cores."""
+    size, generations = max(count, 2), _GENERATIONS[design.generator] * bool(count)
+    bounds = np.tile([-_FURTHEST, _FURTHEST], (size, 1))
+    optimiser = CMA(np.zeros(size), _FIRST_SPREAD, bounds, seed=0, population_size=_POPULATION)
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for generation in range(generations):
+            watch.step("Refining", generation / generations)
+            asked = [optimiser.ask() for _ in range(_POPULATION)]
+            judged = list(pool.map(judge, (moves[:count] for moves in asked)))
+            optimiser.tell([(moves, each.cost) for moves, each in zip(asked, judged, strict=True)])
+            yield from judged

@@ -19,13 +19,14 @@ GENERATORS = ("parts", "implicit", "points")
 HIGHEST_FOOTREST_M = 0.5
 SETTING_RANGES = {"footrest": (0.0, HIGHEST_FOOTREST_M), "table": (0.4, 1.3), "shoe": (0.0, 0.12)}
 LARGEST_SEED = 2**31 - 1
-Variant = Literal["unconditioned", "conditioned"]
-VARIANTS: tuple[Variant, Variant] = ("unconditioned", "conditioned")
+USUAL_SIDES = ("unconditioned", "conditioned")
+# The chairs that follow from a design, with their titles.
+VARIANTS = {"unconditioned": "Unconditioned", "average": "Made for the average person", "conditioned": "Conditioned"}
 
 
 @dataclass(frozen=True)
 class Design:
-    """Which chair to generate. With a `pose`, it is fitted to that pose; otherwise to the body's comfort.
+    """Which chair to generate. With a `pose`, it is fitted to that pose; otherwise to a body in its use.
 
     `style`, `locks` and `wood` overrule the generator. `blend` goes that share of the way to the seed `blend_with`.
     """

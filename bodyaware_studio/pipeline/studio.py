@@ -15,11 +15,15 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.chairs.catalogue import load_generator, load_warp
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.generators.parts import PartsGenerator
 from bodyaware_studio.chairs.strength.load_cases import design_weight
+from bodyaware_studio.chairs.style import styles_with
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.pipeline.assessment import Assessment, assess
-from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
+from bodyaware_studio.pipeline.conditioning import facts_of, locked_sizes, pose_condition, symmetric, use_condition
+from bodyaware_studio.pipeline.locks import STRUCTURAL
 from bodyaware_studio.pipeline.making import SeatIn, make_chair, prepared_afresh
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.reshaping import reshaped
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
 
 _Value = TypeVar("_Value")
 _KEPT_BODIES, _KEPT_CHAIRS = 12, 16
+AVERAGE_PERSON = Person("Average person")  # with nothing known, midway between the average woman and man
 
 
 class Studio:
@@ -45,8 +50,10 @@ class Studio:
         self._unconditioned = lru_cache(_KEPT_CHAIRS)(
             lambda design, kg: self._built(design, self.code(design, None), kg)
         )
-        self._conditioned = lru_cache(_KEPT_CHAIRS)(
-            lambda design, person: self.build(design, self.code(design, person), [person])
+        self._fitted = lru_cache(_KEPT_CHAIRS)(
+            lambda design, body, person, support: self.build(
+                design, self.warped_codes(design, [body], support), [person], support
+            )
         )
         self._sit = lru_cache(4)(
             lambda person, chair, support: assess(self.sitter(person), chair, self.prepared(chair), support)
@@ -56,13 +63,28 @@ class Studio:
     def builder(self) -> BodyBuilder:
         return BodyBuilder(self._model)
 
+    @cached_property
+    def average_body(self) -> Body:
+        return self.builder.build(AVERAGE_PERSON)
+
     def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
         """It is fitted to nobody, but is made strong enough for `person`, if they outweigh the standard sitter."""
         mass = self.body(person).mass if person and design.generator == "parts" else 0.0
         return self._unconditioned(replace(design, strength=1.0, pose=None), design_weight(mass))
 
-    def conditioned(self, design: Design, person: Person) -> Chair:
-        return self._conditioned(design, person)
+    def conditioned(self, design: Design, person: Person, support: Support | None = None) -> Chair:
+        """Fitted to the person, in that use and setting."""
+        return self._fitted(design, self.body(person), person, replace(support or Support(), pose=None))
+
+    def for_average(self, design: Design, person: Person, support: Support | None = None) -> Chair:
+        """The control: fitted in the same way to the average person, and only made strong enough for this one."""
+        return self._fitted(design, self.average_body, person, replace(support or Support(), pose=None))
+
+    def variant(self, name: str, design: Design, person: Person, support: Support) -> Chair:
+        """By a name in `VARIANTS`."""
+        if name == "unconditioned":
+            return self.unconditioned(design, person)
+        return (self.for_average if name == "average" else self.conditioned)(design, person, support)
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
         return self._sit(person, chair, support or Support())
@@ -76,10 +98,10 @@ class Studio:
         with ThreadPoolExecutor(2) as pool:
             return tuple(pool.map(lambda chair: self.sit(person, chair, support), chairs))
 
-    def code(self, design: Design, person: Person | None) -> Tensor:
+    def code(self, design: Design, person: Person | None, support: Support | None = None) -> Tensor:
         """The seed's latent code, warped for the person if there is one."""
         if person:
-            return self.warped_codes(design, [self.body(person)])
+            return self.warped_codes(design, [self.body(person)], support or Support())
         generator = load_generator(design.generator)
         code = generator.code(design.seed, design.style)
         return (
@@ -88,17 +110,27 @@ class Studio:
             else code
         )
 
-    def warped_codes(self, design: Design, bodies: Sequence[Body]) -> Tensor:
+    def warped_codes(self, design: Design, bodies: Sequence[Body], support: Support) -> Tensor:
         """A row for each body, from the warp's one forward pass."""
-        codes = self.code(design, None).expand(len(bodies), -1)
-        poses = None if design.target is None else np.tile(symmetric(design.target), (len(bodies), 1))
-        condition = condition_vector(np.array([body.shape_vector for body in bodies]), poses)
+        generator = load_generator(design.generator)
+        codes = seeded = self.code(design, None).expand(len(bodies), -1)
+        if design.target is None:
+            needs = {
+                slot: choice
+                for slot, choice in USES[support.use].needs.items()
+                if slot not in design.style and styles_with(generator.styles, design.style | {slot: choice})
+            }
+            codes = generator.equipped(seeded, needs)
+            condition = use_condition(facts_of(bodies, support), locked_sizes(design.locks).expand(len(bodies), -1))
+        else:
+            poses = np.tile(symmetric(design.target), (len(bodies), 1))
+            condition = pose_condition(np.array([body.shape_vector for body in bodies]), poses)
 
         def warp(device: str) -> Tensor:
-            network = load_warp(design.generator, "shape" if poses is None else "pose", device)
+            network = load_warp(design.generator, "shape" if design.target is None else "pose", device)
             return network(codes.to(device), condition.to(device)).cpu()
 
-        return torch.lerp(codes, self._on_device(warp), design.strength)
+        return generator.blended(seeded, self._on_device(warp), design.strength)
 
     def build(self, design: Design, code: Tensor, people: Sequence[Person], support: Support | None = None) -> Chair:
         """A code's chair, with the design's locks and wood, made to hold the heaviest of these people."""
@@ -114,6 +146,15 @@ class Studio:
             return reshaped(self.proposed(design.generator, code), design.locks, self.prepared)
         plan = replace(generator.blueprint(code), wood=design.wood)
         return make_chair(plan, design.locks, sitter_kg, seat_in, self.prepared)
+
+    def drafted(self, design: Design, code: Tensor, like: Chair | None = None) -> Chair:
+        """Quicker than `build`, as it is neither sized nor steadied. It takes its sections from `like`, if it can."""
+        if not isinstance(generator := load_generator(design.generator), PartsGenerator):
+            return reshaped(self.proposed(design.generator, code), design.locks)
+        plan, kept = replace(generator.blueprint(code), wood=design.wood), {}
+        if like and like.tree and like.tree.blueprint.style == plan.style:
+            kept = {key: value for key, value in like.tree.blueprint.values.items() if key in STRUCTURAL}
+        return Chair.of(draft(plan.changed(kept | design.locks.values, design.locks.values)))
 
     def proposed(self, generator: str, code: Tensor) -> Chair:
         """Just as the generator gives it."""

@@ -9,19 +9,12 @@ from bodyaware_studio.comfort.discomfort import TERMS, TIE
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.units import ANGLES, Units
+from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
+from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
-_NOTICED_M, _NOTICED_DEGREES, _NOTICED_TERM = 0.01, 2.0, 0.6
+_NOTICED_TERM = 0.6
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
-_WORDS = {
-    "seat_height": ("the seat is {} higher", "the seat is {} lower"),
-    "seat_depth": ("the seat is {} deeper", "the seat is {} shallower"),
-    "seat_width": ("the seat is {} wider", "the seat is {} narrower"),
-    "seat_slope": ("the seat tilts back {} more", "the seat tilts back {} less"),
-    "back_angle": ("the back reclines {} more", "the back reclines {} less"),
-    "arm_height": ("the arms are {} higher", "the arms are {} lower"),
-}
 
 
 @dataclass(frozen=True)
@@ -180,21 +173,8 @@ def _plain(group: str, label: str, values: list[float | None], form: str, change
 def in_words(results: tuple[Assessment, ...], units: Units) -> str:
     """What differs in the second chair, what that does, and what still hurts."""
     left, right = results
-    sentences = []
-    if left.seat and right.seat:
-        before, after = dimensions(left.seat), dimensions(right.seat)
-        changes = {
-            name: units.rounded(name, after[name]) - units.rounded(name, before[name])
-            for name in _WORDS
-            if name in before and name in after
-        }
-        strength = {
-            name: abs(change) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, change in changes.items()
-        }
-        largest = sorted((name for name in changes if strength[name] >= 1), key=strength.__getitem__, reverse=True)[:3]
-        if largest:
-            phrases = [_WORDS[name][changes[name] < 0].format(units.size(name, abs(changes[name]))) for name in largest]
-            sentences.append(f"In the second chair {listed(phrases)}.")
+    fitted = what_was_fitted(left, right, units)
+    sentences = [fitted and f"In the second chair {fitted[0].lower()}{fitted[1:]}"]
     sentences += [
         f"{_UNSEATED[result.sit.status]} in the {place} chair: {result.sit.reason}."
         for place, result in (("first", left), ("second", right))
@@ -202,13 +182,15 @@ def in_words(results: tuple[Assessment, ...], units: Units) -> str:
     ]
     if left.scores and right.scores:
         change = right.discomfort / left.discomfort - 1
-        sentences.append(
-            "The two would feel alike."
-            if abs(change) < TIE
-            else f"Discomfort is {abs(change):.0%} {'lower' if change < 0 else 'higher'}."
-        )
+        peak = right.scores.seat.peak_kpa / left.scores.seat.peak_kpa - 1
+        felt = [
+            f"{name} is {abs(share):.0%} {'lower' if share < 0 else 'higher'}"
+            for name, share in (("discomfort", change), ("the peak pressure", peak))
+            if abs(share) >= TIE
+        ]
+        sentences.append(f"{listed(felt).capitalize()}." if felt else "The two would feel alike.")
     sentences += [f"{right.pose_note.capitalize()}."] * bool(right.pose_note)
-    return " ".join([*sentences, what_hurts(right)]).strip()
+    return " ".join(filter(None, [*sentences, floor_or_table(right, units), what_hurts(right)]))
 
 
 def advice_in_words(result: Assessment, units: Units) -> str:

@@ -19,6 +19,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.comparison import Comparison
 from bodyaware_studio.render.chairs import by_material, colours_of, mark_at
+from bodyaware_studio.render.contours import Contours, depth_contours
 from bodyaware_studio.render.look import scale_top
 from bodyaware_studio.render.setting import setting_meshes
 from bodyaware_studio.render.shading import Shaded, smooth
@@ -37,6 +38,7 @@ class Stage:
     target: Shaded | None
     mats: tuple[Mat, ...]
     setting: dict[str, Shaded]
+    contours: Contours | None  # of its carving, on the seat's mat
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +106,7 @@ def _stage(
         posed,
         (result and result.mats) or (),
         setting_meshes(result) if result else {},
+        depth_contours(chair.carving, result.mats[0]) if chair.carving and result and result.mats else None,
     )
 
 

@@ -77,17 +77,17 @@ class PreparedChair:
     mesh: Mesh
     tree: TriangleTree
     seat: Seat | None
-    made_symmetric: bool = False
+    symmetry: bool | None = None  # if it is known from how the chair was made
 
     @cached_property
     def symmetric(self) -> bool:
         """Whether a sitter would feel the same on both sides, so that only one need be solved."""
-        return self.seat is not None and (self.made_symmetric or _mirrors(self.tree, self.seat))
+        return self.seat is not None and (_mirrors(self.tree, self.seat) if self.symmetry is None else self.symmetry)
 
     @classmethod
-    def of(cls, mesh: Mesh, made_symmetric: bool = False) -> "PreparedChair":
+    def of(cls, mesh: Mesh, symmetry: bool | None = None) -> "PreparedChair":
         tree = TriangleTree.of(mesh)
-        return cls(mesh, tree, find_seat(tree), made_symmetric)
+        return cls(mesh, tree, find_seat(tree), symmetry)
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:

@@ -1,11 +1,13 @@
 """The people whom training sits down, and the poses that it asks of them."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.measurements import BMI_RANGE, MEASUREMENTS, SEXES, Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.training.surveys import read_ansur, read_nhanes
@@ -19,6 +21,12 @@ _POSTURE_SPREADS = {
     "arm_spread": 5.0,
     "elbow_bend": 12.0,
 }
+
+
+@cache
+def builder() -> BodyBuilder:
+    """One for each process."""
+    return BodyBuilder()
 
 
 def training_people(data: Path, count: int, random: np.random.Generator) -> list[Person]:

@@ -13,13 +13,19 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.request import GENERATORS
 from bodyaware_studio.training import body_stages
-from bodyaware_studio.training.conditioning_stage import conditioning
+from bodyaware_studio.training.conditioning.for_pose import condition_on_pose
+from bodyaware_studio.training.conditioning.for_use import condition_on_use
 from bodyaware_studio.training.moulded_stages import TEACHER_CHECKPOINT, implicit_generator, point_generator
 from bodyaware_studio.training.parts_stage import parts_generator
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.tetrahedra_stage import tetrahedra
 
 _log = logging.getLogger(__name__)
+
+
+def _conditioning(run: Run, generator: str) -> None:
+    condition_on_pose(run, generator, condition_on_use(run, generator))
+
 
 # A stage's own checkpoints all begin with its name.
 STAGES: dict[str, Callable[[Run], None]] = {
@@ -31,7 +37,7 @@ STAGES: dict[str, Callable[[Run], None]] = {
     "parts-generator": parts_generator,
     "implicit-generator": implicit_generator,
     "points-generator": point_generator,
-    **{f"{name}-conditioning": partial(conditioning, generator_name=name) for name in GENERATORS},
+    **{f"{name}-conditioning": partial(_conditioning, generator=name) for name in GENERATORS},
 }
 # The checkpoints that several stages learn from. Whichever runs first makes it, from the seed and effort alone.
 _SHARED_CHECKPOINTS = {

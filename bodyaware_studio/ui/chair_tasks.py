@@ -14,7 +14,7 @@ from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.ui import dialogs
-from bodyaware_studio.ui.revision import chair_on_right, model_of
+from bodyaware_studio.ui.revision import carved_part, chair_on_right, model_of
 from bodyaware_studio.ui.session import Session, Work, call
 from bodyaware_studio.ui.worker import Lane
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
 _PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
+_KEPT_ASIDE = "You changed what the chair was being made for, so it is under Kept chairs."
 _MODEL_SUFFIXES = ("npz", "pkl")
 
 
@@ -67,6 +68,25 @@ class ChairTasks(QObject):
     def refine(self) -> None:
         self._fit("Refined", call(lambda work: work.refined, self._session.document), for_group=False)
 
+    def carve(self) -> None:
+        """The carved chair takes the right, and the chair that it was moves to the left."""
+        session, before = self._session, self._session.document
+        brief = before.brief(for_group=False)
+
+        def done(chair: "Chair | None") -> None:
+            if chair is None:
+                session.complained.emit("No carving of this seat would lower its peak pressure enough to be felt.")
+            elif carved_part(before) == carved_part(session.document):
+                session.edit(
+                    lambda document: document.with_side(0, before.sides[1]).with_kept("Carved", chair, 1, brief)
+                )
+                session.sit()
+            else:
+                self._keep("Carved", None, chair, brief)
+                session.complained.emit(_KEPT_ASIDE)
+
+        session.run(call(lambda work: work.carved, before), done, lane=Lane.SEARCH, slot="carve")
+
     def fit_together(self) -> None:
         self._fit("For the group", call(lambda work: work.fitted_to_all, self._session.document), for_group=True)
 
@@ -78,7 +98,7 @@ class ChairTasks(QObject):
         def done(refined: "Refined") -> None:
             wanted = brief == session.document.brief(for_group)
             self._keep(name, 1 if wanted else None, refined.chair, brief)
-            late = [] if wanted else ["You changed what the chair was being made for, so it is under Kept chairs."]
+            late = [] if wanted else [_KEPT_ASIDE]
             session.complained.emit(" ".join([*late, *refined.complaints]))
 
         session.run(work, done, lane=Lane.SEARCH, slot=repr(brief))

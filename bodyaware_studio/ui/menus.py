@@ -62,6 +62,7 @@ class Menus:
         chair = bar.addMenu("&Chair")
         self._add(chair, "&Sit body", session.sit, "Ctrl+Return", "Ctrl+Enter")
         self._add(chair, "&Refine", tasks.refine, "Ctrl+R")
+        self._add(chair, "Car&ve", tasks.carve, "Ctrl+K")
         self._add(chair, "&Pin", tasks.pin, "Ctrl+P")
         self._add(chair, "&Cancel", session.cancel, "Esc", takes_typing=False)
 

@@ -23,6 +23,10 @@ def chair_on_right(document: Document) -> object:
     return document.chair_identity(document.sides[1])
 
 
+def carved_part(document: Document) -> object:
+    return document.sides[1], chair_on_right(document), document.brief(for_group=False)
+
+
 @dataclass(eq=False)
 class Project:
     """What lasts from one New or Open to the next."""

@@ -40,6 +40,7 @@ class Toolbar(QToolBar):
         self.refine = button(
             "Refine", "Search for a few seconds against the simulator, holding any locked sizes.", tasks.refine
         )
+        self.carve = button("Carve", "Shape the right chair's seat to this sitter's pressure map.", tasks.carve)
         self.export = QPushButton("Export ▾")
         self.export.setMenu(exports)
         gap = QWidget()
@@ -58,6 +59,7 @@ class Toolbar(QToolBar):
             self.live,
             self.sit,
             self.refine,
+            self.carve,
             self.export,
         ):
             self.addWidget(widget)

@@ -19,12 +19,14 @@ from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import save_project
 from bodyaware_studio.networks import use_one_thread
+from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.comparison import chair_named, compare
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.document import Document, ModelFile, side_label
 from bodyaware_studio.pipeline.groups import Standing, rank_chairs, representatives, shared_code
+from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import Refined, refine
-from bodyaware_studio.pipeline.request import VARIANTS
+from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS
 from bodyaware_studio.pipeline.safe_ranges import safe_range
 from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.pipeline.studio import Studio
@@ -50,7 +52,7 @@ class SharingStudio(Studio):
 
 def save(studio: Studio, watch: Watch, path: Path, document: Document) -> None:
     remembered = {}
-    for variant in VARIANTS:
+    for variant in dict.fromkeys([*USUAL_SIDES, *VARIANTS.keys() & document.sides]):
         try:
             remembered[document.origin(variant)] = chair_named(studio, document, variant)
         except Exception as error:  # such as a missing body model; what the user set must be saved all the same
@@ -122,11 +124,19 @@ def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
         studio,
         document.design,
         [document.person],
-        studio.code(document.design, document.person),
+        studio.code(document.design, document.person, document.support),
         document.setting,
         document.design.locks,
         watch,
     )
+
+
+def carved(studio: Studio, watch: Watch, document: Document) -> Chair | None:
+    """None if no carving would be felt. A kept chair holds no locks, as it need not be of this design."""
+    chair = on_right(studio, watch, document)
+    locks = Locks() if document.sides[1] in document.shelf.keys() - document.briefs.keys() else document.design.locks
+    made = carve(studio, chair, [document.person], document.setting, locks, watch)
+    return None if made is chair else made
 
 
 def fitted_to_all(studio: Studio, watch: Watch, document: Document) -> Refined:

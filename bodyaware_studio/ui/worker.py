@@ -86,8 +86,10 @@ class _Thread(QThread):
 
 class Worker(QObject):
     progressed = Signal(str, float)
+    showed = Signal(object, object)  # a revision, and what a job for it has made so far
     settled = Signal()  # a job that the user waited for has ended or been cancelled
     _ended = Signal(object)
+    _showed = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -99,6 +101,7 @@ class Worker(QObject):
         self._unfinished: list[Job] = []  # the GUI thread's own list: submitted, and not yet delivered
         self._change, self._stopping = threading.Condition(), False
         self._ended.connect(self._deliver)
+        self._showed.connect(self._pass_on)
 
     @property
     def running(self) -> bool:
@@ -123,7 +126,7 @@ class Worker(QObject):
 
     def submit(self, job: Job) -> None:
         if job.awaited:
-            job.watch = Watch(self.progressed.emit)
+            job.watch = Watch(self.progressed.emit, partial(self._showed.emit, job))
         with self._change:
             self._drop([other for other in self._waiting if job.slot and other.slot == job.slot])
             self._waiting.append(job)
@@ -197,6 +200,10 @@ class Worker(QObject):
                 f"Something went wrong inside the program ({type(error).__name__}: {error}). Your work is unchanged."
             )
         job.ended.set()
+
+    def _pass_on(self, job: Job, so_far: object) -> None:
+        if job in self._unfinished and not job.watch.cancelled:
+            self.showed.emit(job.revision, so_far)
 
     def _deliver(self, job: Job) -> None:
         if self._stopping or job not in self._unfinished:  # `finish` may have been first

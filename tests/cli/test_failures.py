@@ -61,9 +61,10 @@ def test_a_sit_that_raises_costs_only_itself(command, people_file, chair_file, m
     first = iter([True])
     monkeypatch.setattr(assessment, part, breaking(getattr(assessment, part), lambda *_: next(first, False)))
     records = command(*words.split(), "--json", "--out", "out").records
-    assert [record["status"] for record in records] == ["not_converged", "seated", "seated", "seated"]
-    assert "zero-size array" in records[0]["reason"] and "discomfort" not in records[0]
-    assert [len(record["files"]) for record in records] == [0, 3, 3, 3]
+    (failed,) = (record for record in records if record["status"] != "seated")
+    assert "zero-size array" in failed["reason"] and "discomfort" not in failed
+    assert [len(record["files"]) for record in records] == [0 if record is failed else 3 for record in records]
+    assert len(records) == 4
 
 
 def test_a_search_that_raises_keeps_the_other_variants(command, people_file, monkeypatch):

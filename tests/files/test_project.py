@@ -47,7 +47,9 @@ VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
 VERSION_2, VERSION_3 = (VERSION_1.with_name(f"version-{number}.bodyaware") for number in (2, 3))
 
 # A chair is named after its file, and the bytes of a file's name that are not Unicode arrive as lone surrogates.
-names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(["Refined", "Conditioned", "../a"])
+names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(
+    ["Refined", "Conditioned", "average", "../a"]
+)
 people = st.builds(
     Person,
     names,
@@ -109,7 +111,7 @@ def documents(draw):
         brief = draw(st.sampled_from([None, document.brief(False), document.brief(True)]))
         document = document.with_kept(draw(names), draw(chairs), draw(st.sampled_from([None, 0, 1])), brief)
         document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
-    return replace(document, remembered={document.origin(draw(st.sampled_from(VARIANTS))): draw(chairs)})
+    return replace(document, remembered={document.origin(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
 
 
 def contents(named_chairs):
@@ -179,7 +181,7 @@ def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining
     opened = open_project(tmp_path / "a.bodyaware")
     assert replace(opened, shelf=document.shelf) == document
     assert np.array_equal(opened.shelf["../box"].surface.vertices, document.shelf["../box"].surface.vertices)
-    monkeypatch.setattr(studio, "_chair", None)  # no generator may be asked
+    monkeypatch.setattr(studio, "variant", None)  # no generator may be asked
     for first, second in zip(before.results, compare(studio, opened).results, strict=True):
         assert np.array_equal(first.chair.solid.vertices, second.chair.solid.vertices)
         assert (first.scores, first.chair.program) == (second.scores, second.chair.program)
@@ -209,6 +211,23 @@ def test_version_2_opens_whole():
         "For the group": [],
     }
     assert (document.person.name, document.origin("conditioned") in document.remembered) == ("Tall", True)
+
+
+def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(tmp_path / "a.bodyaware", "w") as archive:
+        fields = json.loads(old.read("project.json").replace(b'"Box"', b'"average"'))
+        archive.writestr("project.json", json.dumps(fields | {"sides": ["average", "conditioned"]}))
+        archive.writestr("meshes.safetensors", old.read("meshes.safetensors"))
+    document = open_project(tmp_path / "a.bodyaware")
+    assert (list(document.shelf), document.sides) == (["average 2"], ("average 2", "conditioned"))
+
+
+def test_a_saved_conditioned_chair_gives_way_when_its_use_changes():
+    document = open_project(VERSION_1)
+    lounging = replace(document, support=replace(document.support, use="lounge"))
+    assert lounging.origin("unconditioned") == document.origin("unconditioned")
+    assert lounging.origin("conditioned") not in lounging.remembered
+    assert lounging.origin("average") != lounging.origin("conditioned")
 
 
 def test_a_newer_project_is_refused(tmp_path):

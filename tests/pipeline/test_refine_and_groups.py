@@ -20,8 +20,22 @@ def refined(studio, person, design, watch=None, **locks):
     return refine(studio, design, [person], studio.code(design, person), Support(), Locks(locks), watch)
 
 
-def test_refining_improves_and_keeps_the_style(studio, man):
-    start, chair = studio.conditioned(Design(seed=2), man), refined(studio, man, Design(seed=2)).chair
+def test_refining_adds_arms_unless_they_were_refused(studio, man):
+    assert studio.conditioned(Design(seed=1), man).tree.blueprint.style.arms == "none"
+    assert refined(studio, man, Design(seed=1)).chair.tree.blueprint.style.arms == "open"
+
+
+def test_refining_gives_the_same_chair_on_any_number_of_cores(studio, man, monkeypatch):
+    programs = set()
+    for cores in (1, 3):
+        monkeypatch.setattr("bodyaware_studio.pipeline.refine.usable_cores", lambda cores=cores: cores)
+        programs.add(refined(studio, man, Design(seed=3)).chair.program)
+    assert len(programs) == 1
+
+
+def test_refining_improves_and_keeps_the_chosen_style(studio, man):
+    design = Design(seed=1, style={"arms": "none", "headrest": "none", "foot_rail": "none"})
+    start, chair = studio.conditioned(design, man), refined(studio, man, design).chair
     assert studio.sit(man, chair).discomfort < studio.sit(man, start).discomfort
     assert studio.sit(man, chair).tipping.passes
     assert {name for name, _ in chair.parts} == {name for name, _ in start.parts}
@@ -75,8 +89,10 @@ def test_one_chair_for_a_group_beats_one_members_own(studio, extremes):
 def test_the_summary_says_what_changed_and_calls_a_tie(studio, man):
     high, right, nearly = (studio.sit(man, plain_chair(height, 0.43, back_angle=100)) for height in (0.52, 0.41, 0.405))
     assert re.match(
-        r"In the second chair the seat is 110 mm lower\. Discomfort is \d+% lower\.", in_words((high, right), Units())
+        r"In the second chair the seat is 110 mm lower, for your shins\. Discomfort is \d+% lower and the peak",
+        in_words((high, right), Units()),
     )
+    assert "would feel alike" in in_words((right, nearly), Units())
     assert "feet do not rest" in in_words((right, high), Units())
     assert [comparison_rows(pair, Units())[0].better for pair in ((high, right), (right, high), (right, nearly))] == [
         1,

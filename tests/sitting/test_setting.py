@@ -143,6 +143,6 @@ def test_auto_keeps_the_seated_result_when_no_footrest_can_be_used(studio, monke
         return (Sit.stopped(Obstacle.TOPPLES), None) if scene.footrest_height else real(sitter, scene, *more)
 
     monkeypatch.setattr(assessment, "sit_and_score", toppled_by_any_footrest)
-    monkeypatch.setattr(assessment, "UNSEATED_DISCOMFORT", 1.0)  # as if the real sit were worse than the stand-in
+    monkeypatch.setattr(assessment, "FAILED_COST", 1.0)  # as if the real sit were worse than the stand-in
     result = studio.sit(SMALL, plain_chair(0.5, 0.36), Support(footrest="auto"))
     assert (result.sit.status, result.support.footrest) == ("seated", 0)

@@ -17,10 +17,9 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
+from bodyaware_studio.training.conditioning.sits import SitJob, run_sits
 from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians
-from bodyaware_studio.training.people import varied_presets
 from bodyaware_studio.training.run import Run
-from bodyaware_studio.training.sit_records import SitJob, run_sits
 from bodyaware_studio.training.stages import STAGES
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS, Survey, read_ansur, read_nhanes
 from bodyaware_studio.training.workers import Workers
@@ -165,12 +164,12 @@ def test_a_full_mps_device_hands_training_to_the_cpu(tmp_path, monkeypatch):
 
 
 def test_sits_on_a_cluster_match_local_ones(man):
-    job = SitJob("parts", [man], 2, 1, 7, "discomfort", 0.0, {}, varied_presets(1, np.random.default_rng(0)))
+    job = SitJob("parts", [man], 2, 1, 7)
     with LocalCluster(
         n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=logging.ERROR
     ) as cluster:
         (remote,) = Workers(cluster=cluster.scheduler_address).map(run_sits, [job], "Sitting")
-    assert remote["labels"] == pytest.approx(run_sits(job)["labels"], rel=1e-3)
+    assert remote["terms"] == pytest.approx(run_sits(job)["terms"], abs=0.01)
 
 
 def test_evaluate_body_prints_its_tables(command, data):

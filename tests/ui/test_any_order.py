@@ -56,14 +56,11 @@ class StandInStudio:
     def body(self, person):
         return SimpleNamespace(person=person, unmet=[], measured=lambda _: inseam_of(sizes(person)[0]))
 
-    def code(self, design, person):
+    def code(self, design, person, support):
         return None
 
-    def unconditioned(self, design, _person):
-        return chair_for(design.seed)
-
-    def conditioned(self, design, person):
-        return chair_for(design.seed, sizes(person))
+    def variant(self, name, design, person, _support):
+        return chair_for(design.seed, sizes(person)) if name == "conditioned" else chair_for(design.seed)
 
 
 def stand_in_compare(studio, document, **_):

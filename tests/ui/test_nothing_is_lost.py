@@ -16,7 +16,7 @@ from bodyaware_studio.ui import dialogs
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setitem(refine._BUILDS, "parts", 6)
+    monkeypatch.setitem(refine._GENERATIONS, "parts", 1)
 
 
 def stature_in(path):

@@ -1,11 +1,23 @@
 """The seat: a hollowed plank, a laminated pan, or a shell that is the back too."""
 
+from dataclasses import replace
+
+from bodyaware_studio.chairs.carving import ABOVE_SEAT_M
 from bodyaware_studio.chairs.drafting.bench import Bench
 from bodyaware_studio.chairs.joinery.panels import Panel, Plank, PressedSeat, Shell
 from bodyaware_studio.chairs.joinery.tree import Part, Role
 from bodyaware_studio.chairs.materials import VENEERS
 
 _CELLS = (20, 20)
+_CARVED_CELL_M = 0.009
+
+
+def _carved(bench: Bench, seat: Panel) -> Panel:
+    if (carving := bench.plan.carving) is None:
+        return seat
+    across, along = (2 * round(size / _CARVED_CELL_M / 2) for size in seat.form.size)
+    placed, ceiling = carving.at_back_line(bench.seat.z(0.0)), bench.plan["seat_height"] + ABOVE_SEAT_M
+    return replace(seat, cells=(across, along), carving=placed, carved_below=ceiling)
 
 
 def draft_seat(bench: Bench) -> Part:
@@ -22,11 +34,13 @@ def draft_seat(bench: Bench) -> Part:
             rear_corner = post_ahead - seat.rear_edge + 0.012 if style.stick else 0.004
         plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
         shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * soft, _CELLS)
-        return bench.add("seat", shape, "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT)
+        return bench.add("seat", _carved(bench, shape), "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT)
     thickness = plan["shell_thickness"]
     edge = (0.15 + 0.3 * soft) * thickness
     if style.one_piece:
         shape = Panel(Shell(seat, bench.back), thickness, (corner, plan["back_corner"]), edge, (16, 52))
-        return bench.add("seat_shell", shape, "shell_thickness", role=Role.SEAT_AND_BACK, material=VENEERS)
+        return bench.add(
+            "seat_shell", _carved(bench, shape), "shell_thickness", role=Role.SEAT_AND_BACK, material=VENEERS
+        )
     shape = Panel(PressedSeat(seat), thickness, (corner, 0.06 if style.posted else corner), edge, _CELLS)
-    return bench.add("seat", shape, "shell_thickness", role=Role.SEAT, material=VENEERS)
+    return bench.add("seat", _carved(bench, shape), "shell_thickness", role=Role.SEAT, material=VENEERS)

@@ -14,7 +14,6 @@ from bodyaware_studio.networks import perceptron
 
 STYLE_LATENT_SIZE = 4
 SURFACE_POINTS = 160
-CHARACTER = ("back_angle", "seat_slope", "back_height")  # what tells a dining chair from an easy one
 
 
 def spread_over(points: Tensor, present: Tensor) -> Tensor:
@@ -59,6 +58,20 @@ class Latent(nn.Module):
         """(batch, slots) int."""
         return torch.stack([each.argmax(dim=1) for each in codes[:, self.form_size :].split(self._sizes, dim=1)], dim=1)
 
+    def columns_of(self, slot: str) -> slice:
+        place = list(self.slots).index(slot)
+        start = self.form_size + sum(self._sizes[:place])
+        return slice(start, start + self._sizes[place])
+
+    def equipped(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
+        """Each of these slots gets its choice, in the codes that have none."""
+        codes = codes.clone()
+        for slot, choice in needs.items():
+            none, wanted = (self.columns_of(slot).start + self.slots[slot].index(each) for each in ("none", choice))
+            codes[:, wanted] += codes[:, none]
+            codes[:, none] = 0
+        return codes
+
     def style_of(self, code: Tensor) -> Style:
         places = zip(self.slots.items(), self.choices(code)[0].tolist(), strict=True)
         return Style(**{slot: choices[place] for (slot, choices), place in places})
@@ -98,8 +111,12 @@ class Generator(Latent, ABC):
         """(batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
 
     @abstractmethod
-    def character(self, codes: Tensor) -> Tensor:
-        """(batch, 3): the proportions in `CHARACTER`, in standard deviations of the corpus."""
+    def traits(self, codes: Tensor) -> Tensor:
+        """(batch, n) numbers of about unit size that tell all of a chair, differentiable in the codes."""
+
+    @abstractmethod
+    def looks(self, codes: Tensor) -> Tensor:
+        """Those of the traits that make a chair's character: all that is not in `FITTED`."""
 
     @abstractmethod
     def build(self, code: Tensor) -> Chair:

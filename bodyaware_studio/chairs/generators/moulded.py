@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.generators.base import CHARACTER, Generator
+from bodyaware_studio.chairs.generators.base import Generator
+from bodyaware_studio.chairs.proportions import FITTED
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.geometry.level_set import Block, melt
 from bodyaware_studio.networks import perceptron
@@ -60,8 +61,12 @@ class MouldedGenerator(Generator):
         limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
         return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
 
-    def character(self, codes: Tensor) -> Tensor:
-        return codes[:, [FORM_AXES[name] for name in CHARACTER]]
+    def traits(self, codes: Tensor) -> Tensor:
+        return codes
+
+    def looks(self, codes: Tensor) -> Tensor:
+        fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED}
+        return codes[:, [axis for axis in range(FORM_SIZE) if axis not in fitted]]
 
     @abstractmethod
     def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:

@@ -6,10 +6,10 @@ from torch import Tensor
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.generators.base import CHARACTER, Generator, spread_over
+from bodyaware_studio.chairs.generators.base import Generator, spread_over
 from bodyaware_studio.chairs.generators.decoder import ProportionDecoder
 from bodyaware_studio.chairs.guides import TRAITS, lay_out
-from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.proportions import FITTED, PROPORTIONS, USUAL, ranges
 from bodyaware_studio.chairs.strength.sizing import stock_size
 from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 
@@ -33,8 +33,11 @@ class PartsGenerator(ProportionDecoder, Generator):
         """(batch, proportions), each within its style's range."""
         return self.between(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
 
-    def character(self, codes: Tensor) -> Tensor:
-        return (self.values(codes) / self.spread)[:, [list(PROPORTIONS).index(name) for name in CHARACTER]]
+    def traits(self, codes: Tensor) -> Tensor:
+        return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.form_size :]], dim=1)
+
+    def looks(self, codes: Tensor) -> Tensor:
+        return self.traits(codes)[:, [place for place, name in enumerate(PROPORTIONS) if name not in FITTED]]
 
     @torch.inference_mode()
     def blueprint(self, code: Tensor) -> Blueprint:

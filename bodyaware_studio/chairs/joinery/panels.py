@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.guides import BackGuide, SeatGuide
 from bodyaware_studio.chairs.joinery.rods import cross
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
@@ -166,6 +167,8 @@ class Panel:
     edge: float
     cells: tuple[int, int] = (16, 8)
     forward: float = 0.0  # of the form
+    carving: Carving | None = None
+    carved_below: float = 0.0  # a shell is carved only where it is a seat
 
     filled_share = 1.0
 
@@ -180,6 +183,8 @@ class Panel:
             np.array([self.form.size]) / 2, np.array([[self.thickness]]), corners, np.array([[self.edge]])
         )[0].T
         vertices = self.form.points(across, (along + 1) / 2, (behind + 1) / 2 * self.thickness - self.forward)
+        if self.carving:
+            vertices = self.carving.cut(vertices, (1 - behind) / 2 * (vertices[:, 1] < self.carved_below))
         faces = pattern.faces if volume(vertices, pattern.faces) > 0 else pattern.faces[:, ::-1].copy()
         return Mesh(vertices, faces)
 

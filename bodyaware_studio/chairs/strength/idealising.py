@@ -85,6 +85,7 @@ class _Half:
     def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> None:
         (width, length), form = panel.form.size, panel.form
         hollow = 0.7 * (form.seat.cup + form.seat.dish) if isinstance(form, Plank) else 0.0
+        hollow += 0.7 * panel.carving.deepest if panel.carving else 0.0
         count = max(round(length / _SPINE_STEP_M), 2)
         points = panel.middle(0.0, (np.arange(count) + 0.5) / count) * [0, 1, 1]
         nodes, runs = self.add_nodes(part, points), np.gradient(points, axis=0)

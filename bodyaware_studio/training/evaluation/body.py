@@ -14,7 +14,7 @@ from bodyaware_studio.body.slices import flatten
 from bodyaware_studio.training.body_stages import split_radii
 from bodyaware_studio.training.evaluation.tables import print_table
 from bodyaware_studio.training.fit_bodies import FittedBodies, fit_bodies
-from bodyaware_studio.training.sit_records import builder
+from bodyaware_studio.training.people import builder
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS, TAILORS_SEVEN, Survey, read_ansur, read_nhanes
 from bodyaware_studio.training.workers import Workers, with_progress
 

@@ -18,7 +18,8 @@ from bodyaware_studio.render.sheets import contact_sheet, sit_picture, write_pic
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import Sitter
 from bodyaware_studio.training.evaluation.tables import print_table
-from bodyaware_studio.training.sit_records import builder
+from bodyaware_studio.training.evaluation.use_trials import WITHIN_DEGREES, WITHIN_M
+from bodyaware_studio.training.people import builder
 from bodyaware_studio.training.workers import Workers
 
 SEARCHERS = (
@@ -37,7 +38,6 @@ _BOUNDS = {
 }
 _LEAST_PART_M = 0.04  # a lower back or arm is none
 _POPULATION, _GENERATIONS = 20, 45
-_WITHIN_M, _WITHIN_DEGREES = 0.02, 3.0
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def print_free_search(workers: Workers, out: Path | None) -> None:
     for search, sizes in zip(searches, workers.map(best_sizes, searches, "Free search"), strict=True):
         misses, cells = search.misses(sizes), []
         for name, value in sizes.items():
-            scale, within = (1, _WITHIN_DEGREES) if name in ("slope", "back_angle") else (1000, _WITHIN_M)
+            scale, within = (1, WITHIN_DEGREES) if name in ("slope", "back_angle") else (1000, WITHIN_M)
             miss = misses.get(name, 0.0)
             verdict = ", **outside**" if abs(miss) > within else ""
             note = f" ({scale * miss:+.0f}{verdict})" if abs(scale * miss) >= 0.5 else ""

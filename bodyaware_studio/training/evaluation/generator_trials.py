@@ -1,39 +1,30 @@
 """The sits behind `evaluate generators`: each held-out person with a seed of their own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
 import numpy as np
 import torch
 import trimesh
+from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.conditioning import condition_vector, symmetric
-from bodyaware_studio.pipeline.request import Design
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.training.conditioning_stage import joint_shifts, new_proxies, predicted_pose_loss
+from bodyaware_studio.pipeline.conditioning import facts_of, symmetric
+from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, discomfort_of
+from bodyaware_studio.training.conditioning.for_pose import joint_shifts, predicted_pose_loss
+from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy
 from bodyaware_studio.training.evaluation.shape_distances import point_cloud
+from bodyaware_studio.training.evaluation.use_trials import Pair, shared_studio
 
 PAIRS_PER_JOB = 10  # their ten unconditioned chairs are also each person's "best of ten"
-
-
-@dataclass(frozen=True)
-class TrialJob:
-    generator: str
-    people: list[Person]
-    first_seed: int
-
-
-@cache
-def _studio() -> Studio:
-    return Studio(device="cpu")
 
 
 def _is_valid(result: Assessment) -> bool:
@@ -63,7 +54,7 @@ def _agreement(predicted: Array, true: Array) -> list[int]:
 
 
 def _swap(design: Design) -> dict[str, object]:
-    studio = _studio()
+    studio = shared_studio()
     people = studio.builder.population.percentile("female", 5), studio.builder.population.percentile("male", 95)
     chairs = [studio.conditioned(design, person) for person in people]
     (her_own, her_other), (his_other, his_own) = ([studio.sit(person, chair) for chair in chairs] for person in people)
@@ -75,21 +66,33 @@ def _swap(design: Design) -> dict[str, object]:
     }
 
 
-def run_trials(job: TrialJob) -> dict[str, Array]:
-    studio, seeds = _studio(), range(job.first_seed, job.first_seed + PAIRS_PER_JOB)
-    ten = [studio.unconditioned(Design(job.generator, seed)) for seed in seeds]
-    points = load_generator(job.generator).surface_points(
-        torch.cat([studio.code(Design(job.generator, seed), None) for seed in seeds])
-    )
-    proxies = load_weights(new_proxies(), f"{job.generator}-proxies")
+@cache
+def _proxies(generator: str) -> tuple[ComfortProxy, PoseProxy]:
+    comfort = load_weights(ComfortProxy(load_generator(generator)), f"{generator}-comfort-proxy")
+    return comfort, load_weights(PoseProxy(), f"{generator}-pose-proxy")
+
+
+def _predictions(name: str, codes: Tensor, body: Body, target: Array) -> tuple[Array, Array]:
+    """What the proxies make of each chair: the discomfort, and the pose loss."""
+    generator, (comfort, pose), facts = load_generator(name), _proxies(name), facts_of([body] * len(codes), Support())
+    terms = comfort.of_codes(generator, codes, facts)[0].terms
+    shifts = pose(generator.surface_points(codes), torch.tensor(body.shape_vector).float().expand(len(codes), -1))
+    missed = predicted_pose_loss(shifts, joint_shifts(body.figure.joints[None], target[None]))
+    return discomfort_of(terms, facts).numpy(), missed.numpy()
+
+
+def run_trials(pairs: list[Pair]) -> dict[str, Array]:
+    studio, first = shared_studio(), pairs[0].design
+    designs = [replace(first, seed=first.seed + number) for number in range(PAIRS_PER_JOB)]
+    ten, codes = list(map(studio.unconditioned, designs)), torch.cat([studio.code(each, None) for each in designs])
     rows = []
-    for slot, person in enumerate(job.people):
-        design, body = Design(job.generator, seeds[slot]), studio.body(person)
+    for slot, pair in enumerate(pairs):
+        design, person, body = pair.design, pair.person, studio.body(pair.person)
         # Half of the targets are presets. Half are, as in the paper, another sit: someone else's in a chair outside
         # the ten.
         other = (
             studio.sit(
-                job.people[slot - 1], studio.unconditioned(replace(design, seed=design.seed + 1_000_000))
+                pairs[slot - 1].person, studio.unconditioned(replace(design, seed=design.seed + 1_000_000))
             ).sit.rest
             if slot % 2
             else None
@@ -105,8 +108,7 @@ def run_trials(job: TrialJob) -> dict[str, Array]:
         ]
         of_ten = np.array([_numbers(result, target) for result in unconditioned])
         best = np.nan_to_num(of_ten, nan=np.inf).argmin(axis=0)
-        predicted = proxies(points, condition_vector(np.tile(body.shape_vector, (len(ten), 1))))
-        missed = predicted_pose_loss(predicted, joint_shifts(body.figure.joints[None], target[None]))
+        discomforts, misses = _predictions(design.generator, codes, body, target)
         rows.append(
             {
                 "numbers": [
@@ -116,8 +118,8 @@ def run_trials(job: TrialJob) -> dict[str, Array]:
                 "valid": [_is_valid(result) for result in own],
                 "clouds": [point_cloud(result.chair.surface) for result in (*own, unconditioned[best[0]])],
                 "proxies": [
-                    _agreement(predicted.comfort[:, 0].numpy(), of_ten[:, 0]),
-                    _agreement(missed.numpy(), of_ten[:, 3]),
+                    _agreement(discomforts, of_ten[:, 0]),
+                    _agreement(misses, of_ten[:, 3]),
                 ],
                 "heights": [body.measured("popliteal_height"), own[1].seat.height if own[1].seat else np.nan],
             }

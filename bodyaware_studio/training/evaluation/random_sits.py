@@ -20,7 +20,7 @@ from bodyaware_studio.sitting.materials import Surface
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.sitting.sitter import Sitter
 from bodyaware_studio.training.evaluation.tables import print_table
-from bodyaware_studio.training.sit_records import builder
+from bodyaware_studio.training.people import builder
 from bodyaware_studio.training.workers import Workers
 
 _PEOPLE, _CHAIRS = 10, 25  # in a job: each sits in each

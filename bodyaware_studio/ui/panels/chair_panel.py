@@ -18,7 +18,9 @@ class ChairPanel(Panel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
         self.styles, self.proportions = StylePanel(session), ProportionsPanel(session)
-        self.edit = button("Edit this chair", "Lock all of the right chair, to change it from there.", tasks.edit_right)
+        self.edit = button(
+            "Edit this chair", "Lock all of the right chair, to change it. A carving is not kept.", tasks.edit_right
+        )
         self.unlock = button("Unlock all", "Let fitting move every size.", lambda: session.set(locks=Locks()))
         self.soundness, self.problems = label(role="note"), label(role="unmet")
         self.mend = button(

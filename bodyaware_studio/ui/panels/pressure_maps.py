@@ -4,15 +4,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.render.look import colour_table, pressure_colours, scale_position, scale_ticks
+from bodyaware_studio.render.look import CONTOUR_STEP_M, colour_table, pressure_colours, scale_position, scale_ticks
 
 if TYPE_CHECKING:
     from bodyaware_studio.comfort.mat import Mat
+    from bodyaware_studio.render.contours import Contours
 
 
 def _image(colours: Array) -> QImage:
@@ -31,8 +32,10 @@ class FlatMap(QWidget):
         self.setMinimumSize(100, 100)
         self._is_back, self._image = is_back, QImage()
         self.kpa: Array | None = None
+        self.contours: Contours | None = None
 
-    def show_mat(self, mat: "Mat | None", top_kpa: float) -> None:
+    def show_mat(self, mat: "Mat | None", top_kpa: float, contours: "Contours | None" = None) -> None:
+        self.contours = contours
         self.kpa = None if mat is None else mat.kpa[:: -1 if self._is_back else 1]
         self._image = QImage() if self.kpa is None else _image(pressure_colours(self.kpa, top_kpa))
         self.update()
@@ -54,6 +57,22 @@ class FlatMap(QWidget):
             painter.drawImage(self._frame(), self._image)
             painter.setPen(self.palette().placeholderText().color())
             painter.drawText(self.rect().adjusted(5, 3, 0, 0), "Back" if self._is_back else "Seat")
+            if self.contours:
+                self._draw_contours(painter, self.contours)
+
+    def _draw_contours(self, painter: QPainter, contours: "Contours") -> None:
+        foot = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
+        painter.drawText(self.rect().adjusted(0, 0, 0, -2), foot, f"Lines {1000 * CONTOUR_STEP_M:g} mm apart")
+        frame = self._frame()
+        painter.translate(frame.topLeft())
+        painter.scale(*[frame.height() / self._image.height()] * 2)
+        # Light under dark, to show on every colour of the scale.
+        for colour, width in ((QColor(255, 255, 255, 150), 2.0), (QColor(20, 20, 20), 0.8)):
+            pen = QPen(colour, width)
+            pen.setCosmetic(True)
+            painter.setPen(pen)
+            for line in contours:
+                painter.drawPolyline([QPointF(x + 0.5, y + 0.5) for x, y in line.tolist()])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.kpa is not None and (frame := self._frame()).contains(event.position()):

@@ -17,18 +17,20 @@ from PySide6.QtWidgets import (
 )
 
 from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
+from bodyaware_studio.ui.revision import Revision, carved_part
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT
 from bodyaware_studio.ui.widgets import label
 
 if TYPE_CHECKING:
+    from bodyaware_studio.pipeline.carve import SoFar
     from bodyaware_studio.pipeline.summary import Row
 
 
 class ResultsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self.theme = session, LIGHT
+        self._session, self.theme, self._shows_carving = session, LIGHT, False
         self.maps = [
             (FlatMap(f"{side} seat map", False), FlatMap(f"{side} back map", True)) for side in ("Left", "Right")
         ]
@@ -62,16 +64,36 @@ class ResultsPanel(QWidget):
         layout.addWidget(self.table, 10)
         session.computed.connect(self.show_result)
         session.changed.connect(self._mark_staleness)
+        session.worker.showed.connect(self._show_carving)
+        session.worker.settled.connect(self._end_carving)
 
     def show_pressure(self, kpa: float) -> None:
         units = self._session.display.units
         QToolTip.showText(QCursor.pos(), f"{kpa * units.per_kpa:.1f} {units.pressure_name}", self)
+
+    def _show_carving(self, revision: Revision, so_far: "SoFar") -> None:
+        result = self._session.result
+        if (
+            result
+            and self._session.is_current
+            and carved_part(revision.document) == carved_part(self._session.document)
+        ):
+            from bodyaware_studio.render.contours import depth_contours  # the worker has loaded it by now
+
+            self._shows_carving = True
+            self.maps[1][0].show_mat(so_far.mat, result.scene.top_kpa, depth_contours(so_far.carving, so_far.mat))
+
+    def _end_carving(self) -> None:
+        """A carving that is cancelled or comes to nothing must not stay on the map."""
+        if self._shows_carving and not self._session.worker.busy:
+            self.show_result()
 
     def _mark_staleness(self) -> None:
         for widget in (self.table, self.words, *(each for pair in self.maps for each in pair)):
             widget.setEnabled(self._session.is_current)
 
     def show_result(self) -> None:
+        self._shows_carving = False
         self._mark_staleness()
         if (result := self._session.result) is None:
             self._clear()
@@ -85,8 +107,8 @@ class ResultsPanel(QWidget):
             self._titles, result.comparison.document.sides, self.maps, result.scene.stages, strict=True
         ):
             title.setText(result.comparison.document.label(name))
-            for flat, mat in zip(maps, stage.mats or (None, None), strict=True):
-                flat.show_mat(mat, result.scene.top_kpa)
+            for flat, mat, contours in zip(maps, stage.mats or (None, None), (stage.contours, None), strict=True):
+                flat.show_mat(mat, result.scene.top_kpa, contours)
         if list(self.cells) != [(row.group, row.label) for row in result.rows]:
             self._lay_out(result.rows)
         for row in result.rows:

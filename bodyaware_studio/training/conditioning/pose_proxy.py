@@ -1,12 +1,12 @@
-"""PointNet++ with FiLM: a fast, differentiable stand-in for the simulator, used only to train warps."""
-
-from typing import NamedTuple
+"""PointNet++ with FiLM: a differentiable stand-in for where the simulator settles a sitter."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE
+from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS
 from bodyaware_studio.networks import perceptron
 
 _NEIGHBOURS = 6
@@ -38,11 +38,6 @@ def _groups(points: Array, centres: int) -> Array:
     return groups
 
 
-class Prediction(NamedTuple):
-    comfort: Tensor  # (batch, 5): the loss and the peak, logged and whitened; the feet's load; the room
-    joint_shifts: Tensor  # (batch, joints, 3): metres from those of the relaxed pose
-
-
 class SetAbstraction(nn.Module):
     def __init__(self, inputs: int, centres: int, channels: int, condition_size: int) -> None:
         super().__init__()
@@ -64,27 +59,24 @@ class SetAbstraction(nn.Module):
         return centres, mixed.max(dim=2).values
 
 
-class Proxies(nn.Module):
-    """The comfort proxy and the pose proxy: two heads on one reading of a chair's points and a body.
+class PoseProxy(nn.Module):
+    """It predicts where the sitter's joints settle, so one sit teaches it the loss against every target at once."""
 
-    The pose head predicts where the sitter's joints settle, so one sit teaches it the loss against
-    every target at once.
-    """
-
-    def __init__(self, body_size: int, joints: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.condition = nn.Sequential(perceptron(body_size, 48, 48), nn.SiLU())
+        self.condition = nn.Sequential(perceptron(SHAPE_VECTOR_SIZE, 48, 48), nn.SiLU())
         widths = [0] + [channels for _, channels in _LEVELS]
         self.levels = nn.ModuleList(
             SetAbstraction(inputs, *level, 48) for inputs, level in zip(widths, _LEVELS, strict=False)
         )
-        self.comfort = perceptron(widths[-1] + 48, 128, 64, 5)
-        self.pose = perceptron(widths[-1] + 48, 128, 128, 3 * joints)
+        self.pose = perceptron(widths[-1] + 48, 128, 128, 3 * len(COUNTED_JOINTS))
 
-    def forward(self, chair: Tensor, body: Tensor) -> "Prediction":
+    def forward(self, chair: Tensor, body: Tensor) -> Tensor:
+        """(batch, joints, 3): metres from those of the relaxed pose."""
         points = (chair - chair.new_tensor(_MIDDLE_M)) / chair.new_tensor(_SCALE_M)
         features, condition = points[..., :0], self.condition(body)
         for level in self.levels:
             points, features = level(points, features, condition)
         summary = torch.cat([features[:, 0], condition], dim=1)
-        return Prediction(self.comfort(summary), 0.1 * self.pose(summary).unflatten(1, (-1, 3)))
+        shifts: Tensor = 0.1 * self.pose(summary).unflatten(1, (-1, 3))
+        return shifts

@@ -1,0 +1,83 @@
+"""A hollow carved into a seat for one sitter: a smooth surface of depths, the same on both sides."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.geometry.vectors import DOWN
+
+DEEPEST_M = 0.025
+SPACING_M = 0.02
+ROWS, COLUMNS = 24, 13
+ABOVE_SEAT_M = 0.07  # nothing higher than this over a seat's height is part of it
+_LEVEL = 0.8  # the upward part of a normal, on what counts as a seat's top
+
+
+@dataclass(frozen=True)
+class Carving:
+    """The control points of a cubic B-spline, in metres: rows forward from the back's line, which is at `rear_z`, and
+    columns outward from the middle. No depth exceeds those of the points round it."""
+
+    depths: tuple[tuple[float, ...], ...]
+    rear_z: float = field(default=0.0, compare=False)
+
+    @classmethod
+    def of(cls, depths: Array, rear_z: float) -> Self:
+        """In tenths of a millimetre, as a program holds them."""
+        return cls(tuple(map(tuple, (np.floor(1e4 * depths + 1e-6) / 1e4).tolist())), rear_z)
+
+    def at_back_line(self, rear_z: float) -> Self:
+        return replace(self, rear_z=rear_z)
+
+    def depth_at(self, x: Array, z: Array) -> Array:
+        half = np.array(self.depths)
+        places = np.broadcast_arrays((z - self.rear_z) / SPACING_M, np.abs(x) / SPACING_M + COLUMNS - 1)
+        whole = np.concatenate([half[:, :0:-1], half], axis=1)
+        return np.asarray(map_coordinates(whole, places, order=3, mode="grid-constant", prefilter=False))
+
+    @property
+    def deepest(self) -> float:
+        return float(self.depth_at(*nodes(self.rear_z, 4)).max())
+
+    def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
+        """Lowers each vertex by its share of the depth there. `offset` moves the hollow sideways and forward."""
+        lowered, moving = vertices.copy(), shares > 0
+        x, _, z = vertices[moving].T
+        lowered[moving, 1] -= shares[moving] * self.depth_at(x - offset[0], z - offset[1])
+        return lowered
+
+    def filled(self, mesh: Mesh, shares: Array) -> Mesh:
+        """The mesh as it was before the cut."""
+        return Mesh(2 * mesh.vertices - self.cut(mesh.vertices, shares), mesh.faces)
+
+
+def nodes(rear_z: float, finer: int = 1) -> tuple[Array, Array]:
+    """The x and the z of the control points, or of a grid that many times finer."""
+    rows, columns = np.indices(((ROWS - 1) * finer + 1, (COLUMNS - 1) * finer + 1)) * SPACING_M / finer
+    return columns, rear_z + rows
+
+
+def seat_top(tree: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+    """Its y over these places; NaN where there is no level seat."""
+    ceiling = seat_height + ABOVE_SEAT_M
+    drops, normals = tree.cast(np.stack([x, np.full_like(x, ceiling), z], axis=-1), DOWN, 0.3)
+    return np.where(np.isfinite(drops) & (normals[..., 1] > _LEVEL), ceiling - drops, np.nan)
+
+
+def stock_under(tree: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+    """How far it is from the seat's top to its underside, or to a part that is let into it."""
+    top = seat_top(tree, x, z, seat_height)
+    drops = tree.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
+    return np.where(np.isfinite(top), np.minimum(drops, 0.2), np.nan)
+
+
+def on_top(mesh: Mesh, tree: TriangleTree, seat_height: float) -> Array:
+    """1 for each vertex that lies on the seat's top, and otherwise 0."""
+    x, y, z = mesh.vertices.T
+    # A hair aside, or the ray would slip between the faces that meet at the vertex.
+    return (np.abs(seat_top(tree, x + 1e-5, z + 2e-5, seat_height) - y) < 5e-4).astype(float)

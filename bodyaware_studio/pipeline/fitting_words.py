@@ -1,0 +1,133 @@
+"""Says how one chair differs from another, and what the sitter gains by each difference."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.comfort.advice import footrest_under
+from bodyaware_studio.comfort.aim import WIDTH_OVER_HIPS
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.units import ANGLES, Units
+
+_NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
+_NOTICED_GAIN = 0.05  # of discomfort's terms
+_MOST_TOLD = 3
+
+
+_Reasons = dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class _Change:
+    """`reasons` gives, for each thing that the change can do, the terms of discomfort that would show it."""
+
+    words: str
+    reasons: _Reasons
+
+
+_RISING: _Reasons = {"to ease getting up": ("rising",)}
+_SPREAD: _Reasons = {"to spread your weight": ("peak_pressure",)}
+_TABLE: _Reasons = {"to bring your elbows to the table": ("reach", "shoulders")}
+_BACK: _Reasons = {"so that the back carries you": ("back_support", "lumbar_curve", "effort")}
+_GRIP: _Reasons = {"so that you do not slide": ("shear",)}
+_ELBOWS: _Reasons = {"for your elbows": ("shoulders",)}
+# For each size: when it grows, and when it shrinks.
+_CHANGES = {
+    "seat_height": (
+        _Change("the seat is {} higher", _TABLE | _RISING | {"for your long shins": ("folded_hips", "thigh_support")}),
+        _Change(
+            "the seat is {} lower",
+            {"for your shins": ("foot_support", "behind_knee", "front_edge"), "to clear the table": ("thigh_room",)},
+        ),
+    ),
+    "seat_depth": (
+        _Change("the seat is {} deeper", {"to carry your thighs": ("thigh_support",)}),
+        _Change("the seat is {} shallower", _BACK | _RISING | {"to clear your knees": ("behind_knee",)}),
+    ),
+    "seat_slope": (
+        _Change("the seat tilts back {} more", _GRIP | _BACK),
+        _Change("the seat tilts back {} less", _RISING | {"to open your hips": ("folded_hips", "lumbar_curve")}),
+    ),
+    "back_angle": (
+        _Change("the back reclines {} more", _BACK | _SPREAD),
+        _Change("the back reclines {} less", _RISING | _GRIP | {"to spare your neck": ("neck",)}),
+    ),
+    "arm_height": (_Change("the arms are {} higher", _ELBOWS | _RISING), _Change("the arms are {} lower", _ELBOWS)),
+    "seat_width": (_Change("the seat is {} wider", {}), _Change("the seat is {} narrower", {})),
+}
+_PARTS = {
+    "back": _Change("there is a back", {"to lean on": ("back_support",)}),
+    "arms": _Change("there are arms", {"to push on as you get up": ("rising",)}),
+    "headrest": _Change("there is a headrest", {"to spare your neck": ("neck",)}),
+    "foot_rail": _Change("there is a foot rail", {"to rest your feet on": ("foot_support",)}),
+}
+
+
+def _parts_of(result: Assessment) -> set[str]:
+    style = result.chair.tree.blueprint.style if result.chair.tree else Style()
+    seat = result.seat
+    has = {"back": seat and seat.back, "arms": seat and any(seat.arms), "headrest": style.headed}
+    return {name for name, there in (has | {"foot_rail": style.foot_rail != "none"}).items() if there}
+
+
+def _is_cramped(result: Assessment) -> bool:
+    return result.seat is not None and result.seat.width < WIDTH_OVER_HIPS[0] * result.body.measured(
+        "seated_hip_breadth"
+    )
+
+
+def what_was_fitted(before: Assessment, after: Assessment, units: Units | None = None) -> str:
+    """How `after` differs most. A reason is given only if the simulator finds that gain."""
+    if before.seat is None or after.seat is None:
+        return ""
+    units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
+    scores = before.scores, after.scores
+    gains = (
+        {name: scores[0].terms[name] - term for name, term in scores[1].terms.items()}
+        if scores[0] and scores[1]
+        else {}
+    )
+    told: set[str] = set()
+
+    def phrase(change: _Change, amount: str = "") -> str:
+        worth = {
+            why: sum(gains.get(term, 0) for term in terms) for why, terms in change.reasons.items() if why not in told
+        }
+        best = max(worth, key=worth.__getitem__, default="")
+        why = best if best and worth[best] > _NOTICED_GAIN else ""
+        told.add(why)
+        return ", ".join(filter(None, [change.words.format(amount), why]))
+
+    phrases = [phrase(change) for part, change in _PARTS.items() if part in _parts_of(after) - _parts_of(before)]
+    if after.chair.carving and after.chair.carving != before.chair.carving:
+        phrases.append(
+            phrase(_Change("the seat is carved {} deep", _SPREAD), units.size("", after.chair.carving.deepest))
+        )
+        old = {}  # its hollow would be read as slope
+    moves = {
+        name: units.rounded(name, new[name]) - units.rounded(name, old[name])
+        for name in _CHANGES
+        if name in old and name in new
+    }
+    noticed = {name: abs(move) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, move in moves.items()}
+    # A width is seldom felt, so it comes last however much it has changed.
+    for name in sorted(noticed, key=lambda name: (name == "seat_width", -noticed[name])):
+        if noticed[name] >= 1 and len(phrases) < _MOST_TOLD:
+            roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
+            words = phrase(_CHANGES[name][moves[name] < 0], units.size(name, abs(moves[name])))
+            phrases.append(words + ", for your hips" * roomier)
+    return f"{(words := '; '.join(phrases))[0].upper()}{words[1:]}." if phrases else ""
+
+
+def floor_or_table(result: Assessment, units: Units) -> str:
+    """The two ways out, where a seat that suits the table leaves the feet short of the floor."""
+    if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
+        return ""
+    advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)
+    if not too_high or advice.table - too_high > result.support.table_height - _NOTICED_M:
+        return ""
+    table = units.size("", round(200 * (advice.table - too_high)) / 200)
+    return (
+        "No seat suits both your legs and this table: "
+        f"use a footrest of {units.size('', advice.footrest)}, or a table of {table} with a lower seat."
+    )

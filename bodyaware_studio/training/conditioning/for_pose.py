@@ -1,0 +1,100 @@
+"""Trains a generator's pose proxy, and the warp that fits its chairs to a body in a pose. It goes in rounds too."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.catalogue import load_generator, new_warp
+from bodyaware_studio.chairs.generators.base import Generator
+from bodyaware_studio.chairs.warp import Warp
+from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS, joints_from_root
+from bodyaware_studio.networks import load_weights
+from bodyaware_studio.pipeline.conditioning import USUAL_POSE, pose_condition
+from bodyaware_studio.training.conditioning.comfort_proxy import (
+    ComfortProxy,
+    expected_cost,
+)
+from bodyaware_studio.training.conditioning.for_use import drift
+from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy
+from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, gather_sits, pooled
+from bodyaware_studio.training.people import varied_presets
+from bodyaware_studio.training.run import Run
+
+_BATCH = 96
+_PARTS_ROUNDS = (Round(1200, 3, 1800, 400), Round(1500, 2, 2000, 900))
+_MOULDED_ROUNDS = (Round(300, 5, 700, 400), Round(600, 3, 1200, 700))  # their proxies start from that of `parts`
+_CODE_WEIGHT = 0.003  # this proxy has seen fewer chairs, and is not trusted as far
+
+
+def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:
+    """How far each pose moves the joints that count from where the relaxed pose has them."""
+    rest_joints, usual = rest_joints.astype(float), np.tile(USUAL_POSE, (len(poses), 1))
+    shifts = joints_from_root(rest_joints, poses.astype(float)) - joints_from_root(rest_joints, usual)
+    return torch.tensor(shifts[:, COUNTED_JOINTS]).float()
+
+
+def predicted_pose_loss(shifts: Tensor, wanted: Tensor) -> Tensor:
+    """In metres. The small constant stands for what no prediction can know, and keeps it smooth."""
+    return ((shifts - wanted).square().sum(dim=2) + 0.005**2).sqrt().sum(dim=1)
+
+
+class _TrainingSet:
+    def __init__(self, run: Run, generator: Generator, rounds: list[Sits], random: np.random.Generator) -> None:
+        sits = pooled(rounds)
+        self._sits = sits = {name: each[np.isfinite(sits["poses"][:, 0])] for name, each in sits.items()}
+        self.count, self._run, self._generator, self._random = len(sits["codes"]), run, generator, random
+        self._chairs = torch.cat([generator.surface_points(codes) for codes in torch.tensor(sits["codes"]).split(512)])
+        self._shifts = joint_shifts(sits["rest_joints"], sits["poses"])
+        natural = rounds[0]["poses"][np.isfinite(rounds[0]["poses"][:, 0])]
+        self._poses = np.concatenate([natural, varied_presets(len(natural) // 2, random)])
+
+    def poses(self, count: int) -> Array:
+        return self._poses[self._random.integers(len(self._poses), size=count)]
+
+    def _column(self, name: str, rows: Array) -> Tensor:
+        return torch.tensor(self._sits[name][rows], device=self._run.device)
+
+    def proxy_loss(self, proxy: PoseProxy, _: float) -> Tensor:
+        rows, device = self._random.integers(self.count, size=_BATCH), self._run.device
+        shifts = proxy(self._chairs[rows].to(device), self._column("shapes", rows))
+        return predicted_pose_loss(shifts, self._shifts[rows].to(device)).mean()
+
+    def warp_loss(self, proxy: PoseProxy, comfort: ComfortProxy, warp: Warp, _: float) -> Tensor:
+        rows, poses, device = self._random.integers(self.count, size=_BATCH), self.poses(_BATCH), self._run.device
+        generator, proxy, comfort = self._generator.to(device), proxy.to(device), comfort.to(device)
+        codes, facts = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), self._column("facts", rows)
+        warped = warp(codes, pose_condition(self._sits["shapes"][rows], poses).to(device))
+        shifts = proxy(generator.surface_points(warped), self._column("shapes", rows))
+        missed = predicted_pose_loss(shifts, joint_shifts(self._sits["rest_joints"][rows], poses).to(device))
+        cost = expected_cost(*comfort.of_codes(generator, warped, facts), facts, 100 * missed)
+        return (
+            cost.log() + drift(generator, warped, codes) + _CODE_WEIGHT * (warped - codes).square().sum(dim=1)
+        ).mean()
+
+
+def condition_on_pose(run: Run, name: str, comfort: ComfortProxy) -> None:
+    generator, proxy, warp = load_generator(name), PoseProxy(), new_warp(name, "pose")
+    if name != "parts":
+        load_weights(proxy, "parts-pose-proxy")
+    random = np.random.default_rng([run.seed, *name.encode()])
+    rounds, poses = list[Sits](), varied_presets(4, random)
+    for number, plan in enumerate(_PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS):
+        step = f"{name}-conditioning-pose-{number}"
+        rounds.append(gather_sits(run, step, name, plan, warp if number else None, poses))
+        examples = _TrainingSet(run, generator, rounds, random)
+        poses = examples.poses(300)
+        proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, comfort, warp)
+        run.optimise(f"{step}-proxy", proxy.requires_grad_(True), proxy_loss, run.scaled(plan.proxy_steps), 3e-3, 0.05)
+        proxy.requires_grad_(False)
+        run.optimise(f"{step}-warp", warp, warp_loss, run.scaled(plan.warp_steps), 3e-3)
+        for network in (generator, proxy, comfort):
+            network.cpu()
+
+    data = f"{examples.count} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
+    run.device = torch.device("cpu")
+    scores = {"proxy_training_loss_m": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
+    run.publish(f"{name}-pose-proxy", proxy, data, scores)
+    run.publish(f"{name}-pose-warp", warp, data, scores)

@@ -1,0 +1,138 @@
+"""Trains a generator's comfort proxy, and the warp that fits its chairs to a body, a use and a setting.
+
+A warp will exploit its proxy, so this goes in rounds: the simulator labels the warp's own chairs, and both learn again
+from all the sits so far.
+"""
+
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.chairs.catalogue import load_generator, new_warp
+from bodyaware_studio.chairs.generators.base import Generator
+from bodyaware_studio.chairs.warp import Warp
+from bodyaware_studio.comfort.uses import USES
+from bodyaware_studio.pipeline.conditioning import BODY_FACTS, SIZES, scaled, setting_facts, use_condition
+from bodyaware_studio.shipped import load_arrays
+from bodyaware_studio.training.conditioning.comfort_proxy import (
+    ComfortProxy,
+    discomfort_of,
+    expected_cost,
+    shared_style,
+    with_absent_parts,
+)
+from bodyaware_studio.training.conditioning.requests import random_locks, random_support
+from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Round, Sits, gather_sits, pooled
+from bodyaware_studio.training.run import Run
+
+# The first round's chairs are unconditioned. A moulded chair is slow to mesh, so more people sit in each.
+_ROUNDS = {
+    "parts": (
+        Round(1500, 4, 2000, 1000),
+        Round(4500, 2, 3000, 1500),
+        Round(7500, 2, 4000, 2000),
+        Round(7500, 2, 9000, 2000),
+        Round(4500, 2, 6000, 7000),
+    ),
+    "implicit": (Round(750, 4, 1500, 1000), Round(1800, 4, 2500, 1500), Round(2700, 3, 5000, 5000)),
+    "points": (Round(450, 4, 600, 600), Round(2400, 3, 3000, 4000)),
+}
+_STARTS_FROM = {"implicit": "parts", "points": "implicit"}
+_PROXY_BATCH, _WARP_BATCH, _SETTINGS = 384, 256, 4000
+_SMALL_TERM = 0.3  # terms are compared in logs, above this
+_LOCK_WEIGHT = 0.1
+_LOOK_WEIGHT, _CODE_WEIGHT = 0.0015, 0.0002
+
+
+def drift(generator: Generator, warped: Tensor, codes: Tensor) -> Tensor:
+    """How far a chair has left its seed. What only the eye sees should stay; what the body feels is nearly free."""
+    looks = (generator.looks(warped) - generator.looks(codes)).square().sum(dim=1)
+    return _LOOK_WEIGHT * looks + _CODE_WEIGHT * nn.functional.huber_loss(warped, codes, reduction="none").sum(dim=1)
+
+
+class _TrainingSet:
+    """All the sits so far, as losses for the proxy and the warp."""
+
+    def __init__(self, run: Run, generator: Generator, sits: Sits) -> None:
+        self._run, self._generator = run, generator
+        self._sits = {name: torch.tensor(sits[name]) for name in ("codes", "facts", "sizes", "terms", "failed")}
+        self._sits["traits"] = generator.traits(self._sits["codes"])
+        self.count = len(sits["codes"])
+        random = np.random.default_rng(run.seed)
+        supports = [random_support(random) for _ in range(_SETTINGS)]
+        self._settings = torch.tensor(np.array([setting_facts(support) for support in supports])).float()
+        self._uses = torch.tensor([list(USES).index(support.use) for support in supports])
+
+    def proxy_loss(self, proxy: ComfortProxy, _: float) -> Tensor:
+        rows = torch.randint(self.count, (_PROXY_BATCH,))
+        codes, facts, sizes, terms, failed, traits = (each[rows].to(self._run.device) for each in self._sits.values())
+        felt, seated = proxy(traits, shared_style(self._generator, codes), sizes, facts), terms[:, 0].isfinite()
+
+        def wrong(predicted: Tensor, true: Tensor, rounding: float) -> Tensor:
+            return nn.functional.smooth_l1_loss(predicted, true, beta=rounding, reduction="sum") / len(rows)
+
+        measured = sizes.isfinite()
+        of_sizes = wrong(scaled(proxy.sizes(traits), SIZES)[measured], scaled(sizes, SIZES)[measured], 0.05)
+        predicted, true, facts = felt.terms[seated], terms[seated], facts[seated]
+        of_terms = wrong((predicted + _SMALL_TERM).log(), (true + _SMALL_TERM).log(), 0.15)
+        of_sum = wrong(discomfort_of(predicted, facts).log(), discomfort_of(true, facts).log(), 0.08)
+        return of_terms + 4 * of_sum + of_sizes + nn.functional.binary_cross_entropy_with_logits(felt.failure, failed)
+
+    def _requests(self) -> tuple[Tensor, Tensor, Tensor]:
+        """Codes, facts and locks, each drawn by itself."""
+        generator, rows = self._generator, torch.randint(_SETTINGS, (_WARP_BATCH,))
+        bodies = self._sits["facts"][torch.randint(self.count, (_WARP_BATCH,)), : len(BODY_FACTS)]
+        codes, equipped = generator.random_codes(_WARP_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
+        for number, use in enumerate(USES.values()):
+            own = equipped & (self._uses[rows] == number)
+            codes[own] = generator.equipped(codes[own], use.needs)
+        return codes, torch.cat([bodies, self._settings[rows]], dim=1).to(codes), random_locks(len(rows)).to(codes)
+
+    def warp_loss(self, proxy: ComfortProxy, warp: Warp, _: float) -> Tensor:
+        generator, proxy = self._generator.to(self._run.device), proxy.to(self._run.device)
+        codes, facts, locked = self._requests()
+        warped = warp(codes, use_condition(facts, locked))
+        own = proxy.sizes(traits := generator.traits(warped))
+        # A lock will hold whatever the warp does, so the chair is judged with it.
+        held = torch.where(locked.isfinite(), locked, own)
+        sizes = with_absent_parts(generator, codes, held)
+        cost = expected_cost(proxy(traits, shared_style(generator, codes), sizes, facts), sizes, facts)
+        missed = nn.functional.huber_loss(scaled(own, SIZES), scaled(held, SIZES), reduction="none", delta=0.5)
+        missed = (missed * sizes.isfinite()).sum(dim=1)
+        return (cost.log() + drift(generator, warped, codes) + _LOCK_WEIGHT * missed).mean()
+
+
+def _take_over(network: nn.Module, resource: str) -> None:
+    """Copies whatever layers of another generator's network have the same shape."""
+    own = network.state_dict()
+    others = {key: torch.from_numpy(value) for key, value in load_arrays(resource).items()}
+    fits = {key: value for key, value in others.items() if value.shape == own[key].shape}
+    network.load_state_dict(fits, strict=False)
+
+
+def condition_on_use(run: Run, name: str) -> ComfortProxy:
+    generator = load_generator(name)
+    proxy, warp = ComfortProxy(generator), new_warp(name, "shape")
+    if teacher := _STARTS_FROM.get(name):
+        _take_over(proxy, f"{teacher}-comfort-proxy")
+        _take_over(warp, f"{teacher}-shape-warp")
+    rounds: list[Sits] = []
+    for number, plan in enumerate(_ROUNDS[name]):
+        step = f"{name}-conditioning-{number}"
+        rounds.append(gather_sits(run, step, name, plan, warp if number else None))
+        examples = _TrainingSet(run, generator, pooled(rounds))
+        proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, warp)
+        run.optimise(f"{step}-proxy", proxy.requires_grad_(True), proxy_loss, run.scaled(plan.proxy_steps), 3e-3, 0.3)
+        proxy.requires_grad_(False)
+        run.optimise(f"{step}-warp", warp, warp_loss, run.scaled(plan.warp_steps), 3e-3)
+        generator.cpu()
+        proxy.cpu()
+
+    data = f"{examples.count} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
+    run.device = torch.device("cpu")  # ten batches are not worth a GPU's failing at the last step
+    scores = {"proxy_training_loss": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
+    run.publish(f"{name}-comfort-proxy", proxy, data, scores)
+    run.publish(f"{name}-shape-warp", warp, data, scores)
+    return proxy

@@ -1,0 +1,28 @@
+import pytest
+
+
+def test_design_gives_the_control_the_carving_and_the_reasons(command, people_file):
+    words = ["design", people_file, "--seed", 1, "--use", "easy-rise", "--average", "--refine", "--carve"]
+    records = command(*words, "--json", "--out", "out", "--export", "program").records
+    variants = {record["variant"]: record for record in records[:5]}
+    assert list(variants) == ["unconditioned", "average", "conditioned", "refined", "carved"]
+    assert "There are arms, to push on" in variants["conditioned"]["fitted"] and "fitted" not in records[0]
+    carved = variants["carved"]
+    assert 5 < carved["carved_mm"] <= 25 and carved["seat"]["peak_kpa"] < 0.85 * variants["refined"]["seat"]["peak_kpa"]
+    for file in (carved["files"]["program"], carved["files"]["chair"]):
+        again = command("sit", people_file, file, "--use", "easy-rise", "--json").records[0]
+        assert again["seat"]["peak_kpa"] == pytest.approx(carved["seat"]["peak_kpa"], rel=0.05)
+
+
+def test_the_table_explains_only_when_asked(command, people_file):
+    plain, told = (
+        command("design", people_file, "--use", "desk", *more).out.splitlines() for more in ([], ["--explain"])
+    )
+    assert len(told) == len(plain) + 2 and any("a footrest of" in line for line in told)
+
+
+def test_one_seat_is_carved_for_a_group(command, people_file):
+    records = command("design", people_file, "--together", "--carve", "--json").records
+    for conditioned, carved in (records[1:3], records[4:6]):
+        assert carved["seat"]["peak_kpa"] < 0.9 * conditioned["seat"]["peak_kpa"]
+    assert records[2]["dimensions_mm"] == records[5]["dimensions_mm"]
