@@ -44,6 +44,12 @@ class Carving:
     def deepest(self) -> float:
         return float(self.depth_at(*nodes(self.rear_z, 4)).max())
 
+    @property
+    def tightest_radius(self) -> float:
+        """Of its hollows, across the seat or along it: the largest cutter that can follow them."""
+        depths, step = self.depth_at(*nodes(self.rear_z, 4)), SPACING_M / 4
+        return step**2 / max(1e-9, *(float(-np.diff(depths, 2, axis).min()) for axis in (0, 1)))
+
     def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
         """Lowers each vertex by its share of the depth there. `offset` moves the hollow sideways and forward."""
         lowered, moving = vertices.copy(), shares > 0

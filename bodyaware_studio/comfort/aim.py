@@ -1,4 +1,4 @@
-"""What a good chair is. Ranking, refining, fitting a group and training all read it here.
+"""What a good chair is. The fit rules, refining, fitting a group and training all read it here.
 
 A good chair seats its sitter, holds and stands; it gives them room; and of such chairs it has the least
 discomfort in its use. The functions serve floats and tensors alike.

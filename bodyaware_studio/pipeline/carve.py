@@ -34,10 +34,10 @@ from bodyaware_studio.sitting.solver import sit_down
 # Nobody sits twice in one spot. The hollow is moved under the sitter: sideways, and forward. Both sides are alike.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
-_STEP_M = 0.006  # flesh gives about this much more for each e-fold of pressure
-_AIMED_SHARE = 0.4  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
+_STEP_M = 0.0075  # flesh gives about this much more for each e-fold of pressure
+_AIMED_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
 _LEAST_FELT_KPA = 6.0
-_SMOOTHING = 0.45  # in spacings of the control points
+_SMOOTHING = 0.7  # in spacings of the control points
 _LEFT_M, _RIM_M, _STEEPEST = 0.01, 0.015, 0.45  # under the hollow; round it; and its fall for each metre inward
 _FINER = 4
 _SAT_ON_M, _COARSEST_M = 0.2, 0.012

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.comfort.advice import footrest_under
-from bodyaware_studio.comfort.aim import WIDTH_OVER_HIPS
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
@@ -12,8 +11,7 @@ from bodyaware_studio.pipeline.units import ANGLES, Units
 _NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
 _NOTICED_GAIN = 0.05  # of discomfort's terms
 _MOST_TOLD = 3
-
-
+_TOLD_LAST = ("back_height", "seat_width")  # they are little felt, however much they change
 _Reasons = dict[str, tuple[str, ...]]
 
 
@@ -34,7 +32,7 @@ _ELBOWS: _Reasons = {"for your elbows": ("shoulders",)}
 # For each size: when it grows, and when it shrinks.
 _CHANGES = {
     "seat_height": (
-        _Change("the seat is {} higher", _TABLE | _RISING | {"for your long shins": ("folded_hips", "thigh_support")}),
+        _Change("the seat is {} higher", _TABLE | _RISING | {"to unfold your legs": ("folded_hips", "thigh_support")}),
         _Change(
             "the seat is {} lower",
             {"for your shins": ("foot_support", "behind_knee", "front_edge"), "to clear the table": ("thigh_room",)},
@@ -52,6 +50,7 @@ _CHANGES = {
         _Change("the back reclines {} more", _BACK | _SPREAD),
         _Change("the back reclines {} less", _RISING | _GRIP | {"to spare your neck": ("neck",)}),
     ),
+    "back_height": (_Change("the back is {} higher", _BACK), _Change("the back is {} lower", {})),
     "arm_height": (_Change("the arms are {} higher", _ELBOWS | _RISING), _Change("the arms are {} lower", _ELBOWS)),
     "seat_width": (_Change("the seat is {} wider", {}), _Change("the seat is {} narrower", {})),
 }
@@ -71,9 +70,13 @@ def _parts_of(result: Assessment) -> set[str]:
 
 
 def _is_cramped(result: Assessment) -> bool:
-    return result.seat is not None and result.seat.width < WIDTH_OVER_HIPS[0] * result.body.measured(
-        "seated_hip_breadth"
-    )
+    return any(rule.dimension == "seat_width" and rule.value < rule.low for rule in result.fit)
+
+
+def _gains(before: Assessment, after: Assessment) -> dict[str, float]:
+    if before.scores is None or after.scores is None:
+        return {}
+    return {name: before.scores.terms[name] - term for name, term in after.scores.terms.items()}
 
 
 def what_was_fitted(before: Assessment, after: Assessment, units: Units | None = None) -> str:
@@ -81,13 +84,7 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     if before.seat is None or after.seat is None:
         return ""
     units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
-    scores = before.scores, after.scores
-    gains = (
-        {name: scores[0].terms[name] - term for name, term in scores[1].terms.items()}
-        if scores[0] and scores[1]
-        else {}
-    )
-    told: set[str] = set()
+    gains, told = _gains(before, after), set[str]()
 
     def phrase(change: _Change, amount: str = "") -> str:
         worth = {
@@ -110,13 +107,13 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
         if name in old and name in new
     }
     noticed = {name: abs(move) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, move in moves.items()}
-    # A width is seldom felt, so it comes last however much it has changed.
-    for name in sorted(noticed, key=lambda name: (name == "seat_width", -noticed[name])):
+    for name in sorted(noticed, key=lambda name: (name in _TOLD_LAST, -noticed[name])):
         if noticed[name] >= 1 and len(phrases) < _MOST_TOLD:
             roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
             words = phrase(_CHANGES[name][moves[name] < 0], units.size(name, abs(moves[name])))
             phrases.append(words + ", for your hips" * roomier)
-    return f"{(words := '; '.join(phrases))[0].upper()}{words[1:]}." if phrases else ""
+    sentence = "; ".join(phrases)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def floor_or_table(result: Assessment, units: Units) -> str:

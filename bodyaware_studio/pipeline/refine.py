@@ -14,7 +14,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.generators.moulded import FORM_AXES
+from bodyaware_studio.chairs.generators.moulded import FORM_AXES, MouldedGenerator
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.comfort.aim import group_cost
 from bodyaware_studio.cores import usable_cores
@@ -36,8 +36,9 @@ _SEARCHED = {
     "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
     "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "foot_rail_drop": 0.03,
 }  # fmt: skip
-_FIRST_SPREAD, _FURTHEST = 0.35, 2.0  # in standard deviations; staying near keeps the style
+_FIRST_SPREAD, _FURTHEST = 0.25, 2.0  # in standard deviations; staying near keeps the style
 _ADDITIONS = {"arms": "open", "headrest": "pad", "foot_rail": "bar"}
+_FINALISTS = 3
 _WORTH_A_PART = 0.03  # of the cost
 
 
@@ -77,17 +78,12 @@ def refine(
     def unmet(chair: Chair) -> dict[str, float | None]:
         return design.locks.unmet(sizes_of(chair, studio.prepared(chair).seat))
 
-    before = search.judged(first)
-    hopeful = sorted(
-        (each for each in [search.tried(chair), *found] if each.shown <= before.shown), key=lambda each: each.cost
-    )
-    for each in hopeful[:3]:
+    before, most = search.judged(first), search.tried(first).shown
+    hopeful = [each for each in [search.tried(chair), *found] if each.shown <= most]
+    for each in sorted(hopeful, key=lambda each: each.cost)[:_FINALISTS]:
         after = search.judged(search.finished(each.chair))
-        if (
-            after.cost <= before.cost
-            and after.shown <= before.shown
-            and unmet(after.chair).keys() <= unmet(first).keys()
-        ):
+        is_better = after.cost <= before.cost and after.shown <= before.shown
+        if is_better and unmet(after.chair).keys() <= unmet(first).keys():
             return Refined(after.chair, unmet(after.chair))
     return Refined(first, unmet(first))
 
@@ -129,8 +125,8 @@ class _Search:
                 for name, move in zip(names, moves, strict=True)
             }
             return Chair.of(draft(plan.changed(values, self.design.locks.values)))
-        code = code.clone()
-        code[0, [FORM_AXES[name] for name in names]] += code.new_tensor(moves)
+        code, axes, reach = code.clone(), [FORM_AXES[name] for name in names], MouldedGenerator.reach
+        code[0, axes] = (code[0, axes] + code.new_tensor(moves)).clamp(-reach, reach)
         return reshaped(self.studio.proposed(self.design.generator, code), self.design.locks)
 
     def finished(self, chair: Chair) -> Chair:

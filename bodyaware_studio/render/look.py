@@ -16,7 +16,7 @@ MARK_COLOURS = {"weakest": "#f08c1a", "failing": "#e0241b"}
 SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#d8c7ab", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
 FAINTEST_KPA = 0.667
-CONTOUR_STEP_M = 0.003
+CONTOUR_STEP_M = 0.005
 _SCALE_TOPS_KPA = (16, 25, 36, 64, 100, 144, 256)
 
 

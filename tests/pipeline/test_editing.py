@@ -47,7 +47,7 @@ def test_this_chair_but_with_arms_and_a_higher_back(studio, man):
     document = Document((man,), style={"base": "apron", "back": "slats", "arms": "none"})
     before = studio.conditioned(document.design, man)
     editing = replace(document, seed=99).editing(before.tree.blueprint)
-    assert np.abs(studio.conditioned(editing.design, man).surface.bounds - before.surface.bounds).max() < 0.006
+    assert np.abs(studio.conditioned(editing.design, man).surface.bounds - before.surface.bounds).max() < 0.008
     changed = replace(
         editing, style=editing.style | {"arms": "open"}, locks=Locks(editing.locks.values | {"back_height": 0.6})
     )

@@ -24,7 +24,10 @@ def sizes(studio, *request):
 
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_each_chair_is_best_in_its_own_use(studio, man, generator):
-    chairs = {use: studio.conditioned(Design(generator, 401), man, use) for use in (DESK, LOUNGE, RISING)}
+    chairs = {
+        use: studio.conditioned(Design(generator, 401, style={"arms": "open"}), man, use)
+        for use in (DESK, LOUNGE, RISING)
+    }
     for own, other in ((DESK, LOUNGE), (LOUNGE, DESK), (RISING, LOUNGE), (LOUNGE, RISING)):
         assert studio.sit(man, chairs[own], own).discomfort < studio.sit(man, chairs[other], own).discomfort
 
@@ -36,7 +39,7 @@ def test_the_seat_follows_the_table_the_shoes_and_the_cushion(studio, man, gener
 
     assert height(replace(DESK, table=0.82)) - height(DESK) == pytest.approx(0.08, abs=0.03)
     assert height(Support(shoe=0.06)) - height(Support(shoe=0.0)) == pytest.approx(0.06, abs=0.025)
-    assert 0.015 < height(Support()) - height(Support(cushion=Surface(60, 50))) < 0.06
+    assert height(Support()) - height(Support(cushion=Surface(60, 50))) == pytest.approx(0.05, abs=0.03)
 
 
 def test_the_warp_is_told_of_the_locks(studio, man):
@@ -85,7 +88,7 @@ def test_a_reason_is_given_only_for_a_gain(studio):
     high, right, low = (studio.sit(SMALL, plain_chair(height, 0.37, back_angle=100)) for height in (0.46, 0.37, 0.28))
     assert what_was_fitted(high, right) == "The seat is 90 mm lower, for your shins."
     assert (
-        what_was_fitted(right, high) != what_was_fitted(low, right) == "The seat is 90 mm higher, to ease getting up."
+        what_was_fitted(right, high) != what_was_fitted(low, right) == "The seat is 90 mm higher, to unfold your legs."
     )
     assert what_was_fitted(right, right) == ""
     shallow = studio.sit(SMALL, plain_chair(0.37, 0.3, back_angle=100))

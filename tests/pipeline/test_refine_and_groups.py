@@ -5,6 +5,7 @@ import pytest
 
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.comfort.aim import group_cost
 from bodyaware_studio.errors import Cancelled
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.groups import rank_chairs, shared_code
@@ -76,11 +77,13 @@ def test_the_pose_warp_follows_the_target(studio, man, generator):
 
 
 def test_one_chair_for_a_group_beats_one_members_own(studio, extremes):
-    people, design = [extremes[0], extremes[2]], Design(seed=0)
+    people, design = [extremes[0], extremes[2]], Design(seed=0, style={"arms": "open"})
     chairs = {
         "hers": studio.conditioned(design, people[0]),
         "shared": studio.build(design, shared_code(studio, design, people, Support()), people),
     }
+    costs = {name: group_cost([studio.sit(each, chair).cost() for each in people]) for name, chair in chairs.items()}
+    assert costs["shared"] < 0.7 * costs["hers"]
     best, other = rank_chairs(studio, people, chairs, Support())
     assert (best.chair, len(best.seated)) == ("shared", 2)
     assert other.worst_first[0].person == people[1].name

@@ -30,6 +30,7 @@ class Latent(nn.Module):
     """
 
     _features: Tensor
+    reach = math.inf  # how far from 0 a number of the form may go, and still give a chair
 
     def __init__(self, slots: Mapping[str, tuple[str, ...]], styles: tuple[Style, ...], form_size: int) -> None:
         super().__init__()
@@ -116,7 +117,7 @@ class Generator(Latent, ABC):
 
     @abstractmethod
     def looks(self, codes: Tensor) -> Tensor:
-        """Those of the traits that make a chair's character: all that is not in `FITTED`."""
+        """Those of the traits that make a chair's character, such as all that is not in `FITTED`."""
 
     @abstractmethod
     def build(self, code: Tensor) -> Chair:

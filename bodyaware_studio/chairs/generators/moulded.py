@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.generators.base import Generator
-from bodyaware_studio.chairs.proportions import FITTED
+from bodyaware_studio.chairs.proportions import FITTED, MEASURED
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.geometry.level_set import Block, melt
 from bodyaware_studio.networks import perceptron
@@ -34,12 +34,14 @@ FORM_SIZE = 31
 FORM_AXES = {
     "seat_height": 0, "seat_depth": 1, "seat_width": 2, "seat_slope": 3, "seat_cup": 5, "seat_dish": 6, "seat_roll": 7,
     "back_angle": 10, "back_height": 11, "back_cup": 13, "back_lumbar": 14, "lumbar_height": 15, "arm_height": 22,
+    "arm_reach": 23,
 }  # fmt: skip
 
 
 class MouldedGenerator(Generator):
     """A trunk network turns the code into each limb's own code, and says which limbs there are."""
 
+    reach = 3.5  # their networks learned little beyond, and nothing else holds their shapes together
     fillet: float  # metres over which limbs blend
     probe_places: Tensor
     probe_limbs: Tensor
@@ -65,7 +67,8 @@ class MouldedGenerator(Generator):
         return codes
 
     def looks(self, codes: Tensor) -> Tensor:
-        fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED}
+        """Its hollows and swells count too: no construction bounds them, and at their deepest they make a bucket."""
+        fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
         return codes[:, [axis for axis in range(FORM_SIZE) if axis not in fitted]]
 
     @abstractmethod

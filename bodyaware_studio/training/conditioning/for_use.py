@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.chairs.catalogue import load_generator, new_warp
 from bodyaware_studio.chairs.generators.base import Generator
+from bodyaware_studio.chairs.generators.moulded import MouldedGenerator
 from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.conditioning import BODY_FACTS, SIZES, scaled, setting_facts, use_condition
@@ -43,13 +44,14 @@ _STARTS_FROM = {"implicit": "parts", "points": "implicit"}
 _PROXY_BATCH, _WARP_BATCH, _SETTINGS = 384, 256, 4000
 _SMALL_TERM = 0.3  # terms are compared in logs, above this
 _LOCK_WEIGHT = 0.1
-_LOOK_WEIGHT, _CODE_WEIGHT = 0.0015, 0.0002
+_CODE_WEIGHT, _PARTS_LOOK_WEIGHT, _MOULDED_LOOK_WEIGHT = 0.0002, 0.0015, 0.02
 
 
 def drift(generator: Generator, warped: Tensor, codes: Tensor) -> Tensor:
     """How far a chair has left its seed. What only the eye sees should stay; what the body feels is nearly free."""
     looks = (generator.looks(warped) - generator.looks(codes)).square().sum(dim=1)
-    return _LOOK_WEIGHT * looks + _CODE_WEIGHT * nn.functional.huber_loss(warped, codes, reduction="none").sum(dim=1)
+    weight = _MOULDED_LOOK_WEIGHT if isinstance(generator, MouldedGenerator) else _PARTS_LOOK_WEIGHT
+    return weight * looks + _CODE_WEIGHT * nn.functional.huber_loss(warped, codes, reduction="none").sum(dim=1)
 
 
 class _TrainingSet:

@@ -70,6 +70,7 @@ def carving_trial(pair: Pair) -> dict[str, float]:
         "discomfort before": discomfort_or_nan(plain),
         "discomfort": discomfort_or_nan(carved),
         "depth": carved.chair.carving.deepest if carved.chair.carving else 0.0,
+        "radius": carved.chair.carving.tightest_radius if carved.chair.carving else np.inf,
         "sound": carved.is_sound,
     }
 
@@ -118,6 +119,7 @@ def _carving_lines(pairs: list[Pair], workers: Workers) -> dict[str, str]:
         "Exported and read back, against the uncarved chair": change(found["uncarved"], found["exported"]),
         "Discomfort, against the uncarved chair's": change(found["discomfort before"], found["discomfort"]),
         "Depth, mm: mean / greatest": f"{1000 * found['depth'].mean():.0f} / {1000 * found['depth'].max():.0f}",
+        "The tightest radius in any hollow, mm": f"{1000 * found['radius'].min():.0f}",
         "Holds and stands": share(found["sound"]),
     }
 

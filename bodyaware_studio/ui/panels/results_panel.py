@@ -37,7 +37,7 @@ class ResultsPanel(QWidget):
         self._titles, self.bar, self.words = [label(role="heading"), label(role="heading")], ColourBar(), label()
         self.words.setWordWrap(True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
+        self.words.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Scores and sizes")
@@ -51,7 +51,8 @@ class ResultsPanel(QWidget):
         grid, layout = QGridLayout(), QVBoxLayout(self)
         grid.setSpacing(4)
         for side, (seat, back) in enumerate(self.maps):
-            self._titles[side].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._titles[side].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+            self._titles[side].setWordWrap(True)
             for row, widget in enumerate((self._titles[side], back, seat)):
                 grid.addWidget(widget, row, side)
             grid.setColumnStretch(side, 1)
