@@ -18,6 +18,7 @@ def heavy(tmp_path):
 
 def test_design_edit_the_program_and_sit_in_it(command, people_file):
     chosen = ("--style", "base=braced", "--style", "Arms=Open", "--wood", "walnut", "--lock", "seat_height=46cm")
+    chosen += ("--style", "foot_rail=none")
     designed = command("design", people_file, "--json", "--out", "a", "--export", "program", *chosen).records
     assert [record["variant"] for record in designed[:3]] == ["unconditioned", "conditioned", "refined"]
     for record in designed:

@@ -77,7 +77,7 @@ def work_of(stage, data, checkpoints):
             raise HandedOverError(hashlib.sha256(pickle.dumps(people)).hexdigest())
 
     with pytest.raises(HandedOverError) as handed:
-        STAGES[stage](Run(data, checkpoints, workers=Watcher()))
+        STAGES[stage](Run(data, checkpoints, effort=4, workers=Watcher()))
     return str(handed.value)
 
 

@@ -44,7 +44,7 @@ _STARTS_FROM = {"implicit": "parts", "points": "implicit"}
 _PROXY_BATCH, _WARP_BATCH, _SETTINGS = 384, 256, 4000
 _SMALL_TERM = 0.3  # terms are compared in logs, above this
 _LOCK_WEIGHT = 0.1
-_CODE_WEIGHT, _PARTS_LOOK_WEIGHT, _MOULDED_LOOK_WEIGHT = 0.0002, 0.0015, 0.02
+_CODE_WEIGHT, _PARTS_LOOK_WEIGHT, _MOULDED_LOOK_WEIGHT = 0.0002, 0.0015, 0.04
 
 
 def drift(generator: Generator, warped: Tensor, codes: Tensor) -> Tensor:

@@ -104,7 +104,8 @@ def _terms(result: Assessment, target: str) -> list[float]:
     if result.scores is None:
         return [np.nan] * len(TERMS)
     if target == "paper":
-        return [(result.paper_comfort_loss or np.nan) / _PAPER_KPA_PER_COST] + [0.0] * (len(TERMS) - 1)
+        loss = max(result.paper_comfort_loss or 0.0, 1.0)  # its pressures are signed, and the proxy learns logs
+        return [loss / _PAPER_KPA_PER_COST] + [0.0] * (len(TERMS) - 1)
     rising = USES[result.support.use].rising
     return [result.scores.terms[name] / (rising if name == "rising" else 1) for name in TERMS]
 
@@ -125,12 +126,12 @@ def _record(result: Assessment, support: Support, target: str) -> dict[str, obje
 
 def run_sits(job: SitJob) -> Sits:
     random, generator = np.random.default_rng(job.seed), load_generator(job.generator)
-    torch.manual_seed(job.seed)
     sitters = [Sitter.of(builder().build(person)) for person in job.people]
     legs = np.array(
         [[each.body.measured(name) for name in ("popliteal_height", "buttock_popliteal_length")] for each in sitters]
     )
     rows = []
+    torch.manual_seed(job.seed)  # only now, as loading a network draws random numbers
     for number in range(job.chairs):
         first, support = number % len(sitters), random_support(random) if job.poses is None else Support()
         chair = generator.build(code := _code(job, sitters[first].body, support, random))

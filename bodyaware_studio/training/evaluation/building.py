@@ -62,8 +62,10 @@ def _judged(result: Assessment, design: Design) -> _Made:
     assert tree is not None and strength is not None
     again = draft(parse_program(result.chair.program)).surface.vertices
     warning, what = export_warning(result), " ".join([*tree.blueprint.style, design.wood])
+    solids = examine(tree)
+    warning += " Its parts do not join into one chair." * (solids.pieces != 1 or not solids.closed)
     return _Made(
-        examine(tree),
+        solids,
         result.scores is not None,
         strength.utilisation,
         bool(result.tipping and result.tipping.passes),
