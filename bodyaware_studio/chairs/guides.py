@@ -214,7 +214,8 @@ def _back(
     swell = size["back_lumbar"] * (1 - has["stick"] * has["slatted"])
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
-    slant = 2 * _larger(cup, swell - cup) / post_x
+    # A swell slants it the other way, but only at its own height: with room for all of that, the pad would not touch.
+    slant = 2 * _larger(cup, 0.4 * (swell - cup)) / post_x
     # A square post touches with its inner corner, which is rounded off.
     secant, square = (1 + slant**2) ** 0.5, has["framed"]
     to_middle = square * (size["post_size"] + 0.6 * slant * post_width) / 2 + (1 - square) * secant * post_width / 2

@@ -72,7 +72,8 @@ def test_the_finished_parts_make_the_chair_that_was_sat_in(plan):
 
 
 def test_the_two_parts_of_every_joint_meet():
-    for plan in sample_corpus(60, 4, ANY_STYLE)[0]:
+    bulging = Blueprint.of(Style("apron", "pad", "open"), {"back_cup": 0.0, "back_lumbar": 0.035, "seat_width": 0.345})
+    for plan in [bulging, *sample_corpus(60, 4, ANY_STYLE)[0]]:
         for joint in draft(plan).joints:
             assert (to_solid(joint.part.shape.mesh) ^ to_solid(joint.host.shape.mesh)).volume() > 0, (plan, joint.label)
 

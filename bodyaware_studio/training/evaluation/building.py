@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +13,17 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M, WOODS
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, ranges
 from bodyaware_studio.chairs.style import EVERY_STYLE, Style
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import GENERATORS, Design
 from bodyaware_studio.pipeline.soundness import export_warning
-from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.render.sheets import chair_picture, contact_sheet, exploded_picture, write_picture
 from bodyaware_studio.training.evaluation.solid_checks import SolidChecks, examine
 from bodyaware_studio.training.evaluation.tables import print_table
+from bodyaware_studio.training.evaluation.use_trials import shared_studio, usual_support
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _SHEET_CHAIRS, _EXPLODED_CHAIRS = 5000, 48, 8
@@ -43,11 +43,6 @@ class _Made:
     stands: bool
     read_back_m: float
     failure: str
-
-
-@cache
-def _studio() -> Studio:
-    return Studio(device="cpu")
 
 
 def person_for(seed: int) -> Person:
@@ -75,13 +70,13 @@ def _judged(result: Assessment, design: Design) -> _Made:
 
 
 def _fitted(design: Design) -> _Made:
-    person = person_for(design.seed)
-    return _judged(_studio().sit(person, _studio().conditioned(design, person)), design)
+    person, support = person_for(design.seed), usual_support(list(USES)[design.seed % len(USES)])
+    return _judged(shared_studio().sit(person, shared_studio().conditioned(design, person, support), support), design)
 
 
 def _unfitted(design: Design) -> _Made:
     person = person_for(design.seed)
-    return _judged(_studio().sit(person, _studio().unconditioned(design, person)), design)
+    return _judged(shared_studio().sit(person, shared_studio().unconditioned(design, person)), design)
 
 
 def random_locks(chair: Chair, sizes: dict[str, float], random: np.random.Generator) -> Locks:
@@ -99,7 +94,7 @@ def random_locks(chair: Chair, sizes: dict[str, float], random: np.random.Genera
 
 
 def _locks_missed(design: Design) -> str:
-    studio, person = _studio(), person_for(design.seed)
+    studio, person = shared_studio(), person_for(design.seed)
     free = studio.conditioned(design, person)
     locks = random_locks(free, sizes_of(free, studio.prepared(free).seat), np.random.default_rng(design.seed))
     chair = studio.conditioned(replace(design, locks=locks), person)
@@ -128,7 +123,7 @@ def _column(made: list[_Made]) -> dict[str, str]:
 
 
 def _draw(seeds: range, out: Path) -> None:
-    chairs = {seed: _studio().conditioned(Design(seed=seed), person_for(seed)) for seed in seeds[:_SHEET_CHAIRS]}
+    chairs = {seed: shared_studio().conditioned(Design(seed=seed), person_for(seed)) for seed in seeds[:_SHEET_CHAIRS]}
     captions = {seed: "{stature:.2f} m, {weight:.0f} kg".format(**person_for(seed).entered) for seed in chairs}
     write_picture(
         out / "built.jpg", contact_sheet([(chair_picture(chairs[seed]), captions[seed]) for seed in chairs], 8)
