@@ -5,10 +5,12 @@ from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError, StudioError
-from bodyaware_studio.exporting.writer import Subject, export
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.exporting.writer import export, export_pack
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose
@@ -20,6 +22,7 @@ from bodyaware_studio.pipeline.groups import rank_chairs
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import refine
 from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.ribbing import as_ribs
 from bodyaware_studio.pipeline.safe_ranges import safe_ranges
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.pipeline.studio import Studio
@@ -39,13 +42,16 @@ __all__ = [
     "InputError",
     "Locks",
     "Person",
+    "Plywood",
     "Studio",
     "StudioError",
     "Subject",
     "Support",
     "Surface",
+    "as_ribs",
     "carve",
     "export",
+    "export_pack",
     "rank_chairs",
     "read_chair",
     "read_people",

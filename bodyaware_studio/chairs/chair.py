@@ -7,6 +7,7 @@ from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.joinery.cutting import cut_parts
 from bodyaware_studio.chairs.joinery.tree import Part, Tree, both_sides
 from bodyaware_studio.chairs.program import program_text
+from bodyaware_studio.chairs.ribs.kit import Kit
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
 
@@ -31,6 +32,7 @@ class Chair:
     tree: Tree | None = None
     loose: LooseParts | None = None
     carving: Carving | None = None
+    kit: Kit | None = None  # of a chair that is slotted together from plywood
 
     @classmethod
     def of(cls, tree: Tree) -> "Chair":
@@ -40,6 +42,11 @@ class Chair:
     @property
     def has_parts(self) -> bool:
         return bool(self.tree or self.loose)
+
+    @property
+    def construction(self) -> Tree | Kit | None:
+        """What it is made of, if that is known well enough to weigh it and to check its strength."""
+        return self.tree or self.kit
 
     @cached_property
     def finished(self) -> dict[Part, Mesh]:
@@ -51,6 +58,8 @@ class Chair:
         """Every part by name, in place."""
         if self.loose:
             return self.loose.solids
+        if self.kit:
+            return tuple((piece.name, piece.mesh) for piece in self.kit.pieces)
         return tuple((part.name, mesh) for part, one in self.finished.items() for mesh in both_sides(part, one))
 
     @property
@@ -60,5 +69,5 @@ class Chair:
     @cached_property
     def solid(self) -> Mesh:
         """What is exported: the parts fused into one."""
-        blanks = self.tree.blanks if self.tree else [mesh for _, mesh in self.parts]
+        blanks = self.tree.blanks if self.tree else [mesh for _, mesh in self.loose.solids] if self.loose else []
         return join(fuse(blanks)) if blanks else self.surface

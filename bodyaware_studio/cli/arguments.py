@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
 from bodyaware_studio.files.endings import MESH_FORMATS
 
 COMMANDS = ("body", "sit", "design", "train", "evaluate", "doctor")
@@ -39,12 +39,18 @@ def _footrest(text: str) -> float | str:
     return "auto" if text.lower() == "auto" else float(text)
 
 
+def _sheet(text: str) -> tuple[float, float]:
+    length, width = sorted(map(_positive, text.lower().replace("×", "x").split("x")), reverse=True)
+    return length, width
+
+
 def _wood(text: str) -> str:
     return "-".join(text.lower().replace("_", " ").split())
 
 
 # argparse's messages name the type by these.
 _positive.__name__, _count.__name__, _footrest.__name__ = "number", "whole number", "number or auto"
+_sheet.__name__ = "LENGTHxWIDTH"
 
 
 def _add_people(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +77,12 @@ def _add_sitting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--frame", type=int, default=0, metavar="N", help="of the --pose file, if it has several")
     parser.add_argument("--processes", type=_count, metavar="N", help="for a large batch; default: all cores")
     parser.add_argument("--paper-loss", action="store_true", help="also give the chair paper's comfort loss")
+    _add_exporting(parser)
+    parser.add_argument("--sheet", type=Path, metavar="PNG", help="draw the first 120 sits on one contact sheet")
+    _add_device(parser)
+
+
+def _add_exporting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--export",
         action="append",
@@ -82,8 +94,13 @@ def _add_sitting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model-scale", type=_positive, default=10.0, metavar="N", help="the scale model is 1:N (default 10)"
     )
-    parser.add_argument("--sheet", type=Path, metavar="PNG", help="draw the first 120 sits on one contact sheet")
-    _add_device(parser)
+    parser.add_argument("--inches", action="store_true", help="drawings and lists in inches; default: millimetres")
+    parser.add_argument("--page", choices=PAGES, default="a4", type=str.lower, help="of the shop pack")
+    parser.add_argument(
+        "--ply-mm", type=_positive, default=18.0, metavar="N", help="the sheet's measured thickness (18)"
+    )
+    parser.add_argument("--cutter-mm", type=_positive, default=6.0, metavar="N", help="the cutter's diameter (6)")
+    parser.add_argument("--stock-mm", type=_sheet, default="2440x1220", metavar="LxW", help="the sheet (2440x1220)")
 
 
 def _add_device(parser: argparse.ArgumentParser) -> None:
@@ -177,14 +194,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
-    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "searches", "building"))
+    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "searches", "building", "shop"))
     _add_data(evaluate, required=False)
     evaluate.add_argument(
         "--count",
         type=_count,
         metavar="N",
         help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200, searches; 100) "
-        "or seeds (building; 200)",
+        "or seeds (building; 200, shop; 51)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")

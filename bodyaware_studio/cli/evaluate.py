@@ -10,6 +10,7 @@ from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
 from bodyaware_studio.training.evaluation.searches import evaluate_searches
+from bodyaware_studio.training.evaluation.shop import evaluate_shop
 from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
 
@@ -20,7 +21,7 @@ _RANDOM_SITS_EACH = 50
 def run(arguments: Namespace) -> None:
     if arguments.count and arguments.count not in _COUNTS:
         raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
-    if arguments.data is None and arguments.subject != "building":
+    if arguments.data is None and arguments.subject not in ("building", "shop"):
         raise InputError(f"evaluate {arguments.subject} needs --data.")
     use_one_thread()
     workers = Workers(arguments.processes, arguments.cluster)
@@ -32,6 +33,8 @@ def run(arguments: Namespace) -> None:
         evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
     elif arguments.subject == "building":
         evaluate_building(arguments.count or 200, workers, arguments.out)
+    elif arguments.subject == "shop":
+        evaluate_shop(arguments.data, arguments.count or 51, workers, arguments.out)
     elif arguments.subject == "searches":
         evaluate_searches(arguments.data, arguments.generator or GENERATORS, arguments.count or 100, workers)
     else:

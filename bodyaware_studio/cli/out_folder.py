@@ -17,7 +17,7 @@ from pathlib import Path
 
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.errors import ExportError
-from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, OUT_FOLDER_FORMATS
+from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, suffix_for
 
 Writer = Callable[[Path], None]
 Files = dict[str, str]  # paths by kind
@@ -68,8 +68,7 @@ class OutFolder:
     def _drafted(self, owner: str, drafts: "_Drafts") -> dict[str, Path]:
         found = {}
         for kind in drafts.files.wanted:
-            formats = OUT_FOLDER_FORMATS[kind]
-            draft = drafts.get(kind, self._format if self._format in formats else formats[0])
+            draft = drafts.get(kind, suffix_for(kind, self._format))
             if isinstance(draft, Failure):
                 draft.report(owner + drafts.files.stem)
             else:

@@ -10,14 +10,17 @@ from typing import TYPE_CHECKING
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.cli.common import person_stem
+from bodyaware_studio.cli.export_options import plywood_of, subject_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
 from bodyaware_studio.cli.output import Column, Printer
-from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.exporting.writer import Subject, export, obstacle
-from bodyaware_studio.files.records import Record, check_finite, sit_record, unsolved_record, write_contact
+from bodyaware_studio.exporting.kinds import EXPORTS, with_companions
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.exporting.writer import export, obstacle
+from bodyaware_studio.files.records import Record, check_finite, ribs_record, sit_record, unsolved_record, write_contact
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Outcome
+from bodyaware_studio.pipeline.ribbing import as_ribs
 from bodyaware_studio.pipeline.soundness import export_warning, mend
 from bodyaware_studio.pipeline.units import Units
 
@@ -79,6 +82,8 @@ class SitOutput:
             self._printer.print(report.record)
             if self._explains and report.record.get("fitted") and not self._as_json:
                 print(f"    {report.record['fitted']}", flush=True)
+            if "cnc" in report.record and not self._as_json:
+                print(f"    As plywood ribs: {report.record['cnc']['summary']}", flush=True)
             if "ranges" in report.record and not self._as_json:
                 print(_ranges_in_words(report.record), flush=True)
             self._tiles += [report.tile] if report.tile else []
@@ -132,20 +137,28 @@ class SitReporter:
         record = sit_record(result, title)
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
+        if any(EXPORTS[kind].of_ribs for kind in self._arguments.export):
+            record |= self._ribs(result, title)
         check_finite(record)
         if result.pose_note:
             _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
         return record
+
+    def _ribs(self, result: Assessment, title: str) -> Record:
+        """If they cannot be made, their export says why."""
+        if isinstance(ribbed := attempt("", as_ribs, result, plywood_of(self._arguments)), Failure):
+            return {}
+        if ribbed.warning:
+            _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
+        return {"cnc": ribs_record(ribbed) | {"summary": ribbed.in_words(Units(self._arguments.inches))}}
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
         sets, files = [], {}
         for seating in results:
             compared = list(dict.fromkeys([next(iter(results)), seating]))
-            subject = Subject(
-                [results[each] for each in compared],
-                [each.title for each in compared],
-                model_scale=self._arguments.model_scale,
+            subject = subject_of(
+                self._arguments, [results[each] for each in compared], [each.title for each in compared]
             )
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
             if seating.shared and (
@@ -171,7 +184,7 @@ class SitReporter:
         return writers | ({"contact": partial(write_contact, rest=result.sit.rest)} if result.sit.rest else {})
 
     def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
-        asked = dict.fromkeys(["body", "chair", *self._arguments.export, "contact"])
+        asked = dict.fromkeys(["body", "chair", *with_companions(self._arguments.export), "contact"])
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
 
 

@@ -70,8 +70,8 @@ def check_tipping(chair: Chair, seat: Seat, sitter_kg: float, contacts: tuple[Ar
     except (QhullError, ValueError):  # it stands on a point or a line
         return Tipping({"sideways": -1.0})
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
-    if chair.tree:
-        weight, centre = GRAVITY * chair.tree.mass, chair.tree.centre_of_mass[::2]
+    if made := chair.construction:
+        weight, centre = GRAVITY * made.mass, made.centre_of_mass[::2]
 
     def margin(points: Array, forces: Array) -> float:
         moment = points[:, 1] @ forces[:, ::2] - forces[:, 1] @ points[:, ::2]

@@ -1,65 +1,83 @@
-"""The list of what to cut, for a spreadsheet."""
+"""The list of what to cut and what to buy, for a spreadsheet."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import trimesh
 
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.joinery.cutting import finished_size
-from bodyaware_studio.chairs.joinery.panels import Panel
-from bodyaware_studio.chairs.joinery.tree import Part
 from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.workshop.items import items_of
+from bodyaware_studio.chairs.workshop.stock import WASTE, Blank, blank_of, by_stock
+from bodyaware_studio.exporting.rule import Rule
+from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.text import write_csv
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.soundness import verdict
 
-_PLANKS_MM = (13, 19, 25, 32, 38, 50)
-_PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
-_HEADER = ("part", "quantity", "material", *_SIZES, *(f"rough_{size}" for size in _SIZES), "stock", "note")
+_ROUGH = tuple(f"rough_{size}" for size in _SIZES)
+_HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", "grain", "buy")
+_INCHES = ("finished_in", "rough_in")
+_FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
 
-_Blank = tuple[str | float | None, ...]  # a row, without its quantity and its note
-
-
-def write_cut_list(path: Path, chair: Chair, verdict: str) -> None:
-    blanks = Counter(_loose_blanks(chair) if chair.loose else ())
-    for part, mesh in chair.finished.items():
-        blanks[_blank(part, mesh)] += 1 + part.paired
-    write_csv(path, [_HEADER, *((name, count, *rest, verdict) for (name, *rest), count in blanks.items())])
+_Row = dict[str, str | float | None]
 
 
-def _blank(part: Part, mesh: Mesh) -> _Blank:
-    shape, material = part.shape, part.material.name
-    size: tuple[float, ...]
-    size, stock = finished_size(part, mesh), "plank, with the grain along its length"
-    if isinstance(shape, Panel) and material in WOODS:
-        stock = "planks glued edge to edge, with the grain along its length"
-    elif isinstance(shape, Panel):
-        size = (*shape.laid_flat, shape.thickness)
-        stock = "sheet" if material == "plywood" else "cross-banded veneers, pressed over a form; sizes laid flat"
-    elif shape.wall:
-        size, stock = (
-            (shape.length, *shape.sections[0, :2]),
-            f"tube with a {1000 * shape.wall:g} mm wall; length before bending",
-        )
-    elif material not in WOODS:
-        straightened = size[0] + shape.length - float(np.linalg.norm(shape.path[-1] - shape.path[0]))
-        size, stock = (straightened, *shape.sections[:, :2].max(axis=0)), "strips, glued over a form; sizes laid flat"
-    length, width, thickness = (round(1000 * float(each), 1) for each in size)
-    rough = [math.ceil(length) + _SPARE_LENGTH_MM, width, thickness]
-    if material != "steel":
-        rough[1] = math.ceil(width) + _SPARE_WIDTH_MM
-    if material in WOODS:
-        rough[2] = next(plank for plank in _PLANKS_MM if plank >= round(thickness) + _PLANED_OFF_MM)
-    return part.name, material, length, width, thickness, *rough, stock
+def rough_size(blank: Blank, rule: Rule) -> str:
+    length, width, thickness = blank.rough
+    return rule(length, width, rule.nominal(thickness) if blank.item.part.material.name in WOODS else thickness)
 
 
-def _loose_blanks(chair: Chair) -> Iterator[_Blank]:
+def _rounded_up(amount: float, decimals: int) -> str:
+    return f"{math.ceil(amount * 10**decimals) / 10**decimals:g}"
+
+
+def to_buy(blanks: Sequence[Blank], rule: Rule) -> str:
+    """Of blanks that share their stock."""
+    (material, thickness, wall), unit = blanks[0].stock, rule.unit
+    amount = sum(blank.amount * blank.item.quantity for blank in blanks)
+    longest = f"the longest piece is {rule(max(blank.rough[0] for blank in blanks))} {unit}"
+    if wall:
+        length = f"{_rounded_up(amount / _FOOT_M, 0)} ft" if rule.imperial else f"{_rounded_up(amount, 1)} m"
+        return f"{material} tube of {1000 * thickness:g} mm, with a {1000 * wall:g} mm wall: {length}; {longest}"
+    amount *= 1 + WASTE * (material in WOODS)
+    area = f"{_rounded_up(amount / _FOOT_M**2, 1)} sq ft" if rule.imperial else f"{_rounded_up(amount, 2)} m²"
+    if material not in WOODS:
+        return f"{material}, to finish {rule(thickness)} {unit} thick: {area}"
+    volume = amount * rule.nominal(thickness)
+    bulk = f"{_rounded_up(volume / _BOARD_FOOT_M3, 1)} board feet" if rule.imperial else f"{_rounded_up(volume, 4)} m³"
+    return f"{material}, sawn {rule(rule.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}"
+
+
+def _rows(chair: Chair, rule: Rule) -> Iterator[_Row]:
+    """What to buy stands beside the first part of each stock, so that every row is a part."""
+    blanks = [blank_of(item) for item in items_of(chair)]
+    purchases = {group[0]: to_buy(group, rule) for group in by_stock(blanks).values()}
+    for blank in blanks:
+        item, sizes = blank.item, (round(1000 * float(size), 1) for size in (*blank.finished, *blank.rough))
+        made_from = blank.made_from + f"; {1000 * blank.stock.wall:g} mm wall" * bool(blank.stock.wall)
+        cells = [item.part.name, item.quantity, item.part.material.name, *sizes, item.number, made_from, blank.grain]
+        cells += [purchases.get(blank), rule(*blank.finished), rough_size(blank, rule)]
+        yield dict(zip((*_HEADER, *_INCHES), cells, strict=True))  # type: ignore[arg-type]
+
+
+def _loose_rows(chair: Chair, rule: Rule) -> Iterator[_Row]:
     """Of a chair that release 0.1.0 saved, all that is known is the smallest box round each part."""
+    boxes: Counter[tuple[str, tuple[float, ...]]] = Counter()
     for name, mesh in chair.parts:
         vertices = mesh.vertices * [-1 if mesh.vertices[:, 0].max() < 0 else 1, 1, 1]  # a reflection is the same blank
         size = np.sort(trimesh.bounds.oriented_bounds(vertices, angle_digits=2)[1] * 1000).round(1)[::-1]
-        yield name, None, *size.tolist(), None, None, None, None
+        boxes[name, tuple(size.tolist())] += 1
+    for (name, box), count in boxes.items():
+        sizes: _Row = dict(zip(_SIZES, box, strict=True))
+        yield sizes | {"part": name, "quantity": count, "finished_in": rule(*(each / 1000 for each in box))}
+
+
+def write_cut_list(path: Path, subject: Subject) -> None:
+    chair, rule, note = subject.result.chair, Rule(subject.units.imperial), verdict(subject.result)
+    header = (*_HEADER, *_INCHES * rule.imperial)
+    rows = (_rows if chair.tree else _loose_rows)(chair, rule)
+    write_csv(path, [(*header, "note"), *((*map(row.get, header), note) for row in rows)])

@@ -1,38 +1,78 @@
-"""The names of the exports. Apart from `writer`, so that menus and --help need no heavy import."""
+"""Every export, registered once. Writers are named and not imported, so that menus and --help stay light."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
+from importlib.util import find_spec
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.endings import MESH_FORMATS, PROGRAM_SUFFIX
 
 RANKING_FORMATS = ("csv",)
+PAGES = ("a4", "letter")
+
+
+class Needs(Enum):
+    NOTHING = auto()
+    SEAT = auto()
+    PARTS = auto()  # even the loose ones that release 0.1.0 saved
+    JOINTS = auto()
+    SIT = auto()
 
 
 @dataclass(frozen=True)
 class ExportKind:
     label: str
+    writer: str  # `module:function` in this package, which takes a path and a `Subject`
     suffixes: tuple[str, ...]
-    needs_parts: bool = False
-    needs_sit: bool = False
+    needs: Needs = Needs.NOTHING
     shows_person: bool = False  # otherwise it is the same whoever sits in the chair
+    of_ribs: bool = False  # it is of the chair's slotted version
+    usual: bool = False  # in the window's pack, until the user chooses
+    brings: tuple[str, ...] = ()
+    extra: tuple[str, str] | None = None  # the module that it needs, and the extra that installs it
+
+    @property
+    def missing_extra(self) -> str:
+        if self.extra and not find_spec(self.extra[0]):
+            return (
+                f'it needs an extra: in the clone, run .venv/bin/pip install -c constraints.txt -e ".[{self.extra[1]}]"'
+            )
+        return ""
 
 
 EXPORTS = {
-    "chair": ExportKind("Chair mesh", MESH_FORMATS),
-    "parts": ExportKind("Chair as named parts", ("glb", "obj", "3mf"), needs_parts=True),
-    "model": ExportKind("Scale model for printing", ("stl", "3mf")),
-    "program": ExportKind("Chair program", (PROGRAM_SUFFIX,), needs_parts=True),
-    "drawing": ExportKind("Three-view drawing", ("pdf",)),
-    "dxf": ExportKind("Side template (DXF)", ("dxf",)),
-    "svg": ExportKind("Side template (SVG)", ("svg",)),
-    "cut-list": ExportKind("Cut list", ("csv",), needs_parts=True),
-    "standing": ExportKind("Body, standing", MESH_FORMATS, shows_person=True),
-    "body": ExportKind("Body, seated in the chair", MESH_FORMATS, needs_sit=True, shows_person=True),
-    "pressure-csv": ExportKind("Pressure table", ("csv",), needs_sit=True, shows_person=True),
-    "pressure-png": ExportKind("Pressure picture", ("png",), needs_sit=True, shows_person=True),
-    "report": ExportKind("Report", ("pdf",), shows_person=True),
+    "shop": ExportKind("Shop pack", "shop.pack:write_shop_pack", ("pdf",), Needs.JOINTS, usual=True),
+    "cut-list": ExportKind("Cut list", "cut_list:write_cut_list", ("csv",), Needs.PARTS, usual=True),
+    "cnc": ExportKind(
+        "Plywood ribs: sheets for a router",
+        "cnc:write_sheets",
+        ("dxf",),
+        Needs.SEAT,
+        shows_person=True,
+        of_ribs=True,
+        brings=("cnc-assembled",),
+    ),
+    "cnc-assembled": ExportKind(
+        "Plywood ribs, assembled", "cnc:write_assembled", ("glb",), Needs.SEAT, shows_person=True, of_ribs=True
+    ),
+    "drawing": ExportKind("Three-view drawing", "drawing:write_drawing", ("pdf",), usual=True),
+    "dxf": ExportKind("Side template (DXF)", "template:write_template", ("dxf",)),
+    "svg": ExportKind("Side template (SVG)", "template:write_template", ("svg",)),
+    "chair": ExportKind("Chair mesh", "models:write_chair", MESH_FORMATS, usual=True),
+    "parts": ExportKind("Chair as named parts", "models:write_named_parts", ("glb", "obj", "3mf"), Needs.PARTS),
+    "step": ExportKind("Parts for CAD (STEP)", "step:write_step", ("step", "stp"), Needs.PARTS, extra=("OCP", "cad")),
+    "seat": ExportKind(
+        "Seat alone, for a router", "seat_block:write_seat", ("stl", "3mf", "obj", "ply", "glb"), Needs.SEAT
+    ),
+    "model": ExportKind("Scale model for printing", "models:write_scale_model", ("stl", "3mf")),
+    "program": ExportKind("Chair program", "models:write_program", (PROGRAM_SUFFIX,), Needs.PARTS, usual=True),
+    "report": ExportKind("Report", "report:write_report", ("pdf",), shows_person=True),
+    "standing": ExportKind("Body, standing", "models:write_standing", MESH_FORMATS, shows_person=True),
+    "body": ExportKind("Body, seated in the chair", "models:write_seated", MESH_FORMATS, Needs.SIT, shows_person=True),
+    "pressure-csv": ExportKind("Pressure table", "tables:write_pressures", ("csv",), Needs.SIT, shows_person=True),
+    "pressure-png": ExportKind("Pressure picture", "report:write_maps", ("png",), Needs.SIT, shows_person=True),
 }
 # All that the commands write into `--out`, and how each file's name ends.
 OUT_FOLDER_FORMATS = {name: kind.suffixes for name, kind in EXPORTS.items()} | {
@@ -42,6 +82,21 @@ OUT_FOLDER_FORMATS = {name: kind.suffixes for name, kind in EXPORTS.items()} | {
 OUT_FOLDER_ENDINGS = {
     (kind, suffix): f"-{kind}.{suffix}" for kind, suffixes in OUT_FOLDER_FORMATS.items() for suffix in suffixes
 }
+
+
+def kind_named(name: str) -> ExportKind:
+    if name not in EXPORTS:
+        raise InputError(f"There is no export '{name}'. The kinds are {', '.join(EXPORTS)}.")
+    return EXPORTS[name]
+
+
+def with_companions(kinds: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(each for kind in kinds for each in (kind, *kind_named(kind).brings)))
+
+
+def suffix_for(kind: str, mesh_format: str) -> str:
+    formats = OUT_FOLDER_FORMATS[kind]
+    return mesh_format if mesh_format in formats else formats[0]
 
 
 def check_ending(path: Path, suffixes: Sequence[str]) -> None:

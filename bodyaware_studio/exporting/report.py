@@ -4,18 +4,16 @@ import io
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from xml.sax.saxutils import escape
 
-from reportlab.lib import colors
 from reportlab.lib.pagesizes import A4
-from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, Image, PageBreak, SimpleDocTemplate, Table
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.exporting.page import fonts
-from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.exporting.page import paragraph, table
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.files.atomic import replacing, write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.request import Support
@@ -28,27 +26,8 @@ from bodyaware_studio.render.sheets import encoded, sit_picture
 
 _CAVEAT = (
     "Pressures and discomfort come from a simulation of still postures. They compare chairs; they are not a "
-    "clinical "
-    "assessment, and differences under 10 % are a tie. Strength and tipping are calculations, not tests."
+    "clinical assessment, and differences under 10 % are a tie. Strength and tipping are calculations, not tests."
 )
-
-
-def _text(words: str, size: float = 9.5, bold: bool = False, before: float = 0) -> Paragraph:
-    style = ParagraphStyle(
-        "text", fontName=fonts()[bold], fontSize=size, leading=1.35 * size, spaceBefore=before, spaceAfter=0.5 * size
-    )
-    return Paragraph(escape(words), style)
-
-
-def _table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:
-    cells = [[_text(cell[:200], 8, number in headings) for cell in row] for number, row in enumerate(rows)]
-    style = [
-        ("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey),
-        ("TOPPADDING", (0, 0), (-1, -1), 1.2),
-        ("BOTTOMPADDING", (0, 0), (-1, -1), 1.2),
-    ]
-    style += [("BACKGROUND", (0, row), (-1, row), colors.whitesmoke) for row in headings]
-    return Table(cells, [width * mm for width in widths], style=style, repeatRows=1, hAlign="LEFT")
 
 
 def _scores(results: Sequence[Assessment], titles: Sequence[str], units: Units) -> Table:
@@ -57,7 +36,7 @@ def _scores(results: Sequence[Assessment], titles: Sequence[str], units: Units) 
     for group, members in groupby(comparison_rows((results[0], results[-1]), units), key=lambda row: row.group):
         headings.append(len(rows))
         rows += [[group], *([row.label, *row.cells[:count], *[row.change] * (count - 1)] for row in members)]
-    return _table(rows, [54, *[40] * (2 * count - 1)], headings)
+    return table(rows, [54, *[40] * (2 * count - 1)], headings)
 
 
 def _measurements(body: Body, units: Units) -> Table:
@@ -69,7 +48,7 @@ def _measurements(body: Body, units: Units) -> Table:
             rows.append((measurement.label, units.as_entered(name, body.person.entered[name]), source))
         elif measurement.group in ("Main", "Seated"):
             rows.append((measurement.label, built, "estimated"))
-    return _table(rows, (54, 40, 80))
+    return table(rows, (54, 40, 80))
 
 
 def _setting(support: Support, units: Units) -> str:
@@ -97,8 +76,8 @@ def _group(standings: Sequence[Standing]) -> list[Flowable]:
         for each in standings
     ]
     story: list[Flowable] = [
-        _text("The group, best chair first", 13, True, 14),
-        _table([("Chair", "Can sit", "Mean discomfort", "Worst off"), *ranking], (54, 30, 40, 50)),
+        paragraph("The group, best chair first", 13, True, 14),
+        table([("Chair", "Can sit", "Mean discomfort", "Worst off"), *ranking], (54, 30, 40, 50)),
     ]
     for each in standings:
         rows = [
@@ -109,13 +88,16 @@ def _group(standings: Sequence[Standing]) -> list[Flowable]:
             )
             for outcome in each.outcomes
         ]
-        story += [_text(each.chair, 10, True, 10), _table([("Person", "Discomfort", "Fit"), *rows], (54, 30, 90))]
+        story += [paragraph(each.chair, 10, True, 10), table([("Person", "Discomfort", "Fit"), *rows], (54, 30, 90))]
     return story
 
 
-def write_report(
-    path: Path, results: Sequence[Assessment], titles: Sequence[str], units: Units, standings: Sequence[Standing] = ()
-) -> None:
+def write_maps(path: Path, subject: Subject) -> None:
+    write_bytes(path, figure_png(pressure_figure(subject.results, subject.titles, subject.units)))
+
+
+def write_report(path: Path, subject: Subject) -> None:
+    results, titles, units, standings = subject.results[-2:], subject.titles[-2:], subject.units, subject.standings
     # The API can compare two people, or two settings: neither may be printed as the other's.
     bodies = {result.body.person: result.body for result in results}
     settings = dict.fromkeys(_setting(result.support, units) for result in results)
@@ -123,30 +105,30 @@ def write_report(
     pictures = [Image(io.BytesIO(encoded(sit_picture(result, (640, 720)))), 64 * mm, 72 * mm) for result in results]
     maps = pressure_figure(results, titles, units)
     story: list[Flowable] = [
-        _text(f"Seating report: {' and '.join(person.name[:120] for person in bodies)}", 17, True),
-        _text(f"Simulated on {'; the second on '.join(settings)}."),
-        _text(
+        paragraph(f"Seating report: {' and '.join(person.name[:120] for person in bodies)}", 17, True),
+        paragraph(f"Simulated on {'; the second on '.join(settings)}."),
+        paragraph(
             in_words(tuple(results), units)
             if len(results) == 2
             else what_hurts(first) or f"They cannot sit: {first.sit.reason}.",
             10.5,
         ),
-        _text(advice_in_words(results[-1], units)),
+        paragraph(advice_in_words(results[-1], units)),
         *(
-            _text(f"{title[:80]}: {in_brief(result, units)}", 8.5, bold=not result.is_sound)
+            paragraph(f"{title[:80]}: {in_brief(result, units)}", 8.5, bold=not result.is_sound)
             for result, title in zip(results, titles, strict=True)
             if result is results[-1] or not result.is_sound
         ),
-        Table([[_text(title[:80], 10, True) for title in titles], pictures], 80 * mm),
+        Table([[paragraph(title[:80], 10, True) for title in titles], pictures], 80 * mm),
         Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
-        _text(_CAVEAT, 7.5, before=6),
+        paragraph(_CAVEAT, 7.5, before=6),
         PageBreak(),
-        _text("Scores and sizes", 13, True),
+        paragraph("Scores and sizes", 13, True),
         _scores(results, titles, units),
     ]
     for person, body in bodies.items():
         heading = f"The body of {person.name[:120]}" if len(bodies) > 1 else "The body"
-        story += [_text(heading, 13, True, 12), _measurements(body, units)]
+        story += [paragraph(heading, 13, True, 12), _measurements(body, units)]
     story += _group(standings) if standings else []
     with replacing(path) as stream:
         SimpleDocTemplate(

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from bodyaware_studio.comfort.mat import Mat
 from bodyaware_studio.exporting.kinds import RANKING_FORMATS, check_ending
+from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.text import write_csv
 from bodyaware_studio.pipeline.groups import Standing
 
 _Row = Sequence[str | float | None]
 
 
-def write_pressures(path: Path, mats: tuple[Mat, Mat]) -> None:
+def write_pressures(path: Path, subject: Subject) -> None:
     def rows() -> Iterator[_Row]:
         yield "support", "across_mm", "along_mm", "pressure_kpa"
-        for name, mat in zip(("seat", "back"), mats, strict=True):
+        for name, mat in zip(("seat", "back"), subject.result.mats or (), strict=True):
             for row, column in zip(*np.nonzero(mat.kpa >= 0.005), strict=True):
                 yield name, round(mat.across_mm[column], 1), round(mat.along_mm[row], 1), round(mat.kpa[row, column], 2)
 

@@ -66,17 +66,22 @@ def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "") ->
     _write(path, _for_file(mesh, mesh_format(path), scale), warning)
 
 
+def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
+    """Parts that share a name are numbered."""
+    names = [name for name, _ in parts]
+    return {
+        name if names.count(name) == 1 else f"{name}_{names[: row + 1].count(name)}": mesh
+        for row, (name, mesh) in enumerate(parts)
+    }
+
+
 def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
     import trimesh
 
     if (kind := mesh_format(path)) not in PART_FORMATS:
         raise InputError(f"{path}: only {', '.join(PART_FORMATS)} files can name their parts.")
-    names = [name for name, _ in parts]
-    numbered = [
-        name if names.count(name) == 1 else f"{name}_{names[: row + 1].count(name)}" for row, name in enumerate(names)
-    ]
     scene = trimesh.Scene()
-    for name, (_, mesh) in zip(numbered, parts, strict=True):
+    for name, mesh in named_apart(parts).items():
         scene.add_geometry(_for_file(mesh, kind, 1.0), node_name=name, geom_name=name)
     _write(path, scene, warning)
 

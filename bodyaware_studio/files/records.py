@@ -14,6 +14,7 @@ from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.pipeline.ribbing import Ribbed
 from bodyaware_studio.pipeline.soundness import mend
 from bodyaware_studio.pipeline.units import ANGLES, Units
 from bodyaware_studio.sitting.sit import SUPPORTS, Rest
@@ -77,14 +78,14 @@ def _against_asked_pose(result: Assessment) -> Record:
 
 
 def _structure(result: Assessment) -> Record:
-    if (strength := result.strength) is None or (tree := result.chair.tree) is None:
+    if (strength := result.strength) is None or (made := result.chair.construction) is None:
         return {}
     return {
         "holds": strength.holds,
         "utilisation": math.ceil(1000 * strength.utilisation) / 1000,  # up, so that a failure never reads as 1
         "case": strength.weakest.case,
         "where": strength.weakest.where,
-        "mass_kg": round(tree.mass, 2),
+        "mass_kg": round(made.mass, 2),
         "rated_kg": math.floor(strength.rated_kg),
         "mend": mend(result, Units()),
     }
@@ -139,6 +140,23 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "pose": np.round(rest.pose, 6).tolist(),
         **_against_asked_pose(result),
     }
+
+
+def ribs_record(ribbed: Ribbed) -> Record:
+    """The same person's sit in the slotted version."""
+    whole = sit_record(ribbed.result, "")
+    kept = (
+        "status",
+        "reason",
+        "dimensions_mm",
+        "seat",
+        "discomfort",
+        "structure",
+        "tipping_precheck",
+        "tipping_margins_mm",
+    )
+    made = {"pieces": len(ribbed.kit.pieces), "sheets": ribbed.sheets, "assembly": list(ribbed.kit.steps)}
+    return {name: whole[name] for name in kept if name in whole} | made
 
 
 def write_contact(path: Path, rest: Rest) -> None:

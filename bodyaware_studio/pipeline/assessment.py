@@ -7,6 +7,7 @@ from functools import cached_property
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.ribs.strength import check_kit
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.comfort.advice import footrest_under
 from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
@@ -77,7 +78,9 @@ class Assessment:
 
     @cached_property
     def strength(self) -> Strength | None:
-        """Only a chair with a tree of parts can be analysed."""
+        """Only a chair whose construction is known can be analysed."""
+        if self.chair.kit:
+            return check_kit(self.chair.kit, self.body.mass, self.contacts)
         return check_strength(self.chair.tree, self.body.mass, self.contacts) if self.chair.tree else None
 
     @property

@@ -19,6 +19,8 @@ SeatIn = Callable[[Chair], Assessment]
 # The share of a miss that each round corrects. A back is measured in rows, so its sizes move in small jumps, which
 # uneven steps find a way between.
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
+# If a lock falls inside such a jump, the back's edges are moved a little against those rows.
+_NUDGED_AT, _MOVE_THE_ROWS = (6, 10), ("back_height", "back_opening")
 _CLOSE_ENOUGH, _GOOD_ENOUGH = 0.4, 0.9  # of a lock's tolerance: at first, and where mending one lock upsets another
 _LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
 STEADIED_BY = {"rearward": "leg_rake", "under the sitter": "leg_rake"}  # every other case by the splay
@@ -49,6 +51,9 @@ def make_chair(
             for name, miss in misses.items()
             if missed[name] > (_CLOSE_ENOUGH if attempt < 3 else _GOOD_ENOUGH)
         }
+        if trims and attempt in _NUDGED_AT:
+            free = (name for name in _MOVE_THE_ROWS if name in plan.values and name not in held)
+            trims |= {name: PROPORTIONS[name].unit.rounded(1.025 * plan[name]) for name in free}
         contacts = seat_in(chair).contacts if seat_in and not trims else None
         mends = _wider_stance(check_tipping(chair, seat, sitter_kg, contacts), plan, seat, held)
         if contacts:

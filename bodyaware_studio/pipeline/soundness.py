@@ -29,7 +29,7 @@ def _failure(strength: Strength | None, tipping: Tipping | None) -> str:
 
 def export_warning(result: Assessment) -> str:
     """The checks that the chair fails, or nothing. A bare mesh, whose files all share, has the standard sitter."""
-    if result.chair.tree:
+    if result.chair.construction:
         return _failure(result.strength, result.tipping)
     return _failure(None, check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None)
 

@@ -61,10 +61,10 @@ def _fill(points: Array, faces: Array, values: Array, nearness: Array, image: Ar
                         )
 
 
-def draw(things: Sequence[tuple[Shaded, str]], camera: Camera) -> Image.Image:
+def draw(things: Sequence[tuple[Shaded, str]], camera: Camera, shadow: bool = True) -> Image.Image:
     """Meshes in their colours, with a soft shadow, on a clear ground."""
     shape = (camera.size[1] * _OVERSAMPLING, camera.size[0] * _OVERSAMPLING)
-    shadow, flat = np.zeros((*camera.size[::-1], 1)), np.full(camera.size[::-1], -np.inf)
+    shade, flat = np.zeros((*camera.size[::-1], 1)), np.full(camera.size[::-1], -np.inf)
     image, nearness = np.zeros((*shape, 4)), np.full(shape, -np.inf)
     for thing, colour in things:
         normals = thing.normals @ camera.frame.T
@@ -72,10 +72,16 @@ def draw(things: Sequence[tuple[Shaded, str]], camera: Camera) -> Image.Image:
         light = 0.42 + 0.52 * np.maximum(normals @ _KEY_LIGHT, 0) + 0.14 * np.abs(normals[:, 2])
         colours = np.column_stack([np.outer(light, ImageColor.getrgb(colour)), np.full(len(light), 255)])
         _fill(camera.project(thing.vertices) * _OVERSAMPLING, thing.faces, colours, nearness, image)
-        _fill(camera.project(thing.vertices * [1, 0, 1]), thing.faces, np.full((len(light), 1), 46.0), flat, shadow)
+        _fill(
+            camera.project(thing.vertices * [1, 0, 1]),
+            thing.faces,
+            np.full((len(light), 1), 46.0 * shadow),
+            flat,
+            shade,
+        )
     picture = Image.new("RGBA", camera.size)
     picture.putalpha(
-        Image.fromarray(gaussian_filter(shadow[..., 0], 0.02 * camera.size[1] / camera.height).astype(np.uint8))
+        Image.fromarray(gaussian_filter(shade[..., 0], 0.02 * camera.size[1] / camera.height).astype(np.uint8))
     )
     return Image.alpha_composite(
         picture, Image.fromarray(np.minimum(image, 255).astype(np.uint8)).reduce(_OVERSAMPLING)

@@ -1,4 +1,4 @@
-"""The commands that take a while: importing, refining, ranking and exporting."""
+"""The commands that take a while: importing, refining and ranking."""
 
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import UnclearFrameError
-from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
-from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.revision import carved_part, chair_on_right, model_of
@@ -176,7 +174,7 @@ class ChairTasks(QObject):
         revision = self._session.revision
         if path := dialogs.ask_to_save(self._window, "Save the pose", "pose", ("json",)):
             work = call(lambda work: work.save_pose, path, revision.document)
-            self._session.write(revision, work, partial(self._wrote, path))
+            self._session.write(revision, work, lambda _: self._session.noted.emit(f"Wrote {path}"))
 
     def use_open_body(self) -> None:
         self._session.worker.cancel(lambda job: job.slot == "body model")
@@ -197,30 +195,3 @@ class ChairTasks(QObject):
     def _use_model(self, model: ModelFile | None) -> None:
         self._session.set(body_model=model)
         self._session.sit()
-
-    def export(self, kind: str) -> None:
-        """Exports the chair that is on the right now. Another may take its place while the dialogs are open."""
-        revision, standings, scale = self._session.revision, self.standings, 10
-        document = revision.document
-        if kind == "model":
-            scale, agreed = QInputDialog.getInt(self._window, "Scale model", "Scale, 1 to", scale, 1, 200)
-            if not agreed:
-                return
-        title, suffixes = (
-            ("Group ranking", ("csv",)) if kind == "ranking" else (EXPORTS[kind].label, EXPORTS[kind].suffixes)
-        )
-        if path := dialogs.ask_to_save(
-            self._window, f"Export: {title}", f"{file_stem(document.person.name)}-{kind}", suffixes
-        ):
-            arguments = (kind, path, document, self._session.display.units, scale, standings)
-            self._session.write(
-                revision,
-                call(lambda work: work.write_export, *arguments),
-                partial(self._wrote, path),
-                Lane.SEARCH if kind == "ranking" and not standings else Lane.QUICK,
-            )
-
-    def _wrote(self, path: Path, warning: str | None) -> None:
-        self._session.noted.emit(f"Wrote {path}")
-        if warning:
-            self._session.complained.emit(f"The chair in {path.name} {warning}")

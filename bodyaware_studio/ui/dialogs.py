@@ -38,6 +38,13 @@ def ask_to_save(parent: QWidget, title: str, stem: str, suffixes: Sequence[str])
     return next(iter(_answer(dialog)), None)
 
 
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return next(iter(_answer(dialog)), None)
+
+
 def ask_about_changes(parent: QWidget) -> Literal["save", "discard", "cancel"]:
     box = QMessageBox(QMessageBox.Icon.Question, "Unsaved changes", "Save the changes to this project?", parent=parent)
     save = box.addButton("&Save", QMessageBox.ButtonRole.AcceptRole)

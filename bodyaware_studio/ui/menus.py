@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from bodyaware_studio import __version__
-from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.ui.widgets import finish_typing
 
 if TYPE_CHECKING:
@@ -44,13 +43,9 @@ class Menus:
         self._add(models, "The open body", tasks.use_open_body)
         self._add(models, "Your own SMPL file…", tasks.load_body_model)
         file.addSeparator()
-        self.exports = file.addMenu("&Export")
-        self._add(self.exports, "The chair on the right…", partial(tasks.export, "chair"), "Ctrl+E")
-        self.exports.addSection("From the chair on the right")
-        for kind, export in EXPORTS.items():
-            self._add(self.exports, f"{export.label}…", partial(tasks.export, kind))
-        self.exports.addSeparator()
-        self._add(self.exports, "Group ranking…", partial(tasks.export, "ranking"))
+        self._add(file, "&Export…", window.export_dialog.present, "Ctrl+Shift+E")
+        self._add(file, "Export the chair's mesh…", partial(window.exports.write_one, "chair"), "Ctrl+E")
+        self._add(file, "Export the group's ranking…", partial(window.exports.write_one, "ranking"))
         file.addSeparator()
         self._add(file, "&Quit", window.close, "Ctrl+Q")
 

@@ -58,7 +58,7 @@ QPushButton { background: $field; border: 1px solid $line; border-radius: 4px; p
 QPushButton:hover, QPushButton:focus { border-color: $accent; }
 QPushButton:disabled { color: $faint; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600; }
-QPushButton::menu-indicator { width: 0; }
+QPushButton#primary:disabled { background: $field; color: $faint; border-color: $line; }
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { padding: 7px 10px; color: $faint; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }

@@ -4,7 +4,8 @@ import random
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QSpinBox, QToolBar, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
 
 from bodyaware_studio.pipeline.request import GENERATORS, LARGEST_SEED
 from bodyaware_studio.ui.chair_tasks import ChairTasks
@@ -13,7 +14,7 @@ from bodyaware_studio.ui.widgets import Slider, button, choice, label
 
 
 class Toolbar(QToolBar):
-    def __init__(self, session: Session, tasks: ChairTasks, exports: QMenu) -> None:
+    def __init__(self, session: Session, tasks: ChairTasks, export: QAction) -> None:
         super().__init__("Design", movable=False)
         self._session = session
         self.toggleViewAction().setVisible(False)
@@ -41,8 +42,9 @@ class Toolbar(QToolBar):
             "Refine", "Search for a few seconds against the simulator, holding any locked sizes.", tasks.refine
         )
         self.carve = button("Carve", "Shape the right chair's seat to this sitter's pressure map.", tasks.carve)
-        self.export = QPushButton("Export ▾")
-        self.export.setMenu(exports)
+        self.export = button(
+            "Export…", "Drawings, lists, sheets for a router and meshes (Ctrl+Shift+E).", export.trigger
+        )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         for widget in (

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
 from bodyaware_studio.pipeline.request import VARIANTS
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.export_dialog import ExportDialog
+from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.menus import Menus
 from bodyaware_studio.ui.notices import Notices
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
@@ -55,8 +57,10 @@ class MainWindow(QMainWindow):
             self, Display(Units(*(bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg")))), Worker()
         )
         self.tasks, self.projects = ChairTasks(self, self.session), Projects(self, self.session)
+        self.exports = ExportTasks(self, self.session, self.tasks)
+        self.export_dialog = ExportDialog(self, self.session, self.exports)
         self.menus = Menus(self)
-        self.toolbar = Toolbar(self.session, self.tasks, self.menus.exports)
+        self.toolbar = Toolbar(self.session, self.tasks, self.menus.actions["Export"])
         self.viewport: Viewport | None = None
         self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
         self._lay_out()

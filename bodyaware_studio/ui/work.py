@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import Range
-from bodyaware_studio.errors import UnclearFrameError
+from bodyaware_studio.errors import InputError, UnclearFrameError
 from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.exporting.writer import Subject, export
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.exporting.writer import export, export_pack, obstacle, warnings_for
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
@@ -28,11 +30,13 @@ from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import Refined, refine
 from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS
 from bodyaware_studio.pipeline.safe_ranges import safe_range
-from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.builders import Builders
+from bodyaware_studio.ui.export_order import Order
+
+if TYPE_CHECKING:
+    from bodyaware_studio.exporting.previews import Preview
 
 _log = logging.getLogger(__name__)
 use_one_thread()  # here it runs once, and before any lane computes
@@ -152,27 +156,44 @@ def ranking(studio: Studio, watch: Watch, document: Document) -> list[Standing]:
     return rank_chairs(studio, document.people, chairs, document.setting, watch)
 
 
-def write_export(
-    studio: Studio,
-    watch: Watch,
-    kind: str,
-    path: Path,
-    document: Document,
-    units: Units,
-    scale: float,
-    standings: Sequence[Standing],
-) -> str:
-    """Returns the checks that an exported chair fails."""
-    watch.step("Exporting", 0.2)
-    if kind == "ranking":
-        from bodyaware_studio.exporting.tables import write_ranking
-
-        write_ranking(path, standings or ranking(studio, watch, document))
-        return ""
+def _subject(studio: Studio, watch: Watch, order: Order) -> Subject:
+    document = order.revision.document
     titles = [
         f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else document.label(name)
         for name in document.sides
     ]
     results = compare(studio, document, watch=watch).results
-    export(kind, path, Subject(results, titles, units, scale, standings))
-    return "" if EXPORTS[kind].shows_person else export_warning(results[1])
+    return Subject(results, titles, order.units, order.model_scale, order.standings, order.page, order.plywood)
+
+
+def export_obstacles(studio: Studio, watch: Watch, order: Order) -> dict[str, str]:
+    result = _subject(studio, watch, order).result
+    return {kind: obstacle(kind, result) for kind in EXPORTS}
+
+
+def export_preview(studio: Studio, watch: Watch, kind: str, order: Order) -> "Preview | str":
+    """Or why there is none."""
+    from bodyaware_studio.exporting.previews import preview
+
+    subject = _subject(studio, watch, order)
+    try:
+        return f"This cannot be made, as {why}." if (why := obstacle(kind, subject.result)) else preview(kind, subject)
+    except InputError as error:
+        return str(error)
+
+
+def write_export(studio: Studio, watch: Watch, kind: str, path: Path, order: Order) -> tuple[Path, str]:
+    """Also gives the checks that an exported chair fails."""
+    watch.step("Exporting", 0.2)
+    if kind == "ranking":
+        from bodyaware_studio.exporting.tables import write_ranking
+
+        write_ranking(path, order.standings or ranking(studio, watch, order.revision.document))
+        return path, ""
+    export(kind, path, subject := _subject(studio, watch, order))
+    return path, warnings_for([kind], subject)
+
+
+def write_pack(studio: Studio, watch: Watch, kinds: Sequence[str], folder: Path, order: Order) -> tuple[Path, str]:
+    subject = _subject(studio, watch, order)
+    return export_pack(folder, kinds, subject, order.mesh_format, watch), warnings_for(kinds, subject)

@@ -36,8 +36,9 @@ def heavy_work() -> ModuleType:
 class Lane(Enum):
     """Each has a thread, so that no job waits for one in another lane."""
 
-    QUICK = auto()  # live results, imports and exports
+    QUICK = auto()  # live results and imports
     SEARCH = auto()  # refining and ranking
+    EXPORTS = auto()  # and their previews
     FILES = auto()  # saves and backups
 
 

@@ -10,7 +10,7 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.strength.beams import Frame, Support
 from bodyaware_studio.chairs.strength.check import Analysis, check_strength
-from bodyaware_studio.chairs.strength.load_cases import Case, standard_cases
+from bodyaware_studio.chairs.strength.load_cases import Case, Places, standard_cases
 from bodyaware_studio.chairs.strength.sections import Sections
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
 from bodyaware_studio.chairs.style import Style
@@ -88,7 +88,7 @@ def test_sections_meet_the_handbook():
 
 def test_a_whole_chair_moves_as_in_pynites_own_solver():
     analysis = Analysis(draft(Blueprint.of(Style("braced", "ladder", "open"), {})))
-    frame, case = analysis.model.frame, standard_cases(analysis.tree, analysis.model)[0]
+    frame, case = analysis.model.frame, standard_cases(Places.of(analysis.tree), analysis.model)[0]
     model = FEModel3D()
     for number, point in enumerate(frame.nodes):
         model.add_node(str(number), *point)
@@ -131,7 +131,7 @@ def test_an_even_load_moves_both_sides_alike(style):
     analysis = Analysis(draft(Blueprint.of(style, {"slat_count": 5})))
     frame, case = (
         analysis.model.frame,
-        next(each for each in standard_cases(analysis.tree, analysis.model) if each.name == "back load"),
+        next(each for each in standard_cases(Places.of(analysis.tree), analysis.model) if each.name == "back load"),
     )
     moved = frame.movements(case.loads[None], [case.supports])[0, :, :3]
     twins = np.linalg.norm(frame.nodes[:, None] - frame.nodes * [-1, 1, 1], axis=2).argmin(axis=1)

@@ -10,14 +10,16 @@ import pytest
 import trimesh
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.errors import InputError
+from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.tables import write_ranking
-from bodyaware_studio.exporting.writer import Subject, export
+from bodyaware_studio.exporting.writer import export, export_pack
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.groups import Outcome, ranked
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.training.evaluation.pack_checks import read_step
 
 AWKWARD = ["=1+1", "<b>$x^", "../x"]
 
@@ -56,7 +58,7 @@ def rows_of(path):
 def test_the_drawing_states_the_meshs_sizes(subject, written):
     text = text_of(written("drawing"))
     for size in (*size_mm(subject), 1000 * subject.results[-1].seat.height):
-        assert f"{size:.0f}" in text.split()
+        assert {f"{np.floor(size):.0f}", f"{np.ceil(size):.0f}"} & set(text.split())
     assert "Calculated to hold a sitter of up to" in text
 
 
@@ -70,11 +72,15 @@ def test_the_templates_are_full_size(subject, written):
     svg = ElementTree.parse(written("svg")).getroot()
     assert svg.get("width") == svg.get("viewBox").split()[2] + "mm"
     spans = {
-        path.get("id"): np.ptp(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path.get("d")), float), axis=0)
-        for path in svg.findall("{*}path")
+        layer.get("id"): np.ptp(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", " ".join(paths)), float), axis=0)
+        for layer in svg.findall("{*}g")
+        if (paths := [path.get("d") for path in layer.findall("{*}path")]) and all(path[-1] == "Z" for path in paths)
     }
-    assert spans["outline"] == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
-    assert spans["scale"][0] == 100
+    assert spans["OUTLINE"] == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
+    assert spans["SCALE"][0] == 100 and "SECTION" in spans
+    shapes = [each for each in drawing.modelspace() if each.dxftype() != "TEXT"]
+    assert all(each.dxftype() == "LWPOLYLINE" and each.closed for each in shapes) and len(shapes) < 30
+    assert not drawing.audit().has_errors
 
 
 def test_the_cut_list_agrees_with_the_named_parts(written):
@@ -103,6 +109,33 @@ def test_the_pressure_table_holds_the_peak(subject, written):
     highest = (discs @ cells[:, 2] / discs.sum(axis=1)).max()
     # The map is smoothed between samples, so its own mean over a disc falls a little short.
     assert 0.85 < highest / subject.results[-1].scores.seat.peak_kpa <= 1
+
+
+def test_a_pack_has_every_kind_and_repeats_exactly(subject, tmp_path):
+    first, second = (export_pack(tmp_path / "pack", EXPORTS, replace(subject)) for _ in range(2))
+    assert (first.name, second.name) == ("pack", "pack_2")
+    assert {path.stem for path in first.iterdir()} == set(EXPORTS)
+    assert [path.name for path in first.iterdir() if path.read_bytes() != (second / path.name).read_bytes()] == []
+
+
+def test_a_pack_that_cannot_be_finished_leaves_nothing(studio, man, subject, tmp_path):
+    moulded = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
+    with pytest.raises(InputError, match="Shop pack: only chairs of the parts generator"):
+        export_pack(tmp_path / "pack", ["chair", "shop"], moulded)
+    with pytest.raises(ExportError, match="pack could not be written"):
+        export_pack(tmp_path / "gone" / "pack", ["chair"], subject)
+    assert not list(tmp_path.iterdir())
+
+
+def test_step_reads_back_as_the_named_parts(subject, written):
+    parts, solids = trimesh.load_scene(written("parts")).geometry, read_step(written("step"))
+    assert solids == pytest.approx({name: mesh.volume for name, mesh in parts.items()}, rel=0.01)
+
+
+def test_step_names_its_extra_if_that_is_missing(subject, tmp_path, monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.exporting.kinds.find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"\[cad\]"):
+        export("step", tmp_path / "a.step", subject)
 
 
 def test_names_stay_text(subject, written, tmp_path):

@@ -72,6 +72,13 @@ class User:
         self.windows[-1].menus.actions[name].trigger()
         self.wait()
 
+    def export(self, kind, path):
+        dialog = self.windows[-1].export_dialog
+        dialog.kinds.setCurrentItem(dialog.rows[kind])
+        self.command("Export")
+        self.until(dialog.one.isEnabled)
+        self.click(dialog.one, path)
+
     def reads(self, label, group="Scores"):
         item = self.windows[-1].results.cells[group, label]
         return item.text(1), item.text(2)

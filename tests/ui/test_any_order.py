@@ -23,6 +23,7 @@ from bodyaware_studio.pipeline.comparison import Comparison, chair_named
 from bodyaware_studio.pipeline.refine import Refined
 from bodyaware_studio.ui import dialogs, session, work
 from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.projects import Projects
 from bodyaware_studio.ui.session import Display, Result, Session
@@ -75,7 +76,7 @@ def stand_in(monkeypatch):
         "compare": stand_in_compare,
         "refine": lambda _, design, people, *rest: Refined(chair_for("refined", design.seed, sizes(people[0])), {}),
         "rank_chairs": lambda _, people, chairs, *rest: [tuple(map(sizes, people))],
-        "export_warning": lambda _: "",
+        "warnings_for": lambda *_: "",
         "export": lambda _, path, subject: path.write_text(subject.results[-1].program),
     }.items():
         monkeypatch.setattr(work, name, cheap)
@@ -283,7 +284,7 @@ class Window(RuleBasedStateMachine):
     def export(self, meanwhile):
         self.choose_file(path := self.folder / f"{len(self.exports)}.txt", meanwhile)
         self.exports[path] = self.state.chair_on_right
-        self.tasks.export("program")
+        ExportTasks(self.widget, self.session, self.tasks).write_one("program")
 
     @rule(answer=ANSWERS, name=SAVED_FILES)
     def new(self, answer, name):

@@ -55,8 +55,8 @@ def test_a_failing_chair_is_marked_warned_of_and_mended(user, tmp_path):
         user.reads("Strength", "Structure") == ("fails", "fails") and window.viewport._actors[1]["failing"].visibility
     )
     assert "It would hold with leg size" in panel.problems.text()
-    user.command("Cut list", tmp_path / "a.csv")
-    assert "a.csv FAILS" in window.notices.complaint.message.text()
+    user.export("cut-list", tmp_path / "a.csv")
+    assert "a.csv: The chair FAILS" in window.notices.complaint.message.text()
     user.click(panel.mend)
     assert user.reads("Strength", "Structure") == ("holds", "holds") and panel.problems.isHidden()
 

@@ -111,7 +111,7 @@ def test_saves_backups_and_exports_go_ahead_of_a_ranking(user, tmp_path):
     window.projects.back_up()
     user.until(lambda: any((tmp_path / "data").rglob("*.bodyaware")))
     user.command("Save", tmp_path / "a.bodyaware")
-    user.command("Cut list", tmp_path / "a.csv")
+    user.export("cut-list", tmp_path / "a.csv")
     user.until(lambda: not window.projects.changed and (tmp_path / "a.csv").exists())
     user.release()
     assert "Rank the chairs again" in window.notices.complaint.message.text() and not window.tasks.standings
@@ -122,8 +122,8 @@ def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
     conditioned = window.session.result.comparison.chairs[1]
     user.type(window.chair.proportions.rows["seat_height"][0], "500")
     user.command("Refine")
-    assert window.menus.actions["The chair on the right"].shortcut().toString() == "Ctrl+E"
-    user.command("The chair on the right", tmp_path / "chair.glb")
+    assert window.menus.actions["Export the chair's mesh"].shortcut().toString() == "Ctrl+E"
+    user.command("Export the chair's mesh", tmp_path / "chair.glb")
     bounds = trimesh.load_mesh(tmp_path / "chair.glb").bounds
     assert bounds == pytest.approx(window.session.document.shelf["Refined"].solid.bounds, abs=1e-6)
     assert bounds != pytest.approx(conditioned.solid.bounds, abs=0.01)
@@ -157,13 +157,13 @@ def test_quitting_waits_for_writes_and_stays_if_one_fails(user, tmp_path):
     assert window.isVisible() and "could not be written" in window.notices.failed_write.message.text()
     user.answer("discard")
     user.hold("write_export")
-    user.command("Cut list", tmp_path / "gone" / "a.csv")
+    user.export("cut-list", tmp_path / "gone" / "a.csv")
     user.command("Quit")
     user.release()
     QTest.qWait(50)
     assert window.isVisible() and "a.csv" in window.notices.failed_write.message.text()
     user.hold("write_export")
-    user.command("Group ranking", tmp_path / "ranking.csv")
+    user.command("Export the group's ranking", tmp_path / "ranking.csv")
     user.command("New")
     user.command("Quit")
     assert window.isVisible()

@@ -78,8 +78,8 @@ def test_a_furniture_maker(user, tmp_path):
     assert (window.session.document.seed, window.sides[1].currentText()) == (2, "Refined")
     height = user.reads("Seat height", "Sizes")[1]
     assert int(height[:3]) == pytest.approx(470, abs=2)
-    for name, file in (("Three-view drawing", "a.pdf"), ("Cut list", "a.csv"), ("Chair mesh", "a.stl")):
-        user.command(name, tmp_path / file)
+    for name, file in (("drawing", "a.pdf"), ("cut-list", "a.csv"), ("chair", "a.stl")):
+        user.export(name, tmp_path / file)
     assert height in pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
     assert "white-oak" in (tmp_path / "a.csv").read_text(encoding="utf-8")
     assert trimesh.load_mesh(tmp_path / "a.stl").is_volume
@@ -106,7 +106,7 @@ def test_an_ergonomist(user, people_file, tmp_path):
     user.click(window.group.rank)
     order = [window.group.ranking.topLevelItem(row).text(0) for row in range(3)]
     assert order.index("For the group") < order.index("high")
-    user.command("Report", tmp_path / "report.pdf")
+    user.export("report", tmp_path / "report.pdf")
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "report.pdf").pages)
     assert "The group, best chair first" in text and "Bo" in text
     user.type(window.body.rows["weight"], "55")

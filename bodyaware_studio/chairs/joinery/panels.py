@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.guides import BackGuide, SeatGuide
 from bodyaware_studio.chairs.joinery.rods import cross
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
-from bodyaware_studio.geometry.rounded_box import box_pattern
+from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
 
 _BEND_M = 0.055  # from the corner of a one-piece shell to each end of its bend
 _WAIST, _WAIST_LENGTH_M = 0.17, 0.17  # the share of its width that such a shell loses there, and over what length
@@ -175,13 +175,20 @@ class Panel:
     def middle(self, across: Array | float, along: Array | float) -> Array:
         return self.form.points(np.asarray(across), np.asarray(along), self.thickness / 2 - self.forward)
 
+    @property
+    def _pattern(self) -> BoxPattern:
+        return box_pattern(*self.cells, levels=1 + isinstance(self.form, Plank), crowding=0.5)
+
+    @property
+    def places(self) -> Array:
+        """(n, 3): how far each vertex lies across it, along it and behind its face, all from -1 to 1."""
+        corners = np.where(self._pattern.nodes[:, 1] < 0, *self.corners)[None]
+        sizes = np.array([self.form.size]) / 2, np.array([[self.thickness]]), corners, np.array([[self.edge]])
+        return self._pattern.places(*sizes)[0]
+
     @cached_property
     def mesh(self) -> Mesh:
-        pattern = box_pattern(*self.cells, levels=1 + isinstance(self.form, Plank), crowding=0.5)
-        corners = np.where(pattern.nodes[:, 1] < 0, *self.corners)[None]
-        across, along, behind = pattern.places(
-            np.array([self.form.size]) / 2, np.array([[self.thickness]]), corners, np.array([[self.edge]])
-        )[0].T
+        pattern, (across, along, behind) = self._pattern, self.places.T
         vertices = self.form.points(across, (along + 1) / 2, (behind + 1) / 2 * self.thickness - self.forward)
         if self.carving:
             vertices = self.carving.cut(vertices, (1 - behind) / 2 * (vertices[:, 1] < self.carved_below))

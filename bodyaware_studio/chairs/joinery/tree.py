@@ -67,6 +67,11 @@ class Joint:
     def label(self) -> str:
         return f"joint of {self.host.label} to {self.part.label}"
 
+    @property
+    def sized_by(self) -> tuple[str, ...]:
+        # Not a rail's thickness: in a leg that two rails share, a thicker tenon shortens the other.
+        return tuple(dict.fromkeys([*self.part.sized_by[:1], *self.host.sized_by]))
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Protocol
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from bodyaware_studio.chairs.strength.idealising import STATIONS, idealise
 from bodyaware_studio.chairs.strength.joint_strength import Capacity, tenon_capacity, weld_capacity
 from bodyaware_studio.chairs.strength.load_cases import (
     Case,
+    Places,
     load_scale,
     sitter_case,
     standard_cases,
@@ -21,11 +23,22 @@ from bodyaware_studio.chairs.strength.sections import Sections
 _MORTISED_SHARE = 0.8  # of a member's strength that is left beside a mortise; ours
 
 
+class Place(Protocol):
+    """A part, or a joint."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def sized_by(self) -> tuple[str, ...]:
+        """The sections that would strengthen it, the likeliest first."""
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     """The worst that one part or joint meets."""
 
-    place: Part | Joint
+    place: Place
     utilisation: float
     case: str
     point: Array
@@ -37,17 +50,21 @@ class Finding:
 
     @property
     def sized_by(self) -> tuple[str, ...]:
-        """The sections that would strengthen it, the likeliest first."""
-        if isinstance(self.place, Part):
-            return self.place.sized_by
-        # Not a rail's thickness: in a leg that two rails share, a thicker tenon shortens the other.
-        return tuple(dict.fromkeys([*self.place.part.sized_by[:1], *self.place.host.sized_by]))
+        return self.place.sized_by
 
 
 @dataclass(frozen=True, eq=False)
 class Strength:
     findings: tuple[Finding, ...]  # the worst first
     rated_kg: float  # the heaviest sitter under whose standard loads it holds; 0 if not even the standard one's
+
+    @classmethod
+    def of(cls, standard: list[Finding], own: list[Finding], sitter_kg: float) -> "Strength":
+        """From the findings under the standard sitter's loads, and under this one's own."""
+        scale, worst = load_scale(sitter_kg), max(each.utilisation for each in standard)
+        scaled = [replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in standard]
+        findings = sorted([*scaled, *own], key=lambda finding: -finding.utilisation)
+        return cls(tuple(findings), STANDARD_SITTER_KG / worst * (worst <= 1))
 
     @property
     def weakest(self) -> Finding:
@@ -75,7 +92,7 @@ class Analysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        return self.findings(standard_cases(self.tree, self.model))
+        return self.findings(standard_cases(Places.of(self.tree), self.model))
 
     @cached_property
     def _capacities(self) -> dict[int, Capacity]:
@@ -123,14 +140,6 @@ _analysis_of = lru_cache(maxsize=12)(Analysis)
 
 def check_strength(tree: Tree, sitter_kg: float, contacts: tuple[Array, Array] | None = None) -> Strength:
     """`contacts` are the (n, 3) points and forces with which a simulated sitter presses on the chair."""
-    analysis, scale = _analysis_of(tree), load_scale(sitter_kg)
-    findings = [
-        replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in analysis.standard
-    ]
-    if contacts and len(contacts[0]):
-        findings += analysis.findings([sitter_case(analysis.model, *contacts)])
-    standard = max(each.utilisation for each in analysis.standard)
-    return Strength(
-        tuple(sorted(findings, key=lambda finding: -finding.utilisation)),
-        STANDARD_SITTER_KG / standard * (standard <= 1),
-    )
+    analysis = _analysis_of(tree)
+    own = analysis.findings([sitter_case(analysis.model, *contacts)]) if contacts and len(contacts[0]) else []
+    return Strength.of(analysis.standard, own, sitter_kg)

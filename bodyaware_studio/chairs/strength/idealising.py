@@ -44,7 +44,7 @@ class Model:
     beams: list[Beam]
     twins: Array
     reflected: Array  # bool
-    owners: list[Part]  # of the nodes
+    roles: list[Role]  # of the nodes
     mortised: Array  # bool, of the nodes
     tenons: dict[Joint, Tenon]
 
@@ -166,4 +166,5 @@ def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> Mode
     )
     owners = half.owners + [owner for owner, has_twin in zip(half.owners, aside, strict=True) if has_twin]
     weakened = np.isin(np.arange(len(owners)), [*mortised, *twin_node[mortised]])
-    return Model(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), owners, weakened, tenons)
+    roles = [owner.role for owner in owners]
+    return Model(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), roles, weakened, tenons)

@@ -16,7 +16,7 @@ REPEATED_SHARE = 0.57  # of its strength that a glued joint keeps under repeated
 # Eckelman's (2016) white oak tenon, 32 mm long and 38 wide, gives his lower limit of 240 N·m.
 _GLUE_LEVER_M = 0.0143
 _WELD_SHARE = 0.8  # of the tube's own; ours
-_GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; ours
+GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; ours
 
 
 class Capacity(NamedTuple):
@@ -38,12 +38,12 @@ def tenon_capacity(joint: Joint, tenon: Tenon) -> Capacity:
     width, thickness, length = tenon.width, tenon.thickness, tenon.length
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
-        return Capacity(tenon.axes, moment, moment, _GLUE_SHARE * shear * math.pi * width * length)
+        return Capacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
     unglued = shear * width * length * min(_GLUE_LEVER_M, length)
     # Bent the thin way, it pivots on a shoulder.
     weak = rupture * width * (thickness + tenon.shoulder) ** 2 / 6 * min(length / thickness, 1)
     strong = min(rupture * thickness * width**2 / 6, unglued)
-    return Capacity(tenon.axes, strong, weak, _GLUE_SHARE * shear * 2 * width * length)
+    return Capacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * width * length)
 
 
 def weld_capacity(joint: Joint, axes: Array) -> Capacity:

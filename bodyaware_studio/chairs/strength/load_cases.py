@@ -1,7 +1,9 @@
 """The loads that a chair is checked under. They follow EN 12520 for domestic seating, from memory and unverified."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,8 +11,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.rods import cross
 from bodyaware_studio.chairs.joinery.tree import Role, Tree
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
-from bodyaware_studio.chairs.strength.beams import Support
-from bodyaware_studio.chairs.strength.idealising import Model
+from bodyaware_studio.chairs.strength.beams import Frame, Support
 
 SEAT_POINT_M, BACK_POINT_M = 0.175, 0.30  # ahead of the back, and above the seat
 DROP_FACTOR = 1.5  # on a simulated sitter's loads, for sitting down hard
@@ -21,6 +22,49 @@ _REAR_POINT_M, _REAR_OF_STOOL_M = 0.06, 0.1
 _PAD_HALF_M = (0.105, 0.125)  # of the pad that presses on the back
 _SEATS, _BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
 _DOWN = np.array([0.0, -1.0, 0.0])
+
+
+class Model(Protocol):
+    @property
+    def frame(self) -> Frame: ...
+
+    @property
+    def roles(self) -> Sequence[Role]:
+        """Of the nodes."""
+
+
+class BackLine(NamedTuple):
+    foot_y: float
+    top: float  # above its foot
+    lean: float  # metres back for each metre up
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where the loads come on one chair."""
+
+    seat_depth: float
+    on_seat: Callable[[float], Array]  # the (n, 3) points that share a load so far ahead of the back
+    back: BackLine | None
+    on_arms: Sequence[Array]  # for each case, (2, 3)
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Places":
+        seat, back, arm, style = tree.guides.seat, tree.guides.back, tree.guides.arm, tree.blueprint.style
+        return cls(
+            seat.depth,
+            lambda ahead: np.array([[0.0, seat.y(0.0, ahead), seat.z(ahead)]]),
+            BackLine(back.foot_y, back.top, back.lean) if style.backed else None,
+            [
+                np.array([[side * arm.middle, arm.y(ahead), seat.z(ahead)] for side in (1, -1)])
+                for ahead in (arm_stations(arm.reach) if style.armed else ())
+            ],
+        )
+
+
+def arm_stations(reach: float) -> tuple[float, float]:
+    """How far ahead of the back an arm is loaded."""
+    return 0.45 * reach, reach - 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +84,7 @@ def design_weight(sitter_kg: float) -> float:
 
 
 def _nodes_of(model: Model, *roles: Role) -> Array:
-    return np.flatnonzero([owner.role in roles for owner in model.owners])
+    return np.flatnonzero([role in roles for role in model.roles])
 
 
 def _carried(model: Model, candidates: Array, points: Array, forces: Array) -> Array:
@@ -63,9 +107,9 @@ def _standing(model: Model, push: tuple[int, int] | None = None) -> list[Support
     return supports
 
 
-def _on_back(tree: Tree, model: Model) -> Array:
+def _on_back(back: BackLine, model: Model) -> Array:
     """Shared by what a pad would touch, so that it acts at the pad's height if there is anything there."""
-    back, nodes, candidates = tree.guides.back, model.frame.nodes, _nodes_of(model, *_BACKS)
+    nodes, candidates = model.frame.nodes, _nodes_of(model, *_BACKS)
     above = nodes[candidates, 1] - back.foot_y - min(BACK_POINT_M, back.top - 0.1)
     apart = np.maximum(np.abs(nodes[candidates, 0]) / _PAD_HALF_M[0], np.abs(above) / _PAD_HALF_M[1])
     weights = (apart <= max(apart.min(), 1)).astype(float)
@@ -77,33 +121,32 @@ def _on_back(tree: Tree, model: Model) -> Array:
     return loads
 
 
-def standard_cases(tree: Tree, model: Model) -> list[Case]:
+def standard_cases(places: Places, model: Model) -> list[Case]:
     """For the standard sitter."""
-    seat, arm, style = tree.guides.seat, tree.guides.arm, tree.blueprint.style
+    depth, back = places.seat_depth, places.back
 
     def on(roles: tuple[Role, ...], points: Array | list[list[float]], force: Array) -> Array:
         return _carried(model, _nodes_of(model, *roles), np.array(points), np.tile(force, (len(points), 1)))
 
     def on_seat(ahead: float, force: Array) -> Array:
-        return on(_SEATS, [[0.0, seat.y(0.0, ahead), seat.z(ahead)]], force)
+        return on(_SEATS, points := places.on_seat(ahead), force / len(points))
 
-    sat = on_seat(SEAT_POINT_M if style.backed else seat.depth / 2, _DOWN)
-    forward, sideways = (on_seat(seat.depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
+    sat = on_seat(SEAT_POINT_M if back else depth / 2, _DOWN)
+    forward, sideways = (on_seat(depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
     cases = [
         Case("seat load", _SEAT_N * sat, _standing(model)),
         Case(
             "rear seat load",
-            _SEAT_N * on_seat(_REAR_POINT_M if style.backed else _REAR_OF_STOOL_M, _DOWN),
+            _SEAT_N * on_seat(_REAR_POINT_M if back else _REAR_OF_STOOL_M, _DOWN),
             _standing(model),
         ),
-        Case("front edge load", _SEAT_N * on_seat(seat.depth - 0.1, _DOWN), _standing(model)),
+        Case("front edge load", _SEAT_N * on_seat(depth - 0.1, _DOWN), _standing(model)),
         Case("forward load", _STEADYING_N * sat + _FORWARD_N * forward, _standing(model, (2, 1))),
         Case("sideways load", _STEADYING_N * sat + _SIDEWAYS_N * sideways, _standing(model, (0, 1))),
     ]
-    if style.backed:
-        cases.append(Case("back load", _SEAT_N * sat + _BACK_N * _on_back(tree, model), _standing(model, (2, -1))))
-    for ahead in (0.45 * arm.reach, arm.reach - 0.1) if style.armed else ():
-        points = [[side * arm.middle, arm.y(ahead), seat.z(ahead)] for side in (1, -1)]
+    if back:
+        cases.append(Case("back load", _SEAT_N * sat + _BACK_N * _on_back(back, model), _standing(model, (2, -1))))
+    for points in places.on_arms:
         cases.append(Case("arm load", _ARM_N * on((Role.ARM,), points, _DOWN), _standing(model)))
     if len(rail := _nodes_of(model, Role.FOOT_RAIL)):
         middle = model.frame.nodes[rail].mean(axis=0) * [0, 1, 1]

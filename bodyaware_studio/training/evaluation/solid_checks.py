@@ -28,22 +28,28 @@ class SolidChecks:
     showing: list[str]  # the parts through which another shows
 
 
-def examine(tree: Tree) -> SolidChecks:
-    finished = cut_parts(tree)
-    named = [(part.name, mesh) for part, one in finished.items() for mesh in both_sides(part, one)]
-    solids, boxes = [to_solid(mesh) for _, mesh in named], [mesh.bounds for _, mesh in named]
+def how_they_meet(meshes: list[Mesh]) -> tuple[dict[tuple[int, int], float], int]:
+    """The volume that each near pair shares, and the number of separate things that they make together."""
+    solids, boxes = [to_solid(mesh) for mesh in meshes], [mesh.bounds for mesh in meshes]
     touching, overlaps = np.eye(len(solids), dtype=bool), {}
     for a, b in combinations(range(len(solids)), 2):
         if (boxes[a][0] < boxes[b][1] + _TOUCHING_M).all() and (boxes[b][0] < boxes[a][1] + _TOUCHING_M).all():
             overlaps[a, b] = (solids[a] ^ solids[b]).volume()
             touching[a, b] = overlaps[a, b] > 0 or solids[a].min_gap(solids[b], 2 * _TOUCHING_M) < _TOUCHING_M
+    return overlaps, connected_components(touching, directed=False)[0]
+
+
+def examine(tree: Tree) -> SolidChecks:
+    finished = cut_parts(tree)
+    named = [(part.name, mesh) for part, one in finished.items() for mesh in both_sides(part, one)]
+    solids, (overlaps, pieces) = [to_solid(mesh) for _, mesh in named], how_they_meet([mesh for _, mesh in named])
     volume, worst = sum(solid.volume() for solid in solids), max(overlaps, key=overlaps.__getitem__, default=None)
     whole = sum((to_solid(blank) for blank in tree.blanks[1:]), to_solid(tree.blanks[0]))
     return SolidChecks(
         overlap=sum(overlaps.values()) / volume,
         worst_overlap=worst and (named[worst[0]][0], named[worst[1]][0]),
         lost=1 - (volume - sum(overlaps.values())) / whole.volume(),
-        pieces=connected_components(touching, directed=False)[0],
+        pieces=pieces,
         closed=all(solid.volume() > 0 for solid in solids),
         thickest_wood=max(
             (finished_size(part, mesh)[2] for part, mesh in finished.items() if part.material.name in WOODS), default=0

@@ -1,0 +1,1 @@
+"""A chair of slotted plywood ribs, for a CNC router."""

@@ -1,0 +1,33 @@
+"""The sheet and the cutter that a slotted chair is drawn for."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.errors import InputError
+
+THICKNESSES_MM, SHEET_SIDES_MM, FINEST_CUTTER_MM = (9, 30), (300, 4000), 1
+
+
+@dataclass(frozen=True)
+class Plywood:
+    """In metres. `thickness` is as measured: a sheet sold as 18 mm may be nearer 17."""
+
+    thickness: float = 0.018
+    cutter: float = 0.006  # its diameter
+    length: float = 2.44
+    width: float = 1.22
+
+    def __post_init__(self) -> None:
+        thickness = round(1000 * self.thickness, 6)
+        for name, size, (least, most) in (
+            ("The plywood's thickness", self.thickness, THICKNESSES_MM),
+            ("The cutter, which must fit into the slots,", self.cutter, (FINEST_CUTTER_MM, thickness)),
+            ("The sheet's length", self.length, SHEET_SIDES_MM),
+            ("The sheet's width", self.width, SHEET_SIDES_MM),
+        ):
+            if not least <= round(1000 * size, 6) <= most:
+                raise InputError(f"{name} must be from {least:g} to {most:g} mm, and is {1000 * size:g} mm.")
+
+    @property
+    def slot(self) -> float:
+        """Its width: a push fit, with room for glue."""
+        return self.thickness + 0.0001

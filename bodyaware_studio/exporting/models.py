@@ -1,0 +1,33 @@
+"""The chair and the body as meshes, and the chair as its program."""
+
+from pathlib import Path
+
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.meshes import write_mesh, write_parts
+from bodyaware_studio.pipeline.soundness import export_warning, verdict
+
+
+def write_chair(path: Path, subject: Subject) -> None:
+    write_mesh(path, subject.result.chair.solid, warning=export_warning(subject.result))
+
+
+def write_named_parts(path: Path, subject: Subject) -> None:
+    write_parts(path, subject.result.chair.parts, export_warning(subject.result))
+
+
+def write_scale_model(path: Path, subject: Subject) -> None:
+    write_mesh(path, subject.result.chair.solid, 1 / subject.model_scale, export_warning(subject.result))
+
+
+def write_program(path: Path, subject: Subject) -> None:
+    write_bytes(path, f"# As exported: {verdict(subject.result)}\n{subject.result.chair.program}".encode())
+
+
+def write_standing(path: Path, subject: Subject) -> None:
+    write_mesh(path, subject.result.body.standing)
+
+
+def write_seated(path: Path, subject: Subject) -> None:
+    assert subject.result.seated_body is not None
+    write_mesh(path, subject.result.seated_body)

@@ -1,0 +1,36 @@
+"""Lengths as a workshop's rule shows them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+_SIXTEENTH_M = 0.0254 / 16
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Millimetres to the nearest `tenths` of one, or inches in sixteenths."""
+
+    imperial: bool = False
+    tenths: int = 1
+
+    @property
+    def unit(self) -> str:
+        return "in" if self.imperial else "mm"
+
+    def marks(self, metres: float) -> int:
+        """The nearest of its divisions. Sums and differences of these are exact, as those of rounded figures are not."""
+        return round(metres / (_SIXTEENTH_M if self.imperial else 0.0001 * self.tenths))
+
+    def reading(self, marks: int) -> str:
+        sign, size = "−" * (marks < 0), abs(marks)
+        if not self.imperial:
+            return f"{sign}{size * self.tenths / 10:g}"
+        whole, rest = divmod(size, 16)
+        return sign + (" ".join(str(each) for each in (whole, Fraction(rest, 16)) if each) or "0")
+
+    def __call__(self, *metres: float) -> str:
+        return " × ".join(self.reading(self.marks(each)) for each in metres)
+
+    def nominal(self, metres: float) -> float:
+        """A plank's thickness as it is sold: in inches, by quarters."""
+        return round(metres / (4 * _SIXTEENTH_M)) * 4 * _SIXTEENTH_M if self.imperial else metres

@@ -1,0 +1,81 @@
+"""The parts as named STEP solids, in millimetres with Z up. Their curves are flat facets."""
+
+import io
+import threading
+from pathlib import Path
+
+import numpy as np
+from OCP.APIHeaderSection import APIHeaderSection_MakeHeader
+from OCP.BRep import BRep_Builder
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeVertex
+from OCP.gp import gp_Dir, gp_Pln, gp_Pnt
+from OCP.IFSelect import IFSelect_ReturnStatus
+from OCP.Interface import Interface_Static
+from OCP.Message import Message, Message_Gravity
+from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
+from OCP.STEPCAFControl import STEPCAFControl_Writer
+from OCP.TCollection import TCollection_ExtendedString, TCollection_HAsciiString
+from OCP.TDataStd import TDataStd_Name
+from OCP.TDocStd import TDocStd_Document
+from OCP.TopoDS import TopoDS_Shape, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
+from OCP.XCAFDoc import XCAFDoc_DocumentTool
+
+from bodyaware_studio.errors import ExportError
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, named_apart
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
+from bodyaware_studio.geometry.solids import to_mesh, to_solid
+from bodyaware_studio.pipeline.soundness import verdict
+
+_TOLERANCE_M = 5e-5  # each facet costs a kilobyte, so those that tell less than this go
+_ONE_AT_A_TIME = threading.Lock()  # Open CASCADE keeps its settings in globals
+
+
+def _solid(mesh: Mesh) -> TopoDS_Shape:
+    """Its faces share their edges from the start, which spares sewing them."""
+    mesh, builder = to_mesh(to_solid(mesh).as_original().simplify(_TOLERANCE_M)), BRep_Builder()
+    points = 1000 * mesh.vertices @ Y_UP_TO_Z_UP
+    places = [gp_Pnt(*point) for point in points.tolist()]
+    corners, edges = [BRepBuilderAPI_MakeVertex(place).Vertex() for place in places], {}
+    normals = unit(face_area_vectors(points, mesh.faces))
+    normals[np.linalg.norm(normals, axis=1) < 0.5] = 1  # of a face with no area
+    builder.MakeShell(shell := TopoDS_Shell())
+    for face, normal in zip(mesh.faces.tolist(), normals.tolist(), strict=True):
+        builder.MakeWire(wire := TopoDS_Wire())
+        for start, end in zip(face, [*face[1:], face[0]], strict=True):
+            if (end, start) not in edges:
+                edges[start, end] = BRepBuilderAPI_MakeEdge(corners[start], corners[end]).Edge()
+            builder.Add(wire, edges[start, end] if (start, end) in edges else edges[end, start].Reversed())
+        wire.Closed(True)
+        builder.Add(shell, BRepBuilderAPI_MakeFace(gp_Pln(places[face[0]], gp_Dir(*normal)), wire, False).Face())
+    shell.Closed(True)
+    builder.MakeSolid(solid := TopoDS_Solid())
+    builder.Add(solid, shell)
+    merger = ShapeUpgrade_UnifySameDomain(solid, False, True, False)  # so that a flat face is one face
+    merger.Build()
+    return merger.Shape()
+
+
+def _step_text(parts: dict[str, Mesh], description: str) -> bytes:
+    for printer in Message.DefaultMessenger_s().Printers():  # they would write to standard output
+        printer.SetTraceLevel(Message_Gravity.Message_Fail)
+    document = TDocStd_Document(TCollection_ExtendedString("XmlOcaf"))
+    shapes = XCAFDoc_DocumentTool.ShapeTool_s(document.Main())
+    for name, mesh in parts.items():
+        TDataStd_Name.Set_s(shapes.AddShape(_solid(mesh), False), TCollection_ExtendedString(name))
+    writer, stream = STEPCAFControl_Writer(), io.BytesIO()
+    Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)
+    if writer.Transfer(document):
+        header = APIHeaderSection_MakeHeader(writer.ChangeWriter().Model())
+        header.SetTimeStamp(TCollection_HAsciiString(""))
+        header.SetOriginatingSystem(TCollection_HAsciiString("Body-Aware Studio"))
+        header.SetDescriptionValue(1, TCollection_HAsciiString(description))
+        if writer.WriteStream(stream) == IFSelect_ReturnStatus.IFSelect_RetDone:
+            return stream.getvalue()
+    raise ExportError("Open CASCADE could not turn the parts into STEP.")
+
+
+def write_step(path: Path, subject: Subject) -> None:
+    with _ONE_AT_A_TIME:
+        write_bytes(path, _step_text(named_apart(subject.result.chair.parts), verdict(subject.result)))

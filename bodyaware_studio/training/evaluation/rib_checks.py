@@ -1,0 +1,87 @@
+"""Checks a slotted chair from its files, as the router's operator and whoever assembles it would meet them."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from pathlib import Path
+
+import ezdxf.filemanagement
+import numpy as np
+import shapely
+import trimesh
+
+from bodyaware_studio.chairs.ribs.kit import Kit, Piece
+from bodyaware_studio.chairs.ribs.plywood import Plywood
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.solids import to_solid
+from bodyaware_studio.training.evaluation.solid_checks import how_they_meet
+
+_SLID_FROM_M, _RUBS_M3 = 2.0, 1e-9
+_UNCUT_MM2 = 0.3  # at any one corner; a square one leaves 1.9 to a 6 mm cutter
+
+
+@dataclass(frozen=True)
+class SheetChecks:
+    audited: bool
+    closed: bool
+    inside: bool
+    least_gap_mm: float
+    cuttable: bool
+    labelled: bool
+    sheets: int
+    volume: float  # of all that is cut out
+
+
+def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
+    document = ezdxf.filemanagement.readfile(path)
+    space, radius = document.modelspace(), 500 * plywood.cutter
+    lines = [each for each in space if each.dxftype() != "TEXT"]
+    sheets, outlines, holes = (
+        [shapely.Polygon(each.get_points("xy")) for each in lines if each.dxf.layer == layer]  # type: ignore[attr-defined]
+        for layer in ("STOCK", "CUT", "HOLES")
+    )
+    pieces = [outline.difference(shapely.union_all(holes)) for outline in outlines]
+    uncut = shapely.get_parts([piece.buffer(radius).buffer(-radius).difference(piece.buffer(0.03)) for piece in pieces])
+    labels = [shapely.Point(each.dxf.align_point.vec2) for each in space.query('TEXT[layer=="LABEL"]')]
+    return SheetChecks(
+        audited=not (audit := document.audit()).has_errors and not audit.has_fixes,
+        closed=all(getattr(each, "closed", False) for each in lines) and all(shapely.is_valid([*outlines, *holes])),
+        inside=all(shapely.contains_properly(sheets, outline).any() for outline in outlines),
+        least_gap_mm=min(first.distance(second) for first, second in combinations(outlines, 2)),
+        cuttable=shapely.area(uncut).max(initial=0) < _UNCUT_MM2,
+        labelled=all(shapely.contains(piece, labels).sum() == 1 for piece in pieces),
+        sheets=len(sheets),
+        volume=sum(piece.area for piece in pieces) / 1e6 * plywood.thickness,
+    )
+
+
+def examine_assembled(path: Path) -> tuple[float, float, int]:
+    """Its volume, how much of that overlaps, and the number of separate things that it makes."""
+    meshes = [Mesh(each.vertices, each.faces) for each in trimesh.load_scene(path).geometry.values()]
+    overlaps, count = how_they_meet(meshes)
+    return sum(to_solid(mesh).volume() for mesh in meshes), sum(overlaps.values()), count
+
+
+def _swept(piece: Piece) -> Piece:
+    """All that it passes through on its way home."""
+    assert piece.slide is not None
+    way = -_SLID_FROM_M * piece.axes @ piece.slide
+    if abs(way[2]) > 1e-6:
+        return replace(
+            piece, origin=piece.origin - piece.slide * _SLID_FROM_M / 2, thickness=piece.thickness + _SLID_FROM_M
+        )
+    edges = np.array(list(pairwise(shapely.get_coordinates(piece.outline.exterior))))
+    trails = shapely.convex_hull(shapely.multipoints(np.concatenate([edges, edges + way[:2]], axis=1)))
+    return replace(
+        piece, outline=shapely.union_all([piece.outline, *trails[shapely.area(trails) > 1e-10]]).buffer(1e-7, 1)
+    )
+
+
+def blocked_pieces(kit: Kit) -> list[str]:
+    """Those that cannot be slid home in a straight line from afar, with all the earlier ones in place."""
+    placed, blocked = [to_solid(piece.mesh) for piece in kit.pieces], []
+    for number, piece in enumerate(kit.pieces):
+        if piece.slide is not None:
+            path = to_solid(_swept(piece).mesh)
+            if path.volume() <= 0 or any((path ^ other).volume() > _RUBS_M3 for other in placed[:number]):
+                blocked.append(piece.name)
+    return blocked
