@@ -42,8 +42,9 @@ def sheet_layers(subject: Subject) -> list[Layer]:
         for each in ribbed.placements
     ]
     notes = [
-        f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a cutter "
-        f"of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with tabs.",
+        f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
+        f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
+        "tabs.",
         ribbed.in_words(subject.units),
         *(f"{number}. {step}" for number, step in enumerate(ribbed.kit.steps, 1)),
     ]

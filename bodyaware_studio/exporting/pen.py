@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
@@ -21,7 +22,7 @@ TEXT_MM, BOLD_LINE_MM, FINE_LINE_MM = 2.5, 0.25, 0.1
 DASHED, CENTRE_LINE = (1.0, 0.6), (5.0, 1.0, 1.0, 1.0)
 _ROW_MM, _JOG_MM = 1.3 * TEXT_MM, 3.5
 _SCALES = (1, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100)
-_Point = Array | tuple[float, float]
+_Point = Array | tuple[float, ...]
 
 
 def text_width(words: str, size: float = TEXT_MM, bold: bool = False) -> float:
@@ -61,7 +62,7 @@ class View:
     origin: Array
     scale: float = 1.0
 
-    def __call__(self, points: Array | Sequence[float]) -> Array:
+    def __call__(self, points: ArrayLike) -> Array:
         return self.origin + 1000 * np.asarray(points) / self.scale
 
 
@@ -195,9 +196,9 @@ class Pen:
 class Figure(Flowable):
     """Room on a page, in millimetres, and what is drawn in it."""
 
-    def __init__(self, width: float, height: float, paint: Callable[[Pen], None]) -> None:
+    def __init__(self, size: Array | tuple[float, float], paint: Callable[[Pen], None]) -> None:
         super().__init__()
-        self.width, self.height, self._paint = width * mm, height * mm, paint
+        self.width, self.height, self._paint = size[0] * mm, size[1] * mm, paint
 
     def draw(self) -> None:
         self.canv.scale(mm, mm)

@@ -18,7 +18,7 @@ class Rule:
         return "in" if self.imperial else "mm"
 
     def marks(self, metres: float) -> int:
-        """The nearest of its divisions. Sums and differences of these are exact, as those of rounded figures are not."""
+        """The nearest of its divisions. Differences of these sum exactly, as rounded lengths would not."""
         return round(metres / (_SIXTEENTH_M if self.imperial else 0.0001 * self.tenths))
 
     def reading(self, marks: int) -> str:

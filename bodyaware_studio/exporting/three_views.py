@@ -18,7 +18,8 @@ _FRONT = np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]])
 _SIDE = np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]])
 _TOP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 _ON_FLOOR_M = 0.002
-_BETWEEN_MM, _RIGHT_MM, _BELOW_MM = 9.0, 56.0, 52.0  # the last two hold the dimensions
+_BETWEEN_MM, _LEFT_MM, _RIGHT_MM, _BELOW_MM, _ABOVE_MM = 9.0, 4.0, 56.0, 52.0, 6.0
+_NOT_CHAIR_MM = _BETWEEN_MM + np.array([_LEFT_MM + _RIGHT_MM, _BELOW_MM + _ABOVE_MM])
 NOTES = (
     "Third-angle projection. Heights are from the floor, and depths run back from the datum: the front of the feet. "
     "The red line is the section through the seat's middle."
@@ -53,15 +54,15 @@ class ThreeViews:
 
     def scale_in(self, room: Array) -> float:
         width, height, depth = np.ptp(self.mesh.bounds, axis=0)
-        return scale_to_fit([width + depth, height + depth], room - _BETWEEN_MM - [_RIGHT_MM, _BELOW_MM + 6])
+        return scale_to_fit([width + depth, height + depth], room - _NOT_CHAIR_MM)
 
     def size_at(self, scale: float) -> Array:
         width, height, depth = 1000 * np.ptp(self.mesh.bounds, axis=0) / scale
-        return np.array([width + depth + _RIGHT_MM, height + depth + _BELOW_MM + 6]) + _BETWEEN_MM
+        return np.array([width + depth, height + depth]) + _NOT_CHAIR_MM
 
     def draw(self, pen: Pen, corner: Array, scale: float, rule: Rule) -> None:
         (width, height, depth), edges = 1000 * np.ptp(self.mesh.bounds, axis=0) / scale, Edges.of(self.mesh)
-        floor, views = corner + [0, _BELOW_MM], []
+        floor, views = corner + [_LEFT_MM, _BELOW_MM], []
         for name, axes, shift, size in (
             ("FRONT", _FRONT, (0, 0), (width, height)),
             ("SIDE", _SIDE, (width + _BETWEEN_MM, 0), (depth, height)),

@@ -32,8 +32,8 @@ def obstacle(kind: str, result: Assessment) -> str:
 def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
     """The checks that the chairs in these exports fail."""
     asked = [EXPORTS[kind] for kind in kinds]
-    design = any(not kind.shows_person for kind in asked) and export_warning(subject.result)
-    ribs = any(kind.of_ribs for kind in asked) and subject.ribbed.warning
+    design = "" if all(kind.shows_person for kind in asked) else export_warning(subject.result)
+    ribs = subject.ribbed.warning if any(kind.of_ribs for kind in asked) else ""
     return " ".join(filter(None, [design and f"The chair {design}", ribs]))
 
 

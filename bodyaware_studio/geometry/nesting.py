@@ -52,7 +52,8 @@ def _free_corner(taken: Array, cells: Array) -> tuple[int, int] | None:
 
 def nest(outlines: Sequence[Polygon], sheet: tuple[float, float], gap: float, edge: float) -> list[Placement]:
     """They keep `gap` from each other and at least `edge` from the sheet's edges."""
-    shape, sheets, placed = tuple(int((side - 2 * edge) / _CELL_M) for side in sheet), [], {}
+    shape, placed = tuple(int((side - 2 * edge) / _CELL_M) for side in sheet), {}
+    sheets: list[Array] = []
     for number in sorted(range(len(outlines)), key=lambda number: -round(outlines[number].envelope.area, 4)):
         turned = {turn: affinity.rotate(outlines[number], turn, (0, 0)) for turn in _TURNS}
         masks = {turn: _cells(outline, gap) for turn, outline in turned.items()}

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.ribs.drafting import SIZES, Sizes, draft_kit
+from bodyaware_studio.chairs.ribs.drafting import draft_kit
 from bodyaware_studio.chairs.ribs.kit import Kit
+from bodyaware_studio.chairs.ribs.layout import SIZES, Sizes
 from bodyaware_studio.chairs.ribs.plywood import Plywood
+from bodyaware_studio.chairs.ribs.shape import Shape
+from bodyaware_studio.chairs.ribs.sliding import blocked_pieces
 from bodyaware_studio.chairs.ribs.strength import check_kit
 from bodyaware_studio.chairs.strength.check import Strength
 from bodyaware_studio.chairs.strength.load_cases import design_weight
@@ -19,13 +22,14 @@ from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.soundness import export_warning, verdict
 from bodyaware_studio.pipeline.tracing import trace
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.sitting.seat import PreparedChair, Seat
 from bodyaware_studio.sitting.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
 _LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
 _USUAL_PLYWOOD = Plywood()
+_SMOOTHINGS = (1, 4)  # ribs that follow a heap of cushions would get in each other's way
 _SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between two cuts
 
 
@@ -54,7 +58,8 @@ class Ribbed:
         )
         if not (result.scores and result.seat):
             return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result)}"
-        sat = f"Discomfort {result.discomfort:.2f}, peak {units.per_kpa * result.scores.seat.peak_kpa:.0f} {units.pressure_name}"
+        peak = units.per_kpa * result.scores.seat.peak_kpa
+        sat = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
         if design.scores:
             sat += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
         return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result)}"
@@ -78,13 +83,10 @@ def _steadier(sizes: Sizes, tipping: Tipping) -> dict[str, float]:
     return grown
 
 
-@lru_cache(maxsize=8)
-def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD) -> Ribbed:
+def _sized(design: Assessment, seat: Seat, shape: Shape, plywood: Plywood) -> tuple[Kit, Assessment]:
     """If no sizes would do, it is left as stout as it got, and its result says that it fails."""
-    if design.seat is None or design.seat.height < LOWEST_SEAT_M:
-        raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    shape, sitter = trace(TriangleTree.of(design.chair.surface), design.seat), Sitter.of(design.body)
     sizes, weight = {name: least for name, (least, _) in SIZES.items()}, design_weight(design.body.mass)
+    sitter = Sitter.of(design.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
         chair = Chair(kit.surface, kit=kit)
@@ -94,10 +96,24 @@ def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD) -> Ribbed:
         wanted = _stouter(sizes, check_kit(kit, weight, result.contacts))
         wanted |= _steadier(sizes, check_tipping(chair, result.seat, weight, result.contacts))
         wanted = sizes | {name: min(size, SIZES[name][1]) for name, size in wanted.items()}
-        low_by = design.seat.height - result.seat.height if attempt < 3 else 0.0
+        low_by = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(low_by) < _HEIGHT_WITHIN_M:
             break
         sizes, shape = wanted, shape.raised(low_by)
+    return kit, result
+
+
+@lru_cache(maxsize=8)
+def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD) -> Ribbed:
+    if (seat := design.seat) is None or seat.height < LOWEST_SEAT_M:
+        raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
+    rays = TriangleTree.of(design.chair.surface)
+    for smoothing in _SMOOTHINGS:
+        kit, result = _sized(design, seat, trace(rays, seat, smoothing), plywood)
+        if not (blocked := blocked_pieces(kit)):
+            break
+    else:
+        raise InputError(f"Its surface is too uneven to be made of ribs: {blocked[0]} could not be slid home.")
     try:
         outlines, sheet = [piece.outline for piece in kit.pieces], (plywood.length, plywood.width)
         return Ribbed(design, result, kit, nest(outlines, sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M))

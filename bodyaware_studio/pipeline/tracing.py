@@ -12,7 +12,8 @@ from bodyaware_studio.sitting.seat import Seat
 _FACING = 0.72  # a face that is turned further from the sitter is an edge, or the side of a spindle
 _STRAY_M = 0.025  # from the sweep of the whole: a post that stands on the seat, or a rail behind the back
 _GROOVE_M, _GROOVE_CELLS = 0.01, 11
-_FURTHEST_ARM_M = 0.04  # outside the seat, as it hangs on the ends of two ribs
+_SEAT_BLUR_M, _BACK_BLUR_M = 0.006, np.array([0.014, 0.02])  # along, and across
+_FURTHEST_ARM_M = 0.025  # outside the seat, as it hangs on the ends of two ribs
 
 
 def _heights(tree: TriangleTree, seat: Seat, plane: Relief, rows: Array, over: float) -> Array:
@@ -44,7 +45,7 @@ def _corner(seat: Seat) -> Array:
 
 
 def _relief(
-    tree: TriangleTree, seat: Seat, along: Array, normal: Array, length: float, over: float, blur: tuple[float, float]
+    tree: TriangleTree, seat: Seat, along: Array, normal: Array, length: float, over: float, blur: Array | float
 ) -> Relief | None:
     corner, rows = _corner(seat), np.arange(0, length + CELL_M, CELL_M)
     heights = _heights(tree, seat, Relief(corner, along, normal, 0, length, np.empty(0)), rows, over)
@@ -58,21 +59,27 @@ def _relief(
     return Relief(corner, along, normal, float(rows[found][0]), length, smooth)
 
 
-def trace_seat(tree: TriangleTree, seat: Seat, blur: float = 0.006) -> Relief:
+def trace_seat(tree: TriangleTree, seat: Seat, blur: float) -> Relief:
     """It runs all the way to the corner, and is flat if no top can be seen."""
     cosine, sine = np.cos(seat.slope), np.sin(seat.slope)
     along, normal, length = np.array([cosine, sine]), np.array([-sine, cosine]), seat.depth / cosine
-    top = _relief(tree, seat, along, normal, length, 0.11, (blur, blur))
+    top = _relief(tree, seat, along, normal, length, 0.11, blur)
     flat = np.zeros((int(length / CELL_M) + 2, int(seat.width / 2 / CELL_M) + 2))
     return Relief(_corner(seat), along, normal, 0.0, length, top.heights if top else flat)
 
 
-def trace(tree: TriangleTree, seat: Seat) -> Shape:
-    top, back = trace_seat(tree, seat), None
+def trace(tree: TriangleTree, seat: Seat, smoothing: float = 1.0) -> Shape:
+    top, back = trace_seat(tree, seat, smoothing * _SEAT_BLUR_M), None
     if seat.back:
         cosine, sine = np.cos(seat.back.recline), np.sin(seat.back.recline)
         back = _relief(
-            tree, seat, np.array([-sine, cosine]), np.array([cosine, sine]), seat.back.length, 0.14, (0.014, 0.02)
+            tree,
+            seat,
+            np.array([-sine, cosine]),
+            np.array([cosine, sine]),
+            seat.back.length,
+            0.14,
+            smoothing * _BACK_BLUR_M,
         )
     left, right = seat.arms
     if not (left and right):

@@ -44,8 +44,8 @@ class PreviewPane(QWidget):
         self._turning = side_by_side(self.earlier, self.place, self.later)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self._stack, self._turning, self.words):
-            column.addWidget(widget, int(widget is self._stack))
+        for row in (self._stack, self._turning, self.words):
+            column.addWidget(row, int(row is self._stack))
 
     def show_message(self, message: str) -> None:
         self.preview = None

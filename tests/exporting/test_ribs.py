@@ -7,9 +7,11 @@ import shapely
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.ribs.drafting import SIZES, draft_kit
+from bodyaware_studio.chairs.ribs.drafting import draft_kit
+from bodyaware_studio.chairs.ribs.layout import SIZES
 from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.chairs.ribs.routing import with_dog_bones
+from bodyaware_studio.chairs.ribs.sliding import blocked_pieces
 from bodyaware_studio.chairs.ribs.strength import check_kit
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.subject import Subject
@@ -19,7 +21,6 @@ from bodyaware_studio.geometry.nesting import nest
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.ribbing import as_ribs
-from bodyaware_studio.training.evaluation.rib_checks import blocked_pieces
 from bodyaware_studio.training.evaluation.shop import check_ribs
 
 HEAVY = Person("Heavy", "male", {"stature": 1.9, "weight": 160.0})

@@ -1,7 +1,7 @@
 """A slotted chair as a space frame, under the same loads as any other. Each beam's depth is read off its outline."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.tree import Role
 from bodyaware_studio.chairs.materials import PLYWOOD
 from bodyaware_studio.chairs.ribs.kit import Kit, Lap, Member
-from bodyaware_studio.chairs.ribs.shape import Shape, in_space
+from bodyaware_studio.chairs.ribs.shape import in_space
 from bodyaware_studio.chairs.strength.beams import Frame
 from bodyaware_studio.chairs.strength.check import Finding, Strength
 from bodyaware_studio.chairs.strength.joint_strength import GLUE_SHARE, REPEATED_SHARE, Capacity
@@ -33,18 +33,22 @@ _PAD_M = np.array([(x, z) for x in (-0.05, 0.05) for z in np.linspace(-0.07, 0.0
 _BENDING, _SHEAR = PLYWOOD.working_share * PLYWOOD.rupture, PLYWOOD.working_share * PLYWOOD.shear
 
 
-def _places(shape: Shape, armed_at: float | None) -> Places:
-    seat, back, arms = shape.seat, shape.back, shape.arms
+def _places(kit: Kit) -> Places:
+    first = {member.role: member.piece.origin for member in reversed(kit.members)}
+    seat, back, arms = kit.shape.seat, kit.shape.back if Role.BACK in first else None, kit.shape.arms
+    rearmost = (first[Role.SEAT][[2, 1]] - seat.corner) @ seat.along
 
     def on_seat(ahead: float) -> Array:
-        distances = (ahead + _PAD_M[:, 1]).clip(0, seat.end)
+        distances = (ahead + _PAD_M[:, 1]).clip(rearmost, seat.end)
         return in_space(seat.points(distances, seat.height_at(distances, _PAD_M[:, 0])), _PAD_M[:, 0])
 
     on_arms = []
-    if arms and armed_at:
+    if arms and Role.ARM in first:
         for ahead in arm_stations(arms.front_z - seat.corner[0]):
-            on_arms.append(np.array([[x, arms.top_y, seat.corner[0] + ahead] for x in (armed_at, -armed_at)]))
-    line = back and BackLine(back.corner[1], back.end * back.along[1], -back.along[0] / back.along[1])
+            on_arms.append(
+                np.array([[x, arms.top_y, seat.corner[0] + ahead] for x in first[Role.ARM][0] * np.array([1, -1])])
+            )
+    line = BackLine(back.corner[1], back.end * back.along[1], -back.along[0] / back.along[1]) if back else None
     return Places(seat.end, on_seat, line, on_arms)
 
 
@@ -87,7 +91,8 @@ class KitAnalysis:
         nodes = np.concatenate([each.piece.placed(each.points) for each in kit.members])
         numbers = dict(zip(kit.members, np.split(np.arange(len(nodes)), np.cumsum(counts)[:-1]), strict=True))
         ends: list[tuple[int, int]] = []
-        wide, depths, beams_of = [], [], {}
+        beams_of: dict[Member | Lap, slice] = {}
+        wide, depths = [], []
         for member, own in numbers.items():
             beams_of[member] = slice(len(ends), len(ends) + len(own) - 1)
             ends += pairwise(own)
@@ -112,10 +117,7 @@ class KitAnalysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        arm = next((each for each in self.kit.members if each.role is Role.ARM), None)
-        places = _places(self.kit.shape, arm and arm.piece.origin[0])
-        backed = Role.BACK in self.roles
-        return self.findings(standard_cases(places if backed else replace(places, back=None), self))
+        return self.findings(standard_cases(_places(self.kit), self))
 
     def findings(self, cases: list[Case]) -> list[Finding]:
         frame, thickness = self.frame, self.kit.plywood.thickness

@@ -138,7 +138,7 @@ class Item:
         for joint, (letter, point, inward, tenon) in self.contacts.items():
             if self.part not in (joint.part, joint.host):
                 continue
-            is_host, plug = self.part is joint.host, tenon and tenon.mesh
+            is_host, plug = self.part is joint.host, tenon.mesh if tenon else None
             sides = [(letter, np.ones(3), plug)]
             if joint.paired and not self.part.paired:
                 sides.append((letter + ON_THE_RIGHT, MIRROR, plug and reflected(plug)))

@@ -46,7 +46,7 @@ def assembly(job: Job) -> list[Flowable]:
         for part, leg in job.tree.clearances
         if part.role is Role.SEAT and not job.tree.blueprint.style.tubular
     ]
-    steps = []
+    steps: list[str] = []
     for stage in sorted(stages):
         doing = _STAGES[stage]
         if stage is Stage.UNDER_SEAT and not steps:

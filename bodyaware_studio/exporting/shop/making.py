@@ -14,6 +14,11 @@ from bodyaware_studio.exporting.shop.job import Job, note
 from bodyaware_studio.pipeline.wording import listed
 
 _MOST_SECTIONS = 7
+_PANELS = {
+    Process.GLUED_UP: "Saw it to its template, hollow it to the depths that follow, then drill.",
+    Process.PRESSED: "Press it {thickness} thick on its form, and trim it to its template.",
+    Process.SHEET: "Saw it to its template, and fit it to the opening.",
+}
 
 
 def has_template(item: Item) -> bool:
@@ -54,8 +59,8 @@ def _bend_table(job: Job, tube: Rod, length: float, bends: list[Bend]) -> list[F
     return [
         note(
             f"Cut it {rule(length)} long, and measure along its middle line from the end at the left of the drawing. "
-            f"All bends lie in one plane, and a straight of {rule(tube.length - ends[-1])} follows the last. Spring-back "
-            "and stretch are not allowed for: try a bend on an offcut."
+            f"All bends lie in one plane, and a straight of {rule(tube.length - ends[-1])} follows the last. "
+            "Spring-back and stretch are not allowed for: try a bend on an offcut."
         ),
         table(rows, job.columns(14, 32, 24, 20, 22, 0)),
     ]
@@ -64,15 +69,7 @@ def _bend_table(job: Job, tube: Rod, length: float, bends: list[Bend]) -> list[F
 def _shaping(job: Job, item: Item) -> list[Flowable]:
     shape, rule, length = item.part.shape, job.rule, job.blanks[item].finished[0]
     if isinstance(shape, Panel):
-        return [
-            note(
-                {
-                    Process.GLUED_UP: "Saw it to its template, hollow it to the depths that follow, then drill.",
-                    Process.PRESSED: f"Press it {rule(shape.thickness)} thick on its form, and trim it to its template.",
-                    Process.SHEET: "Saw it to its template, and fit it to the opening.",
-                }[item.process]
-            )
-        ]
+        return [note(_PANELS[item.process].format(thickness=rule(shape.thickness)))]
     if item.process is Process.TUBE:
         if bends := bends_of(shape):
             return _bend_table(job, shape, length, bends)
@@ -82,8 +79,9 @@ def _shaping(job: Job, item: Item) -> list[Flowable]:
         strips, thickness = strips_in(shape), shape.sections[:, 1].max()
         inner = job.rough_rule(tightest_radius(shape) - thickness / 2)
         form = (
-            f"Glue {strips} strips of {1000 * thickness / strips:.1f} mm over a form. The hollow side of the curve on its "
-            f"template is the form's face, whose tightest radius is {inner}. Carry the form {job.rough_rule(0.025)} past each end."
+            f"Glue {strips} strips of {1000 * thickness / strips:.1f} mm over a form. The hollow side of the curve on "
+            f"its template is the form's face, whose tightest radius is {inner}. Carry the form "
+            f"{job.rough_rule(0.025)} past each end."
         )
         return [note(f"{form} {_sections(job, item, shape)}")]
     return [note(f"{'Saw it to its template. ' * item.is_curved}{_sections(job, item, shape)}")]

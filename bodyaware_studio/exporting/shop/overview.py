@@ -28,9 +28,7 @@ _WEAKEST_SHOWN = 6
 def _anchors(job: Job, meshes: list[Mesh], camera: Camera) -> Array:
     """For each part, the pixel nearest to its middle at which it can be seen."""
     rays, towards, found = TriangleTree.of(join(meshes)), camera.frame[2], []
-    for first, item in zip(
-        np.cumsum([0, *(item.quantity for item in job.items.values())]), job.items.values(), strict=False
-    ):
+    for first in np.cumsum([0, *(item.quantity for item in job.items.values())])[:-1]:
         corners = meshes[first].triangles
         points = np.concatenate([corners.mean(axis=1), (corners[:, :2].sum(axis=1) * 0.49 + corners[:, 2] * 0.02)])
         pixels, hidden = camera.project(points)[:, :2], np.isfinite(rays.cast(points + 1e-3 * towards, towards)[0])
@@ -60,7 +58,7 @@ def _exploded_view(job: Job, height: float) -> Figure:
                 pen.text((x, y), str(row + 1), size=3, bold=True)
                 pen.circle((x, y), _BALLOON_MM)
 
-    return Figure(width, height, paint)
+    return Figure((width, height), paint)
 
 
 def cover(job: Job) -> list[Flowable]:
@@ -85,7 +83,7 @@ def three_views(job: Job) -> list[Flowable]:
     return [
         heading(f"Three views, at 1:{scale:g}", before=0),
         note(NOTES),
-        Figure(*views.size_at(scale), lambda pen: views.draw(pen, np.zeros(2), scale, job.rough_rule)),
+        Figure(views.size_at(scale), lambda pen: views.draw(pen, np.zeros(2), scale, job.rough_rule)),
     ]
 
 
@@ -121,7 +119,7 @@ def strength(job: Job) -> list[Flowable]:
             check_strength(job.tree, STANDARD_SITTER_KG),
             f"a sitter of {units.size('weight', STANDARD_SITTER_KG)}",
         )
-        tipping = result.seat and check_tipping(result.chair, result.seat, STANDARD_SITTER_KG)
+        tipping = check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None
     assert found is not None
     rows = dict.fromkeys((each.where.capitalize(), each.case, f"{each.utilisation:.0%}") for each in found.findings)
     margins = [f"{case} {rule(margin)} {rule.unit}" for case, margin in (tipping.margins.items() if tipping else ())]
@@ -136,7 +134,7 @@ def strength(job: Job) -> list[Flowable]:
             f"How far inside the feet the loads meet the floor: {', '.join(margins)}." * bool(margins), 8.3, before=4
         ),
         note(
-            "These are calculations for clear, straight-grained wood and well-glued joints: no test, and no claim that it "
-            "complies with a standard. Screws, knots, short grain and splitting are not checked."
+            "These are calculations for clear, straight-grained wood and well-glued joints: no test, and no claim "
+            "that it complies with a standard. Screws, knots, short grain and splitting are not checked."
         ),
     ]

@@ -14,14 +14,17 @@ from bodyaware_studio.exporting.shop.making import how_to_make
 from bodyaware_studio.exporting.shop.sketch import sketches
 
 KEY = (
-    "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, Y across it and Z through "
-    "the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and holes are dashed.",
-    "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface of the "
-    "part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each shoulder to lie "
-    f"on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same joint on the chair's right.",
-    "A joint points out of the face that is named. Its resultant is how far it leans from square to that face. Its sightline "
-    "is the way that it leans, turning from +X towards +Y on a Z face, from +X towards +Z on a Y face, and from +Y towards "
-    "+Z on an end. Draw the sightline through the hole, set a bevel to the resultant, and drill in line with both.",
+    "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, Y across it and Z "
+    "through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and holes are "
+    "dashed.",
+    "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface "
+    "of the part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each "
+    f"shoulder to lie on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same "
+    "joint on the chair's right.",
+    "A joint points out of the face that is named. Its resultant is how far it leans from square to that face. Its "
+    "sightline is the way that it leans, turning from +X towards +Y on a Z face, from +X towards +Z on a Y face, and "
+    "from +Y towards +Z on an end. Draw the sightline through the hole, set a bevel to the resultant, and drill in "
+    "line with both.",
 )
 _LEFT_MM, _RIGHT_MM, _ABOVE_MM, _BETWEEN_MM, _TALLEST_MM = 9.0, 26.0, 8.0, 9.0, 118.0
 _WAYS = (("to the left", "to the right"), ("up", "down"), ("forward", "back"))  # the sitter's
@@ -40,13 +43,15 @@ def _what(job: Job, item: Item, mark: Mark) -> str:
         )
         return f"{doing} {mate}{along}"
     size = f"⌀{rule(tenon.width)}" if tenon.is_round else rule(tenon.width, tenon.thickness)
-    if not mark.is_host:
-        whole = "End" if mark.joint.kind is JointKind.HOUSING else "Tenon"
-        return f"{whole} {size}, {rule(tenon.length)} long, into {mate}"
-    wide = np.abs(item.axes @ tenon.axes[1])
-    off = np.degrees(np.arccos(min(wide.max(), 1)))
-    along = "" if tenon.is_round else f"{f', {off:.0f}° off' if off > 1 else ' along'} {'XYZ'[int(wide.argmax())]}"
-    return f"{'Hole' if tenon.is_round else 'Mortise'} {size}{along}, {rule(tenon.length)} deep, for {mate}"
+    if not tenon.is_round:
+        wide = np.abs(item.axes @ tenon.axes[1])
+        off = np.degrees(np.arccos(min(wide.max(), 1)))
+        size += f"{f', {off:.0f}° off' if off > 1 else ' along'} {'XYZ'[int(wide.argmax())]}"
+    if mark.is_host:
+        return f"{'Hole' if tenon.is_round else 'Mortise'} {size}, {rule(tenon.length)} deep, for {mate}"
+    return (
+        f"{'End' if mark.joint.kind is JointKind.HOUSING else 'Tenon'} {size}, {rule(tenon.length)} long, into {mate}"
+    )
 
 
 def _joint_table(job: Job, item: Item) -> Flowable:
@@ -55,7 +60,7 @@ def _joint_table(job: Job, item: Item) -> Flowable:
         (x, y, z), aim = map(job.rule, mark.point), Aim.of(mark.outward)
         sightline = f"{round(aim.sightline, 1) % 360:.1f}°" if aim.resultant >= _SQUARE_DEGREES else "–"
         rows.append((mark.letter, _what(job, item, mark), x, y, z, aim.face, f"{aim.resultant:.1f}°", sightline))
-    place = 19 if job.rule.imperial else 13.5
+    place = 19 if job.rule.imperial else 15
     return table(rows, job.columns(10, 0, place, place, place, 12, 20, 19))
 
 
@@ -93,7 +98,7 @@ def _figure(job: Job, item: Item) -> tuple[Figure, float]:
         for letter, point in face.marks.items():
             pen.tag(views[0](point), letter, corners)
 
-    return Figure(job.room[0], height, paint), scale
+    return Figure((job.room[0], height), paint), scale
 
 
 def part_drawing(job: Job, item: Item) -> list[Flowable]:

@@ -92,7 +92,7 @@ def _contour_map(job: Job, item: Item) -> Figure:
                 spots = view(np.roll(line, -int(len(line) * (0.3 + 0.13 * number)), axis=0)[::4])
                 any(pen.inset(spot, job.rough_rule(depth), RED) for spot in spots)
 
-    return Figure(job.room[0], 1000 * length / scale + 5, paint)
+    return Figure((job.room[0], 1000 * length / scale + 5), paint)
 
 
 def carving_pages(job: Job, item: Item) -> list[Flowable]:
@@ -102,8 +102,9 @@ def carving_pages(job: Job, item: Item) -> list[Flowable]:
     if item.process is Process.PRESSED:
         under = "below its face as it leaves the form, and Y is measured over that face, from the front edge"
     words = (
-        f"Depths are {under}. Drill each point of the grid a little short of its depth, and carve until the "
-        "holes are gone. The columns count from the middle line, to either side. The template has the same points at full size."
+        f"Depths are {under}. Drill each point of the grid a little short of its depth, and carve until the holes are "
+        "gone. The columns count from the middle line, to either side. The template has the same points at full "
+        "size."
     )
     title = heading(f"Hollowing the {item.title}", 11, 12)
     return [KeepTogether([title, note(words), _contour_map(job, item), grid.table(job)])]
@@ -122,16 +123,17 @@ def _profile(job: Job, item: Item, panel: Panel) -> Figure:
         pen.chain(view, 0, 7, -1, [0, size[0]], job.half_rule)
         pen.chain(view, 1, view(size)[0] + 4, 1, [0, size[1]], job.half_rule)
 
-    return Figure(job.room[0], view(size)[1] + 3, paint)
+    return Figure((job.room[0], view(size)[1] + 3), paint)
 
 
 def form_pages(job: Job, item: Item) -> list[Flowable]:
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:
         return []
     words = (
-        "The section is through its middle. The table has the heights of the form's face over its base board; the back of the panel lies on it. Each row is one rib of the form, "
-        f"and the columns count from its middle, to either side. Fair the curves, and carry them {job.rough_rule(0.025)} past the "
-        "outline. Spring-back is not allowed for."
+        "The section is through its middle. The table has the heights of the form's face over its base board; the "
+        "back of the panel lies on it. Each row is one rib of the form, and the columns count from its middle, to "
+        f"either side. Fair the curves, and carry them {job.rough_rule(0.025)} past the outline. Spring-back is not "
+        "allowed for."
     )
     grid = _heights(item, panel, 2 * drill_step(job) if item.size[1] > 0.2 else drill_step(job), False)
     title = heading(f"Form for the {item.title}", 11, 12)

@@ -142,4 +142,4 @@ def template_pages(job: Job, item: Item) -> list[Flowable]:
         _head(pen, job, title, template.about, list(tiles), tile)
         _tile(pen, template, to_page, tiles[tile], window)
 
-    return [each for tile in tiles for each in (PageBreak(), Figure(*(job.room - [0, 1]), partial(paint, tile)))]
+    return [each for tile in tiles for each in (PageBreak(), Figure(job.room - [0, 1], partial(paint, tile)))]

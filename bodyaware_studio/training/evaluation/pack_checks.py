@@ -24,7 +24,7 @@ _LENGTH = re.compile(r"[\d.]+|(\d+ )?\d+/\d+")
 _NUMBER = r"(−?[\d.]+)"
 _PART = re.compile(r"^(\d+) .+, at 1:[\d.]+$", re.MULTILINE)
 _JOINT = re.compile(
-    rf"^([A-W]+{ON_THE_RIGHT}?)\n[A-Z][a-z].*(?:\n.*)??\n{_NUMBER}\n{_NUMBER}\n{_NUMBER}\n([+−])([XYZ])\n{_NUMBER}°\n(?:–|{_NUMBER}°)$",
+    rf"^([A-W]+{ON_THE_RIGHT}?)\n([A-Z][a-z].*(?:\n.*)??)\n{_NUMBER}\n{_NUMBER}\n{_NUMBER}\n([+−])([XYZ])\n{_NUMBER}°\n(?:–|{_NUMBER}°)$",
     re.MULTILINE,
 )
 _ROUGHLY_M, _ROUGHLY_RADIANS = 0.02, 0.08  # how far out each part starts, as if placed by eye
@@ -94,15 +94,17 @@ def chains(page: Page) -> list[bool]:
 
 
 def _printed_joints(pages: list[Page]) -> dict[int, dict[str, Array]]:
-    """By part and letter: a point and a direction."""
-    sections, found = _PART.split("\n".join(text for page in pages for text in page.texts)), {}
+    """By part and letter: a point, a direction, and the axis along which it is wide, if it has one."""
+    sections = _PART.split("\n".join(text for page in pages for text in page.texts))
+    found: dict[int, dict[str, Array]] = {}
     for number, section in zip(sections[1::2], sections[2::2], strict=True):
         found[int(number)] = joints = {}
-        for letter, *place, sign, face, resultant, sightline in _JOINT.findall(section):
+        for letter, words, *place, sign, face, resultant, sightline in _JOINT.findall(section):
             lean, turn = np.radians([float(resultant), float(sightline or 0)])
             out = np.cos(lean) * (1 if sign == "+" else -1)
             direction = np.insert(np.sin(lean) * np.array([np.cos(turn), np.sin(turn)]), "XYZ".index(face), out)
-            joints[letter] = np.array([[float(each.replace("−", "-")) / 1000 for each in place], direction])
+            wide = np.array([f" along {axis}," in " ".join(words.split()) for axis in "XYZ"], float)
+            joints[letter] = np.array([[float(each.replace("−", "-")) / 1000 for each in place], direction, wide])
     return found
 
 
@@ -118,7 +120,8 @@ def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
     Gives how far each part then lies from the chair's own. What the pack leaves free stays as far out as it began.
     """
     rows = {int(row["number"]): row for row in csv.DictReader(cut_list.read_text("utf-8-sig").splitlines())}
-    printed, bodies, sides = _printed_joints(pages), [], defaultdict(list)
+    printed, sides = _printed_joints(pages), defaultdict(list)
+    bodies: list[tuple[Item, Array, Array, Array, Array]] = []  # its true turn and shift; its landmarks, and theirs
     for item in items_of(chair):
         row = rows[item.number]
         listed = np.array([float(row[f"{side}_mm"]) for side in ("length", "width", "thickness")]) / 1000
@@ -143,9 +146,12 @@ def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
 
     def misfits(moves: Array) -> Array:
         turns, shifts = poses(moves)
-        points, directions = np.einsum("jsab,jskb->kjsa", turns[owners], joints)
+        points, directions, wides = np.einsum("jsab,jskb->kjsa", turns[owners], joints)
         apart = np.diff(points + shifts[owners], axis=1)
-        return 1000 * np.concatenate([apart.ravel(), _ANGLE_WORTH_M * directions.sum(axis=1).ravel()])
+        askew = np.cross(wides[:, 0], wides[:, 1])
+        return 1000 * np.concatenate(
+            [apart, _ANGLE_WORTH_M * directions.sum(axis=1), _ANGLE_WORTH_M / 20 * askew], axis=None
+        )
 
     errors: dict[str, float] = defaultdict(float)
     solved = poses(least_squares(misfits, start.ravel(), x_scale=1.0, max_nfev=40).x)

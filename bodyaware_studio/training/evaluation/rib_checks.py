@@ -1,21 +1,18 @@
 """Checks a slotted chair from its files, as the router's operator and whoever assembles it would meet them."""
 
-from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 import ezdxf.filemanagement
-import numpy as np
 import shapely
 import trimesh
 
-from bodyaware_studio.chairs.ribs.kit import Kit, Piece
 from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.solids import to_solid
 from bodyaware_studio.training.evaluation.solid_checks import how_they_meet
 
-_SLID_FROM_M, _RUBS_M3 = 2.0, 1e-9
 _UNCUT_MM2 = 0.3  # at any one corner; a square one leaves 1.9 to a 6 mm cutter
 
 
@@ -59,29 +56,3 @@ def examine_assembled(path: Path) -> tuple[float, float, int]:
     meshes = [Mesh(each.vertices, each.faces) for each in trimesh.load_scene(path).geometry.values()]
     overlaps, count = how_they_meet(meshes)
     return sum(to_solid(mesh).volume() for mesh in meshes), sum(overlaps.values()), count
-
-
-def _swept(piece: Piece) -> Piece:
-    """All that it passes through on its way home."""
-    assert piece.slide is not None
-    way = -_SLID_FROM_M * piece.axes @ piece.slide
-    if abs(way[2]) > 1e-6:
-        return replace(
-            piece, origin=piece.origin - piece.slide * _SLID_FROM_M / 2, thickness=piece.thickness + _SLID_FROM_M
-        )
-    edges = np.array(list(pairwise(shapely.get_coordinates(piece.outline.exterior))))
-    trails = shapely.convex_hull(shapely.multipoints(np.concatenate([edges, edges + way[:2]], axis=1)))
-    return replace(
-        piece, outline=shapely.union_all([piece.outline, *trails[shapely.area(trails) > 1e-10]]).buffer(1e-7, 1)
-    )
-
-
-def blocked_pieces(kit: Kit) -> list[str]:
-    """Those that cannot be slid home in a straight line from afar, with all the earlier ones in place."""
-    placed, blocked = [to_solid(piece.mesh) for piece in kit.pieces], []
-    for number, piece in enumerate(kit.pieces):
-        if piece.slide is not None:
-            path = to_solid(_swept(piece).mesh)
-            if path.volume() <= 0 or any((path ^ other).volume() > _RUBS_M3 for other in placed[:number]):
-                blocked.append(piece.name)
-    return blocked

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from bodyaware_studio.chairs.ribs.sliding import blocked_pieces
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
@@ -25,7 +26,7 @@ from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.sheets import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.training.evaluation.building import person_for
 from bodyaware_studio.training.evaluation.pack_checks import chains, read_pages, read_step, rebuilt_within
-from bodyaware_studio.training.evaluation.rib_checks import blocked_pieces, examine_assembled, examine_sheets
+from bodyaware_studio.training.evaluation.rib_checks import examine_assembled, examine_sheets
 from bodyaware_studio.training.evaluation.sitting import real_chairs
 from bodyaware_studio.training.evaluation.tables import print_table
 from bodyaware_studio.training.evaluation.use_trials import shared_studio, usual_support
