@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -56,6 +57,11 @@ def draw_all(window: MainWindow, folder: Path) -> None:
     )
     window.session.start_over(Project.of(Document((CLIENT,), seed=7, locks=locks, style=style, wood="cherry")))
     shoot("maker", 3, View.CHAIR)
+    dialog = window.export_dialog
+    dialog.present()
+    dialog.rows["cnc"].setCheckState(Qt.CheckState.Checked)
+    settle(window)
+    dialog.grab().save(str(folder / "export.png"))
     window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
     window.tasks.fit_together()
     settle(window)

@@ -33,7 +33,8 @@ def main_sizes(seat: Seat | None, rule: Rule) -> list[tuple[str, str]]:
 
 
 def write_drawing(path: Path, subject: Subject) -> None:
-    views, rule = ThreeViews.of(subject.result.chair, subject.result.seat), Rule(subject.units.imperial, tenths=10)
+    rule = Rule(subject.units.imperial, tenths=10)
+    views = ThreeViews.of(subject.result.chair, subject.result.seat, rule)
     scale = views.scale_in(_ROOM_MM)
     with replacing(path) as stream:
         canvas = Canvas(stream, landscape(A3), invariant=True, initialFontName=fonts()[0])
@@ -41,7 +42,7 @@ def write_drawing(path: Path, subject: Subject) -> None:
         canvas.scale(mm, mm)
         pen = Pen(canvas)
         pen.lines([_BORDER, [(305, 10), (305, 287)], [(305, 58), (410, 58)]], BOLD_LINE_MM)
-        views.draw(pen, 15 + (_ROOM_MM - views.size_at(scale)) / 2, scale, rule)
+        views.draw(pen, 15 + (_ROOM_MM - views.size_at(scale)) / 2, scale)
         _title_block(pen, subject, rule, scale)
         canvas.save()
 

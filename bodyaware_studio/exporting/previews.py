@@ -26,7 +26,7 @@ from bodyaware_studio.render.sheets import FONT_FOLDER, chair_picture, contact_s
 _Size = tuple[int, int]
 Page = Callable[[_Size], Image.Image]  # drawn to fit that many pixels
 _ONE_AT_A_TIME = threading.Lock()  # PDFium may not be entered by two threads
-_PICTURE, _TILE, _SHEET_PIXELS, _MOST_ROWS = (900, 900), (520, 650), 1800, 300
+_PICTURE, _TILE, _SHEET_PIXELS, _LABEL_PIXELS, _MOST_ROWS = (900, 900), (420, 600), 1800, 50, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,12 @@ def _polylines(path: Path) -> Image.Image:
     pen = ImageDraw.Draw(picture := Image.new("RGB", tuple((scale * (high - low)).astype(int).tolist()), "white"))
     for loop in loops:
         pen.polygon((scale * (loop - [low[0], high[1]]) * [1, -1]).ravel().tolist(), outline="black", width=2)
+    font = ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 14)
     for text in space.query('TEXT[layer=="LABEL"]'):
         x, y = scale * (np.array(text.dxf.align_point)[:2] - [low[0], high[1]]) * [1, -1]
-        pen.text((x, y), text.dxf.text, "#1d4f91", ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 14), "mm")
+        letters = Image.new("L", (2 * _LABEL_PIXELS, 2 * _LABEL_PIXELS))
+        ImageDraw.Draw(letters).text((_LABEL_PIXELS, _LABEL_PIXELS), text.dxf.text, 255, font, "mm")
+        pen.bitmap((x - _LABEL_PIXELS, y - _LABEL_PIXELS), letters.rotate(text.dxf.rotation), "#1d4f91")
     return picture
 
 

@@ -17,9 +17,17 @@ class Rule:
     def unit(self) -> str:
         return "in" if self.imperial else "mm"
 
+    @property
+    def division(self) -> float:
+        return _SIXTEENTH_M if self.imperial else 0.0001 * self.tenths
+
+    def span(self, start: float, end: float) -> tuple[float, float]:
+        """Moved onto its divisions, so that the distance between them reads as it would by itself."""
+        return self.marks(start) * self.division, (self.marks(start) + self.marks(end - start)) * self.division
+
     def marks(self, metres: float) -> int:
         """The nearest of its divisions. Differences of these sum exactly, as rounded lengths would not."""
-        return round(metres / (_SIXTEENTH_M if self.imperial else 0.0001 * self.tenths))
+        return round(metres / self.division)
 
     def reading(self, marks: int) -> str:
         sign, size = "−" * (marks < 0), abs(marks)

@@ -21,8 +21,8 @@ _ON_FLOOR_M = 0.002
 _BETWEEN_MM, _LEFT_MM, _RIGHT_MM, _BELOW_MM, _ABOVE_MM = 9.0, 4.0, 56.0, 52.0, 6.0
 _NOT_CHAIR_MM = _BETWEEN_MM + np.array([_LEFT_MM + _RIGHT_MM, _BELOW_MM + _ABOVE_MM])
 NOTES = (
-    "Third-angle projection. Heights are from the floor, and depths run back from the datum: the front of the feet. "
-    "The red line is the section through the seat's middle."
+    "Third-angle projection. Heights are from the floor, and depths run back from the datum: a plumb line at its "
+    "front. The red line is the section through the seat's middle."
 )
 
 
@@ -34,23 +34,31 @@ class ThreeViews:
     heights: dict[str, float]
     depths: dict[str, float]
     widths: list[float]
+    rule: Rule
 
     @classmethod
-    def of(cls, chair: Chair, seat: Seat | None) -> "ThreeViews":
+    def of(cls, chair: Chair, seat: Seat | None, rule: Rule) -> "ThreeViews":
         vertices, (low, high) = chair.solid.vertices, chair.solid.bounds
-        feet = vertices[vertices[:, 1] < low[1] + _ON_FLOOR_M]
-        middle, datum = seat.middle_x if seat else (low[0] + high[0]) / 2, feet[:, 2].max()
+        middle, feet = (
+            seat.middle_x if seat else (low[0] + high[0]) / 2,
+            vertices[vertices[:, 1] < low[1] + _ON_FLOOR_M, 2],
+        )
         heights = {"floor": 0.0, "top": high[1]}
-        forward = {"datum": datum, "back of the feet": feet[:, 2].min(), "front": high[2], "back": low[2]}
-        widths = [low[0] - middle, high[0] - middle]
+        depths = {
+            "datum": 0.0,
+            "back": high[2] - low[2],
+            "front feet": high[2] - feet.max(),
+            "rear feet": high[2] - feet.min(),
+        }
+        widths = list(rule.span(low[0] - middle, high[0] - middle))
         if seat:
             heights |= {"seat": seat.height, "seat, at the back": seat.level_at(seat.rear_z)}
-            forward |= {"seat's front": seat.front_z, "seat's back": seat.rear_z}
-            widths += np.clip([-seat.width / 2, seat.width / 2], *widths).tolist()
+            depths["seat's front"], depths["seat's back"] = rule.span(high[2] - seat.front_z, high[2] - seat.rear_z)
+            widths += np.clip(rule.span(-seat.width / 2, seat.width / 2), widths[0], widths[1]).tolist()
             if tops := [arm.top_y for arm in seat.arms if arm]:
                 heights["arm"] = max(tops)
-        depths = {name: float(datum - np.clip(z, low[2], high[2])) for name, z in forward.items()}
-        return cls(Mesh(vertices - [middle, 0, datum], chair.solid.faces), heights, depths, widths)
+        depths = {name: float(np.clip(depth, 0, depths["back"])) for name, depth in depths.items()}
+        return cls(Mesh(vertices - [middle, 0, high[2]], chair.solid.faces), heights, depths, widths, rule)
 
     def scale_in(self, room: Array) -> float:
         width, height, depth = np.ptp(self.mesh.bounds, axis=0)
@@ -60,7 +68,7 @@ class ThreeViews:
         width, height, depth = 1000 * np.ptp(self.mesh.bounds, axis=0) / scale
         return np.array([width + depth, height + depth]) + _NOT_CHAIR_MM
 
-    def draw(self, pen: Pen, corner: Array, scale: float, rule: Rule) -> None:
+    def draw(self, pen: Pen, corner: Array, scale: float) -> None:
         (width, height, depth), edges = 1000 * np.ptp(self.mesh.bounds, axis=0) / scale, Edges.of(self.mesh)
         floor, views = corner + [_LEFT_MM, _BELOW_MM], []
         for name, axes, shift, size in (
@@ -79,30 +87,7 @@ class ThreeViews:
         right, datum = floor[0] + width + _BETWEEN_MM + depth + 3, side.origin[0]
         pen.lines([[floor, (right, floor[1])]], colour=GREY)
         pen.lines([[(datum, floor[1] - 3), (datum, floor[1] + height)]], colour=GREY, dash=CENTRE_LINE)
-        pen.chain(front, 0, floor[1] - 4, -1, self.widths, rule)
-        pen.ordinates(
-            side,
-            0,
-            pen.chain(side, 0, floor[1] - 4, -1, self.depths.values(), rule) - 2,
-            -1,
-            self._apart(self.depths, rule),
-            rule,
-        )
-        pen.ordinates(
-            side,
-            1,
-            pen.chain(side, 1, right, 1, self.heights.values(), rule) + 2,
-            1,
-            self._apart(self.heights, rule),
-            rule,
-        )
-
-    @staticmethod
-    def _apart(named: dict[str, float], rule: Rule) -> dict[str, float]:
-        """Without an extreme that something else already marks."""
-        marks = [rule.marks(each) for each in named.values()]
-        return {
-            name: place
-            for name, place in named.items()
-            if name not in ("front", "back") or marks.count(rule.marks(place)) == 1
-        }
+        pen.chain(front, 0, floor[1] - 4, -1, self.widths, self.rule)
+        for axis, level, way, named in ((0, floor[1] - 4, -1, self.depths), (1, right, 1, self.heights)):
+            past_chain = pen.chain(side, axis, level, way, named.values(), self.rule) + 2 * way
+            pen.ordinates(side, axis, past_chain, way, named, self.rule)

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QDoubleSpinBox,
     QFormLayout,
-    QGridLayout,
+    QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QPushButton,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -59,13 +60,13 @@ class ExportDialog(QDialog):
         for each in buttons.findChildren(QPushButton) + self.pane.findChildren(QPushButton):
             each.setAutoDefault(False)  # Return only enters a number
 
-        grid = QGridLayout(self)
-        grid.addWidget(self.kinds, 0, 0)
-        grid.addLayout(self._options(), 1, 0, 2, 1)
-        grid.addWidget(self.pane, 0, 1, 2, 1)
-        grid.addWidget(buttons, 2, 1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
-        grid.setColumnStretch(1, 1)
-        grid.setRowStretch(0, 1)
+        choices, shown, both = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
+        choices.addWidget(self.kinds, 1)
+        choices.addLayout(self._options())
+        shown.addWidget(self.pane, 1)
+        shown.addWidget(buttons, 0, Qt.AlignmentFlag.AlignRight)
+        both.addLayout(choices)
+        both.addLayout(shown, 1)
         session.started_over.connect(self.reject)
         self.finished.connect(lambda _: self._stop_previews())
 

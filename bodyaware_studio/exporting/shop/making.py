@@ -42,6 +42,8 @@ def _sections(job: Job, item: Item, rod: Rod) -> str:
     ]
     if len(set(sizes)) == 1:
         return f"Its section is {sizes[0]}. " * item.is_curved + edges
+    if item.process is Process.SAWN and item.is_curved and not is_round.any():
+        return edges
     rows = np.unique(np.linspace(0, len(sections) - 1, _MOST_SECTIONS).round().astype(int))
     places = item.local(rod.path)[:, 0].clip(0, item.size[0])
     return f"Its section is {listed([f'{sizes[row]} at X {job.rough_rule(places[row])}' for row in rows])}. {edges}"

@@ -78,12 +78,12 @@ def cover(job: Job) -> list[Flowable]:
 
 
 def three_views(job: Job) -> list[Flowable]:
-    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat)
+    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.rough_rule)
     scale = views.scale_in(job.room - [0, 26])
     return [
         heading(f"Three views, at 1:{scale:g}", before=0),
         note(NOTES),
-        Figure(views.size_at(scale), lambda pen: views.draw(pen, np.zeros(2), scale, job.rough_rule)),
+        Figure(views.size_at(scale), lambda pen: views.draw(pen, np.zeros(2), scale)),
     ]
 
 

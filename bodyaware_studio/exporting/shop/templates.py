@@ -82,7 +82,7 @@ def _template(job: Job, item: Item) -> _Template:
             template.lines["sightline"].append(mark.point[:2] + np.outer([0, _SIGHTLINE_M], way))
     if grid := depths(item, drill_step(job)):
         template.about += " Red: depths."
-        for row, column in np.argwhere(np.nan_to_num(grid.values) > 0.0005):
+        for row, column in np.argwhere(np.nan_to_num(grid.values) > job.half_rule.division / 2):
             point = np.array([middle + grid.outward[column], grid.ys[row]])
             template.depths.append((point, job.half_rule(grid.values[row, column])))
     return template
@@ -112,6 +112,7 @@ def _tile(pen: Pen, template: _Template, to_page: Array, shift: Array, window: A
     for corner in product(*((_OVERLAP_MM / 2, side - _OVERLAP_MM / 2) for side in window)):
         pen.cross(corner, 5)
         pen.circle(corner, 2.5)
+        pen.keep_clear(np.subtract(corner, 3), np.add(corner, 3))
     within = np.array([[0, 0], window])
     for things, colour, arm in ((template.marks, BLUE, 2.0), (template.depths, RED, 1.0)):
         shown = [(at, words) for point, words in things if ((at := placed(point)) > 0).all() and (at < window).all()]
