@@ -26,6 +26,7 @@ from bodyaware_studio.pipeline.ribbing import as_ribs
 from bodyaware_studio.pipeline.safe_ranges import safe_ranges
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.sitting.materials import Surface
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "Subject",
     "Support",
     "Surface",
+    "Units",
     "as_ribs",
     "carve",
     "export",

@@ -17,7 +17,8 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import writer_of
-from bodyaware_studio.files.meshes import read_mesh
+from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, read_mesh
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.render.chairs import painted
 from bodyaware_studio.render.picture import Camera, draw
@@ -73,6 +74,8 @@ def _polylines(path: Path) -> Image.Image:
 
 def _mesh(path: Path) -> Image.Image:
     mesh = read_mesh(path)[0]
+    if path.suffix == ".stl":
+        mesh = Mesh(mesh.vertices @ Y_UP_TO_Z_UP.T / 1000, mesh.faces)
     camera = Camera(
         tuple(mesh.bounds.mean(axis=0)), (0.8, 0.42, 1.0), 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0)), _PICTURE
     )
@@ -91,7 +94,7 @@ def preview(kind: str, subject: Subject) -> Preview:
         subject.ribbed.in_words(subject.units) if about.of_ribs else verdict(subject.result) * (not about.shows_person)
     )
     suffix = "glb" if "glb" in about.suffixes else {"svg": "dxf"}.get(about.suffixes[0], about.suffixes[0])
-    if suffix not in ("pdf", "png", "dxf", "glb", "csv", "txt"):
+    if suffix not in ("pdf", "png", "dxf", "glb", "stl", "csv", "txt"):
         return Preview(words, [_still(chair_picture(subject.result.chair, _PICTURE))])
     with TemporaryDirectory() as folder:
         writer_of(kind)(path := Path(folder) / f"{kind}.{suffix}", subject)
@@ -102,5 +105,5 @@ def preview(kind: str, subject: Subject) -> Preview:
         if suffix == "pdf":
             return Preview(words, _pdf_pages(path.read_bytes()))
         pictures = [_ribs_beside_design(subject)] if about.of_ribs else []
-        pictures.append({"dxf": _polylines, "glb": _mesh, "png": Image.open}[suffix](path))  # type: ignore[operator]
+        pictures.append({"dxf": _polylines, "glb": _mesh, "stl": _mesh, "png": Image.open}[suffix](path))  # type: ignore[operator]
         return Preview(words, [_still(picture) for picture in pictures])

@@ -16,7 +16,7 @@ from bodyaware_studio.exporting.shop.sketch import sketches
 KEY = (
     "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, Y across it and Z "
     "through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and holes are "
-    "dashed.",
+    "dashed, and a mortise's width lies along the axis that is named.",
     "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface "
     "of the part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each "
     f"shoulder to lie on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same "

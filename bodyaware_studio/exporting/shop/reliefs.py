@@ -17,7 +17,8 @@ from bodyaware_studio.exporting.shop.sketch import pattern
 from bodyaware_studio.geometry.outlines import side_section
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
-_FINE_M, _LEAST_DEPTH_M, _EDGE_NORMAL = 0.004, 0.0003, 0.2
+_FINE_M, _LEAST_DEPTH_M = 0.004, 0.0003
+_PLANK_EDGE, _SHELL_EDGE = 0.8, 0.2  # a normal with less Z than this is on the rounded edge; a shell lies steeply
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> Grid:
     start, way = (thickness + 0.01, -1) if from_above else (-0.01, 1)
     origins = np.stack(np.broadcast_arrays(length / 2 + outward + 1e-6, ys[:, None], start), axis=-1)
     distances, normals = TriangleTree.of(item.on_bench(panel.mesh)).cast(origins, (0.0, 0.0, float(way)))
-    on_face = np.isfinite(distances) & (np.abs(normals[..., 2]) > _EDGE_NORMAL)
+    on_face = np.isfinite(distances) & (np.abs(normals[..., 2]) > (_PLANK_EDGE if from_above else _SHELL_EDGE))
     return Grid(outward, ys, np.where(on_face, start + way * distances, np.nan))
 
 
