@@ -63,9 +63,7 @@ EXPORTS = {
     "chair": ExportKind("Chair mesh", "models:write_chair", MESH_FORMATS, usual=True),
     "parts": ExportKind("Chair as named parts", "models:write_named_parts", ("glb", "obj", "3mf"), Needs.PARTS),
     "step": ExportKind("Parts for CAD (STEP)", "step:write_step", ("step", "stp"), Needs.PARTS, extra=("OCP", "cad")),
-    "seat": ExportKind(
-        "Seat alone, for a router", "seat_block:write_seat", ("stl", "3mf"), Needs.SEAT
-    ),
+    "seat": ExportKind("Seat alone, for a router", "seat_block:write_seat", ("stl", "3mf"), Needs.SEAT),
     "model": ExportKind("Scale model for printing", "models:write_scale_model", ("stl", "3mf")),
     "program": ExportKind("Chair program", "models:write_program", (PROGRAM_SUFFIX,), Needs.PARTS, usual=True),
     "report": ExportKind("Report", "report:write_report", ("pdf",), shows_person=True),

@@ -28,6 +28,7 @@ from bodyaware_studio.sitting.sitter import Sitter
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
 _LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
+_STEADIED_BY = {"forward": "toe", "rearward": "heel", "under the sitter": "heel"}  # every other case by the spread
 _USUAL_PLYWOOD = Plywood()
 _SMOOTHINGS = (1, 4)  # ribs that follow a heap of cushions would get in each other's way
 _SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between two cuts
@@ -77,9 +78,9 @@ def _stouter(sizes: Sizes, strength: Strength) -> dict[str, float]:
 def _steadier(sizes: Sizes, tipping: Tipping) -> dict[str, float]:
     grown: dict[str, float] = {}
     for case, margin in tipping.margins.items():
-        name = {"forward": "toe", "rearward": "heel", "under the sitter": "heel"}.get(case)
-        if name and margin < _LEAST_MARGIN_M:
-            grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 2 * _LEAST_MARGIN_M - margin, 3))
+        if margin < _LEAST_MARGIN_M:
+            name = _STEADIED_BY.get(case, "spread")
+            grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _LEAST_MARGIN_M - margin, 3))
     return grown
 
 

@@ -84,6 +84,6 @@ def trace(tree: TriangleTree, seat: Seat, smoothing: float = 1.0) -> Shape:
     left, right = seat.arms
     if not (left and right):
         return Shape(seat.width, top, back, None)
-    inner = np.clip((left.inner + right.inner) / 2, seat.width / 2 + 0.001, seat.width / 2 + _FURTHEST_ARM_M)
-    reach = np.clip(min(left.front_z, right.front_z), seat.rear_z + 0.28, seat.front_z + 0.06)
+    inner = min((left.inner + right.inner) / 2, seat.width / 2 + _FURTHEST_ARM_M)
+    reach = np.clip(min(left.front_z, right.front_z), seat.rear_z + 0.28, seat.front_z + 0.02)
     return Shape(seat.width, top, back, Arms(float(inner), (left.top_y + right.top_y) / 2, float(reach)))

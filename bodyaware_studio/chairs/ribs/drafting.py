@@ -50,7 +50,8 @@ def _rib(layout: Layout, name: str, rib: Station, hosts: list[Member], place: in
     for number, host in enumerate(hosts):
         finger = piece.outline.bounds[2] - abs(host.piece.origin[0]) - layout.plywood.slot / 2
         reaches = min(layout.depth(rib) - lap, finger), min(lap - SUNK_M, layout.gap)
-        layout.laps.append(Lap(member, host, (1 + _BEAMS_IN_A_SPAN * number, place), reaches, (size, *leg)))
+        shortest = "finger" if reaches[0] == finger else size
+        layout.laps.append(Lap(member, host, (1 + _BEAMS_IN_A_SPAN * number, place), reaches, (shortest, *leg)))
     return member
 
 

@@ -15,40 +15,42 @@ from bodyaware_studio.chairs.ribs.shape import Shape
 from bodyaware_studio.chairs.ribs.stations import Station, lay_ribs
 from bodyaware_studio.errors import InputError
 
+FINGER_M = 0.03  # of a rib, outside its last slot
 # The least and the most of each size, in metres. A bearer is a rib that carries the arms.
 SIZES = {
     "seat_rib": (0.042, 0.09),
     "bearer": (0.042, 0.12),
     "back_rib": (0.03, 0.08),
+    "finger": (FINGER_M, 0.05),
     "rail": (0.04, 0.13),
     "post": (0.04, 0.14),
     "front_leg": (0.07, 0.22),
     "rear_leg": (0.08, 0.24),
     "arm_leg": (0.022, 0.06),  # on each side of its slot
     "arm_rail": (0.04, 0.1),
+    "spread": (0.0, 0.05),  # by which each side stands further out than the design's seat would put it
     "heel": (0.09, 0.45),  # how far the rear feet stand behind the seat
     "toe": (-0.02, 0.15),  # and the front feet ahead of it
 }
 Sizes = Mapping[str, float]
-FINGER_M = 0.03  # of a rib, outside its last slot
 SUNK_M = 0.003  # the sides stay under the ribs' faces, so that nobody sits on them
 ARMREST_MARGIN_M = 0.018
 UPRIGHT_AXES = np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]])  # of a piece that is drawn as seen from the side
-_LONGEST_SPAN_M, _LEAST_TOOTH_M = 0.65, 0.012
+_LONGEST_SPAN_M, _LEAST_TOOTH_M, _PAST_RIBS_M = 0.65, 0.012, 0.001
 _REAR_BEARER_M, _FRONT_BEARER_INSIDE_M, _SHORTEST_ARM_M = 0.07, 0.06, 0.22
 
 
 class Layout:
     def __init__(self, shape: Shape, plywood: Plywood, sizes: Sizes) -> None:
-        self.shape, self.plywood, self.sizes, self.half_width = shape, plywood, sizes, shape.width / 2
+        self.shape, self.plywood, self.sizes, self.half_width = shape, plywood, sizes, shape.width / 2 + sizes["spread"]
         self.pieces: list[Piece] = []
         self.members: list[Member] = []
         self.laps: list[Lap] = []
         self.roots: list[Root] = []
         seat, back, arms, thickness = shape.seat, shape.back, shape.arms, plywood.thickness
-        outermost = self.half_width - FINGER_M - thickness / 2
+        outermost = self.half_width - sizes["finger"] - thickness / 2
         self.side_xs = np.linspace(outermost, -outermost, 1 + math.ceil(2 * outermost / _LONGEST_SPAN_M))
-        self.arm_x = arms.inner + ARMREST_MARGIN_M + thickness / 2 if arms else 0.0
+        self.arm_x = max(arms.inner, self.half_width + _PAST_RIBS_M) + ARMREST_MARGIN_M + thickness / 2 if arms else 0.0
         self.gap = _LEAST_TOOTH_M + plywood.cutter / 3  # dog-bones bite into the teeth between the slots
 
         spacing, under_arms = (self.half_width, thickness, thickness + self.gap), []

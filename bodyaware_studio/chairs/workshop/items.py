@@ -54,6 +54,7 @@ class Mark:
     is_host: bool
     point: Array
     outward: Array
+    wide: Array  # along a tenon's width
     tenon: Tenon | None
     plug: Mesh | None  # the tenon's solid
 
@@ -144,8 +145,8 @@ class Item:
                 sides.append((letter + ON_THE_RIGHT, MIRROR, plug and reflected(plug)))
             for name, side, solid in sides:
                 outward = self.axes @ (side * (-inward if is_host else inward))
-                place = self.local(side * point)
-                marks.append(Mark(name, joint, is_host, place, outward, tenon, solid and self.on_bench(solid)))
+                place, wide = self.local(side * point), self.axes @ (side * tenon.axes[1]) if tenon else np.zeros(3)
+                marks.append(Mark(name, joint, is_host, place, outward, wide, tenon, solid and self.on_bench(solid)))
         return marks
 
 

@@ -16,7 +16,7 @@ from bodyaware_studio.exporting.shop.sketch import sketches
 KEY = (
     "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, Y across it and Z "
     "through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and holes are "
-    "dashed, and a mortise's width lies along the axis that is named.",
+    "dashed.",
     "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface "
     "of the part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each "
     f"shoulder to lie on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same "
@@ -24,11 +24,20 @@ KEY = (
     "A joint points out of the face that is named. Its resultant is how far it leans from square to that face. Its "
     "sightline is the way that it leans, turning from +X towards +Y on a Z face, from +X towards +Z on a Y face, and "
     "from +Y towards +Z on an end. Draw the sightline through the hole, set a bevel to the resultant, and drill in "
-    "line with both.",
+    "line with both. A flat tenon's or a mortise's width lies along an axis, or at an angle that turns in the same "
+    "way.",
 )
 _LEFT_MM, _RIGHT_MM, _ABOVE_MM, _BETWEEN_MM, _TALLEST_MM = 9.0, 26.0, 8.0, 9.0, 118.0
 _WAYS = (("to the left", "to the right"), ("up", "down"), ("forward", "back"))  # the sitter's
 _SQUARE_DEGREES, _SIGHTLINE_MM = 0.05, 9.0
+
+
+def _lie(mark: Mark) -> str:
+    """Of a flat tenon's width, in the face that it points out of."""
+    face = "XYZ".index(Aim.of(mark.outward).face[1])
+    first, second = np.delete(mark.wide, face)
+    turn = round(np.degrees(np.arctan2(second, first))) % 180
+    return f" at {turn}°" if turn % 90 else f" along {'XYZ'.replace('XYZ'[face], '')[turn // 90]}"
 
 
 def _what(job: Job, item: Item, mark: Mark) -> str:
@@ -44,9 +53,7 @@ def _what(job: Job, item: Item, mark: Mark) -> str:
         return f"{doing} {mate}{along}"
     size = f"⌀{rule(tenon.width)}" if tenon.is_round else rule(tenon.width, tenon.thickness)
     if not tenon.is_round:
-        wide = np.abs(item.axes @ tenon.axes[1])
-        off = np.degrees(np.arccos(min(wide.max(), 1)))
-        size += f"{f', {off:.0f}° off' if off > 1 else ' along'} {'XYZ'[int(wide.argmax())]}"
+        size += _lie(mark)
     if mark.is_host:
         return f"{'Hole' if tenon.is_round else 'Mortise'} {size}, {rule(tenon.length)} deep, for {mate}"
     return (

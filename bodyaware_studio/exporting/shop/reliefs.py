@@ -17,7 +17,7 @@ from bodyaware_studio.exporting.shop.sketch import pattern
 from bodyaware_studio.geometry.outlines import side_section
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
-_FINE_M, _LEAST_DEPTH_M = 0.004, 0.0003
+_FINE_M, _LEAST_DEPTH_M, _UP_A_SHELL_M = 0.004, 0.0003, 0.1
 _PLANK_EDGE, _SHELL_EDGE = 0.8, 0.2  # a normal with less Z than this is on the rounded edge; a shell lies steeply
 
 
@@ -78,7 +78,9 @@ def contours(job: Job, item: Item) -> dict[float, list[Array]]:
 
 def _contour_map(job: Job, item: Item) -> Figure:
     sketch = pattern(item)
-    width, length = np.minimum(sketch.size, [np.inf, job.tree.guides.seat.depth + 0.08])  # not a shell's back
+    width, length = sketch.size
+    if job.tree.blueprint.style.one_piece:  # its back is left out
+        length = job.tree.guides.seat.depth + _UP_A_SHELL_M
     scale = scale_to_fit([width, length], [job.room[0] - 10, 112])
     view, middle = View(np.array([5.0, 2.0]), scale), width / 2
 

@@ -93,8 +93,18 @@ def chains(page: Page) -> list[bool]:
     return sums
 
 
+def _wide(words: str, face: str, direction: Array) -> Array:
+    """The direction of a flat tenon's width; nought for any other joint."""
+    if not (found := re.search(r" along ([XYZ]),| at (\d+)°,", words)):
+        return np.zeros(3)
+    axis = "XYZ".index(face)
+    turn = np.radians(float(found[2] or 90 * "XYZ".replace(face, "").index(found[1])))
+    in_face = np.array([np.cos(turn), np.sin(turn)])
+    return np.insert(in_face, axis, -in_face @ np.delete(direction, axis) / direction[axis])
+
+
 def _printed_joints(pages: list[Page]) -> dict[int, dict[str, Array]]:
-    """By part and letter: a point, a direction, and the axis along which it is wide, if it has one."""
+    """By part and letter: a point, a direction, and the direction of its width."""
     sections = _PART.split("\n".join(text for page in pages for text in page.texts))
     found: dict[int, dict[str, Array]] = {}
     for number, section in zip(sections[1::2], sections[2::2], strict=True):
@@ -103,7 +113,7 @@ def _printed_joints(pages: list[Page]) -> dict[int, dict[str, Array]]:
             lean, turn = np.radians([float(resultant), float(sightline or 0)])
             out = np.cos(lean) * (1 if sign == "+" else -1)
             direction = np.insert(np.sin(lean) * np.array([np.cos(turn), np.sin(turn)]), "XYZ".index(face), out)
-            wide = np.array([f" along {axis}," in " ".join(words.split()) for axis in "XYZ"], float)
+            wide = _wide(" ".join(words.split()), face, direction)
             joints[letter] = np.array([[float(each.replace("−", "-")) / 1000 for each in place], direction, wide])
     return found
 
