@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from shapely.affinity import translate
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.exporting.layers import Layer, Words, write_layers
@@ -20,7 +21,7 @@ def _label(name: str, outline: shapely.Polygon) -> Words:
     reach, inside = 0.42 * _LABEL_MM * len(name), outline.simplify(0.5)
     found = []
     for turn, along in ((0, np.array([reach, 0])), (90, np.array([0, reach]))):
-        room = shapely.intersection_all([shapely.transform(inside, lambda xy: xy + s * along) for s in (-1, 0, 1)])  # noqa: B023
+        room = shapely.intersection_all([translate(inside, *(end * along)) for end in (-1, 0, 1)])
         if room.area > 0:
             circle = shapely.maximum_inscribed_circle(room.buffer(0), 1.0)
             found.append((round(min(circle.length, 1.5 * _LABEL_MM)), -turn, circle.coords[0]))
@@ -38,7 +39,7 @@ def sheet_layers(subject: Subject) -> list[Layer]:
     length, width = 1000 * plywood.length, 1000 * plywood.width
     corners = np.outer(np.arange(ribbed.sheets), [0, width + _BETWEEN_SHEETS_MM])
     outlines = [
-        shapely.affinity.translate(shapely.transform(each.outline, lambda xy: 1000 * xy), *corners[each.sheet])
+        translate(shapely.transform(each.outline, lambda xy: 1000 * xy), *corners[each.sheet])
         for each in ribbed.placements
     ]
     notes = [

@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPushButton,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
-from bodyaware_studio.chairs.ribs.plywood import FINEST_CUTTER_MM, SHEET_SIDES_MM, THICKNESSES_MM, Plywood
+from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
 from bodyaware_studio.files.endings import MESH_FORMATS
@@ -25,7 +26,7 @@ from bodyaware_studio.ui.export_order import Order
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.preview_pane import PreviewPane
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import button, choice, finish_typing, side_by_side
+from bodyaware_studio.ui.widgets import Scale, button, choice, finish_typing, side_by_side
 from bodyaware_studio.ui.worker import Job, Lane
 
 if TYPE_CHECKING:
@@ -33,6 +34,13 @@ if TYPE_CHECKING:
 
 _PREVIEW_SLOT = "export preview"
 _COMPANIONS = {name for kind in EXPORTS.values() for name in kind.brings}
+
+
+def _metres(box: QLineEdit) -> float:
+    try:
+        return Scale.of("mm").parse(box.text(), lambda metres: metres > 0)
+    except InputError as error:
+        raise InputError(f"{box.accessibleName()}: {error}") from None
 
 
 class ExportDialog(QDialog):
@@ -71,14 +79,11 @@ class ExportDialog(QDialog):
         self.finished.connect(lambda _: self._stop_previews())
 
     def _options(self) -> QFormLayout:
-        def number(
-            name: str, value: float, limits: tuple[float, float], decimals: int, unit: str = " mm"
-        ) -> QDoubleSpinBox:
-            box = QDoubleSpinBox(decimals=decimals, minimum=limits[0], maximum=limits[1], suffix=unit)
-            box.setValue(value)
+        def length(name: str, metres: float) -> QLineEdit:
+            box = QLineEdit(f"{1000 * metres:g} mm")
             box.setAccessibleName(name)
-            box.setKeyboardTracking(False)
-            box.valueChanged.connect(lambda _: self._refresh())
+            box.setToolTip("In millimetres, or with a unit: 17,4 and 1/4 in both work.")
+            box.editingFinished.connect(self._refresh)
             return box
 
         usual = Plywood()
@@ -86,13 +91,10 @@ class ExportDialog(QDialog):
         self.page = choice("Page", [name.capitalize() for name in PAGES], lambda _: self._refresh())
         self.page.setCurrentIndex(int(QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem))
         self.mesh_format = choice("Meshes", [name.upper() for name in MESH_FORMATS], lambda _: None)
-        self.model_scale = number("Scale model, 1 to", 10, (1, 200), 0, "")
-        self.ply = number("Plywood, as measured", 1000 * usual.thickness, THICKNESSES_MM, 2)
-        self.cutter = number("Cutter", 1000 * usual.cutter, (FINEST_CUTTER_MM, THICKNESSES_MM[1]), 2)
-        self.sheet = [
-            number(f"Sheet {side}", 1000 * size, SHEET_SIDES_MM, 0)
-            for side, size in (("length", usual.length), ("width", usual.width))
-        ]
+        self.model_scale = QSpinBox(minimum=1, maximum=200, value=10)
+        self.model_scale.setAccessibleName("Scale model, 1 to")
+        self.ply, self.cutter = length("Plywood, as measured", usual.thickness), length("Cutter", usual.cutter)
+        self.sheet = length("Sheet length", usual.length), length("Sheet width", usual.width)
         form = QFormLayout()
         for widget in (self.units, self.page, self.mesh_format, self.model_scale, self.ply, self.cutter, *self.sheet):
             form.addRow(widget.accessibleName(), widget)
@@ -137,7 +139,7 @@ class ExportDialog(QDialog):
     def _order(self) -> Order | None:
         """None, with the cause on show, if the options cannot be had together."""
         try:
-            plywood = Plywood(*(box.value() / 1000 for box in (self.ply, self.cutter, *self.sheet)))
+            plywood = Plywood(*(_metres(box) for box in (self.ply, self.cutter, *self.sheet)))
         except InputError as error:
             self.pane.show_message(str(error))
             return None

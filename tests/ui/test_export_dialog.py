@@ -26,10 +26,11 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
     dialog.rows["cnc"].setCheckState(Qt.CheckState.Checked)
     user.wait()
     assert "Discomfort" in dialog.pane.words.text() and len(dialog.pane.preview.pages) == 2
-    dialog.cutter.setValue(25)
+    dialog.cutter.setText("1 in")
     user.click(dialog.pack, tmp_path)
     assert dialog.isVisible() and "fit into the slots" in dialog.pane.picture.text()
-    dialog.cutter.setValue(4)
+    dialog.cutter.setText("1/8 in")
+    dialog.ply.setText("17,4")
     user.hold("write_pack")
     user.click(dialog.pack, tmp_path)
     user.type(window.body.rows["stature"], "181")
@@ -37,4 +38,4 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
     assert not dialog.isVisible() and not (folder := tmp_path / "Average-woman-chair").exists()
     user.release()
     assert {path.name for path in folder.iterdir()} == {"cnc.dxf", "cnc-assembled.glb", "drawing.pdf", "chair.glb"}
-    assert "cutter of 4 or less" in (folder / "cnc.dxf").read_text()
+    assert "at 17.4, slots of 17.5, and a cutter of 3.175 or less" in (folder / "cnc.dxf").read_text()

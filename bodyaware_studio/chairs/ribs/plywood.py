@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bodyaware_studio.errors import InputError
 
-THICKNESSES_MM, SHEET_SIDES_MM, FINEST_CUTTER_MM = (9, 30), (300, 4000), 1
+_THICKNESSES_MM, _SHEET_SIDES_MM, _FINEST_CUTTER_MM = (9, 30), (300, 4000), 1
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,10 @@ class Plywood:
     def __post_init__(self) -> None:
         thickness = round(1000 * self.thickness, 6)
         for name, size, (least, most) in (
-            ("The plywood's thickness", self.thickness, THICKNESSES_MM),
-            ("The cutter, which must fit into the slots,", self.cutter, (FINEST_CUTTER_MM, thickness)),
-            ("The sheet's length", self.length, SHEET_SIDES_MM),
-            ("The sheet's width", self.width, SHEET_SIDES_MM),
+            ("The plywood's thickness", self.thickness, _THICKNESSES_MM),
+            ("The cutter, which must fit into the slots,", self.cutter, (_FINEST_CUTTER_MM, thickness)),
+            ("The sheet's length", self.length, _SHEET_SIDES_MM),
+            ("The sheet's width", self.width, _SHEET_SIDES_MM),
         ):
             if not least <= round(1000 * size, 6) <= most:
                 raise InputError(f"{name} must be from {least:g} to {most:g} mm, and is {1000 * size:g} mm.")

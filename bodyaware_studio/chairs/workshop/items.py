@@ -45,6 +45,15 @@ class Aim(NamedTuple):
         return cls("+−"[int(direction[axis] < 0)] + "XYZ"[axis], float(angles[0]), float(angles[1] % 360))
 
 
+class Contact(NamedTuple):
+    """A joint as it lies in the chair."""
+
+    letter: str
+    point: Array
+    inward: Array  # into its host
+    tenon: Tenon | None
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
     """One side of a joint. The other part has the same letter, at the same point, facing the other way."""
@@ -70,7 +79,7 @@ class Item:
     number: int
     part: Part
     finished: Mesh  # in the chair
-    contacts: dict[Joint, tuple[str, Array, Array, Tenon | None]]  # of the whole chair
+    contacts: dict[Joint, Contact]  # of the whole chair
 
     @property
     def quantity(self) -> int:
@@ -118,14 +127,10 @@ class Item:
     @cached_property
     def process(self) -> Process:
         shape, material = self.part.shape, self.part.material
+        if material is PLYWOOD:
+            return Process.SHEET
         if isinstance(shape, Panel):
-            return (
-                Process.GLUED_UP
-                if material.name in WOODS
-                else Process.SHEET
-                if material is PLYWOOD
-                else Process.PRESSED
-            )
+            return Process.GLUED_UP if material.name in WOODS else Process.PRESSED
         if shape.wall:
             return Process.TUBE
         if material.name not in WOODS:
@@ -185,7 +190,7 @@ def items_of(chair: Chair) -> list[Item]:
     assert chair.tree is not None
     tenons = fit_tenons(chair.tree)
     contacts = {
-        joint: (letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
+        joint: Contact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
         for letter, joint in zip(_NAMES, chair.tree.joints, strict=False)
     }
     return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(chair.finished.items(), 1)]

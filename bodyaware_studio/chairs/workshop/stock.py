@@ -10,6 +10,7 @@ import numpy as np
 
 from bodyaware_studio.chairs.joinery.panels import Panel
 from bodyaware_studio.chairs.joinery.rods import Rod
+from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
 from bodyaware_studio.chairs.workshop.bends import tightest_radius
 from bodyaware_studio.chairs.workshop.items import Item, Process
 
@@ -69,9 +70,16 @@ def _finished(item: Item) -> Sequence[float]:
 
 
 def _plank_for(thickness_mm: float) -> float:
-    return next(
-        (each for each in _PLANKS_MM if each >= round(thickness_mm) + _PLANED_OFF_MM), math.ceil(thickness_mm) + 3
-    )
+    """In metres. No part is drafted thicker than the thickest gives."""
+    return next((each for each in _PLANKS_MM if each >= round(thickness_mm) + _PLANED_OFF_MM), _PLANKS_MM[-1]) / 1000
+
+
+def _plank_for_strips(rod: Rod, width: float, thickness: float) -> tuple[float, float]:
+    """Its thickness and its width. Strips are ripped off its edge or, if too wide for that, resawn from its face."""
+    with_kerfs = thickness + _KERF_M * strips_in(rod)
+    if width <= THICKEST_WOOD_M:
+        return _plank_for(1000 * width), with_kerfs
+    return _PLANKS_MM[-1] / 1000, width * math.ceil(with_kerfs / THICKEST_WOOD_M)
 
 
 def blank_of(item: Item) -> Blank:
@@ -79,18 +87,13 @@ def blank_of(item: Item) -> Blank:
     length, width, thickness = (round(1000 * float(each), 1) for each in _finished(item))
     rough = np.array([math.ceil(length) + _SPARE_LENGTH_MM, math.ceil(width) + _SPARE_WIDTH_MM, thickness]) / 1000
     if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
-        rough[2] = _plank_for(thickness) / 1000
+        rough[2] = _plank_for(thickness)
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
     if isinstance(shape, Rod) and process is Process.TUBE:
         stock, amount, rough[1] = stock._replace(wall=shape.wall), rough[0], rough[2]
     elif isinstance(shape, Rod) and process is Process.LAMINATED:
-        # Strips are ripped off a plank's edge, or resawn from its face if they are wider than any plank is thick.
-        wood, with_kerfs = material.removeprefix("laminated "), 1000 * (rough[2] + _KERF_M * strips_in(shape))
-        plank, across = (width, with_kerfs / 1000) if width < _PLANKS_MM[-1] - _PLANED_OFF_MM else (0.0, 0.0)
-        if not plank:
-            plank = _PLANKS_MM[-1] - _PLANED_OFF_MM
-            across = rough[1] * math.ceil(with_kerfs / plank)
-        stock, amount = Stock(wood, _plank_for(plank) / 1000), rough[0] * across
+        plank, across = _plank_for_strips(shape, rough[1], rough[2])
+        stock, amount = Stock(material.removeprefix("laminated "), plank), rough[0] * across
     finished = (length / 1000, width / 1000, thickness / 1000)
     return Blank(item, finished, (rough[0], rough[1], rough[2]), stock, *_STOCK[process], float(amount))
 
