@@ -28,13 +28,15 @@ from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
 from bodyaware_studio.pipeline.soundness import verdict
 
-_TOLERANCE_M = 5e-5  # each facet costs a kilobyte, so those that tell less than this go
+# Each facet costs a kilobyte, so those that tell less than this go. A carved seat has very many.
+_TOLERANCE_M, _CARVED_TOLERANCE_M, _MANY_FACES = 5e-5, 2.5e-4, 8000
 _ONE_AT_A_TIME = threading.Lock()  # Open CASCADE keeps its settings in globals
 
 
 def _solid(mesh: Mesh) -> TopoDS_Shape:
     """Its faces share their edges from the start, which spares sewing them."""
-    mesh, builder = to_mesh(to_solid(mesh).as_original().simplify(_TOLERANCE_M)), BRep_Builder()
+    tolerance = _CARVED_TOLERANCE_M if len(mesh.faces) > _MANY_FACES else _TOLERANCE_M
+    mesh, builder = to_mesh(to_solid(mesh).as_original().simplify(tolerance)), BRep_Builder()
     points = 1000 * mesh.vertices @ Y_UP_TO_Z_UP
     places = [gp_Pnt(*point) for point in points.tolist()]
     corners, edges = [BRepBuilderAPI_MakeVertex(place).Vertex() for place in places], {}
