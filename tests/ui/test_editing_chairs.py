@@ -37,7 +37,7 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     assert edited["seat_dish"] == refined["seat_dish"] and edited["seat_height"] == pytest.approx(
         refined["seat_height"], abs=0.002
     )
-    user.command("Chair program", tmp_path / "a.txt")
+    user.export("program", tmp_path / "a.txt")
     user.answer("discard")
     user.command("New")
     user.command("Import chairs", tmp_path / "a.txt")

@@ -44,7 +44,7 @@ def test_the_main_job(user, tmp_path):
     assert window.session.is_current
     assert unconditioned == first_numbers[0] and int(conditioned[:3]) > int(first_numbers[1][:3]) + 10
     assert np.abs(picture(window) - first_picture).mean() > 0.5
-    user.command("The chair on the right", tmp_path / "chair.glb")
+    user.command("Export the chair's mesh", tmp_path / "chair.glb")
     assert trimesh.load_mesh(tmp_path / "chair.glb").bounds == pytest.approx(
         window.session.result.comparison.chairs[1].solid.bounds, abs=1e-6
     )
