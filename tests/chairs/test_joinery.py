@@ -114,6 +114,14 @@ def test_tenons_have_shoulders_are_blind_and_never_collide(style):
         assert (to_solid(first.mesh) ^ to_solid(second.mesh)).volume() < 1e-12
 
 
+def test_a_post_can_be_pushed_onto_all_its_cross_rails_at_once():
+    style = Style("apron", "ladder")
+    tree = draft(Blueprint.of(style, {**USUAL, "back_cup": ranges(style)["back_cup"][1]}))
+    across = {joint: tenon for joint, tenon in fit_tenons(tree).items() if not joint.part.paired}
+    assert min(abs(joint.part.shape.directions[0, 0]) for joint in across) < np.cos(np.radians(15))
+    assert [abs(tenon.axes[0, 0]) for tenon in across.values()] == pytest.approx([1] * len(across))
+
+
 def test_a_rail_too_curved_for_a_plank_is_laminated():
     def materials(cup):
         return {

@@ -221,7 +221,10 @@ def test_the_body_model_belongs_to_the_project(user, studio, tmp_path):
     user.command("Open", path)
     assert question.isVisible() and "own.npz" in question.message.text()
     assert window.session.result is None and not window.viewport.isVisible() and not window.results.cells
-    user.export("standing", tmp_path / "body.glb")
+    user.command("Export")
+    assert "own.npz" in window.export_dialog.pane.picture.text() and not window.export_dialog.pack.isEnabled()
+    window.export_dialog.reject()
+    user.command("Export the chair's mesh", tmp_path / "body.glb")
     assert "own.npz" in window.notices.failed_write.message.text() and not (tmp_path / "body.glb").exists()
     user.type(window.body.rows["stature"], "181")
     user.command("Save as", tmp_path / "b.bodyaware")

@@ -64,7 +64,13 @@ def _fitted(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
     rod = joint.part.shape
     assert isinstance(rod, Rod)
     end = 0 if rod.nearest(joint.point) < rod.length / 2 else -1
-    inward = rod.directions[end] * (1 if end else -1)
+    inward, through = rod.directions[end] * (1 if end else -1), rod.path[end]
+    if joint.kind is JointKind.TENON and len(rod.path) > 2 and not joint.part.paired:
+        # A curved rail's tenons run straight across the chair like the other rails', or the posts could not be pushed
+        # on. They lie halfway between the middles of its shoulder and of the post, so that both keep wood round them.
+        outside = through - _LEAD_M * inward
+        shoulder = outside + min(float(host.cast(outside[None], inward)[0][0]), _LEAD_M) * inward
+        inward, through = np.sign(inward) * [1, 0, 0], np.array([through[0], *(through + shoulder)[1:] / 2])
     (width, depth, _), wide = rod.sections[end], square_to(inward, rod.normal)
     if depth > width:
         width, depth, wide = depth, width, cross(inward, wide)
@@ -76,7 +82,7 @@ def _fitted(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
     else:
         sizes = np.array([width, depth]) - 0.0002  # a hair under, so that no two faces coincide
 
-    start = rod.path[end] - _LEAD_M * inward
+    start = through - _LEAD_M * inward
     pattern = _CIRCLE if is_round else _SQUARE
     lines = start + (pattern * sizes / 2) @ axes[1:]
     entries = host.cast(lines, inward, 2.5 * _LEAD_M)[0]
