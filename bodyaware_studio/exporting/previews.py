@@ -15,13 +15,14 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.exporting.kinds import EXPORTS
+from bodyaware_studio.exporting.pen import BLUE
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import writer_of
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.render.chairs import painted
-from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.render.sheets import FONT_FOLDER, chair_picture, contact_sheet, sit_picture
 
 _Size = tuple[int, int]
@@ -68,7 +69,7 @@ def _polylines(path: Path) -> Image.Image:
         x, y = scale * (np.array(text.dxf.align_point)[:2] - [low[0], high[1]]) * [1, -1]
         letters = Image.new("L", (2 * _LABEL_PIXELS, 2 * _LABEL_PIXELS))
         ImageDraw.Draw(letters).text((_LABEL_PIXELS, _LABEL_PIXELS), text.dxf.text, 255, font, "mm")
-        pen.bitmap((x - _LABEL_PIXELS, y - _LABEL_PIXELS), letters.rotate(text.dxf.rotation), "#1d4f91")
+        pen.bitmap((x - _LABEL_PIXELS, y - _LABEL_PIXELS), letters.rotate(text.dxf.rotation), BLUE)
     return picture
 
 
@@ -77,7 +78,7 @@ def _mesh(path: Path) -> Image.Image:
     if path.suffix == ".stl":
         mesh = Mesh(mesh.vertices @ Y_UP_TO_Z_UP.T / 1000, mesh.faces)
     camera = Camera(
-        tuple(mesh.bounds.mean(axis=0)), (0.8, 0.42, 1.0), 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0)), _PICTURE
+        tuple(mesh.bounds.mean(axis=0)), THREE_QUARTER_VIEW, 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0)), _PICTURE
     )
     return draw(painted(Chair(mesh)), camera)
 

@@ -9,7 +9,7 @@ from bodyaware_studio.chairs.workshop.items import items_of
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.rounded_box import stitch
+from bodyaware_studio.geometry.rounded_box import rim_of, stitch
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.soundness import export_warning
@@ -25,7 +25,7 @@ def _block(result: Assessment) -> Mesh:
     heights = np.concatenate([half[:, :0:-1], half], axis=1).T
     top = np.stack([*(CELL_M * np.indices(heights.shape)), heights - heights.min() + _UNDER_HOLLOW_M], axis=-1)
     grid, top = np.arange(heights.size).reshape(heights.shape), top.reshape(-1, 3)
-    rim = np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
+    rim = rim_of(grid)
     loops = np.array([rim, len(top) + np.arange(len(rim))])
     below = np.column_stack([np.roll(loops[1], -1), loops[1], np.full(len(rim), len(top) + len(rim))])
     faces = np.concatenate([stitch(grid), stitch(np.column_stack([loops, loops[:, 0]])), below])

@@ -28,7 +28,6 @@ class TooLargeError(Exception):
 class Placement:
     sheet: int
     outline: Polygon  # from the sheet's corner
-    turn: int  # degrees
 
 
 def _cells(outline: Polygon, gap: float) -> tuple[Array, Array]:
@@ -73,5 +72,5 @@ def nest(outlines: Sequence[Polygon], sheet: tuple[float, float], gap: float, ed
         cells, low = masks[turn]
         sheets[index][x : x + cells.shape[0], y : y + cells.shape[1]] += cells
         shift = edge + _CELL_M * np.array([x, y]) - low
-        placed[number] = Placement(index, affinity.translate(turned[turn], *shift), turn)
+        placed[number] = Placement(index, affinity.translate(turned[turn], *shift))
     return [placed[number] for number in range(len(outlines))]

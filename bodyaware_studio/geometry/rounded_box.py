@@ -49,7 +49,7 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
 
     plan = np.stack(np.meshgrid(spaced(across), spaced(along), indexing="ij"), axis=-1).reshape(-1, 2)
     grid = np.arange(len(plan)).reshape(across + 1, along + 1)
-    rim = np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
+    rim = rim_of(grid)
     upper = [(np.sin(angle), 1 - np.cos(angle), 0.0) for angle in _EDGE_ANGLES[1:]]
     wall = [(1.0, 1.0, level / levels) for level in range(1, levels)]
     rings = upper + wall + [(outset, 2 - drop, 1.0) for outset, drop, _ in reversed(upper)]
@@ -60,6 +60,11 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
     walls = np.column_stack([loops, loops[:, 0]])
     faces = np.concatenate([stitch(grid), stitch(grid + len(plan))[:, ::-1], stitch(walls)])
     return BoxPattern(nodes, faces)
+
+
+def rim_of(grid: Array) -> Array:
+    """The node numbers round a grid's edge, each once."""
+    return np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
 
 
 def stitch(grid: Array) -> Array:

@@ -13,6 +13,7 @@ from bodyaware_studio.render.shading import Shaded
 
 _OVERSAMPLING = 2
 _KEY_LIGHT = unit(np.array([-0.35, 0.65, 0.68]))  # in the camera's frame
+THREE_QUARTER_VIEW = (0.8, 0.42, 1.0)  # where a chair by itself is seen from
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.render.chairs import exploded, painted
 from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS
-from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.render.setting import setting_meshes
 from bodyaware_studio.render.shading import smooth
 
@@ -24,17 +24,13 @@ Tile = tuple[Image.Image, str]
 def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
     """All at one scale, so that sizes can be compared."""
     x, _, z = chair.surface.bounds.mean(axis=0)
-    return draw(painted(chair), Camera((x, 0.54, z), (0.8, 0.42, 1.0), 1.48, size))
+    return draw(painted(chair), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
 
 
 def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
     x, y, z = chair.surface.bounds.mean(axis=0)
-    return draw(
-        exploded(chair),
-        Camera(
-            (x, 1.45 * y, z), (0.8, 0.42, 1.0), max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0])), size
-        ),
-    )
+    height = max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0]))
+    return draw(exploded(chair), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
 
 
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:

@@ -40,9 +40,8 @@ def _rib(layout: Layout, name: str, rib: Station, hosts: list[Member], place: in
     if rib in layout.bearers:
         end = np.array([layout.arm_x, -(layout.arm_lap_depth(rib) + layout.depth(rib)) / 2])
     line = np.array([end, *((x, -lap / 2) for x in (*spans, layout.side_xs[-1])), end * [-1, 1]])
-    sized_by = (
-        (size, "seat_rib") if rib in layout.bearers else (size,)
-    )  # what is left over its slots follows the others
+    # What is left over a bearer's slots follows the other ribs.
+    sized_by = (size, "seat_rib") if rib in layout.bearers else (size,)
     member = layout.member(piece, "", line, Role.SEAT if rib in layout.seat else Role.BACK, *sized_by)
 
     # A wider leg shares a sideways push among more ribs.

@@ -23,5 +23,4 @@ def stage_of(joint: Joint, tenon: Tenon | None) -> Stage:
         return Stage.UNDER_SEAT if tenon.axes[0, 1] > 0 else Stage.ON_SEAT
     if joint.kind is JointKind.ROUND_TENON and joint.host.role is Role.BACK:
         return Stage.ON_SEAT
-    # By the whole part, as the tenon of a deeply curved rail points as much forward as sideways.
     return Stage.FORE_AND_AFT if np.abs(joint.part.shape.stock_axes[0]).argmax() == 2 else Stage.ACROSS

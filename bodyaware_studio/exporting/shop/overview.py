@@ -19,9 +19,9 @@ from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.soundness import export_warning, mend, verdict
 from bodyaware_studio.render.chairs import exploded
-from bodyaware_studio.render.picture import Camera, draw
+from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 
-_TOWARDS, _PIXELS_PER_MM, _BALLOON_MM = (0.8, 0.42, 1.0), 6.5, 3.2
+_PIXELS_PER_MM, _BALLOON_MM = 6.5, 3.2
 _WEAKEST_SHOWN = 6
 
 
@@ -39,11 +39,14 @@ def _anchors(job: Job, meshes: list[Mesh], camera: Camera) -> Array:
 
 def _exploded_view(job: Job, height: float) -> Figure:
     things, width = exploded(job.subject.result.chair), job.room[0]
-    meshes, frame = [Mesh(thing.vertices, thing.faces) for thing, _ in things], Camera(towards=_TOWARDS).frame
+    meshes = [Mesh(thing.vertices, thing.faces) for thing, _ in things]
+    frame = Camera(towards=THREE_QUARTER_VIEW).frame
     seen = join(meshes).vertices @ frame.T
     room = np.array([width - 8 * _BALLOON_MM, height])
     pixels, middle = (room * _PIXELS_PER_MM).astype(int).tolist(), (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
-    camera = Camera(tuple(middle), _TOWARDS, 1.06 * height * (np.ptp(seen, axis=0)[:2] / room).max(), tuple(pixels))
+    camera = Camera(
+        tuple(middle), THREE_QUARTER_VIEW, 1.06 * height * (np.ptp(seen, axis=0)[:2] / room).max(), tuple(pixels)
+    )
     anchors = _anchors(job, meshes, camera) / _PIXELS_PER_MM * [1, -1] + [4 * _BALLOON_MM, height]
 
     def paint(pen: Pen) -> None:

@@ -39,6 +39,7 @@ def sketches(item: Item) -> tuple[Sketch, Sketch]:
     return found[0], found[1]
 
 
+@lru_cache(maxsize=32)
 def pattern(item: Item) -> Sketch:
     """A panel's face as its template shows it. A pressed one is unrolled."""
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:

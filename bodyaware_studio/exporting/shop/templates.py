@@ -13,6 +13,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.panels import Panel
 from bodyaware_studio.chairs.workshop.items import Aim, Item, Process
 from bodyaware_studio.exporting.pen import (
+    BLACK,
     BLUE,
     BOLD_LINE_MM,
     CENTRE_LINE,
@@ -35,7 +36,7 @@ _STYLES: dict[str, tuple[float, str, tuple[float, ...]]] = {
     "guide": (FINE_LINE_MM, GREY, CENTRE_LINE),
     "hidden": (1.5 * FINE_LINE_MM, BLUE, DASHED),
     "sightline": (1.5 * FINE_LINE_MM, BLUE, ()),
-    "seen": (BOLD_LINE_MM, "#000000", ()),
+    "seen": (BOLD_LINE_MM, BLACK, ()),
 }
 
 

@@ -16,6 +16,7 @@ from bodyaware_studio.chairs.style import EVERY_STYLE, Style
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import GENERATORS, Design
@@ -69,9 +70,16 @@ def _judged(result: Assessment, design: Design) -> _Made:
     )
 
 
+def fitted_sit(design: Design, carved: bool = False) -> Assessment:
+    """The seed's own person in the chair made for them. Seeds take the uses by turns."""
+    studio, person = shared_studio(), person_for(design.seed)
+    support = usual_support(list(USES)[design.seed % len(USES)])
+    chair = studio.conditioned(design, person, support)
+    return studio.sit(person, carve(studio, chair, [person], support) if carved else chair, support)
+
+
 def _fitted(design: Design) -> _Made:
-    person, support = person_for(design.seed), usual_support(list(USES)[design.seed % len(USES)])
-    return _judged(shared_studio().sit(person, shared_studio().conditioned(design, person, support), support), design)
+    return _judged(fitted_sit(design), design)
 
 
 def _unfitted(design: Design) -> _Made:

@@ -39,7 +39,7 @@ class Page:
     size: Array
     texts: list[str]
     boxes: Array
-    path_widths: list[float]  # of the low, wide ones
+    path_widths: list[float]  # of those with four points, as a scale bar has
 
     @property
     def overlapping(self) -> list[tuple[str, str]]:

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from bodyaware_studio.chairs.ribs.sliding import blocked_pieces
-from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.shop.templates import SCALE_BAR_MM
@@ -19,28 +18,20 @@ from bodyaware_studio.exporting.writer import export, export_pack
 from bodyaware_studio.files.meshes import named_apart
 from bodyaware_studio.geometry.mesh import volume
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.request import GENERATORS, Design
 from bodyaware_studio.pipeline.studio import AVERAGE_PERSON
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.sheets import chair_picture, contact_sheet, write_picture
-from bodyaware_studio.training.evaluation.building import person_for
+from bodyaware_studio.training.evaluation.building import fitted_sit
 from bodyaware_studio.training.evaluation.pack_checks import chains, read_pages, read_step, rebuilt_within
 from bodyaware_studio.training.evaluation.rib_checks import examine_assembled, examine_sheets
 from bodyaware_studio.training.evaluation.sitting import real_chairs
 from bodyaware_studio.training.evaluation.tables import print_table
-from bodyaware_studio.training.evaluation.use_trials import shared_studio, usual_support
+from bodyaware_studio.training.evaluation.use_trials import shared_studio
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _DRAWN, _CARVED_EVERY = 7000, 12, 3
 _Found = dict[str, bool | float]  # checks are counted, and numbers are given by their median and their greatest
-
-
-def _fitted(design: Design, carved: bool = False) -> Assessment:
-    studio, person = shared_studio(), person_for(design.seed)
-    support = usual_support(list(USES)[design.seed % len(USES)])
-    chair = studio.conditioned(design, person, support)
-    return studio.sit(person, carve(studio, chair, [person], support) if carved else chair, support)
 
 
 @contextmanager
@@ -84,7 +75,7 @@ def check_ribs(subject: Subject) -> _Found:
 
 
 def _generated_ribs(design: Design) -> _Found:
-    return check_ribs(Subject([_fitted(design)], [""]))
+    return check_ribs(Subject([fitted_sit(design)], [""]))
 
 
 def _real_ribs(result: Assessment) -> _Found:
@@ -117,7 +108,7 @@ def check_shop_pack(subject: Subject) -> _Found:
 
 
 def _parts_pack(seed: int) -> _Found:
-    subject = Subject([_fitted(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
+    subject = Subject([fitted_sit(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
     found = check_shop_pack(subject)
     if not EXPORTS["step"].missing_extra:
         kinds = ["shop", "cut-list", "cnc", "step", "seat", "drawing", "dxf", "svg", "parts", "chair"]
@@ -144,7 +135,7 @@ def _print(title: str, groups: dict[str, list[_Found]]) -> None:
 
 
 def _draw(designs: list[Design], out: Path) -> None:
-    subjects = {design: Subject([_fitted(design)], [""]) for design in designs}
+    subjects = {design: Subject([fitted_sit(design)], [""]) for design in designs}
     tiles = [
         tile
         for design, subject in subjects.items()
