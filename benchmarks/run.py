@@ -168,13 +168,13 @@ def crowd(studio: Studio, _: Path | None) -> None:
 
 def start(_: Studio, __: Path | None) -> None:
     print_row("--help", f"{np.median([run_command('--help')[0] for _ in range(5)]):.2f} s")
-    drive_window(0)
+    drive_window("start")
 
 
-def drive_window(actions: int) -> None:
+def drive_window(job: str) -> None:
     """In a virtual screen, with settings of its own."""
     with TemporaryDirectory() as home:
-        command = [sys.executable, str(Path(__file__).with_name("window.py")), str(actions), str(time.time())]
+        command = [sys.executable, str(Path(__file__).with_name("window.py")), job, str(time.time())]
         environment = os.environ | {"XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}
         subprocess.run(["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", *command], env=environment, check=True)
 
@@ -185,7 +185,8 @@ SECTIONS = {
     "faces": faces,
     "refine": refining,
     "crowd": crowd,
-    "soak": lambda *_: drive_window(2000),
+    "drag": lambda *_: drive_window("drag"),
+    "soak": lambda *_: drive_window("2000"),
 }
 
 if __name__ == "__main__":

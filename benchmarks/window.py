@@ -1,77 +1,182 @@
-"""Times the real window's start, then acts in it at random. `run.py` starts this under Xvfb."""
+"""Times the real window's start, then drags its sliders or acts in it at random. `run.py` starts this under Xvfb."""
 
 import random
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 from measure import print_row, resident_mb
 
 from bodyaware_studio.ui import application
 
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QComboBox
 
-def main(actions: int, launched: float) -> int:
+    from bodyaware_studio.ui.window import MainWindow
+
+_DRAG_STEPS, _STEP_MS = 150, 16
+
+
+def spread_ms(seconds: list[float]) -> str:
+    ordered = sorted(seconds)
+    return ", ".join(f"{1000 * ordered[int(share * (len(ordered) - 1))]:.0f}" for share in (0.5, 0.99, 1)) + " ms"
+
+
+def drag(window: "MainWindow") -> None:
+    """Times each turn of the event loop, waits for the interpreter included. Drawing the 3D views is timed apart."""
+    from PySide6.QtCore import QAbstractEventDispatcher, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    turns, frames, woke, drawing = [], [], [time.perf_counter()], [0.0, 0.0]
+
+    def frame_ended(*_: object) -> None:
+        frames.append(time.perf_counter() - drawing[0])
+        drawing[1] += frames[-1]
+
+    def turn_ended() -> None:
+        turns.append(time.perf_counter() - woke[0] - drawing[1])
+        woke[0], drawing[1] = time.perf_counter(), 0.0
+
+    screen, dispatcher = window.middle.viewport.plotter.render_window, QAbstractEventDispatcher.instance()
+    screen.AddObserver("StartEvent", lambda *_: drawing.__setitem__(0, time.perf_counter()))
+    screen.AddObserver("EndEvent", frame_ended)
+    sliders = [
+        ("stature", window.body, window.body.rows["stature"].slider),
+        ("seat depth", window.chair, window.chair.proportions.rows["seat_depth"][0].slider),
+    ]
+
+    def step(number: int) -> None:
+        name, panel, slider = sliders[number // _DRAG_STEPS]
+        if number % _DRAG_STEPS == 0:
+            window.steps.setCurrentWidget(panel)
+            QApplication.processEvents()
+            slider.setSliderDown(True)
+        slider.setValue(slider.value() + (2 if number % 50 < 25 else -2))
+        if number % _DRAG_STEPS == 1:
+            turns.clear()
+            frames.clear()
+        if (number + 1) % _DRAG_STEPS == 0:
+            print_row(
+                f"Dragging {name}, GUI thread: median, 99 %, longest",
+                spread_ms([each for each in turns if each > 0.001]),
+            )
+            print_row(f"And drawing {len(frames)} frames of 3D", spread_ms(frames))
+            slider.setSliderDown(False)
+        if number + 1 == _DRAG_STEPS * len(sliders):
+            QApplication.exit(0)
+        else:
+            QTimer.singleShot(_STEP_MS if (number + 1) % _DRAG_STEPS else 1500, partial(step, number + 1))
+
+    dispatcher.awake.connect(lambda: woke.__setitem__(0, time.perf_counter()))
+    dispatcher.aboutToBlock.connect(turn_ended)
+    step(0)
+
+
+def random_actions(window: "MainWindow", chance: random.Random) -> dict[Callable[[], object], float]:
+    """With how often each is chosen."""
+    from bodyaware_studio.pipeline.document import Document
+
+    session, toolbar, kept = window.session, window.toolbar, window.kept
+    row = window.body.rows[chance.choice(["stature", "weight", "waist", "hip", "popliteal_height"])]
+
+    def choose(box: "QComboBox") -> None:
+        box.activated.emit(chance.randrange(box.count()))
+
+    def with_selected(count: int, command: Callable[[], object]) -> None:
+        kept.chairs.clearSelection()
+        for place in chance.sample(range(len(session.document.shelf)), min(count, len(session.document.shelf))):
+            kept.chairs.topLevelItem(place).setSelected(True)
+        command()
+
+    def rename() -> None:
+        for name in kept.selected:
+            session.edit(partial(Document.with_renamed, name=name, wanted=f"Chair {chance.randrange(20)}"))
+
+    def add_board() -> None:
+        kept.board.click()
+        window.files.board_dialog.rows["seat_height"].slider.setValue(chance.randrange(380, 520))
+        window.files.board_dialog.add.click()
+
+    crowded, full = len(session.document.people) > 3, len(session.document.shelf) > 8
+    return {
+        lambda: row.slider.setValue(row.slider.value() + chance.randint(-25, 25)): 10,
+        row.pin.click: 2,
+        lambda: session.set(generator=chance.choice(["parts", "parts", "implicit", "points"])): 1,
+        lambda: toolbar.seed.setValue(chance.randrange(40)): 2,
+        toolbar.sit.click: 2,
+        toolbar.live.click: 0.5,
+        toolbar.refine.click: 0.05,
+        toolbar.carve.click: 0.05,
+        partial(choose, window.use.use): 0.3,
+        partial(choose, window.middle.sides[0]): 0.3,
+        partial(choose, window.middle.view): 1,
+        partial(choose, window.people.people): 0.6,
+        partial(choose, window.chair.parts): 0.3,
+        partial(choose, window.chair.styles.slots["arms"]): 0.2,
+        (window.people.remove if crowded else window.people.add).click: 0.3,
+        kept.keep.click: 0.4,
+        kept.matching.click: 0.15,
+        add_board: 0.1,
+        partial(with_selected, 1, kept.open.click): 0.4,
+        partial(with_selected, 1, kept.duplicate.click): 0.2,
+        partial(with_selected, 1, rename): 0.2,
+        partial(with_selected, 2, kept.compare.click): 0.2,
+        partial(with_selected, 3, kept.remove.click): 2 if full else 0.1,
+        window.chair.keep_fit.click: 0.1,
+        window.chair.unlock.click: 0.3,
+        window.next_measurement.enter.click: 0.2,
+        window.group.rank.click: 0.1,
+        window.menus.actions["Undo"].trigger: 3,
+        window.menus.actions["Redo"].trigger: 1,
+        window.menus.actions["Cancel"].trigger: 0.5,
+        lambda: window.steps.setCurrentIndex(chance.randrange(window.steps.count())): 0.5,
+        lambda: window.findings.setCurrentIndex(chance.randrange(window.findings.count())): 0.5,
+    }
+
+
+def soak(actions: int, window: "MainWindow") -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from bodyaware_studio.ui.session import Session
-    from bodyaware_studio.ui.window import MainWindow
-
-    chance, memory, stale, faults, slowest = random.Random(0), [], [], [], [0.0]
+    chance, memory, stale, faults, session = random.Random(0), [], [], [], window.session
     sys.excepthook = lambda *error: (faults.append(error), sys.__excepthook__(*error))
+    session.complained.connect(lambda words: "inside the program" in words and faults.append(words))
 
-    def timed(method: Callable[..., None]) -> Callable[..., None]:
-        def wrapper(*arguments: object) -> None:
-            started = time.perf_counter()
-            method(*arguments)
-            slowest.append(time.perf_counter() - started)
-
-        return wrapper
-
-    def act(window: MainWindow) -> None:
-        session, toolbar = window.session, window.toolbar
-        row = window.body.rows[chance.choice(["stature", "weight", "waist", "hip", "popliteal_height"])]
-        choices = {
-            lambda: row.slider.setValue(row.slider.value() + chance.randint(-25, 25)): 10,
-            row.pin.click: 2,
-            lambda: session.set(generator=chance.choice(["parts", "parts", "implicit", "points"])): 1,
-            lambda: toolbar.seed.setValue(chance.randrange(40)): 2,
-            toolbar.sit.click: 2,
-            toolbar.live.click: 0.5,
-            toolbar.refine.click: 0.05,
-            toolbar.carve.click: 0.05,
-            lambda: window.use.use.activated.emit(chance.randrange(window.use.use.count())): 0.3,
-            lambda: window.sides[0].activated.emit(chance.randrange(2)): 0.3,
-            window.menus.actions["Undo"].trigger: 3,
-            window.menus.actions["Redo"].trigger: 1,
-            window.menus.actions["Cancel"].trigger: 1,
-            lambda: window.tabs.setCurrentIndex(chance.randrange(4)): 0.5,
-        }
+    def act() -> None:
+        choices = random_actions(window, chance)
         chance.choices(list(choices), list(choices.values()))[0]()
-        shown_as_current = window.results.table.isEnabled()
-        stale.append(shown_as_current and session.result.comparison.document != session.document)
+        stale.append(window.results.table.isEnabled() and session.result.comparison.document != session.document)
         memory.append(resident_mb())
         if len(memory) < actions:
-            QTimer.singleShot(chance.choice([5, 15, 40, 150]), lambda: act(window))
+            QTimer.singleShot(chance.choice([5, 15, 40, 150]), act)
             return
         quarters = [max(memory[quarter * actions // 4 : (quarter + 1) * actions // 4]) for quarter in range(4)]
         print_row(f"{actions:,} random actions: errors, stale results", f"{len(faults)}, {sum(stale)}")
         print_row("Peak memory in each quarter, MB", ", ".join(f"{peak:.0f}" for peak in quarters))
-        ordered = sorted(slowest)
-        print_row(
-            "GUI thread a result: median, 99 %, longest",
-            ", ".join(f"{1000 * ordered[int(share * (len(ordered) - 1))]:.0f}" for share in (0.5, 0.99, 1)) + " ms",
-        )
         QApplication.exit(bool(faults or any(stale)))
 
+    act()
+
+
+def main(job: str, launched: float) -> int:
+    """`job` is `start`, `drag`, or a number of random actions."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from bodyaware_studio.ui.window import MainWindow
+
     def watch(window: MainWindow) -> None:
-        if not (window.viewport and window.session.is_current):
+        if not (window.middle.viewport and window.session.is_current):
             QTimer.singleShot(10, lambda: watch(window))
             return
-        window.viewport.repaint()
+        window.middle.viewport.repaint()
         print_row("First seated result", f"{time.time() - launched:.1f} s")
-        slowest[:] = [0.0]
-        act(window) if actions else QApplication.exit(0)
+        if job == "start":
+            QApplication.exit(0)
+        else:
+            QTimer.singleShot(3000, partial(drag, window) if job == "drag" else partial(soak, int(job), window))
 
     def show(window: MainWindow) -> None:
         window.setVisible(True)
@@ -79,9 +184,9 @@ def main(actions: int, launched: float) -> int:
             0, lambda: (window.repaint(), print_row("Window shown", f"{time.time() - launched:.1f} s"), watch(window))
         )
 
-    MainWindow.show, Session._receive = show, timed(Session._receive)
+    MainWindow.show = show
     return application.open_window(None)
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), float(sys.argv[2])))
+    sys.exit(main(sys.argv[1], float(sys.argv[2])))

@@ -9,6 +9,7 @@ from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError, StudioError
+from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import export, export_pack
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
@@ -16,14 +17,18 @@ from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose
 from bodyaware_studio.files.smpl_model import read_smpl_model
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.board_chairs import board_chair
 from bodyaware_studio.pipeline.carve import carve
+from bodyaware_studio.pipeline.few_sizes import few_sizes
 from bodyaware_studio.pipeline.fitting_words import what_was_fitted
 from bodyaware_studio.pipeline.groups import rank_chairs
 from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.measuring import worth_measuring
 from bodyaware_studio.pipeline.refine import refine
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.ribbing import as_ribs
 from bodyaware_studio.pipeline.safe_ranges import safe_ranges
+from bodyaware_studio.pipeline.sets import carved_set, matching_set, refined_set
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.units import Units
@@ -51,16 +56,23 @@ __all__ = [
     "Surface",
     "Units",
     "as_ribs",
+    "board_chair",
     "carve",
+    "carved_set",
     "export",
     "export_pack",
+    "few_sizes",
+    "matching_set",
     "rank_chairs",
     "read_chair",
     "read_people",
     "read_pose",
     "read_smpl_model",
     "refine",
+    "refined_set",
     "safe_ranges",
     "verdict",
     "what_was_fitted",
+    "worth_measuring",
+    "write_measuring_sheet",
 ]

@@ -3,81 +3,105 @@
 import argparse
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import Qt
+import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.measurements import SEXES, Person
+from bodyaware_studio.body.population import Population
 from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.pipeline.board_chairs import board_chair
+from bodyaware_studio.pipeline.board_sizes import board_name
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.render.views import View
 from bodyaware_studio.ui.application import keep_triton_out
 from bodyaware_studio.ui.revision import Project
-from bodyaware_studio.ui.views import View
 from bodyaware_studio.ui.window import MainWindow
 
-CLIENT = Person("Tall man", "male", {"stature": 1.9, "weight": 92.0})
-DESK = Support(use="desk", footrest="auto")
-GROUP = (
-    Person("Small woman", "female", {"stature": 1.53, "weight": 50.0}),
-    Person("Average woman", "female"),
-    Person("Heavy woman", "female", {"stature": 1.66, "weight": 112.0}),
-    Person("Average man", "male"),
-    CLIENT,
+COUPLE = (
+    Person("Shorter client", "female", {"stature": 1.58, "weight": 61.0}),
+    Person("Taller client", "male", {"stature": 1.91, "weight": 94.0}),
 )
+DINING, DESK = Support(use="dining", table=0.75, footrest="auto"), Support(use="desk", footrest="auto")
+BOARDS = ((0.42, 0.4), (0.45, 0.42), (0.47, 0.42), (0.47, 0.46), (0.5, 0.44))
+
+
+def staff() -> tuple[Person, ...]:
+    population = Population.load()
+    people = (population.percentile(sex, percent) for sex in SEXES for percent in np.linspace(3, 97, 20))
+    return tuple(replace(person, name=f"Staff {number}") for number, person in enumerate(people, 1))
 
 
 def settle(window: MainWindow) -> None:
-    while not (window.viewport and window.session.worker.idle):
-        QApplication.processEvents()
-        time.sleep(0.02)  # unlike Qt's waits, it lets the worker have the interpreter
-    QTest.qWait(400)
+    for _ in range(2):  # what is seen may ask for more
+        while not (window.middle.viewport and window.session.worker.idle):
+            QApplication.processEvents()
+            time.sleep(0.02)  # unlike Qt's waits, it lets the worker have the interpreter
+        QTest.qWait(250)
 
 
-def draw_all(window: MainWindow, folder: Path) -> None:
-    def shoot(name: str, tab: int, view: View = View.ON_CHAIR) -> None:
-        window.tabs.setCurrentIndex(tab)
-        window.view.setCurrentText(view.value)
-        window.apply_view()
+def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
+    session = window.session
+
+    def shoot(name: str, step: int, view: View = View.ON_CHAIR, finding: int = 0, in_docs: bool = True) -> None:
         settle(window)
-        window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
+        window.steps.setCurrentIndex(step)
+        window.findings.setCurrentIndex(finding)
+        session.show(view=view)
+        settle(window)
+        if in_docs or every:
+            window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
+
+    def begin(document: Document) -> None:
+        session.start_over(Project.of(document))
 
     shoot("window", 0)
     window.tasks.carve()
     shoot("carved", 0)
-    window.session.start_over(Project.of(Document(GROUP[:1], seed=3, support=DESK, sides=("average", "conditioned"))))
+    begin(Document(COUPLE, seed=3, support=DINING, wood="cherry"))
     shoot("use", 1, View.SITTER)
-    locks, style = (
-        Locks({"seat_height": 0.46, "leg_rake": 18.0}),
-        {"base": "stretchers", "back": "slats", "arms": "open"},
-    )
-    window.session.start_over(Project.of(Document((CLIENT,), seed=7, locks=locks, style=style, wood="cherry")))
-    shoot("maker", 3, View.CHAIR)
-    dialog = window.export_dialog
-    dialog.present()
-    dialog.rows["cnc"].setCheckState(Qt.CheckState.Checked)
+    window.tasks.make_set()
+    shoot("set", 0, View.SET, 1)
+    shoot("household", 3, View.HOUSEHOLD, 1, in_docs=False)
+    window.export_dialog.present("proposal")
     settle(window)
-    dialog.grab().save(str(folder / "export.png"))
-    window.session.start_over(Project.of(Document(GROUP, 2, seed=7)))
-    window.tasks.fit_together()
+    window.export_dialog.grab().save(str(folder / "export.png"))
+    style = {"base": "stretchers", "back": "slats", "arms": "open"}
+    begin(Document(COUPLE[1:], seed=7, locks=Locks({"seat_height": 0.46}), style=style, wood="ash"))
     settle(window)
+    window.chair.select("top_rail")
+    shoot("maker", 2, View.CHAIR)
+    window.chair.select("")
+    window.results.table.scrollToBottom()
+    shoot("whole-chair", 2, View.EXPLODED, in_docs=False)
+    shoot("stresses", 3, View.STRESSES)
+    window.results.table.scrollToTop()
+    document = Document(staff(), 2, support=DESK)
+    for height, depth in BOARDS:
+        sizes = {"seat_height": height, "seat_depth": depth, "seat_width": 0.48}
+        document = document.with_kept(board_name(sizes, Units()), board_chair(**sizes), len(document.shelf) % 2)
+    begin(document)
     window.tasks.rank()
-    shoot("group", 4, View.ON_BODY)
-    window.choose_theme(True)
-    window.session.start_over(
-        Project.of(Document((CLIENT,), 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose())))
-    )
-    shoot("pose", 2, View.SITTER)
+    shoot("group", 1, View.ON_BODY, 2)
+    begin(Document(COUPLE[1:], 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose())))
+    window.purposes.setCurrentWidget(window.pose)
+    window.choose_theme(window.dark or not every)
+    shoot("pose", 1, View.SITTER)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent / "images")
     parser.add_argument("--size", type=int, nargs=2, default=(1366, 768))
+    parser.add_argument("--every", action="store_true", help="also the views that the docs leave out")
+    parser.add_argument("--dark", action="store_true")
     options = parser.parse_args()
     keep_triton_out()
     with TemporaryDirectory() as home:
@@ -86,5 +110,6 @@ if __name__ == "__main__":
         main_window = MainWindow()
         main_window.resize(*options.size)
         main_window.show()
-        draw_all(main_window, options.out)
+        main_window.choose_theme(options.dark)
+        draw_all(main_window, options.out, options.every)
         main_window.shut_down()

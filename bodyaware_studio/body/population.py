@@ -45,6 +45,16 @@ class Population:
         chances = softmax(np.array(evidence) / 2)
         return Estimate(np.exp(chances @ np.array(logs)), float(chances @ sexes))
 
+    def spread(self, person: Person, name: str) -> float:
+        """The standard deviation of the log of a measurement, among people who measure as this one is known to."""
+        given, wanted, maleness = [INDEX[each] for each in person.entered], INDEX[name], self.complete(person).maleness
+        variances = [
+            covariance[wanted, wanted]
+            - covariance[wanted, given] @ np.linalg.solve(covariance[np.ix_(given, given)], covariance[given, wanted])
+            for covariance in self.log_covariances
+        ]
+        return float(np.sqrt(max(np.dot([1 - maleness, maleness], variances), 0)))
+
     def shape_vector(self, values: Array, maleness: float) -> Array:
         """The 18 numbers that condition a generator: 16 of shape, then female and male."""
         shape = self.shape_axes @ (np.log(values) - self.log_means.mean(axis=0))

@@ -134,6 +134,8 @@ USUAL = {name: proportion.usual / proportion.unit.scale for name, proportion in 
 # Those that are read off any chair's mesh, whatever made it.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
+# The sizes that make a chair fit, whatever its back and its arms look like.
+FIT_SIZES = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle")
 # Those that conditioning moves freely. A back's height is felt little, and is much of what tells one seed from another.
 FITTED = (*(name for name in FELT if name != "back_height"), "arm_reach", "foot_rail_drop")
 

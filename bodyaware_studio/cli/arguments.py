@@ -14,7 +14,7 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
 from bodyaware_studio.files.endings import MESH_FORMATS
 
-COMMANDS = ("body", "sit", "design", "train", "evaluate", "doctor")
+COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
 _GENERATORS = ("parts", "implicit", "points")
 _NEGATIVE_AXES = ("-x", "-y", "-z")
@@ -94,13 +94,18 @@ def _add_exporting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model-scale", type=_positive, default=10.0, metavar="N", help="the scale model is 1:N (default 10)"
     )
-    parser.add_argument("--inches", action="store_true", help="drawings and lists in inches; default: millimetres")
-    parser.add_argument("--page", choices=PAGES, default="a4", type=str.lower, help="of the shop pack")
+    _add_printing(parser)
+    parser.add_argument("--personal", action="store_true", help="let the proposal give weight and girths")
     parser.add_argument(
         "--ply-mm", type=_positive, default=18.0, metavar="N", help="the sheet's measured thickness (18)"
     )
     parser.add_argument("--cutter-mm", type=_positive, default=6.0, metavar="N", help="the cutter's diameter (6)")
     parser.add_argument("--stock-mm", type=_sheet, default="2440x1220", metavar="LxW", help="the sheet (2440x1220)")
+
+
+def _add_printing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--inches", action="store_true", help="print sizes in inches; default: metric")
+    parser.add_argument("--page", choices=PAGES, default="a4", type=str.lower, help="the paper")
 
 
 def _add_device(parser: argparse.ArgumentParser) -> None:
@@ -128,7 +133,10 @@ def build_parser() -> argparse.ArgumentParser:
     sit = commands.add_parser("sit", help="sit each person in each chair")
     _add_people(sit)
     sit.add_argument(
-        "chairs", nargs="+", metavar="CHAIR", help="OBJ, STL, PLY, GLB, glTF (.gltf), 3MF, or a program (.txt)"
+        "chairs",
+        nargs="+",
+        metavar="CHAIR",
+        help="OBJ, STL, PLY, GLB, glTF (.gltf), 3MF, a program (.txt), or board:seat_height=450,seat_depth=420",
     )
     _add_sitting(sit)
     sit.add_argument(
@@ -145,6 +153,9 @@ def build_parser() -> argparse.ArgumentParser:
     sit.add_argument("--up", choices=("x", "y", "z", *_NEGATIVE_AXES), type=lambda text: text.lower().removeprefix("+"))
     sit.add_argument("--front", choices=("+x", "-x", "+y", "-y", "+z", "-z"), type=str.lower)
     sit.add_argument("--ranking", type=Path, metavar="CSV", help="rank the chairs for the group")
+    sit.add_argument(
+        "--group", action="store_true", help="end with the share whom each chair fits, and the few best sizes"
+    )
 
     design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
     _add_people(design)
@@ -174,7 +185,17 @@ def build_parser() -> argparse.ArgumentParser:
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )
     design.add_argument("--ranges", action="store_true", help="also find how far each proportion can go and still hold")
-    design.add_argument("--together", action="store_true", help="fit one chair a seed to all the people")
+    design.add_argument("--measure-next", action="store_true", help="say which measurement would change the chair most")
+    several = design.add_mutually_exclusive_group()
+    several.add_argument("--together", action="store_true", help="fit one chair a seed to all the people")
+    several.add_argument("--matching", action="store_true", help="give each their own chair of one matching set")
+    design.add_argument(
+        "--set-picture", type=Path, metavar="PNG", help="with --matching, draw each set round its table"
+    )
+
+    sheet = commands.add_parser("measuring-sheet", help="write a page on which to take a client's measurements")
+    sheet.add_argument("file", type=Path, metavar="PDF")
+    _add_printing(sheet)
 
     train = commands.add_parser("train", help="rebuild the files under resources/")
     train.add_argument("stages", nargs="*", metavar="STAGE", help="default: all; see docs/training.md")
@@ -194,13 +215,16 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
-    evaluate.add_argument("subject", choices=("body", "sitting", "generators", "searches", "building", "shop"))
+    evaluate.add_argument(
+        "subject", choices=("body", "sitting", "generators", "searches", "building", "shop", "commissions")
+    )
     _add_data(evaluate, required=False)
     evaluate.add_argument(
         "--count",
         type=_count,
         metavar="N",
-        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200, searches; 100) "
+        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200, searches; 100), "
+        "couples (commissions; 60) "
         "or seeds (building; 200, shop; 51)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 
 from torch import Tensor
 
@@ -18,29 +19,33 @@ from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.records import Record, as_shown
+from bodyaware_studio.files.records import Record, as_shown, measuring_record
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
 from bodyaware_studio.pipeline.groups import representatives, shared_code
 from bodyaware_studio.pipeline.locks import Locks, complaints
+from bodyaware_studio.pipeline.measuring import worth_measuring
 from bodyaware_studio.pipeline.refine import refine
 from bodyaware_studio.pipeline.request import VARIANTS, Design, Support
 from bodyaware_studio.pipeline.safe_ranges import safe_ranges
+from bodyaware_studio.pipeline.sets import MatchingSet, carved_set, check_household, matching_set, refined_set
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.units import Units
 
 _log = logging.getLogger(__name__)
 _Variants = dict[str, Chair | Failure]
+_Sets = dict[str, MatchingSet | Failure]
 _CONTROLS = ("unconditioned", "average")
+_MOST_SETS_DRAWN = 12
 _NOT_MADE = "the chair could not be made"
 
 
-def _group(studio: Studio, people: Sequence[Person]) -> list[Person]:
-    built = [person for person in people if not isinstance(build_body(studio, person), Failure)]
-    return representatives(studio, built) if built else []
+def _built(studio: Studio, people: Sequence[Person]) -> list[Person]:
+    return [person for person in people if not isinstance(build_body(studio, person), Failure)]
 
 
 def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: Support, names: list[str]) -> _Variants:
@@ -63,6 +68,16 @@ def _fitted(studio: Studio, design: Design, people: Sequence[Person], support: S
             else attempt(_NOT_MADE, carve, studio, last, people, support, design.locks)
         )
     return variants
+
+
+def _sets(studio: Studio, design: Design, people: Sequence[Person], support: Support, names: list[str]) -> _Sets:
+    """Each step after the first starts from the set before it."""
+    sets = {"conditioned": attempt(_NOT_MADE, matching_set, studio, design, people, support)}
+    for name, step in (("refined", refined_set), ("carved", carved_set)):
+        if name in names:
+            *_, last = sets.values()
+            sets[name] = last if isinstance(last, Failure) else attempt(_NOT_MADE, step, studio, last)
+    return sets
 
 
 def _ranges(result: Assessment, locks: Locks) -> Record:
@@ -109,8 +124,28 @@ class _DesignForEach:
         self._names = [name for name in (*VARIANTS, "refined", "carved") if steps.get(name, True)]
         self._wants_ranges = arguments.ranges
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
-        group = _group(self._studio, people) if arguments.together else []
+        self._units, self._wants_measuring = Units(imperial=arguments.inches), arguments.measure_next
+        built = _built(self._studio, people) if arguments.together or arguments.matching else []
+        group = representatives(self._studio, built) if built and arguments.together else []
         self._shared = {seed: self._fitted(seed, group) for seed in (self._seeds if group else ())}
+        self.sets = {
+            seed: _sets(self._studio, replace(first, seed=seed), built, self._support, self._names)
+            for seed in (self._seeds if built and arguments.matching else ())
+        }
+
+    def _own_of_set(self, seed: int, person: Person) -> _Variants:
+        return {
+            name: made if isinstance(made, Failure) else made.chairs[made.people.index(person)]
+            for name, made in self.sets.get(seed, {}).items()
+        }
+
+    def _as_proposed(self, seating: Seating, unfitted: Assessment | Failure, design: Design) -> Seating:
+        variant = seating.extra["variant"]
+        if variant in _CONTROLS or not design.strength or isinstance(unfitted, Failure):
+            return seating
+        made = self.sets.get(design.seed, {}).get(variant)
+        household = made.seated(self._studio) if isinstance(made, MatchingSet) else ()
+        return replace(seating, unfitted=None if self._shared else unfitted, household=household)
 
     def _fitted(self, seed: int, people: Sequence[Person]) -> _Variants:
         return _fitted(self._studio, replace(self._first, seed=seed), people, self._support, self._names)
@@ -129,7 +164,7 @@ class _DesignForEach:
                     for name in _CONTROLS
                     if name in self._names
                 }
-                variants |= self._shared.get(seed) or self._fitted(seed, [person])
+                variants |= self._shared.get(seed) or self._own_of_set(seed, person) or self._fitted(seed, [person])
             seatings = []
             for variant, made in variants.items():
                 seating = _seating(self._studio, person, design, self._support, variant, made)
@@ -137,21 +172,46 @@ class _DesignForEach:
                 heavy = not isinstance(body, Failure) and body.mass > STANDARD_SITTER_KG and design.generator == "parts"
                 shared = {"unconditioned": not heavy, "average": False}.get(variant, bool(self._shared))
                 seatings.append(replace(seating, shared=shared))
+            seatings = [self._as_proposed(seating, seatings[0].result, design) for seating in seatings]
             _explain(seatings)
+            if self._wants_measuring and not isinstance(body, Failure):
+                worths = worth_measuring(self._studio, design, person, self._support)
+                seatings[-1].extra["measure_next"] = measuring_record(worths, self._units)
             if self._wants_ranges and isinstance(last := seatings[-1].result, Assessment):
                 seatings[-1].extra["ranges"] = _ranges(last, design.locks)
             reports += self._reporter.report(number, person, seatings, place * len(seatings))
         return reports
 
+    def draw_sets(self, path: Path) -> None:
+        """The last variant of each of the first few seeds."""
+        from bodyaware_studio.render.sheets import contact_sheet, set_picture, write_picture
+
+        last = {seed: list(sets.values())[-1] for seed, sets in list(self.sets.items())[:_MOST_SETS_DRAWN]}
+        tiles = [
+            (set_picture(made.seated(self._studio)), f"{self._first.generator} {seed}")
+            for seed, made in last.items()
+            if isinstance(made, MatchingSet)
+        ]
+        if tiles:
+            write_picture(path, contact_sheet(tiles, 2))
+        else:
+            _log.warning("%s is not written, as no set could be made.", path)
+
 
 def run(arguments: Namespace) -> None:
     people = read_people(arguments.people)
+    if arguments.matching:
+        check_household(people)
+    elif arguments.set_picture:
+        raise InputError("--set-picture needs --matching.")
     leading = [
         name_column("person", [person.name for person in people]),
         Column("seed", lambda record: record["seed"], form="d"),
         name_column("variant", ["unconditioned"]),
     ]
     make_job, output = partial(_DesignForEach, arguments, people), SitOutput(arguments, leading)
-    for reports in for_each_person(make_job(), make_job, people, arguments.processes):
+    for reports in for_each_person(job := make_job(), make_job, people, arguments.processes):
         output.add(reports)
+    if arguments.set_picture:
+        job.draw_sets(arguments.set_picture)
     output.finish()

@@ -10,8 +10,9 @@ from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
 from bodyaware_studio.files.atomic import make_folder
 
+_PICTURES = ("png", "jpg", "jpeg")
 # The options that name one file to write, with the endings that each takes.
-_NAMED_OUTPUTS = {"ranking": RANKING_FORMATS, "sheet": ("png", "jpg", "jpeg")}
+_NAMED_OUTPUTS = {"ranking": RANKING_FORMATS, "sheet": _PICTURES, "set_picture": _PICTURES}
 _OUTPUTS = ("out", *_NAMED_OUTPUTS)
 
 
@@ -25,8 +26,10 @@ def prepare_destinations(arguments: Namespace) -> None:
     named = {option: path for option in _NAMED_OUTPUTS if (path := getattr(arguments, option, None))}
     for option, path in named.items():
         if problem := _clash(path, arguments, option) or _obstacle(path, out):
-            raise InputError(f"--{option} {path}: {problem}.")
+            raise InputError(f"--{option.replace('_', '-')} {path}: {problem}.")
         check_ending(path, _NAMED_OUTPUTS[option])
+    if len({*map(_real, named.values())}) < len(named):
+        raise InputError("--sheet and --set-picture name the same file.")
     if out:
         make_folder(arguments.out)
     for folder in filter(None, [arguments.out, *(path.parent for path in named.values())]):
@@ -47,7 +50,7 @@ def _clash(path: Path, arguments: Namespace, option: str) -> str:
             if other != option and isinstance(word, str | Path):
                 with suppress(OSError):  # most words are not files
                     if _real(path).samefile(word) and Path(word).is_file():
-                        role = f"--{other}" if other in _OUTPUTS else "the input"
+                        role = f"--{other.replace('_', '-')}" if other in _OUTPUTS else "the input"
                         return f"it would overwrite {role} {word}"
     return ""
 

@@ -12,9 +12,13 @@ from bodyaware_studio.pipeline.request import Design
 
 def design_of(arguments: Namespace) -> Design:
     style = {slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()}
-    locks = Locks({name: _locked(name, text) for name, text in _pairs("--lock", arguments.lock).items()})
+    locks = Locks(proportions_of("--lock", arguments.lock))
     chosen = (arguments.generator, arguments.seed, arguments.strength, pose_of(arguments))
     return Design(*chosen, style, locks, arguments.wood, *_blend(arguments.blend))
+
+
+def proportions_of(option: str, settings: list[str]) -> dict[str, float]:
+    return {name: _proportion(option, name, text) for name, text in _pairs(option, settings).items()}
 
 
 def _pairs(option: str, settings: list[str]) -> dict[str, str]:
@@ -27,13 +31,13 @@ def _pairs(option: str, settings: list[str]) -> dict[str, str]:
     return pairs
 
 
-def _locked(name: str, text: str) -> float:
+def _proportion(option: str, name: str, text: str) -> float:
     if name not in PROPORTIONS:
-        raise InputError(f"--lock: '{name}' is not one of {', '.join(PROPORTIONS)}.")
+        raise InputError(f"{option}: '{name}' is not one of {', '.join(PROPORTIONS)}.")
     try:
         return parse_proportion(name, text)
     except InputError as error:
-        raise InputError(f"--lock {name}: {error}") from None
+        raise InputError(f"{option} {name}: {error}") from None
 
 
 def _blend(text: str | None) -> tuple[int, float]:

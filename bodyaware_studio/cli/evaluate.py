@@ -8,6 +8,7 @@ from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.request import GENERATORS
 from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
+from bodyaware_studio.training.evaluation.commissions import evaluate_commissions
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
 from bodyaware_studio.training.evaluation.searches import evaluate_searches
 from bodyaware_studio.training.evaluation.shop import evaluate_shop
@@ -35,6 +36,8 @@ def run(arguments: Namespace) -> None:
         evaluate_building(arguments.count or 200, workers, arguments.out)
     elif arguments.subject == "shop":
         evaluate_shop(arguments.data, arguments.count or 51, workers, arguments.out)
+    elif arguments.subject == "commissions":
+        evaluate_commissions(arguments.data, arguments.count or 60, workers)
     elif arguments.subject == "searches":
         evaluate_searches(arguments.data, arguments.generator or GENERATORS, arguments.count or 100, workers)
     else:

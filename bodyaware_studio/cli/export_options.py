@@ -29,4 +29,6 @@ def check_exports(arguments: Namespace) -> None:
 
 def subject_of(arguments: Namespace, results: Sequence[Assessment], titles: Sequence[str]) -> Subject:
     units, plywood = Units(imperial=arguments.inches), plywood_of(arguments)
-    return Subject(results, titles, units, arguments.model_scale, page=arguments.page, plywood=plywood)
+    return Subject(
+        results, titles, units, arguments.model_scale, page=arguments.page, plywood=plywood, personal=arguments.personal
+    )

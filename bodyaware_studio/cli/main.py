@@ -22,7 +22,10 @@ def main(words: list[str] | None = None) -> int:
             if arguments.command is None:
                 raise InputError("name a command (see `bodyaware-studio --help`)")
             output.outlives_reader = writes_files(arguments)
-            return int(importlib.import_module(f"bodyaware_studio.cli.{arguments.command}").run(arguments) or 0)
+            return int(
+                importlib.import_module(f"bodyaware_studio.cli.{arguments.command.replace('-', '_')}").run(arguments)
+                or 0
+            )
     except (StudioError, OSError) as error:  # a library's own cache can meet a full disk too
         print(f"bodyaware-studio: {error}", file=sys.stderr)
         return 1 if isinstance(error, ResourceError) else 2

@@ -1,11 +1,11 @@
 """The `sit` command."""
 
+import json
 import time
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.batch import for_each_person
+from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
 from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
@@ -21,17 +22,17 @@ from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.comfort.paper_loss import comfort_loss
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.records import Record, check_finite, unsolved_record
-from bodyaware_studio.files.text import file_stem
+from bodyaware_studio.files.records import Record, check_finite, group_record, unsolved_record
 from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.pipeline.few_sizes import Needs, best_sizes, range_in_words
 from bodyaware_studio.pipeline.groups import Outcome, ranked
 from bodyaware_studio.pipeline.request import Support
+from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
 from bodyaware_studio.sitting.seat import PreparedChair
 
@@ -42,54 +43,55 @@ def run(arguments: Namespace) -> None:
     support, people = support_of(arguments), read_people(arguments.people)
     # It has no floor, so shoes make no difference to it.
     default_only = (
-        replace(support, shoe=Support().shoe) != Support() or arguments.export or arguments.sheet or arguments.ranking
+        replace(support, shoe=Support().shoe) != Support()
+        or arguments.export
+        or arguments.sheet
+        or arguments.ranking
+        or arguments.group
     )
     if arguments.solver == "reference" and default_only:
         raise InputError(
             "--solver reference knows no use, foam, floor or pressure map: leave out --use, --table-mm, --footrest-mm, "
-            "--cushion, --surface, --pose, --export, --sheet and --ranking."
+            "--cushion, --surface, --pose, --export, --sheet, --ranking and --group."
         )
     if arguments.solver != "reference" and arguments.without:
         raise InputError("--without needs --solver reference.")
-    columns = [name_column("person", [person.name for person in people]), name_column("chair", arguments.chairs)]
+    columns = [name_column("person", [person.name for person in people]), _chair_column(arguments)]
     if arguments.solver == "reference":
         _by_reference(arguments, people, columns)
     else:
         _by_default(arguments, support, people, columns)
 
 
-def _read_chairs(arguments: Namespace) -> tuple[list[Chair], list[str]]:
-    """With the stems of their files' names."""
-    height = arguments.height_mm and arguments.height_mm / 1000
-    frame = FileFrame(arguments.units, arguments.up, arguments.front, height)
-    stems = [f"{number + 1:02d}-{file_stem(Path(name).stem)}" for number, name in enumerate(arguments.chairs)]
-    return [read_chair(Path(name), frame) for name in arguments.chairs], stems
+def _chair_column(arguments: Namespace) -> Column:
+    shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
+    return replace(name_column("chair", list(shown.values())), read=lambda record: shown[record["chair"]])
 
 
-def _prepared(names: list[str], chairs: list[Chair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
+def _prepared(chairs: list[GivenChair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
     """Nothing is lost yet, so a chair that no one could be tried in is refused."""
     prepared = []
-    for name, chair in zip(names, chairs, strict=True):
-        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, chair.surface), Failure):
-            raise InputError(f"{name}: {ready.reason}.")
+    for given in chairs:
+        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair.surface), Failure):
+            raise InputError(f"{given.argument}: {ready.reason}.")
         prepared.append(ready)
     return prepared
 
 
 class _SitInEachChair:
     def __init__(self, arguments: Namespace, support: Support) -> None:
-        self._arguments, self._support, (chairs, stems) = arguments, support, _read_chairs(arguments)
+        self._arguments, self._support, chairs = arguments, support, read_chairs(arguments)
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
-        prepared = _prepared(arguments.chairs, chairs, PreparedChair.of)
-        self._chairs = list(zip(arguments.chairs, stems, chairs, prepared, strict=True))
+        self._chairs = list(zip(chairs, _prepared(chairs, PreparedChair.of), strict=True))
 
-    def __call__(self, number: int, person: Person) -> list[Report]:
+    def __call__(self, number: int, person: Person) -> tuple[list[Report], Needs | None]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
         reports: list[Report] = []
-        for place, (name, stem, chair, ready) in enumerate(self._chairs, number * len(self._chairs)):
-            result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, chair, ready)
-            reports += self._reporter.report(number, person, [Seating(name, stem, result)], place)
-        return reports
+        for place, (given, ready) in enumerate(self._chairs, number * len(self._chairs)):
+            result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, given.chair, ready)
+            seating = Seating(given.argument, given.stem, result, caption=given.caption)
+            reports += self._reporter.report(number, person, [seating], place)
+        return reports, None if isinstance(body, Failure) else Needs.of(body, self._support)
 
     def _sit(self, person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
         return assess(self._studio.sitter(person), chair, ready, self._support)
@@ -98,7 +100,9 @@ class _SitInEachChair:
 def _by_default(arguments: Namespace, support: Support, people: list[Person], columns: list[Column]) -> None:
     make_job, output = partial(_SitInEachChair, arguments, support), SitOutput(arguments, columns)
     outcomes: list[tuple[str, list[Outcome]]] = [(name, []) for name in arguments.chairs]
-    for reports in for_each_person(make_job(), make_job, people, arguments.processes):
+    needs: list[Needs] = []
+    for reports, own in for_each_person(make_job(), make_job, people, arguments.processes):
+        needs += [own] if own else []
         output.add(reports)
         for (_, of_chair), report in zip(outcomes, reports, strict=True):
             of_chair.append(report.outcome)
@@ -106,17 +110,31 @@ def _by_default(arguments: Namespace, support: Support, people: list[Person], co
         from bodyaware_studio.exporting.tables import write_ranking
 
         write_ranking(arguments.ranking, ranked(outcomes))
+    if arguments.group:
+        _tell_of_group(arguments, outcomes, needs)
     output.finish()
 
 
+def _tell_of_group(arguments: Namespace, outcomes: list[tuple[str, list[Outcome]]], needs: list[Needs]) -> None:
+    standings, sizes, units = ranked(outcomes), best_sizes(needs), Units(imperial=arguments.inches)
+    if arguments.json:
+        print(json.dumps(group_record(standings, sizes)), flush=True)
+        return
+    shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
+    print("\nBest chair first:")
+    for each in standings:
+        why = f" ({each.commonest_misfit})" * bool(each.commonest_misfit)
+        score = f"mean discomfort {each.mean_discomfort:.2f}" if each.seated else "no one can sit"
+        print(f"    {shown[each.chair]}: {score}; fits {each.fit_share:.0%}{why}")
+    print(*(range_in_words(each, units) for each in sizes), sep="\n", flush=True)
+
+
 def _by_reference(arguments: Namespace, people: list[Person], columns: list[Column]) -> None:
-    (chairs, stems), studio, device = _read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
+    chairs, studio, device = read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
     seconds = Column("seconds", lambda record: record["seconds"], form=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
-    prepared = _prepared(
-        arguments.chairs, chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready))
-    )
+    prepared = _prepared(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))
 
     def solve(person: Person, name: str, ready: PreparedChair, grid: DistanceGrid) -> tuple[Record, dict[str, Mesh]]:
         nonlocal device
@@ -142,7 +160,8 @@ def _by_reference(arguments: Namespace, people: list[Person], columns: list[Colu
 
     for number, person in enumerate(people):
         report_unmet(arguments.people, body := build_body(studio, person))
-        for name, stem, (ready, grid) in zip(arguments.chairs, stems, prepared, strict=True):
+        for given, (ready, grid) in zip(chairs, prepared, strict=True):
+            name, stem = given.argument, given.stem
             solved = body if isinstance(body, Failure) else attempt(SIT_FAILED, solve, person, name, ready, grid)
             if isinstance(solved, Failure):
                 solved.report(person.name, name)

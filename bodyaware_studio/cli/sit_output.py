@@ -57,6 +57,13 @@ class Seating:
     result: Assessment | Failure
     extra: Record = field(default_factory=dict)
     shared: bool = True
+    caption: str = ""  # for pages and pictures, if not the title
+    unfitted: Assessment | None = None
+    household: Sequence[Assessment] = ()
+
+    @property
+    def shown_as(self) -> str:
+        return self.caption or self.title
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,8 @@ class SitOutput:
                 print(f"    As plywood ribs: {report.record['cnc']['summary']}", flush=True)
             if "ranges" in report.record and not self._as_json:
                 print(_ranges_in_words(report.record), flush=True)
+            if "measure_next" in report.record and not self._as_json:
+                print(f"    {report.record['measure_next']['summary']}", flush=True)
             self._tiles += [report.tile] if report.tile else []
 
     def finish(self) -> None:
@@ -118,7 +127,7 @@ class SitReporter:
             if isinstance(result, Failure):
                 reports.append(Report(record, Outcome(person.name, None, result.reason), None))
             else:
-                tile = _tile(result, seating.title) if self._arguments.sheet and place < _MOST_TILES else None
+                tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
                 reports.append(Report(record, Outcome.of(result), tile))
         return reports
 
@@ -158,8 +167,9 @@ class SitReporter:
         for seating in results:
             compared = list(dict.fromkeys([next(iter(results)), seating]))
             subject = subject_of(
-                self._arguments, [results[each] for each in compared], [each.title for each in compared]
+                self._arguments, [results[each] for each in compared], [each.shown_as for each in compared]
             )
+            subject = replace(subject, unfitted=seating.unfitted, household=seating.household)
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
             if seating.shared and (
                 results[seating].is_sound or not results[seating].chair.tree

@@ -6,10 +6,11 @@ from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.render.sheets import chair_picture
 from bodyaware_studio.render.staging import stage_comparison
+from bodyaware_studio.render.views import View
 
 if __name__ == "__main__":
     use_one_thread()
     comparison = compare(Studio(device="cpu"), Document(generator="points"))
-    stage_comparison(comparison, with_target=True, standing=False)
+    stage_comparison(comparison, View.ON_CHAIR, with_target=True)
     chair_picture(comparison.chairs[0])
-    stage_comparison(compare(Studio(device="cpu"), Document()), with_target=False, standing=False)
+    stage_comparison(compare(Studio(device="cpu"), Document()), View.ON_CHAIR, with_target=False)

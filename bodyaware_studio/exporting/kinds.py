@@ -43,6 +43,9 @@ class ExportKind:
 
 
 EXPORTS = {
+    "proposal": ExportKind(
+        "Proposal for the client", "proposal:write_proposal", ("pdf",), shows_person=True, usual=True
+    ),
     "shop": ExportKind("Shop pack", "shop.pack:write_shop_pack", ("pdf",), Needs.JOINTS, usual=True),
     "cut-list": ExportKind("Cut list", "cut_list:write_cut_list", ("csv",), Needs.PARTS, usual=True),
     "cnc": ExportKind(
@@ -95,6 +98,11 @@ def with_companions(kinds: Iterable[str]) -> list[str]:
 def suffix_for(kind: str, mesh_format: str) -> str:
     formats = OUT_FOLDER_FORMATS[kind]
     return mesh_format if mesh_format in formats else formats[0]
+
+
+def check_page(page: str) -> None:
+    if page not in PAGES:
+        raise InputError(f"There is no page '{page}'. The pages are {' and '.join(PAGES)}.")
 
 
 def check_ending(path: Path, suffixes: Sequence[str]) -> None:

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from reportlab.lib import colors
+from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Paragraph, Table
+from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Table
 
+from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.render.sheets import FONT_FOLDER
 
+PAPER = {"a4": A4, "letter": LETTER}
 _LONGEST_CELL = 600  # letters; a row cannot be split across pages
 
 
@@ -25,11 +29,32 @@ def fonts() -> tuple[str, str]:
     return names
 
 
-def paragraph(words: str, size: float = 9.5, bold: bool = False, before: float = 0) -> Paragraph:
+def paragraph(
+    words: str, size: float = 9.5, bold: bool = False, before: float = 0, colour: colors.Color = colors.black
+) -> Paragraph:
     style = ParagraphStyle(
-        "text", fontName=fonts()[bold], fontSize=size, leading=1.35 * size, spaceBefore=before, spaceAfter=0.5 * size
+        "text",
+        fontName=fonts()[bold],
+        fontSize=size,
+        leading=1.35 * size,
+        spaceBefore=before,
+        spaceAfter=0.5 * size,
+        textColor=colour,
     )
     return Paragraph(escape(words), style)
+
+
+def bullet(words: str) -> Paragraph:
+    style = ParagraphStyle("bullet", paragraph("").style, leftIndent=11, bulletFontName=fonts()[0])
+    return Paragraph(escape(words), style, "•")
+
+
+def write_pages(path: Path, story: list[Flowable], title: str, page: str, margins_mm: tuple[float, float]) -> None:
+    """The margins are those at the sides, and those at the top and the foot."""
+    sides, ends = (margin * mm for margin in margins_mm)
+    margins = {"leftMargin": sides, "rightMargin": sides, "topMargin": ends, "bottomMargin": ends}
+    with replacing(path) as stream:
+        SimpleDocTemplate(stream, pagesize=PAPER[page], invariant=True, title=title, **margins).build(story)
 
 
 def table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:

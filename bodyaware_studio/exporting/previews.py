@@ -21,7 +21,7 @@ from bodyaware_studio.exporting.writer import writer_of
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.soundness import verdict
-from bodyaware_studio.render.chairs import painted
+from bodyaware_studio.render.chairs import whole
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.render.sheets import FONT_FOLDER, chair_picture, contact_sheet, sit_picture
 
@@ -80,7 +80,7 @@ def _mesh(path: Path) -> Image.Image:
     camera = Camera(
         tuple(mesh.bounds.mean(axis=0)), THREE_QUARTER_VIEW, 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0)), _PICTURE
     )
-    return draw(painted(Chair(mesh)), camera)
+    return draw(whole(Chair(mesh)).values(), camera)
 
 
 def _ribs_beside_design(subject: Subject) -> Image.Image:

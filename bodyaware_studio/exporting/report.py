@@ -1,26 +1,26 @@
-"""A report for a client: one person in one or two chairs, and a group's ranking if there is one."""
+"""A technical report: one person in one or two chairs, and a group's ranking if there is one."""
 
 import io
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from reportlab.lib.pagesizes import A4
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, PageBreak, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, Image, KeepInFrame, PageBreak, Table
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.exporting.page import paragraph, table
+from bodyaware_studio.exporting.page import paragraph, table, write_pages
 from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.files.atomic import replacing, write_bytes
+from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.few_sizes import SizeRange, range_in_words
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.soundness import in_brief
-from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, what_hurts
+from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, what_could_be_better
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.pipeline.wording import listed
+from bodyaware_studio.pipeline.wording import listed, shortened
 from bodyaware_studio.render.plots import figure_png, pressure_figure
 from bodyaware_studio.render.sheets import encoded, sit_picture
 
@@ -64,12 +64,13 @@ def _setting(support: Support, units: Units) -> str:
     )
 
 
-def _group(standings: Sequence[Standing]) -> list[Flowable]:
+def _group(standings: Sequence[Standing], sizes: Sequence[SizeRange], units: Units) -> list[Flowable]:
     count = len(standings[0].outcomes)
     ranking = [
         (
             each.chair,
             f"{len(each.seated)} of {count}",
+            f"{each.fit_share:.0%}",
             f"{each.mean_discomfort:.2f}" if each.seated else "–",
             each.worst_first[0].person,
         )
@@ -77,7 +78,8 @@ def _group(standings: Sequence[Standing]) -> list[Flowable]:
     ]
     story: list[Flowable] = [
         paragraph("The group, best chair first", 13, True, 14),
-        table([("Chair", "Can sit", "Mean discomfort", "Worst off"), *ranking], (54, 30, 40, 50)),
+        table([("Chair", "Can sit", "Fits", "Mean discomfort", "Worst off"), *ranking], (54, 24, 18, 34, 44)),
+        *(paragraph(range_in_words(each, units), 8.5, before=4) for each in sizes),
     ]
     for each in standings:
         rows = [
@@ -110,18 +112,21 @@ def write_report(path: Path, subject: Subject) -> None:
         paragraph(
             in_words(tuple(results), units)
             if len(results) == 2
-            else what_hurts(first) or f"They cannot sit: {first.sit.reason}.",
+            else what_could_be_better(first) or f"They cannot sit: {first.sit.reason}.",
             10.5,
         ),
         paragraph(advice_in_words(results[-1], units)),
         *(
-            paragraph(f"{title[:80]}: {in_brief(result, units)}", 8.5, bold=not result.is_sound)
+            paragraph(f"{shortened(title, 80)}: {in_brief(result, units)}", 8.5, bold=not result.is_sound)
             for result, title in zip(results, titles, strict=True)
             if result is results[-1] or not result.is_sound
         ),
-        Table([[paragraph(title[:80], 10, True) for title in titles], pictures], 80 * mm),
+        Table([[paragraph(shortened(title, 80), 10, True) for title in titles], pictures], 80 * mm),
         Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
         paragraph(_CAVEAT, 7.5, before=6),
+    ]
+    story = [
+        KeepInFrame(0, 0, story),
         PageBreak(),
         paragraph("Scores and sizes", 13, True),
         _scores(results, titles, units),
@@ -129,15 +134,5 @@ def write_report(path: Path, subject: Subject) -> None:
     for person, body in bodies.items():
         heading = f"The body of {person.name[:120]}" if len(bodies) > 1 else "The body"
         story += [paragraph(heading, 13, True, 12), _measurements(body, units)]
-    story += _group(standings) if standings else []
-    with replacing(path) as stream:
-        SimpleDocTemplate(
-            stream,
-            pagesize=A4,
-            invariant=True,
-            title="Seating report",
-            leftMargin=16 * mm,
-            rightMargin=16 * mm,
-            topMargin=13 * mm,
-            bottomMargin=11 * mm,
-        ).build(story)
+    story += _group(standings, subject.sizes, units) if standings else []
+    write_pages(path, story, "Seating report", subject.page, (16, 12))

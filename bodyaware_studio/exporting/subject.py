@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bodyaware_studio.chairs.ribs.plywood import Plywood
-from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import PAGES
+from bodyaware_studio.exporting.kinds import check_page
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.few_sizes import SizeRange
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.ribbing import Ribbed, as_ribs
 from bodyaware_studio.pipeline.units import Units
@@ -23,10 +23,13 @@ class Subject:
     standings: Sequence[Standing] = ()
     page: str = "a4"
     plywood: Plywood = field(default_factory=Plywood)
+    sizes: Sequence[SizeRange] = ()  # that would fit the most of the ranked group
+    unfitted: Assessment | None = None  # the same person in the same design, before it was fitted
+    household: Sequence[Assessment] = ()  # if the chair is of a set: each of them in their own
+    personal: bool = False  # whether a proposal may give weight and girths
 
     def __post_init__(self) -> None:
-        if self.page not in PAGES:
-            raise InputError(f"There is no page '{self.page}'. The pages are {' and '.join(PAGES)}.")
+        check_page(self.page)
 
     @property
     def result(self) -> Assessment:

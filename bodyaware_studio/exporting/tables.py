@@ -32,8 +32,9 @@ def write_ranking(path: Path, standings: Sequence[Standing]) -> None:
             outcome.person,
             None if outcome.discomfort is None else round(outcome.discomfort, 3),
             outcome.note or "fits",
+            round(standing.fit_share, 3),
         )
         for rank, standing in enumerate(standings, start=1)
         for outcome in standing.outcomes
     )
-    write_csv(path, [("rank", "chair", "person", "discomfort", "fit"), *rows])
+    write_csv(path, [("rank", "chair", "person", "discomfort", "fit", "share_fitted"), *rows])

@@ -5,16 +5,18 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, ROWS, Carving
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.pipeline.document import Brief, Document, ModelFile
+from bodyaware_studio.pipeline.brief import Brief, ModelFile, body_of, digest
+from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.sitting.materials import Surface
 
 FORMAT: Final = "bodyaware-project"
-FORMAT_VERSION: Final = 3
+FORMAT_VERSION: Final = 4
 
 _Fields = dict[str, Any]
 _Pose = Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
@@ -104,6 +106,9 @@ class SavedBrief(_Strict):
     support: SavedSupport
     locks: dict[str, float]
     edits: SavedEdits
+    whom: str
+    named: bool
+    set_name: str
 
     @classmethod
     def of(cls, brief: Brief) -> Self:
@@ -118,6 +123,9 @@ class SavedBrief(_Strict):
             support=SavedSupport.of(brief.support),
             locks=brief.design.locks.values,
             edits=SavedEdits.of(brief.design),
+            whom=brief.whom,
+            named=brief.named,
+            set_name=brief.set_name,
         )
 
     def restored(self) -> Brief:
@@ -128,6 +136,9 @@ class SavedBrief(_Strict):
             self.body_model.restored() if self.body_model else None,
             Design(self.generator, self.seed, self.strength, pose, locks=Locks(self.locks), **self.edits.model_dump()),
             self.support.restored(),
+            self.whom,
+            self.named,
+            self.set_name,
         )
 
 
@@ -208,7 +219,18 @@ def _from_version_2(fields: _Fields) -> _Fields:
     return fields | {"version": 3, "edits": edits, "keyed_by_origin": False, "chairs": chairs}
 
 
-_UPGRADES = {1: _from_version_1, 2: _from_version_2}
+def _from_version_3(fields: _Fields) -> _Fields:
+    """It knew a chair's sitter only by their measurements, and had no sets."""
+    names = {digest(body_of(Person(**person))): person["name"] for person in reversed(fields["people"])}
+
+    def completed(brief: _Fields) -> _Fields:
+        return brief | {"whom": names.get(brief["bodies"], ""), "named": False, "set_name": ""}
+
+    chairs = [chair | {"made_for": chair["made_for"] and completed(chair["made_for"])} for chair in fields["chairs"]]
+    return fields | {"version": 4, "chairs": chairs}
+
+
+_UPGRADES = {1: _from_version_1, 2: _from_version_2, 3: _from_version_3}
 
 
 def upgraded(fields: _Fields) -> _Fields:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.few_sizes import SeatSize, SizeRange
+from bodyaware_studio.pipeline.groups import Standing
+from bodyaware_studio.pipeline.measuring import Worth, next_in_words
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.ribbing import Ribbed
 from bodyaware_studio.pipeline.soundness import mend
@@ -171,3 +175,29 @@ def write_contact(path: Path, rest: Rest) -> None:
             support=np.array(SUPPORTS)[loads.supports],
             centre_of_mass_m=rest.centre_of_mass,
         )
+
+
+def group_record(standings: Sequence[Standing], ranges: Sequence[SizeRange]) -> Record:
+    def seat(size: SeatSize) -> Record:
+        lengths = {"seat_height_mm": size.height, "seat_depth_mm": size.depth, "seat_width_mm": size.width}
+        return {name: round(1000 * length) for name, length in lengths.items()} | {"people": size.people}
+
+    chairs = [
+        {
+            "chair": each.chair,
+            "seated": len(each.seated),
+            "mean_discomfort": round(each.mean_discomfort, 3) if each.seated else None,
+            "share_fitted": round(each.fit_share, 3),
+        }
+        for each in standings
+    ]
+    sizes = [{"share_fitted": round(each.share, 3), "seats": list(map(seat, each.sizes))} for each in ranges]
+    return {"group": {"chairs": chairs, "sizes": sizes}}
+
+
+def measuring_record(worths: Sequence[Worth], units: Units) -> Record:
+    return {
+        "measurement": worths[0].measurement if worths else None,
+        "moves_mm": {each.measurement: round(1000 * each.metres, 1) for each in worths},
+        "summary": next_in_words(worths, units),
+    }

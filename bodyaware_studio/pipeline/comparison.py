@@ -1,11 +1,13 @@
 """A document's result: its person in the chairs on its two sides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.sets import seat_each
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.sitting.seat import PreparedChair
@@ -27,6 +29,29 @@ def chair_named(studio: Studio, document: Document, name: str) -> Chair:
     if chair := document.remembered.get(document.origin(name)):
         return chair
     return studio.variant(name, document.design, document.person, document.support)
+
+
+def household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
+    """Each of these chairs with its own sitter, in its own setting. One whose sitter has gone is left out."""
+    sitters = {name: document.sitter_of(name) for name in names}
+    return seat_each(
+        studio,
+        tuple(
+            (document.people[place], document.shelf[name], document.briefs[name].support)
+            for name, place in sitters.items()
+            if place is not None
+        ),
+    )
+
+
+def unfitted_twin(studio: Studio, document: Document, name: str) -> Assessment | None:
+    """The seated person in the unconditioned chair of the same design, if this one was fitted to their body."""
+    design = document.design if name == "conditioned" else None
+    if document.sitter_of(name) == document.current:
+        design = document.briefs[name].design
+    if design is None or not design.strength:
+        return None
+    return studio.sit(document.person, studio.unconditioned(design, document.person), document.setting)
 
 
 def compare(studio: Studio, document: Document, seated: bool = True, watch: Watch | None = None) -> Comparison:

@@ -1,8 +1,9 @@
 """Everything that a user has set or kept. It is what a project file holds and what undo restores."""
 
-import hashlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
@@ -10,42 +11,13 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
 from bodyaware_studio.chairs.style import MOULDED_STYLES, styles_with
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.pipeline.brief import Brief, ModelFile, body_of, digest
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design, Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
-
-
-@dataclass(frozen=True)
-class ModelFile:
-    """A user's own SMPL file. Its licence forbids passing it on, so a document only says which one it is."""
-
-    name: str = field(compare=False)
-    sha256: str
-
-
-@dataclass(frozen=True)
-class Brief:
-    """All that a refined or group-fitted chair was made for."""
-
-    for_group: bool
-    bodies: str  # a digest of the sitters' measurements
-    body_model: ModelFile | None
-    design: Design
-    support: Support
-
-    def differences(self, other: "Brief") -> list[str]:
-        aspects = {
-            "the group" if self.for_group else "the body": self.bodies == other.bodies,
-            "the body model": self.body_model == other.body_model,
-            "the style": replace(self.design, pose=None, locks=Locks())
-            == replace(other.design, pose=None, locks=Locks()),
-            "the pose": self.design.pose == other.design.pose,
-            "the setting": self.support == other.support,
-            "the locked sizes": self.design.locks == other.design.locks,
-        }
-        return [name for name, same in aspects.items() if not same]
 
 
 @dataclass(frozen=True)
@@ -60,7 +32,7 @@ class Document:
     support: Support = field(default_factory=Support)
     locks: Locks = field(default_factory=Locks)
     sides: tuple[str, str] = USUAL_SIDES  # a variant, or a name on the shelf
-    shelf: dict[str, "Chair"] = field(default_factory=dict)  # pinned, refined and imported chairs
+    shelf: dict[str, "Chair"] = field(default_factory=dict)  # the kept chairs, by name
     # Generated chairs as they were saved, by `origin`. They stand until their settings change,
     # so that a project opens the same after the weights are retrained.
     remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
@@ -105,17 +77,17 @@ class Document:
             weight > STANDARD_SITTER_KG and weight,
         ]
         setting = [] if variant == "unconditioned" else [variant, _setting_of(self.support)]
-        return _digest([self.proposal(variant), *edits, *setting])
+        return digest([self.proposal(variant), *edits, *setting])
 
     def proposal(self, variant: str) -> str:
         """A digest of the seed and the body, by which older projects know a chair."""
         causes: list[object] = [self.generator, self.seed]
         if variant != "unconditioned":
             numbers = (self.strength, *(self.design.pose or ()))
-            causes += [[float(number) for number in numbers], *_body_of(self.person)]
+            causes += [[float(number) for number in numbers], *body_of(self.person)]
             if self.body_model:
                 causes.append(self.body_model.sha256)
-        return _digest(causes)
+        return digest(causes)
 
     def chair_identity(self, name: str) -> "Chair | str":
         """Equal for two documents if they mean the same chair by this name."""
@@ -123,23 +95,63 @@ class Document:
 
     def brief(self, for_group: bool) -> Brief:
         """What a chair fitted now would be made for."""
-        bodies = self._group_digest if for_group else _digest(_body_of(self.person))
-        return Brief(for_group, bodies, self.body_model, self.design, self.setting)
+        bodies, whom = (self._group_digest, "") if for_group else (digest(body_of(self.person)), self.person.name)
+        return Brief(for_group, bodies, self.body_model, self.design, self.setting, whom)
 
     @cached_property
     def _group_digest(self) -> str:
-        return _digest([_body_of(person) for person in self.people])
+        return digest([body_of(person) for person in self.people])
+
+    def sitter_of(self, name: str) -> int | None:
+        """The place among the people of the one person whom a kept chair was made for."""
+        return self.briefs[name].sitter_among(self.people) if name in self.briefs else None
 
     def changed_since(self, name: str) -> list[str]:
         """What is no longer as it was when this chair was fitted. If anything, the chair is stale."""
-        brief = self.briefs.get(name)
-        return brief.differences(self.brief(brief.for_group)) if brief else []
+        if (brief := self.briefs.get(name)) is None:
+            return []
+        now = self.brief(brief.for_group)
+        if not brief.named:
+            return brief.differences(now)
+        sitter, bodies = self.sitter_of(name), now.bodies if brief.for_group else brief.bodies
+        bodies = bodies if sitter is None else digest(body_of(self.people[sitter]))
+        return brief.differences(replace(brief, bodies=bodies, body_model=self.body_model))
 
     def label(self, name: str) -> str:
         return f"{name} (stale)" if self.changed_since(name) else side_label(name)
 
+    def set_of(self, name: str) -> list[str]:
+        """The chairs that were made to match this one, itself among them; none if it is of no set."""
+        wanted = self.briefs[name].set_name if name in self.briefs else ""
+        return [other for other, brief in self.briefs.items() if wanted and brief.set_name == wanted]
+
+    @property
+    def set_in_hand(self) -> list[str]:
+        """That of the chair on the right, or else the one that was made last."""
+        return next(filter(None, map(self.set_of, [self.sides[1], *reversed(self.briefs)])), [])
+
     def with_person(self, person: Person) -> "Document":
-        return replace(self, people=(*self.people[: self.current], person, *self.people[self.current + 1 :]))
+        """Their chairs follow a change of their name."""
+        briefs = self.briefs
+        if person.name != self.person.name:
+            theirs = [name for name in briefs if self.sitter_of(name) == self.current]
+            briefs = briefs | {name: replace(briefs[name], whom=person.name) for name in theirs}
+        people = (*self.people[: self.current], person, *self.people[self.current + 1 :])
+        return replace(self, people=people, briefs=briefs)
+
+    def with_newcomer(self) -> "Document":
+        taken = {person.name for person in self.people}
+        name = next(name for number in count(len(self.people) + 1) if (name := f"Person {number}") not in taken)
+        return replace(self, people=(*self.people, Person(name)), current=len(self.people))
+
+    def without_person(self) -> "Document":
+        others = self.people[: self.current] + self.people[self.current + 1 :]
+        return replace(self, people=others, current=min(self.current, len(others) - 1))
+
+    def seating(self, place: int) -> "Document":
+        """Another person takes a seat. If a set is shown, they take their own chair of it."""
+        theirs = (name for name in self.set_of(self.sides[1]) if self.sitter_of(name) == place)
+        return replace(self, current=place).with_side(1, next(theirs, self.sides[1]))
 
     def with_side(self, side: int, name: str) -> "Document":
         return replace(self, sides=(name, self.sides[1]) if side == 0 else (self.sides[0], name))
@@ -148,21 +160,76 @@ class Document:
         """A change to the design should be seen, so it brings the conditioned chair back."""
         return self if "conditioned" in self.sides else self.with_side(1, "conditioned")
 
+    def as_made_for(self, name: str) -> "Document":
+        """With a kept chair on the right, its own sitter in it, and the design and setting that it came from."""
+        if (brief := self.briefs.get(name)) is None:
+            return self.with_side(1, name)
+        design, sitter = brief.design, self.sitter_of(name)
+        return replace(
+            self,
+            current=self.current if sitter is None else sitter,
+            sides=(self.sides[0], name),
+            generator=design.generator,
+            seed=design.seed,
+            strength=design.strength,
+            style=design.style,
+            locks=design.locks,
+            wood=design.wood,
+            blend_with=design.blend_with,
+            blend=design.blend,
+            fit_to_pose=design.pose is not None,
+            sit_in_pose=brief.support.pose is not None,
+            pose=design.pose or brief.support.pose or self.pose,
+            support=replace(brief.support, pose=None),
+        )
+
     def editing(self, plan: Blueprint) -> "Document":
         """With every choice and number of this chair set, so that the design is that chair."""
-        locked = replace(
-            self, generator="parts", style=plan.style._asdict(), wood=plan.wood, locks=Locks(dict(plan.values))
-        )
-        return locked.with_side(1, "conditioned")
+        return self.holding(plan.values, plan)
+
+    def holding(self, sizes: Mapping[str, float], plan: Blueprint | None) -> "Document":
+        """With just these sizes locked, in the style and the wood of this plan, and the design on the right."""
+        held = replace(self, locks=Locks(dict(sizes))).with_side(1, "conditioned")
+        return replace(held, generator="parts", style=plan.style._asdict(), wood=plan.wood) if plan else held
+
+    def free_name(self, wanted: str) -> str:
+        names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+        return next(name for name in names if name not in self.shelf and not _is_reserved(name))
 
     def with_kept(
         self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None
     ) -> "Document":
         """Puts a chair on the shelf under a name of its own, and shows it if a side is given."""
-        names = (wanted_name if number == 1 else f"{wanted_name} {number}" for number in range(1, len(self.shelf) + 4))
-        name = next(name for name in names if name not in self.shelf and name.lower() not in VARIANTS)
+        name = self.free_name(wanted_name)
         kept = replace(self, shelf=self.shelf | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {}))
         return kept if side is None else kept.with_side(side, name)
+
+    def with_set(self, members: Sequence[tuple["Chair", Brief]]) -> "Document":
+        taken = {brief.set_name for brief in self.briefs.values()}
+        set_name = next(name for number in count(1) if (name := f"Set {number}") not in taken)
+        document = self
+        for chair, brief in members:
+            brief = replace(brief, named=True, set_name=set_name)
+            document = document.with_kept(f"{brief.whom}, {set_name.lower()}", chair, None, brief)
+        return document
+
+    def with_copy(self, name: str) -> "Document":
+        """The copy is of no set."""
+        brief = self.briefs.get(name)
+        return self.with_kept(f"{name} copy", self.shelf[name], 1, brief and replace(brief, named=True, set_name=""))
+
+    def with_renamed(self, name: str, wanted: str) -> "Document":
+        new = " ".join(wanted.split())
+        if not new or (new != name and new != self.free_name(new)):
+            raise InputError(f"There is a chair called “{new}” already." if new else "A chair needs a name.")
+        briefs = self.briefs | ({name: replace(self.briefs[name], named=True)} if name in self.briefs else {})
+        left, right = (new if shown == name else shown for shown in self.sides)
+        return replace(
+            self,
+            shelf={new if key == name else key: chair for key, chair in self.shelf.items()},
+            briefs={new if key == name else key: brief for key, brief in briefs.items()},
+            sides=(left, right),
+        )
 
     def without_kept(self, name: str) -> "Document":
         left, right = (
@@ -180,16 +247,11 @@ def side_label(name: str) -> str:
     return VARIANTS.get(name, name)
 
 
-def _body_of(person: Person) -> list[object]:
-    """All of a person that shapes a chair, which their name does not."""
-    return [person.sex, sorted((name, float(value)) for name, value in person.entered.items())]
-
-
 def _setting_of(support: Support) -> list[object]:
     lengths = (support.footrest, support.table_height, support.shoe)
     foams = (str(support.surface), str(support.cushion))
     return [support.use, *foams, *(each if each in ("auto", None) else float(each) for each in lengths)]
 
 
-def _digest(causes: list[object]) -> str:
-    return hashlib.sha256(repr(causes).encode()).hexdigest()[:20]
+def _is_reserved(name: str) -> bool:
+    return name.lower() in VARIANTS or name in VARIANTS.values()

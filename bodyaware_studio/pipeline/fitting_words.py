@@ -100,7 +100,8 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
         phrases.append(
             phrase(_Change("the seat is carved {} deep", _SPREAD), units.size("", after.chair.carving.deepest))
         )
-        old = {}  # its hollow would be read as slope
+        # Its hollow would be read as slope, and as a lower seat under the arms and the back.
+        old = {name: size for name, size in old.items() if name not in ("seat_slope", "arm_height", "back_height")}
     moves = {
         name: units.rounded(name, new[name]) - units.rounded(name, old[name])
         for name in _CHANGES
@@ -111,7 +112,7 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
         if noticed[name] >= 1 and len(phrases) < _MOST_TOLD:
             roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
             words = phrase(_CHANGES[name][moves[name] < 0], units.size(name, abs(moves[name])))
-            phrases.append(words + ", for your hips" * roomier)
+            phrases.append(words + ", to give you room" * roomier)
     sentence = "; ".join(phrases)
     return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 

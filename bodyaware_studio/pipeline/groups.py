@@ -1,5 +1,6 @@
 """Many people at once: ranking chairs for them, and fitting one chair to them all."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -35,6 +36,10 @@ class Outcome:
         return cls(result.body.person.name, result.discomfort, ", ".join(broken))
 
     @property
+    def misfits(self) -> list[str]:
+        return ["cannot sit"] if self.discomfort is None else self.note.split(", ")
+
+    @property
     def fits(self) -> bool:
         return self.discomfort is not None and not self.note
 
@@ -51,6 +56,16 @@ class Standing:
     @property
     def mean_discomfort(self) -> float:
         return float(np.mean(self.seated)) if self.seated else np.inf
+
+    @property
+    def fit_share(self) -> float:
+        """The share of all the people who can sit in it, and for whom it meets every fit rule."""
+        return sum(outcome.fits for outcome in self.outcomes) / len(self.outcomes)
+
+    @property
+    def commonest_misfit(self) -> str:
+        notes = (each for outcome in self.outcomes if outcome.note for each in outcome.misfits)
+        return next((f"{note} for {count}" for note, count in Counter(notes).most_common(1)), "")
 
     @property
     def worst_first(self) -> list[Outcome]:

@@ -65,6 +65,12 @@ def tolerance(name: str) -> float:
     return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 0.01 / PROPORTIONS[name].unit.scale
 
 
+def lockable(name: str, value: float) -> float:
+    """The nearest that a maker would write down, and that a lock may hold."""
+    low, high = LOCK_RANGES[name]
+    return min(max(PROPORTIONS[name].unit.rounded(value), low), high)
+
+
 def complaints(unmet: Mapping[str, float | None]) -> list[str]:
     def cause(name: str, value: float | None) -> str:
         if value is None:

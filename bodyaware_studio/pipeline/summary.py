@@ -13,7 +13,7 @@ from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fit
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
-_NOTICED_TERM = 0.6
+_NOTICED_TERM, _FELT_ON_BACK_KPA = 0.6, 2.0
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
 
 
@@ -171,7 +171,7 @@ def _plain(group: str, label: str, values: list[float | None], form: str, change
 
 
 def in_words(results: tuple[Assessment, ...], units: Units) -> str:
-    """What differs in the second chair, what that does, and what still hurts."""
+    """What differs in the second chair, what that does, and what could be better."""
     left, right = results
     fitted = what_was_fitted(left, right, units)
     sentences = [fitted and f"In the second chair {fitted[0].lower()}{fitted[1:]}"]
@@ -188,9 +188,18 @@ def in_words(results: tuple[Assessment, ...], units: Units) -> str:
             for name, share in (("discomfort", change), ("the peak pressure", peak))
             if abs(share) >= TIE
         ]
-        sentences.append(f"{listed(felt).capitalize()}." if felt else "The two would feel alike.")
+        felt += _back_peaks(left.scores.back.peak_kpa, right.scores.back.peak_kpa, units)
+        sentences.append(f"{(told := listed(felt))[0].upper()}{told[1:]}." if felt else "The two would feel alike.")
     sentences += [f"{right.pose_note.capitalize()}."] * bool(right.pose_note)
-    return " ".join(filter(None, [*sentences, floor_or_table(right, units), what_hurts(right)]))
+    return " ".join(filter(None, [*sentences, floor_or_table(right, units), what_could_be_better(right)]))
+
+
+def _back_peaks(left: float, right: float, units: Units) -> list[str]:
+    """A back's peak is small and unsteady, so it is told only if it is doubled or halved, and enough to feel."""
+    if max(left, right) < max(2 * min(left, right), _FELT_ON_BACK_KPA):
+        return []
+    before, after = (f"{each * units.per_kpa:.0f}" for each in (left, right))
+    return [f"the peak on the back goes from {before} to {after} {units.pressure_name}"]
 
 
 def advice_in_words(result: Assessment, units: Units) -> str:
@@ -201,11 +210,17 @@ def advice_in_words(result: Assessment, units: Units) -> str:
     return f"In this chair they need {footrest}, and a table of {units.size('', advice.table)} would suit them."
 
 
-def what_hurts(result: Assessment) -> str:
+def noticed_terms(result: Assessment) -> list[str]:
+    """Up to two terms of discomfort that stand out, the worst first."""
     if result.scores is None:
-        return ""
+        return []
     # Getting up has a strain of about 1 even from the best of chairs, which is nothing to complain of.
     terms = result.scores.terms | {"rising": result.scores.terms["rising"] - USES[result.support.use].rising}
     worst_first = sorted(terms.items(), key=lambda term: -term[1])
-    hurts = [TERMS[name].complaint for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)]
-    return f"What still hurts: {listed(hurts[:2])}." if hurts else "Nothing stands out as hurting."
+    return [name for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)][:2]
+
+
+def what_could_be_better(result: Assessment) -> str:
+    if complaints := [TERMS[name].complaint for name in noticed_terms(result)]:
+        return f"What could be better: {listed(complaints)}."
+    return "Nothing stands out as uncomfortable." if result.scores else ""

@@ -1,61 +1,107 @@
-"""A chair in its materials, whole or exploded, and the mark on its weakest place."""
+"""A chair in its materials: whole, exploded or coloured by its stresses; and the mark on its weakest place."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.joinery.tree import both_sides
+from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, Part, Tree, both_sides
 from bodyaware_studio.chairs.materials import STEEL, USUAL_WOOD
+from bodyaware_studio.chairs.strength.check import Strength
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
-from bodyaware_studio.render.look import STEEL_COLOUR, WOOD_COLOURS
-from bodyaware_studio.render.shading import Shaded, creased
+from bodyaware_studio.render.grain import along_the_grain, grain_tile
+from bodyaware_studio.render.look import MARK_COLOURS, MOST_STRESS, STEEL_COLOUR, UNCHECKED, WOOD_COLOURS, stress_table
+from bodyaware_studio.render.shading import Shaded, Thing, creased
 
-_MARK_RADIUS_M, _MARK_POINTS = 0.036, 120
+_MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
+_Pieces = Sequence[tuple[Part, Mesh]]
 
 
-def colours_of(chair: Chair) -> dict[str, str]:
-    return {"chair": WOOD_COLOURS[chair.tree.blueprint.wood if chair.tree else USUAL_WOOD], "steel": STEEL_COLOUR}
+def _shaded(pieces: _Pieces) -> tuple[Shaded, Array]:
+    """As one mesh, with the piece that each vertex belongs to."""
+    shaded, counts = creased(join(mesh for _, mesh in pieces)), [len(mesh.faces) for _, mesh in pieces]
+    owners = np.zeros(len(shaded.vertices), int)
+    owners[shaded.faces] = np.repeat(np.arange(len(pieces)), counts)[:, None]
+    return replace(shaded, parts=np.repeat([part.name for part, _ in pieces], counts)), owners
+
+
+def _in_wood(pieces: _Pieces, wood: str) -> Thing:
+    shaded, owners = _shaded(pieces)
+    uv = np.empty((len(owners), 2))
+    for board, (part, _) in enumerate(pieces):
+        own, is_reflection = owners == board, board > 0 and pieces[board - 1][0] is part
+        uv[own] = along_the_grain(shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape.stock_axes, board)
+    return Thing(replace(shaded, uv=uv), WOOD_COLOURS[wood], grain_tile(wood))
+
+
+def _by_material(pieces: _Pieces, wood: str) -> dict[str, Thing]:
+    steel, wooden = ([each for each in pieces if (each[0].material is STEEL) == is_steel] for is_steel in (True, False))
+    return {"chair": _in_wood(wooden, wood)} | ({"steel": Thing(_shaded(steel)[0], STEEL_COLOUR)} if steel else {})
+
+
+def _blanks(tree: Tree) -> _Pieces:
+    return [(part, mesh) for part in tree.parts for mesh in both_sides(part, part.shape.mesh)]
 
 
 @lru_cache(maxsize=4)
-def by_material(chair: Chair) -> dict[str, Shaded]:
-    """Under the names of `colours_of`."""
+def whole(chair: Chair) -> dict[str, Thing]:
+    """Only a chair of parts is known to have a grain."""
     if chair.tree is None:
-        return {"chair": creased(chair.surface)}
-    meshes: dict[str, list[Mesh]] = {}
-    for part in chair.tree.parts:
-        meshes.setdefault("steel" if part.material is STEEL else "chair", []).extend(both_sides(part, part.shape.mesh))
-    return {name: creased(join(each)) for name, each in meshes.items()}
+        return {"chair": Thing(creased(chair.surface), WOOD_COLOURS[USUAL_WOOD])}
+    return _by_material(_blanks(chair.tree), chair.tree.blueprint.wood)
 
 
-def painted(chair: Chair) -> list[tuple[Shaded, str]]:
-    return [(mesh, colours_of(chair)[name]) for name, mesh in by_material(chair).items()]
-
-
-def exploded(chair: Chair) -> list[tuple[Shaded, str]]:
-    """Its finished parts, drawn apart so that the joints show."""
-    middle, colours = chair.surface.bounds.mean(axis=0) * [1, 0, 1], colours_of(chair)
+def drawn_apart(chair: Chair) -> _Pieces:
+    """Its finished parts, moved out from its middle so that the joints show."""
+    middle = chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     return [
-        (
-            creased(Mesh(mesh.vertices + _EXPLOSION * (mesh.bounds.mean(axis=0) - middle), mesh.faces)),
-            colours["steel" if part.material is STEEL else "chair"],
-        )
+        (part, Mesh(mesh.vertices + _EXPLOSION * (mesh.bounds.mean(axis=0) - middle), mesh.faces))
         for part, one in chair.finished.items()
         for mesh in both_sides(part, one)
     ]
 
 
+@lru_cache(maxsize=2)
+def exploded(chair: Chair) -> dict[str, Thing]:
+    return _by_material(drawn_apart(chair), chair.tree.blueprint.wood) if chair.tree else whole(chair)
+
+
+def stressed(chair: Chair, strength: Strength | None) -> dict[str, Thing]:
+    """Each part, and a ball at each joint, in the colour of the worst that it meets. What is not checked is grey."""
+    if chair.tree is None or strength is None:
+        return {"chair": Thing(_shaded(_blanks(chair.tree))[0] if chair.tree else creased(chair.surface), UNCHECKED)}
+    worst = {finding.place: finding for finding in reversed(strength.findings)}
+    pieces = _blanks(chair.tree)
+    checked, others = ([each for each in pieces if (each[0] in worst) == wanted] for wanted in (True, False))
+    used = [worst[part].utilisation for part, _ in checked]
+    for joint, finding in worst.items():
+        if isinstance(joint, Joint):
+            balls = both_sides(joint, _ball(joint.point, _JOINT_RADIUS_M))
+            checked += [(replace(joint.part, name=joint.label), ball) for ball in balls]
+            used += [finding.utilisation] * len(balls)
+    shaded, owners = _shaded(checked)
+    uv = np.column_stack([np.clip(np.array(used)[owners] / MOST_STRESS, 0.005, 0.995), np.full(len(owners), 0.5)])
+    things = {"chair": Thing(replace(shaded, uv=uv), "white", stress_table()[None])}
+    return things | ({"steel": Thing(_shaded(others)[0], UNCHECKED)} if others else {})
+
+
 @cache
-def _ball() -> Mesh:
+def _unit_ball() -> Mesh:
     up, turn = np.linspace(-1, 1, _MARK_POINTS), np.pi * (3 - np.sqrt(5)) * np.arange(_MARK_POINTS)
     points = np.column_stack([np.sqrt(1 - up**2) * np.cos(turn), up, np.sqrt(1 - up**2) * np.sin(turn)])
     return Mesh(points, convex_hull(points))
 
 
-def mark_at(point: Array) -> Shaded:
+def _ball(centre: Array, radius: float) -> Mesh:
+    return Mesh(centre + radius * _unit_ball().vertices, _unit_ball().faces)
+
+
+def weakest_mark(strength: Strength) -> dict[str, Thing]:
     """On the sitter's left, which faces the camera: a chair is as weak on one side as on the other."""
-    ball = _ball()
-    return Shaded([abs(point[0]), *point[1:]] + _MARK_RADIUS_M * ball.vertices, ball.faces, ball.vertices)
+    point, name = strength.weakest.point, "weakest" if strength.holds else "failing"
+    ball = _ball(np.array([abs(point[0]), *point[1:]]), _MARK_RADIUS_M)
+    return {name: Thing(Shaded(ball.vertices, ball.faces, _unit_ball().vertices), MARK_COLOURS[name])}

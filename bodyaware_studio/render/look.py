@@ -8,12 +8,19 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 
 MANNEQUIN, GOLD, TAPE, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
+JUMPER, TROUSERS, UNCHECKED, SELECTED = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
 WOOD_COLOURS = {
-    "white-oak": "#c49660", "red-oak": "#c68f68", "ash": "#d9bd8f", "beech": "#d6a878", "walnut": "#7d573c",
-    "maple": "#e3cda3", "cherry": "#ad6a45", "birch": "#dcc094", "white-pine": "#e6c78e",
+    "white-oak": "#d2a872", "red-oak": "#d8a27a", "ash": "#e8d0a4", "beech": "#dfb485", "walnut": "#916a4b",
+    "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",
 }  # fmt: skip
+# How strongly each one's grain shows.
+WOOD_FIGURES = {
+    "white-oak": 0.27, "red-oak": 0.28, "ash": 0.28, "beech": 0.12, "walnut": 0.42, "maple": 0.1, "cherry": 0.22,
+    "birch": 0.12, "white-pine": 0.24,
+}  # fmt: skip
+MOST_STRESS = 1.25  # of what a place may carry: the top of that scale
 MARK_COLOURS = {"weakest": "#f08c1a", "failing": "#e0241b"}
-SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#d8c7ab", "shoes": "#4b5058"}
+SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#e2dacb", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
 FAINTEST_KPA = 0.667
 CONTOUR_STEP_M = 0.005
@@ -46,6 +53,15 @@ def colour_table() -> Array:
     from matplotlib import colormaps
 
     return np.asarray(colormaps[COLOUR_MAP](np.arange(256), bytes=True))
+
+
+@cache
+def stress_table() -> Array:
+    """(250, 3) uint8, up to `MOST_STRESS`: from pale blue to orange, and red for all that fails."""
+    used = (np.arange(250) + 0.5) / 250 * MOST_STRESS
+    stops = np.array([(190, 214, 232), (84, 158, 196), (244, 214, 96), (240, 140, 26)])
+    colours = np.column_stack([np.interp(used, [0, 0.35, 0.7, 1], channel) for channel in stops.T])
+    return np.where(used[:, None] > 1, (200, 20, 28), colours).astype(np.uint8)
 
 
 def pressure_colours(kpa: Array, top: float) -> Array:

@@ -1,4 +1,4 @@
-"""The meshes of what stands round a chair and its sitter: the cushion, the footrest, the table and the shoes."""
+"""What is drawn round a chair: the cushion, the footrest, the table, and the sitter in their shoes."""
 
 from functools import lru_cache
 
@@ -11,34 +11,45 @@ from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.render.shading import Shaded, creased
+from bodyaware_studio.render.look import SETTING_COLOURS
+from bodyaware_studio.render.mannequin import clothed
+from bodyaware_studio.render.shading import Thing, creased
 from bodyaware_studio.sitting.scene import Slab
 
 _LEG_M = 0.04
 _LEATHER_M = 0.004
 
 
-def setting_meshes(result: Assessment) -> dict[str, Shaded]:
-    """By their names in `look.SETTING_COLOURS`; what is absent is left out."""
-    rest, meshes = result.sit.rest, {}
+def setting_things(result: Assessment) -> dict[str, Thing]:
+    """What is absent is left out."""
+    rest, things = result.sit.rest, {}
     if result.scene and result.scene.cushion:
-        meshes["cushion"] = result.scene.cushion
+        things["cushion"] = Thing(creased(result.scene.cushion), SETTING_COLOURS["cushion"])
     if rest and rest.footrest.present:
-        meshes["footrest"] = _board(rest.footrest)
+        things["footrest"] = Thing(creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
-        meshes["table"] = _table(rest.at_table.table)
-    if rest and result.support.shoe:
-        meshes["shoes"] = _shoes(result.body, rest.pose, result.support.shoe)
-    return {name: creased(mesh) for name, mesh in meshes.items()}
+        things["table"] = table_thing(rest.at_table.table)
+    return things
+
+
+def sitter_things(result: Assessment) -> dict[str, Thing]:
+    """The clothed figure and its shoes, if it is seated."""
+    if not (result.sit.rest and result.seated_body):
+        return {}
+    things = {"sitter": clothed(result.body.anatomy, result.seated_body)}
+    if sole := result.support.shoe:
+        things["shoes"] = Thing(creased(_shoes(result.body, result.sit.rest.pose, sole)), SETTING_COLOURS["shoes"])
+    return things
 
 
 def _board(slab: Slab) -> Mesh:
     return box((slab.left, slab.bottom, slab.rear), (slab.right, slab.top, slab.front))
 
 
-def _table(top: Slab) -> Mesh:
+def table_thing(top: Slab) -> Thing:
     corners = [(x, z) for x in (top.left, top.right - _LEG_M) for z in (top.rear + _LEG_M, top.front - 2 * _LEG_M)]
-    return join([_board(top), *(box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)])
+    legs = (box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)
+    return Thing(creased(join([_board(top), *legs])), SETTING_COLOURS["table"])
 
 
 @lru_cache(maxsize=2)

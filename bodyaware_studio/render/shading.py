@@ -1,4 +1,4 @@
-"""Normals for display."""
+"""Meshes made ready for display."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,17 @@ class Shaded:
     vertices: Array
     faces: Array
     normals: Array
+    uv: Array | None = None  # (n, 2): where each vertex lies on a pattern, which repeats
+    parts: Array | None = None  # the name of each face's part
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """Something to draw. Its colour is multiplied by its pattern, if it has one."""
+
+    mesh: Shaded
+    colour: str
+    pattern: Array | None = None  # (rows, columns, 3) uint8
 
 
 @kernel

@@ -11,11 +11,13 @@ from PIL import Image, ImageDraw, ImageFont
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.render.chairs import exploded, painted
-from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS
+from bodyaware_studio.pipeline.wording import shortened
+from bodyaware_studio.render.chairs import exploded, whole
+from bodyaware_studio.render.household import SET_VIEW, round_the_table
+from bodyaware_studio.render.photograph import photograph
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
-from bodyaware_studio.render.setting import setting_meshes
-from bodyaware_studio.render.shading import smooth
+from bodyaware_studio.render.setting import setting_things, sitter_things
+from bodyaware_studio.render.shading import Thing
 
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 Tile = tuple[Image.Image, str]
@@ -24,24 +26,28 @@ Tile = tuple[Image.Image, str]
 def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
     """All at one scale, so that sizes can be compared."""
     x, _, z = chair.surface.bounds.mean(axis=0)
-    return draw(painted(chair), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
+    return draw(whole(chair).values(), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
 
 
 def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
     x, y, z = chair.surface.bounds.mean(axis=0)
     height = max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0]))
-    return draw(exploded(chair), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
+    return draw(exploded(chair).values(), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
+
+
+def sit_things(result: Assessment) -> list[Thing]:
+    return list((whole(result.chair) | setting_things(result) | sitter_things(result)).values())
+
+
+def set_picture(results: Sequence[Assessment], size: tuple[int, int] = (1400, 800)) -> Image.Image:
+    return photograph(round_the_table(results, with_sitters=False).values(), SET_VIEW, size)
 
 
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
-    things = painted(result.chair)
-    things += [(mesh, SETTING_COLOURS[name]) for name, mesh in setting_meshes(result).items()]
     framed = result.seated_body or result.chair.surface
-    if result.seated_body:
-        things.append((smooth(result.seated_body), MANNEQUIN))
     (x, _, z), (_, top, _), length = framed.bounds.mean(axis=0), framed.bounds[1], np.ptp(framed.vertices[:, 2])
     height = max(1.68, top + 0.3, 0.95 * length * size[1] / size[0])
-    return draw(things, Camera((x, height / 2 - 0.17, z), height=height, size=size))
+    return draw(sit_things(result), Camera((x, height / 2 - 0.17, z), height=height, size=size))
 
 
 def sit_tile(result: Assessment, chair: str) -> Tile:
@@ -61,7 +67,7 @@ def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
         sheet.paste(picture, (left, top), picture)
         pen.multiline_text(
             (left + 8, top + height),
-            "\n".join(line[: width // 7] for line in text.splitlines()),
+            "\n".join(shortened(line, width // 7) for line in text.splitlines()),
             "#333333",
             font,
             spacing=2,

@@ -1,13 +1,11 @@
-"""Turns a comparison into arrays that a 3D view can show at once. This runs on the worker."""
+"""Turns a comparison into things that a 3D view can show at once. This runs on the worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.body.skinning import bone_transforms
@@ -15,15 +13,25 @@ from bodyaware_studio.body.slices import Slicer
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.comfort.mat import Mat
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.comparison import Comparison
-from bodyaware_studio.render.chairs import by_material, colours_of, mark_at
+from bodyaware_studio.render.chairs import exploded, stressed, weakest_mark, whole
 from bodyaware_studio.render.contours import Contours, depth_contours
-from bodyaware_studio.render.look import scale_top
-from bodyaware_studio.render.setting import setting_meshes
-from bodyaware_studio.render.shading import Shaded, smooth
+from bodyaware_studio.render.floor import floor_under
+from bodyaware_studio.render.household import round_the_table
+from bodyaware_studio.render.look import GOLD, MANNEQUIN, scale_top
+from bodyaware_studio.render.mannequin import bare, clothed
+from bodyaware_studio.render.mats import mat_thing
+from bodyaware_studio.render.picture import joined
+from bodyaware_studio.render.setting import setting_things, sitter_things
+from bodyaware_studio.render.shading import Thing, smooth
+from bodyaware_studio.render.views import View
 from bodyaware_studio.sitting.seat import Seat
+
+MATS = ("seat", "back")
+_MAT_LIFT_M = {View.ON_CHAIR: 0.004, View.ON_BODY: -0.006}  # towards whichever side is not ghosted
+_FLOOR_M, _FLOOR_AT_TABLE_M = 0.6, 0.82  # radii
+_AT_TABLE_M = 1.8  # across a sitter and their table
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,39 +39,25 @@ class Stage:
     """One side's scene. `origin` is the point on the floor that the view is centred on."""
 
     origin: Array
-    chair: dict[str, Shaded]  # by material
-    colours: dict[str, str]
-    marks: dict[str, Shaded]  # on its weakest place
-    sitter: Shaded | None
-    target: Shaded | None
-    mats: tuple[Mat, ...]
-    setting: dict[str, Shaded]
-    contours: Contours | None  # of its carving, on the seat's mat
+    things: dict[str, Thing]
+    mats: tuple[Mat, ...] = ()
+    contours: Contours | None = None  # of its carving, on the seat's mat
+    seat: Seat | None = None
+    stresses: dict[str, str] = field(default_factory=dict)  # in words, by the name of a part or a joint
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """`whole` takes the place of the two `stages` in a view that has but one. `width` is the metres across it."""
+
+    view: View
     stages: tuple[Stage, ...]
     top_kpa: float
-    standing: Shaded | None = None
-    slices: Shaded | None = None
+    whole: Stage | None = None
+    width: float = 0.0
 
 
-@lru_cache(maxsize=2)
-def _outer_faces(anatomy: Anatomy) -> Array:
-    """All but the inside of the mouth, which would show through a ghosted head."""
-    tree, standing = TriangleTree.of(Mesh(anatomy.standing, anatomy.model.faces)), anatomy.standing
-    hidden = (anatomy.carried_by(Joint.NECK) > 0.5) & (standing[:, 1] < 0.925 * anatomy.stature)
-    for outward in ((0, 0, 1), (0, 0, -1), (1, 0, 0), (-1, 0, 0), (0, -0.7, 0.7), (0, 0.7, 0.7)):
-        hidden[hidden] = np.isfinite(tree.cast(standing[hidden] + 0.001 * np.array(outward), outward)[0])
-    return anatomy.model.faces[~hidden[anatomy.model.faces].all(axis=1)]
-
-
-def _mannequin(body: Body, mesh: Mesh) -> Shaded:
-    return replace(smooth(mesh), faces=_outer_faces(body.anatomy))
-
-
-def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> Shaded:
+def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> Mesh:
     """The document's pose, at the sitter's pelvis if there is one, or else set down on the seat."""
     body, pose = comparison.body, np.array(comparison.document.pose)
     if pelvis is None:
@@ -76,52 +70,91 @@ def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> 
         )
         pelvis = np.array([seat.middle_x, seat.level_at(z) + seated[1] - body.reading.seat_level, z])
     pose[:3] += pelvis - bone_transforms(body.figure.joints, pose * (np.arange(len(pose)) >= 3))[1][Joint.PELVIS]
-    return _mannequin(body, body.figure.mesh(pose))
+    return body.figure.mesh(pose)
+
+
+def _people(
+    comparison: Comparison, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
+) -> dict[str, Thing]:
+    anatomy, rest = comparison.body.anatomy, result.sit.rest if result else None
+    things = setting_things(result) | sitter_things(result) if result else {}
+    if view is View.ON_BODY and result and result.seated_body:  # cloth would cover the map
+        things["sitter"] = Thing(bare(anatomy, result.seated_body), MANNEQUIN)
+    if seat and (with_target or not result):
+        posed = clothed(anatomy, _posed_on_seat(comparison, seat, rest.joints[Joint.PELVIS] if rest else None))
+        things |= {"target": Thing(posed.mesh, GOLD)} if with_target else {"sitter": posed}
+    return things
 
 
 def _stage(
-    comparison: Comparison, chair: Chair, seat: Seat | None, result: Assessment | None, with_target: bool
+    comparison: Comparison, chair: Chair, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
 ) -> Stage:
     origin = (
         np.array([seat.middle_x, 0, seat.rear_z + min(seat.depth, 0.9) / 2])
         if seat
         else chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     )
-    rest = result.sit.rest if result else None
-    sitter = _mannequin(comparison.body, result.seated_body) if result and result.seated_body else None
-    posed = (
-        _posed_on_seat(comparison, seat, rest.joints[Joint.PELVIS] if rest else None)
-        if seat and (with_target or not result)
-        else None
-    )
-    if not result and not with_target:
-        sitter, posed = posed, None
     strength = result.strength if result and not comparison.is_preview else None
+    if view is View.STRESSES:
+        things = stressed(chair, strength)
+    else:
+        things = dict(exploded(chair) if view is View.EXPLODED else whole(chair))
+    things |= _people(comparison, seat, result, view, with_target) if view.shows_sitter else {}
+    at_table = view in (View.ON_CHAIR, View.SITTER) and comparison.document.support.table_height is not None
+    origin[2] += 0.2 * at_table
+    mats = (result and result.mats) or ()
+    for name, mat in zip(MATS, mats if view in _MAT_LIFT_M else (), strict=False):
+        things |= {name: thing} if (thing := mat_thing(mat, _MAT_LIFT_M[view], shared_top(comparison.results))) else {}
+    if view is not View.ON_BODY:
+        casting = [thing for name, thing in things.items() if name not in ("target", *MATS)]
+        middle = origin + [0, 0, 0.08 * view.shows_sitter]
+        things["floor"] = floor_under(casting, middle, _FLOOR_AT_TABLE_M if at_table else _FLOOR_M)
+    if strength and view not in (View.EXPLODED, View.STRESSES):
+        things |= weakest_mark(strength)
     return Stage(
         origin,
-        by_material(chair),
-        colours_of(chair),
-        {"weakest" if strength.holds else "failing": mark_at(strength.weakest.point)} if strength else {},
-        sitter,
-        posed,
-        (result and result.mats) or (),
-        setting_meshes(result) if result else {},
+        things,
+        mats,
         depth_contours(chair.carving, result.mats[0]) if chair.carving and result and result.mats else None,
+        seat,
+        {
+            getattr(
+                finding.place, "name", finding.where
+            ): f"{finding.utilisation:.0%} of what it may carry ({finding.case})"
+            for finding in reversed(strength.findings if strength and view is View.STRESSES else ())
+        },
     )
 
 
-def stage_comparison(comparison: Comparison, with_target: bool, standing: bool) -> Scene:
-    results = comparison.results or (None, None)
+def _standing(stages: Sequence[Stage], body: Body) -> tuple[Stage, ...]:
+    meshes = body.standing, Slicer(body.anatomy).mesh(body.slices, body.reading.standing)
+    figures = [Thing(smooth(mesh), MANNEQUIN) for mesh in meshes]
+    return tuple(
+        replace(stage, origin=np.zeros(3), things={"sitter": each, "floor": floor_under([each], np.zeros(3), _FLOOR_M)})
+        for stage, each in zip(stages, figures, strict=True)
+    )
+
+
+def stage_comparison(
+    comparison: Comparison, view: View, with_target: bool, household: Sequence[Assessment] = ()
+) -> Scene:
+    """With no `household`, a view of a set shows the two chairs."""
+    view = View.CHAIR if view.shows_set and not household else view
     stages = tuple(
-        _stage(comparison, chair, prepared.seat, result, with_target)
-        for chair, prepared, result in zip(comparison.chairs, comparison.prepared, results, strict=True)
+        _stage(comparison, chair, prepared.seat, result, view, with_target)
+        for chair, prepared, result in zip(
+            comparison.chairs, comparison.prepared, comparison.results or (None, None), strict=True
+        )
     )
-    top, body = shared_top(comparison.results), comparison.body
-    if not standing:
-        return Scene(stages, top)
-    return Scene(
-        stages, top, smooth(body.standing), smooth(Slicer(body.anatomy).mesh(body.slices, body.reading.standing))
-    )
+    scene = Scene(view, stages, shared_top(comparison.results))
+    if view is View.STANDING:
+        return replace(scene, stages=_standing(stages, comparison.body))
+    if not view.shows_set:
+        return replace(scene, width=_AT_TABLE_M * ("table" in stages[1].things and view is not View.ON_BODY))
+    things = round_the_table(household, view is View.HOUSEHOLD)
+    radius = float(np.linalg.norm(joined(things.values()).vertices[:, ::2], axis=1).max()) + 0.22
+    things["floor"] = floor_under(things.values(), np.zeros(3), radius)
+    return replace(scene, whole=Stage(np.zeros(3), things), width=2.1 * radius)
 
 
 def shared_top(results: Sequence[Assessment]) -> float:

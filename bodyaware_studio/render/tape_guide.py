@@ -11,9 +11,8 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.figure import STANDING_POSE
 from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
 from bodyaware_studio.body.skeleton import Joint
-from bodyaware_studio.render.look import MANNEQUIN
+from bodyaware_studio.render.mannequin import clothed
 from bodyaware_studio.render.picture import Camera, draw
-from bodyaware_studio.render.shading import smooth
 
 GUIDE_SIZE = (220, 260)
 
@@ -65,14 +64,14 @@ def _length(body: Body, name: str) -> Array:
     )
 
 
-def tape_guide(body: Body, name: str) -> TapeGuide:
+def tape_guide(body: Body, name: str, size: tuple[int, int] = GUIDE_SIZE) -> TapeGuide:
     if MEASUREMENTS[name].group == "Seated":
         mesh, height = body.seated, 1.1 * body.reading.seated[:, 1].max()
         camera = Camera(
-            (0, 0.47 * height, 0.2), (0, 0, -1) if name == "seated_hip_breadth" else (1, 0, 0), height, GUIDE_SIZE
+            (0, 0.47 * height, 0.2), (0, 0, -1) if name == "seated_hip_breadth" else (1, 0, 0), height, size
         )
     else:
         mesh, height = body.standing, 1.08 * body.measured("stature")
-        camera = Camera((0, 0.47 * height, 0), (0.1, 0.2 if name in GIRTHS else 0.0, 1), height, GUIDE_SIZE)
+        camera = Camera((0, 0.47 * height, 0), (0.1, 0.2 if name in GIRTHS else 0.0, 1), height, size)
     tape = _girth(body, name, camera) if name in GIRTHS else _length(body, name)
-    return TapeGuide(draw([(smooth(mesh), MANNEQUIN)], camera), camera.project(tape)[:, :2])
+    return TapeGuide(draw([clothed(body.anatomy, mesh)], camera), camera.project(tape)[:, :2])

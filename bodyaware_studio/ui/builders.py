@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.pipeline.document import ModelFile
+from bodyaware_studio.pipeline.brief import ModelFile
 
 if TYPE_CHECKING:
     from bodyaware_studio.body.builder import BodyBuilder

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QFormLayout,
     QHBoxLayout,
@@ -24,9 +25,10 @@ from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
 from bodyaware_studio.files.endings import MESH_FORMATS
 from bodyaware_studio.ui.export_order import Order
 from bodyaware_studio.ui.export_tasks import ExportTasks
+from bodyaware_studio.ui.number_row import Scale
 from bodyaware_studio.ui.preview_pane import PreviewPane
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import Scale, button, choice, finish_typing, side_by_side
+from bodyaware_studio.ui.session import Session, call_export
+from bodyaware_studio.ui.widgets import button, choice, finish_typing, side_by_side
 from bodyaware_studio.ui.worker import Job, Lane
 
 if TYPE_CHECKING:
@@ -89,7 +91,7 @@ class ExportDialog(QDialog):
         usual = Plywood()
         self.units = choice("Units", ("Millimetres", "Inches"), lambda _: self._refresh())
         self.page = choice("Page", [name.capitalize() for name in PAGES], lambda _: self._refresh())
-        self.page.setCurrentIndex(int(QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem))
+        self.page.setCurrentIndex(PAGES.index(self._start.page))
         self.mesh_format = choice("Meshes", [name.upper() for name in MESH_FORMATS], lambda _: None)
         self.model_scale = QSpinBox(minimum=1, maximum=200, value=10)
         self.model_scale.setAccessibleName("Scale model, 1 to")
@@ -98,15 +100,29 @@ class ExportDialog(QDialog):
         form = QFormLayout()
         for widget in (self.units, self.page, self.mesh_format, self.model_scale, self.ply, self.cutter, *self.sheet):
             form.addRow(widget.accessibleName(), widget)
+        self.personal, self.whole_set = (
+            QCheckBox("Weight and girths in the proposal"),
+            QCheckBox("A pack for each chair of the set"),
+        )
+        self.personal.toggled.connect(lambda _: self._refresh())
+        self.whole_set.setChecked(True)
+        for box in (self.personal, self.whole_set):
+            form.addRow(box)
         return form
 
-    def present(self) -> None:
+    def present(self, kind: str = "") -> None:
+        document = self._session.document
+        if document.person.name != self._start.revision.document.person.name:
+            self.personal.setChecked(False)  # one client's leave is not another's
         self._start, self._obstacles = self._exports.order(), None
+        self.whole_set.setVisible(bool(document.set_of(document.sides[1])))
+        if kind:
+            self.kinds.setCurrentItem(self.rows[kind])
         self.units.setCurrentIndex(int(self._start.units.imperial))
         if parent := self.parentWidget():
             self.resize(parent.size() * 0.9)
         self.open()
-        work = call(lambda work: work.export_obstacles, self._start)
+        work = call_export(lambda work: work.export_obstacles, self._start)
         self._session.worker.submit(
             Job(self._start.revision, work, partial(self._know, self._start), self.pane.show_message, Lane.EXPORTS)
         )
@@ -150,6 +166,8 @@ class ExportDialog(QDialog):
             page=PAGES[self.page.currentIndex()],
             mesh_format=MESH_FORMATS[self.mesh_format.currentIndex()],
             plywood=plywood,
+            personal=self.personal.isChecked(),
+            whole_set=self.whole_set.isChecked(),
         )
 
     def _ticked(self, row: QListWidgetItem) -> None:
@@ -169,7 +187,7 @@ class ExportDialog(QDialog):
         self._enable()
         self.pane.show_message("Preparing the preview…")
         if order := self._order():
-            work = call(lambda work: work.export_preview, self._kind, order)
+            work = call_export(lambda work: work.export_preview, self._kind, order)
             self._session.worker.submit(
                 Job(order.revision, work, self._show, self._show, Lane.EXPORTS, slot=_PREVIEW_SLOT)
             )

@@ -9,6 +9,7 @@ from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.ui.revision import Revision
 
 if TYPE_CHECKING:
+    from bodyaware_studio.pipeline.few_sizes import SizeRange
     from bodyaware_studio.pipeline.groups import Standing
 
 
@@ -23,3 +24,6 @@ class Order:
     page: str = "a4"
     mesh_format: str = "glb"
     plywood: Plywood = field(default_factory=Plywood)
+    sizes: Sequence["SizeRange"] = ()
+    personal: bool = False
+    whole_set: bool = False  # a pack for each chair that matches it

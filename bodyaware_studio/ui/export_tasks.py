@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
-from bodyaware_studio.exporting.kinds import EXPORTS, RANKING_FORMATS, suffix_for
+from bodyaware_studio.exporting.kinds import EXPORTS, PAGES, RANKING_FORMATS, suffix_for
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_order import Order
-from bodyaware_studio.ui.session import Session, call
+from bodyaware_studio.ui.session import Session, call_export
 from bodyaware_studio.ui.worker import Lane
+
+_OF_NO_CHAIR = {"ranking": ("Group ranking", list(RANKING_FORMATS)), "measuring-sheet": ("Measuring sheet", ["pdf"])}
 
 
 class ExportTasks:
@@ -19,25 +22,30 @@ class ExportTasks:
         self._window, self._session, self._tasks = window, session, tasks
 
     def order(self) -> Order:
-        return Order(self._session.revision, self._tasks.standings, self._session.display.units)
+        standings, ranking = self._tasks.standings, self._tasks.ranking
+        page = PAGES[QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem]
+        sizes = ranking.sizes if ranking and standings else ()
+        return Order(self._session.revision, standings, self._session.display.units, page=page, sizes=sizes)
 
     def write_one(self, kind: str, order: Order | None = None) -> bool:
         """Whether the user went ahead."""
-        order, title, suffixes = order or self.order(), "Group ranking", list(RANKING_FORMATS)
-        if kind != "ranking":
+        order = order or self.order()
+        if kind in _OF_NO_CHAIR:
+            title, suffixes = _OF_NO_CHAIR[kind]
+        else:
             title = EXPORTS[kind].label
             suffixes = list(dict.fromkeys([suffix_for(kind, order.mesh_format), *EXPORTS[kind].suffixes]))
         if path := dialogs.ask_to_save(self._window, f"Export: {title}", f"{_owner(order)}-{kind}", suffixes):
             lane = Lane.SEARCH if kind == "ranking" and not order.standings else Lane.EXPORTS
             self._session.write(
-                order.revision, call(lambda work: work.write_export, kind, path, order), self._wrote, lane
+                order.revision, call_export(lambda work: work.write_export, kind, path, order), self._wrote, lane
             )
         return bool(path)
 
     def write_pack(self, kinds: Sequence[str], order: Order) -> bool:
         """Whether the user went ahead."""
         if parent := dialogs.ask_for_folder(self._window, "Export: where to make the pack's folder"):
-            work = call(lambda work: work.write_pack, kinds, parent / f"{_owner(order)}-chair", order)
+            work = call_export(lambda work: work.write_pack, kinds, parent, order)
             self._session.write(order.revision, work, self._wrote, Lane.EXPORTS)
         return bool(parent)
 

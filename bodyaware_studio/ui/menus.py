@@ -1,19 +1,22 @@
 """The menu bar and the shortcuts."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from bodyaware_studio import __version__
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.export_tasks import ExportTasks
+from bodyaware_studio.ui.file_tasks import FileTasks
+from bodyaware_studio.ui.projects import Projects
+from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import finish_typing
 
-if TYPE_CHECKING:
-    from bodyaware_studio.ui.window import MainWindow
-
+STEPS = ("Who", "What for", "The chair", "Make it")
 _ABOUT = (
     f"Body-Aware Studio {__version__}\n\nChairs generated for a measured body, judged by a sitting simulator. "
     "Discomfort is a model, not a clinical assessment, and strength and tipping are calculated, not tested. "
@@ -21,11 +24,31 @@ _ABOUT = (
 )
 
 
+@dataclass(frozen=True)
+class Commands:
+    """What the menus ask of the window itself."""
+
+    export: Callable[[], object]
+    focus_stature: Callable[[], object]
+    go_to_step: Callable[[int], object]
+    use_units: Callable[[Units], object]
+    choose_theme: Callable[[bool], object]
+    reset_camera: Callable[[], object]
+
+
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        projects: Projects,
+        tasks: ChairTasks,
+        files: FileTasks,
+        exports: ExportTasks,
+        commands: Commands,
+    ) -> None:
+        self._window, self._session, self._projects, bar = window, session, projects, window.menuBar()
         self.actions: dict[str, QAction] = {}
-        session, projects, tasks, bar = window.session, window.projects, window.tasks, window.menuBar()
 
         file = bar.addMenu("&File")
         self._add(file, "&New", projects.new, "Ctrl+N")
@@ -35,48 +58,54 @@ class Menus:
         self._add(file, "&Save", projects.save, "Ctrl+S")
         self._add(file, "Save &as…", partial(projects.save, ask=True), "Ctrl+Shift+S")
         file.addSeparator()
-        self._add(file, "Load &people…", tasks.load_people)
-        self._add(file, "&Import chairs…", tasks.import_chairs, "Ctrl+I")
-        self._add(file, "Load a pose…", tasks.load_pose)
-        self._add(file, "Save the pose…", tasks.save_pose)
+        self._add(file, "Load &people…", files.load_people)
+        self._add(file, "&Import chairs…", files.import_chairs, "Ctrl+I")
+        self._add(file, "Load a pose…", files.load_pose)
+        self._add(file, "Save the pose…", files.save_pose)
         models = file.addMenu("Body &model")
-        self._add(models, "The open body", tasks.use_open_body)
-        self._add(models, "Your own SMPL file…", tasks.load_body_model)
+        self._add(models, "The open body", files.use_open_body)
+        self._add(models, "Your own SMPL file…", files.load_body_model)
         file.addSeparator()
-        self._add(file, "&Export…", window.export_dialog.present, "Ctrl+Shift+E")
-        self._add(file, "Export the chair's mesh…", partial(window.exports.write_one, "chair"), "Ctrl+E")
-        self._add(file, "Export the group's ranking…", partial(window.exports.write_one, "ranking"))
+        self._add(file, "&Export…", commands.export, "Ctrl+Shift+E")
+        self._add(file, "Export the chair's mesh…", partial(exports.write_one, "chair"), "Ctrl+E")
+        self._add(file, "Export the group's ranking…", partial(exports.write_one, "ranking"))
+        self._add(file, "Export a measuring sheet…", partial(exports.write_one, "measuring-sheet"))
         file.addSeparator()
         self._add(file, "&Quit", window.close, "Ctrl+Q")
 
         edit = bar.addMenu("&Edit")
         self._add(edit, "&Undo", partial(session.step, -1), "Ctrl+Z")
         self._add(edit, "&Redo", partial(session.step, 1), "Ctrl+Shift+Z", "Ctrl+Y")
-        self._add(edit, "Go to stature", window.focus_stature, "Ctrl+1")
+        self._add(edit, "Go to stature", commands.focus_stature, "Ctrl+1")
 
         chair = bar.addMenu("&Chair")
         self._add(chair, "&Sit body", session.sit, "Ctrl+Return", "Ctrl+Enter")
         self._add(chair, "&Refine", tasks.refine, "Ctrl+R")
         self._add(chair, "Car&ve", tasks.carve, "Ctrl+K")
-        self._add(chair, "&Pin", tasks.pin, "Ctrl+P")
+        self._add(chair, "&Keep", tasks.keep, "Ctrl+P")
+        self._add(chair, "Make a &matching set", tasks.make_set)
+        self._add(chair, "A plain &board chair…", files.ask_for_board)
         self._add(chair, "&Cancel", session.cancel, "Esc", takes_typing=False)
 
         view = bar.addMenu("&View")
+        for place, step in enumerate(STEPS):
+            self._add(view, step, partial(commands.go_to_step, place), f"Alt+{place + 1}")
+        view.addSeparator()
         self._switch(
             view,
             "&Inches and pounds",
             session.display.units.imperial,
-            lambda on: window.use_units(replace(session.display.units, imperial=on)),
+            lambda on: commands.use_units(replace(session.display.units, imperial=on)),
         )
         self._switch(
             view,
             "Pressure in &mmHg",
             session.display.units.mmhg,
-            lambda on: window.use_units(replace(session.display.units, mmhg=on)),
+            lambda on: commands.use_units(replace(session.display.units, mmhg=on)),
         )
         self._switch(view, "The paper's comfort &loss", False, lambda on: session.show(paper_loss=on))
-        self._switch(view, "&Dark theme", window.dark, window.choose_theme)
-        self._add(view, "&Reset the camera", window.apply_view, "Ctrl+0")
+        self._switch(view, "&Dark theme", False, commands.choose_theme)
+        self._add(view, "&Reset the camera", commands.reset_camera, "Ctrl+0")
         self._add(bar.addMenu("&Help"), "&About", lambda: QMessageBox.about(window, "Body-Aware Studio", _ABOUT))
         session.changed.connect(self._enable)
 
@@ -97,11 +126,11 @@ class Menus:
 
     def _list_recent(self) -> None:
         self.recent.clear()
-        for path in self._window.projects.recent:
+        for path in self._projects.recent:
             action = self.recent.addAction(str(path).replace("&", "&&"))
             action.triggered.connect(lambda: finish_typing(self._window))
-            action.triggered.connect(lambda _, path=path: self._window.projects.open(path))
+            action.triggered.connect(lambda _, path=path: self._projects.open(path))
 
     def _enable(self) -> None:
         for name, steps in (("Undo", -1), ("Redo", 1)):
-            self.actions[name].setEnabled(self._window.session.history.can_step(steps))
+            self.actions[name].setEnabled(self._session.history.can_step(steps))

@@ -5,21 +5,21 @@ from pathlib import Path
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bodyaware_studio.ui.banner import Banner
-from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.file_tasks import FileTasks
 from bodyaware_studio.ui.projects import Projects
 from bodyaware_studio.ui.session import Session
 
 
 class Notices(QWidget):
-    def __init__(self, session: Session, tasks: ChairTasks, projects: Projects) -> None:
+    def __init__(self, session: Session, files: FileTasks, projects: Projects) -> None:
         super().__init__()
         self._session, self._projects = session, projects
         # A failed write has a banner of its own, since the next edit clears a complaint.
         self.complaint, self.failed_write, self.stale = Banner.closable(), Banner.closable(), Banner({})
         self.model = Banner(
             {
-                "Find the file…": lambda: tasks.load_body_model(session.missing_model),
-                "Use the open body": tasks.use_open_body,
+                "Find the file…": lambda: files.load_body_model(session.missing_model),
+                "Use the open body": files.use_open_body,
             }
         )
         orphan = projects.orphan()

@@ -1,6 +1,7 @@
 """The window's state: the document, its history, its newest result, and the jobs made for it."""
 
 import gc
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.pipeline.document import Document, ModelFile
+from bodyaware_studio.pipeline.brief import ModelFile
+from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.render.views import View
 from bodyaware_studio.ui.history import History
 from bodyaware_studio.ui.revision import Part, Project, Revision, model_of, nothing
 from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
@@ -32,6 +35,13 @@ def call(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object) -
     return lambda studio, watch: pick(heavy_work())(studio, watch, *arguments)
 
 
+def call_export(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object) -> Work:
+    """As `call`, for `ui.export_work`."""
+    return lambda studio, watch: pick(importlib.import_module("bodyaware_studio.ui.export_work"))(
+        studio, watch, *arguments
+    )
+
+
 @dataclass(frozen=True)
 class Display:
     """What is shown but not saved."""
@@ -39,7 +49,7 @@ class Display:
     units: Units = Units()
     live: bool = True
     posing: bool = False  # the pose panel is open
-    standing: bool = False
+    view: View = View.ON_CHAIR
     paper_loss: bool = False
     preview: bool = False  # a slider is on the move
 
@@ -63,7 +73,7 @@ class Result:
 
 def compute(request: int, document: Document, display: Display, seated: bool, studio: "Studio", watch: Watch) -> Result:
     """All that the worker does for one change."""
-    from bodyaware_studio.pipeline.comparison import compare
+    from bodyaware_studio.pipeline.comparison import compare, household
     from bodyaware_studio.pipeline.dimensions import sizes_of
     from bodyaware_studio.pipeline.preview import preview
     from bodyaware_studio.pipeline.soundness import in_brief
@@ -71,7 +81,8 @@ def compute(request: int, document: Document, display: Display, seated: bool, st
     from bodyaware_studio.render.staging import stage_comparison
 
     comparison = (preview if display.preview else compare)(studio, document, seated, watch)
-    scene = stage_comparison(comparison, display.posing or document.fit_to_pose, display.standing)
+    members = household(studio, document, document.set_in_hand) if display.view.shows_set else ()
+    scene = stage_comparison(comparison, display.view, display.posing or document.fit_to_pose, members)
     sizes = sizes_of(comparison.chairs[1], comparison.prepared[1].seat)
     if not seated:
         return Result(request, comparison, scene, [], "", sizes)
@@ -132,6 +143,11 @@ class Session(QObject):
     def is_settled(self) -> bool:
         """Whether the result shown is current, and no preview."""
         return self.result is not None and self.is_current and not self.result.is_preview
+
+    @property
+    def previewing(self) -> bool:
+        """Whether a slider is on the move. Another change always follows, when it rests."""
+        return self._pause.isActive()
 
     def begin_drag(self) -> None:
         self._dragging = True

@@ -60,12 +60,13 @@ QPushButton:disabled { color: $faint; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600; }
 QPushButton#primary:disabled { background: $field; color: $faint; border-color: $line; }
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
-QTabBar::tab { padding: 7px 10px; color: $faint; border-bottom: 2px solid transparent; }
+QTabBar::tab { padding: 7px 8px; color: $faint; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QToolButton#fold { border: none; font-weight: 600; padding: 5px 0; }
 QToolButton#pin { border: none; color: $faint; padding: 0; }
 QToolButton#pin:checked { color: $accent; background: transparent; }
 QLabel#heading { font-weight: 600; padding-top: 6px; }
+QLabel#title { font-weight: 600; }
 QLabel#note { color: $faint; }
 QLabel#unmet { color: $bad; }
 QFrame#banner { background: $warning; }

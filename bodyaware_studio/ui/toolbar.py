@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidge
 
 from bodyaware_studio.pipeline.request import GENERATORS, LARGEST_SEED
 from bodyaware_studio.ui.chair_tasks import ChairTasks
+from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import Slider, button, choice, label
+from bodyaware_studio.ui.widgets import button, choice, label
 
 
 class Toolbar(QToolBar):

@@ -11,32 +11,33 @@ from bodyaware_studio.body.builder import BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.proportions import Range
-from bodyaware_studio.errors import InputError, UnclearFrameError
-from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.exporting.writer import export, export_pack, obstacle, warnings_for
+from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
+from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import save_project
 from bodyaware_studio.networks import use_one_thread
+from bodyaware_studio.pipeline.board_chairs import board_chair
+from bodyaware_studio.pipeline.brief import ModelFile
 from bodyaware_studio.pipeline.carve import carve
-from bodyaware_studio.pipeline.comparison import chair_named, compare
+from bodyaware_studio.pipeline.comparison import chair_named
 from bodyaware_studio.pipeline.dimensions import sizes_of
-from bodyaware_studio.pipeline.document import Document, ModelFile, side_label
-from bodyaware_studio.pipeline.groups import Standing, rank_chairs, representatives, shared_code
-from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.groups import representatives, shared_code
+from bodyaware_studio.pipeline.locks import Locks, lockable
+from bodyaware_studio.pipeline.measuring import Worth, worth_measuring
+from bodyaware_studio.pipeline.ranking import Ranking, rank_document
 from bodyaware_studio.pipeline.refine import Refined, refine
 from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS
 from bodyaware_studio.pipeline.safe_ranges import safe_range
+from bodyaware_studio.pipeline.sets import MatchingSet, carved_set, matching_set, refined_set
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.builders import Builders
-from bodyaware_studio.ui.export_order import Order
 
 if TYPE_CHECKING:
-    from bodyaware_studio.exporting.previews import Preview
+    from PIL.Image import Image
 
 _log = logging.getLogger(__name__)
 use_one_thread()  # here it runs once, and before any lane computes
@@ -115,6 +116,16 @@ def sizes_on_right(studio: Studio, watch: Watch, document: Document) -> dict[str
     return sizes_of(chair := on_right(studio, watch, document), studio.prepared(chair).seat)
 
 
+def fit_on_right(studio: Studio, watch: Watch, document: Document) -> tuple[dict[str, float], Blueprint | None]:
+    """The sizes that make it fit, beside the locks that it meets, and its plan if it has one."""
+    sizes, tree = sizes_on_right(studio, watch, document), on_right(studio, watch, document).tree
+    fit = {name: lockable(name, sizes[name]) for name in FIT_SIZES if name in sizes}
+    locks = document.as_made_for(document.sides[1]).locks
+    return {
+        name: value for name, value in locks.values.items() if name not in locks.unmet(sizes)
+    } | fit, tree.blueprint if tree else None
+
+
 def find_safe_range(studio: Studio, watch: Watch, plan: Blueprint, name: str, document: Document) -> Range | None:
     return safe_range(plan, name, document.locks, studio.body(document.person).mass, watch)
 
@@ -136,9 +147,11 @@ def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
 
 
 def carved(studio: Studio, watch: Watch, document: Document) -> Chair | None:
-    """None if no carving would be felt. A kept chair holds no locks, as it need not be of this design."""
-    chair = on_right(studio, watch, document)
-    locks = Locks() if document.sides[1] in document.shelf.keys() - document.briefs.keys() else document.design.locks
+    """None if no carving would be felt. A kept chair holds the locks that it was made with, if any."""
+    chair, name = on_right(studio, watch, document), document.sides[1]
+    locks = (
+        Locks() if name in document.shelf.keys() - document.briefs.keys() else document.as_made_for(name).design.locks
+    )
     made = carve(studio, chair, [document.person], document.setting, locks, watch)
     return None if made is chair else made
 
@@ -151,49 +164,32 @@ def fitted_to_all(studio: Studio, watch: Watch, document: Document) -> Refined:
     return Refined(studio.build(document.design, code, people, document.setting), {})
 
 
-def ranking(studio: Studio, watch: Watch, document: Document) -> list[Standing]:
-    chairs = {side_label(name): chair_named(studio, document, name) for name in (*document.sides, *document.shelf)}
-    return rank_chairs(studio, document.people, chairs, document.setting, watch)
+def ranking(studio: Studio, watch: Watch, document: Document) -> Ranking:
+    return rank_document(studio, document, watch)
 
 
-def _subject(studio: Studio, watch: Watch, order: Order) -> Subject:
-    document = order.revision.document
-    titles = [
-        f"{side_label(name)}, {document.generator} {document.seed}" if name in VARIANTS else document.label(name)
-        for name in document.sides
-    ]
-    results = compare(studio, document, watch=watch).results
-    return Subject(results, titles, order.units, order.model_scale, order.standings, order.page, order.plywood)
+def new_set(studio: Studio, watch: Watch, document: Document) -> Sequence[Chair]:
+    return matching_set(studio, document.design, document.people, document.setting, watch).chairs
 
 
-def export_obstacles(studio: Studio, watch: Watch, order: Order) -> dict[str, str]:
-    result = _subject(studio, watch, order).result
-    return {kind: obstacle(kind, result) for kind in EXPORTS}
+def reworked_set(studio: Studio, watch: Watch, document: Document, names: list[str], step: str) -> Sequence[Chair]:
+    """Refining starts again from the set's design; carving takes its chairs as they are."""
+    people, brief = tuple(document.as_made_for(name).person for name in names), document.briefs[names[0]]
+    if step == "refined":
+        return refined_set(studio, matching_set(studio, brief.design, people, brief.support, watch), watch).chairs
+    chairs = tuple(document.shelf[name] for name in names)
+    return carved_set(studio, MatchingSet(brief.design, people, brief.support, chairs), watch).chairs
 
 
-def export_preview(studio: Studio, watch: Watch, kind: str, order: Order) -> "Preview | str":
-    """Or why there is none."""
-    from bodyaware_studio.exporting.previews import preview
-
-    subject = _subject(studio, watch, order)
-    try:
-        return f"This cannot be made, as {why}." if (why := obstacle(kind, subject.result)) else preview(kind, subject)
-    except InputError as error:
-        return str(error)
+def board(studio: Studio, watch: Watch, sizes: dict[str, float]) -> Chair:
+    return board_chair(**sizes)
 
 
-def write_export(studio: Studio, watch: Watch, kind: str, path: Path, order: Order) -> tuple[Path, str]:
-    """Also gives the checks that an exported chair fails."""
-    watch.step("Exporting", 0.2)
-    if kind == "ranking":
-        from bodyaware_studio.exporting.tables import write_ranking
-
-        write_ranking(path, order.standings or ranking(studio, watch, order.revision.document))
-        return path, ""
-    export(kind, path, subject := _subject(studio, watch, order))
-    return path, warnings_for([kind], subject)
+def next_measurements(studio: Studio, watch: Watch, document: Document) -> list[Worth]:
+    return worth_measuring(studio, document.design, document.person, document.support, watch)
 
 
-def write_pack(studio: Studio, watch: Watch, kinds: Sequence[str], folder: Path, order: Order) -> tuple[Path, str]:
-    subject = _subject(studio, watch, order)
-    return export_pack(folder, kinds, subject, order.mesh_format, watch), warnings_for(kinds, subject)
+def thumbnail(studio: Studio, watch: Watch, chair: Chair, size: tuple[int, int]) -> "Image":
+    from bodyaware_studio.render.sheets import chair_picture
+
+    return chair_picture(chair, size)

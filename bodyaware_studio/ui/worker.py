@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QThread, Signal
 
 from bodyaware_studio.errors import Cancelled, StudioError
-from bodyaware_studio.pipeline.document import ModelFile
+from bodyaware_studio.pipeline.brief import ModelFile
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.builders import Builders
 from bodyaware_studio.ui.revision import Revision

@@ -14,7 +14,7 @@ from bodyaware_studio.comfort.pressure import local_means
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.tetrahedra import boundary_faces
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.summary import what_hurts
+from bodyaware_studio.pipeline.summary import what_could_be_better
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.sitting.sit import SEAT
 from bodyaware_studio.training.evaluation import free_search
@@ -112,5 +112,5 @@ def test_a_search_with_absurd_bounds_ends_in_a_chair(monkeypatch):
 
 def test_getting_up_is_complained_of_only_where_it_is_hard(studio, man):
     good, low = (studio.sit(man, plain_chair(height, 0.43, 0.48, 105, 0.23)) for height in (0.45, 0.27))
-    assert "getting up" not in what_hurts(good)
-    assert "getting up" in what_hurts(studio.sit(man, low.chair, Support(use="easy-rise")))
+    assert "getting up" not in what_could_be_better(good)
+    assert "getting up" in what_could_be_better(studio.sit(man, low.chair, Support(use="easy-rise")))

@@ -30,8 +30,9 @@ from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import open_project, save_project
 from bodyaware_studio.files.project_format import FORMAT_VERSION
 from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.pipeline.brief import ModelFile
 from bodyaware_studio.pipeline.comparison import compare
-from bodyaware_studio.pipeline.document import Document, ModelFile
+from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks
 from bodyaware_studio.pipeline.request import (
     GENERATORS,
@@ -111,6 +112,8 @@ def documents(draw):
         brief = draw(st.sampled_from([None, document.brief(False), document.brief(True)]))
         document = document.with_kept(draw(names), draw(chairs), draw(st.sampled_from([None, 0, 1])), brief)
         document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
+    if draw(st.booleans()):
+        document = document.with_set([(draw(chairs), document.brief(False)) for _ in range(2)])
     return replace(document, remembered={document.origin(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
 
 
@@ -211,6 +214,22 @@ def test_version_2_opens_whole():
         "For the group": [],
     }
     assert (document.person.name, document.origin("conditioned") in document.remembered) == ("Tall", True)
+
+
+def test_an_older_fitted_chair_learns_whose_it_is():
+    document = open_project(VERSION_2)
+    assert (document.briefs["Refined"].whom, document.sitter_of("Refined")) == ("Small", 0)
+
+
+def test_version_4_opens_whole():
+    document = open_project(VERSION_1.with_name("version-4.bodyaware"))
+    assert list(document.shelf) == ["Small, set 1", "Tall, set 1", "Reading chair", "Board"]
+    assert document.set_in_hand == ["Small, set 1", "Tall, set 1"]
+    assert [document.sitter_of(name) for name in document.shelf] == [0, 1, 1, None]
+    assert [document.changed_since(name) for name in document.shelf] == [[], [], [], []]
+    assert document.as_made_for("Reading chair").support.use == "lounge"
+    assert document.as_made_for("Small, set 1").support == Support(use="dining", table=0.75, footrest="auto")
+    assert document.shelf["Tall, set 1"].tree.blueprint.wood == "cherry"
 
 
 def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):

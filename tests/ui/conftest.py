@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 
-from bodyaware_studio.ui import dialogs, work
+from bodyaware_studio.ui import dialogs, export_work, work
 from bodyaware_studio.ui.window import MainWindow
 
 PATIENCE_MS = 240_000  # a first start compiles
@@ -22,15 +22,16 @@ class User:
         self.windows.append(window := MainWindow(project))
         window.resize(1366, 740)
         window.show()
-        self._qtbot.waitUntil(lambda: window.viewport is not None, timeout=PATIENCE_MS)
+        self._qtbot.waitUntil(lambda: window.middle.viewport is not None, timeout=PATIENCE_MS)
         self.wait()
         return window
 
     def hold(self, name):
         """Keeps that function of the worker's from starting until `release`, as a long search would keep its thread."""
-        real = getattr(work, name)
+        module = work if hasattr(work, name) else export_work
+        real = getattr(module, name)
         self.released.clear()
-        self._monkeypatch.setattr(work, name, lambda *arguments: self.released.wait() and real(*arguments))
+        self._monkeypatch.setattr(module, name, lambda *arguments: self.released.wait() and real(*arguments))
 
     def release(self):
         self.released.set()
@@ -78,6 +79,17 @@ class User:
         self.command("Export")
         self.until(dialog.one.isEnabled)
         self.click(dialog.one, path)
+
+    def go_to(self, panel):
+        """Clicks the tabs that lead to it."""
+        window = self.windows[-1]
+        for tabs in (window.steps, window.purposes, window.findings):
+            for place in range(tabs.count()):
+                if tabs.widget(place).isAncestorOf(panel):
+                    QTest.mouseClick(
+                        tabs.tabBar(), Qt.MouseButton.LeftButton, pos=tabs.tabBar().tabRect(place).center()
+                    )
+        self.wait()
 
     def reads(self, label, group="Scores"):
         item = self.windows[-1].results.cells[group, label]

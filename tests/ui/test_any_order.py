@@ -20,8 +20,10 @@ from bodyaware_studio.chairs.chair import Chair, LooseParts
 from bodyaware_studio.files.project import open_project
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.comparison import Comparison, chair_named
+from bodyaware_studio.pipeline.groups import Outcome, Standing
+from bodyaware_studio.pipeline.ranking import Ranking
 from bodyaware_studio.pipeline.refine import Refined
-from bodyaware_studio.ui import dialogs, session, work
+from bodyaware_studio.ui import dialogs, export_work, session, work
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
@@ -69,17 +71,22 @@ def stand_in_compare(studio, document, **_):
     return Comparison(document, studio.body(document.person), chairs, (), chairs)
 
 
+def stand_in_ranking(_studio, document, _watch):
+    """Its outcomes say whom it was made for."""
+    return Ranking(document, [Standing("", tuple(Outcome("", 1.0, sizes(person)) for person in document.people))], [])
+
+
 def stand_in(monkeypatch):
     """Replaces all that takes time to compute, and nothing that decides."""
     for name, cheap in {
         "SharingStudio": StandInStudio,
         "compare": stand_in_compare,
         "refine": lambda _, design, people, *rest: Refined(chair_for("refined", design.seed, sizes(people[0])), {}),
-        "rank_chairs": lambda _, people, chairs, *rest: [tuple(map(sizes, people))],
+        "rank_document": stand_in_ranking,
         "warnings_for": lambda *_: "",
         "export": lambda _, path, subject: path.write_text(subject.results[-1].program),
     }.items():
-        monkeypatch.setattr(work, name, cheap)
+        monkeypatch.setattr(work if hasattr(work, name) else export_work, name, cheap)
     monkeypatch.setattr(
         session,
         "compute",
@@ -325,7 +332,8 @@ class Window(RuleBasedStateMachine):
         Window.steps += 1
         self.state.assert_is(self.session.document)
         assert all(job in self.worker._unfinished for job in self.landings)
-        assert self.tasks.standings in ([], [self.state.people])
+        for standing in self.tasks.standings:
+            assert tuple(outcome.note for outcome in standing.outcomes) == self.state.people
         if self.session.is_current:
             self.state.assert_is(self.session.result.comparison.document)
         if not self.worker.writing:

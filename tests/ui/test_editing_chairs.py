@@ -11,7 +11,7 @@ def right(window):
 def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     window = user.start()
     panel, rows = window.chair, window.chair.proportions.rows
-    window.tabs.setCurrentWidget(panel)
+    user.go_to(panel)
     for slot, choice in (("base", "Braced"), ("back", "Ladder"), ("arms", "None")):
         user.choose(panel.styles.slots[slot], choice)
     user.choose(panel.styles.wood, "Walnut")
@@ -20,7 +20,10 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     user.type(rows["back_height"][0], "600")
     assert not rows["arm_height"][0].isHidden() and rows["back_height"][1].isChecked()
     assert int(user.reads("Back height", "Sizes")[1][:3]) == pytest.approx(600, abs=2)
-    assert "It holds. The weakest place" in panel.soundness.text() and window.viewport._actors[1]["weakest"].visibility
+    user.go_to(window.make)
+    assert "It holds. The weakest place" in window.make.soundness.words.text()
+    assert window.middle.viewport.actors[1]["weakest"].is_shown
+    user.go_to(panel)
     user.wait(for_everything=True)
     assert "stands and holds from" in rows["seat_height"][0].slider.toolTip()
 
@@ -33,7 +36,7 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     user.click(panel.edit)
     user.type(rows["slat_count"][0], "5")
     edited = right(window).tree.blueprint
-    assert window.sides[1].currentText() == "Conditioned" and edited["slat_count"] == 5
+    assert window.middle.sides[1].currentText() == "Conditioned" and edited["slat_count"] == 5
     assert edited["seat_dish"] == refined["seat_dish"] and edited["seat_height"] == pytest.approx(
         refined["seat_height"], abs=0.002
     )
@@ -52,13 +55,14 @@ def test_a_failing_chair_is_marked_warned_of_and_mended(user, tmp_path):
     user.choose(panel.styles.slots["back"], "Slats")
     user.type(panel.proportions.rows["leg_size"][0], "20")
     assert (
-        user.reads("Strength", "Structure") == ("fails", "fails") and window.viewport._actors[1]["failing"].visibility
+        user.reads("Strength", "Structure") == ("fails", "fails")
+        and window.middle.viewport.actors[1]["failing"].is_shown
     )
-    assert "It would hold with leg size" in panel.problems.text()
+    assert "It would hold with leg size" in panel.soundness.problems.text()
     user.export("cut-list", tmp_path / "a.csv")
     assert "a.csv: The chair FAILS" in window.notices.complaint.message.text()
-    user.click(panel.mend)
-    assert user.reads("Strength", "Structure") == ("holds", "holds") and panel.problems.isHidden()
+    user.click(panel.soundness.mend)
+    assert user.reads("Strength", "Structure") == ("holds", "holds") and panel.soundness.problems.isHidden()
 
 
 def test_blending_and_a_generator_that_lacks_the_chosen_style(user):

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 def test_every_export_has_a_preview(user):
     dialog = user.start().export_dialog
-    user.command("Export")
+    user.click(user.windows[-1].make.exports["shop"])
     assert len(dialog.pane.preview.pages) > 10 and "Calculated to hold" in dialog.pane.words.text()
     first = dialog.pane.picture.pixmap().toImage()
     dialog.pane.later.click()
@@ -37,5 +37,11 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
     user.until(lambda: window.session.is_settled)
     assert not dialog.isVisible() and not (folder := tmp_path / "Average-woman-chair").exists()
     user.release()
-    assert {path.name for path in folder.iterdir()} == {"cnc.dxf", "cnc-assembled.glb", "drawing.pdf", "chair.glb"}
+    assert {path.name for path in folder.iterdir()} == {
+        "proposal.pdf",
+        "cnc.dxf",
+        "cnc-assembled.glb",
+        "drawing.pdf",
+        "chair.glb",
+    }
     assert "at 17.4, slots of 17.5, and a cutter of 3.175 or less" in (folder / "cnc.dxf").read_text()

@@ -6,7 +6,7 @@ SMALL = Person("Small", "female", {"stature": 1.5, "weight": 50.0})
 def test_the_average_persons_chair_and_the_reasons_follow_the_use(user, tmp_path):
     window = user.start()
     window.session.set(people=(SMALL,), seed=1)
-    user.choose(window.sides[0], "Made for the average person")
+    user.choose(window.middle.sides[0], "Made for the average person")
     assert "lower, for your shins" in window.results.words.text()
     heights = user.reads("Seat height", "Sizes")
     user.choose(window.use.use, "Desk")
@@ -16,7 +16,7 @@ def test_the_average_persons_chair_and_the_reasons_follow_the_use(user, tmp_path
     user.command("Save", tmp_path / "a.bodyaware")
     user.command("New")
     user.command("Open", tmp_path / "a.bodyaware")
-    assert window.sides[0].currentText() == "Made for the average person" and user.reads("Discomfort") == scores
+    assert window.middle.sides[0].currentText() == "Made for the average person" and user.reads("Discomfort") == scores
     assert window.session.result.comparison.chairs[0] in window.session.document.remembered.values()
 
 
@@ -26,7 +26,7 @@ def test_the_map_evens_out_as_the_seat_is_carved(user):
     window.session.worker.showed.connect(lambda *_: peaks.append(right.kpa.max()))
     user.click(window.toolbar.carve)
     assert len(peaks) > 5 and peaks[-1] < 0.7 * peaks[0]
-    assert [box.currentText() for box in window.sides] == ["Conditioned", "Carved"]
+    assert [box.currentText() for box in window.middle.sides] == ["Conditioned", "Carved"]
     assert right.contours and not left.contours and "carved" in window.results.words.text()
     user.command("Undo")
     assert not right.contours and not window.session.document.shelf
@@ -46,4 +46,4 @@ def test_a_carving_that_is_cancelled_or_overtaken_leaves_the_map_alone(user):
     window.session.set(seed=5)
     user.release()
     assert not right.contours and window.session.document.label("Carved") == "Carved (stale)"
-    assert window.sides[1].currentText() == "Conditioned"
+    assert window.middle.sides[1].currentText() == "Conditioned"

@@ -61,22 +61,25 @@ def test_switching_person_during_refine_pins_and_locks_their_own_sizes(user, peo
     adas_height = window.session.result.sizes["seat_height"]
     user.hold("refined")
     user.command("Refine")
-    window.group.people.setCurrentRow(1)
+    window.people.people.activated.emit(1)
     assert window.body.rows["inseam"].box.text() == ""  # not Ada's, whose result is still the newest
     user.click(window.body.rows["inseam"].pin)
     user.until(lambda: window.session.is_current and "inseam" in window.session.document.person.entered)
     assert window.session.document.person.entered["inseam"] == round(studio.body(bo).measured("inseam"), 3)
-    window.group.people.setCurrentRow(0)
+    window.people.people.activated.emit(0)
     user.click(window.chair.proportions.rows["seat_height"][1])
     user.until(lambda: bool(window.session.document.locks.values))
     assert window.session.document.locks.values == {"seat_height": round(adas_height, 3)}
-    window.group.people.setCurrentRow(1)
+    window.people.people.activated.emit(1)
     user.choose(window.body.presets, "Male, 5th")
-    window.group.people.setCurrentRow(0)
-    window.group.people.setCurrentRow(1)
+    window.people.people.activated.emit(0)
+    window.people.people.activated.emit(1)
     user.release()
     assert window.session.document.people[0] == ada and window.session.document.person.entered["stature"] < 1.7
-    assert (window.sides[1].currentText(), window.chair.shelf.item(0).text()) == ("Conditioned", "Refined (stale)")
+    assert (window.middle.sides[1].currentText(), window.session.document.label("Refined")) == (
+        "Conditioned",
+        "Refined (stale)",
+    )
 
 
 def test_a_chair_refined_during_a_drag_is_the_one_refined_alone(user):
@@ -114,7 +117,7 @@ def test_saves_backups_and_exports_go_ahead_of_a_ranking(user, tmp_path):
     user.export("cut-list", tmp_path / "a.csv")
     user.until(lambda: not window.projects.changed and (tmp_path / "a.csv").exists())
     user.release()
-    assert "Rank the chairs again" in window.notices.complaint.message.text() and not window.tasks.standings
+    assert "Rank the chairs again" in window.group.stale.text() and not window.tasks.standings
 
 
 def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
@@ -132,10 +135,10 @@ def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
     user.command("Save", path)
     user.command("New")
     user.command("Open", path)
-    assert window.sides[1].currentText() == "Refined (stale)"
+    assert window.middle.sides[1].currentText() == "Refined (stale)"
     assert window.notices.stale.isVisible() and "the body" in window.notices.stale.message.text()
     user.click(window.body.rows["stature"].pin)
-    assert window.sides[1].currentText() == "Refined" and not window.notices.stale.isVisible()
+    assert window.middle.sides[1].currentText() == "Refined" and not window.notices.stale.isVisible()
 
 
 def test_a_shortcut_takes_in_what_is_being_typed(user, tmp_path):
@@ -220,7 +223,7 @@ def test_the_body_model_belongs_to_the_project(user, studio, tmp_path):
     question = window.notices.model
     user.command("Open", path)
     assert question.isVisible() and "own.npz" in question.message.text()
-    assert window.session.result is None and not window.viewport.isVisible() and not window.results.cells
+    assert window.session.result is None and not window.middle.viewport.isVisible() and not window.results.cells
     user.command("Export")
     assert "own.npz" in window.export_dialog.pane.picture.text() and not window.export_dialog.pack.isEnabled()
     window.export_dialog.reject()
@@ -239,4 +242,4 @@ def test_the_body_model_belongs_to_the_project(user, studio, tmp_path):
     user.click(question.buttons["Find the file…"], own)
     assert window.session.result is None and "not that of own.npz" in window.notices.complaint.message.text()
     user.click(question.buttons["Find the file…"], moved)
-    assert user.reads("Discomfort") == scores and window.viewport.isVisible() and not question.isVisible()
+    assert user.reads("Discomfort") == scores and window.middle.viewport.isVisible() and not question.isVisible()

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QToolTip
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.render.look import SETTING_COLOURS
+from bodyaware_studio.render.views import View
 from bodyaware_studio.ui.import_dialog import ImportDialog
-from bodyaware_studio.ui.views import View
 
 
 def picture(window):
@@ -23,7 +24,7 @@ def picture(window):
     image = (
         window.screen()
         .grabWindow(window.winId())
-        .copy(window.viewport.geometry().translated(window.viewport.mapTo(window, QPoint())))
+        .copy(window.middle.viewport.geometry().translated(window.middle.viewport.mapTo(window, QPoint())))
         .toImage()
     )
     return np.array(image.constBits(), float)
@@ -67,15 +68,15 @@ def test_a_furniture_maker(user, tmp_path):
         "estimated"
     )
     QTest.mouseClick(
-        window.gallery.viewport(),
+        window.middle.gallery.viewport(),
         Qt.MouseButton.LeftButton,
-        pos=window.gallery.visualItemRect(window.gallery.item(2)).center(),
+        pos=window.middle.gallery.visualItemRect(window.middle.gallery.item(2)).center(),
     )
     user.type(window.chair.proportions.rows["seat_height"][0], "470")
     user.click(window.chair.proportions.rows["seat_depth"][1])
     assert list(window.session.document.locks.values) == ["seat_height", "seat_depth"]
     user.click(window.toolbar.refine)
-    assert (window.session.document.seed, window.sides[1].currentText()) == (2, "Refined")
+    assert (window.session.document.seed, window.middle.sides[1].currentText()) == (2, "Refined")
     height = user.reads("Seat height", "Sizes")[1]
     assert int(height[:3]) == pytest.approx(470, abs=2)
     for name, file in (("drawing", "a.pdf"), ("cut-list", "a.csv"), ("chair", "a.stl")):
@@ -95,7 +96,7 @@ def test_an_ergonomist(user, people_file, tmp_path):
     question.real_height.setValue(900)
     question.accept()
     user.command("Import chairs", tmp_path / "high.obj")
-    assert (list(window.session.document.shelf), window.sides[0].currentText()) == (["odd", "high"], "high")
+    assert (list(window.session.document.shelf), window.middle.sides[0].currentText()) == (["odd", "high"], "high")
     bare = float(user.reads("Peak, kPa")[0])
     user.choose(window.use.paddings["surface"][0], "Foam over the whole chair")
     assert float(user.reads("Peak, kPa")[0]) < 0.7 * bare
@@ -110,18 +111,18 @@ def test_an_ergonomist(user, people_file, tmp_path):
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "report.pdf").pages)
     assert "The group, best chair first" in text and "Bo" in text
     user.type(window.body.rows["weight"], "55")
-    assert window.group.ranking.topLevelItemCount() == 0
+    assert "the people changed" in window.group.stale.text() and not window.tasks.standings
 
 
 def test_a_researcher(user, tmp_path):
     window = user.start()
     user.choose(window.toolbar.generator, "points")
-    window.tabs.setCurrentWidget(window.pose)
+    user.go_to(window.pose)
     user.choose(window.pose.presets, "Reclined")
-    gold = window.session.result.scene.stages[0].target.vertices
+    gold = window.session.result.scene.stages[0].things["target"].mesh.vertices
     user.choose(window.pose.joint, "Left knee")
     user.type(window.pose.axes[0], "60")
-    assert np.abs(window.session.result.scene.stages[0].target.vertices - gold).max() > 0.1
+    assert np.abs(window.session.result.scene.stages[0].things["target"].mesh.vertices - gold).max() > 0.1
     user.choose(window.pose.presets, "Reclined")
     user.choose(window.toolbar.fit_to, "pose")
     unconditioned, conditioned = map(float, user.reads("Pose error, cm"))
@@ -135,9 +136,10 @@ def test_a_researcher(user, tmp_path):
     user.wait(for_everything=True)
     assert len(set(user.reads("Paper's loss"))) == 1
     pictures = []
-    for view in View:
-        user.choose(window.view, view.value)
+    for view in (each for each in View if not each.shows_set):
+        user.choose(window.middle.view, view.value)
         pictures.append(picture(window))
+    pictures = [each[: min(map(len, pictures))] for each in pictures]  # a legend takes room from one
     assert np.abs(np.diff(pictures, axis=0)).mean(axis=1).min() > 0.5
 
 
@@ -177,7 +179,7 @@ def test_refusals_keep_the_last_good_design_and_undo_steps_back(user):
 def test_projects_save_open_and_recover(user, tmp_path):
     window, path = user.start(), tmp_path / "client.bodyaware"
     user.type(window.body.rows["stature"], "181")
-    user.click(window.chair.pin)
+    user.click(window.kept.keep)
     user.command("Save", path)
     saved = user.reads("Discomfort")
     assert not window.projects.changed and window.projects.recent == [path]
@@ -192,7 +194,7 @@ def test_projects_save_open_and_recover(user, tmp_path):
     window.shut_down()  # without being asked about the changes, as in a crash
 
     second = user.start(path)
-    assert (user.reads("Discomfort"), second.chair.shelf.count()) == (saved, 1)
+    assert (user.reads("Discomfort"), second.kept.chairs.topLevelItemCount()) == (saved, 1)
     user.click(second.notices.recovery.buttons["Recover"])
     assert second.body.rows["stature"].box.text() == "150.0"
     assert second.projects.changed
@@ -200,7 +202,7 @@ def test_projects_save_open_and_recover(user, tmp_path):
 
 def test_the_3d_map_reports_a_pressure_above_the_top_of_its_colours(user):
     window = user.start()
-    viewport, scene, pointed = window.viewport, window.session.result.scene, []
+    viewport, scene, pointed = window.middle.viewport, window.session.result.scene, []
     flat = [
         replace(stage, mats=tuple(replace(mat, kpa=np.full_like(mat.kpa, 3 * scene.top_kpa)) for mat in stage.mats))
         for stage in scene.stages
@@ -219,7 +221,7 @@ def test_a_use_brings_its_table_and_the_footrest_that_suits(user):
     use = window.use
 
     def drawn():
-        return set(window.session.result.scene.stages[0].setting)
+        return window.session.result.scene.stages[0].things.keys() & SETTING_COLOURS
 
     user.type(window.body.rows["stature"], "152")
     assert drawn() == {"shoes"}

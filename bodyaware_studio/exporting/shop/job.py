@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.platypus import Paragraph
 
@@ -12,7 +11,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.tree import Part, Tree
 from bodyaware_studio.chairs.workshop.items import Item, items_of
 from bodyaware_studio.chairs.workshop.stock import Blank, blank_of
-from bodyaware_studio.exporting.page import paragraph
+from bodyaware_studio.exporting.page import PAPER, paragraph
 from bodyaware_studio.exporting.rule import Rule
 from bodyaware_studio.exporting.subject import Subject
 
@@ -51,7 +50,7 @@ class Job:
 
     @property
     def page(self) -> Array:
-        return np.array({"a4": A4, "letter": LETTER}[self.subject.page]) / mm
+        return np.array(PAPER[self.subject.page]) / mm
 
     @property
     def room(self) -> Array:

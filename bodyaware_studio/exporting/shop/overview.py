@@ -18,7 +18,7 @@ from bodyaware_studio.exporting.three_views import NOTES, ThreeViews
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.soundness import export_warning, mend, verdict
-from bodyaware_studio.render.chairs import exploded
+from bodyaware_studio.render.chairs import drawn_apart, exploded
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 
 _PIXELS_PER_MM, _BALLOON_MM = 6.5, 3.2
@@ -38,8 +38,8 @@ def _anchors(job: Job, meshes: list[Mesh], camera: Camera) -> Array:
 
 
 def _exploded_view(job: Job, height: float) -> Figure:
-    things, width = exploded(job.subject.result.chair), job.room[0]
-    meshes = [Mesh(thing.vertices, thing.faces) for thing, _ in things]
+    things, width = list(exploded(job.subject.result.chair).values()), job.room[0]
+    meshes = [mesh for _, mesh in drawn_apart(job.subject.result.chair)]
     frame = Camera(towards=THREE_QUARTER_VIEW).frame
     seen = join(meshes).vertices @ frame.T
     room = np.array([width - 8 * _BALLOON_MM, height])

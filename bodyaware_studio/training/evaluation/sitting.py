@@ -21,7 +21,7 @@ from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.render.look import MANNEQUIN, WOOD_COLOURS
 from bodyaware_studio.render.picture import Camera, draw
-from bodyaware_studio.render.shading import creased, smooth
+from bodyaware_studio.render.shading import Thing, creased, smooth
 from bodyaware_studio.render.sheets import contact_sheet, sit_tile, write_picture
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference, starting_pose
 from bodyaware_studio.sitting.seat import PreparedChair
@@ -146,7 +146,10 @@ def _draw_ablation(studio: Studio, out: Path) -> None:
     tiles = [
         (
             draw(
-                [(creased(chair.mesh), WOOD_COLOURS[USUAL_WOOD]), (smooth(sitter.body.figure.mesh(pose)), MANNEQUIN)],
+                [
+                    Thing(creased(chair.mesh), WOOD_COLOURS[USUAL_WOOD]),
+                    Thing(smooth(sitter.body.figure.mesh(pose)), MANNEQUIN),
+                ],
                 camera,
             ),
             label,

@@ -1,10 +1,11 @@
 """The measurement sliders."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -12,10 +13,11 @@ from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.render.look import TAPE
+from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.revision import model_of
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import Fold, NumberRow, Scale, choice, label, qt_image, scrolling, side_by_side
+from bodyaware_studio.ui.widgets import Fold, choice, label, qt_image, scrolling, side_by_side, stacked
 from bodyaware_studio.ui.worker import Priority
 
 if TYPE_CHECKING:
@@ -70,7 +72,7 @@ class MeasurementRow(NumberRow):
 class TapeView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedSize(110, 130)
+        self.setFixedSize(93, 110)
         self.setAccessibleName("Where the measurement is taken")
         self._picture = QImage()
         self.tape: list[QPointF] = []
@@ -93,7 +95,7 @@ class TapeView(QWidget):
 
 
 class BodyPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, above: Sequence[QWidget] = (), below: Sequence[QWidget] = ()) -> None:
         super().__init__(session)
         self.sex = choice(
             "Sex", ("Female", "Male", "Not given"), lambda row: self._change_person(sex=_SEX_CHOICES[row])
@@ -116,15 +118,19 @@ class BodyPanel(Panel):
                 widget.setProperty("measurement", name)
                 widget.installEventFilter(self)
         main = groups.pop("Main")
-        self.hold(
-            scrolling(
-                side_by_side(self.sex, self.presets), *main, *(Fold(title, *rows) for title, rows in groups.items())
-            ),
-            side_by_side(self.tape, self._how),
-        )
-        session.changed.connect(self._show)
-        session.computed.connect(self._show)
+        self._folds = {title: Fold(title, *rows) for title, rows in groups.items()}
+        self._scroll = scrolling(*above, side_by_side(self.sex, self.presets), *main, *self._folds.values())
+        self.hold(self._scroll, stacked(side_by_side(self.tape, self._how), *below, margin=6))
+        self.follow(self._show, session.changed, session.computed)
         session.computed.connect(self._ask_for_tape)
+
+    def go_to(self, name: str) -> None:
+        row = self.rows[name]
+        if fold := self._folds.get(MEASUREMENTS[name].group):
+            fold.toggle.setChecked(True)
+        row.box.setFocus()
+        row.box.selectAll()
+        QTimer.singleShot(0, self, lambda: self._scroll.ensureWidgetVisible(row))  # once the fold is laid out
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
@@ -168,6 +174,8 @@ class BodyPanel(Panel):
             return tape_guide(result.comparison.body, name) if result else None
 
         self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
+        if result and result.is_preview:
+            return
         if result:
             self.session.run(draw, self.tape.show_guide, model_of, priority=Priority.HINT, slot="tape")
         else:

@@ -1,99 +1,65 @@
-"""The chair's style, proportions and strength; the kept chairs; and the program."""
+"""The chair's style and proportions: all of them, or just those of one part."""
 
-from dataclasses import replace
+from PySide6.QtCore import Signal
 
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
-
-from bodyaware_studio.pipeline.locks import Locks, complaints
+from bodyaware_studio.chairs.part_controls import REGIONS, Controls, controls_of
+from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
+from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.panels.style_panel import StylePanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import Fold, button, label, scrolling, side_by_side, stacked
+from bodyaware_studio.ui.widgets import button, choice, fill, scrolling, side_by_side, stacked
+
+_WHOLE = "The whole chair (or click a part)"
 
 
 class ChairPanel(Panel):
+    selected = Signal()
+
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
+        self.part, self._controls = "", dict[str, Controls]()
+        self.parts = choice("The part to change", (), lambda row: self.select(["", *self._controls][row]), shrinks=True)
         self.styles, self.proportions = StylePanel(session), ProportionsPanel(session)
+        self.keep_fit = button(
+            "Keep the fit",
+            "Lock the right chair's seat and the angle of its back, so that they stay as you change its style.",
+            tasks.keep_fit,
+        )
         self.edit = button(
-            "Edit this chair", "Lock all of the right chair, to change it. A carving is not kept.", tasks.edit_right
+            "Lock all", "Lock all of the right chair, to change it. A carving is not kept.", tasks.edit_right
         )
         self.unlock = button("Unlock all", "Let fitting move every size.", lambda: session.set(locks=Locks()))
-        self.soundness, self.problems = label(role="note"), label(role="unmet")
-        self.mend = button(
-            "Size it to hold",
-            "Unlock the sections and the legs' spread, so that they can grow.",
-            lambda: session.edit(lambda document: replace(document, locks=document.locks.without_structure())),
-        )
-        self.shelf = QListWidget()
-        self.shelf.setAccessibleName("Kept chairs")
-        self.shelf.setFixedHeight(78)
-        self.shelf.itemActivated.connect(
-            lambda item: session.edit(lambda document: document.with_side(1, self._name(item)))
-        )
-        self.pin = button("Pin", "Keep the conditioned chair, to compare with later ones.", tasks.pin)
-        self.remove = button("Remove", "Take the selected chair off the list.", self._remove)
-        self.program = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self.program.setAccessibleName("Chair program")
-        self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.program_fold = Fold("The right chair's program", self.program)
-        self.program_fold.toggle.toggled.connect(self._show)
+        self.soundness = SoundnessPanel(session, tells_if_sound=False)
         self.hold(
-            scrolling(
-                self.styles,
-                side_by_side(self.edit, self.unlock),
-                self.proportions,
-                label("Kept chairs", "heading"),
-                self.shelf,
-                side_by_side(
-                    self.pin, button("Import…", "Bring in a mesh or a program.", tasks.import_chairs), self.remove
-                ),
-                self.program_fold,
-            ),
-            stacked(self.problems, self.soundness, self.mend, margin=6),
+            scrolling(self.parts, self.styles, side_by_side(self.keep_fit, self.edit, self.unlock), self.proportions),
+            stacked(self.soundness, margin=6),
         )
-        session.changed.connect(self._show)
-        session.computed.connect(self._show)
+        self.follow(self._show, session.changed, session.computed)
 
-    def _name(self, item: QListWidgetItem) -> str:
-        return list(self.session.document.shelf)[self.shelf.row(item)]
-
-    def _remove(self) -> None:
-        if item := self.shelf.currentItem():
-            self.session.edit(lambda document: document.without_kept(self._name(item)))
+    def select(self, part: str) -> None:
+        """Any name that the chair on the right lacks means the whole chair."""
+        self.part = part if part in self._controls else ""
+        controls = self._controls.get(self.part)
+        self.parts.setCurrentIndex(["", *self._controls].index(self.part))
+        self.styles.narrow_to(controls and controls.slots)
+        self.proportions.narrow_to(controls and controls.proportions)
+        self.selected.emit()
 
     def _show(self) -> None:
         document, result = self.session.document, self.session.result
-        labels = [document.label(name) for name in document.shelf]
-        if labels != [self.shelf.item(row).text() for row in range(self.shelf.count())]:
-            self.shelf.clear()
-            self.shelf.addItems(labels)
-        chair = result.comparison.chairs[1] if result else None
-        self.remove.setEnabled(bool(document.shelf))
-        self.edit.setEnabled(bool(chair and chair.tree))
+        tree = result.comparison.chairs[1].tree if result else None
+        self.edit.setEnabled(bool(tree))
         self.unlock.setEnabled(bool(document.locks.values))
-        if self.program_fold.toggle.isChecked():
-            self.program.setPlainText(
-                (chair.program or "Only chairs of the parts generator have one.") if chair else ""
-            )
-        if not (result and result.is_preview):  # or the text would jump under the pointer
-            self._show_soundness()
-        for text in (self.soundness, self.problems):
-            text.setEnabled(self.session.is_settled)
-
-    def _show_soundness(self) -> None:
-        result, problems, fails = self.session.result, list[str](), False
-        if result:
-            made_from, fails = result.comparison.document, result.fails
-            if made_from.sides[1] not in made_from.shelf:
-                unmet = made_from.design.locks.unmet(result.sizes)
-                problems = complaints({name: value for name, value in unmet.items() if value is not None})
-        self.problems.setText(" ".join([*problems, result.soundness] if result and fails else problems))
-        self.soundness.setText(result.soundness if result and not fails else "")
-        for text in (self.soundness, self.problems):
-            text.setVisible(bool(text.text()))
-        locks = self.session.document.locks
-        self.mend.setVisible(fails and locks != locks.without_structure())
+        controls = (
+            {part.name: controls_of(part) for part in tree.parts}
+            if tree
+            else {name: controls_of(name) for name in REGIONS}
+        )
+        if controls != self._controls:
+            self._controls = controls
+            fill(self.parts, [_WHOLE, *(name.replace("_", " ").capitalize() for name in controls)], 0)
+            if self.part:
+                self.select(self.part)

@@ -1,106 +1,81 @@
-"""The people of a project, and how each chair serves them."""
+"""How each chair serves all the people of a project, and the few sizes that would fit the most."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidgetItem
 
-from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.wording import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import button, label, side_by_side, stacked
+from bodyaware_studio.ui.wrapping_tree import WrappingTree
 
 _MOST_LISTED = 200  # under each chair, worst off first; the exported ranking has everyone
-
-
-def _with_newcomer(document: Document) -> Document:
-    return replace(
-        document, people=(*document.people, Person(f"Person {len(document.people) + 1}")), current=len(document.people)
-    )
-
-
-def _without_current(document: Document) -> Document:
-    others = document.people[: document.current] + document.people[document.current + 1 :]
-    return replace(document, people=others, current=min(document.current, len(others) - 1))
+_UNRANKED = "Load the people under Who and gather the chairs under Chairs. Then rank them to see who fits which."
 
 
 class GroupPanel(Panel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
-        self._tasks, self._names = tasks, list[str]()
-        self.people = QListWidget()
-        self.people.setUniformItemSizes(True)
-        self.people.setAccessibleName("People")
-        self.people.setToolTip("Double-click a name to change it.")
-        self.people.setMaximumHeight(150)
-        self.people.currentRowChanged.connect(lambda row: session.set(current=row))
-        self.people.itemChanged.connect(
-            lambda item: session.edit(lambda document: document.with_person(replace(document.person, name=item.text())))
-        )
-        self.load = button("Load…", "Read people from a CSV, Excel or JSON file.", tasks.load_people)
-        self.remove = button("Remove", "Take this person out of the project.", lambda: session.edit(_without_current))
-        self.rank = button("Rank chairs", "Seat everyone in the chairs shown and kept.", tasks.rank)
+        self._tasks, self._listed = tasks, object()
+        self.rank = button("Rank chairs", "Seat everyone in each kept chair.", tasks.rank)
         self.together = button("Fit one to all", "Make one chair of this style for everyone.", tasks.fit_together)
-        self.ranking = QTreeWidget()
+        self.stale, self.verdict, self.sizes = label(role="unmet"), label(role="hint"), label(role="hint")
+        score = self.fontMetrics().horizontalAdvance("Score") + 12
+        self.ranking = WrappingTree("Ranking", ["Best chair first", "Score", "Fit"], {1: score})
         self.ranking.setIndentation(12)
-        self.ranking.setAccessibleName("Ranking")
-        self.ranking.setHeaderLabels(["Best chair first", "Score", "Fit"])
-        self.ranking.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.verdict = label(role="note")
-        people_buttons = side_by_side(
-            self.load, button("Add", "Add a person.", lambda: session.edit(_with_newcomer)), self.remove
-        )
+        self.ranking.setToolTip("The score is discomfort, and lower is better. Double-click a person to seat them.")
+        self.ranking.itemActivated.connect(self._seat)
         self.hold(
             stacked(
-                self.people,
-                people_buttons,
-                side_by_side(self.rank, self.together),
-                self.verdict,
-                self.ranking,
-                margin=9,
+                side_by_side(self.rank, self.together), self.stale, self.verdict, self.ranking, self.sizes, margin=9
             )
         )
-        session.changed.connect(self._show)
-        tasks.ranked.connect(self._show_ranking)
+        self.follow(self._show, session.changed, tasks.ranked)
+
+    def _seat(self, item: QTreeWidgetItem) -> None:
+        if (branch := item.parent()) and self._tasks.standings:
+            chair, place = branch.text(0), item.data(0, Qt.ItemDataRole.UserRole)
+            self.session.edit(
+                lambda document: replace(document, current=place).with_side(
+                    1, chair if chair in document.shelf else document.sides[1]
+                )
+            )
 
     def _show(self) -> None:
-        document = self.session.document
-        with QSignalBlocker(self.people):
-            if (names := [person.name for person in document.people]) != self._names:
-                self._names = names
-                self.people.clear()
-                for name in names:
-                    item = QListWidgetItem(name, self.people)
-                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-            self.people.setCurrentRow(document.current)
-        for widget in (self.remove, self.together):
-            widget.setEnabled(len(document.people) > 1)
-        if not self._tasks.standings:
-            self.ranking.clear()
-            self.verdict.setText("Rank the chairs to see who fits which.")
-        elif not self.ranking.topLevelItemCount():  # an undo has made it hold again
-            self._show_ranking()
+        document, ranking, units = self.session.document, self._tasks.ranking, self.session.display.units
+        changes = ranking.changes(document) if ranking else []
+        self.together.setEnabled(len(document.people) > 1)
+        self.stale.setText(f"Stale: {listed(changes)} changed. Rank the chairs again." if changes else "")
+        self.stale.setVisible(bool(changes))
+        for widget in (self.verdict, self.sizes):
+            widget.setEnabled(not changes)
+        names = (list(document.shelf), [person.name for person in document.people]) if ranking and not changes else None
+        if self._listed != (ranking, names, units):
+            self._listed = ranking, names, units
+            self._list()
 
-    def _show_ranking(self) -> None:
+    def _list(self) -> None:
         self.ranking.clear()
-        for standing in self._tasks.standings:
+        if (ranking := self._tasks.ranking) is None:
+            self.verdict.setText(_UNRANKED)
+            self.sizes.clear()
+            return
+        from bodyaware_studio.pipeline.few_sizes import range_in_words  # the worker has loaded it by now
+
+        standings = ranking.named_as_in(self.session.document)
+        for standing in standings:
             mean = f"{standing.mean_discomfort:.2f}" if standing.seated else "–"
-            branch = QTreeWidgetItem(
-                self.ranking, [standing.chair, mean, f"{len(standing.seated)} of {len(standing.outcomes)} can sit"]
-            )
+            fit = "; ".join(filter(None, [f"fits {standing.fit_share:.0%}", standing.commonest_misfit]))
+            branch = QTreeWidgetItem(self.ranking, [standing.chair, mean, fit])
+            places = {id(outcome): place for place, outcome in enumerate(standing.outcomes)}
             for outcome in standing.worst_first[:_MOST_LISTED]:
-                QTreeWidgetItem(
-                    branch,
-                    [
-                        outcome.person,
-                        "–" if outcome.discomfort is None else f"{outcome.discomfort:.2f}",
-                        outcome.note or "fits",
-                    ],
-                )
-            if standing is self._tasks.standings[0]:
-                branch.setExpanded(True)
-                self.verdict.setText(
-                    f"{standing.chair} serves them best. Worst off in it: {standing.worst_first[0].person}."
-                )
+                score = "–" if outcome.discomfort is None else f"{outcome.discomfort:.2f}"
+                row = QTreeWidgetItem(branch, [outcome.person, score, outcome.note or "fits"])
+                row.setData(0, Qt.ItemDataRole.UserRole, places[id(outcome)])
+        best = standings[0]
+        self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")
+        sizes = [range_in_words(each, self.session.display.units) for each in ranking.sizes]
+        self.sizes.setText("\n".join(["The seats that would fit most (and how many):", *sizes] if sizes else []))

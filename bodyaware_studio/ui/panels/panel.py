@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.ui.number_row import NumberRow
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import NumberRow
 
 _Row = TypeVar("_Row", bound=NumberRow)
 
@@ -23,6 +24,16 @@ class Panel(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for place, widget in enumerate(widgets):
             layout.addWidget(widget, int(place == 0))
+
+    def follow(self, show: Callable[[], None], *signals: SignalInstance) -> None:
+        """While a slider is on the move, a panel that is out of sight waits for the exact result."""
+
+        def show_if_needed() -> None:
+            if self.isVisible() or not self.session.previewing:
+                show()
+
+        for signal in signals:
+            signal.connect(show_if_needed)
 
     def wired(self, row: _Row, change: Callable[[Document, float], Document]) -> _Row:
         session = self.session

@@ -18,9 +18,10 @@ from bodyaware_studio.body.pose import (
 )
 from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, Joint
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import Fold, NumberRow, Scale, button, choice, label, scrolling, side_by_side
+from bodyaware_studio.ui.widgets import Fold, button, choice, label, scrolling, side_by_side
 
 _DEGREES = Scale("°", np.pi / 180)
 _AXES = ("About X (sideways axis)", "About Y (vertical axis)", "About Z (forward axis)")
@@ -85,7 +86,7 @@ class PosePanel(Panel):
                 Fold("Position", *self.shifts),
             )
         )
-        session.changed.connect(self._show)
+        self.follow(self._show, session.changed)
 
     def _use_preset(self, row: int) -> None:
         self.presets.setCurrentIndex(0)

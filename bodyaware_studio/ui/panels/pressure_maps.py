@@ -1,4 +1,4 @@
-"""The flat pressure maps and their colour bar."""
+"""The flat pressure maps, and the colour bars."""
 
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.render.look import CONTOUR_STEP_M, colour_table, pressure_colours, scale_position, scale_ticks
+from bodyaware_studio.render.look import (
+    CONTOUR_STEP_M,
+    MOST_STRESS,
+    colour_table,
+    pressure_colours,
+    scale_position,
+    scale_ticks,
+    stress_table,
+)
 
 if TYPE_CHECKING:
     from bodyaware_studio.comfort.mat import Mat
@@ -103,3 +111,24 @@ class ColourBar(QWidget):
             for tick in scale_ticks(self._top):
                 x = bar.left() + bar.width() * float(scale_position(tick, self._top))
                 painter.drawText(QRectF(x - 25, 11, 50, self.height() - 11), Qt.AlignmentFlag.AlignHCenter, f"{tick:g}")
+
+
+class StressBar(QWidget):
+    """The key to the view of the stresses."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Stress scale")
+        self.setFixedHeight(14 + 2 * self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            bar, colours = QRectF(0.2 * self.width(), 1, 0.6 * self.width(), 9), stress_table()
+            painter.drawImage(bar, _image(np.column_stack([colours, np.full(len(colours), 255, np.uint8)])[None]))
+            for share in (0, 0.25, 0.5, 0.75, 1):
+                x = bar.left() + bar.width() * share / MOST_STRESS
+                painter.drawText(QRectF(x - 25, 11, 50, self.height()), Qt.AlignmentFlag.AlignHCenter, f"{share:.0%}")
+            foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(
+                self.rect(), foot, "Of what each part and joint may carry. Red fails; grey is not checked."
+            )

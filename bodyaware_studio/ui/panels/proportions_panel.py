@@ -1,19 +1,21 @@
 """A row for each proportion of the chair on the right, with its lock and its safe range."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, Unit, ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks
+from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, lockable
+from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.revision import chair_on_right
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import Fold, NumberRow, Scale
+from bodyaware_studio.ui.widgets import Fold
 from bodyaware_studio.ui.worker import Lane, Priority
 
 _RANGE_JOB = "safe range of "
@@ -29,8 +31,7 @@ def _edited(name: str, document: Document, value: float) -> Document:
 
 
 def _lockable(name: str, sizes: dict[str, float]) -> float:
-    low, high = LOCK_RANGES[name]
-    return min(max(PROPORTIONS[name].unit.rounded(sizes.get(name, low)), low), high)
+    return lockable(name, sizes.get(name, LOCK_RANGES[name][0]))
 
 
 class ProportionsPanel(Panel):
@@ -38,15 +39,18 @@ class ProportionsPanel(Panel):
         super().__init__(session)
         self.rows: dict[str, tuple[NumberRow, QCheckBox]] = {}
         self.folds: dict[str, Fold] = {}
+        self._only: Collection[str] | None = None
         self._asked: set[str] = set()  # whose ranges have been asked for since the last change
         for group, names in groupby(PROPORTIONS, key=lambda name: PROPORTIONS[name].group):
             self.folds[group] = Fold(group, *map(self._add_row, names), shown=not self.folds)
             self.folds[group].toggle.toggled.connect(self._find_ranges)
         self.hold(*self.folds.values())
         session.changed.connect(self._forget_ranges)
-        for signal in (session.changed, session.computed):
-            signal.connect(self._show)
+        self.follow(self._show, session.changed, session.computed)
         session.computed.connect(self._find_ranges)
+
+    def showEvent(self, event: object) -> None:
+        self._find_ranges()
 
     def _add_row(self, name: str) -> QWidget:
         row = NumberRow(title_of(name), *LOCK_RANGES[name], self._scale(name), f"{PROPORTIONS[name].meaning}.")
@@ -58,9 +62,15 @@ class ProportionsPanel(Panel):
         return row
 
     def _scale(self, name: str) -> Scale:
-        if (unit := PROPORTIONS[name].unit) is not Unit.LENGTH:
-            return Scale(unit.symbol, 1 / unit.scale, unit.decimals)
-        return Scale.of("in", 2) if self.session.display.units.imperial else Scale.of("mm", 0)
+        return Scale.for_proportion(name, self.session.display.units.imperial)
+
+    def narrow_to(self, names: Collection[str] | None) -> None:
+        """None shows everything."""
+        self._only = names
+        for group, fold in self.folds.items():
+            fold.toggle.setChecked(names is not None or group == next(iter(self.folds)))
+        self._show()
+        self._find_ranges()
 
     def _lock(self, name: str, held: bool) -> None:
         """Locks the right chair's own size. If the sizes shown are an earlier chair's, it is measured afresh."""
@@ -88,7 +98,7 @@ class ProportionsPanel(Panel):
         tree = session.result.comparison.chairs[1].tree if session.result else None
         limits = ranges(tree.blueprint.style) if tree else LOCK_RANGES
         for name, (row, held) in self.rows.items():
-            row.setVisible(name in sizes or name in locks)
+            row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
             if not row.isHidden():
                 row.show_value(locks.get(name, _lockable(name, sizes)), self._scale(name), limits.get(name))
             held.setChecked(name in locks)

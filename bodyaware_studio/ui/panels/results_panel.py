@@ -44,7 +44,8 @@ class ResultsPanel(QWidget):
         self.table.setHeaderLabels(["", "Left", "Right", "Change"])
         self.table.header().setStretchLastSection(False)
         self.table.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
-        self.table.header().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("+888 mm") + 12)
+        for column, widest in enumerate(("too small", "too small", "+888 mm"), start=1):
+            self.table.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 10)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.cells: dict[tuple[str, str], QTreeWidgetItem] = {}
 

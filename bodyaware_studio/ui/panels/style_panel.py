@@ -1,5 +1,6 @@
 """The base, the back, the arms and the wood; and blending with another seed."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +12,10 @@ from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.chairs.style import EVERY_STYLE, MOULDED_STYLES, STYLES, styles_with
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.request import LARGEST_SEED
+from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, fill
+from bodyaware_studio.ui.widgets import choice, fill
 
 _OWN = "The seed's own"
 
@@ -48,7 +50,7 @@ class StylePanel(Panel):
         tip = "Towards the other seed. The base, back and arms change halfway, unless you chose them."
         self.blend = NumberRow("Blend", 0, 1, Scale("%", 0.01), tip)
         self.wired(self.blend, lambda document, share: _redesigned(document, blend=share))
-        form = QFormLayout(fields := QWidget())
+        self._form = form = QFormLayout(fields := QWidget())
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(3)
         for box in (*self.slots.values(), self.wood):
@@ -56,7 +58,14 @@ class StylePanel(Panel):
             form.addRow(box.accessibleName(), box)
         form.addRow("Blend with seed", self.other_seed)
         self.hold(fields, self.blend)
-        session.changed.connect(self._show)
+        self.follow(self._show, session.changed)
+
+    def narrow_to(self, slots: Collection[str] | None) -> None:
+        """None shows everything."""
+        for slot, box in self.slots.items():
+            self._form.setRowVisible(box, slots is None or slot in slots)
+        self._form.setRowVisible(self.other_seed, slots is None)
+        self.blend.setVisible(slots is None)
 
     def _choose(self, slot: str, row: int) -> None:
         self.session.edit(partial(_with_choice, slot, row))

@@ -9,9 +9,10 @@ from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.request import SETTING_RANGES
 from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import NumberRow, Scale, choice, label, scrolling
+from bodyaware_studio.ui.widgets import choice, label, scrolling
 
 _USUAL_FOAM_MM = 50.0
 _MILLIMETRES = Scale.of("mm", 0)
@@ -70,8 +71,7 @@ class UsePanel(Panel):
                 *(widget for widgets in self.paddings.values() for widget in widgets),
             )
         )
-        session.changed.connect(self._show)
-        session.computed.connect(self._show)
+        self.follow(self._show, session.changed, session.computed)
 
     def _padding(self, name: str, title: str, *options: str) -> tuple[QComboBox, NumberRow, NumberRow]:
         thinnest, thickest = (limit / 1000 for limit in FOAM_THICKNESS_RANGE_MM)

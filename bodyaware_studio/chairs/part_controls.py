@@ -1,0 +1,45 @@
+"""Which choice of style and which proportions shape each part."""
+
+from typing import NamedTuple
+
+from bodyaware_studio.chairs.joinery.tree import Part
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+
+
+class Controls(NamedTuple):
+    slots: tuple[str, ...]
+    proportions: tuple[str, ...]
+
+
+def _group(title: str) -> tuple[str, ...]:
+    return tuple(name for name, each in PROPORTIONS.items() if each.group == title)
+
+
+REGIONS = ("seat", "back", "arm", "base")  # of a chair that has no parts
+_STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "edge_roundness")
+_CURVES = ("back_cup", "back_lumbar", "lumbar_height")
+# By a word in the part's name; the first that is found decides.
+_BY_WORD = {
+    "shell": Controls(("back",), _group("Seat") + _group("Back")),
+    "seat": Controls((), _group("Seat")),
+    "headrest": Controls(("headrest",), ("headrest_height", "back_height")),
+    "foot_rail": Controls(("foot_rail",), ("foot_rail_drop",)),
+    "arm": Controls(("arms",), _group("Arms")),
+    "side_panel": Controls(("arms",), _group("Arms")),
+    "post": Controls(("back",), ("back_angle", "back_height", "back_flare", "leg_rake")),
+    "top_rail": Controls(("back",), ("back_height", "rail_height", "back_cup")),
+    "low_rail": Controls(("back",), ("back_cup",)),
+    "rung": Controls(("back",), ("slat_count", "rail_height", *_CURVES)),
+    "slat": Controls(("back",), ("slat_count", "slat_share", *_CURVES)),
+    "spindle": Controls(("back",), ("slat_count", "back_cup")),
+    "back": Controls(("back",), _group("Back")),
+    "stretcher": Controls(("base",), ("stretcher_height",)),
+    "rail": Controls(("base",), ("edge_roundness",)),
+}
+
+
+def controls_of(part: Part | str) -> Controls:
+    """Of a part, or of one of the `REGIONS`."""
+    name, sections = (part, ()) if isinstance(part, str) else (part.name, part.sized_by)
+    slots, proportions = next((each for word, each in _BY_WORD.items() if word in name), (("base",), _STANCE))
+    return Controls(slots, tuple(dict.fromkeys([*proportions, *sections])))

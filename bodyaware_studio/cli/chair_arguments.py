@@ -1,0 +1,61 @@
+"""Reads the CHAIR arguments of `sit`: meshes, programs and typed board chairs."""
+
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.cli.edits import proportions_of
+from bodyaware_studio.files.chair_import import FileFrame, read_chair
+from bodyaware_studio.files.text import file_stem
+from bodyaware_studio.pipeline.board_chairs import board_chair
+from bodyaware_studio.pipeline.board_sizes import board_name
+from bodyaware_studio.pipeline.units import Units
+
+_BOARD = "board:"
+
+
+@dataclass(frozen=True, eq=False)
+class GivenChair:
+    argument: str
+    caption: str
+    stem: str  # of its files' names
+    chair: Chair
+
+
+def _board_sizes(argument: str) -> dict[str, float] | None:
+    """None if it names a file. Settings are parted by a comma before a letter, as a number may hold one too."""
+    if not argument.lower().startswith(_BOARD) or Path(argument).is_file():
+        return None
+    settings = re.split(r",\s*(?=[A-Za-z])", argument[len(_BOARD) :])
+    return proportions_of("board", [setting for setting in settings if setting.strip()])
+
+
+def captions(arguments: Sequence[str]) -> list[str]:
+    """Each file's name, with as many of its folders as tell it from the others."""
+    paths = [Path(argument).parts for argument in arguments]
+
+    def shortest(parts: tuple[str, ...]) -> tuple[str, ...]:
+        tails = (parts[-count:] for count in range(1, len(parts)))
+        others = [other for other in paths if other != parts]
+        return next((tail for tail in tails if all(other[-len(tail) :] != tail for other in others)), parts)
+
+    boards = map(_board_sizes, arguments)
+    return [
+        str(Path(*shortest(parts))) if sizes is None else board_name(sizes, Units())
+        for parts, sizes in zip(paths, boards, strict=True)
+    ]
+
+
+def read_chairs(arguments: Namespace) -> list[GivenChair]:
+    height = arguments.height_mm and arguments.height_mm / 1000
+    frame, chairs = FileFrame(arguments.units, arguments.up, arguments.front, height), []
+    for number, (argument, caption) in enumerate(zip(arguments.chairs, captions(arguments.chairs), strict=True), 1):
+        if (sizes := _board_sizes(argument)) is None:
+            chair, stem = read_chair(Path(argument), frame), Path(argument).stem
+        else:
+            chair, stem = board_chair(**sizes), caption
+        chairs.append(GivenChair(argument, caption, f"{number:02d}-{file_stem(stem)}", chair))
+    return chairs

@@ -1,0 +1,157 @@
+"""Two pages for a client: their chair, what was fitted to them, and a place to sign."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image as Pictures
+from reportlab.lib import colors
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, PageBreak, Spacer, Table
+from reportlab.platypus.flowables import TopPadder
+
+from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
+from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.exporting.page import PAPER, bullet, paragraph, write_pages
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.client_words import kind_of_chair, made_of, what_suits, worth_knowing
+from bodyaware_studio.pipeline.dimensions import dimensions
+from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
+from bodyaware_studio.pipeline.soundness import export_warning, verdict
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.render.chairs import whole
+from bodyaware_studio.render.photograph import photograph
+from bodyaware_studio.render.sheets import encoded, set_picture, sit_things
+
+_MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM, _LONGEST_NAME = 20, 24, 7, 80
+_ACCENT, _FAINT = colors.HexColor("#8a6238"), colors.HexColor("#6b7078")
+_PORTRAIT_VIEW, _SITTING_VIEW = (0.72, 0.36, 1.0), (1.0, 0.26, 0.5)
+_PERSONAL = ("weight", "seated_hip_breadth", *GIRTHS)
+_SMALL_PRINT = (
+    "The pictures are drawn by computer, and real wood differs in colour and grain. What is said of comfort comes from "
+    "a simulation of a body like yours, not from a trial or a clinical assessment."
+)
+
+
+def _pixels(width: float, height: float) -> tuple[int, int]:
+    return round(width * _PIXELS_PER_MM), round(height * _PIXELS_PER_MM)
+
+
+def _placed(picture: Pictures.Image) -> Image:
+    flat = Pictures.alpha_composite(Pictures.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    return Image(io.BytesIO(encoded(flat, "jpeg")), *(side / _PIXELS_PER_MM * mm for side in picture.size))
+
+
+def _heading(words: str) -> Flowable:
+    return paragraph(words, 12, True, 9, _ACCENT)
+
+
+def _sizes(result: Assessment, units: Units, width: float) -> Table:
+    across, height, depth = result.chair.surface.bounds[1] - result.chair.surface.bounds[0]
+    overall = {"Overall height": height, "Overall width": across, "Overall depth": depth}
+    sizes = {name: units.size("", size) for name, size in overall.items()}
+    sizes |= {"Weighs about": units.size("weight", result.chair.tree.mass)} if result.chair.tree else {}
+    for name, size in dimensions(result.seat).items() if result.seat else ():
+        sizes[label(name) + " over seat" * (name in ("back_height", "arm_height"))] = units.size(name, size)
+    cells = [[paragraph(name, 8, colour=_FAINT), paragraph(size, 12)] for name, size in sizes.items()]
+    rows = [(cells[start : start + 4] + [""] * 3)[:4] for start in range(0, len(cells), 4)]
+    style = [("LINEABOVE", (0, 0), (-1, -1), 0.3, colors.lightgrey), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
+    return Table(rows, width / 4 * mm, style=[*style, ("VALIGN", (0, 0), (-1, -1), "TOP")])
+
+
+def _measured(result: Assessment, units: Units, personal: bool) -> str:
+    entered = result.body.person.entered
+    told = [
+        f"{MEASUREMENTS[name].label.lower()} {units.as_entered(name, entered[name])}"
+        for name in MEASUREMENTS
+        if name in entered and (personal or name not in _PERSONAL)
+    ]
+    if not entered:
+        return "No measurement has been taken yet: the figure is an average one."
+    among = f" ({', '.join(told)})" * bool(told)
+    return f"Worked out from your measurements{among}; those that were not taken are estimated."
+
+
+def _soundness(result: Assessment, personal: bool) -> str:
+    """The weight that a chair is rated for would give a heavy client's away."""
+    if personal or result.strength is None or export_warning(result):
+        return verdict(result)
+    return "By calculation it holds you and stands steady. It has not been tested."
+
+
+def _signatures(width: float) -> Table:
+    names = ("Agreed by the client", "", "For the maker", "", "Date")
+    lines = [("LINEABOVE", (column, 0), (column, 0), 0.5, _FAINT) for column in (0, 2, 4)]
+    widths = [share * width * mm for share in (0.37, 0.04, 0.37, 0.04, 0.18)]
+    cells = [[paragraph(name, 8, colour=_FAINT) for name in names]]
+    return Table(cells, widths, style=[*lines, ("LEFTPADDING", (0, 0), (-1, -1), 0)])
+
+
+def _fitting(subject: Subject) -> list[Flowable]:
+    result, unfitted, units = subject.result, subject.unfitted, subject.units
+    story: list[Flowable] = []
+    if suits := what_suits(result, unfitted, units):
+        story += [_heading("How it suits you"), *map(bullet, suits)]
+    if changed := unfitted and what_was_fitted(unfitted, result, units):
+        words = f"Beside the same design at its standard sizes, {changed[0].lower()}{changed[1:]}"
+        story += [_heading("What was changed for you"), paragraph(words)]
+    if cautions := [
+        *worth_knowing(result),
+        *filter(None, ["" if result.support.footrest else floor_or_table(result, units)]),
+    ]:
+        story += [_heading("Worth knowing"), *map(bullet, cautions)]
+    return story
+
+
+def _the_set(household: Sequence[Assessment], units: Units, width: float) -> Table:
+    seats = [
+        bullet(f"{name}: {units.size('', seat.height)} high, {units.size('', seat.depth)} deep")
+        for name, seat in ((each.body.person.name[:_LONGEST_NAME], each.seat) for each in household)
+        if seat
+    ]
+    words = [
+        Spacer(0, 4 * mm),
+        _heading("The set"),
+        paragraph("The chairs match, and each seat is its sitter's own."),
+        *seats,
+    ]
+    picture = _placed(set_picture(household, _pixels(0.58 * width, 60)))
+    return _columns(KeepInFrame(0.4 * width * mm, 60 * mm, words), picture, width, 0.42)
+
+
+def _columns(left: object, right: object, width: float, share: float) -> Table:
+    style = [
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        *((f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")),
+    ]
+    return Table([[left, right]], [share * width * mm, (1 - share) * width * mm], style=style)
+
+
+def write_proposal(path: Path, subject: Subject) -> None:
+    result, units = subject.result, subject.units
+    width, height = (side / mm - 2 * _MARGIN_MM - 5 for side in PAPER[subject.page])
+    kind, name = kind_of_chair(result), " ".join(result.body.person.name.split())[:_LONGEST_NAME]
+    title = f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {name or 'you'}"
+    first = [
+        paragraph("PROPOSAL", 8.5, True, colour=_ACCENT),
+        paragraph(title, 23),
+        paragraph(made_of(result), 11, colour=_FAINT),
+        _placed(photograph(whole(result.chair).values(), _PORTRAIT_VIEW, _pixels(width, height - 78))),
+        _sizes(result, units, width),
+        *[paragraph(f"Not to be built as it is. It {export_warning(result)}", 9, True)] * bool(export_warning(result)),
+    ]
+    tall = 108 if subject.household else 140
+    seated = _placed(photograph(sit_things(result), _SITTING_VIEW, _pixels(0.47 * width, tall)))
+    second = [
+        paragraph("Made to fit you" if subject.unfitted else "You in this chair", 17),
+        HRFlowable("100%", 0.6, color=_ACCENT, spaceAfter=4),
+        _columns(_fitting(subject), seated, width, 0.53),
+        *([_the_set(subject.household, units, width)] if subject.household else []),
+        Spacer(0, 4 * mm),
+        paragraph(f"{_measured(result, units, subject.personal)} {_soundness(result, subject.personal)}", 8.5),
+        paragraph(_SMALL_PRINT, 7.5, colour=_FAINT),
+    ]
+    # A long name or a long list shrinks its page, so that there are always two.
+    story = [KeepInFrame(0, 0, first), PageBreak(), KeepInFrame(0, (height - _SIGNING_MM) * mm, second)]
+    write_pages(path, [*story, TopPadder(_signatures(width))], title, subject.page, (_MARGIN_MM, _MARGIN_MM))

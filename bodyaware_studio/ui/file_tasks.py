@@ -1,0 +1,121 @@
+"""The commands that bring something in: chairs, people, poses and body models."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.errors import UnclearFrameError
+from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
+from bodyaware_studio.pipeline.board_sizes import board_name
+from bodyaware_studio.pipeline.brief import ModelFile
+from bodyaware_studio.ui import dialogs
+from bodyaware_studio.ui.board_dialog import BoardDialog
+from bodyaware_studio.ui.revision import model_of
+from bodyaware_studio.ui.session import Session, call
+
+if TYPE_CHECKING:
+    from bodyaware_studio.chairs.chair import Chair
+
+_CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
+_PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
+_MODEL_SUFFIXES = ("npz", "pkl")
+
+
+def _not_loaded(path: Path) -> str:
+    return f"{path} was not loaded, as it would have replaced the changes that you made meanwhile."
+
+
+class FileTasks:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self.board_dialog = BoardDialog(window)
+        self.board_dialog.accepted.connect(self._make_board)
+        session.started_over.connect(self.board_dialog.reject)
+
+    def _keep(self, name: str, side: int, chair: "Chair") -> None:
+        self._session.edit(lambda document: document.with_kept(name, chair, side))
+        self._session.sit()
+
+    def ask_for_board(self) -> None:
+        self.board_dialog.present(self._session.display.units)
+
+    def _make_board(self) -> None:
+        name = board_name(sizes := self.board_dialog.sizes, self._session.display.units)
+        self._session.run(call(lambda work: work.board, sizes), lambda chair: self._keep(name, 0, chair))
+
+    def import_chairs(self) -> None:
+        for path in dialogs.ask_to_open(self._window, "Chairs", _CHAIR_SUFFIXES, several=True):
+            self._import(path, (None, None, None, None))
+
+    def _import(self, path: Path, answers: tuple[object, ...]) -> None:
+        def done(found: "tuple[Chair, list[str]] | UnclearFrameError") -> None:
+            if not isinstance(found, UnclearFrameError):
+                chair, remarks = found
+                self._keep(path.stem, int(chair.tree is not None), chair)  # on the right, if it can be edited
+                self._session.complained.emit(" ".join(remarks))
+                return
+            from bodyaware_studio.ui.import_dialog import ImportDialog  # the readers would slow the start
+
+            dialog = ImportDialog(self._window, found.finding)
+            dialog.accepted.connect(lambda: self._import(path, dialog.answers()))
+            dialog.finished.connect(dialog.deleteLater)
+            self._session.started_over.connect(dialog.reject)
+            dialog.open()
+
+        self._session.run(call(lambda work: work.load_chair, path, answers), done)
+
+    def load_people(self) -> None:
+        def done(found: tuple[list[Person], list[str]]) -> None:
+            self._session.set(people=tuple(found[0]), current=0)
+            self._session.complained.emit(" ".join(found[1]))
+
+        for path in dialogs.ask_to_open(self._window, "People", _PEOPLE_SUFFIXES):
+            self._session.run(
+                call(lambda work: work.load_people, path),
+                done,
+                lambda document: document.people,
+                _not_loaded(path),
+            )
+
+    def load_pose(self) -> None:
+        for path in dialogs.ask_to_open(self._window, "Poses", ("json", "npz", "smpl")):
+            frame, agreed = (
+                (0, True)
+                if path.suffix.lower() == ".json"
+                else QInputDialog.getInt(self._window, "Pose", "Frame, counted from 0", minValue=0)
+            )
+            if agreed:
+                self._session.run(
+                    call(lambda work: work.load_pose, path, frame),
+                    lambda pose: self._session.set(pose=pose),
+                    lambda document: document.pose,
+                    _not_loaded(path),
+                )
+
+    def save_pose(self) -> None:
+        revision = self._session.revision
+        if path := dialogs.ask_to_save(self._window, "Save the pose", "pose", ("json",)):
+            work = call(lambda work: work.save_pose, path, revision.document)
+            self._session.write(revision, work, lambda _: self._session.noted.emit(f"Wrote {path}"))
+
+    def use_open_body(self) -> None:
+        self._session.worker.cancel(lambda job: job.slot == "body model")
+        self._use_model(None)
+
+    def load_body_model(self, wanted: ModelFile | None = None) -> None:
+        """Changes the document's body model or, with `wanted`, finds the file of the one that it has."""
+        session = self._session
+        for path in dialogs.ask_to_open(self._window, "SMPL models", _MODEL_SUFFIXES):
+            session.run(
+                call(lambda work: work.load_body_model, session.worker.builders, path, wanted),
+                self._use_model,
+                model_of,
+                f"{path} was not used, as the body model changed meanwhile.",
+                slot="body model",
+            )
+
+    def _use_model(self, model: ModelFile | None) -> None:
+        self._session.set(body_model=model)
+        self._session.sit()

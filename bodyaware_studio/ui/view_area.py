@@ -1,0 +1,112 @@
+"""The middle of the window: the two chairs in 3D, the choice of each and of the view, and the strip of styles."""
+
+import importlib
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent, QStandardItemModel
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+
+from bodyaware_studio.pipeline.request import VARIANTS
+from bodyaware_studio.render.views import View
+from bodyaware_studio.ui.panels.gallery import Gallery
+from bodyaware_studio.ui.panels.pressure_maps import StressBar
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.theme import LIGHT, Theme
+from bodyaware_studio.ui.widgets import choice, fill, label, side_by_side
+
+if TYPE_CHECKING:
+    from bodyaware_studio.ui.viewport import Viewport
+
+_STARTING = "Starting. The very first start compiles the simulator, which takes about a minute."
+_NO_BODY = "No body is shown until its model is ready."
+_OF_PARTS_ONLY = "Only a chair of parts has this view."
+
+
+class ViewArea(QWidget):
+    pointed = Signal(float)  # kPa
+    part_clicked = Signal(str)
+
+    def __init__(self, session: Session, notices: QWidget) -> None:
+        super().__init__()
+        self._session, self._theme, self._marks_weakest, self._selected = session, LIGHT, False, ""
+        self.viewport: Viewport | None = None
+        self.sides = [
+            choice(f"The chair on the {name}", (), partial(self._choose_side, side), shrinks=True)
+            for side, name in enumerate(("left", "right"))
+        ]
+        self.view = choice(
+            "What the 3D views show", (view.value for view in View), lambda row: session.show(view=list(View)[row])
+        )
+        self._stack, self._waiting, self._remark = QStackedWidget(), label(_STARTING, "note"), label(role="note")
+        for text in (self._waiting, self._remark):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack.addWidget(self._waiting)
+        self._stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.legend, self.gallery, layout = StressBar(), Gallery(session), QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 4)
+        layout.setSpacing(4)
+        choices = side_by_side(self.sides[0], self.view, self.sides[1], shares=(1, 0, 1))
+        for widget in (choices, notices, self._stack, self.legend, self._remark, self.gallery):
+            layout.addWidget(widget)
+        session.changed.connect(self._show_choices)
+        session.computed.connect(self._show_scene)
+        self._show_scene()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(30, self, self._add_viewport)  # VTK takes a second to load, so the rest is shown first
+
+    def _add_viewport(self) -> None:
+        if self.viewport is None and self._session.worker.running:
+            self.viewport = viewport = importlib.import_module("bodyaware_studio.ui.viewport").Viewport()
+            viewport.pointed.connect(self.pointed)
+            viewport.clicked.connect(self.part_clicked)
+            viewport.use_theme(self._theme)
+            self._stack.addWidget(viewport)
+            self._show_scene()
+
+    def use_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        if self.viewport:
+            self.viewport.use_theme(theme)
+
+    def reset_camera(self) -> None:
+        if self.viewport:
+            self.viewport.reset_camera()
+
+    def mark(self, weakest: bool, part: str) -> None:
+        self._marks_weakest, self._selected = weakest, part
+        self._show_scene()
+
+    def _show_scene(self) -> None:
+        result = self._session.result
+        view = result.scene.view if result else None
+        lacking = (
+            result
+            and view in (View.EXPLODED, View.STRESSES)
+            and not all(each.tree for each in result.comparison.chairs)
+        )
+        self.legend.setVisible(view is View.STRESSES)
+        self._remark.setText(_OF_PARTS_ONLY)
+        self._remark.setVisible(bool(lacking))
+        if self.viewport and result:
+            self._stack.setCurrentWidget(self.viewport)
+            self.viewport.marks_weakest, self.viewport.selected = self._marks_weakest, self._selected
+            self.viewport.show_scene(result.scene)
+        else:
+            self._stack.setCurrentWidget(self._waiting)
+
+    def _show_choices(self) -> None:
+        document, view = self._session.document, self._session.display.view
+        if document.body_model:
+            self._waiting.setText(_NO_BODY)
+        names, has_set = [*VARIANTS, *document.shelf], bool(document.set_in_hand)
+        for box, shown in zip(self.sides, document.sides, strict=True):
+            fill(box, [document.label(name) for name in names], names.index(shown))
+        self.view.setCurrentText((View.CHAIR if view.shows_set and not has_set else view).value)
+        for row, each in enumerate(View):
+            cast(QStandardItemModel, self.view.model()).item(row).setEnabled(has_set or not each.shows_set)
+
+    def _choose_side(self, side: int, row: int) -> None:
+        self._session.edit(lambda document: document.with_side(side, [*VARIANTS, *document.shelf][row]))
