@@ -24,24 +24,51 @@ def spread_ms(seconds: list[float]) -> str:
     return ", ".join(f"{1000 * ordered[int(share * (len(ordered) - 1))]:.0f}" for share in (0.5, 0.99, 1)) + " ms"
 
 
+class Stopwatch:
+    """It may be started again while it runs, and counts that time once."""
+
+    def __init__(self) -> None:
+        self._depth, self._seconds = 0, 0.0
+
+    def start(self) -> None:
+        self._seconds -= time.perf_counter() * (self._depth == 0)
+        self._depth += 1
+
+    def stop(self) -> None:
+        self._depth -= 1
+        self._seconds += time.perf_counter() * (self._depth == 0)
+
+    def read_and_reset(self) -> float:
+        seconds, self._seconds = self._seconds, 0.0
+        return seconds
+
+
 def drag(window: "MainWindow") -> None:
-    """Times each turn of the event loop, waits for the interpreter included. Drawing the 3D views is timed apart."""
-    from PySide6.QtCore import QAbstractEventDispatcher, QTimer
+    """Times the gaps in a 2 ms pulse, so waits for the interpreter count. Drawing is timed apart."""
+    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    turns, frames, woke, drawing = [], [], [time.perf_counter()], [0.0, 0.0]
-
-    def frame_ended(*_: object) -> None:
-        frames.append(time.perf_counter() - drawing[0])
-        drawing[1] += frames[-1]
+    turns, frames, last_pulse, drawing = [], [], [time.perf_counter()], Stopwatch()
 
     def turn_ended() -> None:
-        turns.append(time.perf_counter() - woke[0] - drawing[1])
-        woke[0], drawing[1] = time.perf_counter(), 0.0
+        now, drawn = time.perf_counter(), drawing.read_and_reset()
+        turns.append(now - last_pulse[0] - drawn)
+        frames.extend([drawn] if drawn else [])
+        last_pulse[0] = now
 
-    screen, dispatcher = window.middle.viewport.plotter.render_window, QAbstractEventDispatcher.instance()
-    screen.AddObserver("StartEvent", lambda *_: drawing.__setitem__(0, time.perf_counter()))
-    screen.AddObserver("EndEvent", frame_ended)
+    class Repaints(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:  # noqa: N802
+            if event.type() != QEvent.Type.UpdateRequest:
+                return False
+            drawing.start()
+            watched.event(event)
+            drawing.stop()
+            return True
+
+    window.installEventFilter(Repaints(window))
+    screen = window.middle.viewport.plotter.render_window
+    screen.AddObserver("StartEvent", lambda *_: drawing.start())
+    screen.AddObserver("EndEvent", lambda *_: drawing.stop())
     sliders = [
         ("stature", window.body, window.body.rows["stature"].slider),
         ("seat depth", window.chair, window.chair.proportions.rows["seat_depth"][0].slider),
@@ -60,17 +87,18 @@ def drag(window: "MainWindow") -> None:
         if (number + 1) % _DRAG_STEPS == 0:
             print_row(
                 f"Dragging {name}, GUI thread: median, 99 %, longest",
-                spread_ms([each for each in turns if each > 0.001]),
+                spread_ms(turns),
             )
-            print_row(f"And drawing {len(frames)} frames of 3D", spread_ms(frames))
+            print_row("Drawing, which that leaves out", spread_ms(frames))
             slider.setSliderDown(False)
         if number + 1 == _DRAG_STEPS * len(sliders):
             QApplication.exit(0)
         else:
             QTimer.singleShot(_STEP_MS if (number + 1) % _DRAG_STEPS else 1500, partial(step, number + 1))
 
-    dispatcher.awake.connect(lambda: woke.__setitem__(0, time.perf_counter()))
-    dispatcher.aboutToBlock.connect(turn_ended)
+    pulse = QTimer(window, interval=2, timerType=Qt.TimerType.PreciseTimer)
+    pulse.timeout.connect(turn_ended)
+    pulse.start()
     step(0)
 
 
@@ -185,6 +213,7 @@ def main(job: str, launched: float) -> int:
         )
 
     MainWindow.show = show
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), QApplication.exit(1))
     return application.open_window(None)
 
 

@@ -70,7 +70,7 @@ def matching_set(
 
     shown = sizes(studio.drafted(design, codes.mean(dim=0, keepdim=True)))
     shown["seat_width"] = max(sizes(studio.drafted(design, code)).get("seat_width", 0) for code in codes.split(1))
-    # A stool has no back to take up the difference, so its arms' height shows, and its seat's is set by the overall height.
+    # A stool has no back to take up the difference, so its arms' height shows.
     own = {*UNSEEN, *STRUCTURAL, "back_height"} - (set() if "back_height" in shown else {"arm_height"})
     locks = {name: lockable(name, value) for name, value in shown.items() if name not in own}
     style = load_generator(design.generator).style_of(codes[:1])._asdict()

@@ -10,6 +10,7 @@ from bodyaware_studio.shipped import resource_folder
 from bodyaware_studio.ui.graphics_check import GraphicsCheck
 
 _COLLECT_EVERY_MS = 500
+_HAND_OVER_S = 0.001  # the GUI thread waits this long for the interpreter, after each call that lets go of it
 
 
 def keep_triton_out() -> None:
@@ -42,6 +43,7 @@ def open_window(project: Path | None) -> int:
     # The collector could otherwise run on the worker and destroy Qt objects there. The timer also
     # lets Python see Ctrl+C.
     gc.disable()
+    sys.setswitchinterval(_HAND_OVER_S)
     collector = QTimer(application, interval=_COLLECT_EVERY_MS)
     collector.timeout.connect(window.session.collect_garbage)
     collector.start()

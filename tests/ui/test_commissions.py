@@ -155,8 +155,8 @@ def test_the_back_and_the_arms_change_and_the_fit_is_kept(user):
     user.go_to(panel)
     user.click(panel.keep_fit)
     user.go_to(window.body)
-    parts = {part.name: part for part in window.session.result.comparison.chairs[1].tree.parts}
-    click_on(window, parts["rung"].shape.mesh.vertices.mean(axis=0))
+    rungs = [part.shape for part in window.session.result.comparison.chairs[1].tree.parts if part.name == "rung"]
+    click_on(window, max((rung.at(rung.length / 2) for rung in rungs), key=lambda middle: middle[1]))
     assert panel.isVisible() and panel.parts.currentText() == "Rung"
     assert window.middle.viewport.actors[1]["selected"].is_shown
     shown = {name for name, (row, _) in panel.proportions.rows.items() if row.isVisible()}
