@@ -18,10 +18,11 @@ SHIPPED = (
     "population",
     "rig-slopes",
     "slice-networks",
+    "points-by-regression",
     *(
         f"{generator}-{role}"
         for generator in ("parts", "implicit", "points")
-        for role in ("generator", "comfort-proxy", "pose-proxy", "shape-warp", "pose-warp")
+        for role in ("generator", "comfort-proxy", "shape-warp", "pose-proxy", "pose-warp", "paper-proxy", "paper-warp")
     ),
 )
 

@@ -1,7 +1,7 @@
-"""The versions of what the conditioned generators learn from.
+"""The versions of the code that the networks learn from.
 
-Raise one when results on a fixed set of sits move by over 5 %. The card of each proxy and warp
-records the versions that it was trained on, and a test fails until they agree.
+Raise one when its results move by over 5 %. Each card records those that it depends on, so the stages after the
+change become stale, and a test fails until they are trained again.
 """
 
-FINGERPRINT = {"body": 2, "solver": 2, "score": 2}
+VERSIONS = {"body": 2, "solver": 2, "score": 2, "paper's loss": 1, "parts": 1, "moulds": 1}

@@ -8,7 +8,7 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ResourceError
 from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, load_arrays, resource_folder, weights_path
 from bodyaware_studio.training.evaluation.published import MAN
-from bodyaware_studio.versions import FINGERPRINT
+from bodyaware_studio.training.recipes import RECIPES, product_inputs, why_stale
 
 
 def test_the_folder_holds_what_is_listed_and_stays_small():
@@ -19,8 +19,9 @@ def test_the_folder_holds_what_is_listed_and_stays_small():
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_file_was_trained_on_the_present_physics(name):
     card = json.loads(card_path(name).read_text(encoding="utf-8"))
-    if name.endswith(("-proxy", "-warp")):
-        assert card["fingerprint"] == FINGERPRINT, "retrain it: see docs/training.md"
+    (stage,) = (stage for stage, recipe in RECIPES.items() if name in recipe.makes)
+    assert why_stale(stage, product_inputs(stage)) == "", "run `train`: see docs/training.md"
+    assert card["inputs"].get("effort", 1) == 1
     assert {"command", "seed", "data", "training_seconds", "scores"} <= card.keys()
     assert load_arrays(name)
 
@@ -33,7 +34,7 @@ def test_each_file_was_trained_on_the_present_physics(name):
         ((0.33, 0.34, 0.48, None), 9.58, 107.3),
     ],
 )
-def test_the_fingerprint_still_describes_the_physics(studio, sizes, discomfort, peak_kpa):
+def test_the_versions_still_describe_the_physics(studio, sizes, discomfort, peak_kpa):
     """If these move by over 5 %, raise a number in versions.py, retrain, and record the new values."""
     scores = studio.sit(MAN, plain_chair(*sizes)).scores
     assert (scores.discomfort, scores.seat.peak_kpa) == pytest.approx((discomfort, peak_kpa), rel=0.05)

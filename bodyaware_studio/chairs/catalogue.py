@@ -13,8 +13,8 @@ from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.shipped import load_arrays
 
-Condition = Literal["shape", "pose"]
-_CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 69}  # see pipeline/conditioning.py
+Condition = Literal["shape", "pose", "paper"]
+_CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 57, "paper": 41}  # see pipeline/conditioning.py
 
 
 @cache

@@ -161,6 +161,9 @@ def build_parser() -> argparse.ArgumentParser:
     _add_people(design)
     _add_sitting(design)
     design.add_argument("--generator", choices=_GENERATORS, default="parts")
+    design.add_argument(
+        "--target", choices=("use", "paper"), default="use", type=str.lower, help="paper: lower its comfort loss"
+    )
     design.add_argument("--seed", type=int, default=0, metavar="N")
     design.add_argument("--count", type=_count, default=1, metavar="K", help="seeds N to N+K-1")
     design.add_argument(
@@ -184,6 +187,7 @@ def build_parser() -> argparse.ArgumentParser:
     design.add_argument(
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )
+    design.add_argument("--back-from", type=int, metavar="SEED", help="give a points chair the back of another")
     design.add_argument("--ranges", action="store_true", help="also find how far each proportion can go and still hold")
     design.add_argument("--measure-next", action="store_true", help="say which measurement would change the chair most")
     several = design.add_mutually_exclusive_group()
@@ -198,33 +202,32 @@ def build_parser() -> argparse.ArgumentParser:
     _add_printing(sheet)
 
     train = commands.add_parser("train", help="rebuild the files under resources/")
-    train.add_argument("stages", nargs="*", metavar="STAGE", help="default: all; see docs/training.md")
+    train.add_argument("stages", nargs="*", metavar="STAGE", help="default: the stale ones; see docs/training.md")
     _add_data(train)
     _add_device(train)
     train.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
-    train.add_argument("--out", type=Path, metavar="DIR", help="write here, starting from a copy of the shipped files")
+    train.add_argument("--out", type=Path, metavar="DIR", help="write here; stages that are not named are copied")
     train.add_argument("--restart", action="store_true", help="drop these stages' checkpoints first")
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--effort", type=_positive, default=1.0, help="multiplies steps and samples")
     train.add_argument("--width", type=_count, default=192, help="of the implicit and point generators' trunks")
-    train.add_argument(
-        "--target", choices=("discomfort", "paper"), default="discomfort", help="the score that the shape warps lower"
-    )
+    train.add_argument("--dry-run", action="store_true", help="only list the stages that would be done, and why")
     train.add_argument(
         "--meshes", type=Path, metavar="DIR", help="your own chairs, for the implicit and point generators"
     )
 
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
     evaluate.add_argument(
-        "subject", choices=("body", "sitting", "generators", "searches", "building", "shop", "commissions")
+        "subject",
+        choices=("body", "sitting", "generators", "targets", "mixing", "searches", "building", "shop", "commissions"),
     )
     _add_data(evaluate, required=False)
     evaluate.add_argument(
         "--count",
         type=_count,
         metavar="N",
-        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators; 200, searches; 100), "
-        "couples (commissions; 60) "
+        help="people (body; 400), fifties of sits (sitting; 400), pairs (generators, targets; 200, searches; 100), "
+        "couples (commissions; 60), tens of seeds (mixing; 200) "
         "or seeds (building; 200, shop; 51)",
     )
     evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
 from bodyaware_studio.cli.edits import design_of
+from bodyaware_studio.cli.export_options import check_exports
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
 from bodyaware_studio.cli.setting import support_of
@@ -199,6 +200,8 @@ class _DesignForEach:
 
 
 def run(arguments: Namespace) -> None:
+    check_exports(arguments)
+    arguments.paper_loss |= arguments.target == "paper"
     people = read_people(arguments.people)
     if arguments.matching:
         check_household(people)

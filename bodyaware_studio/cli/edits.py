@@ -14,7 +14,9 @@ def design_of(arguments: Namespace) -> Design:
     style = {slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()}
     locks = Locks(proportions_of("--lock", arguments.lock))
     chosen = (arguments.generator, arguments.seed, arguments.strength, pose_of(arguments))
-    return Design(*chosen, style, locks, arguments.wood, *_blend(arguments.blend))
+    return Design(
+        *chosen, style, locks, arguments.wood, *_blend(arguments.blend), arguments.target, arguments.back_from
+    )
 
 
 def proportions_of(option: str, settings: list[str]) -> dict[str, float]:

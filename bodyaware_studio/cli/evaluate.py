@@ -10,19 +10,21 @@ from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.commissions import evaluate_commissions
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
+from bodyaware_studio.training.evaluation.mixing import evaluate_mixing
+from bodyaware_studio.training.evaluation.paper_targets import evaluate_targets
 from bodyaware_studio.training.evaluation.searches import evaluate_searches
 from bodyaware_studio.training.evaluation.shop import evaluate_shop
 from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
 
 _COUNTS = range(10, 501)  # a tenth of ANSUR II is held out
-_RANDOM_SITS_EACH = 50
+_RANDOM_SITS_EACH, _SEEDS_EACH = 50, 10
 
 
 def run(arguments: Namespace) -> None:
     if arguments.count and arguments.count not in _COUNTS:
         raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
-    if arguments.data is None and arguments.subject not in ("building", "shop"):
+    if arguments.data is None and arguments.subject not in ("building", "shop", "mixing"):
         raise InputError(f"evaluate {arguments.subject} needs --data.")
     use_one_thread()
     workers = Workers(arguments.processes, arguments.cluster)
@@ -38,6 +40,12 @@ def run(arguments: Namespace) -> None:
         evaluate_shop(arguments.data, arguments.count or 51, workers, arguments.out)
     elif arguments.subject == "commissions":
         evaluate_commissions(arguments.data, arguments.count or 60, workers)
+    elif arguments.subject == "targets":
+        evaluate_targets(
+            arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out
+        )
+    elif arguments.subject == "mixing":
+        evaluate_mixing(_SEEDS_EACH * (arguments.count or 200), workers, arguments.out)
     elif arguments.subject == "searches":
         evaluate_searches(arguments.data, arguments.generator or GENERATORS, arguments.count or 100, workers)
     else:

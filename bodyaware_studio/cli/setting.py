@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from bodyaware_studio.cli.export_options import check_exports
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.poses import read_pose
@@ -23,7 +22,6 @@ def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
 
 def support_of(arguments: Namespace) -> Support:
     """`design` fits to its pose without telling the solver; `sit` asks the sitter to take it."""
-    check_exports(arguments)
     table, footrest = arguments.table_mm, arguments.footrest_mm
     if footrest is None:
         at_table = table is not None or USES[arguments.use].table

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
 from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.export_options import check_exports
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
@@ -40,6 +41,7 @@ _Prepared = TypeVar("_Prepared")
 
 
 def run(arguments: Namespace) -> None:
+    check_exports(arguments)
     support, people = support_of(arguments), read_people(arguments.people)
     # It has no floor, so shoes make no difference to it.
     default_only = (

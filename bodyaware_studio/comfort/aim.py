@@ -13,6 +13,7 @@ FAILED_COST = 20.0  # of a chair that cannot be sat in, breaks or tips: worse th
 # body (Gouvali and Boudolos 2006).
 WIDTH_OVER_HIPS, LEAST_DEPTH_OVER_THIGH = (1.1, 1.3), 0.8
 _CRAMPED_COST, _ROOMY_COST = 20.0, 4.0  # for each hip's breadth or thigh's length
+PAPER_KPA_PER_COST = 20.0  # where the chair paper's comfort loss stands in for discomfort
 _POSE_CM_PER_COST, _COMFORT_IN_A_POSE = 20.0, 0.25
 
 

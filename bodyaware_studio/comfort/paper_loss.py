@@ -72,8 +72,8 @@ def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array)
     )
 
 
-def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
-    """The sum of the signed pressures on the faces in contact, in kPa. `touching` is (n, 3) points of the skin."""
+def face_pressures(body: Body, pose: Array, touching: Array) -> Array:
+    """The signed pressure on each face in contact, in kPa. `touching` is (n, 3) points of the skin."""
     volume = _volume(body.anatomy)
     corners = volume.follow @ body.figure.posed(pose)[0]
     sizes = np.abs(tetrahedron_volumes(volume.follow @ body.figure.posed(STANDING_POSE)[0], volume.tetrahedra))
@@ -92,9 +92,13 @@ def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
     forces = spsolve(normal_equations, system.T @ wanted).reshape(-1, 3)
     area_vectors = face_area_vectors(corners, faces)
     pressing = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
-    return float((pressing / (area_vectors**2).sum(axis=1)).sum() / 1000)
+    return pressing / (area_vectors**2).sum(axis=1) / 1000
 
 
-def comfort_loss_at_rest(body: Body, rest: Rest) -> float:
+def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
+    return float(face_pressures(body, pose, touching).sum())
+
+
+def pressures_at_rest(body: Body, rest: Rest) -> Array:
     """The paper knows no floor, so only the chair's contacts count."""
-    return comfort_loss(body, rest.pose, rest.loads.skin_points[rest.loads.things <= Thing.CUSHION])
+    return face_pressures(body, rest.pose, rest.loads.skin_points[rest.loads.things <= Thing.CUSHION])

@@ -136,7 +136,8 @@ def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
     if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *shelf) for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
     design = Design(saved.generator, saved.seed, saved.strength)
-    Design(**saved.edits.model_dump())  # refuses what the window could not have set
+    Design(**saved.edits.model_dump(exclude={"back_from"}))  # refuses what the window could not have set
+    Design("points", back_from=saved.edits.back_from)
     document = Document(
         people=tuple(Person(person.name, person.sex, person.entered) for person in saved.people),
         current=saved.current,

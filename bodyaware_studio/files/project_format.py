@@ -89,10 +89,12 @@ class SavedEdits(_Strict):
     wood: str
     blend_with: int
     blend: float
+    aim: str
+    back_from: int | None
 
     @classmethod
     def of(cls, source: Design | Document) -> Self:
-        return cls(style=source.style, wood=source.wood, blend_with=source.blend_with, blend=source.blend)
+        return cls(**{name: getattr(source, name) for name in cls.model_fields})
 
 
 class SavedBrief(_Strict):
@@ -220,14 +222,17 @@ def _from_version_2(fields: _Fields) -> _Fields:
 
 
 def _from_version_3(fields: _Fields) -> _Fields:
-    """It knew a chair's sitter only by their measurements, and had no sets."""
+    """It knew a chair's sitter only by their measurements, and had no sets, no other aim and no mixing."""
     names = {digest(body_of(Person(**person))): person["name"] for person in reversed(fields["people"])}
 
+    added = {"aim": "use", "back_from": None}
+
     def completed(brief: _Fields) -> _Fields:
-        return brief | {"whom": names.get(brief["bodies"], ""), "named": False, "set_name": ""}
+        whose = {"whom": names.get(brief["bodies"], ""), "named": False, "set_name": ""}
+        return brief | whose | {"edits": brief["edits"] | added}
 
     chairs = [chair | {"made_for": chair["made_for"] and completed(chair["made_for"])} for chair in fields["chairs"]]
-    return fields | {"version": 4, "chairs": chairs}
+    return fields | {"version": 4, "chairs": chairs, "edits": fields["edits"] | added}
 
 
 _UPGRADES = {1: _from_version_1, 2: _from_version_2, 3: _from_version_3}

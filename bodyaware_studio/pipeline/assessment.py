@@ -1,5 +1,6 @@
 """One person in one chair: sat down and scored."""
 
+import math
 import time
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,17 +11,17 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.ribs.strength import check_kit
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.comfort.advice import footrest_under
-from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
+from bodyaware_studio.comfort.aim import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
 from bodyaware_studio.comfort.fit_rules import FitRule, fit_rules
 from bodyaware_studio.comfort.mat import Mat, dented, pressure_mats
-from bodyaware_studio.comfort.paper_loss import comfort_loss_at_rest
+from bodyaware_studio.comfort.paper_loss import pressures_at_rest
 from bodyaware_studio.comfort.pose_loss import pose_loss_cm, what_was_not_allowed
 from bodyaware_studio.comfort.scores import Scores, sit_and_score
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Support
+from bodyaware_studio.pipeline.request import HIGHEST_FOOTREST_M, Design, Support
 from bodyaware_studio.sitting.manners import Manner
 from bodyaware_studio.sitting.scene import Scene, Thing, WarmStart
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
@@ -50,13 +51,24 @@ class Assessment:
     def discomfort(self) -> float:
         return self.scores.discomfort if self.scores else FAILED_COST
 
-    def cost(self, target: Array | None = None, checked: bool = True) -> float:
+    def cost(self, design: Design | None = None, checked: bool = True) -> float:
         """By `comfort/aim.py`. A chair that has yet to be sized and steadied is not `checked` for that."""
         if self.scores is None or self.seat is None:
             return 2 * FAILED_COST
-        pose_error = None if target is None else self.pose_error_cm(target)
-        cost = chair_cost(self.discomfort, dimensions(self.seat), self.body.achieved, pose_error)
+        aimed_at = self.aimed_at(design)
+        felt = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
+        cost = chair_cost(
+            felt, dimensions(self.seat), self.body.achieved, aimed_at if design and design.pose is not None else None
+        )
         return float(cost + FAILED_COST * (checked and not self.is_sound))
+
+    def aimed_at(self, design: Design | None) -> float:
+        """The figure that the design is to lower: discomfort, the pose loss or the paper's pushes."""
+        if design and (target := design.target) is not None:
+            return math.inf if (error := self.pose_error_cm(target)) is None else error
+        if design and design.aim == "paper":
+            return math.inf if self.paper_pushes is None else self.paper_pushes
+        return self.discomfort
 
     @cached_property
     def seated_body(self) -> Mesh | None:
@@ -69,8 +81,19 @@ class Assessment:
         return pressure_mats(self.sit.rest.loads, self.scene.seat) if self.sit.rest and self.scene else None
 
     @cached_property
+    def paper_pressures(self) -> Array | None:
+        """On the faces of the chair paper's coarse body that touch the chair, in kPa. A pull is negative."""
+        return pressures_at_rest(self.body, self.sit.rest) if self.sit.rest else None
+
+    @property
     def paper_comfort_loss(self) -> float | None:
-        return comfort_loss_at_rest(self.body, self.sit.rest) if self.sit.rest else None
+        return None if self.paper_pressures is None else float(self.paper_pressures.sum())
+
+    @property
+    def paper_pushes(self) -> float | None:
+        """The paper's loss with no credit for pulls. A chair cannot pull, but one that is fitted to the signed sum
+        finds the faces at which the equations say that it does."""
+        return None if self.paper_pressures is None else float(self.paper_pressures.clip(0).sum())
 
     @cached_property
     def tipping(self) -> Tipping | None:

@@ -36,8 +36,9 @@ class Brief:
         aspects = {
             "the group" if self.for_group else "the body": self.bodies == other.bodies,
             "the body model": self.body_model == other.body_model,
-            "the style": replace(self.design, pose=None, locks=Locks())
-            == replace(other.design, pose=None, locks=Locks()),
+            "the style": replace(self.design, pose=None, locks=Locks(), aim="use")
+            == replace(other.design, pose=None, locks=Locks(), aim="use"),
+            "the target": self.design.aim == other.design.aim,
             "the pose": self.design.pose == other.design.pose,
             "the setting": self.support == other.support,
             "the locked sizes": self.design.locks == other.design.locks,
@@ -56,6 +57,7 @@ class Brief:
     def in_words(self, units: Units) -> str:
         whom, table = "The group" if self.for_group else self.whom or "One person", self.support.table_height
         purpose = "a pose" if self.design.pose else f"{self.support.use} use"
+        purpose = "the paper's loss" if self.design.aim == "paper" else purpose
         return f"{whom}: {purpose}" + (f", at a table of {units.size('', table)}" if table else "")
 
 

@@ -47,7 +47,7 @@ def household(studio: Studio, document: Document, names: Sequence[str]) -> tuple
 def unfitted_twin(studio: Studio, document: Document, name: str) -> Assessment | None:
     """The seated person in the unconditioned chair of the same design, if this one was fitted to their body."""
     design = document.design if name == "conditioned" else None
-    if document.sitter_of(name) == document.current:
+    if document.sitter_of(name) == document.current and not document.changed_since(name):
         design = document.briefs[name].design
     if design is None or not design.strength:
         return None

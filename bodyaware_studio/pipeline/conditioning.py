@@ -9,12 +9,13 @@ from torch import Tensor
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS, mirrored
+from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS, joints_from_root
 from bodyaware_studio.comfort.uses import USES, Use
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import Support
 
 USUAL_POSE = PRESETS["relaxed"].pose()
-_POSE_SCALE = np.array([0.0] * 3 + [4.0] * 66)  # where the body stands says nothing about the chair
+_USUAL_SHIFT_M = 0.15
 
 # Each with its usual value and its spread, by which a network's inputs are scaled.
 _MEASUREMENTS = {
@@ -93,6 +94,18 @@ def use_condition(facts: Tensor, locked: Tensor) -> Tensor:
     return torch.cat([scaled(facts, FACTS), locked.isfinite(), scaled(locked, SIZES).nan_to_num()], dim=1)
 
 
-def pose_condition(shape_vectors: Array, poses: Array) -> Tensor:
-    """With symmetric poses. A pose alone cannot fix a seat's height, so the body is there too."""
-    return torch.tensor(np.concatenate([shape_vectors, (poses - USUAL_POSE) * _POSE_SCALE], axis=1)).float()
+def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:
+    """How far each pose moves the joints that count from where the relaxed pose has them."""
+    rest_joints, usual = rest_joints.astype(float), np.tile(USUAL_POSE, (len(poses), 1))
+    shifts = joints_from_root(rest_joints, poses.astype(float)) - joints_from_root(rest_joints, usual)
+    return torch.tensor(shifts[:, COUNTED_JOINTS]).float()
+
+
+def pose_condition(shape_vectors: Array, rest_joints: Array, poses: Array) -> Tensor:
+    """With symmetric poses. A pose is told by where it puts the joints, as many sets of angles come to the same.
+
+    A pose alone cannot fix a seat's height, so the body is there too.
+    """
+    return torch.cat(
+        [torch.tensor(shape_vectors).float(), joint_shifts(rest_joints, poses).flatten(1) / _USUAL_SHIFT_M], 1
+    )

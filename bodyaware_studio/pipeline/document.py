@@ -43,6 +43,8 @@ class Document:
     wood: str = USUAL_WOOD
     blend_with: int = 0
     blend: float = 0.0
+    aim: str = "use"  # unless it is fitted to the pose
+    back_from: int | None = None
 
     @property
     def person(self) -> Person:
@@ -50,16 +52,16 @@ class Document:
 
     @property
     def design(self) -> Design:
-        """What a moulded generator cannot do is left out, and comes back with `parts`."""
+        """What this generator cannot do is left out, and comes back with one that can."""
         style, locks = self.style, self.locks
         if self.generator != "parts":
             style, locks = {}, locks.measured()
             for slot, choice in self.style.items():
                 style |= {slot: choice} if styles_with(MOULDED_STYLES, style | {slot: choice}) else {}
         pose = self.pose if self.fit_to_pose else None
-        return Design(
-            self.generator, self.seed, self.strength, pose, style, locks, self.wood, self.blend_with, self.blend
-        )
+        aim, back_from = "use" if self.fit_to_pose else self.aim, self.back_from if self.generator == "points" else None
+        edits = style, locks, self.wood, self.blend_with, self.blend
+        return Design(self.generator, self.seed, self.strength, pose, *edits, aim, back_from)
 
     @property
     def setting(self) -> Support:
@@ -77,6 +79,9 @@ class Document:
             weight > STANDARD_SITTER_KG and weight,
         ]
         setting = [] if variant == "unconditioned" else [variant, _setting_of(self.support)]
+        # Only when they are set, so that the chairs of older projects keep their digests.
+        edits += [("back from", design.back_from)] * (design.back_from is not None)
+        setting += [design.aim] * (design.aim != "use" and variant != "unconditioned")
         return digest([self.proposal(variant), *edits, *setting])
 
     def proposal(self, variant: str) -> str:
@@ -177,6 +182,8 @@ class Document:
             wood=design.wood,
             blend_with=design.blend_with,
             blend=design.blend,
+            aim=design.aim,
+            back_from=design.back_from,
             fit_to_pose=design.pose is not None,
             sit_in_pose=brief.support.pose is not None,
             pose=design.pose or brief.support.pose or self.pose,

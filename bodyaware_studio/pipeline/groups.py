@@ -12,7 +12,7 @@ from bodyaware_studio.body.measurements import INDEX, Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.comfort.aim import group_cost
-from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
@@ -76,10 +76,11 @@ def rank_chairs(
     studio: Studio, people: Sequence[Person], chairs: Mapping[str, Chair], support: Support, watch: Watch | None = None
 ) -> list[Standing]:
     outcomes: dict[str, list[Outcome]] = {name: [] for name in chairs}
+    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
     for done, person in enumerate(people):
         for name, chair in chairs.items():
             (watch or Watch()).step("Seating the group", done / len(people))
-            outcomes[name].append(Outcome.of(studio.sit(person, chair, support)))
+            outcomes[name].append(Outcome.of(assess(studio.sitter(person), chair, prepared[name], support)))
     return ranked(outcomes.items())
 
 
@@ -114,5 +115,5 @@ def shared_code(
     for done, code in enumerate(candidates):
         (watch or Watch()).step("Fitting one chair to the group", done / len(candidates))
         chair = studio.build(design, code, people, support)
-        costs.append(group_cost([studio.sit(person, chair, support).cost(design.target) for person in people]))
+        costs.append(group_cost([studio.sit(person, chair, support).cost(design) for person in people]))
     return candidates[int(np.argmin(costs))]

@@ -106,10 +106,8 @@ class _Search:
         return self._summed(chair, results, chair.tree is None)
 
     def _summed(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> _Judged:
-        target = self.design.target
-        shown = (each.discomfort if target is None else each.pose_error_cm(target) for each in results)
-        cost = group_cost([result.cost(target, checked) for result in results])
-        return _Judged(cost, sum(np.inf if value is None else value for value in shown), chair)
+        cost = group_cost([result.cost(self.design, checked) for result in results])
+        return _Judged(cost, sum(result.aimed_at(self.design) for result in results), chair)
 
     def free_names(self, chair: Chair) -> list[str]:
         sizes = sizes_of(chair, self.studio.prepared(chair).seat)

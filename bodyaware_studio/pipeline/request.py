@@ -16,6 +16,7 @@ from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.sitting.materials import Surface
 
 GENERATORS = ("parts", "implicit", "points")
+AIMS = ("use", "paper")
 HIGHEST_FOOTREST_M = 0.5
 SETTING_RANGES = {"footrest": (0.0, HIGHEST_FOOTREST_M), "table": (0.4, 1.3), "shoe": (0.0, 0.12)}
 LARGEST_SEED = 2**31 - 1
@@ -29,6 +30,8 @@ class Design:
     """Which chair to generate. With a `pose`, it is fitted to that pose; otherwise to a body in its use.
 
     `style`, `locks` and `wood` overrule the generator. `blend` goes that share of the way to the seed `blend_with`.
+    With the `aim` "paper", it is fitted to the body by the chair paper's comfort loss. A `points` chair can
+    take its back from another seed.
     """
 
     generator: str = "parts"
@@ -40,16 +43,24 @@ class Design:
     wood: str = USUAL_WOOD
     blend_with: int = 0
     blend: float = 0.0
+    aim: str = "use"
+    back_from: int | None = None
 
     def __post_init__(self) -> None:
         if self.generator not in GENERATORS:
             raise InputError(f"generator: '{self.generator}' is not one of {', '.join(GENERATORS)}.")
-        for name, seed in (("seed", self.seed), ("blend", self.blend_with)):
+        for name, seed in (("seed", self.seed), ("blend", self.blend_with), ("back from", self.back_from or 0)):
             if not 0 <= seed <= LARGEST_SEED:
                 raise InputError(f"{name}: {seed} is outside 0 to {LARGEST_SEED}.")
         for name, share in (("strength", self.strength), ("blend", self.blend)):
             if not 0 <= share <= 1:
                 raise InputError(f"{name}: {share:g} is outside 0 to 1.")
+        if self.aim not in AIMS:
+            raise InputError(f"target: '{self.aim}' is not one of {', '.join(AIMS)}.")
+        if self.aim == "paper" and self.pose is not None:
+            raise InputError("target: a chair is fitted to a pose or to the paper's comfort loss, and not to both.")
+        if self.back_from is not None and self.generator != "points":
+            raise InputError("back from: only the points generator has a local code for the back.")
         if self.wood not in WOODS:
             raise InputError(f"wood: '{self.wood}' is not one of {', '.join(WOODS)}.")
         for slot, choice in self.style.items():

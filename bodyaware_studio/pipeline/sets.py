@@ -94,7 +94,7 @@ def refined_set(studio: Studio, made: MatchingSet, watch: Watch | None = None) -
         chairs.append(refine(studio, made.design, [person], code, support, locks, watch).chair)
 
     def cost(each: MatchingSet) -> float:
-        return sum(sit.cost(made.design.target) for sit in each.seated(studio))
+        return sum(sit.cost(made.design) for sit in each.seated(studio))
 
     return min(made, _evened(studio, replace(made, chairs=tuple(chairs))), key=cost)
 

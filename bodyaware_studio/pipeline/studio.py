@@ -1,5 +1,7 @@
 """The stages from a person to a scored sit, each cached."""
 
+import threading
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,9 +15,10 @@ from torch import Tensor
 from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.chairs.catalogue import load_generator, load_warp
+from bodyaware_studio.chairs.catalogue import Condition, load_generator, load_warp
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.generators.local_codes import with_back_of
 from bodyaware_studio.chairs.generators.parts import PartsGenerator
 from bodyaware_studio.chairs.strength.load_cases import design_weight
 from bodyaware_studio.chairs.style import styles_with
@@ -34,8 +37,26 @@ if TYPE_CHECKING:
     from bodyaware_studio.pipeline.comparison import Comparison
 
 _Value = TypeVar("_Value")
-_KEPT_BODIES, _KEPT_CHAIRS = 12, 16
+_KEPT_BODIES, _KEPT_CHAIRS = 12, 6
+_KEPT_FACES = 400_000  # of prepared chairs: dozens of parts, or a few moulded ones
 AVERAGE_PERSON = Person("Average person")  # with nothing known, midway between the average woman and man
+
+
+class _PreparedChairs:
+    """The last few, counted by their size. Two threads may ask at once."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[Chair, PreparedChair] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __call__(self, chair: Chair) -> PreparedChair:
+        prepared = self._kept.get(chair) or prepared_afresh(chair)
+        with self._lock:
+            self._kept[chair] = prepared
+            self._kept.move_to_end(chair)
+            while len(self._kept) > 2 and sum(len(each.surface.faces) for each in self._kept) > _KEPT_FACES:
+                self._kept.popitem(last=False)
+        return prepared
 
 
 class Studio:
@@ -45,7 +66,7 @@ class Studio:
         self._model, self._device = model, choose_device(device).type
         self.body: Callable[[Person], Body] = lru_cache(_KEPT_BODIES)(lambda person: self.builder.build(person))
         self.sitter: Callable[[Person], Sitter] = lru_cache(_KEPT_BODIES)(lambda person: Sitter.of(self.body(person)))
-        self.prepared: Callable[[Chair], PreparedChair] = lru_cache(_KEPT_CHAIRS)(prepared_afresh)
+        self.prepared: Callable[[Chair], PreparedChair] = _PreparedChairs()
         self.last: Comparison | None = None  # from which a preview starts
         self._unconditioned = lru_cache(_KEPT_CHAIRS)(
             lambda design, kg: self._built(design, self.code(design, None), kg)
@@ -70,7 +91,7 @@ class Studio:
     def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
         """It is fitted to nobody, but is made strong enough for `person`, if they outweigh the standard sitter."""
         mass = self.body(person).mass if person and design.generator == "parts" else 0.0
-        return self._unconditioned(replace(design, strength=1.0, pose=None), design_weight(mass))
+        return self._unconditioned(replace(design, strength=1.0, pose=None, aim="use"), design_weight(mass))
 
     def conditioned(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Fitted to the person, in that use and setting."""
@@ -104,30 +125,40 @@ class Studio:
             return self.warped_codes(design, [self.body(person)], support or Support())
         generator = load_generator(design.generator)
         code = generator.code(design.seed, design.style)
-        return (
-            generator.blended(code, generator.code(design.blend_with, design.style), design.blend)
-            if design.blend
-            else code
-        )
+        if design.blend:
+            code = generator.blended(code, generator.code(design.blend_with, design.style), design.blend)
+        if design.back_from is None:
+            return code
+        other = generator.code(design.back_from)
+        back = {"back": generator.style_of(other).back} | design.style
+        return with_back_of(generator.restyled(code, back) if styles_with(generator.styles, back) else code, other)
 
     def warped_codes(self, design: Design, bodies: Sequence[Body], support: Support) -> Tensor:
         """A row for each body, from the warp's one forward pass."""
         generator = load_generator(design.generator)
         codes = seeded = self.code(design, None).expand(len(bodies), -1)
-        if design.target is None:
+        locked = locked_sizes(design.locks).expand(len(bodies), -1)
+        kind: Condition
+        if design.target is not None:
+            poses = np.tile(symmetric(design.target), (len(bodies), 1))
+            shapes, joints = (
+                np.array([each.shape_vector for each in bodies]),
+                np.array([each.figure.joints for each in bodies]),
+            )
+            kind, condition = "pose", pose_condition(shapes, joints, poses)
+        elif design.aim == "paper":
+            kind, condition = "paper", use_condition(facts_of(bodies, Support()), locked)
+        else:
             needs = {
                 slot: choice
                 for slot, choice in USES[support.use].needs.items()
                 if slot not in design.style and styles_with(generator.styles, design.style | {slot: choice})
             }
             codes = generator.equipped(seeded, needs)
-            condition = use_condition(facts_of(bodies, support), locked_sizes(design.locks).expand(len(bodies), -1))
-        else:
-            poses = np.tile(symmetric(design.target), (len(bodies), 1))
-            condition = pose_condition(np.array([body.shape_vector for body in bodies]), poses)
+            kind, condition = "shape", use_condition(facts_of(bodies, support), locked)
 
         def warp(device: str) -> Tensor:
-            network = load_warp(design.generator, "shape" if design.target is None else "pose", device)
+            network = load_warp(design.generator, kind, device)
             return network(codes.to(device), condition.to(device)).cpu()
 
         return generator.blended(seeded, self._on_device(warp), design.strength)

@@ -96,7 +96,7 @@ def slice_networks(run: Run) -> None:
             losses.append((each.refine(interpolated, whitened) - true).square().mean() / true.mean() ** 2)
         return 1e2 * torch.stack(losses).sum()
 
-    run.optimise("slices-primary", networks, primary_loss, run.scaled(4000), 3e-3)
+    run.optimise("slices-primary", networks, primary_loss, run.scaled(10000), 3e-3)
     run.optimise("slices-cnn", networks, refining_loss, run.scaled(2000), 1e-2)
     with torch.no_grad():
         scores = {

@@ -1,10 +1,11 @@
-"""Trains the `implicit` and `points` generators on the moulded corpus, and on a user's own meshes.
+"""Trains the `implicit` generator, and warms up `points`, on the moulded corpus and on a user's own meshes.
 
-A VAE over the moulded blueprints pairs standard normal codes with chairs; the generators learn to
-give those chairs' fields and points from the codes alone.
+Each has a VAE of its own over the moulded blueprints, which pairs standard normal codes with chairs. The generator
+learns to give those chairs' fields or points from the codes alone.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -13,24 +14,23 @@ from torch import Tensor, nn
 
 from bodyaware_studio.chairs.generators.implicit import ImplicitGenerator
 from bodyaware_studio.chairs.generators.moulded import LIMBS, MouldedGenerator
-from bodyaware_studio.chairs.generators.points import PointGenerator
 from bodyaware_studio.files.chair_import import read_chair_folder
 from bodyaware_studio.training.moulds.limb_samples import LimbPattern, LimbSamples, limb_patterns, sample_limbs
 from bodyaware_studio.training.moulds.teacher import Teacher, train_teacher
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.vae import CORPUS
 
-TEACHER_CHECKPOINT = "moulded-corpus"
 _BATCH, _POOL, _STEPS_PER_POOL = 32, 512, 40
 _POINTS_PER_LIMB = 48
 _CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
 _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
-def _teacher(run: Run) -> tuple[Teacher, list[LimbPattern]]:
-    teacher = train_teacher(run, TEACHER_CHECKPOINT)
-    torch.manual_seed(run.seed)
-    return teacher, limb_patterns(teacher.moulds(teacher.random_codes(400)), run.seed)
+def taught_by(run: Run, teacher: Teacher, seed: int) -> tuple[Teacher, list[LimbPattern]]:
+    """Trains the teacher, from a seed of this generator's own."""
+    train_teacher(replace(run, seed=seed), f"{run.stage}-teacher", teacher)
+    torch.manual_seed(seed)
+    return teacher, limb_patterns(teacher.moulds(teacher.random_codes(400)), seed)
 
 
 def _own_points(run: Run) -> Tensor | None:
@@ -45,62 +45,69 @@ def _own_points(run: Run) -> Tensor | None:
     return torch.tensor(np.array(clouds)).float()
 
 
-def _train(
-    run: Run,
-    name: str,
-    generator: MouldedGenerator,
-    teacher: Teacher,
-    patterns: list[LimbPattern],
-    shape_loss: _Loss,
-    steps: int,
-) -> None:
-    generator.style_decoder.load_state_dict(teacher.style_decoder.state_dict())
-    generator.style_decoder.requires_grad_(False)
-    generator.probe_places[:] = torch.cat([pattern.probe_places for pattern in patterns])
-    own = _own_points(run)
-    own_codes = nn.Embedding(1 if own is None else len(own), generator.form_size)
-    own_styles = teacher.random_codes(own_codes.num_embeddings)[:, generator.form_size :]
-    pools: list[tuple[Tensor, LimbSamples]] = []
-    calls = 0
+class Regression:
+    """Teaches a generator to give its teacher's chair for each code."""
 
-    def loss(done: float) -> Tensor:
-        nonlocal calls
-        if calls % _STEPS_PER_POOL == 0:
-            codes = teacher.random_codes(_POOL, torch.empty(_POOL, 1).uniform_(0.9, _CODE_SPREAD + 0.3))
-            pools[:] = [*pools[-11:], (codes, sample_limbs(teacher.moulds(codes), patterns, _POINTS_PER_LIMB))]
-        calls += 1
-        (codes, samples), rows = pools[calls % len(pools)], torch.randint(_POOL, (_BATCH,))
-        limb_codes, presence = generator.limb_codes(codes[rows].to(run.device))
-        batch = samples.rows(rows, run.device)
-        errors, present = shape_loss(limb_codes, batch).mean(dim=2), batch.present
+    def __init__(
+        self, run: Run, generator: MouldedGenerator, teacher: Teacher, patterns: list[LimbPattern], shape_loss: _Loss
+    ) -> None:
+        self._run, self.generator, self._teacher, self.patterns, self._shape_loss = (
+            run,
+            generator,
+            teacher,
+            patterns,
+            shape_loss,
+        )
+        generator.style_decoder.load_state_dict(teacher.style_decoder.state_dict())
+        generator.style_decoder.requires_grad_(False)
+        generator.probe_places[:] = torch.cat([pattern.probe_places for pattern in patterns])
+        self._own = _own_points(run)
+        self.own_codes = nn.Embedding(1 if self._own is None else len(self._own), generator.form_size)
+        self._own_styles = teacher.random_codes(self.own_codes.num_embeddings)[:, generator.form_size :]
+        self._pools: list[tuple[Tensor, LimbSamples]] = []
+        self._calls = 0
+
+    def _examples(self, codes: Tensor) -> tuple[Tensor, LimbSamples]:
+        return codes, sample_limbs(self._teacher.moulds(codes), self.patterns, _POINTS_PER_LIMB)
+
+    def loss(self, done: float) -> Tensor:
+        device = self._run.device
+        if self._calls % _STEPS_PER_POOL == 0:
+            spreads = torch.empty(_POOL, 1).uniform_(0.9, _CODE_SPREAD + 0.3)
+            self._pools = [*self._pools[-11:], self._examples(self._teacher.random_codes(_POOL, spreads))]
+        self._calls += 1
+        (codes, samples), rows = self._pools[self._calls % len(self._pools)], torch.randint(_POOL, (_BATCH,))
+        limb_codes, presence = self.generator.decoded(codes[rows].to(device))
+        batch = samples.rows(rows, device)
+        errors, present = self._shape_loss(limb_codes, batch).mean(dim=2), batch.present
         # Sitters feel the seat and the back; and a rare limb must be learned all the same.
         weights = present * errors.new_tensor([3.0 if name in ("seat_board", "back_shell") else 1.0 for name in LIMBS])
-        total = 100 * (errors * weights).sum() / weights.sum() + nn.functional.binary_cross_entropy_with_logits(
-            presence, present.float()
-        )
-        if own is not None and done > 0.3:  # each of the user's chairs finds its own code as the generator learns it
-            rows = torch.randint(len(own), (4,))
-            found = own_codes(rows.to(run.device))
-            codes = torch.cat([found, own_styles[rows].to(run.device)], dim=1)
-            total = (
-                total
-                + 20 * generator.misses(codes, own[rows, :256].to(run.device)).mean()
-                + 0.01 * found.square().mean()
-            )
+        total = 100 * (errors * weights).sum() / weights.sum()
+        total = total + nn.functional.binary_cross_entropy_with_logits(presence, present.float())
+        if self._own is not None and done > 0.3:  # each of the user's chairs finds its own code as the generator learns
+            rows = torch.randint(len(self._own), (4,))
+            found = self.own_codes(rows.to(device))
+            codes = torch.cat([found, self._own_styles[rows].to(device)], dim=1)
+            misses = self.generator.misses(codes, self._own[rows, :256].to(device))
+            total = total + 20 * misses.mean() + 0.01 * found.square().mean()
         return total
 
-    run.optimise(name, nn.ModuleList([generator, own_codes]), loss, run.scaled(steps, 20), 3e-3)
-    codes = teacher.random_codes(64)
-    samples = sample_limbs(teacher.moulds(codes), patterns, _POINTS_PER_LIMB)
-    with torch.no_grad():
-        errors = shape_loss(generator.limb_codes(codes)[0], samples)
-    run.publish(
-        name, generator, CORPUS, {"loss_on_new_chairs_mm": round(1000 * float(errors[samples.present].mean()), 2)}
-    )
+    def train(self, steps: int) -> None:
+        networks = nn.ModuleList([self.generator, self.own_codes])
+        self._run.optimise(self._run.stage, networks, self.loss, self._run.scaled(steps, 20), 3e-3)
+
+    @torch.no_grad()
+    def error_mm(self) -> float:
+        codes, samples = self._examples(self._teacher.random_codes(64))
+        return 1000 * float(self._shape_loss(self.generator.decoded(codes)[0], samples)[samples.present].mean())
+
+
+def publish_generator(run: Run, name: str, regression: Regression) -> None:
+    run.publish(name, regression.generator, CORPUS, {"loss_on_new_chairs_mm": round(regression.error_mm(), 2)})
 
 
 def implicit_generator(run: Run) -> None:
-    teacher, patterns = _teacher(run)
+    teacher, patterns = taught_by(run, Teacher(), run.seed)
     generator = ImplicitGenerator(run.width)
     usual = sample_limbs(teacher.moulds(teacher.random_codes(600)), patterns, 200)
     for limb in range(len(LIMBS)):
@@ -120,25 +127,6 @@ def implicit_generator(run: Run) -> None:
         wrong_size = (fields.half_size - true.half_sizes).abs().sum(dim=-1, keepdim=True)
         return (fields.distance(local) - offsets).abs() + astray + 0.5 * wrong_size
 
-    _train(run, "implicit-generator", generator, teacher, patterns, shape_loss, 10000)
-
-
-def point_generator(run: Run) -> None:
-    teacher, patterns = _teacher(run)
-    generator = PointGenerator(run.width)
-    generator.cloud_places[:] = torch.cat([pattern.places for pattern in patterns])
-    firsts = torch.tensor([0] + [len(pattern.places) for pattern in patterns[:-1]]).cumsum(dim=0)
-
-    def shape_loss(limb_codes: Tensor, true: LimbSamples) -> Tensor:
-        points, normals, rows = true.points, true.normals, (true.chosen + firsts[:, None]).ravel()
-        made, facing = (
-            each.reshape(points.shape)
-            for each in generator.deform(limb_codes, generator.cloud_limbs[rows], generator.cloud_places[rows])
-        )
-        return (
-            0.5 * (made - points).norm(dim=-1)
-            + ((made - points) * normals).sum(dim=-1).abs()
-            + 0.012 * (facing - normals).norm(dim=-1)
-        )
-
-    _train(run, "points-generator", generator, teacher, patterns, shape_loss, 14000)
+    regression = Regression(run, generator, teacher, patterns, shape_loss)
+    regression.train(10000)
+    publish_generator(run, "implicit-generator", regression)

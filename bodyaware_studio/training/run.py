@@ -7,7 +7,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.networks import with_cpu_fallback
 from bodyaware_studio.shipped import card_path, weights_path
+from bodyaware_studio.training.recipes import Inputs, folder_digest
 from bodyaware_studio.training.workers import Workers, with_progress
-from bodyaware_studio.versions import FINGERPRINT
 
 _log = logging.getLogger(__name__)
 _CHECKPOINT_SECONDS = 30
@@ -37,11 +37,27 @@ class Run:
     effort: float = 1.0
     device: torch.device = field(default_factory=lambda: torch.device("cpu"))
     workers: Workers = field(default_factory=Workers)
-    target: str = "discomfort"
     width: int = 192
     meshes: Path | None = None
     stage: str = ""
     started: float = field(default_factory=time.monotonic)
+    inputs: Inputs = field(default_factory=dict)  # of the stage
+
+    @property
+    def settings(self) -> Inputs:
+        meshes = folder_digest(self.meshes) if self.meshes else ""
+        return {"seed": self.seed, "effort": float(self.effort), "width": self.width, "meshes": meshes}
+
+    def for_stage(self, stage: str, inputs: Inputs) -> "Run":
+        """Its clock goes on from its last checkpoint."""
+        path = self.checkpoints / f"{stage}.seconds"
+        spent = float(path.read_text(encoding="utf-8")) if path.exists() else 0.0
+        return replace(self, stage=stage, inputs=inputs, started=time.monotonic() - spent)
+
+    def _checkpoint(self, path: Path, content: bytes) -> None:
+        write_bytes(path, content)
+        if self.stage:
+            write_bytes(self.checkpoints / f"{self.stage}.seconds", f"{time.monotonic() - self.started:.1f}".encode())
 
     def scaled(self, count: int, least: int = 2) -> int:
         return max(round(count * self.effort), least)
@@ -50,7 +66,7 @@ class Run:
         """Arrays that are made once and then read from the checkpoint folder."""
         path = self.checkpoints / f"{name}.safetensors"
         if not path.exists():
-            write_bytes(path, _serialised(make()))
+            self._checkpoint(path, _serialised(make()))
         return safetensors.numpy.load_file(path)
 
     def publish(self, name: str, content: nn.Module | Mapping[str, Array], data: str, scores: dict[str, Any]) -> None:
@@ -58,17 +74,15 @@ class Run:
         if isinstance(content, nn.Module):
             content = {key: value.cpu().numpy() for key, value in content.state_dict().items()}
         serialised = _serialised(content)
-        options = f" --effort {self.effort:g}" * (self.effort != 1) + f" --target {self.target}" * (
-            self.target != "discomfort"
-        )
+        options = f" --effort {self.effort:g}" * (self.effort != 1)
         card = {
             "command": f"bodyaware-studio train {self.stage} --data DATA --seed {self.seed}{options}",
             "seed": self.seed,
-            "data": data + "; the user's own meshes" * (self.meshes is not None),
+            "data": data + "; the user's own meshes" * bool(self.inputs.get("meshes")),
             "training_seconds": round(time.monotonic() - self.started),
             "device": self.device.type,
             "scores": scores,
-            **({"fingerprint": FINGERPRINT} if self.stage.endswith("conditioning") else {}),
+            "inputs": self.inputs,
             "sha256": hashlib.sha256(serialised).hexdigest(),
         }
         write_bytes(weights_path(name), serialised)
@@ -82,24 +96,38 @@ class Run:
         steps: int,
         rate: float,
         decay: float = 0.0,
+        shares: Mapping[nn.Module, float] | None = None,
     ) -> None:
         """Train with AdamW on a cosine schedule, resuming from the last checkpoint.
 
-        `loss_at` is given the share of training done, and must put its batch on `self.device`.
+        `loss_at` is given the share of training done, and must put its batch on `self.device`. Parts of the
+        network may learn at `shares` of the rate; of two that hold one weight, the later counts.
         """
 
         def optimise_on(device: torch.device) -> None:
             self.device = device
-            self._optimise(name, network.to(device), loss_at, steps, rate, decay)
+            self._optimise(name, network.to(device), loss_at, steps, rate, decay, shares or {})
 
         with_cpu_fallback(optimise_on, self.device)
         network.cpu()
 
     def _optimise(
-        self, name: str, network: nn.Module, loss_at: Callable[[float], Tensor], steps: int, rate: float, decay: float
+        self,
+        name: str,
+        network: nn.Module,
+        loss_at: Callable[[float], Tensor],
+        steps: int,
+        rate: float,
+        decay: float,
+        shares: Mapping[nn.Module, float],
     ) -> None:
         learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        optimiser = torch.optim.AdamW(learned, rate, weight_decay=decay, fused=True)
+        share_of = {weights: share for part, share in shares.items() for weights in part.parameters()}
+        groups = [
+            {"params": [each for each in learned if share_of.get(each, 1.0) == share], "share": share}
+            for share in dict.fromkeys(share_of.get(each, 1.0) for each in learned)
+        ]
+        optimiser = torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
         path, first = self.checkpoints / f"{name}.pt", 0
         if path.exists():
             saved = torch.load(path, map_location=self.device, weights_only=True)
@@ -110,7 +138,9 @@ class Run:
         saved_at, losses = time.monotonic(), []
         for step in with_progress(range(first, steps), steps - first, f"Training {name}"):
             done = step / steps
-            optimiser.param_groups[0]["lr"] = rate * min(done / 0.03 + 0.02, 0.005 + math.cos(done * math.pi / 2) ** 2)
+            now = rate * min(done / 0.03 + 0.02, 0.005 + math.cos(done * math.pi / 2) ** 2)
+            for group in optimiser.param_groups:
+                group["lr"] = now * group.get("share", 1.0)
             loss = loss_at(done)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
@@ -122,7 +152,7 @@ class Run:
                 torch.save(
                     {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, content
                 )
-                write_bytes(path, content.getvalue())
+                self._checkpoint(path, content.getvalue())
                 _log.info("%s: step %d of %d, loss %.4g", name, step + 1, steps, np.mean(losses))
                 saved_at, losses = time.monotonic(), []
 

@@ -1,9 +1,8 @@
-"""The stages that rebuild `resources/`, in the order in which they depend on each other."""
+"""The stages that rebuild `resources/`, and which of them a run does."""
 
+import json
 import logging
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,20 +12,20 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.request import GENERATORS
 from bodyaware_studio.training import body_stages
+from bodyaware_studio.training.conditioning.for_paper import condition_on_paper
 from bodyaware_studio.training.conditioning.for_pose import condition_on_pose
 from bodyaware_studio.training.conditioning.for_use import condition_on_use
-from bodyaware_studio.training.moulded_stages import TEACHER_CHECKPOINT, implicit_generator, point_generator
+from bodyaware_studio.training.moulded_stages import implicit_generator
 from bodyaware_studio.training.parts_stage import parts_generator
+from bodyaware_studio.training.points_stage import point_generator
+from bodyaware_studio.training.recipes import RECIPES, Inputs, inputs_of, stale_stages, why_stale
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.tetrahedra_stage import tetrahedra
 
 _log = logging.getLogger(__name__)
 
 
-def _conditioning(run: Run, generator: str) -> None:
-    condition_on_pose(run, generator, condition_on_use(run, generator))
-
-
+_CONDITIONING = {"conditioning": condition_on_use, "pose": condition_on_pose, "paper": condition_on_paper}
 # A stage's own checkpoints all begin with its name.
 STAGES: dict[str, Callable[[Run], None]] = {
     "body-model": body_stages.bake,
@@ -37,56 +36,84 @@ STAGES: dict[str, Callable[[Run], None]] = {
     "parts-generator": parts_generator,
     "implicit-generator": implicit_generator,
     "points-generator": point_generator,
-    **{f"{name}-conditioning": partial(_conditioning, generator=name) for name in GENERATORS},
+    **{f"{name}-{kind}": partial(stage, name=name) for name in GENERATORS for kind, stage in _CONDITIONING.items()},
 }
 # The checkpoints that several stages learn from. Whichever runs first makes it, from the seed and effort alone.
 _SHARED_CHECKPOINTS = {
     "population-bodies": {"population", "slices"},
-    TEACHER_CHECKPOINT: {"implicit-generator", "points-generator"},
 }
 
 
 def chosen_stages(names: list[str]) -> list[str]:
-    """`conditioning` stands for all three generators'. No name at all means every stage."""
+    """`conditioning` stands for all the proxies and warps; `pose` and `paper` for those of that kind."""
+    kinds = {*names, *(_CONDITIONING if "conditioning" in names else ())}
     for name in names:
-        if name not in (*STAGES, "conditioning"):
+        if name not in (*STAGES, *_CONDITIONING):
             raise InputError(f"There is no stage '{name}'. The stages are {', '.join(STAGES)}.")
-    return [stage for stage in STAGES if not names or stage in names or stage.split("-")[-1] in names]
+    return [stage for stage in RECIPES if stage in names or stage.split("-")[-1] in kinds & _CONDITIONING.keys()]
 
 
-def train(run: Run, stages: list[str], restart: bool) -> None:
+def planned(run: Run, named: list[str], restart: bool) -> dict[str, str]:
+    """The stages to do, with the reasons. If none is named, they are the stale ones, or on a restart all."""
+    if named:
+        return dict.fromkeys(named, "it was named")
+    return stale_stages(run.data, run.settings, STAGES if restart else ())
+
+
+def train(run: Run, named: list[str], restart: bool) -> None:
+    stages = planned(run, named, restart)
     if restart:
-        _forget(run.checkpoints, stages)
+        _forget(run.checkpoints, list(stages))
     for stage in stages:
-        for path, settings in _settings_files(run, stage).items():
-            if path.exists() and (found := path.read_text(encoding="utf-8")) != settings:
-                raise InputError(
-                    f"{run.checkpoints} holds {path.stem} with other settings ({found}). "
-                    "Add --restart, or use another folder."
-                )
-    for stage in stages:
-        if _is_done(run.checkpoints, stage):
+        _refuse_other_settings(run, stage)
+    for stage, why in stages.items():
+        inputs = inputs_of(stage, run.data, run.settings)  # only now, as the stages before may have changed them
+        if not why_stale(stage, inputs) and (_is_done(run.checkpoints, stage) or not (named or restart)):
             _log.info("%s is done already; --restart does it again.", stage)
             continue
-        for path, settings in _settings_files(run, stage).items():
-            write_bytes(path, settings.encode())
-        _log.info("Stage %s", stage)
+        _drop_outdated(run, stage, inputs)
+        _log.info("Stage %s: %s.", stage, why)
         torch.manual_seed(run.seed)
-        STAGES[stage](replace(run, stage=stage, started=time.monotonic()))
+        STAGES[stage](run.for_stage(stage, inputs))
         write_bytes(run.checkpoints / f"{stage}.done", b"")
+    _log.info("Done." if stages else "Nothing is stale; --restart trains everything again.")
 
 
 def _is_done(checkpoints: Path, stage: str) -> bool:
     return (checkpoints / f"{stage}.done").exists()
 
 
-def _settings_files(run: Run, stage: str) -> dict[Path, str]:
-    """For the stage, and for the shared checkpoints that it has yet to read: their settings files and content."""
-    common = f"seed {run.seed}, effort {run.effort:g}"
-    settings = {stage: f"{common}, target {run.target}, width {run.width}, meshes {run.meshes}"}
-    if not _is_done(run.checkpoints, stage):
-        settings |= {name: common for name, readers in _SHARED_CHECKPOINTS.items() if stage in readers}
-    return {run.checkpoints / f"{name}.settings": text for name, text in settings.items()}
+def _owners(stage: str) -> list[str]:
+    """The names under which its checkpoints are kept."""
+    return [stage, *(name for name, readers in _SHARED_CHECKPOINTS.items() if stage in readers)]
+
+
+def _made_from(checkpoints: Path, owner: str) -> Inputs:
+    path = checkpoints / f"{owner}.inputs"
+    return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+
+def _refuse_other_settings(run: Run, stage: str) -> None:
+    """A mistyped option must not cost hours of checkpoints."""
+    for owner in _owners(stage)[: 1 if _is_done(run.checkpoints, stage) else None]:
+        found = _made_from(run.checkpoints, owner)
+        if others := [
+            f"{name} {found[name]!r}" for name, value in run.settings.items() if found.get(name, value) != value
+        ]:
+            raise InputError(
+                f"{run.checkpoints} holds {owner} with other settings ({', '.join(others)}). "
+                "Add --restart, or use another folder."
+            )
+
+
+def _drop_outdated(run: Run, stage: str, inputs: Inputs) -> None:
+    """Checkpoints are resumed only if they were made from these very inputs."""
+    shared = {name: value for name, value in inputs.items() if name not in ("width", "meshes")}
+    wanted = dict(zip(_owners(stage), (inputs, shared), strict=False))
+    outdated = [owner for owner, own in wanted.items() if _made_from(run.checkpoints, owner) != own]
+    _remove(run.checkpoints, {stage, *outdated} if outdated else set())
+    for owner, own in wanted.items():
+        write_bytes(run.checkpoints / f"{owner}.inputs", json.dumps(own).encode())
 
 
 def _forget(checkpoints: Path, stages: list[str]) -> None:
@@ -96,8 +123,16 @@ def _forget(checkpoints: Path, stages: list[str]) -> None:
         if readers.intersection(stages):
             # A stage that is half trained on the old one must not finish on the new one.
             names |= {name, *(reader for reader in readers if not _is_done(checkpoints, reader))}
+    _remove(checkpoints, names)
+
+
+def _remove(checkpoints: Path, names: set[str]) -> None:
     # Only our own endings: the folder may also hold the published weights, or the user's notes.
-    patterns = [name + ending for name in names for ending in (".done", ".settings", ".pt", "-*.pt", "-*.safetensors")]
+    patterns = [
+        name + ending
+        for name in names
+        for ending in (".done", ".inputs", ".seconds", ".pt", "-*.pt", "-*-sits.safetensors")
+    ]
     patterns += [f"{name}.safetensors" for name in names & _SHARED_CHECKPOINTS.keys()]
     for path in {path for pattern in patterns for path in checkpoints.glob(pattern)}:
         path.unlink()

@@ -17,7 +17,8 @@ from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_vol
 from bodyaware_studio.training.run import Run
 
 _FACES = 200  # as in the paper
-_TOLERANCES = np.tile(np.arange(0.0105, 0.0125, 0.0001), 5)  # of the body's diagonal
+_FIRST_TOLERANCE = 0.0115  # of the body's diagonal
+_MOST_TRIES = 100
 
 
 def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
@@ -33,14 +34,18 @@ def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
         1 - _FACES / len(faces), volume_preservation=True
     )
     points, triangles = np.array(coarse.points, float), coarse.regular_faces.astype(np.int32)
-    # fTetWild remeshes the surface too, so its tolerance is chosen to come back to the paper's count.
-    for tolerance in _TOLERANCES:
+    # fTetWild remeshes the surface too, and at random, so its tolerance is steered back to the paper's count.
+    tolerance, tried = _FIRST_TOLERANCE, []
+    for _ in range(_MOST_TRIES):
         corners, cells = pytetwild.tetrahedralize(
             points, triangles, edge_length_fac=0.2, coarsen=True, epsilon=tolerance, num_threads=1
         )
-        if len(boundary_faces(cells)) == _FACES:
-            return corners, cells
-    raise StudioError(f"fTetWild gave no mesh with {_FACES} faces. It works at random, so run the stage again.")
+        count = len(boundary_faces(cells))
+        tried.append((abs(count - _FACES), corners, cells))
+        if count == _FACES:
+            break
+        tolerance *= (count / _FACES) ** 0.5
+    return min(tried, key=lambda each: each[0])[1:]
 
 
 def tetrahedra(run: Run) -> None:

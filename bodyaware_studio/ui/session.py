@@ -87,7 +87,8 @@ def compute(request: int, document: Document, display: Display, seated: bool, st
     if not seated:
         return Result(request, comparison, scene, [], "", sizes)
     results, units = comparison.results, display.units
-    rows = comparison_rows(results, units, document.design.target, display.paper_loss, not comparison.is_preview)
+    paper_loss = display.paper_loss or document.design.aim == "paper"
+    rows = comparison_rows(results, units, document.design.target, paper_loss, not comparison.is_preview)
     result = Result(
         request, comparison, scene, rows, in_words(results, units), sizes, advice_in_words(results[1], units)
     )

@@ -13,6 +13,8 @@ from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import button, choice, label
 
+_TARGETS = ("body", "pose", "the paper's loss")
+
 
 class Toolbar(QToolBar):
     def __init__(self, session: Session, tasks: ChairTasks, export: QAction) -> None:
@@ -20,7 +22,7 @@ class Toolbar(QToolBar):
         self._session = session
         self.toggleViewAction().setVisible(False)
         self.generator = choice("Generator", GENERATORS, lambda row: self._redesign(generator=GENERATORS[row]))
-        self.fit_to = choice("Fit the chair to", ("body", "pose"), lambda row: self._redesign(fit_to_pose=bool(row)))
+        self.fit_to = choice("Fit the chair to", _TARGETS, self._aim)
         self.seed = QSpinBox(maximum=LARGEST_SEED)
         self.seed.setKeyboardTracking(False)
         self.seed.setAccessibleName("Seed")
@@ -71,10 +73,13 @@ class Toolbar(QToolBar):
     def _redesign(self, gesture: str = "", **fields: object) -> None:
         self._session.edit(lambda document: replace(document, **fields).showing_the_design(), gesture)  # type: ignore[arg-type]
 
+    def _aim(self, row: int) -> None:
+        self._redesign(fit_to_pose=row == 1, aim="paper" if row == 2 else "use")
+
     def _show(self) -> None:
         document = self._session.document
         self.generator.setCurrentText(document.generator)
-        self.fit_to.setCurrentIndex(int(document.fit_to_pose))
+        self.fit_to.setCurrentIndex(1 if document.fit_to_pose else 2 * (document.aim == "paper"))
         self.live.setChecked(self._session.display.live)
         with QSignalBlocker(self.seed), QSignalBlocker(self.strength):
             self.seed.setValue(document.seed)

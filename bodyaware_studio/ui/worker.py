@@ -210,7 +210,8 @@ class Worker(QObject):
         if self._stopping or job not in self._unfinished:  # `finish` may have been first
             return
         self._unfinished.remove(job)
+        result, job.result = job.result, None  # a job and its watch hold each other, until the collector comes by
         if not job.watch.cancelled:
-            job.failed(job.problem) if job.problem else job.done(job.result)
+            job.failed(job.problem) if job.problem else job.done(result)
         if job.awaited:
             self.settled.emit()

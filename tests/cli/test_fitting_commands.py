@@ -26,3 +26,14 @@ def test_one_seat_is_carved_for_a_group(command, people_file):
     for conditioned, carved in (records[1:3], records[4:6]):
         assert carved["seat"]["peak_kpa"] < 0.9 * conditioned["seat"]["peak_kpa"]
     assert records[2]["dimensions_mm"] == records[5]["dimensions_mm"]
+
+
+def test_the_papers_target_and_another_back(command, people_file):
+    plain, fitted, *_ = command("design", people_file, "--target", "paper", "--json").records
+    assert fitted["comfort_loss_kpa"] < plain["comfort_loss_kpa"]
+    own, mixed = (
+        command("design", people_file, "--generator", "points", "--json", *more).records[0]
+        for more in ([], ["--back-from", 9])
+    )
+    assert own["dimensions_mm"] != mixed["dimensions_mm"]
+    assert "not to both" in command("design", people_file, "--target", "paper", "--pose", "upright").err

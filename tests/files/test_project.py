@@ -99,6 +99,8 @@ changes = {
     "wood": st.sampled_from(list(WOODS)),
     "blend_with": st.integers(0, LARGEST_SEED),
     "blend": st.floats(0, 1),
+    "aim": st.sampled_from(["use", "paper"]),
+    "back_from": st.none() | st.integers(0, LARGEST_SEED),
     "body_model": st.none() | st.builds(ModelFile, names, st.binary(min_size=32, max_size=32).map(bytes.hex)),
 }
 

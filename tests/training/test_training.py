@@ -12,7 +12,7 @@ import pytest
 import torch
 from distributed import LocalCluster
 
-from bodyaware_studio.body.measurements import INDEX, SEXES
+from bodyaware_studio.body.measurements import INDEX
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.files.meshes import write_mesh
@@ -21,37 +21,8 @@ from bodyaware_studio.training.conditioning.sits import SitJob, run_sits
 from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.stages import STAGES
-from bodyaware_studio.training.surveys import ANSUR_COLUMNS, Survey, read_ansur, read_nhanes
+from bodyaware_studio.training.surveys import Survey, read_ansur, read_nhanes
 from bodyaware_studio.training.workers import Workers
-
-
-@pytest.fixture(scope="module")
-def data(studio, tmp_path_factory):
-    """Invented people, drawn from the shipped statistics, in the surveys' own layouts."""
-    folder, population, random = tmp_path_factory.mktemp("data"), studio.builder.population, np.random.default_rng(0)
-    for row, sex in enumerate(SEXES):
-        values = np.exp(random.multivariate_normal(population.log_means[row], population.log_covariances[row], 110))
-        mm = {name: 1000 * values[:, index] for name, index in INDEX.items()}
-        ansur = {column: mm[name] for name, column in ANSUR_COLUMNS.items()} | {
-            "SubjectId": np.arange(110) + 1000 * row,
-            "weightkg": mm["weight"] / 100,
-            "cervicaleheight": mm["inseam"] + mm["torso_length"],
-            "iliocristaleheight": mm["waist_height"] + 30,
-            "axillaheight": mm["upper_chest_height"] + 12,
-            "bicepscircumferenceflexed": mm["biceps"] / 0.95,
-            "forearmcircumferenceflexed": mm["forearm"] / 0.95,
-        }
-        nhanes = {
-            "BMXWT": mm["weight"] / 1000,
-            "BMXHT": mm["stature"] / 10,
-            "BMXHIP": mm["hip"] / 10,
-            "BMXWAIST": mm["waist"] / 10,
-        }
-        for survey, columns in (("ansur2", ansur), ("nhanes", nhanes)):
-            (folder / survey).mkdir(exist_ok=True)
-            with (folder / survey / f"{sex}.csv").open("w", newline="") as stream:
-                csv.writer(stream).writerows([list(columns), *zip(*columns.values(), strict=True)])
-    return folder
 
 
 @pytest.fixture
@@ -95,7 +66,9 @@ def poisoned(data, folder, survey, digit):
 
 
 @pytest.mark.parametrize("survey", ["ansur2", "nhanes"])
-@pytest.mark.parametrize("stage", ["population", "slices", *(name for name in STAGES if "conditioning" in name)])
+@pytest.mark.parametrize(
+    "stage", ["population", "slices", *(name for name in STAGES if "conditioning" in name), "parts-pose", "parts-paper"]
+)
 def test_held_out_people_are_never_trained_on(data, tmp_path, monkeypatch, stage, survey):
     held_out, trained_on = (poisoned(data, tmp_path / str(digit), survey, digit) for digit in (5, 4))
     clean = work_of(stage, data, tmp_path)
@@ -116,19 +89,20 @@ def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):
     assert (tmp_path / "checkpoints" / "population-bodies.safetensors").exists()  # the name that a restart drops
 
 
-def test_the_generator_stages_take_own_meshes_and_the_papers_loss(train, tmp_path):
+def test_the_generator_stages_take_own_meshes_and_stale_what_follows(train, tmp_path):
     (tmp_path / "mine").mkdir()
     write_mesh(tmp_path / "mine" / "chair.stl", plain_chair(0.44, 0.42).surface)
-    assert train("parts-conditioning", "--target", "paper").status == 0
+    assert train("parts-conditioning", "parts-pose", "parts-paper").status == 0
+    stale = train("--dry-run").out
+    assert "implicit-conditioning: parts-comfort-proxy, parts-shape-warp" in stale and "tetrahedra:" not in stale
     assert (
         train("parts-generator", "implicit-generator", "points-generator", "--meshes", "mine", "--width", 32).status
         == 0
     )
-    assert "--target paper" in (tmp_path / "out" / "parts-shape-warp.card.json").read_text()
     assert "own meshes" in (tmp_path / "out" / "points-generator.card.json").read_text()
     assert load_generator("implicit").surface_points(load_generator("implicit").code(0)).isfinite().all()
     restarted = train("implicit-generator", "--restart", "--width", 32)
-    assert "moulded-corpus: step 300 of 300" in restarted.err
+    assert "implicit-generator-teacher: step 300 of 300" in restarted.err
 
 
 def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):

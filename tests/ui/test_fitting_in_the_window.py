@@ -47,3 +47,15 @@ def test_a_carving_that_is_cancelled_or_overtaken_leaves_the_map_alone(user):
     user.release()
     assert not right.contours and window.session.document.label("Carved") == "Carved (stale)"
     assert window.middle.sides[1].currentText() == "Conditioned"
+
+
+def test_the_papers_target_and_another_back(user):
+    window = user.start()
+    user.choose(window.toolbar.fit_to, "the paper's loss")
+    before, after = map(float, user.reads("Paper's loss"))
+    assert after < before and window.chair.styles.back_from.isHidden()
+    user.choose(window.toolbar.generator, "points")
+    sizes = window.session.result.sizes
+    window.chair.styles.back_from.setValue(9)
+    user.wait()
+    assert window.session.result.sizes != sizes and not window.chair.styles.back_from.isHidden()

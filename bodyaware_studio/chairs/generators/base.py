@@ -78,15 +78,17 @@ class Latent(nn.Module):
         return Style(**{slot: choices[place] for (slot, choices), place in places})
 
     def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
-        """(1, size), the same on every machine. Of the styles that have what is `chosen`, it takes the nearest."""
+        """(1, size), the same on every machine."""
         normal = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
         code = self._decoded(torch.tensor(normal, dtype=torch.float32, device=self.device))
-        if chosen:
-            own = self.style_of(code)
-            possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
-            nearest = max(possible, key=lambda style: sum(map(str.__eq__, style, own)))
-            code[:, self.form_size :] = self.style_features(torch.tensor([self.number_of(nearest)]))
-        return code
+        return self.restyled(code, chosen) if chosen else code
+
+    def restyled(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
+        """Of the styles that have what is `chosen`, it takes the nearest to its own."""
+        own = self.style_of(code)
+        possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
+        nearest = max(possible, key=lambda style: sum(map(str.__eq__, style, own)))
+        return torch.cat([code[:, : self.form_size], self.style_features(torch.tensor([self.number_of(nearest)]))], 1)
 
     def blended(self, first: Tensor, second: Tensor, share: float) -> Tensor:
         """The form goes evenly from one code to the other; the style changes halfway."""

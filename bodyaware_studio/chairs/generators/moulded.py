@@ -60,6 +60,10 @@ class MouldedGenerator(Generator):
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """(batch, limbs, size) codes, and (batch, limbs) logits of their presence."""
+        return self.decoded(codes)
+
+    def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        """The part of `limb_codes` that is learned by regression."""
         limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
         return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
 

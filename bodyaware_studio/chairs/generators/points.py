@@ -1,6 +1,7 @@
 """The `points` generator, after SP-GAN: fixed spheres of points are deformed by per-point codes.
 
-Each limb has a sphere, and each point takes its limb's code. Moving least squares meshes the cloud.
+Each limb has a sphere, and each point takes its limb's code, which comes from the local codes of its region. Moving
+least squares meshes the cloud.
 """
 
 from collections.abc import Iterator
@@ -9,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.generators.base import spread_over
-from bodyaware_studio.chairs.generators.moulded import LIMBS, MouldedGenerator, as_array
+from bodyaware_studio.chairs.generators.local_codes import REGION_OF_AXIS, REGION_OF_LIMB, as_each_region_reads
+from bodyaware_studio.chairs.generators.moulded import FORM_SIZE, LIMBS, MouldedGenerator, as_array
 from bodyaware_studio.geometry.level_set import Block, moving_least_squares
 from bodyaware_studio.networks import perceptron
 
@@ -26,9 +28,27 @@ class PointGenerator(MouldedGenerator):
         super().__init__(6 * _FEATURES, width)
         self.embedding = nn.Embedding(len(LIMBS), _EMBEDDING)
         self.features = perceptron(12 + _EMBEDDING, 96, 96, _FEATURES - 4)
+        self.mapping = perceptron(self.code_size, 64, FORM_SIZE)
+        for weights in self.mapping[-1].parameters():
+            nn.init.zeros_(weights)
         counts = torch.tensor([points for points, _ in LIMBS.values()])
         self.register_buffer("cloud_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
         self.register_buffer("cloud_places", torch.zeros(int(counts.sum()), 3))
+
+    def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        """The mapping starts as nothing, and learns from the discriminator alone."""
+        regions = torch.tensor(REGION_OF_AXIS, device=codes.device).expand(1, len(codes), -1)
+        moves = self.mapping(as_each_region_reads(codes)).gather(0, regions)[0]
+        return self.decoded(torch.cat([codes[:, :FORM_SIZE] + moves, codes[:, FORM_SIZE:]], dim=1))
+
+    def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        read = as_each_region_reads(codes)
+        hidden = torch.cat([nn.functional.silu(self.trunk(read)), read], dim=2)
+        # The limbs of a region stand together, so each region needs only its own rows of the last layer.
+        sizes = [6 * _FEATURES * REGION_OF_LIMB.count(region) for region in range(len(read))]
+        rows = zip(hidden, self.to_limbs.weight.split(sizes), self.to_limbs.bias.split(sizes), strict=True)
+        limbs = torch.cat([nn.functional.linear(*each) for each in rows], dim=1)
+        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
 
     def deform(self, limb_codes: Tensor, limbs: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
         """Points and unit normals, each (batch, n, 3), for n `places` on the unit cubes of sorted `limbs`."""

@@ -70,13 +70,13 @@ def with_absent_parts(generator: Generator, codes: Tensor, sizes: Tensor) -> Ten
     return sizes.masked_fill(absent, torch.nan)
 
 
-def _by_name(sizes: Tensor, facts: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+def by_name(sizes: Tensor, facts: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     return dict(zip(SIZES, sizes.T, strict=True)), dict(zip(FACTS, facts.T, strict=True))
 
 
 def _clearances(sizes: Tensor, facts: Tensor) -> Tensor:
     """The differences on which comfort turns within a few centimetres, which a network is slow to find for itself."""
-    size, fact = _by_name(sizes, facts)
+    size, fact = by_name(sizes, facts)
     raised = fact["cushion"] - fact["cushion_sink"] - fact["foam_sink"]
     over_knee = size["seat_height"] + raised - fact["popliteal_height"] - fact["shoe"] - fact["footrest"]
     under_table = fact["table"] - size["seat_height"] - raised
@@ -98,5 +98,5 @@ def discomfort_of(terms: Tensor, facts: Tensor) -> Tensor:
 
 
 def expected_cost(felt: Felt, sizes: Tensor, facts: Tensor, pose_error_cm: Tensor | None = None) -> Tensor:
-    cost: Tensor = chair_cost(discomfort_of(felt.terms, facts), *_by_name(sizes, facts), pose_error_cm)
+    cost: Tensor = chair_cost(discomfort_of(felt.terms, facts), *by_name(sizes, facts), pose_error_cm)
     return cost + felt.failure.sigmoid() * FAILED_COST

@@ -10,30 +10,23 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.catalogue import load_generator, new_warp
 from bodyaware_studio.chairs.generators.base import Generator
 from bodyaware_studio.chairs.warp import Warp
-from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS, joints_from_root
 from bodyaware_studio.networks import load_weights
-from bodyaware_studio.pipeline.conditioning import USUAL_POSE, pose_condition
+from bodyaware_studio.pipeline.conditioning import joint_shifts, pose_condition, symmetric
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
     expected_cost,
 )
-from bodyaware_studio.training.conditioning.for_use import drift
+from bodyaware_studio.training.conditioning.for_use import drift, publish_pair
 from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy
 from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, gather_sits, pooled
-from bodyaware_studio.training.people import varied_presets
+from bodyaware_studio.training.poses import slider_poses, varied_presets
+from bodyaware_studio.training.recipes import POSE_STARTS_FROM
 from bodyaware_studio.training.run import Run
 
-_BATCH = 96
-_PARTS_ROUNDS = (Round(1200, 3, 1800, 400), Round(1500, 2, 2000, 900))
-_MOULDED_ROUNDS = (Round(300, 5, 700, 400), Round(600, 3, 1200, 700))  # their proxies start from that of `parts`
-_CODE_WEIGHT = 0.003  # this proxy has seen fewer chairs, and is not trusted as far
-
-
-def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:
-    """How far each pose moves the joints that count from where the relaxed pose has them."""
-    rest_joints, usual = rest_joints.astype(float), np.tile(USUAL_POSE, (len(poses), 1))
-    shifts = joints_from_root(rest_joints, poses.astype(float)) - joints_from_root(rest_joints, usual)
-    return torch.tensor(shifts[:, COUNTED_JOINTS]).float()
+_BATCH, _TARGETS = 64, 8000
+_PARTS_ROUNDS = (Round(1200, 3, 1800, 500), Round(1200, 2, 1300, 600), Round(1200, 2, 1500, 1300))
+_MOULDED_ROUNDS = (Round(300, 5, 700, 600), Round(750, 3, 1500, 1400))  # their proxies start from another's
+_CODE_WEIGHT = 0.0012  # this proxy has seen fewer chairs, and is not trusted as far
 
 
 def predicted_pose_loss(shifts: Tensor, wanted: Tensor) -> Tensor:
@@ -49,7 +42,13 @@ class _TrainingSet:
         self._chairs = torch.cat([generator.surface_points(codes) for codes in torch.tensor(sits["codes"]).split(512)])
         self._shifts = joint_shifts(sits["rest_joints"], sits["poses"])
         natural = rounds[0]["poses"][np.isfinite(rounds[0]["poses"][:, 0])]
-        self._poses = np.concatenate([natural, varied_presets(len(natural) // 2, random)])
+        self._poses = np.concatenate(
+            [
+                natural[random.integers(len(natural), size=_TARGETS // 4)],
+                varied_presets(_TARGETS // 4, random),
+                *([symmetric(pose)] for pose in slider_poses(_TARGETS // 2, random)),
+            ]
+        )
 
     def poses(self, count: int) -> Array:
         return self._poses[self._random.integers(len(self._poses), size=count)]
@@ -66,24 +65,26 @@ class _TrainingSet:
         rows, poses, device = self._random.integers(self.count, size=_BATCH), self.poses(_BATCH), self._run.device
         generator, proxy, comfort = self._generator.to(device), proxy.to(device), comfort.to(device)
         codes, facts = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), self._column("facts", rows)
-        warped = warp(codes, pose_condition(self._sits["shapes"][rows], poses).to(device))
+        rest_joints = self._sits["rest_joints"][rows]
+        warped = warp(codes, pose_condition(self._sits["shapes"][rows], rest_joints, poses).to(device))
         shifts = proxy(generator.surface_points(warped), self._column("shapes", rows))
-        missed = predicted_pose_loss(shifts, joint_shifts(self._sits["rest_joints"][rows], poses).to(device))
+        missed = predicted_pose_loss(shifts, joint_shifts(rest_joints, poses).to(device))
         cost = expected_cost(*comfort.of_codes(generator, warped, facts), facts, 100 * missed)
         return (
             cost.log() + drift(generator, warped, codes) + _CODE_WEIGHT * (warped - codes).square().sum(dim=1)
         ).mean()
 
 
-def condition_on_pose(run: Run, name: str, comfort: ComfortProxy) -> None:
+def condition_on_pose(run: Run, name: str) -> None:
     generator, proxy, warp = load_generator(name), PoseProxy(), new_warp(name, "pose")
-    if name != "parts":
-        load_weights(proxy, "parts-pose-proxy")
+    comfort = load_weights(ComfortProxy(generator), f"{name}-comfort-proxy")
+    if other := POSE_STARTS_FROM.get(name):
+        load_weights(proxy, f"{other}-pose-proxy")
     random = np.random.default_rng([run.seed, *name.encode()])
     rounds, poses = list[Sits](), varied_presets(4, random)
     for number, plan in enumerate(_PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS):
-        step = f"{name}-conditioning-pose-{number}"
-        rounds.append(gather_sits(run, step, name, plan, warp if number else None, poses))
+        step = f"{name}-pose-{number}"
+        rounds.append(gather_sits(run, step, name, plan, warp if number else None, "pose", poses))
         examples = _TrainingSet(run, generator, rounds, random)
         poses = examples.poses(300)
         proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, comfort, warp)
@@ -93,8 +94,4 @@ def condition_on_pose(run: Run, name: str, comfort: ComfortProxy) -> None:
         for network in (generator, proxy, comfort):
             network.cpu()
 
-    data = f"{examples.count} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
-    run.device = torch.device("cpu")
-    scores = {"proxy_training_loss_m": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
-    run.publish(f"{name}-pose-proxy", proxy, data, scores)
-    run.publish(f"{name}-pose-warp", warp, data, scores)
+    publish_pair(run, name, proxy, warp, examples.count, proxy_loss)

@@ -4,6 +4,7 @@ A warp will exploit its proxy, so this goes in rounds: the simulator labels the 
 from all the sits so far.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,7 @@ from bodyaware_studio.pipeline.conditioning import BODY_FACTS, SIZES, scaled, se
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
+    Felt,
     discomfort_of,
     expected_cost,
     shared_style,
@@ -26,6 +28,7 @@ from bodyaware_studio.training.conditioning.comfort_proxy import (
 )
 from bodyaware_studio.training.conditioning.requests import random_locks, random_support
 from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Round, Sits, gather_sits, pooled
+from bodyaware_studio.training.recipes import COMFORT_STARTS_FROM, RECIPES
 from bodyaware_studio.training.run import Run
 
 # The first round's chairs are unconditioned. A moulded chair is slow to mesh, so more people sit in each.
@@ -40,7 +43,6 @@ _ROUNDS = {
     "implicit": (Round(750, 4, 1500, 1000), Round(1800, 4, 2500, 1500), Round(2700, 3, 5000, 5000)),
     "points": (Round(450, 4, 600, 600), Round(2400, 3, 3000, 4000)),
 }
-_STARTS_FROM = {"implicit": "parts", "points": "implicit"}
 _PROXY_BATCH, _WARP_BATCH, _SETTINGS = 384, 256, 4000
 _SMALL_TERM = 0.3  # terms are compared in logs, above this
 _LOCK_WEIGHT = 0.1
@@ -52,6 +54,29 @@ def drift(generator: Generator, warped: Tensor, codes: Tensor) -> Tensor:
     looks = (generator.looks(warped) - generator.looks(codes)).square().sum(dim=1)
     weight = _MOULDED_LOOK_WEIGHT if isinstance(generator, MouldedGenerator) else _PARTS_LOOK_WEIGHT
     return weight * looks + _CODE_WEIGHT * nn.functional.huber_loss(warped, codes, reduction="none").sum(dim=1)
+
+
+def with_locks(
+    proxy: ComfortProxy, generator: Generator, codes: Tensor, facts: Tensor, locked: Tensor
+) -> tuple[Felt, Tensor, Tensor]:
+    """A lock will hold whatever the warp does, so the chair is judged with it. Also its sizes, and a loss for the
+    locks that the code misses."""
+    own = proxy.sizes(traits := generator.traits(codes))
+    held = torch.where(locked.isfinite(), locked, own)
+    sizes = with_absent_parts(generator, codes, held)
+    missed = nn.functional.huber_loss(scaled(own, SIZES), scaled(held, SIZES), reduction="none", delta=0.5)
+    felt = proxy(traits, shared_style(generator, codes), sizes, facts)
+    return felt, sizes, _LOCK_WEIGHT * (missed * sizes.isfinite()).sum(dim=1)
+
+
+def publish_pair(
+    run: Run, name: str, proxy: nn.Module, warp: Warp, sits: int, proxy_loss: Callable[[float], Tensor]
+) -> None:
+    data = f"{sits} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
+    run.device = torch.device("cpu")  # ten batches are not worth a GPU's failing at the last step
+    scores = {"proxy_training_loss": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
+    for resource, network in zip(RECIPES[run.stage].makes, (proxy, warp), strict=True):
+        run.publish(resource, network, data, scores)
 
 
 class _TrainingSet:
@@ -96,14 +121,8 @@ class _TrainingSet:
         generator, proxy = self._generator.to(self._run.device), proxy.to(self._run.device)
         codes, facts, locked = self._requests()
         warped = warp(codes, use_condition(facts, locked))
-        own = proxy.sizes(traits := generator.traits(warped))
-        # A lock will hold whatever the warp does, so the chair is judged with it.
-        held = torch.where(locked.isfinite(), locked, own)
-        sizes = with_absent_parts(generator, codes, held)
-        cost = expected_cost(proxy(traits, shared_style(generator, codes), sizes, facts), sizes, facts)
-        missed = nn.functional.huber_loss(scaled(own, SIZES), scaled(held, SIZES), reduction="none", delta=0.5)
-        missed = (missed * sizes.isfinite()).sum(dim=1)
-        return (cost.log() + drift(generator, warped, codes) + _LOCK_WEIGHT * missed).mean()
+        felt, sizes, missed = with_locks(proxy, generator, warped, facts, locked)
+        return (expected_cost(felt, sizes, facts).log() + drift(generator, warped, codes) + missed).mean()
 
 
 def _take_over(network: nn.Module, resource: str) -> None:
@@ -114,16 +133,16 @@ def _take_over(network: nn.Module, resource: str) -> None:
     network.load_state_dict(fits, strict=False)
 
 
-def condition_on_use(run: Run, name: str) -> ComfortProxy:
+def condition_on_use(run: Run, name: str) -> None:
     generator = load_generator(name)
     proxy, warp = ComfortProxy(generator), new_warp(name, "shape")
-    if teacher := _STARTS_FROM.get(name):
+    if teacher := COMFORT_STARTS_FROM.get(name):
         _take_over(proxy, f"{teacher}-comfort-proxy")
         _take_over(warp, f"{teacher}-shape-warp")
     rounds: list[Sits] = []
     for number, plan in enumerate(_ROUNDS[name]):
         step = f"{name}-conditioning-{number}"
-        rounds.append(gather_sits(run, step, name, plan, warp if number else None))
+        rounds.append(gather_sits(run, step, name, plan, warp if number else None, "shape"))
         examples = _TrainingSet(run, generator, pooled(rounds))
         proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, warp)
         run.optimise(f"{step}-proxy", proxy.requires_grad_(True), proxy_loss, run.scaled(plan.proxy_steps), 3e-3, 0.3)
@@ -132,9 +151,4 @@ def condition_on_use(run: Run, name: str) -> ComfortProxy:
         generator.cpu()
         proxy.cpu()
 
-    data = f"{examples.count} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
-    run.device = torch.device("cpu")  # ten batches are not worth a GPU's failing at the last step
-    scores = {"proxy_training_loss": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
-    run.publish(f"{name}-comfort-proxy", proxy, data, scores)
-    run.publish(f"{name}-shape-warp", warp, data, scores)
-    return proxy
+    publish_pair(run, name, proxy, warp, examples.count, proxy_loss)

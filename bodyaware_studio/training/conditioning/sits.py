@@ -10,7 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
-from bodyaware_studio.chairs.catalogue import load_generator
+from bodyaware_studio.chairs.catalogue import Condition, load_generator
 from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.comfort.discomfort import TERMS
 from bodyaware_studio.comfort.uses import USES
@@ -34,7 +34,6 @@ CHOSEN_SHARE = 0.2  # of the styles are drawn evenly, as a user may choose one t
 EQUIPPED_SHARE = 0.85  # of the chairs get what their use needs; a user may refuse it
 _PEOPLE_PER_JOB, _CHAIRS_PER_JOB = 30, 150
 _OTHER_SETTING_SHARE = 0.3
-_PAPER_KPA_PER_COST = 20.0
 
 Sits = dict[str, Array]
 
@@ -51,7 +50,7 @@ class Round:
 class SitJob:
     """With a `warp`, each chair is conditioned on its first sitter and then nudged at random.
 
-    With `poses`, it is the pose warp, and everyone sits in the default setting.
+    Only for the shape warp do the use and the setting vary. The pose warp is asked for one of the `poses`.
     """
 
     generator: str
@@ -59,20 +58,26 @@ class SitJob:
     chairs: int
     sitters_each: int
     seed: int
-    target: str = "discomfort"
+    condition: Condition = "shape"
     warp: Warp | None = None
     poses: Array | None = None
 
 
 def gather_sits(
-    run: Run, name: str, generator: str, plan: Round, warp: Warp | None, poses: Array | None = None
+    run: Run,
+    name: str,
+    generator: str,
+    plan: Round,
+    warp: Warp | None,
+    condition: Condition,
+    poses: Array | None = None,
 ) -> Sits:
     def sit_all() -> Sits:
         random, chairs = np.random.default_rng([run.seed, *name.encode()]), run.scaled(plan.chairs, 4)
         count = -(-chairs // _CHAIRS_PER_JOB)
         people = training_people(run.data, count * min(_PEOPLE_PER_JOB, chairs), random)
         jobs = [
-            SitJob(generator, people[job::count], chairs // count, plan.sitters, int(seed), run.target, warp, poses)
+            SitJob(generator, people[job::count], chairs // count, plan.sitters, int(seed), condition, warp, poses)
             for job, seed in enumerate(random.integers(1 << 62, size=count))
         ]
         return pooled(run.workers.map(run_sits, jobs, "Sitting"))
@@ -88,34 +93,33 @@ def pooled(several: list[Sits]) -> Sits:
 def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator) -> Tensor:
     generator = load_generator(job.generator)
     code = generator.random_codes(1, 1.0 if job.warp else random.uniform(0.9, 1.6), CHOSEN_SHARE)
-    if job.poses is None and random.random() < EQUIPPED_SHARE:
+    if job.condition == "shape" and random.random() < EQUIPPED_SHARE:
         code = generator.equipped(code, USES[support.use].needs)
     if job.warp is None:
         return code
     if job.poses is None:
         code = job.warp(code, use_condition(facts_of([body], support), random_locks(1)))
     else:
-        code = job.warp(code, pose_condition(body.shape_vector[None], job.poses[[random.integers(len(job.poses))]]))
+        pose = job.poses[[random.integers(len(job.poses))]]
+        code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None], pose))
     code[:, : generator.form_size] += random.uniform(0.05, 0.7) * torch.randn(generator.form_size)
     return code
 
 
-def _terms(result: Assessment, target: str) -> list[float]:
+def _terms(result: Assessment) -> list[float]:
     if result.scores is None:
         return [np.nan] * len(TERMS)
-    if target == "paper":
-        loss = max(result.paper_comfort_loss or 0.0, 1.0)  # its pressures are signed, and the proxy learns logs
-        return [loss / _PAPER_KPA_PER_COST] + [0.0] * (len(TERMS) - 1)
     rising = USES[result.support.use].rising
     return [result.scores.terms[name] / (rising if name == "rising" else 1) for name in TERMS]
 
 
-def _record(result: Assessment, support: Support, target: str) -> dict[str, object]:
+def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
     body, sizes, rest = result.body, dimensions(result.seat) if result.seat else {}, result.sit.rest
     return {
         "facts": facts_of([body], support)[0].numpy(),
         "sizes": [sizes.get(name, np.nan) for name in SIZES],
-        "terms": _terms(result, target),
+        "terms": _terms(result),
+        "pushes": result.paper_pushes if rest and condition == "paper" else np.nan,
         # A chair of parts is sized and steadied after the warp; any other must stand as it comes.
         "failed": result.scores is None or not (result.chair.tree or result.is_sound),
         "shapes": body.shape_vector,
@@ -130,17 +134,17 @@ def run_sits(job: SitJob) -> Sits:
     legs = np.array(
         [[each.body.measured(name) for name in ("popliteal_height", "buttock_popliteal_length")] for each in sitters]
     )
-    rows = []
+    rows, varied = [], job.condition == "shape"
     torch.manual_seed(job.seed)  # only now, as loading a network draws random numbers
     for number in range(job.chairs):
-        first, support = number % len(sitters), random_support(random) if job.poses is None else Support()
+        first, support = number % len(sitters), random_support(random) if varied else Support()
         chair = generator.build(code := _code(job, sitters[first].body, support, random))
         prepared = prepared_afresh(chair)
         # A chair teaches most through people of about the size that it was made for.
         unlike = np.linalg.norm(legs - legs[first], axis=1) * random.uniform(0.5, 2, len(sitters))
         for who in np.argsort(unlike if job.warp else random.random(len(sitters)))[: job.sitters_each]:
-            other = who != first and job.poses is None and (job.warp is None or random.random() < _OTHER_SETTING_SHARE)
+            other = who != first and varied and (job.warp is None or random.random() < _OTHER_SETTING_SHARE)
             asked, sitter = random_support(random) if other else support, sitters[who]
             result = assess(sitter, chair, prepared, with_advised_footrest(asked, sitter.body, prepared))
-            rows.append({"codes": code[0].numpy()} | _record(result, asked, job.target))
+            rows.append({"codes": code[0].numpy()} | _record(result, asked, job.condition))
     return {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}

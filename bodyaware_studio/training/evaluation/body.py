@@ -1,5 +1,6 @@
 """`evaluate body`: the finished mesh against real people, and the slice paper's tables."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person
 from bodyaware_studio.body.population import Estimate
 from bodyaware_studio.body.slice_networks import circles, context_of
-from bodyaware_studio.body.slices import flatten
+from bodyaware_studio.body.slices import PARTS, flatten
 from bodyaware_studio.training.body_stages import split_radii
 from bodyaware_studio.training.evaluation.tables import print_table
 from bodyaware_studio.training.fit_bodies import FittedBodies, fit_bodies
@@ -20,6 +21,7 @@ from bodyaware_studio.training.workers import Workers, with_progress
 
 _SURVEYED = tuple(name for name in MEASUREMENTS if name in ANSUR_COLUMNS or name == "torso_length")
 _SEATED = [name for name, each in MEASUREMENTS.items() if each.group == "Seated"]
+_WAYS = ("Circles", "Mean slices of the sex, scaled", "Networks, interpolated", "After the CNN")
 _BASELINE_BODIES = 480
 _SLIDER_PEOPLE, _SLIDER_STEPS = 5, 11
 
@@ -54,37 +56,61 @@ def _print_errors(title: str, survey: Survey, measured: Array, names: list[str],
     print_table(f"{title} ({len(survey)} people)", ["Error, mm", "Bias", "Mean", "95th percentile"], rows)
 
 
-def _relative_error(predicted: torch.Tensor, true: torch.Tensor) -> str:
-    return f"{100 * float((predicted / true - 1).abs().mean()):.2f}"
+def _error_mm(predicted: torch.Tensor, true: torch.Tensor) -> float:
+    return 1000 * float((predicted - true).abs().mean())
+
+
+def _ways(bodies: FittedBodies, values: Array, is_male: Array) -> dict[str, list[torch.Tensor]]:
+    """Each part's 50 slices for people of these measurements. The mean slices are those of `bodies`."""
+    networks, ways = builder().networks, defaultdict[str, list[torch.Tensor]](list)
+    context, known = (
+        torch.tensor(context_of(*each)).float() for each in ((values, is_male), (bodies.measured, bodies.is_male))
+    )
+    for each, seen in zip(networks.parts, split_radii(torch.tensor(bodies.radii)), strict=True):
+        round_slices = each.interpolation @ circles(each.part, context)
+        shapes = seen / (each.interpolation @ circles(each.part, known))
+        by_sex = torch.stack([shapes[torch.tensor(bodies.is_male) == male].mean(dim=0) for male in (False, True)])
+        _, interpolated, refined = networks.stages(each, context)
+        found = round_slices, by_sex[torch.tensor(is_male).long()] * round_slices, interpolated, refined
+        for name, slices in zip(_WAYS, found, strict=True):
+            ways[name].append(slices)
+    return ways
 
 
 def _print_slices(held_out: FittedBodies, training: FittedBodies) -> None:
-    networks = builder().networks
-    context, known = (torch.tensor(context_of(each.measured, each.is_male)).float() for each in (held_out, training))
-    primary_rows, part_rows = [], []
-    for each, true, seen in zip(
-        networks.parts, *(split_radii(torch.tensor(bodies.radii)) for bodies in (held_out, training)), strict=True
-    ):
-        rows, round_slices = list(each.part.primary_rows), circles(each.part, context)
-        shapes = seen[:, rows] / circles(each.part, known)
-        by_sex = torch.stack([shapes[torch.tensor(training.is_male) == male].mean(dim=0) for male in (False, True)])
-        scaled_mean = by_sex[torch.tensor(held_out.is_male).long()] * round_slices
-        primary, interpolated, refined = networks.stages(each, context)
-        for slot, name in enumerate(each.part.girths):
-            primary_rows.append(
-                [
-                    name.replace("_", " "),
-                    *(
-                        _relative_error(way[:, slot], true[:, rows[slot]])
-                        for way in (round_slices, scaled_mean, primary)
-                    ),
-                ]
-            )
-        ways = (each.interpolation @ round_slices, each.interpolation @ scaled_mean, interpolated, refined)
-        part_rows.append([each.part.name, *(_relative_error(way, true) for way in ways)])
-    baselines = ["Circles", "Mean slice of the sex, scaled"]
-    print_table("Primary slices", ["Relative error, %", *baselines, "Network"], primary_rows)
-    print_table("All slices", ["Relative error, %", *baselines, "Networks, interpolated", "After the CNN"], part_rows)
+    ways, rows = _ways(training, held_out.measured, held_out.is_male), []
+    for place, (part, true) in enumerate(zip(PARTS, split_radii(torch.tensor(held_out.radii)), strict=True)):
+        for title, chosen, ours in (("primary", list(part.primary_rows), 2), ("all 50", slice(None), 3)):
+            errors = [_error_mm(ways[name][place][:, chosen], true[:, chosen]) for name in _WAYS]
+            rows.append([f"{part.name}, {title}", *(f"{error:.2f}" for error in (*errors, errors[1] - errors[ours]))])
+    print_table("Slices against the fitted bodies", ["Mean error in radius, mm", *_WAYS, "Lead over mean slices"], rows)
+
+
+def _print_sections(people: Survey, others: Survey, training: FittedBodies) -> None:
+    """The networks never see a breadth or a depth. A regression on real people shows how much there is to be had."""
+    population, torso = builder().population, PARTS[0]
+    values = np.array([population.complete(people.person(row, _SURVEYED)).values for row in range(len(people))])
+    ways, turns = _ways(training, values, people.is_male), 2 * np.pi * np.arange(torso.angles) / torso.angles
+
+    def predictors(survey: Survey) -> Array:
+        logs = np.column_stack([np.log(survey.values[:, [INDEX[name] for name in _SURVEYED]]), np.ones(len(survey))])
+        return np.column_stack([logs, logs * survey.is_male[:, None]])
+
+    rows = []
+    for name in CROSS_SECTIONS:
+        girth, direction = name.split("_")
+        row, reach = (
+            torso.primary_rows[torso.girths.index(girth)],
+            np.cos(turns) if direction == "depth" else np.sin(turns),
+        )
+        guesses = [np.ptp(ways[way][0][:, row].numpy() * reach, axis=1) for way in _WAYS[:3]]
+        guesses.append(
+            np.exp(predictors(people) @ np.linalg.lstsq(predictors(others), np.log(others.values[:, INDEX[name]]))[0])
+        )
+        errors = (1000 * np.abs(guess - people.values[:, INDEX[name]]).mean() for guess in guesses)
+        rows.append([name.replace("_", " "), *(f"{error:.1f}" for error in errors)])
+    header = ["Mean error, mm", *_WAYS[:2], "Networks", "A regression on ANSUR II itself"]
+    print_table("Slices against ANSUR II's breadths and depths", header, rows)
 
 
 def _print_circle_ablation(held_out: FittedBodies) -> None:
@@ -169,6 +195,8 @@ def evaluate_body(data: Path, count: int, workers: Workers) -> None:
         False,
     )
     held_out = fit_bodies(soldiers, 1, workers)
-    _print_slices(held_out, fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers))
+    training = fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers)
+    _print_slices(held_out, training)
+    _print_sections(soldiers, ansur.training(), training)
     _print_circle_ablation(held_out)
     _print_sliders(soldiers)

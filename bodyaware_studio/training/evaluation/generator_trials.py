@@ -16,10 +16,10 @@ from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.conditioning import facts_of, symmetric
+from bodyaware_studio.pipeline.conditioning import facts_of, joint_shifts, symmetric
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, discomfort_of
-from bodyaware_studio.training.conditioning.for_pose import joint_shifts, predicted_pose_loss
+from bodyaware_studio.training.conditioning.for_pose import predicted_pose_loss
 from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy
 from bodyaware_studio.training.evaluation.shape_distances import point_cloud
 from bodyaware_studio.training.evaluation.use_trials import Pair, shared_studio

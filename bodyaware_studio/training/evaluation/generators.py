@@ -14,6 +14,7 @@ from bodyaware_studio.training.evaluation.generator_trials import PAIRS_PER_JOB,
 from bodyaware_studio.training.evaluation.shape_distances import (
     StyleClassifier,
     corpus_clouds,
+    frechet_distance,
     mean_chamfer_distance,
     moulded_clouds,
     point_cloud,
@@ -97,7 +98,7 @@ def evaluate_generators(data: Path, generators: Sequence[str], count: int, worke
         for slot, variant in enumerate(_VARIANTS):
             discomfort, _, paper, pose, _ = np.nanmean(each["numbers"][:, slot], axis=0)
             distances = (
-                classifier.frechet_distance(each["clouds"][:, slot], others)
+                frechet_distance(classifier.features(each["clouds"][:, slot]), classifier.features(others))
                 for others in (corpora[generator != "parts"], real)
             )
             rows.append(

@@ -70,7 +70,13 @@ class StyleClassifier(nn.Module):
     def forward(self, clouds: Array) -> Tensor:
         return self.of_shape(self.of_point(5 * (torch.tensor(clouds) - torch.tensor([0, 0.45, 0]))).max(dim=1).values)
 
-    def frechet_distance(self, first: Array, second: Array) -> float:
-        a, b = self(first).double().numpy(), self(second).double().numpy()
-        shared = np.sqrt(np.abs(np.linalg.eigvals(np.cov(a.T) @ np.cov(b.T)))).sum()
-        return float(((a.mean(axis=0) - b.mean(axis=0)) ** 2).sum() + np.trace(np.cov(a.T) + np.cov(b.T)) - 2 * shared)
+    def features(self, clouds: Array) -> Array:
+        return np.concatenate(
+            [self(clouds[first : first + 500]).double().numpy() for first in range(0, len(clouds), 500)]
+        )
+
+
+def frechet_distance(a: Array, b: Array) -> float:
+    """Between two sets of (n, features)."""
+    shared = np.sqrt(np.abs(np.linalg.eigvals(np.cov(a.T) @ np.cov(b.T)))).sum()
+    return float(((a.mean(axis=0) - b.mean(axis=0)) ** 2).sum() + np.trace(np.cov(a.T) + np.cov(b.T)) - 2 * shared)

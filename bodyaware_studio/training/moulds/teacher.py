@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.generators.decoder import ProportionDecoder
+from bodyaware_studio.chairs.generators.local_codes import REGION_OF_AXIS, as_each_region_reads
 from bodyaware_studio.chairs.generators.moulded import FORM_SIZE, SLOTS
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, Moulds
@@ -22,8 +23,16 @@ class Teacher(ProportionDecoder):
         return Moulds(self.choices(codes), self.between(codes, *PROPORTION_RANGES))
 
 
-def train_teacher(run: Run, name: str) -> Teacher:
-    moulds, teacher = sample_moulds(CORPUS_SIZE, run.seed), Teacher()
+class LocalTeacher(Teacher):
+    """Each proportion is decoded from the local codes that its own region of the chair reads."""
+
+    def standardised(self, codes: Tensor) -> Tensor:
+        by_region = super().standardised(as_each_region_reads(codes))
+        return by_region.gather(0, torch.tensor(REGION_OF_AXIS, device=codes.device).expand(1, len(codes), -1))[0]
+
+
+def train_teacher(run: Run, name: str, teacher: Teacher) -> None:
+    moulds = sample_moulds(CORPUS_SIZE, run.seed)
     encoder, (_, backs, arms) = Encoder(teacher), map(len, SLOTS.values())
     # Starting from the identity keeps each number of the code about one proportion, which refining relies on.
     for linear in (teacher.linear, encoder.linear):
@@ -32,4 +41,3 @@ def train_teacher(run: Run, name: str) -> Teacher:
         moulds.styles @ torch.tensor([backs * arms, arms, 1]), moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool)
     )
     train_vae(run, name, teacher, encoder, corpus, torch.tensor(_NOISE), 6000)
-    return teacher

@@ -47,6 +47,13 @@ class StylePanel(Panel):
         self.other_seed.setKeyboardTracking(False)
         self.other_seed.setAccessibleName("The seed to blend with")
         self.other_seed.valueChanged.connect(lambda seed: session.edit(partial(_redesigned, blend_with=seed)))
+        self.back_from = QSpinBox(minimum=-1, maximum=LARGEST_SEED)
+        self.back_from.setSpecialValueText(_OWN)
+        self.back_from.setKeyboardTracking(False)
+        self.back_from.setAccessibleName("The seed whose back it takes")
+        self.back_from.valueChanged.connect(
+            lambda seed: session.edit(partial(_redesigned, back_from=seed if seed >= 0 else None))
+        )
         tip = "Towards the other seed. The base, back and arms change halfway, unless you chose them."
         self.blend = NumberRow("Blend", 0, 1, Scale("%", 0.01), tip)
         self.wired(self.blend, lambda document, share: _redesigned(document, blend=share))
@@ -56,6 +63,7 @@ class StylePanel(Panel):
         for box in (*self.slots.values(), self.wood):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             form.addRow(box.accessibleName(), box)
+        form.addRow("Back from seed", self.back_from)
         form.addRow("Blend with seed", self.other_seed)
         self.hold(fields, self.blend)
         self.follow(self._show, session.changed)
@@ -78,5 +86,7 @@ class StylePanel(Panel):
         self.wood.setCurrentIndex(list(WOODS).index(document.wood))
         self.wood.setEnabled(document.generator == "parts")
         self.blend.show_value(document.blend)
-        with QSignalBlocker(self.other_seed):
+        self._form.setRowVisible(self.back_from, document.generator == "points")
+        with QSignalBlocker(self.other_seed), QSignalBlocker(self.back_from):
+            self.back_from.setValue(-1 if document.back_from is None else document.back_from)
             self.other_seed.setValue(document.blend_with)

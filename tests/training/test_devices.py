@@ -1,0 +1,68 @@
+"""Each network and the reference solver keep their tensors on the device that they are given."""
+
+import numpy as np
+import pytest
+import torch
+
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.chairs.catalogue import load_generator, load_warp
+from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.sitting import reference
+from bodyaware_studio.training import moulded_stages
+from bodyaware_studio.training.moulds.corpus import sample_moulds
+from bodyaware_studio.training.moulds.limb_samples import limb_patterns
+from bodyaware_studio.training.run import Run
+from bodyaware_studio.training.stages import STAGES
+from bodyaware_studio.training.workers import Workers
+from tests.pretend_gpu import GPU, PretendGpu
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.networks.available_devices", lambda: ["mps", "cpu"])
+    with PretendGpu() as mode:
+        yield mode
+    load_generator.cache_clear()
+    load_warp.cache_clear()
+
+
+def test_the_stand_in_refuses_what_a_gpu_would(gpu):
+    there = torch.nn.Linear(2, 2).to(GPU)(torch.ones(2, device=GPU))
+    assert there.device == GPU and there.detach().cpu().numpy().shape == (2,)
+    for mistake in (lambda: there + torch.ones(2), there.detach().numpy, lambda: torch.ones(2)[there > 0]):
+        with pytest.raises(AssertionError):
+            mistake()
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("aim", [{}, {"aim": "paper"}, {"pose": tuple(PRESETS["reclined"].pose())}])
+def test_chairs_are_made_there(studio, man, gpu, generator, aim):
+    there = Studio(device="mps")
+    there.builder = studio.builder
+    made, expected = (each.conditioned(Design(generator, 1, **aim), man).surface for each in (there, studio))
+    assert gpu.operations > 10 and np.allclose(made.bounds, expected.bounds, atol=1e-4)
+
+
+def test_the_reference_solver_runs_there(studio, man, gpu):
+    chair = studio.prepared(plain_chair(0.44, 0.42))
+    reference.sit_by_reference(studio.sitter(man), chair, reference.reference_grid(chair), [], GPU, 3)
+    assert gpu.operations > 100
+
+
+@pytest.mark.parametrize(
+    "stage", [name for name in STAGES if name == "slices" or name.startswith("parts") or name.endswith("generator")]
+    + ["points-conditioning", "implicit-pose"],
+)  # fmt: skip
+def test_each_loss_is_computed_there(data, fitted_bodies, tmp_path, gpu, monkeypatch, stage):
+    def two_steps(run, name, network, loss_at, *_):
+        assert all(loss_at(done).device == GPU for done in (0.0, 0.9))
+
+    monkeypatch.setattr(Run, "_optimise", two_steps)
+    monkeypatch.setattr(Run, "publish", lambda *_: None)
+    monkeypatch.setattr("bodyaware_studio.training.body_stages._training_bodies", lambda _: fitted_bodies)
+    # The teacher stays untrained here, and may draw no chair with some limb.
+    monkeypatch.setattr(moulded_stages, "limb_patterns", lambda *_: limb_patterns(sample_moulds(200, 0), 0))
+    STAGES[stage](Run(data, tmp_path, effort=0.002, device=GPU, workers=Workers(1), stage=stage))
+    assert gpu.operations > 10
