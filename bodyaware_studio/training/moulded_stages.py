@@ -27,7 +27,7 @@ _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
 def taught_by(run: Run, teacher: Teacher, seed: int) -> tuple[Teacher, list[LimbPattern]]:
-    """Trains the teacher, from a seed of this generator's own."""
+    """Trains the teacher on the corpus of that seed."""
     train_teacher(replace(run, seed=seed), f"{run.stage}-teacher", teacher)
     torch.manual_seed(seed)
     return teacher, limb_patterns(teacher.moulds(teacher.random_codes(400)), seed)

@@ -169,4 +169,4 @@ def test_without_a_display_the_window_says_so_and_doctor_still_answers():
     )
     assert (window.returncode, doctor.returncode) == (2, 0)
     assert "no display" in window.stderr and "Traceback" not in window.stderr
-    assert "no display" in doctor.stdout and "20 of 20 sound" in doctor.stdout
+    assert "no display" in doctor.stdout and "27 of 27 sound" in doctor.stdout

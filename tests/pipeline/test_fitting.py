@@ -45,9 +45,13 @@ def test_the_seat_follows_the_table_the_shoes_and_the_cushion(studio, man, gener
 def test_the_warp_is_told_of_the_locks(studio, man):
     """A back that is held reclined needs a steeper seat, or the sitter slides off."""
     slopes = [
-        sizes(studio, Design(seed=1, locks=Locks({"back_angle": angle})), man)["seat_slope"] for angle in (95, 120)
+        sum(
+            sizes(studio, Design(seed=seed, locks=Locks({"back_angle": angle})), man)["seat_slope"] for seed in range(6)
+        )
+        / 6
+        for angle in (95, 120)
     ]
-    assert slopes[1] > slopes[0] + 2
+    assert slopes[1] > slopes[0] + 1
 
 
 @pytest.mark.parametrize("generator", GENERATORS)

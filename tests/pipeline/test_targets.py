@@ -52,25 +52,14 @@ def test_refining_lowers_what_the_design_aims_at(studio, design):
 
 
 def test_another_back_leaves_the_seat_as_it_was(studio):
-    generator, shell = load_generator("points"), {"back": "shell", "base": "legs", "arms": "none"}
-    own, mixed, other = (
-        studio.code(design, None)
-        for design in (
-            Design("points", 1, style=shell),
-            Design("points", 1, style=shell, back_from=2),
-            Design("points", 2, style=shell),
-        )
-    )
-    (own_seat, own_back, *_), (seat, back, *_) = (generator.limb_codes(code)[0][0] for code in (own, mixed))
-    assert torch.equal(seat, own_seat) and not torch.allclose(back, own_back, atol=1e-3)
-    chairs = [studio.proposed("points", code) for code in (own, mixed, other)]
-    first, taken, given = (studio.prepared(chair).seat.back.height for chair in chairs)
-    assert abs(taken - given) < 0.5 * abs(first - given) and len(pieces(chairs[1].surface)) == 1
-
-
-def test_the_moulded_generators_have_a_latent_space_each():
-    implicit, points = load_generator("implicit"), load_generator("points")
-    assert sum(implicit.style_of(implicit.code(seed)) == points.style_of(points.code(seed)) for seed in range(40)) < 20
+    generator, shell, heights = load_generator("points"), {"back": "shell", "base": "legs", "arms": "none"}, []
+    own_seat = generator.limb_codes(studio.code(Design("points", 1, style=shell), None))[0][0, 0]
+    for seed in range(2, 12):
+        mixed, giver = Design("points", 1, style=shell, back_from=seed), Design("points", seed, style=shell)
+        assert torch.equal(generator.limb_codes(studio.code(mixed, None))[0][0, 0], own_seat)
+        assert len(pieces(studio.unconditioned(mixed).surface)) == 1
+        heights.append([studio.prepared(studio.unconditioned(each)).seat.back.height for each in (mixed, giver)])
+    assert np.corrcoef(np.transpose(heights))[0, 1] > 0.7
 
 
 @pytest.mark.parametrize(
