@@ -122,6 +122,8 @@ class Worker(QObject):
         return not self._unfinished
 
     def start(self) -> None:
+        # PySide inspects each module as it is imported, which can break pydantic's own imports while threads import.
+        importlib.import_module("pydantic.fields")
         for thread in self._threads:
             thread.start()
 

@@ -71,7 +71,7 @@ class PosePanel(Panel):
         self.take = QCheckBox("Sit in this pose")
         self.take.setToolTip("The sitter takes it, as far as each chair lets them, in place of the use's postures.")
         self.take.clicked.connect(lambda checked: session.set(sit_in_pose=checked))
-        note = label("This pose is shown in gold; the pose that the chair gives, in grey.", "note")
+        note = label("This pose is shown in gold, over the one that the chair gives.", "note")
         self.hold(
             scrolling(
                 side_by_side(self.presets, self.flip),

@@ -57,6 +57,7 @@ class ResultsPanel(QWidget):
             for row, widget in enumerate((self._titles[side], back, seat)):
                 grid.addWidget(widget, row, side)
             grid.setColumnStretch(side, 1)
+            grid.setRowStretch(1 + side, 1)
             seat.pointed.connect(self.show_pressure)
             back.pointed.connect(self.show_pressure)
         layout.setContentsMargins(9, 2, 9, 6)
