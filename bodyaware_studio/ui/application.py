@@ -1,6 +1,8 @@
 """Starts the Qt application."""
 
+import ctypes
 import gc
+import platform
 import signal
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from bodyaware_studio.shipped import resource_folder
 from bodyaware_studio.ui.graphics_check import GraphicsCheck
 
 _COLLECT_EVERY_MS = 500
+_MALLOC_OPTIONS = {-3: 1 << 20, -8: 2}  # M_MMAP_THRESHOLD in bytes, and M_ARENA_MAX
 _HAND_OVER_S = 0.001  # the GUI thread waits this long for the interpreter, after each call that lets go of it
 
 
@@ -18,8 +21,16 @@ def keep_triton_out() -> None:
     sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
 
 
+def _give_memory_back() -> None:
+    """glibc would keep a heap for each thread, and large arrays in those heaps, where the gaps between them stay."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
+
+
 def open_window(project: Path | None) -> int:
     keep_triton_out()
+    _give_memory_back()
     graphics = GraphicsCheck()
     try:
         from PySide6.QtCore import Qt, QTimer

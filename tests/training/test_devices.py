@@ -1,5 +1,7 @@
 """Each network and the reference solver keep their tensors on the device that they are given."""
 
+from functools import partialmethod
+
 import numpy as np
 import pytest
 import torch
@@ -7,12 +9,11 @@ import torch
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator, load_warp
+from bodyaware_studio.chairs.generators.base import Latent
 from bodyaware_studio.pipeline.request import GENERATORS, Design
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.sitting import reference
-from bodyaware_studio.training import moulded_stages
-from bodyaware_studio.training.moulds.corpus import sample_moulds
-from bodyaware_studio.training.moulds.limb_samples import limb_patterns
+from bodyaware_studio.training.moulds.teacher import Teacher
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.stages import STAGES
 from bodyaware_studio.training.workers import Workers
@@ -62,7 +63,8 @@ def test_each_loss_is_computed_there(data, fitted_bodies, tmp_path, gpu, monkeyp
     monkeypatch.setattr(Run, "_optimise", two_steps)
     monkeypatch.setattr(Run, "publish", lambda *_: None)
     monkeypatch.setattr("bodyaware_studio.training.body_stages._training_bodies", lambda _: fitted_bodies)
-    # The teacher stays untrained here, and may draw no chair with some limb.
-    monkeypatch.setattr(moulded_stages, "limb_patterns", lambda *_: limb_patterns(sample_moulds(200, 0), 0))
+    # The teacher stays untrained here, and left to itself may draw no chair with some limb.
+    monkeypatch.setattr(Teacher, "random_codes", partialmethod(Latent.random_codes, chosen_share=1.0))
+    torch.manual_seed(0)
     STAGES[stage](Run(data, tmp_path, effort=0.002, device=GPU, workers=Workers(1), stage=stage))
     assert gpu.operations > 10
