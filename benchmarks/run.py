@@ -28,11 +28,12 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.assessment import assess
 from bodyaware_studio.pipeline.carve import carve
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.making import prepared_afresh
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import GENERATORS, Design, Support
+from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference

@@ -44,13 +44,17 @@ def card_path(name: str) -> Path:
 
 
 def load_arrays(name: str) -> dict[str, Array]:
-    """The file's arrays. Its card holds its digest, since a flipped byte would still parse."""
+    return read_resource(name)[1]
+
+
+def read_resource(name: str) -> tuple[dict[str, object], dict[str, Array]]:
+    """Its card and its arrays. The card holds the file's digest, since a flipped byte would still parse."""
     try:
-        content = weights_path(name).read_bytes()
-        if json.loads(card_path(name).read_bytes())["sha256"] != hashlib.sha256(content).hexdigest():
+        card, content = json.loads(card_path(name).read_bytes()), weights_path(name).read_bytes()
+        if card["sha256"] != hashlib.sha256(content).hexdigest():
             raise ValueError("the digest differs")
-        return safetensors.numpy.load(content)
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        return card, safetensors.numpy.load(content)
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise ResourceError(
             f"{weights_path(name)} or its card is missing or damaged. Reinstall Body-Aware Studio, "
             "or rebuild the file with `bodyaware-studio train`."

@@ -13,10 +13,10 @@ from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
 from bodyaware_studio.files.endings import MESH_FORMATS
+from bodyaware_studio.pipeline.choices import AIMS, GENERATORS
 
 COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
-_GENERATORS = ("parts", "implicit", "points")
 _NEGATIVE_AXES = ("-x", "-y", "-z")
 
 
@@ -160,10 +160,8 @@ def build_parser() -> argparse.ArgumentParser:
     design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
     _add_people(design)
     _add_sitting(design)
-    design.add_argument("--generator", choices=_GENERATORS, default="parts")
-    design.add_argument(
-        "--target", choices=("use", "paper"), default="use", type=str.lower, help="paper: lower its comfort loss"
-    )
+    design.add_argument("--generator", choices=GENERATORS, default="parts")
+    design.add_argument("--target", choices=AIMS, default="use", type=str.lower, help="paper: lower its comfort loss")
     design.add_argument("--seed", type=int, default=0, metavar="N")
     design.add_argument("--count", type=_count, default=1, metavar="K", help="seeds N to N+K-1")
     design.add_argument(
@@ -230,7 +228,7 @@ def build_parser() -> argparse.ArgumentParser:
         "couples (commissions; 60), tens of seeds (mixing; 200) "
         "or seeds (building; 200, shop; 51)",
     )
-    evaluate.add_argument("--generator", action="append", choices=_GENERATORS, help="default: all three")
+    evaluate.add_argument("--generator", action="append", choices=GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")
 
     commands.add_parser("doctor", help="check versions, the device, OpenGL and the resources")

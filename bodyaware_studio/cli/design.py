@@ -123,7 +123,7 @@ class _DesignForEach:
         self._seeds = range(first.seed, replace(first, seed=first.seed + arguments.count - 1).seed + 1)
         steps = {"average": arguments.average, "refined": arguments.refine or arguments.lock, "carved": arguments.carve}
         self._names = [name for name in (*VARIANTS, "refined", "carved") if steps.get(name, True)]
-        self._wants_ranges = arguments.ranges
+        self._wants_ranges, self._proposes = arguments.ranges, "proposal" in (arguments.export or ())
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
         self._units, self._wants_measuring = Units(imperial=arguments.inches), arguments.measure_next
         built = _built(self._studio, people) if arguments.together or arguments.matching else []
@@ -142,7 +142,7 @@ class _DesignForEach:
 
     def _as_proposed(self, seating: Seating, unfitted: Assessment | Failure, design: Design) -> Seating:
         variant = seating.extra["variant"]
-        if variant in _CONTROLS or not design.strength or isinstance(unfitted, Failure):
+        if not self._proposes or variant in _CONTROLS or not design.strength or isinstance(unfitted, Failure):
             return seating
         made = self.sets.get(design.seed, {}).get(variant)
         household = made.seated(self._studio) if isinstance(made, MatchingSet) else ()

@@ -5,7 +5,7 @@ from argparse import Namespace
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import make_folder
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.request import GENERATORS
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.commissions import evaluate_commissions

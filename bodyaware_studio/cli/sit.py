@@ -93,7 +93,9 @@ class _SitInEachChair:
             result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, given.chair, ready)
             seating = Seating(given.argument, given.stem, result, caption=given.caption)
             reports += self._reporter.report(number, person, [seating], place)
-        return reports, None if isinstance(body, Failure) else Needs.of(body, self._support)
+        if isinstance(body, Failure) or not self._arguments.group:
+            return reports, None
+        return reports, Needs.of(body, self._support)
 
     def _sit(self, person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
         return assess(self._studio.sitter(person), chair, ready, self._support)

@@ -31,6 +31,7 @@ class Rising:
     sitting_up_nm: float  # on both hips, to bring the trunk off the back
     shuffle_j: float  # the work of sliding forward
     step_m: float  # down from a footrest or a rail, or from hanging feet
+    help_of_hands: float  # from 0, up to 1 on armrests that suit
 
 
 def rising_from(sitter: Sitter, scene: Scene, rest: Rest) -> Rising:
@@ -69,6 +70,7 @@ def rising_from(sitter: Sitter, scene: Scene, rest: Rest) -> Rising:
         sitting_up_nm=sitting_up,
         shuffle_j=build.upper_weight * (hip_z - sat_z) * (FRICTION + max(math.tan(seat.slope), 0)),
         step_m=rest.foothold.top + rest.gaps.feet,
+        help_of_hands=push / (_HANDS_SHARE * weight),
     )
 
 

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from bodyaware_studio.chairs.proportions import label
 from bodyaware_studio.exporting.page import fonts
-from bodyaware_studio.exporting.pen import BOLD_LINE_MM, Pen, shortened
+from bodyaware_studio.exporting.pen import BOLD_LINE_MM, Pen, cut_to_width
 from bodyaware_studio.exporting.rule import Rule
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.three_views import NOTES, ThreeViews
@@ -57,4 +57,4 @@ def _title_block(pen: Pen, subject: Subject, rule: Rule, scale: float) -> None:
     for top, words, size, bold in ((90, verdict(result), 3.1, True), (41, notes, 2.8, False)):
         for row, line in enumerate(simpleSplit(words, fonts()[bold], size, _BLOCK_MM)):
             pen.text((_BLOCK_X, top - 1.5 * size * row), line, 0, size=size, bold=bold)
-    pen.text((_BLOCK_X, 50), shortened(subject.title, _BLOCK_MM, 3.6, True), 0, size=3.6, bold=True)
+    pen.text((_BLOCK_X, 50), cut_to_width(subject.title, _BLOCK_MM, 3.6, True), 0, size=3.6, bold=True)

@@ -28,6 +28,7 @@ class ExportKind:
     suffixes: tuple[str, ...]
     needs: Needs = Needs.NOTHING
     shows_person: bool = False  # otherwise it is the same whoever sits in the chair
+    offers_chair: bool = False  # though it shows a person, it is to be built from
     of_ribs: bool = False  # it is of the chair's slotted version
     usual: bool = False  # in the window's pack, until the user chooses
     brings: tuple[str, ...] = ()
@@ -44,7 +45,7 @@ class ExportKind:
 
 EXPORTS = {
     "proposal": ExportKind(
-        "Proposal for the client", "proposal:write_proposal", ("pdf",), shows_person=True, usual=True
+        "Proposal for the client", "proposal:write_proposal", ("pdf",), shows_person=True, offers_chair=True, usual=True
     ),
     "shop": ExportKind("Shop pack", "shop.pack:write_shop_pack", ("pdf",), Needs.JOINTS, usual=True),
     "cut-list": ExportKind("Cut list", "cut_list:write_cut_list", ("csv",), Needs.PARTS, usual=True),

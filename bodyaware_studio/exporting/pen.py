@@ -29,7 +29,7 @@ def text_width(words: str, size: float = TEXT_MM, bold: bool = False) -> float:
     return float(stringWidth(words, fonts()[bold], size))
 
 
-def shortened(words: str, room: float, size: float, bold: bool = False) -> str:
+def cut_to_width(words: str, room: float, size: float, bold: bool = False) -> str:
     kept = words[: int(4 * room / size)]
     while text_width(kept + "…" * (kept != words), size, bold) > room:
         kept = kept[:-1]

@@ -32,7 +32,7 @@ def obstacle(kind: str, result: Assessment) -> str:
 def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
     """The checks that the chairs in these exports fail."""
     asked = [EXPORTS[kind] for kind in kinds]
-    offered = any(not kind.shows_person or kind is EXPORTS["proposal"] for kind in asked)
+    offered = any(not kind.shows_person or kind.offers_chair for kind in asked)
     design = "" if not offered else export_warning(subject.result)
     ribs = subject.ribbed.warning if any(kind.of_ribs for kind in asked) else ""
     return " ".join(filter(None, [design and f"The chair {design}", ribs]))

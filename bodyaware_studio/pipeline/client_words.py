@@ -4,12 +4,13 @@ from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.comfort.discomfort import TERMS, TIE
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.summary import noticed_terms
+from bodyaware_studio.pipeline.summary import MOST_COMPLAINTS, noticed_terms
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
 _UNFELT = 0.35  # of a term before its weight, where 1 is a plain fault
 _FEET_REST = 0.08  # of the weight
+_HANDS_HELP = 0.5  # of the most that armrests can
 _KINDS = {"dining": "dining chair", "desk": "desk chair", "lounge": "lounge chair", "easy-rise": "easy-rise chair"}
 _BASES = {
     "legs": "round legs",
@@ -28,7 +29,7 @@ _BACKS = {
 }
 # One for each term of discomfort.
 _CAUTIONS = {
-    "peak_pressure": "The seat is firm. For long sittings, a cushion or a carved seat would be softer.",
+    "peak_pressure": "The seat is firm.",
     "behind_knee": "You may feel the seat's front behind your knees.",
     "front_edge": "You may feel the seat's front edge under your legs.",
     "foot_support": "Your feet will not take their full share; a footrest would help.",
@@ -93,7 +94,8 @@ def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) ->
         and unfelt("shoulders")
         and not support.table_height
         and scores.load_shares["arms"] > 0,
-        "The arms are there to push on as you get up.": "arm_height" in sizes and support.use == "easy-rise",
+        "The arms are there to push on as you get up.": support.use == "easy-rise"
+        and scores.rising.help_of_hands > _HANDS_HELP,
         "The seat is carved to your shape.": result.chair.carving and unfitted,
     }
     if unfitted and unfitted.scores:
@@ -105,6 +107,6 @@ def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) ->
 def worth_knowing(result: Assessment) -> list[str]:
     if result.scores is None:
         return [f"Our simulation could not seat you in this chair: {result.sit.reason}."]
-    cautions = [_CAUTIONS[name] for name in noticed_terms(result)]
-    padded = result.chair.carving or result.support.cushion.foam_mm or result.support.surface.foam_mm
-    return [each.partition(" For long")[0] if padded else each for each in cautions]
+    softened = result.chair.carving or result.support.cushion.foam_mm or result.support.surface.foam_mm
+    remedies = {} if softened else {"peak_pressure": " For long sittings, a cushion or a carved seat would be softer."}
+    return [_CAUTIONS[name] + remedies.get(name, "") for name in noticed_terms(result)[:MOST_COMPLAINTS]]

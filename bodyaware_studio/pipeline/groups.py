@@ -1,7 +1,7 @@
 """Many people at once: ranking chairs for them, and fitting one chair to them all."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,16 +72,28 @@ class Standing:
         return sorted(self.outcomes, key=lambda outcome: -np.inf if outcome.discomfort is None else -outcome.discomfort)
 
 
+def in_each_chair(
+    studio: Studio, people: Sequence[Person], chairs: Mapping[str, Chair], support: Support, watch: Watch | None = None
+) -> Iterator[list[Outcome]]:
+    """A person at a time, while the studio still has their body."""
+    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
+    for done, person in enumerate(people):
+        outcomes = []
+        for name, chair in chairs.items():
+            (watch or Watch()).step("Seating the group", done / len(people))
+            outcomes.append(Outcome.of(assess(studio.sitter(person), chair, prepared[name], support)))
+        yield outcomes
+
+
 def rank_chairs(
     studio: Studio, people: Sequence[Person], chairs: Mapping[str, Chair], support: Support, watch: Watch | None = None
 ) -> list[Standing]:
-    outcomes: dict[str, list[Outcome]] = {name: [] for name in chairs}
-    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
-    for done, person in enumerate(people):
-        for name, chair in chairs.items():
-            (watch or Watch()).step("Seating the group", done / len(people))
-            outcomes[name].append(Outcome.of(assess(studio.sitter(person), chair, prepared[name], support)))
-    return ranked(outcomes.items())
+    return ranked_by_rows(chairs, list(in_each_chair(studio, people, chairs, support, watch)))
+
+
+def ranked_by_rows(names: Iterable[str], rows: Sequence[Sequence[Outcome]]) -> list[Standing]:
+    """A row for each person."""
+    return ranked((name, [row[place] for row in rows]) for place, name in enumerate(names))
 
 
 def ranked(outcomes: Iterable[tuple[str, Sequence[Outcome]]]) -> list[Standing]:

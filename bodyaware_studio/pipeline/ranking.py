@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from bodyaware_studio.pipeline.comparison import chair_named
 from bodyaware_studio.pipeline.document import Document, side_label
-from bodyaware_studio.pipeline.few_sizes import SizeRange, few_sizes
-from bodyaware_studio.pipeline.groups import Standing, rank_chairs
+from bodyaware_studio.pipeline.few_sizes import Needs, SizeRange, best_sizes
+from bodyaware_studio.pipeline.groups import Standing, in_each_chair, ranked_by_rows
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 
@@ -59,5 +59,8 @@ class Ranking:
 
 def rank_document(studio: Studio, document: Document, watch: Watch | None = None) -> Ranking:
     chairs = {title: chair_named(studio, document, name) for title, name in contenders(document).items()}
-    standings = rank_chairs(studio, document.people, chairs, document.setting, watch)
-    return Ranking(document, standings, few_sizes(studio, document.people, document.setting, watch))
+    people, rows, needs = document.people, [], []
+    for person, row in zip(people, in_each_chair(studio, people, chairs, document.setting, watch), strict=True):
+        rows.append(row)
+        needs.append(Needs.of(studio.body(person), document.setting))
+    return Ranking(document, ranked_by_rows(chairs, rows), best_sizes(needs))

@@ -12,11 +12,10 @@ from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.chairs.style import MOULDED_STYLES, STYLES, styles_with
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.pipeline.choices import AIMS, GENERATORS
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.sitting.materials import Surface
 
-GENERATORS = ("parts", "implicit", "points")
-AIMS = ("use", "paper")
 HIGHEST_FOOTREST_M = 0.5
 SETTING_RANGES = {"footrest": (0.0, HIGHEST_FOOTREST_M), "table": (0.4, 1.3), "shoe": (0.0, 0.12)}
 LARGEST_SEED = 2**31 - 1

@@ -13,6 +13,7 @@ from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fit
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
+MOST_COMPLAINTS = 2
 _NOTICED_TERM, _FELT_ON_BACK_KPA = 0.6, 2.0
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
 
@@ -211,16 +212,16 @@ def advice_in_words(result: Assessment, units: Units) -> str:
 
 
 def noticed_terms(result: Assessment) -> list[str]:
-    """Up to two terms of discomfort that stand out, the worst first."""
+    """The terms of discomfort that stand out, the worst first."""
     if result.scores is None:
         return []
     # Getting up has a strain of about 1 even from the best of chairs, which is nothing to complain of.
     terms = result.scores.terms | {"rising": result.scores.terms["rising"] - USES[result.support.use].rising}
     worst_first = sorted(terms.items(), key=lambda term: -term[1])
-    return [name for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)][:2]
+    return [name for name, value in worst_first if value > _NOTICED_TERM * max(TERMS[name].weight, 1)]
 
 
 def what_could_be_better(result: Assessment) -> str:
-    if complaints := [TERMS[name].complaint for name in noticed_terms(result)]:
+    if complaints := [TERMS[name].complaint for name in noticed_terms(result)[:MOST_COMPLAINTS]]:
         return f"What could be better: {listed(complaints)}."
     return "Nothing stands out as uncomfortable." if result.scores else ""

@@ -55,6 +55,7 @@ def whole(chair: Chair) -> dict[str, Thing]:
     return _by_material(_blanks(chair.tree), chair.tree.blueprint.wood)
 
 
+@lru_cache(maxsize=1)
 def drawn_apart(chair: Chair) -> _Pieces:
     """Its finished parts, moved out from its middle so that the joints show."""
     middle = chair.surface.bounds.mean(axis=0) * [1, 0, 1]

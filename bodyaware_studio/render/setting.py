@@ -11,8 +11,8 @@ from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.render.look import SETTING_COLOURS
-from bodyaware_studio.render.mannequin import clothed
+from bodyaware_studio.render.look import MANNEQUIN, SETTING_COLOURS
+from bodyaware_studio.render.mannequin import bare, clothed
 from bodyaware_studio.render.shading import Thing, creased
 from bodyaware_studio.sitting.scene import Slab
 
@@ -32,11 +32,12 @@ def setting_things(result: Assessment) -> dict[str, Thing]:
     return things
 
 
-def sitter_things(result: Assessment) -> dict[str, Thing]:
-    """The clothed figure and its shoes, if it is seated."""
+def sitter_things(result: Assessment, in_clothes: bool = True) -> dict[str, Thing]:
+    """The figure and its shoes, if it is seated."""
     if not (result.sit.rest and result.seated_body):
         return {}
-    things = {"sitter": clothed(result.body.anatomy, result.seated_body)}
+    figure = result.body.anatomy, result.seated_body
+    things = {"sitter": clothed(*figure) if in_clothes else Thing(bare(*figure), MANNEQUIN)}
     if sole := result.support.shoe:
         things["shoes"] = Thing(creased(_shoes(result.body, result.sit.rest.pose, sole)), SETTING_COLOURS["shoes"])
     return things

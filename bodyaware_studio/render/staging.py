@@ -20,7 +20,7 @@ from bodyaware_studio.render.contours import Contours, depth_contours
 from bodyaware_studio.render.floor import floor_under
 from bodyaware_studio.render.household import round_the_table
 from bodyaware_studio.render.look import GOLD, MANNEQUIN, scale_top
-from bodyaware_studio.render.mannequin import bare, clothed
+from bodyaware_studio.render.mannequin import clothed
 from bodyaware_studio.render.mats import mat_thing
 from bodyaware_studio.render.picture import joined
 from bodyaware_studio.render.setting import setting_things, sitter_things
@@ -77,9 +77,8 @@ def _people(
     comparison: Comparison, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
 ) -> dict[str, Thing]:
     anatomy, rest = comparison.body.anatomy, result.sit.rest if result else None
-    things = setting_things(result) | sitter_things(result) if result else {}
-    if view is View.ON_BODY and result and result.seated_body:  # cloth would cover the map
-        things["sitter"] = Thing(bare(anatomy, result.seated_body), MANNEQUIN)
+    # Cloth would cover a map that is drawn on the body.
+    things = setting_things(result) | sitter_things(result, in_clothes=view is not View.ON_BODY) if result else {}
     if seat and (with_target or not result):
         posed = clothed(anatomy, _posed_on_seat(comparison, seat, rest.joints[Joint.PELVIS] if rest else None))
         things |= {"target": Thing(posed.mesh, GOLD)} if with_target else {"sitter": posed}
@@ -94,6 +93,10 @@ def _stage(
         if seat
         else chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     )
+    mats = (result and result.mats) or ()
+    stage = Stage(origin, {}, mats, depth_contours(chair.carving, mats[0]) if chair.carving and mats else None, seat)
+    if view.shows_set or view is View.STANDING:  # only its maps are shown
+        return stage
     strength = result.strength if result and not comparison.is_preview else None
     if view is View.STRESSES:
         things = stressed(chair, strength)
@@ -102,7 +105,6 @@ def _stage(
     things |= _people(comparison, seat, result, view, with_target) if view.shows_sitter else {}
     at_table = view in (View.ON_CHAIR, View.SITTER) and comparison.document.support.table_height is not None
     origin[2] += 0.2 * at_table
-    mats = (result and result.mats) or ()
     for name, mat in zip(MATS, mats if view in _MAT_LIFT_M else (), strict=False):
         things |= {name: thing} if (thing := mat_thing(mat, _MAT_LIFT_M[view], shared_top(comparison.results))) else {}
     if view is not View.ON_BODY:
@@ -111,19 +113,12 @@ def _stage(
         things["floor"] = floor_under(casting, middle, _FLOOR_AT_TABLE_M if at_table else _FLOOR_M)
     if strength and view not in (View.EXPLODED, View.STRESSES):
         things |= weakest_mark(strength)
-    return Stage(
-        origin,
-        things,
-        mats,
-        depth_contours(chair.carving, result.mats[0]) if chair.carving and result and result.mats else None,
-        seat,
-        {
-            getattr(
-                finding.place, "name", finding.where
-            ): f"{finding.utilisation:.0%} of what it may carry ({finding.case})"
-            for finding in reversed(strength.findings if strength and view is View.STRESSES else ())
-        },
-    )
+    findings = reversed(strength.findings if strength and view is View.STRESSES else ())
+    stresses = {
+        getattr(each.place, "name", each.where): f"{each.utilisation:.0%} of what it may carry ({each.case})"
+        for each in findings
+    }
+    return replace(stage, things=things, stresses=stresses)
 
 
 def _standing(stages: Sequence[Stage], body: Body) -> tuple[Stage, ...]:

@@ -1,13 +1,12 @@
 """What each stage of training makes, and all that it depends on. From these, which stages are stale."""
 
 import hashlib
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from bodyaware_studio.errors import InputError
-from bodyaware_studio.shipped import card_path, weights_path
+from bodyaware_studio.errors import InputError, ResourceError
+from bodyaware_studio.shipped import read_resource
 from bodyaware_studio.versions import VERSIONS
 
 Inputs = dict[str, str | int | float]
@@ -66,9 +65,8 @@ RECIPES = {
 def read_card(resource: str) -> dict[str, object]:
     """Empty if it or its file is missing or damaged."""
     try:
-        card = dict(json.loads(card_path(resource).read_bytes()))
-        return card if card["sha256"] == hashlib.sha256(weights_path(resource).read_bytes()).hexdigest() else {}
-    except (OSError, ValueError, KeyError, TypeError):
+        return read_resource(resource)[0]
+    except ResourceError:
         return {}
 
 

@@ -47,7 +47,7 @@ class ChairTasks(QObject):
         brief = replace(document.brief(for_group=False), named=True)
 
         def done(chair: "Chair") -> None:
-            self._keep(name, None, chair, brief)
+            self._session.keep(name, None, chair, brief)
             self.kept.emit()
 
         self._session.run(call(lambda work: work.conditioned, document), done)
@@ -68,7 +68,7 @@ class ChairTasks(QObject):
     def make_set(self) -> None:
         document = self._session.document
         briefs = [replace(document, current=place).brief(for_group=False) for place in range(len(document.people))]
-        self._run_for_set(call(lambda work: work.new_set, document), briefs)
+        self._run_for_set(call(lambda work: work.new_set, document), briefs, "new set")
 
     def _rework_set(self, step: str) -> bool:
         """Whether the chair on the right is of a set. Its fellows are then reworked with it, as a new set."""
@@ -77,10 +77,10 @@ class ChairTasks(QObject):
             briefs = [document.as_made_for(name).brief(for_group=False) for name in names]
             if step == "carved":  # it does not bring a stale chair's sizes up to date
                 briefs = [document.briefs[name] for name in names]
-            self._run_for_set(call(lambda work: work.reworked_set, document, names, step), briefs)
+            self._run_for_set(call(lambda work: work.reworked_set, document, names, step), briefs, f"{step} {names}")
         return bool(names)
 
-    def _run_for_set(self, work: Work, briefs: list[Brief]) -> None:
+    def _run_for_set(self, work: Work, briefs: list[Brief], slot: str) -> None:
         session = self._session
 
         def with_set(chairs: "Sequence[Chair]", document: Document) -> Document:
@@ -93,7 +93,7 @@ class ChairTasks(QObject):
             session.sit()
             self.kept.emit()
 
-        session.run(work, done, lane=Lane.SEARCH, slot="set")
+        session.run(work, done, lane=Lane.SEARCH, slot=slot)
 
     def refine(self) -> None:
         if not self._rework_set("refined"):
@@ -115,7 +115,7 @@ class ChairTasks(QObject):
                 )
                 session.sit()
             else:
-                self._keep("Carved", None, chair, brief)
+                self._session.keep("Carved", None, chair, brief)
                 session.complained.emit(_KEPT_ASIDE)
 
         session.run(call(lambda work: work.carved, before), done, lane=Lane.SEARCH, slot="carve")
@@ -130,15 +130,11 @@ class ChairTasks(QObject):
 
         def done(refined: "Refined") -> None:
             wanted = brief == session.document.brief(for_group)
-            self._keep(name, 1 if wanted else None, refined.chair, brief)
+            self._session.keep(name, 1 if wanted else None, refined.chair, brief)
             late = [] if wanted else [_KEPT_ASIDE]
             session.complained.emit(" ".join([*late, *refined.complaints]))
 
         session.run(work, done, lane=Lane.SEARCH, slot=repr(brief))
-
-    def _keep(self, name: str, side: int | None, chair: "Chair", brief: Brief | None = None) -> None:
-        self._session.edit(lambda document: document.with_kept(name, chair, side, brief))
-        self._session.sit()
 
     def rank(self) -> None:
         """If anything changes meanwhile, the ranking arrives stale."""

@@ -58,18 +58,23 @@ def export_preview(studio: Studio, watch: Watch, kind: str, order: Order) -> "Pr
 def write_export(studio: Studio, watch: Watch, kind: str, path: Path, order: Order) -> tuple[Path, str]:
     """Also gives the checks that an exported chair fails."""
     watch.step("Exporting", 0.2)
-    if kind == "ranking":
-        from bodyaware_studio.exporting.tables import write_ranking
-
-        write_ranking(path, order.standings or rank_document(studio, order.revision.document, watch).standings)
-        return path, ""
-    if kind == "measuring-sheet":
-        from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
-
-        write_measuring_sheet(path, studio, order.units, order.page)
-        return path, ""
     export(kind, path, subject := _subject(studio, watch, order, [kind]))
     return path, warnings_for([kind], subject)
+
+
+def export_ranking(studio: Studio, watch: Watch, path: Path, order: Order) -> tuple[Path, str]:
+    from bodyaware_studio.exporting.tables import write_ranking
+
+    write_ranking(path, order.standings or rank_document(studio, order.revision.document, watch).standings)
+    return path, ""
+
+
+def export_measuring_sheet(studio: Studio, watch: Watch, path: Path, order: Order) -> tuple[Path, str]:
+    from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
+
+    watch.step("Exporting", 0.2)
+    write_measuring_sheet(path, studio, order.units, order.page)
+    return path, ""
 
 
 def write_pack(studio: Studio, watch: Watch, kinds: Sequence[str], parent: Path, order: Order) -> tuple[Path, str]:
@@ -81,7 +86,8 @@ def write_pack(studio: Studio, watch: Watch, kinds: Sequence[str], parent: Path,
             f"The sitter of “{gone[0]}” is no longer in the project. Remove that chair, or untick the set."
         )
     for each in [document.as_made_for(name).with_side(0, "unconditioned") for name in members] or [document]:
-        own = replace(order, revision=replace(order.revision, document=each))
+        personal = order.personal and each.current == document.current  # one client's leave is not another's
+        own = replace(order, revision=replace(order.revision, document=each), personal=personal)
         right = each.sides[1]
         subject = _subject(studio, watch, own, kinds)
         folders.append(

@@ -34,16 +34,12 @@ class FileTasks:
         self.board_dialog.accepted.connect(self._make_board)
         session.started_over.connect(self.board_dialog.reject)
 
-    def _keep(self, name: str, side: int, chair: "Chair") -> None:
-        self._session.edit(lambda document: document.with_kept(name, chair, side))
-        self._session.sit()
-
     def ask_for_board(self) -> None:
         self.board_dialog.present(self._session.display.units)
 
     def _make_board(self) -> None:
         name = board_name(sizes := self.board_dialog.sizes, self._session.display.units)
-        self._session.run(call(lambda work: work.board, sizes), lambda chair: self._keep(name, 0, chair))
+        self._session.run(call(lambda work: work.board, sizes), lambda chair: self._session.keep(name, 0, chair))
 
     def import_chairs(self) -> None:
         for path in dialogs.ask_to_open(self._window, "Chairs", _CHAIR_SUFFIXES, several=True):
@@ -53,7 +49,7 @@ class FileTasks:
         def done(found: "tuple[Chair, list[str]] | UnclearFrameError") -> None:
             if not isinstance(found, UnclearFrameError):
                 chair, remarks = found
-                self._keep(path.stem, int(chair.tree is not None), chair)  # on the right, if it can be edited
+                self._session.keep(path.stem, int(chair.tree is not None), chair)  # on the right, if it can be edited
                 self._session.complained.emit(" ".join(remarks))
                 return
             from bodyaware_studio.ui.import_dialog import ImportDialog  # the readers would slow the start

@@ -68,8 +68,8 @@ class Menus:
         file.addSeparator()
         self._add(file, "&Export…", commands.export, "Ctrl+Shift+E")
         self._add(file, "Export the chair's mesh…", partial(exports.write_one, "chair"), "Ctrl+E")
-        self._add(file, "Export the group's ranking…", partial(exports.write_one, "ranking"))
-        self._add(file, "Export a measuring sheet…", partial(exports.write_one, "measuring-sheet"))
+        self._add(file, "Export the group's ranking…", exports.write_ranking)
+        self._add(file, "Export a measuring sheet…", exports.write_measuring_sheet)
         file.addSeparator()
         self._add(file, "&Quit", window.close, "Ctrl+Q")
 

@@ -1,7 +1,6 @@
 """The window's state: the document, its history, its newest result, and the jobs made for it."""
 
 import gc
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.pipeline.brief import ModelFile
+from bodyaware_studio.pipeline.brief import Brief, ModelFile
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
@@ -21,6 +20,7 @@ from bodyaware_studio.ui.revision import Part, Project, Revision, model_of, noth
 from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
 
 if TYPE_CHECKING:
+    from bodyaware_studio.chairs.chair import Chair
     from bodyaware_studio.pipeline.comparison import Comparison
     from bodyaware_studio.pipeline.studio import Studio
     from bodyaware_studio.pipeline.summary import Row
@@ -30,16 +30,12 @@ _PAUSE_MS = 250  # a drag that rests this long gets the exact result
 Work = Callable[["Studio", Watch], Any]
 
 
-def call(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object) -> Work:
-    """Calls one of the functions of `ui.work`, which only the worker may import."""
-    return lambda studio, watch: pick(heavy_work())(studio, watch, *arguments)
+def call(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object, module: str = "work") -> Work:
+    """Calls one of the functions of a module of `ui` that only the worker may import."""
+    return lambda studio, watch: pick(heavy_work(module))(studio, watch, *arguments)
 
 
-def call_export(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object) -> Work:
-    """As `call`, for `ui.export_work`."""
-    return lambda studio, watch: pick(importlib.import_module("bodyaware_studio.ui.export_work"))(
-        studio, watch, *arguments
-    )
+call_export = partial(call, module="export_work")
 
 
 @dataclass(frozen=True)
@@ -203,6 +199,10 @@ class Session(QObject):
     def sit(self) -> None:
         self._sat = self.document
         self.refresh()
+
+    def keep(self, name: str, side: int | None, chair: "Chair", brief: Brief | None = None) -> None:
+        self.edit(lambda document: document.with_kept(name, chair, side, brief))
+        self.sit()
 
     def refresh(self, preview: bool = False) -> None:
         """The fast result comes first; the paper's slower loss, if it is wanted, follows."""

@@ -7,7 +7,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
 
-from bodyaware_studio.pipeline.request import GENERATORS, LARGEST_SEED
+from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.pipeline.request import LARGEST_SEED
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session

@@ -1,7 +1,6 @@
 """The main window: the steps of a commission on the left, two chairs in the middle, and findings on the right."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -93,7 +92,7 @@ class MainWindow(QMainWindow):
     def _steps(self) -> QTabWidget:
         session = self.session
         self.people = PeopleBar(session, self.files)
-        self.next_measurement = NextMeasurement(session, partial(self.exports.write_one, "measuring-sheet"))
+        self.next_measurement = NextMeasurement(session, self.exports.write_measuring_sheet)
         self.body = BodyPanel(session, [self.people], [self.next_measurement])
         self.use, self.pose = UsePanel(session), PosePanel(session)
         self.purposes = _tabs({"A use": self.use, "A pose": self.pose})

@@ -28,9 +28,9 @@ _TRIM_EVERY = 20  # jobs
 _STACK_BYTES = 16 << 20  # macOS's default of 512 KB is too small for BLAS
 
 
-def heavy_work() -> ModuleType:
-    """`ui.work`. Only the worker's threads import it, so that the window shows while torch loads."""
-    return importlib.import_module("bodyaware_studio.ui.work")
+def heavy_work(module: str = "work") -> ModuleType:
+    """Only the worker's threads import these, so that the window shows while torch loads."""
+    return importlib.import_module(f"{__package__}.{module}")
 
 
 class Lane(Enum):

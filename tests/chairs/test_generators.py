@@ -10,7 +10,8 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.training.parts_stage import correlations, table_of
 
 

@@ -11,13 +11,14 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.comfort.tipping import check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.comparison import compare
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.making import make_chair, prepared_afresh
 from bodyaware_studio.pipeline.preview import preview
-from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.safe_ranges import is_sound, safe_range
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.training.evaluation.building import random_locks

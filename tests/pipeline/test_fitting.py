@@ -6,10 +6,11 @@ import torch
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
 from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.request import GENERATORS, Design, Support
+from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.studio import AVERAGE_PERSON
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.sitting.materials import Surface

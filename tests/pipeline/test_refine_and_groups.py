@@ -7,11 +7,12 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.comfort.aim import group_cost
 from bodyaware_studio.errors import Cancelled
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.groups import rank_chairs, shared_code
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import GENERATORS, Design, Support
+from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.summary import comparison_rows, in_words
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch

@@ -9,7 +9,7 @@ from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, rotations, set_both_s
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.geometry.mesh import pieces
-from bodyaware_studio.pipeline.request import GENERATORS
+from bodyaware_studio.pipeline.choices import GENERATORS
 
 WOMAN = Person("", "female", {"stature": 1.58, "weight": 74.0})
 

@@ -10,7 +10,8 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.catalogue import load_generator, load_warp
 from bodyaware_studio.chairs.generators.base import Latent
-from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.sitting import reference
 from bodyaware_studio.training.moulds.teacher import Teacher

@@ -102,6 +102,35 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
     assert not window.session.document.shelf and window.session.result.scene.view is View.CHAIR
 
 
+def test_one_clients_leave_to_print_their_weight_is_not_anothers(user, tmp_path):
+    window = user.start()
+    enter(user, "Ines", "Female", stature="158", weight="61")
+    user.click(window.people.add)
+    enter(user, "Tom", "Male", stature="191", weight="97")
+    user.click(window.kept.matching)
+    user.click(window.make.exports["proposal"])
+    dialog = window.export_dialog
+    for kind, row in dialog.rows.items():
+        row.setCheckState(Qt.CheckState.Checked if kind == "proposal" else Qt.CheckState.Unchecked)
+    dialog.personal.setChecked(True)
+    user.until(dialog.pack.isEnabled)
+    user.click(dialog.pack, tmp_path)
+    hers, his = (text_of(tmp_path / f"{name}-chair" / "proposal.pdf") for name in ("Ines", "Tom"))
+    assert "97.0 kg" in his and "61.0 kg" not in hers and "stature 1580 mm" in hers
+
+
+def test_a_set_that_waits_to_be_refined_is_not_dropped_for_a_carving(user):
+    window = user.start()
+    user.click(window.people.add)
+    user.click(window.kept.matching)
+    user.hold("new_set")
+    window.tasks.make_set()
+    window.tasks.refine()
+    window.tasks.carve()
+    user.release()
+    assert len(window.session.document.shelf) == 2 * 4
+
+
 def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
     window = user.start()
     user.click(window.next_measurement.sheet, tmp_path / "sheet.pdf")

@@ -165,7 +165,7 @@ def test_quitting_waits_for_writes_and_stays_if_one_fails(user, tmp_path):
     user.release()
     QTest.qWait(50)
     assert window.isVisible() and "a.csv" in window.notices.failed_write.message.text()
-    user.hold("write_export")
+    user.hold("export_ranking")
     user.command("Export the group's ranking", tmp_path / "ranking.csv")
     user.command("New")
     user.command("Quit")

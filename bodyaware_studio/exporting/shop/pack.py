@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
 from bodyaware_studio.exporting.page import fonts
-from bodyaware_studio.exporting.pen import GREY, Pen, shortened
+from bodyaware_studio.exporting.pen import GREY, Pen, cut_to_width
 from bodyaware_studio.exporting.shop import overview
 from bodyaware_studio.exporting.shop.assembly import assembly
 from bodyaware_studio.exporting.shop.job import FOOTER_MM, MARGIN_MM, Job, heading, note
@@ -41,7 +41,7 @@ def write_shop_pack(path: Path, subject: Subject) -> None:
         canvas.saveState()
         canvas.scale(mm, mm)
         pen = Pen(canvas)
-        pen.text((MARGIN_MM, MARGIN_MM + 1), shortened(subject.title, job.room[0] - 80, 2.5), 0, colour=GREY)
+        pen.text((MARGIN_MM, MARGIN_MM + 1), cut_to_width(subject.title, job.room[0] - 80, 2.5), 0, colour=GREY)
         pen.text((job.page[0] - MARGIN_MM, MARGIN_MM + 1), f"{facts} · page {canvas.getPageNumber()}", 1, colour=GREY)
         canvas.restoreState()
 

@@ -15,9 +15,10 @@ from bodyaware_studio.comfort.aim import FAILED_COST, PAPER_KPA_PER_COST, chair_
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.pipeline.conditioning import use_condition
 from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, by_name, shared_style
-from bodyaware_studio.training.conditioning.for_use import drift, publish_pair, with_locks
+from bodyaware_studio.training.conditioning.for_use import drift, with_locks
 from bodyaware_studio.training.conditioning.requests import random_locks
-from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, gather_sits, pooled
+from bodyaware_studio.training.conditioning.rounds import Learners, learn_in_rounds
+from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, pooled
 from bodyaware_studio.training.run import Run
 
 _PARTS_ROUNDS = (Round(900, 3, 600, 400), Round(1200, 2, 700, 500), Round(1200, 2, 900, 1200))
@@ -32,27 +33,29 @@ def predicted_cost(terms: Tensor) -> Tensor:
 
 
 class _TrainingSet:
-    def __init__(self, run: Run, generator: Generator, sits: Sits) -> None:
-        self._run, self._generator, self.count = run, generator, len(sits["codes"])
+    def __init__(self, run: Run, generator: Generator, proxy: ComfortProxy, warp: Warp, rounds: list[Sits]) -> None:
+        self._run, self._generator, self._proxy, self._warp = run, generator, proxy, warp
+        sits = pooled(rounds)
+        self.count = len(sits["codes"])
         self._sits = {name: torch.tensor(sits[name]) for name in ("codes", "facts", "sizes", "pushes", "failed")}
         self._sits["traits"] = generator.traits(self._sits["codes"])
 
-    def proxy_loss(self, proxy: ComfortProxy, _: float) -> Tensor:
+    def proxy_loss(self, _: float) -> Tensor:
         """The deviance of a gamma distribution, which is least at the mean: that is what the paper reports."""
         rows = torch.randint(self.count, (_BATCH,))
         codes, facts, sizes, loss, failed, traits = (each[rows].to(self._run.device) for each in self._sits.values())
-        felt, seated = proxy(traits, shared_style(self._generator, codes), sizes, facts), loss.isfinite()
+        felt, seated = self._proxy(traits, shared_style(self._generator, codes), sizes, facts), loss.isfinite()
         ratio = loss[seated].clamp(min=1.0) / PAPER_KPA_PER_COST / predicted_cost(felt.terms[seated])
         return (ratio - ratio.log() - 1).mean() + nn.functional.binary_cross_entropy_with_logits(felt.failure, failed)
 
-    def warp_loss(self, proxy: ComfortProxy, warp: Warp, _: float) -> Tensor:
-        generator, proxy = self._generator.to(self._run.device), proxy.to(self._run.device)
+    def warp_loss(self, _: float) -> Tensor:
+        generator, proxy = self._generator.to(self._run.device), self._proxy.to(self._run.device)
         codes = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE)
         facts, locked = (
             self._sits["facts"][torch.randint(self.count, (_BATCH,))].to(codes),
             random_locks(_BATCH).to(codes),
         )
-        warped = warp(codes, use_condition(facts, locked))
+        warped = self._warp(codes, use_condition(facts, locked))
         felt, sizes, missed = with_locks(proxy, generator, warped, facts, locked)
         cost = chair_cost(predicted_cost(felt.terms), *by_name(sizes, facts)) + felt.failure.sigmoid() * FAILED_COST
         strayed = drift(generator, warped, codes) + _CODE_WEIGHT * (warped - codes).square().sum(dim=1)
@@ -60,17 +63,9 @@ class _TrainingSet:
 
 
 def condition_on_paper(run: Run, name: str) -> None:
-    generator, warp, rounds = load_generator(name), new_warp(name, "paper"), list[Sits]()
+    generator, warp = load_generator(name), new_warp(name, "paper")
     proxy = load_weights(ComfortProxy(generator), f"{name}-comfort-proxy")
-    for number, plan in enumerate(_PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS):
-        step = f"{name}-paper-{number}"
-        rounds.append(gather_sits(run, step, name, plan, warp if number else None, "paper"))
-        examples = _TrainingSet(run, generator, pooled(rounds))
-        proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, warp)
-        proxy.requires_grad_(True).gauge.requires_grad_(False)  # it knows a chair's sizes already
-        run.optimise(f"{step}-proxy", proxy, proxy_loss, run.scaled(plan.proxy_steps), 6e-4, 1.0)
-        proxy.requires_grad_(False)
-        run.optimise(f"{step}-warp", warp, warp_loss, run.scaled(plan.warp_steps), 3e-3)
-        generator.cpu()
-        proxy.cpu()
-    publish_pair(run, name, proxy, warp, examples.count, proxy_loss)
+    # Its gauge knows a chair's sizes already.
+    learners = Learners(proxy, warp, (generator, proxy.gauge), proxy_rate=6e-4, proxy_decay=1.0)
+    plans = _PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS
+    learn_in_rounds(run, name, "paper", plans, learners, partial(_TrainingSet, run, generator, proxy, warp))

@@ -1,4 +1,4 @@
-"""Trains a generator's pose proxy, and the warp that fits its chairs to a body in a pose. It goes in rounds too."""
+"""Trains a generator's pose proxy, and the warp that fits its chairs to a body in a pose."""
 
 from functools import partial
 
@@ -8,17 +8,16 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.catalogue import load_generator, new_warp
-from bodyaware_studio.chairs.generators.base import Generator
-from bodyaware_studio.chairs.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.pipeline.conditioning import joint_shifts, pose_condition, symmetric
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
     expected_cost,
 )
-from bodyaware_studio.training.conditioning.for_use import drift, publish_pair
+from bodyaware_studio.training.conditioning.for_use import drift
 from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy
-from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, gather_sits, pooled
+from bodyaware_studio.training.conditioning.rounds import Learners, learn_in_rounds
+from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, Round, Sits, pooled
 from bodyaware_studio.training.poses import slider_poses, varied_presets
 from bodyaware_studio.training.recipes import POSE_STARTS_FROM
 from bodyaware_studio.training.run import Run
@@ -35,10 +34,21 @@ def predicted_pose_loss(shifts: Tensor, wanted: Tensor) -> Tensor:
 
 
 class _TrainingSet:
-    def __init__(self, run: Run, generator: Generator, rounds: list[Sits], random: np.random.Generator) -> None:
-        sits = pooled(rounds)
+    def __init__(self, run: Run, name: str) -> None:
+        self._run, self._random = run, np.random.default_rng([run.seed, *name.encode()])
+        self._generator, self._proxy, self._warp = load_generator(name), PoseProxy(), new_warp(name, "pose")
+        self._comfort = load_weights(ComfortProxy(self._generator), f"{name}-comfort-proxy")
+        if other := POSE_STARTS_FROM.get(name):
+            load_weights(self._proxy, f"{other}-pose-proxy")
+        self.learners = Learners(
+            self._proxy, self._warp, (self._generator, self._comfort), proxy_rate=3e-3, proxy_decay=0.05
+        )
+        self._poses = varied_presets(4, self._random)
+
+    def taking(self, rounds: list[Sits]) -> "_TrainingSet":
+        sits, generator, random = pooled(rounds), self._generator, self._random
         self._sits = sits = {name: each[np.isfinite(sits["poses"][:, 0])] for name, each in sits.items()}
-        self.count, self._run, self._generator, self._random = len(sits["codes"]), run, generator, random
+        self.count = len(sits["codes"])
         self._chairs = torch.cat([generator.surface_points(codes) for codes in torch.tensor(sits["codes"]).split(512)])
         self._shifts = joint_shifts(sits["rest_joints"], sits["poses"])
         natural = rounds[0]["poses"][np.isfinite(rounds[0]["poses"][:, 0])]
@@ -49,6 +59,7 @@ class _TrainingSet:
                 *([symmetric(pose)] for pose in slider_poses(_TARGETS // 2, random)),
             ]
         )
+        return self
 
     def poses(self, count: int) -> Array:
         return self._poses[self._random.integers(len(self._poses), size=count)]
@@ -56,17 +67,17 @@ class _TrainingSet:
     def _column(self, name: str, rows: Array) -> Tensor:
         return torch.tensor(self._sits[name][rows], device=self._run.device)
 
-    def proxy_loss(self, proxy: PoseProxy, _: float) -> Tensor:
+    def proxy_loss(self, _: float) -> Tensor:
         rows, device = self._random.integers(self.count, size=_BATCH), self._run.device
-        shifts = proxy(self._chairs[rows].to(device), self._column("shapes", rows))
+        shifts = self._proxy(self._chairs[rows].to(device), self._column("shapes", rows))
         return predicted_pose_loss(shifts, self._shifts[rows].to(device)).mean()
 
-    def warp_loss(self, proxy: PoseProxy, comfort: ComfortProxy, warp: Warp, _: float) -> Tensor:
+    def warp_loss(self, _: float) -> Tensor:
         rows, poses, device = self._random.integers(self.count, size=_BATCH), self.poses(_BATCH), self._run.device
-        generator, proxy, comfort = self._generator.to(device), proxy.to(device), comfort.to(device)
+        generator, proxy, comfort = self._generator.to(device), self._proxy.to(device), self._comfort.to(device)
         codes, facts = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), self._column("facts", rows)
         rest_joints = self._sits["rest_joints"][rows]
-        warped = warp(codes, pose_condition(self._sits["shapes"][rows], rest_joints, poses).to(device))
+        warped = self._warp(codes, pose_condition(self._sits["shapes"][rows], rest_joints, poses).to(device))
         shifts = proxy(generator.surface_points(warped), self._column("shapes", rows))
         missed = predicted_pose_loss(shifts, joint_shifts(rest_joints, poses).to(device))
         cost = expected_cost(*comfort.of_codes(generator, warped, facts), facts, 100 * missed)
@@ -76,22 +87,5 @@ class _TrainingSet:
 
 
 def condition_on_pose(run: Run, name: str) -> None:
-    generator, proxy, warp = load_generator(name), PoseProxy(), new_warp(name, "pose")
-    comfort = load_weights(ComfortProxy(generator), f"{name}-comfort-proxy")
-    if other := POSE_STARTS_FROM.get(name):
-        load_weights(proxy, f"{other}-pose-proxy")
-    random = np.random.default_rng([run.seed, *name.encode()])
-    rounds, poses = list[Sits](), varied_presets(4, random)
-    for number, plan in enumerate(_PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS):
-        step = f"{name}-pose-{number}"
-        rounds.append(gather_sits(run, step, name, plan, warp if number else None, "pose", poses))
-        examples = _TrainingSet(run, generator, rounds, random)
-        poses = examples.poses(300)
-        proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, comfort, warp)
-        run.optimise(f"{step}-proxy", proxy.requires_grad_(True), proxy_loss, run.scaled(plan.proxy_steps), 3e-3, 0.05)
-        proxy.requires_grad_(False)
-        run.optimise(f"{step}-warp", warp, warp_loss, run.scaled(plan.warp_steps), 3e-3)
-        for network in (generator, proxy, comfort):
-            network.cpu()
-
-    publish_pair(run, name, proxy, warp, examples.count, proxy_loss)
+    examples, plans = _TrainingSet(run, name), _PARTS_ROUNDS if name == "parts" else _MOULDED_ROUNDS
+    learn_in_rounds(run, name, "pose", plans, examples.learners, examples.taking, partial(examples.poses, 300))

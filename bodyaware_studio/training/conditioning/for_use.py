@@ -1,10 +1,5 @@
-"""Trains a generator's comfort proxy, and the warp that fits its chairs to a body, a use and a setting.
+"""Trains a generator's comfort proxy, and the warp that fits its chairs to a body, a use and a setting."""
 
-A warp will exploit its proxy, so this goes in rounds: the simulator labels the warp's own chairs, and both learn again
-from all the sits so far.
-"""
-
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -27,11 +22,12 @@ from bodyaware_studio.training.conditioning.comfort_proxy import (
     with_absent_parts,
 )
 from bodyaware_studio.training.conditioning.requests import random_locks, random_support
-from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Round, Sits, gather_sits, pooled
-from bodyaware_studio.training.recipes import COMFORT_STARTS_FROM, RECIPES
+from bodyaware_studio.training.conditioning.rounds import Learners, learn_in_rounds
+from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Round, Sits, pooled
+from bodyaware_studio.training.recipes import COMFORT_STARTS_FROM
 from bodyaware_studio.training.run import Run
 
-# The first round's chairs are unconditioned. A moulded chair is slow to mesh, so more people sit in each.
+# A moulded chair is slow to mesh, so more people sit in each.
 _ROUNDS = {
     "parts": (
         Round(1500, 4, 2000, 1000),
@@ -41,7 +37,7 @@ _ROUNDS = {
         Round(4500, 2, 6000, 7000),
     ),
     "implicit": (Round(750, 4, 1500, 1000), Round(1800, 4, 2500, 1500), Round(2700, 3, 5000, 5000)),
-    "points": (Round(450, 4, 600, 600), Round(2400, 3, 3000, 4000)),
+    "points": (Round(450, 4, 600, 600), Round(1500, 3, 2000, 1500), Round(1800, 3, 4000, 5000)),
 }
 _PROXY_BATCH, _WARP_BATCH, _SETTINGS = 384, 256, 4000
 _SMALL_TERM = 0.3  # terms are compared in logs, above this
@@ -69,21 +65,10 @@ def with_locks(
     return felt, sizes, _LOCK_WEIGHT * (missed * sizes.isfinite()).sum(dim=1)
 
 
-def publish_pair(
-    run: Run, name: str, proxy: nn.Module, warp: Warp, sits: int, proxy_loss: Callable[[float], Tensor]
-) -> None:
-    data = f"{sits} simulated sits of ANSUR II and NHANES training subjects in the {name} generator's chairs"
-    run.device = torch.device("cpu")  # ten batches are not worth a GPU's failing at the last step
-    scores = {"proxy_training_loss": round(float(np.mean([proxy_loss(1).item() for _ in range(10)])), 3)}
-    for resource, network in zip(RECIPES[run.stage].makes, (proxy, warp), strict=True):
-        run.publish(resource, network, data, scores)
-
-
 class _TrainingSet:
-    """All the sits so far, as losses for the proxy and the warp."""
-
-    def __init__(self, run: Run, generator: Generator, sits: Sits) -> None:
-        self._run, self._generator = run, generator
+    def __init__(self, run: Run, generator: Generator, proxy: ComfortProxy, warp: Warp, rounds: list[Sits]) -> None:
+        self._run, self._generator, self._proxy, self._warp = run, generator, proxy, warp
+        sits = pooled(rounds)
         self._sits = {name: torch.tensor(sits[name]) for name in ("codes", "facts", "sizes", "terms", "failed")}
         self._sits["traits"] = generator.traits(self._sits["codes"])
         self.count = len(sits["codes"])
@@ -92,16 +77,16 @@ class _TrainingSet:
         self._settings = torch.tensor(np.array([setting_facts(support) for support in supports])).float()
         self._uses = torch.tensor([list(USES).index(support.use) for support in supports])
 
-    def proxy_loss(self, proxy: ComfortProxy, _: float) -> Tensor:
+    def proxy_loss(self, _: float) -> Tensor:
         rows = torch.randint(self.count, (_PROXY_BATCH,))
         codes, facts, sizes, terms, failed, traits = (each[rows].to(self._run.device) for each in self._sits.values())
-        felt, seated = proxy(traits, shared_style(self._generator, codes), sizes, facts), terms[:, 0].isfinite()
+        felt, seated = self._proxy(traits, shared_style(self._generator, codes), sizes, facts), terms[:, 0].isfinite()
 
         def wrong(predicted: Tensor, true: Tensor, rounding: float) -> Tensor:
             return nn.functional.smooth_l1_loss(predicted, true, beta=rounding, reduction="sum") / len(rows)
 
         measured = sizes.isfinite()
-        of_sizes = wrong(scaled(proxy.sizes(traits), SIZES)[measured], scaled(sizes, SIZES)[measured], 0.05)
+        of_sizes = wrong(scaled(self._proxy.sizes(traits), SIZES)[measured], scaled(sizes, SIZES)[measured], 0.05)
         predicted, true, facts = felt.terms[seated], terms[seated], facts[seated]
         of_terms = wrong((predicted + _SMALL_TERM).log(), (true + _SMALL_TERM).log(), 0.15)
         of_sum = wrong(discomfort_of(predicted, facts).log(), discomfort_of(true, facts).log(), 0.08)
@@ -117,10 +102,10 @@ class _TrainingSet:
             codes[own] = generator.equipped(codes[own], use.needs)
         return codes, torch.cat([bodies, self._settings[rows]], dim=1).to(codes), random_locks(len(rows)).to(codes)
 
-    def warp_loss(self, proxy: ComfortProxy, warp: Warp, _: float) -> Tensor:
-        generator, proxy = self._generator.to(self._run.device), proxy.to(self._run.device)
+    def warp_loss(self, _: float) -> Tensor:
+        generator, proxy = self._generator.to(self._run.device), self._proxy.to(self._run.device)
         codes, facts, locked = self._requests()
-        warped = warp(codes, use_condition(facts, locked))
+        warped = self._warp(codes, use_condition(facts, locked))
         felt, sizes, missed = with_locks(proxy, generator, warped, facts, locked)
         return (expected_cost(felt, sizes, facts).log() + drift(generator, warped, codes) + missed).mean()
 
@@ -139,16 +124,5 @@ def condition_on_use(run: Run, name: str) -> None:
     if teacher := COMFORT_STARTS_FROM.get(name):
         _take_over(proxy, f"{teacher}-comfort-proxy")
         _take_over(warp, f"{teacher}-shape-warp")
-    rounds: list[Sits] = []
-    for number, plan in enumerate(_ROUNDS[name]):
-        step = f"{name}-conditioning-{number}"
-        rounds.append(gather_sits(run, step, name, plan, warp if number else None, "shape"))
-        examples = _TrainingSet(run, generator, pooled(rounds))
-        proxy_loss, warp_loss = partial(examples.proxy_loss, proxy), partial(examples.warp_loss, proxy, warp)
-        run.optimise(f"{step}-proxy", proxy.requires_grad_(True), proxy_loss, run.scaled(plan.proxy_steps), 3e-3, 0.3)
-        proxy.requires_grad_(False)
-        run.optimise(f"{step}-warp", warp, warp_loss, run.scaled(plan.warp_steps), 3e-3)
-        generator.cpu()
-        proxy.cpu()
-
-    publish_pair(run, name, proxy, warp, examples.count, proxy_loss)
+    learners = Learners(proxy, warp, (generator,), proxy_rate=3e-3, proxy_decay=0.3)
+    learn_in_rounds(run, name, "shape", _ROUNDS[name], learners, partial(_TrainingSet, run, generator, proxy, warp))

@@ -17,9 +17,10 @@ from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.carve import carve
+from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.render.sheets import chair_picture, contact_sheet, exploded_picture, write_picture
 from bodyaware_studio.training.evaluation.solid_checks import SolidChecks, examine

@@ -1,7 +1,6 @@
 """What a matching set costs its sitters, and what the advice on measuring is worth."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,26 +10,21 @@ from bodyaware_studio.chairs.proportions import FIT_SIZES
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.groups import shared_code
 from bodyaware_studio.pipeline.measuring import CANDIDATES, THE_FEW, Worth, worth_measuring
-from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.sets import matching_set, overall_height
-from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.training.evaluation.tables import change, print_table, share
+from bodyaware_studio.training.evaluation.use_trials import shared_studio, usual_support
 from bodyaware_studio.training.surveys import read_ansur
 from bodyaware_studio.training.workers import Workers
 
-_SETTINGS = {"dining": Support(use="dining", footrest="auto"), "everyday": Support()}
+_USES = ("dining", "everyday")
 _FIRST_SEED, _TAKEN = 1_000_000, 3
-
-
-@cache
-def _studio() -> Studio:
-    return Studio(device="cpu")
 
 
 def _couple(job: tuple[int, list[Person], str]) -> list[float]:
     """Mean discomfort in the set, in one chair for both and in their own; the heights' spread; and soundness."""
-    (seed, people, use), studio = job, _studio()
-    design, support = Design(seed=seed), _SETTINGS[use]
+    (seed, people, use), studio = job, shared_studio()
+    design, support = Design(seed=seed), usual_support(use)
     made = matching_set(studio, design, people, support)
     shared = studio.build(design, shared_code(studio, design, people, support), people, support)
     own = [studio.conditioned(design, person, support) for person in people]
@@ -44,8 +38,8 @@ def _couple(job: tuple[int, list[Person], str]) -> list[float]:
 
 def _measuring(job: tuple[int, Person]) -> list[list[float]]:
     """For each order of measuring, how far the chair is from that of the fully measured person, at each step."""
-    (seed, whole), studio = job, _studio()
-    design, support = Design(seed=seed), list(_SETTINGS.values())[seed % 2]
+    (seed, whole), studio = job, shared_studio()
+    design, support = Design(seed=seed), usual_support(_USES[seed % 2])
 
     def sizes(person: Person) -> dict[str, float]:
         seat = studio.prepared(studio.conditioned(design, person, support)).seat
@@ -73,7 +67,7 @@ def evaluate_commissions(data: Path, count: int, workers: Workers) -> None:
     everyone = [survey.person(row, CANDIDATES) for row in random.permutation(len(survey)).tolist()]
     women, men = ([person for person in everyone if person.sex == sex][:count] for sex in ("female", "male"))
     rows = []
-    for use in _SETTINGS:
+    for use in _USES:
         jobs = [(_FIRST_SEED + number, list(pair), use) for number, pair in enumerate(zip(women, men, strict=False))]
         in_set, together, own, spread, sound = np.array(workers.map(_couple, jobs, "Sets")).T
         rows.append(

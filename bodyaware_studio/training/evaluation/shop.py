@@ -18,7 +18,8 @@ from bodyaware_studio.exporting.writer import export, export_pack
 from bodyaware_studio.files.meshes import named_apart
 from bodyaware_studio.geometry.mesh import volume
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.request import GENERATORS, Design
+from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.pipeline.request import Design
 from bodyaware_studio.pipeline.studio import AVERAGE_PERSON
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.sheets import chair_picture, contact_sheet, write_picture
