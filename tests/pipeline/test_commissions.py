@@ -18,13 +18,16 @@ from bodyaware_studio.api import (
     refined_set,
     worth_measuring,
 )
+from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.pipeline.client_words import what_suits, worth_knowing
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.few_sizes import Needs, best_sizes
 from bodyaware_studio.pipeline.locks import tolerance
 from bodyaware_studio.pipeline.ranking import rank_document
 from bodyaware_studio.pipeline.sets import UNSEEN, overall_height
-from bodyaware_studio.pipeline.summary import in_words
+from bodyaware_studio.pipeline.summary import in_words, noticed_terms
+from bodyaware_studio.sitting.materials import Surface
 
 COUPLE = Person("Short", "female", {"stature": 1.58}), Person("Tall", "male", {"stature": 1.91, "weight": 135.0})
 
@@ -148,3 +151,26 @@ def test_a_doubled_peak_is_never_said_to_feel_alike(studio, man, support):
         first, scores=replace(first.scores, **{support: replace(pressed, peak_kpa=2.1 * pressed.peak_kpa)})
     )
     assert "feel alike" not in in_words((first, second), Units()) + in_words((second, first), Units())
+
+
+def claims(result):
+    return " ".join(what_suits(result, None, Units()))
+
+
+def test_a_back_is_praised_only_if_it_is_leant_on(studio, man):
+    good = studio.sit(man, plain_chair(0.43, 0.43, back_angle=107, slope=5))
+    out_of_reach = studio.sit(man, plain_chair(0.27, 0.3, back_angle=85), Support(use="easy-rise"))
+    assert "when you lean on it" in claims(good)
+    assert "back_support" in noticed_terms(out_of_reach)[2:] and "when you lean on it" not in claims(out_of_reach)
+
+
+@pytest.mark.parametrize(("arm_height", "helps"), [(0.23, True), (0.44, False)])
+def test_arms_are_said_to_help_in_rising_only_if_they_do(studio, man, arm_height, helps):
+    result = studio.sit(man, plain_chair(0.45, 0.43, 0.5, 100, arm_height), Support(use="easy-rise"))
+    assert all(result.seat.arms) and ("push on as you get up" in claims(result)) == helps
+
+
+def test_a_cushion_is_not_advised_for_a_padded_seat(studio, man):
+    chair = plain_chair(0.36, 0.42, back_angle=100)
+    bare, padded = (" ".join(worth_knowing(studio.sit(man, chair, Support(Surface(mm))))) for mm in (0, 5))
+    assert "The seat is firm. For long" in bare and "The seat is firm." in padded and "carved seat" not in padded
