@@ -1,14 +1,25 @@
 """The entry point: runs a command, and turns errors into one message and an exit status."""
 
+import gc
 import importlib
 import logging
 import multiprocessing
 import sys
+from types import ModuleType
 
 from bodyaware_studio.cli.arguments import parse
 from bodyaware_studio.cli.destinations import writes_files
 from bodyaware_studio.cli.standard_output import ReaderGone, guarded_output
 from bodyaware_studio.errors import InputError, ResourceError, StudioError
+
+
+def _import_for_good(name: str) -> ModuleType:
+    """The libraries' objects are never garbage. Searching them for it, then and at exit, takes over a second."""
+    gc.disable()
+    module = importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
+    return module
 
 
 def main(words: list[str] | None = None) -> int:
@@ -22,10 +33,8 @@ def main(words: list[str] | None = None) -> int:
             if arguments.command is None:
                 raise InputError("name a command (see `bodyaware-studio --help`)")
             output.outlives_reader = writes_files(arguments)
-            return int(
-                importlib.import_module(f"bodyaware_studio.cli.{arguments.command.replace('-', '_')}").run(arguments)
-                or 0
-            )
+            load = _import_for_good if words is None else importlib.import_module  # a caller's heap is not ours
+            return int(load(f"bodyaware_studio.cli.{arguments.command.replace('-', '_')}").run(arguments) or 0)
     except (StudioError, OSError) as error:  # a library's own cache can meet a full disk too
         print(f"bodyaware-studio: {error}", file=sys.stderr)
         return 1 if isinstance(error, ResourceError) else 2
