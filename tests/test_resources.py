@@ -29,9 +29,9 @@ def test_each_file_was_trained_on_the_present_physics(name):
 @pytest.mark.parametrize(
     ("sizes", "discomfort", "peak_kpa"),
     [
-        ((0.40, 0.42, 0.48, 100), 5.68, 87.9),
-        ((0.52, 0.42, 0.48, 110), 6.35, 45.1),
-        ((0.33, 0.34, 0.48, None), 9.58, 107.3),
+        ((0.40, 0.42, 0.48, 100), 5.78, 92.3),
+        ((0.52, 0.42, 0.48, 110), 6.23, 46.4),
+        ((0.33, 0.34, 0.48, None), 9.66, 113.4),
     ],
 )
 def test_the_versions_still_describe_the_physics(studio, sizes, discomfort, peak_kpa):

@@ -68,7 +68,7 @@ USES = {
     "easy-rise": Use(
         "Has weak knees, and pushes on the arms to stand",
         {SITTING_BACK: 1.0},
-        rising=1.9,
+        rising=2.15,
         customs=Customs((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
         needs={"back": "pad", "arms": "open"},
     ),

@@ -22,10 +22,10 @@ _THICKNESS_M = {
     Region.FOREARM: (0.028, 0.0004),
     Region.HAND: (0.030, 0.0),  # fingers bend, which the rig cannot
 }
-_OVER_SIT_BONE_M = (0.033, 0.0009)
+_OVER_SIT_BONE_M = (0.030, 0.0009)
 # How far the underside stands proud of the measured skin, and how much further under the middle of
 # the thigh, where slack hamstrings hang. A heavy thigh's skin is already full. Calibrated likewise.
-_BULGE_M, _HAMSTRINGS_HANG_M = (0.015, -0.0005), (0.011, -0.0009)
+_BULGE_M, _HAMSTRINGS_HANG_M = (0.015, -0.0005), (0.012, -0.0009)
 _HANG_AT, _HANG_SPAN = 0.135, 0.045  # of stature, ahead of the hip
 # Of the thin patch: across, ahead and behind. The bone curves up behind, so a pelvis that rolls back stays on it.
 _SIT_BONE_HALF_SIZE_M = (0.032, 0.042, 0.055)

@@ -13,7 +13,13 @@ from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_slopes
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks, circles, context_of
 from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART
 from bodyaware_studio.training.bake_body import bake_body_model
-from bodyaware_studio.training.fit_bodies import FittedBodies, derive_population, fit_bodies, with_civilians
+from bodyaware_studio.training.fit_bodies import (
+    UNSURVEYED_NOISE,
+    FittedBodies,
+    derive_population,
+    fit_bodies,
+    with_civilians,
+)
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.surveys import read_ansur, read_nhanes
 
@@ -61,22 +67,33 @@ def _perimeter(radii: Tensor) -> Tensor:
 
 
 def slice_networks(run: Run) -> None:
+    """The networks are given what the person measured, as they will be in use. The fitted body's own values would
+    tell them more: its volume, for one, gives away how round its sections are."""
     bodies = _training_bodies(run)
-    contexts = torch.tensor(context_of(bodies.measured, bodies.is_male)).float()
+    unsurveyed = np.isnan(bodies.surveyed)
+    own, entered = (
+        torch.tensor(context_of(values, bodies.is_male)).float()
+        for values in (bodies.measured, np.where(unsurveyed, bodies.measured, bodies.surveyed))
+    )
+    noise = torch.tensor([*(UNSURVEYED_NOISE * unsurveyed[0, : len(MEASUREMENTS)]), 0.0]).float()
     radii = torch.tensor(bodies.radii)
     networks = SliceNetworks()
     # Only half whitened: the faintest directions are noise, which must not steer a slice.
-    variances, axes = torch.linalg.eigh(torch.cov(contexts.T))
-    networks.context_mean[:] = contexts.mean(dim=0)
+    variances, axes = torch.linalg.eigh(torch.cov(entered.T))
+    networks.context_mean[:] = entered.mean(dim=0)
     networks.context_whitening[:] = 0.5 * axes / (variances + 0.03**2).sqrt()
 
     def batch(size: int) -> tuple[Tensor, list[Tensor]]:
         # A quarter are blends of two bodies, so that people of unstated sex are no surprise.
-        first, second = torch.randint(len(contexts), (2, size))
+        first, second = torch.randint(len(entered), (2, size))
         blend = torch.rand(size, 1) * (torch.arange(size)[:, None] < size // 4)
-        context = torch.lerp(contexts[first], contexts[second], blend)
-        true = torch.lerp(radii[first].log(), radii[second].log(), blend).exp()
-        return context.to(run.device), split_radii(true.to(run.device))
+        context, fitted = (torch.lerp(each[first], each[second], blend).to(run.device) for each in (entered, own))
+        context = context + noise.to(context) * torch.randn_like(context)
+        true = torch.lerp(radii[first].log(), radii[second].log(), blend).exp().to(run.device)
+        return context, [  # each at the girths given
+            slices * (each.interpolation @ (circles(each.part, context) / circles(each.part, fitted)))
+            for each, slices in zip(networks.parts, split_radii(true), strict=True)
+        ]
 
     def primary_loss(_: float) -> Tensor:
         context, parts = batch(128)
@@ -101,7 +118,7 @@ def slice_networks(run: Run) -> None:
     with torch.no_grad():
         scores = {
             f"{each.part.name}_training_error": round(
-                float((networks.stages(each, contexts[:500])[2] / true - 1).abs().mean()), 4
+                float((networks.stages(each, own[:500])[2] / true - 1).abs().mean()), 4
             )
             for each, true in zip(networks.parts, split_radii(radii[:500]), strict=True)
         }

@@ -7,7 +7,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.measurements import INDEX, PROPORTIONS, QUANTITIES
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, PROPORTIONS, QUANTITIES
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE, Population
 from bodyaware_studio.body.shaper import Shaper
@@ -19,9 +19,9 @@ from bodyaware_studio.training.surveys import Survey
 from bodyaware_studio.training.workers import Workers
 
 # What the surveys do not measure varies by this share of the model's own spread.
-_UNMEASURED_VARIETY = 0.5
-_UNSURVEYED_NOISE = 0.015  # real people differ from any fitted body by at least this share
-_RIDGE_M = 0.007  # ripples that sum to this, in quadrature over the skin, cost one standard deviation
+_UNMEASURED_VARIETY = 0.2
+UNSURVEYED_NOISE = 0.015  # real people differ from any fitted body by at least this share
+_RIDGE_M = 0.016  # ripples that sum to this, in quadrature over the skin, cost one standard deviation
 _GROUP_SIZE = 120  # subjects of like build share a Jacobian
 _WAIST = INDEX["waist"]
 
@@ -92,7 +92,7 @@ def _tolerances(typical: Array) -> Array:
     tolerances = np.full(len(QUANTITIES), 0.003)
     tolerances[[INDEX[name] for name in PROPORTIONS]] = 0.010
     tolerances[INDEX["chest_height"]] = 0.025  # ill-defined on a smooth skin
-    tolerances[INDEX["hip_depth"]] = 0.006  # calipers press in
+    tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = 0.001  # all that is known of a real section's shape
     tolerances[[INDEX["biceps"], INDEX["forearm"]]] = 0.008
     tolerances[INDEX["weight"]] = 0.012 * typical[INDEX["weight"]]
     return np.where(np.isnan(typical), np.inf, tolerances)
@@ -133,7 +133,7 @@ def derive_population(bodies: FittedBodies) -> Population:
     unsurveyed[[INDEX[name] for name in PROPORTIONS]] = True  # only the model's own landmarks can be met
     logs = np.log(np.where(unsurveyed, bodies.measured, bodies.surveyed))
     sexes = [~bodies.is_male, bodies.is_male]
-    noise = np.diag(unsurveyed * _UNSURVEYED_NOISE**2)
+    noise = np.diag(unsurveyed * UNSURVEYED_NOISE**2)
     control_means = np.array([bodies.controls[rows].mean(axis=0) for rows in sexes])
 
     # Lengths vary less than girths but matter more to a chair, so all quantities count alike.

@@ -26,8 +26,10 @@ _CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
 _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
-def taught_by(run: Run, teacher: Teacher, seed: int) -> tuple[Teacher, list[LimbPattern]]:
-    """Trains the teacher on the corpus of that seed."""
+def taught_by(run: Run, kind: type[Teacher], seed: int) -> tuple[Teacher, list[LimbPattern]]:
+    """A teacher of its own: two that start from the same weights end with the same latent."""
+    torch.manual_seed(seed)
+    teacher = kind()
     train_teacher(replace(run, seed=seed), f"{run.stage}-teacher", teacher)
     torch.manual_seed(seed)
     return teacher, limb_patterns(teacher.moulds(teacher.random_codes(400)), seed)
@@ -107,7 +109,7 @@ def publish_generator(run: Run, name: str, regression: Regression) -> None:
 
 
 def implicit_generator(run: Run) -> None:
-    teacher, patterns = taught_by(run, Teacher(), run.seed)
+    teacher, patterns = taught_by(run, Teacher, run.seed)
     generator = ImplicitGenerator(run.width)
     usual = sample_limbs(teacher.moulds(teacher.random_codes(600)), patterns, 200)
     for limb in range(len(LIMBS)):

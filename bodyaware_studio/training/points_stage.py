@@ -80,7 +80,7 @@ def _adversarial(run: Run, generator: PointGenerator, patterns: list[LimbPattern
 
 
 def point_generator(run: Run) -> None:
-    teacher, patterns = taught_by(run, LocalTeacher(), run.seed + 1)
+    teacher, patterns = taught_by(run, LocalTeacher, run.seed + 1)
     generator = PointGenerator(run.width)
     generator.cloud_places[:] = torch.cat([pattern.places for pattern in patterns])
 

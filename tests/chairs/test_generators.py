@@ -57,6 +57,12 @@ def test_the_parts_latent_knows_which_proportions_go_together():
     assert (ours - theirs)[linked].abs().nanmean() < 0.15  # independent proportions would miss by over 0.5
 
 
+def test_the_moulded_generators_have_a_latent_each():
+    implicit, points = load_generator("implicit"), load_generator("points")
+    alike = sum(implicit.style_of(implicit.code(seed)) == points.style_of(points.code(seed)) for seed in range(40))
+    assert alike < 20
+
+
 def test_a_blend_runs_from_one_seed_to_the_other(studio):
     first, second = (studio.unconditioned(Design(seed=seed, style={"base": "apron"})).tree.blueprint for seed in (0, 7))
     blends = [

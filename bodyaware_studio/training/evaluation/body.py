@@ -77,20 +77,26 @@ def _ways(bodies: FittedBodies, values: Array, is_male: Array) -> dict[str, list
     return ways
 
 
-def _print_slices(held_out: FittedBodies, training: FittedBodies) -> None:
-    ways, rows = _ways(training, held_out.measured, held_out.is_male), []
+def _estimates(people: Survey) -> Array:
+    """What the networks are given in use: what was measured, and estimates of the rest."""
+    return np.array([builder().population.complete(people.person(row, _SURVEYED)).values for row in range(len(people))])
+
+
+def _print_slices(people: Survey, held_out: FittedBodies, training: FittedBodies) -> None:
+    given, rows = [_ways(training, values, people.is_male) for values in (held_out.measured, _estimates(people))], []
     for place, (part, true) in enumerate(zip(PARTS, split_radii(torch.tensor(held_out.radii)), strict=True)):
         for title, chosen, ours in (("primary", list(part.primary_rows), 2), ("all 50", slice(None), 3)):
-            errors = [_error_mm(ways[name][place][:, chosen], true[:, chosen]) for name in _WAYS]
-            rows.append([f"{part.name}, {title}", *(f"{error:.2f}" for error in (*errors, errors[1] - errors[ours]))])
-    print_table("Slices against the fitted bodies", ["Mean error in radius, mm", *_WAYS, "Lead over mean slices"], rows)
+            errors = [[_error_mm(ways[name][place][:, chosen], true[:, chosen]) for name in _WAYS] for ways in given]
+            leads = [each[1] - each[ours] for each in errors]
+            rows.append([f"{part.name}, {title}", *(f"{error:.2f}" for error in (*errors[0], *leads))])
+    header = ["Mean error in radius, mm", *_WAYS, "Lead over mean slices", "The lead in use"]
+    print_table("Slices against the fitted bodies", header, rows)
 
 
 def _print_sections(people: Survey, others: Survey, training: FittedBodies) -> None:
     """The networks never see a breadth or a depth. A regression on real people shows how much there is to be had."""
-    population, torso = builder().population, PARTS[0]
-    values = np.array([population.complete(people.person(row, _SURVEYED)).values for row in range(len(people))])
-    ways, turns = _ways(training, values, people.is_male), 2 * np.pi * np.arange(torso.angles) / torso.angles
+    torso, ways = PARTS[0], _ways(training, _estimates(people), people.is_male)
+    turns = 2 * np.pi * np.arange(torso.angles) / torso.angles
 
     def predictors(survey: Survey) -> Array:
         logs = np.column_stack([np.log(survey.values[:, [INDEX[name] for name in _SURVEYED]]), np.ones(len(survey))])
@@ -196,7 +202,7 @@ def evaluate_body(data: Path, count: int, workers: Workers) -> None:
     )
     held_out = fit_bodies(soldiers, 1, workers)
     training = fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers)
-    _print_slices(held_out, training)
+    _print_slices(soldiers, held_out, training)
     _print_sections(soldiers, ansur.training(), training)
     _print_circle_ablation(held_out)
     _print_sliders(soldiers)
