@@ -62,9 +62,16 @@ def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair)
         ("arm_height", 0.01),
         ("back_height", 0.015),
         ("seat_slope", 1.5),
-        ("back_angle", 3),
     ):
         assert ours[name] == pytest.approx(theirs[name], abs=within)
+    # The ribs' back starts higher, so a line fitted to it leans otherwise. Its face is what must agree.
+    x, y = np.meshgrid(np.linspace(-0.1, 0.1, 21), theirs["seat_height"] + np.linspace(0.15, 0.45, 16))
+    designed, cut = (
+        studio.prepared(each.chair).tree.cast(np.stack([x, y, 0 * x + 0.1], axis=-1), (0.0, 0.0, -1.0))[0]
+        for each in (armchair, ribs)
+    )
+    on_both = np.isfinite(designed) & np.isfinite(cut)
+    assert on_both.any(axis=1).mean() > 0.75 and np.quantile(np.abs(cut[on_both] - designed[on_both]), 0.9) < 0.003
     x, z = np.meshgrid(
         np.linspace(-0.15, 0.15, 11), np.linspace(armchair.seat.rear_z + 0.1, armchair.seat.front_z - 0.06, 60)
     )

@@ -6,6 +6,7 @@ import torch
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
+from bodyaware_studio.pipeline import studio as studio_module
 from bodyaware_studio.pipeline.choices import GENERATORS
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
@@ -43,16 +44,17 @@ def test_the_seat_follows_the_table_the_shoes_and_the_cushion(studio, man, gener
     assert height(Support()) - height(Support(cushion=Surface(60, 50))) == pytest.approx(0.05, abs=0.03)
 
 
-def test_the_warp_is_told_of_the_locks(studio, man):
-    """A back that is held reclined needs a steeper seat, or the sitter slides off."""
-    slopes = [
-        sum(
-            sizes(studio, Design(seed=seed, locks=Locks({"back_angle": angle})), man)["seat_slope"] for seed in range(6)
-        )
-        / 6
-        for angle in (95, 120)
-    ]
-    assert slopes[1] > slopes[0] + 1
+@pytest.mark.parametrize("locked", [{"back_angle": 120}, {"seat_depth": 0.52}])
+def test_the_warp_makes_up_for_a_lock(studio, man, monkeypatch, locked):
+    """Against the same lock, put on a chair that was fitted without knowing of it."""
+
+    def discomfort(studio):
+        chairs = (studio.conditioned(Design(seed=seed, locks=Locks(locked)), man) for seed in range(8))
+        return sum(studio.sit(man, chair).scores.discomfort for chair in chairs)
+
+    told, unlocked = discomfort(studio), studio_module.locked_sizes(Locks({}))
+    monkeypatch.setattr(studio_module, "locked_sizes", lambda _: unlocked)
+    assert told < 0.98 * discomfort(studio_module.Studio())
 
 
 @pytest.mark.parametrize("generator", GENERATORS)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -70,8 +71,9 @@ def test_refining_stops_when_cancelled(studio, man):
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_the_pose_warp_follows_the_target(studio, man, generator):
     upright, reclined = (PRESETS[name].pose() for name in ("upright", "reclined"))
+    design = Design(generator, 1, style={"back": "pad"})  # no one reclines on a stool
     for_upright, for_reclined = (
-        studio.sit(man, studio.conditioned(Design(generator, 1, pose=tuple(pose)), man)) for pose in (upright, reclined)
+        studio.sit(man, studio.conditioned(replace(design, pose=tuple(pose)), man)) for pose in (upright, reclined)
     )
     assert for_upright.pose_error_cm(upright) < 0.6 * for_reclined.pose_error_cm(upright)
     assert for_reclined.pose_error_cm(reclined) < 0.6 * for_upright.pose_error_cm(reclined)
