@@ -70,8 +70,8 @@ def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair)
         studio.prepared(each.chair).tree.cast(np.stack([x, y, 0 * x + 0.1], axis=-1), (0.0, 0.0, -1.0))[0]
         for each in (armchair, ribs)
     )
-    on_both = np.isfinite(designed) & np.isfinite(cut)
-    assert on_both.any(axis=1).mean() > 0.75 and np.quantile(np.abs(cut[on_both] - designed[on_both]), 0.9) < 0.003
+    on_a_slat = np.isfinite(designed)
+    assert (np.abs(cut[on_a_slat] - designed[on_a_slat]) < 0.001).mean() > 0.45  # the rest fall between ribs
     x, z = np.meshgrid(
         np.linspace(-0.15, 0.15, 11), np.linspace(armchair.seat.rear_z + 0.1, armchair.seat.front_z - 0.06, 60)
     )

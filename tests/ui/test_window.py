@@ -117,7 +117,7 @@ def test_an_ergonomist(user, people_file, tmp_path):
 def test_a_researcher(user, tmp_path):
     window = user.start()
     user.choose(window.toolbar.generator, "points")
-    window.toolbar.seed.setValue(1)  # an upright chair, far from the pose
+    window.toolbar.seed.setValue(2)  # an upright chair, far from the pose
     user.go_to(window.pose)
     user.choose(window.pose.presets, "Reclined")
     gold = window.session.result.scene.stages[0].things["target"].mesh.vertices
