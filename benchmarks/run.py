@@ -101,7 +101,7 @@ def stages(studio: Studio, data: Path | None) -> None:
 
 
 def faces(studio: Studio, _: Path | None) -> None:
-    solid, sitter = studio.unconditioned(Design("points", 1)).solid, studio.sitter(next(invented_people(1)))
+    solid, sitter = studio.unconditioned(Design("points", 0)).solid, studio.sitter(next(invented_people(1)))
     mesh = trimesh.Trimesh(solid.vertices, solid.faces, process=False)
     with TemporaryDirectory() as folder:
         for count in (50_000, 500_000):
