@@ -31,10 +31,22 @@ def _source_digest(path: Path) -> str:
     return hashlib.sha256(source + "".join(map(_source_digest, files)).encode()).hexdigest()[:12]
 
 
-def kernel(function: _Function) -> _Function:
-    """Compile a hot loop. Never `parallel=True`: its OpenMP clashes with torch's."""
+def _compiled(function: _Function, inner: bool) -> _Function:
     # numba files its cache under this name. It watches only the function's own file, and would go on
     # running a callee or a constant that has since changed in another.
     function.__qualname__ += "_" + _source_digest(Path(function.__globals__["__file__"]))
-    compiler = numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")
+    compiler = numba.njit(
+        nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy", forceinline=inner, _nrt=not inner
+    )
     return cast(_Function, compiler(function))
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a hot loop. Never `parallel=True`: its OpenMP clashes with torch's."""
+    return _compiled(function, inner=False)
+
+
+def inner_kernel(function: _Function) -> _Function:
+    """For what runs once a ray, where passing arrays costs more than the work: it is copied into its callers, and
+    counts no references. It may neither make an array nor return one."""
+    return _compiled(function, inner=True)

@@ -27,13 +27,16 @@ class PressureSummary:
 def local_means(centres: Array, positions: Array, pressures: Array, areas: Array) -> Array:
     """The mean pressure over 10 cm² round each centre. Unloaded gaps count as nothing."""
     means, reach = np.empty(len(centres)), _PEAK_RADIUS_M + _RIM_M
+    order = np.argsort(positions[:, 2])  # so that those in reach of a centre lie in one unbroken run
+    x, y, z = positions[:, 0][order], positions[:, 1][order], positions[:, 2][order]
+    pressures, areas = pressures[order], areas[order]
     for row in range(len(centres)):
         centre, force, span = row_of(centres, row), 0.0, 0.0
-        for column in range(len(positions)):
-            if abs(positions[column, 2] - centre[2]) < reach and abs(positions[column, 0] - centre[0]) < reach:
-                apart = length(minus(row_of(positions, column), centre))
-                covered = areas[column] * ease(reach, _PEAK_RADIUS_M - _RIM_M, apart)
-                force, span = force + covered * pressures[column], span + covered
+        first, last = np.searchsorted(z, centre[2] - reach), np.searchsorted(z, centre[2] + reach)
+        for column in range(np.uint64(first), np.uint64(last)):
+            apart = length(minus((x[column], y[column], z[column]), centre))
+            covered = areas[column] * ease(reach, _PEAK_RADIUS_M - _RIM_M, apart)
+            force, span = force + covered * pressures[column], span + covered
         means[row] = force / max(span, _FULL_COVER * PEAK_AREA_M2)
     return means
 

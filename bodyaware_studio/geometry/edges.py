@@ -45,7 +45,7 @@ class Edges:
         is_outline = sides[:, 0] * sides[:, 1] > 0
         drawn = is_outline | ((self.wings[:, 0] * self.wings[:, 1]).sum(axis=1) > _SHARP)
         ends, aside = self.ends[drawn], (-np.sign(sides[:, :1]) * across * is_outline[:, None])[drawn]
-        step = np.ptp(self.tree.boxes[0].reshape(2, 3), axis=0).max() / _PIECES_ACROSS
+        step = np.ptp(self.tree.bounds.reshape(2, 3), axis=0).max() / _PIECES_ACROSS
         counts = np.ceil(np.linalg.norm((ends[:, 1] - ends[:, 0]) @ axes[:2].T, axis=1) / step - 1e-3).astype(int)
         edge = np.repeat(np.arange(len(ends)), counts)
         shares = ((np.arange(len(edge)) - (counts.cumsum() - counts)[edge])[:, None] + [0, 1]) / counts[edge, None]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.figure import corrective_amounts
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
 from bodyaware_studio.geometry.triangle_tree import TriangleTree, facing, first_hit, new_stack
@@ -74,6 +74,7 @@ CONTACT = np.dtype(
     ],
     align=True,
 )
+_Skinning = tuple[Array, Array]  # of one pose: the bones' transforms and the correctives' amounts
 
 
 class Search(NamedTuple):
@@ -88,7 +89,7 @@ def _over_slab(slab: Slab, point: Vector, margin: float) -> bool:
     return within and slab.top - _DEEPEST_IN_SLAB_M < point[1] < slab.top + margin
 
 
-@kernel
+@inner_kernel
 def _under_foot(tree: TriangleTree, stack: Array, footrest: Slab, sole: Vector, margin: float) -> tuple[int, float]:
     """What lies straight under a point of the sole, and its height. A sole folds over a rail, so all is level."""
     drop, face = first_hit(tree, stack, moved(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
@@ -99,7 +100,7 @@ def _under_foot(tree: TriangleTree, stack: Array, footrest: Slab, sole: Vector, 
     return _FLOOR if sole[1] < margin else _NOTHING, 0.0
 
 
-@kernel
+@inner_kernel
 def _spread(tree: TriangleTree, stack: Array, sunken: Vector, spot: Vector, normal: Vector) -> Vector:
     """Where the support lies square over the sunken skin point, if it reaches that far.
 
@@ -114,7 +115,7 @@ def _spread(tree: TriangleTree, stack: Array, sunken: Vector, spot: Vector, norm
     return spot
 
 
-@kernel
+@inner_kernel
 def _on_chair(
     tree: TriangleTree, stack: Array, sample: Record, skin: Vector, outward: Vector, foam: Vector, margin: float
 ) -> tuple[int, Vector, Vector]:
@@ -141,10 +142,25 @@ def find_contacts(
 
     Only the samples marked `near` are tried, and those that meet nothing lose their mark.
     """
-    transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
-    first_transforms, first_amounts = bone_transforms(rest_joints, anchored)[0], corrective_amounts(anchored)[0]
-    tree, stack, contacts, count = solids.tree, new_stack(), np.empty(near.sum(), CONTACT), 0
-    has_moved = (pose != anchored).any()
+    now = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
+    first = bone_transforms(rest_joints, anchored)[0], corrective_amounts(anchored)[0]
+    contacts, has_moved = np.empty(near.sum(), CONTACT), (pose != anchored).any()
+    return contacts[: _fill(contacts, solids, new_stack(), samples, near, search, now, first, has_moved)]
+
+
+@inner_kernel
+def _fill(
+    contacts: Array,
+    solids: Solids,
+    stack: Array,
+    samples: Array,
+    near: Array,
+    search: Search,
+    now: _Skinning,
+    first: _Skinning,
+    has_moved: bool,
+) -> int:
+    (transforms, amounts), (first_transforms, first_amounts), tree, count = now, first, solids.tree, 0
     foam = 0.0, solids.materials[_CUSHION].travel, solids.materials[_CHAIR].travel
     for row in range(len(samples)):
         if not near[row]:
@@ -196,10 +212,10 @@ def find_contacts(
             gripped = search.grips and sample.region != _HEAD
             contact.friction, contact.slip = material.friction * gripped * ease(0.3, 0.7, normal[1]), SLIP_M
         store(contact.anchor, anchor)
-    return contacts[:count]
+    return count
 
 
-@kernel
+@inner_kernel
 def contact_point(contact: Record, transforms: Array) -> Vector:
     """Where a contact's force acts under these bone transforms."""
     point = ZERO

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.pose import JOINT_LIMITS, POSE_SIZE, mirrored
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
@@ -76,7 +76,7 @@ class Patience(NamedTuple):
     steps: int
 
 
-@kernel
+@inner_kernel
 def _slide(contact: Record, point: Vector) -> tuple[Vector, float]:
     """The slide along the support, and its length rounded off so that friction is smooth and under μ."""
     normal, offset = vector(contact.normal), minus(point, vector(contact.anchor))
@@ -138,7 +138,7 @@ def _axes(transforms: Array, pose: Array) -> Array:
     return axes
 
 
-@kernel
+@inner_kernel
 def _add_lever(levers: Array, touched: Array, count: int, joints: Array, bone: int, weight: float, at: Vector) -> int:
     """A skinned point turns about joint j with the lever Σ w (T v - joint), over the bones at or below j."""
     joint = bone if bone < POSED_JOINT_COUNT else PARENTS[bone]
@@ -167,7 +167,7 @@ def load_and_stiffness(
     load, half = np.zeros(POSE_SIZE), np.zeros((unknowns, unknowns))  # the stiffness is `half` plus its transpose
     moments = np.zeros((POSED_JOINT_COUNT, 3, 3))  # Σ lever ⊗ force
     levers, touched = np.empty((JOINT_COUNT, 3)), np.empty(JOINT_COUNT, np.int64)
-    movers, motions = np.empty(POSE_SIZE, np.int64), np.empty((POSE_SIZE, 3))
+    movers, motions = np.empty(POSE_SIZE, np.uint64), np.empty((POSE_SIZE, 3))  # unsigned, to index quicker
 
     for bone in range(JOINT_COUNT):
         centre = carried(transforms, bone, row_of(skeleton.centres, bone))
@@ -218,9 +218,10 @@ def load_and_stiffness(
             motion = row_of(motions, a)
             resisted = moved(scaled(motion, shear), normal, (springiness * contact.area - shear) * dot(motion, normal))
             resisted = moved(resisted, slide, -0.9 * shear * dot(motion, slide) / span**2)  # 1 is exact, and overshoots
-            for b in range(a):
-                half[movers[a], movers[b]] += dot(resisted, row_of(motions, b))
-            half[movers[a], movers[a]] += 0.5 * dot(resisted, motion)
+            own = movers[a]
+            for b in range(np.uint64(a)):
+                half[own, movers[b]] += dot(resisted, row_of(motions, b))
+            half[own, own] += 0.5 * dot(resisted, motion)
     _add_turning(moments, axes, freedom, load, half)
     for a in range(unknowns):
         for b in range(a + 1):

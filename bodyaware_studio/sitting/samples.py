@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.figure import corrective_amounts
 from bodyaware_studio.body.skeleton import Joint
@@ -136,7 +136,7 @@ def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Arr
     return Skin(samples, points, normals, stature, layout.left_count)
 
 
-@kernel
+@inner_kernel
 def posed_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vector, Vector]:
     """Its point and outward normal. `amounts` are the pose's `corrective_amounts`."""
     left = sample.leftness

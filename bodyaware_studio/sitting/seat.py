@@ -98,7 +98,7 @@ def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
 
 def _mirrors(tree: TriangleTree, seat: Seat) -> bool:
     """Compares mirrored rays, slanted so that they meet the seat, the back, the arms and any rail."""
-    _, _, rear, right, top, front = tree.boxes[0]
+    _, _, rear, right, top, front = tree.bounds
     sides = _SCATTER[:, 0] * min(right - seat.middle_x + 0.02, 0.4) * [[1], [-1]]
     starts = grid(seat.middle_x + sides, top + 0.01, rear + _SCATTER[:, 1] * (front - rear + 0.7 * top))
     left, mirrored = np.minimum(tree.cast(starts, (0.0, -0.82, -0.57))[0], 9.0)
@@ -106,7 +106,7 @@ def _mirrors(tree: TriangleTree, seat: Seat) -> bool:
 
 
 def find_seat(tree: TriangleTree) -> Seat | None:
-    low, high = tree.boxes[0].reshape(2, 3)
+    low, high = tree.bounds.reshape(2, 3)
     if (high - low).max() > 6:
         return None
     middle = (low[0] + high[0]) / 2
@@ -220,7 +220,7 @@ def _seat_plane(tree: TriangleTree, middle: float, low: Array, high: Array) -> t
 def _side_edges(tree: TriangleTree, middle: float, z: Array, y: Array) -> tuple[float, float]:
     """How far the seat runs to the left and to the right of `middle`, through its centre."""
     rows = len(z) // 2 + np.arange(-2, 3)
-    half = (tree.boxes[0, 3] - tree.boxes[0, 0]) / 2
+    half = (tree.bounds[3] - tree.bounds[0]) / 2
     edges = []
     for side in (1, -1):
         edge = 0.0
@@ -262,7 +262,7 @@ def _backrest(tree: TriangleTree, middle: float, rear_z: float, seat_y: float) -
 
 
 def _armrest(tree: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float, rise: float) -> Armrest | None:
-    half_width = (tree.boxes[0, 3] - tree.boxes[0, 0]) / 2
+    half_width = (tree.bounds[3] - tree.bounds[0]) / 2
     lanes, rows = np.arange(0.15, half_width + 0.1, 0.005), rear_z + np.linspace(0.14, 0.3, 5)
     ceiling = seat_y + _HIGHEST_ARM_M
     tops = ceiling - tree.cast(grid(middle + side * lanes[:, None], ceiling, rows), DOWN, _HIGHEST_ARM_M - 0.1)[0]

@@ -1,0 +1,138 @@
+"""Sorts triangles into a tree of bounding boxes. A node holds eight boxes, which a processor tests at once."""
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+
+WIDTH = 8
+MOST_DEPTH = 128
+_LEAF_SIZE = 4
+_SLACK = 1e-5  # of the largest coordinate: far more than single precision loses in a box or a ray
+_NOWHERE = 1e20  # where a node's unused boxes lie
+
+
+def box_tree(vertices: Array, faces: Array) -> tuple[Array, Array, Array, Array]:
+    """The box round them all, each node's boxes and links, and the faces in the leaves' order."""
+    boxes, spans, order = _halved(vertices, faces)
+    return boxes[0].copy(), *_widened(boxes, spans), order
+
+
+@kernel
+def followed(link: int) -> tuple[int, int]:
+    """A leaf's first triangle and their count, or a node and 0."""
+    return link >> 3, link & 7
+
+
+@kernel
+def _link(first: int, count: int) -> int:
+    return first << 3 | count
+
+
+@kernel
+def _halved(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
+    """A binary tree: each node is split at the middle of its triangles' centres, and boxed from the leaves up.
+
+    A node's span is its first triangle and their count or, for a branch, its first child and 0.
+    """
+    count = len(faces)
+    bounds, centres = np.empty((count, 6)), np.empty((count, 3), np.float32)
+    for face in range(count):
+        for axis in range(3):
+            a, b, c = vertices[faces[face, 0], axis], vertices[faces[face, 1], axis], vertices[faces[face, 2], axis]
+            bounds[face, axis], bounds[face, 3 + axis] = min(a, b, c) - 1e-9, max(a, b, c) + 1e-9
+            centres[face, axis] = bounds[face, axis] + bounds[face, 3 + axis]
+    order, spans, depths = np.arange(count), np.empty((2 * count, 2), np.int64), np.zeros(2 * count, np.int64)
+    spans[0, 0], spans[0, 1] = 0, count
+    node, used = 0, 1
+    while node < used:
+        first, size = spans[node, 0], spans[node, 1]
+        if size > _LEAF_SIZE:
+            left = _split(centres, order, first, size)
+            if left in (0, size) or depths[node] > MOST_DEPTH // 2:  # halving bounds the depth
+                left = size // 2
+            spans[used, 0], spans[used, 1] = first, left
+            spans[used + 1, 0], spans[used + 1, 1] = first + left, size - left
+            depths[used] = depths[used + 1] = depths[node] + 1
+            spans[node, 0], spans[node, 1] = used, 0
+            used += 2
+        node += 1
+    boxes = np.empty((used, 6))
+    for node in range(used - 1, -1, -1):
+        first, size = spans[node, 0], spans[node, 1]
+        for axis in range(3):
+            low, high = np.inf, -np.inf
+            for slot in range(first, first + size):
+                low, high = min(low, bounds[order[slot], axis]), max(high, bounds[order[slot], 3 + axis])
+            for child in range(first, first + (0 if size else 2)):
+                low, high = min(low, boxes[child, axis]), max(high, boxes[child, 3 + axis])
+            boxes[node, axis], boxes[node, 3 + axis] = low, high
+    return boxes, spans[:used].copy(), order
+
+
+@kernel
+def _split(centres: Array, order: Array, first: int, size: int) -> int:
+    """Brings those below the middle of the widest axis to the front, in both arrays, and counts them."""
+    widest, split_axis, middle = -1.0, 0, 0.0
+    for axis in range(3):
+        low = high = centres[first, axis]
+        for slot in range(first, first + size, 1 + size // 16):  # a sample finds the middle well enough
+            low, high = min(low, centres[slot, axis]), max(high, centres[slot, axis])
+        if high - low > widest:
+            widest, split_axis, middle = high - low, axis, (high + low) / 2
+    front, back = first, first + size - 1
+    while True:
+        while front <= back and centres[front, split_axis] < middle:
+            front += 1
+        while front < back and not centres[back, split_axis] < middle:
+            back -= 1
+        if front >= back:
+            return front - first
+        order[front], order[back] = order[back], order[front]
+        for axis in range(3):
+            centres[front, axis], centres[back, axis] = centres[back, axis], centres[front, axis]
+
+
+@kernel
+def _widened(boxes: Array, spans: Array) -> tuple[Array, Array]:
+    most = len(spans) // 2 + 1
+    wide, links = np.empty((most, 6, WIDTH), np.float32), np.empty((most, WIDTH), np.int64)
+    roots, children, slack = np.zeros(most, np.int64), np.empty(WIDTH, np.int64), _SLACK * np.abs(boxes[0]).max()
+    node, used = 0, 1
+    while node < used:
+        count = _open_up(boxes, spans, roots[node], children)
+        for slot in range(count):
+            child = children[slot]
+            for axis in range(3):
+                wide[node, axis, slot] = boxes[child, axis] - slack
+                wide[node, 3 + axis, slot] = boxes[child, 3 + axis] + slack
+            if spans[child, 1]:
+                links[node, slot] = _link(spans[child, 0], spans[child, 1])
+            else:
+                links[node, slot], roots[used], used = _link(used, 0), child, used + 1
+        for slot in range(count, WIDTH):
+            links[node, slot] = _link(0, 1)
+            for side in range(6):
+                wide[node, side, slot] = _NOWHERE
+        node += 1
+    return wide[:used].copy(), links[:used].copy()
+
+
+@kernel
+def _open_up(boxes: Array, spans: Array, root: int, children: Array) -> int:
+    """Fills `children` with nodes that together make up the root, by opening the largest first, and counts them."""
+    children[0] = root
+    for count in range(1, WIDTH):
+        largest, most_area = -1, -1.0
+        for slot in range(count):
+            node = children[slot]
+            x, y, z = boxes[node, 3] - boxes[node, 0], boxes[node, 4] - boxes[node, 1], boxes[node, 5] - boxes[node, 2]
+            area = x * y + y * z + z * x
+            if spans[node, 1] == 0 and area > most_area:
+                largest, most_area = slot, area
+        if largest < 0:
+            return count
+        for slot in range(count, largest + 1, -1):
+            children[slot] = children[slot - 1]
+        children[largest] = spans[children[largest], 0]
+        children[largest + 1] = children[largest] + 1
+    return WIDTH
