@@ -7,6 +7,7 @@ axis-angle in radians. All zeros is the T-pose.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -72,11 +73,12 @@ def mirrored(pose: Array) -> Array:
 def set_both_sides(pose: Array, joint: Joint, rotation: Array | Sequence[float]) -> None:
     """Give a joint this rotation and its twin the mirror image."""
     (x, y, z), own, twin = rotation, number(joint, 0), number(int(TWINS[joint]), 0)
-    pose[twin : twin + 3] = x, -y, -z
-    pose[own : own + 3] = x, y, z
+    pose[twin], pose[twin + 1], pose[twin + 2] = x, -y, -z
+    pose[own], pose[own + 1], pose[own + 2] = x, y, z
 
 
-def _turn(*steps: tuple[int, float]) -> list[float]:
+@lru_cache(maxsize=16)  # the arms' turns are the same in all the poses that a sit tries
+def _turn(*steps: tuple[int, float]) -> tuple[float, ...]:
     """The axis-angle vector of turns about fixed axes, each (axis, radians), first step first."""
     real, vector = 1.0, [0.0, 0.0, 0.0]  # a quaternion, in plain floats: the solver makes several poses a sit
     for axis, angle in steps:
@@ -87,7 +89,7 @@ def _turn(*steps: tuple[int, float]) -> list[float]:
             cosine * vector[before] + sine * vector[after],
         )
     length = math.hypot(*vector)
-    return [each * 2 * math.atan2(length, real) / (length or 1.0) for each in vector]
+    return tuple(each * 2 * math.atan2(length, real) / (length or 1.0) for each in vector)
 
 
 @dataclass(frozen=True)

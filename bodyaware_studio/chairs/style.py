@@ -91,4 +91,7 @@ MOULDED_STYLES = tuple(
 
 
 def styles_with(styles: tuple[Style, ...], chosen: Mapping[str, str]) -> list[Style]:
-    return [style for style in styles if all(getattr(style, slot) == choice for slot, choice in chosen.items())]
+    left = list(styles)
+    for slot, choice in chosen.items():
+        left = [style for style in left if getattr(style, slot) == choice]
+    return left

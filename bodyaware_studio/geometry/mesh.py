@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.geometry.vectors import ZERO, moved, row_of, store_row
 
 _ONES = np.ones(3)  # a product with it sums short rows far faster than `sum` does
 
@@ -89,6 +90,22 @@ def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
     links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(vertex_count, vertex_count))
     links = ((links + links.T) > 0).astype(float)
     return sparse.csr_array(sparse.diags_array(1 / np.maximum(links.sum(axis=1), 1)) @ links)
+
+
+def mixed(weights: sparse.csr_array, vectors: Array) -> Array:
+    """`weights @ vectors` for (n, 3) vectors, in half the time that SciPy's loop for any width takes."""
+    return _mixed(weights.indptr, weights.indices, weights.data, vectors)
+
+
+@kernel
+def _mixed(starts: Array, columns: Array, weights: Array, vectors: Array) -> Array:
+    result = np.empty((len(starts) - 1, 3))
+    for row in range(len(result)):
+        total = ZERO
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            total = moved(total, row_of(vectors, np.uint64(columns[entry])), weights[entry])
+        store_row(result, row, total)
+    return result
 
 
 def diffuse(values: Array, neighbours: sparse.csr_array, rounds: int) -> Array:

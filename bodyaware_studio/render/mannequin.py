@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.skeleton import Joint
-from bodyaware_studio.geometry.mesh import Mesh, smoothstep
+from bodyaware_studio.geometry.mesh import Mesh, mixed, smoothstep
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.render.look import JUMPER, MANNEQUIN, TROUSERS
 from bodyaware_studio.render.shading import Shaded, Thing, smooth
@@ -88,6 +88,6 @@ def bare(anatomy: Anatomy, skin: Mesh) -> Shaded:
 
 def clothed(anatomy: Anatomy, skin: Mesh) -> Thing:
     outfit = _outfit(anatomy)
-    ironed = smooth(Mesh(outfit.ironing @ skin.vertices, skin.faces))
+    ironed = smooth(Mesh(mixed(outfit.ironing, skin.vertices), skin.faces))
     cloth = bare(anatomy, Mesh(ironed.vertices + outfit.lifts[:, None] * ironed.normals, skin.faces))
-    return Thing(replace(cloth, normals=outfit.ironing @ cloth.normals, uv=outfit.uv), "white", _cloth_tile())
+    return Thing(replace(cloth, normals=mixed(outfit.ironing, cloth.normals), uv=outfit.uv), "white", _cloth_tile())

@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.comfort.mat import Mat
+from bodyaware_studio.geometry.vectors import minus, moved, row_of, store_row
 from bodyaware_studio.render.look import FAINTEST_KPA, colour_table, scale_position
 from bodyaware_studio.render.shading import Shaded, Thing
 
@@ -17,18 +18,54 @@ def _ramp() -> Array:
 
 def mat_thing(mat: Mat, lift: float, top_kpa: float) -> Thing | None:
     """It ends where a real mat would read nothing: a node past that line is drawn in to it, for a smooth edge."""
-    nodes, kpa, points = np.arange(mat.kpa.size).reshape(mat.kpa.shape), mat.kpa.ravel(), mat.points.reshape(-1, 3)
-    quads: Array = np.stack([nodes[:-1, :-1], nodes[1:, :-1], nodes[1:, 1:], nodes[:-1, 1:]], axis=-1).reshape(-1, 4)
-    felt = kpa > FAINTEST_KPA
-    faces = np.concatenate([quads[:, :3], quads[:, [0, 2, 3]]])
-    if not len(faces := faces[felt[faces].any(axis=1)]):
+    faces, used = _felt_faces(mat.kpa > FAINTEST_KPA)
+    if not len(faces):
         return None
-    edges = faces[:, [0, 1, 1, 2, 2, 0, 1, 0, 2, 1, 0, 2]].reshape(-1, 2)
-    outer, inner = edges[~felt[edges[:, 0]] & felt[edges[:, 1]]].T
-    steps = ((FAINTEST_KPA - kpa[outer]) / (kpa[inner] - kpa[outer]))[:, None] * (points[inner] - points[outer])
-    drawn = points + lift * mat.normal
-    np.add.at(drawn, outer, steps / np.bincount(outer)[outer, None])
-    used, faces = np.unique(faces, return_inverse=True)
-    along = np.clip(scale_position(np.maximum(kpa[used], FAINTEST_KPA), top_kpa), 0.003, 0.997)
+    kpa = mat.kpa.take(used)
+    drawn = _drawn_in(mat.points.reshape(-1, 3).take(used, axis=0), kpa, faces) + lift * mat.normal
+    along = np.clip(scale_position(np.maximum(kpa, FAINTEST_KPA), top_kpa), 0.003, 0.997)
     normals, uv = np.tile(mat.normal, (len(used), 1)), np.column_stack([along, np.full(len(used), 0.5)])
-    return Thing(Shaded(drawn[used], faces.reshape(-1, 3), normals, uv), "white", _ramp())
+    return Thing(Shaded(drawn, faces, normals, uv), "white", _ramp())
+
+
+@kernel
+def _felt_faces(felt: Array) -> tuple[Array, Array]:
+    """The grid's triangles that have a felt corner, and the node that each of their vertices is."""
+    (rows, columns), is_felt = felt.shape, felt.ravel()
+    faces, used, vertex_of = (
+        np.empty((2 * felt.size, 3), np.int64),
+        np.empty(felt.size, np.int64),
+        np.full(felt.size, -1),
+    )
+    face = vertex = 0
+    for row in range(rows - 1):
+        for here in range(row * columns, (row + 1) * columns - 1):
+            below = here + columns
+            for nodes in ((here, below, below + 1), (here, below + 1, here + 1)):
+                if not (is_felt[nodes[0]] or is_felt[nodes[1]] or is_felt[nodes[2]]):
+                    continue
+                for corner, node in enumerate(nodes):
+                    if vertex_of[node] < 0:
+                        vertex_of[node], used[vertex], vertex = vertex, node, vertex + 1
+                    faces[face, corner] = vertex_of[node]
+                face += 1
+    return faces[:face].copy(), used[:vertex]
+
+
+@kernel
+def _drawn_in(points: Array, kpa: Array, faces: Array) -> Array:
+    """Each point that is not felt goes to the mean of the places where its edges cross into what is."""
+    steps, counts = np.zeros_like(points), np.zeros(len(points))
+    for face in range(len(faces)):
+        for corner in range(3):
+            outer = faces[face, corner]
+            for turn in range(1, 3 if kpa[outer] <= FAINTEST_KPA else 1):
+                inner = faces[face, (corner + turn) % 3]
+                if kpa[inner] > FAINTEST_KPA:
+                    share = (FAINTEST_KPA - kpa[outer]) / (kpa[inner] - kpa[outer])
+                    edge = minus(row_of(points, inner), row_of(points, outer))
+                    store_row(steps, outer, moved(row_of(steps, outer), edge, share))
+                    counts[outer] += 1
+    for row in range(len(points)):
+        store_row(steps, row, moved(row_of(points, row), row_of(steps, row), 1 / max(counts[row], 1)))
+    return steps

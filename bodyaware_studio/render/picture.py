@@ -62,13 +62,16 @@ class Camera:
 def nearest_faces(points: Array, faces: Array, width: int, height: int) -> tuple[Array, Array]:
     """For each pixel: the nearest face, or -1, and its nearness. `points` are as `Camera.project` gives them."""
     seen, nearness = np.full((height, width), -1, np.int32), np.full((height, width), -np.inf, np.float32)
-    for face, (a, b, c) in enumerate(faces):
+    for face in range(len(faces)):
+        a, b, c = np.uint64(faces[face, 0]), np.uint64(faces[face, 1]), np.uint64(faces[face, 2])  # to index quicker
         ax, ay, bx, by, cx, cy = points[a, 0], points[a, 1], points[b, 0], points[b, 1], points[c, 0], points[c, 1]
         area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-        if abs(area) < 1e-9:
+        top, bottom = max(np.ceil(min(ay, by, cy)), 0.0), min(np.floor(max(ay, by, cy)), height - 1.0)
+        left, right = max(np.ceil(min(ax, bx, cx)), 0.0), min(np.floor(max(ax, bx, cx)), width - 1.0)
+        if not (top <= bottom) & (left <= right) & (abs(area) >= 1e-9):
             continue
-        for y in range(max(int(np.ceil(min(ay, by, cy))), 0), min(int(np.floor(max(ay, by, cy))) + 1, height)):
-            for x in range(max(int(np.ceil(min(ax, bx, cx))), 0), min(int(np.floor(max(ax, bx, cx))) + 1, width)):
+        for y in range(int(top), int(bottom) + 1):
+            for x in range(int(left), int(right) + 1):
                 v = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) / area
                 w = ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / area
                 near = (1 - v - w) * points[a, 2] + v * points[b, 2] + w * points[c, 2]

@@ -11,7 +11,7 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.figure import corrective_amounts
 from bodyaware_studio.body.skeleton import Joint
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
-from bodyaware_studio.geometry.mesh import smoothstep, unit
+from bodyaware_studio.geometry.mesh import mixed, smoothstep, unit
 from bodyaware_studio.geometry.vectors import ZERO, Vector, carried, direction, moved, row_of, store_row, turned, vector
 from bodyaware_studio.sitting.skin_layout import Region, SkinLayout
 from bodyaware_studio.sitting.tissue import bulge, tissue_thickness
@@ -119,14 +119,14 @@ def _within(part: int, samples: Array, points: Array, normals: Array, stature: f
 
 def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array) -> Skin:
     figure, mean, stature = body.figure, layout.from_vertices, body.measured("stature")
-    patch_vectors = layout.from_faces @ area_vectors
-    points, normals = mean @ seated - body.reading.seated_joints[Joint.LEFT_HIP] * [0, 1, 1], unit(patch_vectors)
+    patch_vectors = mixed(layout.from_faces, area_vectors)
+    points, normals = mixed(mean, seated) - body.reading.seated_joints[Joint.LEFT_HIP] * [0, 1, 1], unit(patch_vectors)
     rest_normals, swelling = (
         np.einsum("nij,nj->ni", layout.unseat, normals),
         bulge(body, layout.regions, points, normals),
     )
     samples = np.empty(len(points), SAMPLE)
-    samples["rest"], samples["normal"] = mean @ figure.rest + swelling[:, None] * rest_normals, rest_normals
+    samples["rest"], samples["normal"] = mixed(mean, figure.rest) + swelling[:, None] * rest_normals, rest_normals
     samples["correctives"] = (mean @ figure.correctives.reshape(-1, 6)).reshape(-1, 2, 3)
     samples["leftness"], samples["region"] = mean @ figure.leftness, layout.regions
     samples["bones"], samples["weights"] = layout.binding
