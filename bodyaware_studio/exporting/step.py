@@ -2,12 +2,14 @@
 
 import io
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from OCP.APIHeaderSection import APIHeaderSection_MakeHeader
 from OCP.BRep import BRep_Builder
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeVertex
+from OCP.collections import IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher as ShapeSet
 from OCP.gp import gp_Dir, gp_Pln, gp_Pnt
 from OCP.IFSelect import IFSelect_ReturnStatus
 from OCP.Interface import Interface_Static
@@ -17,6 +19,8 @@ from OCP.STEPCAFControl import STEPCAFControl_Writer
 from OCP.TCollection import TCollection_ExtendedString, TCollection_HAsciiString
 from OCP.TDataStd import TDataStd_Name
 from OCP.TDocStd import TDocStd_Document
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_ShapeEnum, TopAbs_VERTEX
+from OCP.TopExp import TopExp
 from OCP.TopoDS import TopoDS_Shape, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 from OCP.XCAFDoc import XCAFDoc_DocumentTool
 
@@ -54,12 +58,38 @@ def _solid(mesh: Mesh) -> TopoDS_Shape:
     shell.Closed(True)
     builder.MakeSolid(solid := TopoDS_Solid())
     builder.Add(solid, shell)
-    merger = ShapeUpgrade_UnifySameDomain(solid, False, True, False)  # so that a flat face is one face
-    merger.Build()
-    return merger.Shape()
+    return _with_flats_merged(solid, list(edges.values()))
 
 
-def _step_text(parts: dict[str, Mesh], description: str) -> bytes:
+def _within(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> ShapeSet:
+    TopExp.MapShapes_s(shape, kind, found := ShapeSet())
+    return found
+
+
+def _with_flats_merged(solid: TopoDS_Shape, edges: list[TopoDS_Shape]) -> TopoDS_Shape:
+    """A flat becomes one face, unless a hole touches its rim: readers would tear the solid open there."""
+
+    def merged(kept: Iterable[TopoDS_Shape]) -> TopoDS_Shape:
+        merger = ShapeUpgrade_UnifySameDomain(solid, False, True, False)
+        for edge in kept:
+            merger.KeepShape(edge)
+        merger.Build()
+        return merger.Shape()
+
+    result = merged(())
+    pinched = [
+        corners
+        for face in _within(result, TopAbs_FACE)
+        if (corners := _within(face, TopAbs_VERTEX)).Extent() < _within(face, TopAbs_EDGE).Extent()
+    ]
+    if not pinched:
+        return result
+    return merged(
+        edge for corners in pinched for edge in edges if all(map(corners.Contains, _within(edge, TopAbs_VERTEX)))
+    )
+
+
+def step_text(parts: dict[str, Mesh], description: str) -> bytes:
     for printer in Message.DefaultMessenger_s().Printers():  # they would write to standard output
         printer.SetTraceLevel(Message_Gravity.Message_Fail)
     document = TDocStd_Document(TCollection_ExtendedString("XmlOcaf"))
@@ -80,4 +110,4 @@ def _step_text(parts: dict[str, Mesh], description: str) -> bytes:
 
 def write_step(path: Path, subject: Subject) -> None:
     with _ONE_AT_A_TIME:
-        write_bytes(path, _step_text(named_apart(subject.result.chair.parts), verdict(subject.result)))
+        write_bytes(path, step_text(named_apart(subject.result.chair.parts), verdict(subject.result)))
