@@ -35,9 +35,8 @@ def _compiled(function: _Function, inner: bool) -> _Function:
     # numba files its cache under this name. It watches only the function's own file, and would go on
     # running a callee or a constant that has since changed in another.
     function.__qualname__ += "_" + _source_digest(Path(function.__globals__["__file__"]))
-    compiler = numba.njit(
-        nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy", forceinline=inner, _nrt=not inner
-    )
+    options: dict[str, Any] = {"forceinline": inner, "_nrt": not inner}  # always stated, or callees inherit them
+    compiler = numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy", **options)
     return cast(_Function, compiler(function))
 
 
@@ -47,6 +46,8 @@ def kernel(function: _Function) -> _Function:
 
 
 def inner_kernel(function: _Function) -> _Function:
-    """For what runs once a ray, where passing arrays costs more than the work: it is copied into its callers, and
-    counts no references. It may neither make an array nor return one."""
+    """For what runs once for each ray or contact, where passing arrays would cost as much as the work.
+
+    It is copied into its callers and counts no references, so it may neither make an array nor return one.
+    """
     return _compiled(function, inner=True)

@@ -7,7 +7,7 @@ from bodyaware_studio.arrays import Array, kernel
 WIDTH = 8
 MOST_DEPTH = 128
 _LEAF_SIZE = 4
-_SLACK = 1e-5  # of the largest coordinate: far more than single precision loses in a box or a ray
+_SLACK = 1e-4  # of the mesh's size: more than single precision loses of a ray from a hundred times as far
 _NOWHERE = 1e20  # where a node's unused boxes lie
 
 
@@ -94,17 +94,18 @@ def _split(centres: Array, order: Array, first: int, size: int) -> int:
 
 @kernel
 def _widened(boxes: Array, spans: Array) -> tuple[Array, Array]:
+    """Its boxes count from the low corner of the whole, so that single precision serves however far off that is."""
     most = len(spans) // 2 + 1
     wide, links = np.empty((most, 6, WIDTH), np.float32), np.empty((most, WIDTH), np.int64)
-    roots, children, slack = np.zeros(most, np.int64), np.empty(WIDTH, np.int64), _SLACK * np.abs(boxes[0]).max()
-    node, used = 0, 1
+    roots, children = np.zeros(most, np.int64), np.empty(WIDTH, np.int64)
+    slack, node, used = _SLACK * (boxes[0, 3:] - boxes[0, :3]).max(), 0, 1
     while node < used:
         count = _open_up(boxes, spans, roots[node], children)
         for slot in range(count):
             child = children[slot]
             for axis in range(3):
-                wide[node, axis, slot] = boxes[child, axis] - slack
-                wide[node, 3 + axis, slot] = boxes[child, 3 + axis] + slack
+                wide[node, axis, slot] = boxes[child, axis] - boxes[0, axis] - slack
+                wide[node, 3 + axis, slot] = boxes[child, 3 + axis] - boxes[0, axis] + slack
             if spans[child, 1]:
                 links[node, slot] = _link(spans[child, 0], spans[child, 1])
             else:

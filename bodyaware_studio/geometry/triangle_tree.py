@@ -7,12 +7,23 @@ import numpy as np
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.geometry.box_tree import MOST_DEPTH, WIDTH, box_tree, followed
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.vectors import Vector, cross, direction, dot, minus, row_of, scaled, store_row
+from bodyaware_studio.geometry.vectors import (
+    Vector,
+    cross,
+    direction,
+    dot,
+    minus,
+    moved,
+    row_of,
+    scaled,
+    store_row,
+    vector,
+)
 
 
 class TriangleTree(NamedTuple):
     bounds: Array  # (6,) float: the low corner, then the high one
-    boxes: Array  # (nodes, 6, 8) float32: the same for each child of a node, a little enlarged
+    boxes: Array  # (nodes, 6, 8) float32: the same for each child of a node, a little enlarged, less that low corner
     links: Array  # (nodes, 8) int: to those children
     triangles: Array  # (m, 9) float: a corner and the two edges from it
     normals: Array  # (m, 3) float; their sign means nothing, as meshes may be wound any way
@@ -79,17 +90,17 @@ def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, r
     ix = 1 / (along[0] if abs(along[0]) > 1e-12 else 1e-12)
     iy = 1 / (along[1] if abs(along[1]) > 1e-12 else 1e-12)
     iz = 1 / (along[2] if abs(along[2]) > 1e-12 else 1e-12)
-    nearest, hit, inverse = reach, -1, (ix, iy, iz)
+    nearest, hit, start, inverse = reach, -1, minus(origin, vector(tree.bounds)), (ix, iy, iz)
     stack[0], size = 0, 1
     while size:
         size -= 1
         first, count = followed(stack[np.uint64(size)])  # unsigned, or each index is tested for counting from the end
         if count == 0:
             node = np.uint64(first)
-            met = int(_boxes_met(boxes, node, origin, inverse, nearest))
+            met = np.int64(_boxes_met(boxes, node, start, inverse, nearest))
             for slot in range(WIDTH):
                 stack[np.uint64(size)] = links[node, slot]
-                size += np.int64(met) >> slot & 1
+                size += int(met >> slot & 1)
         for number in range(first, first + count):  # Möller and Trumbore's test
             face = np.uint64(number)
             a = triangles[face, 3], triangles[face, 4], triangles[face, 5]
@@ -120,19 +131,15 @@ def crosses(tree: TriangleTree, stack: Array, start: Vector, end: Vector) -> boo
 def foremost(tree: TriangleTree, left: float, right: float, bottom: float, top: float) -> float:
     """The greatest z of the triangles that reach between these planes of x and of y, or -inf."""
     boxes, links, triangles = tree.boxes, tree.links, tree.triangles
-    front, stack = -np.inf, new_stack()
+    front, stack, corner = -np.inf, new_stack(), vector(tree.bounds)
     stack[0], size = 0, 1
     while size:
         size -= 1
         first, count = followed(stack[size])
         for slot in range(0 if count else WIDTH):
-            across = boxes[first, 0, slot] < right and boxes[first, 3, slot] > left
-            if (
-                across
-                and boxes[first, 1, slot] < top
-                and boxes[first, 4, slot] > bottom
-                and boxes[first, 5, slot] > front
-            ):
+            low = moved(corner, (boxes[first, 0, slot], boxes[first, 1, slot], boxes[first, 2, slot]), 1.0)
+            high = moved(corner, (boxes[first, 3, slot], boxes[first, 4, slot], boxes[first, 5, slot]), 1.0)
+            if low[0] < right and high[0] > left and low[1] < top and high[1] > bottom and high[2] > front:
                 stack[size], size = links[first, slot], size + 1
         for face in range(first, first + count):
             x, y, z, ax, ay, az, bx, by, bz = triangles[face]

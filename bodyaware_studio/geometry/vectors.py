@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from bodyaware_studio.arrays import Array, kernel
 
 Vector = tuple[float, float, float]
@@ -14,7 +16,7 @@ def vector(values: Array) -> Vector:
 
 
 @kernel
-def row_of(values: Array, row: int) -> Vector:
+def row_of(values: Array, row: int | np.uint64) -> Vector:
     return values[row, 0], values[row, 1], values[row, 2]
 
 
@@ -24,7 +26,7 @@ def store(values: Array, a: Vector) -> None:
 
 
 @kernel
-def store_row(values: Array, row: int, a: Vector) -> None:
+def store_row(values: Array, row: int | np.uint64, a: Vector) -> None:
     values[row, 0], values[row, 1], values[row, 2] = a
 
 

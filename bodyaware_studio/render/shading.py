@@ -38,8 +38,8 @@ def _vertex_normals(vertices: Array, faces: Array) -> Array:
         by_area = cross(minus(row_of(vertices, b), corner), minus(row_of(vertices, c), corner))
         for vertex in (a, b, c):
             store_row(normals, vertex, moved(row_of(normals, vertex), by_area, 1.0))
-    for vertex in range(len(normals)):
-        store_row(normals, vertex, direction(row_of(normals, vertex)))
+    for row in range(len(normals)):
+        store_row(normals, row, direction(row_of(normals, row)))
     return normals
 
 

@@ -24,6 +24,7 @@ _SEATED = [name for name, each in MEASUREMENTS.items() if each.group == "Seated"
 _WAYS = ("Circles", "Mean slices of the sex, scaled", "Networks, interpolated", "After the CNN")
 _BASELINE_BODIES = 480
 _SLIDER_PEOPLE, _SLIDER_STEPS = 5, 11
+_Ways = dict[str, list[torch.Tensor]]
 
 
 def _measure(people: list[Person]) -> Array:
@@ -60,7 +61,7 @@ def _error_mm(predicted: torch.Tensor, true: torch.Tensor) -> float:
     return 1000 * float((predicted - true).abs().mean())
 
 
-def _ways(bodies: FittedBodies, values: Array, is_male: Array) -> dict[str, list[torch.Tensor]]:
+def _ways(bodies: FittedBodies, values: Array, is_male: Array) -> _Ways:
     """Each part's 50 slices for people of these measurements. The mean slices are those of `bodies`."""
     networks, ways = builder().networks, defaultdict[str, list[torch.Tensor]](list)
     context, known = (
@@ -82,8 +83,8 @@ def _estimates(people: Survey) -> Array:
     return np.array([builder().population.complete(people.person(row, _SURVEYED)).values for row in range(len(people))])
 
 
-def _print_slices(people: Survey, held_out: FittedBodies, training: FittedBodies) -> None:
-    given, rows = [_ways(training, values, people.is_male) for values in (held_out.measured, _estimates(people))], []
+def _print_slices(held_out: FittedBodies, from_fitted: _Ways, in_use: _Ways) -> None:
+    given, rows = (from_fitted, in_use), []
     for place, (part, true) in enumerate(zip(PARTS, split_radii(torch.tensor(held_out.radii)), strict=True)):
         for title, chosen, ours in (("primary", list(part.primary_rows), 2), ("all 50", slice(None), 3)):
             errors = [[_error_mm(ways[name][place][:, chosen], true[:, chosen]) for name in _WAYS] for ways in given]
@@ -93,9 +94,9 @@ def _print_slices(people: Survey, held_out: FittedBodies, training: FittedBodies
     print_table("Slices against the fitted bodies", header, rows)
 
 
-def _print_sections(people: Survey, others: Survey, training: FittedBodies) -> None:
+def _print_sections(people: Survey, others: Survey, ways: _Ways) -> None:
     """The networks never see a breadth or a depth. A regression on real people shows how much there is to be had."""
-    torso, ways = PARTS[0], _ways(training, _estimates(people), people.is_male)
+    torso = PARTS[0]
     turns = 2 * np.pi * np.arange(torso.angles) / torso.angles
 
     def predictors(survey: Survey) -> Array:
@@ -202,7 +203,10 @@ def evaluate_body(data: Path, count: int, workers: Workers) -> None:
     )
     held_out = fit_bodies(soldiers, 1, workers)
     training = fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers)
-    _print_slices(soldiers, held_out, training)
-    _print_sections(soldiers, ansur.training(), training)
+    from_fitted, in_use = (
+        _ways(training, each, soldiers.is_male) for each in (held_out.measured, _estimates(soldiers))
+    )
+    _print_slices(held_out, from_fitted, in_use)
+    _print_sections(soldiers, ansur.training(), in_use)
     _print_circle_ablation(held_out)
     _print_sliders(soldiers)
