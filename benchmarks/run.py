@@ -7,6 +7,7 @@ With no section it runs `stages` and `start`. docs/performance.md says what each
 
 import argparse
 import os
+import select
 import subprocess
 import sys
 import time
@@ -141,11 +142,14 @@ def run_command(*words: object) -> tuple[float, float]:
     """Seconds and peak megabytes of the program in a process of its own."""
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "bodyaware_studio", *map(str, words)], stdout=subprocess.DEVNULL)
-    peak = 0.0
-    while process.poll() is None:
+    peak, ended = 0.0, os.pidfd_open(process.pid)
+    while not select.select([ended], [], [], 0.25)[0]:  # seldom, or watching takes time from a job that has every core
         peak = max(peak, resident_mb(process.pid))
-        time.sleep(0.005)
-    return time.perf_counter() - started, peak
+    seconds = time.perf_counter() - started
+    os.close(ended)
+    if process.wait():
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return seconds, peak
 
 
 def crowd(studio: Studio, _: Path | None) -> None:
