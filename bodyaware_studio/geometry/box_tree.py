@@ -13,6 +13,8 @@ _NOWHERE = 1e20  # where a node's unused boxes lie
 
 def box_tree(vertices: Array, faces: Array) -> tuple[Array, Array, Array, Array]:
     """The box round them all, each node's boxes and links, and the faces in the leaves' order."""
+    if not len(faces):  # the kernels check no index
+        raise ValueError("the mesh has no faces")
     boxes, spans, order = _halved(vertices, faces)
     return boxes[0].copy(), *_widened(boxes, spans), order
 
