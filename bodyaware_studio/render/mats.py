@@ -59,7 +59,9 @@ def _drawn_in(points: Array, kpa: Array, faces: Array) -> Array:
     for face in range(len(faces)):
         for corner in range(3):
             outer = faces[face, corner]
-            for turn in range(1, 3 if kpa[outer] <= FAINTEST_KPA else 1):
+            if kpa[outer] > FAINTEST_KPA:
+                continue
+            for turn in range(1, 3):
                 inner = faces[face, (corner + turn) % 3]
                 if kpa[inner] > FAINTEST_KPA:
                     share = (FAINTEST_KPA - kpa[outer]) / (kpa[inner] - kpa[outer])

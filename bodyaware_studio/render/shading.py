@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
-from bodyaware_studio.geometry.vectors import cross, direction, dot, minus, moved, row_of, store_row
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, vertex_area_vectors
+from bodyaware_studio.geometry.vectors import direction, dot, row_of, store_row
 
 _CREASE_COSINE = 0.8
 
@@ -31,15 +31,9 @@ class Thing:
 
 @kernel
 def _vertex_normals(vertices: Array, faces: Array) -> Array:
-    normals = np.zeros((len(vertices), 3))
-    for face in range(len(faces)):
-        a, b, c = np.uint64(faces[face, 0]), np.uint64(faces[face, 1]), np.uint64(faces[face, 2])  # to index quicker
-        corner = row_of(vertices, a)
-        by_area = cross(minus(row_of(vertices, b), corner), minus(row_of(vertices, c), corner))
-        for vertex in (a, b, c):
-            store_row(normals, vertex, moved(row_of(normals, vertex), by_area, 1.0))
-    for row in range(len(normals)):
-        store_row(normals, row, direction(row_of(normals, row)))
+    normals = vertex_area_vectors(vertices, faces)
+    for vertex in range(len(normals)):
+        store_row(normals, vertex, direction(row_of(normals, vertex)))
     return normals
 
 
