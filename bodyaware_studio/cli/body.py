@@ -8,8 +8,8 @@ from bodyaware_studio.cli.common import build_body, open_studio, person_stem, re
 from bodyaware_studio.cli.failures import Failure
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
+from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.files.meshes import write_mesh
-from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.records import body_record, unbuilt_record
 
 _SHOWN = {
@@ -31,7 +31,7 @@ def _achieved(title: str, key: str) -> Column:
 
 
 def run(arguments: Namespace) -> None:
-    people = read_people(arguments.people)
+    people = people_of(arguments)
     studio = open_studio(arguments)
     columns = [name_column("person", [person.name for person in people]), *map(_achieved, _SHOWN, _SHOWN.values())]
     printer = Printer([*columns, Column("", lambda record: record["reason"])], arguments.json)

@@ -18,10 +18,10 @@ from bodyaware_studio.cli.edits import design_of
 from bodyaware_studio.cli.export_options import check_exports
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
+from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.records import Record, as_shown, measuring_record
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.carve import carve
@@ -202,7 +202,7 @@ class _DesignForEach:
 def run(arguments: Namespace) -> None:
     check_exports(arguments)
     arguments.paper_loss |= arguments.target == "paper"
-    people = read_people(arguments.people)
+    people = people_of(arguments)
     if arguments.matching:
         check_household(people)
     elif arguments.set_picture:

@@ -19,12 +19,12 @@ from bodyaware_studio.cli.export_options import check_exports
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
+from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.comfort.paper_loss import comfort_loss
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.meshes import write_mesh
-from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.records import Record, check_finite, group_record, unsolved_record
 from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
@@ -42,7 +42,7 @@ _Prepared = TypeVar("_Prepared")
 
 def run(arguments: Namespace) -> None:
     check_exports(arguments)
-    support, people = support_of(arguments), read_people(arguments.people)
+    support, people = support_of(arguments), people_of(arguments)
     # It has no floor, so shoes make no difference to it.
     default_only = (
         replace(support, shoe=Support().shoe) != Support()

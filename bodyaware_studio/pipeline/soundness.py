@@ -27,20 +27,26 @@ def _failure(strength: Strength | None, tipping: Tipping | None) -> str:
     return f"FAILS the calculated checks: {listed(faults)}." if faults else ""
 
 
+def sitter_warning(result: Assessment) -> str:
+    """The checks that the chair fails under this sitter, or nothing."""
+    return _failure(result.strength, result.tipping)
+
+
 def export_warning(result: Assessment) -> str:
     """The checks that the chair fails, or nothing. A bare mesh, whose files all share, has the standard sitter."""
     if result.chair.construction:
-        return _failure(result.strength, result.tipping)
+        return sitter_warning(result)
     return _failure(None, check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None)
 
 
-def verdict(result: Assessment) -> str:
+def verdict(result: Assessment, units: Units | None = None) -> str:
     """For anything that is exported. Of a chair that passes, it is the same whoever sits in it."""
     if warning := export_warning(result):
         return f"{warning} {NOT_CHECKED * (result.strength is None)}".strip()
     if result.strength is None:
         return NOT_CHECKED
-    return f"Calculated to hold a sitter of up to {math.floor(result.strength.rated_kg)} kg. Not tested."
+    rating = (units or Units()).weight_limit(result.strength.rated_kg)
+    return f"Calculated to hold a sitter of up to {rating}. Not tested."
 
 
 def mend(result: Assessment, units: Units) -> str:

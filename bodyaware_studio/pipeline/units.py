@@ -1,5 +1,6 @@
 """The units in which results are shown."""
 
+import math
 from dataclasses import dataclass
 
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
@@ -36,6 +37,11 @@ class Units:
         number = value / per_unit
         digits = next((count for count in range(least, 4) if abs(round(number, count) - number) < 1e-6), least)
         return f"{number:.{digits}f}{unit}"
+
+    def weight_limit(self, kilograms: float) -> str:
+        """A limit is rounded down, so that it never promises more than was calculated."""
+        per_unit, _, unit = self._unit_of("weight")
+        return f"{math.floor(kilograms / per_unit)}{unit}"
 
     def _unit_of(self, name: str) -> tuple[float, int, str]:
         """Its size in the package's own unit, the decimals worth showing, and its symbol."""
