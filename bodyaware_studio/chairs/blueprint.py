@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.materials import SIDE_TO_SIDE, USUAL_WOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges
 from bodyaware_studio.chairs.style import Style
 
@@ -55,6 +55,7 @@ class Blueprint:
     values: Mapping[str, float]
     wood: str = USUAL_WOOD
     carving: "Carving | None" = None
+    seat_grain: str = SIDE_TO_SIDE  # one of `SEAT_GRAINS`; only a plank seat has any
 
     @classmethod
     def of(

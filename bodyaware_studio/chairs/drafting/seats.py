@@ -6,7 +6,7 @@ from bodyaware_studio.chairs.carving import ABOVE_SEAT_M
 from bodyaware_studio.chairs.drafting.bench import Bench
 from bodyaware_studio.chairs.joinery.panels import Panel, Plank, PressedSeat, Shell
 from bodyaware_studio.chairs.joinery.tree import Part, Role
-from bodyaware_studio.chairs.materials import VENEERS
+from bodyaware_studio.chairs.materials import FRONT_TO_BACK, PLYWOOD, STACKED_PLYWOOD, VENEERS
 
 _CELLS = (20, 20)
 _CARVED_CELL_M = 0.009
@@ -34,7 +34,9 @@ def draft_seat(bench: Bench) -> Part:
             rear_corner = post_ahead - seat.rear_edge + 0.012 if style.stick else 0.004
         plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
         shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * soft, _CELLS)
-        return bench.add("seat", _carved(bench, shape), "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT)
+        shape = replace(_carved(bench, shape), lengthwise_grain=plan.seat_grain == FRONT_TO_BACK)
+        material = PLYWOOD if plan.seat_grain == STACKED_PLYWOOD else None
+        return bench.add("seat", shape, "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT, material=material)
     thickness = plan["shell_thickness"]
     edge = (0.15 + 0.3 * soft) * thickness
     if style.one_piece:

@@ -169,11 +169,20 @@ class Panel:
     forward: float = 0.0  # of the form
     carving: Carving | None = None
     carved_below: float = 0.0  # a shell is carved only where it is a seat
+    lengthwise_grain: bool = False  # otherwise the grain runs from side to side
 
     filled_share = 1.0
 
     def middle(self, across: Array | float, along: Array | float) -> Array:
         return self.form.points(np.asarray(across), np.asarray(along), self.thickness / 2 - self.forward)
+
+    def faces_at(self, across: Array, along: Array) -> tuple[Array, Array]:
+        """Return the points on the face, after any carving, and those behind them on the other side."""
+        face, behind = (self.form.points(across, along, depth - self.forward) for depth in (0.0, self.thickness))
+        if self.carving:
+            points = face.reshape(-1, 3)
+            face = self.carving.cut(points, 1.0 * (points[:, 1] < self.carved_below)).reshape(face.shape)
+        return face, behind
 
     @property
     def _pattern(self) -> BoxPattern:
@@ -204,8 +213,9 @@ class Panel:
 
     @property
     def stock_axes(self) -> Array:
-        """(3, 3): along the grain, which runs across the panel, then across it."""
+        """(3, 3): along the grain, across it, and through the thickness."""
         ends = self.form.points(np.array([-1.0, 1, 0, 0]), np.array([0.5, 0.5, 0, 1]), self.thickness)
-        grain = unit(ends[1] - ends[0])
-        through = unit(cross(grain, ends[3] - ends[2]))
+        sideways = unit(ends[1] - ends[0])
+        through = unit(cross(sideways, ends[3] - ends[2]))
+        grain = cross(through, sideways) if self.lengthwise_grain else sideways
         return np.array([grain, cross(through, grain), through])

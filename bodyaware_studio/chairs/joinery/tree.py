@@ -83,6 +83,10 @@ class Tree:
     joints: tuple[Joint, ...]
     clearances: tuple[tuple[Part, Part], ...]
 
+    @property
+    def seat(self) -> Part:
+        return self.parts[0]
+
     @cached_property
     def blanks(self) -> tuple[Mesh, ...]:
         return tuple(mesh for part in self.parts for mesh in both_sides(part, part.shape.mesh))

@@ -16,20 +16,14 @@ from bodyaware_studio.chairs.ribs.shape import in_space
 from bodyaware_studio.chairs.strength.beams import Frame
 from bodyaware_studio.chairs.strength.check import Finding, Strength
 from bodyaware_studio.chairs.strength.joint_strength import GLUE_SHARE, REPEATED_SHARE, Capacity
-from bodyaware_studio.chairs.strength.load_cases import (
-    BackLine,
-    Case,
-    Places,
-    arm_stations,
-    sitter_case,
-    standard_cases,
-)
+from bodyaware_studio.chairs.strength.load_cases import SEAT_PAD_M, BackLine, Places, arm_stations, standard_cases
+from bodyaware_studio.chairs.strength.loading import Case
 from bodyaware_studio.chairs.strength.sections import Sections
+from bodyaware_studio.chairs.strength.sitter_loads import envelope_cases, sitter_case
 from bodyaware_studio.geometry.mesh import unit
 
 _DEEPEST_M = 0.2  # where a line across a member runs on along another, no more than this counts
 _THINNEST_M = 0.002
-_PAD_M = np.array([(x, z) for x in (-0.05, 0.05) for z in np.linspace(-0.07, 0.07, 8)])  # that loads the seat
 _BENDING, _SHEAR = PLYWOOD.working_share * PLYWOOD.rupture, PLYWOOD.working_share * PLYWOOD.shear
 
 
@@ -39,8 +33,8 @@ def _places(kit: Kit) -> Places:
     rearmost = (first[Role.SEAT][[2, 1]] - seat.corner) @ seat.along
 
     def on_seat(ahead: float) -> Array:
-        distances = (ahead + _PAD_M[:, 1]).clip(rearmost, seat.end)
-        return in_space(seat.points(distances, seat.height_at(distances, _PAD_M[:, 0])), _PAD_M[:, 0])
+        distances = (ahead + SEAT_PAD_M[:, 1]).clip(rearmost, seat.end)
+        return in_space(seat.points(distances, seat.height_at(distances, SEAT_PAD_M[:, 0])), SEAT_PAD_M[:, 0])
 
     on_arms = []
     if arms and Role.ARM in first:
@@ -117,7 +111,8 @@ class KitAnalysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        return self.findings(standard_cases(_places(self.kit), self))
+        places = _places(self.kit)
+        return self.findings(standard_cases(places, self) + envelope_cases(places, self))
 
     def findings(self, cases: list[Case]) -> list[Finding]:
         frame, thickness = self.frame, self.kit.plywood.thickness

@@ -37,6 +37,7 @@ class Frame:
     wide: Array  # (m, 3)
     properties: Array  # (m, 6): E, G, the area, the second moments about y and z, and the torsion constant
     feet: Array  # int: nodes
+    hinges: Array | None = None  # (m, 3) bool: the own axes about which each beam is free to turn at its first end
 
     @cached_property
     def axes(self) -> Array:
@@ -57,7 +58,8 @@ class Frame:
     def _forces_per_movement(self) -> Array:
         """(m, 12, 12): the forces on each beam's ends in its own axes, for movements in the frame's."""
         lengths = np.linalg.norm(self.nodes[self.ends[:, 1]] - self.nodes[self.ends[:, 0]], axis=1)
-        return _own_stiffnesses(np.column_stack([lengths, self.properties])) @ self._turns
+        hinges = np.zeros((len(lengths), 3)) if self.hinges is None else self.hinges
+        return _own_stiffnesses(np.column_stack([lengths, self.properties, hinges])) @ self._turns
 
     @cached_property
     def _factorised(self) -> SuperLU:
@@ -92,15 +94,17 @@ class Frame:
 
 
 def _own_stiffnesses(beams: Array) -> Array:
-    """(m, 12, 12), from rows of a length and the properties."""
+    """(m, 12, 12), from rows of a length, the properties and the hinges."""
     from Pynite import FEModel3D  # it brings in pyplot, which takes half a second
     from Pynite.Member3D import Member3D
 
     model, rows = FEModel3D(), list(map(tuple, beams.tolist()))
     origin, found = model.nodes[model.add_node("origin", 0, 0, 0)], {}
     for number, row in enumerate(dict.fromkeys(rows)):  # a reflection repeats its beam
-        name, (length, stiffness, rigidity, *section) = str(number), row
+        name, (length, stiffness, rigidity, *section), hinges = str(number), row[:-3], row[-3:]
         model.add_material(name, stiffness, rigidity, 0.3, 0.0)
         model.add_section(name, *section)
-        found[row] = Member3D(model, name, origin, model.nodes[model.add_node(name, length, 0, 0)], name, name).ke()
+        member = Member3D(model, name, origin, model.nodes[model.add_node(name, length, 0, 0)], name, name)
+        member.Releases[3:6] = map(bool, hinges)
+        found[row] = member.ke()
     return np.array([found[row] for row in rows])

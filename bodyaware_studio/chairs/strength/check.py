@@ -11,14 +11,9 @@ from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part,
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.strength.idealising import STATIONS, idealise
 from bodyaware_studio.chairs.strength.joint_strength import Capacity, tenon_capacity, weld_capacity
-from bodyaware_studio.chairs.strength.load_cases import (
-    Case,
-    Places,
-    load_scale,
-    sitter_case,
-    standard_cases,
-)
-from bodyaware_studio.chairs.strength.sections import Sections
+from bodyaware_studio.chairs.strength.load_cases import Places, load_scale, standard_cases
+from bodyaware_studio.chairs.strength.loading import Case
+from bodyaware_studio.chairs.strength.sitter_loads import envelope_cases, sitter_case
 
 _MORTISED_SHARE = 0.8  # of a member's strength that is left beside a mortise; ours
 
@@ -78,12 +73,14 @@ class Strength:
     def holds(self) -> bool:
         return self.utilisation <= 1
 
+    def utilisation_of(self, place: Place) -> float:
+        return next(finding.utilisation for finding in self.findings if finding.place is place)
+
 
 class Analysis:
     def __init__(self, tree: Tree) -> None:
         self.tree, self.model = tree, idealise(tree)
         beams, twins = self.model.beams, self.model.twins
-        self._sections = Sections.of(np.array([beam.sizes for beam in beams])[twins])
         allowed = [
             np.multiply(beam.material.working_share, (beam.material.rupture, beam.material.shear)) for beam in beams
         ]
@@ -92,7 +89,8 @@ class Analysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        return self.findings(standard_cases(Places.of(self.tree), self.model))
+        places = Places.of(self.tree)
+        return self.findings(standard_cases(places, self.model) + envelope_cases(places, self.model))
 
     @cached_property
     def _capacities(self) -> dict[int, Capacity]:
@@ -111,7 +109,7 @@ class Analysis:
             frame.movements(np.array([case.loads for case in cases]), [case.supports for case in cases])
         )
         along = forces[:, :, 1:] * STATIONS[:, None] - forces[:, :, :1] * (1 - STATIONS[:, None])
-        direct, shear = self._sections.stresses(along)
+        direct, shear = model.sections.stresses(along)
         used = np.hypot(direct / self._allowed[0], shear / self._allowed[1])
         # What each joint's part exerts on its host, as if it were on the left.
         exerted = forces[:, :, 0].reshape(len(cases), -1, 2, 3) @ frame.axes

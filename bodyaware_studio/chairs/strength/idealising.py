@@ -1,7 +1,7 @@
 """Turns a tree into beams. The left half is built, and then reflected.
 
-A rod is a chain of beams along its line. A panel is a spine down its middle, with a rib out to each thing that is
-fixed to it. A joint is one short beam from its part's shoulder to its host's line, whose force is the joint's.
+A rod is a chain of beams along its line. A panel is a grillage. A joint is one short beam from its part's shoulder
+to its host's nearest node, whose force is the joint's.
 """
 
 from collections import defaultdict
@@ -10,19 +10,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.joinery.panels import Panel, Plank, Shell
+from bodyaware_studio.chairs.joinery.panels import Panel
 from bodyaware_studio.chairs.joinery.rods import Rod
 from bodyaware_studio.chairs.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part, Role, Tree
 from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.strength.beams import Frame
+from bodyaware_studio.chairs.strength.grillage import Grillage
 from bodyaware_studio.chairs.strength.sections import Sections
 
 STATIONS = np.linspace(0, 1, 4)  # along each beam, where its stress is read
 _MERGED_M = 0.008
 _TURN_PER_BEAM = np.radians(32)
-_SPINE_STEP_M, _WIDEST_RIB_M = 0.075, 0.2
-_BOLT = (0.008, 0.008, 0.004, 0.0)  # screws between two rods are about as stiff as this section of steel
+_STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough to add no movement of its own
+_ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
+_RIGID, _PINNED = (False, False, False), (True, True, True)
 _ON_MIDDLE_M = 1e-7
 
 
@@ -34,6 +36,11 @@ class Beam:
     material: Material
     part: Part | None  # whose stress it stands for, if any's
     joint: Joint | None = None
+    hinges: tuple[bool, bool, bool] = _RIGID  # see `Frame`
+
+    @property
+    def in_plate(self) -> bool:
+        return self.part is not None and isinstance(self.part.shape, Panel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +51,7 @@ class Model:
     beams: list[Beam]
     twins: Array
     reflected: Array  # bool
+    sections: Sections  # (beams, stations), of the frame
     roles: list[Role]  # of the nodes
     mortised: Array  # bool, of the nodes
     tenons: dict[Joint, Tenon]
@@ -82,35 +90,35 @@ class _Half:
         self.feet += [int(nodes[np.abs(stations - each).argmin()]) for each in grounded]
         return {joint: int(nodes[np.abs(stations - station).argmin()]) for joint, station in fixed.items()}
 
-    def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> None:
-        (width, length), form = panel.form.size, panel.form
-        hollow = 0.7 * (form.seat.cup + form.seat.dish) if isinstance(form, Plank) else 0.0
-        hollow += 0.7 * panel.carving.deepest if panel.carving else 0.0
-        count = max(round(length / _SPINE_STEP_M), 2)
-        points = panel.middle(0.0, (np.arange(count) + 0.5) / count) * [0, 1, 1]
-        nodes, runs = self.add_nodes(part, points), np.gradient(points, axis=0)
-
-        def strip(breadth: float) -> Array:
-            return np.tile([breadth, panel.thickness - hollow, 0, 0], (len(STATIONS), 1))
-
-        spine = strip(width * (0.8 if isinstance(form, Shell) else 1))  # a shell has a waist
-        self.beams += [Beam((node, node + 1), np.eye(3)[0], spine, part.material, part) for node in nodes[:-1].tolist()]
-        for joint, other in fixed.items():
-            row = np.linalg.norm(points - self.nodes[other], axis=1).argmin()
-            reach = self.nodes[other] - points[row]
-            # Straight under the spine, a rib is only a stub.
-            wide = runs[row] if reach[0] > 0.5 * np.abs(reach[1:]).max() else np.eye(3)[0]
-            rib = strip(min(length / 2, _WIDEST_RIB_M))
-            self.beams.append(Beam((other, int(nodes[row])), wide, rib, part.material, part, joint))
+    def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> dict[Joint, int]:
+        """`fixed` has the other part's node at each joint. Returns the panel's own."""
+        grid = Grillage.of(panel)
+        nodes, across_grain = self.add_nodes(part, grid.nodes), part.material.off_grain(1.0)
+        sizes = np.zeros((len(grid.ends), len(STATIONS), 4))
+        sizes[..., :2] = np.column_stack([1 - STATIONS, STATIONS]) @ grid.sizes
+        for ends, wide, size, crosswise in zip(nodes[grid.ends].tolist(), grid.wide, sizes, grid.crosswise, strict=True):
+            material = across_grain if crosswise == panel.lengthwise_grain else part.material
+            self.beams.append(Beam(tuple(ends), wide, size, material, part))
+        return {
+            joint: int(nodes[np.linalg.norm(grid.nodes - self.nodes[other], axis=1).argmin()])
+            for joint, other in fixed.items()
+        }
 
     def add_link(self, joint: Joint, ends: tuple[int, int]) -> None:
-        rod, screwed = joint.part.shape, joint.kind is JointKind.SCREWS
-        assert isinstance(rod, Rod)
-        size = _BOLT if screwed else (*rod.section_at(rod.nearest(joint.point)), rod.wall)
-        wide = np.array([0.31, 0.57, 0.76]) if screwed else rod.normal  # a bolt is round: any direction across it
-        self.beams.append(
-            Beam(ends, wide, np.tile(size, (len(STATIONS), 1)), STEEL if screwed else joint.part.material, None, joint)
-        )
+        """`ends` are the nodes of the joint's part and of its host."""
+        shape, host = joint.part.shape, joint.host.shape
+        wide, size, material, hinges = _ANY_DIRECTION, _STIFF_LINK, STEEL, _RIGID
+        if joint.kind is not JointKind.SCREWS:
+            assert isinstance(shape, Rod)
+            if isinstance(host, Rod):
+                size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
+                wide, material = shape.normal, joint.part.material
+        elif isinstance(shape, Rod) and isinstance(host, Rod):
+            # Screws are pins, but a rail or an arm lies against its post, and so cannot roll about its own length.
+            wide, hinges = shape.stock_axes[0], (True, False, True)
+        else:
+            ends, hinges = ends if isinstance(shape, Rod) else ends[::-1], _PINNED  # the pin is at the rod
+        self.beams.append(Beam(ends, wide, np.tile(size, (len(STATIONS), 1)), material, None, joint, hinges))
 
 
 def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
@@ -140,13 +148,11 @@ def idealise(tree: Tree) -> Model:
             at[part] = half.add_rod(part, rod, fixed, list(shoulders.values()))
     for part, own in of_part.items():
         if isinstance(part.shape, Panel):
-            half.add_panel(
-                part, part.shape, {joint: at[joint.host if joint.part is part else joint.part][joint] for joint in own}
-            )
+            others = {joint: at[joint.host if joint.part is part else joint.part][joint] for joint in own}
+            at[part] = half.add_panel(part, part.shape, others)
     for joint in joints:
-        if joint.part in at and joint.host in at:
-            half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
-    return _whole(half, [at[joint.host][joint] for joint in tenons if joint.host in at], tenons)
+        half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
+    return _whole(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
 
 
 def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> Model:
@@ -155,7 +161,8 @@ def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> Mode
     twin_node = np.where(aside, len(nodes) + aside.cumsum() - 1, np.arange(len(nodes)))
     doubled = np.flatnonzero(aside[ends].any(axis=1))
     twins, wide = np.concatenate([np.arange(len(ends)), doubled]), np.array([beam.wide for beam in half.beams])
-    sections = Sections.of(np.array([beam.sizes for beam in half.beams]).mean(axis=1))
+    sizes, in_plate = np.array([beam.sizes for beam in half.beams]), np.array([beam.in_plate for beam in half.beams])
+    sections = Sections.of(sizes.mean(axis=1), in_plate)
     moduli = np.array([(beam.material.stiffness, beam.material.rigidity) for beam in half.beams])
     frame = Frame(
         np.concatenate([nodes, nodes[aside] * MIRROR]),
@@ -163,8 +170,10 @@ def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> Mode
         np.concatenate([wide, wide[doubled] * MIRROR]),
         np.column_stack([moduli, sections.area, sections.about_y, sections.about_z, sections.torsion])[twins],
         np.unique([*half.feet, *twin_node[half.feet]]),
+        np.array([beam.hinges for beam in half.beams])[twins],
     )
     owners = half.owners + [owner for owner, has_twin in zip(half.owners, aside, strict=True) if has_twin]
     weakened = np.isin(np.arange(len(owners)), [*mortised, *twin_node[mortised]])
     roles = [owner.role for owner in owners]
-    return Model(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), roles, weakened, tenons)
+    at_stations = Sections.of(sizes[twins], in_plate[twins, None])
+    return Model(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), at_stations, roles, weakened, tenons)

@@ -21,19 +21,24 @@ class Sections:
     roundness: Array
 
     @classmethod
-    def of(cls, sizes: Array) -> "Sections":
-        """From (..., 4) widths, depths, corner radii and walls; a wall of 0 is solid."""
+    def of(cls, sizes: Array, in_plate: Array | bool = False) -> "Sections":
+        """From (..., 4) widths, depths, corner radii and walls; a wall of 0 is solid.
+
+        A strip that is `in_plate` shares the plate's twist with the strips that cross it.
+        """
         width, depth, radius, wall = np.moveaxis(sizes, -1, 0)
         roundness, bore = 4 * radius**2 / (width * depth), np.where(wall > 0, 1 - 2 * wall / width, 0)
         long, short, left = np.maximum(width, depth), np.minimum(width, depth), 1 - bore**4
         bending = width * depth / 12 * (1 - (1 - 3 * np.pi / 16) * roundness) * left
         ratio = short / long  # the two factors below are Roark's
+        torsion = long * short**3 * (1 / 3 - 0.21 * ratio * (1 - ratio**4 / 12)) * (1 - 0.303 * roundness) * left
+        twist_modulus = long * short**2 / (3 + 1.8 * ratio) * (1 - 0.0575 * roundness) * left
         return cls(
             width * depth * (1 - (1 - np.pi / 4) * roundness) * (1 - bore**2),
             bending * depth**2,
             bending * width**2,
-            long * short**3 * (1 / 3 - 0.21 * ratio * (1 - ratio**4 / 12)) * (1 - 0.303 * roundness) * left,
-            long * short**2 / (3 + 1.8 * ratio) * (1 - 0.0575 * roundness) * left,
+            np.where(in_plate, width * depth**3 / 6, torsion),
+            np.where(in_plate, width * depth**2 / 6, twist_modulus),
             width,
             depth,
             roundness,

@@ -1,16 +1,18 @@
 """Grows the sections that nobody has set, until the chair holds its sitter."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.joinery.tree import Joint, Tree
+from bodyaware_studio.chairs.materials import FRONT_TO_BACK, SIDE_TO_SIDE, STACKED_PLYWOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
-from bodyaware_studio.chairs.strength.check import check_strength
+from bodyaware_studio.chairs.strength.check import Strength, check_strength
 
-_MOST_USED, _AIM = 0.97, 0.92  # a little is left for the sitter's own loads, which are not known yet
+_MOST_USED, _AIM = 0.97, 0.92  # a little is left, so that a small change does not size it afresh
 _MOST_ROUNDS, _MOST_GROWTH = 14, 1.3
 _STOCK_TUBES_MM = (16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)
 _HOLLOWS = ("seat_dish", "seat_cup")  # the only numbers that strengthen a chair by shrinking
@@ -36,11 +38,34 @@ def _stronger(plan: Blueprint, name: str, growth: float, so_far: float) -> float
 def sized_to_hold(
     tree: Tree, sitter_kg: float, held: Collection[str], contacts: tuple[Array, Array] | None = None
 ) -> Tree:
-    """If no sections would do, they are left as stout as they got."""
+    """Return the chair with sections that hold, or as stout as they got if none would do.
+
+    A plank seat that would split has its grain turned, then grows, then gives up its hollow. If it would still split,
+    it keeps its hollow and is made of plywood.
+    """
+
+    def check(tree: Tree) -> Strength:
+        return check_strength(tree, sitter_kg, contacts)
+
+    def seat_fails(tree: Tree) -> bool:
+        is_solid = tree.blueprint.style.plank and tree.blueprint.seat_grain != STACKED_PLYWOOD
+        return is_solid and check(tree).utilisation_of(tree.seat) > _MOST_USED
+
+    solid = tree
+    if seat_fails(tree):
+        other_way = FRONT_TO_BACK if tree.blueprint.seat_grain == SIDE_TO_SIDE else SIDE_TO_SIDE
+        turned = draft(replace(tree.blueprint, seat_grain=other_way))
+        solid = min(tree, turned, key=lambda each: check(each).utilisation_of(each.seat))
+    if not seat_fails(solid := _grown(solid, held, check)):
+        return solid
+    return _grown(draft(replace(tree.blueprint, seat_grain=STACKED_PLYWOOD)), held, check)
+
+
+def _grown(tree: Tree, held: Collection[str], check: Callable[[Tree], Strength]) -> Tree:
     for attempt in range(_MOST_ROUNDS):
         plan, limits = tree.blueprint, ranges(tree.blueprint.style)
         grown: dict[str, float] = {}
-        for finding in check_strength(tree, sitter_kg, contacts).findings:
+        for finding in check(tree).findings:
             if finding.utilisation <= _MOST_USED:
                 break
             free = [

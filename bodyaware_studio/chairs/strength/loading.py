@@ -1,0 +1,61 @@
+"""Puts forces on a chair's frame, and says how its feet are supported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.joinery.rods import cross
+from bodyaware_studio.chairs.joinery.tree import Role
+from bodyaware_studio.chairs.strength.beams import Frame, Support
+
+SEATS, BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
+DOWN = np.array([0.0, -1.0, 0.0])
+
+
+class Model(Protocol):
+    @property
+    def frame(self) -> Frame: ...
+
+    @property
+    def roles(self) -> Sequence[Role]:
+        """The role of the part that each node belongs to."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    name: str
+    loads: Array  # (nodes, 6)
+    supports: list[Support]
+
+
+def nodes_of(model: Model, *roles: Role) -> Array:
+    return np.flatnonzero([role in roles for role in model.roles])
+
+
+def at_nodes(frame: Frame, nodes: Array, points: Array, forces: Array) -> Array:
+    """Return the (all nodes, 6) loads when each force is moved to its node, with its moment about that node."""
+    loads = np.zeros((len(frame.nodes), 6))
+    np.add.at(loads, nodes, np.column_stack([forces, cross(points - frame.nodes[nodes], forces)]))
+    return loads
+
+
+def shared_load(model: Model, roles: tuple[Role, ...], points: Array, force: Array) -> Array:
+    """Return the loads when the (n, 3) points share a force evenly, each through the nearest node of these roles."""
+    candidates = nodes_of(model, *roles)
+    nearest = candidates[((points[:, None] - model.frame.nodes[candidates]) ** 2).sum(axis=2).argmin(axis=1)]
+    return at_nodes(model.frame, nearest, points, np.broadcast_to(force, points.shape) / len(points))
+
+
+def standing(model: Model, push: tuple[int, int] | None = None) -> list[Support]:
+    """The feet are free to lift and to slide. `push` is an axis and a sign, along which the two that lead are stopped."""
+    feet, supports = model.frame.feet, [Support(int(foot), 1, 1) for foot in model.frame.feet]
+    if push:
+        axis, sign = push
+        points = model.frame.nodes[feet]
+        other = points[:, 2 - axis]
+        for beside in (other > other.mean(), other < other.mean()):
+            supports.append(Support(int(feet[beside][(sign * points[beside, axis]).argmax()]), axis, -sign))
+    return supports

@@ -1,0 +1,90 @@
+"""The loads of a simulated sitter, and an envelope of those that any sitter of the standard weight may give.
+
+A chair's rating must hold for people whom it was not made for: a tall person leans harder on a back than the
+standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
+calibrated a little above the most that the simulator found, over statures of 1.40 to 2.10 m in every use.
+`evaluate rating` tries them on other chairs and people.
+"""
+
+import math
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.joinery.tree import MIRROR
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.strength.load_cases import BackLine, Places, on_back, spreading_arms
+from bodyaware_studio.chairs.strength.loading import (
+    BACKS,
+    DOWN,
+    SEATS,
+    Case,
+    Model,
+    at_nodes,
+    nodes_of,
+    shared_load,
+    standing,
+)
+
+DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard
+_WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
+# These are shares of the sitter's weight.
+_ON_BACK, _ON_ONE_SLAT, _ON_SEAT_WHEN_LEANING, _ON_FRONT_EDGE, _AGAINST_AN_ARM = 0.42, 0.15, 0.8, 0.33, 0.2
+# The back's moment about the seat, over the sitter's weight: up to a recline of 10°, and for each degree more.
+_BACK_LEVER_M, _BACK_LEVER_M_PER_DEGREE = 0.115, 0.002
+_LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
+_SIT_BONES_M, _FORWARD_SHARE_OF_DEPTH, _HALF_THIGHS_M = 0.12, 0.7, 0.13
+
+
+def sitter_case(model: Model, points: Array, forces: Array) -> Case:
+    """Return the case for the (n, 3) forces that a simulated sitter puts on the chair, each on the beam it touches."""
+    frame = model.frame
+    starts, runs = frame.nodes[frame.ends[:, 0]], np.diff(frame.nodes[frame.ends], axis=1)[:, 0]
+    lengths_squared = (runs**2).sum(axis=1)
+    reach = points @ runs.T - (starts * runs).sum(axis=1)
+    along = (reach / lengths_squared).clip(0, 1)
+    # This is the squared distance to each beam, less a term that is the same for all of them.
+    apart = (starts**2).sum(axis=1) - 2 * points @ starts.T + along * (along * lengths_squared - 2 * reach)
+    beams = apart.argmin(axis=1)
+    nodes = frame.ends[beams, along[np.arange(len(points)), beams].round().astype(int)]
+    push = (2, 1 if forces[:, 2].sum() > 0 else -1)
+    return Case("the sitter dropping in", DROP_FACTOR * at_nodes(frame, nodes, points, forces), standing(model, push))
+
+
+def envelope_cases(places: Places, model: Model) -> list[Case]:
+    """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
+
+    def on_seat(ahead: float) -> Array:
+        return shared_load(model, SEATS, places.on_seat(ahead), DOWN)
+
+    under_knees = places.on_seat(places.seat_depth)[-1] + np.outer([1, -1], [_HALF_THIGHS_M, 0, 0])
+    under_knees[:, 0] -= under_knees[:, 0].mean()
+    forward = (1 - _ON_FRONT_EDGE) * on_seat(_FORWARD_SHARE_OF_DEPTH * places.seat_depth)
+    forward += _ON_FRONT_EDGE * shared_load(model, SEATS, under_knees, DOWN)
+    sat = on_seat(_SIT_BONES_M)
+    loads = [("a short sitter dropping in", each) for each in (sat, on_seat(places.seat_depth / 2), forward)]
+    for points in places.on_arms[:1]:
+        pressed = spreading_arms(model, points)
+        loads.append(("a broad sitter dropping in", _ON_SEAT_WHEN_LEANING * sat + _AGAINST_AN_ARM * pressed))
+    if places.back:
+        for pushes in _leaning(places.back, model):
+            # The seat's friction holds the sitter against the back, so the floor takes no sideways force.
+            friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), -pushes[:, :3].sum(axis=0) * [0, 0, 1])
+            loads.append(("a tall sitter leaning back", _ON_SEAT_WHEN_LEANING * sat + pushes + friction))
+    return [Case(name, _WEIGHT_N * each, standing(model)) for name, each in loads]
+
+
+def _leaning(back: BackLine, model: Model) -> list[Array]:
+    """Return loads over the sitter's weight: spread over the back at three heights, and on each slat or rung alone."""
+    slant, nodes = math.hypot(1, back.lean), model.frame.nodes
+    lever = _BACK_LEVER_M + _BACK_LEVER_M_PER_DEGREE * max(math.degrees(math.atan(back.lean)) - 10, 0)
+    highest = min(back.top, _HIGHEST_LEAN_M)
+    found = [on_back(back, model, up) for up in (_LOWEST_LEAN_M, min(lever / _ON_BACK / slant, highest), highest)]
+    found = [_ON_BACK * each for each in found]
+    candidates = nodes_of(model, *BACKS)
+    x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
+    for node in nodes[candidates[(x > -1e-6) & (x < _HALF_TRUNK_M) & (up > _LOWEST_LEAN_M / 2)]]:
+        pair = np.array([node, node * MIRROR]) if node[0] > 1e-6 else node[None]
+        found.append(shared_load(model, BACKS, pair, len(pair) * _ON_ONE_SLAT * back.inward))
+    ups = (nodes[:, 1] - back.foot_y) * slant
+    return [each * min(1, lever / max(float(ups @ each[:, :3] @ back.inward), 1e-9)) for each in found]
