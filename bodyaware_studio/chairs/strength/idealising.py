@@ -11,13 +11,14 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.panels import Panel
-from bodyaware_studio.chairs.joinery.rods import Rod
+from bodyaware_studio.chairs.joinery.rods import Rod, cross
 from bodyaware_studio.chairs.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part, Role, Tree
 from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.strength.beams import Frame
 from bodyaware_studio.chairs.strength.grillage import Grillage
 from bodyaware_studio.chairs.strength.sections import Sections
+from bodyaware_studio.geometry.mesh import unit
 
 STATIONS = np.linspace(0, 1, 4)  # along each beam, where its stress is read
 _MERGED_M = 0.008
@@ -85,8 +86,10 @@ class _Half:
         nodes = self.add_nodes(part, rod.at(stations))
         sections = rod.section_at(stations[:-1, None] + np.diff(stations)[:, None] * STATIONS)
         sizes = np.concatenate([sections, np.full_like(sections[..., :1], rod.wall)], axis=2)
-        for first, size in zip(nodes[:-1].tolist(), sizes, strict=True):
-            self.beams.append(Beam((first, first + 1), rod.normal, size, part.material, part))
+        # A curved part that is sawn from a plank has short grain wherever it leaves the plank's line.
+        sines = np.linalg.norm(cross(unit(np.diff(rod.at(stations), axis=0)), rod.stock_axes[0]), axis=1)
+        for first, size, sine in zip(nodes[:-1].tolist(), sizes, sines.tolist(), strict=True):
+            self.beams.append(Beam((first, first + 1), rod.normal, size, part.material.off_grain(sine), part))
         self.feet += [int(nodes[np.abs(stations - each).argmin()]) for each in grounded]
         return {joint: int(nodes[np.abs(stations - station).argmin()]) for joint, station in fixed.items()}
 
