@@ -7,12 +7,12 @@ import numpy as np
 
 from bodyaware_studio.chairs.carving import ROWS, SPACING_M, Carving
 from bodyaware_studio.chairs.joinery.tree import Tree
-from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.materials import SEAT_GRAINS, WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges, text
 from bodyaware_studio.chairs.style import STYLES
 
 FORMAT, FORMAT_VERSION = "bodyaware-chair", 1
-CHOICES = STYLES | {"wood": tuple(WOODS)}
+CHOICES = STYLES | {"wood": tuple(WOODS), "seat_grain": SEAT_GRAINS}
 CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
@@ -24,7 +24,10 @@ def program_text(tree: Tree) -> str:
         "",
         "# Style",
     ]
-    for slot, choice in (plan.style._asdict() | {"wood": plan.wood}).items():
+    choices = plan.style._asdict() | {"wood": plan.wood}
+    if plan.style.plank:
+        choices["seat_grain"] = plan.seat_grain
+    for slot, choice in choices.items():
         lines.append(f"{f'{slot} = {choice}':<32}# {', '.join(CHOICES[slot])}")
     for group, names in groupby(plan.values, key=lambda name: PROPORTIONS[name].group):
         lines += ["", f"# {group}"]

@@ -1,8 +1,6 @@
-"""A calculated tipping pre-check after EN 1022. It is no test, and never says that a chair complies.
+"""A calculated tipping pre-check after EN 1022. It is no test, and never says that a chair complies."""
 
-The rearward, arm and stool loads are that standard's as we remember them, and are unverified.
-"""
-
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,18 +8,15 @@ from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.strength.load_cases import BACK_POINT_M, SEAT_POINT_M, load_scale
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.strength.load_cases import load_scale
+from bodyaware_studio.comfort.tipping_loads import standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.sitting.materials import GRAVITY
-from bodyaware_studio.sitting.seat import Seat
+from bodyaware_studio.sitting.seat import PreparedChair
 
-_DOWN_N, _OUTWARD_N, _INSIDE_EDGE_M = 600.0, 20.0, 0.06
-_BACK_N_PER_M, _LEAST_BACK_N = 285.7, 80.0  # for each metre by which the seat is under a metre high
-_ON_ARM_N, _INSIDE_ARM_M, _BESIDE_MIDDLE_M = 350.0, 0.04, 0.1
 _UNKNOWN_CHAIR_KG = 3.0  # a light chair; its own weight steadies it, so this errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
-
-_Load = tuple[tuple[float, float, float], tuple[float, float, float]]  # where, and the force
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,7 @@ class Tipping:
     """For each case, how far inside the feet the loads' line meets the floor, in metres. Negative tips."""
 
     margins: dict[str, float]
+    rated_kg: float  # the heaviest sitter under whose fixed cases it stands; 0 if not even the standard one's
 
     @property
     def worst_case(self) -> str:
@@ -39,51 +35,42 @@ class Tipping:
         return self.margins[self.worst_case] > 0
 
 
-def _cases(seat: Seat) -> dict[str, list[list[_Load]]]:
-    """Each case has a set of loads for each side on which it is tried."""
-    x, y, z = seat.middle_x, seat.height, (seat.front_z + seat.rear_z) / 2
-    cases: dict[str, list[list[_Load]]] = {
-        "forward": [[((x, y, seat.front_z - _INSIDE_EDGE_M), (0, -_DOWN_N, _OUTWARD_N))]],
-        "sideways": [
-            [((x + side * (seat.width / 2 - _INSIDE_EDGE_M), y, z), (side * _OUTWARD_N, -_DOWN_N, 0))]
-            for side in (1, -1)
-        ],
-        "rearward": [[((x, y, seat.rear_z + _INSIDE_EDGE_M), (0, -_DOWN_N, -_OUTWARD_N))]],
-    }
-    if seat.back:
-        push, level = max(_BACK_N_PER_M * (1 - seat.height), _LEAST_BACK_N), seat.level_at(seat.rear_z)
-        on_back = ((x, level + min(BACK_POINT_M, seat.back.height), seat.rear_z), (0.0, 0.0, -push))
-        cases["rearward"] = [[((x, y, seat.rear_z + SEAT_POINT_M), (0, -_DOWN_N, 0)), on_back]]
-    for side, arm in zip((1, -1), seat.arms, strict=True):
-        if arm:
-            out = max(arm.outer - _INSIDE_ARM_M, arm.inner)
-            on_seat = ((x + side * _BESIDE_MIDDLE_M, y, z), (0.0, _ON_ARM_N - _DOWN_N, 0.0))
-            on_arm = ((x + side * out, arm.top_y, z), (side * _OUTWARD_N, -_ON_ARM_N, 0.0))
-            cases.setdefault("over an arm", []).append([on_seat, on_arm])
-    return cases
-
-
-def check_tipping(chair: Chair, seat: Seat, sitter_kg: float, contacts: tuple[Array, Array] | None = None) -> Tipping:
-    """`contacts` are the (n, 3) points and forces with which a simulated sitter presses on the chair."""
+def check_tipping(
+    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: tuple[Array, Array] | None = None
+) -> Tipping:
+    """Check a chair that has a seat. `contacts` are the (n, 3) points and forces of a simulated sitter on it."""
+    seat = prepared.seat
+    assert seat is not None
     try:
         edges = ConvexHull(_footprint(chair.surface)).equations
     except (QhullError, ValueError):  # it stands on a point or a line
-        return Tipping({"sideways": -1.0})
+        return Tipping({"sideways": -1.0}, 0.0)
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
+    cases = standard_loads(prepared.tree, seat)
     if made := chair.construction:
         weight, centre = GRAVITY * made.mass, made.centre_of_mass[::2]
+        cases |= tall_sitter_loads(seat)
+    # Moments are about each edge of the footprint, and are positive where they overturn.
+    steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
+
+    def overturning(points: Array, forces: Array) -> Array:
+        moment = points[:, 1] @ forces[:, ::2] - forces[:, 1] @ points[:, ::2]
+        return edges[:, :2] @ moment - edges[:, 2] * forces[:, 1].sum()
 
     def margin(points: Array, forces: Array) -> float:
-        moment = points[:, 1] @ forces[:, ::2] - forces[:, 1] @ points[:, ::2]
-        spot = (moment + weight * centre) / (weight - forces[:, 1].sum())
-        return float(-(edges[:, :2] @ spot + edges[:, 2]).max())
+        return float((steadying - overturning(points, forces)).min() / (weight - forces[:, 1].sum()))
 
+    def greatest_scale(points: Array, forces: Array) -> float:
+        moments = overturning(points, forces)
+        return float((steadying[moments > 0] / moments[moments > 0]).min(initial=math.inf))
+
+    sides = {name: [np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
     scale = load_scale(sitter_kg)
-    margins = {
-        name: min(margin(loads[:, 0], scale * loads[:, 1]) for loads in map(np.array, sides))
-        for name, sides in _cases(seat).items()
-    }
-    return Tipping(margins | ({"under the sitter": margin(*contacts)} if contacts else {}))
+    margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
+    if contacts:
+        margins["under the sitter"] = margin(*contacts)
+    most = min(greatest_scale(*loads) for each in sides.values() for loads in each)
+    return Tipping(margins, STANDARD_SITTER_KG * most if most > 1 else 0.0)
 
 
 def _footprint(mesh: Mesh) -> Array:

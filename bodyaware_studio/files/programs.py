@@ -65,7 +65,12 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
             raise settings[name].mistake(
                 f"{name} leaves no room for the numbers that are missing; {text(name, plan[name])} would."
             )
-    if unused := [name for name in numbers if name not in limits]:
+    unused = [name for name in numbers if name not in limits]
+    if "seat_grain" in choices and style.plank:
+        plan = replace(plan, seat_grain=choices["seat_grain"])
+    elif "seat_grain" in choices:
+        unused.append("seat_grain")
+    if unused:
         remark(f"this style has no {', '.join(unused)}.")
     if missing := [f"{name} = {text(name, value)}" for name, value in plan.values.items() if name not in values]:
         remark(f"these were missing, and are taken to be {', '.join(missing)}.")

@@ -40,12 +40,16 @@ class Assessment:
 
     body: Body
     chair: Chair
-    seat: Seat | None
+    prepared: PreparedChair
     support: Support
     scene: Scene | None
     sit: Sit
     scores: Scores | None
     seconds: float = 0.0
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.prepared.seat
 
     @property
     def discomfort(self) -> float:
@@ -97,7 +101,7 @@ class Assessment:
 
     @cached_property
     def tipping(self) -> Tipping | None:
-        return check_tipping(self.chair, self.seat, self.body.mass, self.contacts) if self.seat else None
+        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts) if self.seat else None
 
     @cached_property
     def strength(self) -> Strength | None:
@@ -105,6 +109,18 @@ class Assessment:
         if self.chair.kit:
             return check_kit(self.chair.kit, self.body.mass, self.contacts)
         return check_strength(self.chair.tree, self.body.mass, self.contacts) if self.chair.tree else None
+
+    @property
+    def rated_kg(self) -> float | None:
+        """The heaviest sitter, of any stature and in any use, for whom the chair both holds and stands.
+
+        It is 0 if the chair fails the standard sitter's loads, and None if its strength cannot be checked.
+        """
+        if (strength := self.strength) is None:
+            return None
+        rating = min(strength.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
+        # A posture that was asked for can load a chair in a way that no fixed case covers.
+        return 0.0 if not self.is_sound and self.body.mass <= rating else rating
 
     @property
     def is_sound(self) -> bool:
@@ -154,11 +170,11 @@ def assess(
     def with_footrest(height: float) -> Assessment:
         used = replace(support, footrest=height)
         if prepared.seat is None:
-            return Assessment(sitter.body, chair, None, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
+            return Assessment(sitter.body, chair, prepared, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
         scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, height, support.table_height)
         scene = replace(scene, warm=warm)
         return Assessment(
-            sitter.body, chair, prepared.seat, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
+            sitter.body, chair, prepared, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
         )
 
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)

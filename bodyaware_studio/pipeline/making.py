@@ -9,6 +9,7 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
+from bodyaware_studio.comfort.tipping_loads import REARWARD_CASES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.locks import Locks, tolerance
@@ -23,7 +24,7 @@ _STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
 _NUDGED_AT, _MOVE_THE_ROWS = (6, 10), ("back_height", "back_opening")
 _CLOSE_ENOUGH, _GOOD_ENOUGH = 0.4, 0.9  # of a lock's tolerance: at first, and where mending one lock upsets another
 _LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
-STEADIED_BY = {"rearward": "leg_rake", "under the sitter": "leg_rake"}  # every other case by the splay
+STEADIED_BY = dict.fromkeys(REARWARD_CASES, "leg_rake")  # every other case by the splay
 
 
 def prepared_afresh(chair: Chair) -> PreparedChair:
@@ -38,7 +39,7 @@ def make_chair(
     plan = plan.changed(locks.values, held)
     for attempt, step in enumerate(_STEPS):
         chair = Chair.of(tree := sized_to_hold(draft(plan), sitter_kg, held))
-        if (seat := prepare(chair).seat) is None:
+        if (seat := (prepared := prepare(chair)).seat) is None:
             return chair
         plan, sizes = tree.blueprint, dimensions(seat)
         # The drafting aims at the measured sizes, and may miss them by a few millimetres.
@@ -55,12 +56,10 @@ def make_chair(
             free = (name for name in _MOVE_THE_ROWS if name in plan.values and name not in held)
             trims |= {name: PROPORTIONS[name].unit.rounded(1.025 * plan[name]) for name in free}
         contacts = seat_in(chair).contacts if seat_in and not trims else None
-        mends = _wider_stance(check_tipping(chair, seat, sitter_kg, contacts), plan, seat, held)
-        if contacts:
-            stouter = sized_to_hold(tree, sitter_kg, held, contacts).blueprint
-            mends |= {name: value for name, value in stouter.values.items() if value != plan[name]}
-        tried.append((bool(mends), max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
-        if (plan := plan.changed(mends | trims, held)) == tree.blueprint:
+        mends = _wider_stance(check_tipping(chair, prepared, sitter_kg, contacts), plan, seat, held)
+        stouter = sized_to_hold(tree, sitter_kg, held, contacts).blueprint if contacts else plan
+        tried.append((bool(mends) or stouter != plan, max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
+        if (plan := stouter.changed(mends | trims, held)) == tree.blueprint:
             break
     return min(tried, key=lambda each: each[:3])[-1]
 

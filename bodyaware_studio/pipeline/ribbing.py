@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.ribs.strength import check_kit
 from bodyaware_studio.chairs.strength.check import Strength
 from bodyaware_studio.chairs.strength.load_cases import design_weight
 from bodyaware_studio.comfort.tipping import Tipping, check_tipping
+from bodyaware_studio.comfort.tipping_loads import REARWARD_CASES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.nesting import Placement, TooLargeError, nest
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -28,7 +29,10 @@ from bodyaware_studio.sitting.sitter import Sitter
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
 _LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
-_STEADIED_BY = {"forward": "toe", "rearward": "heel", "under the sitter": "heel"}  # every other case by the spread
+_STEADIED_BY = {  # every other case by the spread
+    **dict.fromkeys(("forward", "over a front corner", "by the foot rail"), "toe"),
+    **dict.fromkeys(REARWARD_CASES, "heel"),
+}
 _USUAL_PLYWOOD = Plywood()
 _SMOOTHINGS = (1, 4)  # ribs that follow a heap of cushions would get in each other's way
 _SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between two cuts
@@ -58,12 +62,12 @@ class Ribbed:
             f"{len(self.kit.pieces)} pieces on {count} sheet{'s' * (count > 1)}, {units.size('weight', self.kit.mass)}."
         )
         if not (result.scores and result.seat):
-            return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result)}"
+            return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
         peak = units.per_kpa * result.scores.seat.peak_kpa
         sat = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
         if design.scores:
             sat += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
-        return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result)}"
+        return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result, units)}"
 
 
 def _stouter(sizes: Sizes, strength: Strength) -> dict[str, float]:
@@ -95,7 +99,7 @@ def _sized(design: Assessment, seat: Seat, shape: Shape, plywood: Plywood) -> tu
         if result.seat is None:
             break
         wanted = _stouter(sizes, check_kit(kit, weight, result.contacts))
-        wanted |= _steadier(sizes, check_tipping(chair, result.seat, weight, result.contacts))
+        wanted |= _steadier(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
         wanted = sizes | {name: min(size, SIZES[name][1]) for name, size in wanted.items()}
         low_by = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(low_by) < _HEIGHT_WITHIN_M:

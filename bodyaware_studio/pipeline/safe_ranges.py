@@ -53,8 +53,8 @@ def is_sound(chair: Chair, sitter_kg: float) -> bool:
     assert chair.tree is not None
     if not check_strength(chair.tree, sitter_kg).holds:
         return False
-    seat = prepared_afresh(chair).seat
-    return seat is not None and check_tipping(chair, seat, sitter_kg).passes
+    prepared = prepared_afresh(chair)
+    return prepared.seat is not None and check_tipping(chair, prepared, sitter_kg).passes
 
 
 def safe_ranges(chair: Chair, locks: Locks, sitter_kg: float) -> dict[str, Range | None]:

@@ -11,6 +11,8 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.catalogue import load_generator
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.materials import STACKED_PLYWOOD
 from bodyaware_studio.chairs.proportions import ranges
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.pipeline.assessment import Assessment
@@ -120,9 +122,12 @@ def _evened(studio: Studio, made: MatchingSet) -> MatchingSet:
         stoutest = (
             {name: max(plan[name] for plan in plans) for name in plans[0].values.keys() & STRUCTURAL} if plans else {}
         )
-        lifts = _lifts(chairs, plans, lever)
-        if np.ptp(lifts) < 2 * _LEVEL_M and all(plan[name] == stoutest[name] for plan in plans for name in stoutest):
+        lifts, stacked = _lifts(chairs, plans, lever), [plan.seat_grain == STACKED_PLYWOOD for plan in plans]
+        alike = len(set(stacked)) < 2 and all(plan[name] == stoutest[name] for plan in plans for name in stoutest)
+        if np.ptp(lifts) < 2 * _LEVEL_M and alike:
             break
+        if any(stacked):
+            chairs = tuple(Chair.of(draft(replace(plan, seat_grain=STACKED_PLYWOOD))) for plan in plans)
         chairs = tuple(
             _lifted(studio, made, person, chair, stoutest, {lever: lift} if lever else {})
             for person, chair, lift in zip(made.people, chairs, lifts, strict=True)

@@ -2,7 +2,14 @@
 
 import math
 
-from bodyaware_studio.chairs.materials import PLYWOOD, SPECIFICATIONS, STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import (
+    FRONT_TO_BACK,
+    PLYWOOD,
+    SIDE_TO_SIDE,
+    SPECIFICATIONS,
+    STACKED_PLYWOOD,
+    STANDARD_SITTER_KG,
+)
 from bodyaware_studio.chairs.proportions import PROPORTIONS, label
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
@@ -13,6 +20,11 @@ from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
 NOT_CHECKED = "Its strength is not checked."
+_SEAT_GRAINS = {
+    SIDE_TO_SIDE: "the seat's grain running from side to side",
+    FRONT_TO_BACK: "the seat's grain running from front to back",
+    STACKED_PLYWOOD: "a seat of stacked plywood",
+}
 
 
 def _failure(strength: Strength | None, tipping: Tipping | None) -> str:
@@ -36,7 +48,7 @@ def export_warning(result: Assessment) -> str:
     """The checks that the chair fails, or nothing. A bare mesh, whose files all share, has the standard sitter."""
     if result.chair.construction:
         return sitter_warning(result)
-    return _failure(None, check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None)
+    return _failure(None, check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None)
 
 
 def assumed_materials(result: Assessment) -> str:
@@ -50,9 +62,9 @@ def assumed_materials(result: Assessment) -> str:
 def verdict(result: Assessment, units: Units | None = None) -> str:
     """Return the verdict that exports carry. For a chair that passes, it is the same whoever sits in it."""
     warning = export_warning(result)
-    if result.strength is None:
+    if result.rated_kg is None:
         return f"{warning} {NOT_CHECKED}".strip()
-    rating = (units or Units()).weight_limit(result.strength.rated_kg)
+    rating = (units or Units()).weight_limit(result.rated_kg)
     outcome = warning or f"Calculated to hold a sitter of up to {rating}. Not tested."
     return f"{outcome} {assumed_materials(result)}".strip()
 
@@ -72,6 +84,8 @@ def mend(result: Assessment, units: Units) -> str:
         }
         if check_strength(stouter, result.body.mass, result.contacts).holds:
             sizes = [f"{label(name).lower()} {units.size(name, value)}" for name, value in grown.items()]
+            if stouter.blueprint.seat_grain != plan.seat_grain:
+                sizes.append(_SEAT_GRAINS[stouter.blueprint.seat_grain])
             advice.append(f"It would hold with {listed(sizes)}.")
         else:
             advice.append("No section that comes out of the stock is enough: try a stronger wood, or another base.")

@@ -185,6 +185,7 @@ class Studio:
         plan, kept = replace(generator.blueprint(code), wood=design.wood), {}
         if like and like.tree and like.tree.blueprint.style == plan.style:
             kept = {key: value for key, value in like.tree.blueprint.values.items() if key in STRUCTURAL}
+            plan = replace(plan, seat_grain=like.tree.blueprint.seat_grain)
         return Chair.of(draft(plan.changed(kept | design.locks.values, design.locks.values)))
 
     def proposed(self, generator: str, code: Tensor) -> Chair:

@@ -8,8 +8,8 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, Part, Tree, both_sides
-from bodyaware_studio.chairs.materials import STEEL, USUAL_WOOD
+from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, Part, Role, Tree, both_sides
+from bodyaware_studio.chairs.materials import PLYWOOD, STEEL, USUAL_WOOD
 from bodyaware_studio.chairs.strength.check import Strength
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
 from bodyaware_studio.render.grain import along_the_grain, grain_tile
@@ -39,8 +39,15 @@ def _in_wood(pieces: _Pieces, wood: str) -> Thing:
 
 
 def _by_material(pieces: _Pieces, wood: str) -> dict[str, Thing]:
-    steel, wooden = ([each for each in pieces if (each[0].material is STEEL) == is_steel] for is_steel in (True, False))
-    return {"chair": _in_wood(wooden, wood)} | ({"steel": Thing(_shaded(steel)[0], STEEL_COLOUR)} if steel else {})
+    steel = [each for each in pieces if each[0].material is STEEL]
+    stacked = [each for each in pieces if each[0].material is PLYWOOD and each[0].role is Role.SEAT]
+    wooden = [each for each in pieces if each[0] not in {part for part, _ in (*steel, *stacked)}]
+    things = {"chair": _in_wood(wooden, wood)}
+    if steel:
+        things["steel"] = Thing(_shaded(steel)[0], STEEL_COLOUR)
+    if stacked:
+        things["plywood"] = _in_wood(stacked, "birch")
+    return things
 
 
 def _blanks(tree: Tree) -> _Pieces:

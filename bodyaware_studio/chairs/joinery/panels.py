@@ -212,10 +212,15 @@ class Panel:
         return max(sizes), min(sizes)
 
     @property
-    def stock_axes(self) -> Array:
-        """(3, 3): along the grain, across it, and through the thickness."""
+    def axes(self) -> Array:
+        """(3, 3): from side to side, along it, and through its thickness."""
         ends = self.form.points(np.array([-1.0, 1, 0, 0]), np.array([0.5, 0.5, 0, 1]), self.thickness)
         sideways = unit(ends[1] - ends[0])
         through = unit(cross(sideways, ends[3] - ends[2]))
-        grain = cross(through, sideways) if self.lengthwise_grain else sideways
-        return np.array([grain, cross(through, grain), through])
+        return np.array([sideways, cross(through, sideways), through])
+
+    @property
+    def stock_axes(self) -> Array:
+        """(3, 3): along the grain, across it, and through the thickness."""
+        sideways, along, through = self.axes
+        return np.array([along, -sideways, through] if self.lengthwise_grain else [sideways, along, through])

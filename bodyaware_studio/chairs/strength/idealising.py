@@ -99,7 +99,9 @@ class _Half:
         nodes, across_grain = self.add_nodes(part, grid.nodes), part.material.off_grain(1.0)
         sizes = np.zeros((len(grid.ends), len(STATIONS), 4))
         sizes[..., :2] = np.column_stack([1 - STATIONS, STATIONS]) @ grid.sizes
-        for ends, wide, size, crosswise in zip(nodes[grid.ends].tolist(), grid.wide, sizes, grid.crosswise, strict=True):
+        for ends, wide, size, crosswise in zip(
+            nodes[grid.ends].tolist(), grid.wide, sizes, grid.crosswise, strict=True
+        ):
             material = across_grain if crosswise == panel.lengthwise_grain else part.material
             self.beams.append(Beam(tuple(ends), wide, size, material, part))
         return {

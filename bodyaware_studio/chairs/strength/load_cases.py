@@ -75,7 +75,7 @@ def design_weight(sitter_kg: float) -> float:
 
 
 def on_back(back: BackLine, model: Model, up: float) -> Array:
-    """Return a unit load, shared by what a pad would touch so that it acts `up` above the seat, if anything is there."""
+    """Return a unit load that is shared by what a pad would touch, `up` above the seat or as near as can be."""
     nodes, candidates = model.frame.nodes, nodes_of(model, *BACKS)
     above = nodes[candidates, 1] - back.foot_y - up
     apart = np.maximum(np.abs(nodes[candidates, 0]) / _PAD_HALF_M[0], np.abs(above) / _PAD_HALF_M[1])

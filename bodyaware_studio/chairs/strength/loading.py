@@ -50,7 +50,7 @@ def shared_load(model: Model, roles: tuple[Role, ...], points: Array, force: Arr
 
 
 def standing(model: Model, push: tuple[int, int] | None = None) -> list[Support]:
-    """The feet are free to lift and to slide. `push` is an axis and a sign, along which the two that lead are stopped."""
+    """The feet are free to lift and to slide. Under a `push`, an axis and a sign, the two that lead are stopped."""
     feet, supports = model.frame.feet, [Support(int(foot), 1, 1) for foot in model.frame.feet]
     if push:
         axis, sign = push

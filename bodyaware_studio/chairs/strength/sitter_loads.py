@@ -7,6 +7,7 @@ calibrated a little above the most that the simulator found, over statures of 1.
 """
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -29,11 +30,12 @@ from bodyaware_studio.chairs.strength.loading import (
 DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
 # These are shares of the sitter's weight.
-_ON_BACK, _ON_ONE_SLAT, _ON_SEAT_WHEN_LEANING, _ON_FRONT_EDGE, _AGAINST_AN_ARM = 0.42, 0.15, 0.8, 0.33, 0.2
+_ON_BACK, _ON_ONE_SLAT, _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _AGAINST_AN_ARM = 0.42, 0.15, 0.8, 0.4, 0.24
 # The back's moment about the seat, over the sitter's weight: up to a recline of 10°, and for each degree more.
 _BACK_LEVER_M, _BACK_LEVER_M_PER_DEGREE = 0.115, 0.002
 _LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
-_SIT_BONES_M, _FORWARD_SHARE_OF_DEPTH, _HALF_THIGHS_M = 0.12, 0.7, 0.13
+_SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
+_PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
 
 
 def sitter_case(model: Model, points: Array, forces: Array) -> Case:
@@ -54,23 +56,26 @@ def sitter_case(model: Model, points: Array, forces: Array) -> Case:
 def envelope_cases(places: Places, model: Model) -> list[Case]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
-    def on_seat(ahead: float) -> Array:
-        return shared_load(model, SEATS, places.on_seat(ahead), DOWN)
+    def on_seat(ahead: float, apart: float = 0.0) -> Array:
+        """Return a unit load on the seat's pad, whose halves are each moved outward by `apart`."""
+        points = places.on_seat(ahead)
+        return shared_load(model, SEATS, points + apart * np.sign(points) * [1, 0, 0], DOWN)
 
-    under_knees = places.on_seat(places.seat_depth)[-1] + np.outer([1, -1], [_HALF_THIGHS_M, 0, 0])
-    under_knees[:, 0] -= under_knees[:, 0].mean()
-    forward = (1 - _ON_FRONT_EDGE) * on_seat(_FORWARD_SHARE_OF_DEPTH * places.seat_depth)
-    forward += _ON_FRONT_EDGE * shared_load(model, SEATS, under_knees, DOWN)
-    sat = on_seat(_SIT_BONES_M)
-    loads = [("a short sitter dropping in", each) for each in (sat, on_seat(places.seat_depth / 2), forward)]
-    for points in places.on_arms[:1]:
-        pressed = spreading_arms(model, points)
-        loads.append(("a broad sitter dropping in", _ON_SEAT_WHEN_LEANING * sat + _AGAINST_AN_ARM * pressed))
+    depth, sat = places.seat_depth, on_seat(_SIT_BONES_M)
+    loads = []
+    for apart in _HIPS_APART_M:
+        perched = (1 - _ON_FRONT_EDGE) * on_seat(_PERCHED_AT * depth, apart) + _ON_FRONT_EDGE * on_seat(depth, apart)
+        loads += [("a short sitter dropping in", each) for each in (on_seat(depth / 2, apart), perched)]
+        loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
+        loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
+    for points, way in product(places.on_arms, (1, -1)):
+        wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * spreading_arms(model, points)
+        loads.append(("a broad sitter wedged between the arms", wedged))
     if places.back:
         for pushes in _leaning(places.back, model):
             # The seat's friction holds the sitter against the back, so the floor takes no sideways force.
             friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), -pushes[:, :3].sum(axis=0) * [0, 0, 1])
-            loads.append(("a tall sitter leaning back", _ON_SEAT_WHEN_LEANING * sat + pushes + friction))
+            loads.append(("a tall sitter leaning back", _ON_SEAT_OF_TALL * sat + pushes + friction))
     return [Case(name, _WEIGHT_N * each, standing(model)) for name, each in loads]
 
 

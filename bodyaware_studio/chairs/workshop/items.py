@@ -11,7 +11,7 @@ from manifold3d import Manifold
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.joinery.panels import Panel
+from bodyaware_studio.chairs.joinery.panels import Panel, Plank
 from bodyaware_studio.chairs.joinery.rods import Rod
 from bodyaware_studio.chairs.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.chairs.joinery.tree import MIRROR, Joint, JointKind, Part, reflected
@@ -74,7 +74,10 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """X runs along the grain, Y across it and Z through the thickness, all from one corner of the box that holds it."""
+    """X runs along the grain, Y across it and Z through the thickness, all from one corner of the box that holds it.
+
+    A panel's X always runs from side to side, so the grain of a seat may run along its Y.
+    """
 
     number: int
     part: Part
@@ -91,11 +94,13 @@ class Item:
 
     @cached_property
     def axes(self) -> Array:
+        if isinstance(self.part.shape, Panel):
+            return self.part.shape.axes
         grain, wide, thick = self.part.shape.stock_axes
         width, thickness = np.ptp(self.finished.vertices @ np.transpose([wide, thick]), axis=0)
-        is_turned_over = isinstance(self.part.shape, Rod) and thickness > width + 1e-4
+        is_turned_over = thickness > width + 1e-4
         axes = np.array([grain, -thick, wide] if is_turned_over else [grain, wide, thick])
-        is_upside_down = isinstance(self.part.shape, Rod) and max(axes[1:, 1], key=abs) < -0.5
+        is_upside_down = max(axes[1:, 1], key=abs) < -0.5
         return axes * [[1], [-1], [-1]] if is_upside_down else axes
 
     @cached_property
@@ -119,6 +124,10 @@ class Item:
     def size(self) -> Array:
         return self.mesh.vertices.max(axis=0)
 
+    @property
+    def grain_runs_along_y(self) -> bool:
+        return isinstance(self.part.shape, Panel) and self.part.shape.lengthwise_grain
+
     @cached_property
     def is_curved(self) -> bool:
         shape = self.part.shape
@@ -127,10 +136,10 @@ class Item:
     @cached_property
     def process(self) -> Process:
         shape, material = self.part.shape, self.part.material
-        if material is PLYWOOD:
-            return Process.SHEET
         if isinstance(shape, Panel):
-            return Process.GLUED_UP if material.name in WOODS else Process.PRESSED
+            if isinstance(shape.form, Plank):
+                return Process.GLUED_UP
+            return Process.SHEET if material is PLYWOOD else Process.PRESSED
         if shape.wall:
             return Process.TUBE
         if material.name not in WOODS:

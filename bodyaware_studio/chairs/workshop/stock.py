@@ -10,11 +10,12 @@ import numpy as np
 
 from bodyaware_studio.chairs.joinery.panels import Panel
 from bodyaware_studio.chairs.joinery.rods import Rod
-from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
+from bodyaware_studio.chairs.materials import PLYWOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.workshop.bends import tightest_radius
 from bodyaware_studio.chairs.workshop.items import Item, Process
 
 _PLANKS_MM = (13, 19, 25, 32, 38, 50)
+_SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _KERF_M, _THICKEST_STRIP_M, _RADIUS_IN_STRIPS = 0.003, 0.003, 100
 WASTE = 0.3  # of wood, for edges and faults, on top of the rough sizes
@@ -60,7 +61,9 @@ def strips_in(rod: Rod) -> int:
 def _finished(item: Item) -> Sequence[float]:
     shape = item.part.shape
     if isinstance(shape, Panel):
-        return item.size.tolist() if item.process is Process.GLUED_UP else (*shape.laid_flat, shape.thickness)
+        if item.process is not Process.GLUED_UP:
+            return *shape.laid_flat, shape.thickness
+        return item.size[[1, 0, 2] if item.grain_runs_along_y else [0, 1, 2]].tolist()
     if item.process is Process.TUBE:
         return shape.length, *shape.sections[0, :2]
     if item.process is Process.LAMINATED:
@@ -89,13 +92,20 @@ def blank_of(item: Item) -> Blank:
     if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
         rough[2] = _plank_for(thickness)
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
-    if isinstance(shape, Rod) and process is Process.TUBE:
+    made_from, grain = _STOCK[process]
+    if item.grain_runs_along_y:
+        grain = "along its length, from front to back of the chair"
+    if process is Process.GLUED_UP and item.part.material is PLYWOOD:
+        sheets = math.ceil(thickness / _SHEET_MM)
+        stock, amount, rough[2] = Stock(material, _SHEET_MM / 1000), sheets * amount, sheets * _SHEET_MM / 1000
+        made_from, grain = f"{sheets} sheets glued face to face", _STOCK[Process.SHEET][1]
+    elif isinstance(shape, Rod) and process is Process.TUBE:
         stock, amount, rough[1] = stock._replace(wall=shape.wall), rough[0], rough[2]
     elif isinstance(shape, Rod) and process is Process.LAMINATED:
         plank, across = _plank_for_strips(shape, rough[1], rough[2])
         stock, amount = Stock(material.removeprefix("laminated "), plank), rough[0] * across
     finished = (length / 1000, width / 1000, thickness / 1000)
-    return Blank(item, finished, (rough[0], rough[1], rough[2]), stock, *_STOCK[process], float(amount))
+    return Blank(item, finished, (rough[0], rough[1], rough[2]), stock, made_from, grain, float(amount))
 
 
 def by_stock(blanks: Sequence[Blank]) -> dict[Stock, list[Blank]]:
