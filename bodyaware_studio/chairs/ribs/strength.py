@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.ribs.shape import in_space
 from bodyaware_studio.chairs.strength.beams import Frame
 from bodyaware_studio.chairs.strength.check import Finding, Strength
 from bodyaware_studio.chairs.strength.joint_strength import GLUE_SHARE, REPEATED_SHARE, Capacity
-from bodyaware_studio.chairs.strength.load_cases import SEAT_PAD_M, BackLine, Places, arm_stations, standard_cases
+from bodyaware_studio.chairs.strength.load_cases import BackLine, Places, arm_stations, standard_cases
 from bodyaware_studio.chairs.strength.loading import Case
 from bodyaware_studio.chairs.strength.sections import Sections
 from bodyaware_studio.chairs.strength.sitter_loads import envelope_cases, sitter_case
@@ -32,9 +32,9 @@ def _places(kit: Kit) -> Places:
     seat, back, arms = kit.shape.seat, kit.shape.back if Role.BACK in first else None, kit.shape.arms
     rearmost = (first[Role.SEAT][[2, 1]] - seat.corner) @ seat.along
 
-    def on_seat(ahead: float) -> Array:
-        distances = (ahead + SEAT_PAD_M[:, 1]).clip(rearmost, seat.end)
-        return in_space(seat.points(distances, seat.height_at(distances, SEAT_PAD_M[:, 0])), SEAT_PAD_M[:, 0])
+    def seat_points(x: Array, ahead: Array) -> Array:
+        distances = ahead.clip(rearmost, seat.end)
+        return in_space(seat.points(distances, seat.height_at(distances, x)), x)
 
     on_arms = []
     if arms and Role.ARM in first:
@@ -43,7 +43,7 @@ def _places(kit: Kit) -> Places:
                 np.array([[x, arms.top_y, seat.corner[0] + ahead] for x in first[Role.ARM][0] * np.array([1, -1])])
             )
     line = BackLine(back.corner[1], back.end * back.along[1], -back.along[0] / back.along[1]) if back else None
-    return Places(seat.end, on_seat, line, on_arms)
+    return Places(seat.end, kit.shape.width, seat_points, line, on_arms)
 
 
 def _depths(member: Member) -> Array:

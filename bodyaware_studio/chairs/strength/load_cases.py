@@ -17,7 +17,8 @@ _SEAT_N, _BACK_N, _ARM_N, _ARM_SIDEWAYS_N, _FOOT_RAIL_N = 1300.0, 450.0, 700.0, 
 _STEADYING_N, _FORWARD_N, _SIDEWAYS_N = 1000.0, 400.0, 300.0
 # Ours: someone who drops into a chair and leans back weighs on it further back than the standard's load does.
 _REAR_POINT_M, _REAR_OF_STOOL_M = 0.06, 0.1
-SEAT_PAD_M = np.array([(x, z) for x in (-0.05, 0.05) for z in np.linspace(-0.07, 0.07, 8)])  # that loads the seat
+SEAT_PAD_HALF_M = 0.05
+_SEAT_PAD_M = np.array([(side * SEAT_PAD_HALF_M, z) for side in (-1, 1) for z in np.linspace(-0.07, 0.07, 8)])
 _PAD_HALF_M = (0.105, 0.125)  # of the pad that presses on the back
 
 
@@ -37,7 +38,8 @@ class Places:
     """Where the loads come on one chair."""
 
     seat_depth: float
-    on_seat: Callable[[float], Array]  # the (n, 3) points that share a load so far ahead of the back
+    seat_width: float
+    seat_points: Callable[[Array, Array], Array]  # (n, 3) on the seat, from x and the distance ahead of the back
     back: BackLine | None
     on_arms: Sequence[Array]  # for each case, (2, 3)
 
@@ -45,19 +47,25 @@ class Places:
     def of(cls, tree: Tree) -> "Places":
         seat, back, arm, style = tree.guides.seat, tree.guides.back, tree.guides.arm, tree.blueprint.style
 
-        def on_seat(ahead: float) -> Array:
-            x, aheads = SEAT_PAD_M[:, 0], (ahead + SEAT_PAD_M[:, 1]).clip(0, seat.depth)
-            return np.column_stack([x, seat.y(x, aheads), seat.z(aheads)])
+        def seat_points(x: Array, ahead: Array) -> Array:
+            ahead = ahead.clip(0, seat.depth)
+            return np.column_stack([x, seat.y(x, ahead), seat.z(ahead)])
 
         return cls(
             seat.depth,
-            on_seat,
+            2 * seat.half(seat.depth / 2),
+            seat_points,
             BackLine(back.foot_y, back.top, back.lean) if style.backed else None,
             [
                 np.array([[side * arm.middle, arm.y(ahead), seat.z(ahead)] for side in (1, -1)])
                 for ahead in (arm_stations(arm.reach) if style.armed else ())
             ],
         )
+
+    def on_seat(self, ahead: float, apart: float = 0.0) -> Array:
+        """Return the (n, 3) points of the pad that loads the seat, with each half moved outward by `apart`."""
+        x = _SEAT_PAD_M[:, 0]
+        return self.seat_points(x + apart * np.sign(x), ahead + _SEAT_PAD_M[:, 1])
 
 
 def arm_stations(reach: float) -> tuple[float, float]:

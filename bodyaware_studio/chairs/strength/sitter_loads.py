@@ -14,7 +14,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.tree import MIRROR
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
-from bodyaware_studio.chairs.strength.load_cases import BackLine, Places, on_back, spreading_arms
+from bodyaware_studio.chairs.strength.load_cases import SEAT_PAD_HALF_M, BackLine, Places, on_back, spreading_arms
 from bodyaware_studio.chairs.strength.loading import (
     BACKS,
     DOWN,
@@ -35,6 +35,7 @@ _ON_BACK, _ON_ONE_SLAT, _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _AGAINST_AN_ARM = 0.42
 _BACK_LEVER_M, _BACK_LEVER_M_PER_DEGREE = 0.115, 0.002
 _LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
 _SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
+_BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the seat's edge
 _PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
 
 
@@ -57,9 +58,7 @@ def envelope_cases(places: Places, model: Model) -> list[Case]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
-        """Return a unit load on the seat's pad, whose halves are each moved outward by `apart`."""
-        points = places.on_seat(ahead)
-        return shared_load(model, SEATS, points + apart * np.sign(points) * [1, 0, 0], DOWN)
+        return shared_load(model, SEATS, places.on_seat(ahead, apart), DOWN)
 
     depth, sat = places.seat_depth, on_seat(_SIT_BONES_M)
     loads = []
@@ -68,6 +67,13 @@ def envelope_cases(places: Places, model: Model) -> list[Case]:
         loads += [("a short sitter dropping in", each) for each in (on_seat(depth / 2, apart), perched)]
         loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
         loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
+    # Hips that are broader than a hollowed seat ride on its sides, and press them apart.
+    apart = min(places.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - SEAT_PAD_HALF_M
+    for ahead in (_SIT_BONES_M, depth / 2, _PERCHED_AT * depth):
+        points, further = places.on_seat(ahead, apart), places.on_seat(ahead, apart + 0.01)
+        slope = (further - points)[:, 1] / (further - points)[:, 0]
+        on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
+        loads.append(("a broad sitter dropping in", on_rims))
     for points, way in product(places.on_arms, (1, -1)):
         wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * spreading_arms(model, points)
         loads.append(("a broad sitter wedged between the arms", wedged))
