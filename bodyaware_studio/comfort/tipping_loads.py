@@ -17,9 +17,9 @@ _ON_ARM_N, _INSIDE_ARM_M, _BESIDE_MIDDLE_M = 350.0, 0.04, 0.1
 _STEP_M, _SEAT_WITHIN_M = 0.004, 0.06
 _FOOT_LANES_M, _FOOT_ROOM_M = np.array([[0.09], [-0.09]]), 0.08  # where the feet rest, and the height that they need
 _LOWEST_RAIL_M, _RAIL_UNDER_SEAT_M, _RAIL_BEHIND_FRONT_M = 0.05, 0.14, 0.15
-# Ours: how far behind the back's foot the tallest sitter's weight acts, at an upright back and for each degree of
-# recline, and the share of it that the chair then carries. Calibrated just past the most that the simulator found.
-_BEHIND_BACK_M, _BEHIND_BACK_M_PER_DEGREE, _ON_CHAIR = 0.01, 0.0025, 0.8
+# Ours: by the back's recline, how far behind its foot the tallest sitter's weight acts; and the share of that weight
+# that the chair carries. They are calibrated a little past the most that the simulator found.
+_RECLINES_DEGREES, _BEHIND_BACK_M, _ON_CHAIR = (4, 12, 24, 36), (0.025, 0.04, 0.1, 0.11), 0.8
 
 REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter")
 Load = tuple[tuple[float, float, float], tuple[float, float, float]]  # the point, and the force
@@ -57,16 +57,16 @@ def tall_sitter_loads(seat: Seat) -> Cases:
     """Return the case that a rating needs: the tallest sitter of the standard weight, leaning back."""
     if seat.back is None:
         return {}
-    behind = _BEHIND_BACK_M + _BEHIND_BACK_M_PER_DEGREE * math.degrees(seat.back.recline)
+    behind = float(np.interp(math.degrees(seat.back.recline), _RECLINES_DEGREES, _BEHIND_BACK_M))
     weight = _ON_CHAIR * STANDARD_SITTER_KG * GRAVITY
     return {"under a tall sitter": [[((seat.middle_x, seat.height, seat.rear_z - behind), (0, -weight, 0))]]}
 
 
 def _corner_point(rays: TriangleTree, seat: Seat, side: int) -> tuple[float, float, float]:
     """Return the point 60 mm inside the seat's edge, on the line from where a person sits to the front corner."""
-    start = np.array([seat.middle_x, seat.rear_z + min(SEAT_POINT_M, seat.depth / 2)])
+    to_front = max(seat.depth - SEAT_POINT_M, seat.depth / 2)
     # On a bench or a sofa, that person sits at the end.
-    start[0] += side * max(seat.width / 2 - seat.depth, 0)
+    start = np.array([seat.middle_x + side * max(seat.width / 2 - to_front, 0), seat.front_z - to_front])
     line = np.array([seat.middle_x + side * seat.width / 2, seat.front_z]) - start
     length = float(np.linalg.norm(line))
     distances = np.arange(0, length + _INSIDE_EDGE_M, _STEP_M)  # past the corner, as a seat may widen to the front
@@ -91,7 +91,10 @@ def _foot_rail_point(rays: TriangleTree, seat: Seat) -> tuple[float, float, floa
         return None
     step = steps[fronts[steps].argmax()]
     z = fronts[step] + np.arange(-2 * _INSIDE_EDGE_M, _INSIDE_EDGE_M, _STEP_M / 2)
-    on_top = z[np.isfinite(rays.cast(grid(lanes, heights[step + 1], z), DOWN, _FOOT_ROOM_M / 2)[0]).all(axis=0)]
-    if not len(on_top):
+    met = np.flatnonzero(
+        np.isfinite(rays.cast(grid(lanes, heights[step + 1], z), DOWN, _FOOT_ROOM_M / 2)[0]).all(axis=0)
+    )
+    if not len(met):
         return None
-    return seat.middle_x, heights[step], max((on_top[0] + on_top[-1]) / 2, on_top[-1] - _INSIDE_EDGE_M)
+    top = z[np.split(met, np.flatnonzero(np.diff(met) > 1) + 1)[-1]]  # the foremost bar, if there are several
+    return seat.middle_x, heights[step], max(top.mean(), top[-1] - _INSIDE_EDGE_M)

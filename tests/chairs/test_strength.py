@@ -10,7 +10,8 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.strength.beams import Frame, Support
 from bodyaware_studio.chairs.strength.check import Analysis, check_strength
-from bodyaware_studio.chairs.strength.load_cases import Case, Places, standard_cases
+from bodyaware_studio.chairs.strength.load_cases import Places, standard_cases
+from bodyaware_studio.chairs.strength.loading import Case
 from bodyaware_studio.chairs.strength.sections import Sections
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
 from bodyaware_studio.chairs.style import Style
@@ -100,6 +101,7 @@ def test_a_whole_chair_moves_as_in_pynites_own_solver():
         member = model.members[model.add_member(name, *map(str, ends), name, name)]
         _, own_y, own_z = member.T()[:3, :3] @ frame.axes[number, 1]
         member.rotation = math.degrees(math.atan2(own_z, own_y))
+        model.def_releases(name, **dict(zip(("Rxi", "Ryi", "Rzi"), frame.hinges[number].tolist(), strict=True)))
     for foot in map(str, frame.feet):
         model.def_support(foot, support_DY=True)
         for direction in ("DX", "DZ"):
@@ -139,7 +141,9 @@ def test_an_even_load_moves_both_sides_alike(style):
 
 
 def rear_joint(base):
-    findings = check_strength(draft(Blueprint.of(Style(base, "slats"), {})), 100).findings
+    analysis = Analysis(draft(Blueprint.of(Style(base, "slats"), {})))
+    cases = standard_cases(Places.of(analysis.tree), analysis.model)
+    findings = analysis.findings(cases)
     return next(each for each in findings if each.where == "joint of rear post to side rail")
 
 
@@ -149,7 +153,7 @@ def test_a_side_stretcher_relieves_the_rear_joint():
 
 
 def test_loads_grow_only_above_the_standard_sitter_and_a_weaker_wood_is_used_more():
-    oak, pine = (draft(Blueprint.of(Style("legs", "none"), {}, wood)) for wood in ("white-oak", "white-pine"))
+    oak, pine = (draft(Blueprint.of(Style("braced", "none"), {}, wood)) for wood in ("white-oak", "white-pine"))
     light, standard, heavy = (check_strength(oak, kg).utilisation for kg in (50, 110, 165))
     assert light == standard == pytest.approx(heavy / 1.5)
     assert check_strength(oak, 50).rated_kg == pytest.approx(110 / standard)

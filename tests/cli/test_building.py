@@ -51,7 +51,7 @@ def test_a_chair_that_fails_says_so_in_every_file(command, heavy, mesh_format):
     options = [word for kind in kinds for word in ("--export", kind)]
     finished = command("sit", heavy, "thin.txt", "--json", "--out", "a", "--format", mesh_format, *options)
     (record,) = finished.records
-    assert finished.status == 0 and "FAILS" in finished.err and "It would hold with leg size" in finished.err
+    assert finished.status == 0 and "FAILS" in finished.err and re.search("It would hold with .*leg size", finished.err)
     assert not record["structure"]["holds"] and record["structure"]["utilisation"] > 1
     for path in (Path(record["files"][kind]) for kind in ("chair", *kinds)):
         if path.suffix == ".pdf":

@@ -12,7 +12,8 @@ from bodyaware_studio.chairs.ribs.layout import SIZES
 from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.chairs.ribs.routing import with_dog_bones
 from bodyaware_studio.chairs.ribs.sliding import blocked_pieces
-from bodyaware_studio.chairs.ribs.strength import check_kit
+from bodyaware_studio.chairs.ribs.strength import KitAnalysis, check_kit
+from bodyaware_studio.chairs.strength.load_cases import standard_cases
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import export, warnings_for
@@ -105,8 +106,9 @@ def test_the_wrong_order_is_noticed(armchair):
 def test_a_ribs_stress_is_that_of_a_beam(armchair):
     """With its ends between free and fixed, under its share of the pad."""
     ribs = as_ribs(armchair)
-    span, findings = 2 * ribs.kit.pieces[0].origin[0], check_kit(ribs.kit, 110).findings
-    moment = max(each.moment for each in findings if each.where.startswith("seat 0") and each.case == "seat load")
+    span, analysis = 2 * ribs.kit.pieces[0].origin[0], KitAnalysis.of(ribs.kit)
+    findings = analysis.findings(standard_cases(analysis.places, analysis)[:1])
+    moment = max(each.moment for each in findings if each.where.startswith("seat 0"))
     free_ends = 1300 / 2 * (span / 2 - 0.05)
     assert 0.4 * free_ends / 6 < moment < free_ends / 3
 

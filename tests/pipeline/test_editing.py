@@ -70,18 +70,18 @@ def test_a_safe_range_ends_where_the_chair_stops_holding_or_standing():
 def test_legs_spread_until_the_chair_stands():
     plan = Blueprint.of(Style("legs", "ladder"), {"leg_rake": 0.0, "leg_splay": 0.0})
     upright = Chair.of(draft(plan))
-    margins = check_tipping(upright, prepared_afresh(upright).seat, 80).margins
+    margins = check_tipping(upright, prepared_afresh(upright), 80).margins
     assert margins["rearward"] < 0 and is_sound(make_chair(plan, Locks(), 80), 80)
 
 
-def test_a_reclined_chair_is_steadied_under_its_own_sitter(studio):
+def test_a_reclined_chair_is_steadied_for_a_tall_sitter_who_has_not_sat_in_it(studio):
     tall = Person("tall", "male", {"stature": 2.0, "weight": 136.0})
     plan = Blueprint.of(
-        Style("legs", "slats"), {"back_angle": 128.0, "back_height": 0.8, "seat_depth": 0.5, "seat_width": 0.55}
+        Style("legs", "ladder"), {"back_angle": 128.0, "back_height": 0.8, "seat_depth": 0.5, "seat_width": 0.55}
     )
     locks, (sitter_kg, seat_in) = Locks(), studio.heaviest([tall], None)
-    assert not seat_in(make_chair(plan, locks, sitter_kg)).is_sound
-    assert seat_in(make_chair(plan, locks, sitter_kg, seat_in)).is_sound
+    assert seat_in(Chair.of(draft(plan))).tipping.margins["under the sitter"] < 0
+    assert seat_in(make_chair(plan, locks, sitter_kg)).is_sound
 
 
 def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
@@ -89,7 +89,7 @@ def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
     vertices = chair.surface.vertices.copy()
     vertices[(vertices[:, 1] > 0.6) & (np.abs(vertices[:, 0]) > 0.26), 0] *= 1.6  # arms spread far past the feet
     chair = Chair(Mesh(vertices, chair.surface.faces))
-    margins, weight = check_tipping(chair, prepared_afresh(chair).seat, 80).margins, 3 * 9.81
+    margins, weight = check_tipping(chair, prepared_afresh(chair), 80).margins, 3 * 9.81
     assert margins["rearward"] == pytest.approx(
         (600 * 0.175 + weight * 0.2 - 285.7 * 0.55 * 0.75) / (600 + weight), abs=0.003
     )
@@ -102,7 +102,7 @@ def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
 def test_a_heavy_chair_is_steadier_than_a_light_one():
     oak, pine = (Chair.of(draft(Blueprint.of(Style(), {}, wood))) for wood in ("white-oak", "white-pine"))
     assert oak.tree.mass / pine.tree.mass == pytest.approx(762 / 392)
-    heavy, light = (check_tipping(each, prepared_afresh(each).seat, 80).margins["rearward"] for each in (oak, pine))
+    heavy, light = (check_tipping(each, prepared_afresh(each), 80).margins["rearward"] for each in (oak, pine))
     assert heavy > light + 0.005
 
 

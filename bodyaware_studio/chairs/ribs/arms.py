@@ -6,7 +6,7 @@ import shapely
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.tree import Role
 from bodyaware_studio.chairs.ribs.kit import Lap, Member, Root
-from bodyaware_studio.chairs.ribs.layout import ARMREST_MARGIN_M, FINGER_M, UPRIGHT_AXES, Layout
+from bodyaware_studio.chairs.ribs.layout import ARMREST_MARGIN_M, UPRIGHT_AXES, Layout
 from bodyaware_studio.chairs.ribs.routing import rounded, strip
 from bodyaware_studio.chairs.ribs.shape import in_space
 from bodyaware_studio.chairs.ribs.stations import Station
@@ -54,7 +54,9 @@ def draft_arms(layout: Layout, carriers: list[Member]) -> None:
             foot = bearer.behind(layout.arm_lap_depth(bearer) - _OVER_SLOT_M)
             leg = layout.member(piece, "leg", head + np.outer([0.15, 0.5, 1], foot - head), Role.FRAME, "arm_leg")
             grip = layout.depth(bearer) - layout.arm_lap_depth(bearer)
-            reaches = min(grip, sizes["arm_leg"]), min(grip, FINGER_M)
+            reaches = min(grip, sizes["arm_leg"]), min(grip, sizes["arm_finger"])
             layout.roots.append(Root(leg, rail, 0.0))
-            layout.laps.append(Lap(leg, carrier, (-1, end), reaches, ("bearer", "arm_leg")))
+            # A slot grips no further than the bearer is deep, nor than the wood beside it is wide.
+            limits = dict.fromkeys(name if sizes[name] < grip else "bearer" for name in ("arm_finger", "arm_leg"))
+            layout.laps.append(Lap(leg, carrier, (-1, end), reaches, tuple(limits)))
     _armrests(layout, top_y, rear_z, front_z, tabs)

@@ -24,7 +24,8 @@ def _outline(layout: Layout, rib: Station) -> shapely.Geometry:
     face, width = rib.face, layout.plywood.slot
     slots = [strip(np.array([x, -layout.lap_depth(rib)]), np.array([x, -1]), width) for x in layout.side_xs]
     if rib in layout.bearers:
-        face, lap = np.vstack([face, [layout.arm_x + width / 2 + FINGER_M, face[-1, 1]]]), layout.arm_lap_depth(rib)
+        end = layout.arm_x + width / 2 + layout.sizes["arm_finger"]
+        face, lap = np.vstack([face, [end, face[-1, 1]]]), layout.arm_lap_depth(rib)
         slots += [strip(np.array([x, -lap]), np.array([x, 1]), width) for x in (layout.arm_x, -layout.arm_x)]
     half = np.vstack([face, [face[-1, 0], -layout.depth(rib)]])
     return rounded(shapely.Polygon([*half, *(half[:0:-1] * [-1, 1])]), layout.plywood.cutter) - shapely.union_all(slots)

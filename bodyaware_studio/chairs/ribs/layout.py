@@ -19,14 +19,15 @@ FINGER_M = 0.03  # of a rib, outside its last slot
 # The least and the most of each size, in metres. A bearer is a rib that carries the arms.
 SIZES = {
     "seat_rib": (0.042, 0.09),
-    "bearer": (0.042, 0.12),
+    "bearer": (0.042, 0.17),
     "back_rib": (0.03, 0.08),
     "finger": (FINGER_M, 0.05),
+    "arm_finger": (FINGER_M, 0.08),  # of a bearer, outside the arm
     "rail": (0.04, 0.13),
     "post": (0.04, 0.14),
     "front_leg": (0.07, 0.22),
     "rear_leg": (0.08, 0.24),
-    "arm_leg": (0.022, 0.06),  # on each side of its slot
+    "arm_leg": (0.022, 0.08),  # on each side of its slot
     "arm_rail": (0.04, 0.1),
     "spread": (0.0, 0.05),  # by which each side stands further out than the design's seat would put it
     "heel": (0.09, 0.45),  # how far the rear feet stand behind the seat

@@ -110,9 +110,12 @@ class KitAnalysis:
         return cls(kit, frame, [each.role for each in kit.members for _ in each.points], np.array(depths), beams_of)
 
     @cached_property
+    def places(self) -> Places:
+        return _places(self.kit)
+
+    @cached_property
     def standard(self) -> list[Finding]:
-        places = _places(self.kit)
-        return self.findings(standard_cases(places, self) + envelope_cases(places, self))
+        return self.findings(standard_cases(self.places, self) + envelope_cases(self.places, self))
 
     def findings(self, cases: list[Case]) -> list[Finding]:
         frame, thickness = self.frame, self.kit.plywood.thickness

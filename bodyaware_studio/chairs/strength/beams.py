@@ -1,9 +1,10 @@
-"""A space frame of PyNite's beam elements, standing on supports that can push and never pull.
+"""A space frame of Euler-Bernoulli beams, standing on supports that can push and never pull.
 
-PyNite's own solver assembles and factorises the frame again for every case and every foot that lifts. Here that is
-done once, and each case is a small non-negative least-squares problem in the supports' forces.
+The frame is assembled and factorised once. Each case is then a small non-negative least-squares problem in the
+supports' forces, where a general solver would start again for every case and every foot that lifts.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from bodyaware_studio.geometry.mesh import unit
 
 # N/m, at each foot. It keeps a free chair from drifting, and holds down one that a case would overturn.
 _TETHER = 10.0
+_SPRING = np.array([[1, -1], [-1, 1]])
+_BENDING = np.array([[12, 6, -12, 6], [6, 4, -6, 2], [-12, -6, 12, -6], [6, 2, -6, 4]])
 
 
 class Support(NamedTuple):
@@ -58,8 +61,11 @@ class Frame:
     def _forces_per_movement(self) -> Array:
         """(m, 12, 12): the forces on each beam's ends in its own axes, for movements in the frame's."""
         lengths = np.linalg.norm(self.nodes[self.ends[:, 1]] - self.nodes[self.ends[:, 0]], axis=1)
-        hinges = np.zeros((len(lengths), 3)) if self.hinges is None else self.hinges
-        return _own_stiffnesses(np.column_stack([lengths, self.properties, hinges])) @ self._turns
+        stiffnesses = _own_stiffnesses(lengths, self.properties)
+        if self.hinges is not None:
+            for axis in range(3):
+                _release(stiffnesses, self.hinges[:, axis], 3 + axis)
+        return stiffnesses @ self._turns
 
     @cached_property
     def _factorised(self) -> SuperLU:
@@ -80,11 +86,14 @@ class Frame:
         moved = self._factorised.solve(np.column_stack([loads.reshape(len(loads), -1).T, pushes]))
         free, per_push = moved[:, : len(loads)], moved[:, len(loads) :]
         flexibility, gaps = pushes.T @ per_push, pushes.T @ free
+        alike = defaultdict(list)
         for case, of_case in enumerate(supports):
-            own = [every.index(support) for support in of_case]
+            alike[tuple(of_case)].append(case)
+        for shared, cases in alike.items():
+            own = [every.index(support) for support in shared]
             root = cholesky(flexibility[np.ix_(own, own)], check_finite=False)
-            reactions = nnls(root, -solve_triangular(root, gaps[own, case], trans="T", check_finite=False))[0]
-            free[:, case] += per_push[:, own] @ reactions
+            wanted = -solve_triangular(root, gaps[np.ix_(own, cases)], trans="T", check_finite=False)
+            free[:, cases] += per_push[:, own] @ np.transpose([nnls(root, each)[0] for each in wanted.T])
         return free.T.reshape(loads.shape)
 
     def end_forces(self, movements: Array) -> Array:
@@ -93,18 +102,22 @@ class Frame:
         return (self._forces_per_movement @ moved).transpose(2, 0, 1).reshape(len(movements), -1, 2, 6)
 
 
-def _own_stiffnesses(beams: Array) -> Array:
-    """(m, 12, 12), from rows of a length, the properties and the hinges."""
-    from Pynite import FEModel3D  # it brings in pyplot, which takes half a second
-    from Pynite.Member3D import Member3D
+def _own_stiffnesses(lengths: Array, properties: Array) -> Array:
+    """(m, 12, 12), in each beam's own axes. Each end has three movements and then three turns."""
+    stiffness, rigidity, area, about_y, about_z, torsion = properties.T
+    matrices, ones = np.zeros((len(lengths), 12, 12)), np.ones_like(lengths)
+    for freedom, spring in ((0, stiffness * area / lengths), (3, rigidity * torsion / lengths)):
+        matrices[:, freedom::6, freedom::6] = spring[:, None, None] * _SPRING
+    # A positive turn about z raises y, and one about y lowers z.
+    for movement, turn, second_moment, sign in ((1, 5, about_z, 1), (2, 4, about_y, -1)):
+        rows = np.array([movement, turn, movement + 6, turn + 6])
+        levers = np.column_stack([ones, sign * lengths, ones, sign * lengths])
+        scale = (stiffness * second_moment / lengths**3)[:, None, None]
+        matrices[:, rows[:, None], rows] = scale * _BENDING * levers[:, :, None] * levers[:, None, :]
+    return matrices
 
-    model, rows = FEModel3D(), list(map(tuple, beams.tolist()))
-    origin, found = model.nodes[model.add_node("origin", 0, 0, 0)], {}
-    for number, row in enumerate(dict.fromkeys(rows)):  # a reflection repeats its beam
-        name, (length, stiffness, rigidity, *section), hinges = str(number), row[:-3], row[-3:]
-        model.add_material(name, stiffness, rigidity, 0.3, 0.0)
-        model.add_section(name, *section)
-        member = Member3D(model, name, origin, model.nodes[model.add_node(name, length, 0, 0)], name, name)
-        member.Releases[3:6] = map(bool, hinges)
-        found[row] = member.ke()
-    return np.array([found[row] for row in rows])
+
+def _release(matrices: Array, hinged: Array, freedom: int) -> None:
+    """Free one degree of freedom of the `hinged` beams, in place, by static condensation."""
+    column = matrices[hinged, :, freedom]
+    matrices[hinged] -= column[:, :, None] * column[:, None, :] / column[:, freedom, None, None]

@@ -1,7 +1,8 @@
 """Puts forces on a chair's frame, and says how its feet are supported."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ SEATS, BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
 DOWN = np.array([0.0, -1.0, 0.0])
 
 
-class Model(Protocol):
+class Model(Hashable, Protocol):
     @property
     def frame(self) -> Frame: ...
 
@@ -31,6 +32,7 @@ class Case:
     supports: list[Support]
 
 
+@lru_cache(maxsize=8)
 def nodes_of(model: Model, *roles: Role) -> Array:
     return np.flatnonzero([role in roles for role in model.roles])
 

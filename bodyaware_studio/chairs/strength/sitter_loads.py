@@ -7,6 +7,7 @@ calibrated a little above the most that the simulator found, over statures of 1.
 """
 
 import math
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -30,9 +31,9 @@ from bodyaware_studio.chairs.strength.loading import (
 DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
 # These are shares of the sitter's weight.
-_ON_BACK, _ON_ONE_SLAT, _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _AGAINST_AN_ARM = 0.42, 0.15, 0.8, 0.4, 0.24
-# The back's moment about the seat, over the sitter's weight: up to a recline of 10°, and for each degree more.
-_BACK_LEVER_M, _BACK_LEVER_M_PER_DEGREE = 0.115, 0.002
+_ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _ON_ONE_SLAT, _AGAINST_AN_ARM = 0.8, 0.4, 0.15, 0.24
+# By the back's recline: the share of the weight that presses on it, and its moment about the seat over the weight.
+_RECLINES_DEGREES, _ON_BACK, _BACK_LEVERS_M = (10, 20, 32), (0.42, 0.44, 0.54), (0.12, 0.18, 0.215)
 _LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
 _SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
 _BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the seat's edge
@@ -57,6 +58,7 @@ def sitter_case(model: Model, points: Array, forces: Array) -> Case:
 def envelope_cases(places: Places, model: Model) -> list[Case]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
+    @cache
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
         return shared_load(model, SEATS, places.on_seat(ahead, apart), DOWN)
 
@@ -78,20 +80,23 @@ def envelope_cases(places: Places, model: Model) -> list[Case]:
         wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * spreading_arms(model, points)
         loads.append(("a broad sitter wedged between the arms", wedged))
     if places.back:
+        # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
+        friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
         for pushes in _leaning(places.back, model):
-            # The seat's friction holds the sitter against the back, so the floor takes no sideways force.
-            friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), -pushes[:, :3].sum(axis=0) * [0, 0, 1])
-            loads.append(("a tall sitter leaning back", _ON_SEAT_OF_TALL * sat + pushes + friction))
-    return [Case(name, _WEIGHT_N * each, standing(model)) for name, each in loads]
+            loads.append(
+                ("a tall sitter leaning back", _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction)
+            )
+    supports = standing(model)
+    return [Case(name, _WEIGHT_N * each, supports) for name, each in loads]
 
 
 def _leaning(back: BackLine, model: Model) -> list[Array]:
     """Return loads over the sitter's weight: spread over the back at three heights, and on each slat or rung alone."""
     slant, nodes = math.hypot(1, back.lean), model.frame.nodes
-    lever = _BACK_LEVER_M + _BACK_LEVER_M_PER_DEGREE * max(math.degrees(math.atan(back.lean)) - 10, 0)
+    recline = math.degrees(math.atan(back.lean))
+    push, lever = (float(np.interp(recline, _RECLINES_DEGREES, each)) for each in (_ON_BACK, _BACK_LEVERS_M))
     highest = min(back.top, _HIGHEST_LEAN_M)
-    found = [on_back(back, model, up) for up in (_LOWEST_LEAN_M, min(lever / _ON_BACK / slant, highest), highest)]
-    found = [_ON_BACK * each for each in found]
+    found = [push * on_back(back, model, up) for up in (_LOWEST_LEAN_M, min(lever / push / slant, highest), highest)]
     candidates = nodes_of(model, *BACKS)
     x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
     for node in nodes[candidates[(x > -1e-6) & (x < _HALF_TRUNK_M) & (up > _LOWEST_LEAN_M / 2)]]:

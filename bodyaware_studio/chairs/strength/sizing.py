@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import cache
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.blueprint import Blueprint
@@ -44,6 +45,7 @@ def sized_to_hold(
     it keeps its hollow and is made of plywood.
     """
 
+    @cache
     def check(tree: Tree) -> Strength:
         return check_strength(tree, sitter_kg, contacts)
 

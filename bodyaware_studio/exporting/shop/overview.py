@@ -122,7 +122,7 @@ def strength(job: Job) -> list[Flowable]:
             check_strength(job.tree, STANDARD_SITTER_KG),
             f"a sitter of {units.size('weight', STANDARD_SITTER_KG)}",
         )
-        tipping = check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None
+        tipping = check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None
     assert found is not None
     rows = dict.fromkeys((each.where.capitalize(), each.case, f"{each.utilisation:.0%}") for each in found.findings)
     margins = [f"{case} {rule(margin)} {rule.unit}" for case, margin in (tipping.margins.items() if tipping else ())]
