@@ -3,17 +3,28 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bodyaware_studio.files.atomic import write_bytes
 
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian, Sinhala and other scripts
+_MOST_CHARACTERS, _MOST_BYTES = 40, 100  # a file's name may hold two stems, and has room for 255 bytes
+
 
 def file_stem(name: str) -> str:
-    """Letters and digits only, so that it can never be a path, an option or a hidden file."""
-    stem = "-".join(re.findall(r"[^\W_]+", name))[:40]
-    # A file's name may hold two stems, and has room for 255 bytes.
-    return stem.encode()[:100].decode(errors="ignore").strip("-") or "unnamed"
+    """The name's words, joined by hyphens, so that it can never be a path, an option or a hidden file."""
+    name = unicodedata.normalize("NFC", name)
+    marks = "".join({char for char in name if unicodedata.category(char).startswith("M")})
+    letter = rf"[^\W_][{marks}{_JOINERS}]*"
+    words = "-".join(re.findall(rf"(?:{letter})+", name))
+    stem = ""
+    for each in re.findall(rf"{letter}|-", words):  # a letter is never parted from its marks
+        if len(stem + each) > _MOST_CHARACTERS or len((stem + each).encode()) > _MOST_BYTES:
+            break
+        stem += each
+    return stem.strip(f"-{_JOINERS}") or "unnamed"
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
