@@ -11,15 +11,21 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from bodyaware_studio.files.tables import MOST_ROWS
+
 Position = tuple[int, int]  # row and column, from 0
 _CHUNK_BYTES = 1 << 16
+_ROW_START = re.compile(rb'<row r="(\d+)"')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
 @dataclass
 class Markup:
-    """Of one sheet. `height` and `width` reach to the last cell with a value; mere formatting does not count."""
+    """Of one sheet. `height` and `width` reach to the last cell with a value; mere formatting does not count.
+
+    A sheet that passes `MOST_ROWS` is not read to its end, since it will be refused.
+    """
 
     height: int = 0
     width: int = 0
@@ -80,7 +86,20 @@ def _filled_rows(archive: ZipFile, part: str) -> Iterator[tuple[int, Any]]:
             passed += whole
 
 
+def _filled_row_past_limit(archive: ZipFile, part: str) -> int | None:
+    """Finds formulas that are filled far down without parsing the XML, which would take seconds."""
+    with archive.open(part) as stream:
+        for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
+            last_value = max(chunk.rfind(b"</v>"), chunk.rfind(b"</f>"))
+            row = _ROW_START.match(chunk, chunk.rfind(b"<row ", 0, last_value)) if last_value > 0 else None
+            if row and int(row[1]) > MOST_ROWS:
+                return int(row[1])
+    return None
+
+
 def _excel_sheet(archive: ZipFile, part: str) -> Markup:
+    if number := _filled_row_past_limit(archive, part):
+        return Markup(height=number)
     markup = Markup()
     for number, row in _filled_rows(archive, part):
         last = next(cell for cell in reversed(row) if len(cell))
@@ -113,4 +132,6 @@ def _open_document(archive: ZipFile) -> dict[str, Markup]:
                 if not len(cell) and not cell.get(_VALUE_TYPE):
                     markup.uncalculated.append((top, left))
             left = right
+        if markup.height > MOST_ROWS:
+            break
     return sheets

@@ -60,10 +60,15 @@ def _markups(path: Path, content: bytes) -> dict[str, Markup]:
 
 def _counted(path: Path, name: str, height: int, width: int, cells: int) -> int:
     """The workbook's cells so far, with this sheet's."""
-    if height > MOST_ROWS or width > MOST_COLUMNS or cells + height * width > _MOST_CELLS:
+    if height > MOST_ROWS:
+        raise InputError(
+            f"{path}, sheet '{name}': its values or formulas go past the limit of {MOST_ROWS:,} rows. Delete the "
+            f"rows below the last person: row {height:,} has a formula that was filled down, or a stray cell."
+        )
+    if width > MOST_COLUMNS or cells + height * width > _MOST_CELLS:
         raise InputError(
             f"{path}, sheet '{name}': its values reach to row {height:,} and column {width:,}. The limits are "
-            f"{MOST_ROWS:,} rows, {MOST_COLUMNS} columns and {_MOST_CELLS:,} cells in all: is there a stray cell?"
+            f"{MOST_COLUMNS} columns and {_MOST_CELLS:,} cells in all: is there a stray cell?"
         )
     return cells + height * width
 

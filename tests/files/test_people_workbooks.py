@@ -139,6 +139,14 @@ def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_laid_out(read, str
         read(book)
 
 
+@pytest.mark.parametrize("result", ["<v></v>", "<v/>", "<v>0</v>"])
+def test_formulas_filled_past_the_last_row_allowed_are_refused_before_the_sheet_is_parsed(read, result, monkeypatch):
+    monkeypatch.delattr("bodyaware_studio.files.workbook_markup._filled_rows")
+    rows = "".join(f'<row r="{row}"><c r="D{row}" t="str"><f>C{row}</f>{result}</c></row>' for row in range(3, 210_000))
+    with pytest.raises(InputError, match="limit of 200,100 rows.*formula that was filled down"):
+        read(book_of(Staff=[HEADER, ADA]), b"</sheetData>", f"{rows}</sheetData>".encode())
+
+
 def open_document(path, *rows):
     """Each row is XML. The sheet is formatted to its last row, as spreadsheets save it."""
     spaces = " ".join(
