@@ -44,6 +44,13 @@ def _sheet(text: str) -> tuple[float, float]:
     return length, width
 
 
+def _column(text: str) -> tuple[str, str]:
+    header, _, field = text.rpartition("=")  # a header may have an = of its own
+    if not header.strip() or not field.strip():
+        raise argparse.ArgumentTypeError(f"'{text}' is not HEADER=FIELD, such as Ht=stature_in")
+    return header, field
+
+
 def _wood(text: str) -> str:
     return "-".join(text.lower().replace("_", " ").split())
 
@@ -54,7 +61,16 @@ _sheet.__name__ = "LENGTHxWIDTH"
 
 
 def _add_people(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("people", type=Path, metavar="PEOPLE", help="a CSV, Excel or JSON file of measurements")
+    parser.add_argument("people", type=Path, metavar="PEOPLE", help="a CSV, Excel, JSON or Seamly file of measurements")
+    parser.add_argument(
+        "--column",
+        action="append",
+        type=_column,
+        default=[],
+        metavar="HEADER=FIELD",
+        help="what a column of PEOPLE is, by its header or its number: Ht=stature_in, Nom=name, 4=ignore",
+    )
+    parser.add_argument("--encoding", metavar="NAME", help="of PEOPLE, if it is not Unicode: cp1250, cp932, mac_roman")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the meshes here; nothing is ever replaced")
     parser.add_argument("--format", choices=MESH_FORMATS, default="glb", type=str.lower)
@@ -217,7 +233,18 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = commands.add_parser("evaluate", help="measure the product on held-out people and real chairs")
     evaluate.add_argument(
         "subject",
-        choices=("body", "sitting", "generators", "targets", "mixing", "searches", "building", "shop", "commissions"),
+        choices=(
+            "body",
+            "sitting",
+            "generators",
+            "targets",
+            "mixing",
+            "searches",
+            "building",
+            "shop",
+            "commissions",
+            "meshes",
+        ),
     )
     _add_data(evaluate, required=False)
     evaluate.add_argument(

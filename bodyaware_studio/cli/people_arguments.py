@@ -3,8 +3,13 @@
 from argparse import Namespace
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people import read_people
 
 
 def people_of(arguments: Namespace) -> list[Person]:
-    return read_people(arguments.people)
+    columns: dict[str, str] = {}
+    for header, field in arguments.column:
+        if columns.setdefault(header, field) != field:
+            raise InputError(f"--column gives '{header}' as both {columns[header]} and {field}.")
+    return read_people(arguments.people, columns=columns, encoding=arguments.encoding)

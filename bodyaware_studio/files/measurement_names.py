@@ -32,6 +32,7 @@ _OTHER_NAMES = {
     "seated_hip_breadth": "hip breadth, sitting",
     "elbow_rest_height": "elbow height, sitting; elbow rest height, sitting",
     "underbust": "under bust; under bust circumference",
+    "upper_chest": "high bust; high bust circumference",
     "arm_length": "sleeve outseam",
 }
 NAMES = {
@@ -76,3 +77,6 @@ UNMODELLED = [name.strip() for name in f"{_ISO_7250_UNMODELLED};{_ANSUR_UNMODELL
 
 ONLY_BESIDE = {"hip breadth": "seated_hip_breadth", "bmi": "weight", "body mass index": "weight"}
 """Unused too, but without the measurement named here they may be meant in its place."""
+
+SELF_REPORTED = ("heightin", "weightlbs")
+"""ANSUR II has these beside what was measured."""

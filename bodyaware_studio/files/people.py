@@ -1,7 +1,7 @@
-"""Reads people from delimited text, workbooks and JSON. No row, sheet or value is lost in silence."""
+"""Reads people from delimited text, workbooks, JSON and Seamly's files. No row, sheet or value is lost in silence."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,38 +9,96 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people_asides import is_note, is_statistic, is_unfilled
 from bodyaware_studio.files.people_cells import SEX_HEADINGS
-from bodyaware_studio.files.people_columns import Column, columns_of, why_refused
-from bodyaware_studio.files.people_json import read_json_table
-from bodyaware_studio.files.people_layout import Table, header_merit, is_comment, tables_of
+from bodyaware_studio.files.people_columns import IGNORED, Column
+from bodyaware_studio.files.people_layout import is_comment
 from bodyaware_studio.files.people_rows import person_of, refuse_shifted
-from bodyaware_studio.files.reading import read_bytes, read_text
-from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet, read_delimited
-from bodyaware_studio.files.workbooks import is_workbook, read_workbook
+from bodyaware_studio.files.people_schema import Schema
+from bodyaware_studio.files.people_sources import PeopleFile, open_people_file
+from bodyaware_studio.files.people_unclear_columns import UnclearColumnsError, suspect_column, why_refused
+from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet
 
 _log = logging.getLogger(__name__)
-MOST_PEOPLE, _MOST_MEGABYTES = 100_000, 50
+MOST_PEOPLE = 100_000
 _MOST_EXPLAINED, _MOST_LISTED = 30, 200
 
 
-def read_people(path: Path, remark: Callable[[str], None] = _log.warning) -> list[Person]:
-    """Everyone in the file, or one error that lists every bad row. `remark` is told of all that is not used."""
+@dataclass(frozen=True)
+class Reading:
+    """The people of a file, what the user should know of it, and the headers of the columns that are not used."""
+
+    people: list[Person]
+    remarks: list[str]
+    unused: list[str]
+
+
+def read_people(
+    path: Path,
+    remark: Callable[[str], None] = _log.warning,
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> list[Person]:
+    """Everyone in the file, or one error that lists every bad row. `remark` is told of all that is not used.
+
+    `columns` says what columns are, by header or number: {"Ht": "stature_in", "3": "ignore"}. `encoding` is that of a
+    text file that is not Unicode.
+    """
+    file = open_people_file(path, columns or {}, encoding)
+    try:
+        reading = people_in(file)
+    except InputError as error:
+        # Either may be the cause of the error.
+        error.args = ("\n".join([str(error), *file.remarks, *_encoding_remarks(file)]),)
+        raise
+    for line in (*_encoding_remarks(file), *reading.remarks):
+        remark(line)
+    if reading.unused:
+        remark(f"{path}: unless --column says what they are, these columns are not used: {', '.join(reading.unused)}.")
+    return reading.people
+
+
+def _encoding_remarks(file: PeopleFile) -> list[str]:
+    if not file.assumed_encoding:
+        return []
+    return [
+        f"{file.path}: the file does not state its encoding and is not UTF-8, so it is read as "
+        f"{file.assumed_encoding}. If a name comes out wrong, give --encoding, such as cp1250, cp1251 or cp932."
+    ]
+
+
+def people_in(file: PeopleFile) -> Reading:
+    """Raises `UnclearColumnsError` if saying what the columns are might mend the file."""
+    path, schemas = file.path, file.schemas
+    headers = ", ".join(dict.fromkeys(header for each in schemas for header in each.table.headers if header))[:300]
+    if file.unmatched:
+        raise InputError(f"{path}: there is no column '{file.unmatched[0]}'. Its headers are: {headers or 'none'}.")
+    if schemas and not any(column.field for each in schemas for column in each.columns):
+        finding = f"{path}: no header row names a column that we know, such as name, sex or stature_cm."
+        raise UnclearColumnsError(f"{finding} Its headers are: {headers}." if headers else finding, _example(schemas))
     reader = _Reader(path)
-    if path.suffix.lower() == ".json":
-        table = read_json_table(path, read_text(path, _MOST_MEGABYTES), remark)
-        reader.read_table(table, *_columns(table))
-    elif is_workbook(content := read_bytes(path, _MOST_MEGABYTES)):
-        reader.read_sheets(read_workbook(path, content, remark))
-    else:
-        reader.read_sheets([read_delimited(path, read_text(path, _MOST_MEGABYTES), header_merit)])
+    reader.read_sheets(file.sheets)
     if reader.problems:
-        raise InputError("\n".join(_bounded(path, reader.problems, "bad")))
+        finding = "\n".join(_bounded(path, reader.problems, "bad"))
+        raise UnclearColumnsError(finding, reader.unclear[0]) if reader.unclear else InputError(finding)
     if not reader.people:
         raise InputError(f"{path}: there is no one in the file.")
-    for line in _bounded(path, reader.remarks, "of note"):
-        remark(line)
-    if reader.unused:
-        remark(f"{path}: these columns are not used: {', '.join(reader.unused)}.")
-    return reader.people
+    if not any(person.entered for person in reader.people):
+        finding = f"{path}: no one in the file has a measurement that we know. Give at least one, such as stature_cm."
+        if reader.unused:
+            raise UnclearColumnsError(f"{finding} Its headers are: {headers}.", _example(schemas))
+        raise InputError(finding)
+    return Reading(reader.people, [*file.remarks, *_bounded(path, reader.remarks, "of note")], list(reader.unused))
+
+
+def _example(schemas: Sequence[Schema]) -> Column:
+    """A column for the message to show the option with: the first unused one that holds numbers."""
+    unused = (
+        Column(column.header or str(number))
+        for each in schemas
+        for number, (column, cells) in enumerate(zip(each.columns, each.values, strict=True), start=1)
+        if not column.is_used and cells and cells[0][0].isdigit()
+    )
+    return next(unused, Column("HEADER"))
 
 
 def _bounded(path: Path, findings: Sequence[tuple[str, str]], verdict: str) -> list[str]:
@@ -61,28 +119,20 @@ class _Reader:
     problems: list[tuple[str, str]] = field(default_factory=list)
     remarks: list[tuple[str, str]] = field(default_factory=list)
     unused: dict[str, None] = field(default_factory=dict)
+    unclear: list[Column] = field(default_factory=list)
     rows_read: int = 0
 
-    def read_sheets(self, sheets: list[Sheet]) -> None:
-        filled = [sheet for sheet in sheets if sheet.rows]
-        layouts = [[(table, *_columns(table)) for table in tables_of(sheet)] for sheet in filled]
-        if not any(layouts):
-            first = ", ".join(filter(None, filled[0].rows[0].cells))[:200] if filled else "empty"
-            raise InputError(
-                f"{self.path}: no header row names a column that we know, such as name, sex or stature_cm. "
-                f"The first row is: {first}."
-            )
-        measuring = [[columns for _, columns, _ in tables if _describe_bodies(columns)] for tables in layouts]
-        model = next((each[0] for each in measuring if each), [])
+    def read_sheets(self, sheets: Sequence[tuple[Sheet, list[Schema]]]) -> None:
+        model = next((each.columns for _, schemas in sheets for each in schemas if each.describes_bodies), [])
         sheet_of: dict[str, str] = {}
-        for sheet, tables, measures in zip(filled, layouts, measuring, strict=True):
+        for sheet, schemas in sheets:
             place, count = f"sheet '{sheet.name}'", len(self.people)
-            if not tables or (model and not measures):
+            if not schemas or (model and not any(each.describes_bodies for each in schemas)):
                 self._pass_over(sheet, model)
                 continue
-            for table, columns, values in tables:
-                self.read_table(table, columns, values, f"{place}, " if len(filled) > 1 else "", sheet.name)
-            if len(filled) > 1:
+            for schema in schemas:
+                self._read_table(schema, f"{place}, " if len(sheets) > 1 else "", sheet.name)
+            if len(sheets) > 1:
                 self.remarks.append((place, f": {len(self.people) - count} read from it."))
             names = {person.name for person in self.people[count:]}
             if again := sorted(names & sheet_of.keys()):
@@ -98,14 +148,13 @@ class _Reader:
         else:
             self.remarks.append((place, ": it names no measurement that we know, and is not read."))
 
-    def read_table(
-        self, table: Table, columns: list[Column], values: list[list[str]], prefix: str = "", sheet_name: str = ""
-    ) -> None:
+    def _read_table(self, schema: Schema, prefix: str, sheet_name: str) -> None:
+        table, columns, problem_count = schema.table, schema.columns, len(self.problems)
         if len(table.rows) > MOST_PEOPLE + _MOST_LISTED:
             raise self._too_many()
         if any(table.headers[MOST_COLUMNS:]):
             raise InputError(f"{self.path}: there are more than the limit of {MOST_COLUMNS} columns.")
-        self._account_for_columns(columns, values, prefix)
+        self._account_for_columns(schema, prefix)
         for row in table.above:
             if _is_someone(row, columns):
                 self.problems.append((prefix + row.place, ": this person is above the header."))
@@ -125,27 +174,32 @@ class _Reader:
                         (place, f": '{text}' is taken as a note, a statistic or a spare row, not as a person.")
                     )
                     continue
-                if table.delimited:
-                    refuse_shifted(row, columns, len(table.headers))
+                if table.delimiter:
+                    refuse_shifted(row, columns, len(table.headers), table.delimiter)
             except InputError as error:
                 self.problems.append((place, f": {error}"))
                 continue
-            if person := self._person(row, columns, place, table.delimited):
+            if person := self._person(row, columns, place, bool(table.delimiter)):
                 people.append(person)
+        if len(self.problems) > problem_count and (suspect := suspect_column(columns, schema.values)):
+            self.unclear.append(suspect)
         titles = [sheet_name, *("".join(row.cells) for row in table.above)]
         sexes = {SEX_HEADINGS.get(title.strip("#: ").lower()) for title in titles} - {None}
         if len(sexes) == 1 and not any(column.field == "sex" for column in columns):  # a sheet or a title "Women"
             people = [replace(person, sex=sex) for sex in sexes for person in people]
         self.people += people
 
-    def _account_for_columns(self, columns: list[Column], values: list[list[str]], prefix: str) -> None:
+    def _account_for_columns(self, schema: Schema, prefix: str) -> None:
+        columns, values = schema.columns, schema.values
+        self.unused |= dict.fromkeys(schema.table.left_out)
         fields = {column.field for column, cells in zip(columns, values, strict=True) if cells}
         for number, (column, cells) in enumerate(zip(columns, values, strict=True), start=1):
-            if not column.is_used and (column.header or cells):
+            if not column.is_used and column.field != IGNORED and (column.header or cells):
                 self.unused[column.header or f"column {number}"] = None
                 if why := why_refused(column, cells, fields):
                     which = f"'{column.header}'" if column.header else number
                     self.problems.append((f"{prefix}column {which}", f": {why}"))
+                    self.unclear.append(Column(column.header or str(number)))
 
     def _person(self, row: Row, columns: list[Column], place: str, delimited: bool) -> Person | None:
         self.rows_read += 1
@@ -160,7 +214,7 @@ class _Reader:
             self.remarks.append((place, f": it ends early, with no {', '.join(lacking)}."))
         if row.hidden:
             self.remarks.append((place, f": it is hidden, but '{person.name[:40]}' is read."))
-        if not person.entered and not person.sex:
+        if not person.entered:
             self.remarks.append(
                 (place, f": '{person.name[:40]}' has no measurements, and is taken as an average adult.")
             )
@@ -168,19 +222,6 @@ class _Reader:
 
     def _too_many(self) -> InputError:
         return InputError(f"{self.path}: there are more than the limit of {MOST_PEOPLE:,} people.")
-
-
-def _columns(table: Table) -> tuple[list[Column], list[list[str]]]:
-    """The table's columns, and the cells of each that hold anything."""
-    headers = table.headers[:MOST_COLUMNS]
-    while table.delimited and not headers[-1]:
-        headers.pop()
-    values = [[text for row in table.rows if (text := row.cell(index))] for index in range(len(headers))]
-    return columns_of(headers, values), values
-
-
-def _describe_bodies(columns: Sequence[Column]) -> bool:
-    return any(column.is_measurement or column.field == "sex" for column in columns)
 
 
 def _is_someone(row: Row, columns: Sequence[Column]) -> bool:

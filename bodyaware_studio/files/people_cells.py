@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import date
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Sex
@@ -10,19 +11,15 @@ from bodyaware_studio.files.quantities import parse_quantity, units_of
 
 TENTHS_OF_KG = "0.1 kg"
 SEX_WORDS: dict[str, Sex] = {
-    "f": "female",
-    "female": "female",
-    "woman": "female",
-    "w": "female",
-    "m": "male",
-    "male": "male",
-    "man": "male",
+    **dict.fromkeys(("f", "female", "woman", "w", "weiblich", "femme", "mujer", "femenino", "feminino"), "female"),
+    **dict.fromkeys(("m", "male", "man", "männlich", "homme", "hombre", "masculino"), "male"),
 }
 SEX_HEADINGS: dict[str, Sex] = {
     **dict.fromkeys(("women", "female", "females", "ladies"), "female"),
     **dict.fromkeys(("men", "male", "males"), "male"),
 }
 _ADULT_YEARS = 18
+_SAMPLE_CELLS = 200
 _MISSING = {"", "-", "--", "–", "—", "na", "n/a", "n.a.", "null", "none", "\\n", "unknown", "not measured"}
 _DITTO = re.compile(r"[\"“”„″〃]|''|,,|-\"-|ditto|do\.|same( as above)?|idem", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d.*|\d\d?-[A-Z][a-z]{2}(-\d+)?|[A-Z][a-z]{2}-\d+|\d+([./])\d+\2\d+")
@@ -56,6 +53,18 @@ def fits(text: str, field: str, unit: str | None) -> bool:
         return MEASUREMENTS[field].allows(measured(text, field, unit))
     except InputError:
         return False
+
+
+def sample(cells: Sequence[str]) -> list[str]:
+    """Up to 200 of a column's values, spread evenly over it."""
+    given = [cell for cell in cells if not is_missing(cell)]
+    return given[:: len(given) // _SAMPLE_CELLS + 1]
+
+
+def mostly_fit(cells: Sequence[str], field: str, unit: str | None, share: float) -> bool:
+    """Whether more than this share of a column's values are in the measurement's range."""
+    values = sample(cells)
+    return sum(fits(text, field, unit) for text in values) > share * len(values)
 
 
 def sex_of(text: str) -> Sex:

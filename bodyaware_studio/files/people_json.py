@@ -3,22 +3,23 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.people_cells import SEX_HEADINGS
-from bodyaware_studio.files.people_columns import column_of, known_count
 from bodyaware_studio.files.people_layout import Table
+from bodyaware_studio.files.people_vocabulary import Vocabulary
 from bodyaware_studio.files.tables import MOST_COLUMNS, MOST_ROWS, Row, cell_text
 
 _Object = tuple[tuple[str, Any], ...]  # pairs, so that a key given twice is seen
 
 
-def read_json_table(path: Path, text: str, remark: Callable[[str], None]) -> Table:
+def read_json_table(path: Path, text: str, vocabulary: Vocabulary, remark: Callable[[str], None]) -> Table:
     try:
         content = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple)
-        return _table(path, _people(path, content, remark))
+        return _table(path, _people(path, content, vocabulary, remark))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid JSON: {error}.") from None
 
@@ -32,14 +33,17 @@ def _fields(value: Any, header: str = "") -> Iterator[tuple[str, str]]:
         yield header, "" if value is None else cell_text(str(value))
 
 
-def _is_person(value: Any) -> bool:
-    return isinstance(value, tuple) and any(
-        column.is_measurement or column.field == "sex" for column in (column_of(key) for key, _ in _fields(value))
-    )
+def _is_person(vocabulary: Vocabulary, value: Any) -> bool:
+    columns = (vocabulary.column_of(key) for key, _ in _fields(value))
+    return isinstance(value, tuple) and any(column.is_measurement or column.field == "sex" for column in columns)
 
 
-def _is_named(value: Any) -> bool:
-    return isinstance(value, tuple) and any(column_of(key).field == "name" for key, _ in value)
+def _is_named(vocabulary: Vocabulary, value: Any) -> bool:
+    return isinstance(value, tuple) and any(vocabulary.column_of(key).field == "name" for key, _ in value)
+
+
+def _is_object(value: Any) -> bool:
+    return isinstance(value, tuple)
 
 
 def _lists(content: _Object, is_member: Callable[[Any], bool]) -> Iterator[tuple[str, list[Any]]]:
@@ -51,16 +55,25 @@ def _lists(content: _Object, is_member: Callable[[Any], bool]) -> Iterator[tuple
             yield from _lists(value, is_member)
 
 
-def _people(path: Path, content: Any, remark: Callable[[str], None]) -> list[Any]:
+def _people(path: Path, content: Any, vocabulary: Vocabulary, remark: Callable[[str], None]) -> list[Any]:
     """A list of people or one of them, people under their names, or lists inside a wrapper: {"people": [...]}."""
-    if not isinstance(content, tuple) or _is_person(content):
+    is_person, is_named = partial(_is_person, vocabulary), partial(_is_named, vocabulary)
+    if not isinstance(content, tuple) or is_person(content):
         return content if isinstance(content, list) else [content]
-    if content and all(_is_person(value) for _, value in content):
-        return [each if _is_named(each) else (("name", name), *each) for name, each in content]
-    if len(content) == 1 and isinstance(inner := content[0][1], tuple) and any(_is_person(each) for _, each in inner):
-        return _people(path, inner, remark)
-    is_member = _is_person if any(_lists(content, _is_person)) else _is_named
-    if not (lists := list(_lists(content, is_member))):
+    values = [value for _, value in content]
+    is_member = next((test for test in (is_person, is_named) if any(_lists(content, test))), _is_object)
+    lists = list(_lists(content, is_member))
+    # Objects of unknown fields are people too, so that the user can be asked about those fields.
+    are_unknown = (
+        not lists
+        and all(map(_is_object, values))
+        and not any(_is_object(inner) for each in values for _, inner in each)
+    )
+    if values and (all(map(is_person, values)) or are_unknown):
+        return [each if is_named(each) else (("name", name), *each) for name, each in content]
+    if len(content) == 1 and isinstance(inner := content[0][1], tuple) and any(is_person(each) for _, each in inner):
+        return _people(path, inner, vocabulary, remark)
+    if not lists:
         return [content]
     if others := [pair[0] for pair in content if not any(_lists((pair,), is_member))]:
         remark(f"{path}: these fields beside the list of people are not used: {', '.join(others)[:200]}.")
@@ -81,11 +94,8 @@ def _table(path: Path, people: list[_Object]) -> Table:
     for number, person in enumerate(people, start=1):
         if not isinstance(person, tuple):
             raise InputError(f'{path}, person {number}: expected an object such as {{"stature_cm": 170}}.')
-        fields, seen, cells = list(_fields(person)), Counter[str](), {}
-        if fields and not known_count(key for key, _ in fields):
-            keys = ", ".join(key for key, _ in fields)[:200]
-            raise InputError(f"{path}, person {number}: no field is one that we know, such as stature_cm: {keys}.")
-        for key, text in fields:
+        seen, cells = Counter[str](), {}
+        for key, text in _fields(person):
             seen[key] += 1
             cells[indices.setdefault((key, seen[key]), len(indices))] = text
         if len(indices) > MOST_COLUMNS:

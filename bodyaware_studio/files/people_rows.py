@@ -11,10 +11,11 @@ from bodyaware_studio.files import people_cells
 from bodyaware_studio.files.people_cells import fits, is_missing, measured
 from bodyaware_studio.files.people_columns import Column
 from bodyaware_studio.files.quantities import SUBUNITS, UNIT_WORDS, units_of
-from bodyaware_studio.files.tables import Row, Unreadable
+from bodyaware_studio.files.tables import SPACES, Row, Unreadable
 
 _Value = TypeVar("_Value")
 _Given = list[tuple[Column, str]]
+_MOST_ASYMMETRY = 1.25  # beyond this, one side is more likely mistyped
 
 
 def person_of(row: Row, columns: Sequence[Column], unnamed: str) -> Person:
@@ -72,7 +73,12 @@ def _agreed(cells: _Given, read: Callable[[str], _Value]) -> _Value:
 
 
 def _measurement(field: str, cells: _Given, unit_cells: _Given) -> float:
+    sides = {column.side for column, _ in cells}
+    if sides == {"left", "right"} and len(cells) == 2:
+        return _mean_of_sides(field, cells, unit_cells)
     column, text = cells[0]
+    if column.unit_is_final:
+        unit_cells = []
     stated = [each.lower() for source, each in unit_cells if source.about == field]
     general = [each.lower() for source, each in unit_cells if not source.about]
     general = [each for each in general if UNIT_WORDS.get(each) in units_of(field)]
@@ -88,6 +94,14 @@ def _measurement(field: str, cells: _Given, unit_cells: _Given) -> float:
     return value
 
 
+def _mean_of_sides(field: str, cells: _Given, unit_cells: _Given) -> float:
+    """The body is symmetric, so it takes the mean of the left and the right."""
+    smaller, larger = sorted(_measurement(field, [cell], unit_cells) for cell in cells)
+    if larger > _MOST_ASYMMETRY * smaller:
+        raise InputError(f"it is too far from {cells[0][0].header} to take their mean: correct one, or leave it empty.")
+    return (smaller + larger) / 2
+
+
 def _in_two_columns(field: str, cells: _Given) -> float:
     """Feet and inches, stones and pounds, or metres and centimetres."""
     texts = {column.unit: text for column, text in cells}
@@ -100,8 +114,13 @@ def _in_two_columns(field: str, cells: _Given) -> float:
     raise _second_time(cells)
 
 
-def refuse_shifted(row: Row, columns: Sequence[Column], header_cells: int) -> None:
+def refuse_shifted(row: Row, columns: Sequence[Column], header_cells: int, delimiter: str) -> None:
     """Refuses a row of delimited text in which a delimiter too many or too few may have moved the cells."""
+    if delimiter == SPACES and len(row.cells) != header_cells:
+        raise InputError(
+            f"it has {len(row.cells)} cells between spaces, for {header_cells} columns. Put quotes round a cell that "
+            "has a space in it, and write - for one that is empty."
+        )
     beside = zip(columns, row.cells, row.cells[1:], strict=False)
     if any(row.cells[len(columns) :]) or (
         len(row.cells) > header_cells

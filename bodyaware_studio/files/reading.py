@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import charset_normalizer
@@ -11,6 +12,16 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
 
 _MOST_UNPACKED_BYTES = 2e9
+# A few names are too little to tell one legacy encoding from another, so only the commonest is tried.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """`assumed` names the encoding that was taken, if the bytes did not settle it."""
+
+    text: str
+    assumed: str | None = None
 
 
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
@@ -26,13 +37,17 @@ def read_bytes(path: Path, most_megabytes: int) -> bytes:
 
 
 def read_text(path: Path, most_megabytes: int) -> str:
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    match = charset_normalizer.from_bytes(
-        read_bytes(path, most_megabytes), cp_isolation=encodings, threshold=1.0
-    ).best()
-    if match is None:
+    if (decoded := decode(read_bytes(path, most_megabytes))) is None:
         raise InputError(f"{path}: this is not a text file.")
-    return str(match)
+    return decoded.text
+
+
+def decode(content: bytes) -> Decoded | None:
+    """The text of a file in Unicode or Windows-1252, or None for any other."""
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if match is None:
+        return None
+    return Decoded(str(match), None if match.bom or match.encoding == "utf_8" else match.encoding.replace("_", "-"))
 
 
 def read_archive(path: Path, content: bytes, names: tuple[str, ...]) -> dict[str, Array]:

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,13 @@ from bodyaware_studio.files.quantities import is_quantity
 
 MOST_ROWS, MOST_COLUMNS = 200_100, 500
 DELIMITERS = ";\t|,"  # with one column they tie, and the first leaves decimal commas whole
+SPACES = " "  # stands for any run of spaces and tabs
 _SAMPLE_ROWS = 200
+# A cell is in quotes, or else ends at a space, unless a unit in brackets follows.
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: [(\[]\S+[)\]](?!\S))?)')
+# In aligned columns it ends only at two spaces or a tab.
+_ALIGNED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
+Merit = Callable[[Iterable[list[str]]], tuple[int, int]]
 
 
 class Unreadable(str):
@@ -32,11 +39,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The rows that hold anything. Only in `delimited` text can a stray or missing delimiter shift the cells."""
+    """The rows that hold anything. Only text has a `delimiter`, and a stray or missing one can shift its cells."""
 
     rows: list[Row]
     name: str = ""
-    delimited: bool = False
+    delimiter: str = ""
 
 
 def cell_text(text: str) -> str:
@@ -47,19 +54,59 @@ def cell_text(text: str) -> str:
     return text[2:-1] if text[:2] == '="' and text[-1] == '"' else text
 
 
-def read_delimited(path: Path, text: str, merit: Callable[[Iterable[list[str]]], tuple[int, int]]) -> Sheet:
-    """Split at the delimiter whose first rows have the most `merit`."""
-
-    def sample(delimiter: str) -> Iterator[list[str]]:
-        lines = (line[: csv.field_size_limit()] for line in io.StringIO(text, newline=None) if line.strip())
-        for line in islice(lines, _SAMPLE_ROWS):
-            yield next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-
-    delimiter = max(DELIMITERS, key=lambda each: merit(sample(each)))
-    rows = list(islice(_rows(path, text, delimiter), MOST_ROWS + 1))
+def read_delimited(path: Path, text: str, merit: Merit) -> Sheet:
+    """Split at the delimiter whose first rows have the most `merit`: the columns known, and the header's length."""
+    filled = (line[: csv.field_size_limit()] for line in io.StringIO(text, newline=None) if line.strip())
+    lines = list(islice(filled, _SAMPLE_ROWS))
+    samples = {
+        each: [next(csv.reader([line], delimiter=each, skipinitialspace=True)) for line in lines] for each in DELIMITERS
+    }
+    delimiter = max(DELIMITERS, key=lambda each: merit(samples[each]))
+    pattern = _spacing(lines, samples[delimiter], merit)
+    rows = list(islice(_spaced_rows(text, pattern) if pattern else _rows(path, text, delimiter), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise InputError(f"{path}: there are more than the limit of {MOST_ROWS:,} rows.")
-    return Sheet(rows, delimited=True)
+    return Sheet(_with_row_numbers_headed(rows), delimiter=SPACES) if pattern else Sheet(rows, delimiter=delimiter)
+
+
+def usual_width(rows: Iterable[list[str]]) -> int:
+    """The commonest number of cells in the rows that hold a number."""
+    widths = Counter(len(cells) for cells in rows if any(map(is_quantity, cells[:MOST_COLUMNS])))
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def _spacing(lines: list[str], delimited: list[list[str]], merit: Merit) -> re.Pattern[str] | None:
+    """The pattern of a cell, if spaces make a better table of the lines than their best delimiter does."""
+    known, header_cells = merit(delimited)
+    if known and header_cells != 1:
+        return None
+
+    def score(rows: list[list[str]]) -> tuple[int, int]:
+        if (width := usual_width(rows)) < 2:
+            return 0, 0
+        regular = [cells for cells in rows if len(cells) in (width - 1, width)]  # a title's words are no header
+        return merit(regular)[0], sum(len(cells) == width for cells in regular)
+
+    scores = {each: score([_split(line, each) for line in lines]) for each in (_ALIGNED_CELL, _WORD)}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > (known, len(lines) if known else score(delimited)[1]) else None
+
+
+def _split(line: str, pattern: re.Pattern[str]) -> list[str]:
+    return [cell_text(bare or quoted.replace('""', '"')) for quoted, bare in pattern.findall(line)]
+
+
+def _spaced_rows(text: str, pattern: re.Pattern[str]) -> Iterator[Row]:
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if any(cells := _split(line, pattern)):
+            yield Row(f"row {number}", cells)
+
+
+def _with_row_numbers_headed(rows: list[Row]) -> list[Row]:
+    """R and pandas number the rows, and leave that column out of the header."""
+    if len(rows) > 1 and all(len(row.cells) == len(rows[0].cells) + 1 and row.cells[0].isdigit() for row in rows[1:]):
+        return [replace(rows[0], cells=["row number", *rows[0].cells]), *rows[1:]]
+    return rows
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
