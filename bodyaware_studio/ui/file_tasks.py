@@ -1,11 +1,12 @@
 """The commands that bring something in: chairs, people, poses and body models."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
+from shiboken6 import isValid
 
-from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.pipeline.board_sizes import board_name
@@ -17,9 +18,11 @@ from bodyaware_studio.ui.session import Session, call
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
+    from bodyaware_studio.files.people_preview import Preview
+    from bodyaware_studio.ui.people_work import Loaded
 
 _CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
-_PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json")
+_PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json", "smis", "vit")
 _MODEL_SUFFIXES = ("npz", "pkl")
 
 
@@ -56,24 +59,50 @@ class FileTasks:
 
             dialog = ImportDialog(self._window, found.finding)
             dialog.accepted.connect(lambda: self._import(path, dialog.answers()))
-            dialog.finished.connect(dialog.deleteLater)
-            self._session.started_over.connect(dialog.reject)
-            dialog.open()
+            self._open(dialog)
 
         self._session.run(call(lambda work: work.load_chair, path, answers), done)
 
-    def load_people(self) -> None:
-        def done(found: tuple[list[Person], list[str]]) -> None:
-            self._session.set(people=tuple(found[0]), current=0)
-            self._session.complained.emit(" ".join(found[1]))
-
+    def load_people(self, always_ask: bool = False) -> None:
+        """Asks about the file's columns and encoding if they are unclear, or with `always_ask`."""
         for path in dialogs.ask_to_open(self._window, "People", _PEOPLE_SUFFIXES):
-            self._session.run(
-                call(lambda work: work.load_people, path),
-                done,
-                lambda document: document.people,
-                _not_loaded(path),
-            )
+            self._load_people(path, {}, None, always_ask)
+
+    def _load_people(self, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool = False) -> None:
+        def done(loaded: "Loaded") -> None:
+            if loaded.question:
+                self._ask_about_columns(path, columns, loaded.question)
+            else:
+                self._session.set(people=tuple(loaded.people), current=0)
+                self._session.complained.emit(" ".join(loaded.remarks))
+
+        self._session.run(
+            call(lambda work: work.load_people, path, columns, encoding, ask, module="people_work"),
+            done,
+            lambda document: document.people,
+            _not_loaded(path),
+        )
+
+    def _ask_about_columns(self, path: Path, answered: Mapping[str, str], preview: "Preview") -> None:
+        from bodyaware_studio.ui.columns_dialog import ColumnsDialog  # the readers would slow the start
+
+        def show_in(encoding: str) -> None:
+            work = call(lambda work: work.preview_people, path, encoding, module="people_work")
+            self._session.run(work, show, slot="people preview")
+
+        def show(preview: "Preview") -> None:
+            if isValid(dialog):  # it may have been closed meanwhile
+                dialog.present(preview)
+
+        dialog = ColumnsDialog(self._window, path.name, preview, answered)
+        dialog.encoding_chosen.connect(show_in)
+        dialog.accepted.connect(lambda: self._load_people(path, dialog.answers(), dialog.chosen_encoding))
+        self._open(dialog)
+
+    def _open(self, dialog: QDialog) -> None:
+        dialog.finished.connect(dialog.deleteLater)
+        self._session.started_over.connect(dialog.reject)
+        dialog.open()
 
     def load_pose(self) -> None:
         for path in dialogs.ask_to_open(self._window, "Poses", ("json", "npz", "smpl")):

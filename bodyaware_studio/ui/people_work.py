@@ -1,0 +1,58 @@
+"""Reads people files for the window. Only the worker imports this, since the readers would slow the start."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.people import people_in
+from bodyaware_studio.files.people_preview import Preview, preview_of
+from bodyaware_studio.files.people_sources import EncodingError, open_people_file
+from bodyaware_studio.files.people_unclear_columns import UnclearColumnsError
+from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.watch import Watch
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A file's people with the remarks on it, or else the `question` that the user must answer first."""
+
+    people: list[Person] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    question: Preview | None = None
+
+
+def load_people(
+    studio: Studio, watch: Watch, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool
+) -> Loaded:
+    """With `ask`, there is a question even if all is clear."""
+    try:
+        file = open_people_file(path, columns, encoding)
+    except EncodingError as error:
+        return Loaded(question=Preview(_without_path(error.finding, path), encoding=encoding or ""))
+    try:
+        reading = people_in(file)
+    except UnclearColumnsError as error:
+        return Loaded(question=preview_of(file, _without_path(error.finding, path), encoding))
+    except InputError as error:
+        if not ask and not file.assumed_encoding:
+            raise
+        return Loaded(question=preview_of(file, _without_path(str(error), path), encoding))
+    if ask or file.assumed_encoding:
+        return Loaded(question=preview_of(file, "", encoding))
+    unused = [f"{path}: these columns are not used: {', '.join(reading.unused)}."] if reading.unused else []
+    return Loaded(reading.people, [*reading.remarks, *unused])
+
+
+def preview_people(studio: Studio, watch: Watch, path: Path, encoding: str) -> Preview:
+    """The file's columns in another encoding."""
+    try:
+        return load_people(studio, watch, path, {}, encoding, ask=True).question or Preview("")
+    except InputError as error:
+        return Preview(_without_path(str(error), path), encoding=encoding)
+
+
+def _without_path(message: str, path: Path) -> str:
+    lines = (line.removeprefix(str(path)).lstrip(":, ") for line in message.splitlines())
+    return "\n".join(line[:1].upper() + line[1:] for line in lines)
