@@ -11,9 +11,9 @@ from bodyaware_studio.files.people_asides import is_note, is_statistic, is_unfil
 from bodyaware_studio.files.people_cells import SEX_HEADINGS
 from bodyaware_studio.files.people_columns import IGNORED, Column
 from bodyaware_studio.files.people_layout import is_comment
-from bodyaware_studio.files.people_rows import person_of, refuse_shifted
+from bodyaware_studio.files.people_rows import person_of, refuse_shifted, refuse_unknown
 from bodyaware_studio.files.people_schema import Schema
-from bodyaware_studio.files.people_sources import PeopleFile, open_people_file
+from bodyaware_studio.files.people_sources import PeopleFile, SheetTables, open_people_file
 from bodyaware_studio.files.people_unclear_columns import UnclearColumnsError, suspect_column, why_refused
 from bodyaware_studio.files.tables import MOST_COLUMNS, Row, Sheet
 
@@ -47,7 +47,7 @@ def read_people(
     try:
         reading = people_in(file)
     except InputError as error:
-        # Either may be the cause of the error.
+        # A sheet that was not read, or the encoding, may be the cause.
         error.args = ("\n".join([str(error), *file.remarks, *_encoding_remarks(file)]),)
         raise
     for line in (*_encoding_remarks(file), *reading.remarks):
@@ -61,8 +61,8 @@ def _encoding_remarks(file: PeopleFile) -> list[str]:
     if not file.assumed_encoding:
         return []
     return [
-        f"{file.path}: the file does not state its encoding and is not UTF-8, so it is read as "
-        f"{file.assumed_encoding}. If a name comes out wrong, give --encoding, such as cp1250, cp1251 or cp932."
+        f"{file.path}: this does not seem to be UTF-8, and is read in the encoding {file.assumed_encoding}. "
+        "If a name comes out wrong, give --encoding, such as cp1250, cp1251 or cp932."
     ]
 
 
@@ -122,7 +122,7 @@ class _Reader:
     unclear: list[Column] = field(default_factory=list)
     rows_read: int = 0
 
-    def read_sheets(self, sheets: Sequence[tuple[Sheet, list[Schema]]]) -> None:
+    def read_sheets(self, sheets: Sequence[SheetTables]) -> None:
         model = next((each.columns for _, schemas in sheets for each in schemas if each.describes_bodies), [])
         sheet_of: dict[str, str] = {}
         for sheet, schemas in sheets:
@@ -174,6 +174,8 @@ class _Reader:
                         (place, f": '{text}' is taken as a note, a statistic or a spare row, not as a person.")
                     )
                     continue
+                if not table.has_asides:
+                    refuse_unknown(row, columns)
                 if table.delimiter:
                     refuse_shifted(row, columns, len(table.headers), table.delimiter)
             except InputError as error:

@@ -97,7 +97,9 @@ def is_statistic(rows: Sequence[Row], index: int, columns: Sequence[Column], abo
     if matches and not sex and (kind != "extreme" or has_company):
         return True
     is_bare_label = any(names) and not sex and not label["more"] and len(label[0]) > 2  # two letters are initials
-    if matches or (len(above) > 1 and is_bare_label):
+    if is_bare_label and "total" in label[0].lower():  # that of one person has values that could be anyone's
+        return True
+    if matches or (above and is_bare_label):
         raise InputError(f"'{label[0][:40]}' could be a person or a statistic: delete the row, or rename it.")
     return False
 

@@ -25,7 +25,8 @@ ASIDE_FIRST = word_set("note notes comment comments remark remarks shoe desk tab
 _UNITS = UNIT_WORDS | {unit: unit for unit in ("g", "grams", "oz", "dm", "yd")}  # the last, to be refused
 _PEOPLE = word_set("person client customer employee patient participant subject sitter user staff")
 _FILLERS = _PEOPLE | word_set(
-    "body measured measurement measurements anthropometry dimensions value what is your s the of to at and or barefoot"
+    "body measured measurement measurements measies anthropometry dimensions value what is your s the of to at and or "
+    "barefoot"
 )
 _LONGEST_HEADER = 120
 _LABELS = {

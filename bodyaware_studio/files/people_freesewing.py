@@ -1,10 +1,11 @@
 """Reads FreeSewing's names. Its `seat` is our hip, its `hips` is a girth higher up, and its lengths are in mm."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bodyaware_studio.files.people_cells import mostly_fit
-from bodyaware_studio.files.people_columns import Column, column_of, split_units, word_set, words_of
+from bodyaware_studio.files.people_columns import Column, split_units, word_set, words_of
 
 _OWN_NAMES = word_set(
     "bustFront bustPointToUnderbust bustSpan crossSeam crossSeamFront crotchDepth highBustFront hpsToBust "
@@ -19,13 +20,16 @@ _SET = "measies."  # the key under which a saved set has its measurements
 def in_freesewing_terms(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
     """The columns, with FreeSewing's meanings if the table has its names, or a tailor's `seat` beside other girths."""
     is_freesewing = any(_name(column) in _OWN_NAMES or column.header.startswith(_SET) for column in columns)
-    has_hips = any(_is_girth_called("hips", column) for column in columns)
+    hips = next((column for column in columns if _is_girth_called("hips", column)), None)
     has_girths = any(column.field in ("chest", "waist", "hip") for column in columns)
+    likely_units = ["mm"] if is_freesewing else []
+    if hips:
+        likely_units = ["mm", hips.unit] if hips.unit else ["mm", "cm", "in"]
     seats = [
-        (is_freesewing or has_girths or column.field == "hip") and _is_seat(column, cells, has_hips or is_freesewing)
+        (is_freesewing or has_girths) and _is_seat(column, cells, likely_units)
         for column, cells in zip(columns, values, strict=True)
     ]
-    is_freesewing = is_freesewing or (has_hips and any(seats))
+    is_freesewing = is_freesewing or (hips is not None and any(seats))
     settled = []
     for column, cells, is_seat in zip(columns, values, seats, strict=True):
         if is_seat:
@@ -36,7 +40,7 @@ def in_freesewing_terms(columns: list[Column], values: Sequence[Sequence[str]]) 
 
 def _name(column: Column) -> str:
     """The header without its unit, or the keys that lead to it in JSON."""
-    return column.header.rpartition(".")[2].partition("_")[0].partition(" ")[0]
+    return re.sub(r"[_ (\[]+(mm|cm|m|in)[)\]]?$", "", column.header.rpartition(".")[2])
 
 
 def _is_girth_called(word: str, column: Column) -> bool:
@@ -44,9 +48,9 @@ def _is_girth_called(word: str, column: Column) -> bool:
     return stem[:1] == [word] and stem[1:] in ([], ["circumference"], ["circ"], ["girth"])
 
 
-def _is_seat(column: Column, cells: Sequence[str], needs_no_unit: bool) -> bool:
+def _is_seat(column: Column, cells: Sequence[str], likely_units: Sequence[str]) -> bool:
     """A column called seat may as well hold a seat's number or its height, so its values must be a hip's."""
-    units = [column.unit] if column.unit or not needs_no_unit else ["mm", "cm", "in"]
+    units: list[str | None] = [column.unit] if column.unit else [None, *likely_units]
     return (
         column.field in (None, "hip")
         and _is_girth_called("seat", column)
@@ -60,8 +64,6 @@ def _translated(column: Column, cells: Sequence[str]) -> Column:
         return replace(column, field="unmodelled", about=None)
     if not column.field:
         column = replace(column, field=_OURS.get(name))
-    if not column.field and column.header.startswith(_SET):
-        column = replace(column_of(column.header.removeprefix(_SET)), header=column.header)
     if column.is_measurement and not column.unit and mostly_fit(cells, column.field or "", "mm", 0.5):
         return replace(column, unit="mm")
     return column

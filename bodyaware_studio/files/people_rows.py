@@ -114,6 +114,14 @@ def _in_two_columns(field: str, cells: _Given) -> float:
     raise _second_time(cells)
 
 
+def refuse_unknown(row: Row, columns: Sequence[Column]) -> None:
+    """Refuses a record that says something, but nothing that is known, as it would pass for an average adult."""
+    filled = [column for column, text in zip(columns, row.cells, strict=False) if text]
+    if filled and not any(column.field for column in filled):
+        keys = ", ".join(column.header for column in filled)[:200]
+        raise InputError(f"no field is one that we know, such as stature_cm: {keys}.")
+
+
 def refuse_shifted(row: Row, columns: Sequence[Column], header_cells: int, delimiter: str) -> None:
     """Refuses a row of delimited text in which a delimiter too many or too few may have moved the cells."""
     if delimiter == SPACES and len(row.cells) != header_cells:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -76,24 +77,33 @@ def read_seamly_table(path: Path, text: str) -> Table:
 
 def exported_table(path: Path, sheet: Sheet) -> Table | None:
     """The person of a CSV export, whose header is optional and in the user's language. None for any other sheet."""
-    first, *rest = sheet.rows
-    header, rows = (Row("", []), sheet.rows) if any(map(is_quantity, first.cells)) else (first, rest)
-    if not rows or len(rows) > MOST_COLUMNS or len(first.cells) > _MOST_EXPORTED_COLUMNS:
+    filled = [row for row in sheet.rows[: MOST_COLUMNS + 1] if any(row.cells[1:])]
+    start = next((index for index, row in enumerate(filled) if _is_header(row) or any(row.cells[2:])), None)
+    if start is None or len(sheet.rows) > MOST_COLUMNS or len(filled[start].cells) > _MOST_EXPORTED_COLUMNS:
         return None
+    first, *rest = filled[start:]
+    header, rows = (Row("", []), filled[start:]) if any(map(is_quantity, first.cells)) else (first, rest)
     columns = [[row.cell(index) for row in rows] for index in range(len(first.cells))]
     numeric = [index for index, cells in enumerate(columns) if 2 * sum(map(is_quantity, cells)) > len(cells)]
-    is_in_english = any(cell.lower().startswith("calculated value") for cell in header.cells)
-    if not numeric or not (is_in_english or _is_laid_out_as_export(columns, numeric[0])):
+    if not numeric or not (_is_header(header) or _is_laid_out_as_export(columns, numeric[0])):
         return None
     if len(numeric) > 2:  # a base value and its steps, in place of a formula
         raise InputError(f"{path}: {_MULTISIZE_CAUSE}")
     values = _by_name(path, list(zip(columns[0], columns[numeric[0]], strict=True)))
-    return _table({}, values, column_of(header.cell(numeric[0])).unit)
+    return replace(_table({}, values, column_of(header.cell(numeric[0])).unit), above=filled[:start])
+
+
+def _is_header(row: Row) -> bool:
+    """Whether it is an export's header in English. A table with a column of statures, say, is a row a person."""
+    has_values = any(cell.lower().startswith("calculated value") for cell in row.cells)
+    return has_values and not any(column_of(cell).is_measurement for cell in row.cells[:MOST_COLUMNS])
 
 
 def _is_laid_out_as_export(columns: list[list[str]], value_index: int) -> bool:
     """Whether it has Seamly's names, then full names, then each value and its formula, which may differ in unit."""
     if value_index < 2 or value_index + 1 == len(columns) or not any("_" in name for name in _OURS.keys() & columns[0]):
+        return False
+    if any(is_quantity(text) for cells in columns[:value_index] for text in cells):
         return False
     pairs = [
         [float(text.replace(",", ".")) for text in pair]

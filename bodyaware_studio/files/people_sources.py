@@ -1,6 +1,6 @@
 """Opens a people file of any format, and finds its tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,13 +16,14 @@ from bodyaware_studio.files.tables import Sheet, read_delimited
 from bodyaware_studio.files.workbooks import is_workbook, read_workbook
 
 _MOST_MEGABYTES = 50
+SheetTables = tuple[Sheet, list[Schema]]
 
 
 class EncodingError(InputError):
     """A file is not text in the encoding that was tried. The window asks; the command line names the option."""
 
     def __init__(self, finding: str) -> None:
-        super().__init__(f"{finding} Give its encoding with --encoding, such as cp1250, cp1251 or cp932.")
+        super().__init__(f"{finding} Give the right encoding with --encoding, such as cp1250, cp1251 or cp932.")
         self.finding = finding
 
 
@@ -31,7 +32,7 @@ class PeopleFile:
     """Each sheet with its tables. A text file is one sheet. `unmatched` are the user's headers that it lacks."""
 
     path: Path
-    sheets: list[tuple[Sheet, list[Schema]]]
+    sheets: list[SheetTables]
     unmatched: list[str]
     remarks: list[str]
     assumed_encoding: str | None
@@ -47,18 +48,28 @@ def open_people_file(path: Path, columns: Mapping[str, str], encoding: str | Non
     if encoding is not None:
         _check_encoding(encoding)
     content = read_bytes(path, _MOST_MEGABYTES)
-    decoded = None if is_workbook(content) else _decoded(path, content, encoding)
-    if decoded is None:
-        sheets = _laid_out(path, read_workbook(path, content, remarks.append), vocabulary)
-    elif path.suffix.lower() == ".json":
-        sheets = [(Sheet([]), [schema_of(read_json_table(path, decoded.text, vocabulary, remarks.append), vocabulary)])]
-    elif is_xml(path, decoded.text):
-        sheets = [(Sheet([]), [schema_of(read_seamly_table(path, decoded.text), vocabulary)])]
+    if is_workbook(content):
+        sheets, assumed = _laid_out(path, read_workbook(path, content, remarks.append), vocabulary), None
     else:
-        sheets = _laid_out(path, [read_delimited(path, decoded.text, partial(header_merit, vocabulary))], vocabulary)
+        decoded = _decoded(path, content, encoding)
+        try:
+            sheets, assumed = _text_sheets(path, decoded.text, vocabulary, remarks.append), decoded.assumed
+        except InputError as error:
+            if decoded.assumed:
+                raise EncodingError(f"{error} It was read in the encoding {decoded.assumed}.") from None
+            raise
     headers = ([*each.table.headers, *each.table.left_out] for _, schemas in sheets for each in schemas)
-    assumed = decoded.assumed if decoded else None
     return PeopleFile(path, sheets, vocabulary.unmatched(headers), remarks, assumed)
+
+
+def _text_sheets(path: Path, text: str, vocabulary: Vocabulary, remark: Callable[[str], None]) -> list[SheetTables]:
+    if path.suffix.lower() == ".json":
+        table = read_json_table(path, text, vocabulary, remark)
+    elif is_xml(path, text):
+        table = read_seamly_table(path, text)
+    else:
+        return _laid_out(path, [read_delimited(path, text, partial(header_merit, vocabulary))], vocabulary)
+    return [(Sheet([]), [schema_of(table, vocabulary)])]
 
 
 def _check_encoding(encoding: str) -> None:
@@ -81,7 +92,7 @@ def _decoded(path: Path, content: bytes, encoding: str | None) -> Decoded:
     return decoded
 
 
-def _laid_out(path: Path, sheets: list[Sheet], vocabulary: Vocabulary) -> list[tuple[Sheet, list[Schema]]]:
+def _laid_out(path: Path, sheets: list[Sheet], vocabulary: Vocabulary) -> list[SheetTables]:
     filled = [sheet for sheet in sheets if sheet.rows]
     tables = [[export] if (export := exported_table(path, sheet)) else tables_of(sheet, vocabulary) for sheet in filled]
     schemas = [[schema_of(table, vocabulary) for table in each] for each in tables]

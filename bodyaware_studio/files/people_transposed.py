@@ -1,7 +1,10 @@
 """Turns round a table that has a row for each measurement and a column of values for each person."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
 
 from bodyaware_studio.files.people_columns import IGNORED, SIDES, is_unit, word_set, words_of
 from bodyaware_studio.files.people_vocabulary import Vocabulary
@@ -24,15 +27,19 @@ class _Values:
     heading: str
     cells: list[str]
 
+    @cached_property
+    def _with_units(self) -> re.Match[str] | None:
+        return _HEADING.fullmatch(unicodedata.normalize("NFKC", self.heading[:200]))
+
     @property
     def text(self) -> str:
         """The heading without its units."""
-        match = _HEADING.fullmatch(self.heading[:200])
+        match = self._with_units
         return match["text"] if match else self.heading
 
     @property
     def units(self) -> list[str]:
-        match = _HEADING.fullmatch(self.heading[:200])
+        match = self._with_units
         return [UNIT_WORDS[word] for word in words_of(match["units"]) if word in UNIT_WORDS] if match else []
 
     @property
@@ -49,14 +56,7 @@ def transposed(rows: list[Row], delimiter: str, vocabulary: Vocabulary) -> tuple
     rows = [row for row in rows if any(row.cells[left + 1 :])]  # not titles and headings
     if delimiter == SPACES and len({len(row.cells) for row in rows}) > 1:
         return None
-    corner = vocabulary.column_of(rows[0].cell(left)).field
-    headings = Row("", [])
-    if (
-        corner in (None, "name", "label")
-        and not any(map(is_quantity, rows[0].cells))
-        and not _is_note(rows[0].cell(left))
-    ):
-        headings, *rows = rows
+    headings, rows = _headings(rows, left, vocabulary)
     labels, *columns = (
         _Values(index + 1, headings.cell(index), [row.cell(index) for row in rows])
         for index in range(left, max(len(row.cells) for row in (headings, *rows)))
@@ -67,8 +67,10 @@ def transposed(rows: list[Row], delimiter: str, vocabulary: Vocabulary) -> tuple
         measures = [cell for cell, is_measurement in zip(column.cells, measured, strict=True) if is_measurement]
         if any(map(is_unit, measures)) and not any(re.search(r"\d", cell) for cell in measures):
             units.append(Row(f"column {column.number}", column.cells))
-        elif _holds_no_one(column, people, vocabulary):
+        elif _holds_no_one(column, measures, vocabulary):
             left_out.append(column.heading)
+        elif people and _is_in_other_units(column, people[-1]):
+            people[-1] = _with_gaps_filled(people[-1], column)
         elif column.name or any(column.cells):
             people.append(column)
     turned = _turned(labels, people, vocabulary)
@@ -84,18 +86,41 @@ def _runs_down(rows: list[Row], left: int, vocabulary: Vocabulary) -> bool:
     return measures and vocabulary.known_count(row.cell(left) for row in rows) > across
 
 
+def _headings(rows: list[Row], left: int, vocabulary: Vocabulary) -> tuple[Row, list[Row]]:
+    """The row over the columns of values, which is empty if there is none, and the rows under it."""
+    first, *rest = rows
+    corner = first.cell(left)
+    is_heading = vocabulary.column_of(corner).field in (None, "name", "label") and not _is_note(corner)
+    if not is_heading or any(map(is_quantity, first.cells)):
+        return Row("", []), rows
+    if rest and not rest[0].cell(left) and all(map(is_unit, filter(None, rest[0].cells))):
+        units = rest.pop(0)
+        first = Row(
+            first.place, [" ".join(pair).strip() for pair in zip_longest(first.cells, units.cells, fillvalue="")]
+        )
+    return first, rest
+
+
 def _is_note(text: str) -> bool:
     return bool(_DESCRIPTION_WORDS.intersection(words_of(text)[:1]))
 
 
-def _holds_no_one(column: _Values, people: list[_Values], vocabulary: Vocabulary) -> bool:
-    """Whether it describes the measurements, or gives the values of the column before it in another unit."""
+def _holds_no_one(column: _Values, measures: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether it describes the measurements, or the user has it ignored."""
     if (named := vocabulary.named(column.heading)) and named.field == IGNORED:
         return True
-    if _is_note(column.text) and (len(words_of(column.text)) == 1 or not any(map(is_quantity, column.cells))):
-        return True
-    before = people[-1] if people else column
+    return _is_note(column.text) and (column.text.lower() == "formula" or not any(map(is_quantity, measures)))
+
+
+def _is_in_other_units(column: _Values, before: _Values) -> bool:
+    """Whether it is the same person's as the column before, as "inches" is beside "cm"."""
     return bool(column.units and before.units) and column.units != before.units and column.name == before.name
+
+
+def _with_gaps_filled(column: _Values, other: _Values) -> _Values:
+    """The column, with the other's values, in their own unit, where it has none."""
+    spare = [f"{cell} {other.units[0]}" if cell[-1:].isdigit() else cell for cell in other.cells]
+    return replace(column, cells=[cell or each for cell, each in zip(column.cells, spare, strict=True)])
 
 
 def _turned(labels: _Values, people: list[_Values], vocabulary: Vocabulary) -> list[Row]:

@@ -32,8 +32,9 @@ class UnclearColumnsError(InputError):
     """What some columns hold cannot be told. The window asks; the command line names the option, with an `example`."""
 
     def __init__(self, finding: str, example: Column) -> None:
-        header = example.header
-        field = f"{example.field}_{'kg' if example.field == 'weight' else 'cm'}" if example.is_measurement else "FIELD"
+        header, field = example.header, "FIELD"
+        if example.is_measurement and not example.unit:
+            field = "weight_kg" if example.field == "weight" else f"{example.field}_cm"
         super().__init__(
             f'{finding}\nSay what a column is with --column "{header}={field}", or leave it out with '
             f'--column "{header}={IGNORED}". A field is name, sex, or a measurement with its unit, such as stature_in.'

@@ -35,10 +35,16 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 def calculated(formulas: Mapping[str, str]) -> dict[str, str]:
     """The value of each measurement, as a cell's text. One that cannot be worked out is `Unreadable`."""
     values = {"_pi": math.pi}
-    waiting = {name: formula for name, formula in formulas.items() if formula.strip()}
-    while ready := [name for name, formula in waiting.items() if _is_ready(formula, waiting)]:
+    waiting = {
+        name: {token[0] for token in _TOKEN.finditer(formula)}
+        for name, formula in formulas.items()
+        if len(formula) <= _LONGEST_FORMULA
+    }
+    # A formula is ready once all that it refers to has been tried, which a circular one never is.
+    while ready := [name for name, tokens in waiting.items() if not tokens & waiting.keys()]:
         for name in ready:
-            if (value := _value(waiting.pop(name), values)) is not None:
+            del waiting[name]
+            if (value := _value(formulas[name], values)) is not None:
                 values[name] = value
     return {
         name: f"{values[name]:.10g}"
@@ -49,11 +55,6 @@ def calculated(formulas: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _is_ready(formula: str, waiting: Mapping[str, str]) -> bool:
-    """Whether all that it refers to has been worked out. A circular formula never is."""
-    return not any(token[0] in waiting for token in _TOKEN.finditer(formula[:_LONGEST_FORMULA]))
-
-
 def _value(formula: str, values: Mapping[str, float]) -> float | None:
     def translated(token: re.Match[str]) -> str:
         if token["number"]:
@@ -62,8 +63,6 @@ def _value(formula: str, values: Mapping[str, float]) -> float | None:
             return f"({values[token[0]]!r})"
         return token[0] if token[0] in _FUNCTIONS else _SYMBOLS[token[0]]
 
-    if len(formula) > _LONGEST_FORMULA:
-        return None
     try:
         value = _evaluate(ast.parse(" ".join(map(translated, _TOKEN.finditer(formula))), mode="eval").body)
     except (ArithmeticError, KeyError, RecursionError, SyntaxError, TypeError, ValueError):

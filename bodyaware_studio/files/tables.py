@@ -93,7 +93,8 @@ def _spacing(lines: list[str], delimited: list[list[str]], merit: Merit) -> re.P
 
 
 def _split(line: str, pattern: re.Pattern[str]) -> list[str]:
-    return [cell_text(bare or quoted.replace('""', '"')) for quoted, bare in pattern.findall(line)]
+    cells = islice(pattern.finditer(line), MOST_COLUMNS + 1)  # enough to refuse a row that is too long
+    return [cell_text(cell[2] or cell[1].replace('""', '"')) for cell in cells]
 
 
 def _spaced_rows(text: str, pattern: re.Pattern[str]) -> Iterator[Row]:

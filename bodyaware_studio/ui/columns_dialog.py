@@ -160,7 +160,8 @@ class ColumnsDialog(QDialog):
             self.choices[key].choose(*said[key])
 
     def _empty_table(self) -> QTableWidget:
-        table = QTableWidget(0, 4, wordWrap=False)
+        table = QTableWidget(0, 4)
+        table.setWordWrap(False)
         table.setAccessibleName("The file's columns")
         table.setHorizontalHeaderLabels(["Header", "Some values", "What it is", "Unit"])
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)

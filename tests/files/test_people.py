@@ -191,6 +191,12 @@ def test_a_person_with_such_a_name_is_kept(tmp_path, row):
     assert read(tmp_path, THREE + row)[3].name == row.split(",")[0]
 
 
+def test_the_total_of_one_person_is_no_person(tmp_path):
+    assert_is_zoe(read(tmp_path, CLEAN + "Total,,170.18,61.5\n"))
+    with pytest.raises(InputError, match="a person or a statistic"):
+        read(tmp_path, CLEAN + "Average,,170.18,61.5\n")
+
+
 def test_a_header_in_two_rows_is_read_as_one(tmp_path):
     (person,) = read(tmp_path, ",Sitting,Knee\nname,height (cm),height (cm)\nAda,85,50\n")
     assert person.entered == pytest.approx({"sitting_height": 0.85})
@@ -237,6 +243,7 @@ def test_nested_json(tmp_path, content):
         ('{"name": "a", "height": [5, 2]}', "height.1"),
         ('[{"stature_cm": 158}, {"name": "b", "statur_cm": 170}]', "statur_cm"),
         ('[{"stature_cm": true}, {"stature_cm": NaN}]', "(?s)person 1, .*person 2, "),
+        ('[{"stature_cm": 158}, {"colour": "red"}]', "person 2: no field is one that we know"),
         ('[["stature_cm"], [158]]', "expected an object"),
     ],
 )

@@ -142,8 +142,10 @@ def test_unicode_needs_no_remark(read, name, encoding):
 
 
 def test_a_refusal_says_which_encoding_was_taken(read):
-    with pytest.raises(InputError, match=r"(?s)no header row.*read as cp1252.*--encoding"):
+    with pytest.raises(InputError, match=r"(?s)no header row.*encoding cp1252.*--encoding"):
         read("Имя;Рост\nМария;158\n".encode("cp1251"))
+    with pytest.raises(InputError, match=r"not valid JSON.*encoding cp1252.*--encoding"):
+        read('{"name": "Zoë Müller", "stature_cm": 158'.encode("cp1252"), "json")
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "", "hex", "rot13", "undefined", "a\0"])

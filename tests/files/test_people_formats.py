@@ -108,6 +108,10 @@ def test_xml_that_is_not_one_adults_measurements_is_refused(read, content, messa
         "Measurement [mm];Size\nHeight;1580\nHip;1020\n",
         "Measurement,Value,Unit\nheight,1.58,m\nhip,102,cm\n",
         "Measurement,value_cm\nheight,158\nhip,1020 mm\n",
+        "Measurement,Value（cm）\nheight,158\nhip,102\n",
+        "Measurement,Value\n,(cm)\nheight,158\nhip,102\n",
+        "sep=,\nName,Calculated value (cm)\nheight,158\nhip_circ,102\nneck_circ,40\n",
+        "Measurement,cm,mm\nheight,158,\nhip,,1020\n",
         "height 158 cm\nhip 102 cm\n",
     ],
 )
@@ -123,6 +127,8 @@ def test_each_column_of_values_has_its_own_person_and_units(read):
     ]
     text = "Measurement,How it is taken,Ada (cm),Bo (cm)\nheight,to the crown,158,191\nhip_circ,level,102,110\n"
     assert [name for name, *_ in read(text)] == ["Ada", "Bo"]
+    text = "name,Note,Bo,Cy\nsex,F,M,M\nhip_circ,102 cm,110 cm,99 cm\n"
+    assert [name for name, *_ in read(text)] == ["Note", "Bo", "Cy"]
 
 
 @pytest.mark.parametrize(
@@ -187,6 +193,7 @@ def test_freesewings_hips_are_never_our_hip(read):
         ("left_thigh_cm,right_thigh_cm\n55,85\n", "too far from left_thigh_cm"),
         ("left_thigh_cm,thigh_cm\n55,56\n", "second time"),
         ("name,height_cm,seat_cm\nAda,158,75\n", "column 'seat_cm'"),
+        ("hips_mm,waistToFloor,seat_height_mm\n890,1000,750\n", "column 'seat_height_mm'"),
         ("name,hips_cm,seat\nAda,89,102\n", "'102' has no unit"),
         ("Measurement,Value (cm)\nheight,158\nweight,61\n", "weight: '61' has no unit"),
         ("Measurement,Value (cm)\nheight (in),62\n", "both cm and in"),
