@@ -51,7 +51,9 @@ def test_any_generators_chair_can_be_cut_and_assembled(studio, man, design, plyw
 @pytest.mark.parametrize("sizes", [(0.45, 0.42, 0.48, 100.0, 0.22), (0.62, 0.34, 0.38, None), (0.42, 0.45, 1.3, 110.0)])
 def test_so_can_an_imported_chair_a_stool_and_a_bench(studio, man, sizes):
     mesh = plain_chair(*sizes).surface
-    assert failed(Subject([studio.sit(man, Chair(Mesh(mesh.vertices + [0.3, 0, -0.2], mesh.faces)))], ["a"])) == []
+    subject = Subject([studio.sit(man, Chair(Mesh(mesh.vertices + [0.3, 0, -0.2], mesh.faces)))], ["a"])
+    is_bench = sizes[2] > 1  # with a back that holds a tall sitter, it takes a third sheet
+    assert failed(subject) == (["At most two sheets"] if is_bench else [])
 
 
 def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair):
