@@ -241,6 +241,7 @@ def build_parser() -> argparse.ArgumentParser:
             "mixing",
             "searches",
             "building",
+            "rating",
             "shop",
             "commissions",
             "meshes",
@@ -252,8 +253,8 @@ def build_parser() -> argparse.ArgumentParser:
         type=_count,
         metavar="N",
         help="people (body; 400), fifties of sits (sitting; 400), pairs (generators, targets; 200, searches; 100), "
-        "couples (commissions; 60), tens of seeds (mixing; 200) "
-        "or seeds (building; 200, shop; 51)",
+        "couples (commissions; 60), tens of seeds (mixing; 200), "
+        "copies of chairs (meshes; 200) or seeds (building, rating; 200, shop; 51)",
     )
     evaluate.add_argument("--generator", action="append", choices=GENERATORS, help="default: all three")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")

@@ -12,6 +12,7 @@ from bodyaware_studio.training.evaluation.commissions import evaluate_commission
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
 from bodyaware_studio.training.evaluation.mixing import evaluate_mixing
 from bodyaware_studio.training.evaluation.paper_targets import evaluate_targets
+from bodyaware_studio.training.evaluation.rating import evaluate_rating
 from bodyaware_studio.training.evaluation.searches import evaluate_searches
 from bodyaware_studio.training.evaluation.shop import evaluate_shop
 from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
@@ -24,7 +25,7 @@ _RANDOM_SITS_EACH, _SEEDS_EACH = 50, 10
 def run(arguments: Namespace) -> None:
     if arguments.count and arguments.count not in _COUNTS:
         raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
-    if arguments.data is None and arguments.subject not in ("building", "shop", "mixing"):
+    if arguments.data is None and arguments.subject not in ("building", "rating", "shop", "mixing"):
         raise InputError(f"evaluate {arguments.subject} needs --data.")
     use_one_thread()
     workers = Workers(arguments.processes, arguments.cluster)
@@ -36,6 +37,8 @@ def run(arguments: Namespace) -> None:
         evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
     elif arguments.subject == "building":
         evaluate_building(arguments.count or 200, workers, arguments.out)
+    elif arguments.subject == "rating":
+        evaluate_rating(arguments.count or 200, workers)
     elif arguments.subject == "shop":
         evaluate_shop(arguments.data, arguments.count or 51, workers, arguments.out)
     elif arguments.subject == "commissions":

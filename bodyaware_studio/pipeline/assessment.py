@@ -105,22 +105,17 @@ class Assessment:
 
     @cached_property
     def strength(self) -> Strength | None:
-        """Only a chair whose construction is known can be analysed."""
+        """Only a chair whose construction is known can be analysed. Its rating allows for tipping too."""
         if self.chair.kit:
-            return check_kit(self.chair.kit, self.body.mass, self.contacts)
-        return check_strength(self.chair.tree, self.body.mass, self.contacts) if self.chair.tree else None
-
-    @property
-    def rated_kg(self) -> float | None:
-        """The heaviest sitter, of any stature and in any use, for whom the chair both holds and stands.
-
-        It is 0 if the chair fails the standard sitter's loads, and None if its strength cannot be checked.
-        """
-        if (strength := self.strength) is None:
+            found = check_kit(self.chair.kit, self.body.mass, self.contacts)
+        elif self.chair.tree:
+            found = check_strength(self.chair.tree, self.body.mass, self.contacts)
+        else:
             return None
-        rating = min(strength.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
+        rating = min(found.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
+        fails = not found.holds or (self.tipping is not None and not self.tipping.passes)
         # A posture that was asked for can load a chair in a way that no fixed case covers.
-        return 0.0 if not self.is_sound and self.body.mass <= rating else rating
+        return replace(found, rated_kg=0.0 if fails and self.body.mass <= rating else rating)
 
     @property
     def is_sound(self) -> bool:

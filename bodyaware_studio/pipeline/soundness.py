@@ -62,9 +62,9 @@ def assumed_materials(result: Assessment) -> str:
 def verdict(result: Assessment, units: Units | None = None) -> str:
     """Return the verdict that exports carry. For a chair that passes, it is the same whoever sits in it."""
     warning = export_warning(result)
-    if result.rated_kg is None:
+    if result.strength is None:
         return f"{warning} {NOT_CHECKED}".strip()
-    rating = (units or Units()).weight_limit(result.rated_kg)
+    rating = (units or Units()).weight_limit(result.strength.rated_kg)
     outcome = warning or f"Calculated to hold a sitter of up to {rating}. Not tested."
     return f"{outcome} {assumed_materials(result)}".strip()
 

@@ -54,16 +54,17 @@ def test_nobody_under_the_rating_breaks_or_tips_the_chair(studio, style):
     assert trial.rated_kg >= 110 and trial.seated >= 10 and not trial.failures
     too_heavy = Person("heavy", "male", {"stature": 2.1, "weight": trial.rated_kg + 2})
     over = studio.sit(too_heavy, made.chair, dining)
-    assert not over.is_sound and over.rated_kg == pytest.approx(trial.rated_kg)
+    assert not over.is_sound and over.strength.rated_kg == pytest.approx(trial.rated_kg)
 
 
 def test_the_rating_stops_where_the_chair_would_tip(studio, man):
     stout = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 9.0})), 200, ())
     result = studio.sit(man, Chair.of(stout))
-    assert 110 < result.rated_kg < 190 < result.strength.rated_kg
-    lighter, heavier = (check_tipping(result.chair, result.prepared, result.rated_kg + more) for more in (-1, 1))
+    rated_kg = result.strength.rated_kg
+    assert 110 < rated_kg < 190 < check_strength(stout, 80).rated_kg
+    lighter, heavier = (check_tipping(result.chair, result.prepared, rated_kg + more) for more in (-1, 1))
     assert lighter.passes and not heavier.passes
-    assert f"up to {math.floor(result.rated_kg / 0.45359237)} lb" in verdict(result, Units(imperial=True))
+    assert f"up to {math.floor(rated_kg / 0.45359237)} lb" in verdict(result, Units(imperial=True))
 
 
 @pytest.mark.parametrize(("grain", "axis"), [("side-to-side", 2), ("front-to-back", 0)])
@@ -107,7 +108,7 @@ def test_the_grain_is_laid_as_the_load_needs_and_the_cut_list_follows():
 def test_a_pine_seat_that_would_split_either_way_becomes_plywood_and_keeps_its_hollow(studio, man):
     plan = Blueprint.of(Style("legs", "pad"), {"leg_splay": 12, "leg_rake": 20}, "white-pine")
     as_written, tree = studio.sit(man, Chair.of(draft(plan))), sized_to_hold(draft(plan), 110, ())
-    assert as_written.strength.weakest.where == "seat" and as_written.rated_kg == 0
+    assert as_written.strength.weakest.where == "seat" and as_written.strength.rated_kg == 0
     assert "a seat of stacked plywood" in mend(as_written, Units())
     assert tree.blueprint.seat_grain == "plywood" and tree.blueprint["seat_cup"] == plan["seat_cup"]
     assert verdict(studio.sit(man, Chair.of(tree))).endswith("and all-birch plywood.")

@@ -51,7 +51,7 @@ class Finding:
 @dataclass(frozen=True, eq=False)
 class Strength:
     findings: tuple[Finding, ...]  # the worst first
-    rated_kg: float  # the heaviest sitter under whose standard loads it holds; 0 if not even the standard one's
+    rated_kg: float  # the heaviest sitter under whose fixed cases it holds; 0 if not even the standard one's
 
     @classmethod
     def of(cls, standard: list[Finding], own: list[Finding], sitter_kg: float) -> "Strength":

@@ -1,7 +1,6 @@
 """`evaluate rating`: whether a chair holds and stands under other people who weigh no more than its rating."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,7 +45,8 @@ def heaviest_sitters(rated_kg: float, count: int, random: np.random.Generator) -
 
 def try_rating(made: Assessment, seed: int) -> Trial:
     """Seat the heaviest people that a chair is rated for, in every use. Some get a cushion, and some a footrest."""
-    studio, random, rated_kg = shared_studio(), np.random.default_rng(seed), made.rated_kg or 0.0
+    assert made.strength is not None
+    studio, random, rated_kg = shared_studio(), np.random.default_rng(seed), made.strength.rated_kg
     results = []
     for person in heaviest_sitters(rated_kg, _SITTERS, random) if rated_kg else ():
         for use in USES:
@@ -73,11 +73,10 @@ def _trial(design: Design) -> Trial:
 
 def _column(trials: list[Trial]) -> dict[str, str]:
     ratings = np.array([each.rated_kg for each in trials])
-    counts = Counter(each.plywood_seat for each in trials)
     return {
         f"Rated for {STANDARD_SITTER_KG:.0f} kg or more": f"{(ratings >= STANDARD_SITTER_KG).sum()} of {len(trials)}",
         "Median rating, kg": f"{np.median(ratings):.0f}",
-        "Seats of stacked plywood": str(counts[True]),
+        "Seats of stacked plywood": str(sum(each.plywood_seat for each in trials)),
         "Sits": str(sum(each.seated for each in trials)),
         "Sits in which the chair breaks or tips": str(sum(len(each.failures) for each in trials)),
         "The highest utilisation": f"{max(each.highest_utilisation for each in trials):.3f}",
