@@ -112,7 +112,8 @@ class _Half:
     def add_link(self, joint: Joint, ends: tuple[int, int]) -> None:
         """`ends` are the nodes of the joint's part and of its host."""
         shape, host = joint.part.shape, joint.host.shape
-        wide, size, material, hinges = _ANY_DIRECTION, _STIFF_LINK, STEEL, _RIGID
+        size: tuple[float, ...] = _STIFF_LINK
+        wide, material, hinges = _ANY_DIRECTION, STEEL, _RIGID
         if joint.kind is not JointKind.SCREWS:
             assert isinstance(shape, Rod)
             if isinstance(host, Rod):
