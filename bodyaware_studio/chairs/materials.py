@@ -45,8 +45,14 @@ USUAL_WOOD = "white-oak"
 # Cross-banded veneers, pressed over a form or flat, are taken to be as strong as birch plywood.
 VENEERS = _wood("laminated veneers", 680, 40, 10_000, 9.5)
 PLYWOOD = replace(VENEERS, name="plywood")
-# Precision tube of grade E355, used up to two thirds of its yield stress.
-STEEL = Material("steel", 7850, 355e6, 210e9, 205e6, 81e9, 0.66)
+# Ordinary welded furniture tube, used up to two thirds of its yield stress.
+STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
+# What must be bought for the strength check to apply. A solid wood's name already says that.
+SPECIFICATIONS = {
+    STEEL: "steel tube of grade E220 or stronger",
+    VENEERS: "laminated panels as strong as all-birch plywood",
+    PLYWOOD: "all-birch plywood",
+}
 
 
 def laminated(wood: Material) -> Material:

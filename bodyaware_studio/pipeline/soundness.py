@@ -2,7 +2,7 @@
 
 import math
 
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import PLYWOOD, SPECIFICATIONS, STANDARD_SITTER_KG
 from bodyaware_studio.chairs.proportions import PROPORTIONS, label
 from bodyaware_studio.chairs.strength.check import Strength, check_strength
 from bodyaware_studio.chairs.strength.sizing import sized_to_hold
@@ -39,14 +39,22 @@ def export_warning(result: Assessment) -> str:
     return _failure(None, check_tipping(result.chair, result.seat, STANDARD_SITTER_KG) if result.seat else None)
 
 
+def assumed_materials(result: Assessment) -> str:
+    """Return a sentence that names the steel and the plywood that the strength check assumes, if the chair has any."""
+    chair = result.chair
+    used = {part.material for part in chair.tree.parts} if chair.tree else {PLYWOOD} if chair.kit else set()
+    named = [words for material, words in SPECIFICATIONS.items() if material in used]
+    return f"The check assumes {listed(named)}." if named else ""
+
+
 def verdict(result: Assessment, units: Units | None = None) -> str:
-    """For anything that is exported. Of a chair that passes, it is the same whoever sits in it."""
-    if warning := export_warning(result):
-        return f"{warning} {NOT_CHECKED * (result.strength is None)}".strip()
+    """Return the verdict that exports carry. For a chair that passes, it is the same whoever sits in it."""
+    warning = export_warning(result)
     if result.strength is None:
-        return NOT_CHECKED
+        return f"{warning} {NOT_CHECKED}".strip()
     rating = (units or Units()).weight_limit(result.strength.rated_kg)
-    return f"Calculated to hold a sitter of up to {rating}. Not tested."
+    outcome = warning or f"Calculated to hold a sitter of up to {rating}. Not tested."
+    return f"{outcome} {assumed_materials(result)}".strip()
 
 
 def mend(result: Assessment, units: Units) -> str:
