@@ -9,7 +9,7 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from bodyaware_studio.chairs.proportions import label
-from bodyaware_studio.exporting.page import fonts
+from bodyaware_studio.exporting.lettering import font_name
 from bodyaware_studio.exporting.pen import BOLD_LINE_MM, Pen, cut_to_width
 from bodyaware_studio.exporting.rule import Rule
 from bodyaware_studio.exporting.subject import Subject
@@ -37,7 +37,7 @@ def write_drawing(path: Path, subject: Subject) -> None:
     views = ThreeViews.of(subject.result.chair, subject.result.seat, rule)
     scale = views.scale_in(_ROOM_MM)
     with replacing(path) as stream:
-        canvas = Canvas(stream, landscape(A3), invariant=True, initialFontName=fonts()[0])
+        canvas = Canvas(stream, landscape(A3), invariant=True, initialFontName=font_name())
         canvas.setTitle(subject.title)
         canvas.scale(mm, mm)
         pen = Pen(canvas)
@@ -55,6 +55,6 @@ def _title_block(pen: Pen, subject: Subject, rule: Rule, scale: float) -> None:
         pen.text((_BLOCK_X + _BLOCK_MM, 156 - 8 * row), value, 1, size=3.5)
     notes = f"Scale 1:{scale:g} on A3. {'Inches' if rule.imperial else 'Millimetres'}. {NOTES} Body-Aware Studio."
     for top, words, size, bold in ((90, verdict(result), 3.1, True), (41, notes, 2.8, False)):
-        for row, line in enumerate(simpleSplit(words, fonts()[bold], size, _BLOCK_MM)):
+        for row, line in enumerate(simpleSplit(words, font_name(bold), size, _BLOCK_MM)):
             pen.text((_BLOCK_X, top - 1.5 * size * row), line, 0, size=size, bold=bold)
     pen.text((_BLOCK_X, 50), cut_to_width(subject.title, _BLOCK_MM, 3.6, True), 0, size=3.6, bold=True)

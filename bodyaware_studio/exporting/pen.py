@@ -8,13 +8,12 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from reportlab.lib.units import mm
-from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 from scipy.optimize import isotonic_regression
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.exporting.page import fonts
+from bodyaware_studio.exporting.lettering import draw_line, line_width
 from bodyaware_studio.exporting.rule import Rule
 
 BLACK, RED, BLUE, GREY = "#000000", "#b3261e", "#1d4f91", "#777777"
@@ -26,7 +25,7 @@ _Point = Array | tuple[float, ...]
 
 
 def text_width(words: str, size: float = TEXT_MM, bold: bool = False) -> float:
-    return float(stringWidth(words, fonts()[bold], size))
+    return line_width(words, size, bold)
 
 
 def cut_to_width(words: str, room: float, size: float, bold: bool = False) -> str:
@@ -120,8 +119,7 @@ class Pen:
         canvas.setFillColor("white")
         canvas.rect(*box[0], *(box[1] - box[0]), stroke=0, fill=1)
         canvas.setFillColor(colour)
-        canvas.setFont(fonts()[bold], size)
-        canvas.drawString(-anchor * width, -0.35 * size, words)
+        draw_line(canvas, -anchor * width, -0.35 * size, words, size, bold)
         canvas.restoreState()
 
     def keep_clear(self, low: _Point, high: _Point) -> None:

@@ -22,8 +22,9 @@ from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.render.chairs import whole
+from bodyaware_studio.render.fonts import main_font
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
-from bodyaware_studio.render.sheets import FONT_FOLDER, chair_picture, contact_sheet, sit_picture
+from bodyaware_studio.render.sheets import chair_picture, contact_sheet, sit_picture
 
 _Size = tuple[int, int]
 Page = Callable[[_Size], Image.Image]  # drawn to fit that many pixels
@@ -64,7 +65,7 @@ def _polylines(path: Path) -> Image.Image:
     pen = ImageDraw.Draw(picture := Image.new("RGB", tuple((scale * (high - low)).astype(int).tolist()), "white"))
     for loop in loops:
         pen.polygon((scale * (loop - [low[0], high[1]]) * [1, -1]).ravel().tolist(), outline="black", width=2)
-    font = ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 14)
+    font = ImageFont.truetype(main_font(), 14)
     for text in space.query('TEXT[layer=="LABEL"]'):
         x, y = scale * (np.array(text.dxf.align_point)[:2] - [low[0], high[1]]) * [1, -1]
         letters = Image.new("L", (2 * _LABEL_PIXELS, 2 * _LABEL_PIXELS))

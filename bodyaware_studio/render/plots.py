@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.pipeline.wording import shortened
 from bodyaware_studio.render.look import COLOUR_MAP, pressure_colours, scale_ticks
+from bodyaware_studio.render.shaping import font_properties, in_english_sentence, shortened_to_width
 from bodyaware_studio.render.staging import shared_top
+
+_TITLE_POINTS, _TITLE_WIDTH_POINTS = 12, 210
 
 
 def figure_png(figure: Figure) -> bytes:
@@ -26,7 +28,9 @@ def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units:
     figure, top = Figure((3.1 * len(results) + 1.1, 6.0), layout="constrained"), shared_top(results)
     panels = figure.subplots(2, len(results), squeeze=False)
     for column, (result, title) in enumerate(zip(results, titles, strict=True)):
-        panels[0, column].set_title(shortened(title, 34), parse_math=False)
+        title = shortened_to_width(title, _TITLE_WIDTH_POINTS, _TITLE_POINTS)
+        font = font_properties(title, _TITLE_POINTS)
+        panels[0, column].set_title(in_english_sentence(title), parse_math=False, fontproperties=font)
         for axes, mat, is_back in zip(panels[::-1, column], result.mats or (None, None), (False, True), strict=True):
             axes.set_facecolor("#f1f2f4")
             if mat is None:

@@ -4,7 +4,6 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -13,13 +12,14 @@ from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.wording import shortened
 from bodyaware_studio.render.chairs import exploded, whole
+from bodyaware_studio.render.fonts import main_font, needs_shaping
 from bodyaware_studio.render.household import SET_VIEW, round_the_table
 from bodyaware_studio.render.photograph import photograph
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.render.setting import setting_things, sitter_things
 from bodyaware_studio.render.shading import Thing
 
-FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+_CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
 Tile = tuple[Image.Image, str]
 
 
@@ -57,22 +57,28 @@ def sit_tile(result: Assessment, chair: str) -> Tile:
 
 def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
     width, height = tiles[0][0].size
-    caption = 6 + 14 * max(text.count("\n") + 1 for _, text in tiles)
+    caption = 6 + _CAPTION_LINE_PIXELS * max(text.count("\n") + 1 for _, text in tiles)
     sheet = Image.new(
         "RGB", (width * min(columns, len(tiles)), (height + caption) * -(-len(tiles) // columns)), "white"
     )
-    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 12)
+    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(main_font(), _CAPTION_PIXELS)
     for number, (picture, text) in enumerate(tiles):
         left, top = width * (number % columns), (height + caption) * (number // columns)
         sheet.paste(picture, (left, top), picture)
-        pen.multiline_text(
-            (left + 8, top + height),
-            "\n".join(shortened(line, width // 7) for line in text.splitlines()),
-            "#333333",
-            font,
-            spacing=2,
-        )
+        for row, line in enumerate(text.splitlines()):
+            corner = (left + 8, top + height + row * _CAPTION_LINE_PIXELS)
+            if needs_shaping(line):
+                pen.bitmap(corner, _shaped_caption(line, width - 12), _CAPTION_COLOUR)
+            else:
+                pen.text(corner, shortened(line, width // 7), _CAPTION_COLOUR, font)
     return sheet
+
+
+def _shaped_caption(line: str, width: int) -> Image.Image:
+    from bodyaware_studio.render.shaping import shortened_to_width, text_mask
+
+    line = shortened_to_width(line, width, _CAPTION_PIXELS)
+    return text_mask(line, _CAPTION_PIXELS, (width, 2 * _CAPTION_LINE_PIXELS), _CAPTION_PIXELS)
 
 
 def encoded(picture: Image.Image, kind: str = "png") -> bytes:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from reportlab.lib.units import mm
-from reportlab.platypus import Paragraph
+from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.joinery.tree import Part, Tree
@@ -62,11 +62,11 @@ class Job:
         return [width or self.room[0] - sum(widths) for width in widths]
 
 
-def heading(words: str, size: float = 13, before: float = 10) -> Paragraph:
+def heading(words: str, size: float = 13, before: float = 10) -> Flowable:
     text = paragraph(words, size, True, before)
     text.keepWithNext = True
     return text
 
 
-def note(words: str) -> Paragraph:
+def note(words: str) -> Flowable:
     return paragraph(words, 8.3)

@@ -6,7 +6,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
-from bodyaware_studio.exporting.page import fonts
+from bodyaware_studio.exporting.lettering import font_name
 from bodyaware_studio.exporting.pen import GREY, Pen, cut_to_width
 from bodyaware_studio.exporting.shop import overview
 from bodyaware_studio.exporting.shop.assembly import assembly
@@ -53,6 +53,6 @@ def write_shop_pack(path: Path, subject: Subject) -> None:
             pageTemplates=[PageTemplate(frames=[frame], onPage=footer)],
             invariant=True,
             title=subject.title,
-            initialFontName=fonts()[0],
+            initialFontName=font_name(),
             printScaling="None",  # asks a viewer not to shrink the templates
         ).build(_story(job))
