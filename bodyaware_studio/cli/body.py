@@ -4,13 +4,14 @@ import time
 from argparse import Namespace
 from functools import partial
 
-from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
+from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_remark
 from bodyaware_studio.cli.failures import Failure
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
 from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.files.records import body_record, unbuilt_record
+from bodyaware_studio.pipeline.units import Units
 
 _SHOWN = {
     "stature": "stature_mm",
@@ -50,4 +51,4 @@ def run(arguments: Namespace) -> None:
             meshes = {"standing": body.standing, "seated": body.seated}
             writers = {posture: partial(write_mesh, mesh=mesh) for posture, mesh in meshes.items()}
             _, (record["files"],) = folder.place(person_stem(number, person), [FileSet("", writers, list(writers))])
-        printer.print(record)
+        printer.print(record, unmet_remark(body, Units()))

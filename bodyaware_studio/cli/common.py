@@ -13,6 +13,8 @@ from bodyaware_studio.files.smpl_model import read_smpl_model
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.unmet import unmet_of, unmet_sizes
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +38,17 @@ def build_body(studio: Studio, person: Person) -> Body | Failure:
         return body
 
     return attempt("the body could not be built", build)
+
+
+def unmet_names(body: Body | Failure) -> list[str]:
+    return [] if isinstance(body, Failure) else body.unmet
+
+
+def unmet_remark(body: Body | Failure, units: Units) -> str:
+    """Return the end of a table's row that rests on this body, or nothing if every measurement was met."""
+    if isinstance(body, Failure) or not body.unmet:
+        return ""
+    return f"Not met: {unmet_sizes(unmet_of(body), units)}."
 
 
 def report_unmet(people_file: Path, body: Body | Failure) -> None:

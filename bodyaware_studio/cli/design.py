@@ -15,7 +15,7 @@ from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
 from bodyaware_studio.cli.edits import design_of
-from bodyaware_studio.cli.export_options import check_exports
+from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import Column, name_column
 from bodyaware_studio.cli.people_arguments import people_of
@@ -107,12 +107,12 @@ def _seating(
     return Seating(title, title, result, extra)
 
 
-def _explain(seatings: Sequence[Seating]) -> None:
+def _explain(seatings: Sequence[Seating], units: Units) -> None:
     """The fitted chairs against the unconditioned one; each later step against the chair that it started from."""
     for before, seating in zip([seatings[0], *seatings], seatings, strict=False):
         start = seatings[0] if seating.extra["variant"] in VARIANTS else before
         if seating is not start and isinstance(start.result, Assessment) and isinstance(seating.result, Assessment):
-            words = [what_was_fitted(start.result, seating.result), floor_or_table(seating.result, Units())]
+            words = [what_was_fitted(start.result, seating.result, units), floor_or_table(seating.result, units)]
             seating.extra["fitted"] = " ".join(filter(None, words))
 
 
@@ -125,7 +125,7 @@ class _DesignForEach:
         self._names = [name for name in (*VARIANTS, "refined", "carved") if steps.get(name, True)]
         self._wants_ranges, self._proposes = arguments.ranges, "proposal" in (arguments.export or ())
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
-        self._units, self._wants_measuring = Units(imperial=arguments.inches), arguments.measure_next
+        self._units, self._wants_measuring = units_of(arguments), arguments.measure_next
         built = _built(self._studio, people) if arguments.together or arguments.matching else []
         group = representatives(self._studio, built) if built and arguments.together else []
         self._shared = {seed: self._fitted(seed, group) for seed in (self._seeds if group else ())}
@@ -174,13 +174,13 @@ class _DesignForEach:
                 shared = {"unconditioned": not heavy, "average": False}.get(variant, bool(self._shared))
                 seatings.append(replace(seating, shared=shared))
             seatings = [self._as_proposed(seating, seatings[0].result, design) for seating in seatings]
-            _explain(seatings)
+            _explain(seatings, self._units)
             if self._wants_measuring and not isinstance(body, Failure):
                 worths = worth_measuring(self._studio, design, person, self._support)
                 seatings[-1].extra["measure_next"] = measuring_record(worths, self._units)
             if self._wants_ranges and isinstance(last := seatings[-1].result, Assessment):
                 seatings[-1].extra["ranges"] = _ranges(last, design.locks)
-            reports += self._reporter.report(number, person, seatings, place * len(seatings))
+            reports += self._reporter.report(number, person, body, seatings, place * len(seatings))
         return reports
 
     def draw_sets(self, path: Path) -> None:

@@ -27,8 +27,12 @@ def check_exports(arguments: Namespace) -> None:
     plywood_of(arguments)
 
 
+def units_of(arguments: Namespace) -> Units:
+    return Units(imperial=arguments.inches)
+
+
 def subject_of(arguments: Namespace, results: Sequence[Assessment], titles: Sequence[str]) -> Subject:
-    units, plywood = Units(imperial=arguments.inches), plywood_of(arguments)
+    units, plywood = units_of(arguments), plywood_of(arguments)
     return Subject(
         results, titles, units, arguments.model_scale, page=arguments.page, plywood=plywood, personal=arguments.personal
     )

@@ -4,7 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
+
 from bodyaware_studio.files.records import Record
+from bodyaware_studio.pipeline.wording import on_one_line
 
 
 @dataclass(frozen=True)
@@ -22,22 +25,28 @@ class Column:
             text = self.title if record is None else format(self.read(record), self.form)
         except KeyError:
             text = ""
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
-        return text.rjust(width) if self.form else text.ljust(width)
+        text = on_one_line(text)
+        padding = " " * (width - cell_len(text))  # A Chinese character takes two columns, and an accent none.
+        return padding + text if self.form else text + padding
 
 
 class Printer:
     def __init__(self, columns: Sequence[Column], as_json: bool) -> None:
         self._columns, self._as_json, self._started = columns, as_json, False
 
-    def print(self, record: Record) -> None:
+    def print(self, record: Record, remarks: str = "") -> None:
+        """Print a record. The remarks end its row, and say in words what JSON has in fields."""
         if self._as_json:
             print(json.dumps(record, allow_nan=False), flush=True)
             return
-        for row in (record,) if self._started else (None, record):
-            print("  ".join(column.cell(row) for column in self._columns).rstrip(), flush=True)
+        if not self._started:
+            print(self._row(None), flush=True)
+        print(f"{self._row(record)}  {remarks}".rstrip(), flush=True)
         self._started = True
+
+    def _row(self, record: Record | None) -> str:
+        return "  ".join(column.cell(record) for column in self._columns).rstrip()
 
 
 def name_column(field: str, names: Sequence[str]) -> Column:
-    return Column(field, lambda record: record[field], min(max(map(len, names)), 60))
+    return Column(field, lambda record: record[field], min(max(map(cell_len, names)), 60))

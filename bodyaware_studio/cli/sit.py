@@ -14,8 +14,8 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
-from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet
-from bodyaware_studio.cli.export_options import check_exports
+from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_names, unmet_remark
+from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Column, Printer, name_column
@@ -33,7 +33,6 @@ from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.few_sizes import Needs, best_sizes, range_in_words
 from bodyaware_studio.pipeline.groups import Outcome, ranked
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
 from bodyaware_studio.sitting.seat import PreparedChair
 
@@ -92,7 +91,7 @@ class _SitInEachChair:
         for place, (given, ready) in enumerate(self._chairs, number * len(self._chairs)):
             result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, given.chair, ready)
             seating = Seating(given.argument, given.stem, result, caption=given.caption)
-            reports += self._reporter.report(number, person, [seating], place)
+            reports += self._reporter.report(number, person, body, [seating], place)
         if isinstance(body, Failure) or not self._arguments.group:
             return reports, None
         return reports, Needs.of(body, self._support)
@@ -120,7 +119,7 @@ def _by_default(arguments: Namespace, support: Support, people: list[Person], co
 
 
 def _tell_of_group(arguments: Namespace, outcomes: list[tuple[str, list[Outcome]]], needs: list[Needs]) -> None:
-    standings, sizes, units = ranked(outcomes), best_sizes(needs), Units(imperial=arguments.inches)
+    standings, sizes, units = ranked(outcomes), best_sizes(needs), units_of(arguments)
     if arguments.json:
         print(json.dumps(group_record(standings, sizes)), flush=True)
         return
@@ -148,6 +147,7 @@ def _by_reference(arguments: Namespace, people: list[Person], columns: list[Colu
             "person": person.name,
             "chair": name,
             "status": sit.status,
+            "unmet": sitter.body.unmet,
             "pose": np.round(sit.pose, 6).tolist(),
             "steps": sit.steps,
         }
@@ -169,10 +169,10 @@ def _by_reference(arguments: Namespace, people: list[Person], columns: list[Colu
             solved = body if isinstance(body, Failure) else attempt(SIT_FAILED, solve, person, name, ready, grid)
             if isinstance(solved, Failure):
                 solved.report(person.name, name)
-                solved = unsolved_record(person, name, solved.reason), {}
+                solved = unsolved_record(person, name, solved.reason, unmet_names(body)), {}
             record, meshes = solved
             if folder:
                 writers = {kind: partial(write_mesh, mesh=mesh) for kind, mesh in meshes.items()}
                 files = FileSet(f"-{stem}", writers, list(writers))
                 _, (record["files"],) = folder.place(person_stem(number, person), [files])
-            printer.print(record)
+            printer.print(record, unmet_remark(body, units_of(arguments)))

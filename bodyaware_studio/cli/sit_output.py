@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.proportions import PROPORTIONS
-from bodyaware_studio.cli.common import person_stem
-from bodyaware_studio.cli.export_options import plywood_of, subject_of
+from bodyaware_studio.cli.common import person_stem, unmet_names, unmet_remark
+from bodyaware_studio.cli.export_options import plywood_of, subject_of, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
 from bodyaware_studio.cli.output import Column, Printer
@@ -19,9 +20,10 @@ from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import export, obstacle
 from bodyaware_studio.files.records import Record, check_finite, ribs_record, sit_record, unsolved_record, write_contact
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.fitting_words import legs_warning
 from bodyaware_studio.pipeline.groups import Outcome
 from bodyaware_studio.pipeline.ribbing import as_ribs
-from bodyaware_studio.pipeline.soundness import export_warning, mend
+from bodyaware_studio.pipeline.soundness import export_warning, mend, sitter_warning
 from bodyaware_studio.pipeline.units import Units
 
 if TYPE_CHECKING:
@@ -30,22 +32,30 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 _MOST_TILES = 120
 SIT_FAILED = "the sit could not be simulated"
-_SCORES = (
-    Column("discomfort", lambda record: record["discomfort"], form=".2f"),
-    Column("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
-    Column("mean kPa", lambda record: record["seat"]["mean_kpa"], form=".1f"),
-    Column("feet", lambda record: record["load_share"]["feet"], form=".0%"),
-    Column("height mm", lambda record: record["dimensions_mm"]["seat_height"], form=".0f"),
-    Column("depth", lambda record: record["dimensions_mm"]["seat_depth"], form=".0f"),
-    Column("width", lambda record: record["dimensions_mm"]["seat_width"], form=".0f"),
-    Column("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
-    Column("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
-    Column("advised footrest", lambda record: record["advice"]["footrest_mm"], form=".0f"),
-    Column("and table", lambda record: record["advice"]["table_mm"], form=".0f"),
-)
 _POSE_ERROR = Column("pose cm", lambda record: record["pose_error_cm"], form=".0f")
 PAPER_LOSS = Column("paper's loss", lambda record: record["comfort_loss_kpa"], form=".1f")
 STATUS = Column("status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else ""))
+
+
+def _score_columns(units: Units) -> list[Column]:
+    unit, mm_per_unit, form = ("in", 25.4, ".1f") if units.imperial else ("mm", 1.0, ".0f")
+
+    def length(title: str, group: str, name: str) -> Column:
+        return Column(title, lambda record: record[group][name] / mm_per_unit, form=form)
+
+    return [
+        Column("discomfort", lambda record: record["discomfort"], form=".2f"),
+        Column("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
+        Column("mean kPa", lambda record: record["seat"]["mean_kpa"], form=".1f"),
+        Column("feet", lambda record: record["load_share"]["feet"], form=".0%"),
+        length(f"height {unit}", "dimensions_mm", "seat_height"),
+        length("depth", "dimensions_mm", "seat_depth"),
+        length("width", "dimensions_mm", "seat_width"),
+        Column("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
+        Column("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
+        length("advised footrest", "advice", "footrest_mm"),
+        length("and table", "advice", "table_mm"),
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,20 +83,26 @@ class Report:
     record: Record
     outcome: Outcome
     tile: "Tile | None"
+    remarks: str  # the warnings that end its row of the table
 
 
 class SitOutput:
     """Prints the records as they come, and draws the contact sheet at the end."""
 
     def __init__(self, arguments: Namespace, leading: Sequence[Column]) -> None:
-        columns = [*leading, *_SCORES, *[_POSE_ERROR] * bool(arguments.pose), *[PAPER_LOSS] * arguments.paper_loss]
+        columns = [
+            *leading,
+            *_score_columns(units_of(arguments)),
+            *[_POSE_ERROR] * bool(arguments.pose),
+            *[PAPER_LOSS] * arguments.paper_loss,
+        ]
         self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
         self._as_json, self._explains = arguments.json, getattr(arguments, "explain", False)
         self._tiles: list[Tile] = []
 
     def add(self, reports: Sequence[Report]) -> None:
         for report in reports:
-            self._printer.print(report.record)
+            self._printer.print(report.record, report.remarks)
             if self._explains and report.record.get("fitted") and not self._as_json:
                 print(f"    {report.record['fitted']}", flush=True)
             if "cnc" in report.record and not self._as_json:
@@ -112,34 +128,38 @@ class SitReporter:
     """Describes sits, and writes their files."""
 
     def __init__(self, arguments: Namespace) -> None:
-        self._arguments = arguments
+        self._arguments, self._units = arguments, units_of(arguments)
         self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
-        self._shared_chairs: dict[str, tuple[str, Files]] = {}  # by stem: the name that it was given, and its files
+        self._shared_chairs: dict[tuple[str, ...], tuple[str, Files]] = {}  # by stem and kinds: its name and its files
 
-    def report(self, number: int, person: Person, seatings: Sequence[Seating], sits_before: int) -> list[Report]:
+    def report(
+        self, number: int, person: Person, body: Body | Failure, seatings: Sequence[Seating], sits_before: int
+    ) -> list[Report]:
         """Of sits that belong together: a PDF report compares each with the first."""
-        described = [self._described(person, seating) for seating in seatings]
+        described = [self._described(person, body, seating) for seating in seatings]
         seatings = [seating for seating, _ in described]
         files = self._write(self._folder, person_stem(number, person), seatings) if self._folder else None
-        reports = []
+        reports, unmet = [], unmet_remark(body, self._units)
         for place, (seating, record) in enumerate(described, sits_before):
             record, result = record if files is None else record | {"files": files.get(seating, {})}, seating.result
             if isinstance(result, Failure):
-                reports.append(Report(record, Outcome(person.name, None, result.reason), None))
+                reports.append(Report(record, Outcome(person.name, None, result.reason), None, unmet))
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
-                reports.append(Report(record, Outcome.of(result), tile))
+                remarks = " ".join(filter(None, [sitter_warning(result), legs_warning(result, self._units), unmet]))
+                reports.append(Report(record, Outcome.of(result), tile, remarks))
         return reports
 
-    def _described(self, person: Person, seating: Seating) -> tuple[Seating, Record]:
+    def _described(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
         """Parts of a result are worked out only when they are read, so a sit can still fail here."""
         result = seating.result
         record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating.title)
         if isinstance(record, Failure):
             record.report(person.name, seating.title)
-            seating, record = replace(seating, result=record), unsolved_record(person, seating.title, record.reason)
+            seating = replace(seating, result=record)
+            record = unsolved_record(person, seating.title, record.reason, unmet_names(body))
         elif isinstance(result, Assessment) and (result.chair.tree or "generator" in seating.extra):
-            _warn_if_unsound(result, seating.title)  # of a user's own mesh, the record says enough
+            _warn_if_unsound(result, seating.title, self._units)  # of a user's own mesh, the row says enough
         return seating, record | seating.extra
 
     def _record(self, result: Assessment, title: str) -> Record:
@@ -159,7 +179,7 @@ class SitReporter:
             return {}
         if ribbed.warning:
             _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
-        return {"cnc": ribs_record(ribbed) | {"summary": ribbed.in_words(Units(self._arguments.inches))}}
+        return {"cnc": ribs_record(ribbed) | {"summary": ribbed.in_words(self._units)}}
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
@@ -174,14 +194,26 @@ class SitReporter:
             if seating.shared and (
                 results[seating].is_sound or not results[seating].chair.tree
             ):  # or its files say why
-                of_chair = {kind: writers.pop(kind) for kind in list(writers) if not _shows_person(kind)}
-                if stem not in self._shared_chairs:
-                    name, (chair_files,) = folder.place(stem, [self._file_set("", of_chair)])
-                    self._shared_chairs[stem] = name, chair_files
-                stem, files[seating] = self._shared_chairs[stem]
+                stem, files[seating] = self._share(folder, stem, subject, writers)
             sets.append(self._file_set(f"-{stem}", writers))
         placed = zip(results, folder.place(owner, sets)[1], strict=True)
         return {seating: own | files.get(seating, {}) for seating, own in placed}
+
+    def _share(self, folder: OutFolder, stem: str, subject: Subject, own: dict[str, Writer]) -> tuple[str, Files]:
+        """Take from the sitter's own writers those whose files serve everyone, and write those files once."""
+        kinds = [kind for kind in own if not _shows_person(kind)]
+        of_chair = self._file_set(
+            "", {kind: partial(export, kind, subject=replace(subject, shared=True)) for kind in kinds}
+        )
+        if subject.concerns_sitter:
+            kinds = [kind for kind in kinds if not EXPORTS[kind].names_client]
+        for kind in kinds:
+            del own[kind]
+        wanted = [kind for kind in of_chair.wanted if kind in kinds]
+        if (key := (stem, *wanted)) not in self._shared_chairs:
+            name, (files,) = folder.place(stem, [replace(of_chair, wanted=wanted)])
+            self._shared_chairs[key] = name, files
+        return self._shared_chairs[key]
 
     def _writers(self, subject: Subject, name: str) -> dict[str, Writer]:
         result = subject.results[-1]
@@ -198,9 +230,9 @@ class SitReporter:
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
 
 
-def _warn_if_unsound(result: Assessment, title: str) -> None:
+def _warn_if_unsound(result: Assessment, title: str, units: Units) -> None:
     if warning := export_warning(result):
-        _log.warning("%s, %s: %s", result.body.person.name, title, f"{warning} {mend(result, Units())}".strip())
+        _log.warning("%s, %s: %s", result.body.person.name, title, f"{warning} {mend(result, units)}".strip())
 
 
 def _ranges_in_words(record: Record) -> str:

@@ -71,7 +71,5 @@ def sit_and_score(
         name: sum(share * way.terms[name] for way, share in zip(taken, postures.values(), strict=True))
         for name in TERMS
     }
-    first = taken[0]
-    return Sit(first.rest), Scores(
-        first.seat, first.back, first.rest.load_shares, terms, first.rising, advise(sitter, scene, first.rest)
-    )
+    first, advice = taken[0], advise(sitter, scene, [way.rest for way in taken])
+    return Sit(first.rest), Scores(first.seat, first.back, first.rest.load_shares, terms, first.rising, advice)

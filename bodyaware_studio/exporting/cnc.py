@@ -1,6 +1,7 @@
 """The slotted version of a chair: its sheets side by side for a router, and its pieces in place."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,11 +43,14 @@ def sheet_layers(subject: Subject) -> list[Layer]:
         translate(shapely.transform(each.outline, lambda xy: 1000 * xy), *corners[each.sheet])
         for each in ribbed.placements
     ]
+    as_built = replace(subject, results=[ribbed.result])
     notes = [
         f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
         f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
         "tabs.",
         ribbed.in_words(subject.units),
+        *as_built.cautions,
+        *(f"Not on these sheets. {each.with_sizes(subject.rule)}" for each in as_built.accessories),
         *(f"{number}. {step}" for number, step in enumerate(ribbed.kit.steps, 1)),
     ]
     lines = [line for note in notes for line in textwrap.wrap(note, 150)]

@@ -12,10 +12,10 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.workshop.items import items_of
 from bodyaware_studio.chairs.workshop.stock import WASTE, Blank, blank_of, by_stock
+from bodyaware_studio.exporting.accessories import Accessory
 from bodyaware_studio.exporting.rule import Rule
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.text import write_csv
-from bodyaware_studio.pipeline.soundness import verdict
 
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
 _ROUGH = tuple(f"rough_{size}" for size in _SIZES)
@@ -35,6 +35,17 @@ def _rounded_up(amount: float, decimals: int) -> str:
     return f"{math.ceil(amount * 10**decimals) / 10**decimals:g}"
 
 
+def _area(square_metres: float, rule: Rule) -> str:
+    if rule.imperial:
+        return f"{_rounded_up(square_metres / _FOOT_M**2, 1)} sq ft"
+    return f"{_rounded_up(square_metres, 2)} m²"
+
+
+def accessory_to_buy(accessory: Accessory, rule: Rule) -> str:
+    area = sum(piece.quantity * piece.rough[0] * piece.rough[1] for piece in accessory.pieces)
+    return f"{accessory.stock}, {rule.with_unit(accessory.pieces[0].size[2])} thick: {_area(area, rule)}"
+
+
 def to_buy(blanks: Sequence[Blank], rule: Rule) -> str:
     """Of blanks that share their stock."""
     (material, thickness, wall), unit = blanks[0].stock, rule.unit
@@ -42,9 +53,9 @@ def to_buy(blanks: Sequence[Blank], rule: Rule) -> str:
     longest = f"the longest piece is {rule(max(blank.rough[0] for blank in blanks))} {unit}"
     if wall:
         length = f"{_rounded_up(amount / _FOOT_M, 0)} ft" if rule.imperial else f"{_rounded_up(amount, 1)} m"
-        return f"{material} tube of {1000 * thickness:g} mm, with a {1000 * wall:g} mm wall: {length}; {longest}"
+        return f"{material} tube of {rule.gauge(thickness)}, with a {rule.gauge(wall)} wall: {length}; {longest}"
     amount *= 1 + WASTE * (material in WOODS)
-    area = f"{_rounded_up(amount / _FOOT_M**2, 1)} sq ft" if rule.imperial else f"{_rounded_up(amount, 2)} m²"
+    area = _area(amount, rule)
     if material not in WOODS:
         return f"{material}, to finish {rule(thickness)} {unit} thick: {area}"
     volume = amount * rule.nominal(thickness)
@@ -58,7 +69,7 @@ def _rows(chair: Chair, rule: Rule) -> Iterator[_Row]:
     purchases = {group[0]: to_buy(group, rule) for group in by_stock(blanks).values()}
     for blank in blanks:
         item, sizes = blank.item, (round(1000 * float(size), 1) for size in (*blank.finished, *blank.rough))
-        made_from = blank.made_from + f"; {1000 * blank.stock.wall:g} mm wall" * bool(blank.stock.wall)
+        made_from = f"{blank.made_from}; {rule.gauge(blank.stock.wall)} wall" if blank.stock.wall else blank.made_from
         cells = [item.part.name, item.quantity, item.part.material.name, *sizes, item.number, made_from, blank.grain]
         cells += [purchases.get(blank), rule(*blank.finished), rough_size(blank, rule)]
         yield dict(zip((*_HEADER, *_INCHES), cells, strict=True))  # type: ignore[arg-type]
@@ -76,8 +87,27 @@ def _loose_rows(chair: Chair, rule: Rule) -> Iterator[_Row]:
         yield sizes | {"part": name, "quantity": count, "finished_in": rule(*(each / 1000 for each in box))}
 
 
+def _accessory_rows(accessory: Accessory, first_number: int, rule: Rule) -> Iterator[_Row]:
+    for number, piece in enumerate(accessory.pieces, first_number):
+        sizes = (round(1000 * float(size), 1) for size in (*piece.size, *piece.rough))
+        row: _Row = dict(zip((*_SIZES, *_ROUGH), sizes, strict=True))
+        yield row | {
+            "part": piece.name,
+            "quantity": piece.quantity,
+            "material": accessory.material,
+            "number": number,
+            "stock": accessory.instructions,
+            "buy": accessory_to_buy(accessory, rule) if number == first_number else None,
+            "finished_in": rule(*piece.size),
+            "rough_in": rule(*piece.rough),
+        }
+
+
 def write_cut_list(path: Path, subject: Subject) -> None:
-    chair, rule, note = subject.result.chair, Rule(subject.units.imperial), verdict(subject.result)
-    header = (*_HEADER, *_INCHES * rule.imperial)
-    rows = (_rows if chair.tree else _loose_rows)(chair, rule)
-    write_csv(path, [(*header, "note"), *((*map(row.get, header), note) for row in rows)])
+    chair, rule = subject.result.chair, Rule(subject.units.imperial)
+    header = (*_HEADER, *(_INCHES if rule.imperial else ()), "note", "client")
+    on_every_row: _Row = {"note": " ".join([subject.verdict, *subject.cautions]), "client": subject.client}
+    rows = list((_rows if chair.tree else _loose_rows)(chair, rule))
+    for accessory in subject.accessories:
+        rows += _accessory_rows(accessory, len(rows) + 1, rule)
+    write_csv(path, [header, *(list(map((row | on_every_row).get, header)) for row in rows)])

@@ -29,6 +29,7 @@ class ExportKind:
     needs: Needs = Needs.NOTHING
     shows_person: bool = False  # otherwise it is the same whoever sits in the chair
     offers_chair: bool = False  # though it shows a person, it is to be built from
+    names_client: bool = False  # it can serve everyone, but otherwise has the client's name, footrest and cautions
     of_ribs: bool = False  # it is of the chair's slotted version
     usual: bool = False  # in the window's pack, until the user chooses
     brings: tuple[str, ...] = ()
@@ -47,8 +48,8 @@ EXPORTS = {
     "proposal": ExportKind(
         "Proposal for the client", "proposal:write_proposal", ("pdf",), shows_person=True, offers_chair=True, usual=True
     ),
-    "shop": ExportKind("Shop pack", "shop.pack:write_shop_pack", ("pdf",), Needs.JOINTS, usual=True),
-    "cut-list": ExportKind("Cut list", "cut_list:write_cut_list", ("csv",), Needs.PARTS, usual=True),
+    "shop": ExportKind("Shop pack", "shop.pack:write_shop_pack", ("pdf",), Needs.JOINTS, names_client=True, usual=True),
+    "cut-list": ExportKind("Cut list", "cut_list:write_cut_list", ("csv",), Needs.PARTS, names_client=True, usual=True),
     "cnc": ExportKind(
         "Plywood ribs: sheets for a router",
         "cnc:write_sheets",
@@ -61,7 +62,7 @@ EXPORTS = {
     "cnc-assembled": ExportKind(
         "Plywood ribs, assembled", "cnc:write_assembled", ("glb",), Needs.SEAT, shows_person=True, of_ribs=True
     ),
-    "drawing": ExportKind("Three-view drawing", "drawing:write_drawing", ("pdf",), usual=True),
+    "drawing": ExportKind("Three-view drawing", "drawing:write_drawing", ("pdf",), names_client=True, usual=True),
     "dxf": ExportKind("Side template (DXF)", "template:write_template", ("dxf",)),
     "svg": ExportKind("Side template (SVG)", "template:write_template", ("svg",)),
     "chair": ExportKind("Chair mesh", "models:write_chair", MESH_FORMATS, usual=True),

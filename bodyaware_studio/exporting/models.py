@@ -5,7 +5,7 @@ from pathlib import Path
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import write_mesh, write_parts
-from bodyaware_studio.pipeline.soundness import export_warning, verdict
+from bodyaware_studio.pipeline.soundness import export_warning
 
 
 def write_chair(path: Path, subject: Subject) -> None:
@@ -21,7 +21,8 @@ def write_scale_model(path: Path, subject: Subject) -> None:
 
 
 def write_program(path: Path, subject: Subject) -> None:
-    write_bytes(path, f"# As exported: {verdict(subject.result)}\n{subject.result.chair.program}".encode())
+    notes = "\n# ".join(subject.chair_notes)
+    write_bytes(path, f"# As exported: {notes}\n{subject.result.chair.program}".encode())
 
 
 def write_standing(path: Path, subject: Subject) -> None:

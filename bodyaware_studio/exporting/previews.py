@@ -17,10 +17,9 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.pen import BLUE
 from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.exporting.writer import writer_of
+from bodyaware_studio.exporting.writer import font_warning, writer_of
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.pipeline.soundness import verdict
 from bodyaware_studio.render.chairs import whole
 from bodyaware_studio.render.fonts import main_font
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
@@ -92,9 +91,9 @@ def _ribs_beside_design(subject: Subject) -> Image.Image:
 
 def preview(kind: str, subject: Subject) -> Preview:
     about = EXPORTS[kind]
-    words = (
-        subject.ribbed.in_words(subject.units) if about.of_ribs else verdict(subject.result) * (not about.shows_person)
-    )
+    words = "" if about.shows_person else subject.verdict
+    if about.of_ribs:
+        words = subject.ribbed.in_words(subject.units)
     suffix = "glb" if "glb" in about.suffixes else {"svg": "dxf"}.get(about.suffixes[0], about.suffixes[0])
     if suffix not in ("pdf", "png", "dxf", "glb", "stl", "csv", "txt"):
         return Preview(words, [_still(chair_picture(subject.result.chair, _PICTURE))])
@@ -105,7 +104,7 @@ def preview(kind: str, subject: Subject) -> Preview:
         if suffix == "txt":
             return Preview(words, text=path.read_text("utf-8"))
         if suffix == "pdf":
-            return Preview(words, _pdf_pages(path.read_bytes()))
+            return Preview(f"{words} {font_warning(subject)}".strip(), _pdf_pages(path.read_bytes()))
         pictures = [_ribs_beside_design(subject)] if about.of_ribs else []
         pictures.append({"dxf": _polylines, "glb": _mesh, "stl": _mesh, "png": Image.open}[suffix](path))  # type: ignore[operator]
         return Preview(words, [_still(picture) for picture in pictures])

@@ -10,24 +10,34 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, PageBreak, Spacer, Table
 from reportlab.platypus.flowables import TopPadder
 
-from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
+from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.chairs.proportions import label
-from bodyaware_studio.exporting.page import PAPER, bullet, paragraph, write_pages
+from bodyaware_studio.exporting.page import PAPER, bullet, height_mm, paragraph, write_pages
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.client_words import kind_of_chair, made_of, what_suits, worth_knowing
+from bodyaware_studio.pipeline.client_words import (
+    kind_of_chair,
+    made_of,
+    seat_height_in_words,
+    table_needed,
+    what_goes_with_it,
+    what_suits,
+    worth_knowing,
+)
 from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
-from bodyaware_studio.pipeline.soundness import export_warning, verdict
+from bodyaware_studio.pipeline.fitting_words import floor_or_table, legs_do_not_fit, legs_warning, what_was_fitted
+from bodyaware_studio.pipeline.soundness import assumed_materials
 from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.unmet import PRIVATE_MEASUREMENTS, unmet_warning
 from bodyaware_studio.render.chairs import whole
 from bodyaware_studio.render.photograph import photograph
+from bodyaware_studio.render.setting import setting_things
 from bodyaware_studio.render.sheets import encoded, set_picture, sit_things
 
 _MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM, _LONGEST_NAME = 20, 24, 7, 80
+_LEAST_PORTRAIT_MM = 80
 _ACCENT, _FAINT = colors.HexColor("#8a6238"), colors.HexColor("#6b7078")
 _PORTRAIT_VIEW, _SITTING_VIEW = (0.72, 0.36, 1.0), (1.0, 0.26, 0.5)
-_PERSONAL = ("weight", "seated_hip_breadth", *GIRTHS)
 _SMALL_PRINT = (
     "The pictures are drawn by computer, and real wood differs in colour and grain. What is said of comfort comes from "
     "a simulation of a body like yours, not from a trial or a clinical assessment."
@@ -54,6 +64,8 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
     sizes |= {"Weighs about": units.size("weight", result.chair.tree.mass)} if result.chair.tree else {}
     for name, size in dimensions(result.seat).items() if result.seat else ():
         sizes[label(name) + " over seat" * (name in ("back_height", "arm_height"))] = units.size(name, size)
+        if name == "seat_height" and result.scene and result.scene.cushion:
+            sizes["With its cushion"] = units.size(name, result.scene.seat.height)
     cells = [[paragraph(name, 8, colour=_FAINT), paragraph(size, 12)] for name, size in sizes.items()]
     rows = [(cells[start : start + 4] + [""] * 3)[:4] for start in range(0, len(cells), 4)]
     style = [("LINEABOVE", (0, 0), (-1, -1), 0.3, colors.lightgrey), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
@@ -61,23 +73,43 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
 
 
 def _measured(result: Assessment, units: Units, personal: bool) -> str:
-    entered = result.body.person.entered
-    told = [
-        f"{MEASUREMENTS[name].label.lower()} {units.as_entered(name, entered[name])}"
-        for name in MEASUREMENTS
-        if name in entered and (personal or name not in _PERSONAL)
-    ]
+    entered, unmet = result.body.person.entered, result.body.unmet
     if not entered:
         return "No measurement has been taken yet: the figure is an average one."
-    among = f" ({', '.join(told)})" * bool(told)
-    return f"Worked out from your measurements{among}; those that were not taken are estimated."
+    told = [
+        f"{MEASUREMENTS[name].label.lower()} taken as {units.size(name, result.body.measured(name))}"
+        if name in unmet
+        else f"{MEASUREMENTS[name].label.lower()} {units.as_entered(name, entered[name])}"
+        for name in MEASUREMENTS
+        if name in entered and (personal or name not in PRIVATE_MEASUREMENTS)
+    ]
+    among = f" ({', '.join(told)})" if told else ""
+    source = "the nearest real body to your measurements" if unmet else "your measurements"
+    return f"Worked out from {source}{among}; those that were not taken are estimated."
 
 
-def _soundness(result: Assessment, personal: bool) -> str:
+def _soundness(subject: Subject) -> str:
     """The weight that a chair is rated for would give a heavy client's away."""
-    if personal or result.strength is None or export_warning(result):
-        return verdict(result)
-    return "By calculation it holds you and stands steady. It has not been tested."
+    if subject.personal or subject.result.strength is None or subject.warning:
+        return subject.verdict
+    return f"By calculation it holds you and stands steady. It has not been tested. {assumed_materials(subject.result)}"
+
+
+def _warnings(subject: Subject) -> list[str]:
+    """List what the client must not sign without seeing."""
+    result, units = subject.result, subject.units
+    found = (
+        subject.warning and f"Not to be built as it is. It {subject.warning}",
+        "" if result.scores else "Our simulation could not seat you in it.",
+        legs_warning(result, units),
+        unmet_warning(result.body, units, subject.personal),
+    )
+    return [warning for warning in found if warning]
+
+
+def _portrait(result: Assessment, width: float, height: float) -> Image:
+    cushion = [thing for name, thing in setting_things(result).items() if name == "cushion"]
+    return _placed(photograph([*whole(result.chair).values(), *cushion], _PORTRAIT_VIEW, _pixels(width, height)))
 
 
 def _signatures(width: float) -> Table:
@@ -96,19 +128,35 @@ def _fitting(subject: Subject) -> list[Flowable]:
     if changed := unfitted and what_was_fitted(unfitted, result, units):
         words = f"Beside the same design at its standard sizes, {changed[0].lower()}{changed[1:]}"
         story += [_heading("What was changed for you"), paragraph(words)]
-    if cautions := [
-        *worth_knowing(result),
-        *filter(None, ["" if result.support.footrest else floor_or_table(result, units)]),
-    ]:
+    if table := table_needed(result, units):
+        story += [_heading("Your table"), paragraph(table)]
+    cautions = worth_knowing(result)
+    if not (result.support.footrest or legs_do_not_fit(result)) and (ways_out := floor_or_table(result, units)):
+        cautions.append(ways_out)
+    if cautions:
         story += [_heading("Worth knowing"), *map(bullet, cautions)]
     return story
 
 
+def _second_title(subject: Subject) -> str:
+    result = subject.result
+    if subject.unfitted and result.scores and not legs_do_not_fit(result):
+        return "Made to fit you"
+    return "You on this seat" if result.seat and not result.seat.back else "You in this chair"
+
+
+def _small_print(result: Assessment) -> str:
+    """A mesh does not say what it is made of, so its own upholstery is unknown to the simulator."""
+    if result.chair.tree or result.support.surface.foam_mm:
+        return _SMALL_PRINT
+    return f"{_SMALL_PRINT} The chair's own surfaces are taken to be hard."
+
+
 def _the_set(household: Sequence[Assessment], units: Units, width: float) -> Table:
     seats = [
-        bullet(f"{name}: {units.size('', seat.height)} high, {units.size('', seat.depth)} deep")
-        for name, seat in ((each.body.person.name[:_LONGEST_NAME], each.seat) for each in household)
-        if seat
+        bullet(f"{name}: {seat_height_in_words(each, units)}, {units.size('', each.seat.depth)} deep")
+        for name, each in ((each.body.person.name[:_LONGEST_NAME], each) for each in household)
+        if each.seat
     ]
     words = [
         Spacer(0, 4 * mm),
@@ -131,27 +179,33 @@ def _columns(left: object, right: object, width: float, share: float) -> Table:
 def write_proposal(path: Path, subject: Subject) -> None:
     result, units = subject.result, subject.units
     width, height = (side / mm - 2 * _MARGIN_MM - 5 for side in PAPER[subject.page])
-    kind, name = kind_of_chair(result), " ".join(result.body.person.name.split())[:_LONGEST_NAME]
-    title = f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {name or 'you'}"
-    first = [
+    kind = kind_of_chair(result)
+    title = f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {subject.client or 'you'}"
+    above = [
         paragraph("PROPOSAL", 8.5, True, colour=_ACCENT),
         paragraph(title, 23),
         paragraph(made_of(result), 11, colour=_FAINT),
-        _placed(photograph(whole(result.chair).values(), _PORTRAIT_VIEW, _pixels(width, height - 78))),
-        _sizes(result, units, width),
-        *[paragraph(f"Not to be built as it is. It {export_warning(result)}", 9, True)] * bool(export_warning(result)),
     ]
+    below = [_sizes(result, units, width)]
+    if things := what_goes_with_it(result, units):
+        below += [_heading("What goes with it"), *map(bullet, things)]
+    below += [paragraph(warning, 9, True, 4) for warning in _warnings(subject)]
+    portrait = _portrait(result, width, max(height - height_mm([*above, *below], width), _LEAST_PORTRAIT_MM))
     tall = 108 if subject.household else 140
     seated = _placed(photograph(sit_things(result), _SITTING_VIEW, _pixels(0.47 * width, tall)))
     second = [
-        paragraph("Made to fit you" if subject.unfitted else "You in this chair", 17),
+        paragraph(_second_title(subject), 17),
         HRFlowable("100%", 0.6, color=_ACCENT, spaceAfter=4),
         _columns(_fitting(subject), seated, width, 0.53),
         *([_the_set(subject.household, units, width)] if subject.household else []),
         Spacer(0, 4 * mm),
-        paragraph(f"{_measured(result, units, subject.personal)} {_soundness(result, subject.personal)}", 8.5),
-        paragraph(_SMALL_PRINT, 7.5, colour=_FAINT),
+        paragraph(f"{_measured(result, units, subject.personal)} {_soundness(subject)}", 8.5),
+        paragraph(_small_print(result), 7.5, colour=_FAINT),
     ]
     # A long name or a long list shrinks its page, so that there are always two.
-    story = [KeepInFrame(0, 0, first), PageBreak(), KeepInFrame(0, (height - _SIGNING_MM) * mm, second)]
+    story = [
+        KeepInFrame(0, 0, [*above, portrait, *below]),
+        PageBreak(),
+        KeepInFrame(0, (height - _SIGNING_MM) * mm, second),
+    ]
     write_pages(path, [*story, TopPadder(_signatures(width))], title, subject.page, (_MARGIN_MM, _MARGIN_MM))

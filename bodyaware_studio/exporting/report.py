@@ -14,13 +14,15 @@ from bodyaware_studio.exporting.page import paragraph, table, write_pages
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.client_words import foam_in_words
 from bodyaware_studio.pipeline.few_sizes import SizeRange, range_in_words
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.soundness import in_brief
+from bodyaware_studio.pipeline.soundness import assumed_materials, in_brief
 from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words, what_could_be_better
 from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.pipeline.wording import listed, shortened
+from bodyaware_studio.pipeline.unmet import unmet_warning
+from bodyaware_studio.pipeline.wording import listed, on_one_line, shortened
 from bodyaware_studio.render.plots import figure_png, pressure_figure
 from bodyaware_studio.render.sheets import encoded, sit_picture
 
@@ -53,9 +55,9 @@ def _measurements(body: Body, units: Units) -> Table:
 
 def _setting(support: Support, units: Units) -> str:
     surface, cushion = support.surface, support.cushion
-    covering = f"{surface.foam_mm:g} mm of foam, ILD {surface.ild:g}" if surface.foam_mm else "a bare, rigid surface"
+    covering = foam_in_words(surface, units) if surface.foam_mm else "a bare, rigid surface"
     lengths = {"a table of": support.table_height, "soles of": support.shoe, "a footrest of": float(support.footrest)}
-    things = [f"a cushion of {cushion.foam_mm:g} mm, ILD {cushion.ild:g}"] * (cushion.foam_mm > 0)
+    things = [f"a cushion of {foam_in_words(cushion, units)}"] if cushion.foam_mm else []
     things += [f"{thing} {units.as_entered('', length)}" for thing, length in lengths.items() if length]
     return (
         f"{covering}, for {support.use} use"
@@ -71,6 +73,7 @@ def _group(standings: Sequence[Standing], sizes: Sequence[SizeRange], units: Uni
             each.chair,
             f"{len(each.seated)} of {count}",
             f"{each.fit_share:.0%}",
+            str(each.failures),
             f"{each.mean_discomfort:.2f}" if each.seated else "–",
             each.worst_first[0].person,
         )
@@ -78,7 +81,10 @@ def _group(standings: Sequence[Standing], sizes: Sequence[SizeRange], units: Uni
     ]
     story: list[Flowable] = [
         paragraph("The group, best chair first", 13, True, 14),
-        table([("Chair", "Can sit", "Fits", "Mean discomfort", "Worst off"), *ranking], (54, 24, 18, 34, 44)),
+        table(
+            [("Chair", "Can sit", "Fits", "Fails under", "Mean discomfort", "Worst off"), *ranking],
+            (48, 20, 14, 24, 32, 36),
+        ),
         *(paragraph(range_in_words(each, units), 8.5, before=4) for each in sizes),
     ]
     for each in standings:
@@ -86,7 +92,7 @@ def _group(standings: Sequence[Standing], sizes: Sequence[SizeRange], units: Uni
             (
                 outcome.person,
                 "cannot sit" if outcome.discomfort is None else f"{outcome.discomfort:.2f}",
-                outcome.note or "fits",
+                f"{outcome.in_words(units)}. {outcome.warning}" if outcome.warning else outcome.in_words(units),
             )
             for outcome in each.outcomes
         ]
@@ -95,7 +101,10 @@ def _group(standings: Sequence[Standing], sizes: Sequence[SizeRange], units: Uni
 
 
 def write_maps(path: Path, subject: Subject) -> None:
-    write_bytes(path, figure_png(pressure_figure(subject.results, subject.titles, subject.units)))
+    figure = pressure_figure(subject.results, subject.titles, subject.units)
+    if warning := unmet_warning(subject.result.body, subject.units, subject.personal):
+        figure.supxlabel(warning, fontsize=7, wrap=True)
+    write_bytes(path, figure_png(figure))
 
 
 def write_report(path: Path, subject: Subject) -> None:
@@ -106,8 +115,14 @@ def write_report(path: Path, subject: Subject) -> None:
     first = results[0]
     pictures = [Image(io.BytesIO(encoded(sit_picture(result, (640, 720)))), 64 * mm, 72 * mm) for result in results]
     maps = pressure_figure(results, titles, units)
+    heading = f"Seating report: {' and '.join(person.name[:120] for person in bodies)}"
     story: list[Flowable] = [
-        paragraph(f"Seating report: {' and '.join(person.name[:120] for person in bodies)}", 17, True),
+        paragraph(heading, 17, True),
+        *(
+            paragraph(f"{person.name[:120]}. {warning}" if len(bodies) > 1 else warning, bold=True)
+            for person, body in bodies.items()
+            if (warning := unmet_warning(body, units))
+        ),
         paragraph(f"Simulated on {'; the second on '.join(settings)}."),
         paragraph(
             in_words(tuple(results), units)
@@ -123,7 +138,7 @@ def write_report(path: Path, subject: Subject) -> None:
         ),
         Table([[paragraph(shortened(title, 80), 10, True) for title in titles], pictures], 80 * mm),
         Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)),
-        paragraph(_CAVEAT, 7.5, before=6),
+        paragraph(" ".join(dict.fromkeys([_CAVEAT, *map(assumed_materials, results)])), 7.5, before=6),
     ]
     story = [
         KeepInFrame(0, 0, story),
@@ -132,7 +147,7 @@ def write_report(path: Path, subject: Subject) -> None:
         _scores(results, titles, units),
     ]
     for person, body in bodies.items():
-        heading = f"The body of {person.name[:120]}" if len(bodies) > 1 else "The body"
-        story += [paragraph(heading, 13, True, 12), _measurements(body, units)]
+        whose = f"The body of {person.name[:120]}" if len(bodies) > 1 else "The body"
+        story += [paragraph(whose, 13, True, 12), _measurements(body, units)]
     story += _group(standings, subject.sizes, units) if standings else []
-    write_pages(path, story, "Seating report", subject.page, (16, 12))
+    write_pages(path, story, on_one_line(heading), subject.page, (16, 12))

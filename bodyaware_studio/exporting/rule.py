@@ -39,6 +39,13 @@ class Rule:
     def __call__(self, *metres: float) -> str:
         return " × ".join(self.reading(self.marks(each)) for each in metres)
 
+    def with_unit(self, metres: float) -> str:
+        return f"{self(metres)} {self.unit}"
+
+    def gauge(self, metres: float) -> str:
+        """Return a size that is read with calipers, such as a tube's wall, with its unit."""
+        return f"{metres / 0.0254:.3f} in" if self.imperial else f"{round(1000 * metres, 1):g} mm"
+
     def nominal(self, metres: float) -> float:
         """A plank's thickness as it is sold: in inches, by quarters."""
         return round(metres / (4 * _SIXTEENTH_M)) * 4 * _SIXTEENTH_M if self.imperial else metres

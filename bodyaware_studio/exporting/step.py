@@ -1,6 +1,7 @@
 """The parts as named STEP solids, in millimetres with Z up. Their curves are flat facets."""
 
 import io
+import textwrap
 import threading
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from OCP.APIHeaderSection import APIHeaderSection_MakeHeader
 from OCP.BRep import BRep_Builder
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeVertex
+from OCP.collections import HArray1_TCollection_HAsciiString
 from OCP.collections import IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher as ShapeSet
 from OCP.gp import gp_Dir, gp_Pln, gp_Pnt
 from OCP.IFSelect import IFSelect_ReturnStatus
@@ -30,10 +32,10 @@ from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, named_apart
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
-from bodyaware_studio.pipeline.soundness import verdict
 
 # Each facet costs a kilobyte, so those that tell less than this go. A carved seat has very many.
 _TOLERANCE_M, _CARVED_TOLERANCE_M, _MANY_FACES = 5e-5, 2.5e-4, 8000
+_LONGEST_DESCRIPTION = 256  # characters in each of the header's strings, by the standard
 _ONE_AT_A_TIME = threading.Lock()  # Open CASCADE keeps its settings in globals
 
 
@@ -102,7 +104,10 @@ def step_text(parts: dict[str, Mesh], description: str) -> bytes:
         header = APIHeaderSection_MakeHeader(writer.ChangeWriter().Model())
         header.SetTimeStamp(TCollection_HAsciiString(""))
         header.SetOriginatingSystem(TCollection_HAsciiString("Body-Aware Studio"))
-        header.SetDescriptionValue(1, TCollection_HAsciiString(description))
+        lines = textwrap.wrap(description, _LONGEST_DESCRIPTION) or [""]
+        header.SetDescription(HArray1_TCollection_HAsciiString(1, len(lines)))
+        for number, line in enumerate(lines, 1):
+            header.SetDescriptionValue(number, TCollection_HAsciiString(line))
         if writer.WriteStream(stream) == IFSelect_ReturnStatus.IFSelect_RetDone:
             return stream.getvalue()
     raise ExportError("Open CASCADE could not turn the parts into STEP.")
@@ -110,4 +115,4 @@ def step_text(parts: dict[str, Mesh], description: str) -> bytes:
 
 def write_step(path: Path, subject: Subject) -> None:
     with _ONE_AT_A_TIME:
-        write_bytes(path, step_text(named_apart(subject.result.chair.parts), verdict(subject.result)))
+        write_bytes(path, step_text(named_apart(subject.result.chair.parts), " ".join(subject.chair_notes)))

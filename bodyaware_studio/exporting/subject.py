@@ -4,12 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bodyaware_studio.chairs.ribs.plywood import Plywood
+from bodyaware_studio.exporting.accessories import Accessory, footrest_of, padding_of
 from bodyaware_studio.exporting.kinds import check_page
+from bodyaware_studio.exporting.rule import Rule
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.few_sizes import SizeRange
+from bodyaware_studio.pipeline.fitting_words import footrest_needed, legs_warning
 from bodyaware_studio.pipeline.groups import Standing
 from bodyaware_studio.pipeline.ribbing import Ribbed, as_ribs
+from bodyaware_studio.pipeline.soundness import NOT_CHECKED, export_warning, sitter_warning, verdict
 from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.unmet import unmet_warning
+from bodyaware_studio.pipeline.wording import on_one_line, shortened
+
+_LONGEST_NAME = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +35,7 @@ class Subject:
     unfitted: Assessment | None = None  # the same person in the same design, before it was fitted
     household: Sequence[Assessment] = ()  # if the chair is of a set: each of them in their own
     personal: bool = False  # whether a proposal may give weight and girths
+    shared: bool = False  # whether the files serve everyone who sits in this chair, and so say nothing of this sitter
 
     def __post_init__(self) -> None:
         check_page(self.page)
@@ -36,9 +45,55 @@ class Subject:
         return self.results[-1]
 
     @property
+    def client(self) -> str:
+        return "" if self.shared else shortened(on_one_line(self.result.body.person.name), _LONGEST_NAME)
+
+    @property
     def title(self) -> str:
-        """On one line."""
-        return " ".join("".join(each if each.isprintable() else " " for each in self.titles[-1]).split())
+        """The chair's title on one line, with its client's name first."""
+        title = on_one_line(self.titles[-1])
+        return f"{self.client}: {title}" if self.client and not title.startswith(f"{self.client},") else title
+
+    @property
+    def warning(self) -> str:
+        """The checks that the chair fails, or nothing."""
+        if self.shared:
+            return export_warning(self.result)
+        return sitter_warning(self.result) or export_warning(self.result)
+
+    @property
+    def verdict(self) -> str:
+        """A mesh's own verdict is for the standard sitter, and this one may tip it where that one does not."""
+        if self.result.strength is None:
+            return f"{self.warning} {NOT_CHECKED}".strip()
+        return verdict(self.result, self.units)
+
+    @property
+    def rule(self) -> Rule:
+        """Measures to the millimetre, or to a sixteenth of an inch."""
+        return Rule(self.units.imperial, tenths=10)
+
+    @property
+    def accessories(self) -> list[Accessory]:
+        return padding_of(self.result, self.rule) + ([] if self.shared else footrest_of(self.result, self.rule))
+
+    @property
+    def chair_notes(self) -> list[str]:
+        """The verdict and the padding, for a file that holds only the chair's shape."""
+        return [self.verdict, *(each.instructions for each in padding_of(self.result, self.rule))]
+
+    @property
+    def cautions(self) -> list[str]:
+        """What the maker should settle with the client first. It never gives a weight or a girth."""
+        if self.shared:
+            return []
+        found = (legs_warning(self.result, self.units), unmet_warning(self.result.body, self.units, private=False))
+        return [caution for caution in found if caution]
+
+    @property
+    def concerns_sitter(self) -> bool:
+        """Whether the maker must be told something that holds for this sitter and not for everyone."""
+        return bool(self.cautions or footrest_needed(self.result) or self.warning != export_warning(self.result))
 
     @property
     def ribbed(self) -> Ribbed:

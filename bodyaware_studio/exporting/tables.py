@@ -9,6 +9,8 @@ from bodyaware_studio.exporting.kinds import RANKING_FORMATS, check_ending
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.text import write_csv
 from bodyaware_studio.pipeline.groups import Standing
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.unmet import unmet_sizes
 
 _Row = Sequence[str | float | None]
 
@@ -33,8 +35,10 @@ def write_ranking(path: Path, standings: Sequence[Standing]) -> None:
             None if outcome.discomfort is None else round(outcome.discomfort, 3),
             outcome.note or "fits",
             round(standing.fit_share, 3),
+            outcome.warning,
+            unmet_sizes(outcome.unmet, Units()),
         )
         for rank, standing in enumerate(standings, start=1)
         for outcome in standing.outcomes
     )
-    write_csv(path, [("rank", "chair", "person", "discomfort", "fit", "share_fitted"), *rows])
+    write_csv(path, [("rank", "chair", "person", "discomfort", "fit", "share_fitted", "warning", "unmet"), *rows])

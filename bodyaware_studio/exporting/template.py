@@ -8,7 +8,6 @@ import numpy as np
 from bodyaware_studio.exporting.layers import Layer, Words, write_layers
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.geometry.outlines import side_section, silhouette
-from bodyaware_studio.pipeline.soundness import verdict
 
 _SCALE_BAR = np.array([[0.0, -26], [0, -32], [100, -32], [100, -26]])
 
@@ -18,7 +17,8 @@ def template_layers(subject: Subject) -> list[Layer]:
     shift = np.array([1000 * solid.bounds[0, 2], 0])
     outline = silhouette(solid, np.array([[0.0, 0, 1], [0, 1, 0]]))
     section = side_section(solid, seat.middle_x if seat else solid.bounds[:, 0].mean())
-    lines = ["100 mm. Full size, in millimetres.", *textwrap.wrap(verdict(subject.result), 100)]
+    lines = ["100 mm. Full size, in millimetres."]
+    lines += [line for note in subject.chair_notes for line in textwrap.wrap(note, 100)]
     return [
         Layer("OUTLINE", "black", [loop - shift for loop in outline]),
         Layer("SECTION", "red", [loop - shift for loop in section]),

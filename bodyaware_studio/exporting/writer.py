@@ -11,7 +11,6 @@ from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, Needs, check_ending, kind_named, suffix_for, with_companions
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.pipeline.watch import Watch
 
 
@@ -30,12 +29,25 @@ def obstacle(kind: str, result: Assessment) -> str:
 
 
 def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
-    """The checks that the chairs in these exports fail."""
+    """Return the checks that the chairs in these exports fail, and the characters that their pages cannot show."""
     asked = [EXPORTS[kind] for kind in kinds]
-    offered = any(not kind.shows_person or kind.offers_chair for kind in asked)
-    design = "" if not offered else export_warning(subject.result)
-    ribs = subject.ribbed.warning if any(kind.of_ribs for kind in asked) else ""
-    return " ".join(filter(None, [design and f"The chair {design}", ribs]))
+    warnings = []
+    if subject.warning and any(not kind.shows_person or kind.offers_chair for kind in asked):
+        warnings.append(f"The chair {subject.warning}")
+    if any(kind.of_ribs for kind in asked):
+        warnings.append(subject.ribbed.warning)
+    if any(kind.suffixes[0] in ("pdf", "png") for kind in asked):
+        warnings.append(font_warning(subject))
+    return " ".join(filter(None, warnings))
+
+
+def font_warning(subject: Subject) -> str:
+    from bodyaware_studio.render.fonts import missing_font_warning
+
+    names = [result.body.person.name for result in (*subject.results, *subject.household)]
+    for standing in subject.standings:
+        names += [standing.chair, *(outcome.person for outcome in standing.outcomes)]
+    return missing_font_warning(" ".join([*names, *subject.titles]))
 
 
 def writer_of(kind: str) -> Callable[[Path, Subject], None]:

@@ -11,6 +11,7 @@ import numpy as np
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.comfort.advice import Advice
 from bodyaware_studio.files.atomic import replacing
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
@@ -53,12 +54,25 @@ def body_record(body: Body, seconds: float) -> Record:
 
 
 def unbuilt_record(person: Person, reason: str) -> Record:
-    return {"person": person.name, "entered": _with_units(dict(person.entered)), "reason": reason, "seconds": 0.0}
+    return {
+        "person": person.name,
+        "entered": _with_units(dict(person.entered)),
+        "unmet": [],
+        "reason": reason,
+        "seconds": 0.0,
+    }
 
 
-def unsolved_record(person: Person, chair: str, reason: str) -> Record:
+def unsolved_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:
     """For a sit that broke down. It is no finding about the chair, as `cannot_sit` would be."""
-    return {"person": person.name, "chair": chair, "status": "not_converged", "seconds": 0.0, "reason": reason}
+    return {
+        "person": person.name,
+        "chair": chair,
+        "status": "not_converged",
+        "seconds": 0.0,
+        "unmet": list(unmet),
+        "reason": reason,
+    }
 
 
 def _millimetres(metres: float) -> float:
@@ -72,6 +86,15 @@ def _setting(support: Support) -> Record:
         "table_mm": support.table_height and _millimetres(support.table_height),
         "shoe_mm": _millimetres(support.shoe),
         "footrest_mm": _millimetres(float(support.footrest)),
+    }
+
+
+def _advice(advice: Advice) -> Record:
+    return {
+        "footrest_mm": _millimetres(advice.footrest),
+        "table_mm": _millimetres(advice.table),
+        "under_table_mm": _millimetres(advice.under_table),
+        "legs_fit": advice.legs_fit,
     }
 
 
@@ -114,6 +137,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "chair": chair,
         "status": result.sit.status,
         "seconds": round(result.seconds, 4),
+        "unmet": result.body.unmet,
         "setting": _setting(result.support),
         **_blueprint(result),
     }
@@ -136,7 +160,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "discomfort": round(scores.discomfort, 4),
         "discomfort_terms": _rounded(scores.terms, 4),
         "posture": rest.carriage.value,
-        "advice": {"footrest_mm": _millimetres(scores.advice.footrest), "table_mm": _millimetres(scores.advice.table)},
+        "advice": _advice(scores.advice),
         "rising": _rounded({"knee_nm": scores.rising.knee_nm, "hip_nm": scores.rising.hip_nm}, 1),
         "fit": {rule.dimension: rule.verdict for rule in result.fit},
         "tipping_precheck": "passes" if tipping.passes else "fails",
@@ -188,6 +212,7 @@ def group_record(standings: Sequence[Standing], ranges: Sequence[SizeRange]) -> 
             "seated": len(each.seated),
             "mean_discomfort": round(each.mean_discomfort, 3) if each.seated else None,
             "share_fitted": round(each.fit_share, 3),
+            "fails_under": each.failures,
         }
         for each in standings
     ]

@@ -1,12 +1,15 @@
-"""Says how one chair differs from another, and what the sitter gains by each difference."""
+"""Says how one chair differs from another, what the sitter gains by that, and what else they need."""
 
 from dataclasses import dataclass
 
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.comfort.advice import footrest_under
+from bodyaware_studio.comfort.advice import footrest_under, lowest_edge
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
+from bodyaware_studio.pipeline.wording import listed
+from bodyaware_studio.sitting.seat import Seat
 
 _NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
 _NOTICED_GAIN = 0.05  # of discomfort's terms
@@ -117,8 +120,42 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
 
+def covered_parts(seat: Seat) -> str:
+    """Name the parts that a covering of foam lies on, such as "seat and back"."""
+    has = {"seat": True, "back": seat.back, "arms": any(seat.arms)}
+    return listed([name for name, there in has.items() if there])
+
+
+def footrest_needed(result: Assessment) -> float:
+    """Return the height of the footrest that was sat with or, failing that, advised; 0 for none.
+
+    No footrest is needed under a seat that is high on purpose, as for getting up, within its use's fit rule.
+    """
+    if result.support.footrest or result.scores is None:
+        return float(result.support.footrest)
+    height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
+    return 0.0 if height_fits and USES[result.support.use].customs.height_over_leg else result.scores.advice.footrest
+
+
+def legs_do_not_fit(result: Assessment) -> bool:
+    return result.scores is not None and result.scores.advice.legs_fit is False
+
+
+def legs_warning(result: Assessment, units: Units) -> str:
+    """Return the warning that the thighs do not go under the table, or nothing if they do."""
+    if not (result.scores and result.support.table_height and legs_do_not_fit(result)):
+        return ""
+    advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
+    return (
+        f"The legs do not fit under the table: they need {units.size('', advice.under_table)} clear, and its lowest "
+        f"edge is taken to be at {units.size('', edge)}. This chair needs a table of {units.size('', advice.table)}."
+    )
+
+
 def floor_or_table(result: Assessment, units: Units) -> str:
-    """The two ways out, where a seat that suits the table leaves the feet short of the floor."""
+    """Say that the legs do not fit, or give the two ways out where a seat for this table leaves the feet hanging."""
+    if legs_do_not_fit(result):
+        return legs_warning(result, units)
     if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
         return ""
     advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)

@@ -13,11 +13,16 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.comfort.aim import group_cost
 from bodyaware_studio.pipeline.assessment import Assessment, assess
+from bodyaware_studio.pipeline.fitting_words import legs_do_not_fit
 from bodyaware_studio.pipeline.request import Design, Support
+from bodyaware_studio.pipeline.soundness import sitter_warning
 from bodyaware_studio.pipeline.studio import Studio
+from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.pipeline.unmet import Unmet, unmet_of, unmet_sizes
 from bodyaware_studio.pipeline.watch import Watch
 
 _DECIDING = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
+_BREAKS, _TIPS = "FAILS the strength check", "FAILS the tipping check"
 
 
 @dataclass(frozen=True)
@@ -26,14 +31,29 @@ class Outcome:
 
     person: str
     discomfort: float | None  # None if they cannot sit
-    note: str  # why not, or the fit rules that are broken
+    note: str  # why not, or else the checks that fail and the fit rules that are broken
+    warning: str = ""  # the check of strength or tipping that the chair fails under them, in full
+    unmet: tuple[Unmet, ...] = ()
 
     @classmethod
     def of(cls, result: Assessment) -> "Outcome":
+        name, warning, unmet = result.body.person.name, sitter_warning(result), unmet_of(result.body)
         if result.scores is None:
-            return cls(result.body.person.name, None, result.sit.reason)
-        broken = (f"{rule.dimension.replace('_', ' ')} {rule.verdict}" for rule in result.fit if rule.verdict != "fits")
-        return cls(result.body.person.name, result.discomfort, ", ".join(broken))
+            return cls(name, None, result.sit.reason, warning, unmet)
+        faults = {
+            _BREAKS: result.strength and not result.strength.holds,
+            _TIPS: result.tipping and not result.tipping.passes,
+            "legs do not fit under the table": legs_do_not_fit(result),
+        }
+        faults |= {f"{rule.dimension.replace('_', ' ')} {rule.verdict}": rule.verdict != "fits" for rule in result.fit}
+        return cls(
+            name, result.discomfort, ", ".join(fault for fault, found in faults.items() if found), warning, unmet
+        )
+
+    def in_words(self, units: Units) -> str:
+        """Say how the chair fits, and which measurements could not be met."""
+        fit = self.note or "fits"
+        return f"{fit}; not met: {unmet_sizes(self.unmet, units)}" if self.unmet else fit
 
     @property
     def misfits(self) -> list[str]:
@@ -59,17 +79,27 @@ class Standing:
 
     @property
     def fit_share(self) -> float:
-        """The share of all the people who can sit in it, and for whom it meets every fit rule."""
+        """The share of all the people who can sit in it, and for whom it passes every check and fit rule."""
         return sum(outcome.fits for outcome in self.outcomes) / len(self.outcomes)
 
     @property
+    def failures(self) -> int:
+        """The number of people under whom it fails a check of strength or tipping."""
+        return sum(bool(outcome.warning) for outcome in self.outcomes)
+
+    @property
     def commonest_misfit(self) -> str:
-        notes = (each for outcome in self.outcomes if outcome.note for each in outcome.misfits)
+        """A failed check comes before any other misfit, however few it befalls."""
+        notes = [each for outcome in self.outcomes if outcome.note for each in outcome.misfits]
+        notes = [note for note in notes if note in (_BREAKS, _TIPS)] or notes
         return next((f"{note} for {count}" for note, count in Counter(notes).most_common(1)), "")
 
     @property
     def worst_first(self) -> list[Outcome]:
-        return sorted(self.outcomes, key=lambda outcome: -np.inf if outcome.discomfort is None else -outcome.discomfort)
+        def badness(outcome: Outcome) -> tuple[bool, float]:
+            return bool(outcome.warning), np.inf if outcome.discomfort is None else outcome.discomfort
+
+        return sorted(self.outcomes, key=badness, reverse=True)
 
 
 def in_each_chair(
@@ -97,9 +127,13 @@ def ranked_by_rows(names: Iterable[str], rows: Sequence[Sequence[Outcome]]) -> l
 
 
 def ranked(outcomes: Iterable[tuple[str, Sequence[Outcome]]]) -> list[Standing]:
-    """Best chair first: by how many can sit, then by their mean discomfort."""
-    standings = [Standing(name, tuple(each)) for name, each in outcomes]
-    return sorted(standings, key=lambda standing: (-len(standing.seated), standing.mean_discomfort))
+    """Best chair first: by how many can sit in it without its failing a check, then by mean discomfort."""
+
+    def rank(standing: Standing) -> tuple[int, float]:
+        served = sum(outcome.discomfort is not None and not outcome.warning for outcome in standing.outcomes)
+        return -served, standing.mean_discomfort
+
+    return sorted((Standing(name, tuple(each)) for name, each in outcomes), key=rank)
 
 
 def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:

@@ -9,13 +9,21 @@ from bodyaware_studio.comfort.discomfort import TERMS, TIE
 from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
+from bodyaware_studio.pipeline.fitting_words import floor_or_table, legs_do_not_fit, what_was_fitted
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.wording import listed
 
 MOST_COMPLAINTS = 2
 _NOTICED_TERM, _FELT_ON_BACK_KPA = 0.6, 2.0
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
+_LEGS_FIT = {True: "yes", False: "NO", None: "–"}
+_WOULD_SUIT = "What would suit this person in this chair."
+_ADVISED_SIZES = (
+    ("Footrest", "footrest", _WOULD_SUIT),
+    ("Table height", "table", _WOULD_SUIT),
+    ("Clear under it", "under_table", "The least height of a table's lowest edge, apron included, for these thighs."),
+)
+_CM2_PER_IN2, _NM_PER_LBF_FT = 6.4516, 1.35582
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,10 @@ def comparison_rows(
 ) -> list[Row]:
     scores = [result.scores for result in results]
 
+    area, cm2_per_area = ("in²", _CM2_PER_IN2) if units.imperial else ("cm²", 1.0)
+    moment, nm_per_moment = ("lbf·ft", _NM_PER_LBF_FT) if units.imperial else ("N·m", 1.0)
+    areas = [each.seat.area_cm2 / cm2_per_area if each else None for each in scores]
+
     def pressures(name: str) -> list[float | None]:
         return [getattr(each.seat, name) * units.per_kpa if each else None for each in scores]
 
@@ -70,7 +82,7 @@ def comparison_rows(
         _lower_is_better(
             "Scores", f"Mean, {units.pressure_name}", pressures("mean_kpa"), 1, "Over the seat's contact area."
         ),
-        _plain("Scores", "Area, cm²", [each.seat.area_cm2 if each else None for each in scores], "{:.0f}", "{:+z.0f}"),
+        _plain("Scores", f"Area, {area}", areas, "{:.0f}", "{:+z.0f}"),
     ]
     if target is not None:
         rows.append(
@@ -106,12 +118,10 @@ def comparison_rows(
                     else "",
                 )
             )
-    for title, joint in (("Knee, N·m", "knee_nm"), ("Hip, N·m", "hip_nm")):
-        moments = [getattr(each.rising, joint) if each else None for each in scores]
+    for title, joint in ((f"Knee, {moment}", "knee_nm"), (f"Hip, {moment}", "hip_nm")):
+        moments = [getattr(each.rising, joint) / nm_per_moment if each else None for each in scores]
         rows.append(_lower_is_better("Getting up", title, moments, 0, "The most that one joint must give."))
-    for title, name in (("Footrest", "footrest"), ("Table height", "table")):
-        left, right = (_size_or_none(getattr(each.advice, name), units) if each else "–" for each in scores)
-        rows.append(Row("Advice", title, (left, right), note="What would suit this person in this chair."))
+    rows += _advice_rows(results, units)
     for support in ("seat", "back", "arms", "feet"):
         rows.append(
             _plain(
@@ -134,6 +144,17 @@ def comparison_rows(
         note = f"Rule of thumb: {low} or more." if math.isinf(rules[1].high) else f"Rule of thumb: {low} to {high}."
         rows.append(Row("Fit rules", label(rules[0].dimension), (rules[0].verdict, rules[1].verdict), note=note))
     return rows + _structure_rows(results, units, checked)
+
+
+def _advice_rows(results: tuple[Assessment, ...], units: Units) -> list[Row]:
+    advice, rows = [result.scores.advice if result.scores else None for result in results], []
+    if any(result.support.table_height for result in results):
+        left, right = (_LEGS_FIT[each.legs_fit if each else None] for each in advice)
+        rows.append(Row("Advice", "Legs fit", (left, right), note="Whether the thighs go under this table."))
+    for title, name, note in _ADVISED_SIZES:
+        left, right = (_size_or_none(getattr(each, name), units) if each else "–" for each in advice)
+        rows.append(Row("Advice", title, (left, right), note=note))
+    return rows
 
 
 def _structure_rows(results: tuple[Assessment, ...], units: Units, checked: bool) -> list[Row]:
@@ -189,7 +210,8 @@ def in_words(results: tuple[Assessment, ...], units: Units) -> str:
             for name, share in (("discomfort", change), ("the peak pressure", peak))
             if abs(share) >= TIE
         ]
-        felt += _back_peaks(left.scores.back.peak_kpa, right.scores.back.peak_kpa, units)
+        if any(result.seat and result.seat.back for result in results):
+            felt += _back_peaks(left.scores.back.peak_kpa, right.scores.back.peak_kpa, units)
         sentences.append(f"{(told := listed(felt))[0].upper()}{told[1:]}." if felt else "The two would feel alike.")
     sentences += [f"{right.pose_note.capitalize()}."] * bool(right.pose_note)
     return " ".join(filter(None, [*sentences, floor_or_table(right, units), what_could_be_better(right)]))
@@ -208,7 +230,11 @@ def advice_in_words(result: Assessment, units: Units) -> str:
         return ""
     advice = result.scores.advice
     footrest = f"a footrest of {units.size('', advice.footrest)}" if advice.footrest else "no footrest"
-    return f"In this chair they need {footrest}, and a table of {units.size('', advice.table)} would suit them."
+    table = f"a table of {units.size('', advice.table)}"
+    clear = f"Their thighs need {units.size('', advice.under_table)} clear under it."
+    if legs_do_not_fit(result):
+        return f"Their legs do not fit under this table. In this chair they need {table}, and then {footrest}. {clear}"
+    return f"In this chair they need {footrest}, and {table} would suit them. {clear}"
 
 
 def noticed_terms(result: Assessment) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.ft2font import FT2Font
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.pipeline.wording import on_one_line
 
 _log = logging.getLogger(__name__)
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
@@ -133,8 +134,7 @@ def _warn_once(warning: str) -> None:
 
 def printable(text: str, bold: bool = False) -> str:
     """Put the text on one line, with its code in place of each character that no font has, and warn of those."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    text = "".join(" " if unicodedata.category(character) in ("Cc", "Cs") else character for character in text)
+    text = on_one_line(unicodedata.normalize("NFC", text))
     if missing := _beyond_main_font(text, bold)[1]:
         _warn_once(missing_font_warning(text))
     return "".join(_code(character) if character in missing else character for character in text)

@@ -26,6 +26,7 @@ def figure_png(figure: Figure) -> bytes:
 def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units: Units) -> Figure:
     """Each sit's back over its seat, as seen from in front, on one colour scale."""
     figure, top = Figure((3.1 * len(results) + 1.1, 6.0), layout="constrained"), shared_top(results)
+    unit, per_unit = ("inches", 25.4) if units.imperial else ("mm", 1.0)
     panels = figure.subplots(2, len(results), squeeze=False)
     for column, (result, title) in enumerate(zip(results, titles, strict=True)):
         title = shortened_to_width(title, _TITLE_WIDTH_POINTS, _TITLE_POINTS)
@@ -37,9 +38,9 @@ def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units:
                 axes.set(xticks=[], yticks=[])
                 axes.text(0.5, 0.5, "cannot sit", ha="center", transform=axes.transAxes)
                 continue
-            extent = (mat.across_mm[0], mat.across_mm[-1], 0, mat.along_mm[-1])
+            extent = (mat.across_mm[0] / per_unit, mat.across_mm[-1] / per_unit, 0, mat.along_mm[-1] / per_unit)
             axes.imshow(pressure_colours(mat.kpa, top), extent=extent, origin="lower", interpolation="bilinear")
-            axes.set_ylabel("mm up the back" if is_back else "mm towards the front")
+            axes.set_ylabel(f"{unit} up the back" if is_back else f"{unit} towards the front")
             axes.yaxis.set_inverted(not is_back)
     scale = ScalarMappable(PowerNorm(0.5, 0, top * units.per_kpa), COLOUR_MAP)
     figure.colorbar(

@@ -28,7 +28,7 @@ def _family(path: Path) -> str:
 
 
 def font_properties(text: str, size: float, bold: bool = False) -> FontProperties:
-    return FontProperties([_family(path) for path in fonts_for(text, bold)], weight=400, size=size)
+    return FontProperties(family=[_family(path) for path in fonts_for(text, bold)], weight=400, size=size)
 
 
 def in_english_sentence(text: str) -> str:

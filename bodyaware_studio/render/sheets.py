@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.wording import shortened
+from bodyaware_studio.pipeline.fitting_words import legs_do_not_fit
+from bodyaware_studio.pipeline.wording import on_one_line, shortened
 from bodyaware_studio.render.chairs import exploded, whole
 from bodyaware_studio.render.fonts import main_font, needs_shaping
 from bodyaware_studio.render.household import SET_VIEW, round_the_table
@@ -52,7 +53,13 @@ def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image
 
 def sit_tile(result: Assessment, chair: str) -> Tile:
     outcome = f"discomfort {result.discomfort:.1f}" if result.scores else result.sit.reason
-    return sit_picture(result), f"{result.body.person.name}\n{chair}\n{outcome}"
+    lines = [on_one_line(result.body.person.name), on_one_line(chair), outcome]
+    warnings = {
+        "FAILS the calculated checks": not result.is_sound,
+        "legs do not fit under the table": legs_do_not_fit(result),
+        "a measurement was not met": result.body.unmet,
+    }
+    return sit_picture(result), "\n".join([*lines, *(warning for warning, holds in warnings.items() if holds)])
 
 
 def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:

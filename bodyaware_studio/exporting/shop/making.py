@@ -76,12 +76,12 @@ def _shaping(job: Job, item: Item) -> list[Flowable]:
         if bends := bends_of(shape):
             return _bend_table(job, shape, length, bends)
         rolled = " Roll it to its template." * has_template(item)
-        return [note(f"Cut it {rule(length)} long, from tube with a {1000 * shape.wall:g} mm wall.{rolled}")]
+        return [note(f"Cut it {rule(length)} long, from tube with a {rule.gauge(shape.wall)} wall.{rolled}")]
     if item.process is Process.LAMINATED:
         strips, thickness = strips_in(shape), shape.sections[:, 1].max()
         inner = job.rough_rule(tightest_radius(shape) - thickness / 2)
         form = (
-            f"Glue {strips} strips of {1000 * thickness / strips:.1f} mm over a form. The hollow side of the curve on "
+            f"Glue {strips} strips of {rule.gauge(thickness / strips)} over a form. The hollow side of the curve on "
             f"its template is the form's face, whose tightest radius is {inner}. Carry the form "
             f"{job.rough_rule(0.025)} past each end."
         )

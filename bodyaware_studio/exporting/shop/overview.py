@@ -9,19 +9,21 @@ from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.strength.check import check_strength
 from bodyaware_studio.chairs.workshop.stock import WASTE, by_stock
 from bodyaware_studio.comfort.tipping import check_tipping
-from bodyaware_studio.exporting.cut_list import rough_size, to_buy
+from bodyaware_studio.exporting.cut_list import accessory_to_buy, rough_size, to_buy
 from bodyaware_studio.exporting.drawing import main_sizes
-from bodyaware_studio.exporting.page import paragraph, table
+from bodyaware_studio.exporting.page import height_mm, paragraph, table
 from bodyaware_studio.exporting.pen import Figure, Pen, spread
 from bodyaware_studio.exporting.shop.job import Job, heading, note
 from bodyaware_studio.exporting.three_views import NOTES, ThreeViews
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.pipeline.soundness import export_warning, mend, verdict
+from bodyaware_studio.pipeline.soundness import export_warning, mend
+from bodyaware_studio.pipeline.wording import shortened
 from bodyaware_studio.render.chairs import drawn_apart, exploded
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 
 _PIXELS_PER_MM, _BALLOON_MM = 6.5, 3.2
+_SPARE_MM = 10
 _WEAKEST_SHOWN = 6
 
 
@@ -71,13 +73,14 @@ def cover(job: Job) -> list[Flowable]:
     )
     sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_rule))
     count = sum(item.quantity for item in job.items.values())
-    return [
-        paragraph(job.subject.title[:120], 16, True),
+    above = [
+        paragraph(shortened(job.subject.title, 160), 16, True),
         paragraph(f"{count} parts, about {units.size('weight', job.tree.mass)}: {sizes}."),
-        paragraph(verdict(result), bold=True),
-        _exploded_view(job, job.room[1] - 72),
-        paragraph(parts, 9, before=4),
+        *(paragraph(words, bold=True) for words in (job.subject.verdict, *job.subject.cautions)),
+        *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
     ]
+    below = paragraph(parts, 9, before=4)
+    return [*above, _exploded_view(job, job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM), below]
 
 
 def three_views(job: Job) -> list[Flowable]:
@@ -103,13 +106,23 @@ def cut_list(job: Job) -> list[Flowable]:
         )
         for item, blank in job.blanks.items()
     ]
+    accessories = job.subject.accessories
+    for accessory in accessories:
+        for piece in accessory.pieces:
+            sizes = job.rough_rule(*piece.size), job.rough_rule(*piece.rough)
+            rows.append((str(len(rows) + 1), piece.name, str(piece.quantity), accessory.material, *sizes))
+    purchases = [to_buy(group, job.rough_rule) for group in by_stock(blanks).values()]
+    purchases += [accessory_to_buy(accessory, job.rough_rule) for accessory in accessories]
+    others = "glue, screws and finish"
+    if any(accessory.material == "foam" for accessory in accessories):
+        others = "glue, screws, finish, and cloth to cover the foam"
     return [
         heading("Cut list", before=0),
         note("Length × width × thickness, with the tenons. The grain runs along the length. Bent parts are laid flat."),
         table([("No.", "Part", "Qty", "Material", "Finished", "Rough"), *rows], job.columns(10, 30, 11, 0, 50, 48)),
         heading("To buy"),
-        note(f"Wood includes {WASTE:.0%} for waste. Add glue, screws and finish."),
-        *(note(f"• {to_buy(group, job.rough_rule)}") for group in by_stock(blanks).values()),
+        note(f"Wood includes {WASTE:.0%} for waste. Add {others}."),
+        *(note(f"• {purchase}") for purchase in purchases),
     ]
 
 
@@ -128,7 +141,7 @@ def strength(job: Job) -> list[Flowable]:
     margins = [f"{case} {rule(margin)} {rule.unit}" for case, margin in (tipping.margins.items() if tipping else ())]
     return [
         heading("Strength and tipping"),
-        paragraph(f"{verdict(result)} {mend(result, units) * bool(export_warning(result))}", 9, True),
+        paragraph(f"{job.subject.verdict} {mend(result, units) * bool(export_warning(result))}", 9, True),
         table(
             [(f"The weakest places, for {whose}", "Load case", "Load over allowed"), *list(rows)[:_WEAKEST_SHOWN]],
             job.columns(0, 45, 36),

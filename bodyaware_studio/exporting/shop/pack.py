@@ -17,7 +17,6 @@ from bodyaware_studio.exporting.shop.reliefs import carving_pages, form_pages
 from bodyaware_studio.exporting.shop.templates import template_pages
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import replacing
-from bodyaware_studio.pipeline.soundness import export_warning
 
 
 def _story(job: Job) -> list[Flowable]:
@@ -34,7 +33,7 @@ def _story(job: Job) -> list[Flowable]:
 
 def write_shop_pack(path: Path, subject: Subject) -> None:
     job = Job(subject)
-    facts = "FAILS the calculated checks · " * bool(export_warning(subject.result))
+    facts = "FAILS the calculated checks · " * bool(subject.warning)
     facts += "Inches" if job.rule.imperial else "Millimetres"
 
     def footer(canvas: Canvas, _: BaseDocTemplate) -> None:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bodyaware_studio.pipeline.unmet import unmet_warning
 from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
 from bodyaware_studio.ui.revision import Revision, carved_part
 from bodyaware_studio.ui.session import Session
@@ -38,6 +39,9 @@ class ResultsPanel(QWidget):
         self.words.setWordWrap(True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
+        self.unmet = label(role="unmet")
+        self.unmet.setWordWrap(True)
+        self.unmet.hide()
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Scores and sizes")
@@ -63,6 +67,7 @@ class ResultsPanel(QWidget):
         layout.setContentsMargins(9, 2, 9, 6)
         layout.addLayout(grid, 9)
         layout.addWidget(self.bar)
+        layout.addWidget(self.unmet)
         layout.addWidget(self.words)
         layout.addWidget(self.table, 10)
         session.computed.connect(self.show_result)
@@ -92,7 +97,7 @@ class ResultsPanel(QWidget):
             self.show_result()
 
     def _mark_staleness(self) -> None:
-        for widget in (self.table, self.words, *(each for pair in self.maps for each in pair)):
+        for widget in (self.table, self.unmet, self.words, *(each for pair in self.maps for each in pair)):
             widget.setEnabled(self._session.is_current)
 
     def show_result(self) -> None:
@@ -105,6 +110,9 @@ class ResultsPanel(QWidget):
             self.words.setText("These pressures are out of date. Press Sit body.")
             return
         self.words.setText(result.words)
+        if not result.is_preview:  # A preview's body only approaches the measurements.
+            self.unmet.setText(unmet_warning(result.comparison.body, self._session.display.units))
+            self.unmet.setVisible(bool(self.unmet.text()))
         self.bar.show_scale(result.scene.top_kpa, self._session.display.units)
         for title, name, maps, stage in zip(
             self._titles, result.comparison.document.sides, self.maps, result.scene.stages, strict=True
@@ -124,6 +132,7 @@ class ResultsPanel(QWidget):
     def _clear(self) -> None:
         self._lay_out([])
         self.words.clear()
+        self.unmet.hide()
         for title, maps in zip(self._titles, self.maps, strict=True):
             title.clear()
             for flat in maps:
