@@ -8,6 +8,7 @@ import re
 from functools import cache
 from itertools import groupby
 
+import numpy as np
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
@@ -58,17 +59,20 @@ def draw_line(canvas: Canvas, x: float, y: float, text: str, size: float, bold: 
 def _draw_outlines(canvas: Canvas, text: str, size: float, bold: bool) -> None:
     from bodyaware_studio.render.shaping import outline
 
-    glyphs, path = outline(text, size, bold), canvas.beginPath()
-    for curve, code in glyphs.iter_bezier():
-        points = curve.control_points
+    glyphs, path, start = outline(text, size, bold), canvas.beginPath(), np.zeros(2)
+    for coordinates, code in glyphs.iter_segments(simplify=False):
         if code == glyphs.MOVETO:
-            path.moveTo(*points[0])
-        elif code == glyphs.CURVE3:  # PDF has only cubic curves.
-            path.curveTo(*((points[[0, 2]] + 2 * points[1]) / 3).ravel(), *points[2])
+            path.moveTo(*coordinates)
+        elif code == glyphs.LINETO:
+            path.lineTo(*coordinates)
         elif code == glyphs.CURVE4:
-            path.curveTo(*points[1:].ravel())
+            path.curveTo(*coordinates)
+        elif code == glyphs.CURVE3:  # PDF has only cubic curves.
+            control, end = coordinates[:2], coordinates[2:]
+            path.curveTo(*(start + 2 * control) / 3, *(end + 2 * control) / 3, *end)
         else:
-            path.lineTo(*points[-1])
+            path.close()
+        start = coordinates[-2:]
     if path.getCode():
         canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
 

@@ -5,19 +5,25 @@ from pathlib import Path
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import write_mesh, write_parts
-from bodyaware_studio.pipeline.soundness import export_warning
+from bodyaware_studio.pipeline.assessment import Assessment
+from bodyaware_studio.pipeline.soundness import assumed_materials, export_warning
+
+
+def mesh_note(result: Assessment) -> str:
+    """Return what a mesh file says of itself: the checks that it fails, and the materials that they assume."""
+    return f"{export_warning(result)} {assumed_materials(result)}".strip()
 
 
 def write_chair(path: Path, subject: Subject) -> None:
-    write_mesh(path, subject.result.chair.solid, warning=export_warning(subject.result))
+    write_mesh(path, subject.result.chair.solid, warning=mesh_note(subject.result))
 
 
 def write_named_parts(path: Path, subject: Subject) -> None:
-    write_parts(path, subject.result.chair.parts, export_warning(subject.result))
+    write_parts(path, subject.result.chair.parts, mesh_note(subject.result))
 
 
 def write_scale_model(path: Path, subject: Subject) -> None:
-    write_mesh(path, subject.result.chair.solid, 1 / subject.model_scale, export_warning(subject.result))
+    write_mesh(path, subject.result.chair.solid, 1 / subject.model_scale, mesh_note(subject.result))
 
 
 def write_program(path: Path, subject: Subject) -> None:

@@ -6,13 +6,13 @@ import numpy as np
 
 from bodyaware_studio.chairs.ribs.shape import CELL_M
 from bodyaware_studio.chairs.workshop.items import items_of
+from bodyaware_studio.exporting.models import mesh_note
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.rounded_box import rim_of, stitch
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.soundness import export_warning
 from bodyaware_studio.pipeline.tracing import trace_seat
 
 _UNDER_HOLLOW_M = 0.015
@@ -39,4 +39,4 @@ def seat_mesh(result: Assessment) -> Mesh:
 
 
 def write_seat(path: Path, subject: Subject) -> None:
-    write_mesh(path, seat_mesh(subject.result), warning=export_warning(subject.result))
+    write_mesh(path, seat_mesh(subject.result), warning=mesh_note(subject.result))

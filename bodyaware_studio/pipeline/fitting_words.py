@@ -13,6 +13,7 @@ from bodyaware_studio.sitting.seat import Seat
 
 _NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
 _NOTICED_GAIN = 0.05  # of discomfort's terms
+_LEAST_NEEDED_FOOTREST_M = 0.04
 _MOST_TOLD = 3
 _TOLD_LAST = ("back_height", "seat_width")  # they are little felt, however much they change
 _Reasons = dict[str, tuple[str, ...]]
@@ -129,12 +130,14 @@ def covered_parts(seat: Seat) -> str:
 def footrest_needed(result: Assessment) -> float:
     """Return the height of the footrest that was sat with or, failing that, advised; 0 for none.
 
-    No footrest is needed under a seat that is high on purpose, as for getting up, within its use's fit rule.
+    A slight advised one is not needed. Nor is any under a seat that is high on purpose, as for getting up.
     """
     if result.support.footrest or result.scores is None:
         return float(result.support.footrest)
     height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
-    return 0.0 if height_fits and USES[result.support.use].customs.height_over_leg else result.scores.advice.footrest
+    suits_legs = height_fits and USES[result.support.use].customs.height_over_leg
+    advised = result.scores.advice.footrest
+    return 0.0 if suits_legs or advised < _LEAST_NEEDED_FOOTREST_M else advised
 
 
 def legs_do_not_fit(result: Assessment) -> bool:
