@@ -88,15 +88,22 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     if before.seat is None or after.seat is None:
         return ""
     units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
-    gains, told = _gains(before, after), set[str]()
+    gains, withheld = _gains(before, after), set[str]()
+    # These reasons would be untrue, whatever was gained.
+    if after.seat.back is None:
+        withheld.update(_BACK)
+    if legs_do_not_fit(after):
+        withheld.update(_TABLE)
 
     def phrase(change: _Change, amount: str = "") -> str:
         worth = {
-            why: sum(gains.get(term, 0) for term in terms) for why, terms in change.reasons.items() if why not in told
+            why: sum(gains.get(term, 0) for term in terms)
+            for why, terms in change.reasons.items()
+            if why not in withheld
         }
         best = max(worth, key=worth.__getitem__, default="")
         why = best if best and worth[best] > _NOTICED_GAIN else ""
-        told.add(why)
+        withheld.add(why)
         return ", ".join(filter(None, [change.words.format(amount), why]))
 
     phrases = [phrase(change) for part, change in _PARTS.items() if part in _parts_of(after) - _parts_of(before)]

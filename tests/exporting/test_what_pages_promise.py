@@ -12,7 +12,7 @@ from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import export
 from bodyaware_studio.pipeline.client_words import kind_of_chair, made_of
-from bodyaware_studio.pipeline.fitting_words import footrest_needed
+from bodyaware_studio.pipeline.fitting_words import footrest_needed, what_was_fitted
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.soundness import assumed_materials
@@ -152,6 +152,12 @@ def test_long_warnings_wrap_and_stay_on_the_page(studio, tmp_path, monkeypatch, 
 def test_a_stools_proposal_does_not_speak_of_a_back(studio, man, text_of, use):
     text = text_of("proposal", fitted(studio, man, Support(use=use), style={"back": "none"}))
     assert "stool for man" in text and "nothing to lean on" in text and not re.search(r"\b[Bb]ack\b", text)
+
+
+def test_no_change_to_a_stool_is_said_to_be_for_its_back(studio, man):
+    deep, shallow = (studio.sit(man, plain_chair(0.44, depth, back_angle=None)) for depth in (0.46, 0.4))
+    eased = replace(shallow.scores, terms=deep.scores.terms | {"effort": deep.scores.terms["effort"] - 0.2})
+    assert what_was_fitted(deep, replace(shallow, scores=eased)) == "The seat is 60 mm shallower."
 
 
 def test_a_chair_is_called_what_it_is(studio, man):

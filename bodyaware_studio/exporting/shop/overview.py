@@ -23,7 +23,7 @@ from bodyaware_studio.render.chairs import drawn_apart, exploded
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 
 _PIXELS_PER_MM, _BALLOON_MM = 6.5, 3.2
-_SPARE_MM = 10
+_SPARE_MM, _TALLEST_VIEW_MM = 10, 195
 _WEAKEST_SHOWN = 6
 
 
@@ -80,7 +80,8 @@ def cover(job: Job) -> list[Flowable]:
         *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
     ]
     below = paragraph(parts, 9, before=4)
-    return [*above, _exploded_view(job, job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM), below]
+    left = job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM
+    return [*above, _exploded_view(job, min(left, _TALLEST_VIEW_MM)), below]
 
 
 def three_views(job: Job) -> list[Flowable]:
