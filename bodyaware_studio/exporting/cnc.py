@@ -1,6 +1,7 @@
 """The slotted version of a chair: its sheets side by side for a router, and its pieces in place."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,9 @@ from shapely.affinity import translate
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.exporting.layers import Layer, Words, write_layers
+from bodyaware_studio.exporting.models import mesh_note
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.meshes import write_parts
-from bodyaware_studio.pipeline.soundness import export_warning
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
 
@@ -42,11 +43,14 @@ def sheet_layers(subject: Subject) -> list[Layer]:
         translate(shapely.transform(each.outline, lambda xy: 1000 * xy), *corners[each.sheet])
         for each in ribbed.placements
     ]
+    as_built = replace(subject, results=[ribbed.result])
     notes = [
         f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
         f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
         "tabs.",
         ribbed.in_words(subject.units),
+        *as_built.cautions,
+        *(f"Not on these sheets. {each.with_sizes(subject.rule)}" for each in as_built.accessories),
         *(f"{number}. {step}" for number, step in enumerate(ribbed.kit.steps, 1)),
     ]
     lines = [line for note in notes for line in textwrap.wrap(note, 150)]
@@ -73,4 +77,4 @@ def write_sheets(path: Path, subject: Subject) -> None:
 
 
 def write_assembled(path: Path, subject: Subject) -> None:
-    write_parts(path, subject.ribbed.result.chair.parts, export_warning(subject.ribbed.result))
+    write_parts(path, subject.ribbed.result.chair.parts, mesh_note(subject.ribbed.result))

@@ -1,15 +1,19 @@
-"""Says how one chair differs from another, and what the sitter gains by each difference."""
+"""Says how one chair differs from another, what the sitter gains by that, and what else they need."""
 
 from dataclasses import dataclass
 
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.comfort.advice import footrest_under
+from bodyaware_studio.comfort.advice import footrest_under, lowest_edge
+from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.dimensions import dimensions
 from bodyaware_studio.pipeline.units import ANGLES, Units
+from bodyaware_studio.pipeline.wording import listed
+from bodyaware_studio.sitting.seat import Seat
 
 _NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
 _NOTICED_GAIN = 0.05  # of discomfort's terms
+_LEAST_NEEDED_FOOTREST_M = 0.04
 _MOST_TOLD = 3
 _TOLD_LAST = ("back_height", "seat_width")  # they are little felt, however much they change
 _Reasons = dict[str, tuple[str, ...]]
@@ -84,15 +88,22 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     if before.seat is None or after.seat is None:
         return ""
     units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
-    gains, told = _gains(before, after), set[str]()
+    gains, withheld = _gains(before, after), set[str]()
+    # These reasons would be untrue, whatever was gained.
+    if after.seat.back is None:
+        withheld.update(_BACK)
+    if legs_do_not_fit(after):
+        withheld.update(_TABLE)
 
     def phrase(change: _Change, amount: str = "") -> str:
         worth = {
-            why: sum(gains.get(term, 0) for term in terms) for why, terms in change.reasons.items() if why not in told
+            why: sum(gains.get(term, 0) for term in terms)
+            for why, terms in change.reasons.items()
+            if why not in withheld
         }
         best = max(worth, key=worth.__getitem__, default="")
         why = best if best and worth[best] > _NOTICED_GAIN else ""
-        told.add(why)
+        withheld.add(why)
         return ", ".join(filter(None, [change.words.format(amount), why]))
 
     phrases = [phrase(change) for part, change in _PARTS.items() if part in _parts_of(after) - _parts_of(before)]
@@ -117,8 +128,44 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
 
+def covered_parts(seat: Seat) -> str:
+    """Name the parts that a covering of foam lies on, such as "seat and back"."""
+    has = {"seat": True, "back": seat.back, "arms": any(seat.arms)}
+    return listed([name for name, there in has.items() if there])
+
+
+def footrest_needed(result: Assessment) -> float:
+    """Return the height of the footrest that was sat with or, failing that, advised; 0 for none.
+
+    A slight advised one is not needed. Nor is any under a seat that is high on purpose, as for getting up.
+    """
+    if result.support.footrest or result.scores is None:
+        return float(result.support.footrest)
+    height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
+    suits_legs = height_fits and USES[result.support.use].customs.height_over_leg
+    advised = result.scores.advice.footrest
+    return 0.0 if suits_legs or advised < _LEAST_NEEDED_FOOTREST_M else advised
+
+
+def legs_do_not_fit(result: Assessment) -> bool:
+    return result.scores is not None and result.scores.advice.legs_fit is False
+
+
+def legs_warning(result: Assessment, units: Units) -> str:
+    """Return the warning that the thighs do not go under the table, or nothing if they do."""
+    if not (result.scores and result.support.table_height and legs_do_not_fit(result)):
+        return ""
+    advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
+    return (
+        f"The legs do not fit under the table: they need {units.size('', advice.under_table)} clear, and its lowest "
+        f"edge is taken to be at {units.size('', edge)}. This chair needs a table of {units.size('', advice.table)}."
+    )
+
+
 def floor_or_table(result: Assessment, units: Units) -> str:
-    """The two ways out, where a seat that suits the table leaves the feet short of the floor."""
+    """Say that the legs do not fit, or give the two ways out where a seat for this table leaves the feet hanging."""
+    if legs_do_not_fit(result):
+        return legs_warning(result, units)
     if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
         return ""
     advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)

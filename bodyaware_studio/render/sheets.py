@@ -4,22 +4,23 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.wording import shortened
+from bodyaware_studio.pipeline.fitting_words import legs_do_not_fit
+from bodyaware_studio.pipeline.wording import on_one_line, shortened
 from bodyaware_studio.render.chairs import exploded, whole
+from bodyaware_studio.render.fonts import main_font, needs_shaping
 from bodyaware_studio.render.household import SET_VIEW, round_the_table
 from bodyaware_studio.render.photograph import photograph
 from bodyaware_studio.render.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.render.setting import setting_things, sitter_things
 from bodyaware_studio.render.shading import Thing
 
-FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+_CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
 Tile = tuple[Image.Image, str]
 
 
@@ -52,27 +53,39 @@ def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image
 
 def sit_tile(result: Assessment, chair: str) -> Tile:
     outcome = f"discomfort {result.discomfort:.1f}" if result.scores else result.sit.reason
-    return sit_picture(result), f"{result.body.person.name}\n{chair}\n{outcome}"
+    lines = [on_one_line(result.body.person.name), on_one_line(chair), outcome]
+    warnings = {
+        "FAILS the calculated checks": not result.is_sound,
+        "legs do not fit under the table": legs_do_not_fit(result),
+        "a measurement was not met": result.body.unmet,
+    }
+    return sit_picture(result), "\n".join([*lines, *(warning for warning, holds in warnings.items() if holds)])
 
 
 def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
     width, height = tiles[0][0].size
-    caption = 6 + 14 * max(text.count("\n") + 1 for _, text in tiles)
+    caption = 6 + _CAPTION_LINE_PIXELS * max(text.count("\n") + 1 for _, text in tiles)
     sheet = Image.new(
         "RGB", (width * min(columns, len(tiles)), (height + caption) * -(-len(tiles) // columns)), "white"
     )
-    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(FONT_FOLDER / "DejaVuSans.ttf", 12)
+    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(main_font(), _CAPTION_PIXELS)
     for number, (picture, text) in enumerate(tiles):
         left, top = width * (number % columns), (height + caption) * (number // columns)
         sheet.paste(picture, (left, top), picture)
-        pen.multiline_text(
-            (left + 8, top + height),
-            "\n".join(shortened(line, width // 7) for line in text.splitlines()),
-            "#333333",
-            font,
-            spacing=2,
-        )
+        for row, line in enumerate(text.splitlines()):
+            corner = (left + 8, top + height + row * _CAPTION_LINE_PIXELS)
+            if needs_shaping(line):
+                pen.bitmap(corner, _shaped_caption(line, width - 12), _CAPTION_COLOUR)
+            else:
+                pen.text(corner, shortened(line, width // 7), _CAPTION_COLOUR, font)
     return sheet
+
+
+def _shaped_caption(line: str, width: int) -> Image.Image:
+    from bodyaware_studio.render.shaping import shortened_to_width, text_mask
+
+    line = shortened_to_width(line, width, _CAPTION_PIXELS)
+    return text_mask(line, _CAPTION_PIXELS, (width, 2 * _CAPTION_LINE_PIXELS), _CAPTION_PIXELS)
 
 
 def encoded(picture: Image.Image, kind: str = "png") -> bytes:

@@ -6,7 +6,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
-from bodyaware_studio.exporting.page import fonts
+from bodyaware_studio.exporting.lettering import font_name
 from bodyaware_studio.exporting.pen import GREY, Pen, cut_to_width
 from bodyaware_studio.exporting.shop import overview
 from bodyaware_studio.exporting.shop.assembly import assembly
@@ -17,7 +17,6 @@ from bodyaware_studio.exporting.shop.reliefs import carving_pages, form_pages
 from bodyaware_studio.exporting.shop.templates import template_pages
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import replacing
-from bodyaware_studio.pipeline.soundness import export_warning
 
 
 def _story(job: Job) -> list[Flowable]:
@@ -34,7 +33,7 @@ def _story(job: Job) -> list[Flowable]:
 
 def write_shop_pack(path: Path, subject: Subject) -> None:
     job = Job(subject)
-    facts = "FAILS the calculated checks · " * bool(export_warning(subject.result))
+    facts = "FAILS the calculated checks · " * bool(subject.warning)
     facts += "Inches" if job.rule.imperial else "Millimetres"
 
     def footer(canvas: Canvas, _: BaseDocTemplate) -> None:
@@ -53,6 +52,6 @@ def write_shop_pack(path: Path, subject: Subject) -> None:
             pageTemplates=[PageTemplate(frames=[frame], onPage=footer)],
             invariant=True,
             title=subject.title,
-            initialFontName=fonts()[0],
+            initialFontName=font_name(),
             printScaling="None",  # asks a viewer not to shrink the templates
         ).build(_story(job))
