@@ -128,7 +128,8 @@ def _blueprint(result: Assessment) -> Record:
         return {}
     plan = tree.blueprint
     proportions = {name: as_shown(name, value) for name, value in plan.values.items()}
-    return {"style": plan.style._asdict(), "wood": plan.wood, "proportions": proportions}
+    grain = {"seat_grain": plan.seat_grain} if plan.style.plank else {}
+    return {"style": plan.style._asdict(), "wood": plan.wood, **grain, "proportions": proportions}
 
 
 def sit_record(result: Assessment, chair: str) -> Record:

@@ -14,7 +14,7 @@ from bodyaware_studio.pipeline.locks import tolerance
 from bodyaware_studio.pipeline.making import prepared_afresh
 
 _ROUNDS = 4
-_ARM_M, _BOARD_M = 0.055, 0.03
+_ARM_M, _BOARD_M, _SKID_M = 0.055, 0.03, 0.15
 _WORST_MISS = 3.0  # in tolerances of a lock
 
 
@@ -53,9 +53,14 @@ def _checked(sizes: Mapping[str, float]) -> dict[str, float]:
 def _drawn(sizes: Mapping[str, float]) -> Chair:
     height, depth, width, slope = (sizes[name] for name in ("seat_height", "seat_depth", "seat_width", "seat_slope"))
     chair = plain_chair(height, depth, width, sizes.get("back_angle"), None, slope, sizes.get("back_height", 0.0))
+    # The real chair's base is not known. Plumb legs would raise a false alarm of tipping, so it gets skids.
+    lean = math.tan(math.radians(max(sizes.get("back_angle", 90) - 90, 0)))
+    heel = -depth - _SKID_M - lean * sizes.get("back_height", 0.0)
+    skids = [box((x, 0, heel), (x + _BOARD_M, _BOARD_M, _BOARD_M - depth)) for x in (-width / 2, width / 2 - _BOARD_M)]
+    boards = [chair.surface, *skids]
     if "arm_height" not in sizes:
-        return chair
-    top, boards = height - math.tan(math.radians(slope)) * depth + sizes["arm_height"], [chair.surface]
+        return Chair(join(boards))
+    top = height - math.tan(math.radians(slope)) * depth + sizes["arm_height"]
     for inner in (width / 2 - 0.002, 0.002 - width / 2):
         left, right = sorted([inner, inner + math.copysign(_ARM_M, inner)])
         boards.append(box((left, top - _BOARD_M, -depth), (right, top, 0)))

@@ -1,6 +1,6 @@
 """What a client is told of their chair. Each claim is made only if the simulator finds it so."""
 
-from bodyaware_studio.chairs.materials import STEEL, WOODS, laminated
+from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, laminated
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.comfort.advice import THIGH_ROOM_M
 from bodyaware_studio.comfort.discomfort import TERMS, TIE
@@ -76,6 +76,8 @@ def made_of(result: Assessment) -> str:
     style: Style = tree.blueprint.style
     back = "a spindle back" if style.stick and style.slatted else _BACKS.get(style.back)
     parts = [back, {"open": "open arms", "solid": "panelled arms"}.get(style.arms)]
+    if tree.blueprint.seat_grain == STACKED_PLYWOOD:
+        parts.insert(0, "a seat of stacked plywood")
     parts += ["a headrest" * style.headed, "a foot rail" * (style.foot_rail != "none")]
     having = f", with {listed([each for each in parts if each])}" if any(parts) else ""
     # A steel chair may have none of the wood that was chosen. Its steel is named with its base.

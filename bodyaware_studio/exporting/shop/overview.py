@@ -152,6 +152,6 @@ def strength(job: Job) -> list[Flowable]:
         ),
         note(
             "These are calculations for clear, straight-grained wood and well-glued joints: no test, and no claim "
-            "that it complies with a standard. Screws, knots, short grain and splitting are not checked."
+            "that it complies with a standard. Screws, knots and splitting at a socket are not checked."
         ),
     ]

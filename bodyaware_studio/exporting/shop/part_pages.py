@@ -14,9 +14,9 @@ from bodyaware_studio.exporting.shop.making import how_to_make
 from bodyaware_studio.exporting.shop.sketch import sketches
 
 KEY = (
-    "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, Y across it and Z "
-    "through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and holes are "
-    "dashed.",
+    "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, unless its note "
+    "says otherwise, Y across it and Z through the thickness. The upper view is its face, seen from +Z; the lower is "
+    "its edge. Mortises and holes are dashed.",
     "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface "
     "of the part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each "
     f"shoulder to lie on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same "
@@ -112,6 +112,8 @@ def part_drawing(job: Job, item: Item) -> list[Flowable]:
     blank, (figure, scale) = job.blanks[item], _figure(job, item)
     count = "Make 1." if item.quantity == 1 else "Make 2: this one for the sitter's left, and its mirror image."
     grain = f" Grain {blank.grain}." * (item.process is not Process.TUBE)
+    if item.grain_runs_along_y:
+        grain += " That is along Y."
     facts = f"{count} {item.part.material.name.capitalize()}, {job.rule(*blank.finished)}: {blank.made_from}.{grain}"
     x, y, z = (_WAYS[int(np.abs(axis).argmax())][int(max(axis, key=abs) < 0)] for axis in item.axes)
     facts += f" In the chair, X runs {x}, Y {y} and Z {z}."

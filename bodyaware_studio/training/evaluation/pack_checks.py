@@ -135,6 +135,8 @@ def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
     for item in items_of(chair):
         row = rows[item.number]
         listed = np.array([float(row[f"{side}_mm"]) for side in ("length", "width", "thickness")]) / 1000
+        if item.grain_runs_along_y:
+            listed = listed[[1, 0, 2]]
         size = listed if row["material"] in WOODS else item.size  # a bent part is listed laid flat
         for is_right in range(int(row["quantity"])):
             flip, mirror = (_TURNED_OVER, MIRROR) if is_right else (1.0, 1.0)
