@@ -145,7 +145,7 @@ def strength(job: Job) -> list[Flowable]:
         paragraph(f"{job.subject.verdict} {mend(result, units) * bool(export_warning(result))}", 9, True),
         table(
             [(f"The weakest places, for {whose}", "Load case", "Load over allowed"), *list(rows)[:_WEAKEST_SHOWN]],
-            job.columns(0, 45, 36),
+            job.columns(0, 66, 36),
         ),
         paragraph(
             f"How far inside the feet the loads meet the floor: {', '.join(margins)}." * bool(margins), 8.3, before=4
