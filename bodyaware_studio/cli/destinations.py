@@ -1,6 +1,5 @@
 """Checks, before any work is done, that each output can be written and would replace nothing that the run needs."""
 
-import os
 import tempfile
 from argparse import Namespace
 from contextlib import suppress
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
-from bodyaware_studio.files.atomic import make_folder
+from bodyaware_studio.files.atomic import make_folder, obstacle_to_replacing, real_path
 
 _PICTURES = ("png", "jpg", "jpeg")
 # The options that name one file to write, with the endings that each takes.
@@ -22,25 +21,21 @@ def writes_files(arguments: Namespace) -> bool:
 
 def prepare_destinations(arguments: Namespace) -> None:
     """Makes the `--out` folder, if nothing is refused. That folder's own files never replace anything."""
-    out = arguments.out and _real(arguments.out)
+    out = arguments.out and real_path(arguments.out)
     named = {option: path for option in _NAMED_OUTPUTS if (path := getattr(arguments, option, None))}
     for option, path in named.items():
         if problem := _clash(path, arguments, option) or _obstacle(path, out):
             raise InputError(f"--{option.replace('_', '-')} {path}: {problem}.")
         check_ending(path, _NAMED_OUTPUTS[option])
-    if len({*map(_real, named.values())}) < len(named):
+    if len({*map(real_path, named.values())}) < len(named):
         raise InputError("--sheet and --set-picture name the same file.")
     if out:
         make_folder(arguments.out)
-    for folder in filter(None, [arguments.out, *(path.parent for path in named.values())]):
+    for folder in filter(None, [arguments.out, *(real_path(path).parent for path in named.values())]):
         try:
             tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             raise ExportError(f"Nothing can be written in the folder {folder}: {error.strerror}.") from error
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # `resolve` raises on a loop of links
 
 
 def _clash(path: Path, arguments: Namespace, option: str) -> str:
@@ -49,7 +44,7 @@ def _clash(path: Path, arguments: Namespace, option: str) -> str:
         for word in value if isinstance(value, list) else [value]:
             if other != option and isinstance(word, str | Path):
                 with suppress(OSError):  # most words are not files
-                    if _real(path).samefile(word) and Path(word).is_file():
+                    if real_path(path).samefile(word) and Path(word).is_file():
                         role = f"--{other.replace('_', '-')}" if other in _OUTPUTS else "the input"
                         return f"it would overwrite {role} {word}"
     return ""
@@ -57,14 +52,14 @@ def _clash(path: Path, arguments: Namespace, option: str) -> str:
 
 def _obstacle(path: Path, out: Path | None) -> str:
     def will_be_folder(candidate: Path) -> bool:
-        return candidate.is_dir() or (out is not None and out.is_relative_to(_real(candidate)))
+        return candidate.is_dir() or (out is not None and out.is_relative_to(real_path(candidate)))
 
     if will_be_folder(path):
         return "it is a folder; name a file"
     if not will_be_folder(path.parent):
         return f"there is no folder {path.parent}"
-    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-        return "it is read-only, or not a plain file"
-    if _real(path.parent) == out and path.name.lower().endswith(tuple(OUT_FOLDER_ENDINGS.values())):
+    if obstacle := obstacle_to_replacing(path):
+        return obstacle
+    if real_path(path.parent) == out and path.name.lower().endswith(tuple(OUT_FOLDER_ENDINGS.values())):
         return "such names in the --out folder are kept for the exports"
     return ""
