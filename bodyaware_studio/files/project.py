@@ -1,10 +1,12 @@
 """The project file: a zip of `project.json` and the chairs' own geometry."""
 
 import io
-import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -14,9 +16,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair, LooseParts
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.joinery.tree import Tree
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.programs import parse_program
+from bodyaware_studio.files.project_archive import pack, unpack_fields, unpack_meshes
 from bodyaware_studio.files.project_format import (
     FORMAT,
     FORMAT_VERSION,
@@ -32,15 +36,20 @@ from bodyaware_studio.files.project_format import (
 )
 from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh, join
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.document import MOST_KEPT_CHAIRS, Document
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design
 
 _MOST_MEGABYTES = 1000
+_MOST_ENTRIES = {"people": 150_000, "chairs": 20_000}
 
 
 def save_project(path: Path, document: Document) -> None:
-    """Saves the shelf, and whatever is in `document.remembered`."""
+    write_bytes(path, project_bytes(document))
+
+
+def project_bytes(document: Document, comment: bytes = b"") -> bytes:
+    """Returns the file's content, with the shelf and whatever is in `document.remembered`, and this zip comment."""
     chairs = [(name, True, chair) for name, chair in document.shelf.items()] + [
         (name, False, chair) for name, chair in document.remembered.items()
     ]
@@ -80,20 +89,20 @@ def save_project(path: Path, document: Document) -> None:
             for name, kept, chair in chairs
         ],
     )
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        # Not pydantic's own JSON, which refuses a chair named after a file whose name is not Unicode.
-        archive.writestr("project.json", json.dumps(saved.model_dump(), indent=1))
-        archive.writestr("meshes.safetensors", safetensors.numpy.save(arrays))
+    return pack(saved.model_dump(), safetensors.numpy.save(arrays), comment)
 
 
 def open_project(path: Path) -> Document:
+    return read_project(path)[0]
+
+
+def read_project(path: Path) -> tuple[Document, bytes]:
+    """Returns the document, and the very bytes that it was read from."""
     content = read_bytes(path, _MOST_MEGABYTES)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        if sum(entry.file_size for entry in archive.infolist()) > 2e6 * _MOST_MEGABYTES:
-            raise InputError("it unpacks to more than any project could.")
-        saved = SavedProject.model_validate(upgraded(json.loads(archive.read("project.json"))))
-        return _document(saved, safetensors.numpy.load(archive.read("meshes.safetensors")))
+        saved = _validated(unpack_fields(archive))
+        return _document(saved, safetensors.numpy.load(unpack_meshes(archive, len(content)))), content
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:
@@ -105,25 +114,35 @@ def open_project(path: Path) -> Document:
         raise InputError(f"{path}: this is not a Body-Aware Studio project, or it is damaged.") from error
 
 
+def _validated(fields: dict[str, Any]) -> SavedProject:
+    """Counts are checked first, as upgrading and validating take far more time and memory than parsing does."""
+    for name, most in _MOST_ENTRIES.items():
+        if len(fields.get(name, ())) > most:
+            raise InputError(f"it holds more than {most:,} {name}, which is over the limit.")
+    saved = SavedProject.model_validate(upgraded(fields))
+    if len({chair.program for chair in saved.chairs if chair.program}) > MOST_KEPT_CHAIRS + len(VARIANTS):
+        raise InputError(f"it holds more than {MOST_KEPT_CHAIRS:,} different chairs, which is over the limit.")
+    return saved
+
+
 def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
-    mesh = Mesh(arrays[f"{key}.vertices"].astype(float), arrays[f"{key}.faces"].astype(np.int64))
+    vertices, faces = arrays[f"{key}.vertices"], arrays[f"{key}.faces"]
     if (
-        mesh.vertices.shape[1:] != (3,)
-        or mesh.faces.shape[1:] != (3,)
-        or not np.isfinite(mesh.vertices).all()
-        or not 0 <= mesh.faces.min() <= mesh.faces.max() < len(mesh.vertices)
+        any(each.shape[1:] != (3,) or each.itemsize < 4 for each in (vertices, faces))
+        or not np.isfinite(vertices).all()
+        or not 0 <= faces.min() <= faces.max() < len(vertices)
     ):
         raise InputError("a chair's mesh is damaged.")
-    return mesh
+    return Mesh(vertices.astype(float), faces.astype(np.int64))
 
 
-def _chair(entry: SavedChair, number: int, arrays: dict[str, Array]) -> Chair:
+def _chair(entry: SavedChair, number: int, arrays: dict[str, Array], drafted: Callable[[str], Tree]) -> Chair:
     if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
         return Chair(join(mesh for _, mesh in parts), loose=LooseParts(parts, entry.program))
     if not entry.program:
         return Chair(_mesh(arrays, f"{number}.0"), carving=entry.carving.restored() if entry.carving else None)
     try:
-        return Chair.of(draft(parse_program(entry.program)))
+        return Chair.of(drafted(entry.program))
     except InputError as error:
         raise InputError(f"a chair's program is damaged at {error}") from None
 
@@ -131,8 +150,9 @@ def _chair(entry: SavedChair, number: int, arrays: dict[str, Array]) -> Chair:
 def _document(saved: SavedProject, arrays: dict[str, Array]) -> Document:
     shelf: dict[str, Chair] = {}
     remembered: dict[str, Chair] = {}
+    drafted = cache(lambda program: draft(parse_program(program)))  # duplicates share one tree
     for number, entry in enumerate(saved.chairs):
-        (shelf if entry.on_shelf else remembered)[entry.name] = _chair(entry, number, arrays)
+        (shelf if entry.on_shelf else remembered)[entry.name] = _chair(entry, number, arrays, drafted)
     if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *shelf) for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
     design = Design(saved.generator, saved.seed, saved.strength)

@@ -164,7 +164,7 @@ class SavedChair(_Strict):
 
     name: str
     on_shelf: bool
-    parts: list[str]
+    parts: Annotated[list[str], Field(fail_fast=True)]
     program: str
     made_for: SavedBrief | None
     carving: SavedCarving | None  # of a chair that has no program; its mesh is cut already
@@ -173,7 +173,7 @@ class SavedChair(_Strict):
 class SavedProject(_Strict):
     format: Literal["bodyaware-project"]
     version: int
-    people: Annotated[list[SavedPerson], Field(min_length=1)]
+    people: Annotated[list[SavedPerson], Field(min_length=1, fail_fast=True)]
     current: int
     generator: str
     seed: int
@@ -187,7 +187,7 @@ class SavedProject(_Strict):
     edits: SavedEdits
     keyed_by_origin: bool  # false if its generated chairs were made when neither locks nor the setting shaped them
     sides: tuple[str, str]
-    chairs: list[SavedChair]
+    chairs: Annotated[list[SavedChair], Field(fail_fast=True)]
 
 
 def _from_version_1(fields: _Fields) -> _Fields:

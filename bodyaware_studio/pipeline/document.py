@@ -19,6 +19,8 @@ from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design, Sup
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
 
+MOST_KEPT_CHAIRS = 2000  # a chair of parts takes half a megabyte of memory, however little its program takes on disk
+
 
 @dataclass(frozen=True)
 class Document:
@@ -207,6 +209,8 @@ class Document:
         self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None
     ) -> "Document":
         """Puts a chair on the shelf under a name of its own, and shows it if a side is given."""
+        if len(self.shelf) >= MOST_KEPT_CHAIRS:
+            raise InputError(f"A project keeps up to {MOST_KEPT_CHAIRS:,} chairs. Remove some first.")
         name = self.free_name(wanted_name)
         kept = replace(self, shelf=self.shelf | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {}))
         return kept if side is None else kept.with_side(side, name)

@@ -262,9 +262,9 @@ def test_a_newer_project_is_refused(tmp_path):
 def test_being_killed_during_a_save_loses_nothing(tmp_path):
     save_project(path := tmp_path / "a.bodyaware", Document(seed=1))
     script = (
-        "import os, pathlib, sys, zipfile\n"
+        "import os, pathlib, sys\n"
         "from bodyaware_studio.files.project import Document, save_project\n"
-        "zipfile.ZipFile.close = lambda archive: (archive.fp.flush(), os._exit(9))\n"
+        "os.fsync = lambda _: os._exit(9)\n"
         "save_project(pathlib.Path(sys.argv[1]), Document(seed=2))"
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9

@@ -1,0 +1,74 @@
+"""The zip archive that holds a project, and the limits that keep a padded one from filling the memory."""
+
+import io
+import json
+import zipfile
+from typing import IO, Any
+
+from bodyaware_studio.errors import InputError
+
+_TEXT, _MESHES = "project.json", "meshes.safetensors"
+_CHUNK_BYTES = 1 << 20
+_SPARE_BYTES = 64_000_000  # for each of the two, beyond what the limits below allow
+# A project of 100,000 people with every measurement has 3.2 million values, of 35 bytes each.
+_MOST_VALUES, _MOST_BYTES_PER_VALUE = 4_500_000, 48
+_MOST_KEYS = 500  # in one JSON object; the largest real one has a key for each proportion
+# The most regular meshes, flat grids of separate triangles, pack to about an eighth of their size.
+_MOST_MESH_COMPRESSION = 25
+_MOST_MESH_BYTES, _MOST_MESH_HEADER_BYTES = 2_000_000_000, 10_000_000
+
+
+class PaddedProjectError(InputError):
+    def __init__(self) -> None:
+        super().__init__("it unpacks to far more than a project holds, so it is damaged or has been padded.")
+
+
+def pack(fields: dict[str, Any], meshes: bytes, comment: bytes) -> bytes:
+    """The archive holds no date, so that saving the same project again does not look like a change to the file."""
+    # Not pydantic's own JSON, which refuses a chair named after a file whose name is not Unicode.
+    text = json.dumps(fields, indent=1)
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.comment = comment
+        for name, content in ((_TEXT, text.encode()), (_MESHES, meshes)):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return stream.getvalue()
+
+
+def unpack_fields(archive: zipfile.ZipFile) -> Any:
+    return json.loads(_unpack_text(archive), object_hook=_with_few_keys)
+
+
+def _with_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    if len(fields) > _MOST_KEYS:
+        raise PaddedProjectError
+    return fields
+
+
+def _unpack_text(archive: zipfile.ZipFile) -> str:
+    """Stops reading as soon as the JSON text is longer than its values need, or has too many of them."""
+    content, values = bytearray(), 0
+    with _open(archive, _TEXT) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            content += chunk
+            values += sum(map(chunk.count, (b",", b"[", b"{")))
+            if values > _MOST_VALUES or len(content) > _SPARE_BYTES + _MOST_BYTES_PER_VALUE * values:
+                raise PaddedProjectError
+    return content.decode("utf-8-sig")
+
+
+def unpack_meshes(archive: zipfile.ZipFile, archive_bytes: int) -> bytes:
+    size = archive.getinfo(_MESHES).file_size
+    if size > min(_SPARE_BYTES + _MOST_MESH_COMPRESSION * archive_bytes, _MOST_MESH_BYTES):
+        raise PaddedProjectError
+    with _open(archive, _MESHES) as stream:
+        content = stream.read(size)  # without a size, zipfile unpacks all that there is, whatever the entry claims
+    if int.from_bytes(content[:8], "little") > _MOST_MESH_HEADER_BYTES:
+        raise PaddedProjectError
+    return content
+
+
+def _open(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    # zipfile cannot unpack the other methods a little at a time.
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("it has been packed again with a method other than zip's usual one, Deflate.")
+    return archive.open(name)
