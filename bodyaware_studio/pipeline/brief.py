@@ -54,6 +54,12 @@ class Brief:
         alike = (place for place in candidates if digest(body_of(people[place])) == self.bodies)
         return next(alike, next(iter(namesakes), None))
 
+    @property
+    def title(self) -> str:
+        """The name under which its chair is kept."""
+        whom = "The group" if self.for_group else self.whom
+        return f"{whom}, {'posed' if self.design.pose else self.support.use}"
+
     def in_words(self, units: Units) -> str:
         whom, table = "The group" if self.for_group else self.whom or "One person", self.support.table_height
         purpose = "a pose" if self.design.pose else f"{self.support.use} use"

@@ -10,10 +10,11 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
+from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.chairs.style import MOULDED_STYLES, styles_with
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.pipeline.brief import Brief, ModelFile, body_of, digest
-from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.pipeline.locks import Locks, lockable
 from bodyaware_studio.pipeline.request import USUAL_SIDES, VARIANTS, Design, Support
 
 if TYPE_CHECKING:
@@ -167,15 +168,10 @@ class Document:
         """A change to the design should be seen, so it brings the conditioned chair back."""
         return self if "conditioned" in self.sides else self.with_side(1, "conditioned")
 
-    def as_made_for(self, name: str) -> "Document":
-        """With a kept chair on the right, its own sitter in it, and the design and setting that it came from."""
-        if (brief := self.briefs.get(name)) is None:
-            return self.with_side(1, name)
-        design, sitter = brief.design, self.sitter_of(name)
+    def with_design(self, design: Design) -> "Document":
+        """Takes up this design's style and locks. What the chair is fitted to stays as it is."""
         return replace(
             self,
-            current=self.current if sitter is None else sitter,
-            sides=(self.sides[0], name),
             generator=design.generator,
             seed=design.seed,
             strength=design.strength,
@@ -184,21 +180,41 @@ class Document:
             wood=design.wood,
             blend_with=design.blend_with,
             blend=design.blend,
-            aim=design.aim,
             back_from=design.back_from,
+        )
+
+    def as_made_for(self, name: str) -> "Document":
+        """With a kept chair on the right, its own sitter in it, and the design and setting that it came from."""
+        if (brief := self.briefs.get(name)) is None:
+            return self.with_side(1, name)
+        design, sitter = brief.design, self.sitter_of(name)
+        return replace(
+            self.with_design(design),
+            current=self.current if sitter is None else sitter,
+            sides=(self.sides[0], name),
+            aim=design.aim,
             fit_to_pose=design.pose is not None,
             sit_in_pose=brief.support.pose is not None,
             pose=design.pose or brief.support.pose or self.pose,
             support=replace(brief.support, pose=None),
         )
 
-    def editing(self, plan: Blueprint) -> "Document":
-        """With every choice and number of this chair set, so that the design is that chair."""
-        return self.holding(plan.values, plan)
+    def editing(self, plan: Blueprint, sizes: Mapping[str, float] | None = None) -> "Document":
+        """With every choice and number of this chair set, so that the design is that chair.
+
+        A lock holds a size as it is measured, which may be some millimetres from the plan's number. So pass the
+        chair's measured `sizes` if they are known.
+        """
+        measured = {name: lockable(name, value) for name, value in (sizes or {}).items() if name in MEASURED}
+        return self.holding({**plan.values, **measured}, plan)
 
     def holding(self, sizes: Mapping[str, float], plan: Blueprint | None) -> "Document":
-        """With just these sizes locked, in the style and the wood of this plan, and the design on the right."""
-        held = replace(self, locks=Locks(dict(sizes))).with_side(1, "conditioned")
+        """With just these sizes locked, in the style and the wood of this plan, and the design on the right.
+
+        If the design was on the left, the chair that it replaces takes its place there.
+        """
+        left = self.sides[1] if self.sides[0] == "conditioned" else self.sides[0]
+        held = replace(self, locks=Locks(dict(sizes)), sides=(left, "conditioned"))
         return replace(held, generator="parts", style=plan.style._asdict(), wood=plan.wood) if plan else held
 
     def free_name(self, wanted: str) -> str:

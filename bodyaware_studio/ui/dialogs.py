@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+_Answer = TypeVar("_Answer")
 
 
 def _dialog(parent: QWidget, title: str, filters: list[str]) -> QFileDialog:
@@ -45,12 +47,29 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return next(iter(_answer(dialog)), None)
 
 
-def ask_about_changes(parent: QWidget) -> Literal["save", "discard", "cancel"]:
-    box = QMessageBox(QMessageBox.Icon.Question, "Unsaved changes", "Save the changes to this project?", parent=parent)
-    save = box.addButton("&Save", QMessageBox.ButtonRole.AcceptRole)
-    discard = box.addButton("&Discard", QMessageBox.ButtonRole.DestructiveRole)
+def _choose(
+    parent: QWidget, title: str, text: str, safe: tuple[str, _Answer], destructive: tuple[str, _Answer]
+) -> _Answer | None:
+    """Each of the two choices is a button's label and its answer. Returns None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Question, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)  # a file's name may look like markup
+    default = box.addButton(safe[0], QMessageBox.ButtonRole.AcceptRole)
+    other = box.addButton(destructive[0], QMessageBox.ButtonRole.DestructiveRole)
     box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(save)
+    box.setDefaultButton(default)
     box.exec()
     box.deleteLater()
-    return "save" if box.clickedButton() is save else "discard" if box.clickedButton() is discard else "cancel"
+    return safe[1] if box.clickedButton() is default else destructive[1] if box.clickedButton() is other else None
+
+
+def ask_about_changes(parent: QWidget, file_problem: str) -> Literal["save", "discard", "cancel"]:
+    text = f"{file_problem} Save this window's version?" if file_problem else "Save the changes to this project?"
+    return _choose(parent, "Unsaved changes", text, ("&Save", "save"), ("&Discard", "discard")) or "cancel"
+
+
+def ask_about_conflict(parent: QWidget, name: str) -> Literal["save as", "replace", "cancel"]:
+    text = (
+        f"“{name}” has been changed by another window or program since this project was opened or saved. "
+        "Replacing it erases those changes. Save under another name to keep both."
+    )
+    return _choose(parent, "The file has changed", text, ("Save &as…", "save as"), ("&Replace", "replace")) or "cancel"

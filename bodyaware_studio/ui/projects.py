@@ -1,22 +1,23 @@
 """New, open, save, the recent files, and recovery after a crash."""
 
-import secrets
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.errors import StudioError
+from bodyaware_studio.files.atomic import real_path
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.ui import dialogs
+from bodyaware_studio.ui.backups import PROJECT_SUFFIX, Backups, Orphan
 from bodyaware_studio.ui.history import History
+from bodyaware_studio.ui.project_file import FileVersion
 from bodyaware_studio.ui.revision import Project, Revision
 from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.worker import Job, Lane, Priority
+from bodyaware_studio.ui.worker import Lane, Priority
 
-_SUFFIX = "bodyaware"
 _MOST_RECENT = 8
 _BACK_UP_EVERY_MS = 3000
 
@@ -29,38 +30,67 @@ class Projects(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
-        self._backed_up: Document | None = None
-        # A backup whose lock is free belongs to a program that died.
-        self._folder = (
-            Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
-        )
-        QDir().mkpath(str(self._folder))
-        self._backup = self._folder / f"{secrets.token_hex(8)}.{_SUFFIX}"
-        self._lock = _lock_for(self._backup)
-        self._lock.tryLock(0)
+        self.backups = Backups(self, session)
         self._timer = QTimer(self, interval=_BACK_UP_EVERY_MS)
         self._timer.timeout.connect(self.back_up)
+        self._timer.timeout.connect(self.check_file_in_background)
         self._timer.start()
 
     @property
     def path(self) -> Path | None:
-        return self._session.project.path
+        file = self._session.project.file
+        return file.path if file else None
 
     @property
     def changed(self) -> bool:
-        return self._session.document != self._session.project.saved
+        """Whether the window holds anything that its file does not, as far as the last check of the file showed."""
+        project = self._session.project
+        return self._session.document != project.saved or project.on_disk != project.file
+
+    @property
+    def file_problem(self) -> str:
+        """Says what has happened to the project's file behind this window's back, if anything."""
+        found = self._session.project.on_disk
+        if found is None or found == self._session.project.file:
+            return ""
+        event = "changed by another window or program" if found.digest else "deleted or moved"
+        return f"“{found.path.name}” has been {event}, so it does not hold what this window shows."
 
     @property
     def recent(self) -> list[Path]:
         return [Path(name) for name in str(QSettings().value("recent", "")).splitlines()]
 
+    def check_file(self) -> None:
+        """Waits for any save, and then compares the file with what this window last opened or saved."""
+        self._session.worker.finish(Lane.FILES)
+        if self.path:
+            self._take_file_version(FileVersion.on_disk(self.path))
+
+    def check_file_in_background(self) -> None:
+        """A slow network disk must not hold up the window every few seconds."""
+        if path := self.path:
+            self._session.run(
+                lambda *_: FileVersion.on_disk(path, trust_dates=True),
+                self._take_file_version,
+                lane=Lane.FILES,
+                priority=Priority.IDLE,
+                slot="check the file",
+            )
+
+    def _take_file_version(self, found: FileVersion) -> None:
+        project = self._session.project
+        if found.path == self.path and found != project.on_disk:
+            project.on_disk = found
+            self.back_up()
+            self.state_changed.emit()
+
     def may_leave(self) -> bool:
         """Whether all changes are on disk, once the user has been asked, or else have been discarded."""
-        self._finish_saving()
-        answer = dialogs.ask_about_changes(self._window) if self.changed else "discard"
+        self.check_file()
+        answer = dialogs.ask_about_changes(self._window, self.file_problem) if self.changed else "discard"
         if answer == "save":
             self.save()
-            self._finish_saving()
+            self.check_file()
             return not self.changed
         return answer == "discard"
 
@@ -69,46 +99,57 @@ class Projects(QObject):
             self._enter(Project.of(Document()))
 
     def choose_and_open(self) -> None:
-        for path in dialogs.ask_to_open(self._window, "Projects", (_SUFFIX,)):
+        for path in dialogs.ask_to_open(self._window, "Projects", (PROJECT_SUFFIX,)):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if self.may_leave() and (document := self._read(path)):
+        if self.may_leave() and (found := self._read(path)):
             self._remember(path)
-            self._enter(Project.of(document, path))
+            self._enter(Project.of(*found))
 
     def save(self, ask: bool = False) -> None:
-        self._finish_saving()  # a Save as that is under way decides where this one goes
-        path = (
-            self.path
-            if self.path and not ask
-            else dialogs.ask_to_save(
-                self._window, "Save the project", file_stem(self._session.document.person.name), (_SUFFIX,)
-            )
-        )
-        if path:
+        self._session.worker.finish(Lane.FILES)  # a Save as that is under way decides where this one goes
+        if replaced := self._version_to_replace(ask):
             revision = self._session.revision
-            work = call(lambda work: work.save, path, revision.document)
-            self._session.write(revision, work, lambda _: self._saved(revision, path), Lane.FILES)
+            work = call(lambda work: work.save, replaced.path, revision.document, replaced.digest)
+            self._session.write(revision, work, partial(self._saved, revision), Lane.FILES)
 
-    def _saved(self, revision: Revision, path: Path) -> None:
-        revision.project.path, revision.project.saved = path, revision.document
-        self._remember(path)
+    def _version_to_replace(self, ask: bool) -> FileVersion | None:
+        """Finds out where to save, and what the user agrees to lose there. Returns None if they cancel."""
+        own = self._session.project.file
+        path = own.path if own and not ask else self._ask_for_path()
+        while path:
+            found = FileVersion.on_disk(path)
+            # The file dialog has asked about replacing any other file.
+            if not (own and real_path(path) == real_path(own.path) and found.conflicts_with(own)):
+                return found
+            answer = dialogs.ask_about_conflict(self._window, path.name)
+            if answer == "replace":
+                return found
+            path = self._ask_for_path() if answer == "save as" else None
+        return None
+
+    def _ask_for_path(self) -> Path | None:
+        stem = file_stem(self._session.document.person.name)
+        return dialogs.ask_to_save(self._window, "Save the project", stem, (PROJECT_SUFFIX,))
+
+    def _saved(self, revision: Revision, file: FileVersion) -> None:
+        project = revision.project
+        project.saved, project.file, project.on_disk = revision.document, file, file
+        self._remember(file.path)
         self.back_up()
         self.state_changed.emit()
-        self._session.noted.emit(f"Saved {path}")
+        self._session.noted.emit(f"Saved {file.path}")
 
-    def _finish_saving(self) -> None:
-        self._session.worker.finish(Lane.FILES)
-
-    def _read(self, path: Path) -> Document | None:
-        from bodyaware_studio.files.project import open_project
+    def _read(self, path: Path) -> tuple[Document, FileVersion] | None:
+        from bodyaware_studio.files.project import read_project
 
         try:
-            return open_project(path)
+            document, content = read_project(path)
         except StudioError as error:
             self._session.complained.emit(str(error))
             return None
+        return document, FileVersion.holding(path.absolute(), content)
 
     def _enter(self, project: Project) -> None:
         self._session.start_over(project)
@@ -119,53 +160,22 @@ class Projects(QObject):
         QSettings().setValue("recent", "\n".join(map(str, paths)))
 
     def back_up(self) -> None:
-        """Removing the backup queues like writing it, so that neither can overtake the other."""
         session = self._session
-        unsaved = session.document if self.changed else None
-        if unsaved is not self._backed_up:
-            self._backed_up = unsaved
-            work = call(lambda work: work.back_up, self._backup, unsaved)
-            session.worker.submit(
-                Job(
-                    session.revision,
-                    work,
-                    lambda _: None,
-                    lambda problem: session.complained.emit(f"Your changes are not backed up. {problem}"),
-                    Lane.FILES,
-                    Priority.HINT,
-                    "backup",
-                    writes=True,
-                )
-            )
+        self.backups.update(session.document if self.changed else None, session.project.file)
 
-    def orphan(self) -> Path | None:
-        """The newest backup left by a crash."""
-        orphans = [
-            path for path in self._folder.glob(f"*.{_SUFFIX}") if path != self._backup and _lock_for(path).tryLock(0)
-        ]
-        return max(orphans, key=lambda path: path.stat().st_mtime, default=None)
-
-    def recover(self, orphan: Path) -> bool:
-        if not (self.may_leave() and (document := self._read(orphan))):
-            return False
-        self._finish_saving()
-        with suppress(OSError):  # it is then offered once more
-            orphan.replace(self._backup)
-        self._enter(Project(History(document), saved=None))
-        return True
+    def recover(self, orphan: Orphan) -> None:
+        """The project gets its file back as the crashed window knew it, so that Save notices any change since."""
+        if self.may_leave() and (found := self._read(orphan.path)):
+            self._session.worker.finish(Lane.FILES)
+            self.backups.adopt(orphan)
+            self._enter(Project(History(found[0]), None, orphan.origin, orphan.origin))
+            self.check_file()
 
     def close(self, keep_backup: bool) -> None:
         """Stops the worker, once it has written what it owes."""
         self._timer.stop()
         if keep_backup:
+            self.check_file()
             self.back_up()
         self._session.worker.stop()
-        if not keep_backup:
-            self._backup.unlink(missing_ok=True)
-        self._lock.unlock()
-
-
-def _lock_for(backup: Path) -> QLockFile:
-    lock = QLockFile(str(backup.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # it goes stale when its process is gone, never by age
-    return lock
+        self.backups.close(keep_backup)

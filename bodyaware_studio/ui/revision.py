@@ -1,11 +1,11 @@
-"""Which project, in which state, a piece of work belongs to. Knows no Qt."""
+"""Which project, in which state, a piece of work belongs to."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.ui.history import History
+from bodyaware_studio.ui.project_file import FileVersion
 
 Part = Callable[[Document], object]
 """Picks out of a document what some result depends on."""
@@ -33,11 +33,12 @@ class Project:
 
     history: History
     saved: Document | None  # what would be no loss to leave; None for recovered work
-    path: Path | None = None
+    file: FileVersion | None  # as this window last opened or saved it
+    on_disk: FileVersion | None  # as it was when last checked
 
     @classmethod
-    def of(cls, document: Document, path: Path | None = None) -> "Project":
-        return cls(History(document), document, path)
+    def of(cls, document: Document, file: FileVersion | None = None) -> "Project":
+        return cls(History(document), document, file, file)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.render.views import View
 from bodyaware_studio.ui.history import History
-from bodyaware_studio.ui.revision import Part, Project, Revision, model_of, nothing
+from bodyaware_studio.ui.revision import Part, Project, Revision, chair_on_right, model_of, nothing
 from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
 
 if TYPE_CHECKING:
@@ -159,6 +159,12 @@ class Session(QObject):
         """The result shown, if it was made for this part of the document as it is now."""
         result = self.result
         return result if result and part(result.comparison.document) == part(self.document) else None
+
+    @property
+    def sizes_on_right(self) -> dict[str, float]:
+        """The measured sizes of the chair on the right. There are none until its result has come."""
+        result = self.result_for(chair_on_right)
+        return result.sizes if result else {}
 
     def edit(self, change: Callable[[Document], Document], gesture: str = "") -> None:
         """A change that is refused is reported, and leaves everything as it was."""

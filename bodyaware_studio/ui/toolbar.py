@@ -2,12 +2,15 @@
 
 import random
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
 
 from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.editing import with_own_design
 from bodyaware_studio.pipeline.request import LARGEST_SEED
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.number_row import Slider
@@ -34,7 +37,7 @@ class Toolbar(QToolBar):
         self.strength.setToolTip("From the unconditioned chair to the fully conditioned one.")
         self.strength.setRange(0, 100)
         self.strength.setFixedWidth(110)
-        self.strength.valueChanged.connect(lambda percent: self._redesign("strength", strength=percent / 100))
+        self.strength.valueChanged.connect(lambda percent: self._refit("strength", strength=percent / 100))
         self.strength.sliderPressed.connect(session.begin_drag)
         self.strength.sliderReleased.connect(session.end_gesture)
         self.sit = button("Sit body", "Sit the body in both chairs (Ctrl+Return).", session.sit)
@@ -43,7 +46,7 @@ class Toolbar(QToolBar):
         self.live.setToolTip("Sit the body again after every change.")
         self.live.clicked.connect(lambda live: session.show(live=live))
         self.refine = button(
-            "Refine", "Search for a few seconds against the simulator, holding any locked sizes.", tasks.refine
+            "Refine", "Improve the right chair against the simulator, holding any locked sizes.", tasks.refine
         )
         self.carve = button("Carve", "Shape the right chair's seat to this sitter's pressure map.", tasks.carve)
         self.export = button(
@@ -71,11 +74,22 @@ class Toolbar(QToolBar):
             self.addWidget(widget)
         session.changed.connect(self._show)
 
-    def _redesign(self, gesture: str = "", **fields: object) -> None:
-        self._session.edit(lambda document: replace(document, **fields).showing_the_design(), gesture)  # type: ignore[arg-type]
+    def _redesign(self, **fields: Any) -> None:
+        """Asks for another chair altogether."""
+        self._session.edit(lambda document: replace(document, **fields).showing_the_design())
+
+    def _refit(self, gesture: str = "", **fields: Any) -> None:
+        """Changes how the conditioned chair is fitted or, if that is not on show, the chair on the right."""
+
+        def refitted(document: Document) -> Document:
+            shown = document if "conditioned" in document.sides else with_own_design(document)
+            return replace(shown, **fields).showing_the_design()
+
+        self._session.edit(refitted, gesture)
+        self._show()  # a change that is refused leaves the controls as they were
 
     def _aim(self, row: int) -> None:
-        self._redesign(fit_to_pose=row == 1, aim="paper" if row == 2 else "use")
+        self._refit(fit_to_pose=row == 1, aim="paper" if row == 2 else "use")
 
     def _show(self) -> None:
         document = self._session.document

@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         self.exports = ExportTasks(self, session, self.tasks)
         self.export_dialog = ExportDialog(self, session, self.exports)
         self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
+        self._discarding = False  # whether they knew that it was not on disk
         self.notices = Notices(session, self.files, self.projects)
         self.steps, self.middle, self.findings = self._steps(), ViewArea(session, self.notices), self._findings()
         commands = Commands(
@@ -178,8 +179,10 @@ class MainWindow(QMainWindow):
         if not session.worker.running:
             return
         finish_typing(self)
+        self.projects.check_file()
         if not self._agreed_to_leave:
             self._leaving = session.revision if self.projects.may_leave() else None
+            self._discarding = self.projects.changed
         if self._leaving and not session.worker.writing:
             self.shut_down()
             return
@@ -190,7 +193,9 @@ class MainWindow(QMainWindow):
 
     @property
     def _agreed_to_leave(self) -> bool:
-        return self._leaving is not None and self._leaving.document is self.session.document
+        """The agreement lapses with an edit, or if the file that held the work is changed or deleted."""
+        is_unedited = self._leaving is not None and self._leaving.document is self.session.document
+        return is_unedited and (self._discarding or not self.projects.changed)
 
     def _close_if_written(self) -> None:
         if self._leaving and not self.session.worker.writing:

@@ -13,10 +13,11 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.errors import UnclearFrameError
+from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
-from bodyaware_studio.files.project import save_project
+from bodyaware_studio.files.project import project_bytes
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.pipeline.board_chairs import board_chair
 from bodyaware_studio.pipeline.brief import ModelFile
@@ -24,6 +25,7 @@ from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.comparison import chair_named
 from bodyaware_studio.pipeline.dimensions import sizes_of
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.editing import has_design, locks_on_right, with_own_design
 from bodyaware_studio.pipeline.groups import representatives, shared_code
 from bodyaware_studio.pipeline.locks import Locks, lockable
 from bodyaware_studio.pipeline.measuring import Worth, worth_measuring
@@ -35,6 +37,7 @@ from bodyaware_studio.pipeline.sets import MatchingSet, carved_set, matching_set
 from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.pipeline.watch import Watch
 from bodyaware_studio.ui.builders import Builders
+from bodyaware_studio.ui.project_file import FileVersion, replace_version
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -55,20 +58,21 @@ class SharingStudio(Studio):
         return self._find_builder()
 
 
-def save(studio: Studio, watch: Watch, path: Path, document: Document) -> None:
+def save(studio: Studio, watch: Watch, path: Path, document: Document, replaced: str | None = None) -> FileVersion:
+    """`replaced` is the digest of the only content that the save may overwrite."""
     remembered = {}
     for variant in dict.fromkeys([*USUAL_SIDES, *VARIANTS.keys() & document.sides]):
         try:
             remembered[document.origin(variant)] = chair_named(studio, document, variant)
         except Exception as error:  # such as a missing body model; what the user set must be saved all the same
             _log.warning("The project is saved without its %s chair, which could not be made: %s", variant, error)
-    save_project(path, replace(document, remembered=remembered))
+    return replace_version(FileVersion(path, replaced), project_bytes(replace(document, remembered=remembered)))
 
 
-def back_up(studio: Studio, watch: Watch, path: Path, document: Document | None) -> None:
+def back_up(studio: Studio, watch: Watch, path: Path, document: Document | None, comment: bytes) -> None:
     """Makes no chairs, so that it takes little from a drag. With no document, it removes the backup."""
     if document:
-        save_project(path, document)
+        write_bytes(path, project_bytes(document, comment), private=True)
     else:
         path.unlink(missing_ok=True)
 
@@ -116,42 +120,37 @@ def sizes_on_right(studio: Studio, watch: Watch, document: Document) -> dict[str
     return sizes_of(chair := on_right(studio, watch, document), studio.prepared(chair).seat)
 
 
+def plan_on_right(studio: Studio, watch: Watch, document: Document) -> tuple[dict[str, float], Blueprint | None]:
+    """All of its sizes, and its plan if it has one."""
+    tree = on_right(studio, watch, document).tree
+    return sizes_on_right(studio, watch, document), tree.blueprint if tree else None
+
+
 def fit_on_right(studio: Studio, watch: Watch, document: Document) -> tuple[dict[str, float], Blueprint | None]:
     """The sizes that make it fit, beside the locks that it meets, and its plan if it has one."""
-    sizes, tree = sizes_on_right(studio, watch, document), on_right(studio, watch, document).tree
+    sizes, plan = plan_on_right(studio, watch, document)
     fit = {name: lockable(name, sizes[name]) for name in FIT_SIZES if name in sizes}
-    locks = document.as_made_for(document.sides[1]).locks
-    return {
-        name: value for name, value in locks.values.items() if name not in locks.unmet(sizes)
-    } | fit, tree.blueprint if tree else None
+    locks = locks_on_right(document)
+    return {name: value for name, value in locks.values.items() if name not in locks.unmet(sizes)} | fit, plan
 
 
 def find_safe_range(studio: Studio, watch: Watch, plan: Blueprint, name: str, document: Document) -> Range | None:
-    return safe_range(plan, name, document.locks, studio.body(document.person).mass, watch)
-
-
-def conditioned(studio: Studio, watch: Watch, document: Document) -> Chair:
-    return chair_named(studio, document, "conditioned")
+    return safe_range(plan, name, locks_on_right(document), studio.body(document.person).mass, watch)
 
 
 def refined(studio: Studio, watch: Watch, document: Document) -> Refined:
-    return refine(
-        studio,
-        document.design,
-        [document.person],
-        studio.code(document.design, document.person, document.support),
-        document.setting,
-        document.design.locks,
-        watch,
-    )
+    design, shown = document.design, document.sides[1]
+    if shown == "average":
+        start = studio.warped_codes(design, [studio.average_body], document.support)
+    else:
+        start = studio.code(design, None if shown == "unconditioned" else document.person, document.support)
+    return refine(studio, design, [document.person], start, document.setting, design.locks, watch)
 
 
 def carved(studio: Studio, watch: Watch, document: Document) -> Chair | None:
     """None if no carving would be felt. A kept chair holds the locks that it was made with, if any."""
-    chair, name = on_right(studio, watch, document), document.sides[1]
-    locks = (
-        Locks() if name in document.shelf.keys() - document.briefs.keys() else document.as_made_for(name).design.locks
-    )
+    chair = on_right(studio, watch, document)
+    locks = with_own_design(document).design.locks if has_design(document) else Locks()
     made = carve(studio, chair, [document.person], document.setting, locks, watch)
     return None if made is chair else made
 

@@ -40,8 +40,12 @@ class User:
     def until(self, holds):
         self._qtbot.waitUntil(holds, timeout=PATIENCE_MS)
 
-    def answer(self, about_changes):
-        self._monkeypatch.setattr(dialogs, "ask_about_changes", lambda _: about_changes)
+    def answer(self, about_changes, about_conflict="cancel"):
+        """Returns a list that gains the name of each question that is then asked."""
+        asked = []
+        self._monkeypatch.setattr(dialogs, "ask_about_changes", lambda *_: asked.append("changes") or about_changes)
+        self._monkeypatch.setattr(dialogs, "ask_about_conflict", lambda *_: asked.append("conflict") or about_conflict)
+        return asked
 
     def wait(self, for_everything=False):
         worker = self.windows[-1].session.worker

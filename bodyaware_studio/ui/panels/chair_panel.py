@@ -3,6 +3,8 @@
 from PySide6.QtCore import Signal
 
 from bodyaware_studio.chairs.part_controls import REGIONS, Controls, controls_of
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.editing import can_lock, locks_on_right, why_not_editable, with_locks_on_right
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import Panel
@@ -10,9 +12,20 @@ from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
 from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.panels.style_panel import StylePanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import button, choice, fill, scrolling, side_by_side, stacked
+from bodyaware_studio.ui.widgets import button, choice, fill, label, scrolling, side_by_side, stacked
 
 _WHOLE = "The whole chair (or click a part)"
+
+
+def _how_edits_apply(document: Document) -> str:
+    """Explains what the controls do to a kept chair on the right. A generated one needs no explanation."""
+    name = document.sides[1]
+    if name not in document.shelf:
+        return ""
+    if obstacle := why_not_editable(document):
+        return obstacle
+    copy = "an uncarved copy" if document.shelf[name].carving else "a copy"
+    return f"“{name}” stays under Chairs. A change here is made to {copy}, with its other sizes locked."
 
 
 class ChairPanel(Panel):
@@ -31,10 +44,16 @@ class ChairPanel(Panel):
         self.edit = button(
             "Lock all", "Lock all of the right chair, to change it. A carving is not kept.", tasks.edit_right
         )
-        self.unlock = button("Unlock all", "Let fitting move every size.", lambda: session.set(locks=Locks()))
+        self.unlock = button(
+            "Unlock all",
+            "Let fitting move every size.",
+            lambda: session.edit(lambda document: with_locks_on_right(document, Locks())),
+        )
+        self.note = label(role="hint")
         self.soundness = SoundnessPanel(session, tells_if_sound=False)
+        locking = side_by_side(self.keep_fit, self.edit, self.unlock)
         self.hold(
-            scrolling(self.parts, self.styles, side_by_side(self.keep_fit, self.edit, self.unlock), self.proportions),
+            scrolling(self.note, self.parts, self.styles, locking, self.proportions),
             stacked(self.soundness, margin=6),
         )
         self.follow(self._show, session.changed, session.computed)
@@ -52,7 +71,13 @@ class ChairPanel(Panel):
         document, result = self.session.document, self.session.result
         tree = result.comparison.chairs[1].tree if result else None
         self.edit.setEnabled(bool(tree))
-        self.unlock.setEnabled(bool(document.locks.values))
+        self.unlock.setEnabled(can_lock(document) and bool(locks_on_right(document).values))
+        self.note.setText(_how_edits_apply(document))
+        self.note.setVisible(bool(self.note.text()))
+        is_editable = not why_not_editable(document)
+        self.styles.setVisible(is_editable)
+        for widget in (self.parts, self.styles, self.proportions):
+            widget.setEnabled(is_editable)
         controls = (
             {part.name: controls_of(part) for part in tree.parts}
             if tree

@@ -1,5 +1,6 @@
 """A strip of styles to pick from, drawn while the worker has nothing else to do."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -49,7 +50,7 @@ class Gallery(QListWidget):
         session.changed.connect(self._show)
 
     def _choose(self, item: QListWidgetItem) -> None:
-        self._session.set(seed=int(item.text()))
+        self._session.edit(lambda document: replace(document, seed=int(item.text())).showing_the_design())
 
     def _show(self) -> None:
         document = self._session.document

@@ -21,7 +21,7 @@ class GroupPanel(Panel):
         super().__init__(session)
         self._tasks, self._listed = tasks, object()
         self.rank = button("Rank chairs", "Seat everyone in each kept chair.", tasks.rank)
-        self.together = button("Fit one to all", "Make one chair of this style for everyone.", tasks.fit_together)
+        self.together = button("Fit one to all", "One chair like the right one, for everyone.", tasks.fit_together)
         self.stale, self.verdict, self.sizes = label(role="unmet"), label(role="hint"), label(role="hint")
         score = self.fontMetrics().horizontalAdvance("Score") + 12
         self.ranking = WrappingTree("Ranking", ["Best chair first", "Score", "Fit"], {1: score})

@@ -45,8 +45,8 @@ class KeptPanel(Panel):
         self.chairs.itemActivated.connect(lambda _, column: self._rename() if column == 1 else self._open())
         self.chairs.itemSelectionChanged.connect(self._enable)
         self.chairs.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)  # it is listed anew
-        self.keep = button("Keep this one", "Keep the conditioned chair under a name (Ctrl+P).", tasks.keep)
-        self.matching = button("Make a set", "One matching chair for each of the people.", tasks.make_set)
+        self.keep = button("Keep this one", "Keep the chair on the right under a name (Ctrl+P).", tasks.keep)
+        self.matching = button("Make a set", "A chair like the right one for each of the people.", tasks.make_set)
         self.board = button("Board chair…", "A plain chair from sizes that you type.", files.ask_for_board)
         self.bring_in = button("Import…", "Bring in a mesh or a program (Ctrl+I).", files.import_chairs)
         self.open = button(

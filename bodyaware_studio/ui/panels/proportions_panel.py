@@ -1,7 +1,6 @@
 """A row for each proportion of the chair on the right, with its lock and its safe range."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.editing import can_lock, editable, locks_on_right, with_locks_on_right
 from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, lockable
 from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
@@ -22,12 +22,8 @@ _RANGE_JOB = "safe range of "
 
 
 def _with_lock(name: str, document: Document, value: float | None) -> Document:
-    others = {key: held for key, held in document.locks.values.items() if key != name}
-    return replace(document, locks=Locks(others if value is None else others | {name: value}))
-
-
-def _edited(name: str, document: Document, value: float) -> Document:
-    return _with_lock(name, document, value).showing_the_design()
+    others = {key: held for key, held in locks_on_right(document).values.items() if key != name}
+    return with_locks_on_right(document, Locks(others if value is None else others | {name: value}))
 
 
 def _lockable(name: str, sizes: dict[str, float]) -> float:
@@ -58,8 +54,11 @@ class ProportionsPanel(Panel):
         held.setAccessibleName(f"Lock {row.title.text()}")
         held.clicked.connect(lambda checked: self._lock(name, checked))
         row.grid.addWidget(held, 0, 1)
-        self.rows[name] = self.wired(row, partial(_edited, name)), held
+        self.rows[name] = self.wired(row, partial(self._resized, name)), held
         return row
+
+    def _resized(self, name: str, document: Document, value: float) -> Document:
+        return _with_lock(name, editable(document, self.session.sizes_on_right), value)
 
     def _scale(self, name: str) -> Scale:
         return Scale.for_proportion(name, self.session.display.units.imperial)
@@ -87,14 +86,15 @@ class ProportionsPanel(Panel):
             session.run(
                 call(lambda work: work.sizes_on_right, session.document),
                 lock_at,
-                lambda document: (chair_on_right(document), document.locks.values.get(name)),
+                lambda document: (chair_on_right(document), locks_on_right(document).values.get(name)),
                 f"{title_of(name)} was not locked, as it changed before it was measured.",
             )
         self._show()
 
     def _show(self) -> None:
         session = self.session
-        locks, sizes = session.document.locks.values, session.result.sizes if session.result else {}
+        locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
+        takes_locks = can_lock(session.document)
         tree = session.result.comparison.chairs[1].tree if session.result else None
         limits = ranges(tree.blueprint.style) if tree else LOCK_RANGES
         for name, (row, held) in self.rows.items():
@@ -102,6 +102,7 @@ class ProportionsPanel(Panel):
             if not row.isHidden():
                 row.show_value(locks.get(name, _lockable(name, sizes)), self._scale(name), limits.get(name))
             held.setChecked(name in locks)
+            held.setEnabled(takes_locks)
         for group, fold in self.folds.items():
             fold.setVisible(
                 any(not row.isHidden() for name, (row, _) in self.rows.items() if PROPORTIONS[name].group == group)
