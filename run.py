@@ -10,6 +10,7 @@ import ctypes
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -47,21 +48,28 @@ LIBRARIES = {
     "libxcb-xkb1": "libxcb-xkb.so.1",
 }
 TEST_PROGRAMS = {"xvfb": "Xvfb", "xauth": "xauth"}
+TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def succeeds(*command: object) -> bool:
+def agrees(question: str) -> bool:
+    """Only a yes that is typed at a terminal counts. Piped input may be meant for the product, and is left unread."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
+        return False
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def succeeds(*command: object, quietly: bool = False) -> bool:
     """Standard output is kept for the product's records, so set-up talks on standard error."""
+    output = subprocess.DEVNULL if quietly else sys.stderr
     environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    return (
-        subprocess.run(
-            [str(word) for word in command], stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment
-        ).returncode
-        == 0
-    )
+    words = [str(word) for word in command]
+    finished = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=environment)
+    return finished.returncode == 0
 
 
 def older(version: str, oldest: str) -> bool:
@@ -125,10 +133,9 @@ def install_system_packages(testing: bool) -> None:
     if not shutil.which("apt-get"):
         say(f"The window needs your system's equivalents of these Debian packages: {' '.join(missing)}")
         return
-    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    if not as_root or (
-        shutil.which("sudo") and subprocess.run([*as_root, "true"], capture_output=True).returncode == 0
-    ):
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    question = f"The window needs these system packages: {' '.join(missing)}\nInstall them with sudo apt-get?"
+    if not as_root or (shutil.which("sudo") and agrees(question)):
         say(f"Installing system packages: {' '.join(missing)}")
         succeeds(*as_root, "apt-get", "update", "-qq")
         if succeeds(*as_root, "apt-get", "install", "-y", "-qq", *missing):
@@ -171,9 +178,34 @@ def make_venv() -> None:
         sys.exit("No virtual environment could be made. On Debian or Ubuntu: sudo apt-get install python3-venv")
 
 
+def install_cpu_torch(version: str) -> bool:
+    """Looks wherever pip is set up to look, and then in PyTorch's own index. It soon gives up on one that is silent."""
+    # Its dependencies come with the others, from the usual index.
+    install = [PYTHON, "-m", "pip", "install", "--no-deps", "--retries", 1, "--timeout", 8, f"torch=={version}+cpu"]
+    return succeeds(*install, quietly=True) or succeeds(*install, "--index-url", TORCH_CPU_INDEX, quietly=True)
+
+
+def choose_torch() -> None:
+    """PyPI's torch for Linux brings CUDA, which is of no use without an NVIDIA driver. An installed build is kept."""
+    pin = re.search(r"^torch==(\S+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
+    if sys.platform != "linux" or pin is None:
+        return
+    if venv_runs(f"from importlib.metadata import version; assert version('torch').split('+')[0] == {pin[1]!r}"):
+        return
+    if loads("libcuda.so.1"):
+        reason = "This machine has an NVIDIA driver"
+    else:
+        say("No NVIDIA driver was found. Fetching the CPU build of PyTorch.")
+        if install_cpu_torch(pin[1]):
+            return
+        reason = "The CPU build could not be fetched"
+    say(f"{reason}, so PyTorch comes from PyPI, with several gigabytes of CUDA libraries. Ctrl+C stops this.")
+
+
 def fill_venv(testing: bool) -> bool:
     """Whether the product then loads: pip takes a half-unpacked package for an installed one."""
     UNFINISHED.touch()
+    choose_torch()
     project = f"{ROOT}[dev]" if testing else ROOT
     installed = succeeds(PYTHON, "-m", "pip", "install", "--quiet", "-c", ROOT / "constraints.txt", "-e", project)
     UNFINISHED.unlink()

@@ -1,6 +1,7 @@
 """run.py, copied into an empty folder, with stand-ins for the machine and for every program that it starts."""
 
 import importlib.util
+import io
 import shutil
 import subprocess
 from pathlib import Path
@@ -174,3 +175,72 @@ def test_a_link_to_another_projects_environment_costs_that_project_nothing(clone
         pytest.skip("this system allows no links")
     assert set_up(clone) == ["make", "install"]
     assert [path.name for path in theirs.iterdir()] == ["pyvenv.cfg"]
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def on_linux(clone, fails=lambda line: False, stdin=None, user=1000, libraries=()):
+    """Returns run.py, and a list that gains each command that it starts and each line that it says."""
+    run, events = load(clone), []
+
+    def start(words, **_):
+        events.append(line := " ".join(words))
+        return subprocess.CompletedProcess(words, int(fails(line)))
+
+    run.sys = SimpleNamespace(platform="linux", stdin=stdin, stderr=Terminal(), exit=run.sys.exit)
+    run.os = SimpleNamespace(environ={}, geteuid=lambda: user)
+    run.shutil = SimpleNamespace(which=lambda program: program)
+    run.subprocess = SimpleNamespace(run=start, DEVNULL=None)
+    run.loads, run.say = libraries.__contains__, events.append
+    return run, events
+
+
+@pytest.mark.parametrize(
+    ("user", "stdin", "command"),
+    [
+        (0, None, "apt-get"),
+        (1000, Terminal("Yes\n"), "sudo apt-get"),
+        (1000, Terminal("n\n"), None),
+        (1000, Terminal("\n"), None),
+        (1000, Terminal(""), None),
+        (1000, io.StringIO("y\n"), None),
+        (1000, None, None),
+    ],
+)
+def test_only_root_or_a_typed_yes_installs_system_packages(clone, user, stdin, command):
+    run, events = on_linux(clone, stdin=stdin, user=user)
+    run.install_system_packages(testing=False)
+    started = [line.partition(" -")[0] for line in events if line.startswith(("sudo", "apt-get"))]
+    assert started == ([f"{command} update", f"{command} install"] if command else [])
+    assert ("Install them with:" in events[-1]) == (command is None)
+
+
+@pytest.mark.parametrize(
+    ("failing", "libraries", "steps"),
+    [
+        ({"installed"}, (), ["own sources", "the rest"]),
+        ({"installed", "own sources"}, (), ["own sources", "CPU index", "the rest"]),
+        ({"installed", "own sources", "CPU index"}, (), ["own sources", "CPU index", "warning", "the rest"]),
+        ({"installed"}, ("libcuda.so.1",), ["warning", "the rest"]),
+        (set(), (), ["the rest"]),
+    ],
+)
+def test_cuda_is_fetched_only_with_a_driver_or_as_a_last_resort_and_after_a_warning(clone, failing, libraries, steps):
+    marks = {
+        "--index-url": "CPU index",
+        "torch==2.13.0+cpu": "own sources",
+        "version('torch')": "installed",
+        "gigabytes of CUDA": "warning",
+        " -e ": "the rest",
+    }
+
+    def step_of(line):
+        return next((step for mark, step in marks.items() if mark in line), None)
+
+    run, events = on_linux(clone, lambda line: step_of(line) in failing, libraries=libraries)
+    run.VENV.mkdir()
+    assert run.fill_venv(testing=False)
+    assert [step for step in map(step_of, events) if step not in (None, "installed")] == steps
