@@ -29,10 +29,11 @@ def for_each_person(
 ) -> Iterator[_Result]:
     """`make_job` must be picklable, and make `job` again in a process that cannot inherit it."""
     global _job
-    method = "fork" if sys.platform == "linux" and not torch.cuda.is_initialized() else "spawn"
     processes, done, seconds = processes or usable_cores(), 0, 0.0
     # The first person loads what all share, and writes the files that all share. The second shows the pace.
-    while done < len(people) and (done < 2 or processes == 1 or seconds * (len(people) - done) < _WORTH_IT[method]):
+    while done < len(people):
+        if done >= 2 and processes > 1 and seconds * (len(people) - done) >= _WORTH_IT[_start_method()]:
+            break
         started = time.perf_counter()
         result = job(done, people[done])
         done, seconds = done + 1, time.perf_counter() - started
@@ -40,7 +41,7 @@ def for_each_person(
     if done == len(people):
         return
     _job, workers = job, min(processes, len(people) - done)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (make_job,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), _start_worker, (make_job,))
     try:
         chunk = max(round(_CHUNK_SECONDS / seconds), 1)
         yield from pool.map(_work, range(done, len(people)), people[done:], chunksize=chunk)
@@ -49,6 +50,11 @@ def for_each_person(
     finally:
         _job = None
         pool.shutdown(cancel_futures=True)
+
+
+def _start_method() -> str:
+    """A forked process cannot use CUDA once its parent has. Any job may be the first to, so this is asked afresh."""
+    return "fork" if sys.platform == "linux" and not torch.cuda.is_initialized() else "spawn"
 
 
 def _start_worker(make_job: Callable[[], Job[Any]]) -> None:

@@ -41,6 +41,7 @@ class Workers:
         elif self.processes == 1:
             yield from map(function, jobs)
         else:
+            # Never a fork, which could not use CUDA once this process has.
             pool = ProcessPoolExecutor(self.processes, multiprocessing.get_context("spawn"), use_one_thread)
             try:
                 yield from pool.map(function, jobs)

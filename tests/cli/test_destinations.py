@@ -24,6 +24,8 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links and /
         pytest.param("--sheet soft.png", "overwrite the input oak.obj", marks=on_linux),
         pytest.param("--ranking here/people.csv", "overwrite the input people.csv", marks=on_linux),
         ("--ranking .", "is a folder"),
+        ("--ranking read-only.csv", "is read-only"),
+        pytest.param("--ranking astray.csv", "nowhere", marks=on_linux),
         ("--sheet folder", "is a folder"),
         ("--out a.png --sheet a.png", "is a folder"),
         ("--out new --ranking nowhere/r.csv", "no folder nowhere"),
@@ -37,8 +39,10 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links and /
 )
 def test_a_bad_destination_is_refused_before_any_sit(command, people_file, chair_file, contents, words, named):
     Path("folder").mkdir()
+    Path("read-only.csv").touch(0o444)
     if sys.platform == "linux":
         Path("hard.csv").hardlink_to("people.csv")
+        Path("astray.csv").symlink_to("nowhere/ranking.csv")
         for link, target in {"soft.csv": "people.csv", "soft.png": chair_file, "here": "."}.items():
             Path(link).symlink_to(target)
     before = contents()

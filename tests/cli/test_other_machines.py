@@ -6,7 +6,11 @@ from pathlib import Path
 from unittest.mock import MagicMock
 
 import pytest
+import torch
 
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.cli import batch
+from bodyaware_studio.training import workers
 from bodyaware_studio.ui.graphics_check import GraphicsCheck
 
 SPEC = Path(__file__).parents[2] / "packaging" / "bundle.spec"
@@ -67,3 +71,31 @@ def test_only_the_macos_bundle_has_no_console(monkeypatch, tmp_path, system, con
         runpy.run_path(str(SPEC), tools | {"SPECPATH": SPEC.parent, "DISTPATH": tmp_path})
     assert tools["EXE"].call_args.kwargs["console"] is console
     assert tools["BUNDLE"].called is not console
+
+
+def record_pools(monkeypatch, module):
+    """Returns a list that gains the start method of each pool that the module makes. The pools do no work."""
+    methods = []
+
+    def pool(_count, context, *_):
+        methods.append(context.get_start_method())
+        return MagicMock()
+
+    monkeypatch.setattr(module, "ProcessPoolExecutor", pool)
+    return methods
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize(("first_on_gpu", "method"), [(0, "spawn"), (1, "spawn"), (None, "fork")])
+def test_a_batch_never_forks_once_a_job_has_started_cuda(monkeypatch, first_on_gpu, method):
+    methods, done = record_pools(monkeypatch, batch), []
+    monkeypatch.setattr(batch, "_WORTH_IT", {"fork": 0, "spawn": 0})
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: first_on_gpu in done)
+    list(batch.for_each_person(lambda number, _: done.append(number), MagicMock(), [Person()] * 5, 2))
+    assert (done, methods) == ([0, 1], [method])
+
+
+def test_training_never_forks(monkeypatch):
+    methods = record_pools(monkeypatch, workers)
+    workers.Workers(2).map(abs, [1, 2], "Working")
+    assert methods == ["spawn"]
