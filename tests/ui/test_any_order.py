@@ -1,32 +1,38 @@
-"""The real session, projects and tasks against a plain model, with jobs ending in any order.
+"""Two real sessions with their projects and tasks against a plain model, with jobs ending in any order.
 
-The model does at once whatever it is told. Only a search or a measurement lands later, when its job is delivered.
+The model does at once whatever it is told. Only a search or a measurement lands later, when its job is delivered, and
+a save, when its job runs. Meanwhile other programs change the files, backups fail, and windows crash.
 """
 
 import itertools
 import os
 from dataclasses import dataclass, replace
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
-from hypothesis import settings
+import pytest
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair, LooseParts
-from bodyaware_studio.files.project import open_project
+from bodyaware_studio.errors import ExportError
+from bodyaware_studio.files.project import open_project, save_project
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.comparison import Comparison, chair_named
+from bodyaware_studio.pipeline.document import Document
 from bodyaware_studio.pipeline.groups import Outcome, Standing
 from bodyaware_studio.pipeline.ranking import Ranking
 from bodyaware_studio.pipeline.refine import Refined
-from bodyaware_studio.ui import dialogs, export_work, session, work
+from bodyaware_studio.ui import backups, dialogs, export_work, session, work
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
+from bodyaware_studio.ui.project_file import FileVersion
 from bodyaware_studio.ui.projects import Projects
 from bodyaware_studio.ui.session import Display, Result, Session
 from bodyaware_studio.ui.worker import Lane, Worker
@@ -37,6 +43,8 @@ FILES = st.sampled_from(["a", "b"])
 UNWRITABLE = "no such folder/c"
 SAVED_FILES = FILES | st.just(UNWRITABLE)
 ANSWERS = st.sampled_from(["save", "discard", "cancel"])
+CONFLICT_ANSWERS = st.sampled_from(["save as", "replace", "cancel"])
+WINDOWS = st.sampled_from([0, 1])
 
 
 def sizes(person):
@@ -100,13 +108,21 @@ def stand_in(monkeypatch):
 class SteppedWorker(Worker):
     """The test is its threads: it says when each job starts, ends and is delivered."""
 
-    def __init__(self):
+    def __init__(self, expect_save):
         super().__init__()
-        self.started, self.undelivered = {}, []
+        self.started, self.undelivered, self.backups_fail = {}, [], False
+        self._expect_save, self._checks = expect_save, {}
+
+    def submit(self, job):
+        if job.lane is Lane.FILES and job.awaited:
+            self._checks[job] = self._expect_save()
+        super().submit(job)
 
     def advance(self, lane):
         if job := self.started.pop(lane, None):
-            self._perform(job)
+            if job.slot == "backup" and self.backups_fail:
+                job.work = disk_full
+            self._checks.pop(job, lambda perform: perform())(partial(self._perform, job))
             self.undelivered.append(job)
         elif job := self._take(lane):
             self.started[lane] = job
@@ -123,79 +139,149 @@ class SteppedWorker(Worker):
             self.advance(job.lane)
 
 
+def disk_full(*_):
+    raise ExportError("The disk is full.")
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A refined chair. It has an `owner`, a place among the people, if it was not of the design in hand."""
+
+    seed: int
+    sizes: tuple
+    owner: int | None
+    serial: int
+
+    @property
+    def program(self):
+        return repr(("refined", self.seed, self.sizes))
+
+
 @dataclass(frozen=True)
 class State:
     people: tuple = ((None, None),)  # stature and inseam
     current: int = 0
     seed: int = 0
-    shelf: tuple = ()  # for each refined chair, the seed and the sizes that it was made for, and a serial number
+    shelf: tuple = ()
     right: int | None = None  # a place on the shelf, or None for the conditioned chair
 
     @property
-    def purpose(self):
-        return self.seed, self.people[self.current]
+    def sizes(self):
+        return self.people[self.current]
+
+    @property
+    def refining(self):
+        """The seed, the sizes and the person that Refine would work with."""
+        return self.seed if self.right is None else self.shelf[self.right].seed, self.sizes, self.current
 
     @property
     def chair_on_right(self):
-        return repr(self.purpose if self.right is None else ("refined", *self.shelf[self.right][0]))
+        return repr((self.seed, self.sizes)) if self.right is None else self.shelf[self.right].program
 
     def with_sizes(self, *sizes):
         return replace(self, people=(*self.people[: self.current], sizes, *self.people[self.current + 1 :]))
+
+    def is_stale(self, kept):
+        if kept.owner is None:
+            return (kept.seed, kept.sizes) != (self.seed, self.sizes)
+        return kept.owner < len(self.people) and kept.sizes != self.people[kept.owner]
 
     def assert_is(self, document):
         assert (tuple(map(sizes, document.people)), document.current) == (self.people, self.current)
         assert document.seed == self.seed
         assert [(chair.program, bool(document.changed_since(name))) for name, chair in document.shelf.items()] == [
-            (repr(("refined", *purpose)), purpose != self.purpose) for purpose, _ in self.shelf
+            (kept.program, self.is_stale(kept)) for kept in self.shelf
         ]
         assert chair_named(StandInStudio(None), document, document.sides[1]).program == self.chair_on_right
 
 
-class Window(RuleBasedStateMachine):
-    steps = 0
+class Disk:
+    """The folder that the windows share, and what each of its files should hold."""
 
-    def __init__(self, folder, monkeypatch):
-        super().__init__()
-        self.folder, self.monkeypatch, self.serials = folder, monkeypatch, itertools.count()
-        self.widget, self.worker = QWidget(), SteppedWorker()
+    def __init__(self, folder):
+        self.folder, self.states, self.contents, self.exports = folder, {}, {}, {}
+
+    def path(self, name):
+        return self.folder / f"{name}.bodyaware"
+
+    def was_written(self, name, state):
+        state.assert_is(open_project(self.path(name)))
+        self.states[name], self.contents[name] = state, self.path(name).read_bytes()
+
+    def delete(self, name):
+        self.path(name).unlink(missing_ok=True)
+        self.states.pop(name, None)
+        self.contents.pop(name, None)
+
+    def assert_is_unchanged(self):
+        assert {path.stem: path.read_bytes() for path in self.folder.glob("*.bodyaware")} == self.contents
+
+
+class Window:
+    """One window's real parts, and the model of what it should hold."""
+
+    def __init__(self, disk, monkeypatch):
+        self.disk, self.monkeypatch = disk, monkeypatch
+        self.widget, self.worker = QWidget(), SteppedWorker(self.expect_save)
         self.session = Session(self.widget, Display(), self.worker)
         self.projects, self.tasks = Projects(self.widget, self.session), ChairTasks(self.widget, self.session)
         self.body = BodyPanel(self.session)
         self.body.setParent(self.widget)
         self.session.sit()
-        self.disk, self.exports = {}, {}
-        self.enter(State(), None)
-
-    # The model.
+        self.enter(State(), None, None)
 
     @property
     def state(self):
         return self.history[self.place]
 
-    def enter(self, state, name):
-        self.history, self.place, self.saved, self.name = [state], 0, state, name
+    @property
+    def holds_the_only_copy(self):
+        return self.state != self.saved or self.disk.contents.get(self.name) != self.known
+
+    def enter(self, state, name, known):
+        """`known` is the file's content as this window last opened or saved it."""
+        self.history, self.place, self.saved, self.name, self.known = [state], 0, state, name, known
         self.landings = {}  # by job; those of a project that was left must have no effect
 
     def record(self, state):
         if state != self.state:
             self.history, self.place = [*self.history[: self.place + 1], state], self.place + 1
 
-    def write(self, name):
-        if name != UNWRITABLE:
-            self.disk[name], self.saved, self.name = self.state, self.state, name
+    def answer_saving(self, name, on_conflict, meanwhile=False):
+        """Answers the dialogs of one save. Asked about a conflict twice, the user cancels."""
+        self.chosen, self.may_replace, self.is_save_due = None, False, True
+        answers = iter([on_conflict])
 
-    # The user, and the threads.
-
-    def path(self, name):
-        return self.folder / f"{name}.bodyaware"
-
-    def choose_file(self, path, meanwhile=False):
-        def ask(*_):
+        def choose(*_):
             if meanwhile:  # a dialog runs the event loop
                 self.finish_everything()
-            return path
+            self.chosen, self.may_replace = name, name != self.name  # the dialog has asked about any other file
+            return self.disk.path(name)
 
-        self.monkeypatch.setattr(dialogs, "ask_to_save", ask)
+        def decide(*_):
+            assert self.disk.contents.get(self.name) not in (None, self.known)
+            answer = next(answers, "cancel")
+            self.may_replace, self.is_save_due = answer == "replace", answer != "cancel"
+            return answer
+
+        self.monkeypatch.setattr(dialogs, "ask_to_save", choose)
+        self.monkeypatch.setattr(dialogs, "ask_about_conflict", decide)
+
+    def expect_save(self):
+        """Returns the check of a save that has just been asked for. It may erase only what the user has let it."""
+        assert self.is_save_due
+        disk, state, name, self.is_save_due = self.disk, self.state, self.chosen or self.name, False
+        found = disk.contents.get(name)
+        assert found in (None, self.known) or self.may_replace
+
+        def check(perform):
+            perform()
+            if name != UNWRITABLE and disk.contents.get(name) in (None, found):
+                disk.was_written(name, state)
+                self.saved, self.name, self.known = state, name, disk.contents[name]
+            disk.assert_is_unchanged()
+
+        return check
 
     def later(self, command, landing):
         """Runs the command. If it starts a job, the landing waits for that."""
@@ -213,113 +299,33 @@ class Window(RuleBasedStateMachine):
         else:
             landing()
 
-    def leave(self, command, answer, name):
-        """Whether the user is let go."""
-        asked, changed = [], self.state != self.saved
-        self.monkeypatch.setattr(dialogs, "ask_about_changes", lambda _: asked.append(True) or answer)
-        self.choose_file(self.path(name))
+    def leave(self, command, answer, name, on_conflict):
+        """Whether the user is let go. Unless they discard it, their work must then be on disk."""
+        asked = []
+
+        def ask(*_):
+            asked.append(self.holds_the_only_copy)
+            return answer
+
+        self.monkeypatch.setattr(dialogs, "ask_about_changes", ask)
+        self.answer_saving(name, on_conflict)
         command()
-        assert bool(asked) == changed
-        if changed and answer == "save":
-            self.write(self.name or name)
-        return self.state == self.saved or answer == "discard"
+        assert asked == [True] or not (asked or self.holds_the_only_copy)
+        assert not (asked and answer == "save" and self.is_save_due)
+        return not self.holds_the_only_copy or answer == "discard"
 
-    @rule(stature=st.sampled_from([1.5, 1.7, 1.9]))
-    def edit(self, stature):
-        self.body.rows["stature"].edited.emit(stature)
-        self.body.rows["stature"].ended.emit()
-        self.record(self.state.with_sizes(stature, self.state.people[self.state.current][1]))
+    def open(self, opened, *answers):
+        disk = self.disk
+        if self.leave(lambda: self.projects.open(disk.path(opened)), *answers) and opened in disk.states:
+            self.enter(disk.states[opened], opened, disk.contents[opened])
 
-    @rule(seed=st.integers(0, 2))
-    def restyle(self, seed):
-        self.session.set(seed=seed)
-        self.record(replace(self.state, seed=seed))
-
-    @rule(place=st.integers(0, 2))
-    def switch_person(self, place):
-        people, state = self.session.document.people, self.state
-        if place < len(people):
-            self.session.set(current=place)
-            self.record(replace(state, current=place))
-        else:
-            self.session.set(people=(*people, Person("", "female", {"stature": 1.8})), current=len(people))
-            self.record(replace(state, people=(*state.people, (1.8, None)), current=len(people)))
-
-    @rule()
-    def click_pin(self):
-        place, (stature, inseam) = self.state.current, self.state.people[self.state.current]
-
-        def landing():
-            if (self.state.current, self.state.people[self.state.current]) == (place, (stature, inseam)):
-                self.record(self.state.with_sizes(stature, None if inseam else inseam_of(stature)))
-
-        self.later(self.body.rows["inseam"].pin.click, landing)
-
-    @rule(steps=st.sampled_from([-1, 1]))
-    def undo_or_redo(self, steps):
-        self.session.step(steps)
-        self.place = min(max(self.place + steps, 0), len(self.history) - 1)
-
-    @rule()
-    def refine(self):
-        purpose = self.state.purpose
-
-        def landing():
-            state = self.state
-            right = len(state.shelf) if state.purpose == purpose else state.right
-            self.record(replace(state, shelf=(*state.shelf, (purpose, next(self.serials))), right=right))
-
-        self.later(self.tasks.refine, landing)
-
-    @rule()
-    def rank(self):
-        asked = self.session.document
-
-        def landing():
-            assert self.tasks.standings or self.session.document != asked
-
-        self.later(self.tasks.rank, landing)
-
-    @rule(saves=st.lists(st.tuples(SAVED_FILES, st.booleans()), min_size=1, max_size=3), meanwhile=st.booleans())
-    def save(self, saves, meanwhile):
-        for name, ask in saves:
-            self.choose_file(self.path(name), meanwhile)
-            self.projects.save(ask)
-            self.write(name if ask else self.name or name)
-
-    @rule(meanwhile=st.booleans())
-    def export(self, meanwhile):
-        self.choose_file(path := self.folder / f"{len(self.exports)}.txt", meanwhile)
-        self.exports[path] = self.state.chair_on_right
-        ExportTasks(self.widget, self.session, self.tasks).write_one("program")
-
-    @rule(answer=ANSWERS, name=SAVED_FILES)
-    def new(self, answer, name):
-        if self.leave(self.projects.new, answer, name):
-            self.enter(State(), None)
-
-    @rule(opened=FILES, answer=ANSWERS, name=FILES)
-    def open(self, opened, answer, name):
-        if self.leave(lambda: self.projects.open(self.path(opened)), answer, name) and opened in self.disk:
-            self.enter(self.disk[opened], opened)
-
-    @rule()
-    def back_up(self):
-        self.projects.back_up()
-
-    @rule(lane=st.sampled_from(Lane), times=st.integers(1, 2))
-    def compute(self, lane, times):
-        for _ in range(times):
-            self.worker.advance(lane)
-
-    @rule(lane=st.sampled_from(Lane))
     def deliver(self, lane):
         if landing := self.landings.pop(self.worker.deliver(lane), None):
             landing()
 
-    @rule(lane=st.sampled_from(Lane))
     def finish_one(self, lane):
-        self.compute(lane, 2)
+        for _ in range(2):
+            self.worker.advance(lane)
         self.deliver(lane)
 
     def finish_everything(self):
@@ -327,9 +333,21 @@ class Window(RuleBasedStateMachine):
             for lane in Lane:
                 self.finish_one(lane)
 
-    @invariant()
-    def the_window_is_the_model(self):
-        Window.steps += 1
+    def tick(self):
+        self.projects._timer.timeout.emit()
+
+    def settle(self):
+        """Leaves the window alone for a few seconds, with a disk that has room for its backup."""
+        self.finish_everything()
+        self.worker.backups_fail = False
+        self.tick()
+        self.finish_everything()
+        backup = self.projects.backups.path
+        assert self.projects.changed == backup.exists() == self.holds_the_only_copy
+        if self.holds_the_only_copy:
+            self.state.assert_is(open_project(backup))
+
+    def assert_is_the_model(self):
         self.state.assert_is(self.session.document)
         assert all(job in self.worker._unfinished for job in self.landings)
         for standing in self.tasks.standings:
@@ -337,37 +355,237 @@ class Window(RuleBasedStateMachine):
         if self.session.is_current:
             self.state.assert_is(self.session.result.comparison.document)
         if not self.worker.writing:
-            self.assert_the_disk_is_the_model()
+            assert self.projects.path == (self.name and self.disk.path(self.name))
+            assert self.projects.changed or self.state == self.saved
 
-    def assert_the_disk_is_the_model(self):
-        assert self.projects.path == (self.name and self.path(self.name))
-        assert self.projects.changed == (self.state != self.saved)
-        assert {path.stem for path in self.folder.glob("*.bodyaware")} == set(self.disk)
-        for name, state in self.disk.items():
-            state.assert_is(open_project(self.path(name)))
-        assert {path: path.read_text() for path in self.folder.glob("*.txt")} == self.exports
+    def close(self, keep_backup):
+        """Writes nothing more, as in a crash."""
+        self.projects.backups.close(keep_backup)
+        self.widget.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class TwoWindows(RuleBasedStateMachine):
+    """Each of the user's commands goes to the window that is in front."""
+
+    steps = 0
+
+    def __init__(self, folder, monkeypatch):
+        super().__init__()
+        self.disk, self.monkeypatch, self.serials = Disk(folder), monkeypatch, itertools.count()
+        self.windows = [Window(self.disk, monkeypatch) for _ in range(2)]
+
+    @property
+    def front(self):
+        return self.windows[0]
+
+    @initialize(opening=st.sampled_from([2, 1, 0]))
+    def start_on_one_project(self, opening):
+        self.another_program_saves("a", 0)
+        for window in self.windows[:opening]:
+            window.open("a", "cancel", "a", "cancel")
+
+    # The user.
+
+    @rule()
+    def switch_window(self):
+        self.windows.reverse()
+
+    @rule(stature=st.sampled_from([1.5, 1.7, 1.9]))
+    def edit(self, stature):
+        window = self.front
+        window.body.rows["stature"].edited.emit(stature)
+        window.body.rows["stature"].ended.emit()
+        window.record(window.state.with_sizes(stature, window.state.sizes[1]))
+
+    @rule(seed=st.integers(0, 2))
+    def restyle(self, seed):
+        self.front.session.set(seed=seed)
+        self.front.record(replace(self.front.state, seed=seed))
+
+    @rule(place=st.integers(0, 2))
+    def switch_person(self, place):
+        window = self.front
+        people, state = window.session.document.people, window.state
+        if place < len(people):
+            window.session.set(current=place)
+            window.record(replace(state, current=place))
+        else:
+            newcomer = Person(f"Person {len(people)}", "female", {"stature": 1.8})
+            window.session.set(people=(*people, newcomer), current=len(people))
+            window.record(replace(state, people=(*state.people, (1.8, None)), current=len(people)))
+
+    @rule()
+    def click_pin(self):
+        window = self.front
+        place, (stature, inseam) = window.state.current, window.state.sizes
+
+        def landing():
+            if (window.state.current, window.state.sizes) == (place, (stature, inseam)):
+                window.record(window.state.with_sizes(stature, None if inseam else inseam_of(stature)))
+
+        window.later(window.body.rows["inseam"].pin.click, landing)
+
+    @rule(steps=st.sampled_from([-1, 1]))
+    def undo_or_redo(self, steps):
+        window = self.front
+        window.session.step(steps)
+        window.place = min(max(window.place + steps, 0), len(window.history) - 1)
+
+    @rule()
+    def refine(self):
+        window = self.front
+        seed, measured, place = asked = window.state.refining
+        kept = Kept(seed, measured, None if seed == window.state.seed else place, next(self.serials))
+
+        def landing():
+            state = window.state
+            right = len(state.shelf) if state.refining == asked else state.right
+            window.record(replace(state, shelf=(*state.shelf, kept), right=right))
+
+        window.later(window.tasks.refine, landing)
+
+    @rule()
+    def rank(self):
+        window = self.front
+        asked = window.session.document
+
+        def landing():
+            assert window.tasks.standings or window.session.document != asked
+
+        window.later(window.tasks.rank, landing)
+
+    @rule(
+        saves=st.lists(st.tuples(WINDOWS, SAVED_FILES, st.booleans(), CONFLICT_ANSWERS), min_size=1, max_size=3),
+        meanwhile=st.booleans(),
+    )
+    def save(self, saves, meanwhile):
+        for which, name, ask, on_conflict in saves:
+            window = self.windows[which]
+            window.answer_saving(name, on_conflict, meanwhile)
+            window.projects.save(ask)
+            assert not window.is_save_due
+
+    @rule(meanwhile=st.booleans())
+    def export(self, meanwhile):
+        window, path = self.front, self.disk.folder / f"{len(self.disk.exports)}.txt"
+
+        def choose(*_):
+            if meanwhile:
+                window.finish_everything()
+            return path
+
+        self.monkeypatch.setattr(dialogs, "ask_to_save", choose)
+        self.disk.exports[path] = window.state.chair_on_right
+        ExportTasks(window.widget, window.session, window.tasks).write_one("program")
+
+    @rule(answer=ANSWERS, name=SAVED_FILES, on_conflict=CONFLICT_ANSWERS)
+    def new(self, answer, name, on_conflict):
+        if self.front.leave(self.front.projects.new, answer, name, on_conflict):
+            self.front.enter(State(), None, None)
+
+    @rule(opened=FILES, answer=ANSWERS, name=FILES, on_conflict=CONFLICT_ANSWERS)
+    def open(self, opened, answer, name, on_conflict):
+        self.front.open(opened, answer, name, on_conflict)
+
+    # The rest of the computer.
+
+    @rule(name=FILES, seed=st.integers(0, 2))
+    def another_program_saves(self, name, seed):
+        save_project(self.disk.path(name), Document(seed=seed))
+        self.disk.was_written(name, State(seed=seed))
+
+    @rule(name=FILES)
+    def another_program_deletes(self, name):
+        self.disk.delete(name)
+
+    @rule(which=WINDOWS, fails=st.booleans())
+    def three_seconds_pass(self, which, fails):
+        self.windows[which].worker.backups_fail = fails
+        self.windows[which].tick()
+
+    @rule()
+    def crash_and_recover(self):
+        (crashed := self.front).settle()
+        crashed.close(keep_backup=True)
+        self.windows[0] = window = Window(self.disk, self.monkeypatch)
+        orphan = window.projects.backups.newest_orphan()
+        assert bool(orphan) == crashed.holds_the_only_copy
+        if orphan:
+            window.projects.recover(orphan)
+            window.enter(crashed.state, crashed.name, crashed.known)
+            window.saved = None
+
+    # The threads.
+
+    @rule(lane=st.sampled_from(Lane), times=st.integers(1, 2))
+    def compute(self, lane, times):
+        for _ in range(times):
+            self.front.worker.advance(lane)
+
+    @rule(lane=st.sampled_from(Lane))
+    def deliver(self, lane):
+        self.front.deliver(lane)
+
+    @rule(which=WINDOWS, lane=st.sampled_from(Lane))
+    def finish_one(self, which, lane):
+        self.windows[which].finish_one(lane)
+
+    @invariant()
+    def the_windows_and_the_disk_are_the_model(self):
+        TwoWindows.steps += 1
+        for window in self.windows:
+            window.assert_is_the_model()
+        self.disk.assert_is_unchanged()
+        if not any(window.worker.writing for window in self.windows):
+            assert {path: path.read_text() for path in self.disk.folder.glob("*.txt")} == self.disk.exports
 
     def teardown(self):
         try:
-            self.finish_everything()
-            self.projects.back_up()
-            self.finish_everything()
-            self.state.assert_is(self.session.document)
-            self.assert_the_disk_is_the_model()
-            assert self.projects._backup.exists() == (self.state != self.saved)
-            if self.state != self.saved:
-                self.state.assert_is(open_project(self.projects._backup))
+            for window in self.windows:
+                window.finish_everything()
+            for window in self.windows:
+                window.settle()
+            self.the_windows_and_the_disk_are_the_model()
         finally:
-            self.projects.close(keep_backup=False)
-            self.widget.deleteLater()
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            for window in self.windows:
+                window.close(keep_backup=False)
 
 
-def test_no_order_of_commands_and_jobs_loses_anything(display, home, qapp, monkeypatch, tmp_path_factory):
+@pytest.fixture
+def run_machine(display, home, qapp, monkeypatch, tmp_path_factory):
     qapp.setOrganizationName("bodyaware-studio-tests")
     stand_in(monkeypatch)
-    run_state_machine_as_test(
-        lambda: Window(tmp_path_factory.mktemp("projects"), monkeypatch),
-        settings=settings(max_examples=STEPS // 40, stateful_step_count=50),
-    )
-    print(f"{Window.steps} steps")
+
+    def run(steps, **options):
+        run_state_machine_as_test(
+            lambda: TwoWindows(tmp_path_factory.mktemp("projects"), monkeypatch),
+            settings=settings(max_examples=steps // 40, stateful_step_count=50, **options),
+        )
+
+    return run
+
+
+def test_no_order_of_commands_and_jobs_loses_anything(run_machine):
+    run_machine(STEPS)
+    print(f"{TwoWindows.steps} steps")
+
+
+def back_up_once(self, unsaved, origin, update=backups.Backups.update):
+    if self._requested != ((unsaved, origin) if unsaved else (None, None)):
+        update(self, unsaved, origin)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault"),
+    [
+        pytest.param(FileVersion, "conflicts_with", lambda *_: False, id="a save erases another"),
+        pytest.param(Projects, "_take_file_version", lambda *_: None, id="a lost file goes unnoticed"),
+        pytest.param(backups.Backups, "update", back_up_once, id="a failed backup is not tried again"),
+        pytest.param(backups, "_origin_of", lambda _: None, id="recovery forgets the file"),
+    ],
+)
+def test_the_machine_finds_each_way_of_losing_work(run_machine, monkeypatch, owner, name, fault):
+    monkeypatch.setattr(owner, name, fault)
+    with pytest.raises(AssertionError):
+        run_machine(20_000, phases=[Phase.generate], report_multiple_bugs=False)
