@@ -55,13 +55,16 @@ class Brief:
         return next(alike, next(iter(namesakes), None))
 
     @property
+    def _sitters(self) -> str:
+        return "The group" if self.for_group else self.whom or "One person"
+
+    @property
     def title(self) -> str:
         """The name under which its chair is kept."""
-        whom = "The group" if self.for_group else self.whom
-        return f"{whom}, {'posed' if self.design.pose else self.support.use}"
+        return f"{self._sitters}, {'posed' if self.design.pose else self.support.use}"
 
     def in_words(self, units: Units) -> str:
-        whom, table = "The group" if self.for_group else self.whom or "One person", self.support.table_height
+        whom, table = self._sitters, self.support.table_height
         purpose = "a pose" if self.design.pose else f"{self.support.use} use"
         purpose = "the paper's loss" if self.design.aim == "paper" else purpose
         return f"{whom}: {purpose}" + (f", at a table of {units.size('', table)}" if table else "")

@@ -53,8 +53,8 @@ class ChairPanel(Panel):
         self.soundness = SoundnessPanel(session, tells_if_sound=False)
         locking = side_by_side(self.keep_fit, self.edit, self.unlock)
         self.hold(
-            scrolling(self.note, self.parts, self.styles, locking, self.proportions),
-            stacked(self.soundness, margin=6),
+            scrolling(self.parts, self.styles, locking, self.proportions),
+            stacked(self.note, self.soundness, margin=6),
         )
         self.follow(self._show, session.changed, session.computed)
 
@@ -76,7 +76,7 @@ class ChairPanel(Panel):
         self.note.setVisible(bool(self.note.text()))
         is_editable = not why_not_editable(document)
         self.styles.setVisible(is_editable)
-        for widget in (self.parts, self.styles, self.proportions):
+        for widget in (self.parts, self.styles):
             widget.setEnabled(is_editable)
         controls = (
             {part.name: controls_of(part) for part in tree.parts}

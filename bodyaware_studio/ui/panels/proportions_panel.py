@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import can_lock, editable, locks_on_right, with_locks_on_right
+from bodyaware_studio.pipeline.editing import can_lock, editable, locks_on_right, why_not_editable, with_locks_on_right
 from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, lockable
 from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.panels.panel import Panel
@@ -94,13 +94,14 @@ class ProportionsPanel(Panel):
     def _show(self) -> None:
         session = self.session
         locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
-        takes_locks = can_lock(session.document)
+        is_editable, takes_locks = not why_not_editable(session.document), can_lock(session.document)
         tree = session.result.comparison.chairs[1].tree if session.result else None
         limits = ranges(tree.blueprint.style) if tree else LOCK_RANGES
         for name, (row, held) in self.rows.items():
             row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
             if not row.isHidden():
                 row.show_value(locks.get(name, _lockable(name, sizes)), self._scale(name), limits.get(name))
+            row.setEnabled(is_editable)
             held.setChecked(name in locks)
             held.setEnabled(takes_locks)
         for group, fold in self.folds.items():
