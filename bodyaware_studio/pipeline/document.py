@@ -205,8 +205,8 @@ class Document:
         A lock holds a size as it is measured, which may be some millimetres from the plan's number. So pass the
         chair's measured `sizes` if they are known.
         """
-        measured = {name: lockable(name, value) for name, value in (sizes or {}).items() if name in MEASURED}
-        return self.holding({**plan.values, **measured}, plan)
+        values = {**plan.values, **(sizes or {})}
+        return self.holding(values | {name: lockable(name, values[name]) for name in MEASURED if name in values}, plan)
 
     def holding(self, sizes: Mapping[str, float], plan: Blueprint | None) -> "Document":
         """With just these sizes locked, in the style and the wood of this plan, and the design on the right.

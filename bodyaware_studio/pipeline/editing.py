@@ -63,7 +63,7 @@ def editable(document: Document, sizes: Mapping[str, float]) -> Document:
     if not has_design(document):
         return copy
     # The seed gives the sections again, and they stay free to grow if the change calls for it.
-    return replace(copy, locks=Locks(locks_on_right(document).values | copy.locks.without_structure().values))
+    return replace(copy, locks=Locks(copy.locks.without_structure().values | locks_on_right(document).values))
 
 
 def locks_on_right(document: Document) -> Locks:

@@ -122,8 +122,8 @@ class SteppedWorker(Worker):
         if job := self.started.pop(lane, None):
             if job.slot == "backup" and self.backups_fail:
                 job.work = disk_full
+            self.undelivered.append(job)  # first, or a failed check would leave the teardown waiting for it
             self._checks.pop(job, lambda perform: perform())(partial(self._perform, job))
-            self.undelivered.append(job)
         elif job := self._take(lane):
             self.started[lane] = job
 

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.corpus import ANY_STYLE, sample_corpus
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.proportions import MEASURED
+from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.pipeline import refine
 from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import has_design
-from bodyaware_studio.pipeline.locks import Locks, tolerance
+from bodyaware_studio.pipeline.editing import editable, has_design
+from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, tolerance
 from bodyaware_studio.ui import work
 
 
@@ -168,3 +170,10 @@ def test_a_style_from_the_strip_is_shown(user):
 
 def test_a_carved_import_that_was_saved_with_the_design_in_hand_is_still_a_mesh():
     assert not has_design(Document().with_kept("Carved", plain_chair(0.4, 0.4), 1, Document().brief(False)))
+
+
+def test_a_chair_that_was_drafted_just_past_a_locks_range_can_be_edited():
+    lowest = LOCK_RANGES["seat_slope"][0]
+    plan = Blueprint.of(Style(), {"seat_slope": lowest - 1})
+    assert plan["seat_slope"] < lowest
+    assert editable(Document().with_kept("Oak", Chair.of(draft(plan)), 1), {}).locks.values["seat_slope"] == lowest
