@@ -8,8 +8,6 @@ options or of earlier runs is kept, and an edited file is as safe as another cli
 import itertools
 import os
 import re
-import secrets
-import shutil
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ from pathlib import Path
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.errors import ExportError
 from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, suffix_for
+from bodyaware_studio.files.scratch import scratch_folder
 
 Writer = Callable[[Path], None]
 Files = dict[str, str]  # paths by kind
@@ -39,26 +38,23 @@ class OutFolder:
 
     def place(self, owner: str, sets: Sequence[FileSet]) -> tuple[str, list[Files]]:
         """Writes the sets under one numbering of `owner`, a person or a chair. Gives that name, and their files."""
-        scratch = self._path / f".{secrets.token_hex(6)}.part"
         try:
-            scratch.mkdir()
-            drafts = [_Drafts(scratch / str(number), each) for number, each in enumerate(sets)]
-            # Once a name has proved to be someone else's, the owner's later files keep clear of it too.
-            for number in itertools.count(self._numbers.get(owner, 1)):
-                name = f"{owner}_{number}" if number > 1 else owner
-                stems = [self._path / (name + each.stem) for each in sets]
-                if all(map(_Drafts.agree_with, drafts, stems)):
-                    # All is drafted before any is moved in, so that a full disk leaves no half set.
-                    wanted = [self._drafted(owner, each) for each in drafts]
-                    if all(map(_moved_in, wanted, stems)):
-                        break
+            with scratch_folder(self._path) as scratch:
+                drafts = [_Drafts(scratch / str(number), each) for number, each in enumerate(sets)]
+                # Once a name has proved to be someone else's, the owner's later files keep clear of it too.
+                for number in itertools.count(self._numbers.get(owner, 1)):
+                    name = f"{owner}_{number}" if number > 1 else owner
+                    stems = [self._path / (name + each.stem) for each in sets]
+                    if all(map(_Drafts.agree_with, drafts, stems)):
+                        # All is drafted before any is moved in, so that a full disk leaves no half set.
+                        wanted = [self._drafted(owner, each) for each in drafts]
+                        if all(map(_moved_in, wanted, stems)):
+                            break
         except (OSError, ExportError) as error:
             cause = error.__cause__ or error
             raise ExportError(
                 f"The files of {owner} could not be written in {self._path}: {getattr(cause, 'strerror', cause)}."
             ) from error
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
         self._numbers[owner] = number
         return name, [
             {kind: f"{stem}{draft.name}" for kind, draft in each.items()}

@@ -2,14 +2,13 @@
 
 import itertools
 import pkgutil
-import secrets
-import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.exporting.kinds import EXPORTS, Needs, check_ending, kind_named, suffix_for, with_companions
 from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.files.scratch import scratch_folder
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.watch import Watch
 
@@ -66,16 +65,15 @@ def export_pack(
     folder: Path, kinds: Iterable[str], subject: Subject, mesh_format: str = "glb", watch: Watch | None = None
 ) -> Path:
     """Writes them all, or none, into a new folder. If the name is taken it gets a number; that folder is returned."""
-    wanted, draft = with_companions(kinds), folder.with_name(f".{secrets.token_hex(6)}.part")
+    wanted = with_companions(kinds)
+    names = itertools.chain([folder], (folder.with_name(f"{folder.name}_{each}") for each in itertools.count(2)))
     try:
-        draft.mkdir()
-        for done, kind in enumerate(wanted):
-            (watch or Watch()).step(f"Exporting: {EXPORTS[kind].label}", done / len(wanted))
-            export(kind, draft / f"{kind}.{suffix_for(kind, mesh_format)}", subject)
-        names = itertools.chain([folder], (folder.with_name(f"{folder.name}_{each}") for each in itertools.count(2)))
-        return draft.rename(next(name for name in names if not name.exists()))
+        with scratch_folder(folder.parent) as scratch:
+            (draft := scratch / "pack").mkdir()
+            for done, kind in enumerate(wanted):
+                (watch or Watch()).step(f"Exporting: {EXPORTS[kind].label}", done / len(wanted))
+                export(kind, draft / f"{kind}.{suffix_for(kind, mesh_format)}", subject)
+            return draft.rename(next(name for name in names if not name.exists()))
     except (OSError, ExportError) as error:
         cause = error.__cause__ or error
         raise ExportError(f"{folder} could not be written: {getattr(cause, 'strerror', cause)}.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

@@ -59,6 +59,7 @@ class Menus:
         self._add(file, "Save &as…", partial(projects.save, ask=True), "Ctrl+Shift+S")
         file.addSeparator()
         self._add(file, "Load &people…", files.load_people)
+        self._add(file, "Load people by &column…", partial(files.load_people, always_ask=True))
         self._add(file, "&Import chairs…", files.import_chairs, "Ctrl+I")
         self._add(file, "Load a pose…", files.load_pose)
         self._add(file, "Save the pose…", files.save_pose)

@@ -19,7 +19,7 @@ from bodyaware_studio.ui.theme import LIGHT, Theme
 
 _GHOSTS = {
     View.ON_CHAIR: {"sitter": 0.3, "shoes": 0.5, "table": 0.25},
-    View.ON_BODY: {"chair": 0.12, "steel": 0.12, "cushion": 0.12, "footrest": 0.12, "table": 0.25},
+    View.ON_BODY: {"chair": 0.12, "steel": 0.12, "plywood": 0.12, "cushion": 0.12, "footrest": 0.12, "table": 0.25},
 }
 _SEEN_THROUGH = {"weakest": 0.7, "failing": 0.7, "selected": 0.55}
 _TARGET_OPACITY = 0.6
@@ -36,7 +36,7 @@ _CAMERAS = {
     View.STANDING: ((0.25, 0.12, 1.0), (0, 1.0, 0), (1.6, 2.3)),
 }
 _DISTANCE_M = 5.0
-_OF_THE_CHAIR = ("chair", "steel")
+_OF_THE_CHAIR = ("chair", "steel", "plywood")
 _CLICK_PIXELS = 4
 
 

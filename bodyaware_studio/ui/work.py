@@ -15,7 +15,6 @@ from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.chair_import import FileFrame, read_chair
-from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import project_bytes
 from bodyaware_studio.networks import use_one_thread
@@ -75,11 +74,6 @@ def back_up(studio: Studio, watch: Watch, path: Path, document: Document | None,
         write_bytes(path, project_bytes(document, comment), private=True)
     else:
         path.unlink(missing_ok=True)
-
-
-def load_people(studio: Studio, watch: Watch, path: Path) -> tuple[list[Person], list[str]]:
-    remarks: list[str] = []
-    return read_people(path, remarks.append), remarks
 
 
 def load_pose(studio: Studio, watch: Watch, path: Path, frame: int) -> tuple[float, ...]:

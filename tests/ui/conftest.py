@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 
-from bodyaware_studio.ui import dialogs, export_work, work
+from bodyaware_studio.ui import dialogs, export_work, people_work, work
 from bodyaware_studio.ui.window import MainWindow
 
 PATIENCE_MS = 240_000  # a first start compiles
@@ -28,7 +28,7 @@ class User:
 
     def hold(self, name):
         """Keeps that function of the worker's from starting until `release`, as a long search would keep its thread."""
-        module = work if hasattr(work, name) else export_work
+        module = next(each for each in (work, export_work, people_work) if hasattr(each, name))
         real = getattr(module, name)
         self.released.clear()
         self._monkeypatch.setattr(module, name, lambda *arguments: self.released.wait() and real(*arguments))

@@ -91,9 +91,7 @@ def test_a_clear_file_asks_nothing_unless_the_user_wants_and_cancel_changes_noth
     assert press(user, load("name,Ht\nBo,191\n"), QDialogButtonBox.StandardButton.Cancel) is None
     assert people(user) == [("Ada", None, {"stature": 1.58})]
     (tmp_path / "people.csv").write_text("name,stature_cm,weight_kg,Q7\nAda,158,61,102\n")
-    user.pick(tmp_path / "people.csv")
-    window.files.load_people(always_ask=True)
-    user.wait()
+    user.command("Load people by column", tmp_path / "people.csv")
     say(user, dialog := open_dialog(user), "Q7", "Hip", "cm")
     assert press(user, dialog) is None
     assert people(user) == [("Ada", None, {"stature": 1.58, "weight": 61, "hip": 1.02})]

@@ -53,13 +53,17 @@ def sized_to_hold(
         is_solid = tree.blueprint.style.plank and tree.blueprint.seat_grain != STACKED_PLYWOOD
         return is_solid and check(tree).utilisation_of(tree.seat) > _MOST_USED
 
-    solid = tree
-    if seat_fails(tree):
+    def with_best_grain(tree: Tree) -> Tree:
+        if not seat_fails(tree):
+            return tree
         other_way = FRONT_TO_BACK if tree.blueprint.seat_grain == SIDE_TO_SIDE else SIDE_TO_SIDE
         turned = draft(replace(tree.blueprint, seat_grain=other_way))
-        solid = min(tree, turned, key=lambda each: check(each).utilisation_of(each.seat))
-    if not seat_fails(solid := _grown(solid, held, check)):
-        return solid
+        return min(tree, turned, key=lambda each: check(each).utilisation_of(each.seat))
+
+    # A thicker or flatter seat may be stronger the other way round, so the grain is chosen before and after growing.
+    solid = with_best_grain(_grown(with_best_grain(tree), held, check))
+    if not seat_fails(solid):
+        return _grown(solid, held, check)
     return _grown(draft(replace(tree.blueprint, seat_grain=STACKED_PLYWOOD)), held, check)
 
 

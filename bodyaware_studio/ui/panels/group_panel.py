@@ -73,7 +73,7 @@ class GroupPanel(Panel):
             places = {id(outcome): place for place, outcome in enumerate(standing.outcomes)}
             for outcome in standing.worst_first[:_MOST_LISTED]:
                 score = "–" if outcome.discomfort is None else f"{outcome.discomfort:.2f}"
-                row = QTreeWidgetItem(branch, [outcome.person, score, outcome.note or "fits"])
+                row = QTreeWidgetItem(branch, [outcome.person, score, outcome.in_words(self.session.display.units)])
                 row.setData(0, Qt.ItemDataRole.UserRole, places[id(outcome)])
         best = standings[0]
         self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")

@@ -25,7 +25,9 @@ class PeopleBar(Panel):
         self.remove = button(
             "Remove", "Take this person out of the project.", lambda: session.edit(Document.without_person)
         )
-        self.load = button("Load…", "Replace the people with those of a CSV, Excel or JSON file.", files.load_people)
+        self.load = button(
+            "Load…", "Replace the people with those of a CSV, Excel, JSON or Seamly file.", files.load_people
+        )
         rows = side_by_side(self.people, self.add, self.remove, shares=(1, 0, 0)), side_by_side(self.name, self.load)
         self.hold(stacked(*rows))
         self.follow(self._show, session.changed)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.pipeline.editing import editable, locks_on_right
 from bodyaware_studio.pipeline.locks import complaints
 from bodyaware_studio.ui.panels.panel import Panel
 from bodyaware_studio.ui.session import Session
@@ -16,10 +18,14 @@ class SoundnessPanel(Panel):
         self.mend = button(
             "Size it to hold",
             "Unlock the sections and the legs' spread, so that they can grow.",
-            lambda: session.edit(lambda document: replace(document, locks=document.locks.without_structure())),
+            lambda: session.edit(self._mended),
         )
         self.hold(stacked(self.problems, self.words, self.mend))
         self.follow(self._show, session.changed, session.computed)
+
+    def _mended(self, document: Document) -> Document:
+        shown = editable(document, self.session.sizes_on_right)
+        return replace(shown, locks=shown.locks.without_structure())
 
     def _show(self) -> None:
         result, problems, fails = self.session.result, list[str](), False
@@ -36,5 +42,5 @@ class SoundnessPanel(Panel):
         self.words.setText(result.soundness if result and not fails and self._tells_if_sound else "")
         for text in (self.words, self.problems):
             text.setVisible(bool(text.text()))
-        locks = self.session.document.locks
+        locks = locks_on_right(self.session.document)
         self.mend.setVisible(fails and locks != locks.without_structure())
