@@ -70,7 +70,7 @@ STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
 # What must be bought for the strength check to apply. A solid wood's name already says that.
 SPECIFICATIONS = {
     STEEL: "steel tube of grade E220 or stronger",
-    VENEERS: "laminated panels as strong as all-birch plywood",
+    VENEERS: "laminated panels of birch veneer",
     PLYWOOD: "all-birch plywood",
 }
 

@@ -124,10 +124,11 @@ class _DesignForEach:
         steps = {"average": arguments.average, "refined": arguments.refine or arguments.lock, "carved": arguments.carve}
         self._names = [name for name in (*VARIANTS, "refined", "carved") if steps.get(name, True)]
         self._wants_ranges, self._proposes = arguments.ranges, "proposal" in (arguments.export or ())
-        self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
+        self._studio = open_studio(arguments)
         self._units, self._wants_measuring = units_of(arguments), arguments.measure_next
         built = _built(self._studio, people) if arguments.together or arguments.matching else []
         group = representatives(self._studio, built) if built and arguments.together else []
+        self._reporter = SitReporter(arguments, max((self._studio.body(each).mass for each in group), default=0.0))
         self._shared = {seed: self._fitted(seed, group) for seed in (self._seeds if group else ())}
         self.sets = {
             seed: _sets(self._studio, replace(first, seed=seed), built, self._support, self._names)

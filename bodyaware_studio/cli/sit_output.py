@@ -127,8 +127,9 @@ class SitOutput:
 class SitReporter:
     """Describes sits, and writes their files."""
 
-    def __init__(self, arguments: Namespace) -> None:
-        self._arguments, self._units = arguments, units_of(arguments)
+    def __init__(self, arguments: Namespace, heaviest_kg: float = 0.0) -> None:
+        """`heaviest_kg` is the weight of the heaviest person, if the chairs are fitted to a whole group."""
+        self._arguments, self._units, self._heaviest_kg = arguments, units_of(arguments), heaviest_kg
         self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
         self._shared_chairs: dict[tuple[str, ...], tuple[str, Files]] = {}  # by stem and kinds: its name and its files
 
@@ -175,7 +176,8 @@ class SitReporter:
 
     def _ribs(self, result: Assessment, title: str) -> Record:
         """If they cannot be made, their export says why."""
-        if isinstance(ribbed := attempt("", as_ribs, result, plywood_of(self._arguments)), Failure):
+        ribbed = attempt("", as_ribs, result, plywood_of(self._arguments), self._heaviest_kg)
+        if isinstance(ribbed, Failure):
             return {}
         if ribbed.warning:
             _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
@@ -189,7 +191,9 @@ class SitReporter:
             subject = subject_of(
                 self._arguments, [results[each] for each in compared], [each.shown_as for each in compared]
             )
-            subject = replace(subject, unfitted=seating.unfitted, household=seating.household)
+            subject = replace(
+                subject, unfitted=seating.unfitted, household=seating.household, heaviest_kg=self._heaviest_kg
+            )
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
             if seating.shared and (
                 results[seating].is_sound or not results[seating].chair.tree

@@ -37,8 +37,8 @@ class Accessory:
 
     def with_sizes(self, rule: Rule) -> str:
         """Return the instructions for a page that has no cut list."""
-        sizes = "; ".join(f"{piece.name} ({piece.quantity}), {rule(*piece.size)}" for piece in self.pieces)
-        return f"{self.instructions} Cut from {self.material}, in {rule.unit}: {sizes}."
+        sizes = "; ".join(f"{piece.name} ({piece.quantity}), {rule(*piece.size)} {rule.unit}" for piece in self.pieces)
+        return f"{self.instructions} Cut from {self.material}: {sizes}."
 
 
 def _pad(name: str, quantity: int, sides: tuple[float, float], thickness: float) -> Piece:

@@ -36,6 +36,7 @@ class Subject:
     household: Sequence[Assessment] = ()  # if the chair is of a set: each of them in their own
     personal: bool = False  # whether a proposal may give weight and girths
     shared: bool = False  # whether the files serve everyone who sits in this chair, and so say nothing of this sitter
+    heaviest_kg: float = 0.0  # of the group that the chair was fitted to, whom its plywood version must hold too
 
     def __post_init__(self) -> None:
         check_page(self.page)
@@ -97,4 +98,4 @@ class Subject:
 
     @property
     def ribbed(self) -> Ribbed:
-        return as_ribs(self.result, self.plywood)
+        return as_ribs(self.result, self.plywood, self.heaviest_kg)

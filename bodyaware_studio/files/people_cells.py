@@ -11,8 +11,10 @@ from bodyaware_studio.files.quantities import parse_quantity, units_of
 
 TENTHS_OF_KG = "0.1 kg"
 SEX_WORDS: dict[str, Sex] = {
-    **dict.fromkeys(("f", "female", "woman", "w", "weiblich", "femme", "mujer", "femenino", "feminino"), "female"),
-    **dict.fromkeys(("m", "male", "man", "männlich", "homme", "hombre", "masculino"), "male"),
+    **dict.fromkeys(
+        ("f", "female", "woman", "w", "weiblich", "femme", "mujer", "femenino", "feminino", "女"), "female"
+    ),
+    **dict.fromkeys(("m", "male", "man", "männlich", "homme", "hombre", "masculino", "男"), "male"),
 }
 SEX_HEADINGS: dict[str, Sex] = {
     **dict.fromkeys(("women", "female", "females", "ladies"), "female"),

@@ -101,7 +101,7 @@ def read_project(path: Path) -> tuple[Document, bytes]:
     content = read_bytes(path, _MOST_MEGABYTES)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        saved = _validated(unpack_fields(archive))
+        saved = _validated(unpack_fields(archive, len(content)))
         return _document(saved, safetensors.numpy.load(unpack_meshes(archive, len(content)))), content
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

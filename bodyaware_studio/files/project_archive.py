@@ -9,9 +9,10 @@ from bodyaware_studio.errors import InputError
 
 _TEXT, _MESHES = "project.json", "meshes.safetensors"
 _CHUNK_BYTES = 1 << 20
-_SPARE_BYTES = 64_000_000  # for each of the two, beyond what the limits below allow
+_SPARE_TEXT_BYTES, _SPARE_MESH_BYTES = 8_000_000, 64_000_000  # beyond what the limits below allow
 # A project of 100,000 people with every measurement has 3.2 million values, of 35 bytes each.
 _MOST_VALUES, _MOST_BYTES_PER_VALUE = 4_500_000, 48
+_MOST_TEXT_COMPRESSION = 300  # a project is packed at zlib's quickest level, which never reaches 250
 _MOST_KEYS = 500  # in one JSON object; the largest real one has a key for each proportion
 # The most regular meshes, flat grids of separate triangles, pack to about an eighth of their size.
 _MOST_MESH_COMPRESSION = 25
@@ -34,8 +35,8 @@ def pack(fields: dict[str, Any], meshes: bytes, comment: bytes) -> bytes:
     return stream.getvalue()
 
 
-def unpack_fields(archive: zipfile.ZipFile) -> Any:
-    return json.loads(_unpack_text(archive), object_hook=_with_few_keys)
+def unpack_fields(archive: zipfile.ZipFile, archive_bytes: int) -> Any:
+    return json.loads(_unpack_text(archive, archive_bytes), object_hook=_with_few_keys)
 
 
 def _with_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
@@ -44,21 +45,24 @@ def _with_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _unpack_text(archive: zipfile.ZipFile) -> str:
+def _unpack_text(archive: zipfile.ZipFile, archive_bytes: int) -> str:
     """Stops reading as soon as the JSON text is longer than its values need, or has too many of them."""
-    content, values = bytearray(), 0
+    content, values, is_ascii = bytearray(), 0, True
     with _open(archive, _TEXT) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             content += chunk
             values += sum(map(chunk.count, (b",", b"[", b"{")))
-            if values > _MOST_VALUES or len(content) > _SPARE_BYTES + _MOST_BYTES_PER_VALUE * values:
+            # A saved project is ASCII. One wider character would make the whole text take four times the memory.
+            is_ascii &= chunk.isascii()
+            needed = min(_MOST_BYTES_PER_VALUE * values, _MOST_TEXT_COMPRESSION * archive_bytes) if is_ascii else 0
+            if values > _MOST_VALUES or len(content) > _SPARE_TEXT_BYTES + needed:
                 raise PaddedProjectError
     return content.decode("utf-8-sig")
 
 
 def unpack_meshes(archive: zipfile.ZipFile, archive_bytes: int) -> bytes:
     size = archive.getinfo(_MESHES).file_size
-    if size > min(_SPARE_BYTES + _MOST_MESH_COMPRESSION * archive_bytes, _MOST_MESH_BYTES):
+    if size > min(_SPARE_MESH_BYTES + _MOST_MESH_COMPRESSION * archive_bytes, _MOST_MESH_BYTES):
         raise PaddedProjectError
     with _open(archive, _MESHES) as stream:
         content = stream.read(size)  # without a size, zipfile unpacks all that there is, whatever the entry claims

@@ -18,7 +18,7 @@ from bodyaware_studio.comfort.pressure import summarise
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.pipeline.assessment import postures_of, with_advised_footrest
+from bodyaware_studio.pipeline.assessment import Assessment, postures_of, with_advised_footrest
 from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.making import make_chair
 from bodyaware_studio.pipeline.request import Support
@@ -42,6 +42,7 @@ _LEFT_M, _RIM_M, _STEEPEST = 0.01, 0.015, 0.45  # under the hollow; round it; an
 _FINER = 4
 _SAT_ON_M, _COARSEST_M = 0.2, 0.012
 _WORTH_IT = 0.03  # of the peak
+_DEPTH_SHARES = (1.0, 0.8, 0.6, 0.4)  # of the best carving, tried in turn until the seat is strong enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +156,8 @@ def carve(
 ) -> Chair:
     """The chair with its seat carved for these people; or the chair itself, if no carving would be felt.
 
-    A seat of parts is made thicker to take the hollow, unless its thickness is locked.
+    A seat of parts is made thicker to take the hollow, unless its thickness is locked. If it would then be too weak,
+    it gives up some of its own hollow, or is carved less deeply.
     """
     locks, sitters = locks or Locks(), [studio.sitter(person) for person in people]
     if chair.tree is None:
@@ -171,8 +173,22 @@ def carve(
     blank = _blank(Chair.of(draft(plan.changed({section: thickest}, locks.values))))
     if blank is None or (carving := _best_carving(blank, sitters, support, watch or Watch())) is None:
         return chair
-    depths = carving.depth_at(*nodes(blank.rear_z, _FINER))
-    spare = np.nanmin((blank.stock - _LEFT_M - depths)[depths > 1e-3])
-    thickness = min(max(math.ceil(1000 * (thickest - spare)) / 1000, plan[section]), thickest)
-    plan = replace(plan, carving=carving).changed({section: thickness}, locks.values)
-    return make_chair(plan, locks, *studio.heaviest(people, support), studio.prepared)
+    sitter_kg, seat_in = studio.heaviest(people, support)
+    plain = seat_in(chair)
+    for share in _DEPTH_SHARES:
+        shallower = Carving.of(share * np.array(carving.depths), carving.rear_z)
+        depths = shallower.depth_at(*nodes(blank.rear_z, _FINER))
+        spare = np.nanmin((blank.stock - _LEFT_M - depths)[depths > 1e-3], initial=thickest)
+        thickness = min(max(math.ceil(1000 * (thickest - spare)) / 1000, plan[section]), thickest)
+        wanted = replace(plan, carving=shallower).changed({section: thickness}, locks.values)
+        carved = make_chair(wanted, locks, sitter_kg, seat_in, studio.prepared)
+        if _is_no_worse(seat_in(carved), plain):
+            return carved
+    return chair
+
+
+def _is_no_worse(carved: Assessment, plain: Assessment) -> bool:
+    """A carving must not make a sound chair fail, nor cost it its seat of solid wood."""
+    assert carved.chair.tree is not None and plain.chair.tree is not None
+    same_material = carved.chair.tree.seat.material is plain.chair.tree.seat.material
+    return same_material and (carved.is_sound or not plain.is_sound)

@@ -106,7 +106,8 @@ def what_goes_with_it(result: Assessment, units: Units) -> list[str]:
     if support.surface.foam_mm:
         things.append(
             f"A covering of {foam_in_words(support.surface, units)} on the {covered_parts(result.seat)}. "
-            "The sizes include it; the pictures do not show it."
+            "The sizes include it; the pictures do not show it. The maker must make room for it, and any check of "
+            "strength is of the bare chair as it is drawn."
         )
     if support.cushion.foam_mm:
         things.append(f"A loose seat cushion of {foam_in_words(support.cushion, units)}.")

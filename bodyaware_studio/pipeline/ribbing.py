@@ -18,7 +18,6 @@ from bodyaware_studio.comfort.tipping import Tipping, check_tipping
 from bodyaware_studio.comfort.tipping_loads import REARWARD_CASES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.nesting import Placement, TooLargeError, nest
-from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment, assess
 from bodyaware_studio.pipeline.soundness import export_warning, verdict
 from bodyaware_studio.pipeline.tracing import trace
@@ -88,9 +87,9 @@ def _steadier(sizes: Sizes, tipping: Tipping) -> dict[str, float]:
     return grown
 
 
-def _sized(design: Assessment, seat: Seat, shape: Shape, plywood: Plywood) -> tuple[Kit, Assessment]:
+def _sized(design: Assessment, seat: Seat, shape: Shape, plywood: Plywood, weight: float) -> tuple[Kit, Assessment]:
     """If no sizes would do, it is left as stout as it got, and its result says that it fails."""
-    sizes, weight = {name: least for name, (least, _) in SIZES.items()}, design_weight(design.body.mass)
+    sizes = {name: least for name, (least, _) in SIZES.items()}
     sitter = Sitter.of(design.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
@@ -109,12 +108,13 @@ def _sized(design: Assessment, seat: Seat, shape: Shape, plywood: Plywood) -> tu
 
 
 @lru_cache(maxsize=8)
-def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD) -> Ribbed:
+def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD, heaviest_kg: float = 0.0) -> Ribbed:
+    """Return the plywood chair, sized for the design's sitter or for `heaviest_kg`, whichever is more."""
     if (seat := design.seat) is None or seat.height < LOWEST_SEAT_M:
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    rays = TriangleTree.of(design.chair.surface)
+    rays, weight = design.prepared.tree, design_weight(max(design.body.mass, heaviest_kg))
     for smoothing in _SMOOTHINGS:
-        kit, result = _sized(design, seat, trace(rays, seat, smoothing), plywood)
+        kit, result = _sized(design, seat, trace(rays, seat, smoothing), plywood, weight)
         if not (blocked := blocked_pieces(kit)):
             break
     else:

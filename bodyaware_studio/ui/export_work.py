@@ -12,6 +12,7 @@ from bodyaware_studio.exporting.writer import export, export_pack, obstacle, war
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.comparison import compare, household, unfitted_twin
 from bodyaware_studio.pipeline.document import side_label
+from bodyaware_studio.pipeline.groups import representatives
 from bodyaware_studio.pipeline.ranking import rank_document
 from bodyaware_studio.pipeline.request import VARIANTS
 from bodyaware_studio.pipeline.studio import Studio
@@ -31,6 +32,9 @@ def _subject(studio: Studio, watch: Watch, order: Order, kinds: Sequence[str] = 
     results = compare(studio, document, watch=watch).results
     options = (order.units, order.model_scale, order.standings, order.page, order.plywood, order.sizes)
     subject, right = Subject(results, titles, *options, personal=order.personal), document.sides[1]
+    if (brief := document.briefs.get(right)) and brief.for_group and any(EXPORTS[kind].of_ribs for kind in kinds):
+        group = representatives(studio, document.people)
+        subject = replace(subject, heaviest_kg=max(studio.body(person).mass for person in group))
     if "proposal" not in kinds:
         return subject
     members = (

@@ -164,7 +164,7 @@ def test_loads_grow_only_above_the_standard_sitter_and_a_weaker_wood_is_used_mor
 
 
 def test_the_sitters_own_loads_count():
-    tree = draft(Blueprint.of(Style("apron", "ladder"), {}))
+    tree = sized_to_hold(draft(Blueprint.of(Style("apron", "ladder"), {})), 110, ())
     shove = np.array([[0.0, 0.85, -0.3]]), np.array([[0.0, 0, -2000]])
     assert check_strength(tree, 80).holds and not (shoved := check_strength(tree, 80, shove)).holds
     assert shoved.weakest.case == "the sitter dropping in"

@@ -8,6 +8,7 @@ import pytest
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.joinery.panels import Panel
@@ -22,6 +23,7 @@ from bodyaware_studio.chairs.workshop.stock import blank_of
 from bodyaware_studio.comfort.tipping import check_tipping
 from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.geometry.mesh import box, join
+from bodyaware_studio.pipeline.carve import carve
 from bodyaware_studio.pipeline.making import prepared_afresh
 from bodyaware_studio.pipeline.request import Design, Support
 from bodyaware_studio.pipeline.ribbing import as_ribs
@@ -58,7 +60,7 @@ def test_nobody_under_the_rating_breaks_or_tips_the_chair(studio, style):
 
 
 def test_the_rating_stops_where_the_chair_would_tip(studio, man):
-    stout = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 9.0})), 200, ())
+    stout = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
     result = studio.sit(man, Chair.of(stout))
     rated_kg = result.strength.rated_kg
     assert 110 < rated_kg < 190 < check_strength(stout, 80).rated_kg
@@ -129,7 +131,7 @@ def test_a_cantilever_stays_under_two_thirds_of_ordinary_tubes_yield(studio, man
     diameter, wall = tube.place.shape.sections[0, 0], tube.place.shape.wall
     stress = tube.moment / (math.pi * (diameter**4 - (diameter - 2 * wall) ** 4) / 32 / diameter)
     assert 60e6 < stress < 0.66 * 220e6
-    assert "E220" in verdict(result) and "birch plywood" in verdict(result)
+    assert "E220" in verdict(result) and "birch veneer" in verdict(result)
 
 
 def test_a_verdict_names_only_the_materials_that_the_chair_has(studio, man):
@@ -157,6 +159,29 @@ def test_an_arm_is_pushed_sideways():
     moments = [each.moment for each in posts if "arm post" in each.where]
     assert sum(moments) == pytest.approx(300 * tree.blueprint["arm_height"], rel=0.15)
     assert not check_strength(tree, 110).holds
+
+
+def test_a_carving_between_the_grillages_nodes_weakens_the_seat():
+    plan = Blueprint.of(Style("braced", "ladder"), FLAT | {"seat_thickness": 0.034})
+    depths = np.zeros((ROWS, COLUMNS))
+    depths[4:9, 1:5] = 0.025  # under the sit bones
+    plain, carved = (draft(replace(plan, carving=each)) for each in (None, Carving.of(depths, 0.0)))
+    before, after = (check_strength(tree, 110).utilisation_of(tree.seat) for tree in (plain, carved))
+    assert after > 1.5 * before
+
+
+def test_carving_never_makes_a_sound_chair_fail(studio):
+    heavy = Person("heavy", "male", {"stature": 1.9, "weight": 140.0})
+    for seed in (0, 1):
+        chair = studio.conditioned(Design(seed=seed, style={"base": "cantilever"}), heavy)
+        carved = carve(studio, chair, [heavy], Support())
+        assert carved.carving and studio.sit(heavy, carved).is_sound
+
+
+def test_the_plywood_version_of_a_groups_chair_holds_the_heaviest(command, tmp_path):
+    (tmp_path / "two.csv").write_text("name,stature_cm,weight_kg\nAda,155,48\nBo,188,135\n")
+    records = command("design", "two.csv", "--together", "--out", "a", "--export", "cnc", "--json").records
+    assert min(each["cnc"]["structure"]["rated_kg"] for each in records if each["variant"] == "conditioned") >= 135
 
 
 def stool(*more, feet=((0.19, 0.19), (-0.19, 0.19), (0.19, -0.19), (-0.19, -0.19))):

@@ -106,7 +106,8 @@ def test_the_window_cannot_keep_more_chairs_than_open_again():
 
 
 def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(project_archive, "_SPARE_BYTES", 0)
+    for name in ("_SPARE_TEXT_BYTES", "_SPARE_MESH_BYTES"):
+        monkeypatch.setattr(project_archive, name, 0)
     entered = {name: (each.low + each.high) / 2 + 1e-9 / 7 for name, each in MEASUREMENTS.items()}
     corners = np.indices((100, 1, 100)).reshape(3, -1).T[:, None] + np.eye(3)
     grid = Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))

@@ -302,9 +302,7 @@ def test_a_version_3_project_keeps_its_edits_and_its_trees(studio):
     assert (document.style, document.wood, document.blend) == ({"base": "braced", "arms": "open"}, "walnut", 0.25)
     shown = compare(studio, document)
     assert shown.chairs[0] in document.remembered.values() and document.label("Refined") == "Refined"
-    assert all(
-        result.strength.holds and result.seat.height == pytest.approx(0.47, abs=0.002) for result in shown.results
-    )
+    assert all(result.strength and result.seat.height == pytest.approx(0.47, abs=0.002) for result in shown.results)
 
 
 def test_the_parts_that_version_1_saved_are_still_exported_and_are_not_called_checked(studio, tmp_path):

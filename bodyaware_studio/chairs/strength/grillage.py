@@ -9,34 +9,43 @@ from bodyaware_studio.chairs.joinery.panels import Panel
 
 # About a leg's socket plus a plank's thickness, which is the length over which a plate spreads a joint's load.
 CELL_M = 0.085
-_COLUMN_MIDDLES, _COLUMN_EDGES = np.array([0.0, 0.4, 0.8]), np.array([-0.2, 0.2, 0.6, 1.0])
+_COLUMNS = 3  # in half a panel, the first of which lies on its middle line
+_OVER_WIDTH = np.array([-1 / 3, 0, 1 / 3])  # where a strip's thickness is sampled
 
 
 @dataclass(frozen=True, eq=False)
 class Grillage:
-    """The left half of a panel, with a node in the middle of each cell. The first column lies on the middle line."""
+    """The left half of a panel, with a node in the middle of each cell."""
 
     nodes: Array  # (n, 3), halfway through the thickness
     ends: Array  # (m, 2) int: the nodes of each strip
     wide: Array  # (m, 3): the direction of each strip's width
-    sizes: Array  # (m, 2, 2): the width and the thickness at each end
+    sizes: Array  # (m, stations, 2): the width and the thickness
     crosswise: Array  # (m,) bool: whether the strip runs from side to side
 
     @classmethod
-    def of(cls, panel: Panel) -> "Grillage":
+    def of(cls, panel: Panel, stations: Array) -> "Grillage":
+        """`stations` are the shares of each strip's length at which its size is given."""
         rows = max(round(panel.form.size[1] / CELL_M), 2)
-        row_edges = np.linspace(0, 1, rows + 1)[:, None]
-        row_middles = (row_edges[1:] + row_edges[:-1]) / 2
-        # Each cell's extent, as a vector from side to side and one along the panel.
-        across = np.diff(panel.middle(_COLUMN_EDGES, row_middles), axis=1).reshape(-1, 3)
-        along = np.diff(panel.middle(_COLUMN_MIDDLES, row_edges), axis=0).reshape(-1, 3)
-        face, underside = (each.reshape(-1, 3) for each in panel.faces_at(_COLUMN_MIDDLES, row_middles))
-        nodes, thickness = (face + underside) / 2, np.linalg.norm(face - underside, axis=1)
-        numbers = np.arange(len(nodes)).reshape(rows, -1)
-        nodes[numbers[:, 0], 0] = 0.0
-
+        # Places are in the panel's own coordinates: across it from -1 to 1, and along it from 0 to 1.
+        cell = np.array([2 / (2 * _COLUMNS - 1), 1 / rows])
+        places = cell * [(column, row + 0.5) for row in range(rows) for column in range(_COLUMNS)]
+        numbers = np.arange(len(places)).reshape(rows, _COLUMNS)
         sideways = np.column_stack([numbers[:, :-1].ravel(), numbers[:, 1:].ravel()])
         lengthwise = np.column_stack([numbers[:-1].ravel(), numbers[1:].ravel()])
-        ends, widths = np.concatenate([sideways, lengthwise]), np.concatenate([along[sideways], across[lengthwise]])
-        sizes = np.stack([np.linalg.norm(widths, axis=2), thickness[ends]], axis=2)
-        return cls(nodes, ends, widths.mean(axis=1), sizes, np.arange(len(ends)) < len(sideways))
+        ends = np.concatenate([sideways, lengthwise])
+        crosswise = np.arange(len(ends)) < len(sideways)
+
+        on_strips = np.column_stack([1 - stations, stations]) @ places[ends]
+        spans = cell * np.column_stack([~crosswise, crosswise])
+        samples = on_strips[:, :, None] + _OVER_WIDTH[:, None] * spans[:, None, None]
+        face, underside = panel.faces_at(*np.concatenate([places, samples.reshape(-1, 2)]).T)
+        middles, thicknesses = (face + underside) / 2, np.linalg.norm(face - underside, axis=1)
+        nodes, sampled = middles[: len(places)], middles[len(places) :].reshape(*samples.shape[:3], 3)
+        nodes[numbers[:, 0], 0] = 0.0
+        widths = (sampled[:, :, -1] - sampled[:, :, 0]) / np.ptp(_OVER_WIDTH)
+        # A strip bends alike over its width, so its thickest part is stressed most. This thickness gives that stress.
+        thicknesses = thicknesses[len(places) :].reshape(samples.shape[:3])
+        equivalent = np.sqrt((thicknesses**3).mean(axis=2) / thicknesses.max(axis=2))
+        sizes = np.stack([np.linalg.norm(widths, axis=2), equivalent], axis=2)
+        return cls(nodes, ends, widths.mean(axis=1), sizes, crosswise)

@@ -95,10 +95,10 @@ class _Half:
 
     def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> dict[Joint, int]:
         """`fixed` has the other part's node at each joint. Returns the panel's own."""
-        grid = Grillage.of(panel)
+        grid = Grillage.of(panel, STATIONS)
         nodes, across_grain = self.add_nodes(part, grid.nodes), part.material.off_grain(1.0)
         sizes = np.zeros((len(grid.ends), len(STATIONS), 4))
-        sizes[..., :2] = np.column_stack([1 - STATIONS, STATIONS]) @ grid.sizes
+        sizes[..., :2] = grid.sizes
         for ends, wide, size, crosswise in zip(
             nodes[grid.ends].tolist(), grid.wide, sizes, grid.crosswise, strict=True
         ):

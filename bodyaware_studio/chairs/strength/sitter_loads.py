@@ -33,7 +33,7 @@ _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
 # These are shares of the sitter's weight.
 _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _ON_ONE_SLAT, _AGAINST_AN_ARM = 0.8, 0.4, 0.15, 0.24
 # By the back's recline: the share of the weight that presses on it, and its moment about the seat over the weight.
-_RECLINES_DEGREES, _ON_BACK, _BACK_LEVERS_M = (10, 20, 32), (0.42, 0.44, 0.54), (0.12, 0.18, 0.215)
+_RECLINES_DEGREES, _ON_BACK, _BACK_LEVERS_M = (10, 20, 32), (0.42, 0.44, 0.54), (0.13, 0.18, 0.22)
 _LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
 _SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
 _BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the seat's edge
@@ -65,7 +65,8 @@ def envelope_cases(places: Places, model: Model) -> list[Case]:
     depth, sat = places.seat_depth, on_seat(_SIT_BONES_M)
     loads = []
     for apart in _HIPS_APART_M:
-        perched = (1 - _ON_FRONT_EDGE) * on_seat(_PERCHED_AT * depth, apart) + _ON_FRONT_EDGE * on_seat(depth, apart)
+        on_edge = on_seat(2 * depth, apart)  # a pad that is past the seat's end lies along its edge
+        perched = (1 - _ON_FRONT_EDGE) * on_seat(_PERCHED_AT * depth, apart) + _ON_FRONT_EDGE * on_edge
         loads += [("a short sitter dropping in", each) for each in (on_seat(depth / 2, apart), perched)]
         loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
         loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
