@@ -98,6 +98,40 @@ def test_sparse_values_and_morph_weights_move_vertices(read):
     assert read(header, buffer).tolist() == [[[0, 0, 0], [1, 0, 0], [0, 3, 0]]]
 
 
+def test_a_nodes_morph_weights_replace_its_meshs(read):
+    header, buffer = scene(CORNERS, CORNERS, nodes=[{"mesh": 0, "weights": [2]}])
+    header["meshes"][0]["weights"], header["meshes"][0]["primitives"][0]["targets"] = [0.5], [{"POSITION": 1}]
+    assert read(header, buffer).tolist() == [(3 * CORNERS).tolist()]
+
+
+HIDDEN = {"extensions": {"KHR_node_visibility": {"visible": False}}}
+
+
+def test_a_hidden_node_is_left_out_with_all_that_it_holds(read):
+    shown = {"mesh": 0, "translation": [0, 0, 7], "extensions": {"KHR_node_visibility": {"visible": True}}}
+    nodes = [{"mesh": 0, "children": [1]}, {"mesh": 0, "children": [2]} | HIDDEN, shown]
+    assert read(*scene(CORNERS, nodes=nodes, extensionsRequired=["KHR_node_visibility"])).tolist() == [CORNERS.tolist()]
+
+
+def test_a_skinned_mesh_follows_its_joints_and_not_its_node(read):
+    joints = np.array([[0, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]], "<u2")
+    shares = np.array([[1, 0, 0, 0], [1, 0, 0, 0], [0.5, 0.5, 0, 0]], "<f4")
+    unbind = np.tile(np.eye(4, dtype="<f4"), (2, 1, 1))
+    unbind[1, 3, 0] = -1
+    nodes = [
+        {"children": [1, 2, 4], "translation": [0, 0, 5]},
+        {"mesh": 0, "skin": 0, "scale": [9, 9, 9]},
+        {"children": [3]},
+        {"translation": [1, 2, 0], "scale": [3, 3, 3]},
+        {"mesh": 0, "skin": 0} | HIDDEN,
+    ]
+    skins = [{"joints": [2, 3], "inverseBindMatrices": 3}]
+    header, buffer = scene(CORNERS, joints, shares, unbind.reshape(2, 16), nodes=nodes, skins=skins)
+    header["accessors"][3]["type"] = "MAT4"
+    header["meshes"][0]["primitives"][0]["attributes"] |= {"JOINTS_0": 1, "WEIGHTS_0": 2}
+    assert read(header, buffer).tolist() == [[[0, 0, 5], [1, 2, 5], [-1, 3, 5]]]
+
+
 @pytest.mark.parametrize(("mode", "faces"), [(5, [[0, 1, 2], [1, 3, 2]]), (6, [[0, 1, 2], [0, 2, 3]])])
 def test_strips_and_fans_are_read(read, mode, faces):
     header, buffer = scene(corners := np.vstack([CORNERS, [[1, 1, 0]]]).astype("<f4"))

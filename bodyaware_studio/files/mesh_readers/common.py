@@ -10,6 +10,7 @@ from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 
 MOST_MEGABYTES = 500
 CUT_SHORT = "the file is cut short."
+DECIMAL_COMMAS = "its numbers are written with commas. Export it again with decimal points."
 _MISSING_CORNERS = "it has no faces, or faces whose corners are missing."
 
 

@@ -2,7 +2,8 @@
 
 import base64
 import json
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -18,10 +19,11 @@ from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh
 
 _DRACO, _INSTANCING = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing"
-_UNDERSTOOD = (_DRACO, _INSTANCING, "KHR_mesh_quantization")
+_VISIBILITY = "KHR_node_visibility"
+_UNDERSTOOD = (_DRACO, _INSTANCING, _VISIBILITY, "KHR_mesh_quantization")
 _ONLY_APPEARANCE = ("_materials_", "_texture_", "_lights_")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _TRIANGLES, _FAN = 4, 6
 
 _Entry = dict[str, Any]
@@ -65,6 +67,15 @@ def _triangles(corners: Array, mode: int) -> Array:
     if mode == _FAN:
         return corners[np.column_stack([0 * step, step + 1, step + 2])]
     return corners[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]  # a strip
+
+
+def _skinned(vertices: Array, matrices: Array, joints: Array, shares: Array) -> Array:
+    """Linear blend skinning. `joints` and `shares` have a row for each vertex."""
+    shares = shares / shares.sum(axis=1, keepdims=True)
+    moved = np.zeros((len(vertices), 3))
+    for joint, share in zip(np.where(shares > 0, joints, 0).T, shares.T, strict=True):
+        moved += share[:, None] * (np.einsum("ni,nij->nj", vertices, matrices[joint, :3, :3]) + matrices[joint, 3, :3])
+    return moved
 
 
 class _Scene:
@@ -122,60 +133,123 @@ class _Scene:
             values[rows] = self._stored(sparse["values"], kind, (sparse["count"], width))
         return np.maximum(values / np.iinfo(kind).max, -1) if accessor.get("normalized") else values
 
-    def _surface(self, primitive: _Entry, weights: list[float]) -> Mesh:
-        position, mode = primitive["attributes"]["POSITION"], primitive.get("mode", _TRIANGLES)
+    def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Mesh:
+        attributes, mode = primitive["attributes"], primitive.get("mode", _TRIANGLES)
+        decoded: dict[str, Array] = {}
         if draco := primitive.get("extensions", {}).get(_DRACO):
             import DracoPy
 
-            decoded = DracoPy.decode(bytes(self._view(draco["bufferView"])))
-            stored = decoded.get_attribute_by_unique_id(draco["attributes"]["POSITION"])["data"]
-            vertices, faces = self._values(position, stored), decoded.faces
+            packed = DracoPy.decode(bytes(self._view(draco["bufferView"])))
+            decoded = {
+                name: packed.get_attribute_by_unique_id(identifier)["data"]
+                for name, identifier in draco["attributes"].items()
+                if name.startswith(("POSITION", "JOINTS_", "WEIGHTS_"))
+            }
+
+        def attribute(name: str) -> Array:
+            return self._values(attributes[name], decoded.get(name))
+
+        vertices = attribute("POSITION")
+        if draco:
+            faces = packed.faces
         else:
-            vertices = self._values(position)
             corners = self._values(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(vertices))
             faces = _triangles(corners, mode)
         for weight, target in zip(weights, primitive.get("targets", []), strict=False):
             if weight and "POSITION" in target:
                 vertices = vertices + weight * self._values(target["POSITION"]).astype(float)
+        if skin is not None:
+            sets = [name.removeprefix("JOINTS_") for name in attributes if name.startswith("JOINTS_")]
+            joints, shares = (np.hstack([attribute(kind + each) for each in sets]) for kind in ("JOINTS_", "WEIGHTS_"))
+            vertices = _skinned(vertices, self._joint_matrices(skin), joints.astype(int), shares)
         return sound_mesh(vertices, faces)
+
+    @cached_property
+    def _parents(self) -> dict[int, int]:
+        return {child: index for index, node in enumerate(self._header["nodes"]) for child in node.get("children", [])}
+
+    def _world_matrix(self, index: int) -> Array:
+        matrix = np.eye(4)
+        for _ in self._header["nodes"]:
+            matrix = matrix @ _node_matrix(self._header["nodes"][index])[0]
+            if index not in self._parents:
+                return matrix
+            index = self._parents[index]
+        raise ValueError("a node is its own ancestor")
+
+    def _joint_matrices(self, index: int) -> Array:
+        """(joints, 4, 4) float, for row vectors: from the pose in which the mesh was bound to the scene's."""
+        skin = self._header["skins"][index]
+        matrices = np.array([self._world_matrix(joint) for joint in skin["joints"]])
+        if "inverseBindMatrices" in skin:
+            return self._values(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)] @ matrices
+        return matrices
 
     def _instances(self, attributes: dict[str, int]) -> Array:
         names = [name for name in ("TRANSLATION", "ROTATION", "SCALE") if name in attributes]
         return _matrices(**{name.lower(): self._values(attributes[name]) for name in names})
 
-    def _primitive(self, mesh: _Entry, number: int) -> Node:
-        primitive = mesh["primitives"][number]
+    def _primitive(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Node:
         if (mode := primitive.get("mode", _TRIANGLES)) < _TRIANGLES or "POSITION" not in primitive["attributes"]:
             return Node()  # points and lines carry nobody
         corners = self._count(primitive.get("indices", primitive["attributes"]["POSITION"]))
         count = corners // 3 if mode == _TRIANGLES else max(corners - 2, 0)
-        return Node([], count, partial(self._surface, primitive, mesh.get("weights", [])))
+        return Node([], count, partial(self._surface, primitive, weights, skin))
+
+    def _is_skinned(self, node: _Entry) -> bool:
+        primitives = self._header["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []
+        return "skin" in node and any("JOINTS_0" in each["attributes"] for each in primitives)
+
+    def _mesh_key(self, node: _Entry) -> tuple[Any, ...]:
+        weights = node.get("weights", self._header["meshes"][node["mesh"]].get("weights", []))
+        return "mesh", node["mesh"], tuple(weights), node["skin"] if self._is_skinned(node) else None
 
     def _node(self, node: _Entry) -> Node:
         placements = self._placed(node.get("children", []))
-        if "mesh" in node and (instancing := node.get("extensions", {}).get(_INSTANCING)):
+        if "mesh" not in node or self._is_skinned(node):
+            return Node(placements)
+        if instancing := node.get("extensions", {}).get(_INSTANCING):
             (copies,) = {self._count(accessor) for accessor in instancing["attributes"].values()}
-            placements.append(
-                Placement(("mesh", node["mesh"]), partial(self._instances, instancing["attributes"]), copies)
-            )
-        elif "mesh" in node:
-            placements.append(Placement(("mesh", node["mesh"])))
-        return Node(placements)
+            own = Placement(self._mesh_key(node), partial(self._instances, instancing["attributes"]), copies)
+        else:
+            own = Placement(self._mesh_key(node))
+        return Node([*placements, own])
+
+    def _visible(self, nodes: list[int]) -> list[int]:
+        def is_visible(node: _Entry) -> bool:
+            return bool(node.get("extensions", {}).get(_VISIBILITY, {}).get("visible", True))
+
+        return [each for each in nodes if is_visible(self._header["nodes"][each])]
 
     def _placed(self, nodes: list[int]) -> list[Placement]:
-        return [Placement(("node", each), partial(_node_matrix, self._header["nodes"][each])) for each in nodes]
+        return [
+            Placement(("node", each), partial(_node_matrix, self._header["nodes"][each]))
+            for each in self._visible(nodes)
+        ]
+
+    def _skinned_meshes(self, roots: list[int]) -> list[Placement]:
+        """A skinned mesh is placed by its joints alone, so it belongs to the scene and not to its node."""
+        shown: set[int] = set()
+        waiting = self._visible(roots)
+        while waiting:
+            if (index := waiting.pop()) not in shown:
+                shown.add(index)
+                waiting += self._visible(self._header["nodes"][index].get("children", []))
+        nodes = [self._header["nodes"][index] for index in sorted(shown)]
+        return [Placement(self._mesh_key(node)) for node in nodes if self._is_skinned(node)]
 
     def describe(self, key: tuple[Any, ...]) -> Node:
         match key:
             case ("node", index):
                 return self._node(self._header["nodes"][index])
-            case ("mesh", index):
+            case ("mesh", index, weights, skin):
                 count = len(self._header["meshes"][index]["primitives"])
-                return Node([Placement(("primitive", index, number)) for number in range(count)])
-            case ("primitive", index, number):
-                return self._primitive(self._header["meshes"][index], number)
+                return Node([Placement(("primitive", index, number, weights, skin)) for number in range(count)])
+            case ("primitive", index, number, weights, skin):
+                return self._primitive(self._header["meshes"][index]["primitives"][number], weights, skin)
         scenes = self._header.get("scenes") or [{}]
-        return Node(self._placed(scenes[self._header.get("scene", 0)].get("nodes", [])))
+        roots = scenes[self._header.get("scene", 0)].get("nodes", [])
+        return Node(self._placed(roots) + self._skinned_meshes(roots))
 
 
 def read_gltf(content: bytes, folder: Path, face_limit: int) -> Mesh:

@@ -5,8 +5,16 @@ import re
 import numpy as np
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.mesh_readers.common import CUT_SHORT, check_face_count, text_lines, triangulate
+from bodyaware_studio.files.mesh_readers.common import (
+    CUT_SHORT,
+    DECIMAL_COMMAS,
+    check_face_count,
+    text_lines,
+    triangulate,
+)
 from bodyaware_studio.geometry.mesh import Mesh
+
+_FREE_FORM = re.compile(rb"\n[ \t]*(?:surf|bzp|bsp|cdp)[ \t]")  # a surface, and the older kinds of patch
 
 
 def _geometry_lines(text: bytes) -> bytes:
@@ -26,10 +34,15 @@ def read_obj(content: bytes, face_limit: int) -> Mesh:
     text = text_lines(content)
     if text[text.rfind(b"\n") + 1 :].startswith((b"vn", b"vt")):
         raise InputError(CUT_SHORT)
+    if patch := _FREE_FORM.search(text):
+        line = text.count(b"\n", 0, patch.end()) + 1
+        raise InputError(
+            f"line {line} is a free-form (NURBS) surface, which cannot be read. Export it again as a polygon mesh."
+        )
     lines = _geometry_lines(text)
     check_face_count(lines.count(b"\nf "), face_limit)
     if b"," in lines:
-        raise InputError("its numbers are written with commas. Export it again with decimal points.")
+        raise InputError(DECIMAL_COMMAS)
     reader, stream, failures = vtkOBJReader(), vtkMemoryResourceStream(), []
     stream.SetBuffer(lines, len(lines), False)
     reader.SetStream(stream)
