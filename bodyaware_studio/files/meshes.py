@@ -1,10 +1,9 @@
 """Reads and writes mesh files."""
 
-import io
-import zipfile
+import textwrap
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,14 +17,13 @@ from bodyaware_studio.files.mesh_readers.ply import read_ply
 from bodyaware_studio.files.mesh_readers.stl import read_stl
 from bodyaware_studio.files.mesh_readers.three_mf import read_3mf
 from bodyaware_studio.files.reading import read_bytes
+from bodyaware_studio.files.three_mf_writer import three_mf_bytes
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
-
-if TYPE_CHECKING:
-    import trimesh
 
 PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
 PART_FORMATS = ("glb", "obj", "3mf")
-_STL_HEADER = 80
+_STL_HEADER, _LONGEST_COMMENT = 80, 240  # in characters
+_ONLY_PART = "geometry_0"
 FACE_LIMIT = 2_000_000
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
@@ -36,34 +34,43 @@ def mesh_format(path: Path, formats: Sequence[str] = MESH_FORMATS) -> str:
     return suffix
 
 
-def _for_file(mesh: Mesh, kind: str, scale: float) -> "trimesh.Trimesh":
+def _for_file(mesh: Mesh, kind: str, scale: float) -> Mesh:
+    vertices = mesh.vertices @ Y_UP_TO_Z_UP * 1000 if kind in PRINTING_FORMATS else mesh.vertices
+    return Mesh(vertices * scale, mesh.faces)
+
+
+def _encoded(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
+    """The file's content, with the `warning` wherever the format has room for words."""
     import trimesh
 
-    vertices = mesh.vertices @ Y_UP_TO_Z_UP * 1000 if kind in PRINTING_FORMATS else mesh.vertices
-    return trimesh.Trimesh(vertices * scale, mesh.faces, process=False)
-
-
-def _write(path: Path, geometry: "trimesh.Trimesh | trimesh.Scene", warning: str) -> None:
-    """A `warning` goes wherever the format has room for words."""
-    if warning:
-        geometry.metadata["warning"] = warning
-    content = geometry.export(file_type=(kind := mesh_format(path)))
+    warning = " ".join(warning.split())
+    if kind == "3mf":
+        return three_mf_bytes(parts, warning)
+    scene = trimesh.Scene(metadata={"warning": warning} if warning else None)
+    for name, mesh in parts.items():
+        scene.add_geometry(trimesh.Trimesh(mesh.vertices, mesh.faces, process=False), node_name=name, geom_name=name)
+    content = scene.export(file_type=kind)
     content = content.encode() if isinstance(content, str) else bytes(content)
-    if warning and kind == "obj":
-        content = f"# {warning}\n".encode() + content
-    elif warning and kind == "ply":
-        content = content.replace(b"\nelement ", f"\ncomment {warning}\nelement ".encode(), 1)
-    elif warning and kind == "stl":
-        content = warning.encode()[:_STL_HEADER].ljust(_STL_HEADER) + content[_STL_HEADER:]
-    elif warning and kind == "3mf":
-        with zipfile.ZipFile(stream := io.BytesIO(content), "a") as archive:
-            archive.comment = warning.encode()
-        content = stream.getvalue()
-    write_bytes(path, content)
+    if kind == "glb" or not warning:
+        return content
+    # Many readers of the other three take only ASCII, and only short lines.
+    warning = unicodedata.normalize("NFKD", warning).encode("ascii", "ignore").decode()
+    if kind == "stl":
+        header = textwrap.shorten(warning, _STL_HEADER, placeholder="...").ljust(_STL_HEADER)
+        return header.encode() + content[_STL_HEADER:]
+    lines = textwrap.wrap(warning, _LONGEST_COMMENT)
+    if kind == "obj":
+        return "".join(f"# {line}\n" for line in lines).encode() + content
+    comments = "".join(f"\ncomment {line}" for line in lines)
+    return content.replace(b"\nelement ", f"{comments}\nelement ".encode(), 1)
 
 
-def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "") -> None:
-    _write(path, _for_file(mesh, mesh_format(path), scale), warning)
+def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "") -> None:
+    """An STL has room for 80 characters, so it takes the `short_warning` where the `warning` would be cut."""
+    kind = mesh_format(path)
+    if kind == "stl" and short_warning and len(warning) > _STL_HEADER:
+        warning = short_warning
+    write_bytes(path, _encoded({_ONLY_PART: _for_file(mesh, kind, scale)}, kind, warning))
 
 
 def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
@@ -76,14 +83,10 @@ def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
 
 
 def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
-    import trimesh
-
     if (kind := mesh_format(path)) not in PART_FORMATS:
         raise InputError(f"{path}: only {', '.join(PART_FORMATS)} files can name their parts.")
-    scene = trimesh.Scene()
-    for name, mesh in named_apart(parts).items():
-        scene.add_geometry(_for_file(mesh, kind, 1.0), node_name=name, geom_name=name)
-    _write(path, scene, warning)
+    placed = {name: _for_file(mesh, kind, 1.0) for name, mesh in named_apart(parts).items()}
+    write_bytes(path, _encoded(placed, kind, warning))
 
 
 def _parse(content: bytes, kind: str, folder: Path) -> tuple[Mesh, float | None]:

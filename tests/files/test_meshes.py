@@ -1,6 +1,7 @@
 import struct
 import zipfile
 
+import lib3mf
 import numpy as np
 import pytest
 import trimesh
@@ -10,8 +11,8 @@ from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.files import meshes
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.endings import MESH_FORMATS
-from bodyaware_studio.files.meshes import read_mesh, write_mesh
-from bodyaware_studio.geometry.mesh import face_area_vectors
+from bodyaware_studio.files.meshes import read_mesh, write_mesh, write_parts
+from bodyaware_studio.geometry.mesh import box, face_area_vectors
 from bodyaware_studio.pipeline.request import Design
 
 ARMCHAIR = plain_chair(0.44, 0.43, 0.5, 100, 0.22).surface
@@ -47,6 +48,7 @@ def test_a_truncated_file_is_refused(tmp_path, kind):
         ("v 0 0 0\nf 1 2 9\n", "corners are missing"),
         ("v 0 0 0\nv 1 0 0\nv 0 1 0,5\nf 1 2 3\n", "commas"),
         ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2", "cut short"),
+        ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ncstype bezier\n surf 0 1 0 1 1 2 3 3\nend\n", "line 6 is a free-form"),
     ],
 )
 def test_an_unsound_mesh_is_refused(tmp_path, content, message):
@@ -140,6 +142,79 @@ def test_a_text_stl_that_is_cut_in_its_second_solid_is_refused(tmp_path):
     (tmp_path / "a.stl").write_text(text + text[: text.index("endfacet")])
     with pytest.raises(InputError, match="cut short"):
         read_mesh(tmp_path / "a.stl")
+
+
+def binary_stl(count, tail=b"", faces=None):
+    content = trimesh.Trimesh(ARMCHAIR.vertices, ARMCHAIR.faces[:faces], process=False).export(file_type="stl")
+    return b"solid chair".ljust(80) + struct.pack("<I", count) + content[84:] + tail
+
+
+FACES = len(ARMCHAIR.faces)
+TEXT_STL = trimesh.Trimesh(ARMCHAIR.vertices, ARMCHAIR.faces, process=False).export(file_type="stl_ascii").encode()
+WHOLE_STLS = {
+    "count of zero": binary_stl(0),
+    "count too low": binary_stl(FACES - 20),
+    "count one too high": binary_stl(FACES + 1),
+    "count of corners": binary_stl(3 * FACES),
+    "count never set": binary_stl(2**32 - 1),
+    "line end": binary_stl(FACES, b"\r\n"),
+    "padding": binary_stl(FACES, bytes(700)),
+    "padding and no count": binary_stl(0, bytes(700)),
+    "trailing text": binary_stl(FACES, b"endsolid, written by a scanner. " * 9),
+    "trailing noise": binary_stl(FACES, np.random.default_rng(0).bytes(5000)),
+    "spaced keywords": TEXT_STL.replace(b"end", b"end "),
+    "capitals": TEXT_STL.upper(),
+    "keywords as its name": TEXT_STL.replace(b"solid", b"solid vertex loop, endfacet"),
+    "one line": TEXT_STL.replace(b"\n", b" "),
+}
+
+
+@pytest.mark.parametrize("fault", WHOLE_STLS)
+def test_a_whole_stl_is_read_despite_its_writers_fault(tmp_path, fault):
+    (tmp_path / "a.stl").write_bytes(WHOLE_STLS[fault])
+    assert read_mesh(tmp_path / "a.stl")[0].triangles == pytest.approx(ARMCHAIR.triangles, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [binary_stl(FACES, faces=-1), binary_stl(FACES, faces=-12), binary_stl(0)[:-20], TEXT_STL.split(b"endsolid")[0]],
+    ids=["one face", "one closed part", "no count", "text"],
+)
+def test_an_stl_that_may_lack_faces_is_refused(tmp_path, content):
+    (tmp_path / "a.stl").write_bytes(content)
+    with pytest.raises(InputError, match="cut short"):
+        read_mesh(tmp_path / "a.stl")
+
+
+LONG_WARNING = "FAILS: the <leg> & rail carry 120 %.\n" + "It assumes 25 × 2 mm tube of E220 steel. " * 12 + "Untested."
+
+
+@pytest.mark.parametrize("kind", MESH_FORMATS)
+def test_a_long_warning_is_carried_and_harms_no_reader(tmp_path, kind):
+    write_mesh(path := tmp_path / f"a.{kind}", ARMCHAIR, warning=LONG_WARNING, short_warning="FAILS. Untested.")
+    assert b"FAILS" in path.read_bytes() and b"Untested." in path.read_bytes()
+    assert len(trimesh.load_mesh(path, process=False).faces) == FACES
+    assert read_chair(path).surface.triangles == pytest.approx(ARMCHAIR.triangles, abs=1e-6)
+
+
+def test_an_stl_header_is_cut_between_words(tmp_path):
+    write_mesh(path := tmp_path / "a.stl", ARMCHAIR, warning="word " * 30)
+    assert path.read_bytes()[:80].rstrip().endswith(b" word...")
+
+
+def test_a_3mf_passes_lib3mfs_strict_mode(tmp_path):
+    cube = box((0, 0, 0), (0.1, 0.1, 0.1))
+    write_parts(path := tmp_path / "a.3mf", [('seat "<A&B>"', cube), ("nóżka", cube)], LONG_WARNING)
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromFile(str(path))
+    assert reader.GetWarningCount() == 0
+    objects = [model.GetMeshObjectByID(number) for number in (1, 2)]
+    assert [each.GetName() for each in objects] == ['seat "<A&B>"', "nóżka"]
+    assert all(each.IsManifoldAndOriented() for each in objects)
+    assert model.GetBuildItems().Count() == 2
+    assert model.GetMetaDataGroup().GetMetaData(0).GetValue().split() == LONG_WARNING.split()
 
 
 TRIANGLE = (
