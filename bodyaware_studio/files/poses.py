@@ -1,8 +1,11 @@
 """Reads poses from presets, our own JSON and recordings, and writes our JSON."""
 
+import io
 import json
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -12,7 +15,13 @@ from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, within_limits
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.reading import read_archive, read_bytes, read_text
-from bodyaware_studio.files.recorded_poses import ARRAY_NAMES, NO_ROOT, recorded_pose, refuse_other_than_radians
+from bodyaware_studio.files.recorded_poses import (
+    ARRAY_NAMES,
+    NO_ROOT,
+    check_frame,
+    recorded_pose,
+    refuse_other_than_radians,
+)
 
 _FORMAT, _VERSION = "bodyaware-pose", 1
 _MOST_MEGABYTES, _MOST_JSON_MEGABYTES = 500, 20
@@ -27,14 +36,18 @@ def read_pose(name: str, frame: int = 0) -> Array:
     if path.suffix.lower() not in (".json", ".npz", ".smpl"):
         raise InputError(f"pose: '{name}' is neither a preset ({', '.join(PRESETS)}) nor a .json, .npz or .smpl file.")
     if path.suffix.lower() == ".json":
-        arrays, is_marked = _json_arrays(path)
+        fields, frame = _json_fields(path, frame)
+        arrays, names = _json_arrays(path, fields), list(fields)
+        is_marked = fields.get("format") == _FORMAT or {"person", "status"} <= fields.keys()  # or a sit's record
     else:
-        arrays, is_marked = read_archive(path, read_bytes(path, _MOST_MEGABYTES), ARRAY_NAMES), False
+        content = read_bytes(path, _MOST_MEGABYTES)
+        arrays, is_marked = read_archive(path, content, ARRAY_NAMES), False
+        names = [name.removesuffix(".npy") for name in zipfile.ZipFile(io.BytesIO(content)).namelist()]
     try:
         if arrays.keys() == {"pose"} and (is_marked or arrays["pose"].size == POSE_SIZE):
             pose = _own_pose(arrays["pose"].ravel(), is_marked)
         else:
-            pose = recorded_pose(arrays, frame)
+            pose = recorded_pose(arrays, frame, names)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     pose[3:] = Rotation.from_rotvec(pose[3:].reshape(-1, 3)).as_rotvec().ravel()
@@ -47,21 +60,41 @@ def write_pose(path: Path, pose: Iterable[float]) -> None:
     )
 
 
-def _json_arrays(path: Path) -> tuple[dict[str, Array], bool]:
-    """Its arrays, and whether it shows itself to be ours: a pose file, or a sit's record."""
+def _json_fields(path: Path, frame: int) -> tuple[dict[str, Any], int]:
+    """The object that holds the pose, and the frame to take from it. A list of objects is people, or else frames."""
     try:
         content = json.loads(read_text(path, _MOST_JSON_MEGABYTES))
-        fields = content if isinstance(content, dict) else {"pose": content}
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}).") from None
+    except (ValueError, RecursionError):
+        content = {}
+    if isinstance(content, dict):
+        content = content.get("annots", content)  # EasyMocap's list of people
+    if isinstance(content, dict):
+        return content, frame
+    if not (isinstance(content, list) and content and all(isinstance(each, dict) for each in content)):
+        return {"pose": content}, frame
+    if len(content) == 1:
+        return content[0], frame
+    if len(people := {str(each.get("id", each.get("person"))) for each in content}) > 1:
+        raise InputError(f"{path}: it holds the poses of {len(people)} people. Keep only the sitter's.")
+    try:
+        check_frame(frame, len(content))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return content[frame], 0
+
+
+def _json_arrays(path: Path, fields: dict[str, Any]) -> dict[str, Array]:
+    try:
         if fields.get("format") == _FORMAT and float(fields.get("version", _VERSION)) > _VERSION:
             raise InputError(f"{path}: this pose was saved by a newer Body-Aware Studio.")
         arrays = {name: np.array(fields[name], float) for name in ARRAY_NAMES if name in fields}
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}).") from None
     except (ValueError, TypeError, OverflowError, RecursionError):
         arrays = {}
     if not arrays:
         raise InputError(f'{path}: expected JSON with a "pose" of {POSE_SIZE} numbers.')
-    return arrays, fields.get("format") == _FORMAT or {"person", "status"} <= fields.keys()
+    return arrays
 
 
 def _own_pose(pose: Array, is_marked: bool) -> Array:

@@ -78,6 +78,8 @@ def test_either_axis_may_be_up_whichever_way_the_person_faces(tmp_path, posture,
 
 
 JOINTS = joints_of(POSE)
+Z_UP = joints_of(POSE, 24, (40, 90, 0))
+UNTURNED = np.vstack([np.zeros(3), JOINTS[1:]])
 MATRICES = Rotation.from_rotvec(JOINTS).as_matrix()
 
 
@@ -94,6 +96,16 @@ MATRICES = Rotation.from_rotvec(JOINTS).as_matrix()
         ("json", {"global_orient": JOINTS[0], "body_pose": JOINTS[1:].ravel()}),
         ("json", {"pose": JOINTS.ravel()}),
         ("json", {"pose": POSE}),
+        ("npz", {"Rh": Z_UP[:1], "Th": [[0, 0, 0.5]], "poses": UNTURNED.reshape(1, 72)}),
+        ("npz", {"Rh": Rotation.from_rotvec(Z_UP[0]).as_matrix(), "poses": UNTURNED}),
+        ("npz", {"Rh": [np.pi / 2, 0, 0], "poses": JOINTS}),
+        ("npz", {"Rh": Z_UP[0], "poses": Z_UP}),
+        ("json", {"Rh": Z_UP[:1], "poses": JOINTS[1:].reshape(1, 69)}),
+        ("json", {"Rh": Z_UP[:1], "body_pose": JOINTS[1:22].reshape(1, 63)}),
+        ("json", {"Rh": Z_UP[:1], "poses": [[*UNTURNED[:22].ravel(), *np.full(21, 9.0)]]}),
+        ("npz", {"global_orient": Z_UP[0], "poses": UNTURNED}),
+        ("npz", {"root_orient": Z_UP[0], "poses": Z_UP}),
+        ("json", {"root_pose": Z_UP[0], "body_pose": JOINTS[1:22]}),
     ],
 )
 def test_the_layouts_that_smpls_tools_save(tmp_path, suffix, arrays):
@@ -108,6 +120,10 @@ def test_the_layouts_that_smpls_tools_save(tmp_path, suffix, arrays):
         ("npz", {"poses": JOINTS[1:].reshape(1, 69)}, "without the root"),
         ("npz", {"body_pose": JOINTS[1:].reshape(1, 69)}, "without the root"),
         ("npz", {"global_orient": JOINTS[:2], "body_pose": JOINTS[1:].reshape(1, 69)}, "same number of frames"),
+        ("npz", {"Rh": JOINTS[:2], "poses": UNTURNED}, "same number of frames"),
+        ("npz", {"global_orient": Z_UP[0], "poses": JOINTS}, "two different rotations"),
+        ("npz", {"root_rotation": Z_UP[0], "poses": UNTURNED}, "'root_rotation' may hold"),
+        ("json", {"R": np.eye(3), "poses": UNTURNED}, "'R' may hold"),
         ("npz", {"poses": np.zeros((2, 144))}, "shape"),
         ("npz", {"poses": np.degrees(JOINTS)}, "radians"),
         ("npz", {"poses": joints_of(POSE, 24, (0, 180, 0))}, "camera"),
@@ -119,6 +135,19 @@ def test_the_layouts_that_smpls_tools_save(tmp_path, suffix, arrays):
 def test_a_pose_that_would_be_misread_is_refused(tmp_path, suffix, arrays, message):
     with pytest.raises(InputError, match=rf"pose\.{suffix}: .*{message}"):
         read_pose(saved(tmp_path, suffix, **arrays))
+
+
+def test_a_list_of_objects_is_one_person_or_that_persons_frames(tmp_path):
+    sitter = {"id": 0, "Rh": Z_UP[:1].tolist(), "poses": UNTURNED.reshape(1, 72).tolist()}
+    path = tmp_path / "pose.json"
+    for content, frame in (([sitter], 0), ({"annots": [sitter]}, 0), ([sitter | {"Rh": [[0, 0, 0]]}, sitter], 1)):
+        path.write_text(json.dumps(content))
+        assert read_pose(str(path), frame) == pytest.approx(POSE)
+    with pytest.raises(InputError, match="no frame 2"):
+        read_pose(str(path), 2)
+    path.write_text(json.dumps([sitter, sitter | {"id": 1}]))
+    with pytest.raises(InputError, match="2 people"):
+        read_pose(str(path))
 
 
 @pytest.mark.parametrize("marks", [{"format": "bodyaware-pose", "version": 1}, {"person": "a", "status": "seated"}])
