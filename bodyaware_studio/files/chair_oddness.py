@@ -4,13 +4,18 @@ Oddness is 0 for an ordinary chair, and each thing that few chairs have adds abo
 published chairs of the evaluations and on generated ones, each read in every frame.
 """
 
+import math
+
 import numpy as np
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.sitting.seat import Backrest, Seat
+from bodyaware_studio.geometry.vectors import DOWN
+from bodyaware_studio.sitting.seat import Backrest, PreparedChair, Seat, grid
 
 _MOST_OVERHANG = -0.2  # radians; what leans further over a seat is no back
 _LONG_SEAT_M = 0.85
+_SMALLEST_TABLE_M = 0.4
 _NO_BACK = 2.5  # nearly anything has a flat side that passes for a stool
 
 
@@ -41,7 +46,34 @@ def size_oddness(extents: Array) -> float:
     )
 
 
-def seat_oddness(seat: Seat, extents: Array) -> float:
+def is_too_large(seat: Seat, extents: Array) -> bool:
+    """Whether its sizes cannot be believed together. A bar stool is high and a sofa is deep, but no chair is both."""
+    _, height, depth = extents
+    if seat.height > 0.86 or height > 1.65 or depth > 2.35:
+        return True
+    if seat.width > 0.9 and seat.height > 0.53:  # a sofa or a bench
+        return True
+    # Each size is taken over a dining chair's. Sofas and headrests are common, so width and back count only so far.
+    ratios = [seat.depth / 0.42, min(seat.width, 0.68) / 0.45]
+    if (back := back_of(seat)) is None:
+        return bool(seat.height > 0.55 and np.prod(ratios) ** (1 / 2) > 1.28)
+    bulk = np.prod([*ratios, min(back.height, 0.68) / 0.42]) ** (1 / 3)
+    is_lounger = seat.depth >= _LONG_SEAT_M and seat.height < 0.5
+    return bool(not is_lounger and bulk > np.interp(seat.height, [0.42, 0.48, 0.53, 0.56], [1.7, 1.48, 1.35, 1.22]))
+
+
+def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
+    """Whether there is a level top, well above the seat, that is too broad for an arm or a writing tablet."""
+    left, _, rear, right, top, front = chair.tree.bounds
+    step = max(0.04, (right - left) / 150, (front - rear) / 150)
+    origins = grid(np.arange(left, right, step)[:, None], top + 0.01, np.arange(rear, front, step))
+    heights = top - np.minimum(chair.tree.cast(origins, DOWN)[0], top + 1)
+    side = math.ceil(_SMALLEST_TABLE_M / step)
+    lowest, highest = (each(heights, side, mode="constant") for each in (minimum_filter, maximum_filter))
+    return bool(((lowest > seat.height + 0.12) & (highest - lowest < 0.02)).any())
+
+
+def seat_oddness(seat: Seat, extents: Array, top_forward: float) -> float:
     _, height, depth = extents
     oddness = _outside(seat.height, 0.36, step=0.1, most=2) + _outside(seat.width, 0.3, step=0.06)
     oddness += _outside(seat.depth, 0.28, step=0.08)
@@ -58,6 +90,10 @@ def seat_oddness(seat: Seat, extents: Array) -> float:
         )
     if seat.depth < _LONG_SEAT_M or back.recline < 0.25:  # not a lounger
         oddness += _outside(seat.depth, high=0.65, step=0.2, most=3) + _outside(back.recline, high=0.65, step=0.2)
+        # A chair that stands on its arms and its back offers the back's rear as a steep seat.
+        oddness += _outside(seat.slope, -0.15, 0.28, step=0.04, most=4)
+    if seat.height < 0.25:  # an upturned stool is like a floor chair, but its legs rise all round
+        oddness += _outside(top_forward, high=-0.3, step=0.06, most=5)
     # A high seat is a bar stool's, and small. High, deep and tall together are a chair at the wrong size.
     oddness += _outside(seat.height, high=0.56, step=0.05, most=1) * (
         _outside(seat.depth, high=0.52, step=0.05, most=3) + _outside(back.height, high=0.55, step=0.1, most=2)

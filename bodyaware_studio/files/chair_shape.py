@@ -1,66 +1,27 @@
-"""What a chair's shape tells at any size: the floor under it, how it is turned, and how it could stand."""
+"""What a chair's shape tells at any size: how it is turned, and how steadily it could stand."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull, KDTree, QhullError
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.files.mesh_readers.common import compact
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 
 _SAMPLES, _MIRRORED = 4000, 600
 _SQUARE = np.radians(0.5)  # how closely a face must look along an axis
 _LEAST_TURN = np.radians(1.5)  # designers leave chairs this far askew
 _CLEAR_GAIN, _CLEARLY_SQUARE = 0.03, 0.55  # in symmetry and squareness together; any less, and it is not turned
-_THICKEST_FLOOR, _THICKEST_SHEET, _FEET = 0.25, 0.01, 0.03  # shares of the height
-_RIM = 0.03  # share of a floor's side
+_FEET = 0.03  # share of the height
 
 
-@dataclass(frozen=True, eq=False)
-class Floor:
-    """A sheet or slab at one end of the mesh that reaches well beyond all the rest. It may yet be a stool's top."""
-
-    up: Array
-    width: float  # the lesser of its two sides
-    carried: Mesh
-
-
-def _joined_to(marked: Array, mesh: Mesh) -> Array:
-    """Which faces are in one piece with a marked vertex. Corners that coincide are joined, as STL shares none."""
-    corners = np.unique(mesh.triangles.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
-    links = (np.ones(2 * len(corners), bool), (corners[:, :2].ravel(), corners[:, 1:].ravel()))
-    piece_of = connected_components(sparse.coo_array(links, shape=(corners.size,) * 2), directed=False)[1]
-    return np.isin(piece_of[corners[:, 0]], piece_of[corners[marked[mesh.faces]]])
-
-
-def find_floor(mesh: Mesh) -> Floor | None:
-    places = np.array(mesh.vertices.T, order="C")
-    places -= places.min(axis=1, keepdims=True)
-    extents = places.max(axis=1)
-    places /= np.maximum(extents, 1e-30)[:, None]
-    outermost = np.abs(places - 0.5) > 0.5 - _RIM
-    for axis, sign in product(range(3), (1, -1)):
-        heights, sides = places[axis] if sign > 0 else 1 - places[axis], np.delete(extents, axis)
-        # The chair stands well inside the floor's rim, so the rim's height is the floor's.
-        rim = outermost[axis - 1] | outermost[axis - 2]
-        if (top := heights[rim].max(initial=0)) > _THICKEST_FLOOR:
-            continue
-        above = (heights > top + 0.001)[mesh.faces].any(axis=1)
-        covered = np.abs(face_area_vectors(mesh.vertices, mesh.faces[~above])[:, axis]).sum()
-        if not above.any() or covered < 0.3 * sides.prod():  # legs that splay reach as far, but cover nothing
-            continue
-        # What is thick and only a little wider is the chair's own plinth.
-        margin = 1.1 if top < _THICKEST_SHEET else 1.5
-        if (sides > margin * np.delete(np.ptp(compact(mesh.vertices, mesh.faces[above]).vertices, axis=0), axis)).all():
-            kept = above.copy()  # and the soles and glides, which are as low as the floor but no part of it
-            kept[~above] = ~_joined_to(rim, Mesh(mesh.vertices, mesh.faces[~above]))
-            return Floor(sign * np.eye(3)[axis], float(sides.min()), compact(mesh.vertices, mesh.faces[kept]))
-    return None
+def margin_inside(feet: Array) -> float:
+    """How far the origin lies inside the outline of these (n, 2) points. It is negative if it lies outside."""
+    try:
+        return float(-ConvexHull(feet).equations[:, 2].max())
+    except (QhullError, ValueError):  # they are a point or a line
+        return -float(np.linalg.norm(feet.mean(axis=0))) if len(feet) else 0.0
 
 
 def _level_direction(axis: int, angle: float) -> Array:
@@ -91,20 +52,18 @@ class Shape:
 
     points: Array
     normals: Array  # their sign means nothing, as meshes may be wound any way
-    corners: Array  # the mesh's vertices, measured likewise
+    corners: Array  # of the mesh's convex hull, measured likewise
+    radius: float  # in the mesh's units
 
     @classmethod
-    def of(cls, mesh: Mesh) -> "Shape":
-        areas = face_area_vectors(mesh.vertices, mesh.faces)
-        running = np.cumsum(np.sqrt(np.einsum("ij,ij->i", areas, areas)))
-        faces = np.searchsorted(running, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * running[-1])
-        # The R2 sequence fills a large triangle more evenly than random numbers would.
-        along = np.arange(1, _SAMPLES + 1)[:, None] * [0.7548776662, 0.5698402910] % 1
-        along = np.where(along.sum(axis=1, keepdims=True) > 1, 1 - along, along)
-        a, b, c = mesh.vertices[mesh.faces[faces]].transpose(1, 0, 2)
-        points = a + along[:, :1] * (b - a) + along[:, 1:] * (c - a)
+    def of(cls, surface: SampledMesh) -> "Shape":
+        points, faces = surface.sample(_SAMPLES)
         centre, radius = points.mean(axis=0), np.sqrt(points.var(axis=0).sum())
-        return cls((points - centre) / radius, unit(areas[faces] / running[-1]), (mesh.vertices - centre) / radius)
+        corners = (surface.hull_corners - centre) / radius
+        return cls((points - centre) / radius, surface.normals(faces), corners, float(radius))
+
+    def turned(self, rotation: Array) -> "Shape":
+        return Shape(self.points @ rotation, self.normals @ rotation, self.corners @ rotation, self.radius)
 
     @cached_property
     def _tree(self) -> KDTree:
@@ -191,11 +150,7 @@ class Shape:
         heights = self.corners @ up
         lowest = heights.min() + _FEET * np.ptp(heights)
         feet = np.concatenate([self.corners[heights < lowest], self.points[self.points @ up < lowest]])
-        feet = np.delete(feet, np.abs(up).argmax(), axis=1)
-        try:
-            return float(-ConvexHull(feet).equations[:, 2].max())
-        except (QhullError, ValueError):  # it stands on a point or a line
-            return -float(np.linalg.norm(feet.mean(axis=0))) if len(feet) else 0.0
+        return margin_inside(np.delete(feet, np.abs(up).argmax(), axis=1))
 
     def top(self, up: Array) -> Array:
         """(3,) float: the middle of its highest part, which on a chair is the back."""

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from bodyaware_studio.files.chair_import import DIRECTIONS, UNITS, UPS
+from bodyaware_studio.files.chair_frames import DIRECTIONS, UNITS
+from bodyaware_studio.files.chair_stances import UPS
 from bodyaware_studio.ui.widgets import choice, label
 
 _WORK_IT_OUT = "Work it out"

@@ -7,7 +7,9 @@ from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError, UnclearFrameError
-from bodyaware_studio.files.chair_import import UPS, FileFrame, read_chair
+from bodyaware_studio.files.chair_frames import FileFrame
+from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_stances import UPS
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference

@@ -1,0 +1,112 @@
+"""Finds the floor that came with a chair. It may be tilted, rough, and in one piece with the legs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.files.mesh_readers.common import compact
+from bodyaware_studio.geometry.mesh import Mesh, unit
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh, axes_about, pieces_of, principal_extents
+
+_SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
+_LEAST_SHARE = 0.08  # of the whole surface
+_NEAR, _FLAT = 0.008, 1e-5  # of the surface's radius: a first guess at a floor's roughness, and the least
+_THICKEST_SLAB, _THICKEST_SHEET = 0.25, 0.01  # of the height of what stands on it
+# The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
+_CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
+_SPECK = 0.003  # of the area above the floor
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    """A sheet or slab that reaches well beyond all that stands on it. It may yet be the top of an upturned stool."""
+
+    up: Array
+    width: float  # the lesser of its two sides
+    carried: Mesh
+
+
+@dataclass(frozen=True, eq=False)
+class _Plane:
+    normal: Array
+    points: Array  # the samples that lie in it
+    roughness: float  # how far from it the surface may stray
+
+
+def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
+    for plane in _large_planes(surface):
+        for up in (plane.normal, -plane.normal):
+            if floor := _floor(surface, plane, up):
+                yield floor
+
+
+def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
+    """By random sample consensus, the largest first."""
+    points, faces = surface.sample(_SAMPLES)
+    normals, random = surface.normals(faces), np.random.default_rng(0)
+    radius = np.median(np.linalg.norm(points - np.median(points, axis=0), axis=1))
+    for _ in range(_MOST_PLANES):
+        if len(points) < _LEAST_SHARE * _SAMPLES:
+            return
+        # A face's own normal finds a small, exact floor. Three points far apart find a rough one.
+        a, b, c = random.integers(len(points), size=(3, _TRIALS))
+        spanned = unit(np.cross(points[b] - points[a], points[c] - points[a]) / radius**2)
+        trials, origins = np.vstack([normals[a], spanned]), np.tile(points[a], (2, 1))
+        distances = np.abs(trials @ points.T - np.einsum("ij,ij->i", trials, origins)[:, None])
+        closeness = np.maximum(1 - distances / (_NEAR * radius), 0) ** 2
+        distances = distances[(closeness.sum(axis=1) * trials.any(axis=1)).argmax()]
+        roughness = _NEAR * radius
+        for _ in range(6):
+            if (inside := distances <= roughness).sum() < _LEAST_SHARE * _SAMPLES:
+                break
+            # The band narrows to the floor's own roughness, so that a chair's feet cannot tip an exact floor.
+            roughness = np.clip(6 * np.median(distances[inside]), _FLAT * radius, 3 * _NEAR * radius)
+            inside = distances <= roughness
+            centred = points - points[inside].mean(axis=0)
+            normal = np.linalg.eigh(centred[inside].T @ centred[inside])[1][:, 0]
+            distances = np.abs(centred @ normal)
+        else:
+            yield _Plane(normal, points[inside], float(roughness))
+        points, normals = points[~inside], normals[~inside]
+
+
+def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
+    mesh, across = surface.mesh, axes_about(up)
+    level = float(plane.points.mean(axis=0) @ up)
+    heights = mesh.vertices @ up - level
+    raised = heights > 1.5 * plane.roughness
+    above = raised[mesh.faces[:, 0]] | raised[mesh.faces[:, 1]] | raised[mesh.faces[:, 2]]
+    if not (area := surface.areas @ above):
+        return None
+    points, faces = surface.sample(_SAMPLES, above)
+    solid = np.bincount(surface.pieces, surface.areas * above) > _SPECK * area
+    points = points[solid[surface.pieces[faces]] & (points @ up - level > 3 * plane.roughness)]
+    if len(points) < 10:
+        return None
+    height = (points @ up).max() - level
+    thickness = level - np.quantile(surface.sample(_SAMPLES, ~above)[0] @ up, 0.1) - plane.roughness
+    if thickness > _THICKEST_SLAB * height:
+        return None
+    outline = ConvexHull(points @ across / height, qhull_options="QJ").equations
+
+    def are_clear(places: Array) -> Array:
+        return (places @ across / height @ outline[:, :2].T + outline[:, 2]).max(axis=1) > 0.02
+
+    is_sheet = thickness < _THICKEST_SHEET * height
+    if are_clear(plane.points).mean() < (_CLEAR_OF_SHEET if is_sheet else _CLEAR_OF_SLAB):
+        return None
+
+    # Soles and glides are as low as the floor, but they are small pieces within the chair's outline.
+    low = SampledMesh(compact(mesh.vertices, mesh.faces[~above]))
+    piece_of = pieces_of(low.welded_faces(1e-5 * height))
+    places, faces = low.sample(_SAMPLES)
+    kept = above.copy()
+    kept[~above] = ~np.isin(piece_of, piece_of[faces[are_clear(places)]])
+    # Legs that were cut from the floor are drawn down to it.
+    cut = np.intersect1d(mesh.faces[kept][~raised[mesh.faces[kept]]], mesh.faces[~kept])
+    vertices = mesh.vertices.copy()
+    vertices[cut] -= np.outer(heights[cut], up)
+    return Floor(up, float(principal_extents(plane.points)[1]), compact(vertices, mesh.faces[kept]))

@@ -1,0 +1,313 @@
+"""Works out a chair's units, its up and its front from where a person could sit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.errors import InputError, UnclearFrameError
+from bodyaware_studio.files.chair_oddness import back_of, is_too_large, seat_oddness, size_oddness, stance_oddness
+from bodyaware_studio.files.chair_shape import Shape
+from bodyaware_studio.files.chair_stances import UPS, Stance, direction, stances
+from bodyaware_studio.files.endings import READ_FORMATS
+from bodyaware_studio.files.meshes import PRINTING_FORMATS, mesh_format
+from bodyaware_studio.files.quantities import LENGTH_UNITS
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh
+from bodyaware_studio.sitting.seat import PreparedChair, Seat
+
+UNITS = ("m", "cm", "mm", "in")
+DIRECTIONS = ("+x", "-x", "+y", "-y", "+z", "-z")
+# By the up axis, the usual one first.
+_FRONTS = {"x": ("+z", "+y", "-z", "-y"), "y": ("+z", "+x", "-z", "-x"), "z": ("-y", "+x", "+y", "-x")}
+_LARGEST_SIDE_M = (0.3, 4.0)
+_TYPICAL_HEIGHT_M = 0.85
+
+# How rare each way of saving a chair is, on the scale of `chair_oddness`.
+_OTHER_UNITS, _OTHER_FRONT, _OTHER_OF_Y_AND_Z, _OTHER_UP, _NO_UNIT = 0.5, 0.5, 1.0, 2.0, 3.5
+_CLEAR_LEAD, _SLIGHT_LEAD = 1.0, 0.25
+_UNSUPPORTED = 3.0  # the oddness of standing on no feet, which only the user's word makes believable
+# The most oddness that is believed: of any reading, of the format's own frame, and when the user gives the up axis.
+_ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
+_ODDEST_TURNED_CHAIR, _ODDEST_TURNED_STOOL = 2.0, 3.7  # to be stood another way up without asking
+_STAND_IT_UP = "Stand it upright in a mesh editor."
+
+
+@dataclass(frozen=True)
+class FileFrame:
+    """What the user says about a file; None is worked out. `height` in metres replaces `units`."""
+
+    units: str | None = None
+    up: str | None = None
+    front: str | None = None
+    height: float | None = None
+
+    def __post_init__(self) -> None:
+        for option, choices in (("units", LENGTH_UNITS), ("up", UPS), ("front", DIRECTIONS)):
+            if (given := getattr(self, option)) and given not in choices:
+                raise InputError(f"--{option}: '{given}' is not one of {', '.join(choices)}.")
+        if self.up and self.front and self.front not in (fronts := _FRONTS[self.up[-1]]):
+            raise InputError(f"--front {self.front} lies along --up {self.up}; use one of {', '.join(fronts)}.")
+        if self.height is not None and not 0.1 <= self.height <= 3:
+            raise InputError(f"--height-mm: {self.height * 1000:g} is outside 100 to 3000.")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One way to take a file. Looking for its seat is the costly step, and waits until it is asked for."""
+
+    source: Mesh
+    units: str | None  # None: the size that would suit a chair, which no unit gives
+    stance: Stance
+    front: str
+    scale: float
+    axes: Array  # (3, 3) float: the chair's left, up and front, as columns
+    extents: Array  # along those, in metres
+    top_forward: float  # of its highest part, in the units of `Shape`
+    rarity: float  # of a file that is saved this way
+    least_oddness: float  # what is known without the seat
+    oddest: float  # the most that is believed of it
+
+    @property
+    def up(self) -> str:
+        return self.stance.axis
+
+    @cached_property
+    def chair(self) -> PreparedChair:
+        vertices = self.source.vertices @ self.axes * self.scale
+        vertices[:, 1] -= vertices[:, 1].min()
+        return PreparedChair.of(Mesh(vertices, self.source.faces))
+
+    @property
+    def seat(self) -> Seat | None:
+        seat = self.chair.seat
+        return seat if seat and seat.depth >= 0.1 else None
+
+    @property
+    def backed(self) -> bool:
+        return bool(self.seat and back_of(self.seat))
+
+    @property
+    def oddness(self) -> float:
+        if self.seat is None or not (self.units or self.backed):
+            return np.inf
+        return self.least_oddness + seat_oddness(self.seat, self.extents, self.top_forward)
+
+    @property
+    def doubt(self) -> float:
+        return self.rarity + self.oddness
+
+
+@dataclass(frozen=True, eq=False)
+class _Squared:
+    """A shape that is levelled for one stance, with its own axes as rows, and its symmetry across each of them."""
+
+    stance: Stance
+    shape: Shape
+    axes: Array
+    symmetries: Array
+
+    @classmethod
+    def of(cls, shape: Shape, stance: Stance) -> "_Squared":
+        levelled = shape.turned(stance.levelling) if stance.tilt else shape
+        return cls(stance, levelled, *levelled.square_axes("xyz".index(stance.axis[-1])))
+
+    @property
+    def best_symmetry(self) -> float:
+        return float(np.delete(self.symmetries, "xyz".index(self.stance.axis[-1])).max())
+
+
+@dataclass(frozen=True)
+class ChairFile:
+    path: Path
+    frame: FileFrame
+    stated_unit: float | None  # in metres
+
+    @property
+    def _printing(self) -> bool:
+        return mesh_format(self.path, READ_FORMATS) in PRINTING_FORMATS
+
+    @property
+    def _sized(self) -> bool:
+        return bool(self.frame.units or self.frame.height)
+
+    def ups(self) -> dict[str, float]:
+        """The up axes that the options leave open, each with its rarity; the usual one first."""
+        usual, other = "zy" if self._printing else "yz"
+        rarities = {usual: 0.0, other: _OTHER_OF_Y_AND_Z} | {up: _OTHER_UP for up in UPS if up not in "yz"}
+        allowed = [
+            up for up in rarities if self.frame.up in (None, up) and self.frame.front in (None, *_FRONTS[up[-1]])
+        ]
+        return {up: rarities[up] - rarities[allowed[0]] for up in allowed}
+
+    def _scales(self, extents: Array) -> Iterator[tuple[str | None, float, float]]:
+        """Each unit's name, metres and rarity; the usual one first."""
+        height, usual = max(extents[1], 1e-12), "mm" if self._printing else "m"
+        if self.frame.height:
+            yield "the given size", self.frame.height / height, 0.0
+        elif self.frame.units:
+            yield self.frame.units, LENGTH_UNITS[self.frame.units], 0.0
+        else:
+            if self.stated_unit:
+                yield "the stated unit", self.stated_unit, 0.0
+            else:
+                yield usual, LENGTH_UNITS[usual], 0.0
+                yield from ((units, LENGTH_UNITS[units], _OTHER_UNITS) for units in UNITS if units != usual)
+            yield None, _TYPICAL_HEIGHT_M / height, _NO_UNIT
+
+    def readings(self, surface: SampledMesh, floor_up: Array | None = None) -> list[Reading]:
+        """Every way to take the mesh that the options, and a floor, leave open; the usual one first."""
+        shape, ups = Shape.of(surface), self.ups()
+        possible = stances(surface, shape) if floor_up is None else [Stance.on_floor(floor_up)]
+        rarities = {
+            each: ups[each.axis] if each.follows_axis or self.frame.up else _OTHER_UP
+            for each in sorted(possible, key=lambda each: not each.follows_axis)
+            if each.axis in ups
+        }
+        squared = {each: _Squared.of(shape, each) for each in rarities}
+        best_symmetry = max((each.best_symmetry for each in squared.values()), default=0.0)
+        least = min(rarities.values(), default=0.0)
+        return [
+            reading
+            for stance in sorted(rarities, key=rarities.__getitem__)
+            for reading in self._standing(surface.mesh, squared[stance], rarities[stance] - least, best_symmetry)
+        ]
+
+    def _standing(self, mesh: Mesh, squared: _Squared, up_rarity: float, best_symmetry: float) -> Iterator[Reading]:
+        """The readings of one stance: with each front, and in each unit."""
+        stance, shape = squared.stance, squared.shape
+        upward = direction(stance.axis)
+        steadiness, top = shape.steadiness(upward), shape.top(upward)
+        spans = np.ptp(squared.axes @ shape.corners.T, axis=1) * shape.radius
+        for number, front in enumerate([self.frame.front] if self.frame.front else _FRONTS[stance.axis[-1]]):
+            square = np.column_stack([np.cross(upward, direction(front)), upward, direction(front)])
+            axes, extents = squared.axes.T @ square, spans @ np.abs(square)
+            lost_symmetry = best_symmetry - squared.symmetries @ np.abs(square[:, 0])
+            top_forward = top @ axes[:, 2]
+            known = stance_oddness(steadiness, lost_symmetry, top_forward)
+            if not stance.is_supported:
+                known += _UNSUPPORTED
+            axes = stance.levelling @ axes
+            for units, scale, units_rarity in self._scales(extents):
+                fits = self._sized or _LARGEST_SIDE_M[0] <= scale * extents.max() <= _LARGEST_SIDE_M[1]
+                rarity = up_rarity + units_rarity + (_OTHER_FRONT if number and stance.follows_axis else 0.0)
+                oddness = known + size_oddness(scale * extents) if fits else np.inf
+                oddest = _ODDEST if rarity else _ODDEST_AS_SAVED
+                if self.frame.up and not units_rarity:
+                    oddest = _ODDEST_AS_TOLD
+                yield Reading(
+                    mesh, units, stance, front, scale, axes, scale * extents, top_forward, rarity, oddness, oddest
+                )
+
+    def choose(self, readings: list[Reading]) -> Reading:
+        """The one reading that stands out and has a believable size, or else a question."""
+        best = self._clearly_best(readings)
+        if best.seat and not self._sized and is_too_large(best.seat, best.extents):
+            seat = best.seat
+            raise self._unclear(
+                f"read in {best.units}, it is {best.extents[1] * 1000:.0f} mm high, with a seat "
+                f"{seat.height * 1000:.0f} high, {seat.depth * 1000:.0f} deep and {seat.width * 1000:.0f} wide. "
+                "Together these sizes are too large to be believed of a chair.",
+                "Give its real height with --height-mm, or give --units if they are right.",
+            )
+        return best
+
+    def _clearly_best(self, readings: list[Reading]) -> Reading:
+        """The one reading that stands out, or a question about what the best ones differ in."""
+        usual, contenders = readings[0], contenders_among(readings)
+        if not contenders:
+            return self._without_a_chair(readings)
+        best, *rivals = contenders
+        if not (best.stance.is_supported or self.frame.up):
+            raise self._not_standing(best)
+        if best.units is None:
+            if usual.backed and usual.oddness <= _ODDEST and usual.stance is best.stance:
+                # it may be built that large or small on purpose
+                return usual
+            raise self._out_of_scale(best, "is no chair")
+        # A stool has no front, and is the same stool if its seat comes out the same.
+        rivals = [each for each in rivals if each.units and not _same_stool(best, each)]
+        if others := [each.up for each in rivals if each.up != best.up]:
+            raise self._unclear(f"its up axis could be {_either(best.up, *others)}.", "Say which with --up.")
+        if any(each.stance is not best.stance for each in rivals):
+            raise self._unclear("it is tilted, and could stand in more than one way.", _STAND_IT_UP)
+        if others := [str(each.units) for each in rivals if each.units != best.units]:
+            raise self._unclear(f"it could be in {_either(best.units, *others)}.", "Say which with --units.")
+        if rivals:
+            fronts = _either(*(each.front for each in (best, *rivals)))
+            raise self._unclear(f"it could face {fronts}.", "Say which with --front.")
+        if best.stance is not usual.stance and not self.frame.up and not _worth_turning_over(best):
+            finding = f"it is most like {'a chair' if best.backed else 'a stool'} with {best.up} up, but not clearly."
+            raise self._unclear(finding, "Say which way is up with --up.")
+        return best
+
+    def _without_a_chair(self, readings: list[Reading]) -> Reading:
+        usual, sizeable = readings[0], any(each.units and each.least_oddness < np.inf for each in readings)
+        if usual.least_oddness == np.inf and (sizeable or self.stated_unit):
+            raise self._out_of_scale(usual, "gives no seat at a sitter's height")
+        if not (usual.stance.is_supported or self.frame.up):
+            raise self._not_standing(usual)
+        if usual.seat:
+            finding = f"with {usual.up} up it is not like a chair, and no other way up is clearly better."
+            raise self._unclear(finding, "Say which way is up with --up, and check --units.")
+        return usual
+
+    def _not_standing(self, reading: Reading) -> UnclearFrameError:
+        finding = f"with {reading.up} up it does not stand level, and it has no feet or floor to be levelled by."
+        return self._unclear(finding, f"{_STAND_IT_UP} If it is meant to stand as it is, give --up.")
+
+    def _out_of_scale(self, reading: Reading, verdict: str) -> UnclearFrameError:
+        size = " × ".join(f"{extent:.4g}" for extent in np.ptp(reading.source.vertices, axis=0))
+        units = f"the unit that it states, {self.stated_unit * 1000:g} mm" if self.stated_unit else ", ".join(UNITS)
+        finding = f"it measures {size}, which {verdict} in {units}."
+        return self._unclear(finding, "Give --units, or its real height with --height-mm.")
+
+    def _unclear(self, finding: str, option: str) -> UnclearFrameError:
+        return UnclearFrameError(f"{self.path}: {finding}", option)
+
+
+def _either(*names: str) -> str:
+    return " or ".join(dict.fromkeys(names))
+
+
+def _worth_turning_over(reading: Reading) -> bool:
+    """Anything with a flat side is a stool one way up, so only the two common up axes are believed of a stool."""
+    if reading.backed:
+        return reading.oddness <= _ODDEST_TURNED_CHAIR
+    return reading.up in ("y", "z") and reading.stance.follows_axis and reading.oddness <= _ODDEST_TURNED_STOOL
+
+
+def _same_stool(one: Reading, other: Reading) -> bool:
+    if one.backed or other.backed or not (one.seat and other.seat):
+        return False
+    return one.units == other.units and (one.stance is other.stance or abs(one.seat.height - other.seat.height) < 0.002)
+
+
+def contenders_among(readings: list[Reading]) -> list[Reading]:
+    """The least doubtful reading, then those that it does not clearly beat. Empty if none is believable."""
+    usual, best = readings[0], None
+    for each in sorted(readings, key=lambda each: each.rarity + each.least_oddness):
+        if best and each.rarity + each.least_oddness >= best.doubt:
+            break
+        if (
+            each.least_oddness <= each.oddest
+            and each.oddness <= each.oddest
+            and (best is None or each.doubt < best.doubt)
+        ):
+            best = each
+    if best is None:
+        return []
+
+    def contends(rival: Reading, oddness: float) -> bool:
+        """The format's own frame wins a tie, but not against what is clearly more like a chair."""
+        close = best is not usual and rival.rarity + oddness < best.doubt + _CLEAR_LEAD
+        chair_for_stool = not best.backed and oddness <= _ODDEST and rival.backed
+        # A tilted file may owe nothing to its axes, so its stance must be the most like a chair's.
+        lead = -_SLIGHT_LEAD if best.stance.tilt and rival.stance is not best.stance else _CLEAR_LEAD
+        return close or oddness < best.oddness - lead or chair_for_stool
+
+    others = (each for each in readings if each is not best and each.units and contends(each, each.least_oddness))
+    return [best, *(each for each in others if contends(each, each.oddness))]

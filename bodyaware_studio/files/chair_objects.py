@@ -1,0 +1,165 @@
+"""Sorts the pieces of a mesh into separate objects, and leaves out specks.
+
+A chair is often many pieces that do not quite meet, so pieces are joined across gaps, the nearest first. Two bodies
+that could each be furniture are joined only if they touch, or if they face each other as a sofa's sections do.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, principal_extents
+
+_SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
+_SMALL = 0.003  # of the whole area; what is smaller is a fitting or a speck
+# These are shares of the least extent of all the furniture, which is about a chair's width.
+_TOUCHING, _NARROW_GAP, _WIDEST_GAP, _THINNEST_BODY = 0.008, 0.06, 0.35, 0.3
+_REACH = 0.15  # the gap across which a piece belongs to a chair, over the square root of its own area
+_BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
+_WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
+
+
+@dataclass(frozen=True, eq=False)
+class _Cloud:
+    """Points on some of a surface's faces."""
+
+    surface: SampledMesh
+    points: Array
+    faces: Array
+
+    def part(self, chosen: Array) -> "_Cloud":
+        return _Cloud(self.surface, self.points[chosen], self.faces[chosen])
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.points, balanced_tree=False, compact_nodes=False)
+
+    @cached_property
+    def extents(self) -> Array:
+        return principal_extents(self.points)
+
+    def distances(self, points: Array, nearest: Array) -> Array:
+        """From each point to the whole face under the sample `nearest`, as faces may be far larger than the gaps."""
+        from trimesh.triangles import closest_point
+
+        mesh = self.surface.mesh
+        triangles = mesh.vertices[mesh.faces[self.faces[nearest]]] - points[:, None]
+        scale = np.abs(triangles).max(axis=(1, 2)) + 1e-30  # trimesh's tolerances are absolute
+        with np.errstate(all="ignore"):  # a face with no area gives NaN
+            exact = np.linalg.norm(closest_point(triangles / scale[:, None, None], 0 * points), axis=1) * scale
+        return np.fmin(exact, np.linalg.norm(self.points[nearest] - points, axis=1))
+
+    def nearest(self, points: Array) -> tuple[Array, Array]:
+        """The distance of each point from this part of the surface, and the sample that it is measured to."""
+        samples = self.tree.query(points, range(1, min(_NEIGHBOURS, len(self.points)) + 1))[1]
+        distances = self.distances(np.repeat(points, samples.shape[1], axis=0), samples.ravel()).reshape(samples.shape)
+        return distances.min(axis=1), samples[np.arange(len(points)), distances.argmin(axis=1)]
+
+    def gap(self, other: "_Cloud", limit: float) -> float:
+        """The least distance between the two, or inf if it is well over `limit`."""
+        gaps = [np.inf]
+        for one, another in ((self, other), (other, self)):
+            rough = another.tree.query(one.points, distance_upper_bound=limit)[0]
+            if len(probes := np.argsort(rough)[: min(np.isfinite(rough).sum(), _MOST_PROBES)]):
+                gaps.append(another.nearest(one.points[probes])[0].min())
+        return float(min(gaps))
+
+
+def _cloud(surface: SampledMesh) -> _Cloud:
+    """Even samples, then corners, which are where pieces meet. Every piece has at least one."""
+    points, faces = surface.sample(_SAMPLES)
+    mesh, pieces = surface.mesh, surface.pieces
+    one_each = np.zeros(pieces.max() + 1, int)
+    one_each[pieces] = np.arange(len(pieces))
+    more = np.union1d(one_each, np.linspace(0, len(pieces) - 1, _SAMPLES).astype(int))
+    return _Cloud(surface, np.vstack([points, mesh.vertices[mesh.faces[more, more % 3]]]), np.append(faces, more))
+
+
+def _touching_groups(cloud: _Cloud, tolerance: float) -> Array:
+    """(faces,) int: pieces that plainly touch share a number. This settles most of a chair at little cost."""
+    pieces = cloud.surface.pieces
+    own, neighbours = pieces[cloud.faces], cloud.tree.query(cloud.points, _NEIGHBOURS)[1]
+    rows, columns = np.nonzero(own[neighbours] != own[:, None])
+    others = neighbours[rows, columns]
+    touch = cloud.distances(cloud.points[rows], others) <= tolerance if len(rows) else np.zeros(0, bool)
+    return components(pieces.max() + 1, own[rows[touch]], own[others[touch]])[pieces]
+
+
+class _Sorting:
+    def __init__(self, surface: SampledMesh) -> None:
+        self._cloud = cloud = _cloud(surface)
+        self._area = surface.areas.sum()
+        is_large = np.bincount(surface.pieces, surface.areas)[surface.pieces[cloud.faces]] > _SMALL * self._area
+        # A basket or a mesh full of cracks has no large piece.
+        measured = cloud.part(is_large) if is_large[:_SAMPLES].mean() > 0.5 else cloud
+        self._breadth = measured.extents[0]
+        self._group_of_face = _touching_groups(cloud, _TOUCHING * self._breadth)
+        self._group_of_sample = self._group_of_face[cloud.faces]
+        self._areas = np.bincount(self._group_of_face, surface.areas)
+
+    def _samples(self, groups: list[int]) -> _Cloud:
+        return self._cloud.part(np.isin(self._group_of_sample, groups))
+
+    def _reach(self, area: Array) -> Array:
+        return np.clip(_REACH * np.sqrt(area), _TOUCHING * self._breadth, _WIDEST_GAP * self._breadth)
+
+    def _is_body(self, cloud: _Cloud) -> bool:
+        return bool(cloud.extents[0] > _THINNEST_BODY * self._breadth)
+
+    def _belong_together(self, one: list[int], other: list[int], gap: float) -> bool:
+        if gap <= _TOUCHING * self._breadth:
+            return True
+        thin, thick = sorted(map(self._samples, (one, other)), key=lambda each: each.extents[0])
+        if self._is_body(thin):
+            if gap > _NARROW_GAP * self._breadth:
+                return False
+            even = self._cloud.points[:_SAMPLES][np.isin(self._group_of_sample[:_SAMPLES], one)]
+            facing = (self._samples(other).nearest(even)[0] < _NARROW_GAP * self._breadth).sum()
+            return bool(facing * self._area / _SAMPLES > _BROAD_SIDE * thin.extents[:2].prod())
+        if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
+            return False
+        return bool(gap <= self._reach(min(self._areas[one].sum(), self._areas[other].sum())))
+
+    def _clusters(self, groups: list[int]) -> list[list[int]]:
+        clouds, limit = {group: self._samples([group]) for group in groups}, _WIDEST_GAP * self._breadth
+        gaps = sorted((clouds[a].gap(clouds[b], limit), a, b) for a, b in combinations(groups, 2))
+        cluster_of = {group: [group] for group in groups}
+        for gap, a, b in gaps:
+            one, other = cluster_of[a], cluster_of[b]
+            if gap <= limit and one is not other and self._belong_together(one, other, gap):
+                cluster_of |= dict.fromkeys(joined := one + other, joined)
+        return [cluster for group, cluster in cluster_of.items() if group == cluster[0]]
+
+    def _attach_fittings(self, owners: Array, small: Array) -> None:
+        """Gives each small group the owner of what it lies against, such as a castor's wheel that of its fork."""
+        while len(loose := np.flatnonzero((small & (owners < 0))[self._group_of_sample])):
+            held = np.flatnonzero(owners[self._group_of_sample] >= 0)
+            distances, samples = self._cloud.part(held).nearest(self._cloud.points[loose])
+            groups = self._group_of_sample[loose]
+            if not (near := distances <= self._reach(self._areas[groups])).any():
+                return
+            owners[groups[near]] = owners[self._group_of_sample[held[samples[near]]]]
+
+    def objects(self) -> Array:
+        small = self._areas <= _SMALL * self._area
+        if len(small) == 1 or self._areas[small].sum() > self._area / 2:
+            return np.zeros_like(self._group_of_face)
+        clusters = self._clusters(np.flatnonzero(~small).tolist())
+        clusters.sort(key=lambda cluster: -self._areas[cluster].sum())
+        bodies = [each for each in clusters if self._is_body(self._samples(each))]
+        owners = np.full(len(small), -1)
+        for number, groups in enumerate(bodies or [np.flatnonzero(~small).tolist()]):
+            owners[groups] = number
+        self._attach_fittings(owners, small)
+        return owners[self._group_of_face]
+
+
+def objects_of(surface: SampledMesh) -> Array:
+    """(faces,) int: the object that each face is part of, the largest first; -1 for specks, walls and loose scraps."""
+    if not surface.pieces.any():
+        return surface.pieces
+    return _Sorting(surface).objects()

@@ -1,0 +1,138 @@
+"""The ways in which a mesh could stand on a floor: along one of its file's axes, or levelled on its feet."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.files.chair_shape import Shape, margin_inside
+from bodyaware_studio.geometry.mesh import unit
+from bodyaware_studio.geometry.rotations import turn_between
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh, axes_about
+
+UPS = ("x", "y", "z", "-x", "-y", "-z")
+_SLIGHT_TILT = np.radians(20)  # within this of an axis, a chair is taken to be meant to stand along it
+_COPLANAR, _UNEVEN, _ROCKING = np.radians([0.5, 4, 15])
+_DRAWN_SQUARE = np.radians(0.1)
+_MOST_PLANES = 12
+_DRAWN_LIFT = 0.02  # of the height: how far a designer may leave the front feet off the floor
+# These lengths are in the units of `Shape`, in which a dining chair is about 2.5 high.
+_LEAST_MARGIN = 0.08  # of the centroid inside the feet
+_UNNOTICED_LIFT = 0.008  # of one foot over another
+_LEGS = 0.8  # how high they reach
+_ROCKER_OFF_CENTRE = 0.45
+
+
+def direction(name: str) -> Array:
+    return np.eye(3)["xyz".index(name[-1])] * (-1 if name[0] == "-" else 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    up: Array  # in the file
+    is_supported: bool = True  # by feet, rockers or a floor
+
+    @classmethod
+    def on_floor(cls, up: Array) -> "Stance":
+        stance = cls(up)
+        return cls(direction(stance.axis)) if stance.tilt < _DRAWN_SQUARE / 2 else stance
+
+    @property
+    def axis(self) -> str:
+        """The file's axis that is nearest to its up."""
+        return max(UPS, key=lambda name: direction(name) @ self.up)
+
+    @property
+    def tilt(self) -> float:
+        return float(np.arccos(min(np.abs(self.up).max(), 1.0)))
+
+    @property
+    def follows_axis(self) -> bool:
+        return self.tilt <= _SLIGHT_TILT
+
+    @property
+    def levelling(self) -> Array:
+        """(3, 3) float: the least rotation, for row vectors, that stands it along its axis."""
+        return turn_between(self.up, direction(self.axis)).T
+
+
+@dataclass(frozen=True, eq=False)
+class _Rest:
+    """A side of the convex hull on which the mesh would stay standing."""
+
+    up: Array
+    feet: Array  # (n, 3) float
+
+
+def stances(surface: SampledMesh, shape: Shape) -> list[Stance]:
+    """One for each of `UPS`, in that order, and then the others in which it would stay standing."""
+    rests, found = _rests(shape), []
+    for axis in map(direction, UPS):
+        if near := [each for each in rests if each.up @ axis > np.cos(_SLIGHT_TILT)]:
+            is_level = any(_is_level(surface, shape, each, axis) for each in near)
+            found.append(Stance(axis if is_level else near[0].up))
+        else:
+            found.append(Stance(axis, _rocks_level(shape, axis)))
+    return found + [each for rest in rests if not (each := Stance(rest.up)).follows_axis]
+
+
+def _rests(shape: Shape) -> list[_Rest]:
+    """The largest first."""
+    try:
+        hull = ConvexHull(shape.corners)
+    except QhullError:  # the mesh is flat
+        return []
+    ups, triangles = -hull.equations[:, :3], hull.points[hull.simplices]
+    areas = np.linalg.norm(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]), axis=1)
+    # A flat base may be many slivers, so the facets are sampled by area and ranked by all that is in their plane.
+    seeds = np.unique(np.searchsorted(np.cumsum(areas), (np.arange(300) + 0.5) / 300 * areas.sum()))
+    seeds = seeds[np.argsort([-areas @ (ups @ ups[seed] > np.cos(_COPLANAR)) for seed in seeds], kind="stable")]
+    found: list[_Rest] = []
+    for _ in range(3 * _MOST_PLANES):
+        if not len(seeds) or len(found) == _MOST_PLANES:
+            break
+        cosines = ups @ ups[seeds[0]]
+        seeds = seeds[cosines[seeds] < np.cos(_UNEVEN)]
+        if areas @ (cosines > np.cos(_UNEVEN)) < 0.5 * areas @ (cosines > np.cos(_ROCKING)):
+            continue  # it is curved here, like a rocker
+        for spread in (_COPLANAR, _UNEVEN):  # a short leg folds the feet's plane in two
+            facets = cosines > np.cos(spread)
+            up, feet = unit(areas[facets] @ ups[facets]), hull.points[np.unique(hull.simplices[facets])]
+            if margin_inside(feet @ axes_about(up)) > _LEAST_MARGIN:
+                found.append(_Rest(up, feet))
+                break
+    return found
+
+
+def _is_level(surface: SampledMesh, shape: Shape, rest: _Rest, axis: Array) -> bool:
+    """Whether the mesh is meant to stand along this axis, although these feet may not all reach the floor."""
+    lift = np.ptp(rest.feet @ (axis - rest.up))
+    if lift < _UNNOTICED_LIFT:
+        return True
+    if rest.up @ axis < np.cos(_UNEVEN):
+        return False
+    heights = shape.points @ axis
+    legs = shape.normals[heights < heights.min() + _LEGS]
+    if _squareness(legs, axis) > _squareness(legs, rest.up) + 0.02:  # square legs that end unevenly
+        return True
+    # A designer may tip a chair straight back a little, and then set it down on the file's own floor.
+    lean, file_heights = rest.up - axis, surface.hull_corners @ axis
+    is_straight_back = np.sort(np.abs(lean @ axes_about(axis)))[0] < _COPLANAR / 2 and lean @ shape.top(axis) > 0
+    is_set_down = abs(file_heights.min()) < 1e-5 * file_heights.max()
+    return bool(is_straight_back and is_set_down and lift < _DRAWN_LIFT * np.ptp(heights))
+
+
+def _squareness(normals: Array, up: Array) -> float:
+    """The share of the faces that are exactly level or exactly upright."""
+    angles = np.arccos(np.minimum(np.abs(normals @ up), 1))
+    return float((np.minimum(angles, np.pi / 2 - angles) < _DRAWN_SQUARE).mean())
+
+
+def _rocks_level(shape: Shape, up: Array) -> bool:
+    """Whether it touches the floor on both sides of its centroid and nearly under it, as a rocker or a ball does."""
+    heights = shape.corners @ up
+    contact = shape.corners[heights < heights.min() + _UNNOTICED_LIFT] @ axes_about(up)
+    middle = (contact.min(axis=0) + contact.max(axis=0)) / 2
+    along = np.linalg.svd(contact - middle, full_matrices=False)[2][0]
+    return bool(abs(middle @ along) < _LEAST_MARGIN * 2 and np.linalg.norm(middle) < _ROCKER_OFF_CENTRE)
