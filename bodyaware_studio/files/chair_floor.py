@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.files.mesh_readers.common import compact
-from bodyaware_studio.geometry.mesh import Mesh, unit
+from bodyaware_studio.geometry.mesh import unit
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh, axes_about, pieces_of, principal_extents
 
 _SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
@@ -26,7 +26,12 @@ class Floor:
 
     up: Array
     width: float  # the lesser of its two sides
-    carried: Mesh
+    carried: SampledMesh
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is too broad to be any part of what it carries."""
+        return bool(self.width > 1.5 * principal_extents(self.carried.sample(_SAMPLES)[0])[2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +43,9 @@ class _Plane:
 
 def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
     for plane in _large_planes(surface):
-        for up in (plane.normal, -plane.normal):
-            if floor := _floor(surface, plane, up):
-                yield floor
+        floors = [floor for up in (plane.normal, -plane.normal) if (floor := _floor(surface, plane, up))]
+        if floors:  # specks under a floor can make it look like one from below, too
+            yield max(floors, key=lambda each: each.carried.areas.sum())
 
 
 def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
@@ -77,7 +82,7 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     mesh, across = surface.mesh, axes_about(up)
     level = float(plane.points.mean(axis=0) @ up)
     heights = mesh.vertices @ up - level
-    raised = heights > 1.5 * plane.roughness
+    raised = heights > 2 * plane.roughness
     above = raised[mesh.faces[:, 0]] | raised[mesh.faces[:, 1]] | raised[mesh.faces[:, 2]]
     if not (area := surface.areas @ above):
         return None
@@ -109,4 +114,4 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     cut = np.intersect1d(mesh.faces[kept][~raised[mesh.faces[kept]]], mesh.faces[~kept])
     vertices = mesh.vertices.copy()
     vertices[cut] -= np.outer(heights[cut], up)
-    return Floor(up, float(principal_extents(plane.points)[1]), compact(vertices, mesh.faces[kept]))
+    return Floor(up, float(principal_extents(plane.points)[1]), SampledMesh(compact(vertices, mesh.faces[kept])))

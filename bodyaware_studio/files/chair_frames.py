@@ -28,7 +28,7 @@ _TYPICAL_HEIGHT_M = 0.85
 
 # How rare each way of saving a chair is, on the scale of `chair_oddness`.
 _OTHER_UNITS, _OTHER_FRONT, _OTHER_OF_Y_AND_Z, _OTHER_UP, _NO_UNIT = 0.5, 0.5, 1.0, 2.0, 3.5
-_CLEAR_LEAD, _SLIGHT_LEAD = 1.0, 0.25
+_CLEAR_LEAD, _SLIGHT_LEAD = 1.0, 0.05
 _UNSUPPORTED = 3.0  # the oddness of standing on no feet, which only the user's word makes believable
 # The most oddness that is believed: of any reading, of the format's own frame, and when the user gives the up axis.
 _ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
@@ -192,15 +192,14 @@ class ChairFile:
                 known += _UNSUPPORTED
             axes = stance.levelling @ axes
             for units, scale, units_rarity in self._scales(extents):
-                fits = self._sized or _LARGEST_SIDE_M[0] <= scale * extents.max() <= _LARGEST_SIDE_M[1]
+                sizes = scale * extents
+                fits = self._sized or _LARGEST_SIDE_M[0] <= sizes.max() <= _LARGEST_SIDE_M[1]
                 rarity = up_rarity + units_rarity + (_OTHER_FRONT if number and stance.follows_axis else 0.0)
-                oddness = known + size_oddness(scale * extents) if fits else np.inf
+                oddness = known + size_oddness(sizes) if fits else np.inf
                 oddest = _ODDEST if rarity else _ODDEST_AS_SAVED
                 if self.frame.up and not units_rarity:
                     oddest = _ODDEST_AS_TOLD
-                yield Reading(
-                    mesh, units, stance, front, scale, axes, scale * extents, top_forward, rarity, oddness, oddest
-                )
+                yield Reading(mesh, units, stance, front, scale, axes, sizes, top_forward, rarity, oddness, oddest)
 
     def choose(self, readings: list[Reading]) -> Reading:
         """The one reading that stands out and has a believable size, or else a question."""
@@ -239,7 +238,7 @@ class ChairFile:
         if rivals:
             fronts = _either(*(each.front for each in (best, *rivals)))
             raise self._unclear(f"it could face {fronts}.", "Say which with --front.")
-        if best.stance is not usual.stance and not self.frame.up and not _worth_turning_over(best):
+        if best.stance is not usual.stance and not self.frame.up and not _worth_turning_over(best, usual):
             finding = f"it is most like {'a chair' if best.backed else 'a stool'} with {best.up} up, but not clearly."
             raise self._unclear(finding, "Say which way is up with --up.")
         return best
@@ -273,8 +272,10 @@ def _either(*names: str) -> str:
     return " or ".join(dict.fromkeys(names))
 
 
-def _worth_turning_over(reading: Reading) -> bool:
+def _worth_turning_over(reading: Reading, usual: Reading) -> bool:
     """Anything with a flat side is a stool one way up, so only the two common up axes are believed of a stool."""
+    if reading.stance.tilt and usual.stance.is_exact and usual.backed:  # a chair is not exactly level by chance
+        return False
     if reading.backed:
         return reading.oddness <= _ODDEST_TURNED_CHAIR
     return reading.up in ("y", "z") and reading.stance.follows_axis and reading.oddness <= _ODDEST_TURNED_STOOL
@@ -303,6 +304,9 @@ def contenders_among(readings: list[Reading]) -> list[Reading]:
 
     def contends(rival: Reading, oddness: float) -> bool:
         """The format's own frame wins a tie, but not against what is clearly more like a chair."""
+        stands_as_saved = best.stance is usual.stance and usual.stance.is_exact
+        if stands_as_saved and rival.stance.tilt and oddness > _ODDEST_TURNED_CHAIR:
+            return False
         close = best is not usual and rival.rarity + oddness < best.doubt + _CLEAR_LEAD
         chair_for_stool = not best.backed and oddness <= _ODDEST and rival.backed
         # A tilted file may owe nothing to its axes, so its stance must be the most like a chair's.

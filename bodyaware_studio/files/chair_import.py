@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.chair_floor import Floor, possible_floors
+from bodyaware_studio.files.chair_floor import possible_floors
 from bodyaware_studio.files.chair_frames import ChairFile, FileFrame, Reading, contenders_among
 from bodyaware_studio.files.chair_objects import objects_of
 from bodyaware_studio.files.chair_oddness import has_table_top
@@ -24,7 +24,8 @@ from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 from bodyaware_studio.pipeline.wording import listed
 
 _log = logging.getLogger(__name__)
-_NARROWEST_FLOOR_M = 0.7  # wider than the top of a stool
+_BROADEST_STOOL_M, _BROADEST_BACK_M = 0.7, 1.2
+_SAME_WAY_UP = 0.9  # a cosine
 _MOST_OBJECTS = 12
 _OFF_THE_FLOOR = 0.1  # of an object's height; what begins higher than this is carried by something else
 _KEEP_ONE = "Delete all but one chair in a mesh editor."
@@ -69,7 +70,7 @@ def _among_objects(file: ChairFile, surface: SampledMesh, floor_up: Array | None
     if len(groups) == 1:
         return find(numbers)
     finds = [alone[group[0]] if len(group) == 1 else find(group) for group in groups]
-    chairs = [each for each in finds if each.best and each.best.backed and each.best.stance.up @ up > 0.9]
+    chairs = [each for each in finds if each.best and each.best.backed and each.best.stance.up @ up > _SAME_WAY_UP]
     if len(chairs) == 1:
         others = "another object" if len(groups) == 2 else f"{len(groups) - 1} other objects"
         return replace(chairs[0], left_out=(others, *scraps))
@@ -91,20 +92,26 @@ def _standing_groups(objects: list[SampledMesh], up: Array) -> list[list[int]]:
     return list(groups.values())
 
 
-def _is_on_floor(file: ChairFile, found: _Find, floor: Floor) -> bool:
-    """The top of a stool is as flat as a floor, and has the rest on one side of it too."""
-    if (best := found.best) is None:
-        return False
-    is_upright = best.up == file.frame.up or (best.up in ("y", "z") and best.stance.follows_axis)
-    return best.backed or (is_upright and floor.width * best.scale >= _NARROWEST_FLOOR_M)
-
-
 def _find_chair(file: ChairFile, surface: SampledMesh) -> _Find:
+    whole = cache(lambda: _among_objects(file, surface, None))
     for floor in possible_floors(surface):
-        found = _among_objects(file, SampledMesh(floor.carried), floor.up)
-        if _is_on_floor(file, found, floor):
+        found = _among_objects(file, floor.carried, floor.up)
+        if (found.readings and floor.is_certain) or (
+            (best := found.best) and _is_floor(floor.width * best.scale, best, file.frame, lambda: whole().best)
+        ):
             return replace(found, left_out=("its floor", *found.left_out))
-    return _among_objects(file, surface, None)
+    return whole()
+
+
+def _is_floor(width: float, on_it: Reading, frame: FileFrame, with_it: Callable[[], Reading | None]) -> bool:
+    """A stool's top and a chair's back are as flat as a floor, and have all the rest on one side of them too."""
+    if not on_it.backed:
+        is_upright = on_it.up == frame.up or (on_it.up in ("y", "z") and on_it.stance.follows_axis)
+        if not is_upright or width < _BROADEST_STOOL_M:
+            return False
+    if width > _BROADEST_BACK_M or (rival := with_it()) is None:
+        return True
+    return not rival.backed or rival.stance.up @ on_it.stance.up > _SAME_WAY_UP or on_it.oddness < rival.oddness - 1
 
 
 def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str], object] = _log.warning) -> Chair:

@@ -15,10 +15,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, principal_extents
 
 _SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
-_SMALL = 0.003  # of the whole area; what is smaller is a fitting or a speck
+_LARGE, _SMALL = 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
 # These are shares of the least extent of all the furniture, which is about a chair's width.
-_TOUCHING, _NARROW_GAP, _WIDEST_GAP, _THINNEST_BODY = 0.008, 0.06, 0.35, 0.3
-_REACH = 0.15  # the gap across which a piece belongs to a chair, over the square root of its own area
+_TOUCHING, _NARROW_GAP, _WIDEST_GAP, _THINNEST_BODY, _SHORTEST_PART = 0.008, 0.06, 0.6, 0.3, 0.3
+# The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
+_PART_REACH, _FITTING_REACH = 0.75, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
 _WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
 
@@ -37,6 +38,10 @@ class _Cloud:
     @cached_property
     def tree(self) -> KDTree:
         return KDTree(self.points, balanced_tree=False, compact_nodes=False)
+
+    @cached_property
+    def bounds(self) -> Array:
+        return np.array([self.points.min(axis=0), self.points.max(axis=0)])
 
     @cached_property
     def extents(self) -> Array:
@@ -61,6 +66,8 @@ class _Cloud:
 
     def gap(self, other: "_Cloud", limit: float) -> float:
         """The least distance between the two, or inf if it is well over `limit`."""
+        if (self.bounds[0] - other.bounds[1]).max() > limit or (other.bounds[0] - self.bounds[1]).max() > limit:
+            return np.inf
         gaps = [np.inf]
         for one, another in ((self, other), (other, self)):
             rough = another.tree.query(one.points, distance_upper_bound=limit)[0]
@@ -79,6 +86,14 @@ def _cloud(surface: SampledMesh) -> _Cloud:
     return _Cloud(surface, np.vstack([points, mesh.vertices[mesh.faces[more, more % 3]]]), np.append(faces, more))
 
 
+def _breadth(cloud: _Cloud) -> float:
+    """The least extent of the main pieces, on which specks have no say. A basket has none, and is taken whole."""
+    surface = cloud.surface
+    shares = np.bincount(surface.pieces, surface.areas)[surface.pieces[cloud.faces]] / surface.areas.sum()
+    main = next(chosen for least in (_LARGE, _SMALL, -1) if (chosen := shares > least)[:_SAMPLES].mean() > 0.5)
+    return float(cloud.part(main).extents[0])
+
+
 def _touching_groups(cloud: _Cloud, tolerance: float) -> Array:
     """(faces,) int: pieces that plainly touch share a number. This settles most of a chair at little cost."""
     pieces = cloud.surface.pieces
@@ -93,10 +108,7 @@ class _Sorting:
     def __init__(self, surface: SampledMesh) -> None:
         self._cloud = cloud = _cloud(surface)
         self._area = surface.areas.sum()
-        is_large = np.bincount(surface.pieces, surface.areas)[surface.pieces[cloud.faces]] > _SMALL * self._area
-        # A basket or a mesh full of cracks has no large piece.
-        measured = cloud.part(is_large) if is_large[:_SAMPLES].mean() > 0.5 else cloud
-        self._breadth = measured.extents[0]
+        self._breadth = _breadth(cloud)
         self._group_of_face = _touching_groups(cloud, _TOUCHING * self._breadth)
         self._group_of_sample = self._group_of_face[cloud.faces]
         self._areas = np.bincount(self._group_of_face, surface.areas)
@@ -105,7 +117,7 @@ class _Sorting:
         return self._cloud.part(np.isin(self._group_of_sample, groups))
 
     def _reach(self, area: Array) -> Array:
-        return np.clip(_REACH * np.sqrt(area), _TOUCHING * self._breadth, _WIDEST_GAP * self._breadth)
+        return np.maximum(_FITTING_REACH * np.sqrt(area), _TOUCHING * self._breadth)
 
     def _is_body(self, cloud: _Cloud) -> bool:
         return bool(cloud.extents[0] > _THINNEST_BODY * self._breadth)
@@ -122,7 +134,10 @@ class _Sorting:
             return bool(facing * self._area / _SAMPLES > _BROAD_SIDE * thin.extents[:2].prod())
         if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
             return False
-        return bool(gap <= self._reach(min(self._areas[one].sum(), self._areas[other].sum())))
+        smaller = min(one, other, key=lambda groups: self._areas[groups].sum())
+        if (length := self._samples(smaller).extents[2]) > _SHORTEST_PART * self._breadth:
+            return bool(gap <= _PART_REACH * length)
+        return bool(gap <= self._reach(self._areas[smaller].sum()))
 
     def _clusters(self, groups: list[int]) -> list[list[int]]:
         clouds, limit = {group: self._samples([group]) for group in groups}, _WIDEST_GAP * self._breadth

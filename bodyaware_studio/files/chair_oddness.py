@@ -15,7 +15,7 @@ from bodyaware_studio.sitting.seat import Backrest, PreparedChair, Seat, grid
 
 _MOST_OVERHANG = -0.2  # radians; what leans further over a seat is no back
 _LONG_SEAT_M = 0.85
-_SMALLEST_TABLE_M = 0.4
+_SMALLEST_TABLE_M = 0.5
 _NO_BACK = 2.5  # nearly anything has a flat side that passes for a stool
 
 

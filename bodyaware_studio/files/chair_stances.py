@@ -48,6 +48,11 @@ class Stance:
         return float(np.arccos(min(np.abs(self.up).max(), 1.0)))
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the mesh stands this way just as it is."""
+        return self.is_supported and not self.tilt
+
+    @property
     def follows_axis(self) -> bool:
         return self.tilt <= _SLIGHT_TILT
 
@@ -69,7 +74,9 @@ def stances(surface: SampledMesh, shape: Shape) -> list[Stance]:
     """One for each of `UPS`, in that order, and then the others in which it would stay standing."""
     rests, found = _rests(shape), []
     for axis in map(direction, UPS):
-        if near := [each for each in rests if each.up @ axis > np.cos(_SLIGHT_TILT)]:
+        if _stands_flat(shape, axis):
+            found.append(Stance(axis))
+        elif near := [each for each in rests if each.up @ axis > np.cos(_SLIGHT_TILT)]:
             is_level = any(_is_level(surface, shape, each, axis) for each in near)
             found.append(Stance(axis if is_level else near[0].up))
         else:
@@ -110,11 +117,13 @@ def _is_level(surface: SampledMesh, shape: Shape, rest: _Rest, axis: Array) -> b
     lift = np.ptp(rest.feet @ (axis - rest.up))
     if lift < _UNNOTICED_LIFT:
         return True
-    if rest.up @ axis < np.cos(_UNEVEN):
-        return False
+    # A model whose boards are exactly level and whose legs are exactly upright has legs that end unevenly.
     heights = shape.points @ axis
     legs = shape.normals[heights < heights.min() + _LEGS]
-    if _squareness(legs, axis) > _squareness(legs, rest.up) + 0.02:  # square legs that end unevenly
+    if all(
+        _share_at(angle, normals, axis) > _share_at(angle, normals, rest.up) + 0.02
+        for angle, normals in ((0.0, shape.normals), (np.pi / 2, legs))
+    ):
         return True
     # A designer may tip a chair straight back a little, and then set it down on the file's own floor.
     lean, file_heights = rest.up - axis, surface.hull_corners @ axis
@@ -123,16 +132,26 @@ def _is_level(surface: SampledMesh, shape: Shape, rest: _Rest, axis: Array) -> b
     return bool(is_straight_back and is_set_down and lift < _DRAWN_LIFT * np.ptp(heights))
 
 
-def _squareness(normals: Array, up: Array) -> float:
-    """The share of the faces that are exactly level or exactly upright."""
-    angles = np.arccos(np.minimum(np.abs(normals @ up), 1))
-    return float((np.minimum(angles, np.pi / 2 - angles) < _DRAWN_SQUARE).mean())
+def _share_at(angle: float, normals: Array, up: Array) -> float:
+    """The share of the normals that are at exactly this angle to `up`."""
+    return float((np.abs(np.arccos(np.minimum(np.abs(normals @ up), 1)) - angle) < _DRAWN_SQUARE).mean())
+
+
+def _contact(shape: Shape, up: Array, within: float) -> Array:
+    """(n, 2) float: where on the floor its lowest corners are."""
+    heights = shape.corners @ up
+    return shape.corners[heights < heights.min() + within] @ axes_about(up)
+
+
+def _stands_flat(shape: Shape, up: Array) -> bool:
+    """Whether its feet are exactly level. That is no accident, even if the chair would topple off them."""
+    contact = _contact(shape, up, _UNNOTICED_LIFT / 10)
+    return margin_inside(contact - contact.mean(axis=0)) > 2 * _LEAST_MARGIN
 
 
 def _rocks_level(shape: Shape, up: Array) -> bool:
     """Whether it touches the floor on both sides of its centroid and nearly under it, as a rocker or a ball does."""
-    heights = shape.corners @ up
-    contact = shape.corners[heights < heights.min() + _UNNOTICED_LIFT] @ axes_about(up)
+    contact = _contact(shape, up, _UNNOTICED_LIFT)
     middle = (contact.min(axis=0) + contact.max(axis=0)) / 2
     along = np.linalg.svd(contact - middle, full_matrices=False)[2][0]
     return bool(abs(middle @ along) < _LEAST_MARGIN * 2 and np.linalg.norm(middle) < _ROCKER_OFF_CENTRE)

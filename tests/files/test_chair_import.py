@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
+from skimage.measure import marching_cubes
 
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError, UnclearFrameError
@@ -11,7 +12,7 @@ from bodyaware_studio.files.chair_frames import FileFrame
 from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.chair_stances import UPS
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
-from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.geometry.mesh import Mesh, join, pieces
 from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
 from bodyaware_studio.sitting.seat import PreparedChair
 
@@ -128,6 +129,174 @@ def test_a_file_in_no_real_unit_asks_for_one(imported):
     with pytest.raises(UnclearFrameError, match="--units"):
         imported(ARMCHAIR, np.eye(3) * 3.7)
     assert same(imported(ARMCHAIR, np.eye(3) * 3.7, height=ARMCHAIR.bounds[1, 1]), ARMCHAIR)
+
+
+def tilt(degrees, heading=0):
+    """Leans a chair back, or with a heading of 90 to one side."""
+    return turn(heading) @ Rotation.from_euler("x", degrees, degrees=True).as_matrix() @ turn(-heading)
+
+
+def moved(mesh, offset=(0, 0, 0), scale=1):
+    return Mesh(mesh.vertices * scale + offset, mesh.faces)
+
+
+SIDE_CHAIR = plain_chair(0.45, 0.42, 0.44, 102, back_height=0.42).surface
+SLOPED_CHAIR = plain_chair(0.44, 0.45, 0.48, 108, slope=6).surface
+LEGS = [(x, 0, z, x + 0.05, 0.37, z + 0.05) for x in (-0.25, 0.2) for z in (-0.15, 0.1)]
+STOOL = boxes((-0.25, 0.37, -0.15, 0.25, 0.45, 0.15), (-0.23, 0.3, -0.13, 0.23, 0.37, 0.13), *LEGS)
+TABLE = boxes(
+    (-0.7, 0.72, 0, 0.7, 0.75, 0.8), *[(x, 0, z, x + 0.06, 0.72, z + 0.06) for x in (-0.7, 0.64) for z in (0, 0.74)]
+)
+SHEET = Mesh(np.array([[-1.0, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]]), np.array([[0, 1, 2], [0, 2, 3]]))
+
+
+def rocker(segments):
+    angles = np.linspace(-0.4, 0.4, segments + 1)
+    arc = np.column_stack([0 * angles, 1.1 * (1 - np.cos(angles)), 1.1 * np.sin(angles) - 0.22])
+    runners = [
+        trimesh.convex.convex_hull(
+            [arc[i + j] + [x + dx, dy, 0] for j in (0, 1) for dx in (0, 0.03) for dy in (0, 0.04)]
+        )
+        for x in (-0.24, 0.21)
+        for i in range(segments)
+    ]
+    return join([moved(SLOPED_CHAIR, (0, 0.04, 0)), *(Mesh(each.vertices, each.faces) for each in runners)])
+
+
+@pytest.mark.parametrize("chair", [ARMCHAIR, SLOPED_CHAIR, STOOL, BENCH], ids=["arms", "sloped", "stool", "bench"])
+@pytest.mark.parametrize(("degrees", "heading"), [(1.5, 0), (-6, 0), (6, 0), (4, 90), (15, 40)])
+def test_a_tilted_chair_is_levelled_by_its_feet(imported, chair, degrees, heading):
+    assert same(imported(chair, tilt(degrees, heading)), chair)
+
+
+def test_a_tilted_chair_obeys_the_options(imported):
+    matrix = turn(180) @ tilt(30) @ Y_UP_TO_Z_UP * 7
+    assert same(imported(ARMCHAIR, matrix, up="z", front="+y", height=ARMCHAIR.bounds[1, 1]), ARMCHAIR)
+    backwards = Mesh(ARMCHAIR.vertices @ turn(180), ARMCHAIR.faces)
+    assert same(imported(ARMCHAIR, tilt(5), units="m", up="y", front="-z"), backwards)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_chair_is_stood_up_from_any_attitude(imported, seed):
+    found = imported(ARMCHAIR, Rotation.random(rng=seed).as_matrix())
+    assert found.triangles[..., 1] == pytest.approx(ARMCHAIR.triangles[..., 1], abs=1e-3)
+    assert found.triangles == pytest.approx(ARMCHAIR.triangles, abs=0.02)  # a turn under 1.5 degrees is left
+
+
+@pytest.mark.parametrize("chair", [SLOPED_CHAIR, rocker(7), rocker(8), rocker(40), STOOL])
+def test_what_is_level_is_not_moved(imported, chair):
+    assert same(imported(chair, np.eye(3)), moved(chair, (0, -chair.bounds[0, 1], 0)))
+
+
+def test_a_square_chair_with_short_front_legs_stays_as_drawn(imported):
+    x, y, z = SIDE_CHAIR.vertices.T
+    drawn = Mesh(np.column_stack([x, np.where((y == 0) & (z > -0.1), 0.02, y), z]), SIDE_CHAIR.faces)
+    assert same(imported(drawn, np.eye(3)), drawn)
+
+
+def test_a_rocker_that_leans_sideways_needs_a_floor(imported):
+    with pytest.raises(UnclearFrameError, match="does not stand level"):
+        imported(rocker(40), tilt(4, 90))
+    assert same(imported(join([rocker(40), SHEET]), tilt(4, 60)), rocker(40))
+
+
+def test_a_rough_floor_in_one_piece_with_the_legs_is_cut_away(imported):
+    x, y, z = np.mgrid[-0.7:0.7:0.015, -0.03:0.93:0.015, -0.9:0.5:0.015]
+    points = np.stack([x, y, z], axis=-1)
+    parts = [(-0.22, 0.41, -0.42, 0.22, 0.45, 0), (-0.22, 0.41, -0.46, 0.22, 0.88, -0.42)]
+    parts += [(a, -1, b, a + 0.05, 0.42, b + 0.05) for a in (-0.22, 0.17) for b in (-0.46, -0.05)]
+    distances = [np.maximum(np.subtract(each[:3], points), points - each[3:]).max(axis=-1) for each in parts]
+    vertices, faces, *_ = marching_cubes(np.min([y, *distances], axis=0), 1e-4, spacing=(0.015,) * 3)
+    scan = Mesh(vertices + np.random.default_rng(0).normal(0, 0.001, vertices.shape), faces)
+    found = imported(scan, tilt(9, 30), "ply")
+    assert np.ptp(found.vertices, axis=0) == pytest.approx([0.44, 0.88, 0.46], abs=0.03)  # the legs keep a small hem
+    assert PreparedChair.of(found).seat.height == pytest.approx(0.45, abs=0.003)
+
+
+@pytest.mark.parametrize(
+    "place", [(0.1, -0.06, -0.1), (0, 0.5, -0.2), (0, 1.3, -0.4), (40, -9, 3), (0.21, -0.03, -0.02)]
+)
+@pytest.mark.parametrize("floor", [[], [SHEET]], ids=["alone", "on a floor"])
+def test_a_speck_is_left_out(imported, place, floor):
+    speck = moved(boxes((0, 0, 0, 0.012, 0.012, 0.012)), place)
+    assert same(imported(join([SIDE_CHAIR, speck, *floor]), tilt(3)), SIDE_CHAIR)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [moved(TABLE, (0, 0, -0.3))],
+        [moved(TABLE, (0, 0, 0.4)), SHEET],
+        [moved(STOOL, (0, 0, 0.35))],
+        [SHEET, boxes((-1, 0, -0.7, 1, 2, -0.65))],
+    ],
+    ids=["under a table", "a table and a floor", "a footstool", "a wall"],
+)
+def test_other_furniture_is_left_out(imported, others):
+    assert same(imported(join([SIDE_CHAIR, *others]), tilt(4, 20)), SIDE_CHAIR)
+
+
+def test_what_was_changed_is_remarked_on(tmp_path):
+    scene, remarks = join([SIDE_CHAIR, moved(TABLE, (0, 0, 0.2)), SHEET]), []
+    write_mesh(path := tmp_path / "a.ply", Mesh(scene.vertices @ tilt(5), scene.faces))
+    read_chair(path, remark=remarks.append)
+    assert "its floor and another object" in remarks[0] and "5°" in remarks[1]
+
+
+@pytest.mark.parametrize(
+    ("scene", "message"),
+    [
+        ([SIDE_CHAIR, moved(SIDE_CHAIR, (0.46, 0, 0))], "2 chairs"),
+        ([SIDE_CHAIR, moved(ARMCHAIR, (1, 0, 0.6)), SHEET], "2 chairs"),
+        ([SIDE_CHAIR, moved(TABLE, (0, 0, -0.49))], "touches a table"),
+        ([STOOL, moved(TABLE, (0, 0, -0.4))], "2 separate objects"),
+    ],
+)
+def test_a_chair_that_cannot_be_picked_out_is_refused(imported, scene, message):
+    with pytest.raises(InputError, match=message):
+        imported(join(scene), np.eye(3))
+
+
+SECTION = boxes((0, 0, 0, 0.7, 0.42, 0.8), (0, 0.42, 0, 0.7, 0.8, 0.22))
+WHOLES = {
+    "parts that do not meet": join(moved(each, 0.12 * each.vertices.mean(axis=0), 0.9) for each in pieces(SIDE_CHAIR)),
+    "arms that float": plain_chair(0.42, 0.45, 0.5, 125, 0.3).surface,
+    "a sofa in sections": join(moved(SECTION, (x, 0, 0)) for x in (0, 0.72, 1.44)),
+    "a slatted bench": boxes(
+        *[(-0.8, 0.42, z, 0.8, 0.45, z + 0.06) for z in np.arange(0, 0.4, 0.08)],
+        *[(x, 0, 0, x + 0.2, 0.41, 0.38) for x in (-0.7, 0.5)],
+    ),
+    "a column that the scanner missed": boxes(
+        (-0.23, 0.42, -0.22, 0.23, 0.46, 0.22),
+        (-0.23, 0.42, -0.26, 0.23, 0.9, -0.22),
+        (-0.28, 0, -0.28, 0.28, 0.04, 0.28),
+        (-0.03, 0, -0.03, 0.03, 0.28, 0.03),
+    ),
+    "a back as broad as a floor": boxes(
+        (-0.12, 0, -0.12, 0.12, 0.4, 0.12), (-0.24, 0.4, -0.2, 0.24, 0.44, 0.24), (-0.3, 0.4, -0.25, 0.3, 1.0, -0.2)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WHOLES)
+def test_a_chair_of_many_pieces_stays_whole(imported, name):
+    chair = WHOLES[name]
+    assert same(imported(chair, np.eye(3)), moved(chair, (0, -chair.bounds[0, 1], 0)))
+
+
+@pytest.mark.parametrize("chair", [SIDE_CHAIR, CLUB_CHAIR, BENCH, PEDESTAL_STOOL])
+@pytest.mark.parametrize("scale", [1.35, 1.5, 1.9])
+def test_a_chair_that_is_too_large_asks_and_obeys_the_answer(imported, chair, scale):
+    with pytest.raises(UnclearFrameError, match="--units|--up"):
+        imported(chair, np.eye(3) * scale)
+    assert same(imported(chair, np.eye(3) * scale, height=chair.bounds[1, 1]), chair)
+    assert same(imported(chair, np.eye(3) * scale, units="m", up="y"), moved(chair, scale=scale))
+
+
+@pytest.mark.parametrize("sizes", [(0.78, 0.42, 0.45), (0.54, 0.52, 0.6), (0.4, 0.64, 0.8), (0.28, 0.3, 0.32)])
+def test_a_chair_that_is_only_high_or_roomy_or_small_is_believed(imported, sizes):
+    chair = plain_chair(*sizes, 103, back_height=0.42).surface
+    assert same(imported(chair, np.eye(3)), chair)
 
 
 def write_3mf(path, unit, scale):

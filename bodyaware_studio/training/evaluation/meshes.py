@@ -124,11 +124,8 @@ class Copy:
         for change in (SCANS | OTHERS)[self.kind]:
             mesh = change(mesh, random)
         suffix, usual_unit = (("ply", 1.0), ("stl", 0.001))[random.integers(2)]
-        write_mesh(
-            path := folder / f"copy.{suffix}",
-            mesh,
-            usual_unit / LENGTH_UNITS[random.choice(_UNITS_OF.get(self.kind, UNITS))],
-        )
+        units = random.choice(_UNITS_OF.get(self.kind, UNITS))
+        write_mesh(path := folder / f"copy.{suffix}", mesh, usual_unit / LENGTH_UNITS[units])
         return path
 
 
