@@ -17,6 +17,7 @@ _NEAR, _FLAT = 0.008, 1e-5  # of the surface's radius: a first guess at a floor'
 _THICKEST_SLAB, _THICKEST_SHEET = 0.25, 0.01  # of the height of what stands on it
 # The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
 _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
+_LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
 _SPECK = 0.003  # of the area above the floor
 
 
@@ -43,9 +44,9 @@ class _Plane:
 
 def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
     for plane in _large_planes(surface):
-        floors = [floor for up in (plane.normal, -plane.normal) if (floor := _floor(surface, plane, up))]
-        if floors:  # specks under a floor can make it look like one from below, too
-            yield max(floors, key=lambda each: each.carried.areas.sum())
+        for up in (plane.normal, -plane.normal):
+            if floor := _floor(surface, plane, up):
+                yield floor
 
 
 def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
@@ -93,7 +94,9 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
         return None
     height = (points @ up).max() - level
     thickness = level - np.quantile(surface.sample(_SAMPLES, ~above)[0] @ up, 0.1) - plane.roughness
-    if thickness > _THICKEST_SLAB * height:
+    # From below, a floor carries the specks under it, and the chair hangs from it.
+    hanging = surface.areas @ (heights < -_THICKEST_SLAB * height)[mesh.faces[:, 0]]
+    if thickness > _THICKEST_SLAB * height or hanging > area:
         return None
     outline = ConvexHull(points @ across / height, qhull_options="QJ").equations
 
@@ -104,12 +107,13 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     if are_clear(plane.points).mean() < (_CLEAR_OF_SHEET if is_sheet else _CLEAR_OF_SLAB):
         return None
 
-    # Soles and glides are as low as the floor, but they are small pieces within the chair's outline.
+    # Soles and glides are as low as the floor, but they are small pieces that lie under the chair.
     low = SampledMesh(compact(mesh.vertices, mesh.faces[~above]))
     piece_of = pieces_of(low.welded_faces(1e-5 * height))
     places, faces = low.sample(_SAMPLES)
     kept = above.copy()
-    kept[~above] = ~np.isin(piece_of, piece_of[faces[are_clear(places)]])
+    clear_shares = np.bincount(piece_of[faces], are_clear(places), piece_of.max() + 1) / _SAMPLES
+    kept[~above] = clear_shares[piece_of] < _LEAST_CLEAR_PIECE
     # Legs that were cut from the floor are drawn down to it.
     cut = np.intersect1d(mesh.faces[kept][~raised[mesh.faces[kept]]], mesh.faces[~kept])
     vertices = mesh.vertices.copy()

@@ -9,7 +9,14 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError, UnclearFrameError
-from bodyaware_studio.files.chair_oddness import back_of, is_too_large, seat_oddness, size_oddness, stance_oddness
+from bodyaware_studio.files.chair_oddness import (
+    back_of,
+    is_too_large,
+    is_too_small,
+    seat_oddness,
+    size_oddness,
+    stance_oddness,
+)
 from bodyaware_studio.files.chair_shape import Shape
 from bodyaware_studio.files.chair_stances import UPS, Stance, direction, stances
 from bodyaware_studio.files.endings import READ_FORMATS
@@ -33,6 +40,7 @@ _UNSUPPORTED = 3.0  # the oddness of standing on no feet, which only the user's 
 # The most oddness that is believed: of any reading, of the format's own frame, and when the user gives the up axis.
 _ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
 _ODDEST_TURNED_CHAIR, _ODDEST_TURNED_STOOL = 2.0, 3.7  # to be stood another way up without asking
+_ODDEST_FALLEN_CHAIR = 1.0  # to ask whether a mesh that stands level is a chair that has fallen over
 _STAND_IT_UP = "Stand it upright in a mesh editor."
 
 
@@ -113,7 +121,7 @@ class _Squared:
     @classmethod
     def of(cls, shape: Shape, stance: Stance) -> "_Squared":
         levelled = shape.turned(stance.levelling) if stance.tilt else shape
-        return cls(stance, levelled, *levelled.square_axes("xyz".index(stance.axis[-1])))
+        return cls(stance, levelled, *levelled.square_axes("xyz".index(stance.axis[-1]), not stance.tilt))
 
     @property
     def best_symmetry(self) -> float:
@@ -204,14 +212,12 @@ class ChairFile:
     def choose(self, readings: list[Reading]) -> Reading:
         """The one reading that stands out and has a believable size, or else a question."""
         best = self._clearly_best(readings)
-        if best.seat and not self._sized and is_too_large(best.seat, best.extents):
-            seat = best.seat
-            raise self._unclear(
-                f"read in {best.units}, it is {best.extents[1] * 1000:.0f} mm high, with a seat "
-                f"{seat.height * 1000:.0f} high, {seat.depth * 1000:.0f} deep and {seat.width * 1000:.0f} wide. "
-                "Together these sizes are too large to be believed of a chair.",
-                "Give its real height with --height-mm, or give --units if they are right.",
-            )
+        if self._sized or (seat := best.seat) is None:
+            return best
+        if is_too_large(seat, best.extents):
+            raise self._unbelievable(best, seat, "large")
+        if best.units == "cm" and is_too_small(seat):  # what is too large in inches is small in centimetres
+            raise self._unbelievable(best, seat, "small")
         return best
 
     def _clearly_best(self, readings: list[Reading]) -> Reading:
@@ -254,6 +260,14 @@ class ChairFile:
             raise self._unclear(finding, "Say which way is up with --up, and check --units.")
         return usual
 
+    def _unbelievable(self, reading: Reading, seat: Seat, fault: str) -> UnclearFrameError:
+        finding = (
+            f"read in {reading.units}, it is {reading.extents[1] * 1000:.0f} mm high, with a seat "
+            f"{seat.height * 1000:.0f} high, {seat.depth * 1000:.0f} deep and {seat.width * 1000:.0f} wide. "
+            f"Together these sizes are too {fault} to be believed of a chair."
+        )
+        return self._unclear(finding, "Give its real height with --height-mm, or give --units if they are right.")
+
     def _not_standing(self, reading: Reading) -> UnclearFrameError:
         finding = f"with {reading.up} up it does not stand level, and it has no feet or floor to be levelled by."
         return self._unclear(finding, f"{_STAND_IT_UP} If it is meant to stand as it is, give --up.")
@@ -274,7 +288,7 @@ def _either(*names: str) -> str:
 
 def _worth_turning_over(reading: Reading, usual: Reading) -> bool:
     """Anything with a flat side is a stool one way up, so only the two common up axes are believed of a stool."""
-    if reading.stance.tilt and usual.stance.is_exact and usual.backed:  # a chair is not exactly level by chance
+    if reading.stance.tilt and usual.stance.is_exact:  # a mesh is not exactly level by chance
         return False
     if reading.backed:
         return reading.oddness <= _ODDEST_TURNED_CHAIR
@@ -305,7 +319,7 @@ def contenders_among(readings: list[Reading]) -> list[Reading]:
     def contends(rival: Reading, oddness: float) -> bool:
         """The format's own frame wins a tie, but not against what is clearly more like a chair."""
         stands_as_saved = best.stance is usual.stance and usual.stance.is_exact
-        if stands_as_saved and rival.stance.tilt and oddness > _ODDEST_TURNED_CHAIR:
+        if stands_as_saved and rival.stance.tilt and oddness > _ODDEST_FALLEN_CHAIR:
             return False
         close = best is not usual and rival.rarity + oddness < best.doubt + _CLEAR_LEAD
         chair_for_stool = not best.backed and oddness <= _ODDEST and rival.backed

@@ -63,8 +63,10 @@ def _among_objects(file: ChairFile, surface: SampledMesh, floor_up: Array | None
         return _Find([], refusal=f"it holds {len(numbers)} separate objects.")
     alone = [find([number]) for number in numbers]
     believed = [best for each in alone if (best := each.best)]
+    unclear = f"it holds {len(numbers)} separate objects, and none is clearly the chair."
     if not believed:
-        return find(numbers)
+        whole = find(numbers)
+        return whole if whole.best else replace(whole, refusal=unclear)
     up = min(believed, key=lambda each: (not each.backed, each.doubt)).stance.up
     groups = _standing_groups([_part(surface, owners == number) for number in numbers], up)
     if len(groups) == 1:
@@ -76,7 +78,7 @@ def _among_objects(file: ChairFile, surface: SampledMesh, floor_up: Array | None
         return replace(chairs[0], left_out=(others, *scraps))
     if chairs:
         return replace(chairs[0], refusal=f"it holds {len(chairs)} chairs.")
-    return replace(finds[0], refusal=f"it holds {len(groups)} separate objects, and none is clearly the chair.")
+    return replace(finds[0], refusal=unclear)
 
 
 def _standing_groups(objects: list[SampledMesh], up: Array) -> list[list[int]]:

@@ -19,7 +19,7 @@ _LARGE, _SMALL = 0.02, 0.003  # of the whole area; what is small is a fitting or
 # These are shares of the least extent of all the furniture, which is about a chair's width.
 _TOUCHING, _NARROW_GAP, _WIDEST_GAP, _THINNEST_BODY, _SHORTEST_PART = 0.008, 0.06, 0.6, 0.3, 0.3
 # The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
-_PART_REACH, _FITTING_REACH = 0.75, 0.15
+_PART_REACH, _FITTING_REACH = 1.5, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
 _WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
 
@@ -135,7 +135,8 @@ class _Sorting:
         if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
             return False
         smaller = min(one, other, key=lambda groups: self._areas[groups].sum())
-        if (length := self._samples(smaller).extents[2]) > _SHORTEST_PART * self._breadth:
+        thickness, _, length = self._samples(smaller).extents
+        if length > max(_SHORTEST_PART * self._breadth, 2 * thickness):  # a board or a rod, and not a lump
             return bool(gap <= _PART_REACH * length)
         return bool(gap <= self._reach(self._areas[smaller].sum()))
 

@@ -62,6 +62,11 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
     return bool(not is_lounger and bulk > np.interp(seat.height, [0.42, 0.48, 0.53, 0.56], [1.7, 1.48, 1.35, 1.22]))
 
 
+def is_too_small(seat: Seat) -> bool:
+    """Whether it is both lower and shallower than any chair for an adult."""
+    return seat.height < 0.31 and seat.depth < 0.32
+
+
 def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
     """Whether there is a level top, well above the seat, that is too broad for an arm or a writing tablet."""
     left, _, rear, right, top, front = chair.tree.bounds

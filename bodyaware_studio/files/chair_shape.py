@@ -125,11 +125,12 @@ class Shape:
             angle, offset = (angle, offset) - np.linalg.lstsq(jacobian, gaps * weights, rcond=1e-3)[0]
         return float(angle)
 
-    def square_axes(self, axis: int) -> tuple[Array, Array]:
+    def square_axes(self, axis: int, as_drawn: bool) -> tuple[Array, Array]:
         """The chair's own axes if it stands along `axis`, as rows nearest to x, y and z, and its symmetry across each.
 
         It is square where it has a mirror image and its flat faces look along the axes. It takes both, as a round
-        shell has no flat face, and a corner sofa has its mirror plane on the diagonal.
+        shell has no flat face, and a corner sofa has its mirror plane on the diagonal. A chair that stands
+        `as_drawn`, and has not been levelled, is turned only for a clear gain.
         """
 
         def judged(angle: float) -> tuple[float, Array, Array]:
@@ -137,13 +138,14 @@ class Shape:
             symmetries = np.array([self.symmetry(row) for row in axes]) if angle else self._symmetries
             return np.delete(symmetries, axis).max() + 0.75 * self._squareness(axis, angle), axes, symmetries
 
+        least_turn, least_gain = (_LEAST_TURN, _CLEAR_GAIN) if as_drawn else (0.0, 0.0)
         angles, mirror = [self._squarest_turn(axis)], self._mirror_turn(axis)
-        if abs(_from_square(mirror)) > _LEAST_TURN / 2 and self.symmetry(_level_direction(axis, mirror)) > 0.4:
+        if abs(_from_square(mirror)) >= least_turn / 2 and self.symmetry(_level_direction(axis, mirror)) > 0.4:
             angles.append(self._fitted_mirror(axis, mirror))
         as_given = judged(0.0)
-        turned = [judged(angle) for angle in map(_from_square, angles) if abs(angle) > _LEAST_TURN]
+        turned = [judged(angle) for angle in map(_from_square, angles) if abs(angle) > least_turn]
         best = max(turned, key=lambda each: each[0], default=as_given)
-        return (best if best[0] > max(as_given[0] + _CLEAR_GAIN, _CLEARLY_SQUARE) else as_given)[1:]
+        return (best if best[0] > max(as_given[0] + least_gain, _CLEARLY_SQUARE) else as_given)[1:]
 
     def steadiness(self, up: Array) -> float:
         """How far inside its feet the centroid lies if the chair is stood this way up. Negative topples."""

@@ -178,9 +178,7 @@ def test_a_tilted_chair_obeys_the_options(imported):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_chair_is_stood_up_from_any_attitude(imported, seed):
-    found = imported(ARMCHAIR, Rotation.random(rng=seed).as_matrix())
-    assert found.triangles[..., 1] == pytest.approx(ARMCHAIR.triangles[..., 1], abs=1e-3)
-    assert found.triangles == pytest.approx(ARMCHAIR.triangles, abs=0.02)  # a turn under 1.5 degrees is left
+    assert same(imported(ARMCHAIR, Rotation.random(rng=seed).as_matrix()), ARMCHAIR)
 
 
 @pytest.mark.parametrize("chair", [SLOPED_CHAIR, rocker(7), rocker(8), rocker(40), STOOL])
@@ -248,7 +246,7 @@ def test_what_was_changed_is_remarked_on(tmp_path):
     [
         ([SIDE_CHAIR, moved(SIDE_CHAIR, (0.46, 0, 0))], "2 chairs"),
         ([SIDE_CHAIR, moved(ARMCHAIR, (1, 0, 0.6)), SHEET], "2 chairs"),
-        ([SIDE_CHAIR, moved(TABLE, (0, 0, -0.49))], "touches a table"),
+        ([SIDE_CHAIR, TABLE, boxes((-0.7, 0.3, 0, 0.7, 0.34, 0.06))], "touches a table"),
         ([STOOL, moved(TABLE, (0, 0, -0.4))], "2 separate objects"),
     ],
 )
@@ -291,6 +289,11 @@ def test_a_chair_that_is_too_large_asks_and_obeys_the_answer(imported, chair, sc
         imported(chair, np.eye(3) * scale)
     assert same(imported(chair, np.eye(3) * scale, height=chair.bounds[1, 1]), chair)
     assert same(imported(chair, np.eye(3) * scale, units="m", up="y"), moved(chair, scale=scale))
+
+
+def test_a_chair_that_is_too_large_in_inches_is_not_taken_for_a_tiny_one(imported):
+    with pytest.raises(UnclearFrameError, match="read in cm.* too small"):
+        imported(SIDE_CHAIR, np.eye(3) * 1.6 * INCHES)
 
 
 @pytest.mark.parametrize("sizes", [(0.78, 0.42, 0.45), (0.54, 0.52, 0.6), (0.4, 0.64, 0.8), (0.28, 0.3, 0.32)])
