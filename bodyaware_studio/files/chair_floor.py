@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.files.mesh_readers.common import compact
 from bodyaware_studio.geometry.mesh import unit
-from bodyaware_studio.geometry.sampled_mesh import SampledMesh, axes_about, pieces_of, principal_extents
+from bodyaware_studio.geometry.sampled_mesh import (
+    SampledMesh,
+    axes_about,
+    distance_outside,
+    pieces_of,
+    principal_extents,
+)
 
 _SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
 _LEAST_SHARE = 0.08  # of the whole surface
@@ -18,6 +23,7 @@ _THICKEST_SLAB, _THICKEST_SHEET = 0.25, 0.01  # of the height of what stands on 
 # The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
 _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
 _LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
+_HEM = 0.02  # of the height: how far beyond the chair's outline still counts as under it
 _SPECK = 0.003  # of the area above the floor
 
 
@@ -39,13 +45,14 @@ class Floor:
 class _Plane:
     normal: Array
     points: Array  # the samples that lie in it
+    others: Array  # the rest of the samples
     roughness: float  # how far from it the surface may stray
 
 
 def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
     for plane in _large_planes(surface):
         for up in (plane.normal, -plane.normal):
-            if floor := _floor(surface, plane, up):
+            if not _cuts_through(plane, up) and (floor := _floor(surface, plane, up)):
                 yield floor
 
 
@@ -75,8 +82,15 @@ def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
             normal = np.linalg.eigh(centred[inside].T @ centred[inside])[1][:, 0]
             distances = np.abs(centred @ normal)
         else:
-            yield _Plane(normal, points[inside], float(roughness))
+            yield _Plane(normal, points[inside], points[~inside], float(roughness))
         points, normals = points[~inside], normals[~inside]
+
+
+def _cuts_through(plane: _Plane, up: Array) -> bool:
+    """Whether much of the mesh is far below it, as with a seat. The samples tell, so no face need be looked at."""
+    heights = (plane.others - plane.points.mean(axis=0)) @ up
+    is_mostly_elsewhere = len(heights) > 0.7 * _SAMPLES
+    return is_mostly_elsewhere and bool((heights < -_THICKEST_SLAB * heights.max()).mean() > 0.2)
 
 
 def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
@@ -98,10 +112,9 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     hanging = surface.areas @ (heights < -_THICKEST_SLAB * height)[mesh.faces[:, 0]]
     if thickness > _THICKEST_SLAB * height or hanging > area:
         return None
-    outline = ConvexHull(points @ across / height, qhull_options="QJ").equations
 
     def are_clear(places: Array) -> Array:
-        return (places @ across / height @ outline[:, :2].T + outline[:, 2]).max(axis=1) > 0.02
+        return distance_outside(places @ across, points @ across) > _HEM * height
 
     is_sheet = thickness < _THICKEST_SHEET * height
     if are_clear(plane.points).mean() < (_CLEAR_OF_SHEET if is_sheet else _CLEAR_OF_SLAB):

@@ -228,6 +228,8 @@ class ChairFile:
         best, *rivals = contenders
         if not (best.stance.is_supported or self.frame.up):
             raise self._not_standing(best)
+        if best.stance is usual.stance and usual.doubt < best.doubt + _OTHER_FRONT and _same_stool(best, usual):
+            best = usual  # a stool keeps the front that it was saved with, unless another is clearly better
         if best.units is None:
             if usual.backed and usual.oddness <= _ODDEST and usual.stance is best.stance:
                 # it may be built that large or small on purpose

@@ -12,12 +12,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, principal_extents
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, distance_outside, principal_extents
 
 _SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
 _LARGE, _SMALL = 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
 # These are shares of the least extent of all the furniture, which is about a chair's width.
-_TOUCHING, _NARROW_GAP, _WIDEST_GAP, _THINNEST_BODY, _SHORTEST_PART = 0.008, 0.06, 0.6, 0.3, 0.3
+_TOUCHING, _FLOATING, _NARROW_GAP, _WIDEST_GAP = 0.008, 0.02, 0.06, 0.6
+_THINNEST_BODY, _SHORTEST_PART = 0.3, 0.3
 # The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
 _PART_REACH, _FITTING_REACH = 1.5, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
@@ -154,9 +155,15 @@ class _Sorting:
         """Gives each small group the owner of what it lies against, such as a castor's wheel that of its fork."""
         while len(loose := np.flatnonzero((small & (owners < 0))[self._group_of_sample])):
             held = np.flatnonzero(owners[self._group_of_sample] >= 0)
-            distances, samples = self._cloud.part(held).nearest(self._cloud.points[loose])
-            groups = self._group_of_sample[loose]
-            if not (near := distances <= self._reach(self._areas[groups])).any():
+            points, groups = self._cloud.points[loose], self._group_of_sample[loose]
+            distances, samples = self._cloud.part(held).nearest(points)
+            near = distances <= self._reach(self._areas[groups])
+            # Screw heads often float a little. Inside the outline, they cannot move the floor or the chair's bounds.
+            if len(floating := np.flatnonzero(~near & (distances <= _FLOATING * self._breadth))):
+                near[floating] = (
+                    distance_outside(points[floating], self._cloud.points[held]) <= _TOUCHING * self._breadth
+                )
+            if not near.any():
                 return
             owners[groups[near]] = owners[self._group_of_sample[held[samples[near]]]]
 

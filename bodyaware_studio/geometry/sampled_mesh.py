@@ -27,6 +27,13 @@ def principal_extents(points: Array) -> Array:
     return np.sort(np.ptp(np.linalg.eigh(centred.T @ centred)[1].T @ centred.T, axis=1))
 
 
+def distance_outside(points: Array, others: Array) -> Array:
+    """How far each point lies outside the convex hull of the others, in two or three dimensions. Negative is inside."""
+    centre = others.mean(axis=0)
+    planes = ConvexHull(others - centre, qhull_options="QJ").equations
+    return ((points - centre) @ planes[:, :-1].T + planes[:, -1]).max(axis=1)
+
+
 def axes_about(normal: Array) -> Array:
     """(3, 2) float: two directions that are square to `normal` and to each other, as columns."""
     first = unit(np.cross(normal, np.eye(3)[np.abs(normal).argmin()]))

@@ -259,6 +259,7 @@ SECTION = boxes((0, 0, 0, 0.7, 0.42, 0.8), (0, 0.42, 0, 0.7, 0.8, 0.22))
 WHOLES = {
     "parts that do not meet": join(moved(each, 0.12 * each.vertices.mean(axis=0), 0.9) for each in pieces(SIDE_CHAIR)),
     "arms that float": plain_chair(0.42, 0.45, 0.5, 125, 0.3).surface,
+    "a screw head that floats": join([SIDE_CHAIR, boxes((0.1, 0.5, -0.424, 0.11, 0.51, -0.422))]),
     "a sofa in sections": join(moved(SECTION, (x, 0, 0)) for x in (0, 0.72, 1.44)),
     "a slatted bench": boxes(
         *[(-0.8, 0.42, z, 0.8, 0.45, z + 0.06) for z in np.arange(0, 0.4, 0.08)],

@@ -179,5 +179,6 @@ def evaluate_meshes(data: Path, count: int, workers: Workers, seed: int = 0) -> 
             found = [outcome for copy, outcome in outcomes.items() if copy.kind == kind and copy.chair in half]
             rows.append([kind, str(len(found)), *(str(found.count(each)) for each in OUTCOMES)])
         print_table(title, ["Copy", "Copies", *OUTCOMES], rows)
-    wrong = [[copy.chair.stem, copy.kind] for copy, outcome in outcomes.items() if outcome == WRONG]
-    print_table(WRONG, ["Chair", "Copy"], wrong)
+    wrong = [copy for copy, outcome in outcomes.items() if outcome == WRONG]
+    names = {kind: ", ".join(copy.chair.stem for copy in wrong if copy.kind == kind) for kind in SCANS | OTHERS}
+    print_table(WRONG, ["Copy", "Chairs"], [[kind, listed] for kind, listed in names.items() if listed])
