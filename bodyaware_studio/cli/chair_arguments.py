@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.edits import proportions_of
-from bodyaware_studio.files.chair_frames import FileFrame
 from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_readings import FileFrame
 from bodyaware_studio.files.text import file_stem
 from bodyaware_studio.pipeline.board_chairs import board_chair
 from bodyaware_studio.pipeline.board_sizes import board_name

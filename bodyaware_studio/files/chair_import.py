@@ -12,10 +12,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.chair_choice import CLEAR_LEAD, choose, contenders_among
 from bodyaware_studio.files.chair_floor import possible_floors
-from bodyaware_studio.files.chair_frames import ChairFile, FileFrame, Reading, contenders_among
 from bodyaware_studio.files.chair_objects import objects_of
 from bodyaware_studio.files.chair_oddness import has_table_top
+from bodyaware_studio.files.chair_readings import ChairFile, FileFrame, Reading
 from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.files.mesh_readers.common import compact
 from bodyaware_studio.files.meshes import read_mesh
@@ -113,7 +114,8 @@ def _is_floor(width: float, on_it: Reading, frame: FileFrame, with_it: Callable[
             return False
     if width > _BROADEST_BACK_M or (rival := with_it()) is None:
         return True
-    return not rival.backed or rival.stance.up @ on_it.stance.up > _SAME_WAY_UP or on_it.oddness < rival.oddness - 1
+    is_another_way_up = rival.backed and rival.stance.up @ on_it.stance.up < _SAME_WAY_UP
+    return not is_another_way_up or on_it.oddness < rival.oddness - CLEAR_LEAD
 
 
 def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str], object] = _log.warning) -> Chair:
@@ -128,7 +130,7 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
     found = _find_chair(file, SampledMesh(mesh))
     if found.refusal:
         raise InputError(f"{path}: {found.refusal} {_KEEP_ONE}")
-    reading = file.choose(found.readings)
+    reading = choose(file, found.readings)
     if reading.seat and has_table_top(reading.chair, reading.seat):
         raise InputError(f"{path}: the chair touches a table or something like one. {_KEEP_ONE}")
     if found.left_out:

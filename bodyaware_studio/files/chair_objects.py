@@ -1,7 +1,7 @@
 """Sorts the pieces of a mesh into separate objects, and leaves out specks.
 
 A chair is often many pieces that do not quite meet, so pieces are joined across gaps, the nearest first. Two bodies
-that could each be furniture are joined only if they touch, or if they face each other as a sofa's sections do.
+that could each be furniture are joined only if they touch, interlock, or face each other as a sofa's sections do.
 """
 
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ _THINNEST_BODY, _SHORTEST_PART = 0.3, 0.3
 # The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
 _PART_REACH, _FITTING_REACH = 1.5, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
+_MOSTLY = 0.6
 _WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
 
 
@@ -123,16 +124,22 @@ class _Sorting:
     def _is_body(self, cloud: _Cloud) -> bool:
         return bool(cloud.extents[0] > _THINNEST_BODY * self._breadth)
 
+    def _fit_together(self, one: list[int], other: list[int]) -> bool:
+        """Whether the smaller body lies within the larger, as a frame does, or faces it with a broad side."""
+        smaller, larger = sorted((one, other), key=lambda groups: self._areas[groups].sum())
+        even = self._cloud.points[:_SAMPLES][np.isin(self._group_of_sample[:_SAMPLES], smaller)]
+        host, narrow = self._samples(larger), _NARROW_GAP * self._breadth
+        if (distance_outside(even, host.points) < 2 * narrow).mean() > _MOSTLY:
+            return True
+        facing = (host.nearest(even)[0] < narrow).sum() * self._area / _SAMPLES
+        return bool(facing > _BROAD_SIDE * self._samples(smaller).extents[:2].prod())
+
     def _belong_together(self, one: list[int], other: list[int], gap: float) -> bool:
         if gap <= _TOUCHING * self._breadth:
             return True
         thin, thick = sorted(map(self._samples, (one, other)), key=lambda each: each.extents[0])
         if self._is_body(thin):
-            if gap > _NARROW_GAP * self._breadth:
-                return False
-            even = self._cloud.points[:_SAMPLES][np.isin(self._group_of_sample[:_SAMPLES], one)]
-            facing = (self._samples(other).nearest(even)[0] < _NARROW_GAP * self._breadth).sum()
-            return bool(facing * self._area / _SAMPLES > _BROAD_SIDE * thin.extents[:2].prod())
+            return gap <= _NARROW_GAP * self._breadth and self._fit_together(one, other)
         if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
             return False
         smaller = min(one, other, key=lambda groups: self._areas[groups].sum())

@@ -15,7 +15,7 @@ from bodyaware_studio.sitting.seat import Backrest, PreparedChair, Seat, grid
 
 _MOST_OVERHANG = -0.2  # radians; what leans further over a seat is no back
 _LONG_SEAT_M = 0.85
-_SMALLEST_TABLE_M = 0.5
+_SMALLEST_TABLE_M, _HIGHEST_TABLE_M = 0.5, 1.2
 _NO_BACK = 2.5  # nearly anything has a flat side that passes for a stool
 
 
@@ -62,9 +62,9 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
     return bool(not is_lounger and bulk > np.interp(seat.height, [0.42, 0.48, 0.53, 0.56], [1.7, 1.48, 1.35, 1.22]))
 
 
-def is_too_small(seat: Seat) -> bool:
-    """Whether it is both lower and shallower than any chair for an adult."""
-    return seat.height < 0.31 and seat.depth < 0.32
+def is_too_small(seat: Seat, extents: Array) -> bool:
+    """Whether it is lower and shallower than any chair for an adult."""
+    return bool(seat.height < 0.31 and seat.depth < 0.32 and extents[1] < 0.7)
 
 
 def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
@@ -75,7 +75,7 @@ def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
     heights = top - np.minimum(chair.tree.cast(origins, DOWN)[0], top + 1)
     side = math.ceil(_SMALLEST_TABLE_M / step)
     lowest, highest = (each(heights, side, mode="constant") for each in (minimum_filter, maximum_filter))
-    return bool(((lowest > seat.height + 0.12) & (highest - lowest < 0.02)).any())
+    return bool(((lowest > seat.height + 0.12) & (lowest < _HIGHEST_TABLE_M) & (highest - lowest < 0.02)).any())
 
 
 def seat_oddness(seat: Seat, extents: Array, top_forward: float) -> float:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from bodyaware_studio.files.chair_frames import DIRECTIONS, UNITS
+from bodyaware_studio.files.chair_readings import DIRECTIONS, UNITS
 from bodyaware_studio.files.chair_stances import UPS
 from bodyaware_studio.ui.widgets import choice, label
 

@@ -8,8 +8,8 @@ from skimage.measure import marching_cubes
 
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError, UnclearFrameError
-from bodyaware_studio.files.chair_frames import FileFrame
 from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_readings import FileFrame
 from bodyaware_studio.files.chair_stances import UPS
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.geometry.mesh import Mesh, join, pieces
@@ -260,6 +260,16 @@ WHOLES = {
     "parts that do not meet": join(moved(each, 0.12 * each.vertices.mean(axis=0), 0.9) for each in pieces(SIDE_CHAIR)),
     "arms that float": plain_chair(0.42, 0.45, 0.5, 125, 0.3).surface,
     "a screw head that floats": join([SIDE_CHAIR, boxes((0.1, 0.5, -0.424, 0.11, 0.51, -0.422))]),
+    "arms on a frame of their own": join(
+        [
+            SIDE_CHAIR,
+            boxes(
+                *[(x, 0, z, x + 0.02, 0.65, z + 0.02) for x in (-0.25, 0.23) for z in (-0.3, -0.1)],
+                *[(x, 0.63, -0.3, x + 0.02, 0.65, -0.08) for x in (-0.25, 0.23)],
+                (-0.25, 0.2, -0.3, 0.25, 0.22, -0.28),
+            ),
+        ]
+    ),
     "a sofa in sections": join(moved(SECTION, (x, 0, 0)) for x in (0, 0.72, 1.44)),
     "a slatted bench": boxes(
         *[(-0.8, 0.42, z, 0.8, 0.45, z + 0.06) for z in np.arange(0, 0.4, 0.08)],

@@ -10,8 +10,8 @@ from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.chair_frames import UNITS
 from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_readings import UNITS
 from bodyaware_studio.files.meshes import read_mesh, write_mesh
 from bodyaware_studio.files.quantities import LENGTH_UNITS
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, face_area_vectors, join, unit

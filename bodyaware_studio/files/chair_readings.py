@@ -1,4 +1,4 @@
-"""Works out a chair's units, its up and its front from where a person could sit."""
+"""Lists the ways to read a mesh as a chair: each stance, front and unit, and how unlikely it is."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,11 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.errors import InputError, UnclearFrameError
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.chair_oddness import (
     back_of,
-    is_too_large,
-    is_too_small,
     seat_oddness,
     size_oddness,
     stance_oddness,
@@ -34,14 +32,10 @@ _LARGEST_SIDE_M = (0.3, 4.0)
 _TYPICAL_HEIGHT_M = 0.85
 
 # How rare each way of saving a chair is, on the scale of `chair_oddness`.
-_OTHER_UNITS, _OTHER_FRONT, _OTHER_OF_Y_AND_Z, _OTHER_UP, _NO_UNIT = 0.5, 0.5, 1.0, 2.0, 3.5
-_CLEAR_LEAD, _SLIGHT_LEAD = 1.0, 0.05
+_OTHER_UNITS, OTHER_FRONT, _OTHER_OF_Y_AND_Z, _OTHER_UP, _NO_UNIT = 0.5, 0.5, 1.0, 2.0, 3.5
 _UNSUPPORTED = 3.0  # the oddness of standing on no feet, which only the user's word makes believable
 # The most oddness that is believed: of any reading, of the format's own frame, and when the user gives the up axis.
-_ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
-_ODDEST_TURNED_CHAIR, _ODDEST_TURNED_STOOL = 2.0, 3.7  # to be stood another way up without asking
-_ODDEST_FALLEN_CHAIR = 1.0  # to ask whether a mesh that stands level is a chair that has fallen over
-_STAND_IT_UP = "Stand it upright in a mesh editor."
+ODDEST, _ODDEST_AS_SAVED, _ODDEST_AS_TOLD = 5.5, 8.5, 100.0
 
 
 @dataclass(frozen=True)
@@ -139,7 +133,7 @@ class ChairFile:
         return mesh_format(self.path, READ_FORMATS) in PRINTING_FORMATS
 
     @property
-    def _sized(self) -> bool:
+    def is_sized(self) -> bool:
         return bool(self.frame.units or self.frame.height)
 
     def ups(self) -> dict[str, float]:
@@ -201,133 +195,10 @@ class ChairFile:
             axes = stance.levelling @ axes
             for units, scale, units_rarity in self._scales(extents):
                 sizes = scale * extents
-                fits = self._sized or _LARGEST_SIDE_M[0] <= sizes.max() <= _LARGEST_SIDE_M[1]
-                rarity = up_rarity + units_rarity + (_OTHER_FRONT if number and stance.follows_axis else 0.0)
+                fits = self.is_sized or _LARGEST_SIDE_M[0] <= sizes.max() <= _LARGEST_SIDE_M[1]
+                rarity = up_rarity + units_rarity + (OTHER_FRONT if number and stance.follows_axis else 0.0)
                 oddness = known + size_oddness(sizes) if fits else np.inf
-                oddest = _ODDEST if rarity else _ODDEST_AS_SAVED
+                oddest = ODDEST if rarity else _ODDEST_AS_SAVED
                 if self.frame.up and not units_rarity:
                     oddest = _ODDEST_AS_TOLD
                 yield Reading(mesh, units, stance, front, scale, axes, sizes, top_forward, rarity, oddness, oddest)
-
-    def choose(self, readings: list[Reading]) -> Reading:
-        """The one reading that stands out and has a believable size, or else a question."""
-        best = self._clearly_best(readings)
-        if self._sized or (seat := best.seat) is None:
-            return best
-        if is_too_large(seat, best.extents):
-            raise self._unbelievable(best, seat, "large")
-        if best.units == "cm" and is_too_small(seat):  # what is too large in inches is small in centimetres
-            raise self._unbelievable(best, seat, "small")
-        return best
-
-    def _clearly_best(self, readings: list[Reading]) -> Reading:
-        """The one reading that stands out, or a question about what the best ones differ in."""
-        usual, contenders = readings[0], contenders_among(readings)
-        if not contenders:
-            return self._without_a_chair(readings)
-        best, *rivals = contenders
-        if not (best.stance.is_supported or self.frame.up):
-            raise self._not_standing(best)
-        if best.stance is usual.stance and usual.doubt < best.doubt + _OTHER_FRONT and _same_stool(best, usual):
-            best = usual  # a stool keeps the front that it was saved with, unless another is clearly better
-        if best.units is None:
-            if usual.backed and usual.oddness <= _ODDEST and usual.stance is best.stance:
-                # it may be built that large or small on purpose
-                return usual
-            raise self._out_of_scale(best, "is no chair")
-        # A stool has no front, and is the same stool if its seat comes out the same.
-        rivals = [each for each in rivals if each.units and not _same_stool(best, each)]
-        if others := [each.up for each in rivals if each.up != best.up]:
-            raise self._unclear(f"its up axis could be {_either(best.up, *others)}.", "Say which with --up.")
-        if any(each.stance is not best.stance for each in rivals):
-            raise self._unclear("it is tilted, and could stand in more than one way.", _STAND_IT_UP)
-        if others := [str(each.units) for each in rivals if each.units != best.units]:
-            raise self._unclear(f"it could be in {_either(best.units, *others)}.", "Say which with --units.")
-        if rivals:
-            fronts = _either(*(each.front for each in (best, *rivals)))
-            raise self._unclear(f"it could face {fronts}.", "Say which with --front.")
-        if best.stance is not usual.stance and not self.frame.up and not _worth_turning_over(best, usual):
-            finding = f"it is most like {'a chair' if best.backed else 'a stool'} with {best.up} up, but not clearly."
-            raise self._unclear(finding, "Say which way is up with --up.")
-        return best
-
-    def _without_a_chair(self, readings: list[Reading]) -> Reading:
-        usual, sizeable = readings[0], any(each.units and each.least_oddness < np.inf for each in readings)
-        if usual.least_oddness == np.inf and (sizeable or self.stated_unit):
-            raise self._out_of_scale(usual, "gives no seat at a sitter's height")
-        if not (usual.stance.is_supported or self.frame.up):
-            raise self._not_standing(usual)
-        if usual.seat:
-            finding = f"with {usual.up} up it is not like a chair, and no other way up is clearly better."
-            raise self._unclear(finding, "Say which way is up with --up, and check --units.")
-        return usual
-
-    def _unbelievable(self, reading: Reading, seat: Seat, fault: str) -> UnclearFrameError:
-        finding = (
-            f"read in {reading.units}, it is {reading.extents[1] * 1000:.0f} mm high, with a seat "
-            f"{seat.height * 1000:.0f} high, {seat.depth * 1000:.0f} deep and {seat.width * 1000:.0f} wide. "
-            f"Together these sizes are too {fault} to be believed of a chair."
-        )
-        return self._unclear(finding, "Give its real height with --height-mm, or give --units if they are right.")
-
-    def _not_standing(self, reading: Reading) -> UnclearFrameError:
-        finding = f"with {reading.up} up it does not stand level, and it has no feet or floor to be levelled by."
-        return self._unclear(finding, f"{_STAND_IT_UP} If it is meant to stand as it is, give --up.")
-
-    def _out_of_scale(self, reading: Reading, verdict: str) -> UnclearFrameError:
-        size = " × ".join(f"{extent:.4g}" for extent in np.ptp(reading.source.vertices, axis=0))
-        units = f"the unit that it states, {self.stated_unit * 1000:g} mm" if self.stated_unit else ", ".join(UNITS)
-        finding = f"it measures {size}, which {verdict} in {units}."
-        return self._unclear(finding, "Give --units, or its real height with --height-mm.")
-
-    def _unclear(self, finding: str, option: str) -> UnclearFrameError:
-        return UnclearFrameError(f"{self.path}: {finding}", option)
-
-
-def _either(*names: str) -> str:
-    return " or ".join(dict.fromkeys(names))
-
-
-def _worth_turning_over(reading: Reading, usual: Reading) -> bool:
-    """Anything with a flat side is a stool one way up, so only the two common up axes are believed of a stool."""
-    if reading.stance.tilt and usual.stance.is_exact:  # a mesh is not exactly level by chance
-        return False
-    if reading.backed:
-        return reading.oddness <= _ODDEST_TURNED_CHAIR
-    return reading.up in ("y", "z") and reading.stance.follows_axis and reading.oddness <= _ODDEST_TURNED_STOOL
-
-
-def _same_stool(one: Reading, other: Reading) -> bool:
-    if one.backed or other.backed or not (one.seat and other.seat):
-        return False
-    return one.units == other.units and (one.stance is other.stance or abs(one.seat.height - other.seat.height) < 0.002)
-
-
-def contenders_among(readings: list[Reading]) -> list[Reading]:
-    """The least doubtful reading, then those that it does not clearly beat. Empty if none is believable."""
-    usual, best = readings[0], None
-    for each in sorted(readings, key=lambda each: each.rarity + each.least_oddness):
-        if best and each.rarity + each.least_oddness >= best.doubt:
-            break
-        if (
-            each.least_oddness <= each.oddest
-            and each.oddness <= each.oddest
-            and (best is None or each.doubt < best.doubt)
-        ):
-            best = each
-    if best is None:
-        return []
-
-    def contends(rival: Reading, oddness: float) -> bool:
-        """The format's own frame wins a tie, but not against what is clearly more like a chair."""
-        stands_as_saved = best.stance is usual.stance and usual.stance.is_exact
-        if stands_as_saved and rival.stance.tilt and oddness > _ODDEST_FALLEN_CHAIR:
-            return False
-        close = best is not usual and rival.rarity + oddness < best.doubt + _CLEAR_LEAD
-        chair_for_stool = not best.backed and oddness <= _ODDEST and rival.backed
-        # A tilted file may owe nothing to its axes, so its stance must be the most like a chair's.
-        lead = -_SLIGHT_LEAD if best.stance.tilt and rival.stance is not best.stance else _CLEAR_LEAD
-        return close or oddness < best.oddness - lead or chair_for_stool
-
-    others = (each for each in readings if each is not best and each.units and contends(each, each.least_oddness))
-    return [best, *(each for each in others if contends(each, each.oddness))]
