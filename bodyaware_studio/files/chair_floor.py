@@ -1,7 +1,7 @@
 """Finds the floor that came with a chair. It may be tilted, rough, and in one piece with the legs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _THICKEST_SLAB, _THICKEST_SHEET = 0.25, 0.01  # of the height of what stands on 
 _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
 _LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
 _HEM = 0.02  # of the height: how far beyond the chair's outline still counts as under it
+_PARALLEL = np.cos(np.radians(2))
 _SPECK = 0.003  # of the area above the floor
 
 
@@ -50,6 +51,13 @@ class _Plane:
 
 
 def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
+    """Each without any rug or platform that lies on it under the chair."""
+    for floor in _floors(surface):
+        rug = next((each for each in _floors(floor.carried) if each.up @ floor.up > _PARALLEL), None)
+        yield replace(floor, carried=rug.carried) if rug else floor
+
+
+def _floors(surface: SampledMesh) -> Iterator[Floor]:
     for plane in _large_planes(surface):
         for up in (plane.normal, -plane.normal):
             if not _cuts_through(plane, up) and (floor := _floor(surface, plane, up)):

@@ -15,7 +15,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, distance_outside, principal_extents
 
 _SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
-_LARGE, _SMALL = 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
+_MAIN_PART, _LARGE, _SMALL = 0.1, 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
 # These are shares of the least extent of all the furniture, which is about a chair's width.
 _TOUCHING, _FLOATING, _NARROW_GAP, _WIDEST_GAP = 0.008, 0.02, 0.06, 0.6
 _THINNEST_BODY, _SHORTEST_PART = 0.3, 0.3
@@ -124,14 +124,24 @@ class _Sorting:
     def _is_body(self, cloud: _Cloud) -> bool:
         return bool(cloud.extents[0] > _THINNEST_BODY * self._breadth)
 
+    def _is_part(self, groups: list[int]) -> bool:
+        """Tells a chair's board or rod from a scrap. It is long, and it is either large or one of a pair."""
+        thickness, _, length = self._samples(groups).extents
+        area = self._areas[groups].sum()
+        is_paired = np.isclose(self._areas, self._areas[groups].max(), rtol=0.05, atol=0).sum() > 1
+        is_long = length > max(_SHORTEST_PART * self._breadth, 2 * thickness)
+        return bool(is_long and (is_paired or area > _MAIN_PART * self._area))
+
     def _fit_together(self, one: list[int], other: list[int]) -> bool:
         """Whether the smaller body lies within the larger, as a frame does, or faces it with a broad side."""
         smaller, larger = sorted((one, other), key=lambda groups: self._areas[groups].sum())
-        even = self._cloud.points[:_SAMPLES][np.isin(self._group_of_sample[:_SAMPLES], smaller)]
+        even = self._cloud.part(np.flatnonzero(np.isin(self._group_of_sample[:_SAMPLES], smaller)))
         host, narrow = self._samples(larger), _NARROW_GAP * self._breadth
-        if (distance_outside(even, host.points) < 2 * narrow).mean() > _MOSTLY:
+        if (distance_outside(even.points, host.points) < 2 * narrow).mean() > _MOSTLY:
             return True
-        facing = (host.nearest(even)[0] < narrow).sum() * self._area / _SAMPLES
+        normals = even.surface.normals(even.faces[host.nearest(even.points)[0] < narrow])
+        towards = np.linalg.eigh(normals.T @ normals)[1][:, 2]  # the way that most of the near surface faces
+        facing = (np.abs(normals @ towards) > 0.7).sum() * self._area / _SAMPLES
         return bool(facing > _BROAD_SIDE * self._samples(smaller).extents[:2].prod())
 
     def _belong_together(self, one: list[int], other: list[int], gap: float) -> bool:
@@ -143,9 +153,8 @@ class _Sorting:
         if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
             return False
         smaller = min(one, other, key=lambda groups: self._areas[groups].sum())
-        thickness, _, length = self._samples(smaller).extents
-        if length > max(_SHORTEST_PART * self._breadth, 2 * thickness):  # a board or a rod, and not a lump
-            return bool(gap <= _PART_REACH * length)
+        if self._is_part(smaller):
+            return bool(gap <= _PART_REACH * self._samples(smaller).extents[2])
         return bool(gap <= self._reach(self._areas[smaller].sum()))
 
     def _clusters(self, groups: list[int]) -> list[list[int]]:

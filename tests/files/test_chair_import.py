@@ -227,8 +227,10 @@ def test_a_speck_is_left_out(imported, place, floor):
         [moved(TABLE, (0, 0, 0.4)), SHEET],
         [moved(STOOL, (0, 0, 0.35))],
         [SHEET, boxes((-1, 0, -0.7, 1, 2, -0.65))],
+        [moved(SHEET, (0, -0.015, 0), 2), boxes((-0.6, -0.015, -0.8, 0.6, 0, 0.4))],
+        [moved(SHEET, (0, -0.06, -0.2), 0.09)],
     ],
-    ids=["under a table", "a table and a floor", "a footstool", "a wall"],
+    ids=["under a table", "a table and a floor", "a footstool", "a wall", "a rug", "a scrap of floor"],
 )
 def test_other_furniture_is_left_out(imported, others):
     assert same(imported(join([SIDE_CHAIR, *others]), tilt(4, 20)), SIDE_CHAIR)
@@ -244,7 +246,7 @@ def test_what_was_changed_is_remarked_on(tmp_path):
 @pytest.mark.parametrize(
     ("scene", "message"),
     [
-        ([SIDE_CHAIR, moved(SIDE_CHAIR, (0.46, 0, 0))], "2 chairs"),
+        ([SIDE_CHAIR, moved(SIDE_CHAIR, (0.45, 0, 0))], "2 chairs"),
         ([SIDE_CHAIR, moved(ARMCHAIR, (1, 0, 0.6)), SHEET], "2 chairs"),
         ([SIDE_CHAIR, TABLE, boxes((-0.7, 0.3, 0, 0.7, 0.34, 0.06))], "touches a table"),
         ([STOOL, moved(TABLE, (0, 0, -0.4))], "2 separate objects"),
