@@ -19,13 +19,13 @@ from bodyaware_studio.geometry.sampled_mesh import (
 _SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
 _LEAST_SHARE = 0.08  # of the whole surface
 _NEAR, _FLAT = 0.008, 1e-5  # of the surface's radius: a first guess at a floor's roughness, and the least
-_THICKEST_SLAB, _THICKEST_SHEET = 0.25, 0.01  # of the height of what stands on it
+_THICKEST_SLAB, _THICKEST_RUG, _THICKEST_SHEET = 0.25, 0.05, 0.01  # of the height of what stands on it
 # The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
 _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
 _LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
 _HEM = 0.02  # of the height: how far beyond the chair's outline still counts as under it
 _PARALLEL = np.cos(np.radians(2))
-_SPECK = 0.003  # of the area above the floor
+_SPECK, _LEG = 0.003, 0.01  # of the area above the floor
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Floor:
     """A sheet or slab that reaches well beyond all that stands on it. It may yet be the top of an upturned stool."""
 
     up: Array
+    centre: Array  # of its top
     width: float  # the lesser of its two sides
     carried: SampledMesh
 
@@ -51,10 +52,18 @@ class _Plane:
 
 
 def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
-    """Each without any rug or platform that lies on it under the chair."""
+    """Each without any rug that lies on it under the chair."""
     for floor in _floors(surface):
-        rug = next((each for each in _floors(floor.carried) if each.up @ floor.up > _PARALLEL), None)
+        rug = next((each for each in _floors(floor.carried) if _is_rug(each, floor)), None)
         yield replace(floor, carried=rug.carried) if rug else floor
+
+
+def _is_rug(upper: Floor, floor: Floor) -> bool:
+    """It is thin and lies on the floor, which the bed of a lounger does not."""
+    height = np.ptp(upper.carried.mesh.vertices @ floor.up)
+    return bool(
+        upper.up @ floor.up > _PARALLEL and 0 <= (upper.centre - floor.centre) @ floor.up < _THICKEST_RUG * height
+    )
 
 
 def _floors(surface: SampledMesh) -> Iterator[Floor]:
@@ -115,7 +124,10 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     if len(points) < 10:
         return None
     height = (points @ up).max() - level
-    thickness = level - np.quantile(surface.sample(_SAMPLES, ~above)[0] @ up, 0.1) - plane.roughness
+    # The legs under a lounger's bed count towards its thickness, but specks under a floor do not.
+    underneath, faces = surface.sample(_SAMPLES, ~above)
+    is_large = np.bincount(surface.pieces, surface.areas)[surface.pieces[faces]] > _LEG * area
+    thickness = -np.quantile(np.where(is_large, underneath @ up - level, 0), 0.005) - 2 * plane.roughness
     # From below, a floor carries the specks under it, and the chair hangs from it.
     hanging = surface.areas @ (heights < -_THICKEST_SLAB * height)[mesh.faces[:, 0]]
     if thickness > _THICKEST_SLAB * height or hanging > area:
@@ -139,4 +151,9 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     cut = np.intersect1d(mesh.faces[kept][~raised[mesh.faces[kept]]], mesh.faces[~kept])
     vertices = mesh.vertices.copy()
     vertices[cut] -= np.outer(heights[cut], up)
-    return Floor(up, float(principal_extents(plane.points)[1]), SampledMesh(compact(vertices, mesh.faces[kept])))
+    return Floor(
+        up,
+        plane.points.mean(axis=0),
+        float(principal_extents(plane.points)[1]),
+        SampledMesh(compact(vertices, mesh.faces[kept])),
+    )

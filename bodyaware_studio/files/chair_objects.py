@@ -17,12 +17,12 @@ from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, dist
 _SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
 _MAIN_PART, _LARGE, _SMALL = 0.1, 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
 # These are shares of the least extent of all the furniture, which is about a chair's width.
-_TOUCHING, _FLOATING, _NARROW_GAP, _WIDEST_GAP = 0.008, 0.02, 0.06, 0.6
+_TOUCHING, _FLOATING, _NARROW_GAP, _WIDEST_GAP = 0.008, 0.03, 0.06, 0.6
 _THINNEST_BODY, _SHORTEST_PART = 0.3, 0.3
 # The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
 _PART_REACH, _FITTING_REACH = 1.5, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
-_MOSTLY = 0.6
+_MOSTLY = 0.6  # of a frame's surface, inside the outline of the body that it holds
 _WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
 
 
@@ -144,12 +144,12 @@ class _Sorting:
         facing = (np.abs(normals @ towards) > 0.7).sum() * self._area / _SAMPLES
         return bool(facing > _BROAD_SIDE * self._samples(smaller).extents[:2].prod())
 
-    def _belong_together(self, one: list[int], other: list[int], gap: float) -> bool:
+    def _belong_together(self, one: list[int], other: list[int], gap: float, is_bridged: bool) -> bool:
         if gap <= _TOUCHING * self._breadth:
             return True
         thin, thick = sorted(map(self._samples, (one, other)), key=lambda each: each.extents[0])
         if self._is_body(thin):
-            return gap <= _NARROW_GAP * self._breadth and self._fit_together(one, other)
+            return gap <= _NARROW_GAP * self._breadth and (is_bridged or self._fit_together(one, other))
         if self._is_body(thick) and thin.extents[1] > _WALL * thick.extents[1]:
             return False
         smaller = min(one, other, key=lambda groups: self._areas[groups].sum())
@@ -161,9 +161,17 @@ class _Sorting:
         clouds, limit = {group: self._samples([group]) for group in groups}, _WIDEST_GAP * self._breadth
         gaps = sorted((clouds[a].gap(clouds[b], limit), a, b) for a, b in combinations(groups, 2))
         cluster_of = {group: [group] for group in groups}
+        least_gaps = {group: gap for gap, *pair in reversed(gaps) for group in pair}
         for gap, a, b in gaps:
             one, other = cluster_of[a], cluster_of[b]
-            if gap <= limit and one is not other and self._belong_together(one, other, gap):
+            if gap > limit or one is other:
+                continue
+            # A slat that is as near to one support as to the other joins them.
+            is_bridged = any(
+                not self._is_body(clouds[each]) and gap <= least_gaps[each] + _TOUCHING * self._breadth / 2
+                for each in (a, b)
+            )
+            if self._belong_together(one, other, gap, is_bridged):
                 cluster_of |= dict.fromkeys(joined := one + other, joined)
         return [cluster for group, cluster in cluster_of.items() if group == cluster[0]]
 

@@ -63,8 +63,8 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
 
 
 def is_too_small(seat: Seat, extents: Array) -> bool:
-    """Whether it is lower and shallower than any chair for an adult."""
-    return bool(seat.height < 0.31 and seat.depth < 0.32 and extents[1] < 0.7)
+    """Whether it is smaller than any chair or stool for an adult."""
+    return bool(seat.height < 0.31 and extents[1] < 0.7 and (seat.depth < 0.32 or back_of(seat) is None))
 
 
 def has_table_top(chair: PreparedChair, seat: Seat) -> bool:

@@ -236,6 +236,11 @@ def test_other_furniture_is_left_out(imported, others):
     assert same(imported(join([SIDE_CHAIR, *others]), tilt(4, 20)), SIDE_CHAIR)
 
 
+def test_the_bed_of_a_lounger_is_no_rug(imported):
+    lounger = plain_chair(0.2, 1.3, 0.65, 125, back_height=0.8).surface
+    assert same(imported(join([lounger, moved(SHEET, scale=3)]), tilt(4)), lounger)
+
+
 def test_what_was_changed_is_remarked_on(tmp_path):
     scene, remarks = join([SIDE_CHAIR, moved(TABLE, (0, 0, 0.2)), SHEET]), []
     write_mesh(path := tmp_path / "a.ply", Mesh(scene.vertices @ tilt(5), scene.faces))
