@@ -138,9 +138,10 @@ class Shape:
             symmetries = np.array([self.symmetry(row) for row in axes]) if angle else self._symmetries
             return np.delete(symmetries, axis).max() + 0.75 * self._squareness(axis, angle), axes, symmetries
 
-        least_turn, least_gain = (_LEAST_TURN, _CLEAR_GAIN) if as_drawn else (0.0, 0.0)
+        least_turn, least_gain = (_LEAST_TURN, _CLEAR_GAIN) if as_drawn else (_SQUARE / 2, 0.0)
         angles, mirror = [self._squarest_turn(axis)], self._mirror_turn(axis)
-        if abs(_from_square(mirror)) >= least_turn / 2 and self.symmetry(_level_direction(axis, mirror)) > 0.4:
+        may_be_turned = not as_drawn or abs(_from_square(mirror)) > _LEAST_TURN / 2
+        if may_be_turned and self.symmetry(_level_direction(axis, mirror)) > 0.4:
             angles.append(self._fitted_mirror(axis, mirror))
         as_given = judged(0.0)
         turned = [judged(angle) for angle in map(_from_square, angles) if abs(angle) > least_turn]
