@@ -12,7 +12,8 @@ from bodyaware_studio.errors import InputError, StudioError
 from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.exporting.writer import export, export_pack
-from bodyaware_studio.files.chair_import import FileFrame, read_chair
+from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_readings import FileFrame
 from bodyaware_studio.files.people import read_people
 from bodyaware_studio.files.poses import read_pose
 from bodyaware_studio.files.smpl_model import read_smpl_model

@@ -67,11 +67,11 @@ VENEERS = _wood("laminated veneers", 680, 40, 10_000, 9.5, None)
 PLYWOOD = replace(VENEERS, name="plywood")
 # Ordinary welded furniture tube, used up to two thirds of its yield stress.
 STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
-# What must be bought for the strength check to apply. A solid wood's name already says that.
+# What must be bought for the strength check to apply, in full and in brief. A solid wood's name already says that.
 SPECIFICATIONS = {
-    STEEL: "steel tube of grade E220 or stronger",
-    VENEERS: "laminated panels of birch veneer",
-    PLYWOOD: "all-birch plywood",
+    STEEL: ("steel tube of grade E220 or stronger", "E220 steel"),
+    VENEERS: ("laminated panels of birch veneer", "birch plywood"),
+    PLYWOOD: ("all-birch plywood", "birch plywood"),
 }
 
 

@@ -10,6 +10,7 @@ from bodyaware_studio.training.evaluation.body import evaluate_body
 from bodyaware_studio.training.evaluation.building import evaluate_building
 from bodyaware_studio.training.evaluation.commissions import evaluate_commissions
 from bodyaware_studio.training.evaluation.generators import evaluate_generators
+from bodyaware_studio.training.evaluation.meshes import evaluate_meshes
 from bodyaware_studio.training.evaluation.mixing import evaluate_mixing
 from bodyaware_studio.training.evaluation.paper_targets import evaluate_targets
 from bodyaware_studio.training.evaluation.rating import evaluate_rating
@@ -37,6 +38,8 @@ def run(arguments: Namespace) -> None:
         evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
     elif arguments.subject == "building":
         evaluate_building(arguments.count or 200, workers, arguments.out)
+    elif arguments.subject == "meshes":
+        evaluate_meshes(arguments.data, arguments.count or 200, workers)
     elif arguments.subject == "rating":
         evaluate_rating(arguments.count or 200, workers)
     elif arguments.subject == "shop":

@@ -5,6 +5,7 @@ from pathlib import Path
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import write_bytes
 from bodyaware_studio.files.meshes import write_mesh, write_parts
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.soundness import assumed_materials, export_warning
 
@@ -14,8 +15,14 @@ def mesh_note(result: Assessment) -> str:
     return f"{export_warning(result)} {assumed_materials(result)}".strip()
 
 
+def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0) -> None:
+    """Write a mesh of the chair with its note, which has a short form for the 80 characters of an STL's header."""
+    failure = "FAILS the calculated checks." if export_warning(result) else ""
+    write_mesh(path, mesh, scale, mesh_note(result), f"{failure} {assumed_materials(result, brief=True)}".strip())
+
+
 def write_chair(path: Path, subject: Subject) -> None:
-    write_mesh(path, subject.result.chair.solid, warning=mesh_note(subject.result))
+    write_with_note(path, subject.result.chair.solid, subject.result)
 
 
 def write_named_parts(path: Path, subject: Subject) -> None:
@@ -23,7 +30,7 @@ def write_named_parts(path: Path, subject: Subject) -> None:
 
 
 def write_scale_model(path: Path, subject: Subject) -> None:
-    write_mesh(path, subject.result.chair.solid, 1 / subject.model_scale, mesh_note(subject.result))
+    write_with_note(path, subject.result.chair.solid, subject.result, 1 / subject.model_scale)
 
 
 def write_program(path: Path, subject: Subject) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from bodyaware_studio.chairs.ribs.shape import CELL_M
 from bodyaware_studio.chairs.workshop.items import items_of
-from bodyaware_studio.exporting.models import mesh_note
+from bodyaware_studio.exporting.models import write_with_note
 from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP, write_mesh
+from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.rounded_box import rim_of, stitch
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -39,4 +39,4 @@ def seat_mesh(result: Assessment) -> Mesh:
 
 
 def write_seat(path: Path, subject: Subject) -> None:
-    write_mesh(path, seat_mesh(subject.result), warning=mesh_note(subject.result))
+    write_with_note(path, seat_mesh(subject.result), subject.result)

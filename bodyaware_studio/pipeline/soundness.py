@@ -51,11 +51,11 @@ def export_warning(result: Assessment) -> str:
     return _failure(None, check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None)
 
 
-def assumed_materials(result: Assessment) -> str:
+def assumed_materials(result: Assessment, brief: bool = False) -> str:
     """Return a sentence that names the steel and the plywood that the strength check assumes, if the chair has any."""
     chair = result.chair
     used = {part.material for part in chair.tree.parts} if chair.tree else {PLYWOOD} if chair.kit else set()
-    named = [words for material, words in SPECIFICATIONS.items() if material in used]
+    named = list(dict.fromkeys(names[brief] for material, names in SPECIFICATIONS.items() if material in used))
     return f"The check assumes {listed(named)}." if named else ""
 
 

@@ -14,7 +14,8 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.files.atomic import write_bytes
-from bodyaware_studio.files.chair_import import FileFrame, read_chair
+from bodyaware_studio.files.chair_import import read_chair
+from bodyaware_studio.files.chair_readings import FileFrame
 from bodyaware_studio.files.poses import read_pose, write_pose
 from bodyaware_studio.files.project import project_bytes
 from bodyaware_studio.networks import use_one_thread

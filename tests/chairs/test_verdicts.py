@@ -21,6 +21,8 @@ from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.chairs.workshop.items import items_of
 from bodyaware_studio.chairs.workshop.stock import blank_of
 from bodyaware_studio.comfort.tipping import check_tipping
+from bodyaware_studio.exporting.subject import Subject
+from bodyaware_studio.exporting.writer import export
 from bodyaware_studio.files.programs import parse_program
 from bodyaware_studio.geometry.mesh import box, join
 from bodyaware_studio.pipeline.carve import carve
@@ -125,13 +127,15 @@ def test_a_program_keeps_the_seats_grain_and_one_that_names_none_is_side_to_side
     assert parse_program(program.replace("seat_grain =", "# ")).seat_grain == "side-to-side"
 
 
-def test_a_cantilever_stays_under_two_thirds_of_ordinary_tubes_yield(studio, man):
+def test_a_cantilever_stays_under_two_thirds_of_ordinary_tubes_yield(studio, man, tmp_path):
     result = studio.sit(man, studio.conditioned(Design(style={"base": "cantilever"}), man))
     tube = next(each for each in result.strength.findings if each.where == "side frame")
     diameter, wall = tube.place.shape.sections[0, 0], tube.place.shape.wall
     stress = tube.moment / (math.pi * (diameter**4 - (diameter - 2 * wall) ** 4) / 32 / diameter)
     assert 60e6 < stress < 0.66 * 220e6
     assert "E220" in verdict(result) and "birch veneer" in verdict(result)
+    export("chair", tmp_path / "a.stl", Subject([result], ["a"]))
+    assert b"E220 steel and birch plywood." in (tmp_path / "a.stl").read_bytes()[:80]
 
 
 def test_a_verdict_names_only_the_materials_that_the_chair_has(studio, man):
