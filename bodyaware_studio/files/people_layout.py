@@ -91,7 +91,12 @@ def plain_table(sheet: Sheet) -> Table:
     start = next((index for index in plain if 2 * _filled(rows[index]) > widest or _has_values(rows[index])), None)
     if start is None:
         return Table([], [])
-    if _has_values(rows[start]) or any(map(is_missing, filter(None, rows[start].cells))):
+    under = rows[min(start + 1, len(rows) - 1)]
+    # W over a number heads a column of weights, and is no sex.
+    cells = [
+        cell for index, cell in enumerate(rows[start].cells) if not (cell.isalpha() and is_quantity(under.cell(index)))
+    ]
+    if _has_values(Row("", cells)) or any(map(is_missing, filter(None, rows[start].cells))):
         headers = [""] * max(len(rows[index].cells) for index in plain if index >= start)
         return Table(headers, rows[start:], rows[:start], sheet.delimiter)
     return Table(rows[start].cells, rows[start + 1 :], rows[:start], sheet.delimiter)

@@ -148,16 +148,18 @@ class ColumnsDialog(QDialog):
         return self._answered | said
 
     def present(self, preview: "Preview") -> None:
-        """Shows the file as it reads in another encoding."""
+        """Shows the file as it reads in another encoding. Answers stay in their places, since headers may change."""
+        before = len(self.choices)
         said = {
-            key: (each.field.currentText(), each.unit.currentText())
-            for key, each in self.choices.items()
+            place: (each.field.currentText(), each.unit.currentText())
+            for place, (key, each) in enumerate(self.choices.items())
             if each.is_changed or key in self._answered
         }
         self._answered = {}
         self._show(preview)
-        for key in said.keys() & self.choices.keys():
-            self.choices[key].choose(*said[key])
+        for place, each in enumerate(self.choices.values()):
+            if place in said and len(self.choices) == before:
+                each.choose(*said[place])
 
     def _empty_table(self) -> QTableWidget:
         table = QTableWidget(0, 4)

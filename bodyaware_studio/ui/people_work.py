@@ -36,7 +36,7 @@ def load_people(
     except UnclearColumnsError as error:
         return Loaded(question=preview_of(file, _without_path(error.finding, path), encoding))
     except InputError as error:
-        if not ask and not file.assumed_encoding:
+        if not (ask or columns or file.assumed_encoding):
             raise
         return Loaded(question=preview_of(file, _without_path(str(error), path), encoding))
     if ask or file.assumed_encoding:

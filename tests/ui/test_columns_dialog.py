@@ -97,6 +97,22 @@ def test_a_clear_file_asks_nothing_unless_the_user_wants_and_cancel_changes_noth
     assert people(user) == [("Ada", None, {"stature": 1.58, "weight": 61, "hip": 1.02})]
 
 
+def test_one_letter_headers_are_shown_and_a_bad_value_keeps_the_answers(user, load):
+    dialog = load("Who,H,W\nAda,158,61\nBo,191,heavy\n")
+    for answer in (("Who", "Name"), ("H", "Stature", "cm"), ("W", "Weight", "kg")):
+        say(user, dialog, *answer)
+    dialog = press(user, dialog)
+    assert "heavy" in dialog.problem.text() and dialog.choices["H"].answer == "stature_cm"
+
+
+def test_answers_outlast_an_encoding_that_changes_the_headers(user, load):
+    dialog = load("Imię;Wzrost\nŁucja;158\n", "cp1250")
+    say(user, dialog, "Imiê", "Name")
+    say(user, dialog, "Wzrost", "Stature", "cm")
+    user.choose(dialog.encoding, "Central European (cp1250)")
+    assert press(user, dialog) is None and people(user) == [("Łucja", None, {"stature": 1.58})]
+
+
 def test_a_new_project_closes_the_dialog(user, load):
     assert load("name,Ht\nBo,191\n")
     user.command("New")
