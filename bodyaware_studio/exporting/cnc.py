@@ -10,9 +10,8 @@ from shapely.affinity import translate
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.exporting.layers import Layer, Words, write_layers
-from bodyaware_studio.exporting.models import mesh_note
+from bodyaware_studio.exporting.models import write_parts_with_note
 from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.files.meshes import write_parts
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
 
@@ -77,4 +76,4 @@ def write_sheets(path: Path, subject: Subject) -> None:
 
 
 def write_assembled(path: Path, subject: Subject) -> None:
-    write_parts(path, subject.ribbed.result.chair.parts, mesh_note(subject.ribbed.result))
+    write_parts_with_note(path, subject.ribbed.result)

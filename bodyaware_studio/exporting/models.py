@@ -4,29 +4,36 @@ from pathlib import Path
 
 from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.files.chair_mark import true_size_mark
 from bodyaware_studio.files.meshes import write_mesh, write_parts
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.soundness import assumed_materials, export_warning
 
 
-def mesh_note(result: Assessment) -> str:
+def _note(result: Assessment, mark: str) -> str:
     """Return what a mesh file says of itself: the checks that it fails, and the materials that they assume."""
-    return f"{export_warning(result)} {assumed_materials(result)}".strip()
+    return f"{export_warning(result)} {assumed_materials(result)} {mark}".strip()
 
 
-def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0) -> None:
+def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0, mark: str = "") -> None:
     """Write a mesh of the chair with its note, which has a short form for the 80 characters of an STL's header."""
-    failure = "FAILS the calculated checks." if export_warning(result) else ""
-    write_mesh(path, mesh, scale, mesh_note(result), f"{failure} {assumed_materials(result, brief=True)}".strip())
+    failure = "FAILS the checks." if export_warning(result) else ""
+    write_mesh(path, mesh, scale, _note(result, mark), f"{failure} {assumed_materials(result, brief=True)} {mark}")
+
+
+def write_parts_with_note(path: Path, result: Assessment) -> None:
+    parts = result.chair.parts
+    write_parts(path, parts, _note(result, true_size_mark(join(mesh for _, mesh in parts))))
 
 
 def write_chair(path: Path, subject: Subject) -> None:
-    write_with_note(path, subject.result.chair.solid, subject.result)
+    solid = subject.result.chair.solid
+    write_with_note(path, solid, subject.result, mark=true_size_mark(solid))
 
 
 def write_named_parts(path: Path, subject: Subject) -> None:
-    write_parts(path, subject.result.chair.parts, mesh_note(subject.result))
+    write_parts_with_note(path, subject.result)
 
 
 def write_scale_model(path: Path, subject: Subject) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bodyaware_studio.errors import UnclearFrameError
-from bodyaware_studio.files.chair_oddness import is_too_large, is_too_small
+from bodyaware_studio.files.chair_oddness import is_on_legs, is_too_large, is_too_small
 from bodyaware_studio.files.chair_readings import ODDEST, OTHER_FRONT, UNITS, ChairFile, Reading
 from bodyaware_studio.sitting.seat import Seat
 
@@ -62,10 +62,18 @@ def _without_a_chair(file: ChairFile, readings: list[Reading]) -> Reading:
         raise _out_of_scale(file, usual, "gives no seat at a sitter's height")
     if not (usual.stance.is_supported or file.frame.up):
         raise _not_standing(file, usual)
+    if usual.seat is None and not file.is_sized and any(_is_shrunk_stool(each, usual) for each in readings):
+        raise _out_of_scale(file, usual, "gives no seat at a sitter's height")
     if usual.seat:
         finding = f"with {usual.up} up it is not like a chair, and no other way up is clearly better."
         raise _unclear(file, finding, "Say which way is up with --up, and check --units.")
     return usual
+
+
+def _is_shrunk_stool(reading: Reading, usual: Reading) -> bool:
+    """Return whether this reading is the usual stance made smaller, and shows a seat on legs. Any block has a top."""
+    is_shrunk = reading.units is None and reading.stance is usual.stance and reading.scale < usual.scale
+    return is_shrunk and reading.seat is not None and is_on_legs(reading.chair, reading.seat)
 
 
 def _unbelievable(file: ChairFile, reading: Reading, seat: Seat, fault: str) -> UnclearFrameError:
@@ -115,6 +123,9 @@ def _same_stool(one: Reading, other: Reading) -> bool:
 def contenders_among(readings: list[Reading]) -> list[Reading]:
     """The least doubtful reading, then those that it does not clearly beat. Empty if none is believable."""
     usual, best = readings[0], None
+    if usual.stance.is_exact and usual.backed and usual.oddness <= _ODDEST_TURNED_CHAIR:
+        # A high chair is like a low one when it is stood on its head, but it is not exactly level by chance.
+        readings = [each for each in readings if not each.stance.tilt or each.stance.up @ usual.stance.up > 0]
     for each in sorted(readings, key=lambda each: each.rarity + each.least_oddness):
         if best and each.rarity + each.least_oddness >= best.doubt:
             break

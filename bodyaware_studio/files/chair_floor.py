@@ -19,9 +19,9 @@ from bodyaware_studio.geometry.sampled_mesh import (
 _SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
 _LEAST_SHARE = 0.08  # of the whole surface
 _NEAR, _FLAT = 0.008, 1e-5  # of the surface's radius: a first guess at a floor's roughness, and the least
-_THICKEST_SLAB, _THICKEST_RUG, _THICKEST_SHEET = 0.25, 0.05, 0.01  # of the height of what stands on it
+_THICKEST_SLAB, _THICKEST_RUG, _THICKEST_SHEET = 0.4, 0.05, 0.01  # of the height of what stands on it
 # The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
-_CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.2, 0.55
+_CLEAR_OF_SURFACE, _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.06, 0.2, 0.55
 _LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
 _HEM = 0.02  # of the height: how far beyond the chair's outline still counts as under it
 _PARALLEL = np.cos(np.radians(2))
@@ -35,6 +35,7 @@ class Floor:
     up: Array
     centre: Array  # of its top
     width: float  # the lesser of its two sides
+    has_thickness: bool  # as every board of a chair has, but not a scanned floor
     carried: SampledMesh
 
     @property
@@ -136,8 +137,8 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     def are_clear(places: Array) -> Array:
         return distance_outside(places @ across, points @ across) > _HEM * height
 
-    is_sheet = thickness < _THICKEST_SHEET * height
-    if are_clear(plane.points).mean() < (_CLEAR_OF_SHEET if is_sheet else _CLEAR_OF_SLAB):
+    least_clear = _CLEAR_OF_SHEET if thickness < _THICKEST_SHEET * height else _CLEAR_OF_SLAB
+    if are_clear(plane.points).mean() < (least_clear if thickness > 0 else _CLEAR_OF_SURFACE):
         return None
 
     # Soles and glides are as low as the floor, but they are small pieces that lie under the chair.
@@ -155,5 +156,6 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
         up,
         plane.points.mean(axis=0),
         float(principal_extents(plane.points)[1]),
+        bool(thickness > 0),
         SampledMesh(compact(vertices, mesh.faces[kept])),
     )

@@ -13,7 +13,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.files.chair_choice import CLEAR_LEAD, choose, contenders_among
-from bodyaware_studio.files.chair_floor import possible_floors
+from bodyaware_studio.files.chair_floor import Floor, possible_floors
 from bodyaware_studio.files.chair_objects import objects_of
 from bodyaware_studio.files.chair_oddness import has_table_top
 from bodyaware_studio.files.chair_readings import ChairFile, FileFrame, Reading
@@ -97,20 +97,32 @@ def _standing_groups(objects: list[SampledMesh], up: Array) -> list[list[int]]:
 
 def _find_chair(file: ChairFile, surface: SampledMesh) -> _Find:
     whole = cache(lambda: _among_objects(file, surface, None))
+    if found := _on_a_floor(file, surface, whole):
+        return found
+    # Specks widen the outline that a floor must reach beyond, so it is looked for again without them.
+    rest = whole()
+    is_trimmed = rest.left_out and rest.readings and not rest.refusal
+    if is_trimmed and (found := _on_a_floor(file, SampledMesh(rest.readings[0].source), whole)):
+        return replace(found, left_out=tuple(dict.fromkeys(found.left_out + rest.left_out)))
+    return rest
+
+
+def _on_a_floor(file: ChairFile, surface: SampledMesh, whole: Callable[[], _Find]) -> _Find | None:
     for floor in possible_floors(surface):
         found = _among_objects(file, floor.carried, floor.up)
         if (found.readings and floor.is_certain) or (
-            (best := found.best) and _is_floor(floor.width * best.scale, best, file.frame, lambda: whole().best)
+            (best := found.best) and _is_floor(floor, best, file.frame, lambda: whole().best)
         ):
             return replace(found, left_out=("its floor", *found.left_out))
-    return whole()
+    return None
 
 
-def _is_floor(width: float, on_it: Reading, frame: FileFrame, with_it: Callable[[], Reading | None]) -> bool:
+def _is_floor(floor: Floor, on_it: Reading, frame: FileFrame, with_it: Callable[[], Reading | None]) -> bool:
     """A stool's top and a chair's back are as flat as a floor, and have all the rest on one side of them too."""
+    width = floor.width * on_it.scale
     if not on_it.backed:
         is_upright = on_it.up == frame.up or (on_it.up in ("y", "z") and on_it.stance.follows_axis)
-        if not is_upright or width < _BROADEST_STOOL_M:
+        if not is_upright or (floor.has_thickness and width < _BROADEST_STOOL_M):
             return False
     if width > _BROADEST_BACK_M or (rival := with_it()) is None:
         return True
@@ -127,6 +139,8 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
         raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
     mesh, stated_unit = read_mesh(path)
     file = ChairFile(path, frame or FileFrame(), stated_unit)
+    if exported := file.as_exported(mesh):
+        return Chair(exported)
     found = _find_chair(file, SampledMesh(mesh))
     if found.refusal:
         raise InputError(f"{path}: {found.refusal} {_KEEP_ONE}")

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.geometry.vectors import DOWN
+from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 from bodyaware_studio.sitting.seat import Backrest, PreparedChair, Seat, grid
 
 _MOST_OVERHANG = -0.2  # radians; what leans further over a seat is no back
@@ -57,6 +57,9 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
     ratios = [seat.depth / 0.42, min(seat.width, 0.68) / 0.45]
     if (back := back_of(seat)) is None:
         return bool(seat.height > 0.55 and np.prod(ratios) ** (1 / 2) > 1.28)
+    # Scaling a chair up deepens it too. One that is made for a broad sitter is much wider than it is deep.
+    if seat.depth < 0.58 and depth < 0.8 and 1.14 * seat.depth < seat.width < 0.75:
+        return False
     bulk = np.prod([*ratios, min(back.height, 0.68) / 0.42]) ** (1 / 3)
     is_lounger = seat.depth >= _LONG_SEAT_M and seat.height < 0.5
     return bool(not is_lounger and bulk > np.interp(seat.height, [0.42, 0.48, 0.53, 0.56], [1.7, 1.48, 1.35, 1.22]))
@@ -65,6 +68,13 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
 def is_too_small(seat: Seat, extents: Array) -> bool:
     """Whether it is smaller than any chair or stool for an adult."""
     return bool(seat.height < 0.31 and extents[1] < 0.7 and (seat.depth < 0.32 or back_of(seat) is None))
+
+
+def is_on_legs(chair: PreparedChair, seat: Seat) -> bool:
+    """Return whether one can see through from front to rear anywhere under the seat."""
+    across, heights = np.linspace(-0.4, 0.4, 9)[:, None] * seat.width, np.linspace(0.3, 0.7, 5) * seat.height
+    origins = grid(seat.middle_x + across, heights, chair.tree.bounds[5] + 0.01)
+    return bool(np.isinf(chair.tree.cast(origins, BACKWARD)[0]).any())
 
 
 def has_table_top(chair: PreparedChair, seat: Seat) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.files.chair_mark import is_marked
 from bodyaware_studio.files.chair_oddness import (
     back_of,
     seat_oddness,
@@ -18,8 +19,10 @@ from bodyaware_studio.files.chair_oddness import (
 from bodyaware_studio.files.chair_shape import Shape
 from bodyaware_studio.files.chair_stances import UPS, Stance, direction, stances
 from bodyaware_studio.files.endings import READ_FORMATS
-from bodyaware_studio.files.meshes import PRINTING_FORMATS, mesh_format
+from bodyaware_studio.files.mesh_readers.common import MOST_MEGABYTES
+from bodyaware_studio.files.meshes import PRINTING_FORMATS, Y_UP_TO_Z_UP, mesh_format
 from bodyaware_studio.files.quantities import LENGTH_UNITS
+from bodyaware_studio.files.reading import read_bytes
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 from bodyaware_studio.sitting.seat import PreparedChair, Seat
@@ -136,6 +139,16 @@ class ChairFile:
     def is_sized(self) -> bool:
         return bool(self.frame.units or self.frame.height)
 
+    def as_exported(self, mesh: Mesh) -> Mesh | None:
+        """Return the chair if the file marks it as being at its true size and upright, and no option says otherwise."""
+        units, up = ("mm", "z") if self._printing else ("m", "y")
+        told = (self.frame.units or units, self.frame.up or up, self.frame.front or _FRONTS[up][0])
+        if self.frame.height or told != (units, up, _FRONTS[up][0]):
+            return None
+        if self._printing:
+            mesh = Mesh(mesh.vertices @ Y_UP_TO_Z_UP.T * (self.stated_unit or LENGTH_UNITS[units]), mesh.faces)
+        return mesh if is_marked(read_bytes(self.path, MOST_MEGABYTES), mesh) else None
+
     def ups(self) -> dict[str, float]:
         """The up axes that the options leave open, each with its rarity; the usual one first."""
         usual, other = "zy" if self._printing else "yz"
@@ -163,7 +176,7 @@ class ChairFile:
     def readings(self, surface: SampledMesh, floor_up: Array | None = None) -> list[Reading]:
         """Every way to take the mesh that the options, and a floor, leave open; the usual one first."""
         shape, ups = Shape.of(surface), self.ups()
-        possible = stances(surface, shape) if floor_up is None else [Stance.on_floor(floor_up)]
+        possible = stances(shape) if floor_up is None else [Stance.on_floor(shape, floor_up)]
         rarities = {
             each: ups[each.axis] if each.follows_axis or self.frame.up else _OTHER_UP
             for each in sorted(possible, key=lambda each: not each.follows_axis)

@@ -12,7 +12,7 @@ from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 _SAMPLES, _MIRRORED = 4000, 600
 _SQUARE = np.radians(0.5)  # how closely a face must look along an axis
 _LEAST_TURN = np.radians(1.5)  # designers leave chairs this far askew
-_CLEAR_GAIN, _CLEARLY_SQUARE = 0.03, 0.55  # in symmetry and squareness together; any less, and it is not turned
+_CLEAR_GAIN, _CLEARLY_SQUARE = 0.03, 0.42  # in symmetry and squareness together; any less, and it is not turned
 _FEET = 0.03  # share of the height
 
 

@@ -9,14 +9,13 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.files.chair_shape import Shape, margin_inside
 from bodyaware_studio.geometry.mesh import unit
 from bodyaware_studio.geometry.rotations import turn_between
-from bodyaware_studio.geometry.sampled_mesh import SampledMesh, axes_about
+from bodyaware_studio.geometry.sampled_mesh import axes_about
 
 UPS = ("x", "y", "z", "-x", "-y", "-z")
 _SLIGHT_TILT = np.radians(20)  # within this of an axis, a chair is taken to be meant to stand along it
 _COPLANAR, _UNEVEN, _ROCKING = np.radians([0.5, 4, 15])
 _DRAWN_SQUARE = np.radians(0.1)
 _MOST_PLANES = 12
-_DRAWN_LIFT = 0.02  # of the height: how far a designer may leave the front feet off the floor
 # These lengths are in the units of `Shape`, in which a dining chair is about 2.5 high.
 _LEAST_MARGIN = 0.08  # of the centroid inside the feet
 _UNNOTICED_LIFT = 0.008  # of one foot over another
@@ -34,7 +33,11 @@ class Stance:
     is_supported: bool = True  # by feet, rockers or a floor
 
     @classmethod
-    def on_floor(cls, up: Array) -> "Stance":
+    def on_floor(cls, shape: Shape, up: Array) -> "Stance":
+        """Return the stance on a floor. A model with some feet just off the floor is set down on them."""
+        near = [each for each in _rests(shape) if each.up @ up > np.cos(_UNEVEN)]
+        if near and not any(_is_level(shape, each, up) for each in near):
+            up = near[0].up
         stance = cls(up)
         return cls(direction(stance.axis)) if stance.tilt < _DRAWN_SQUARE / 2 else stance
 
@@ -70,14 +73,14 @@ class _Rest:
     feet: Array  # (n, 3) float
 
 
-def stances(surface: SampledMesh, shape: Shape) -> list[Stance]:
+def stances(shape: Shape) -> list[Stance]:
     """One for each of `UPS`, in that order, and then the others in which it would stay standing."""
     rests, found = _rests(shape), []
     for axis in map(direction, UPS):
         if _stands_flat(shape, axis):
             found.append(Stance(axis))
         elif near := [each for each in rests if each.up @ axis > np.cos(_SLIGHT_TILT)]:
-            is_level = any(_is_level(surface, shape, each, axis) for each in near)
+            is_level = any(_is_level(shape, each, axis) for each in near)
             found.append(Stance(axis if is_level else near[0].up))
         else:
             found.append(Stance(axis, _rocks_level(shape, axis)))
@@ -112,24 +115,17 @@ def _rests(shape: Shape) -> list[_Rest]:
     return found
 
 
-def _is_level(surface: SampledMesh, shape: Shape, rest: _Rest, axis: Array) -> bool:
+def _is_level(shape: Shape, rest: _Rest, axis: Array) -> bool:
     """Whether the mesh is meant to stand along this axis, although these feet may not all reach the floor."""
-    lift = np.ptp(rest.feet @ (axis - rest.up))
-    if lift < _UNNOTICED_LIFT:
+    if np.ptp(rest.feet @ (axis - rest.up)) < _UNNOTICED_LIFT:
         return True
     # A model whose boards are exactly level and whose legs are exactly upright has legs that end unevenly.
     heights = shape.points @ axis
     legs = shape.normals[heights < heights.min() + _LEGS]
-    if all(
+    return all(
         _share_at(angle, normals, axis) > _share_at(angle, normals, rest.up) + 0.02
         for angle, normals in ((0.0, shape.normals), (np.pi / 2, legs))
-    ):
-        return True
-    # A designer may tip a chair straight back a little, and then set it down on the file's own floor.
-    lean, file_heights = rest.up - axis, surface.hull_corners @ axis
-    is_straight_back = np.sort(np.abs(lean @ axes_about(axis)))[0] < _COPLANAR / 2 and lean @ shape.top(axis) > 0
-    is_set_down = abs(file_heights.min()) < 1e-5 * file_heights.max()
-    return bool(is_straight_back and is_set_down and lift < _DRAWN_LIFT * np.ptp(heights))
+    )
 
 
 def _share_at(angle: float, normals: Array, up: Array) -> float:

@@ -6,6 +6,7 @@ import trimesh
 from scipy.spatial.transform import Rotation
 from skimage.measure import marching_cubes
 
+from bodyaware_studio.api import Design, Locks, Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError, UnclearFrameError
 from bodyaware_studio.files.chair_import import read_chair
@@ -359,3 +360,67 @@ def test_the_reference_grid_of_a_large_seat_stays_small(monkeypatch):
     grid = reference_grid(PreparedChair.of(CLUB_CHAIR))
     assert 30_000 < grid.distances.size <= 50_000
     assert grid.distances[tuple(np.round(([0, 0.2, 0] - grid.corner) / grid.spacing).astype(int))] < -0.15
+
+
+@pytest.mark.parametrize("sizes", [(0.62, 0.56, 0.68), (0.6, 0.46, 0.57), (0.74, 0.49, 0.68)])
+def test_a_counter_chair_for_a_tall_broad_sitter_is_believed(imported, sizes):
+    chair = plain_chair(*sizes, 103, 0.22, back_height=0.5).surface
+    assert same(imported(chair, np.eye(3)), chair)
+
+
+def test_a_high_chair_that_stands_level_is_not_thought_to_be_on_its_head(imported, studio):
+    sitter = Person("B", "male", {"stature": 1.95, "weight": 130.0})
+    chair = studio.conditioned(Design(seed=9, locks=Locks({"seat_height": 0.62, "seat_width": 0.65})), sitter).solid
+    assert same(imported(chair, np.eye(3), units="m"), chair)
+
+
+def test_a_stool_that_is_too_high_to_sit_on_asks_for_its_size(imported):
+    with pytest.raises(UnclearFrameError, match="no seat at a sitter's height.*--height-mm"):
+        imported(STOOL, np.eye(3) * 2.4)
+    assert same(imported(STOOL, np.eye(3) * 2.4, units="m"), moved(STOOL, scale=2.4))
+
+
+@pytest.mark.parametrize("shape", [trimesh.creation.box((1.1, 1.2, 1.1)), trimesh.creation.icosphere(radius=0.6)])
+def test_a_tall_block_or_ball_is_taken_as_it_is(imported, shape):
+    mesh = Mesh(shape.vertices - [0, shape.bounds[0, 1], 0], shape.faces)
+    assert same(imported(mesh, np.eye(3)), mesh)
+
+
+def sheet_under(chair, margin):
+    low, high = chair.bounds + [[-margin], [margin]]
+    return Mesh(np.where(SHEET.vertices < 0, low, high) * [1, 0, 1], SHEET.faces)
+
+
+@pytest.mark.parametrize(("chair", "margin"), [(WHOLES["a sofa in sections"], 0.06), (STOOL, 0.12), (SIDE_CHAIR, 0.03)])
+def test_a_floor_that_is_cropped_close_to_the_chair_is_left_out(imported, chair, margin):
+    assert same(imported(join([chair, sheet_under(chair, margin)]), tilt(3)), chair)
+
+
+def test_a_thick_slab_under_a_low_chair_is_left_out(imported):
+    assert same(imported(join([FLOOR_CHAIR, boxes((-1, -0.19, -0.9, 1, 0, 0.9))]), np.eye(3)), FLOOR_CHAIR)
+
+
+def test_distant_specks_do_not_hide_a_floor(imported):
+    specks = [moved(boxes((0, 0, 0, 0.04, 0.04, 0.04)), (x, 3, z)) for x in (-6, 6) for z in (-5, 5)]
+    assert same(imported(join([SIDE_CHAIR, sheet_under(SIDE_CHAIR, 0.3), *specks]), np.eye(3)), SIDE_CHAIR)
+
+
+@pytest.mark.parametrize("degrees", [20, 38, 108])
+def test_a_noisy_chair_with_no_mirror_plane_is_squared(imported, degrees):
+    desk = boxes((0.2, 0.4, -0.04, 0.5, 0.44, 0), (0.46, 0, -0.04, 0.5, 0.66, 0), (0.2, 0.66, -0.1, 0.55, 0.68, 0.3))
+    chair = join([SIDE_CHAIR, desk])
+    vertices, faces = trimesh.remesh.subdivide_to_size(chair.vertices, chair.faces, 0.04)
+    distinct, index = np.unique(vertices.round(6), axis=0, return_inverse=True)
+    scan = Mesh(distinct + np.random.default_rng(0).normal(0, 0.0005, distinct.shape), index[faces])
+    assert imported(scan, turn(degrees), "ply").bounds == pytest.approx(chair.bounds, abs=0.01)
+
+
+@pytest.mark.parametrize("attitude", [np.eye(3), tilt(7, 50)], ids=["as saved", "tilted"])
+@pytest.mark.parametrize("floor", [[], [SHEET]], ids=["alone", "on a floor"])
+def test_a_model_that_was_saved_leaning_back_is_stood_on_its_feet(imported, attitude, floor):
+    leaning = Mesh(SIDE_CHAIR.vertices @ tilt(2), SIDE_CHAIR.faces)
+    assert same(imported(join([moved(leaning, (0, -leaning.bounds[0, 1], 0)), *floor]), attitude), SIDE_CHAIR)
+
+
+def test_a_stool_beside_a_chair_is_left_out(imported):
+    assert same(imported(join([SIDE_CHAIR, moved(PEDESTAL_STOOL, (0.9, 0, 0))]), np.eye(3)), SIDE_CHAIR)

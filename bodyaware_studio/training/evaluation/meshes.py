@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from bodyaware_studio.files.chair_import import read_chair
 from bodyaware_studio.files.chair_readings import UNITS
 from bodyaware_studio.files.meshes import read_mesh, write_mesh
 from bodyaware_studio.files.quantities import LENGTH_UNITS
-from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, face_area_vectors, join, unit
+from bodyaware_studio.geometry.mesh import Mesh, box, join, unit
 from bodyaware_studio.sitting.seat import PreparedChair
 from bodyaware_studio.training.evaluation.tables import print_table
 from bodyaware_studio.training.workers import Workers
@@ -142,12 +143,9 @@ def _is_the_same(found: Mesh, original: Mesh, has_front: bool) -> bool:
     return bool(np.degrees(turn.magnitude()) <= _MOST_TURN_DEG)
 
 
-def _on_its_feet(mesh: Mesh) -> Mesh:
-    """Resting on the largest facet of its hull that is within 3 degrees of level. Not every original is quite level."""
-    areas = face_area_vectors(mesh.vertices, convex_hull(mesh.vertices))
-    down = areas[(np.linalg.norm(areas, axis=1) * (unit(areas) @ -_UP > np.cos(np.radians(3)))).argmax()]
-    rested = _moved(mesh, Rotation.align_vectors(-_UP, down)[0])
-    return Mesh(rested.vertices - rested.bounds[0] * _UP, mesh.faces)
+@cache
+def _unchanged(chair: Path) -> PreparedChair:
+    return PreparedChair.of(read_chair(chair, remark=lambda _: None).surface)
 
 
 def outcome_of(copy: Copy) -> str:
@@ -156,9 +154,8 @@ def outcome_of(copy: Copy) -> str:
             found = read_chair(copy.write(Path(folder)), remark=lambda _: None).surface
         except InputError:
             return REFUSED
-    original = read_mesh(copy.chair)[0]
-    seat = PreparedChair.of(original).seat
-    if any(_is_the_same(found, each, bool(seat and seat.back)) for each in (original, _on_its_feet(original))):
+    original = _unchanged(copy.chair)
+    if _is_the_same(found, original.mesh, bool(original.seat and original.seat.back)):
         return RIGHT
     return WRONG if PreparedChair.of(found).seat else NO_SEAT
 
