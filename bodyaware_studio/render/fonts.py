@@ -19,6 +19,7 @@ _REGULAR_WEIGHT, _BOLD_WEIGHT = 400, 700
 _PLACEHOLDER_FONTS = ("lastresort", "last resort")  # These claim every character, and draw a box for it.
 _WITHOUT_INK = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
 _MOST_NAMED = 8
+_reported: set[str] = set()  # the missing characters that the user has been told of
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,14 +128,10 @@ def _code(character: str) -> str:
     return f"[U+{ord(character):04X}]"
 
 
-@cache
-def _warn_once(warning: str) -> None:
-    _log.warning("%s", warning)
-
-
 def printable(text: str, bold: bool = False) -> str:
     """Put the text on one line, with its code in place of each character that no font has, and warn of those."""
     text = on_one_line(unicodedata.normalize("NFC", text))
-    if missing := _beyond_main_font(text, bold)[1]:
-        _warn_once(missing_font_warning(text))
+    if not (missing := _beyond_main_font(text, bold)[1]) <= _reported:
+        _reported.update(missing)
+        _log.warning("%s", missing_font_warning(text))
     return "".join(_code(character) if character in missing else character for character in text)

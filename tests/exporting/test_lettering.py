@@ -51,7 +51,8 @@ def only_our_fonts(tmp_path, monkeypatch):
     (tmp_path / "damaged.ttf").write_bytes(b"not a font")
     installed = [tmp_path / "bars.ttc", tmp_path / "damaged.ttf", fonts.FONT_FOLDER / "LastResortHE-Regular.ttf"]
     monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: list(map(str, installed)))
-    caches = (fonts.system_fonts, fonts._fallbacks, fonts._warn_once, shaping.shaped_width)
+    monkeypatch.setattr(fonts, "_reported", set())
+    caches = (fonts.system_fonts, fonts._fallbacks, shaping.shaped_width)
     for cache in caches:
         cache.cache_clear()
     yield
@@ -116,7 +117,8 @@ def test_dollar_signs_are_no_formula(on_page):
 
 def test_a_character_that_no_font_has_is_shown_as_its_code_and_reported(on_page, studio, tmp_path, caplog):
     assert len(shapes(on_page("李"))) == len(shapes(on_page("[U+674E]")))
-    assert "No font on this computer has 李" in caplog.text
+    on_page("李 and 李")
+    assert caplog.text.count("No font on this computer has 李") == 1
     subject = Subject([studio.sit(Person("李明"), studio.unconditioned(Design()))], ["王"])
     assert "has 李, so" in warnings_for(["proposal"], subject) and not warnings_for(["cut-list"], subject)
 
