@@ -11,7 +11,6 @@ from bodyaware_studio.exporting.subject import Subject
 from bodyaware_studio.files.meshes import Y_UP_TO_Z_UP
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.rounded_box import rim_of, stitch
-from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.pipeline.assessment import Assessment
 from bodyaware_studio.pipeline.tracing import trace_seat
 
@@ -21,7 +20,7 @@ _UNDER_HOLLOW_M = 0.015
 def _block(result: Assessment) -> Mesh:
     """A seat that is no part by itself has its top copied onto a block. Z is up."""
     assert result.seat is not None
-    half = trace_seat(TriangleTree.of(result.chair.surface), result.seat, blur=0.002).heights[::-1]
+    half = trace_seat(result.prepared.tree, result.seat, blur=0.002).heights[::-1]
     heights = np.concatenate([half[:, :0:-1], half], axis=1).T
     top = np.stack([*(CELL_M * np.indices(heights.shape)), heights - heights.min() + _UNDER_HOLLOW_M], axis=-1)
     grid, top = np.arange(heights.size).reshape(heights.shape), top.reshape(-1, 3)

@@ -88,7 +88,7 @@ class Subject:
         """What the maker should settle with the client first. It never gives a weight or a girth."""
         if self.shared:
             return []
-        found = (legs_warning(self.result, self.units), unmet_warning(self.result.body, self.units, private=False))
+        found = (legs_warning(self.result, self.units), unmet_warning(self.result.body, self.units, show_private=False))
         return [caution for caution in found if caution]
 
     @property

@@ -25,22 +25,22 @@ def unmet_of(body: "Body") -> tuple[Unmet, ...]:
     return tuple(Unmet(name, body.person.entered[name], body.measured(name)) for name in body.unmet)
 
 
-def unmet_sizes(unmet: Sequence[Unmet], units: Units, private: bool = True) -> str:
-    """List the measurements for a table's cell. Without `private`, a weight or a girth is named but not given."""
+def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True) -> str:
+    """List the measurements for a table's cell. Without `show_private`, a weight or a girth is named but not given."""
     phrases = []
     for name, entered, used in unmet:
         phrase = MEASUREMENTS[name].label.lower()
-        if private or name not in PRIVATE_MEASUREMENTS:
+        if show_private or name not in PRIVATE_MEASUREMENTS:
             phrase += f" ({units.as_entered(name, entered)} entered, {units.size(name, used)} used)"
         phrases.append(phrase)
     return listed(phrases)
 
 
-def unmet_warning(body: "Body", units: Units, private: bool = True) -> str:
+def unmet_warning(body: "Body", units: Units, show_private: bool = True) -> str:
     """Return the warning for a page that rests on this body, or nothing if every measurement was met."""
     if not (unmet := unmet_of(body)):
         return ""
     return (
-        f"Measure again: {unmet_sizes(unmet, units, private)} could not be met together with the other "
+        f"Measure again: {unmet_sizes(unmet, units, show_private)} could not be met together with the other "
         "measurements. The fit is that of the nearest real body."
     )

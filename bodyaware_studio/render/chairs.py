@@ -41,7 +41,8 @@ def _in_wood(pieces: _Pieces, wood: str) -> Thing:
 def _by_material(pieces: _Pieces, wood: str) -> dict[str, Thing]:
     steel = [each for each in pieces if each[0].material is STEEL]
     stacked = [each for each in pieces if each[0].material is PLYWOOD and each[0].role is Role.SEAT]
-    wooden = [each for each in pieces if each[0] not in {part for part, _ in (*steel, *stacked)}]
+    others = {part for part, _ in (*steel, *stacked)}
+    wooden = [each for each in pieces if each[0] not in others]
     things = {"chair": _in_wood(wooden, wood)}
     if steel:
         things["steel"] = Thing(_shaded(steel)[0], STEEL_COLOUR)

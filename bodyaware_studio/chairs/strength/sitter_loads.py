@@ -2,12 +2,11 @@
 
 A chair's rating must hold for people whom it was not made for: a tall person leans harder on a back than the
 standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
-calibrated a little above the most that the simulator found, over statures of 1.40 to 2.10 m in every use.
-`evaluate rating` tries them on other chairs and people.
+calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. docs/building.md gives the one known
+excess, and `evaluate rating` tries them on other chairs and people.
 """
 
 import math
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -58,7 +57,6 @@ def sitter_case(model: Model, points: Array, forces: Array) -> Case:
 def envelope_cases(places: Places, model: Model) -> list[Case]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
-    @cache
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
         return shared_load(model, SEATS, places.on_seat(ahead, apart), DOWN)
 

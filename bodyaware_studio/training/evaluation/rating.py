@@ -83,8 +83,8 @@ def _column(trials: list[Trial]) -> dict[str, str]:
     }
 
 
-def evaluate_rating(count: int, workers: Workers, first_seed: int = _FIRST_SEED) -> None:
-    seeds, woods, random = range(first_seed, first_seed + count), list(WOODS), np.random.default_rng(first_seed)
+def evaluate_rating(count: int, workers: Workers) -> None:
+    seeds, woods, random = range(_FIRST_SEED, _FIRST_SEED + count), list(WOODS), np.random.default_rng(_FIRST_SEED)
     styles = [style for style in EVERY_STYLE if style.backed or style.headrest == "none"]
     groups = {
         "Conditioned": [Design(seed=seed) for seed in seeds],
