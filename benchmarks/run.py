@@ -22,25 +22,25 @@ from measure import lock_waits, median_ms, print_row, resident_mb
 
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.strength.check import check_strength
-from bodyaware_studio.files.chair_import import read_chair
-from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.seat import PreparedChair
+from bodyaware_studio.design.assessment import assess
+from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.refine import refine
+from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.evaluation.sitting import real_chairs
+from bodyaware_studio.fabrication.parts_chair import prepared_afresh
+from bodyaware_studio.fabrication.strength.check import check_strength
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.io.chairs.importer import read_chair
+from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.assessment import assess
-from bodyaware_studio.pipeline.carve import carve
-from bodyaware_studio.pipeline.choices import GENERATORS
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.making import prepared_afresh
-from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import Design, Support
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.watch import Watch
-from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
-from bodyaware_studio.sitting.seat import PreparedChair
-from bodyaware_studio.sitting.sitter import Sitter
-from bodyaware_studio.training.evaluation.sitting import real_chairs
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
+from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.surveys import TAILORS_SEVEN, read_ansur
 from bodyaware_studio.ui.session import Display, compute
 
@@ -86,7 +86,7 @@ def stages(studio: Studio, data: Path | None) -> None:
     documents = [Document((person,), seed=step // 8) for step, person in enumerate(dragged)]
 
     def step(document: Document, preview: bool) -> None:
-        compute(0, document, Display(preview=preview), True, studio, Watch())
+        compute(0, document, Display(preview=preview), True, studio, Progress())
 
     row("A step on release, computed cold", step, documents, [False] * len(documents))
     with lock_waits() as waits:

@@ -104,7 +104,7 @@ def drag(window: "MainWindow") -> None:
 
 def random_actions(window: "MainWindow", chance: random.Random) -> dict[Callable[[], object], float]:
     """With how often each is chosen."""
-    from bodyaware_studio.pipeline.document import Document
+    from bodyaware_studio.project.document import Document
 
     session, toolbar, kept = window.session, window.toolbar, window.kept
     row = window.body.rows[chance.choice(["stature", "weight", "waist", "hip", "popliteal_height"])]
@@ -195,9 +195,9 @@ def main(job: str, launched: float) -> int:
 
     from bodyaware_studio.ui.window import MainWindow
 
-    def watch(window: MainWindow) -> None:
+    def progress(window: MainWindow) -> None:
         if not (window.middle.viewport and window.session.is_current):
-            QTimer.singleShot(10, lambda: watch(window))
+            QTimer.singleShot(10, lambda: progress(window))
             return
         window.middle.viewport.repaint()
         print_row("First seated result", f"{time.time() - launched:.1f} s")
@@ -209,7 +209,8 @@ def main(job: str, launched: float) -> int:
     def show(window: MainWindow) -> None:
         window.setVisible(True)
         QTimer.singleShot(
-            0, lambda: (window.repaint(), print_row("Window shown", f"{time.time() - launched:.1f} s"), watch(window))
+            0,
+            lambda: (window.repaint(), print_row("Window shown", f"{time.time() - launched:.1f} s"), progress(window)),
         )
 
     MainWindow.show = show

@@ -2,38 +2,38 @@
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.chairs.board_chairs import board_chair
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
-from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.chairs.style import STYLES
-from bodyaware_studio.comfort.uses import USES
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.few_sizes import few_sizes
+from bodyaware_studio.design.groups import rank_chairs
+from bodyaware_studio.design.measuring import worth_measuring
+from bodyaware_studio.design.refine import refine
+from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.rib_version import as_ribs
+from bodyaware_studio.design.safe_ranges import safe_ranges
+from bodyaware_studio.design.sets import carved_set, matching_set, refined_set
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError, StudioError
-from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
-from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.exporting.writer import export, export_pack
-from bodyaware_studio.files.chair_import import read_chair
-from bodyaware_studio.files.chair_readings import FileFrame
-from bodyaware_studio.files.people import read_people
-from bodyaware_studio.files.poses import read_pose
-from bodyaware_studio.files.smpl_model import read_smpl_model
-from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.board_chairs import board_chair
-from bodyaware_studio.pipeline.carve import carve
-from bodyaware_studio.pipeline.few_sizes import few_sizes
-from bodyaware_studio.pipeline.fitting_words import what_was_fitted
-from bodyaware_studio.pipeline.groups import rank_chairs
-from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.measuring import worth_measuring
-from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import Design, Support
-from bodyaware_studio.pipeline.ribbing import as_ribs
-from bodyaware_studio.pipeline.safe_ranges import safe_ranges
-from bodyaware_studio.pipeline.sets import carved_set, matching_set, refined_set
-from bodyaware_studio.pipeline.soundness import verdict
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.io.chairs.importer import read_chair
+from bodyaware_studio.io.chairs.interpretations import FileFrame
+from bodyaware_studio.io.people.reader import read_people
+from bodyaware_studio.io.poses.formats import read_pose
+from bodyaware_studio.io.smpl_model import read_smpl_model
+from bodyaware_studio.reporting.exports.measuring_sheet import write_measuring_sheet
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.writer import export, export_pack
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import what_was_fitted
+from bodyaware_studio.reporting.wording.structure import verdict
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.materials import Surface
 
 __all__ = [
     "MEASUREMENTS",

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.cli.main import main
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.studio import Studio
 from bodyaware_studio.ui.application import keep_triton_out
 
 keep_triton_out()  # the tests train and open windows in one process
@@ -71,7 +71,7 @@ def command(capsys, tmp_path, monkeypatch, studio):
     """Runs the command line in an empty folder. It shares one body builder, which takes a second to make."""
     monkeypatch.chdir(tmp_path)
     builder, make = studio.builder, type(studio.builder)
-    monkeypatch.setattr("bodyaware_studio.pipeline.studio.BodyBuilder", lambda model: make(model) if model else builder)
+    monkeypatch.setattr("bodyaware_studio.design.studio.BodyBuilder", lambda model: make(model) if model else builder)
 
     def run(*words):
         status = main([str(word) for word in words])

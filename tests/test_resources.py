@@ -6,8 +6,8 @@ import pytest
 from bodyaware_studio.body.rig_fit import rig_slopes
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ResourceError
+from bodyaware_studio.evaluation.published import MAN
 from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, load_arrays, resource_folder, weights_path
-from bodyaware_studio.training.evaluation.published import MAN
 from bodyaware_studio.training.recipes import RECIPES, product_inputs, why_stale
 
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from bodyaware_studio.comfort.mat import Mat
 from bodyaware_studio.geometry.mesh import box, face_area_vectors
-from bodyaware_studio.render.floor import floor_under
-from bodyaware_studio.render.look import FAINTEST_KPA
-from bodyaware_studio.render.mats import mat_thing
-from bodyaware_studio.render.shading import Thing, creased
+from bodyaware_studio.reporting.rendering.floor import floor_under
+from bodyaware_studio.reporting.rendering.look import FAINTEST_KPA
+from bodyaware_studio.reporting.rendering.mats import mat_thing
+from bodyaware_studio.reporting.rendering.shading import Drawable, creased
+from bodyaware_studio.scoring.mat import Mat
 
 UP = np.array([0.0, 1, 0])
 Z, X = np.meshgrid(np.linspace(-0.3, 0.3, 101), np.linspace(-0.24, 0.24, 81), indexing="ij")
@@ -25,7 +25,7 @@ def test_a_map_ends_just_where_a_mat_would_read_nothing():
 
 def test_a_shadow_lies_under_its_thing_and_is_darker_the_lower_that_is():
     def darkness(bottom):
-        block = Thing(creased(box((1.1, bottom, -0.4), (1.4, bottom + 0.01, -0.1))), "white")
+        block = Drawable(creased(box((1.1, bottom, -0.4), (1.4, bottom + 0.01, -0.1))), "white")
         return 255.0 - floor_under([block], np.array([1.0, 0, 0]), 1.0).pattern[..., 0]
 
     low, high = darkness(0.0), darkness(0.5)

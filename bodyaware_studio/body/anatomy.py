@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.figure import STANDING_POSE
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.body.skeleton import Joint, both_sides, chain_below
+from bodyaware_studio.body.skeleton import BodyJoint, both_sides, chain_below
 from bodyaware_studio.body.skinning import bone_transforms, skin
 from bodyaware_studio.geometry.mesh import diffuse, neighbour_mean, unit, vertex_area_vectors
 from bodyaware_studio.geometry.sections import hull_perimeter, plane_frame, section
@@ -49,29 +49,29 @@ class Anatomy:
         self._bone_weights = model.binding.dense()
 
         x, y, _ = self.standing.T
-        self.arms = self.carried_by(Joint.LEFT_SHOULDER) > 0.5
-        self.feet = np.flatnonzero(self.carried_by(Joint.LEFT_ANKLE) > 0.5)
+        self.arms = self.carried_by(BodyJoint.LEFT_SHOULDER) > 0.5
+        self.feet = np.flatnonzero(self.carried_by(BodyJoint.LEFT_ANKLE) > 0.5)
         self.hips = np.flatnonzero(~self.arms & (np.abs(y / self.stature - 0.52) < 0.14))
         midline = np.abs(x) < 0.004
         self.crotch = np.flatnonzero(midline & (y < y[midline].min() + 0.03))
         self.crotch_height = float(y[self.crotch].min())
-        behind_neck = np.flatnonzero(midline & (self.standing[:, 2] < self.joints[Joint.NECK, 2]))
+        behind_neck = np.flatnonzero(midline & (self.standing[:, 2] < self.joints[BodyJoint.NECK, 2]))
         self.cervicale = behind_neck[np.abs(y[behind_neck] - self._level(_CERVICALE_HEIGHT)).argmin()]
-        shoulder = self.joints[Joint.LEFT_SHOULDER]
+        shoulder = self.joints[BodyJoint.LEFT_SHOULDER]
         self.acromion = np.linalg.norm(self.standing - shoulder - [0.0, 0.06, -0.005], axis=1).argmin()
 
         leg = (x > 0) & ~self.arms & (y < self.crotch_height + 0.06)
-        arm = (x > 0) & (self.carried_by(Joint.LEFT_SHOULDER) > 0.3)
+        arm = (x > 0) & (self.carried_by(BodyJoint.LEFT_SHOULDER) > 0.3)
         self.part_faces = {
             "torso": self.faces_within(~self.arms & (y > self.crotch_height - 0.06) & (y < self._level(0.92))),
-            "leg": self.faces_within(leg & (y > self.joints[Joint.LEFT_ANKLE, 1] - 0.02)),
-            "arm": self.faces_within(arm & (self.carried_by(Joint.LEFT_HAND) < 0.1)),
+            "leg": self.faces_within(leg & (y > self.joints[BodyJoint.LEFT_ANKLE, 1] - 0.02)),
+            "arm": self.faces_within(arm & (self.carried_by(BodyJoint.LEFT_HAND) < 0.1)),
         }
         self.rings = self._torso_rings() | self._leg_rings() | self._arm_rings()
-        head = self.faces_within(self.carried_by(Joint.HEAD) > 0.5)
+        head = self.faces_within(self.carried_by(BodyJoint.HEAD) > 0.5)
         self.rings["head_girth"] = self._ring(head, _UP * self._level(0.958), np.array([0.0, 1.0, -0.15]))
 
-    def carried_by(self, joint: Joint) -> Array:
+    def carried_by(self, joint: BodyJoint) -> Array:
         """(n,) float: how far each vertex follows this joint or its twin."""
         return self._bone_weights[:, both_sides(chain_below(joint))].sum(axis=1)
 
@@ -106,7 +106,7 @@ class Anatomy:
 
     def _armpit(self) -> Array:
         """The top of the arch between the left arm and the trunk."""
-        shoulder = self.joints[Joint.LEFT_SHOULDER]
+        shoulder = self.joints[BodyJoint.LEFT_SHOULDER]
         offsets = self.standing - shoulder
         under = (np.abs(offsets[:, 2]) < 0.015) & (np.linalg.norm(offsets, axis=1) < 0.16) & (offsets[:, 1] < 0)
         arch = self.standing[under & (self.normals[:, 1] < -0.3)]
@@ -127,13 +127,13 @@ class Anatomy:
         }
         faces = self.part_faces["torso"]
         rings = {name: self._ring(faces, _UP * level, _UP) for name, level in levels.items()}
-        neck = np.linspace(self.joints[Joint.NECK], self.joints[Joint.HEAD], 12)[:8]
+        neck = np.linspace(self.joints[BodyJoint.NECK], self.joints[BodyJoint.HEAD], 12)[:8]
         narrowest = neck[self._girths_along(faces, neck, _NECK_AXIS).argmin()]
         return rings | {"neck": self._ring(faces, narrowest, _NECK_AXIS)}
 
     def _leg_rings(self) -> dict[str, Ring]:
         faces = self.part_faces["leg"]
-        knee, ankle = self.joints[Joint.LEFT_KNEE], self.joints[Joint.LEFT_ANKLE]
+        knee, ankle = self.joints[BodyJoint.LEFT_KNEE], self.joints[BodyJoint.LEFT_ANKLE]
         shank = np.linspace(knee, ankle, 41)
         girths = self._girths_along(faces, shank[:39], _UP)
         thigh, lower_thigh = self.crotch_height - 0.018, knee[1] + 0.027 * self.stature
@@ -148,7 +148,7 @@ class Anatomy:
         return {name: self._ring(faces, _UP * level, _UP) for name, level in levels.items()}
 
     def _arm_rings(self) -> dict[str, Ring]:
-        shoulder, elbow, wrist = self.joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST]]
+        shoulder, elbow, wrist = self.joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
         axis = unit(shoulder - wrist)
         top = shoulder + axis * ((self._armpit() - shoulder) @ axis - 0.04)
         points = {

@@ -6,7 +6,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.figure import Figure
+from bodyaware_studio.body.figure import RiggedBody
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
@@ -14,7 +14,7 @@ from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_slopes
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
-from bodyaware_studio.body.tape import Reading, Tape
+from bodyaware_studio.body.tape import Tape, TapeReading
 from bodyaware_studio.body.tuning import gain, tune
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
@@ -40,8 +40,8 @@ class Tuned:
 @dataclass(frozen=True, eq=False)
 class Body:
     person: Person
-    figure: Figure
-    reading: Reading
+    figure: RiggedBody
+    reading: TapeReading
     slices: Slices
     maleness: float
     shape_vector: Array  # the 18 numbers that condition a generator

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.body.pose import STANDING, Posture
-from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.body.pose import STANDING, PoseAngles
+from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import Mesh
 
-CORRECTED_JOINTS = np.array([Joint.LEFT_HIP, Joint.RIGHT_HIP, Joint.LEFT_KNEE, Joint.RIGHT_KNEE])
+CORRECTED_JOINTS = np.array([BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE])
 FLEXION_SIGNS = np.array([-1.0, -1.0, 1.0, 1.0])
-SEATED_FLEXIONS = np.radians([90 - Posture().slump] * 2 + [90] * 2)
+SEATED_FLEXIONS = np.radians([90 - PoseAngles().slump] * 2 + [90] * 2)
 STANDING_POSE = STANDING.pose()
 
 
@@ -44,7 +44,7 @@ def corrected(rest: Array, correctives: Array, leftness: Array, amounts: Array) 
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class RiggedBody:
     """A rigged skin. Correctives restore the flesh that skinning loses at a bent hip or knee."""
 
     rest: Array  # (n, 3) float, in the T-pose

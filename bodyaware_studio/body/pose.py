@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, SPINE, TWINS, Joint
+from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, SPINE, TWINS, BodyJoint
 
 POSE_SIZE = 3 + 3 * POSED_JOINT_COUNT
 _MIRROR_AXES = np.array([1.0, -1.0, -1.0])
@@ -21,18 +21,18 @@ _MIRROR_AXES = np.array([1.0, -1.0, -1.0])
 # ankle, elbow, trunk and neck follow clinical ranges of motion (Soucie et al. 2011, read at second
 # hand); the trunk's and the neck's are shared among their joints. The rest are our own estimates.
 _LIMITS_DEGREES = {
-    Joint.PELVIS: ((-180, 180), (-180, 180), (-180, 180)),
-    Joint.LEFT_HIP: ((-130, 17), (-33, 33), (-30, 39)),
-    Joint.LEFT_KNEE: ((0, 138), (-10, 10), (-10, 10)),
-    Joint.LEFT_ANKLE: ((-13, 55), (-25, 25), (-25, 25)),
-    Joint.LEFT_FOOT: ((-45, 30), (-5, 5), (-5, 5)),
+    BodyJoint.PELVIS: ((-180, 180), (-180, 180), (-180, 180)),
+    BodyJoint.LEFT_HIP: ((-130, 17), (-33, 33), (-30, 39)),
+    BodyJoint.LEFT_KNEE: ((0, 138), (-10, 10), (-10, 10)),
+    BodyJoint.LEFT_ANKLE: ((-13, 55), (-25, 25), (-25, 25)),
+    BodyJoint.LEFT_FOOT: ((-45, 30), (-5, 5), (-5, 5)),
     **dict.fromkeys(SPINE, ((-10, 30), (-10, 10), (-10, 10))),
-    Joint.NECK: ((-25, 25), (-40, 40), (-25, 25)),
-    Joint.HEAD: ((-20, 20), (-40, 40), (-20, 20)),
-    Joint.LEFT_COLLAR: ((-15, 15), (-25, 20), (-15, 35)),
-    Joint.LEFT_SHOULDER: ((-90, 90), (-110, 50), (-100, 79)),
-    Joint.LEFT_ELBOW: ((-60, 60), (-145, 0), (-45, 45)),
-    Joint.LEFT_WRIST: ((-80, 80), (-30, 30), (-70, 70)),
+    BodyJoint.NECK: ((-25, 25), (-40, 40), (-25, 25)),
+    BodyJoint.HEAD: ((-20, 20), (-40, 40), (-20, 20)),
+    BodyJoint.LEFT_COLLAR: ((-15, 15), (-25, 20), (-15, 35)),
+    BodyJoint.LEFT_SHOULDER: ((-90, 90), (-110, 50), (-100, 79)),
+    BodyJoint.LEFT_ELBOW: ((-60, 60), (-145, 0), (-45, 45)),
+    BodyJoint.LEFT_WRIST: ((-80, 80), (-30, 30), (-70, 70)),
 }
 
 
@@ -70,7 +70,7 @@ def mirrored(pose: Array) -> Array:
     return np.concatenate([pose[:3] * [-1, 1, 1], turned.ravel()])
 
 
-def set_both_sides(pose: Array, joint: Joint, rotation: Array | Sequence[float]) -> None:
+def set_both_sides(pose: Array, joint: BodyJoint, rotation: Array | Sequence[float]) -> None:
     """Give a joint this rotation and its twin the mirror image."""
     (x, y, z), own, twin = rotation, number(joint, 0), number(int(TWINS[joint]), 0)
     pose[twin], pose[twin + 1], pose[twin + 2] = x, -y, -z
@@ -93,7 +93,7 @@ def _turn(*steps: tuple[int, float]) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True)
-class Posture:
+class PoseAngles:
     """A symmetric pose in plain angles, all in degrees. The defaults sit bolt upright."""
 
     recline: float = 0.0  # of the trunk, backwards from the vertical
@@ -112,31 +112,37 @@ class Posture:
         rad = math.radians
         pose = np.zeros(POSE_SIZE)
         pelvis = rad(self.recline + self.slump)
-        pose[number(Joint.PELVIS, 0)] = -pelvis
-        pose[number(Joint.SPINE1, 0)], pose[number(Joint.SPINE2, 0)] = 0.65 * rad(self.slump), 0.35 * rad(self.slump)
+        pose[number(BodyJoint.PELVIS, 0)] = -pelvis
+        pose[number(BodyJoint.SPINE1, 0)], pose[number(BodyJoint.SPINE2, 0)] = (
+            0.65 * rad(self.slump),
+            0.35 * rad(self.slump),
+        )
         # A reclining person tips the head forward to keep looking ahead.
-        pose[number(Joint.NECK, 0)], pose[number(Joint.HEAD, 0)] = 0.4 * rad(self.recline), 0.25 * rad(self.recline)
+        pose[number(BodyJoint.NECK, 0)], pose[number(BodyJoint.HEAD, 0)] = (
+            0.4 * rad(self.recline),
+            0.25 * rad(self.recline),
+        )
         hip = _turn((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
-        set_both_sides(pose, Joint.LEFT_HIP, hip)
-        set_both_sides(pose, Joint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
+        set_both_sides(pose, BodyJoint.LEFT_HIP, hip)
+        set_both_sides(pose, BodyJoint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
         level_sole = -rad(self.thigh_spread) * math.sin(rad(self.shin_forward - self.thigh_rise))
-        set_both_sides(pose, Joint.LEFT_ANKLE, (rad(self.shin_forward - self.toes_up), 0, level_sole))
+        set_both_sides(pose, BodyJoint.LEFT_ANKLE, (rad(self.shin_forward - self.toes_up), 0, level_sole))
         shoulder = _turn((0, rad(self.arm_inward)), (2, rad(self.arm_spread - 90)), (0, -rad(self.arm_forward)))
-        set_both_sides(pose, Joint.LEFT_SHOULDER, shoulder)
-        set_both_sides(pose, Joint.LEFT_ELBOW, _turn((0, rad(self.palm_down) / 2), (1, -rad(self.elbow_bend))))
-        set_both_sides(pose, Joint.LEFT_WRIST, (rad(self.palm_down) / 2, 0, 0))
+        set_both_sides(pose, BodyJoint.LEFT_SHOULDER, shoulder)
+        set_both_sides(pose, BodyJoint.LEFT_ELBOW, _turn((0, rad(self.palm_down) / 2), (1, -rad(self.elbow_bend))))
+        set_both_sides(pose, BodyJoint.LEFT_WRIST, (rad(self.palm_down) / 2, 0, 0))
         return pose
 
 
-STANDING = Posture(slump=0, thigh_rise=-90, thigh_spread=3.5, arm_spread=48, elbow_bend=0)
+STANDING = PoseAngles(slump=0, thigh_rise=-90, thigh_spread=3.5, arm_spread=48, elbow_bend=0)
 """The posture in which girths are taken: upright, the arms held clear of the trunk."""
 
 _HANDS_IN_LAP = {"arm_spread": 14.0, "arm_forward": 14.0, "arm_inward": 22.0, "palm_down": 60.0}
 PRESETS = {
-    "upright": Posture(recline=3, thigh_spread=3, elbow_bend=58, **_HANDS_IN_LAP),
-    "relaxed": Posture(14, 12, 3, 5, shin_forward=8, elbow_bend=50, **_HANDS_IN_LAP),
-    "reclined": Posture(28, 12, 10, 5, shin_forward=20, elbow_bend=42, **_HANDS_IN_LAP),
-    "perched": Posture(-2, 4, -14, 6, elbow_bend=46, **_HANDS_IN_LAP),
+    "upright": PoseAngles(recline=3, thigh_spread=3, elbow_bend=58, **_HANDS_IN_LAP),
+    "relaxed": PoseAngles(14, 12, 3, 5, shin_forward=8, elbow_bend=50, **_HANDS_IN_LAP),
+    "reclined": PoseAngles(28, 12, 10, 5, shin_forward=20, elbow_bend=42, **_HANDS_IN_LAP),
+    "perched": PoseAngles(-2, 4, -14, 6, elbow_bend=46, **_HANDS_IN_LAP),
 }
 
 
@@ -147,8 +153,8 @@ class PlainAngle:
     degrees: tuple[float, float]
     axis: int
     offset: float  # degrees
-    read_from: dict[Joint, float]  # how much each joint's rotation counts
-    moves: dict[Joint, float]  # how far each turns, on both sides, for one more radian
+    read_from: dict[BodyJoint, float]  # how much each joint's rotation counts
+    moves: dict[BodyJoint, float]  # how far each turns, on both sides, for one more radian
 
     def of(self, pose: Array) -> float:
         both = (rotations(pose) + rotations(mirrored(pose))) / 2
@@ -168,19 +174,23 @@ PLAIN_ANGLES = {
         (-15, 50),
         0,
         0,
-        dict.fromkeys((Joint.PELVIS, *SPINE), -1),
-        {Joint.PELVIS: -1, Joint.LEFT_HIP: 1, Joint.NECK: 0.4, Joint.HEAD: 0.25},
+        dict.fromkeys((BodyJoint.PELVIS, *SPINE), -1),
+        {BodyJoint.PELVIS: -1, BodyJoint.LEFT_HIP: 1, BodyJoint.NECK: 0.4, BodyJoint.HEAD: 0.25},
     ),
     "Knees raised": PlainAngle(
-        (-35, 30), 0, -90, {Joint.PELVIS: -1, Joint.LEFT_HIP: -1}, {Joint.LEFT_HIP: -1, Joint.LEFT_KNEE: 1}
+        (-35, 30),
+        0,
+        -90,
+        {BodyJoint.PELVIS: -1, BodyJoint.LEFT_HIP: -1},
+        {BodyJoint.LEFT_HIP: -1, BodyJoint.LEFT_KNEE: 1},
     ),
     "Feet forward": PlainAngle(
         (-13, 55),
         0,
         0,
-        dict.fromkeys((Joint.PELVIS, Joint.LEFT_HIP, Joint.LEFT_KNEE), -1),
-        {Joint.LEFT_KNEE: -1, Joint.LEFT_ANKLE: 1},
+        dict.fromkeys((BodyJoint.PELVIS, BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE), -1),
+        {BodyJoint.LEFT_KNEE: -1, BodyJoint.LEFT_ANKLE: 1},
     ),
-    "Arms out": PlainAngle((0, 70), 2, 90, {Joint.LEFT_SHOULDER: 1}, {Joint.LEFT_SHOULDER: 1}),
-    "Elbows bent": PlainAngle((0, 130), 1, 0, {Joint.LEFT_ELBOW: -1}, {Joint.LEFT_ELBOW: -1}),
+    "Arms out": PlainAngle((0, 70), 2, 90, {BodyJoint.LEFT_SHOULDER: 1}, {BodyJoint.LEFT_SHOULDER: 1}),
+    "Elbows bent": PlainAngle((0, 130), 1, 0, {BodyJoint.LEFT_ELBOW: -1}, {BodyJoint.LEFT_ELBOW: -1}),
 }

@@ -9,10 +9,10 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.figure import SEATED_FLEXIONS, Figure
+from bodyaware_studio.body.figure import SEATED_FLEXIONS, RiggedBody
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
-from bodyaware_studio.body.pose import Posture
-from bodyaware_studio.body.skeleton import JOINT_COUNT, Joint
+from bodyaware_studio.body.pose import PoseAngles
+from bodyaware_studio.body.skeleton import JOINT_COUNT, BodyJoint
 from bodyaware_studio.body.skinning import blended_transforms, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import diffuse, smoothstep
 
@@ -38,7 +38,7 @@ class Shaper:
         self._flesh = np.ascontiguousarray(flesh.reshape(len(flesh), -1))
         self._lost_shares = _shares_lost_to_skinning(anatomy)[self._legs]
         shifts = np.zeros((4, JOINT_COUNT, 3))
-        for row, (joint, axis) in enumerate((j, a) for j in (Joint.LEFT_HIP, Joint.LEFT_KNEE) for a in (1, 2)):
+        for row, (joint, axis) in enumerate((j, a) for j in (BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE) for a in (1, 2)):
             shifts[row, [joint, joint.twin], axis] = _JOINT_SHIFT_M
         unmoved = np.zeros((self._skin_count - self.shape_count, JOINT_COUNT, 3))
         self._joint_directions = np.concatenate([model.joint_directions, unmoved, shifts])
@@ -58,7 +58,7 @@ class Shaper:
         fields = (np.array(ripples) * fleshy[:, None]).reshape(len(ripples), -1)
         return np.pad(fields @ fields.T, (0, self.control_count - self._skin_count))
 
-    def figure(self, controls: Array, residual: Array | None = None) -> Figure:
+    def figure(self, controls: Array, residual: Array | None = None) -> RiggedBody:
         """`residual` is an (n, 3) displacement of the rest skin."""
         model = self._model
         offsets = controls[: self._skin_count].astype(np.float32) @ self._vertex_directions
@@ -73,9 +73,9 @@ class Shaper:
 
         flesh = (controls[joint_count:] @ self._flesh).reshape(-1, 2, 3)
         correctives = _correctives(
-            rest, joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE]], self._legs, self._lost_shares, flesh
+            rest, joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE]], self._legs, self._lost_shares, flesh
         )
-        return Figure(rest, model.faces, joints, model.binding, correctives, self._leftness)
+        return RiggedBody(rest, model.faces, joints, model.binding, correctives, self._leftness)
 
 
 @kernel
@@ -91,7 +91,11 @@ def _correctives(rest: Array, hip_and_knee: Array, legs: Array, lost_shares: Arr
 
 
 def _rigid_share(anatomy: Anatomy) -> Array:
-    return anatomy.carried_by(Joint.HEAD) + anatomy.carried_by(Joint.LEFT_HAND) + anatomy.carried_by(Joint.LEFT_ANKLE)
+    return (
+        anatomy.carried_by(BodyJoint.HEAD)
+        + anatomy.carried_by(BodyJoint.LEFT_HAND)
+        + anatomy.carried_by(BodyJoint.LEFT_ANKLE)
+    )
 
 
 def _swellings(anatomy: Anatomy) -> Array:
@@ -129,7 +133,10 @@ def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
     two sides would pass through each other.
     """
     shares = []
-    for joint, flexion, outside in ((Joint.LEFT_HIP, SEATED_FLEXIONS[0], -1), (Joint.LEFT_KNEE, SEATED_FLEXIONS[2], 1)):
+    for joint, flexion, outside in (
+        (BodyJoint.LEFT_HIP, SEATED_FLEXIONS[0], -1),
+        (BodyJoint.LEFT_KNEE, SEATED_FLEXIONS[2], 1),
+    ):
         weight = anatomy.carried_by(joint)
         kept = np.sqrt(1 - 2 * weight * (1 - weight) * (1 - np.cos(flexion)))
         ahead = anatomy.model.vertices[:, 2] - anatomy.model.joints[joint, 2]
@@ -140,13 +147,13 @@ def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
 def _seated_flesh(anatomy: Anatomy) -> Array:
     """(7, n, 2, 3) float: correctives that shift the seated hips, buttocks, lap, belly and calves."""
     model = anatomy.model
-    transforms, joints = bone_transforms(model.joints, Posture().pose())
+    transforms, joints = bone_transforms(model.joints, PoseAngles().pose())
     seated = skin(model.vertices, model.binding, transforms)
     normals = anatomy.smooth_normals(seated)
-    _, above, ahead = (seated - joints[Joint.LEFT_HIP]).T
-    to_knee = joints[Joint.LEFT_KNEE, 2] - seated[:, 2]
-    thigh = (1 - anatomy.carried_by(Joint.LEFT_KNEE)) * ~anatomy.arms
-    trunk = (1 - anatomy.carried_by(Joint.LEFT_HIP)) * ~anatomy.arms
+    _, above, ahead = (seated - joints[BodyJoint.LEFT_HIP]).T
+    to_knee = joints[BodyJoint.LEFT_KNEE, 2] - seated[:, 2]
+    thigh = (1 - anatomy.carried_by(BodyJoint.LEFT_KNEE)) * ~anatomy.arms
+    trunk = (1 - anatomy.carried_by(BodyJoint.LEFT_HIP)) * ~anatomy.arms
     low = smoothstep(0.18, -0.02, above) * thigh
     underside = smoothstep(0.3, -0.9, normals[:, 1])
     moves = (

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 
-class Joint(IntEnum):
+class BodyJoint(IntEnum):
     PELVIS = 0
     LEFT_HIP = 1
     RIGHT_HIP = 2
@@ -32,24 +32,24 @@ class Joint(IntEnum):
     RIGHT_HAND = 23
 
     @property
-    def twin(self) -> "Joint":
+    def twin(self) -> "BodyJoint":
         """The same joint on the other side; a joint on the midline is its own twin."""
         side, _, rest = self.name.partition("_")
-        return Joint[{"LEFT": "RIGHT_", "RIGHT": "LEFT_"}[side] + rest] if rest else self
+        return BodyJoint[{"LEFT": "RIGHT_", "RIGHT": "LEFT_"}[side] + rest] if rest else self
 
     @property
     def label(self) -> str:
         return self.name.replace("_", " ").capitalize()
 
 
-JOINT_COUNT = len(Joint)
+JOINT_COUNT = len(BodyJoint)
 POSED_JOINT_COUNT = 22  # the hands follow the wrists
 PARENTS = np.array([-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19, 20, 21])
-TWINS = np.array([joint.twin for joint in Joint])
-SPINE = (Joint.SPINE1, Joint.SPINE2, Joint.SPINE3)
+TWINS = np.array([joint.twin for joint in BodyJoint])
+SPINE = (BodyJoint.SPINE1, BodyJoint.SPINE2, BodyJoint.SPINE3)
 
 
-def chain_below(root: Joint) -> list[int]:
+def chain_below(root: BodyJoint) -> list[int]:
     """A joint and all that it carries."""
     found = [int(root)]
     for joint in range(root + 1, JOINT_COUNT):

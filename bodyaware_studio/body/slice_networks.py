@@ -8,7 +8,7 @@ from torch.nn import functional
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import INDEX, MEASUREMENTS
 from bodyaware_studio.body.population import Estimate
-from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART, Part, Slices
+from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART, BodyPart, Slices
 
 SLICE_NETWORKS_RESOURCE = "slice-networks"
 CONTEXT_SIZE = len(MEASUREMENTS) + 1
@@ -21,7 +21,7 @@ def context_of(values: Array, maleness: Array | float) -> Array:
     return np.concatenate([np.log(values[..., : len(MEASUREMENTS)]), np.asarray(maleness)[..., None]], axis=-1)
 
 
-def circles(part: Part, context: Tensor) -> Tensor:
+def circles(part: BodyPart, context: Tensor) -> Tensor:
     """(batch, girths, angles): circles of radius girth / 2π."""
     girths = context[:, [INDEX[name] for name in part.girths]].exp()
     return (girths / (2 * torch.pi))[..., None].expand(-1, -1, part.angles)
@@ -32,7 +32,7 @@ class PartNetworks(nn.Module):
 
     interpolation: Tensor
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: BodyPart) -> None:
         super().__init__()
         self.part = part
         girths, inputs = len(part.girths), part.angles + CONTEXT_SIZE

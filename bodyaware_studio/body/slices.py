@@ -20,7 +20,7 @@ Slices = dict[str, Array]
 
 
 @dataclass(frozen=True)
-class Part:
+class BodyPart:
     name: str
     angles: int
     girths: tuple[str, ...]
@@ -33,9 +33,9 @@ class Part:
 
 
 PARTS = (
-    Part("torso", 60, TORSO_GIRTHS, (0, 10, 24, 29, 33, 49)),
-    Part("leg", 30, LEG_GIRTHS, (0, 9, 19, 22, 30, 49)),
-    Part("arm", 20, ARM_GIRTHS, (0, 6, 18, 24, 49)),
+    BodyPart("torso", 60, TORSO_GIRTHS, (0, 10, 24, 29, 33, 49)),
+    BodyPart("leg", 30, LEG_GIRTHS, (0, 9, 19, 22, 30, 49)),
+    BodyPart("arm", 20, ARM_GIRTHS, (0, 6, 18, 24, 49)),
 )
 
 
@@ -74,7 +74,7 @@ class Slicer:
             normals = self._blends[part.name] @ [anatomy.rings[name].frame[2] for name in part.girths]
             self._frames[part.name] = np.array([plane_frame(normal) for normal in normals])
 
-    def _anchors(self, part: Part, standing: Array) -> Array:
+    def _anchors(self, part: BodyPart, standing: Array) -> Array:
         return self._blends[part.name] @ [self._anatomy.rings[name].centre(standing) for name in part.girths]
 
     def cut(self, standing: Array) -> Slices:
@@ -86,12 +86,12 @@ class Slicer:
             for part in PARTS
         }
 
-    def rays(self, part: Part) -> Array:
+    def rays(self, part: BodyPart) -> Array:
         """(50, angles, 3) float: the direction of each radius."""
         turn = np.linspace(0, 2 * np.pi, part.angles, endpoint=False)
         return np.column_stack([np.cos(turn), np.sin(turn)]) @ self._frames[part.name][:, :2]
 
-    def points(self, part: Part, slices: Slices, standing: Array) -> Array:
+    def points(self, part: BodyPart, slices: Slices, standing: Array) -> Array:
         """(50, angles, 3) float: the slices' points about this skin's anchors."""
         return self._anchors(part, standing)[:, None] + slices[part.name][..., None] * self.rays(part)
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.figure import STANDING_POSE, Figure
+from bodyaware_studio.body.figure import STANDING_POSE, RiggedBody
 from bodyaware_studio.body.measurements import BODY_DENSITY, QUANTITIES
-from bodyaware_studio.body.pose import Posture
-from bodyaware_studio.body.skeleton import Joint
+from bodyaware_studio.body.pose import PoseAngles
+from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.geometry.mesh import smoothstep, volume
 from bodyaware_studio.geometry.sections import hull_perimeter, section
 
@@ -30,7 +30,7 @@ def _least_on_cut(vertices: Array, faces: Array, frame: Array, level: float) -> 
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TapeReading:
     """The values of `QUANTITIES`, and the two skins, soles on y = 0, that they were read from."""
 
     values: Array
@@ -38,7 +38,7 @@ class Reading:
     seated: Array
     seated_joints: Array
     seat_level: float
-    seated_posture: Posture
+    seated_posture: PoseAngles
 
 
 class Tape:
@@ -46,7 +46,7 @@ class Tape:
         self._anatomy = anatomy
         x, y, _ = anatomy.standing.T
         joints = anatomy.joints
-        knee, hip = joints[Joint.LEFT_KNEE, 1], joints[Joint.LEFT_HIP, 1]
+        knee, hip = joints[BodyJoint.LEFT_KNEE, 1], joints[BodyJoint.LEFT_HIP, 1]
         trunk_and_legs = ~anatomy.arms
         down_thigh = (hip - y) / (hip - knee)
         self._rump = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.55))
@@ -58,22 +58,22 @@ class Tape:
         self._under_thigh = anatomy.faces_within(back_of_leg & (y > knee + 0.01) & (down_thigh > 0.2))
         self._calf = anatomy.faces_within(back_of_leg & (y < knee - 0.02) & (y > knee / 2))
         self._flanks = np.flatnonzero(trunk_and_legs & (np.abs(y / anatomy.stature - 0.655) < 0.035))
-        self._elbow = self._near(Joint.LEFT_ELBOW, 0.08)
-        self._deltoid = self._near(Joint.LEFT_SHOULDER, 0.09)
+        self._elbow = self._near(BodyJoint.LEFT_ELBOW, 0.08)
+        self._deltoid = self._near(BodyJoint.LEFT_SHOULDER, 0.09)
 
-    def _near(self, joint: Joint, reach: float) -> Array:
+    def _near(self, joint: BodyJoint, reach: float) -> Array:
         return np.flatnonzero(np.linalg.norm(self._anatomy.standing - self._anatomy.joints[joint], axis=1) < reach)
 
-    def stand(self, figure: Figure) -> Array:
+    def stand(self, figure: RiggedBody) -> Array:
         standing = figure.posed(STANDING_POSE)[0]
         standing[:, 1] -= standing[self._anatomy.feet, 1].min()
         return standing
 
-    def read(self, figure: Figure) -> Reading:
+    def read(self, figure: RiggedBody) -> TapeReading:
         anatomy = self._anatomy
         standing = self.stand(figure)
         found = self._standing_values(standing, figure.faces)
-        posture = Posture(arm_spread=self._arm_clearance(figure, found["elbow"]))
+        posture = PoseAngles(arm_spread=self._arm_clearance(figure, found["elbow"]))
         seated, joints = figure.posed(posture.pose())
         floor = seated[anatomy.feet, 1].min()
         seated[:, 1] -= floor
@@ -83,11 +83,11 @@ class Tape:
         found |= self._seated_values(seated, joints, seat, found["stature"])
         found["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / found["weight"]
         found["shoulder_height"] = found["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
-        return Reading(np.array([found[name] for name in QUANTITIES]), standing, seated, joints, seat, posture)
+        return TapeReading(np.array([found[name] for name in QUANTITIES]), standing, seated, joints, seat, posture)
 
-    def _arm_clearance(self, figure: Figure, elbow_girth: float) -> float:
+    def _arm_clearance(self, figure: RiggedBody, elbow_girth: float) -> float:
         """Degrees by which the hanging upper arms must spread to clear the flanks."""
-        shoulder, elbow = figure.joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW]]
+        shoulder, elbow = figure.joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW]]
         needed = figure.rest[self._flanks, 0].max() + elbow_girth / (2 * np.pi) - shoulder[0]
         return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
 
@@ -109,11 +109,11 @@ class Tape:
 
     def _seated_values(self, seated: Array, joints: Array, seat: float, stature: float) -> dict[str, float]:
         rear = seated[self._rump, 2].min()
-        knee = joints[Joint.LEFT_KNEE]
+        knee = joints[BodyJoint.LEFT_KNEE]
         # The back of the knee is a corner: take the calf just under it and the thigh just behind it.
         calf = _least_on_cut(seated, self._calf, _LEVEL, knee[1] - 0.047 * stature)
         elbow = seated[self._elbow, 1].min()
-        shoulder, elbow_joint, wrist = joints[[Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST]]
+        shoulder, elbow_joint, wrist = joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
         upper_arm = seated[self._anatomy.acromion, 1] - shoulder[1] + np.linalg.norm(elbow_joint - shoulder)
         return {
             "sitting_height": seated[:, 1].max() - seat,

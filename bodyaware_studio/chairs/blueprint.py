@@ -16,7 +16,7 @@ _ROUNDING_M = 2e-5
 
 
 @dataclass(frozen=True)
-class Rule:
+class Constraint:
     """`larger` must exceed the sum of `smaller` by `margin`, in the styles that have them all."""
 
     larger: str
@@ -26,24 +26,26 @@ class Rule:
     applies: Callable[[Style], bool] = lambda _: True
 
 
-RULES = (
-    Rule("seat_thickness", ("seat_cup", "seat_dish"), 0.012, "the hollow would come through the plank"),
-    Rule("seat_thickness", ("seat_cup", "seat_roll"), 0.012, "the front edge would be too thin"),
-    Rule("back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda style: style.posted),
-    Rule("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
-    Rule("back_height", ("headrest_height",), 0.58, "the headrest would be too low", lambda style: style.one_piece),
-    Rule("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),
-    Rule(
+CONSTRAINTS = (
+    Constraint("seat_thickness", ("seat_cup", "seat_dish"), 0.012, "the hollow would come through the plank"),
+    Constraint("seat_thickness", ("seat_cup", "seat_roll"), 0.012, "the front edge would be too thin"),
+    Constraint("back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda style: style.posted),
+    Constraint("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
+    Constraint(
+        "back_height", ("headrest_height",), 0.58, "the headrest would be too low", lambda style: style.one_piece
+    ),
+    Constraint("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),
+    Constraint(
         "seat_height",
         ("foot_rail_drop",),
         0.18,
         "the foot rail would meet the spokes",
         lambda style: style.base == "pedestal",
     ),
-    Rule("leg_size", ("apron_thickness",), 0.002, "the rails would be thicker than the legs"),
-    Rule("back_thickness", ("slat_thickness",), 0.008, "the slats would split the rails"),
-    Rule("post_size", ("back_thickness",), 0.004, "the back's rails would be thicker than the posts"),
-    Rule("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
+    Constraint("leg_size", ("apron_thickness",), 0.002, "the rails would be thicker than the legs"),
+    Constraint("back_thickness", ("slat_thickness",), 0.008, "the slats would split the rails"),
+    Constraint("post_size", ("back_thickness",), 0.004, "the back's rails would be thicker than the posts"),
+    Constraint("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
 )
 
 
@@ -77,21 +79,21 @@ class Blueprint:
     def changed(self, values: Mapping[str, float], held: Collection[str] = ()) -> Self:
         return replace(self, values=self.of(self.style, {**self.values, **values}, held=held).values)
 
-    def broken_rules(self) -> list[Rule]:
+    def broken_rules(self) -> list[Constraint]:
         return [
             rule
-            for rule in RULES
+            for rule in CONSTRAINTS
             if rule.applies(self.style)
             and self.values.keys() >= {rule.larger, *rule.smaller}
             and _lack(rule, self.values) > _ROUNDING_M
         ]
 
 
-def _lack(rule: Rule, values: Mapping[str, float]) -> float:
+def _lack(rule: Constraint, values: Mapping[str, float]) -> float:
     return sum(values[name] for name in rule.smaller) + rule.margin - values[rule.larger]
 
 
-def _mend(rule: Rule, values: dict[str, float], style: Style, held: Collection[str]) -> None:
+def _mend(rule: Constraint, values: dict[str, float], style: Style, held: Collection[str]) -> None:
     """A section grows before a size that the sitter feels is given up, and a held number yields last."""
     smaller_first = [*rule.smaller, rule.larger]
     order = [rule.larger, *rule.smaller] if rule.larger != "seat_height" else smaller_first

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bodyaware_studio.chairs.assembly import Assembly, Part, both_sides
 from bodyaware_studio.chairs.carving import Carving
-from bodyaware_studio.chairs.joinery.cutting import cut_parts
-from bodyaware_studio.chairs.joinery.tree import Part, Tree, both_sides
 from bodyaware_studio.chairs.program import program_text
-from bodyaware_studio.chairs.ribs.kit import Kit
+from bodyaware_studio.fabrication.joinery.cutting import cut_parts
+from bodyaware_studio.fabrication.ribs.kit import Kit
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
 
@@ -29,13 +29,13 @@ class Chair:
     """
 
     surface: Mesh
-    tree: Tree | None = None
+    tree: Assembly | None = None
     loose: LooseParts | None = None
     carving: Carving | None = None
     kit: Kit | None = None  # of a chair that is slotted together from plywood
 
     @classmethod
-    def of(cls, tree: Tree) -> "Chair":
+    def of(cls, tree: Assembly) -> "Chair":
         carving = tree.blueprint.carving
         return cls(tree.surface, tree, carving=carving and carving.at_back_line(tree.guides.seat.z(0.0)))
 
@@ -44,7 +44,7 @@ class Chair:
         return bool(self.tree or self.loose)
 
     @property
-    def construction(self) -> Tree | Kit | None:
+    def construction(self) -> Assembly | Kit | None:
         """What it is made of, if that is known well enough to weigh it and to check its strength."""
         return self.tree or self.kit
 

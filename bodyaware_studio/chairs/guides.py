@@ -37,7 +37,7 @@ SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 _SWELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
 _SHORTEST_ARM_M, _LOWEST_RUNG_M = 0.30, 0.12
-# Where a chair is measured: see `sitting/seat.py`.
+# Where a chair is measured: see `chairs/seat.py`.
 _SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
 _BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bodyaware_studio.chairs.joinery.tree import Part
+from bodyaware_studio.chairs.assembly import Part
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 
 

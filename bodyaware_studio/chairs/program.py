@@ -1,12 +1,12 @@
-"""A chair's source as text. `files/programs.py` reads it back."""
+"""A chair's source as text. `io/chairs/programs.py` reads it back."""
 
 from collections import Counter, defaultdict
 from itertools import groupby
 
 import numpy as np
 
+from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.carving import ROWS, SPACING_M, Carving
-from bodyaware_studio.chairs.joinery.tree import Tree
 from bodyaware_studio.chairs.materials import SEAT_GRAINS, WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges, text
 from bodyaware_studio.chairs.style import STYLES
@@ -16,7 +16,7 @@ CHOICES = STYLES | {"wood": tuple(WOODS), "seat_grain": SEAT_GRAINS}
 CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
-def program_text(tree: Tree) -> str:
+def program_text(tree: Assembly) -> str:
     plan, limits = tree.blueprint, ranges(tree.blueprint.style)
     lines = [
         "# A Body-Aware Studio chair. Change any choice or number, then sit in this file or export from it.",
@@ -46,7 +46,7 @@ def _carving_lines(carving: Carving) -> list[str]:
     return ["", heading, *written]
 
 
-def _outline(tree: Tree) -> list[str]:
+def _outline(tree: Assembly) -> list[str]:
     counts: Counter[tuple[str, str]] = Counter()
     for part in tree.parts:
         counts[part.label, part.material.name] += 1 + part.paired

@@ -9,11 +9,11 @@ from bodyaware_studio import __version__
 from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
-from bodyaware_studio.comfort.uses import USES
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
-from bodyaware_studio.files.endings import MESH_FORMATS
-from bodyaware_studio.pipeline.choices import AIMS, GENERATORS
+from bodyaware_studio.generators.registry import AIMS, GENERATORS
+from bodyaware_studio.io.suffixes import MESH_FORMATS
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
+from bodyaware_studio.scoring.uses import USES
 
 COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")

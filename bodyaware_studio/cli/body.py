@@ -7,11 +7,11 @@ from functools import partial
 from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_remark
 from bodyaware_studio.cli.failures import Failure
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
-from bodyaware_studio.cli.output import Column, Printer, name_column
+from bodyaware_studio.cli.output import Printer, TableColumn, name_column
 from bodyaware_studio.cli.people_arguments import people_of
-from bodyaware_studio.files.meshes import write_mesh
-from bodyaware_studio.files.records import body_record, unbuilt_record
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.io.meshes.formats import write_mesh
+from bodyaware_studio.reporting.records import body_record, unbuilt_record
+from bodyaware_studio.reporting.units import Units
 
 _SHOWN = {
     "stature": "stature_mm",
@@ -27,15 +27,15 @@ _SHOWN = {
 }
 
 
-def _achieved(title: str, key: str) -> Column:
-    return Column(title, lambda record: record["achieved"][key], 5, ".1f" if key.endswith("kg") else ".0f")
+def _achieved(title: str, key: str) -> TableColumn:
+    return TableColumn(title, lambda record: record["achieved"][key], 5, ".1f" if key.endswith("kg") else ".0f")
 
 
 def run(arguments: Namespace) -> None:
     people = people_of(arguments)
     studio = open_studio(arguments)
     columns = [name_column("person", [person.name for person in people]), *map(_achieved, _SHOWN, _SHOWN.values())]
-    printer = Printer([*columns, Column("", lambda record: record["reason"])], arguments.json)
+    printer = Printer([*columns, TableColumn("", lambda record: record["reason"])], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
     for number, person in enumerate(people):
         started = time.perf_counter()

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bodyaware_studio.chairs.board_chairs import board_chair
+from bodyaware_studio.chairs.board_sizes import board_name
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.edits import proportions_of
-from bodyaware_studio.files.chair_import import read_chair
-from bodyaware_studio.files.chair_readings import FileFrame
-from bodyaware_studio.files.text import file_stem
-from bodyaware_studio.pipeline.board_chairs import board_chair
-from bodyaware_studio.pipeline.board_sizes import board_name
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.io.chairs.importer import read_chair
+from bodyaware_studio.io.chairs.interpretations import FileFrame
+from bodyaware_studio.io.text import file_stem
+from bodyaware_studio.reporting.units import Units
 
 _BOARD = "board:"
 

@@ -8,13 +8,13 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.cli.destinations import prepare_destinations
 from bodyaware_studio.cli.failures import Failure, attempt
-from bodyaware_studio.files.records import check_finite
-from bodyaware_studio.files.smpl_model import read_smpl_model
-from bodyaware_studio.files.text import file_stem
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.io.smpl_model import read_smpl_model
+from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.pipeline.unmet import unmet_of, unmet_sizes
+from bodyaware_studio.reporting.records import check_finite
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.unmet import unmet_of, unmet_sizes
 
 _log = logging.getLogger(__name__)
 

@@ -11,31 +11,31 @@ from torch import Tensor
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.dimensions import sizes_of
+from bodyaware_studio.chairs.locks import Locks, complaints
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
 from bodyaware_studio.cli.edits import design_of
 from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
-from bodyaware_studio.cli.output import Column, name_column
+from bodyaware_studio.cli.output import TableColumn, name_column
 from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.groups import representatives, shared_code
+from bodyaware_studio.design.measuring import worth_measuring
+from bodyaware_studio.design.refine import refine
+from bodyaware_studio.design.request import VARIANTS, Design, Support
+from bodyaware_studio.design.safe_ranges import safe_ranges
+from bodyaware_studio.design.sets import MatchingSet, carved_set, check_household, matching_set, refined_set
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.records import Record, as_shown, measuring_record
-from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.carve import carve
-from bodyaware_studio.pipeline.dimensions import sizes_of
-from bodyaware_studio.pipeline.fitting_words import floor_or_table, what_was_fitted
-from bodyaware_studio.pipeline.groups import representatives, shared_code
-from bodyaware_studio.pipeline.locks import Locks, complaints
-from bodyaware_studio.pipeline.measuring import worth_measuring
-from bodyaware_studio.pipeline.refine import refine
-from bodyaware_studio.pipeline.request import VARIANTS, Design, Support
-from bodyaware_studio.pipeline.safe_ranges import safe_ranges
-from bodyaware_studio.pipeline.sets import MatchingSet, carved_set, check_household, matching_set, refined_set
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.reporting.records import Record, as_shown, measuring_record
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
 
 _log = logging.getLogger(__name__)
 _Variants = dict[str, Chair | Failure]
@@ -186,7 +186,7 @@ class _DesignForEach:
 
     def draw_sets(self, path: Path) -> None:
         """The last variant of each of the first few seeds."""
-        from bodyaware_studio.render.sheets import contact_sheet, set_picture, write_picture
+        from bodyaware_studio.reporting.rendering.sheets import contact_sheet, set_picture, write_picture
 
         last = {seed: list(sets.values())[-1] for seed, sets in list(self.sets.items())[:_MOST_SETS_DRAWN]}
         tiles = [
@@ -210,7 +210,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("--set-picture needs --matching.")
     leading = [
         name_column("person", [person.name for person in people]),
-        Column("seed", lambda record: record["seed"], form="d"),
+        TableColumn("seed", lambda record: record["seed"], form="d"),
         name_column("variant", ["unconditioned"]),
     ]
     make_job, output = partial(_DesignForEach, arguments, people), SitOutput(arguments, leading)

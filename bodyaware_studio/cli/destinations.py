@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bodyaware_studio.errors import ExportError, InputError
-from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
-from bodyaware_studio.files.atomic import make_folder, obstacle_to_replacing, real_path
+from bodyaware_studio.io.atomic import make_folder, obstacle_to_replacing, real_path
+from bodyaware_studio.reporting.exports.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
 
 _PICTURES = ("png", "jpg", "jpeg")
 # The options that name one file to write, with the endings that each takes.

@@ -3,20 +3,20 @@
 from argparse import Namespace
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.atomic import make_folder
+from bodyaware_studio.evaluation.body import evaluate_body
+from bodyaware_studio.evaluation.building import evaluate_building
+from bodyaware_studio.evaluation.commissions import evaluate_commissions
+from bodyaware_studio.evaluation.generators import evaluate_generators
+from bodyaware_studio.evaluation.meshes import evaluate_meshes
+from bodyaware_studio.evaluation.mixing import evaluate_mixing
+from bodyaware_studio.evaluation.paper_targets import evaluate_targets
+from bodyaware_studio.evaluation.rating import evaluate_rating
+from bodyaware_studio.evaluation.searches import evaluate_searches
+from bodyaware_studio.evaluation.shop import evaluate_shop
+from bodyaware_studio.evaluation.sitting import evaluate_sitting
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.io.atomic import make_folder
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.choices import GENERATORS
-from bodyaware_studio.training.evaluation.body import evaluate_body
-from bodyaware_studio.training.evaluation.building import evaluate_building
-from bodyaware_studio.training.evaluation.commissions import evaluate_commissions
-from bodyaware_studio.training.evaluation.generators import evaluate_generators
-from bodyaware_studio.training.evaluation.meshes import evaluate_meshes
-from bodyaware_studio.training.evaluation.mixing import evaluate_mixing
-from bodyaware_studio.training.evaluation.paper_targets import evaluate_targets
-from bodyaware_studio.training.evaluation.rating import evaluate_rating
-from bodyaware_studio.training.evaluation.searches import evaluate_searches
-from bodyaware_studio.training.evaluation.shop import evaluate_shop
-from bodyaware_studio.training.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.training.workers import Workers
 
 _COUNTS = range(10, 501)  # a tenth of ANSUR II is held out

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from bodyaware_studio.chairs.ribs.plywood import Plywood
+from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.reporting.exports.kinds import EXPORTS
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.units import Units
 
 
 def plywood_of(arguments: Namespace) -> Plywood:

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from bodyaware_studio.exporting.measuring_sheet import write_measuring_sheet
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.reporting.exports.measuring_sheet import write_measuring_sheet
+from bodyaware_studio.reporting.units import Units
 
 
 def run(arguments: Namespace) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.errors import ExportError
-from bodyaware_studio.exporting.kinds import OUT_FOLDER_ENDINGS, suffix_for
-from bodyaware_studio.files.scratch import scratch_folder
+from bodyaware_studio.io.scratch import scratch_folder
+from bodyaware_studio.reporting.exports.kinds import OUT_FOLDER_ENDINGS, suffix_for
 
 Writer = Callable[[Path], None]
 Files = dict[str, str]  # paths by kind

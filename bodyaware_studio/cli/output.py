@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from bodyaware_studio.files.records import Record
-from bodyaware_studio.pipeline.wording import on_one_line
+from bodyaware_studio.reporting.records import Record
+from bodyaware_studio.text import on_one_line
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     """A cell is blank if its record lacks what `read` looks for."""
 
     title: str
@@ -31,7 +31,7 @@ class Column:
 
 
 class Printer:
-    def __init__(self, columns: Sequence[Column], as_json: bool) -> None:
+    def __init__(self, columns: Sequence[TableColumn], as_json: bool) -> None:
         self._columns, self._as_json, self._started = columns, as_json, False
 
     def print(self, record: Record, remarks: str = "") -> None:
@@ -48,5 +48,5 @@ class Printer:
         return "  ".join(column.cell(record) for column in self._columns).rstrip()
 
 
-def name_column(field: str, names: Sequence[str]) -> Column:
-    return Column(field, lambda record: record[field], min(max(map(cell_len, names)), 60))
+def name_column(field: str, names: Sequence[str]) -> TableColumn:
+    return TableColumn(field, lambda record: record[field], min(max(map(cell_len, names)), 60))

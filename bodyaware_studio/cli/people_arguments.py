@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.people import read_people
+from bodyaware_studio.io.people.reader import read_people
 
 
 def people_of(arguments: Namespace) -> list[Person]:

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from bodyaware_studio.comfort.uses import USES
+from bodyaware_studio.design.request import Support
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.poses import read_pose
-from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.io.poses.formats import read_pose
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.materials import Surface
 
 
 def _foam(arguments: Namespace, option: str) -> Surface:

@@ -12,29 +12,29 @@ import numpy as np
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
 from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_names, unmet_remark
 from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
-from bodyaware_studio.cli.output import Column, Printer, name_column
+from bodyaware_studio.cli.output import Printer, TableColumn, name_column
 from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
-from bodyaware_studio.comfort.paper_loss import comfort_loss
+from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes, range_in_words
+from bodyaware_studio.design.groups import SitSummary, ranked
+from bodyaware_studio.design.request import Support
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.meshes import write_mesh
-from bodyaware_studio.files.records import Record, check_finite, group_record, unsolved_record
 from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
-from bodyaware_studio.pipeline.assessment import Assessment, assess
-from bodyaware_studio.pipeline.few_sizes import Needs, best_sizes, range_in_words
-from bodyaware_studio.pipeline.groups import Outcome, ranked
-from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.sitting.reference import reference_grid, sit_by_reference
-from bodyaware_studio.sitting.seat import PreparedChair
+from bodyaware_studio.reporting.records import Record, check_finite, group_record, unsolved_record
+from bodyaware_studio.scoring.paper_loss import comfort_loss
+from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 
 _Prepared = TypeVar("_Prepared")
 
@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
         _by_default(arguments, support, people, columns)
 
 
-def _chair_column(arguments: Namespace) -> Column:
+def _chair_column(arguments: Namespace) -> TableColumn:
     shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
     return replace(name_column("chair", list(shown.values())), read=lambda record: shown[record["chair"]])
 
@@ -85,7 +85,7 @@ class _SitInEachChair:
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
         self._chairs = list(zip(chairs, _prepared(chairs, PreparedChair.of), strict=True))
 
-    def __call__(self, number: int, person: Person) -> tuple[list[Report], Needs | None]:
+    def __call__(self, number: int, person: Person) -> tuple[list[Report], SeatRequirements | None]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
         reports: list[Report] = []
         for place, (given, ready) in enumerate(self._chairs, number * len(self._chairs)):
@@ -94,23 +94,23 @@ class _SitInEachChair:
             reports += self._reporter.report(number, person, body, [seating], place)
         if isinstance(body, Failure) or not self._arguments.group:
             return reports, None
-        return reports, Needs.of(body, self._support)
+        return reports, SeatRequirements.of(body, self._support)
 
     def _sit(self, person: Person, chair: Chair, ready: PreparedChair) -> Assessment:
         return assess(self._studio.sitter(person), chair, ready, self._support)
 
 
-def _by_default(arguments: Namespace, support: Support, people: list[Person], columns: list[Column]) -> None:
+def _by_default(arguments: Namespace, support: Support, people: list[Person], columns: list[TableColumn]) -> None:
     make_job, output = partial(_SitInEachChair, arguments, support), SitOutput(arguments, columns)
-    outcomes: list[tuple[str, list[Outcome]]] = [(name, []) for name in arguments.chairs]
-    needs: list[Needs] = []
+    outcomes: list[tuple[str, list[SitSummary]]] = [(name, []) for name in arguments.chairs]
+    needs: list[SeatRequirements] = []
     for reports, own in for_each_person(make_job(), make_job, people, arguments.processes):
         needs += [own] if own else []
         output.add(reports)
         for (_, of_chair), report in zip(outcomes, reports, strict=True):
             of_chair.append(report.outcome)
     if arguments.ranking:
-        from bodyaware_studio.exporting.tables import write_ranking
+        from bodyaware_studio.reporting.exports.tables import write_ranking
 
         write_ranking(arguments.ranking, ranked(outcomes))
     if arguments.group:
@@ -118,7 +118,9 @@ def _by_default(arguments: Namespace, support: Support, people: list[Person], co
     output.finish()
 
 
-def _tell_of_group(arguments: Namespace, outcomes: list[tuple[str, list[Outcome]]], needs: list[Needs]) -> None:
+def _tell_of_group(
+    arguments: Namespace, outcomes: list[tuple[str, list[SitSummary]]], needs: list[SeatRequirements]
+) -> None:
     standings, sizes, units = ranked(outcomes), best_sizes(needs), units_of(arguments)
     if arguments.json:
         print(json.dumps(group_record(standings, sizes)), flush=True)
@@ -132,9 +134,9 @@ def _tell_of_group(arguments: Namespace, outcomes: list[tuple[str, list[Outcome]
     print(*(range_in_words(each, units) for each in sizes), sep="\n", flush=True)
 
 
-def _by_reference(arguments: Namespace, people: list[Person], columns: list[Column]) -> None:
+def _by_reference(arguments: Namespace, people: list[Person], columns: list[TableColumn]) -> None:
     chairs, studio, device = read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
-    seconds = Column("seconds", lambda record: record["seconds"], form=".1f")
+    seconds = TableColumn("seconds", lambda record: record["seconds"], form=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
     prepared = _prepared(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))

@@ -14,45 +14,54 @@ from bodyaware_studio.cli.common import person_stem, unmet_names, unmet_remark
 from bodyaware_studio.cli.export_options import plywood_of, subject_of, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import Files, FileSet, OutFolder, Writer
-from bodyaware_studio.cli.output import Column, Printer
-from bodyaware_studio.exporting.kinds import EXPORTS, with_companions
-from bodyaware_studio.exporting.subject import Subject
-from bodyaware_studio.exporting.writer import export, obstacle
-from bodyaware_studio.files.records import Record, check_finite, ribs_record, sit_record, unsolved_record, write_contact
-from bodyaware_studio.pipeline.assessment import Assessment
-from bodyaware_studio.pipeline.fitting_words import legs_warning
-from bodyaware_studio.pipeline.groups import Outcome
-from bodyaware_studio.pipeline.ribbing import as_ribs
-from bodyaware_studio.pipeline.soundness import export_warning, mend, sitter_warning
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.cli.output import Printer, TableColumn
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.groups import SitSummary
+from bodyaware_studio.design.rib_version import as_ribs
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, with_companions
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.writer import export, obstacle
+from bodyaware_studio.reporting.records import (
+    Record,
+    check_finite,
+    ribs_record,
+    sit_record,
+    unsolved_record,
+    write_contact,
+)
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import legs_warning
+from bodyaware_studio.reporting.wording.structure import export_warning, mend, sitter_warning
 
 if TYPE_CHECKING:
-    from bodyaware_studio.render.sheets import Tile
+    from bodyaware_studio.reporting.rendering.sheets import Tile
 
 _log = logging.getLogger(__name__)
 _MOST_TILES = 120
 SIT_FAILED = "the sit could not be simulated"
-_POSE_ERROR = Column("pose cm", lambda record: record["pose_error_cm"], form=".0f")
-PAPER_LOSS = Column("paper's loss", lambda record: record["comfort_loss_kpa"], form=".1f")
-STATUS = Column("status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else ""))
+_POSE_ERROR = TableColumn("pose cm", lambda record: record["pose_error_cm"], form=".0f")
+PAPER_LOSS = TableColumn("paper's loss", lambda record: record["comfort_loss_kpa"], form=".1f")
+STATUS = TableColumn(
+    "status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else "")
+)
 
 
-def _score_columns(units: Units) -> list[Column]:
+def _score_columns(units: Units) -> list[TableColumn]:
     unit, mm_per_unit, form = ("in", 25.4, ".1f") if units.imperial else ("mm", 1.0, ".0f")
 
-    def length(title: str, group: str, name: str) -> Column:
-        return Column(title, lambda record: record[group][name] / mm_per_unit, form=form)
+    def length(title: str, group: str, name: str) -> TableColumn:
+        return TableColumn(title, lambda record: record[group][name] / mm_per_unit, form=form)
 
     return [
-        Column("discomfort", lambda record: record["discomfort"], form=".2f"),
-        Column("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
-        Column("mean kPa", lambda record: record["seat"]["mean_kpa"], form=".1f"),
-        Column("feet", lambda record: record["load_share"]["feet"], form=".0%"),
+        TableColumn("discomfort", lambda record: record["discomfort"], form=".2f"),
+        TableColumn("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
+        TableColumn("mean kPa", lambda record: record["seat"]["mean_kpa"], form=".1f"),
+        TableColumn("feet", lambda record: record["load_share"]["feet"], form=".0%"),
         length(f"height {unit}", "dimensions_mm", "seat_height"),
         length("depth", "dimensions_mm", "seat_depth"),
         length("width", "dimensions_mm", "seat_width"),
-        Column("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
-        Column("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
+        TableColumn("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
+        TableColumn("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
         length("advised footrest", "advice", "footrest_mm"),
         length("and table", "advice", "table_mm"),
     ]
@@ -81,7 +90,7 @@ class Report:
     """All that is left to do with one sit once its files are written. It is small, as it may cross processes."""
 
     record: Record
-    outcome: Outcome
+    outcome: SitSummary
     tile: "Tile | None"
     remarks: str  # the warnings that end its row of the table
 
@@ -89,7 +98,7 @@ class Report:
 class SitOutput:
     """Prints the records as they come, and draws the contact sheet at the end."""
 
-    def __init__(self, arguments: Namespace, leading: Sequence[Column]) -> None:
+    def __init__(self, arguments: Namespace, leading: Sequence[TableColumn]) -> None:
         columns = [
             *leading,
             *_score_columns(units_of(arguments)),
@@ -116,7 +125,7 @@ class SitOutput:
     def finish(self) -> None:
         if not self._sheet:
             return
-        from bodyaware_studio.render.sheets import contact_sheet, write_picture
+        from bodyaware_studio.reporting.rendering.sheets import contact_sheet, write_picture
 
         if self._tiles:
             write_picture(self._sheet, contact_sheet(self._tiles, 10))
@@ -144,11 +153,11 @@ class SitReporter:
         for place, (seating, record) in enumerate(described, sits_before):
             record, result = record if files is None else record | {"files": files.get(seating, {})}, seating.result
             if isinstance(result, Failure):
-                reports.append(Report(record, Outcome(person.name, None, result.reason), None, unmet))
+                reports.append(Report(record, SitSummary(person.name, None, result.reason), None, unmet))
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
                 remarks = " ".join(filter(None, [sitter_warning(result), legs_warning(result, self._units), unmet]))
-                reports.append(Report(record, Outcome.of(result), tile, remarks))
+                reports.append(Report(record, SitSummary.of(result), tile, remarks))
         return reports
 
     def _described(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
@@ -248,7 +257,7 @@ def _ranges_in_words(record: Record) -> str:
 
 
 def _tile(result: Assessment, title: str) -> "Tile | None":
-    from bodyaware_studio.render.sheets import sit_tile
+    from bodyaware_studio.reporting.rendering.sheets import sit_tile
 
     if isinstance(tile := attempt("it could not be drawn on the sheet", sit_tile, result, title), Failure):
         tile.report(result.body.person.name, title)

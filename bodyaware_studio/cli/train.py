@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from bodyaware_studio.files.atomic import make_folder, write_bytes
+from bodyaware_studio.io.atomic import make_folder, write_bytes
 from bodyaware_studio.networks import choose_device
 from bodyaware_studio.shipped import FOLDER_VARIABLE, resource_folder
 from bodyaware_studio.training.run import Run

@@ -1,12 +1,12 @@
 """Runs the main job once, so that its hot loops are compiled and cached before anyone waits for them."""
 
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.networks import use_one_thread
-from bodyaware_studio.pipeline.comparison import compare
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.render.sheets import chair_picture
-from bodyaware_studio.render.staging import stage_comparison
-from bodyaware_studio.render.views import View
+from bodyaware_studio.project.comparison import compare
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.rendering.sheets import chair_picture
+from bodyaware_studio.reporting.rendering.staging import stage_comparison
+from bodyaware_studio.reporting.rendering.views import View
 
 if __name__ == "__main__":
     use_one_thread()

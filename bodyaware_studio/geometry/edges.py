@@ -19,7 +19,7 @@ _PIECES_ACROSS = 300
 class Edges:
     """It need be neither closed, nor welded, nor wound one way."""
 
-    tree: TriangleTree
+    bvh: TriangleTree
     ends: Array  # (n, 2, 3)
     wings: Array  # (n, 2, 3): square to each edge, into its two faces; the same twice where it has only one
 
@@ -45,11 +45,11 @@ class Edges:
         is_outline = sides[:, 0] * sides[:, 1] > 0
         drawn = is_outline | ((self.wings[:, 0] * self.wings[:, 1]).sum(axis=1) > _SHARP)
         ends, aside = self.ends[drawn], (-np.sign(sides[:, :1]) * across * is_outline[:, None])[drawn]
-        step = np.ptp(self.tree.bounds.reshape(2, 3), axis=0).max() / _PIECES_ACROSS
+        step = np.ptp(self.bvh.bounds.reshape(2, 3), axis=0).max() / _PIECES_ACROSS
         counts = np.ceil(np.linalg.norm((ends[:, 1] - ends[:, 0]) @ axes[:2].T, axis=1) / step - 1e-3).astype(int)
         edge = np.repeat(np.arange(len(ends)), counts)
         shares = ((np.arange(len(edge)) - (counts.cumsum() - counts)[edge])[:, None] + [0, 1]) / counts[edge, None]
         pieces = ends[edge, :1] * (1 - shares[..., None]) + ends[edge, 1:] * shares[..., None]
-        clear = np.isinf(self.tree.cast(pieces.mean(axis=1) + _LIFT_M * (towards + 0.3 * aside[edge]), towards)[0])
+        clear = np.isinf(self.bvh.cast(pieces.mean(axis=1) + _LIFT_M * (towards + 0.3 * aside[edge]), towards)[0])
         lines = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(pieces[clear] @ axes[:2].T)))
         return [shapely.get_coordinates(line) for line in shapely.get_parts(lines.simplify(5e-5))]

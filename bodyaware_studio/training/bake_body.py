@@ -12,7 +12,7 @@ from scipy.sparse.linalg import splu
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.pose import STANDING
-from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, Joint, both_sides, chain_below
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, chain_below
 from bodyaware_studio.body.skinning import Binding, blended_transforms, bone_transforms
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.geometry.mesh import diffuse, neighbour_mean, smoothstep, unit, vertex_area_vectors
@@ -25,21 +25,21 @@ _FAIRING = 30.0  # removes waves shorter than about seven edges
 # The Anny bone at which each left or middle joint sits. Bones below it, down to the next joint,
 # lend it their skin weights.
 _JOINT_BONES = {
-    Joint.PELVIS: "root",
-    Joint.SPINE1: "spine04",
-    Joint.SPINE2: "spine02",
-    Joint.SPINE3: "spine01",
-    Joint.NECK: "neck01",
-    Joint.HEAD: "head",
-    Joint.LEFT_HIP: "upperleg01.L",
-    Joint.LEFT_KNEE: "lowerleg01.L",
-    Joint.LEFT_ANKLE: "foot.L",
-    Joint.LEFT_FOOT: "toe3-1.L",
-    Joint.LEFT_COLLAR: "clavicle.L",
-    Joint.LEFT_SHOULDER: "upperarm01.L",
-    Joint.LEFT_ELBOW: "lowerarm01.L",
-    Joint.LEFT_WRIST: "wrist.L",
-    Joint.LEFT_HAND: "finger3-1.L",
+    BodyJoint.PELVIS: "root",
+    BodyJoint.SPINE1: "spine04",
+    BodyJoint.SPINE2: "spine02",
+    BodyJoint.SPINE3: "spine01",
+    BodyJoint.NECK: "neck01",
+    BodyJoint.HEAD: "head",
+    BodyJoint.LEFT_HIP: "upperleg01.L",
+    BodyJoint.LEFT_KNEE: "lowerleg01.L",
+    BodyJoint.LEFT_ANKLE: "foot.L",
+    BodyJoint.LEFT_FOOT: "toe3-1.L",
+    BodyJoint.LEFT_COLLAR: "clavicle.L",
+    BodyJoint.LEFT_SHOULDER: "upperarm01.L",
+    BodyJoint.LEFT_ELBOW: "lowerarm01.L",
+    BodyJoint.LEFT_WRIST: "wrist.L",
+    BodyJoint.LEFT_HAND: "finger3-1.L",
 }
 # Standard deviations of Anny's local changes, by the start of their names without "l-" or "r-".
 _LOCAL_SPREADS = {
@@ -98,18 +98,18 @@ def bake_body_model(seed: int) -> BodyModel:
 
     joint_bones = _joint_bones(labels)
     joints = heads[:, joint_bones]
-    joints[:, Joint.PELVIS] = (joints[:, Joint.PELVIS] + joints[:, Joint.SPINE1]) / 2
+    joints[:, BodyJoint.PELVIS] = (joints[:, BodyJoint.PELVIS] + joints[:, BodyJoint.SPINE1]) / 2
     neighbours = neighbour_mean(faces, len(skin))
     weights = _merge_weights(fine_weights, labels, parents, joint_bones)
-    origin = joints[:, None, Joint.PELVIS] * [1, 0, 1] + vertices[:, :, 1].min(axis=1)[:, None, None] * [0, 1, 0]
+    origin = joints[:, None, BodyJoint.PELVIS] * [1, 0, 1] + vertices[:, :, 1].min(axis=1)[:, None, None] * [0, 1, 0]
     vertices, joints = vertices - origin.astype(np.float32), joints - origin
     _vary_proportions(vertices, joints, weights, random)
     mean, directions, shapes = _principal_shapes(vertices, joints)
 
     # The extremities keep their detail; elsewhere folds would turn into ridges on heavy bodies.
-    ends = both_sides(chain_below(Joint.LEFT_WRIST) + chain_below(Joint.LEFT_ANKLE) + [Joint.HEAD])
+    ends = both_sides(chain_below(BodyJoint.LEFT_WRIST) + chain_below(BodyJoint.LEFT_ANKLE) + [BodyJoint.HEAD])
     detail = weights[:, ends].sum(axis=1)
-    x, y, z = (mean[: len(skin)] - mean[len(skin) + Joint.LEFT_HIP] * [0, 1, 1]).T
+    x, y, z = (mean[: len(skin)] - mean[len(skin) + BodyJoint.LEFT_HIP] * [0, 1, 1]).T
     outer_hips = (
         np.exp(-(((y + 0.05) / 0.14) ** 2))
         * smoothstep(0.06, 0.14, np.abs(x))
@@ -210,7 +210,7 @@ def _turn_bones(vertices: Array, heads: Array, weights: Array, parents: list[int
 
 def _joint_bones(labels: list[str]) -> list[int]:
     names = {joint.twin: bone.replace(".L", ".R") for joint, bone in _JOINT_BONES.items()} | _JOINT_BONES
-    return [labels.index(names[joint]) for joint in Joint]
+    return [labels.index(names[joint]) for joint in BodyJoint]
 
 
 def _merge_weights(fine: Array, labels: list[str], parents: list[int], joint_bones: list[int]) -> Array:
@@ -229,12 +229,12 @@ def _merge_weights(fine: Array, labels: list[str], parents: list[int], joint_bon
 
 def _vary_proportions(vertices: Array, joints: Array, weights: Array, random: np.random.Generator) -> None:
     """Slide levels of each body up and down, in place. The arms go with the shoulders."""
-    arm_joints = both_sides(chain_below(Joint.LEFT_SHOULDER))
+    arm_joints = both_sides(chain_below(BodyJoint.LEFT_SHOULDER))
     on_arm = np.concatenate([weights[:, arm_joints].sum(axis=1), np.isin(np.arange(JOINT_COUNT), arm_joints)])
     heights = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 1]
     levels, means, spreads = np.array(_LEVEL_SHIFTS).T
     blend = CubicSpline(levels * heights.max(), np.eye(len(levels)), bc_type="natural")
-    shoulder = blend(joints[:, Joint.LEFT_SHOULDER, 1].mean())
+    shoulder = blend(joints[:, BodyJoint.LEFT_SHOULDER, 1].mean())
     shares = blend(heights) * (1 - on_arm[:, None]) + shoulder * on_arm[:, None]
     together = np.exp(-(((levels[:, None] - levels) / 0.22) ** 2))  # near levels move alike
     shifts = random.multivariate_normal(means, together * np.outer(spreads, spreads), len(vertices)) @ shares.T
@@ -242,11 +242,11 @@ def _vary_proportions(vertices: Array, joints: Array, weights: Array, random: np
     joints[:, :, 1] += shifts[:, -JOINT_COUNT:]
 
     # The legs also slide sideways; the outer skin follows up to the waist, so that no step forms.
-    x, hip = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 0], joints[:, Joint.LEFT_HIP, 1].mean()
+    x, hip = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 0], joints[:, BodyJoint.LEFT_HIP, 1].mean()
     blend_width = 0.012 + 0.14 * smoothstep(hip - 0.16, hip, heights)
     sideways = np.tanh(x / blend_width) * smoothstep(hip + 0.12, hip - 0.14, heights) * (1 - on_arm)
     sideways[-JOINT_COUNT:] = np.sign(x[-JOINT_COUNT:]) * np.isin(
-        np.arange(JOINT_COUNT), both_sides(chain_below(Joint.LEFT_HIP))
+        np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP))
     )
     shifts = random.normal(*_LEG_SHIFT_M, (len(vertices), 1)) * sideways
     vertices[:, :, 0] += shifts[:, :-JOINT_COUNT]

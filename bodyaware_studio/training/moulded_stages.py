@@ -12,9 +12,9 @@ import torch
 import trimesh
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.generators.implicit import ImplicitGenerator
-from bodyaware_studio.chairs.generators.moulded import LIMBS, MouldedGenerator
-from bodyaware_studio.files.chair_import import read_chair_folder
+from bodyaware_studio.generators.implicit import ImplicitGenerator
+from bodyaware_studio.generators.moulded import LIMBS, MouldedGenerator
+from bodyaware_studio.io.chairs.importer import read_chair_folder
 from bodyaware_studio.training.moulds.limb_samples import LimbPattern, LimbSamples, limb_patterns, sample_limbs
 from bodyaware_studio.training.moulds.teacher import Teacher, train_teacher
 from bodyaware_studio.training.run import Run

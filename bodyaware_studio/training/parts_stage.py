@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.corpus import ANY_STYLE, sample_corpus
-from bodyaware_studio.chairs.generators.parts import PartsGenerator
 from bodyaware_studio.chairs.proportions import FELT, PROPORTIONS
+from bodyaware_studio.generators.parts import PartsGenerator
+from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.vae import CORPUS, CORPUS_SIZE, Corpus, Encoder, train_vae
 

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.generators.base import STYLE_LATENT_SIZE
-from bodyaware_studio.chairs.generators.moulded import FORM_SIZE
-from bodyaware_studio.chairs.generators.points import PointGenerator
+from bodyaware_studio.generators.base import STYLE_LATENT_SIZE
+from bodyaware_studio.generators.moulded import FORM_SIZE
+from bodyaware_studio.generators.points import PointGenerator
 from bodyaware_studio.training.moulded_stages import Regression, publish_generator, taught_by
 from bodyaware_studio.training.moulds.corpus import sample_moulds
 from bodyaware_studio.training.moulds.discriminator import Discriminator, missed, unlike

@@ -14,7 +14,7 @@ from bodyaware_studio.body.pose import (
     set_both_sides,
     within_limits,
 )
-from bodyaware_studio.body.skeleton import SPINE, Joint
+from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 
 _MOVED_SLIDERS, _MOVED_JOINTS, _JOINT_SPREAD = 0.6, 0.2, 0.12  # shares: of each, and of a joint's range
 _POSTURE_SPREADS = {
@@ -53,11 +53,11 @@ def _joint_by_joint(random: np.random.Generator) -> Array:
     """From nothing: the pelvis, hips and knees about one axis, and the arms let down."""
     pose, back = np.zeros(POSE_SIZE), random.uniform(-0.1, 0.75)
     rise, forward = np.radians([random.uniform(-25, 25), random.uniform(-13, 40)])
-    rotations(pose)[Joint.PELVIS, 0], rotations(pose)[list(SPINE), 0] = -back, max(random.uniform(-0.1, 0.1), 0)
-    set_both_sides(pose, Joint.LEFT_HIP, (back - np.pi / 2 - rise, 0, 0))
-    set_both_sides(pose, Joint.LEFT_KNEE, (np.pi / 2 + rise - forward, 0, 0))
-    set_both_sides(pose, Joint.LEFT_SHOULDER, (0, 0, -random.uniform(1.15, np.pi / 2)))
-    set_both_sides(pose, Joint.LEFT_ELBOW, (0, -max(random.uniform(-1, 1.6), 0), 0))
+    rotations(pose)[BodyJoint.PELVIS, 0], rotations(pose)[list(SPINE), 0] = -back, max(random.uniform(-0.1, 0.1), 0)
+    set_both_sides(pose, BodyJoint.LEFT_HIP, (back - np.pi / 2 - rise, 0, 0))
+    set_both_sides(pose, BodyJoint.LEFT_KNEE, (np.pi / 2 + rise - forward, 0, 0))
+    set_both_sides(pose, BodyJoint.LEFT_SHOULDER, (0, 0, -random.uniform(1.15, np.pi / 2)))
+    set_both_sides(pose, BodyJoint.LEFT_ELBOW, (0, -max(random.uniform(-1, 1.6), 0), 0))
     return pose
 
 

@@ -17,7 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.files.atomic import write_bytes
+from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.networks import with_cpu_fallback
 from bodyaware_studio.shipped import card_path, weights_path
 from bodyaware_studio.training.recipes import Inputs, folder_digest

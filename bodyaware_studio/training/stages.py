@@ -9,8 +9,8 @@ from pathlib import Path
 import torch
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.atomic import write_bytes
-from bodyaware_studio.pipeline.choices import GENERATORS
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.training import body_stages
 from bodyaware_studio.training.conditioning.for_paper import condition_on_paper
 from bodyaware_studio.training.conditioning.for_pose import condition_on_pose

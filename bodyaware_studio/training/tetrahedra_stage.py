@@ -10,10 +10,10 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.body.skeleton import Joint
-from bodyaware_studio.comfort.paper_loss import TETRAHEDRA_RESOURCE
+from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
+from bodyaware_studio.scoring.paper_loss import TETRAHEDRA_RESOURCE
 from bodyaware_studio.training.run import Run
 
 _FACES = 200  # as in the paper
@@ -55,7 +55,7 @@ def tetrahedra(run: Run) -> None:
     inside_out = tetrahedron_volumes(corners, cells) < 0
     cells[inside_out] = cells[inside_out][:, [1, 0, 2, 3]]
     arrays = {
-        "corners_over_stature": (corners - anatomy.joints[Joint.PELVIS] * [1, 0, 1]) / anatomy.stature,
+        "corners_over_stature": (corners - anatomy.joints[BodyJoint.PELVIS] * [1, 0, 1]) / anatomy.stature,
         "tetrahedra": cells.astype(np.int32),
     }
     scores = {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Signal
 
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.project_file import FileVersion, data_folder
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.worker import Job, Lane, Priority

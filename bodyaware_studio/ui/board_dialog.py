@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QVBoxLayout, QWidget
 
+from bodyaware_studio.chairs.board_sizes import BOARD_RANGES, USUAL_BOARDS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.proportions import label as title_of
-from bodyaware_studio.pipeline.board_sizes import BOARD_RANGES, USUAL_BOARDS
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.number_row import NumberRow, Scale
 from bodyaware_studio.ui.widgets import button, finish_typing, label, side_by_side
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.pipeline.brief import ModelFile
+from bodyaware_studio.project.brief import ModelFile
 
 if TYPE_CHECKING:
     from bodyaware_studio.body.builder import BodyBuilder
@@ -36,8 +36,8 @@ class Builders:
     def read(self, path: Path, wanted: ModelFile | None = None) -> ModelFile:
         """Reads a user's own model. With `wanted`, a file of any other content is refused."""
         from bodyaware_studio.body.builder import BodyBuilder
-        from bodyaware_studio.files.reading import read_bytes
-        from bodyaware_studio.files.smpl_model import read_smpl_model
+        from bodyaware_studio.io.reading import read_bytes
+        from bodyaware_studio.io.smpl_model import read_smpl_model
 
         model = ModelFile(path.name, hashlib.sha256(read_bytes(path, _MOST_MEGABYTES)).hexdigest())
         if wanted and model != wanted:

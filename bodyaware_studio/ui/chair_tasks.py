@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from bodyaware_studio.chairs.locks import STRUCTURAL
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.pipeline.brief import Brief
-from bodyaware_studio.pipeline.document import Document, side_label
-from bodyaware_studio.pipeline.editing import derived_brief, has_design, with_own_design, with_own_design_if_any
-from bodyaware_studio.pipeline.locks import STRUCTURAL
-from bodyaware_studio.render.views import View
+from bodyaware_studio.project.brief import Brief
+from bodyaware_studio.project.document import Document, side_label
+from bodyaware_studio.project.editing import derived_brief, has_design, with_own_design, with_own_design_if_any
+from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.revision import carved_part, chair_on_right
 from bodyaware_studio.ui.session import Session, Work, call
 from bodyaware_studio.ui.worker import Lane
@@ -20,9 +20,9 @@ from bodyaware_studio.ui.worker import Lane
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.blueprint import Blueprint
     from bodyaware_studio.chairs.chair import Chair
-    from bodyaware_studio.pipeline.groups import Standing
-    from bodyaware_studio.pipeline.ranking import Ranking
-    from bodyaware_studio.pipeline.refine import Refined
+    from bodyaware_studio.design.groups import RankedChair
+    from bodyaware_studio.design.refine import Refined
+    from bodyaware_studio.project.ranking import Ranking
 
 _KEPT_ASIDE = "You changed what the chair was being made for, so it is kept under Chairs."
 _CHANGED = "The chair on the right changed before it could be locked."
@@ -41,7 +41,7 @@ class ChairTasks(QObject):
         session.started_over.connect(partial(self._take_ranking, None))
 
     @property
-    def standings(self) -> list["Standing"]:
+    def standings(self) -> list["RankedChair"]:
         """The last ranking, while it still holds."""
         document = self._session.document
         return self.ranking.named_as_in(document) if self.ranking and not self.ranking.changes(document) else []

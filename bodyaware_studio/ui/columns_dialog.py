@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.files.people_columns import IGNORED, SIDED, Column, column_of
-from bodyaware_studio.files.quantities import units_of
+from bodyaware_studio.io.people.columns import IGNORED, SIDED, Column, column_of
+from bodyaware_studio.io.quantities import units_of
 from bodyaware_studio.ui.widgets import choice, label, side_by_side
 
 if TYPE_CHECKING:
-    from bodyaware_studio.files.people_preview import Preview
+    from bodyaware_studio.io.people.preview import PeoplePreview
 
 # What the user reads, and the field that it stands for.
 _FIELDS = {
@@ -107,7 +107,7 @@ class ColumnChoice:
 class ColumnsDialog(QDialog):
     encoding_chosen = Signal(str)
 
-    def __init__(self, parent: QWidget, file_name: str, preview: "Preview", answered: Mapping[str, str]) -> None:
+    def __init__(self, parent: QWidget, file_name: str, preview: "PeoplePreview", answered: Mapping[str, str]) -> None:
         """`answered` is what the user said of this file before, which `preview` already shows."""
         super().__init__(parent)
         self.setWindowTitle("Load people")
@@ -147,7 +147,7 @@ class ColumnsDialog(QDialog):
         said = {key: each.answer for key, each in self.choices.items() if each.is_changed or each.answer == IGNORED}
         return self._answered | said
 
-    def present(self, preview: "Preview") -> None:
+    def present(self, preview: "PeoplePreview") -> None:
         """Shows the file as it reads in another encoding. Answers stay in their places, since headers may change."""
         before = len(self.choices)
         said = {
@@ -176,7 +176,7 @@ class ColumnsDialog(QDialog):
             table.setColumnWidth(index, width)
         return table
 
-    def _show(self, preview: "Preview") -> None:
+    def _show(self, preview: "PeoplePreview") -> None:
         self._preview = preview
         lines = preview.problem.splitlines()
         if len(lines) > _MOST_PROBLEMS:

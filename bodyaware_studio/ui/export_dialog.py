@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bodyaware_studio.chairs.ribs.plywood import Plywood
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.exporting.kinds import EXPORTS, PAGES
-from bodyaware_studio.files.endings import MESH_FORMATS
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.io.suffixes import MESH_FORMATS
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
 from bodyaware_studio.ui.export_order import Order
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.number_row import Scale
@@ -32,7 +32,7 @@ from bodyaware_studio.ui.widgets import button, choice, finish_typing, side_by_s
 from bodyaware_studio.ui.worker import Job, Lane
 
 if TYPE_CHECKING:
-    from bodyaware_studio.exporting.previews import Preview
+    from bodyaware_studio.reporting.exports.previews import ExportPreview
 
 _PREVIEW_SLOT = "export preview"
 _COMPANIONS = {name for kind in EXPORTS.values() for name in kind.brings}
@@ -192,7 +192,7 @@ class ExportDialog(QDialog):
                 Job(order.revision, work, self._show, self._show, Lane.EXPORTS, slot=_PREVIEW_SLOT)
             )
 
-    def _show(self, found: "Preview | str") -> None:
+    def _show(self, found: "ExportPreview | str") -> None:
         self.pane.show_message(found) if isinstance(found, str) else self.pane.show_preview(found)
 
     def _write_one(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bodyaware_studio.chairs.ribs.plywood import Plywood
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.revision import Revision
 
 if TYPE_CHECKING:
-    from bodyaware_studio.pipeline.few_sizes import SizeRange
-    from bodyaware_studio.pipeline.groups import Standing
+    from bodyaware_studio.design.few_sizes import SizeRange
+    from bodyaware_studio.design.groups import RankedChair
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Order:
     """Of the chair that was on the right in that revision. Another may take its place while dialogs are open."""
 
     revision: Revision
-    standings: Sequence["Standing"]
+    standings: Sequence["RankedChair"]
     units: Units
     model_scale: float = 10.0
     page: str = "a4"

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
-from bodyaware_studio.exporting.kinds import EXPORTS, PAGES, RANKING_FORMATS, suffix_for
-from bodyaware_studio.files.text import file_stem
+from bodyaware_studio.io.text import file_stem
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES, RANKING_FORMATS, suffix_for
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_order import Order

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
 from shiboken6 import isValid
 
+from bodyaware_studio.chairs.board_sizes import board_name
 from bodyaware_studio.errors import UnclearFrameError
-from bodyaware_studio.files.endings import PROGRAM_SUFFIX, READ_FORMATS
-from bodyaware_studio.pipeline.board_sizes import board_name
-from bodyaware_studio.pipeline.brief import ModelFile
+from bodyaware_studio.io.suffixes import PROGRAM_SUFFIX, READ_FORMATS
+from bodyaware_studio.project.brief import ModelFile
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.board_dialog import BoardDialog
 from bodyaware_studio.ui.revision import model_of
@@ -18,7 +18,7 @@ from bodyaware_studio.ui.session import Session, call
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
-    from bodyaware_studio.files.people_preview import Preview
+    from bodyaware_studio.io.people.preview import PeoplePreview
     from bodyaware_studio.ui.people_work import Loaded
 
 _CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
@@ -83,14 +83,14 @@ class FileTasks:
             _not_loaded(path),
         )
 
-    def _ask_about_columns(self, path: Path, answered: Mapping[str, str], preview: "Preview") -> None:
+    def _ask_about_columns(self, path: Path, answered: Mapping[str, str], preview: "PeoplePreview") -> None:
         from bodyaware_studio.ui.columns_dialog import ColumnsDialog  # the readers would slow the start
 
         def show_in(encoding: str) -> None:
             work = call(lambda work: work.preview_people, path, encoding, module="people_work")
             self._session.run(work, show, slot="people preview")
 
-        def show(preview: "Preview") -> None:
+        def show(preview: "PeoplePreview") -> None:
             if isValid(dialog):  # it may have been closed meanwhile
                 dialog.present(preview)
 

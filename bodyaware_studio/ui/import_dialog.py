@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from bodyaware_studio.files.chair_readings import DIRECTIONS, UNITS
-from bodyaware_studio.files.chair_stances import UPS
+from bodyaware_studio.io.chairs.interpretations import DIRECTIONS, UNITS
+from bodyaware_studio.io.chairs.stances import UPS
 from bodyaware_studio.ui.widgets import choice, label
 
 _WORK_IT_OUT = "Work it out"

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from bodyaware_studio import __version__
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.file_tasks import FileTasks

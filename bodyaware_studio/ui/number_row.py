@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.quantities import LENGTH_UNITS, MASS_UNITS, parse_quantity
+from bodyaware_studio.io.quantities import LENGTH_UNITS, MASS_UNITS, parse_quantity
 from bodyaware_studio.ui.widgets import label
 
 _HANDLE_PX = 14

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.files.people import people_in
-from bodyaware_studio.files.people_preview import Preview, preview_of
-from bodyaware_studio.files.people_sources import EncodingError, open_people_file
-from bodyaware_studio.files.people_unclear_columns import UnclearColumnsError
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.io.people.preview import PeoplePreview, preview_of
+from bodyaware_studio.io.people.reader import people_in
+from bodyaware_studio.io.people.sources import EncodingError, open_people_file
+from bodyaware_studio.io.people.unclear_columns import UnclearColumnsError
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,17 @@ class Loaded:
 
     people: list[Person] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    question: Preview | None = None
+    question: PeoplePreview | None = None
 
 
 def load_people(
-    studio: Studio, watch: Watch, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool
+    studio: Studio, progress: Progress, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool
 ) -> Loaded:
     """With `ask`, there is a question even if all is clear."""
     try:
         file = open_people_file(path, columns, encoding)
     except EncodingError as error:
-        return Loaded(question=Preview(_without_path(error.finding, path), encoding=encoding or ""))
+        return Loaded(question=PeoplePreview(_without_path(error.finding, path), encoding=encoding or ""))
     try:
         reading = people_in(file)
     except UnclearColumnsError as error:
@@ -45,12 +45,12 @@ def load_people(
     return Loaded(reading.people, [*reading.remarks, *unused])
 
 
-def preview_people(studio: Studio, watch: Watch, path: Path, encoding: str) -> Preview:
+def preview_people(studio: Studio, progress: Progress, path: Path, encoding: str) -> PeoplePreview:
     """The file's columns in another encoding."""
     try:
-        return load_people(studio, watch, path, {}, encoding, ask=True).question or Preview("")
+        return load_people(studio, progress, path, {}, encoding, ask=True).question or PeoplePreview("")
     except InputError as error:
-        return Preview(_without_path(str(error), path), encoding=encoding)
+        return PeoplePreview(_without_path(str(error), path), encoding=encoding)
 
 
 def _without_path(message: str, path: Path) -> str:

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 from bodyaware_studio.ui.widgets import button, label, qt_image, side_by_side
 
 if TYPE_CHECKING:
-    from bodyaware_studio.exporting.previews import Preview
+    from bodyaware_studio.reporting.exports.previews import ExportPreview
 
 
 class PreviewPane(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.preview: Preview | None = None
+        self.preview: ExportPreview | None = None
         self._page = 0
         self.picture, self.words, self.place = label(role="note"), label(), label(role="note")
         self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -54,7 +54,7 @@ class PreviewPane(QWidget):
         self._turning.hide()
         self._stack.setCurrentWidget(self.picture)
 
-    def show_preview(self, preview: "Preview") -> None:
+    def show_preview(self, preview: "ExportPreview") -> None:
         self.preview, self._page = preview, 0
         self.words.setText(preview.words)
         self._turning.setVisible(len(preview.pages) > 1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from bodyaware_studio.errors import ExportError
-from bodyaware_studio.files.atomic import replacing
+from bodyaware_studio.io.atomic import replacing
 
 _UNREADABLE = "unreadable"
 _DATES_SETTLE_S = 5  # some disks keep dates only to two seconds

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.files.atomic import real_path
-from bodyaware_studio.files.text import file_stem
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.io.atomic import real_path
+from bodyaware_studio.io.text import file_stem
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.history import History
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.backups import PROJECT_SUFFIX, Backups, Orphan
-from bodyaware_studio.ui.history import History
 from bodyaware_studio.ui.project_file import FileVersion
 from bodyaware_studio.ui.revision import Project, Revision
 from bodyaware_studio.ui.session import Session, call
@@ -142,7 +142,7 @@ class Projects(QObject):
         self._session.noted.emit(f"Saved {file.path}")
 
     def _read(self, path: Path) -> tuple[Document, FileVersion] | None:
-        from bodyaware_studio.files.project import read_project
+        from bodyaware_studio.project.file import read_project
 
         try:
             document, content = read_project(path)

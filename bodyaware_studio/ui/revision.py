@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.ui.history import History
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.history import History
 from bodyaware_studio.ui.project_file import FileVersion
 
 Part = Callable[[Document], object]

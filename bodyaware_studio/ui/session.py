@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.pipeline.brief import Brief, ModelFile
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.pipeline.watch import Watch
-from bodyaware_studio.render.views import View
-from bodyaware_studio.ui.history import History
+from bodyaware_studio.project.brief import Brief, ModelFile
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.history import History
+from bodyaware_studio.reporting.rendering.views import View
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.revision import Part, Project, Revision, chair_on_right, model_of, nothing
 from bodyaware_studio.ui.worker import Job, Lane, Priority, Worker, heavy_work
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
-    from bodyaware_studio.pipeline.comparison import Comparison
-    from bodyaware_studio.pipeline.studio import Studio
-    from bodyaware_studio.pipeline.summary import Row
-    from bodyaware_studio.render.staging import Scene
+    from bodyaware_studio.design.studio import Studio
+    from bodyaware_studio.project.comparison import Comparison
+    from bodyaware_studio.reporting.rendering.staging import StagedComparison
+    from bodyaware_studio.reporting.wording.summary import SummaryRow
 
 _PAUSE_MS = 250  # a drag that rests this long gets the exact result
-Work = Callable[["Studio", Watch], Any]
+Work = Callable[["Studio", Progress], Any]
 
 
 def call(pick: Callable[[ModuleType], Callable[..., Any]], *arguments: object, module: str = "work") -> Work:
     """Calls one of the functions of a module of `ui` that only the worker may import."""
-    return lambda studio, watch: pick(heavy_work(module))(studio, watch, *arguments)
+    return lambda studio, progress: pick(heavy_work(module))(studio, progress, *arguments)
 
 
 call_export = partial(call, module="export_work")
@@ -54,8 +54,8 @@ class Display:
 class Result:
     request: int
     comparison: "Comparison"
-    scene: "Scene"
-    rows: list["Row"]
+    scene: "StagedComparison"
+    rows: list["SummaryRow"]
     words: str
     sizes: dict[str, float]  # of the chair on the right
     advice: str = ""  # for that chair
@@ -67,16 +67,18 @@ class Result:
         return self.comparison.is_preview
 
 
-def compute(request: int, document: Document, display: Display, seated: bool, studio: "Studio", watch: Watch) -> Result:
+def compute(
+    request: int, document: Document, display: Display, seated: bool, studio: "Studio", progress: Progress
+) -> Result:
     """All that the worker does for one change."""
-    from bodyaware_studio.pipeline.comparison import compare, household
-    from bodyaware_studio.pipeline.dimensions import sizes_of
-    from bodyaware_studio.pipeline.preview import preview
-    from bodyaware_studio.pipeline.soundness import in_brief
-    from bodyaware_studio.pipeline.summary import advice_in_words, comparison_rows, in_words
-    from bodyaware_studio.render.staging import stage_comparison
+    from bodyaware_studio.chairs.dimensions import sizes_of
+    from bodyaware_studio.project.comparison import compare, household
+    from bodyaware_studio.project.preview import preview
+    from bodyaware_studio.reporting.rendering.staging import stage_comparison
+    from bodyaware_studio.reporting.wording.structure import in_brief
+    from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
 
-    comparison = (preview if display.preview else compare)(studio, document, seated, watch)
+    comparison = (preview if display.preview else compare)(studio, document, seated, progress)
     members = household(studio, document, document.set_in_hand) if display.view.shows_set else ()
     scene = stage_comparison(comparison, display.view, display.posing or document.fit_to_pose, members)
     sizes = sizes_of(comparison.chairs[1], comparison.prepared[1].seat)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
 
-from bodyaware_studio.pipeline.choices import GENERATORS
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import with_own_design
-from bodyaware_studio.pipeline.request import LARGEST_SEED
+from bodyaware_studio.design.request import LARGEST_SEED
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import with_own_design
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QStandardItemModel
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
-from bodyaware_studio.pipeline.request import VARIANTS
-from bodyaware_studio.render.views import View
+from bodyaware_studio.design.request import VARIANTS
+from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.panels.gallery import Gallery
 from bodyaware_studio.ui.panels.pressure_maps import StressBar
 from bodyaware_studio.ui.session import Session

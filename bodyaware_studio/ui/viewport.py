@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
-from bodyaware_studio.render.actors import ThingActor
-from bodyaware_studio.render.look import FAINTEST_KPA, SELECTED
-from bodyaware_studio.render.picking import faces_of, part_at
-from bodyaware_studio.render.shading import Thing
-from bodyaware_studio.render.staging import MATS, Scene, Stage
-from bodyaware_studio.render.views import View
+from bodyaware_studio.reporting.rendering.actors import DrawableActor
+from bodyaware_studio.reporting.rendering.look import FAINTEST_KPA, SELECTED
+from bodyaware_studio.reporting.rendering.picking import faces_of, part_at
+from bodyaware_studio.reporting.rendering.shading import Drawable
+from bodyaware_studio.reporting.rendering.staging import MATS, StagedChair, StagedComparison
+from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.theme import LIGHT, Theme
 
 _GHOSTS = {
@@ -53,11 +53,11 @@ class Viewport(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.plotter)
-        self._scene: Scene | None = None
+        self._scene: StagedComparison | None = None
         self._theme, self._pressed_at = LIGHT, np.zeros(2)
         self.marks_weakest = False  # a place that fails is always marked
         self.selected = ""  # a part of the chair on the right
-        self.actors: list[dict[str, ThingActor]] = [{}, {}]
+        self.actors: list[dict[str, DrawableActor]] = [{}, {}]
         self.plotter.link_views()
         self.plotter.enable_terrain_style(mouse_wheel_zooms=True)
         self.plotter.enable_anti_aliasing("fxaa")
@@ -96,7 +96,7 @@ class Viewport(QWidget):
     def resizeEvent(self, event: object) -> None:
         self._fit()
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: StagedComparison) -> None:
         before, self._scene = self._scene, scene
         left, right = self.plotter.renderers
         left.SetViewport(0, 0, 1 if scene.whole else 0.5, 1)
@@ -111,18 +111,18 @@ class Viewport(QWidget):
         self.plotter.update()
 
     @property
-    def _stages(self) -> tuple[Stage, ...]:
+    def _stages(self) -> tuple[StagedChair, ...]:
         return () if self._scene is None else (self._scene.whole,) if self._scene.whole else self._scene.stages
 
-    def _things(self, side: int, stage: Stage) -> dict[str, Thing]:
+    def _things(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
         things = {name: thing for name, thing in stage.things.items() if name != "weakest" or self.marks_weakest}
         if "floor" in things:
             things["floor"] = replace(things["floor"], colour=self._theme.floor)
         if side and self.selected and (mesh := faces_of(self.selected, stage)):
-            things["selected"] = Thing(mesh, SELECTED)
+            things["selected"] = Drawable(mesh, SELECTED)
         return things
 
-    def _show(self, side: int, stage: Stage, things: dict[str, Thing]) -> None:
+    def _show(self, side: int, stage: StagedChair, things: dict[str, Drawable]) -> None:
         assert self._scene is not None
         actors, opacities = self.actors[side], dict(_SEEN_THROUGH)
         if stage.mats:
@@ -131,11 +131,11 @@ class Viewport(QWidget):
             actors[name].hide()
         for name, thing in things.items():
             if name not in actors:
-                actors[name] = ThingActor(self.plotter.renderers[side], lit=name not in (*MATS, "floor"))
+                actors[name] = DrawableActor(self.plotter.renderers[side], lit=name not in (*MATS, "floor"))
             opacity = opacities.get(name, 1.0)
             actors[name].show(thing, -stage.origin, opacity, hollow=opacity < 1 and name != "chair")
 
-    def _pick(self, names: tuple[str, ...]) -> tuple[Stage, str, int, np.ndarray] | None:
+    def _pick(self, names: tuple[str, ...]) -> tuple[StagedChair, str, int, np.ndarray] | None:
         """The stage, the thing, the face and the point under the pointer."""
         x, y = self.plotter.iren.get_event_position()
         renderer, picker = self.plotter.iren.get_poked_renderer(x, y), vtkCellPicker()
@@ -150,7 +150,7 @@ class Viewport(QWidget):
         stage = self._stages[side]
         return stage, actors[picker.GetActor()], picker.GetCellId(), picker.GetPickPosition() + stage.origin
 
-    def _part_under_pointer(self) -> tuple[Stage | None, str]:
+    def _part_under_pointer(self) -> tuple[StagedChair | None, str]:
         if found := self._pick(_OF_THE_CHAIR):
             stage, name, face, point = found
             return stage, part_at(stage, name, face, point)

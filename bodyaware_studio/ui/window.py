@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bodyaware_studio.pipeline.units import Units
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_dialog import ExportDialog
 from bodyaware_studio.ui.export_tasks import ExportTasks

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.errors import Cancelled, StudioError
-from bodyaware_studio.pipeline.brief import ModelFile
-from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.project.brief import ModelFile
 from bodyaware_studio.ui.builders import Builders
 from bodyaware_studio.ui.revision import Revision
 
 if TYPE_CHECKING:
-    from bodyaware_studio.pipeline.studio import Studio
+    from bodyaware_studio.design.studio import Studio
 
 _log = logging.getLogger(__name__)
 _TRIM_EVERY = 20  # jobs
@@ -57,14 +57,14 @@ class Job:
     """
 
     revision: Revision
-    work: Callable[["Studio", Watch], Any]
+    work: Callable[["Studio", Progress], Any]
     done: Callable[[Any], None]
     failed: Callable[[str], None]
     lane: Lane = Lane.QUICK
     priority: Priority = Priority.TASK
     slot: str = ""
     writes: bool = False
-    watch: Watch = field(default_factory=Watch, init=False)
+    progress: Progress = field(default_factory=Progress, init=False)
     result: Any = field(default=None, init=False)
     problem: str = field(default="", init=False)
     ended: threading.Event = field(default_factory=threading.Event, init=False)
@@ -129,7 +129,7 @@ class Worker(QObject):
 
     def submit(self, job: Job) -> None:
         if job.awaited:
-            job.watch = Watch(self.progressed.emit, partial(self._showed.emit, job))
+            job.progress = Progress(self.progressed.emit, partial(self._showed.emit, job))
         with self._change:
             self._drop([other for other in self._waiting if job.slot and other.slot == job.slot])
             self._waiting.append(job)
@@ -140,7 +140,7 @@ class Worker(QObject):
         with self._change:
             chosen = [job for job in self._unfinished if which(job)]
             for job in chosen:
-                job.watch.cancel()
+                job.progress.cancel()
             self._drop([job for job in chosen if job in self._waiting])
         self.settled.emit()
 
@@ -192,9 +192,9 @@ class Worker(QObject):
 
     def _perform(self, job: Job) -> None:
         try:
-            job.result = job.work(self._studios[job.lane](job.revision.document.body_model), job.watch)
+            job.result = job.work(self._studios[job.lane](job.revision.document.body_model), job.progress)
         except Cancelled:
-            job.watch.cancel()
+            job.progress.cancel()
         except StudioError as error:
             job.problem = str(error)
         except Exception as error:  # a fault of ours must not cost the user their work
@@ -205,7 +205,7 @@ class Worker(QObject):
         job.ended.set()
 
     def _pass_on(self, job: Job, so_far: object) -> None:
-        if job in self._unfinished and not job.watch.cancelled:
+        if job in self._unfinished and not job.progress.cancelled:
             self.showed.emit(job.revision, so_far)
 
     def _deliver(self, job: Job) -> None:
@@ -213,7 +213,7 @@ class Worker(QObject):
             return
         self._unfinished.remove(job)
         result, job.result = job.result, None  # a job and its watch hold each other, until the collector comes by
-        if not job.watch.cancelled:
+        if not job.progress.cancelled:
             job.failed(job.problem) if job.problem else job.done(result)
         if job.awaited:
             self.settled.emit()

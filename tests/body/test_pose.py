@@ -1,18 +1,19 @@
 import numpy as np
 import pytest
 
-from bodyaware_studio.body.pose import PLAIN_ANGLES, PRESETS, Posture, mirrored, rotations, within_limits
-from bodyaware_studio.body.skeleton import TWINS, Joint
+from bodyaware_studio.body.pose import PLAIN_ANGLES, PRESETS, PoseAngles, mirrored, rotations, within_limits
+from bodyaware_studio.body.skeleton import TWINS, BodyJoint
 
 
 def test_the_measuring_posture_has_level_thighs_and_upright_shins(studio, man):
-    joints = studio.body(man).figure.posed(Posture().pose())[1]
+    joints = studio.body(man).figure.posed(PoseAngles().pose())[1]
     rest = studio.body(man).figure.joints
     thigh, shin = (
-        joints[b] - joints[a] for a, b in ((Joint.LEFT_HIP, Joint.LEFT_KNEE), (Joint.LEFT_KNEE, Joint.LEFT_ANKLE))
+        joints[b] - joints[a]
+        for a, b in ((BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE), (BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE))
     )
-    assert thigh[2] == pytest.approx(rest[Joint.LEFT_HIP, 1] - rest[Joint.LEFT_KNEE, 1])
-    assert shin == pytest.approx(rest[Joint.LEFT_ANKLE] - rest[Joint.LEFT_KNEE])
+    assert thigh[2] == pytest.approx(rest[BodyJoint.LEFT_HIP, 1] - rest[BodyJoint.LEFT_KNEE, 1])
+    assert shin == pytest.approx(rest[BodyJoint.LEFT_ANKLE] - rest[BodyJoint.LEFT_KNEE])
 
 
 def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
@@ -22,8 +23,10 @@ def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
 
 def test_limits_hold_a_knee_but_leave_the_presets():
     pose = np.zeros(69)
-    rotations(pose)[[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 0] = -1.0, 3.0
-    assert np.degrees(rotations(within_limits(pose))[[Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 0]) == pytest.approx([0, 138])
+    rotations(pose)[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE], 0] = -1.0, 3.0
+    assert np.degrees(rotations(within_limits(pose))[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE], 0]) == pytest.approx(
+        [0, 138]
+    )
     for preset in PRESETS.values():
         assert within_limits(preset.pose()) == pytest.approx(preset.pose())
 

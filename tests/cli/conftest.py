@@ -1,7 +1,7 @@
 import pytest
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.io.meshes.formats import write_mesh
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import trimesh
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.cli.arguments import parse
-from bodyaware_studio.exporting.kinds import EXPORTS
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.reporting.exports.kinds import EXPORTS
 
 
 def test_body(command, people_file):

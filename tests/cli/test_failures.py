@@ -56,7 +56,7 @@ def test_a_body_that_cannot_be_built_costs_only_its_own_sits(
 @pytest.mark.parametrize("part", ["sit_and_score", "check_tipping"])
 @pytest.mark.parametrize("words", ["sit people.csv oak.obj oak.obj", "design people.csv"])
 def test_a_sit_that_raises_costs_only_itself(command, people_file, chair_file, monkeypatch, words, part):
-    from bodyaware_studio.pipeline import assessment
+    from bodyaware_studio.design import assessment
 
     first = iter([True])
     monkeypatch.setattr(assessment, part, breaking(getattr(assessment, part), lambda *_: next(first, False)))
@@ -75,7 +75,7 @@ def test_a_search_that_raises_keeps_the_other_variants(command, people_file, mon
 
 
 def test_an_export_that_raises_keeps_the_other_files(command, people_file, chair_file, monkeypatch):
-    monkeypatch.setattr("bodyaware_studio.exporting.drawing.write_drawing", breaking(None, lambda *_: True))
+    monkeypatch.setattr("bodyaware_studio.reporting.exports.drawing.write_drawing", breaking(None, lambda *_: True))
     finished = command("sit", people_file, chair_file, "--json", "--out", "out", "--export", "drawing")
     assert [record["files"].keys() for record in finished.records] == [{"body", "chair", "contact"}] * 2
     assert "no drawing could be made (ValueError" in finished.err
@@ -85,7 +85,7 @@ def test_a_damaged_install_still_stops_the_run(command, people_file, monkeypatch
     def damaged(*_):
         raise ResourceError("The weights are damaged.")
 
-    monkeypatch.setattr("bodyaware_studio.pipeline.studio.load_generator", damaged)
+    monkeypatch.setattr("bodyaware_studio.design.studio.load_generator", damaged)
     finished = command("design", people_file)
     assert (finished.status, finished.out) == (1, "")
 

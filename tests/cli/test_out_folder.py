@@ -7,8 +7,8 @@ import pytest
 
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
-from bodyaware_studio.exporting.kinds import EXPORTS
-from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.io.meshes.formats import write_mesh
+from bodyaware_studio.reporting.exports.kinds import EXPORTS
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_a_lone_old_drawing_gets_no_new_mesh_beside_it(run):
 
 @pytest.mark.parametrize("words", ["sit oak.obj", "sit oak.obj --solver reference"])
 def test_a_changed_chair_file_replaces_nothing(run, chair_file, monkeypatch, words):
-    monkeypatch.setattr("bodyaware_studio.sitting.reference._LEAST_GAIN", 10)  # a rough sit will do
+    monkeypatch.setattr("bodyaware_studio.simulation.reference._LEAST_GAIN", 10)  # a rough sit will do
     (first,), before = run(words), out()
     write_mesh(Path(chair_file), plain_chair(0.48, 0.42).surface)
     (second,) = run(words)

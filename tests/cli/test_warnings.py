@@ -7,9 +7,9 @@ import pytest
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import box, join
-from bodyaware_studio.pipeline.soundness import export_warning, sitter_warning
+from bodyaware_studio.io.meshes.formats import write_mesh
+from bodyaware_studio.reporting.wording.structure import export_warning, sitter_warning
 
 
 def first_page(path):

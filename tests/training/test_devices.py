@@ -8,12 +8,12 @@ import torch
 
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.catalogue import load_generator, load_warp
-from bodyaware_studio.chairs.generators.base import Latent
-from bodyaware_studio.pipeline.choices import GENERATORS
-from bodyaware_studio.pipeline.request import Design
-from bodyaware_studio.pipeline.studio import Studio
-from bodyaware_studio.sitting import reference
+from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.generators.base import LatentSpace
+from bodyaware_studio.generators.loading import load_generator, load_warp
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.simulation import reference
 from bodyaware_studio.training.moulds.teacher import Teacher
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.stages import STAGES
@@ -65,7 +65,7 @@ def test_each_loss_is_computed_there(data, fitted_bodies, tmp_path, gpu, monkeyp
     monkeypatch.setattr(Run, "publish", lambda *_: None)
     monkeypatch.setattr("bodyaware_studio.training.body_stages._training_bodies", lambda _: fitted_bodies)
     # The teacher stays untrained here, and left to itself may draw no chair with some limb.
-    monkeypatch.setattr(Teacher, "random_codes", partialmethod(Latent.random_codes, chosen_share=1.0))
+    monkeypatch.setattr(Teacher, "random_codes", partialmethod(LatentSpace.random_codes, chosen_share=1.0))
     torch.manual_seed(0)
     STAGES[stage](Run(data, tmp_path, effort=0.002, device=GPU, workers=Workers(1), stage=stage))
     assert gpu.operations > 10

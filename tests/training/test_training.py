@@ -14,8 +14,8 @@ from distributed import LocalCluster
 
 from bodyaware_studio.body.measurements import INDEX
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.catalogue import load_generator
-from bodyaware_studio.files.meshes import write_mesh
+from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
 from bodyaware_studio.training.conditioning.sits import SitJob, run_sits
 from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians

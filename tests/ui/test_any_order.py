@@ -20,14 +20,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.design.groups import RankedChair, SitSummary
+from bodyaware_studio.design.refine import Refined
 from bodyaware_studio.errors import ExportError
-from bodyaware_studio.files.project import open_project, save_project
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.pipeline.comparison import Comparison, chair_named
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.groups import Outcome, Standing
-from bodyaware_studio.pipeline.ranking import Ranking
-from bodyaware_studio.pipeline.refine import Refined
+from bodyaware_studio.project.comparison import Comparison, chair_named
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.file import open_project, save_project
+from bodyaware_studio.project.ranking import Ranking
 from bodyaware_studio.ui import backups, dialogs, export_work, session, work
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
@@ -81,7 +81,9 @@ def stand_in_compare(studio, document, **_):
 
 def stand_in_ranking(_studio, document, _watch):
     """Its outcomes say whom it was made for."""
-    return Ranking(document, [Standing("", tuple(Outcome("", 1.0, sizes(person)) for person in document.people))], [])
+    return Ranking(
+        document, [RankedChair("", tuple(SitSummary("", 1.0, sizes(person)) for person in document.people))], []
+    )
 
 
 def stand_in(monkeypatch):

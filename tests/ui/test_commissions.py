@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QScrollArea, QTreeWidget, QTreeWidgetItemIterator
 
+from bodyaware_studio.chairs.locks import tolerance
 from bodyaware_studio.chairs.proportions import FIT_SIZES
-from bodyaware_studio.pipeline.locks import tolerance
-from bodyaware_studio.pipeline.sets import overall_height
-from bodyaware_studio.render.views import View
+from bodyaware_studio.design.sets import overall_height
+from bodyaware_studio.reporting.rendering.views import View
 
 
 def text_of(path):

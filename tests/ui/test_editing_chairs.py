@@ -1,7 +1,7 @@
 import pytest
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.pipeline.comparison import compare
+from bodyaware_studio.project.comparison import compare
 
 
 def right(window):

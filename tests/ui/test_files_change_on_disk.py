@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from bodyaware_studio.files.project import open_project, save_project
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.ui import dialogs
 
 

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.skeleton import PARENTS
-from bodyaware_studio.files.project import open_project, save_project
-from bodyaware_studio.pipeline import refine
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.design import refine
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.ui import dialogs
 
 

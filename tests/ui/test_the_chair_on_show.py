@@ -7,14 +7,14 @@ import pytest
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.corpus import ANY_STYLE, sample_corpus
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, tolerance
 from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.pipeline import refine
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import editable, has_design
-from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, tolerance
+from bodyaware_studio.design import refine
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import editable, has_design
+from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
 from bodyaware_studio.ui import work
 
 

@@ -12,10 +12,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.files.meshes import write_mesh
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.render.look import SETTING_COLOURS
-from bodyaware_studio.render.views import View
+from bodyaware_studio.io.meshes.formats import write_mesh
+from bodyaware_studio.reporting.rendering.look import SETTING_COLOURS
+from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.import_dialog import ImportDialog
 
 

@@ -3,17 +3,17 @@
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.drafting.bench import Bench, Uprights, rod_of
-from bodyaware_studio.chairs.joinery.panels import Flat, Panel
-from bodyaware_studio.chairs.joinery.rods import Rod
-from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, rod_of
 from bodyaware_studio.chairs.materials import PLYWOOD
+from bodyaware_studio.chairs.panels import Flat, Panel
+from bodyaware_studio.chairs.rods import Rod
 
 _NOSE = np.radians([0, 30, 55, 75])  # round the end of an arm
 _PANEL_M = 0.009
 
 
-def draft_arms(bench: Bench, seat: Part, uprights: Uprights) -> None:
+def draft_arms(bench: ChairBuilder, seat: Part, uprights: Uprights) -> None:
     plan, guide, post, front = bench.plan, bench.arm, uprights.post, uprights.front_arm_post
     assert front is not None
     thickness, middle_z = plan["arm_thickness"], bench.seat.depth / 2
@@ -56,7 +56,7 @@ def draft_arms(bench: Bench, seat: Part, uprights: Uprights) -> None:
         _side_panel(bench, seat, arm, front, post or uprights.rear_arm_post, post is not None)
 
 
-def _side_panel(bench: Bench, seat: Part, arm: Part, front: Part, rear: Part | None, beside_post: bool) -> None:
+def _side_panel(bench: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part | None, beside_post: bool) -> None:
     """It fills the opening under the arm, and carries nothing."""
     assert rear is not None
     guide, half_depth = bench.arm, bench.seat.depth / 2

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.drafting.bench import Bench, rod_of, turned
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, rod_of, turned
 from bodyaware_studio.chairs.drafting.stick import in_seat
 from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M, rungs
-from bodyaware_studio.chairs.joinery.panels import Panel, PressedBack
-from bodyaware_studio.chairs.joinery.rods import Rod, square_to
-from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
 from bodyaware_studio.chairs.materials import VENEERS
+from bodyaware_studio.chairs.panels import Panel, PressedBack
+from bodyaware_studio.chairs.rods import Rod, square_to
 from bodyaware_studio.geometry.mesh import unit
 
 _ARCH = 0.2  # of a top rail's height, that it loses at its ends
@@ -21,7 +21,7 @@ _HOUSED_M = 0.005  # how far a slat's blank runs into its rails
 _HEADREST_CUP_M, _PILLOW_M = 0.022, 0.03
 
 
-def draft_back(bench: Bench, seat: Part, post: Part | None) -> None:
+def draft_back(bench: ChairBuilder, seat: Part, post: Part | None) -> None:
     plan, style, top = bench.plan, bench.style, bench.back.top
     if post is None:
         if style.headed:
@@ -44,16 +44,16 @@ def draft_back(bench: Bench, seat: Part, post: Part | None) -> None:
         _headrest(bench, post)
 
 
-def _post_width(bench: Bench) -> float:
+def _post_width(bench: ChairBuilder) -> float:
     return bench.plan["post_size" if bench.style.stick else "leg_size"]
 
 
-def _overhang(bench: Bench) -> float:
+def _overhang(bench: ChairBuilder) -> float:
     """Of what is screwed to the front of the posts, past their middles. It stops short of the arms."""
     return _post_width(bench) / 2 + (-ARM_LAP_M - 0.002 if bench.style.armed else 0.016)
 
 
-def _screw_on(bench: Bench, name: str, form: PressedBack, corner: float, post: Part) -> None:
+def _screw_on(bench: ChairBuilder, name: str, form: PressedBack, corner: float, post: Part) -> None:
     thickness = bench.plan["shell_thickness"]
     shape = Panel(form, thickness, (corner, corner), (0.15 + 0.3 * bench.plan["edge_roundness"]) * thickness, (16, 12))
     panel = bench.add(name, shape, "shell_thickness", role=Role.BACK, material=VENEERS)
@@ -62,7 +62,7 @@ def _screw_on(bench: Bench, name: str, form: PressedBack, corner: float, post: P
         bench.join(JointKind.SCREWS, *((panel, post) if bench.style.tubular else (post, panel)), point)
 
 
-def _headrest(bench: Bench, post: Part) -> None:
+def _headrest(bench: ChairBuilder, post: Part) -> None:
     """Flatter than the back, so that its middle stands forward, where a head is."""
     plan, back, rod = bench.plan, bench.back, rod_of(post)
     top = plan["back_height"]
@@ -75,7 +75,7 @@ def _headrest(bench: Bench, post: Part) -> None:
     _screw_on(bench, "headrest", PressedBack(guide, low, top, width / 2 + 0.016), 0.04, post)
 
 
-def _pillow(bench: Bench, shell: Part) -> None:
+def _pillow(bench: ChairBuilder, shell: Part) -> None:
     back, height = bench.back, bench.plan["headrest_height"]
     high = back.top - 0.03 - _PILLOW_M * back.lean - 0.1 * bench.plan["back_corner"]
     form = PressedBack(back, high - height / math.hypot(1, back.lean), high, -0.34 * back.half(high))
@@ -84,11 +84,11 @@ def _pillow(bench: Bench, shell: Part) -> None:
     bench.join(JointKind.SCREWS, pillow, shell, shape.middle(0.0, 0.5))
 
 
-def _up_the_back(bench: Bench) -> Array:
+def _up_the_back(bench: ChairBuilder) -> Array:
     return unit(np.array([0, 1, -bench.back.lean]))
 
 
-def _behind_face(bench: Bench, x: Array, up: Array, behind: float) -> Array:
+def _behind_face(bench: ChairBuilder, x: Array, up: Array, behind: float) -> Array:
     """At right angles to the back's middle line, so that each rail lies in a plane and can be bent on a plain form."""
     back, (_, cosine, minus_sine) = bench.back, _up_the_back(bench)
     on_line = np.column_stack([x, back.foot_y + up + 0 * x, back.foot_z - back.lean * up + 0 * x])
@@ -96,7 +96,7 @@ def _behind_face(bench: Bench, x: Array, up: Array, behind: float) -> Array:
     return on_line + np.outer(forward, [0, -minus_sine, cosine])
 
 
-def _rail(bench: Bench, name: str, post: Part, up: float, height: float, arch: float) -> Part:
+def _rail(bench: ChairBuilder, name: str, post: Part, up: float, height: float, arch: float) -> Part:
     style, thickness = bench.style, bench.plan["back_thickness"]
     on_top = style.stick and style.slatted and not style.headed  # a comb, drilled for posts and spindles alike
     reach = bench.back.half(up) + (0.03 if on_top else _overhang(bench) if style.tubular else 0.0)
@@ -115,7 +115,7 @@ def _rail(bench: Bench, name: str, post: Part, up: float, height: float, arch: f
     return rail
 
 
-def _slats(bench: Bench, low: Part, crest: Part, crest_height: float) -> None:
+def _slats(bench: ChairBuilder, low: Part, crest: Part, crest_height: float) -> None:
     plan, back, upward = bench.plan, bench.back, _up_the_back(bench)
     count, thickness = int(plan["slat_count"]), plan["slat_thickness"]
     clear = 2 * min(back.post_x, back.half(back.top)) - _post_width(bench)

@@ -7,12 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.drafting.bench import FORWARD, SIDEWAYS, Bench, Uprights, across, at_height, rod_of
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.builder import (
+    FORWARD,
+    SIDEWAYS,
+    ChairBuilder,
+    Uprights,
+    across,
+    at_height,
+    rod_of,
+)
 from bodyaware_studio.chairs.drafting.stick import clear_of_foot_rail
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
-from bodyaware_studio.chairs.joinery.panels import Panel, Plank
-from bodyaware_studio.chairs.joinery.rods import Rod, bent, cross, square_to
-from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
+from bodyaware_studio.chairs.panels import Panel, Plank
+from bodyaware_studio.chairs.rods import Rod, bent, cross, square_to
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
@@ -29,7 +37,7 @@ class _Corner:
     lean: tuple[float, float] = (0.0, 0.0)  # of the leg, outwards and forwards, for each metre down
 
 
-def draft_frame(bench: Bench, seat: Part) -> Uprights:
+def draft_frame(bench: ChairBuilder, seat: Part) -> Uprights:
     plan, style = bench.plan, bench.style
     front_corner, rear_corner = _under_plank(bench, seat) if style.plank else _under_shell(bench)
     arm_top = bench.arm_underside(bench.arm.reach - 0.035 - plan["leg_size"] / 2) if style.armed else None
@@ -74,7 +82,7 @@ def draft_frame(bench: Bench, seat: Part) -> Uprights:
     return Uprights(rear, front) if style.posted else Uprights(None, front, rear)
 
 
-def _under_plank(bench: Bench, seat: Part) -> tuple[_Corner, _Corner]:
+def _under_plank(bench: ChairBuilder, seat: Part) -> tuple[_Corner, _Corner]:
     assert isinstance(seat.shape, Panel) and isinstance(seat.shape.form, Plank)
     plan, guide, plank = bench.plan, bench.seat, seat.shape.form
     # A leg that runs on stands a little proud of the seat, which is notched round it.
@@ -90,7 +98,7 @@ def _under_plank(bench: Bench, seat: Part) -> tuple[_Corner, _Corner]:
     return front, corner(guide.half(inset) - inset, inset, -math.tan(math.radians(0.5 * plan["leg_rake"])))
 
 
-def _under_shell(bench: Bench) -> tuple[_Corner, _Corner]:
+def _under_shell(bench: ChairBuilder) -> tuple[_Corner, _Corner]:
     """The shell floats on the cross rails' middles. With arms, the legs rise past its sides."""
     plan, guide, armed = bench.plan, bench.seat, bench.style.armed
     splay, rake = (math.tan(math.radians(plan[name])) for name in ("leg_splay", "leg_rake"))
@@ -103,11 +111,13 @@ def _under_shell(bench: Bench) -> tuple[_Corner, _Corner]:
     return corner(guide.depth - 0.8 * ROLL_LENGTH_M, splay), corner(0.085, -rake)
 
 
-def _rail_height(bench: Bench, rear: _Corner) -> float:
+def _rail_height(bench: ChairBuilder, rear: _Corner) -> float:
     return min(bench.plan["apron_height"], 0.6 * rear.y)
 
 
-def _shaped(bench: Bench, path: Array, normal: Array, corner: _Corner, depths: tuple[float, float], top: float) -> Rod:
+def _shaped(
+    bench: ChairBuilder, path: Array, normal: Array, corner: _Corner, depths: tuple[float, float], top: float
+) -> Rod:
     """Square where the rails enter, and tapered and rounded below them. `depths` are at the rails and at the top."""
     plan = bench.plan
     size, foot = plan["leg_size"], plan["leg_size"] * plan["leg_taper"]
@@ -125,7 +135,7 @@ def _shaped(bench: Bench, path: Array, normal: Array, corner: _Corner, depths: t
     return Rod.along(points, normal, widths, deeps, radii)
 
 
-def _leg(bench: Bench, name: str, corner: _Corner, arm: Array | None) -> Part:
+def _leg(bench: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -> Part:
     size = bench.plan["leg_size"]
     top = np.array([corner.x, corner.y, bench.seat.z(corner.ahead)])
     down = np.array([corner.lean[0], -1, corner.lean[1]])
@@ -138,7 +148,7 @@ def _leg(bench: Bench, name: str, corner: _Corner, arm: Array | None) -> Part:
     return bench.add(name, shape, "leg_size", "leg_taper")
 
 
-def _post(bench: Bench, corner: _Corner) -> Part:
+def _post(bench: ChairBuilder, corner: _Corner) -> Part:
     """Sawn from one plank: raked below the rails, upright where they enter, and leaning with the back above."""
     plan, z = bench.plan, bench.seat.z(corner.ahead)
     knee = corner.y - _rail_height(bench, corner) - 0.025
@@ -157,7 +167,7 @@ def _post(bench: Bench, corner: _Corner) -> Part:
     )
 
 
-def _rail_seat(bench: Bench, leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, Array]:
+def _rail_seat(bench: ChairBuilder, leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, Array]:
     """The leg's middle, level with the rails' middles, and its section's sideways and forward directions."""
     down = np.array([corner.lean[0], -1, corner.lean[1]])
     sideways = square_to(down, SIDEWAYS)
@@ -165,14 +175,14 @@ def _rail_seat(bench: Bench, leg: Part, corner: _Corner, height: float) -> tuple
     return at_height(leg, corner.y - height / 2)[0], sideways, forward
 
 
-def _rail(bench: Bench, name: str, ends: Sequence[Array], normal: Array, height: float) -> Part:
+def _rail(bench: ChairBuilder, name: str, ends: Sequence[Array], normal: Array, height: float) -> Part:
     shape = Rod.along(
         ends, square_to(ends[1] - ends[0], normal), bench.plan["apron_thickness"], height, 0.6 * bench.ease
     )
     return bench.add(name, shape, "apron_height", "apron_thickness")
 
 
-def _stretchers(bench: Bench, front: Part, rear: Part, under_rails: float) -> None:
+def _stretchers(bench: ChairBuilder, front: Part, rear: Part, under_rails: float) -> None:
     """An H, which leaves room to draw the feet back."""
     size = bench.plan["stretcher_size"]
     height = min(bench.plan["stretcher_height"] * (under_rails + 0.06), under_rails - size)

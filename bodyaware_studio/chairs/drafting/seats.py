@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from bodyaware_studio.chairs.assembly import Part, Role
 from bodyaware_studio.chairs.carving import ABOVE_SEAT_M
-from bodyaware_studio.chairs.drafting.bench import Bench
-from bodyaware_studio.chairs.joinery.panels import Panel, Plank, PressedSeat, Shell
-from bodyaware_studio.chairs.joinery.tree import Part, Role
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder
 from bodyaware_studio.chairs.materials import FRONT_TO_BACK, PLYWOOD, STACKED_PLYWOOD, VENEERS
+from bodyaware_studio.chairs.panels import Panel, Plank, PressedSeat, Shell
 
 _CELLS = (20, 20)
 _CARVED_CELL_M = 0.009
 
 
-def _carved(bench: Bench, seat: Panel) -> Panel:
+def _carved(bench: ChairBuilder, seat: Panel) -> Panel:
     if (carving := bench.plan.carving) is None:
         return seat
     across, along = (2 * round(size / _CARVED_CELL_M / 2) for size in seat.form.size)
@@ -20,7 +20,7 @@ def _carved(bench: Bench, seat: Panel) -> Panel:
     return replace(seat, cells=(across, along), carving=placed, carved_below=ceiling)
 
 
-def draft_seat(bench: Bench) -> Part:
+def draft_seat(bench: ChairBuilder) -> Part:
     plan, style, seat = bench.plan, bench.style, bench.seat
     corner, soft = plan["seat_corner"], plan["edge_roundness"]
     if style.plank:

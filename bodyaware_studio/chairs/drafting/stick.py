@@ -5,16 +5,16 @@ import math
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.drafting.bench import Bench, Uprights, across, at_height, rod_of, turned
-from bodyaware_studio.chairs.joinery.panels import Panel, Plank
-from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of, turned
+from bodyaware_studio.chairs.panels import Panel, Plank
 
 _DRILLED = JointKind.ROUND_TENON
 _SWOLLEN = {0.0: 0.85, 0.2: 0.94, 0.5: 1.0, 0.8: 0.94, 1.0: 0.85}
 _THICKEST_BRACE = 0.9  # of the leg that it enters
 
 
-def draft_stick(bench: Bench, seat: Part) -> Uprights:
+def draft_stick(bench: ChairBuilder, seat: Part) -> Uprights:
     plan, guide = bench.plan, bench.seat
     splay, rake = (math.tan(math.radians(plan[name])) for name in ("leg_splay", "leg_rake"))
     inset = 0.032 + plan["leg_size"] / 2 + 0.15 * plan["seat_corner"]
@@ -43,7 +43,7 @@ def draft_stick(bench: Bench, seat: Part) -> Uprights:
     return Uprights(post, front_post, None if post else _arm_post(bench, seat, "rear_arm_post", 0.06, 0.04))
 
 
-def _leg(bench: Bench, seat: Part, name: str, inset: float, ahead: float, lean: tuple[float, float]) -> Part:
+def _leg(bench: ChairBuilder, seat: Part, name: str, inset: float, ahead: float, lean: tuple[float, float]) -> Part:
     assert isinstance(seat.shape, Panel) and isinstance(seat.shape.form, Plank)
     size, taper = bench.plan["leg_size"], bench.plan["leg_taper"]
     sunk = 0.002 + size / 2 * math.sin(math.atan(math.hypot(*lean)) + abs(math.atan(bench.seat.rise)))
@@ -57,7 +57,7 @@ def _leg(bench: Bench, seat: Part, name: str, inset: float, ahead: float, lean: 
     return leg
 
 
-def _stretchers(bench: Bench, front: Part, rear: Part) -> None:
+def _stretchers(bench: ChairBuilder, front: Part, rear: Part) -> None:
     """An H, which leaves room to draw the feet back."""
     plan = bench.plan
     height = clear_of_foot_rail(bench, plan["stretcher_height"] * rod_of(rear).path[-1, 1], plan["stretcher_size"])
@@ -69,7 +69,7 @@ def _stretchers(bench: Bench, front: Part, rear: Part) -> None:
     bench.span(_DRILLED, bench.add("cross_stretcher", middle, "stretcher_size", "leg_size"), side)
 
 
-def clear_of_foot_rail(bench: Bench, height: float, size: float) -> float:
+def clear_of_foot_rail(bench: ChairBuilder, height: float, size: float) -> float:
     """A stretcher's height, moved if it would enter the front leg where the foot rail does."""
     rail_size = bench.plan["foot_rail_size"]
     rail, apart = bench.foot_rail_top - rail_size / 2, (rail_size + size) / 2 + 0.006
@@ -78,7 +78,7 @@ def clear_of_foot_rail(bench: Bench, height: float, size: float) -> float:
     return rail - apart if rail - apart > 0.07 and height < rail else rail + apart
 
 
-def in_seat(bench: Bench, top: Array, direction: Array, size: float) -> Array:
+def in_seat(bench: ChairBuilder, top: Array, direction: Array, size: float) -> Array:
     """Where a stick that comes down from `top` is just wholly inside the seat."""
     point = top
     for _ in range(3):
@@ -88,7 +88,7 @@ def in_seat(bench: Bench, top: Array, direction: Array, size: float) -> Array:
     return point
 
 
-def _post(bench: Bench, seat: Part) -> Part:
+def _post(bench: ChairBuilder, seat: Part) -> Part:
     plan, style, size = bench.plan, bench.style, bench.plan["post_size"]
     crested = style.slatted and not style.headed
     top = bench.post_at(bench.back.top - 0.6 * plan["rail_height"] if crested else bench.post_top)
@@ -102,7 +102,7 @@ def _post(bench: Bench, seat: Part) -> Part:
     return bench.span(_DRILLED, bench.add("back_post", turned(foot, top, size, profile), "post_size"), seat)
 
 
-def _arm_post(bench: Bench, seat: Part, name: str, ahead: float, top_ahead: float) -> Part:
+def _arm_post(bench: ChairBuilder, seat: Part, name: str, ahead: float, top_ahead: float) -> Part:
     size, top = bench.plan["arm_post_size"], bench.arm_underside(top_ahead)
     x = min(top[0], bench.seat.half(ahead) - size / 2 - 0.014)
     foot = in_seat(bench, top, top - [x, bench.seat.rim(ahead), bench.seat.z(ahead)], size)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.drafting.bench import FORWARD, SIDEWAYS, UPWARD, Bench, Uprights, across, rod_of
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.builder import FORWARD, SIDEWAYS, UPWARD, ChairBuilder, Uprights, across, rod_of
 from bodyaware_studio.chairs.guides import BEND_RADIUS
-from bodyaware_studio.chairs.joinery.rods import Rod, bent, cross
-from bodyaware_studio.chairs.joinery.tree import JointKind, Part, Role
+from bodyaware_studio.chairs.rods import Rod, bent, cross
 
 _WELD = JointKind.WELD
 _BRANCH = 0.9  # a tube that is coped onto another is this much of its diameter
@@ -40,14 +40,14 @@ class _SideLine:
         return np.array([self.x, self.level + self.rise * ahead, ahead - self.depth / 2])
 
 
-def _under_seat(bench: Bench, x: Array | float, ahead: Array | float, radius: float) -> Array:
+def _under_seat(bench: ChairBuilder, x: Array | float, ahead: Array | float, radius: float) -> Array:
     """The height of the middle of a tube that touches the seat's underside."""
     y = bench.seat.y(x, ahead)
     slopes = np.hypot(bench.seat.y(x + 1e-3, ahead) - y, bench.seat.y(x, ahead + 1e-3) - y) / 1e-3
     return y - (bench.plan["shell_thickness"] + radius) * np.hypot(1, slopes)
 
 
-def _side_line(bench: Bench) -> _SideLine:
+def _side_line(bench: ChairBuilder) -> _SideLine:
     seat, style, size = bench.seat, bench.style, bench.plan["leg_size"]
     inset = {"sled": 0.78, "cantilever": 0.9, "pedestal": 0.62}[style.base]
     x = bench.back.post_x if style.posted else inset * seat.rear_half
@@ -60,7 +60,7 @@ def _side_line(bench: Bench) -> _SideLine:
     return _SideLine(x, level, seat.rise, seat.depth, rear_leg, rear_cross, front_cross, front_leg)
 
 
-def draft_tube(bench: Bench, seat: Part) -> Uprights:
+def draft_tube(bench: ChairBuilder, seat: Part) -> Uprights:
     plan, style, line, size = bench.plan, bench.style, _side_line(bench), bench.plan["leg_size"]
     splay, rake = (math.tan(math.radians(plan[name])) for name in ("leg_splay", "leg_rake"))
     if style.posted:  # the side tube turns up where it meets the posts' line
@@ -101,7 +101,7 @@ def draft_tube(bench: Bench, seat: Part) -> Uprights:
     return Uprights(None, front_post, _arm_post(bench, side, line, "rear_arm_post", line.rear_cross, 0.06))
 
 
-def _cross_tube(bench: Bench, seat: Part, side: Part, line: _SideLine, name: str, ahead: float) -> Part:
+def _cross_tube(bench: ChairBuilder, seat: Part, side: Part, line: _SideLine, name: str, ahead: float) -> Part:
     """Rolled to the seat's curve."""
     size, shares, end = _BRANCH * bench.plan["leg_size"], np.linspace(1, -1, 13), line.at(ahead)
     y = _under_seat(bench, shares * line.x, ahead, size / 2) + _BEDDED_M
@@ -111,7 +111,7 @@ def _cross_tube(bench: Bench, seat: Part, side: Part, line: _SideLine, name: str
     return tube
 
 
-def _sled(bench: Bench, side: Part, line: _SideLine, splay: float, heel_z: float) -> None:
+def _sled(bench: ChairBuilder, side: Part, line: _SideLine, splay: float, heel_z: float) -> None:
     size = _BRANCH * bench.plan["leg_size"]
     front, rear, low = line.at(line.front_leg), line.at(line.rear_leg), 0.495 * size
     x = line.x + splay * line.level
@@ -122,7 +122,7 @@ def _sled(bench: Bench, side: Part, line: _SideLine, splay: float, heel_z: float
     _foot_rail(bench, bench.span(_WELD, runner, side, side), toe, front, size)
 
 
-def _foot_rail(bench: Bench, upright: Part, low: Array, high: Array, thickest: float) -> None:
+def _foot_rail(bench: ChairBuilder, upright: Part, low: Array, high: Array, thickest: float) -> None:
     if bench.style.foot_rail != "none":
         size, rod = min(bench.plan["foot_rail_size"], _BRANCH * thickest), rod_of(upright)
         end = rod.at(rod.nearest(low + (high - low) * (bench.foot_rail_top - size / 2 - low[1]) / (high - low)[1]))
@@ -132,7 +132,7 @@ def _foot_rail(bench: Bench, upright: Part, low: Array, high: Array, thickest: f
         bench.span(_WELD, rail, upright)
 
 
-def _pedestal(bench: Bench, crosses: list[Part], line: _SideLine, splay: float, heel_z: float) -> None:
+def _pedestal(bench: ChairBuilder, crosses: list[Part], line: _SideLine, splay: float, heel_z: float) -> None:
     seat, size = bench.seat, bench.plan["leg_size"]
     front, rear = (rod_of(tube).at(rod_of(tube).length / 2) * [0, 1, 1] for tube in crosses)
     head = (front + rear) / 2 - [0, 0.02 + 0.3 * size + 0.3 * seat.dish, 0]
@@ -159,7 +159,7 @@ def _pedestal(bench: Bench, crosses: list[Part], line: _SideLine, splay: float, 
         bench.span(_WELD, bench.add("foot_rail_stay", stay, "foot_rail_size"), column, rail)
 
 
-def _arm_post(bench: Bench, side: Part, line: _SideLine, name: str, ahead: float, top_ahead: float) -> Part:
+def _arm_post(bench: ChairBuilder, side: Part, line: _SideLine, name: str, ahead: float, top_ahead: float) -> Part:
     """Out from under the seat, and up past its edge."""
     size = min(bench.plan["arm_post_size"], _BRANCH * bench.plan["leg_size"])
     start, top = line.at(ahead), bench.arm_underside(top_ahead)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.generators.base import Generator
-from bodyaware_studio.comfort.aim import FAILED_COST, chair_cost
-from bodyaware_studio.comfort.discomfort import TERMS
+from bodyaware_studio.generators.base import Generator
+from bodyaware_studio.generators.conditioning import FEATURES, SIZES, scaled
 from bodyaware_studio.networks import perceptron
-from bodyaware_studio.pipeline.conditioning import FACTS, SIZES, scaled
+from bodyaware_studio.scoring.discomfort import TERMS
+from bodyaware_studio.scoring.objective import FAILED_COST, chair_cost
 
 _WIDTH, _BLOCKS = 192, 3
 _NOTICED_M = 0.025
@@ -33,7 +33,7 @@ class ComfortProxy(nn.Module):
         self.gauge = nn.ModuleList([nn.Linear(traits, len(SIZES)), perceptron(traits, 96, 96, len(SIZES))])
         self.of_traits = nn.Linear(traits, _WIDTH, bias=False)
         nn.init.zeros_(self.of_traits.weight)
-        self.of_fit = nn.Linear(len(SIZES) + choices + len(FACTS) + _CLEARANCES, _WIDTH)
+        self.of_fit = nn.Linear(len(SIZES) + choices + len(FEATURES) + _CLEARANCES, _WIDTH)
         self.blocks = nn.ModuleList(perceptron(_WIDTH, _WIDTH, _WIDTH) for _ in range(_BLOCKS))
         self.head = nn.Linear(_WIDTH, len(TERMS) + 1)
 
@@ -44,7 +44,7 @@ class ComfortProxy(nn.Module):
 
     def forward(self, traits: Tensor, style: Tensor, sizes: Tensor, facts: Tensor) -> Felt:
         """`sizes` are NaN where a chair has no such part."""
-        told = scaled(facts, FACTS) * facts.new_tensor([name != "rising" for name in FACTS])
+        told = scaled(facts, FEATURES) * facts.new_tensor([name != "rising" for name in FEATURES])
         fit = torch.cat([scaled(sizes, SIZES).nan_to_num(), style, told, _clearances(sizes, facts)], dim=1)
         hidden = self.of_fit(fit) + self.of_traits(traits)
         for block in self.blocks:
@@ -71,7 +71,7 @@ def with_absent_parts(generator: Generator, codes: Tensor, sizes: Tensor) -> Ten
 
 
 def by_name(sizes: Tensor, facts: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
-    return dict(zip(SIZES, sizes.T, strict=True)), dict(zip(FACTS, facts.T, strict=True))
+    return dict(zip(SIZES, sizes.T, strict=True)), dict(zip(FEATURES, facts.T, strict=True))
 
 
 def _clearances(sizes: Tensor, facts: Tensor) -> Tensor:
@@ -93,7 +93,7 @@ def _clearances(sizes: Tensor, facts: Tensor) -> Tensor:
 
 
 def discomfort_of(terms: Tensor, facts: Tensor) -> Tensor:
-    rising = facts[:, list(FACTS).index("rising")]
+    rising = facts[:, list(FEATURES).index("rising")]
     return terms.sum(dim=1) + (rising - 1) * terms[:, list(TERMS).index("rising")]
 
 

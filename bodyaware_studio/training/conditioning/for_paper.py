@@ -8,12 +8,12 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.catalogue import load_generator, new_warp
-from bodyaware_studio.chairs.generators.base import Generator
-from bodyaware_studio.chairs.warp import Warp
-from bodyaware_studio.comfort.aim import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
+from bodyaware_studio.generators.base import Generator
+from bodyaware_studio.generators.conditioning import use_condition
+from bodyaware_studio.generators.loading import load_generator, new_warp
+from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
-from bodyaware_studio.pipeline.conditioning import use_condition
+from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
 from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, by_name, shared_style
 from bodyaware_studio.training.conditioning.for_use import drift, with_locks
 from bodyaware_studio.training.conditioning.requests import random_locks

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.catalogue import load_generator, new_warp
+from bodyaware_studio.generators.conditioning import joint_shifts, pose_condition, symmetric
+from bodyaware_studio.generators.loading import load_generator, new_warp
 from bodyaware_studio.networks import load_weights
-from bodyaware_studio.pipeline.conditioning import joint_shifts, pose_condition, symmetric
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
     expected_cost,

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.catalogue import load_generator, new_warp
-from bodyaware_studio.chairs.generators.base import Generator
-from bodyaware_studio.chairs.generators.moulded import MouldedGenerator
-from bodyaware_studio.chairs.warp import Warp
-from bodyaware_studio.comfort.uses import USES
-from bodyaware_studio.pipeline.conditioning import BODY_FACTS, SIZES, scaled, setting_facts, use_condition
+from bodyaware_studio.generators.base import Generator
+from bodyaware_studio.generators.conditioning import BODY_FEATURES, SIZES, scaled, setting_features, use_condition
+from bodyaware_studio.generators.loading import load_generator, new_warp
+from bodyaware_studio.generators.moulded import MouldedGenerator
+from bodyaware_studio.generators.warp import Warp
+from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
@@ -74,7 +74,7 @@ class _TrainingSet:
         self.count = len(sits["codes"])
         random = np.random.default_rng(run.seed)
         supports = [random_support(random) for _ in range(_SETTINGS)]
-        self._settings = torch.tensor(np.array([setting_facts(support) for support in supports])).float()
+        self._settings = torch.tensor(np.array([setting_features(support) for support in supports])).float()
         self._uses = torch.tensor([list(USES).index(support.use) for support in supports])
 
     def proxy_loss(self, _: float) -> Tensor:
@@ -95,7 +95,7 @@ class _TrainingSet:
     def _requests(self) -> tuple[Tensor, Tensor, Tensor]:
         """Codes, facts and locks, each drawn by itself."""
         generator, rows = self._generator, torch.randint(_SETTINGS, (_WARP_BATCH,))
-        bodies = self._sits["facts"][torch.randint(self.count, (_WARP_BATCH,)), : len(BODY_FACTS)]
+        bodies = self._sits["facts"][torch.randint(self.count, (_WARP_BATCH,)), : len(BODY_FEATURES)]
         codes, equipped = generator.random_codes(_WARP_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
         for number, use in enumerate(USES.values()):
             own = equipped & (self._uses[rows] == number)

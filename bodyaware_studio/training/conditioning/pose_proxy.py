@@ -6,8 +6,8 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE
-from bodyaware_studio.comfort.pose_loss import COUNTED_JOINTS
 from bodyaware_studio.networks import perceptron
+from bodyaware_studio.scoring.pose_loss import COUNTED_JOINTS
 
 _NEIGHBOURS = 6
 _LEVELS = ((48, 32), (12, 64), (1, 160))  # centres and channels of each set abstraction

@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bodyaware_studio.comfort.uses import USES
-from bodyaware_studio.pipeline.conditioning import SIZES
-from bodyaware_studio.pipeline.request import SETTING_RANGES, Support
-from bodyaware_studio.sitting.materials import Surface
+from bodyaware_studio.design.request import SETTING_RANGES, Support
+from bodyaware_studio.generators.conditioning import SIZES
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.materials import Surface
 
 _PLAIN_SHARE = 0.5  # of the settings: the use's own table, ordinary shoes and no padding
 _LOCKED_SHARE, _EACH_LOCK_SHARE, _LOCK_SPREAD = 0.3, 0.3, 1.2

@@ -10,22 +10,22 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
-from bodyaware_studio.chairs.catalogue import Condition, load_generator
-from bodyaware_studio.chairs.warp import Warp
-from bodyaware_studio.comfort.discomfort import TERMS
-from bodyaware_studio.comfort.uses import USES
-from bodyaware_studio.pipeline.assessment import Assessment, assess, with_advised_footrest
-from bodyaware_studio.pipeline.conditioning import (
+from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
+from bodyaware_studio.design.request import Support
+from bodyaware_studio.fabrication.parts_chair import prepared_afresh
+from bodyaware_studio.generators.conditioning import (
     SIZES,
-    facts_of,
+    condition_features,
     pose_condition,
     symmetric,
     use_condition,
 )
-from bodyaware_studio.pipeline.dimensions import dimensions
-from bodyaware_studio.pipeline.making import prepared_afresh
-from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.sitting.sitter import Sitter
+from bodyaware_studio.generators.loading import Condition, load_generator
+from bodyaware_studio.generators.warp import Warp
+from bodyaware_studio.scoring.discomfort import TERMS
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.conditioning.requests import random_locks, random_support
 from bodyaware_studio.training.people import builder, training_people
 from bodyaware_studio.training.run import Run
@@ -98,7 +98,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     if job.warp is None:
         return code
     if job.poses is None:
-        code = job.warp(code, use_condition(facts_of([body], support), random_locks(1)))
+        code = job.warp(code, use_condition(condition_features([body], support), random_locks(1)))
     else:
         pose = job.poses[[random.integers(len(job.poses))]]
         code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None], pose))
@@ -116,7 +116,7 @@ def _terms(result: Assessment) -> list[float]:
 def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
     body, sizes, rest = result.body, dimensions(result.seat) if result.seat else {}, result.sit.rest
     return {
-        "facts": facts_of([body], support)[0].numpy(),
+        "facts": condition_features([body], support)[0].numpy(),
         "sizes": [sizes.get(name, np.nan) for name in SIZES],
         "terms": _terms(result),
         "pushes": result.paper_pushes if rest and condition == "paper" else np.nan,

@@ -6,7 +6,7 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from bodyaware_studio.chairs.generators.moulded import SLOTS
+from bodyaware_studio.generators.moulded import SLOTS
 
 # Name: the least and the most that can be built. Metres, degrees, or a share.
 # Their order is that of the form code. Those of slats and stretchers shape nothing here.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from bodyaware_studio.chairs.generators.moulded import SLOTS
+from bodyaware_studio.generators.moulded import SLOTS
 from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, PROPORTIONS, Moulds
 
 Spread = tuple[float, float]  # a mean and a standard deviation
@@ -35,7 +35,7 @@ _ROOM_FOR_ARMS_M = 0.085
 
 
 @dataclass(frozen=True)
-class Family:
+class MouldedFamily:
     """A choice that is listed twice is twice as likely."""
 
     name: str
@@ -70,8 +70,10 @@ _MOULDED: dict[str, Spread] = {
     "arm_width": (0.06, 0.008),
 }  # fmt: skip
 MOULDED_FAMILIES = (
-    Family("side chair", 0.25, ("legs", "legs", "sled", "cantilever"), ("pad",), ("none", "none", "open"), _MOULDED),
-    Family(
+    MouldedFamily(
+        "side chair", 0.25, ("legs", "legs", "sled", "cantilever"), ("pad",), ("none", "none", "open"), _MOULDED
+    ),
+    MouldedFamily(
         "shell chair",
         0.42,
         ("legs", "legs", "sled", "pedestal"),
@@ -79,7 +81,7 @@ MOULDED_FAMILIES = (
         ("none", "none", "open", "solid"),
         _SHELL | _MOULDED,
     ),
-    Family(
+    MouldedFamily(
         "lounge chair",
         0.26,
         ("legs", "sled", "pedestal"),
@@ -87,7 +89,7 @@ MOULDED_FAMILIES = (
         ("none", "open", "solid"),
         _MOULDED | _LOUNGE | {"leg_size": (0.056, 0.005)},
     ),
-    Family("stool", 0.07, ("legs", "sled"), ("none",), ("none",), _STOOL | _MOULDED),
+    MouldedFamily("stool", 0.07, ("legs", "sled"), ("none",), ("none",), _STOOL | _MOULDED),
 )
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.generators.moulded import LIMBS
+from bodyaware_studio.generators.moulded import LIMBS
 from bodyaware_studio.networks import perceptron
 
 _WIDTH, _ENLARGEMENT = 48, 2.0
 _MIDDLE_M, _SCALE_M = (0.15, 0.45, 0.0), 0.12
 
 
-class Scores(NamedTuple):
+class DiscriminatorScores(NamedTuple):
     shapes: Tensor
     points: Tensor  # of those that are present
     features: Tensor  # (batch, n): its first hidden layer
@@ -29,7 +29,7 @@ class Discriminator(nn.Module):
         self.of_point = nn.Linear(3, _WIDTH)
         self.shape_score, self.point_score = nn.Linear(_WIDTH, 1), nn.Linear(_WIDTH, 1)
 
-    def forward(self, points: Tensor, present: Tensor) -> Scores:
+    def forward(self, points: Tensor, present: Tensor) -> DiscriminatorScores:
         """For (batch, limbs, n, 3) points."""
         points = (points - points.new_tensor(_MIDDLE_M)) / _SCALE_M * present[..., None, None]
         middles = points.mean(dim=2, keepdim=True)
@@ -39,12 +39,12 @@ class Discriminator(nn.Module):
         shape = self.of_shape[2:](features)
         chairs, limbs = present.nonzero(as_tuple=True)
         own = self.of_point(points[present]) + self.places[limbs] + shape[chairs, None]
-        return Scores(
+        return DiscriminatorScores(
             self.shape_score(nn.functional.silu(shape))[:, 0], self.point_score(nn.functional.silu(own)), features
         )
 
 
-def missed(scores: Scores, wanted: float) -> Tensor:
+def missed(scores: DiscriminatorScores, wanted: float) -> Tensor:
     """1 is wanted of the corpus's chairs, and 0 of the generator's."""
     return 0.5 * ((scores.shapes - wanted).square().mean() + (scores.points - wanted).square().mean())
 

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.training.moulds.blueprint import Moulds
-from bodyaware_studio.training.moulds.language import Bar, Limb, Panel, Sheet, on_floor, vector
+from bodyaware_studio.training.moulds.language import Bar, Limb, LimbSurface, PanelLimb, on_floor, vector
 
 _SIT_BONES_FROM_BACK_M = 0.135
 
@@ -17,7 +17,9 @@ def draft_limbs(plan: Moulds) -> list[Limb]:
     everyone = torch.ones_like(plan.has("back", "none"))
     thickness = plan["seat_thickness"]
     edge = plan["edge_roundness"] * thickness / 2
-    board = Panel("seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20))
+    board = PanelLimb(
+        "seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20)
+    )
     return [board, *_back(plan, back), *_arms(plan, seat, back), *_base(plan, seat)]
 
 
@@ -33,13 +35,13 @@ def meshes(plan: Moulds) -> list[Mesh]:
     return [join(each) for each in limbs]
 
 
-def _sheets(plan: Moulds) -> tuple[Sheet, Sheet]:
+def _sheets(plan: Moulds) -> tuple[LimbSurface, LimbSurface]:
     slope, depth = plan["seat_slope"].deg2rad(), plan["seat_depth"]
     # The height is that of the front of the seat, and the width that of its middle.
     rear = on_floor(0 * depth, -depth / 2, plan["seat_height"] - (depth - 0.06) * slope.sin())
     rear_width = 2 * plan["seat_width"] / (1 + plan["seat_flare"])
     dish_at = torch.full_like(depth, _SIT_BONES_FROM_BACK_M)
-    seat = Sheet(
+    seat = LimbSurface(
         rear,
         slope,
         rear_width,
@@ -50,7 +52,7 @@ def _sheets(plan: Moulds) -> tuple[Sheet, Sheet]:
         dish_at,
         plan["seat_roll"],
     )
-    back = Sheet(
+    back = LimbSurface(
         rear + vector(0 * depth, 0, 0.012),
         (90 + plan["back_recline"]).deg2rad(),
         rear_width + 0.003,
@@ -65,11 +67,11 @@ def _sheets(plan: Moulds) -> tuple[Sheet, Sheet]:
     return seat, back
 
 
-def _back(plan: Moulds, back: Sheet) -> list[Limb]:
+def _back(plan: Moulds, back: LimbSurface) -> list[Limb]:
     height, thickness = plan["back_height"], plan["back_thickness"]
     edge = plan["edge_roundness"] * thickness / 2
     foot = -(plan["seat_thickness"] + 0.002) / height
-    shell = Panel(
+    shell = PanelLimb(
         "back_shell",
         plan.has("back", "shell"),
         back,
@@ -83,7 +85,7 @@ def _back(plan: Moulds, back: Sheet) -> list[Limb]:
     post_size = plan["leg_size"].clamp(min=0.028)
     post_inner = 0.985 - 2 * post_size / back.width
     padded = plan.has("back", "pad")
-    post = Panel(
+    post = PanelLimb(
         "back_post",
         padded,
         back,
@@ -97,7 +99,7 @@ def _back(plan: Moulds, back: Sheet) -> list[Limb]:
         mirrored=True,
     )
     rail_span = (post_inner + 0.985) / 2
-    rail = Panel(
+    rail = PanelLimb(
         "seat_rail",
         padded,
         back,
@@ -121,7 +123,7 @@ def _back(plan: Moulds, back: Sheet) -> list[Limb]:
     return [shell, post, rail, pad]
 
 
-def _arms(plan: Moulds, seat: Sheet, back: Sheet) -> list[Limb]:
+def _arms(plan: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
     width, rise, zero = plan["arm_width"], plan["arm_height"], 0 * plan["arm_width"]
     size = plan["leg_size"].clamp(min=0.024, max=0.045)
     slim = 0.018 + 0.25 * size
@@ -175,7 +177,7 @@ def _arms(plan: Moulds, seat: Sheet, back: Sheet) -> list[Limb]:
     return [rest, post, wall]
 
 
-def _base(plan: Moulds, seat: Sheet) -> list[Limb]:
+def _base(plan: Moulds, seat: LimbSurface) -> list[Limb]:
     size, splay, depth = plan["leg_size"], plan["leg_splay"], plan["seat_depth"]
     zero, thickness = 0 * size, plan["seat_thickness"]
     corner, edge = plan["leg_roundness"] * size / 2, zero + 0.003
@@ -243,13 +245,13 @@ def _tube_frame(
     ]
 
 
-def _pedestal(plan: Moulds, seat: Sheet, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Limb]:
+def _pedestal(plan: Moulds, seat: LimbSurface, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Limb]:
     present, size = plan.has("base", "pedestal"), 0.034 + 0.6 * plan["leg_size"]
     zero, thickness = 0 * size, plan["seat_thickness"]
     top = seat.at(0.0, 0.42, 0.75 * thickness)
     hub = on_floor(zero, top[:, 2], zero + 0.06)
     column = Bar("column", present, top, hub, size, size, size / 2, zero + 0.008, taper=zero + 1.1, mirrored=False)
-    plate = Panel(
+    plate = PanelLimb(
         "mounting_plate",
         present,
         seat,

@@ -31,7 +31,7 @@ def _places(pattern: BoxPattern, half_sizes: Tensor, thickness: Tensor, corner: 
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class LimbSurface:
     """Runs from `origin` at `pitch` above the forward level. Its face is up, or else forward."""
 
     origin: Tensor
@@ -62,12 +62,12 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class PanelLimb:
     """The piece of a sheet between two values of `across` and two of `along`."""
 
     name: str
     present: Tensor
-    sheet: Sheet
+    sheet: LimbSurface
     across: tuple[Tensor | float, Tensor | float]
     along: tuple[Tensor | float, Tensor | float]
     thickness: Tensor
@@ -166,4 +166,4 @@ class Bar:
         return self._placed(share.new_zeros(len(share), 1, 2), share)[:, 0]
 
 
-Limb = Panel | Bar
+Limb = PanelLimb | Bar

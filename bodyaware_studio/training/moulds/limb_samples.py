@@ -8,10 +8,10 @@ import trimesh
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.generators.moulded import LIMBS
+from bodyaware_studio.generators.moulded import LIMBS
 from bodyaware_studio.training.moulds.blueprint import Moulds
 from bodyaware_studio.training.moulds.drafting import draft_limbs
-from bodyaware_studio.training.moulds.language import Limb, Panel
+from bodyaware_studio.training.moulds.language import Limb, PanelLimb
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def limb_patterns(plan: Moulds, seed: int) -> list[LimbPattern]:
         places = (part.places()[part.present].mean(dim=0)[corners] * mixes[..., None]).sum(dim=1)
         facing = (
             np.flatnonzero(places[:, 2] < -0.97)
-            if isinstance(part, Panel)
+            if isinstance(part, PanelLimb)
             else np.flatnonzero(mesh.face_normals[face[chosen]] @ [-0.5, 0.7, 0.5] > 0.4)
         )
         spread = facing[_farthest(points[chosen][facing], probes)]

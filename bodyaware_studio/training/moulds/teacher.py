@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.generators.decoder import ProportionDecoder
-from bodyaware_studio.chairs.generators.local_codes import REGION_OF_AXIS, as_each_region_reads
-from bodyaware_studio.chairs.generators.moulded import FORM_SIZE, SLOTS
 from bodyaware_studio.chairs.style import MOULDED_STYLES
+from bodyaware_studio.generators.decoder import ProportionDecoder
+from bodyaware_studio.generators.local_codes import REGION_OF_AXIS, as_each_region_reads
+from bodyaware_studio.generators.moulded import FORM_SIZE, SLOTS
 from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, Moulds
 from bodyaware_studio.training.moulds.corpus import sample_moulds
 from bodyaware_studio.training.run import Run

@@ -10,19 +10,19 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.watch import Watch
-from bodyaware_studio.render.look import TAPE
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.rendering.look import TAPE
 from bodyaware_studio.ui.number_row import NumberRow, Scale
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.revision import model_of
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import Fold, choice, label, qt_image, scrolling, side_by_side, stacked
 from bodyaware_studio.ui.worker import Priority
 
 if TYPE_CHECKING:
-    from bodyaware_studio.pipeline.studio import Studio
-    from bodyaware_studio.render.tape_guide import TapeGuide
+    from bodyaware_studio.design.studio import Studio
+    from bodyaware_studio.reporting.rendering.tape_guide import TapeGuide
 
 _SEX_CHOICES = (*SEXES, None)
 _PRESETS = [(sex, percent) for sex in SEXES for percent in (5, 50, 95)]
@@ -94,7 +94,7 @@ class TapeView(QWidget):
             painter.drawPolyline(self.tape)
 
 
-class BodyPanel(Panel):
+class BodyPanel(EditorPanel):
     def __init__(self, session: Session, above: Sequence[QWidget] = (), below: Sequence[QWidget] = ()) -> None:
         super().__init__(session)
         self.sex = choice(
@@ -168,8 +168,8 @@ class BodyPanel(Panel):
     def _ask_for_tape(self) -> None:
         name, result = self._in_hand, self.session.result
 
-        def draw(_studio: "Studio", _watch: Watch) -> "TapeGuide | None":
-            from bodyaware_studio.render.tape_guide import tape_guide
+        def draw(_studio: "Studio", _watch: Progress) -> "TapeGuide | None":
+            from bodyaware_studio.reporting.rendering.tape_guide import tape_guide
 
             return tape_guide(result.comparison.body, name) if result else None
 

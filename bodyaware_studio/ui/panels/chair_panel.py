@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Signal
 
+from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.part_controls import REGIONS, Controls, controls_of
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import can_lock, locks_on_right, why_not_editable, with_locks_on_right
-from bodyaware_studio.pipeline.locks import Locks
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import can_lock, locks_on_right, why_not_editable, with_locks_on_right
 from bodyaware_studio.ui.chair_tasks import ChairTasks
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
 from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.panels.style_panel import StylePanel
@@ -28,7 +28,7 @@ def _how_edits_apply(document: Document) -> str:
     return f"“{name}” stays under Chairs. A change here is made to {copy}, with its other sizes locked."
 
 
-class ChairPanel(Panel):
+class ChairPanel(EditorPanel):
     selected = Signal()
 
     def __init__(self, session: Session, tasks: ChairTasks) -> None:

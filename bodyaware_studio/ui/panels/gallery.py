@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from bodyaware_studio.pipeline.request import LARGEST_SEED, Design
-from bodyaware_studio.pipeline.watch import Watch
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.request import LARGEST_SEED, Design
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import qt_image
 from bodyaware_studio.ui.worker import Priority
@@ -17,14 +17,14 @@ from bodyaware_studio.ui.worker import Priority
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from bodyaware_studio.pipeline.studio import Studio
+    from bodyaware_studio.design.studio import Studio
 
 PAGE = 16
 _ICON = QSize(66, 75)
 
 
-def _thumbnail(design: Design, studio: "Studio", _: Watch) -> "Image":
-    from bodyaware_studio.render.sheets import chair_picture
+def _thumbnail(design: Design, studio: "Studio", _: Progress) -> "Image":
+    from bodyaware_studio.reporting.rendering.sheets import chair_picture
 
     chair = studio.proposed(design.generator, studio.code(design, None))
     return chair_picture(chair, (2 * _ICON.width(), 2 * _ICON.height()))

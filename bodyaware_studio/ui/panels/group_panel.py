@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from bodyaware_studio.pipeline.wording import listed
+from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import button, label, side_by_side, stacked
 from bodyaware_studio.ui.wrapping_tree import WrappingTree
@@ -16,7 +16,7 @@ _MOST_LISTED = 200  # under each chair, worst off first; the exported ranking ha
 _UNRANKED = "Load the people under Who and gather the chairs under Chairs. Then rank them to see who fits which."
 
 
-class GroupPanel(Panel):
+class GroupPanel(EditorPanel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
         self._tasks, self._listed = tasks, object()
@@ -63,7 +63,7 @@ class GroupPanel(Panel):
             self.verdict.setText(_UNRANKED)
             self.sizes.clear()
             return
-        from bodyaware_studio.pipeline.few_sizes import range_in_words  # the worker has loaded it by now
+        from bodyaware_studio.design.few_sizes import range_in_words  # the worker has loaded it by now
 
         standings = ranking.named_as_in(self.session.document)
         for standing in standings:

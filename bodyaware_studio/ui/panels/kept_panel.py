@@ -10,11 +10,11 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.wording import listed
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import button, label, qt_image, side_by_side, stacked
 from bodyaware_studio.ui.worker import Priority
@@ -30,7 +30,7 @@ _EMPTY = "Keep a chair to give it a name. It remembers whom and what it was made
 _FULL = "Double-click a chair to show it with its own sitter, or its name to change that. Select two to compare them."
 
 
-class KeptPanel(Panel):
+class KeptPanel(EditorPanel):
     compared = Signal()
 
     def __init__(self, session: Session, tasks: ChairTasks, files: FileTasks) -> None:

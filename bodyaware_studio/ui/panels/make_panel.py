@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit
 
-from bodyaware_studio.render.views import View
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.reporting.rendering.views import View
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import Fold, button, label, scrolling, side_by_side
@@ -26,7 +26,7 @@ _PAPERS = {
 }
 
 
-class MakePanel(Panel):
+class MakePanel(EditorPanel):
     def __init__(self, session: Session, preview: Callable[[str], object]) -> None:
         super().__init__(session)
         self.title, self.soundness = label(role="title"), SoundnessPanel(session, tells_if_sound=True)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import button, label, side_by_side, stacked
 from bodyaware_studio.ui.worker import Lane, Priority
 
 if TYPE_CHECKING:
-    from bodyaware_studio.pipeline.measuring import Worth
+    from bodyaware_studio.design.measuring import Sensitivity
 
 _JOB = "next measurement"
 
@@ -21,13 +21,13 @@ def _fitted_chair(document: Document) -> object:
     return document.origin("conditioned")
 
 
-class NextMeasurement(Panel):
+class NextMeasurement(EditorPanel):
     chosen = Signal(str)
 
     def __init__(self, session: Session, write_sheet: Callable[[], object]) -> None:
         super().__init__(session)
         self._asked_for: object = None
-        self.worths: list[Worth] | None = None
+        self.worths: list[Sensitivity] | None = None
         self.words = label(role="hint")
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
@@ -43,7 +43,7 @@ class NextMeasurement(Panel):
         if self.worths:
             self.chosen.emit(self.worths[0].measurement)
 
-    def _take(self, worths: list["Worth"]) -> None:
+    def _take(self, worths: list["Sensitivity"]) -> None:
         self.worths = worths
         self._show()
 
@@ -56,7 +56,7 @@ class NextMeasurement(Panel):
             self._asked_for, work = wanted, call(lambda work: work.next_measurements, session.document)
             session.run(work, self._take, _fitted_chair, lane=Lane.SEARCH, priority=Priority.IDLE, slot=_JOB)
         if self.worths is not None:
-            from bodyaware_studio.pipeline.measuring import next_in_words  # the worker has loaded it by now
+            from bodyaware_studio.design.measuring import next_in_words  # the worker has loaded it by now
 
             self.words.setText(next_in_words(self.worths, session.display.units))
         self.words.setEnabled(self.worths is not None)

@@ -6,14 +6,14 @@ from typing import TypeVar
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.number_row import NumberRow
 from bodyaware_studio.ui.session import Session
 
 _Row = TypeVar("_Row", bound=NumberRow)
 
 
-class Panel(QWidget):
+class EditorPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

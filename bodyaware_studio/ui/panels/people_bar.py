@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.file_tasks import FileTasks
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import button, choice, fill, side_by_side, stacked
 
 
-class PeopleBar(Panel):
+class PeopleBar(EditorPanel):
     def __init__(self, session: Session, files: FileTasks) -> None:
         super().__init__(session)
         self._listed: object = None

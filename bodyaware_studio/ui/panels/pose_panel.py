@@ -16,10 +16,10 @@ from bodyaware_studio.body.pose import (
     set_both_sides,
     within_limits,
 )
-from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, Joint
-from bodyaware_studio.pipeline.document import Document
+from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, BodyJoint
+from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.number_row import NumberRow, Scale
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import Fold, button, choice, label, scrolling, side_by_side
 
@@ -39,7 +39,7 @@ def _with_shift(axis: int, document: Document, value: float) -> Document:
     return _with_pose(document, np.where(np.arange(len(document.pose)) == axis, value, document.pose))
 
 
-class PosePanel(Panel):
+class PosePanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.presets = choice("Pose preset", ["Preset…", *(name.capitalize() for name in PRESETS)], self._use_preset)
@@ -50,7 +50,9 @@ class PosePanel(Panel):
             )
             for name, angle in PLAIN_ANGLES.items()
         }
-        self.joint = choice("Joint", (Joint(joint).label for joint in range(POSED_JOINT_COUNT)), lambda _: self._show())
+        self.joint = choice(
+            "Joint", (BodyJoint(joint).label for joint in range(POSED_JOINT_COUNT)), lambda _: self._show()
+        )
         self.axes = [
             self.wired(NumberRow(name, -np.pi, np.pi, _DEGREES), partial(self._with_turn, axis))
             for axis, name in enumerate(_AXES)
@@ -94,7 +96,7 @@ class PosePanel(Panel):
             self.session.edit(lambda document: _with_pose(document, list(PRESETS.values())[row - 1].pose()))
 
     def _with_turn(self, axis: int, document: Document, value: float) -> Document:
-        pose, joint = np.array(document.pose), Joint(self.joint.currentIndex())
+        pose, joint = np.array(document.pose), BodyJoint(self.joint.currentIndex())
         rotations(pose)[joint, axis] = value
         if self.both_sides.isChecked():
             set_both_sides(pose, joint, rotations(pose)[joint].copy())

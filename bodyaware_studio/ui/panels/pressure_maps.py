@@ -8,8 +8,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.render.look import (
+from bodyaware_studio.reporting.rendering.look import (
     CONTOUR_STEP_M,
     MOST_STRESS,
     colour_table,
@@ -18,10 +17,11 @@ from bodyaware_studio.render.look import (
     scale_ticks,
     stress_table,
 )
+from bodyaware_studio.reporting.units import Units
 
 if TYPE_CHECKING:
-    from bodyaware_studio.comfort.mat import Mat
-    from bodyaware_studio.render.contours import Contours
+    from bodyaware_studio.reporting.rendering.contours import Contours
+    from bodyaware_studio.scoring.mat import Mat
 
 
 def _image(colours: Array) -> QImage:

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, lockable
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
 from bodyaware_studio.chairs.proportions import label as title_of
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import can_lock, editable, locks_on_right, why_not_editable, with_locks_on_right
-from bodyaware_studio.pipeline.locks import LOCK_RANGES, Locks, lockable
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import can_lock, editable, locks_on_right, why_not_editable, with_locks_on_right
 from bodyaware_studio.ui.number_row import NumberRow, Scale
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.revision import chair_on_right
 from bodyaware_studio.ui.session import Session, call
 from bodyaware_studio.ui.widgets import Fold
@@ -30,7 +30,7 @@ def _lockable(name: str, sizes: dict[str, float]) -> float:
     return lockable(name, sizes.get(name, LOCK_RANGES[name][0]))
 
 
-class ProportionsPanel(Panel):
+class ProportionsPanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rows: dict[str, tuple[NumberRow, QCheckBox]] = {}

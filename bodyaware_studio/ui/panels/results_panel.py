@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bodyaware_studio.pipeline.unmet import unmet_warning
+from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
 from bodyaware_studio.ui.revision import Revision, carved_part
 from bodyaware_studio.ui.session import Session
@@ -24,8 +24,8 @@ from bodyaware_studio.ui.theme import LIGHT
 from bodyaware_studio.ui.widgets import label
 
 if TYPE_CHECKING:
-    from bodyaware_studio.pipeline.carve import SoFar
-    from bodyaware_studio.pipeline.summary import Row
+    from bodyaware_studio.design.carve import CarvingProgress
+    from bodyaware_studio.reporting.wording.summary import SummaryRow
 
 
 class ResultsPanel(QWidget):
@@ -79,14 +79,14 @@ class ResultsPanel(QWidget):
         units = self._session.display.units
         QToolTip.showText(QCursor.pos(), f"{kpa * units.per_kpa:.1f} {units.pressure_name}", self)
 
-    def _show_carving(self, revision: Revision, so_far: "SoFar") -> None:
+    def _show_carving(self, revision: Revision, so_far: "CarvingProgress") -> None:
         result = self._session.result
         if (
             result
             and self._session.is_current
             and carved_part(revision.document) == carved_part(self._session.document)
         ):
-            from bodyaware_studio.render.contours import depth_contours  # the worker has loaded it by now
+            from bodyaware_studio.reporting.rendering.contours import depth_contours  # the worker has loaded it by now
 
             self._shows_carving = True
             self.maps[1][0].show_mat(so_far.mat, result.scene.top_kpa, depth_contours(so_far.carving, so_far.mat))
@@ -138,7 +138,7 @@ class ResultsPanel(QWidget):
             for flat in maps:
                 flat.show_mat(None, 0.0)
 
-    def _lay_out(self, rows: list["Row"]) -> None:
+    def _lay_out(self, rows: list["SummaryRow"]) -> None:
         scrolled = self.table.verticalScrollBar().value()
         self.table.clear()
         self.cells = {}

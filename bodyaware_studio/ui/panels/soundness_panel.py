@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import editable, locks_on_right
-from bodyaware_studio.pipeline.locks import complaints
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.chairs.locks import complaints
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import editable, locks_on_right
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import button, label, stacked
 
 
-class SoundnessPanel(Panel):
+class SoundnessPanel(EditorPanel):
     def __init__(self, session: Session, tells_if_sound: bool) -> None:
         super().__init__(session)
         self._tells_if_sound = tells_if_sound

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.chairs.style import EVERY_STYLE, MOULDED_STYLES, STYLES, styles_with
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.editing import editable, has_design, why_not_editable, with_own_design
-from bodyaware_studio.pipeline.request import LARGEST_SEED
+from bodyaware_studio.design.request import LARGEST_SEED
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.editing import editable, has_design, why_not_editable, with_own_design
 from bodyaware_studio.ui.number_row import NumberRow, Scale
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import choice, fill
 
@@ -43,7 +43,7 @@ def _with_choice(slot: str, row: int, document: Document) -> Document:
     return replace(document, style=others | ({slot: _offered(document, slot)[row - 1]} if row else {}))
 
 
-class StylePanel(Panel):
+class StylePanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.slots = {slot: choice(title_of(slot), (), partial(self._choose, slot)) for slot in STYLES}

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from bodyaware_studio.comfort.uses import USES
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.request import SETTING_RANGES
-from bodyaware_studio.sitting.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.design.request import SETTING_RANGES
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.ui.number_row import NumberRow, Scale
-from bodyaware_studio.ui.panels.panel import Panel
+from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import choice, label, scrolling
 
@@ -41,7 +41,7 @@ def _with_use(use: str, document: Document) -> Document:
     return replace(document, support=replace(support, use=use))
 
 
-class UsePanel(Panel):
+class UsePanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.use = choice(

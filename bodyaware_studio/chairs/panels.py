@@ -1,0 +1,226 @@
+"""Seats, shells, pads and side panels: a rounded slab laid over a form."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.carving import Carving
+from bodyaware_studio.chairs.guides import BackGuide, SeatGuide
+from bodyaware_studio.chairs.rods import cross
+from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
+from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
+
+_BEND_M = 0.055  # from the corner of a one-piece shell to each end of its bend
+_WAIST, _WAIST_LENGTH_M = 0.17, 0.17  # the share of its width that such a shell loses there, and over what length
+
+
+def _points(x: Array, y: Array, z: Array) -> Array:
+    return np.stack(np.broadcast_arrays(x, y, z), axis=-1)
+
+
+class Form(Protocol):
+    @property
+    def size(self) -> tuple[float, float]:
+        """Across and along, roughly."""
+
+    def points(self, across: Array, along: Array, behind: Array | float) -> Array:
+        """(..., 3). `across` runs from -1 to 1, `along` from 0 to 1, and `behind` is metres from the face."""
+
+
+class _Pressed:
+    """A form whose panel is equally thick everywhere."""
+
+    def face(self, across: Array, along: Array) -> Array:
+        """Such that `across` × `along` points at the sitter."""
+        raise NotImplementedError
+
+    def points(self, across: Array, along: Array, behind: Array | float) -> Array:
+        across, along = np.broadcast_arrays(across, along)
+        here, beside, further = self.face(
+            np.stack([across, across + 1e-4, across]), np.stack([along, along, along + 1e-4])
+        )
+        return here - np.asarray(behind)[..., None] * unit(cross(beside - here, further - here) * 1e8)
+
+
+@dataclass(frozen=True)
+class Plank:
+    """Hollowed on top and flat below. It runs from the front edge to the rear."""
+
+    seat: SeatGuide
+    thickness: float
+    bevel: float  # by which the underside is drawn in, so that a thick seat shows a thin edge
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return 2 * self.seat.half(self.seat.depth / 2), self.seat.depth - self.seat.rear_edge
+
+    def underside(self, ahead: Array | float) -> Array:
+        return self.seat.rim(ahead) - self.thickness * np.hypot(1, self.seat.rise)
+
+    def points(self, across: Array, along: Array, behind: Array | float) -> Array:
+        seat, down = self.seat, np.asarray(behind) / self.thickness
+        drawn_in = self.bevel * np.maximum(2 * down - 1, 0)
+        ahead = seat.depth - drawn_in - along * (self.size[1] - 2 * drawn_in)
+        x = across * (seat.half(ahead) - drawn_in)
+        return _points(x, seat.y(x, ahead) * (1 - down) + self.underside(ahead) * down, seat.z(ahead))
+
+
+@dataclass(frozen=True)
+class PressedSeat(_Pressed):
+    seat: SeatGuide
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return 2 * self.seat.half(self.seat.depth / 2), self.seat.depth - self.seat.rear_edge
+
+    def face(self, across: Array, along: Array) -> Array:
+        ahead = self.seat.depth - along * self.size[1]
+        x = across * self.seat.half(ahead)
+        return _points(x, self.seat.y(x, ahead), self.seat.z(ahead))
+
+
+@dataclass(frozen=True)
+class PressedBack(_Pressed):
+    """The piece of a back between two heights. It reaches `overhang` past the posts' middles."""
+
+    back: BackGuide
+    low: float
+    high: float
+    overhang: float
+
+    @property
+    def size(self) -> tuple[float, float]:
+        length = (self.high - self.low) * float(np.hypot(1, self.back.lean))
+        return 2 * (self.back.half(self.high) + self.overhang), length
+
+    def face(self, across: Array, along: Array) -> Array:
+        up = self.low + along * (self.high - self.low)
+        x = across * (self.back.half(up) + self.overhang)
+        return _points(x, self.back.foot_y + up, self.back.z(x, up))
+
+
+@dataclass(frozen=True)
+class Shell(_Pressed):
+    """Seat and back in one piece, from the front edge to the top. It has a waist, as veneers must to take the bend."""
+
+    seat: SeatGuide
+    back: BackGuide
+
+    @property
+    def _lengths(self) -> Array:
+        """To the ends of the seat, of the bend and of the back."""
+        return np.cumsum([self.seat.depth - _BEND_M, 2 * _BEND_M, self.back.top - _BEND_M])
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return 2 * self.seat.rear_half, float(self._lengths[-1])
+
+    def face(self, across: Array, along: Array) -> Array:
+        seat, back, (seat_end, bend_end, top) = self.seat, self.back, self._lengths
+        distance = along * top
+        in_seat, in_back = np.minimum(distance / seat_end, 1), np.maximum((distance - bend_end) / (top - bend_end), 0)
+        in_bend = np.clip((distance - seat_end) / (bend_end - seat_end), 0, 1)[..., None]
+        from_bend = np.abs(distance - (seat_end + bend_end) / 2)
+        waist = 1 - _WAIST * smoothstep(min(_WAIST_LENGTH_M + _BEND_M, seat.depth / 2), 0.02, from_bend)
+        # Cupped sides meet further forward and higher up than the middle does.
+        x = across * seat.rear_half * (1 - _WAIST)
+        corner_up = seat.y(x, 0.02) - back.foot_y
+        corner_ahead = back.z(x, corner_up) + seat.depth / 2
+
+        def on_seat(ahead: Array) -> Array:
+            x = across * waist * seat.half(ahead)
+            return _points(x, seat.y(x, ahead), seat.z(ahead))
+
+        def on_back(up: Array) -> Array:
+            x = across * waist * back.half(up)
+            return _points(x, back.foot_y + up, back.z(x, up))
+
+        start = on_seat(seat.depth + in_seat * (corner_ahead + _BEND_M - seat.depth))
+        end = on_back(back.top + (1 - in_back) * (corner_up + _BEND_M - back.top))
+        corner = (on_seat(corner_ahead) + on_back(corner_up)) / 2
+        return (1 - in_bend) ** 2 * start + 2 * in_bend * (1 - in_bend) * corner + in_bend**2 * end
+
+
+@dataclass(frozen=True, eq=False)
+class Flat(_Pressed):
+    corners: Array  # (2, 2, 3), by along and then across
+
+    @property
+    def size(self) -> tuple[float, float]:
+        across, along = (np.linalg.norm(np.diff(self.corners, axis=axis), axis=2).mean() for axis in (1, 0))
+        return float(across), float(along)
+
+    def face(self, across: Array, along: Array) -> Array:
+        share = (across[..., None] + 1) / 2
+        start, end = (row[0] + share * (row[1] - row[0]) for row in self.corners)
+        return start + along[..., None] * (end - start)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    form: Form
+    thickness: float
+    corners: tuple[float, float]  # radii, at its start and at its end
+    edge: float
+    cells: tuple[int, int] = (16, 8)
+    forward: float = 0.0  # of the form
+    carving: Carving | None = None
+    carved_below: float = 0.0  # a shell is carved only where it is a seat
+    lengthwise_grain: bool = False  # otherwise the grain runs from side to side
+
+    filled_share = 1.0
+
+    def middle(self, across: Array | float, along: Array | float) -> Array:
+        return self.form.points(np.asarray(across), np.asarray(along), self.thickness / 2 - self.forward)
+
+    def faces_at(self, across: Array, along: Array) -> tuple[Array, Array]:
+        """Return the points on the face, after any carving, and those behind them on the other side."""
+        face, behind = (self.form.points(across, along, depth - self.forward) for depth in (0.0, self.thickness))
+        if self.carving:
+            points = face.reshape(-1, 3)
+            face = self.carving.cut(points, 1.0 * (points[:, 1] < self.carved_below)).reshape(face.shape)
+        return face, behind
+
+    @property
+    def _pattern(self) -> BoxPattern:
+        return box_pattern(*self.cells, levels=1 + isinstance(self.form, Plank), crowding=0.5)
+
+    @property
+    def places(self) -> Array:
+        """(n, 3): how far each vertex lies across it, along it and behind its face, all from -1 to 1."""
+        corners = np.where(self._pattern.nodes[:, 1] < 0, *self.corners)[None]
+        sizes = np.array([self.form.size]) / 2, np.array([[self.thickness]]), corners, np.array([[self.edge]])
+        return self._pattern.places(*sizes)[0]
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        pattern, (across, along, behind) = self._pattern, self.places.T
+        vertices = self.form.points(across, (along + 1) / 2, (behind + 1) / 2 * self.thickness - self.forward)
+        if self.carving:
+            vertices = self.carving.cut(vertices, (1 - behind) / 2 * (vertices[:, 1] < self.carved_below))
+        faces = pattern.faces if volume(vertices, pattern.faces) > 0 else pattern.faces[:, ::-1].copy()
+        return Mesh(vertices, faces)
+
+    @property
+    def laid_flat(self) -> tuple[float, float]:
+        """Its greatest length and width, measured along its curves."""
+        points = self.middle(np.linspace(-1, 1, 21)[:, None], np.linspace(0, 1, 61))
+        sizes = [float(np.linalg.norm(np.diff(points, axis=axis), axis=2).sum(axis=axis).max()) for axis in (0, 1)]
+        return max(sizes), min(sizes)
+
+    @property
+    def axes(self) -> Array:
+        """(3, 3): from side to side, along it, and through its thickness."""
+        ends = self.form.points(np.array([-1.0, 1, 0, 0]), np.array([0.5, 0.5, 0, 1]), self.thickness)
+        sideways = unit(ends[1] - ends[0])
+        through = unit(cross(sideways, ends[3] - ends[2]))
+        return np.array([sideways, cross(through, sideways), through])
+
+    @property
+    def stock_axes(self) -> Array:
+        """(3, 3): along the grain, across it, and through the thickness."""
+        sideways, along, through = self.axes
+        return np.array([along, -sideways, through] if self.lengthwise_grain else [sideways, along, through])

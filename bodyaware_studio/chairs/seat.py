@@ -1,0 +1,281 @@
+"""Reads a chair with rays: where its seat, back and armrests are. The mesh may be open or in pieces."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import binary_erosion, maximum_filter1d
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.geometry.mesh import Mesh, unit
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
+
+SEAT_HEIGHTS_M = (0.06, 0.95)
+_LOWEST_STOOL_M = 0.15  # anything lower is a seat only if it has a back
+_SMALLEST_SEAT_M = 0.14
+_SHORTEST_LOUNGER_M, _HIGHEST_LOUNGER_M = 1.25, 0.6
+_STEP_M = 0.01
+_LANES = np.linspace(-0.12, 0.12, 11)  # across the strip that buttocks and thighs cover
+_BACK_LANES = np.linspace(-0.096, 0.096, 21)  # close enough for no spindle to slip between them
+_DEEPEST_CUP_M = 0.085
+_WIDEST_GAP_M = 0.075  # between slats of one seat
+_THICKNESS_M = 0.06  # how far the seat may stray from its own plane
+_HIGHEST_ARM_M = 0.48  # above the seat
+_ARM_GAP_LANES, _ARM_REACH_LANES = 4, 24  # of 5 mm: what parts an arm from a side table, and how much of it is used
+_MIRRORED_WITHIN_M = 0.0015
+_SCATTER = np.arange(1, 301)[:, None] * [0.7548777, 0.5698403] % 1  # evenly over a square, in no rows
+
+
+@dataclass(frozen=True)
+class Backrest:
+    recline: float  # radians behind the vertical
+    foot_z: float  # where its line meets the seat
+    height: float  # above the seat
+
+    @property
+    def length(self) -> float:
+        return self.height / max(math.cos(self.recline), 0.3)
+
+
+@dataclass(frozen=True)
+class Armrest:
+    inner: float  # distances from the seat's middle
+    outer: float
+    top_y: float
+    front_z: float
+
+
+@dataclass(frozen=True)
+class Seat:
+    middle_x: float
+    front_z: float
+    rear_z: float
+    front_y: float  # of the seat's plane, at the front edge
+    slope: float  # radians; positive where the front is higher
+    height: float  # of the highest point of its front half
+    width: float
+    back: Backrest | None
+    arms: tuple[Armrest | None, Armrest | None]  # left, right
+
+    @property
+    def depth(self) -> float:
+        return self.front_z - self.rear_z
+
+    def level_at(self, z: float) -> float:
+        return float(self.front_y - (self.front_z - z) * np.tan(self.slope))
+
+    @property
+    def arm_height(self) -> float | None:
+        tops = [arm.top_y for arm in self.arms if arm]
+        return float(np.mean(tops)) - self.level_at(self.rear_z + 0.15) if tops else None
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedChair:
+    mesh: Mesh
+    bvh: TriangleTree
+    seat: Seat | None
+    symmetry: bool | None = None  # if it is known from how the chair was made
+
+    @cached_property
+    def symmetric(self) -> bool:
+        """Whether a sitter would feel the same on both sides, so that only one need be solved."""
+        return self.seat is not None and (_mirrors(self.bvh, self.seat) if self.symmetry is None else self.symmetry)
+
+    @classmethod
+    def of(cls, mesh: Mesh, symmetry: bool | None = None) -> "PreparedChair":
+        bvh = TriangleTree.of(mesh)
+        return cls(mesh, bvh, find_seat(bvh), symmetry)
+
+
+def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
+    points = np.empty((*np.broadcast(x, y, z).shape, 3))
+    points[..., 0], points[..., 1], points[..., 2] = x, y, z
+    return points
+
+
+def _mirrors(bvh: TriangleTree, seat: Seat) -> bool:
+    """Compares mirrored rays, slanted so that they meet the seat, the back, the arms and any rail."""
+    _, _, rear, right, top, front = bvh.bounds
+    sides = _SCATTER[:, 0] * min(right - seat.middle_x + 0.02, 0.4) * [[1], [-1]]
+    starts = grid(seat.middle_x + sides, top + 0.01, rear + _SCATTER[:, 1] * (front - rear + 0.7 * top))
+    left, mirrored = np.minimum(bvh.cast(starts, (0.0, -0.82, -0.57))[0], 9.0)
+    return bool((np.abs(left - mirrored) > _MIRRORED_WITHIN_M).mean() < 0.01)
+
+
+def find_seat(bvh: TriangleTree) -> Seat | None:
+    low, high = bvh.bounds.reshape(2, 3)
+    if (high - low).max() > 6:
+        return None
+    middle = (low[0] + high[0]) / 2
+    if (plane := _lounger_outline(bvh, middle, low, high) or _seat_plane(bvh, middle, low, high)) is None:
+        return None
+    z, y = plane
+    left, right = _side_edges(bvh, middle, z, y)
+    if abs(left + right) > 0.02 and np.ptp(z) < 0.85:  # a tablet or a side table moves the bounding box off the seat
+        middle += (left + right) / 2
+        z, y = _seat_plane(bvh, middle, low, high) or plane
+    if min(left - right, np.ptp(z)) < _SMALLEST_SEAT_M:
+        return None
+
+    sat_on = (z < z.max() - 0.12 * np.ptp(z)) & (z < z.min() + (0.55 if np.ptp(z) < 0.85 else 0.4))
+    rise, offset = _line_through(z[sat_on], y[sat_on])
+    front = _end_of_seat(bvh, middle, z[-1], y[-3:].mean(), 1)
+    rear_y = offset + rise * z.min()
+    back = _backrest(bvh, middle, z.min(), rear_y)
+    if back is None and y.max() < _LOWEST_STOOL_M:
+        return None
+    rear = max(back.foot_z, z.min() - 0.12) if back else _end_of_seat(bvh, middle, z[0], y[:3].mean(), -1)
+    arms = (_armrest(bvh, middle, 1, rear, rear_y, rise), _armrest(bvh, middle, -1, rear, rear_y, rise))
+    width = min(left - right, arms[0].inner + arms[1].inner) if arms[0] and arms[1] else left - right
+    height = y[z > (z.min() + z.max()) / 2].max() if np.ptp(z) < 0.85 else y[sat_on].mean()
+    return Seat(
+        float(middle),
+        front,
+        rear,
+        float(offset + rise * front),
+        float(np.arctan(rise)),
+        float(height),
+        float(width),
+        back,
+        arms,
+    )
+
+
+def _line_through(z: Array, y: Array) -> tuple[float, float]:
+    """The rise and the offset, by least squares. `np.polyfit` takes five times as long."""
+    middle, level = z.sum() / len(z), y.sum() / len(y)
+    rise = (z - middle) @ y / ((z - middle) @ (z - middle) + 1e-12)
+    return rise, level - rise * middle
+
+
+def _end_of_seat(bvh: TriangleTree, middle: float, z: float, y: float, side: int) -> float:
+    """The exact front (side 1) or rear (-1) of a seat whose top was last seen at `z` and `y`."""
+    origins = grid(middle + _LANES[2:-2, None], y - np.linspace(0.001, 0.04, 9), z + side * 0.1)
+    nearest = bvh.cast(origins, (0, 0, -side), 0.11)[0].min()
+    return float(z + side * (0.1 - nearest if np.isfinite(nearest) else _STEP_M / 2))
+
+
+def _lounger_outline(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array] | None:
+    """A long seat that runs into its back has no one plane: it begins at the bottom of the hollow."""
+    z = np.arange(low[2] + _STEP_M / 2, high[2], _STEP_M)
+    y = high[1] + 0.01 - bvh.cast(grid(middle + _LANES[3:-3, None], high[1] + 0.01, z), DOWN)[0].min(axis=0)
+    z, y = z[np.isfinite(y)], y[np.isfinite(y)]
+    if len(z) < 50 or np.ptp(z) < _SHORTEST_LOUNGER_M or np.diff(z).max() > _WIDEST_GAP_M:
+        return None
+    # The running maximum bridges the gaps between slats.
+    y, head = maximum_filter1d(y, 5), y.argmax()
+    sag = np.interp(z, z[[head, -1]], y[[head, -1]]) - y
+    hollow = head + sag[head:].argmax()
+    return (
+        (z[hollow:], y[hollow:])
+        if sag[hollow] > 0.1 and z[-1] - z[hollow] > 0.85 and y[hollow] < _HIGHEST_LOUNGER_M
+        else None
+    )
+
+
+def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array]:
+    """Points on level faces that a sitter could reach from the front, and whether each is uncovered."""
+    origins = grid(
+        middle + _LANES[:, None], high[1] + 0.01, np.arange(high[2] - _STEP_M / 2, low[2], -_STEP_M)
+    ).reshape(-1, 3)
+    points, uncovered = [], []
+    for layer in range(5):
+        drops, normals = bvh.cast(origins, DOWN)
+        hit = np.isfinite(drops)
+        origins, drops, normals = origins[hit] - np.outer(drops[hit] + 1e-4, [0, 1, 0]), drops[hit], normals[hit]
+        usable = (normals[:, 1] > 0.85) & (origins[:, 1] > SEAT_HEIGHTS_M[0]) & (origins[:, 1] < SEAT_HEIGHTS_M[1])
+        if layer:
+            usable &= drops > 0.13
+            usable[usable] = np.isinf(bvh.cast(origins[usable] + [0, 0.05, 0], unit(np.array([0, 0.1, 1])))[0])
+        points.append(origins[usable] + [0, 1e-4, 0])
+        uncovered.append(np.full(usable.sum(), layer == 0))
+    return np.concatenate(points), np.concatenate(uncovered)
+
+
+def _seat_plane(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array] | None:
+    """The seat's side outline from rear to front, as z and y."""
+    points, uncovered = _open_level_points(bvh, middle, low, high)
+    if len(points) < 40:
+        return None
+    _, y, z = points.T
+    # A writing tablet is level and uncovered too, but it is higher than most seats.
+    votes = np.where(uncovered, 1.0, 0.3) * np.interp(y, [0.1, 0.3, 0.55, 0.65], [0.2, 1, 1, 0.35])
+    levels = np.arange(*SEAT_HEIGHTS_M, 0.01)
+    on_seat = np.abs(y - levels[(np.exp(-(((y - levels[:, None]) / 0.05) ** 2)) @ votes).argmax()]) < _THICKNESS_M
+    for _ in range(3):
+        if np.ptp(z[on_seat]) < _SMALLEST_SEAT_M / 2:
+            return None
+        rise, offset = _line_through(z[on_seat], y[on_seat])
+        on_seat = np.abs(y - offset - rise * z) < _THICKNESS_M
+    rows, row_of = np.unique(z[on_seat], return_inverse=True)
+    # Hollows matter less than what carries the thighs, so each row counts by its mean height.
+    heights = np.bincount(row_of, y[on_seat]) / np.bincount(row_of)
+    longest = max(np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows) > _WIDEST_GAP_M) + 1), key=len)
+    return (rows[longest], heights[longest]) if len(longest) > 5 else None
+
+
+def _side_edges(bvh: TriangleTree, middle: float, z: Array, y: Array) -> tuple[float, float]:
+    """How far the seat runs to the left and to the right of `middle`, through its centre."""
+    rows = len(z) // 2 + np.arange(-2, 3)
+    half = (bvh.bounds[3] - bvh.bounds[0]) / 2
+    edges = []
+    for side in (1, -1):
+        edge = 0.0
+        for offsets in (np.arange(0, half + 0.2, 0.004), np.arange(0, 0.004, 0.0002)):  # roughly, then finely
+            drops = bvh.cast(grid(middle + side * (edge + offsets[:, None]), y[rows] + 0.09, z[rows]), DOWN, 0.14)[0]
+            found = np.concatenate([[0.0], offsets[np.isfinite(drops).any(axis=1)], [np.inf]])
+            edge += found[np.argmax(np.diff(found) > _WIDEST_GAP_M)]
+        walls = bvh.cast(grid(middle, y[rows] + 0.1, z[rows]), (side, 0, 0))[0]
+        edges.append(side * min(edge, walls.max()))
+    return edges[0], edges[1]
+
+
+def _backrest(bvh: TriangleTree, middle: float, rear_z: float, seat_y: float) -> Backrest | None:
+    rises = np.arange(0.07, 0.95, _STEP_M)
+    start = rear_z + 0.16
+
+    def reach_at(heights: Array) -> Array:
+        return bvh.cast(grid(middle + _BACK_LANES[:, None], seat_y + heights, start), BACKWARD, 1.3)[0].min(axis=0)
+
+    reach = reach_at(rises)
+    found = np.isfinite(reach)
+    if found.sum() < 3 or rises[found].max() < 0.14:
+        return None
+    # A ray at the edge of a rail meets its rounding or its underside, far behind its face.
+    faces = binary_erosion(found, border_value=True)
+    faces = faces if faces.sum() >= 3 else found
+    leaned_on = faces & (rises < max(0.5, rises[faces].min() + 0.1))
+    if np.ptp(rises[leaned_on]) < 0.1:  # one rung tells no angle, where the next one up would
+        leaned_on = faces
+    # The top of a back rolls away, and is left out where there is more to go by.
+    if (below_top := leaned_on & (rises < rises[found].max() - 0.04)).sum() > 8:
+        leaned_on = below_top
+    up, behind = rises[leaned_on] - rises[leaned_on].mean(), reach[leaned_on]
+    prior = 0.002  # a single rail tells little, and counts as leaning like most backs
+    lean = (up @ behind + prior * 0.15) / (up @ up + prior)
+    foot = start - (behind.mean() - lean * rises[leaned_on].mean())
+    finer = rises[found].max() + np.arange(0, _STEP_M, _STEP_M / 10)
+    return Backrest(float(np.arctan(lean)), float(foot), float(finer[np.isfinite(reach_at(finer))].max()))
+
+
+def _armrest(bvh: TriangleTree, middle: float, side: int, rear_z: float, seat_y: float, rise: float) -> Armrest | None:
+    half_width = (bvh.bounds[3] - bvh.bounds[0]) / 2
+    lanes, rows = np.arange(0.15, half_width + 0.1, 0.005), rear_z + np.linspace(0.14, 0.3, 5)
+    ceiling = seat_y + _HIGHEST_ARM_M
+    tops = ceiling - bvh.cast(grid(middle + side * lanes[:, None], ceiling, rows), DOWN, _HIGHEST_ARM_M - 0.1)[0]
+    tops[tops < seat_y + rise * (rows - rear_z) + _DEEPEST_CUP_M] = -np.inf  # the rim of a cupped seat is no arm
+    covered = np.flatnonzero(np.isfinite(tops).sum(axis=1) >= len(rows) - 1)
+    if len(covered) < 2:
+        return None
+    innermost = np.split(covered, np.flatnonzero(np.diff(covered) > _ARM_GAP_LANES) + 1)[0]
+    reachable = innermost[:_ARM_REACH_LANES]
+    ridge, middle_row = tops[reachable].max(axis=0), len(rows) // 2
+    under_ridge = grid(middle, ridge[middle_row] - np.linspace(0.002, 0.04, 12), rows[middle_row])
+    inner_face = bvh.cast(under_ridge, (side, 0, 0))[0].min()
+    top = float(np.median(ridge))
+    from_the_front = grid(middle + side * lanes[reachable[::3], None], top - np.linspace(0.005, 0.06, 6), rear_z + 1.5)
+    front = rear_z + 1.5 - min(bvh.cast(from_the_front, BACKWARD)[0].min(), 1.2)
+    return Armrest(float(min(inner_face, lanes[reachable[-1]])), float(lanes[innermost[-1]]), top, float(front))

@@ -1,0 +1,188 @@
+"""One person in one chair: sat down and scored."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.seat import PreparedChair, Seat
+from bodyaware_studio.design.request import HIGHEST_FOOTREST_M, Design, Support
+from bodyaware_studio.fabrication.ribs.strength import check_kit
+from bodyaware_studio.fabrication.strength.check import StrengthCheck, check_strength
+from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.scoring.advice import footrest_under
+from bodyaware_studio.scoring.fit_rules import FitRule, fit_rules
+from bodyaware_studio.scoring.mat import Mat, dented, pressure_mats
+from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
+from bodyaware_studio.scoring.paper_loss import pressures_at_rest
+from bodyaware_studio.scoring.pose_loss import pose_loss_cm, what_was_not_allowed
+from bodyaware_studio.scoring.scores import Scores, sit_and_score
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.posture_intent import PostureIntent
+from bodyaware_studio.simulation.scene import Scene, SupportKind, WarmStart
+from bodyaware_studio.simulation.sit import Obstacle, Sit
+from bodyaware_studio.simulation.sitter import Sitter
+
+_FOOTREST_STEP_M = 0.015
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`scores` is there only if the person is seated; otherwise `sit.reason` says why not.
+
+    `support` is what was used, so its footrest is always a height.
+    """
+
+    body: Body
+    chair: Chair
+    prepared: PreparedChair
+    support: Support
+    scene: Scene | None
+    sit: Sit
+    scores: Scores | None
+    seconds: float = 0.0
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.prepared.seat
+
+    @property
+    def discomfort(self) -> float:
+        return self.scores.discomfort if self.scores else FAILED_COST
+
+    def cost(self, design: Design | None = None, checked: bool = True) -> float:
+        """By `comfort/aim.py`. A chair that has yet to be sized and steadied is not `checked` for that."""
+        if self.scores is None or self.seat is None:
+            return 2 * FAILED_COST
+        aimed_at = self.aimed_at(design)
+        felt = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
+        cost = chair_cost(
+            felt, dimensions(self.seat), self.body.achieved, aimed_at if design and design.pose is not None else None
+        )
+        return float(cost + FAILED_COST * (checked and not self.is_sound))
+
+    def aimed_at(self, design: Design | None) -> float:
+        """The figure that the design is to lower: discomfort, the pose loss or the paper's pushes."""
+        if design and (target := design.target) is not None:
+            return math.inf if (error := self.pose_error_cm(target)) is None else error
+        if design and design.aim == "paper":
+            return math.inf if self.paper_pushes is None else self.paper_pushes
+        return self.discomfort
+
+    @cached_property
+    def seated_body(self) -> Mesh | None:
+        rest = self.sit.rest
+        return dented(self.body.figure.mesh(rest.pose), rest.loads) if rest else None
+
+    @cached_property
+    def mats(self) -> tuple[Mat, Mat] | None:
+        """The seat's pressure map and the back's."""
+        return pressure_mats(self.sit.rest.loads, self.scene.seat) if self.sit.rest and self.scene else None
+
+    @cached_property
+    def paper_pressures(self) -> Array | None:
+        """On the faces of the chair paper's coarse body that touch the chair, in kPa. A pull is negative."""
+        return pressures_at_rest(self.body, self.sit.rest) if self.sit.rest else None
+
+    @property
+    def paper_comfort_loss(self) -> float | None:
+        return None if self.paper_pressures is None else float(self.paper_pressures.sum())
+
+    @property
+    def paper_pushes(self) -> float | None:
+        """The paper's loss with no credit for pulls. A chair cannot pull, but one that is fitted to the signed sum
+        finds the faces at which the equations say that it does."""
+        return None if self.paper_pressures is None else float(self.paper_pressures.clip(0).sum())
+
+    @cached_property
+    def tipping(self) -> TippingCheck | None:
+        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts) if self.seat else None
+
+    @cached_property
+    def strength(self) -> StrengthCheck | None:
+        """Only a chair whose construction is known can be analysed. Its rating allows for tipping too."""
+        if self.chair.kit:
+            found = check_kit(self.chair.kit, self.body.mass, self.contacts)
+        elif self.chair.tree:
+            found = check_strength(self.chair.tree, self.body.mass, self.contacts)
+        else:
+            return None
+        rating = min(found.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
+        fails = not found.holds or (self.tipping is not None and not self.tipping.passes)
+        # A posture that was asked for can load a chair in a way that no fixed case covers.
+        return replace(found, rated_kg=0.0 if fails and self.body.mass <= rating else rating)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it passes the checks that can be made of it."""
+        return (self.tipping is None or self.tipping.passes) and (self.strength is None or self.strength.holds)
+
+    @property
+    def contacts(self) -> tuple[Array, Array] | None:
+        """Where the sitter presses on the chair, and with what forces."""
+        if self.sit.rest is None:
+            return None
+        loads = self.sit.rest.loads
+        on_chair = loads.things <= SupportKind.CUSHION
+        return loads.positions[on_chair], -loads.forces[on_chair]
+
+    @property
+    def fit(self) -> tuple[FitRule, ...]:
+        return fit_rules(self.body, self.scene, USES[self.support.use].customs) if self.scene else ()
+
+    @property
+    def pose_note(self) -> str:
+        """How the chair keeps the sitter from the posture that was asked for, if it does."""
+        rest, asked = self.sit.rest, self.support.pose
+        return what_was_not_allowed(self.body.figure.joints, rest.pose, asked) if rest and asked else ""
+
+    def pose_error_cm(self, target: Array) -> float | None:
+        return pose_loss_cm(self.body.figure.joints, self.sit.rest.pose, target) if self.sit.rest else None
+
+
+def postures_of(support: Support) -> dict[PostureIntent, float]:
+    return {PostureIntent("as asked", pose=support.pose): 1.0} if support.pose else USES[support.use].postures
+
+
+def with_advised_footrest(support: Support, body: Body, chair: PreparedChair) -> Support:
+    """For searches and training: one sit with the footrest that would be advised stands in for the search round it."""
+    if support.footrest != "auto" or chair.seat is None:
+        return support
+    scene = Scene.of(chair, support.surface, support.cushion, support.shoe, 0.0, None)
+    return replace(support, footrest=min(footrest_under(body, scene), HIGHEST_FOOTREST_M))
+
+
+def assess(
+    sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm: WarmStart | None = None
+) -> Assessment:
+    started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
+
+    def with_footrest(height: float) -> Assessment:
+        used = replace(support, footrest=height)
+        if prepared.seat is None:
+            return Assessment(sitter.body, chair, prepared, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
+        scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, height, support.table_height)
+        scene = replace(scene, warm=warm)
+        return Assessment(
+            sitter.body, chair, prepared, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
+        )
+
+    best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
+    if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):
+        tried = {0.0: best, advised: with_footrest(advised)}
+        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # from the advice, downhill in either direction
+            height = advised
+            while 0 < (further := round(height + step, 3)) <= HIGHEST_FOOTREST_M:
+                tried[further] = with_footrest(further)
+                if tried[further].discomfort >= tried[height].discomfort:
+                    break
+                height = further
+        height, best = min((each for each in tried.items() if each[1].scores), key=lambda each: each[1].discomfort)
+        assert best.scores is not None
+        best = replace(best, scores=replace(best.scores, advice=replace(best.scores.advice, footrest=height)))
+    return replace(best, seconds=time.perf_counter() - started)

@@ -1,0 +1,122 @@
+"""The few sizes of seat that would fit the most of a group, by the fit rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.request import HIGHEST_FOOTREST_M, Support
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
+from bodyaware_studio.scoring.objective import WIDTH_OVER_HIPS
+from bodyaware_studio.scoring.uses import USES
+
+MOST_SIZES = 3
+_STEP_M = 0.005
+
+
+@dataclass(frozen=True)
+class SeatRequirements:
+    """The seats that the fit rules allow one person, in metres."""
+
+    heights: tuple[float, float]
+    depths: tuple[float, float]
+    least_width: float
+
+    @classmethod
+    def of(cls, body: Body, support: Support) -> "SeatRequirements":
+        footrests = (0.0, HIGHEST_FOOTREST_M) if support.footrest == "auto" else (support.footrest,) * 2
+        (low, _), (_, high) = (
+            seat_heights(body, USES[support.use].customs, support.shoe, footrest, support.table_height)
+            for footrest in footrests
+        )
+        return cls((low, high), seat_depths(body), WIDTH_OVER_HIPS[0] * body.measured("seated_hip_breadth"))
+
+
+@dataclass(frozen=True)
+class SeatSize:
+    """In metres. The height is that of the seat as it is sat on, with any padding pressed down."""
+
+    height: float
+    depth: float
+    width: float
+    people: int  # whom it fits, and no size before it does
+
+    def in_words(self, units: Units) -> str:
+        height, depth, width = (units.size("", each) for each in (self.height, self.depth, self.width))
+        return f"{height} high, {depth} deep, {width} wide"
+
+
+@dataclass(frozen=True)
+class SizeRange:
+    sizes: tuple[SeatSize, ...]
+    share: float  # of the group whom one of them fits
+
+
+def few_sizes(
+    studio: Studio, people: Sequence[Person], support: Support | None = None, progress: Progress | None = None
+) -> list[SizeRange]:
+    needs = []
+    for done, person in enumerate(people):
+        (progress or Progress()).step("Sizing for the group", done / len(people))
+        needs.append(SeatRequirements.of(studio.body(person), support or Support()))
+    return best_sizes(needs)
+
+
+def best_sizes(needs: Sequence[SeatRequirements]) -> list[SizeRange]:
+    """The best one size, the best two and the best three, for as long as another size fits anyone more.
+
+    Each is added to those before it, and then each in turn is moved while that fits more.
+    """
+    if not needs:
+        return []
+    heights, fits_height = _candidates([each.heights for each in needs])
+    depths, fits_depth = _candidates([each.depths for each in needs])
+
+    def fitted(chosen: Sequence[tuple[int, int]]) -> Array:
+        return np.any(
+            [np.zeros(len(needs), bool), *(fits_height[row] & fits_depth[column] for row, column in chosen)], 0
+        )
+
+    def best_beside(others: Sequence[tuple[int, int]]) -> tuple[int, int]:
+        counts = (fits_height & ~fitted(others)).astype(float) @ fits_depth.T
+        ties = np.argwhere(counts == counts.max())
+        # Of sizes that fit as many, the one in their midst leaves the most room for error.
+        row, column = ties[np.abs(ties - np.median(ties, axis=0)).sum(axis=1).argmin()].tolist()
+        return row, column
+
+    chosen: list[tuple[int, int]] = []
+    found: list[SizeRange] = []
+    for _ in range(MOST_SIZES):
+        before = fitted(chosen).sum()
+        chosen.append(best_beside(chosen))
+        for _ in range(2 * len(chosen)):
+            chosen = [*chosen[1:], best_beside(chosen[1:])]
+        if fitted(chosen).sum() == before:
+            break
+        chosen.sort(key=lambda size: -fitted([size]).sum())
+        sizes = []
+        for place, (row, column) in enumerate(chosen):
+            own = np.flatnonzero(fitted([(row, column)]) & ~fitted(chosen[:place]))
+            width = _STEP_M * np.ceil(max((needs[each].least_width for each in own.tolist()), default=0) / _STEP_M)
+            sizes.append(SeatSize(float(heights[row]), float(depths[column]), round(float(width), 3), len(own)))
+        found.append(SizeRange(tuple(size for size in sizes if size.people), float(fitted(chosen).mean())))
+    return found
+
+
+def _candidates(spans: Sequence[tuple[float, float]]) -> tuple[Array, Array]:
+    """Round sizes, and (sizes, people) whether each is within each person's span."""
+    lows, highs = np.array(spans).T
+    sizes = np.round(_STEP_M * np.arange(lows.min() // _STEP_M, highs.max() // _STEP_M + 2), 3)
+    return sizes, (lows <= sizes[:, None]) & (sizes[:, None] <= highs)
+
+
+def range_in_words(found: SizeRange, units: Units) -> str:
+    count = ("One size fits", "Two sizes fit", "Three sizes fit")[len(found.sizes) - 1]
+    sizes = "; ".join(f"{size.in_words(units)} ({size.people})" for size in found.sizes)
+    return f"{count} {found.share:.0%}: {sizes}."

@@ -1,0 +1,173 @@
+"""Many people at once: ranking chairs for them, and fitting one chair to them all."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bodyaware_studio.body.measurements import INDEX, Person
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import legs_do_not_fit
+from bodyaware_studio.reporting.wording.structure import sitter_warning
+from bodyaware_studio.reporting.wording.unmet import Unmet, unmet_of, unmet_sizes
+from bodyaware_studio.scoring.objective import group_cost
+
+_DECIDING = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
+_BREAKS, _TIPS = "FAILS the strength check", "FAILS the tipping check"
+
+
+@dataclass(frozen=True)
+class SitSummary:
+    """One person in one chair, without the meshes, so that a large group takes little memory."""
+
+    person: str
+    discomfort: float | None  # None if they cannot sit
+    note: str  # why not, or else the checks that fail and the fit rules that are broken
+    warning: str = ""  # the check of strength or tipping that the chair fails under them, in full
+    unmet: tuple[Unmet, ...] = ()
+
+    @classmethod
+    def of(cls, result: Assessment) -> "SitSummary":
+        name, warning, unmet = result.body.person.name, sitter_warning(result), unmet_of(result.body)
+        if result.scores is None:
+            return cls(name, None, result.sit.reason, warning, unmet)
+        faults = {
+            _BREAKS: result.strength and not result.strength.holds,
+            _TIPS: result.tipping and not result.tipping.passes,
+            "legs do not fit under the table": legs_do_not_fit(result),
+        }
+        faults |= {f"{rule.dimension.replace('_', ' ')} {rule.verdict}": rule.verdict != "fits" for rule in result.fit}
+        return cls(
+            name, result.discomfort, ", ".join(fault for fault, found in faults.items() if found), warning, unmet
+        )
+
+    def in_words(self, units: Units) -> str:
+        """Say how the chair fits, and which measurements could not be met."""
+        fit = self.note or "fits"
+        return f"{fit}; not met: {unmet_sizes(self.unmet, units)}" if self.unmet else fit
+
+    @property
+    def misfits(self) -> list[str]:
+        return ["cannot sit"] if self.discomfort is None else self.note.split(", ")
+
+    @property
+    def fits(self) -> bool:
+        return self.discomfort is not None and not self.note
+
+
+@dataclass(frozen=True)
+class RankedChair:
+    chair: str
+    outcomes: tuple[SitSummary, ...]
+
+    @property
+    def seated(self) -> list[float]:
+        return [outcome.discomfort for outcome in self.outcomes if outcome.discomfort is not None]
+
+    @property
+    def mean_discomfort(self) -> float:
+        return float(np.mean(self.seated)) if self.seated else np.inf
+
+    @property
+    def fit_share(self) -> float:
+        """The share of all the people who can sit in it, and for whom it passes every check and fit rule."""
+        return sum(outcome.fits for outcome in self.outcomes) / len(self.outcomes)
+
+    @property
+    def failures(self) -> int:
+        """The number of people under whom it fails a check of strength or tipping."""
+        return sum(bool(outcome.warning) for outcome in self.outcomes)
+
+    @property
+    def commonest_misfit(self) -> str:
+        """A failed check comes before any other misfit, however few it befalls."""
+        notes = [each for outcome in self.outcomes if outcome.note for each in outcome.misfits]
+        notes = [note for note in notes if note in (_BREAKS, _TIPS)] or notes
+        return next((f"{note} for {count}" for note, count in Counter(notes).most_common(1)), "")
+
+    @property
+    def worst_first(self) -> list[SitSummary]:
+        def badness(outcome: SitSummary) -> tuple[bool, float]:
+            return bool(outcome.warning), np.inf if outcome.discomfort is None else outcome.discomfort
+
+        return sorted(self.outcomes, key=badness, reverse=True)
+
+
+def in_each_chair(
+    studio: Studio,
+    people: Sequence[Person],
+    chairs: Mapping[str, Chair],
+    support: Support,
+    progress: Progress | None = None,
+) -> Iterator[list[SitSummary]]:
+    """A person at a time, while the studio still has their body."""
+    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
+    for done, person in enumerate(people):
+        outcomes = []
+        for name, chair in chairs.items():
+            (progress or Progress()).step("Seating the group", done / len(people))
+            outcomes.append(SitSummary.of(assess(studio.sitter(person), chair, prepared[name], support)))
+        yield outcomes
+
+
+def rank_chairs(
+    studio: Studio,
+    people: Sequence[Person],
+    chairs: Mapping[str, Chair],
+    support: Support,
+    progress: Progress | None = None,
+) -> list[RankedChair]:
+    return ranked_by_rows(chairs, list(in_each_chair(studio, people, chairs, support, progress)))
+
+
+def ranked_by_rows(names: Iterable[str], rows: Sequence[Sequence[SitSummary]]) -> list[RankedChair]:
+    """A row for each person."""
+    return ranked((name, [row[place] for row in rows]) for place, name in enumerate(names))
+
+
+def ranked(outcomes: Iterable[tuple[str, Sequence[SitSummary]]]) -> list[RankedChair]:
+    """Best chair first: by how many can sit in it without its failing a check, then by mean discomfort."""
+
+    def rank(standing: RankedChair) -> tuple[int, float]:
+        served = sum(outcome.discomfort is not None and not outcome.warning for outcome in standing.outcomes)
+        return -served, standing.mean_discomfort
+
+    return sorted((RankedChair(name, tuple(each)) for name, each in outcomes), key=rank)
+
+
+def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
+    """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips.
+
+    Its heaviest joins them if they outweigh the standard sitter, as the chair must hold them too.
+    """
+    completed = np.array([studio.builder.population.complete(person).values for person in people])
+    sizes, weights = completed[:, _DECIDING], completed[:, INDEX["weight"]]
+    heaviest = [weights.argmax()] if weights.max() > STANDARD_SITTER_KG else []
+    middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
+    return [
+        people[int(row)] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])
+    ]
+
+
+def shared_code(
+    studio: Studio, design: Design, people: Sequence[Person], support: Support, progress: Progress | None = None
+) -> Tensor:
+    """Among these people's own conditioned codes and blends of them, the best for all by the simulator."""
+    own = studio.warped_codes(design, [studio.body(person) for person in people], support)
+    blend = own.mean(dim=0, keepdim=True)
+    candidates = torch.cat([blend, own, (own + blend) / 2]).split(1)
+    costs = []
+    for done, code in enumerate(candidates):
+        (progress or Progress()).step("Fitting one chair to the group", done / len(candidates))
+        chair = studio.build(design, code, people, support)
+        costs.append(group_cost([studio.sit(person, chair, support).cost(design) for person in people]))
+    return candidates[int(np.argmin(costs))]

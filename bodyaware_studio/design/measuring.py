@@ -1,0 +1,76 @@
+"""Which measurement to take next: the one whose doubt would change this chair most."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.chairs.dimensions import sizes_of
+from bodyaware_studio.chairs.proportions import FIT_SIZES, label
+from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.parts_chair import prepared_afresh
+from bodyaware_studio.reporting.units import ANGLES, Units
+
+# Those of the measuring sheet, in the order in which they are taken.
+KEY_MEASUREMENTS = (
+    "stature", "weight", "popliteal_height", "buttock_popliteal_length", "seated_hip_breadth", "elbow_rest_height",
+)  # fmt: skip
+CANDIDATES = (*KEY_MEASUREMENTS, "sitting_height", "hip", "waist", "thigh")
+_LEVER_M = 0.4  # an angle counts by how far it moves the seat's edge or the shoulders
+_FELT_M = 0.003
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """What one standard deviation of doubt about a measurement does to the chair."""
+
+    measurement: str
+    moves: dict[str, float]  # of the chair's sizes, in metres and degrees
+
+    @property
+    def metres(self) -> float:
+        return math.hypot(*(_as_length(name, move) for name, move in self.moves.items()))
+
+    def in_words(self, units: Units) -> str:
+        size = max(self.moves, key=lambda name: _as_length(name, self.moves[name]))
+        return f"It may move the {label(size).lower()} by about {units.size(size, self.moves[size])}."
+
+
+def next_in_words(worths: Sequence[Sensitivity], units: Units) -> str:
+    if not worths:
+        return "No further measurement would change this chair much."
+    return f"Measure next: {MEASUREMENTS[worths[0].measurement].label.lower()}. {worths[0].in_words(units)}"
+
+
+def _as_length(name: str, move: float) -> float:
+    return _LEVER_M * math.radians(move) if name in ANGLES else move
+
+
+def worth_measuring(
+    studio: Studio, design: Design, person: Person, support: Support | None = None, progress: Progress | None = None
+) -> list[Sensitivity]:
+    """Of the measurements that are still estimates, those that could move the chair by 3 mm, the most telling first.
+
+    Each is tried a standard deviation below and above its estimate, and the others follow it.
+    """
+    support, progress, body, found = support or Support(), progress or Progress(), studio.body(person), []
+    unknown = [name for name in CANDIDATES if name not in person.entered]
+
+    def sizes(name: str, value: float) -> dict[str, float]:
+        try:
+            other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
+        except InputError:  # past the range that is served
+            other = body
+        chair = studio.drafted(design, studio.warped_codes(design, [other], support))
+        return sizes_of(chair, None if chair.tree else prepared_afresh(chair).seat)
+
+    for done, name in enumerate(unknown):
+        progress.step("Weighing the measurements", done / len(unknown))
+        factor, known = math.exp(studio.builder.population.spread(person, name)), MEASUREMENTS[name]
+        low, high = (sizes(name, min(max(body.measured(name) * factor**way, known.low), known.high)) for way in (-1, 1))
+        shared = (size for size in (*FIT_SIZES, "arm_height") if size in low and size in high)
+        found.append(Sensitivity(name, {size: abs(high[size] - low[size]) / 2 for size in shared}))
+    return sorted((each for each in found if each.metres >= _FELT_M), key=lambda each: -each.metres)

@@ -1,0 +1,129 @@
+"""Any chair as slotted plywood ribs: traced, sized to hold and to stand, sat in, and laid out on sheets."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.seat import PreparedChair, Seat
+from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.nesting import SheetPlacement, TooLargeError, nest
+from bodyaware_studio.fabrication.ribs.drafting import draft_kit
+from bodyaware_studio.fabrication.ribs.kit import Kit
+from bodyaware_studio.fabrication.ribs.layout import SIZES, Sizes
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.fabrication.ribs.shape import TracedShape
+from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
+from bodyaware_studio.fabrication.ribs.strength import check_kit
+from bodyaware_studio.fabrication.ribs.tracing import trace
+from bodyaware_studio.fabrication.strength.check import StrengthCheck
+from bodyaware_studio.fabrication.strength.load_cases import design_weight
+from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
+from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.structure import export_warning, verdict
+from bodyaware_studio.simulation.sitter import Sitter
+
+LOWEST_SEAT_M = 0.18  # under that there is no room for legs
+_ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
+_LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
+_STEADIED_BY = {  # every other case by the spread
+    **dict.fromkeys(("forward", "over a front corner", "by the foot rail"), "toe"),
+    **dict.fromkeys(REARWARD_CASES, "heel"),
+}
+_USUAL_PLYWOOD = Plywood()
+_SMOOTHINGS = (1, 4)  # ribs that follow a heap of cushions would get in each other's way
+_SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between two cuts
+
+
+@dataclass(frozen=True, eq=False)
+class RibVersion:
+    design: Assessment
+    result: Assessment  # of the same person, in the same setting
+    kit: Kit
+    placements: list[SheetPlacement]  # of the kit's pieces
+
+    @property
+    def sheets(self) -> int:
+        return 1 + max(each.sheet for each in self.placements)
+
+    @property
+    def warning(self) -> str:
+        """What is wrong with it, or nothing."""
+        unseated = "" if self.result.scores else f"Nobody is seated in the plywood chair: {self.result.sit.reason}."
+        fails = export_warning(self.result)
+        return " ".join(filter(None, [unseated, fails and f"The plywood chair {fails}"]))
+
+    def in_words(self, units: Units) -> str:
+        design, result, count = self.design, self.result, self.sheets
+        made = (
+            f"{len(self.kit.pieces)} pieces on {count} sheet{'s' * (count > 1)}, {units.size('weight', self.kit.mass)}."
+        )
+        if not (result.scores and result.seat):
+            return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
+        peak = units.per_kpa * result.scores.seat.peak_kpa
+        sat = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
+        if design.scores:
+            sat += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
+        return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result, units)}"
+
+
+def _stouter(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
+    grown: dict[str, float] = {}
+    for finding in strength.findings:
+        for name in finding.sized_by if finding.utilisation > _MOST_USED else ():
+            size = math.ceil(1000 * sizes[name] * min(finding.utilisation / _AIM, 1.7) ** 0.55) / 1000
+            grown[name] = max(grown.get(name, 0.0), size)
+    return grown
+
+
+def _steadier(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
+    grown: dict[str, float] = {}
+    for case, margin in tipping.margins.items():
+        if margin < _LEAST_MARGIN_M:
+            name = _STEADIED_BY.get(case, "spread")
+            grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _LEAST_MARGIN_M - margin, 3))
+    return grown
+
+
+def _sized(
+    design: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
+) -> tuple[Kit, Assessment]:
+    """If no sizes would do, it is left as stout as it got, and its result says that it fails."""
+    sizes = {name: least for name, (least, _) in SIZES.items()}
+    sitter = Sitter.of(design.body)
+    for attempt in range(_ROUNDS):
+        kit = draft_kit(shape, plywood, sizes)
+        chair = Chair(kit.surface, kit=kit)
+        result = assess(sitter, chair, PreparedChair.of(chair.surface, True), design.support)
+        if result.seat is None:
+            break
+        wanted = _stouter(sizes, check_kit(kit, weight, result.contacts))
+        wanted |= _steadier(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
+        wanted = sizes | {name: min(size, SIZES[name][1]) for name, size in wanted.items()}
+        low_by = seat.height - result.seat.height if attempt < 3 else 0.0
+        if wanted == sizes and abs(low_by) < _HEIGHT_WITHIN_M:
+            break
+        sizes, shape = wanted, shape.raised(low_by)
+    return kit, result
+
+
+@lru_cache(maxsize=8)
+def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD, heaviest_kg: float = 0.0) -> RibVersion:
+    """Return the plywood chair, sized for the design's sitter or for `heaviest_kg`, whichever is more."""
+    if (seat := design.seat) is None or seat.height < LOWEST_SEAT_M:
+        raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
+    rays, weight = design.prepared.bvh, design_weight(max(design.body.mass, heaviest_kg))
+    for smoothing in _SMOOTHINGS:
+        kit, result = _sized(design, seat, trace(rays, seat, smoothing), plywood, weight)
+        if not (blocked := blocked_pieces(kit)):
+            break
+    else:
+        raise InputError(f"Its surface is too uneven to be made of ribs: {blocked[0]} could not be slid home.")
+    try:
+        outlines, sheet = [piece.outline for piece in kit.pieces], (plywood.length, plywood.width)
+        return RibVersion(design, result, kit, nest(outlines, sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M))
+    except TooLargeError as error:
+        size = f"{1000 * plywood.length:g} × {1000 * plywood.width:g} mm"
+        raise InputError(f"Its piece {kit.pieces[error.number].name} does not fit on a sheet of {size}.") from error

@@ -1,0 +1,188 @@
+"""Reads a shop pack back from its PDF, and rebuilds the chair from what is printed there."""
+
+import csv
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product, takewhile
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import MIRROR
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, Process, items_of
+
+_MM_PER_POINT, _PRINTABLE_MM = 25.4 / 72, 10
+_LENGTH = re.compile(r"[\d.]+|(\d+ )?\d+/\d+")
+_NUMBER = r"(−?[\d.]+)"
+_PART = re.compile(r"^(\d+) .+, at 1:[\d.]+$", re.MULTILINE)
+_JOINT = re.compile(
+    rf"^([A-W]+{ON_THE_RIGHT}?)\n([A-Z][a-z].*(?:\n.*)??)\n{_NUMBER}\n{_NUMBER}\n{_NUMBER}\n([+−])([XYZ])\n{_NUMBER}°\n(?:–|{_NUMBER}°)$",
+    re.MULTILINE,
+)
+_ROUGHLY_M, _ROUGHLY_RADIANS = 0.02, 0.08  # how far out each part starts, as if placed by eye
+_ANGLE_WORTH_M = 0.06  # a tenth of a degree then counts as a tenth of a millimetre
+_TURNED_OVER = np.array([1.0, 1, -1])
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """In millimetres. A box is a left, a bottom, a right and a top."""
+
+    size: Array
+    texts: list[str]
+    boxes: Array
+    path_widths: list[float]  # of those with four points, as a scale bar has
+
+    @property
+    def overlapping(self) -> list[tuple[str, str]]:
+        shared = np.minimum(self.boxes[:, None, 2:], self.boxes[:, 2:]) - np.maximum(
+            self.boxes[:, None, :2], self.boxes[:, :2]
+        )
+        return [(self.texts[a], self.texts[b]) for a, b in np.argwhere(np.triu((shared > 0.05).all(axis=2), 1))]
+
+    @property
+    def clipped(self) -> list[str]:
+        outside = (self.boxes[:, :2] < _PRINTABLE_MM) | (self.boxes[:, 2:] > self.size - _PRINTABLE_MM)
+        return [self.texts[row] for row in np.flatnonzero(outside.any(axis=1))]
+
+
+def _width_of(path: pypdfium2.PdfObject) -> float:
+    """Between its points, and so without the thickness of its line."""
+    raw, xs = pypdfium2.raw, []
+    for number in range(raw.FPDFPath_CountSegments(path)):
+        raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, number), x := raw.c_float(), raw.c_float())
+        xs.append(x.value)
+    return float(np.ptp(xs) * path.get_matrix().a * _MM_PER_POINT)
+
+
+def read_pages(path: Path) -> list[Page]:
+    pages = []
+    with pypdfium2.PdfDocument(path) as document:
+        for page in document:
+            things = list(page.get_objects(textpage=page.get_textpage()))
+            texts = [each for each in things if isinstance(each, pypdfium2.PdfTextObj)]
+            paths = [each for each in things if each.type == pypdfium2.raw.FPDF_PAGEOBJ_PATH]
+            bars = [_width_of(each) for each in paths if pypdfium2.raw.FPDFPath_CountSegments(each) == 4]
+            boxes, size = (
+                _MM_PER_POINT * np.array(each) for each in ([text.get_bounds() for text in texts], page.get_size())
+            )
+            pages.append(Page(size, [text.extract().strip() for text in texts], boxes, bars))
+    return pages
+
+
+def chains(page: Page) -> list[bool]:
+    """For each chain of dimensions, whether its steps sum to its total."""
+
+    def value(text: str) -> Fraction:
+        return sum(map(Fraction, text.split()), Fraction())
+
+    sums = []
+    for row, text in enumerate(page.texts):
+        if text.endswith(" overall"):
+            steps = [value(each) for each in takewhile(_LENGTH.fullmatch, page.texts[row - 1 :: -1])]
+            # A lone dimension may have been written just before the chain.
+            sums.append(value(text.removesuffix(" overall")) in (sum(steps), sum(steps[:-1])))
+    return sums
+
+
+def _wide(words: str, face: str, direction: Array) -> Array:
+    """The direction of a flat tenon's width; nought for any other joint."""
+    if not (found := re.search(r" along ([XYZ]),| at (\d+)°,", words)):
+        return np.zeros(3)
+    axis = "XYZ".index(face)
+    turn = np.radians(float(found[2] or 90 * "XYZ".replace(face, "").index(found[1])))
+    in_face = np.array([np.cos(turn), np.sin(turn)])
+    return np.insert(in_face, axis, -in_face @ np.delete(direction, axis) / direction[axis])
+
+
+def _printed_joints(pages: list[Page]) -> dict[int, dict[str, Array]]:
+    """By part and letter: a point, a direction, and the direction of its width."""
+    sections = _PART.split("\n".join(text for page in pages for text in page.texts))
+    found: dict[int, dict[str, Array]] = {}
+    for number, section in zip(sections[1::2], sections[2::2], strict=True):
+        found[int(number)] = joints = {}
+        for letter, words, *place, sign, face, resultant, sightline in _JOINT.findall(section):
+            lean, turn = np.radians([float(resultant), float(sightline or 0)])
+            out = np.cos(lean) * (1 if sign == "+" else -1)
+            direction = np.insert(np.sin(lean) * np.array([np.cos(turn), np.sin(turn)]), "XYZ".index(face), out)
+            wide = _wide(" ".join(words.split()), face, direction)
+            joints[letter] = np.array([[float(each.replace("−", "-")) / 1000 for each in place], direction, wide])
+    return found
+
+
+def _landmarks(item: Item, size: Array) -> Array:
+    """Its box's corners; or the ends of its axis, if it is round and so the same however it is turned."""
+    is_round = item.process in (Process.TURNED, Process.TUBE) and not item.is_curved
+    return size * np.array([[0, 0.5, 0.5], [1, 0.5, 0.5]] if is_round else list(product((0, 1), repeat=3)))
+
+
+def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str, float]:
+    """Joins boxes of the listed sizes at the printed joints, with only the seat held in its place.
+
+    Gives how far each part then lies from the chair's own. What the pack leaves free stays as far out as it began.
+    """
+    rows = {int(row["number"]): row for row in csv.DictReader(cut_list.read_text("utf-8-sig").splitlines())}
+    printed, sides = _printed_joints(pages), defaultdict(list)
+    bodies: list[tuple[Item, Array, Array, Array, Array]] = []  # its true turn and shift; its landmarks, and theirs
+    for item in items_of(chair):
+        row = rows[item.number]
+        listed = np.array([float(row[f"{side}_mm"]) for side in ("length", "width", "thickness")]) / 1000
+        if item.grain_runs_along_y:
+            listed = listed[[1, 0, 2]]
+        size = listed if row["material"] in WOODS else item.size  # a bent part is listed laid flat
+        for is_right in range(int(row["quantity"])):
+            flip, mirror = (_TURNED_OVER, MIRROR) if is_right else (1.0, 1.0)
+            for letter, joint in printed[item.number].items():
+                sides[letter + ON_THE_RIGHT * is_right].append((len(bodies), joint * flip))
+            pose = (item.axes * mirror).T * flip, item.in_chair(np.zeros(3)) * mirror
+            bodies.append(
+                (item, *pose, _landmarks(item, size) * flip, item.in_chair(_landmarks(item, item.size)) * mirror)
+            )
+    owners = np.array([[body for body, _ in pair] for pair in sides.values()])
+    joints = np.array([[joint for _, joint in pair] for pair in sides.values()])
+    random, count = np.random.default_rng(0), len(bodies)
+    start = random.uniform(-1, 1, (count - 1, 6)) * np.repeat([_ROUGHLY_RADIANS, _ROUGHLY_M], 3)
+
+    def poses(moves: Array) -> tuple[Array, Array]:
+        every = np.vstack([np.zeros(6), moves.reshape(-1, 6)])
+        turns = Rotation.from_rotvec(every[:, :3]).as_matrix() @ np.array([body[1] for body in bodies])
+        return turns, every[:, 3:] + [body[2] for body in bodies]
+
+    def misfits(moves: Array) -> Array:
+        turns, shifts = poses(moves)
+        points, directions, wides = np.einsum("jsab,jskb->kjsa", turns[owners], joints)
+        apart = np.diff(points + shifts[owners], axis=1)
+        askew = np.cross(wides[:, 0], wides[:, 1])
+        return 1000 * np.concatenate(
+            [apart, _ANGLE_WORTH_M * directions.sum(axis=1), _ANGLE_WORTH_M / 20 * askew], axis=None
+        )
+
+    errors: dict[str, float] = defaultdict(float)
+    solved = poses(least_squares(misfits, start.ravel(), x_scale=1.0, max_nfev=40).x)
+    for (item, _, _, own, true), turn, shift in zip(bodies, *solved, strict=True):
+        errors[item.title] = max(errors[item.title], float(np.linalg.norm(own @ turn.T + shift - true, axis=1).max()))
+    return errors
+
+
+def read_step(path: Path) -> dict[str, float]:
+    """Each named solid's volume, in cubic metres. One that Open CASCADE finds faulty has none."""
+    from OCP.BRepCheck import BRepCheck_Analyzer
+    from OCP.BRepGProp import BRepGProp
+    from OCP.GProp import GProp_GProps
+    from OCP.STEPControl import STEPControl_Reader
+
+    reader, volumes = STEPControl_Reader(), {}
+    reader.ReadFile(str(path))
+    reader.TransferRoots()
+    for number, name in enumerate(re.findall(r"= PRODUCT\(\s*'([^']*)'", path.read_text("utf-8")), 1):
+        BRepGProp.VolumeProperties_s(shape := reader.Shape(number), properties := GProp_GProps())
+        volumes[name] = properties.Mass() / 1e9 * BRepCheck_Analyzer(shape).IsValid()
+    return volumes

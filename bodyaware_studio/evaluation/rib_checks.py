@@ -1,0 +1,58 @@
+"""Checks a slotted chair from its files, as the router's operator and whoever assembles it would meet them."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import ezdxf.filemanagement
+import shapely
+import trimesh
+
+from bodyaware_studio.evaluation.solid_checks import how_they_meet
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.solids import to_solid
+
+_UNCUT_MM2 = 0.3  # at any one corner; a square one leaves 1.9 to a 6 mm cutter
+
+
+@dataclass(frozen=True)
+class SheetChecks:
+    audited: bool
+    closed: bool
+    inside: bool
+    least_gap_mm: float
+    cuttable: bool
+    labelled: bool
+    sheets: int
+    volume: float  # of all that is cut out
+
+
+def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
+    document = ezdxf.filemanagement.readfile(path)
+    space, radius = document.modelspace(), 500 * plywood.cutter
+    lines = [each for each in space if each.dxftype() != "TEXT"]
+    sheets, outlines, holes = (
+        [shapely.Polygon(each.get_points("xy")) for each in lines if each.dxf.layer == layer]  # type: ignore[attr-defined]
+        for layer in ("STOCK", "CUT", "HOLES")
+    )
+    pieces = [outline.difference(shapely.union_all(holes)) for outline in outlines]
+    uncut = shapely.get_parts([piece.buffer(radius).buffer(-radius).difference(piece.buffer(0.03)) for piece in pieces])
+    labels = [shapely.Point(each.dxf.align_point.vec2) for each in space.query('TEXT[layer=="LABEL"]')]
+    return SheetChecks(
+        audited=not (audit := document.audit()).has_errors and not audit.has_fixes,
+        closed=all(getattr(each, "closed", False) for each in lines) and all(shapely.is_valid([*outlines, *holes])),
+        inside=all(shapely.contains_properly(sheets, outline).any() for outline in outlines),
+        least_gap_mm=min(first.distance(second) for first, second in combinations(outlines, 2)),
+        cuttable=shapely.area(uncut).max(initial=0) < _UNCUT_MM2,
+        labelled=all(shapely.contains(piece, labels).sum() == 1 for piece in pieces),
+        sheets=len(sheets),
+        volume=sum(piece.area for piece in pieces) / 1e6 * plywood.thickness,
+    )
+
+
+def examine_assembled(path: Path) -> tuple[float, float, int]:
+    """Its volume, how much of that overlaps, and the number of separate things that it makes."""
+    meshes = [Mesh(each.vertices, each.faces) for each in trimesh.load_scene(path).geometry.values()]
+    overlaps, count = how_they_meet(meshes)
+    return sum(to_solid(mesh).volume() for mesh in meshes), sum(overlaps.values()), count

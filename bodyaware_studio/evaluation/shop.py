@@ -1,0 +1,160 @@
+"""`evaluate shop`: whether what is exported for a workshop can be cut, read and put together."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.studio import AVERAGE_PERSON
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.evaluation.building import fitted_sit
+from bodyaware_studio.evaluation.pack_checks import chains, read_pages, read_step, rebuilt_within
+from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sheets
+from bodyaware_studio.evaluation.sitting import real_chairs
+from bodyaware_studio.evaluation.tables import print_table
+from bodyaware_studio.evaluation.use_trials import shared_studio
+from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.geometry.mesh import volume
+from bodyaware_studio.io.meshes.formats import named_apart
+from bodyaware_studio.reporting.exports.kinds import EXPORTS
+from bodyaware_studio.reporting.exports.shop.templates import SCALE_BAR_MM
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.writer import export, export_pack
+from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, write_picture
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.training.workers import Workers
+
+_FIRST_SEED, _DRAWN, _CARVED_EVERY = 7000, 12, 3
+_Found = dict[str, bool | float]  # checks are counted, and numbers are given by their median and their greatest
+
+
+@contextmanager
+def _pack(subject: Subject, kinds: list[str]) -> Iterator[tuple[Path, float]]:
+    with TemporaryDirectory() as scratch:
+        started = time.perf_counter()
+        yield export_pack(Path(scratch) / "pack", kinds, subject), time.perf_counter() - started
+
+
+def check_ribs(subject: Subject) -> _Found:
+    with _pack(subject, ["cnc"]) as (folder, seconds):
+        sheets = examine_sheets(folder / "cnc.dxf", subject.plywood)
+        whole, overlap, things = examine_assembled(folder / "cnc-assembled.glb")
+    ribbed, design = subject.ribbed, subject.result
+    result = ribbed.result
+    found: _Found = {
+        "The DXF passes its audit; outlines are closed, labelled and on a sheet": all(
+            (sheets.audited, sheets.closed, sheets.labelled, sheets.inside)
+        ),
+        "The cutter fits between the pieces, and into every corner": bool(
+            sheets.cuttable and sheets.least_gap_mm >= 1000 * subject.plywood.cutter
+        ),
+        "The assembled pieces are those on the sheets, touch and do not overlap": bool(
+            abs(whole / sheets.volume - 1) < 1e-3 and things == 1 and overlap < 1e-5 * whole
+        ),
+        "Each slides home in the stated order": not blocked_pieces(ribbed.kit),
+        "At most two sheets": sheets.sheets <= 2,
+        "Seat height within 5 mm of the design's": bool(
+            result.seat and design.seat and abs(result.seat.height - design.seat.height) <= 0.005
+        ),
+        "Holds and stands": result.is_sound,
+        "Mass, kg": ribbed.kit.mass,
+        "Seconds": seconds,
+    }
+    if design.scores:
+        found["Seated, of those who sit in the design"] = bool(result.scores)
+    if design.scores and result.scores:
+        found["Discomfort over the design's"] = result.discomfort / design.discomfort
+        found["Peak pressure over the design's"] = result.scores.seat.peak_kpa / design.scores.seat.peak_kpa
+    return found
+
+
+def _generated_ribs(design: Design) -> _Found:
+    return check_ribs(Subject([fitted_sit(design)], [""]))
+
+
+def _real_ribs(result: Assessment) -> _Found:
+    try:
+        return {"Not refused": True} | check_ribs(Subject([result], [""]))
+    except InputError:
+        return {"Not refused": False}
+
+
+def check_shop_pack(subject: Subject) -> _Found:
+    """Its labels are also read in inches, on Letter."""
+    with _pack(subject, ["shop", "cut-list"]) as (folder, seconds):
+        pages = read_pages(folder / "shop.pdf")
+        errors = rebuilt_within(subject.result.chair, pages, folder / "cut-list.csv")
+        export("shop", folder / "inches.pdf", replace(subject, units=Units(imperial=True), page="letter"))
+        every = pages + read_pages(folder / "inches.pdf")
+    bars = [
+        np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min()
+        for page in every
+        if page.texts[2].startswith("Template")
+    ]
+    return {
+        "Rebuilt within 1 mm": max(errors.values()) <= 0.001,
+        "Every chain sums to its total": all(sums := [each for page in every for each in chains(page)]) and bool(sums),
+        "No label overlaps another or leaves the page": not any(page.overlapping or page.clipped for page in every),
+        "Every template's bar measures 100 mm": bool(bars) and bool(max(bars) < 0.01),
+        "Pages, on A4": float(len(pages)),
+        "Seconds for the PDF and the cut list": seconds,
+    }
+
+
+def _parts_pack(seed: int) -> _Found:
+    subject = Subject([fitted_sit(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
+    found = check_shop_pack(subject)
+    if not EXPORTS["step"].missing_extra:
+        kinds = ["shop", "cut-list", "cnc", "step", "seat", "drawing", "dxf", "svg", "parts", "chair"]
+        afresh = replace(subject.result, chair=replace(subject.result.chair))  # with no joints cut yet
+        with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):
+            solids = read_step(folder / "step.step")
+        parts = named_apart(subject.result.chair.parts)
+        found["STEP: valid, named solids, each within 1 % of its volume"] = all(
+            abs(solids.get(name, 0) / volume(mesh.vertices, mesh.faces) - 1) < 0.01 for name, mesh in parts.items()
+        )
+        found["Seconds for those, `cnc`, `step` and the six other files of the chair"] = seconds
+    return found
+
+
+def _print(title: str, groups: dict[str, list[_Found]]) -> None:
+    def cell(values: list[bool | float]) -> str:
+        if all(isinstance(value, bool) for value in values):
+            return f"{sum(values)} of {len(values)}" * bool(values)
+        return f"{np.median(values):.3g} / {max(values):.3g}"
+
+    names = dict.fromkeys(name for rows in groups.values() for row in rows for name in row)
+    cells = [[name, *(cell([row[name] for row in rows if name in row]) for rows in groups.values())] for name in names]
+    print_table(title, ["", *groups], cells)
+
+
+def _draw(designs: list[Design], out: Path) -> None:
+    subjects = {design: Subject([fitted_sit(design)], [""]) for design in designs}
+    tiles = [
+        tile
+        for design, subject in subjects.items()
+        for tile in (
+            (chair_picture(subject.result.chair, (280, 330)), f"{design.generator}, seed {design.seed}"),
+            (chair_picture(subject.ribbed.result.chair, (280, 330)), f"{subject.ribbed.kit.mass:.0f} kg of ribs"),
+        )
+    ]
+    write_picture(out / "ribs.jpg", contact_sheet(tiles, 6))
+
+
+def evaluate_shop(data: Path | None, count: int, workers: Workers, out: Path | None) -> None:
+    seeds = range(_FIRST_SEED, _FIRST_SEED + count)
+    designs = [Design(GENERATORS[seed % len(GENERATORS)], seed) for seed in seeds]
+    ribs = {"Generated": workers.map(_generated_ribs, designs, "Ribs")}
+    if data:
+        ribs["Real"] = [_real_ribs(shared_studio().sit(AVERAGE_PERSON, chair)) for _, _, chair in real_chairs(data)]
+    _print("Plywood ribs", ribs)
+    _print("Shop packs", {"Chairs of parts": workers.map(_parts_pack, list(seeds), "Shop packs")})
+    if out:
+        _draw(designs[:_DRAWN], out)

@@ -1,0 +1,105 @@
+"""The loads of a simulated sitter, and an envelope of those that any sitter of the standard weight may give.
+
+A chair's rating must hold for people whom it was not made for: a tall person leans harder on a back than the
+standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
+calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. docs/building.md gives the one known
+excess, and `evaluate rating` tries them on other chairs and people.
+"""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import MIRROR
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.fabrication.strength.load_cases import SEAT_PAD_HALF_M, BackLine, Places, on_back, spreading_arms
+from bodyaware_studio.fabrication.strength.loading import (
+    BACKS,
+    DOWN,
+    SEATS,
+    Case,
+    LoadableFrame,
+    at_nodes,
+    nodes_of,
+    shared_load,
+    standing,
+)
+
+DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard
+_WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
+# These are shares of the sitter's weight.
+_ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _ON_ONE_SLAT, _AGAINST_AN_ARM = 0.8, 0.4, 0.15, 0.24
+# By the back's recline: the share of the weight that presses on it, and its moment about the seat over the weight.
+_RECLINES_DEGREES, _ON_BACK, _BACK_LEVERS_M = (10, 20, 32), (0.42, 0.44, 0.54), (0.13, 0.18, 0.22)
+_LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M = 0.15, 0.6, 0.16
+_SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
+_BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the seat's edge
+_PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
+
+
+def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> Case:
+    """Return the case for the (n, 3) forces that a simulated sitter puts on the chair, each on the beam it touches."""
+    frame = model.frame
+    starts, runs = frame.nodes[frame.ends[:, 0]], np.diff(frame.nodes[frame.ends], axis=1)[:, 0]
+    lengths_squared = (runs**2).sum(axis=1)
+    reach = points @ runs.T - (starts * runs).sum(axis=1)
+    along = (reach / lengths_squared).clip(0, 1)
+    # This is the squared distance to each beam, less a term that is the same for all of them.
+    apart = (starts**2).sum(axis=1) - 2 * points @ starts.T + along * (along * lengths_squared - 2 * reach)
+    beams = apart.argmin(axis=1)
+    nodes = frame.ends[beams, along[np.arange(len(points)), beams].round().astype(int)]
+    push = (2, 1 if forces[:, 2].sum() > 0 else -1)
+    return Case("the sitter dropping in", DROP_FACTOR * at_nodes(frame, nodes, points, forces), standing(model, push))
+
+
+def envelope_cases(places: Places, model: LoadableFrame) -> list[Case]:
+    """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
+
+    def on_seat(ahead: float, apart: float = 0.0) -> Array:
+        return shared_load(model, SEATS, places.on_seat(ahead, apart), DOWN)
+
+    depth, sat = places.seat_depth, on_seat(_SIT_BONES_M)
+    loads = []
+    for apart in _HIPS_APART_M:
+        on_edge = on_seat(2 * depth, apart)  # a pad that is past the seat's end lies along its edge
+        perched = (1 - _ON_FRONT_EDGE) * on_seat(_PERCHED_AT * depth, apart) + _ON_FRONT_EDGE * on_edge
+        loads += [("a short sitter dropping in", each) for each in (on_seat(depth / 2, apart), perched)]
+        loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
+        loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
+    # Hips that are broader than a hollowed seat ride on its sides, and press them apart.
+    apart = min(places.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - SEAT_PAD_HALF_M
+    for ahead in (_SIT_BONES_M, depth / 2, _PERCHED_AT * depth):
+        points, further = places.on_seat(ahead, apart), places.on_seat(ahead, apart + 0.01)
+        slope = (further - points)[:, 1] / (further - points)[:, 0]
+        on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
+        loads.append(("a broad sitter dropping in", on_rims))
+    for points, way in product(places.on_arms, (1, -1)):
+        wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * spreading_arms(model, points)
+        loads.append(("a broad sitter wedged between the arms", wedged))
+    if places.back:
+        # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
+        friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
+        for pushes in _leaning(places.back, model):
+            loads.append(
+                ("a tall sitter leaning back", _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction)
+            )
+    supports = standing(model)
+    return [Case(name, _WEIGHT_N * each, supports) for name, each in loads]
+
+
+def _leaning(back: BackLine, model: LoadableFrame) -> list[Array]:
+    """Return loads over the sitter's weight: spread over the back at three heights, and on each slat or rung alone."""
+    slant, nodes = math.hypot(1, back.lean), model.frame.nodes
+    recline = math.degrees(math.atan(back.lean))
+    push, lever = (float(np.interp(recline, _RECLINES_DEGREES, each)) for each in (_ON_BACK, _BACK_LEVERS_M))
+    highest = min(back.top, _HIGHEST_LEAN_M)
+    found = [push * on_back(back, model, up) for up in (_LOWEST_LEAN_M, min(lever / push / slant, highest), highest)]
+    candidates = nodes_of(model, *BACKS)
+    x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
+    for node in nodes[candidates[(x > -1e-6) & (x < _HALF_TRUNK_M) & (up > _LOWEST_LEAN_M / 2)]]:
+        pair = np.array([node, node * MIRROR]) if node[0] > 1e-6 else node[None]
+        found.append(shared_load(model, BACKS, pair, len(pair) * _ON_ONE_SLAT * back.inward))
+    ups = (nodes[:, 1] - back.foot_y) * slant
+    return [each * min(1, lever / max(float(ups @ each[:, :3] @ back.inward), 1e-9)) for each in found]

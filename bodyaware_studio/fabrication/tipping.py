@@ -1,0 +1,84 @@
+"""A calculated tipping pre-check after EN 1022. It is no test, and never says that a chair complies."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.seat import PreparedChair
+from bodyaware_studio.fabrication.strength.load_cases import load_scale
+from bodyaware_studio.fabrication.tipping_loads import standard_loads, tall_sitter_loads
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.simulation.materials import GRAVITY
+
+_UNKNOWN_CHAIR_KG = 3.0  # a light chair; its own weight steadies it, so this errs on the safe side
+_ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
+
+
+@dataclass(frozen=True)
+class TippingCheck:
+    """For each case, how far inside the feet the loads' line meets the floor, in metres. Negative tips."""
+
+    margins: dict[str, float]
+    rated_kg: float  # the heaviest sitter under whose fixed cases it stands; 0 if not even the standard one's
+
+    @property
+    def worst_case(self) -> str:
+        return min(self.margins, key=self.margins.__getitem__)
+
+    @property
+    def passes(self) -> bool:
+        return self.margins[self.worst_case] > 0
+
+
+def check_tipping(
+    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: tuple[Array, Array] | None = None
+) -> TippingCheck:
+    """Check a chair that has a seat. `contacts` are the (n, 3) points and forces of a simulated sitter on it."""
+    seat = prepared.seat
+    assert seat is not None
+    try:
+        edges = ConvexHull(_footprint(chair.surface)).equations
+    except (QhullError, ValueError):  # it stands on a point or a line
+        return TippingCheck({"sideways": -1.0}, 0.0)
+    weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
+    cases = standard_loads(prepared.bvh, seat)
+    if made := chair.construction:
+        weight, centre = GRAVITY * made.mass, made.centre_of_mass[::2]
+        cases |= tall_sitter_loads(seat)
+    # Moments are about each edge of the footprint, and are positive where they overturn.
+    steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
+
+    def overturning(points: Array, forces: Array) -> Array:
+        moment = points[:, 1] @ forces[:, ::2] - forces[:, 1] @ points[:, ::2]
+        return edges[:, :2] @ moment - edges[:, 2] * forces[:, 1].sum()
+
+    def margin(points: Array, forces: Array) -> float:
+        return float((steadying - overturning(points, forces)).min() / (weight - forces[:, 1].sum()))
+
+    def greatest_scale(points: Array, forces: Array) -> float:
+        moments = overturning(points, forces)
+        return float((steadying[moments > 0] / moments[moments > 0]).min(initial=math.inf))
+
+    sides = {name: [np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
+    scale = load_scale(sitter_kg)
+    margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
+    if contacts:
+        margins["under the sitter"] = margin(*contacts)
+    most = min(greatest_scale(*loads) for each in sides.values() for loads in each)
+    return TippingCheck(margins, STANDARD_SITTER_KG * most if most > 1 else 0.0)
+
+
+def _footprint(mesh: Mesh) -> Array:
+    """The x and z at which edges come down to the floor."""
+    low = (mesh.vertices[:, 1] < _ON_FLOOR_M)[mesh.faces]
+    faces = mesh.faces[low[:, 0] | low[:, 1] | low[:, 2]]
+    starts, ends = mesh.vertices[faces.ravel()], mesh.vertices[np.roll(faces, 1, axis=1).ravel()]
+    crossing = (starts[:, 1] < _ON_FLOOR_M) != (ends[:, 1] < _ON_FLOOR_M)
+    starts, ends = starts[crossing], ends[crossing]
+    along = (_ON_FLOOR_M - starts[:, 1:2]) / (ends - starts)[:, 1:2]
+    return (starts + along * (ends - starts))[:, [0, 2]]

@@ -1,0 +1,123 @@
+"""The `implicit` generator, after IM-Net: a decoder gives a signed distance field, then marching cubes.
+
+One large network leaves lumps at any size that two cores can train, so the field is the smooth union
+of small ones. Each bends space with a little network, and measures from a rounded block there.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.generators.base import spread_over
+from bodyaware_studio.generators.moulded import LIMBS, MouldedGenerator, as_array
+from bodyaware_studio.geometry.level_set import Block, cells_round
+
+_BENDS = 10
+_HIDDEN = 24
+_SIZES = (3, 9, 3, 2, 2, 3 * _BENDS)  # centre, frame, half size, roundings, tapers, bends
+_CUBE_EDGES = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3)
+
+
+@dataclass(frozen=True, eq=False)
+class LocalFields:
+    """Leading dimensions are (batch, limbs). A limb's `places` run from -1 to 1 on each axis."""
+
+    centre: Tensor
+    frame: Tensor  # world to local, in metres
+    half_size: Tensor
+    roundings: Tensor  # of the outline and of the edges, as shares of the most possible
+    tapers: Tensor  # of the width along y, and of the section along z
+    bends: Tensor
+    layers: tuple[Tensor, ...]
+
+    def _bend(self, local: Tensor) -> Tensor:
+        first, first_bias, second = self.layers
+        # Only the two long axes bend a panel, and only the length a bar: sizes are floored to say so.
+        along = local / self.half_size.detach().clamp(min=0.1)[..., None, :]
+        flare, taper = (self.tapers[..., None, :] * along[..., 1:]).unbind(dim=-1)
+        tapered = local * torch.stack([flare + taper, taper, torch.zeros_like(taper)], dim=-1)
+        return tapered + torch.tanh(along @ first + first_bias) @ (second @ self.bends)
+
+    def local(self, points: Tensor) -> Tensor:
+        straight = (points - self.centre[..., None, :]) @ self.frame
+        return straight + self._bend(straight)
+
+    def world(self, places: Tensor) -> Tensor:
+        """The inverse of `local`, by fixed-point iteration."""
+        wanted = straight = places * self.half_size[..., None, :]
+        for _ in range(3):
+            straight = wanted - self._bend(straight)
+        return straight @ torch.linalg.inv(self.frame) + self.centre[..., None, :]
+
+    def distance(self, local: Tensor) -> Tensor:
+        half = self.half_size[..., None, :]
+        corner = self.roundings[..., None, 0] * half[..., :2].amin(dim=-1)
+        edge = self.roundings[..., None, 1] * half.amin(dim=-1)
+        outline = _outside(local[..., :2].abs() - half[..., :2] + corner[..., None]) - corner
+        return _outside(torch.stack([outline, local[..., 2].abs() - half[..., 2]], dim=-1) + edge[..., None]) - edge
+
+
+def _outside(beyond: Tensor) -> Tensor:
+    return (beyond.clamp(min=0).square().sum(dim=-1) + 1e-12).sqrt() + beyond.amax(dim=-1).clamp(max=0)
+
+
+class ImplicitGenerator(MouldedGenerator):
+    fillet = 0.03
+    usual_centres: Tensor
+    usual_frames: Tensor
+    usual_half_sizes: Tensor
+
+    def __init__(self, width: int = 192) -> None:
+        super().__init__(sum(_SIZES), width)
+        self.first = nn.Parameter(0.7 * torch.randn(len(LIMBS), 3, _HIDDEN))
+        self.first_bias = nn.Parameter(torch.randn(len(LIMBS), 1, _HIDDEN))
+        self.second = nn.Parameter(torch.randn(len(LIMBS), _HIDDEN, _BENDS) / _HIDDEN**0.5)
+        self.register_buffer("usual_centres", torch.zeros(len(LIMBS), 3))
+        self.register_buffer("usual_frames", torch.zeros(len(LIMBS), 3, 3))
+        self.register_buffer("usual_half_sizes", torch.zeros(len(LIMBS), 3))
+
+    def fields(self, limb_codes: Tensor, limbs: Tensor | slice = slice(None)) -> LocalFields:
+        centre, frame, size, roundings, tapers, bends = limb_codes[..., limbs, :].split(_SIZES, dim=-1)
+        return LocalFields(
+            self.usual_centres[limbs] + 0.05 * centre,
+            self.usual_frames[limbs] + 0.1 * frame.unflatten(-1, (3, 3)),
+            self.usual_half_sizes[limbs] * torch.exp(0.2 * size),
+            torch.sigmoid(roundings),
+            0.1 * tapers,
+            0.015 * bends.unflatten(-1, (_BENDS, 3)),
+            (self.first[limbs], self.first_bias[limbs], self.second[limbs]),
+        )
+
+    def surface_points(self, codes: Tensor) -> Tensor:
+        limb_codes, presence = self.limb_codes(codes)
+        points = [
+            self.fields(limb_codes, slice(limb, limb + 1)).world(self.probe_places[self.probe_limbs == limb])[:, 0]
+            for limb in self.probe_limbs.unique().tolist()
+        ]
+        return spread_over(torch.cat(points, dim=1), presence[:, self.probe_limbs] > 0)
+
+    def misses(self, codes: Tensor, points: Tensor) -> Tensor:
+        limb_codes, presence = self.limb_codes(codes)
+        fields = self.fields(limb_codes)
+        return (
+            fields.distance(fields.local(points[:, None])).masked_fill(presence[..., None] < 0, 1.0).amin(dim=1).abs()
+        )
+
+    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:
+        for limb in limbs:
+            field = self.fields(limb_codes, slice(limb, limb + 1))
+            first, axes = cells_round(as_array(field.world(_CUBE_EDGES.to(limb_codes))[0]), self.fillet)
+            cells = torch.cartesian_prod(*(torch.tensor(axis).to(limb_codes) for axis in axes))
+            # Most of a sloping limb's box is far from it, which its straight frame can already tell.
+            straight = (cells - field.centre[0]) @ field.frame[0]
+            reach = (
+                field.half_size[0]
+                + self.fillet
+                + field._bend(_CUBE_EDGES.to(cells) * field.half_size)[0].abs().amax(dim=0) * 1.3
+            )
+            near = (straight.abs() < reach).all(dim=1)
+            distances = torch.full_like(cells[:, 0], torch.inf)
+            distances[near] = field.distance(field.local(cells[near][None]))[0]
+            yield Block(first, distances.reshape([len(axis) for axis in axes]).cpu().numpy())

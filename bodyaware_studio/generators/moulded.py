@@ -1,0 +1,93 @@
+"""What the `implicit` and `points` generators share: a chair as limbs that melt into one casting."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.proportions import FITTED, MEASURED
+from bodyaware_studio.chairs.style import MOULDED_STYLES
+from bodyaware_studio.generators.base import Generator
+from bodyaware_studio.geometry.level_set import Block, melt
+from bodyaware_studio.networks import perceptron
+
+# The left half of each limb that a moulded chair can have: its points when meshed and for a proxy.
+LIMBS = {
+    "seat_board": (1300, 75), "back_shell": (1300, 60), "back_pad": (800, 36), "back_post": (420, 8),
+    "seat_rail": (260, 3), "armrest": (380, 8), "arm_post": (160, 3), "arm_side": (1100, 12), "front_leg": (360, 4),
+    "rear_leg": (360, 4), "runner": (360, 3), "front_upright": (300, 3), "rear_upright": (300, 3),
+    "seat_tube": (260, 0), "heel_tube": (170, 0), "column": (240, 3), "mounting_plate": (200, 0),
+    "front_spoke": (260, 4), "rear_spoke": (260, 0),
+}  # fmt: skip
+# The layout of the style features that the networks read. Only `MOULDED_STYLES` were ever shown to them.
+SLOTS = {
+    "base": ("legs", "stretchers", "apron", "sled", "cantilever", "pedestal"),
+    "back": ("none", "shell", "pad", "slats", "ladder"),
+    "arms": ("none", "open", "solid"),
+}
+FORM_SIZE = 31
+# Each number of their form code is about one proportion. These are the places of those that a sitter feels.
+FORM_AXES = {
+    "seat_height": 0, "seat_depth": 1, "seat_width": 2, "seat_slope": 3, "seat_cup": 5, "seat_dish": 6, "seat_roll": 7,
+    "back_angle": 10, "back_height": 11, "back_cup": 13, "back_lumbar": 14, "lumbar_height": 15, "arm_height": 22,
+    "arm_reach": 23,
+}  # fmt: skip
+
+
+class MouldedGenerator(Generator):
+    """A trunk network turns the code into each limb's own code, and says which limbs there are."""
+
+    reach = 3.5  # their networks learned little beyond, and nothing else holds their shapes together
+    fillet: float  # metres over which limbs blend
+    probe_places: Tensor
+    probe_limbs: Tensor
+
+    def __init__(self, limb_code_size: int, width: int) -> None:
+        super().__init__(SLOTS, MOULDED_STYLES, FORM_SIZE)
+        inputs = self.code_size
+        self.trunk = perceptron(inputs, width, width, width)
+        self.to_limbs = nn.Linear(width + inputs, len(LIMBS) * limb_code_size)
+        nn.init.zeros_(self.to_limbs.weight)
+        nn.init.zeros_(self.to_limbs.bias)
+        self.presence = perceptron(inputs - FORM_SIZE, 32, len(LIMBS))
+        counts = torch.tensor([probes for _, probes in LIMBS.values()])
+        self.register_buffer("probe_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
+        self.register_buffer("probe_places", torch.zeros(int(counts.sum()), 3))
+
+    def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        """(batch, limbs, size) codes, and (batch, limbs) logits of their presence."""
+        return self.decoded(codes)
+
+    def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        """The part of `limb_codes` that is learned by regression."""
+        limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
+        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
+
+    def traits(self, codes: Tensor) -> Tensor:
+        return codes
+
+    def looks(self, codes: Tensor) -> Tensor:
+        """Its hollows and swells count too: no construction bounds them, and at their deepest they make a bucket."""
+        fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
+        return codes[:, [axis for axis in range(FORM_SIZE) if axis not in fitted]]
+
+    @abstractmethod
+    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:
+        """The signed distance round each of these limbs of one chair."""
+
+    @abstractmethod
+    def misses(self, codes: Tensor, points: Tensor) -> Tensor:
+        """(batch, n): how far points on the left half are from each chair's surface."""
+
+    @torch.inference_mode()
+    def build(self, code: Tensor) -> Chair:
+        limb_codes, presence = self.limb_codes(code.to(self.device))
+        return Chair(melt(list(self.blocks(limb_codes[0], (presence[0] > 0).nonzero()[:, 0].tolist())), self.fillet))
+
+
+def as_array(tensor: Tensor) -> Array:
+    return np.ascontiguousarray(tensor.cpu().numpy(), float)

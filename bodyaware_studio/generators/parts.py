@@ -1,0 +1,92 @@
+"""The `parts` generator, after ShapeAssembly: a VAE's decoder fills in a blueprint, which is drafted into parts."""
+
+import torch
+from torch import Tensor
+
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.guides import TRAITS, lay_out
+from bodyaware_studio.chairs.proportions import FITTED, PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
+from bodyaware_studio.fabrication.strength.sizing import stock_size
+from bodyaware_studio.generators.base import Generator, spread_over
+from bodyaware_studio.generators.decoder import ProportionDecoder
+
+FORM_SIZE = 18  # for 43 proportions, so that it must learn which go together
+_FLAGS = (*TRAITS, "railed")
+
+
+class PartsGenerator(ProportionDecoder, Generator):
+    limits: Tensor
+    flags: Tensor
+
+    def __init__(self) -> None:
+        super().__init__(STYLES, EVERY_STYLE, FORM_SIZE, len(PROPORTIONS))
+        limits = [[ranges(style).get(name, (USUAL[name],) * 2) for name in PROPORTIONS] for style in EVERY_STYLE]
+        flags = [[getattr(style, flag) for flag in _FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
+        shape = [len(choices) for choices in STYLES.values()]
+        self.register_buffer("limits", torch.tensor(limits).float().unflatten(0, shape), persistent=False)
+        self.register_buffer("flags", torch.tensor(flags).float().unflatten(0, shape), persistent=False)
+
+    def values(self, codes: Tensor) -> Tensor:
+        """(batch, proportions), each within its style's range."""
+        return self.between(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
+
+    def traits(self, codes: Tensor) -> Tensor:
+        return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.form_size :]], dim=1)
+
+    def looks(self, codes: Tensor) -> Tensor:
+        return self.traits(codes)[:, [place for place, name in enumerate(PROPORTIONS) if name not in FITTED]]
+
+    @torch.inference_mode()
+    def blueprint(self, code: Tensor) -> Blueprint:
+        """In whole millimetres, and in tubes that are sold."""
+        style, values = self.style_of(code), {}
+        for (name, proportion), value in zip(
+            PROPORTIONS.items(), self.values(code.to(self.device))[0].tolist(), strict=True
+        ):
+            values[name] = proportion.unit.rounded(value)
+            if proportion.is_section:
+                values[name] = stock_size(name, values[name], style.tubular)
+        return Blueprint.of(style, values)
+
+    def build(self, code: Tensor) -> Chair:
+        return Chair.of(draft(self.blueprint(code)))
+
+    def surface_points(self, codes: Tensor) -> Tensor:
+        """On the guides, where the seat, the back, the arms, the headrest and the foot rail will be."""
+        size = dict(zip(PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
+        *flags, has_rail = self.flags[self.choices(codes).unbind(dim=1)].split(1, dim=1)
+        has = dict(zip(_FLAGS, flags, strict=True))
+        guides = lay_out(size, has, torch)
+        seat, back, arm = guides.seat, guides.back, guides.arm
+
+        def grid(columns: int, rows: int) -> tuple[Tensor, Tensor]:
+            shares = torch.cartesian_prod(torch.linspace(0.08, 0.92, columns), torch.linspace(0.01, 0.99, rows))
+            return shares[:, 0].to(codes), shares[:, 1].to(codes)
+
+        across, along = grid(5, 15)
+        ahead = seat.rear_edge + along * (seat.depth - seat.rear_edge)
+        x = across * seat.half(ahead)
+        groups = [(x, seat.y(x, ahead), seat.z(ahead), 1 + 0 * x)]
+
+        across, along = grid(4, 14)
+        ladder, rungs = has["railed"] - has["slatted"], size["slat_count"].detach().round()
+        lowest = 0.06 + has["padded"] * (size["back_opening"] * back.top - 0.06) + 0.07 * ladder
+        on_rungs = ((along * rungs).floor() + 0.5 * (along * rungs).frac()) / (rungs - 0.5)
+        up = lowest + (along + ladder * (on_rungs - along)) * (back.top - lowest)
+        # The proxies cannot see between the points, so slats show as a back that ends at its posts.
+        x = across * back.half(up) * (1 - 0.1 * has["slatted"])
+        groups.append((x, back.foot_y + up, back.z(x, up), has["backed"]))
+
+        across, along = grid(2, 4)
+        ahead, x = along * arm.reach, arm.inner + across * arm.width
+        groups.append((x, arm.y(ahead), seat.z(ahead), has["armed"]))
+        up = size["back_height"] - along * size["headrest_height"]
+        groups.append((0.12 * across, back.foot_y + up, back.z(0.0, up) + 0.03, has["headed"]))
+        rail = (size["seat_height"] - size["foot_rail_drop"]).clamp(min=0.09)
+        groups.append((0.15 * along[:4], rail, seat.z(seat.depth) - 0.02, has_rail))
+
+        points = torch.cat([torch.stack(torch.broadcast_tensors(*group), dim=-1) for group in groups], dim=1)
+        return spread_over(points[..., :3], points[..., 3] > 0.5)

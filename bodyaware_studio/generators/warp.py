@@ -1,0 +1,31 @@
+"""The chair paper's mapping F(z, c): moves a latent code towards chairs that suit a body in a use or a pose."""
+
+import torch
+from torch import Tensor, nn
+
+from bodyaware_studio.generators.base import LatentSpace
+from bodyaware_studio.networks import perceptron
+
+_WIDTH, _LAYERS = 128, 3
+
+
+class Warp(nn.Module):
+    def __init__(self, latent: LatentSpace, condition_size: int) -> None:
+        super().__init__()
+        inputs, self._reach = latent.code_size, latent.reach
+        self.film = perceptron(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
+        self.layers = nn.ModuleList(nn.Linear(_WIDTH if layer else inputs, _WIDTH) for layer in range(_LAYERS))
+        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.form_size)
+        nn.init.zeros_(self.step.weight)
+        nn.init.zeros_(self.step.bias)
+
+    def forward(self, codes: Tensor, condition: Tensor) -> Tensor:
+        hidden = codes
+        films = self.film(condition).chunk(2 * _LAYERS, dim=1)
+        for layer, scale, shift in zip(self.layers, films[::2], films[1::2], strict=True):
+            hidden = nn.functional.silu(layer(hidden) * (1 + scale) + shift)
+        step = self.step(torch.cat([hidden, codes, condition], dim=1))
+        form, style = codes.tensor_split([step.shape[1]], dim=1)
+        # A soft bound, as a hard one would leave no gradient to return by.
+        form = (form + step) / (1 + ((form + step) / self._reach).abs().clamp(max=100) ** 6) ** (1 / 6)
+        return torch.cat([form, style], dim=1)

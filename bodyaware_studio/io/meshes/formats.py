@@ -1,0 +1,112 @@
+"""Reads and writes mesh files."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
+from bodyaware_studio.io.atomic import write_bytes
+from bodyaware_studio.io.meshes.common import MOST_MEGABYTES
+from bodyaware_studio.io.meshes.gltf import read_gltf
+from bodyaware_studio.io.meshes.obj import read_obj
+from bodyaware_studio.io.meshes.ply import read_ply
+from bodyaware_studio.io.meshes.stl import read_stl
+from bodyaware_studio.io.meshes.three_mf import read_3mf
+from bodyaware_studio.io.meshes.three_mf_writer import three_mf_bytes
+from bodyaware_studio.io.reading import read_bytes
+from bodyaware_studio.io.suffixes import MESH_FORMATS, READ_FORMATS
+
+PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
+PART_FORMATS = ("glb", "obj", "3mf")
+_STL_HEADER, _LONGEST_COMMENT = 80, 240  # in characters
+_ONLY_PART = "geometry_0"
+FACE_LIMIT = 2_000_000
+Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
+
+
+def mesh_format(path: Path, formats: Sequence[str] = MESH_FORMATS) -> str:
+    if (suffix := path.suffix.lower().lstrip(".")) not in formats:
+        raise InputError(f"{path}: a mesh file must end in {', '.join('.' + each for each in formats)}.")
+    return suffix
+
+
+def _for_file(mesh: Mesh, kind: str, scale: float) -> Mesh:
+    vertices = mesh.vertices @ Y_UP_TO_Z_UP * 1000 if kind in PRINTING_FORMATS else mesh.vertices
+    return Mesh(vertices * scale, mesh.faces)
+
+
+def _encoded(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
+    """The file's content, with the `warning` wherever the format has room for words."""
+    import trimesh
+
+    warning = " ".join(warning.split())
+    if kind == "3mf":
+        return three_mf_bytes(parts, warning)
+    scene = trimesh.Scene(metadata={"warning": warning} if warning else None)
+    for name, mesh in parts.items():
+        scene.add_geometry(trimesh.Trimesh(mesh.vertices, mesh.faces, process=False), node_name=name, geom_name=name)
+    content = scene.export(file_type=kind)
+    content = content.encode() if isinstance(content, str) else bytes(content)
+    if kind == "glb" or not warning:
+        return content
+    # Many readers of the other three take only ASCII, and only short lines.
+    warning = unicodedata.normalize("NFKD", warning).encode("ascii", "ignore").decode()
+    if kind == "stl":
+        header = textwrap.shorten(warning, _STL_HEADER, placeholder="...").ljust(_STL_HEADER)
+        return header.encode() + content[_STL_HEADER:]
+    lines = textwrap.wrap(warning, _LONGEST_COMMENT)
+    if kind == "obj":
+        return "".join(f"# {line}\n" for line in lines).encode() + content
+    comments = "".join(f"\ncomment {line}" for line in lines)
+    return content.replace(b"\nelement ", f"{comments}\nelement ".encode(), 1)
+
+
+def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "") -> None:
+    """An STL has room for 80 characters, so it takes the `short_warning` where the `warning` would be cut."""
+    kind = mesh_format(path)
+    if kind == "stl" and short_warning and len(warning) > _STL_HEADER:
+        warning = short_warning
+    write_bytes(path, _encoded({_ONLY_PART: _for_file(mesh, kind, scale)}, kind, warning))
+
+
+def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
+    """Parts that share a name are numbered."""
+    names = [name for name, _ in parts]
+    return {
+        name if names.count(name) == 1 else f"{name}_{names[: row + 1].count(name)}": mesh
+        for row, (name, mesh) in enumerate(parts)
+    }
+
+
+def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
+    if (kind := mesh_format(path)) not in PART_FORMATS:
+        raise InputError(f"{path}: only {', '.join(PART_FORMATS)} files can name their parts.")
+    placed = {name: _for_file(mesh, kind, 1.0) for name, mesh in named_apart(parts).items()}
+    write_bytes(path, _encoded(placed, kind, warning))
+
+
+def _parse(content: bytes, kind: str, folder: Path) -> tuple[Mesh, float | None]:
+    if kind == "3mf":
+        return read_3mf(content, FACE_LIMIT)
+    if kind in ("glb", "gltf"):
+        return read_gltf(content, folder, FACE_LIMIT), None
+    return {"obj": read_obj, "ply": read_ply, "stl": read_stl}[kind](content, FACE_LIMIT), None
+
+
+def read_mesh(path: Path) -> tuple[Mesh, float | None]:
+    """The file's triangles in its own coordinates, and the metres in its unit if it states one."""
+    kind, content = mesh_format(path, READ_FORMATS), read_bytes(path, MOST_MEGABYTES)
+    try:
+        with np.errstate(all="ignore"):  # numbers that are none are refused by name
+            mesh, unit = _parse(content, kind, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except Exception as error:  # each parser has errors of its own
+        raise InputError(f"{path}: this is not a whole {kind.upper()} file; it may be damaged or cut short.") from error
+    if not face_area_vectors(mesh.vertices, mesh.faces).any():
+        raise InputError(f"{path}: all of its faces have no area.")
+    return mesh, unit

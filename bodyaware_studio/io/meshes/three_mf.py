@@ -1,0 +1,119 @@
+"""Reads what a 3MF builds. trimesh misses items in other parts, and copies components before they are counted."""
+
+import io
+import re
+import zipfile
+from array import array
+from dataclasses import dataclass
+from functools import cache, partial
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.io.meshes.common import MOST_MEGABYTES, sound_mesh
+from bodyaware_studio.io.meshes.instances import MeshInstance, Node, flatten
+
+_METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0, "inch": 0.0254, "foot": 0.3048}
+_OTHER_PART = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
+_UNDERSTOOD = ("/core/", "/production/", "/material/")  # in the addresses that name extensions
+_MESH_TAG = re.compile(rb"</?(?:\w+:)?mesh(?:\s[^>]*)?(?<!/)>")
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """A model file. Its meshes are set aside unparsed, as they are nearly all of it and may be over the limit."""
+
+    model: ElementTree.Element
+    objects: dict[str, ElementTree.Element]
+    meshes: list[bytes]
+
+    @classmethod
+    def of(cls, content: bytes) -> "_Part":
+        pieces = _MESH_TAG.split(content)
+        meshes = pieces[1::2]
+        pieces[1::2] = [b'<mesh number="%d"/>' % number for number in range(len(meshes))]
+        events = list(ElementTree.iterparse(io.BytesIO(b"".join(pieces)), ["start-ns", "end"]))
+        extensions, model = dict(found for event, found in events if event == "start-ns"), events[-1][1]
+        for prefix in model.get("requiredextensions", "").split():
+            if not any(word in extensions[prefix] for word in _UNDERSTOOD):
+                raise InputError(
+                    f"it needs the extension {extensions[prefix]}, which cannot be read. Export a plain mesh."
+                )
+        if (unit := model.get("unit", "millimeter")) not in _METRES:
+            raise InputError(f"its unit '{unit}' is not one of {', '.join(_METRES)}.")
+        return cls(model, {each.attrib["id"]: each for each in model.iterfind("{*}resources/{*}object")}, meshes)
+
+
+def _parse_mesh(content: bytes) -> Mesh:
+    vertices, faces = array("d"), array("q")
+
+    def take(tag: str, values: dict[str, str]) -> None:
+        if tag.endswith("triangle"):
+            faces.extend((int(values["v1"]), int(values["v2"]), int(values["v3"])))
+        elif tag.endswith("vertex"):
+            vertices.extend((float(values["x"]), float(values["y"]), float(values["z"])))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = take
+    parser.Parse(b"<mesh>%b</mesh>" % content, True)
+    return sound_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3)))
+
+
+def _matrix(reference: ElementTree.Element, scale: float) -> Array:
+    matrix = np.eye(4)
+    if transform := reference.get("transform"):
+        matrix[:, :3] = np.array(transform.split(), float).reshape(4, 3)
+    matrix[:3] *= scale
+    return matrix[None]
+
+
+def read_3mf(content: bytes, face_limit: int) -> tuple[Mesh, float | None]:
+    """The mesh, and the metres in its unit if the file states one."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(entry.file_size for entry in archive.infolist()) > MOST_MEGABYTES * 1e6:
+        raise InputError(f"unpacked, it is over the limit of {MOST_MEGABYTES} MB.")
+    entries = {unquote(name).lower(): name for name in archive.namelist()}
+
+    def entry(address: str) -> str:
+        if (name := unquote(address).lower().lstrip("/")) not in entries:
+            raise InputError(f"its part {address} is missing.")
+        return entries[name]
+
+    @cache
+    def part(name: str) -> _Part:
+        return _Part.of(archive.read(name))
+
+    links = ElementTree.fromstring(archive.read(entries["_rels/.rels"]) if "_rels/.rels" in entries else "<none/>")
+    root = entry(
+        next((each.attrib["Target"] for each in links if each.attrib["Type"].endswith("/3dmodel")), "3D/3dmodel.model")
+    )
+    stated = part(root).model.get("unit")
+
+    def metres(name: str) -> float:
+        return _METRES[part(name).model.get("unit", stated or "millimeter")]
+
+    def placed(reference: ElementTree.Element, name: str) -> MeshInstance:
+        home = entry(reference.get(_OTHER_PART, name))
+        return MeshInstance(
+            (home, reference.attrib["objectid"]), partial(_matrix, reference, metres(home) / metres(name))
+        )
+
+    def describe(key: tuple[str, str | None]) -> Node:
+        name, identifier = key
+        if identifier is None:
+            return Node([placed(item, name) for item in part(name).model.iterfind("{*}build/{*}item")])
+        found = part(name).objects[identifier]
+        if found.get("type", "model").endswith("support"):  # a printer's scaffolding is no part of the chair
+            return Node()
+        components = [placed(each, name) for each in found.iterfind("{*}components/{*}component")]
+        if (mesh := found.find("{*}mesh[@number]")) is None:
+            return Node(components)
+        text = part(name).meshes[int(mesh.attrib["number"])]
+        return Node(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
+
+    return flatten((root, None), describe, face_limit), _METRES[stated] if stated else None

@@ -1,0 +1,69 @@
+"""Reads FreeSewing's names. Its `seat` is our hip, its `hips` is a girth higher up, and its lengths are in mm."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bodyaware_studio.io.people.cells import mostly_fit
+from bodyaware_studio.io.people.columns import Column, split_units, word_set, words_of
+
+_OWN_NAMES = word_set(
+    "bustFront bustPointToUnderbust bustSpan crossSeam crossSeamFront crotchDepth highBustFront hpsToBust "
+    "hpsToWaistBack hpsToWaistFront seatBack shoulderSlope shoulderToElbow shoulderToShoulder shoulderToWrist "
+    "waistBack waistToArmpit waistToFloor waistToHips waistToKnee waistToSeat waistToUnderbust waistToUpperLeg"
+)
+_UNMODELLED = _OWN_NAMES | {"head", "heel"}
+_OURS = {"upperLeg": "thigh", "seat": "hip"}
+_SET = "measies."  # the key under which a saved set has its measurements
+
+
+def in_freesewing_terms(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
+    """The columns, with FreeSewing's meanings if the table has its names, or a tailor's `seat` beside other girths."""
+    is_freesewing = any(_name(column) in _OWN_NAMES or column.header.startswith(_SET) for column in columns)
+    hips = next((column for column in columns if _is_girth_called("hips", column)), None)
+    has_girths = any(column.field in ("chest", "waist", "hip") for column in columns)
+    likely_units = ["mm"] if is_freesewing else []
+    if hips:
+        likely_units = ["mm", hips.unit] if hips.unit else ["mm", "cm", "in"]
+    seats = [
+        (is_freesewing or has_girths) and _is_seat(column, cells, likely_units)
+        for column, cells in zip(columns, values, strict=True)
+    ]
+    is_freesewing = is_freesewing or (hips is not None and any(seats))
+    settled = []
+    for column, cells, is_seat in zip(columns, values, seats, strict=True):
+        if is_seat:
+            column = replace(column, field="hip")
+        settled.append(_translated(column, cells) if is_freesewing else column)
+    return settled
+
+
+def _name(column: Column) -> str:
+    """The header without its unit, or the keys that lead to it in JSON."""
+    return re.sub(r"[_ (\[]+(mm|cm|m|in)[)\]]?$", "", column.header.rpartition(".")[2])
+
+
+def _is_girth_called(word: str, column: Column) -> bool:
+    stem = split_units(words_of(column.header.rpartition(".")[2]))[0]
+    return stem[:1] == [word] and stem[1:] in ([], ["circumference"], ["circ"], ["girth"])
+
+
+def _is_seat(column: Column, cells: Sequence[str], likely_units: Sequence[str]) -> bool:
+    """A column called seat may as well hold a seat's number or its height, so its values must be a hip's."""
+    units: list[str | None] = [column.unit] if column.unit else [None, *likely_units]
+    return (
+        column.field in (None, "hip")
+        and _is_girth_called("seat", column)
+        and any(mostly_fit(cells, "hip", unit, 0.5) for unit in units)
+    )
+
+
+def _translated(column: Column, cells: Sequence[str]) -> Column:
+    name = _name(column)
+    if name in _UNMODELLED or _is_girth_called("hips", column):
+        return replace(column, field="unmodelled", about=None)
+    if not column.field:
+        column = replace(column, field=_OURS.get(name))
+    if column.is_measurement and not column.unit and mostly_fit(cells, column.field or "", "mm", 0.5):
+        return replace(column, unit="mm")
+    return column

@@ -1,0 +1,142 @@
+"""Reads one person's measurements as Seamly and Valentina save them (.smis, .vit) or export them (CSV)."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from lxml import etree
+
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.columns import Column, column_of
+from bodyaware_studio.io.people.layout import Table
+from bodyaware_studio.io.people.seamly_formulas import calculated
+from bodyaware_studio.io.people.tables import MOST_COLUMNS, Row, Sheet, cell_text
+from bodyaware_studio.io.quantities import LENGTH_UNITS, UNIT_WORDS, is_quantity
+
+# Not neck_circ, which is taken at the neck's base, nor leg_ankle_circ, which is taken at the foot.
+_OURS = {
+    "height": "stature",
+    "neck_mid_circ": "neck",
+    "highbust_circ": "upper_chest",
+    "bust_circ": "chest",
+    "lowbust_circ": "underbust",
+    "waist_circ": "waist",
+    "hip_circ": "hip",
+    "leg_crotch_to_floor": "inseam",
+    "leg_thigh_upper_circ": "thigh",
+    "leg_thigh_mid_circ": "mid_thigh",
+    "leg_knee_circ": "knee",
+    "leg_calf_circ": "calf",
+    "leg_ankle_high_circ": "ankle",
+    "arm_upper_circ": "top_of_arm",
+    "arm_above_elbow_circ": "biceps",
+    "arm_elbow_circ": "elbow",
+    "arm_lower_circ": "forearm",
+    "arm_wrist_circ": "wrist",
+    "arm_shoulder_tip_to_wrist": "arm_length",
+}
+_INDIVIDUAL, _MULTISIZE = ("smis", "vit"), ("smms", "vst")
+_MULTISIZE_CAUSE = "these are multisize measurements, which describe a range of sizes. Use one person's own file."
+_MOST_CHARACTERS = 5_000_000
+_MOST_EXPORTED_COLUMNS = 12
+_UNIT_RATIOS = {one / other for one in LENGTH_UNITS.values() for other in LENGTH_UNITS.values()}
+
+
+def is_xml(path: Path, text: str) -> bool:
+    starts_so = re.match(r"\s*<([?!]|(smis|vit|smms|vst|html|table)\b)", text, re.IGNORECASE)
+    return bool(starts_so) or path.suffix.lower()[1:] in (*_INDIVIDUAL, *_MULTISIZE, "xml")
+
+
+def read_seamly_table(path: Path, text: str) -> Table:
+    root = _parsed(path, text)
+    if root.tag in _MULTISIZE:
+        raise InputError(f"{path}: {_MULTISIZE_CAUSE}")
+    if root.tag not in _INDIVIDUAL:
+        raise InputError(
+            f"{path}: this is a <{root.tag[:60]}> document. Of XML files, only Seamly's and Valentina's individual "
+            "measurements (.smis, .vit) are read."
+        )
+    stated = cell_text(root.findtext("unit", ""))
+    if (unit := UNIT_WORDS.get(stated.lower())) not in LENGTH_UNITS:
+        raise InputError(f"{path}: its <unit> is '{stated[:40]}', and must be mm, cm or inch.")
+    entries = [(each.get("name", ""), each.get("value", "")) for each in root.iterfind("body-measurements/m")]
+    if len(entries) > MOST_COLUMNS:
+        raise InputError(f"{path}: there are more than the limit of {MOST_COLUMNS} measurements.")
+
+    def personal(*tags: str) -> str:
+        return " ".join(filter(None, (cell_text(root.findtext(f"personal/{tag}", "")) for tag in tags)))
+
+    details = {
+        "name": personal("customer") or personal("given-name", "family-name"),
+        "gender": personal("gender") or personal("sex"),
+        "birth-date": personal("birth-date"),
+    }
+    return _table(details, calculated(_by_name(path, entries)), unit)
+
+
+def exported_table(path: Path, sheet: Sheet) -> Table | None:
+    """The person of a CSV export, whose header is optional and in the user's language. None for any other sheet."""
+    filled = [row for row in sheet.rows[: MOST_COLUMNS + 1] if any(row.cells[1:])]
+    start = next((index for index, row in enumerate(filled) if _is_header(row) or any(row.cells[2:])), None)
+    if start is None or len(sheet.rows) > MOST_COLUMNS or len(filled[start].cells) > _MOST_EXPORTED_COLUMNS:
+        return None
+    first, *rest = filled[start:]
+    header, rows = (Row("", []), filled[start:]) if any(map(is_quantity, first.cells)) else (first, rest)
+    columns = [[row.cell(index) for row in rows] for index in range(len(first.cells))]
+    numeric = [index for index, cells in enumerate(columns) if 2 * sum(map(is_quantity, cells)) > len(cells)]
+    if not numeric or not (_is_header(header) or _is_laid_out_as_export(columns, numeric[0])):
+        return None
+    if len(numeric) > 2:  # a base value and its steps, in place of a formula
+        raise InputError(f"{path}: {_MULTISIZE_CAUSE}")
+    values = _by_name(path, list(zip(columns[0], columns[numeric[0]], strict=True)))
+    return replace(_table({}, values, column_of(header.cell(numeric[0])).unit), above=filled[:start])
+
+
+def _is_header(row: Row) -> bool:
+    """Whether it is an export's header in English. A table with a column of statures, say, is a row a person."""
+    has_values = any(cell.lower().startswith("calculated value") for cell in row.cells)
+    return has_values and not any(column_of(cell).is_measurement for cell in row.cells[:MOST_COLUMNS])
+
+
+def _is_laid_out_as_export(columns: list[list[str]], value_index: int) -> bool:
+    """Whether it has Seamly's names, then full names, then each value and its formula, which may differ in unit."""
+    if value_index < 2 or value_index + 1 == len(columns) or not any("_" in name for name in _OURS.keys() & columns[0]):
+        return False
+    if any(is_quantity(text) for cells in columns[:value_index] for text in cells):
+        return False
+    pairs = [
+        [float(text.replace(",", ".")) for text in pair]
+        for pair in zip(columns[value_index], columns[value_index + 1], strict=True)
+        if all(re.fullmatch(r"[1-9][0-9]+([.,][0-9]+)?", text) for text in pair)
+    ]
+    return all(any(abs(value / formula / ratio - 1) < 1e-3 for ratio in _UNIT_RATIOS) for value, formula in pairs)
+
+
+def _parsed(path: Path, text: str) -> etree._Element:
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"{path}: an XML file may have at most {_MOST_CHARACTERS:,} characters.")
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True)
+    try:
+        root = etree.fromstring(text.lstrip().encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path}: this is not XML that can be read: {error.msg}.") from None
+    if root.tag in _INDIVIDUAL and root.getroottree().docinfo.doctype:
+        raise InputError(f"{path}: it has a DOCTYPE, which Seamly and Valentina never write.")
+    return root
+
+
+def _by_name(path: Path, entries: list[tuple[str, str]]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, value in entries:
+        if values.setdefault(name, value) != value:
+            raise InputError(f"{path}: it gives '{name[:60]}' twice.")
+    return values
+
+
+def _table(details: Mapping[str, str], values: Mapping[str, str], unit: str | None) -> Table:
+    """A measurement that was not taken is saved as 0."""
+    taken = {name: value for name, value in values.items() if name and not re.fullmatch(r"-?[0.,]*", value)}
+    columns = [*map(column_of, details), *(Column(name, _OURS.get(name, "unmodelled"), unit) for name in taken)]
+    row = Row("measurements", [*details.values(), *taken.values()])
+    return Table([*details, *taken], [row], has_asides=False, columns=columns)

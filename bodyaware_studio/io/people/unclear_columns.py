@@ -1,0 +1,112 @@
+"""Finds the columns of a people table that cannot be read until the user says what they are."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from bodyaware_studio.body.measurements import MEASUREMENTS
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.cells import SEX_WORDS, mostly_fit, sample
+from bodyaware_studio.io.people.columns import ASIDE_FIRST, IGNORED, Column, split_units, word_set, words_of
+from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, SYNONYMS
+from bodyaware_studio.io.people.tables import Unreadable
+from bodyaware_studio.io.quantities import SUBUNITS, is_quantity, own_unit, units_of
+
+# A header that ends with one of these is not about a body's size.
+_ASIDE_LAST = word_set(
+    "id no nr number code index note notes comment comments remark remarks date time year by source method pain score "
+    "percentile class category group room floor office building department dept team phone tel ext extension zip "
+    "postcode price cost budget salary quantity qty count hours days row order rate badge service"
+)
+_BODY_WORDS = word_set(
+    "height stature weight length breadth depth girth reach span clearance tall inseam chest waist hip thigh calf "
+    "ankle wrist neck knee elbow shoulder arm forearm leg torso buttock popliteal biceps underbust belly abdomen "
+    "sitting measurements "
+    "sh ph bpl bkl hb erh wc hc "  # ergonomists' initials
+    "grosse gewicht umfang breite taille poids hanches hauteur altura estatura peso cintura cadera altezza lengte"
+)
+_SEX_HEADERS = word_set("sex male female geschlecht sexe sexo sesso geslacht")
+
+
+class UnclearColumnsError(InputError):
+    """What some columns hold cannot be told. The window asks; the command line names the option, with an `example`."""
+
+    def __init__(self, finding: str, example: Column) -> None:
+        header, field = example.header, "FIELD"
+        if example.is_measurement and not example.unit:
+            field = "weight_kg" if example.field == "weight" else f"{example.field}_cm"
+        super().__init__(
+            f'{finding}\nSay what a column is with --column "{header}={field}", or leave it out with '
+            f'--column "{header}={IGNORED}". A field is name, sex, or a measurement with its unit, such as stature_in.'
+        )
+        self.finding = finding
+
+
+def suspect_column(columns: Sequence[Column], values: Sequence[Sequence[str]]) -> Column | None:
+    """In a table with bad rows, a column that may be their cause: it repeats another, or most of it is unreadable."""
+    seen = set()
+    for column, cells in zip(columns, map(sample, values), strict=True):
+        if not cells:
+            continue
+        if column.field in MEASUREMENTS:
+            unreadable = not mostly_fit(cells, column.field, column.unit, 0.49)
+        elif column.field in ("name", "sex"):
+            unreadable = column.field == "sex" and not any(cell.lower() in SEX_WORDS for cell in cells)
+        else:
+            continue
+        if unreadable or (column.field, column.side) in seen:
+            return column
+        seen.add((column.field, column.side))
+    return None
+
+
+def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -> str | None:
+    """Why an unused column cannot be ignored, in a table whose other columns give `fields`."""
+    cells = sample(cells)
+    if not cells or column.header.lower() in SELF_REPORTED:
+        return None
+    if column.field == "unmodelled":
+        if column.about and column.about not in fields and column.header != "hipbreadth":
+            return f"it is not used, and cannot stand for {column.about}. Give that, or leave the column out."
+        if not fields & MEASUREMENTS.keys():
+            return "no body is fitted to this measurement, and the table has no other, such as stature_cm."
+        return None
+    words = [SYNONYMS.get(word, word) for word in words_of(column.header)]
+    if words and (words[0] in ASIDE_FIRST or words[-1] in _ASIDE_LAST):
+        return None
+    said = {cell.lower() for cell in cells}
+    if "sex" not in fields and (_SEX_HEADERS & set(words) or (said <= SEX_WORDS.keys() and said != {"m"})):  # M: a size
+        return "it seems to give the sex, but its header does not say so."
+    if not _looks_measured(column, words, cells, fields):
+        return None
+    spellings = {name.replace("_", " "): field for name, field in NAMES.items()}
+    near = difflib.get_close_matches(" ".join(split_units(words)[0]), spellings, n=1, cutoff=0.75)
+    why = "it looks like a measurement, but is not one that we know."
+    return f"{why} If it is {spellings[near[0]]}, name it so." if near else why
+
+
+def _looks_measured(column: Column, words: list[str], cells: list[str], fields: set[str | None]) -> bool:
+    stem, units = split_units(words)
+    if any(
+        difflib.get_close_matches(word, _BODY_WORDS, n=1, cutoff=0.8 if len(word) > 4 else 1)
+        or any(len(part) > 4 and part in word for part in _BODY_WORDS)
+        for word in stem
+    ):
+        return any(isinstance(cell, Unreadable) or re.search(r"\d", cell) for cell in cells)
+    if units:
+        return any(isinstance(cell, Unreadable) or is_quantity(cell) for cell in cells)
+    numbers = [cell for cell in cells if is_quantity(cell)]
+    if 2 * len(numbers) < len(cells):
+        return False
+    # A name in another language, or none: its cells must say.
+    return (
+        2 * sum(own_unit(cell) is not None for cell in numbers) > len(numbers)
+        or (bool(column.header) and not fields & MEASUREMENTS.keys())
+        or any(
+            mostly_fit(numbers, field, unit, 0.9)
+            for field in ("stature", "weight")
+            if field not in fields
+            for unit in units_of(field)
+            if unit not in SUBUNITS or unit == "m"
+        )
+    )

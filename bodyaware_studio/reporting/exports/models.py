@@ -1,0 +1,54 @@
+"""The chair and the body as meshes, and the chair as its program."""
+
+from pathlib import Path
+
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.io.atomic import write_bytes
+from bodyaware_studio.io.chairs.export_marker import true_size_mark
+from bodyaware_studio.io.meshes.formats import write_mesh, write_parts
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.wording.structure import assumed_materials, export_warning
+
+
+def _note(result: Assessment, mark: str) -> str:
+    """Return what a mesh file says of itself: the checks that it fails, and the materials that they assume."""
+    return f"{export_warning(result)} {assumed_materials(result)} {mark}".strip()
+
+
+def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0, mark: str = "") -> None:
+    """Write a mesh of the chair with its note, which has a short form for the 80 characters of an STL's header."""
+    failure = "FAILS the checks." if export_warning(result) else ""
+    write_mesh(path, mesh, scale, _note(result, mark), f"{failure} {assumed_materials(result, brief=True)} {mark}")
+
+
+def write_parts_with_note(path: Path, result: Assessment) -> None:
+    parts = result.chair.parts
+    write_parts(path, parts, _note(result, true_size_mark(join(mesh for _, mesh in parts))))
+
+
+def write_chair(path: Path, subject: Subject) -> None:
+    solid = subject.result.chair.solid
+    write_with_note(path, solid, subject.result, mark=true_size_mark(solid))
+
+
+def write_named_parts(path: Path, subject: Subject) -> None:
+    write_parts_with_note(path, subject.result)
+
+
+def write_scale_model(path: Path, subject: Subject) -> None:
+    write_with_note(path, subject.result.chair.solid, subject.result, 1 / subject.model_scale)
+
+
+def write_program(path: Path, subject: Subject) -> None:
+    notes = "\n# ".join(subject.chair_notes)
+    write_bytes(path, f"# As exported: {notes}\n{subject.result.chair.program}".encode())
+
+
+def write_standing(path: Path, subject: Subject) -> None:
+    write_mesh(path, subject.result.body.standing)
+
+
+def write_seated(path: Path, subject: Subject) -> None:
+    assert subject.result.seated_body is not None
+    write_mesh(path, subject.result.seated_body)

@@ -1,0 +1,122 @@
+"""What every printed page shares."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from unicodedata import category
+from xml.sax.saxutils import escape
+
+from reportlab.lib import colors
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Table
+
+from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.reporting.exports.lettering import draw_line, font_name, line_width
+from bodyaware_studio.reporting.rendering.fonts import needs_shaping
+
+PAPER = {"a4": A4, "letter": LETTER}
+_LONGEST_CELL = 600  # letters; a row cannot be split across pages
+
+
+class ShapedParagraph(Flowable):
+    """A paragraph in a script that ReportLab cannot set. Lines break at spaces, or within a word that is too long."""
+
+    def __init__(self, words: str, style: ParagraphStyle, bold: bool, bullet: str) -> None:
+        super().__init__()
+        self.style, self._words, self._bold, self._bullet = style, words, bold, bullet
+        self._lines: list[str] = []
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        def fits(line: str) -> bool:
+            return line_width(line, self.style.fontSize, self._bold) <= width - self.style.leftIndent
+
+        self._lines = []
+        for word in self._words.split():
+            if self._lines and fits(longer := f"{self._lines[-1]} {word}"):
+                self._lines[-1] = longer
+            elif fits(word):
+                self._lines.append(word)
+            else:
+                self._lines.append(word[0])
+                for character in word[1:]:
+                    if category(character).startswith("M") or fits(self._lines[-1] + character):
+                        self._lines[-1] += character
+                    else:
+                        self._lines.append(character)
+        self.width, self.height = width, len(self._lines) * self.style.leading
+        return self.width, self.height
+
+    def draw(self) -> None:
+        style, baseline = self.style, self.height - self.style.fontSize
+        self.canv.setFillColor(style.textColor)
+        draw_line(self.canv, 0, baseline, self._bullet, style.fontSize)
+        for row, line in enumerate(self._lines):
+            draw_line(self.canv, style.leftIndent, baseline - row * style.leading, line, style.fontSize, self._bold)
+
+
+def paragraph(
+    words: str,
+    size: float = 9.5,
+    bold: bool = False,
+    before: float = 0,
+    colour: colors.Color = colors.black,
+    bullet: str = "",
+) -> Flowable:
+    style = ParagraphStyle(
+        "text",
+        fontName=font_name(bold),
+        fontSize=size,
+        leading=1.35 * size,
+        spaceBefore=before,
+        spaceAfter=0.5 * size,
+        textColor=colour,
+        leftIndent=11 if bullet else 0,
+        bulletFontName=font_name(),
+    )
+    if needs_shaping(words, bold):
+        return ShapedParagraph(words, style, bold, bullet)
+    return Paragraph(escape(words), style, bullet or None)
+
+
+def bullet(words: str) -> Flowable:
+    return paragraph(words, bullet="•")
+
+
+def height_mm(story: Sequence[Flowable], width_mm: float) -> float:
+    """Return the most height that the story takes in a column of that width."""
+    return sum(each.wrap(width_mm * mm, 0)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in story) / mm
+
+
+def write_pages(path: Path, story: list[Flowable], title: str, page: str, margins_mm: tuple[float, float]) -> None:
+    """The margins are those at the sides, and those at the top and the foot."""
+    sides, ends = (margin * mm for margin in margins_mm)
+    margins = {"leftMargin": sides, "rightMargin": sides, "topMargin": ends, "bottomMargin": ends}
+    with replacing(path) as stream:
+        SimpleDocTemplate(stream, pagesize=PAPER[page], invariant=True, title=title, **margins).build(story)
+
+
+def table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:
+    cells = [
+        [paragraph(cell[:_LONGEST_CELL], 8, number in headings) for cell in row] for number, row in enumerate(rows)
+    ]
+    style = [
+        ("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey),
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("TOPPADDING", (0, 0), (-1, -1), 1.2),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 1.2),
+    ]
+    style += [("BACKGROUND", (0, row), (-1, row), colors.whitesmoke) for row in headings]
+    return Table(cells, [width * mm for width in widths], style=style, repeatRows=1, hAlign="LEFT")
+
+
+def number_grid(rows: Sequence[Sequence[str]], width: float) -> Table:
+    """Its first row and its first column are headings."""
+    style = [
+        ("FONT", (0, 0), (-1, -1), font_name(), 6.8, 7.5),
+        ("ALIGN", (0, 0), (-1, -1), "CENTER"),
+        ("GRID", (0, 0), (-1, -1), 0.25, colors.lightgrey),
+        *((f"{side}PADDING", (0, 0), (-1, -1), 1.2) for side in ("TOP", "BOTTOM", "LEFT", "RIGHT")),
+        *(("BACKGROUND", (0, 0), end, colors.whitesmoke) for end in ((-1, 0), (0, -1))),
+    ]
+    return Table(rows, min(width / len(rows[0]), 16) * mm, style=style, repeatRows=1, hAlign="LEFT")

@@ -1,0 +1,41 @@
+"""The seat alone, lying face up with its corner at the origin, as a router's software expects a relief."""
+
+from pathlib import Path
+
+import numpy as np
+
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.fabrication.ribs.shape import CELL_M
+from bodyaware_studio.fabrication.ribs.tracing import trace_seat
+from bodyaware_studio.fabrication.workshop.items import items_of
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.rounded_box import rim_of, stitch
+from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP
+from bodyaware_studio.reporting.exports.models import write_with_note
+from bodyaware_studio.reporting.exports.subject import Subject
+
+_UNDER_HOLLOW_M = 0.015
+
+
+def _block(result: Assessment) -> Mesh:
+    """A seat that is no part by itself has its top copied onto a block. Z is up."""
+    assert result.seat is not None
+    half = trace_seat(result.prepared.bvh, result.seat, blur=0.002).heights[::-1]
+    heights = np.concatenate([half[:, :0:-1], half], axis=1).T
+    top = np.stack([*(CELL_M * np.indices(heights.shape)), heights - heights.min() + _UNDER_HOLLOW_M], axis=-1)
+    grid, top = np.arange(heights.size).reshape(heights.shape), top.reshape(-1, 3)
+    rim = rim_of(grid)
+    loops = np.array([rim, len(top) + np.arange(len(rim))])
+    below = np.column_stack([np.roll(loops[1], -1), loops[1], np.full(len(rim), len(top) + len(rim))])
+    faces = np.concatenate([stitch(grid), stitch(np.column_stack([loops, loops[:, 0]])), below])
+    return Mesh(np.concatenate([top, np.vstack([top[rim], top.mean(axis=0)]) * [1, 1, 0]]), faces)
+
+
+def seat_mesh(result: Assessment) -> Mesh:
+    tree = result.chair.tree
+    flat = items_of(result.chair)[0].mesh if tree and not tree.blueprint.style.one_piece else _block(result)
+    return Mesh(flat.vertices @ Y_UP_TO_Z_UP.T, flat.faces)
+
+
+def write_seat(path: Path, subject: Subject) -> None:
+    write_with_note(path, seat_mesh(subject.result), subject.result)

@@ -1,0 +1,101 @@
+"""What is exported, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.few_sizes import SizeRange
+from bodyaware_studio.design.groups import RankedChair
+from bodyaware_studio.design.rib_version import RibVersion, as_ribs
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.reporting.exports.accessories import Accessory, footrest_of, padding_of
+from bodyaware_studio.reporting.exports.kinds import check_page
+from bodyaware_studio.reporting.exports.rule import LengthFormat
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
+from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, sitter_warning, verdict
+from bodyaware_studio.reporting.wording.unmet import unmet_warning
+from bodyaware_studio.text import on_one_line, shortened
+
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The last of `results` is exported; a report or a pressure picture compares it with one before."""
+
+    results: Sequence[Assessment]
+    titles: Sequence[str]
+    units: Units = field(default_factory=Units)
+    model_scale: float = 10.0
+    standings: Sequence[RankedChair] = ()
+    page: str = "a4"
+    plywood: Plywood = field(default_factory=Plywood)
+    sizes: Sequence[SizeRange] = ()  # that would fit the most of the ranked group
+    unfitted: Assessment | None = None  # the same person in the same design, before it was fitted
+    household: Sequence[Assessment] = ()  # if the chair is of a set: each of them in their own
+    personal: bool = False  # whether a proposal may give weight and girths
+    shared: bool = False  # whether the files serve everyone who sits in this chair, and so say nothing of this sitter
+    heaviest_kg: float = 0.0  # of the group that the chair was fitted to, whom its plywood version must hold too
+
+    def __post_init__(self) -> None:
+        check_page(self.page)
+
+    @property
+    def result(self) -> Assessment:
+        return self.results[-1]
+
+    @property
+    def client(self) -> str:
+        return "" if self.shared else shortened(on_one_line(self.result.body.person.name), _LONGEST_NAME)
+
+    @property
+    def title(self) -> str:
+        """The chair's title on one line, with its client's name first."""
+        title = on_one_line(self.titles[-1])
+        return f"{self.client}: {title}" if self.client and not title.startswith(f"{self.client},") else title
+
+    @property
+    def warning(self) -> str:
+        """The checks that the chair fails, or nothing."""
+        if self.shared:
+            return export_warning(self.result)
+        return sitter_warning(self.result) or export_warning(self.result)
+
+    @property
+    def verdict(self) -> str:
+        """A mesh's own verdict is for the standard sitter, and this one may tip it where that one does not."""
+        if self.result.strength is None:
+            return f"{self.warning} {NOT_CHECKED}".strip()
+        return verdict(self.result, self.units)
+
+    @property
+    def rule(self) -> LengthFormat:
+        """Measures to the millimetre, or to a sixteenth of an inch."""
+        return LengthFormat(self.units.imperial, tenths=10)
+
+    @property
+    def accessories(self) -> list[Accessory]:
+        return padding_of(self.result, self.rule) + ([] if self.shared else footrest_of(self.result, self.rule))
+
+    @property
+    def chair_notes(self) -> list[str]:
+        """The verdict and the padding, for a file that holds only the chair's shape."""
+        return [self.verdict, *(each.instructions for each in padding_of(self.result, self.rule))]
+
+    @property
+    def cautions(self) -> list[str]:
+        """What the maker should settle with the client first. It never gives a weight or a girth."""
+        if self.shared:
+            return []
+        found = (legs_warning(self.result, self.units), unmet_warning(self.result.body, self.units, show_private=False))
+        return [caution for caution in found if caution]
+
+    @property
+    def concerns_sitter(self) -> bool:
+        """Whether the maker must be told something that holds for this sitter and not for everyone."""
+        return bool(self.cautions or footrest_needed(self.result) or self.warning != export_warning(self.result))
+
+    @property
+    def ribbed(self) -> RibVersion:
+        return as_ribs(self.result, self.plywood, self.heaviest_kg)

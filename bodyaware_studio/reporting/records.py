@@ -1,0 +1,229 @@
+"""The JSON records that the command line prints, and the contact file."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
+from bodyaware_studio.design.groups import RankedChair
+from bodyaware_studio.design.measuring import Sensitivity, next_in_words
+from bodyaware_studio.design.request import Support
+from bodyaware_studio.design.rib_version import RibVersion
+from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.reporting.units import ANGLES, Units
+from bodyaware_studio.reporting.wording.structure import mend
+from bodyaware_studio.scoring.advice import Advice
+from bodyaware_studio.simulation.sit import SUPPORTS, Rest
+
+Record = dict[str, Any]
+
+
+def _with_units(values: dict[str, float]) -> Record:
+    return {
+        f"{name}_kg" if name == "weight" else f"{name}_mm": round(value if name == "weight" else 1000 * value, 2)
+        for name, value in values.items()
+    }
+
+
+def _rounded(values: dict[str, float], digits: int) -> Record:
+    return {name: round(float(value), digits) + 0.0 for name, value in values.items()}
+
+
+def check_finite(record: Record) -> None:
+    """Raises if a number in it is NaN or infinite, which is no result and which JSON cannot hold."""
+    json.dumps(record, allow_nan=False)
+
+
+def body_record(body: Body, seconds: float) -> Record:
+    return {
+        "person": body.person.name,
+        "entered": _with_units(dict(body.person.entered)),
+        "achieved": _with_units(body.achieved),
+        "unmet": body.unmet,
+        "seconds": round(seconds, 4),
+    }
+
+
+def unbuilt_record(person: Person, reason: str) -> Record:
+    return {
+        "person": person.name,
+        "entered": _with_units(dict(person.entered)),
+        "unmet": [],
+        "reason": reason,
+        "seconds": 0.0,
+    }
+
+
+def unsolved_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:
+    """For a sit that broke down. It is no finding about the chair, as `cannot_sit` would be."""
+    return {
+        "person": person.name,
+        "chair": chair,
+        "status": "not_converged",
+        "seconds": 0.0,
+        "unmet": list(unmet),
+        "reason": reason,
+    }
+
+
+def _millimetres(metres: float) -> float:
+    rounded = round(1000 * float(metres), 3)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def _setting(support: Support) -> Record:
+    return {
+        "use": support.use,
+        "table_mm": support.table_height and _millimetres(support.table_height),
+        "shoe_mm": _millimetres(support.shoe),
+        "footrest_mm": _millimetres(float(support.footrest)),
+    }
+
+
+def _advice(advice: Advice) -> Record:
+    return {
+        "footrest_mm": _millimetres(advice.footrest),
+        "table_mm": _millimetres(advice.table),
+        "under_table_mm": _millimetres(advice.under_table),
+        "legs_fit": advice.legs_fit,
+    }
+
+
+def _against_asked_pose(result: Assessment) -> Record:
+    if result.support.pose is None or (error := result.pose_error_cm(np.array(result.support.pose))) is None:
+        return {}
+    return {"pose_error_cm": round(error, 2)} | ({"pose_note": result.pose_note} if result.pose_note else {})
+
+
+def _structure(result: Assessment) -> Record:
+    if (strength := result.strength) is None or (made := result.chair.construction) is None:
+        return {}
+    return {
+        "holds": strength.holds,
+        "utilisation": math.ceil(1000 * strength.utilisation) / 1000,  # up, so that a failure never reads as 1
+        "case": strength.weakest.case,
+        "where": strength.weakest.where,
+        "mass_kg": round(made.mass, 2),
+        "rated_kg": math.floor(strength.rated_kg),
+        "mend": mend(result, Units()),
+    }
+
+
+def as_shown(name: str, value: float) -> float:
+    """A proportion in millimetres, degrees, per cent or as a count."""
+    return round(value * PROPORTIONS[name].unit.scale, 3)
+
+
+def _blueprint(result: Assessment) -> Record:
+    if (tree := result.chair.tree) is None:
+        return {}
+    plan = tree.blueprint
+    proportions = {name: as_shown(name, value) for name, value in plan.values.items()}
+    grain = {"seat_grain": plan.seat_grain} if plan.style.plank else {}
+    return {"style": plan.style._asdict(), "wood": plan.wood, **grain, "proportions": proportions}
+
+
+def sit_record(result: Assessment, chair: str) -> Record:
+    record: Record = {
+        "person": result.body.person.name,
+        "chair": chair,
+        "status": result.sit.status,
+        "seconds": round(result.seconds, 4),
+        "unmet": result.body.unmet,
+        "setting": _setting(result.support),
+        **_blueprint(result),
+    }
+    if result.seat:
+        sizes = dimensions(result.seat)
+        record["dimensions_mm"] = _rounded(
+            {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}, 1
+        )
+        record["angles_deg"] = _rounded({name: value for name, value in sizes.items() if name in ANGLES}, 1)
+    if structure := _structure(result):
+        record["structure"] = structure
+    rest, scores, tipping = result.sit.rest, result.scores, result.tipping
+    if rest is None or scores is None or tipping is None:
+        return record | {"reason": result.sit.reason}
+    return record | {
+        "weight_n": round(rest.weight, 2),
+        "load_share": _rounded(scores.load_shares, 6),
+        "seat": _rounded(vars(scores.seat), 2),
+        "back": _rounded(vars(scores.back), 2),
+        "discomfort": round(scores.discomfort, 4),
+        "discomfort_terms": _rounded(scores.terms, 4),
+        "posture": rest.carriage.value,
+        "advice": _advice(scores.advice),
+        "rising": _rounded({"knee_nm": scores.rising.knee_nm, "hip_nm": scores.rising.hip_nm}, 1),
+        "fit": {rule.dimension: rule.verdict for rule in result.fit},
+        "tipping_precheck": "passes" if tipping.passes else "fails",
+        "tipping_margins_mm": _rounded({case: 1000 * margin for case, margin in tipping.margins.items()}, 0),
+        "pose": np.round(rest.pose, 6).tolist(),
+        **_against_asked_pose(result),
+    }
+
+
+def ribs_record(ribbed: RibVersion) -> Record:
+    """The same person's sit in the slotted version."""
+    whole = sit_record(ribbed.result, "")
+    kept = (
+        "status",
+        "reason",
+        "dimensions_mm",
+        "seat",
+        "discomfort",
+        "structure",
+        "tipping_precheck",
+        "tipping_margins_mm",
+    )
+    made = {"pieces": len(ribbed.kit.pieces), "sheets": ribbed.sheets, "assembly": list(ribbed.kit.steps)}
+    return {name: whole[name] for name in kept if name in whole} | made
+
+
+def write_contact(path: Path, rest: Rest) -> None:
+    loads = rest.loads
+    with replacing(path) as stream:
+        np.savez(
+            stream,
+            position_m=loads.positions,
+            force_n=loads.forces,
+            area_m2=loads.areas,
+            pressure_kpa=loads.pressures / 1000,
+            support=np.array(SUPPORTS)[loads.supports],
+            centre_of_mass_m=rest.centre_of_mass,
+        )
+
+
+def group_record(standings: Sequence[RankedChair], ranges: Sequence[SizeRange]) -> Record:
+    def seat(size: SeatSize) -> Record:
+        lengths = {"seat_height_mm": size.height, "seat_depth_mm": size.depth, "seat_width_mm": size.width}
+        return {name: round(1000 * length) for name, length in lengths.items()} | {"people": size.people}
+
+    chairs = [
+        {
+            "chair": each.chair,
+            "seated": len(each.seated),
+            "mean_discomfort": round(each.mean_discomfort, 3) if each.seated else None,
+            "share_fitted": round(each.fit_share, 3),
+            "fails_under": each.failures,
+        }
+        for each in standings
+    ]
+    sizes = [{"share_fitted": round(each.share, 3), "seats": list(map(seat, each.sizes))} for each in ranges]
+    return {"group": {"chairs": chairs, "sizes": sizes}}
+
+
+def measuring_record(worths: Sequence[Sensitivity], units: Units) -> Record:
+    return {
+        "measurement": worths[0].measurement if worths else None,
+        "moves_mm": {each.measurement: round(1000 * each.metres, 1) for each in worths},
+        "summary": next_in_words(worths, units),
+    }

@@ -1,0 +1,38 @@
+"""The grain of each wood as a tile, and how it lies on a part."""
+
+from functools import cache
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.reporting.rendering.look import WOOD_FIGURES
+
+_TILE_M, _TILE_PIXELS, _RINGS = np.array([0.26, 1.3]), (256, 512), 22  # across and along; rows run along
+_LATE_WOOD = np.array([0.8, 1.0, 1.25])  # how much of each colour the dark bands take away
+
+
+def _noise(seed: int, along: float, across: float) -> Array:
+    blurred = gaussian_filter(np.random.default_rng(seed).standard_normal(_TILE_PIXELS), (along, across), mode="wrap")
+    return blurred / blurred.std()
+
+
+@cache
+def _darkness() -> Array:
+    """Growth rings that wander, the pores' fine streaks, and broad bands of tone."""
+    rings = (_RINGS * np.arange(_TILE_PIXELS[1]) / _TILE_PIXELS[1] + 0.75 * _noise(0, 26, 34)) % 1
+    late = gaussian_filter(rings**3, 1.0, mode="wrap")
+    return np.clip(0.28 + 0.62 * late + 0.11 * _noise(1, 5, 0.7) + 0.16 * _noise(2, 50, 9), 0, 1.2)
+
+
+@cache
+def grain_tile(wood: str) -> Array:
+    """(rows, columns, 3) uint8, by which the wood's colour is multiplied."""
+    return (255 * (1 - WOOD_FIGURES[wood] * _darkness()[..., None] * _LATE_WOOD)).astype(np.uint8)
+
+
+def along_the_grain(points: Array, stock_axes: Array, board: int) -> Array:
+    """(n, 2) places on the tile. The rings lie aslant in the stock, so that every face shows them, and each
+    `board` comes from another part of the tree."""
+    grain, wide, deep = stock_axes
+    return points @ np.array([0.85 * wide + 0.55 * deep, grain]).T / _TILE_M + board * np.array([0.382, 0.271])

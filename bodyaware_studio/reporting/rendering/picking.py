@@ -1,0 +1,32 @@
+"""Which part of a chair lies at a point of its picture, and the reverse."""
+
+import math
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.reporting.rendering.shading import Shaded
+from bodyaware_studio.reporting.rendering.staging import StagedChair
+
+_OVER_SEAT_M, _UNDER_SEAT_M, _BACK_REACH_M, _PROUD_M = 0.07, 0.07, 0.1, 0.0015
+
+
+def part_at(stage: StagedChair, thing: str, face: int, point: Array) -> str:
+    """Or, of a chair that has no parts, one of `part_controls.REGIONS`."""
+    if (parts := stage.things[thing].mesh.parts) is not None:
+        return str(parts[face])
+    if (seat := stage.seat) is None:
+        return ""
+    above = point[1] - seat.level_at(float(np.clip(point[2], seat.rear_z, seat.front_z)))
+    if above < _OVER_SEAT_M:
+        return "seat" if above > -_UNDER_SEAT_M else "base"
+    at_back = seat.back and point[2] < seat.rear_z - above * math.tan(seat.back.recline) + _BACK_REACH_M
+    return "back" if at_back or not any(seat.arms) else "arm"
+
+
+def faces_of(part: str, stage: StagedChair) -> Shaded | None:
+    """A little proud of it, so as to be drawn over it."""
+    for mesh in (thing.mesh for thing in stage.things.values()):
+        if mesh.parts is not None and (own := mesh.parts == part).any():
+            return Shaded(mesh.vertices + _PROUD_M * mesh.normals, mesh.faces[own], mesh.normals)
+    return None

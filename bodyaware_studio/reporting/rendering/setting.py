@@ -1,0 +1,72 @@
+"""What is drawn round a chair: the cushion, the footrest, the table, and the sitter in their shoes."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
+from bodyaware_studio.reporting.rendering.look import MANNEQUIN, SETTING_COLOURS
+from bodyaware_studio.reporting.rendering.mannequin import bare, clothed
+from bodyaware_studio.reporting.rendering.shading import Drawable, creased
+from bodyaware_studio.simulation.scene import Slab
+
+_LEG_M = 0.04
+_LEATHER_M = 0.004
+
+
+def setting_things(result: Assessment) -> dict[str, Drawable]:
+    """What is absent is left out."""
+    rest, things = result.sit.rest, {}
+    if result.scene and result.scene.cushion:
+        things["cushion"] = Drawable(creased(result.scene.cushion), SETTING_COLOURS["cushion"])
+    if rest and rest.footrest.present:
+        things["footrest"] = Drawable(creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
+    if rest and rest.at_table:
+        things["table"] = table_thing(rest.at_table.table)
+    return things
+
+
+def sitter_things(result: Assessment, in_clothes: bool = True) -> dict[str, Drawable]:
+    """The figure and its shoes, if it is seated."""
+    if not (result.sit.rest and result.seated_body):
+        return {}
+    figure = result.body.anatomy, result.seated_body
+    things = {"sitter": clothed(*figure) if in_clothes else Drawable(bare(*figure), MANNEQUIN)}
+    if sole := result.support.shoe:
+        things["shoes"] = Drawable(creased(_shoes(result.body, result.sit.rest.pose, sole)), SETTING_COLOURS["shoes"])
+    return things
+
+
+def _board(slab: Slab) -> Mesh:
+    return box((slab.left, slab.bottom, slab.rear), (slab.right, slab.top, slab.front))
+
+
+def table_thing(top: Slab) -> Drawable:
+    corners = [(x, z) for x in (top.left, top.right - _LEG_M) for z in (top.rear + _LEG_M, top.front - 2 * _LEG_M)]
+    legs = (box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)
+    return Drawable(creased(join([_board(top), *legs])), SETTING_COLOURS["table"])
+
+
+@lru_cache(maxsize=2)
+def _lasts(anatomy: Anatomy) -> list[tuple[Array, Array]]:
+    """For each foot, the vertices and the faces of its hull."""
+    x, y, _ = anatomy.model.vertices.T
+    low = (anatomy.carried_by(BodyJoint.LEFT_ANKLE) > 0.5) & (y < anatomy.model.joints[BodyJoint.LEFT_ANKLE, 1])
+    feet = [np.flatnonzero(low & (side * x > 0)) for side in (1, -1)]
+    return [(foot, convex_hull(anatomy.model.vertices[foot])) for foot in feet]
+
+
+def _shoes(body: Body, pose: Array, sole: float) -> Mesh:
+    figure, shoes = body.figure, []
+    transforms = bone_transforms(figure.joints, pose)[0]
+    for rows, faces in _lasts(body.anatomy):
+        points = figure.rest[rows] + _LEATHER_M * body.anatomy.rest_normals[rows] * [1, 0, 1]
+        points[:, 1] += np.where(body.anatomy.rest_normals[rows, 1] < -0.2, -sole, _LEATHER_M)
+        shoes.append(Mesh(skin(points, Binding(*(each[rows] for each in figure.binding)), transforms), faces))
+    return join(shoes)

@@ -1,0 +1,63 @@
+"""Meshes made ready for display."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, vertex_area_vectors
+from bodyaware_studio.geometry.vectors import direction, dot, row_of, store_row
+
+_CREASE_COSINE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Shaded:
+    vertices: Array
+    faces: Array
+    normals: Array
+    uv: Array | None = None  # (n, 2): where each vertex lies on a pattern, which repeats
+    parts: Array | None = None  # the name of each face's part
+
+
+@dataclass(frozen=True, eq=False)
+class Drawable:
+    """Something to draw. Its colour is multiplied by its pattern, if it has one."""
+
+    mesh: Shaded
+    colour: str
+    pattern: Array | None = None  # (rows, columns, 3) uint8
+
+
+@kernel
+def _vertex_normals(vertices: Array, faces: Array) -> Array:
+    normals = vertex_area_vectors(vertices, faces)
+    for vertex in range(len(normals)):
+        store_row(normals, vertex, direction(row_of(normals, vertex)))
+    return normals
+
+
+def smooth(mesh: Mesh) -> Shaded:
+    return Shaded(mesh.vertices, mesh.faces, _vertex_normals(mesh.vertices, mesh.faces))
+
+
+def creased(mesh: Mesh) -> Shaded:
+    """Smooth, but a corner that leans far from its face gets a vertex of its own, to keep edges sharp."""
+    return Shaded(*_creased(mesh.vertices, mesh.faces, smooth(mesh).normals))
+
+
+@kernel
+def _creased(vertices: Array, faces: Array, normals: Array) -> tuple[Array, Array, Array]:
+    area_vectors, split, count = face_area_vectors(vertices, faces), faces.copy(), len(vertices)
+    points, facing = np.empty((count + faces.size, 3)), np.empty((count + faces.size, 3))
+    for vertex in range(count):
+        store_row(points, vertex, row_of(vertices, vertex))
+        store_row(facing, vertex, row_of(normals, vertex))
+    for face in range(len(faces)):
+        normal = direction(row_of(area_vectors, face))
+        for corner in range(3):
+            if dot(row_of(normals, faces[face, corner]), normal) < _CREASE_COSINE:
+                store_row(points, count, row_of(vertices, faces[face, corner]))
+                store_row(facing, count, normal)
+                split[face, corner], count = count, count + 1
+    return points[:count].copy(), split, facing[:count].copy()

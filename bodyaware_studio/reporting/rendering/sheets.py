@@ -1,0 +1,98 @@
+"""Pictures of chairs and sits, singly and as contact sheets."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.io.atomic import write_bytes
+from bodyaware_studio.reporting.rendering.chairs import exploded, whole
+from bodyaware_studio.reporting.rendering.fonts import main_font, needs_shaping
+from bodyaware_studio.reporting.rendering.household import SET_VIEW, round_the_table
+from bodyaware_studio.reporting.rendering.photograph import photograph
+from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
+from bodyaware_studio.reporting.rendering.setting import setting_things, sitter_things
+from bodyaware_studio.reporting.rendering.shading import Drawable
+from bodyaware_studio.reporting.wording.fitting import legs_do_not_fit
+from bodyaware_studio.text import on_one_line, shortened
+
+_CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
+Tile = tuple[Image.Image, str]
+
+
+def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
+    """All at one scale, so that sizes can be compared."""
+    x, _, z = chair.surface.bounds.mean(axis=0)
+    return draw(whole(chair).values(), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
+
+
+def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
+    x, y, z = chair.surface.bounds.mean(axis=0)
+    height = max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0]))
+    return draw(exploded(chair).values(), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
+
+
+def sit_things(result: Assessment) -> list[Drawable]:
+    return list((whole(result.chair) | setting_things(result) | sitter_things(result)).values())
+
+
+def set_picture(results: Sequence[Assessment], size: tuple[int, int] = (1400, 800)) -> Image.Image:
+    return photograph(round_the_table(results, with_sitters=False).values(), SET_VIEW, size)
+
+
+def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
+    framed = result.seated_body or result.chair.surface
+    (x, _, z), (_, top, _), length = framed.bounds.mean(axis=0), framed.bounds[1], np.ptp(framed.vertices[:, 2])
+    height = max(1.68, top + 0.3, 0.95 * length * size[1] / size[0])
+    return draw(sit_things(result), Camera((x, height / 2 - 0.17, z), height=height, size=size))
+
+
+def sit_tile(result: Assessment, chair: str) -> Tile:
+    outcome = f"discomfort {result.discomfort:.1f}" if result.scores else result.sit.reason
+    lines = [on_one_line(result.body.person.name), on_one_line(chair), outcome]
+    warnings = {
+        "FAILS the calculated checks": not result.is_sound,
+        "legs do not fit under the table": legs_do_not_fit(result),
+        "a measurement was not met": result.body.unmet,
+    }
+    return sit_picture(result), "\n".join([*lines, *(warning for warning, holds in warnings.items() if holds)])
+
+
+def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
+    width, height = tiles[0][0].size
+    caption = 6 + _CAPTION_LINE_PIXELS * max(text.count("\n") + 1 for _, text in tiles)
+    sheet = Image.new(
+        "RGB", (width * min(columns, len(tiles)), (height + caption) * -(-len(tiles) // columns)), "white"
+    )
+    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(main_font(), _CAPTION_PIXELS)
+    for number, (picture, text) in enumerate(tiles):
+        left, top = width * (number % columns), (height + caption) * (number // columns)
+        sheet.paste(picture, (left, top), picture)
+        for row, line in enumerate(text.splitlines()):
+            corner = (left + 8, top + height + row * _CAPTION_LINE_PIXELS)
+            if needs_shaping(line):
+                pen.bitmap(corner, _shaped_caption(line, width - 12), _CAPTION_COLOUR)
+            else:
+                pen.text(corner, shortened(line, width // 7), _CAPTION_COLOUR, font)
+    return sheet
+
+
+def _shaped_caption(line: str, width: int) -> Image.Image:
+    from bodyaware_studio.reporting.rendering.shaping import shortened_to_width, text_mask
+
+    line = shortened_to_width(line, width, _CAPTION_PIXELS)
+    return text_mask(line, _CAPTION_PIXELS, (width, 2 * _CAPTION_LINE_PIXELS), _CAPTION_PIXELS)
+
+
+def encoded(picture: Image.Image, kind: str = "png") -> bytes:
+    stream = io.BytesIO()
+    picture.save(stream, kind, quality=88)
+    return stream.getvalue()
+
+
+def write_picture(path: Path, picture: Image.Image) -> None:
+    write_bytes(path, encoded(picture, "png" if path.suffix.lower() == ".png" else "jpeg"))

@@ -1,0 +1,178 @@
+"""Says how one chair differs from another, what the sitter gains by that, and what else they need."""
+
+from dataclasses import dataclass
+
+from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.reporting.units import ANGLES, Units
+from bodyaware_studio.scoring.advice import footrest_under, lowest_edge
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.text import listed
+
+_NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
+_NOTICED_GAIN = 0.05  # of discomfort's terms
+_LEAST_NEEDED_FOOTREST_M = 0.04
+_MOST_TOLD = 3
+_TOLD_LAST = ("back_height", "seat_width")  # they are little felt, however much they change
+_Reasons = dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class _Change:
+    """`reasons` gives, for each thing that the change can do, the terms of discomfort that would show it."""
+
+    words: str
+    reasons: _Reasons
+
+
+_RISING: _Reasons = {"to ease getting up": ("rising",)}
+_SPREAD: _Reasons = {"to spread your weight": ("peak_pressure",)}
+_TABLE: _Reasons = {"to bring your elbows to the table": ("reach", "shoulders")}
+_BACK: _Reasons = {"so that the back carries you": ("back_support", "lumbar_curve", "effort")}
+_GRIP: _Reasons = {"so that you do not slide": ("shear",)}
+_ELBOWS: _Reasons = {"for your elbows": ("shoulders",)}
+# For each size: when it grows, and when it shrinks.
+_CHANGES = {
+    "seat_height": (
+        _Change("the seat is {} higher", _TABLE | _RISING | {"to unfold your legs": ("folded_hips", "thigh_support")}),
+        _Change(
+            "the seat is {} lower",
+            {"for your shins": ("foot_support", "behind_knee", "front_edge"), "to clear the table": ("thigh_room",)},
+        ),
+    ),
+    "seat_depth": (
+        _Change("the seat is {} deeper", {"to carry your thighs": ("thigh_support",)}),
+        _Change("the seat is {} shallower", _BACK | _RISING | {"to clear your knees": ("behind_knee",)}),
+    ),
+    "seat_slope": (
+        _Change("the seat tilts back {} more", _GRIP | _BACK),
+        _Change("the seat tilts back {} less", _RISING | {"to open your hips": ("folded_hips", "lumbar_curve")}),
+    ),
+    "back_angle": (
+        _Change("the back reclines {} more", _BACK | _SPREAD),
+        _Change("the back reclines {} less", _RISING | _GRIP | {"to spare your neck": ("neck",)}),
+    ),
+    "back_height": (_Change("the back is {} higher", _BACK), _Change("the back is {} lower", {})),
+    "arm_height": (_Change("the arms are {} higher", _ELBOWS | _RISING), _Change("the arms are {} lower", _ELBOWS)),
+    "seat_width": (_Change("the seat is {} wider", {}), _Change("the seat is {} narrower", {})),
+}
+_PARTS = {
+    "back": _Change("there is a back", {"to lean on": ("back_support",)}),
+    "arms": _Change("there are arms", {"to push on as you get up": ("rising",)}),
+    "headrest": _Change("there is a headrest", {"to spare your neck": ("neck",)}),
+    "foot_rail": _Change("there is a foot rail", {"to rest your feet on": ("foot_support",)}),
+}
+
+
+def _parts_of(result: Assessment) -> set[str]:
+    style = result.chair.tree.blueprint.style if result.chair.tree else Style()
+    seat = result.seat
+    has = {"back": seat and seat.back, "arms": seat and any(seat.arms), "headrest": style.headed}
+    return {name for name, there in (has | {"foot_rail": style.foot_rail != "none"}).items() if there}
+
+
+def _is_cramped(result: Assessment) -> bool:
+    return any(rule.dimension == "seat_width" and rule.value < rule.low for rule in result.fit)
+
+
+def _gains(before: Assessment, after: Assessment) -> dict[str, float]:
+    if before.scores is None or after.scores is None:
+        return {}
+    return {name: before.scores.terms[name] - term for name, term in after.scores.terms.items()}
+
+
+def what_was_fitted(before: Assessment, after: Assessment, units: Units | None = None) -> str:
+    """How `after` differs most. A reason is given only if the simulator finds that gain."""
+    if before.seat is None or after.seat is None:
+        return ""
+    units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
+    gains, withheld = _gains(before, after), set[str]()
+    # These reasons would be untrue, whatever was gained.
+    if after.seat.back is None:
+        withheld.update(_BACK)
+    if legs_do_not_fit(after):
+        withheld.update(_TABLE)
+
+    def phrase(change: _Change, amount: str = "") -> str:
+        worth = {
+            why: sum(gains.get(term, 0) for term in terms)
+            for why, terms in change.reasons.items()
+            if why not in withheld
+        }
+        best = max(worth, key=worth.__getitem__, default="")
+        why = best if best and worth[best] > _NOTICED_GAIN else ""
+        withheld.add(why)
+        return ", ".join(filter(None, [change.words.format(amount), why]))
+
+    phrases = [phrase(change) for part, change in _PARTS.items() if part in _parts_of(after) - _parts_of(before)]
+    if after.chair.carving and after.chair.carving != before.chair.carving:
+        phrases.append(
+            phrase(_Change("the seat is carved {} deep", _SPREAD), units.size("", after.chair.carving.deepest))
+        )
+        # Its hollow would be read as slope, and as a lower seat under the arms and the back.
+        old = {name: size for name, size in old.items() if name not in ("seat_slope", "arm_height", "back_height")}
+    moves = {
+        name: units.rounded(name, new[name]) - units.rounded(name, old[name])
+        for name in _CHANGES
+        if name in old and name in new
+    }
+    noticed = {name: abs(move) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, move in moves.items()}
+    for name in sorted(noticed, key=lambda name: (name in _TOLD_LAST, -noticed[name])):
+        if noticed[name] >= 1 and len(phrases) < _MOST_TOLD:
+            roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
+            words = phrase(_CHANGES[name][moves[name] < 0], units.size(name, abs(moves[name])))
+            phrases.append(words + ", to give you room" * roomier)
+    sentence = "; ".join(phrases)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def covered_parts(seat: Seat) -> str:
+    """Name the parts that a covering of foam lies on, such as "seat and back"."""
+    has = {"seat": True, "back": seat.back, "arms": any(seat.arms)}
+    return listed([name for name, there in has.items() if there])
+
+
+def footrest_needed(result: Assessment) -> float:
+    """Return the height of the footrest that was sat with or, failing that, advised; 0 for none.
+
+    A slight advised one is not needed. Nor is any under a seat that is high on purpose, as for getting up.
+    """
+    if result.support.footrest or result.scores is None:
+        return float(result.support.footrest)
+    height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
+    suits_legs = height_fits and USES[result.support.use].customs.height_over_leg
+    advised = result.scores.advice.footrest
+    return 0.0 if suits_legs or advised < _LEAST_NEEDED_FOOTREST_M else advised
+
+
+def legs_do_not_fit(result: Assessment) -> bool:
+    return result.scores is not None and result.scores.advice.legs_fit is False
+
+
+def legs_warning(result: Assessment, units: Units) -> str:
+    """Return the warning that the thighs do not go under the table, or nothing if they do."""
+    if not (result.scores and result.support.table_height and legs_do_not_fit(result)):
+        return ""
+    advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
+    return (
+        f"The legs do not fit under the table: they need {units.size('', advice.under_table)} clear, and its lowest "
+        f"edge is taken to be at {units.size('', edge)}. This chair needs a table of {units.size('', advice.table)}."
+    )
+
+
+def floor_or_table(result: Assessment, units: Units) -> str:
+    """Say that the legs do not fit, or give the two ways out where a seat for this table leaves the feet hanging."""
+    if legs_do_not_fit(result):
+        return legs_warning(result, units)
+    if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
+        return ""
+    advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)
+    if not too_high or advice.table - too_high > result.support.table_height - _NOTICED_M:
+        return ""
+    table = units.size("", round(200 * (advice.table - too_high)) / 200)
+    return (
+        "No seat suits both your legs and this table: "
+        f"use a footrest of {units.size('', advice.footrest)}, or a table of {table} with a lower seat."
+    )

@@ -1,0 +1,46 @@
+"""Says which entered measurements the simulated body does not have, and what it has instead."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.text import listed
+
+if TYPE_CHECKING:
+    from bodyaware_studio.body.builder import Body
+
+PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS)
+
+
+class Unmet(NamedTuple):
+    """A measurement that contradicts the others. The values are in metres or kilograms."""
+
+    name: str
+    entered: float
+    used: float
+
+
+def unmet_of(body: "Body") -> tuple[Unmet, ...]:
+    return tuple(Unmet(name, body.person.entered[name], body.measured(name)) for name in body.unmet)
+
+
+def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True) -> str:
+    """List the measurements for a table's cell. Without `show_private`, a weight or a girth is named but not given."""
+    phrases = []
+    for name, entered, used in unmet:
+        phrase = MEASUREMENTS[name].label.lower()
+        if show_private or name not in PRIVATE_MEASUREMENTS:
+            phrase += f" ({units.as_entered(name, entered)} entered, {units.size(name, used)} used)"
+        phrases.append(phrase)
+    return listed(phrases)
+
+
+def unmet_warning(body: "Body", units: Units, show_private: bool = True) -> str:
+    """Return the warning for a page that rests on this body, or nothing if every measurement was met."""
+    if not (unmet := unmet_of(body)):
+        return ""
+    return (
+        f"Measure again: {unmet_sizes(unmet, units, show_private)} could not be met together with the other "
+        "measurements. The fit is that of the nearest real body."
+    )

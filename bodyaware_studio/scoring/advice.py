@@ -1,0 +1,61 @@
+"""The footrest and the table that would suit one person in one chair."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
+from bodyaware_studio.simulation.sit import Posture, Rest
+from bodyaware_studio.simulation.sitter import Sitter
+
+_BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps have their least
+_LEAST_FOOTREST_M = 0.015
+_TABLE_OVER_ELBOW_M = 0.025
+THIGH_ROOM_M = 0.02
+
+
+@dataclass(frozen=True)
+class Advice:
+    """In metres."""
+
+    footrest: float  # 0 for none
+    table: float
+    under_table: float  # the least height of a table's lowest edge that lets the thighs in
+    legs_fit: bool | None  # whether this table gives that; None without a table
+
+
+def lowest_edge(table: float) -> float:
+    """Return the height above the floor of the lowest edge of a table whose top is at that height."""
+    return table - TABLE_THICKNESS_M
+
+
+def footrest_under(body: Body, scene: Scene) -> float:
+    """What would bring the floor to these feet in this chair; 0 if it is near enough."""
+    sat_on = scene.seat.height - scene.seat_material.sink / 2
+    wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.solids.shoe
+    return wanted if wanted >= _LEAST_FOOTREST_M else 0.0
+
+
+def advise(sitter: Sitter, scene: Scene, rests: Sequence[Rest]) -> Advice:
+    """Advise from the first of the use's postures. The thighs must go under the table in all of them."""
+    rest = rests[0]
+    measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.solids.shoe
+    wanted = footrest_under(sitter.body, scene)
+    own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
+    served = wanted - own_ledge < _LEAST_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Posture.LEGS_UP
+    footrest = 0.0 if served else wanted
+
+    level = seat.level_at(float(rest.joints[BodyJoint.LEFT_HIP, 2])) - sink
+    lap = max(level + measured("thigh_clearance"), max(footrest, own_ledge) + shoe + measured("seated_knee_height"))
+    simulated = [each.at_table.table.bottom - each.at_table.clearance for each in rests if each.at_table]
+    under_table = math.ceil(1000 * max(simulated, default=lap)) / 1000
+    over_thighs = max([lap, *simulated]) + THIGH_ROOM_M + TABLE_THICKNESS_M
+    table = max(level + measured("elbow_rest_height") + _TABLE_OVER_ELBOW_M, over_thighs)
+    legs_fit = under_table <= round(lowest_edge(scene.table_height), 6) if scene.table_height else None
+    return Advice(_to_5_mm(footrest), _to_5_mm(table), under_table, legs_fit)
+
+
+def _to_5_mm(metres: float) -> float:
+    return round(200 * metres) / 200

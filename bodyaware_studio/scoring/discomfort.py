@@ -1,0 +1,202 @@
+"""The score that the product optimises: named terms, each read from the simulated body.
+
+It is a model, not a clinical assessment. docs/sitting.md gives the reason for each weight.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.body.pose import number
+from bodyaware_studio.body.skeleton import SPINE, BodyJoint
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.geometry.mesh import smoothstep
+from bodyaware_studio.geometry.vectors import DOWN, Vector, direction, dot, ease, minus, vector
+from bodyaware_studio.scoring.pressure import PressureSummary
+from bodyaware_studio.scoring.rising import Rising
+from bodyaware_studio.simulation.muscles import PASSIVE_HIP_TORQUE
+from bodyaware_studio.simulation.posture_intent import PostureIntent
+from bodyaware_studio.simulation.probes import recline_of
+from bodyaware_studio.simulation.sit import ARMS, BACK, SEAT, Posture, Rest
+from bodyaware_studio.simulation.sitter import Sitter
+from bodyaware_studio.simulation.skin_layout import Region
+
+TIE = 0.10  # people feel no smaller difference in peak pressure (repub.eur.nl/pub/67742)
+
+
+@dataclass(frozen=True)
+class Term:
+    label: str
+    weight: float
+    complaint: str
+    needs_table: bool = False
+
+
+TERMS = {
+    "peak_pressure": Term("Peak pressure", 1.0, "the seat presses hard under the sit bones"),
+    "behind_knee": Term("Behind the knee", 0.42, "the seat's front presses behind the knees"),
+    "front_edge": Term("Front edge", 0.33, "the seat's front edge digs into the thighs"),
+    "foot_support": Term("Foot support", 1.0, "the feet do not rest their weight on the floor"),
+    "thigh_support": Term("Thigh support", 2.5, "much of the thighs hangs in the air"),
+    "back_support": Term("Back support", 2.2, "the back is not supported"),
+    "lumbar_curve": Term("Lumbar curve", 1.0, "the small of the back sags"),
+    "back_pressure": Term("Back pressure", 0.5, "the backrest presses on one spot"),
+    "effort": Term("Effort", 0.5, "muscles must work to hold the trunk"),
+    "shear": Term("Shear", 0.6, "the sitter tends to slide on the seat"),
+    "folded_hips": Term("Folded hips", 0.7, "the knees are high, which folds the hips"),
+    "pinching": Term("Pinching", 1.0, "the sides squeeze the hips"),
+    "neck": Term("Neck", 1.0, "the neck strains to look ahead"),
+    "shoulders": Term("Shoulders", 1.0, "the shoulders or the elbows are raised"),
+    "reach": Term("Reach", 1.0, "the table is too far off, too low or too high", needs_table=True),
+    "thigh_room": Term("Thigh room", 1.0, "the thighs have no room under the table", needs_table=True),
+    "rising": Term("Getting up", 1.0, "getting up is hard"),
+}
+
+_PEAK_KPA = 50.0  # about what a bare, flat seat gives
+_CAPILLARY_PA = 4300.0  # 32 mmHg
+_MOST_FELT_PA = 25e3  # one sample on a sharp edge can read ten times this, and its square would swamp the rest
+_FULL_FOOT_SHARE = 0.22  # about what the legs put on the feet once the thighs are clear of the seat
+_ARMS_SHARE = 0.11  # what two arms weigh, with the shoulders that ride on them
+_NECK_SPRING = 7e-5  # of weight × stature, for each degree: about 3 N·m at 35°; assumed
+_LUMBAR = [number(joint, 0) for joint in SPINE[:2]]
+_NECK, _HEAD = number(BodyJoint.NECK, 0), number(BodyJoint.HEAD, 0)
+_HIPS = [number(joint, 0) for joint in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)]
+
+
+def _ramp(value: float, rounding: float) -> float:
+    """max(value, 0), with its corner rounded."""
+    return max(value, 0) + rounding * math.log1p(math.exp(-abs(value) / rounding))
+
+
+def _bone(rest: Rest, start: int, end: int) -> Vector:
+    return direction(minus(vector(rest.joints[end]), vector(rest.joints[start])))
+
+
+def _degrees_between(first: Vector, second: Vector) -> float:
+    return math.degrees(math.acos(min(dot(first, second), 1.0)))
+
+
+def posture_strains(
+    sitter: Sitter, seat: Seat, manner: PostureIntent, rest: Rest, on_seat: PressureSummary, on_back: PressureSummary
+) -> dict[str, float]:
+    """The terms of one posture, before their weights: 1 is a plain fault."""
+    loads, stature = rest.loads, sitter.build.stature
+    pressing = loads.pressures * loads.areas / rest.weight
+    seated = loads.supports == SEAT
+    sliding = seated @ loads.forces / rest.weight - (seated * pressing) @ loads.normals
+    trunk = _bone(rest, BodyJoint.PELVIS, BodyJoint.NECK)
+    hip_angle = (
+        sum(_degrees_between(trunk, _bone(rest, hip, hip + 3)) for hip in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)) / 2
+    )
+    torques = rest.torques / (rest.weight * stature)
+    # What presses on the buttocks from behind is more seat: it does nothing for the back.
+    on_back_above_hips = (loads.supports == BACK) * smoothstep(
+        0.0, 0.07, (loads.skin_points - rest.joints[BodyJoint.LEFT_HIP]) @ trunk / stature
+    )
+    leaning, carried = on_back_above_hips @ pressing, on_back_above_hips @ loads.forces[:, 1] / rest.weight
+    passive = PASSIVE_HIP_TORQUE * sitter.strength / (rest.weight * stature)
+    unloaded_feet = 0.8 * _ramp(1 - rest.load_shares["feet"] / _FULL_FOOT_SHARE, 0.15) + math.tanh(
+        rest.gaps.feet / 0.15
+    )
+    return {
+        "peak_pressure": on_seat.peak_kpa / _PEAK_KPA,
+        **_under_thighs(rest, seat, stature),
+        "foot_support": unloaded_feet * (1 - _legs_carried(rest)),
+        "thigh_support": rest.gaps.thighs,
+        "back_support": 0.35 * math.exp(-leaning / 0.06) + 0.65 * math.exp(-carried / 0.04),
+        "lumbar_curve": _lumbar_curve(rest, stature, hip_angle),
+        "back_pressure": on_back.peak_kpa / _PEAK_KPA,
+        "effort": math.hypot(torques[_LUMBAR[0]], torques[_HIPS].sum() + passive, 0.004) / 0.02,
+        "shear": _shear(math.hypot(*sliding)),
+        "folded_hips": _ramp((90 - hip_angle) / 15, 0.3),
+        "pinching": pressing[(loads.supports == ARMS) & (loads.regions <= Region.TRUNK)].sum() / 0.15,
+        "neck": _neck(rest, manner, torques[_NECK]),
+        "shoulders": _shoulders(sitter, rest, trunk),
+        **_at_table(rest, manner, stature),
+    }
+
+
+def rising_strain(sitter: Sitter, rising: Rising) -> float:
+    stature, unit = sitter.build.stature, sitter.weight * sitter.build.stature
+    # A knee is strongest at about 60°, and loses a third of that by 115°.
+    knee_strength = max(1 - (max(rising.knee_bend - 60, 0) / 95) ** 2, 0.3)
+    return (
+        (rising.knee_nm / (0.11 * unit * knee_strength)) ** 2
+        + (rising.hip_nm / (0.11 * unit)) ** 2
+        + (rising.sitting_up_nm / (0.065 * unit)) ** 2
+        + rising.shuffle_j / (0.15 * unit)
+        + (rising.step_m / (0.15 * stature)) ** 2
+    )
+
+
+def _shear(share: float) -> float:
+    """Of the friction on the seat, as a share of the weight. A little is hardly felt; more must be resisted."""
+    return (math.hypot(share, 0.02) - 0.02) / 0.36 + (share / 0.17) ** 3 / (1 + (share / 0.24) ** 2)
+
+
+def _under_thighs(rest: Rest, seat: Seat, stature: float) -> dict[str, float]:
+    """Root mean square pressures, near the knees and along the seat's edge, over patches of fixed size for the body."""
+    loads = rest.loads
+    legs = (loads.supports == SEAT) & (
+        loads.positions[:, 2] > min(seat.front_z, rest.joints[BodyJoint.LEFT_KNEE, 2]) - 0.14 * stature
+    )
+    pressures = np.minimum(loads.pressures[legs], _MOST_FELT_PA)
+    points, squares = loads.skin_points[legs], loads.areas[legs] * pressures**2 / (0.007 * stature**2)
+    knees = np.where(points[:, :1] > seat.middle_x, rest.joints[BodyJoint.LEFT_KNEE], rest.joints[BodyJoint.RIGHT_KNEE])
+    near_knee = smoothstep(0.125, 0.075, np.linalg.norm(points - knees, axis=1) / stature)
+    near_edge = smoothstep(0.045, 0.015, (seat.front_z - loads.positions[legs, 2]) / stature)
+    knee, edge = (math.sqrt(near @ squares) / _CAPILLARY_PA for near in (near_knee, near_edge))
+    return {"behind_knee": knee, "front_edge": edge + _ramp(edge - 1, 0.3) ** 2}
+
+
+def _legs_carried(rest: Rest) -> float:
+    """1 on a lounger, whose sitter needs no floor; 0 where the shins hang."""
+    if rest.carriage not in (Posture.LEGS_UP, Posture.AS_ASKED):
+        return 0.0
+    shin, low = (
+        _bone(rest, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE),
+        (rest.loads.regions == Region.SHANK) | (rest.loads.regions == Region.FOOT),
+    )
+    return ease(0.85, 0.95, shin[2]) * ease(0.0, 0.06, float(low @ rest.loads.forces[:, 1]) / rest.weight)
+
+
+def _lumbar_curve(rest: Rest, stature: float, hip_angle: float) -> float:
+    """How far the lumbar spine is bent out of its standing curve, once it has sagged into the gap behind it."""
+    bent = math.degrees(rest.pose[_LUMBAR].sum())
+    sag = 18 * math.tanh(rest.gaps.lumbar / (0.03 * stature))
+    dragged = 0.35 * _ramp(125 - hip_angle, 5)  # folding the hip rolls the pelvis back
+    return (bent + sag + dragged) / 45
+
+
+def _neck(rest: Rest, manner: PostureIntent, torque: float) -> float:
+    """Its bend, the weight of the head that it holds, and how far the face is turned from what it looks at."""
+    bend = math.degrees(rest.pose[_NECK] + rest.pose[_HEAD])
+    turned_up = math.degrees(recline_of(rest.pose)) - bend + manner.head_down
+    # A bent neck springs back, unless a headrest holds it; and the muscles in front are half as strong as those behind.
+    on_headrest = float((rest.loads.regions == Region.HEAD) @ (rest.loads.pressures * rest.loads.areas)) / rest.weight
+    torque -= _NECK_SPRING * bend * math.exp(-on_headrest / 0.012)
+    held = max(-2 * torque, torque) / 0.006
+    return (bend / 50) ** 2 + held**2 / (1 + held / 2) + (_ramp(turned_up - 10, 3) / 45) ** 2
+
+
+def _shoulders(sitter: Sitter, rest: Rest, trunk: Vector) -> float:
+    """How far the upper arms are lifted from hanging, the shoulders shrugged, and the trunk propped on the arms."""
+    strain, hanging = 0.0, sitter.body.reading.seated_posture.arm_spread
+    for side in (0, 1):
+        arm = _bone(rest, BodyJoint.LEFT_SHOULDER + side, BodyJoint.LEFT_ELBOW + side)
+        lifted = min(_degrees_between(arm, DOWN), 180 - _degrees_between(arm, trunk)) - hanging
+        shrug = math.degrees(rest.pose[number(BodyJoint.LEFT_COLLAR + side, 2)]) * (1 - 2 * side)
+        strain += (max(lifted, 0) / 50) ** 2 + (max(shrug, 0) / 15) ** 2
+    return strain / 2 + (_ramp(rest.load_shares["arms"] - _ARMS_SHARE, 0.01) / 0.15) ** 2
+
+
+def _at_table(rest: Rest, manner: PostureIntent, stature: float) -> dict[str, float]:
+    if (at := rest.at_table) is None:
+        return {"reach": 0.0, "thigh_room": 0.0}
+    far, low = at.shortfall / (0.06 * stature), _ramp(at.elbow_height / (0.03 * stature), 0.15)
+    high = (max(-at.elbow_height / stature - (manner.elbow_slack or 0.0) - 0.04, 0) / 0.035) ** 2
+    return {
+        "reach": 0.0 if manner.elbow_slack is None else far + low + high,
+        "thigh_room": 1 / (1 + math.exp(min((at.clearance - 0.004) / 0.007, 30))),
+    }

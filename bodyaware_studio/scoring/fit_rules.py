@@ -1,0 +1,59 @@
+"""Rules of thumb for a chair's sizes in its use. They are checks beside the score, and never part of it."""
+
+import math
+from dataclasses import dataclass
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.scoring.advice import THIGH_ROOM_M
+from bodyaware_studio.scoring.objective import LEAST_DEPTH_OVER_THIGH, WIDTH_OVER_HIPS
+from bodyaware_studio.scoring.uses import Customs, Range
+from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
+
+_ANGLES_READ_WITHIN = 0.5  # degrees
+
+
+@dataclass(frozen=True)
+class FitRule:
+    dimension: str
+    value: float
+    low: float
+    high: float
+
+    @property
+    def verdict(self) -> str:
+        return "too small" if self.value < self.low else "too large" if self.value > self.high else "fits"
+
+
+def seat_heights(body: Body, customs: Customs, shoe: float, footrest: float, table: float | None) -> Range:
+    if table and customs.seat_under_table:
+        return table - customs.seat_under_table[1], table - customs.seat_under_table[0]
+    if table and customs.table_over_elbow:
+        level_with_elbow = table - body.measured("elbow_rest_height")
+        under_table = table - TABLE_THICKNESS_M - THIGH_ROOM_M - body.measured("thigh_clearance")
+        highest = min(level_with_elbow - customs.table_over_elbow[0], under_table)
+        return min(level_with_elbow - customs.table_over_elbow[1], highest), highest
+    assert customs.height_over_leg is not None
+    low, high = (share * (body.measured("popliteal_height") + shoe) + footrest for share in customs.height_over_leg)
+    return low, high
+
+
+def seat_depths(body: Body) -> Range:
+    thigh = body.measured("buttock_popliteal_length")
+    return LEAST_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
+
+
+def fit_rules(body: Body, scene: Scene, customs: Customs) -> tuple[FitRule, ...]:
+    """A cushion counts as it is when sat on."""
+    seat, sunk = scene.seat, scene.seat_material.sink - scene.back_material.sink
+    heights = seat_heights(body, customs, scene.solids.shoe, scene.footrest_height, scene.table_height)
+    angles = [("seat_slope", seat.slope, customs.slope)]
+    angles += [("back_angle", seat.back.recline + math.pi / 2, customs.back_angle)] if seat.back else []
+    return (
+        FitRule("seat_height", seat.height - sunk, *heights),
+        FitRule("seat_depth", seat.depth, *seat_depths(body)),
+        FitRule("seat_width", seat.width, WIDTH_OVER_HIPS[0] * body.measured("seated_hip_breadth"), math.inf),
+        *(
+            FitRule(name, math.degrees(angle), low - _ANGLES_READ_WITHIN, high + _ANGLES_READ_WITHIN)
+            for name, angle, (low, high) in angles
+        ),
+    )

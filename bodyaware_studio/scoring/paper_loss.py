@@ -1,0 +1,104 @@
+"""The chair paper's comfort loss (its section 5.1): least-squares forces in a body of tetrahedra.
+
+It depends on the mesh and is no mat reading. docs/sitting.md says how we read the paper.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
+from scipy.spatial import KDTree
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.figure import STANDING_POSE
+from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.geometry.mesh import face_area_vectors
+from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
+from bodyaware_studio.shipped import load_arrays
+from bodyaware_studio.simulation.materials import GRAVITY
+from bodyaware_studio.simulation.scene import SupportKind
+from bodyaware_studio.simulation.sit import Rest
+
+TETRAHEDRA_RESOURCE = "body-tetrahedra"
+_FOLLOWED_VERTICES = 24
+_RIDGE = 1e-8  # picks the smallest forces where the equations leave a choice
+
+
+@dataclass(frozen=True, eq=False)
+class _Volume:
+    """Tetrahedra made once, in the mean standing body, whose corners follow the skin near them."""
+
+    tetrahedra: Array
+    faces: Array
+    follow: sparse.csr_array
+
+
+@lru_cache(maxsize=2)
+def _volume(anatomy: Anatomy) -> _Volume:
+    arrays = load_arrays(TETRAHEDRA_RESOURCE)
+    corners = arrays["corners_over_stature"] * anatomy.stature + anatomy.joints[BodyJoint.PELVIS] * [1, 0, 1]
+    gaps, nearest = KDTree(anatomy.standing).query(corners, _FOLLOWED_VERTICES)
+    # The smallest weights, nearer vertices counting more, that give each corner back exactly.
+    offsets = np.concatenate([anatomy.standing[nearest] - corners[:, None], np.ones((*nearest.shape, 1))], axis=2)
+    closeness = 1 / (gaps**2 + 0.01**2)
+    gram = np.einsum("nk,nki,nkj->nij", closeness, offsets, offsets) + np.diag([0.05, 0.05, 0.05, 0])
+    weights = closeness * np.einsum("nki,ni->nk", offsets, np.linalg.inv(gram)[:, 3])
+    rows = np.arange(len(corners)).repeat(_FOLLOWED_VERTICES)
+    follow = sparse.csr_array((weights.ravel(), (rows, nearest.ravel())), shape=(len(corners), len(anatomy.standing)))
+    return _Volume(arrays["tetrahedra"].astype(np.int64), boundary_faces(arrays["tetrahedra"].astype(np.int64)), follow)
+
+
+def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array) -> sparse.csr_array:
+    """For each group of corners, the rows that sum their forces and their torques about its centre."""
+    levers = corners[members] - centres[groups]
+    rows, columns, values = [], [], []
+    for axis in range(3):
+        after, before = (axis + 1) % 3, (axis + 2) % 3
+        for row, column, value in (
+            (axis, axis, np.ones(len(members))),
+            (3 + axis, before, levers[:, after]),
+            (3 + axis, after, -levers[:, before]),
+        ):
+            rows.append(6 * groups + row)
+            columns.append(3 * members + column)
+            values.append(value)
+    return sparse.csr_array(
+        (np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))),
+        shape=(6 * len(centres), corners.size),
+    )
+
+
+def face_pressures(body: Body, pose: Array, touching: Array) -> Array:
+    """The signed pressure on each face in contact, in kPa. `touching` is (n, 3) points of the skin."""
+    volume = _volume(body.anatomy)
+    corners = volume.follow @ body.figure.posed(pose)[0]
+    sizes = np.abs(tetrahedron_volumes(volume.follow @ body.figure.posed(STANDING_POSE)[0], volume.tetrahedra))
+    weights, centres = body.mass * GRAVITY * sizes / sizes.sum(), corners[volume.tetrahedra].mean(axis=1)
+    faces = volume.faces[np.unique(KDTree(corners[volume.faces].mean(axis=1)).query(touching)[1])]
+    in_contact = np.unique(faces)
+
+    system = sparse.vstack(
+        [
+            _balance_rows(corners, np.arange(len(centres)).repeat(4), volume.tetrahedra.ravel(), centres),
+            _balance_rows(corners, np.zeros_like(in_contact), in_contact, (weights @ centres / weights.sum())[None]),
+        ]
+    )
+    wanted = np.outer(np.append(weights, weights.sum()), [0, 1, 0, 0, 0, 0]).ravel()
+    normal_equations = sparse.csc_array(system.T @ system + _RIDGE * sparse.eye_array(corners.size))
+    forces = spsolve(normal_equations, system.T @ wanted).reshape(-1, 3)
+    area_vectors = face_area_vectors(corners, faces)
+    pressing = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
+    return pressing / (area_vectors**2).sum(axis=1) / 1000
+
+
+def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
+    return float(face_pressures(body, pose, touching).sum())
+
+
+def pressures_at_rest(body: Body, rest: Rest) -> Array:
+    """The paper knows no floor, so only the chair's contacts count."""
+    return face_pressures(body, rest.pose, rest.loads.skin_points[rest.loads.things <= SupportKind.CUSHION])

@@ -1,0 +1,75 @@
+"""What a chair is for. A use is stated here, and nowhere else."""
+
+from dataclasses import dataclass, field
+
+from bodyaware_studio.simulation.posture_intent import SITTING_BACK, PostureIntent
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Customs:
+    """Where chairs for a use are commonly built, in metres and degrees. The score never reads these.
+
+    The seat's height is given in one of three ways.
+    """
+
+    slope: Range
+    back_angle: Range
+    height_over_leg: Range | None = None  # popliteal height, with the shoe
+    seat_under_table: Range | None = None
+    table_over_elbow: Range | None = None
+
+
+@dataclass(frozen=True)
+class Use:
+    about: str
+    postures: dict[PostureIntent, float]  # with the share of the time in each; the first is the one shown
+    rising: float  # how much getting up counts
+    customs: Customs
+    table: float | None = None  # its usual height
+    # What a chair that is fitted to this use gets, if its seed has none and the user has not chosen.
+    needs: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
+
+
+USES = {
+    "everyday": Use(
+        "Sits back, looks ahead, and gets up now and then",
+        {SITTING_BACK: 1.0},
+        rising=0.9,
+        customs=Customs((0, 8), (95, 115), height_over_leg=(0.866, 0.996)),
+    ),
+    "dining": Use(
+        "Eats at a table, and sits back between courses",
+        {
+            PostureIntent("eating", forward_lean=7.0, head_down=18.0, elbow_slack=0.02): 0.33,
+            PostureIntent("sitting back from the plate", head_down=16.0): 0.67,
+        },
+        rising=0.8,
+        customs=Customs((0, 5), (95, 110), seat_under_table=(0.254, 0.305)),
+        table=0.74,
+    ),
+    "desk": Use(
+        "Works for hours with the forearms on a desk",
+        {
+            PostureIntent("working", head_down=6.0, elbow_slack=0.0): 0.75,
+            PostureIntent("leaning in", forward_lean=9.0, head_down=10.0, elbow_slack=0.0): 0.25,
+        },
+        rising=0.3,
+        customs=Customs((0, 5), (90, 120), table_over_elbow=(0.0, 0.05)),
+        table=0.74,
+    ),
+    "lounge": Use(
+        "Leans back at ease, and seldom gets up",
+        {PostureIntent("lounging", head_down=-5.0, rests_head=True): 1.0},
+        rising=0.15,
+        customs=Customs((0, 26), (105, 125), height_over_leg=(0.78, 1.0)),
+    ),
+    "easy-rise": Use(
+        "Has weak knees, and pushes on the arms to stand",
+        {SITTING_BACK: 1.0},
+        rising=2.15,
+        customs=Customs((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
+        needs={"back": "pad", "arms": "open"},
+    ),
+}

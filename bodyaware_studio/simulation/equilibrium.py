@@ -1,0 +1,341 @@
+"""Newton's method for a pose in which gravity, contact, friction and joint springs balance.
+
+Supports are fixed planes here; the caller finds them anew between calls.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, inner_kernel, kernel
+from bodyaware_studio.body.pose import JOINT_LIMITS, POSE_SIZE, mirrored
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT
+from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
+from bodyaware_studio.geometry.rotations import compose, rotation_rates
+from bodyaware_studio.geometry.vectors import (
+    ZERO,
+    Vector,
+    carried,
+    cross,
+    dot,
+    minus,
+    moved,
+    row_of,
+    scaled,
+    store,
+    store_row,
+    vector,
+)
+from bodyaware_studio.simulation.contact import contact_point
+from bodyaware_studio.simulation.materials import squeeze
+from bodyaware_studio.simulation.samples import Record
+from bodyaware_studio.simulation.sitter import Skeleton
+
+_LOWEST = np.concatenate([np.full(3, -np.inf), JOINT_LIMITS[0].ravel()])
+_HIGHEST = np.concatenate([np.full(3, np.inf), JOINT_LIMITS[1].ravel()])
+_LIMIT_STIFFNESS = 5000.0  # N·m/rad
+LEVER_M = 0.4  # turns an angle into a comparable distance
+_LONGEST_STEP_M = 0.02
+_MIRROR = mirrored(np.arange(1.0, POSE_SIZE + 1))
+TWIN_NUMBERS, TWIN_SIGNS = np.abs(_MIRROR).astype(int) - 1, np.sign(_MIRROR)
+
+
+class DofMap(NamedTuple):
+    """Which pose numbers move. Each follows one of the unknowns, with a sign."""
+
+    unknown_of: Array  # (69,) int; -1 for a number that is fixed
+    signs: Array
+    unknowns: int
+
+    @classmethod
+    def of(cls, numbers: Iterable[int], symmetric: bool) -> "DofMap":
+        """In a symmetric sit twins move as one, and what would break the symmetry is fixed."""
+        unknown_of, signs, count = np.full(POSE_SIZE, -1), np.ones(POSE_SIZE), 0
+        for number in sorted(numbers):
+            twin, sign = TWIN_NUMBERS[number], TWIN_SIGNS[number]
+            if symmetric and twin < number:
+                unknown_of[number], signs[number] = unknown_of[twin], sign
+            elif not symmetric or twin != number or sign > 0:
+                unknown_of[number], count = count, count + 1
+        return cls(unknown_of, signs, count)
+
+
+class Springs(NamedTuple):
+    """Energy ½ dᵀ stiffness d + preload · d, where d is the pose less `rest`."""
+
+    freedom: DofMap
+    rest: Array
+    stiffness: Array
+    preload: Array
+
+
+class StoppingCriteria(NamedTuple):
+    reach: float  # stop once the body has moved this far, since its supports were looked for no further
+    tolerance: float
+    steps: int
+
+
+@inner_kernel
+def _slide(contact: Record, point: Vector) -> tuple[Vector, float]:
+    """The slide along the support, and its length rounded off so that friction is smooth and under μ."""
+    normal, offset = vector(contact.normal), minus(point, vector(contact.anchor))
+    slide = moved(offset, normal, -dot(offset, normal))
+    return slide, np.sqrt(dot(slide, slide) + contact.slip**2)
+
+
+@kernel
+def _gravity_energy(skeleton: Skeleton, transforms: Array) -> float:
+    total = 0.0
+    for bone in range(JOINT_COUNT):
+        total += skeleton.weights[bone] * carried(transforms, bone, row_of(skeleton.centres, bone))[1]
+    return total
+
+
+@kernel
+def _past_limit(pose: Array, number: int) -> float:
+    return pose[number] - min(max(pose[number], _LOWEST[number]), _HIGHEST[number])
+
+
+@kernel
+def _spring_energy(springs: Springs, free: Array, pose: Array) -> float:
+    total = 0.0
+    for i in free:
+        pull = springs.preload[i]
+        for j in free:
+            pull += 0.5 * springs.stiffness[i, j] * (pose[j] - springs.rest[j])
+        total += pull * (pose[i] - springs.rest[i]) + 0.5 * _LIMIT_STIFFNESS * _past_limit(pose, i) ** 2
+    return total
+
+
+@kernel
+def _energy(skeleton: Skeleton, contacts: Array, pose: Array) -> float:
+    """Friction keeps the normal forces last worked out, which makes it a potential for one step."""
+    transforms = bone_transforms(skeleton.joints, pose)[0]
+    total = _gravity_energy(skeleton, transforms)
+    for row in range(len(contacts)):
+        contact = contacts[row]
+        point = contact_point(contact, transforms)
+        depth = contact.level - dot(point, vector(contact.normal))
+        if depth > 0:
+            total += contact.area * squeeze(depth, contact.thickness, contact.travel, contact.knee_pa)[2]
+        if contact.friction * contact.pressing > 0:
+            total += contact.friction * contact.pressing * _slide(contact, point)[1]
+    return total
+
+
+@kernel
+def _axes(transforms: Array, pose: Array) -> Array:
+    """(69, 3) float: the world direction in which each pose number moves or turns the body."""
+    axes = np.zeros((POSE_SIZE, 3))
+    axes[0, 0] = axes[1, 1] = axes[2, 2] = 1.0
+    for joint in range(POSED_JOINT_COUNT):
+        rates = rotation_rates(pose[3 + 3 * joint : 6 + 3 * joint])
+        if joint:
+            rates = compose(transforms[PARENTS[joint]], rates)
+        for axis in range(3):
+            store_row(axes, 3 + 3 * joint + axis, (rates[0, axis], rates[1, axis], rates[2, axis]))
+    return axes
+
+
+@inner_kernel
+def _add_lever(levers: Array, touched: Array, count: int, joints: Array, bone: int, weight: float, at: Vector) -> int:
+    """A skinned point turns about joint j with the lever Σ w (T v - joint), over the bones at or below j."""
+    joint = bone if bone < POSED_JOINT_COUNT else PARENTS[bone]
+    while joint >= 0:
+        slot = 0
+        while slot < count and touched[slot] != joint:
+            slot += 1
+        lever = row_of(levers, slot) if slot < count else ZERO
+        touched[slot], count = joint, max(count, slot + 1)
+        store_row(levers, slot, moved(lever, minus(at, row_of(joints, joint)), weight))
+        joint = PARENTS[joint]
+    return count
+
+
+@kernel
+def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pose: Array) -> tuple[Array, Array, float]:
+    """What gravity and contact exert on each pose number, the stiffness among the unknowns, and the energy.
+
+    Each contact is left with its point and its forces in this pose.
+    """
+    transforms, joints = bone_transforms(skeleton.joints, pose)
+    axes, energy = _axes(transforms, pose), _gravity_energy(skeleton, transforms)
+    unknown_of, signs, unknowns = freedom
+    load, half = np.zeros(POSE_SIZE), np.zeros((unknowns, unknowns))  # the stiffness is `half` plus its transpose
+    moments = np.zeros((POSED_JOINT_COUNT, 3, 3))  # Σ lever ⊗ force
+    levers, touched = np.empty((JOINT_COUNT, 3)), np.empty(JOINT_COUNT, np.int64)
+    movers, motions = np.empty(POSE_SIZE, np.uint64), np.empty((POSE_SIZE, 3))  # unsigned, to index quicker
+
+    for bone in range(JOINT_COUNT):
+        centre = carried(transforms, bone, row_of(skeleton.centres, bone))
+        for slot in range(_add_lever(levers, touched, 0, joints, bone, 1.0, centre)):
+            for axis in range(3):
+                moments[touched[slot], axis, 1] -= skeleton.weights[bone] * levers[slot, axis]
+        load[1] -= skeleton.weights[bone]
+
+    for row in range(len(contacts)):
+        contact = contacts[row]
+        point, normal = contact_point(contact, transforms), vector(contact.normal)
+        contact.pressing, depth = 0.0, contact.level - dot(point, normal)
+        if depth <= 0:
+            continue
+        pressure, springiness, stored = squeeze(depth, contact.thickness, contact.travel, contact.knee_pa)
+        slide, span = _slide(contact, point)
+        contact.pressing = pressure * contact.area
+        shear = contact.friction * contact.pressing / span
+        force = moved(scaled(normal, contact.pressing), slide, -shear)
+        energy += contact.area * stored + shear * span * span
+        store(contact.point, point)
+        store(contact.force, force)
+
+        count = size = 0
+        for slot in range(BONES_PER_POINT):
+            if contact.weights[slot] > 0:
+                at = carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot))
+                count = _add_lever(levers, touched, count, joints, contact.bones[slot], contact.weights[slot], at)
+        for number in range(3):
+            load[number] += force[number]
+            if unknown_of[number] >= 0:
+                movers[size] = unknown_of[number]
+                store_row(motions, size, row_of(axes, number))
+                size += 1
+        for slot in range(count):
+            joint, lever = touched[slot], row_of(levers, slot)
+            for axis in range(3):
+                moments[joint, axis, 0] += lever[axis] * force[0]
+                moments[joint, axis, 1] += lever[axis] * force[1]
+                moments[joint, axis, 2] += lever[axis] * force[2]
+            if dot(lever, lever) > 1e-6:  # under a millimetre adds nothing
+                for number in range(3 + 3 * joint, 6 + 3 * joint):
+                    if unknown_of[number] >= 0:
+                        movers[size] = unknown_of[number]
+                        store_row(motions, size, scaled(cross(row_of(axes, number), lever), signs[number]))
+                        size += 1
+        for a in range(size):
+            motion = row_of(motions, a)
+            resisted = moved(scaled(motion, shear), normal, (springiness * contact.area - shear) * dot(motion, normal))
+            resisted = moved(resisted, slide, -0.9 * shear * dot(motion, slide) / span**2)  # 1 is exact, and overshoots
+            own = movers[a]
+            for b in range(np.uint64(a)):
+                half[own, movers[b]] += dot(resisted, row_of(motions, b))
+            half[own, own] += 0.5 * dot(resisted, motion)
+    _add_turning(moments, axes, freedom, load, half)
+    for a in range(unknowns):
+        for b in range(a + 1):
+            half[a, b] = half[b, a] = half[a, b] + half[b, a]
+    return load, half, energy
+
+
+@kernel
+def _add_turning(moments: Array, axes: Array, freedom: DofMap, load: Array, half_stiffness: Array) -> None:
+    """Adds each joint's torque, and how turning changes it: what makes a leg hang and a trunk topple."""
+    unknown_of, signs, _ = freedom
+    for joint in range(POSED_JOINT_COUNT):
+        m = moments[joint]
+        torque, trace = (m[1, 2] - m[2, 1], m[2, 0] - m[0, 2], m[0, 1] - m[1, 0]), m[0, 0] + m[1, 1] + m[2, 2]
+        for b in range(3 + 3 * joint, 6 + 3 * joint):
+            axis = row_of(axes, b)
+            load[b] = dot(axis, torque)
+            change = minus(
+                scaled(axis, trace), (dot(row_of(m, 0), axis), dot(row_of(m, 1), axis), dot(row_of(m, 2), axis))
+            )
+            above = joint
+            while above >= 0 and unknown_of[b] >= 0:
+                for a in range(3 + 3 * above, 6 + 3 * above):
+                    if unknown_of[a] >= 0:
+                        value = signs[a] * signs[b] * dot(row_of(axes, a), change)
+                        half_stiffness[unknown_of[a], unknown_of[b]] += value / 2 if above == joint else value
+                above = PARENTS[above]
+
+
+@kernel
+def _solve_definite(matrix: Array, damping: Array, right: Array) -> tuple[Array, bool]:
+    """Cholesky's method on the matrix with a diagonal added, which also tells whether that is positive definite."""
+    size, factor, result = len(right), np.empty_like(matrix), right.copy()
+    for i in range(size):
+        for j in range(i + 1):
+            value = matrix[i, j] + (damping[i] if i == j else 0.0)
+            for k in range(j):
+                value -= factor[i, k] * factor[j, k]
+            if j < i:
+                factor[i, j] = value / factor[j, j]
+                result[i] -= factor[i, j] * result[j]
+            elif value > 0:
+                factor[i, i] = np.sqrt(value)
+            else:
+                return result, False
+        result[i] /= factor[i, i]
+    for i in range(size - 1, -1, -1):
+        for k in range(i + 1, size):
+            result[i] -= factor[k, i] * result[k]
+        result[i] /= factor[i, i]
+    return result, True
+
+
+@kernel
+def distance(first: Array, second: Array) -> float:
+    """About how far any point of the body moves between two poses."""
+    furthest = 0.0
+    for number in range(POSE_SIZE):
+        furthest = max(furthest, abs(first[number] - second[number]) * (1.0 if number < 3 else LEVER_M))
+    return furthest
+
+
+@kernel
+def _stepped(pose: Array, freedom: DofMap, free: Array, step: Array, share: float) -> Array:
+    result = pose.copy()
+    for number in free:
+        result[number] += share * freedom.signs[number] * step[freedom.unknown_of[number]]
+    return result
+
+
+@kernel
+def _with_springs(springs: Springs, free: Array, pose: Array, load: Array, stiffness: Array) -> Array:
+    """Adds the springs and the joint limits to the stiffness, and returns the net load on each unknown."""
+    unknown_of, signs, unknowns = springs.freedom
+    net = np.zeros(unknowns)
+    for i in free:
+        pull = springs.preload[i] + _LIMIT_STIFFNESS * _past_limit(pose, i)
+        stiffness[unknown_of[i], unknown_of[i]] += _LIMIT_STIFFNESS * (_past_limit(pose, i) != 0)
+        for j in free:
+            pull += springs.stiffness[i, j] * (pose[j] - springs.rest[j])
+            stiffness[unknown_of[i], unknown_of[j]] += signs[i] * signs[j] * springs.stiffness[i, j]
+        net[unknown_of[i]] += signs[i] * (load[i] - pull)
+    return net
+
+
+@kernel
+def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, patience: StoppingCriteria) -> Array:
+    """Levenberg-Marquardt steps, until one is under the tolerance."""
+    pose, freedom = start, springs.freedom
+    free, units = np.flatnonzero(freedom.unknown_of >= 0), np.empty(freedom.unknowns)
+    for number in free:
+        units[freedom.unknown_of[number]] = 1.0 if number < 3 else LEVER_M**2
+    damping = 1.0  # N/m
+    for _ in range(patience.steps):
+        load, stiffness, energy = load_and_stiffness(skeleton, contacts, freedom, pose)
+        net = _with_springs(springs, free, pose, load, stiffness)
+        energy += _spring_energy(springs, free, pose)
+        improved = False
+        for _ in range(12):
+            step, definite = _solve_definite(stiffness, damping * units, net)
+            if definite:
+                whole = _stepped(pose, freedom, free, step, 1.0)
+                if distance(whole, pose) < patience.tolerance and damping < 100:
+                    return whole
+                share = min(1.0, _LONGEST_STEP_M / distance(whole, pose))
+                for _ in range(3):
+                    trial = _stepped(pose, freedom, free, step, share)
+                    improved = _energy(skeleton, contacts, trial) + _spring_energy(springs, free, trial) < energy
+                    if improved:
+                        pose = trial
+                        break
+                    share /= 3
+                if improved:
+                    break
+            damping = max(8 * damping, 50.0)
+        damping /= 6
+        if not improved or distance(pose, start) > patience.reach:
+            break
+    return pose

@@ -1,0 +1,170 @@
+"""The springs of each stage of sitting down. Stiffness is in N·m/rad for a person of strength 1."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import POSE_SIZE, number
+from bodyaware_studio.body.skeleton import PARENTS, SPINE, BodyJoint
+from bodyaware_studio.body.skinning import bone_transforms
+from bodyaware_studio.simulation.equilibrium import DofMap, Springs
+from bodyaware_studio.simulation.placement import InitialPlacement
+from bodyaware_studio.simulation.sitter import Sitter
+
+X, Y, Z = 0, 1, 2
+_TILT, _ROLL = number(BodyJoint.PELVIS, X), number(BodyJoint.PELVIS, Z)
+_SIDE_BENDS = [number(joint, Z) for joint in SPINE[:2]]
+_ROLL_DAMPING, _RIGHTING = 300.0, 3.0
+_TRUNK_STIFFNESS = 260.0
+_LEANING_TORQUE = 3.0  # N·m with which people settle against a back
+# N·m with which the stretched buttocks and hamstrings open both hips. It costs no effort, and moves
+# weight from the sit bones to the thighs and the feet. Calibrated on the feet's share.
+PASSIVE_HIP_TORQUE = 13.0
+_MOST_LETTING_DOWN = math.radians(7)
+_HOLDING_STIFFNESS = 1200.0
+_NECK_STIFFNESS = 30.0
+_BUTTOCKS_STIFFNESS = 1.5e4  # N/m
+_STEERED_JOINTS = {
+    (BodyJoint.PELVIS, Y): 3000.0,
+    (BodyJoint.PELVIS, Z): 1500.0,
+    **{(joint, X): 900.0 for joint in SPINE},
+    (BodyJoint.NECK, X): _NECK_STIFFNESS,
+    (BodyJoint.LEFT_HIP, X): 3.0,
+    (BodyJoint.LEFT_HIP, Z): 150.0,
+    (BodyJoint.LEFT_KNEE, X): 3.0,
+    (BodyJoint.LEFT_ANKLE, X): 2.0,
+    (BodyJoint.LEFT_ANKLE, Z): 4.0,
+}
+_SHIN_AND_SOLE = {BodyJoint.LEFT_KNEE: 400.0, BodyJoint.LEFT_ANKLE: 30.0}
+_HELD_JOINTS = {
+    **{(joint, X): _HOLDING_STIFFNESS for joint in (*SPINE, BodyJoint.LEFT_HIP)},
+    **{(joint, Z): _HOLDING_STIFFNESS for joint in SPINE[:2]},
+    (BodyJoint.LEFT_HIP, Z): _HOLDING_STIFFNESS / 2,
+    (BodyJoint.NECK, X): _NECK_STIFFNESS,
+    (BodyJoint.LEFT_KNEE, X): 25.0,
+    (BodyJoint.LEFT_ANKLE, X): 25.0,
+}
+_UPPER_SPINE = [number(joint, X) for joint in (*SPINE, BodyJoint.NECK)]
+_Resting = tuple[bool, ...]
+
+
+def _on_both_sides(stiffness: dict[tuple[BodyJoint, int], float]) -> dict[int, float]:
+    return {number(each, axis): value for (joint, axis), value in stiffness.items() for each in (joint, joint.twin)}
+
+
+def _diagonal(stiffness: dict[int, float]) -> Array:
+    values = np.zeros(POSE_SIZE)
+    values[list(stiffness)] = list(stiffness.values())
+    return np.diag(values)
+
+
+@cache
+def _pitch(joint: int) -> Array:
+    """The row that gives a bone's forward pitch in the world, as the sum of its chain's."""
+    row = np.zeros(POSE_SIZE)
+    while joint >= 0:
+        row[number(joint, X)] = 1
+        joint = PARENTS[joint]
+    return row
+
+
+@cache
+def _steered(symmetric: bool, shins_steered: bool, held_up: BodyJoint | None) -> tuple[DofMap, Array]:
+    joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_STEERED_JOINTS)
+    if held_up:
+        joints[number(held_up, X)] = _HOLDING_STIFFNESS
+    stiffness = _diagonal(joints)
+    for joint, value in _SHIN_AND_SOLE.items():
+        for each in (joint, joint.twin):
+            row = _pitch(each) if shins_steered else np.eye(POSE_SIZE)[number(each, X)]
+            stiffness += value * np.outer(row, row)
+    return DofMap.of(joints, symmetric), stiffness
+
+
+class Steering:
+    """Guides the body into its posture. Hips are slack, so the legs lie with their own weight."""
+
+    def __init__(self, sitter: Sitter, placement: InitialPlacement, gravity: Array, symmetric: bool) -> None:
+        strength, self._leans_back = sitter.strength, placement.leans_back
+        self._tilt_stiffness = strength * _TRUNK_STIFFNESS * (1 if placement.leans_back else 4)
+        self._first_tilt = placement.pose[_TILT]
+        hips = [hip for hip in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP) if hip != placement.held_up]
+        self._thighs = sum(_pitch(hip) for hip in hips) / len(hips)
+        # Behind the balance point the trunk falls onto the back; in front of it, it must be drawn there.
+        joints = bone_transforms(sitter.skeleton.joints, placement.pose)[1]
+        about_hips = gravity[_TILT] - sitter.weight * (joints[BodyJoint.LEFT_HIP, Z] - joints[BodyJoint.PELVIS, Z])
+        toppling = about_hips - sum(gravity[number(hip, X)] for hip in hips)
+        settling = max(toppling + strength * _LEANING_TORQUE, strength * PASSIVE_HIP_TORQUE)
+        self._draw = settling if placement.leans_back else toppling
+
+        freedom, stiffness = _steered(symmetric, placement.shins_steered, placement.held_up)
+        stiffness = strength * stiffness
+        # The seat holds the buttocks, not the pelvis's centre, so the pelvis rolls about them.
+        buttocks = np.array([1, -sitter.build.pelvis_over_seat])
+        stiffness[Z : _TILT + 1, Z : _TILT + 1] += strength * _BUTTOCKS_STIFFNESS * np.outer(buttocks, buttocks)
+        stiffness[_TILT, _TILT] += self._tilt_stiffness
+        preload = np.zeros(POSE_SIZE)
+        preload[_UPPER_SPINE] = np.maximum(gravity[_UPPER_SPINE], 0)  # the back's muscles keep it from sagging
+        self._springs = Springs(freedom, placement.pose, stiffness, preload)
+
+    def springs_at(self, pose: Array) -> Springs:
+        tilt = self._first_tilt
+        if self._leans_back:  # the trunk is let down until the back, not a muscle, stops it
+            tilt = min(max(pose[_TILT], tilt - _MOST_LETTING_DOWN), tilt)
+        on_trunk = self._draw + self._tilt_stiffness * (self._first_tilt - tilt)
+        # Only hip muscles can tilt the trunk, so the thighs get the opposite torque.
+        on_thighs = self._draw + self._tilt_stiffness * (pose[_TILT] - tilt)
+        preload = self._springs.preload + on_trunk * _pitch(BodyJoint.PELVIS) - on_thighs * self._thighs
+        return self._springs._replace(preload=preload)
+
+
+def _arm_stiffness(resting: _Resting) -> dict[int, float]:
+    stiffness: dict[int, float] = {}
+    for side, supported in enumerate(resting):
+        stiffness |= {number(BodyJoint.LEFT_SHOULDER + side, axis): 25.0 if supported else 60.0 for axis in (X, Y, Z)}
+        stiffness |= {number(BodyJoint.LEFT_ELBOW + side, Y): 10.0, number(BodyJoint.LEFT_WRIST + side, Z): 2.5}
+        if supported:  # the shoulder lets go, so that the rest takes the arm's weight
+            stiffness[number(BodyJoint.LEFT_COLLAR + side, Z)] = 25.0
+    return stiffness
+
+
+@cache
+def _slack(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
+    return DofMap.of(_arm_stiffness(resting), symmetric), _diagonal(_arm_stiffness(resting))
+
+
+def slack_arms(pose: Array, gravity: Array, resting: _Resting, strength: float, symmetric: bool) -> Springs:
+    """An arm with no rest keeps its place, unless the chair pushes it aside."""
+    (freedom, stiffness), preload = _slack(symmetric, resting), np.zeros(POSE_SIZE)
+    for side in (side for side, supported in enumerate(resting) if not supported):
+        for joint in (BodyJoint.LEFT_SHOULDER + side, BodyJoint.LEFT_ELBOW + side, BodyJoint.LEFT_WRIST + side):
+            preload[number(joint, X) : number(joint + 1, X)] = gravity[number(joint, X) : number(joint + 1, X)]
+    return Springs(freedom, pose, strength * stiffness, preload)
+
+
+@cache
+def _held(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
+    joints = _on_both_sides(_HELD_JOINTS) | {key: 2 * value for key, value in _arm_stiffness(resting).items()}
+    return DofMap.of([*range(6), *joints], symmetric), _diagonal(joints | {_ROLL: _ROLL_DAMPING})
+
+
+class Holding:
+    """Muscles alone: they carry the `load` that was on each joint, and at rest nothing acts on the root."""
+
+    def __init__(self, pose: Array, load: Array, resting: _Resting, strength: float, symmetric: bool) -> None:
+        freedom, stiffness = _held(symmetric, resting)
+        preload = load * (stiffness.diagonal() > 0)
+        preload[_ROLL] = 0
+        self._springs = Springs(freedom, pose, strength * stiffness, preload)
+
+    def springs_at(self, pose: Array) -> Springs:
+        """Two sit bones are too narrow a base for a stiff trunk, so as the pelvis rolls the spine bends against it.
+
+        The spring on the roll starts afresh from each pose. It only slows the body, and ends slack.
+        """
+        rest = self._springs.rest.copy()
+        rest[_SIDE_BENDS] -= _RIGHTING * (pose[_ROLL] - rest[_ROLL]) / len(_SIDE_BENDS)
+        rest[_ROLL] = pose[_ROLL]
+        return self._springs._replace(rest=rest)

@@ -1,0 +1,179 @@
+"""Chooses how a person would take a seat: how far back, how reclined, and where the feet and the head go."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.pose import PRESETS, PoseAngles, number
+from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.geometry.vectors import ease
+from bodyaware_studio.simulation.footing import Foothold, find_foothold, with_legs
+from bodyaware_studio.simulation.posture_intent import PostureIntent, Shift
+from bodyaware_studio.simulation.probes import RayProbes, recline_of
+from bodyaware_studio.simulation.samples import SampleGroup
+from bodyaware_studio.simulation.scene import Scene
+from bodyaware_studio.simulation.sit import Posture
+from bodyaware_studio.simulation.sitter import Build
+
+_LOUNGER_DEPTH_M = 0.95  # on a seat this long the legs lie along it
+_SIT_BONES_ON_SEAT = 0.048  # of stature: the hips stay this far ahead of its rear edge
+# All in degrees.
+_MOST_RECLINE = 72.0
+_BACK_LINE = 5.0  # a trunk at zero recline has its shoulder blades this far ahead of its buttocks
+_GIVE_TO_SIT_BACK = 8.0  # people sit this much more upright than the back, to get the hips further in
+AHEAD_OF_BALANCE = 6.0  # with no back to lean on, the trunk hangs forward against the pull of the hamstrings
+_SLOUCHED, _LYING = 9.0, 38.0  # beyond the back's own angle; from the vertical
+_MOST_SLUMP, _MOST_NECK_BEND = 44.0, 41.0
+_CLEAR_OF_AN_EDGE = 7.0
+_NECK, _HEAD = number(BodyJoint.NECK, 0), number(BodyJoint.HEAD, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class InitialPlacement:
+    pose: Array
+    carriage: Posture
+    leans_back: bool
+    foothold: Foothold
+    strained: bool = False
+    shins_steered: bool = True  # to their pitch in the room; otherwise the knees keep their bend
+    held_up: BodyJoint | None = None  # the hip of a leg that is crossed or raised
+
+
+def hip_level(build: Build, scene: Scene, z: float) -> float:
+    """The y of the hips of someone who sits with them at this z."""
+    return scene.seat.level_at(z) + build.hip_over_seat - scene.seat_material.sink
+
+
+def first_guess(probes: RayProbes) -> tuple[float, float]:
+    """The hips' y and z."""
+    build, seat = probes.sitter.build, probes.scene.seat
+    to_calves = probes.sitter.body.measured("buttock_popliteal_length")
+    z = build.rump + (seat.rear_z if _legs_up(probes) else max(seat.rear_z, seat.front_z - to_calves))
+    return hip_level(build, probes.scene, z), z
+
+
+def _legs_up(probes: RayProbes) -> bool:
+    return probes.scene.seat.back is not None and probes.scene.seat.depth > _LOUNGER_DEPTH_M
+
+
+def place(probes: RayProbes, manner: PostureIntent, shift: Shift) -> InitialPlacement:
+    body, build, scene, seat = probes.sitter.body, probes.sitter.build, probes.scene, probes.scene.seat
+    legs_up, (y, z) = _legs_up(probes), first_guess(probes)
+    along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MOST_RECLINE) if seat.back else 0.0
+    spread = float(np.interp(body.bmi, (22, 45), (2.0, 7.0))) * (0.4 if any(seat.arms) and seat.width < 0.7 else 1)
+    erect = replace(
+        PRESETS["upright"],
+        recline=along_back,
+        thigh_spread=spread,
+        arm_spread=body.reading.seated_posture.arm_spread + 6,
+    )
+    if legs_up:
+        foothold = Foothold()
+        erect = replace(erect, thigh_rise=math.degrees(seat.slope) + 4, shin_forward=84, toes_up=62)
+    else:
+        foothold = find_foothold(erect, build, scene, (y, z), shift.uses_rails)
+
+    def legs(posture: PoseAngles) -> PoseAngles:
+        return posture if legs_up else with_legs(posture, build, scene, (y, z), foothold)
+
+    pose = probes.with_hips_at(legs(erect).pose(), y, z)
+    slide = room_behind(probes, pose, (y, z), np.inf if legs_up else probes.room_for_calves(pose))
+    z -= slide - shift.forward * build.stature
+    y = hip_level(build, scene, z)
+
+    lean = _lean_to_back(probes, erect, (y, z)) if seat.back and shift.leans and manner.forward_lean is None else None
+    if lean is None:
+        ahead = AHEAD_OF_BALANCE if manner.forward_lean is None else manner.forward_lean
+        posture = replace(erect, recline=build.balance - ahead + shift.extra_recline)
+        carriage = Posture.UNSUPPORTED if manner.forward_lean is None else Posture.LEANING_FORWARD
+    else:
+        posture = _leaned(probes, erect, lean)
+        carriage = Posture.LYING_BACK if along_back > _LYING else Posture.LEANING_BACK
+        # The corner of a reclined seat is too open for the hips to fill, which is no slouch.
+        carriage = Posture.SLOUCHED if lean > _SLOUCHED + 0.3 * max(along_back - 25, 0) else carriage
+    y += probes.lift(probes.with_hips_at(legs(posture).pose(), y, z))
+    pose = probes.with_hips_at((bent := legs(posture)).pose(), y, z)
+    if not legs_up and foothold.can_be_stood_on(build) and (swing := probes.shin_swing(pose)):
+        pose = probes.with_hips_at(legs(replace(posture, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z)
+    _bend_neck(pose, _neck_bend(probes, pose, manner, lean is not None))
+    low_back = seat.back is not None and seat.back.length < 0.33 * body.measured("sitting_height")
+    strained = lean is not None and (carriage is Posture.SLOUCHED or low_back)
+    return InitialPlacement(
+        pose, Posture.LEGS_UP if legs_up else carriage, lean is not None, foothold, strained, not legs_up
+    )
+
+
+def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_legs: float) -> float:
+    """How far the hips can slide back, until the legs or the buttocks meet the chair or the seat ends."""
+    seat = probes.scene.seat
+    room = min(for_legs, hip[1] - seat.rear_z - min(_SIT_BONES_ON_SEAT * probes.sitter.build.stature, 0.3 * seat.depth))
+    if seat.back:
+        gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
+        gaps += math.radians(_GIVE_TO_SIT_BACK) * (heights + 0.06)
+        room = min(room, gaps.min() / math.cos(min(max(seat.back.recline, 0), 1.1)))
+    return float(room)
+
+
+def _leaned(probes: RayProbes, erect: PoseAngles, lean: float) -> PoseAngles:
+    """To reach a far back people slouch, and against a low one they round the spine to keep the shoulders up."""
+    back, recline = probes.scene.seat.back, erect.recline + lean
+    reaches = (back.length if back else 0) / probes.sitter.body.measured("sitting_height")
+    rounding = min(max(recline - 10, 0), 24) * float(np.interp(reaches, (0.35, 0.6), (0.6, 0.15))) + 0.3 * max(lean, 0)
+    rounding = min(rounding, (_MOST_SLUMP - erect.slump) / 1.4)
+    return replace(erect, recline=recline - rounding, slump=erect.slump + 1.4 * rounding)
+
+
+def _lean_to_back(probes: RayProbes, erect: PoseAngles, hip: tuple[float, float]) -> float | None:
+    """The degrees beyond the back's own angle at which the trunk meets it, or None if it never does."""
+    back, lean = probes.scene.seat.back, 0.0
+    lowest = min(0.06 * probes.sitter.build.stature, 0.6 * (back.length if back else 0) - 0.1)
+    for _ in range(5):
+        pose = probes.with_hips_at(_leaned(probes, erect, lean).pose(), *hip)
+        gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
+        high = heights > lowest
+        if math.isinf(closing := (gaps[high] / np.maximum(heights[high], 0.04)).min(initial=np.inf)):
+            return None
+        lean += min(math.degrees(math.atan(closing)), 20.0)
+        if abs(closing) < 0.015:
+            break
+    return lean if closing < 0.1 and erect.recline + lean < _MOST_RECLINE + _BACK_LINE else None
+
+
+def _bend_neck(pose: Array, degrees: float) -> None:
+    pose[_NECK], pose[_HEAD] = 0.6 * math.radians(degrees), 0.4 * math.radians(degrees)
+
+
+def _neck_bend(probes: RayProbes, pose: Array, manner: PostureIntent, leans_back: bool) -> float:
+    """The head tips forward to look ahead, and is let down onto a headrest that is near enough."""
+    recline, pose = math.degrees(recline_of(pose)), pose.copy()
+    bend = looking = min(0.65 * recline + manner.head_down, _MOST_NECK_BEND)
+    if not leans_back:
+        return looking
+    neck = probes.joints(pose)[BodyJoint.NECK]
+    for _ in range(4):
+        _bend_neck(pose, bend)
+        gaps, heights = probes.behind(SampleGroup.BACK_OF_HEAD, pose, neck)
+        if math.isinf(closing := (gaps / np.maximum(heights, 0.05)).min()):
+            return looking
+        bend = min(max(bend - 1.2 * math.degrees(math.atan(closing)), -30.0), _MOST_NECK_BEND)
+        if abs(closing) < 0.02:
+            break
+    is_a_rest = ease(0.0, 0.04, _back_above_head(probes, pose))
+    if (clear := bend + _CLEAR_OF_AN_EDGE * (1 - is_a_rest)) > looking:
+        return clear
+    # The further people lie back, the more of the view they will give up for it.
+    worth = 8 + 3 * max(recline - 30, 0)
+    willing = ease(worth + 14, worth, looking - bend) * (manner.rests_head and closing < 0.06)
+    return looking + (bend - looking) * willing * is_a_rest
+
+
+def _back_above_head(probes: RayProbes, pose: Array) -> float:
+    """How far the back runs on beyond the base of the skull, as a share of stature. An edge at the nape is no rest."""
+    seat, (_, y, z) = probes.scene.seat, probes.joints(pose)[BodyJoint.HEAD]
+    assert seat.back is not None
+    along = (y - seat.level_at(seat.back.foot_z)) * math.cos(seat.back.recline) - (z - seat.back.foot_z) * math.sin(
+        seat.back.recline
+    )
+    return float(seat.back.length - along) / probes.sitter.build.stature

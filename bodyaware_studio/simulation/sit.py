@@ -1,0 +1,136 @@
+"""What comes of sitting someone down."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.simulation.footing import Foothold
+from bodyaware_studio.simulation.scene import Slab
+
+Status = Literal["seated", "cannot_sit", "not_converged"]
+SUPPORTS = ("seat", "back", "arms", "feet")
+SEAT, BACK, ARMS, FEET = range(4)
+
+
+class Posture(StrEnum):
+    """How the trunk ended up."""
+
+    LEANING_BACK = "leaning back"
+    SLOUCHED = "slouched"
+    LYING_BACK = "lying back"
+    LEGS_UP = "legs up"
+    UNSUPPORTED = "upright, unsupported"
+    LEANING_FORWARD = "leaning forward"
+    AS_ASKED = "as asked"
+
+
+class Obstacle(Enum):
+    """Why someone is not seated: the status, and the reason with room for its particulars."""
+
+    NO_SEAT = "cannot_sit", "no seat: nothing is level, large enough and at a height to sit on"
+    TOO_NARROW = "cannot_sit", "hips {:.0f} mm wider than the space between the arms"
+    SLIDES = "cannot_sit", "the sitter slides on the seat: friction cannot hold them"
+    TOPPLES = "cannot_sit", "the sitter topples: the seat does not hold them upright"
+    IN_THE_WAY = "cannot_sit", "no room for the {}: part of the chair is in the way"
+    CRUSHES = "cannot_sit", "no room for the {}: the chair would press on it with over {:.0f} kPa"
+    TOO_SHARP = "cannot_sit", "the seat is too small or sharp: it would press with {:.0f} kPa"
+    NOT_CARRIED = "cannot_sit", "the seat would carry only {:.0%} of the weight"
+    NO_SUPPORT = "not_converged", "the body found nothing to rest on"
+    NO_BALANCE = (
+        "not_converged",
+        "no balance was found: {:.1%} of the weight and a torque of weight × {:.0f} mm are left",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Loads:
+    """A row for each loaded sample of the skin."""
+
+    positions: Array  # (n, 3) float, on the support
+    forces: Array  # (n, 3) float, on the body, friction included
+    normals: Array  # (n, 3) float, of the support
+    skin_points: Array  # (n, 3) float: where the skin would be if it did not give
+    areas: Array
+    pressures: Array  # Pa
+    supports: Array  # int: an index into SUPPORTS
+    things: Array  # int: a Thing of the scene
+    regions: Array  # int: a Region of the body
+
+    def vertical(self, support: int) -> float:
+        return float(self.forces[self.supports == support, 1].sum())
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """Where support or room is missing, which the loads alone cannot tell."""
+
+    feet: float  # metres from the soles down to their foothold
+    lumbar: float  # metres from the small of the back to the chair
+    thighs: float  # the share of their undersides with nothing close below
+
+
+@dataclass(frozen=True)
+class AtTable:
+    """In metres."""
+
+    table: Slab
+    clearance: float  # over the thighs, with the table drawn right up; negative if they stop it
+    shortfall: float = 0.0  # by which the hands do not reach their place on it
+    elbow_height: float = 0.0  # of the hanging elbows over its top
+
+
+@dataclass(frozen=True, eq=False)
+class Rest:
+    """A body at rest in a chair."""
+
+    pose: Array
+    joints: Array
+    loads: Loads
+    weight: float  # N
+    centre_of_mass: Array
+    torques: Array  # (69,) float: what gravity and contact exert about each joint, which muscles must hold
+    gaps: Gaps
+    carriage: Posture
+    strained: bool  # the back is far off or low, so that sitting up without it may be easier
+    foothold: Foothold
+    footrest: Slab
+    at_table: AtTable | None
+
+    @property
+    def net_force(self) -> Array:
+        return self.loads.forces.sum(axis=0) - [0, self.weight, 0]
+
+    @property
+    def net_torque(self) -> Array:
+        moments = (self.loads.positions - self.centre_of_mass).T @ self.loads.forces
+        return (moments - moments.T)[[1, 2, 0], [2, 0, 1]]
+
+    @cached_property
+    def load_shares(self) -> dict[str, float]:
+        carried = np.bincount(self.loads.supports, self.loads.forces[:, 1], len(SUPPORTS))
+        return dict(zip(SUPPORTS, (carried / carried.sum()).tolist(), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Sit:
+    """Either the body's `rest`, or the `obstacle` to it."""
+
+    rest: Rest | None = None
+    obstacle: Obstacle | None = None
+    particulars: tuple[object, ...] = ()
+
+    @classmethod
+    def stopped(cls, obstacle: Obstacle, *particulars: object) -> "Sit":
+        return cls(None, obstacle, particulars)
+
+    @property
+    def status(self) -> Status:
+        return self.obstacle.value[0] if self.obstacle else "seated"
+
+    @property
+    def reason(self) -> str:
+        return self.obstacle.value[1].format(*self.particulars) if self.obstacle else ""

@@ -1,0 +1,177 @@
+"""A body made ready to sit: its masses, its sizes, and its skin as samples that feel the chair."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, chain_below
+from bodyaware_studio.body.skinning import bone_transforms
+from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
+from bodyaware_studio.geometry.vectors import ZERO, carried, carried_back, moved, row_of, scaled, store_row
+from bodyaware_studio.simulation.materials import GRAVITY
+from bodyaware_studio.simulation.samples import Skin, sample_skin
+from bodyaware_studio.simulation.skin_layout import skin_layout
+
+SAMPLE_SPACING_M = 0.009
+_ROUGH_SPACING_M = 0.020
+_WIDE_SPACING_M = 0.032
+# Relative to water, after Dempster 1955: limbs are mostly bone and muscle, and the chest holds air.
+_DENSITIES = np.full(JOINT_COUNT, 1.1)
+_DENSITIES[[BodyJoint.PELVIS, BodyJoint.SPINE1]], _DENSITIES[both_sides([BodyJoint.LEFT_HIP])] = 1.01, 1.05
+_DENSITIES[both_sides([BodyJoint.SPINE2, BodyJoint.SPINE3, BodyJoint.LEFT_COLLAR])] = 0.92
+_UPPER_BODY = np.setdiff1d(np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP)))
+
+
+class Skeleton(NamedTuple):
+    joints: Array  # (24, 3) float, at rest
+    weights: Array  # (24,) float: each bone's, in newtons
+    centres: Array  # (24, 3) float: each bone's centre of mass, at rest
+
+    def centre_of_mass(self, pose: Array, bones: Array | slice = slice(None)) -> Array:
+        centres, weights = _posed_centres(self, pose)[bones], self.weights[bones]
+        return weights @ centres / weights.sum()
+
+
+@kernel
+def _posed_centres(skeleton: Skeleton, pose: Array) -> Array:
+    transforms, centres = bone_transforms(skeleton.joints, pose)[0], np.empty((JOINT_COUNT, 3))
+    for bone in range(JOINT_COUNT):
+        store_row(centres, bone, carried(transforms, bone, row_of(skeleton.centres, bone)))
+    return centres
+
+
+@kernel
+def resting_on(skeleton: Skeleton, pose: Array, bone: int, share: float, carrier: int) -> Skeleton:
+    """Where one limb lies on another, the lower one carries a `share` of the upper bone's weight."""
+    transforms = bone_transforms(skeleton.joints, pose)[0]
+    weights, centres, handed = skeleton.weights.copy(), skeleton.centres.copy(), share * skeleton.weights[bone]
+    where = carried_back(transforms, carrier, carried(transforms, bone, row_of(centres, bone)))
+    moment = moved(moved(ZERO, row_of(centres, carrier), weights[carrier]), where, handed)
+    weights[bone] -= handed
+    weights[carrier] += handed
+    store_row(centres, carrier, scaled(moment, 1 / weights[carrier]))
+    return Skeleton(skeleton.joints, weights, centres)
+
+
+@dataclass(frozen=True)
+class Build:
+    """Lengths of the body sitting erect, in metres."""
+
+    stature: float
+    rump: float  # behind the hip joints
+    belly: float  # ahead of them
+    hip_over_seat: float
+    pelvis_over_seat: float
+    thigh: float
+    shank: float
+    ankle: float  # above the sole
+    heel: float  # behind the ankle
+    toe: float  # ahead of it
+    upper_arm: float
+    forearm: float
+    upper_weight: float  # newtons, of all above the hips
+    upper_height: float  # of its centre, above the hips
+    balance: float  # the degrees of recline at which that centre is over the hips
+
+
+@dataclass(frozen=True, eq=False)
+class Sitter:
+    """The `rough` skin finds the posture; the `fine` one gives the pressure."""
+
+    body: Body
+    skeleton: Skeleton
+    build: Build
+    rough: Skin
+    fine: Skin
+
+    @classmethod
+    def of(cls, body: Body, spacing: float = SAMPLE_SPACING_M) -> "Sitter":
+        seated, joints = body.figure.posed(body.reading.seated_posture.pose())
+        seated += body.reading.seated_joints[0] - joints[0]
+        area_vectors = face_area_vectors(seated, body.figure.faces)
+        rough, fine = (
+            sample_skin(body, skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M), seated, area_vectors)
+            for closest, close in ((_ROUGH_SPACING_M, _ROUGH_SPACING_M), (spacing / 2, spacing))
+        )
+        skeleton = _skeleton(body)
+        return cls(body, skeleton, _build(body, skeleton), rough, fine)
+
+    @property
+    def weight(self) -> float:
+        return self.body.mass * GRAVITY
+
+    @property
+    def strength(self) -> float:
+        """Muscle stiffness goes with mass × stature; this is 1 for 79 kg at 1.75 m."""
+        return self.body.mass * self.build.stature / (79 * 1.75)
+
+    @cached_property
+    def hip_outline(self) -> tuple[Array, Array]:
+        """Heights above the seat, and the breadth of the hips at each."""
+        reading = self.body.reading
+        x, y, z = reading.seated[self.body.anatomy.hips].T
+        beside_hips = np.abs(z - reading.seated_joints[BodyJoint.LEFT_HIP, 2] - 0.05) < 0.1
+        rises = np.arange(0.05, 0.24, 0.006)
+        near_level = np.abs(y[beside_hips] - reading.seat_level - rises[:, None]) < 0.02
+        return rises, 2 * (near_level * np.abs(x[beside_hips])).max(axis=1)
+
+
+def _build(body: Body, skeleton: Skeleton) -> Build:
+    reading, upright = body.reading, replace(PRESETS["upright"], recline=0).pose()
+    hip, knee, ankle, pelvis, shoulder, elbow, wrist = reading.seated_joints[
+        [
+            *(BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE, BodyJoint.PELVIS),
+            *(BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST),
+        ]
+    ]
+    feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.rings["waist"].vertices, 2]
+    upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
+    _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][BodyJoint.LEFT_HIP]
+    return Build(
+        stature=body.measured("stature"),
+        rump=float(hip[2] - reading.seated[:, 2].min()),
+        belly=float(waist.max() - hip[2]),
+        hip_over_seat=float(hip[1] - reading.seat_level),
+        pelvis_over_seat=float(pelvis[1] - reading.seat_level),
+        thigh=float(knee[2] - hip[2]),
+        shank=float(knee[1] - ankle[1]),
+        ankle=float(ankle[1]),
+        heel=float(ankle[2] - feet.min()),
+        toe=float(feet.max() - ankle[2]),
+        upper_arm=float(np.linalg.norm(elbow - shoulder)),
+        forearm=float(np.linalg.norm(wrist - elbow)),
+        upper_weight=float(skeleton.weights[_UPPER_BODY].sum()),
+        upper_height=float(up),
+        balance=float(np.degrees(np.arctan2(ahead, up))),
+    )
+
+
+def _skeleton(body: Body) -> Skeleton:
+    """Shares the mass among the bones by volume and density: each vertex owns the column from it to z = 0."""
+    figure = body.figure
+    # Toes and fingers are cut across the columns, so they count with their parents.
+    owners = np.arange(JOINT_COUNT)
+    ends = [BodyJoint.LEFT_FOOT, BodyJoint.RIGHT_FOOT, BodyJoint.LEFT_HAND, BodyJoint.RIGHT_HAND]
+    owners[ends] = PARENTS[ends]
+    areas = vertex_area_vectors(figure.rest, figure.faces)
+    volumes, moments = _columns(figure.rest, areas, figure.binding.bones, figure.binding.weights, owners)
+    centres = moments / np.where(volumes == 0, 1, volumes)[:, None]
+    masses = volumes * _DENSITIES
+    return Skeleton(figure.joints, masses / masses.sum() * body.mass * GRAVITY, centres)
+
+
+@kernel
+def _columns(rest: Array, areas: Array, bones: Array, weights: Array, owners: Array) -> tuple[Array, Array]:
+    volumes, moments = np.zeros(JOINT_COUNT), np.zeros((JOINT_COUNT, 3))
+    for vertex in range(len(rest)):
+        x, y, z = row_of(rest, vertex)
+        for slot in range(bones.shape[1]):
+            bone, volume = owners[bones[vertex, slot]], weights[vertex, slot] * z * areas[vertex, 2]
+            volumes[bone] += volume
+            store_row(moments, bone, moved(row_of(moments, bone), (x, y, z / 2), volume))
+    return volumes, moments

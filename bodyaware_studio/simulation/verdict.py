@@ -1,0 +1,72 @@
+"""Decides whether a body at rest is seated. Balance alone is no proof: a heap balances too."""
+
+import math
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.body.skeleton import PARENTS, BodyJoint
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, crosses, new_stack
+from bodyaware_studio.geometry.vectors import UP, moved, row_of
+from bodyaware_studio.simulation.scene import Scene
+from bodyaware_studio.simulation.sit import Obstacle, Posture, Rest, Sit
+from bodyaware_studio.simulation.skin_layout import Region
+
+# Half of what the product promises, so that rounding in files cannot break the promise.
+_FORCE_TOLERANCE = 0.005  # of weight
+_TORQUE_TOLERANCE_M = 0.005  # times weight
+_MOST_DRIFT = 0.07  # of stature, once the sitter lets go
+_MOST_FORWARD_LEAN, _MOST_SIDEWAYS_LEAN = math.radians(28), math.radians(10)
+_CRUSHING_PA = 250e3
+_LEAST_ON_SEAT = 0.5
+_LEAST_ON_SEAT_OTHERWISE = 0.2  # lying back, or in a posture that was asked for
+_BONES = {
+    BodyJoint.LEFT_KNEE: "thigh",
+    BodyJoint.LEFT_ANKLE: "shin",
+    BodyJoint.LEFT_ELBOW: "arm",
+    BodyJoint.LEFT_WRIST: "forearm",
+    BodyJoint.SPINE2: "trunk",
+    BodyJoint.NECK: "trunk",
+}
+_BONE_NAMES = {end: name for joint, name in _BONES.items() for end in (joint, joint.twin)}
+_BONE_ENDS = np.array(list(_BONE_NAMES))
+
+
+def judge(scene: Scene, rest: Rest, steered_joints: Array, stature: float) -> Sit:
+    if not np.isfinite(rest.pose).all() or rest.loads.forces[:, 1].sum() <= 0:
+        return Sit.stopped(Obstacle.NO_SUPPORT)
+    drift = np.linalg.norm(rest.joints - steered_joints, axis=1) / stature
+    if drift[BodyJoint.PELVIS] > _MOST_DRIFT / 2:
+        return Sit.stopped(Obstacle.SLIDES)
+    sideways, up, forward = rest.joints[BodyJoint.NECK] - rest.joints[BodyJoint.PELVIS]
+    askew = math.atan2(forward, up) > _MOST_FORWARD_LEAN or abs(sideways) > math.tan(_MOST_SIDEWAYS_LEAN) * math.hypot(
+        up, forward
+    )
+    if drift[BodyJoint.NECK] > _MOST_DRIFT or up < 0 or (askew and rest.carriage is not Posture.AS_ASKED):
+        return Sit.stopped(Obstacle.TOPPLES)
+    if (bone := _bone_through_chair(scene.bvh, rest.joints, scene.seat_material.travel)) >= 0:
+        return Sit.stopped(Obstacle.IN_THE_WAY, _BONE_NAMES[BodyJoint(bone)])
+    loads = rest.loads
+    if loads.areas[loads.pressures > _CRUSHING_PA].sum() > 10e-4:
+        region = Region(loads.regions[loads.pressures.argmax()]).name.lower().replace("_", " ")
+        return Sit.stopped(Obstacle.CRUSHES, region, _CRUSHING_PA / 1000)
+    force, torque = np.linalg.norm(rest.net_force) / rest.weight, np.linalg.norm(rest.net_torque) / rest.weight
+    if force > _FORCE_TOLERANCE or torque > _TORQUE_TOLERANCE_M:
+        return Sit.stopped(Obstacle.NO_BALANCE, force, 1000 * torque)
+    # The back and the feet may take over from the seat, but only when the trunk leans on them.
+    shares, upright = rest.load_shares, -forward < 0.35 * up and rest.carriage is not Posture.AS_ASKED
+    if shares["seat"] < (_LEAST_ON_SEAT if upright else _LEAST_ON_SEAT_OTHERWISE):
+        return Sit.stopped(Obstacle.NOT_CARRIED, shares["seat"])
+    return Sit(rest)
+
+
+@kernel
+def _bone_through_chair(bvh: TriangleTree, joints: Array, foam_travel: float) -> int:
+    """The joint at which the first such bone ends, or -1. Foam lets a bone sink below the surface that was given."""
+    stack = new_stack()
+    for joint in _BONE_ENDS:
+        start, end = row_of(joints, PARENTS[joint]), row_of(joints, joint)
+        lifted = crosses(bvh, stack, moved(start, UP, foam_travel), moved(end, UP, foam_travel))
+        if lifted and crosses(bvh, stack, start, end):
+            return joint
+    return -1

@@ -1,0 +1,313 @@
+import contextlib
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
+from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks
+from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.design.request import (
+    GENERATORS,
+    LARGEST_SEED,
+    SETTING_RANGES,
+    VARIANTS,
+    Support,
+)
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.io.meshes.formats import read_mesh, write_mesh
+from bodyaware_studio.io.people.reader import read_people
+from bodyaware_studio.io.poses.formats import read_pose, write_pose
+from bodyaware_studio.io.suffixes import MESH_FORMATS
+from bodyaware_studio.project.brief import ModelFile
+from bodyaware_studio.project.comparison import compare
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.file import open_project, save_project
+from bodyaware_studio.project.schema import FORMAT_VERSION
+from bodyaware_studio.reporting.exports.writer import Subject, export
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
+from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
+from bodyaware_studio.ui import work
+
+VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
+VERSION_2, VERSION_3 = (VERSION_1.with_name(f"version-{number}.bodyaware") for number in (2, 3))
+
+# A chair is named after its file, and the bytes of a file's name that are not Unicode arrive as lone surrogates.
+names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(
+    ["Refined", "Conditioned", "average", "../a"]
+)
+people = st.builds(
+    Person,
+    names,
+    st.sampled_from([None, "female", "male"]),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            name: st.floats(MEASUREMENTS[name].low, MEASUREMENTS[name].high) for name in ("stature", "hip", "wrist")
+        },
+    ),
+)
+meshes = st.builds(
+    lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),
+    st.lists(st.floats(-2, 2), min_size=9, max_size=9),
+)
+loose_parts = st.builds(LooseParts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names)
+chairs = (
+    st.builds(Chair, meshes)
+    | loose_parts.map(lambda loose: Chair(join(mesh for _, mesh in loose.solids), loose=loose))
+    | st.integers(0, 99).map(lambda seed: Chair.of(draft(sample_corpus(1, seed, ANY_STYLE)[0][0])))
+)
+foams = st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE))
+changes = {
+    "generator": st.sampled_from(GENERATORS),
+    "seed": st.integers(0, LARGEST_SEED),
+    "strength": st.floats(0, 1),
+    "fit_to_pose": st.booleans(),
+    "pose": st.floats(-3, 3).map(lambda last: tuple(np.linspace(0, last, POSE_SIZE).tolist())),
+    "sit_in_pose": st.booleans(),
+    "support": st.builds(
+        Support,
+        surface=foams,
+        footrest=st.just("auto") | st.floats(*SETTING_RANGES["footrest"]),
+        use=st.sampled_from(list(USES)),
+        table=st.none() | st.floats(*SETTING_RANGES["table"]),
+        shoe=st.floats(*SETTING_RANGES["shoe"]),
+        cushion=foams,
+    ),
+    "locks": st.builds(
+        Locks,
+        st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in list(LOCK_RANGES.items())[:6]}),
+    ),
+    "style": st.fixed_dictionaries(
+        {}, optional={slot: st.sampled_from(STYLES[slot]) for slot in ("base", "back", "arms")}
+    ),
+    "wood": st.sampled_from(list(WOODS)),
+    "blend_with": st.integers(0, LARGEST_SEED),
+    "blend": st.floats(0, 1),
+    "aim": st.sampled_from(["use", "paper"]),
+    "back_from": st.none() | st.integers(0, LARGEST_SEED),
+    "body_model": st.none() | st.builds(ModelFile, names, st.binary(min_size=32, max_size=32).map(bytes.hex)),
+}
+
+
+@st.composite
+def documents(draw):
+    """Chairs are kept between changes, so that some of them are stale."""
+    group = tuple(draw(st.lists(people, min_size=1, max_size=3)))
+    document = Document(group, draw(st.integers(0, len(group) - 1)), **draw(st.fixed_dictionaries(changes)))
+    for _ in range(draw(st.integers(0, 3))):
+        brief = draw(st.sampled_from([None, document.brief(False), document.brief(True)]))
+        document = document.with_kept(draw(names), draw(chairs), draw(st.sampled_from([None, 0, 1])), brief)
+        document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
+    if draw(st.booleans()):
+        document = document.with_set([(draw(chairs), document.brief(False)) for _ in range(2)])
+    return replace(document, remembered={document.origin(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
+
+
+def contents(named_chairs):
+    return [
+        (
+            name,
+            chair.program,
+            chair.tree.blueprint if chair.tree else [part for part, _ in chair.parts],
+            [
+                (mesh.vertices.tolist(), mesh.faces.tolist())
+                for mesh in (chair.surface, *(mesh for _, mesh in (() if chair.tree else chair.parts)))
+            ],
+        )
+        for name, chair in named_chairs.items()
+    ]
+
+
+@settings(max_examples=60)
+@given(documents())
+def test_any_document_comes_back_whole(tmp_path, document):
+    save_project(tmp_path / "a.bodyaware", document)
+    opened = open_project(tmp_path / "a.bodyaware")
+    assert replace(opened, shelf=document.shelf) == document
+    assert repr(opened.body_model) == repr(document.body_model)
+    assert contents(opened.shelf) == contents(document.shelf)
+    assert contents(opened.remembered) == contents(document.remembered)
+    assert any(opened.origin(variant) in opened.remembered for variant in VARIANTS)
+    assert list(map(opened.changed_since, opened.shelf)) == list(map(document.changed_since, document.shelf))
+
+
+@pytest.mark.parametrize(
+    ("change", "for_one", "for_group"),
+    [
+        ({"current": 1}, ["the body"], []),
+        ({"people": (Person("Renamed", "female"), Person("Bo", "male"))}, [], []),
+        ({"people": (Person("Ada", "female"), Person("Bo", "male", {"hip": 1.1}))}, [], ["the group"]),
+        ({"people": (Person("Ada", "female", {"hip": 1.1}), Person("Bo", "male"))}, ["the body"], ["the group"]),
+        ({"support": Support(footrest=0.1)}, ["the setting"], ["the setting"]),
+        ({"locks": Locks({"seat_height": 0.4})}, ["the locked sizes"], ["the locked sizes"]),
+        ({"body_model": ModelFile("a.pkl", "0" * 64)}, ["the body model"], ["the body model"]),
+        ({"seed": 1, "fit_to_pose": True}, ["the style", "the pose"], ["the style", "the pose"]),
+        ({"pose": (0.0,) * POSE_SIZE, "sides": ("All", "One")}, [], []),
+    ],
+)
+def test_a_fitted_chair_is_stale_just_when_what_it_was_made_for_changes(change, for_one, for_group):
+    document, chair = Document((Person("Ada", "female"), Person("Bo", "male"))), plain_chair(0.4, 0.4)
+    for name, brief in (("One", document.brief(False)), ("All", document.brief(True)), ("Imported", None)):
+        document = document.with_kept(name, chair, brief=brief)
+    changed = replace(document, **change)
+    assert list(map(changed.changed_since, changed.shelf)) == [for_one, for_group, []]
+
+
+def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining(studio, man, tmp_path, monkeypatch):
+    document = Document(
+        (Person("=1+1"), man),
+        1,
+        "parts",
+        9,
+        0.8,
+        True,
+        support=Support(Surface(40, 30), 0.02),
+        locks=Locks({"seat_height": 0.45}),
+    )
+    document = document.with_kept("../box", plain_chair(0.44, 0.4))
+    before = compare(studio, document)
+    work.save(studio, None, tmp_path / "a.bodyaware", document)
+    opened = open_project(tmp_path / "a.bodyaware")
+    assert replace(opened, shelf=document.shelf) == document
+    assert np.array_equal(opened.shelf["../box"].surface.vertices, document.shelf["../box"].surface.vertices)
+    monkeypatch.setattr(studio, "variant", None)  # no generator may be asked
+    for first, second in zip(before.results, compare(studio, opened).results, strict=True):
+        assert np.array_equal(first.chair.solid.vertices, second.chair.solid.vertices)
+        assert (first.scores, first.chair.program) == (second.scores, second.chair.program)
+
+
+def test_version_1_opens_whole(studio):
+    document = open_project(VERSION_1)
+    assert [person.name for person in document.people] == ["Small", "Tall"]
+    assert (document.person.entered, document.seed, document.locks.values) == (
+        {"stature": 1.9},
+        8,
+        {"seat_height": 0.45},
+    )
+    assert (str(document.support.surface), list(document.shelf)) == ("foam:40:30", ["Box"])
+    assert compare(studio, document).chairs[1] is document.remembered[document.origin("conditioned")]
+    assert (document.body_model, document.briefs) == (None, {})
+    assert (document.support.shoe, document.support.use, document.support.table_height) == (0, "everyday", None)
+
+
+def test_version_2_opens_whole():
+    document = open_project(VERSION_2)
+    assert vars(document.body_model) == {"name": "SMPL_NEUTRAL.pkl", "sha256": "5a" * 32}
+    assert document.support == Support(Surface(40, 30), 0.05, "desk", 0.7, 0.03, Surface(20, 50))
+    assert {name: document.changed_since(name) for name in document.shelf} == {
+        "Box": [],
+        "Refined": ["the body"],
+        "For the group": [],
+    }
+    assert (document.person.name, document.origin("conditioned") in document.remembered) == ("Tall", True)
+
+
+def test_an_older_fitted_chair_learns_whose_it_is():
+    document = open_project(VERSION_2)
+    assert (document.briefs["Refined"].whom, document.sitter_of("Refined")) == ("Small", 0)
+
+
+def test_version_4_opens_whole():
+    document = open_project(VERSION_1.with_name("version-4.bodyaware"))
+    assert list(document.shelf) == ["Small, set 1", "Tall, set 1", "Reading chair", "Board"]
+    assert document.set_in_hand == ["Small, set 1", "Tall, set 1"]
+    assert [document.sitter_of(name) for name in document.shelf] == [0, 1, 1, None]
+    assert [document.changed_since(name) for name in document.shelf] == [[], [], [], []]
+    assert document.as_made_for("Reading chair").support.use == "lounge"
+    assert document.as_made_for("Small, set 1").support == Support(use="dining", table=0.75, footrest="auto")
+    assert document.shelf["Tall, set 1"].tree.blueprint.wood == "cherry"
+
+
+def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(tmp_path / "a.bodyaware", "w") as archive:
+        fields = json.loads(old.read("project.json").replace(b'"Box"', b'"average"'))
+        archive.writestr("project.json", json.dumps(fields | {"sides": ["average", "conditioned"]}))
+        archive.writestr("meshes.safetensors", old.read("meshes.safetensors"))
+    document = open_project(tmp_path / "a.bodyaware")
+    assert (list(document.shelf), document.sides) == (["average 2"], ("average 2", "conditioned"))
+
+
+def test_a_saved_conditioned_chair_gives_way_when_its_use_changes():
+    document = open_project(VERSION_1)
+    lounging = replace(document, support=replace(document.support, use="lounge"))
+    assert lounging.origin("unconditioned") == document.origin("unconditioned")
+    assert lounging.origin("conditioned") not in lounging.remembered
+    assert lounging.origin("average") != lounging.origin("conditioned")
+
+
+def test_a_newer_project_is_refused(tmp_path):
+    fields = json.loads(zipfile.ZipFile(VERSION_1).read("project.json"))
+    with zipfile.ZipFile(tmp_path / "a.bodyaware", "w") as archive:
+        archive.writestr("project.json", json.dumps(fields | {"version": FORMAT_VERSION + 1, "novelty": 1}))
+    with pytest.raises(InputError, match="newer"):
+        open_project(tmp_path / "a.bodyaware")
+
+
+def test_being_killed_during_a_save_loses_nothing(tmp_path):
+    save_project(path := tmp_path / "a.bodyaware", Document(seed=1))
+    script = (
+        "import os, pathlib, sys\n"
+        "from bodyaware_studio.project.file import Document, save_project\n"
+        "os.fsync = lambda _: os._exit(9)\n"
+        "save_project(pathlib.Path(sys.argv[1]), Document(seed=2))"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert open_project(path).seed == 1
+
+
+@pytest.mark.parametrize("suffix", ["bodyaware", "csv", "json", "pose.json", "npz", *MESH_FORMATS])
+def test_damaged_files_raise_only_our_own_errors(tmp_path, suffix):
+    path, pose = tmp_path / f"file.{suffix}", PRESETS["upright"].pose()
+    write, read = {
+        "bodyaware": (lambda: save_project(path, Document().with_kept("Box", plain_chair(0.4, 0.4))), open_project),
+        "csv": (
+            lambda: path.write_text('name,sex,stature_cm,weight_kg\n"a",female,160,55.5\nb,m,180,80\n'),
+            read_people,
+        ),
+        "json": (lambda: path.write_text('[{"name": "a", "sex": "male", "stature_cm": 170.5}]'), read_people),
+        "pose.json": (lambda: write_pose(path, pose), lambda path: read_pose(str(path))),
+        "npz": (lambda: np.savez(path, poses=pose[None, 3:]), lambda path: read_pose(str(path))),
+    }.get(suffix, (lambda: write_mesh(path, plain_chair(0.4, 0.4).surface), read_mesh))
+    write()
+    sound, random, refused = np.frombuffer(path.read_bytes(), np.uint8), np.random.default_rng(0), 60
+    for attempt in range(60):
+        damaged = sound[: random.integers(1, len(sound))] if attempt % 3 == 0 else sound.copy()
+        if attempt % 3:
+            damaged[random.integers(len(sound), size=3)] = random.integers(256, size=3)
+        path.write_bytes(damaged.tobytes())
+        with contextlib.suppress(InputError):
+            read(path)
+            refused -= 1
+    assert refused > 10
+
+
+def test_a_version_3_project_keeps_its_edits_and_its_trees(studio):
+    document = open_project(VERSION_3)
+    assert (document.style, document.wood, document.blend) == ({"base": "braced", "arms": "open"}, "walnut", 0.25)
+    shown = compare(studio, document)
+    assert shown.chairs[0] in document.remembered.values() and document.label("Refined") == "Refined"
+    assert all(result.strength and result.seat.height == pytest.approx(0.47, abs=0.002) for result in shown.results)
+
+
+def test_the_parts_that_version_1_saved_are_still_exported_and_are_not_called_checked(studio, tmp_path):
+    results = compare(studio, open_project(VERSION_1)).results
+    for kind, name in (("parts", "a.glb"), ("cut-list", "a.csv"), ("program", "a.txt")):
+        export(kind, tmp_path / name, Subject(results, ["", ""]))
+    assert results[1].strength is None and "reflect(front_leg)" in (tmp_path / "a.txt").read_text(encoding="utf-8")
+    assert re.search(r"seat_board,1,.*not checked", (tmp_path / "a.csv").read_text(encoding="utf-8-sig"))

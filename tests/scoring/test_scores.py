@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.design.request import Support
+from bodyaware_studio.evaluation import free_search
+from bodyaware_studio.evaluation.published import fitting_sizes
+from bodyaware_studio.evaluation.trials import board_trials
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.tetrahedra import boundary_faces
+from bodyaware_studio.reporting.wording.summary import what_could_be_better
+from bodyaware_studio.scoring.mat import CELL_M
+from bodyaware_studio.scoring.paper_loss import comfort_loss
+from bodyaware_studio.scoring.pose_loss import pose_loss_cm
+from bodyaware_studio.scoring.pressure import local_means
+from bodyaware_studio.shipped import load_arrays
+from bodyaware_studio.simulation.sit import SEAT
+from bodyaware_studio.training.workers import Workers
+
+
+def test_the_peak_is_a_mean_over_ten_square_centimetres():
+    grid = np.mgrid[-20:21, 0:1, -20:21].reshape(3, -1).T * 0.002
+    areas, on_spot = np.full(len(grid), 4e-6), np.linalg.norm(grid, axis=1) < 0.008
+    assert local_means(np.zeros((1, 3)), grid, np.full(len(grid), 7.0), areas) == pytest.approx(7)
+    assert local_means(np.zeros((1, 3)), grid, 100.0 * on_spot, areas) == pytest.approx(
+        100 * areas[on_spot].sum() / 10e-4, rel=0.05
+    )
+
+
+def test_the_mat_carries_what_the_seat_does(studio, man):
+    result = studio.sit(man, plain_chair(0.42, 0.42))
+    assert result.mats[0].kpa.sum() * 1000 * CELL_M**2 == pytest.approx(result.sit.rest.loads.vertical(SEAT), rel=0.05)
+
+
+@pytest.mark.parametrize("swept", [0, 1], ids=["height", "depth"])
+def test_discomfort_has_one_smooth_minimum_that_follows_the_legs(studio, swept):
+    sizes, best = np.arange(0.27, 0.63, 0.015), []
+    for person in (
+        Person("", "female", {"stature": 1.52, "weight": 52}),
+        Person("", "male", {"stature": 1.9, "weight": 90}),
+    ):
+        height, depth = fitting_sizes(studio.body(person))
+        scores = np.array(
+            [
+                studio.sit(person, plain_chair(*((size, depth), (height, size))[swept], back_angle=100)).discomfort
+                for size in sizes
+            ]
+        )
+        assert min(scores[0], scores[-1]) > 1.05 * scores.min()
+        assert np.abs(np.diff(scores) / scores[1:]).max() < 0.12
+        best.append(sizes[scores.argmin()])
+    assert best[1] > best[0] + 0.05
+
+
+def test_the_fit_rules_and_the_tipping_check_can_fail(studio, man):
+    good = studio.sit(man, plain_chair(*fitting_sizes(studio.body(man)), back_angle=100))
+    high = studio.sit(man, plain_chair(0.55, 0.3, slope=12))
+    assert [rule.verdict for rule in good.fit] == ["fits"] * 5
+    assert [rule.verdict for rule in high.fit] == ["too large", "too small", "fits", "too large", "too small"]
+    assert good.tipping.worst_case == "rearward" and not good.tipping.passes  # its rear legs are plumb
+    vertices = good.chair.surface.vertices.copy()
+    vertices[vertices[:, 1] == 0, 2] *= 1.15
+    assert studio.sit(man, Chair(Mesh(vertices.copy(), good.chair.surface.faces))).tipping.passes
+    vertices[vertices[:, 1] == 0, 0] *= 0.3  # feet drawn in under the middle
+    narrow = studio.sit(man, Chair(Mesh(vertices, good.chair.surface.faces))).tipping
+    assert narrow.margins["sideways"] < 0 < narrow.margins["forward"]
+    assert not narrow.passes
+
+
+def test_the_pose_loss_ignores_where_the_body_is(studio, man):
+    joints, pose = studio.body(man).figure.joints, PRESETS["relaxed"].pose()
+    assert pose_loss_cm(joints, pose, pose + np.eye(69)[2]) == pytest.approx(0, abs=1e-9)
+    shin = np.linalg.norm((joints[7] - joints[4])[1:])
+    assert pose_loss_cm(joints, pose, pose + 0.5 * np.eye(69)[15]) == pytest.approx(100 * 2 * shin * np.sin(0.25))
+
+
+def test_the_papers_loss_is_a_sum_of_pressures_that_grows_with_the_weight(studio, man):
+    rest, body = studio.sit(man, plain_chair(0.6, 0.45, back_angle=None)).sit.rest, studio.body(man)
+    heavier = replace(body, person=replace(man, entered={**man.entered, "weight": 123.0}))
+    loss = comfort_loss(body, rest.pose, rest.loads.skin_points)
+    assert loss > 0
+    assert comfort_loss(heavier, rest.pose, rest.loads.skin_points) == pytest.approx(1.5 * loss)
+
+
+def test_the_papers_body_has_200_faces():
+    assert len(boundary_faces(load_arrays("body-tetrahedra")["tetrahedra"])) == 200
+
+
+def test_every_trial_of_the_score_comes_out_the_right_way_round(studio):
+    assert [trial for trial in board_trials(studio) if not trial.holds] == []
+
+
+def test_the_free_search_prints_and_draws_its_winners(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(free_search, "best_sizes", lambda search: search.sizes(np.full(7, 0.4)))
+    free_search.print_free_search(Workers(1), tmp_path)
+    assert "| lounge | large man | 440 | 400 (-" in (printed := capsys.readouterr().out) and "**outside**" in printed
+    assert (tmp_path / "free-search.jpg").exists()
+
+
+def test_a_search_with_absurd_bounds_ends_in_a_chair(monkeypatch):
+    monkeypatch.setattr(free_search, "_GENERATIONS", 16)
+    search = free_search.FreeSearch("everyday", free_search.SEARCHERS[1])
+    misses = search.misses(free_search.best_sizes(search))
+    assert max(abs(misses["height"]), abs(misses["depth"])) < 0.02
+    assert max(abs(misses["slope"]), abs(misses["back_angle"])) < 3
+
+
+def test_getting_up_is_complained_of_only_where_it_is_hard(studio, man):
+    good, low = (studio.sit(man, plain_chair(height, 0.43, 0.48, 105, 0.23)) for height in (0.45, 0.27))
+    assert "getting up" not in what_could_be_better(good)
+    assert "getting up" in what_could_be_better(studio.sit(man, low.chair, Support(use="easy-rise")))
