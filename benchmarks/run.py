@@ -28,10 +28,9 @@ from bodyaware_studio.design.assessment import assess
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.evaluation.sitting import real_chairs
-from bodyaware_studio.fabrication.parts_chair import prepared_afresh
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
@@ -39,6 +38,7 @@ from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.surveys import TAILORS_SEVEN, read_ansur
@@ -67,15 +67,19 @@ def stages(studio: Studio, data: Path | None) -> None:
     bodies = [studio.builder.build(person) for person in people]
     row("Body made ready to sit", Sitter.of, bodies)
     for generator in GENERATORS:
-        row(f"Code to surface, {generator}", partial(studio.proposed, generator), codes[generator])
-    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.proposed("parts", code) for code in codes["parts"]]
+        row(
+            f"Code to surface, {generator}",
+            lambda code, name=generator: studio.proposed(Design(name), code).surface,
+            codes[generator],
+        )
+    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.proposed(Design(), code) for code in codes["parts"]]
     trees = [draft(chair.tree.blueprint) for chair in chairs]
     row("Strength check", check_strength, trees, [body.mass for body in bodies])
     row("Code to a chair sized to hold and stand", lambda seed: studio.unconditioned(Design(seed=seed)), range(40))
     row("Fused solid, parts", lambda chair: chair.solid, chairs)
     row("Joints cut", lambda chair: chair.parts, chairs)
-    row("Chair made ready, parts", prepared_afresh, chairs)
-    ready, sit = [prepared_afresh(chair) for chair in chairs], partial(assess, support=Support())
+    row("Chair made ready, parts", lambda chair: chair.prepare(), chairs)
+    ready, sit = [chair.prepare() for chair in chairs], partial(assess, support=Support())
     fast = row("Sit and score", sit, sitters, chairs, ready)
     if data:
         real = [chair for _, _, chair in real_chairs(data)]
@@ -125,7 +129,7 @@ def refining(studio: Studio, data: Path | None) -> None:
     people = [survey.person(number, TAILORS_SEVEN) for number in range(20)] if survey else invented_people(20)
     support, seconds = Support(), dict[str, list[float]]()
     for number, person in enumerate(people):
-        for generator in GENERATORS if number < 8 else GENERATORS[:1]:
+        for generator in GENERATORS if number < 8 else ["parts"]:
             design = Design(generator, 10 * number)
             chair, code = studio.conditioned(design, person), studio.code(design, person)
             searches = {

@@ -14,13 +14,16 @@ from bodyaware_studio.design.few_sizes import few_sizes
 from bodyaware_studio.design.groups import rank_chairs
 from bodyaware_studio.design.measuring import worth_measuring
 from bodyaware_studio.design.refine import refine
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.request import Request
 from bodyaware_studio.design.rib_version import as_ribs
+from bodyaware_studio.design.run import Result, run
 from bodyaware_studio.design.safe_ranges import safe_ranges
 from bodyaware_studio.design.sets import carved_set, matching_set, refined_set
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError, StudioError
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.people.reader import read_people
@@ -32,10 +35,12 @@ from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import what_was_fitted
 from bodyaware_studio.reporting.wording.structure import verdict
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 
 __all__ = [
+    "GENERATORS",
     "MEASUREMENTS",
     "PROPORTIONS",
     "STYLES",
@@ -50,6 +55,8 @@ __all__ = [
     "Locks",
     "Person",
     "Plywood",
+    "Request",
+    "Result",
     "Studio",
     "StudioError",
     "Subject",
@@ -71,6 +78,7 @@ __all__ = [
     "read_smpl_model",
     "refine",
     "refined_set",
+    "run",
     "safe_ranges",
     "verdict",
     "what_was_fitted",

@@ -8,12 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-
-from bodyaware_studio.body.measurements import SEXES, Person
-from bodyaware_studio.body.population import Population
-from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.pipeline.board_chairs import board_chair
 from bodyaware_studio.pipeline.board_sizes import board_name
 from bodyaware_studio.pipeline.document import Document
@@ -21,6 +15,12 @@ from bodyaware_studio.pipeline.locks import Locks
 from bodyaware_studio.pipeline.request import Support
 from bodyaware_studio.pipeline.units import Units
 from bodyaware_studio.render.views import View
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bodyaware_studio.body.measurements import SEXES, Person
+from bodyaware_studio.body.population import Population
+from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.ui.application import keep_triton_out
 from bodyaware_studio.ui.revision import Project
 from bodyaware_studio.ui.window import MainWindow

@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import RiggedBody
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person, Unmet
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
 from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_slopes
@@ -64,6 +64,10 @@ class Body:
     @property
     def bmi(self) -> float:
         return self.mass / self.measured("stature") ** 2
+
+    @property
+    def unmet_values(self) -> tuple[Unmet, ...]:
+        return tuple(Unmet(name, self.person.entered[name], self.measured(name)) for name in self.unmet)
 
     @property
     def unmet(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bodyaware_studio.errors import InputError
 
@@ -138,3 +138,11 @@ class Person:
 
     def __hash__(self) -> int:
         return hash((self.name, self.sex, frozenset(self.entered.items())))
+
+
+class Unmet(NamedTuple):
+    """A measurement that contradicts the others. The values are in metres or kilograms."""
+
+    name: str
+    entered: float
+    used: float

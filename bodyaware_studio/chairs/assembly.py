@@ -87,6 +87,14 @@ class Assembly:
     def seat(self) -> Part:
         return self.parts[0]
 
+    @property
+    def materials(self) -> frozenset[Material]:
+        return frozenset(part.material for part in self.parts)
+
+    @property
+    def seat_material(self) -> Material:
+        return self.seat.material
+
     @cached_property
     def blanks(self) -> tuple[Mesh, ...]:
         return tuple(mesh for part in self.parts for mesh in both_sides(part, part.shape.mesh))

@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from bodyaware_studio.chairs.board_sizes import BOARD_RANGES, USUAL_BOARDS
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
-from bodyaware_studio.chairs.locks import tolerance
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import MEASURED, text
+from bodyaware_studio.chairs.size_solver import Correction, SizingRound, solve_sizes
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.fabrication.parts_chair import prepared_afresh
 from bodyaware_studio.geometry.mesh import box, join
 
-_ROUNDS = 4
+_STEPS = (1.0,) * 4
 _ARM_M, _BOARD_M, _SKID_M = 0.055, 0.03, 0.15
 _WORST_MISS = 3.0  # in tolerances of a lock
 
@@ -22,19 +21,18 @@ def board_chair(**sizes: float) -> Chair:
     """In metres and degrees, by the names in `MEASURED`. It has arms only if `arm_height` is given, and no back if
     `back_height` is 0."""
     wanted = _checked(sizes)
-    drawn, tried = dict(wanted), []
-    for _ in range(_ROUNDS):  # the seat is read as any chair's is, which is not quite as it is drawn
-        seat = prepared_afresh(chair := _drawn(drawn)).seat
-        found = dimensions(seat) if seat else {}
-        if not found.keys() >= wanted.keys():
-            break
-        misses = {name: found[name] - value for name, value in wanted.items()}
-        tried.append((max(abs(miss) / tolerance(name) for name, miss in misses.items()), chair))
-        drawn = {name: value - misses[name] for name, value in drawn.items()}
-    miss, chair = min(tried, key=lambda each: each[0], default=(math.inf, chair))
-    if miss > _WORST_MISS:
+    drawn = dict(wanted)
+
+    def redraw(measured: SizingRound) -> Correction:
+        if measured.errors.keys() != wanted.keys():
+            return Correction((math.inf,), None)
+        drawn.update({name: value - measured.errors[name] for name, value in drawn.items()})
+        return Correction((measured.worst_error,), _drawn(drawn))
+
+    best = solve_sizes(_drawn(drawn), wanted, redraw, _STEPS)
+    if best is None or best.errors.keys() != wanted.keys() or best.worst_error > _WORST_MISS:
         raise InputError("board: these sizes together give no chair that would measure as they say.")
-    return chair
+    return best.chair
 
 
 def _checked(sizes: Mapping[str, float]) -> dict[str, float]:
@@ -59,10 +57,10 @@ def _drawn(sizes: Mapping[str, float]) -> Chair:
     skids = [box((x, 0, heel), (x + _BOARD_M, _BOARD_M, _BOARD_M - depth)) for x in (-width / 2, width / 2 - _BOARD_M)]
     boards = [chair.surface, *skids]
     if "arm_height" not in sizes:
-        return Chair(join(boards))
+        return MeshChair(join(boards))
     top = height - math.tan(math.radians(slope)) * depth + sizes["arm_height"]
     for inner in (width / 2 - 0.002, 0.002 - width / 2):
         left, right = sorted([inner, inner + math.copysign(_ARM_M, inner)])
         boards.append(box((left, top - _BOARD_M, -depth), (right, top, 0)))
         boards += [box((left, 0, z), (right, top - _BOARD_M / 2, z + _BOARD_M)) for z in (-depth, -_BOARD_M)]
-    return Chair(join(boards))
+    return MeshChair(join(boards))

@@ -1,9 +1,5 @@
 """The sizes that a board chair can be given, in metres and degrees."""
 
-from collections.abc import Mapping
-
-from bodyaware_studio.reporting.units import Units
-
 USUAL_BOARDS = {
     "seat_height": 0.45, "seat_depth": 0.42, "seat_width": 0.46, "seat_slope": 3.0, "back_angle": 102.0,
     "back_height": 0.45,
@@ -12,9 +8,3 @@ BOARD_RANGES = {
     "seat_height": (0.26, 0.8), "seat_depth": (0.28, 0.66), "seat_width": (0.3, 0.85), "seat_slope": (-5.0, 15.0),
     "back_angle": (88.0, 130.0), "back_height": (0.26, 0.9), "arm_height": (0.14, 0.33),
 }  # fmt: skip
-
-
-def board_name(sizes: Mapping[str, float], units: Units) -> str:
-    """By its seat's height, depth and width."""
-    height, depth, width = (units.size("", {**USUAL_BOARDS, **sizes}[name]) for name in list(USUAL_BOARDS)[:3])
-    return f"Board {height.split()[0]} × {depth.split()[0]} × {width}"

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.rotations import rotation_matrix
 
@@ -41,4 +42,4 @@ def plain_chair(
     if arm_height is not None:
         top = rear + 0.15 * fall + arm_height
         parts += [box((x, top - board, -depth), (x + 0.06, top, -0.08)) for x in (-half - 0.05, half - 0.01)]
-    return Chair(join(parts))
+    return MeshChair(join(parts))

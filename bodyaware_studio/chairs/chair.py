@@ -1,73 +1,143 @@
-"""A chair, generated or imported."""
+"""The interface that every kind of chair implements."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Protocol
 
-from bodyaware_studio.chairs.assembly import Assembly, Part, both_sides
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.carving import Carving
-from bodyaware_studio.chairs.program import program_text
-from bodyaware_studio.fabrication.joinery.cutting import cut_parts
-from bodyaware_studio.fabrication.ribs.kit import Kit
-from bodyaware_studio.geometry.mesh import Mesh, join
-from bodyaware_studio.geometry.solids import fuse
+from bodyaware_studio.chairs.carving_blank import CarvingBlank
+from bodyaware_studio.chairs.materials import Material
+from bodyaware_studio.chairs.proportions import Range
+from bodyaware_studio.chairs.seat import PreparedChair, Seat
+from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.geometry.mesh import Mesh
+
+Contacts = tuple[Array, Array]  # the (n, 3) points at which a sitter presses on a chair, and the forces there
+NamedMeshes = tuple[tuple[str, Mesh], ...]
+Prepare = Callable[["Chair"], PreparedChair]  # `Chair.prepare`, or a cache in front of it
 
 
-@dataclass(frozen=True, eq=False)
-class LooseParts:
-    """What release 0.1.0 saved of a `parts` chair: overlapping solids, and a program that was only a record."""
+class Construction(Protocol):
+    """What a chair is made of, known well enough to weigh it."""
 
-    solids: tuple[tuple[str, Mesh], ...]
-    record: str
+    @property
+    def mass(self) -> float: ...
+
+    @property
+    def centre_of_mass(self) -> Array: ...
+
+    @property
+    def materials(self) -> frozenset[Material]: ...
+
+    @property
+    def seat_material(self) -> Material: ...
 
 
-@dataclass(frozen=True, eq=False)
-class Chair:
-    """In metres, Y up, facing +Z, on y = 0.
+@dataclass(frozen=True)
+class DesignLoad:
+    """The load that a chair must carry: a sitter's mass and, optionally, a way to simulate that sitter's contacts."""
 
-    `surface` is what is sat on. For a chair with a `tree` it is all the blanks, overlaps included; from
-    outside that is the same surface as their union, which takes longer to make than a sit does.
+    sitter_kg: float
+    contacts_on: Callable[["Chair"], Contacts | None] = lambda chair: None
+
+
+class Chair(ABC):
+    """An immutable chair, in metres, Y up, facing +Z and standing on y = 0.
+
+    Other packages use only this interface. The defaults suit a chair of which only the shape is known.
     """
 
-    surface: Mesh
-    tree: Assembly | None = None
-    loose: LooseParts | None = None
-    carving: Carving | None = None
-    kit: Kit | None = None  # of a chair that is slotted together from plywood
-
-    @classmethod
-    def of(cls, tree: Assembly) -> "Chair":
-        carving = tree.blueprint.carving
-        return cls(tree.surface, tree, carving=carving and carving.at_back_line(tree.guides.seat.z(0.0)))
+    @property
+    @abstractmethod
+    def surface(self) -> Mesh:
+        """The mesh that is sat on. It may be open, or consist of overlapping pieces."""
 
     @property
-    def has_parts(self) -> bool:
-        return bool(self.tree or self.loose)
+    def solid(self) -> Mesh:
+        """The mesh that is exported, with any overlapping parts fused into one."""
+        return self.surface
 
     @property
-    def construction(self) -> Assembly | Kit | None:
-        """What it is made of, if that is known well enough to weigh it and to check its strength."""
-        return self.tree or self.kit
-
-    @cached_property
-    def finished(self) -> dict[Part, Mesh]:
-        """One of each part, with its joints cut."""
-        return cut_parts(self.tree) if self.tree else {}
-
-    @cached_property
-    def parts(self) -> tuple[tuple[str, Mesh], ...]:
-        """Every part by name, in place."""
-        if self.loose:
-            return self.loose.solids
-        if self.kit:
-            return tuple((piece.name, piece.mesh) for piece in self.kit.pieces)
-        return tuple((part.name, mesh) for part, one in self.finished.items() for mesh in both_sides(part, one))
+    def parts(self) -> NamedMeshes:
+        """Each named part in place, if the chair is divided into parts."""
+        return ()
 
     @property
     def program(self) -> str:
-        return program_text(self.tree) if self.tree else self.loose.record if self.loose else ""
+        """The chair's source as text, if it has one."""
+        return ""
 
-    @cached_property
-    def solid(self) -> Mesh:
-        """What is exported: the parts fused into one."""
-        blanks = self.tree.blanks if self.tree else [mesh for _, mesh in self.loose.solids] if self.loose else []
-        return join(fuse(blanks)) if blanks else self.surface
+    @property
+    def carving(self) -> Carving | None:
+        """The hollow that has been carved into the seat, if any."""
+        return None
+
+    @property
+    def construction(self) -> Construction | None:
+        return None
+
+    @property
+    def tree(self) -> Assembly | None:
+        """The tree of parts and joints from which workshop documents are made, if the joinery is known."""
+        return None
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether `parts` has any. This does not cut their joints, which is slow."""
+        return bool(self.parts)
+
+    @property
+    def stored_meshes(self) -> NamedMeshes:
+        """The meshes that a project must store, because the program cannot rebuild them."""
+        return self.parts or (("", self.surface),)
+
+    @property
+    @abstractmethod
+    def parameters(self) -> Mapping[str, float]:
+        """The proportions that `with_parameters` can change, with their present values."""
+
+    @property
+    def parameter_ranges(self) -> Mapping[str, Range]:
+        """The limits of those parameters that have any."""
+        return {}
+
+    @abstractmethod
+    def with_parameters(
+        self, values: Mapping[str, float], locked: Mapping[str, float], prepare: Prepare | None = None
+    ) -> "Chair":
+        """Return a copy with these values, not yet sized for strength. In a conflict, the `locked` ones prevail."""
+
+    def with_structure_of(self, others: Sequence["Chair"]) -> "Chair":
+        """Return a copy with the largest sections and the widest stance of the others, or itself if it has them."""
+        return self
+
+    def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> "Chair":
+        """Return a copy that carries the load and does not tip, as far as the `locked` values allow."""
+        return self
+
+    def check_strength(self, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck | None:
+        """Return the result of the structural analysis, or None if the construction is unknown."""
+        return None
+
+    @abstractmethod
+    def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
+        """Return the uncarved seat on which carvings are tried, or None if no seat is found."""
+
+    @abstractmethod
+    def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator["Chair"]:
+        """Yield the ways in which the chair can take this carving, the most faithful first."""
+
+    def prepare(self) -> PreparedChair:
+        """Build the ray-casting structure and find the seat, as the simulator needs them."""
+        return PreparedChair.of(self.surface)
+
+    def prepare_roughly(self) -> PreparedChair:
+        """Prepare the chair for a live preview, where a few millimetres matter less than time."""
+        return self.prepare()
+
+    def sizes(self, seat: Seat | None) -> dict[str, float]:
+        """Return all of the chair's proportions, with the main dimensions as measured on this seat."""
+        return seat.dimensions if seat else {}

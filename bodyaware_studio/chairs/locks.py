@@ -44,20 +44,20 @@ class Locks:
     def __hash__(self) -> int:
         return hash(frozenset(self.values.items()))
 
-    def measured(self) -> "Locks":
-        """Those that any generator's chairs can hold."""
-        return Locks({name: value for name, value in self.values.items() if name in MEASURED})
-
     def without_structure(self) -> "Locks":
         return Locks({name: value for name, value in self.values.items() if name not in STRUCTURAL})
 
     def unmet(self, sizes: Mapping[str, float]) -> dict[str, float | None]:
         """With the value that a chair of these sizes has instead; None if it has no such number."""
-        return {
-            name: sizes.get(name)
-            for name, value in self.values.items()
-            if name not in sizes or abs(sizes[name] - value) > tolerance(name)
-        }
+        return unmet_values(self.values, sizes)
+
+
+def unmet_values(wanted: Mapping[str, float], sizes: Mapping[str, float]) -> dict[str, float | None]:
+    return {
+        name: sizes.get(name)
+        for name, value in wanted.items()
+        if name not in sizes or abs(sizes[name] - value) > tolerance(name)
+    }
 
 
 def tolerance(name: str) -> float:

@@ -133,6 +133,7 @@ PROPORTIONS = {
 USUAL = {name: proportion.usual / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
 # Those that are read off any chair's mesh, whatever made it.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
+ANGLES = ("seat_slope", "back_angle")  # those of them that are in degrees
 FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
 # The sizes that make a chair fit, whatever its back and its arms look like.
 FIT_SIZES = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle")

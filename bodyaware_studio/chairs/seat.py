@@ -63,6 +63,19 @@ class Seat:
     def depth(self) -> float:
         return self.front_z - self.rear_z
 
+    @property
+    def dimensions(self) -> dict[str, float]:
+        """The main dimensions that the chair has, in metres and degrees. An upright back is at 90°."""
+        found = {
+            "seat_height": self.height,
+            "seat_depth": self.depth,
+            "seat_width": self.width,
+            "seat_slope": float(np.degrees(self.slope)),
+        }
+        if self.back:
+            found |= {"back_angle": 90 + float(np.degrees(self.back.recline)), "back_height": self.back.height}
+        return found if self.arm_height is None else found | {"arm_height": self.arm_height}
+
     def level_at(self, z: float) -> float:
         return float(self.front_y - (self.front_z - z) * np.tan(self.slope))
 

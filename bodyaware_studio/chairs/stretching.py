@@ -1,39 +1,18 @@
-"""Stretches a moulded chair's mesh until it measures what is locked."""
+"""Stretches a chair's mesh to change its main dimensions."""
 
 import math
 
 import numpy as np
 
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
-from bodyaware_studio.chairs.locks import Locks, tolerance
 from bodyaware_studio.chairs.seat import Seat
-from bodyaware_studio.fabrication.parts_chair import Prepare, prepared_afresh
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep
 
-_MOST_ROUNDS, _CLOSE_ENOUGH = 10, 0.4
 _SEAT_BULK_M = 0.1  # under a seat's top, which moves with it; only the legs below stretch
 _SHORTEST_STRETCH_M = 0.08
 _FEET_FOLLOW = 0.3  # metres that the rear feet go back for each unit of the back's added lean
 
 
-def reshaped(chair: Chair, locks: Locks, prepare: Prepare = prepared_afresh) -> Chair:
-    best, least = chair, math.inf
-    for attempt in range(_MOST_ROUNDS if locks.values else 0):
-        if (seat := prepare(chair).seat) is None:
-            break
-        sizes = dimensions(seat)
-        changes = {name: value - sizes[name] for name, value in locks.values.items() if name in sizes}
-        if (miss := max((abs(change) / tolerance(name) for name, change in changes.items()), default=0)) < least:
-            best, least = chair, miss
-        if miss < _CLOSE_ENOUGH:
-            break
-        damped = {name: change * (1 if attempt < 4 else 0.5) for name, change in changes.items()}
-        chair = Chair(_stretched(chair.surface, seat, damped))
-    return best
-
-
-def _stretched(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
+def stretched(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
     """Each change is held to what cannot fold the mesh; the next round goes on from there."""
     x, y, z = mesh.vertices.T
     new_x, new_y, new_z = moved = mesh.vertices.T.copy()

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import NoReturn
 
 from bodyaware_studio import __version__
-from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
+from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.design.specification import AIMS, Design
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.generators.registry import AIMS, GENERATORS
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 
 COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
@@ -78,10 +80,14 @@ def _add_people(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_sitting(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--use", choices=USES, default="everyday", type=str.lower, help="what the chair is for")
+    parser.add_argument("--use", choices=USES, default=Support.use, type=str.lower, help="what the chair is for")
     parser.add_argument("--table-mm", type=float, metavar="N", help="its top; dining and desk have one at 740")
     parser.add_argument(
-        "--shoe-mm", type=float, default=25.0, metavar="N", help="the soles (default 25); 0 is barefoot"
+        "--shoe-mm",
+        type=float,
+        default=1000 * Support.shoe,
+        metavar="N",
+        help="the soles (default %(default)g); 0 is barefoot",
     )
     parser.add_argument(
         "--footrest-mm", type=_footrest, metavar="N|auto", help="default: 0, or auto for design at a table"
@@ -155,6 +161,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="OBJ, STL, PLY, GLB, glTF (.gltf), 3MF, a program (.txt), or board:seat_height=450,seat_depth=420",
     )
     _add_sitting(sit)
+    sit.set_defaults(footrest_mm=0.0)  # an existing chair is judged as it stands
     sit.add_argument(
         "--pose", metavar="NAME|FILE", help="take this posture: upright, relaxed, reclined, perched, or a file"
     )
@@ -176,14 +183,18 @@ def build_parser() -> argparse.ArgumentParser:
     design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
     _add_people(design)
     _add_sitting(design)
-    design.add_argument("--generator", choices=GENERATORS, default="parts")
-    design.add_argument("--target", choices=AIMS, default="use", type=str.lower, help="paper: lower its comfort loss")
-    design.add_argument("--seed", type=int, default=0, metavar="N")
+    design.add_argument("--generator", choices=GENERATORS, default=Design.generator)
+    design.add_argument(
+        "--target", choices=AIMS, default=Design.aim, type=str.lower, help="paper: lower its comfort loss"
+    )
+    design.add_argument("--seed", type=int, default=Design.seed, metavar="N")
     design.add_argument("--count", type=_count, default=1, metavar="K", help="seeds N to N+K-1")
     design.add_argument(
         "--pose", metavar="NAME|FILE", help="fit to a pose: upright, relaxed, reclined, perched, or a file"
     )
-    design.add_argument("--strength", type=float, default=1.0, help="0 is unconditioned, 1 (default) fully conditioned")
+    design.add_argument(
+        "--strength", type=float, default=Design.strength, help="0 is unconditioned, 1 (default) fully conditioned"
+    )
     design.add_argument("--refine", action="store_true", help="also search against the simulator")
     design.add_argument("--carve", action="store_true", help="also carve the seat to the sitter's pressure map")
     design.add_argument("--explain", action="store_true", help="say under each row what was fitted, and why")
@@ -197,7 +208,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
     design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)
-    design.add_argument("--wood", choices=WOODS, default=USUAL_WOOD, type=_wood, metavar="NAME", help=", ".join(WOODS))
+    design.add_argument("--wood", choices=WOODS, default=Design.wood, type=_wood, metavar="NAME", help=", ".join(WOODS))
     design.add_argument(
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )

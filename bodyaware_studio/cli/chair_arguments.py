@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bodyaware_studio.chairs.board_chairs import board_chair
-from bodyaware_studio.chairs.board_sizes import board_name
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.edits import proportions_of
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.text import file_stem
-from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.units import Units, board_name
 
 _BOARD = "board:"
 

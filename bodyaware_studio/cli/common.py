@@ -14,7 +14,7 @@ from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.reporting.records import check_finite
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.unmet import unmet_of, unmet_sizes
+from bodyaware_studio.reporting.wording.unmet import unmet_sizes
 
 _log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def unmet_remark(body: Body | Failure, units: Units) -> str:
     """Return the end of a table's row that rests on this body, or nothing if every measurement was met."""
     if isinstance(body, Failure) or not body.unmet:
         return ""
-    return f"Not met: {unmet_sizes(unmet_of(body), units)}."
+    return f"Not met: {unmet_sizes(body.unmet_values, units)}."
 
 
 def report_unmet(people_file: Path, body: Body | Failure) -> None:

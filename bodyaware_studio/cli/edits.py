@@ -5,7 +5,7 @@ from argparse import Namespace
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.cli.setting import pose_of
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.quantities import parse_proportion
 

@@ -48,13 +48,13 @@ def run(arguments: Namespace) -> None:
         evaluate_commissions(arguments.data, arguments.count or 60, workers)
     elif arguments.subject == "targets":
         evaluate_targets(
-            arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out
+            arguments.data, arguments.generator or list(GENERATORS), arguments.count or 200, workers, arguments.out
         )
     elif arguments.subject == "mixing":
         evaluate_mixing(_SEEDS_EACH * (arguments.count or 200), workers, arguments.out)
     elif arguments.subject == "searches":
-        evaluate_searches(arguments.data, arguments.generator or GENERATORS, arguments.count or 100, workers)
+        evaluate_searches(arguments.data, arguments.generator or list(GENERATORS), arguments.count or 100, workers)
     else:
         evaluate_generators(
-            arguments.data, arguments.generator or GENERATORS, arguments.count or 200, workers, arguments.out
+            arguments.data, arguments.generator or list(GENERATORS), arguments.count or 200, workers, arguments.out
         )

@@ -1,11 +1,11 @@
 """Reads the options that describe the setting: the use, the table, shoes, the footrest and padding."""
 
 from argparse import Namespace
+from dataclasses import replace
 
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.poses.formats import read_pose
-from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
 
@@ -23,15 +23,12 @@ def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
 def support_of(arguments: Namespace) -> Support:
     """`design` fits to its pose without telling the solver; `sit` asks the sitter to take it."""
     table, footrest = arguments.table_mm, arguments.footrest_mm
-    if footrest is None:
-        at_table = table is not None or USES[arguments.use].table
-        footrest = "auto" if arguments.command == "design" and at_table else 0.0
-    return Support(
+    support = Support(
         surface=_foam(arguments, "surface"),
-        footrest="auto" if footrest == "auto" else footrest / 1000,
         use=arguments.use,
         table=None if table is None else table / 1000,
         shoe=arguments.shoe_mm / 1000,
         cushion=_foam(arguments, "cushion"),
         pose=pose_of(arguments) if arguments.command == "sit" else None,
     )
+    return support if footrest is None else replace(support, footrest="auto" if footrest == "auto" else footrest / 1000)

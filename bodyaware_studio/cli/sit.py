@@ -24,16 +24,17 @@ from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes, range_in_words
+from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
 from bodyaware_studio.design.groups import SitSummary, ranked
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.reporting.records import Record, check_finite, group_record, unsolved_record
+from bodyaware_studio.reporting.wording.groups import range_in_words
 from bodyaware_studio.scoring.paper_loss import comfort_loss
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 
 _Prepared = TypeVar("_Prepared")

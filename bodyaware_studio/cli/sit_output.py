@@ -31,7 +31,8 @@ from bodyaware_studio.reporting.records import (
 )
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import legs_warning
-from bodyaware_studio.reporting.wording.structure import export_warning, mend, sitter_warning
+from bodyaware_studio.reporting.wording.ribs import ribs_in_words
+from bodyaware_studio.reporting.wording.structure import export_warning, mend
 
 if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.sheets import Tile
@@ -156,7 +157,7 @@ class SitReporter:
                 reports.append(Report(record, SitSummary(person.name, None, result.reason), None, unmet))
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
-                remarks = " ".join(filter(None, [sitter_warning(result), legs_warning(result, self._units), unmet]))
+                remarks = " ".join(filter(None, [result.warning, legs_warning(result, self._units), unmet]))
                 reports.append(Report(record, SitSummary.of(result), tile, remarks))
         return reports
 
@@ -168,7 +169,7 @@ class SitReporter:
             record.report(person.name, seating.title)
             seating = replace(seating, result=record)
             record = unsolved_record(person, seating.title, record.reason, unmet_names(body))
-        elif isinstance(result, Assessment) and (result.chair.tree or "generator" in seating.extra):
+        elif isinstance(result, Assessment) and (result.chair.construction or "generator" in seating.extra):
             _warn_if_unsound(result, seating.title, self._units)  # of a user's own mesh, the row says enough
         return seating, record | seating.extra
 
@@ -190,7 +191,7 @@ class SitReporter:
             return {}
         if ribbed.warning:
             _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
-        return {"cnc": ribs_record(ribbed) | {"summary": ribbed.in_words(self._units)}}
+        return {"cnc": ribs_record(ribbed) | {"summary": ribs_in_words(ribbed, self._units)}}
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
@@ -205,7 +206,7 @@ class SitReporter:
             )
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
             if seating.shared and (
-                results[seating].is_sound or not results[seating].chair.tree
+                results[seating].is_sound or not results[seating].chair.construction
             ):  # or its files say why
                 stem, files[seating] = self._share(folder, stem, subject, writers)
             sets.append(self._file_set(f"-{stem}", writers))

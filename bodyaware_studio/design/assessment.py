@@ -8,11 +8,9 @@ from functools import cached_property
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
-from bodyaware_studio.design.request import HIGHEST_FOOTREST_M, Design, Support
-from bodyaware_studio.fabrication.ribs.strength import check_kit
-from bodyaware_studio.fabrication.strength.check import StrengthCheck, check_strength
+from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.scoring.advice import footrest_under
@@ -22,11 +20,13 @@ from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, 
 from bodyaware_studio.scoring.paper_loss import pressures_at_rest
 from bodyaware_studio.scoring.pose_loss import pose_loss_cm, what_was_not_allowed
 from bodyaware_studio.scoring.scores import Scores, sit_and_score
+from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.scene import Scene, SupportKind, WarmStart
 from bodyaware_studio.simulation.sit import Obstacle, Sit
 from bodyaware_studio.simulation.sitter import Sitter
+from bodyaware_studio.text import listed
 
 _FOOTREST_STEP_M = 0.015
 
@@ -62,7 +62,7 @@ class Assessment:
         aimed_at = self.aimed_at(design)
         felt = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
         cost = chair_cost(
-            felt, dimensions(self.seat), self.body.achieved, aimed_at if design and design.pose is not None else None
+            felt, self.seat.dimensions, self.body.achieved, aimed_at if design and design.pose is not None else None
         )
         return float(cost + FAILED_COST * (checked and not self.is_sound))
 
@@ -106,11 +106,7 @@ class Assessment:
     @cached_property
     def strength(self) -> StrengthCheck | None:
         """Only a chair whose construction is known can be analysed. Its rating allows for tipping too."""
-        if self.chair.kit:
-            found = check_kit(self.chair.kit, self.body.mass, self.contacts)
-        elif self.chair.tree:
-            found = check_strength(self.chair.tree, self.body.mass, self.contacts)
-        else:
+        if (found := self.chair.check_strength(self.body.mass, self.contacts)) is None:
             return None
         rating = min(found.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
         fails = not found.holds or (self.tipping is not None and not self.tipping.passes)
@@ -121,6 +117,16 @@ class Assessment:
     def is_sound(self) -> bool:
         """Whether it passes the checks that can be made of it."""
         return (self.tipping is None or self.tipping.passes) and (self.strength is None or self.strength.holds)
+
+    @property
+    def warning(self) -> str:
+        """A sentence on the checks that the chair fails under this sitter, or an empty string."""
+        return describe_failures(self.strength, self.tipping)
+
+    @property
+    def legs_do_not_fit(self) -> bool:
+        """Whether the thighs are known not to go under the table."""
+        return self.scores is not None and self.scores.advice.legs_fit is False
 
     @property
     def contacts(self) -> tuple[Array, Array] | None:
@@ -186,3 +192,15 @@ def assess(
         assert best.scores is not None
         best = replace(best, scores=replace(best.scores, advice=replace(best.scores.advice, footrest=height)))
     return replace(best, seconds=time.perf_counter() - started)
+
+
+def describe_failures(strength: StrengthCheck | None, tipping: TippingCheck | None) -> str:
+    faults = []
+    if strength and not strength.holds:
+        weakest = strength.weakest
+        faults.append(
+            f"the {weakest.where} carries {math.ceil(100 * weakest.utilisation)} % of what it may ({weakest.case})"
+        )
+    if tipping and not tipping.passes:
+        faults.append(f"it tips {tipping.worst_case}")
+    return f"FAILS the calculated checks: {listed(faults)}." if faults else ""

@@ -9,11 +9,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
 from bodyaware_studio.scoring.objective import WIDTH_OVER_HIPS
+from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
 
 MOST_SIZES = 3
@@ -46,10 +45,6 @@ class SeatSize:
     depth: float
     width: float
     people: int  # whom it fits, and no size before it does
-
-    def in_words(self, units: Units) -> str:
-        height, depth, width = (units.size("", each) for each in (self.height, self.depth, self.width))
-        return f"{height} high, {depth} deep, {width} wide"
 
 
 @dataclass(frozen=True)
@@ -114,9 +109,3 @@ def _candidates(spans: Sequence[tuple[float, float]]) -> tuple[Array, Array]:
     lows, highs = np.array(spans).T
     sizes = np.round(_STEP_M * np.arange(lows.min() // _STEP_M, highs.max() // _STEP_M + 2), 3)
     return sizes, (lows <= sizes[:, None]) & (sizes[:, None] <= highs)
-
-
-def range_in_words(found: SizeRange, units: Units) -> str:
-    count = ("One size fits", "Two sizes fit", "Three sizes fit")[len(found.sizes) - 1]
-    sizes = "; ".join(f"{size.in_words(units)} ({size.people})" for size in found.sizes)
-    return f"{count} {found.share:.0%}: {sizes}."

@@ -8,18 +8,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bodyaware_studio.body.measurements import INDEX, Person
+from bodyaware_studio.body.measurements import INDEX, Person, Unmet
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import legs_do_not_fit
-from bodyaware_studio.reporting.wording.structure import sitter_warning
-from bodyaware_studio.reporting.wording.unmet import Unmet, unmet_of, unmet_sizes
 from bodyaware_studio.scoring.objective import group_cost
+from bodyaware_studio.scoring.support import Support
 
 _DECIDING = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
 _BREAKS, _TIPS = "FAILS the strength check", "FAILS the tipping check"
@@ -37,23 +34,18 @@ class SitSummary:
 
     @classmethod
     def of(cls, result: Assessment) -> "SitSummary":
-        name, warning, unmet = result.body.person.name, sitter_warning(result), unmet_of(result.body)
+        name, warning, unmet = result.body.person.name, result.warning, result.body.unmet_values
         if result.scores is None:
             return cls(name, None, result.sit.reason, warning, unmet)
         faults = {
             _BREAKS: result.strength and not result.strength.holds,
             _TIPS: result.tipping and not result.tipping.passes,
-            "legs do not fit under the table": legs_do_not_fit(result),
+            "legs do not fit under the table": result.legs_do_not_fit,
         }
         faults |= {f"{rule.dimension.replace('_', ' ')} {rule.verdict}": rule.verdict != "fits" for rule in result.fit}
         return cls(
             name, result.discomfort, ", ".join(fault for fault, found in faults.items() if found), warning, unmet
         )
-
-    def in_words(self, units: Units) -> str:
-        """Say how the chair fits, and which measurements could not be met."""
-        fit = self.note or "fits"
-        return f"{fit}; not met: {unmet_sizes(self.unmet, units)}" if self.unmet else fit
 
     @property
     def misfits(self) -> list[str]:
@@ -156,6 +148,11 @@ def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
     return [
         people[int(row)] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])
     ]
+
+
+def heaviest_kg(studio: Studio, people: Sequence[Person]) -> float:
+    """Return the mass for which a group's shared chair is sized."""
+    return studio.body(studio.heaviest(representatives(studio, people))).mass
 
 
 def shared_code(

@@ -1,18 +1,16 @@
 """Which measurement to take next: the one whose doubt would change this chair most."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
-from bodyaware_studio.chairs.dimensions import sizes_of
-from bodyaware_studio.chairs.proportions import FIT_SIZES, label
+from bodyaware_studio.chairs.proportions import ANGLES, FIT_SIZES
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.fabrication.parts_chair import prepared_afresh
-from bodyaware_studio.reporting.units import ANGLES, Units
+from bodyaware_studio.scoring.support import Support
 
 # Those of the measuring sheet, in the order in which they are taken.
 KEY_MEASUREMENTS = (
@@ -34,15 +32,9 @@ class Sensitivity:
     def metres(self) -> float:
         return math.hypot(*(_as_length(name, move) for name, move in self.moves.items()))
 
-    def in_words(self, units: Units) -> str:
-        size = max(self.moves, key=lambda name: _as_length(name, self.moves[name]))
-        return f"It may move the {label(size).lower()} by about {units.size(size, self.moves[size])}."
-
-
-def next_in_words(worths: Sequence[Sensitivity], units: Units) -> str:
-    if not worths:
-        return "No further measurement would change this chair much."
-    return f"Measure next: {MEASUREMENTS[worths[0].measurement].label.lower()}. {worths[0].in_words(units)}"
+    @property
+    def most_moved(self) -> str:
+        return max(self.moves, key=lambda name: _as_length(name, self.moves[name]))
 
 
 def _as_length(name: str, move: float) -> float:
@@ -59,13 +51,12 @@ def worth_measuring(
     support, progress, body, found = support or Support(), progress or Progress(), studio.body(person), []
     unknown = [name for name in CANDIDATES if name not in person.entered]
 
-    def sizes(name: str, value: float) -> dict[str, float]:
+    def sizes(name: str, value: float) -> Mapping[str, float]:
         try:
             other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
         except InputError:  # past the range that is served
             other = body
-        chair = studio.drafted(design, studio.warped_codes(design, [other], support))
-        return sizes_of(chair, None if chair.tree else prepared_afresh(chair).seat)
+        return studio.drafted(design, studio.warped_codes(design, [other], support)).parameters
 
     for done, name in enumerate(unknown):
         progress.step("Weighing the measurements", done / len(unknown))

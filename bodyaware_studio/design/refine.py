@@ -12,30 +12,20 @@ from torch import Tensor
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import sizes_of
-from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks, complaints
-from bodyaware_studio.chairs.proportions import PROPORTIONS
-from bodyaware_studio.chairs.stretching import reshaped
 from bodyaware_studio.cores import usable_cores
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.fabrication.parts_chair import make_chair, prepared_afresh
+from bodyaware_studio.generators.base import SEARCH_SPREADS
 from bodyaware_studio.generators.loading import load_generator
-from bodyaware_studio.generators.moulded import FORM_AXES, MouldedGenerator
 from bodyaware_studio.scoring.objective import group_cost
+from bodyaware_studio.scoring.support import Support
 
 # The budget counts chairs, not seconds or cores, so that the same input always gives the same chair.
-_GENERATIONS, _POPULATION = {"parts": 7, "implicit": 2, "points": 2}, 8
+_POPULATION = 8
 # What a sitter feels, with about one standard deviation of each among chairs of parts.
-_SEARCHED = {
-    "seat_height": 0.02, "seat_depth": 0.03, "seat_width": 0.03, "seat_slope": 2.8, "seat_cup": 0.01,
-    "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.07, "back_cup": 0.015,
-    "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
-    "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "foot_rail_drop": 0.03,
-}  # fmt: skip
 _FIRST_SPREAD, _FURTHEST = 0.25, 2.0  # in standard deviations; staying near keeps the style
 _ADDITIONS = {"arms": "open", "headrest": "pad", "foot_rail": "bar"}
 _FINALISTS = 3
@@ -76,7 +66,7 @@ def refine(
     found = _evolved(lambda moves: search.tried(search.moved(code, chair, names, moves)), len(names), design, progress)
 
     def unmet(chair: Chair) -> dict[str, float | None]:
-        return design.locks.unmet(sizes_of(chair, studio.prepared(chair).seat))
+        return studio.unmet_locks(chair, design.locks)
 
     before, most = search.judged(first), search.tried(first).shown
     hopeful = [each for each in [search.tried(chair), *found] if each.shown <= most]
@@ -98,40 +88,28 @@ class _Search:
 
     def tried(self, chair: Chair) -> _Judged:
         """Quicker, and safe on any thread. A chair of parts has yet to be sized and steadied, so it is not checked."""
-        prepared = prepared_afresh(chair)
+        prepared = chair.prepare()
         results = [
             assess(sitter, chair, prepared, with_advised_footrest(self.support, sitter.body, prepared))
             for sitter in self._sitters
         ]
-        return self._summed(chair, results, chair.tree is None)
+        return self._summed(chair, results, chair.construction is None)
 
     def _summed(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> _Judged:
         cost = group_cost([result.cost(self.design, checked) for result in results])
         return _Judged(cost, sum(result.aimed_at(self.design) for result in results), chair)
 
     def free_names(self, chair: Chair) -> list[str]:
-        sizes = sizes_of(chair, self.studio.prepared(chair).seat)
-        groups = {PROPORTIONS[name].group for name in sizes}
-        present = sizes if chair.tree else [name for name in FORM_AXES if PROPORTIONS[name].group in groups]
-        return [name for name in _SEARCHED if name in present and name not in self.design.locks.values]
+        present = load_generator(self.design.generator).searchable(self.studio.sizes(chair))
+        return [name for name in SEARCH_SPREADS if name in present and name not in self.design.locks.values]
 
     def moved(self, code: Tensor, chair: Chair, names: list[str], moves: Array) -> Chair:
-        if chair.tree:
-            plan = chair.tree.blueprint
-            values = {
-                name: PROPORTIONS[name].unit.rounded(plan[name] + move * _SEARCHED[name])
-                for name, move in zip(names, moves, strict=True)
-            }
-            return Chair.of(draft(plan.changed(values, self.design.locks.values)))
-        code, axes, reach = code.clone(), [FORM_AXES[name] for name in names], MouldedGenerator.reach
-        code[0, axes] = (code[0, axes] + code.new_tensor(moves)).clamp(-reach, reach)
-        return reshaped(self.studio.proposed(self.design.generator, code), self.design.locks)
+        by_name, locked = dict(zip(names, moves, strict=True)), self.design.locks.values
+        return self.studio.with_generator(self.design, lambda each: each.perturbed(code, chair, by_name, locked))
 
     def finished(self, chair: Chair) -> Chair:
-        if chair.tree is None:
-            return chair
-        loads = self.studio.heaviest(self.people, self.support)
-        return make_chair(chair.tree.blueprint, self.design.locks, *loads, self.studio.prepared)
+        load = self.studio.design_load(self.people, self.support)
+        return chair.sized_for(load, self.design.locks.values, self.studio.prepared)
 
 
 def _with_useful_parts(search: _Search, code: Tensor, chair: Chair, progress: Progress) -> tuple[Tensor, Chair]:
@@ -153,7 +131,7 @@ def _with_useful_parts(search: _Search, code: Tensor, chair: Chair, progress: Pr
 
 def _evolved(judge: Callable[[Array], _Judged], count: int, design: Design, progress: Progress) -> Iterator[_Judged]:
     """CMA-ES over moves in standard deviations. Each generation is shared out among the cores."""
-    size, generations = max(count, 2), _GENERATIONS[design.generator] * bool(count)
+    size, generations = max(count, 2), load_generator(design.generator).search_generations if count else 0
     bounds = np.tile([-_FURTHEST, _FURTHEST], (size, 1))
     optimiser = CMA(np.zeros(size), _FIRST_SPREAD, bounds, seed=0, population_size=_POPULATION)
     with ThreadPoolExecutor(usable_cores()) as pool:

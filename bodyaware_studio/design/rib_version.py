@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.seat import PreparedChair, Seat
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.nesting import SheetPlacement, TooLargeError, nest
+from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
 from bodyaware_studio.fabrication.ribs.kit import Kit
 from bodyaware_studio.fabrication.ribs.layout import SIZES, Sizes
@@ -17,19 +18,16 @@ from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.fabrication.ribs.strength import check_kit
 from bodyaware_studio.fabrication.ribs.tracing import trace
-from bodyaware_studio.fabrication.strength.check import StrengthCheck
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
-from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.structure import export_warning, verdict
 from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
 _LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
 _STEADIED_BY = {  # every other case by the spread
-    **dict.fromkeys(("forward", "over a front corner", "by the foot rail"), "toe"),
+    **dict.fromkeys(("forward", "over a front corner"), "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
 _USUAL_PLYWOOD = Plywood()
@@ -52,21 +50,8 @@ class RibVersion:
     def warning(self) -> str:
         """What is wrong with it, or nothing."""
         unseated = "" if self.result.scores else f"Nobody is seated in the plywood chair: {self.result.sit.reason}."
-        fails = export_warning(self.result)
+        fails = self.result.warning
         return " ".join(filter(None, [unseated, fails and f"The plywood chair {fails}"]))
-
-    def in_words(self, units: Units) -> str:
-        design, result, count = self.design, self.result, self.sheets
-        made = (
-            f"{len(self.kit.pieces)} pieces on {count} sheet{'s' * (count > 1)}, {units.size('weight', self.kit.mass)}."
-        )
-        if not (result.scores and result.seat):
-            return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
-        peak = units.per_kpa * result.scores.seat.peak_kpa
-        sat = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
-        if design.scores:
-            sat += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
-        return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result, units)}"
 
 
 def _stouter(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
@@ -95,8 +80,8 @@ def _sized(
     sitter = Sitter.of(design.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
-        chair = Chair(kit.surface, kit=kit)
-        result = assess(sitter, chair, PreparedChair.of(chair.surface, True), design.support)
+        chair = RibChair(kit)
+        result = assess(sitter, chair, chair.prepare(), design.support)
         if result.seat is None:
             break
         wanted = _stouter(sizes, check_kit(kit, weight, result.contacts))

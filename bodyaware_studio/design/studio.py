@@ -1,4 +1,4 @@
-"""The stages from a person to a scored sit, each cached."""
+"""Runs and caches the single stages: a person's body, a design's chair, and the sit of one in the other."""
 
 import threading
 from collections import OrderedDict
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,16 +15,14 @@ from torch import Tensor
 from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.locks import STRUCTURAL
+from bodyaware_studio.chairs.chair import Chair, DesignLoad
+from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.seat import PreparedChair
-from bodyaware_studio.chairs.stretching import reshaped
 from bodyaware_studio.chairs.style import styles_with
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.request import Design, Support
-from bodyaware_studio.fabrication.parts_chair import SeatIn, make_chair, prepared_afresh
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
+from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import (
     condition_features,
     locked_sizes,
@@ -32,31 +30,28 @@ from bodyaware_studio.generators.conditioning import (
     symmetric,
     use_condition,
 )
-from bodyaware_studio.generators.loading import Condition, load_generator, load_warp
-from bodyaware_studio.generators.local_codes import with_back_of
-from bodyaware_studio.generators.parts import PartsGenerator
+from bodyaware_studio.generators.loading import load_generator, load_warp
+from bodyaware_studio.generators.warp import Condition
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
 
-if TYPE_CHECKING:
-    from bodyaware_studio.project.comparison import Comparison
-
 _Value = TypeVar("_Value")
-_KEPT_BODIES, _KEPT_CHAIRS = 12, 6
-_KEPT_FACES = 400_000  # of prepared chairs: dozens of parts, or a few moulded ones
+_KEPT_BODIES, _KEPT_CHAIRS, _KEPT_SITS = 12, 6, 4
+_KEPT_FACES = 400_000  # enough for dozens of chairs of parts, or for a few dense meshes
 AVERAGE_PERSON = Person("Average person")  # with nothing known, midway between the average woman and man
 
 
 class _PreparedChairs:
-    """The last few, counted by their size. Two threads may ask at once."""
+    """A thread-safe cache of the most recently prepared chairs, limited by their total number of faces."""
 
     def __init__(self) -> None:
         self._kept: OrderedDict[Chair, PreparedChair] = OrderedDict()
         self._lock = threading.Lock()
 
     def __call__(self, chair: Chair) -> PreparedChair:
-        prepared = self._kept.get(chair) or prepared_afresh(chair)
+        prepared = self._kept.get(chair) or chair.prepare()
         with self._lock:
             self._kept[chair] = prepared
             self._kept.move_to_end(chair)
@@ -66,25 +61,16 @@ class _PreparedChairs:
 
 
 class Studio:
-    """Use one from one thread at a time. `model` replaces the open body with another in SMPL's layout."""
+    """Holds the caches. Use one from one thread at a time. `model` replaces the body model with one in SMPL's layout."""
 
     def __init__(self, model: BodyModel | None = None, device: str = "auto") -> None:
         self._model, self._device = model, choose_device(device).type
-        self.body: Callable[[Person], Body] = lru_cache(_KEPT_BODIES)(lambda person: self.builder.build(person))
-        self.sitter: Callable[[Person], Sitter] = lru_cache(_KEPT_BODIES)(lambda person: Sitter.of(self.body(person)))
-        self.prepared: Callable[[Chair], PreparedChair] = _PreparedChairs()
-        self.last: Comparison | None = None  # from which a preview starts
-        self._unconditioned = lru_cache(_KEPT_CHAIRS)(
-            lambda design, kg: self._built(design, self.code(design, None), kg)
-        )
-        self._fitted = lru_cache(_KEPT_CHAIRS)(
-            lambda design, body, person, support: self.build(
-                design, self.warped_codes(design, [body], support), [person], support
-            )
-        )
-        self._sit = lru_cache(4)(
-            lambda person, chair, support: assess(self.sitter(person), chair, self.prepared(chair), support)
-        )
+        self._bodies = lru_cache(_KEPT_BODIES)(self._make_body)
+        self._sitters = lru_cache(_KEPT_BODIES)(self._make_sitter)
+        self._unconditioned_chairs = lru_cache(_KEPT_CHAIRS)(self._make_unconditioned)
+        self._fitted_chairs = lru_cache(_KEPT_CHAIRS)(self._make_fitted)
+        self._sits = lru_cache(_KEPT_SITS)(self._make_sit)
+        self._prepared_chairs = _PreparedChairs()
 
     @cached_property
     def builder(self) -> BodyBuilder:
@@ -94,39 +80,55 @@ class Studio:
     def average_body(self) -> Body:
         return self.builder.build(AVERAGE_PERSON)
 
+    def body(self, person: Person) -> Body:
+        return self._bodies(person)
+
+    def sitter(self, person: Person) -> Sitter:
+        return self._sitters(person)
+
+    def prepared(self, chair: Chair) -> PreparedChair:
+        return self._prepared_chairs(chair)
+
+    def sizes(self, chair: Chair) -> dict[str, float]:
+        """Return all of the chair's proportions, with its main dimensions as measured."""
+        return chair.sizes(self.prepared(chair).seat)
+
+    def unmet_locks(self, chair: Chair, locks: Locks) -> dict[str, float | None]:
+        return locks.unmet(self.sizes(chair))
+
     def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
-        """It is fitted to nobody, but is made strong enough for `person`, if they outweigh the standard sitter."""
-        mass = self.body(person).mass if person and design.generator == "parts" else 0.0
-        return self._unconditioned(replace(design, strength=1.0, pose=None, aim="use"), design_weight(mass))
+        """Return the seed's own chair. It is only made strong enough for `person`, and is not fitted to them."""
+        mass = self.body(person).mass if person and design.generator_spec.has_construction else 0.0
+        return self._unconditioned_chairs(replace(design, strength=1.0, pose=None, aim="use"), design_weight(mass))
 
     def conditioned(self, design: Design, person: Person, support: Support | None = None) -> Chair:
-        """Fitted to the person, in that use and setting."""
-        return self._fitted(design, self.body(person), person, replace(support or Support(), pose=None))
+        """Return the chair that is fitted to the person in this setting."""
+        return self._fitted_chairs(design, self.body(person), person, replace(support or Support(), pose=None))
 
     def for_average(self, design: Design, person: Person, support: Support | None = None) -> Chair:
-        """The control: fitted in the same way to the average person, and only made strong enough for this one."""
-        return self._fitted(design, self.average_body, person, replace(support or Support(), pose=None))
+        """Return the control that is fitted to the average person, and only made strong enough for this one."""
+        return self._fitted_chairs(design, self.average_body, person, replace(support or Support(), pose=None))
 
     def variant(self, name: str, design: Design, person: Person, support: Support) -> Chair:
-        """By a name in `VARIANTS`."""
+        """Return the chair of one of the `VARIANTS`."""
         if name == "unconditioned":
             return self.unconditioned(design, person)
         return (self.for_average if name == "average" else self.conditioned)(design, person, support)
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
-        return self._sit(person, chair, support or Support())
+        return self._sits(person, chair, support or Support())
 
     def sit_in_each(self, person: Person, chairs: Iterable[Chair], support: Support) -> tuple[Assessment, ...]:
-        """Two at a time: sits share nothing that changes, and their compiled loops release the interpreter.
+        """Seat the person in two chairs at a time, which pays because the compiled loops release the GIL.
 
-        If `chairs` makes them one by one, the first is sat in while the next is made.
+        If `chairs` is lazy, the first sit runs while the next chair is made.
         """
-        self.sitter(person)  # or both threads would make it
+        self.sitter(person)  # otherwise both threads would make it
         with ThreadPoolExecutor(2) as pool:
             return tuple(pool.map(lambda chair: self.sit(person, chair, support), chairs))
 
     def code(self, design: Design, person: Person | None, support: Support | None = None) -> Tensor:
-        """The seed's latent code, warped for the person if there is one."""
+        """Return the seed's latent code, warped for the person if there is one."""
         if person:
             return self.warped_codes(design, [self.body(person)], support or Support())
         generator = load_generator(design.generator)
@@ -137,10 +139,17 @@ class Studio:
             return code
         other = generator.code(design.back_from)
         back = {"back": generator.style_of(other).back} | design.style
-        return with_back_of(generator.restyled(code, back) if styles_with(generator.styles, back) else code, other)
+        restyled = generator.restyled(code, back) if styles_with(generator.styles, back) else code
+        return generator.with_back_of(restyled, other)
+
+    def variant_code(self, name: str, design: Design, body: Body, support: Support) -> Tensor:
+        """Return the latent code of one of the `VARIANTS`."""
+        if name == "unconditioned":
+            return self.code(design, None)
+        return self.warped_codes(design, [self.average_body if name == "average" else body], support)
 
     def warped_codes(self, design: Design, bodies: Sequence[Body], support: Support) -> Tensor:
-        """A row for each body, from the warp's one forward pass."""
+        """Return the conditioned code for each body, from one forward pass of the warp."""
         generator = load_generator(design.generator)
         codes = seeded = self.code(design, None).expand(len(bodies), -1)
         locked = locked_sizes(design.locks).expand(len(bodies), -1)
@@ -170,33 +179,51 @@ class Studio:
         return generator.blended(seeded, self._on_device(warp), design.strength)
 
     def build(self, design: Design, code: Tensor, people: Sequence[Person], support: Support | None = None) -> Chair:
-        """A code's chair, with the design's locks and wood, made to hold the heaviest of these people."""
-        return self._built(design, code, *self.heaviest(people, support))
+        """Return a code's chair with the design's locks and wood, sized for the heaviest of these people."""
+        return self._finished(design, code, self.design_load(people, support))
 
-    def heaviest(self, people: Sequence[Person], support: Support | None) -> tuple[float, SeatIn]:
-        """What a chair for these people is sized by: kilograms, and a way to seat that person."""
-        person = max(people, key=lambda person: self.body(person).mass)
-        return design_weight(self.body(person).mass), lambda chair: self.sit(person, chair, support)
+    def design_load(self, people: Sequence[Person], support: Support | None) -> DesignLoad:
+        """Return the load of the heaviest of these people, for which their chair is sized."""
+        person = self.heaviest(people)
+        return DesignLoad(
+            design_weight(self.body(person).mass), lambda chair: self.sit(person, chair, support).contacts
+        )
 
-    def _built(self, design: Design, code: Tensor, sitter_kg: float, seat_in: SeatIn | None = None) -> Chair:
-        if not isinstance(generator := load_generator(design.generator), PartsGenerator):
-            return reshaped(self.proposed(design.generator, code), design.locks, self.prepared)
-        plan = replace(generator.blueprint(code), wood=design.wood)
-        return make_chair(plan, design.locks, sitter_kg, seat_in, self.prepared)
+    def heaviest(self, people: Sequence[Person]) -> Person:
+        return max(people, key=lambda person: self.body(person).mass)
 
-    def drafted(self, design: Design, code: Tensor, like: Chair | None = None) -> Chair:
-        """Quicker than `build`, as it is neither sized nor steadied. It takes its sections from `like`, if it can."""
-        if not isinstance(generator := load_generator(design.generator), PartsGenerator):
-            return reshaped(self.proposed(design.generator, code), design.locks)
-        plan, kept = replace(generator.blueprint(code), wood=design.wood), {}
-        if like and like.tree and like.tree.blueprint.style == plan.style:
-            kept = {key: value for key, value in like.tree.blueprint.values.items() if key in STRUCTURAL}
-            plan = replace(plan, seat_grain=like.tree.blueprint.seat_grain)
-        return Chair.of(draft(plan.changed(kept | design.locks.values, design.locks.values)))
+    def drafted(self, design: Design, code: Tensor, like: Sequence[Chair] = ()) -> Chair:
+        """Return a code's chair quickly, without sizing it. It takes its sections from the chairs in `like`."""
+        locked = design.locks.values
+        return self.proposed(design, code).with_structure_of(like).with_parameters(locked, locked)
 
-    def proposed(self, generator: str, code: Tensor) -> Chair:
-        """Just as the generator gives it."""
-        return self._on_device(lambda device: load_generator(generator, device).build(code))
+    def proposed(self, design: Design, code: Tensor) -> Chair:
+        """Return a code's chair exactly as the generator gives it."""
+        return self.with_generator(design, lambda generator: generator.build(code, design.wood))
+
+    def with_generator(self, design: Design, work: Callable[[Generator], _Value]) -> _Value:
+        """Call `work` with the design's generator, on this studio's device."""
+        return self._on_device(lambda device: work(load_generator(design.generator, device)))
+
+    def _finished(self, design: Design, code: Tensor, load: DesignLoad) -> Chair:
+        locked = design.locks.values
+        chair = self.proposed(design, code).with_parameters(locked, locked, self.prepared)
+        return chair.sized_for(load, locked, self.prepared)
+
+    def _make_body(self, person: Person) -> Body:
+        return self.builder.build(person)
+
+    def _make_sitter(self, person: Person) -> Sitter:
+        return Sitter.of(self.body(person))
+
+    def _make_unconditioned(self, design: Design, sitter_kg: float) -> Chair:
+        return self._finished(design, self.code(design, None), DesignLoad(sitter_kg))
+
+    def _make_fitted(self, design: Design, fitted_to: Body, sitter: Person, support: Support) -> Chair:
+        return self.build(design, self.warped_codes(design, [fitted_to], support), [sitter], support)
+
+    def _make_sit(self, person: Person, chair: Chair, support: Support) -> Assessment:
+        return assess(self.sitter(person), chair, self.prepared(chair), support)
 
     def _on_device(self, work: Callable[[str], _Value]) -> _Value:
         value, device = with_cpu_fallback(lambda device: work(device.type), torch.device(self._device))

@@ -9,7 +9,6 @@ import numpy as np
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import sizes_of
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M, WOODS
@@ -17,7 +16,7 @@ from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, ranges
 from bodyaware_studio.chairs.style import EVERY_STYLE, Style
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import carve
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.solid_checks import SolidChecks, examine
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.evaluation.use_trials import shared_studio, usual_support
@@ -105,9 +104,9 @@ def random_locks(chair: Chair, sizes: dict[str, float], random: np.random.Genera
 def _locks_missed(design: Design) -> str:
     studio, person = shared_studio(), person_for(design.seed)
     free = studio.conditioned(design, person)
-    locks = random_locks(free, sizes_of(free, studio.prepared(free).seat), np.random.default_rng(design.seed))
+    locks = random_locks(free, studio.sizes(free), np.random.default_rng(design.seed))
     chair = studio.conditioned(replace(design, locks=locks), person)
-    unmet = locks.unmet(sizes_of(chair, studio.prepared(chair).seat))
+    unmet = locks.unmet(studio.sizes(chair))
     return f"{design.generator}, seed {design.seed}: {locks.values} gave {unmet}" * bool(unmet)
 
 

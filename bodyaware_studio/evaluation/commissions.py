@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.proportions import FIT_SIZES
 from bodyaware_studio.design.groups import shared_code
 from bodyaware_studio.design.measuring import CANDIDATES, KEY_MEASUREMENTS, Sensitivity, worth_measuring
-from bodyaware_studio.design.request import Design
 from bodyaware_studio.design.sets import matching_set, overall_height
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.tables import change, print_table, share
 from bodyaware_studio.evaluation.use_trials import shared_studio, usual_support
 from bodyaware_studio.training.surveys import read_ansur
@@ -43,7 +42,7 @@ def _measuring(job: tuple[int, Person]) -> list[list[float]]:
 
     def sizes(person: Person) -> dict[str, float]:
         seat = studio.prepared(studio.conditioned(design, person, support)).seat
-        return dimensions(seat) if seat else {}
+        return seat.dimensions if seat else {}
 
     def advised(person: Person) -> list[str]:
         return [each.measurement for each in worth_measuring(studio, design, person, support)]

@@ -3,6 +3,7 @@
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.evaluation.published import MAN, fitting_sizes, seated
 from bodyaware_studio.evaluation.trials import OrderingTrial
@@ -58,7 +59,7 @@ def rising_trials(studio: Studio) -> list[OrderingTrial]:
 
     chair = plain_chair(height, depth)
     plain, armed = rising(chair), rising(plain_chair(height, depth, arm_height=body.measured("elbow_rest_height")))
-    boxed_in = rising(Chair(join([chair.surface, box((-0.24, 0, -0.03), (0.24, height - 0.01, 0))])))
+    boxed_in = rising(MeshChair(join([chair.surface, box((-0.24, 0, -0.03), (0.24, height - 0.01, 0))])))
     sloped, reclined = rising(plain_chair(height, depth, slope=10)), rising(plain_chair(height, depth, back_angle=120))
     low, usual, high = knee_at(0.3), knee_at(0.4), knee_at(0.5)
     return [

@@ -12,11 +12,11 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.request import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.evaluation.use_trials import WITHIN_DEGREES, WITHIN_M
 from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
 from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
+from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.people import builder

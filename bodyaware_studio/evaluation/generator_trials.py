@@ -13,13 +13,14 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.shape_distances import point_cloud
 from bodyaware_studio.evaluation.use_trials import Pair, shared_studio
 from bodyaware_studio.generators.conditioning import condition_features, joint_shifts, symmetric
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, discomfort_of
 from bodyaware_studio.training.conditioning.for_pose import predicted_pose_loss
 from bodyaware_studio.training.conditioning.pose_proxy import PoseProxy

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.shape_distances import (
     StyleClassifier,
     frechet_distance,

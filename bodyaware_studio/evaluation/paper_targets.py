@@ -10,10 +10,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.refine import refine
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.tables import change, print_table, share
 from bodyaware_studio.evaluation.use_trials import Pair, discomfort_or_nan, held_out_pairs, shared_studio
 from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.training.poses import slider_poses
 from bodyaware_studio.training.workers import Workers
 

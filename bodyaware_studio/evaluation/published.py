@@ -8,10 +8,10 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.scoring.pressure import THRESHOLD_PA
 from bodyaware_studio.scoring.scores import Scores
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.simulation.sit import SEAT, Rest
 

@@ -14,9 +14,9 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.simulation.sitter import Sitter

@@ -9,11 +9,11 @@ from bodyaware_studio.body.measurements import BMI_RANGE, MEASUREMENTS, SEXES, P
 from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STANDARD_SITTER_KG, WOODS
 from bodyaware_studio.chairs.style import EVERY_STYLE
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.building import fitted_sit, person_for
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.evaluation.use_trials import shared_studio
-from bodyaware_studio.reporting.wording.structure import sitter_warning
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.training.workers import Workers
@@ -55,7 +55,7 @@ def try_rating(made: Assessment, seed: int) -> RatingTrial:
             results.append(studio.sit(person, made.chair, support))
     seated = [each for each in results if each.scores]
     failures = [
-        f"Seed {seed}, rated for {rated_kg:.0f} kg; {each.body.person.name}, {each.support.use}: {sitter_warning(each)}"
+        f"Seed {seed}, rated for {rated_kg:.0f} kg; {each.body.person.name}, {each.support.use}: {each.warning}"
         for each in results
         if not each.is_sound
     ]

@@ -10,17 +10,17 @@ import numpy as np
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.carving import on_top
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import OFFSETS_M, carve
 from bodyaware_studio.design.refine import refine
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.evaluation.tables import change, print_table, share
 from bodyaware_studio.evaluation.use_trials import Pair, discomfort_or_nan, held_out_pairs, shared_studio
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.meshes.formats import write_mesh
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.training.workers import Workers
 
 _MOULDED_SHARE = 0.4  # of the pairs, as their chairs are slow to mesh
@@ -36,7 +36,7 @@ def _moved(chair: Chair, offset: tuple[float, float]) -> Chair:
     if carving is None or prepared.seat is None:
         return chair
     tops = on_top(mesh := chair.surface, prepared.bvh, prepared.seat.height)
-    return Chair(Mesh(carving.cut(carving.filled(mesh, tops).vertices, tops, offset), mesh.faces))
+    return MeshChair(Mesh(carving.cut(carving.filled(mesh, tops).vertices, tops, offset), mesh.faces))
 
 
 def _read_back(chair: Chair) -> Chair:
@@ -49,7 +49,7 @@ def carving_trial(pair: Pair) -> dict[str, float]:
     studio, person = shared_studio(), pair.person
     plain = studio.sit(person, studio.conditioned(pair.design, person))
     carved = studio.sit(person, carve(studio, plain.chair, [person], Support()))
-    size = dimensions(plain.seat) if plain.seat else {}
+    size = plain.seat.dimensions if plain.seat else {}
     flat = plain_chair(
         size["seat_height"],
         size["seat_depth"],

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.building import fitted_sit
@@ -19,6 +19,7 @@ from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sh
 from bodyaware_studio.evaluation.sitting import real_chairs
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.evaluation.use_trials import shared_studio
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import volume
@@ -113,7 +114,8 @@ def _parts_pack(seed: int) -> _Found:
     found = check_shop_pack(subject)
     if not EXPORTS["step"].missing_extra:
         kinds = ["shop", "cut-list", "cnc", "step", "seat", "drawing", "dxf", "svg", "parts", "chair"]
-        afresh = replace(subject.result, chair=replace(subject.result.chair))  # with no joints cut yet
+        assert (assembly := subject.result.chair.tree)
+        afresh = replace(subject.result, chair=PartsChair(assembly.blueprint))  # with no joints cut yet
         with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):
             solids = read_step(folder / "step.step")
         parts = named_apart(subject.result.chair.parts)
@@ -150,7 +152,7 @@ def _draw(designs: list[Design], out: Path) -> None:
 
 def evaluate_shop(data: Path | None, count: int, workers: Workers, out: Path | None) -> None:
     seeds = range(_FIRST_SEED, _FIRST_SEED + count)
-    designs = [Design(GENERATORS[seed % len(GENERATORS)], seed) for seed in seeds]
+    designs = [Design(list(GENERATORS)[seed % len(GENERATORS)], seed) for seed in seeds]
     ribs = {"Generated": workers.map(_generated_ribs, designs, "Ribs")}
     if data:
         ribs["Real"] = [_real_ribs(shared_studio().sit(AVERAGE_PERSON, chair)) for _, _, chair in real_chairs(data)]

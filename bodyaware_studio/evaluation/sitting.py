@@ -14,7 +14,6 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import USUAL_WOOD
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.evaluation.directions import body_mass_trials, rising_trials
 from bodyaware_studio.evaluation.free_search import print_free_search
@@ -31,6 +30,7 @@ from bodyaware_studio.reporting.rendering.look import MANNEQUIN, WOOD_COLOURS
 from bodyaware_studio.reporting.rendering.picture import Camera, draw
 from bodyaware_studio.reporting.rendering.shading import Drawable, creased, smooth
 from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_tile, write_picture
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference, starting_pose
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M, Sitter
 from bodyaware_studio.training.workers import Workers, with_progress

@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.evaluation.published import MAN, fitting_sizes
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.evaluation.trials import TALL_MAN
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.reporting.rendering.plots import figure_png
+from bodyaware_studio.scoring.support import Support
 
 _SWEPT = (Person("1.50 m woman", "female", {"stature": 1.5, "weight": 50.0}), MAN, TALL_MAN)
 _LENGTHS = np.arange(0.26, 0.681, 0.005)

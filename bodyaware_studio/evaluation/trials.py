@@ -7,11 +7,12 @@ import numpy as np
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.design.request import Support
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.evaluation.published import MAN, fitting_sizes
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.rotations import rotation_matrix
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.sit import Posture
 
 TALL_MAN = Person("1.95 m man", "male", {"stature": 1.95, "weight": 95.0})
@@ -28,7 +29,7 @@ class OrderingTrial:
 
 
 def _with(chair: Chair, *parts: Mesh) -> Chair:
-    return Chair(join([chair.surface, *parts]))
+    return MeshChair(join([chair.surface, *parts]))
 
 
 def _swell(height: float, depth: float, back_angle: float, along_back: float, proud: float) -> Mesh:

@@ -8,13 +8,13 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.proportions import ANGLES
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.reporting.units import ANGLES
 from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
 from bodyaware_studio.scoring.objective import WIDTH_OVER_HIPS
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.training.surveys import TAILORS_SEVEN, read_ansur
 
@@ -49,7 +49,7 @@ def shared_studio() -> Studio:
 
 def usual_support(use: str) -> Support:
     """As `design` has it by default."""
-    return Support(use=use, footrest="auto" if USES[use].table else 0.0)
+    return Support(use=use)
 
 
 def discomfort_or_nan(result: Assessment) -> float:
@@ -57,7 +57,7 @@ def discomfort_or_nan(result: Assessment) -> float:
 
 
 def _in_range(result: Assessment) -> list[bool]:
-    body, use, sizes = result.body, USES[result.support.use], dimensions(result.seat) if result.seat else {}
+    body, use, sizes = result.body, USES[result.support.use], result.seat.dimensions if result.seat else {}
     spans = (
         seat_heights(body, use.customs, result.support.shoe, 0.0, use.table),
         seat_depths(body),

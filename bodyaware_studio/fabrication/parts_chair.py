@@ -1,79 +1,200 @@
-"""From a proposed blueprint to a chair that has the user's numbers, holds its sitter and stands."""
+"""A chair that is drafted from a blueprint as an assembly of joined parts."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 
+import numpy as np
+
+from bodyaware_studio.chairs.assembly import Assembly, both_sides
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
+from bodyaware_studio.chairs.carving_blank import CarvingBlank
+from bodyaware_studio.chairs.chair import Chair, Contacts, DesignLoad, NamedMeshes, Prepare
 from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.locks import Locks, tolerance
-from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
-from bodyaware_studio.chairs.seat import PreparedChair, Seat
-from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.chairs.locks import STRUCTURAL
+from bodyaware_studio.chairs.materials import STACKED_PLYWOOD
+from bodyaware_studio.chairs.program import program_text
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
+from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
+from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
+from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.fabrication.joinery.cutting import cut_parts
+from bodyaware_studio.fabrication.stance import wider_stance
+from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
-from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
-from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+from bodyaware_studio.fabrication.tipping import check_tipping
+from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.geometry.solids import fuse
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
-Prepare = Callable[[Chair], PreparedChair]
-SeatIn = Callable[[Chair], Assessment]
-# The share of a miss that each round corrects. A back is measured in rows, so its sizes move in small jumps, which
-# uneven steps find a way between.
+# A back is measured along rows of rays, so its dimensions move in small jumps. Uneven steps find a way between them.
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
-# If a lock falls inside such a jump, the back's edges are moved a little against those rows.
-_NUDGED_AT, _MOVE_THE_ROWS = (6, 10), ("back_height", "back_opening")
-_CLOSE_ENOUGH, _GOOD_ENOUGH = 0.4, 0.9  # of a lock's tolerance: at first, and where mending one lock upsets another
-_LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
-STEADIED_BY = dict.fromkeys(REARWARD_CASES, "leg_rake")  # every other case by the splay
+# If a locked value falls inside such a jump, these rounds move the back's edges slightly against the rows.
+_NUDGING_ROUNDS, _BACK_EDGES = (6, 10), ("back_height", "back_opening")
+# Meeting one lock can upset another, so later rounds accept a larger share of the tolerance.
+_STRICT_ROUNDS, _GOOD_ENOUGH = 3, 0.9
+_CARVING_SHARES = (1.0, 0.8, 0.6, 0.4)  # of the full depth, in case a deeper hollow makes the seat too weak
 
 
-def prepared_afresh(chair: Chair) -> PreparedChair:
-    return PreparedChair.of(chair.surface, True if chair.tree else None)
+class PartsChair(Chair):
+    """The assembly is drafted on first use, so a copy with other parameters costs almost nothing until then."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint = blueprint
+
+    @classmethod
+    def of(cls, assembly: Assembly) -> "PartsChair":
+        chair = cls(assembly.blueprint)
+        chair.tree = assembly
+        return chair
+
+    @cached_property
+    def tree(self) -> Assembly:
+        return draft(self.blueprint)
+
+    @property
+    def construction(self) -> Assembly:
+        return self.tree
+
+    @cached_property
+    def surface(self) -> Mesh:
+        """All the parts' blanks. From outside they look like their union, which takes longer to make than a sit."""
+        return self.tree.surface
+
+    @cached_property
+    def solid(self) -> Mesh:
+        return join(fuse(self.tree.blanks))
+
+    @cached_property
+    def parts(self) -> NamedMeshes:
+        return tuple((part.name, mesh) for part, one in cut_parts(self.tree).items() for mesh in both_sides(part, one))
+
+    @cached_property
+    def program(self) -> str:
+        return program_text(self.tree)
+
+    @cached_property
+    def carving(self) -> Carving | None:
+        return self.blueprint.carving and self.blueprint.carving.at_back_line(self._back_line_z)
+
+    @property
+    def has_parts(self) -> bool:
+        return True
+
+    @property
+    def stored_meshes(self) -> NamedMeshes:
+        return ()
+
+    @property
+    def parameters(self) -> Mapping[str, float]:
+        return self.blueprint.values
+
+    @property
+    def parameter_ranges(self) -> Mapping[str, Range]:
+        return ranges(self.blueprint.style)
+
+    @property
+    def _back_line_z(self) -> float:
+        return self.tree.guides.seat.z(0.0)
+
+    def sizes(self, seat: Seat | None) -> dict[str, float]:
+        return {**self.parameters, **super().sizes(seat)}
+
+    def with_parameters(
+        self, values: Mapping[str, float], locked: Mapping[str, float], prepare: Prepare | None = None
+    ) -> "PartsChair":
+        return PartsChair(self.blueprint.changed(values, locked))
+
+    def with_structure_of(self, others: Sequence[Chair]) -> Chair:
+        """Only chairs of the same style count. If any of them needs a plywood seat, the copy gets one too."""
+        plan = self.blueprint
+        plans = [
+            each.blueprint for each in others if isinstance(each, PartsChair) and each.blueprint.style == plan.style
+        ]
+        if not plans:
+            return self
+        largest = {name: max(each[name] for each in plans) for name in plan.values.keys() & STRUCTURAL}
+        grains = {each.seat_grain for each in plans}
+        grain = grains.pop() if len(grains) == 1 else STACKED_PLYWOOD if STACKED_PLYWOOD in grains else plan.seat_grain
+        matched = replace(plan, values={**plan.values, **largest}, seat_grain=grain)
+        return self if matched == plan else PartsChair(matched)
+
+    def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> Chair:
+        """Sections grow and the legs spread, while the locked dimensions are corrected to measure what was asked."""
+
+        def drafted(plan: Blueprint) -> Chair:
+            return PartsChair.of(sized_to_hold(draft(plan), load.sitter_kg, locked))
+
+        def correct(measured: SizingRound) -> Correction:
+            assembly = measured.chair.tree
+            assert assembly is not None
+            plan = assembly.blueprint
+            trimmed = _trimmed(plan, measured, locked)
+            contacts = None if trimmed else load.contacts_on(measured.chair)
+            tipping = check_tipping(measured.chair, measured.prepared, load.sitter_kg, contacts)
+            stance = wider_stance(tipping, plan, measured.seat, locked)
+            stronger = sized_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else plan
+            rank = (bool(stance) or stronger != plan, max(CLOSE_ENOUGH, measured.worst_error), -measured.number)
+            corrected = stronger.changed(stance | trimmed, locked)
+            return Correction(rank, None if corrected == plan else drafted(corrected))
+
+        first = drafted(self.blueprint.changed(locked, locked))
+        wanted = {name: value for name, value in locked.items() if name in self.parameters}
+        best = solve_sizes(first, wanted, correct, _STEPS, prepare)
+        return best.chair if best else first
+
+    def check_strength(self, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck:
+        return check_strength(self.tree, sitter_kg, contacts)
+
+    def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
+        """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
+        section, thickest = self._thickest_seat(locked)
+        flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0))
+        thick = PartsChair(flat.changed({section: thickest}, locked))
+        return CarvingBlank.of(thick.surface, thick._back_line_z)
+
+    def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
+        """Yield ever shallower carvings, each in a seat that is just thick enough for it."""
+        section, thickest = self._thickest_seat(locked)
+        for share in _CARVING_SHARES:
+            shallower = Carving.of(share * np.array(carving.depths), carving.rear_z)
+            needed = math.ceil(1000 * (thickest - min(blank.spare_thickness(shallower), thickest))) / 1000
+            thickness = min(max(needed, self.blueprint[section]), thickest)
+            yield PartsChair(replace(self.blueprint, carving=shallower).changed({section: thickness}, locked))
+
+    def _thickest_seat(self, locked: Collection[str]) -> tuple[str, float]:
+        """Return the name of the seat's thickness, and the greatest value that it may take."""
+        section = "seat_thickness" if self.blueprint.style.plank else "shell_thickness"
+        return section, self.blueprint[section] if section in locked else self.parameter_ranges[section][1]
+
+    def prepare(self) -> PreparedChair:
+        return PreparedChair.of(self.surface, symmetry=True)
+
+    def prepare_roughly(self) -> PreparedChair:
+        """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
+        plan, seat, back, arm = self.blueprint, self.tree.guides.seat, self.tree.guides.back, self.tree.guides.arm
+        slope, rear = math.radians(plan["seat_slope"]), self._back_line_z
+        backrest = Backrest(math.radians(plan["back_angle"] - 90), rear, plan["back_height"])
+        armrest = (
+            Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22), seat.z(arm.reach)) if plan.style.armed else None
+        )
+        front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
+        sizes = (seat.z(seat.depth), rear, front_y, slope, plan["seat_height"], plan["seat_width"])
+        stated = Seat(0.0, *sizes, backrest if plan.style.backed else None, (armrest, armrest))
+        return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, symmetry=True)
 
 
-def make_chair(
-    plan: Blueprint, locks: Locks, sitter_kg: float, seat_in: SeatIn | None = None, prepare: Prepare = prepared_afresh
-) -> Chair:
-    """What is not locked may give way: sections grow, and the legs spread. `seat_in` adds a sitter's own loads."""
-    held, tried = locks.values.keys(), []
-    plan = plan.changed(locks.values, held)
-    for attempt, step in enumerate(_STEPS):
-        chair = Chair.of(tree := sized_to_hold(draft(plan), sitter_kg, held))
-        if (seat := (prepared := prepare(chair)).seat) is None:
-            return chair
-        plan, sizes = tree.blueprint, dimensions(seat)
-        # The drafting aims at the measured sizes, and may miss them by a few millimetres.
-        misses = {
-            name: sizes[name] - value for name, value in locks.values.items() if name in sizes and name in plan.values
-        }
-        missed = {name: abs(miss) / tolerance(name) for name, miss in misses.items()}
-        trims = {
-            name: PROPORTIONS[name].unit.rounded(plan[name] - miss * step, 1)
-            for name, miss in misses.items()
-            if missed[name] > (_CLOSE_ENOUGH if attempt < 3 else _GOOD_ENOUGH)
-        }
-        if trims and attempt in _NUDGED_AT:
-            free = (name for name in _MOVE_THE_ROWS if name in plan.values and name not in held)
-            trims |= {name: PROPORTIONS[name].unit.rounded(1.025 * plan[name]) for name in free}
-        contacts = seat_in(chair).contacts if seat_in and not trims else None
-        mends = _wider_stance(check_tipping(chair, prepared, sitter_kg, contacts), plan, seat, held)
-        stouter = sized_to_hold(tree, sitter_kg, held, contacts).blueprint if contacts else plan
-        tried.append((bool(mends) or stouter != plan, max([_CLOSE_ENOUGH, *missed.values()]), -attempt, chair))
-        if (plan := stouter.changed(mends | trims, held)) == tree.blueprint:
-            break
-    return min(tried, key=lambda each: each[:3])[-1]
-
-
-def _wider_stance(tipping: TippingCheck, plan: Blueprint, seat: Seat, held: Collection[str]) -> dict[str, float]:
-    wider: dict[str, float] = {}
-    for case, margin in tipping.margins.items():
-        name = STEADIED_BY.get(case, "leg_splay")
-        if (
-            margin < _LEAST_MARGIN_M
-            and name in plan.values
-            and name not in held
-            and plan[name] < ranges(plan.style)[name][1]
-        ):
-            degrees = math.degrees((_AIMED_MARGIN_M - margin) / (0.7 * seat.height))
-            wider[name] = max(wider.get(name, 0.0), round(plan[name] + degrees, 1))
-    return wider
+def _trimmed(plan: Blueprint, measured: SizingRound, locked: Collection[str]) -> dict[str, float]:
+    """Return new blueprint values for the locked dimensions that the chair misses."""
+    allowed = CLOSE_ENOUGH if measured.number < _STRICT_ROUNDS else _GOOD_ENOUGH
+    trimmed = {
+        name: PROPORTIONS[name].unit.rounded(plan[name] - measured.errors[name] * measured.step, 1)
+        for name, error in measured.relative_errors.items()
+        if error > allowed
+    }
+    if trimmed and measured.number in _NUDGING_ROUNDS:
+        free = (name for name in _BACK_EDGES if name in plan.values and name not in locked)
+        trimmed |= {name: PROPORTIONS[name].unit.rounded(1.025 * plan[name]) for name in free}
+    return trimmed

@@ -10,10 +10,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.seat import PreparedChair
+from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
 from bodyaware_studio.fabrication.tipping_loads import standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.simulation.materials import GRAVITY
 
 _UNKNOWN_CHAIR_KG = 3.0  # a light chair; its own weight steadies it, so this errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level

@@ -6,10 +6,10 @@ import numpy as np
 
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.seat import Seat, grid
+from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication.strength.load_cases import BACK_POINT_M, SEAT_POINT_M
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
-from bodyaware_studio.simulation.materials import GRAVITY
 
 _DOWN_N, _OUTWARD_N, _ON_CORNER_N, _INSIDE_EDGE_M = 600.0, 20.0, 300.0, 0.06
 _BACK_N_PER_M, _LEAST_BACK_N = 285.7, 80.0  # for each metre by which the seat is under a metre high

@@ -1,19 +1,27 @@
-"""What every generator offers, so that conditioning is written once."""
+"""The interface that every generator implements, so that conditioning and refining are written once."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.style import Style, styles_with
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.generators.latent import LatentSpace
+from bodyaware_studio.generators.warp import Condition, Warp
+from bodyaware_studio.networks import load_weights
 
-STYLE_LATENT_SIZE = 4
 SURFACE_POINTS = 160
+# The proportions that refining searches, with their standard deviations among generated chairs.
+SEARCH_SPREADS = {
+    "seat_height": 0.02, "seat_depth": 0.03, "seat_width": 0.03, "seat_slope": 2.8, "seat_cup": 0.01,
+    "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.07, "back_cup": 0.015,
+    "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
+    "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "foot_rail_drop": 0.03,
+}  # fmt: skip
 
 
 def spread_over(points: Tensor, present: Tensor) -> Tensor:
@@ -23,92 +31,20 @@ def spread_over(points: Tensor, present: Tensor) -> Tensor:
     return points.gather(1, order.gather(1, spread)[..., None].expand(-1, -1, 3))
 
 
-class LatentSpace(nn.Module):
-    """A space of codes: a standard normal form, and then the style as one-hot features.
-
-    A seed's style is decoded from a few more normal numbers. A warp moves only the form, so an armchair stays one.
-    """
-
-    _features: Tensor
-    reach = math.inf  # how far from 0 a number of the form may go, and still give a chair
-
-    def __init__(self, slots: Mapping[str, tuple[str, ...]], styles: tuple[Style, ...], form_size: int) -> None:
-        super().__init__()
-        self.slots, self.styles, self.form_size = slots, styles, form_size
-        self._sizes = [len(choices) for choices in slots.values()]
-        self.code_size = form_size + sum(self._sizes)
-        self.style_decoder = perceptron(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
-        places = torch.cartesian_prod(*map(torch.arange, self._sizes)).unbind(dim=1)
-        self.register_buffer(
-            "_features", torch.cat([nn.functional.one_hot(each) for each in places], dim=1).float(), persistent=False
-        )
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def number_of(self, style: Style) -> int:
-        """Its place among all the combinations of the slots' choices."""
-        places = [choices.index(getattr(style, slot)) for slot, choices in self.slots.items()]
-        return int(np.ravel_multi_index(places, self._sizes))
-
-    def style_features(self, numbers: Tensor) -> Tensor:
-        return self._features[numbers]
-
-    def choices(self, codes: Tensor) -> Tensor:
-        """(batch, slots) int."""
-        return torch.stack([each.argmax(dim=1) for each in codes[:, self.form_size :].split(self._sizes, dim=1)], dim=1)
-
-    def columns_of(self, slot: str) -> slice:
-        place = list(self.slots).index(slot)
-        start = self.form_size + sum(self._sizes[:place])
-        return slice(start, start + self._sizes[place])
-
-    def equipped(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
-        """Each of these slots gets its choice, in the codes that have none."""
-        codes = codes.clone()
-        for slot, choice in needs.items():
-            none, wanted = (self.columns_of(slot).start + self.slots[slot].index(each) for each in ("none", choice))
-            codes[:, wanted] += codes[:, none]
-            codes[:, none] = 0
-        return codes
-
-    def style_of(self, code: Tensor) -> Style:
-        places = zip(self.slots.items(), self.choices(code)[0].tolist(), strict=True)
-        return Style(**{slot: choices[place] for (slot, choices), place in places})
-
-    def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
-        """(1, size), the same on every machine."""
-        normal = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
-        code = self._decoded(torch.tensor(normal, dtype=torch.float32, device=self.device))
-        return self.restyled(code, chosen) if chosen else code
-
-    def restyled(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
-        """Of the styles that have what is `chosen`, it takes the nearest to its own."""
-        own = self.style_of(code)
-        possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
-        nearest = max(possible, key=lambda style: sum(map(str.__eq__, style, own)))
-        return torch.cat([code[:, : self.form_size], self.style_features(torch.tensor([self.number_of(nearest)]))], 1)
-
-    def blended(self, first: Tensor, second: Tensor, share: float) -> Tensor:
-        """The form goes evenly from one code to the other; the style changes halfway."""
-        style = (first if share <= 0.5 else second)[:, self.form_size :]
-        return torch.cat([torch.lerp(first, second, share)[:, : self.form_size], style], dim=1)
-
-    def random_codes(self, count: int, spread: Tensor | float = 1.0, chosen_share: float = 0.0) -> Tensor:
-        """`chosen_share` of them have styles drawn evenly, as a user may choose one that no seed would."""
-        codes = self._decoded(spread * torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device))
-        rows = (torch.rand(count) < chosen_share).nonzero()[:, 0]
-        numbers = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
-        codes[rows, self.form_size :] = self.style_features(torch.tensor(numbers, dtype=torch.long)).to(codes)
-        return codes
-
-    def _decoded(self, normal: Tensor) -> Tensor:
-        numbers = self.style_decoder(normal[:, :STYLE_LATENT_SIZE]).argmax(dim=1)
-        return torch.cat([normal[:, STYLE_LATENT_SIZE:], self.style_features(numbers)], dim=1)
-
-
 class Generator(LatentSpace, ABC):
+    """A network that turns latent codes into chairs. It is made known by an entry in `GENERATORS`."""
+
+    search_generations = 2  # of the evolution strategy in refining; more are affordable if chairs are quick to make
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        """Return the trained network that is registered under this name."""
+        return load_weights(cls(), f"{name}-generator")  # type: ignore[call-arg]
+
+    def load_warp(self, name: str, condition: Condition) -> nn.Module:
+        """Return the trained network that maps a batch of codes and conditions to conditioned codes."""
+        return load_weights(Warp.for_condition(self, condition), f"{name}-{condition}-warp")
+
     @abstractmethod
     def surface_points(self, codes: Tensor) -> Tensor:
         """(batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
@@ -122,5 +58,21 @@ class Generator(LatentSpace, ABC):
         """Those of the traits that make a chair's character, such as all that is not in `FITTED`."""
 
     @abstractmethod
-    def build(self, code: Tensor) -> Chair:
-        """The chair that one (1, size) code proposes, before anything is locked or sized."""
+    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
+        """Return the chair of one (1, size) code, before anything is locked or sized."""
+
+    def searchable(self, sizes: Collection[str]) -> Collection[str]:
+        """Return the proportions that `perturbed` can move in a chair that has these."""
+        return sizes
+
+    def perturbed(self, code: Tensor, chair: Chair, moves: Mapping[str, float], locked: Mapping[str, float]) -> Chair:
+        """Return the code's chair with some proportions moved, each by a number of standard deviations."""
+        values = {
+            name: PROPORTIONS[name].unit.rounded(chair.parameters[name] + move * SEARCH_SPREADS[name])
+            for name, move in moves.items()
+        }
+        return chair.with_parameters(values, locked)
+
+    def with_back_of(self, code: Tensor, other: Tensor) -> Tensor:
+        """Return the code with the shape of the other's back. Only generators with local codes implement this."""
+        raise NotImplementedError

@@ -10,8 +10,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS, mirrored
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.scoring.pose_loss import COUNTED_JOINTS, joints_from_root
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES, Use
 
 USUAL_POSE = PRESETS["relaxed"].pose()

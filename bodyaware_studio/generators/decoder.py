@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.generators.base import LatentSpace
+from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.networks import perceptron
 
 _CLAMP_ROUNDING = 0.15  # in standard deviations; a hard clamp would leave a warp no gradient to return by

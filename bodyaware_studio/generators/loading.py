@@ -1,38 +1,21 @@
-"""The shipped generators and their warps, by name."""
+"""Loads each registered generator and its warps once, by name."""
 
+import pkgutil
 from functools import cache
-from typing import Literal
 
-import torch
+from torch import nn
 
 from bodyaware_studio.generators.base import Generator
-from bodyaware_studio.generators.implicit import ImplicitGenerator
-from bodyaware_studio.generators.parts import PartsGenerator
-from bodyaware_studio.generators.points import PointGenerator
-from bodyaware_studio.generators.warp import Warp
-from bodyaware_studio.networks import load_weights
-from bodyaware_studio.shipped import load_arrays
-
-Condition = Literal["shape", "pose", "paper"]
-_CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 57, "paper": 41}  # see generators/conditioning.py
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.generators.warp import Condition
 
 
 @cache
 def load_generator(name: str, device: str = "cpu") -> Generator:
-    resource = f"{name}-generator"
-    if name == "parts":
-        generator: Generator = PartsGenerator()
-    else:  # `train --width` may have scaled it up
-        generator = {"implicit": ImplicitGenerator, "points": PointGenerator}[name](
-            len(load_arrays(resource)["trunk.0.bias"])
-        )
-    return load_weights(generator, resource).to(torch.device(device))
-
-
-def new_warp(name: str, condition: Condition) -> Warp:
-    return Warp(load_generator(name), _CONDITION_SIZES[condition])
+    network: type[Generator] = pkgutil.resolve_name(GENERATORS[name].network)
+    return network.load(name).to(device)
 
 
 @cache
-def load_warp(name: str, condition: Condition, device: str = "cpu") -> Warp:
-    return load_weights(new_warp(name, condition), f"{name}-{condition}-warp").to(torch.device(device))
+def load_warp(name: str, condition: Condition, device: str = "cpu") -> nn.Module:
+    return load_generator(name).load_warp(name, condition).to(device)

@@ -18,10 +18,3 @@ def as_each_region_reads(codes: Tensor) -> Tensor:
     """(regions, batch, size) codes, with zeros for what the region does not read. Each reads the style."""
     regions = torch.tensor([*REGION_OF_AXIS, *[SEAT] * (codes.shape[1] - FORM_SIZE)], device=codes.device)
     return codes * (regions <= torch.arange(REST + 1, device=codes.device)[:, None, None])
-
-
-def with_back_of(code: Tensor, other: Tensor) -> Tensor:
-    """The first code, with the other's local code for the back."""
-    mixed, axes = code.clone(), [axis for axis, region in enumerate(REGION_OF_AXIS) if region == BACK]
-    mixed[:, axes] = other[:, axes]
-    return mixed

@@ -1,7 +1,8 @@
 """What the `implicit` and `points` generators share: a chair as limbs that melt into one casting."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from typing import Self
 
 import numpy as np
 import torch
@@ -9,11 +10,14 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.proportions import FITTED, MEASURED
+from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.mesh_chair import MeshChair
+from bodyaware_studio.chairs.proportions import FITTED, MEASURED, PROPORTIONS
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.geometry.level_set import Block, melt
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import load_weights, perceptron
+from bodyaware_studio.shipped import load_arrays
 
 # The left half of each limb that a moulded chair can have: its points when meshed and for a proxy.
 LIMBS = {
@@ -58,6 +62,12 @@ class MouldedGenerator(Generator):
         self.register_buffer("probe_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
         self.register_buffer("probe_places", torch.zeros(int(counts.sum()), 3))
 
+    @classmethod
+    def load(cls, name: str) -> Self:
+        resource = f"{name}-generator"
+        width = len(load_arrays(resource)["trunk.0.bias"])  # `train --width` may have changed it
+        return load_weights(cls(width=width), resource)  # type: ignore[call-arg]
+
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """(batch, limbs, size) codes, and (batch, limbs) logits of their presence."""
         return self.decoded(codes)
@@ -84,9 +94,21 @@ class MouldedGenerator(Generator):
         """(batch, n): how far points on the left half are from each chair's surface."""
 
     @torch.inference_mode()
-    def build(self, code: Tensor) -> Chair:
+    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
         limb_codes, presence = self.limb_codes(code.to(self.device))
-        return Chair(melt(list(self.blocks(limb_codes[0], (presence[0] > 0).nonzero()[:, 0].tolist())), self.fillet))
+        return MeshChair(
+            melt(list(self.blocks(limb_codes[0], (presence[0] > 0).nonzero()[:, 0].tolist())), self.fillet)
+        )
+
+    def searchable(self, sizes: Collection[str]) -> Collection[str]:
+        groups = {PROPORTIONS[name].group for name in sizes}
+        return [name for name in FORM_AXES if PROPORTIONS[name].group in groups]
+
+    def perturbed(self, code: Tensor, chair: Chair, moves: Mapping[str, float], locked: Mapping[str, float]) -> Chair:
+        """Move the code itself, which also reaches the contours that stretching a mesh cannot."""
+        code, axes = code.clone(), [FORM_AXES[name] for name in moves]
+        code[0, axes] = (code[0, axes] + code.new_tensor(list(moves.values()))).clamp(-self.reach, self.reach)
+        return self.build(code).with_parameters({}, locked)
 
 
 def as_array(tensor: Tensor) -> Array:

@@ -1,14 +1,17 @@
 """The `parts` generator, after ShapeAssembly: a VAE's decoder fills in a blueprint, which is drafted into parts."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor
 
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.guides import TRAITS, lay_out
+from bodyaware_studio.chairs.materials import USUAL_WOOD
 from bodyaware_studio.chairs.proportions import FITTED, PROPORTIONS, USUAL, ranges
 from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.strength.sizing import stock_size
 from bodyaware_studio.generators.base import Generator, spread_over
 from bodyaware_studio.generators.decoder import ProportionDecoder
@@ -18,6 +21,7 @@ _FLAGS = (*TRAITS, "railed")
 
 
 class PartsGenerator(ProportionDecoder, Generator):
+    search_generations = 7
     limits: Tensor
     flags: Tensor
 
@@ -51,8 +55,8 @@ class PartsGenerator(ProportionDecoder, Generator):
                 values[name] = stock_size(name, values[name], style.tubular)
         return Blueprint.of(style, values)
 
-    def build(self, code: Tensor) -> Chair:
-        return Chair.of(draft(self.blueprint(code)))
+    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
+        return PartsChair(replace(self.blueprint(code), wood=wood))
 
     def surface_points(self, codes: Tensor) -> Tensor:
         """On the guides, where the seat, the back, the arms, the headrest and the foot rail will be."""

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import spread_over
-from bodyaware_studio.generators.local_codes import REGION_OF_AXIS, REGION_OF_LIMB, as_each_region_reads
+from bodyaware_studio.generators.local_codes import BACK, REGION_OF_AXIS, REGION_OF_LIMB, as_each_region_reads
 from bodyaware_studio.generators.moulded import FORM_SIZE, LIMBS, MouldedGenerator, as_array
 from bodyaware_studio.geometry.level_set import Block, moving_least_squares
 from bodyaware_studio.networks import perceptron
@@ -34,6 +34,11 @@ class PointGenerator(MouldedGenerator):
         counts = torch.tensor([points for points, _ in LIMBS.values()])
         self.register_buffer("cloud_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
         self.register_buffer("cloud_places", torch.zeros(int(counts.sum()), 3))
+
+    def with_back_of(self, code: Tensor, other: Tensor) -> Tensor:
+        mixed, axes = code.clone(), [axis for axis, region in enumerate(REGION_OF_AXIS) if region == BACK]
+        mixed[:, axes] = other[:, axes]
+        return mixed
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """The mapping starts as nothing, and learns from the discriminator alone."""

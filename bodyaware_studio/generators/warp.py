@@ -1,11 +1,15 @@
 """The chair paper's mapping F(z, c): moves a latent code towards chairs that suit a body in a use or a pose."""
 
+from typing import Literal, Self
+
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.base import LatentSpace
+from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.networks import perceptron
 
+Condition = Literal["shape", "pose", "paper"]
+_CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 57, "paper": 41}  # see conditioning.py
 _WIDTH, _LAYERS = 128, 3
 
 
@@ -18,6 +22,10 @@ class Warp(nn.Module):
         self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.form_size)
         nn.init.zeros_(self.step.weight)
         nn.init.zeros_(self.step.bias)
+
+    @classmethod
+    def for_condition(cls, latent: LatentSpace, condition: Condition) -> Self:
+        return cls(latent, _CONDITION_SIZES[condition])
 
     def forward(self, codes: Tensor, condition: Tensor) -> Tensor:
         hidden = codes

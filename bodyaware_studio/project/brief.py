@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.design.request import Design, Support
-from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.design.specification import Design
+from bodyaware_studio.scoring.support import Support
 
 
 @dataclass(frozen=True)
@@ -55,19 +55,13 @@ class Brief:
         return next(alike, next(iter(namesakes), None))
 
     @property
-    def _sitters(self) -> str:
+    def sitters(self) -> str:
         return "The group" if self.for_group else self.whom or "One person"
 
     @property
     def title(self) -> str:
         """The name under which its chair is kept."""
-        return f"{self._sitters}, {'posed' if self.design.pose else self.support.use}"
-
-    def in_words(self, units: Units) -> str:
-        whom, table = self._sitters, self.support.table_height
-        purpose = "a pose" if self.design.pose else f"{self.support.use} use"
-        purpose = "the paper's loss" if self.design.aim == "paper" else purpose
-        return f"{whom}: {purpose}" + (f", at a table of {units.size('', table)}" if table else "")
+        return f"{self.sitters}, {'posed' if self.design.pose else self.support.use}"
 
 
 def body_of(person: Person) -> list[object]:

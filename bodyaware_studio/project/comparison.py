@@ -8,6 +8,8 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.progress import Progress
+from bodyaware_studio.design.request import Request
+from bodyaware_studio.design.run import run, unfitted_sit
 from bodyaware_studio.design.sets import seat_each
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.project.document import Document
@@ -28,7 +30,7 @@ def chair_named(studio: Studio, document: Document, name: str) -> Chair:
         return document.shelf[name]
     if chair := document.remembered.get(document.origin(name)):
         return chair
-    return studio.variant(name, document.design, document.person, document.support)
+    return run(Request([document.person], document.design, document.support, variants=[name]), studio).chair()
 
 
 def household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
@@ -49,9 +51,9 @@ def unfitted_twin(studio: Studio, document: Document, name: str) -> Assessment |
     design = document.design if name == "conditioned" else None
     if document.sitter_of(name) == document.current and not document.changed_since(name):
         design = document.briefs[name].design
-    if design is None or not design.strength:
+    if design is None:
         return None
-    return studio.sit(document.person, studio.unconditioned(design, document.person), document.setting)
+    return unfitted_sit(studio, Request([document.person], design, document.setting), document.person)
 
 
 def compare(studio: Studio, document: Document, seated: bool = True, progress: Progress | None = None) -> Comparison:
@@ -62,5 +64,4 @@ def compare(studio: Studio, document: Document, seated: bool = True, progress: P
     made = (chair_named(studio, document, name) for name in document.sides)
     results = studio.sit_in_each(document.person, made, document.setting) if seated else ()
     chairs = tuple(result.chair for result in results) or tuple(made)
-    studio.last = Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)
-    return studio.last
+    return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)

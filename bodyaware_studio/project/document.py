@@ -12,10 +12,11 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.locks import Locks, lockable
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
 from bodyaware_studio.chairs.proportions import MEASURED
-from bodyaware_studio.chairs.style import MOULDED_STYLES, styles_with
-from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS, Design, Support
+from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
+from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.project.brief import Brief, ModelFile, body_of, digest
+from bodyaware_studio.scoring.support import Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
@@ -56,15 +57,9 @@ class Document:
     @property
     def design(self) -> Design:
         """What this generator cannot do is left out, and comes back with one that can."""
-        style, locks = self.style, self.locks
-        if self.generator != "parts":
-            style, locks = {}, locks.measured()
-            for slot, choice in self.style.items():
-                style |= {slot: choice} if styles_with(MOULDED_STYLES, style | {slot: choice}) else {}
         pose = self.pose if self.fit_to_pose else None
-        aim, back_from = "use" if self.fit_to_pose else self.aim, self.back_from if self.generator == "points" else None
-        edits = style, locks, self.wood, self.blend_with, self.blend
-        return Design(self.generator, self.seed, self.strength, pose, *edits, aim, back_from)
+        edits = self.style, self.locks, self.wood, self.blend_with, self.blend, self.aim, self.back_from
+        return DesignChoices(self.generator, self.seed, self.strength, pose, *edits).supported()
 
     @property
     def setting(self) -> Support:

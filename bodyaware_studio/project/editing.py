@@ -18,7 +18,7 @@ def _source(document: Document) -> Brief | None:
     name = document.sides[1]
     brief = document.briefs.get(name)
     # Release 0.2.0 saved a carved import with whatever design was in hand.
-    if brief and brief.design.generator == "parts" and not document.shelf[name].has_parts:
+    if brief and brief.design.generator_spec.has_construction and not document.shelf[name].has_parts:
         return None
     return brief
 

@@ -15,12 +15,15 @@ from pydantic import ValidationError
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.assembly import Assembly
-from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS, Design
+from bodyaware_studio.chairs.mesh_chair import MeshChair, SegmentedChair
+from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.fabrication.parts_chair import PartsChair
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.io.reading import read_bytes
@@ -55,7 +58,7 @@ def project_bytes(document: Document, comment: bytes = b"") -> bytes:
     ]
     arrays = {}
     for number, (_, _, chair) in enumerate(chairs):
-        for part, mesh in enumerate([] if chair.tree else [mesh for _, mesh in chair.parts] or [chair.surface]):
+        for part, mesh in enumerate(mesh for _, mesh in chair.stored_meshes):
             arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
             arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
     saved = SavedProject(
@@ -81,10 +84,10 @@ def project_bytes(document: Document, comment: bytes = b"") -> bytes:
             SavedChair(
                 name=name,
                 on_shelf=kept,
-                parts=[] if chair.tree else [part for part, _ in chair.parts],
+                parts=[part for part, _ in chair.stored_meshes if part],
                 program=chair.program,
                 made_for=SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
-                carving=SavedCarving.of(None if chair.tree else chair.carving),
+                carving=SavedCarving.of(chair.carving if chair.stored_meshes else None),
             )
             for name, kept, chair in chairs
         ],
@@ -138,11 +141,11 @@ def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
 
 def _chair(entry: SavedChair, number: int, arrays: dict[str, Array], drafted: Callable[[str], Assembly]) -> Chair:
     if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
-        return Chair(join(mesh for _, mesh in parts), loose=LooseParts(parts, entry.program))
+        return SegmentedChair(parts, entry.program)
     if not entry.program:
-        return Chair(_mesh(arrays, f"{number}.0"), carving=entry.carving.restored() if entry.carving else None)
+        return MeshChair(_mesh(arrays, f"{number}.0"), carving=entry.carving.restored() if entry.carving else None)
     try:
-        return Chair.of(drafted(entry.program))
+        return PartsChair.of(drafted(entry.program))
     except InputError as error:
         raise InputError(f"a chair's program is damaged at {error}") from None
 

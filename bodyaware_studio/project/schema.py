@@ -9,10 +9,11 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, ROWS, Carving
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.project.brief import Brief, ModelFile, body_of, digest
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
 FORMAT: Final = "bodyaware-project"

@@ -10,18 +10,18 @@ import numpy as np
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.dimensions import dimensions
-from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.proportions import ANGLES, PROPORTIONS
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
 from bodyaware_studio.design.groups import RankedChair
-from bodyaware_studio.design.measuring import Sensitivity, next_in_words
-from bodyaware_studio.design.request import Support
+from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.design.rib_version import RibVersion
 from bodyaware_studio.io.atomic import replacing
-from bodyaware_studio.reporting.units import ANGLES, Units
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.measuring import next_in_words
 from bodyaware_studio.reporting.wording.structure import mend
 from bodyaware_studio.scoring.advice import Advice
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.sit import SUPPORTS, Rest
 
 Record = dict[str, Any]
@@ -143,7 +143,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         **_blueprint(result),
     }
     if result.seat:
-        sizes = dimensions(result.seat)
+        sizes = result.seat.dimensions
         record["dimensions_mm"] = _rounded(
             {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}, 1
         )

@@ -1,11 +1,12 @@
 """The units in which results are shown."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bodyaware_studio.chairs.board_sizes import USUAL_BOARDS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
 
-ANGLES = ("seat_slope", "back_angle")
 PA_PER_MMHG = 133.322
 
 
@@ -50,3 +51,9 @@ class Units:
         if name in PROPORTIONS and (unit := PROPORTIONS[name].unit) is not Unit.LENGTH:
             return 1 / unit.scale, 0, unit.symbol
         return (0.0254, 1, " in") if self.imperial else (0.001, 0, " mm")
+
+
+def board_name(sizes: Mapping[str, float], units: Units) -> str:
+    """By its seat's height, depth and width."""
+    height, depth, width = (units.size("", {**USUAL_BOARDS, **sizes}[name]) for name in list(USUAL_BOARDS)[:3])
+    return f"Board {height.split()[0]} × {depth.split()[0]} × {width}"

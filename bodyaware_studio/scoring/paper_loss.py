@@ -16,10 +16,10 @@ from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.figure import STANDING_POSE
 from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
 from bodyaware_studio.shipped import load_arrays
-from bodyaware_studio.simulation.materials import GRAVITY
 from bodyaware_studio.simulation.scene import SupportKind
 from bodyaware_studio.simulation.sit import Rest
 

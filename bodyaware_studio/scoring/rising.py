@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 
 from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.triangle_tree import foremost
 from bodyaware_studio.geometry.vectors import ease
 from bodyaware_studio.simulation.footing import Foothold
-from bodyaware_studio.simulation.materials import FRICTION, GRAVITY
+from bodyaware_studio.simulation.materials import FRICTION
 from bodyaware_studio.simulation.placement import hip_level
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import Rest

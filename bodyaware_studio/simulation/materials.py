@@ -8,7 +8,6 @@ import numpy as np
 from bodyaware_studio.arrays import kernel
 from bodyaware_studio.errors import InputError
 
-GRAVITY = 9.81  # m/s²
 FRICTION = 0.5  # trousers on a smooth seat: 0.50-0.57 on vinyl (doi:10.1007/s40799-024-00733-w)
 SLIP_M = 0.002  # flesh shears by about this much before it slides; assumed
 BACK_SLIP_M = 0.02  # on the back, clothing and loose skin give much further; assumed

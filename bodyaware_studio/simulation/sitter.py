@@ -11,9 +11,9 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, chain_below
 from bodyaware_studio.body.skinning import bone_transforms
+from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
 from bodyaware_studio.geometry.vectors import ZERO, carried, carried_back, moved, row_of, scaled, store_row
-from bodyaware_studio.simulation.materials import GRAVITY
 from bodyaware_studio.simulation.samples import Skin, sample_skin
 from bodyaware_studio.simulation.skin_layout import skin_layout
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.base import STYLE_LATENT_SIZE
+from bodyaware_studio.generators.latent import STYLE_LATENT_SIZE
 from bodyaware_studio.generators.moulded import FORM_SIZE
 from bodyaware_studio.generators.points import PointGenerator
 from bodyaware_studio.training.moulded_stages import Regression, publish_generator, taught_by

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.base import STYLE_LATENT_SIZE
 from bodyaware_studio.generators.decoder import ProportionDecoder
+from bodyaware_studio.generators.latent import STYLE_LATENT_SIZE
 from bodyaware_studio.networks import perceptron
 from bodyaware_studio.training.run import Run
 

@@ -124,7 +124,7 @@ class ChairTasks(QObject):
     def refine(self) -> None:
         if not self._rework_set("refined") and (document := self._design_on_right()):
             free = self._session.sizes_on_right.keys() - STRUCTURAL
-            if document.generator == "parts" and free and free <= document.locks.values.keys():
+            if document.design.generator_spec.has_construction and free and free <= document.locks.values.keys():
                 self._session.complained.emit(_ALL_LOCKED)
             else:
                 self._fit("Refined", call(lambda work: work.refined, document), for_group=False)

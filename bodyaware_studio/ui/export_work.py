@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bodyaware_studio.design.groups import representatives
+from bodyaware_studio.design.groups import heaviest_kg
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.request import VARIANTS
 from bodyaware_studio.design.studio import Studio
@@ -33,8 +33,7 @@ def _subject(studio: Studio, progress: Progress, order: Order, kinds: Sequence[s
     options = (order.units, order.model_scale, order.standings, order.page, order.plywood, order.sizes)
     subject, right = Subject(results, titles, *options, personal=order.personal), document.sides[1]
     if (brief := document.briefs.get(right)) and brief.for_group and any(EXPORTS[kind].of_ribs for kind in kinds):
-        group = representatives(studio, document.people)
-        subject = replace(subject, heaviest_kg=max(studio.body(person).mass for person in group))
+        subject = replace(subject, heaviest_kg=heaviest_kg(studio, document.people))
     if "proposal" not in kinds:
         return subject
     members = (

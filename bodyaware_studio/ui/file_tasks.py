@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
 from shiboken6 import isValid
 
-from bodyaware_studio.chairs.board_sizes import board_name
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.io.suffixes import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.project.brief import ModelFile
+from bodyaware_studio.reporting.units import board_name
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.board_dialog import BoardDialog
 from bodyaware_studio.ui.revision import model_of

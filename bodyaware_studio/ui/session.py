@@ -51,7 +51,7 @@ class Display:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class SessionResult:
     request: int
     comparison: "Comparison"
     scene: "StagedComparison"
@@ -69,25 +69,24 @@ class Result:
 
 def compute(
     request: int, document: Document, display: Display, seated: bool, studio: "Studio", progress: Progress
-) -> Result:
+) -> SessionResult:
     """All that the worker does for one change."""
-    from bodyaware_studio.chairs.dimensions import sizes_of
-    from bodyaware_studio.project.comparison import compare, household
-    from bodyaware_studio.project.preview import preview
+    pass
+    from bodyaware_studio.project.comparison import household
     from bodyaware_studio.reporting.rendering.staging import stage_comparison
     from bodyaware_studio.reporting.wording.structure import in_brief
     from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
 
-    comparison = (preview if display.preview else compare)(studio, document, seated, progress)
+    comparison = heavy_work().compared(studio, progress, document, seated, display.preview)
     members = household(studio, document, document.set_in_hand) if display.view.shows_set else ()
     scene = stage_comparison(comparison, display.view, display.posing or document.fit_to_pose, members)
-    sizes = sizes_of(comparison.chairs[1], comparison.prepared[1].seat)
+    sizes = comparison.chairs[1].sizes(comparison.prepared[1].seat)
     if not seated:
-        return Result(request, comparison, scene, [], "", sizes)
+        return SessionResult(request, comparison, scene, [], "", sizes)
     results, units = comparison.results, display.units
     paper_loss = display.paper_loss or document.design.aim == "paper"
     rows = comparison_rows(results, units, document.design.target, paper_loss, not comparison.is_preview)
-    result = Result(
+    result = SessionResult(
         request, comparison, scene, rows, in_words(results, units), sizes, advice_in_words(results[1], units)
     )
     if comparison.is_preview:
@@ -106,7 +105,7 @@ class Session(QObject):
     def __init__(self, parent: QObject, display: Display, worker: Worker) -> None:
         super().__init__(parent)
         self.worker, self.display, self.project = worker, display, Project.of(Document())
-        self.result: Result | None = None
+        self.result: SessionResult | None = None
         self._newest_request, self._sat = 0, self.document
         self._collections, self._frozen = 0, False
         self._dragging, self._pause = False, QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -157,7 +156,7 @@ class Session(QObject):
         if self._pause.isActive():
             self.refresh()
 
-    def result_for(self, part: Part) -> Result | None:
+    def result_for(self, part: Part) -> SessionResult | None:
         """The result shown, if it was made for this part of the document as it is now."""
         result = self.result
         return result if result and part(result.comparison.document) == part(self.document) else None
@@ -263,7 +262,7 @@ class Session(QObject):
         self.write_failed.emit("")
         self.worker.submit(Job(revision, work, done, self.write_failed.emit, lane, writes=True))
 
-    def _receive(self, result: Result) -> None:
+    def _receive(self, result: SessionResult) -> None:
         if self.result is None or result.request >= self.result.request:
             self.result = result
             self.computed.emit()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
 
-from bodyaware_studio.design.request import LARGEST_SEED
+from bodyaware_studio.design.specification import LARGEST_SEED
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import with_own_design
@@ -25,7 +25,7 @@ class Toolbar(QToolBar):
         super().__init__("Design", movable=False)
         self._session = session
         self.toggleViewAction().setVisible(False)
-        self.generator = choice("Generator", GENERATORS, lambda row: self._redesign(generator=GENERATORS[row]))
+        self.generator = choice("Generator", GENERATORS, lambda row: self._redesign(generator=list(GENERATORS)[row]))
         self.fit_to = choice("Fit the chair to", _TARGETS, self._aim)
         self.seed = QSpinBox(maximum=LARGEST_SEED)
         self.seed.setKeyboardTracking(False)

@@ -12,17 +12,15 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.board_chairs import board_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import sizes_of
-from bodyaware_studio.chairs.locks import Locks, lockable
+from bodyaware_studio.chairs.locks import lockable
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
-from bodyaware_studio.design.carve import carve
-from bodyaware_studio.design.groups import representatives, shared_code
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.refine import Refined, refine
-from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
+from bodyaware_studio.design.refine import Refined
+from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS, Request, default_variants
+from bodyaware_studio.design.run import run
 from bodyaware_studio.design.safe_ranges import safe_range
-from bodyaware_studio.design.sets import MatchingSet, carved_set, matching_set, refined_set
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.io.atomic import write_bytes
@@ -31,10 +29,11 @@ from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.poses.formats import read_pose, write_pose
 from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.project.brief import ModelFile
-from bodyaware_studio.project.comparison import chair_named
+from bodyaware_studio.project.comparison import Comparison, chair_named, compare
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import has_design, locks_on_right, with_own_design
 from bodyaware_studio.project.file import project_bytes
+from bodyaware_studio.project.preview import preview
 from bodyaware_studio.project.ranking import Ranking, rank_document
 from bodyaware_studio.ui.builders import Builders
 from bodyaware_studio.ui.project_file import FileVersion, replace_version
@@ -46,16 +45,24 @@ _log = logging.getLogger(__name__)
 use_one_thread()  # here it runs once, and before any lane computes
 
 
-class SharingStudio(Studio):
+class WindowStudio(Studio):
     """Borrows its builder, which is slow to make, and only when a body is first needed."""
 
     def __init__(self, find_builder: Callable[[], BodyBuilder]) -> None:
         super().__init__()
         self._find_builder = find_builder
+        self.last_comparison: Comparison | None = None  # from which a preview starts
 
     @cached_property
     def builder(self) -> BodyBuilder:
         return self._find_builder()
+
+
+def compared(studio: WindowStudio, progress: Progress, document: Document, seated: bool, quickly: bool) -> Comparison:
+    last = studio.last_comparison
+    made = preview(studio, last, document, seated) if quickly and last else compare(studio, document, seated, progress)
+    studio.last_comparison = made
+    return made
 
 
 def save(
@@ -114,7 +121,7 @@ def on_right(studio: Studio, progress: Progress, document: Document) -> Chair:
 
 
 def sizes_on_right(studio: Studio, progress: Progress, document: Document) -> dict[str, float]:
-    return sizes_of(chair := on_right(studio, progress, document), studio.prepared(chair).seat)
+    return studio.sizes(on_right(studio, progress, document))
 
 
 def plan_on_right(studio: Studio, progress: Progress, document: Document) -> tuple[dict[str, float], Blueprint | None]:
@@ -131,33 +138,33 @@ def fit_on_right(studio: Studio, progress: Progress, document: Document) -> tupl
     return {name: value for name, value in locks.values.items() if name not in locks.unmet(sizes)} | fit, plan
 
 
-def find_safe_range(studio: Studio, progress: Progress, plan: Blueprint, name: str, document: Document) -> Range | None:
-    return safe_range(plan, name, locks_on_right(document), studio.body(document.person).mass, progress)
+def find_safe_range(studio: Studio, progress: Progress, chair: Chair, name: str, document: Document) -> Range | None:
+    return safe_range(chair, name, locks_on_right(document), studio.body(document.person).mass, progress)
+
+
+def _searched(studio: Studio, progress: Progress, request: Request) -> Refined:
+    chair = run(request, studio, progress).chair()
+    return Refined(chair, studio.unmet_locks(chair, request.design.locks))
 
 
 def refined(studio: Studio, progress: Progress, document: Document) -> Refined:
-    design, shown = document.design, document.sides[1]
-    if shown == "average":
-        start = studio.warped_codes(design, [studio.average_body], document.support)
-    else:
-        start = studio.code(design, None if shown == "unconditioned" else document.person, document.support)
-    return refine(studio, design, [document.person], start, document.setting, design.locks, progress)
+    start = document.sides[1] if document.sides[1] in VARIANTS else "conditioned"
+    request = Request([document.person], document.design, document.setting, variants=["refined"], refine_from=start)
+    return _searched(studio, progress, request)
 
 
 def carved(studio: Studio, progress: Progress, document: Document) -> Chair | None:
     """None if no carving would be felt. A kept chair holds the locks that it was made with, if any."""
     chair = on_right(studio, progress, document)
-    locks = with_own_design(document).design.locks if has_design(document) else Locks()
-    made = carve(studio, chair, [document.person], document.setting, locks, progress)
+    design = with_own_design(document).design if has_design(document) else Design()
+    request = Request([document.person], design, document.setting, variants=["carved"], chairs=[chair])
+    made = run(request, studio, progress).chair()
     return None if made is chair else made
 
 
 def fitted_to_all(studio: Studio, progress: Progress, document: Document) -> Refined:
-    people = representatives(studio, document.people)
-    code = shared_code(studio, document.design, people, document.setting, progress)
-    if document.design.locks.values:
-        return refine(studio, document.design, people, code, document.setting, document.design.locks, progress)
-    return Refined(studio.build(document.design, code, people, document.setting), {})
+    last = default_variants(document.design)[-1]
+    return _searched(studio, progress, Request(document.people, document.design, document.setting, "together", [last]))
 
 
 def ranking(studio: Studio, progress: Progress, document: Document) -> Ranking:
@@ -165,18 +172,18 @@ def ranking(studio: Studio, progress: Progress, document: Document) -> Ranking:
 
 
 def new_set(studio: Studio, progress: Progress, document: Document) -> Sequence[Chair]:
-    return matching_set(studio, document.design, document.people, document.setting, progress).chairs
+    request = Request(document.people, document.design, document.setting, "matching", ["conditioned"])
+    return run(request, studio, progress).chairs["conditioned"]
 
 
 def reworked_set(
     studio: Studio, progress: Progress, document: Document, names: list[str], step: str
 ) -> Sequence[Chair]:
     """Refining starts again from the set's design; carving takes its chairs as they are."""
-    people, brief = tuple(document.as_made_for(name).person for name in names), document.briefs[names[0]]
-    if step == "refined":
-        return refined_set(studio, matching_set(studio, brief.design, people, brief.support, progress), progress).chairs
-    chairs = tuple(document.shelf[name] for name in names)
-    return carved_set(studio, MatchingSet(brief.design, people, brief.support, chairs), progress).chairs
+    people, brief = [document.as_made_for(name).person for name in names], document.briefs[names[0]]
+    chairs = [document.shelf[name] for name in names]
+    request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs)
+    return run(request, studio, progress).chairs[step]
 
 
 def board(studio: Studio, progress: Progress, sizes: dict[str, float]) -> Chair:

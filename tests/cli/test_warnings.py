@@ -6,10 +6,10 @@ import pytest
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.geometry.mesh import box, join
 from bodyaware_studio.io.meshes.formats import write_mesh
-from bodyaware_studio.reporting.wording.structure import export_warning, sitter_warning
+from bodyaware_studio.reporting.wording.structure import export_warning
 
 
 def first_page(path):
@@ -69,8 +69,8 @@ def on_plinth(front):
 
 def test_a_mesh_that_tips_only_under_a_heavy_sitter_says_so_everywhere(command, studio, tmp_path):
     heavy = Person("Heavy", "male", {"stature": 1.9, "weight": 175.0})
-    tried = (studio.sit(heavy, Chair(on_plinth(mm / 1000))) for mm in range(30, 70))
-    borderline = next(result for result in tried if sitter_warning(result) and not export_warning(result))
+    tried = (studio.sit(heavy, MeshChair(on_plinth(mm / 1000))) for mm in range(30, 70))
+    borderline = next(result for result in tried if result.warning and not export_warning(result))
     write_mesh(tmp_path / "tips.obj", borderline.chair.surface)
     write_mesh(tmp_path / "stands.obj", on_plinth(0.0))
     (tmp_path / "a.csv").write_text("name,sex,stature_cm,weight_kg\nHeavy,male,190,175\nLight,male,175,70\n")

@@ -6,19 +6,19 @@ import pytest
 
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.carving import DEEPEST_M, nodes, seat_top, stock_under
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import sizes_of
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.searches import carving_trial
 from bodyaware_studio.evaluation.use_trials import Pair
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.file import open_project, save_project
+from bodyaware_studio.scoring.support import Support
 
 DESIGNS = {
     "frame": Design(seed=1, style={"base": "apron", "back": "slats"}),
@@ -56,7 +56,7 @@ def test_the_peak_stays_low_when_the_sitter_shifts_and_in_the_exported_mesh(man,
 def test_locks_and_a_locked_thickness_hold(studio, man):
     locks = Locks({"seat_slope": 3.0, "seat_height": 0.44, "seat_thickness": 0.04})
     chair = carve(studio, studio.conditioned(replace(DESIGNS["frame"], locks=locks), man), [man], Support(), locks)
-    assert chair.carving and not locks.unmet(sizes_of(chair, studio.prepared(chair).seat))
+    assert chair.carving and not locks.unmet(studio.sizes(chair))
 
 
 def test_carving_again_goes_no_deeper(studio, man, carved):
@@ -94,7 +94,7 @@ def test_a_mistake_in_a_carving_gets_its_line(carved, old, new, cause):
 
 def test_a_carved_seat_is_weaker_than_a_whole_one(studio, man, carved):
     chair = carved["frame"][1]
-    whole = Chair.of(draft(replace(chair.tree.blueprint, carving=None)))
+    whole = PartsChair.of(draft(replace(chair.tree.blueprint, carving=None)))
 
     def of_seat(chair):
         findings = studio.sit(man, chair).strength.findings

@@ -19,7 +19,6 @@ from bodyaware_studio.api import (
     worth_measuring,
 )
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.locks import tolerance
 from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
 from bodyaware_studio.design.sets import UNSEEN, overall_height
@@ -86,7 +85,7 @@ def test_what_to_measure_follows_the_chair(studio):
     ],
 )
 def test_a_board_chair_measures_what_was_typed(studio, sizes):
-    found = dimensions(studio.prepared(board_chair(**sizes)).seat)
+    found = board_chair(**sizes).parameters
     assert all(abs(found[name] - value) <= tolerance(name) for name, value in sizes.items())
 
 

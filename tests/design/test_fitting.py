@@ -5,15 +5,15 @@ import torch
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design import studio as studio_module
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
 from bodyaware_studio.scoring.objective import FAILED_COST, chair_cost
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
 SMALL = Person("small", "female", {"stature": 1.5, "weight": 50.0})
@@ -21,7 +21,7 @@ DESK, LOUNGE, RISING = Support(use="desk", footrest="auto"), Support(use="lounge
 
 
 def sizes(studio, *request):
-    return dimensions(studio.prepared(studio.conditioned(*request)).seat)
+    return studio.prepared(studio.conditioned(*request)).seat.dimensions
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -72,7 +72,7 @@ def test_a_use_brings_the_parts_that_it_needs_unless_the_user_has_chosen(studio,
 def test_the_average_persons_chair_is_their_own_and_suits_a_small_woman_less(studio, generator):
     design = Design(generator, 403)
     control = studio.for_average(design, SMALL)
-    assert dimensions(studio.prepared(control).seat) == pytest.approx(
+    assert studio.prepared(control).seat.dimensions == pytest.approx(
         sizes(studio, design, AVERAGE_PERSON), abs=0.004, rel=0.01
     )
     assert studio.sit(SMALL, studio.conditioned(design, SMALL)).discomfort < 0.9 * studio.sit(SMALL, control).discomfort
@@ -86,7 +86,7 @@ def test_training_and_refining_read_one_cost(studio, man):
     assert cramped.cost(checked=False) > cramped.discomfort + 1
     size, body = (
         {name: torch.tensor(value) for name, value in each.items()}
-        for each in (dimensions(cramped.seat), cramped.body.achieved)
+        for each in (cramped.seat.dimensions, cramped.body.achieved)
     )
     assert chair_cost(torch.tensor(cramped.discomfort), size, body) == pytest.approx(cramped.cost(checked=False))
 

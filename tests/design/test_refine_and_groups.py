@@ -6,17 +6,17 @@ import pytest
 
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.groups import rank_chairs, shared_code
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import Cancelled
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.summary import comparison_rows, in_words
 from bodyaware_studio.scoring.objective import group_cost
+from bodyaware_studio.scoring.support import Support
 
 
 def refined(studio, person, design, progress=None, **locks):
@@ -48,7 +48,7 @@ def test_refining_improves_and_keeps_the_chosen_style(studio, man):
 def test_locks_hold(studio, man, generator):
     locks = {"seat_height": 0.46, "seat_depth": 0.42, "seat_width": 0.47, "back_angle": 102.0}
     result = refined(studio, man, Design(generator, 1), **locks)
-    sizes = dimensions(studio.prepared(result.chair).seat)
+    sizes = studio.prepared(result.chair).seat.dimensions
     assert result.complaints == []
     for name, value in locks.items():
         assert sizes[name] == pytest.approx(value, abs=0.25 if name == "back_angle" else 0.002)

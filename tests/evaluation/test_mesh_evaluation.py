@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation import meshes
 from bodyaware_studio.io.meshes.formats import read_mesh, write_mesh
@@ -29,7 +29,7 @@ def test_a_chair_that_comes_back_tilted_counts_as_wrong(chair_file, monkeypatch)
     copy = meshes.Copy(chair_file, TILTED, (3,))
     assert meshes.outcome_of(copy) == meshes.RIGHT
     tilted = meshes._tilted(read_mesh(chair_file)[0], np.random.default_rng(copy.seed))
-    monkeypatch.setattr(meshes, "read_chair", lambda *_, **__: Chair(tilted))
+    monkeypatch.setattr(meshes, "read_chair", lambda *_, **__: MeshChair(tilted))
     assert meshes.outcome_of(copy) == meshes.WRONG
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, USUAL, ranges
@@ -134,7 +133,7 @@ def test_a_rail_too_curved_for_a_plank_is_laminated():
 @pytest.mark.parametrize("style", CONSTRUCTIONS)
 def test_a_chair_measures_what_its_blueprint_says(style):
     plan = Blueprint.of(style, {"seat_height": 0.47, "seat_slope": 5.0, "back_angle": 107.0, "seat_dish": 0.012})
-    sizes = dimensions(PreparedChair.of(draft(plan).surface).seat)
+    sizes = PreparedChair.of(draft(plan).surface).seat.dimensions
     for name in plan.values.keys() & set(MEASURED):
         within = 1.0 if USUAL[name] > 1 else 0.0005 if name == "seat_height" else 0.007
         assert sizes[name] == pytest.approx(plan[name], abs=within), name

@@ -10,7 +10,7 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, Frame
 from bodyaware_studio.fabrication.strength.check import Analysis, check_strength
 from bodyaware_studio.fabrication.strength.load_cases import Places, standard_cases

@@ -10,16 +10,16 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import SEAT_GRAINS, WOODS
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.carve import carve
-from bodyaware_studio.design.request import Design, Support
 from bodyaware_studio.design.rib_version import as_ribs
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.rating import try_rating
-from bodyaware_studio.fabrication.parts_chair import prepared_afresh
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.strength.check import Analysis, check_strength
 from bodyaware_studio.fabrication.strength.load_cases import Places, standard_cases
 from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
@@ -32,6 +32,7 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.structure import mend, verdict
+from bodyaware_studio.scoring.support import Support
 
 FLAT = {"seat_cup": 0, "seat_dish": 0, "seat_roll": 0, "seat_slope": 0, "seat_flare": 1.0}
 
@@ -63,7 +64,7 @@ def test_nobody_under_the_rating_breaks_or_tips_the_chair(studio, style):
 
 def test_the_rating_stops_where_the_chair_would_tip(studio, man):
     stout = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
-    result = studio.sit(man, Chair.of(stout))
+    result = studio.sit(man, PartsChair.of(stout))
     rated_kg = result.strength.rated_kg
     assert 110 < rated_kg < 190 < check_strength(stout, 80).rated_kg
     lighter, heavier = (check_tipping(result.chair, result.prepared, rated_kg + more) for more in (-1, 1))
@@ -104,25 +105,25 @@ def test_the_grain_is_laid_as_the_load_needs_and_the_cut_list_follows():
     tree = sized_to_hold(draft(plan), 110, ())
     assert tree.blueprint.seat_grain == "front-to-back" and check_strength(tree, 110).holds
     assert not check_strength(draft(replace(tree.blueprint, seat_grain="side-to-side")), 110).holds
-    blank = blank_of(items_of(Chair.of(tree))[0])
+    blank = blank_of(items_of(PartsChair.of(tree))[0])
     assert "front to back" in blank.grain and blank.finished[0] > 0.48 and blank.finished[1] < 0.42
     assert abs(tree.seat.shape.stock_axes[0, 2]) > 0.99
 
 
 def test_a_pine_seat_that_would_split_either_way_becomes_plywood_and_keeps_its_hollow(studio, man):
     plan = Blueprint.of(Style("legs", "pad"), {"leg_splay": 12, "leg_rake": 20}, "white-pine")
-    as_written, tree = studio.sit(man, Chair.of(draft(plan))), sized_to_hold(draft(plan), 110, ())
+    as_written, tree = studio.sit(man, PartsChair.of(draft(plan))), sized_to_hold(draft(plan), 110, ())
     assert as_written.strength.weakest.where == "seat" and as_written.strength.rated_kg == 0
     assert "a seat of stacked plywood" in mend(as_written, Units())
     assert tree.blueprint.seat_grain == "plywood" and tree.blueprint["seat_cup"] == plan["seat_cup"]
-    assert verdict(studio.sit(man, Chair.of(tree))).endswith("and all-birch plywood.")
-    blank = blank_of(items_of(Chair.of(tree))[0])
+    assert verdict(studio.sit(man, PartsChair.of(tree))).endswith("and all-birch plywood.")
+    blank = blank_of(items_of(PartsChair.of(tree))[0])
     assert blank.stock == ("plywood", 0.018, 0) and blank.finished[2] <= blank.rough[2] < blank.finished[2] + 0.018
 
 
 @pytest.mark.parametrize("grain", SEAT_GRAINS)
 def test_a_program_keeps_the_seats_grain_and_one_that_names_none_is_side_to_side(grain):
-    program = Chair.of(draft(replace(Blueprint.of(Style("legs", "pad"), {}), seat_grain=grain))).program
+    program = PartsChair.of(draft(replace(Blueprint.of(Style("legs", "pad"), {}), seat_grain=grain))).program
     assert parse_program(program).seat_grain == grain
     assert parse_program(program.replace("seat_grain =", "# ")).seat_grain == "side-to-side"
 
@@ -190,8 +191,8 @@ def test_the_plywood_version_of_a_groups_chair_holds_the_heaviest(command, tmp_p
 
 def stool(*more, feet=((0.19, 0.19), (-0.19, 0.19), (0.19, -0.19), (-0.19, -0.19))):
     legs = [box((x - 0.01, 0, z - 0.01), (x + 0.01, 0.66, z + 0.01)) for x, z in feet]
-    chair = Chair(join([box((-0.2, 0.66, -0.2), (0.2, 0.7, 0.2)), *legs, *more]))
-    return check_tipping(chair, prepared_afresh(chair), 80)
+    chair = MeshChair(join([box((-0.2, 0.66, -0.2), (0.2, 0.7, 0.2)), *legs, *more]))
+    return check_tipping(chair, chair.prepare(), 80)
 
 
 def test_a_foot_rail_ahead_of_the_feet_tips_the_chair():

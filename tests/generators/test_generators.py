@@ -5,7 +5,7 @@ import trimesh
 from scipy.spatial import KDTree
 
 from bodyaware_studio.chairs.proportions import PROPORTIONS
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.registry import GENERATORS
@@ -111,6 +111,6 @@ def test_strength_runs_from_the_unconditioned_chair(studio, man):
 
 def test_a_failing_gpu_gives_way_to_the_cpu(studio, caplog, monkeypatch):
     monkeypatch.setattr(studio, "_device", "meta")  # a device on which no result can be computed
-    chair = studio.proposed("points", load_generator("points").code(3))
+    chair = studio.proposed(Design("points"), load_generator("points").code(3))
     assert np.array_equal(chair.surface.vertices, studio.unconditioned(Design("points", 3)).surface.vertices)
     assert "Carrying on with the CPU" in caplog.text

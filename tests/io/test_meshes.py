@@ -7,7 +7,7 @@ import pytest
 import trimesh
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.geometry.mesh import box, face_area_vectors
 from bodyaware_studio.io.chairs.importer import read_chair

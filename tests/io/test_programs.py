@@ -8,19 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import ranges
 from bodyaware_studio.chairs.style import EVERY_STYLE, Style
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.project.file import open_project
 
 DATA = Path(__file__).parents[1] / "data"
 PLAN = Blueprint.of(Style("apron", "slats"), {})
-PROGRAM = Chair.of(draft(PLAN)).program
+PROGRAM = PartsChair.of(draft(PLAN)).program
 
 
 def edited(name, text, program=PROGRAM):
@@ -43,8 +43,8 @@ def blueprints(draw):
 @settings(max_examples=80)
 @given(blueprints())
 def test_any_chair_comes_back_from_its_text(plan):
-    chair, remarks = Chair.of(draft(plan)), []
-    again = Chair.of(draft(parse_program(chair.program, remarks.append)))
+    chair, remarks = PartsChair.of(draft(plan)), []
+    again = PartsChair.of(draft(parse_program(chair.program, remarks.append)))
     assert np.abs(again.surface.vertices - chair.surface.vertices).max() < 1e-5
     assert again.program == chair.program and remarks == []
 

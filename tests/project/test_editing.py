@@ -6,16 +6,15 @@ import pytest
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import sizes_of
+from bodyaware_studio.chairs.chair import DesignLoad
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import Design
 from bodyaware_studio.design.safe_ranges import is_sound, safe_range
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.building import random_locks
-from bodyaware_studio.fabrication.parts_chair import make_chair, prepared_afresh
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
@@ -25,7 +24,7 @@ from bodyaware_studio.project.preview import preview
 
 
 def sizes(chair):
-    return sizes_of(chair, prepared_afresh(chair).seat)
+    return chair.sizes(chair.prepare().seat)
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -61,17 +60,19 @@ def test_this_chair_but_with_arms_and_a_higher_back(studio, man):
 def test_a_safe_range_ends_where_the_chair_stops_holding_or_standing():
     plan = Blueprint.of(Style("legs", "slats"), {}, "white-pine")
     for name, step in (("leg_size", 0.002), ("leg_rake", 2.0)):
-        low, high = safe_range(plan, name, Locks(), 120)
-        inside, outside = (make_chair(plan, Locks({name: value}), 120) for value in (low, low - step))
+        low, high = safe_range(PartsChair(plan), name, Locks(), 120)
+        inside, outside = (PartsChair(plan).sized_for(DesignLoad(120), {name: value}) for value in (low, low - step))
         assert low < high and is_sound(inside, 120) and not is_sound(outside, 120)
-    assert safe_range(plan.changed({"leg_size": 0.02}), "seat_depth", Locks({"leg_size": 0.02}), 120) is None
+    assert (
+        safe_range(PartsChair(plan.changed({"leg_size": 0.02})), "seat_depth", Locks({"leg_size": 0.02}), 120) is None
+    )
 
 
 def test_legs_spread_until_the_chair_stands():
     plan = Blueprint.of(Style("legs", "ladder"), {"leg_rake": 0.0, "leg_splay": 0.0})
-    upright = Chair.of(draft(plan))
-    margins = check_tipping(upright, prepared_afresh(upright), 80).margins
-    assert margins["rearward"] < 0 and is_sound(make_chair(plan, Locks(), 80), 80)
+    upright = PartsChair.of(draft(plan))
+    margins = check_tipping(upright, upright.prepare(), 80).margins
+    assert margins["rearward"] < 0 and is_sound(PartsChair(plan).sized_for(DesignLoad(80), {}), 80)
 
 
 def test_a_reclined_chair_is_steadied_for_a_tall_sitter_who_has_not_sat_in_it(studio):
@@ -79,17 +80,16 @@ def test_a_reclined_chair_is_steadied_for_a_tall_sitter_who_has_not_sat_in_it(st
     plan = Blueprint.of(
         Style("legs", "ladder"), {"back_angle": 128.0, "back_height": 0.8, "seat_depth": 0.5, "seat_width": 0.55}
     )
-    locks, (sitter_kg, seat_in) = Locks(), studio.heaviest([tall], None)
-    assert seat_in(Chair.of(draft(plan))).tipping.margins["under the sitter"] < 0
-    assert seat_in(make_chair(plan, locks, sitter_kg)).is_sound
+    assert studio.sit(tall, PartsChair(plan)).tipping.margins["under the sitter"] < 0
+    assert studio.sit(tall, PartsChair(plan).sized_for(studio.design_load([tall], None), {})).is_sound
 
 
 def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
     chair = plain_chair(0.45, 0.4, 0.44, 90, 0.22)
     vertices = chair.surface.vertices.copy()
     vertices[(vertices[:, 1] > 0.6) & (np.abs(vertices[:, 0]) > 0.26), 0] *= 1.6  # arms spread far past the feet
-    chair = Chair(Mesh(vertices, chair.surface.faces))
-    margins, weight = check_tipping(chair, prepared_afresh(chair), 80).margins, 3 * 9.81
+    chair = MeshChair(Mesh(vertices, chair.surface.faces))
+    margins, weight = check_tipping(chair, chair.prepare(), 80).margins, 3 * 9.81
     assert margins["rearward"] == pytest.approx(
         (600 * 0.175 + weight * 0.2 - 285.7 * 0.55 * 0.75) / (600 + weight), abs=0.003
     )
@@ -100,9 +100,9 @@ def test_the_rearward_and_the_arm_case_meet_a_hand_calculation():
 
 
 def test_a_heavy_chair_is_steadier_than_a_light_one():
-    oak, pine = (Chair.of(draft(Blueprint.of(Style(), {}, wood))) for wood in ("white-oak", "white-pine"))
+    oak, pine = (PartsChair.of(draft(Blueprint.of(Style(), {}, wood))) for wood in ("white-oak", "white-pine"))
     assert oak.tree.mass / pine.tree.mass == pytest.approx(762 / 392)
-    heavy, light = (check_tipping(each, prepared_afresh(each), 80).margins["rearward"] for each in (oak, pine))
+    heavy, light = (check_tipping(each, each.prepare(), 80).margins["rearward"] for each in (oak, pine))
     assert heavy > light + 0.005
 
 
@@ -113,8 +113,9 @@ def test_a_drag_stays_near_the_exact_result_and_leaves_no_trace_in_it(studio, ge
         for step in range(9)
     ]
     cold = compare(type(studio)(device="cpu"), steps[-1])
-    compare(studio, steps[0])
-    last = [preview(studio, document, True, Progress()) for document in steps[1:]][-1]
+    last = compare(studio, steps[0])
+    for document in steps[1:]:
+        last = preview(studio, last, document, True)
     assert last.is_preview and last.body.measured("stature") == pytest.approx(1.71, abs=0.002)
     for quick, exact, released in zip(last.results, cold.results, compare(studio, steps[-1]).results, strict=True):
         assert quick.discomfort == pytest.approx(exact.discomfort, rel=0.06)

@@ -13,9 +13,10 @@ import safetensors.numpy
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.project import archive as project_archive
 from bodyaware_studio.project.document import MOST_KEPT_CHAIRS, Document
@@ -28,7 +29,7 @@ PADDING_MB, MOST_MEMORY_MB = 200, 130
 
 @pytest.fixture(scope="module")
 def members():
-    chair = Chair.of(draft(sample_corpus(1, 0, ANY_STYLE)[0][0]))
+    chair = PartsChair.of(draft(sample_corpus(1, 0, ANY_STYLE)[0][0]))
     with zipfile.ZipFile(io.BytesIO(project_bytes(Document().with_kept("Oak", chair)))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -112,7 +113,7 @@ def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, 
     corners = np.indices((100, 1, 100)).reshape(3, -1).T[:, None] + np.eye(3)
     grid = Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
     document = Document(tuple(Person(f"Person {number}", "female", entered) for number in range(1000)))
-    save_project(path := tmp_path / "a.bodyaware", replace(document, shelf={"Grid": Chair(grid)}))
+    save_project(path := tmp_path / "a.bodyaware", replace(document, shelf={"Grid": MeshChair(grid)}))
     opened = open_project(path)
     assert opened.people == document.people and np.array_equal(opened.shelf["Grid"].surface.vertices, grid.vertices)
     assert 100_000 * (len(MEASUREMENTS) + 4) < project_archive._MOST_VALUES

@@ -15,20 +15,18 @@ from hypothesis import strategies as st
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks
 from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.mesh_chair import SegmentedChair
 from bodyaware_studio.chairs.style import STYLES
-from bodyaware_studio.design.request import (
-    GENERATORS,
-    LARGEST_SEED,
-    SETTING_RANGES,
-    VARIANTS,
-    Support,
-)
+from bodyaware_studio.design.request import VARIANTS
+from bodyaware_studio.design.specification import LARGEST_SEED
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.fabrication.parts_chair import PartsChair
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import read_mesh, write_mesh
 from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.io.poses.formats import read_pose, write_pose
@@ -38,7 +36,9 @@ from bodyaware_studio.project.comparison import compare
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.project.schema import FORMAT_VERSION
-from bodyaware_studio.reporting.exports.writer import Subject, export
+from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.writer import export
+from bodyaware_studio.scoring.support import SETTING_RANGES, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
@@ -66,11 +66,11 @@ meshes = st.builds(
     lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),
     st.lists(st.floats(-2, 2), min_size=9, max_size=9),
 )
-loose_parts = st.builds(LooseParts, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names)
+segmented = st.builds(SegmentedChair, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names)
 chairs = (
     st.builds(Chair, meshes)
-    | loose_parts.map(lambda loose: Chair(join(mesh for _, mesh in loose.solids), loose=loose))
-    | st.integers(0, 99).map(lambda seed: Chair.of(draft(sample_corpus(1, seed, ANY_STYLE)[0][0])))
+    | segmented
+    | st.integers(0, 99).map(lambda seed: PartsChair.of(draft(sample_corpus(1, seed, ANY_STYLE)[0][0])))
 )
 foams = st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE))
 changes = {

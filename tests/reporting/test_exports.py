@@ -11,7 +11,7 @@ import trimesh
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.design.groups import SitSummary, ranked
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.evaluation.pack_checks import read_step
 from bodyaware_studio.io.text import file_stem
@@ -20,6 +20,7 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.tables import write_ranking
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.scoring.support import Support
 
 AWKWARD = ["=1+1", "<b>$x^", "../x"]
 

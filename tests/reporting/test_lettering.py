@@ -8,7 +8,7 @@ from fontTools.ttLib import TTCollection
 from PIL import Image
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.reporting.exports.page import paragraph, write_pages
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, warnings_for

@@ -6,10 +6,9 @@ import shapely
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.dimensions import dimensions
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.rib_version import as_ribs
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.shop import check_ribs
 from bodyaware_studio.fabrication.nesting import nest
@@ -51,14 +50,14 @@ def test_any_generators_chair_can_be_cut_and_assembled(studio, man, design, plyw
 @pytest.mark.parametrize("sizes", [(0.45, 0.42, 0.48, 100.0, 0.22), (0.62, 0.34, 0.38, None), (0.42, 0.45, 1.3, 110.0)])
 def test_so_can_an_imported_chair_a_stool_and_a_bench(studio, man, sizes):
     mesh = plain_chair(*sizes).surface
-    subject = Subject([studio.sit(man, Chair(Mesh(mesh.vertices + [0.3, 0, -0.2], mesh.faces)))], ["a"])
+    subject = Subject([studio.sit(man, MeshChair(Mesh(mesh.vertices + [0.3, 0, -0.2], mesh.faces)))], ["a"])
     is_bench = sizes[2] > 1  # with a back that holds a tall sitter, it takes a third sheet
     assert failed(subject) == (["At most two sheets"] if is_bench else [])
 
 
 def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair):
     ribs = as_ribs(armchair).result
-    ours, theirs = dimensions(ribs.seat), dimensions(armchair.seat)
+    ours, theirs = ribs.seat.dimensions, armchair.seat.dimensions
     for name, within in (
         ("seat_height", 0.002),
         ("seat_width", 0.003),

@@ -9,7 +9,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.rods import Rod, bent
 from bodyaware_studio.design.carve import carve
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.pack_checks import Page, chains, read_pages, rebuilt_within
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.fabrication.workshop.bends import bends_of
@@ -19,6 +19,7 @@ from bodyaware_studio.reporting.exports.shop.reliefs import depths
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.scoring.support import Support
 
 STYLES = {
     "frame": {"base": "braced", "back": "slats", "arms": "open"},

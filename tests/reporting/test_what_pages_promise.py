@@ -9,7 +9,7 @@ import pytest
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.pack_checks import read_pages
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -19,6 +19,7 @@ from bodyaware_studio.reporting.wording.client import kind_of_chair, made_of
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, what_was_fitted
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
 SMALL = Person("Ada", "female", {"stature": 1.52, "weight": 49.0})

@@ -6,8 +6,7 @@ import pytest
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.design.request import Support
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.evaluation import free_search
 from bodyaware_studio.evaluation.published import fitting_sizes
 from bodyaware_studio.evaluation.trials import board_trials
@@ -18,6 +17,7 @@ from bodyaware_studio.scoring.mat import CELL_M
 from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.pose_loss import pose_loss_cm
 from bodyaware_studio.scoring.pressure import local_means
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.simulation.sit import SEAT
 from bodyaware_studio.training.workers import Workers
@@ -65,9 +65,9 @@ def test_the_fit_rules_and_the_tipping_check_can_fail(studio, man):
     assert good.tipping.worst_case == "rearward" and not good.tipping.passes  # its rear legs are plumb
     vertices = good.chair.surface.vertices.copy()
     vertices[vertices[:, 1] == 0, 2] *= 1.15
-    assert studio.sit(man, Chair(Mesh(vertices.copy(), good.chair.surface.faces))).tipping.passes
+    assert studio.sit(man, MeshChair(Mesh(vertices.copy(), good.chair.surface.faces))).tipping.passes
     vertices[vertices[:, 1] == 0, 0] *= 0.3  # feet drawn in under the middle
-    narrow = studio.sit(man, Chair(Mesh(vertices, good.chair.surface.faces))).tipping
+    narrow = studio.sit(man, MeshChair(Mesh(vertices, good.chair.surface.faces))).tipping
     assert narrow.margins["sideways"] < 0 < narrow.margins["forward"]
     assert not narrow.passes
 

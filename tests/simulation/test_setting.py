@@ -7,12 +7,12 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS, number
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design import assessment
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.random_sits import fault_in
 from bodyaware_studio.geometry.mesh import box, join
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.simulation.scene import SupportKind
@@ -23,7 +23,7 @@ CHAIR = plain_chair(0.45, 0.42, back_angle=103)
 
 
 def with_box(chair, low, high):
-    return Chair(join([chair.surface, box(low, high)]))
+    return MeshChair(join([chair.surface, box(low, high)]))
 
 
 def carried_by(result, thing):

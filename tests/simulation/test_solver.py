@@ -6,11 +6,12 @@ from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.body.pose import within_limits
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import assess
-from bodyaware_studio.design.request import Design, Support
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import FRICTION, Surface
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M, Sitter
 
@@ -55,7 +56,7 @@ def test_the_seat_is_measured(studio):
 
 def test_a_writing_tablet_is_not_the_seat(studio):
     tablet = trimesh.creation.box(bounds=[[-0.3, 0.72, -0.12], [0.3, 0.74, 0.3]])
-    chair = Chair(join([plain_chair(0.44, 0.42).surface, Mesh(np.array(tablet.vertices), np.array(tablet.faces))]))
+    chair = MeshChair(join([plain_chair(0.44, 0.42).surface, Mesh(np.array(tablet.vertices), np.array(tablet.faces))]))
     assert studio.prepared(chair).seat.height == pytest.approx(0.44, abs=0.002)
 
 
@@ -63,7 +64,7 @@ def test_a_thin_open_shell_carries_like_a_board(studio, man):
     corners = np.array(
         [[x, y, z] for y, z in ((0.42, 0), (0.42, -0.42), (0.97, -0.42)) for x in (-0.24, 0.24)] + [[0, 0, -0.4]]
     )
-    shell = Chair(Mesh(corners, np.array([[0, 1, 2], [1, 2, 3], [2, 3, 4], [5, 3, 4], [2, 3, 6]])))
+    shell = MeshChair(Mesh(corners, np.array([[0, 1, 2], [1, 2, 3], [2, 3, 4], [5, 3, 4], [2, 3, 6]])))
     assert studio.sit(man, shell).discomfort == pytest.approx(
         studio.sit(man, plain_chair(0.42, 0.42)).discomfort, rel=0.03
     )
@@ -76,7 +77,7 @@ def test_the_result_belongs_to_the_chair_and_not_its_mesh(studio, man):
         Mesh(*trimesh.remesh.subdivide(mesh.vertices, mesh.faces)),
         Mesh(mesh.vertices + [3.1, 0, -7.7], mesh.faces),
     ]
-    results = [studio.sit(man, Chair(each)) for each in varied]
+    results = [studio.sit(man, MeshChair(each)) for each in varied]
     results.append(
         assess(Sitter.of(studio.body(man), SAMPLE_SPACING_M / 2**0.5), chair, studio.prepared(chair), Support())
     )
@@ -89,7 +90,7 @@ def test_the_result_belongs_to_the_chair_and_not_its_mesh(studio, man):
 def test_a_mirrored_chair_gives_a_mirrored_map(studio, man):
     mesh = plain_chair(0.42, 0.42, back_angle=100).surface
     tilted = mesh.vertices + np.outer(0.06 * mesh.vertices[:, 0] * (mesh.vertices[:, 1] > 0.1), [0, 1, 0])
-    left, right = (studio.sit(man, Chair(Mesh(tilted * [side, 1, 1], mesh.faces))).mats[0].kpa for side in (1, -1))
+    left, right = (studio.sit(man, MeshChair(Mesh(tilted * [side, 1, 1], mesh.faces))).mats[0].kpa for side in (1, -1))
     assert np.abs(left - left[:, ::-1]).max() > 0.1 * left.max()
     assert np.abs(left - right[:, ::-1]).max() < 0.05 * left.max()
 
@@ -139,7 +140,7 @@ def test_refusals_say_why(studio, extremes):
     cone = trimesh.creation.cone(0.3, 0.9).apply_transform(
         trimesh.transformations.rotation_matrix(-np.pi / 2, [1, 0, 0])
     )
-    sit = studio.sit(extremes[1], Chair(Mesh(np.array(cone.vertices), np.array(cone.faces)))).sit
+    sit = studio.sit(extremes[1], MeshChair(Mesh(np.array(cone.vertices), np.array(cone.faces)))).sit
     assert (sit.status, sit.reason[:7], sit.rest) == ("cannot_sit", "no seat", None)
 
 

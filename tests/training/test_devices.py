@@ -8,9 +8,9 @@ import torch
 
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.design.request import Design
+from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.generators.base import LatentSpace
+from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.generators.loading import load_generator, load_warp
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.simulation import reference

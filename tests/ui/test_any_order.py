@@ -19,7 +19,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.chair import Chair, LooseParts
+from bodyaware_studio.chairs.mesh_chair import SegmentedChair
 from bodyaware_studio.design.groups import RankedChair, SitSummary
 from bodyaware_studio.design.refine import Refined
 from bodyaware_studio.errors import ExportError
@@ -34,7 +34,7 @@ from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.project_file import FileVersion
 from bodyaware_studio.ui.projects import Projects
-from bodyaware_studio.ui.session import Display, Result, Session
+from bodyaware_studio.ui.session import Display, Session, SessionResult
 from bodyaware_studio.ui.worker import Lane, Worker
 
 STEPS = int(os.environ.get("BODYAWARE_WINDOW_STEPS", 2000))  # roughly: Hypothesis ends some runs early
@@ -57,7 +57,7 @@ def inseam_of(stature):
 
 def chair_for(*causes):
     """A chair that says what it was made from."""
-    return Chair(TRIANGLE, loose=LooseParts((("seat", TRIANGLE),), repr(causes)))
+    return SegmentedChair((("seat", TRIANGLE),), repr(causes))
 
 
 class StandInStudio:
@@ -100,7 +100,7 @@ def stand_in(monkeypatch):
     monkeypatch.setattr(
         session,
         "compute",
-        lambda request, document, _display, _seated, studio, _watch: Result(
+        lambda request, document, _display, _seated, studio, _watch: SessionResult(
             request, stand_in_compare(studio, document), None, [], "", {}
         ),
     )

@@ -6,12 +6,12 @@ import pytest
 
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, tolerance
 from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design import refine
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import editable, has_design
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
@@ -99,7 +99,7 @@ def test_an_imported_mesh_is_never_swapped_for_another_chair(user):
 
 def test_an_imported_program_is_edited_and_carved_as_itself(user, monkeypatch):
     window, rows = user.start(), user.windows[-1].chair.proportions.rows
-    imported = Chair.of(draft(replace(sample_corpus(1, 4, ANY_STYLE)[0][0], wood="cherry")))
+    imported = PartsChair.of(draft(replace(sample_corpus(1, 4, ANY_STYLE)[0][0], wood="cherry")))
     window.session.keep("Heirloom", 1, imported)
     user.wait()
     before = window.session.result.sizes
@@ -176,4 +176,4 @@ def test_a_chair_that_was_drafted_just_past_a_locks_range_can_be_edited():
     lowest = LOCK_RANGES["seat_slope"][0]
     plan = Blueprint.of(Style(), {"seat_slope": lowest - 1})
     assert plan["seat_slope"] < lowest
-    assert editable(Document().with_kept("Oak", Chair.of(draft(plan)), 1), {}).locks.values["seat_slope"] == lowest
+    assert editable(Document().with_kept("Oak", PartsChair.of(draft(plan)), 1), {}).locks.values["seat_slope"] == lowest

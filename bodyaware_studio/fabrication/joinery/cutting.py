@@ -1,6 +1,7 @@
 """Cuts the joints, so that each part is the solid that leaves the bench and no two overlap."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 from manifold3d import Manifold, OpType
@@ -11,6 +12,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.solids import largest_piece, to_solid
 
 
+@lru_cache(maxsize=8)
 def cut_parts(tree: Assembly) -> dict[Part, Mesh]:
     """One of each part, in place."""
     blanks, tenons = {part: to_solid(part.shape.mesh) for part in tree.parts}, fit_tenons(tree)

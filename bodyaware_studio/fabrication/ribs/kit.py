@@ -82,6 +82,9 @@ class Kit:
     laps: tuple[Lap, ...]
     roots: tuple[Root, ...]
 
+    materials = frozenset([PLYWOOD])
+    seat_material = PLYWOOD
+
     @cached_property
     def surface(self) -> Mesh:
         return join(piece.mesh for piece in self.pieces)

@@ -11,10 +11,11 @@ import shapely
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.chairs.materials import PLYWOOD
+from bodyaware_studio.chairs.strength_check import Finding, StrengthCheck
 from bodyaware_studio.fabrication.ribs.kit import Kit, Lap, Member
 from bodyaware_studio.fabrication.ribs.shape import in_space
 from bodyaware_studio.fabrication.strength.beams import Frame
-from bodyaware_studio.fabrication.strength.check import Finding, StrengthCheck
+from bodyaware_studio.fabrication.strength.check import combined_check
 from bodyaware_studio.fabrication.strength.joint_strength import GLUE_SHARE, REPEATED_SHARE, Capacity
 from bodyaware_studio.fabrication.strength.load_cases import BackLine, Places, arm_stations, standard_cases
 from bodyaware_studio.fabrication.strength.loading import Case
@@ -141,4 +142,4 @@ _analysis_of = lru_cache(maxsize=4)(KitAnalysis.of)
 def check_kit(kit: Kit, sitter_kg: float, contacts: tuple[Array, Array] | None = None) -> StrengthCheck:
     analysis = _analysis_of(kit)
     own = analysis.findings([sitter_case(analysis, *contacts)]) if contacts and len(contacts[0]) else []
-    return StrengthCheck.of(analysis.standard, own, sitter_kg)
+    return combined_check(analysis.standard, own, sitter_kg)

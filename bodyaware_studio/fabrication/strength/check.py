@@ -1,14 +1,14 @@
 """Load over allowable load, in every member and joint. A calculated pre-check, and never a claim of compliance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Protocol
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.strength_check import Finding, StrengthCheck
 from bodyaware_studio.fabrication.strength.idealising import STATIONS, idealise
 from bodyaware_studio.fabrication.strength.joint_strength import Capacity, tenon_capacity, weld_capacity
 from bodyaware_studio.fabrication.strength.load_cases import Places, load_scale, standard_cases
@@ -18,63 +18,12 @@ from bodyaware_studio.fabrication.strength.sitter_loads import envelope_cases, s
 _MORTISED_SHARE = 0.8  # of a member's strength that is left beside a mortise; ours
 
 
-class Place(Protocol):
-    """A part, or a joint."""
-
-    @property
-    def label(self) -> str: ...
-
-    @property
-    def sized_by(self) -> tuple[str, ...]:
-        """The sections that would strengthen it, the likeliest first."""
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """The worst that one part or joint meets."""
-
-    place: Place
-    utilisation: float
-    case: str
-    point: Array
-    moment: float  # N·m
-
-    @property
-    def where(self) -> str:
-        return self.place.label
-
-    @property
-    def sized_by(self) -> tuple[str, ...]:
-        return self.place.sized_by
-
-
-@dataclass(frozen=True, eq=False)
-class StrengthCheck:
-    findings: tuple[Finding, ...]  # the worst first
-    rated_kg: float  # the heaviest sitter under whose fixed cases it holds; 0 if not even the standard one's
-
-    @classmethod
-    def of(cls, standard: list[Finding], own: list[Finding], sitter_kg: float) -> "StrengthCheck":
-        """From the findings under the standard sitter's loads, and under this one's own."""
-        scale, worst = load_scale(sitter_kg), max(each.utilisation for each in standard)
-        scaled = [replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in standard]
-        findings = sorted([*scaled, *own], key=lambda finding: -finding.utilisation)
-        return cls(tuple(findings), STANDARD_SITTER_KG / worst * (worst <= 1))
-
-    @property
-    def weakest(self) -> Finding:
-        return self.findings[0]
-
-    @property
-    def utilisation(self) -> float:
-        return self.weakest.utilisation
-
-    @property
-    def holds(self) -> bool:
-        return self.utilisation <= 1
-
-    def utilisation_of(self, place: Place) -> float:
-        return next(finding.utilisation for finding in self.findings if finding.place is place)
+def combined_check(standard: list[Finding], own: list[Finding], sitter_kg: float) -> StrengthCheck:
+    """Combine the findings under the standard sitter's loads, scaled to this sitter, with those under their own."""
+    scale, worst = load_scale(sitter_kg), max(each.utilisation for each in standard)
+    scaled = [replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in standard]
+    findings = sorted([*scaled, *own], key=lambda finding: -finding.utilisation)
+    return StrengthCheck(tuple(findings), STANDARD_SITTER_KG / worst if worst <= 1 else 0.0)
 
 
 class Analysis:
@@ -140,4 +89,4 @@ def check_strength(tree: Assembly, sitter_kg: float, contacts: tuple[Array, Arra
     """`contacts` are the (n, 3) points and forces with which a simulated sitter presses on the chair."""
     analysis = _analysis_of(tree)
     own = analysis.findings([sitter_case(analysis.model, *contacts)]) if contacts and len(contacts[0]) else []
-    return StrengthCheck.of(analysis.standard, own, sitter_kg)
+    return combined_check(analysis.standard, own, sitter_kg)

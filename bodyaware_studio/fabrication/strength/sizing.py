@@ -11,7 +11,8 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import FRONT_TO_BACK, SIDE_TO_SIDE, STACKED_PLYWOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
-from bodyaware_studio.fabrication.strength.check import StrengthCheck, check_strength
+from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.fabrication.strength.check import check_strength
 
 _MOST_USED, _AIM = 0.97, 0.92  # a little is left, so that a small change does not size it afresh
 _MOST_ROUNDS, _MOST_GROWTH = 14, 1.3

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import PLYWOOD, WOODS
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
@@ -202,4 +203,4 @@ def items_of(chair: Chair) -> list[Item]:
         joint: Contact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
         for letter, joint in zip(_NAMES, chair.tree.joints, strict=False)
     }
-    return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(chair.finished.items(), 1)]
+    return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(cut_parts(chair.tree).items(), 1)]

@@ -11,7 +11,9 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 from bodyaware_studio.io.chairs.choice import CLEAR_LEAD, choose, contenders_among
 from bodyaware_studio.io.chairs.floor import Floor, possible_floors
@@ -135,14 +137,14 @@ def _is_floor(
 def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str], object] = _log.warning) -> Chair:
     """A mesh, or a program. A mesh with no seat is returned in the format's usual frame, for the solver to refuse."""
     if path.suffix.lower() == f".{PROGRAM_SUFFIX}":
-        return Chair.of(draft(read_program(path, remark)))
+        return PartsChair.of(draft(read_program(path, remark)))
     if path.suffix.lower().lstrip(".") not in READ_FORMATS:
         endings = ", ".join(f".{each}" for each in READ_FORMATS)
         raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
     mesh, stated_unit = read_mesh(path)
     file = ChairFile(path, frame or FileFrame(), stated_unit)
     if exported := file.as_exported(mesh):
-        return Chair(exported)
+        return MeshChair(exported)
     found = _find_chair(file, SampledMesh(mesh))
     if found.refusal:
         raise InputError(f"{path}: {found.refusal} {_KEEP_ONE}")
@@ -153,7 +155,7 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
         remark(f"{path}: left out {listed(list(found.left_out))}.")
     if (tilt := np.degrees(reading.stance.tilt)) >= 0.5:
         remark(f"{path}: it was tilted by {tilt:.0f}°, and has been levelled.")
-    return Chair(reading.chair.mesh)
+    return MeshChair(reading.chair.mesh)
 
 
 def read_chair_folder(folder: Path) -> list[Chair]:

@@ -12,6 +12,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.reporting.exports.layers import Layer, Words, write_layers
 from bodyaware_studio.reporting.exports.models import write_parts_with_note
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.wording.ribs import ribs_in_words
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
 
@@ -47,7 +48,7 @@ def sheet_layers(subject: Subject) -> list[Layer]:
         f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
         f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
         "tabs.",
-        ribbed.in_words(subject.units),
+        ribs_in_words(ribbed, subject.units),
         *as_built.cautions,
         *(f"Not on these sheets. {each.with_sizes(subject.rule)}" for each in as_built.accessories),
         *(f"{number}. {step}" for number, step in enumerate(ribbed.kit.steps, 1)),

@@ -9,8 +9,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame
 
-from bodyaware_studio.chairs.dimensions import dimensions
-from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.chairs.proportions import ANGLES, label
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.io.atomic import replacing
 from bodyaware_studio.reporting.exports.lettering import font_name
@@ -20,7 +19,6 @@ from bodyaware_studio.reporting.exports.rule import LengthFormat
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.sheets import chair_picture
-from bodyaware_studio.reporting.units import ANGLES
 from bodyaware_studio.text import shortened
 
 _BORDER = np.array([[10, 10], [410, 10], [410, 287], [10, 287], [10, 10]])
@@ -30,7 +28,7 @@ _ROOM_MM, _BLOCK_X, _BLOCK_MM = np.array([283.0, 267.0]), 314, 88
 def main_sizes(seat: Seat | None, rule: LengthFormat) -> list[tuple[str, str]]:
     return [
         (label(name), f"{value:z.1f}°" if name in ANGLES else rule.with_unit(value))
-        for name, value in (dimensions(seat).items() if seat else ())
+        for name, value in (seat.dimensions.items() if seat else ())
     ]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
@@ -24,6 +24,7 @@ from bodyaware_studio.reporting.rendering.chairs import whole
 from bodyaware_studio.reporting.rendering.fonts import main_font
 from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, sit_picture
+from bodyaware_studio.reporting.wording.ribs import ribs_in_words
 
 _Size = tuple[int, int]
 Page = Callable[[_Size], Image.Image]  # drawn to fit that many pixels
@@ -80,7 +81,7 @@ def _mesh(path: Path) -> Image.Image:
     camera = Camera(
         tuple(mesh.bounds.mean(axis=0)), THREE_QUARTER_VIEW, 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0)), _PICTURE
     )
-    return draw(whole(Chair(mesh)).values(), camera)
+    return draw(whole(MeshChair(mesh)).values(), camera)
 
 
 def _ribs_beside_design(subject: Subject) -> Image.Image:
@@ -93,7 +94,7 @@ def preview(kind: str, subject: Subject) -> ExportPreview:
     about = EXPORTS[kind]
     words = "" if about.shows_person else subject.verdict
     if about.of_ribs:
-        words = subject.ribbed.in_words(subject.units)
+        words = ribs_in_words(subject.ribbed, subject.units)
     suffix = "glb" if "glb" in about.suffixes else {"svg": "dxf"}.get(about.suffixes[0], about.suffixes[0])
     if suffix not in ("pdf", "png", "dxf", "glb", "stl", "csv", "txt"):
         return ExportPreview(words, [_still(chair_picture(subject.result.chair, _PICTURE))])

@@ -11,7 +11,6 @@ from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, PageBre
 from reportlab.platypus.flowables import TopPadder
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.proportions import label
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.exports.page import PAPER, bullet, height_mm, paragraph, write_pages
@@ -30,7 +29,7 @@ from bodyaware_studio.reporting.wording.client import (
     what_suits,
     worth_knowing,
 )
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, legs_do_not_fit, legs_warning, what_was_fitted
+from bodyaware_studio.reporting.wording.fitting import floor_or_table, legs_warning, what_was_fitted
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.unmet import PRIVATE_MEASUREMENTS, unmet_warning
 
@@ -62,7 +61,7 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
     overall = {"Overall height": height, "Overall width": across, "Overall depth": depth}
     sizes = {name: units.size("", size) for name, size in overall.items()}
     sizes |= {"Weighs about": units.size("weight", result.chair.tree.mass)} if result.chair.tree else {}
-    for name, size in dimensions(result.seat).items() if result.seat else ():
+    for name, size in result.seat.dimensions.items() if result.seat else ():
         sizes[label(name) + " over seat" * (name in ("back_height", "arm_height"))] = units.size(name, size)
         if name == "seat_height" and result.scene and result.scene.cushion:
             sizes["With its cushion"] = units.size(name, result.scene.seat.height)
@@ -131,7 +130,7 @@ def _fitting(subject: Subject) -> list[Flowable]:
     if table := table_needed(result, units):
         story += [_heading("Your table"), paragraph(table)]
     cautions = worth_knowing(result)
-    if not (result.support.footrest or legs_do_not_fit(result)) and (ways_out := floor_or_table(result, units)):
+    if not (result.support.footrest or result.legs_do_not_fit) and (ways_out := floor_or_table(result, units)):
         cautions.append(ways_out)
     if cautions:
         story += [_heading("Worth knowing"), *map(bullet, cautions)]
@@ -140,7 +139,7 @@ def _fitting(subject: Subject) -> list[Flowable]:
 
 def _second_title(subject: Subject) -> str:
     result = subject.result
-    if subject.unfitted and result.scores and not legs_do_not_fit(result):
+    if subject.unfitted and result.scores and not result.legs_do_not_fit:
         return "Made to fit you"
     return "You on this seat" if result.seat and not result.seat.back else "You in this chair"
 

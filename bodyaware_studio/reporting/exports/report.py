@@ -11,9 +11,8 @@ from reportlab.platypus import Flowable, Image, KeepInFrame, PageBreak, Table
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.few_sizes import SizeRange, range_in_words
+from bodyaware_studio.design.few_sizes import SizeRange
 from bodyaware_studio.design.groups import RankedChair
-from bodyaware_studio.design.request import Support
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.reporting.exports.page import paragraph, table, write_pages
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -21,9 +20,11 @@ from bodyaware_studio.reporting.rendering.plots import figure_png, pressure_figu
 from bodyaware_studio.reporting.rendering.sheets import encoded, sit_picture
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.client import foam_in_words
+from bodyaware_studio.reporting.wording.groups import fit_in_words, range_in_words
 from bodyaware_studio.reporting.wording.structure import assumed_materials, in_brief
 from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words, what_could_be_better
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.text import listed, on_one_line, shortened
 
 _CAVEAT = (
@@ -92,7 +93,9 @@ def _group(standings: Sequence[RankedChair], sizes: Sequence[SizeRange], units: 
             (
                 outcome.person,
                 "cannot sit" if outcome.discomfort is None else f"{outcome.discomfort:.2f}",
-                f"{outcome.in_words(units)}. {outcome.warning}" if outcome.warning else outcome.in_words(units),
+                f"{fit_in_words(outcome, units)}. {outcome.warning}"
+                if outcome.warning
+                else fit_in_words(outcome, units),
             )
             for outcome in each.outcomes
         ]

@@ -13,7 +13,7 @@ from bodyaware_studio.reporting.exports.kinds import check_page
 from bodyaware_studio.reporting.exports.rule import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
-from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, sitter_warning, verdict
+from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, verdict
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import on_one_line, shortened
 
@@ -60,7 +60,7 @@ class Subject:
         """The checks that the chair fails, or nothing."""
         if self.shared:
             return export_warning(self.result)
-        return sitter_warning(self.result) or export_warning(self.result)
+        return self.result.warning or export_warning(self.result)
 
     @property
     def verdict(self) -> str:

@@ -10,7 +10,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import PLYWOOD, STEEL, USUAL_WOOD
-from bodyaware_studio.fabrication.strength.check import StrengthCheck
+from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
 from bodyaware_studio.reporting.rendering.grain import along_the_grain, grain_tile
 from bodyaware_studio.reporting.rendering.look import (
@@ -76,7 +77,7 @@ def drawn_apart(chair: Chair) -> _Pieces:
     middle = chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     return [
         (part, Mesh(mesh.vertices + _EXPLOSION * (mesh.bounds.mean(axis=0) - middle), mesh.faces))
-        for part, one in chair.finished.items()
+        for part, one in (cut_parts(chair.tree) if chair.tree else {}).items()
         for mesh in both_sides(part, one)
     ]
 

@@ -17,7 +17,6 @@ from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.reporting.rendering.setting import setting_things, sitter_things
 from bodyaware_studio.reporting.rendering.shading import Drawable
-from bodyaware_studio.reporting.wording.fitting import legs_do_not_fit
 from bodyaware_studio.text import on_one_line, shortened
 
 _CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
@@ -56,7 +55,7 @@ def sit_tile(result: Assessment, chair: str) -> Tile:
     lines = [on_one_line(result.body.person.name), on_one_line(chair), outcome]
     warnings = {
         "FAILS the calculated checks": not result.is_sound,
-        "legs do not fit under the table": legs_do_not_fit(result),
+        "legs do not fit under the table": result.legs_do_not_fit,
         "a measurement was not met": result.body.unmet,
     }
     return sit_picture(result), "\n".join([*lines, *(warning for warning, holds in warnings.items() if holds)])

@@ -1,11 +1,10 @@
 """What a client is told of their chair. Each claim is made only if the simulator finds it so."""
 
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, laminated
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed, legs_do_not_fit
+from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
 from bodyaware_studio.reporting.wording.summary import MOST_COMPLAINTS, noticed_terms
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TERMS, TIE
@@ -131,7 +130,7 @@ def table_needed(result: Assessment, units: Units) -> str:
 def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) -> list[str]:
     if not (result.scores and result.seat):
         return []
-    scores, support, sizes = result.scores, result.support, dimensions(result.seat)
+    scores, support, sizes = result.scores, result.support, result.seat.dimensions
 
     def unfelt(*terms: str) -> bool:
         return all(scores.terms[name] < _UNFELT * TERMS[name].weight for name in terms)
@@ -170,7 +169,7 @@ def worth_knowing(result: Assessment) -> list[str]:
     if not (result.chair.carving or result.support.cushion.foam_mm or result.support.surface.foam_mm):
         cautions["peak_pressure"] += " For long sittings, a cushion or a carved seat would be softer."
     noticed = noticed_terms(result)
-    if legs_do_not_fit(result):
+    if result.legs_do_not_fit:
         cautions["thigh_room"], noticed = "Your legs do not fit under the table.", ["thigh_room", *noticed]
     elif footrest_needed(result) and not result.support.footrest:
         cautions["foot_support"] = "Without the footrest, your feet will not take their full share."

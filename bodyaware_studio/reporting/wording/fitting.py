@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bodyaware_studio.chairs.dimensions import dimensions
+from bodyaware_studio.chairs.proportions import ANGLES
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.reporting.units import ANGLES, Units
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.advice import footrest_under, lowest_edge
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import listed
@@ -87,12 +87,12 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     """How `after` differs most. A reason is given only if the simulator finds that gain."""
     if before.seat is None or after.seat is None:
         return ""
-    units, old, new = units or Units(), dimensions(before.seat), dimensions(after.seat)
+    units, old, new = units or Units(), before.seat.dimensions, after.seat.dimensions
     gains, withheld = _gains(before, after), set[str]()
     # These reasons would be untrue, whatever was gained.
     if after.seat.back is None:
         withheld.update(_BACK)
-    if legs_do_not_fit(after):
+    if after.legs_do_not_fit:
         withheld.update(_TABLE)
 
     def phrase(change: _Change, amount: str = "") -> str:
@@ -147,13 +147,9 @@ def footrest_needed(result: Assessment) -> float:
     return 0.0 if suits_legs or advised < _LEAST_NEEDED_FOOTREST_M else advised
 
 
-def legs_do_not_fit(result: Assessment) -> bool:
-    return result.scores is not None and result.scores.advice.legs_fit is False
-
-
 def legs_warning(result: Assessment, units: Units) -> str:
     """Return the warning that the thighs do not go under the table, or nothing if they do."""
-    if not (result.scores and result.support.table_height and legs_do_not_fit(result)):
+    if not (result.scores and result.support.table_height and result.legs_do_not_fit):
         return ""
     advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
     return (
@@ -164,7 +160,7 @@ def legs_warning(result: Assessment, units: Units) -> str:
 
 def floor_or_table(result: Assessment, units: Units) -> str:
     """Say that the legs do not fit, or give the two ways out where a seat for this table leaves the feet hanging."""
-    if legs_do_not_fit(result):
+    if result.legs_do_not_fit:
         return legs_warning(result, units)
     if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
         return ""

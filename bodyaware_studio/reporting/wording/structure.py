@@ -1,21 +1,18 @@
 """Says in words whether a chair holds and stands, and what would mend it."""
 
-import math
-
 from bodyaware_studio.chairs.materials import (
     FRONT_TO_BACK,
-    PLYWOOD,
     SIDE_TO_SIDE,
     SPECIFICATIONS,
     STACKED_PLYWOOD,
     STANDARD_SITTER_KG,
 )
 from bodyaware_studio.chairs.proportions import PROPORTIONS, label
-from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.fabrication.parts_chair import STEADIED_BY
-from bodyaware_studio.fabrication.strength.check import StrengthCheck, check_strength
+from bodyaware_studio.design.assessment import Assessment, describe_failures
+from bodyaware_studio.fabrication.stance import stabilising_angle
+from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
-from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
+from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.text import listed
 
@@ -27,34 +24,18 @@ _SEAT_GRAINS = {
 }
 
 
-def _failure(strength: StrengthCheck | None, tipping: TippingCheck | None) -> str:
-    faults = []
-    if strength and not strength.holds:
-        weakest = strength.weakest
-        faults.append(
-            f"the {weakest.where} carries {math.ceil(100 * weakest.utilisation)} % of what it may ({weakest.case})"
-        )
-    if tipping and not tipping.passes:
-        faults.append(f"it tips {tipping.worst_case}")
-    return f"FAILS the calculated checks: {listed(faults)}." if faults else ""
-
-
-def sitter_warning(result: Assessment) -> str:
-    """The checks that the chair fails under this sitter, or nothing."""
-    return _failure(result.strength, result.tipping)
-
-
 def export_warning(result: Assessment) -> str:
     """The checks that the chair fails, or nothing. A bare mesh, whose files all share, has the standard sitter."""
     if result.chair.construction:
-        return sitter_warning(result)
-    return _failure(None, check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None)
+        return result.warning
+    return describe_failures(
+        None, check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None
+    )
 
 
 def assumed_materials(result: Assessment, brief: bool = False) -> str:
     """Return a sentence that names the steel and the plywood that the strength check assumes, if the chair has any."""
-    chair = result.chair
-    used = {part.material for part in chair.tree.parts} if chair.tree else {PLYWOOD} if chair.kit else set()
+    used = construction.materials if (construction := result.chair.construction) else frozenset()
     named = list(dict.fromkeys(names[brief] for material, names in SPECIFICATIONS.items() if material in used))
     return f"The check assumes {listed(named)}." if named else ""
 
@@ -90,7 +71,7 @@ def mend(result: Assessment, units: Units) -> str:
         else:
             advice.append("No section that comes out of the stock is enough: try a stronger wood, or another base.")
     if tipping and not tipping.passes:
-        name = STEADIED_BY.get(tipping.worst_case, "leg_splay")
+        name = stabilising_angle(tipping.worst_case)
         advice.append(f"It needs {f'more {label(name).lower()}' if name in plan.values else 'another base'} to stand.")
     names = [label(name).lower() for name in strength.weakest.sized_by if PROPORTIONS[name].is_section][:2]
     return " ".join(advice) or f"More {' or '.join(names)} would strengthen it."
@@ -98,8 +79,8 @@ def mend(result: Assessment, units: Units) -> str:
 
 def in_brief(result: Assessment, units: Units) -> str:
     if (strength := result.strength) is None:
-        return f"{_failure(strength, result.tipping)} {NOT_CHECKED}".strip()
+        return f"{describe_failures(strength, result.tipping)} {NOT_CHECKED}".strip()
     weakest = strength.weakest
     used = f"{100 * weakest.utilisation:.0f} % of what it may carry ({weakest.case})"
     holds = f"It holds. The weakest place is the {weakest.where}, at {used}."
-    return f"{_failure(strength, result.tipping) or holds} {mend(result, units)}"
+    return f"{describe_failures(strength, result.tipping) or holds} {mend(result, units)}"

@@ -4,11 +4,10 @@ import math
 from dataclasses import dataclass
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.chairs.proportions import MEASURED, label
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, legs_do_not_fit, what_was_fitted
+from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
 from bodyaware_studio.scoring.discomfort import TERMS, TIE
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import listed
@@ -104,7 +103,7 @@ def comparison_rows(
                 "The chair paper's comfort loss, in kPa.",
             )
         )
-    sizes = [dimensions(result.seat) if result.seat else {} for result in results]
+    sizes = [result.seat.dimensions if result.seat else {} for result in results]
     for name in MEASURED:
         if any(name in each for each in sizes):
             left, right = (units.size(name, each[name]) if name in each else "–" for each in sizes)
@@ -234,7 +233,7 @@ def advice_in_words(result: Assessment, units: Units) -> str:
     footrest = f"a footrest of {units.size('', advice.footrest)}" if advice.footrest else "no footrest"
     table = f"a table of {units.size('', advice.table)}"
     clear = f"Their thighs need {units.size('', advice.under_table)} clear under it."
-    if legs_do_not_fit(result):
+    if result.legs_do_not_fit:
         return f"Their legs do not fit under this table. In this chair they need {table}, and then {footrest}. {clear}"
     return f"In this chair they need {footrest}, and {table} would suit them. {clear}"
 

@@ -1,9 +1,9 @@
 """Says which entered measurements the simulated body does not have, and what it has instead."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
+from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS, Unmet
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.text import listed
 
@@ -11,18 +11,6 @@ if TYPE_CHECKING:
     from bodyaware_studio.body.builder import Body
 
 PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS)
-
-
-class Unmet(NamedTuple):
-    """A measurement that contradicts the others. The values are in metres or kilograms."""
-
-    name: str
-    entered: float
-    used: float
-
-
-def unmet_of(body: "Body") -> tuple[Unmet, ...]:
-    return tuple(Unmet(name, body.person.entered[name], body.measured(name)) for name in body.unmet)
 
 
 def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True) -> str:
@@ -38,7 +26,7 @@ def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True)
 
 def unmet_warning(body: "Body", units: Units, show_private: bool = True) -> str:
     """Return the warning for a page that rests on this body, or nothing if every measurement was met."""
-    if not (unmet := unmet_of(body)):
+    if not (unmet := body.unmet_values):
         return ""
     return (
         f"Measure again: {unmet_sizes(unmet, units, show_private)} could not be met together with the other "

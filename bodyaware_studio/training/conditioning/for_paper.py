@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import use_condition
-from bodyaware_studio.generators.loading import load_generator, new_warp
+from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
@@ -63,7 +63,7 @@ class _TrainingSet:
 
 
 def condition_on_paper(run: Run, name: str) -> None:
-    generator, warp = load_generator(name), new_warp(name, "paper")
+    generator, warp = load_generator(name), Warp.for_condition(load_generator(name), "paper")
     proxy = load_weights(ComfortProxy(generator), f"{name}-comfort-proxy")
     # Its gauge knows a chair's sizes already.
     learners = Learners(proxy, warp, (generator, proxy.gauge), proxy_rate=6e-4, proxy_decay=1.0)

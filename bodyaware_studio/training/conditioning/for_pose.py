@@ -8,7 +8,8 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.generators.conditioning import joint_shifts, pose_condition, symmetric
-from bodyaware_studio.generators.loading import load_generator, new_warp
+from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.training.conditioning.comfort_proxy import (
     ComfortProxy,
@@ -36,7 +37,11 @@ def predicted_pose_loss(shifts: Tensor, wanted: Tensor) -> Tensor:
 class _TrainingSet:
     def __init__(self, run: Run, name: str) -> None:
         self._run, self._random = run, np.random.default_rng([run.seed, *name.encode()])
-        self._generator, self._proxy, self._warp = load_generator(name), PoseProxy(), new_warp(name, "pose")
+        self._generator, self._proxy, self._warp = (
+            load_generator(name),
+            PoseProxy(),
+            Warp.for_condition(load_generator(name), "pose"),
+        )
         self._comfort = load_weights(ComfortProxy(self._generator), f"{name}-comfort-proxy")
         if other := POSE_STARTS_FROM.get(name):
             load_weights(self._proxy, f"{other}-pose-proxy")

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import BODY_FEATURES, SIZES, scaled, setting_features, use_condition
-from bodyaware_studio.generators.loading import load_generator, new_warp
+from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.moulded import MouldedGenerator
 from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.scoring.uses import USES
@@ -120,7 +120,7 @@ def _take_over(network: nn.Module, resource: str) -> None:
 
 def condition_on_use(run: Run, name: str) -> None:
     generator = load_generator(name)
-    proxy, warp = ComfortProxy(generator), new_warp(name, "shape")
+    proxy, warp = ComfortProxy(generator), Warp.for_condition(generator, "shape")
     if teacher := COMFORT_STARTS_FROM.get(name):
         _take_over(proxy, f"{teacher}-comfort-proxy")
         _take_over(warp, f"{teacher}-shape-warp")

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bodyaware_studio.design.request import SETTING_RANGES, Support
 from bodyaware_studio.generators.conditioning import SIZES
+from bodyaware_studio.scoring.support import SETTING_RANGES, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 

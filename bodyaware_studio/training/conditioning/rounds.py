@@ -13,8 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.generators.loading import Condition
-from bodyaware_studio.generators.warp import Warp
+from bodyaware_studio.generators.warp import Condition, Warp
 from bodyaware_studio.training.conditioning.sits import Round, Sits, gather_sits
 from bodyaware_studio.training.recipes import RECIPES
 from bodyaware_studio.training.run import Run

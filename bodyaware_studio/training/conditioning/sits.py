@@ -10,10 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
-from bodyaware_studio.chairs.dimensions import dimensions
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
-from bodyaware_studio.design.request import Support
-from bodyaware_studio.fabrication.parts_chair import prepared_afresh
 from bodyaware_studio.generators.conditioning import (
     SIZES,
     condition_features,
@@ -21,9 +18,10 @@ from bodyaware_studio.generators.conditioning import (
     symmetric,
     use_condition,
 )
-from bodyaware_studio.generators.loading import Condition, load_generator
-from bodyaware_studio.generators.warp import Warp
+from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.generators.warp import Condition, Warp
 from bodyaware_studio.scoring.discomfort import TERMS
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.conditioning.requests import random_locks, random_support
@@ -114,14 +112,14 @@ def _terms(result: Assessment) -> list[float]:
 
 
 def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
-    body, sizes, rest = result.body, dimensions(result.seat) if result.seat else {}, result.sit.rest
+    body, sizes, rest = result.body, result.seat.dimensions if result.seat else {}, result.sit.rest
     return {
         "facts": condition_features([body], support)[0].numpy(),
         "sizes": [sizes.get(name, np.nan) for name in SIZES],
         "terms": _terms(result),
         "pushes": result.paper_pushes if rest and condition == "paper" else np.nan,
         # A chair of parts is sized and steadied after the warp; any other must stand as it comes.
-        "failed": result.scores is None or not (result.chair.tree or result.is_sound),
+        "failed": result.scores is None or not (result.chair.construction or result.is_sound),
         "shapes": body.shape_vector,
         "rest_joints": body.figure.joints,
         "poses": symmetric(rest.pose) if rest else np.full(POSE_SIZE, np.nan),
@@ -139,7 +137,7 @@ def run_sits(job: SitJob) -> Sits:
     for number in range(job.chairs):
         first, support = number % len(sitters), random_support(random) if varied else Support()
         chair = generator.build(code := _code(job, sitters[first].body, support, random))
-        prepared = prepared_afresh(chair)
+        prepared = chair.prepare()
         # A chair teaches most through people of about the size that it was made for.
         unlike = np.linalg.norm(legs - legs[first], axis=1) * random.uniform(0.5, 2, len(sitters))
         for who in np.argsort(unlike if job.warp else random.random(len(sitters)))[: job.sitters_each]:

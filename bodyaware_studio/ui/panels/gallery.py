@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from bodyaware_studio.design.progress import Progress
-from bodyaware_studio.design.request import LARGEST_SEED, Design
+from bodyaware_studio.design.specification import LARGEST_SEED, Design
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import qt_image
 from bodyaware_studio.ui.worker import Priority
@@ -26,7 +26,7 @@ _ICON = QSize(66, 75)
 def _thumbnail(design: Design, studio: "Studio", _: Progress) -> "Image":
     from bodyaware_studio.reporting.rendering.sheets import chair_picture
 
-    chair = studio.proposed(design.generator, studio.code(design, None))
+    chair = studio.proposed(design, studio.code(design, None))
     return chair_picture(chair, (2 * _ICON.width(), 2 * _ICON.height()))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
+from bodyaware_studio.reporting.wording.groups import fit_in_words
 from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
@@ -63,7 +64,7 @@ class GroupPanel(EditorPanel):
             self.verdict.setText(_UNRANKED)
             self.sizes.clear()
             return
-        from bodyaware_studio.design.few_sizes import range_in_words  # the worker has loaded it by now
+        from bodyaware_studio.reporting.wording.groups import range_in_words
 
         standings = ranking.named_as_in(self.session.document)
         for standing in standings:
@@ -73,7 +74,9 @@ class GroupPanel(EditorPanel):
             places = {id(outcome): place for place, outcome in enumerate(standing.outcomes)}
             for outcome in standing.worst_first[:_MOST_LISTED]:
                 score = "–" if outcome.discomfort is None else f"{outcome.discomfort:.2f}"
-                row = QTreeWidgetItem(branch, [outcome.person, score, outcome.in_words(self.session.display.units)])
+                row = QTreeWidgetItem(
+                    branch, [outcome.person, score, fit_in_words(outcome, self.session.display.units)]
+                )
                 row.setData(0, Qt.ItemDataRole.UserRole, places[id(outcome)])
         best = standings[0]
         self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")

@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.wording.brief import brief_in_words
 from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
@@ -105,7 +106,7 @@ class KeptPanel(EditorPanel):
         if name not in document.briefs:
             return "No one in particular"
         stale = f". Stale: {listed(changes)} changed" if (changes := document.changed_since(name)) else ""
-        return document.briefs[name].in_words(self.session.display.units) + stale
+        return brief_in_words(document.briefs[name], self.session.display.units) + stale
 
     def _show(self) -> None:
         document = self.session.document

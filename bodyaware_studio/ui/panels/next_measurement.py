@@ -56,7 +56,7 @@ class NextMeasurement(EditorPanel):
             self._asked_for, work = wanted, call(lambda work: work.next_measurements, session.document)
             session.run(work, self._take, _fitted_chair, lane=Lane.SEARCH, priority=Priority.IDLE, slot=_JOB)
         if self.worths is not None:
-            from bodyaware_studio.design.measuring import next_in_words  # the worker has loaded it by now
+            from bodyaware_studio.reporting.wording.measuring import next_in_words
 
             self.words.setText(next_in_words(self.worths, session.display.units))
         self.words.setEnabled(self.worths is not None)

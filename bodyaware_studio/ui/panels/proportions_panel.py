@@ -7,7 +7,7 @@ from itertools import groupby
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, lockable
-from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import can_lock, editable, locks_on_right, why_not_editable, with_locks_on_right
@@ -95,8 +95,7 @@ class ProportionsPanel(EditorPanel):
         session = self.session
         locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
         is_editable, takes_locks = not why_not_editable(session.document), can_lock(session.document)
-        tree = session.result.comparison.chairs[1].tree if session.result else None
-        limits = ranges(tree.blueprint.style) if tree else LOCK_RANGES
+        limits = (session.result and session.result.comparison.chairs[1].parameter_ranges) or LOCK_RANGES
         for name, (row, held) in self.rows.items():
             row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
             if not row.isHidden():
@@ -121,13 +120,14 @@ class ProportionsPanel(EditorPanel):
     def _find_ranges(self) -> None:
         """Of the rows that can be seen, one at a time and while nothing else is wanted."""
         session, result = self.session, self.session.result
-        if not (result and session.is_settled and (tree := result.comparison.chairs[1].tree)):
+        if not (result and session.is_settled):
             return
-        for name in tree.blueprint.values:
+        chair = result.comparison.chairs[1]
+        for name in chair.parameter_ranges:
             if self.rows[name][0].isVisible() and name not in self._asked:
                 self._asked.add(name)
                 session.run(
-                    call(lambda work: work.find_safe_range, tree.blueprint, name, session.document),
+                    call(lambda work: work.find_safe_range, chair, name, session.document),
                     partial(self._show_range, name),
                     lane=Lane.SEARCH,
                     priority=Priority.IDLE,

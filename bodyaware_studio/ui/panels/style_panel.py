@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import label as title_of
-from bodyaware_studio.chairs.style import EVERY_STYLE, MOULDED_STYLES, STYLES, styles_with
-from bodyaware_studio.design.request import LARGEST_SEED
+from bodyaware_studio.chairs.style import STYLES, styles_with
+from bodyaware_studio.design.specification import LARGEST_SEED
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import editable, has_design, why_not_editable, with_own_design
 from bodyaware_studio.ui.number_row import NumberRow, Scale
@@ -33,7 +34,7 @@ def _mixed(document: Document, **fields: Any) -> Document:
 def _offered(document: Document, slot: str) -> list[str]:
     """What the generator can make with the other choices."""
     others = {other: chosen for other, chosen in document.design.style.items() if other != slot}
-    styles = styles_with(EVERY_STYLE if document.generator == "parts" else MOULDED_STYLES, others)
+    styles = styles_with(GENERATORS[document.generator].styles, others)
     possible = {getattr(style, slot) for style in styles if style.backed or style.headrest == "none"}
     return [each for each in STYLES[slot] if each in possible]
 
@@ -100,9 +101,9 @@ class StylePanel(EditorPanel):
             offered, chosen = _offered(document, slot), document.design.style.get(slot)
             fill(box, [_OWN, *map(str.capitalize, offered)], 0 if chosen is None else offered.index(chosen) + 1)
         self.wood.setCurrentIndex(list(WOODS).index(document.wood))
-        self.wood.setEnabled(document.generator == "parts")
+        self.wood.setEnabled(GENERATORS[document.generator].has_construction)
         self.blend.show_value(document.blend)
-        self._form.setRowVisible(self.back_from, document.generator == "points")
+        self._form.setRowVisible(self.back_from, GENERATORS[document.generator].has_local_codes)
         with QSignalBlocker(self.other_seed), QSignalBlocker(self.back_from):
             self.back_from.setValue(-1 if document.back_from is None else document.back_from)
             self.other_seed.setValue(document.blend_with)

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from bodyaware_studio.design.request import SETTING_RANGES
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.scoring.support import SETTING_RANGES
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.ui.number_row import NumberRow, Scale
@@ -37,7 +37,7 @@ def _with_use(use: str, document: Document) -> Document:
     if not USES[use].table:
         support = replace(support, table=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
     elif not support.table_height:
-        support = replace(support, footrest=support.footrest or "auto")
+        support = replace(support, footrest=support.footrest or replace(support, use=use).usual_footrest)
     return replace(document, support=replace(support, use=use))
 
 

@@ -1,0 +1,54 @@
+"""A seat that is ready to be carved, with the depth of material that it can lose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import distance_transform_edt, minimum_filter
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.carving import DEEPEST_M, SPACING_M, Carving, nodes, on_top, stock_under
+from bodyaware_studio.chairs.seat import Seat, find_seat
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+
+_FLOOR_M = 0.01  # the material that must remain under a hollow
+_RIM_M, _STEEPEST = 0.015, 0.45  # the uncarved width at the seat's edge, and the greatest slope inward from it
+_SUBDIVISIONS = 4  # the thickness is sampled this much more finely than the carving's control points
+
+
+@dataclass(frozen=True, eq=False)
+class CarvingBlank:
+    mesh: Mesh
+    seat: Seat
+    rear_z: float  # where the carving's first row lies
+    tops: Array  # 1 for each vertex on the seat's top surface, and otherwise 0
+    thickness: Array  # of the seat, over the finer grid
+
+    @classmethod
+    def of(cls, mesh: Mesh, rear_z: float | None = None) -> "CarvingBlank | None":
+        """Return None if the mesh has no seat."""
+        bvh = TriangleTree.of(mesh)
+        if (seat := find_seat(bvh)) is None:
+            return None
+        rear_z = seat.rear_z if rear_z is None else rear_z
+        thickness = stock_under(bvh, *nodes(rear_z, _SUBDIVISIONS), seat.height)
+        return cls(mesh, seat, rear_z, on_top(mesh, bvh, seat.height), thickness)
+
+    def cut(self, carving: Carving, offset: tuple[float, float] = (0.0, 0.0)) -> Mesh:
+        """Return the mesh with the carving cut into it, shifted sideways and forward by `offset`."""
+        return Mesh(carving.cut(self.mesh.vertices, self.tops, offset), self.mesh.faces)
+
+    @property
+    def depth_limits(self) -> Array:
+        """The greatest depth at each control point: within the material, and sloping gently from the seat's edges."""
+        x, z = nodes(self.rear_z, _SUBDIVISIONS)
+        inside = np.isfinite(self.thickness) & (z > self.rear_z) & (x < self.seat.width / 2)
+        from_edge = distance_transform_edt(np.pad(inside, ((1, 1), (0, 1))))[1:-1, :-1] * SPACING_M / _SUBDIVISIONS
+        available = np.where(inside, self.thickness - _FLOOR_M, DEEPEST_M)
+        room = minimum_filter(available, 2 * _SUBDIVISIONS + 1, mode="nearest")
+        return np.minimum(room, _STEEPEST * (from_edge - _RIM_M)).clip(0, DEEPEST_M)[::_SUBDIVISIONS, ::_SUBDIVISIONS]
+
+    def spare_thickness(self, carving: Carving) -> float:
+        """Return how much thinner the seat could be and still take this carving."""
+        depths = carving.depth_at(*nodes(self.rear_z, _SUBDIVISIONS))
+        return float(np.nanmin((self.thickness - _FLOOR_M - depths)[depths > 1e-3], initial=np.inf))

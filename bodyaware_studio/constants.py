@@ -1,0 +1,3 @@
+"""Physical constants that both the simulator and the structural checks use."""
+
+GRAVITY = 9.81  # m/s²

@@ -1,0 +1,112 @@
+"""Says which chair to generate: the generator, the seed and the user's edits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
+from bodyaware_studio.chairs.style import STYLES, styles_with
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.generators.registry import DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
+
+AIMS = ("use", "paper")  # what conditioning on a body lowers: discomfort in the use, or the chair paper's comfort loss
+LARGEST_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class DesignChoices:
+    """The fields of a `Design`, of which the generator may be unable to honour some.
+
+    The window keeps these, so that a choice survives a visit to a generator that cannot use it.
+    """
+
+    generator: str = DEFAULT_GENERATOR
+    seed: int = 0
+    strength: float = 1.0  # the conditioning strength; 0 gives the unconditioned chair
+    pose: tuple[float, ...] | None = None  # if given, the chair is conditioned on this pose
+    style: dict[str, str] = field(default_factory=dict, hash=False)
+    locks: Locks = field(default_factory=Locks)
+    wood: str = USUAL_WOOD
+    blend_with: int = 0  # another seed
+    blend: float = 0.0  # the share of the way towards that seed
+    aim: str = AIMS[0]
+    back_from: int | None = None  # the seed whose back the chair takes
+
+    def __post_init__(self) -> None:
+        if self.generator not in GENERATORS:
+            raise InputError(f"generator: '{self.generator}' is not one of {', '.join(GENERATORS)}.")
+        for name, seed in (("seed", self.seed), ("blend", self.blend_with), ("back from", self.back_from or 0)):
+            if not 0 <= seed <= LARGEST_SEED:
+                raise InputError(f"{name}: {seed} is outside 0 to {LARGEST_SEED}.")
+        for name, share in (("strength", self.strength), ("blend", self.blend)):
+            if not 0 <= share <= 1:
+                raise InputError(f"{name}: {share:g} is outside 0 to 1.")
+        if self.aim not in AIMS:
+            raise InputError(f"target: '{self.aim}' is not one of {', '.join(AIMS)}.")
+        if self.wood not in WOODS:
+            raise InputError(f"wood: '{self.wood}' is not one of {', '.join(WOODS)}.")
+        for slot, choice in self.style.items():
+            if slot not in STYLES:
+                raise InputError(f"style: '{slot}' is not one of {', '.join(STYLES)}.")
+            if choice not in STYLES[slot]:
+                raise InputError(f"style: {slot} '{choice}' is not one of {', '.join(STYLES[slot])}.")
+        if self.style.get("back") == "none" and self.style.get("headrest", "none") != "none":
+            raise InputError("style: a headrest needs a back.")
+
+    @property
+    def generator_spec(self) -> GeneratorSpec:
+        return GENERATORS[self.generator]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def supported(self) -> "Design":
+        """Return the design without the choices that its generator cannot honour. A pose overrides the aim."""
+        spec = self.generator_spec
+        style: dict[str, str] = {}
+        for slot, choice in self.style.items():
+            if styles_with(spec.styles, style | {slot: choice}):
+                style[slot] = choice
+        honoured: dict[str, Any] = {
+            "style": style,
+            "locks": Locks({name: value for name, value in self.locks.values.items() if name in spec.proportions}),
+            "aim": self.aim if self.pose is None else AIMS[0],
+            "back_from": self.back_from if spec.has_local_codes else None,
+        }
+        return Design(**self.as_dict() | honoured)
+
+
+@dataclass(frozen=True)
+class Design(DesignChoices):
+    """Which chair to generate. `style`, `locks` and `wood` overrule the generator, which must be able to obey."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        spec = self.generator_spec
+        if self.aim == "paper" and self.pose is not None:
+            raise InputError("target: a chair is fitted to a pose or to the paper's comfort loss, and not to both.")
+        if self.back_from is not None and not spec.has_local_codes:
+            able = _generators_that(lambda other: other.has_local_codes)
+            raise InputError(f"back from: only the {able} generator has a local code for the back.")
+        if not styles_with(spec.styles, self.style):
+            chosen = " and ".join(f"{slot}={choice}" for slot, choice in self.style.items())
+            able = _generators_that(lambda other: styles_with(other.styles, self.style))
+            raise InputError(f"style: the {self.generator} generator has learned no chair with {chosen}. Use {able}.")
+        if name := next((name for name in self.locks.values if name not in spec.proportions), None):
+            able = _generators_that(lambda other: name in other.proportions)
+            raise InputError(
+                f"lock: only the {able} generator can hold {name}. This one holds {', '.join(spec.proportions)}."
+            )
+
+    @property
+    def target(self) -> Array | None:
+        """The pose as an array, if the chair is conditioned on one."""
+        return None if self.pose is None else np.array(self.pose)
+
+
+def _generators_that(are_able: Callable[[GeneratorSpec], object]) -> str:
+    return " or ".join(name for name, spec in GENERATORS.items() if are_able(spec))

@@ -1,0 +1,29 @@
+"""Spreads a drafted chair's legs until it passes the tipping check."""
+
+import math
+from collections.abc import Collection
+
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.proportions import ranges
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.fabrication.tipping import TippingCheck
+from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+
+_LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
+
+
+def stabilising_angle(case: str) -> str:
+    """Return the name of the legs' angle that resists this tipping case."""
+    return "leg_rake" if case in REARWARD_CASES else "leg_splay"
+
+
+def wider_stance(tipping: TippingCheck, plan: Blueprint, seat: Seat, locked: Collection[str]) -> dict[str, float]:
+    """Return larger angles for the legs, for those cases whose margin is too small."""
+    wider: dict[str, float] = {}
+    for case, margin in tipping.margins.items():
+        name = stabilising_angle(case)
+        can_grow = name in plan.values and name not in locked and plan[name] < ranges(plan.style)[name][1]
+        if margin < _LEAST_MARGIN_M and can_grow:
+            degrees = math.degrees((_AIMED_MARGIN_M - margin) / (0.7 * seat.height))
+            wider[name] = max(wider.get(name, 0.0), round(plan[name] + degrees, 1))
+    return wider
