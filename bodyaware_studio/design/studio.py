@@ -61,7 +61,7 @@ class _PreparedChairs:
 
 
 class Studio:
-    """Holds the caches. Use one from one thread at a time. `model` replaces the body model with one in SMPL's layout."""
+    """Use a studio from one thread at a time. `model` replaces the body model with another in SMPL's layout."""
 
     def __init__(self, model: BodyModel | None = None, device: str = "auto") -> None:
         self._model, self._device = model, choose_device(device).type

@@ -7,7 +7,8 @@ from bodyaware_studio.reporting.wording.structure import verdict
 
 def ribs_in_words(ribs: RibVersion, units: Units) -> str:
     design, result, count = ribs.design, ribs.result, ribs.sheets
-    made = f"{len(ribs.kit.pieces)} pieces on {count} {'sheets' if count > 1 else 'sheet'}, {units.size('weight', ribs.kit.mass)}."
+    sheets = "1 sheet" if count == 1 else f"{count} sheets"
+    made = f"{len(ribs.kit.pieces)} pieces on {sheets}, {units.size('weight', ribs.kit.mass)}."
     if not (result.scores and result.seat):
         return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
     peak = units.per_kpa * result.scores.seat.peak_kpa
