@@ -1,4 +1,4 @@
-"""The Python API: the pipeline that the window and the command line use. See docs/api.md."""
+"""The Python API, which offers the same functions as the window and the command line. See docs/api.md."""
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person

@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""Defines the commands and their options. It imports nothing heavy, so that `--help` is quick."""
 
 import argparse
 import math
@@ -9,6 +9,7 @@ from bodyaware_studio import __version__
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.design.request import Request
 from bodyaware_studio.design.specification import AIMS, Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import GENERATORS
@@ -19,6 +20,10 @@ from bodyaware_studio.scoring.uses import USES
 
 COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
+_GROUPINGS = {
+    "together": "fit one chair a seed to all the people",
+    "matching": "give each their own chair of one matching set",
+}
 _NEGATIVE_AXES = ("-x", "-y", "-z")
 
 
@@ -57,7 +62,7 @@ def _wood(text: str) -> str:
     return "-".join(text.lower().replace("_", " ").split())
 
 
-# argparse's messages name the type by these.
+# argparse uses these names in its error messages.
 _positive.__name__, _count.__name__, _footrest.__name__ = "number", "whole number", "number or auto"
 _sheet.__name__ = "LENGTHxWIDTH"
 
@@ -216,8 +221,9 @@ def build_parser() -> argparse.ArgumentParser:
     design.add_argument("--ranges", action="store_true", help="also find how far each proportion can go and still hold")
     design.add_argument("--measure-next", action="store_true", help="say which measurement would change the chair most")
     several = design.add_mutually_exclusive_group()
-    several.add_argument("--together", action="store_true", help="fit one chair a seed to all the people")
-    several.add_argument("--matching", action="store_true", help="give each their own chair of one matching set")
+    for grouping, meaning in _GROUPINGS.items():
+        several.add_argument(f"--{grouping}", dest="grouping", action="store_const", const=grouping, help=meaning)
+    design.set_defaults(grouping=Request.grouping)
     design.add_argument(
         "--set-picture", type=Path, metavar="PNG", help="with --matching, draw each set round its table"
     )
@@ -227,7 +233,9 @@ def build_parser() -> argparse.ArgumentParser:
     _add_printing(sheet)
 
     train = commands.add_parser("train", help="rebuild the files under resources/")
-    train.add_argument("stages", nargs="*", metavar="STAGE", help="default: the stale ones; see docs/training.md")
+    train.add_argument(
+        "stages", nargs="*", metavar="STAGE", help="default: the stale ones; see docs/guides/training.md"
+    )
     _add_data(train)
     _add_device(train)
     train.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")

@@ -1,4 +1,4 @@
-"""Spreads a batch's people over the machine's cores, and gives their results in order."""
+"""Spreads the people of a batch over the machine's cores, and yields their results in order."""
 
 import multiprocessing
 import signal
@@ -18,7 +18,7 @@ from bodyaware_studio.errors import StudioError
 _Result = TypeVar("_Result")
 Job = Callable[[int, Person], _Result]
 
-# Seconds of work left for which more processes pay: a fork is ready at once, a new process loads everything again.
+# The least remaining work, in seconds, that justifies more processes. A spawned process must load everything again.
 _WORTH_IT = {"fork": 1.5, "spawn": 12.0}
 _CHUNK_SECONDS = 0.2
 _job: Job[Any] | None = None  # of this process
@@ -27,10 +27,10 @@ _job: Job[Any] | None = None  # of this process
 def for_each_person(
     job: Job[_Result], make_job: Callable[[], Job[_Result]], people: Sequence[Person], processes: int | None
 ) -> Iterator[_Result]:
-    """`make_job` must be picklable, and make `job` again in a process that cannot inherit it."""
+    """Run `job` for each person. `make_job` must be picklable, and recreates the job in a spawned process."""
     global _job
     processes, done, seconds = processes or usable_cores(), 0, 0.0
-    # The first person loads what all share, and writes the files that all share. The second shows the pace.
+    # The first person's job loads shared data and writes shared files. The second one's shows the time per person.
     while done < len(people):
         if done >= 2 and processes > 1 and seconds * (len(people) - done) >= _WORTH_IT[_start_method()]:
             break
@@ -53,7 +53,7 @@ def for_each_person(
 
 
 def _start_method() -> str:
-    """A forked process cannot use CUDA once its parent has. Any job may be the first to, so this is asked afresh."""
+    """Fork if possible. A forked process cannot use CUDA once its parent has, which any job may cause."""
     return "fork" if sys.platform == "linux" and not torch.cuda.is_initialized() else "spawn"
 
 

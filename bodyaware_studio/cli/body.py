@@ -4,11 +4,10 @@ import time
 from argparse import Namespace
 from functools import partial
 
-from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_remark
+from bodyaware_studio.cli.common import build_body, open_studio, people_of, person_stem, report_unmet, unmet_remark
 from bodyaware_studio.cli.failures import Failure
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Printer, TableColumn, name_column
-from bodyaware_studio.cli.people_arguments import people_of
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.reporting.records import body_record, unbuilt_record
 from bodyaware_studio.reporting.units import Units

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bodyaware_studio.chairs.board_chairs import board_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.cli.edits import proportions_of
+from bodyaware_studio.cli.design_options import proportions_of
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.text import file_stem
@@ -19,6 +19,8 @@ _BOARD = "board:"
 
 @dataclass(frozen=True, eq=False)
 class GivenChair:
+    """A chair that the command line names."""
+
     argument: str
     caption: str
     stem: str  # of its files' names
@@ -26,15 +28,16 @@ class GivenChair:
 
 
 def _board_sizes(argument: str) -> dict[str, float] | None:
-    """None if it names a file. Settings are parted by a comma before a letter, as a number may hold one too."""
+    """Return the sizes in a `board:` argument, or None if the argument names a file."""
     if not argument.lower().startswith(_BOARD) or Path(argument).is_file():
         return None
+    # Only a comma before a letter separates settings, since a number may have a decimal comma.
     settings = re.split(r",\s*(?=[A-Za-z])", argument[len(_BOARD) :])
     return proportions_of("board", [setting for setting in settings if setting.strip()])
 
 
 def captions(arguments: Sequence[str]) -> list[str]:
-    """Each file's name, with as many of its folders as tell it from the others."""
+    """Return each file's name, with as many of its folders as distinguish it from the others."""
     paths = [Path(argument).parts for argument in arguments]
 
     def shortest(parts: tuple[str, ...]) -> tuple[str, ...]:

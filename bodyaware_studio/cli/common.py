@@ -1,4 +1,4 @@
-"""What `body`, `sit` and `design` share."""
+"""Steps that the `body`, `sit` and `design` commands share."""
 
 import logging
 from argparse import Namespace
@@ -9,6 +9,8 @@ from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.cli.destinations import prepare_destinations
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.io.smpl_model import read_smpl_model
 from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.networks import use_one_thread
@@ -28,7 +30,7 @@ def open_studio(arguments: Namespace) -> Studio:
 
 
 def person_stem(number: int, person: Person) -> str:
-    """Numbered, since two people may share a name."""
+    """Return the start of a person's file names. It is numbered, since two people may share a name."""
     return f"{number + 1:03d}-{file_stem(person.name)}"
 
 
@@ -64,3 +66,11 @@ def report_unmet(people_file: Path, body: Body | Failure) -> None:
             describe(body.person.entered[name]),
             describe(body.measured(name)),
         )
+
+
+def people_of(arguments: Namespace) -> list[Person]:
+    columns: dict[str, str] = {}
+    for header, field in arguments.column:
+        if columns.setdefault(header, field) != field:
+            raise InputError(f"--column gives '{header}' as both {columns[header]} and {field}.")
+    return read_people(arguments.people, columns=columns, encoding=arguments.encoding)

@@ -12,18 +12,16 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks, complaints
 from bodyaware_studio.cli.batch import for_each_person
-from bodyaware_studio.cli.common import build_body, open_studio, report_unmet
-from bodyaware_studio.cli.edits import design_of
+from bodyaware_studio.cli.common import build_body, open_studio, people_of, report_unmet
+from bodyaware_studio.cli.design_options import request_of
 from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import TableColumn, name_column
-from bodyaware_studio.cli.people_arguments import people_of
-from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.groups import heaviest_kg
 from bodyaware_studio.design.measuring import worth_measuring
-from bodyaware_studio.design.request import CONTROLS, VARIANTS, Request, default_variants
+from bodyaware_studio.design.request import CONTROLS, VARIANTS, Request
 from bodyaware_studio.design.run import Result, unfitted_sit
 from bodyaware_studio.design.run import run as run_request
 from bodyaware_studio.design.safe_ranges import safe_ranges
@@ -67,24 +65,12 @@ def _seating(
 
 
 def _explain(seatings: Sequence[Seating], units: Units) -> None:
-    """The fitted chairs against the unconditioned one; each later step against the chair that it started from."""
+    """Explain each fitted chair against the unconditioned one, and each later step against the chair before it."""
     for before, seating in zip([seatings[0], *seatings], seatings, strict=False):
         start = seatings[0] if seating.extra["variant"] in VARIANTS else before
         if seating is not start and isinstance(start.result, Assessment) and isinstance(seating.result, Assessment):
             words = [what_was_fitted(start.result, seating.result, units), floor_or_table(seating.result, units)]
             seating.extra["fitted"] = " ".join(filter(None, words))
-
-
-def _grouping(arguments: Namespace) -> str:
-    return "together" if arguments.together else "matching" if arguments.matching else "each"
-
-
-def request_of(arguments: Namespace, people: Sequence[Person]) -> Request:
-    """Return the request for the first seed."""
-    design, support = design_of(arguments), support_of(arguments)
-    asked = {"average": arguments.average, "refined": arguments.refine, "carved": arguments.carve}
-    variants = [*default_variants(design), *(name for name, wanted in asked.items() if wanted)]
-    return Request(people, design, support, _grouping(arguments), variants)
 
 
 class _DesignJob:
@@ -169,7 +155,7 @@ def run(arguments: Namespace) -> None:
     check_exports(arguments)
     arguments.paper_loss |= arguments.target == "paper"
     people = people_of(arguments)
-    if arguments.set_picture and not arguments.matching:
+    if arguments.set_picture and arguments.grouping != "matching":
         raise InputError("--set-picture needs --matching.")
     leading = [
         name_column("person", [person.name for person in people]),

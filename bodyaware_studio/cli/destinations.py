@@ -20,7 +20,7 @@ def writes_files(arguments: Namespace) -> bool:
 
 
 def prepare_destinations(arguments: Namespace) -> None:
-    """Makes the `--out` folder, if nothing is refused. That folder's own files never replace anything."""
+    """Check the files that options name, and then create the `--out` folder."""
     out = arguments.out and real_path(arguments.out)
     named = {option: path for option in _NAMED_OUTPUTS if (path := getattr(arguments, option, None))}
     for option, path in named.items():
@@ -39,7 +39,7 @@ def prepare_destinations(arguments: Namespace) -> None:
 
 
 def _clash(path: Path, arguments: Namespace, option: str) -> str:
-    """Any other argument that names the same file counts, so that no new option can be forgotten here."""
+    """Say which other argument names the same file, if any. All are searched, so that none can be forgotten."""
     for other, value in vars(arguments).items():
         for word in value if isinstance(value, list) else [value]:
             if other != option and isinstance(word, str | Path):
@@ -51,6 +51,8 @@ def _clash(path: Path, arguments: Namespace, option: str) -> str:
 
 
 def _obstacle(path: Path, out: Path | None) -> str:
+    """Return the reason that this file cannot be written, or an empty string."""
+
     def will_be_folder(candidate: Path) -> bool:
         return candidate.is_dir() or (out is not None and out.is_relative_to(real_path(candidate)))
 

@@ -1,4 +1,4 @@
-"""The `doctor` command: what is installed, and whether it works."""
+"""The `doctor` command, which reports what is installed and whether it works."""
 
 import platform
 from argparse import Namespace
@@ -14,7 +14,7 @@ _PACKAGES = ("torch", "numpy", "numba", "trimesh", "manifold3d", "PySide6-Essent
 
 
 def run(_: Namespace) -> int:
-    """Fails only for what stops every command; the commands need no OpenGL."""
+    """Print the report. Only damaged resources fail it, since the commands need no OpenGL."""
     graphics = GraphicsCheck()
     lines = {"bodyaware-studio": __version__, "Python": f"{platform.python_version()} on {platform.platform()}"}
     for package in _PACKAGES:

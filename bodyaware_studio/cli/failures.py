@@ -14,6 +14,8 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class Failure:
+    """Stands in for a result that could not be computed."""
+
     reason: str
 
     def report(self, *where: object) -> None:
@@ -23,10 +25,10 @@ class Failure:
 def attempt(
     failing: str, work: Callable[_Arguments, _Value], *arguments: _Arguments.args, **keywords: _Arguments.kwargs
 ) -> _Value | Failure:
-    """The work's result; or else `failing`, such as "the body could not be built", with the cause."""
+    """Return the work's result, or a `Failure` that gives the message `failing` and the cause."""
     try:
         return work(*arguments, **keywords)
-    except (ResourceError, ExportError, OSError):  # the machine's trouble, which everyone after would meet too
+    except (ResourceError, ExportError, OSError):  # these would recur for everyone else, so they end the batch
         raise
     except Exception as error:
         cause = str(error) if isinstance(error, StudioError) else f"{type(error).__name__}: {error}"

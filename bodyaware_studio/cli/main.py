@@ -13,8 +13,8 @@ from bodyaware_studio.cli.standard_output import ReaderGone, guarded_output
 from bodyaware_studio.errors import InputError, ResourceError, StudioError
 
 
-def _import_for_good(name: str) -> ModuleType:
-    """The libraries' objects are never garbage. Searching them for it, then and at exit, takes over a second."""
+def _import_and_freeze(name: str) -> ModuleType:
+    """Import a module and exempt its objects from garbage collection, which saves over a second in all."""
     gc.disable()
     module = importlib.import_module(name)
     gc.freeze()
@@ -33,7 +33,7 @@ def main(words: list[str] | None = None) -> int:
             if arguments.command is None:
                 raise InputError("name a command (see `bodyaware-studio --help`)")
             output.outlives_reader = writes_files(arguments)
-            load = _import_for_good if words is None else importlib.import_module  # a caller's heap is not ours
+            load = _import_and_freeze if words is None else importlib.import_module  # leave a caller's heap alone
             return int(load(f"bodyaware_studio.cli.{arguments.command.replace('-', '_')}").run(arguments) or 0)
     except (StudioError, OSError) as error:  # a library's own cache can meet a full disk too
         print(f"bodyaware-studio: {error}", file=sys.stderr)

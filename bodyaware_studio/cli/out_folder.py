@@ -1,4 +1,4 @@
-"""The `--out` folder, in which nothing is ever replaced, and files that share a name belong together.
+"""Writes into the `--out` folder, so that nothing is ever replaced and files that share a name belong together.
 
 A name is free for a set of files if every file that already bears it, of any kind or format, holds just what
 this run would write there. Otherwise the next of NAME_2, NAME_3... is tried. Since content decides, no list of
@@ -27,7 +27,7 @@ class FileSet:
     """The files of one body, chair or sit. Each is named OWNER + `stem` + `-KIND.FORMAT`."""
 
     stem: str
-    writers: Mapping[str, Writer]  # by kind: all that could be written of it
+    writers: Mapping[str, Writer]  # by kind, for every file that could be written
     wanted: Sequence[str]
 
 
@@ -37,16 +37,16 @@ class OutFolder:
         self._numbers: dict[str, int] = {}
 
     def place(self, owner: str, sets: Sequence[FileSet]) -> tuple[str, list[Files]]:
-        """Writes the sets under one numbering of `owner`, a person or a chair. Gives that name, and their files."""
+        """Write the sets under the first free name for `owner`, a person or a chair. Return it, and their files."""
         try:
             with scratch_folder(self._path) as scratch:
                 drafts = [_Drafts(scratch / str(number), each) for number, each in enumerate(sets)]
-                # Once a name has proved to be someone else's, the owner's later files keep clear of it too.
+                # A name that was found to be taken is not tried again for this owner's later files.
                 for number in itertools.count(self._numbers.get(owner, 1)):
                     name = f"{owner}_{number}" if number > 1 else owner
                     stems = [self._path / (name + each.stem) for each in sets]
                     if all(map(_Drafts.agree_with, drafts, stems)):
-                        # All is drafted before any is moved in, so that a full disk leaves no half set.
+                        # Every file is written before any is moved in, so that a full disk leaves no partial set.
                         wanted = [self._drafted(owner, each) for each in drafts]
                         if all(map(_moved_in, wanted, stems)):
                             break
@@ -73,7 +73,7 @@ class OutFolder:
 
 
 class _Drafts:
-    """A set's files in a scratch folder, each made when it is first needed, and named by its ending alone."""
+    """A set's files in a scratch folder, each written when it is first needed."""
 
     def __init__(self, folder: Path, files: FileSet) -> None:
         folder.mkdir()
@@ -86,6 +86,7 @@ class _Drafts:
         return draft
 
     def agree_with(self, stem: Path) -> bool:
+        """Check that every existing file with this stem has the content that would be written now."""
         for (kind, suffix), ending in OUT_FOLDER_ENDINGS.items():
             if os.path.lexists(path := Path(f"{stem}{ending}")):
                 draft = self.get(kind, suffix) if kind in self.files.writers else None
@@ -95,7 +96,7 @@ class _Drafts:
 
 
 def _content(path: Path) -> object:
-    """None if it cannot be read. Each 3MF file has random identifiers, which say nothing of the shape."""
+    """Return a file's content without a 3MF file's random identifiers, or None if it cannot be read."""
     try:
         if not path.is_file():
             return None
@@ -108,7 +109,7 @@ def _content(path: Path) -> object:
 
 
 def _moved_in(drafts: Mapping[str, Path], stem: Path) -> bool:
-    """False if a run beside this one has just taken the name."""
+    """Move the files into place. Return False if another process has just taken the name."""
     for draft in drafts.values():
         path = Path(f"{stem}{draft.name}")
         try:

@@ -12,7 +12,7 @@ from bodyaware_studio.text import on_one_line
 
 @dataclass(frozen=True)
 class TableColumn:
-    """A cell is blank if its record lacks what `read` looks for."""
+    """A column of the printed table. A cell is blank if its record lacks the field."""
 
     title: str
     read: Callable[[Record], object]

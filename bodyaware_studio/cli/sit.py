@@ -15,13 +15,20 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
-from bodyaware_studio.cli.common import build_body, open_studio, person_stem, report_unmet, unmet_names, unmet_remark
+from bodyaware_studio.cli.common import (
+    build_body,
+    open_studio,
+    people_of,
+    person_stem,
+    report_unmet,
+    unmet_names,
+    unmet_remark,
+)
+from bodyaware_studio.cli.design_options import support_of
 from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Printer, TableColumn, name_column
-from bodyaware_studio.cli.people_arguments import people_of
-from bodyaware_studio.cli.setting import support_of
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
@@ -43,7 +50,7 @@ _Prepared = TypeVar("_Prepared")
 def run(arguments: Namespace) -> None:
     check_exports(arguments)
     support, people = support_of(arguments), people_of(arguments)
-    # It has no floor, so shoes make no difference to it.
+    # The reference solver has no floor, so shoes make no difference to it.
     default_only = (
         replace(support, shoe=Support().shoe) != Support()
         or arguments.export
@@ -60,9 +67,9 @@ def run(arguments: Namespace) -> None:
         raise InputError("--without needs --solver reference.")
     columns = [name_column("person", [person.name for person in people]), _chair_column(arguments)]
     if arguments.solver == "reference":
-        _by_reference(arguments, people, columns)
+        _run_reference_solver(arguments, people, columns)
     else:
-        _by_default(arguments, support, people, columns)
+        _run_default_solver(arguments, support, people, columns)
 
 
 def _chair_column(arguments: Namespace) -> TableColumn:
@@ -71,7 +78,7 @@ def _chair_column(arguments: Namespace) -> TableColumn:
 
 
 def _prepared(chairs: list[GivenChair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
-    """Nothing is lost yet, so a chair that no one could be tried in is refused."""
+    """Prepare every chair before any work is done, and refuse one that cannot be prepared."""
     prepared = []
     for given in chairs:
         if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair.surface), Failure):
@@ -101,12 +108,14 @@ class _SitInEachChair:
         return assess(self._studio.sitter(person), chair, ready, self._support)
 
 
-def _by_default(arguments: Namespace, support: Support, people: list[Person], columns: list[TableColumn]) -> None:
+def _run_default_solver(
+    arguments: Namespace, support: Support, people: list[Person], columns: list[TableColumn]
+) -> None:
     make_job, output = partial(_SitInEachChair, arguments, support), SitOutput(arguments, columns)
     outcomes: list[tuple[str, list[SitSummary]]] = [(name, []) for name in arguments.chairs]
-    needs: list[SeatRequirements] = []
+    requirements: list[SeatRequirements] = []
     for reports, own in for_each_person(make_job(), make_job, people, arguments.processes):
-        needs += [own] if own else []
+        requirements += [own] if own else []
         output.add(reports)
         for (_, of_chair), report in zip(outcomes, reports, strict=True):
             of_chair.append(report.outcome)
@@ -115,27 +124,27 @@ def _by_default(arguments: Namespace, support: Support, people: list[Person], co
 
         write_ranking(arguments.ranking, ranked(outcomes))
     if arguments.group:
-        _tell_of_group(arguments, outcomes, needs)
+        _print_group(arguments, outcomes, requirements)
     output.finish()
 
 
-def _tell_of_group(
-    arguments: Namespace, outcomes: list[tuple[str, list[SitSummary]]], needs: list[SeatRequirements]
+def _print_group(
+    arguments: Namespace, outcomes: list[tuple[str, list[SitSummary]]], requirements: list[SeatRequirements]
 ) -> None:
-    standings, sizes, units = ranked(outcomes), best_sizes(needs), units_of(arguments)
+    ranking, sizes, units = ranked(outcomes), best_sizes(requirements), units_of(arguments)
     if arguments.json:
-        print(json.dumps(group_record(standings, sizes)), flush=True)
+        print(json.dumps(group_record(ranking, sizes)), flush=True)
         return
     shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
     print("\nBest chair first:")
-    for each in standings:
-        why = f" ({each.commonest_misfit})" * bool(each.commonest_misfit)
+    for each in ranking:
+        why = f" ({each.commonest_misfit})" if each.commonest_misfit else ""
         score = f"mean discomfort {each.mean_discomfort:.2f}" if each.seated else "no one can sit"
         print(f"    {shown[each.chair]}: {score}; fits {each.fit_share:.0%}{why}")
     print(*(range_in_words(each, units) for each in sizes), sep="\n", flush=True)
 
 
-def _by_reference(arguments: Namespace, people: list[Person], columns: list[TableColumn]) -> None:
+def _run_reference_solver(arguments: Namespace, people: list[Person], columns: list[TableColumn]) -> None:
     chairs, studio, device = read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
     seconds = TableColumn("seconds", lambda record: record["seconds"], form=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)

@@ -2,7 +2,7 @@
 
 import logging
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -88,7 +88,7 @@ class Seating:
 
 @dataclass(frozen=True)
 class Report:
-    """All that is left to do with one sit once its files are written. It is small, as it may cross processes."""
+    """What remains to be printed of a sit once its files are written. It is small, to pass between processes."""
 
     record: Record
     outcome: SitSummary
@@ -100,12 +100,8 @@ class SitOutput:
     """Prints the records as they come, and draws the contact sheet at the end."""
 
     def __init__(self, arguments: Namespace, leading: Sequence[TableColumn]) -> None:
-        columns = [
-            *leading,
-            *_score_columns(units_of(arguments)),
-            *[_POSE_ERROR] * bool(arguments.pose),
-            *[PAPER_LOSS] * arguments.paper_loss,
-        ]
+        optional = {_POSE_ERROR: arguments.pose, PAPER_LOSS: arguments.paper_loss}
+        columns = [*leading, *_score_columns(units_of(arguments)), *(each for each in optional if optional[each])]
         self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
         self._as_json, self._explains = arguments.json, getattr(arguments, "explain", False)
         self._tiles: list[Tile] = []
@@ -113,15 +109,23 @@ class SitOutput:
     def add(self, reports: Sequence[Report]) -> None:
         for report in reports:
             self._printer.print(report.record, report.remarks)
-            if self._explains and report.record.get("fitted") and not self._as_json:
-                print(f"    {report.record['fitted']}", flush=True)
-            if "cnc" in report.record and not self._as_json:
-                print(f"    As plywood ribs: {report.record['cnc']['summary']}", flush=True)
-            if "ranges" in report.record and not self._as_json:
-                print(_ranges_in_words(report.record), flush=True)
-            if "measure_next" in report.record and not self._as_json:
-                print(f"    {report.record['measure_next']['summary']}", flush=True)
+            for line in [] if self._as_json else self._details(report.record):
+                print(f"    {line}", flush=True)
             self._tiles += [report.tile] if report.tile else []
+
+    def _details(self, record: Record) -> Iterator[str]:
+        """Yield the lines that follow a record's row in the table."""
+        if self._explains and record.get("fitted"):
+            yield record["fitted"]
+        if "cnc" in record:
+            yield f"As plywood ribs: {record['cnc']['summary']}"
+        for name, span in record.get("ranges", {}).items():
+            safe = (
+                f"holds and stands from {span[0]:g} to {span[1]:g}" if span else "no value was found to hold and stand"
+            )
+            yield f"{name:<17}{record['proportions'][name]:>7g} {PROPORTIONS[name].unit.symbol:<3} {safe}"
+        if "measure_next" in record:
+            yield record["measure_next"]["summary"]
 
     def finish(self) -> None:
         if not self._sheet:
@@ -135,7 +139,7 @@ class SitOutput:
 
 
 class SitReporter:
-    """Describes sits, and writes their files."""
+    """Turns sits into records, and writes their files."""
 
     def __init__(self, arguments: Namespace, heaviest_kg: float = 0.0) -> None:
         """`heaviest_kg` is the weight of the heaviest person, if the chairs are fitted to a whole group."""
@@ -146,7 +150,7 @@ class SitReporter:
     def report(
         self, number: int, person: Person, body: Body | Failure, seatings: Sequence[Seating], sits_before: int
     ) -> list[Report]:
-        """Of sits that belong together: a PDF report compares each with the first."""
+        """Report sits that belong together. A PDF report compares each of them with the first."""
         described = [self._described(person, body, seating) for seating in seatings]
         seatings = [seating for seating, _ in described]
         files = self._write(self._folder, person_stem(number, person), seatings) if self._folder else None
@@ -162,7 +166,7 @@ class SitReporter:
         return reports
 
     def _described(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
-        """Parts of a result are worked out only when they are read, so a sit can still fail here."""
+        """Make a sit's record. The checks are computed lazily, so the sit can still fail here."""
         result = seating.result
         record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating.title)
         if isinstance(record, Failure):
@@ -170,7 +174,7 @@ class SitReporter:
             seating = replace(seating, result=record)
             record = unsolved_record(person, seating.title, record.reason, unmet_names(body))
         elif isinstance(result, Assessment) and (result.chair.construction or "generator" in seating.extra):
-            _warn_if_unsound(result, seating.title, self._units)  # of a user's own mesh, the row says enough
+            _warn_if_unsound(result, seating.title, self._units)  # for an imported mesh, the table's row says enough
         return seating, record | seating.extra
 
     def _record(self, result: Assessment, title: str) -> Record:
@@ -185,7 +189,7 @@ class SitReporter:
         return record
 
     def _ribs(self, result: Assessment, title: str) -> Record:
-        """If they cannot be made, their export says why."""
+        """Return the plywood version's fields, or none if it cannot be made, in which case its export says why."""
         ribbed = attempt("", as_ribs, result, plywood_of(self._arguments), self._heaviest_kg)
         if isinstance(ribbed, Failure):
             return {}
@@ -205,16 +209,15 @@ class SitReporter:
                 subject, unfitted=seating.unfitted, household=seating.household, heaviest_kg=self._heaviest_kg
             )
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
-            if seating.shared and (
-                results[seating].is_sound or not results[seating].chair.construction
-            ):  # or its files say why
+            # A failing chair's files say under whom it fails, so they cannot be shared.
+            if seating.shared and (subject.result.is_sound or not subject.result.chair.construction):
                 stem, files[seating] = self._share(folder, stem, subject, writers)
             sets.append(self._file_set(f"-{stem}", writers))
         placed = zip(results, folder.place(owner, sets)[1], strict=True)
         return {seating: own | files.get(seating, {}) for seating, own in placed}
 
     def _share(self, folder: OutFolder, stem: str, subject: Subject, own: dict[str, Writer]) -> tuple[str, Files]:
-        """Take from the sitter's own writers those whose files serve everyone, and write those files once."""
+        """Remove from `own` the writers whose files serve everyone, and write those files only once."""
         kinds = [kind for kind in own if not _shows_person(kind)]
         of_chair = self._file_set(
             "", {kind: partial(export, kind, subject=replace(subject, shared=True)) for kind in kinds}
@@ -247,14 +250,6 @@ class SitReporter:
 def _warn_if_unsound(result: Assessment, title: str, units: Units) -> None:
     if warning := export_warning(result):
         _log.warning("%s, %s: %s", result.body.person.name, title, f"{warning} {mend(result, units)}".strip())
-
-
-def _ranges_in_words(record: Record) -> str:
-    lines = []
-    for name, span in record["ranges"].items():
-        holds = f"holds and stands from {span[0]:g} to {span[1]:g}" if span else "no value was found to hold and stand"
-        lines.append(f"    {name:<17}{record['proportions'][name]:>7g} {PROPORTIONS[name].unit.symbol:<3} {holds}")
-    return "\n".join(lines)
 
 
 def _tile(result: Assessment, title: str) -> "Tile | None":

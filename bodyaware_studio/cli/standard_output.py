@@ -1,4 +1,4 @@
-"""Standard output, with its own failures told apart from those of every other file and pipe."""
+"""Wraps standard output, so that its failures can be told from those of other files."""
 
 import errno
 import io
@@ -15,15 +15,15 @@ _NO_READER = (errno.EPIPE, errno.EINVAL)
 
 
 class ReaderGone(Exception):  # noqa: N818 - a signal, not a fault
-    """The reader, such as `head`, has had enough, and there is nobody else to work for."""
+    """The program that reads the output, such as `head`, has closed the pipe, and no files are left to write."""
 
 
 class StandardOutput(io.TextIOBase):
-    """Writes at once, so that a failure is met where it can still be reported."""
+    """An unbuffered stream, so that a failure occurs while it can still be reported."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream  # None if the program was started without one
-        self.outlives_reader = False
+        self.outlives_reader = False  # whether to carry on after the pipe closes
 
     def write(self, text: str) -> int:
         if self._stream is not None:
@@ -31,7 +31,7 @@ class StandardOutput(io.TextIOBase):
                 self._stream.write(text)
                 self._stream.flush()
             except OSError as error:
-                # Or Python would try what is left in the buffer again as it exits, and complain.
+                # Otherwise Python would flush the buffer again at exit, and print a second error.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
                 if error.errno not in _NO_READER:
                     raise ExportError(f"Standard output could not be written: {error.strerror}.") from error

@@ -1,1 +1,1 @@
-"""From a request to a result. The window, the command line and the Python API all come through here."""
+"""Turns a request into chairs: conditioning, refining, carving, and fitting groups and sets."""

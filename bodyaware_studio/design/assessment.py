@@ -1,4 +1,4 @@
-"""One person in one chair: sat down and scored."""
+"""Seats one person in one chair, and gathers the scores and checks of that sit."""
 
 import math
 import time
@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.chair import Chair, Contacts
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
@@ -33,9 +33,9 @@ _FOOTREST_STEP_M = 0.015
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """`scores` is there only if the person is seated; otherwise `sit.reason` says why not.
+    """The result of one sit. If the person is not seated, `scores` is None and `sit.reason` says why.
 
-    `support` is what was used, so its footrest is always a height.
+    `support` is the setting as it was used, so its footrest is a height and never "auto".
     """
 
     body: Body
@@ -56,18 +56,18 @@ class Assessment:
         return self.scores.discomfort if self.scores else FAILED_COST
 
     def cost(self, design: Design | None = None, checked: bool = True) -> float:
-        """By `comfort/aim.py`. A chair that has yet to be sized and steadied is not `checked` for that."""
+        """Return the objective that searches lower. If `checked`, failing a structural check adds to it."""
         if self.scores is None or self.seat is None:
             return 2 * FAILED_COST
         aimed_at = self.aimed_at(design)
-        felt = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
+        comfort = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
         cost = chair_cost(
-            felt, self.seat.dimensions, self.body.achieved, aimed_at if design and design.pose is not None else None
+            comfort, self.seat.dimensions, self.body.achieved, aimed_at if design and design.pose is not None else None
         )
-        return float(cost + FAILED_COST * (checked and not self.is_sound))
+        return float(cost + (FAILED_COST if checked and not self.is_sound else 0.0))
 
     def aimed_at(self, design: Design | None) -> float:
-        """The figure that the design is to lower: discomfort, the pose loss or the paper's pushes."""
+        """Return the score that the design is to lower: discomfort, the pose loss or the paper's positive loss."""
         if design and (target := design.target) is not None:
             return math.inf if (error := self.pose_error_cm(target)) is None else error
         if design and design.aim == "paper":
@@ -81,12 +81,12 @@ class Assessment:
 
     @cached_property
     def mats(self) -> tuple[Mat, Mat] | None:
-        """The seat's pressure map and the back's."""
+        """The pressure maps of the seat and the back."""
         return pressure_mats(self.sit.rest.loads, self.scene.seat) if self.sit.rest and self.scene else None
 
     @cached_property
     def paper_pressures(self) -> Array | None:
-        """On the faces of the chair paper's coarse body that touch the chair, in kPa. A pull is negative."""
+        """The pressures in kPa on the chair paper's coarse body, where it touches the chair. Tension is negative."""
         return pressures_at_rest(self.body, self.sit.rest) if self.sit.rest else None
 
     @property
@@ -95,8 +95,7 @@ class Assessment:
 
     @property
     def paper_pushes(self) -> float | None:
-        """The paper's loss with no credit for pulls. A chair cannot pull, but one that is fitted to the signed sum
-        finds the faces at which the equations say that it does."""
+        """The paper's loss without its negative pressures, which are unphysical and which a search would exploit."""
         return None if self.paper_pressures is None else float(self.paper_pressures.clip(0).sum())
 
     @cached_property
@@ -105,18 +104,22 @@ class Assessment:
 
     @cached_property
     def strength(self) -> StrengthCheck | None:
-        """Only a chair whose construction is known can be analysed. Its rating allows for tipping too."""
+        """The structural check, if the chair's construction is known. Its rated weight also allows for tipping."""
         if (found := self.chair.check_strength(self.body.mass, self.contacts)) is None:
             return None
         rating = min(found.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
-        fails = not found.holds or (self.tipping is not None and not self.tipping.passes)
+        fails = not found.holds or not self.stands
         # A posture that was asked for can load a chair in a way that no fixed case covers.
         return replace(found, rated_kg=0.0 if fails and self.body.mass <= rating else rating)
 
     @property
+    def stands(self) -> bool:
+        return self.tipping is None or self.tipping.passes
+
+    @property
     def is_sound(self) -> bool:
-        """Whether it passes the checks that can be made of it."""
-        return (self.tipping is None or self.tipping.passes) and (self.strength is None or self.strength.holds)
+        """Whether the chair passes those checks of strength and tipping that apply to it."""
+        return self.stands and (self.strength is None or self.strength.holds)
 
     @property
     def warning(self) -> str:
@@ -129,8 +132,8 @@ class Assessment:
         return self.scores is not None and self.scores.advice.legs_fit is False
 
     @property
-    def contacts(self) -> tuple[Array, Array] | None:
-        """Where the sitter presses on the chair, and with what forces."""
+    def contacts(self) -> Contacts | None:
+        """The points at which the sitter presses on the chair, and the forces there."""
         if self.sit.rest is None:
             return None
         loads = self.sit.rest.loads
@@ -143,7 +146,7 @@ class Assessment:
 
     @property
     def pose_note(self) -> str:
-        """How the chair keeps the sitter from the posture that was asked for, if it does."""
+        """A phrase on how the chair prevents the requested pose, or an empty string."""
         rest, asked = self.sit.rest, self.support.pose
         return what_was_not_allowed(self.body.figure.joints, rest.pose, asked) if rest and asked else ""
 
@@ -156,7 +159,7 @@ def postures_of(support: Support) -> dict[PostureIntent, float]:
 
 
 def with_advised_footrest(support: Support, body: Body, chair: PreparedChair) -> Support:
-    """For searches and training: one sit with the footrest that would be advised stands in for the search round it."""
+    """Replace an automatic footrest with the advised height, which saves the several sits of a search for it."""
     if support.footrest != "auto" or chair.seat is None:
         return support
     scene = Scene.of(chair, support.surface, support.cushion, support.shoe, 0.0, None)
@@ -166,6 +169,7 @@ def with_advised_footrest(support: Support, body: Body, chair: PreparedChair) ->
 def assess(
     sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm: WarmStart | None = None
 ) -> Assessment:
+    """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height."""
     started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
 
     def with_footrest(height: float) -> Assessment:
@@ -181,7 +185,7 @@ def assess(
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):
         tried = {0.0: best, advised: with_footrest(advised)}
-        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # from the advice, downhill in either direction
+        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # in each direction, while discomfort falls
             height = advised
             while 0 < (further := round(height + step, 3)) <= HIGHEST_FOOTREST_M:
                 tried[further] = with_footrest(further)

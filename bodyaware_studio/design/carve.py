@@ -1,4 +1,4 @@
-"""Shapes a seat to its sitter's own pressure map."""
+"""Carves a seat by lowering it, round by round, where the simulated pressure is highest."""
 
 import math
 from collections.abc import Sequence
@@ -26,26 +26,28 @@ from bodyaware_studio.simulation.sit import SEAT
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
-# Nobody sits twice in one spot. The hollow is moved under the sitter: sideways, and forward. Both sides are alike.
+# Nobody sits twice in one spot, so each carving is tried at these offsets, sideways and forward. It is symmetric.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
-_STEP_M = 0.0075  # flesh gives about this much more for each e-fold of pressure
-_AIMED_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
-_LEAST_FELT_KPA = 6.0
+_STEP_M = 0.0075  # flesh compresses about this much further when the pressure rises by a factor of e
+_TARGET_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
+_PRESSURE_FLOOR_KPA = 6.0  # added to both pressures of a ratio, so that lightly loaded places barely move
 _SMOOTHING = 0.7  # in spacings of the control points
-_WORTH_IT = 0.03  # of the peak
+_LEAST_GAIN = 0.03  # the share by which the peak must fall, or the seat is left uncarved
 
 
 @dataclass(frozen=True, eq=False)
 class CarvingProgress:
-    """A carving on its way."""
+    """An intermediate carving with its pressure map, which the window shows during the search."""
 
     mat: Mat
     carving: Carving
 
 
-def _felt(blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support) -> list[tuple[float, Mat]] | None:
-    """The peak and the map at each offset, in the use's first posture; None if any sit fails."""
+def _pressures(
+    blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
+) -> list[tuple[float, Mat]] | None:
+    """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
     found, seat = [], None
     for offset in OFFSETS_M:
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
@@ -60,8 +62,8 @@ def _felt(blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Suppor
     return found
 
 
-def _over_nodes(mat: Mat, rear_z: float, offset: tuple[float, float]) -> Array:
-    """The higher of the two sides' pressures over each control point."""
+def _at_control_points(mat: Mat, rear_z: float, offset: tuple[float, float]) -> Array:
+    """Return the higher of the left and right pressures over each control point."""
     x, z = nodes(rear_z)
     rows = (z + offset[1] - mat.points[0, 0, 2]) / (CELL_M * mat.normal[1])
     sides = [(side * x + offset[0] - mat.points[0, 0, 0]) / CELL_M for side in (1, -1)]
@@ -74,23 +76,23 @@ def _best_carving(
     depths, limits, tried = np.zeros((ROWS, COLUMNS)), blank.depth_limits, []
     for number in range(_ROUNDS):
         progress.step("Carving", number / _ROUNDS)
-        carving, worst, pressed = Carving.of(depths, blank.rear_z), 0.0, np.zeros_like(depths)
+        carving, worst, highest = Carving.of(depths, blank.rear_z), 0.0, np.zeros_like(depths)
         for sitter in sitters:
-            if (felt := _felt(blank, carving, sitter, support)) is None:
+            if (pressures := _pressures(blank, carving, sitter, support)) is None:
                 break
-            worst = max(worst, *(peak for peak, _ in felt))
-            for offset, (_, mat) in zip(OFFSETS_M, felt, strict=True):
-                pressed = np.maximum(pressed, _over_nodes(mat, blank.rear_z, offset))
-        if felt is None:
+            worst = max(worst, *(peak for peak, _ in pressures))
+            for offset, (_, mat) in zip(OFFSETS_M, pressures, strict=True):
+                highest = np.maximum(highest, _at_control_points(mat, blank.rear_z, offset))
+        if pressures is None:
             break
         tried.append((worst, carving))
-        progress.show(CarvingProgress(felt[0][1], carving))
-        wanted = np.log((pressed + _LEAST_FELT_KPA) / (_AIMED_SHARE * worst + _LEAST_FELT_KPA))
+        progress.show(CarvingProgress(pressures[0][1], carving))
+        wanted = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
         depths = np.minimum(
             gaussian_filter(np.maximum(depths + _STEP_M * wanted, 0), _SMOOTHING, mode="mirror"), limits
         )
     least, best = min(tried, key=lambda each: each[0], default=(math.inf, None))
-    return best if tried and least < (1 - _WORTH_IT) * tried[0][0] else None
+    return best if tried and least < (1 - _LEAST_GAIN) * tried[0][0] else None
 
 
 def carve(
@@ -101,10 +103,10 @@ def carve(
     locks: Locks | None = None,
     progress: Progress | None = None,
 ) -> Chair:
-    """The chair with its seat carved for these people; or the chair itself, if no carving would be felt.
+    """Return the chair with its seat carved for these people, or the same chair if no carving would help.
 
-    A seat of parts is made thicker to take the hollow, unless its thickness is locked. If it would then be too weak,
-    it gives up some of its own hollow, or is carved less deeply.
+    A seat whose construction is known is thickened to take the carving, unless its thickness is locked. If it would
+    then be too weak, its own contour is flattened, or it is carved less deeply.
     """
     locked, sitters = (locks or Locks()).values, [studio.sitter(person) for person in people]
     blank = chair.carving_blank(locked)

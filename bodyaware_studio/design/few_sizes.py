@@ -1,4 +1,4 @@
-"""The few sizes of seat that would fit the most of a group, by the fit rules."""
+"""Finds the one, two and three seat sizes that fit the most people of a group, by the fit rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _STEP_M = 0.005
 
 @dataclass(frozen=True)
 class SeatRequirements:
-    """The seats that the fit rules allow one person, in metres."""
+    """The range of seats that the fit rules allow for one person, in metres."""
 
     heights: tuple[float, float]
     depths: tuple[float, float]
@@ -39,49 +39,49 @@ class SeatRequirements:
 
 @dataclass(frozen=True)
 class SeatSize:
-    """In metres. The height is that of the seat as it is sat on, with any padding pressed down."""
+    """A seat's size in metres. The height is measured with any padding compressed."""
 
     height: float
     depth: float
     width: float
-    people: int  # whom it fits, and no size before it does
+    people: int  # the number whom it fits, and whom no earlier size fits
 
 
 @dataclass(frozen=True)
 class SizeRange:
     sizes: tuple[SeatSize, ...]
-    share: float  # of the group whom one of them fits
+    share: float  # of the group whom at least one of the sizes fits
 
 
 def few_sizes(
     studio: Studio, people: Sequence[Person], support: Support | None = None, progress: Progress | None = None
 ) -> list[SizeRange]:
-    needs = []
+    requirements = []
     for done, person in enumerate(people):
         (progress or Progress()).step("Sizing for the group", done / len(people))
-        needs.append(SeatRequirements.of(studio.body(person), support or Support()))
-    return best_sizes(needs)
+        requirements.append(SeatRequirements.of(studio.body(person), support or Support()))
+    return best_sizes(requirements)
 
 
-def best_sizes(needs: Sequence[SeatRequirements]) -> list[SizeRange]:
-    """The best one size, the best two and the best three, for as long as another size fits anyone more.
+def best_sizes(requirements: Sequence[SeatRequirements]) -> list[SizeRange]:
+    """Return the best range of one, two and three sizes, stopping once another size would fit nobody new.
 
-    Each is added to those before it, and then each in turn is moved while that fits more.
+    This is greedy maximum coverage: after a size is added, each size in turn is chosen again, given the others.
     """
-    if not needs:
+    if not requirements:
         return []
-    heights, fits_height = _candidates([each.heights for each in needs])
-    depths, fits_depth = _candidates([each.depths for each in needs])
+    heights, fits_height = _candidates([each.heights for each in requirements])
+    depths, fits_depth = _candidates([each.depths for each in requirements])
 
     def fitted(chosen: Sequence[tuple[int, int]]) -> Array:
         return np.any(
-            [np.zeros(len(needs), bool), *(fits_height[row] & fits_depth[column] for row, column in chosen)], 0
+            [np.zeros(len(requirements), bool), *(fits_height[row] & fits_depth[column] for row, column in chosen)], 0
         )
 
     def best_beside(others: Sequence[tuple[int, int]]) -> tuple[int, int]:
         counts = (fits_height & ~fitted(others)).astype(float) @ fits_depth.T
         ties = np.argwhere(counts == counts.max())
-        # Of sizes that fit as many, the one in their midst leaves the most room for error.
+        # Among equally good sizes, the middle one leaves the most room for error.
         row, column = ties[np.abs(ties - np.median(ties, axis=0)).sum(axis=1).argmin()].tolist()
         return row, column
 
@@ -98,14 +98,16 @@ def best_sizes(needs: Sequence[SeatRequirements]) -> list[SizeRange]:
         sizes = []
         for place, (row, column) in enumerate(chosen):
             own = np.flatnonzero(fitted([(row, column)]) & ~fitted(chosen[:place]))
-            width = _STEP_M * np.ceil(max((needs[each].least_width for each in own.tolist()), default=0) / _STEP_M)
+            width = _STEP_M * np.ceil(
+                max((requirements[each].least_width for each in own.tolist()), default=0) / _STEP_M
+            )
             sizes.append(SeatSize(float(heights[row]), float(depths[column]), round(float(width), 3), len(own)))
         found.append(SizeRange(tuple(size for size in sizes if size.people), float(fitted(chosen).mean())))
     return found
 
 
 def _candidates(spans: Sequence[tuple[float, float]]) -> tuple[Array, Array]:
-    """Round sizes, and (sizes, people) whether each is within each person's span."""
+    """Return the round sizes to try, and a (sizes, people) mask of which size lies in which person's range."""
     lows, highs = np.array(spans).T
     sizes = np.round(_STEP_M * np.arange(lows.min() // _STEP_M, highs.max() // _STEP_M + 2), 3)
     return sizes, (lows <= sizes[:, None]) & (sizes[:, None] <= highs)

@@ -1,4 +1,4 @@
-"""Many people at once: ranking chairs for them, and fitting one chair to them all."""
+"""Ranks chairs for a group of people, and fits one chair to them all."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,17 +18,17 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.scoring.objective import group_cost
 from bodyaware_studio.scoring.support import Support
 
-_DECIDING = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
+_FIT_COLUMNS = [INDEX[name] for name in ("popliteal_height", "buttock_popliteal_length", "seated_hip_breadth")]
 _BREAKS, _TIPS = "FAILS the strength check", "FAILS the tipping check"
 
 
 @dataclass(frozen=True)
 class SitSummary:
-    """One person in one chair, without the meshes, so that a large group takes little memory."""
+    """The outcome of one sit without its meshes, so that a large group takes little memory."""
 
     person: str
     discomfort: float | None  # None if they cannot sit
-    note: str  # why not, or else the checks that fail and the fit rules that are broken
+    note: str  # the reason that they cannot sit, or else the checks and fit rules that the chair fails
     warning: str = ""  # the check of strength or tipping that the chair fails under them, in full
     unmet: tuple[Unmet, ...] = ()
 
@@ -58,6 +58,8 @@ class SitSummary:
 
 @dataclass(frozen=True)
 class RankedChair:
+    """How one chair serves each person of a group."""
+
     chair: str
     outcomes: tuple[SitSummary, ...]
 
@@ -71,17 +73,17 @@ class RankedChair:
 
     @property
     def fit_share(self) -> float:
-        """The share of all the people who can sit in it, and for whom it passes every check and fit rule."""
+        """The share of the people who can sit in the chair, and for whom it passes every check and fit rule."""
         return sum(outcome.fits for outcome in self.outcomes) / len(self.outcomes)
 
     @property
     def failures(self) -> int:
-        """The number of people under whom it fails a check of strength or tipping."""
+        """The number of people under whom the chair fails a check of strength or tipping."""
         return sum(bool(outcome.warning) for outcome in self.outcomes)
 
     @property
     def commonest_misfit(self) -> str:
-        """A failed check comes before any other misfit, however few it befalls."""
+        """The most frequent reason for a misfit. A failed check of strength or tipping outranks any other."""
         notes = [each for outcome in self.outcomes if outcome.note for each in outcome.misfits]
         notes = [note for note in notes if note in (_BREAKS, _TIPS)] or notes
         return next((f"{note} for {count}" for note, count in Counter(notes).most_common(1)), "")
@@ -101,7 +103,7 @@ def in_each_chair(
     support: Support,
     progress: Progress | None = None,
 ) -> Iterator[list[SitSummary]]:
-    """A person at a time, while the studio still has their body."""
+    """Yield each person's sits in all the chairs. Going person by person builds each body only once."""
     prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
     for done, person in enumerate(people):
         outcomes = []
@@ -122,27 +124,27 @@ def rank_chairs(
 
 
 def ranked_by_rows(names: Iterable[str], rows: Sequence[Sequence[SitSummary]]) -> list[RankedChair]:
-    """A row for each person."""
+    """Rank the named chairs from a row of sits for each person."""
     return ranked((name, [row[place] for row in rows]) for place, name in enumerate(names))
 
 
 def ranked(outcomes: Iterable[tuple[str, Sequence[SitSummary]]]) -> list[RankedChair]:
-    """Best chair first: by how many can sit in it without its failing a check, then by mean discomfort."""
+    """Sort chairs by how many people they seat without failing a check, and then by mean discomfort."""
 
-    def rank(standing: RankedChair) -> tuple[int, float]:
-        served = sum(outcome.discomfort is not None and not outcome.warning for outcome in standing.outcomes)
-        return -served, standing.mean_discomfort
+    def rank(chair: RankedChair) -> tuple[int, float]:
+        served = sum(outcome.discomfort is not None and not outcome.warning for outcome in chair.outcomes)
+        return -served, chair.mean_discomfort
 
     return sorted((RankedChair(name, tuple(each)) for name, each in outcomes), key=rank)
 
 
 def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
-    """Up to seven who stand for a group: its middle, and its extremes in leg, thigh and hips.
+    """Return the group's most typical member, and its extremes in lower leg, thigh and hips.
 
-    Its heaviest joins them if they outweigh the standard sitter, as the chair must hold them too.
+    The heaviest member is added if they outweigh the standard sitter, since the chair must hold them too.
     """
     completed = np.array([studio.builder.population.complete(person).values for person in people])
-    sizes, weights = completed[:, _DECIDING], completed[:, INDEX["weight"]]
+    sizes, weights = completed[:, _FIT_COLUMNS], completed[:, INDEX["weight"]]
     heaviest = [weights.argmax()] if weights.max() > STANDARD_SITTER_KG else []
     middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
     return [
@@ -158,7 +160,7 @@ def heaviest_kg(studio: Studio, people: Sequence[Person]) -> float:
 def shared_code(
     studio: Studio, design: Design, people: Sequence[Person], support: Support, progress: Progress | None = None
 ) -> Tensor:
-    """Among these people's own conditioned codes and blends of them, the best for all by the simulator."""
+    """Return the code that the simulator finds best for all, among the people's own codes and blends of them."""
     own = studio.warped_codes(design, [studio.body(person) for person in people], support)
     blend = own.mean(dim=0, keepdim=True)
     candidates = torch.cat([blend, own, (own + blend) / 2]).split(1)

@@ -1,4 +1,4 @@
-"""Which measurement to take next: the one whose doubt would change this chair most."""
+"""Finds the measurement to take next: the one whose uncertainty affects the chair most."""
 
 import math
 from collections.abc import Mapping
@@ -12,18 +12,18 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.scoring.support import Support
 
-# Those of the measuring sheet, in the order in which they are taken.
+# These are on the measuring sheet, in the order in which they are taken.
 KEY_MEASUREMENTS = (
     "stature", "weight", "popliteal_height", "buttock_popliteal_length", "seated_hip_breadth", "elbow_rest_height",
 )  # fmt: skip
 CANDIDATES = (*KEY_MEASUREMENTS, "sitting_height", "hip", "waist", "thigh")
 _LEVER_M = 0.4  # an angle counts by how far it moves the seat's edge or the shoulders
-_FELT_M = 0.003
+_NOTICEABLE_M = 0.003
 
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """What one standard deviation of doubt about a measurement does to the chair."""
+    """How much the chair changes with one standard deviation of an estimated measurement."""
 
     measurement: str
     moves: dict[str, float]  # of the chair's sizes, in metres and degrees
@@ -44,9 +44,9 @@ def _as_length(name: str, move: float) -> float:
 def worth_measuring(
     studio: Studio, design: Design, person: Person, support: Support | None = None, progress: Progress | None = None
 ) -> list[Sensitivity]:
-    """Of the measurements that are still estimates, those that could move the chair by 3 mm, the most telling first.
+    """Return the estimated measurements that could change the chair by 3 mm or more, the most influential first.
 
-    Each is tried a standard deviation below and above its estimate, and the others follow it.
+    Each is tried one standard deviation below and above its estimate, with the others estimated again.
     """
     support, progress, body, found = support or Support(), progress or Progress(), studio.body(person), []
     unknown = [name for name in CANDIDATES if name not in person.entered]
@@ -54,7 +54,7 @@ def worth_measuring(
     def sizes(name: str, value: float) -> Mapping[str, float]:
         try:
             other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
-        except InputError:  # past the range that is served
+        except InputError:  # the value is outside the accepted range
             other = body
         return studio.drafted(design, studio.warped_codes(design, [other], support)).parameters
 
@@ -64,4 +64,4 @@ def worth_measuring(
         low, high = (sizes(name, min(max(body.measured(name) * factor**way, known.low), known.high)) for way in (-1, 1))
         shared = (size for size in (*FIT_SIZES, "arm_height") if size in low and size in high)
         found.append(Sensitivity(name, {size: abs(high[size] - low[size]) / 2 for size in shared}))
-    return sorted((each for each in found if each.metres >= _FELT_M), key=lambda each: -each.metres)
+    return sorted((each for each in found if each.metres >= _NOTICEABLE_M), key=lambda each: -each.metres)

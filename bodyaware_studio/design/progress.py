@@ -1,4 +1,4 @@
-"""Lets a caller follow long work, and stop it."""
+"""Lets a caller follow a long computation, and cancel it."""
 
 import threading
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from bodyaware_studio.errors import Cancelled
 
 
 class Progress:
+    """Carries progress reports out of a long computation, and a request to cancel into it."""
+
     def __init__(
         self, on_progress: Callable[[str, float], None] | None = None, on_show: Callable[[object], None] | None = None
     ) -> None:
@@ -18,16 +20,16 @@ class Progress:
         return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        """May be called from any thread."""
+        """Ask the computation to stop. Any thread may call this."""
         self._cancelled.set()
 
     def show(self, so_far: object) -> None:
-        """Called by work that has something to show before it ends."""
+        """Pass on an intermediate result."""
         if self._on_show:
             self._on_show(so_far)
 
     def step(self, doing: str, share_done: float) -> None:
-        """Called by the work between its steps. Raises `Cancelled` if it should stop."""
+        """Report progress between two steps, or raise `Cancelled` if the computation should stop."""
         if self.cancelled:
             raise Cancelled
         if self._on_progress:

@@ -1,4 +1,4 @@
-"""Any chair as slotted plywood ribs: traced, sized to hold and to stand, sat in, and laid out on sheets."""
+"""Converts any chair to slotted plywood ribs: traces its shape, sizes and checks the ribs, and nests them on sheets."""
 
 import math
 from dataclasses import dataclass
@@ -24,9 +24,10 @@ from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
 from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
-_ROUNDS, _MOST_USED, _AIM = 14, 0.97, 0.9
+_ROUNDS = 14
+_MOST_USED, _AIM = 0.97, 0.9  # a member whose utilisation exceeds the first is grown towards the second
 _LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
-_STEADIED_BY = {  # every other case by the spread
+_STEADIED_BY = {  # the size that resists each tipping case; the spread resists all others
     **dict.fromkeys(("forward", "over a front corner"), "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
@@ -37,8 +38,8 @@ _SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between t
 
 @dataclass(frozen=True, eq=False)
 class RibVersion:
-    design: Assessment
-    result: Assessment  # of the same person, in the same setting
+    design: Assessment  # the sit in the original chair
+    result: Assessment  # the same person's sit in the plywood chair
     kit: Kit
     placements: list[SheetPlacement]  # of the kit's pieces
 
@@ -48,13 +49,13 @@ class RibVersion:
 
     @property
     def warning(self) -> str:
-        """What is wrong with it, or nothing."""
+        """What is wrong with the plywood chair, or an empty string."""
         unseated = "" if self.result.scores else f"Nobody is seated in the plywood chair: {self.result.sit.reason}."
         fails = self.result.warning
         return " ".join(filter(None, [unseated, fails and f"The plywood chair {fails}"]))
 
 
-def _stouter(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
+def _stronger_sizes(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
     grown: dict[str, float] = {}
     for finding in strength.findings:
         for name in finding.sized_by if finding.utilisation > _MOST_USED else ():
@@ -63,7 +64,7 @@ def _stouter(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
     return grown
 
 
-def _steadier(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
+def _steadier_sizes(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
     grown: dict[str, float] = {}
     for case, margin in tipping.margins.items():
         if margin < _LEAST_MARGIN_M:
@@ -75,7 +76,7 @@ def _steadier(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
 def _sized(
     design: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
 ) -> tuple[Kit, Assessment]:
-    """If no sizes would do, it is left as stout as it got, and its result says that it fails."""
+    """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
     sizes = {name: least for name, (least, _) in SIZES.items()}
     sitter = Sitter.of(design.body)
     for attempt in range(_ROUNDS):
@@ -84,8 +85,8 @@ def _sized(
         result = assess(sitter, chair, chair.prepare(), design.support)
         if result.seat is None:
             break
-        wanted = _stouter(sizes, check_kit(kit, weight, result.contacts))
-        wanted |= _steadier(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
+        wanted = _stronger_sizes(sizes, check_kit(kit, weight, result.contacts))
+        wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
         wanted = sizes | {name: min(size, SIZES[name][1]) for name, size in wanted.items()}
         low_by = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(low_by) < _HEIGHT_WITHIN_M:

@@ -1,4 +1,4 @@
-"""How far each proportion can go while the chair still stands and holds."""
+"""Finds how far each proportion can change while the chair still passes the strength and tipping checks."""
 
 import numpy as np
 
@@ -14,9 +14,9 @@ _HALVINGS, _PROBES = 5, 5
 def safe_range(
     chair: Chair, name: str, locks: Locks, sitter_kg: float, progress: Progress | None = None
 ) -> Range | None:
-    """With the other locks kept, and all that is not locked free to give way. None if no value was found to do.
+    """Return one proportion's safe range, or None if no safe value is found. Unlocked proportions may adapt.
 
-    Its ends were tried, to within a thirty-second of the whole range; what lies between them was not.
+    Bisection finds the ends to within 1/32 of the whole range. The values between them are not tried.
     """
     unit, (low, high), own = PROPORTIONS[name].unit, chair.parameter_ranges[name], chair.parameters
     others = {other: own[other] for other in locks.values if other in own}
@@ -46,7 +46,7 @@ def safe_range(
 
 
 def is_sound(chair: Chair, sitter_kg: float) -> bool:
-    """Under the standard loads."""
+    """Check the chair's strength and tipping under the standard loads, without simulating a sitter."""
     if (strength := chair.check_strength(sitter_kg)) and not strength.holds:
         return False
     prepared = chair.prepare()

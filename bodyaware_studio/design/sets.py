@@ -1,4 +1,4 @@
-"""Matching sets: a chair for each member of a household, alike in all that shows and fitted in all that does not."""
+"""Makes matching sets: chairs that look alike, each fitted to one member of a household where it does not show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,17 +20,17 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.scoring.support import Support
 
-# What the eye does not compare from chair to chair: the table hides the seats, and the sitter the small of the back.
+# These may differ within a set, because the table hides the seats and the sitters hide the lumbar curves.
 UNSEEN = (
     "seat_height", "seat_depth", "seat_slope", "seat_cup", "seat_dish", "seat_roll", "back_lumbar", "lumbar_height",
     "arm_height", "foot_rail_drop",
 )  # fmt: skip
-_ROUNDS, _LEVEL_M = 8, 0.0007
+_ROUNDS, _HEIGHT_TOLERANCE_M = 8, 0.0007
 
 
 @dataclass(frozen=True, eq=False)
 class MatchingSet:
-    """`design` has all that the chairs share chosen or locked, but for their sections and their overall height."""
+    """A chair for each person. `design` fixes all that they share, except their sections and overall height."""
 
     design: Design
     people: tuple[Person, ...]
@@ -38,7 +38,7 @@ class MatchingSet:
     chairs: tuple[Chair, ...]
 
     def seated(self, studio: Studio) -> tuple[Assessment, ...]:
-        """Each person in their own chair."""
+        """Seat each person in their own chair."""
         return seat_each(studio, tuple(zip(self.people, self.chairs, repeat(self.support))))
 
 
@@ -54,55 +54,54 @@ def matching_set(
     support: Support | None = None,
     progress: Progress | None = None,
 ) -> MatchingSet:
-    """What shows is midway between the members' own chairs, but for the width, which is that of the widest."""
+    """Make a set whose visible sizes are the mean of the members' own chairs, and whose width is the largest."""
     check_household(people)
     support, progress = support or Support(), progress or Progress()
     codes = studio.warped_codes(design, [studio.body(person) for person in people], support)
-    shown = studio.sizes(studio.drafted(design, codes.mean(dim=0, keepdim=True)))
-    shown["seat_width"] = max(
+    visible = studio.sizes(studio.drafted(design, codes.mean(dim=0, keepdim=True)))
+    visible["seat_width"] = max(
         studio.sizes(studio.drafted(design, code)).get("seat_width", 0) for code in codes.split(1)
     )
     # A stool has no back to take up the difference, so its arms' height shows.
-    own = {*UNSEEN, *STRUCTURAL, "back_height"} - (set() if "back_height" in shown else {"arm_height"})
-    locks = {name: lockable(name, value) for name, value in shown.items() if name not in own}
+    own = {*UNSEEN, *STRUCTURAL, "back_height"} - (set() if "back_height" in visible else {"arm_height"})
+    locks = {name: lockable(name, value) for name, value in visible.items() if name not in own}
     style = load_generator(design.generator).style_of(codes[:1])._asdict()
     shared = replace(design, style=style, locks=Locks(locks | design.locks.values))
     chairs = []
     for done, person in enumerate(people):
         progress.step("Making the set", done / len(people))
         chairs.append(studio.conditioned(shared, person, support))
-    return _evened(studio, MatchingSet(shared, tuple(people), support, tuple(chairs)))
+    return _harmonised(studio, MatchingSet(shared, tuple(people), support, tuple(chairs)))
 
 
 def refined_set(studio: Studio, made: MatchingSet, progress: Progress | None = None) -> MatchingSet:
-    """Each chair is searched in what does not show. The set is kept as it was unless it gains as a whole."""
+    """Refine the hidden sizes of each chair. The set is returned unchanged unless its total cost falls."""
     chairs, support = [], made.support
     for person, chair in zip(made.people, made.chairs, strict=True):
-        # It is set afterwards by the overall height, so nothing may be gained by it.
+        # The common overall height will set the back's height again, so the search must not rely on moving it.
         back = studio.sizes(chair).get("back_height")
-        free = back and "back_height" not in made.design.locks.values
-        locks = Locks({"back_height": lockable("back_height", back)} if back and free else {})
+        locks = Locks({"back_height": lockable("back_height", back)} | made.design.locks.values if back else {})
         code = studio.code(made.design, person, support)
         chairs.append(refine(studio, made.design, [person], code, support, locks, progress).chair)
 
     def cost(each: MatchingSet) -> float:
         return sum(sit.cost(made.design) for sit in each.seated(studio))
 
-    return min(made, _evened(studio, replace(made, chairs=tuple(chairs))), key=cost)
+    return min(made, _harmonised(studio, replace(made, chairs=tuple(chairs))), key=cost)
 
 
 def carved_set(studio: Studio, made: MatchingSet, progress: Progress | None = None) -> MatchingSet:
     pairs = zip(made.people, made.chairs, strict=True)
     chairs = tuple(carve(studio, chair, [person], made.support, made.design.locks, progress) for person, chair in pairs)
-    # A moulded seat is only cut into; one of parts may have been thickened.
-    return _evened(studio, replace(made, chairs=chairs)) if chairs[0].construction else replace(made, chairs=chairs)
+    # Only a seat whose construction is known can have been thickened.
+    return _harmonised(studio, replace(made, chairs=chairs)) if chairs[0].construction else replace(made, chairs=chairs)
 
 
 def overall_height(chair: Chair) -> float:
     return float(chair.surface.bounds[1, 1])
 
 
-def _evened(studio: Studio, made: MatchingSet) -> MatchingSet:
+def _harmonised(studio: Studio, made: MatchingSet) -> MatchingSet:
     """Give all the chairs one overall height, and the largest sections and the widest stance that any needs."""
     locked, chairs = made.design.locks.values, made.chairs
     heights = ("back_height", "seat_height") if "back_height" in studio.sizes(chairs[0]) else ("seat_height",)
@@ -110,14 +109,14 @@ def _evened(studio: Studio, made: MatchingSet) -> MatchingSet:
     for _ in range(_ROUNDS):
         matched = tuple(chair.with_structure_of(chairs) for chair in chairs)
         lifts = _lifts(chairs, adjusted) if adjusted else [0.0] * len(chairs)
-        if np.ptp(lifts) < 2 * _LEVEL_M and matched == chairs:
+        if np.ptp(lifts) < 2 * _HEIGHT_TOLERANCE_M and matched == chairs:
             break
-        evened = []
+        harmonised = []
         for person, chair, lift in zip(made.people, matched, lifts, strict=True):
             values = {adjusted: chair.parameters[adjusted] + lift} if adjusted and adjusted in chair.parameters else {}
             lifted = chair.with_parameters(values, locked, studio.prepared)
-            evened.append(lifted.sized_for(studio.design_load([person], made.support), locked, studio.prepared))
-        chairs = tuple(evened)
+            harmonised.append(lifted.sized_for(studio.design_load([person], made.support), locked, studio.prepared))
+        chairs = tuple(harmonised)
     return replace(made, chairs=chairs)
 
 

@@ -40,7 +40,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 _Value = TypeVar("_Value")
 _KEPT_BODIES, _KEPT_CHAIRS, _KEPT_SITS = 12, 6, 4
 _KEPT_FACES = 400_000  # enough for dozens of chairs of parts, or for a few dense meshes
-AVERAGE_PERSON = Person("Average person")  # with nothing known, midway between the average woman and man
+AVERAGE_PERSON = Person("Average person")  # with no sex given, this is midway between the average woman and man
 
 
 class _PreparedChairs:

@@ -68,7 +68,7 @@ def test_a_sit_that_raises_costs_only_itself(command, people_file, chair_file, m
 
 
 def test_a_search_that_raises_keeps_the_other_variants(command, people_file, monkeypatch):
-    monkeypatch.setattr("bodyaware_studio.cli.design.refine", breaking(None, lambda *_: True))
+    monkeypatch.setattr("bodyaware_studio.design.run.refine", breaking(None, lambda *_: True))
     records = command("design", people_file, "--refine", "--json").records
     assert [record["status"] for record in records] == ["seated", "seated", "not_converged"] * 2
     assert records[2]["variant"] == "refined"

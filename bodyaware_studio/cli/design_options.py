@@ -1,0 +1,97 @@
+"""Turns the command line's options into a setting, a design and a request."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.design.request import Request, default_variants
+from bodyaware_studio.design.specification import Design
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.poses.formats import read_pose
+from bodyaware_studio.io.quantities import parse_proportion
+from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.simulation.materials import Surface
+
+
+def _foam(arguments: Namespace, option: str) -> Surface:
+    try:
+        return Surface.parse(getattr(arguments, option))
+    except InputError as error:
+        raise InputError(f"--{option}: {error}") from None
+
+
+def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
+    return tuple(read_pose(arguments.pose, arguments.frame).tolist()) if arguments.pose else None
+
+
+def support_of(arguments: Namespace) -> Support:
+    """Return the setting. Only `sit` puts `--pose` in it; `design` fits the chair to the pose instead."""
+    table, footrest = arguments.table_mm, arguments.footrest_mm
+    support = Support(
+        surface=_foam(arguments, "surface"),
+        use=arguments.use,
+        table=None if table is None else table / 1000,
+        shoe=arguments.shoe_mm / 1000,
+        cushion=_foam(arguments, "cushion"),
+        pose=pose_of(arguments) if arguments.command == "sit" else None,
+    )
+    return support if footrest is None else replace(support, footrest="auto" if footrest == "auto" else footrest / 1000)
+
+
+def design_of(arguments: Namespace) -> Design:
+    blend_with, blend = _blend(arguments.blend)
+    return Design(
+        generator=arguments.generator,
+        seed=arguments.seed,
+        strength=arguments.strength,
+        style={slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()},
+        locks=Locks(proportions_of("--lock", arguments.lock)),
+        pose=pose_of(arguments),
+        wood=arguments.wood,
+        blend_with=blend_with,
+        blend=blend,
+        aim=arguments.target,
+        back_from=arguments.back_from,
+    )
+
+
+def request_of(arguments: Namespace, people: Sequence[Person]) -> Request:
+    """Return the `design` command's request for its first seed."""
+    support, design = support_of(arguments), design_of(arguments)
+    asked = {"average": arguments.average, "refined": arguments.refine, "carved": arguments.carve}
+    variants = [*default_variants(design), *(name for name, wanted in asked.items() if wanted)]
+    return Request(people, design, support, arguments.grouping, variants)
+
+
+def proportions_of(option: str, settings: list[str]) -> dict[str, float]:
+    return {name: _proportion(option, name, text) for name, text in _pairs(option, settings).items()}
+
+
+def _pairs(option: str, settings: list[str]) -> dict[str, str]:
+    pairs = {}
+    for setting in settings:
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise InputError(f"{option} {setting}: write it as NAME=VALUE.")
+        pairs[name.strip().lower().replace("-", "_")] = text.strip()
+    return pairs
+
+
+def _proportion(option: str, name: str, text: str) -> float:
+    if name not in PROPORTIONS:
+        raise InputError(f"{option}: '{name}' is not one of {', '.join(PROPORTIONS)}.")
+    try:
+        return parse_proportion(name, text)
+    except InputError as error:
+        raise InputError(f"{option} {name}: {error}") from None
+
+
+def _blend(text: str | None) -> tuple[int, float]:
+    seed, _, share = (text or "0:0").partition(":")
+    try:
+        return int(seed), float(share or 0.5)
+    except ValueError:
+        raise InputError(f"--blend {text}: write a seed, or a seed and a share such as 7:0.3.") from None
