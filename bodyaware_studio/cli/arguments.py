@@ -1,4 +1,7 @@
-"""Defines the commands and their options. It imports nothing heavy, so that `--help` is quick."""
+"""Defines the commands and their options. It imports nothing heavy, so that `--help` is quick.
+
+An option that belongs to a `Request`, a `Design` or a `Support` has no default here, since those classes have it.
+"""
 
 import argparse
 import math
@@ -9,13 +12,11 @@ from bodyaware_studio import __version__
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
-from bodyaware_studio.design.request import Request
-from bodyaware_studio.design.specification import AIMS, Design
+from bodyaware_studio.design.aims import AIMS
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
-from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 
 COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
@@ -85,15 +86,9 @@ def _add_people(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_sitting(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--use", choices=USES, default=Support.use, type=str.lower, help="what the chair is for")
+    parser.add_argument("--use", choices=USES, type=str.lower, help="what the chair is for")
     parser.add_argument("--table-mm", type=float, metavar="N", help="its top; dining and desk have one at 740")
-    parser.add_argument(
-        "--shoe-mm",
-        type=float,
-        default=1000 * Support.shoe,
-        metavar="N",
-        help="the soles (default %(default)g); 0 is barefoot",
-    )
+    parser.add_argument("--shoe-mm", type=float, metavar="N", help="the soles (default 25); 0 is barefoot")
     parser.add_argument(
         "--footrest-mm", type=_footrest, metavar="N|auto", help="default: 0, or auto for design at a table"
     )
@@ -188,18 +183,14 @@ def build_parser() -> argparse.ArgumentParser:
     design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
     _add_people(design)
     _add_sitting(design)
-    design.add_argument("--generator", choices=GENERATORS, default=Design.generator)
-    design.add_argument(
-        "--target", choices=AIMS, default=Design.aim, type=str.lower, help="paper: lower its comfort loss"
-    )
-    design.add_argument("--seed", type=int, default=Design.seed, metavar="N")
+    design.add_argument("--generator", choices=GENERATORS)
+    design.add_argument("--target", choices=AIMS, type=str.lower, help="paper: lower its comfort loss")
+    design.add_argument("--seed", type=int, metavar="N")
     design.add_argument("--count", type=_count, default=1, metavar="K", help="seeds N to N+K-1")
     design.add_argument(
         "--pose", metavar="NAME|FILE", help="fit to a pose: upright, relaxed, reclined, perched, or a file"
     )
-    design.add_argument(
-        "--strength", type=float, default=Design.strength, help="0 is unconditioned, 1 (default) fully conditioned"
-    )
+    design.add_argument("--strength", type=float, help="0 is unconditioned, 1 (default) fully conditioned")
     design.add_argument("--refine", action="store_true", help="also search against the simulator")
     design.add_argument("--carve", action="store_true", help="also carve the seat to the sitter's pressure map")
     design.add_argument("--explain", action="store_true", help="say under each row what was fitted, and why")
@@ -213,7 +204,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
     design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)
-    design.add_argument("--wood", choices=WOODS, default=Design.wood, type=_wood, metavar="NAME", help=", ".join(WOODS))
+    design.add_argument("--wood", choices=WOODS, type=_wood, metavar="NAME", help=", ".join(WOODS))
     design.add_argument(
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )
@@ -223,7 +214,6 @@ def build_parser() -> argparse.ArgumentParser:
     several = design.add_mutually_exclusive_group()
     for grouping, meaning in _GROUPINGS.items():
         several.add_argument(f"--{grouping}", dest="grouping", action="store_const", const=grouping, help=meaning)
-    design.set_defaults(grouping=Request.grouping)
     design.add_argument(
         "--set-picture", type=Path, metavar="PNG", help="with --matching, draw each set round its table"
     )

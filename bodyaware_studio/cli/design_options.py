@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.locks import Locks
@@ -14,6 +14,15 @@ from bodyaware_studio.io.poses.formats import read_pose
 from bodyaware_studio.io.quantities import parse_proportion
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
+
+
+def _given(**options: object) -> dict[str, Any]:
+    """Drop the options that the user left out, so that the defaults of the API apply."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _metres(millimetres: float | None) -> float | None:
+    return None if millimetres is None else millimetres / 1000
 
 
 def _foam(arguments: Namespace, option: str) -> Surface:
@@ -29,21 +38,22 @@ def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
 
 def support_of(arguments: Namespace) -> Support:
     """Return the setting. Only `sit` puts `--pose` in it; `design` fits the chair to the pose instead."""
-    table, footrest = arguments.table_mm, arguments.footrest_mm
-    support = Support(
+    footrest = arguments.footrest_mm
+    options = _given(
         surface=_foam(arguments, "surface"),
+        footrest=footrest if footrest == "auto" else _metres(footrest),
         use=arguments.use,
-        table=None if table is None else table / 1000,
-        shoe=arguments.shoe_mm / 1000,
+        table=_metres(arguments.table_mm),
+        shoe=_metres(arguments.shoe_mm),
         cushion=_foam(arguments, "cushion"),
         pose=pose_of(arguments) if arguments.command == "sit" else None,
     )
-    return support if footrest is None else replace(support, footrest="auto" if footrest == "auto" else footrest / 1000)
+    return Support(**options)
 
 
 def design_of(arguments: Namespace) -> Design:
     blend_with, blend = _blend(arguments.blend)
-    return Design(
+    options = _given(
         generator=arguments.generator,
         seed=arguments.seed,
         strength=arguments.strength,
@@ -56,6 +66,7 @@ def design_of(arguments: Namespace) -> Design:
         aim=arguments.target,
         back_from=arguments.back_from,
     )
+    return Design(**options)
 
 
 def request_of(arguments: Namespace, people: Sequence[Person]) -> Request:
@@ -63,7 +74,7 @@ def request_of(arguments: Namespace, people: Sequence[Person]) -> Request:
     support, design = support_of(arguments), design_of(arguments)
     asked = {"average": arguments.average, "refined": arguments.refine, "carved": arguments.carve}
     variants = [*default_variants(design), *(name for name, wanted in asked.items() if wanted)]
-    return Request(people, design, support, arguments.grouping, variants)
+    return Request(people, design, support, variants=variants, **_given(grouping=arguments.grouping))
 
 
 def proportions_of(option: str, settings: list[str]) -> dict[str, float]:

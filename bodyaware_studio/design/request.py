@@ -40,6 +40,8 @@ class Request:
     chairs: "Sequence[Chair]" = ()  # existing chairs to carve instead of the design's: one for each person
 
     def __post_init__(self) -> None:
+        if isinstance(self.people, Person) or isinstance(self.variants, str):
+            raise InputError("A request takes a list of people, and a list of names of variants.")
         for name, values, known in (
             ("grouping", [self.grouping], GROUPINGS),
             ("variant", self.variants, ALL_VARIANTS),

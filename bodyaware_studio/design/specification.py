@@ -10,10 +10,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
+from bodyaware_studio.design.aims import AIMS
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
 
-AIMS = ("use", "paper")  # what conditioning on a body lowers: discomfort in the use, or the chair paper's comfort loss
 LARGEST_SEED = 2**31 - 1
 
 

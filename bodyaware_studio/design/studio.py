@@ -167,7 +167,9 @@ class Studio:
             needs = {
                 slot: choice
                 for slot, choice in USES[support.use].needs.items()
-                if slot not in design.style and styles_with(generator.styles, design.style | {slot: choice})
+                if slot not in design.style
+                and "none" in generator.slots.get(slot, ())
+                and styles_with(generator.styles, design.style | {slot: choice})
             }
             codes = generator.equipped(seeded, needs)
             kind, condition = "shape", use_condition(condition_features(bodies, support), locked)

@@ -21,7 +21,8 @@ def test_a_matching_set(command, people_file, tmp_path):
         tops = [trimesh.load_mesh(record["files"]["chair"]).bounds[1, 1] for record in (ada, bo)]
         assert tops[0] == pytest.approx(tops[1], abs=0.002)
         assert bo["dimensions_mm"]["seat_depth"] > ada["dimensions_mm"]["seat_depth"] + 40
-    assert Image.open(tmp_path / "set.png").width == 1400
+    with Image.open(tmp_path / "set.png") as picture:
+        assert picture.width == 1400
 
 
 @pytest.mark.parametrize(

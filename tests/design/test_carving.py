@@ -38,10 +38,10 @@ def carved(studio, man):
 def test_it_only_takes_wood_away_smoothly_and_within_the_stock(studio, man, carved, name):
     before, after = (studio.prepared(chair) for chair in carved[name])
     x, z = nodes(carved[name][1].carving.rear_z, 4)
-    cut = seat_top(before.tree, x, z, before.seat.height) - seat_top(after.tree, x, z, before.seat.height)
+    cut = seat_top(before.bvh, x, z, before.seat.height) - seat_top(after.bvh, x, z, before.seat.height)
     hollow = carved[name][1].carving.depth_at(x, z) > 0.002
     assert 0.008 < cut[hollow].max() <= DEEPEST_M + 0.001 and cut[hollow].min() > 0
-    assert stock_under(after.tree, x, z, before.seat.height)[hollow].min() > 0.008
+    assert stock_under(after.bvh, x, z, before.seat.height)[hollow].min() > 0.008
     assert 0.035 < carved[name][1].carving.tightest_radius < 0.3
     assert studio.sit(man, carved[name][1]).is_sound
 
