@@ -14,7 +14,7 @@ def test_a_registered_generator_is_conditioned_and_exported_by_the_command_line(
     done = command("design", people_file, "--generator", "toy", "--json", "--out", "out", "--export", "drawing")
     assert done.status == 0 and all(record["status"] == "seated" for record in done.records)
     short_plain, short, tall_plain, tall = (record["dimensions_mm"]["seat_height"] for record in done.records)
-    assert short_plain == tall_plain and short < short_plain - 30 and tall > short + 80
+    assert short_plain == tall_plain and short < short_plain < tall and tall > short + 80
     assert (tmp_path / done.records[1]["files"]["drawing"]).read_bytes().startswith(b"%PDF")
 
 
