@@ -1,1 +1,1 @@
-"""Judges a sit: pressure, discomfort, the chair paper's losses, fit rules and tipping."""
+"""Scores a sit: pressure, discomfort, getting up, fit rules, advice and the chair paper's losses."""

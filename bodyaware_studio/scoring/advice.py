@@ -10,20 +10,19 @@ from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
 from bodyaware_studio.simulation.sit import Posture, Rest
 from bodyaware_studio.simulation.sitter import Sitter
 
-_BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps have their least
-_LEAST_FOOTREST_M = 0.015
-_TABLE_OVER_ELBOW_M = 0.025
-THIGH_ROOM_M = 0.02
+_BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps find the least discomfort
+_MIN_FOOTREST_M = 0.015
+_TABLE_OVER_ELBOW_M, THIGH_ROOM_M = 0.025, 0.02  # assumed
 
 
 @dataclass(frozen=True)
 class Advice:
-    """In metres."""
+    """The heights that would suit a sitter, in metres."""
 
     footrest: float  # 0 for none
     table: float
     under_table: float  # the least height of a table's lowest edge that lets the thighs in
-    legs_fit: bool | None  # whether this table gives that; None without a table
+    legs_fit: bool | None  # whether the scene's table gives that room; None without a table
 
 
 def lowest_edge(table: float) -> float:
@@ -32,19 +31,19 @@ def lowest_edge(table: float) -> float:
 
 
 def footrest_under(body: Body, scene: Scene) -> float:
-    """What would bring the floor to these feet in this chair; 0 if it is near enough."""
+    """Return the height of footrest that this body needs in this chair, or 0 if the floor is near enough."""
     sat_on = scene.seat.height - scene.seat_material.sink / 2
-    wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.solids.shoe
-    return wanted if wanted >= _LEAST_FOOTREST_M else 0.0
+    wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.colliders.shoe
+    return wanted if wanted >= _MIN_FOOTREST_M else 0.0
 
 
 def advise(sitter: Sitter, scene: Scene, rests: Sequence[Rest]) -> Advice:
     """Advise from the first of the use's postures. The thighs must go under the table in all of them."""
     rest = rests[0]
-    measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.solids.shoe
+    measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.colliders.shoe
     wanted = footrest_under(sitter.body, scene)
     own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
-    served = wanted - own_ledge < _LEAST_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Posture.LEGS_UP
+    served = wanted - own_ledge < _MIN_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Posture.LEGS_UP
     footrest = 0.0 if served else wanted
 
     level = seat.level_at(float(rest.joints[BodyJoint.LEFT_HIP, 2])) - sink

@@ -1,6 +1,6 @@
-"""The score that the product optimises: named terms, each read from the simulated body.
+"""The score that the product optimises: a weighted sum of named terms, each read from the simulated body.
 
-It is a model, not a clinical assessment. docs/sitting.md gives the reason for each weight.
+It is a model, not a clinical assessment. Its weights were calibrated so that a free search ends near customary chairs.
 """
 
 import math
@@ -55,7 +55,7 @@ TERMS = {
 
 _PEAK_KPA = 50.0  # about what a bare, flat seat gives
 _CAPILLARY_PA = 4300.0  # 32 mmHg
-_MOST_FELT_PA = 25e3  # one sample on a sharp edge can read ten times this, and its square would swamp the rest
+_PRESSURE_CAP_PA = 25e3  # one sample on a sharp edge can read ten times this, and its square would swamp the rest
 _FULL_FOOT_SHARE = 0.22  # about what the legs put on the feet once the thighs are clear of the seat
 _ARMS_SHARE = 0.11  # what two arms weigh, with the shoulders that ride on them
 _NECK_SPRING = 7e-5  # of weight × stature, for each degree: about 3 N·m at 35°; assumed
@@ -65,7 +65,7 @@ _HIPS = [number(joint, 0) for joint in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)
 
 
 def _ramp(value: float, rounding: float) -> float:
-    """max(value, 0), with its corner rounded."""
+    """Return max(value, 0) with its corner rounded (softplus)."""
     return max(value, 0) + rounding * math.log1p(math.exp(-abs(value) / rounding))
 
 
@@ -78,27 +78,24 @@ def _degrees_between(first: Vector, second: Vector) -> float:
 
 
 def posture_strains(
-    sitter: Sitter, seat: Seat, manner: PostureIntent, rest: Rest, on_seat: PressureSummary, on_back: PressureSummary
+    sitter: Sitter, seat: Seat, intent: PostureIntent, rest: Rest, on_seat: PressureSummary, on_back: PressureSummary
 ) -> dict[str, float]:
-    """The terms of one posture, before their weights: 1 is a plain fault."""
-    loads, stature = rest.loads, sitter.build.stature
-    pressing = loads.pressures * loads.areas / rest.weight
+    """Return the terms of one posture, before their weights. A value of 1 is a clear fault."""
+    loads, stature = rest.loads, sitter.sizes.stature
+    normal_force = loads.pressures * loads.areas / rest.weight
     seated = loads.supports == SEAT
-    sliding = seated @ loads.forces / rest.weight - (seated * pressing) @ loads.normals
+    sliding = seated @ loads.forces / rest.weight - (seated * normal_force) @ loads.normals
     trunk = _bone(rest, BodyJoint.PELVIS, BodyJoint.NECK)
-    hip_angle = (
-        sum(_degrees_between(trunk, _bone(rest, hip, hip + 3)) for hip in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)) / 2
-    )
+    thighs = (_bone(rest, BodyJoint.LEFT_HIP + side, BodyJoint.LEFT_KNEE + side) for side in (0, 1))
+    hip_angle = sum(_degrees_between(trunk, thigh) for thigh in thighs) / 2
     torques = rest.torques / (rest.weight * stature)
     # What presses on the buttocks from behind is more seat: it does nothing for the back.
-    on_back_above_hips = (loads.supports == BACK) * smoothstep(
-        0.0, 0.07, (loads.skin_points - rest.joints[BodyJoint.LEFT_HIP]) @ trunk / stature
-    )
-    leaning, carried = on_back_above_hips @ pressing, on_back_above_hips @ loads.forces[:, 1] / rest.weight
-    passive = PASSIVE_HIP_TORQUE * sitter.strength / (rest.weight * stature)
-    unloaded_feet = 0.8 * _ramp(1 - rest.load_shares["feet"] / _FULL_FOOT_SHARE, 0.15) + math.tanh(
-        rest.gaps.feet / 0.15
-    )
+    above_hips = (loads.skin_points - rest.joints[BodyJoint.LEFT_HIP]) @ trunk / stature
+    on_back_above_hips = (loads.supports == BACK) * smoothstep(0.0, 0.07, above_hips)
+    leaning, carried = on_back_above_hips @ normal_force, on_back_above_hips @ loads.forces[:, 1] / rest.weight
+    passive = PASSIVE_HIP_TORQUE * sitter.muscle_scale / (rest.weight * stature)
+    unloaded_feet = 0.8 * _ramp(1 - rest.load_shares["feet"] / _FULL_FOOT_SHARE, 0.15)
+    unloaded_feet += math.tanh(rest.gaps.feet / 0.15)
     return {
         "peak_pressure": on_seat.peak_kpa / _PEAK_KPA,
         **_under_thighs(rest, seat, stature),
@@ -110,15 +107,16 @@ def posture_strains(
         "effort": math.hypot(torques[_LUMBAR[0]], torques[_HIPS].sum() + passive, 0.004) / 0.02,
         "shear": _shear(math.hypot(*sliding)),
         "folded_hips": _ramp((90 - hip_angle) / 15, 0.3),
-        "pinching": pressing[(loads.supports == ARMS) & (loads.regions <= Region.TRUNK)].sum() / 0.15,
-        "neck": _neck(rest, manner, torques[_NECK]),
+        "pinching": normal_force[(loads.supports == ARMS) & (loads.regions <= Region.TRUNK)].sum() / 0.15,
+        "neck": _neck(rest, intent, torques[_NECK]),
         "shoulders": _shoulders(sitter, rest, trunk),
-        **_at_table(rest, manner, stature),
+        **_at_table(rest, intent, stature),
     }
 
 
 def rising_strain(sitter: Sitter, rising: Rising) -> float:
-    stature, unit = sitter.build.stature, sitter.weight * sitter.build.stature
+    """Return the term for getting up: each effort, relative to what a body of this size can give."""
+    stature, unit = sitter.sizes.stature, sitter.weight * sitter.sizes.stature
     # A knee is strongest at about 60°, and loses a third of that by 115°.
     knee_strength = max(1 - (max(rising.knee_bend - 60, 0) / 95) ** 2, 0.3)
     return (
@@ -131,17 +129,15 @@ def rising_strain(sitter: Sitter, rising: Rising) -> float:
 
 
 def _shear(share: float) -> float:
-    """Of the friction on the seat, as a share of the weight. A little is hardly felt; more must be resisted."""
+    """Score friction on the seat, given as a share of the weight. A little is hardly felt; more must be resisted."""
     return (math.hypot(share, 0.02) - 0.02) / 0.36 + (share / 0.17) ** 3 / (1 + (share / 0.24) ** 2)
 
 
 def _under_thighs(rest: Rest, seat: Seat, stature: float) -> dict[str, float]:
-    """Root mean square pressures, near the knees and along the seat's edge, over patches of fixed size for the body."""
-    loads = rest.loads
-    legs = (loads.supports == SEAT) & (
-        loads.positions[:, 2] > min(seat.front_z, rest.joints[BodyJoint.LEFT_KNEE, 2]) - 0.14 * stature
-    )
-    pressures = np.minimum(loads.pressures[legs], _MOST_FELT_PA)
+    """Score the root mean square pressures near the knees and along the seat's edge, on patches scaled by stature."""
+    loads, front = rest.loads, min(seat.front_z, rest.joints[BodyJoint.LEFT_KNEE, 2])
+    legs = (loads.supports == SEAT) & (loads.positions[:, 2] > front - 0.14 * stature)
+    pressures = np.minimum(loads.pressures[legs], _PRESSURE_CAP_PA)
     points, squares = loads.skin_points[legs], loads.areas[legs] * pressures**2 / (0.007 * stature**2)
     knees = np.where(points[:, :1] > seat.middle_x, rest.joints[BodyJoint.LEFT_KNEE], rest.joints[BodyJoint.RIGHT_KNEE])
     near_knee = smoothstep(0.125, 0.075, np.linalg.norm(points - knees, axis=1) / stature)
@@ -151,37 +147,35 @@ def _under_thighs(rest: Rest, seat: Seat, stature: float) -> dict[str, float]:
 
 
 def _legs_carried(rest: Rest) -> float:
-    """1 on a lounger, whose sitter needs no floor; 0 where the shins hang."""
+    """Return 1 on a lounger, whose sitter needs no floor, and 0 where the shins hang."""
     if rest.carriage not in (Posture.LEGS_UP, Posture.AS_ASKED):
         return 0.0
-    shin, low = (
-        _bone(rest, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE),
-        (rest.loads.regions == Region.SHANK) | (rest.loads.regions == Region.FOOT),
-    )
+    shin = _bone(rest, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE)
+    low = (rest.loads.regions == Region.SHANK) | (rest.loads.regions == Region.FOOT)
     return ease(0.85, 0.95, shin[2]) * ease(0.0, 0.06, float(low @ rest.loads.forces[:, 1]) / rest.weight)
 
 
 def _lumbar_curve(rest: Rest, stature: float, hip_angle: float) -> float:
-    """How far the lumbar spine is bent out of its standing curve, once it has sagged into the gap behind it."""
+    """Score how far the lumbar spine leaves its standing curve, once it has sagged into the gap behind it."""
     bent = math.degrees(rest.pose[_LUMBAR].sum())
     sag = 18 * math.tanh(rest.gaps.lumbar / (0.03 * stature))
     dragged = 0.35 * _ramp(125 - hip_angle, 5)  # folding the hip rolls the pelvis back
     return (bent + sag + dragged) / 45
 
 
-def _neck(rest: Rest, manner: PostureIntent, torque: float) -> float:
-    """Its bend, the weight of the head that it holds, and how far the face is turned from what it looks at."""
+def _neck(rest: Rest, intent: PostureIntent, torque: float) -> float:
+    """Score the neck's bend, the torque that holds the head, and how far the face is turned from its target."""
     bend = math.degrees(rest.pose[_NECK] + rest.pose[_HEAD])
-    turned_up = math.degrees(recline_of(rest.pose)) - bend + manner.head_down
+    turned_up = math.degrees(recline_of(rest.pose)) - bend + intent.head_down
     # A bent neck springs back, unless a headrest holds it; and the muscles in front are half as strong as those behind.
     on_headrest = float((rest.loads.regions == Region.HEAD) @ (rest.loads.pressures * rest.loads.areas)) / rest.weight
     torque -= _NECK_SPRING * bend * math.exp(-on_headrest / 0.012)
-    held = max(-2 * torque, torque) / 0.006
-    return (bend / 50) ** 2 + held**2 / (1 + held / 2) + (_ramp(turned_up - 10, 3) / 45) ** 2
+    strain = max(-2 * torque, torque) / 0.006
+    return (bend / 50) ** 2 + strain**2 / (1 + strain / 2) + (_ramp(turned_up - 10, 3) / 45) ** 2
 
 
 def _shoulders(sitter: Sitter, rest: Rest, trunk: Vector) -> float:
-    """How far the upper arms are lifted from hanging, the shoulders shrugged, and the trunk propped on the arms."""
+    """Score how far the upper arms are lifted, the shoulders shrugged, and the trunk propped on the arms."""
     strain, hanging = 0.0, sitter.body.reading.seated_posture.arm_spread
     for side in (0, 1):
         arm = _bone(rest, BodyJoint.LEFT_SHOULDER + side, BodyJoint.LEFT_ELBOW + side)
@@ -191,12 +185,12 @@ def _shoulders(sitter: Sitter, rest: Rest, trunk: Vector) -> float:
     return strain / 2 + (_ramp(rest.load_shares["arms"] - _ARMS_SHARE, 0.01) / 0.15) ** 2
 
 
-def _at_table(rest: Rest, manner: PostureIntent, stature: float) -> dict[str, float]:
+def _at_table(rest: Rest, intent: PostureIntent, stature: float) -> dict[str, float]:
     if (at := rest.at_table) is None:
         return {"reach": 0.0, "thigh_room": 0.0}
     far, low = at.shortfall / (0.06 * stature), _ramp(at.elbow_height / (0.03 * stature), 0.15)
-    high = (max(-at.elbow_height / stature - (manner.elbow_slack or 0.0) - 0.04, 0) / 0.035) ** 2
+    high = (max(-at.elbow_height / stature - (intent.elbow_slack or 0.0) - 0.04, 0) / 0.035) ** 2
     return {
-        "reach": 0.0 if manner.elbow_slack is None else far + low + high,
+        "reach": 0.0 if intent.elbow_slack is None else far + low + high,
         "thigh_room": 1 / (1 + math.exp(min((at.clearance - 0.004) / 0.007, 30))),
     }

@@ -14,6 +14,8 @@ _ANGLES_READ_WITHIN = 0.5  # degrees
 
 @dataclass(frozen=True)
 class FitRule:
+    """One of a chair's dimensions and its recommended range, in metres or degrees."""
+
     dimension: str
     value: float
     low: float
@@ -25,6 +27,7 @@ class FitRule:
 
 
 def seat_heights(body: Body, customs: Customs, shoe: float, footrest: float, table: float | None) -> Range:
+    """Return the recommended range of seat height, from the table if the use has a rule for one, else from the leg."""
     if table and customs.seat_under_table:
         return table - customs.seat_under_table[1], table - customs.seat_under_table[0]
     if table and customs.table_over_elbow:
@@ -38,22 +41,25 @@ def seat_heights(body: Body, customs: Customs, shoe: float, footrest: float, tab
 
 
 def seat_depths(body: Body) -> Range:
+    """Return the recommended range of seat depth."""
     thigh = body.measured("buttock_popliteal_length")
     return LEAST_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
 
 
 def fit_rules(body: Body, scene: Scene, customs: Customs) -> tuple[FitRule, ...]:
-    """A cushion counts as it is when sat on."""
-    seat, sunk = scene.seat, scene.seat_material.sink - scene.back_material.sink
-    heights = seat_heights(body, customs, scene.solids.shoe, scene.footrest_height, scene.table_height)
-    angles = [("seat_slope", seat.slope, customs.slope)]
-    angles += [("back_angle", seat.back.recline + math.pi / 2, customs.back_angle)] if seat.back else []
-    return (
+    """Return the rules for this body in this scene. A cushion counts at its height when sat on."""
+    seat, sunk = scene.seat, scene.seat_material.sink - scene.materials.seat.sink
+    heights = seat_heights(body, customs, scene.colliders.shoe, scene.footrest_height, scene.table_height)
+    rules = [
         FitRule("seat_height", seat.height - sunk, *heights),
         FitRule("seat_depth", seat.depth, *seat_depths(body)),
         FitRule("seat_width", seat.width, WIDTH_OVER_HIPS[0] * body.measured("seated_hip_breadth"), math.inf),
-        *(
-            FitRule(name, math.degrees(angle), low - _ANGLES_READ_WITHIN, high + _ANGLES_READ_WITHIN)
-            for name, angle, (low, high) in angles
-        ),
-    )
+        _angle_rule("seat_slope", seat.slope, *customs.slope),
+    ]
+    if seat.back:
+        rules.append(_angle_rule("back_angle", seat.back.recline + math.pi / 2, *customs.back_angle))
+    return tuple(rules)
+
+
+def _angle_rule(name: str, radians: float, low: float, high: float) -> FitRule:
+    return FitRule(name, math.degrees(radians), low - _ANGLES_READ_WITHIN, high + _ANGLES_READ_WITHIN)

@@ -19,7 +19,7 @@ _DENT_REACH_M = 0.035
 
 @dataclass(frozen=True, eq=False)
 class Mat:
-    """Rows run forward from just behind the seat, or up the back; columns from the sitter's right to left."""
+    """A grid of pressures. Rows run forward along the seat, or up the back; columns from the sitter's right to left."""
 
     kpa: Array
     points: Array  # (rows, columns, 3) float, on the chair
@@ -35,27 +35,19 @@ class Mat:
 
 
 def pressure_mats(loads: Loads, seat: Seat) -> tuple[Mat, Mat]:
-    """The seat's mat and the back's."""
+    """Return the seat's mat and the back's."""
     rear = np.array([seat.middle_x, seat.level_at(seat.rear_z), seat.rear_z])
     forward = np.array([0.0, np.sin(seat.slope), np.cos(seat.slope)])
     recline = seat.back.recline if seat.back else 0.0
     upward = np.array([0.0, np.cos(recline), -np.sin(recline)])
-    return (
-        _mat(
-            loads,
-            SEAT,
-            rear - _BEHIND_SEAT_M * forward,
-            forward,
-            np.cross(forward, [1.0, 0, 0]),
-            max(0.66, seat.depth + 0.08),
-        ),
-        _mat(loads, BACK, rear, upward, np.cross([1.0, 0, 0], upward), 0.72),
-    )
+    start, length = rear - _BEHIND_SEAT_M * forward, max(0.66, seat.depth + 0.08)
+    on_seat = _mat(loads, SEAT, start, forward, np.cross(forward, [1.0, 0, 0]), length)
+    return on_seat, _mat(loads, BACK, rear, upward, np.cross([1.0, 0, 0], upward), 0.72)
 
 
 @kernel
-def _blurred(places: Array, values: Array, along: Array, across: Array, blur: float) -> Array:
-    """A grid for each column of `values`: its density, with each place spread as a Gaussian."""
+def _splat(places: Array, values: Array, along: Array, across: Array, blur: float) -> Array:
+    """Return a density grid for each column of `values`, with each place spread as a Gaussian."""
     grids, reach = np.zeros((values.shape[1], len(along), len(across))), 4.5 * blur
     for place in range(len(places)):
         a, b = places[place, 0], places[place, 1]
@@ -73,43 +65,39 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     frame = np.array([along, [1.0, 0.0, 0.0], normal])
     own = loads.supports == support
     local, areas = (loads.positions[own] - origin) @ frame.T, loads.areas[own]
-    shape = round(length / CELL_M), round(_WIDTH_M / CELL_M)
-    along_m, across_m = (
-        np.arange(count) * CELL_M + CELL_M / 2 - start for count, start in zip(shape, (0, _WIDTH_M / 2), strict=True)
-    )
+    along_m = np.arange(round(length / CELL_M)) * CELL_M + CELL_M / 2
+    across_m = np.arange(round(_WIDTH_M / CELL_M)) * CELL_M + CELL_M / 2 - _WIDTH_M / 2
     values = np.column_stack([areas, areas * loads.pressures[own], areas * local[:, 2]])
-    cover, pressed, raised = _blurred(local, values, along_m, across_m, _BLUR_M[support])
-    return Mat(
-        pressed / np.maximum(cover, 0.75) / 1000, _laid_out(origin, frame, along_m, across_m, raised, cover), normal
-    )
+    cover, pressed, raised = _splat(local, values, along_m, across_m, _BLUR_M[support])
+    points = _grid_points(origin, frame, along_m, across_m, raised, cover)
+    return Mat(pressed / np.maximum(cover, 0.75) / 1000, points, normal)
 
 
 @kernel
-def _laid_out(origin: Array, frame: Array, along: Array, across: Array, raised: Array, cover: Array) -> Array:
+def _grid_points(origin: Array, frame: Array, along: Array, across: Array, raised: Array, cover: Array) -> Array:
     points = np.empty((len(along), len(across), 3))
     for row in range(len(along)):
         start = moved(vector(origin), row_of(frame, 0), along[row])
         for column in range(len(across)):
             height = raised[row, column] / max(cover[row, column], 1e-9)
-            store_row(
-                points[row], column, moved(moved(start, row_of(frame, 1), across[column]), row_of(frame, 2), height)
-            )
+            in_plane = moved(start, row_of(frame, 1), across[column])
+            store_row(points[row], column, moved(in_plane, row_of(frame, 2), height))
     return points
 
 
 def dented(body: Mesh, loads: Loads) -> Mesh:
-    """The posed skin, flattened where it presses on the seat and the back."""
+    """Return the posed skin, flattened where it presses on the seat and the back."""
     rows = np.flatnonzero((loads.supports == SEAT) | (loads.supports == BACK))
-    return Mesh(_dented(body.vertices, loads.skin_points[rows], loads.positions[rows], loads.normals[rows]), body.faces)
+    return Mesh(_indent(body.vertices, loads.skin_points[rows], loads.positions[rows], loads.normals[rows]), body.faces)
 
 
 @kernel
-def _dented(vertices: Array, skin_points: Array, spots: Array, normals: Array) -> Array:
-    """Each vertex yields as the nearest loaded sample does."""
+def _indent(vertices: Array, skin_points: Array, spots: Array, normals: Array) -> Array:
+    """Move each vertex as far as the nearest loaded sample gives."""
     result = vertices.copy()
     if not len(skin_points):
         return result
-    # The samples are chained by the cell that they lie in, so that a vertex looks only at the 27 round its own.
+    # A linked list of samples for each grid cell, so that a vertex searches only the 27 cells round it.
     low = np.array([skin_points[:, axis].min() for axis in range(3)]) - 2 * _DENT_REACH_M
     cells = ((skin_points - low) / _DENT_REACH_M).astype(np.int64)
     size = cells[:, 0].max() + 3, cells[:, 1].max() + 3, cells[:, 2].max() + 3
@@ -121,9 +109,8 @@ def _dented(vertices: Array, skin_points: Array, spots: Array, normals: Array) -
     for vertex in range(len(vertices)):
         point, nearest, least = row_of(vertices, vertex), -1, _DENT_REACH_M**2
         x, y, z = scaled(minus(point, vector(low)), 1 / _DENT_REACH_M)
-        if not (
-            1 <= x < size[0] - 1 and 1 <= y < size[1] - 1 and 1 <= z < size[2] - 1 and near[int(x), int(y), int(z)]
-        ):
+        in_grid = 1 <= x < size[0] - 1 and 1 <= y < size[1] - 1 and 1 <= z < size[2] - 1
+        if not (in_grid and near[int(x), int(y), int(z)]):
             continue
         for i in range(int(x) - 1, int(x) + 2):
             for j in range(int(y) - 1, int(y) + 2):

@@ -1,7 +1,4 @@
-"""The chair paper's comfort loss (its section 5.1): least-squares forces in a body of tetrahedra.
-
-It depends on the mesh and is no mat reading. docs/sitting.md says how we read the paper.
-"""
+"""The chair paper's comfort loss (its section 5.1): least-squares forces in a coarse body of tetrahedra."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,7 +50,7 @@ def _volume(anatomy: Anatomy) -> _Volume:
 
 
 def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array) -> sparse.csr_array:
-    """For each group of corners, the rows that sum their forces and their torques about its centre."""
+    """Return, for each group of corners, the rows that sum their forces and their torques about its centre."""
     levers = corners[members] - centres[groups]
     rows, columns, values = [], [], []
     for axis in range(3):
@@ -66,14 +63,12 @@ def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array)
             rows.append(6 * groups + row)
             columns.append(3 * members + column)
             values.append(value)
-    return sparse.csr_array(
-        (np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))),
-        shape=(6 * len(centres), corners.size),
-    )
+    entries = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
+    return sparse.csr_array(entries, shape=(6 * len(centres), corners.size))
 
 
 def face_pressures(body: Body, pose: Array, touching: Array) -> Array:
-    """The signed pressure on each face in contact, in kPa. `touching` is (n, 3) points of the skin."""
+    """Return the signed pressure on each face in contact, in kPa. `touching` is (n, 3) points of the skin."""
     volume = _volume(body.anatomy)
     corners = volume.follow @ body.figure.posed(pose)[0]
     sizes = np.abs(tetrahedron_volumes(volume.follow @ body.figure.posed(STANDING_POSE)[0], volume.tetrahedra))
@@ -81,18 +76,15 @@ def face_pressures(body: Body, pose: Array, touching: Array) -> Array:
     faces = volume.faces[np.unique(KDTree(corners[volume.faces].mean(axis=1)).query(touching)[1])]
     in_contact = np.unique(faces)
 
-    system = sparse.vstack(
-        [
-            _balance_rows(corners, np.arange(len(centres)).repeat(4), volume.tetrahedra.ravel(), centres),
-            _balance_rows(corners, np.zeros_like(in_contact), in_contact, (weights @ centres / weights.sum())[None]),
-        ]
-    )
+    of_each = _balance_rows(corners, np.arange(len(centres)).repeat(4), volume.tetrahedra.ravel(), centres)
+    of_whole = _balance_rows(corners, np.zeros_like(in_contact), in_contact, (weights @ centres / weights.sum())[None])
+    system = sparse.vstack([of_each, of_whole])
     wanted = np.outer(np.append(weights, weights.sum()), [0, 1, 0, 0, 0, 0]).ravel()
     normal_equations = sparse.csc_array(system.T @ system + _RIDGE * sparse.eye_array(corners.size))
     forces = spsolve(normal_equations, system.T @ wanted).reshape(-1, 3)
     area_vectors = face_area_vectors(corners, faces)
-    pressing = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
-    return pressing / (area_vectors**2).sum(axis=1) / 1000
+    normal_force = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
+    return normal_force / (area_vectors**2).sum(axis=1) / 1000
 
 
 def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
@@ -100,5 +92,5 @@ def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
 
 
 def pressures_at_rest(body: Body, rest: Rest) -> Array:
-    """The paper knows no floor, so only the chair's contacts count."""
+    """Return the `face_pressures` of a seated body. The paper has no floor, so only the chair's contacts count."""
     return face_pressures(body, rest.pose, rest.loads.skin_points[rest.loads.things <= SupportKind.CUSHION])

@@ -23,7 +23,7 @@ _LIMBS = {
 
 @kernel
 def joints_from_root(rest_joints: Array, poses: Array) -> Array:
-    """(n, 24, 3) posed joints with the root at the origin, for n skeletons and n poses."""
+    """Return (n, 24, 3) posed joints with the root at the origin, for n skeletons and n poses."""
     result = np.empty((len(poses), JOINT_COUNT, 3))
     for row in range(len(poses)):
         joints = bone_transforms(rest_joints[row], poses[row])[1]
@@ -31,18 +31,14 @@ def joints_from_root(rest_joints: Array, poses: Array) -> Array:
     return result
 
 
-def summed_distance_cm(joints: Array, others: Array) -> Array:
-    return 100 * np.linalg.norm((joints - others)[..., COUNTED_JOINTS, :], axis=-1).sum(axis=-1)
-
-
 def pose_loss_cm(rest_joints: Array, pose: Array, target: Array) -> float:
-    """The sum of the distances between matching joints, leaving out the root, hands and feet."""
+    """Return the sum of the distances between matching joints, leaving out the root, hands and feet."""
     taken, wanted = joints_from_root(np.array([rest_joints, rest_joints]), np.array([pose, target]))
-    return float(summed_distance_cm(taken, wanted))
+    return float(100 * np.linalg.norm((taken - wanted)[COUNTED_JOINTS], axis=1).sum())
 
 
 def what_was_not_allowed(rest_joints: Array, pose: Array, asked: Sequence[float]) -> str:
-    """Names the limbs that point elsewhere than was asked, or nothing."""
+    """Return a note on the limbs that point elsewhere than was asked, or an empty string."""
     taken, wanted = joints_from_root(np.array([rest_joints, rest_joints]), np.array([pose, asked]))
     changes = []
     for name, (start, end) in _LIMBS.items():

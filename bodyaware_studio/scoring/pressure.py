@@ -1,4 +1,4 @@
-"""Pressure as a mat would read it."""
+"""The contact area, mean pressure and peak pressure that a pressure mat would report."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from bodyaware_studio.geometry.vectors import ease, length, minus, row_of
 from bodyaware_studio.simulation.sit import Loads
 
 THRESHOLD_PA = 667.0  # 5 mmHg, below which mats read nothing
-PEAK_AREA_M2 = 10e-4
-_PEAK_RADIUS_M = (PEAK_AREA_M2 / np.pi) ** 0.5
+_PEAK_AREA_M2 = 10e-4
+_PEAK_RADIUS_M = (_PEAK_AREA_M2 / np.pi) ** 0.5
 _RIM_M = 0.007  # the disc's edge is blurred, so that a sample does not fall in or out at once
 _FULL_COVER = 0.9  # samples tile a disc only roughly: this much counts as all of it
 _PEAK_CANDIDATES = 160
@@ -25,7 +25,7 @@ class PressureSummary:
 
 @kernel
 def local_means(centres: Array, positions: Array, pressures: Array, areas: Array) -> Array:
-    """The mean pressure over 10 cm² round each centre. Unloaded gaps count as nothing."""
+    """Return the mean pressure over 10 cm² round each centre. Unloaded gaps count as zero."""
     means, reach = np.empty(len(centres)), _PEAK_RADIUS_M + _RIM_M
     order = np.argsort(positions[:, 2])  # so that those in reach of a centre lie in one unbroken run
     x, y, z = positions[:, 0][order], positions[:, 1][order], positions[:, 2][order]
@@ -37,15 +37,16 @@ def local_means(centres: Array, positions: Array, pressures: Array, areas: Array
             apart = length(minus((x[column], y[column], z[column]), centre))
             covered = areas[column] * ease(reach, _PEAK_RADIUS_M - _RIM_M, apart)
             force, span = force + covered * pressures[column], span + covered
-        means[row] = force / max(span, _FULL_COVER * PEAK_AREA_M2)
+        means[row] = force / max(span, _FULL_COVER * _PEAK_AREA_M2)
     return means
 
 
 def summarise(loads: Loads, support: int) -> PressureSummary:
-    felt = (loads.supports == support) & (loads.pressures > THRESHOLD_PA)
-    if not felt.any():
+    """Summarise the pressure on one of the `SUPPORTS`, given by its index."""
+    sensed = (loads.supports == support) & (loads.pressures > THRESHOLD_PA)
+    if not sensed.any():
         return PressureSummary(0.0, 0.0, 0.0)
-    positions, pressures, areas = loads.positions[felt], loads.pressures[felt], loads.areas[felt]
+    positions, pressures, areas = loads.positions[sensed], loads.pressures[sensed], loads.areas[sensed]
     hottest = positions[np.argpartition(-pressures, min(_PEAK_CANDIDATES, len(pressures) - 1))[:_PEAK_CANDIDATES]]
     mean = float(pressures @ areas / areas.sum())
     peak = float(local_means(hottest, positions, pressures, areas).max())

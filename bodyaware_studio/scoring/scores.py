@@ -13,12 +13,12 @@ from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.skin_layout import Region
 from bodyaware_studio.simulation.solver import sit_down
 
-_UNREADABLE_KPA = 250.0
+_UNREADABLE_KPA = 250.0  # a seat with such a peak is too sharp to sit on
 
 
 @dataclass(frozen=True)
 class Scores:
-    """The pressures and shares are those of the use's first posture; the terms are of all, by their time."""
+    """A sit's scores. Pressures and shares are of the use's first posture; terms are averaged over all, by time."""
 
     seat: PressureSummary
     back: PressureSummary
@@ -33,9 +33,7 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
-class _Felt:
-    """One posture."""
-
+class _ScoredPosture:
     rest: Rest
     seat: PressureSummary
     back: PressureSummary
@@ -46,30 +44,31 @@ class _Felt:
 def sit_and_score(
     sitter: Sitter, scene: Scene, postures: dict[PostureIntent, float], rising_weight: float
 ) -> tuple[Sit, Scores | None]:
-    def felt(manner: PostureIntent, rest: Rest) -> _Felt:
-        seat, back, rising = summarise(rest.loads, SEAT), summarise(rest.loads, BACK), rising_from(sitter, scene, rest)
-        strains = posture_strains(sitter, scene.seat, manner, rest, seat, back)
-        strains["rising"] = rising_weight * rising_strain(sitter, rising)
-        return _Felt(rest, seat, back, rising, {name: TERMS[name].weight * float(strains[name]) for name in TERMS})
+    """Seat and score someone in each of the postures, which map to their shares of the time."""
 
-    taken = []
-    for manner in postures:
-        if (sit := sit_down(sitter, scene, manner)).rest is None:
+    def score_posture(intent: PostureIntent, rest: Rest) -> _ScoredPosture:
+        seat, back, rising = summarise(rest.loads, SEAT), summarise(rest.loads, BACK), rising_from(sitter, scene, rest)
+        strains = posture_strains(sitter, scene.seat, intent, rest, seat, back)
+        strains["rising"] = rising_weight * rising_strain(sitter, rising)
+        terms = {name: TERMS[name].weight * float(strains[name]) for name in TERMS}
+        return _ScoredPosture(rest, seat, back, rising, terms)
+
+    chosen = []
+    for intent in postures:
+        if (sit := sit_down(sitter, scene, intent)).rest is None:
             return sit, None
-        ways = [felt(manner, sit.rest)]
+        candidates = [score_posture(intent, sit.rest)]
         # People give up a far or a low back where sitting up is easier, so the score has no jump there.
-        if sit.rest.strained and (upright := sit_down(sitter, scene, manner, UNSUPPORTED).rest):
-            ways.append(felt(manner, upright))
+        if sit.rest.strained and (upright := sit_down(sitter, scene, intent, UNSUPPORTED).rest):
+            candidates.append(score_posture(intent, upright))
         # Nor will they let the head down on a back that leaves them staring at the ceiling.
         head_down = sit.rest.carriage is Posture.LYING_BACK and Region.HEAD in sit.rest.loads.regions
-        if head_down and (head_up := sit_down(sitter, scene, replace(manner, rests_head=False)).rest):
-            ways.append(felt(manner, head_up))
-        taken.append(min(ways, key=lambda way: sum(way.terms.values())))
-        if taken[-1].seat.peak_kpa >= _UNREADABLE_KPA:
-            return Sit.stopped(Obstacle.TOO_SHARP, taken[-1].seat.peak_kpa), None
-    terms = {
-        name: sum(share * way.terms[name] for way, share in zip(taken, postures.values(), strict=True))
-        for name in TERMS
-    }
-    first, advice = taken[0], advise(sitter, scene, [way.rest for way in taken])
+        if head_down and (head_up := sit_down(sitter, scene, replace(intent, rests_head=False)).rest):
+            candidates.append(score_posture(intent, head_up))
+        chosen.append(min(candidates, key=lambda each: sum(each.terms.values())))
+        if chosen[-1].seat.peak_kpa >= _UNREADABLE_KPA:
+            return Sit.stopped(Obstacle.TOO_SHARP, chosen[-1].seat.peak_kpa), None
+    timed = list(zip(chosen, postures.values(), strict=True))
+    terms = {name: sum(share * each.terms[name] for each, share in timed) for name in TERMS}
+    first, advice = chosen[0], advise(sitter, scene, [each.rest for each in chosen])
     return Sit(first.rest), Scores(first.seat, first.back, first.rest.load_shares, terms, first.rising, advice)

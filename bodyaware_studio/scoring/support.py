@@ -47,5 +47,5 @@ class Support:
 
     @property
     def usual_footrest(self) -> float | Literal["auto"]:
-        """A table fixes the seat's height, so each chair gets the footrest that suits it. Elsewhere there is none."""
+        """The default footrest: "auto" at a table, which fixes the seat's height, and otherwise none."""
         return "auto" if self.table_height else 0.0

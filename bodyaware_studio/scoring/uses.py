@@ -1,4 +1,4 @@
-"""What a chair is for. A use is stated here, and nowhere else."""
+"""The uses of a chair. To add a use, add one entry to `USES`."""
 
 from dataclasses import dataclass, field
 
@@ -9,26 +9,29 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True)
 class Customs:
-    """Where chairs for a use are commonly built, in metres and degrees. The score never reads these.
+    """The ranges to which chairs for a use are commonly built, in metres and degrees. The score never reads them.
 
     The seat's height is given in one of three ways.
     """
 
     slope: Range
     back_angle: Range
-    height_over_leg: Range | None = None  # popliteal height, with the shoe
+    height_over_leg: Range | None = None  # as a share of popliteal height, with the shoe
     seat_under_table: Range | None = None
     table_over_elbow: Range | None = None
 
 
 @dataclass(frozen=True)
 class Use:
+    """What a sitter does in a chair, and what follows from that for its design."""
+
     about: str
     postures: dict[PostureIntent, float]  # with the share of the time in each; the first is the one shown
     rising: float  # how much getting up counts
     customs: Customs
-    table: float | None = None  # its usual height
-    # What a chair that is fitted to this use gets, if its seed has none and the user has not chosen.
+    table: float | None = None  # the table's usual height, in metres
+    noun: str = "chair"  # what such a chair is called
+    # The style that a chair fitted to this use gets, if its seed has none and the user has not chosen.
     needs: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
 
 
@@ -48,6 +51,7 @@ USES = {
         rising=0.8,
         customs=Customs((0, 5), (95, 110), seat_under_table=(0.254, 0.305)),
         table=0.74,
+        noun="dining chair",
     ),
     "desk": Use(
         "Works for hours with the forearms on a desk",
@@ -58,18 +62,21 @@ USES = {
         rising=0.3,
         customs=Customs((0, 5), (90, 120), table_over_elbow=(0.0, 0.05)),
         table=0.74,
+        noun="desk chair",
     ),
     "lounge": Use(
         "Leans back at ease, and seldom gets up",
         {PostureIntent("lounging", head_down=-5.0, rests_head=True): 1.0},
         rising=0.15,
         customs=Customs((0, 26), (105, 125), height_over_leg=(0.78, 1.0)),
+        noun="lounge chair",
     ),
     "easy-rise": Use(
         "Has weak knees, and pushes on the arms to stand",
         {SITTING_BACK: 1.0},
         rising=2.15,
         customs=Customs((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
+        noun="easy-rise chair",
         needs={"back": "pad", "arms": "open"},
     ),
 }

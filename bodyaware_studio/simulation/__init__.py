@@ -1,1 +1,1 @@
-"""Sits a body in a chair: reads the seat, places the sitter and solves for equilibrium."""
+"""Seats a body in a chair: places the sitter, and solves for static equilibrium."""

@@ -1,8 +1,7 @@
-"""Lays the forearms on the table or the armrests where they reach, and otherwise in the lap."""
+"""Draws up the table, and lays the forearms on it or on the armrests where they reach, and otherwise in the lap."""
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,62 +10,74 @@ from bodyaware_studio.body.pose import number, rotations, set_both_sides, within
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.geometry.rotations import compose, rotation_matrix, rotation_vector
+from bodyaware_studio.geometry.triangle_tree import foremost
 from bodyaware_studio.geometry.vectors import Vector, clamped, cross, direction, dot, minus, store_row, vector
-from bodyaware_studio.simulation.arm_places import Arm, Flesh, in_lap, on_armrest, on_table
+from bodyaware_studio.simulation.arm_targets import Arm, BodySurface, in_lap, on_armrest, on_table
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.probes import RayProbes, recline_of
 from bodyaware_studio.simulation.samples import SampleGroup
-from bodyaware_studio.simulation.sit import AtTable
+from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Slab
+from bodyaware_studio.simulation.sit import TableFit
 
-_HANDS_ON_TABLE = 0.075  # of stature: the wrists lie this far past its edge
+_HANDS_ON_TABLE = 0.075  # of stature: the wrists lie this far past the table's edge; assumed
 _ARM_JOINTS = (BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST)
+_TABLE_WIDTH_M, _TABLE_DEPTH_M = 1.0, 0.6
+_BREATHING_ROOM = 0.035  # of stature, in front of the belly; assumed
+_TABLE_GAP_M = 0.005
 
 
-class LaidArms(NamedTuple):
-    pose: Array  # with both arms just over their supports
-    resting: tuple[bool, ...]  # left, right: on an armrest or the table
-    at_table: AtTable | None
+def draw_up_table(probes: RayProbes, pose: Array, height: float) -> TableFit:
+    """Place a table as near to the sitter as their body and the chair's arms allow."""
+    sizes, middle, underside = probes.sitter.sizes, probes.scene.seat.middle_x, height - TABLE_THICKNESS_M
+    left, right = middle - _TABLE_WIDTH_M / 2, middle + _TABLE_WIDTH_M / 2
+    nearest = probes.joints(pose)[BodyJoint.LEFT_HIP, 2] + sizes.belly + _BREATHING_ROOM * sizes.stature
+    _, y, z = probes.skin(SampleGroup.FRONT, pose)[0].T
+    in_the_way = z[(y > underside) & (y < height + 0.1)].max(initial=-np.inf)
+    edge = max(nearest, max(in_the_way, foremost(probes.scene.bvh, left, right, underside, height)) + _TABLE_GAP_M)
+    lap = y[(z > nearest) & (y < pose[1] + probes.sitter.skeleton.joints[BodyJoint.PELVIS, 1] + 0.6 * sizes.thigh)]
+    table = Slab(height, underside, left, right, float(edge), float(edge) + _TABLE_DEPTH_M)
+    return TableFit(table, float(underside - lap.max(initial=0)))
 
 
 def aim_arms(
-    probes: RayProbes, pose: Array, manner: PostureIntent, at_table: AtTable | None, uses_armrests: bool
-) -> LaidArms:
-    body, build, seat, bvh = probes.sitter.body, probes.sitter.build, probes.scene.seat, probes.scene.bvh
-    joints, flesh, pose, resting = probes.joints(pose), Flesh(*probes.skin(SampleGroup.FRONT, pose)), pose.copy(), []
+    probes: RayProbes, pose: Array, intent: PostureIntent, at_table: TableFit | None, uses_armrests: bool
+) -> tuple[Array, tuple[bool, ...], TableFit | None]:
+    """Return the pose with the arms just over their supports, which arms rest on furniture, and the table's fit."""
+    body, sizes, seat, bvh = probes.sitter.body, probes.sitter.sizes, probes.scene.seat, probes.scene.bvh
+    joints, skin = probes.joints(pose), BodySurface(*probes.skin(SampleGroup.FRONT, pose))
+    pose, resting = pose.copy(), []
     spread, radius = math.radians(body.reading.seated_posture.arm_spread), body.measured("forearm") / (2 * math.pi)
     for side in (0,) if probes.symmetric else (0, 1):
         sign, shoulder = 1.0 - 2 * side, vector(joints[BodyJoint.LEFT_SHOULDER + side])
-        arm = Arm(shoulder, sign, build.upper_arm, build.forearm, radius, spread, max(recline_of(pose), 0.0))
-        aim = None
-        if at_table and manner.elbow_slack is not None:
-            slack, hands = manner.elbow_slack * build.stature, _HANDS_ON_TABLE * build.stature
-            aim, shortfall, elbow_height = on_table(arm, at_table.table, hands, slack)
+        arm = Arm(shoulder, sign, sizes.upper_arm, sizes.forearm, radius, spread, max(recline_of(pose), 0.0))
+        target = None
+        if at_table and intent.elbow_slack is not None:
+            slack, hands = intent.elbow_slack * sizes.stature, _HANDS_ON_TABLE * sizes.stature
+            target, shortfall, elbow_height = on_table(arm, at_table.table, hands, slack)
             at_table = replace(at_table, shortfall=shortfall, elbow_height=elbow_height)
         elif uses_armrests and (armrest := seat.arms[side]):
-            lane = seat.middle_x + sign * min(armrest.inner + 0.04, (armrest.inner + armrest.outer) / 2)
-            aim = on_armrest(bvh, flesh, arm, lane, armrest.top_y)
-        resting.append(aim is not None and aim.found)
-        if aim is None or not aim.found:
+            lane_x = seat.middle_x + sign * min(armrest.inner + 0.04, (armrest.inner + armrest.outer) / 2)
+            target = on_armrest(bvh, skin, arm, lane_x, armrest.top_y)
+        resting.append(target is not None and target.found)
+        if target is None or not target.found:
             outward = sign * float(np.interp(body.bmi, (25, 45), (0.012, 0.05)))
-            hip, knee = (
-                vector(joints[joint + side] + (outward, 0, 0)) for joint in (BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE)
-            )
-            aim = in_lap(bvh, flesh, arm, hip, knee)
+            hip, knee = map(vector, joints[[BodyJoint.LEFT_HIP + side, BodyJoint.LEFT_KNEE + side]] + (outward, 0, 0))
+            target = in_lap(bvh, skin, arm, hip, knee)
         collar_length = abs(shoulder[0] - joints[BodyJoint.LEFT_COLLAR + side, 0])
-        pose[number(BodyJoint.LEFT_COLLAR + side, 2)] = sign * math.atan(aim.shrug / collar_length)
+        pose[number(BodyJoint.LEFT_COLLAR + side, 2)] = sign * math.atan(target.shrug / collar_length)
         collar = bone_transforms(probes.sitter.skeleton.joints, pose)[0][BodyJoint.LEFT_COLLAR + side]
-        upper = direction(minus(aim.elbow, (shoulder[0], shoulder[1] + aim.shrug, shoulder[2])))
-        turns = _turns(collar, sign, upper, direction(minus(aim.wrist, aim.elbow)))
-        rotations(pose)[[joint + side for joint in _ARM_JOINTS]] = turns
+        upper = direction(minus(target.elbow, (shoulder[0], shoulder[1] + target.shrug, shoulder[2])))
+        angles = _arm_rotations(collar, sign, upper, direction(minus(target.wrist, target.elbow)))
+        rotations(pose)[[joint + side for joint in _ARM_JOINTS]] = angles
     if probes.symmetric:
         for joint in (BodyJoint.LEFT_COLLAR, *_ARM_JOINTS):
             set_both_sides(pose, joint, rotations(pose)[joint].tolist())
-    return LaidArms(within_limits(pose), (resting[0], resting[-1]), at_table)
+    return within_limits(pose), (resting[0], resting[-1]), at_table
 
 
 @kernel
-def _turns(collar: Array, sign: float, upper: Vector, fore: Vector) -> Array:
-    """The shoulder's, elbow's and wrist's rotations that point an arm, palm down. The right is a mirrored left."""
+def _arm_rotations(collar: Array, sign: float, upper: Vector, fore: Vector) -> Array:
+    """Return the shoulder, elbow and wrist rotations that point an arm, palm down. A right arm is solved as a left."""
     upper, fore = (sign * upper[0], upper[1], upper[2]), (sign * fore[0], fore[1], fore[2])
     hinge = direction(cross(fore, upper))
     frame, from_collar = np.empty((3, 3)), np.empty((3, 3))
@@ -80,7 +91,7 @@ def _turns(collar: Array, sign: float, upper: Vector, fore: Vector) -> Array:
     shoulder = vector(rotation_vector(compose(from_collar, frame)))
     elbow = vector(rotation_vector(compose(bent, rotation_matrix(np.array([0.4 * twist, 0.0, 0.0])))))
     wrist = 0.6 * twist, 0.0, clamped(-0.5 * math.asin(fore[1]), 0.0, 0.4)
-    turns = np.empty((3, 3))
+    angles = np.empty((3, 3))
     for row, (x, y, z) in enumerate((shoulder, elbow, wrist)):
-        store_row(turns, row, (x, sign * y, sign * z))
-    return turns
+        store_row(angles, row, (x, sign * y, sign * z))
+    return angles

@@ -1,7 +1,7 @@
-"""Finds, for each sample, the plane of the support that it presses on or is about to.
+"""Finds the plane of the support that each skin sample presses on, or is about to, and reports the loads there.
 
-A ray runs from deep in the flesh out through the skin, and the first face it meets is the support.
-That needs no inside and outside, so open meshes and thin shells serve; and a sample beside an edge
+A ray runs from deep in the tissue out through the skin, and the first face that it meets is the support.
+Rays need no inside and outside, so open meshes and thin shells work; and a sample beside an edge
 meets nothing, so no load counts twice.
 """
 
@@ -31,16 +31,19 @@ from bodyaware_studio.geometry.vectors import (
     store,
     store_row,
     turned,
+    vector,
 )
-from bodyaware_studio.simulation.materials import BACK_SETTLING_M, BACK_SLIP_M, SLIP_M
-from bodyaware_studio.simulation.samples import Record, posed_sample
-from bodyaware_studio.simulation.scene import Slab, Solids, SupportKind
+from bodyaware_studio.simulation.samples import Record, pose_sample
+from bodyaware_studio.simulation.scene import Colliders, Slab, SupportKind
+from bodyaware_studio.simulation.sit import ARMS, BACK, FEET, SEAT, Loads
 from bodyaware_studio.simulation.skin_layout import Region
 
-_FOOT, _TRUNK, _HEAD, _FOREARM = int(Region.FOOT), int(Region.TRUNK), int(Region.HEAD), int(Region.FOREARM)
+_, _, _SHANK, _FOOT, _TRUNK, _HEAD, _UPPER_ARM, _FOREARM, _ = map(int, Region)
 _NOTHING = -1
 _CHAIR, _CUSHION, _FLOOR, _FOOTREST, _TABLE = map(int, SupportKind)
-_SPREAD_REACH_M = 0.016
+_SPREAD_REACH_M = 0.016  # how far `_spread` looks for the support
+_RIM_M = 0.055  # a wall higher than this above the seat is an arm
+_BACK_SETTLING_M = 0.005  # the buttocks sink this far after the back has touched; calibrated on recline
 _WRIGGLE_M = 0.003  # more than the body moves after its contacts were last found
 _DEEPEST_IN_SLAB_M = 0.05  # skin further under a level support than this is beneath it, not pressed into it
 _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UPPER_ARM))
@@ -48,39 +51,41 @@ _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UP
 _OUT_OF_FOAM = np.zeros((len(Region), 2))
 _OUT_OF_FOAM[[Region.RUMP, Region.THIGH, Region.SHANK, Region.TRUNK]] = (0.6, 0.15), (0.6, 0), (0.15, 0.15), (0, 0.4)
 
-# Each sample is bound anew in the present pose. Bound in the rest pose, the buttocks would shrink as
+# Each sample is bound to its bones again in the current pose. Bound in the rest pose, the buttocks would shrink as
 # the hip bends, and the seat would seem to twist the pelvis.
 CONTACT = np.dtype(
     [
         ("bones", np.int32, BONES_PER_POINT),
         ("weights", float, BONES_PER_POINT),
-        ("on_bones", float, (BONES_PER_POINT, 3)),  # the point where the force acts, as each bone sees it
+        ("on_bones", float, (BONES_PER_POINT, 3)),  # the point where the force acts, in each bone's frame
         ("normal", float, 3),  # of the support, towards the body
         ("level", float),  # along the normal, at which that point would carry no load
-        ("area", float),  # as the support sees it
-        ("thickness", float),
-        ("travel", float),
-        ("knee_pa", float),
-        ("anchor", float, 3),  # friction holds the point near it
+        ("area", float),  # projected onto the support
+        ("thickness", float),  # this and the next two are the tissue's
+        ("modulus_pa", float),
+        ("stiffening", float),
+        ("travel", float),  # this and the next are the support material's
+        ("half_travel_pa", float),
+        ("anchor", float, 3),  # friction holds the point near here
         ("friction", float),
         ("slip", float),
-        ("pressing", float),  # the normal force, the whole force and the point, as last worked out
+        ("normal_force", float),  # this and the next two are set by `load_and_stiffness`
         ("force", float, 3),
         ("point", float, 3),
         ("spot", float, 3),  # on the support
         ("dent", float, 3),  # from the undisturbed skin to the point
-        ("thing", np.int32),
+        ("support", np.int32),  # an index into SUPPORTS
+        ("kind", np.int32),  # a SupportKind
         ("region", np.int32),
     ],
     align=True,
 )
-_Skinning = tuple[Array, Array]  # of one pose: the bones' transforms and the correctives' amounts
 
 
 class ContactSearch(NamedTuple):
     margin: float  # supports are looked for this far outside the skin
     copies: float  # 2 if each sample stands for its mirror image too
-    grips: bool  # whether level supports hold by friction; until then the sitter is still wriggling into place
+    has_friction: bool  # whether level supports have friction; they have none while the sitter settles into place
 
 
 @kernel
@@ -91,7 +96,7 @@ def _over_slab(slab: Slab, point: Vector, margin: float) -> bool:
 
 @inner_kernel
 def _under_foot(bvh: TriangleTree, stack: Array, footrest: Slab, sole: Vector, margin: float) -> tuple[int, float]:
-    """What lies straight under a point of the sole, and its height. A sole folds over a rail, so all is level."""
+    """Return the kind and the height of the support straight under a point of the sole, taking its top as level."""
     drop, face = first_hit(bvh, stack, moved(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
     if face >= 0 and sole[1] + _DEEPEST_IN_SLAB_M - drop > max(footrest.top, 0.001):
         return _CHAIR, sole[1] + _DEEPEST_IN_SLAB_M - drop
@@ -102,7 +107,7 @@ def _under_foot(bvh: TriangleTree, stack: Array, footrest: Slab, sole: Vector, m
 
 @inner_kernel
 def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, normal: Vector) -> Vector:
-    """Where the support lies square over the sunken skin point, if it reaches that far.
+    """Return the support's point along its normal from the sunken skin, or `spot` if the support is not there.
 
     Rays fan out from the limb's core, so their own hits would crowd the load into too small a patch.
     """
@@ -119,7 +124,7 @@ def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, norma
 def _on_chair(
     bvh: TriangleTree, stack: Array, sample: Record, skin: Vector, outward: Vector, foam: Vector, margin: float
 ) -> tuple[int, Vector, Vector]:
-    """The face that a sample meets, or -1; and the spot and the normal there. `foam` is its travel on each axis."""
+    """Return the face that a sample meets (or -1), the point and the normal. `foam` is the travel along each axis."""
     out_of_foam = 0.0, foam[1] * _OUT_OF_FOAM[sample.region, 0], foam[2] * _OUT_OF_FOAM[sample.region, 1]
     ray = minus(scaled(outward, sample.probe_depth), out_of_foam)
     along, face = first_hit(bvh, stack, minus(skin, ray), ray, 1 + margin / (length(ray) + 1e-4))
@@ -130,66 +135,91 @@ def _on_chair(
     if normal[1] < -0.6 or (normal[2] < -0.3 and _LEANING[sample.region]):
         return -1, ZERO, ZERO
     spot = _spread(bvh, stack, moved(skin, outward, -sample.bulge), moved(skin, ray, along - 1), normal)
-    # Flesh slips out from under an overhang, which can then only push it sideways.
+    # Tissue slips out from under an overhang, which can then only push it sideways.
     return face, spot, direction((normal[0], max(normal[1], 0.0), normal[2]))
 
 
 @kernel
-def find_contacts(
-    solids: Solids, samples: Array, rest_joints: Array, pose: Array, anchored: Array, search: ContactSearch, near: Array
-) -> Array:
-    """The contacts in `pose`, gripped where the skin was in the pose `anchored`.
+def _classify_support(region: int, kind: int, normal: Vector, above_seat: float, before_back: float) -> int:
+    """Return the index into `SUPPORTS` of the one that bears a contact."""
+    if region == _FOOT:
+        return FEET
+    if kind == _TABLE:
+        return ARMS
+    if region >= _UPPER_ARM:
+        return BACK if before_back < 0.08 and normal[2] > 0.35 else ARMS
+    if kind == _CUSHION or region == _SHANK:
+        return SEAT
+    if abs(normal[0]) > 0.75 and above_seat > _RIM_M:
+        return ARMS
+    return BACK if region >= _TRUNK or above_seat > max(before_back, 0.01) else SEAT
 
-    Only the samples marked `near` are tried, and those that meet nothing lose their mark.
+
+@kernel
+def find_contacts(
+    colliders: Colliders, samples: Array, joints: Array, pose: Array, anchor: Array, search: ContactSearch, near: Array
+) -> Array:
+    """Return the contacts in `pose`, with friction anchored where the skin was in the pose `anchor`.
+
+    `joints` are at rest. Only the samples in the mask `near` are tried, and those that meet nothing are cleared.
     """
-    now = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
-    first = bone_transforms(rest_joints, anchored)[0], corrective_amounts(anchored)[0]
-    contacts, has_moved = np.empty(near.sum(), CONTACT), (pose != anchored).any()
-    return contacts[: _fill(contacts, solids, new_stack(), samples, near, search, now, first, has_moved)]
+    now = bone_transforms(joints, pose)[0], corrective_amounts(pose)[0]
+    first = bone_transforms(joints, anchor)[0], corrective_amounts(anchor)[0]
+    contacts, has_moved = np.empty(near.sum(), CONTACT), (pose != anchor).any()
+    return contacts[: _fill_contacts(contacts, colliders, new_stack(), samples, near, search, now, first, has_moved)]
 
 
 @inner_kernel
-def _fill(
+def _fill_contacts(
     contacts: Array,
-    solids: Solids,
+    colliders: Colliders,
     stack: Array,
     samples: Array,
     near: Array,
     search: ContactSearch,
-    now: _Skinning,
-    first: _Skinning,
+    now: tuple[Array, Array],  # the pose's bone transforms and corrective amounts
+    first: tuple[Array, Array],  # the same, of the anchor pose
     has_moved: bool,
 ) -> int:
-    (transforms, amounts), (first_transforms, first_amounts), bvh, count = now, first, solids.bvh, 0
-    foam = 0.0, solids.materials[_CUSHION].travel, solids.materials[_CHAIR].travel
+    (transforms, amounts), (first_transforms, first_amounts), bvh, count = now, first, colliders.bvh, 0
+    materials, (corner, up, ahead) = colliders.materials, colliders.seat_frame
+    foam = 0.0, max(materials.seat.travel, materials.cushion.travel), materials.back.travel
     for row in range(len(samples)):
         if not near[row]:
             continue
         sample = samples[row]
-        skin, outward = posed_sample(sample, transforms, amounts)
-        thing, spot, normal, shod = _NOTHING, ZERO, UP, ZERO
+        skin, outward = pose_sample(sample, transforms, amounts)
+        kind, spot, normal, sole_offset = _NOTHING, ZERO, UP, ZERO
         if sample.region == _FOOT and outward[1] < -0.1:
-            shod = turned(transforms, sample.bones[0], scaled(DOWN, solids.shoe * ease(0.0, -0.3, sample.normal[1])))
-            skin = moved(skin, shod, 1.0)
-            thing, height = _under_foot(bvh, stack, solids.footrest, skin, search.margin)
+            sole = colliders.shoe * ease(0.0, -0.3, sample.normal[1])
+            sole_offset = turned(transforms, sample.bones[0], scaled(DOWN, sole))
+            skin = moved(skin, sole_offset, 1.0)
+            kind, height = _under_foot(bvh, stack, colliders.footrest, skin, search.margin)
             spot = skin[0], height, skin[2]
-        elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(solids.table, skin, search.margin):
-            thing, spot = _TABLE, (skin[0], solids.table.top, skin[2])
+        elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(colliders.table, skin, search.margin):
+            kind, spot = _TABLE, (skin[0], colliders.table.top, skin[2])
         else:
             face, spot, normal = _on_chair(bvh, stack, sample, skin, outward, foam, search.margin)
             if face >= 0:
-                thing = _CHAIR if bvh.faces[face] < solids.chair_faces else _CUSHION
-        if thing == _NOTHING:
+                kind = _CHAIR if bvh.faces[face] < colliders.chair_faces else _CUSHION
+        if kind == _NOTHING:
             near[row] = False
             continue
 
         contact, depth = contacts[count], dot(minus(spot, skin), normal)
         count += 1
-        material = solids.materials[_FLOOR if sample.region == _FOOT else thing]  # nobody pads a rail
-        contact.thing, contact.region, contact.thickness = thing, sample.region, sample.thickness
-        contact.travel, contact.knee_pa = material.travel, material.knee_pa
+        offset = minus(spot, corner)
+        contact.support = _classify_support(sample.region, kind, normal, dot(offset, up), dot(offset, ahead))
+        material = materials[contact.support]
+        if kind == _TABLE:
+            material = materials.table
+        elif kind == _CUSHION and contact.support != FEET:
+            material = materials.cushion
+        contact.kind, contact.region, contact.thickness = kind, sample.region, sample.thickness
+        contact.modulus_pa, contact.stiffening, contact.slip = sample.modulus_pa, sample.stiffening, sample.slip
+        contact.travel, contact.half_travel_pa = material.travel, material.half_travel_pa
         contact.area = search.copies * sample.area * max(-dot(outward, normal), 0.0)
-        # Flesh that is pressed in meets the support on its surface, and that is where the force acts.
+        # Tissue that is pressed in meets the support on its surface, and that is where the force acts.
         point = spot if depth > 0 else skin
         contact.level = dot(point, normal) + depth
         store(contact.normal, normal)
@@ -200,27 +230,54 @@ def _fill(
             store_row(contact.on_bones, slot, carried_back(transforms, sample.bones[slot], point))
 
         anchor = point
-        if search.grips and has_moved:
-            since = minus(skin, moved(posed_sample(sample, first_transforms, first_amounts)[0], shod, 1.0))
+        if search.has_friction and has_moved:
+            since = minus(skin, moved(pose_sample(sample, first_transforms, first_amounts)[0], sole_offset, 1.0))
             anchor = minus(point, since)
         if sample.region == _TRUNK:
-            contact.friction, contact.slip = material.friction, BACK_SLIP_M
+            contact.friction = material.friction
             # A back never drags a sitter down: they would wriggle free before its friction outdid its lift.
-            lowest = point[1] - BACK_SLIP_M * normal[1] / material.friction + _WRIGGLE_M
-            anchor = anchor[0], max(anchor[1] + BACK_SETTLING_M, lowest), anchor[2]
-        else:  # people wriggle until steep supports hold them no more
-            gripped = search.grips and sample.region != _HEAD
-            contact.friction, contact.slip = material.friction * gripped * ease(0.3, 0.7, normal[1]), SLIP_M
+            lowest = point[1] - sample.slip * normal[1] / material.friction + _WRIGGLE_M
+            anchor = anchor[0], max(anchor[1] + _BACK_SETTLING_M, lowest), anchor[2]
+        else:  # people wriggle until steep supports exert no friction
+            has_friction = search.has_friction and sample.region != _HEAD
+            contact.friction = material.friction * ease(0.3, 0.7, normal[1]) if has_friction else 0.0
         store(contact.anchor, anchor)
     return count
 
 
 @inner_kernel
 def contact_point(contact: Record, transforms: Array) -> Vector:
-    """Where a contact's force acts under these bone transforms."""
+    """Return the point at which a contact's force acts, under these bone transforms."""
     point = ZERO
     for slot in range(BONES_PER_POINT):
         weight = contact.weights[slot]
         if weight > 0:
             point = moved(point, carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot)), weight)
     return point
+
+
+def collect_loads(contacts: Array, middle_x: float, copies: int) -> Loads:
+    """Return the loaded contacts. With two `copies`, each is split between itself and its mirror image."""
+    vectors, sizes, labels = _load_columns(contacts, middle_x, copies)
+    return Loads(*vectors, *sizes, *labels)
+
+
+@kernel
+def _load_columns(contacts: Array, middle_x: float, copies: int) -> tuple[Array, Array, Array]:
+    loaded = [row for row in range(len(contacts)) if contacts[row].normal_force > 1e-6]
+    count, slot = copies * len(loaded), 0
+    vectors, sizes, labels = np.empty((4, count, 3)), np.empty((2, count)), np.empty((3, count), np.int64)
+    positions, forces, normals, skin_points = vectors[0], vectors[1], vectors[2], vectors[3]
+    for row in loaded:
+        contact = contacts[row]
+        spot, force, normal = vector(contact.spot), vector(contact.force), vector(contact.normal)
+        skin = minus(vector(contact.point), vector(contact.dent))
+        for side in range(1, 1 - 2 * copies, -2):  # 1, then -1 for the mirror image
+            store_row(positions, slot, (middle_x + side * (spot[0] - middle_x), spot[1], spot[2]))
+            store_row(skin_points, slot, (middle_x + side * (skin[0] - middle_x), skin[1], skin[2]))
+            store_row(forces, slot, (side * force[0] / copies, force[1] / copies, force[2] / copies))
+            store_row(normals, slot, (side * normal[0], normal[1], normal[2]))
+            sizes[0, slot], sizes[1, slot] = contact.area / copies, contact.normal_force / contact.area
+            labels[0, slot], labels[1, slot], labels[2, slot] = contact.support, contact.kind, contact.region
+            slot += 1
+    return vectors, sizes, labels

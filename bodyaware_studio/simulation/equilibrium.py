@@ -28,57 +28,63 @@ from bodyaware_studio.geometry.vectors import (
     vector,
 )
 from bodyaware_studio.simulation.contact import contact_point
-from bodyaware_studio.simulation.materials import squeeze
+from bodyaware_studio.simulation.materials import compress
 from bodyaware_studio.simulation.samples import Record
 from bodyaware_studio.simulation.sitter import Skeleton
 
 _LOWEST = np.concatenate([np.full(3, -np.inf), JOINT_LIMITS[0].ravel()])
 _HIGHEST = np.concatenate([np.full(3, np.inf), JOINT_LIMITS[1].ravel()])
-_LIMIT_STIFFNESS = 5000.0  # N·m/rad
-LEVER_M = 0.4  # turns an angle into a comparable distance
+_LIMIT_STIFFNESS = 5000.0  # N·m/rad; a penalty
+_LEVER_M = 0.4  # turns an angle into a comparable distance
 _LONGEST_STEP_M = 0.02
 _MIRROR = mirrored(np.arange(1.0, POSE_SIZE + 1))
-TWIN_NUMBERS, TWIN_SIGNS = np.abs(_MIRROR).astype(int) - 1, np.sign(_MIRROR)
+_TWIN_DOFS, _TWIN_SIGNS = np.abs(_MIRROR).astype(int) - 1, np.sign(_MIRROR)
 
 
 class DofMap(NamedTuple):
-    """Which pose numbers move. Each follows one of the unknowns, with a sign."""
+    """Which degrees of freedom (entries of the pose) may move. Each follows one of the unknowns, with a sign."""
 
-    unknown_of: Array  # (69,) int; -1 for a number that is fixed
+    unknown_of: Array  # (69,) int; -1 for a fixed entry
     signs: Array
     unknowns: int
 
     @classmethod
-    def of(cls, numbers: Iterable[int], symmetric: bool) -> "DofMap":
-        """In a symmetric sit twins move as one, and what would break the symmetry is fixed."""
+    def of(cls, dofs: Iterable[int], symmetric: bool) -> "DofMap":
+        """Free these entries. In a symmetric sit, mirrored pairs share an unknown and sideways motion is fixed."""
         unknown_of, signs, count = np.full(POSE_SIZE, -1), np.ones(POSE_SIZE), 0
-        for number in sorted(numbers):
-            twin, sign = TWIN_NUMBERS[number], TWIN_SIGNS[number]
-            if symmetric and twin < number:
-                unknown_of[number], signs[number] = unknown_of[twin], sign
-            elif not symmetric or twin != number or sign > 0:
-                unknown_of[number], count = count, count + 1
+        for dof in sorted(dofs):
+            twin, sign = _TWIN_DOFS[dof], _TWIN_SIGNS[dof]
+            if symmetric and twin < dof:
+                unknown_of[dof], signs[dof] = unknown_of[twin], sign
+            elif not symmetric or twin != dof or sign > 0:
+                unknown_of[dof], count = count, count + 1
         return cls(unknown_of, signs, count)
 
 
 class Springs(NamedTuple):
-    """Energy ½ dᵀ stiffness d + preload · d, where d is the pose less `rest`."""
+    """Joint springs, with the energy ½ dᵀ stiffness d + preload · d, where d is the pose minus `rest`."""
 
-    freedom: DofMap
+    dof_map: DofMap
     rest: Array
     stiffness: Array
     preload: Array
 
 
 class StoppingCriteria(NamedTuple):
-    reach: float  # stop once the body has moved this far, since its supports were looked for no further
-    tolerance: float
+    reach: float  # stop once the body has moved this far, since contacts were searched for no further
+    tolerance: float  # metres
     steps: int
 
 
 @inner_kernel
+def _response(contact: Record, depth: float) -> tuple[float, float, float]:
+    thickness, modulus, stiffening = contact.thickness, contact.modulus_pa, contact.stiffening
+    return compress(depth, thickness, modulus, stiffening, contact.travel, contact.half_travel_pa)
+
+
+@inner_kernel
 def _slide(contact: Record, point: Vector) -> tuple[Vector, float]:
-    """The slide along the support, and its length rounded off so that friction is smooth and under μ."""
+    """Return the slide along the support, and its length smoothed so that friction is differentiable and under μ."""
     normal, offset = vector(contact.normal), minus(point, vector(contact.anchor))
     slide = moved(offset, normal, -dot(offset, normal))
     return slide, np.sqrt(dot(slide, slide) + contact.slip**2)
@@ -93,8 +99,8 @@ def _gravity_energy(skeleton: Skeleton, transforms: Array) -> float:
 
 
 @kernel
-def _past_limit(pose: Array, number: int) -> float:
-    return pose[number] - min(max(pose[number], _LOWEST[number]), _HIGHEST[number])
+def _past_limit(pose: Array, dof: int) -> float:
+    return pose[dof] - min(max(pose[dof], _LOWEST[dof]), _HIGHEST[dof])
 
 
 @kernel
@@ -110,7 +116,7 @@ def _spring_energy(springs: Springs, free: Array, pose: Array) -> float:
 
 @kernel
 def _energy(skeleton: Skeleton, contacts: Array, pose: Array) -> float:
-    """Friction keeps the normal forces last worked out, which makes it a potential for one step."""
+    """Return the energy of gravity and contact. Normal forces are frozen, which gives friction a potential."""
     transforms = bone_transforms(skeleton.joints, pose)[0]
     total = _gravity_energy(skeleton, transforms)
     for row in range(len(contacts)):
@@ -118,15 +124,15 @@ def _energy(skeleton: Skeleton, contacts: Array, pose: Array) -> float:
         point = contact_point(contact, transforms)
         depth = contact.level - dot(point, vector(contact.normal))
         if depth > 0:
-            total += contact.area * squeeze(depth, contact.thickness, contact.travel, contact.knee_pa)[2]
-        if contact.friction * contact.pressing > 0:
-            total += contact.friction * contact.pressing * _slide(contact, point)[1]
+            total += contact.area * _response(contact, depth)[2]
+        if contact.friction * contact.normal_force > 0:
+            total += contact.friction * contact.normal_force * _slide(contact, point)[1]
     return total
 
 
 @kernel
 def _axes(transforms: Array, pose: Array) -> Array:
-    """(69, 3) float: the world direction in which each pose number moves or turns the body."""
+    """Return the (69, 3) world directions along which each degree of freedom moves, or about which it turns."""
     axes = np.zeros((POSE_SIZE, 3))
     axes[0, 0] = axes[1, 1] = axes[2, 2] = 1.0
     for joint in range(POSED_JOINT_COUNT):
@@ -140,7 +146,7 @@ def _axes(transforms: Array, pose: Array) -> Array:
 
 @inner_kernel
 def _add_lever(levers: Array, touched: Array, count: int, joints: Array, bone: int, weight: float, at: Vector) -> int:
-    """A skinned point turns about joint j with the lever Σ w (T v - joint), over the bones at or below j."""
+    """Add a bone's term to the lever Σ w (T v - joint) of each joint above it, and return the count of joints."""
     joint = bone if bone < POSED_JOINT_COUNT else PARENTS[bone]
     while joint >= 0:
         slot = 0
@@ -154,14 +160,14 @@ def _add_lever(levers: Array, touched: Array, count: int, joints: Array, bone: i
 
 
 @kernel
-def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pose: Array) -> tuple[Array, Array, float]:
-    """What gravity and contact exert on each pose number, the stiffness among the unknowns, and the energy.
+def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pose: Array) -> tuple[Array, Array, float]:
+    """Return the generalised forces of gravity and contact, the stiffness among the unknowns, and the energy.
 
-    Each contact is left with its point and its forces in this pose.
+    Each contact's point and forces are updated to this pose.
     """
     transforms, joints = bone_transforms(skeleton.joints, pose)
     axes, energy = _axes(transforms, pose), _gravity_energy(skeleton, transforms)
-    unknown_of, signs, unknowns = freedom
+    unknown_of, signs, unknowns = dof_map
     load, half = np.zeros(POSE_SIZE), np.zeros((unknowns, unknowns))  # the stiffness is `half` plus its transpose
     moments = np.zeros((POSED_JOINT_COUNT, 3, 3))  # Σ lever ⊗ force
     levers, touched = np.empty((JOINT_COUNT, 3)), np.empty(JOINT_COUNT, np.int64)
@@ -177,14 +183,14 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pos
     for row in range(len(contacts)):
         contact = contacts[row]
         point, normal = contact_point(contact, transforms), vector(contact.normal)
-        contact.pressing, depth = 0.0, contact.level - dot(point, normal)
+        contact.normal_force, depth = 0.0, contact.level - dot(point, normal)
         if depth <= 0:
             continue
-        pressure, springiness, stored = squeeze(depth, contact.thickness, contact.travel, contact.knee_pa)
+        pressure, tangent, stored = _response(contact, depth)
         slide, span = _slide(contact, point)
-        contact.pressing = pressure * contact.area
-        shear = contact.friction * contact.pressing / span
-        force = moved(scaled(normal, contact.pressing), slide, -shear)
+        contact.normal_force = pressure * contact.area
+        shear = contact.friction * contact.normal_force / span
+        force = moved(scaled(normal, contact.normal_force), slide, -shear)
         energy += contact.area * stored + shear * span * span
         store(contact.point, point)
         store(contact.force, force)
@@ -194,11 +200,11 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pos
             if contact.weights[slot] > 0:
                 at = carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot))
                 count = _add_lever(levers, touched, count, joints, contact.bones[slot], contact.weights[slot], at)
-        for number in range(3):
-            load[number] += force[number]
-            if unknown_of[number] >= 0:
-                movers[size] = unknown_of[number]
-                store_row(motions, size, row_of(axes, number))
+        for dof in range(3):
+            load[dof] += force[dof]
+            if unknown_of[dof] >= 0:
+                movers[size] = unknown_of[dof]
+                store_row(motions, size, row_of(axes, dof))
                 size += 1
         for slot in range(count):
             joint, lever = touched[slot], row_of(levers, slot)
@@ -207,20 +213,20 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pos
                 moments[joint, axis, 1] += lever[axis] * force[1]
                 moments[joint, axis, 2] += lever[axis] * force[2]
             if dot(lever, lever) > 1e-6:  # under a millimetre adds nothing
-                for number in range(3 + 3 * joint, 6 + 3 * joint):
-                    if unknown_of[number] >= 0:
-                        movers[size] = unknown_of[number]
-                        store_row(motions, size, scaled(cross(row_of(axes, number), lever), signs[number]))
+                for dof in range(3 + 3 * joint, 6 + 3 * joint):
+                    if unknown_of[dof] >= 0:
+                        movers[size] = unknown_of[dof]
+                        store_row(motions, size, scaled(cross(row_of(axes, dof), lever), signs[dof]))
                         size += 1
         for a in range(size):
             motion = row_of(motions, a)
-            resisted = moved(scaled(motion, shear), normal, (springiness * contact.area - shear) * dot(motion, normal))
+            resisted = moved(scaled(motion, shear), normal, (tangent * contact.area - shear) * dot(motion, normal))
             resisted = moved(resisted, slide, -0.9 * shear * dot(motion, slide) / span**2)  # 1 is exact, and overshoots
             own = movers[a]
             for b in range(np.uint64(a)):
                 half[own, movers[b]] += dot(resisted, row_of(motions, b))
             half[own, own] += 0.5 * dot(resisted, motion)
-    _add_turning(moments, axes, freedom, load, half)
+    _add_geometric_stiffness(moments, axes, dof_map, load, half)
     for a in range(unknowns):
         for b in range(a + 1):
             half[a, b] = half[b, a] = half[a, b] + half[b, a]
@@ -228,18 +234,17 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, freedom: DofMap, pos
 
 
 @kernel
-def _add_turning(moments: Array, axes: Array, freedom: DofMap, load: Array, half_stiffness: Array) -> None:
-    """Adds each joint's torque, and how turning changes it: what makes a leg hang and a trunk topple."""
-    unknown_of, signs, _ = freedom
+def _add_geometric_stiffness(moments: Array, axes: Array, dof_map: DofMap, load: Array, half_stiffness: Array) -> None:
+    """Add each joint's torque and its geometric stiffness, which makes a leg hang and a trunk topple."""
+    unknown_of, signs, _ = dof_map
     for joint in range(POSED_JOINT_COUNT):
         m = moments[joint]
         torque, trace = (m[1, 2] - m[2, 1], m[2, 0] - m[0, 2], m[0, 1] - m[1, 0]), m[0, 0] + m[1, 1] + m[2, 2]
         for b in range(3 + 3 * joint, 6 + 3 * joint):
             axis = row_of(axes, b)
             load[b] = dot(axis, torque)
-            change = minus(
-                scaled(axis, trace), (dot(row_of(m, 0), axis), dot(row_of(m, 1), axis), dot(row_of(m, 2), axis))
-            )
+            product = dot(row_of(m, 0), axis), dot(row_of(m, 1), axis), dot(row_of(m, 2), axis)
+            change = minus(scaled(axis, trace), product)
             above = joint
             while above >= 0 and unknown_of[b] >= 0:
                 for a in range(3 + 3 * above, 6 + 3 * above):
@@ -251,7 +256,7 @@ def _add_turning(moments: Array, axes: Array, freedom: DofMap, load: Array, half
 
 @kernel
 def _solve_definite(matrix: Array, damping: Array, right: Array) -> tuple[Array, bool]:
-    """Cholesky's method on the matrix with a diagonal added, which also tells whether that is positive definite."""
+    """Solve the damped system by Cholesky's method. Return the solution, and whether the matrix was definite."""
     size, factor, result = len(right), np.empty_like(matrix), right.copy()
     for i in range(size):
         for j in range(i + 1):
@@ -274,30 +279,31 @@ def _solve_definite(matrix: Array, damping: Array, right: Array) -> tuple[Array,
 
 
 @kernel
-def distance(first: Array, second: Array) -> float:
-    """About how far any point of the body moves between two poses."""
+def pose_distance(first: Array, second: Array) -> float:
+    """Return roughly the furthest that any point of the body moves between two poses, in metres."""
     furthest = 0.0
-    for number in range(POSE_SIZE):
-        furthest = max(furthest, abs(first[number] - second[number]) * (1.0 if number < 3 else LEVER_M))
+    for dof in range(POSE_SIZE):
+        furthest = max(furthest, abs(first[dof] - second[dof]) * (1.0 if dof < 3 else _LEVER_M))
     return furthest
 
 
 @kernel
-def _stepped(pose: Array, freedom: DofMap, free: Array, step: Array, share: float) -> Array:
+def _apply_step(pose: Array, dof_map: DofMap, free: Array, step: Array, share: float) -> Array:
     result = pose.copy()
-    for number in free:
-        result[number] += share * freedom.signs[number] * step[freedom.unknown_of[number]]
+    for dof in free:
+        result[dof] += share * dof_map.signs[dof] * step[dof_map.unknown_of[dof]]
     return result
 
 
 @kernel
-def _with_springs(springs: Springs, free: Array, pose: Array, load: Array, stiffness: Array) -> Array:
-    """Adds the springs and the joint limits to the stiffness, and returns the net load on each unknown."""
-    unknown_of, signs, unknowns = springs.freedom
+def _add_springs(springs: Springs, free: Array, pose: Array, load: Array, stiffness: Array) -> Array:
+    """Add the springs and the joint limits to `stiffness`, and return the net load on each unknown."""
+    unknown_of, signs, unknowns = springs.dof_map
     net = np.zeros(unknowns)
     for i in free:
         pull = springs.preload[i] + _LIMIT_STIFFNESS * _past_limit(pose, i)
-        stiffness[unknown_of[i], unknown_of[i]] += _LIMIT_STIFFNESS * (_past_limit(pose, i) != 0)
+        if _past_limit(pose, i) != 0:
+            stiffness[unknown_of[i], unknown_of[i]] += _LIMIT_STIFFNESS
         for j in free:
             pull += springs.stiffness[i, j] * (pose[j] - springs.rest[j])
             stiffness[unknown_of[i], unknown_of[j]] += signs[i] * signs[j] * springs.stiffness[i, j]
@@ -306,27 +312,27 @@ def _with_springs(springs: Springs, free: Array, pose: Array, load: Array, stiff
 
 
 @kernel
-def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, patience: StoppingCriteria) -> Array:
-    """Levenberg-Marquardt steps, until one is under the tolerance."""
-    pose, freedom = start, springs.freedom
-    free, units = np.flatnonzero(freedom.unknown_of >= 0), np.empty(freedom.unknowns)
-    for number in free:
-        units[freedom.unknown_of[number]] = 1.0 if number < 3 else LEVER_M**2
+def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, criteria: StoppingCriteria) -> Array:
+    """Return the pose after Levenberg-Marquardt steps towards equilibrium against these contacts."""
+    pose, dof_map = start, springs.dof_map
+    free, units = np.flatnonzero(dof_map.unknown_of >= 0), np.empty(dof_map.unknowns)
+    for dof in free:
+        units[dof_map.unknown_of[dof]] = 1.0 if dof < 3 else _LEVER_M**2
     damping = 1.0  # N/m
-    for _ in range(patience.steps):
-        load, stiffness, energy = load_and_stiffness(skeleton, contacts, freedom, pose)
-        net = _with_springs(springs, free, pose, load, stiffness)
+    for _ in range(criteria.steps):
+        load, stiffness, energy = load_and_stiffness(skeleton, contacts, dof_map, pose)
+        net = _add_springs(springs, free, pose, load, stiffness)
         energy += _spring_energy(springs, free, pose)
         improved = False
         for _ in range(12):
             step, definite = _solve_definite(stiffness, damping * units, net)
             if definite:
-                whole = _stepped(pose, freedom, free, step, 1.0)
-                if distance(whole, pose) < patience.tolerance and damping < 100:
+                whole = _apply_step(pose, dof_map, free, step, 1.0)
+                if pose_distance(whole, pose) < criteria.tolerance and damping < 100:
                     return whole
-                share = min(1.0, _LONGEST_STEP_M / distance(whole, pose))
+                share = min(1.0, _LONGEST_STEP_M / pose_distance(whole, pose))
                 for _ in range(3):
-                    trial = _stepped(pose, freedom, free, step, share)
+                    trial = _apply_step(pose, dof_map, free, step, share)
                     improved = _energy(skeleton, contacts, trial) + _spring_energy(springs, free, trial) < energy
                     if improved:
                         pose = trial
@@ -336,6 +342,6 @@ def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, p
                     break
             damping = max(8 * damping, 50.0)
         damping /= 6
-        if not improved or distance(pose, start) > patience.reach:
+        if not improved or pose_distance(pose, start) > criteria.reach:
             break
     return pose

@@ -1,4 +1,4 @@
-"""Where the feet go: on the floor, on a footrest, or on a board or rail of the chair."""
+"""Decides where the feet go: on the floor, on a footrest, or on a board or rail of the chair."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.triangle_tree import foremost
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 from bodyaware_studio.simulation.scene import Scene, Slab
-from bodyaware_studio.simulation.sitter import Build
+from bodyaware_studio.simulation.sitter import BodySizes
 
 FOOTREST_SIZE_M = (0.48, 0.35)  # across, and from front to back
 _CLEAR_OF_CHAIR_M = 0.005
@@ -19,9 +19,9 @@ _LEVEL_WITHIN_M = 0.02
 _LOWEST_LEDGE_M = 0.015
 _FEET_APART = 0.05  # of stature, from the middle to each foot
 _DANGLING = 0.025  # of stature: with the floor further off than this, people feel for a rail
-# All in degrees.
-_EASY_THIGH_RISE = 12.0  # above the seat's slope; on a lower seat the feet go forward
-_MOST_RISE_TO_A_RAIL, _MOST_TUCK_TO_A_RAIL = 14.0, -32.0
+# All in degrees, and assumed.
+_RELAXED_THIGH_RISE = 12.0  # above the seat's slope; on a lower seat the feet go forward
+_MAX_RISE_TO_A_RAIL, _MAX_TUCK_TO_A_RAIL = 14.0, -32.0
 _HANGING_THIGH = 4.0  # under the seat's slope
 _SHIN_RANGE = (-38.0, 60.0)
 
@@ -34,76 +34,75 @@ class Foothold:
     rear: float = -math.inf
     front: float = math.inf
 
-    def can_be_stood_on(self, build: Build) -> bool:
-        return self.front - self.rear > 0.55 * (build.heel + build.toe)
+    def is_standable(self, sizes: BodySizes) -> bool:
+        return self.front - self.rear > 0.55 * (sizes.heel + sizes.toe)
 
-    def nearest_ankle(self, build: Build, z: float) -> float:
-        """The whole heel goes on a board; on a rail, anything from the heel to the arch."""
-        rearmost, frontmost = self.rear + build.heel, self.front - build.toe / 2
+    def nearest_ankle(self, sizes: BodySizes, z: float) -> float:
+        """Return the ankle's z nearest to `z`. A board takes the whole heel; a rail, anything from heel to arch."""
+        rearmost, frontmost = self.rear + sizes.heel, self.front - sizes.toe / 2
         if rearmost > frontmost:
-            rearmost, frontmost = (self.rear + self.front) / 2 - build.toe / 4, (self.rear + self.front) / 2
+            rearmost, frontmost = (self.rear + self.front) / 2 - sizes.toe / 4, (self.rear + self.front) / 2
         return min(max(z, rearmost), frontmost)
 
 
-def with_legs(
-    posture: PoseAngles, build: Build, scene: Scene, hip: tuple[float, float], foothold: Foothold
+def bend_legs(
+    angles: PoseAngles, sizes: BodySizes, scene: Scene, hip: tuple[float, float], foothold: Foothold
 ) -> PoseAngles:
-    """Soles down under the knees if they reach; else hanging; on a low seat, further forward. `hip` is y and z."""
+    """Bend the legs to put the soles down, further forward on a low seat, or let them hang. `hip` is (y, z)."""
     slope = math.degrees(scene.seat.slope)
-    over_ankle = hip[0] - foothold.top - scene.solids.shoe - build.ankle
-    easy_knee = over_ankle + build.thigh * math.sin(math.radians(max(slope, 0) + _EASY_THIGH_RISE))
-    stretch = math.degrees(math.acos(min(max(easy_knee / build.shank, 0), 1)))
-    shin = wanted = max(posture.shin_forward, float(np.interp(stretch, (0, 25, 60), (0, 8, 42))))
+    over_ankle = hip[0] - foothold.top - scene.colliders.shoe - sizes.ankle
+    relaxed_knee = over_ankle + sizes.thigh * math.sin(math.radians(max(slope, 0) + _RELAXED_THIGH_RISE))
+    stretch = math.degrees(math.acos(min(max(relaxed_knee / sizes.shank, 0), 1)))
+    shin = wanted = max(angles.shin_forward, float(np.interp(stretch, (0, 25, 60), (0, 8, 42))))
     for _ in range(3):
-        lift = (build.shank * math.cos(math.radians(shin)) - over_ankle) / build.thigh
+        lift = (sizes.shank * math.cos(math.radians(shin)) - over_ankle) / sizes.thigh
         rise = max(math.degrees(math.asin(min(max(lift, -1), 0.7))), slope - _HANGING_THIGH)
-        knee = hip[1] + build.thigh * math.cos(math.radians(rise))
-        ankle = foothold.nearest_ankle(build, knee + build.shank * math.sin(math.radians(wanted)))
-        shin = math.degrees(math.asin(min(max((ankle - knee) / build.shank, -1), 1)))
+        knee = hip[1] + sizes.thigh * math.cos(math.radians(rise))
+        ankle = foothold.nearest_ankle(sizes, knee + sizes.shank * math.sin(math.radians(wanted)))
+        shin = math.degrees(math.asin(min(max((ankle - knee) / sizes.shank, -1), 1)))
         shin = min(max(shin, _SHIN_RANGE[0]), _SHIN_RANGE[1])
-    return replace(posture, thigh_rise=rise, shin_forward=shin)
+    return replace(angles, thigh_rise=rise, shin_forward=shin)
 
 
-def ankle_of(posture: PoseAngles, build: Build, hip: tuple[float, float]) -> tuple[float, float]:
-    rise, shin = math.radians(posture.thigh_rise), math.radians(posture.shin_forward)
-    return (
-        hip[0] + build.thigh * math.sin(rise) - build.shank * math.cos(shin),
-        hip[1] + build.thigh * math.cos(rise) + build.shank * math.sin(shin),
-    )
+def ankle_of(angles: PoseAngles, sizes: BodySizes, hip: tuple[float, float]) -> tuple[float, float]:
+    """Return the ankle's (y, z), given the hip's."""
+    rise, shin = math.radians(angles.thigh_rise), math.radians(angles.shin_forward)
+    y = hip[0] + sizes.thigh * math.sin(rise) - sizes.shank * math.cos(shin)
+    return y, hip[1] + sizes.thigh * math.cos(rise) + sizes.shank * math.sin(shin)
 
 
 def find_foothold(
-    posture: PoseAngles, build: Build, scene: Scene, hip: tuple[float, float], uses_rails: bool
+    angles: PoseAngles, sizes: BodySizes, scene: Scene, hip: tuple[float, float], uses_rails: bool
 ) -> Foothold:
-    footrest = footrest_at(scene, -math.inf)
+    """Return a board under the feet, or else a rail in easy reach of hanging feet, or else the footrest or floor."""
+    footrest = place_footrest(scene, -math.inf)
     ground = Foothold(footrest.top, footrest.rear) if footrest.present else Foothold()
-    ankle_y, ankle_z = ankle_of(with_legs(posture, build, scene, hip, Foothold()), build, hip)
-    dangling = ankle_y - build.ankle - scene.solids.shoe - ground.top > _DANGLING * build.stature
-    for ledge in _ledges(build, scene, ground.top, ankle_z):
-        if ledge.can_be_stood_on(build) and ledge.rear < ankle_z + build.toe and ledge.front > ankle_z:
+    ankle_y, ankle_z = ankle_of(bend_legs(angles, sizes, scene, hip, Foothold()), sizes, hip)
+    dangling = ankle_y - sizes.ankle - scene.colliders.shoe - ground.top > _DANGLING * sizes.stature
+    for ledge in _ledges(sizes, scene, ground.top, ankle_z):
+        if ledge.is_standable(sizes) and ledge.rear < ankle_z + sizes.toe and ledge.front > ankle_z:
             return ledge
-        legs = with_legs(posture, build, scene, hip, ledge)
-        y, z = ankle_of(legs, build, hip)
-        short_by = math.hypot(y - build.ankle - scene.solids.shoe - ledge.top, z - ledge.nearest_ankle(build, ankle_z))
-        at_ease = legs.thigh_rise < _MOST_RISE_TO_A_RAIL and legs.shin_forward > _MOST_TUCK_TO_A_RAIL
-        if uses_rails and dangling and short_by < _DANGLING * build.stature and at_ease:
+        legs = bend_legs(angles, sizes, scene, hip, ledge)
+        y, z = ankle_of(legs, sizes, hip)
+        above, ahead = y - sizes.ankle - scene.colliders.shoe - ledge.top, z - ledge.nearest_ankle(sizes, ankle_z)
+        at_ease = legs.thigh_rise < _MAX_RISE_TO_A_RAIL and legs.shin_forward > _MAX_TUCK_TO_A_RAIL
+        if uses_rails and dangling and math.hypot(above, ahead) < _DANGLING * sizes.stature and at_ease:
             return ledge
     return ground
 
 
-def _ledges(build: Build, scene: Scene, ground: float, ankle_z: float) -> list[Foothold]:
-    """The level tops of the chair that both feet could get to from the front, highest first."""
-    lanes = scene.seat.middle_x + _FEET_APART * build.stature * np.array([[1], [-1]])
-    ceiling = scene.seat.front_y - 0.45 * build.shank
-    z = ankle_z + np.arange(-0.6 * build.shank, 0.6 * build.shank + build.toe, _SCAN_STEP_M)
+def _ledges(sizes: BodySizes, scene: Scene, ground: float, ankle_z: float) -> list[Foothold]:
+    """Return the level tops of the chair that both feet could reach from the front, highest first."""
+    lanes = scene.seat.middle_x + _FEET_APART * sizes.stature * np.array([[1], [-1]])
+    ceiling = scene.seat.front_y - 0.45 * sizes.shank
+    z = ankle_z + np.arange(-0.6 * sizes.shank, 0.6 * sizes.shank + sizes.toe, _SCAN_STEP_M)
     tops = (ceiling - scene.bvh.cast(grid(lanes, ceiling, z), DOWN, ceiling - ground - _LOWEST_LEDGE_M)[0]).min(axis=0)
     found = np.flatnonzero(np.isfinite(tops))
     if not len(found):
         return []
     ledges = []
-    for run in np.split(
-        found, 1 + np.flatnonzero((np.diff(found) > 3) | (np.abs(np.diff(tops[found])) > _LEVEL_WITHIN_M))
-    ):
+    breaks = (np.diff(found) > 3) | (np.abs(np.diff(tops[found])) > _LEVEL_WITHIN_M)
+    for run in np.split(found, 1 + np.flatnonzero(breaks)):
         level = run[tops[run] > tops[run].max() - _LEVEL_WITHIN_M]
         ledge = Foothold(float(tops[run].max()), z[level[0]] - _SCAN_STEP_M / 2, z[level[-1]] + _SCAN_STEP_M / 2)
         way_in = grid(lanes, ledge.top + np.array([0.03, 0.08]), ledge.front + 0.5)
@@ -112,8 +111,8 @@ def _ledges(build: Build, scene: Scene, ground: float, ankle_z: float) -> list[F
     return sorted(ledges, key=lambda ledge: -ledge.top)
 
 
-def footrest_at(scene: Scene, heel_z: float) -> Slab:
-    """Under the feet, or as near as the chair lets it stand."""
+def place_footrest(scene: Scene, heel_z: float) -> Slab:
+    """Return the footrest, placed under the feet or as near to that as the chair allows."""
     if not scene.footrest_height:
         return Slab()
     (width, depth), middle = FOOTREST_SIZE_M, scene.seat.middle_x

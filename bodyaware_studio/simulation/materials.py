@@ -1,4 +1,4 @@
-"""How flesh and foam push back: springs in series that stiffen as they are squeezed."""
+"""The supports' materials, and how tissue and foam push back: as springs in series that stiffen under load."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,45 +9,48 @@ from bodyaware_studio.arrays import kernel
 from bodyaware_studio.errors import InputError
 
 FRICTION = 0.5  # trousers on a smooth seat: 0.50-0.57 on vinyl (doi:10.1007/s40799-024-00733-w)
-SLIP_M = 0.002  # flesh shears by about this much before it slides; assumed
-BACK_SLIP_M = 0.02  # on the back, clothing and loose skin give much further; assumed
-BACK_SETTLING_M = 0.005  # the buttocks sink this far after the back has touched; calibrated on recline
 
-# Flesh: pressure = modulus × (exp(stiffening × strain) - 1). Both are calibrated, with the
-# thicknesses in tissue.py, on the flat rigid seat of docs/validation.md.
-TISSUE_MODULUS_PA = 1500.0
-TISSUE_STIFFENING = 4.6
-
-# Foam: strain = most × p² / (p² + knee²). It passes through the ILD test's 25 % point, and needs
-# 2.6 times that pressure at 65 %, as makers' sheets give.
-_PA_PER_ILD = 138.0
-_FOAM_MOST_STRAIN = 0.9
-_FOAM_KNEE = (_FOAM_MOST_STRAIN / 0.25 - 1) ** 0.5
+# Foam: strain = max strain × p² / (p² + knee²), where the knee is `half_travel_pa`. It passes through the ILD
+# test's 25 % point, and needs 2.6 times that pressure at 65 %, as makers' sheets give.
+_PA_PER_ILD = 138.0  # 1 lbf on the test's 50 in² foot
+_FOAM_MAX_STRAIN = 0.9
+_FOAM_KNEE = (_FOAM_MAX_STRAIN / 0.25 - 1) ** 0.5
 FOAM_THICKNESS_RANGE_MM, FOAM_ILD_RANGE = (5.0, 150.0), (8.0, 120.0)
 
 
 class ContactMaterial(NamedTuple):
-    """Of a support. Its foam can give by `travel` metres, and has given half of that at `knee_pa`."""
+    """A support's material, in floats. Its foam gives by `travel` metres at most, and by half at `half_travel_pa`."""
 
     travel: float = 0.0
-    knee_pa: float = 1.0
+    half_travel_pa: float = 1.0
     friction: float = FRICTION
 
     @property
     def sink(self) -> float:
-        """About how far a sitter's buttocks go into it."""
-        return 0.5 * self.travel * min(1.0, 6700 / self.knee_pa)
+        """Roughly how far a sitter's buttocks sink into the foam, in metres."""
+        return 0.5 * self.travel * min(1.0, 6700 / self.half_travel_pa)
 
     def over(self, below: "ContactMaterial") -> "ContactMaterial":
-        """Two foams in series, as one."""
+        """Return one material that acts as this foam does when it lies on another."""
         travel = self.travel + below.travel
-        knee = (self.travel * self.knee_pa + below.travel * below.knee_pa) / travel
+        knee = (self.travel * self.half_travel_pa + below.travel * below.half_travel_pa) / travel
         return ContactMaterial(travel, knee, self.friction)
+
+
+class SupportMaterials(NamedTuple):
+    """The material of each support. The first four are in the order of `SUPPORTS`, by which the kernel indexes them."""
+
+    seat: ContactMaterial
+    back: ContactMaterial
+    arms: ContactMaterial
+    feet: ContactMaterial = ContactMaterial()  # the floor, a footrest, or a rail of the chair
+    cushion: ContactMaterial = ContactMaterial()  # in series with the seat under it
+    table: ContactMaterial = ContactMaterial()
 
 
 @dataclass(frozen=True)
 class Surface:
-    """Foam, or with no thickness a bare surface."""
+    """A layer of foam, with its indentation load deflection (ILD) in pounds-force. No thickness means bare."""
 
     foam_mm: float = 0.0
     ild: float = 35.0
@@ -62,6 +65,7 @@ class Surface:
 
     @classmethod
     def parse(cls, text: str) -> "Surface":
+        """Read 'rigid' or 'foam:THICKNESS_MM:ILD'."""
         kind, *numbers = text.strip().lower().split(":")
         if kind in ("rigid", "none") and not numbers:
             return cls()
@@ -76,30 +80,33 @@ class Surface:
 
     @property
     def material(self) -> ContactMaterial:
-        return ContactMaterial(_FOAM_MOST_STRAIN * self.foam_mm / 1000, _FOAM_KNEE * _PA_PER_ILD * self.ild)
+        return ContactMaterial(_FOAM_MAX_STRAIN * self.foam_mm / 1000, _FOAM_KNEE * _PA_PER_ILD * self.ild)
 
 
 @kernel
-def _flesh(strain: float) -> tuple[float, float, float]:
-    """Pressure, its slope and its integral. Past full strain it goes on straight, to stay finite."""
+def _tissue_response(strain: float, modulus: float, stiffening: float, tangent: float) -> tuple[float, float, float]:
+    """Return the pressure, its derivative and its integral. Past full strain the law is linear, to stay finite."""
     within = min(strain, 1.0)
-    growth, beyond = np.exp(TISSUE_STIFFENING * within), strain - within
-    pressure, slope = TISSUE_MODULUS_PA * (growth - 1), TISSUE_MODULUS_PA * TISSUE_STIFFENING * growth
-    work = pressure / TISSUE_STIFFENING - TISSUE_MODULUS_PA * within
+    growth, beyond = np.exp(stiffening * within), strain - within
+    pressure, slope = modulus * growth - modulus, tangent * growth
+    work = pressure / stiffening - modulus * within
     return pressure + slope * beyond, slope, work + (pressure + slope * beyond / 2) * beyond
 
 
 @kernel
-def squeeze(depth: float, thickness: float, travel: float, knee: float) -> tuple[float, float, float]:
-    """Pressure, stiffness and stored energy per area, when flesh and foam together give by `depth`."""
+def compress(
+    depth: float, thickness: float, modulus: float, stiffening: float, travel: float, knee: float
+) -> tuple[float, float, float]:
+    """Return the pressure, stiffness and stored energy per area, when tissue and foam in series give by `depth`."""
+    tangent = modulus * stiffening  # the slope at no strain; computed here, so that fast-math cannot regroup it
     if travel == 0:
-        pressure, slope, work = _flesh(depth / thickness)
+        pressure, slope, work = _tissue_response(depth / thickness, modulus, stiffening, tangent)
         return pressure, slope / thickness, work * thickness
     low, high = max(depth - travel, 0.0) / thickness, depth / thickness
     strain = max(low, high * thickness / (thickness + 1.5 * travel))
     pressure = slope = work = yielding = 0.0
-    for _ in range(30):  # Newton's method for the flesh's share, kept inside a bracket
-        pressure, slope, work = _flesh(strain)
+    for _ in range(30):  # Newton's method for the tissue's share, kept inside a bracket
+        pressure, slope, work = _tissue_response(strain, modulus, stiffening, tangent)
         squares = pressure * pressure + knee * knee
         excess = thickness * strain + travel * pressure * pressure / squares - depth
         yielding = thickness + travel * 2 * pressure * knee * knee / (squares * squares) * slope

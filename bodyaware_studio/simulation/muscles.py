@@ -1,4 +1,4 @@
-"""The springs of each stage of sitting down. Stiffness is in N·m/rad for a person of strength 1."""
+"""The joint springs of each stage of sitting down. Stiffness is in N·m/rad for a `muscle_scale` of 1, and assumed."""
 
 import math
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import POSE_SIZE, number
+from bodyaware_studio.body.pose import POSE_SIZE, number, rotations
 from bodyaware_studio.body.skeleton import PARENTS, SPINE, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.simulation.equilibrium import DofMap, Springs
@@ -16,17 +16,17 @@ from bodyaware_studio.simulation.sitter import Sitter
 X, Y, Z = 0, 1, 2
 _TILT, _ROLL = number(BodyJoint.PELVIS, X), number(BodyJoint.PELVIS, Z)
 _SIDE_BENDS = [number(joint, Z) for joint in SPINE[:2]]
-_ROLL_DAMPING, _RIGHTING = 300.0, 3.0
+_ROLL_DAMPING, _RIGHTING = 300.0, 3.0  # the second is the spine's side bend for each radian of roll
 _TRUNK_STIFFNESS = 260.0
 _LEANING_TORQUE = 3.0  # N·m with which people settle against a back
 # N·m with which the stretched buttocks and hamstrings open both hips. It costs no effort, and moves
 # weight from the sit bones to the thighs and the feet. Calibrated on the feet's share.
 PASSIVE_HIP_TORQUE = 13.0
-_MOST_LETTING_DOWN = math.radians(7)
+_MAX_LEAN_BACK = math.radians(7)  # of the trunk towards the back, beyond its first placement
 _HOLDING_STIFFNESS = 1200.0
 _NECK_STIFFNESS = 30.0
 _BUTTOCKS_STIFFNESS = 1.5e4  # N/m
-_STEERED_JOINTS = {
+_SETTLING_JOINTS = {
     (BodyJoint.PELVIS, Y): 3000.0,
     (BodyJoint.PELVIS, Z): 1500.0,
     **{(joint, X): 900.0 for joint in SPINE},
@@ -38,7 +38,7 @@ _STEERED_JOINTS = {
     (BodyJoint.LEFT_ANKLE, Z): 4.0,
 }
 _SHIN_AND_SOLE = {BodyJoint.LEFT_KNEE: 400.0, BodyJoint.LEFT_ANKLE: 30.0}
-_HELD_JOINTS = {
+_MUSCLE_JOINTS = {
     **{(joint, X): _HOLDING_STIFFNESS for joint in (*SPINE, BodyJoint.LEFT_HIP)},
     **{(joint, Z): _HOLDING_STIFFNESS for joint in SPINE[:2]},
     (BodyJoint.LEFT_HIP, Z): _HOLDING_STIFFNESS / 2,
@@ -47,7 +47,7 @@ _HELD_JOINTS = {
     (BodyJoint.LEFT_ANKLE, X): 25.0,
 }
 _UPPER_SPINE = [number(joint, X) for joint in (*SPINE, BodyJoint.NECK)]
-_Resting = tuple[bool, ...]
+_Resting = tuple[bool, ...]  # whether the left arm, and the right, lies on an armrest or the table
 
 
 def _on_both_sides(stiffness: dict[tuple[BodyJoint, int], float]) -> dict[int, float]:
@@ -62,7 +62,7 @@ def _diagonal(stiffness: dict[int, float]) -> Array:
 
 @cache
 def _pitch(joint: int) -> Array:
-    """The row that gives a bone's forward pitch in the world, as the sum of its chain's."""
+    """Return the row that gives a bone's forward pitch in the world, as the sum of the pitches along its chain."""
     row = np.zeros(POSE_SIZE)
     while joint >= 0:
         row[number(joint, X)] = 1
@@ -71,51 +71,51 @@ def _pitch(joint: int) -> Array:
 
 
 @cache
-def _steered(symmetric: bool, shins_steered: bool, held_up: BodyJoint | None) -> tuple[DofMap, Array]:
-    joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_STEERED_JOINTS)
-    if held_up:
-        joints[number(held_up, X)] = _HOLDING_STIFFNESS
+def _settling_stiffness(symmetric: bool, shins_keep_pitch: bool, raised_hip: BodyJoint | None) -> tuple[DofMap, Array]:
+    joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_SETTLING_JOINTS)
+    if raised_hip:
+        joints[number(raised_hip, X)] = _HOLDING_STIFFNESS
     stiffness = _diagonal(joints)
     for joint, value in _SHIN_AND_SOLE.items():
         for each in (joint, joint.twin):
-            row = _pitch(each) if shins_steered else np.eye(POSE_SIZE)[number(each, X)]
+            row = _pitch(each) if shins_keep_pitch else np.eye(POSE_SIZE)[number(each, X)]
             stiffness += value * np.outer(row, row)
     return DofMap.of(joints, symmetric), stiffness
 
 
-class Steering:
-    """Guides the body into its posture. Hips are slack, so the legs lie with their own weight."""
+class SettlingSprings:
+    """Springs that guide the body into its posture. The hips are slack, so the legs lie under their own weight."""
 
     def __init__(self, sitter: Sitter, placement: InitialPlacement, gravity: Array, symmetric: bool) -> None:
-        strength, self._leans_back = sitter.strength, placement.leans_back
-        self._tilt_stiffness = strength * _TRUNK_STIFFNESS * (1 if placement.leans_back else 4)
+        muscle_scale, self._leans_back = sitter.muscle_scale, placement.leans_back
+        self._tilt_stiffness = muscle_scale * _TRUNK_STIFFNESS * (1 if placement.leans_back else 4)
         self._first_tilt = placement.pose[_TILT]
-        hips = [hip for hip in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP) if hip != placement.held_up]
+        hips = [hip for hip in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP) if hip != placement.raised_hip]
         self._thighs = sum(_pitch(hip) for hip in hips) / len(hips)
         # Behind the balance point the trunk falls onto the back; in front of it, it must be drawn there.
         joints = bone_transforms(sitter.skeleton.joints, placement.pose)[1]
         about_hips = gravity[_TILT] - sitter.weight * (joints[BodyJoint.LEFT_HIP, Z] - joints[BodyJoint.PELVIS, Z])
         toppling = about_hips - sum(gravity[number(hip, X)] for hip in hips)
-        settling = max(toppling + strength * _LEANING_TORQUE, strength * PASSIVE_HIP_TORQUE)
-        self._draw = settling if placement.leans_back else toppling
+        settling = max(toppling + muscle_scale * _LEANING_TORQUE, muscle_scale * PASSIVE_HIP_TORQUE)
+        self._lean_torque = settling if placement.leans_back else toppling
 
-        freedom, stiffness = _steered(symmetric, placement.shins_steered, placement.held_up)
-        stiffness = strength * stiffness
+        dof_map, stiffness = _settling_stiffness(symmetric, placement.shins_keep_pitch, placement.raised_hip)
+        stiffness = muscle_scale * stiffness
         # The seat holds the buttocks, not the pelvis's centre, so the pelvis rolls about them.
-        buttocks = np.array([1, -sitter.build.pelvis_over_seat])
-        stiffness[Z : _TILT + 1, Z : _TILT + 1] += strength * _BUTTOCKS_STIFFNESS * np.outer(buttocks, buttocks)
+        buttocks = np.array([1, -sitter.sizes.pelvis_over_seat])
+        stiffness[Z : _TILT + 1, Z : _TILT + 1] += muscle_scale * _BUTTOCKS_STIFFNESS * np.outer(buttocks, buttocks)
         stiffness[_TILT, _TILT] += self._tilt_stiffness
         preload = np.zeros(POSE_SIZE)
         preload[_UPPER_SPINE] = np.maximum(gravity[_UPPER_SPINE], 0)  # the back's muscles keep it from sagging
-        self._springs = Springs(freedom, placement.pose, stiffness, preload)
+        self._springs = Springs(dof_map, placement.pose, stiffness, preload)
 
     def springs_at(self, pose: Array) -> Springs:
         tilt = self._first_tilt
         if self._leans_back:  # the trunk is let down until the back, not a muscle, stops it
-            tilt = min(max(pose[_TILT], tilt - _MOST_LETTING_DOWN), tilt)
-        on_trunk = self._draw + self._tilt_stiffness * (self._first_tilt - tilt)
+            tilt = min(max(pose[_TILT], tilt - _MAX_LEAN_BACK), tilt)
+        on_trunk = self._lean_torque + self._tilt_stiffness * (self._first_tilt - tilt)
         # Only hip muscles can tilt the trunk, so the thighs get the opposite torque.
-        on_thighs = self._draw + self._tilt_stiffness * (pose[_TILT] - tilt)
+        on_thighs = self._lean_torque + self._tilt_stiffness * (pose[_TILT] - tilt)
         preload = self._springs.preload + on_trunk * _pitch(BodyJoint.PELVIS) - on_thighs * self._thighs
         return self._springs._replace(preload=preload)
 
@@ -131,38 +131,39 @@ def _arm_stiffness(resting: _Resting) -> dict[int, float]:
 
 
 @cache
-def _slack(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
+def _slack_stiffness(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
     return DofMap.of(_arm_stiffness(resting), symmetric), _diagonal(_arm_stiffness(resting))
 
 
-def slack_arms(pose: Array, gravity: Array, resting: _Resting, strength: float, symmetric: bool) -> Springs:
-    """An arm with no rest keeps its place, unless the chair pushes it aside."""
-    (freedom, stiffness), preload = _slack(symmetric, resting), np.zeros(POSE_SIZE)
-    for side in (side for side, supported in enumerate(resting) if not supported):
-        for joint in (BodyJoint.LEFT_SHOULDER + side, BodyJoint.LEFT_ELBOW + side, BodyJoint.LEFT_WRIST + side):
-            preload[number(joint, X) : number(joint + 1, X)] = gravity[number(joint, X) : number(joint + 1, X)]
-    return Springs(freedom, pose, strength * stiffness, preload)
+def slack_arm_springs(pose: Array, gravity: Array, resting: _Resting, muscle_scale: float, symmetric: bool) -> Springs:
+    """Return the springs that let the arms down. An unsupported arm keeps its place, unless the chair pushes it."""
+    (dof_map, stiffness), preload = _slack_stiffness(symmetric, resting), np.zeros(POSE_SIZE)
+    for side, supported in enumerate(resting):
+        if not supported:
+            joints = [joint + side for joint in (BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST)]
+            rotations(preload)[joints] = rotations(gravity)[joints]
+    return Springs(dof_map, pose, muscle_scale * stiffness, preload)
 
 
 @cache
-def _held(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
-    joints = _on_both_sides(_HELD_JOINTS) | {key: 2 * value for key, value in _arm_stiffness(resting).items()}
+def _muscle_stiffness(symmetric: bool, resting: _Resting) -> tuple[DofMap, Array]:
+    joints = _on_both_sides(_MUSCLE_JOINTS) | {key: 2 * value for key, value in _arm_stiffness(resting).items()}
     return DofMap.of([*range(6), *joints], symmetric), _diagonal(joints | {_ROLL: _ROLL_DAMPING})
 
 
-class Holding:
-    """Muscles alone: they carry the `load` that was on each joint, and at rest nothing acts on the root."""
+class MuscleSprings:
+    """Springs that stand for muscles alone. They carry the `load` on each joint, and at rest none acts on the root."""
 
-    def __init__(self, pose: Array, load: Array, resting: _Resting, strength: float, symmetric: bool) -> None:
-        freedom, stiffness = _held(symmetric, resting)
+    def __init__(self, pose: Array, load: Array, resting: _Resting, muscle_scale: float, symmetric: bool) -> None:
+        dof_map, stiffness = _muscle_stiffness(symmetric, resting)
         preload = load * (stiffness.diagonal() > 0)
         preload[_ROLL] = 0
-        self._springs = Springs(freedom, pose, strength * stiffness, preload)
+        self._springs = Springs(dof_map, pose, muscle_scale * stiffness, preload)
 
     def springs_at(self, pose: Array) -> Springs:
-        """Two sit bones are too narrow a base for a stiff trunk, so as the pelvis rolls the spine bends against it.
+        """Return the springs, with the spine bent against the pelvis's roll, since two sit bones are a narrow base.
 
-        The spring on the roll starts afresh from each pose. It only slows the body, and ends slack.
+        The spring on the roll is reset to each pose, so it only damps the motion, and ends slack.
         """
         rest = self._springs.rest.copy()
         rest[_SIDE_BENDS] -= _RIGHTING * (pose[_ROLL] - rest[_ROLL]) / len(_SIDE_BENDS)

@@ -9,106 +9,107 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import PRESETS, PoseAngles, number
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.geometry.vectors import ease
-from bodyaware_studio.simulation.footing import Foothold, find_foothold, with_legs
-from bodyaware_studio.simulation.posture_intent import PostureIntent, Shift
+from bodyaware_studio.simulation.footing import Foothold, bend_legs, find_foothold
+from bodyaware_studio.simulation.posture_intent import PostureIntent, Strategy
 from bodyaware_studio.simulation.probes import RayProbes, recline_of
 from bodyaware_studio.simulation.samples import SampleGroup
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import Posture
-from bodyaware_studio.simulation.sitter import Build
+from bodyaware_studio.simulation.sitter import BodySizes
 
 _LOUNGER_DEPTH_M = 0.95  # on a seat this long the legs lie along it
 _SIT_BONES_ON_SEAT = 0.048  # of stature: the hips stay this far ahead of its rear edge
-# All in degrees.
-_MOST_RECLINE = 72.0
+# All in degrees, and assumed.
+_MAX_RECLINE = 72.0
 _BACK_LINE = 5.0  # a trunk at zero recline has its shoulder blades this far ahead of its buttocks
 _GIVE_TO_SIT_BACK = 8.0  # people sit this much more upright than the back, to get the hips further in
 AHEAD_OF_BALANCE = 6.0  # with no back to lean on, the trunk hangs forward against the pull of the hamstrings
 _SLOUCHED, _LYING = 9.0, 38.0  # beyond the back's own angle; from the vertical
-_MOST_SLUMP, _MOST_NECK_BEND = 44.0, 41.0
-_CLEAR_OF_AN_EDGE = 7.0
+_MAX_SLUMP, _MAX_NECK_BEND = 44.0, 41.0
+_CLEAR_OF_AN_EDGE = 7.0  # of neck bend: a back that ends at the nape is no headrest
 _NECK, _HEAD = number(BodyJoint.NECK, 0), number(BodyJoint.HEAD, 0)
 
 
 @dataclass(frozen=True, eq=False)
 class InitialPlacement:
+    """The pose from which the solver starts, and what was decided about it."""
+
     pose: Array
     carriage: Posture
     leans_back: bool
     foothold: Foothold
-    strained: bool = False
-    shins_steered: bool = True  # to their pitch in the room; otherwise the knees keep their bend
-    held_up: BodyJoint | None = None  # the hip of a leg that is crossed or raised
+    strained: bool = False  # the back is far off or low
+    shins_keep_pitch: bool = True  # in the room; otherwise the knees keep their bend
+    raised_hip: BodyJoint | None = None  # the hip of a leg that is crossed or raised
 
 
-def hip_level(build: Build, scene: Scene, z: float) -> float:
-    """The y of the hips of someone who sits with them at this z."""
-    return scene.seat.level_at(z) + build.hip_over_seat - scene.seat_material.sink
+def hip_level(sizes: BodySizes, scene: Scene, z: float) -> float:
+    """Return the y of the hips of someone who sits with them at this z."""
+    return scene.seat.level_at(z) + sizes.hip_over_seat - scene.seat_material.sink
 
 
 def first_guess(probes: RayProbes) -> tuple[float, float]:
-    """The hips' y and z."""
-    build, seat = probes.sitter.build, probes.scene.seat
+    """Return a first guess of the hips' (y, z)."""
+    sizes, seat = probes.sitter.sizes, probes.scene.seat
     to_calves = probes.sitter.body.measured("buttock_popliteal_length")
-    z = build.rump + (seat.rear_z if _legs_up(probes) else max(seat.rear_z, seat.front_z - to_calves))
-    return hip_level(build, probes.scene, z), z
+    z = sizes.rump + (seat.rear_z if _legs_up(probes) else max(seat.rear_z, seat.front_z - to_calves))
+    return hip_level(sizes, probes.scene, z), z
 
 
 def _legs_up(probes: RayProbes) -> bool:
     return probes.scene.seat.back is not None and probes.scene.seat.depth > _LOUNGER_DEPTH_M
 
 
-def place(probes: RayProbes, manner: PostureIntent, shift: Shift) -> InitialPlacement:
-    body, build, scene, seat = probes.sitter.body, probes.sitter.build, probes.scene, probes.scene.seat
+def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> InitialPlacement:
+    """Slide the body back in the seat, lean it to the back, and set its legs and its head."""
+    body, sizes, scene, seat = probes.sitter.body, probes.sitter.sizes, probes.scene, probes.scene.seat
     legs_up, (y, z) = _legs_up(probes), first_guess(probes)
-    along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MOST_RECLINE) if seat.back else 0.0
+    along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MAX_RECLINE) if seat.back else 0.0
     spread = float(np.interp(body.bmi, (22, 45), (2.0, 7.0))) * (0.4 if any(seat.arms) and seat.width < 0.7 else 1)
-    erect = replace(
-        PRESETS["upright"],
-        recline=along_back,
-        thigh_spread=spread,
-        arm_spread=body.reading.seated_posture.arm_spread + 6,
-    )
+    arm_spread = body.reading.seated_posture.arm_spread + 6
+    erect = replace(PRESETS["upright"], recline=along_back, thigh_spread=spread, arm_spread=arm_spread)
     if legs_up:
         foothold = Foothold()
         erect = replace(erect, thigh_rise=math.degrees(seat.slope) + 4, shin_forward=84, toes_up=62)
     else:
-        foothold = find_foothold(erect, build, scene, (y, z), shift.uses_rails)
+        foothold = find_foothold(erect, sizes, scene, (y, z), strategy.uses_rails)
 
-    def legs(posture: PoseAngles) -> PoseAngles:
-        return posture if legs_up else with_legs(posture, build, scene, (y, z), foothold)
+    def legs(angles: PoseAngles) -> PoseAngles:
+        return angles if legs_up else bend_legs(angles, sizes, scene, (y, z), foothold)
 
     pose = probes.with_hips_at(legs(erect).pose(), y, z)
     slide = room_behind(probes, pose, (y, z), np.inf if legs_up else probes.room_for_calves(pose))
-    z -= slide - shift.forward * build.stature
-    y = hip_level(build, scene, z)
+    z -= slide - strategy.forward * sizes.stature
+    y = hip_level(sizes, scene, z)
 
-    lean = _lean_to_back(probes, erect, (y, z)) if seat.back and shift.leans and manner.forward_lean is None else None
+    tries_back = seat.back and strategy.leans and intent.forward_lean is None
+    lean = _lean_to_back(probes, erect, (y, z)) if tries_back else None
+    leans_back = lean is not None
     if lean is None:
-        ahead = AHEAD_OF_BALANCE if manner.forward_lean is None else manner.forward_lean
-        posture = replace(erect, recline=build.balance - ahead + shift.extra_recline)
-        carriage = Posture.UNSUPPORTED if manner.forward_lean is None else Posture.LEANING_FORWARD
+        ahead = AHEAD_OF_BALANCE if intent.forward_lean is None else intent.forward_lean
+        angles = replace(erect, recline=sizes.balance - ahead + strategy.extra_recline)
+        carriage = Posture.UNSUPPORTED if intent.forward_lean is None else Posture.LEANING_FORWARD
     else:
-        posture = _leaned(probes, erect, lean)
+        angles = _lean_trunk(probes, erect, lean)
         carriage = Posture.LYING_BACK if along_back > _LYING else Posture.LEANING_BACK
         # The corner of a reclined seat is too open for the hips to fill, which is no slouch.
         carriage = Posture.SLOUCHED if lean > _SLOUCHED + 0.3 * max(along_back - 25, 0) else carriage
-    y += probes.lift(probes.with_hips_at(legs(posture).pose(), y, z))
-    pose = probes.with_hips_at((bent := legs(posture)).pose(), y, z)
-    if not legs_up and foothold.can_be_stood_on(build) and (swing := probes.shin_swing(pose)):
-        pose = probes.with_hips_at(legs(replace(posture, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z)
-    _bend_neck(pose, _neck_bend(probes, pose, manner, lean is not None))
+    y += probes.lift(probes.with_hips_at(legs(angles).pose(), y, z))
+    bent = legs(angles)
+    pose = probes.with_hips_at(bent.pose(), y, z)
+    if not legs_up and foothold.is_standable(sizes) and (swing := probes.shin_swing(pose)):
+        pose = probes.with_hips_at(legs(replace(angles, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z)
+    _bend_neck(pose, _neck_bend(probes, pose, intent, leans_back))
     low_back = seat.back is not None and seat.back.length < 0.33 * body.measured("sitting_height")
-    strained = lean is not None and (carriage is Posture.SLOUCHED or low_back)
-    return InitialPlacement(
-        pose, Posture.LEGS_UP if legs_up else carriage, lean is not None, foothold, strained, not legs_up
-    )
+    strained = leans_back and (carriage is Posture.SLOUCHED or low_back)
+    carriage = Posture.LEGS_UP if legs_up else carriage
+    return InitialPlacement(pose, carriage, leans_back, foothold, strained, shins_keep_pitch=not legs_up)
 
 
 def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_legs: float) -> float:
-    """How far the hips can slide back, until the legs or the buttocks meet the chair or the seat ends."""
+    """Return how far the hips can slide back, until the legs or the buttocks meet the chair or the seat ends."""
     seat = probes.scene.seat
-    room = min(for_legs, hip[1] - seat.rear_z - min(_SIT_BONES_ON_SEAT * probes.sitter.build.stature, 0.3 * seat.depth))
+    room = min(for_legs, hip[1] - seat.rear_z - min(_SIT_BONES_ON_SEAT * probes.sitter.sizes.stature, 0.3 * seat.depth))
     if seat.back:
         gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
         gaps += math.radians(_GIVE_TO_SIT_BACK) * (heights + 0.06)
@@ -116,21 +117,21 @@ def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_le
     return float(room)
 
 
-def _leaned(probes: RayProbes, erect: PoseAngles, lean: float) -> PoseAngles:
-    """To reach a far back people slouch, and against a low one they round the spine to keep the shoulders up."""
+def _lean_trunk(probes: RayProbes, erect: PoseAngles, lean: float) -> PoseAngles:
+    """Lean the trunk back by `lean` degrees. People round the spine to reach a far back, or to use a low one."""
     back, recline = probes.scene.seat.back, erect.recline + lean
     reaches = (back.length if back else 0) / probes.sitter.body.measured("sitting_height")
     rounding = min(max(recline - 10, 0), 24) * float(np.interp(reaches, (0.35, 0.6), (0.6, 0.15))) + 0.3 * max(lean, 0)
-    rounding = min(rounding, (_MOST_SLUMP - erect.slump) / 1.4)
+    rounding = min(rounding, (_MAX_SLUMP - erect.slump) / 1.4)
     return replace(erect, recline=recline - rounding, slump=erect.slump + 1.4 * rounding)
 
 
 def _lean_to_back(probes: RayProbes, erect: PoseAngles, hip: tuple[float, float]) -> float | None:
-    """The degrees beyond the back's own angle at which the trunk meets it, or None if it never does."""
+    """Return the degrees beyond the back's own angle at which the trunk meets the back, or None if it cannot."""
     back, lean = probes.scene.seat.back, 0.0
-    lowest = min(0.06 * probes.sitter.build.stature, 0.6 * (back.length if back else 0) - 0.1)
+    lowest = min(0.06 * probes.sitter.sizes.stature, 0.6 * (back.length if back else 0) - 0.1)
     for _ in range(5):
-        pose = probes.with_hips_at(_leaned(probes, erect, lean).pose(), *hip)
+        pose = probes.with_hips_at(_lean_trunk(probes, erect, lean).pose(), *hip)
         gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
         high = heights > lowest
         if math.isinf(closing := (gaps[high] / np.maximum(heights[high], 0.04)).min(initial=np.inf)):
@@ -138,17 +139,17 @@ def _lean_to_back(probes: RayProbes, erect: PoseAngles, hip: tuple[float, float]
         lean += min(math.degrees(math.atan(closing)), 20.0)
         if abs(closing) < 0.015:
             break
-    return lean if closing < 0.1 and erect.recline + lean < _MOST_RECLINE + _BACK_LINE else None
+    return lean if closing < 0.1 and erect.recline + lean < _MAX_RECLINE + _BACK_LINE else None
 
 
 def _bend_neck(pose: Array, degrees: float) -> None:
     pose[_NECK], pose[_HEAD] = 0.6 * math.radians(degrees), 0.4 * math.radians(degrees)
 
 
-def _neck_bend(probes: RayProbes, pose: Array, manner: PostureIntent, leans_back: bool) -> float:
-    """The head tips forward to look ahead, and is let down onto a headrest that is near enough."""
+def _neck_bend(probes: RayProbes, pose: Array, intent: PostureIntent, leans_back: bool) -> float:
+    """Return the neck's bend in degrees: forward to look ahead, or back onto a headrest that is near enough."""
     recline, pose = math.degrees(recline_of(pose)), pose.copy()
-    bend = looking = min(0.65 * recline + manner.head_down, _MOST_NECK_BEND)
+    bend = looking = min(0.65 * recline + intent.head_down, _MAX_NECK_BEND)
     if not leans_back:
         return looking
     neck = probes.joints(pose)[BodyJoint.NECK]
@@ -157,23 +158,22 @@ def _neck_bend(probes: RayProbes, pose: Array, manner: PostureIntent, leans_back
         gaps, heights = probes.behind(SampleGroup.BACK_OF_HEAD, pose, neck)
         if math.isinf(closing := (gaps / np.maximum(heights, 0.05)).min()):
             return looking
-        bend = min(max(bend - 1.2 * math.degrees(math.atan(closing)), -30.0), _MOST_NECK_BEND)
+        bend = min(max(bend - 1.2 * math.degrees(math.atan(closing)), -30.0), _MAX_NECK_BEND)
         if abs(closing) < 0.02:
             break
     is_a_rest = ease(0.0, 0.04, _back_above_head(probes, pose))
     if (clear := bend + _CLEAR_OF_AN_EDGE * (1 - is_a_rest)) > looking:
         return clear
-    # The further people lie back, the more of the view they will give up for it.
-    worth = 8 + 3 * max(recline - 30, 0)
-    willing = ease(worth + 14, worth, looking - bend) * (manner.rests_head and closing < 0.06)
+    # The further people lie back, the more of the view they will give up for a headrest.
+    tolerance = 8 + 3 * max(recline - 30, 0)
+    willing = ease(tolerance + 14, tolerance, looking - bend) if intent.rests_head and closing < 0.06 else 0.0
     return looking + (bend - looking) * willing * is_a_rest
 
 
 def _back_above_head(probes: RayProbes, pose: Array) -> float:
-    """How far the back runs on beyond the base of the skull, as a share of stature. An edge at the nape is no rest."""
+    """Return how far the back extends beyond the base of the skull, as a share of stature."""
     seat, (_, y, z) = probes.scene.seat, probes.joints(pose)[BodyJoint.HEAD]
     assert seat.back is not None
-    along = (y - seat.level_at(seat.back.foot_z)) * math.cos(seat.back.recline) - (z - seat.back.foot_z) * math.sin(
-        seat.back.recline
-    )
-    return float(seat.back.length - along) / probes.sitter.build.stature
+    up, ahead = y - seat.level_at(seat.back.foot_z), z - seat.back.foot_z
+    along = up * math.cos(seat.back.recline) - ahead * math.sin(seat.back.recline)
+    return float(seat.back.length - along) / probes.sitter.sizes.stature

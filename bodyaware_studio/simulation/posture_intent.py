@@ -1,4 +1,4 @@
-"""What a sitter means to do in a chair, and what they try when that does not work."""
+"""The posture that a sitter means to take, and the other ways of sitting that they try if it fails."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 @dataclass(frozen=True)
 class PostureIntent:
-    """A posture as an intention, in degrees. The chair decides what becomes of it."""
+    """The posture that a sitter aims for, with angles in degrees. The chair decides how much of it is possible."""
 
     name: str
     forward_lean: float | None = None  # of the trunk, ahead of its balance; None leans on the back
@@ -20,19 +20,21 @@ class PostureIntent:
 SITTING_BACK = PostureIntent("sitting back", rests_head=True)
 
 
-class Shift(NamedTuple):
-    forward: float = 0.0  # of stature, short of as far back as they could sit
+class Strategy(NamedTuple):
+    """One way of taking a seat. The solver tries them in turn until one succeeds."""
+
+    forward: float = 0.0  # of stature: how far the hips stay ahead of their rearmost place
     leans: bool = True
     arms_in_lap: bool = False
     extra_recline: float = 0.0  # degrees
     uses_rails: bool = False
 
 
-SHIFTS = (
-    Shift(uses_rails=True),
-    Shift(forward=0.012, arms_in_lap=True),
-    Shift(leans=False, arms_in_lap=True, extra_recline=7.0),
-    Shift(forward=0.035, leans=False),
-    Shift(forward=0.08, leans=False, arms_in_lap=True),
+STRATEGIES = (
+    Strategy(uses_rails=True),
+    Strategy(forward=0.012, arms_in_lap=True),
+    Strategy(leans=False, arms_in_lap=True, extra_recline=7.0),
+    Strategy(forward=0.035, leans=False),
+    Strategy(forward=0.08, leans=False, arms_in_lap=True),
 )
-UNSUPPORTED = (Shift(leans=False, uses_rails=True),)
+UNSUPPORTED = (Strategy(leans=False, uses_rails=True),)

@@ -1,4 +1,4 @@
-"""How far a posed body is from the chair: behind its back, behind its calves and under its buttocks."""
+"""Measures how far a posed body is from the chair: behind its back and calves, and under its buttocks and thighs."""
 
 import math
 
@@ -9,36 +9,37 @@ from bodyaware_studio.body.pose import number
 from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.chairs.seat import grid
+from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN, Vector, dot, minus, moved, row_of
-from bodyaware_studio.simulation.samples import SampleGroup, posed
+from bodyaware_studio.simulation.footing import Foothold
+from bodyaware_studio.simulation.samples import SampleGroup, pose_samples
 from bodyaware_studio.simulation.scene import Scene
+from bodyaware_studio.simulation.sit import Gaps
 from bodyaware_studio.simulation.sitter import Sitter
 
 _INSIDE = 0.065  # of stature: rays start this far inside the body, as the skin may have sunk into the chair
 _CALF_CLEARANCE_M = 0.012
-_BACK_GIVES_M = 0.004
-_RUMP_GIVES_M = 0.035
+_BACK_GIVES_M, _RUMP_GIVES_M = 0.004, 0.035  # first guesses of how far the tissue compresses
 _CLEAR_OF_SEAT_M = 0.03
 _TRUNK_PITCH = [number(joint, 0) for joint in (BodyJoint.PELVIS, *SPINE)]
+_CLOSE = 0.045  # of stature: a thigh this far over the seat counts as 1/e supported
+_RAY_LIFT_M = 0.1  # rays under the thighs start this far up, as the skin may have sunk into the seat
+_FAR_M = 0.4  # larger gaps are not measured
+_Pair = tuple[float, float]
 
 
 def recline_of(pose: Array) -> float:
-    """Of the chest, in radians behind the vertical."""
+    """Return the chest's angle behind the vertical, in radians."""
     return -float(pose[_TRUNK_PITCH].sum())
 
 
 @kernel
-def _behind(
-    bvh: TriangleTree,
-    points: Array,
-    recline: float,
-    pivot: Vector,
-    depths: tuple[float, float],
-    seat: tuple[float, float],
+def _cast_behind(
+    bvh: TriangleTree, points: Array, recline: float, pivot: Vector, depths: _Pair, seat_plane: _Pair
 ) -> tuple[Array, Array]:
-    """`depths` are how far inside the body the rays start, and how far the back gives; `seat` is a level and a rise."""
-    (inside, gives), (level, rise) = depths, seat
+    """Cast the rays of `RayProbes.behind`. Hits under the seat's plane, y = level + rise × z, are ignored."""
+    (inside, gives), (level, rise) = depths, seat_plane
     backward, upward = (0.0, -math.sin(recline), -math.cos(recline)), (0.0, math.cos(recline), -math.sin(recline))
     gaps, heights, stack = np.full(len(points), np.inf), np.empty(len(points)), new_stack()
     for row in range(len(points)):
@@ -47,22 +48,21 @@ def _behind(
         distance, face = first_hit(bvh, stack, start, backward, 1.0)
         _, y, z = moved(start, backward, distance)
         if face >= 0 and y >= level + rise * z:
-            flank = min(max(0.2 * (abs(point[0] - pivot[0]) - 0.1), 0.0), 0.02)  # which is soft
+            flank = min(max(0.2 * (abs(point[0] - pivot[0]) - 0.1), 0.0), 0.02)  # the flanks give further
             gaps[row] = distance - inside + gives + flank
     return gaps, heights
 
 
 class RayProbes:
-    """One sitter's rays into one scene. In a symmetric sit the left side speaks for both."""
+    """Casts rays from one sitter into one scene. If the sit is `symmetric`, only the left side's are cast."""
 
     def __init__(self, sitter: Sitter, scene: Scene, symmetric: bool) -> None:
         self.sitter, self.scene, self.symmetric = sitter, scene, symmetric
-        self._inside = _INSIDE * sitter.build.stature
+        self._inside = _INSIDE * sitter.sizes.stature
 
-    def skin(self, part: SampleGroup, pose: Array) -> tuple[Array, Array]:
-        return posed(
-            self.sitter.rough.samples, self.sitter.rough.part(part, self.symmetric), self.sitter.skeleton.joints, pose
-        )
+    def skin(self, group: SampleGroup, pose: Array) -> tuple[Array, Array]:
+        skin = self.sitter.coarse
+        return pose_samples(skin.samples, skin.group(group, self.symmetric), self.sitter.skeleton.joints, pose)
 
     def joints(self, pose: Array) -> Array:
         return bone_transforms(self.sitter.skeleton.joints, pose)[1]
@@ -72,47 +72,38 @@ class RayProbes:
         placed[:3] += (self.scene.seat.middle_x, y, z) - (joints[BodyJoint.LEFT_HIP] + joints[BodyJoint.RIGHT_HIP]) / 2
         return placed
 
-    def behind(self, part: SampleGroup, pose: Array, pivot: Array | tuple[float, float, float]) -> tuple[Array, Array]:
-        """Each sample's gap to the back, square to the trunk, and how far up the trunk it is from the pivot."""
-        seat, gives = self.scene.seat, _BACK_GIVES_M + 0.2 * self.scene.back_material.travel
-        # What lies under this plane is seat, and no back.
-        clear_of_seat = (
-            seat.level_at(0.0) + _CLEAR_OF_SEAT_M if part is SampleGroup.BACK else -1e3,
-            math.tan(seat.slope),
-        )
-        return _behind(
-            self.scene.bvh,
-            self.skin(part, pose)[0],
-            max(recline_of(pose), 0.0),
-            (seat.middle_x, float(pivot[1]), float(pivot[2])),
-            (self._inside, gives),
-            clear_of_seat,
-        )
+    def behind(self, group: SampleGroup, pose: Array, pivot: Array | Vector) -> tuple[Array, Array]:
+        """Return each sample's gap to the back, square to the trunk, and its height along the trunk from `pivot`."""
+        seat, gives = self.scene.seat, _BACK_GIVES_M + 0.2 * self.scene.materials.back.travel
+        level = seat.level_at(0.0) + _CLEAR_OF_SEAT_M if group is SampleGroup.BACK else -1e3  # lower hits are seat
+        points, recline = self.skin(group, pose)[0], max(recline_of(pose), 0.0)
+        origin, plane = (seat.middle_x, float(pivot[1]), float(pivot[2])), (level, math.tan(seat.slope))
+        return _cast_behind(self.scene.bvh, points, recline, origin, (self._inside, gives), plane)
 
     def room_for_calves(self, pose: Array) -> float:
-        """How far the body can slide back before the seat's front meets the backs of the knees."""
+        """Return how far the body can slide back before the seat's front meets the backs of the knees."""
         points, knee = self.skin(SampleGroup.CALVES, pose)[0], self.joints(pose)[BodyJoint.LEFT_KNEE]
-        under_knee = (np.linalg.norm(points[:, 1:] - knee[1:], axis=1) / self.sitter.build.shank - 0.26) / 0.075
+        under_knee = (np.linalg.norm(points[:, 1:] - knee[1:], axis=1) / self.sitter.sizes.shank - 0.26) / 0.075
         weights = np.exp(-(under_knee**2) - (points[:, 2] - knee[2]) / 0.01)
         return float(weights @ points[:, 2] / weights.sum()) - self.scene.seat.front_z - _CALF_CLEARANCE_M
 
     def shin_swing(self, pose: Array) -> float:
-        """The degrees by which the shins must swing forward to clear whatever stands under the seat."""
-        points, shank = self.skin(SampleGroup.CALVES, pose)[0], self.sitter.build.shank
+        """Return the degrees by which the shins must swing forward to clear whatever stands under the seat."""
+        points, shank = self.skin(SampleGroup.CALVES, pose)[0], self.sitter.sizes.shank
         under_knee = self.joints(pose)[BodyJoint.LEFT_KNEE, 1] - points[:, 1]
         low, run_up = under_knee > 0.35 * shank, 0.7 * shank
         overlaps = run_up + _CALF_CLEARANCE_M - self.scene.bvh.cast(points[low] + (0, 0, run_up), BACKWARD, 1.0)[0]
         return math.degrees(math.atan((overlaps / under_knee[low]).max(initial=0)))
 
     def lift(self, pose: Array) -> float:
-        """How far to raise the hips for the buttocks to press about as they will at rest."""
+        """Return how far to raise the hips for the buttocks to press about as they will at rest."""
         points, normals = self.skin(SampleGroup.UNDER_RUMP, pose)
         overlaps = 0.08 - self.scene.bvh.cast(points[normals[:, 1] < -0.6] + (0, 0.08, 0), DOWN, 0.2)[0]
         deepest = np.sort(overlaps[np.isfinite(overlaps)])[-6 if self.symmetric else -12 :]
         return float(deepest.mean() - _RUMP_GIVES_M - self.scene.seat_material.sink) if len(deepest) else 0.0
 
     def hips_too_wide_by(self, hip_z: float) -> float:
-        """Compares the hips with the room between the sides, level by level."""
+        """Return the most by which the hips exceed the room between the chair's sides, at any level."""
         seat, (rises, breadths) = self.scene.seat, self.sitter.hip_outline
         if not any(seat.arms) and seat.width > breadths.max():
             return 0.0
@@ -121,3 +112,22 @@ class RayProbes:
         # The flank of a dished seat is a slope to sit on, not a wall.
         walls = [np.where(np.abs(normals[..., 0]) > 0.75, gaps, np.inf) for gaps, normals in sides]
         return float((breadths - (walls[0] + walls[-1]).min(axis=1)).max())
+
+
+def measure_gaps(probes: RayProbes, pose: Array, joints: Array, foothold: Foothold) -> Gaps:
+    """Measure the air between a seated body and what could have supported it."""
+    sitter, scene = probes.sitter, probes.scene
+    feet = probes.skin(SampleGroup.SOLES, pose)[0][:, 1].min() - scene.colliders.shoe - foothold.top
+
+    behind = np.sort(np.clip(probes.behind(SampleGroup.LUMBAR, pose, joints[BodyJoint.PELVIS])[0], 0, _FAR_M))
+    lumbar = behind[: len(behind) // 3].mean()
+
+    points, normals = probes.skin(SampleGroup.UNDER_THIGHS, pose)
+    hip, thigh = joints[BodyJoint.LEFT_HIP, 1:], joints[BodyJoint.LEFT_KNEE, 1:] - joints[BodyJoint.LEFT_HIP, 1:]
+    along = (points[:, 1:] - hip) @ thigh / (thigh @ thigh)
+    areas = sitter.coarse.samples["area"][sitter.coarse.group(SampleGroup.UNDER_THIGHS, probes.symmetric)]
+    weights = areas * smoothstep(-0.5, -0.9, normals[:, 1])
+    weights *= smoothstep(0.0, 0.2, along) * smoothstep(0.85, 0.65, along)
+    below = np.maximum(scene.bvh.cast(points + (0, _RAY_LIFT_M, 0), DOWN, _FAR_M)[0] - _RAY_LIFT_M, 0)
+    thighs = 1 - np.exp(-below / (_CLOSE * sitter.sizes.stature)) @ weights / max(weights.sum(), 1e-9)
+    return Gaps(max(float(feet), 0.0), float(lumbar), float(thighs))

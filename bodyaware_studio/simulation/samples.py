@@ -1,4 +1,4 @@
-"""The skin as samples: a record for each patch, and the groups of them that sitting down asks about."""
+"""The skin as samples: a record for each small patch, and the groups of samples that the solver asks for."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
@@ -14,10 +14,10 @@ from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
 from bodyaware_studio.geometry.mesh import mixed, smoothstep, unit
 from bodyaware_studio.geometry.vectors import ZERO, Vector, carried, direction, moved, row_of, store_row, turned, vector
 from bodyaware_studio.simulation.skin_layout import Region, SkinLayout
-from bodyaware_studio.simulation.tissue import bulge, tissue_thickness
+from bodyaware_studio.simulation.tissue import Tissue
 
 Record = Any  # one row of a structured array, as a kernel sees it
-_MODEL_MASS_PER_M = 47.0  # kg of the mean body per metre of stature; thickness goes with its root
+_MODEL_MASS_PER_M = 47.0  # kg of the mean body per metre of stature; a limb's depth goes with its square root
 _RUMP, _THIGH, _SHANK, _FOOT, _TRUNK, _HEAD, _UPPER_ARM, *_ = map(int, Region)
 
 SAMPLE = np.dtype(
@@ -29,9 +29,12 @@ SAMPLE = np.dtype(
         ("bones", np.int32, BONES_PER_POINT),
         ("weights", float, BONES_PER_POINT),
         ("area", float),
-        ("thickness", float),
+        ("thickness", float),  # this and the next three are of the `Tissue`
+        ("modulus_pa", float),
+        ("stiffening", float),
+        ("slip", float),
         ("bulge", float),  # by which `rest` stands proud of the skin
-        ("probe_depth", float),
+        ("probe_depth", float),  # under the skin, where its contact ray starts
         ("region", np.int64),
     ],
     align=True,
@@ -53,95 +56,93 @@ class SampleGroup(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Skin:
-    """`points` and `normals` are of the body sitting erect; `points` count from between its hips."""
+class SampledSkin:
+    """A body's skin samples, left side first. `points` (from between the hips) and `normals` are as it sits erect."""
 
     samples: Array
     points: Array
     normals: Array
     stature: float
     left_count: int
-    _parts: dict[tuple[SampleGroup, bool], Array] = field(default_factory=dict)
+    _masks: dict[tuple[SampleGroup, bool], Array] = field(default_factory=dict)
 
-    def part(self, part: SampleGroup, left_only: bool = False) -> Array:
-        """Which samples are in it. A mask, as copying the records would cost a tenth of a sit."""
-        if (part, left_only) not in self._parts:
+    def group(self, group: SampleGroup, left_only: bool = False) -> Array:
+        """Return the mask of a group. Copying its records instead would cost a tenth of a sit."""
+        if (group, left_only) not in self._masks:
             count = self.left_count if left_only else len(self.samples)
-            self._parts[part, left_only] = _within(
-                int(part), self.samples, self.points, self.normals, self.stature, count
-            )
-        return self._parts[part, left_only]
+            mask = _group_mask(int(group), self.samples, self.points, self.normals, self.stature, count)
+            self._masks[group, left_only] = mask
+        return self._masks[group, left_only]
 
-    def with_buttock_lowered(self, metres: float) -> "Skin":
-        """The left one or, for a negative length, the right."""
+    def with_buttock_lowered(self, metres: float) -> "SampledSkin":
+        """Return a copy with the left buttock lowered or, for a negative length, the right."""
         samples, (x, _, z) = self.samples.copy(), self.points.T
         drop = abs(metres) * (metres * x > 0) * (samples["region"] <= Region.THIGH)
         drop *= smoothstep(0.0, -0.6, self.normals[:, 1]) * smoothstep(0.1, 0.02, z / self.stature)
         samples["rest"] += drop[:, None] * samples["normal"]
         samples["bulge"] += drop
         samples["probe_depth"] += drop
-        return Skin(samples, self.points, self.normals, self.stature, self.left_count)
+        return SampledSkin(samples, self.points, self.normals, self.stature, self.left_count)
 
 
 @kernel
-def _is_within(part: int, region: int, point: Vector, normal: Vector, stature: float) -> bool:
+def _is_in_group(group: int, region: int, point: Vector, normal: Vector, stature: float) -> bool:
     (x, y, _), (_, up, ahead) = point, normal
-    if part == SampleGroup.ARMS.value:
+    if group == SampleGroup.ALL.value:
+        return True
+    if group == SampleGroup.ARMS.value:
         return region >= _UPPER_ARM
-    if part == SampleGroup.ALL_BUT_ARMS.value:
+    if group == SampleGroup.ALL_BUT_ARMS.value:
         return region < _UPPER_ARM
-    if part == SampleGroup.FRONT.value:
+    if group == SampleGroup.FRONT.value:
         return region <= _TRUNK and region != _FOOT and up > -0.5 and ahead > -0.5
-    if part == SampleGroup.BACK.value:
+    if group == SampleGroup.BACK.value:
         return (region == _TRUNK or region == _RUMP and abs(x) < 0.08 * stature) and ahead < -0.45 and y > -0.02
-    if part == SampleGroup.BACK_OF_HEAD.value:
+    if group == SampleGroup.BACK_OF_HEAD.value:
         return region == _HEAD and ahead < -0.5
-    if part == SampleGroup.LUMBAR.value:
+    if group == SampleGroup.LUMBAR.value:
         return region == _TRUNK and ahead < -0.4 and abs(y / stature - 0.09) < 0.035
-    if part == SampleGroup.UNDER_RUMP.value:
+    if group == SampleGroup.UNDER_RUMP.value:
         return region == _RUMP and (up < -0.6 or ahead < -0.3 and y < 0.02)
-    if part == SampleGroup.UNDER_THIGHS.value:
+    if group == SampleGroup.UNDER_THIGHS.value:
         return region <= _THIGH and up < -0.5
-    if part == SampleGroup.CALVES.value:
+    if group == SampleGroup.CALVES.value:
         return _SHANK <= region <= _FOOT and ahead < -0.45
     return region == _FOOT and up < -0.3
 
 
 @kernel
-def _within(part: int, samples: Array, points: Array, normals: Array, stature: float, count: int) -> Array:
+def _group_mask(group: int, samples: Array, points: Array, normals: Array, stature: float, count: int) -> Array:
     chosen = np.zeros(len(samples), np.bool_)
     for row in range(count):
-        chosen[row] = part == SampleGroup.ALL.value or _is_within(
-            part, samples[row].region, row_of(points, row), row_of(normals, row), stature
-        )
+        chosen[row] = _is_in_group(group, samples[row].region, row_of(points, row), row_of(normals, row), stature)
     return chosen
 
 
-def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array) -> Skin:
+def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array, tissue: Tissue) -> SampledSkin:
+    """Sample a body, given the vertices and the faces' area vectors of its seated mesh."""
     figure, mean, stature = body.figure, layout.from_vertices, body.measured("stature")
     patch_vectors = mixed(layout.from_faces, area_vectors)
-    points, normals = (
-        mixed(mean, seated) - body.reading.seated_joints[BodyJoint.LEFT_HIP] * [0, 1, 1],
-        unit(patch_vectors),
-    )
-    rest_normals, swelling = (
-        np.einsum("nij,nj->ni", layout.unseat, normals),
-        bulge(body, layout.regions, points, normals),
-    )
+    points = mixed(mean, seated) - body.reading.seated_joints[BodyJoint.LEFT_HIP] * [0, 1, 1]
+    normals = unit(patch_vectors)
+    rest_normals = np.einsum("nij,nj->ni", layout.to_rest, normals)
+    swelling = tissue.bulge(body, layout.regions, points, normals)
     samples = np.empty(len(points), SAMPLE)
     samples["rest"], samples["normal"] = mixed(mean, figure.rest) + swelling[:, None] * rest_normals, rest_normals
     samples["correctives"] = (mean @ figure.correctives.reshape(-1, 6)).reshape(-1, 2, 3)
     samples["leftness"], samples["region"] = mean @ figure.leftness, layout.regions
     samples["bones"], samples["weights"] = layout.binding
     samples["area"], samples["bulge"] = np.einsum("ij,ij->i", patch_vectors, normals), swelling
-    samples["thickness"] = tissue_thickness(body, layout.regions, points, normals)
+    samples["thickness"] = tissue.thickness(body, layout.regions, points, normals)
+    samples["modulus_pa"], samples["stiffening"] = tissue.modulus_pa, tissue.stiffening
+    samples["slip"] = np.where(layout.regions == _TRUNK, tissue.back_slip_m, tissue.slip_m)
     samples["probe_depth"] = swelling + layout.core_depths * (body.mass / stature / _MODEL_MASS_PER_M) ** 0.5
-    return Skin(samples, points, normals, stature, layout.left_count)
+    return SampledSkin(samples, points, normals, stature, layout.left_count)
 
 
 @inner_kernel
-def posed_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vector, Vector]:
-    """Its point and outward normal. `amounts` are the pose's `corrective_amounts`."""
+def pose_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vector, Vector]:
+    """Return a sample's posed point and outward normal. `amounts` are the pose's `corrective_amounts`."""
     left = sample.leftness
     rest = moved(vector(sample.rest), row_of(sample.correctives, 0), left * amounts[0] + (1 - left) * amounts[1])
     rest = moved(rest, row_of(sample.correctives, 1), left * amounts[2] + (1 - left) * amounts[3])
@@ -155,13 +156,13 @@ def posed_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vec
 
 
 @kernel
-def posed(samples: Array, chosen: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
-    """(n, 3) points and outward normals, of the samples in a mask."""
+def pose_samples(samples: Array, chosen: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
+    """Return the (n, 3) posed points and outward normals of the samples in a mask."""
     transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
     rows = np.flatnonzero(chosen)
     points, normals = np.empty((len(rows), 3)), np.empty((len(rows), 3))
     for slot, row in enumerate(rows):
-        point, normal = posed_sample(samples[row], transforms, amounts)
+        point, normal = pose_sample(samples[row], transforms, amounts)
         store_row(points, slot, point)
         store_row(normals, slot, normal)
     return points, normals

@@ -1,25 +1,30 @@
-"""All that a sitter can touch: the chair, a cushion, the floor, a footrest and a table."""
+"""Everything that a sitter can touch: the chair, a cushion, the floor, a footrest and a table."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import distance_transform_edt, grey_closing
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.seat import PreparedChair, Seat
+from bodyaware_studio.chairs.seat import PreparedChair, Seat, grid
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.simulation.cushion import cushion_mesh
-from bodyaware_studio.simulation.materials import ContactMaterial, Surface
-from bodyaware_studio.simulation.posture_intent import PostureIntent, Shift
+from bodyaware_studio.geometry.vectors import DOWN, Vector
+from bodyaware_studio.simulation.materials import ContactMaterial, SupportMaterials, Surface
+from bodyaware_studio.simulation.posture_intent import PostureIntent, Strategy
 
 TABLE_THICKNESS_M = 0.035
+_CELLS = 24  # along each side of a cushion
+_INSET_M = 0.003  # from the seat's edges
+_STRAY_M = 0.07  # how far the seat may lie from its own plane
+_BRIDGED_CELLS = 3  # foam spans the gaps between slats
 
-
-WarmStart = dict[tuple[PostureIntent, Shift], Array]
-"""How far steering moved the body from where it was placed, in the last sit of a drag. The solver updates it."""
+# The change of pose during settling, in the previous sit of a slider's drag. The solver updates it.
+WarmStart = dict[tuple[PostureIntent, Strategy], Array]
 
 
 class SupportKind(IntEnum):
@@ -31,7 +36,7 @@ class SupportKind(IntEnum):
 
 
 class Slab(NamedTuple):
-    """A level board. The default is none at all."""
+    """A level, rectangular board. The default stands for no board."""
 
     top: float = -np.inf
     bottom: float = -np.inf
@@ -45,12 +50,13 @@ class Slab(NamedTuple):
         return self.top > 0
 
 
-class Solids(NamedTuple):
-    """A scene as the kernels see it. The tree holds the chair's faces, then the cushion's."""
+class Colliders(NamedTuple):
+    """A scene as the kernels take it. The tree holds the chair's faces, then the cushion's."""
 
     bvh: TriangleTree
     chair_faces: int
-    materials: tuple[ContactMaterial, ...]  # by Thing
+    materials: SupportMaterials
+    seat_frame: tuple[Vector, Vector, Vector]  # the middle of the seat's rear edge, the seat's normal and the back's
     shoe: float
     footrest: Slab = Slab()
     table: Slab = Slab()
@@ -58,9 +64,9 @@ class Solids(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """The footrest and the table have only their heights: each sitter draws them up to suit."""
+    """A chair in its setting. The footrest and the table are only heights, since each sit places them anew."""
 
-    solids: Solids
+    colliders: Colliders
     seat: Seat  # with its cushion on
     symmetric: bool
     cushion: Mesh | None
@@ -73,31 +79,61 @@ class Scene:
         cls, chair: PreparedChair, surface: Surface, cushion: Surface, shoe: float, footrest: float, table: float | None
     ) -> "Scene":
         assert chair.seat is not None
-        bvh, seat, pad, padding = chair.bvh, chair.seat, None, surface.material
+        bvh, seat, pad, covering = chair.bvh, chair.seat, None, surface.material
+        materials = SupportMaterials(seat=covering, back=covering, arms=covering)
         if cushion.foam_mm:
-            (bvh, seat, pad), padding = _cushioned(chair, cushion.foam_mm / 1000), cushion.material.over(padding)
-        materials = (surface.material, padding, ContactMaterial(), ContactMaterial(), ContactMaterial())
-        solids = Solids(bvh, len(chair.mesh.faces), materials, float(shoe))
-        return cls(solids, seat, chair.symmetric, pad, float(footrest), table)
+            bvh, seat, pad = _add_cushion(chair, cushion.foam_mm / 1000)
+            materials = materials._replace(cushion=cushion.material.over(materials.seat))
+        recline = seat.back.recline if seat.back else 0.0
+        corner = seat.middle_x, seat.level_at(seat.rear_z), seat.rear_z
+        up, ahead = (0.0, math.cos(seat.slope), -math.sin(seat.slope)), (0.0, math.sin(recline), math.cos(recline))
+        colliders = Colliders(bvh, len(chair.mesh.faces), materials, (corner, up, ahead), float(shoe))
+        return cls(colliders, seat, chair.symmetric, pad, float(footrest), table)
 
     @property
     def bvh(self) -> TriangleTree:
-        return self.solids.bvh
+        return self.colliders.bvh
+
+    @property
+    def materials(self) -> SupportMaterials:
+        return self.colliders.materials
 
     @property
     def seat_material(self) -> ContactMaterial:
-        return self.solids.materials[SupportKind.CUSHION]
+        """The material that is sat on: the cushion's, if there is one."""
+        return self.materials.seat if self.cushion is None else self.materials.cushion
 
-    @property
-    def back_material(self) -> ContactMaterial:
-        return self.solids.materials[SupportKind.CHAIR]
+
+def _cushion_mesh(bvh: TriangleTree, seat: Seat, thickness: float) -> Mesh:
+    """Return the top and the four sides of a loose cushion that is cut to a seat and draped over it."""
+    half_width = seat.width / 2 - _INSET_M
+    behind = thickness * np.tan(np.clip(seat.back.recline, 0, 1)) if seat.back else 0.0  # up to a leaning back
+    x = seat.middle_x + np.linspace(-half_width, half_width, _CELLS + 1)[:, None]
+    z = np.linspace(seat.rear_z - behind + _INSET_M, seat.front_z - _INSET_M, _CELLS + 1)
+    plane = seat.front_y - (seat.front_z - z) * np.tan(seat.slope)
+    drops, normals = bvh.cast(grid(x, plane + _STRAY_M, np.maximum(z, seat.rear_z + 0.02)), DOWN, 2 * _STRAY_M)
+    missed = normals[..., 1] < 0.7
+    if missed.all():
+        relief = np.zeros(missed.shape)
+    else:
+        nearest = distance_transform_edt(missed, return_distances=False, return_indices=True)
+        relief = grey_closing(_STRAY_M - drops[tuple(nearest)], _BRIDGED_CELLS, mode="nearest")
+    top = grid(x, plane + relief + thickness, z)
+    # A ring of nodes round the top, dropped to the seat, makes the sides.
+    nodes = np.pad(top, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    nodes[..., 1] -= np.pad(np.zeros(relief.shape), 1, constant_values=thickness)
+    indices = np.arange(nodes[..., 0].size).reshape(nodes.shape[:2])
+    quads = np.stack([indices[:-1, :-1], indices[:-1, 1:], indices[1:, 1:], indices[1:, :-1]], axis=-1)
+    quads[len(quads) // 2 :] = np.roll(quads[len(quads) // 2 :], 1, axis=-1)  # so that the diagonals mirror
+    quads = quads.reshape(-1, 4)
+    return Mesh(nodes.reshape(-1, 3), np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]]))
 
 
 @lru_cache(maxsize=4)
-def _cushioned(chair: PreparedChair, thickness: float) -> tuple[TriangleTree, Seat, Mesh]:
+def _add_cushion(chair: PreparedChair, thickness: float) -> tuple[TriangleTree, Seat, Mesh]:
     seat = chair.seat
     assert seat is not None
-    pad = cushion_mesh(chair.bvh, seat, thickness)
+    pad = _cushion_mesh(chair.bvh, seat, thickness)
     back = seat.back and replace(seat.back, height=seat.back.height - thickness)
     raised = replace(seat, front_y=seat.front_y + thickness, height=seat.height + thickness, back=back)
     return TriangleTree.of(join([chair.mesh, pad])), raised, pad

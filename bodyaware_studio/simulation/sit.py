@@ -1,4 +1,4 @@
-"""What comes of sitting someone down."""
+"""The result of seating someone: the body at rest and its loads, or the reason for failure."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
@@ -17,7 +17,7 @@ SEAT, BACK, ARMS, FEET = range(4)
 
 
 class Posture(StrEnum):
-    """How the trunk ended up."""
+    """The kind of posture in which a sitter ended up."""
 
     LEANING_BACK = "leaning back"
     SLOUCHED = "slouched"
@@ -29,7 +29,7 @@ class Posture(StrEnum):
 
 
 class Obstacle(Enum):
-    """Why someone is not seated: the status, and the reason with room for its particulars."""
+    """Why someone is not seated: the status, and a template for the reason."""
 
     NO_SEAT = "cannot_sit", "no seat: nothing is level, large enough and at a height to sit on"
     TOO_NARROW = "cannot_sit", "hips {:.0f} mm wider than the space between the arms"
@@ -48,7 +48,7 @@ class Obstacle(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Loads:
-    """A row for each loaded sample of the skin."""
+    """The contact loads, with a row for each loaded sample of the skin."""
 
     positions: Array  # (n, 3) float, on the support
     forces: Array  # (n, 3) float, on the body, friction included
@@ -57,11 +57,8 @@ class Loads:
     areas: Array
     pressures: Array  # Pa
     supports: Array  # int: an index into SUPPORTS
-    things: Array  # int: a Thing of the scene
+    things: Array  # int: a SupportKind of the scene
     regions: Array  # int: a Region of the body
-
-    def vertical(self, support: int) -> float:
-        return float(self.forces[self.supports == support, 1].sum())
 
 
 @dataclass(frozen=True)
@@ -74,8 +71,8 @@ class Gaps:
 
 
 @dataclass(frozen=True)
-class AtTable:
-    """In metres."""
+class TableFit:
+    """How a table suits a sitter, in metres."""
 
     table: Slab
     clearance: float  # over the thighs, with the table drawn right up; negative if they stop it
@@ -85,7 +82,7 @@ class AtTable:
 
 @dataclass(frozen=True, eq=False)
 class Rest:
-    """A body at rest in a chair."""
+    """A body in equilibrium in a chair."""
 
     pose: Array
     joints: Array
@@ -98,7 +95,7 @@ class Rest:
     strained: bool  # the back is far off or low, so that sitting up without it may be easier
     foothold: Foothold
     footrest: Slab
-    at_table: AtTable | None
+    at_table: TableFit | None
 
     @property
     def net_force(self) -> Array:
@@ -117,20 +114,20 @@ class Rest:
 
 @dataclass(frozen=True, eq=False)
 class Sit:
-    """Either the body's `rest`, or the `obstacle` to it."""
+    """Either the body at `rest`, or the `failure` that prevented it, with the `details` for its message."""
 
     rest: Rest | None = None
-    obstacle: Obstacle | None = None
-    particulars: tuple[object, ...] = ()
+    failure: Obstacle | None = None
+    details: tuple[object, ...] = ()
 
     @classmethod
-    def stopped(cls, obstacle: Obstacle, *particulars: object) -> "Sit":
-        return cls(None, obstacle, particulars)
+    def stopped(cls, failure: Obstacle, *details: object) -> "Sit":
+        return cls(None, failure, details)
 
     @property
     def status(self) -> Status:
-        return self.obstacle.value[0] if self.obstacle else "seated"
+        return self.failure.value[0] if self.failure else "seated"
 
     @property
     def reason(self) -> str:
-        return self.obstacle.value[1].format(*self.particulars) if self.obstacle else ""
+        return self.failure.value[1].format(*self.details) if self.failure else ""

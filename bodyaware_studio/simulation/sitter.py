@@ -1,4 +1,4 @@
-"""A body made ready to sit: its masses, its sizes, and its skin as samples that feel the chair."""
+"""A body prepared for sitting: its masses, its sizes, and its skin as contact samples."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,12 +14,12 @@ from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
 from bodyaware_studio.geometry.vectors import ZERO, carried, carried_back, moved, row_of, scaled, store_row
-from bodyaware_studio.simulation.samples import Skin, sample_skin
+from bodyaware_studio.simulation.samples import SampledSkin, sample_skin
 from bodyaware_studio.simulation.skin_layout import skin_layout
+from bodyaware_studio.simulation.tissue import ADULT_TISSUE, Tissue
 
-SAMPLE_SPACING_M = 0.009
-_ROUGH_SPACING_M = 0.020
-_WIDE_SPACING_M = 0.032
+SAMPLE_SPACING_M, _COARSE_SPACING_M = 0.009, 0.020  # on the parts that sit
+_WIDE_SPACING_M = 0.032  # where nothing presses
 # Relative to water, after Dempster 1955: limbs are mostly bone and muscle, and the chest holds air.
 _DENSITIES = np.full(JOINT_COUNT, 1.1)
 _DENSITIES[[BodyJoint.PELVIS, BodyJoint.SPINE1]], _DENSITIES[both_sides([BodyJoint.LEFT_HIP])] = 1.01, 1.05
@@ -46,8 +46,8 @@ def _posed_centres(skeleton: Skeleton, pose: Array) -> Array:
 
 
 @kernel
-def resting_on(skeleton: Skeleton, pose: Array, bone: int, share: float, carrier: int) -> Skeleton:
-    """Where one limb lies on another, the lower one carries a `share` of the upper bone's weight."""
+def transfer_weight(skeleton: Skeleton, pose: Array, bone: int, share: float, carrier: int) -> Skeleton:
+    """Return the skeleton with a `share` of one bone's weight moved to the bone that it lies on."""
     transforms = bone_transforms(skeleton.joints, pose)[0]
     weights, centres, handed = skeleton.weights.copy(), skeleton.centres.copy(), share * skeleton.weights[bone]
     where = carried_back(transforms, carrier, carried(transforms, bone, row_of(centres, bone)))
@@ -59,56 +59,66 @@ def resting_on(skeleton: Skeleton, pose: Array, bone: int, share: float, carrier
 
 
 @dataclass(frozen=True)
-class Build:
+class BodySizes:
     """Lengths of the body sitting erect, in metres."""
 
     stature: float
     rump: float  # behind the hip joints
-    belly: float  # ahead of them
+    belly: float  # ahead of the hip joints
     hip_over_seat: float
     pelvis_over_seat: float
     thigh: float
     shank: float
     ankle: float  # above the sole
     heel: float  # behind the ankle
-    toe: float  # ahead of it
+    toe: float  # ahead of the ankle
     upper_arm: float
     forearm: float
     upper_weight: float  # newtons, of all above the hips
-    upper_height: float  # of its centre, above the hips
+    upper_height: float  # of that weight's centre, above the hips
     balance: float  # the degrees of recline at which that centre is over the hips
 
 
 @dataclass(frozen=True, eq=False)
 class Sitter:
-    """The `rough` skin finds the posture; the `fine` one gives the pressure."""
+    """A body prepared for sitting. The `coarse` skin finds the posture, and the `fine` one gives the pressure."""
 
     body: Body
     skeleton: Skeleton
-    build: Build
-    rough: Skin
-    fine: Skin
+    sizes: BodySizes
+    coarse: SampledSkin
+    fine: SampledSkin
+    tissue: Tissue
+    right_tissue: Tissue
 
     @classmethod
-    def of(cls, body: Body, spacing: float = SAMPLE_SPACING_M) -> "Sitter":
+    def of(
+        cls,
+        body: Body,
+        spacing: float = SAMPLE_SPACING_M,
+        tissue: Tissue = ADULT_TISSUE,
+        right_tissue: Tissue | None = None,
+    ) -> "Sitter":
+        """Prepare a body. Both sides have `tissue`, unless the right side is given its own."""
         seated, joints = body.figure.posed(body.reading.seated_posture.pose())
         seated += body.reading.seated_joints[0] - joints[0]
-        area_vectors = face_area_vectors(seated, body.figure.faces)
-        rough, fine = (
-            sample_skin(body, skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M), seated, area_vectors)
-            for closest, close in ((_ROUGH_SPACING_M, _ROUGH_SPACING_M), (spacing / 2, spacing))
-        )
-        skeleton = _skeleton(body)
-        return cls(body, skeleton, _build(body, skeleton), rough, fine)
+        area_vectors, skeleton, skins = face_area_vectors(seated, body.figure.faces), _skeleton(body), []
+        for closest, close in ((_COARSE_SPACING_M, _COARSE_SPACING_M), (spacing / 2, spacing)):
+            layout = skin_layout(body.anatomy, closest, close, _WIDE_SPACING_M)
+            skins.append(sample_skin(body, layout, seated, area_vectors, tissue))
+            if right_tissue:
+                right = sample_skin(body, layout, seated, area_vectors, right_tissue)
+                skins[-1].samples[layout.left_count :] = right.samples[layout.left_count :]
+        return cls(body, skeleton, _body_sizes(body, skeleton), skins[0], skins[1], tissue, right_tissue or tissue)
 
     @property
     def weight(self) -> float:
         return self.body.mass * GRAVITY
 
     @property
-    def strength(self) -> float:
-        """Muscle stiffness goes with mass × stature; this is 1 for 79 kg at 1.75 m."""
-        return self.body.mass * self.build.stature / (79 * 1.75)
+    def muscle_scale(self) -> float:
+        """The scale of muscle stiffness, which goes with mass × stature, and is 1 for 79 kg at 1.75 m."""
+        return self.body.mass * self.sizes.stature / (79 * 1.75)
 
     @cached_property
     def hip_outline(self) -> tuple[Array, Array]:
@@ -121,18 +131,15 @@ class Sitter:
         return rises, 2 * (near_level * np.abs(x[beside_hips])).max(axis=1)
 
 
-def _build(body: Body, skeleton: Skeleton) -> Build:
+def _body_sizes(body: Body, skeleton: Skeleton) -> BodySizes:
     reading, upright = body.reading, replace(PRESETS["upright"], recline=0).pose()
-    hip, knee, ankle, pelvis, shoulder, elbow, wrist = reading.seated_joints[
-        [
-            *(BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE, BodyJoint.PELVIS),
-            *(BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST),
-        ]
-    ]
+    joints, pelvis = reading.seated_joints, reading.seated_joints[BodyJoint.PELVIS]
+    hip, knee, ankle = joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE]]
+    shoulder, elbow, wrist = joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
     feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.rings["waist"].vertices, 2]
     upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
     _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][BodyJoint.LEFT_HIP]
-    return Build(
+    return BodySizes(
         stature=body.measured("stature"),
         rump=float(hip[2] - reading.seated[:, 2].min()),
         belly=float(waist.max() - hip[2]),
@@ -152,21 +159,21 @@ def _build(body: Body, skeleton: Skeleton) -> Build:
 
 
 def _skeleton(body: Body) -> Skeleton:
-    """Shares the mass among the bones by volume and density: each vertex owns the column from it to z = 0."""
+    """Share the mass among the bones by volume and density. Each vertex owns the column from itself to z = 0."""
     figure = body.figure
     # Toes and fingers are cut across the columns, so they count with their parents.
     owners = np.arange(JOINT_COUNT)
     ends = [BodyJoint.LEFT_FOOT, BodyJoint.RIGHT_FOOT, BodyJoint.LEFT_HAND, BodyJoint.RIGHT_HAND]
     owners[ends] = PARENTS[ends]
     areas = vertex_area_vectors(figure.rest, figure.faces)
-    volumes, moments = _columns(figure.rest, areas, figure.binding.bones, figure.binding.weights, owners)
+    volumes, moments = _bone_volumes(figure.rest, areas, figure.binding.bones, figure.binding.weights, owners)
     centres = moments / np.where(volumes == 0, 1, volumes)[:, None]
     masses = volumes * _DENSITIES
     return Skeleton(figure.joints, masses / masses.sum() * body.mass * GRAVITY, centres)
 
 
 @kernel
-def _columns(rest: Array, areas: Array, bones: Array, weights: Array, owners: Array) -> tuple[Array, Array]:
+def _bone_volumes(rest: Array, areas: Array, bones: Array, weights: Array, owners: Array) -> tuple[Array, Array]:
     volumes, moments = np.zeros(JOINT_COUNT), np.zeros((JOINT_COUNT, 3))
     for vertex in range(len(rest)):
         x, y, z = row_of(rest, vertex)

@@ -23,7 +23,7 @@ _ASKEW = rotation_matrix(np.array([0.15, 0.45, 0.1]))
 
 
 class Region(IntEnum):
-    RUMP = 0  # the buttocks and hips
+    RUMP = 0  # the buttocks and hips; these names appear in messages
     THIGH = 1
     SHANK = 2
     FOOT = 3
@@ -36,14 +36,14 @@ class Region(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class SkinLayout:
-    """Each sample stands for a patch of skin. Those of the left side come first."""
+    """How a body model's skin is divided into patches, with one sample for each. The left side's come first."""
 
     from_vertices: sparse.csr_array  # the patch's mean of any value on the vertices
     from_faces: sparse.csr_array  # its sum of any value on the faces
     binding: Binding
     regions: Array
     core_depths: Array  # to the middle of the part, straight in from the skin
-    unseat: Array  # (n, 3, 3) float: turns a direction on the seated skin back to the rest pose
+    to_rest: Array  # (n, 3, 3) float: turns a direction on the seated skin back to the rest pose
     left_count: int
 
 
@@ -68,25 +68,18 @@ def _core_depths(anatomy: Anatomy) -> Array:
     bvh, inward = TriangleTree.of(Mesh(anatomy.standing, anatomy.model.faces)), -anatomy.normals
     across = bvh.cast(anatomy.standing + 0.005 * inward, inward)[0] + 0.005
     # In the armpit the skin folds as the arm comes down, and its normals point anywhere.
-    folding = smoothstep(
-        0.0, 0.12, anatomy.carried_by(BodyJoint.LEFT_SHOULDER) * (1 - anatomy.carried_by(BodyJoint.LEFT_SHOULDER))
-    )
+    on_arm = anatomy.carried_by(BodyJoint.LEFT_SHOULDER)
+    folding = smoothstep(0.0, 0.12, on_arm * (1 - on_arm))
     return diffuse(np.minimum(0.55 * across, _DEEPEST_CORE_M * (1 - 0.7 * folding)), anatomy.neighbours, 2)
 
 
-def _specks(areas: Array, speck_areas: Array) -> tuple[Array, Array]:
-    """Splits faces into like triangles no larger than wanted: each speck's face and barycentric centre."""
-    cuts = np.ceil(np.sqrt(areas / speck_areas)).astype(int).clip(min=1)
+def _subdivide(areas: Array, piece_areas: Array) -> tuple[Array, Array]:
+    """Split faces into similar triangles no larger than wanted. Return each one's face and barycentric centre."""
+    cuts = np.ceil(np.sqrt(areas / piece_areas)).astype(int).clip(min=1)
     faces, centres = [], []
     for count in np.unique(cuts):
-        pairs = [
-            (i + shift, j + shift)
-            for shift in (1 / 3, 2 / 3)
-            for i in range(count)
-            for j in range(count)
-            if i + j + 2 * shift < count
-        ]
-        pattern = np.array([(a / count, b / count, 1 - (a + b) / count) for a, b in pairs])
+        centroids = [(i + third, j + third) for third in (1 / 3, 2 / 3) for i, j in np.ndindex(count, count)]
+        pattern = np.array([(a / count, b / count, 1 - (a + b) / count) for a, b in centroids if a + b < count])
         chosen = np.flatnonzero(cuts == count)
         faces.append(np.repeat(chosen, len(pattern)))
         centres.append(np.tile(pattern, (len(chosen), 1)))
@@ -94,7 +87,7 @@ def _specks(areas: Array, speck_areas: Array) -> tuple[Array, Array]:
 
 
 def _patches(features: Array, weights: Array) -> Array:
-    """Groups points into compact patches about one unit across: a grid, then one round of Lloyd's method."""
+    """Label points by compact patches about one unit across, using a grid and then one round of Lloyd's method."""
     cells = np.floor(features[:, :3] @ _ASKEW / 1.2).astype(np.int64)
     _, labels = np.unique(cells @ [1, 1 << 16, 1 << 32], return_inverse=True)
     sizes = np.bincount(labels, weights)
@@ -104,7 +97,7 @@ def _patches(features: Array, weights: Array) -> Array:
 
 @lru_cache(maxsize=8)
 def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> SkinLayout:
-    """Samples `closest` apart round the sit bones, `close` on the rest of the seat, `wide` where nothing presses."""
+    """Lay samples `closest` apart round the sit bones, `close` on the rest of the seat, and `wide` elsewhere."""
     model = anatomy.model
     transforms, joints = bone_transforms(model.joints, PoseAngles().pose())
     seated = skin(model.vertices, model.binding, transforms)
@@ -118,32 +111,25 @@ def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> 
     peaks = sits & (normals[:, 1] < -0.3) & (np.hypot((np.abs(x) - 0.06) / 0.048, (z + 0.005) / 0.065) < 1)
     spacings = np.select([peaks, sits, leans | rests], [closest, close, np.sqrt(close * wide)], wide)
 
-    face, centres = _specks(areas, spacings**2 / 6)
+    face, centres = _subdivide(areas, spacings**2 / 6)
     points = np.einsum("sk,skd->sd", centres, seated[model.faces[face]])
-    speck_areas = (areas / np.bincount(face))[face]
+    piece_areas = (areas / np.bincount(face))[face]
     # Both sides are grouped as one, so that the samples are as symmetric as the body.
     fold = np.where(points[:, :1] < 0, [-1, 1, 1], 1)
     labels = np.zeros(len(points), int)
     for spacing in np.unique(spacings):
         chosen = spacings[face] == spacing
         features = np.column_stack([points * fold / spacing, normals[face] * fold])[chosen]
-        labels[chosen] = labels.max() + 1 + _patches(features, speck_areas[chosen])
+        labels[chosen] = labels.max() + 1 + _patches(features, piece_areas[chosen])
     _, labels = np.unique(labels + (labels.max() + 1) * (fold[:, 0] < 0), return_inverse=True)
 
-    shares = speck_areas / np.bincount(labels, speck_areas)[labels]
+    shares = piece_areas / np.bincount(labels, piece_areas)[labels]
     count = labels.max() + 1
-    from_vertices = sparse.csr_array(
-        ((centres * shares[:, None]).ravel(), (labels.repeat(3), model.faces[face].ravel())), shape=(count, len(seated))
-    )
+    entries = (centres * shares[:, None]).ravel(), (labels.repeat(3), model.faces[face].ravel())
+    from_vertices = sparse.csr_array(entries, shape=(count, len(seated)))
     from_faces = sparse.csr_array((1 / np.bincount(face)[face], (labels, face)), shape=(count, len(areas)))
     binding = Binding.strongest(from_vertices @ model.binding.dense())
     sample_regions = sparse.csr_array((shares, (labels, regions[face]))).toarray().argmax(axis=1)
-    return SkinLayout(
-        from_vertices,
-        from_faces,
-        binding,
-        sample_regions,
-        from_vertices @ _core_depths(anatomy),
-        np.linalg.inv(blended_transforms(binding, transforms)[:, :, :3]),
-        int(labels[fold[:, 0] > 0].max()) + 1,
-    )
+    to_rest = np.linalg.inv(blended_transforms(binding, transforms)[:, :, :3])
+    core_depths, left_count = from_vertices @ _core_depths(anatomy), int(labels[fold[:, 0] > 0].max()) + 1
+    return SkinLayout(from_vertices, from_faces, binding, sample_regions, core_depths, to_rest, left_count)

@@ -1,4 +1,4 @@
-"""The default solver: place the body, steer it into its posture, lay the arms, then let go."""
+"""The default solver: it places the body, settles it into its posture, lays the arms, and then releases it."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,113 +8,102 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import mirrored
 from bodyaware_studio.body.skeleton import BodyJoint
-from bodyaware_studio.simulation import muscles
-from bodyaware_studio.simulation.arms import LaidArms, aim_arms
-from bodyaware_studio.simulation.contact import CONTACT, ContactSearch, find_contacts
-from bodyaware_studio.simulation.equilibrium import (
-    TWIN_NUMBERS,
-    TWIN_SIGNS,
-    DofMap,
-    Springs,
-    StoppingCriteria,
-    distance,
-    load_and_stiffness,
-    relax,
-)
-from bodyaware_studio.simulation.footing import footrest_at
-from bodyaware_studio.simulation.gaps import measure_gaps
-from bodyaware_studio.simulation.loads import loads_of
+from bodyaware_studio.simulation import equilibrium, muscles
+from bodyaware_studio.simulation.arms import aim_arms, draw_up_table
+from bodyaware_studio.simulation.checks import check_seated
+from bodyaware_studio.simulation.contact import CONTACT, ContactSearch, collect_loads, find_contacts
+from bodyaware_studio.simulation.equilibrium import DofMap, Springs, StoppingCriteria, pose_distance, relax
+from bodyaware_studio.simulation.footing import place_footrest
 from bodyaware_studio.simulation.placement import first_guess, place
-from bodyaware_studio.simulation.posing import place_as_asked, with_sit_bones_level
-from bodyaware_studio.simulation.posture_intent import SHIFTS, SITTING_BACK, PostureIntent, Shift
-from bodyaware_studio.simulation.probes import RayProbes
-from bodyaware_studio.simulation.samples import SampleGroup, Skin
+from bodyaware_studio.simulation.posture_intent import SITTING_BACK, STRATEGIES, PostureIntent, Strategy
+from bodyaware_studio.simulation.probes import RayProbes, measure_gaps
+from bodyaware_studio.simulation.requested_pose import level_sit_bones, place_as_asked
+from bodyaware_studio.simulation.samples import SampledSkin, SampleGroup
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import Obstacle, Rest, Sit
-from bodyaware_studio.simulation.sitter import Sitter, Skeleton, resting_on
-from bodyaware_studio.simulation.table import draw_up_table
-from bodyaware_studio.simulation.verdict import judge
+from bodyaware_studio.simulation.sitter import Sitter, Skeleton, transfer_weight
 
-_HIP_SQUEEZE_M = 0.025  # how much hips give between arms
-_MOST_ROUNDS = 14
+_HIP_SQUEEZE_M = 0.025  # how much hips give between arms; assumed
+_MAX_ROUNDS = 14
 _NO_CONTACTS, _FIXED = np.zeros(0, CONTACT), DofMap.of((), symmetric=False)
 
 
 class _Stage(NamedTuple):
     margin: float  # supports are looked for this far outside the skin
-    grips: bool
-    patience: StoppingCriteria
+    has_friction: bool
+    criteria: StoppingCriteria
     settled: float  # a round that moves the body less than this is the last
 
 
-_STEERING = _Stage(0.03, False, StoppingCriteria(0.018, 3e-4, 8), 0.0008)
+_SETTLING = _Stage(0.03, False, StoppingCriteria(0.018, 3e-4, 8), 0.0008)
 _LAYING_ARMS = _Stage(0.03, True, StoppingCriteria(0.03, 1e-3, 8), 0.005)
-_LETTING_GO = _Stage(0.012, True, StoppingCriteria(0.012, 1e-4, 12), 0.0008)
+_RELEASING = _Stage(0.012, True, StoppingCriteria(0.012, 1e-4, 12), 0.0008)
 _LAST_STEPS = StoppingCriteria(0.012, 1e-5, 25)
 
 
 def sit_down(
-    sitter: Sitter, scene: Scene, manner: PostureIntent = SITTING_BACK, shifts: Sequence[Shift] = SHIFTS
+    sitter: Sitter, scene: Scene, intent: PostureIntent = SITTING_BACK, strategies: Sequence[Strategy] = STRATEGIES
 ) -> Sit:
-    """People try the plain way first, and shift if it does not work. The first obstacle is the one reported."""
-    asked = None if manner.pose is None else np.array(manner.pose)
-    even = asked is None or np.allclose(asked[3:], mirrored(asked)[3:])
-    probes = RayProbes(
-        sitter if asked is None or even else with_sit_bones_level(sitter, asked), scene, scene.symmetric and even
-    )
-    if (excess := probes.hips_too_wide_by(first_guess(probes)[1])) > _HIP_SQUEEZE_M + scene.back_material.travel / 2:
+    """Try each way of sitting in turn, and return the first that succeeds, or else the first failure."""
+    # It is enough to solve the left half if the scene, the tissue and the pose are all the same on both sides.
+    symmetric = scene.symmetric and sitter.tissue == sitter.right_tissue
+    if intent.pose is not None and not np.allclose((asked := np.array(intent.pose))[3:], mirrored(asked)[3:]):
+        sitter, symmetric = level_sit_bones(sitter, asked), False
+    probes = RayProbes(sitter, scene, symmetric)
+    if (excess := probes.hips_too_wide_by(first_guess(probes)[1])) > _HIP_SQUEEZE_M + scene.materials.arms.travel / 2:
         return Sit.stopped(Obstacle.TOO_NARROW, 1000 * excess)
     failures = []
-    for shift in shifts:
-        if (sit := _Attempt(probes).run(manner, shift)).rest:
+    for strategy in strategies:
+        if (sit := _Attempt(probes).run(intent, strategy)).rest:
             return sit
         failures.append(sit)
     return failures[0]
 
 
 class _Attempt:
+    """One try at seating someone, with the footrest, the table and the limbs' weights as it has arranged them."""
+
     def __init__(self, probes: RayProbes) -> None:
-        self._feelers, self._sitter, self._symmetric = probes, probes.sitter, probes.symmetric
-        self._solids, self._skeleton = probes.scene.solids, probes.sitter.skeleton
+        self._probes, self._sitter, self._symmetric = probes, probes.sitter, probes.symmetric
+        self._colliders, self._skeleton = probes.scene.colliders, probes.sitter.skeleton
 
-    def run(self, manner: PostureIntent, shift: Shift) -> Sit:
-        probes, sitter, scene, symmetric = self._feelers, self._sitter, self._feelers.scene, self._symmetric
-        asked = None if manner.pose is None else np.array(manner.pose)
-        placement = place(probes, manner, shift) if asked is None else place_as_asked(probes, asked, shift)
+    def run(self, intent: PostureIntent, strategy: Strategy) -> Sit:
+        probes, sitter, scene, symmetric = self._probes, self._sitter, self._probes.scene, self._symmetric
+        asked = None if intent.pose is None else np.array(intent.pose)
+        placement = place(probes, intent, strategy) if asked is None else place_as_asked(probes, asked, strategy)
         pose = placement.pose
-        heel = probes.joints(pose)[[BodyJoint.LEFT_ANKLE, BodyJoint.RIGHT_ANKLE], 2].min() - sitter.build.heel
-        self._solids = self._solids._replace(footrest=footrest_at(scene, float(heel)))
+        heel = probes.joints(pose)[[BodyJoint.LEFT_ANKLE, BodyJoint.RIGHT_ANKLE], 2].min() - sitter.sizes.heel
+        self._colliders = self._colliders._replace(footrest=place_footrest(scene, float(heel)))
 
-        will_rest = manner.elbow_slack is not None and scene.table_height is not None
-        self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.held_up)
-        steering = muscles.Steering(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
+        will_rest = intent.elbow_slack is not None and scene.table_height is not None
+        self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.raised_hip)
+        settling = muscles.SettlingSprings(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
         warm = {} if scene.warm is None else scene.warm
-        start = pose + warm.get((manner, shift), 0.0)
-        pose, _ = self._come_to_rest(sitter.rough, SampleGroup.ALL_BUT_ARMS, steering.springs_at, start, _STEERING)
-        warm[manner, shift] = pose - placement.pose
+        start = pose + warm.get((intent, strategy), 0.0)
+        pose, _ = self._come_to_rest(sitter.coarse, SampleGroup.ALL_BUT_ARMS, settling.springs_at, start, _SETTLING)
+        warm[intent, strategy] = pose - placement.pose
 
         at_table = draw_up_table(probes, pose, scene.table_height) if scene.table_height else None
-        if asked is None or shift.arms_in_lap:
-            pose, resting, at_table = aim_arms(probes, pose, manner, at_table, not shift.arms_in_lap)
-        else:
-            pose, resting, at_table = LaidArms(pose, (False, False), at_table)
+        resting: tuple[bool, ...] = (False, False)
+        if asked is None or strategy.arms_in_lap:
+            pose, resting, at_table = aim_arms(probes, pose, intent, at_table, not strategy.arms_in_lap)
         if at_table and (will_rest and any(resting) or asked is not None):
-            self._solids = self._solids._replace(table=at_table.table)
-        self._skeleton = self._with_limbs_resting(pose, resting, placement.held_up)
-        slack = muscles.slack_arms(pose, self._load(_NO_CONTACTS, pose), resting, sitter.strength, symmetric)
-        steered, _ = self._come_to_rest(sitter.rough, SampleGroup.ARMS, lambda _: slack, pose, _LAYING_ARMS)
+            self._colliders = self._colliders._replace(table=at_table.table)
+        self._skeleton = self._with_limbs_resting(pose, resting, placement.raised_hip)
+        slack = muscles.slack_arm_springs(pose, self._load(_NO_CONTACTS, pose), resting, sitter.muscle_scale, symmetric)
+        settled, _ = self._come_to_rest(sitter.coarse, SampleGroup.ARMS, lambda _: slack, pose, _LAYING_ARMS)
 
         # With no force left but gravity, contact and friction, the body finds its true rest.
-        everywhere = sitter.rough.part(SampleGroup.ALL, symmetric).copy()
-        touching = self._contacts(sitter.rough.samples, steered, steered, _STEERING._replace(margin=0.0), everywhere)
-        held = muscles.Holding(steered, self._load(touching, steered), resting, sitter.strength, symmetric)
-        pose, contacts = self._come_to_rest(sitter.fine, SampleGroup.ALL, held.springs_at, steered, _LETTING_GO)
-        pose = relax(self._skeleton, contacts, held.springs_at(pose), pose, _LAST_STEPS)
+        everywhere = sitter.coarse.group(SampleGroup.ALL, symmetric).copy()
+        touching = self._contacts(sitter.coarse.samples, settled, settled, _SETTLING._replace(margin=0.0), everywhere)
+        springs = muscles.MuscleSprings(settled, self._load(touching, settled), resting, sitter.muscle_scale, symmetric)
+        pose, contacts = self._come_to_rest(sitter.fine, SampleGroup.ALL, springs.springs_at, settled, _RELEASING)
+        pose = relax(self._skeleton, contacts, springs.springs_at(pose), pose, _LAST_STEPS)
         joints, torques = probes.joints(pose), self._load(contacts, pose)
         rest = Rest(
             pose=pose,
             joints=joints,
-            loads=loads_of(contacts, scene.seat, symmetric),
+            loads=collect_loads(contacts, scene.seat.middle_x, 2 if symmetric else 1),
             weight=sitter.weight,
             centre_of_mass=self._skeleton.centre_of_mass(pose),
             torques=torques,
@@ -122,48 +111,47 @@ class _Attempt:
             carriage=placement.carriage,
             strained=placement.strained,
             foothold=placement.foothold,
-            footrest=self._solids.footrest,
+            footrest=self._colliders.footrest,
             at_table=at_table,
         )
-        return judge(scene, rest, probes.joints(steered), sitter.build.stature)
+        return check_seated(scene, rest, probes.joints(settled), sitter.sizes.stature)
 
-    def _with_limbs_resting(self, pose: Array, supported: tuple[bool, ...], held_up: BodyJoint | None) -> Skeleton:
-        """The thighs carry the hands that lie on them, and one carries a leg that is crossed over it."""
-        skeleton, joints, thigh = self._sitter.skeleton, self._feelers.joints(pose), self._sitter.build.thigh
+    def _with_limbs_resting(self, pose: Array, supported: tuple[bool, ...], raised_hip: BodyJoint | None) -> Skeleton:
+        """Return the skeleton with the thighs carrying the hands in the lap, and any leg that is crossed."""
+        skeleton, joints, thigh = self._sitter.skeleton, self._probes.joints(pose), self._sitter.sizes.thigh
         for side in (0, 1):
             hip = BodyJoint.LEFT_HIP + side
-            to_hand = joints[BodyJoint.LEFT_HAND + side] - (
-                0.3 * joints[hip] + 0.7 * joints[BodyJoint.LEFT_KNEE + side]
-            )
+            lap = 0.3 * joints[hip] + 0.7 * joints[BodyJoint.LEFT_KNEE + side]
+            to_hand = joints[BodyJoint.LEFT_HAND + side] - lap
             if not supported[side] and to_hand @ to_hand < (0.6 * thigh) ** 2:
                 for bone, share in ((BodyJoint.LEFT_WRIST, 1.0), (BodyJoint.LEFT_ELBOW, 0.5)):
-                    skeleton = resting_on(skeleton, pose, bone + side, share, hip)
-        if held_up and joints[BodyJoint.LEFT_KNEE, 0] - joints[BodyJoint.RIGHT_KNEE, 0] < 0.25 * thigh:
-            side = held_up - BodyJoint.LEFT_HIP
+                    skeleton = transfer_weight(skeleton, pose, bone + side, share, hip)
+        if raised_hip and joints[BodyJoint.LEFT_KNEE, 0] - joints[BodyJoint.RIGHT_KNEE, 0] < 0.25 * thigh:
+            side = raised_hip - BodyJoint.LEFT_HIP
             for bone, share in ((BodyJoint.LEFT_ANKLE, 1.0), (BodyJoint.LEFT_KNEE, 1.0), (BodyJoint.LEFT_HIP, 0.45)):
-                skeleton = resting_on(skeleton, pose, bone + side, share, int(held_up.twin))
+                skeleton = transfer_weight(skeleton, pose, bone + side, share, int(raised_hip.twin))
         return skeleton
 
     def _contacts(self, samples: Array, pose: Array, anchored: Array, stage: _Stage, near: Array) -> Array:
-        search = ContactSearch(stage.margin, 1.0 + self._symmetric, stage.grips)
-        return find_contacts(self._solids, samples, self._skeleton.joints, pose, anchored, search, near)
+        search = ContactSearch(stage.margin, 2.0 if self._symmetric else 1.0, stage.has_friction)
+        return find_contacts(self._colliders, samples, self._skeleton.joints, pose, anchored, search, near)
 
     def _load(self, contacts: Array, pose: Array) -> Array:
-        """What gravity and these contacts exert on each pose number."""
-        load = load_and_stiffness(self._skeleton, contacts, _FIXED, pose)[0]
-        return (load + TWIN_SIGNS * load[TWIN_NUMBERS]) / 2 if self._symmetric else load
+        """Return the generalised force of gravity and these contacts on each degree of freedom."""
+        load = equilibrium.load_and_stiffness(self._skeleton, contacts, _FIXED, pose)[0]
+        return (load + mirrored(load)) / 2 if self._symmetric else load
 
     def _come_to_rest(
-        self, skin: Skin, part: SampleGroup, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage
+        self, skin: SampledSkin, group: SampleGroup, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage
     ) -> tuple[Array, Array]:
-        """Finds the supports and relaxes against them, by turns. Returns the pose and the last contacts."""
-        pose, searched, near = start, start, skin.part(part, self._symmetric).copy()
-        for round_number in range(_MOST_ROUNDS):
-            if distance(pose, searched) > stage.margin / 3:  # until then, what met nothing is not tried again
-                searched, near[:] = pose, skin.part(part, self._symmetric)
+        """Find contacts and relax against them, by turns. Return the pose and the last contacts."""
+        pose, searched, near = start, start, skin.group(group, self._symmetric).copy()
+        for round_number in range(_MAX_ROUNDS):
+            if pose_distance(pose, searched) > stage.margin / 3:  # until then, what met nothing is not tried again
+                searched, near[:] = pose, skin.group(group, self._symmetric)
             contacts = self._contacts(skin.samples, pose, start, stage, near)
-            before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.patience)
+            before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.criteria)
             # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
-            if distance(before, pose) < stage.settled * (1 + round_number / 2):
+            if pose_distance(before, pose) < stage.settled * (1 + round_number / 2):
                 break
         return pose, contacts

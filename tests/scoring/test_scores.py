@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bodyaware_studio import api
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
@@ -18,8 +19,9 @@ from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.pose_loss import pose_loss_cm
 from bodyaware_studio.scoring.pressure import local_means
 from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import Customs, Use
 from bodyaware_studio.shipped import load_arrays
-from bodyaware_studio.simulation.sit import SEAT
+from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.training.workers import Workers
 
 
@@ -27,30 +29,24 @@ def test_the_peak_is_a_mean_over_ten_square_centimetres():
     grid = np.mgrid[-20:21, 0:1, -20:21].reshape(3, -1).T * 0.002
     areas, on_spot = np.full(len(grid), 4e-6), np.linalg.norm(grid, axis=1) < 0.008
     assert local_means(np.zeros((1, 3)), grid, np.full(len(grid), 7.0), areas) == pytest.approx(7)
-    assert local_means(np.zeros((1, 3)), grid, 100.0 * on_spot, areas) == pytest.approx(
-        100 * areas[on_spot].sum() / 10e-4, rel=0.05
-    )
+    spread = 100 * areas[on_spot].sum() / 10e-4
+    assert local_means(np.zeros((1, 3)), grid, 100.0 * on_spot, areas) == pytest.approx(spread, rel=0.05)
 
 
 def test_the_mat_carries_what_the_seat_does(studio, man):
     result = studio.sit(man, plain_chair(0.42, 0.42))
-    assert result.mats[0].kpa.sum() * 1000 * CELL_M**2 == pytest.approx(result.sit.rest.loads.vertical(SEAT), rel=0.05)
+    on_seat = result.scores.load_shares["seat"] * result.sit.rest.weight
+    assert result.mats[0].kpa.sum() * 1000 * CELL_M**2 == pytest.approx(on_seat, rel=0.05)
 
 
-@pytest.mark.parametrize("swept", [0, 1], ids=["height", "depth"])
+@pytest.mark.parametrize("swept", ["height", "depth"])
 def test_discomfort_has_one_smooth_minimum_that_follows_the_legs(studio, swept):
     sizes, best = np.arange(0.27, 0.63, 0.015), []
-    for person in (
-        Person("", "female", {"stature": 1.52, "weight": 52}),
-        Person("", "male", {"stature": 1.9, "weight": 90}),
-    ):
+    for sex, stature, weight in (("female", 1.52, 52), ("male", 1.9, 90)):
+        person = Person("", sex, {"stature": stature, "weight": weight})
         height, depth = fitting_sizes(studio.body(person))
-        scores = np.array(
-            [
-                studio.sit(person, plain_chair(*((size, depth), (height, size))[swept], back_angle=100)).discomfort
-                for size in sizes
-            ]
-        )
+        seats = [(size, depth) if swept == "height" else (height, size) for size in sizes]
+        scores = np.array([studio.sit(person, plain_chair(*seat, back_angle=100)).discomfort for seat in seats])
         assert min(scores[0], scores[-1]) > 1.05 * scores.min()
         assert np.abs(np.diff(scores) / scores[1:]).max() < 0.12
         best.append(sizes[scores.argmin()])
@@ -114,3 +110,15 @@ def test_getting_up_is_complained_of_only_where_it_is_hard(studio, man):
     good, low = (studio.sit(man, plain_chair(height, 0.43, 0.48, 105, 0.23)) for height in (0.45, 0.27))
     assert "getting up" not in what_could_be_better(good)
     assert "getting up" in what_could_be_better(studio.sit(man, low.chair, Support(use="easy-rise")))
+
+
+def test_a_new_use_is_one_registration(studio, man, monkeypatch):
+    postures = {PostureIntent("bowing", forward_lean=10.0): 1.0}
+    use = Use("Plays the cello", postures, 0.5, Customs((-5, 0), (90, 100), (1.0, 1.1)), needs={"arms": "open"})
+    monkeypatch.setitem(api.USES, "cello", use)
+    design, support = api.Design(seed=1), api.Support(use="cello")
+    result = studio.sit(man, studio.conditioned(design, man, support), support)
+    assert result.sit.rest.carriage == "leaning forward"
+    assert all(result.seat.arms) and not any(studio.prepared(studio.conditioned(design, man)).seat.arms)
+    assert {rule.dimension: rule.low for rule in result.fit}["seat_slope"] == pytest.approx(-5, abs=0.5)
+    assert api.what_was_fitted(studio.sit(man, studio.unconditioned(design), support), result)

@@ -9,24 +9,18 @@ from bodyaware_studio.evaluation.directions import body_mass_trials, rising_tria
 from bodyaware_studio.evaluation.published import published_figures
 from bodyaware_studio.geometry.mesh import Mesh, vertex_area_vectors
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.geometry.vectors import UP, ZERO
 from bodyaware_studio.simulation.contact import ContactSearch, find_contacts
 from bodyaware_studio.simulation.equilibrium import DofMap, Springs, StoppingCriteria, load_and_stiffness, relax
-from bodyaware_studio.simulation.materials import (
-    TISSUE_MODULUS_PA,
-    TISSUE_STIFFENING,
-    ContactMaterial,
-    Surface,
-    squeeze,
-)
+from bodyaware_studio.simulation.materials import ContactMaterial, SupportMaterials, Surface, compress
 from bodyaware_studio.simulation.samples import SAMPLE
-from bodyaware_studio.simulation.scene import Solids, SupportKind
+from bodyaware_studio.simulation.scene import Colliders
 from bodyaware_studio.simulation.sitter import Skeleton
 
 
-def contacts_of(solids, samples, joints, pose, margin):
-    contacts = find_contacts(
-        solids, samples, joints, pose, pose, ContactSearch(margin, 1.0, False), np.ones(len(samples), bool)
-    )
+def contacts_of(colliders, samples, joints, pose, margin):
+    search, everywhere = ContactSearch(margin, 1.0, False), np.ones(len(samples), bool)
+    contacts = find_contacts(colliders, samples, joints, pose, pose, search, everywhere)
     contacts["friction"] = 0
     return contacts
 
@@ -43,7 +37,7 @@ def test_every_published_figure_is_inside_its_band(studio):
 
 
 def test_a_sphere_on_a_spring_layer_sinks_as_the_closed_form_says():
-    radius, thickness, weight = 0.15, 0.04, 300.0
+    radius, thickness, weight, modulus, stiffening = 0.15, 0.04, 300.0, 2000.0, 4.0
     sphere = trimesh.creation.icosphere(5, radius)
     points, count = np.array(sphere.vertices), len(sphere.vertices)
     joints, on_root = np.zeros((24, 3)), np.eye(24)[0]
@@ -51,55 +45,42 @@ def test_a_sphere_on_a_spring_layer_sinks_as_the_closed_form_says():
     samples["rest"], samples["normal"], samples["weights"][:, 0] = points, points / radius, 1
     samples["area"] = np.linalg.norm(vertex_area_vectors(points, np.array(sphere.faces)), axis=1)
     samples["thickness"], samples["probe_depth"] = thickness, 0.1
+    samples["modulus_pa"], samples["stiffening"], samples["slip"] = modulus, stiffening, 0.002
     sheet = Mesh(np.array([[-2.0, 0, -2], [2, 0, -2], [0, 0, 2]]), np.array([[0, 1, 2]]))  # open, with no inside
-    solids, pose = (
-        Solids(TriangleTree.of(sheet), 1, (ContactMaterial(),) * len(SupportKind), 0.0),
-        np.eye(69)[1] * radius,
-    )
+    colliders = Colliders(TriangleTree.of(sheet), 1, SupportMaterials(*[ContactMaterial()] * 3), (ZERO, UP, UP), 0.0)
+    skeleton, pose = Skeleton(joints, weight * on_root, joints), np.eye(69)[1] * radius
     springs = Springs(DofMap.of([1], False), pose, np.zeros((69, 69)), np.zeros(69))
     for _ in range(4):
-        contacts = contacts_of(solids, samples, joints, pose, 0.03)
-        pose = relax(
-            Skeleton(joints, weight * on_root, joints), contacts, springs, pose, StoppingCriteria(0.02, 1e-7, 30)
-        )
+        contacts = contacts_of(colliders, samples, joints, pose, 0.03)
+        pose = relax(skeleton, contacts, springs, pose, StoppingCriteria(0.02, 1e-7, 30))
 
     # The ring at depth d has the area 2π (R - sink + d) dd, and the pressure E (exp(k d / t) - 1).
-    def carried(sink, k=TISSUE_STIFFENING / thickness):
-        grown = np.exp(k * sink)
-        return (
-            2
-            * np.pi
-            * TISSUE_MODULUS_PA
-            * (radius * grown / k - (radius - sink) / k - (grown - 1) / k**2 - radius * sink + sink**2 / 2)
-        )
+    def borne(sink):
+        return quad(lambda d: 2 * np.pi * (radius - sink + d) * modulus * np.expm1(stiffening * d / thickness), 0, sink)
 
-    assert radius - pose[1] == pytest.approx(brentq(lambda sink: carried(sink) - weight, 0, thickness), rel=0.01)
-    assert contacts["force"][contacts["pressing"] > 0].sum(axis=0) == pytest.approx([0, weight, 0], abs=0.05)
+    assert radius - pose[1] == pytest.approx(brentq(lambda sink: borne(sink)[0] - weight, 0, thickness), rel=0.01)
+    assert contacts["force"][contacts["normal_force"] > 0].sum(axis=0) == pytest.approx([0, weight, 0], abs=0.05)
 
 
 def test_foam_follows_the_ild_test_and_stores_the_work_done_on_it():
-    foam, bone_thin = Surface(100, 30).material, 1e-5
-    quarter, most = (squeeze(0.1 * strain, bone_thin, foam.travel, foam.knee_pa)[0] for strain in (0.25, 0.65))
+    def response(depth, tissue_thickness=0.05):
+        return compress(depth, tissue_thickness, 1500.0, 4.6, *Surface(100, 30).material[:2])
+
+    quarter, most = (response(0.1 * strain, tissue_thickness=1e-5)[0] for strain in (0.25, 0.65))
     assert quarter == pytest.approx(138 * 30, rel=0.01)
     assert 2 < most / quarter < 2.8
-    _, stiffness, stored = squeeze(0.06, 0.05, foam.travel, foam.knee_pa)
-
-    def pressure(depth):
-        return squeeze(depth, 0.05, foam.travel, foam.knee_pa)[0]
-
-    assert stored == pytest.approx(quad(pressure, 0, 0.06)[0], rel=1e-4)
-    assert stiffness == pytest.approx((pressure(0.0601) - pressure(0.0599)) / 2e-4, rel=1e-3)
+    _, stiffness, stored = response(0.06)
+    assert stored == pytest.approx(quad(lambda depth: response(depth)[0], 0, 0.06)[0], rel=1e-4)
+    assert stiffness == pytest.approx((response(0.0601)[0] - response(0.0599)[0]) / 2e-4, rel=1e-3)
 
 
 def test_the_written_out_stiffness_is_the_slope_of_the_load(studio, man):
     chair, sitter = plain_chair(0.42, 0.42, back_angle=105), studio.sitter(man)
     result, free = studio.sit(man, chair), [1, 2, 3, 6, 9, 12, 15]
-    pose, freedom = result.sit.rest.pose, DofMap.of(free, False)
-    contacts = contacts_of(result.scene.solids, sitter.rough.samples, sitter.skeleton.joints, pose, 0.01)
-    stiffness = load_and_stiffness(sitter.skeleton, contacts, freedom, pose)[1]
-    for column, number in enumerate(free):
-        less, more = (
-            load_and_stiffness(sitter.skeleton, contacts, freedom, pose + step * np.eye(69)[number])[0]
-            for step in (-1e-6, 1e-6)
-        )
+    pose, dof_map = result.sit.rest.pose, DofMap.of(free, False)
+    contacts = contacts_of(result.scene.colliders, sitter.coarse.samples, sitter.skeleton.joints, pose, 0.01)
+    stiffness = load_and_stiffness(sitter.skeleton, contacts, dof_map, pose)[1]
+    for column, dof in enumerate(free):
+        step = 1e-6 * np.eye(69)[dof]
+        less, more = (load_and_stiffness(sitter.skeleton, contacts, dof_map, pose + by)[0] for by in (-step, step))
         assert stiffness[:, column] == pytest.approx((less - more)[free] / 2e-6, rel=0.03, abs=8)

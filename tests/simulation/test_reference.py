@@ -5,8 +5,7 @@ import torch
 from bodyaware_studio.body.pose import rotations
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference, starting_pose
-from bodyaware_studio.simulation.reference_energies import Energies
+from bodyaware_studio.simulation.reference import PaperEnergies, reference_grid, sit_by_reference, starting_pose
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +15,7 @@ def scene(studio, man):
 
 
 @pytest.mark.parametrize(
-    ("energy", "number", "change"),
+    ("energy", "dof", "change"),
     [
         ("grav", 1, 0.1),
         ("zgrav", 2, 0.1),
@@ -28,13 +27,11 @@ def scene(studio, man):
         ("self", 6, -1.3),
     ],
 )
-def test_each_energy_rises_with_its_own_fault(scene, energy, number, change):
+def test_each_energy_rises_with_its_own_fault(scene, energy, dof, change):
     sitter, chair, grid = scene
     start = starting_pose(sitter, chair)
-    energies = Energies(sitter, grid, np.zeros(3), start, torch.device("cpu"))
-    before, after = (
-        energies(torch.tensor(pose).float())[energy] for pose in (start, start + change * np.eye(69)[number])
-    )
+    energies = PaperEnergies(sitter, grid, np.zeros(3), start, torch.device("cpu"))
+    before, after = (energies(torch.tensor(start + by * np.eye(69)[dof]).float())[energy] for by in (0, change))
     assert after > before + 0.01
 
 
@@ -42,9 +39,7 @@ def test_it_settles_on_the_seat_but_not_without_the_penetration_energy(scene):
     sit = sit_by_reference(*scene)
     assert sit.status == "seated"
     assert len(sit.touching) > 20
-    assert rotations(sit.pose)[BodyJoint.LEFT_KNEE] == pytest.approx(
-        rotations(sit.pose)[BodyJoint.RIGHT_KNEE] * [1, -1, -1], abs=0.05
-    )
-    assert (
-        sit_by_reference(*scene, without=["pen"], most_steps=400).reason == "the body did not come to rest on the seat"
-    )
+    left, right = rotations(sit.pose)[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE]]
+    assert left == pytest.approx(right * [1, -1, -1], abs=0.05)
+    fallen = sit_by_reference(*scene, without=["pen"], most_steps=400)
+    assert fallen.reason == "the body did not come to rest on the seat"

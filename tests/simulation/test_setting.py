@@ -26,9 +26,9 @@ def with_box(chair, low, high):
     return MeshChair(join([chair.surface, box(low, high)]))
 
 
-def carried_by(result, thing):
+def carried_by(result, kind):
     loads = result.sit.rest.loads
-    return loads.forces[loads.things == thing, 1].sum() / result.sit.rest.weight
+    return loads.forces[loads.things == kind, 1].sum() / result.sit.rest.weight
 
 
 @pytest.mark.parametrize("use", USES)
@@ -69,9 +69,8 @@ def test_feet_find_a_stool_s_rail(studio, man):
 
 def test_a_cushion_raises_the_sitter_and_a_covering_does_not(studio, man):
     foam, low = Surface(60, 40), plain_chair(0.4, 0.42, back_angle=103)
-    bare, cushioned, covered = (
-        studio.sit(man, low, each) for each in (Support(), Support(cushion=foam), Support(foam))
-    )
+    supports = Support(), Support(cushion=foam), Support(foam)
+    bare, cushioned, covered = (studio.sit(man, low, each) for each in supports)
     bare_y, cushioned_y, covered_y = (each.sit.rest.joints[BodyJoint.PELVIS, 1] for each in (bare, cushioned, covered))
     assert covered_y < bare_y < cushioned_y < bare_y + 0.06
     assert carried_by(cushioned, SupportKind.CUSHION) > 0.6
@@ -85,10 +84,8 @@ def test_a_desk_carries_the_forearms_and_must_clear_the_thighs(studio, man):
 
 
 def test_armrests_that_do_not_go_under_the_table_keep_the_sitter_from_it(studio):
-    under, against = (
-        studio.sit(SMALL, plain_chair(0.45, 0.5, 0.5, 103, height), Support(use="desk")).sit.rest.at_table.table.rear
-        for height in (0.2, 0.28)
-    )
+    chairs = (plain_chair(0.45, 0.5, 0.5, 103, arm_height) for arm_height in (0.2, 0.28))
+    under, against = (studio.sit(SMALL, chair, Support(use="desk")).sit.rest.at_table.table.rear for chair in chairs)
     assert against >= -0.08 > under
 
 
@@ -96,9 +93,8 @@ def test_the_advice_is_worth_taking(studio):
     first = studio.sit(SMALL, CHAIR, Support(use="desk", table=0.8))
     advice = first.scores.advice
     assert 0.04 < advice.footrest < 0.1 and 0.64 < advice.table < 0.72
-    assert studio.sit(SMALL, CHAIR, Support(use="desk", footrest=advice.footrest, table=advice.table)).discomfort < (
-        0.75 * first.discomfort
-    )
+    advised = studio.sit(SMALL, CHAIR, Support(use="desk", footrest=advice.footrest, table=advice.table))
+    assert advised.discomfort < 0.75 * first.discomfort
 
 
 def test_auto_finds_the_best_footrest_or_none(studio, man):

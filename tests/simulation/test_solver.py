@@ -10,10 +10,14 @@ from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import assess
 from bodyaware_studio.design.specification import Design
-from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import FRICTION, Surface
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M, Sitter
+
+
+def figures(result):
+    return result.discomfort, result.scores.seat.peak_kpa
 
 
 def assert_truly_seated(result):
@@ -27,10 +31,9 @@ def assert_truly_seated(result):
     assert abs(sideways) < 0.1 * up
     assert -1.2 * up < forward < 0.3 * up
     assert rest.pose == pytest.approx(within_limits(rest.pose), abs=0.02)
-    pressing = np.einsum("ij,ij->i", rest.loads.forces, rest.loads.normals)
-    assert (
-        np.linalg.norm(rest.loads.forces - pressing[:, None] * rest.loads.normals, axis=1) <= FRICTION * pressing + 1e-9
-    ).all()
+    normal_force = np.einsum("ij,ij->i", rest.loads.forces, rest.loads.normals)
+    shear = np.linalg.norm(rest.loads.forces - normal_force[:, None] * rest.loads.normals, axis=1)
+    assert (shear <= FRICTION * normal_force + 1e-9).all()
     assert np.isfinite(result.discomfort)
 
 
@@ -48,15 +51,13 @@ def test_anyone_sits_in_their_chair_and_in_the_plain_one_or_is_told_why(studio, 
 
 def test_the_seat_is_measured(studio):
     seat = studio.prepared(plain_chair(0.437, 0.412, 0.47, 104, 0.22)).seat
-    assert (seat.height, seat.depth, seat.width, seat.arm_height) == pytest.approx(
-        (0.437, 0.412, 0.45, 0.22), abs=0.002
-    )
+    sizes = seat.height, seat.depth, seat.width, seat.arm_height
+    assert sizes == pytest.approx((0.437, 0.412, 0.45, 0.22), abs=0.002)
     assert np.degrees(seat.back.recline) == pytest.approx(14, abs=0.3)
 
 
 def test_a_writing_tablet_is_not_the_seat(studio):
-    tablet = trimesh.creation.box(bounds=[[-0.3, 0.72, -0.12], [0.3, 0.74, 0.3]])
-    chair = MeshChair(join([plain_chair(0.44, 0.42).surface, Mesh(np.array(tablet.vertices), np.array(tablet.faces))]))
+    chair = MeshChair(join([plain_chair(0.44, 0.42).surface, box((-0.3, 0.72, -0.12), (0.3, 0.74, 0.3))]))
     assert studio.prepared(chair).seat.height == pytest.approx(0.44, abs=0.002)
 
 
@@ -65,26 +66,17 @@ def test_a_thin_open_shell_carries_like_a_board(studio, man):
         [[x, y, z] for y, z in ((0.42, 0), (0.42, -0.42), (0.97, -0.42)) for x in (-0.24, 0.24)] + [[0, 0, -0.4]]
     )
     shell = MeshChair(Mesh(corners, np.array([[0, 1, 2], [1, 2, 3], [2, 3, 4], [5, 3, 4], [2, 3, 6]])))
-    assert studio.sit(man, shell).discomfort == pytest.approx(
-        studio.sit(man, plain_chair(0.42, 0.42)).discomfort, rel=0.03
-    )
+    board = plain_chair(0.42, 0.42)
+    assert studio.sit(man, shell).discomfort == pytest.approx(studio.sit(man, board).discomfort, rel=0.03)
 
 
 def test_the_result_belongs_to_the_chair_and_not_its_mesh(studio, man):
     chair = studio.unconditioned(Design(seed=1))
-    mesh, first = chair.surface, studio.sit(man, chair).scores
-    varied = [
-        Mesh(*trimesh.remesh.subdivide(mesh.vertices, mesh.faces)),
-        Mesh(mesh.vertices + [3.1, 0, -7.7], mesh.faces),
-    ]
-    results = [studio.sit(man, MeshChair(each)) for each in varied]
-    results.append(
-        assess(Sitter.of(studio.body(man), SAMPLE_SPACING_M / 2**0.5), chair, studio.prepared(chair), Support())
-    )
-    for result in results:
-        assert (result.discomfort, result.scores.seat.peak_kpa) == pytest.approx(
-            (first.discomfort, first.seat.peak_kpa), rel=0.05
-        )
+    vertices, faces = chair.surface.vertices, chair.surface.faces
+    meshes = Mesh(*trimesh.remesh.subdivide(vertices, faces)), Mesh(vertices + [3.1, 0, -7.7], faces)
+    finer = assess(Sitter.of(studio.body(man), SAMPLE_SPACING_M / 2**0.5), chair, studio.prepared(chair), Support())
+    for result in (finer, *(studio.sit(man, MeshChair(mesh)) for mesh in meshes)):
+        assert figures(result) == pytest.approx(figures(studio.sit(man, chair)), rel=0.05)
 
 
 def test_a_mirrored_chair_gives_a_mirrored_map(studio, man):
@@ -123,9 +115,7 @@ def test_solving_one_side_of_a_symmetric_chair_is_solving_both(studio, man):
     assert prepared.symmetric
     vars(prepared)["symmetric"] = False
     whole, half = assess(studio.sitter(man), chair, prepared, Support()), studio.sit(man, chair)
-    assert (whole.discomfort, whole.scores.seat.peak_kpa) == pytest.approx(
-        (half.discomfort, half.scores.seat.peak_kpa), rel=0.03
-    )
+    assert figures(whole) == pytest.approx(figures(half), rel=0.03)
 
 
 def test_legs_lie_along_a_lounger(studio, man):
@@ -137,9 +127,7 @@ def test_legs_lie_along_a_lounger(studio, man):
 def test_refusals_say_why(studio, extremes):
     narrow = plain_chair(0.42, 0.42, 0.42, arm_height=0.14)
     assert "wider than the space between the arms" in studio.sit(extremes[1], narrow).sit.reason
-    cone = trimesh.creation.cone(0.3, 0.9).apply_transform(
-        trimesh.transformations.rotation_matrix(-np.pi / 2, [1, 0, 0])
-    )
+    cone = trimesh.creation.cone(0.3, 0.9, transform=trimesh.transformations.rotation_matrix(-np.pi / 2, [1, 0, 0]))
     sit = studio.sit(extremes[1], MeshChair(Mesh(np.array(cone.vertices), np.array(cone.faces)))).sit
     assert (sit.status, sit.reason[:7], sit.rest) == ("cannot_sit", "no seat", None)
 

@@ -1,4 +1,4 @@
-"""Decides whether a body at rest is seated. Balance alone is no proof: a heap balances too."""
+"""Decides whether a body at rest is properly seated. Balance alone is no proof, since a fallen body balances too."""
 
 import math
 
@@ -15,11 +15,11 @@ from bodyaware_studio.simulation.skin_layout import Region
 # Half of what the product promises, so that rounding in files cannot break the promise.
 _FORCE_TOLERANCE = 0.005  # of weight
 _TORQUE_TOLERANCE_M = 0.005  # times weight
-_MOST_DRIFT = 0.07  # of stature, once the sitter lets go
-_MOST_FORWARD_LEAN, _MOST_SIDEWAYS_LEAN = math.radians(28), math.radians(10)
+_MAX_DRIFT = 0.07  # of stature, after the body is released
+_MAX_FORWARD_LEAN, _MAX_SIDEWAYS_LEAN = math.radians(28), math.radians(10)
 _CRUSHING_PA = 250e3
-_LEAST_ON_SEAT = 0.5
-_LEAST_ON_SEAT_OTHERWISE = 0.2  # lying back, or in a posture that was asked for
+_MIN_ON_SEAT = 0.5  # of weight
+_MIN_ON_SEAT_OTHERWISE = 0.2  # lying back, or in a posture that was asked for
 _BONES = {
     BodyJoint.LEFT_KNEE: "thigh",
     BodyJoint.LEFT_ANKLE: "shin",
@@ -32,17 +32,17 @@ _BONE_NAMES = {end: name for joint, name in _BONES.items() for end in (joint, jo
 _BONE_ENDS = np.array(list(_BONE_NAMES))
 
 
-def judge(scene: Scene, rest: Rest, steered_joints: Array, stature: float) -> Sit:
+def check_seated(scene: Scene, rest: Rest, settled_joints: Array, stature: float) -> Sit:
+    """Return the sit, or the first check that it fails. `settled_joints` are the joints before the body's release."""
     if not np.isfinite(rest.pose).all() or rest.loads.forces[:, 1].sum() <= 0:
         return Sit.stopped(Obstacle.NO_SUPPORT)
-    drift = np.linalg.norm(rest.joints - steered_joints, axis=1) / stature
-    if drift[BodyJoint.PELVIS] > _MOST_DRIFT / 2:
+    drift = np.linalg.norm(rest.joints - settled_joints, axis=1) / stature
+    if drift[BodyJoint.PELVIS] > _MAX_DRIFT / 2:
         return Sit.stopped(Obstacle.SLIDES)
     sideways, up, forward = rest.joints[BodyJoint.NECK] - rest.joints[BodyJoint.PELVIS]
-    askew = math.atan2(forward, up) > _MOST_FORWARD_LEAN or abs(sideways) > math.tan(_MOST_SIDEWAYS_LEAN) * math.hypot(
-        up, forward
-    )
-    if drift[BodyJoint.NECK] > _MOST_DRIFT or up < 0 or (askew and rest.carriage is not Posture.AS_ASKED):
+    leans_aside = abs(sideways) > math.tan(_MAX_SIDEWAYS_LEAN) * math.hypot(up, forward)
+    askew = leans_aside or math.atan2(forward, up) > _MAX_FORWARD_LEAN
+    if drift[BodyJoint.NECK] > _MAX_DRIFT or up < 0 or (askew and rest.carriage is not Posture.AS_ASKED):
         return Sit.stopped(Obstacle.TOPPLES)
     if (bone := _bone_through_chair(scene.bvh, rest.joints, scene.seat_material.travel)) >= 0:
         return Sit.stopped(Obstacle.IN_THE_WAY, _BONE_NAMES[BodyJoint(bone)])
@@ -55,14 +55,14 @@ def judge(scene: Scene, rest: Rest, steered_joints: Array, stature: float) -> Si
         return Sit.stopped(Obstacle.NO_BALANCE, force, 1000 * torque)
     # The back and the feet may take over from the seat, but only when the trunk leans on them.
     shares, upright = rest.load_shares, -forward < 0.35 * up and rest.carriage is not Posture.AS_ASKED
-    if shares["seat"] < (_LEAST_ON_SEAT if upright else _LEAST_ON_SEAT_OTHERWISE):
+    if shares["seat"] < (_MIN_ON_SEAT if upright else _MIN_ON_SEAT_OTHERWISE):
         return Sit.stopped(Obstacle.NOT_CARRIED, shares["seat"])
     return Sit(rest)
 
 
 @kernel
 def _bone_through_chair(bvh: TriangleTree, joints: Array, foam_travel: float) -> int:
-    """The joint at which the first such bone ends, or -1. Foam lets a bone sink below the surface that was given."""
+    """Return the end joint of the first bone that pierces the chair, or -1. A bone may sink into foam."""
     stack = new_stack()
     for joint in _BONE_ENDS:
         start, end = row_of(joints, PARENTS[joint]), row_of(joints, joint)

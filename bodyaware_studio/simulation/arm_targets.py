@@ -1,4 +1,4 @@
-"""Where an elbow and a wrist go, to lie on an armrest, on a table or in the lap."""
+"""Finds where an elbow and a wrist must go for the forearm to lie on an armrest, on a table or in the lap."""
 
 import math
 from typing import NamedTuple
@@ -23,25 +23,25 @@ from bodyaware_studio.geometry.vectors import (
 )
 from bodyaware_studio.simulation.scene import Slab
 
-_EASY_REACH = 0.86  # of the straight arm
+_RELAXED_REACH = 0.86  # of the straight arm
 _DROOP = 0.25  # of the upper arm: a rest this far under the elbow still takes the forearm
-_MOST_SHRUG = 0.1  # of the upper arm
-_EASY_SWING, _MOST_SWING, _MOST_SPREAD = math.radians(6), math.radians(62), math.radians(48)
+_MAX_SHRUG = 0.1  # of the upper arm
+_RELAXED_SWING, _MAX_SWING, _MAX_SPREAD = math.radians(6), math.radians(62), math.radians(48)
 _PRESSED_IN = 0.7  # a resting forearm's axis is this share of its radius over the support
 
 
 class Arm(NamedTuple):
     shoulder: Vector
-    sign: float  # 1 for the left
-    upper: float
+    sign: float  # 1 for the left arm, -1 for the right
+    upper: float  # the lengths of the upper arm and the forearm
     fore: float
     radius: float
     spread: float  # radians by which it must hang out to clear the flank
     recline: float  # of the trunk
 
 
-class Flesh(NamedTuple):
-    """The trunk and the thighs, which the arms must stay out of."""
+class BodySurface(NamedTuple):
+    """Points on the trunk and the thighs, which the arms must stay out of."""
 
     points: Array
     normals: Array
@@ -55,68 +55,73 @@ class ArmTarget(NamedTuple):
 
 
 @kernel
-def _in_flesh(flesh: Flesh, centre: Vector, radius: float) -> float:
-    """How deep a ball would be in the body."""
-    points, least, nearest = flesh.points, np.inf, 0
+def _depth_in_body(skin: BodySurface, centre: Vector, radius: float) -> float:
+    """Return how deep a sphere would lie in the body."""
+    points, least, nearest = skin.points, np.inf, 0
     for row in range(len(points)):
         offset = minus(centre, row_of(points, row))
         if dot(offset, offset) < least:
             least, nearest = dot(offset, offset), row
-    outside = dot(minus(centre, row_of(points, nearest)), row_of(flesh.normals, nearest)) > 0
+    outside = dot(minus(centre, row_of(points, nearest)), row_of(skin.normals, nearest)) > 0
     return max(radius - math.sqrt(least) * (1 if outside else -1), 0.0)
 
 
 @kernel
-def _in_chair(bvh: TriangleTree, stack: Array, start: Vector, end: Vector, radius: float) -> float:
-    """The share of lines along and across a limb's core that meet the chair."""
+def _share_in_chair(bvh: TriangleTree, stack: Array, start: Vector, end: Vector, radius: float) -> float:
+    """Return the share of test lines, along and across a limb's core, that meet the chair."""
     axis = direction(minus(end, start))
     first, share = direction(cross(axis, (0.0, 0.7, 0.7))), 0.0
     for sideways in (first, cross(axis, first)):
         for out in (0.55 * radius, -0.55 * radius):
             begin = moved(start, sideways, out)
             along = crosses(bvh, stack, begin, moved(moved(end, sideways, out), axis, 0.5 * radius))
-            share += 0.25 * (along or crosses(bvh, stack, begin, moved(end, sideways, -out)))
+            if along or crosses(bvh, stack, begin, moved(end, sideways, -out)):
+                share += 0.25
     return share
 
 
 @kernel
 def _shrug(arm: Arm, rise: float) -> float:
-    """The shoulder takes part of the way up to a high support."""
-    return clamped(0.35 * (rise - 0.04 * arm.upper), 0.0, _MOST_SHRUG * arm.upper)
+    """Return how far the shoulder lifts towards a support that is `rise` above the hanging elbow."""
+    return clamped(0.35 * (rise - 0.04 * arm.upper), 0.0, _MAX_SHRUG * arm.upper)
 
 
 @kernel
-def on_armrest(bvh: TriangleTree, flesh: Flesh, arm: Arm, lane: float, level: float) -> ArmTarget:
-    (x, y, z), stack, nowhere = arm.shoulder, new_stack(), ArmTarget(False, ZERO, ZERO, 0.0)
+def on_armrest(bvh: TriangleTree, skin: BodySurface, arm: Arm, lane_x: float, level: float) -> ArmTarget:
+    """Return the target on the armrest whose top is near x = `lane_x` and y = `level`."""
+    (x, y, z), stack, not_found = arm.shoulder, new_stack(), ArmTarget(False, ZERO, ZERO, 0.0)
     along, tops, count = np.empty(40), np.empty(40), 0
     for step in range(40):
         along[count] = z + arm.upper * (0.06 * step - 0.35)
-        drop, face = first_hit(bvh, stack, (lane, level + 0.08, along[count]), DOWN, 0.16)
+        drop, face = first_hit(bvh, stack, (lane_x, level + 0.08, along[count]), DOWN, 0.16)
         tops[count] = level + 0.08 - drop + _PRESSED_IN * arm.radius
-        count += face >= 0
-    to_lane = arm.sign * (lane - x)
-    out = clamped(to_lane, arm.upper * math.sin(0.6 * arm.spread), arm.upper * math.sin(_MOST_SPREAD))
+        if face >= 0:
+            count += 1
+    to_lane = arm.sign * (lane_x - x)
+    out = clamped(to_lane, arm.upper * math.sin(0.6 * arm.spread), arm.upper * math.sin(_MAX_SPREAD))
     if count < 5 or abs(out - to_lane) > 0.25 * arm.upper:
-        return nowhere
+        return not_found
 
     along, tops = along[:count], tops[:count]
-    sweep, easy = math.sqrt(arm.upper**2 - out**2), max(_EASY_SWING, 0.8 * arm.recline)
-    swing, shrug, rise = easy, 0.0, 0.0
+    sweep, relaxed = math.sqrt(arm.upper**2 - out**2), max(_RELAXED_SWING, 0.8 * arm.recline)
+    swing, shrug, rise = relaxed, 0.0, 0.0
     for _ in range(2):  # the rest may slope
-        rise = _profile(along, tops, z + sweep * math.sin(swing)) - (y - sweep * math.cos(easy))
+        rise = _interpolate(along, tops, z + sweep * math.sin(swing)) - (y - sweep * math.cos(relaxed))
         shrug = _shrug(arm, rise)
-        swing = math.acos(clamped(math.cos(easy) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0))
+        swing = math.acos(clamped(math.cos(relaxed) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0))
     elbow = x + arm.sign * out, y + shrug - sweep * math.cos(swing), z + sweep * math.sin(swing)
-    if rise < -_DROOP * arm.upper or swing - 0.5 * arm.recline > _MOST_SWING or elbow[2] + 0.4 * arm.fore > along[-1]:
-        return nowhere
+    if rise < -_DROOP * arm.upper or swing - 0.5 * arm.recline > _MAX_SWING or elbow[2] + 0.4 * arm.fore > along[-1]:
+        return not_found
     ahead = min(elbow[2] + 0.8 * arm.fore, along[-1])
-    wrist = moved(elbow, direction(minus((lane, _profile(along, tops, ahead), ahead), elbow)), arm.fore)
-    faults = _in_chair(bvh, stack, arm.shoulder, elbow, arm.radius) + 15 * _in_flesh(flesh, elbow, arm.radius)
-    return ArmTarget(faults + _in_chair(bvh, stack, elbow, wrist, 0.8 * arm.radius) < 0.55, elbow, wrist, shrug)
+    wrist = moved(elbow, direction(minus((lane_x, _interpolate(along, tops, ahead), ahead), elbow)), arm.fore)
+    collision = _share_in_chair(bvh, stack, arm.shoulder, elbow, arm.radius)
+    collision += 15 * _depth_in_body(skin, elbow, arm.radius)
+    collision += _share_in_chair(bvh, stack, elbow, wrist, 0.8 * arm.radius)
+    return ArmTarget(collision < 0.55, elbow, wrist, shrug)
 
 
 @kernel
-def _profile(along: Array, tops: Array, z: float) -> float:
+def _interpolate(along: Array, tops: Array, z: float) -> float:
     after = 1
     while after < len(along) - 1 and along[after] < z:
         after += 1
@@ -126,30 +131,30 @@ def _profile(along: Array, tops: Array, z: float) -> float:
 
 @kernel
 def on_table(arm: Arm, table: Slab, hands: float, slack: float) -> tuple[ArmTarget, float, float]:
-    """Also by how much the hand falls short, and the height of the hanging elbow over the table."""
+    """Return the target, how far the hand falls short, and the hanging elbow's height over the table."""
     (x, y, z), surface = arm.shoulder, table.top + _PRESSED_IN * arm.radius
-    easy = max(_EASY_SWING, 0.8 * arm.recline)
+    relaxed = max(_RELAXED_SWING, 0.8 * arm.recline)
     wanted = table.rear + hands - 0.93 * arm.fore - z
-    ahead = clamped(wanted, arm.upper * math.sin(easy), arm.upper * math.sin(_MOST_SWING))
+    ahead = clamped(wanted, arm.upper * math.sin(relaxed), arm.upper * math.sin(_MAX_SWING))
     sweep, behind_edge = math.sqrt(arm.upper**2 - ahead**2), table.rear - z - ahead
     spread = arm.spread + 0.05
     rise = surface - clamped(0.4 * behind_edge, 0.0, slack) - (y - sweep * math.cos(spread))
     shrug = _shrug(arm, rise)
-    spread = min(math.acos(clamped(math.cos(spread) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0)), 1.25 * _MOST_SPREAD)
+    spread = min(math.acos(clamped(math.cos(spread) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0)), 1.25 * _MAX_SPREAD)
     elbow = x + arm.sign * sweep * math.sin(spread), y + shrug - sweep * math.cos(spread), z + ahead
     # From below, the forearm lies across the edge; from above, it slopes down to the hand.
     run = max(behind_edge, 0.2 * arm.fore) if elbow[1] < surface else 0.9 * arm.fore
     inward = 0.7 * (x - 0.2 * arm.sign * arm.upper - elbow[0]) / arm.fore
     wrist = moved(elbow, direction((inward * run, surface - elbow[1], run)), arm.fore)
     found = wrist[2] > table.rear + 0.1 * arm.fore and abs(wrist[1] - elbow[1]) < 0.8 * arm.fore
-    hanging = y - arm.upper * math.cos(arm.spread) * math.cos(easy) - surface
+    hanging = y - arm.upper * math.cos(arm.spread) * math.cos(relaxed) - surface
     return ArmTarget(found, elbow, wrist, shrug), max(wanted - ahead, 0.0), hanging
 
 
 @kernel
-def in_lap(bvh: TriangleTree, flesh: Flesh, arm: Arm, hip: Vector, knee: Vector) -> ArmTarget:
-    """For each spot on the thigh, the elbow can swivel from behind, through outward, to in front."""
-    points, stack, straight = flesh.points, new_stack(), arm.upper + arm.fore
+def in_lap(bvh: TriangleTree, skin: BodySurface, arm: Arm, hip: Vector, knee: Vector) -> ArmTarget:
+    """Search spots on the thigh and, for each, the elbow's swivel from behind, through outward, to in front."""
+    points, stack, straight = skin.points, new_stack(), arm.upper + arm.fore
     best, least = ArmTarget(False, ZERO, ZERO, 0.0), np.inf
     for step in (7, 8, 6, 9, 5, 10, 4, 11, 3):  # the likeliest first, so that few are tested
         x, y, z = moved(hip, minus(knee, hip), step / 13)
@@ -165,16 +170,16 @@ def in_lap(bvh: TriangleTree, flesh: Flesh, arm: Arm, hip: Vector, knee: Vector)
         wrist, bend = moved(arm.shoulder, line, span), math.sqrt(abs(arm.upper**2 - along**2))
         for degrees in range(10, 140, 7):
             swivel = math.radians(degrees)
-            strain = 0.1 * swivel + 2 * abs(length(to_spot) / straight - _EASY_REACH) + 8 * (length(to_spot) - span)
-            if strain >= least:
+            cost = 0.1 * swivel + 2 * abs(length(to_spot) / straight - _RELAXED_REACH) + 8 * (length(to_spot) - span)
+            if cost >= least:
                 break
             elbow = moved(moved(arm.shoulder, line, along), behind, bend * math.cos(swivel))
             elbow = moved(elbow, outward, bend * math.sin(swivel))
             middle = moved(elbow, minus(wrist, elbow), 0.5)
-            strain += 12 * (_in_flesh(flesh, elbow, arm.radius) + _in_flesh(flesh, middle, 0.8 * arm.radius))
-            if strain < least:
-                strain += 3 * _in_chair(bvh, stack, arm.shoulder, elbow, 1.4 * arm.radius)
-                strain += 3 * _in_chair(bvh, stack, elbow, wrist, 1.2 * arm.radius)
-            if strain < least:
-                best, least = ArmTarget(True, elbow, wrist, 0.0), strain
+            cost += 12 * (_depth_in_body(skin, elbow, arm.radius) + _depth_in_body(skin, middle, 0.8 * arm.radius))
+            if cost < least:
+                cost += 3 * _share_in_chair(bvh, stack, arm.shoulder, elbow, 1.4 * arm.radius)
+                cost += 3 * _share_in_chair(bvh, stack, elbow, wrist, 1.2 * arm.radius)
+            if cost < least:
+                best, least = ArmTarget(True, elbow, wrist, 0.0), cost
     return best
