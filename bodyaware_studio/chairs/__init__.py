@@ -1,1 +1,1 @@
-"""Chairs: how they are drafted, joined and checked, and the generators that propose them. Knows no body."""
+"""The chair interface, and how a chair is described, drafted, measured and carved. It does not depend on bodies."""

@@ -1,4 +1,4 @@
-"""The one model of a made chair. Its surface, its solids, its strength and its cut list are all views of this."""
+"""A chair as parts and joints. Its surface, solids, strength check and cut list are all derived from this model."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -14,16 +14,18 @@ from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, join
 
-MIRROR = np.array([-1.0, 1.0, 1.0])
+MIRROR = np.array([-1.0, 1.0, 1.0])  # reflects a point from the chair's left (+x) to its right
 
 
 class Role(Enum):
-    """What a sitter does with a part, and so which loads come to it."""
+    """How a sitter uses a part, which decides the loads on it. `INFILL` carries no load."""
 
     SEAT, BACK, SEAT_AND_BACK, ARM, FOOT_RAIL, FRAME, INFILL = range(7)
 
 
 class JointKind(Enum):
+    """A way of joining two parts. Its value is the wording in a chair's program."""
+
     TENON = "tenoned into"
     ROUND_TENON = "drilled into"
     HOUSING = "housed in"
@@ -33,17 +35,18 @@ class JointKind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Its shape is its blank, which runs on into the parts that it is joined to.
-
-    A paired part is the left one, at +x, and has a reflection. `sized_by` names the proportions that strengthen it.
-    """
+    """One piece of a chair. A `paired` part is the left one of a mirrored pair."""
 
     name: str
-    shape: Rod | Panel
+    shape: Rod | Panel  # the blank before its joints are cut, which runs on into the parts that it is joined to
     material: Material
-    sized_by: tuple[str, ...]
+    sized_by: tuple[str, ...]  # the proportions that strengthen it
     role: Role = Role.FRAME
     paired: bool = True
+
+    @property
+    def quantity(self) -> int:
+        return 2 if self.paired else 1
 
     @property
     def label(self) -> str:
@@ -52,7 +55,7 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """`part` is cut to meet `host`. A joint to the left of the middle has a reflection."""
+    """A connection in which `part` is cut to meet `host`. A joint left of the centre line has a mirror image."""
 
     kind: JointKind
     part: Part
@@ -69,19 +72,19 @@ class Joint:
 
     @property
     def sized_by(self) -> tuple[str, ...]:
-        # Not a rail's thickness: in a leg that two rails share, a thicker tenon shortens the other.
+        # A rail's thickness is left out: in a leg that two rails share, a thicker tenon shortens the other one.
         return tuple(dict.fromkeys([*self.part.sized_by[:1], *self.host.sized_by]))
 
 
 @dataclass(frozen=True, eq=False)
 class Assembly:
-    """`clearances` are pairs of parts that are not joined, of which the first is cut back wherever they meet."""
+    """All the parts and joints of one chair, with the seat first."""
 
     blueprint: Blueprint
     guides: Guides
     parts: tuple[Part, ...]
     joints: tuple[Joint, ...]
-    clearances: tuple[tuple[Part, Part], ...]
+    clearances: tuple[tuple[Part, Part], ...]  # pairs that are not joined; the first is cut back where they meet
 
     @property
     def seat(self) -> Part:
@@ -101,34 +104,35 @@ class Assembly:
 
     @cached_property
     def surface(self) -> Mesh:
-        """From outside, the blanks together are the finished chair."""
+        """All the blanks in one mesh, which from outside looks like the finished chair."""
         return join(self.blanks)
 
     @cached_property
     def masses(self) -> dict[Part, tuple[float, Array]]:
-        """Of one of each part: kilograms, and their centre. What is cut away at the joints is still counted."""
+        """The mass in kg and the centre of mass of each part's blank, counting one of each pair."""
         masses = {}
         for part in self.parts:
             mesh = part.shape.mesh
-            middles = mesh.triangles.sum(axis=1) / 3
-            volumes = (face_area_vectors(mesh.vertices, mesh.faces) * middles).sum(axis=1) / 3
+            centroids = mesh.triangles.sum(axis=1) / 3
+            volumes = (face_area_vectors(mesh.vertices, mesh.faces) * centroids).sum(axis=1) / 3
             density = part.material.density * part.shape.filled_share
-            masses[part] = density * float(volumes.sum()), 0.75 * volumes @ middles / volumes.sum()
+            masses[part] = density * float(volumes.sum()), 0.75 * volumes @ centroids / volumes.sum()
         return masses
 
     @property
     def mass(self) -> float:
-        return sum(mass * (1 + part.paired) for part, (mass, _) in self.masses.items())
+        return sum(mass * part.quantity for part, (mass, _) in self.masses.items())
 
     @property
     def centre_of_mass(self) -> Array:
-        moments = [mass * (1 + part.paired) * centre for part, (mass, centre) in self.masses.items()]
+        moments = [mass * part.quantity * centre for part, (mass, centre) in self.masses.items()]
         return np.sum(moments, axis=0) * [0, 1, 1] / self.mass
 
 
-def reflected(mesh: Mesh) -> Mesh:
+def mirror_mesh(mesh: Mesh) -> Mesh:
     return Mesh(mesh.vertices * MIRROR, mesh.faces[:, ::-1].copy())
 
 
-def both_sides(thing: Part | Joint, mesh: Mesh) -> list[Mesh]:
-    return [mesh, reflected(mesh)] if thing.paired else [mesh]
+def both_sides(component: Part | Joint, mesh: Mesh) -> list[Mesh]:
+    """Return the mesh, and its mirror image too if the part or joint is paired."""
+    return [mesh, mirror_mesh(mesh)] if component.paired else [mesh]

@@ -12,23 +12,22 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import DOWN
 
 DEEPEST_M = 0.025
-SPACING_M = 0.02
+SPACING_M = 0.02  # between control points
 ROWS, COLUMNS = 24, 13
-ABOVE_SEAT_M = 0.07  # nothing higher than this over a seat's height is part of it
-_LEVEL = 0.8  # the upward part of a normal, on what counts as a seat's top
+ABOVE_SEAT_M = 0.07  # anything higher than this above the seat's height is not part of the seat
+_MIN_NORMAL_Y = 0.8  # the least upward component of a normal on the seat's top
 
 
 @dataclass(frozen=True)
 class Carving:
-    """The control points of a cubic B-spline, in metres: rows forward from the back's line, which is at `rear_z`, and
-    columns outward from the middle. No depth exceeds those of the points round it."""
+    """A cubic B-spline of depths in metres, which is never deeper than its control points."""
 
-    depths: tuple[tuple[float, ...], ...]
-    rear_z: float = field(default=0.0, compare=False)
+    depths: tuple[tuple[float, ...], ...]  # rows forward from the back's line, columns outward from the centre line
+    rear_z: float = field(default=0.0, compare=False)  # of the back's line
 
     @classmethod
     def of(cls, depths: Array, rear_z: float) -> Self:
-        """In tenths of a millimetre, as a program holds them."""
+        """Round the depths down to tenths of a millimetre, as a program stores them."""
         return cls(tuple(map(tuple, (np.floor(1e4 * depths + 1e-6) / 1e4).tolist())), rear_z)
 
     def at_back_line(self, rear_z: float) -> Self:
@@ -46,44 +45,44 @@ class Carving:
 
     @property
     def tightest_radius(self) -> float:
-        """Of its hollows, across the seat or along it: the largest cutter that can follow them."""
+        """The smallest radius of its hollows, across or along the seat: the largest cutter that can follow them."""
         depths, step = self.depth_at(*nodes(self.rear_z, 4)), SPACING_M / 4
         return step**2 / max(1e-9, *(float(-np.diff(depths, 2, axis).min()) for axis in (0, 1)))
 
     def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
-        """Lowers each vertex by its share of the depth there. `offset` moves the hollow sideways and forward."""
+        """Return the vertices, each lowered by its share of the depth. `offset` moves the hollow in x and z."""
         lowered, moving = vertices.copy(), shares > 0
         x, _, z = vertices[moving].T
         lowered[moving, 1] -= shares[moving] * self.depth_at(x - offset[0], z - offset[1])
         return lowered
 
     def filled(self, mesh: Mesh, shares: Array) -> Mesh:
-        """The mesh as it was before the cut."""
+        """Return the mesh as it was before this carving was cut."""
         return Mesh(2 * mesh.vertices - self.cut(mesh.vertices, shares), mesh.faces)
 
 
 def nodes(rear_z: float, finer: int = 1) -> tuple[Array, Array]:
-    """The x and the z of the control points, or of a grid that many times finer."""
+    """Return the x and the z of the control points, or of a grid that is `finer` times as dense."""
     rows, columns = np.indices(((ROWS - 1) * finer + 1, (COLUMNS - 1) * finer + 1)) * SPACING_M / finer
     return columns, rear_z + rows
 
 
-def seat_top(tree: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
-    """Its y over these places; NaN where there is no level seat."""
+def seat_top(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+    """Return the height of the seat's top at these points, or NaN where there is no level seat."""
     ceiling = seat_height + ABOVE_SEAT_M
-    drops, normals = tree.cast(np.stack([x, np.full_like(x, ceiling), z], axis=-1), DOWN, 0.3)
-    return np.where(np.isfinite(drops) & (normals[..., 1] > _LEVEL), ceiling - drops, np.nan)
+    drops, normals = bvh.cast(np.stack([x, np.full_like(x, ceiling), z], axis=-1), DOWN, 0.3)
+    return np.where(np.isfinite(drops) & (normals[..., 1] > _MIN_NORMAL_Y), ceiling - drops, np.nan)
 
 
-def stock_under(tree: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
-    """How far it is from the seat's top to its underside, or to a part that is let into it."""
-    top = seat_top(tree, x, z, seat_height)
-    drops = tree.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
+def stock_under(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+    """Return the distance from the seat's top down to its underside, or to a part that is let into it."""
+    top = seat_top(bvh, x, z, seat_height)
+    drops = bvh.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
     return np.where(np.isfinite(top), np.minimum(drops, 0.2), np.nan)
 
 
-def on_top(mesh: Mesh, tree: TriangleTree, seat_height: float) -> Array:
-    """1 for each vertex that lies on the seat's top, and otherwise 0."""
+def on_top(mesh: Mesh, bvh: TriangleTree, seat_height: float) -> Array:
+    """Return 1 for each vertex that lies on the seat's top, and otherwise 0."""
     x, y, z = mesh.vertices.T
-    # A hair aside, or the ray would slip between the faces that meet at the vertex.
-    return (np.abs(seat_top(tree, x + 1e-5, z + 2e-5, seat_height) - y) < 5e-4).astype(float)
+    # The rays are offset slightly, or they would slip between the faces that meet at a vertex.
+    return (np.abs(seat_top(bvh, x + 1e-5, z + 2e-5, seat_height) - y) < 5e-4).astype(float)

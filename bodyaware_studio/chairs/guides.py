@@ -1,8 +1,8 @@
-"""The unseen surfaces that a sitter will meet, from which the parts are laid out.
+"""The guide surfaces of the seat, the back and the arms, from which the parts are laid out.
 
-The same formulas place one chair's parts with numpy, and give the proxies a batch's surface points, with their
-gradients, in torch. They are solved so that the seat and the back *measure* what the blueprint says, in the way
-that any chair is measured: hollows and swells do not change a height, a slope or an angle.
+The same formulas place one chair's parts with numpy, and give a batch's surface points and their gradients in torch.
+That is why they multiply by a style's flags, which are 0 or 1, where other code would branch. They are solved so
+that `chairs/seat.py` measures what the blueprint says, whatever the hollows and the lumbar curve.
 """
 
 import math
@@ -15,58 +15,47 @@ import numpy as np
 from bodyaware_studio.arrays import Numbers
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.style import Style
 
-TRAITS = (
-    "tubular",
-    "one_piece",
-    "stick",
-    "framed",
-    "plank",
-    "backed",
-    "posted",
-    "padded",
-    "slatted",
-    "armed",
-    "headed",
-)
+TRAITS = tuple(name for name, member in vars(Style).items() if isinstance(member, property))
 SIT_BONES_M = 0.135  # ahead of the back
 ROLL_LENGTH_M = 0.10
 BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
 ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
-_SWELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
+_BELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
 _SHORTEST_ARM_M, _LOWEST_RUNG_M = 0.30, 0.12
-# Where a chair is measured: see `chairs/seat.py`.
+# These mirror where and how `chairs/seat.py` measures a chair.
 _SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
 _BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat
-_LEAN_PRIOR, _USUAL_LEAN = 0.002, 0.15
+_LEAN_PRIOR, _TYPICAL_LEAN = 0.002, 0.15
 
 
 def _bell(distance: Numbers) -> Numbers:
-    return math.e ** -((distance / _SWELL_WIDTH_M) ** 2)
+    return math.e ** -((distance / _BELL_WIDTH_M) ** 2)
 
 
 def _positive(value: Numbers) -> Numbers:
     return (value + abs(value)) / 2
 
 
-def _larger(first: Numbers, second: Numbers) -> Numbers:
+def _maximum(first: Numbers, second: Numbers) -> Numbers:
     return second + _positive(first - second)
 
 
 @dataclass(frozen=True)
 class SeatGuide:
-    """`ahead` is the distance in front of the line of the back, which stands at z = -depth / 2."""
+    """The seat's top surface. `ahead` is the distance in front of the back's line, which is at z = -depth / 2."""
 
     depth: Numbers
     rear_edge: Numbers  # how far ahead the seat begins
     rear_half: Numbers  # half widths, at the back's line and at the front
     front_half: Numbers
-    cup: Numbers
-    dish: Numbers
-    roll: Numbers
+    cup: Numbers  # the depth of the hollow from side to side
+    dish: Numbers  # the depth of the hollow under the sit bones
+    roll: Numbers  # the fall of the front edge
     level: Numbers = 0.0  # of the plane of its rims, at the back's line
     rise: Numbers = 0.0  # of that plane, for each metre ahead
 
@@ -88,13 +77,13 @@ class SeatGuide:
 
 @dataclass(frozen=True)
 class BackGuide:
-    """`up` is the height above the rear of the seat. The surface is straight where it passes the posts."""
+    """The back's front surface, which is straight at the posts. `up` is the height above the rear of the seat."""
 
     post_x: Numbers
     spread: Numbers  # of the posts, for each metre up
-    cup: Numbers
-    swell: Numbers
-    swell_at: Numbers
+    cup: Numbers  # how far the sides come forward
+    lumbar: Numbers  # how far the lumbar curve stands out
+    lumbar_height: Numbers
     top: Numbers  # without the headrest
     setback: Numbers  # from the surface to the posts' middles, at right angles
     foot_y: Numbers = 0.0
@@ -106,8 +95,8 @@ class BackGuide:
 
     def z(self, x: Numbers, up: Numbers) -> Numbers:
         outward = (x / self.half(up)) ** 2
-        swelling = self.swell * _bell(up - self.swell_at) * (1 - outward)
-        return self.foot_z - self.lean * up + self.cup * outward + swelling
+        bulge = self.lumbar * _bell(up - self.lumbar_height) * (1 - outward)
+        return self.foot_z - self.lean * up + self.cup * outward + bulge
 
     def post_z(self, up: Numbers) -> Numbers:
         return self.foot_z - self.lean * up + self.cup - self.setback * (1 + self.lean**2) ** 0.5
@@ -115,7 +104,7 @@ class BackGuide:
 
 @dataclass(frozen=True)
 class ArmGuide:
-    inner: Numbers
+    inner: Numbers  # the x of the arm's inner edge
     width: Numbers
     reach: Numbers  # ahead of the back's line
     level: Numbers  # of its top, at the back's line
@@ -139,10 +128,10 @@ class Guides:
     arm: ArmGuide
 
 
-def guides_of(plan: Blueprint) -> Guides:
-    traits = {name: float(getattr(plan.style, name)) for name in TRAITS}
-    found = lay_out({name: plan[name] for name in PROPORTIONS}, traits, np)
-    return Guides(_as_floats(found.seat), _as_floats(found.back), _as_floats(found.arm))
+def guides_of(blueprint: Blueprint) -> Guides:
+    flags = {name: float(getattr(blueprint.style, name)) for name in TRAITS}
+    guides = lay_out({name: blueprint[name] for name in PROPORTIONS}, flags, np)
+    return Guides(_as_floats(guides.seat), _as_floats(guides.back), _as_floats(guides.arm))
 
 
 def _as_floats(guide: _Guide) -> _Guide:
@@ -150,12 +139,12 @@ def _as_floats(guide: _Guide) -> _Guide:
 
 
 def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) -> Guides:
-    """`size` has every proportion, and `has` 0 or 1 for each trait: floats, or (batch, 1) tensors with `xp` torch."""
+    """Compute the guides from every proportion and flag: floats with `xp` numpy, or (batch, 1) tensors with torch."""
     depth, half, leg = size["seat_depth"], size["seat_width"] / 2, size["leg_size"]
     post_width = leg + has["stick"] * (size["post_size"] - leg)
-    # Wide enough for what stands under it: a leg, or a post that must clear a laminated seat's edge.
+    # An arm must be wide enough for the leg under it, or for a post that clears a laminated seat's edge.
     support = has["framed"] * (leg + 0.008) + has["tubular"] * (size["arm_post_size"] + 0.026)
-    arm_width = _larger(size["arm_width"], support)
+    arm_width = _maximum(size["arm_width"], support)
     rear_half, front_half = _seat_halves(size, has, half + arm_width / 2)
     post_inset = has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
     post_x = rear_half - has["posted"] * (post_inset + post_width / 2)
@@ -173,22 +162,19 @@ def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) ->
     first_seen = _positive(rear_edge) + has["one_piece"] * 0.02 + (1 - has["slatted"]) * 0.3 * -_positive(-rear_edge)
     ahead = first_seen + (depth - first_seen) * _constant(_ROWS, depth, xp)
     outline, slope = seat.y(_SEAT_LANES_SQUARED**0.5, ahead), xp.tan(xp.deg2rad(size["seat_slope"]))
-    middle, mean, own_slope, _ = _fitted_line(ahead, outline, _constant(_ROWS < 0.88, depth, xp))
+    middle, mean, own_slope, _ = _fit_line(ahead, outline, _constant(_ROWS < 0.88, depth, xp))
     rise = slope - own_slope + has["one_piece"] * _BEND_SLOPE
     highest = xp.amax((outline + rise * ahead)[..., len(_ROWS) // 2 :], axis=-1, keepdims=True)
     level = size["seat_height"] - highest
-    at_back = level + mean - own_slope * middle  # of the plane that the sitter feels
+    at_back = level + mean - own_slope * middle  # the height of the seat's fitted plane, at the back's line
 
     arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2 + has["one_piece"] * 0.27 * _BEND_SLOPE
-    return Guides(
-        replace(seat, level=level, rise=rise),
-        replace(back, foot_y=at_back + slope * first_seen),
-        ArmGuide(half, arm_width, _larger(size["arm_reach"] * depth, _SHORTEST_ARM_M), arm_level, slope / 2),
-    )
+    arm = ArmGuide(half, arm_width, _maximum(size["arm_reach"] * depth, _SHORTEST_ARM_M), arm_level, slope / 2)
+    return Guides(replace(seat, level=level, rise=rise), replace(back, foot_y=at_back + slope * first_seen), arm)
 
 
 def _seat_halves(size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers) -> tuple[Numbers, Numbers]:
-    """With arms, `seat_width` is the room between them, and a plank reaches out to what carries them."""
+    """Return the rear and front half widths. With arms, `seat_width` is between them, and a plank reaches further."""
     half = size["seat_width"] / 2
     # A laminated seat's cupped edges lean outwards, so that its underside is wider than its face.
     tilt = 2 * size["seat_cup"] / half
@@ -199,10 +185,8 @@ def _seat_halves(size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x:
     front_with_arms = laminated + has["plank"] * (arm_x + round_supports - laminated)
     beside_posts = half + ARM_LAP_M + has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
     rear_with_arms = front_with_arms + has["posted"] * (beside_posts - front_with_arms)
-    return (
-        rear + has["armed"] * (rear_with_arms - rear),
-        rear * size["seat_flare"] + has["armed"] * (front_with_arms - rear * size["seat_flare"]),
-    )
+    front = rear * size["seat_flare"]
+    return rear + has["armed"] * (rear_with_arms - rear), front + has["armed"] * (front_with_arms - front)
 
 
 def _back(
@@ -211,47 +195,47 @@ def _back(
     cup, top = size["back_cup"], size["back_height"] + 0.001 + 0.002 * has["one_piece"]  # its edge is rounded off
     top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
     flares = has["one_piece"] + has["stick"] * (1 - has["armed"])
-    swell = size["back_lumbar"] * (1 - has["stick"] * has["slatted"])
+    lumbar = size["back_lumbar"] * (1 - has["stick"] * has["slatted"])
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
     # A swell slants it the other way, but only at its own height: with room for all of that, the pad would not touch.
-    slant = 2 * _larger(cup, 0.4 * (swell - cup)) / post_x
+    slant = 2 * _maximum(cup, 0.4 * (lumbar - cup)) / post_x
     # A square post touches with its inner corner, which is rounded off.
     secant, square = (1 + slant**2) ** 0.5, has["framed"]
     to_middle = square * (size["post_size"] + 0.6 * slant * post_width) / 2 + (1 - square) * secant * post_width / 2
-    fronted = _larger(has["padded"], has["tubular"])
+    fronted = _maximum(has["padded"], has["tubular"])
     setback = thickness / 2 + fronted * (thickness * secant + to_middle - SUNK_M - thickness / 2)
     spread = flares * (size["back_flare"] - 1) * post_x / size["back_height"]
-    back = BackGuide(post_x, spread, cup, swell, size["lumbar_height"], top, setback)
+    back = BackGuide(post_x, spread, cup, lumbar, size["lumbar_height"], top, setback)
 
     up = _constant(_RISES, top, xp)
     lowest, wanted = has["padded"] * (size["back_opening"] * top + 0.01), xp.tan(xp.deg2rad(size["back_angle"] - 90))
-    highest = _larger(top - 0.04, lowest + 0.09)
+    highest = _maximum(top - 0.04, lowest + 0.09)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
-    first, pitch, height = rungs(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
+    first, pitch, height = rung_layout(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
     off_rung = abs((up - first + pitch / 2) % pitch - pitch / 2) + _positive(first - pitch / 2 - up)
     on_rungs = ((height / 2 - off_rung) / 0.01 - 0.5).clip(1e-3, 1)
     present = present * (1 + (has["posted"] - has["padded"] - has["slatted"]) * (on_rungs - 1))
     lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
-    middle, mean, own_slope, spread_of_rows = _fitted_line(up, _larger(back.z(lane, up), back.z(0.0, up)), present)
-    lean = own_slope + wanted + (wanted - _USUAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 4 * _LEAN_PRIOR)
+    middle, mean, own_slope, spread_of_rows = _fit_line(up, _maximum(back.z(lane, up), back.z(0.0, up)), present)
+    lean = own_slope + wanted + (wanted - _TYPICAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 4 * _LEAN_PRIOR)
     return replace(back, lean=lean, foot_z=(lean - wanted) * middle - mean + recess - size["seat_depth"] / 2)
 
 
-def rungs(count: Numbers, wanted_height: Numbers, top: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-    """A ladder's lowest rung's middle, the step to the next, and the height of each, all measured straight up."""
+def rung_layout(count: Numbers, wanted_height: Numbers, top: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """Return a ladder back's lowest rung's centre, the pitch of its rungs and their height, all measured vertically."""
     room = (top - _LOWEST_RUNG_M) / count
-    height, first = -_larger(-wanted_height, -0.72 * room), _LOWEST_RUNG_M + 0.45 * room
-    return first, (top - height / 2 - first) / _larger(count - 1, 1.0), height
+    height, first = -_maximum(-wanted_height, -0.72 * room), _LOWEST_RUNG_M + 0.45 * room
+    return first, (top - height / 2 - first) / _maximum(count - 1, 1.0), height
 
 
 def _constant(values: Any, like: Numbers, xp: Any) -> Numbers:
     return np.asarray(values, float) if xp is np else xp.asarray(values, dtype=like.dtype, device=like.device)
 
 
-def _fitted_line(x: Numbers, y: Numbers, weights: Numbers) -> tuple[Numbers, Numbers, Numbers, Numbers]:
-    """By least squares: the means of x and of y, the slope, and the sum of x's squares about its mean."""
+def _fit_line(x: Numbers, y: Numbers, weights: Numbers) -> tuple[Numbers, Numbers, Numbers, Numbers]:
+    """Fit a line by weighted least squares. Return the means of x and y, the slope, and x's sum of squares."""
 
     def total(values: Numbers) -> Numbers:
         return (weights * values).sum(axis=-1, keepdims=True)

@@ -1,31 +1,31 @@
-"""The numbers that a user has set, and whether a chair has them."""
+"""Locks: the proportions that a user has fixed, and whether a chair meets them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range, Unit, label, ranges, text
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range, Unit, check_range, label, ranges, text
 from bodyaware_studio.chairs.style import EVERY_STYLE
 from bodyaware_studio.errors import InputError
 
-# A moulded chair can be stretched past what is drafted from parts.
-_WIDER = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (0.25, 1.0), "back_angle": (85.0, 140.0)}
+# A mesh can be stretched beyond the ranges in which parts are drafted.
+_STRETCH = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (0.25, 1.0), "back_angle": (85.0, 140.0)}
 _TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUNT: 0.01}
 
 
-def _in_any_style(name: str) -> Range:
+def _widest_range(name: str) -> Range:
     spans = [ranges(style)[name] for style in EVERY_STYLE if name in ranges(style)]
-    ends = [end for span in (*spans, _WIDER.get(name, spans[0])) for end in span]
+    ends = [end for span in (*spans, _STRETCH.get(name, spans[0])) for end in span]
     return min(ends), max(ends)
 
 
-LOCK_RANGES = {name: _in_any_style(name) for name in PROPORTIONS}
-# What gives way for a chair to hold and to stand.
+LOCK_RANGES = {name: _widest_range(name) for name in PROPORTIONS}
+# The proportions that are adjusted to make a chair strong and stable.
 STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *(name for name, each in PROPORTIONS.items() if each.is_section)}
 
 
 @dataclass(frozen=True)
 class Locks:
-    """Proportions that must hold, by name, in metres, degrees, shares and counts."""
+    """The values that a chair must have, by proportion, in metres, degrees, shares and counts."""
 
     values: dict[str, float] = field(default_factory=dict)
 
@@ -33,11 +33,7 @@ class Locks:
         for name, value in self.values.items():
             if name not in LOCK_RANGES:
                 raise InputError(f"lock: '{name}' is not one of {', '.join(LOCK_RANGES)}.")
-            low, high = LOCK_RANGES[name]
-            if not low - 1e-9 <= value <= high + 1e-9:
-                raise InputError(
-                    f"lock: {name} of {text(name, value)} is outside {text(name, low)} to {text(name, high)}."
-                )
+            check_range("lock", name, value, LOCK_RANGES[name])
             if PROPORTIONS[name].unit is Unit.COUNT and value % 1:
                 raise InputError(f"lock: {name} must be a whole number.")
 
@@ -48,7 +44,7 @@ class Locks:
         return Locks({name: value for name, value in self.values.items() if name not in STRUCTURAL})
 
     def unmet(self, sizes: Mapping[str, float]) -> dict[str, float | None]:
-        """With the value that a chair of these sizes has instead; None if it has no such number."""
+        """Return each lock that these sizes miss, with the actual value, or None if the chair has no such size."""
         return unmet_values(self.values, sizes)
 
 
@@ -61,17 +57,19 @@ def unmet_values(wanted: Mapping[str, float], sizes: Mapping[str, float]) -> dic
 
 
 def tolerance(name: str) -> float:
-    """Only what is read off the mesh has any."""
+    """Return how far a lock may be missed. It is negligible except for dimensions that are measured on the mesh."""
     return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 0.01 / PROPORTIONS[name].unit.scale
 
 
 def lockable(name: str, value: float) -> float:
-    """The nearest that a maker would write down, and that a lock may hold."""
+    """Return the value rounded as a maker would write it, and clamped to the range of a lock."""
     low, high = LOCK_RANGES[name]
     return min(max(PROPORTIONS[name].unit.rounded(value), low), high)
 
 
 def complaints(unmet: Mapping[str, float | None]) -> list[str]:
+    """Return a sentence for each lock that cannot be met."""
+
     def cause(name: str, value: float | None) -> str:
         if value is None:
             return "this chair has none"

@@ -1,47 +1,43 @@
-"""What chairs are made of, and whom they are made for."""
+"""The woods, plywood and steel that chairs are made of, and the weight that chairs are designed for."""
 
 from dataclasses import dataclass, replace
 
-STANDARD_SITTER_KG = 110.0  # whom the standards assume; the loads grow in proportion for anyone heavier
+STANDARD_SITTER_KG = 110.0  # the sitter whom the standards assume; the loads grow in proportion for anyone heavier
 THICKEST_WOOD_M = 0.047  # what is left of a 50 mm plank once it is planed
 _WORKING_SHARE = 0.35  # of clear wood's strength: the usual allowance for furniture
-_RIGIDITY_SHARE = 1 / 14  # wood's shear modulus over its stiffness along the grain
-_CROSS_STIFFNESS_SHARE = 1 / 15  # its stiffness across the grain over that along it; assumed, and usual for hardwoods
+_SHEAR_MODULUS_SHARE = 1 / 14  # wood's shear modulus over its elastic modulus along the grain
+_CROSS_STIFFNESS_SHARE = 1 / 15  # its elastic modulus across the grain over that along it; assumed, as for hardwoods
 
 
 @dataclass(frozen=True)
 class Material:
-    """Values are in kg/m³ and Pa. `rupture`, `shear` and `splitting` are strengths, of which `working_share` is
-    allowed. Only solid wood has a `splitting` strength, in tension across its grain; the others are alike all round.
-    """
+    """A material's density in kg/m³, and its moduli and strengths in Pa."""
 
     name: str
     density: float
-    rupture: float
-    stiffness: float
-    shear: float
-    rigidity: float
-    working_share: float = _WORKING_SHARE
-    splitting: float | None = None
+    rupture: float  # the bending strength
+    elastic_modulus: float
+    shear_strength: float
+    shear_modulus: float
+    working_share: float = _WORKING_SHARE  # the allowable stress over the strength
+    splitting: float | None = None  # solid wood's tensile strength across the grain; None if direction does not matter
 
     def off_grain(self, sine: float) -> "Material":
-        """Return the material as a beam meets it that runs at an angle to the grain, by Hankinson's formula."""
+        """Return the properties at an angle to the grain that has this sine, by Hankinson's formula."""
         if self.splitting is None:
             return self
 
         def between(along: float, across: float) -> float:
             return along * across / (along * sine**2 + across * (1 - sine**2))
 
-        stiffness = between(self.stiffness, _CROSS_STIFFNESS_SHARE * self.stiffness)
-        return replace(self, rupture=between(self.rupture, self.splitting), stiffness=stiffness)
+        modulus = between(self.elastic_modulus, _CROSS_STIFFNESS_SHARE * self.elastic_modulus)
+        return replace(self, rupture=between(self.rupture, self.splitting), elastic_modulus=modulus)
 
 
-def _wood(
-    name: str, density: float, rupture_mpa: float, stiffness_mpa: float, shear_mpa: float, splitting_mpa: float | None
-) -> Material:
-    stiffness, splitting = 1e6 * stiffness_mpa, splitting_mpa and 1e6 * splitting_mpa
-    rigidity = _RIGIDITY_SHARE * stiffness
-    return Material(name, density, 1e6 * rupture_mpa, stiffness, 1e6 * shear_mpa, rigidity, splitting=splitting)
+def _wood(name: str, density: float, rupture: float, modulus: float, shear: float, splitting: float | None) -> Material:
+    """Return a wood from a handbook's figures, which are in kg/m³ and MPa."""
+    solid = Material(name, density, 1e6 * rupture, 1e6 * modulus, 1e6 * shear, _SHEAR_MODULUS_SHARE * (1e6 * modulus))
+    return replace(solid, splitting=1e6 * splitting) if splitting else solid
 
 
 # Clear wood at 12 % moisture, from the USDA Wood Handbook. Sugar maple's splitting strength is black maple's.
@@ -65,7 +61,7 @@ SIDE_TO_SIDE, FRONT_TO_BACK, STACKED_PLYWOOD = SEAT_GRAINS = ("side-to-side", "f
 # Cross-banded veneers, pressed over a form or flat, are taken to be as strong as birch plywood.
 VENEERS = _wood("laminated veneers", 680, 40, 10_000, 9.5, None)
 PLYWOOD = replace(VENEERS, name="plywood")
-# Ordinary welded furniture tube, used up to two thirds of its yield stress.
+# Grade E220, which is ordinary welded furniture tube, used up to two thirds of its yield stress.
 STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
 # What must be bought for the strength check to apply, in full and in brief. A solid wood's name already says that.
 SPECIFICATIONS = {
@@ -76,5 +72,5 @@ SPECIFICATIONS = {
 
 
 def laminated(wood: Material) -> Material:
-    """Strips glued over a form, all with their grain along it, so that no load crosses the grain."""
+    """Return the wood as strips glued over a form. Their grain follows the curve, so no load crosses it."""
     return replace(wood, name=f"laminated {wood.name}", splitting=None)

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.chair import Chair, NamedMeshes, Prepare
 from bodyaware_studio.chairs.locks import lockable
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
-from bodyaware_studio.chairs.stretching import stretched
+from bodyaware_studio.chairs.stretching import stretch_mesh
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
@@ -43,7 +43,6 @@ class MeshChair(Chair):
     ) -> Chair:
         """Stretch the mesh until it measures these values and the locked ones."""
         wanted = {name: lockable(name, value) for name, value in values.items()} | dict(locked)
-
         best = solve_sizes(self, wanted, _stretch, _STEPS, prepare) if wanted else None
         return best.chair if best else self
 
@@ -88,4 +87,4 @@ def _stretch(measured: SizingRound) -> Correction:
     if measured.worst_error < CLOSE_ENOUGH:
         return Correction((measured.worst_error,), None)
     changes = {name: -error * measured.step for name, error in measured.errors.items()}
-    return Correction((measured.worst_error,), MeshChair(stretched(measured.chair.surface, measured.seat, changes)))
+    return Correction((measured.worst_error,), MeshChair(stretch_mesh(measured.chair.surface, measured.seat, changes)))

@@ -1,4 +1,4 @@
-"""Seats, shells, pads and side panels: a rounded slab laid over a form."""
+"""Panels: seats, shells, pads and side panels, each a rounded slab that is laid over a form."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.guides import BackGuide, SeatGuide
 from bodyaware_studio.chairs.rods import cross
+from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
 from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
 
@@ -17,37 +18,34 @@ _BEND_M = 0.055  # from the corner of a one-piece shell to each end of its bend
 _WAIST, _WAIST_LENGTH_M = 0.17, 0.17  # the share of its width that such a shell loses there, and over what length
 
 
-def _points(x: Array, y: Array, z: Array) -> Array:
-    return np.stack(np.broadcast_arrays(x, y, z), axis=-1)
-
-
 class Form(Protocol):
+    """The shape that a panel follows."""
+
     @property
     def size(self) -> tuple[float, float]:
-        """Across and along, roughly."""
+        """The approximate width and length."""
 
     def points(self, across: Array, along: Array, behind: Array | float) -> Array:
-        """(..., 3). `across` runs from -1 to 1, `along` from 0 to 1, and `behind` is metres from the face."""
+        """Return (..., 3) points. `across` runs from -1 to 1, `along` from 0 to 1, and `behind` is metres deep."""
 
 
 class _Pressed:
     """A form whose panel is equally thick everywhere."""
 
     def face(self, across: Array, along: Array) -> Array:
-        """Such that `across` × `along` points at the sitter."""
+        """Return points on the face, oriented so that `across` × `along` points at the sitter."""
         raise NotImplementedError
 
     def points(self, across: Array, along: Array, behind: Array | float) -> Array:
         across, along = np.broadcast_arrays(across, along)
-        here, beside, further = self.face(
-            np.stack([across, across + 1e-4, across]), np.stack([along, along, along + 1e-4])
-        )
+        nearby = np.stack([across, across + 1e-4, across]), np.stack([along, along, along + 1e-4])
+        here, beside, further = self.face(*nearby)
         return here - np.asarray(behind)[..., None] * unit(cross(beside - here, further - here) * 1e8)
 
 
 @dataclass(frozen=True)
 class Plank:
-    """Hollowed on top and flat below. It runs from the front edge to the rear."""
+    """A solid seat that is hollowed on top and flat below. `along` runs from the front edge to the rear."""
 
     seat: SeatGuide
     thickness: float
@@ -65,7 +63,7 @@ class Plank:
         drawn_in = self.bevel * np.maximum(2 * down - 1, 0)
         ahead = seat.depth - drawn_in - along * (self.size[1] - 2 * drawn_in)
         x = across * (seat.half(ahead) - drawn_in)
-        return _points(x, seat.y(x, ahead) * (1 - down) + self.underside(ahead) * down, seat.z(ahead))
+        return grid(x, seat.y(x, ahead) * (1 - down) + self.underside(ahead) * down, seat.z(ahead))
 
 
 @dataclass(frozen=True)
@@ -79,12 +77,12 @@ class PressedSeat(_Pressed):
     def face(self, across: Array, along: Array) -> Array:
         ahead = self.seat.depth - along * self.size[1]
         x = across * self.seat.half(ahead)
-        return _points(x, self.seat.y(x, ahead), self.seat.z(ahead))
+        return grid(x, self.seat.y(x, ahead), self.seat.z(ahead))
 
 
 @dataclass(frozen=True)
 class PressedBack(_Pressed):
-    """The piece of a back between two heights. It reaches `overhang` past the posts' middles."""
+    """The piece of a back between two heights, which reaches `overhang` past the posts' centres."""
 
     back: BackGuide
     low: float
@@ -99,19 +97,19 @@ class PressedBack(_Pressed):
     def face(self, across: Array, along: Array) -> Array:
         up = self.low + along * (self.high - self.low)
         x = across * (self.back.half(up) + self.overhang)
-        return _points(x, self.back.foot_y + up, self.back.z(x, up))
+        return grid(x, self.back.foot_y + up, self.back.z(x, up))
 
 
 @dataclass(frozen=True)
 class Shell(_Pressed):
-    """Seat and back in one piece, from the front edge to the top. It has a waist, as veneers must to take the bend."""
+    """A seat and back in one piece, from the front edge to the top. A waist lets the veneers take the bend."""
 
     seat: SeatGuide
     back: BackGuide
 
     @property
     def _lengths(self) -> Array:
-        """To the ends of the seat, of the bend and of the back."""
+        """The distances from the front edge to the ends of the seat, of the bend and of the back."""
         return np.cumsum([self.seat.depth - _BEND_M, 2 * _BEND_M, self.back.top - _BEND_M])
 
     @property
@@ -132,11 +130,11 @@ class Shell(_Pressed):
 
         def on_seat(ahead: Array) -> Array:
             x = across * waist * seat.half(ahead)
-            return _points(x, seat.y(x, ahead), seat.z(ahead))
+            return grid(x, seat.y(x, ahead), seat.z(ahead))
 
         def on_back(up: Array) -> Array:
             x = across * waist * back.half(up)
-            return _points(x, back.foot_y + up, back.z(x, up))
+            return grid(x, back.foot_y + up, back.z(x, up))
 
         start = on_seat(seat.depth + in_seat * (corner_ahead + _BEND_M - seat.depth))
         end = on_back(back.top + (1 - in_back) * (corner_up + _BEND_M - back.top))
@@ -145,7 +143,7 @@ class Shell(_Pressed):
 
 
 @dataclass(frozen=True, eq=False)
-class Flat(_Pressed):
+class FlatForm(_Pressed):
     corners: Array  # (2, 2, 3), by along and then across
 
     @property
@@ -164,16 +162,17 @@ class Panel:
     form: Form
     thickness: float
     corners: tuple[float, float]  # radii, at its start and at its end
-    edge: float
-    cells: tuple[int, int] = (16, 8)
-    forward: float = 0.0  # of the form
+    edge: float  # the radius of its edges
+    cells: tuple[int, int] = (16, 8)  # of its mesh, across and along
+    forward: float = 0.0  # how far its face stands in front of the form
     carving: Carving | None = None
-    carved_below: float = 0.0  # a shell is carved only where it is a seat
+    carved_below: float = 0.0  # the height above which a shell is no longer seat, and is not carved
     lengthwise_grain: bool = False  # otherwise the grain runs from side to side
 
-    filled_share = 1.0
+    filled_share = 1.0  # see `Rod.filled_share`
 
     def middle(self, across: Array | float, along: Array | float) -> Array:
+        """Return points halfway through the thickness."""
         return self.form.points(np.asarray(across), np.asarray(along), self.thickness / 2 - self.forward)
 
     def faces_at(self, across: Array, along: Array) -> tuple[Array, Array]:
@@ -186,11 +185,11 @@ class Panel:
 
     @property
     def _pattern(self) -> BoxPattern:
-        return box_pattern(*self.cells, levels=1 + isinstance(self.form, Plank), crowding=0.5)
+        return box_pattern(*self.cells, levels=2 if isinstance(self.form, Plank) else 1, crowding=0.5)
 
     @property
     def places(self) -> Array:
-        """(n, 3): how far each vertex lies across it, along it and behind its face, all from -1 to 1."""
+        """The (n, 3) coordinates of the vertices across, along and through the panel, all from -1 to 1."""
         corners = np.where(self._pattern.nodes[:, 1] < 0, *self.corners)[None]
         sizes = np.array([self.form.size]) / 2, np.array([[self.thickness]]), corners, np.array([[self.edge]])
         return self._pattern.places(*sizes)[0]
@@ -206,14 +205,14 @@ class Panel:
 
     @property
     def laid_flat(self) -> tuple[float, float]:
-        """Its greatest length and width, measured along its curves."""
+        """The panel's greatest length and width, measured along its curves."""
         points = self.middle(np.linspace(-1, 1, 21)[:, None], np.linspace(0, 1, 61))
         sizes = [float(np.linalg.norm(np.diff(points, axis=axis), axis=2).sum(axis=axis).max()) for axis in (0, 1)]
         return max(sizes), min(sizes)
 
     @property
     def axes(self) -> Array:
-        """(3, 3): from side to side, along it, and through its thickness."""
+        """The (3, 3) unit vectors from side to side, along the panel, and through its thickness."""
         ends = self.form.points(np.array([-1.0, 1, 0, 0]), np.array([0.5, 0.5, 0, 1]), self.thickness)
         sideways = unit(ends[1] - ends[0])
         through = unit(cross(sideways, ends[3] - ends[2]))
@@ -221,6 +220,6 @@ class Panel:
 
     @property
     def stock_axes(self) -> Array:
-        """(3, 3): along the grain, across it, and through the thickness."""
+        """The (3, 3) unit vectors along the grain, across it, and through the thickness."""
         sideways, along, through = self.axes
         return np.array([along, -sideways, through] if self.lengthwise_grain else [sideways, along, through])

@@ -1,4 +1,4 @@
-"""Which choice of style and which proportions shape each part."""
+"""Maps each part to the style choices and the proportions that shape it, for the editor to show."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS
 
 
 class Controls(NamedTuple):
-    slots: tuple[str, ...]
+    slots: tuple[str, ...]  # keys of `STYLES`
     proportions: tuple[str, ...]
 
 
@@ -15,10 +15,10 @@ def _group(title: str) -> tuple[str, ...]:
     return tuple(name for name, each in PROPORTIONS.items() if each.group == title)
 
 
-REGIONS = ("seat", "back", "arm", "base")  # of a chair that has no parts
+REGIONS = ("seat", "back", "arm", "base")  # what can be picked on a chair that has no parts
 _STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "edge_roundness")
 _CURVES = ("back_cup", "back_lumbar", "lumbar_height")
-# By a word in the part's name; the first that is found decides.
+# The first of these words that occurs in a part's name decides.
 _BY_WORD = {
     "shell": Controls(("back",), _group("Seat") + _group("Back")),
     "seat": Controls((), _group("Seat")),
@@ -39,7 +39,7 @@ _BY_WORD = {
 
 
 def controls_of(part: Part | str) -> Controls:
-    """Of a part, or of one of the `REGIONS`."""
+    """Return the controls of a part, or of one of the `REGIONS`."""
     name, sections = (part, ()) if isinstance(part, str) else (part.name, part.sized_by)
     slots, proportions = next((each for word, each in _BY_WORD.items() if word in name), (("base",), _STANCE))
     return Controls(slots, tuple(dict.fromkeys([*proportions, *sections])))

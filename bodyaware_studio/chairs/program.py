@@ -1,4 +1,4 @@
-"""A chair's source as text. `io/chairs/programs.py` reads it back."""
+"""Writes a chair's blueprint as editable text, called its program. `io/chairs/programs.py` reads it back."""
 
 from collections import Counter, defaultdict
 from itertools import groupby
@@ -16,26 +16,27 @@ CHOICES = STYLES | {"wood": tuple(WOODS), "seat_grain": SEAT_GRAINS}
 CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
-def program_text(tree: Assembly) -> str:
-    plan, limits = tree.blueprint, ranges(tree.blueprint.style)
+def program_text(assembly: Assembly) -> str:
+    blueprint, limits = assembly.blueprint, ranges(assembly.blueprint.style)
     lines = [
         "# A Body-Aware Studio chair. Change any choice or number, then sit in this file or export from it.",
         f"format = {FORMAT}/{FORMAT_VERSION}",
         "",
         "# Style",
     ]
-    choices = plan.style._asdict() | {"wood": plan.wood}
-    if plan.style.plank:
-        choices["seat_grain"] = plan.seat_grain
+    choices = blueprint.style._asdict() | {"wood": blueprint.wood}
+    if blueprint.style.plank:
+        choices["seat_grain"] = blueprint.seat_grain
     for slot, choice in choices.items():
         lines.append(f"{f'{slot} = {choice}':<32}# {', '.join(CHOICES[slot])}")
-    for group, names in groupby(plan.values, key=lambda name: PROPORTIONS[name].group):
+    for group, names in groupby(blueprint.values, key=lambda name: PROPORTIONS[name].group):
         lines += ["", f"# {group}"]
         for name in names:
-            (low, high), setting = limits[name], f"{name} = {text(name, plan[name])}"
+            (low, high), setting = limits[name], f"{name} = {text(name, blueprint[name])}"
             lines.append(f"{setting:<32}# {PROPORTIONS[name].meaning}: {text(name, low)} to {text(name, high)}")
-    lines += _carving_lines(plan.carving) if plan.carving else []
-    return "\n".join([*lines, "", "# The parts and joints that follow from these:", *_outline(tree)]) + "\n"
+    if blueprint.carving:
+        lines += _carving_lines(blueprint.carving)
+    return "\n".join([*lines, "", "# The parts and joints that follow from these:", *_outline(assembly)]) + "\n"
 
 
 def _carving_lines(carving: Carving) -> list[str]:
@@ -46,14 +47,15 @@ def _carving_lines(carving: Carving) -> list[str]:
     return ["", heading, *written]
 
 
-def _outline(tree: Assembly) -> list[str]:
+def _outline(assembly: Assembly) -> list[str]:
+    """Return a comment line for each kind of part, with its count, its material and its joints."""
     counts: Counter[tuple[str, str]] = Counter()
-    for part in tree.parts:
-        counts[part.label, part.material.name] += 1 + part.paired
+    for part in assembly.parts:
+        counts[part.label, part.material.name] += part.quantity
     joints: dict[str, dict[str, None]] = defaultdict(dict)
-    for joint in tree.joints:
+    for joint in assembly.joints:
         joints[joint.part.label][f"{joint.kind.value} the {joint.host.label}"] = None
-    return [
-        f"#   {', '.join([name + f' ×{count}' * (count > 1), material, *joints[name]])}"
-        for (name, material), count in counts.items()
-    ]
+    lines = []
+    for (name, material), count in counts.items():
+        lines.append("#   " + ", ".join([f"{name} ×{count}" if count > 1 else name, material, *joints[name]]))
+    return lines

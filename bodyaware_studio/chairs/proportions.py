@@ -1,5 +1,4 @@
-"""Every number that can be set on a chair of parts: the one table that the generator, the program, the
-command line and the window all read."""
+"""The table of proportions: every number that can be set on a chair of parts, with its default and its range."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +7,13 @@ from functools import cache
 
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
 from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.errors import InputError
 
 Range = tuple[float, float]
 
 
 class Unit(Enum):
-    """Its symbol, how many of it make the package's own unit, and the decimals that a maker would use."""
+    """A display unit: its symbol, the factor from the stored value, and the decimals that a maker would use."""
 
     LENGTH = "mm", 1000, 0
     ANGLE = "°", 1, 1
@@ -27,27 +27,28 @@ class Unit(Enum):
         return round(float(value) * self.scale, 0 if self is Unit.COUNT else self.decimals + more_decimals) / self.scale
 
     def text(self, value: float) -> str:
-        return f"{round(value * self.scale, 3):zg}{' ' * (self in (Unit.LENGTH, Unit.SHARE))}{self.symbol}"
+        space = " " if self in (Unit.LENGTH, Unit.SHARE) else ""
+        return f"{round(value * self.scale, 3):zg}{space}{self.symbol}"
 
 
 @dataclass(frozen=True)
 class Proportion:
-    """`usual` and the ends of `span` are in its unit's symbol. `span` is None for a style that has no such number."""
+    """One adjustable number. Its default and its range are in its display unit."""
 
     group: str
     meaning: str
     unit: Unit
-    usual: float
-    span: Callable[[Style], Range | None]
-    is_section: bool = False  # it is sized to hold, unless it is locked
+    default: float
+    span: Callable[[Style], Range | None]  # the range in a style, or None if that style lacks the proportion
+    is_section: bool = False  # whether it is a cross-section's size, which grows for strength unless it is locked
 
 
-def _mm(group: str, meaning: str, usual: float, span: Callable[[Style], Range | None]) -> Proportion:
-    return Proportion(group, meaning, Unit.LENGTH, usual, span)
+def _mm(group: str, meaning: str, default: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion(group, meaning, Unit.LENGTH, default, span)
 
 
-def _section(meaning: str, usual: float, span: Callable[[Style], Range | None]) -> Proportion:
-    return Proportion("Sections", meaning, Unit.LENGTH, usual, span, is_section=True)
+def _section(meaning: str, default: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion("Sections", meaning, Unit.LENGTH, default, span, is_section=True)
 
 
 def _if(condition: bool, low: float, high: float) -> Range | None:
@@ -130,27 +131,28 @@ PROPORTIONS = {
                               lambda s: _if(s.armed and not s.framed, 16, 40)),
 }
 # fmt: on
-USUAL = {name: proportion.usual / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
-# Those that are read off any chair's mesh, whatever made it.
+USUAL = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+# The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
-ANGLES = ("seat_slope", "back_angle")  # those of them that are in degrees
+ANGLES = ("seat_slope", "back_angle")  # the measured dimensions that are in degrees
+# The proportions that affect how a chair feels to sit in.
 FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
 # The sizes that make a chair fit, whatever its back and its arms look like.
 FIT_SIZES = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle")
-# Those that conditioning moves freely. A back's height is felt little, and is much of what tells one seed from another.
+# Conditioning moves these freely. The back's height matters little to comfort, and much to a seed's look.
 FITTED = (*(name for name in FELT if name != "back_height"), "arm_reach", "foot_rail_drop")
 
 
 @cache
 def ranges(style: Style) -> dict[str, Range]:
-    """The numbers that this style has, each with the least and the most that is offered."""
+    """Return the proportions that this style has, each with its least and its greatest value."""
     spans = {name: (each.span(style), each.unit.scale) for name, each in PROPORTIONS.items()}
     return {name: (span[0] / scale, span[1] / scale) for name, (span, scale) in spans.items() if span}
 
 
 @cache
 def drafted_ranges(style: Style) -> dict[str, Range]:
-    """A little wider for the measured sizes, so that a chair can be trimmed to measure even their ends."""
+    """Return `ranges` with slack on the measured dimensions, so that a chair can be corrected to reach their ends."""
     slack = {name: 2.5 if PROPORTIONS[name].unit is Unit.ANGLE else 0.008 for name in MEASURED}
     return {name: (low - slack.get(name, 0), high + slack.get(name, 0)) for name, (low, high) in ranges(style).items()}
 
@@ -160,4 +162,12 @@ def label(name: str) -> str:
 
 
 def text(name: str, value: float) -> str:
+    """Return the value with its unit, such as "450 mm"."""
     return PROPORTIONS[name].unit.text(value)
+
+
+def check_range(context: str, name: str, value: float, limits: Range) -> None:
+    """Raise an `InputError` that begins with `context` if the value is outside the limits."""
+    if not limits[0] - 1e-9 <= value <= limits[1] + 1e-9:
+        low, high = (text(name, end) for end in limits)
+        raise InputError(f"{context}: {name} of {text(name, value)} is outside {low} to {high}.")

@@ -1,4 +1,4 @@
-"""Legs, rails, spindles and tubes: a rounded section swept along a line."""
+"""Rods: legs, rails, spindles and tubes, each a rounded section that is swept along a path."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,28 +10,29 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.rounded_box import stitch
 
+SIDEWAYS, UPWARD, FORWARD = np.eye(3)
 _SIDES = 16
 _ANGLES = (np.arange(_SIDES) + 0.5) * 2 * np.pi / _SIDES
 # Scaled so that the flats, and not the corners, lie at the section's stated size.
 _ROUND = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / np.cos(np.pi / _SIDES)
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
-_EASE_M = 0.0015  # the chamfer on a free end
-_BEND_STEP = np.radians(13)
+_CHAMFER_M = 0.0015  # the chamfer on a free end
+_BEND_STEP = np.radians(13)  # between the points of an arc
 
 
 def cross(first: Array, second: Array) -> Array:
-    """As `np.cross`, which takes ten times as long on so few vectors."""
+    """Return the cross product. `np.cross` takes ten times as long on so few vectors."""
     return first.take(_NEXT, -1) * second.take(_LAST, -1) - first.take(_LAST, -1) * second.take(_NEXT, -1)
 
 
 def square_to(axis: Array, wanted: Array | Sequence[float]) -> Array:
-    """The direction nearest to `wanted` that is at right angles to `axis`."""
+    """Return the unit vector nearest to `wanted` that is perpendicular to `axis`."""
     axis = unit(axis)
     return unit(wanted - axis * (axis * wanted).sum(axis=-1, keepdims=True))
 
 
 def bent(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
-    """(n, 3) points along straight runs joined by arcs. An arc shrinks where its runs are too short for it."""
+    """Return (n, 3) points along a polyline with rounded corners. An arc shrinks where its runs are too short."""
     points = np.array(corners, float)
     runs = np.diff(points, axis=0)
     lengths, directions = np.linalg.norm(runs, axis=1), unit(runs)
@@ -44,7 +45,8 @@ def bent(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
         if turn < 1e-3:
             continue
         tangent = min(radius * np.tan(turn / 2), room[at - 1], room[at])
-        angles = np.linspace(0, turn, 2 + int(turn / _BEND_STEP) + (turn < 2 * _BEND_STEP))[:, None]
+        count = 2 + int(turn / _BEND_STEP)
+        angles = np.linspace(0, turn, count + 1 if turn < 2 * _BEND_STEP else count)[:, None]
         arc = np.sin(angles) * before + (1 - np.cos(angles)) * square_to(before, after)
         path.append(points[at] - tangent * before + tangent / np.tan(turn / 2) * arc)
     return np.concatenate([*path, points[-1:]])
@@ -63,12 +65,12 @@ def _faces(rings: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Rod:
-    """Its line lies in the plane of `normal`. An end at y = 0 is sawn level with the floor."""
+    """A swept part whose path lies in a plane perpendicular to `normal`. An end at y = 0 is sawn level."""
 
     path: Array  # (n, 3)
     normal: Array  # (3,)
     sections: Array  # (n, 3): the width along the normal, the depth across it, and the corners' radius
-    wall: float = 0.0  # of a tube
+    wall: float = 0.0  # a tube's wall thickness, or 0 if the rod is solid
 
     @classmethod
     def along(
@@ -80,7 +82,7 @@ class Rod:
         radius: Array | float = 1.0,
         wall: float = 0.0,
     ) -> "Rod":
-        """With no radius it is as round as it can be."""
+        """Sweep a section along the path. By default its corners are as round as they can be."""
         points = np.asarray(path, float)
         sections = np.empty((len(points), 3))
         sections[:, 0], sections[:, 1] = width, depth
@@ -89,7 +91,7 @@ class Rod:
 
     @cached_property
     def distances(self) -> Array:
-        """Of each point of the path, along it."""
+        """The distance along the path to each of its points."""
         return np.concatenate([[0.0], np.linalg.norm(self.path[1:] - self.path[:-1], axis=1).cumsum()])
 
     @property
@@ -98,26 +100,26 @@ class Rod:
 
     @cached_property
     def directions(self) -> Array:
-        """(n - 1, 3): of each run."""
+        """The (n - 1, 3) unit vectors of the path's segments."""
         return unit(self.path[1:] - self.path[:-1])
 
     def at(self, distances: Array | float) -> Array:
-        return self._between(self.path, distances)
+        return self._interpolate(self.path, distances)
 
     def section_at(self, distances: Array | float) -> Array:
-        return self._between(self.sections, distances)
+        return self._interpolate(self.sections, distances)
 
-    def _between(self, rows: Array, distances: Array | float) -> Array:
+    def _interpolate(self, rows: Array, distances: Array | float) -> Array:
         place = np.interp(distances, self.distances, np.arange(len(rows)))
         first = np.minimum(place.astype(int), len(rows) - 2)
         return rows[first] + (place - first)[..., None] * (rows[first + 1] - rows[first])
 
     def distance_at_height(self, y: float) -> float:
-        """For a rod that only rises."""
+        """Return the distance along the path at this height. The rod must rise all the way."""
         return float(np.interp(y, self.path[:, 1], self.distances))
 
     def nearest(self, point: Array) -> float:
-        """How far along the path it comes closest."""
+        """Return the distance along the path at which it comes closest to the point."""
         runs = self.distances[1:] - self.distances[:-1]
         along = ((point - self.path[:-1]) * self.directions).sum(axis=1).clip(0, runs)
         run = ((self.path[:-1] + along[:, None] * self.directions - point) ** 2).sum(axis=1).argmin()
@@ -130,8 +132,8 @@ class Rod:
         tangents = unit(runs[:-1] + runs[1:])[rows]
         centres, sections = self.path[rows], self.sections[rows]
         for end, inner, inward in ((0, 1, 1), (-1, -2, -1)):
-            centres[inner] += inward * min(_EASE_M, 0.3 * self.length / len(self.path)) * tangents[end]
-            sections[end] = np.maximum(sections[end] - [2 * _EASE_M, 2 * _EASE_M, _EASE_M], 0.3 * sections[end])
+            centres[inner] += inward * min(_CHAMFER_M, 0.3 * self.length / len(self.path)) * tangents[end]
+            sections[end] = np.maximum(sections[end] - _CHAMFER_M * np.array([2, 2, 1]), 0.3 * sections[end])
         radii = sections[:, None, 2:]
         ring = np.sign(_ROUND) * (sections[:, None, :2] / 2 - radii) + radii * _ROUND
         wide = square_to(tangents, self.normal)
@@ -146,12 +148,12 @@ class Rod:
 
     @property
     def stock_axes(self) -> Array:
-        """(3, 3): along the grain, then across it."""
+        """The (3, 3) unit vectors along the grain, then across it."""
         grain = unit(self.path[-1] - self.path[0])
         wide = square_to(grain, self.normal)
         return np.array([grain, wide, cross(grain, wide)])
 
     @property
     def filled_share(self) -> float:
-        """Of its mesh that is material."""
+        """The share of the mesh's volume that is material, which is less than 1 for a tube."""
         return 1 - (1 - 2 * self.wall / self.sections[0, 0]) ** 2 if self.wall else 1.0

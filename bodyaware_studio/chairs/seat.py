@@ -1,4 +1,4 @@
-"""Reads a chair with rays: where its seat, back and armrests are. The mesh may be open or in pieces."""
+"""Finds and measures a chair's seat, back and armrests by casting rays. The mesh may be open or in pieces."""
 
 import math
 from dataclasses import dataclass
@@ -12,20 +12,20 @@ from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
-SEAT_HEIGHTS_M = (0.06, 0.95)
+SEAT_HEIGHTS_M = (0.06, 0.95)  # the range that is searched
 _LOWEST_STOOL_M = 0.15  # anything lower is a seat only if it has a back
 _SMALLEST_SEAT_M = 0.14
 _SHORTEST_LOUNGER_M, _HIGHEST_LOUNGER_M = 1.25, 0.6
 _STEP_M = 0.01
-_LANES = np.linspace(-0.12, 0.12, 11)  # across the strip that buttocks and thighs cover
+_LANES = np.linspace(-0.12, 0.12, 11)  # the x of each row of rays, in metres, across the buttocks and thighs
 _BACK_LANES = np.linspace(-0.096, 0.096, 21)  # close enough for no spindle to slip between them
 _DEEPEST_CUP_M = 0.085
 _WIDEST_GAP_M = 0.075  # between slats of one seat
 _THICKNESS_M = 0.06  # how far the seat may stray from its own plane
 _HIGHEST_ARM_M = 0.48  # above the seat
-_ARM_GAP_LANES, _ARM_REACH_LANES = 4, 24  # of 5 mm: what parts an arm from a side table, and how much of it is used
+_ARM_GAP_LANES, _ARM_REACH_LANES = 4, 24  # in 5 mm lanes: the gap to a side table, and the width that is used
 _MIRRORED_WITHIN_M = 0.0015
-_SCATTER = np.arange(1, 301)[:, None] * [0.7548777, 0.5698403] % 1  # evenly over a square, in no rows
+_SCATTER = np.arange(1, 301)[:, None] * [0.7548777, 0.5698403] % 1  # quasi-random points in the unit square
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Armrest:
 
 @dataclass(frozen=True)
 class Seat:
+    """A chair's seat as measured, with its back and its armrests."""
+
     middle_x: float
     front_z: float
     rear_z: float
@@ -66,17 +68,14 @@ class Seat:
     @property
     def dimensions(self) -> dict[str, float]:
         """The main dimensions that the chair has, in metres and degrees. An upright back is at 90°."""
-        found = {
-            "seat_height": self.height,
-            "seat_depth": self.depth,
-            "seat_width": self.width,
-            "seat_slope": float(np.degrees(self.slope)),
-        }
+        sizes = {"seat_height": self.height, "seat_depth": self.depth, "seat_width": self.width}
+        sizes["seat_slope"] = float(np.degrees(self.slope))
         if self.back:
-            found |= {"back_angle": 90 + float(np.degrees(self.back.recline)), "back_height": self.back.height}
-        return found if self.arm_height is None else found | {"arm_height": self.arm_height}
+            sizes |= {"back_angle": 90 + float(np.degrees(self.back.recline)), "back_height": self.back.height}
+        return sizes if self.arm_height is None else sizes | {"arm_height": self.arm_height}
 
     def level_at(self, z: float) -> float:
+        """Return the height of the seat's plane at this z."""
         return float(self.front_y - (self.front_z - z) * np.tan(self.slope))
 
     @property
@@ -87,6 +86,8 @@ class Seat:
 
 @dataclass(frozen=True, eq=False)
 class PreparedChair:
+    """A chair's mesh with its ray-casting structure and its measured seat, if one was found."""
+
     mesh: Mesh
     bvh: TriangleTree
     seat: Seat | None
@@ -94,8 +95,10 @@ class PreparedChair:
 
     @cached_property
     def symmetric(self) -> bool:
-        """Whether a sitter would feel the same on both sides, so that only one need be solved."""
-        return self.seat is not None and (_mirrors(self.bvh, self.seat) if self.symmetry is None else self.symmetry)
+        """Whether the chair is the same on both sides, so that only half of a sitter need be simulated."""
+        if self.seat is None:
+            return False
+        return _is_symmetric(self.bvh, self.seat) if self.symmetry is None else self.symmetry
 
     @classmethod
     def of(cls, mesh: Mesh, symmetry: bool | None = None) -> "PreparedChair":
@@ -104,13 +107,14 @@ class PreparedChair:
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
+    """Broadcast the coordinates against each other into (..., 3) points."""
     points = np.empty((*np.broadcast(x, y, z).shape, 3))
     points[..., 0], points[..., 1], points[..., 2] = x, y, z
     return points
 
 
-def _mirrors(bvh: TriangleTree, seat: Seat) -> bool:
-    """Compares mirrored rays, slanted so that they meet the seat, the back, the arms and any rail."""
+def _is_symmetric(bvh: TriangleTree, seat: Seat) -> bool:
+    """Test for symmetry with mirrored rays, slanted so that they meet the seat, the back, the arms and any rail."""
     _, _, rear, right, top, front = bvh.bounds
     sides = _SCATTER[:, 0] * min(right - seat.middle_x + 0.02, 0.4) * [[1], [-1]]
     starts = grid(seat.middle_x + sides, top + 0.01, rear + _SCATTER[:, 1] * (front - rear + 0.7 * top))
@@ -119,6 +123,7 @@ def _mirrors(bvh: TriangleTree, seat: Seat) -> bool:
 
 
 def find_seat(bvh: TriangleTree) -> Seat | None:
+    """Return the measured seat, or None if there is nothing to sit on."""
     low, high = bvh.bounds.reshape(2, 3)
     if (high - low).max() > 6:
         return None
@@ -134,7 +139,7 @@ def find_seat(bvh: TriangleTree) -> Seat | None:
         return None
 
     sat_on = (z < z.max() - 0.12 * np.ptp(z)) & (z < z.min() + (0.55 if np.ptp(z) < 0.85 else 0.4))
-    rise, offset = _line_through(z[sat_on], y[sat_on])
+    rise, offset = _fit_line(z[sat_on], y[sat_on])
     front = _end_of_seat(bvh, middle, z[-1], y[-3:].mean(), 1)
     rear_y = offset + rise * z.min()
     back = _backrest(bvh, middle, z.min(), rear_y)
@@ -144,35 +149,26 @@ def find_seat(bvh: TriangleTree) -> Seat | None:
     arms = (_armrest(bvh, middle, 1, rear, rear_y, rise), _armrest(bvh, middle, -1, rear, rear_y, rise))
     width = min(left - right, arms[0].inner + arms[1].inner) if arms[0] and arms[1] else left - right
     height = y[z > (z.min() + z.max()) / 2].max() if np.ptp(z) < 0.85 else y[sat_on].mean()
-    return Seat(
-        float(middle),
-        front,
-        rear,
-        float(offset + rise * front),
-        float(np.arctan(rise)),
-        float(height),
-        float(width),
-        back,
-        arms,
-    )
+    front_y, slope = float(offset + rise * front), float(np.arctan(rise))
+    return Seat(float(middle), front, rear, front_y, slope, float(height), float(width), back, arms)
 
 
-def _line_through(z: Array, y: Array) -> tuple[float, float]:
-    """The rise and the offset, by least squares. `np.polyfit` takes five times as long."""
+def _fit_line(z: Array, y: Array) -> tuple[float, float]:
+    """Return the slope and the intercept by least squares. `np.polyfit` takes five times as long."""
     middle, level = z.sum() / len(z), y.sum() / len(y)
     rise = (z - middle) @ y / ((z - middle) @ (z - middle) + 1e-12)
     return rise, level - rise * middle
 
 
 def _end_of_seat(bvh: TriangleTree, middle: float, z: float, y: float, side: int) -> float:
-    """The exact front (side 1) or rear (-1) of a seat whose top was last seen at `z` and `y`."""
+    """Return the exact z of the front (side 1) or rear (-1) of a seat whose top was last hit at `z` and `y`."""
     origins = grid(middle + _LANES[2:-2, None], y - np.linspace(0.001, 0.04, 9), z + side * 0.1)
     nearest = bvh.cast(origins, (0, 0, -side), 0.11)[0].min()
     return float(z + side * (0.1 - nearest if np.isfinite(nearest) else _STEP_M / 2))
 
 
 def _lounger_outline(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array] | None:
-    """A long seat that runs into its back has no one plane: it begins at the bottom of the hollow."""
+    """Return a lounger's side outline as z and y, from the bottom of its hollow forward; None for other chairs."""
     z = np.arange(low[2] + _STEP_M / 2, high[2], _STEP_M)
     y = high[1] + 0.01 - bvh.cast(grid(middle + _LANES[3:-3, None], high[1] + 0.01, z), DOWN)[0].min(axis=0)
     z, y = z[np.isfinite(y)], y[np.isfinite(y)]
@@ -182,18 +178,14 @@ def _lounger_outline(bvh: TriangleTree, middle: float, low: Array, high: Array) 
     y, head = maximum_filter1d(y, 5), y.argmax()
     sag = np.interp(z, z[[head, -1]], y[[head, -1]]) - y
     hollow = head + sag[head:].argmax()
-    return (
-        (z[hollow:], y[hollow:])
-        if sag[hollow] > 0.1 and z[-1] - z[hollow] > 0.85 and y[hollow] < _HIGHEST_LOUNGER_M
-        else None
-    )
+    is_lounger = sag[hollow] > 0.1 and z[-1] - z[hollow] > 0.85 and y[hollow] < _HIGHEST_LOUNGER_M
+    return (z[hollow:], y[hollow:]) if is_lounger else None
 
 
 def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array]:
-    """Points on level faces that a sitter could reach from the front, and whether each is uncovered."""
-    origins = grid(
-        middle + _LANES[:, None], high[1] + 0.01, np.arange(high[2] - _STEP_M / 2, low[2], -_STEP_M)
-    ).reshape(-1, 3)
+    """Return points on level faces that a sitter could reach from the front, and whether each is uncovered."""
+    rows = np.arange(high[2] - _STEP_M / 2, low[2], -_STEP_M)
+    origins = grid(middle + _LANES[:, None], high[1] + 0.01, rows).reshape(-1, 3)
     points, uncovered = [], []
     for layer in range(5):
         drops, normals = bvh.cast(origins, DOWN)
@@ -209,7 +201,7 @@ def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array
 
 
 def _seat_plane(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array] | None:
-    """The seat's side outline from rear to front, as z and y."""
+    """Return the seat's side outline from rear to front, as z and y."""
     points, uncovered = _open_level_points(bvh, middle, low, high)
     if len(points) < 40:
         return None
@@ -217,11 +209,12 @@ def _seat_plane(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tu
     # A writing tablet is level and uncovered too, but it is higher than most seats.
     votes = np.where(uncovered, 1.0, 0.3) * np.interp(y, [0.1, 0.3, 0.55, 0.65], [0.2, 1, 1, 0.35])
     levels = np.arange(*SEAT_HEIGHTS_M, 0.01)
-    on_seat = np.abs(y - levels[(np.exp(-(((y - levels[:, None]) / 0.05) ** 2)) @ votes).argmax()]) < _THICKNESS_M
+    votes_by_level = np.exp(-(((y - levels[:, None]) / 0.05) ** 2)) @ votes
+    on_seat = np.abs(y - levels[votes_by_level.argmax()]) < _THICKNESS_M
     for _ in range(3):
         if np.ptp(z[on_seat]) < _SMALLEST_SEAT_M / 2:
             return None
-        rise, offset = _line_through(z[on_seat], y[on_seat])
+        rise, offset = _fit_line(z[on_seat], y[on_seat])
         on_seat = np.abs(y - offset - rise * z) < _THICKNESS_M
     rows, row_of = np.unique(z[on_seat], return_inverse=True)
     # Hollows matter less than what carries the thighs, so each row counts by its mean height.
@@ -231,7 +224,7 @@ def _seat_plane(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tu
 
 
 def _side_edges(bvh: TriangleTree, middle: float, z: Array, y: Array) -> tuple[float, float]:
-    """How far the seat runs to the left and to the right of `middle`, through its centre."""
+    """Return the x of the seat's left and right edges relative to `middle`, halfway along its depth."""
     rows = len(z) // 2 + np.arange(-2, 3)
     half = (bvh.bounds[3] - bvh.bounds[0]) / 2
     edges = []
@@ -261,13 +254,13 @@ def _backrest(bvh: TriangleTree, middle: float, rear_z: float, seat_y: float) ->
     faces = binary_erosion(found, border_value=True)
     faces = faces if faces.sum() >= 3 else found
     leaned_on = faces & (rises < max(0.5, rises[faces].min() + 0.1))
-    if np.ptp(rises[leaned_on]) < 0.1:  # one rung tells no angle, where the next one up would
+    if np.ptp(rises[leaned_on]) < 0.1:  # one rung gives no angle, so the higher ones are included
         leaned_on = faces
     # The top of a back rolls away, and is left out where there is more to go by.
     if (below_top := leaned_on & (rises < rises[found].max() - 0.04)).sum() > 8:
         leaned_on = below_top
     up, behind = rises[leaned_on] - rises[leaned_on].mean(), reach[leaned_on]
-    prior = 0.002  # a single rail tells little, and counts as leaning like most backs
+    prior = 0.002  # a single rail says little about the angle, so the fit is drawn towards a typical lean
     lean = (up @ behind + prior * 0.15) / (up @ up + prior)
     foot = start - (behind.mean() - lean * rises[leaned_on].mean())
     finer = rises[found].max() + np.arange(0, _STEP_M, _STEP_M / 10)

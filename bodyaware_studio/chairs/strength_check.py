@@ -6,24 +6,24 @@ from typing import Protocol
 from bodyaware_studio.arrays import Array
 
 
-class Place(Protocol):
-    """A part, or a joint."""
+class Component(Protocol):
+    """A part or a joint whose strength is checked."""
 
     @property
     def label(self) -> str: ...
 
     @property
     def sized_by(self) -> tuple[str, ...]:
-        """The sections that would strengthen it, the likeliest first."""
+        """The proportions that would strengthen it, the most effective first."""
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """The worst that one part or joint meets."""
+    """The worst load on one part or joint."""
 
-    place: Place
-    utilisation: float
-    case: str
+    place: Component
+    utilisation: float  # the load over the allowable load
+    case: str  # the name of the load case
     point: Array
     moment: float  # N·m
 
@@ -39,7 +39,7 @@ class Finding:
 @dataclass(frozen=True, eq=False)
 class StrengthCheck:
     findings: tuple[Finding, ...]  # the worst first
-    rated_kg: float  # the heaviest sitter under whose fixed cases it holds; 0 if not even the standard one's
+    rated_kg: float  # the heaviest sitter that the fixed load cases allow; 0 if the standard sitter is too heavy
 
     @property
     def weakest(self) -> Finding:
@@ -53,5 +53,5 @@ class StrengthCheck:
     def holds(self) -> bool:
         return self.utilisation <= 1
 
-    def utilisation_of(self, place: Place) -> float:
+    def utilisation_of(self, place: Component) -> float:
         return next(finding.utilisation for finding in self.findings if finding.place is place)

@@ -7,13 +7,13 @@ import numpy as np
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep
 
-_SEAT_BULK_M = 0.1  # under a seat's top, which moves with it; only the legs below stretch
+_SEAT_BULK_M = 0.1  # the depth under a seat's top that moves with it; only the legs below that stretch
 _SHORTEST_STRETCH_M = 0.08
 _FEET_FOLLOW = 0.3  # metres that the rear feet go back for each unit of the back's added lean
 
 
-def stretched(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
-    """Each change is held to what cannot fold the mesh; the next round goes on from there."""
+def stretch_mesh(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
+    """Return the mesh with these changes to its dimensions, each limited so that the mesh cannot fold."""
     x, y, z = mesh.vertices.T
     new_x, new_y, new_z = moved = mesh.vertices.T.copy()
 

@@ -1,9 +1,10 @@
-"""The choices that decide which parts a chair has, and so how it is built."""
+"""A chair's style: the choices that decide which parts it has and how it is built."""
 
 from collections.abc import Mapping
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
+# To add a base, see `chairs/drafting/chair.py`.
 STYLES = {
     "base": ("legs", "stretchers", "apron", "braced", "sled", "cantilever", "pedestal"),
     "back": ("none", "shell", "pad", "slats", "ladder"),
@@ -14,6 +15,8 @@ STYLES = {
 
 
 class Style(NamedTuple):
+    """One choice from each of `STYLES`. Exactly one of `tubular`, `stick` and `framed` is true."""
+
     base: str = "apron"
     back: str = "slats"
     arms: str = "none"
@@ -26,22 +29,22 @@ class Style(NamedTuple):
 
     @property
     def one_piece(self) -> bool:
-        """The seat and the back are one laminated shell."""
+        """Whether the seat and the back are one laminated shell."""
         return self.back == "shell"
 
     @property
     def stick(self) -> bool:
-        """Round legs are drilled into a plank. A shell is too thin for that, and gets rails."""
+        """Whether round legs are drilled into a plank. A shell is too thin for that, and gets rails."""
         return self.base in ("legs", "stretchers") and not self.one_piece
 
     @property
     def framed(self) -> bool:
-        """Rails are tenoned into the legs."""
+        """Whether rails are tenoned into the legs."""
         return not (self.tubular or self.stick)
 
     @property
     def plank(self) -> bool:
-        """The seat is solid wood."""
+        """Whether the seat is a thick plank, as opposed to pressed veneers."""
         return not (self.tubular or self.one_piece)
 
     @property
@@ -50,7 +53,7 @@ class Style(NamedTuple):
 
     @property
     def posted(self) -> bool:
-        """Two posts carry the back."""
+        """Whether two posts carry the back."""
         return self.backed and not self.one_piece
 
     @property
@@ -75,23 +78,19 @@ class Style(NamedTuple):
 
     @property
     def headed(self) -> bool:
+        """Whether the chair has a headrest."""
         return self.backed and self.headrest != "none"
 
 
 EVERY_STYLE = tuple(Style(*choices) for choices in product(*STYLES.values()))
-# Those that the `implicit` and `points` generators have learned.
-MOULDED_STYLES = tuple(
-    Style(*choices)
-    for choices in (
-        *product(("legs", "sled", "cantilever"), ("pad",), ("none", "open")),
-        *product(("legs", "sled", "pedestal"), ("shell",), STYLES["arms"]),
-        *product(("legs", "sled"), ("none",), ("none",)),
-    )
+# The styles that the `implicit` and `points` generators have learned.
+MOULDED_STYLES = (
+    *starmap(Style, product(("legs", "sled", "cantilever"), ("pad",), ("none", "open"))),
+    *starmap(Style, product(("legs", "sled", "pedestal"), ("shell",), STYLES["arms"])),
+    *starmap(Style, product(("legs", "sled"), ("none",), ("none",))),
 )
 
 
 def styles_with(styles: tuple[Style, ...], chosen: Mapping[str, str]) -> list[Style]:
-    left = list(styles)
-    for slot, choice in chosen.items():
-        left = [style for style in left if getattr(style, slot) == choice]
-    return left
+    """Return the styles that make all of these choices."""
+    return [style for style in styles if all(getattr(style, slot) == choice for slot, choice in chosen.items())]

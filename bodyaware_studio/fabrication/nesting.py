@@ -14,12 +14,14 @@ from shapely import Polygon, affinity
 
 from bodyaware_studio.arrays import Array
 
-_CELL_M = 0.004
-_TURNS = (0, 180, 90, 270)
-_CROSS_GRAIN_CELLS = 60  # what it must save for a piece to be turned across the sheet
+_CELL_M = 0.004  # outlines are rasterised at this resolution
+_TURNS = (0, 180, 90, 270)  # in degrees
+_CROSS_GRAIN_CELLS = 60  # the length of sheet that must be saved before a piece is turned across the grain
 
 
 class TooLargeError(Exception):
+    """The outline with this index fits on no sheet."""
+
     def __init__(self, number: int) -> None:
         self.number = number
 
@@ -30,8 +32,8 @@ class SheetPlacement:
     outline: Polygon  # from the sheet's corner
 
 
-def _cells(outline: Polygon, gap: float) -> tuple[Array, Array]:
-    """Each cell that comes within half the gap of it, and the corner of the first."""
+def _rasterise(outline: Polygon, gap: float) -> tuple[Array, Array]:
+    """Return a mask of the cells within half the gap of the outline, and the corner of the first cell."""
     grown = Polygon(outline.exterior).buffer(gap / 2 + 0.73 * _CELL_M)
     low, high = np.reshape(outline.bounds, (2, 2)) + [[-gap / 2], [gap / 2]]
     x, y = (np.arange(start, end, _CELL_M) + _CELL_M / 2 for start, end in zip(low, high, strict=True))
@@ -40,6 +42,7 @@ def _cells(outline: Polygon, gap: float) -> tuple[Array, Array]:
 
 
 def _free_corner(taken: Array, cells: Array) -> tuple[int, int] | None:
+    """Return the leftmost cell at which the mask overlaps nothing that is taken, or None if there is none."""
     room = np.subtract(taken.shape, cells.shape) + 1
     if room.min() < 1:
         return None
@@ -50,20 +53,20 @@ def _free_corner(taken: Array, cells: Array) -> tuple[int, int] | None:
 
 
 def nest(outlines: Sequence[Polygon], sheet: tuple[float, float], gap: float, edge: float) -> list[SheetPlacement]:
-    """They keep `gap` from each other and at least `edge` from the sheet's edges."""
+    """Place the outlines on sheets of this size, `gap` from each other and at least `edge` from the edges."""
     shape, placed = tuple(int((side - 2 * edge) / _CELL_M) for side in sheet), {}
     sheets: list[Array] = []
     for number in sorted(range(len(outlines)), key=lambda number: -round(outlines[number].envelope.area, 4)):
         turned = {turn: affinity.rotate(outlines[number], turn, (0, 0)) for turn in _TURNS}
-        masks = {turn: _cells(outline, gap) for turn, outline in turned.items()}
+        masks = {turn: _rasterise(outline, gap) for turn, outline in turned.items()}
         for index in count():
             if is_new := index == len(sheets):
                 sheets.append(np.zeros(shape, np.float32))
-            spots = [
-                (corner[0] + len(cells) // 2 + _CROSS_GRAIN_CELLS * (len(cells) < cells.shape[1]), corner, turn)
-                for turn, (cells, _) in masks.items()
-                if (corner := _free_corner(sheets[index], cells))
-            ]
+            spots = []
+            for turn, (cells, _) in masks.items():
+                if corner := _free_corner(sheets[index], cells):
+                    penalty = _CROSS_GRAIN_CELLS if len(cells) < cells.shape[1] else 0
+                    spots.append((corner[0] + len(cells) // 2 + penalty, corner, turn))
             if spots:
                 break
             if is_new:

@@ -109,36 +109,38 @@ class PartsChair(Chair):
 
     def with_structure_of(self, others: Sequence[Chair]) -> Chair:
         """Only chairs of the same style count. If any of them needs a plywood seat, the copy gets one too."""
-        plan = self.blueprint
-        plans = [
-            each.blueprint for each in others if isinstance(each, PartsChair) and each.blueprint.style == plan.style
-        ]
-        if not plans:
+        blueprint = self.blueprint
+        blueprints = [each.blueprint for each in others if isinstance(each, PartsChair)]
+        blueprints = [each for each in blueprints if each.style == blueprint.style]
+        if not blueprints:
             return self
-        largest = {name: max(each[name] for each in plans) for name in plan.values.keys() & STRUCTURAL}
-        grains = {each.seat_grain for each in plans}
-        grain = grains.pop() if len(grains) == 1 else STACKED_PLYWOOD if STACKED_PLYWOOD in grains else plan.seat_grain
-        matched = replace(plan, values={**plan.values, **largest}, seat_grain=grain)
-        return self if matched == plan else PartsChair(matched)
+        largest = {name: max(each[name] for each in blueprints) for name in blueprint.values.keys() & STRUCTURAL}
+        grain, grains = blueprint.seat_grain, {each.seat_grain for each in blueprints}
+        if len(grains) == 1:
+            grain = grains.pop()
+        elif STACKED_PLYWOOD in grains:
+            grain = STACKED_PLYWOOD
+        matched = replace(blueprint, values={**blueprint.values, **largest}, seat_grain=grain)
+        return self if matched == blueprint else PartsChair(matched)
 
     def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> Chair:
         """Sections grow and the legs spread, while the locked dimensions are corrected to measure what was asked."""
 
-        def drafted(plan: Blueprint) -> Chair:
-            return PartsChair.of(sized_to_hold(draft(plan), load.sitter_kg, locked))
+        def drafted(blueprint: Blueprint) -> Chair:
+            return PartsChair.of(sized_to_hold(draft(blueprint), load.sitter_kg, locked))
 
         def correct(measured: SizingRound) -> Correction:
             assembly = measured.chair.tree
             assert assembly is not None
-            plan = assembly.blueprint
-            trimmed = _trimmed(plan, measured, locked)
+            blueprint = assembly.blueprint
+            trimmed = _trim(blueprint, measured, locked)
             contacts = None if trimmed else load.contacts_on(measured.chair)
             tipping = check_tipping(measured.chair, measured.prepared, load.sitter_kg, contacts)
-            stance = wider_stance(tipping, plan, measured.seat, locked)
-            stronger = sized_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else plan
-            rank = (bool(stance) or stronger != plan, max(CLOSE_ENOUGH, measured.worst_error), -measured.number)
+            stance = wider_stance(tipping, blueprint, measured.seat, locked)
+            stronger = sized_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else blueprint
+            rank = (bool(stance) or stronger != blueprint, max(CLOSE_ENOUGH, measured.worst_error), -measured.number)
             corrected = stronger.changed(stance | trimmed, locked)
-            return Correction(rank, None if corrected == plan else drafted(corrected))
+            return Correction(rank, None if corrected == blueprint else drafted(corrected))
 
         first = drafted(self.blueprint.changed(locked, locked))
         wanted = {name: value for name, value in locked.items() if name in self.parameters}
@@ -174,27 +176,26 @@ class PartsChair(Chair):
 
     def prepare_roughly(self) -> PreparedChair:
         """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
-        plan, seat, back, arm = self.blueprint, self.tree.guides.seat, self.tree.guides.back, self.tree.guides.arm
-        slope, rear = math.radians(plan["seat_slope"]), self._back_line_z
-        backrest = Backrest(math.radians(plan["back_angle"] - 90), rear, plan["back_height"])
-        armrest = (
-            Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22), seat.z(arm.reach)) if plan.style.armed else None
-        )
+        blueprint, seat, back, arm = self.blueprint, self.tree.guides.seat, self.tree.guides.back, self.tree.guides.arm
+        slope, rear = math.radians(blueprint["seat_slope"]), self._back_line_z
+        backrest = Backrest(math.radians(blueprint["back_angle"] - 90), rear, blueprint["back_height"])
+        armrest = Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22), seat.z(arm.reach))
+        arms = (armrest, armrest) if blueprint.style.armed else (None, None)
         front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
-        sizes = (seat.z(seat.depth), rear, front_y, slope, plan["seat_height"], plan["seat_width"])
-        stated = Seat(0.0, *sizes, backrest if plan.style.backed else None, (armrest, armrest))
+        sizes = (seat.z(seat.depth), rear, front_y, slope, blueprint["seat_height"], blueprint["seat_width"])
+        stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms)
         return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, symmetry=True)
 
 
-def _trimmed(plan: Blueprint, measured: SizingRound, locked: Collection[str]) -> dict[str, float]:
+def _trim(blueprint: Blueprint, measured: SizingRound, locked: Collection[str]) -> dict[str, float]:
     """Return new blueprint values for the locked dimensions that the chair misses."""
     allowed = CLOSE_ENOUGH if measured.number < _STRICT_ROUNDS else _GOOD_ENOUGH
     trimmed = {
-        name: PROPORTIONS[name].unit.rounded(plan[name] - measured.errors[name] * measured.step, 1)
+        name: PROPORTIONS[name].unit.rounded(blueprint[name] - measured.errors[name] * measured.step, 1)
         for name, error in measured.relative_errors.items()
         if error > allowed
     }
     if trimmed and measured.number in _NUDGING_ROUNDS:
-        free = (name for name in _BACK_EDGES if name in plan.values and name not in locked)
-        trimmed |= {name: PROPORTIONS[name].unit.rounded(1.025 * plan[name]) for name in free}
+        free = (name for name in _BACK_EDGES if name in blueprint.values and name not in locked)
+        trimmed |= {name: PROPORTIONS[name].unit.rounded(1.025 * blueprint[name]) for name in free}
     return trimmed

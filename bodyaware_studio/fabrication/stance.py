@@ -17,13 +17,14 @@ def stabilising_angle(case: str) -> str:
     return "leg_rake" if case in REARWARD_CASES else "leg_splay"
 
 
-def wider_stance(tipping: TippingCheck, plan: Blueprint, seat: Seat, locked: Collection[str]) -> dict[str, float]:
+def wider_stance(tipping: TippingCheck, blueprint: Blueprint, seat: Seat, locked: Collection[str]) -> dict[str, float]:
     """Return larger angles for the legs, for those cases whose margin is too small."""
     wider: dict[str, float] = {}
+    limits = ranges(blueprint.style)
     for case, margin in tipping.margins.items():
         name = stabilising_angle(case)
-        can_grow = name in plan.values and name not in locked and plan[name] < ranges(plan.style)[name][1]
+        can_grow = name in limits and name not in locked and blueprint[name] < limits[name][1]
         if margin < _LEAST_MARGIN_M and can_grow:
             degrees = math.degrees((_AIMED_MARGIN_M - margin) / (0.7 * seat.height))
-            wider[name] = max(wider.get(name, 0.0), round(plan[name] + degrees, 1))
+            wider[name] = max(wider.get(name, 0.0), round(blueprint[name] + degrees, 1))
     return wider

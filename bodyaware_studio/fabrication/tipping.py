@@ -1,4 +1,4 @@
-"""A calculated tipping pre-check after EN 1022. It is no test, and never says that a chair complies."""
+"""Calculates a tipping pre-check after EN 1022. It is not a test, and never shows that a chair complies."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.chair import Chair, Contacts
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
@@ -15,16 +15,16 @@ from bodyaware_studio.fabrication.strength.load_cases import load_scale
 from bodyaware_studio.fabrication.tipping_loads import standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
 
-_UNKNOWN_CHAIR_KG = 3.0  # a light chair; its own weight steadies it, so this errs on the safe side
+_UNKNOWN_CHAIR_KG = 3.0  # assumed; a chair's own weight steadies it, so a light one errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
 
 
 @dataclass(frozen=True)
 class TippingCheck:
-    """For each case, how far inside the feet the loads' line meets the floor, in metres. Negative tips."""
+    """The result of the tipping check."""
 
-    margins: dict[str, float]
-    rated_kg: float  # the heaviest sitter under whose fixed cases it stands; 0 if not even the standard one's
+    margins: dict[str, float]  # by case: how far inside the feet the resultant meets the floor, in m; negative tips
+    rated_kg: float  # the heaviest sitter that the fixed cases allow; 0 if the standard sitter is too heavy
 
     @property
     def worst_case(self) -> str:
@@ -36,9 +36,9 @@ class TippingCheck:
 
 
 def check_tipping(
-    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: tuple[Array, Array] | None = None
+    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: Contacts | None = None
 ) -> TippingCheck:
-    """Check a chair that has a seat. `contacts` are the (n, 3) points and forces of a simulated sitter on it."""
+    """Check a chair that has a seat, under the fixed cases and, if they are given, a simulated sitter's contacts."""
     seat = prepared.seat
     assert seat is not None
     try:
@@ -47,8 +47,8 @@ def check_tipping(
         return TippingCheck({"sideways": -1.0}, 0.0)
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
     cases = standard_loads(prepared.bvh, seat)
-    if made := chair.construction:
-        weight, centre = GRAVITY * made.mass, made.centre_of_mass[::2]
+    if construction := chair.construction:
+        weight, centre = GRAVITY * construction.mass, construction.centre_of_mass[::2]
         cases |= tall_sitter_loads(seat)
     # Moments are about each edge of the footprint, and are positive where they overturn.
     steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
@@ -69,12 +69,12 @@ def check_tipping(
     margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
     if contacts:
         margins["under the sitter"] = margin(*contacts)
-    most = min(greatest_scale(*loads) for each in sides.values() for loads in each)
-    return TippingCheck(margins, STANDARD_SITTER_KG * most if most > 1 else 0.0)
+    max_scale = min(greatest_scale(*loads) for each in sides.values() for loads in each)
+    return TippingCheck(margins, STANDARD_SITTER_KG * max_scale if max_scale > 1 else 0.0)
 
 
 def _footprint(mesh: Mesh) -> Array:
-    """The x and z at which edges come down to the floor."""
+    """Return the (n, 2) x and z at which the mesh's edges reach the floor."""
     low = (mesh.vertices[:, 1] < _ON_FLOOR_M)[mesh.faces]
     faces = mesh.faces[low[:, 0] | low[:, 1] | low[:, 2]]
     starts, ends = mesh.vertices[faces.ravel()], mesh.vertices[np.roll(faces, 1, axis=1).ravel()]

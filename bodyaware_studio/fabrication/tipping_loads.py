@@ -1,4 +1,4 @@
-"""The loads of the tipping check. They follow EN 1022 as we remember it, and are unverified."""
+"""The loads of the tipping check. They follow EN 1022 from memory, and have not been checked against it."""
 
 import math
 
@@ -17,8 +17,8 @@ _ON_ARM_N, _INSIDE_ARM_M, _BESIDE_MIDDLE_M = 350.0, 0.04, 0.1
 _STEP_M, _SEAT_WITHIN_M = 0.004, 0.06
 _FOOT_LANES_M, _FOOT_ROOM_M = np.array([[0.09], [-0.09]]), 0.08  # where the feet rest, and the height that they need
 _LOWEST_RAIL_M, _RAIL_UNDER_SEAT_M, _RAIL_BEHIND_FRONT_M = 0.05, 0.14, 0.15
-# Ours: by the back's recline, how far behind its foot the tallest sitter's weight acts; and the share of that weight
-# that the chair carries. They are calibrated a little past the most that the simulator found.
+# By the back's recline, how far behind its foot the tallest sitter's weight acts; and the share of that weight that the
+# chair carries. These are not in the standard: they are calibrated a little past the most that the simulator found.
 _RECLINES_DEGREES, _BEHIND_BACK_M, _ON_CHAIR = (4, 12, 24, 36, 48), (0.025, 0.045, 0.1, 0.14, 0.15), 0.8
 
 REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter")
@@ -26,7 +26,7 @@ Load = tuple[tuple[float, float, float], tuple[float, float, float]]  # the poin
 Cases = dict[str, list[list[Load]]]  # each case has a set of loads for each side on which it is tried
 
 
-def standard_loads(rays: TriangleTree, seat: Seat) -> Cases:
+def standard_loads(bvh: TriangleTree, seat: Seat) -> Cases:
     """Return the cases that apply to this chair, for the standard sitter."""
     x, y, z = seat.middle_x, seat.height, (seat.front_z + seat.rear_z) / 2
     cases: Cases = {
@@ -36,7 +36,7 @@ def standard_loads(rays: TriangleTree, seat: Seat) -> Cases:
             for side in (1, -1)
         ],
         "rearward": [[((x, y, seat.rear_z + _INSIDE_EDGE_M), (0, -_DOWN_N, -_OUTWARD_N))]],
-        "over a front corner": [[(_corner_point(rays, seat, side), (0, -_ON_CORNER_N, 0))] for side in (1, -1)],
+        "over a front corner": [[(_corner_point(bvh, seat, side), (0, -_ON_CORNER_N, 0))] for side in (1, -1)],
     }
     if seat.back:
         push, level = max(_BACK_N_PER_M * (1 - seat.height), _LEAST_BACK_N), seat.level_at(seat.rear_z)
@@ -48,7 +48,7 @@ def standard_loads(rays: TriangleTree, seat: Seat) -> Cases:
             on_seat = ((x + side * _BESIDE_MIDDLE_M, y, z), (0.0, _ON_ARM_N - _DOWN_N, 0.0))
             on_arm = ((x + side * out, arm.top_y, z), (side * _OUTWARD_N, -_ON_ARM_N, 0.0))
             cases.setdefault("over an arm", []).append([on_seat, on_arm])
-    if point := _foot_rail_point(rays, seat):
+    if point := _foot_rail_point(bvh, seat):
         cases["by the foot rail"] = [[(point, (0, -_DOWN_N, _OUTWARD_N))]]
     return cases
 
@@ -62,7 +62,7 @@ def tall_sitter_loads(seat: Seat) -> Cases:
     return {"under a tall sitter": [[((seat.middle_x, seat.height, seat.rear_z - behind), (0, -weight, 0))]]}
 
 
-def _corner_point(rays: TriangleTree, seat: Seat, side: int) -> tuple[float, float, float]:
+def _corner_point(bvh: TriangleTree, seat: Seat, side: int) -> tuple[float, float, float]:
     """Return the point 60 mm inside the seat's edge, on the line from where a person sits to the front corner."""
     to_front = max(seat.depth - SEAT_POINT_M, seat.depth / 2)
     # On a bench or a sofa, that person sits at the end.
@@ -71,18 +71,18 @@ def _corner_point(rays: TriangleTree, seat: Seat, side: int) -> tuple[float, flo
     length = float(np.linalg.norm(line))
     distances = np.arange(0, length + _INSIDE_EDGE_M, _STEP_M)  # past the corner, as a seat may widen to the front
     x, z = (start + np.outer(distances, line / length)).T
-    drops = rays.cast(grid(x, seat.height + _SEAT_WITHIN_M, z), DOWN, 3 * _SEAT_WITHIN_M)[0]
+    drops = bvh.cast(grid(x, seat.height + _SEAT_WITHIN_M, z), DOWN, 3 * _SEAT_WITHIN_M)[0]
     point = start + (distances[np.isfinite(drops)].max(initial=_INSIDE_EDGE_M) - _INSIDE_EDGE_M) * line / length
     return point[0], seat.height, point[1]
 
 
-def _foot_rail_point(rays: TriangleTree, seat: Seat) -> tuple[float, float, float] | None:
+def _foot_rail_point(bvh: TriangleTree, seat: Seat) -> tuple[float, float, float] | None:
     """Return where the feet load the foremost rail or board that has room for them above it, if there is one."""
     heights, far = np.arange(_LOWEST_RAIL_M, seat.height - _RAIL_UNDER_SEAT_M + _FOOT_ROOM_M, _STEP_M), seat.front_z + 1
     lanes, room = seat.middle_x + _FOOT_LANES_M, round(_FOOT_ROOM_M / _STEP_M)
     if len(heights) <= room:
         return None
-    fronts = far - rays.cast(grid(lanes, heights, far), BACKWARD, 1 + _RAIL_BEHIND_FRONT_M + _INSIDE_EDGE_M)[0]
+    fronts = far - bvh.cast(grid(lanes, heights, far), BACKWARD, 1 + _RAIL_BEHIND_FRONT_M + _INSIDE_EDGE_M)[0]
     # A step is a place where both feet meet something, and from just above which the way in is free.
     over = np.lib.stride_tricks.sliding_window_view(fronts.max(axis=0)[1:], room).max(axis=1)
     fronts = fronts.min(axis=0)[: len(over)]
@@ -91,9 +91,8 @@ def _foot_rail_point(rays: TriangleTree, seat: Seat) -> tuple[float, float, floa
         return None
     step = steps[fronts[steps].argmax()]
     z = fronts[step] + np.arange(-2 * _INSIDE_EDGE_M, _INSIDE_EDGE_M, _STEP_M / 2)
-    met = np.flatnonzero(
-        np.isfinite(rays.cast(grid(lanes, heights[step + 1], z), DOWN, _FOOT_ROOM_M / 2)[0]).all(axis=0)
-    )
+    drops = bvh.cast(grid(lanes, heights[step + 1], z), DOWN, _FOOT_ROOM_M / 2)[0]
+    met = np.flatnonzero(np.isfinite(drops).all(axis=0))
     if not len(met):
         return None
     top = z[np.split(met, np.flatnonzero(np.diff(met) > 1) + 1)[-1]]  # the foremost bar, if there are several

@@ -6,7 +6,7 @@ import pytest
 
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.drafting.chair import BASES, draft
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, USUAL, ranges
 from bodyaware_studio.chairs.seat import PreparedChair
@@ -30,41 +30,40 @@ CONSTRUCTIONS = [
 ]
 
 
-def usual(style, **values):
+def drafted(style, **values):
     return draft(Blueprint.of(style, values))
 
 
-def with_part(tree, name, change):
-    """The same tree, with one part's shape spoiled."""
-    old = next(part for part in tree.parts if part.name == name)
+def with_part(assembly, name, change):
+    """Return the assembly with one part's shape changed."""
+    old = next(part for part in assembly.parts if part.name == name)
     new = replace(old, shape=change(old.shape))
 
     def swapped(part):
         return new if part is old else part
 
     return replace(
-        tree,
-        parts=tuple(map(swapped, tree.parts)),
-        joints=tuple(replace(joint, part=swapped(joint.part), host=swapped(joint.host)) for joint in tree.joints),
-        clearances=tuple((swapped(first), swapped(second)) for first, second in tree.clearances),
+        assembly,
+        parts=tuple(map(swapped, assembly.parts)),
+        joints=tuple(replace(joint, part=swapped(joint.part), host=swapped(joint.host)) for joint in assembly.joints),
+        clearances=tuple((swapped(first), swapped(second)) for first, second in assembly.clearances),
     )
 
 
 def test_every_style_is_drafted_on_the_floor_with_one_seat_and_no_loose_part():
     for style in EVERY_STYLE:
-        tree = usual(style)
-        assert np.isfinite(tree.surface.vertices).all() and tree.surface.bounds[0, 1] == pytest.approx(0, abs=1e-6), (
-            style
-        )
-        assert [part.name.startswith("seat") for part in tree.parts].count(True) == 1
-        assert {part for joint in tree.joints for part in (joint.part, joint.host)} == set(tree.parts), style
+        assembly = drafted(style)
+        assert np.isfinite(assembly.surface.vertices).all(), style
+        assert assembly.surface.bounds[0, 1] == pytest.approx(0, abs=1e-6), style
+        assert [part.name.startswith("seat") for part in assembly.parts].count(True) == 1
+        assert {part for joint in assembly.joints for part in (joint.part, joint.host)} == set(assembly.parts), style
 
 
 @pytest.mark.parametrize(
-    "plan", [Blueprint.of(each, {}) for each in CONSTRUCTIONS] + sample_corpus(12, 3, ANY_STYLE)[0]
+    "blueprint", [Blueprint.of(each, {}) for each in CONSTRUCTIONS] + sample_corpus(12, 3, ANY_STYLE)[0]
 )
-def test_the_finished_parts_make_the_chair_that_was_sat_in(plan):
-    found = examine(draft(plan))
+def test_the_finished_parts_make_the_chair_that_was_sat_in(blueprint):
+    found = examine(draft(blueprint))
     assert found.closed and found.pieces == 1 and found.showing == []
     assert found.overlap < 0.001 and abs(found.lost) < 0.002
     assert found.thickest_wood < THICKEST_WOOD_M + 4e-4
@@ -72,37 +71,34 @@ def test_the_finished_parts_make_the_chair_that_was_sat_in(plan):
 
 def test_the_two_parts_of_every_joint_meet():
     bulging = Blueprint.of(Style("apron", "pad", "open"), {"back_cup": 0.0, "back_lumbar": 0.035, "seat_width": 0.345})
-    for plan in [bulging, *sample_corpus(60, 4, ANY_STYLE)[0]]:
-        for joint in draft(plan).joints:
-            assert (to_solid(joint.part.shape.mesh) ^ to_solid(joint.host.shape.mesh)).volume() > 0, (plan, joint.label)
+    for blueprint in [bulging, *sample_corpus(60, 4, ANY_STYLE)[0]]:
+        for joint in draft(blueprint).joints:
+            overlap = to_solid(joint.part.shape.mesh) ^ to_solid(joint.host.shape.mesh)
+            assert overlap.volume() > 0, (blueprint, joint.label)
 
 
 def test_the_checks_of_solids_can_fail():
-    tree = usual(Style("apron", "none"))
+    assembly = drafted(Style("apron", "none"))
 
     def moved(name, step):
-        return examine(with_part(tree, name, lambda rod: replace(rod, path=rod.path + step)))
+        return examine(with_part(assembly, name, lambda rod: replace(rod, path=rod.path + step)))
 
     assert moved("front_rail", (0, 0.04, -0.05)).showing == ["seat"]
     assert moved("front_rail", (0, 0, -0.1)).overlap > 0.0001
-    assert examine(replace(tree, joints=())).overlap > 0.01
-    assert (
-        examine(
-            with_part(replace(tree, joints=()), "front_rail", lambda rod: replace(rod, path=rod.path + (0, 0, 0.3)))
-        ).pieces
-        == 2
-    )
+    assert examine(replace(assembly, joints=())).overlap > 0.01
+    apart = with_part(replace(assembly, joints=()), "front_rail", lambda rod: replace(rod, path=rod.path + (0, 0, 0.3)))
+    assert examine(apart).pieces == 2
 
 
 def test_a_frame_chairs_rear_posts_run_from_the_floor_to_the_top():
-    tree = usual(Style("apron", "slats"))
-    post = next(mesh for part, mesh in cut_parts(tree).items() if part.name == "rear_post")
-    assert post.bounds[:, 1] == pytest.approx(tree.surface.bounds[:, 1], abs=0.012)
+    assembly = drafted(Style("apron", "slats"))
+    post = next(mesh for part, mesh in cut_parts(assembly).items() if part.name == "rear_post")
+    assert post.bounds[:, 1] == pytest.approx(assembly.surface.bounds[:, 1], abs=0.012)
 
 
 @pytest.mark.parametrize("style", CONSTRUCTIONS[:5])
 def test_tenons_have_shoulders_are_blind_and_never_collide(style):
-    tenons = fit_tenons(usual(style))
+    tenons = fit_tenons(drafted(style))
     for joint, tenon in tenons.items():
         if joint.kind is JointKind.TENON:
             assert tenon.shoulder >= SHOULDER_M - 3e-4 and tenon.length >= 0.008
@@ -115,49 +111,48 @@ def test_tenons_have_shoulders_are_blind_and_never_collide(style):
 
 def test_a_post_can_be_pushed_onto_all_its_cross_rails_at_once():
     style = Style("apron", "ladder")
-    tree = draft(Blueprint.of(style, {**USUAL, "back_cup": ranges(style)["back_cup"][1]}))
-    across = {joint: tenon for joint, tenon in fit_tenons(tree).items() if not joint.part.paired}
+    assembly = draft(Blueprint.of(style, {**USUAL, "back_cup": ranges(style)["back_cup"][1]}))
+    across = {joint: tenon for joint, tenon in fit_tenons(assembly).items() if not joint.part.paired}
     assert min(abs(joint.part.shape.directions[0, 0]) for joint in across) < np.cos(np.radians(15))
     assert [abs(tenon.axes[0, 0]) for tenon in across.values()] == pytest.approx([1] * len(across))
 
 
 def test_a_rail_too_curved_for_a_plank_is_laminated():
     def materials(cup):
-        return {
-            part.material.name for part in usual(Style("apron", "ladder"), back_cup=cup).parts if part.name == "rung"
-        }
+        parts = drafted(Style("apron", "ladder"), back_cup=cup).parts
+        return {part.material.name for part in parts if part.name == "rung"}
 
     assert (materials(0.015), materials(0.055)) == ({"white-oak"}, {"laminated white-oak"})
 
 
 @pytest.mark.parametrize("style", CONSTRUCTIONS)
 def test_a_chair_measures_what_its_blueprint_says(style):
-    plan = Blueprint.of(style, {"seat_height": 0.47, "seat_slope": 5.0, "back_angle": 107.0, "seat_dish": 0.012})
-    sizes = PreparedChair.of(draft(plan).surface).seat.dimensions
-    for name in plan.values.keys() & set(MEASURED):
+    blueprint = Blueprint.of(style, {"seat_height": 0.47, "seat_slope": 5.0, "back_angle": 107.0, "seat_dish": 0.012})
+    sizes = PreparedChair.of(draft(blueprint).surface).seat.dimensions
+    for name in blueprint.values.keys() & set(MEASURED):
         within = 1.0 if USUAL[name] > 1 else 0.0005 if name == "seat_height" else 0.007
-        assert sizes[name] == pytest.approx(plan[name], abs=within), name
+        assert sizes[name] == pytest.approx(blueprint[name], abs=within), name
 
 
 @pytest.mark.parametrize("style", CONSTRUCTIONS)
 def test_every_number_that_a_style_offers_changes_its_chair(style):
-    plan = Blueprint.of(style, {"seat_height": 0.7, "foot_rail_drop": 0.3})
-    before = draft(plan).surface.vertices
+    blueprint = Blueprint.of(style, {"seat_height": 0.7, "foot_rail_drop": 0.3})
+    before = draft(blueprint).surface.vertices
 
     def changes(name, value):
-        after = draft(plan.changed({name: value}, {name})).surface.vertices
+        after = draft(blueprint.changed({name: value}, {name})).surface.vertices
         return after.shape != before.shape or np.abs(after - before).max() > 1e-4
 
     assert [name for name, ends in ranges(style).items() if not any(changes(name, end) for end in ends)] == []
 
 
-def test_where_numbers_clash_the_one_that_is_held_stays():
+def test_where_numbers_clash_the_locked_one_stays():
     deep = {"seat_cup": 0.02, "seat_dish": 0.015, "seat_thickness": 0.02}
     assert Blueprint.of(Style(), deep)["seat_thickness"] == pytest.approx(0.047)
     thin = Blueprint.of(Style(), deep, held={"seat_thickness"})
     assert thin["seat_thickness"] == 0.02 and thin.broken_rules() == []
 
 
-def test_the_contracts_names_are_all_there():
-    assert {"legs", "stretchers", "apron", "sled", "cantilever", "pedestal"} <= set(STYLES["base"])
+def test_every_base_has_a_drafting_function_and_the_documented_names_exist():
+    assert BASES.keys() == set(STYLES["base"]) >= {"legs", "stretchers", "apron", "sled", "cantilever", "pedestal"}
     assert {*MEASURED, "leg_size"} <= PROPORTIONS.keys()

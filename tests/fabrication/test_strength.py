@@ -11,10 +11,9 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.specification import Design
-from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, Frame
-from bodyaware_studio.fabrication.strength.check import Analysis, check_strength
-from bodyaware_studio.fabrication.strength.load_cases import Places, standard_cases
-from bodyaware_studio.fabrication.strength.loading import Case
+from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, SpaceFrame
+from bodyaware_studio.fabrication.strength.check import AssemblyAnalysis, check_strength
+from bodyaware_studio.fabrication.strength.load_cases import LoadCase, LoadSites, standard_cases
 from bodyaware_studio.fabrication.strength.sections import Sections
 from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
 from bodyaware_studio.reporting.units import Units
@@ -25,31 +24,33 @@ INERTIA = WIDTH * DEPTH**3 / 12
 
 
 def plane_frame(points, beams, feet):
-    """In the plane of x and y. A crossbar through each foot keeps it from falling out of that plane."""
+    """Return a frame in the plane of x and y. A crossbar through each foot keeps it from falling out of that plane."""
     section = Sections.of(np.array([WIDTH, DEPTH, 0, 0]))
-    nodes, ends, standing = [(x, y, 0.0) for x, y in points], list(beams), []
+    nodes, ends, on_floor = [(x, y, 0.0) for x, y in points], list(beams), []
     for foot in feet:
         for side in (0.05, -0.05):
             ends.append((foot, len(nodes)))
-            standing.append(len(nodes))
+            on_floor.append(len(nodes))
             nodes.append((*points[foot], side))
-    wide = np.array([(0.0, 0, 1)] * len(beams) + [(1.0, 0, 0)] * len(standing))
-    properties = np.tile([E, E / 14, section.area, section.about_y, section.about_z, section.torsion], (len(ends), 1))
-    return Frame(np.array(nodes), np.array(ends), wide, properties, np.array(standing))
+    wide = np.array([(0.0, 0, 1)] * len(beams) + [(1.0, 0, 0)] * len(on_floor))
+    row = [E, E / 14, section.area, section.inertia_y, section.inertia_z, section.torsion]
+    properties = np.tile(row, (len(ends), 1))
+    return SpaceFrame(np.array(nodes), np.array(ends), wide, properties, np.array(on_floor))
 
 
 def solved(frame, forces, stops=()):
     loads = np.zeros((1, len(frame.nodes), 6))
     for node, force in forces.items():
         loads[0, node, :2] = force
-    movements = frame.movements(loads, [[*(BoundaryCondition(int(foot), 1, 1) for foot in frame.feet), *stops]])
-    return movements[0], np.abs(frame.end_forces(movements)[0, :, :, 4])
+    displacements = frame.displacements(loads, [[*(BoundaryCondition(int(foot), 1, 1) for foot in frame.feet), *stops]])
+    return displacements[0], np.abs(frame.end_forces(displacements)[0, :, :, 4])
 
 
 def test_a_simply_supported_beam():
-    movements, moments = solved(plane_frame([(0, 0), (0.25, 0), (0.5, 0)], [(0, 1), (1, 2)], [0, 2]), {1: (0, -1000)})
+    beam = plane_frame([(0, 0), (0.25, 0), (0.5, 0)], [(0, 1), (1, 2)], [0, 2])
+    displacements, moments = solved(beam, {1: (0, -1000)})
     assert moments[0, 1] == pytest.approx(1000 * 0.5 / 4, rel=0.002)
-    assert movements[0, 1] - movements[1, 1] == pytest.approx(1000 * 0.5**3 / (48 * E * INERTIA), rel=0.002)
+    assert displacements[0, 1] - displacements[1, 1] == pytest.approx(1000 * 0.5**3 / (48 * E * INERTIA), rel=0.002)
 
 
 def portal():
@@ -61,9 +62,8 @@ def test_a_portal_frame_on_pinned_feet():
     _, moments = solved(portal(), {2: (0, -1000)}, pins)
     corner = 3 * 1000 * 0.5 / (8 * (2 * stiffness_ratio + 3))
     assert (moments[0, 1], moments[1, 1]) == pytest.approx((corner, 1000 * 0.5 / 4 - corner), rel=0.005)
-    _, moments = solved(
-        portal(), {1: (200, -500), 3: (0, -500)}, [BoundaryCondition(0, 0, -1), BoundaryCondition(4, 0, -1)]
-    )
+    stops = [BoundaryCondition(0, 0, -1), BoundaryCondition(4, 0, -1)]
+    _, moments = solved(portal(), {1: (200, -500), 3: (0, -500)}, stops)
     assert (moments[0, 1], moments[3, 0]) == pytest.approx((200 * 0.4 / 2,) * 2, rel=0.005)
 
 
@@ -73,8 +73,8 @@ def test_feet_slide_and_lift():
     _, moments = solved(portal(), {1: (200, -500), 3: (0, -500)}, [BoundaryCondition(4, 0, -1)])
     assert moments[0, 1] < 0.005 * 80 and moments[3, 0] == pytest.approx(200 * 0.4, rel=0.005)
     three_feet = plane_frame([(0, 0), (0.25, 0), (0.5, 0), (1.0, 0)], [(0, 1), (1, 2), (2, 3)], [0, 2, 3])
-    movements, moments = solved(three_feet, {1: (0, -1000)})
-    assert movements[3, 1] > 1e-3 and moments[0, 1] == pytest.approx(125, rel=0.005)  # held down, it would be 109
+    displacements, moments = solved(three_feet, {1: (0, -1000)})
+    assert displacements[3, 1] > 1e-3 and moments[0, 1] == pytest.approx(125, rel=0.005)  # held down, it would be 109
 
 
 def test_sections_meet_the_handbook():
@@ -84,14 +84,14 @@ def test_sections_meet_the_handbook():
     moment, twist = np.array([0, 0, 0, 0, 30.0, 40]), np.array([0, 0, 0, 50.0, 0, 0])
     assert rod.stresses(moment)[0] == pytest.approx(50 / (math.pi * 0.03**3 / 32))
     assert rod.stresses(twist)[1] == pytest.approx(50 / (math.pi * 0.03**3 / 16), rel=0.002)
-    assert tube.about_y == pytest.approx(math.pi * (0.03**4 - 0.026**4) / 64)
+    assert tube.inertia_y == pytest.approx(math.pi * (0.03**4 - 0.026**4) / 64)
     assert plank.stresses(moment)[0] == pytest.approx(30 / (0.02 * 0.04**2 / 6) + 40 / (0.04 * 0.02**2 / 6))
     assert plank.torsion == pytest.approx(0.229 * 0.04 * 0.02**3, rel=0.003)
 
 
 def test_a_whole_chair_moves_as_in_pynites_own_solver():
-    analysis = Analysis(draft(Blueprint.of(Style("braced", "ladder", "open"), {})))
-    frame, case = analysis.model.frame, standard_cases(Places.of(analysis.tree), analysis.model)[0]
+    analysis = AssemblyAnalysis(draft(Blueprint.of(Style("braced", "ladder", "open"), {})))
+    frame, case = analysis.model.frame, standard_cases(LoadSites.of(analysis.assembly), analysis.model)[0]
     model = FEModel3D()
     for number, point in enumerate(frame.nodes):
         model.add_node(str(number), *point)
@@ -110,41 +110,36 @@ def test_a_whole_chair_moves_as_in_pynites_own_solver():
             model.def_support_spring(foot, direction, 10.0)
     model.analyze_linear(check_stability=False)
     theirs = np.array([model.nodes[str(number)].DY["Combo 1"] for number in range(len(frame.nodes))])
-    ours = frame.movements(case.loads[None], [case.supports])[0, :, 1]
+    ours = frame.displacements(case.loads[None], [case.supports])[0, :, 1]
     assert np.abs(ours - theirs).max() < 0.01 * np.abs(theirs).max()
 
 
 def test_a_splayed_legs_joint_carries_its_foot_load_times_its_offset():
-    tree = draft(
-        Blueprint.of(Style("legs", "none"), {"leg_splay": 12.0, "leg_rake": 9.0, "seat_flare": 1.0, "seat_slope": 0})
-    )
-    analysis = Analysis(tree)
+    values = {"leg_splay": 12.0, "leg_rake": 9.0, "seat_flare": 1.0, "seat_slope": 0}
+    analysis = AssemblyAnalysis(draft(Blueprint.of(Style("legs", "none"), values)))
     frame, loads = analysis.model.frame, np.zeros((len(analysis.model.frame.nodes), 6))
-    tops = [frame.ends[row, 0] for row, twin in enumerate(analysis.model.twins) if analysis.model.beams[twin].joint]
+    tops = [frame.ends[row, 0] for row, twin in enumerate(analysis.model.originals) if analysis.model.beams[twin].joint]
     loads[tops, 1] = -300
-    findings = analysis.findings([Case("", loads, [BoundaryCondition(int(foot), 1, 1) for foot in frame.feet])])
+    findings = analysis.findings([LoadCase("", loads, [BoundaryCondition(int(foot), 1, 1) for foot in frame.feet])])
     joint = next(each for each in findings if each.where == "joint of seat to front leg")
     foot = joint.place.part.shape.path[0]
-    assert joint.moment == pytest.approx(
-        300 * math.hypot(foot[0] - abs(joint.point[0]), foot[2] - joint.point[2]), rel=0.02
-    )
+    offset = math.hypot(foot[0] - abs(joint.point[0]), foot[2] - joint.point[2])
+    assert joint.moment == pytest.approx(300 * offset, rel=0.02)
 
 
 @pytest.mark.parametrize("style", [Style("legs", "shell"), Style("sled", "pad", "open"), Style("stretchers", "slats")])
 def test_an_even_load_moves_both_sides_alike(style):
-    analysis = Analysis(draft(Blueprint.of(style, {"slat_count": 5})))
-    frame, case = (
-        analysis.model.frame,
-        next(each for each in standard_cases(Places.of(analysis.tree), analysis.model) if each.name == "back load"),
-    )
-    moved = frame.movements(case.loads[None], [case.supports])[0, :, :3]
-    twins = np.linalg.norm(frame.nodes[:, None] - frame.nodes * [-1, 1, 1], axis=2).argmin(axis=1)
-    assert np.abs(moved - moved[twins] * [-1, 1, 1]).max() < 1e-4 * np.abs(moved).max()
+    analysis = AssemblyAnalysis(draft(Blueprint.of(style, {"slat_count": 5})))
+    frame, cases = analysis.model.frame, standard_cases(LoadSites.of(analysis.assembly), analysis.model)
+    case = next(each for each in cases if each.name == "back load")
+    moved = frame.displacements(case.loads[None], [case.supports])[0, :, :3]
+    originals = np.linalg.norm(frame.nodes[:, None] - frame.nodes * [-1, 1, 1], axis=2).argmin(axis=1)
+    assert np.abs(moved - moved[originals] * [-1, 1, 1]).max() < 1e-4 * np.abs(moved).max()
 
 
 def rear_joint(base):
-    analysis = Analysis(draft(Blueprint.of(Style(base, "slats"), {})))
-    cases = standard_cases(Places.of(analysis.tree), analysis.model)
+    analysis = AssemblyAnalysis(draft(Blueprint.of(Style(base, "slats"), {})))
+    cases = standard_cases(LoadSites.of(analysis.assembly), analysis.model)
     findings = analysis.findings(cases)
     return next(each for each in findings if each.where == "joint of rear post to side rail")
 
@@ -159,16 +154,14 @@ def test_loads_grow_only_above_the_standard_sitter_and_a_weaker_wood_is_used_mor
     light, standard, heavy = (check_strength(oak, kg).utilisation for kg in (50, 110, 165))
     assert light == standard == pytest.approx(heavy / 1.5)
     assert check_strength(oak, 50).rated_kg == pytest.approx(110 / standard)
-    assert (
-        check_strength(pine, 110).utilisation
-        > 0.9 * standard * WOODS["white-oak"].rupture / WOODS["white-pine"].rupture
-    )
+    weaker_by = WOODS["white-oak"].rupture / WOODS["white-pine"].rupture
+    assert check_strength(pine, 110).utilisation > 0.9 * standard * weaker_by
 
 
 def test_the_sitters_own_loads_count():
-    tree = sized_to_hold(draft(Blueprint.of(Style("apron", "ladder"), {})), 110, ())
+    assembly = sized_to_hold(draft(Blueprint.of(Style("apron", "ladder"), {})), 110, ())
     shove = np.array([[0.0, 0.85, -0.3]]), np.array([[0.0, 0, -2000]])
-    assert check_strength(tree, 80).holds and not (shoved := check_strength(tree, 80, shove)).holds
+    assert check_strength(assembly, 80).holds and not (shoved := check_strength(assembly, 80, shove)).holds
     assert shoved.weakest.case == "the sitter dropping in"
 
 
@@ -187,9 +180,9 @@ def test_thin_pine_legs_fail_a_heavy_sitter_and_unlocked_they_grow(studio, back)
 
 
 def test_sizing_leaves_a_chair_that_holds_alone_and_moves_only_sections():
-    tree = draft(Blueprint.of(Style("braced", "ladder"), {}, "cherry"))
-    stout = sized_to_hold(tree, 200, ())
-    grown = {name for name, value in stout.blueprint.values.items() if value != tree.blueprint[name]}
-    assert check_strength(stout, 200).holds and not check_strength(tree, 200).holds
+    assembly = draft(Blueprint.of(Style("braced", "ladder"), {}, "cherry"))
+    strong = sized_to_hold(assembly, 200, ())
+    grown = {name for name, value in strong.blueprint.values.items() if value != assembly.blueprint[name]}
+    assert check_strength(strong, 200).holds and not check_strength(assembly, 200).holds
     assert all(name.endswith(("_size", "_thickness", "apron_height")) for name in grown)
-    assert sized_to_hold(stout, 200, ()) is stout
+    assert sized_to_hold(strong, 200, ()) is strong

@@ -20,8 +20,8 @@ from bodyaware_studio.design.rib_version import as_ribs
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.rating import try_rating
 from bodyaware_studio.fabrication.parts_chair import PartsChair
-from bodyaware_studio.fabrication.strength.check import Analysis, check_strength
-from bodyaware_studio.fabrication.strength.load_cases import Places, standard_cases
+from bodyaware_studio.fabrication.strength.check import AssemblyAnalysis, check_strength
+from bodyaware_studio.fabrication.strength.load_cases import LoadSites, standard_cases
 from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.items import items_of
@@ -37,10 +37,10 @@ from bodyaware_studio.scoring.support import Support
 FLAT = {"seat_cup": 0, "seat_dish": 0, "seat_roll": 0, "seat_slope": 0, "seat_flare": 1.0}
 
 
-def under(tree, name):
-    """The analysis, and its findings under the first standard case of this name."""
-    analysis = Analysis(tree)
-    case = next(each for each in standard_cases(Places.of(tree), analysis.model) if each.name == name)
+def under(assembly, name):
+    """Return the analysis, the first standard case of this name, and the findings under it."""
+    analysis = AssemblyAnalysis(assembly)
+    case = next(each for each in standard_cases(LoadSites.of(assembly), analysis.model) if each.name == name)
     return analysis, case, {finding.where: finding for finding in analysis.findings([case])}
 
 
@@ -54,19 +54,19 @@ def under(tree, name):
 )
 def test_nobody_under_the_rating_breaks_or_tips_the_chair(studio, style):
     small, dining = Person("small", "female", {"stature": 1.58, "weight": 55.0}), Support(use="dining")
-    made = studio.sit(small, studio.conditioned(Design(seed=3, style=style), small, dining), dining)
-    trial = try_rating(made, 0)
+    original = studio.sit(small, studio.conditioned(Design(seed=3, style=style), small, dining), dining)
+    trial = try_rating(original, 0)
     assert trial.rated_kg >= 110 and trial.seated >= 10 and not trial.failures
     too_heavy = Person("heavy", "male", {"stature": 2.1, "weight": trial.rated_kg + 2})
-    over = studio.sit(too_heavy, made.chair, dining)
+    over = studio.sit(too_heavy, original.chair, dining)
     assert not over.is_sound and over.strength.rated_kg == pytest.approx(trial.rated_kg)
 
 
 def test_the_rating_stops_where_the_chair_would_tip(studio, man):
-    stout = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
-    result = studio.sit(man, PartsChair.of(stout))
+    strong = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
+    result = studio.sit(man, PartsChair.of(strong))
     rated_kg = result.strength.rated_kg
-    assert 110 < rated_kg < 190 < check_strength(stout, 80).rated_kg
+    assert 110 < rated_kg < 190 < check_strength(strong, 80).rated_kg
     lighter, heavier = (check_tipping(result.chair, result.prepared, rated_kg + more) for more in (-1, 1))
     assert lighter.passes and not heavier.passes
     assert f"up to {math.floor(rated_kg / 0.45359237)} lb" in verdict(result, Units(imperial=True))
@@ -75,10 +75,10 @@ def test_the_rating_stops_where_the_chair_would_tip(studio, man):
 @pytest.mark.parametrize(("grain", "axis"), [("side-to-side", 2), ("front-to-back", 0)])
 def test_a_plank_is_judged_by_its_strength_across_the_grain(grain, axis):
     """Statics gives the whole moment across the middle of a stool on sliding feet, and so the mean stress there."""
-    plan = Blueprint.of(Style("legs", "none"), FLAT | {"seat_thickness": 0.04, "leg_splay": 10.0}, "white-pine")
-    analysis, _, found = under(tree := draft(replace(plan, seat_grain=grain)), "seat load")
+    blueprint = Blueprint.of(Style("legs", "none"), FLAT | {"seat_thickness": 0.04, "leg_splay": 10.0}, "white-pine")
+    analysis, _, found = under(assembly := draft(replace(blueprint, seat_grain=grain)), "seat load")
     lever = np.abs(analysis.model.frame.nodes[analysis.model.frame.feet, axis]).mean() - 0.045
-    mean_stress = 1300 / 2 * lever / (tree.seat.shape.form.size[axis == 0] * 0.04**2 / 6)
+    mean_stress = 1300 / 2 * lever / (assembly.seat.shape.form.size[axis == 0] * 0.04**2 / 6)
     assert 1 < found["seat"].utilisation / (mean_stress / (0.35 * 2.1e6)) < 2
     assert found["seat"].utilisation > 1
 
@@ -92,7 +92,8 @@ def test_hankinsons_formula_meets_the_handbook():
 
 
 def test_a_sawn_post_is_weaker_where_its_grain_runs_out():
-    beams = Analysis(draft(Blueprint.of(Style("apron", "ladder"), {"back_angle": 115, "leg_rake": 20}))).model.beams
+    blueprint = Blueprint.of(Style("apron", "ladder"), {"back_angle": 115, "leg_rake": 20})
+    beams = AssemblyAnalysis(draft(blueprint)).model.beams
     least = {
         name: min(b.material.rupture for b in beams if b.part and b.part.name == name)
         for name in ("rear_post", "side_rail")
@@ -101,23 +102,23 @@ def test_a_sawn_post_is_weaker_where_its_grain_runs_out():
 
 
 def test_the_grain_is_laid_as_the_load_needs_and_the_cut_list_follows():
-    plan = Blueprint.of(Style("legs", "pad"), FLAT | {"seat_width": 0.4, "seat_depth": 0.48, "leg_rake": 20})
-    tree = sized_to_hold(draft(plan), 110, ())
-    assert tree.blueprint.seat_grain == "front-to-back" and check_strength(tree, 110).holds
-    assert not check_strength(draft(replace(tree.blueprint, seat_grain="side-to-side")), 110).holds
-    blank = blank_of(items_of(PartsChair.of(tree))[0])
+    blueprint = Blueprint.of(Style("legs", "pad"), FLAT | {"seat_width": 0.4, "seat_depth": 0.48, "leg_rake": 20})
+    assembly = sized_to_hold(draft(blueprint), 110, ())
+    assert assembly.blueprint.seat_grain == "front-to-back" and check_strength(assembly, 110).holds
+    assert not check_strength(draft(replace(assembly.blueprint, seat_grain="side-to-side")), 110).holds
+    blank = blank_of(items_of(PartsChair.of(assembly))[0])
     assert "front to back" in blank.grain and blank.finished[0] > 0.48 and blank.finished[1] < 0.42
-    assert abs(tree.seat.shape.stock_axes[0, 2]) > 0.99
+    assert abs(assembly.seat.shape.stock_axes[0, 2]) > 0.99
 
 
 def test_a_pine_seat_that_would_split_either_way_becomes_plywood_and_keeps_its_hollow(studio, man):
-    plan = Blueprint.of(Style("legs", "pad"), {"leg_splay": 12, "leg_rake": 20}, "white-pine")
-    as_written, tree = studio.sit(man, PartsChair.of(draft(plan))), sized_to_hold(draft(plan), 110, ())
+    blueprint = Blueprint.of(Style("legs", "pad"), {"leg_splay": 12, "leg_rake": 20}, "white-pine")
+    as_written, assembly = studio.sit(man, PartsChair.of(draft(blueprint))), sized_to_hold(draft(blueprint), 110, ())
     assert as_written.strength.weakest.where == "seat" and as_written.strength.rated_kg == 0
     assert "a seat of stacked plywood" in mend(as_written, Units())
-    assert tree.blueprint.seat_grain == "plywood" and tree.blueprint["seat_cup"] == plan["seat_cup"]
-    assert verdict(studio.sit(man, PartsChair.of(tree))).endswith("and all-birch plywood.")
-    blank = blank_of(items_of(PartsChair.of(tree))[0])
+    assert assembly.blueprint.seat_grain == "plywood" and assembly.blueprint["seat_cup"] == blueprint["seat_cup"]
+    assert verdict(studio.sit(man, PartsChair.of(assembly))).endswith("and all-birch plywood.")
+    blank = blank_of(items_of(PartsChair.of(assembly))[0])
     assert blank.stock == ("plywood", 0.018, 0) and blank.finished[2] <= blank.rough[2] < blank.finished[2] + 0.018
 
 
@@ -149,8 +150,8 @@ def test_a_verdict_names_only_the_materials_that_the_chair_has(studio, man):
 def test_a_panels_screws_carry_force_and_no_moment(style):
     analysis, case, _ = under(draft(Blueprint.of(style, {})), "back load")
     model, frame = analysis.model, analysis.model.frame
-    forces = frame.end_forces(frame.movements(case.loads[None], [case.supports]))[0, :, 0]
-    joints = [model.beams[twin].joint for twin in model.twins]
+    forces = frame.end_forces(frame.displacements(case.loads[None], [case.supports]))[0, :, 0]
+    joints = [model.beams[twin].joint for twin in model.originals]
     screws = [
         bool(each and each.kind is JointKind.SCREWS and Panel in (type(each.part.shape), type(each.host.shape)))
         for each in joints
@@ -159,19 +160,20 @@ def test_a_panels_screws_carry_force_and_no_moment(style):
 
 
 def test_an_arm_is_pushed_sideways():
-    tree = draft(Blueprint.of(Style("legs", "none", "open"), {"arm_post_size": 0.016}))
-    posts = [each for name, each in under(tree, "sideways arm load")[2].items() if name.startswith("joint of seat to")]
+    assembly = draft(Blueprint.of(Style("legs", "none", "open"), {"arm_post_size": 0.016}))
+    _, _, findings = under(assembly, "sideways arm load")
+    posts = [each for name, each in findings.items() if name.startswith("joint of seat to")]
     moments = [each.moment for each in posts if "arm post" in each.where]
-    assert sum(moments) == pytest.approx(300 * tree.blueprint["arm_height"], rel=0.15)
-    assert not check_strength(tree, 110).holds
+    assert sum(moments) == pytest.approx(300 * assembly.blueprint["arm_height"], rel=0.15)
+    assert not check_strength(assembly, 110).holds
 
 
 def test_a_carving_between_the_grillages_nodes_weakens_the_seat():
-    plan = Blueprint.of(Style("braced", "ladder"), FLAT | {"seat_thickness": 0.034})
+    blueprint = Blueprint.of(Style("braced", "ladder"), FLAT | {"seat_thickness": 0.034})
     depths = np.zeros((ROWS, COLUMNS))
     depths[4:9, 1:5] = 0.025  # under the sit bones
-    plain, carved = (draft(replace(plan, carving=each)) for each in (None, Carving.of(depths, 0.0)))
-    before, after = (check_strength(tree, 110).utilisation_of(tree.seat) for tree in (plain, carved))
+    plain, carved = (draft(replace(blueprint, carving=each)) for each in (None, Carving.of(depths, 0.0)))
+    before, after = (check_strength(assembly, 110).utilisation_of(assembly.seat) for assembly in (plain, carved))
     assert after > 1.5 * before
 
 

@@ -1,1 +1,1 @@
-"""Turns a blueprint into parts and joints, as a chairmaker would."""
+"""Turns a blueprint into parts and joints, as a chairmaker would. `chair.draft` is the entry point."""

@@ -1,6 +1,7 @@
 """Collects the parts and joints of one chair while it is drafted."""
 
-from dataclasses import dataclass
+import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,25 +11,26 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.guides import guides_of
 from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated
 from bodyaware_studio.chairs.panels import Panel
-from bodyaware_studio.chairs.rods import Rod, square_to
-
-SIDEWAYS, UPWARD, FORWARD = np.eye(3)
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, square_to
 
 
-@dataclass(frozen=True)
-class Uprights:
-    """What a base offers to the back and the arms."""
+class Uprights(NamedTuple):
+    """The left-hand posts that a base provides for the back and the arms."""
 
-    post: Part | None
-    front_arm_post: Part | None = None
-    rear_arm_post: Part | None = None
+    post: Part | None  # of the back, if `Style.posted`
+    front_arm_post: Part | None = None  # if the chair has arms
+    rear_arm_post: Part | None = None  # if it has arms but no back post
 
 
 class ChairBuilder:
-    def __init__(self, plan: Blueprint) -> None:
-        self.plan, self.style, self.guides = plan, plan.style, guides_of(plan)
+    """A chair being drafted. Only its left half (+x) and the parts that cross the centre line are added."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint, self.style, self.guides = blueprint, blueprint.style, guides_of(blueprint)
         self.seat, self.back, self.arm = self.guides.seat, self.guides.back, self.guides.arm
-        self.ease = 0.002 + 0.005 * plan["edge_roundness"]  # the radius of a square part's edges
+        self.edge_radius = 0.002 + 0.005 * blueprint["edge_roundness"]  # of a square part
+        self.splay = math.tan(math.radians(blueprint["leg_splay"]))
+        self.rake = math.tan(math.radians(blueprint["leg_rake"]))
         self._parts: list[Part] = []
         self._joints: list[Joint] = []
         self._clearances: list[tuple[Part, Part]] = []
@@ -36,54 +38,64 @@ class ChairBuilder:
     def add(
         self, name: str, shape: Rod | Panel, *sized_by: str, role: Role = Role.FRAME, material: Material | None = None
     ) -> Part:
-        """A part that lies to the left is one of a pair."""
+        """Add a part, by default of the chair's wood or of steel tube. One that lies to the left becomes a pair."""
         if material is None:
-            material = STEEL if isinstance(shape, Rod) and shape.wall else WOODS[self.plan.wood]
+            material = STEEL if isinstance(shape, Rod) and shape.wall else WOODS[self.blueprint.wood]
         ends = shape.path[[0, -1]] if isinstance(shape, Rod) else shape.middle(np.array([-1.0, 1.0]), 0.5)
         self._parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-6)))
         return self._parts[-1]
 
     def add_curved(self, name: str, rod: Rod, *sized_by: str) -> Part:
-        """A part of the back: sawn from a plank if one is thick enough for its curve, and otherwise laminated."""
-        wood, sawn = WOODS[self.plan.wood], np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) <= THICKEST_WOOD_M
+        """Add a part of the back: sawn from a plank if one is thick enough for its curve, and otherwise laminated."""
+        wood, sawn = WOODS[self.blueprint.wood], np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) <= THICKEST_WOOD_M
         return self.add(name, rod, *sized_by, role=Role.BACK, material=wood if sawn else laminated(wood))
 
     def join(self, kind: JointKind, part: Part, host: Part, point: Array) -> None:
         self._joints.append(Joint(kind, part, host, np.asarray(point, float)))
 
     def span(self, kind: JointKind, part: Part, *hosts: Part) -> Part:
-        """Joins a rod's start, and its end too if there is a second host. One across the chair starts on the left."""
+        """Join a rod's start to the first host, and its end to the second if there is one. Return the rod's part."""
         for host, end in zip(hosts, rod_of(part).path[[0, -1]], strict=False):
             self.join(kind, part, host, end)
         return part
 
     def clear(self, part: Part, *obstacles: Part | None) -> None:
+        """Have the part cut back wherever it meets these obstacles."""
         self._clearances += [(part, obstacle) for obstacle in obstacles if obstacle]
 
     def post_at(self, up: float) -> Array:
+        """Return the point on the back post's centre line at this height above the seat."""
         return np.array([self.back.half(up), self.back.foot_y + up, self.back.post_z(up)])
 
     @property
     def post_top(self) -> float:
-        """How far up the posts run: to a hair above the rails, or to hide behind a pad."""
-        plan, style = self.plan, self.style
+        """The height of the posts' tops above the seat: just over the rails, or hidden behind a pad."""
+        blueprint, style = self.blueprint, self.style
         if style.headed:
-            return plan["back_height"] - 0.3 * plan["headrest_height"]
+            return blueprint["back_height"] - 0.3 * blueprint["headrest_height"]
         if style.padded:
-            return self.back.top - 0.012 - 0.5 * plan["back_corner"] - self.back.setback * self.back.lean
+            return self.back.top - 0.012 - 0.5 * blueprint["back_corner"] - self.back.setback * self.back.lean
         return self.back.top + (-0.02 - self.back.setback * self.back.lean if style.tubular else 0.004)
 
     def arm_underside(self, ahead: float) -> Array:
-        """A little way into it, where an arm's post ends."""
-        y = self.arm.y(ahead) - self.plan["arm_thickness"] + 0.007
+        """Return the point just inside the arm's underside at which a post ends."""
+        y = self.arm.y(ahead) - self.blueprint["arm_thickness"] + 0.007
         return np.array([self.arm.middle, y, self.seat.z(ahead)])
 
     @property
     def foot_rail_top(self) -> float:
-        return self.plan["seat_height"] - self.plan["foot_rail_drop"]
+        return self.blueprint["seat_height"] - self.blueprint["foot_rail_drop"]
 
-    def tree(self) -> Assembly:
-        return Assembly(self.plan, self.guides, tuple(self._parts), tuple(self._joints), tuple(self._clearances))
+    def clear_of_foot_rail(self, height: float, size: float) -> float:
+        """Return a stretcher's height, moved if it would enter the front leg where the foot rail does."""
+        rail_size = self.blueprint["foot_rail_size"]
+        rail, apart = self.foot_rail_top - rail_size / 2, (rail_size + size) / 2 + 0.006
+        if self.style.foot_rail == "none" or abs(height - rail) >= apart:
+            return height
+        return rail - apart if rail - apart > 0.07 and height < rail else rail + apart
+
+    def build(self) -> Assembly:
+        return Assembly(self.blueprint, self.guides, tuple(self._parts), tuple(self._joints), tuple(self._clearances))
 
 
 def rod_of(part: Part) -> Rod:
@@ -92,18 +104,19 @@ def rod_of(part: Part) -> Rod:
 
 
 def at_height(leg: Part, y: float) -> tuple[Array, float]:
-    """A leg's middle there, and its least thickness."""
+    """Return the point on a leg's centre line at this height, and the leg's least thickness there."""
     rod = rod_of(leg)
     distance = rod.distance_at_height(y)
     return rod.at(distance), float(rod.section_at(distance)[:2].min())
 
 
 def across(left: Array) -> tuple[Array, Array]:
+    """Return the ends of a rod that runs from this point across the chair to its mirror image."""
     return left, left * MIRROR
 
 
-def turned(start: Array, end: Array, size: float, profile: dict[float, float]) -> Rod:
-    """A straight, round part. `profile` gives its thickness, as a share of `size`, at shares of its length."""
+def turned_rod(start: Array, end: Array, size: float, profile: dict[float, float]) -> Rod:
+    """Return a straight, round rod. `profile` maps shares of its length to its diameter, as a share of `size`."""
     shares, sizes = np.array(list(profile)), size * np.array(list(profile.values()))
     run = end - start
     normal = square_to(run, FORWARD if abs(run[0]) > np.abs(run[1:]).max() else SIDEWAYS)

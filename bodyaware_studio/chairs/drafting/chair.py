@@ -1,23 +1,51 @@
-"""Drafts a whole chair."""
+"""Drafts a whole chair: the seat, then the base, the back and the arms.
 
-from bodyaware_studio.chairs.assembly import Assembly
+`BASES` has the function that drafts each base. A new base needs:
+
+1. A function that adds its parts, joins them to the seat, and returns the `Uprights` for the back and the arms.
+2. An entry in `BASES`, and its name at the end of `STYLES["base"]` in `chairs/style.py`.
+3. Its name in `Style.tubular` or `Style.stick` if it is built that way; otherwise it counts as a wooden frame. That
+   choice decides its seat, its back's joints, and which `PROPORTIONS` it has.
+4. A description for clients, in `reporting/wording/client.py`.
+5. Its place in `training/parts_corpus.py`, a higher `VERSIONS["parts"]`, and retraining (docs/guides/training.md). The
+   `parts` generator has one input for each base, and will not load until then. A program with the new base works.
+
+The strength check, the joinery and the exports need nothing more, since they work from the parts and joints.
+"""
+
+from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.arms import draft_arms
 from bodyaware_studio.chairs.drafting.backs import draft_back
-from bodyaware_studio.chairs.drafting.builder import ChairBuilder
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights
 from bodyaware_studio.chairs.drafting.frame import draft_frame
 from bodyaware_studio.chairs.drafting.seats import draft_seat
 from bodyaware_studio.chairs.drafting.stick import draft_stick
-from bodyaware_studio.chairs.drafting.tube import draft_tube
+from bodyaware_studio.chairs.drafting.tube import draft_cantilever, draft_pedestal, draft_sled
 
 
-def draft(plan: Blueprint) -> Assembly:
-    """A saved program means the chair that these rules give: a change to them needs a new program version."""
-    bench = ChairBuilder(plan)
-    seat = draft_seat(bench)
-    base = draft_tube if plan.style.tubular else draft_stick if plan.style.stick else draft_frame
-    uprights = base(bench, seat)
-    draft_back(bench, seat, uprights.post)
-    if plan.style.armed:
-        draft_arms(bench, seat, uprights)
-    return bench.tree()
+def _draft_legs(builder: ChairBuilder, seat: Part) -> Uprights:
+    """Drill the legs into a plank seat. A shell is too thin for that, and gets a frame."""
+    return draft_stick(builder, seat) if builder.style.stick else draft_frame(builder, seat)
+
+
+BASES = {
+    "legs": _draft_legs,
+    "stretchers": _draft_legs,
+    "apron": draft_frame,
+    "braced": draft_frame,
+    "sled": draft_sled,
+    "cantilever": draft_cantilever,
+    "pedestal": draft_pedestal,
+}
+
+
+def draft(blueprint: Blueprint) -> Assembly:
+    """Return the blueprint's parts and joints. Changing what an existing style gives needs a new program version."""
+    builder = ChairBuilder(blueprint)
+    seat = draft_seat(builder)
+    uprights = BASES[blueprint.style.base](builder, seat)
+    draft_back(builder, seat, uprights.post)
+    if blueprint.style.armed:
+        draft_arms(builder, seat, uprights)
+    return builder.build()

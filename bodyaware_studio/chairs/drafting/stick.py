@@ -1,4 +1,4 @@
-"""A stick chair's base: round legs and posts in holes drilled in the seat."""
+"""Drafts a stick chair's base: round legs and posts in holes drilled in the seat."""
 
 import math
 
@@ -6,105 +6,93 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
-from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of, turned
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of, turned_rod
 from bodyaware_studio.chairs.panels import Panel, Plank
 
 _DRILLED = JointKind.ROUND_TENON
-_SWOLLEN = {0.0: 0.85, 0.2: 0.94, 0.5: 1.0, 0.8: 0.94, 1.0: 0.85}
-_THICKEST_BRACE = 0.9  # of the leg that it enters
+_BULGING = {0.0: 0.85, 0.2: 0.94, 0.5: 1.0, 0.8: 0.94, 1.0: 0.85}  # a stretcher's turned profile
+_THICKEST_BRACE = 0.9  # as a share of the leg that it enters
 
 
-def draft_stick(bench: ChairBuilder, seat: Part) -> Uprights:
-    plan, guide = bench.plan, bench.seat
-    splay, rake = (math.tan(math.radians(plan[name])) for name in ("leg_splay", "leg_rake"))
-    inset = 0.032 + plan["leg_size"] / 2 + 0.15 * plan["seat_corner"]
-    post_ahead = bench.back.post_z(0.0) + guide.depth / 2
-    rear_ahead = max(post_ahead + 0.035, 0.05) if bench.style.posted else inset
+def draft_stick(builder: ChairBuilder, seat: Part) -> Uprights:
+    blueprint, style, guide, splay = builder.blueprint, builder.style, builder.seat, builder.splay
+    inset = 0.032 + blueprint["leg_size"] / 2 + 0.15 * blueprint["seat_corner"]
+    post_ahead = builder.back.post_z(0.0) + guide.depth / 2
+    rear_ahead = max(post_ahead + 0.035, 0.05) if style.posted else inset
     # Each leg keeps out of the way of the post above it.
-    front_inset = inset + 0.022 * bench.style.armed
-    rear_inset = inset + 0.022 * (bench.style.posted or bench.style.armed)
-    front = _leg(bench, seat, "front_leg", front_inset, guide.depth - inset - 0.006, (splay, 0.75 * splay))
-    rear = _leg(bench, seat, "rear_leg", rear_inset, rear_ahead, (splay, -rake))
-    if bench.style.foot_rail != "none":
-        end, thickness = at_height(front, bench.foot_rail_top - plan["foot_rail_size"] / 2)
-        size = plan["foot_rail_size"]
-        profile = _SWOLLEN | dict.fromkeys((0.0, 1.0), min(0.85, _THICKEST_BRACE * thickness / size))
-        rail = bench.add(
-            "foot_rail", turned(*across(end), size, profile), "foot_rail_size", "leg_size", role=Role.FOOT_RAIL
-        )
-        bench.span(_DRILLED, rail, front)
-    if bench.style.stretchered:
-        _stretchers(bench, front, rear)
-    post = _post(bench, seat) if bench.style.posted else None
-    if not bench.style.armed:
+    front_inset = inset + 0.022 if style.armed else inset
+    rear_inset = inset + 0.022 if style.posted or style.armed else inset
+    front = _leg(builder, seat, "front_leg", front_inset, guide.depth - inset - 0.006, (splay, 0.75 * splay))
+    rear = _leg(builder, seat, "rear_leg", rear_inset, rear_ahead, (splay, -builder.rake))
+    if style.foot_rail != "none":
+        end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
+        size = blueprint["foot_rail_size"]
+        profile = _BULGING | dict.fromkeys((0.0, 1.0), min(0.85, _THICKEST_BRACE * thickness / size))
+        shape = turned_rod(*across(end), size, profile)
+        rail = builder.add("foot_rail", shape, "foot_rail_size", "leg_size", role=Role.FOOT_RAIL)
+        builder.span(_DRILLED, rail, front)
+    if style.stretchered:
+        _stretchers(builder, front, rear)
+    post = _post(builder, seat) if style.posted else None
+    if not style.armed:
         return Uprights(post)
-    top_ahead = bench.arm.reach - 0.055
-    front_post = _arm_post(bench, seat, "arm_post", min(top_ahead - 0.03, guide.depth - 0.13), top_ahead)
-    return Uprights(post, front_post, None if post else _arm_post(bench, seat, "rear_arm_post", 0.06, 0.04))
+    top_ahead = builder.arm.reach - 0.055
+    front_post = _arm_post(builder, seat, "arm_post", min(top_ahead - 0.03, guide.depth - 0.13), top_ahead)
+    return Uprights(post, front_post, None if post else _arm_post(builder, seat, "rear_arm_post", 0.06, 0.04))
 
 
-def _leg(bench: ChairBuilder, seat: Part, name: str, inset: float, ahead: float, lean: tuple[float, float]) -> Part:
+def _leg(builder: ChairBuilder, seat: Part, name: str, inset: float, ahead: float, lean: tuple[float, float]) -> Part:
     assert isinstance(seat.shape, Panel) and isinstance(seat.shape.form, Plank)
-    size, taper = bench.plan["leg_size"], bench.plan["leg_taper"]
-    sunk = 0.002 + size / 2 * math.sin(math.atan(math.hypot(*lean)) + abs(math.atan(bench.seat.rise)))
-    top = np.array(
-        [bench.seat.half(ahead) - inset, float(seat.shape.form.underside(ahead)) + sunk, bench.seat.z(ahead)]
-    )
+    size, taper = builder.blueprint["leg_size"], builder.blueprint["leg_taper"]
+    sunk = 0.002 + size / 2 * math.sin(math.atan(math.hypot(*lean)) + abs(math.atan(builder.seat.rise)))
+    top_y = float(seat.shape.form.underside(ahead)) + sunk
+    top = np.array([builder.seat.half(ahead) - inset, top_y, builder.seat.z(ahead)])
     foot = top + top[1] * np.array([lean[0], -1, lean[1]])
     profile = {0.0: taper, 0.35: taper + 0.62 * (1 - taper), 0.6: taper + 0.92 * (1 - taper), 0.78: 1.0, 1.0: 0.96}
-    leg = bench.add(name, turned(foot, top, size, profile), "leg_size", "leg_taper")
-    bench.join(_DRILLED, leg, seat, top)
+    leg = builder.add(name, turned_rod(foot, top, size, profile), "leg_size", "leg_taper")
+    builder.join(_DRILLED, leg, seat, top)
     return leg
 
 
-def _stretchers(bench: ChairBuilder, front: Part, rear: Part) -> None:
-    """An H, which leaves room to draw the feet back."""
-    plan = bench.plan
-    height = clear_of_foot_rail(bench, plan["stretcher_height"] * rod_of(rear).path[-1, 1], plan["stretcher_size"])
+def _stretchers(builder: ChairBuilder, front: Part, rear: Part) -> None:
+    """Add stretchers in an H, which leaves the sitter room to draw their feet back."""
+    size, share = builder.blueprint["stretcher_size"], builder.blueprint["stretcher_height"]
+    height = builder.clear_of_foot_rail(share * rod_of(rear).path[-1, 1], size)
     (start, rear_size), (end, front_size) = at_height(rear, height), at_height(front, height)
-    size = min(plan["stretcher_size"], _THICKEST_BRACE * min(rear_size, front_size) / 0.85)
-    side = bench.add("side_stretcher", turned(start, end, size, _SWOLLEN), "stretcher_size", "leg_size")
-    bench.span(_DRILLED, side, rear, front)
-    middle = turned(*across(start + 0.45 * (end - start)), 0.92 * size, _SWOLLEN)
-    bench.span(_DRILLED, bench.add("cross_stretcher", middle, "stretcher_size", "leg_size"), side)
+    size = min(size, _THICKEST_BRACE * min(rear_size, front_size) / 0.85)
+    side = builder.add("side_stretcher", turned_rod(start, end, size, _BULGING), "stretcher_size", "leg_size")
+    builder.span(_DRILLED, side, rear, front)
+    middle = turned_rod(*across(start + 0.45 * (end - start)), 0.92 * size, _BULGING)
+    builder.span(_DRILLED, builder.add("cross_stretcher", middle, "stretcher_size", "leg_size"), side)
 
 
-def clear_of_foot_rail(bench: ChairBuilder, height: float, size: float) -> float:
-    """A stretcher's height, moved if it would enter the front leg where the foot rail does."""
-    rail_size = bench.plan["foot_rail_size"]
-    rail, apart = bench.foot_rail_top - rail_size / 2, (rail_size + size) / 2 + 0.006
-    if bench.style.foot_rail == "none" or abs(height - rail) >= apart:
-        return height
-    return rail - apart if rail - apart > 0.07 and height < rail else rail + apart
-
-
-def in_seat(bench: ChairBuilder, top: Array, direction: Array, size: float) -> Array:
-    """Where a stick that comes down from `top` is just wholly inside the seat."""
+def socket_point(builder: ChairBuilder, top: Array, direction: Array, size: float) -> Array:
+    """Return the point at which a stick that comes down from `top` is just wholly inside the seat."""
     point = top
     for _ in range(3):
-        above = point[1] - bench.seat.y(point[0], point[2] + bench.seat.depth / 2)
+        above = point[1] - builder.seat.y(point[0], point[2] + builder.seat.depth / 2)
         sunk = 0.002 + size / 2 * (math.hypot(direction[0], direction[2]) / np.linalg.norm(direction) + 0.25)
         point = point - direction * (above + sunk) / direction[1]
     return point
 
 
-def _post(bench: ChairBuilder, seat: Part) -> Part:
-    plan, style, size = bench.plan, bench.style, bench.plan["post_size"]
+def _post(builder: ChairBuilder, seat: Part) -> Part:
+    blueprint, style, size = builder.blueprint, builder.style, builder.blueprint["post_size"]
     crested = style.slatted and not style.headed
-    top = bench.post_at(bench.back.top - 0.6 * plan["rail_height"] if crested else bench.post_top)
-    foot = in_seat(bench, top, top - bench.post_at(0.0), size)
+    top = builder.post_at(builder.back.top - 0.6 * blueprint["rail_height"] if crested else builder.post_top)
+    foot = socket_point(builder, top, top - builder.post_at(0.0), size)
     if crested:
-        profile = {0.0: 0.96, 0.2: 1.0, 0.6: 0.86, 1.0: min(0.65, (plan["back_thickness"] - 0.004) / size)}
+        profile = {0.0: 0.96, 0.2: 1.0, 0.6: 0.86, 1.0: min(0.65, (blueprint["back_thickness"] - 0.004) / size)}
     elif style.padded:
         profile = {0.0: 1.0, 1.0: 0.92}
     else:
-        profile = {0.0: 0.96, 0.2: 1.0, 1.0: min(max(0.82, (plan["back_thickness"] + 0.005) / size), 1)}
-    return bench.span(_DRILLED, bench.add("back_post", turned(foot, top, size, profile), "post_size"), seat)
+        profile = {0.0: 0.96, 0.2: 1.0, 1.0: min(max(0.82, (blueprint["back_thickness"] + 0.005) / size), 1)}
+    return builder.span(_DRILLED, builder.add("back_post", turned_rod(foot, top, size, profile), "post_size"), seat)
 
 
-def _arm_post(bench: ChairBuilder, seat: Part, name: str, ahead: float, top_ahead: float) -> Part:
-    size, top = bench.plan["arm_post_size"], bench.arm_underside(top_ahead)
-    x = min(top[0], bench.seat.half(ahead) - size / 2 - 0.014)
-    foot = in_seat(bench, top, top - [x, bench.seat.rim(ahead), bench.seat.z(ahead)], size)
-    shape = turned(foot, top, size, {0.0: 0.92, 0.3: 1.0, 0.65: 0.92, 1.0: 0.76})
-    return bench.span(_DRILLED, bench.add(name, shape, "arm_post_size"), seat)
+def _arm_post(builder: ChairBuilder, seat: Part, name: str, ahead: float, top_ahead: float) -> Part:
+    size, top = builder.blueprint["arm_post_size"], builder.arm_underside(top_ahead)
+    x = min(top[0], builder.seat.half(ahead) - size / 2 - 0.014)
+    foot = socket_point(builder, top, top - [x, builder.seat.rim(ahead), builder.seat.z(ahead)], size)
+    shape = turned_rod(foot, top, size, {0.0: 0.92, 0.3: 1.0, 0.65: 0.92, 1.0: 0.76})
+    return builder.span(_DRILLED, builder.add(name, shape, "arm_post_size"), seat)

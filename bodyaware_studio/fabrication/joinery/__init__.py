@@ -1,1 +1,1 @@
-"""A chair as a tree of parts and joints, and the solids that follow from it."""
+"""Sizes an assembly's tenons, and cuts its joints into the parts."""

@@ -1,4 +1,4 @@
-"""Cuts the joints, so that each part is the solid that leaves the bench and no two overlap."""
+"""Cuts the joints with mesh booleans, so that each part is a finished solid and no two overlap."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -13,17 +13,18 @@ from bodyaware_studio.geometry.solids import largest_piece, to_solid
 
 
 @lru_cache(maxsize=8)
-def cut_parts(tree: Assembly) -> dict[Part, Mesh]:
-    """One of each part, in place."""
-    blanks, tenons = {part: to_solid(part.shape.mesh) for part in tree.parts}, fit_tenons(tree)
+def cut_parts(assembly: Assembly) -> dict[Part, Mesh]:
+    """Return each part's finished mesh, in its place in the chair. Of a pair, only the left one is given."""
+    blanks, tenons = {part: to_solid(part.shape.mesh) for part in assembly.parts}, fit_tenons(assembly)
     added: dict[Part, list[Manifold]] = defaultdict(list)
     removed: dict[Part, list[Manifold]] = defaultdict(list)
 
     def sides(part: Part, paired: bool, solid: Manifold) -> list[Manifold]:
+        """Return the solid, with its mirror image if it meets a central part on both sides."""
         return [solid, solid.mirror((1.0, 0.0, 0.0))] if paired and not part.paired else [solid]
 
-    meetings = {(joint.part, joint.host) for joint in tree.joints if joint not in tenons} | set(tree.clearances)
-    for part, host in sorted(meetings, key=lambda pair: [tree.parts.index(each) for each in pair]):
+    meetings = {(joint.part, joint.host) for joint in assembly.joints if joint not in tenons} | set(assembly.clearances)
+    for part, host in sorted(meetings, key=lambda pair: [assembly.parts.index(each) for each in pair]):
         removed[part] += sides(part, host.paired, blanks[host])
     for joint, tenon in tenons.items():
         peg = to_solid(tenon.mesh)
@@ -38,6 +39,6 @@ def cut_parts(tree: Assembly) -> dict[Part, Mesh]:
 
 
 def finished_size(part: Part, mesh: Mesh) -> tuple[float, float, float]:
-    """The length along the grain, the width and the thickness of the box that holds it, tenons included."""
+    """Return the length along the grain, the width and the thickness of the part's bounding box, with its tenons."""
     length, *others = np.ptp(mesh.vertices @ part.shape.stock_axes.T, axis=0).tolist()
     return length, max(others), min(others)

@@ -12,13 +12,14 @@ from bodyaware_studio.chairs.rods import Rod, cross, square_to
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
-SHOULDER_M = 0.006
+SHOULDER_M = 0.006  # at each edge of a flat tenon
 _COVER_M = 0.004  # of wood left under a mortise, so that no tenon shows
 _APART_M = 0.0015  # between two tenons in one part
 _LONGEST_M = {JointKind.TENON: 0.045, JointKind.ROUND_TENON: 0.04, JointKind.HOUSING: 0.014}
 _SHORTEST_M = 0.003
 _ROUND_SHARE = 0.88  # of a stick's thickness that its tenon keeps
 _LEAD_M = 0.045  # rays start this far back along the part, outside the host
+# The offsets of the rays that probe the host, over a flat and a round tenon's section.
 _SQUARE = np.array([(0, 0)] + [(wide, thick) for wide in np.linspace(-1, 1, 7) for thick in (-1, 1)], float)
 _CIRCLE = np.array([(0, 0)] + [(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6])
 
@@ -45,26 +46,28 @@ class Tenon:
         return Mesh(self.root + block.vertices @ self.axes, block.faces)
 
 
-def fit_tenons(tree: Assembly) -> dict[Joint, Tenon]:
-    """In the order of the joints, so that those drafted first get the longest tenons."""
+def fit_tenons(assembly: Assembly) -> dict[Joint, Tenon]:
+    """Return the tenon of each joint that has one. The joints that were drafted first get the longest tenons."""
     tenons: dict[Joint, Tenon] = {}
     in_host: dict[Part, list[Tenon]] = defaultdict(list)
-    rays: dict[Part, TriangleTree] = {}
-    for joint in tree.joints:
+    bvhs: dict[Part, TriangleTree] = {}
+    for joint in assembly.joints:
         if joint.kind in _LONGEST_M:
-            if joint.host not in rays:
-                rays[joint.host] = TriangleTree.of(joint.host.shape.mesh)
+            if joint.host not in bvhs:
+                bvhs[joint.host] = TriangleTree.of(joint.host.shape.mesh)
             near = [each.mesh for each in in_host[joint.host] if np.abs(each.root - joint.point).max() < 0.1]
-            tenons[joint] = _fitted(joint, rays[joint.host], near)
+            tenons[joint] = _fit_tenon(joint, bvhs[joint.host], near)
             in_host[joint.host].append(tenons[joint])
     return tenons
 
 
-def _fitted(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
+def _fit_tenon(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
+    """Return the longest tenon that stays inside its host and clear of its neighbours."""
     rod = joint.part.shape
     assert isinstance(rod, Rod)
     end = 0 if rod.nearest(joint.point) < rod.length / 2 else -1
-    inward, through = rod.directions[end] * (1 if end else -1), rod.path[end]
+    inward = -rod.directions[0] if end == 0 else rod.directions[-1]
+    through = rod.path[end]
     if joint.kind is JointKind.TENON and len(rod.path) > 2 and not joint.part.paired:
         # A curved rail's tenons run straight across the chair like the other rails', or the posts could not be pushed
         # on. They lie halfway between the middles of its shoulder and of the post, so that both keep wood round them.
@@ -94,6 +97,5 @@ def _fitted(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
         furthest = min(furthest, TriangleTree.of(join(neighbours)).cast(around, inward)[0].min() - _APART_M)
     length = max(np.floor(1000 * (furthest - entries[0])) / 1000, _SHORTEST_M)
     slant, shoulder = float(entries[0] - entries.min()), float(depth - sizes[1]) / 2
-    return Tenon(
-        start + entries[0] * inward, axes, float(sizes[0]), float(sizes[1]), float(length), slant, shoulder, is_round
-    )
+    root = start + entries[0] * inward
+    return Tenon(root, axes, float(sizes[0]), float(sizes[1]), float(length), slant, shoulder, is_round)

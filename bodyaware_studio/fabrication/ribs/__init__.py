@@ -1,1 +1,1 @@
-"""A chair of slotted plywood ribs, for a CNC router."""
+"""Rebuilds any chair's shape as a kit of slotted plywood ribs, for a CNC router."""

@@ -1,4 +1,4 @@
-"""Draws a slotted chair: upright sides, ribs across them that carry the design's surface, and arms."""
+"""Drafts a kit: upright sides, ribs across them that follow the design's surface, and arms."""
 
 from itertools import pairwise
 
@@ -10,8 +10,8 @@ from bodyaware_studio.fabrication.ribs.arms import draft_arms
 from bodyaware_studio.fabrication.ribs.kit import Kit, Lap, Member
 from bodyaware_studio.fabrication.ribs.layout import FINGER_M, SUNK_M, Layout, Sizes
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
-from bodyaware_studio.fabrication.ribs.routing import rounded, strip
-from bodyaware_studio.fabrication.ribs.shape import TracedShape, in_space
+from bodyaware_studio.fabrication.ribs.routing import fillet, strip
+from bodyaware_studio.fabrication.ribs.shape import TracedShape, to_3d
 from bodyaware_studio.fabrication.ribs.sides import draft_sides
 from bodyaware_studio.fabrication.ribs.stations import Station
 
@@ -20,7 +20,7 @@ _ACROSS = np.array([1.0, 0, 0])
 
 
 def _outline(layout: Layout, rib: Station) -> shapely.Geometry:
-    """Straight behind, so that its slots are alike whatever its face does. A bearer runs on under the arms."""
+    """Return a rib's outline. Its back is straight, so its slots are alike. A bearer extends under the arms."""
     face, width = rib.face, layout.plywood.slot
     slots = [strip(np.array([x, -layout.lap_depth(rib)]), np.array([x, -1]), width) for x in layout.side_xs]
     if rib in layout.bearers:
@@ -28,20 +28,21 @@ def _outline(layout: Layout, rib: Station) -> shapely.Geometry:
         face, lap = np.vstack([face, [end, face[-1, 1]]]), layout.arm_lap_depth(rib)
         slots += [strip(np.array([x, -lap]), np.array([x, 1]), width) for x in (layout.arm_x, -layout.arm_x)]
     half = np.vstack([face, [face[-1, 0], -layout.depth(rib)]])
-    return rounded(shapely.Polygon([*half, *(half[:0:-1] * [-1, 1])]), layout.plywood.cutter) - shapely.union_all(slots)
+    return fillet(shapely.Polygon([*half, *(half[:0:-1] * [-1, 1])]), layout.plywood.cutter) - shapely.union_all(slots)
 
 
 def _rib(layout: Layout, name: str, rib: Station, hosts: list[Member], place: int) -> Member:
-    normal, lap, size = in_space(rib.normal), layout.lap_depth(rib), layout.size_of(rib)
+    """Add a rib and its lap joints to the `hosts`, each of which it meets at the point numbered `place`."""
+    normal, lap, size = to_3d(rib.normal), layout.lap_depth(rib), layout.size_of(rib)
     axes = np.array([_ACROSS, normal, np.cross(_ACROSS, normal)])
-    piece = layout.add(name, _outline(layout, rib), in_space(rib.point), axes, -normal)
+    piece = layout.add(name, _outline(layout, rib), to_3d(rib.point), axes, -normal)
 
     spans = [x for span in pairwise(layout.side_xs) for x in np.linspace(*span, _BEAMS_IN_A_SPAN, endpoint=False)]
     end = np.array([layout.half_width - FINGER_M / 3, -lap / 2])
     if rib in layout.bearers:
         end = np.array([layout.arm_x, -(layout.arm_lap_depth(rib) + layout.depth(rib)) / 2])
     line = np.array([end, *((x, -lap / 2) for x in (*spans, layout.side_xs[-1])), end * [-1, 1]])
-    # What is left over a bearer's slots follows the other ribs.
+    # The wood that is left over a bearer's slots depends on the other ribs' size.
     sized_by = (size, "seat_rib") if rib in layout.bearers else (size,)
     member = layout.member(piece, "", line, Role.SEAT if rib in layout.seat else Role.BACK, *sized_by)
 
@@ -72,5 +73,5 @@ def draft_kit(shape: TracedShape, plywood: Plywood, sizes: Sizes) -> Kit:
         steps.append(f"Push each arm down over the ends of {carriers[0].piece.name} and {carriers[1].piece.name}.")
         steps.append("Press each armrest down onto its arm's tabs.")
     steps.append("Once it all fits dry, ease the edges that are sat on, and glue every slot.")
-    members, laps, roots = tuple(layout.members), tuple(layout.laps), tuple(layout.roots)
-    return Kit(shape, plywood, tuple(layout.pieces), tuple(steps), members, laps, roots)
+    members, laps, branches = tuple(layout.members), tuple(layout.laps), tuple(layout.branches)
+    return Kit(shape, plywood, tuple(layout.pieces), tuple(steps), members, laps, branches)

@@ -1,4 +1,4 @@
-"""Flat pieces of one sheet, and how they slot together."""
+"""A kit: flat plywood pieces, and the members and joints by which its strength is checked."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +27,7 @@ class Piece:
     slide: Array | None  # the direction in which it is pushed home; None for those that stand first
 
     def placed(self, points: Array) -> Array:
+        """Return the (..., 3) positions in the chair of these (..., 2) points of the outline."""
         return self.origin + np.asarray(points) @ self.axes[:2]
 
     @cached_property
@@ -39,7 +40,7 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """A line through a piece, along which it carries load."""
+    """A line through a piece, along which the piece carries load."""
 
     label: str
     sized_by: tuple[str, ...]
@@ -50,12 +51,12 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Lap:
-    """Two slots that pass each other. Each `reach` is over what length one of them grips the other piece."""
+    """A cross-lap joint, in which two slots pass each other."""
 
     part: Member
     host: Member
-    points: tuple[int, int]  # of the two members
-    reaches: tuple[float, float]
+    points: tuple[int, int]  # the index of the joint in each member's points
+    reaches: tuple[float, float]  # the length over which each slot grips the other piece
     sized_by: tuple[str, ...]
 
     @property
@@ -64,8 +65,8 @@ class Lap:
 
 
 @dataclass(frozen=True, eq=False)
-class Root:
-    """Where one member grows out of another in the same piece: its first point, and the other's within `spread`."""
+class Branch:
+    """A branch within one piece: `member`'s first point is fixed to the points of `stem` within `spread`."""
 
     member: Member
     stem: Member
@@ -80,7 +81,7 @@ class Kit:
     steps: tuple[str, ...]  # that order, in words
     members: tuple[Member, ...]
     laps: tuple[Lap, ...]
-    roots: tuple[Root, ...]
+    branches: tuple[Branch, ...]
 
     materials = frozenset([PLYWOOD])
     seat_material = PLYWOOD

@@ -1,4 +1,4 @@
-"""Where a slotted chair's sides, ribs and arms go. It collects the pieces while they are drawn."""
+"""Places a kit's sides, ribs and arms, and collects its pieces while they are drafted."""
 
 import math
 from collections.abc import Mapping
@@ -9,14 +9,14 @@ from shapely import Geometry
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.fabrication.ribs.kit import Lap, Member, Piece, Root
+from bodyaware_studio.fabrication.ribs.kit import Branch, Lap, Member, Piece
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.routing import with_dog_bones
 from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.stations import Station, lay_ribs
 
-FINGER_M = 0.03  # of a rib, outside its last slot
-# The least and the most of each size, in metres. A bearer is a rib that carries the arms.
+FINGER_M = 0.03  # the least length of a rib outside its last slot
+# The range of each size, in metres. A bearer is a rib that carries the arms.
 SIZES = {
     "seat_rib": (0.042, 0.09),
     "bearer": (0.042, 0.17),
@@ -31,7 +31,7 @@ SIZES = {
     "arm_rail": (0.04, 0.1),
     "spread": (0.0, 0.05),  # by which each side stands further out than the design's seat would put it
     "heel": (0.09, 0.45),  # how far the rear feet stand behind the seat
-    "toe": (-0.02, 0.15),  # and the front feet ahead of it
+    "toe": (-0.02, 0.15),  # how far the front feet stand ahead of it
 }
 Sizes = Mapping[str, float]
 SUNK_M = 0.003  # the sides stay under the ribs' faces, so that nobody sits on them
@@ -47,7 +47,7 @@ class Layout:
         self.pieces: list[Piece] = []
         self.members: list[Member] = []
         self.laps: list[Lap] = []
-        self.roots: list[Root] = []
+        self.branches: list[Branch] = []
         seat, back, arms, thickness = shape.seat, shape.back, shape.arms, plywood.thickness
         outermost = self.half_width - sizes["finger"] - thickness / 2
         self.side_xs = np.linspace(outermost, -outermost, 1 + math.ceil(2 * outermost / _LONGEST_SPAN_M))
@@ -65,17 +65,20 @@ class Layout:
         self.bearers = [self.seat[each] for each in bearers] if arms and np.ptp(bearers) > 2 else []
 
     def size_of(self, rib: Station) -> str:
-        return "bearer" if rib in self.bearers else "seat_rib" if rib in self.seat else "back_rib"
+        """Return the key in `SIZES` of this rib's depth."""
+        if rib in self.bearers:
+            return "bearer"
+        return "seat_rib" if rib in self.seat else "back_rib"
 
     def lap_depth(self, rib: Station) -> float:
-        """Under its face, at which its slots meet those of the sides."""
+        """Return the depth under a rib's face at which its slots meet those of the sides."""
         return self.sizes["seat_rib" if rib in self.seat else "back_rib"] / 2
 
     def depth(self, rib: Station) -> float:
         return max(self.sizes[self.size_of(rib)], 2 * self.lap_depth(rib))
 
     def arm_lap_depth(self, bearer: Station) -> float:
-        """Halfway down its ends, at which its slots meet those of the arms."""
+        """Return the depth at which a bearer's slots meet those of the arms, which is halfway down its ends."""
         return float(self.depth(bearer) - bearer.face[-1, 1]) / 2
 
     def add(self, name: str, outline: Geometry, origin: Array, axes: Array, slide: Array | None) -> Piece:

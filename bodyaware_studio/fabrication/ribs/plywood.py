@@ -1,4 +1,4 @@
-"""The sheet and the cutter that a slotted chair is drawn for."""
+"""The plywood sheet and the router cutter that a kit is drafted for."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ _THICKNESSES_MM, _SHEET_SIDES_MM, _FINEST_CUTTER_MM = (9, 30), (300, 4000), 1
 
 @dataclass(frozen=True)
 class Plywood:
-    """In metres. `thickness` is as measured: a sheet sold as 18 mm may be nearer 17."""
+    """A sheet and a cutter, in metres. `thickness` is as measured: a sheet sold as 18 mm may be nearer 17."""
 
     thickness: float = 0.018
     cutter: float = 0.006  # its diameter
@@ -29,5 +29,5 @@ class Plywood:
 
     @property
     def slot(self) -> float:
-        """Its width: a push fit, with room for glue."""
+        """The width of a slot: a push fit, with room for glue."""
         return self.thickness + 0.0001

@@ -1,4 +1,4 @@
-"""Outlines that a round cutter can follow."""
+"""Builds 2D outlines that a round cutter can follow."""
 
 import numpy as np
 import shapely
@@ -9,8 +9,8 @@ from bodyaware_studio.geometry.mesh import unit
 
 _ARC_STEPS = 6  # to a quarter turn
 _SPARE_M = 0.0001  # on a dog-bone's radius, or a toolpath would not quite enter it
-_SHARP = np.sin(np.radians(50))
-_EASED_M = 0.005
+_SHARP = np.sin(np.radians(50))  # the sine of the least turn that gets a dog-bone
+_EASED_M = 0.005  # the radius of outside corners
 
 
 def strip(start: Array, end: Array, width: float) -> Polygon:
@@ -21,14 +21,14 @@ def hull(*points: Array) -> Geometry:
     return shapely.multipoints(np.array(points)).convex_hull
 
 
-def rounded(shape: Geometry, inside: float) -> Geometry:
-    """With its inside corners filled to that radius, and its outside ones eased."""
+def fillet(shape: Geometry, inside: float) -> Geometry:
+    """Return the shape with its inside corners filleted to this radius, and its outside corners eased."""
     grown = shape.buffer(inside, _ARC_STEPS).buffer(-inside - _EASED_M, _ARC_STEPS).buffer(_EASED_M, _ARC_STEPS)
     return grown.simplify(2e-5)
 
 
 def with_dog_bones(shape: Geometry, cutter: float) -> Polygon:
-    """Every sharp inside corner is one that another piece must enter, so the cutter goes right into it."""
+    """Return the shape with a relief hole at each sharp inside corner, so that a square piece can enter it."""
     centres = []
     for ring in shapely.get_rings(shapely.orient_polygons(_largest(shape))):
         points = shapely.get_coordinates(ring)[:-1]

@@ -1,4 +1,4 @@
-"""What a slotted chair keeps of its design. Seen from the side, a point is a z and a y; the middle is at x = 0."""
+"""The shape that a kit copies from its design. In side view a point is (z, y), and the centre line is x = 0."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,19 +11,19 @@ from bodyaware_studio.arrays import Array
 CELL_M = 0.005
 
 
-def in_space(points: Array, x: Array | float = 0.0) -> Array:
-    """(..., 3), from (..., 2) as seen from the side."""
+def to_3d(points: Array, x: Array | float = 0.0) -> Array:
+    """Return the (..., 3) points at this x for (..., 2) points in side view."""
     return np.stack(np.broadcast_arrays(x, points[..., 1], points[..., 0]), axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
-    """A seat or a back, as heights over a plane that runs from the corner between the two."""
+class HeightField:
+    """A seat or a back, as heights over a plane that starts at the corner between the two."""
 
     corner: Array
     along: Array
     normal: Array  # towards the sitter
-    start: float  # how far along it begins, and ends
+    start: float  # the distances from the corner at which the surface begins and ends
     end: float
     heights: Array  # in cells: rows from the corner, and columns from the middle outward
 
@@ -35,12 +35,12 @@ class Relief:
         return self.corner + distances[..., None] * self.along + heights[..., None] * self.normal
 
     def outline(self, nearest: bool) -> Array:
-        """From the side: the line that is nearest to the sitter, or furthest from them."""
+        """Return the outline in side view that is nearest to the sitter, or else furthest from them."""
         heights = self.heights.max(axis=1) if nearest else self.heights.min(axis=1)
         return self.points(CELL_M * np.arange(len(heights)), heights)
 
 
-class Arms(NamedTuple):
+class TracedArms(NamedTuple):
     inner: float  # from the middle
     top_y: float
     front_z: float
@@ -49,9 +49,9 @@ class Arms(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class TracedShape:
     width: float
-    seat: Relief
-    back: Relief | None
-    arms: Arms | None
+    seat: HeightField
+    back: HeightField | None
+    arms: TracedArms | None
 
     def raised(self, rise: float) -> "TracedShape":
         seat, back = (each and replace(each, corner=each.corner + [0, rise]) for each in (self.seat, self.back))

@@ -1,4 +1,4 @@
-"""The sides: a rail under the seat, a post behind the back and two legs, all in one piece."""
+"""Drafts a kit's sides. Each is one piece: a rail under the seat, a post behind the back and two legs."""
 
 from itertools import pairwise
 
@@ -8,9 +8,9 @@ from shapely import Geometry
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role
-from bodyaware_studio.fabrication.ribs.kit import Member, Root
+from bodyaware_studio.fabrication.ribs.kit import Branch, Member
 from bodyaware_studio.fabrication.ribs.layout import SIZES, SUNK_M, UPRIGHT_AXES, Layout
-from bodyaware_studio.fabrication.ribs.routing import hull, rounded, strip
+from bodyaware_studio.fabrication.ribs.routing import fillet, hull, strip
 from bodyaware_studio.fabrication.ribs.stations import Station, corner_station
 
 _END_TOOTH_M, _FOOT_M, _POST_TOP_M, _FILLET_M = 0.016, 0.036, 0.022, 0.035
@@ -21,7 +21,7 @@ _LEG_POINTS = 6
 
 
 def _band(layout: Layout, stations: list[Station], depths: Array) -> tuple[list[Geometry], Array]:
-    """From the corner to past the last rib, with so much behind each slot; and the middle line of that."""
+    """Return the areas of a band that leaves these depths behind the stations' slots, and its centre line."""
     lap, past = layout.lap_depth(stations[-1]), layout.plywood.thickness / 2 + _END_TOOTH_M
     ends = [*zip(stations, depths, np.zeros(len(depths)), strict=True), (stations[-1], depths[-1], past)]
     edges = [[each.behind(SUNK_M, further), each.behind(lap + depth, further)] for each, depth, further in ends]
@@ -30,7 +30,7 @@ def _band(layout: Layout, stations: list[Station], depths: Array) -> tuple[list[
 
 
 def _post(layout: Layout, seat_corner: Station) -> tuple[list[Geometry], Array]:
-    """It tapers upward, and fills the corner behind the rail."""
+    """Return the areas and the centre line of the post, which tapers upward and fills the corner behind the rail."""
     back, root = layout.shape.back, layout.sizes["post"]
     assert back is not None
     stations = [corner := corner_station(back, layout.half_width), *layout.back]
@@ -43,7 +43,7 @@ def _post(layout: Layout, seat_corner: Station) -> tuple[list[Geometry], Array]:
 
 
 def _leg(layout: Layout, name: str, rail: Array, top_z: float, foot_z: float) -> tuple[list[Geometry], Array]:
-    """It runs on under the floor, so that rounding spares its sole."""
+    """Return a leg's areas and its centre line. It extends below the floor, so that its sole is not rounded."""
     top, foot = np.array([top_z, np.interp(top_z, *rail.T)]), np.array([foot_z, 0.0])
     wide, narrow = layout.sizes[name] / 2 * layout.shape.seat.along, np.array([_FOOT_M / 2, 0])
     sole = shapely.box(foot_z - _FOOT_M / 2, -_FOOT_M, foot_z + _FOOT_M / 2, 0)
@@ -53,7 +53,7 @@ def _leg(layout: Layout, name: str, rail: Array, top_z: float, foot_z: float) ->
 
 
 def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
-    """Gives their rails and their posts, whose points after the first are at the ribs."""
+    """Add the sides, and return their rails and their posts, whose points after the first are at the ribs."""
     sizes, seat = layout.sizes, layout.shape.seat
     stations = [corner_station(seat, layout.half_width), *layout.seat]
     areas, rail = _band(layout, stations, np.full(len(stations), sizes["rail"]))
@@ -72,15 +72,16 @@ def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
         areas += leg
     ribs, width = layout.seat + layout.back, layout.plywood.slot
     slots = [strip(rib.behind(layout.lap_depth(rib)), rib.behind(-_SLOT_MOUTH_M), width) for rib in ribs]
-    outline = (rounded(shapely.union_all(areas), _FILLET_M) & _ABOVE_FLOOR) - shapely.union_all(slots)
+    outline = (fillet(shapely.union_all(areas), _FILLET_M) & _ABOVE_FLOOR) - shapely.union_all(slots)
 
     rails, posts = [], []
     for number, x in enumerate(layout.side_xs, 1):
         piece = layout.add(f"side_{number}", outline, np.array([x, 0, 0]), UPRIGHT_AXES, None)
         rails.append(layout.member(piece, "rail", rail, Role.FRAME, "rail"))
         for name, line in legs.items():
-            layout.roots.append(Root(layout.member(piece, name, line, Role.FRAME, name), rails[-1], sizes[name] / 2))
+            member = layout.member(piece, name, line, Role.FRAME, name)
+            layout.branches.append(Branch(member, rails[-1], sizes[name] / 2))
         if post is not None:
             posts.append(layout.member(piece, "post", post, Role.FRAME, "post"))
-            layout.roots.append(Root(posts[-1], rails[-1], 0.0))
+            layout.branches.append(Branch(posts[-1], rails[-1], 0.0))
     return rails, posts

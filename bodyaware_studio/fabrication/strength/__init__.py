@@ -1,1 +1,1 @@
-"""Whether a chair holds: a frame analysis of its members and joints."""
+"""Checks whether a chair holds its sitter, by a frame analysis of its members and joints."""

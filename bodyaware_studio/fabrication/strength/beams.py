@@ -19,105 +19,106 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.rods import cross, square_to
 from bodyaware_studio.geometry.mesh import unit
 
-# N/m, at each foot. It keeps a free chair from drifting, and holds down one that a case would overturn.
-_TETHER = 10.0
+_TETHER = 10.0  # N/m at each foot; it keeps a free chair from drifting, and holds down one that a case would overturn
 _SPRING = np.array([[1, -1], [-1, 1]])
 _BENDING = np.array([[12, 6, -12, 6], [6, 4, -6, 2], [-12, -6, 12, -6], [6, 2, -6, 4]])
 
 
 class BoundaryCondition(NamedTuple):
+    """A one-way support on one node."""
+
     node: int
     axis: int
     sign: int  # the direction in which it can push
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
-    """A beam's own x runs from its first node to its second, and its y is nearest to `wide`."""
+class SpaceFrame:
+    """A frame of beams. A beam's local x runs from its first node to its second, and its y is near `width_axis`."""
 
     nodes: Array  # (n, 3)
     ends: Array  # (m, 2) int
-    wide: Array  # (m, 3)
+    width_axis: Array  # (m, 3)
     properties: Array  # (m, 6): E, G, the area, the second moments about y and z, and the torsion constant
     feet: Array  # int: nodes
-    hinges: Array | None = None  # (m, 3) bool: the own axes about which each beam is free to turn at its first end
+    hinges: Array | None = None  # (m, 3) bool: the local axes about which each beam's first end turns freely
 
     @cached_property
     def axes(self) -> Array:
-        """(m, 3, 3): each beam's own, in rows."""
+        """The (m, 3, 3) local axes of each beam, in rows."""
         along = unit(self.nodes[self.ends[:, 1]] - self.nodes[self.ends[:, 0]])
-        wide = square_to(along, self.wide)
-        return np.stack([along, wide, cross(along, wide)], axis=1)
+        width_axis = square_to(along, self.width_axis)
+        return np.stack([along, width_axis, cross(along, width_axis)], axis=1)
 
     @cached_property
-    def _freedoms(self) -> Array:
+    def _dofs(self) -> Array:
         return (6 * self.ends[:, :, None] + np.arange(6)).reshape(-1, 12)
 
     @cached_property
-    def _turns(self) -> Array:
+    def _rotations(self) -> Array:
         return np.einsum("ab,mij->maibj", np.eye(4), self.axes).reshape(-1, 12, 12)
 
     @cached_property
-    def _forces_per_movement(self) -> Array:
-        """(m, 12, 12): the forces on each beam's ends in its own axes, for movements in the frame's."""
+    def _force_matrices(self) -> Array:
+        """The (m, 12, 12) matrices from each beam's global displacements to its end forces in local axes."""
         lengths = np.linalg.norm(self.nodes[self.ends[:, 1]] - self.nodes[self.ends[:, 0]], axis=1)
-        stiffnesses = _own_stiffnesses(lengths, self.properties)
+        stiffnesses = _local_stiffnesses(lengths, self.properties)
         if self.hinges is not None:
             for axis in range(3):
                 _release(stiffnesses, self.hinges[:, axis], 3 + axis)
-        return stiffnesses @ self._turns
+        return stiffnesses @ self._rotations
 
     @cached_property
     def _factorised(self) -> SuperLU:
-        blocks, size = self._turns.transpose(0, 2, 1) @ self._forces_per_movement, 6 * len(self.nodes)
+        blocks, size = self._rotations.transpose(0, 2, 1) @ self._force_matrices, 6 * len(self.nodes)
         tethered = (6 * self.feet[:, None] + np.arange(3)).ravel()
-        rows = np.concatenate([self._freedoms.repeat(12, axis=1).ravel(), tethered])
-        columns = np.concatenate([np.tile(self._freedoms, 12).ravel(), tethered])
+        rows = np.concatenate([self._dofs.repeat(12, axis=1).ravel(), tethered])
+        columns = np.concatenate([np.tile(self._dofs, 12).ravel(), tethered])
         values = np.concatenate([blocks.ravel(), np.full(len(tethered), _TETHER)])
         stiffness = sparse.csc_array((values, (rows, columns)), shape=(size, size))
         return splu(stiffness, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
 
-    def movements(self, loads: Array, supports: list[list[BoundaryCondition]]) -> Array:
-        """(cases, n, 6), under (cases, n, 6) forces and moments. Each case has its own supports."""
-        every = sorted({support for of_case in supports for support in of_case})
-        pushes = np.zeros((6 * len(self.nodes), len(every)))
-        for column, (node, axis, sign) in enumerate(every):
+    def displacements(self, loads: Array, supports: list[list[BoundaryCondition]]) -> Array:
+        """Return the (cases, n, 6) displacements under (cases, n, 6) loads. Each case has its own supports."""
+        distinct = sorted({support for of_case in supports for support in of_case})
+        pushes = np.zeros((6 * len(self.nodes), len(distinct)))
+        for column, (node, axis, sign) in enumerate(distinct):
             pushes[6 * node + axis, column] = sign
         moved = self._factorised.solve(np.column_stack([loads.reshape(len(loads), -1).T, pushes]))
         free, per_push = moved[:, : len(loads)], moved[:, len(loads) :]
         flexibility, gaps = pushes.T @ per_push, pushes.T @ free
-        alike = defaultdict(list)
+        by_supports = defaultdict(list)
         for case, of_case in enumerate(supports):
-            alike[tuple(of_case)].append(case)
-        for shared, cases in alike.items():
-            own = [every.index(support) for support in shared]
+            by_supports[tuple(of_case)].append(case)
+        for shared, cases in by_supports.items():
+            own = [distinct.index(support) for support in shared]
             root = cholesky(flexibility[np.ix_(own, own)], check_finite=False)
             wanted = -solve_triangular(root, gaps[np.ix_(own, cases)], trans="T", check_finite=False)
             free[:, cases] += per_push[:, own] @ np.transpose([nnls(root, each)[0] for each in wanted.T])
         return free.T.reshape(loads.shape)
 
-    def end_forces(self, movements: Array) -> Array:
-        """(cases, m, 2, 6): the force and the moment on each end of each beam, in its own axes."""
-        moved = movements.reshape(len(movements), -1).T[self._freedoms]
-        return (self._forces_per_movement @ moved).transpose(2, 0, 1).reshape(len(movements), -1, 2, 6)
+    def end_forces(self, displacements: Array) -> Array:
+        """Return the (cases, m, 2, 6) forces and moments on both ends of each beam, in its local axes."""
+        moved = displacements.reshape(len(displacements), -1).T[self._dofs]
+        return (self._force_matrices @ moved).transpose(2, 0, 1).reshape(len(displacements), -1, 2, 6)
 
 
-def _own_stiffnesses(lengths: Array, properties: Array) -> Array:
-    """(m, 12, 12), in each beam's own axes. Each end has three movements and then three turns."""
-    stiffness, rigidity, area, about_y, about_z, torsion = properties.T
+def _local_stiffnesses(lengths: Array, properties: Array) -> Array:
+    """Return the (m, 12, 12) stiffness matrices in local axes. Each end has three translations, then rotations."""
+    stiffness, shear_modulus, area, inertia_y, inertia_z, torsion = properties.T
     matrices, ones = np.zeros((len(lengths), 12, 12)), np.ones_like(lengths)
-    for freedom, spring in ((0, stiffness * area / lengths), (3, rigidity * torsion / lengths)):
-        matrices[:, freedom::6, freedom::6] = spring[:, None, None] * _SPRING
-    # A positive turn about z raises y, and one about y lowers z.
-    for movement, turn, second_moment, sign in ((1, 5, about_z, 1), (2, 4, about_y, -1)):
-        rows = np.array([movement, turn, movement + 6, turn + 6])
+    for dof, spring in ((0, stiffness * area / lengths), (3, shear_modulus * torsion / lengths)):
+        matrices[:, dof::6, dof::6] = spring[:, None, None] * _SPRING
+    # A positive rotation about z raises y, and one about y lowers z.
+    for shift, rotation, second_moment, sign in ((1, 5, inertia_z, 1), (2, 4, inertia_y, -1)):
+        rows = np.array([shift, rotation, shift + 6, rotation + 6])
         levers = np.column_stack([ones, sign * lengths, ones, sign * lengths])
         scale = (stiffness * second_moment / lengths**3)[:, None, None]
         matrices[:, rows[:, None], rows] = scale * _BENDING * levers[:, :, None] * levers[:, None, :]
     return matrices
 
 
-def _release(matrices: Array, hinged: Array, freedom: int) -> None:
+def _release(matrices: Array, hinged: Array, dof: int) -> None:
     """Free one degree of freedom of the `hinged` beams, in place, by static condensation."""
-    column = matrices[hinged, :, freedom]
-    matrices[hinged] -= column[:, :, None] * column[:, None, :] / column[:, freedom, None, None]
+    column = matrices[hinged, :, dof]
+    matrices[hinged] -= column[:, :, None] * column[:, None, :] / column[:, dof, None, None]

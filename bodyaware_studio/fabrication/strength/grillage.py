@@ -19,13 +19,13 @@ class Grillage:
 
     nodes: Array  # (n, 3), halfway through the thickness
     ends: Array  # (m, 2) int: the nodes of each strip
-    wide: Array  # (m, 3): the direction of each strip's width
+    width_axis: Array  # (m, 3): the direction of each strip's width
     sizes: Array  # (m, stations, 2): the width and the thickness
     crosswise: Array  # (m,) bool: whether the strip runs from side to side
 
     @classmethod
     def of(cls, panel: Panel, stations: Array) -> "Grillage":
-        """`stations` are the shares of each strip's length at which its size is given."""
+        """Divide a panel into strips, whose sizes are sampled at the shares of their length in `stations`."""
         rows = max(round(panel.form.size[1] / CELL_M), 2)
         # Places are in the panel's own coordinates: across it from -1 to 1, and along it from 0 to 1.
         cell = np.array([2 / (2 * _COLUMNS - 1), 1 / rows])

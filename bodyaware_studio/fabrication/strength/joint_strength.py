@@ -1,4 +1,4 @@
-"""What a joint may carry. Joints fail before members do."""
+"""The allowable loads of tenons and welds."""
 
 import math
 from typing import NamedTuple
@@ -15,43 +15,41 @@ REPEATED_SHARE = 0.57  # of its strength that a glued joint keeps under repeated
 # A cheek's area, times the wood's shear strength, times this, is the moment that parts the glue. It is set so that
 # Eckelman's (2016) white oak tenon, 32 mm long and 38 wide, gives his lower limit of 240 N·m.
 _GLUE_LEVER_M = 0.0143
-_WELD_SHARE = 0.8  # of the tube's own; ours
-GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; ours
+_WELD_SHARE = 0.8  # of the tube's own strength; assumed
+GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; assumed
 
 
-class Capacity(NamedTuple):
+class JointCapacity(NamedTuple):
     axes: Array  # (3, 3): into the host, along the joint's width, and through its thickness
     strong: float  # N·m about the third axis
     weak: float  # N·m about the other two
     pull: float  # N
 
-    def used(self, force: Array, moment: Array) -> Array:
-        """Under the (..., 3) force and moment that the part exerts on its host."""
+    def utilisation(self, force: Array, moment: Array) -> Array:
+        """Return the utilisation under the (..., 3) force and moment that the part exerts on its host."""
         twist, weak, strong = (moment @ self.axes.T).T
         bending = np.hypot(strong / self.strong, np.hypot(twist, weak) / self.weak)
         return (bending + np.maximum(-force @ self.axes[0], 0).T / self.pull).T
 
 
-def tenon_capacity(joint: Joint, tenon: Tenon) -> Capacity:
+def tenon_capacity(joint: Joint, tenon: Tenon) -> JointCapacity:
     rupture = REPEATED_SHARE * joint.part.material.rupture
-    shear = REPEATED_SHARE * min(joint.part.material.shear, joint.host.material.shear)
+    shear = REPEATED_SHARE * min(joint.part.material.shear_strength, joint.host.material.shear_strength)
     width, thickness, length = tenon.width, tenon.thickness, tenon.length
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
-        return Capacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
+        return JointCapacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
     unglued = shear * width * length * min(_GLUE_LEVER_M, length)
-    # Bent the thin way, it pivots on a shoulder.
+    # Bent about its weak axis, the tenon pivots on a shoulder.
     weak = rupture * width * (thickness + tenon.shoulder) ** 2 / 6 * min(length / thickness, 1)
     strong = min(rupture * thickness * width**2 / 6, unglued)
-    return Capacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * width * length)
+    return JointCapacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * width * length)
 
 
-def weld_capacity(joint: Joint, axes: Array) -> Capacity:
+def weld_capacity(joint: Joint, axes: Array) -> JointCapacity:
     tube, steel = joint.part.shape, joint.part.material
     assert isinstance(tube, Rod)
-    section, allowed = (
-        Sections.of(np.append(tube.sections[0], tube.wall)),
-        _WELD_SHARE * steel.working_share * steel.rupture,
-    )
-    moment = float(allowed * section.about_y / (section.depth / 2))
-    return Capacity(axes, moment, moment, float(allowed * section.area))
+    section = Sections.of(np.append(tube.sections[0], tube.wall))
+    allowed = _WELD_SHARE * steel.working_share * steel.rupture
+    moment = float(allowed * section.inertia_y / (section.depth / 2))
+    return JointCapacity(axes, moment, moment, float(allowed * section.area))

@@ -1,34 +1,47 @@
-"""The loads that a chair is checked under. They follow EN 12520 for domestic seating, from memory and unverified."""
+"""The standard load cases, and the means to put loads and supports on a chair's frame.
+
+The cases follow EN 12520 for domestic seating. They are from memory, and have not been checked against the standard.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Role
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
-from bodyaware_studio.fabrication.strength.loading import (
-    BACKS,
-    DOWN,
-    SEATS,
-    Case,
-    LoadableFrame,
-    nodes_of,
-    shared_load,
-    standing,
-)
+from bodyaware_studio.chairs.rods import cross
+from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, SpaceFrame
 
+SEATS, BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
+DOWN = np.array([0.0, -1.0, 0.0])
 SEAT_POINT_M, BACK_POINT_M = 0.175, 0.30  # ahead of the back, and above the seat
 _SEAT_N, _BACK_N, _ARM_N, _ARM_SIDEWAYS_N, _FOOT_RAIL_N = 1300.0, 450.0, 700.0, 300.0, 1000.0
 _STEADYING_N, _FORWARD_N, _SIDEWAYS_N = 1000.0, 400.0, 300.0
-# Ours: someone who drops into a chair and leans back weighs on it further back than the standard's load does.
+# Assumed: someone who drops into a chair and leans back loads it further back than the standard does.
 _REAR_POINT_M, _REAR_OF_STOOL_M = 0.06, 0.1
 SEAT_PAD_HALF_M = 0.05
 _SEAT_PAD_M = np.array([(side * SEAT_PAD_HALF_M, z) for side in (-1, 1) for z in np.linspace(-0.07, 0.07, 8)])
-_PAD_HALF_M = (0.105, 0.125)  # of the pad that presses on the back
+_PAD_HALF_M = (0.105, 0.125)  # half the width and the height of the pad that presses on the back
+
+
+class LoadableFrame(Hashable, Protocol):
+    @property
+    def frame(self) -> SpaceFrame: ...
+
+    @property
+    def roles(self) -> Sequence[Role]:
+        """The role of the part that each node belongs to."""
+
+
+class LoadCase(NamedTuple):
+    name: str
+    loads: Array  # (nodes, 6)
+    supports: list[BoundaryCondition]
 
 
 class BackLine(NamedTuple):
@@ -38,38 +51,33 @@ class BackLine(NamedTuple):
 
     @property
     def inward(self) -> Array:
-        """The direction in which a sitter pushes on it."""
+        """The direction in which a sitter pushes on the back."""
         return np.array([0, -self.lean, -1]) / math.hypot(1, self.lean)
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
-    """Where the loads come on one chair."""
+class LoadSites:
+    """The places on one chair at which loads are applied."""
 
     seat_depth: float
     seat_width: float
     seat_points: Callable[[Array, Array], Array]  # (n, 3) on the seat, from x and the distance ahead of the back
     back: BackLine | None
-    on_arms: Sequence[Array]  # for each case, (2, 3)
+    on_arms: Sequence[Array]  # for each arm load case, the (2, 3) points on the two arms
 
     @classmethod
-    def of(cls, tree: Assembly) -> "Places":
-        seat, back, arm, style = tree.guides.seat, tree.guides.back, tree.guides.arm, tree.blueprint.style
+    def of(cls, assembly: Assembly) -> "LoadSites":
+        seat, back, arm = assembly.guides.seat, assembly.guides.back, assembly.guides.arm
+        style = assembly.blueprint.style
 
         def seat_points(x: Array, ahead: Array) -> Array:
             ahead = ahead.clip(0, seat.depth)
             return np.column_stack([x, seat.y(x, ahead), seat.z(ahead)])
 
-        return cls(
-            seat.depth,
-            2 * seat.half(seat.depth / 2),
-            seat_points,
-            BackLine(back.foot_y, back.top, back.lean) if style.backed else None,
-            [
-                np.array([[side * arm.middle, arm.y(ahead), seat.z(ahead)] for side in (1, -1)])
-                for ahead in (arm_stations(arm.reach) if style.armed else ())
-            ],
-        )
+        stations = arm_stations(arm.reach) if style.armed else ()
+        on_arms = [np.array([[x, arm.y(at), seat.z(at)] for x in (arm.middle, -arm.middle)]) for at in stations]
+        line = BackLine(back.foot_y, back.top, back.lean) if style.backed else None
+        return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms)
 
     def on_seat(self, ahead: float, apart: float = 0.0) -> Array:
         """Return the (n, 3) points of the pad that loads the seat, with each half moved outward by `apart`."""
@@ -78,20 +86,52 @@ class Places:
 
 
 def arm_stations(reach: float) -> tuple[float, float]:
-    """How far ahead of the back an arm is loaded."""
+    """Return the distances ahead of the back at which an arm is loaded."""
     return 0.45 * reach, reach - 0.1
 
 
 def load_scale(sitter_kg: float) -> float:
+    """Return the factor on the standard loads for this sitter, which is never less than 1."""
     return max(sitter_kg / STANDARD_SITTER_KG, 1.0)
 
 
 def design_weight(sitter_kg: float) -> float:
-    """In steps, so that a chair's sections do not change with every gram."""
+    """Return the mass to design for, rounded up to 5 kg so that a chair's sections do not change with every gram."""
     return max(5.0 * math.ceil(sitter_kg / 5 - 1e-6), STANDARD_SITTER_KG)
 
 
-def on_back(back: BackLine, model: LoadableFrame, up: float) -> Array:
+@lru_cache(maxsize=8)
+def nodes_of(model: LoadableFrame, *roles: Role) -> Array:
+    return np.flatnonzero([role in roles for role in model.roles])
+
+
+def at_nodes(frame: SpaceFrame, nodes: Array, points: Array, forces: Array) -> Array:
+    """Return the (all nodes, 6) loads when each force is moved to its node, with its moment about that node."""
+    loads = np.zeros((len(frame.nodes), 6))
+    np.add.at(loads, nodes, np.column_stack([forces, cross(points - frame.nodes[nodes], forces)]))
+    return loads
+
+
+def shared_load(model: LoadableFrame, roles: tuple[Role, ...], points: Array, force: Array) -> Array:
+    """Return the loads when the (n, 3) points share a force evenly, each through the nearest node of these roles."""
+    candidates = nodes_of(model, *roles)
+    nearest = candidates[((points[:, None] - model.frame.nodes[candidates]) ** 2).sum(axis=2).argmin(axis=1)]
+    return at_nodes(model.frame, nearest, points, np.broadcast_to(force, points.shape) / len(points))
+
+
+def floor_supports(model: LoadableFrame, push: tuple[int, int] | None = None) -> list[BoundaryCondition]:
+    """Return supports that let the feet lift and slide. A `push`, as an axis and a sign, stops the two leading feet."""
+    feet, supports = model.frame.feet, [BoundaryCondition(int(foot), 1, 1) for foot in model.frame.feet]
+    if push:
+        axis, sign = push
+        points = model.frame.nodes[feet]
+        other = points[:, 2 - axis]
+        for beside in (other > other.mean(), other < other.mean()):
+            supports.append(BoundaryCondition(int(feet[beside][(sign * points[beside, axis]).argmax()]), axis, -sign))
+    return supports
+
+
+def back_load(back: BackLine, model: LoadableFrame, up: float) -> Array:
     """Return a unit load that is shared by what a pad would touch, `up` above the seat or as near as can be."""
     nodes, candidates = model.frame.nodes, nodes_of(model, *BACKS)
     above = nodes[candidates, 1] - back.foot_y - up
@@ -105,9 +145,9 @@ def on_back(back: BackLine, model: LoadableFrame, up: float) -> Array:
     return loads
 
 
-def standard_cases(places: Places, model: LoadableFrame) -> list[Case]:
+def standard_cases(places: LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return the cases for the standard sitter."""
-    depth, back, free = places.seat_depth, places.back, standing(model)
+    depth, back, free = places.seat_depth, places.back, floor_supports(model)
 
     def on_seat(ahead: float, force: Array) -> Array:
         return shared_load(model, SEATS, places.on_seat(ahead), force)
@@ -115,24 +155,24 @@ def standard_cases(places: Places, model: LoadableFrame) -> list[Case]:
     sat = on_seat(SEAT_POINT_M if back else depth / 2, DOWN)
     forward, sideways = (on_seat(depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
     cases = [
-        Case("seat load", _SEAT_N * sat, free),
-        Case("rear seat load", _SEAT_N * on_seat(_REAR_POINT_M if back else _REAR_OF_STOOL_M, DOWN), free),
-        Case("front edge load", _SEAT_N * on_seat(depth - 0.1, DOWN), free),
-        Case("forward load", _STEADYING_N * sat + _FORWARD_N * forward, standing(model, (2, 1))),
-        Case("sideways load", _STEADYING_N * sat + _SIDEWAYS_N * sideways, standing(model, (0, 1))),
+        LoadCase("seat load", _SEAT_N * sat, free),
+        LoadCase("rear seat load", _SEAT_N * on_seat(_REAR_POINT_M if back else _REAR_OF_STOOL_M, DOWN), free),
+        LoadCase("front edge load", _SEAT_N * on_seat(depth - 0.1, DOWN), free),
+        LoadCase("forward load", _STEADYING_N * sat + _FORWARD_N * forward, floor_supports(model, (2, 1))),
+        LoadCase("sideways load", _STEADYING_N * sat + _SIDEWAYS_N * sideways, floor_supports(model, (0, 1))),
     ]
     if back:
-        leaning = on_back(back, model, min(BACK_POINT_M, back.top - 0.1))
-        cases.append(Case("back load", _SEAT_N * sat + _BACK_N * leaning, standing(model, (2, -1))))
+        leaning = back_load(back, model, min(BACK_POINT_M, back.top - 0.1))
+        cases.append(LoadCase("back load", _SEAT_N * sat + _BACK_N * leaning, floor_supports(model, (2, -1))))
     for points in places.on_arms:
-        cases.append(Case("arm load", len(points) * _ARM_N * shared_load(model, (Role.ARM,), points, DOWN), free))
-        cases.append(Case("sideways arm load", _ARM_SIDEWAYS_N * spreading_arms(model, points), free))
+        cases.append(LoadCase("arm load", len(points) * _ARM_N * shared_load(model, (Role.ARM,), points, DOWN), free))
+        cases.append(LoadCase("sideways arm load", _ARM_SIDEWAYS_N * arm_spreading_load(model, points), free))
     if len(rail := nodes_of(model, Role.FOOT_RAIL)):
         feet = model.frame.nodes[rail].mean(axis=0) * [0, 1, 1] + [[0.08, 0, 0], [-0.08, 0, 0]]
-        cases.append(Case("foot rail load", _FOOT_RAIL_N * shared_load(model, (Role.FOOT_RAIL,), feet, DOWN), free))
+        cases.append(LoadCase("foot rail load", _FOOT_RAIL_N * shared_load(model, (Role.FOOT_RAIL,), feet, DOWN), free))
     return cases
 
 
-def spreading_arms(model: LoadableFrame, points: Array) -> Array:
+def arm_spreading_load(model: LoadableFrame, points: Array) -> Array:
     """Return the loads of a unit force that pushes each arm outward, at these (2, 3) points."""
     return len(points) * shared_load(model, (Role.ARM,), points, np.sign(points) * [1, 0, 0])

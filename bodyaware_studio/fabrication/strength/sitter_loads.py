@@ -2,8 +2,8 @@
 
 A chair's rating must hold for people whom it was not made for: a tall person leans harder on a back than the
 standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
-calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. docs/building.md gives the one known
-excess, and `evaluate rating` tries them on other chairs and people.
+calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. The evaluation docs give the one
+known excess, and `evaluate rating` tries them on other chairs and people.
 """
 
 import math
@@ -14,20 +14,10 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
-from bodyaware_studio.fabrication.strength.load_cases import SEAT_PAD_HALF_M, BackLine, Places, on_back, spreading_arms
-from bodyaware_studio.fabrication.strength.loading import (
-    BACKS,
-    DOWN,
-    SEATS,
-    Case,
-    LoadableFrame,
-    at_nodes,
-    nodes_of,
-    shared_load,
-    standing,
-)
+from bodyaware_studio.fabrication.strength import load_cases
+from bodyaware_studio.fabrication.strength.load_cases import BACKS, DOWN, SEATS, LoadableFrame, LoadCase, shared_load
 
-DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard
+DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard; assumed
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
 # These are shares of the sitter's weight.
 _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _ON_ONE_SLAT, _AGAINST_AN_ARM = 0.8, 0.4, 0.15, 0.24
@@ -39,7 +29,7 @@ _BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the se
 _PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
 
 
-def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> Case:
+def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> LoadCase:
     """Return the case for the (n, 3) forces that a simulated sitter puts on the chair, each on the beam it touches."""
     frame = model.frame
     starts, runs = frame.nodes[frame.ends[:, 0]], np.diff(frame.nodes[frame.ends], axis=1)[:, 0]
@@ -51,10 +41,11 @@ def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> Case:
     beams = apart.argmin(axis=1)
     nodes = frame.ends[beams, along[np.arange(len(points)), beams].round().astype(int)]
     push = (2, 1 if forces[:, 2].sum() > 0 else -1)
-    return Case("the sitter dropping in", DROP_FACTOR * at_nodes(frame, nodes, points, forces), standing(model, push))
+    loads = DROP_FACTOR * load_cases.at_nodes(frame, nodes, points, forces)
+    return LoadCase("the sitter dropping in", loads, load_cases.floor_supports(model, push))
 
 
-def envelope_cases(places: Places, model: LoadableFrame) -> list[Case]:
+def envelope_cases(places: load_cases.LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
@@ -69,37 +60,37 @@ def envelope_cases(places: Places, model: LoadableFrame) -> list[Case]:
         loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
         loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
     # Hips that are broader than a hollowed seat ride on its sides, and press them apart.
-    apart = min(places.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - SEAT_PAD_HALF_M
+    apart = min(places.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - load_cases.SEAT_PAD_HALF_M
     for ahead in (_SIT_BONES_M, depth / 2, _PERCHED_AT * depth):
         points, further = places.on_seat(ahead, apart), places.on_seat(ahead, apart + 0.01)
         slope = (further - points)[:, 1] / (further - points)[:, 0]
         on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
         loads.append(("a broad sitter dropping in", on_rims))
     for points, way in product(places.on_arms, (1, -1)):
-        wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * spreading_arms(model, points)
+        wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * load_cases.arm_spreading_load(model, points)
         loads.append(("a broad sitter wedged between the arms", wedged))
     if places.back:
         # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
         friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
         for pushes in _leaning(places.back, model):
-            loads.append(
-                ("a tall sitter leaning back", _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction)
-            )
-    supports = standing(model)
-    return [Case(name, _WEIGHT_N * each, supports) for name, each in loads]
+            leaning = _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction
+            loads.append(("a tall sitter leaning back", leaning))
+    supports = load_cases.floor_supports(model)
+    return [LoadCase(name, _WEIGHT_N * each, supports) for name, each in loads]
 
 
-def _leaning(back: BackLine, model: LoadableFrame) -> list[Array]:
+def _leaning(back: load_cases.BackLine, model: LoadableFrame) -> list[Array]:
     """Return loads over the sitter's weight: spread over the back at three heights, and on each slat or rung alone."""
     slant, nodes = math.hypot(1, back.lean), model.frame.nodes
     recline = math.degrees(math.atan(back.lean))
     push, lever = (float(np.interp(recline, _RECLINES_DEGREES, each)) for each in (_ON_BACK, _BACK_LEVERS_M))
     highest = min(back.top, _HIGHEST_LEAN_M)
-    found = [push * on_back(back, model, up) for up in (_LOWEST_LEAN_M, min(lever / push / slant, highest), highest)]
-    candidates = nodes_of(model, *BACKS)
+    heights = (_LOWEST_LEAN_M, min(lever / push / slant, highest), highest)
+    loads = [push * load_cases.back_load(back, model, up) for up in heights]
+    candidates = load_cases.nodes_of(model, *BACKS)
     x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
     for node in nodes[candidates[(x > -1e-6) & (x < _HALF_TRUNK_M) & (up > _LOWEST_LEAN_M / 2)]]:
         pair = np.array([node, node * MIRROR]) if node[0] > 1e-6 else node[None]
-        found.append(shared_load(model, BACKS, pair, len(pair) * _ON_ONE_SLAT * back.inward))
+        loads.append(shared_load(model, BACKS, pair, len(pair) * _ON_ONE_SLAT * back.inward))
     ups = (nodes[:, 1] - back.foot_y) * slant
-    return [each * min(1, lever / max(float(ups @ each[:, :3] @ back.inward), 1e-9)) for each in found]
+    return [each * min(1, lever / max(float(ups @ each[:, :3] @ back.inward), 1e-9)) for each in loads]

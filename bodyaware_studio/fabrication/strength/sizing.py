@@ -1,93 +1,91 @@
-"""Grows the sections that nobody has set, until the chair holds its sitter."""
+"""Grows the sections that are not locked until the chair holds its sitter."""
 
 import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
 
-from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint
 from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.chair import Contacts
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import FRONT_TO_BACK, SIDE_TO_SIDE, STACKED_PLYWOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.strength.check import check_strength
 
-_MOST_USED, _AIM = 0.97, 0.92  # a little is left, so that a small change does not size it afresh
-_MOST_ROUNDS, _MOST_GROWTH = 14, 1.3
+_MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.92  # the margin keeps a small change from resizing the chair
+_MAX_ROUNDS, _MAX_GROWTH = 14, 1.3
 _STOCK_TUBES_MM = (16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)
 _HOLLOWS = ("seat_dish", "seat_cup")  # the only numbers that strengthen a chair by shrinking
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")
 
 
 def stock_size(name: str, size: float, tubular: bool) -> float:
-    """The next whole millimetre up, or the next tube that is sold."""
+    """Round a size up to the next whole millimetre, or to the next tube diameter that is sold."""
     millimetres = math.ceil(1000 * size - 1e-6)
     if tubular and name in _TUBES:
         millimetres = next((each for each in _STOCK_TUBES_MM if each >= millimetres), _STOCK_TUBES_MM[-1])
     return millimetres / 1000
 
 
-def _stronger(plan: Blueprint, name: str, growth: float, so_far: float) -> float:
+def _stronger(blueprint: Blueprint, name: str, growth: float, so_far: float) -> float:
+    """Return a stronger value for one proportion, which is no weaker than `so_far`."""
     if name in _HOLLOWS:
-        return min(so_far, round(plan[name] - max((growth - 1) * 0.02, 0.001), 3))
+        return min(so_far, round(blueprint[name] - max((growth - 1) * 0.02, 0.001), 3))
     if name == "slat_count":
-        return plan[name] + 1
-    return max(so_far, stock_size(name, plan[name] * growth, plan.style.tubular))
+        return blueprint[name] + 1
+    return max(so_far, stock_size(name, blueprint[name] * growth, blueprint.style.tubular))
 
 
 def sized_to_hold(
-    tree: Assembly, sitter_kg: float, held: Collection[str], contacts: tuple[Array, Array] | None = None
+    assembly: Assembly, sitter_kg: float, locked: Collection[str], contacts: Contacts | None = None
 ) -> Assembly:
-    """Return the chair with sections that hold, or as stout as they got if none would do.
+    """Return the chair with sections that hold, or with the largest that were reached if none would do.
 
     A plank seat that would split has its grain turned, then grows, then gives up its hollow. If it would still split,
     it keeps its hollow and is made of plywood.
     """
 
     @cache
-    def check(tree: Assembly) -> StrengthCheck:
-        return check_strength(tree, sitter_kg, contacts)
+    def check(assembly: Assembly) -> StrengthCheck:
+        return check_strength(assembly, sitter_kg, contacts)
 
-    def seat_fails(tree: Assembly) -> bool:
-        is_solid = tree.blueprint.style.plank and tree.blueprint.seat_grain != STACKED_PLYWOOD
-        return is_solid and check(tree).utilisation_of(tree.seat) > _MOST_USED
+    def seat_fails(assembly: Assembly) -> bool:
+        is_solid = assembly.blueprint.style.plank and assembly.blueprint.seat_grain != STACKED_PLYWOOD
+        return is_solid and check(assembly).utilisation_of(assembly.seat) > _MAX_UTILISATION
 
-    def with_best_grain(tree: Assembly) -> Assembly:
-        if not seat_fails(tree):
-            return tree
-        other_way = FRONT_TO_BACK if tree.blueprint.seat_grain == SIDE_TO_SIDE else SIDE_TO_SIDE
-        turned = draft(replace(tree.blueprint, seat_grain=other_way))
-        return min(tree, turned, key=lambda each: check(each).utilisation_of(each.seat))
+    def with_best_grain(assembly: Assembly) -> Assembly:
+        if not seat_fails(assembly):
+            return assembly
+        other_way = FRONT_TO_BACK if assembly.blueprint.seat_grain == SIDE_TO_SIDE else SIDE_TO_SIDE
+        turned = draft(replace(assembly.blueprint, seat_grain=other_way))
+        return min(assembly, turned, key=lambda each: check(each).utilisation_of(each.seat))
 
     # A thicker or flatter seat may be stronger the other way round, so the grain is chosen before and after growing.
-    solid = with_best_grain(_grown(with_best_grain(tree), held, check))
+    solid = with_best_grain(_grow(with_best_grain(assembly), locked, check))
     if not seat_fails(solid):
-        return _grown(solid, held, check)
-    return _grown(draft(replace(tree.blueprint, seat_grain=STACKED_PLYWOOD)), held, check)
+        return _grow(solid, locked, check)
+    return _grow(draft(replace(assembly.blueprint, seat_grain=STACKED_PLYWOOD)), locked, check)
 
 
-def _grown(tree: Assembly, held: Collection[str], check: Callable[[Assembly], StrengthCheck]) -> Assembly:
-    for attempt in range(_MOST_ROUNDS):
-        plan, limits = tree.blueprint, ranges(tree.blueprint.style)
+def _grow(assembly: Assembly, locked: Collection[str], check: Callable[[Assembly], StrengthCheck]) -> Assembly:
+    for attempt in range(_MAX_ROUNDS):
+        blueprint, limits = assembly.blueprint, ranges(assembly.blueprint.style)
+        strongest = {name: low if name in _HOLLOWS else high for name, (low, high) in limits.items()}
         grown: dict[str, float] = {}
-        for finding in check(tree).findings:
-            if finding.utilisation <= _MOST_USED:
+        for finding in check(assembly).findings:
+            if finding.utilisation <= _MAX_UTILISATION:
                 break
-            free = [
-                name
-                for name in finding.sized_by
-                if name not in held and plan[name] != limits[name][name not in _HOLLOWS]
-            ]
+            free = [name for name in finding.sized_by if name not in locked and blueprint[name] != strongest[name]]
             # A taper, a seat's hollow and the count of spindles are given up only when no section can grow.
             free = [name for name in free if PROPORTIONS[name].is_section] or free
-            # A member's own section first; a joint needs both of its parts.
+            # A part first tries its own main section; a joint needs both of its parts to grow.
             chosen = free if isinstance(finding.place, Joint) or attempt > 1 else free[:1]
-            growth = min((finding.utilisation / _AIM) ** (1 / (2.2 + 0.5 * len(chosen))), _MOST_GROWTH)
+            growth = min((finding.utilisation / _TARGET_UTILISATION) ** (1 / (2.2 + 0.5 * len(chosen))), _MAX_GROWTH)
             for name in chosen:
-                grown[name] = _stronger(plan, name, growth, grown.get(name, plan[name]))
-        if (stouter := plan.changed(grown, held)) == plan:
+                grown[name] = _stronger(blueprint, name, growth, grown.get(name, blueprint[name]))
+        if (stronger := blueprint.changed(grown, locked)) == blueprint:
             break
-        tree = draft(stouter)
-    return tree
+        assembly = draft(stronger)
+    return assembly

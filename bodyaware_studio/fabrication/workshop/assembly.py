@@ -9,10 +9,13 @@ from bodyaware_studio.fabrication.joinery.tenons import Tenon
 
 
 class AssemblyStep(IntEnum):
+    """The steps of assembly, in order. Each is named for the joints that it closes."""
+
     SLATS, ACROSS, FORE_AND_AFT, UNDER_SEAT, ON_SEAT, ARMS, WELDS, SCREWS = (auto() for _ in range(8))
 
 
 def stage_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
+    """Return the step of the assembly in which this joint is closed."""
     if tenon is None:
         return AssemblyStep.WELDS if joint.kind is JointKind.WELD else AssemblyStep.SCREWS
     if joint.kind is JointKind.HOUSING:

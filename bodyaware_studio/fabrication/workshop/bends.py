@@ -1,4 +1,4 @@
-"""Reads bends off a rod's line."""
+"""Finds the bends in a rod's path."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from bodyaware_studio.chairs.rods import Rod, cross
 
 
 class Bend(NamedTuple):
-    start: float  # along the middle line
+    start: float  # the distance along the centre line
     length: float
     radius: float
     angle: float  # degrees; its sign is the way that it turns
@@ -21,7 +21,7 @@ def _turns(rod: Rod) -> Array:
 
 
 def bends_of(tube: Rod) -> list[Bend] | None:
-    """None if it is not straight runs and arcs, and so must be rolled to a template."""
+    """Return a tube's bends, or None if it is not made of straights and arcs, and must be rolled to a template."""
     turns, runs, bends = _turns(tube), np.diff(tube.distances), []
     # An arc is drawn as equal chords, and turns half a step where it meets a straight.
     for arc in np.split(np.arange(len(runs)), np.flatnonzero(np.abs(np.diff(runs)) > 1e-9) + 1):
@@ -33,7 +33,7 @@ def bends_of(tube: Rod) -> list[Bend] | None:
 
 
 def tightest_radius(rod: Rod) -> float:
-    """Of its line, in whatever plane."""
+    """Return the smallest radius of curvature along the rod's path."""
     turns = np.arccos((rod.directions[:-1] * rod.directions[1:]).sum(axis=1).clip(-1, 1))
     runs = np.diff(rod.distances)
     return float(((runs[:-1] + runs[1:]) / 2 / np.maximum(turns, 1e-6)).min(initial=np.inf))

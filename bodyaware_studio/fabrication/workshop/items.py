@@ -1,4 +1,4 @@
-"""Each part as it lies on the bench: numbered, in its own coordinates, with the places of its joints."""
+"""A cut list's items: each part numbered, in its own coordinates, with the positions of its joints."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,7 +10,7 @@ import numpy as np
 from manifold3d import Manifold
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, reflected
+from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, mirror_mesh
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import PLYWOOD, WOODS
 from bodyaware_studio.chairs.panels import Panel, Plank
@@ -22,19 +22,21 @@ from bodyaware_studio.geometry.solids import to_mesh, to_solid
 
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVW"  # none that reads as a digit or an axis
 _NAMES = [*_LETTERS, *map("".join, product(_LETTERS, repeat=2))]
-ON_THE_RIGHT = "′"
-_STRAIGHT_M = 0.0005
-_ONE_FACE = np.cos(np.radians(25))
+ON_THE_RIGHT = "′"  # added to a joint's letter for its mirror image
+_STRAIGHT_M = 0.0005  # a rod that strays less than this from a line is straight
+_ONE_FACE = np.cos(np.radians(25))  # normals that agree this well belong to one face
 
 
 class Process(Enum):
+    """How a part is made."""
+
     SAWN, TURNED, GLUED_UP, LAMINATED, PRESSED, SHEET, TUBE = (auto() for _ in range(7))
 
 
 class JointAngles(NamedTuple):
     """A direction as it is set out for drilling."""
 
-    face: str  # which it leaves by, such as +Z
+    face: str  # the face that the direction leaves by, such as +Z
     resultant: float  # degrees from square to that face
     sightline: float  # degrees round in that face, from the first of the other two axes towards the second
 
@@ -43,11 +45,12 @@ class JointAngles(NamedTuple):
         axis = int(np.abs(direction).argmax())
         first, second = np.delete(direction, axis)
         angles = np.degrees([np.arctan2(np.hypot(first, second), abs(direction[axis])), np.arctan2(second, first)])
-        return cls("+−"[int(direction[axis] < 0)] + "XYZ"[axis], float(angles[0]), float(angles[1] % 360))
+        sign = "−" if direction[axis] < 0 else "+"
+        return cls(sign + "XYZ"[axis], float(angles[0]), float(angles[1] % 360))
 
 
-class Contact(NamedTuple):
-    """A joint as it lies in the chair."""
+class JointContact(NamedTuple):
+    """A joint's letter, position and direction, in the chair's coordinates."""
 
     letter: str
     point: Array
@@ -57,7 +60,7 @@ class Contact(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """One side of a joint. The other part has the same letter, at the same point, facing the other way."""
+    """One side of a joint, in an item's coordinates. The mating part has the same letter, facing the other way."""
 
     letter: str
     joint: Joint
@@ -75,7 +78,7 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """X runs along the grain, Y across it and Z through the thickness, all from one corner of the box that holds it.
+    """A numbered part. X runs along its grain, Y across and Z through its thickness, from a corner of its bounding box.
 
     A panel's X always runs from side to side, so the grain of a seat may run along its Y.
     """
@@ -83,11 +86,11 @@ class Item:
     number: int
     part: Part
     finished: Mesh  # in the chair
-    contacts: dict[Joint, Contact]  # of the whole chair
+    contacts: dict[Joint, JointContact]  # of the whole chair
 
     @property
     def quantity(self) -> int:
-        return 1 + self.part.paired
+        return self.part.quantity
 
     @property
     def title(self) -> str:
@@ -157,16 +160,17 @@ class Item:
             is_host, plug = self.part is joint.host, tenon.mesh if tenon else None
             sides = [(letter, np.ones(3), plug)]
             if joint.paired and not self.part.paired:
-                sides.append((letter + ON_THE_RIGHT, MIRROR, plug and reflected(plug)))
+                sides.append((letter + ON_THE_RIGHT, MIRROR, plug and mirror_mesh(plug)))
             for name, side, solid in sides:
                 outward = self.axes @ (side * (-inward if is_host else inward))
                 place, wide = self.local(side * point), self.axes @ (side * tenon.axes[1]) if tenon else np.zeros(3)
-                marks.append(Mark(name, joint, is_host, place, outward, wide, tenon, solid and self.on_bench(solid)))
+                local_plug = self.on_bench(solid) if solid else None
+                marks.append(Mark(name, joint, is_host, place, outward, wide, tenon, local_plug))
         return marks
 
 
-def _where_they_touch(joint: Joint) -> tuple[Array, Array]:
-    """The middle of the patch that is nearest to the joint, and the direction into its host."""
+def _contact_patch(joint: Joint) -> tuple[Array, Array]:
+    """Return the centre of the contact patch nearest to the joint, and the direction into the joint's host."""
     part, host = (to_solid(each.shape.mesh).as_original() for each in (joint.part, joint.host))
     shared = part ^ host
     for size in (0.04, 0.08, 0.16, 2.0):
@@ -176,7 +180,7 @@ def _where_they_touch(joint: Joint) -> tuple[Array, Array]:
             of_host = np.repeat(runs.run_original_id, np.diff(runs.run_index).astype(int) // 3) == host.original_id()
             areas = face_area_vectors(mesh.vertices, mesh.faces[of_host])
             if len(areas):
-                # Only the one face of the host that it lies on most, and not the edges round that.
+                # Only the face of the host with the most contact counts, and not the edges round it.
                 alike = unit(areas) @ unit(areas).T > _ONE_FACE
                 weights = np.linalg.norm(areas, axis=1)
                 weights *= alike[(alike @ weights).argmax()]
@@ -192,15 +196,15 @@ def _contact(joint: Joint, tenon: Tenon | None) -> tuple[Array, Array]:
     if joint.kind is JointKind.WELD and isinstance(tube := joint.part.shape, Rod):
         at_start = np.linalg.norm(tube.path[[0, -1]] - joint.point, axis=1).argmin() == 0
         return joint.point, -tube.directions[0] if at_start else tube.directions[-1]
-    return _where_they_touch(joint)
+    return _contact_patch(joint)
 
 
 def items_of(chair: Chair) -> list[Item]:
-    """Of a paired part, the left one."""
+    """Return an item for each part of a chair that has an assembly. Of a pair, it is the left one."""
     assert chair.tree is not None
     tenons = fit_tenons(chair.tree)
     contacts = {
-        joint: Contact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
+        joint: JointContact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
         for letter, joint in zip(_NAMES, chair.tree.joints, strict=False)
     }
     return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(cut_parts(chair.tree).items(), 1)]

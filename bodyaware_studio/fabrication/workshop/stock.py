@@ -1,4 +1,4 @@
-"""What each part is cut from, and what to buy."""
+"""Works out the rough blank that each part is cut from, and the stock to buy."""
 
 import math
 from collections import defaultdict
@@ -14,7 +14,7 @@ from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.workshop.bends import tightest_radius
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 
-_PLANKS_MM = (13, 19, 25, 32, 38, 50)
+_PLANKS_MM = (13, 19, 25, 32, 38, 50)  # rough-sawn thicknesses
 _SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _KERF_M, _THICKEST_STRIP_M, _RADIUS_IN_STRIPS = 0.003, 0.003, 100
@@ -32,7 +32,7 @@ _Size = tuple[float, float, float]
 
 
 class Stock(NamedTuple):
-    """Something that is bought."""
+    """A size of plank, sheet or tube to buy, in metres."""
 
     material: str
     thickness: float  # of a tube, the diameter
@@ -41,7 +41,7 @@ class Stock(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Blank:
-    """Sizes are the length, the width and the thickness."""
+    """The piece of stock that an item is made from. Sizes are the length, the width and the thickness, in metres."""
 
     item: Item
     finished: _Size
@@ -49,16 +49,16 @@ class Blank:
     stock: Stock
     made_from: str
     grain: str
-    amount: float  # that one takes of its stock: metres of tube, and square metres of anything else
+    amount: float  # of stock for one blank: metres of tube, and square metres of anything else
 
 
 def strips_in(rod: Rod) -> int:
-    """So thin that they bend cold round its tightest curve."""
+    """Return the number of strips in a lamination, each thin enough to bend cold round its tightest curve."""
     thickest = min(tightest_radius(rod) / _RADIUS_IN_STRIPS, _THICKEST_STRIP_M)
     return math.ceil(rod.sections[:, 1].max() / max(thickest, 0.001) - 1e-6)
 
 
-def _finished(item: Item) -> Sequence[float]:
+def _finished_size(item: Item) -> Sequence[float]:
     shape = item.part.shape
     if isinstance(shape, Panel):
         if item.process is not Process.GLUED_UP:
@@ -73,12 +73,12 @@ def _finished(item: Item) -> Sequence[float]:
 
 
 def _plank_for(thickness_mm: float) -> float:
-    """In metres. No part is drafted thicker than the thickest gives."""
+    """Return the thickness in metres of the thinnest plank that planes down to this size."""
     return next((each for each in _PLANKS_MM if each >= round(thickness_mm) + _PLANED_OFF_MM), _PLANKS_MM[-1]) / 1000
 
 
 def _plank_for_strips(rod: Rod, width: float, thickness: float) -> tuple[float, float]:
-    """Its thickness and its width. Strips are ripped off its edge or, if too wide for that, resawn from its face."""
+    """Return the thickness and the width of a plank for a lamination's strips, which are ripped or else resawn."""
     with_kerfs = thickness + _KERF_M * strips_in(rod)
     if width <= THICKEST_WOOD_M:
         return _plank_for(1000 * width), with_kerfs
@@ -87,7 +87,7 @@ def _plank_for_strips(rod: Rod, width: float, thickness: float) -> tuple[float, 
 
 def blank_of(item: Item) -> Blank:
     shape, process, material = item.part.shape, item.process, item.part.material.name
-    length, width, thickness = (round(1000 * float(each), 1) for each in _finished(item))
+    length, width, thickness = (round(1000 * float(each), 1) for each in _finished_size(item))
     rough = np.array([math.ceil(length) + _SPARE_LENGTH_MM, math.ceil(width) + _SPARE_WIDTH_MM, thickness]) / 1000
     if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
         rough[2] = _plank_for(thickness)

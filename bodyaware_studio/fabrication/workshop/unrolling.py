@@ -1,4 +1,4 @@
-"""A pressed panel's face as a paper pattern lies on it: measured along its middle line, and then square across."""
+"""Unrolls a pressed panel's face into a flat pattern, measured along its centre line and then square across."""
 
 from dataclasses import dataclass
 
@@ -12,13 +12,13 @@ from bodyaware_studio.chairs.panels import Panel
 _ALONG, _ACROSS = np.linspace(0, 1, 241), np.linspace(0, 1, 81)
 
 
-def _travelled(points: Array) -> Array:
+def _arc_lengths(points: Array) -> Array:
     return np.linalg.norm(np.diff(points, axis=-2, prepend=points[..., :1, :]), axis=-1).cumsum(axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
 class Unrolled:
-    """Of the left half. A flat point is how far out from the middle line it lies, and how far along that."""
+    """A panel's left half, unrolled. A flat point is its distance out from the centre line, and along that line."""
 
     panel: Panel
     face: Array  # (along, across, 3), before it is carved
@@ -27,13 +27,12 @@ class Unrolled:
     @classmethod
     def of(cls, panel: Panel) -> "Unrolled":
         face = panel.form.points(_ACROSS, _ALONG[:, None], -panel.forward)
-        return cls(
-            panel, face, np.stack(np.broadcast_arrays(_travelled(face), _travelled(face[:, 0])[:, None]), axis=-1)
-        )
+        outward, along = _arc_lengths(face), _arc_lengths(face[:, 0])[:, None]
+        return cls(panel, face, np.stack(np.broadcast_arrays(outward, along), axis=-1))
 
     @property
     def outline(self) -> Array:
-        """Of both halves."""
+        """The (n, 2) flat outline of both halves."""
         rim = shapely.multipoints(self.panel.places[:, :2]).convex_hull.segmentize(0.02)
         across, along = shapely.get_coordinates(rim).T
         cells = [(along + 1) / 2 * (len(_ALONG) - 1), np.abs(across) * (len(_ACROSS) - 1)]
@@ -41,12 +40,12 @@ class Unrolled:
         return np.column_stack([np.sign(across) * outward, up])
 
     def nearest(self, point: Array) -> Array:
-        """The flat point over a point of the chair."""
+        """Return the flat point that is nearest to a point of the chair."""
         apart = np.linalg.norm(self.face - [abs(point[0]), *point[1:]], axis=2)
         return self.flat[np.unravel_index(apart.argmin(), apart.shape)] * [np.copysign(1, point[0]), 1]
 
     def carved_depths(self, outward: Array, along: Array) -> Array:
-        """(along, outward). NaN is off the panel."""
+        """Return the carving's depths on an (along, outward) grid of flat points, with NaN off the panel."""
         carving, rows = self.panel.carving, np.interp(along, self.flat[:, 0, 1], np.arange(len(_ALONG)))
         assert carving is not None
         columns = [np.interp(outward, self.flat[round(row), :, 0], np.arange(len(_ACROSS))) for row in rows]

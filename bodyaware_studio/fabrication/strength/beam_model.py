@@ -1,7 +1,7 @@
-"""Turns a tree into beams. The left half is built, and then reflected.
+"""Builds an assembly's beam model. The left half is built, and then mirrored.
 
-A rod is a chain of beams along its line. A panel is a grillage. A joint is one short beam from its part's shoulder
-to its host's nearest node, whose force is the joint's.
+A rod is a chain of beams along its path. A panel is a grillage. A joint is one short beam from its part's shoulder
+to its host's nearest node, and that beam's force is the joint's.
 """
 
 from collections import defaultdict
@@ -15,15 +15,15 @@ from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod, cross
 from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
-from bodyaware_studio.fabrication.strength.beams import Frame
+from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.grillage import Grillage
 from bodyaware_studio.fabrication.strength.sections import Sections
 from bodyaware_studio.geometry.mesh import unit
 
-STATIONS = np.linspace(0, 1, 4)  # along each beam, where its stress is read
-_MERGED_M = 0.008
+STATIONS = np.linspace(0, 1, 4)  # the shares of each beam's length at which its stress is evaluated
+_MERGED_M = 0.008  # nodes closer than this along a rod become one
 _TURN_PER_BEAM = np.radians(32)
-_STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough to add no movement of its own
+_STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough to add no displacement of its own
 _ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
 _RIGID, _PINNED = (False, False, False), (True, True, True)
 _ON_MIDDLE_M = 1e-7
@@ -31,13 +31,13 @@ _ON_MIDDLE_M = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Beam:
-    ends: tuple[int, int]  # a joint's begins at its part
-    wide: Array
+    ends: tuple[int, int]  # a joint's beam begins at the joint's part
+    width_axis: Array
     sizes: Array  # (stations, 4): see `Sections.of`
     material: Material
-    part: Part | None  # whose stress it stands for, if any's
+    part: Part | None  # the part whose stress it gives; None for a joint's beam
     joint: Joint | None = None
-    hinges: tuple[bool, bool, bool] = _RIGID  # see `Frame`
+    hinges: tuple[bool, bool, bool] = _RIGID  # see `SpaceFrame`
 
     @property
     def in_plate(self) -> bool:
@@ -46,19 +46,19 @@ class Beam:
 
 @dataclass(frozen=True, eq=False)
 class BeamModel:
-    """`beams` are those of the left half. `twins` says which of them each of the frame's is, and the side."""
+    """A whole chair's frame, with the part or joint that each of its beams stands for."""
 
-    frame: Frame
-    beams: list[Beam]
-    twins: Array
-    reflected: Array  # bool
+    frame: SpaceFrame
+    beams: list[Beam]  # of the left half only
+    originals: Array  # for each beam of the frame, its index in `beams`
+    reflected: Array  # bool: whether each beam of the frame is a mirror image
     sections: Sections  # (beams, stations), of the frame
     roles: list[Role]  # of the nodes
     mortised: Array  # bool, of the nodes
     tenons: dict[Joint, Tenon]
 
 
-class _Half:
+class _HalfModel:
     def __init__(self) -> None:
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
@@ -71,9 +71,11 @@ class _Half:
         return np.arange(len(self.nodes) - len(points), len(self.nodes))
 
     def add_rod(self, part: Part, rod: Rod, fixed: dict[Joint, float], shoulders: list[float]) -> dict[Joint, int]:
+        """Add a rod's beams between its shoulders. Return the node of each joint, whose distance is in `fixed`."""
         crosses_middle = not part.paired and rod.path[0, 0] > _ON_MIDDLE_M
         start = max([0.0, *(each for each in shoulders if each < rod.length / 2)])
-        end = min([rod.length / (1 + crosses_middle), *(each for each in shoulders if each > rod.length / 2)])
+        length = rod.length / 2 if crosses_middle else rod.length
+        end = min([length, *(each for each in shoulders if each > rod.length / 2)])
         grounded = rod.distances[rod.path[:, 1] < (0.51 * rod.sections[0, 1] if rod.wall else 1e-9)]
         turned = np.arccos((rod.directions[1:] * rod.directions[:-1]).sum(axis=1).clip(-1, 1)).cumsum()
         bends = rod.distances[1:-1][np.diff(np.floor(turned / _TURN_PER_BEAM + 0.7), prepend=0) > 0]
@@ -94,41 +96,40 @@ class _Half:
         return {joint: int(nodes[np.abs(stations - station).argmin()]) for joint, station in fixed.items()}
 
     def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> dict[Joint, int]:
-        """`fixed` has the other part's node at each joint. Returns the panel's own."""
+        """Add a panel's grillage. Return its node at each joint, which is the nearest to the one in `fixed`."""
         grid = Grillage.of(panel, STATIONS)
         nodes, across_grain = self.add_nodes(part, grid.nodes), part.material.off_grain(1.0)
         sizes = np.zeros((len(grid.ends), len(STATIONS), 4))
         sizes[..., :2] = grid.sizes
-        for ends, wide, size, crosswise in zip(
-            nodes[grid.ends].tolist(), grid.wide, sizes, grid.crosswise, strict=True
-        ):
+        pairs = nodes[grid.ends].tolist()
+        for ends, width_axis, size, crosswise in zip(pairs, grid.width_axis, sizes, grid.crosswise, strict=True):
             material = across_grain if crosswise == panel.lengthwise_grain else part.material
-            self.beams.append(Beam(tuple(ends), wide, size, material, part))
-        return {
-            joint: int(nodes[np.linalg.norm(grid.nodes - self.nodes[other], axis=1).argmin()])
-            for joint, other in fixed.items()
-        }
+            self.beams.append(Beam(tuple(ends), width_axis, size, material, part))
+        distances = {joint: np.linalg.norm(grid.nodes - self.nodes[other], axis=1) for joint, other in fixed.items()}
+        return {joint: int(nodes[each.argmin()]) for joint, each in distances.items()}
 
     def add_link(self, joint: Joint, ends: tuple[int, int]) -> None:
-        """`ends` are the nodes of the joint's part and of its host."""
+        """Add a joint's beam, between `ends`: the node of the joint's part and that of its host."""
         shape, host = joint.part.shape, joint.host.shape
         size: tuple[float, ...] = _STIFF_LINK
-        wide, material, hinges = _ANY_DIRECTION, STEEL, _RIGID
+        width_axis, material, hinges = _ANY_DIRECTION, STEEL, _RIGID
         if joint.kind is not JointKind.SCREWS:
             assert isinstance(shape, Rod)
             if isinstance(host, Rod):
                 size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
-                wide, material = shape.normal, joint.part.material
+                width_axis, material = shape.normal, joint.part.material
         elif isinstance(shape, Rod) and isinstance(host, Rod):
             # Screws are pins, but a rail or an arm lies against its post, and so cannot roll about its own length.
-            wide, hinges = shape.stock_axes[0], (True, False, True)
+            width_axis, hinges = shape.stock_axes[0], (True, False, True)
         else:
-            ends, hinges = ends if isinstance(shape, Rod) else ends[::-1], _PINNED  # the pin is at the rod
-        self.beams.append(Beam(ends, wide, np.tile(size, (len(STATIONS), 1)), material, None, joint, hinges))
+            hinges = _PINNED
+            if not isinstance(shape, Rod):  # the pin is at the beam's first end, which must be on the rod
+                ends = ends[::-1]
+        self.beams.append(Beam(ends, width_axis, np.tile(size, (len(STATIONS), 1)), material, None, joint, hinges))
 
 
 def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
-    """How far along its part the joint begins."""
+    """Return the distance along the joint's part at which the joint begins."""
     rod, host = joint.part.shape, joint.host.shape
     assert isinstance(rod, Rod)
     if tenon:
@@ -138,9 +139,9 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
     return radius if rod.nearest(joint.point) < rod.length / 2 else rod.length - radius
 
 
-def idealise(tree: Assembly) -> BeamModel:
-    half, tenons = _Half(), fit_tenons(tree)
-    joints = [joint for joint in tree.joints if Role.INFILL not in (joint.part.role, joint.host.role)]
+def build_beam_model(assembly: Assembly) -> BeamModel:
+    half, tenons = _HalfModel(), fit_tenons(assembly)
+    joints = [joint for joint in assembly.joints if Role.INFILL not in (joint.part.role, joint.host.role)]
     of_part: dict[Part, list[Joint]] = defaultdict(list)
     for joint in joints:
         of_part[joint.part].append(joint)
@@ -158,28 +159,30 @@ def idealise(tree: Assembly) -> BeamModel:
             at[part] = half.add_panel(part, part.shape, others)
     for joint in joints:
         half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
-    return _whole(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
+    return _mirror(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
 
 
-def _whole(half: _Half, mortised: list[int], tenons: dict[Joint, Tenon]) -> BeamModel:
+def _mirror(half: _HalfModel, mortised: list[int], tenons: dict[Joint, Tenon]) -> BeamModel:
     nodes, ends = np.array(half.nodes), np.array([beam.ends for beam in half.beams])
-    aside = nodes[:, 0] > _ON_MIDDLE_M
-    twin_node = np.where(aside, len(nodes) + aside.cumsum() - 1, np.arange(len(nodes)))
-    doubled = np.flatnonzero(aside[ends].any(axis=1))
-    twins, wide = np.concatenate([np.arange(len(ends)), doubled]), np.array([beam.wide for beam in half.beams])
+    off_centre = nodes[:, 0] > _ON_MIDDLE_M
+    mirror_node = np.where(off_centre, len(nodes) + off_centre.cumsum() - 1, np.arange(len(nodes)))
+    doubled = np.flatnonzero(off_centre[ends].any(axis=1))
+    originals = np.concatenate([np.arange(len(ends)), doubled])
+    width_axis = np.array([beam.width_axis for beam in half.beams])
     sizes, in_plate = np.array([beam.sizes for beam in half.beams]), np.array([beam.in_plate for beam in half.beams])
     sections = Sections.of(sizes.mean(axis=1), in_plate)
-    moduli = np.array([(beam.material.stiffness, beam.material.rigidity) for beam in half.beams])
-    frame = Frame(
-        np.concatenate([nodes, nodes[aside] * MIRROR]),
-        np.concatenate([ends, twin_node[ends[doubled]]]),
-        np.concatenate([wide, wide[doubled] * MIRROR]),
-        np.column_stack([moduli, sections.area, sections.about_y, sections.about_z, sections.torsion])[twins],
-        np.unique([*half.feet, *twin_node[half.feet]]),
-        np.array([beam.hinges for beam in half.beams])[twins],
+    moduli = np.array([(beam.material.elastic_modulus, beam.material.shear_modulus) for beam in half.beams])
+    frame = SpaceFrame(
+        np.concatenate([nodes, nodes[off_centre] * MIRROR]),
+        np.concatenate([ends, mirror_node[ends[doubled]]]),
+        np.concatenate([width_axis, width_axis[doubled] * MIRROR]),
+        np.column_stack([moduli, sections.area, sections.inertia_y, sections.inertia_z, sections.torsion])[originals],
+        np.unique([*half.feet, *mirror_node[half.feet]]),
+        np.array([beam.hinges for beam in half.beams])[originals],
     )
-    owners = half.owners + [owner for owner, has_twin in zip(half.owners, aside, strict=True) if has_twin]
-    weakened = np.isin(np.arange(len(owners)), [*mortised, *twin_node[mortised]])
+    owners = half.owners + [owner for owner, has_twin in zip(half.owners, off_centre, strict=True) if has_twin]
+    weakened = np.isin(np.arange(len(owners)), [*mortised, *mirror_node[mortised]])
     roles = [owner.role for owner in owners]
-    at_stations = Sections.of(sizes[twins], in_plate[twins, None])
-    return BeamModel(frame, half.beams, twins, np.arange(len(twins)) >= len(ends), at_stations, roles, weakened, tenons)
+    at_stations = Sections.of(sizes[originals], in_plate[originals, None])
+    reflected = np.arange(len(originals)) >= len(ends)
+    return BeamModel(frame, half.beams, originals, reflected, at_stations, roles, weakened, tenons)
