@@ -1,3 +1,5 @@
+"""Runs the command line, as `python -m bodyaware_studio`."""
+
 import sys
 
 from bodyaware_studio.cli.main import main

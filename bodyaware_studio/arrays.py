@@ -22,16 +22,16 @@ _IMPORT = re.compile(rb"^from bodyaware_studio([\w.]*) import (\([^)]*\)|.*)", r
 
 @cache
 def _source_digest(path: Path) -> str:
-    """Of a file and of all that it imports from this package, however indirectly."""
+    """Return a digest of a file and of all that it imports from this package, however indirectly."""
     source, imported = path.read_bytes(), set()
     for module, names in _IMPORT.findall(source):
-        place = _PACKAGE.joinpath(*module.decode().split("."))
-        imported |= {place, *(place / name.decode() for name in re.findall(rb"\w+", names))}
-    files = sorted(file for place in imported if (file := place.with_suffix(".py")).is_file())
+        base = _PACKAGE.joinpath(*module.decode().split("."))
+        imported |= {base, *(base / name.decode() for name in re.findall(rb"\w+", names))}
+    files = sorted(file for base in imported if (file := base.with_suffix(".py")).is_file())
     return hashlib.sha256(source + "".join(map(_source_digest, files)).encode()).hexdigest()[:12]
 
 
-def _compiled(function: _Function, inner: bool) -> _Function:
+def _compile(function: _Function, inner: bool) -> _Function:
     # numba files its cache under this name. It watches only the function's own file, and would go on
     # running a callee or a constant that has since changed in another.
     function.__qualname__ += "_" + _source_digest(Path(function.__globals__["__file__"]))
@@ -42,12 +42,12 @@ def _compiled(function: _Function, inner: bool) -> _Function:
 
 def kernel(function: _Function) -> _Function:
     """Compile a hot loop. Never `parallel=True`: its OpenMP clashes with torch's."""
-    return _compiled(function, inner=False)
+    return _compile(function, inner=False)
 
 
 def inner_kernel(function: _Function) -> _Function:
-    """For what runs once for each ray or contact, where passing arrays would cost as much as the work.
+    """Compile a function that runs once for each ray or contact, where passing arrays would cost as much as the work.
 
-    It is copied into its callers and counts no references, so it may neither make an array nor return one.
+    The function is inlined and counts no references, so it may neither make an array nor return one.
     """
-    return _compiled(function, inner=True)
+    return _compile(function, inner=True)

@@ -1,8 +1,8 @@
-"""The errors that a user can cause or mend. Each message is complete and fit to show."""
+"""The errors that a user can cause or fix. Each message is complete and fit to show."""
 
 
 class StudioError(Exception):
-    """Base of every error that is shown as a message and never as a traceback."""
+    """The base of every error that is shown as a message and never as a traceback."""
 
 
 class InputError(StudioError):
@@ -10,7 +10,7 @@ class InputError(StudioError):
 
 
 class UnclearFrameError(InputError):
-    """A mesh's units or direction cannot be told. The window asks; the command line names the option."""
+    """A mesh's units or orientation cannot be inferred. The window asks; the command line names the option."""
 
     def __init__(self, finding: str, option: str) -> None:
         super().__init__(f"{finding} {option}")
@@ -26,4 +26,4 @@ class ExportError(StudioError):
 
 
 class Cancelled(Exception):  # noqa: N818 - a signal, not a fault
-    """Raised inside long work when its result is no longer wanted."""
+    """Long work was stopped because its result is no longer wanted."""

@@ -1,4 +1,4 @@
-"""What every network needs: a device to run on and its shipped weights."""
+"""Helpers for every neural network: choosing a device, loading shipped weights and limiting threads."""
 
 import logging
 from collections.abc import Callable
@@ -17,7 +17,7 @@ _Value = TypeVar("_Value")
 
 
 def available_devices() -> list[str]:
-    """The devices that torch can use here, best first."""
+    """Return the devices that torch can use here, best first."""
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     return [name for name, found in present.items() if found]
 
@@ -30,7 +30,7 @@ def choose_device(name: str = "auto") -> torch.device:
 
 
 def with_cpu_fallback(work: Callable[[torch.device], _Value], device: torch.device) -> tuple[_Value, torch.device]:
-    """The work's result, and the device to go on with: the CPU, if the GPU failed or was full."""
+    """Return the work's result, and the device to go on with: the CPU, if the GPU failed or was full."""
     try:
         return work(device), device
     except RuntimeError as error:  # MPS has no error classes of its own; a fault of ours will recur on the CPU
@@ -47,15 +47,13 @@ def load_weights(network: _Network, name: str) -> _Network:
     try:
         network.load_state_dict(state)
     except RuntimeError as error:
-        raise ResourceError(
-            f"{weights_path(name)} belongs to another version of Body-Aware Studio. Reinstall it."
-        ) from error
-    network.eval().requires_grad_(False)
-    return network
+        message = f"{weights_path(name)} belongs to another version of Body-Aware Studio. Reinstall it."
+        raise ResourceError(message) from error
+    return network.eval().requires_grad_(False)
 
 
 def perceptron(*widths: int) -> nn.Sequential:
-    """Linear layers of these widths with SiLU between them."""
+    """Return a multilayer perceptron: linear layers of these widths with SiLU between them."""
     layers: list[nn.Module] = []
     for inputs, outputs in zip(widths, widths[1:], strict=False):
         layers += [nn.Linear(inputs, outputs), nn.SiLU()]
@@ -63,6 +61,6 @@ def perceptron(*widths: int) -> nn.Sequential:
 
 
 def use_one_thread() -> None:
-    """The product's matrices are small: more threads only spin and steal the window's core."""
+    """Limit torch and BLAS to one thread: the matrices are small, so more threads only take the window's core."""
     torch.set_num_threads(1)
     threadpool_limits(1)

@@ -1,9 +1,10 @@
-"""What sentences about results share."""
+"""Small helpers for the text that users read."""
 
 import re
 
 
 def listed(phrases: list[str]) -> str:
+    """Join phrases as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
@@ -12,6 +13,6 @@ def on_one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]", " ", text).split())
 
 
-def shortened(text: str, most: int) -> str:
-    """Its middle goes, as names that are alike tend to differ at their ends."""
-    return text if len(text) <= most else f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
+def shortened(text: str, limit: int) -> str:
+    """Cut the text to `limit` by eliding its middle, as similar names tend to differ at their ends."""
+    return text if len(text) <= limit else f"{text[: limit // 3]}…{text[limit // 3 + 1 - limit :]}"

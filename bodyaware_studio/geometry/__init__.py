@@ -1,1 +1,1 @@
-"""Meshes, sections and distances. Knows no body and no chair."""
+"""Meshes, sections, rays and distances, independent of bodies and chairs."""

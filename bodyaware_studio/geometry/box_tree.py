@@ -1,40 +1,40 @@
-"""Sorts triangles into a tree of bounding boxes. A node holds eight boxes, which a processor tests at once."""
+"""Builds a bounding volume hierarchy over triangles. A node holds eight boxes, which a processor tests at once."""
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
 
 WIDTH = 8
-MOST_DEPTH = 128
+MAX_DEPTH = 128
 _LEAF_SIZE = 4
 _SLACK = 1e-4  # of the mesh's size: more than single precision loses of a ray from a hundred times as far
-_NOWHERE = 1e20  # where a node's unused boxes lie
+_FAR_AWAY = 1e20  # where a node's unused boxes lie
 
 
 def box_tree(vertices: Array, faces: Array) -> tuple[Array, Array, Array, Array]:
-    """The box round them all, each node's boxes and links, and the faces in the leaves' order."""
+    """Return the box round all the faces, each node's boxes and links, and the faces in the leaves' order."""
     if not len(faces):  # the kernels check no index
         raise ValueError("the mesh has no faces")
-    boxes, spans, order = _halved(vertices, faces)
-    return boxes[0].copy(), *_widened(boxes, spans), order
+    boxes, spans, order = _binary_tree(vertices, faces)
+    return boxes[0].copy(), *_widen(boxes, spans), order
 
 
 @kernel
-def followed(link: int) -> tuple[int, int]:
-    """A leaf's first triangle and their count, or a node and 0."""
+def unpack_link(link: int) -> tuple[int, int]:
+    """Return a leaf's first triangle and its count of triangles, or a node's index and 0."""
     return link >> 3, link & 7
 
 
 @kernel
-def _link(first: int, count: int) -> int:
+def _pack_link(first: int, count: int) -> int:
     return first << 3 | count
 
 
 @kernel
-def _halved(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
-    """A binary tree: each node is split at the middle of its triangles' centres, and boxed from the leaves up.
+def _binary_tree(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
+    """Build a binary tree, splitting each node at the middle of its triangles' centres. Return boxes, spans and order.
 
-    A node's span is its first triangle and their count or, for a branch, its first child and 0.
+    A leaf's span is its first triangle and its count of triangles. A branch's span is its first child and 0.
     """
     count = len(faces)
     bounds, centres = np.empty((count, 6)), np.empty((count, 3), np.float32)
@@ -50,7 +50,7 @@ def _halved(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
         first, size = spans[node, 0], spans[node, 1]
         if size > _LEAF_SIZE:
             left = _split(centres, order, first, size)
-            if left in (0, size) or depths[node] > MOST_DEPTH // 2:  # halving bounds the depth
+            if left in (0, size) or depths[node] > MAX_DEPTH // 2:  # halving bounds the depth
                 left = size // 2
             spans[used, 0], spans[used, 1] = first, left
             spans[used + 1, 0], spans[used + 1, 1] = first + left, size - left
@@ -73,7 +73,7 @@ def _halved(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
 
 @kernel
 def _split(centres: Array, order: Array, first: int, size: int) -> int:
-    """Brings those below the middle of the widest axis to the front, in both arrays, and counts them."""
+    """Move the triangles below the middle of the widest axis to the front of both arrays, and return their count."""
     widest, split_axis, middle = -1.0, 0, 0.0
     for axis in range(3):
         low = high = centres[first, axis]
@@ -95,43 +95,46 @@ def _split(centres: Array, order: Array, first: int, size: int) -> int:
 
 
 @kernel
-def _widened(boxes: Array, spans: Array) -> tuple[Array, Array]:
-    """Its boxes count from the low corner of the whole, so that single precision serves however far off that is."""
-    most = len(spans) // 2 + 1
-    wide, links = np.empty((most, 6, WIDTH), np.float32), np.empty((most, WIDTH), np.int64)
-    roots, children = np.zeros(most, np.int64), np.empty(WIDTH, np.int64)
+def _widen(boxes: Array, spans: Array) -> tuple[Array, Array]:
+    """Collapse the binary tree into nodes of `WIDTH` children, and return their boxes and links.
+
+    The boxes are relative to the root's low corner, so that single precision serves however far off the mesh is.
+    """
+    capacity = len(spans) // 2 + 1
+    wide, links = np.empty((capacity, 6, WIDTH), np.float32), np.empty((capacity, WIDTH), np.int64)
+    roots, children = np.zeros(capacity, np.int64), np.empty(WIDTH, np.int64)
     slack, node, used = _SLACK * (boxes[0, 3:] - boxes[0, :3]).max(), 0, 1
     while node < used:
-        count = _open_up(boxes, spans, roots[node], children)
+        count = _gather_children(boxes, spans, roots[node], children)
         for slot in range(count):
             child = children[slot]
             for axis in range(3):
                 wide[node, axis, slot] = boxes[child, axis] - boxes[0, axis] - slack
                 wide[node, 3 + axis, slot] = boxes[child, 3 + axis] - boxes[0, axis] + slack
             if spans[child, 1]:
-                links[node, slot] = _link(spans[child, 0], spans[child, 1])
+                links[node, slot] = _pack_link(spans[child, 0], spans[child, 1])
             else:
-                links[node, slot], roots[used], used = _link(used, 0), child, used + 1
+                links[node, slot], roots[used], used = _pack_link(used, 0), child, used + 1
         for slot in range(count, WIDTH):
-            links[node, slot] = _link(0, 1)
+            links[node, slot] = _pack_link(0, 1)
             for side in range(6):
-                wide[node, side, slot] = _NOWHERE
+                wide[node, side, slot] = _FAR_AWAY
         node += 1
     return wide[:used].copy(), links[:used].copy()
 
 
 @kernel
-def _open_up(boxes: Array, spans: Array, root: int, children: Array) -> int:
-    """Fills `children` with nodes that together make up the root, by opening the largest first, and counts them."""
+def _gather_children(boxes: Array, spans: Array, root: int, children: Array) -> int:
+    """Fill `children` with nodes that make up the root, expanding the largest first, and return their count."""
     children[0] = root
     for count in range(1, WIDTH):
-        largest, most_area = -1, -1.0
+        largest, largest_area = -1, -1.0
         for slot in range(count):
             node = children[slot]
             x, y, z = boxes[node, 3] - boxes[node, 0], boxes[node, 4] - boxes[node, 1], boxes[node, 5] - boxes[node, 2]
             area = x * y + y * z + z * x
-            if spans[node, 1] == 0 and area > most_area:
-                largest, most_area = slot, area
+            if spans[node, 1] == 0 and area > largest_area:
+                largest, largest_area = slot, area
         if largest < 0:
             return count
         for slot in range(count, largest + 1, -1):

@@ -20,7 +20,7 @@ class DistanceGrid:
 
 @kernel
 def _mark(triangles: Array, marked: Array) -> None:
-    """Marks the cells that triangles pass through. Coordinates are in cells."""
+    """Mark the cells that the triangles pass through. Coordinates are in cells."""
     for a, b, c in triangles:
         steps = int(2 * max(np.abs(b - a).max(), np.abs(c - a).max(), np.abs(c - b).max())) + 1
         for i in range(steps + 1):
@@ -32,9 +32,9 @@ def _mark(triangles: Array, marked: Array) -> None:
 
 
 def distance_grid(mesh: Mesh, spacing: float, margin: float, least_thickness: float) -> DistanceGrid:
-    """Enclosed space counts as inside. Thin parts are padded downward and backward, away from a sitter.
+    """Return the mesh's signed distances. Thin parts are padded downward and backward, away from a sitter.
 
-    A mesh too large for `spacing` gets the finest grid that fits in memory.
+    Enclosed space counts as inside. A mesh too large for `spacing` gets the finest grid that fits in memory.
     """
     sides = np.ptp(mesh.bounds, axis=0) + 2 * margin
     while np.prod(sides / spacing + 2) > _MOST_CELLS:

@@ -1,4 +1,4 @@
-"""Triangle meshes and the plain quantities taken from them."""
+"""Triangle meshes, and basic operations on them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _ONES = np.ones(3)  # a product with it sums short rows far faster than `sum` do
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """`vertices` is (n, 3) float in metres; `faces` is (m, 3) int, anticlockwise from outside."""
+    """A triangle mesh: (n, 3) `vertices` in metres, and (m, 3) `faces` that are anticlockwise from outside."""
 
     vertices: Array
     faces: Array
@@ -28,7 +28,7 @@ class Mesh:
 
     @property
     def bounds(self) -> Array:
-        """(2, 3) float: the lowest and the highest corner."""
+        """The lowest and the highest corner, as a (2, 3) array."""
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
 
@@ -37,14 +37,14 @@ def unit(vectors: Array) -> Array:
 
 
 def smoothstep(low: float, high: float, value: Array | float) -> Array:
-    """0 at `low`, 1 at `high`, level at both ends. `low` may be the greater."""
+    """Return a smooth ramp from 0 at `low` to 1 at `high`. `low` may be the greater."""
     along = np.clip((np.asarray(value) - low) / (high - low), 0.0, 1.0)
     return along * along * (3 - 2 * along)
 
 
 @kernel
 def face_area_vectors(vertices: Array, faces: Array) -> Array:
-    """(m, 3) float: each face's outward normal times its area."""
+    """Return each face's outward normal times its area, as an (m, 3) array."""
     result = np.empty((len(faces), 3))
     for face in range(len(faces)):
         a, b, c = np.uint64(faces[face, 0]), np.uint64(faces[face, 1]), np.uint64(faces[face, 2])
@@ -59,12 +59,12 @@ def face_area_vectors(vertices: Array, faces: Array) -> Array:
 
 @kernel
 def vertex_area_vectors(vertices: Array, faces: Array) -> Array:
-    """(n, 3) float: each vertex's outward normal times its share of the area."""
+    """Return each vertex's outward normal times its share of the area, as an (n, 3) array."""
     of_faces = face_area_vectors(vertices, faces)
     result = np.zeros((len(vertices), 3))
     for face in range(len(faces)):
         for corner in range(3):
-            vertex = np.uint64(faces[face, corner])  # unsigned, or each use is tested for counting from the end
+            vertex = np.uint64(faces[face, corner])  # unsigned, so that numba does not test for a negative index
             for axis in range(3):
                 result[vertex, axis] += of_faces[face, axis] / 3
     return result
@@ -72,7 +72,7 @@ def vertex_area_vectors(vertices: Array, faces: Array) -> Array:
 
 @kernel
 def volume(vertices: Array, faces: Array) -> float:
-    """The volume inside a closed mesh."""
+    """Return the volume inside a closed mesh."""
     total = 0.0
     for face in range(len(faces)):
         a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
@@ -85,7 +85,7 @@ def volume(vertices: Array, faces: Array) -> float:
 
 
 def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
-    """The sparse matrix that replaces each vertex's value by the mean of its neighbours'."""
+    """Return the sparse matrix that replaces each vertex's value by the mean of its neighbours' values."""
     starts, ends = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
     links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(vertex_count, vertex_count))
     links = ((links + links.T) > 0).astype(float)
@@ -93,12 +93,12 @@ def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
 
 
 def mixed(weights: sparse.csr_array, vectors: Array) -> Array:
-    """`weights @ vectors` for (n, 3) vectors, in half the time that SciPy's loop for any width takes."""
-    return _mixed(weights.indptr, weights.indices, weights.data, vectors)
+    """Return `weights @ vectors` for (n, 3) vectors, in half the time that SciPy's loop for any width takes."""
+    return _sparse_product(weights.indptr, weights.indices, weights.data, vectors)
 
 
 @kernel
-def _mixed(starts: Array, columns: Array, weights: Array, vectors: Array) -> Array:
+def _sparse_product(starts: Array, columns: Array, weights: Array, vectors: Array) -> Array:
     result = np.empty((len(starts) - 1, 3))
     for row in range(len(result)):
         total = ZERO
@@ -116,11 +116,11 @@ def diffuse(values: Array, neighbours: sparse.csr_array, rounds: int) -> Array:
 
 
 def join(meshes: Iterable[Mesh]) -> Mesh:
-    """Several meshes as one, overlaps and all."""
-    pieces = list(meshes)
-    firsts = np.cumsum([0] + [len(piece.vertices) for piece in pieces])
-    faces = [piece.faces + first for piece, first in zip(pieces, firsts, strict=False)]
-    return Mesh(np.concatenate([piece.vertices for piece in pieces]), np.concatenate(faces))
+    """Concatenate meshes into one, without removing their overlaps."""
+    parts = list(meshes)
+    firsts = np.cumsum([0] + [len(piece.vertices) for piece in parts])
+    faces = [piece.faces + first for piece, first in zip(parts, firsts, strict=False)]
+    return Mesh(np.concatenate([piece.vertices for piece in parts]), np.concatenate(faces))
 
 
 def box(low: Sequence[float], high: Sequence[float]) -> Mesh:
@@ -130,16 +130,15 @@ def box(low: Sequence[float], high: Sequence[float]) -> Mesh:
 
 
 def convex_hull(points: Array) -> Array:
-    """Its (m, 3) faces, anticlockwise from outside."""
+    """Return the (m, 3) faces of the points' convex hull, anticlockwise from outside."""
     hull = ConvexHull(points)
-    inward = (
-        np.einsum("ij,ij->i", face_area_vectors(points, hull.simplices.astype(np.int64)), hull.equations[:, :3]) < 0
-    )
-    return np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices).astype(np.int64)
+    faces = hull.simplices.astype(np.int64)
+    inward = np.einsum("ij,ij->i", face_area_vectors(points, faces), hull.equations[:, :3]) < 0
+    return np.where(inward[:, None], faces[:, ::-1], faces)
 
 
 def pieces(mesh: Mesh) -> list[Mesh]:
-    """The connected pieces of a mesh."""
+    """Split a mesh into its connected pieces."""
     links = (np.ones(2 * len(mesh.faces), bool), (mesh.faces[:, :2].ravel(), mesh.faces[:, 1:].ravel()))
     count, piece_of = connected_components(sparse.coo_array(links, shape=(len(mesh.vertices),) * 2), directed=False)
     kept = (piece_of == piece for piece in range(count))

@@ -7,7 +7,7 @@ from bodyaware_studio.arrays import Array, kernel
 
 @kernel
 def _series(vector: Array, linear: float, quadratic: float) -> Array:
-    """I + linear K + quadratic K², where K is the cross product with `vector`."""
+    """Return I + linear K + quadratic K², where K is the matrix of the cross product with `vector`."""
     x, y, z = vector[0], vector[1], vector[2]
     diagonal = 1.0 - quadratic * (x * x + y * y + z * z)
     result = np.empty((3, 3))
@@ -34,14 +34,14 @@ def rotation_matrix(vector: Array) -> Array:
 
 @kernel
 def rotation_rates(vector: Array) -> Array:
-    """(3, 3) float: column i is the angular velocity caused by raising `vector[i]`."""
+    """Return the (3, 3) left Jacobian, whose column i is the angular velocity caused by raising `vector[i]`."""
     angle = _angle(vector)
     return _series(vector, (1 - np.cos(angle)) / angle**2, (angle - np.sin(angle)) / angle**3)
 
 
 @kernel
 def compose(first: Array, second: Array) -> Array:
-    """The product of two 3 × 3 matrices, without the cost of a BLAS call."""
+    """Return the product of two 3 × 3 matrices, without the cost of a BLAS call."""
     result = np.zeros((3, 3))
     for row in range(3):
         for column in range(3):
@@ -52,14 +52,14 @@ def compose(first: Array, second: Array) -> Array:
 
 @kernel
 def rotation_vector(matrix: Array) -> Array:
-    """The inverse of `rotation_matrix`, for turns of less than half a circle."""
+    """Return the axis-angle vector of a rotation by less than half a turn."""
     axis = np.array([matrix[2, 1] - matrix[1, 2], matrix[0, 2] - matrix[2, 0], matrix[1, 0] - matrix[0, 1]])
     twice_sine = _angle(axis)
     return axis * (np.arctan2(twice_sine, matrix[0, 0] + matrix[1, 1] + matrix[2, 2] - 1) / twice_sine)
 
 
 def turn_between(source: Array, target: Array) -> Array:
-    """The smallest rotation, as a matrix, that points `source` along `target`."""
+    """Return the matrix of the smallest rotation that points `source` along `target`."""
     axis = np.cross(source, target)
     sine = np.linalg.norm(axis)
     return rotation_matrix(axis / max(sine, 1e-12) * np.arctan2(sine, source @ target))

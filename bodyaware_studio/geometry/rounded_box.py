@@ -1,4 +1,4 @@
-"""A closed box whose corners and edges can be rounded by any amount without changing its faces."""
+"""A closed box mesh whose corners and edges can be rounded by any amount without changing its topology."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +13,7 @@ _EDGE_ANGLES = np.radians([0, 35, 65, 90])
 
 @dataclass(frozen=True, eq=False)
 class BoxPattern:
-    """`nodes` is (n, 5): two plan coordinates in -1..1, then the outset, the drop and the level.
+    """A rounded box's topology. `nodes` is (n, 5): two plan coordinates in -1..1, an outset, a drop and a level.
 
     A node's depth under the top is level × (thickness - 2 edge) + drop × edge.
     """
@@ -22,9 +22,9 @@ class BoxPattern:
     faces: Array
 
     def places(self, half_sizes: Numbers, thickness: Numbers, corner: Numbers, edge: Numbers, xp: Any = np) -> Numbers:
-        """(batch, n, 3) positions in -1..1 on a box of (batch, 2) half sizes. `xp` is numpy or torch.
+        """Return the nodes' (batch, n, 3) positions, in -1..1, on boxes of (batch, 2) half sizes.
 
-        `thickness` and `edge` are (batch, 1); `corner` may also have a column for each node.
+        `thickness` and the radii are (batch, 1); `corner` may also have a column for each node. `xp` is numpy or torch.
         """
         nodes = xp.asarray(self.nodes, dtype=half_sizes.dtype)
         smallest, half_sizes = xp.amin(half_sizes, axis=1, keepdims=True), half_sizes[:, None]
@@ -41,7 +41,7 @@ class BoxPattern:
 
 @cache
 def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0) -> BoxPattern:
-    """A grid of cells on top and bottom, joined by walls. `crowding` packs nodes towards the corners."""
+    """Return a grid of cells on top and bottom, joined by walls. `crowding` packs nodes towards the corners."""
 
     def spaced(cells: int) -> Array:
         even = np.linspace(-1, 1, cells + 1)
@@ -63,12 +63,12 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
 
 
 def rim_of(grid: Array) -> Array:
-    """The node numbers round a grid's edge, each once."""
+    """Return the node indices round a grid's boundary, each once."""
     return np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
 
 
 def stitch(grid: Array) -> Array:
-    """Triangles over a grid of node numbers, with diagonals that mirror about both of its middles."""
+    """Triangulate a grid of node indices, with diagonals that mirror about both of its centre lines."""
     quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
     rows, columns = np.indices(quads.shape[:2])
     flipped = (2 * rows < quads.shape[0]) != (2 * columns < quads.shape[1])

@@ -6,7 +6,7 @@ from bodyaware_studio.arrays import Array, kernel
 
 
 def plane_frame(normal: Array) -> Array:
-    """(3, 3) float: rows are the plane's front (towards +Z), its side, and the normal."""
+    """Return a plane's (3, 3) frame, whose rows are its front (towards +Z), its side and its normal."""
     normal = normal / np.linalg.norm(normal)
     front = np.array([0.0, 0.0, 1.0]) - normal[2] * normal
     front /= np.linalg.norm(front)
@@ -15,7 +15,7 @@ def plane_frame(normal: Array) -> Array:
 
 @kernel
 def section(vertices: Array, faces: Array, origin: Array, frame: Array) -> tuple[Array, Array]:
-    """Cut faces with a plane: (k, 2, 2) segments in the plane's own axes, and their (k,) faces."""
+    """Cut faces with a plane. Return (k, 2, 2) segments in the plane's frame, and the index of each one's face."""
     segments = np.empty((len(faces), 2, 2))
     cut_faces = np.empty(len(faces), np.int64)
     level = origin[0] * frame[2, 0] + origin[1] * frame[2, 1] + origin[2] * frame[2, 2]
@@ -48,23 +48,22 @@ def section(vertices: Array, faces: Array, origin: Array, frame: Array) -> tuple
 
 @kernel
 def hull_perimeter(points: Array) -> float:
-    """The length of a tape pulled tight round (n, 2) points."""
+    """Return the perimeter of the convex hull of (n, 2) points, which is what a tape pulled tight reads."""
     order = np.argsort(points[:, 0] + 1e-7 * points[:, 1])
     chain = np.empty(len(points), np.int64)
     length = 0.0
-    for side in (1.0, -1.0):
+    for side in (1.0, -1.0):  # Andrew's monotone chain: the lower hull, then the upper
         size = 0
         for c in order:
-            # A repeated point has no direction from its twin, and would keep a dent in the hull.
+            # A repeated point has no direction from its duplicate, and would keep a dent in the hull.
             last = chain[size - 1] if size else c
             if size and abs(points[c, 0] - points[last, 0]) + abs(points[c, 1] - points[last, 1]) < 1e-7:
                 continue
             while size >= 2:
                 a, b = chain[size - 2], chain[size - 1]
-                turn = (points[b, 0] - points[a, 0]) * (points[c, 1] - points[a, 1]) - (points[b, 1] - points[a, 1]) * (
-                    points[c, 0] - points[a, 0]
-                )
-                if side * turn > 0:
+                ux, uy = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1]
+                vx, vy = points[c, 0] - points[a, 0], points[c, 1] - points[a, 1]
+                if side * (ux * vy - uy * vx) > 0:
                     break
                 size -= 1
             chain[size] = c
@@ -77,7 +76,7 @@ def hull_perimeter(points: Array) -> float:
 
 @kernel
 def section_radii(segments: Array, count: int) -> Array:
-    """Distances from the origin to the outline at `count` equal angles; inf through a gap."""
+    """Return the distances from the origin to the outline at `count` equal angles, or inf through a gap."""
     radii = np.full(count, np.inf)
     for ray in range(count):
         cosine, sine = np.cos(2 * np.pi * ray / count), np.sin(2 * np.pi * ray / count)

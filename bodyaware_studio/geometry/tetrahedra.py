@@ -1,4 +1,4 @@
-"""Tetrahedral meshes: (m, 4) int corners into (n, 3) float points."""
+"""Tetrahedral meshes, as (m, 4) indices into (n, 3) points."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ def tetrahedron_volumes(points: Array, tetrahedra: Array) -> Array:
 
 
 def boundary_faces(tetrahedra: Array) -> Array:
-    """The faces that belong to one tetrahedron only. They face outward if the volumes are positive."""
+    """Return the faces that belong to one tetrahedron only. They face outward if the volumes are positive."""
     faces = tetrahedra[:, [[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]]].reshape(-1, 3)
     _, firsts, counts = np.unique(np.sort(faces, axis=1), axis=0, return_index=True, return_counts=True)
     return faces[firsts[counts == 1]]

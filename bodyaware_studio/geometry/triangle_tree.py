@@ -1,33 +1,22 @@
-"""A bounding-box tree over triangles, for rays cast from inside compiled loops."""
+"""Casts rays at a mesh through a bounding volume hierarchy, from Python or from inside compiled loops."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
-from bodyaware_studio.geometry.box_tree import MOST_DEPTH, WIDTH, box_tree, followed
+from bodyaware_studio.geometry.box_tree import MAX_DEPTH, WIDTH, box_tree, unpack_link
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.vectors import (
-    Vector,
-    cross,
-    direction,
-    dot,
-    minus,
-    moved,
-    row_of,
-    scaled,
-    store_row,
-    vector,
-)
+from bodyaware_studio.geometry.vectors import Vector, cross, direction, dot, minus, row_of, scaled, store_row, vector
 
 
 class TriangleTree(NamedTuple):
     bounds: Array  # (6,) float: the low corner, then the high one
-    boxes: Array  # (nodes, 6, 8) float32: the same for each child of a node, a little enlarged, less that low corner
+    boxes: Array  # (nodes, 6, 8) float32: each child's box, a little enlarged, relative to that low corner
     links: Array  # (nodes, 8) int: to those children
     triangles: Array  # (m, 9) float: a corner and the two edges from it
     normals: Array  # (m, 3) float; their sign means nothing, as meshes may be wound any way
-    faces: Array  # (m,) int: where each triangle stands in the mesh
+    faces: Array  # (m,) int: each triangle's index in the mesh
 
     @classmethod
     def of(cls, mesh: Mesh) -> "TriangleTree":
@@ -36,7 +25,7 @@ class TriangleTree(NamedTuple):
         return cls(bounds, boxes, links, *_triangles(vertices, faces, order), order)
 
     def cast(self, origins: Array, along: Array | Vector, reach: float = 5.0) -> tuple[Array, Array]:
-        """Distances, inf for a miss, and the normals met, facing the rays. `origins` is (..., 3)."""
+        """Cast rays from (..., 3) origins. Return the distances, inf for a miss, and the normals, facing the rays."""
         directions = np.ascontiguousarray(along, float).reshape(-1, 3)
         distances, normals = _cast_all(self, np.ascontiguousarray(origins, float).reshape(-1, 3), directions, reach)
         return distances.reshape(origins.shape[:-1]), normals.reshape(origins.shape)
@@ -56,34 +45,34 @@ def _triangles(vertices: Array, faces: Array, order: Array) -> tuple[Array, Arra
 
 @kernel
 def new_stack() -> Array:
-    """The scratch space of a search through a tree."""
-    return np.empty(MOST_DEPTH * WIDTH, np.int64)
+    """Return the scratch space for a search through a tree."""
+    return np.empty(MAX_DEPTH * WIDTH, np.int64)
 
 
 @kernel
-def _single(a: Vector) -> tuple[np.float32, ...]:
+def _as_float32(a: Vector) -> tuple[np.float32, ...]:
     return np.float32(a[0]), np.float32(a[1]), np.float32(a[2])
 
 
 @inner_kernel
-def _boxes_met(boxes: Array, node: np.uint64, origin: Vector, inverse: Vector, reach: float) -> np.uint32:
-    """A bit for each of the node's boxes. All is 32 bits wide and has no branch, so the loop becomes one pass."""
-    (x, y, z), (ix, iy, iz), met = _single(origin), _single(inverse), np.uint32(0)
+def _boxes_hit(boxes: Array, node: np.uint64, origin: Vector, inverse: Vector, reach: float) -> np.uint32:
+    """Return a bit for each of the node's boxes that the ray hits. The loop is 32-bit and branchless, to vectorise."""
+    (x, y, z), (ix, iy, iz), mask = _as_float32(origin), _as_float32(inverse), np.uint32(0)
     for slot in range(WIDTH):
         x0, x1 = (boxes[node, 0, slot] - x) * ix, (boxes[node, 3, slot] - x) * ix
         y0, y1 = (boxes[node, 1, slot] - y) * iy, (boxes[node, 4, slot] - y) * iy
         z0, z1 = (boxes[node, 2, slot] - z) * iz, (boxes[node, 5, slot] - z) * iz
         enters = max(min(x0, x1), min(y0, y1), min(z0, z1), np.float32(0))
         leaves = min(max(x0, x1), max(y0, y1), max(z0, z1), np.float32(reach))
-        met = np.uint32(met | np.uint32(enters <= leaves) << np.uint32(slot))
-    return met
+        mask = np.uint32(mask | np.uint32(enters <= leaves) << np.uint32(slot))
+    return mask
 
 
 @inner_kernel
 def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, reach: float) -> tuple[float, int]:
-    """How many of the ray's lengths away the first triangle is, and that triangle; -1 if none is in reach.
+    """Return the distance to the first triangle hit, in lengths of `along`, and its index, or -1 if none is in reach.
 
-    No processor can predict what a ray meets, so there are as few branches on that as can be.
+    The processor cannot predict what a ray hits, so the code branches on that as little as it can.
     """
     boxes, links, triangles = tree.boxes, tree.links, tree.triangles
     x, y, z = origin
@@ -94,13 +83,13 @@ def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, r
     stack[0], size = 0, 1
     while size:
         size -= 1
-        first, count = followed(stack[np.uint64(size)])  # unsigned, or each index is tested for counting from the end
+        first, count = unpack_link(stack[np.uint64(size)])  # unsigned, so numba skips its negative-index test
         if count == 0:
             node = np.uint64(first)
-            met = np.int64(_boxes_met(boxes, node, start, inverse, nearest))
+            mask = np.int64(_boxes_hit(boxes, node, start, inverse, nearest))
             for slot in range(WIDTH):
                 stack[np.uint64(size)] = links[node, slot]
-                size += int(met >> slot & 1)
+                size += int(mask >> slot & 1)
         for number in range(first, first + count):  # Möller and Trumbore's test
             face = np.uint64(number)
             a = triangles[face, 3], triangles[face, 4], triangles[face, 5]
@@ -117,7 +106,7 @@ def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, r
 
 @inner_kernel
 def facing(normals: Array, face: int, along: Vector) -> Vector:
-    """A triangle's normal, turned against a ray."""
+    """Return a triangle's normal, flipped if need be to face the ray."""
     normal = row_of(normals, face)
     return normal if dot(normal, along) < 0 else scaled(normal, -1.0)
 
@@ -129,17 +118,17 @@ def crosses(tree: TriangleTree, stack: Array, start: Vector, end: Vector) -> boo
 
 @kernel
 def foremost(tree: TriangleTree, left: float, right: float, bottom: float, top: float) -> float:
-    """The greatest z of the triangles that reach between these planes of x and of y, or -inf."""
+    """Return the greatest z of the triangles that reach between these planes of x and of y, or -inf."""
     boxes, links, triangles = tree.boxes, tree.links, tree.triangles
-    front, stack, corner = -np.inf, new_stack(), vector(tree.bounds)
+    front, stack, (x0, y0, z0) = -np.inf, new_stack(), vector(tree.bounds)
     stack[0], size = 0, 1
     while size:
         size -= 1
-        first, count = followed(stack[size])
+        first, count = unpack_link(stack[size])
         for slot in range(0 if count else WIDTH):
-            low = moved(corner, (boxes[first, 0, slot], boxes[first, 1, slot], boxes[first, 2, slot]), 1.0)
-            high = moved(corner, (boxes[first, 3, slot], boxes[first, 4, slot], boxes[first, 5, slot]), 1.0)
-            if low[0] < right and high[0] > left and low[1] < top and high[1] > bottom and high[2] > front:
+            in_x = x0 + boxes[first, 0, slot] < right and x0 + boxes[first, 3, slot] > left
+            in_y = y0 + boxes[first, 1, slot] < top and y0 + boxes[first, 4, slot] > bottom
+            if in_x and in_y and z0 + boxes[first, 5, slot] > front:
                 stack[size], size = links[first, slot], size + 1
         for face in range(first, first + count):
             x, y, z, ax, ay, az, bx, by, bz = triangles[face]
@@ -151,7 +140,7 @@ def foremost(tree: TriangleTree, left: float, right: float, bottom: float, top: 
 
 @kernel
 def _cast_all(tree: TriangleTree, origins: Array, directions: Array, reach: float) -> tuple[Array, Array]:
-    """`directions` has a row for each ray, or one for all."""
+    """Cast every ray. `directions` has a row for each ray, or one row for all."""
     distances, normals, stack = np.full(len(origins), np.inf), np.zeros((len(origins), 3)), new_stack()
     for ray in range(len(origins)):
         along = row_of(directions, min(ray, len(directions) - 1))

@@ -62,32 +62,33 @@ def length(a: Vector) -> float:
 
 @kernel
 def direction(a: Vector) -> Vector:
+    """Return the unit vector along `a`."""
     return scaled(a, 1 / math.sqrt(dot(a, a) + 1e-30))
 
 
 @kernel
-def turned(transforms: Array, which: int, a: Vector) -> Vector:
-    """By one of (n, 3, 4) rigid transforms, without its translation."""
+def turned(transforms: Array, index: int, a: Vector) -> Vector:
+    """Rotate a vector by one of the (n, 3, 4) rigid transforms, without its translation."""
     return (
-        transforms[which, 0, 0] * a[0] + transforms[which, 0, 1] * a[1] + transforms[which, 0, 2] * a[2],
-        transforms[which, 1, 0] * a[0] + transforms[which, 1, 1] * a[1] + transforms[which, 1, 2] * a[2],
-        transforms[which, 2, 0] * a[0] + transforms[which, 2, 1] * a[1] + transforms[which, 2, 2] * a[2],
+        transforms[index, 0, 0] * a[0] + transforms[index, 0, 1] * a[1] + transforms[index, 0, 2] * a[2],
+        transforms[index, 1, 0] * a[0] + transforms[index, 1, 1] * a[1] + transforms[index, 1, 2] * a[2],
+        transforms[index, 2, 0] * a[0] + transforms[index, 2, 1] * a[1] + transforms[index, 2, 2] * a[2],
     )
 
 
 @kernel
-def carried(transforms: Array, which: int, a: Vector) -> Vector:
-    x, y, z = turned(transforms, which, a)
-    return x + transforms[which, 0, 3], y + transforms[which, 1, 3], z + transforms[which, 2, 3]
+def carried(transforms: Array, index: int, a: Vector) -> Vector:
+    x, y, z = turned(transforms, index, a)
+    return x + transforms[index, 0, 3], y + transforms[index, 1, 3], z + transforms[index, 2, 3]
 
 
 @kernel
-def carried_back(transforms: Array, which: int, a: Vector) -> Vector:
-    x, y, z = a[0] - transforms[which, 0, 3], a[1] - transforms[which, 1, 3], a[2] - transforms[which, 2, 3]
+def carried_back(transforms: Array, index: int, a: Vector) -> Vector:
+    x, y, z = a[0] - transforms[index, 0, 3], a[1] - transforms[index, 1, 3], a[2] - transforms[index, 2, 3]
     return (
-        transforms[which, 0, 0] * x + transforms[which, 1, 0] * y + transforms[which, 2, 0] * z,
-        transforms[which, 0, 1] * x + transforms[which, 1, 1] * y + transforms[which, 2, 1] * z,
-        transforms[which, 0, 2] * x + transforms[which, 1, 2] * y + transforms[which, 2, 2] * z,
+        transforms[index, 0, 0] * x + transforms[index, 1, 0] * y + transforms[index, 2, 0] * z,
+        transforms[index, 0, 1] * x + transforms[index, 1, 1] * y + transforms[index, 2, 1] * z,
+        transforms[index, 0, 2] * x + transforms[index, 1, 2] * y + transforms[index, 2, 2] * z,
     )
 
 
@@ -98,6 +99,6 @@ def clamped(value: float, low: float, high: float) -> float:
 
 @kernel
 def ease(low: float, high: float, value: float) -> float:
-    """`smoothstep` for one number."""
+    """Return the `smoothstep` of one number."""
     along = clamped((value - low) / (high - low), 0.0, 1.0)
     return along * along * (3 - 2 * along)
