@@ -1,1 +1,1 @@
-"""From measurements to a rigged body in SMPL's layout."""
+"""Builds a rigged body, in SMPL's layout, from a person's measurements."""

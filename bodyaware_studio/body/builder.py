@@ -1,13 +1,15 @@
-"""From a person's measurements to their body: complete, slice, rig, then close the loop."""
+"""Builds a person's body: estimates missing measurements, predicts slices, fits the rig, then tunes it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import RiggedBody
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, Person, Unmet
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, MEASUREMENTS, QUANTITIES, Person, Unmet
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
 from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_slopes
@@ -15,38 +17,37 @@ from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
 from bodyaware_studio.body.tape import Tape, TapeReading
-from bodyaware_studio.body.tuning import gain, tune
+from bodyaware_studio.body.tuning import gain, slopes, tune
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.shipped import load_arrays
 
 _ROUNDS = 3
-_TRIM_SHARE = 0.5  # of the population's spread: the loop trims, it does not reshape
-_ENTERED_TOLERANCE_M, _ESTIMATED_TOLERANCE_M, _PROPORTION_TOLERANCE_M = 0.0003, 0.003, 0.02
-_SECTION_TOLERANCE_M = 0.005
-_WEIGHT_TOLERANCE = 0.006
+_TUNING_SHARE = 0.5  # of the population's standard deviation, so that tuning corrects a body and does not reshape it
 _MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned:
-    """How a figure was arrived at, so that a near one can start from there."""
+class Tuning:
+    """The state in which tuning ended, from which a similar body can be built in one step."""
 
-    wanted: Array
+    targets: dict[str, float]
     controls: Array
     residual: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
+    """A person's rigged body, with the measurements that it achieved."""
+
     person: Person
     figure: RiggedBody
     reading: TapeReading
     slices: Slices
-    maleness: float
+    maleness: float  # from 0 for a woman to 1 for a man
     shape_vector: Array  # the 18 numbers that condition a generator
     anatomy: Anatomy
-    tuned: Tuned
+    tuning: Tuning
 
     @property
     def achieved(self) -> dict[str, float]:
@@ -54,11 +55,11 @@ class Body:
         return {name: self.measured(name) for name in MEASUREMENTS}
 
     def measured(self, quantity: str) -> float:
-        return float(self.reading.values[INDEX[quantity]])
+        return float(self.reading.by_name[quantity])
 
     @property
     def mass(self) -> float:
-        """The mass that sits, in kilograms: as entered, or else from the volume."""
+        """The mass in kilograms: as entered, or else from the volume."""
         return self.person.entered.get("weight", self.measured("weight"))
 
     @property
@@ -72,12 +73,7 @@ class Body:
     @property
     def unmet(self) -> list[str]:
         """The entered measurements that no real body could combine with the others."""
-        return [
-            name
-            for name, value in self.person.entered.items()
-            if abs(self.measured(name) - value)
-            > (_MET_WITHIN_WEIGHT_SHARE * value if name == "weight" else _MET_WITHIN_M)
-        ]
+        return [name for name, value in self.person.entered.items() if _is_unmet(name, value, self.measured(name))]
 
     @property
     def standing(self) -> Mesh:
@@ -99,53 +95,73 @@ class BodyBuilder:
         self._priors, covariance = self.population.control_means, self.population.control_covariance
         if model is None:
             jacobian = load_arrays(SLOPES_RESOURCE)["jacobian"].astype(float)
-        else:  # nothing was fitted with its shape numbers
+        else:  # no survey was fitted with this model's shape coefficients, so the prior is standard normal
             count = self._shaper.control_count
             self._priors, covariance = np.zeros((2, count)), np.eye(count)
             jacobian = rig_slopes(self.anatomy, np.zeros(count))
         self._rig = RigFit(self._shaper, self._tape, self.slicer, self._priors.mean(axis=0), covariance, jacobian)
-        self._trim_covariance = _TRIM_SHARE**2 * (covariance + np.diag(self._shaper.local_controls))
+        self._jacobian_rows = dict(zip(QUANTITIES, jacobian, strict=False))  # its later rows are those of the radii
+        self._tuning_covariance = _TUNING_SHARE**2 * (covariance + np.diag(self._shaper.local_controls))
 
     def build(self, person: Person) -> Body:
         estimate = self.population.complete(person)
         return self.from_slices(person, estimate, self.networks.predict(estimate))
 
     def from_slices(self, person: Person, estimate: Estimate, slices: Slices) -> Body:
+        """Fit the rig to the slices, and tune it until the tape reads the person's measurements."""
         prior = np.array([1 - estimate.maleness, estimate.maleness]) @ self._priors
         controls, residual = self._rig.fit(slices, estimate.values, prior)
-
-        def read(trial: Array) -> Array:
-            return self._tape.read(self._shaper.figure(trial, residual)).values
-
-        controls = tune(read, estimate.values, controls, *self._jacobian_and_gains(person, estimate), _ROUNDS)
-        return self._body(person, estimate, slices, Tuned(estimate.values, controls, residual))
+        targets = _targets(person, estimate)
+        measure = partial(self._measure, targets, residual)
+        controls = tune(measure, np.array([*targets.values()]), controls, *self._linearise(person, targets), _ROUNDS)
+        return self._body(person, estimate, slices, Tuning(targets, controls, residual))
 
     def nudged(self, last: Body, person: Person) -> Body:
-        """One step of the tuning, from a body that is nearly this person's. It keeps that body's slices."""
-        estimate, entered = self.population.complete(person), [INDEX[name] for name in person.entered]
-        # An estimate was only ever met in part, so it is its change that is followed.
-        misses = estimate.values - last.tuned.wanted
-        misses[entered] = (estimate.values - last.reading.values)[entered]
-        controls = last.tuned.controls + self._jacobian_and_gains(person, estimate)[1] @ misses
-        return self._body(person, estimate, last.slices, Tuned(estimate.values, controls, last.tuned.residual))
+        """Build the person's body quickly, by one step of tuning from a similar body, whose slices it keeps."""
+        estimate = self.population.complete(person)
+        targets = _targets(person, estimate)
+        # Tuning meets an estimate only in part, so follow the change in the estimate and not the remaining error.
+        before = last.tuning.targets | {name: last.measured(name) for name in person.entered}
+        errors = np.array([value - before[name] for name, value in targets.items()])
+        controls = last.tuning.controls + self._linearise(person, targets)[1] @ errors
+        return self._body(person, estimate, last.slices, Tuning(targets, controls, last.tuning.residual))
 
-    def _jacobian_and_gains(self, person: Person, estimate: Estimate) -> tuple[Array, Array]:
-        jacobian = self._rig.tape_jacobian.copy()
+    def _measure(self, names: Iterable[str], residual: Array | None, controls: Array) -> Array:
+        reading = self._tape.read(self._shaper.figure(controls, residual))
+        return np.array([reading.by_name[name] for name in names])
+
+    def _linearise(self, person: Person, targets: dict[str, float]) -> tuple[Array, Array]:
+        """Return the Jacobian of the targets in the controls, and the gain matrix that goes with it."""
+        for name in targets.keys() - self._jacobian_rows.keys():  # an added measurement's row is not shipped
+            self._jacobian_rows[name] = slopes(partial(self._measure, [name], None), self._priors.mean(axis=0))[0]
+        jacobian = np.array([self._jacobian_rows[name] for name in targets])
         # A millimetre of flesh weighs more on a larger body.
-        jacobian[INDEX["weight"]] *= (estimate.values[INDEX["weight"]] / 78) ** (2 / 3)
-        return jacobian, gain(jacobian, self._trim_covariance, _tolerances(person, estimate))
+        jacobian[list(targets).index("weight")] *= (targets["weight"] / 78) ** (2 / 3)
+        tolerances = np.array([_tolerance(name, value, name in person.entered) for name, value in targets.items()])
+        return jacobian, gain(jacobian, self._tuning_covariance, tolerances)
 
-    def _body(self, person: Person, estimate: Estimate, slices: Slices, tuned: Tuned) -> Body:
-        reading = self._tape.read(figure := self._shaper.figure(tuned.controls, tuned.residual))
+    def _body(self, person: Person, estimate: Estimate, slices: Slices, tuning: Tuning) -> Body:
+        reading = self._tape.read(figure := self._shaper.figure(tuning.controls, tuning.residual))
         shape_vector = self.population.shape_vector(reading.values, estimate.maleness)
-        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy, tuned)
+        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy, tuning)
 
 
-def _tolerances(person: Person, estimate: Estimate) -> Array:
-    tolerances = np.full(len(QUANTITIES), _PROPORTION_TOLERANCE_M)
-    tolerances[: len(MEASUREMENTS)] = _ESTIMATED_TOLERANCE_M
-    tolerances[[INDEX[name] for name in person.entered]] = _ENTERED_TOLERANCE_M
-    tolerances[INDEX["weight"]] = _WEIGHT_TOLERANCE * estimate.values[INDEX["weight"]]
-    # The slices shape each section; the surveys only nudge its breadth and depth.
-    tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = _SECTION_TOLERANCE_M
-    return tolerances
+def _targets(person: Person, estimate: Estimate) -> dict[str, float]:
+    """Return the values to tune to: the estimate, then any entered measurement that the population model lacks."""
+    unmodelled = {name: value for name, value in sorted(person.entered.items()) if name not in QUANTITIES}
+    return dict(zip(QUANTITIES, estimate.values, strict=True)) | unmodelled
+
+
+def _tolerance(name: str, target: float, is_entered: bool) -> float:
+    """Return the standard deviation, in metres or kilograms, by which tuning may miss a target."""
+    if name == "weight":
+        return 0.006 * target
+    if is_entered:
+        return 0.0003
+    if name in CROSS_SECTIONS:  # the slices shape each section; the surveys only adjust its breadth and depth
+        return 0.005
+    return 0.003 if name in MEASUREMENTS else 0.02  # an estimated measurement, or an auxiliary quantity
+
+
+def _is_unmet(name: str, entered: float, achieved: float) -> bool:
+    return abs(achieved - entered) > (_MET_WITHIN_WEIGHT_SHARE * entered if name == "weight" else _MET_WITHIN_M)

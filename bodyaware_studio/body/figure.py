@@ -1,4 +1,4 @@
-"""One person's rigged body, and how it is posed."""
+"""One person's rigged body, and the correctives with which it is posed."""
 
 from dataclasses import dataclass
 
@@ -10,37 +10,35 @@ from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import Mesh
 
-CORRECTED_JOINTS = np.array([BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE])
-FLEXION_SIGNS = np.array([-1.0, -1.0, 1.0, 1.0])
+_CORRECTED_JOINTS = np.array([BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE])
+_FLEXION_SIGNS = np.array([-1.0, -1.0, 1.0, 1.0])
 SEATED_FLEXIONS = np.radians([90 - PoseAngles().slump] * 2 + [90] * 2)
 STANDING_POSE = STANDING.pose()
 
 
 @kernel
 def corrective_amounts(pose: Array) -> tuple[Array, Array]:
-    """How much of each corrective a pose takes, 1 when seated, and its slope with the x rotation."""
-    amounts, slopes = np.empty(4), np.empty(4)
+    """Return the weights of the four correctives, 1 when seated, and their derivatives in the joints' x rotations."""
+    weights, derivatives = np.empty(4), np.empty(4)
     for slot in range(4):
-        flexion = max(FLEXION_SIGNS[slot] * pose[3 + 3 * CORRECTED_JOINTS[slot]], 0.0)
+        flexion = max(_FLEXION_SIGNS[slot] * pose[3 + 3 * _CORRECTED_JOINTS[slot]], 0.0)
         seated = 1 - np.cos(SEATED_FLEXIONS[slot])
-        amounts[slot] = (1 - np.cos(flexion)) / seated
-        slopes[slot] = FLEXION_SIGNS[slot] * np.sin(flexion) / seated
-    return amounts, slopes
+        weights[slot] = (1 - np.cos(flexion)) / seated
+        derivatives[slot] = _FLEXION_SIGNS[slot] * np.sin(flexion) / seated
+    return weights, derivatives
 
 
 @kernel
-def corrected(rest: Array, correctives: Array, leftness: Array, amounts: Array) -> Array:
-    """Add (n, 2, 3) hip and knee correctives to (n, 3) rest points."""
-    result = np.empty((len(rest), 3))
-    for point in range(len(rest)):
-        left = leftness[point]
-        hip = left * amounts[0] + (1 - left) * amounts[1]
-        knee = left * amounts[2] + (1 - left) * amounts[3]
+def corrected(rest: Array, correctives: Array, leftness: Array, weights: Array) -> Array:
+    """Add the weighted (n, 2, 3) hip and knee correctives to (n, 3) rest points."""
+    moved = np.empty((len(rest), 3))
+    for i in range(len(rest)):
+        left = leftness[i]
+        hip = left * weights[0] + (1 - left) * weights[1]
+        knee = left * weights[2] + (1 - left) * weights[3]
         for axis in range(3):
-            result[point, axis] = (
-                rest[point, axis] + hip * correctives[point, 0, axis] + knee * correctives[point, 1, axis]
-            )
-    return result
+            moved[i, axis] = rest[i, axis] + hip * correctives[i, 0, axis] + knee * correctives[i, 1, axis]
+    return moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +53,7 @@ class RiggedBody:
     leftness: Array  # (n,) float: how far a vertex follows the left leg's correctives
 
     def posed(self, pose: Array) -> tuple[Array, Array]:
-        """The (n, 3) skin and the (24, 3) joints in a pose."""
+        """Return the (n, 3) skin and the (24, 3) joints in a pose."""
         transforms, joints = bone_transforms(self.joints, pose)
         rest = corrected(self.rest, self.correctives, self.leftness, corrective_amounts(pose)[0])
         return skin(rest, self.binding, transforms), joints

@@ -1,4 +1,4 @@
-"""The measurements that describe a person, and the people who can be served."""
+"""The measurements that describe a person, and the range of people who can be served."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,13 +14,13 @@ BODY_DENSITY = 1020.0  # kg/m³, with air in the lungs
 
 @dataclass(frozen=True)
 class Measurement:
-    """Something that a user can enter. `low` and `high` are in metres, or kilograms for weight."""
+    """A measurement that a user can enter. `low` and `high` are in metres, or kilograms for weight."""
 
     name: str
     group: str
     low: float
     high: float
-    how: str
+    how: str  # the instruction for taking it
 
     @property
     def label(self) -> str:
@@ -33,7 +33,8 @@ class Measurement:
         return f"{value:.4g} kg" if self.name == "weight" else f"{value * 100:.4g} cm"
 
 
-_GROUPS = {
+# The slice networks read these, in this order, so a change here needs retraining. Add to `_ADDED` instead.
+_CORE = {
     "Main": (
         ("stature", 1.40, 2.10, "Floor to the top of the head, standing without shoes."),
         ("weight", 31.0, 221.0, "In light clothing."),
@@ -78,14 +79,17 @@ _GROUPS = {
         ("arm_length", 0.38, 0.78, "The tip of the shoulder to the wrist, arm hanging."),
     ),
 }
-MEASUREMENTS = {row[0]: Measurement(row[0], group, *row[1:]) for group, rows in _GROUPS.items() for row in rows}
+CORE_MEASUREMENTS = {row[0]: Measurement(row[0], group, *row[1:]) for group, rows in _CORE.items() for row in rows}
+# To add a measurement, register it here and measure it in tape.py. It needs no training.
+_ADDED: list[Measurement] = []
+MEASUREMENTS = CORE_MEASUREMENTS | {each.name: each for each in _ADDED}
 
 TORSO_GIRTHS = ("hip", "waist", "underbust", "chest", "upper_chest", "neck")
 LEG_GIRTHS = ("thigh", "mid_thigh", "lower_thigh", "knee", "calf", "ankle")
 ARM_GIRTHS = ("top_of_arm", "biceps", "elbow", "forearm", "wrist")
 GIRTHS = TORSO_GIRTHS + LEG_GIRTHS + ARM_GIRTHS
 
-# Never entered, but estimated and measured: they keep proportions and cross-sections real.
+# These need not be entered, but are estimated and measured so that proportions and cross-sections stay realistic.
 PROPORTIONS = (
     "waist_height",
     "chest_height",
@@ -103,14 +107,14 @@ PROPORTIONS = (
     "thighs_breadth",
 )
 CROSS_SECTIONS = ("hip_breadth", "hip_depth", "waist_breadth", "waist_depth", "chest_depth")
-QUANTITIES = (*MEASUREMENTS, *PROPORTIONS, *CROSS_SECTIONS)
-"""The order of every vector of measured values."""
+# All that the population model estimates, in the order of every vector of measured values. A change needs retraining.
+QUANTITIES = (*CORE_MEASUREMENTS, *PROPORTIONS, *CROSS_SECTIONS)
 INDEX = {name: index for index, name in enumerate(QUANTITIES)}
 
 
 @dataclass(frozen=True)
 class Person:
-    """What is known of someone: any subset of `MEASUREMENTS`, in metres and kilograms."""
+    """A person's name, sex and any subset of `MEASUREMENTS`, in metres and kilograms."""
 
     name: str = ""
     sex: Sex | None = None
@@ -122,11 +126,10 @@ class Person:
         for name, value in self.entered.items():
             if name not in MEASUREMENTS:
                 raise InputError(f"{name}: there is no such measurement.")
-            known = MEASUREMENTS[name]
-            if not known.allows(value):
+            if not (measurement := MEASUREMENTS[name]).allows(value):
                 raise InputError(
-                    f"{name}: {known.describe(value)} is outside the range served, "
-                    f"{known.describe(known.low)} to {known.describe(known.high)}."
+                    f"{name}: {measurement.describe(value)} is outside the range served, "
+                    f"{measurement.describe(measurement.low)} to {measurement.describe(measurement.high)}."
                 )
         if {"stature", "weight"} <= self.entered.keys():
             weight, stature = self.entered["weight"], self.entered["stature"]

@@ -13,7 +13,7 @@ MODEL_RESOURCE = "body-model"
 
 @dataclass(frozen=True, eq=False)
 class BodyModel:
-    """Shape numbers are in standard deviations. They are this model's own, not SMPL's betas."""
+    """A body model. Its shape coefficients are in standard deviations, and are not SMPL's betas."""
 
     faces: Array  # (m, 3) int
     vertices: Array  # (n, 3) float, soles on y = 0

@@ -1,7 +1,7 @@
-"""Poses: 69 numbers, their limits, and the plain angles that people think in.
+"""Poses, their joint limits, and the posture angles that people think in.
 
-A pose is the root translation in metres, then the root's and joints 1 to 21's rotations as
-axis-angle in radians. All zeros is the T-pose.
+A pose is 69 numbers: the root's translation in metres, then the axis-angle rotations, in radians, of the root and of
+joints 1 to 21. All zeros is the T-pose.
 """
 
 import math
@@ -44,17 +44,16 @@ def _joint_limits() -> Array:
     return limits
 
 
-JOINT_LIMITS = _joint_limits()
-"""(2, 22, 3) float: the lowest and the highest value of each rotation component."""
+JOINT_LIMITS = _joint_limits()  # (2, 22, 3) radians: the lowest and the highest value of each rotation component
 
 
 def rotations(pose: Array) -> Array:
-    """The (22, 3) rotations of a pose, as a view."""
+    """Return a view of the pose's (22, 3) rotations."""
     return pose[3:].reshape(POSED_JOINT_COUNT, 3)
 
 
 def number(joint: int, axis: int) -> int:
-    """Where one component of a joint's rotation stands in a pose."""
+    """Return the index in a pose of one component of a joint's rotation."""
     return 3 + 3 * joint + axis
 
 
@@ -65,9 +64,9 @@ def within_limits(pose: Array) -> Array:
 
 
 def mirrored(pose: Array) -> Array:
-    """The pose seen in a mirror: left for right."""
-    turned = rotations(pose)[TWINS[:POSED_JOINT_COUNT]] * _MIRROR_AXES
-    return np.concatenate([pose[:3] * [-1, 1, 1], turned.ravel()])
+    """Return the pose with left and right exchanged."""
+    swapped = rotations(pose)[TWINS[:POSED_JOINT_COUNT]] * _MIRROR_AXES
+    return np.concatenate([pose[:3] * [-1, 1, 1], swapped.ravel()])
 
 
 def set_both_sides(pose: Array, joint: BodyJoint, rotation: Array | Sequence[float]) -> None:
@@ -77,24 +76,22 @@ def set_both_sides(pose: Array, joint: BodyJoint, rotation: Array | Sequence[flo
     pose[own], pose[own + 1], pose[own + 2] = x, y, z
 
 
-@lru_cache(maxsize=16)  # the arms' turns are the same in all the poses that a sit tries
-def _turn(*steps: tuple[int, float]) -> tuple[float, ...]:
-    """The axis-angle vector of turns about fixed axes, each (axis, radians), first step first."""
+@lru_cache(maxsize=16)  # the arms' rotations are the same in all the poses that a sit tries
+def _compose(*steps: tuple[int, float]) -> tuple[float, ...]:
+    """Return the axis-angle vector of successive rotations about fixed axes, each given as (axis, radians)."""
     real, vector = 1.0, [0.0, 0.0, 0.0]  # a quaternion, in plain floats: the solver makes several poses a sit
     for axis, angle in steps:
         cosine, sine, after, before = math.cos(angle / 2), math.sin(angle / 2), (axis + 1) % 3, (axis + 2) % 3
         real, vector[axis] = cosine * real - sine * vector[axis], cosine * vector[axis] + sine * real
-        vector[after], vector[before] = (
-            cosine * vector[after] - sine * vector[before],
-            cosine * vector[before] + sine * vector[after],
-        )
+        u, v = vector[after], vector[before]
+        vector[after], vector[before] = cosine * u - sine * v, cosine * v + sine * u
     length = math.hypot(*vector)
     return tuple(each * 2 * math.atan2(length, real) / (length or 1.0) for each in vector)
 
 
 @dataclass(frozen=True)
 class PoseAngles:
-    """A symmetric pose in plain angles, all in degrees. The defaults sit bolt upright."""
+    """A symmetric pose as posture angles in degrees. The defaults sit bolt upright."""
 
     recline: float = 0.0  # of the trunk, backwards from the vertical
     slump: float = 8.0  # the pelvis rolls back by this much more, and the lumbar spine rounds
@@ -113,29 +110,25 @@ class PoseAngles:
         pose = np.zeros(POSE_SIZE)
         pelvis = rad(self.recline + self.slump)
         pose[number(BodyJoint.PELVIS, 0)] = -pelvis
-        pose[number(BodyJoint.SPINE1, 0)], pose[number(BodyJoint.SPINE2, 0)] = (
-            0.65 * rad(self.slump),
-            0.35 * rad(self.slump),
-        )
+        pose[number(BodyJoint.SPINE1, 0)] = 0.65 * rad(self.slump)
+        pose[number(BodyJoint.SPINE2, 0)] = 0.35 * rad(self.slump)
         # A reclining person tips the head forward to keep looking ahead.
-        pose[number(BodyJoint.NECK, 0)], pose[number(BodyJoint.HEAD, 0)] = (
-            0.4 * rad(self.recline),
-            0.25 * rad(self.recline),
-        )
-        hip = _turn((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
+        pose[number(BodyJoint.NECK, 0)] = 0.4 * rad(self.recline)
+        pose[number(BodyJoint.HEAD, 0)] = 0.25 * rad(self.recline)
+        hip = _compose((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
         set_both_sides(pose, BodyJoint.LEFT_HIP, hip)
         set_both_sides(pose, BodyJoint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
         level_sole = -rad(self.thigh_spread) * math.sin(rad(self.shin_forward - self.thigh_rise))
         set_both_sides(pose, BodyJoint.LEFT_ANKLE, (rad(self.shin_forward - self.toes_up), 0, level_sole))
-        shoulder = _turn((0, rad(self.arm_inward)), (2, rad(self.arm_spread - 90)), (0, -rad(self.arm_forward)))
+        shoulder = _compose((0, rad(self.arm_inward)), (2, rad(self.arm_spread - 90)), (0, -rad(self.arm_forward)))
         set_both_sides(pose, BodyJoint.LEFT_SHOULDER, shoulder)
-        set_both_sides(pose, BodyJoint.LEFT_ELBOW, _turn((0, rad(self.palm_down) / 2), (1, -rad(self.elbow_bend))))
+        set_both_sides(pose, BodyJoint.LEFT_ELBOW, _compose((0, rad(self.palm_down) / 2), (1, -rad(self.elbow_bend))))
         set_both_sides(pose, BodyJoint.LEFT_WRIST, (rad(self.palm_down) / 2, 0, 0))
         return pose
 
 
+# The posture in which girths are taken: upright, with the arms clear of the trunk.
 STANDING = PoseAngles(slump=0, thigh_rise=-90, thigh_spread=3.5, arm_spread=48, elbow_bend=0)
-"""The posture in which girths are taken: upright, the arms held clear of the trunk."""
 
 _HANDS_IN_LAP = {"arm_spread": 14.0, "arm_forward": 14.0, "arm_inward": 22.0, "palm_down": 60.0}
 PRESETS = {
@@ -150,17 +143,17 @@ PRESETS = {
 class PlainAngle:
     """An angle that can be read from any pose and set on it, leaving the rest of the pose alone."""
 
-    degrees: tuple[float, float]
+    degrees: tuple[float, float]  # the range that is offered
     axis: int
     offset: float  # degrees
     read_from: dict[BodyJoint, float]  # how much each joint's rotation counts
     moves: dict[BodyJoint, float]  # how far each turns, on both sides, for one more radian
 
     def of(self, pose: Array) -> float:
+        """Return the angle in radians, averaged over the pose's two sides."""
         both = (rotations(pose) + rotations(mirrored(pose))) / 2
-        return math.radians(self.offset) + float(
-            sum(share * both[joint, self.axis] for joint, share in self.read_from.items())
-        )
+        total = sum(share * both[joint, self.axis] for joint, share in self.read_from.items())
+        return math.radians(self.offset) + float(total)
 
     def set(self, pose: Array, radians: float) -> Array:
         change = np.zeros(POSE_SIZE)
@@ -169,28 +162,12 @@ class PlainAngle:
         return pose + change
 
 
+_PELVIS, _HIP, _KNEE, _ANKLE = BodyJoint.PELVIS, BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE
+_RECLINING = {_PELVIS: -1, _HIP: 1, BodyJoint.NECK: 0.4, BodyJoint.HEAD: 0.25}
 PLAIN_ANGLES = {
-    "Recline": PlainAngle(
-        (-15, 50),
-        0,
-        0,
-        dict.fromkeys((BodyJoint.PELVIS, *SPINE), -1),
-        {BodyJoint.PELVIS: -1, BodyJoint.LEFT_HIP: 1, BodyJoint.NECK: 0.4, BodyJoint.HEAD: 0.25},
-    ),
-    "Knees raised": PlainAngle(
-        (-35, 30),
-        0,
-        -90,
-        {BodyJoint.PELVIS: -1, BodyJoint.LEFT_HIP: -1},
-        {BodyJoint.LEFT_HIP: -1, BodyJoint.LEFT_KNEE: 1},
-    ),
-    "Feet forward": PlainAngle(
-        (-13, 55),
-        0,
-        0,
-        dict.fromkeys((BodyJoint.PELVIS, BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE), -1),
-        {BodyJoint.LEFT_KNEE: -1, BodyJoint.LEFT_ANKLE: 1},
-    ),
+    "Recline": PlainAngle((-15, 50), 0, 0, dict.fromkeys((_PELVIS, *SPINE), -1), _RECLINING),
+    "Knees raised": PlainAngle((-35, 30), 0, -90, {_PELVIS: -1, _HIP: -1}, {_HIP: -1, _KNEE: 1}),
+    "Feet forward": PlainAngle((-13, 55), 0, 0, {_PELVIS: -1, _HIP: -1, _KNEE: -1}, {_KNEE: -1, _ANKLE: 1}),
     "Arms out": PlainAngle((0, 70), 2, 90, {BodyJoint.LEFT_SHOULDER: 1}, {BodyJoint.LEFT_SHOULDER: 1}),
     "Elbows bent": PlainAngle((0, 130), 1, 0, {BodyJoint.LEFT_ELBOW: -1}, {BodyJoint.LEFT_ELBOW: -1}),
 }

@@ -1,8 +1,7 @@
-"""Turns a vector of controls into a rigged figure.
+"""Turns a vector of controls into a rigged body.
 
-The controls, each in standard deviations, are the model's shape numbers, then a local swelling at
-each girth, then what only shows when seated: the hip's and the knee's centres and the spread of
-the flesh.
+The controls, each in standard deviations, are the model's shape coefficients, then a local swelling at each girth,
+then what only shows when seated: the centres of the hip and the knee, and the spread of the flesh.
 """
 
 import numpy as np
@@ -16,10 +15,10 @@ from bodyaware_studio.body.skeleton import JOINT_COUNT, BodyJoint
 from bodyaware_studio.body.skinning import blended_transforms, bone_transforms, skin
 from bodyaware_studio.geometry.mesh import diffuse, smoothstep
 
+# The displacements that one standard deviation of a control causes, and the widths of the swellings.
 _SWELLING_M = {"torso": 0.004, "leg": 0.003, "arm": 0.002}
 _SWELLING_WIDTHS_M = {"neck": 0.04, "hip": 0.13, "thigh": 0.14}
-_JOINT_SHIFT_M = 0.007
-_FLESH_SHIFT_M = 0.008
+_JOINT_SHIFT_M, _FLESH_SHIFT_M = 0.007, 0.008
 _THIGH_SQUASH_M = 0.004  # how gradually thighs flatten against each other
 
 
@@ -43,14 +42,14 @@ class Shaper:
         unmoved = np.zeros((self._skin_count - self.shape_count, JOINT_COUNT, 3))
         self._joint_directions = np.concatenate([model.joint_directions, unmoved, shifts])
         self.control_count = len(self._joint_directions) + len(self._flesh)
-        self.local_controls = (np.arange(self.control_count) >= self.shape_count).astype(float)
+        self.local_controls = (np.arange(self.control_count) >= self.shape_count).astype(float)  # 1 or 0
 
         self._leftness = smoothstep(-0.04, 0.04, x)
         self._thighs = self._legs[(y[self._legs] < anatomy.crotch_height + 0.02) & (np.abs(x[self._legs]) > 0.004)]
         self._thigh_sides = np.sign(x[self._thighs])
 
     def bending(self) -> Array:
-        """The quadratic form of the controls that measures ridges and pleats on the trunk and the limbs."""
+        """Return the quadratic form, in the controls, that measures ridges and pleats on the trunk and the limbs."""
         anatomy = self.anatomy
         fleshy = 1 - _rigid_share(anatomy)
         directions = self._vertex_directions.reshape(self._skin_count, -1, 3)
@@ -59,7 +58,7 @@ class Shaper:
         return np.pad(fields @ fields.T, (0, self.control_count - self._skin_count))
 
     def figure(self, controls: Array, residual: Array | None = None) -> RiggedBody:
-        """`residual` is an (n, 3) displacement of the rest skin."""
+        """Return the body that the controls describe. `residual` is an (n, 3) displacement of the rest skin."""
         model = self._model
         offsets = controls[: self._skin_count].astype(np.float32) @ self._vertex_directions
         rest = model.vertices + offsets.reshape(-1, 3)
@@ -72,9 +71,8 @@ class Shaper:
         joints = model.joints + np.tensordot(controls[:joint_count], self._joint_directions, 1)
 
         flesh = (controls[joint_count:] @ self._flesh).reshape(-1, 2, 3)
-        correctives = _correctives(
-            rest, joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE]], self._legs, self._lost_shares, flesh
-        )
+        hip_and_knee = joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE]]
+        correctives = _correctives(rest, hip_and_knee, self._legs, self._lost_shares, flesh)
         return RiggedBody(rest, model.faces, joints, model.binding, correctives, self._leftness)
 
 
@@ -91,24 +89,18 @@ def _correctives(rest: Array, hip_and_knee: Array, legs: Array, lost_shares: Arr
 
 
 def _rigid_share(anatomy: Anatomy) -> Array:
-    return (
-        anatomy.carried_by(BodyJoint.HEAD)
-        + anatomy.carried_by(BodyJoint.LEFT_HAND)
-        + anatomy.carried_by(BodyJoint.LEFT_ANKLE)
-    )
+    head, hands, feet = map(anatomy.carried_by, (BodyJoint.HEAD, BodyJoint.LEFT_HAND, BodyJoint.LEFT_ANKLE))
+    return head + hands + feet
 
 
 def _swellings(anatomy: Anatomy) -> Array:
-    """(k, n, 3) float: a bump round each girth that fades out towards its neighbours."""
+    """Return (k, n, 3) displacement fields: a bump round each girth that fades out towards its neighbours."""
     mirrored = np.column_stack([np.abs(anatomy.standing[:, 0]), anatomy.standing[:, 1:]])
     arms = diffuse(anatomy.arms.astype(float), anatomy.neighbours, 8)
     rigid = _rigid_share(anatomy)
     fields = []
-    for part, names, region in (
-        ("torso", TORSO_GIRTHS, 1 - arms),
-        ("leg", LEG_GIRTHS, 1 - arms),
-        ("arm", ARM_GIRTHS, arms),
-    ):
+    for part, names in (("torso", TORSO_GIRTHS), ("leg", LEG_GIRTHS), ("arm", ARM_GIRTHS)):
+        region = arms if part == "arm" else 1 - arms
         centres = np.array([anatomy.rings[name].centre(anatomy.standing) for name in names])
         for name, centre in zip(names, centres, strict=True):
             nearest = np.sort(np.linalg.norm(centres - centre, axis=1))[1]
@@ -127,16 +119,13 @@ def _swellings(anatomy: Anatomy) -> Array:
 
 
 def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
-    """(n, 2) float: by how much to push the skin out from the hip and the knee to keep its radius.
+    """Return the (n, 2) shares by which to push the skin out from the hip and the knee to keep its radius.
 
-    Blending two rotations cuts the corner. Inside the crease most of that loss is left, since the
-    two sides would pass through each other.
+    Blending two rotations cuts the corner. Less is restored inside the crease, whose two sides would intersect.
     """
     shares = []
-    for joint, flexion, outside in (
-        (BodyJoint.LEFT_HIP, SEATED_FLEXIONS[0], -1),
-        (BodyJoint.LEFT_KNEE, SEATED_FLEXIONS[2], 1),
-    ):
+    hip, knee = (BodyJoint.LEFT_HIP, SEATED_FLEXIONS[0], -1), (BodyJoint.LEFT_KNEE, SEATED_FLEXIONS[2], 1)
+    for joint, flexion, outside in (hip, knee):  # `outside` is the sign of z on the outer side of the bend
         weight = anatomy.carried_by(joint)
         kept = np.sqrt(1 - 2 * weight * (1 - weight) * (1 - np.cos(flexion)))
         ahead = anatomy.model.vertices[:, 2] - anatomy.model.joints[joint, 2]
@@ -145,7 +134,7 @@ def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
 
 
 def _seated_flesh(anatomy: Anatomy) -> Array:
-    """(7, n, 2, 3) float: correctives that shift the seated hips, buttocks, lap, belly and calves."""
+    """Return the (7, n, 2, 3) correctives that shift the seated hips, buttocks, lap, belly and calves."""
     model = anatomy.model
     transforms, joints = bone_transforms(model.joints, PoseAngles().pose())
     seated = skin(model.vertices, model.binding, transforms)
@@ -155,22 +144,18 @@ def _seated_flesh(anatomy: Anatomy) -> Array:
     thigh = (1 - anatomy.carried_by(BodyJoint.LEFT_KNEE)) * ~anatomy.arms
     trunk = (1 - anatomy.carried_by(BodyJoint.LEFT_HIP)) * ~anatomy.arms
     low = smoothstep(0.18, -0.02, above) * thigh
-    underside = smoothstep(0.3, -0.9, normals[:, 1])
-    moves = (
+    underside, topside = smoothstep(0.3, -0.9, normals[:, 1]), smoothstep(-0.2, 0.8, normals[:, 1])
+    moves = (  # the corrective (0 for the hip, 1 for the knee), the direction, and each vertex's amount
         (0, [1, 0, 0], 1.5 * seated[:, 0] / 0.18 * low * smoothstep(0.40, 0.08, ahead)),
         (0, [0, 0, -1], low * smoothstep(0.02, -0.12, ahead)),
         (0, [0, -1, 0], underside * low * smoothstep(0.30, 0.0, ahead)),
-        (
-            0,
-            [0, 1, 0],
-            smoothstep(-0.2, 0.8, normals[:, 1]) * thigh * np.exp(-(((ahead - 0.15) / 0.14) ** 2)) * (above < 0.15),
-        ),
+        (0, [0, 1, 0], topside * thigh * np.exp(-(((ahead - 0.15) / 0.14) ** 2)) * (above < 0.15)),
         (0, [0, 0, 1], 1.5 * smoothstep(-0.05, 0.1, ahead) * np.exp(-(((above - 0.13) / 0.1) ** 2)) * trunk),
         (1, [0, -1, 0], underside * thigh * smoothstep(0.32, 0.08, to_knee)),
         (1, [0, 0, 1], smoothstep(0.0, 0.06, to_knee) * (1 - thigh) * smoothstep(-0.22, -0.08, above) * ~anatomy.arms),
     )
-    unturn = np.linalg.inv(blended_transforms(model.binding, transforms)[:, :, :3])
+    to_rest = np.linalg.inv(blended_transforms(model.binding, transforms)[:, :, :3])
     fields = np.zeros((len(moves), len(seated), 2, 3))
-    for field, (slot, direction, strength) in zip(fields, moves, strict=True):
-        field[:, slot] = unturn @ direction * diffuse(strength, anatomy.neighbours, 4)[:, None] * _FLESH_SHIFT_M
+    for field, (slot, direction, amount) in zip(fields, moves, strict=True):
+        field[:, slot] = to_rest @ direction * diffuse(amount, anatomy.neighbours, 4)[:, None] * _FLESH_SHIFT_M
     return fields

@@ -50,12 +50,12 @@ SPINE = (BodyJoint.SPINE1, BodyJoint.SPINE2, BodyJoint.SPINE3)
 
 
 def chain_below(root: BodyJoint) -> list[int]:
-    """A joint and all that it carries."""
-    found = [int(root)]
+    """Return a joint and all its descendants."""
+    joints = [int(root)]
     for joint in range(root + 1, JOINT_COUNT):
-        if PARENTS[joint] in found:
-            found.append(joint)
-    return found
+        if PARENTS[joint] in joints:
+            joints.append(joint)
+    return joints
 
 
 def both_sides(joints: list[int]) -> list[int]:

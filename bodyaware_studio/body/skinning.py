@@ -12,14 +12,14 @@ BONES_PER_POINT = 4
 
 
 class Binding(NamedTuple):
-    """For each point, its (n, 4) int bones, strongest first, and their (n, 4) float weights."""
+    """The skinning weights of n points: their (n, 4) bones, heaviest first, and the (n, 4) weights of those bones."""
 
     bones: Array
     weights: Array
 
     @classmethod
     def strongest(cls, dense: Array) -> "Binding":
-        """Keep the four largest of (n, 24) weights."""
+        """Keep each point's four largest of the (n, 24) weights."""
         bones = np.argsort(-dense, axis=1, kind="stable")[:, :BONES_PER_POINT]
         weights = np.take_along_axis(dense, bones, axis=1).astype(float)
         return cls(np.ascontiguousarray(bones), weights / weights.sum(axis=1, keepdims=True))
@@ -32,13 +32,13 @@ class Binding(NamedTuple):
 
 @kernel
 def bone_transforms(rest_joints: Array, pose: Array) -> tuple[Array, Array]:
-    """Each bone's (24, 3, 4) map from rest to posed space, and the (24, 3) posed joints."""
+    """Return the bones' (24, 3, 4) transforms from rest to posed space, and the (24, 3) posed joints."""
     transforms = np.empty((JOINT_COUNT, 3, 4))
     joints = np.empty((JOINT_COUNT, 3))
     for joint in range(JOINT_COUNT):
         parent = PARENTS[joint]
-        posed = joint < POSED_JOINT_COUNT
-        turn = rotation_matrix(pose[3 + 3 * joint : 6 + 3 * joint] if posed else np.zeros(3))
+        is_posed = joint < POSED_JOINT_COUNT
+        turn = rotation_matrix(pose[3 + 3 * joint : 6 + 3 * joint] if is_posed else np.zeros(3))
         if parent >= 0:
             turn = compose(transforms[parent], turn)
         x, y, z = rest_joints[joint, 0], rest_joints[joint, 1], rest_joints[joint, 2]
@@ -56,7 +56,7 @@ def bone_transforms(rest_joints: Array, pose: Array) -> tuple[Array, Array]:
 
 @kernel
 def skin(points: Array, binding: Binding, transforms: Array) -> Array:
-    """Carry (n, 3) rest points into the pose."""
+    """Transform (n, 3) rest points into the pose."""
     posed = np.zeros((len(points), 3))
     bones, weights = binding
     for point in range(len(points)):
@@ -77,5 +77,5 @@ def skin(points: Array, binding: Binding, transforms: Array) -> Array:
 
 
 def blended_transforms(binding: Binding, transforms: Array) -> Array:
-    """(n, 3, 4) float: the map that `skin` applies to each point."""
+    """Return the (n, 3, 4) transforms that `skin` applies to the points."""
     return np.einsum("nk,nkij->nij", binding.weights, transforms[binding.bones])

@@ -1,4 +1,4 @@
-"""The slice paper's description of a body: parts, each a stack of slices, each a row of radii.
+"""Nguyen et al.'s description of a body: each part is a stack of slices, and each slice is a row of radii.
 
 The right leg and arm mirror the left, so three of the five parts are stored.
 """
@@ -15,8 +15,7 @@ from bodyaware_studio.geometry.sections import plane_frame, section, section_rad
 from bodyaware_studio.geometry.vectors import dot, length, minus, row_of, store_row
 
 SLICES_PER_PART = 50
-Slices = dict[str, Array]
-"""By part: (50, angles) float radii in metres. Angle 0 points forward."""
+Slices = dict[str, Array]  # by part, (50, angles) radii in metres; angle 0 points forward
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class BodyPart:
     primary_rows: tuple[int, ...]  # where each girth's slice stands among the 50
 
     def interpolation(self) -> Array:
-        """(50, girths) float: the linear blend of primary slices that gives every slice."""
+        """Return the (50, girths) weights that interpolate every slice from the primary ones."""
         rows = np.arange(SLICES_PER_PART)
         return np.column_stack([np.interp(rows, self.primary_rows, one) for one in np.eye(len(self.girths))])
 
@@ -42,24 +41,24 @@ PARTS = (
 @kernel
 def _radii(vertices: Array, faces: Array, anchors: Array, frames: Array, angles: int) -> Array:
     radii = np.empty((len(anchors), angles))
-    everywhere = np.arange(angles).astype(np.float64)
-    corners, reaches, near = np.empty((len(faces), 3)), np.empty(len(faces)), np.empty_like(faces)
+    all_rays = np.arange(angles).astype(np.float64)
+    corners, spans, near = np.empty((len(faces), 3)), np.empty(len(faces)), np.empty_like(faces)
     for face in range(len(faces)):
         a, b, c = row_of(vertices, faces[face, 0]), row_of(vertices, faces[face, 1]), row_of(vertices, faces[face, 2])
         store_row(corners, face, a)
-        reaches[face] = max(length(minus(b, a)), length(minus(c, a)))
+        spans[face] = max(length(minus(b, a)), length(minus(c, a)))
     for row in range(len(anchors)):
         normal, count = row_of(frames[row], 2), 0
         level = dot(row_of(anchors, row), normal)
         for face in range(len(faces)):  # few lie near enough to the plane to be cut
-            if abs(dot(row_of(corners, face), normal) - level) <= reaches[face]:
+            if abs(dot(row_of(corners, face), normal) - level) <= spans[face]:
                 near[count, 0], near[count, 1], near[count, 2] = faces[face, 0], faces[face, 1], faces[face, 2]
                 count += 1
-        found = section_radii(section(vertices, near[:count], anchors[row], frames[row])[0], angles)
+        distances = section_radii(section(vertices, near[:count], anchors[row], frames[row])[0], angles)
         # Rays that leave where a limb joins are filled in from their neighbours, as in the paper.
-        hit = np.flatnonzero(np.isfinite(found))
-        around = np.concatenate((hit - angles, hit, hit + angles)).astype(np.float64)
-        radii[row] = np.interp(everywhere, around, np.concatenate((found[hit], found[hit], found[hit])))
+        hit = np.flatnonzero(np.isfinite(distances))
+        wrapped = np.concatenate((hit - angles, hit, hit + angles)).astype(np.float64)
+        radii[row] = np.interp(all_rays, wrapped, np.concatenate((distances[hit], distances[hit], distances[hit])))
     return radii
 
 
@@ -68,35 +67,33 @@ class Slicer:
 
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
-        self._blends = {part.name: part.interpolation() for part in PARTS}
+        self._weights = {part.name: part.interpolation() for part in PARTS}
         self._frames = {}
         for part in PARTS:
-            normals = self._blends[part.name] @ [anatomy.rings[name].frame[2] for name in part.girths]
+            normals = self._weights[part.name] @ [anatomy.rings[name].frame[2] for name in part.girths]
             self._frames[part.name] = np.array([plane_frame(normal) for normal in normals])
 
     def _anchors(self, part: BodyPart, standing: Array) -> Array:
-        return self._blends[part.name] @ [self._anatomy.rings[name].centre(standing) for name in part.girths]
+        return self._weights[part.name] @ [self._anatomy.rings[name].centre(standing) for name in part.girths]
 
     def cut(self, standing: Array) -> Slices:
-        faces = self._anatomy.part_faces
-        return {
-            part.name: _radii(
-                standing, faces[part.name], self._anchors(part, standing), self._frames[part.name], part.angles
-            )
-            for part in PARTS
-        }
+        slices = {}
+        for part in PARTS:
+            faces, frames = self._anatomy.part_faces[part.name], self._frames[part.name]
+            slices[part.name] = _radii(standing, faces, self._anchors(part, standing), frames, part.angles)
+        return slices
 
     def rays(self, part: BodyPart) -> Array:
-        """(50, angles, 3) float: the direction of each radius."""
-        turn = np.linspace(0, 2 * np.pi, part.angles, endpoint=False)
-        return np.column_stack([np.cos(turn), np.sin(turn)]) @ self._frames[part.name][:, :2]
+        """Return the (50, angles, 3) directions of the radii."""
+        angles = np.linspace(0, 2 * np.pi, part.angles, endpoint=False)
+        return np.column_stack([np.cos(angles), np.sin(angles)]) @ self._frames[part.name][:, :2]
 
     def points(self, part: BodyPart, slices: Slices, standing: Array) -> Array:
-        """(50, angles, 3) float: the slices' points about this skin's anchors."""
+        """Return the (50, angles, 3) points of a part's slices, centred on this skin's girth planes."""
         return self._anchors(part, standing)[:, None] + slices[part.name][..., None] * self.rays(part)
 
     def mesh(self, slices: Slices, standing: Array) -> Mesh:
-        """The paper's mesh: five open tubes, each slice stitched to the next."""
+        """Return the paper's mesh: five open tubes, in which each slice is joined to the next."""
         vertices: list[Array] = []
         faces = []
         for part in PARTS:

@@ -1,4 +1,4 @@
-"""Measures a figure as the surveys measure a person: standing, then seated on a hard seat."""
+"""Measures a rigged body as the surveys measure a person: standing, then seated on a hard seat."""
 
 from dataclasses import dataclass
 
@@ -17,23 +17,24 @@ _LEVEL = np.array([[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])  # a leve
 _ACROSS = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])  # a cut across the thigh, as y and x
 
 
-def hard_seat_sink(bmi: float) -> float:
-    """How far the buttocks flatten on a hard seat, in metres. The sitting solver's tissue agrees."""
+def _hard_seat_sink(bmi: float) -> float:
+    """Return how far the buttocks flatten on a hard seat, in metres. The simulator's tissue agrees."""
     return 0.021 + 0.0006 * (bmi - 22)
 
 
-def _least_on_cut(vertices: Array, faces: Array, frame: Array, level: float) -> float:
-    """Along the frame's first axis. On a limb of unusual proportions the cut could miss, so it is kept on it."""
+def _min_on_section(vertices: Array, faces: Array, frame: Array, level: float) -> float:
+    """Return the least coordinate, along the frame's first axis, of the faces' section at this level."""
     levels = vertices[faces.ravel()] @ frame[2]
-    level = min(max(level, levels.min() + 1e-4), levels.max() - 1e-4)
+    level = min(max(level, levels.min() + 1e-4), levels.max() - 1e-4)  # or the plane could miss an unusual limb
     return float(section(vertices, faces, level * frame[2], frame)[0][..., 0].min())
 
 
 @dataclass(frozen=True, eq=False)
 class TapeReading:
-    """The values of `QUANTITIES`, and the two skins, soles on y = 0, that they were read from."""
+    """Everything measured on a body, and the two skins, soles on y = 0, on which it was measured."""
 
-    values: Array
+    by_name: dict[str, float]
+    values: Array  # in the order of `QUANTITIES`
     standing: Array
     seated: Array
     seated_joints: Array
@@ -42,6 +43,8 @@ class TapeReading:
 
 
 class Tape:
+    """Finds the regions that are measured once on the mean body, and then measures any body of that model."""
+
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
         x, y, _ = anatomy.standing.T
@@ -49,7 +52,7 @@ class Tape:
         knee, hip = joints[BodyJoint.LEFT_KNEE, 1], joints[BodyJoint.LEFT_HIP, 1]
         trunk_and_legs = ~anatomy.arms
         down_thigh = (hip - y) / (hip - knee)
-        self._rump = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.55))
+        self._buttocks = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.55))
         self._flattened = np.flatnonzero(trunk_and_legs & (down_thigh > -0.2) & (down_thigh < 0.8))
         self._flattening = smoothstep(0.8, 0.6, down_thigh[self._flattened])
         self._lap = np.flatnonzero(trunk_and_legs & (down_thigh > 0.38) & (down_thigh < 0.65))
@@ -61,10 +64,11 @@ class Tape:
         self._elbow = self._near(BodyJoint.LEFT_ELBOW, 0.08)
         self._deltoid = self._near(BodyJoint.LEFT_SHOULDER, 0.09)
 
-    def _near(self, joint: BodyJoint, reach: float) -> Array:
-        return np.flatnonzero(np.linalg.norm(self._anatomy.standing - self._anatomy.joints[joint], axis=1) < reach)
+    def _near(self, joint: BodyJoint, radius: float) -> Array:
+        return np.flatnonzero(np.linalg.norm(self._anatomy.standing - self._anatomy.joints[joint], axis=1) < radius)
 
     def stand(self, figure: RiggedBody) -> Array:
+        """Return the skin in the standing pose, with the soles on y = 0."""
         standing = figure.posed(STANDING_POSE)[0]
         standing[:, 1] -= standing[self._anatomy.feet, 1].min()
         return standing
@@ -72,55 +76,56 @@ class Tape:
     def read(self, figure: RiggedBody) -> TapeReading:
         anatomy = self._anatomy
         standing = self.stand(figure)
-        found = self._standing_values(standing, figure.faces)
-        posture = PoseAngles(arm_spread=self._arm_clearance(figure, found["elbow"]))
+        sizes = self._standing_values(standing, figure.faces)
+        posture = PoseAngles(arm_spread=self._arm_clearance(figure, sizes["elbow"]))
         seated, joints = figure.posed(posture.pose())
         floor = seated[anatomy.feet, 1].min()
         seated[:, 1] -= floor
         joints[:, 1] -= floor
-        seat = seated[self._rump, 1].min() + hard_seat_sink(found["weight"] / found["stature"] ** 2)
+        seat = seated[self._buttocks, 1].min() + _hard_seat_sink(sizes["weight"] / sizes["stature"] ** 2)
         seated[self._flattened, 1] += self._flattening * np.maximum(seat - seated[self._flattened, 1], 0)
-        found |= self._seated_values(seated, joints, seat, found["stature"])
-        found["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / found["weight"]
-        found["shoulder_height"] = found["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
-        return TapeReading(np.array([found[name] for name in QUANTITIES]), standing, seated, joints, seat, posture)
+        sizes |= self._seated_values(seated, joints, seat, sizes["stature"])
+        sizes["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / sizes["weight"]
+        sizes["shoulder_height"] = sizes["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
+        values = np.array([sizes[name] for name in QUANTITIES])
+        return TapeReading(sizes, values, standing, seated, joints, seat, posture)
 
     def _arm_clearance(self, figure: RiggedBody, elbow_girth: float) -> float:
-        """Degrees by which the hanging upper arms must spread to clear the flanks."""
+        """Return the degrees by which the hanging upper arms must spread to clear the flanks."""
         shoulder, elbow = figure.joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW]]
         needed = figure.rest[self._flanks, 0].max() + elbow_girth / (2 * np.pi) - shoulder[0]
         return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
 
     def _standing_values(self, standing: Array, faces: Array) -> dict[str, float]:
         anatomy = self._anatomy
-        outlines = {name: ring.outline(standing) for name, ring in anatomy.rings.items()}
-        found = {name: hull_perimeter(outline) for name, outline in outlines.items()}
+        outlines = {name: plane.outline(standing) for name, plane in anatomy.rings.items()}
+        sizes = {name: hull_perimeter(outline) for name, outline in outlines.items()}
         for name in ("hip", "waist", "chest"):
-            found[f"{name}_depth"], found[f"{name}_breadth"] = np.ptp(outlines[name], axis=0)
+            sizes[f"{name}_depth"], sizes[f"{name}_breadth"] = np.ptp(outlines[name], axis=0)
         for name in ("waist", "chest", "upper_chest", "knee"):
-            found[f"{name}_height"] = anatomy.rings[name].centre(standing)[1]
-        found["thighs_breadth"] = 2 * (anatomy.rings["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
-        found["stature"] = standing[:, 1].max()
-        found["weight"] = BODY_DENSITY * volume(standing, faces)
-        found["inseam"] = standing[anatomy.crotch, 1].min()
-        found["torso_length"] = standing[anatomy.cervicale, 1] - found["inseam"]
-        found["foot_length"] = np.ptp(standing[anatomy.feet, 2])
-        return found
+            sizes[f"{name}_height"] = anatomy.rings[name].centre(standing)[1]
+        sizes["thighs_breadth"] = 2 * (anatomy.rings["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
+        sizes["stature"] = standing[:, 1].max()
+        sizes["weight"] = BODY_DENSITY * volume(standing, faces)
+        sizes["inseam"] = standing[anatomy.crotch, 1].min()
+        sizes["torso_length"] = standing[anatomy.cervicale, 1] - sizes["inseam"]
+        sizes["foot_length"] = np.ptp(standing[anatomy.feet, 2])
+        return sizes
 
     def _seated_values(self, seated: Array, joints: Array, seat: float, stature: float) -> dict[str, float]:
-        rear = seated[self._rump, 2].min()
+        rear = seated[self._buttocks, 2].min()
         knee = joints[BodyJoint.LEFT_KNEE]
         # The back of the knee is a corner: take the calf just under it and the thigh just behind it.
-        calf = _least_on_cut(seated, self._calf, _LEVEL, knee[1] - 0.047 * stature)
+        calf = _min_on_section(seated, self._calf, _LEVEL, knee[1] - 0.047 * stature)
         elbow = seated[self._elbow, 1].min()
         shoulder, elbow_joint, wrist = joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
         upper_arm = seated[self._anatomy.acromion, 1] - shoulder[1] + np.linalg.norm(elbow_joint - shoulder)
         return {
             "sitting_height": seated[:, 1].max() - seat,
-            "popliteal_height": _least_on_cut(seated, self._under_thigh, _ACROSS, calf - 0.015),
+            "popliteal_height": _min_on_section(seated, self._under_thigh, _ACROSS, calf - 0.015),
             "buttock_popliteal_length": calf - rear,
             "buttock_knee_length": seated[self._knee, 2].max() - rear,
-            "seated_hip_breadth": np.ptp(seated[self._rump, 0]),
+            "seated_hip_breadth": np.ptp(seated[self._buttocks, 0]),
             "elbow_rest_height": elbow - seat,
             "arm_length": upper_arm + np.linalg.norm(wrist - elbow_joint),
             "shoulder_elbow_length": upper_arm + elbow_joint[1] - elbow,

@@ -1,4 +1,4 @@
-"""Adjusts a figure's controls until the tape reads what is wanted."""
+"""Regularised least squares, which adjusts a body's controls until its measurements meet their targets."""
 
 from collections.abc import Callable
 
@@ -7,26 +7,25 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 
 
-def slopes(function: Callable[[Array], Array], at: Array, step: float = 0.5) -> Array:
-    """The Jacobian of a function of the controls, by central differences."""
-    nudges = step * np.eye(len(at))
-    return np.column_stack([(function(at + nudge) - function(at - nudge)) / (2 * step) for nudge in nudges])
+def slopes(function: Callable[[Array], Array], at: Array) -> Array:
+    """Return the Jacobian of a function of the controls, by central differences over one standard deviation."""
+    return np.column_stack([function(at + step) - function(at - step) for step in 0.5 * np.eye(len(at))])
 
 
 def gain(jacobian: Array, covariance: Array, tolerances: Array) -> Array:
-    """The matrix that turns misses into the likeliest change of the controls that mends them."""
+    """Return the matrix that turns errors into the likeliest change of the controls that corrects them."""
     weighted = jacobian.T / tolerances**2
     return np.linalg.solve(weighted @ jacobian + np.linalg.inv(covariance), weighted)
 
 
 def tune(
-    read: Callable[[Array], Array], wanted: Array, start: Array, jacobian: Array, gains: Array, rounds: int
+    measure: Callable[[Array], Array], targets: Array, start: Array, jacobian: Array, gains: Array, rounds: int
 ) -> Array:
-    """Gauss-Newton with a fixed Jacobian, and with `start` as the prior's mean.
+    """Return the controls after Gauss-Newton steps with a fixed Jacobian, and with `start` as the prior's mean.
 
-    The number of rounds is fixed so that the result is continuous in `wanted`.
+    The number of rounds is fixed so that the result is continuous in `targets`.
     """
     controls = start
     for _ in range(rounds):
-        controls = start + gains @ (wanted - read(controls) + jacobian @ (controls - start))
+        controls = start + gains @ (targets - measure(controls) + jacobian @ (controls - start))
     return controls

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Person
+from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement, Person
 from bodyaware_studio.body.slices import PARTS, flatten
 from bodyaware_studio.errors import InputError
 
@@ -39,6 +39,17 @@ def test_each_measurement_can_be_entered(studio, man, name):
     assert body.measured("stature") == pytest.approx(body.person.entered["stature"], abs=0.001)
 
 
+@pytest.mark.parametrize("name", ["foot_length", "chest_breadth"])  # the population model has only the first
+def test_a_newly_registered_measurement_is_met_without_training(studio, man, monkeypatch, name):
+    monkeypatch.setitem(MEASUREMENTS, name, Measurement(name, "Trunk", 0.15, 0.6, "With calipers."))
+    before = studio.builder.build(man)
+    wanted = 1.04 * before.achieved[name]
+    person = replace(man, entered={**man.entered, name: wanted})
+    for body in (studio.builder.build(person), studio.builder.nudged(before, person)):
+        assert (body.achieved[name], body.achieved["stature"]) == pytest.approx((wanted, 1.76), abs=0.002)
+    assert 0 < studio.builder.population.spread(person, "waist") < 0.1
+
+
 def test_the_seated_mesh_has_the_seated_sizes_and_keeps_its_volume(studio, man):
     sizes = {"sitting_height": 0.94, "buttock_knee_length": 0.60, "seated_hip_breadth": 0.39}
     body = studio.body(replace(man, entered={**man.entered, **sizes}))
@@ -47,9 +58,8 @@ def test_the_seated_mesh_has_the_seated_sizes_and_keeps_its_volume(studio, man):
     lap = (y > seat - 0.02) & (y < seat + 0.17)
     assert (y.min(), y.max() - seat) == pytest.approx((0, 0.94), abs=0.002)
     assert (np.ptp(z[lap]), np.ptp(x[lap])) == pytest.approx((0.60, 0.39), abs=0.004)
-    assert trimesh.Trimesh(body.seated.vertices, body.seated.faces, process=False).volume * 1020 == pytest.approx(
-        82, rel=0.035
-    )
+    mesh = trimesh.Trimesh(body.seated.vertices, body.seated.faces, process=False)
+    assert mesh.volume * 1020 == pytest.approx(82, rel=0.035)
 
 
 def test_the_extremes_are_met_and_smooth(studio, extremes):
@@ -58,12 +68,8 @@ def test_the_extremes_are_met_and_smooth(studio, extremes):
         assert body.unmet == []
         mesh = trimesh.Trimesh(body.standing.vertices, body.standing.faces, process=False)
         corners = mesh.vertices[mesh.face_adjacency_edges[:, 0]] / body.measured("stature")
-        flanks = (
-            (corners[:, 1] > 0.3)
-            & (corners[:, 1] < 0.66)
-            & (np.abs(corners[:, 0]) > 0.05)
-            & (np.abs(corners[:, 0]) < 0.17)
-        )
+        x, y = np.abs(corners[:, 0]), corners[:, 1]
+        flanks = (y > 0.3) & (y < 0.66) & (x > 0.05) & (x < 0.17)
         assert np.degrees(mesh.face_adjacency_angles[flanks]).max() < 45
 
 

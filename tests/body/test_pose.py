@@ -23,16 +23,15 @@ def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
 
 def test_limits_hold_a_knee_but_leave_the_presets():
     pose = np.zeros(69)
-    rotations(pose)[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE], 0] = -1.0, 3.0
-    assert np.degrees(rotations(within_limits(pose))[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE], 0]) == pytest.approx(
-        [0, 138]
-    )
+    knees = [BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE]
+    rotations(pose)[knees, 0] = -1.0, 3.0
+    assert np.degrees(rotations(within_limits(pose))[knees, 0]) == pytest.approx([0, 138])
     for preset in PRESETS.values():
         assert within_limits(preset.pose()) == pytest.approx(preset.pose())
 
 
 @pytest.mark.parametrize("name", PLAIN_ANGLES)
-def test_a_plain_angle_changes_only_itself(name):
+def test_a_posture_angle_changes_only_itself(name):
     before = PRESETS["relaxed"].pose()
     after = PLAIN_ANGLES[name].set(before, 0.4)
     for other, angle in PLAIN_ANGLES.items():
