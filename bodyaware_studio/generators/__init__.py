@@ -1,1 +1,1 @@
-"""The three learned generators, behind one interface."""
+"""The learned chair generators behind one interface, and the warps that condition them on a sitter."""

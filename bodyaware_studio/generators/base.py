@@ -25,14 +25,14 @@ SEARCH_SPREADS = {
 
 
 def spread_over(points: Tensor, present: Tensor) -> Tensor:
-    """`SURFACE_POINTS` of the (batch, n, 3) points, taken evenly from those that are present."""
+    """Return `SURFACE_POINTS` of the (batch, n, 3) points, taken evenly from those that are present."""
     order = torch.argsort(~present, dim=1, stable=True)
-    spread = torch.arange(SURFACE_POINTS, device=order.device) * present.sum(dim=1, keepdim=True) // SURFACE_POINTS
-    return points.gather(1, order.gather(1, spread)[..., None].expand(-1, -1, 3))
+    picks = torch.arange(SURFACE_POINTS, device=order.device) * present.sum(dim=1, keepdim=True) // SURFACE_POINTS
+    return points.gather(1, order.gather(1, picks)[..., None].expand(-1, -1, 3))
 
 
 class Generator(LatentSpace, ABC):
-    """A network that turns latent codes into chairs. It is made known by an entry in `GENERATORS`."""
+    """A network that turns latent codes into chairs. An entry in `GENERATORS` registers it."""
 
     search_generations = 2  # of the evolution strategy in refining; more are affordable if chairs are quick to make
 
@@ -47,22 +47,22 @@ class Generator(LatentSpace, ABC):
 
     @abstractmethod
     def surface_points(self, codes: Tensor) -> Tensor:
-        """(batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
+        """Return (batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
 
     @abstractmethod
     def traits(self, codes: Tensor) -> Tensor:
-        """(batch, n) numbers of about unit size that tell all of a chair, differentiable in the codes."""
+        """Return (batch, n) numbers of about unit size that fully describe each chair, differentiable in the codes."""
 
     @abstractmethod
     def looks(self, codes: Tensor) -> Tensor:
-        """Those of the traits that make a chair's character, such as all that is not in `FITTED`."""
+        """Return the descriptors of each chair's appearance, which conditioning should change as little as it can."""
 
     @abstractmethod
     def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
         """Return the chair of one (1, size) code, before anything is locked or sized."""
 
     def searchable(self, sizes: Collection[str]) -> Collection[str]:
-        """Return the proportions that `perturbed` can move in a chair that has these."""
+        """Return the proportions that `perturbed` can move in a chair that has these sizes."""
         return sizes
 
     def perturbed(self, code: Tensor, chair: Chair, moves: Mapping[str, float], locked: Mapping[str, float]) -> Chair:

@@ -1,7 +1,7 @@
-"""The `implicit` generator, after IM-Net: a decoder gives a signed distance field, then marching cubes.
+"""The `implicit` generator, after IM-Net: a decoder gives a signed distance field, which marching cubes meshes.
 
-One large network leaves lumps at any size that two cores can train, so the field is the smooth union
-of small ones. Each bends space with a little network, and measures from a rounded block there.
+One large network leaves lumps at any size that two cores can train, so the field is the smooth union of one for each
+limb. A limb's field bends space with a small network, and measures the distance to a rounded box there.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import spread_over
 from bodyaware_studio.generators.moulded import LIMBS, MouldedGenerator, as_array
-from bodyaware_studio.geometry.level_set import Block, cells_round
+from bodyaware_studio.geometry.level_set import DistanceBlock, cells_around
 
 _BENDS = 10
 _HIDDEN = 24
@@ -22,7 +22,7 @@ _CUBE_EDGES = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3)
 
 @dataclass(frozen=True, eq=False)
 class LocalFields:
-    """Leading dimensions are (batch, limbs). A limb's `places` run from -1 to 1 on each axis."""
+    """The limbs' distance fields. Leading dimensions are (batch, limbs); `places` run from -1 to 1 in a limb's box."""
 
     centre: Tensor
     frame: Tensor  # world to local, in metres
@@ -34,7 +34,7 @@ class LocalFields:
 
     def _bend(self, local: Tensor) -> Tensor:
         first, first_bias, second = self.layers
-        # Only the two long axes bend a panel, and only the length a bar: sizes are floored to say so.
+        # The floor on the sizes stops a panel or a bar from bending along its thin axes.
         along = local / self.half_size.detach().clamp(min=0.1)[..., None, :]
         flare, taper = (self.tapers[..., None, :] * along[..., 1:]).unbind(dim=-1)
         tapered = local * torch.stack([flare + taper, taper, torch.zeros_like(taper)], dim=-1)
@@ -45,21 +45,21 @@ class LocalFields:
         return straight + self._bend(straight)
 
     def world(self, places: Tensor) -> Tensor:
-        """The inverse of `local`, by fixed-point iteration."""
-        wanted = straight = places * self.half_size[..., None, :]
+        """Return the world positions of places in the limbs, inverting `local` by fixed-point iteration."""
+        target = straight = places * self.half_size[..., None, :]
         for _ in range(3):
-            straight = wanted - self._bend(straight)
+            straight = target - self._bend(straight)
         return straight @ torch.linalg.inv(self.frame) + self.centre[..., None, :]
 
     def distance(self, local: Tensor) -> Tensor:
         half = self.half_size[..., None, :]
         corner = self.roundings[..., None, 0] * half[..., :2].amin(dim=-1)
         edge = self.roundings[..., None, 1] * half.amin(dim=-1)
-        outline = _outside(local[..., :2].abs() - half[..., :2] + corner[..., None]) - corner
-        return _outside(torch.stack([outline, local[..., 2].abs() - half[..., 2]], dim=-1) + edge[..., None]) - edge
+        outline = _box_sdf(local[..., :2].abs() - half[..., :2] + corner[..., None]) - corner
+        return _box_sdf(torch.stack([outline, local[..., 2].abs() - half[..., 2]], dim=-1) + edge[..., None]) - edge
 
 
-def _outside(beyond: Tensor) -> Tensor:
+def _box_sdf(beyond: Tensor) -> Tensor:
     return (beyond.clamp(min=0).square().sum(dim=-1) + 1e-12).sqrt() + beyond.amax(dim=-1).clamp(max=0)
 
 
@@ -101,23 +101,18 @@ class ImplicitGenerator(MouldedGenerator):
     def misses(self, codes: Tensor, points: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
         fields = self.fields(limb_codes)
-        return (
-            fields.distance(fields.local(points[:, None])).masked_fill(presence[..., None] < 0, 1.0).amin(dim=1).abs()
-        )
+        distances = fields.distance(fields.local(points[:, None]))
+        return distances.masked_fill(presence[..., None] < 0, 1.0).amin(dim=1).abs()
 
-    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:
+    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[DistanceBlock]:
         for limb in limbs:
             field = self.fields(limb_codes, slice(limb, limb + 1))
-            first, axes = cells_round(as_array(field.world(_CUBE_EDGES.to(limb_codes))[0]), self.fillet)
+            first, axes = cells_around(as_array(field.world(_CUBE_EDGES.to(limb_codes))[0]), self.fillet)
             cells = torch.cartesian_prod(*(torch.tensor(axis).to(limb_codes) for axis in axes))
-            # Most of a sloping limb's box is far from it, which its straight frame can already tell.
+            # Most of a sloping limb's box is far from the limb, and can be skipped without evaluating the bend.
             straight = (cells - field.centre[0]) @ field.frame[0]
-            reach = (
-                field.half_size[0]
-                + self.fillet
-                + field._bend(_CUBE_EDGES.to(cells) * field.half_size)[0].abs().amax(dim=0) * 1.3
-            )
-            near = (straight.abs() < reach).all(dim=1)
+            max_bend = field._bend(_CUBE_EDGES.to(cells) * field.half_size)[0].abs().amax(dim=0)
+            near = (straight.abs() < field.half_size[0] + self.fillet + max_bend * 1.3).all(dim=1)
             distances = torch.full_like(cells[:, 0], torch.inf)
             distances[near] = field.distance(field.local(cells[near][None]))[0]
-            yield Block(first, distances.reshape([len(axis) for axis in axes]).cpu().numpy())
+            yield DistanceBlock(first, distances.reshape([len(axis) for axis in axes]).cpu().numpy())

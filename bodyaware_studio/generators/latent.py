@@ -1,4 +1,4 @@
-"""The latent space of a generator, and the operations on its codes."""
+"""The latent space of a generator, the operations on its codes, and a decoder from codes to proportions."""
 
 import math
 from collections.abc import Mapping
@@ -11,51 +11,53 @@ from bodyaware_studio.chairs.style import Style, styles_with
 from bodyaware_studio.networks import perceptron
 
 STYLE_LATENT_SIZE = 4
+_CLAMP_ROUNDING = 0.15  # in standard deviations; a hard clamp would leave a warp no gradient to return by
+Slots = Mapping[str, tuple[str, ...]]  # the choices for each field of a `Style`
 
 
 class LatentSpace(nn.Module):
-    """A space of codes: a standard normal form, and then the style as one-hot features.
+    """A space of codes. A code is standard normal numbers for the geometry, and then the style as one-hot features.
 
-    A seed's style is decoded from a few more normal numbers. A warp moves only the form, so an armchair stays one.
+    A seed's style is decoded from a few more normal numbers. A warp moves only the geometry, so an armchair stays one.
     """
 
     _features: Tensor
-    reach = math.inf  # how far from 0 a number of the form may go, and still give a chair
+    reach = math.inf  # how far from 0 a geometry number may go and still give a chair
 
-    def __init__(self, slots: Mapping[str, tuple[str, ...]], styles: tuple[Style, ...], form_size: int) -> None:
+    def __init__(self, slots: Slots, styles: tuple[Style, ...], form_size: int) -> None:
         super().__init__()
         self.slots, self.styles, self.form_size = slots, styles, form_size
         self._sizes = [len(choices) for choices in slots.values()]
         self.code_size = form_size + sum(self._sizes)
         self.style_decoder = perceptron(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
-        places = torch.cartesian_prod(*map(torch.arange, self._sizes)).unbind(dim=1)
-        self.register_buffer(
-            "_features", torch.cat([nn.functional.one_hot(each) for each in places], dim=1).float(), persistent=False
-        )
+        indices = torch.cartesian_prod(*map(torch.arange, self._sizes)).unbind(dim=1)
+        one_hot = torch.cat([nn.functional.one_hot(each) for each in indices], dim=1).float()
+        self.register_buffer("_features", one_hot, persistent=False)
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
     def number_of(self, style: Style) -> int:
-        """Its place among all the combinations of the slots' choices."""
-        places = [choices.index(getattr(style, slot)) for slot, choices in self.slots.items()]
-        return int(np.ravel_multi_index(places, self._sizes))
+        """Return the style's index among all combinations of the slots' choices."""
+        indices = [choices.index(getattr(style, slot)) for slot, choices in self.slots.items()]
+        return int(np.ravel_multi_index(indices, self._sizes))
 
-    def style_features(self, numbers: Tensor) -> Tensor:
-        return self._features[numbers]
+    def style_features(self, indices: Tensor) -> Tensor:
+        return self._features[indices]
 
     def choices(self, codes: Tensor) -> Tensor:
-        """(batch, slots) int."""
-        return torch.stack([each.argmax(dim=1) for each in codes[:, self.form_size :].split(self._sizes, dim=1)], dim=1)
+        """Return the (batch, slots) indices of the codes' choices."""
+        one_hots = codes[:, self.form_size :].split(self._sizes, dim=1)
+        return torch.stack([each.argmax(dim=1) for each in one_hots], dim=1)
 
     def columns_of(self, slot: str) -> slice:
-        place = list(self.slots).index(slot)
-        start = self.form_size + sum(self._sizes[:place])
-        return slice(start, start + self._sizes[place])
+        index = list(self.slots).index(slot)
+        start = self.form_size + sum(self._sizes[:index])
+        return slice(start, start + self._sizes[index])
 
     def equipped(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
-        """Each of these slots gets its choice, in the codes that have none."""
+        """Return the codes with each slot in `needs` given that choice, wherever it is "none"."""
         codes = codes.clone()
         for slot, choice in needs.items():
             none, wanted = (self.columns_of(slot).start + self.slots[slot].index(each) for each in ("none", choice))
@@ -64,35 +66,60 @@ class LatentSpace(nn.Module):
         return codes
 
     def style_of(self, code: Tensor) -> Style:
-        places = zip(self.slots.items(), self.choices(code)[0].tolist(), strict=True)
-        return Style(**{slot: choices[place] for (slot, choices), place in places})
+        indices = zip(self.slots.items(), self.choices(code)[0].tolist(), strict=True)
+        return Style(**{slot: choices[index] for (slot, choices), index in indices})
 
     def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
-        """(1, size), the same on every machine."""
-        normal = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
-        code = self._decoded(torch.tensor(normal, dtype=torch.float32, device=self.device))
+        """Return a seed's (1, size) code, which is the same on every machine."""
+        noise = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
+        code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
         return self.restyled(code, chosen) if chosen else code
 
     def restyled(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
-        """Of the styles that have what is `chosen`, it takes the nearest to its own."""
-        own = self.style_of(code)
+        """Return the code with the style nearest to its own that has the `chosen` parts."""
+        current = self.style_of(code)
         possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
-        nearest = max(possible, key=lambda style: sum(map(str.__eq__, style, own)))
-        return torch.cat([code[:, : self.form_size], self.style_features(torch.tensor([self.number_of(nearest)]))], 1)
+        nearest = max(possible, key=lambda each: sum(a == b for a, b in zip(each, current, strict=True)))
+        style = self.style_features(torch.tensor([self.number_of(nearest)]))
+        return torch.cat([code[:, : self.form_size], style], dim=1)
 
     def blended(self, first: Tensor, second: Tensor, share: float) -> Tensor:
-        """The form goes evenly from one code to the other; the style changes halfway."""
+        """Interpolate the geometry linearly from one code to the other. The style changes halfway."""
         style = (first if share <= 0.5 else second)[:, self.form_size :]
         return torch.cat([torch.lerp(first, second, share)[:, : self.form_size], style], dim=1)
 
     def random_codes(self, count: int, spread: Tensor | float = 1.0, chosen_share: float = 0.0) -> Tensor:
-        """`chosen_share` of them have styles drawn evenly, as a user may choose one that no seed would."""
-        codes = self._decoded(spread * torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device))
+        """Draw codes, of which `chosen_share` get uniformly random styles: a user may choose one that no seed gives."""
+        codes = self._from_noise(spread * torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device))
         rows = (torch.rand(count) < chosen_share).nonzero()[:, 0]
-        numbers = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
-        codes[rows, self.form_size :] = self.style_features(torch.tensor(numbers, dtype=torch.long)).to(codes)
+        indices = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
+        codes[rows, self.form_size :] = self.style_features(torch.tensor(indices, dtype=torch.long)).to(codes)
         return codes
 
-    def _decoded(self, normal: Tensor) -> Tensor:
-        numbers = self.style_decoder(normal[:, :STYLE_LATENT_SIZE]).argmax(dim=1)
-        return torch.cat([normal[:, STYLE_LATENT_SIZE:], self.style_features(numbers)], dim=1)
+    def _from_noise(self, noise: Tensor) -> Tensor:
+        indices = self.style_decoder(noise[:, :STYLE_LATENT_SIZE]).argmax(dim=1)
+        return torch.cat([noise[:, STYLE_LATENT_SIZE:], self.style_features(indices)], dim=1)
+
+
+class ProportionDecoder(LatentSpace):
+    """The decoder of a VAE over chairs' proportions."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, slots: Slots, styles: tuple[Style, ...], form_size: int, count: int) -> None:
+        super().__init__(slots, styles, form_size)
+        self.linear = nn.Linear(self.code_size, count)
+        self.curved = perceptron(self.code_size, 128, 128, count)
+        self.register_buffer("mean", torch.zeros(count))
+        self.register_buffer("spread", torch.ones(count))
+
+    def standardised(self, codes: Tensor) -> Tensor:
+        """Decode the proportions, in standard deviations from the corpus's mean."""
+        return self.linear(codes) + self.curved(codes)
+
+    def between(self, codes: Tensor, low: Tensor, high: Tensor) -> Tensor:
+        """Decode the proportions in their own units, softly clamped between `low` and `high`."""
+        values, rounding = self.mean + self.spread * self.standardised(codes), _CLAMP_ROUNDING * self.spread
+        softplus = nn.functional.softplus
+        return low + rounding * (softplus((values - low) / rounding) - softplus((values - high) / rounding))

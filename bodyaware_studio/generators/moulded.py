@@ -1,4 +1,4 @@
-"""What the `implicit` and `points` generators share: a chair as limbs that melt into one casting."""
+"""The base of the `implicit` and `points` generators, whose chairs are limbs (seat, back, legs...) blended into one."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping
@@ -15,11 +15,11 @@ from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import FITTED, MEASURED, PROPORTIONS
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.generators.base import Generator
-from bodyaware_studio.geometry.level_set import Block, melt
+from bodyaware_studio.geometry.level_set import DistanceBlock, melt
 from bodyaware_studio.networks import load_weights, perceptron
 from bodyaware_studio.shipped import load_arrays
 
-# The left half of each limb that a moulded chair can have: its points when meshed and for a proxy.
+# The left half of each limb that a moulded chair can have, with its counts of points for meshing and as probes.
 LIMBS = {
     "seat_board": (1300, 75), "back_shell": (1300, 60), "back_pad": (800, 36), "back_post": (420, 8),
     "seat_rail": (260, 3), "armrest": (380, 8), "arm_post": (160, 3), "arm_side": (1100, 12), "front_leg": (360, 4),
@@ -34,7 +34,7 @@ SLOTS = {
     "arms": ("none", "open", "solid"),
 }
 FORM_SIZE = 31
-# Each number of their form code is about one proportion. These are the places of those that a sitter feels.
+# Each axis of the geometry code is roughly one proportion. These are the axes of those that affect comfort.
 FORM_AXES = {
     "seat_height": 0, "seat_depth": 1, "seat_width": 2, "seat_slope": 3, "seat_cup": 5, "seat_dish": 6, "seat_roll": 7,
     "back_angle": 10, "back_height": 11, "back_cup": 13, "back_lumbar": 14, "lumbar_height": 15, "arm_height": 22,
@@ -43,9 +43,9 @@ FORM_AXES = {
 
 
 class MouldedGenerator(Generator):
-    """A trunk network turns the code into each limb's own code, and says which limbs there are."""
+    """A generator whose trunk network gives each limb a code of its own. The style decides which limbs are present."""
 
-    reach = 3.5  # their networks learned little beyond, and nothing else holds their shapes together
+    reach = 3.5  # the networks learned little beyond this, and their chairs fall apart there
     fillet: float  # metres over which limbs blend
     probe_places: Tensor
     probe_limbs: Tensor
@@ -69,11 +69,11 @@ class MouldedGenerator(Generator):
         return load_weights(cls(width=width), resource)  # type: ignore[call-arg]
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
-        """(batch, limbs, size) codes, and (batch, limbs) logits of their presence."""
+        """Return the limbs' (batch, limbs, size) codes, and the (batch, limbs) logits of their presence."""
         return self.decoded(codes)
 
     def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
-        """The part of `limb_codes` that is learned by regression."""
+        """Run the part of `limb_codes` that is learned by regression."""
         limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
         return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
 
@@ -81,24 +81,23 @@ class MouldedGenerator(Generator):
         return codes
 
     def looks(self, codes: Tensor) -> Tensor:
-        """Its hollows and swells count too: no construction bounds them, and at their deepest they make a bucket."""
+        """Count contours as appearance too; otherwise conditioning would deepen every seed into one bucket shape."""
         fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
         return codes[:, [axis for axis in range(FORM_SIZE) if axis not in fitted]]
 
     @abstractmethod
-    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:
-        """The signed distance round each of these limbs of one chair."""
+    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[DistanceBlock]:
+        """Yield the signed distances round each of these limbs of one chair."""
 
     @abstractmethod
     def misses(self, codes: Tensor, points: Tensor) -> Tensor:
-        """(batch, n): how far points on the left half are from each chair's surface."""
+        """Return the (batch, n) distances from points on the left half to each chair's surface."""
 
     @torch.inference_mode()
     def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
         limb_codes, presence = self.limb_codes(code.to(self.device))
-        return MeshChair(
-            melt(list(self.blocks(limb_codes[0], (presence[0] > 0).nonzero()[:, 0].tolist())), self.fillet)
-        )
+        limbs = (presence[0] > 0).nonzero()[:, 0].tolist()
+        return MeshChair(melt(list(self.blocks(limb_codes[0], limbs)), self.fillet))
 
     def searchable(self, sizes: Collection[str]) -> Collection[str]:
         groups = {PROPORTIONS[name].group for name in sizes}

@@ -14,9 +14,18 @@ from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.strength.sizing import stock_size
 from bodyaware_studio.generators.base import Generator, spread_over
-from bodyaware_studio.generators.decoder import ProportionDecoder
+from bodyaware_studio.generators.latent import ProportionDecoder
 
-FORM_SIZE = 18  # for 43 proportions, so that it must learn which go together
+_GEOMETRY_SIZE = 18  # far fewer than the proportions, so that the decoder must learn which go together
+# The decoder's outputs, in order, so a change here needs retraining. Any other proportion starts at its usual value.
+LEARNED_PROPORTIONS = (
+    "seat_height", "seat_depth", "seat_width", "seat_slope", "seat_flare", "seat_cup", "seat_dish", "seat_roll",
+    "seat_corner", "back_angle", "back_height", "back_flare", "back_cup", "back_lumbar", "lumbar_height", "back_corner",
+    "back_opening", "rail_height", "slat_count", "slat_share", "headrest_height", "arm_height", "arm_reach",
+    "arm_width", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "stretcher_height", "foot_rail_drop",
+    "edge_roundness", "leg_size", "post_size", "apron_height", "apron_thickness", "stretcher_size", "foot_rail_size",
+    "seat_thickness", "shell_thickness", "back_thickness", "slat_thickness", "arm_thickness", "arm_post_size",
+)  # fmt: skip
 _FLAGS = (*TRAITS, "railed")
 
 
@@ -26,32 +35,30 @@ class PartsGenerator(ProportionDecoder, Generator):
     flags: Tensor
 
     def __init__(self) -> None:
-        super().__init__(STYLES, EVERY_STYLE, FORM_SIZE, len(PROPORTIONS))
-        limits = [[ranges(style).get(name, (USUAL[name],) * 2) for name in PROPORTIONS] for style in EVERY_STYLE]
+        super().__init__(STYLES, EVERY_STYLE, _GEOMETRY_SIZE, len(LEARNED_PROPORTIONS))
+        limits = [[ranges(each).get(name, (USUAL[name],) * 2) for name in LEARNED_PROPORTIONS] for each in EVERY_STYLE]
         flags = [[getattr(style, flag) for flag in _FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
         shape = [len(choices) for choices in STYLES.values()]
         self.register_buffer("limits", torch.tensor(limits).float().unflatten(0, shape), persistent=False)
         self.register_buffer("flags", torch.tensor(flags).float().unflatten(0, shape), persistent=False)
 
     def values(self, codes: Tensor) -> Tensor:
-        """(batch, proportions), each within its style's range."""
+        """Return each code's `LEARNED_PROPORTIONS`, within the ranges of its style."""
         return self.between(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
 
     def traits(self, codes: Tensor) -> Tensor:
         return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.form_size :]], dim=1)
 
     def looks(self, codes: Tensor) -> Tensor:
-        return self.traits(codes)[:, [place for place, name in enumerate(PROPORTIONS) if name not in FITTED]]
+        return self.traits(codes)[:, [axis for axis, name in enumerate(LEARNED_PROPORTIONS) if name not in FITTED]]
 
     @torch.inference_mode()
     def blueprint(self, code: Tensor) -> Blueprint:
-        """In whole millimetres, and in tubes that are sold."""
+        """Return the code's blueprint, rounded to whole millimetres and to tubes that are sold."""
         style, values = self.style_of(code), {}
-        for (name, proportion), value in zip(
-            PROPORTIONS.items(), self.values(code.to(self.device))[0].tolist(), strict=True
-        ):
-            values[name] = proportion.unit.rounded(value)
-            if proportion.is_section:
+        for name, value in zip(LEARNED_PROPORTIONS, self.values(code.to(self.device))[0].tolist(), strict=True):
+            values[name] = PROPORTIONS[name].unit.rounded(value)
+            if PROPORTIONS[name].is_section:
                 values[name] = stock_size(name, values[name], style.tubular)
         return Blueprint.of(style, values)
 
@@ -59,8 +66,9 @@ class PartsGenerator(ProportionDecoder, Generator):
         return PartsChair(replace(self.blueprint(code), wood=wood))
 
     def surface_points(self, codes: Tensor) -> Tensor:
-        """On the guides, where the seat, the back, the arms, the headrest and the foot rail will be."""
-        size = dict(zip(PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
+        """Return points on the guides of the seat, the back, the arms, the headrest and the foot rail."""
+        size = dict(zip(LEARNED_PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
+        size |= {name: codes.new_full((len(codes), 1), USUAL[name]) for name in PROPORTIONS if name not in size}
         *flags, has_rail = self.flags[self.choices(codes).unbind(dim=1)].split(1, dim=1)
         has = dict(zip(_FLAGS, flags, strict=True))
         guides = lay_out(size, has, torch)
@@ -73,7 +81,7 @@ class PartsGenerator(ProportionDecoder, Generator):
         across, along = grid(5, 15)
         ahead = seat.rear_edge + along * (seat.depth - seat.rear_edge)
         x = across * seat.half(ahead)
-        groups = [(x, seat.y(x, ahead), seat.z(ahead), 1 + 0 * x)]
+        groups = [(x, seat.y(x, ahead), seat.z(ahead), torch.ones_like(x))]  # x, y, z and presence
 
         across, along = grid(4, 14)
         ladder, rungs = has["railed"] - has["slatted"], size["slat_count"].detach().round()

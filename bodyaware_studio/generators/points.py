@@ -1,7 +1,7 @@
-"""The `points` generator, after SP-GAN: fixed spheres of points are deformed by per-point codes.
+"""The `points` generator, after SP-GAN: each limb's code deforms a fixed sphere of points, which is then meshed.
 
-Each limb has a sphere, and each point takes its limb's code, which comes from the local codes of its region. Moving
-least squares meshes the cloud.
+The latent code is three local codes, one for each region: the seat, the back and the rest. A region also reads the
+codes of the regions before it, or it would come away from them. So a new back leaves the seat as it was.
 """
 
 from collections.abc import Iterator
@@ -10,13 +10,20 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import spread_over
-from bodyaware_studio.generators.local_codes import BACK, REGION_OF_AXIS, REGION_OF_LIMB, as_each_region_reads
 from bodyaware_studio.generators.moulded import FORM_SIZE, LIMBS, MouldedGenerator, as_array
-from bodyaware_studio.geometry.level_set import Block, moving_least_squares
+from bodyaware_studio.geometry.level_set import DistanceBlock, moving_least_squares
 from bodyaware_studio.networks import perceptron
 
-_FEATURES = 20
-_EMBEDDING = 12
+_FEATURES, _EMBEDDING = 20, 12
+SEAT, BACK, REST = range(3)
+REGION_OF_AXIS = (*[SEAT] * 10, *[BACK] * 12, *[REST] * 8, SEAT)  # the last is the roundness of all edges
+REGION_OF_LIMB = tuple({"seat_board": SEAT, "back_shell": BACK, "back_pad": BACK}.get(name, REST) for name in LIMBS)
+
+
+def as_each_region_reads(codes: Tensor) -> Tensor:
+    """Return (regions, batch, size) codes, zeroed where a region does not read them. Every region reads the style."""
+    regions = torch.tensor([*REGION_OF_AXIS, *[SEAT] * (codes.shape[1] - FORM_SIZE)], device=codes.device)
+    return codes * (regions <= torch.arange(REST + 1, device=codes.device)[:, None, None])
 
 
 class PointGenerator(MouldedGenerator):
@@ -41,49 +48,45 @@ class PointGenerator(MouldedGenerator):
         return mixed
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
-        """The mapping starts as nothing, and learns from the discriminator alone."""
+        """Apply the mapping, which starts at zero and learns from the discriminator alone, then decode the limbs."""
         regions = torch.tensor(REGION_OF_AXIS, device=codes.device).expand(1, len(codes), -1)
         moves = self.mapping(as_each_region_reads(codes)).gather(0, regions)[0]
         return self.decoded(torch.cat([codes[:, :FORM_SIZE] + moves, codes[:, FORM_SIZE:]], dim=1))
 
     def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
-        read = as_each_region_reads(codes)
-        hidden = torch.cat([nn.functional.silu(self.trunk(read)), read], dim=2)
-        # The limbs of a region stand together, so each region needs only its own rows of the last layer.
-        sizes = [6 * _FEATURES * REGION_OF_LIMB.count(region) for region in range(len(read))]
+        masked = as_each_region_reads(codes)
+        hidden = torch.cat([nn.functional.silu(self.trunk(masked)), masked], dim=2)
+        # The limbs of a region are adjacent, so each region needs only its own rows of the last layer.
+        sizes = [6 * _FEATURES * REGION_OF_LIMB.count(region) for region in range(len(masked))]
         rows = zip(hidden, self.to_limbs.weight.split(sizes), self.to_limbs.bias.split(sizes), strict=True)
         limbs = torch.cat([nn.functional.linear(*each) for each in rows], dim=1)
         return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
 
     def deform(self, limb_codes: Tensor, limbs: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
-        """Points and unit normals, each (batch, n, 3), for n `places` on the unit cubes of sorted `limbs`."""
+        """Return points and unit normals, each (batch, n, 3), for n `places` on the unit cubes of sorted `limbs`."""
         sphere = nn.functional.normalize(places, dim=-1)
-        rim = places.sign() * places.abs() ** 12  # tells the edges, where the normal turns fast
-        learned = self.features(
-            torch.cat([sphere, torch.sin(3 * places), torch.cos(3 * places), 2 * rim, self.embedding(limbs)], dim=-1)
-        )
+        rim = places.sign() * places.abs() ** 12  # marks the edges, where the normal turns fast
+        encoded = [sphere, torch.sin(3 * places), torch.cos(3 * places), 2 * rim, self.embedding(limbs)]
+        learned = self.features(torch.cat(encoded, dim=-1))
         features = torch.cat([torch.ones_like(places[:, :1]), places, learned], dim=1)
         present, counts = limbs.unique_consecutive(return_counts=True)
         maps = limb_codes.unflatten(-1, (_FEATURES, 6))
-        outputs = torch.cat(
-            [own @ maps[:, limb] for limb, own in zip(present.tolist(), features.split(counts.tolist()), strict=True)],
-            dim=1,
-        )
+        by_limb = zip(present.tolist(), features.split(counts.tolist()), strict=True)
+        outputs = torch.cat([rows @ maps[:, limb] for limb, rows in by_limb], dim=1)
         return 0.1 * outputs[..., :3], nn.functional.normalize(outputs[..., 3:], dim=-1, eps=1e-3)
 
     def surface_points(self, codes: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
-        return spread_over(
-            self.deform(limb_codes, self.probe_limbs, self.probe_places)[0], presence[:, self.probe_limbs] > 0
-        )
+        points, _ = self.deform(limb_codes, self.probe_limbs, self.probe_places)
+        return spread_over(points, presence[:, self.probe_limbs] > 0)
 
     def misses(self, codes: Tensor, points: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
         cloud = self.deform(limb_codes, self.cloud_limbs[::3], self.cloud_places[::3])[0]
         return torch.cdist(points, cloud).masked_fill(presence[:, None, self.cloud_limbs[::3]] < 0, 1.0).amin(dim=2)
 
-    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[Block]:
+    def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[DistanceBlock]:
         points, normals = self.deform(limb_codes[None], self.cloud_limbs, self.cloud_places)
         for limb in limbs:
-            own = self.cloud_limbs == limb
-            yield moving_least_squares(as_array(points[0, own]), as_array(normals[0, own]))
+            rows = self.cloud_limbs == limb
+            yield moving_least_squares(as_array(points[0, rows]), as_array(normals[0, rows]))

@@ -1,4 +1,4 @@
-"""The chair paper's mapping F(z, c): moves a latent code towards chairs that suit a body in a use or a pose."""
+"""Blinn et al.'s warp F(z, c), which moves a latent code towards chairs that suit a body in a use or a pose."""
 
 from typing import Literal, Self
 
@@ -14,9 +14,11 @@ _WIDTH, _LAYERS = 128, 3
 
 
 class Warp(nn.Module):
+    """A residual network that shifts a code's geometry. The condition modulates each of its layers, by FiLM."""
+
     def __init__(self, latent: LatentSpace, condition_size: int) -> None:
         super().__init__()
-        inputs, self._reach = latent.code_size, latent.reach
+        inputs, self._limit = latent.code_size, latent.reach
         self.film = perceptron(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
         self.layers = nn.ModuleList(nn.Linear(_WIDTH if layer else inputs, _WIDTH) for layer in range(_LAYERS))
         self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.form_size)
@@ -33,7 +35,7 @@ class Warp(nn.Module):
         for layer, scale, shift in zip(self.layers, films[::2], films[1::2], strict=True):
             hidden = nn.functional.silu(layer(hidden) * (1 + scale) + shift)
         step = self.step(torch.cat([hidden, codes, condition], dim=1))
-        form, style = codes.tensor_split([step.shape[1]], dim=1)
+        geometry, style = codes.tensor_split([step.shape[1]], dim=1)
         # A soft bound, as a hard one would leave no gradient to return by.
-        form = (form + step) / (1 + ((form + step) / self._reach).abs().clamp(max=100) ** 6) ** (1 / 6)
-        return torch.cat([form, style], dim=1)
+        geometry = (geometry + step) / (1 + ((geometry + step) / self._limit).abs().clamp(max=100) ** 6) ** (1 / 6)
+        return torch.cat([geometry, style], dim=1)

@@ -4,10 +4,11 @@ import torch
 import trimesh
 from scipy.spatial import KDTree
 
-from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges, ranges
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.generators.parts import LEARNED_PROPORTIONS, PartsGenerator
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -53,8 +54,28 @@ def test_the_parts_latent_knows_which_proportions_go_together():
     drawn = table_of([network.blueprint(network.code(seed)) for seed in range(600)])
     ours, theirs = correlations(drawn), correlations(table_of(sample_corpus(3000, 7)[0]))
     linked = theirs.abs() > 0.5
-    assert network.form_size < len(PROPORTIONS) / 2 and linked.sum() > 30
+    assert network.form_size < len(LEARNED_PROPORTIONS) / 2 and linked.sum() > 30
     assert (ours - theirs)[linked].abs().nanmean() < 0.15  # independent proportions would miss by over 0.5
+
+
+@pytest.fixture
+def new_proportion(monkeypatch):
+    """Register a copy of `edge_roundness`, and keep it out of the ranges that other tests have cached."""
+    monkeypatch.setitem(PROPORTIONS, "foot_roundness", PROPORTIONS["edge_roundness"])
+    monkeypatch.setitem(USUAL, "foot_roundness", 0.5)
+    ranges.cache_clear()
+    drafted_ranges.cache_clear()
+    yield "foot_roundness"
+    ranges.cache_clear()
+    drafted_ranges.cache_clear()
+
+
+def test_a_new_proportion_has_its_usual_value_and_can_be_locked_without_training(new_proportion):
+    network = PartsGenerator.load("parts")
+    chair = network.build(code := network.code(1))
+    assert chair.parameters[new_proportion] == 0.5
+    assert chair.with_parameters({}, {new_proportion: 0.8}).parameters[new_proportion] == 0.8
+    assert network.surface_points(code).isfinite().all()
 
 
 def test_the_moulded_generators_have_a_latent_each():
@@ -104,7 +125,7 @@ def test_conditioning_suits_each_person_and_keeps_the_style(studio, generator):
     assert np.mean(after) < 0.85 * np.mean(before)
 
 
-def test_strength_runs_from_the_unconditioned_chair(studio, man):
+def test_conditioning_strength_runs_from_the_unconditioned_chair(studio, man):
     plain, weakest = studio.unconditioned(Design(seed=5)), studio.conditioned(Design(seed=5, strength=0), man)
     assert np.array_equal(plain.surface.vertices, weakest.surface.vertices)
 
