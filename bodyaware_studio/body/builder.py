@@ -112,8 +112,8 @@ class BodyBuilder:
         prior = np.array([1 - estimate.maleness, estimate.maleness]) @ self._priors
         controls, residual = self._rig.fit(slices, estimate.values, prior)
         targets = _targets(person, estimate)
-        measure = partial(self._measure, targets, residual)
-        controls = tune(measure, np.array([*targets.values()]), controls, *self._linearise(person, targets), _ROUNDS)
+        measure, values = partial(self._measure, targets, residual), np.array([*targets.values()])
+        controls = tune(measure, values, controls, *self._linearise(person, targets), _ROUNDS)
         return self._body(person, estimate, slices, Tuning(targets, controls, residual))
 
     def nudged(self, last: Body, person: Person) -> Body:
@@ -133,7 +133,8 @@ class BodyBuilder:
     def _linearise(self, person: Person, targets: dict[str, float]) -> tuple[Array, Array]:
         """Return the Jacobian of the targets in the controls, and the gain matrix that goes with it."""
         for name in targets.keys() - self._jacobian_rows.keys():  # an added measurement's row is not shipped
-            self._jacobian_rows[name] = slopes(partial(self._measure, [name], None), self._priors.mean(axis=0))[0]
+            measure = partial(self._measure, [name], None)
+            self._jacobian_rows[name] = slopes(measure, self._priors.mean(axis=0))[0]
         jacobian = np.array([self._jacobian_rows[name] for name in targets])
         # A millimetre of flesh weighs more on a larger body.
         jacobian[list(targets).index("weight")] *= (targets["weight"] / 78) ** (2 / 3)

@@ -97,14 +97,14 @@ class Tape:
         return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
 
     def _standing_values(self, standing: Array, faces: Array) -> dict[str, float]:
-        anatomy = self._anatomy
-        outlines = {name: plane.outline(standing) for name, plane in anatomy.rings.items()}
+        anatomy, planes = self._anatomy, self._anatomy.rings
+        outlines = {name: plane.outline(standing) for name, plane in planes.items()}
         sizes = {name: hull_perimeter(outline) for name, outline in outlines.items()}
         for name in ("hip", "waist", "chest"):
             sizes[f"{name}_depth"], sizes[f"{name}_breadth"] = np.ptp(outlines[name], axis=0)
         for name in ("waist", "chest", "upper_chest", "knee"):
-            sizes[f"{name}_height"] = anatomy.rings[name].centre(standing)[1]
-        sizes["thighs_breadth"] = 2 * (anatomy.rings["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
+            sizes[f"{name}_height"] = planes[name].centre(standing)[1]
+        sizes["thighs_breadth"] = 2 * (planes["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
         sizes["stature"] = standing[:, 1].max()
         sizes["weight"] = BODY_DENSITY * volume(standing, faces)
         sizes["inseam"] = standing[anatomy.crotch, 1].min()

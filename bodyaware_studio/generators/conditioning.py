@@ -92,7 +92,8 @@ def scaled(values: Tensor, table: dict[str, tuple[float, float]]) -> Tensor:
 
 def use_condition(features: Tensor, locked: Tensor) -> Tensor:
     """Return the input of the shape warp and of the paper warp."""
-    return torch.cat([scaled(features, FEATURES), locked.isfinite(), scaled(locked, SIZES).nan_to_num()], dim=1)
+    sizes = scaled(locked, SIZES).nan_to_num()
+    return torch.cat([scaled(features, FEATURES), locked.isfinite(), sizes], dim=1)
 
 
 def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:

@@ -90,7 +90,8 @@ class LatentSpace(nn.Module):
 
     def random_codes(self, count: int, spread: Tensor | float = 1.0, chosen_share: float = 0.0) -> Tensor:
         """Draw codes, of which `chosen_share` get uniformly random styles: a user may choose one that no seed gives."""
-        codes = self._from_noise(spread * torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device))
+        noise = torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device)
+        codes = self._from_noise(spread * noise)
         rows = (torch.rand(count) < chosen_share).nonzero()[:, 0]
         indices = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
         codes[rows, self.form_size :] = self.style_features(torch.tensor(indices, dtype=torch.long)).to(codes)

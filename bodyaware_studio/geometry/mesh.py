@@ -94,11 +94,11 @@ def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
 
 def mixed(weights: sparse.csr_array, vectors: Array) -> Array:
     """Return `weights @ vectors` for (n, 3) vectors, in half the time that SciPy's loop for any width takes."""
-    return _sparse_product(weights.indptr, weights.indices, weights.data, vectors)
+    return _sparse_dot(weights.indptr, weights.indices, weights.data, vectors)
 
 
 @kernel
-def _sparse_product(starts: Array, columns: Array, weights: Array, vectors: Array) -> Array:
+def _sparse_dot(starts: Array, columns: Array, weights: Array, vectors: Array) -> Array:
     result = np.empty((len(starts) - 1, 3))
     for row in range(len(result)):
         total = ZERO

@@ -58,8 +58,8 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
     nodes = np.concatenate([np.column_stack([xy, np.tile(rest, (len(xy), 1))]) for xy, rest in layers])
     loops = np.vstack([rim, 2 * len(plan) + np.arange(len(rings) * len(rim)).reshape(len(rings), -1), rim + len(plan)])
     walls = np.column_stack([loops, loops[:, 0]])
-    faces = np.concatenate([stitch(grid), stitch(grid + len(plan))[:, ::-1], stitch(walls)])
-    return BoxPattern(nodes, faces)
+    top = stitch(grid)
+    return BoxPattern(nodes, np.concatenate([top, top[:, ::-1] + len(plan), stitch(walls)]))
 
 
 def rim_of(grid: Array) -> Array:

@@ -74,7 +74,8 @@ def test_a_new_proportion_has_its_usual_value_and_can_be_locked_without_training
     network = PartsGenerator.load("parts")
     chair = network.build(code := network.code(1))
     assert chair.parameters[new_proportion] == 0.5
-    assert chair.with_parameters({}, {new_proportion: 0.8}).parameters[new_proportion] == 0.8
+    locked = {new_proportion: 0.8}
+    assert chair.with_parameters(locked, locked).parameters[new_proportion] == 0.8
     assert network.surface_points(code).isfinite().all()
 
 
