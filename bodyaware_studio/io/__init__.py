@@ -1,1 +1,1 @@
-"""Reading and writing what users bring and take away."""
+"""Readers and writers for the user's files: people, poses, meshes, chair programs and body models."""

@@ -1,4 +1,4 @@
-"""Writes that either finish or leave no trace."""
+"""Atomic file writes, which either finish or leave the old file untouched."""
 
 import ctypes
 import os
@@ -16,22 +16,21 @@ from bodyaware_studio.io.scratch import scratch_folder
 
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
-    """Yields a stream whose content takes `path`'s place only when the block ends without an error.
+    """Yield a stream whose content replaces `path` only if the block ends without an error.
 
-    A symbolic link is followed, and a file that is replaced keeps its permissions. A `private` file is for its owner
-    alone.
+    A symbolic link is followed, and a replaced file keeps its permissions. Only its owner can read a `private` file.
     """
     target = real_path(path)
     try:
         if obstacle := obstacle_to_replacing(target):
             raise ExportError(f"{path} could not be written: {obstacle}.")
         with scratch_folder(target.parent) as scratch:
-            draft = scratch / "draft"
-            with draft.open("xb") as stream:
+            temporary = scratch / "draft"
+            with temporary.open("xb") as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            _put_in_place(draft, target, private)
+            _move_into_place(temporary, target, private)
     except OSError as error:
         raise ExportError(f"{path} could not be written: {error.strerror or error}.") from error
 
@@ -41,7 +40,7 @@ def real_path(path: Path) -> Path:
 
 
 def obstacle_to_replacing(path: Path) -> str:
-    """Says why the file at this path must not be replaced. The text is empty if it may be, or if there is none."""
+    """Return the reason that the file must not be replaced, or "" if it may be or does not exist."""
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
@@ -54,32 +53,32 @@ def obstacle_to_replacing(path: Path) -> str:
     return ""
 
 
-def _put_in_place(draft: Path, target: Path, private: bool) -> None:
+def _move_into_place(temporary: Path, target: Path, private: bool) -> None:
     if sys.platform == "win32":
         # Unlike a rename, this keeps the old file's access rights. It fails if there is no old file.
-        if ctypes.windll.kernel32.ReplaceFileW(str(target), str(draft), None, 0, None, None):
+        if ctypes.windll.kernel32.ReplaceFileW(str(target), str(temporary), None, 0, None, None):
             return
     else:
         with suppress(OSError):  # there is no old file, or the disk has no permissions, as with FAT
             if private:
-                draft.chmod(0o600)
+                temporary.chmod(0o600)
             else:
-                _copy_permissions(target, draft)
-    draft.replace(target)
+                _copy_permissions(target, temporary)
+    temporary.replace(target)
 
 
-def _copy_permissions(source: Path, draft: Path) -> None:
+def _copy_permissions(source: Path, temporary: Path) -> None:
     old = source.stat()
     with suppress(OSError):
-        shutil.chown(draft, group=old.st_gid)
-        shutil.chown(draft, user=old.st_uid)  # only root may give a file away
+        shutil.chown(temporary, group=old.st_gid)
+        shutil.chown(temporary, user=old.st_uid)  # only root may give a file away
     with suppress(OSError):
-        shutil.copystat(source, draft)  # for the extended attributes, which on Linux hold the access control list
-        os.utime(draft)
+        shutil.copystat(source, temporary)  # for the extended attributes, which on Linux hold the access control list
+        os.utime(temporary)
     mode = stat.S_IMODE(old.st_mode)
-    if draft.stat().st_gid != old.st_gid:  # the new group gets no more than everyone had
+    if temporary.stat().st_gid != old.st_gid:  # the new group gets no more than everyone had
         mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
-    draft.chmod(mode)
+    temporary.chmod(mode)
 
 
 def write_bytes(path: Path, content: bytes, private: bool = False) -> None:

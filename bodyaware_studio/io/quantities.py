@@ -1,4 +1,4 @@
-"""Numbers with units, as people type them. Nothing here depends on the locale."""
+"""Parses numbers with units as people type them, whatever the locale."""
 
 import math
 import re
@@ -24,8 +24,8 @@ UNIT_WORDS = {
     word + plural: unit for unit, words in _SPELLINGS.items() for word in (unit, *words.split()) for plural in ("", "s")
 }
 SUBUNITS = {"ft": ("in", 12), "st": ("lb", 14), "m": ("cm", 100)}
-"""The units that are spoken with a smaller one, as in 5 ft 10, and how many of that they hold."""
-_LONGEST_TEXT = 60
+"""For each unit that is written with a smaller one, as in 5 ft 10: the smaller unit, and how many make the larger."""
+_MAX_TEXT_LENGTH = 60
 _NUMBER = r"[+-]?(?:\d[\d., ]*?|[.,]\d+)(?:e[+-]?\d+)?"
 _AMOUNT = rf"{_NUMBER}|(?:\d+[ -]+)?\d+/\d+"
 _UNIT = r"[a-z]+|[\"']"
@@ -42,28 +42,28 @@ def units_of(measurement: str) -> dict[str, float]:
     return MASS_UNITS if measurement == "weight" else LENGTH_UNITS
 
 
-def _tidied(text: str) -> str:
+def _normalise(text: str) -> str:
     # Normalising turns ½ and a footnote's ¹ into plain digits, which must not join the number before them.
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞¹²³⁰⁴-⁹])", " ", text.translate(_QUOTES))
     return " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).replace("''", '"').lower().split())
 
 
-def _readings(amount: str) -> list[float]:
-    """What the digits can mean, likeliest first: 1,750 is 1.75 or 1750."""
+def _possible_values(amount: str) -> list[float]:
+    """Return the values that the digits can mean, likeliest first: 1,750 is 1.75 or 1750."""
     amount = amount.strip()
     if mixed := re.fullmatch(r"(?:(\d+)[ -]+)?(\d+)/(\d+)", amount):
-        whole, above, below = (int(part or 0) for part in mixed.groups())
-        return [whole + above / below] if above < below else []
-    found = []
+        whole, numerator, denominator = (int(part or 0) for part in mixed.groups())
+        return [whole + numerator / denominator] if numerator < denominator else []
+    values = []
     for point, separator in ((".", ","), (",", ".")):
         grouped = rf"\d*|[1-9]\d{{0,2}}(?:[ {separator}]\d{{3}})+"
         if re.fullmatch(rf"[+-]?(?:{grouped})(?:\{point}\d*)?(?:e[+-]?\d+)?", amount):
-            found.append(float(amount.replace(" ", "").replace(separator, "").replace(point, ".")))
-    return sorted(filter(math.isfinite, found), key=abs)
+            values.append(float(amount.replace(" ", "").replace(separator, "").replace(point, ".")))
+    return sorted(filter(math.isfinite, values), key=abs)
 
 
-def _compound_readings(match: re.Match[str], unit: str | None) -> tuple[list[float], str | None]:
-    """5 ft 10, 12 st 4 and 1 m 78, in the larger unit. 5-10 will do where that unit is known."""
+def _parse_compound(match: re.Match[str], unit: str | None) -> tuple[list[float], str | None]:
+    """Parse 5 ft 10, 12 st 4 or 1 m 78 into the larger unit. 5-10 is accepted if `unit` gives that unit."""
     unit = UNIT_WORDS.get(match["unit"]) if match["unit"] else unit
     if unit not in SUBUNITS:
         return [], unit
@@ -72,72 +72,73 @@ def _compound_readings(match: re.Match[str], unit: str | None) -> tuple[list[flo
         return [], unit
     if unit == "m" and not match["subunit"] and not re.match(r"\d\d", match["rest"]):  # 1 m 8 is 1.8 m or 1.08 m
         return [], unit
-    return [int(match["whole"]) + rest / count for rest in _readings(match["rest"]) if 0 <= rest < count], unit
+    return [int(match["whole"]) + rest / count for rest in _possible_values(match["rest"]) if 0 <= rest < count], unit
 
 
-def _refuse_false_decimal(text: str, amount: str, unit: str) -> None:
-    """People write 5.10 for 5 ft 10 in, and a spreadsheet shortens that to 5.1. Below 2 ft no one does."""
+def _refuse_ambiguous_decimal(text: str, amount: str, unit: str) -> None:
+    """Refuse 5.10 ft and 5.1 ft, which people and spreadsheets write for 5 ft 10 in. Below 2 ft, no one does."""
     if match := re.fullmatch(r"\+?(\d+)[.,](10|\d\d??)0*", amount.strip()):
         (subunit, count), whole, rest = SUBUNITS[unit], int(match[1]), int(match[2])
         if whole >= 2 and 0 < rest < count:
-            spoken = f"{whole} {unit} {rest} {subunit}"
-            raise InputError(f"'{text}' could be a decimal or {spoken}: write it with both units, like '{spoken}'.")
+            compound = f"{whole} {unit} {rest} {subunit}"
+            raise InputError(f"'{text}' could be a decimal or {compound}: write it with both units, like '{compound}'.")
 
 
-def _parsed(text: str, unit: str | None) -> tuple[list[float], str | None]:
-    """The numbers that the text can mean, none if it is no quantity, and their unit."""
-    if len(text) > _LONGEST_TEXT:
+def _parse(text: str, unit: str | None) -> tuple[list[float], str | None]:
+    """Return the numbers that the text can mean, if any, and their unit."""
+    if len(text) > _MAX_TEXT_LENGTH:
         return [], unit
     if _PLAIN.fullmatch(text):  # nearly every cell of a large table
         return [float(text)], unit
-    clean = _tidied(text)
-    if (match := _SIMPLE.fullmatch(clean)) and (numbers := _readings(match["amount"])):
+    clean = _normalise(text)
+    if (match := _SIMPLE.fullmatch(clean)) and (numbers := _possible_values(match["amount"])):
         return numbers, UNIT_WORDS.get(match["unit"], match["unit"]) or unit
     if match := _COMPOUND.fullmatch(clean):
-        return _compound_readings(match, unit)
+        return _parse_compound(match, unit)
     return [], unit
 
 
 def is_quantity(text: str) -> bool:
-    """Whether it is a number, with or without a word after it."""
-    return bool(_parsed(text, "ft")[0])
+    """Return whether the text is a number, with or without a word after it."""
+    return bool(_parse(text, "ft")[0])
 
 
-def own_unit(text: str) -> str | None:
-    """The unit of length or mass that is written with a number."""
-    numbers, unit = _parsed(text, None)
+def stated_unit(text: str) -> str | None:
+    """Return the unit of length or mass that the text states after its number, if any."""
+    numbers, unit = _parse(text, None)
     return unit if numbers and unit in UNIT_WORDS else None
 
 
 def parse_quantity(
     text: str, units: dict[str, float], unit: str | None, plausible: Callable[[float], bool] = math.isfinite
 ) -> float:
-    """The value in metres or kilograms. A unit in the text overrides `unit`.
+    """Return the value in metres or kilograms. A unit in the text overrides `unit`.
 
     No measurement's range spans a factor of 1,000, so `plausible` settles what a separator means.
     """
     text = text.strip()
-    numbers, unit = _parsed(text, unit)
+    numbers, unit = _parse(text, unit)
     if not numbers:
         raise InputError(f"'{text[:40]}' is not a number.")
     if unit is None:
         raise InputError(f"'{text}' has no unit: put one of {', '.join(units)} in the column's name.")
     if unit not in units:
         raise InputError(f"'{text}' has a unit that is not one of {', '.join(units)}.")
-    if unit in ("ft", "st") and (simple := _SIMPLE.fullmatch(_tidied(text))):
-        _refuse_false_decimal(text, simple["amount"], unit)
+    if unit in ("ft", "st") and (simple := _SIMPLE.fullmatch(_normalise(text))):
+        _refuse_ambiguous_decimal(text, simple["amount"], unit)
     values = [number * units[unit] for number in numbers]
     return next(filter(plausible, values), values[0])
 
 
 def parse_proportion(name: str, text: str) -> float:
-    """A chair's proportion, in metres, degrees, a share or a count. A bare number is in the unit that is shown."""
+    """Return a chair's proportion in metres, degrees, a share or a count. A bare number is in the displayed unit."""
     unit, text = PROPORTIONS[name].unit, text.strip()
     if unit is Unit.LENGTH:
         return parse_quantity(text, LENGTH_UNITS, "mm")
     number = re.sub(_SYMBOLS[unit], "", text, flags=re.IGNORECASE)
-    numbers = _parsed(number, None)[0] if not re.search(r"[^\W\d_e]|['\"]", number) else []
+    numbers = _parse(number, None)[0] if not re.search(r"[^\W\d_e]|['\"]", number) else []
     if not numbers:
-        raise InputError(f"'{text[:40]}' is not a number{f' of {unit.symbol}' * bool(unit.symbol)}.")
+        expected = f"a number of {unit.symbol}" if unit.symbol else "a number"
+        raise InputError(f"'{text[:40]}' is not {expected}.")
     # No share is as small as 2 %, so 0.9 can only mean 90 %.
     return numbers[0] if unit is Unit.SHARE and number == text and numbers[0] <= 2 else numbers[0] / unit.scale

@@ -1,4 +1,4 @@
-"""Hidden folders in which files are written before they get their names, and the removal of those that a crash left."""
+"""Hidden scratch folders for unfinished files, and the removal of those that a crash left behind."""
 
 import os
 import platform
@@ -22,9 +22,9 @@ _sweeps_to_skip: dict[Path, int] = {}
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    """Makes an empty, private folder in `parent`, and removes it and all that is still in it when the block ends.
+    """Yield an empty, private folder in `parent`, and remove the folder with its content when the block ends.
 
-    If the program is killed first, a later call for the same parent removes it.
+    If the program is killed first, a later call for the same parent removes the folder.
     """
     _sweep(parent)
     with ExitStack() as stack:
@@ -34,14 +34,14 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
             folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
             stack.callback(_remove, folder)
             # Another program's sweep may take the folder in the moment before it is locked.
-            if stack.enter_context(_locking(folder)) is not False and folder.exists():
+            if stack.enter_context(_try_lock(folder)) is not False and folder.exists():
                 break
         yield folder
 
 
 @contextmanager
-def _locking(folder: Path) -> Iterator[bool | None]:
-    """Tries to lock the folder until the block or the process ends. Yields None if the system has no such locks."""
+def _try_lock(folder: Path) -> Iterator[bool | None]:
+    """Try to lock the folder until the block ends. Yield whether that worked, or None if the system has no locks."""
     with ExitStack() as stack:
         locked = None
         if sys.platform != "win32":
@@ -55,12 +55,12 @@ def _locking(folder: Path) -> Iterator[bool | None]:
             except BlockingIOError:
                 locked = False
             except OSError:
-                locked = None
+                pass
         yield locked
 
 
 def _sweep(parent: Path) -> None:
-    """Removes abandoned scratch folders. A large parent is listed less often, so that filling one takes linear time."""
+    """Remove abandoned scratch folders. A large parent is listed less often, so that filling it takes linear time."""
     if skips := _sweeps_to_skip.pop(parent, 0):
         _sweeps_to_skip[parent] = skips - 1
         return
@@ -73,7 +73,7 @@ def _sweep(parent: Path) -> None:
 
 
 def _remove_if_abandoned(path: Path) -> None:
-    with suppress(OSError), _locking(path) as locked:
+    with suppress(OSError), _try_lock(path) as locked:
         if locked is False:
             return
         writer_has_ended = locked and path.name.startswith(_THIS_COMPUTER)

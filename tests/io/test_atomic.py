@@ -128,8 +128,9 @@ def test_windows_is_asked_to_keep_the_access_rights(path, monkeypatch, succeeds)
 def test_what_a_killed_write_leaves_goes_with_the_next_write(path):
     script = (
         "import os, pathlib, sys\n"
-        "from bodyaware_studio.io.atomic import replacing\n"
-        "with replacing(pathlib.Path(sys.argv[1])): os._exit(9)"
+        "from bodyaware_studio.io.atomic import write_bytes\n"
+        "os.fsync = lambda _: os._exit(9)\n"
+        "write_bytes(pathlib.Path(sys.argv[1]), b'new')"
     )
     write_bytes(path, b"old")
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9

@@ -21,8 +21,8 @@ INCHES = 1 / 0.0254
 
 
 def boxes(*corners):
-    made = (trimesh.creation.box(bounds=np.reshape(each, (2, 3))) for each in corners)
-    return join(Mesh(np.array(each.vertices), np.array(each.faces)) for each in made)
+    meshes = (trimesh.creation.box(bounds=np.reshape(each, (2, 3))) for each in corners)
+    return join(Mesh(np.array(each.vertices), np.array(each.faces)) for each in meshes)
 
 
 ARMCHAIR = plain_chair(0.44, 0.43, 0.5, 100, 0.22).surface
@@ -133,7 +133,7 @@ def test_a_file_in_no_real_unit_asks_for_one(imported):
 
 
 def tilt(degrees, heading=0):
-    """Leans a chair back, or with a heading of 90 to one side."""
+    """Return a rotation that leans a chair back or, with a heading of 90, to one side."""
     return turn(heading) @ Rotation.from_euler("x", degrees, degrees=True).as_matrix() @ turn(-heading)
 
 

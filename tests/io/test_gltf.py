@@ -13,7 +13,7 @@ COMPONENTS = {"<f4": 5126, "<i2": 5122, "<u2": 5123}
 
 
 def scene(*arrays, **entries):
-    """A glTF header and its buffer, with an accessor for each array. The first is one primitive's positions."""
+    """Return a glTF header and its buffer, with an accessor for each array. The first array is the positions."""
     starts = np.cumsum([0] + [each.nbytes for each in arrays]).tolist()
     header = {
         "asset": {"version": "2.0"},

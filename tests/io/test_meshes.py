@@ -11,7 +11,6 @@ from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.geometry.mesh import box, face_area_vectors
 from bodyaware_studio.io.chairs.importer import read_chair
-from bodyaware_studio.io.meshes import formats as meshes
 from bodyaware_studio.io.meshes.formats import read_mesh, write_mesh, write_parts
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 
@@ -60,7 +59,7 @@ def test_an_unsound_mesh_is_refused(tmp_path, content, message):
 @pytest.mark.parametrize("kind", MESH_FORMATS)
 def test_too_many_faces_are_refused(tmp_path, monkeypatch, kind):
     write_mesh(path := tmp_path / f"chair.{kind}", ARMCHAIR)
-    monkeypatch.setattr(meshes, "FACE_LIMIT", len(ARMCHAIR.faces))
+    monkeypatch.setattr("bodyaware_studio.io.meshes.common.FACE_LIMIT", len(ARMCHAIR.faces))
     with pytest.raises(InputError, match="over the limit"):
         read_mesh(path)
 
@@ -249,7 +248,7 @@ def test_a_3mf_gathers_its_objects_from_other_parts(tmp_path):
     assert sorted(mesh.triangles.tolist()) == [[[0, 0, 0], [10, 0, 0], [0, 10, 0]], [[5, 0, 7], [5, 10, 7], [-5, 0, 7]]]
 
 
-def holding(number, child, copies):
+def object_of_copies(number, child, copies):
     return (
         f'<object id="{number}"><components>' + f'<component objectid="{child}"/>' * copies + "</components></object>"
     )
@@ -258,8 +257,12 @@ def holding(number, child, copies):
 @pytest.mark.parametrize(
     ("attributes", "objects", "message"),
     [
-        ("", "".join(holding(n, n + 1, 400) for n in range(1, 9)) + f'<object id="9">{TRIANGLE}</object>', "over the"),
-        ("", holding(1, 2, 1) + holding(2, 1, 1), "damaged"),
+        (
+            "",
+            "".join(object_of_copies(n, n + 1, 400) for n in range(1, 9)) + f'<object id="9">{TRIANGLE}</object>',
+            "over the",
+        ),
+        ("", object_of_copies(1, 2, 1) + object_of_copies(2, 1, 1), "damaged"),
         ('requiredextensions="b"', f'<object id="1">{TRIANGLE}</object>', "beamlattice"),
         ('unit="cubit"', f'<object id="1">{TRIANGLE}</object>', "cubit"),
     ],

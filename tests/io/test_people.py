@@ -115,8 +115,13 @@ def test_json_and_excel(tmp_path):
         ("Dee,f,160,55\n" + THREE, "row 1: this person is above the header"),
         (THREE + "Dee;f;160;55\n", "row 5: .*whole row in one cell"),
         (THREE + "Thank you\n", "row 5: .*a person or a heading"),
-        (THREE + "Max,,191,95\n", "row 5: .*a person or a statistic"),
-        (THREE + ",,175.6,78\n", "row 5: it holds the average"),
+        (THREE + "Max,,191,95\nMean,,175.6,78\n", "row 5: .*a person or a statistic"),
+        (THREE + "Max,,185,80\nMean,,178,78\nMin,,158,61\nMax,,191,95\n", "row 5: .*a person or a statistic"),
+        (THREE + "Average,,175.6,78\nDee,f,160,55\n", "row 5: .*a person or a statistic"),
+        (THREE + "Average men,m,184.4,86.5\n", "row 5: .*a person or a statistic"),
+        (THREE + "Mean height,,175.6,\n", "row 5: .*a person or a statistic"),
+        ("name,stature_cm\nMean,169\nAda,158\nBo,180\n", "row 2: .*a person or a statistic"),
+        (THREE + ",,175.6,78\n", "row 5: .*a person or the average"),
         (THREE + "Mean (men),m,184.4,86.5\n", "row 5: .*a person or a statistic"),
         ("name,stature_cm\na,160\nMen,\nb,180\n", "row 3: 'Men' is a heading"),
     ],
@@ -174,6 +179,7 @@ def test_the_reader_and_the_training_agree_on_ansurs_names():
         ",Average,175.6,",
         "Min,,158,61\nMax,,191,95",
         "SD,,16.6,17",
+        "Median (all),,177.8,78\nSource: HR",
         "Source: HR",
         "Floor 2,,,",
     ],
@@ -185,16 +191,24 @@ def test_a_statistic_or_a_note_is_named_and_is_no_person(tmp_path, aside):
 
 
 @pytest.mark.parametrize(
-    "row", ["Max,,185,80", "Max,m,191,95", "SD,,170,65", "average man,m,176,85", "#7,f,,", "Di,,,"]
+    "row", ["Max,m,191,95", "Min Li,,158,61", "Ø. Hansen,,170,65", "average man,m,176,85", "#7,f,,", "Di,,,"]
 )
 def test_a_person_with_such_a_name_is_kept(tmp_path, row):
-    assert read(tmp_path, THREE + row)[3].name == row.split(",")[0]
+    remarks = []
+    assert read(tmp_path, THREE + row, remark=remarks.append)[3].name == row.split(",")[0]
+    assert "statistic" not in "".join(remarks)
 
 
-def test_the_total_of_one_person_is_no_person(tmp_path):
-    assert_is_zoe(read(tmp_path, CLEAN + "Total,,170.18,61.5\n"))
-    with pytest.raises(InputError, match="a person or a statistic"):
-        read(tmp_path, CLEAN + "Average,,170.18,61.5\n")
+@pytest.mark.parametrize("row", ["Max,,185,80", "Max,,191,95", "SD,,170,65", "Sum Yee,f,160,50", "average,f,162,"])
+def test_a_person_who_could_be_a_statistic_is_kept_with_a_remark(tmp_path, row):
+    remarks = []
+    assert read(tmp_path, THREE + row, remark=remarks.append)[3].name == row.split(",")[0]
+    assert "row 5" in remarks[0] and "could be a statistic" in remarks[0]
+
+
+@pytest.mark.parametrize("label", ["Total", "Average"])
+def test_a_statistic_of_one_person_is_no_person(tmp_path, label):
+    assert_is_zoe(read(tmp_path, f"{CLEAN}{label},,170.18,61.5\n"))
 
 
 def test_a_header_in_two_rows_is_read_as_one(tmp_path):

@@ -6,21 +6,8 @@ import openpyxl
 import pytest
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.reader import read_people
 
 ADA = [("Ada", None, {"stature": 1.58, "hip": 1.02})]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, suffix="csv", **options):
-        path = tmp_path / f"people.{suffix}"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        read.remarks = []
-        people = read_people(path, read.remarks.append, **options)
-        return [(each.name, each.sex, pytest.approx(each.entered, rel=1e-3)) for each in people]
-
-    return read
 
 
 @pytest.mark.parametrize(

@@ -5,20 +5,8 @@ import json
 import pytest
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.reader import read_people
 
 SIZES = {"stature": 1.58, "hip": 1.02}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, suffix="csv", **options):
-        (path := tmp_path / f"people.{suffix}").write_text(content, encoding="utf-8")
-        read.remarks = []
-        people = read_people(path, read.remarks.append, **options)
-        return [(each.name, each.sex, pytest.approx(each.entered, rel=1e-3)) for each in people]
-
-    return read
 
 
 def seamly(values, root="smis", unit="cm", personal="<given-name>Ada</given-name><gender>female</gender>"):

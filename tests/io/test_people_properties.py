@@ -3,11 +3,10 @@
 import csv
 import io
 import json
-import re
 
 import openpyxl
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bodyaware_studio.body.measurements import Person
@@ -39,22 +38,24 @@ NOTES = st.sampled_from(["", "oak; ash", "tall, thin", 'says "hello"', "two\nlin
 def tables(draw):
     """The people, and a header and rows that give them."""
     names = draw(st.lists(st.sampled_from(NAMES), min_size=1, max_size=5, unique=True))
-    facts = st.tuples(
+    fields = st.tuples(
         st.none() | st.sampled_from(["female", "male"]), st.integers(60, 76), st.none() | st.integers(135, 240), NOTES
     )
-    records = [(name, *draw(facts)) for name in names]
-    ways = [
+    records = [(name, *draw(fields)) for name in names]
+    spellings = [
         (["Name"], lambda name: [name]),
         *(draw(st.sampled_from(each)) for each in (SEXES, STATURES, WEIGHTS)),
         (["notes"], lambda note: [note]),
     ]
-    order = draw(st.permutations(range(len(ways))))
-    header = [title for index in order for title in ways[index][0]]
+    order = draw(st.permutations(range(len(spellings))))
+    header = [title for index in order for title in spellings[index][0]]
     rows = [
         [
             cell
             for index in order
-            for cell in ([""] * len(ways[index][0]) if record[index] is None else ways[index][1](record[index]))
+            for cell in (
+                [""] * len(spellings[index][0]) if record[index] is None else spellings[index][1](record[index])
+            )
         ]
         for record in records
     ]
@@ -66,7 +67,7 @@ def tables(draw):
 
 
 @st.composite
-def laid_out(draw):
+def grids(draw):
     people, header, rows = draw(tables())
     grid = [header, *rows]
     if draw(st.booleans()):
@@ -85,18 +86,13 @@ def as_text(grid, **dialect):
 
 
 def assert_reads_as(path, people):
-    try:
-        read = read_people(path)
-    except InputError as error:
-        assume(not re.search("a person or a statistic|holds the average", str(error)))  # as Max may, by chance
-        raise
-    assert [(each.name, each.sex, each.entered) for each in read] == [
+    assert [(each.name, each.sex, each.entered) for each in read_people(path)] == [
         (each.name, each.sex, pytest.approx(each.entered, rel=1e-4)) for each in people
     ]
 
 
 @given(
-    laid_out(),
+    grids(),
     st.sampled_from(",;\t|"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     st.sampled_from(["\n", "\r\n"]),
@@ -110,7 +106,7 @@ def test_delimited_text(tmp_path, table, delimiter, quoting, newline, encoding):
 
 
 @settings(max_examples=30)
-@given(laid_out(), st.integers(0, 2))
+@given(grids(), st.integers(0, 2))
 def test_workbooks(tmp_path, table, margin):
     people, grid = table
     book = openpyxl.Workbook()

@@ -23,7 +23,7 @@ POSE = PRESETS["reclined"].pose()
 
 
 class Trap:
-    """Unpickling it would leave a file."""
+    """An object whose unpickling would leave a file."""
 
     def __init__(self, path):
         self.path = path
@@ -61,7 +61,7 @@ def saved(tmp_path, suffix, **arrays):
 
 
 def joints_of(pose, count=24, world=(0, 0, 0)):
-    """(count, 3), after turning about Y and then X by `world`."""
+    """Return (count, 3) rotation vectors, after turning about Y and then X by `world`."""
     turns = np.pad(pose[3:].reshape(22, 3), ((0, count - 22), (0, 0)))
     turns[0] = (Rotation.from_euler("yxz", world, degrees=True) * Rotation.from_rotvec(turns[0])).as_rotvec()
     return turns
@@ -168,7 +168,7 @@ def test_no_file_runs_code(tmp_path):
 
 @pytest.fixture(scope="module")
 def smpl_arrays(studio):
-    """Our own body in the official files' layout, with ten shape numbers as they have."""
+    """Our own body in the official files' layout, with their ten shape parameters."""
     model = studio.builder.anatomy.model
     skins = np.concatenate([model.vertices[None], model.vertex_directions[:10]]).transpose(1, 0, 2).reshape(-1, 33)
     joints = np.concatenate([model.joints[None], model.joint_directions[:10]]).transpose(1, 0, 2).reshape(-1, 33)

@@ -19,8 +19,8 @@ from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.project.file import open_project
 
 DATA = Path(__file__).parents[1] / "data"
-PLAN = Blueprint.of(Style("apron", "slats"), {})
-PROGRAM = PartsChair.of(draft(PLAN)).program
+BLUEPRINT = Blueprint.of(Style("apron", "slats"), {})
+PROGRAM = PartsChair.of(draft(BLUEPRINT)).program
 
 
 def edited(name, text, program=PROGRAM):
@@ -42,15 +42,15 @@ def blueprints(draw):
 
 @settings(max_examples=80)
 @given(blueprints())
-def test_any_chair_comes_back_from_its_text(plan):
-    chair, remarks = PartsChair.of(draft(plan)), []
+def test_any_chair_comes_back_from_its_text(blueprint):
+    chair, remarks = PartsChair.of(draft(blueprint)), []
     again = PartsChair.of(draft(parse_program(chair.program, remarks.append)))
     assert np.abs(again.surface.vertices - chair.surface.vertices).max() < 1e-5
     assert again.program == chair.program and remarks == []
 
 
 @st.composite
-def spoiled(draw):
+def corrupted(draw):
     text = PROGRAM
     scraps = st.text(max_size=6) | st.sampled_from(
         ["=", "\n", "#", "-", "e999", "nan", "1/0", "__import__('os')", "\x00", "°", "٣"]
@@ -66,14 +66,14 @@ def spoiled(draw):
 
 
 @settings(max_examples=400)
-@given(spoiled())
-def test_a_spoiled_program_gives_a_chair_or_names_a_line(text):
+@given(corrupted())
+def test_a_corrupted_program_gives_a_chair_or_names_a_line(text):
     try:
-        plan = parse_program(text, lambda _: None)
+        blueprint = parse_program(text, lambda _: None)
     except InputError as error:
         assert re.match(r"line \d+: \S.{10,400}$", str(error), re.DOTALL)
     else:
-        assert np.isfinite(draft(plan).surface.vertices).all()
+        assert np.isfinite(draft(blueprint).surface.vertices).all()
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_unknown_repeated_and_missing_lines():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_program_saved_by_notepad_is_the_same_chair(tmp_path, encoding):
     (tmp_path / "A.TXT").write_bytes(PROGRAM.replace("\n", "\r\n").encode(encoding))
-    assert read_chair(tmp_path / "A.TXT").tree.blueprint == PLAN
+    assert read_chair(tmp_path / "A.TXT").tree.blueprint == BLUEPRINT
 
 
 def test_what_is_too_long_or_from_the_first_release_is_refused(tmp_path):
@@ -140,6 +140,6 @@ def test_what_is_too_long_or_from_the_first_release_is_refused(tmp_path):
 def test_programs_of_version_1_still_mean_the_same_chairs():
     """If the drafting must change, raise the program's version and keep this one's meaning."""
     for saved in json.loads((DATA / "programs-1.json").read_text(encoding="utf-8")):
-        tree = draft(parse_program(saved["program"]))
-        boxes = [1000 * part.shape.mesh.bounds.ravel() for part in tree.parts]
+        assembly = draft(parse_program(saved["program"]))
+        boxes = [1000 * part.shape.mesh.bounds.ravel() for part in assembly.parts]
         assert np.abs(np.array(boxes) - saved["boxes_mm"]).max() < 0.5

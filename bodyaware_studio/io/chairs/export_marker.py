@@ -1,7 +1,7 @@
-"""The mark by which an exported chair says that it is at its true size, in its format's own frame.
+"""The marker by which an exported chair says that it is at its true size, in its format's usual frame.
 
-A mesh editor may keep a file's comments, so the mark holds a measure of the mesh. It stops matching when the mesh is
-scaled, turned, moved or added to.
+A mesh editor may keep a file's comments, so the marker holds a fingerprint of the mesh, which stops matching when the
+mesh is scaled, rotated, moved or added to.
 """
 
 import re
@@ -11,23 +11,26 @@ import numpy as np
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 
-_MARK = re.compile(rb"\[1:1/(\d{1,9})\]")
+_MARKER = re.compile(rb"\[1:1/(\d{1,9})\]")
 _VIEWPOINT_M = np.array([-1.0, -2.0, 3.0])  # on no axis or plane of symmetry
 _STEP_M = 1e-5
 
 
-def _measure(mesh: Mesh) -> float:
-    """Return the mean distance of the surface from a fixed point, in steps."""
+def _fingerprint(mesh: Mesh) -> float:
+    """Return the surface's mean distance from a fixed point, in units of `_STEP_M`."""
     distances = np.linalg.norm(mesh.vertices - _VIEWPOINT_M, axis=1)[mesh.faces].mean(axis=1)
     return float(np.average(distances, weights=SampledMesh(mesh).areas)) / _STEP_M
 
 
 def true_size_mark(chair: Mesh) -> str:
-    """Return the mark for a chair in metres, Y up and facing +Z. It may stand in any comment of the chair's file."""
-    return f"[1:1/{_measure(chair):.0f}]"
+    """Return the marker for a chair in metres, Y up and facing +Z. Any comment of the chair's file may hold it."""
+    return f"[1:1/{_fingerprint(chair):.0f}]"
 
 
-def is_marked(content: bytes, chair: Mesh) -> bool:
-    """Return whether a file's content holds this chair's mark, to within the rounding of the file's numbers."""
-    found = _MARK.search(content)
-    return found is not None and abs(int(found[1]) - _measure(chair)) < 1
+def find_fingerprint(content: bytes) -> int | None:
+    """Return the fingerprint in a file's marker, or None if the file has no marker."""
+    return int(match[1]) if (match := _MARKER.search(content)) else None
+
+
+def has_fingerprint(chair: Mesh, fingerprint: int) -> bool:
+    return abs(fingerprint - _fingerprint(chair)) < 1  # the file's coordinates are rounded

@@ -1,4 +1,4 @@
-"""Finds the floor that came with a chair. It may be tilted, rough, and in one piece with the legs."""
+"""Finds the floor in a chair's mesh file. A floor may be tilted, rough, and in one piece with the legs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,31 +16,31 @@ from bodyaware_studio.geometry.sampled_mesh import (
 )
 from bodyaware_studio.io.meshes.common import compact
 
-_SAMPLES, _TRIALS, _MOST_PLANES = 1500, 60, 3
-_LEAST_SHARE = 0.08  # of the whole surface
+_SAMPLES, _TRIALS, _MAX_PLANES = 1500, 60, 3
+_MIN_SHARE = 0.08  # of the whole surface
 _NEAR, _FLAT = 0.008, 1e-5  # of the surface's radius: a first guess at a floor's roughness, and the least
-_THICKEST_SLAB, _THICKEST_RUG, _THICKEST_SHEET = 0.4, 0.05, 0.01  # of the height of what stands on it
-# The share of it that must lie clear of the chair. What is thick and only a little wider is the chair's own plinth.
+_THICKEST_SLAB, _THICKEST_RUG, _THICKEST_SHEET = 0.4, 0.05, 0.01  # of the height of what stands on the floor
+# The share of a floor that must lie clear of the chair. What is thick and only a little wider is the chair's plinth.
 _CLEAR_OF_SURFACE, _CLEAR_OF_SHEET, _CLEAR_OF_SLAB = 0.06, 0.2, 0.55
-_LEAST_CLEAR_PIECE = 0.02  # of all that is as low as the floor
+_MIN_CLEAR_PIECE = 0.02  # of all that is as low as the floor
 _HEM = 0.02  # of the height: how far beyond the chair's outline still counts as under it
 _PARALLEL = np.cos(np.radians(2))
 _SPECK, _LEG = 0.003, 0.01  # of the area above the floor
 
 
 @dataclass(frozen=True, eq=False)
-class Floor:
-    """A sheet or slab that reaches well beyond all that stands on it. It may yet be the top of an upturned stool."""
+class FloorCandidate:
+    """A sheet or slab that reaches well beyond all that stands on it: a floor, or the top of an upturned stool."""
 
     up: Array
     centre: Array  # of its top
     width: float  # the lesser of its two sides
     has_thickness: bool  # as every board of a chair has, but not a scanned floor
-    carried: SampledMesh
+    carried: SampledMesh  # all that stands on it
 
     @property
     def is_certain(self) -> bool:
-        """Whether it is too broad to be any part of what it carries."""
+        """Whether the candidate is too broad to be a part of what it carries."""
         return bool(self.width > 1.5 * principal_extents(self.carried.sample(_SAMPLES)[0])[2])
 
 
@@ -52,35 +52,35 @@ class _Plane:
     roughness: float  # how far from it the surface may stray
 
 
-def possible_floors(surface: SampledMesh) -> Iterator[Floor]:
-    """Each without any rug that lies on it under the chair."""
+def floor_candidates(surface: SampledMesh) -> Iterator[FloorCandidate]:
+    """Yield the candidate floors. A rug under the chair is removed from what each one carries."""
     for floor in _floors(surface):
         rug = next((each for each in _floors(floor.carried) if _is_rug(each, floor)), None)
         yield replace(floor, carried=rug.carried) if rug else floor
 
 
-def _is_rug(upper: Floor, floor: Floor) -> bool:
-    """It is thin and lies on the floor, which the bed of a lounger does not."""
+def _is_rug(upper: FloorCandidate, floor: FloorCandidate) -> bool:
+    """Return whether `upper` is thin and lies on the floor, which the bed of a lounger does not."""
     height = np.ptp(upper.carried.mesh.vertices @ floor.up)
     return bool(
         upper.up @ floor.up > _PARALLEL and 0 <= (upper.centre - floor.centre) @ floor.up < _THICKEST_RUG * height
     )
 
 
-def _floors(surface: SampledMesh) -> Iterator[Floor]:
+def _floors(surface: SampledMesh) -> Iterator[FloorCandidate]:
     for plane in _large_planes(surface):
         for up in (plane.normal, -plane.normal):
-            if not _cuts_through(plane, up) and (floor := _floor(surface, plane, up)):
+            if not _cuts_through(plane, up) and (floor := _floor_from_plane(surface, plane, up)):
                 yield floor
 
 
 def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
-    """By random sample consensus, the largest first."""
+    """Yield the surface's large planes, the largest first, found by RANSAC."""
     points, faces = surface.sample(_SAMPLES)
     normals, random = surface.normals(faces), np.random.default_rng(0)
     radius = np.median(np.linalg.norm(points - np.median(points, axis=0), axis=1))
-    for _ in range(_MOST_PLANES):
-        if len(points) < _LEAST_SHARE * _SAMPLES:
+    for _ in range(_MAX_PLANES):
+        if len(points) < _MIN_SHARE * _SAMPLES:
             return
         # A face's own normal finds a small, exact floor. Three points far apart find a rough one.
         a, b, c = random.integers(len(points), size=(3, _TRIALS))
@@ -91,7 +91,7 @@ def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
         distances = distances[(closeness.sum(axis=1) * trials.any(axis=1)).argmax()]
         roughness = _NEAR * radius
         for _ in range(6):
-            if (inside := distances <= roughness).sum() < _LEAST_SHARE * _SAMPLES:
+            if (inside := distances <= roughness).sum() < _MIN_SHARE * _SAMPLES:
                 break
             # The band narrows to the floor's own roughness, so that a chair's feet cannot tip an exact floor.
             roughness = np.clip(6 * np.median(distances[inside]), _FLAT * radius, 3 * _NEAR * radius)
@@ -105,13 +105,14 @@ def _large_planes(surface: SampledMesh) -> Iterator[_Plane]:
 
 
 def _cuts_through(plane: _Plane, up: Array) -> bool:
-    """Whether much of the mesh is far below it, as with a seat. The samples tell, so no face need be looked at."""
+    """Return whether much of the mesh is far below the plane, as with a seat. This quick test uses only samples."""
     heights = (plane.others - plane.points.mean(axis=0)) @ up
     is_mostly_elsewhere = len(heights) > 0.7 * _SAMPLES
     return is_mostly_elsewhere and bool((heights < -_THICKEST_SLAB * heights.max()).mean() > 0.2)
 
 
-def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
+def _floor_from_plane(surface: SampledMesh, plane: _Plane, up: Array) -> FloorCandidate | None:
+    """Return the plane as a candidate floor with this direction up, or None if the plane cannot be a floor."""
     mesh, across = surface.mesh, axes_about(up)
     level = float(plane.points.mean(axis=0) @ up)
     heights = mesh.vertices @ up - level
@@ -134,28 +135,23 @@ def _floor(surface: SampledMesh, plane: _Plane, up: Array) -> Floor | None:
     if thickness > _THICKEST_SLAB * height or hanging > area:
         return None
 
-    def are_clear(places: Array) -> Array:
-        return distance_outside(places @ across, points @ across) > _HEM * height
+    def are_clear(positions: Array) -> Array:
+        return distance_outside(positions @ across, points @ across) > _HEM * height
 
-    least_clear = _CLEAR_OF_SHEET if thickness < _THICKEST_SHEET * height else _CLEAR_OF_SLAB
-    if are_clear(plane.points).mean() < (least_clear if thickness > 0 else _CLEAR_OF_SURFACE):
+    min_clear = _CLEAR_OF_SHEET if thickness < _THICKEST_SHEET * height else _CLEAR_OF_SLAB
+    if are_clear(plane.points).mean() < (min_clear if thickness > 0 else _CLEAR_OF_SURFACE):
         return None
 
     # Soles and glides are as low as the floor, but they are small pieces that lie under the chair.
     low = SampledMesh(compact(mesh.vertices, mesh.faces[~above]))
     piece_of = pieces_of(low.welded_faces(1e-5 * height))
-    places, faces = low.sample(_SAMPLES)
+    positions, faces = low.sample(_SAMPLES)
     kept = above.copy()
-    clear_shares = np.bincount(piece_of[faces], are_clear(places), piece_of.max() + 1) / _SAMPLES
-    kept[~above] = clear_shares[piece_of] < _LEAST_CLEAR_PIECE
+    clear_shares = np.bincount(piece_of[faces], are_clear(positions), piece_of.max() + 1) / _SAMPLES
+    kept[~above] = clear_shares[piece_of] < _MIN_CLEAR_PIECE
     # Legs that were cut from the floor are drawn down to it.
     cut = np.intersect1d(mesh.faces[kept][~raised[mesh.faces[kept]]], mesh.faces[~kept])
     vertices = mesh.vertices.copy()
     vertices[cut] -= np.outer(heights[cut], up)
-    return Floor(
-        up,
-        plane.points.mean(axis=0),
-        float(principal_extents(plane.points)[1]),
-        bool(thickness > 0),
-        SampledMesh(compact(vertices, mesh.faces[kept])),
-    )
+    width, carried = float(principal_extents(plane.points)[1]), SampledMesh(compact(vertices, mesh.faces[kept]))
+    return FloorCandidate(up, plane.points.mean(axis=0), width, bool(thickness > 0), carried)

@@ -1,4 +1,4 @@
-"""Imports a chair: picks it out from its floor and whatever else is in the file, and stands it up at its size."""
+"""Imports a chair: separates it from its floor and any other objects in the file, and stands it up at its true size."""
 
 import logging
 from collections.abc import Callable
@@ -15,77 +15,81 @@ from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
-from bodyaware_studio.io.chairs.choice import CLEAR_LEAD, choose, contenders_among
-from bodyaware_studio.io.chairs.floor import Floor, possible_floors
+from bodyaware_studio.io.chairs.choice import CLEAR_LEAD, choose_interpretation, contenders_among
+from bodyaware_studio.io.chairs.export_marker import find_fingerprint
+from bodyaware_studio.io.chairs.floor import FloorCandidate, floor_candidates
 from bodyaware_studio.io.chairs.interpretations import ChairFile, FileFrame, Interpretation
-from bodyaware_studio.io.chairs.objects import objects_of
+from bodyaware_studio.io.chairs.objects import segment_objects
 from bodyaware_studio.io.chairs.plausibility import has_table_top
 from bodyaware_studio.io.chairs.programs import read_program
-from bodyaware_studio.io.meshes.common import compact
-from bodyaware_studio.io.meshes.formats import read_mesh
+from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, compact
+from bodyaware_studio.io.meshes.formats import parse_mesh
+from bodyaware_studio.io.reading import read_bytes
 from bodyaware_studio.io.suffixes import PROGRAM_SUFFIX, READ_FORMATS
 from bodyaware_studio.text import listed
 
 _log = logging.getLogger(__name__)
-_BROADEST_STOOL_M, _BROADEST_BACK_M = 0.7, 1.2
+_BROADEST_STOOL_M, _BROADEST_BACK_M = 0.7, 1.2  # assumed
 _SAME_WAY_UP = 0.9  # a cosine
-_MOST_OBJECTS = 12
+_MAX_OBJECTS = 12
 _OFF_THE_FLOOR = 0.1  # of an object's height; what begins higher than this is carried by something else
 _KEEP_ONE = "Delete all but one chair in a mesh editor."
 
 
 @dataclass(frozen=True, eq=False)
-class _Find:
-    """The part of a file that may be its chair, the ways to read that part, and what was left out."""
+class _Selection:
+    """The part of a mesh that may be the chair, its interpretations, and what was left out of it."""
 
-    readings: list[Interpretation]
+    candidates: list[Interpretation]
     left_out: tuple[str, ...] = ()
-    refusal: str = ""  # why no part can be taken
+    refusal: str = ""  # why no part can be taken for the chair
 
     @cached_property
     def best(self) -> Interpretation | None:
-        return next(iter(contenders_among(self.readings)), None) if self.readings else None
+        return next(iter(contenders_among(self.candidates)), None) if self.candidates else None
 
 
-def _part(surface: SampledMesh, faces: Array) -> SampledMesh:
+def _submesh(surface: SampledMesh, faces: Array) -> SampledMesh:
     return surface if faces.all() else SampledMesh(compact(surface.mesh.vertices, surface.mesh.faces[faces]))
 
 
-def _among_objects(file: ChairFile, surface: SampledMesh, floor_up: Array | None) -> _Find:
-    """The one chair among the separate objects of a surface."""
-    owners = objects_of(surface)
+def _select_object(file: ChairFile, surface: SampledMesh, floor_up: Array | None) -> _Selection:
+    """Select the one chair among the separate objects of a surface."""
+    owners = segment_objects(surface)
     scraps = ("loose pieces",) if owners.min() < 0 else ()
 
-    def find(numbers: list[int]) -> _Find:
-        return _Find(file.readings(_part(surface, np.isin(owners, numbers)), floor_up), scraps)
+    def select(numbers: list[int]) -> _Selection:
+        return _Selection(file.interpretations(_submesh(surface, np.isin(owners, numbers)), floor_up), scraps)
 
     numbers = list(range(owners.max() + 1))
     if len(numbers) == 1:
-        return find(numbers)
-    if len(numbers) > _MOST_OBJECTS:
-        return _Find([], refusal=f"it holds {len(numbers)} separate objects.")
-    alone = [find([number]) for number in numbers]
-    believed = [best for each in alone if (best := each.best)]
+        return select(numbers)
+    if len(numbers) > _MAX_OBJECTS:
+        return _Selection([], refusal=f"it holds {len(numbers)} separate objects.")
+    alone = [select([number]) for number in numbers]
+    plausible = [best for each in alone if (best := each.best)]
     unclear = f"it holds {len(numbers)} separate objects, and none is clearly the chair."
-    if not believed:
-        whole = find(numbers)
+    if not plausible:
+        whole = select(numbers)
         return whole if whole.best else replace(whole, refusal=unclear)
-    up = min(believed, key=lambda each: (not each.backed, each.doubt)).stance.up
-    groups = _standing_groups([_part(surface, owners == number) for number in numbers], up)
+    up = min(plausible, key=lambda each: (not each.has_back, each.total_penalty)).orientation.up
+    groups = _standing_groups([_submesh(surface, owners == number) for number in numbers], up)
     if len(groups) == 1:
-        return find(numbers)
-    finds = [alone[group[0]] if len(group) == 1 else find(group) for group in groups]
-    chairs = [each for each in finds if each.best and each.best.backed and each.best.stance.up @ up > _SAME_WAY_UP]
+        return select(numbers)
+    selections = [alone[group[0]] if len(group) == 1 else select(group) for group in groups]
+    chairs = [
+        each for each in selections if each.best and each.best.has_back and each.best.orientation.up @ up > _SAME_WAY_UP
+    ]
     if len(chairs) == 1:
         others = "another object" if len(groups) == 2 else f"{len(groups) - 1} other objects"
         return replace(chairs[0], left_out=(others, *scraps))
     if chairs:
         return replace(chairs[0], refusal=f"it holds {len(chairs)} chairs.")
-    return replace(finds[0], refusal=unclear)
+    return replace(selections[0], refusal=unclear)
 
 
 def _standing_groups(objects: list[SampledMesh], up: Array) -> list[list[int]]:
-    """Each object that stands on the floor, with those above it: a scan may miss the column that joins them."""
+    """Group each object on the floor with those above it, since a scan may miss the column that joins them."""
     heights = [each.mesh.vertices @ up for each in objects]
     centres = np.array([each.mesh.bounds.mean(axis=0) for each in objects])
     floor, tallest = min(each.min() for each in heights), max(map(np.ptp, heights))
@@ -97,65 +101,67 @@ def _standing_groups(objects: list[SampledMesh], up: Array) -> list[list[int]]:
     return list(groups.values())
 
 
-def _find_chair(file: ChairFile, surface: SampledMesh) -> _Find:
-    whole = cache(lambda: _among_objects(file, surface, None))
-    if found := _on_a_floor(file, surface, whole):
-        return found
+def _select_chair(file: ChairFile, surface: SampledMesh) -> _Selection:
+    whole = cache(lambda: _select_object(file, surface, None))
+    if selection := _select_on_floor(file, surface, whole):
+        return selection
     # Specks widen the outline that a floor must reach beyond, so it is looked for again without them.
     rest = whole()
-    is_trimmed = rest.left_out and rest.readings and not rest.refusal
-    if is_trimmed and (found := _on_a_floor(file, SampledMesh(rest.readings[0].source), whole)):
-        return replace(found, left_out=tuple(dict.fromkeys(found.left_out + rest.left_out)))
+    is_trimmed = rest.left_out and rest.candidates and not rest.refusal
+    if is_trimmed and (selection := _select_on_floor(file, SampledMesh(rest.candidates[0].source), whole)):
+        return replace(selection, left_out=tuple(dict.fromkeys(selection.left_out + rest.left_out)))
     return rest
 
 
-def _on_a_floor(file: ChairFile, surface: SampledMesh, whole: Callable[[], _Find]) -> _Find | None:
-    for floor in possible_floors(surface):
-        found = _among_objects(file, floor.carried, floor.up)
-        if (found.readings and floor.is_certain) or (
-            (best := found.best) and _is_floor(floor, best, file.frame, lambda: whole().best)
+def _select_on_floor(file: ChairFile, surface: SampledMesh, whole: Callable[[], _Selection]) -> _Selection | None:
+    for floor in floor_candidates(surface):
+        selection = _select_object(file, floor.carried, floor.up)
+        if (selection.candidates and floor.is_certain) or (
+            (best := selection.best) and _is_floor(floor, best, file.frame, lambda: whole().best)
         ):
-            return replace(found, left_out=("its floor", *found.left_out))
+            return replace(selection, left_out=("its floor", *selection.left_out))
     return None
 
 
 def _is_floor(
-    floor: Floor, on_it: Interpretation, frame: FileFrame, with_it: Callable[[], Interpretation | None]
+    floor: FloorCandidate, on_floor: Interpretation, frame: FileFrame, with_floor: Callable[[], Interpretation | None]
 ) -> bool:
-    """A stool's top and a chair's back are as flat as a floor, and have all the rest on one side of them too."""
-    width = floor.width * on_it.scale
-    if not on_it.backed:
-        is_upright = on_it.up == frame.up or (on_it.up in ("y", "z") and on_it.stance.follows_axis)
+    """Tell a floor from a stool's top or a chair's back, which are also flat with everything else on one side."""
+    width = floor.width * on_floor.scale
+    if not on_floor.has_back:
+        is_upright = on_floor.up == frame.up or on_floor.has_common_up
         if not is_upright or (floor.has_thickness and width < _BROADEST_STOOL_M):
             return False
-    if width > _BROADEST_BACK_M or (rival := with_it()) is None:
+    if width > _BROADEST_BACK_M or (rival := with_floor()) is None:
         return True
-    is_another_way_up = rival.backed and rival.stance.up @ on_it.stance.up < _SAME_WAY_UP
-    return not is_another_way_up or on_it.oddness < rival.oddness - CLEAR_LEAD
+    is_another_way_up = rival.has_back and rival.orientation.up @ on_floor.orientation.up < _SAME_WAY_UP
+    return not is_another_way_up or on_floor.penalty < rival.penalty - CLEAR_LEAD
 
 
 def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str], object] = _log.warning) -> Chair:
-    """A mesh, or a program. A mesh with no seat is returned in the format's usual frame, for the solver to refuse."""
+    """Read a chair's mesh or program. A mesh with no seat keeps the format's usual frame, for the solver to refuse."""
     if path.suffix.lower() == f".{PROGRAM_SUFFIX}":
         return PartsChair.of(draft(read_program(path, remark)))
     if path.suffix.lower().lstrip(".") not in READ_FORMATS:
         endings = ", ".join(f".{each}" for each in READ_FORMATS)
         raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
-    mesh, stated_unit = read_mesh(path)
-    file = ChairFile(path, frame or FileFrame(), stated_unit)
+    content = read_bytes(path, MAX_MEGABYTES)
+    mesh, stated_unit = parse_mesh(path, content)
+    file = ChairFile(path, frame or FileFrame(), stated_unit, find_fingerprint(content))
+    del content  # a scan may be hundreds of megabytes
     if exported := file.as_exported(mesh):
         return MeshChair(exported)
-    found = _find_chair(file, SampledMesh(mesh))
-    if found.refusal:
-        raise InputError(f"{path}: {found.refusal} {_KEEP_ONE}")
-    reading = choose(file, found.readings)
-    if reading.seat and has_table_top(reading.chair, reading.seat):
+    selection = _select_chair(file, SampledMesh(mesh))
+    if selection.refusal:
+        raise InputError(f"{path}: {selection.refusal} {_KEEP_ONE}")
+    chosen = choose_interpretation(file, selection.candidates)
+    if chosen.seat and has_table_top(chosen.chair, chosen.seat):
         raise InputError(f"{path}: the chair touches a table or something like one. {_KEEP_ONE}")
-    if found.left_out:
-        remark(f"{path}: left out {listed(list(found.left_out))}.")
-    if (tilt := np.degrees(reading.stance.tilt)) >= 0.5:
+    if selection.left_out:
+        remark(f"{path}: left out {listed(list(selection.left_out))}.")
+    if (tilt := np.degrees(chosen.orientation.tilt)) >= 0.5:
         remark(f"{path}: it was tilted by {tilt:.0f}°, and has been levelled.")
-    return MeshChair(reading.chair.mesh)
+    return MeshChair(chosen.chair.mesh)
 
 
 def read_chair_folder(folder: Path) -> list[Chair]:

@@ -1,4 +1,4 @@
-"""Sorts the pieces of a mesh into separate objects, and leaves out specks.
+"""Segments a mesh into separate objects, and leaves out specks.
 
 A chair is often many pieces that do not quite meet, so pieces are joined across gaps, the nearest first. Two bodies
 that could each be furniture are joined only if they touch, interlock, or face each other as a sofa's sections do.
@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components, distance_outside, principal_extents
 
-_SAMPLES, _NEIGHBOURS, _MOST_PROBES = 4000, 6, 400
+_SAMPLES, _NEIGHBOURS, _MAX_PROBES = 4000, 6, 400
 _MAIN_PART, _LARGE, _SMALL = 0.1, 0.02, 0.003  # of the whole area; what is small is a fitting or a speck
 # These are shares of the least extent of all the furniture, which is about a chair's width.
 _TOUCHING, _FLOATING, _NARROW_GAP, _WIDEST_GAP = 0.008, 0.03, 0.06, 0.6
@@ -22,7 +22,7 @@ _THINNEST_BODY, _SHORTEST_PART = 0.3, 0.3
 # The gap across which a piece belongs to a chair: a part's over its length, and a fitting's over the root of its area.
 _PART_REACH, _FITTING_REACH = 1.5, 0.15
 _BROAD_SIDE = 0.45  # the area that faces a neighbour across a narrow gap, over the product of the two lesser extents
-_MOSTLY = 0.6  # of a frame's surface, inside the outline of the body that it holds
+_ENCLOSED_SHARE = 0.6  # of a frame's surface, inside the outline of the body that it holds
 _WALL = 1.5  # a flat piece that is this many times as broad as a body is no part of it
 
 
@@ -34,7 +34,7 @@ class _Cloud:
     points: Array
     faces: Array
 
-    def part(self, chosen: Array) -> "_Cloud":
+    def subset(self, chosen: Array) -> "_Cloud":
         return _Cloud(self.surface, self.points[chosen], self.faces[chosen])
 
     @cached_property
@@ -50,7 +50,7 @@ class _Cloud:
         return principal_extents(self.points)
 
     def distances(self, points: Array, nearest: Array) -> Array:
-        """From each point to the whole face under the sample `nearest`, as faces may be far larger than the gaps."""
+        """Return each point's distance to the whole face under its `nearest` sample, as faces may dwarf the gaps."""
         from trimesh.triangles import closest_point
 
         mesh = self.surface.mesh
@@ -61,25 +61,25 @@ class _Cloud:
         return np.fmin(exact, np.linalg.norm(self.points[nearest] - points, axis=1))
 
     def nearest(self, points: Array) -> tuple[Array, Array]:
-        """The distance of each point from this part of the surface, and the sample that it is measured to."""
+        """Return each point's distance from the sampled faces, and the sample that is on the nearest face."""
         samples = self.tree.query(points, range(1, min(_NEIGHBOURS, len(self.points)) + 1))[1]
         distances = self.distances(np.repeat(points, samples.shape[1], axis=0), samples.ravel()).reshape(samples.shape)
         return distances.min(axis=1), samples[np.arange(len(points)), distances.argmin(axis=1)]
 
     def gap(self, other: "_Cloud", limit: float) -> float:
-        """The least distance between the two, or inf if it is well over `limit`."""
+        """Return the least distance between the two clouds, or inf if that is well over `limit`."""
         if (self.bounds[0] - other.bounds[1]).max() > limit or (other.bounds[0] - self.bounds[1]).max() > limit:
             return np.inf
         gaps = [np.inf]
         for one, another in ((self, other), (other, self)):
             rough = another.tree.query(one.points, distance_upper_bound=limit)[0]
-            if len(probes := np.argsort(rough)[: min(np.isfinite(rough).sum(), _MOST_PROBES)]):
+            if len(probes := np.argsort(rough)[: min(np.isfinite(rough).sum(), _MAX_PROBES)]):
                 gaps.append(another.nearest(one.points[probes])[0].min())
         return float(min(gaps))
 
 
-def _cloud(surface: SampledMesh) -> _Cloud:
-    """Even samples, then corners, which are where pieces meet. Every piece has at least one."""
+def _sample_cloud(surface: SampledMesh) -> _Cloud:
+    """Sample the surface evenly, and then at vertices, where pieces meet. Every piece gets at least one sample."""
     points, faces = surface.sample(_SAMPLES)
     mesh, pieces = surface.mesh, surface.pieces
     one_each = np.zeros(pieces.max() + 1, int)
@@ -89,15 +89,16 @@ def _cloud(surface: SampledMesh) -> _Cloud:
 
 
 def _breadth(cloud: _Cloud) -> float:
-    """The least extent of the main pieces, on which specks have no say. A basket has none, and is taken whole."""
+    """Return the least extent of the main pieces, ignoring specks. A basket has no main piece, and is taken whole."""
     surface = cloud.surface
     shares = np.bincount(surface.pieces, surface.areas)[surface.pieces[cloud.faces]] / surface.areas.sum()
-    main = next(chosen for least in (_LARGE, _SMALL, -1) if (chosen := shares > least)[:_SAMPLES].mean() > 0.5)
-    return float(cloud.part(main).extents[0])
+    selections = (shares > threshold for threshold in (_LARGE, _SMALL, -1))
+    main = next(chosen for chosen in selections if chosen[:_SAMPLES].mean() > 0.5)
+    return float(cloud.subset(main).extents[0])
 
 
 def _touching_groups(cloud: _Cloud, tolerance: float) -> Array:
-    """(faces,) int: pieces that plainly touch share a number. This settles most of a chair at little cost."""
+    """Return a group number for each face, shared by pieces that plainly touch. This cheaply joins most of a chair."""
     pieces = cloud.surface.pieces
     own, neighbours = pieces[cloud.faces], cloud.tree.query(cloud.points, _NEIGHBOURS)[1]
     rows, columns = np.nonzero(own[neighbours] != own[:, None])
@@ -106,9 +107,11 @@ def _touching_groups(cloud: _Cloud, tolerance: float) -> Array:
     return components(pieces.max() + 1, own[rows[touch]], own[others[touch]])[pieces]
 
 
-class _Sorting:
+class _Segmenter:
+    """Merges groups of touching pieces into objects."""
+
     def __init__(self, surface: SampledMesh) -> None:
-        self._cloud = cloud = _cloud(surface)
+        self._cloud = cloud = _sample_cloud(surface)
         self._area = surface.areas.sum()
         self._breadth = _breadth(cloud)
         self._group_of_face = _touching_groups(cloud, _TOUCHING * self._breadth)
@@ -116,7 +119,7 @@ class _Sorting:
         self._areas = np.bincount(self._group_of_face, surface.areas)
 
     def _samples(self, groups: list[int]) -> _Cloud:
-        return self._cloud.part(np.isin(self._group_of_sample, groups))
+        return self._cloud.subset(np.isin(self._group_of_sample, groups))
 
     def _reach(self, area: Array) -> Array:
         return np.maximum(_FITTING_REACH * np.sqrt(area), _TOUCHING * self._breadth)
@@ -125,7 +128,7 @@ class _Sorting:
         return bool(cloud.extents[0] > _THINNEST_BODY * self._breadth)
 
     def _is_part(self, groups: list[int]) -> bool:
-        """Tells a chair's board or rod from a scrap. It is long, and it is either large or one of a pair."""
+        """Return whether the groups are a chair's board or rod and no scrap: long, and large or one of a pair."""
         thickness, _, length = self._samples(groups).extents
         area = self._areas[groups].sum()
         is_paired = np.isclose(self._areas, self._areas[groups].max(), rtol=0.05, atol=0).sum() > 1
@@ -133,11 +136,11 @@ class _Sorting:
         return bool(is_long and (is_paired or area > _MAIN_PART * self._area))
 
     def _fit_together(self, one: list[int], other: list[int]) -> bool:
-        """Whether the smaller body lies within the larger, as a frame does, or faces it with a broad side."""
+        """Return whether the smaller body lies within the larger, as a frame does, or faces it with a broad side."""
         smaller, larger = sorted((one, other), key=lambda groups: self._areas[groups].sum())
-        even = self._cloud.part(np.flatnonzero(np.isin(self._group_of_sample[:_SAMPLES], smaller)))
+        even = self._cloud.subset(np.flatnonzero(np.isin(self._group_of_sample[:_SAMPLES], smaller)))
         host, narrow = self._samples(larger), _NARROW_GAP * self._breadth
-        if (distance_outside(even.points, host.points) < 2 * narrow).mean() > _MOSTLY:
+        if (distance_outside(even.points, host.points) < 2 * narrow).mean() > _ENCLOSED_SHARE:
             return True
         normals = even.surface.normals(even.faces[host.nearest(even.points)[0] < narrow])
         towards = np.linalg.eigh(normals.T @ normals)[1][:, 2]  # the way that most of the near surface faces
@@ -161,14 +164,14 @@ class _Sorting:
         clouds, limit = {group: self._samples([group]) for group in groups}, _WIDEST_GAP * self._breadth
         gaps = sorted((clouds[a].gap(clouds[b], limit), a, b) for a, b in combinations(groups, 2))
         cluster_of = {group: [group] for group in groups}
-        least_gaps = {group: gap for gap, *pair in reversed(gaps) for group in pair}
+        min_gaps = {group: gap for gap, *pair in reversed(gaps) for group in pair}
         for gap, a, b in gaps:
             one, other = cluster_of[a], cluster_of[b]
             if gap > limit or one is other:
                 continue
             # A slat that is as near to one support as to the other joins them.
             is_bridged = any(
-                not self._is_body(clouds[each]) and gap <= least_gaps[each] + _TOUCHING * self._breadth / 2
+                not self._is_body(clouds[each]) and gap <= min_gaps[each] + _TOUCHING * self._breadth / 2
                 for each in (a, b)
             )
             if self._belong_together(one, other, gap, is_bridged):
@@ -176,20 +179,19 @@ class _Sorting:
         return [cluster for group, cluster in cluster_of.items() if group == cluster[0]]
 
     def _attach_fittings(self, owners: Array, small: Array) -> None:
-        """Gives each small group the owner of what it lies against, such as a castor's wheel that of its fork."""
+        """Give each small group the owner of what it lies against, so that a castor's wheel goes with its fork."""
         while len(loose := np.flatnonzero((small & (owners < 0))[self._group_of_sample])):
-            held = np.flatnonzero(owners[self._group_of_sample] >= 0)
+            owned = np.flatnonzero(owners[self._group_of_sample] >= 0)
             points, groups = self._cloud.points[loose], self._group_of_sample[loose]
-            distances, samples = self._cloud.part(held).nearest(points)
+            distances, samples = self._cloud.subset(owned).nearest(points)
             near = distances <= self._reach(self._areas[groups])
             # Screw heads often float a little. Inside the outline, they cannot move the floor or the chair's bounds.
             if len(floating := np.flatnonzero(~near & (distances <= _FLOATING * self._breadth))):
-                near[floating] = (
-                    distance_outside(points[floating], self._cloud.points[held]) <= _TOUCHING * self._breadth
-                )
+                outside = distance_outside(points[floating], self._cloud.points[owned])
+                near[floating] = outside <= _TOUCHING * self._breadth
             if not near.any():
                 return
-            owners[groups[near]] = owners[self._group_of_sample[held[samples[near]]]]
+            owners[groups[near]] = owners[self._group_of_sample[owned[samples[near]]]]
 
     def objects(self) -> Array:
         small = self._areas <= _SMALL * self._area
@@ -205,8 +207,8 @@ class _Sorting:
         return owners[self._group_of_face]
 
 
-def objects_of(surface: SampledMesh) -> Array:
-    """(faces,) int: the object that each face is part of, the largest first; -1 for specks, walls and loose scraps."""
+def segment_objects(surface: SampledMesh) -> Array:
+    """Return each face's object number, the largest object first, or -1 for specks, walls and loose scraps."""
     if not surface.pieces.any():
         return surface.pieces
-    return _Sorting(surface).objects()
+    return _Segmenter(surface).objects()

@@ -1,7 +1,8 @@
-"""How unlike a chair one reading of a mesh is.
+"""Scores how implausible an interpretation of a mesh is as a chair.
 
-Oddness is 0 for an ordinary chair, and each thing that few chairs have adds about 1. The ranges were set on the 59
-published chairs of the evaluations and on generated ones, each read in every frame.
+The penalty is 0 for an ordinary chair, and each feature that few chairs have adds about 1. Lengths are in metres and
+angles in radians. The ranges are calibrated on the 59 published chairs of the evaluations and on generated ones, each
+taken in every frame.
 """
 
 import math
@@ -13,41 +14,43 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.seat import Backrest, PreparedChair, Seat, grid
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
-_MOST_OVERHANG = -0.2  # radians; what leans further over a seat is no back
+_MAX_OVERHANG = -0.2  # radians; what leans further over a seat is no back
 _LONG_SEAT_M = 0.85
 _SMALLEST_TABLE_M, _HIGHEST_TABLE_M = 0.5, 1.2
-_NO_BACK = 2.5  # nearly anything has a flat side that passes for a stool
+_NO_BACK_PENALTY = 2.5  # nearly anything has a flat side that passes for a stool
 
 
-def _outside(value: float, low: float = -np.inf, high: float = np.inf, *, step: float, most: float = np.inf) -> float:
-    return min(max(low - value, value - high, 0.0) / step, most)
+def _excess(value: float, low: float = -np.inf, high: float = np.inf, *, step: float, cap: float = np.inf) -> float:
+    """Return how many steps the value lies outside its range, up to `cap`."""
+    return min(max(low - value, value - high, 0.0) / step, cap)
 
 
 def back_of(seat: Seat) -> Backrest | None:
-    return seat.back if seat.back and seat.back.recline > _MOST_OVERHANG else None
+    """Return the seat's backrest, unless that overhangs the seat."""
+    return seat.back if seat.back and seat.back.recline > _MAX_OVERHANG else None
 
 
-def stance_oddness(steadiness: float, lost_symmetry: float, top_forward: float) -> float:
-    """A chair stands, is alike on its left and its right, and is highest at the rear. See `Shape` for the units."""
+def orientation_penalty(stability: float, lost_symmetry: float, top_forward: float) -> float:
+    """Penalise a chair that topples, is asymmetric or is highest in front. The units are `ShapeAnalysis`'s."""
     return (
-        _outside(steadiness, 0.12, step=0.06, most=5)
-        + _outside(lost_symmetry, high=0.08, step=0.08, most=4)
-        + _outside(top_forward, high=0.1, step=0.12, most=4)
+        _excess(stability, 0.12, step=0.06, cap=5)
+        + _excess(lost_symmetry, high=0.08, step=0.08, cap=4)
+        + _excess(top_forward, high=0.1, step=0.12, cap=4)
     )
 
 
-def size_oddness(extents: Array) -> float:
-    """`extents` is the width, height and depth over all, in metres."""
+def size_penalty(extents: Array) -> float:
+    """Penalise an unusual overall size. `extents` is the width, height and depth."""
     width, height, depth = extents
     return (
-        _outside(height, 0.4, step=0.08)
-        + _outside(height, high=1.3, step=0.2)
-        + _outside(min(width, depth), 0.27, step=0.04)
+        _excess(height, 0.4, step=0.08)
+        + _excess(height, high=1.3, step=0.2)
+        + _excess(min(width, depth), 0.27, step=0.04)
     )
 
 
 def is_too_large(seat: Seat, extents: Array) -> bool:
-    """Whether its sizes cannot be believed together. A bar stool is high and a sofa is deep, but no chair is both."""
+    """Return whether the sizes are implausible together. A bar stool is high and a sofa deep, but no chair is both."""
     _, height, depth = extents
     if seat.height > 0.86 or height > 1.65 or depth > 2.35:
         return True
@@ -66,7 +69,7 @@ def is_too_large(seat: Seat, extents: Array) -> bool:
 
 
 def is_too_small(seat: Seat, extents: Array) -> bool:
-    """Whether it is smaller than any chair or stool for an adult."""
+    """Return whether the chair is smaller than any chair or stool for an adult."""
     return bool(seat.height < 0.31 and extents[1] < 0.7 and (seat.depth < 0.32 or back_of(seat) is None))
 
 
@@ -78,7 +81,7 @@ def is_on_legs(chair: PreparedChair, seat: Seat) -> bool:
 
 
 def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
-    """Whether there is a level top, well above the seat, that is too broad for an arm or a writing tablet."""
+    """Return whether a level surface well above the seat is too broad for an arm or a writing tablet."""
     left, _, rear, right, top, front = chair.bvh.bounds
     step = max(0.04, (right - left) / 150, (front - rear) / 150)
     origins = grid(np.arange(left, right, step)[:, None], top + 0.01, np.arange(rear, front, step))
@@ -88,35 +91,36 @@ def has_table_top(chair: PreparedChair, seat: Seat) -> bool:
     return bool(((lowest > seat.height + 0.12) & (lowest < _HIGHEST_TABLE_M) & (highest - lowest < 0.02)).any())
 
 
-def seat_oddness(seat: Seat, extents: Array, top_forward: float) -> float:
+def seat_penalty(seat: Seat, extents: Array, top_forward: float) -> float:
+    """Penalise a seat and a back of unusual size or slope."""
     _, height, depth = extents
-    oddness = _outside(seat.height, 0.36, step=0.1, most=2) + _outside(seat.width, 0.3, step=0.06)
-    oddness += _outside(seat.depth, 0.28, step=0.08)
+    penalty = _excess(seat.height, 0.36, step=0.1, cap=2) + _excess(seat.width, 0.3, step=0.06)
+    penalty += _excess(seat.depth, 0.28, step=0.08)
     if (back := back_of(seat)) is None:
         # A stool is all seat. The face of a chair that lies on its front has legs sticking out behind.
         return (
-            _NO_BACK
-            + oddness
-            + _outside(seat.height, high=0.55, step=0.2)
-            + _outside(seat.depth, high=0.48, step=0.12, most=3)
-            + _outside(abs(seat.slope), high=0.1, step=0.08)
-            + _outside(depth - seat.depth, high=0.15, step=0.1, most=3)
-            + _outside(height - seat.height, high=0.15, step=0.15, most=3)
+            _NO_BACK_PENALTY
+            + penalty
+            + _excess(seat.height, high=0.55, step=0.2)
+            + _excess(seat.depth, high=0.48, step=0.12, cap=3)
+            + _excess(abs(seat.slope), high=0.1, step=0.08)
+            + _excess(depth - seat.depth, high=0.15, step=0.1, cap=3)
+            + _excess(height - seat.height, high=0.15, step=0.15, cap=3)
         )
     if seat.depth < _LONG_SEAT_M or back.recline < 0.25:  # not a lounger
-        oddness += _outside(seat.depth, high=0.65, step=0.2, most=3) + _outside(back.recline, high=0.65, step=0.2)
+        penalty += _excess(seat.depth, high=0.65, step=0.2, cap=3) + _excess(back.recline, high=0.65, step=0.2)
         # A chair that stands on its arms and its back offers the back's rear as a steep seat.
-        oddness += _outside(seat.slope, -0.15, 0.28, step=0.04, most=4)
+        penalty += _excess(seat.slope, -0.15, 0.28, step=0.04, cap=4)
     if seat.height < 0.25:  # an upturned stool is like a floor chair, but its legs rise all round
-        oddness += _outside(top_forward, high=-0.3, step=0.06, most=5)
+        penalty += _excess(top_forward, high=-0.3, step=0.06, cap=5)
     # A high seat is a bar stool's, and small. High, deep and tall together are a chair at the wrong size.
-    oddness += _outside(seat.height, high=0.56, step=0.05, most=1) * (
-        _outside(seat.depth, high=0.52, step=0.05, most=3) + _outside(back.height, high=0.55, step=0.1, most=2)
+    penalty += _excess(seat.height, high=0.56, step=0.05, cap=1) * (
+        _excess(seat.depth, high=0.52, step=0.05, cap=3) + _excess(back.height, high=0.55, step=0.1, cap=2)
     )
     # Seat and back both tilt rearward. A chair lying on its back has the same two planes, tilted forward.
     return (
-        oddness
-        + _outside(seat.slope + back.recline, 0.1, step=0.1, most=4)
-        + _outside(seat.height, high=0.55, step=0.2)
-        + _outside(back.height, high=0.75, step=0.15)
+        penalty
+        + _excess(seat.slope + back.recline, 0.1, step=0.1, cap=4)
+        + _excess(seat.height, high=0.55, step=0.2)
+        + _excess(back.height, high=0.75, step=0.15)
     )

@@ -1,4 +1,4 @@
-"""What a chair's shape tells at any size: how it is turned, and how steadily it could stand."""
+"""Scale-free analysis of a chair's shape: its symmetry, its rotation about the vertical and its stability."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,23 +9,23 @@ from scipy.spatial import ConvexHull, KDTree, QhullError
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 
-_SAMPLES, _MIRRORED = 4000, 600
-_SQUARE = np.radians(0.5)  # how closely a face must look along an axis
-_LEAST_TURN = np.radians(1.5)  # designers leave chairs this far askew
-_CLEAR_GAIN, _CLEARLY_SQUARE = 0.03, 0.42  # in symmetry and squareness together; any less, and it is not turned
-_FEET = 0.03  # share of the height
+_SAMPLES, _MIRRORED_SAMPLES = 4000, 600
+_SQUARE = np.radians(0.5)  # how closely a face's normal must follow an axis
+_MIN_ANGLE = np.radians(1.5)  # designers leave chairs this far askew
+_CLEAR_GAIN, _CLEARLY_SQUARE = 0.03, 0.42  # in symmetry plus squareness; with less, a chair is not rotated
+_FEET_SHARE = 0.03  # the lowest share of the height, which counts as the feet
 
 
 def margin_inside(feet: Array) -> float:
-    """How far the origin lies inside the outline of these (n, 2) points. It is negative if it lies outside."""
+    """Return how far the origin lies inside the convex hull of (n, 2) points. Outside, the result is negative."""
     try:
         return float(-ConvexHull(feet).equations[:, 2].max())
     except (QhullError, ValueError):  # they are a point or a line
         return -float(np.linalg.norm(feet.mean(axis=0))) if len(feet) else 0.0
 
 
-def _level_direction(axis: int, angle: float) -> Array:
-    """The direction square to `axis` that is turned about it by `angle` from the next axis."""
+def _horizontal_direction(axis: int, angle: float) -> Array:
+    """Return the direction perpendicular to `axis` that lies at `angle` from the next axis."""
     return np.roll([0.0, np.cos(angle), np.sin(angle)], axis)
 
 
@@ -33,21 +33,22 @@ def _azimuths(vectors: Array, axis: int) -> Array:
     return np.arctan2(vectors[:, (axis + 2) % 3], vectors[:, (axis + 1) % 3])
 
 
-def _from_square(angle: float) -> float:
+def _offset_from_square(angle: float) -> float:
+    """Return the signed angle from the nearest multiple of 90°."""
     return (angle + np.pi / 4) % (np.pi / 2) - np.pi / 4
 
 
-def _turned_about(axis: int, angle: float) -> Array:
-    """(3, 3) float: the rotation, for row vectors."""
+def _rotation_about(axis: int, angle: float) -> Array:
+    """Return the (3, 3) rotation about `axis`, for row vectors."""
     cos, sin = np.cos(angle), np.sin(angle)
     return np.roll([[1, 0, 0], [0, cos, sin], [0, -sin, cos]], axis, axis=(0, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class ShapeAnalysis:
-    """Points spread evenly over a surface, so that a question costs the same however fine the mesh is.
+    """Points spread evenly over a surface, so that a query costs the same however fine the mesh is.
 
-    They are measured from the surface's centroid, in units of their root mean square distance from it.
+    The points are measured from the surface's centroid, in units of their root mean square distance from the centroid.
     """
 
     points: Array
@@ -62,48 +63,45 @@ class ShapeAnalysis:
         corners = (surface.hull_corners - centre) / radius
         return cls((points - centre) / radius, surface.normals(faces), corners, float(radius))
 
-    def turned(self, rotation: Array) -> "ShapeAnalysis":
+    def rotated(self, rotation: Array) -> "ShapeAnalysis":
         return ShapeAnalysis(self.points @ rotation, self.normals @ rotation, self.corners @ rotation, self.radius)
 
     @cached_property
-    def _tree(self) -> KDTree:
+    def _kd_tree(self) -> KDTree:
         return KDTree(self.points, balanced_tree=False, compact_nodes=False)
 
     def _mirror(self, across: Array, offset: float) -> tuple[Array, Array, Array]:
-        """Some points' mirror images that land near the surface, its normals there, and how far off it they are."""
-        some = self.points[np.linspace(0, _SAMPLES - 1, _MIRRORED).astype(int)]
-        images = some - 2 * np.outer(some @ across - offset, across)
-        distances, nearest = self._tree.query(images, distance_upper_bound=0.1)
+        """Mirror some points. Return the images that land near the surface, the normals there, and the gaps."""
+        subset = self.points[np.linspace(0, _SAMPLES - 1, _MIRRORED_SAMPLES).astype(int)]
+        images = subset - 2 * np.outer(subset @ across - offset, across)
+        distances, nearest = self._kd_tree.query(images, distance_upper_bound=0.1)
         images, nearest = images[np.isfinite(distances)], nearest[np.isfinite(distances)]
-        return (
-            images,
-            self.normals[nearest],
-            np.einsum("ij,ij->i", images - self.points[nearest], self.normals[nearest]),
-        )
+        normals = self.normals[nearest]
+        return images, normals, np.einsum("ij,ij->i", images - self.points[nearest], normals)
 
     def symmetry(self, across: Array) -> float:
-        """Roughly the share of the surface that has a mirror image in the direction `across`."""
+        """Return roughly the share of the surface that has a mirror image in the direction `across`."""
         gaps = self._mirror(across, 0.0)[2]
-        return float(np.exp(-((gaps / 0.03) ** 2)).sum() / _MIRRORED)
+        return float(np.exp(-((gaps / 0.03) ** 2)).sum() / _MIRRORED_SAMPLES)
 
     @cached_property
     def _symmetries(self) -> Array:
         return np.array([self.symmetry(across) for across in np.eye(3)])
 
     def _squareness(self, axis: int, angle: float) -> float:
-        """The share of the upright surface that looks along `angle` or at right angles to it."""
+        """Return the share of the upright surface that faces along `angle` or at right angles to that direction."""
         upright = 1 - self.normals[:, axis] ** 2
         square = np.abs(np.sin(2 * (_azimuths(self.normals, axis) - angle))) < 2 * _SQUARE
         return float(upright @ square / (upright.sum() + 1e-9))
 
-    def _squarest_turn(self, axis: int) -> float:
+    def _squarest_angle(self, axis: int) -> float:
         azimuths, upright = _azimuths(self.normals, axis) % (np.pi / 2), 1 - self.normals[:, axis] ** 2
         peak = (np.bincount((azimuths / _SQUARE).astype(int), upright).argmax() + 0.5) * _SQUARE
         near = azimuths[(np.abs(azimuths - peak) < _SQUARE) & (upright > 0.1)]
         return float(np.median(near)) if len(near) else 0.0
 
-    def _mirror_turn(self, axis: int) -> float:
-        """The direction across the best mirror plane that holds `axis`, to about a degree."""
+    def _mirror_angle(self, axis: int) -> float:
+        """Return the angle of the normal of the best mirror plane through `axis`, to about a degree."""
         # A ring about the axis matches its own mirror image where its convolution with itself peaks.
         heights, radii = self.points[:, axis], np.hypot(self.points[:, axis - 1], self.points[:, axis - 2])
         ring = (11.99 * (heights - heights.min()) / (np.ptp(heights) + 1e-9)).astype(int) * 8
@@ -113,11 +111,11 @@ class ShapeAnalysis:
         match = np.fft.irfft((np.fft.rfft(rings)[:, :24] ** 2).sum(axis=0), 720)
         return float(np.radians(match.argmax() / 4 + 1) + np.pi / 2)
 
-    def _fitted_mirror(self, axis: int, angle: float) -> float:
-        """Gauss-Newton steps lay the mirror image on the surface, heeding less and less what has no image."""
+    def _refine_mirror_angle(self, axis: int, angle: float) -> float:
+        """Refine the mirror plane's angle by Gauss-Newton steps, giving less and less weight to outliers."""
         offset = 0.0
         for tolerance in (0.05, 0.03, 0.02, 0.01, 0.005, 0.003):
-            across, along = _level_direction(axis, angle), _level_direction(axis, angle + np.pi / 2)
+            across, along = _horizontal_direction(axis, angle), _horizontal_direction(axis, angle + np.pi / 2)
             images, normals, gaps = self._mirror(across, offset)
             by_angle = (images @ across - offset) * (normals @ along) - (images @ along) * (normals @ across)
             weights = 1 / (1 + (gaps / tolerance) ** 2)
@@ -126,36 +124,37 @@ class ShapeAnalysis:
         return float(angle)
 
     def square_axes(self, axis: int, as_drawn: bool) -> tuple[Array, Array]:
-        """The chair's own axes if it stands along `axis`, as rows nearest to x, y and z, and its symmetry across each.
+        """Return the chair's own axes with `axis` up, as rows nearest to x, y and z, and its symmetry across each.
 
-        It is square where it has a mirror image and its flat faces look along the axes. It takes both, as a round
-        shell has no flat face, and a corner sofa has its mirror plane on the diagonal. A chair that stands
-        `as_drawn`, and has not been levelled, is turned only for a clear gain.
+        The axes follow both the mirror plane and the flat faces, since a round shell has no flat face and a corner sofa
+        has its mirror plane on the diagonal. A chair that stands `as_drawn`, without having been levelled, is rotated
+        only for a clear gain.
         """
 
-        def judged(angle: float) -> tuple[float, Array, Array]:
-            axes = _turned_about(axis, angle)
+        def score(angle: float) -> tuple[float, Array, Array]:
+            axes = _rotation_about(axis, angle)
             symmetries = np.array([self.symmetry(row) for row in axes]) if angle else self._symmetries
             return np.delete(symmetries, axis).max() + 0.75 * self._squareness(axis, angle), axes, symmetries
 
-        least_turn, least_gain = (_LEAST_TURN, _CLEAR_GAIN) if as_drawn else (_SQUARE / 2, 0.0)
-        angles, mirror = [self._squarest_turn(axis)], self._mirror_turn(axis)
-        may_be_turned = not as_drawn or abs(_from_square(mirror)) > _LEAST_TURN / 2
-        if may_be_turned and self.symmetry(_level_direction(axis, mirror)) > 0.4:
-            angles.append(self._fitted_mirror(axis, mirror))
-        as_given = judged(0.0)
-        turned = [judged(angle) for angle in map(_from_square, angles) if abs(angle) > least_turn]
-        best = max(turned, key=lambda each: each[0], default=as_given)
-        return (best if best[0] > max(as_given[0] + least_gain, _CLEARLY_SQUARE) else as_given)[1:]
+        min_angle, min_gain = (_MIN_ANGLE, _CLEAR_GAIN) if as_drawn else (_SQUARE / 2, 0.0)
+        angles, mirror = [self._squarest_angle(axis)], self._mirror_angle(axis)
+        may_be_rotated = not as_drawn or abs(_offset_from_square(mirror)) > _MIN_ANGLE / 2
+        if may_be_rotated and self.symmetry(_horizontal_direction(axis, mirror)) > 0.4:
+            angles.append(self._refine_mirror_angle(axis, mirror))
+        as_given = score(0.0)
+        rotated = [score(angle) for angle in map(_offset_from_square, angles) if abs(angle) > min_angle]
+        best = max(rotated, key=lambda each: each[0], default=as_given)
+        is_better = best[0] > max(as_given[0] + min_gain, _CLEARLY_SQUARE)
+        return best[1:] if is_better else as_given[1:]
 
-    def steadiness(self, up: Array) -> float:
-        """How far inside its feet the centroid lies if the chair is stood this way up. Negative topples."""
+    def stability(self, up: Array) -> float:
+        """Return how far inside the feet the centroid lies with this direction up. If negative, the chair topples."""
         heights = self.corners @ up
-        lowest = heights.min() + _FEET * np.ptp(heights)
+        lowest = heights.min() + _FEET_SHARE * np.ptp(heights)
         feet = np.concatenate([self.corners[heights < lowest], self.points[self.points @ up < lowest]])
         return margin_inside(np.delete(feet, np.abs(up).argmax(), axis=1))
 
     def top(self, up: Array) -> Array:
-        """(3,) float: the middle of its highest part, which on a chair is the back."""
+        """Return the centre of the highest part, which on a chair is the back."""
         heights = self.points @ up
         return self.points[heights >= heights.max() - 0.2 * np.ptp(heights)].mean(axis=0)

@@ -1,1 +1,1 @@
-"""One reader for each mesh format. Their errors leave the file to be named by `meshes.read_mesh`."""
+"""Readers and writers for the mesh formats: glTF, OBJ, PLY, STL and 3MF."""

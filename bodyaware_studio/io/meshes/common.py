@@ -1,4 +1,4 @@
-"""What the readers share: their limits, and turning a file's polygons into sound triangles."""
+"""What the mesh readers share: size limits, validation, and the triangulation of polygons."""
 
 import charset_normalizer
 import manifold3d
@@ -8,53 +8,52 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 
-MOST_MEGABYTES = 500
+MAX_MEGABYTES, FACE_LIMIT = 500, 2_000_000
 CUT_SHORT = "the file is cut short."
 DECIMAL_COMMAS = "its numbers are written with commas. Export it again with decimal points."
-_MISSING_CORNERS = "it has no faces, or faces whose corners are missing."
 
 
-def check_face_count(count: int, limit: int) -> None:
-    if count >= limit:
+def check_face_count(count: int) -> None:
+    if count >= FACE_LIMIT:
         raise InputError(
-            f"it has {limit:,} faces or more, copies included, which is over the limit. Decimate it first."
+            f"it has {FACE_LIMIT:,} faces or more, copies included, which is over the limit. Decimate it first."
         )
 
 
-def text_lines(content: bytes) -> bytes:
-    """A text format's content as UTF-8, each line ending in a line feed."""
+def normalise_text(content: bytes) -> bytes:
+    """Return a text file's content as UTF-8, with each line ending in a line feed."""
     text = str(charset_normalizer.from_bytes(content, threshold=1.0).best())
     return text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def compact(vertices: Array, faces: Array) -> Mesh:
-    """Without the vertices that no face uses."""
+    """Return the mesh without the vertices that no face uses."""
     used = np.zeros(len(vertices), bool)
     used[faces] = True
     return Mesh(vertices, faces) if used.all() else Mesh(vertices[used], (np.cumsum(used) - 1)[faces])
 
 
-def sound_mesh(vertices: Array, faces: Array) -> Mesh:
+def validated_mesh(vertices: Array, faces: Array) -> Mesh:
     if not len(faces) or faces.min() < 0 or faces.max() >= len(vertices):
-        raise InputError(_MISSING_CORNERS)
+        raise InputError("it has no faces, or faces whose corners are missing.")
     if not (np.abs(vertices) < 1e12).all():
         raise InputError("some of its coordinates are not numbers (NaN or infinite).")
     return compact(np.array(vertices, float, order="C"), np.array(faces, np.int64, order="C"))
 
 
 def ragged_range(counts: Array) -> Array:
-    """0 to each count, one run after another."""
+    """Return `arange(count)` for each count, concatenated."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
-def triangulate(vertices: Array, corners: Array, sizes: Array, face_limit: int) -> Mesh:
-    """`corners` holds the polygons' vertex numbers one after another, and `sizes` how many each has."""
+def triangulate(vertices: Array, corners: Array, sizes: Array) -> Mesh:
+    """Triangulate polygons. `corners` holds their vertex indices end to end, and `sizes` how many each one has."""
     counts = np.maximum(sizes - 2, 0)
-    check_face_count(counts.sum(), face_limit)
+    check_face_count(counts.sum())
     if (sizes == 3).all():
-        return sound_mesh(vertices, corners.reshape(-1, 3))
+        return validated_mesh(vertices, corners.reshape(-1, 3))
     firsts, steps = np.repeat(np.cumsum(sizes) - sizes, counts), ragged_range(counts)
-    fans = sound_mesh(vertices, corners[np.column_stack([firsts, firsts + steps + 1, firsts + steps + 2])])
+    fans = validated_mesh(vertices, corners[np.column_stack([firsts, firsts + steps + 1, firsts + steps + 2])])
 
     # A fan from the first corner covers a polygon exactly unless one of its triangles is folded over.
     counts = counts[counts > 0]
@@ -66,6 +65,6 @@ def triangulate(vertices: Array, corners: Array, sizes: Array, face_limit: int) 
     for start, count, normal in zip(starts[concave], counts[concave], normals[concave], strict=True):
         outline = np.append(fans.faces[start, :2], fans.faces[start : start + count, 2])
         axis = np.abs(normal).argmax()
-        anticlockwise = [(axis + 1) % 3, (axis + 2) % 3][:: 1 if normal[axis] > 0 else -1]
+        anticlockwise = [(axis + 1) % 3, (axis + 2) % 3] if normal[axis] > 0 else [(axis + 2) % 3, (axis + 1) % 3]
         faces.append(outline[manifold3d.triangulate([np.ascontiguousarray(fans.vertices[outline][:, anticlockwise])])])
     return Mesh(fans.vertices, np.concatenate(faces))

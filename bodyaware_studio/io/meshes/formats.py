@@ -10,7 +10,7 @@ import numpy as np
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.meshes.common import MOST_MEGABYTES
+from bodyaware_studio.io.meshes.common import MAX_MEGABYTES
 from bodyaware_studio.io.meshes.gltf import read_gltf
 from bodyaware_studio.io.meshes.obj import read_obj
 from bodyaware_studio.io.meshes.ply import read_ply
@@ -21,10 +21,9 @@ from bodyaware_studio.io.reading import read_bytes
 from bodyaware_studio.io.suffixes import MESH_FORMATS, READ_FORMATS
 
 PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
-PART_FORMATS = ("glb", "obj", "3mf")
-_STL_HEADER, _LONGEST_COMMENT = 80, 240  # in characters
+_PART_FORMATS = ("glb", "obj", "3mf")
+_STL_HEADER, _MAX_COMMENT_LENGTH = 80, 240  # in characters
 _ONLY_PART = "geometry_0"
-FACE_LIMIT = 2_000_000
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
 
@@ -34,13 +33,13 @@ def mesh_format(path: Path, formats: Sequence[str] = MESH_FORMATS) -> str:
     return suffix
 
 
-def _for_file(mesh: Mesh, kind: str, scale: float) -> Mesh:
+def _to_file_frame(mesh: Mesh, kind: str, scale: float) -> Mesh:
     vertices = mesh.vertices @ Y_UP_TO_Z_UP * 1000 if kind in PRINTING_FORMATS else mesh.vertices
     return Mesh(vertices * scale, mesh.faces)
 
 
-def _encoded(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
-    """The file's content, with the `warning` wherever the format has room for words."""
+def _encode(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
+    """Return the file's content, with the `warning` wherever the format has room for text."""
     import trimesh
 
     warning = " ".join(warning.split())
@@ -58,7 +57,7 @@ def _encoded(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
     if kind == "stl":
         header = textwrap.shorten(warning, _STL_HEADER, placeholder="...").ljust(_STL_HEADER)
         return header.encode() + content[_STL_HEADER:]
-    lines = textwrap.wrap(warning, _LONGEST_COMMENT)
+    lines = textwrap.wrap(warning, _MAX_COMMENT_LENGTH)
     if kind == "obj":
         return "".join(f"# {line}\n" for line in lines).encode() + content
     comments = "".join(f"\ncomment {line}" for line in lines)
@@ -66,15 +65,18 @@ def _encoded(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
 
 
 def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "") -> None:
-    """An STL has room for 80 characters, so it takes the `short_warning` where the `warning` would be cut."""
+    """Write a mesh in the format that the path's suffix names, with `warning` as a comment.
+
+    An STL has room for 80 characters, so it takes `short_warning` if `warning` would be cut.
+    """
     kind = mesh_format(path)
     if kind == "stl" and short_warning and len(warning) > _STL_HEADER:
         warning = short_warning
-    write_bytes(path, _encoded({_ONLY_PART: _for_file(mesh, kind, scale)}, kind, warning))
+    write_bytes(path, _encode({_ONLY_PART: _to_file_frame(mesh, kind, scale)}, kind, warning))
 
 
 def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
-    """Parts that share a name are numbered."""
+    """Return the parts by name, numbering those that share a name."""
     names = [name for name, _ in parts]
     return {
         name if names.count(name) == 1 else f"{name}_{names[: row + 1].count(name)}": mesh
@@ -83,26 +85,29 @@ def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
 
 
 def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
-    if (kind := mesh_format(path)) not in PART_FORMATS:
-        raise InputError(f"{path}: only {', '.join(PART_FORMATS)} files can name their parts.")
-    placed = {name: _for_file(mesh, kind, 1.0) for name, mesh in named_apart(parts).items()}
-    write_bytes(path, _encoded(placed, kind, warning))
-
-
-def _parse(content: bytes, kind: str, folder: Path) -> tuple[Mesh, float | None]:
-    if kind == "3mf":
-        return read_3mf(content, FACE_LIMIT)
-    if kind in ("glb", "gltf"):
-        return read_gltf(content, folder, FACE_LIMIT), None
-    return {"obj": read_obj, "ply": read_ply, "stl": read_stl}[kind](content, FACE_LIMIT), None
+    if (kind := mesh_format(path)) not in _PART_FORMATS:
+        raise InputError(f"{path}: only {', '.join(_PART_FORMATS)} files can name their parts.")
+    placed = {name: _to_file_frame(mesh, kind, 1.0) for name, mesh in named_apart(parts).items()}
+    write_bytes(path, _encode(placed, kind, warning))
 
 
 def read_mesh(path: Path) -> tuple[Mesh, float | None]:
-    """The file's triangles in its own coordinates, and the metres in its unit if it states one."""
-    kind, content = mesh_format(path, READ_FORMATS), read_bytes(path, MOST_MEGABYTES)
+    """Return the file's triangles in its own coordinates, and its unit in metres if it states one."""
+    mesh_format(path, READ_FORMATS)  # a wrong suffix is reported before the file is opened
+    return parse_mesh(path, read_bytes(path, MAX_MEGABYTES))
+
+
+def parse_mesh(path: Path, content: bytes) -> tuple[Mesh, float | None]:
+    """Parse a mesh file whose content is already in memory. The result is as for `read_mesh`."""
+    kind, unit = mesh_format(path, READ_FORMATS), None
     try:
-        with np.errstate(all="ignore"):  # numbers that are none are refused by name
-            mesh, unit = _parse(content, kind, path.parent)
+        with np.errstate(all="ignore"):  # NaN and infinity are refused with a message of their own
+            if kind == "3mf":
+                mesh, unit = read_3mf(content)
+            elif kind in ("glb", "gltf"):
+                mesh = read_gltf(content, path.parent)
+            else:
+                mesh = {"obj": read_obj, "ply": read_ply, "stl": read_stl}[kind](content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except Exception as error:  # each parser has errors of its own

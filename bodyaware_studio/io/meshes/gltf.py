@@ -14,14 +14,14 @@ from scipy.spatial.transform import Rotation
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.meshes.common import CUT_SHORT, MOST_MEGABYTES, check_face_count, sound_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, Node, flatten
+from bodyaware_studio.io.meshes.common import CUT_SHORT, MAX_MEGABYTES, check_face_count, validated_mesh
+from bodyaware_studio.io.meshes.instances import MeshInstance, SceneNode, flatten
 from bodyaware_studio.io.reading import read_bytes
 
 _DRACO, _INSTANCING = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing"
 _VISIBILITY = "KHR_node_visibility"
-_UNDERSTOOD = (_DRACO, _INSTANCING, _VISIBILITY, "KHR_mesh_quantization")
-_ONLY_APPEARANCE = ("_materials_", "_texture_", "_lights_")
+_SUPPORTED = (_DRACO, _INSTANCING, _VISIBILITY, "KHR_mesh_quantization")
+_APPEARANCE_ONLY = ("_materials_", "_texture_", "_lights_")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _TRIANGLES, _FAN = 4, 6
@@ -29,8 +29,8 @@ _TRIANGLES, _FAN = 4, 6
 _Entry = dict[str, Any]
 
 
-def _number(text: str) -> float:
-    """glTF lets an index be written as 1.0."""
+def _parse_number(text: str) -> float:
+    """Parse a JSON decimal, as an integer if it is whole, since glTF lets an index be written as 1.0."""
     return int(value) if (value := float(text)).is_integer() and abs(value) < 2**53 else value
 
 
@@ -46,8 +46,8 @@ def _glb_chunks(content: bytes) -> list[memoryview]:
     return chunks
 
 
-def _matrices(translation: Any = (0, 0, 0), rotation: Any = (0, 0, 0, 1), scale: Any = (1, 1, 1)) -> Array:
-    """(n, 4, 4) float, for row vectors. Each argument is one value or n."""
+def _trs_matrices(translation: Any = (0, 0, 0), rotation: Any = (0, 0, 0, 1), scale: Any = (1, 1, 1)) -> Array:
+    """Return (n, 4, 4) transforms for row vectors. Each argument is one value or n values."""
     linear = Rotation.from_quat(np.array(rotation, float, ndmin=2)).as_matrix().mT * np.reshape(scale, (-1, 3, 1))
     matrices = np.tile(np.eye(4), (max(len(linear), np.size(translation) // 3), 1, 1))
     matrices[:, :3, :3], matrices[:, 3, :3] = linear, translation
@@ -57,7 +57,7 @@ def _matrices(translation: Any = (0, 0, 0), rotation: Any = (0, 0, 0, 1), scale:
 def _node_matrix(node: _Entry) -> Array:
     if "matrix" in node:
         return np.array(node["matrix"], float).reshape(1, 4, 4)
-    return _matrices(**{name: node[name] for name in ("translation", "rotation", "scale") if name in node})
+    return _trs_matrices(**{name: node[name] for name in ("translation", "rotation", "scale") if name in node})
 
 
 def _triangles(corners: Array, mode: int) -> Array:
@@ -69,33 +69,33 @@ def _triangles(corners: Array, mode: int) -> Array:
     return corners[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]  # a strip
 
 
-def _skinned(vertices: Array, matrices: Array, joints: Array, shares: Array) -> Array:
-    """Linear blend skinning. `joints` and `shares` have a row for each vertex."""
-    shares = shares / shares.sum(axis=1, keepdims=True)
+def _skin(vertices: Array, matrices: Array, joints: Array, weights: Array) -> Array:
+    """Apply linear blend skinning. `joints` and `weights` have a row for each vertex."""
+    weights = weights / weights.sum(axis=1, keepdims=True)
     moved = np.zeros((len(vertices), 3))
-    for joint, share in zip(np.where(shares > 0, joints, 0).T, shares.T, strict=True):
-        moved += share[:, None] * (np.einsum("ni,nij->nj", vertices, matrices[joint, :3, :3]) + matrices[joint, 3, :3])
+    for joint, weight in zip(np.where(weights > 0, joints, 0).T, weights.T, strict=True):
+        moved += weight[:, None] * (np.einsum("ni,nij->nj", vertices, matrices[joint, :3, :3]) + matrices[joint, 3, :3])
     return moved
 
 
-class _Scene:
-    def __init__(self, header: _Entry, own_buffer: list[memoryview], folder: Path, face_limit: int) -> None:
-        self._header, self._folder, self._face_limit = header, folder.resolve(), face_limit
+class _GltfScene:
+    def __init__(self, header: _Entry, own_buffer: list[memoryview], folder: Path) -> None:
+        self._header, self._folder = header, folder.resolve()
         self._buffers = dict(enumerate(own_buffer))
 
     def _fetch(self, uri: str) -> bytes:
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition("base64,")[2])
-        # Judged as text first: merely looking at a path that names another machine would reach for it.
+        # The text is checked first, since resolving a path that names another machine would contact that machine.
         name = Path(unquote(uri).replace("\\", "/"))
         outside = urlsplit(uri).scheme or name.anchor or ".." in name.parts
         if outside or not (path := (self._folder / name).resolve()).is_relative_to(self._folder):
             raise InputError(f"its buffer '{uri}' is not a file beside it or in a folder below it, and is not read.")
         if not path.is_file():
             raise InputError(f"its buffer '{name}' is missing. Keep the two files together, or export a GLB.")
-        if path.stat().st_size + sum(map(len, self._buffers.values())) > MOST_MEGABYTES * 1e6:
-            raise InputError(f"its buffers are over the limit of {MOST_MEGABYTES} MB.")
-        return read_bytes(path, MOST_MEGABYTES)
+        if path.stat().st_size + sum(map(len, self._buffers.values())) > MAX_MEGABYTES * 1e6:
+            raise InputError(f"its buffers are over the limit of {MAX_MEGABYTES} MB.")
+        return read_bytes(path, MAX_MEGABYTES)
 
     def _view(self, index: int) -> memoryview:
         view = self._header["bufferViews"][index]
@@ -106,7 +106,7 @@ class _Scene:
             raise InputError("one of its buffers is cut short.")
         return content
 
-    def _stored(self, source: _Entry, kind: np.dtype, shape: tuple[int, int]) -> Array:
+    def _stored_values(self, source: _Entry, kind: np.dtype, shape: tuple[int, int]) -> Array:
         stride = self._header["bufferViews"][source["bufferView"]].get("byteStride") or shape[1] * kind.itemsize
         content = np.frombuffer(self._view(source["bufferView"]), np.uint8)
         return np.ndarray(shape, kind, content, source.get("byteOffset", 0), (stride, kind.itemsize))
@@ -116,21 +116,21 @@ class _Scene:
             raise ValueError("an accessor's count is no count")
         return count
 
-    def _values(self, index: int, decoded: Array | None = None) -> Array:
-        """(count, width): an accessor's numbers. `decoded` stands in for what it stores."""
-        check_face_count(self._count(index) // 3, self._face_limit)
+    def _accessor(self, index: int, decoded: Array | None = None) -> Array:
+        """Return an accessor's (count, width) numbers. `decoded`, from Draco, replaces the stored ones."""
+        check_face_count(self._count(index) // 3)
         accessor = self._header["accessors"][index]
         kind, width = np.dtype(_COMPONENTS[accessor["componentType"]]), _WIDTHS[accessor["type"]]
         if decoded is not None:
             values = decoded
         elif "bufferView" in accessor:
-            values = self._stored(accessor, kind, (accessor["count"], width))
+            values = self._stored_values(accessor, kind, (accessor["count"], width))
         else:
             values = np.zeros((accessor["count"], width), kind)
         if sparse := accessor.get("sparse"):
             row_kind = np.dtype(_COMPONENTS[sparse["indices"]["componentType"]])
-            rows, values = self._stored(sparse["indices"], row_kind, (sparse["count"], 1))[:, 0], values.copy()
-            values[rows] = self._stored(sparse["values"], kind, (sparse["count"], width))
+            rows, values = self._stored_values(sparse["indices"], row_kind, (sparse["count"], 1))[:, 0], values.copy()
+            values[rows] = self._stored_values(sparse["values"], kind, (sparse["count"], width))
         return np.maximum(values / np.iinfo(kind).max, -1) if accessor.get("normalized") else values
 
     def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Mesh:
@@ -147,22 +147,22 @@ class _Scene:
             }
 
         def attribute(name: str) -> Array:
-            return self._values(attributes[name], decoded.get(name))
+            return self._accessor(attributes[name], decoded.get(name))
 
         vertices = attribute("POSITION")
         if draco:
             faces = packed.faces
         else:
-            corners = self._values(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(vertices))
+            corners = self._accessor(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(vertices))
             faces = _triangles(corners, mode)
         for weight, target in zip(weights, primitive.get("targets", []), strict=False):
             if weight and "POSITION" in target:
-                vertices = vertices + weight * self._values(target["POSITION"]).astype(float)
+                vertices = vertices + weight * self._accessor(target["POSITION"]).astype(float)
         if skin is not None:
             sets = [name.removeprefix("JOINTS_") for name in attributes if name.startswith("JOINTS_")]
             joints, shares = (np.hstack([attribute(kind + each) for each in sets]) for kind in ("JOINTS_", "WEIGHTS_"))
-            vertices = _skinned(vertices, self._joint_matrices(skin), joints.astype(int), shares)
-        return sound_mesh(vertices, faces)
+            vertices = _skin(vertices, self._joint_matrices(skin), joints.astype(int), shares)
+        return validated_mesh(vertices, faces)
 
     @cached_property
     def _parents(self) -> dict[int, int]:
@@ -178,23 +178,23 @@ class _Scene:
         raise ValueError("a node is its own ancestor")
 
     def _joint_matrices(self, index: int) -> Array:
-        """(joints, 4, 4) float, for row vectors: from the pose in which the mesh was bound to the scene's."""
+        """Return (joints, 4, 4) transforms for row vectors, from the bind pose to the scene's pose."""
         skin = self._header["skins"][index]
         matrices = np.array([self._world_matrix(joint) for joint in skin["joints"]])
         if "inverseBindMatrices" in skin:
-            return self._values(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)] @ matrices
+            return self._accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)] @ matrices
         return matrices
 
-    def _instances(self, attributes: dict[str, int]) -> Array:
+    def _instance_matrices(self, attributes: dict[str, int]) -> Array:
         names = [name for name in ("TRANSLATION", "ROTATION", "SCALE") if name in attributes]
-        return _matrices(**{name.lower(): self._values(attributes[name]) for name in names})
+        return _trs_matrices(**{name.lower(): self._accessor(attributes[name]) for name in names})
 
-    def _primitive(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Node:
+    def _primitive(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> SceneNode:
         if (mode := primitive.get("mode", _TRIANGLES)) < _TRIANGLES or "POSITION" not in primitive["attributes"]:
-            return Node()  # points and lines carry nobody
+            return SceneNode()  # points and lines have no surface
         corners = self._count(primitive.get("indices", primitive["attributes"]["POSITION"]))
         count = corners // 3 if mode == _TRIANGLES else max(corners - 2, 0)
-        return Node([], count, partial(self._surface, primitive, weights, skin))
+        return SceneNode([], count, partial(self._surface, primitive, weights, skin))
 
     def _is_skinned(self, node: _Entry) -> bool:
         primitives = self._header["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []
@@ -204,16 +204,16 @@ class _Scene:
         weights = node.get("weights", self._header["meshes"][node["mesh"]].get("weights", []))
         return "mesh", node["mesh"], tuple(weights), node["skin"] if self._is_skinned(node) else None
 
-    def _node(self, node: _Entry) -> Node:
-        placements = self._placed(node.get("children", []))
+    def _node(self, node: _Entry) -> SceneNode:
+        instances = self._node_instances(node.get("children", []))
         if "mesh" not in node or self._is_skinned(node):
-            return Node(placements)
+            return SceneNode(instances)
         if instancing := node.get("extensions", {}).get(_INSTANCING):
             (copies,) = {self._count(accessor) for accessor in instancing["attributes"].values()}
-            own = MeshInstance(self._mesh_key(node), partial(self._instances, instancing["attributes"]), copies)
+            own = MeshInstance(self._mesh_key(node), partial(self._instance_matrices, instancing["attributes"]), copies)
         else:
             own = MeshInstance(self._mesh_key(node))
-        return Node([*placements, own])
+        return SceneNode([*instances, own])
 
     def _visible(self, nodes: list[int]) -> list[int]:
         def is_visible(node: _Entry) -> bool:
@@ -221,42 +221,42 @@ class _Scene:
 
         return [each for each in nodes if is_visible(self._header["nodes"][each])]
 
-    def _placed(self, nodes: list[int]) -> list[MeshInstance]:
+    def _node_instances(self, nodes: list[int]) -> list[MeshInstance]:
         return [
             MeshInstance(("node", each), partial(_node_matrix, self._header["nodes"][each]))
             for each in self._visible(nodes)
         ]
 
     def _skinned_meshes(self, roots: list[int]) -> list[MeshInstance]:
-        """A skinned mesh is placed by its joints alone, so it belongs to the scene and not to its node."""
+        """Return the visible skinned meshes. Their joints alone place them, so they belong to the scene's root."""
         shown: set[int] = set()
-        waiting = self._visible(roots)
-        while waiting:
-            if (index := waiting.pop()) not in shown:
+        pending = self._visible(roots)
+        while pending:
+            if (index := pending.pop()) not in shown:
                 shown.add(index)
-                waiting += self._visible(self._header["nodes"][index].get("children", []))
+                pending += self._visible(self._header["nodes"][index].get("children", []))
         nodes = [self._header["nodes"][index] for index in sorted(shown)]
         return [MeshInstance(self._mesh_key(node)) for node in nodes if self._is_skinned(node)]
 
-    def describe(self, key: tuple[Any, ...]) -> Node:
+    def describe(self, key: tuple[Any, ...]) -> SceneNode:
         match key:
             case ("node", index):
                 return self._node(self._header["nodes"][index])
             case ("mesh", index, weights, skin):
                 count = len(self._header["meshes"][index]["primitives"])
-                return Node([MeshInstance(("primitive", index, number, weights, skin)) for number in range(count)])
+                return SceneNode([MeshInstance(("primitive", index, number, weights, skin)) for number in range(count)])
             case ("primitive", index, number, weights, skin):
                 return self._primitive(self._header["meshes"][index]["primitives"][number], weights, skin)
         scenes = self._header.get("scenes") or [{}]
         roots = scenes[self._header.get("scene", 0)].get("nodes", [])
-        return Node(self._placed(roots) + self._skinned_meshes(roots))
+        return SceneNode(self._node_instances(roots) + self._skinned_meshes(roots))
 
 
-def read_gltf(content: bytes, folder: Path, face_limit: int) -> Mesh:
-    """`folder` is where the file lies. Nothing outside it is read."""
+def read_gltf(content: bytes, folder: Path) -> Mesh:
+    """Read a glTF or GLB file that lies in `folder`. No buffer outside that folder is read."""
     text, *own_buffer = _glb_chunks(content) if content.startswith(b"glTF") else [memoryview(content)]
     try:
-        header = json.loads(bytes(text), parse_float=_number)
+        header = json.loads(bytes(text), parse_float=_parse_number)
     except json.JSONDecodeError as error:
         raise InputError(f"its JSON is damaged or cut short at line {error.lineno}: {error.msg}.") from error
     if not str(version := header.get("asset", {}).get("version", 2)).startswith("2"):
@@ -264,7 +264,7 @@ def read_gltf(content: bytes, folder: Path, face_limit: int) -> Mesh:
     if unknown := [
         name
         for name in header.get("extensionsRequired", [])
-        if name not in _UNDERSTOOD and not any(word in name for word in _ONLY_APPEARANCE)
+        if name not in _SUPPORTED and not any(word in name for word in _APPEARANCE_ONLY)
     ]:
         raise InputError(f"it needs {' and '.join(unknown)}, which cannot be read. Export it again without that.")
-    return flatten(("scene",), _Scene(header, own_buffer, folder, face_limit).describe, face_limit)
+    return flatten(("scene",), _GltfScene(header, own_buffer, folder).describe)

@@ -10,11 +10,11 @@ from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.io.meshes.common import (
     CUT_SHORT,
     DECIMAL_COMMAS,
-    MOST_MEGABYTES,
+    MAX_MEGABYTES,
     check_face_count,
-    sound_mesh,
-    text_lines,
+    normalise_text,
     triangulate,
+    validated_mesh,
 )
 
 _HEADER_BYTES = 84
@@ -26,15 +26,15 @@ _LOOP = re.compile(rb"outer\s*loop([^d]*)d\s*loop")  # no number or keyword has 
 _END_OF_SOLID = re.compile(rb"end\s*solid")
 
 
-def read_stl(content: bytes, face_limit: int) -> Mesh:
+def read_stl(content: bytes) -> Mesh:
     # A binary file may begin with "solid" too. Zero bytes are dropped so that UTF-16 is seen to be text.
     if _START_OF_LOOP.search(content[:10_000].replace(b"\0", b"")):
-        return _read_text(text_lines(content).lower(), face_limit)
-    return _read_binary(content, face_limit)
+        return _read_text(normalise_text(content).lower())
+    return _read_binary(content)
 
 
-def _read_text(text: bytes, face_limit: int) -> Mesh:
-    check_face_count(text.count(b"loop") // 2, face_limit)
+def _read_text(text: bytes) -> Mesh:
+    check_face_count(text.count(b"loop") // 2)
     if not _END_OF_SOLID.search(text, text.rfind(b"outer")):
         raise InputError("it has no last line 'endsolid', so it may be cut short. If it is whole, add that line.")
     loops = _LOOP.findall(text)
@@ -44,13 +44,13 @@ def _read_text(text: bytes, face_limit: int) -> Mesh:
     vertices, sizes = np.fromstring(numbers, sep=" ").reshape(-1, 3), np.array([each.count(b"x") for each in loops])
     if len(vertices) != sizes.sum() or len(loops) != len(_START_OF_LOOP.findall(text)):
         raise ValueError("a facet is incomplete")
-    return triangulate(vertices, np.arange(len(vertices)), sizes, face_limit)
+    return triangulate(vertices, np.arange(len(vertices)), sizes)
 
 
-def _read_binary(content: bytes, face_limit: int) -> Mesh:
+def _read_binary(content: bytes) -> Mesh:
     declared = int.from_bytes(content[_HEADER_BYTES - 4 : _HEADER_BYTES], "little")
     stored = (len(content) - _HEADER_BYTES) // _RECORD.itemsize
-    check_face_count(min(declared or stored, stored), face_limit)
+    check_face_count(min(declared or stored, stored))
     records = np.frombuffer(content, _RECORD, stored, _HEADER_BYTES)
     tail = content[_HEADER_BYTES + records.nbytes :]
     count = declared
@@ -64,24 +64,25 @@ def _read_binary(content: bytes, face_limit: int) -> Mesh:
             raise InputError(CUT_SHORT)
     if count != declared and _are_faces(records[:count]).mean() < 0.5:
         raise ValueError("its records are not faces")
-    check_face_count(count, face_limit)
-    return sound_mesh(records["corners"][:count].reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
+    check_face_count(count)
+    return validated_mesh(records["corners"][:count].reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
 
 
 def _are_faces(records: Array) -> Array:
-    """Tells faces from padding and trailing text: a face has an area, and its normal is blank or square to it."""
+    """Return which records are faces and not padding: a face has an area, and a zero or perpendicular normal."""
     corners, normals = records["corners"].astype(float), records["normal"].astype(float)
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    is_square = np.abs(np.einsum("ij,ij->i", unit(areas), normals)) > 0.9 * np.linalg.norm(normals, axis=1)
-    has_normal = is_square & (np.abs(np.linalg.norm(normals, axis=1) - 1) < 0.01)
+    is_perpendicular = np.abs(np.einsum("ij,ij->i", unit(areas), normals)) > 0.9 * np.linalg.norm(normals, axis=1)
+    has_normal = is_perpendicular & (np.abs(np.linalg.norm(normals, axis=1) - 1) < 0.01)
     return (has_normal | ~normals.any(axis=1)) & areas.any(axis=1) & (np.abs(corners) < 1e9).all(axis=(1, 2))
 
 
 def _is_miscounted(records: Array, declared: int) -> bool:
-    """Whether a count that is too high is the writer's mistake, and not a sign that the file was cut between faces."""
-    if declared * _RECORD.itemsize > MOST_MEGABYTES * 1e6:
+    """Return whether a count that is too high is the writer's mistake, and not a sign of a truncated file."""
+    if declared * _RECORD.itemsize > MAX_MEGABYTES * 1e6:
         return True
-    # A cut can fall between two closed parts, so it must also be too few faces for a part, or a count of corners.
+    # The mesh must be closed. A cut can fall between closed parts, so the missing faces must also be too few for a
+    # part, unless the writer counted corners.
     if declared - len(records) >= _FACES_OF_A_BOX and declared != 3 * len(records):
         return False
     corners = np.unique(records["corners"].reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)

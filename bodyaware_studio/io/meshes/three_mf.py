@@ -1,4 +1,4 @@
-"""Reads what a 3MF builds. trimesh misses items in other parts, and copies components before they are counted."""
+"""Reads a 3MF's build items. trimesh misses items in other parts, and copies components before counting faces."""
 
 import io
 import re
@@ -15,32 +15,33 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.meshes.common import MOST_MEGABYTES, sound_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, Node, flatten
+from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, validated_mesh
+from bodyaware_studio.io.meshes.instances import MeshInstance, SceneNode, flatten
+from bodyaware_studio.io.reading import unpacked_size
 
 _METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0, "inch": 0.0254, "foot": 0.3048}
 _OTHER_PART = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
-_UNDERSTOOD = ("/core/", "/production/", "/material/")  # in the addresses that name extensions
+_SUPPORTED = ("/core/", "/production/", "/material/")  # parts of the namespaces of supported extensions
 _MESH_TAG = re.compile(rb"</?(?:\w+:)?mesh(?:\s[^>]*)?(?<!/)>")
 
 
 @dataclass(frozen=True, eq=False)
-class _Part:
-    """A model file. Its meshes are set aside unparsed, as they are nearly all of it and may be over the limit."""
+class _ModelPart:
+    """One model file of the package. Its meshes are kept unparsed until their faces have been counted."""
 
     model: ElementTree.Element
     objects: dict[str, ElementTree.Element]
     meshes: list[bytes]
 
     @classmethod
-    def of(cls, content: bytes) -> "_Part":
+    def of(cls, content: bytes) -> "_ModelPart":
         pieces = _MESH_TAG.split(content)
         meshes = pieces[1::2]
         pieces[1::2] = [b'<mesh number="%d"/>' % number for number in range(len(meshes))]
         events = list(ElementTree.iterparse(io.BytesIO(b"".join(pieces)), ["start-ns", "end"]))
         extensions, model = dict(found for event, found in events if event == "start-ns"), events[-1][1]
         for prefix in model.get("requiredextensions", "").split():
-            if not any(word in extensions[prefix] for word in _UNDERSTOOD):
+            if not any(word in extensions[prefix] for word in _SUPPORTED):
                 raise InputError(
                     f"it needs the extension {extensions[prefix]}, which cannot be read. Export a plain mesh."
                 )
@@ -52,16 +53,16 @@ class _Part:
 def _parse_mesh(content: bytes) -> Mesh:
     vertices, faces = array("d"), array("q")
 
-    def take(tag: str, values: dict[str, str]) -> None:
+    def on_element(tag: str, values: dict[str, str]) -> None:
         if tag.endswith("triangle"):
             faces.extend((int(values["v1"]), int(values["v2"]), int(values["v3"])))
         elif tag.endswith("vertex"):
             vertices.extend((float(values["x"]), float(values["y"]), float(values["z"])))
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler = take
+    parser.StartElementHandler = on_element
     parser.Parse(b"<mesh>%b</mesh>" % content, True)
-    return sound_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3)))
+    return validated_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3)))
 
 
 def _matrix(reference: ElementTree.Element, scale: float) -> Array:
@@ -72,11 +73,11 @@ def _matrix(reference: ElementTree.Element, scale: float) -> Array:
     return matrix[None]
 
 
-def read_3mf(content: bytes, face_limit: int) -> tuple[Mesh, float | None]:
-    """The mesh, and the metres in its unit if the file states one."""
+def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
+    """Return the mesh, and its unit in metres if the file states one."""
     archive = zipfile.ZipFile(io.BytesIO(content))
-    if sum(entry.file_size for entry in archive.infolist()) > MOST_MEGABYTES * 1e6:
-        raise InputError(f"unpacked, it is over the limit of {MOST_MEGABYTES} MB.")
+    if unpacked_size(archive) > MAX_MEGABYTES * 1e6:
+        raise InputError(f"unpacked, it is over the limit of {MAX_MEGABYTES} MB.")
     entries = {unquote(name).lower(): name for name in archive.namelist()}
 
     def entry(address: str) -> str:
@@ -85,35 +86,33 @@ def read_3mf(content: bytes, face_limit: int) -> tuple[Mesh, float | None]:
         return entries[name]
 
     @cache
-    def part(name: str) -> _Part:
-        return _Part.of(archive.read(name))
+    def part(name: str) -> _ModelPart:
+        return _ModelPart.of(archive.read(name))
 
     links = ElementTree.fromstring(archive.read(entries["_rels/.rels"]) if "_rels/.rels" in entries else "<none/>")
-    root = entry(
-        next((each.attrib["Target"] for each in links if each.attrib["Type"].endswith("/3dmodel")), "3D/3dmodel.model")
-    )
+    targets = (link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel"))
+    root = entry(next(targets, "3D/3dmodel.model"))
     stated = part(root).model.get("unit")
 
     def metres(name: str) -> float:
         return _METRES[part(name).model.get("unit", stated or "millimeter")]
 
-    def placed(reference: ElementTree.Element, name: str) -> MeshInstance:
-        home = entry(reference.get(_OTHER_PART, name))
-        return MeshInstance(
-            (home, reference.attrib["objectid"]), partial(_matrix, reference, metres(home) / metres(name))
-        )
+    def instance(reference: ElementTree.Element, name: str) -> MeshInstance:
+        child_part = entry(reference.get(_OTHER_PART, name))
+        scale = metres(child_part) / metres(name)
+        return MeshInstance((child_part, reference.attrib["objectid"]), partial(_matrix, reference, scale))
 
-    def describe(key: tuple[str, str | None]) -> Node:
+    def describe(key: tuple[str, str | None]) -> SceneNode:
         name, identifier = key
         if identifier is None:
-            return Node([placed(item, name) for item in part(name).model.iterfind("{*}build/{*}item")])
+            return SceneNode([instance(item, name) for item in part(name).model.iterfind("{*}build/{*}item")])
         found = part(name).objects[identifier]
         if found.get("type", "model").endswith("support"):  # a printer's scaffolding is no part of the chair
-            return Node()
-        components = [placed(each, name) for each in found.iterfind("{*}components/{*}component")]
+            return SceneNode()
+        components = [instance(each, name) for each in found.iterfind("{*}components/{*}component")]
         if (mesh := found.find("{*}mesh[@number]")) is None:
-            return Node(components)
+            return SceneNode(components)
         text = part(name).meshes[int(mesh.attrib["number"])]
-        return Node(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
+        return SceneNode(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
 
-    return flatten((root, None), describe, face_limit), _METRES[stated] if stated else None
+    return flatten((root, None), describe), _METRES[stated] if stated else None

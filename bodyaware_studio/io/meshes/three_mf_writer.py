@@ -35,7 +35,7 @@ def _object(number: int, name: str, mesh: Mesh) -> str:
 
 
 def three_mf_bytes(parts: Mapping[str, Mesh], description: str) -> bytes:
-    """A package with one named object for each part, in millimetres. The same parts give the same bytes."""
+    """Return a package with a named object for each part, in millimetres. The same parts give the same bytes."""
     metadata = f'<metadata name="Description">{escape(description)}</metadata>' if description else ""
     objects = "".join(_object(number, name, mesh) for number, (name, mesh) in enumerate(parts.items(), 1))
     items = "".join(f'<item objectid="{number}" partnumber={quoteattr(name)}/>' for number, name in enumerate(parts, 1))

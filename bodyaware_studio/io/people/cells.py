@@ -1,4 +1,4 @@
-"""Reads one cell of a people table: a measurement, a sex or an age."""
+"""Parses one cell of a people table: a measurement, a sex or an age."""
 
 import re
 import unicodedata
@@ -36,8 +36,8 @@ def refuse_ditto(text: str) -> None:
         raise InputError(f"'{text}' is a ditto mark: write out what it stands for.")
 
 
-def measured(text: str, field: str, unit: str | None) -> float:
-    """In metres or kilograms."""
+def parse_measurement(text: str, field: str, unit: str | None) -> float:
+    """Return the cell's value in metres or kilograms."""
     units = units_of(field) | {TENTHS_OF_KG: 0.1} if unit == TENTHS_OF_KG else units_of(field)
     try:
         # A leading apostrophe is how a spreadsheet is told to keep what was typed.
@@ -50,33 +50,34 @@ def measured(text: str, field: str, unit: str | None) -> float:
         raise
 
 
-def fits(text: str, field: str, unit: str | None) -> bool:
+def is_in_range(text: str, field: str, unit: str | None) -> bool:
+    """Return whether the cell holds a value within the measurement's range."""
     try:
-        return MEASUREMENTS[field].allows(measured(text, field, unit))
+        return MEASUREMENTS[field].allows(parse_measurement(text, field, unit))
     except InputError:
         return False
 
 
 def sample(cells: Sequence[str]) -> list[str]:
-    """Up to 200 of a column's values, spread evenly over it."""
-    given = [cell for cell in cells if not is_missing(cell)]
-    return given[:: len(given) // _SAMPLE_CELLS + 1]
+    """Return up to 200 of a column's values, spread evenly over the column."""
+    values = [cell for cell in cells if not is_missing(cell)]
+    return values[:: len(values) // _SAMPLE_CELLS + 1]
 
 
-def mostly_fit(cells: Sequence[str], field: str, unit: str | None, share: float) -> bool:
-    """Whether more than this share of a column's values are in the measurement's range."""
+def mostly_in_range(cells: Sequence[str], field: str, unit: str | None, share: float) -> bool:
+    """Return whether more than this share of a column's values are within the measurement's range."""
     values = sample(cells)
-    return sum(fits(text, field, unit) for text in values) > share * len(values)
+    return sum(is_in_range(text, field, unit) for text in values) > share * len(values)
 
 
-def sex_of(text: str) -> Sex:
+def parse_sex(text: str) -> Sex:
     if (sex := SEX_WORDS.get(unicodedata.normalize("NFKC", text).lower().rstrip("."))) is None:
         raise InputError(f"'{text[:40]}' is neither female nor male; leave it empty if unknown.")
     return sex
 
 
 def refuse_child(age: str, header: str) -> None:
-    """An age may be a number, a band such as 25-34 or 65+, or 'adult'."""
+    """Refuse an age under 18. An age may be a number, a band such as 25-34 or 65+, or 'adult'."""
     number = re.search(r"\d+(?:[.,]\d+)?", age)
     if number is None or _DATE.fullmatch(age):
         if not re.fullmatch(r"adults?|senior|retired|prefer not to say|\?", age, re.IGNORECASE):
@@ -91,6 +92,6 @@ def refuse_child(age: str, header: str) -> None:
 
 
 def refuse_recent_birth(born: str) -> None:
-    """By the year alone, since the order of day and month cannot be told."""
+    """Refuse a child's date of birth, judging by the year alone, since the order of day and month is unknown."""
     if (year := re.search(r"(?<!\d)20\d\d(?!\d)", born)) and date.today().year - int(year[0]) < _ADULT_YEARS:
         raise InputError(f"someone born in {year[0]} is under {_ADULT_YEARS}. Only adults are modelled.")

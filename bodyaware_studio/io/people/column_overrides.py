@@ -1,4 +1,4 @@
-"""What the user says that a people file's columns are, which takes precedence over what their headers say."""
+"""The user's statements of what a people file's columns are, which take precedence over the headers."""
 
 import re
 import unicodedata
@@ -8,43 +8,41 @@ from dataclasses import replace
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.people.columns import IGNORED, Column, column_of
-from bodyaware_studio.io.people.tables import MOST_COLUMNS
+from bodyaware_studio.io.people.tables import MAX_COLUMNS
 from bodyaware_studio.io.quantities import UNIT_WORDS, is_quantity, units_of
 
 _NUMBER = re.compile(r"(?:column )?([1-9][0-9]{0,2})")
 _WITH_UNIT = re.compile(r"(?P<header>.+) \((?P<unit>\w+)\)")
 
 
-class Vocabulary:
-    """Tells what a header means. `columns` maps a header, or a column's number from 1, to a field."""
+class HeaderResolver:
+    """Resolves headers to columns. `columns` holds the user's field for a header, or for a column's number from 1."""
 
     def __init__(self, columns: Mapping[str, str]) -> None:
-        self._fields = {_tidied(header): _parse_field(header, field) for header, field in columns.items()}
+        self._fields = {_normalise(header): _parse_field(header, field) for header, field in columns.items()}
         self._numbers = {int(match[1]): key for key in self._fields if (match := _NUMBER.fullmatch(key.lower()))}
         self._keys = {key.casefold(): key for key in self._fields if key not in self._numbers.values()}
 
-    def named(self, header: str, number: int | None = None) -> Column | None:
-        """The column as the user named it, if they did."""
+    def override(self, header: str, number: int | None = None) -> Column | None:
+        """Return the column as the user named it, or None if they did not."""
         key = self._numbers.get(number or 0) or self._key_of(header)
         return replace(self._fields[key], header=" ".join(header.split()) or f"column {number}") if key else None
 
-    def column_of(self, header: str) -> Column:
-        return self.named(header) or column_of(header)
+    def resolve(self, header: str) -> Column:
+        return self.override(header) or column_of(header)
 
     def known_count(self, cells: Iterable[str]) -> int:
-        """How many different things a row would name if it were a header."""
-        fields = {
-            self.column_of(cell).field for cell in cells if cell and (not cell[-1].isdigit() or self._key_of(cell))
-        }
+        """Return how many different fields a row would name if it were a header."""
+        fields = {self.resolve(cell).field for cell in cells if cell and (not cell[-1].isdigit() or self._key_of(cell))}
         return len(fields - {None, "unit"})
 
     def header_count(self, cells: list[str]) -> int:
-        """As `known_count`, but 0 for a row of values with one known word, such as "Ada, stature_cm, 158"."""
-        count = self.known_count(cells[:MOST_COLUMNS])
+        """Return `known_count`, but 0 for a row of values with one known word, such as "Ada, stature_cm, 158"."""
+        count = self.known_count(cells[:MAX_COLUMNS])
         return 0 if count == 1 and any(map(is_quantity, cells)) else count
 
     def unmatched(self, header_rows: Iterable[list[str]]) -> list[str]:
-        """The user's headers and numbers that none of these tables has."""
+        """Return the user's headers and column numbers that none of these header rows has."""
         matched = {
             key
             for headers in header_rows
@@ -56,7 +54,7 @@ class Vocabulary:
     def _key_of(self, header: str) -> str | None:
         if not self._keys:
             return None
-        header = _tidied(header)
+        header = _normalise(header)
         # A unit from a second header row is joined to the header, which the user knows without it.
         match = _WITH_UNIT.fullmatch(header)
         for text in [header, match["header"]] if match and match["unit"].lower() in UNIT_WORDS else [header]:
@@ -65,7 +63,7 @@ class Vocabulary:
         return None
 
 
-def _tidied(header: str) -> str:
+def _normalise(header: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", header).split())
 
 

@@ -1,4 +1,4 @@
-"""Tells what a column of a people table holds, from its header alone."""
+"""Works out what a column of a people table holds from its header alone."""
 
 import re
 import unicodedata
@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, MEASUREMENTS
-from bodyaware_studio.io.people.measurement_names import NAMES, ONLY_BESIDE, SYNONYMS, UNMODELLED
-from bodyaware_studio.io.people.tables import Unreadable
+from bodyaware_studio.io.people.measurement_names import NAMES, NEEDS_COMPANION, SYNONYMS, UNMODELLED
+from bodyaware_studio.io.people.tables import UnreadableCell
 from bodyaware_studio.io.quantities import UNIT_WORDS
 
 
@@ -20,16 +20,18 @@ IGNORED = "ignore"
 SIDED = (*LEG_GIRTHS, *ARM_GIRTHS, "arm_length", "inseam", "popliteal_height")
 """The measurements that may be given for the left side and for the right."""
 SIDES = {"left": "left", "l": "left", "lt": "left", "right": "right", "r": "right", "rt": "right"}
-ASIDE_FIRST = word_set("note notes comment comments remark remarks shoe desk table monitor id")
+UNRELATED_FIRST = word_set("note notes comment comments remark remarks shoe desk table monitor id")
 """A header that starts with one of these is not about a body's size."""
-_UNITS = UNIT_WORDS | {unit: unit for unit in ("g", "grams", "oz", "dm", "yd")}  # the last, to be refused
+_UNITS = UNIT_WORDS | {
+    unit: unit for unit in ("g", "grams", "oz", "dm", "yd")
+}  # these five are known only to be refused
 _PEOPLE = word_set("person client customer employee patient participant subject sitter user staff")
 _FILLERS = _PEOPLE | word_set(
     "body measured measurement measurements measies anthropometry dimensions value what is your s the of to at and or "
     "barefoot"
 )
-_LONGEST_HEADER = 120
-_LABELS = {
+_MAX_HEADER_LENGTH = 120
+_OTHER_FIELDS = {
     **dict.fromkeys(("name", "full name"), "name"),
     **dict.fromkeys(("first name", "given name", "forename", "last name", "family name", "surname"), "name part"),
     **dict.fromkeys(("sex", "biological sex", "sex at birth", "sex m f", "sex male female", "m f"), "sex"),
@@ -41,18 +43,18 @@ _LABELS = {
 
 @dataclass(frozen=True)
 class Column:
-    """`field` is a measurement, a value of `_LABELS`, "label", "unmodelled", `IGNORED`, or None if it is unknown.
+    """What one column of a people table holds.
 
-    `about` is the measurement that a "unit" column gives the unit of, or that an "unmodelled" one may stand for.
-    `unit_is_final` when the user gave the unit, which then overrides a column of units.
+    `field` is a measurement's name, a value of `_OTHER_FIELDS`, "label" (an identifier that can serve as a name),
+    "unmodelled" (a measurement that no body is fitted to), `IGNORED`, or None if the header is unknown.
     """
 
     header: str
     field: str | None = None
     unit: str | None = None
-    about: str | None = None
+    about: str | None = None  # the measurement that a "unit" column is for, or that an "unmodelled" one may stand for
     side: str | None = None
-    unit_is_final: bool = False
+    unit_is_final: bool = False  # the user gave the unit, which overrides a column of units
 
     @property
     def is_measurement(self) -> bool:
@@ -63,7 +65,8 @@ class Column:
         return self.field not in (None, "unmodelled", IGNORED)
 
 
-def words_of(header: str) -> list[str]:
+def header_words(header: str) -> list[str]:
+    """Split a header into lower-case words without accents."""
     plain = "".join(char for char in unicodedata.normalize("NFKD", header) if not unicodedata.combining(char))
     plain = re.sub(r"^\W*(\d+(\.\d+)+|Q?\d+[.):])\s+", "", plain)  # a clause's or a question's number
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain).casefold()
@@ -72,14 +75,14 @@ def words_of(header: str) -> list[str]:
 
 
 def _keys(words: Sequence[str]) -> tuple[frozenset[str], str]:
-    """The words in any order, and run together as in ANSUR II's files."""
+    """Return two keys for a header: its words in any order, and its words run together as in ANSUR II's files."""
     return frozenset(SYNONYMS.get(word, word) for word in words if word not in _FILLERS), "".join(words)
 
 
 _KNOWN: dict[frozenset[str] | str, tuple[str, str | None]] = {
-    **{key: ("unmodelled", None) for name in UNMODELLED for key in _keys(words_of(name))},
-    **{_keys(words_of(name))[0]: ("unmodelled", about) for name, about in ONLY_BESIDE.items()},
-    **{key: (field, None) for name, field in (NAMES | _LABELS).items() for key in _keys(words_of(name))},
+    **{key: ("unmodelled", None) for name in UNMODELLED for key in _keys(header_words(name))},
+    **{_keys(header_words(name))[0]: ("unmodelled", about) for name, about in NEEDS_COMPANION.items()},
+    **{key: (field, None) for name, field in (NAMES | _OTHER_FIELDS).items() for key in _keys(header_words(name))},
     "hipbreadth": ("unmodelled", "seated_hip_breadth"),
 }
 
@@ -89,7 +92,7 @@ def _look_up(words: Sequence[str]) -> tuple[str | None, str | None]:
 
 
 def split_units(words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The words before the units that end a header, and those units."""
+    """Return the words before the units that end a header, and those units."""
     words = [word for word in words if word not in ("and", "or")]
     units: list[str] = []
     while words and words[-1] in _UNITS:
@@ -100,32 +103,33 @@ def split_units(words: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def _one_unit(units: list[str]) -> str | None:
-    """Feet for "ft/in"; but "kg or lb" leaves it to each cell."""
+    """Return the column's unit: feet for "ft/in", but None for "kg or lb", where each cell must say."""
     is_pair = len(units) == 2 and (units[0], units[1]) in (("ft", "in"), ("st", "lb"))
     return units[0] if len(units) == 1 or is_pair else None
 
 
 def is_unit(text: str) -> bool:
-    words, units = split_units(words_of(text))
+    words, units = split_units(header_words(text))
     return bool(units) and not words
 
 
 @lru_cache(maxsize=4096)
 def column_of(header: str) -> Column:
-    if len(header) > _LONGEST_HEADER or isinstance(header, Unreadable) or not (words := words_of(header)):
-        return Column(header[:_LONGEST_HEADER])
+    """Return what a column holds, as far as its header says."""
+    if len(header) > _MAX_HEADER_LENGTH or isinstance(header, UnreadableCell) or not (words := header_words(header)):
+        return Column(header[:_MAX_HEADER_LENGTH])
     header = " ".join(header.split())
     if len(sides := [SIDES[word] for word in words if word in SIDES]) == 1 and len(words) > 1:
-        limb = _column_of_words(header, [word for word in words if word not in SIDES])
+        limb = _parse_words(header, [word for word in words if word not in SIDES])
         if limb.field in SIDED:
             return replace(limb, side=sides[0])
-    return _column_of_words(header, words)
+    return _parse_words(header, words)
 
 
-def _column_of_words(header: str, words: list[str]) -> Column:
+def _parse_words(header: str, words: list[str]) -> Column:
     if (found := _look_up(words))[0]:
         return Column(header, found[0], about=found[1])
-    if ("age" in words or words[:2] == ["how", "old"]) and words[0] not in ASIDE_FIRST:
+    if ("age" in words or words[:2] == ["how", "old"]) and words[0] not in UNRELATED_FIRST:
         return Column(header, "age")
     if "".join(words) in _PEOPLE | {"subjectid"}:
         return Column(header, "label")
@@ -134,9 +138,10 @@ def _column_of_words(header: str, words: list[str]) -> Column:
     while len(words) > 1 and words[-1] in _FILLERS:
         words.pop()
     stem, units = split_units(words)
+    # The unit may be run together with the name, as in "heightcm".
     glued = [([*words[:-1], words[-1].removesuffix(end)], [_UNITS[end]]) for end in _UNITS if words[-1].endswith(end)]
-    for name, its_units in [(stem, units), *(each for each in glued if each[0][-1] + "s" != words[-1])]:
+    for name, name_units in [(stem, units), *(each for each in glued if each[0][-1] + "s" != words[-1])]:
         field, about = _look_up(name)
         if field in MEASUREMENTS or field == "unmodelled":
-            return Column(header, field, _one_unit(its_units), about)
+            return Column(header, field, _one_unit(name_units), about)
     return Column(header, "unmodelled", about="weight") if words[0] == "bmi" else Column(header, unit=_one_unit(units))

@@ -1,11 +1,11 @@
-"""Reads FreeSewing's names. Its `seat` is our hip, its `hips` is a girth higher up, and its lengths are in mm."""
+"""Translates FreeSewing's names: its `seat` is our hip, its `hips` is a girth higher up, and its lengths are in mm."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bodyaware_studio.io.people.cells import mostly_fit
-from bodyaware_studio.io.people.columns import Column, split_units, word_set, words_of
+from bodyaware_studio.io.people.cells import mostly_in_range
+from bodyaware_studio.io.people.columns import Column, header_words, split_units, word_set
 
 _OWN_NAMES = word_set(
     "bustFront bustPointToUnderbust bustSpan crossSeam crossSeamFront crotchDepth highBustFront hpsToBust "
@@ -13,13 +13,13 @@ _OWN_NAMES = word_set(
     "waistBack waistToArmpit waistToFloor waistToHips waistToKnee waistToSeat waistToUnderbust waistToUpperLeg"
 )
 _UNMODELLED = _OWN_NAMES | {"head", "heel"}
-_OURS = {"upperLeg": "thigh", "seat": "hip"}
-_SET = "measies."  # the key under which a saved set has its measurements
+_FIELDS = {"upperLeg": "thigh", "seat": "hip"}
+_SET_KEY = "measies."  # the key under which a saved set has its measurements
 
 
-def in_freesewing_terms(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
-    """The columns, with FreeSewing's meanings if the table has its names, or a tailor's `seat` beside other girths."""
-    is_freesewing = any(_name(column) in _OWN_NAMES or column.header.startswith(_SET) for column in columns)
+def apply_freesewing_names(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
+    """Give the columns FreeSewing's meanings if the table has its names, or a tailor's `seat` beside other girths."""
+    is_freesewing = any(_name(column) in _OWN_NAMES or column.header.startswith(_SET_KEY) for column in columns)
     hips = next((column for column in columns if _is_girth_called("hips", column)), None)
     has_girths = any(column.field in ("chest", "waist", "hip") for column in columns)
     likely_units = ["mm"] if is_freesewing else []
@@ -34,36 +34,36 @@ def in_freesewing_terms(columns: list[Column], values: Sequence[Sequence[str]]) 
     for column, cells, is_seat in zip(columns, values, seats, strict=True):
         if is_seat:
             column = replace(column, field="hip")
-        settled.append(_translated(column, cells) if is_freesewing else column)
+        settled.append(_translate(column, cells) if is_freesewing else column)
     return settled
 
 
 def _name(column: Column) -> str:
-    """The header without its unit, or the keys that lead to it in JSON."""
+    """Return the header without its unit, and without the keys that lead to it in JSON."""
     return re.sub(r"[_ (\[]+(mm|cm|m|in)[)\]]?$", "", column.header.rpartition(".")[2])
 
 
 def _is_girth_called(word: str, column: Column) -> bool:
-    stem = split_units(words_of(column.header.rpartition(".")[2]))[0]
+    stem = split_units(header_words(column.header.rpartition(".")[2]))[0]
     return stem[:1] == [word] and stem[1:] in ([], ["circumference"], ["circ"], ["girth"])
 
 
 def _is_seat(column: Column, cells: Sequence[str], likely_units: Sequence[str]) -> bool:
-    """A column called seat may as well hold a seat's number or its height, so its values must be a hip's."""
+    """Return whether a column called seat holds a hip's girth, and not a seat's number or height."""
     units: list[str | None] = [column.unit] if column.unit else [None, *likely_units]
     return (
         column.field in (None, "hip")
         and _is_girth_called("seat", column)
-        and any(mostly_fit(cells, "hip", unit, 0.5) for unit in units)
+        and any(mostly_in_range(cells, "hip", unit, 0.5) for unit in units)
     )
 
 
-def _translated(column: Column, cells: Sequence[str]) -> Column:
+def _translate(column: Column, cells: Sequence[str]) -> Column:
     name = _name(column)
     if name in _UNMODELLED or _is_girth_called("hips", column):
         return replace(column, field="unmodelled", about=None)
     if not column.field:
-        column = replace(column, field=_OURS.get(name))
-    if column.is_measurement and not column.unit and mostly_fit(cells, column.field or "", "mm", 0.5):
+        column = replace(column, field=_FIELDS.get(name))
+    if column.is_measurement and not column.unit and mostly_in_range(cells, column.field or "", "mm", 0.5):
         return replace(column, unit="mm")
     return column

@@ -1,4 +1,4 @@
-"""What tailors and the standards call the measurements. Word order and punctuation do not matter."""
+"""The names that tailors and the standards give to the measurements. Word order and punctuation do not matter."""
 
 from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
 
@@ -75,8 +75,8 @@ waist height (omphalion); wrist height
 UNMODELLED = [name.strip() for name in f"{_ISO_7250_UNMODELLED};{_ANSUR_UNMODELLED}".split(";")]
 """The standards' other measurements, which no body here is fitted to."""
 
-ONLY_BESIDE = {"hip breadth": "seated_hip_breadth", "bmi": "weight", "body mass index": "weight"}
-"""Unused too, but without the measurement named here they may be meant in its place."""
+NEEDS_COMPANION = {"hip breadth": "seated_hip_breadth", "bmi": "weight", "body mass index": "weight"}
+"""Unmodelled measurements that are ignored only beside the one named here, since they may be meant in its place."""
 
 SELF_REPORTED = ("heightin", "weightlbs")
-"""ANSUR II has these beside what was measured."""
+"""ANSUR II's self-reported columns, which stand beside the measured ones."""

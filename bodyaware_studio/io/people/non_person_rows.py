@@ -1,15 +1,19 @@
-"""Tells the notes, headings and totals of a people table from its people."""
+"""Tells the notes, spare rows and statistics of a people table from its people.
+
+A row is judged by its label and its place, never by comparing its values with other people's. A row with a statistic's
+label is always reported: it is left out, refused, or read as a person with a remark.
+"""
 
 import re
-import statistics
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.cells import SEX_HEADINGS, SEX_WORDS, fits, is_missing, measured
+from bodyaware_studio.io.people.cells import SEX_HEADINGS, SEX_WORDS, is_in_range, is_missing
 from bodyaware_studio.io.people.columns import Column
 from bodyaware_studio.io.people.layout import is_comment
-from bodyaware_studio.io.people.tables import Row, Unreadable
+from bodyaware_studio.io.people.tables import Row, UnreadableCell
 
 _NOTE = re.compile(
     r".*:.*|(\S+ ){5}.*|[*†].*|\(?\d+ (rows?|records?|people)\b.*|(page|floor|room|team|group) [a-z]?\d*( of \d+)?"
@@ -17,100 +21,105 @@ _NOTE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _WHOLE_ROW = re.compile(r"[;\t|] ?\d|[^\d ],\d|\d,[^\d ]|[a-z] +\d{2,3}[\d.,]* +\d")
+# The values of a `total` or a spread are not a body's. `words` follow as in "Max Weber", but not as in "Max (cm)".
 _STATISTIC = re.compile(
-    r"(?:grand |sub-? ?|overall |group |team )?"
+    r"(?P<statistic>(?:grand |sub-? ?|overall |group |team )?"
     r"(?:(?P<total>totals?|sum|summe|gesamt|count|s\.?d|st\.? ?dev|std(?:\.? ?dev)?|standard deviation|variance|range)"
-    r"|(?P<middle>mean|averages?|avg|median|mittelwert|durchschnitt|moyenne|ø)|(?P<extreme>m(?:in|ax)(?:imum)?))"
-    r"(?!\w)\W*(?P<more>.*)",
-    re.IGNORECASE,
+    r"|mean|averages?|avg|median|mittelwert|durchschnitt|moyenne|ø(?!\.)|m(?:in|ax)(?:imum)?))"
+    r"(?!\w)(?:\W*[(\[].*|\W+(?:values?|of .*|(?:wo)?men|(?:fe)?males)|\W*(?P<words>.*))",
+    re.IGNORECASE | re.DOTALL,
 )
-_WAYS: dict[str, tuple[Callable[[list[float]], float], ...]] = {
-    "total": (sum,),
-    "middle": (statistics.fmean, statistics.median),
-    "extreme": (min, max),
-}
-_ROUNDING = 0.01  # as a share: a mean may be shown to the whole kilogram
-_MOST_COMPARED, _LAST_ROWS = 1000, 20  # further down a long table, only its last rows are compared with the rest
+_ALSO_NAMES = ("max", "min", "sd", "s.d")  # first names, or initials
+_TYPICAL_PERSON = re.compile(r"average\W+(man|woman|person|adult)", re.IGNORECASE)
+_NAME_FIELDS = ("name", "name part", "label")
 
 
-def is_note(row: Row, columns: Sequence[Column]) -> bool:
-    """A comment, a heading or a footer. Refuses a lone cell that hides a row, or says something of the rows below."""
-    if row.cells.count("") != len(row.cells) - 1 or not any(column.is_measurement for column in columns):
-        return is_comment(row)
-    index, text = next((index, text) for index, text in enumerate(row.cells) if text)
-    field = columns[index].field if index < len(columns) else None
-    if field == "sex" or isinstance(text, Unreadable):
-        return False
-    if text.strip("#: ").lower() in SEX_HEADINGS:
-        if any(column.field == "sex" for column in columns):
+class RowClassifier:
+    """Classifies the rows of one table. Its footer is the rows below the last one that is plainly a measured person."""
+
+    def __init__(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
+        self._rows, self._columns = rows, columns
+        self.labels = [self._statistic_label(row) for row in rows]  # None for a row without a statistic's label
+        plain = (index for index in reversed(range(len(rows))) if not self.labels[index] and self._values(rows[index]))
+        self._last_person = next(plain, -1)
+        self._footer = Counter(label["statistic"].lower() for label in self.labels[self._last_person + 1 :] if label)
+
+    def is_non_person(self, index: int, has_people_above: bool) -> bool:
+        """Return whether the row is to be left out. Raise `InputError` if it is ambiguous."""
+        if self._is_note(self._rows[index]) or self._is_spare(self._rows[index]):
             return True
-        raise InputError(f"'{text}' is a heading for the rows below: put what it says in a column named sex.")
-    if is_comment(row):
-        return True
-    if field in MEASUREMENTS and re.search(r"\d", text):
+        if label := self.labels[index]:
+            return self._is_statistic(index, label, has_people_above and index > self._last_person)
+        if index == self._last_person:
+            self._refuse_unlabelled_statistic(index)
         return False
-    if _WHOLE_ROW.search(text[:200]):
-        raise InputError(f"'{text[:40]}' seems to be a whole row in one cell: use the header's delimiter.")
-    return bool(_NOTE.fullmatch(text))
 
+    def _cells(self, row: Row, fields: Collection[str]) -> list[str]:
+        return [text for column, text in zip(self._columns, row.cells, strict=False) if text and column.field in fields]
 
-def is_unfilled(row: Row, columns: Sequence[Column]) -> bool:
-    """A form's spare row: it has its running number or its formulas, but no name and nothing else that is used."""
-    said = (text for column, text in zip(columns, row.cells, strict=False) if column.is_used)
-    return not any(said) and not any(row.cells[len(columns) :]) and any(column.field == "name" for column in columns)
+    def _values(self, row: Row) -> list[tuple[Column, str]]:
+        cells = zip(self._columns, row.cells, strict=False)
+        return [(column, text) for column, text in cells if column.is_measurement and not is_missing(text)]
 
+    def _has_sex(self, row: Row) -> bool:
+        return any(text.lower() in SEX_WORDS for text in self._cells(row, ["sex"]))
 
-def _label(row: Row, columns: Sequence[Column]) -> re.Match[str] | None:
-    names = [text for column, text in zip(columns, row.cells, strict=False) if column.field in ("name", "label")]
-    return _STATISTIC.match(next(filter(None, [*names, *row.cells]), ""))
+    def _statistic_label(self, row: Row) -> re.Match[str] | None:
+        """Match the row's name, or else its first cell. Max with a surname or a sex is a person, as is Average Man."""
+        label = _STATISTIC.match(" ".join(self._cells(row, _NAME_FIELDS)) or row.first_text)
+        if label is None or _TYPICAL_PERSON.fullmatch(label[0]):
+            return None
+        is_a_name = label["statistic"].lower() in _ALSO_NAMES and (label["words"] or self._has_sex(row))
+        return None if is_a_name else label
 
-
-def is_statistic(rows: Sequence[Row], index: int, columns: Sequence[Column], above: Sequence[Person]) -> bool:
-    """Whether a row sums up the people above. Max, SD and 'average man' may be people: the values must say."""
-    label, rows_below = _label(rows[index], columns), len(rows) - 1 - index
-    if label is None and rows_below:
-        return False
-    cells = list(zip(columns, rows[index].cells, strict=False))
-    names = [text for column, text in cells if column.field in ("name", "label")]
-    sex = next((SEX_WORDS.get(text.lower()) for column, text in cells if column.field == "sex"), None)
-    given = [(column.field, column.unit, text) for column, text in cells if column.field in MEASUREMENTS]
-    given = [each for each in given if not is_missing(each[2])]
-    if not given or not all(fits(text, field, unit) for field, unit, text in given):
-        return bool(label and label["total"] and not sex and (given or not label["more"][:1].isalpha()))
-    values = {field: measured(text, field, unit) for field, unit, text in given}
-    is_compared = len(above) > 1 and (len(above) < _MOST_COMPARED or rows_below < _LAST_ROWS)
-    if label is None:
-        stands_out = (names and not any(names)) or (not sex and all(person.sex for person in above))
-        if is_compared and stands_out and _matches(values, above, (statistics.fmean,), _ROUNDING / 4):
-            raise InputError("it holds the average of the rows above: delete it or, if it is a person, move it up.")
-        return False
-    kind = next(kind for kind in _WAYS if label[kind])
-    peers = [person for person in above if person.sex == sex] if is_compared and sex else []
-    matches = is_compared and any(
-        _matches(values, group, _WAYS[kind], 1e-9 if kind == "extreme" else _ROUNDING)
-        for group in (above, peers)
-        if len(group) > 1
-    )
-    if kind == "extreme" and (sex or label["more"] or not matches):
-        return False
-    has_company = sum(bool(_label(row, columns)) for row in rows[max(index - 1, 0) : index + 2]) > 1
-    if matches and not sex and (kind != "extreme" or has_company):
-        return True
-    is_bare_label = any(names) and not sex and not label["more"] and len(label[0]) > 2  # two letters are initials
-    if is_bare_label and "total" in label[0].lower():  # that of one person has values that could be anyone's
-        return True
-    if matches or (above and is_bare_label):
+    def _is_statistic(self, index: int, label: re.Match[str], is_in_footer: bool) -> bool:
+        """Apply the first rule that fits a row with a statistic's label, and refuse the row if none does."""
+        row = self._rows[index]
+        is_a_body = all(is_in_range(text, column.field or "", column.unit) for column, text in self._values(row))
+        if self._has_sex(row):
+            # "Count Basie" is a person, and so is "average" in a list of sizes.
+            if label["words"] or label[0].lower() == "average":
+                return False
+        elif label["total"] and not is_a_body:
+            return True
+        elif label["statistic"].lower() in _ALSO_NAMES:
+            if not any(self.labels[max(index - 1, 0) : index] + self.labels[index + 1 : index + 2]):
+                return False  # a lone Max is a person
+            if is_in_footer and self._footer["min"] == self._footer["max"] == 1:
+                return True
+        elif not label["words"] and (is_in_footer or not self._values(row)):
+            return True
         raise InputError(f"'{label[0][:40]}' could be a person or a statistic: delete the row, or rename it.")
-    return False
 
+    def _refuse_unlabelled_statistic(self, index: int) -> None:
+        """Refuse a last row of nothing but measurements, under rows that all have a name or a sex."""
+        if len(self._values(self._rows[index])) < self._rows[index].filled_count:
+            return
+        above = [row for row in self._rows[:index] if self._values(row)]
+        if len(above) > 1 and all(self._cells(row, (*_NAME_FIELDS, "sex")) for row in above):
+            raise InputError("it could be a person or the average of those above: delete it, or give a name or a sex.")
 
-def _matches(
-    values: dict[str, float], people: Sequence[Person], ways: Sequence[Callable[[list[float]], float]], within: float
-) -> bool:
-    theirs = {field: [person.entered[field] for person in people if field in person.entered] for field in values}
-    differ = any(len(set(each)) > 1 for each in theirs.values())
-    return (
-        differ
-        and all(theirs.values())
-        and any(all(abs(way(theirs[field]) / value - 1) <= within for field, value in values.items()) for way in ways)
-    )
+    def _is_note(self, row: Row) -> bool:
+        """Return whether the row is a comment, heading or footnote. Refuse a lone cell that hides data."""
+        if row.filled_count != 1 or not any(column.is_measurement for column in self._columns):
+            return is_comment(row)
+        text = row.first_text
+        if self._cells(row, ["sex"]) or isinstance(text, UnreadableCell):
+            return False
+        if text.strip("#: ").lower() in SEX_HEADINGS:
+            if any(column.field == "sex" for column in self._columns):
+                return True
+            raise InputError(f"'{text}' is a heading for the rows below: put what it says in a column named sex.")
+        if is_comment(row):
+            return True
+        if self._cells(row, MEASUREMENTS) and re.search(r"\d", text):
+            return False
+        if _WHOLE_ROW.search(text[:200]):
+            raise InputError(f"'{text[:40]}' seems to be a whole row in one cell: use the header's delimiter.")
+        return bool(_NOTE.fullmatch(text))
+
+    def _is_spare(self, row: Row) -> bool:
+        """Return whether the row is a form's unfilled one: a running number or formulas, but nothing that is used."""
+        columns = self._columns
+        used = (text for column, text in zip(columns, row.cells, strict=False) if column.is_used)
+        return not any(used) and not any(row.cells[len(columns) :]) and any(each.field == "name" for each in columns)

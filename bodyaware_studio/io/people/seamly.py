@@ -10,12 +10,12 @@ from lxml import etree
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.people.columns import Column, column_of
 from bodyaware_studio.io.people.layout import Table
-from bodyaware_studio.io.people.seamly_formulas import calculated
-from bodyaware_studio.io.people.tables import MOST_COLUMNS, Row, Sheet, cell_text
+from bodyaware_studio.io.people.seamly_formulas import evaluate_formulas
+from bodyaware_studio.io.people.tables import MAX_COLUMNS, Row, Sheet, cell_text, check_limit
 from bodyaware_studio.io.quantities import LENGTH_UNITS, UNIT_WORDS, is_quantity
 
 # Not neck_circ, which is taken at the neck's base, nor leg_ankle_circ, which is taken at the foot.
-_OURS = {
+_FIELDS = {
     "height": "stature",
     "neck_mid_circ": "neck",
     "highbust_circ": "upper_chest",
@@ -38,18 +38,18 @@ _OURS = {
 }
 _INDIVIDUAL, _MULTISIZE = ("smis", "vit"), ("smms", "vst")
 _MULTISIZE_CAUSE = "these are multisize measurements, which describe a range of sizes. Use one person's own file."
-_MOST_CHARACTERS = 5_000_000
-_MOST_EXPORTED_COLUMNS = 12
+_MAX_CHARACTERS = 5_000_000
+_MAX_EXPORTED_COLUMNS = 12
 _UNIT_RATIOS = {one / other for one in LENGTH_UNITS.values() for other in LENGTH_UNITS.values()}
 
 
 def is_xml(path: Path, text: str) -> bool:
-    starts_so = re.match(r"\s*<([?!]|(smis|vit|smms|vst|html|table)\b)", text, re.IGNORECASE)
-    return bool(starts_so) or path.suffix.lower()[1:] in (*_INDIVIDUAL, *_MULTISIZE, "xml")
+    starts_as_xml = re.match(r"\s*<([?!]|(smis|vit|smms|vst|html|table)\b)", text, re.IGNORECASE)
+    return bool(starts_as_xml) or path.suffix.lower()[1:] in (*_INDIVIDUAL, *_MULTISIZE, "xml")
 
 
 def read_seamly_table(path: Path, text: str) -> Table:
-    root = _parsed(path, text)
+    root = _parse_xml(path, text)
     if root.tag in _MULTISIZE:
         raise InputError(f"{path}: {_MULTISIZE_CAUSE}")
     if root.tag not in _INDIVIDUAL:
@@ -61,8 +61,7 @@ def read_seamly_table(path: Path, text: str) -> Table:
     if (unit := UNIT_WORDS.get(stated.lower())) not in LENGTH_UNITS:
         raise InputError(f"{path}: its <unit> is '{stated[:40]}', and must be mm, cm or inch.")
     entries = [(each.get("name", ""), each.get("value", "")) for each in root.iterfind("body-measurements/m")]
-    if len(entries) > MOST_COLUMNS:
-        raise InputError(f"{path}: there are more than the limit of {MOST_COLUMNS} measurements.")
+    check_limit(path, len(entries), MAX_COLUMNS, "measurements")
 
     def personal(*tags: str) -> str:
         return " ".join(filter(None, (cell_text(root.findtext(f"personal/{tag}", "")) for tag in tags)))
@@ -72,14 +71,14 @@ def read_seamly_table(path: Path, text: str) -> Table:
         "gender": personal("gender") or personal("sex"),
         "birth-date": personal("birth-date"),
     }
-    return _table(details, calculated(_by_name(path, entries)), unit)
+    return _table(details, evaluate_formulas(_by_name(path, entries)), unit)
 
 
-def exported_table(path: Path, sheet: Sheet) -> Table | None:
-    """The person of a CSV export, whose header is optional and in the user's language. None for any other sheet."""
-    filled = [row for row in sheet.rows[: MOST_COLUMNS + 1] if any(row.cells[1:])]
+def read_seamly_export(path: Path, sheet: Sheet) -> Table | None:
+    """Return the table of a CSV export, whose header is optional and may be translated. Return None for any other."""
+    filled = [row for row in sheet.rows[: MAX_COLUMNS + 1] if any(row.cells[1:])]
     start = next((index for index, row in enumerate(filled) if _is_header(row) or any(row.cells[2:])), None)
-    if start is None or len(sheet.rows) > MOST_COLUMNS or len(filled[start].cells) > _MOST_EXPORTED_COLUMNS:
+    if start is None or len(sheet.rows) > MAX_COLUMNS or len(filled[start].cells) > _MAX_EXPORTED_COLUMNS:
         return None
     first, *rest = filled[start:]
     header, rows = (Row("", []), filled[start:]) if any(map(is_quantity, first.cells)) else (first, rest)
@@ -94,14 +93,15 @@ def exported_table(path: Path, sheet: Sheet) -> Table | None:
 
 
 def _is_header(row: Row) -> bool:
-    """Whether it is an export's header in English. A table with a column of statures, say, is a row a person."""
+    """Return whether the row is an export's header in English, which names no measurement."""
     has_values = any(cell.lower().startswith("calculated value") for cell in row.cells)
-    return has_values and not any(column_of(cell).is_measurement for cell in row.cells[:MOST_COLUMNS])
+    return has_values and not any(column_of(cell).is_measurement for cell in row.cells[:MAX_COLUMNS])
 
 
 def _is_laid_out_as_export(columns: list[list[str]], value_index: int) -> bool:
-    """Whether it has Seamly's names, then full names, then each value and its formula, which may differ in unit."""
-    if value_index < 2 or value_index + 1 == len(columns) or not any("_" in name for name in _OURS.keys() & columns[0]):
+    """Return whether the columns are Seamly's names, full names, values, and formulas in a possibly different unit."""
+    has_seamly_names = any("_" in name for name in _FIELDS.keys() & columns[0])
+    if value_index < 2 or value_index + 1 == len(columns) or not has_seamly_names:
         return False
     if any(is_quantity(text) for cells in columns[:value_index] for text in cells):
         return False
@@ -113,9 +113,9 @@ def _is_laid_out_as_export(columns: list[list[str]], value_index: int) -> bool:
     return all(any(abs(value / formula / ratio - 1) < 1e-3 for ratio in _UNIT_RATIOS) for value, formula in pairs)
 
 
-def _parsed(path: Path, text: str) -> etree._Element:
-    if len(text) > _MOST_CHARACTERS:
-        raise InputError(f"{path}: an XML file may have at most {_MOST_CHARACTERS:,} characters.")
+def _parse_xml(path: Path, text: str) -> etree._Element:
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError(f"{path}: an XML file may have at most {_MAX_CHARACTERS:,} characters.")
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True)
     try:
         root = etree.fromstring(text.lstrip().encode(errors="replace"), parser)
@@ -135,8 +135,8 @@ def _by_name(path: Path, entries: list[tuple[str, str]]) -> dict[str, str]:
 
 
 def _table(details: Mapping[str, str], values: Mapping[str, str], unit: str | None) -> Table:
-    """A measurement that was not taken is saved as 0."""
+    """Return a table of one person, without the measurements that were not taken, which are saved as 0."""
     taken = {name: value for name, value in values.items() if name and not re.fullmatch(r"-?[0.,]*", value)}
-    columns = [*map(column_of, details), *(Column(name, _OURS.get(name, "unmodelled"), unit) for name in taken)]
+    columns = [*map(column_of, details), *(Column(name, _FIELDS.get(name, "unmodelled"), unit) for name in taken)]
     row = Row("measurements", [*details.values(), *taken.values()])
-    return Table([*details, *taken], [row], has_asides=False, columns=columns)
+    return Table([*details, *taken], [row], may_have_notes=False, columns=columns)

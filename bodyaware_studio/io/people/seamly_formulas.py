@@ -1,4 +1,4 @@
-"""Works out the formulas of Seamly's and Valentina's measurements. They are parsed as arithmetic, and never run."""
+"""Evaluates the formulas in Seamly's and Valentina's measurements. They are parsed as arithmetic, and never run."""
 
 import ast
 import math
@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Mapping
 from statistics import fmean
 
-from bodyaware_studio.io.people.tables import Unreadable
+from bodyaware_studio.io.people.tables import UnreadableCell
 
-_LONGEST_FORMULA = 1000
+_MAX_FORMULA_LENGTH = 1000
 _TOKEN = re.compile(r"(?P<number>(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)|[@#\w][@#\w.]*|\S")
 _SYMBOLS = {"^": "**", ";": ",", "−": "-", "–": "-"} | {symbol: symbol for symbol in "+-*/()"}
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
@@ -32,31 +32,31 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 }
 
 
-def calculated(formulas: Mapping[str, str]) -> dict[str, str]:
-    """The value of each measurement, as a cell's text. One that cannot be worked out is `Unreadable`."""
+def evaluate_formulas(formulas: Mapping[str, str]) -> dict[str, str]:
+    """Return each measurement's value as a cell's text, or an `UnreadableCell` if its formula cannot be evaluated."""
     values = {"_pi": math.pi}
-    waiting = {
+    pending = {
         name: {token[0] for token in _TOKEN.finditer(formula)}
         for name, formula in formulas.items()
-        if len(formula) <= _LONGEST_FORMULA
+        if len(formula) <= _MAX_FORMULA_LENGTH
     }
     # A formula is ready once all that it refers to has been tried, which a circular one never is.
-    while ready := [name for name, tokens in waiting.items() if not tokens & waiting.keys()]:
+    while ready := [name for name, tokens in pending.items() if not tokens & pending.keys()]:
         for name in ready:
-            del waiting[name]
+            del pending[name]
             if (value := _value(formulas[name], values)) is not None:
                 values[name] = value
     return {
         name: f"{values[name]:.10g}"
         if name in values
-        else Unreadable(f"its formula '{formula[:60]}' cannot be worked out; put the value in its place")
+        else UnreadableCell(f"its formula '{formula[:60]}' cannot be worked out; put the value in its place")
         for name, formula in formulas.items()
         if formula.strip()
     }
 
 
 def _value(formula: str, values: Mapping[str, float]) -> float | None:
-    def translated(token: re.Match[str]) -> str:
+    def to_python(token: re.Match[str]) -> str:
         if token["number"]:
             return repr(float(token[0].replace(",", ".")))
         if token[0] in values:
@@ -64,7 +64,7 @@ def _value(formula: str, values: Mapping[str, float]) -> float | None:
         return token[0] if token[0] in _FUNCTIONS else _SYMBOLS[token[0]]
 
     try:
-        value = _evaluate(ast.parse(" ".join(map(translated, _TOKEN.finditer(formula))), mode="eval").body)
+        value = _evaluate(ast.parse(" ".join(map(to_python, _TOKEN.finditer(formula))), mode="eval").body)
     except (ArithmeticError, KeyError, RecursionError, SyntaxError, TypeError, ValueError):
         return None
     return value if math.isfinite(value) else None

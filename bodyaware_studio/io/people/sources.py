@@ -6,21 +6,21 @@ from functools import partial
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.column_overrides import Vocabulary
+from bodyaware_studio.io.people.column_overrides import HeaderResolver
 from bodyaware_studio.io.people.json_tables import read_json_table
-from bodyaware_studio.io.people.layout import header_merit, plain_table, tables_of
-from bodyaware_studio.io.people.schema import Schema, schema_of
-from bodyaware_studio.io.people.seamly import exported_table, is_xml, read_seamly_table
+from bodyaware_studio.io.people.layout import find_tables, plain_table, score_header
+from bodyaware_studio.io.people.schema import TableSchema, infer_schema
+from bodyaware_studio.io.people.seamly import is_xml, read_seamly_export, read_seamly_table
 from bodyaware_studio.io.people.tables import Sheet, read_delimited
 from bodyaware_studio.io.people.workbooks import is_workbook, read_workbook
-from bodyaware_studio.io.reading import Decoded, decode, read_bytes
+from bodyaware_studio.io.reading import decode, read_bytes
 
-_MOST_MEGABYTES = 50
-SheetTables = tuple[Sheet, list[Schema]]
+_MAX_MEGABYTES = 50
+SheetTables = tuple[Sheet, list[TableSchema]]
 
 
 class EncodingError(InputError):
-    """A file is not text in the encoding that was tried. The window asks; the command line names the option."""
+    """A file is not text in the encoding that was tried. `finding` is the message without the command-line hint."""
 
     def __init__(self, finding: str) -> None:
         super().__init__(f"{finding} Give the right encoding with --encoding, such as cp1250, cp1251 or cp932.")
@@ -29,47 +29,47 @@ class EncodingError(InputError):
 
 @dataclass(frozen=True)
 class PeopleFile:
-    """Each sheet with its tables. A text file is one sheet. `unmatched` are the user's headers that it lacks."""
+    """An opened file's sheets, each with its tables. A text file is one sheet."""
 
     path: Path
     sheets: list[SheetTables]
-    unmatched: list[str]
+    unmatched: list[str]  # the headers that the user named and the file lacks
     remarks: list[str]
-    assumed_encoding: str | None
+    assumed_encoding: str | None  # None if the user or the file's bytes settle the encoding
 
     @property
-    def schemas(self) -> list[Schema]:
+    def schemas(self) -> list[TableSchema]:
         return [schema for _, schemas in self.sheets for schema in schemas]
 
 
 def open_people_file(path: Path, columns: Mapping[str, str], encoding: str | None) -> PeopleFile:
-    """The arguments are those of `read_people`."""
-    vocabulary, remarks = Vocabulary(columns), list[str]()
+    """Open a file and find its tables. `columns` and `encoding` are as for `read_people`."""
+    resolver, remarks = HeaderResolver(columns), list[str]()
     if encoding is not None:
         _check_encoding(encoding)
-    content = read_bytes(path, _MOST_MEGABYTES)
+    content = read_bytes(path, _MAX_MEGABYTES)
     if is_workbook(content):
-        sheets, assumed = _laid_out(path, read_workbook(path, content, remarks.append), vocabulary), None
+        sheets, assumed = _with_tables(path, read_workbook(path, content, remarks.append), resolver), None
     else:
-        decoded = _decoded(path, content, encoding)
+        text, assumed = _decode(path, content, encoding)
         try:
-            sheets, assumed = _text_sheets(path, decoded.text, vocabulary, remarks.append), decoded.assumed
+            sheets = _text_sheets(path, text, resolver, remarks.append)
         except InputError as error:
-            if decoded.assumed:
-                raise EncodingError(f"{error} It was read in the encoding {decoded.assumed}.") from None
+            if assumed:
+                raise EncodingError(f"{error} It was read in the encoding {assumed}.") from None
             raise
     headers = ([*each.table.headers, *each.table.left_out] for _, schemas in sheets for each in schemas)
-    return PeopleFile(path, sheets, vocabulary.unmatched(headers), remarks, assumed)
+    return PeopleFile(path, sheets, resolver.unmatched(headers), remarks, assumed)
 
 
-def _text_sheets(path: Path, text: str, vocabulary: Vocabulary, remark: Callable[[str], None]) -> list[SheetTables]:
+def _text_sheets(path: Path, text: str, resolver: HeaderResolver, remark: Callable[[str], None]) -> list[SheetTables]:
     if path.suffix.lower() == ".json":
-        table = read_json_table(path, text, vocabulary, remark)
+        table = read_json_table(path, text, resolver, remark)
     elif is_xml(path, text):
         table = read_seamly_table(path, text)
     else:
-        return _laid_out(path, [read_delimited(path, text, partial(header_merit, vocabulary))], vocabulary)
-    return [(Sheet([]), [schema_of(table, vocabulary)])]
+        return _with_tables(path, [read_delimited(path, text, partial(score_header, resolver))], resolver)
+    return [(Sheet([]), [infer_schema(table, resolver)])]
 
 
 def _check_encoding(encoding: str) -> None:
@@ -81,23 +81,24 @@ def _check_encoding(encoding: str) -> None:
         ) from None
 
 
-def _decoded(path: Path, content: bytes, encoding: str | None) -> Decoded:
+def _decode(path: Path, content: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """Return the text, and the encoding if that had to be assumed."""
     if encoding:
         try:
-            return Decoded(content.decode(encoding).removeprefix("\ufeff"))
+            return content.decode(encoding).removeprefix("\ufeff"), None
         except UnicodeError:
             raise EncodingError(f"{path}: this is not text in the encoding {encoding}.") from None
-    if (decoded := decode(content)) is None:
+    if (match := decode(content)) is None:
         raise EncodingError(f"{path}: this is not a workbook, nor text in Unicode or Windows-1252.")
-    return decoded
+    return str(match), None if match.bom or match.encoding == "utf_8" else match.encoding.replace("_", "-")
 
 
-def _laid_out(path: Path, sheets: list[Sheet], vocabulary: Vocabulary) -> list[SheetTables]:
-    filled = [sheet for sheet in sheets if sheet.rows]
-    tables = [[export] if (export := exported_table(path, sheet)) else tables_of(sheet, vocabulary) for sheet in filled]
-    schemas = [[schema_of(table, vocabulary) for table in each] for each in tables]
-    if filled and not any(column.is_measurement for each in schemas for schema in each for column in schema.columns):
+def _with_tables(path: Path, sheets: list[Sheet], resolver: HeaderResolver) -> list[SheetTables]:
+    sheets = [sheet for sheet in sheets if sheet.rows]
+    tables = [[table] if (table := read_seamly_export(path, each)) else find_tables(each, resolver) for each in sheets]
+    schemas = [[infer_schema(table, resolver) for table in each] for each in tables]
+    if sheets and not any(column.is_measurement for each in schemas for schema in each for column in schema.columns):
         # The user can still say what the columns of the longest sheet are.
-        longest = max(range(len(filled)), key=lambda index: len(filled[index].rows))
-        schemas[longest] = schemas[longest] or [schema_of(plain_table(filled[longest]), vocabulary)]
-    return list(zip(filled, schemas, strict=True))
+        longest = max(range(len(sheets)), key=lambda index: len(sheets[index].rows))
+        schemas[longest] = schemas[longest] or [infer_schema(plain_table(sheets[longest]), resolver)]
+    return list(zip(sheets, schemas, strict=True))

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.cells import SEX_WORDS, mostly_fit, sample
-from bodyaware_studio.io.people.columns import ASIDE_FIRST, IGNORED, Column, split_units, word_set, words_of
+from bodyaware_studio.io.people.cells import SEX_WORDS, mostly_in_range, sample
+from bodyaware_studio.io.people.columns import IGNORED, UNRELATED_FIRST, Column, header_words, split_units, word_set
 from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, SYNONYMS
-from bodyaware_studio.io.people.tables import Unreadable
-from bodyaware_studio.io.quantities import SUBUNITS, is_quantity, own_unit, units_of
+from bodyaware_studio.io.people.tables import UnreadableCell
+from bodyaware_studio.io.quantities import SUBUNITS, is_quantity, stated_unit, units_of
 
 # A header that ends with one of these is not about a body's size.
-_ASIDE_LAST = word_set(
+_UNRELATED_LAST = word_set(
     "id no nr number code index note notes comment comments remark remarks date time year by source method pain score "
     "percentile class category group room floor office building department dept team phone tel ext extension zip "
     "postcode price cost budget salary quantity qty count hours days row order rate badge service"
@@ -29,7 +29,7 @@ _SEX_HEADERS = word_set("sex male female geschlecht sexe sexo sesso geslacht")
 
 
 class UnclearColumnsError(InputError):
-    """What some columns hold cannot be told. The window asks; the command line names the option, with an `example`."""
+    """The user must say what some columns hold. `finding` is the message without the command-line hint."""
 
     def __init__(self, finding: str, example: Column) -> None:
         header, field = example.header, "FIELD"
@@ -43,13 +43,13 @@ class UnclearColumnsError(InputError):
 
 
 def suspect_column(columns: Sequence[Column], values: Sequence[Sequence[str]]) -> Column | None:
-    """In a table with bad rows, a column that may be their cause: it repeats another, or most of it is unreadable."""
+    """Return a column that may be the cause of a table's bad rows: a duplicate, or one that is mostly unreadable."""
     seen = set()
     for column, cells in zip(columns, map(sample, values), strict=True):
         if not cells:
             continue
         if column.field in MEASUREMENTS:
-            unreadable = not mostly_fit(cells, column.field, column.unit, 0.49)
+            unreadable = not mostly_in_range(cells, column.field, column.unit, 0.49)
         elif column.field in ("name", "sex"):
             unreadable = column.field == "sex" and not any(cell.lower() in SEX_WORDS for cell in cells)
         else:
@@ -61,7 +61,7 @@ def suspect_column(columns: Sequence[Column], values: Sequence[Sequence[str]]) -
 
 
 def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -> str | None:
-    """Why an unused column cannot be ignored, in a table whose other columns give `fields`."""
+    """Return the reason that an unused column cannot be ignored, or None. `fields` are those that the table gives."""
     cells = sample(cells)
     if not cells or column.header.lower() in SELF_REPORTED:
         return None
@@ -71,13 +71,15 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
         if not fields & MEASUREMENTS.keys():
             return "no body is fitted to this measurement, and the table has no other, such as stature_cm."
         return None
-    words = [SYNONYMS.get(word, word) for word in words_of(column.header)]
-    if words and (words[0] in ASIDE_FIRST or words[-1] in _ASIDE_LAST):
+    words = [SYNONYMS.get(word, word) for word in header_words(column.header)]
+    if words and (words[0] in UNRELATED_FIRST or words[-1] in _UNRELATED_LAST):
         return None
-    said = {cell.lower() for cell in cells}
-    if "sex" not in fields and (_SEX_HEADERS & set(words) or (said <= SEX_WORDS.keys() and said != {"m"})):  # M: a size
+    distinct = {cell.lower() for cell in cells}
+    if "sex" not in fields and (
+        _SEX_HEADERS & set(words) or (distinct <= SEX_WORDS.keys() and distinct != {"m"})
+    ):  # M: a size
         return "it seems to give the sex, but its header does not say so."
-    if not _looks_measured(column, words, cells, fields):
+    if not _looks_like_measurement(column, words, cells, fields):
         return None
     spellings = {name.replace("_", " "): field for name, field in NAMES.items()}
     near = difflib.get_close_matches(" ".join(split_units(words)[0]), spellings, n=1, cutoff=0.75)
@@ -85,25 +87,25 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
     return f"{why} If it is {spellings[near[0]]}, name it so." if near else why
 
 
-def _looks_measured(column: Column, words: list[str], cells: list[str], fields: set[str | None]) -> bool:
+def _looks_like_measurement(column: Column, words: list[str], cells: list[str], fields: set[str | None]) -> bool:
     stem, units = split_units(words)
     if any(
         difflib.get_close_matches(word, _BODY_WORDS, n=1, cutoff=0.8 if len(word) > 4 else 1)
         or any(len(part) > 4 and part in word for part in _BODY_WORDS)
         for word in stem
     ):
-        return any(isinstance(cell, Unreadable) or re.search(r"\d", cell) for cell in cells)
+        return any(isinstance(cell, UnreadableCell) or re.search(r"\d", cell) for cell in cells)
     if units:
-        return any(isinstance(cell, Unreadable) or is_quantity(cell) for cell in cells)
+        return any(isinstance(cell, UnreadableCell) or is_quantity(cell) for cell in cells)
     numbers = [cell for cell in cells if is_quantity(cell)]
     if 2 * len(numbers) < len(cells):
         return False
-    # A name in another language, or none: its cells must say.
+    # The header is foreign or blank, so the cells must decide.
     return (
-        2 * sum(own_unit(cell) is not None for cell in numbers) > len(numbers)
+        2 * sum(stated_unit(cell) is not None for cell in numbers) > len(numbers)
         or (bool(column.header) and not fields & MEASUREMENTS.keys())
         or any(
-            mostly_fit(numbers, field, unit, 0.9)
+            mostly_in_range(numbers, field, unit, 0.9)
             for field in ("stature", "weight")
             if field not in fields
             for unit in units_of(field)

@@ -1,4 +1,4 @@
-"""What a workbook's XML says that calamine does not, read before calamine lays out every cell in memory."""
+"""Reads what calamine omits from a workbook's XML, before calamine lays out every cell in memory."""
 
 import posixpath
 import re
@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from bodyaware_studio.io.people.tables import MOST_ROWS
+from bodyaware_studio.io.people.tables import MAX_ROWS
 
 Position = tuple[int, int]  # row and column, from 0
 _CHUNK_BYTES = 1 << 16
@@ -21,10 +21,10 @@ _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
 @dataclass
-class Markup:
-    """Of one sheet. `height` and `width` reach to the last cell with a value; mere formatting does not count.
+class SheetMarkup:
+    """What the XML says of one sheet. `height` and `width` reach to the last value; formatting does not count.
 
-    A sheet that passes `MOST_ROWS` is not read to its end, since it will be refused.
+    A sheet with more than `MAX_ROWS` is not read to its end, since it will be refused.
     """
 
     height: int = 0
@@ -35,10 +35,10 @@ class Markup:
     merges_known: bool = False  # OpenDocument's are listed here; calamine has Excel's
 
 
-def read_markup(archive: ZipFile) -> dict[str, Markup]:
-    """By sheet name. Empty for a workbook that is not XML."""
+def read_markup(archive: ZipFile) -> dict[str, SheetMarkup]:
+    """Return each sheet's markup by the sheet's name, or nothing for a workbook that is not XML."""
     if "content.xml" in archive.namelist():
-        return _open_document(archive)
+        return _open_document_sheets(archive)
     parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
     if "xl/workbook.xml" not in parts:
         return {}
@@ -55,7 +55,7 @@ def read_markup(archive: ZipFile) -> dict[str, Markup]:
 
 
 def _elements(archive: ZipFile, part: str, tag: str) -> Iterator[Any]:
-    """Each is forgotten once it has been seen, so that memory stays small."""
+    """Yield the elements with this tag, and discard each one afterwards so that memory stays small."""
     with archive.open(part) as stream:
         for _, element in etree.iterparse(stream, tag=tag, resolve_entities=False):
             yield element
@@ -64,14 +64,14 @@ def _elements(archive: ZipFile, part: str, tag: str) -> Iterator[Any]:
                 del element.getparent()[0]
 
 
-def _column_of(cell: Any) -> int:
+def _column_index(cell: Any) -> int:
     if letters := re.match(r"[A-Z]+", cell.get("r", "").upper()):
         return reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters[0], 0) - 1
     return int(cell.getparent().index(cell))
 
 
 def _filled_rows(archive: ZipFile, part: str) -> Iterator[tuple[int, Any]]:
-    """Each row that holds a value, and its number. A million that are merely formatted are passed over in bulk."""
+    """Yield each row that holds a value, with its number. Rows that are merely formatted are skipped in bulk."""
     parser, rows, passed = etree.XMLPullParser(["start"], tag="{*}sheetData", resolve_entities=False), None, 0
     with archive.open(part) as stream:
         for chunk in chain(iter(partial(stream.read, _CHUNK_BYTES), b""), [b""]):
@@ -79,7 +79,7 @@ def _filled_rows(archive: ZipFile, part: str) -> Iterator[tuple[int, Any]]:
             rows = next((element for _, element in parser.read_events()), rows)
             if rows is None:
                 continue
-            whole = max(len(rows) - bool(chunk), 0)  # the last may be cut short
+            whole = max(len(rows) - 1, 0) if chunk else len(rows)  # a chunk may end in the middle of a row
             for row in rows.xpath("*[position() <= $whole][*/*]", whole=whole):
                 yield int(row.get("r") or passed + rows.index(row) + 1), row
             del rows[:whole]
@@ -87,38 +87,38 @@ def _filled_rows(archive: ZipFile, part: str) -> Iterator[tuple[int, Any]]:
 
 
 def _filled_row_past_limit(archive: ZipFile, part: str) -> int | None:
-    """Finds formulas that are filled far down without parsing the XML, which would take seconds."""
+    """Return the number of a filled row past the limit, if any, without parsing the XML, which would take seconds."""
     with archive.open(part) as stream:
         for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
             last_value = max(chunk.rfind(b"</v>"), chunk.rfind(b"</f>"))
             row = _ROW_START.match(chunk, chunk.rfind(b"<row ", 0, last_value)) if last_value > 0 else None
-            if row and int(row[1]) > MOST_ROWS:
+            if row and int(row[1]) > MAX_ROWS:
                 return int(row[1])
     return None
 
 
-def _excel_sheet(archive: ZipFile, part: str) -> Markup:
+def _excel_sheet(archive: ZipFile, part: str) -> SheetMarkup:
     if number := _filled_row_past_limit(archive, part):
-        return Markup(height=number)
-    markup = Markup()
+        return SheetMarkup(height=number)
+    markup = SheetMarkup()
     for number, row in _filled_rows(archive, part):
         last = next(cell for cell in reversed(row) if len(cell))
-        markup.height, markup.width = max(markup.height, number), max(markup.width, _column_of(last) + 1)
+        markup.height, markup.width = max(markup.height, number), max(markup.width, _column_index(last) + 1)
         if row.get("hidden") in ("1", "true"):
             markup.hidden_rows.append(range(number - 1, number))
         for cell in (formula.getparent() for formula in row.iter("{*}f")):
             result = cell.findtext("{*}v")
             if result is None or (not result and cell.get("t") != "str"):  # a formula may well give ""
-                markup.uncalculated.append((number - 1, _column_of(cell)))
+                markup.uncalculated.append((number - 1, _column_index(cell)))
     return markup
 
 
-def _open_document(archive: ZipFile) -> dict[str, Markup]:
-    sheets: dict[str, Markup] = {}
+def _open_document_sheets(archive: ZipFile) -> dict[str, SheetMarkup]:
+    sheets: dict[str, SheetMarkup] = {}
     next_rows: dict[str, int] = {}
     for row in _elements(archive, "content.xml", f"{_TABLE}table-row"):
         name = next(row.iterancestors(f"{_TABLE}table")).get(f"{_TABLE}name")
-        markup, top, left = sheets.setdefault(name, Markup(merges_known=True)), next_rows.get(name, 0), 0
+        markup, top, left = sheets.setdefault(name, SheetMarkup(merges_known=True)), next_rows.get(name, 0), 0
         next_rows[name] = top + int(row.get(f"{_TABLE}number-rows-repeated", 1))
         if row.get(f"{_TABLE}visibility", "visible") != "visible":
             markup.hidden_rows.append(range(top, next_rows[name]))
@@ -132,6 +132,6 @@ def _open_document(archive: ZipFile) -> dict[str, Markup]:
                 if not len(cell) and not cell.get(_VALUE_TYPE):
                     markup.uncalculated.append((top, left))
             left = right
-        if markup.height > MOST_ROWS:
+        if markup.height > MAX_ROWS:
             break
     return sheets

@@ -1,1 +1,1 @@
-"""TODO"""
+"""Reads and writes poses, including frames of motion capture."""

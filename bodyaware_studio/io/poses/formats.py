@@ -1,4 +1,4 @@
-"""Reads poses from presets, our own JSON and recordings, and writes our JSON."""
+"""Reads poses from presets, our own JSON format and recordings, and writes that JSON format."""
 
 import io
 import json
@@ -14,22 +14,16 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, within_limits
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.poses.recordings import (
-    ARRAY_NAMES,
-    NO_ROOT,
-    check_frame,
-    recorded_pose,
-    refuse_other_than_radians,
-)
-from bodyaware_studio.io.reading import read_archive, read_bytes, read_text
+from bodyaware_studio.io.poses.recordings import ARRAY_NAMES, NO_ROOT, check_frame, check_radians, pose_from_recording
+from bodyaware_studio.io.reading import read_bytes, read_npz, read_text
 
 _FORMAT, _VERSION = "bodyaware-pose", 1
-_MOST_MEGABYTES, _MOST_JSON_MEGABYTES = 500, 20
-_CLEARLY_WORSE = 0.5  # radians past the joint limits, in all
+_MAX_MEGABYTES, _MAX_JSON_MEGABYTES = 500, 20
+_CLEARLY_WORSE = 0.5  # radians past the joint limits, summed over the joints; assumed
 
 
 def read_pose(name: str, frame: int = 0) -> Array:
-    """A preset's pose or a file's, within the joint limits."""
+    """Return the pose of a preset or a file, clamped to the joint limits."""
     if name.lower() in PRESETS:
         return PRESETS[name.lower()].pose()
     path = Path(name)
@@ -38,16 +32,16 @@ def read_pose(name: str, frame: int = 0) -> Array:
     if path.suffix.lower() == ".json":
         fields, frame = _json_fields(path, frame)
         arrays, names = _json_arrays(path, fields), list(fields)
-        is_marked = fields.get("format") == _FORMAT or {"person", "status"} <= fields.keys()  # or a sit's record
+        is_tagged = fields.get("format") == _FORMAT or {"person", "status"} <= fields.keys()  # or a sit's record
     else:
-        content = read_bytes(path, _MOST_MEGABYTES)
-        arrays, is_marked = read_archive(path, content, ARRAY_NAMES), False
+        content = read_bytes(path, _MAX_MEGABYTES)
+        arrays, is_tagged = read_npz(path, content, ARRAY_NAMES), False
         names = [name.removesuffix(".npy") for name in zipfile.ZipFile(io.BytesIO(content)).namelist()]
     try:
-        if arrays.keys() == {"pose"} and (is_marked or arrays["pose"].size == POSE_SIZE):
-            pose = _own_pose(arrays["pose"].ravel(), is_marked)
+        if arrays.keys() == {"pose"} and (is_tagged or arrays["pose"].size == POSE_SIZE):
+            pose = _validate_own_pose(arrays["pose"].ravel(), is_tagged)
         else:
-            pose = recorded_pose(arrays, frame, names)
+            pose = pose_from_recording(arrays, frame, names)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     pose[3:] = Rotation.from_rotvec(pose[3:].reshape(-1, 3)).as_rotvec().ravel()
@@ -61,9 +55,12 @@ def write_pose(path: Path, pose: Iterable[float]) -> None:
 
 
 def _json_fields(path: Path, frame: int) -> tuple[dict[str, Any], int]:
-    """The object that holds the pose, and the frame to take from it. A list of objects is people, or else frames."""
+    """Return the JSON object that holds the pose, and the frame to take from that object.
+
+    A list of objects is several people, which is refused, or else one person's frames.
+    """
     try:
-        content = json.loads(read_text(path, _MOST_JSON_MEGABYTES))
+        content = json.loads(read_text(path, _MAX_JSON_MEGABYTES))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}).") from None
     except (ValueError, RecursionError):
@@ -97,12 +94,12 @@ def _json_arrays(path: Path, fields: dict[str, Any]) -> dict[str, Array]:
     return arrays
 
 
-def _own_pose(pose: Array, is_marked: bool) -> Array:
-    """SMPL's 23 joints without their root are 69 numbers too. If unmarked, the joint limits must tell which."""
+def _validate_own_pose(pose: Array, is_tagged: bool) -> Array:
+    """Validate 69 numbers as our own layout. In an untagged file they could be SMPL's joints without the root."""
     if len(pose) != POSE_SIZE or not np.isfinite(pose[:3]).all():
         raise InputError(f'expected a "pose" of {POSE_SIZE} numbers.')
-    refuse_other_than_radians(pose[3:])
-    if not is_marked:
+    check_radians(pose[3:])
+    if not is_tagged:  # the layout that breaks the joint limits less is the likelier one
         as_joints = np.concatenate([np.zeros(6), pose[:-6]])
         excess, excess_as_joints = (np.abs(each - within_limits(each)).sum() for each in (pose, as_joints))
         if excess_as_joints < 2 * excess + _CLEARLY_WORSE:

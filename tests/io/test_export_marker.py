@@ -5,7 +5,7 @@ from bodyaware_studio.api import Design, FileFrame, Locks, Subject, export, read
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.chairs.export_marker import is_marked, true_size_mark
+from bodyaware_studio.io.chairs.export_marker import find_fingerprint, has_fingerprint, true_size_mark
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 
@@ -22,10 +22,10 @@ def test_a_marked_chair_is_believed_until_it_is_rescaled(tmp_path, suffix):
         read_chair(path)
 
 
-def test_a_mark_does_not_match_a_chair_that_was_turned():
-    mark = true_size_mark(GIANT).encode()
-    assert is_marked(mark, GIANT)
-    assert not is_marked(mark, Mesh(GIANT.vertices * [-1, 1, -1], GIANT.faces))
+def test_a_marker_does_not_match_a_chair_that_was_turned():
+    fingerprint = find_fingerprint(true_size_mark(GIANT).encode())
+    assert has_fingerprint(GIANT, fingerprint)
+    assert not has_fingerprint(Mesh(GIANT.vertices * [-1, 1, -1], GIANT.faces), fingerprint)
 
 
 @pytest.mark.parametrize(
