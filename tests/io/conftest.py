@@ -12,6 +12,6 @@ def read(tmp_path):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         read.remarks = []
         people = read_people(path, read.remarks.append, **options)
-        return [(each.name, each.sex, pytest.approx(each.entered, rel=1e-3)) for each in people]
+        return [(each.name, each.sex, pytest.approx(each.entered, rel=1e-4)) for each in people]
 
     return read

@@ -6,23 +6,11 @@ import pytest
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.people.columns import column_of
-from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS
 
 CLEAN = "name,sex,stature_cm,weight_kg\nZoë Müller,female,170.18,61.5\n"
+AS_READ = [("Zoë Müller", "female", {"stature": 1.7018, "weight": 61.5})]
 THREE = "name,sex,stature_cm,weight_kg\nAda,f,158,61\nBo,m,177.8,78\nCy,m,191,95\n"
-
-
-def read(tmp_path, content, suffix="csv", remark=lambda text: None):
-    path = tmp_path / f"people.{suffix}"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_people(path, remark)
-
-
-def assert_is_zoe(people):
-    (person,) = people
-    assert (person.name, person.sex) == ("Zoë Müller", "female")
-    assert person.entered == pytest.approx({"stature": 1.7018, "weight": 61.5}, rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -53,19 +41,19 @@ def assert_is_zoe(people):
         "SubjectId,Gender,stature,weightkg,Heightin,Weightlbs\nZoë Müller,Female,1701.8,615,70,150\n",
     ],
 )
-def test_a_table_as_people_save_it(tmp_path, content):
-    assert_is_zoe(read(tmp_path, content))
+def test_a_table_as_people_save_it(read, content):
+    assert read(content) == AS_READ
 
 
-def test_json_and_excel(tmp_path):
+def test_json_and_excel(read, tmp_path):
     fields = {"name": "Zoë Müller", "sex": "female", "stature_m": 1.7018, "weight_kg": 61.5, "hip_cm": None}
-    assert_is_zoe(read(tmp_path, json.dumps(fields), "json"))
-    assert_is_zoe(read(tmp_path, json.dumps([fields]), "json"))
+    assert read(json.dumps(fields), "json") == AS_READ
+    assert read(json.dumps([fields]), "json") == AS_READ
     book = openpyxl.Workbook()
     for row in (["Clients"], [], list(fields), list(fields.values())):
         book.create_sheet("people").append(row) if "people" not in book else book["people"].append(row)
     book.save(tmp_path / "people.xlsx")
-    assert_is_zoe(read_people(tmp_path / "people.xlsx"))
+    assert read((tmp_path / "people.xlsx").read_bytes(), "xlsx") == AS_READ
 
 
 @pytest.mark.parametrize(
@@ -126,25 +114,22 @@ def test_json_and_excel(tmp_path):
         ("name,stature_cm\na,160\nMen,\nb,180\n", "row 3: 'Men' is a heading"),
     ],
 )
-def test_what_is_unclear_is_named(tmp_path, content, message):
+def test_what_is_unclear_is_named(read, content, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, content)
+        read(content)
 
 
-def test_an_unused_column_is_named(tmp_path):
-    (tmp_path / "people.csv").write_text("stature_cm,shoe\n170,41\n")
-    remarks = []
-    read_people(tmp_path / "people.csv", remarks.append)
-    assert "shoe" in remarks[0]
+def test_an_unused_column_is_named(read):
+    read("stature_cm,shoe\n170,41\n")
+    assert "shoe" in read.remarks[0]
 
 
-def test_columns_that_are_plainly_about_something_else_are_named_and_ignored(tmp_path):
+def test_columns_that_are_plainly_about_something_else_are_named_and_ignored(read):
     others = {"id": "101", "e-mail": "a@example.org", "Unit": "HR", "Shoe size": "41", "Room": "170"}
     others |= {"Back pain": "4", "Hand": "left", "T-shirt": "M", "Checked in": "9:30", "Note: old height (cm)": "171"}
-    remarks = []
-    (person,) = read(tmp_path, f"hip_cm,{','.join(others)}\n95,{','.join(others.values())}\n", remark=remarks.append)
-    assert person.entered == pytest.approx({"hip": 0.95})
-    assert remarks[0].endswith(f"not used: {', '.join(others)}.")
+    ((_, _, entered),) = read(f"hip_cm,{','.join(others)}\n95,{','.join(others.values())}\n")
+    assert entered == {"hip": 0.95}
+    assert read.remarks[0].endswith(f"not used: {', '.join(others)}.")
 
 
 @pytest.mark.parametrize(
@@ -158,12 +143,11 @@ def test_columns_that_are_plainly_about_something_else_are_named_and_ignored(tmp
         "axillaheight;hipbreadth",
     ],
 )
-def test_the_standards_names(tmp_path, headers):
-    remarks = []
-    (person,) = read(tmp_path, f"{headers}\n1580;61;850;380;230;370;720;1000;340\n", remark=remarks.append)
+def test_the_standards_names(read, headers):
+    ((_, _, entered),) = read(f"{headers}\n1580;61;850;380;230;370;720;1000;340\n")
     seated = {"sitting_height": 0.85, "seated_hip_breadth": 0.38, "elbow_rest_height": 0.23, "popliteal_height": 0.37}
-    assert person.entered == pytest.approx({"stature": 1.58, "weight": 61, "inseam": 0.72} | seated)
-    assert remarks[0].endswith(f"not used: {', '.join(headers.split(';')[-2:])}.")
+    assert entered == {"stature": 1.58, "weight": 61, "inseam": 0.72} | seated
+    assert read.remarks[0].endswith(f"not used: {', '.join(headers.split(';')[-2:])}.")
 
 
 def test_the_reader_and_the_training_agree_on_ansurs_names():
@@ -184,51 +168,47 @@ def test_the_reader_and_the_training_agree_on_ansurs_names():
         "Floor 2,,,",
     ],
 )
-def test_a_statistic_or_a_note_is_named_and_is_no_person(tmp_path, aside):
-    remarks = []
-    assert [person.name for person in read(tmp_path, THREE + aside, remark=remarks.append)] == ["Ada", "Bo", "Cy"]
-    assert "row 5" in remarks[0]
+def test_a_statistic_or_a_note_is_named_and_is_no_person(read, aside):
+    assert [name for name, *_ in read(THREE + aside)] == ["Ada", "Bo", "Cy"]
+    assert "row 5" in read.remarks[0]
 
 
 @pytest.mark.parametrize(
     "row", ["Max,m,191,95", "Min Li,,158,61", "Ø. Hansen,,170,65", "average man,m,176,85", "#7,f,,", "Di,,,"]
 )
-def test_a_person_with_such_a_name_is_kept(tmp_path, row):
-    remarks = []
-    assert read(tmp_path, THREE + row, remark=remarks.append)[3].name == row.split(",")[0]
-    assert "statistic" not in "".join(remarks)
+def test_a_person_with_such_a_name_is_kept(read, row):
+    assert read(THREE + row)[3][0] == row.split(",")[0]
+    assert "statistic" not in "".join(read.remarks)
 
 
 @pytest.mark.parametrize("row", ["Max,,185,80", "Max,,191,95", "SD,,170,65", "Sum Yee,f,160,50", "average,f,162,"])
-def test_a_person_who_could_be_a_statistic_is_kept_with_a_remark(tmp_path, row):
-    remarks = []
-    assert read(tmp_path, THREE + row, remark=remarks.append)[3].name == row.split(",")[0]
-    assert "row 5" in remarks[0] and "could be a statistic" in remarks[0]
+def test_a_person_who_could_be_a_statistic_is_kept_with_a_remark(read, row):
+    assert read(THREE + row)[3][0] == row.split(",")[0]
+    assert "row 5" in read.remarks[0] and "could be a statistic" in read.remarks[0]
 
 
 @pytest.mark.parametrize("label", ["Total", "Average"])
-def test_a_statistic_of_one_person_is_no_person(tmp_path, label):
-    assert_is_zoe(read(tmp_path, f"{CLEAN}{label},,170.18,61.5\n"))
+def test_a_statistic_of_one_person_is_no_person(read, label):
+    assert read(f"{CLEAN}{label},,170.18,61.5\n") == AS_READ
 
 
-def test_a_header_in_two_rows_is_read_as_one(tmp_path):
-    (person,) = read(tmp_path, ",Sitting,Knee\nname,height (cm),height (cm)\nAda,85,50\n")
-    assert person.entered == pytest.approx({"sitting_height": 0.85})
+def test_a_header_in_two_rows_is_read_as_one(read):
+    ((_, _, entered),) = read(",Sitting,Knee\nname,height (cm),height (cm)\nAda,85,50\n")
+    assert entered == {"sitting_height": 0.85}
 
 
-def test_a_second_header_changes_the_columns_and_a_short_row_is_named(tmp_path):
-    remarks = []
-    people = read(tmp_path, THREE + "\nname,height_in,weight_lb\nDee,65,150\nEd,70\n", remark=remarks.append)
-    assert people[3].entered == pytest.approx({"stature": 1.651, "weight": 68.039}, rel=1e-4)
-    assert people[4].entered == pytest.approx({"stature": 1.778})
-    assert "row 8: it ends early, with no weight_lb" in remarks[0]
+def test_a_second_header_changes_the_columns_and_a_short_row_is_named(read):
+    people = read(THREE + "\nname,height_in,weight_lb\nDee,65,150\nEd,70\n")
+    assert people[3][2] == {"stature": 1.651, "weight": 68.039}
+    assert people[4][2] == {"stature": 1.778}
+    assert "row 8: it ends early, with no weight_lb" in read.remarks[0]
 
 
-def test_all_bad_rows_are_listed_in_one_message_of_bounded_length(tmp_path):
+def test_all_bad_rows_are_listed_in_one_message_of_bounded_length(read, tmp_path):
     with pytest.raises(InputError, match=r"(?s)row 5, sex: .* stature_cm: .*\n.*row 7, weight_kg: "):
-        read(tmp_path, THREE + "Dee,x,16,55\nEd,m,170,70\nFay,f,160,heavy\n")
+        read(THREE + "Dee,x,16,55\nEd,m,170,70\nFay,f,160,heavy\n")
     with pytest.raises(InputError, match="row 231 and 4,770 more") as refusal:
-        read(tmp_path, "stature_cm\n" + "17\n" * 5000)
+        read("stature_cm\n" + "17\n" * 5000)
     assert len(str(refusal.value).replace(str(tmp_path), "")) < 10_000
 
 
@@ -244,8 +224,8 @@ ZOE = {"sex": "female", "stature_cm": 170.18, "weight_kg": 61.5}
         {"women": [{"name": "Zoë Müller", "height": {"ft": 5, "in": 7}, "weight": {"value": 61.5, "unit": "kg"}}]},
     ],
 )
-def test_nested_json(tmp_path, content):
-    assert_is_zoe(read(tmp_path, json.dumps(content), "json"))
+def test_nested_json(read, content):
+    assert read(json.dumps(content), "json") == AS_READ
 
 
 @pytest.mark.parametrize(
@@ -261,6 +241,6 @@ def test_nested_json(tmp_path, content):
         ('[["stature_cm"], [158]]', "expected an object"),
     ],
 )
-def test_unclear_json_is_named(tmp_path, content, message):
+def test_unclear_json_is_named(read, content, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, content, "json")
+        read(content, "json")

@@ -15,8 +15,7 @@ from bodyaware_studio.io.meshes.gltf import read_gltf
 from bodyaware_studio.io.meshes.obj import read_obj
 from bodyaware_studio.io.meshes.ply import read_ply
 from bodyaware_studio.io.meshes.stl import read_stl
-from bodyaware_studio.io.meshes.three_mf import read_3mf
-from bodyaware_studio.io.meshes.three_mf_writer import three_mf_bytes
+from bodyaware_studio.io.meshes.three_mf import read_3mf, three_mf_bytes
 from bodyaware_studio.io.reading import read_bytes
 from bodyaware_studio.io.suffixes import MESH_FORMATS, READ_FORMATS
 

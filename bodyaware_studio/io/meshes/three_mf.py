@@ -1,14 +1,19 @@
-"""Reads a 3MF's build items. trimesh misses items in other parts, and copies components before counting faces."""
+"""Reads and writes 3MF.
+
+trimesh misses items in other parts, copies components before counting faces, and writes namespaces that lib3mf refuses.
+"""
 
 import io
 import re
 import zipfile
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.parsers import expat
+from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
@@ -23,6 +28,20 @@ _METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0
 _OTHER_PART = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
 _SUPPORTED = ("/core/", "/production/", "/material/")  # parts of the namespaces of supported extensions
 _MESH_TAG = re.compile(rb"</?(?:\w+:)?mesh(?:\s[^>]*)?(?<!/)>")
+_MODEL_PATH = "3D/3dmodel.model"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_CONTENT_TYPES = (
+    '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>'
+    "</Types>"
+)
+_RELATIONSHIPS = (
+    '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+    f'<Relationship Id="model" Target="/{_MODEL_PATH}" '
+    'Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/>'
+    "</Relationships>"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +110,7 @@ def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
 
     links = ElementTree.fromstring(archive.read(entries["_rels/.rels"]) if "_rels/.rels" in entries else "<none/>")
     targets = (link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel"))
-    root = entry(next(targets, "3D/3dmodel.model"))
+    root = entry(next(targets, _MODEL_PATH))
     stated = part(root).model.get("unit")
 
     def metres(name: str) -> float:
@@ -116,3 +135,31 @@ def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
         return SceneNode(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
 
     return flatten((root, None), describe), _METRES[stated] if stated else None
+
+
+def _object_xml(number: int, name: str, mesh: Mesh) -> str:
+    a, b, c = mesh.faces.T
+    faces = mesh.faces[(a != b) & (b != c) & (c != a)]  # the format forbids a repeated corner
+    vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in mesh.vertices.tolist())
+    triangles = "".join(f'<triangle v1="{v1}" v2="{v2}" v3="{v3}"/>' for v1, v2, v3 in faces.tolist())
+    return (
+        f'<object id="{number}" name={quoteattr(name)} type="model">'
+        f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
+    )
+
+
+def three_mf_bytes(parts: Mapping[str, Mesh], description: str) -> bytes:
+    """Return a package with a named object for each part, in millimetres. The same parts give the same bytes."""
+    metadata = f'<metadata name="Description">{escape(description)}</metadata>' if description else ""
+    objects = "".join(_object_xml(number, name, mesh) for number, (name, mesh) in enumerate(parts.items(), 1))
+    items = "".join(f'<item objectid="{number}" partnumber={quoteattr(name)}/>' for number, name in enumerate(parts, 1))
+    model = (
+        '<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">'
+        f"{metadata}<resources>{objects}</resources><build>{items}</build></model>"
+    )
+    entries = {"[Content_Types].xml": _CONTENT_TYPES, "_rels/.rels": _RELATIONSHIPS, _MODEL_PATH: model}
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, text in entries.items():
+            archive.writestr(zipfile.ZipInfo(name), _DECLARATION + text, zipfile.ZIP_DEFLATED, compresslevel=5)
+        archive.comment = description.encode()
+    return stream.getvalue()
