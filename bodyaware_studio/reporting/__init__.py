@@ -1,1 +1,1 @@
-"""TODO"""
+"""Turns results into what people read: records, sentences, pictures and exported files."""

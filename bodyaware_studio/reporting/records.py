@@ -1,4 +1,4 @@
-"""The JSON records that the command line prints, and the contact file."""
+"""Builds the JSON records that the command line prints, and writes the contact file."""
 
 import json
 import math
@@ -35,11 +35,11 @@ def _with_units(values: dict[str, float]) -> Record:
 
 
 def _rounded(values: dict[str, float], digits: int) -> Record:
-    return {name: round(float(value), digits) + 0.0 for name, value in values.items()}
+    return {name: round(float(value), digits) + 0.0 for name, value in values.items()}  # + 0.0 turns -0.0 into 0.0
 
 
 def check_finite(record: Record) -> None:
-    """Raises if a number in it is NaN or infinite, which is no result and which JSON cannot hold."""
+    """Raise ValueError if the record contains NaN or infinity, which JSON cannot represent."""
     json.dumps(record, allow_nan=False)
 
 
@@ -54,17 +54,13 @@ def body_record(body: Body, seconds: float) -> Record:
 
 
 def unbuilt_record(person: Person, reason: str) -> Record:
-    return {
-        "person": person.name,
-        "entered": _with_units(dict(person.entered)),
-        "unmet": [],
-        "reason": reason,
-        "seconds": 0.0,
-    }
+    """Return the record of a person whose body could not be built."""
+    entered = _with_units(dict(person.entered))
+    return {"person": person.name, "entered": entered, "unmet": [], "reason": reason, "seconds": 0.0}
 
 
 def unsolved_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:
-    """For a sit that broke down. It is no finding about the chair, as `cannot_sit` would be."""
+    """Return the record of a simulation that broke down. Unlike `cannot_sit`, it says nothing about the chair."""
     return {
         "person": person.name,
         "chair": chair,
@@ -98,38 +94,38 @@ def _advice(advice: Advice) -> Record:
     }
 
 
-def _against_asked_pose(result: Assessment) -> Record:
+def _pose_error(result: Assessment) -> Record:
     if result.support.pose is None or (error := result.pose_error_cm(np.array(result.support.pose))) is None:
         return {}
     return {"pose_error_cm": round(error, 2)} | ({"pose_note": result.pose_note} if result.pose_note else {})
 
 
 def _structure(result: Assessment) -> Record:
-    if (strength := result.strength) is None or (made := result.chair.construction) is None:
+    if (strength := result.strength) is None or (construction := result.chair.construction) is None:
         return {}
     return {
         "holds": strength.holds,
         "utilisation": math.ceil(1000 * strength.utilisation) / 1000,  # up, so that a failure never reads as 1
         "case": strength.weakest.case,
         "where": strength.weakest.where,
-        "mass_kg": round(made.mass, 2),
+        "mass_kg": round(construction.mass, 2),
         "rated_kg": math.floor(strength.rated_kg),
         "mend": mend(result, Units()),
     }
 
 
 def as_shown(name: str, value: float) -> float:
-    """A proportion in millimetres, degrees, per cent or as a count."""
+    """Return a proportion's value in millimetres, degrees or per cent, or as a count."""
     return round(value * PROPORTIONS[name].unit.scale, 3)
 
 
 def _blueprint(result: Assessment) -> Record:
-    if (tree := result.chair.tree) is None:
+    if (assembly := result.chair.tree) is None:
         return {}
-    plan = tree.blueprint
-    proportions = {name: as_shown(name, value) for name, value in plan.values.items()}
-    grain = {"seat_grain": plan.seat_grain} if plan.style.plank else {}
-    return {"style": plan.style._asdict(), "wood": plan.wood, **grain, "proportions": proportions}
+    blueprint = assembly.blueprint
+    proportions = {name: as_shown(name, value) for name, value in blueprint.values.items()}
+    grain = {"seat_grain": blueprint.seat_grain} if blueprint.style.plank else {}
+    return {"style": blueprint.style._asdict(), "wood": blueprint.wood, **grain, "proportions": proportions}
 
 
 def sit_record(result: Assessment, chair: str) -> Record:
@@ -144,9 +140,8 @@ def sit_record(result: Assessment, chair: str) -> Record:
     }
     if result.seat:
         sizes = result.seat.dimensions
-        record["dimensions_mm"] = _rounded(
-            {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}, 1
-        )
+        lengths_mm = {name: 1000 * value for name, value in sizes.items() if name not in ANGLES}
+        record["dimensions_mm"] = _rounded(lengths_mm, 1)
         record["angles_deg"] = _rounded({name: value for name, value in sizes.items() if name in ANGLES}, 1)
     if structure := _structure(result):
         record["structure"] = structure
@@ -167,25 +162,17 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "tipping_precheck": "passes" if tipping.passes else "fails",
         "tipping_margins_mm": _rounded({case: 1000 * margin for case, margin in tipping.margins.items()}, 0),
         "pose": np.round(rest.pose, 6).tolist(),
-        **_against_asked_pose(result),
+        **_pose_error(result),
     }
 
 
-def ribs_record(ribbed: RibVersion) -> Record:
-    """The same person's sit in the slotted version."""
-    whole = sit_record(ribbed.result, "")
-    kept = (
-        "status",
-        "reason",
-        "dimensions_mm",
-        "seat",
-        "discomfort",
-        "structure",
-        "tipping_precheck",
-        "tipping_margins_mm",
-    )
-    made = {"pieces": len(ribbed.kit.pieces), "sheets": ribbed.sheets, "assembly": list(ribbed.kit.steps)}
-    return {name: whole[name] for name in kept if name in whole} | made
+def ribs_record(ribs: RibVersion) -> Record:
+    """Return the main results of sitting in the plywood rib version, and what it takes to build."""
+    sit = sit_record(ribs.result, "")
+    kept = ["status", "reason", "dimensions_mm", "seat", "discomfort"]
+    kept += ["structure", "tipping_precheck", "tipping_margins_mm"]
+    kit = {"pieces": len(ribs.kit.pieces), "sheets": ribs.sheets, "assembly": list(ribs.kit.steps)}
+    return {name: sit[name] for name in kept if name in sit} | kit
 
 
 def write_contact(path: Path, rest: Rest) -> None:
@@ -202,7 +189,7 @@ def write_contact(path: Path, rest: Rest) -> None:
         )
 
 
-def group_record(standings: Sequence[RankedChair], ranges: Sequence[SizeRange]) -> Record:
+def group_record(ranking: Sequence[RankedChair], ranges: Sequence[SizeRange]) -> Record:
     def seat(size: SeatSize) -> Record:
         lengths = {"seat_height_mm": size.height, "seat_depth_mm": size.depth, "seat_width_mm": size.width}
         return {name: round(1000 * length) for name, length in lengths.items()} | {"people": size.people}
@@ -215,15 +202,15 @@ def group_record(standings: Sequence[RankedChair], ranges: Sequence[SizeRange]) 
             "share_fitted": round(each.fit_share, 3),
             "fails_under": each.failures,
         }
-        for each in standings
+        for each in ranking
     ]
     sizes = [{"share_fitted": round(each.share, 3), "seats": list(map(seat, each.sizes))} for each in ranges]
     return {"group": {"chairs": chairs, "sizes": sizes}}
 
 
-def measuring_record(worths: Sequence[Sensitivity], units: Units) -> Record:
+def measuring_record(sensitivities: Sequence[Sensitivity], units: Units) -> Record:
     return {
-        "measurement": worths[0].measurement if worths else None,
-        "moves_mm": {each.measurement: round(1000 * each.metres, 1) for each in worths},
-        "summary": next_in_words(worths, units),
+        "measurement": sensitivities[0].measurement if sensitivities else None,
+        "moves_mm": {each.measurement: round(1000 * each.metres, 1) for each in sensitivities},
+        "summary": next_in_words(sensitivities, units),
     }

@@ -1,6 +1,7 @@
 import csv
 import re
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import ezdxf
@@ -9,19 +10,26 @@ import pypdf
 import pytest
 import trimesh
 
+from bodyaware_studio import api
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.mesh_chair import SegmentedChair
 from bodyaware_studio.design.groups import SitSummary, ranked
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.evaluation.pack_checks import read_step
 from bodyaware_studio.io.text import file_stem
-from bodyaware_studio.reporting.exports.kinds import EXPORTS
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, ExportKind
+from bodyaware_studio.reporting.exports.previews import preview
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.tables import write_ranking
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.support import Support
 
+TOY_WRITER = """
+def write(path, subject):
+    path.write_text(f"{subject.result.seat.height:.3f}")
+"""
 AWKWARD = ["=1+1", "<b>$x^", "../x"]
 
 
@@ -119,10 +127,33 @@ def test_a_pack_has_every_kind_and_repeats_exactly(subject, tmp_path):
     assert [path.name for path in first.iterdir() if path.read_bytes() != (second / path.name).read_bytes()] == []
 
 
+def test_a_new_export_is_one_file_and_one_registration(subject, command, people_file, tmp_path, monkeypatch):
+    (tmp_path / "toy_export.py").write_text(TOY_WRITER)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(EXPORTS, "toy", ExportKind("Seat height", "toy_export:write", ("txt",)))
+    api.export("toy", tmp_path / "a.txt", subject)
+    assert (tmp_path / "a.txt").read_text() == preview("toy", subject).text == f"{subject.result.seat.height:.3f}"
+
+    finished = command("design", people_file, "--out", "out", "--export", "toy", "--processes", 1, "--json")
+    assert finished.status == 0 and finished.records
+    for record in finished.records:
+        height_mm = 1000 * float(Path(record["files"]["toy"]).read_text())
+        assert height_mm == pytest.approx(record["dimensions_mm"]["seat_height"], abs=0.6)
+
+
+def test_a_chair_with_parts_but_no_joints_has_a_cut_list_and_no_shop_pack(studio, man, subject, tmp_path):
+    parts = subject.result.chair.parts
+    segmented = Subject([studio.sit(man, SegmentedChair(parts))], ["a"])
+    export("cut-list", tmp_path / "a.csv", segmented)
+    assert sum(int(row["quantity"]) for row in rows_of(tmp_path / "a.csv")) == len(parts)
+    with pytest.raises(InputError, match="Shop pack: the chair has parts but no joints"):
+        export("shop", tmp_path / "a.pdf", segmented)
+
+
 def test_a_pack_that_cannot_be_finished_leaves_nothing(studio, man, subject, tmp_path):
-    moulded = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
-    with pytest.raises(InputError, match="Shop pack: only chairs of the parts generator"):
-        export_pack(tmp_path / "pack", ["chair", "shop"], moulded)
+    mesh_only = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
+    with pytest.raises(InputError, match="Shop pack: the chair is not divided into parts"):
+        export_pack(tmp_path / "pack", ["chair", "shop"], mesh_only)
     with pytest.raises(ExportError, match="pack could not be written"):
         export_pack(tmp_path / "gone" / "pack", ["chair"], subject)
     assert not list(tmp_path.iterdir())
@@ -149,9 +180,9 @@ def test_names_stay_text(subject, written, tmp_path):
 
 
 def test_what_cannot_be_exported_says_why(studio, man, subject, tmp_path):
-    moulded = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
-    with pytest.raises(InputError, match="parts generator"):
-        export("cut-list", tmp_path / "a.csv", moulded)
+    mesh_only = Subject([studio.sit(man, studio.unconditioned(Design("implicit")))], ["a"])
+    with pytest.raises(InputError, match="not divided into parts"):
+        export("cut-list", tmp_path / "a.csv", mesh_only)
     with pytest.raises(InputError, match="must end in .pdf"):
         export("drawing", tmp_path / "a.png", subject)
     assert not list(tmp_path.iterdir())

@@ -116,9 +116,9 @@ def test_a_ribs_stress_is_that_of_a_beam(armchair):
 
 def test_it_is_sized_for_its_sitter_and_says_if_it_cannot_be(studio, armchair, tmp_path):
     design = studio.sit(HEAVY, plain_chair(0.48, 0.46, 0.56, 100.0))
-    stout = as_ribs(design)
-    slender = draft_kit(stout.kit.shape, Plywood(), {name: least for name, (least, _) in SIZES.items()})
-    assert stout.result.is_sound and not check_kit(slender, 160).holds and stout.kit.mass > slender.mass
+    sized = as_ribs(design)
+    slender = draft_kit(sized.kit.shape, Plywood(), {name: least for name, (least, _) in SIZES.items()})
+    assert sized.result.is_sound and not check_kit(slender, 160).holds and sized.kit.mass > slender.mass
     thin = Subject([design], ["a"], plywood=Plywood(0.009, 0.003))
     export("cnc", tmp_path / "a.dxf", thin)
     assert "FAILS" in (tmp_path / "a.dxf").read_text() and "plywood chair FAILS" in warnings_for(["cnc"], thin)

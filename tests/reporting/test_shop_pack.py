@@ -14,7 +14,7 @@ from bodyaware_studio.evaluation.pack_checks import Page, chains, read_pages, re
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.fabrication.workshop.bends import bends_of
 from bodyaware_studio.fabrication.workshop.items import JointAngles, items_of
-from bodyaware_studio.reporting.exports.rule import LengthFormat
+from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.shop.reliefs import depths
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export

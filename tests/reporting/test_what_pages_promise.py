@@ -15,7 +15,7 @@ from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.client import kind_of_chair, made_of
+from bodyaware_studio.reporting.wording.client import describe_materials, kind_of_chair
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, what_was_fitted
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
@@ -69,9 +69,9 @@ def test_legs_that_do_not_fit_are_told_wherever_advice_is_given(studio, man, tex
     high = fitted(studio, man, DINING, locks=Locks({"seat_height": 0.7}))
     result, advice = high.result, high.result.scores.advice
     assert advice.legs_fit is False and 0.8 < advice.under_table < 0.9
-    told = [advice_in_words(result, Units()), in_words((result, result), Units())]
-    told += [text_of(kind, high) for kind in ("proposal", "report", "shop")]
-    assert all("legs do not fit" in text and "use a footrest" not in text for text in told)
+    texts = [advice_in_words(result, Units()), in_words((result, result), Units())]
+    texts += [text_of(kind, high) for kind in ("proposal", "report", "shop")]
+    assert all("legs do not fit" in text and "use a footrest" not in text for text in texts)
     assert ("Legs fit", ("NO", "NO")) in [(row.label, row.cells) for row in comparison_rows((result, result), Units())]
 
 
@@ -140,9 +140,7 @@ def test_a_page_in_inches_has_no_metric_size(padded, text_of, kind):
 
 @pytest.mark.parametrize("kind", ["shop", "drawing"])
 def test_long_warnings_wrap_and_stay_on_the_page(studio, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(
-        "bodyaware_studio.reporting.exports.subject.verdict", lambda *_: "A long verdict. " * 22 + "Its end."
-    )
+    monkeypatch.setattr(Subject, "verdict", "A long verdict. " * 22 + "Its end.")
     subject = fitted(studio, replace(MISTYPED, name="Long " * 40), PADDED)
     export(kind, tmp_path / "a.pdf", subject)
     first, *others = read_pages(tmp_path / "a.pdf")
@@ -166,4 +164,4 @@ def test_no_change_to_a_stool_is_said_to_be_for_its_back(studio, man):
 def test_a_chair_is_called_what_it_is(studio, man):
     assert kind_of_chair(studio.sit(man, plain_chair(0.44, 0.45, 1.5, 100, 0.22))) == "sofa"
     steel = fitted(studio, man, Support(), style={"base": "sled", "back": "none", "arms": "none"}, wood="walnut")
-    assert made_of(steel.result) == "In laminated veneers, on a steel sled."
+    assert describe_materials(steel.result) == "In laminated veneers, on a steel sled."

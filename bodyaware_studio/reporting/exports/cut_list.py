@@ -1,4 +1,4 @@
-"""The list of what to cut and what to buy, for a spreadsheet."""
+"""Writes the list of what to cut and what to buy, for a spreadsheet."""
 
 import math
 from collections import Counter
@@ -14,7 +14,7 @@ from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blank_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
-from bodyaware_studio.reporting.exports.rule import LengthFormat
+from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.subject import Subject
 
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
@@ -23,91 +23,80 @@ _HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", 
 _INCHES = ("finished_in", "rough_in")
 _FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
 
-_Row = dict[str, str | float | None]
+_Row = list[str | float | None]  # in the order of `_HEADER` and `_INCHES`
 
 
-def rough_size(blank: Blank, rule: LengthFormat) -> str:
+def rough_size(blank: Blank, fmt: LengthFormat) -> str:
     length, width, thickness = blank.rough
-    return rule(length, width, rule.nominal(thickness) if blank.item.part.material.name in WOODS else thickness)
+    return fmt(length, width, fmt.nominal(thickness) if blank.item.part.material.name in WOODS else thickness)
 
 
-def _rounded_up(amount: float, decimals: int) -> str:
+def _round_up(amount: float, decimals: int) -> str:
     return f"{math.ceil(amount * 10**decimals) / 10**decimals:g}"
 
 
-def _area(square_metres: float, rule: LengthFormat) -> str:
-    if rule.imperial:
-        return f"{_rounded_up(square_metres / _FOOT_M**2, 1)} sq ft"
-    return f"{_rounded_up(square_metres, 2)} m²"
+def _area(square_metres: float, fmt: LengthFormat) -> str:
+    if fmt.imperial:
+        return f"{_round_up(square_metres / _FOOT_M**2, 1)} sq ft"
+    return f"{_round_up(square_metres, 2)} m²"
 
 
-def accessory_to_buy(accessory: Accessory, rule: LengthFormat) -> str:
+def describe_accessory_purchase(accessory: Accessory, fmt: LengthFormat) -> str:
     area = sum(piece.quantity * piece.rough[0] * piece.rough[1] for piece in accessory.pieces)
-    return f"{accessory.stock}, {rule.with_unit(accessory.pieces[0].size[2])} thick: {_area(area, rule)}"
+    return f"{accessory.stock}, {fmt.with_unit(accessory.pieces[0].size[2])} thick: {_area(area, fmt)}"
 
 
-def to_buy(blanks: Sequence[Blank], rule: LengthFormat) -> str:
-    """Of blanks that share their stock."""
-    (material, thickness, wall), unit = blanks[0].stock, rule.unit
+def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
+    """Say how much to buy for blanks that are all cut from the same stock."""
+    (material, thickness, wall), unit = blanks[0].stock, fmt.unit
     amount = sum(blank.amount * blank.item.quantity for blank in blanks)
-    longest = f"the longest piece is {rule(max(blank.rough[0] for blank in blanks))} {unit}"
+    longest = f"the longest piece is {fmt(max(blank.rough[0] for blank in blanks))} {unit}"
     if wall:
-        length = f"{_rounded_up(amount / _FOOT_M, 0)} ft" if rule.imperial else f"{_rounded_up(amount, 1)} m"
-        return f"{material} tube of {rule.gauge(thickness)}, with a {rule.gauge(wall)} wall: {length}; {longest}"
-    amount *= 1 + WASTE * (material in WOODS)
-    area = _area(amount, rule)
+        length = f"{_round_up(amount / _FOOT_M, 0)} ft" if fmt.imperial else f"{_round_up(amount, 1)} m"
+        return f"{material} tube of {fmt.gauge(thickness)}, with a {fmt.gauge(wall)} wall: {length}; {longest}"
     if material not in WOODS:
-        return f"{material}, to finish {rule(thickness)} {unit} thick: {area}"
-    volume = amount * rule.nominal(thickness)
-    bulk = f"{_rounded_up(volume / _BOARD_FOOT_M3, 1)} board feet" if rule.imperial else f"{_rounded_up(volume, 4)} m³"
-    return f"{material}, sawn {rule(rule.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}"
+        return f"{material}, to finish {fmt(thickness)} {unit} thick: {_area(amount, fmt)}"
+    amount *= 1 + WASTE
+    area, volume = _area(amount, fmt), amount * fmt.nominal(thickness)
+    bulk = f"{_round_up(volume / _BOARD_FOOT_M3, 1)} board feet" if fmt.imperial else f"{_round_up(volume, 4)} m³"
+    return f"{material}, sawn {fmt(fmt.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}"
 
 
-def _rows(chair: Chair, rule: LengthFormat) -> Iterator[_Row]:
-    """What to buy stands beside the first part of each stock, so that every row is a part."""
+def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
+    """Yield a row for each part. What to buy goes beside the first part of each stock, so that every row is a part."""
     blanks = [blank_of(item) for item in items_of(chair)]
-    purchases = {group[0]: to_buy(group, rule) for group in by_stock(blanks).values()}
+    purchases = {group[0]: describe_purchase(group, fmt) for group in by_stock(blanks).values()}
     for blank in blanks:
         item, sizes = blank.item, (round(1000 * float(size), 1) for size in (*blank.finished, *blank.rough))
-        made_from = f"{blank.made_from}; {rule.gauge(blank.stock.wall)} wall" if blank.stock.wall else blank.made_from
-        cells = [item.part.name, item.quantity, item.part.material.name, *sizes, item.number, made_from, blank.grain]
-        cells += [purchases.get(blank), rule(*blank.finished), rough_size(blank, rule)]
-        yield dict(zip((*_HEADER, *_INCHES), cells, strict=True))  # type: ignore[arg-type]
+        made_from = f"{blank.made_from}; {fmt.gauge(blank.stock.wall)} wall" if blank.stock.wall else blank.made_from
+        cells: _Row = [item.part.name, item.quantity, item.part.material.name, *sizes, item.number, made_from]
+        yield [*cells, blank.grain, purchases.get(blank), fmt(*blank.finished), rough_size(blank, fmt)]
 
 
-def _loose_rows(chair: Chair, rule: LengthFormat) -> Iterator[_Row]:
-    """Of a chair that release 0.1.0 saved, all that is known is the smallest box round each part."""
+def _bounding_box_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
+    """Yield a row for each part of a chair without joints, sized by the smallest box round the part."""
     boxes: Counter[tuple[str, tuple[float, ...]]] = Counter()
     for name, mesh in chair.parts:
         vertices = mesh.vertices * [-1 if mesh.vertices[:, 0].max() < 0 else 1, 1, 1]  # a reflection is the same blank
         size = np.sort(trimesh.bounds.oriented_bounds(vertices, angle_digits=2)[1] * 1000).round(1)[::-1]
         boxes[name, tuple(size.tolist())] += 1
     for (name, box), count in boxes.items():
-        sizes: _Row = dict(zip(_SIZES, box, strict=True))
-        yield sizes | {"part": name, "quantity": count, "finished_in": rule(*(each / 1000 for each in box))}
+        cells: dict[str, str | float] = {**dict(zip(_SIZES, box, strict=True)), "part": name, "quantity": count}
+        yield [*map(cells.get, _HEADER), fmt(*(each / 1000 for each in box)), None]
 
 
-def _accessory_rows(accessory: Accessory, first_number: int, rule: LengthFormat) -> Iterator[_Row]:
+def _accessory_rows(accessory: Accessory, first_number: int, fmt: LengthFormat) -> Iterator[_Row]:
     for number, piece in enumerate(accessory.pieces, first_number):
         sizes = (round(1000 * float(size), 1) for size in (*piece.size, *piece.rough))
-        row: _Row = dict(zip((*_SIZES, *_ROUGH), sizes, strict=True))
-        yield row | {
-            "part": piece.name,
-            "quantity": piece.quantity,
-            "material": accessory.material,
-            "number": number,
-            "stock": accessory.instructions,
-            "buy": accessory_to_buy(accessory, rule) if number == first_number else None,
-            "finished_in": rule(*piece.size),
-            "rough_in": rule(*piece.rough),
-        }
+        purchase = describe_accessory_purchase(accessory, fmt) if number == first_number else None
+        cells: _Row = [piece.name, piece.quantity, accessory.material, *sizes, number, accessory.instructions, None]
+        yield [*cells, purchase, fmt(*piece.size), fmt(*piece.rough)]
 
 
-def write_cut_list(path: Path, subject: Subject) -> None:
-    chair, rule = subject.result.chair, LengthFormat(subject.units.imperial)
-    header = (*_HEADER, *(_INCHES if rule.imperial else ()), "note", "client")
-    on_every_row: _Row = {"note": " ".join([subject.verdict, *subject.cautions]), "client": subject.client}
-    rows = list((_rows if chair.tree else _loose_rows)(chair, rule))
+def write(path: Path, subject: Subject) -> None:
+    chair, fmt = subject.result.chair, LengthFormat(subject.units.imperial)
+    rows = list(_part_rows(chair, fmt) if chair.tree else _bounding_box_rows(chair, fmt))
     for accessory in subject.accessories:
-        rows += _accessory_rows(accessory, len(rows) + 1, rule)
-    write_csv(path, [header, *(list(map((row | on_every_row).get, header)) for row in rows)])
+        rows += _accessory_rows(accessory, len(rows) + 1, fmt)
+    header, note = (*_HEADER, *_INCHES) if fmt.imperial else _HEADER, " ".join([subject.verdict, *subject.cautions])
+    write_csv(path, [(*header, "note", "client"), *([*row[: len(header)], note, subject.client] for row in rows)])

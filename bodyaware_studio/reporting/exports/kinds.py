@@ -1,6 +1,10 @@
-"""Every export, registered once. Writers are named and not imported, so that menus and --help stay light."""
+"""The registry of exports. To add one, write a function that takes a path and a `Subject`, and add it to `EXPORTS`.
 
-from collections.abc import Iterable, Sequence
+Writers are named and not imported, so that the window and --help start quickly. The command line, the export dialog and
+`api.export` all read the registry.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from importlib.util import find_spec
@@ -14,9 +18,11 @@ PAGES = ("a4", "letter")
 
 
 class Requirement(Enum):
+    """What a result must have for an export to be made of it."""
+
     NOTHING = auto()
     SEAT = auto()
-    PARTS = auto()  # even the loose ones that release 0.1.0 saved
+    PARTS = auto()  # named solids, with or without joints
     JOINTS = auto()
     SIT = auto()
 
@@ -24,77 +30,83 @@ class Requirement(Enum):
 @dataclass(frozen=True)
 class ExportKind:
     label: str
-    writer: str  # `module:function` in this package, which takes a path and a `Subject`
-    suffixes: tuple[str, ...]
+    writer: str  # "module:function"; a module that starts with a dot is in this package
+    suffixes: tuple[str, ...]  # the first is the default
     needs: Requirement = Requirement.NOTHING
-    shows_person: bool = False  # otherwise it is the same whoever sits in the chair
-    offers_chair: bool = False  # though it shows a person, it is to be built from
-    names_client: bool = False  # it can serve everyone, but otherwise has the client's name, footrest and cautions
-    of_ribs: bool = False  # it is of the chair's slotted version
-    usual: bool = False  # in the window's pack, until the user chooses
-    brings: tuple[str, ...] = ()
-    extra: tuple[str, str] | None = None  # the module that it needs, and the extra that installs it
+    shows_person: bool = False  # if not, the file is the same whoever sits in the chair
+    offers_chair: bool = False  # the file shows a person, but a failing chair must still be warned of
+    names_client: bool = False  # the file has the client's name, footrest and cautions, unless it is shared
+    of_ribs: bool = False  # the file is of the chair's plywood rib version
+    usual: bool = False  # ticked in the export dialog at first
+    brings: tuple[str, ...] = ()  # other exports that are always written with this one
+    extra: tuple[str, str] | None = None  # an optional module that the writer imports, and the extra that installs it
 
     @property
     def missing_extra(self) -> str:
-        if self.extra and not find_spec(self.extra[0]):
-            return (
-                f'it needs an extra: in the clone, run .venv/bin/pip install -c constraints.txt -e ".[{self.extra[1]}]"'
-            )
-        return ""
+        """How to install the writer's optional dependency, or "" if nothing is missing."""
+        if not self.extra or find_spec(self.extra[0]):
+            return ""
+        return f'it needs an extra: in the clone, run .venv/bin/pip install -c constraints.txt -e ".[{self.extra[1]}]"'
 
 
+_SEAT, _PARTS, _JOINTS, _SIT = Requirement.SEAT, Requirement.PARTS, Requirement.JOINTS, Requirement.SIT
 EXPORTS = {
     "proposal": ExportKind(
-        "Proposal for the client", "proposal:write_proposal", ("pdf",), shows_person=True, offers_chair=True, usual=True
+        "Proposal for the client", ".proposal:write", ("pdf",), shows_person=True, offers_chair=True, usual=True
     ),
-    "shop": ExportKind(
-        "Shop pack", "shop.pack:write_shop_pack", ("pdf",), Requirement.JOINTS, names_client=True, usual=True
-    ),
-    "cut-list": ExportKind(
-        "Cut list", "cut_list:write_cut_list", ("csv",), Requirement.PARTS, names_client=True, usual=True
-    ),
+    "shop": ExportKind("Shop pack", ".shop.pack:write", ("pdf",), _JOINTS, names_client=True, usual=True),
+    "cut-list": ExportKind("Cut list", ".cut_list:write", ("csv",), _PARTS, names_client=True, usual=True),
     "cnc": ExportKind(
         "Plywood ribs: sheets for a router",
-        "cnc:write_sheets",
+        ".cnc:write",
         ("dxf",),
-        Requirement.SEAT,
+        _SEAT,
         shows_person=True,
         of_ribs=True,
         brings=("cnc-assembled",),
     ),
     "cnc-assembled": ExportKind(
-        "Plywood ribs, assembled", "cnc:write_assembled", ("glb",), Requirement.SEAT, shows_person=True, of_ribs=True
+        "Plywood ribs, assembled", ".models:write_ribs", ("glb",), _SEAT, shows_person=True, of_ribs=True
     ),
-    "drawing": ExportKind("Three-view drawing", "drawing:write_drawing", ("pdf",), names_client=True, usual=True),
-    "dxf": ExportKind("Side template (DXF)", "template:write_template", ("dxf",)),
-    "svg": ExportKind("Side template (SVG)", "template:write_template", ("svg",)),
-    "chair": ExportKind("Chair mesh", "models:write_chair", MESH_FORMATS, usual=True),
-    "parts": ExportKind("Chair as named parts", "models:write_named_parts", ("glb", "obj", "3mf"), Requirement.PARTS),
-    "step": ExportKind(
-        "Parts for CAD (STEP)", "step:write_step", ("step", "stp"), Requirement.PARTS, extra=("OCP", "cad")
-    ),
-    "seat": ExportKind("Seat alone, for a router", "seat_block:write_seat", ("stl", "3mf"), Requirement.SEAT),
-    "model": ExportKind("Scale model for printing", "models:write_scale_model", ("stl", "3mf")),
-    "program": ExportKind("Chair program", "models:write_program", (PROGRAM_SUFFIX,), Requirement.PARTS, usual=True),
-    "report": ExportKind("Report", "report:write_report", ("pdf",), shows_person=True),
-    "standing": ExportKind("Body, standing", "models:write_standing", MESH_FORMATS, shows_person=True),
-    "body": ExportKind(
-        "Body, seated in the chair", "models:write_seated", MESH_FORMATS, Requirement.SIT, shows_person=True
-    ),
-    "pressure-csv": ExportKind(
-        "Pressure table", "tables:write_pressures", ("csv",), Requirement.SIT, shows_person=True
-    ),
-    "pressure-png": ExportKind("Pressure picture", "report:write_maps", ("png",), Requirement.SIT, shows_person=True),
+    "drawing": ExportKind("Three-view drawing", ".drawing:write_drawing", ("pdf",), names_client=True, usual=True),
+    "dxf": ExportKind("Side template (DXF)", ".template:write", ("dxf",)),
+    "svg": ExportKind("Side template (SVG)", ".template:write", ("svg",)),
+    "chair": ExportKind("Chair mesh", ".models:write_chair", MESH_FORMATS, usual=True),
+    "parts": ExportKind("Chair as named parts", ".models:write_named_parts", ("glb", "obj", "3mf"), _PARTS),
+    "step": ExportKind("Parts for CAD (STEP)", ".step:write", ("step", "stp"), _PARTS, extra=("OCP", "cad")),
+    "seat": ExportKind("Seat alone, for a router", ".seat_block:write", ("stl", "3mf"), _SEAT),
+    "model": ExportKind("Scale model for printing", ".models:write_scale_model", ("stl", "3mf")),
+    "program": ExportKind("Chair program", ".models:write_program", (PROGRAM_SUFFIX,), _PARTS, usual=True),
+    "report": ExportKind("Report", ".report:write", ("pdf",), shows_person=True),
+    "standing": ExportKind("Body, standing", ".models:write_standing", MESH_FORMATS, shows_person=True),
+    "body": ExportKind("Body, seated in the chair", ".models:write_seated", MESH_FORMATS, _SIT, shows_person=True),
+    "pressure-csv": ExportKind("Pressure table", ".tables:write_pressures", ("csv",), _SIT, shows_person=True),
+    "pressure-png": ExportKind("Pressure picture", ".report:write_maps", ("png",), _SIT, shows_person=True),
 }
-# All that the commands write into `--out`, and how each file's name ends.
-OUT_FOLDER_FORMATS = {name: kind.suffixes for name, kind in EXPORTS.items()} | {
-    "seated": MESH_FORMATS,
-    "contact": ("npz",),
-}
-OUT_FOLDER_ENDINGS = {
-    (kind, suffix): f"-{kind}.{suffix}" for kind, suffixes in OUT_FOLDER_FORMATS.items() for suffix in suffixes
-}
+
+
+def _out_folder_formats() -> dict[str, tuple[str, ...]]:
+    """Return the suffixes of every kind of file that an `--out` folder may hold."""
+    return {name: kind.suffixes for name, kind in EXPORTS.items()} | {"seated": MESH_FORMATS, "contact": ("npz",)}
+
+
+class _OutFolderEndings(Mapping[tuple[str, str], str]):
+    """How the name of a file in `--out` ends, by its kind and suffix. It is a live view of `EXPORTS`."""
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return ((kind, suffix) for kind, suffixes in _out_folder_formats().items() for suffix in suffixes)
+
+    def __len__(self) -> int:
+        return sum(map(len, _out_folder_formats().values()))
+
+    def __getitem__(self, key: tuple[str, str]) -> str:
+        kind, suffix = key
+        if suffix not in _out_folder_formats()[kind]:
+            raise KeyError(key)
+        return f"-{kind}.{suffix}"
+
+
+OUT_FOLDER_ENDINGS = _OutFolderEndings()
 
 
 def kind_named(name: str) -> ExportKind:
@@ -104,11 +116,13 @@ def kind_named(name: str) -> ExportKind:
 
 
 def with_companions(kinds: Iterable[str]) -> list[str]:
+    """Return the kinds, each followed by those that are always written with it, without repeats."""
     return list(dict.fromkeys(each for kind in kinds for each in (kind, *kind_named(kind).brings)))
 
 
 def suffix_for(kind: str, mesh_format: str) -> str:
-    formats = OUT_FOLDER_FORMATS[kind]
+    """Return the preferred mesh format if this kind of file can take it, and otherwise the kind's default."""
+    formats = _out_folder_formats()[kind]
     return mesh_format if mesh_format in formats else formats[0]
 
 
@@ -118,6 +132,6 @@ def check_page(page: str) -> None:
 
 
 def check_ending(path: Path, suffixes: Sequence[str]) -> None:
-    """A file holds what its name says, so a name that says something else is refused."""
+    """Raise InputError unless the path has one of these suffixes, so that no file is misnamed."""
     if path.suffix.lower().lstrip(".") not in suffixes:
         raise InputError(f"{path}: the name must end in {' or '.join('.' + suffix for suffix in suffixes)}.")

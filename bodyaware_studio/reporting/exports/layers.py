@@ -1,4 +1,4 @@
-"""Closed polylines and words on named layers, in millimetres, as DXF or SVG."""
+"""Writes closed polylines and text on named layers, in millimetres, as DXF or SVG."""
 
 import io
 import threading
@@ -19,16 +19,17 @@ from bodyaware_studio.io.atomic import write_bytes
 
 _DXF_COLOURS = {"black": 7, "red": 1, "blue": 5, "grey": 8, "green": 3}
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
-_MARGIN_MM, _LETTER_WIDTH, _CAPITAL_HEIGHT = 20, 0.8, 0.72  # the last two as shares of a text's height, and its font's
+_MARGIN_MM = 20
+_LETTER_WIDTH, _CAPITAL_HEIGHT = 0.8, 0.72  # as shares of the text's height, and of the font's size
 _OPTIONS_LOCK = threading.Lock()
 
 
-class Words(NamedTuple):
+class TextLabel(NamedTuple):
     text: str
     at: tuple[float, float]
     height: float
-    centred: bool = False  # otherwise it starts there
-    turn: float = 0.0
+    centred: bool = False  # if not, the text starts at `at`
+    rotation: float = 0.0  # degrees anticlockwise
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +37,13 @@ class Layer:
     name: str
     colour: str
     loops: Sequence[Array] = ()  # each (n, 2), without its first point repeated
-    words: Sequence[Words] = ()
+    labels: Sequence[TextLabel] = ()
 
 
-def extent(layers: Sequence[Layer]) -> Array:
-    """The lowest and the highest corner, with a margin."""
+def _extent(layers: Sequence[Layer]) -> Array:
+    """Return the lower left and upper right corners of the drawing, with a margin."""
     points = [point for layer in layers for loop in layer.loops for point in (loop.min(axis=0), loop.max(axis=0))]
-    for each in (words for layer in layers for words in layer.words if not words.centred):
+    for each in (label for layer in layers for label in layer.labels if not label.centred):
         points += [np.array(each.at), each.at + each.height * np.array([_LETTER_WIDTH * len(each.text), 1])]
     return np.array([np.floor(np.min(points, axis=0)) - _MARGIN_MM, np.ceil(np.max(points, axis=0)) + _MARGIN_MM])
 
@@ -52,8 +53,8 @@ def write_layers(path: Path, layers: Sequence[Layer]) -> None:
 
 
 @contextmanager
-def _undated() -> Iterator[None]:
-    """ezdxf otherwise stamps each file with the time and with random identifiers."""
+def _without_timestamps() -> Iterator[None]:
+    """Stop ezdxf from stamping files with the time and with random identifiers."""
     with _OPTIONS_LOCK:
         before, options.write_fixed_meta_data_for_testing = options.write_fixed_meta_data_for_testing, True
         try:
@@ -62,18 +63,19 @@ def _undated() -> Iterator[None]:
             options.write_fixed_meta_data_for_testing = before
 
 
-@_undated()
+@_without_timestamps()
 def _dxf(layers: Sequence[Layer]) -> bytes:
     document = ezdxf.filemanagement.new(units=units.MM)
     space = document.modelspace()
     for layer in layers:
         document.layers.add(layer.name, color=_DXF_COLOURS[layer.colour])
+        on_layer = {"layer": layer.name}
         for loop in layer.loops:
-            space.add_lwpolyline(loop.round(4).tolist(), close=True, dxfattribs={"layer": layer.name})
-        for each in layer.words:
-            text = space.add_text(each.text, height=each.height, rotation=each.turn, dxfattribs={"layer": layer.name})
+            space.add_lwpolyline(loop.round(4).tolist(), close=True, dxfattribs=on_layer)
+        for each in layer.labels:
+            text = space.add_text(each.text, height=each.height, rotation=each.rotation, dxfattribs=on_layer)
             text.set_placement(each.at, align=TextEntityAlignment["MIDDLE_CENTER" if each.centred else "LEFT"])
-    zoom.window(space, *extent(layers).tolist())
+    zoom.window(space, *_extent(layers).tolist())
     for name in sorted(document.entitydb.dxf_types_in_use()):  # or ezdxf lists them in a set's changing order
         document.classes.add_class(name)
     stream = io.StringIO()
@@ -82,7 +84,7 @@ def _dxf(layers: Sequence[Layer]) -> bytes:
 
 
 def _svg(layers: Sequence[Layer]) -> bytes:
-    (left, _), (_, top) = corners = extent(layers)
+    (left, _), (_, top) = corners = _extent(layers)
     width, height = corners[1] - corners[0]
     size = {"width": f"{width:g}mm", "height": f"{height:g}mm", "viewBox": f"{left:g} {-top:g} {width:g} {height:g}"}
     svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "xmlns:inkscape": _INKSCAPE} | size)
@@ -91,8 +93,8 @@ def _svg(layers: Sequence[Layer]) -> bytes:
         for loop in layer.loops:
             steps = "M" + " L".join(f"{x:.2f},{-y:.2f}" for x, y in loop) + " Z"
             SubElement(group, "path", {"d": steps, "fill": "none", "stroke": layer.colour, "stroke-width": "0.4"})
-        for each in layer.words:
-            place = f"translate({each.at[0]:g} {-each.at[1]:g}) rotate({-each.turn:g})"
+        for each in layer.labels:
+            place = f"translate({each.at[0]:g} {-each.at[1]:g}) rotate({-each.rotation:g})"
             style = {"font-size": f"{each.height / _CAPITAL_HEIGHT:.1f}", "font-family": "sans-serif"}
             anchor = {"text-anchor": "middle", "dominant-baseline": "central"} if each.centred else {}
             SubElement(group, "text", {"transform": place} | style | anchor).text = each.text

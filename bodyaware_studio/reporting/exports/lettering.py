@@ -13,13 +13,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
-from bodyaware_studio.reporting.rendering.fonts import (
-    FONT_FOLDER,
-    is_right_to_left,
-    main_font,
-    needs_shaping,
-    printable,
-)
+from bodyaware_studio.reporting.rendering import fonts
 
 _INVISIBLE = 3  # PDF's text rendering mode that neither fills nor strokes
 
@@ -27,7 +21,7 @@ _INVISIBLE = 3  # PDF's text rendering mode that neither fills nor strokes
 @cache
 def font_name(bold: bool = False) -> str:
     """Register the main font with ReportLab, and return its name there."""
-    path = main_font(bold)
+    path = fonts.main_font(bold)
     registerFont(TTFont(path.stem, path))
     return path.stem
 
@@ -35,29 +29,29 @@ def font_name(bold: bool = False) -> str:
 @cache
 def _invisible_font() -> str:
     """Register a font that accepts every 16-bit character, and return its name. Its one glyph is never seen."""
-    font = TTFont("Invisible", FONT_FOLDER / "LastResortHE-Regular.ttf")
+    font = TTFont("Invisible", fonts.FONT_FOLDER / "LastResortHE-Regular.ttf")
     font.face.charToGlyph, font.face.charWidths = dict.fromkeys(range(0x10000), 1), {}
     registerFont(font)
     return str(font.fontName)
 
 
 def line_width(text: str, size: float, bold: bool = False) -> float:
-    if not needs_shaping(text, bold):
+    if not fonts.needs_shaping(text, bold):
         return float(stringWidth(text, font_name(bold), size))
     from bodyaware_studio.reporting.rendering.shaping import shaped_width
 
-    return shaped_width(printable(text, bold), size, bold)
+    return shaped_width(fonts.printable(text, bold), size, bold)
 
 
 def draw_line(canvas: Canvas, x: float, y: float, text: str, size: float, bold: bool = False) -> None:
-    """Draw the text from that point on its baseline, in the canvas's fill colour."""
-    if not needs_shaping(text, bold):
+    """Draw the text with its baseline starting at (x, y), in the canvas's fill colour."""
+    if not fonts.needs_shaping(text, bold):
         canvas.setFont(font_name(bold), size)
         canvas.drawString(x, y, text)
         return
     canvas.saveState()
     canvas.translate(x, y)
-    _draw_outlines(canvas, printable(text, bold), size, bold)
+    _draw_outlines(canvas, fonts.printable(text, bold), size, bold)
     _draw_searchable_copy(canvas, text, size, line_width(text, size, bold))
     canvas.restoreState()
 
@@ -87,12 +81,13 @@ def _draw_searchable_copy(canvas: Canvas, text: str, size: float, width: float) 
     """Lay invisible text over the outlines, so that it can be found and copied."""
     font, words = _invisible_font(), []
     # A PDF holds its characters in the order in which they are seen, from the left.
-    for backwards, run in groupby(text.split(), lambda word: is_right_to_left(word[0])):
-        words.append(" ".join(run)[:: -1 if backwards else 1])
-    seen = re.sub("[^\0-\uffff]", "\N{REPLACEMENT CHARACTER}", " ".join(words))
+    for backwards, run in groupby(text.split(), lambda word: fonts.is_right_to_left(word[0])):
+        phrase = " ".join(run)
+        words.append(phrase[::-1] if backwards else phrase)
+    visual_order = re.sub("[^\0-\uffff]", "\N{REPLACEMENT CHARACTER}", " ".join(words))
     copy = canvas.beginText()
     copy.setFont(font, size)
     copy.setTextRenderMode(_INVISIBLE)
-    copy.setHorizScale(100 * width / max(stringWidth(seen, font, size), size))
-    copy.textOut(seen)
+    copy.setHorizScale(100 * width / max(stringWidth(visual_order, font, size), size))
+    copy.textOut(visual_order)
     canvas.drawText(copy)

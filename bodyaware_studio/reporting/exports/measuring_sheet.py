@@ -1,4 +1,4 @@
-"""One page to take to a client: the few measurements that matter, each with its picture and a box to write in."""
+"""Writes a page to take to a client: the key measurements, each with a picture and a box to write in."""
 
 import io
 from pathlib import Path
@@ -15,12 +15,12 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.reporting.exports.kinds import check_ending, check_page
 from bodyaware_studio.reporting.exports.page import paragraph, write_pages
 from bodyaware_studio.reporting.rendering.look import TAPE
-from bodyaware_studio.reporting.rendering.sheets import encoded
+from bodyaware_studio.reporting.rendering.sheets import encode
 from bodyaware_studio.reporting.rendering.tape_guide import tape_guide
 from bodyaware_studio.reporting.units import Units
 
-_PICTURE, _PICTURE_MM, _CELL_MM = (660, 780), (49, 58), 60
-_SETTING_UP = (
+_PICTURE_PIXELS, _PICTURE_MM, _CELL_MM = (660, 780), (49, 58), 60
+_INSTRUCTIONS = (
     "Shoes off, in light clothes. For the seated ones, use a hard, level seat such as a table, and pile books under "
     "the feet until the thighs are level and the shins upright. Sit erect. Hold a book square against the body, and "
     "measure to it with a straight rule. Leave out any that the client would rather not give."
@@ -28,12 +28,12 @@ _SETTING_UP = (
 
 
 def _picture(body: Body, name: str) -> Image:
-    guide = tape_guide(body, name, _PICTURE)
+    guide = tape_guide(body, name, _PICTURE_PIXELS)
     pen = ImageDraw.Draw(guide.picture)
     pen.line(guide.tape.ravel().tolist(), TAPE, 9)
     for end in guide.tape[[0, -1]]:
         pen.circle(end.tolist(), 13, TAPE)
-    return Image(io.BytesIO(encoded(guide.picture)), *(side * mm for side in _PICTURE_MM))
+    return Image(io.BytesIO(encode(guide.picture)), *(side * mm for side in _PICTURE_MM))
 
 
 def _blanks(*titles: str) -> Table:
@@ -47,7 +47,7 @@ def _box(unit: str) -> Table:
 
 
 def write_measuring_sheet(path: Path, studio: Studio, units: Units | None = None, page: str = "a4") -> None:
-    """It shows the average figure, and holds nothing of anyone."""
+    """Write the blank sheet as a PDF. It shows the average body, and holds no personal data."""
     check_ending(path, ("pdf",))
     check_page(page)
     length, mass = ("in", "lb") if units and units.imperial else ("cm", "kg")
@@ -61,7 +61,7 @@ def write_measuring_sheet(path: Path, studio: Studio, units: Units | None = None
     story: list[Flowable] = [
         paragraph("Measuring for a chair", 18, True),
         _blanks("Name", "Female or male", "Date"),
-        paragraph(_SETTING_UP, 8.5, before=8),
+        paragraph(_INSTRUCTIONS, 8.5, before=8),
         Table(rows, _CELL_MM * mm, style=[("VALIGN", (0, 0), (-1, -1), "TOP")]),
         Spacer(0, 1 * mm),
         _blanks("What it is for", f"Top of the table, {length}", f"Soles of their shoes, {length}"),

@@ -1,4 +1,4 @@
-"""The chair and the body as meshes, and the chair as its program."""
+"""Writes the chair and the body as meshes, and the chair as its program."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from bodyaware_studio.reporting.wording.structure import assumed_materials, expo
 
 
 def _note(result: Assessment, mark: str) -> str:
-    """Return what a mesh file says of itself: the checks that it fails, and the materials that they assume."""
+    """Return the comment for a mesh file: the checks that the chair fails, and the materials that they assume."""
     return f"{export_warning(result)} {assumed_materials(result)} {mark}".strip()
 
 
@@ -22,9 +22,13 @@ def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1
     write_mesh(path, mesh, scale, _note(result, mark), f"{failure} {assumed_materials(result, brief=True)} {mark}")
 
 
-def write_parts_with_note(path: Path, result: Assessment) -> None:
+def _write_parts(path: Path, result: Assessment) -> None:
     parts = result.chair.parts
     write_parts(path, parts, _note(result, true_size_mark(join(mesh for _, mesh in parts))))
+
+
+def write_named_parts(path: Path, subject: Subject) -> None:
+    _write_parts(path, subject.result)
 
 
 def write_chair(path: Path, subject: Subject) -> None:
@@ -32,8 +36,8 @@ def write_chair(path: Path, subject: Subject) -> None:
     write_with_note(path, solid, subject.result, mark=true_size_mark(solid))
 
 
-def write_named_parts(path: Path, subject: Subject) -> None:
-    write_parts_with_note(path, subject.result)
+def write_ribs(path: Path, subject: Subject) -> None:
+    _write_parts(path, subject.ribbed.result)
 
 
 def write_scale_model(path: Path, subject: Subject) -> None:

@@ -1,4 +1,4 @@
-"""What every printed page shares."""
+"""The paragraphs, tables and page layout that the PDF exports share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from unicodedata import category
 from xml.sax.saxutils import escape
 
 from reportlab.lib import colors
+from reportlab.lib.colors import Color
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -16,15 +17,15 @@ from bodyaware_studio.reporting.exports.lettering import draw_line, font_name, l
 from bodyaware_studio.reporting.rendering.fonts import needs_shaping
 
 PAPER = {"a4": A4, "letter": LETTER}
-_LONGEST_CELL = 600  # letters; a row cannot be split across pages
+_MAX_CHARACTERS = 600  # in a table's cell, because a row cannot be split across pages
 
 
 class ShapedParagraph(Flowable):
     """A paragraph in a script that ReportLab cannot set. Lines break at spaces, or within a word that is too long."""
 
-    def __init__(self, words: str, style: ParagraphStyle, bold: bool, bullet: str) -> None:
+    def __init__(self, text: str, style: ParagraphStyle, bold: bool, bullet: str) -> None:
         super().__init__()
-        self.style, self._words, self._bold, self._bullet = style, words, bold, bullet
+        self.style, self._text, self._bold, self._bullet = style, text, bold, bullet
         self._lines: list[str] = []
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
@@ -32,7 +33,7 @@ class ShapedParagraph(Flowable):
             return line_width(line, self.style.fontSize, self._bold) <= width - self.style.leftIndent
 
         self._lines = []
-        for word in self._words.split():
+        for word in self._text.split():
             if self._lines and fits(longer := f"{self._lines[-1]} {word}"):
                 self._lines[-1] = longer
             elif fits(word):
@@ -56,13 +57,9 @@ class ShapedParagraph(Flowable):
 
 
 def paragraph(
-    words: str,
-    size: float = 9.5,
-    bold: bool = False,
-    before: float = 0,
-    colour: colors.Color = colors.black,
-    bullet: str = "",
+    text: str, size: float = 9.5, bold: bool = False, before: float = 0, colour: Color = colors.black, bullet: str = ""
 ) -> Flowable:
+    """Return plain text in any script as a paragraph. `size` and the space `before` it are in points."""
     style = ParagraphStyle(
         "text",
         fontName=font_name(bold),
@@ -74,22 +71,18 @@ def paragraph(
         leftIndent=11 if bullet else 0,
         bulletFontName=font_name(),
     )
-    if needs_shaping(words, bold):
-        return ShapedParagraph(words, style, bold, bullet)
-    return Paragraph(escape(words), style, bullet or None)
-
-
-def bullet(words: str) -> Flowable:
-    return paragraph(words, bullet="•")
+    if needs_shaping(text, bold):
+        return ShapedParagraph(text, style, bold, bullet)
+    return Paragraph(escape(text), style, bullet or None)
 
 
 def height_mm(story: Sequence[Flowable], width_mm: float) -> float:
-    """Return the most height that the story takes in a column of that width."""
+    """Return the greatest height that the flowables can take in a column of that width."""
     return sum(each.wrap(width_mm * mm, 0)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in story) / mm
 
 
 def write_pages(path: Path, story: list[Flowable], title: str, page: str, margins_mm: tuple[float, float]) -> None:
-    """The margins are those at the sides, and those at the top and the foot."""
+    """Write the flowables as a PDF. `margins_mm` gives the side margins, then the top and bottom ones."""
     sides, ends = (margin * mm for margin in margins_mm)
     margins = {"leftMargin": sides, "rightMargin": sides, "topMargin": ends, "bottomMargin": ends}
     with replacing(path) as stream:
@@ -97,9 +90,8 @@ def write_pages(path: Path, story: list[Flowable], title: str, page: str, margin
 
 
 def table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:
-    cells = [
-        [paragraph(cell[:_LONGEST_CELL], 8, number in headings) for cell in row] for number, row in enumerate(rows)
-    ]
+    """Return a table of text. `widths` are in millimetres, and `headings` are the numbers of the bold rows."""
+    cells = [[paragraph(cell[:_MAX_CHARACTERS], 8, i in headings) for cell in row] for i, row in enumerate(rows)]
     style = [
         ("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -111,7 +103,7 @@ def table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequ
 
 
 def number_grid(rows: Sequence[Sequence[str]], width: float) -> Table:
-    """Its first row and its first column are headings."""
+    """Return a compact table whose first row and first column are headings."""
     style = [
         ("FONT", (0, 0), (-1, -1), font_name(), 6.8, 7.5),
         ("ALIGN", (0, 0), (-1, -1), "CENTER"),

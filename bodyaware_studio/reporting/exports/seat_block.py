@@ -1,4 +1,4 @@
-"""The seat alone, lying face up with its corner at the origin, as a router's software expects a relief."""
+"""Writes the seat alone, lying face up with its corner at the origin, as a router's software expects a relief."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _UNDER_HOLLOW_M = 0.015
 
 
 def _block(result: Assessment) -> Mesh:
-    """A seat that is no part by itself has its top copied onto a block. Z is up."""
+    """Copy the seat's top onto a block, for a seat that is not a separate part. Z is up."""
     assert result.seat is not None
     half = trace_seat(result.prepared.bvh, result.seat, blur=0.002).heights[::-1]
     heights = np.concatenate([half[:, :0:-1], half], axis=1).T
@@ -31,11 +31,7 @@ def _block(result: Assessment) -> Mesh:
     return Mesh(np.concatenate([top, np.vstack([top[rim], top.mean(axis=0)]) * [1, 1, 0]]), faces)
 
 
-def seat_mesh(result: Assessment) -> Mesh:
-    tree = result.chair.tree
-    flat = items_of(result.chair)[0].mesh if tree and not tree.blueprint.style.one_piece else _block(result)
-    return Mesh(flat.vertices @ Y_UP_TO_Z_UP.T, flat.faces)
-
-
-def write_seat(path: Path, subject: Subject) -> None:
-    write_with_note(path, seat_mesh(subject.result), subject.result)
+def write(path: Path, subject: Subject) -> None:
+    result, assembly = subject.result, subject.result.chair.tree
+    flat = items_of(result.chair)[0].mesh if assembly and not assembly.blueprint.style.one_piece else _block(result)
+    write_with_note(path, Mesh(flat.vertices @ Y_UP_TO_Z_UP.T, flat.faces), result)

@@ -1,4 +1,4 @@
-"""The parts as named STEP solids, in millimetres with Z up. Their curves are flat facets."""
+"""Writes the parts as named STEP solids, in millimetres with Z up. Curved surfaces are made of flat facets."""
 
 import io
 import textwrap
@@ -33,14 +33,14 @@ from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, named_apart
 from bodyaware_studio.reporting.exports.subject import Subject
 
-# Each facet costs a kilobyte, so those that tell less than this go. A carved seat has very many.
+# Each facet costs a kilobyte, so meshes are simplified to these tolerances. A carved seat has very many facets.
 _TOLERANCE_M, _CARVED_TOLERANCE_M, _MANY_FACES = 5e-5, 2.5e-4, 8000
-_LONGEST_DESCRIPTION = 256  # characters in each of the header's strings, by the standard
-_ONE_AT_A_TIME = threading.Lock()  # Open CASCADE keeps its settings in globals
+_MAX_DESCRIPTION_LENGTH = 256  # characters in each of the header's strings, by the standard
+_OCCT_LOCK = threading.Lock()  # Open CASCADE keeps its settings in globals
 
 
 def _solid(mesh: Mesh) -> TopoDS_Shape:
-    """Its faces share their edges from the start, which spares sewing them."""
+    """Convert a mesh to a solid whose faces share their edges from the start, so that they need no sewing."""
     tolerance = _CARVED_TOLERANCE_M if len(mesh.faces) > _MANY_FACES else _TOLERANCE_M
     mesh, builder = to_mesh(to_solid(mesh).as_original().simplify(tolerance)), BRep_Builder()
     points = 1000 * mesh.vertices @ Y_UP_TO_Z_UP
@@ -60,16 +60,16 @@ def _solid(mesh: Mesh) -> TopoDS_Shape:
     shell.Closed(True)
     builder.MakeSolid(solid := TopoDS_Solid())
     builder.Add(solid, shell)
-    return _with_flats_merged(solid, list(edges.values()))
+    return _merge_coplanar_faces(solid, list(edges.values()))
 
 
-def _within(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> ShapeSet:
+def _subshapes(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> ShapeSet:
     TopExp.MapShapes_s(shape, kind, found := ShapeSet())
     return found
 
 
-def _with_flats_merged(solid: TopoDS_Shape, edges: list[TopoDS_Shape]) -> TopoDS_Shape:
-    """A flat becomes one face, unless a hole touches its rim: readers would tear the solid open there."""
+def _merge_coplanar_faces(solid: TopoDS_Shape, edges: list[TopoDS_Shape]) -> TopoDS_Shape:
+    """Merge coplanar facets into one face, unless a hole touches its rim: readers would tear the solid open there."""
 
     def merged(kept: Iterable[TopoDS_Shape]) -> TopoDS_Shape:
         merger = ShapeUpgrade_UnifySameDomain(solid, False, True, False)
@@ -81,14 +81,13 @@ def _with_flats_merged(solid: TopoDS_Shape, edges: list[TopoDS_Shape]) -> TopoDS
     result = merged(())
     pinched = [
         corners
-        for face in _within(result, TopAbs_FACE)
-        if (corners := _within(face, TopAbs_VERTEX)).Extent() < _within(face, TopAbs_EDGE).Extent()
+        for face in _subshapes(result, TopAbs_FACE)
+        if (corners := _subshapes(face, TopAbs_VERTEX)).Extent() < _subshapes(face, TopAbs_EDGE).Extent()
     ]
     if not pinched:
         return result
-    return merged(
-        edge for corners in pinched for edge in edges if all(map(corners.Contains, _within(edge, TopAbs_VERTEX)))
-    )
+    kept = (edge for rim in pinched for edge in edges if all(map(rim.Contains, _subshapes(edge, TopAbs_VERTEX))))
+    return merged(kept)
 
 
 def step_text(parts: dict[str, Mesh], description: str) -> bytes:
@@ -104,7 +103,7 @@ def step_text(parts: dict[str, Mesh], description: str) -> bytes:
         header = APIHeaderSection_MakeHeader(writer.ChangeWriter().Model())
         header.SetTimeStamp(TCollection_HAsciiString(""))
         header.SetOriginatingSystem(TCollection_HAsciiString("Body-Aware Studio"))
-        lines = textwrap.wrap(description, _LONGEST_DESCRIPTION) or [""]
+        lines = textwrap.wrap(description, _MAX_DESCRIPTION_LENGTH) or [""]
         header.SetDescription(HArray1_TCollection_HAsciiString(1, len(lines)))
         for number, line in enumerate(lines, 1):
             header.SetDescriptionValue(number, TCollection_HAsciiString(line))
@@ -113,6 +112,6 @@ def step_text(parts: dict[str, Mesh], description: str) -> bytes:
     raise ExportError("Open CASCADE could not turn the parts into STEP.")
 
 
-def write_step(path: Path, subject: Subject) -> None:
-    with _ONE_AT_A_TIME:
+def write(path: Path, subject: Subject) -> None:
+    with _OCCT_LOCK:
         write_bytes(path, step_text(named_apart(subject.result.chair.parts), " ".join(subject.chair_notes)))

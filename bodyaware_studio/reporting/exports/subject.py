@@ -1,4 +1,4 @@
-"""What is exported, and how."""
+"""The results and options that every export's writer is given."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,19 +10,19 @@ from bodyaware_studio.design.rib_version import RibVersion, as_ribs
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.reporting.exports.accessories import Accessory, footrest_of, padding_of
 from bodyaware_studio.reporting.exports.kinds import check_page
-from bodyaware_studio.reporting.exports.rule import LengthFormat
+from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
-from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, verdict
+from bodyaware_studio.reporting.wording.structure import export_warning, verdict_with_warning
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import on_one_line, shortened
 
-_LONGEST_NAME = 80
+_MAX_NAME_LENGTH = 80
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """The last of `results` is exported; a report or a pressure picture compares it with one before."""
+    """What to export: the chair of the last result. A report or a pressure picture compares it with the one before."""
 
     results: Sequence[Assessment]
     titles: Sequence[str]
@@ -31,9 +31,9 @@ class Subject:
     standings: Sequence[RankedChair] = ()
     page: str = "a4"
     plywood: Plywood = field(default_factory=Plywood)
-    sizes: Sequence[SizeRange] = ()  # that would fit the most of the ranked group
+    sizes: Sequence[SizeRange] = ()  # the seat sizes that would fit the most of the ranked group
     unfitted: Assessment | None = None  # the same person in the same design, before it was fitted
-    household: Sequence[Assessment] = ()  # if the chair is of a set: each of them in their own
+    household: Sequence[Assessment] = ()  # for a chair of a set: each member's result in their own chair
     personal: bool = False  # whether a proposal may give weight and girths
     shared: bool = False  # whether the files serve everyone who sits in this chair, and so say nothing of this sitter
     heaviest_kg: float = 0.0  # of the group that the chair was fitted to, whom its plywood version must hold too
@@ -47,7 +47,7 @@ class Subject:
 
     @property
     def client(self) -> str:
-        return "" if self.shared else shortened(on_one_line(self.result.body.person.name), _LONGEST_NAME)
+        return "" if self.shared else shortened(on_one_line(self.result.body.person.name), _MAX_NAME_LENGTH)
 
     @property
     def title(self) -> str:
@@ -57,39 +57,35 @@ class Subject:
 
     @property
     def warning(self) -> str:
-        """The checks that the chair fails, or nothing."""
-        if self.shared:
-            return export_warning(self.result)
-        return self.result.warning or export_warning(self.result)
+        """The checks that the chair fails, or "". This sitter may tip a mesh that the standard sitter does not."""
+        return export_warning(self.result) if self.shared else self.result.warning or export_warning(self.result)
 
     @property
     def verdict(self) -> str:
-        """A mesh's own verdict is for the standard sitter, and this one may tip it where that one does not."""
-        if self.result.strength is None:
-            return f"{self.warning} {NOT_CHECKED}".strip()
-        return verdict(self.result, self.units)
+        return verdict_with_warning(self.result, self.warning, self.units)
 
     @property
-    def rule(self) -> LengthFormat:
-        """Measures to the millimetre, or to a sixteenth of an inch."""
+    def length_format(self) -> LengthFormat:
+        """The format for lengths: to the millimetre, or to a sixteenth of an inch."""
         return LengthFormat(self.units.imperial, tenths=10)
 
     @property
     def accessories(self) -> list[Accessory]:
-        return padding_of(self.result, self.rule) + ([] if self.shared else footrest_of(self.result, self.rule))
+        footrest = [] if self.shared else footrest_of(self.result, self.length_format)
+        return padding_of(self.result, self.length_format) + footrest
 
     @property
     def chair_notes(self) -> list[str]:
         """The verdict and the padding, for a file that holds only the chair's shape."""
-        return [self.verdict, *(each.instructions for each in padding_of(self.result, self.rule))]
+        return [self.verdict, *(each.instructions for each in padding_of(self.result, self.length_format))]
 
     @property
     def cautions(self) -> list[str]:
-        """What the maker should settle with the client first. It never gives a weight or a girth."""
+        """What the maker should settle with the client first. No caution reveals a weight or a girth."""
         if self.shared:
             return []
-        found = (legs_warning(self.result, self.units), unmet_warning(self.result.body, self.units, show_private=False))
-        return [caution for caution in found if caution]
+        unmet = unmet_warning(self.result.body, self.units, show_private=False)
+        return [caution for caution in (legs_warning(self.result, self.units), unmet) if caution]
 
     @property
     def concerns_sitter(self) -> bool:
@@ -98,4 +94,5 @@ class Subject:
 
     @property
     def ribbed(self) -> RibVersion:
+        """The chair's plywood rib version."""
         return as_ribs(self.result, self.plywood, self.heaviest_kg)

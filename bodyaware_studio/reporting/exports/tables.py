@@ -1,6 +1,6 @@
-"""The tables of pressures and rankings."""
+"""Writes pressure maps and group rankings as CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,29 +16,21 @@ _Row = Sequence[str | float | None]
 
 
 def write_pressures(path: Path, subject: Subject) -> None:
-    def rows() -> Iterator[_Row]:
-        yield "support", "across_mm", "along_mm", "pressure_kpa"
-        for name, mat in zip(("seat", "back"), subject.result.mats or (), strict=True):
-            for row, column in zip(*np.nonzero(mat.kpa >= 0.005), strict=True):
-                yield name, round(mat.across_mm[column], 1), round(mat.along_mm[row], 1), round(mat.kpa[row, column], 2)
+    rows: list[_Row] = [("support", "across_mm", "along_mm", "pressure_kpa")]
+    for name, mat in zip(("seat", "back"), subject.result.mats or (), strict=True):
+        for row, column in zip(*np.nonzero(mat.kpa >= 0.005), strict=True):
+            across, along = round(mat.across_mm[column], 1), round(mat.along_mm[row], 1)
+            rows.append((name, across, along, round(mat.kpa[row, column], 2)))
+    write_csv(path, rows)
 
-    write_csv(path, rows())
 
-
-def write_ranking(path: Path, standings: Sequence[RankedChair]) -> None:
+def write_ranking(path: Path, ranking: Sequence[RankedChair]) -> None:
     check_ending(path, RANKING_FORMATS)
-    rows = (
-        (
-            rank,
-            standing.chair,
-            outcome.person,
-            None if outcome.discomfort is None else round(outcome.discomfort, 3),
-            outcome.note or "fits",
-            round(standing.fit_share, 3),
-            outcome.warning,
-            unmet_sizes(outcome.unmet, Units()),
-        )
-        for rank, standing in enumerate(standings, start=1)
-        for outcome in standing.outcomes
-    )
-    write_csv(path, [("rank", "chair", "person", "discomfort", "fit", "share_fitted", "warning", "unmet"), *rows])
+    rows: list[_Row] = [("rank", "chair", "person", "discomfort", "fit", "share_fitted", "warning", "unmet")]
+    for rank, ranked in enumerate(ranking, start=1):
+        share = round(ranked.fit_share, 3)
+        for sit in ranked.outcomes:
+            discomfort = None if sit.discomfort is None else round(sit.discomfort, 3)
+            unmet = unmet_sizes(sit.unmet, Units())
+            rows.append((rank, ranked.chair, sit.person, discomfort, sit.note or "fits", share, sit.warning, unmet))
+    write_csv(path, rows)

@@ -1,1 +1,1 @@
-"""Pictures and plots, without Qt."""
+"""Draws chairs, sitters and pressure maps, for the 3D view and for files. Nothing here imports Qt."""

@@ -1,4 +1,4 @@
-"""Things as VTK actors, whose data can be changed for far less than a new one costs."""
+"""Shows drawables as VTK actors. Updating an actor's data is far quicker than making a new actor."""
 
 import numpy as np
 import pyvista
@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkImageData, vtkPolyDat
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkTexture
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.reporting.rendering.shading import Drawable, Shaded
+from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh
 
 
 def _floats(values: Array) -> object:
@@ -18,18 +18,18 @@ def _floats(values: Array) -> object:
 
 class DrawableActor:
     def __init__(self, renderer: pyvista.Renderer, lit: bool) -> None:
-        self.actor, self._data, self._image, self._texture = vtkActor(), vtkPolyData(), vtkImageData(), vtkTexture()
-        self._mesh: Shaded | None = None
-        self._pattern: Array | None = None
+        self.actor, self._data, self._image, self._vtk_texture = vtkActor(), vtkPolyData(), vtkImageData(), vtkTexture()
+        self._mesh: ShadedMesh | None = None
+        self._texture: Array | None = None
         self._data.SetPoints(vtkPoints())
         self.actor.SetMapper(mapper := vtkPolyDataMapper())
         mapper.SetInputData(self._data)
-        self._texture.SetInputData(self._image)
-        self._texture.InterpolateOn()
-        self._texture.SetMipmap(lit)
+        self._vtk_texture.SetInputData(self._image)
+        self._vtk_texture.InterpolateOn()
+        self._vtk_texture.SetMipmap(lit)
         surface = self.actor.GetProperty()
         surface.SetLighting(lit)
-        surface.SetAmbient(0.3 * lit)
+        surface.SetAmbient(0.3 if lit else 0.0)
         surface.SetDiffuse(0.84 if lit else 1.0)
         surface.SetSpecular(0.06)
         surface.SetSpecularPower(18)
@@ -42,37 +42,36 @@ class DrawableActor:
     def hide(self) -> None:
         self.actor.SetVisibility(False)
 
-    def show(self, thing: Drawable, position: Array, opacity: float, hollow: bool) -> None:
-        """A `hollow` thing shows only the faces that are turned to the camera."""
-        if thing.mesh is not self._mesh:
-            self._take_mesh(thing.mesh)
-        if thing.pattern is not self._pattern:
-            self._take_pattern(thing.pattern)
+    def show(self, drawable: Drawable, position: Array, opacity: float, hollow: bool) -> None:
+        """Show the drawable, uploading only the data that has changed. `cull_back_faces` hides faces turned away."""
+        if drawable.mesh is not self._mesh:
+            self._set_mesh(drawable.mesh)
+        if drawable.texture is not self._texture:
+            self._set_texture(drawable.texture)
         surface = self.actor.GetProperty()
-        surface.SetColor(*(channel / 255 for channel in ImageColor.getrgb(thing.colour)[:3]))
+        surface.SetColor(*(channel / 255 for channel in ImageColor.getrgb(drawable.colour)[:3]))
         surface.SetOpacity(opacity)
         surface.SetBackfaceCulling(hollow)
         self.actor.SetPosition(*position)
         self.actor.SetVisibility(True)
 
-    def _take_mesh(self, mesh: Shaded) -> None:
-        before, self._mesh, on_points = self._mesh, mesh, self._data.GetPointData()
+    def _set_mesh(self, mesh: ShadedMesh) -> None:
+        before, self._mesh, point_data = self._mesh, mesh, self._data.GetPointData()
         self._data.GetPoints().SetData(_floats(mesh.vertices))
-        on_points.SetNormals(_floats(mesh.normals))
+        point_data.SetNormals(_floats(mesh.normals))
         if before is None or before.uv is not mesh.uv:
-            on_points.SetTCoords(None if mesh.uv is None else _floats(mesh.uv))
+            point_data.SetTCoords(None if mesh.uv is None else _floats(mesh.uv))
         if before is None or before.faces is not mesh.faces:
             cells, corners = vtkCellArray(), mesh.faces.astype(np.int64).ravel()
-            cells.SetData(
-                *(numpy_to_vtkIdTypeArray(each, deep=True) for each in (np.arange(0, len(corners) + 1, 3), corners))
-            )
+            offsets = np.arange(0, len(corners) + 1, 3)
+            cells.SetData(numpy_to_vtkIdTypeArray(offsets, deep=True), numpy_to_vtkIdTypeArray(corners, deep=True))
             self._data.SetPolys(cells)
             self._data.DeleteCells()
         self._data.Modified()
 
-    def _take_pattern(self, pattern: Array | None) -> None:
-        self._pattern = pattern
-        if pattern is not None:
-            self._image.SetDimensions(pattern.shape[1], pattern.shape[0], 1)
-            self._image.GetPointData().SetScalars(numpy_to_vtk(np.ascontiguousarray(pattern).reshape(-1, 3)))
-        self.actor.SetTexture(None if pattern is None else self._texture)  # type: ignore[arg-type]
+    def _set_texture(self, texture: Array | None) -> None:
+        self._texture = texture
+        if texture is not None:
+            self._image.SetDimensions(texture.shape[1], texture.shape[0], 1)
+            self._image.GetPointData().SetScalars(numpy_to_vtk(np.ascontiguousarray(texture).reshape(-1, 3)))
+        self.actor.SetTexture(None if texture is None else self._vtk_texture)  # type: ignore[arg-type]

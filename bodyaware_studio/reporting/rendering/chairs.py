@@ -1,4 +1,4 @@
-"""A chair in its materials: whole, exploded or coloured by its stresses; and the mark on its weakest place."""
+"""Makes drawables of a chair: in its materials, exploded or coloured by stress, with a mark on its weakest place."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,24 +13,17 @@ from bodyaware_studio.chairs.materials import PLYWOOD, STEEL, USUAL_WOOD
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
-from bodyaware_studio.reporting.rendering.grain import along_the_grain, grain_tile
-from bodyaware_studio.reporting.rendering.look import (
-    MARK_COLOURS,
-    MOST_STRESS,
-    STEEL_COLOUR,
-    UNCHECKED,
-    WOOD_COLOURS,
-    stress_table,
-)
-from bodyaware_studio.reporting.rendering.shading import Drawable, Shaded, creased
+from bodyaware_studio.reporting.rendering import look
+from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv
+from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, creased
 
 _MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
 _Pieces = Sequence[tuple[Part, Mesh]]
 
 
-def _shaded(pieces: _Pieces) -> tuple[Shaded, Array]:
-    """As one mesh, with the piece that each vertex belongs to."""
+def _shaded(pieces: _Pieces) -> tuple[ShadedMesh, Array]:
+    """Join the pieces into one mesh, and return it with the index of the piece that each vertex belongs to."""
     shaded, counts = creased(join(mesh for _, mesh in pieces)), [len(mesh.faces) for _, mesh in pieces]
     owners = np.zeros(len(shaded.vertices), int)
     owners[shaded.faces] = np.repeat(np.arange(len(pieces)), counts)[:, None]
@@ -42,8 +35,8 @@ def _in_wood(pieces: _Pieces, wood: str) -> Drawable:
     uv = np.empty((len(owners), 2))
     for board, (part, _) in enumerate(pieces):
         own, is_reflection = owners == board, board > 0 and pieces[board - 1][0] is part
-        uv[own] = along_the_grain(shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape.stock_axes, board)
-    return Drawable(replace(shaded, uv=uv), WOOD_COLOURS[wood], grain_tile(wood))
+        uv[own] = grain_uv(shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape.stock_axes, board)
+    return Drawable(replace(shaded, uv=uv), look.WOOD_COLOURS[wood], grain_tile(wood))
 
 
 def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
@@ -51,29 +44,33 @@ def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
     stacked = [each for each in pieces if each[0].material is PLYWOOD and each[0].role is Role.SEAT]
     others = {part for part, _ in (*steel, *stacked)}
     wooden = [each for each in pieces if each[0] not in others]
-    things = {"chair": _in_wood(wooden, wood)}
+    drawables = {"chair": _in_wood(wooden, wood)}
     if steel:
-        things["steel"] = Drawable(_shaded(steel)[0], STEEL_COLOUR)
+        drawables["steel"] = Drawable(_shaded(steel)[0], look.STEEL_COLOUR)
     if stacked:
-        things["plywood"] = _in_wood(stacked, "birch")
-    return things
+        drawables["plywood"] = _in_wood(stacked, "birch")
+    return drawables
 
 
-def _blanks(tree: Assembly) -> _Pieces:
-    return [(part, mesh) for part in tree.parts for mesh in both_sides(part, part.shape.mesh)]
+def _uncut_parts(assembly: Assembly) -> _Pieces:
+    return [(part, mesh) for part in assembly.parts for mesh in both_sides(part, part.shape.mesh)]
+
+
+def plain_wood(mesh: Mesh) -> Drawable:
+    return Drawable(creased(mesh), look.WOOD_COLOURS[USUAL_WOOD])
 
 
 @lru_cache(maxsize=4)
-def whole(chair: Chair) -> dict[str, Drawable]:
-    """Only a chair of parts is known to have a grain."""
+def chair_drawables(chair: Chair) -> dict[str, Drawable]:
+    """Return the assembled chair in its materials. The grain is drawn only if the chair's parts are known."""
     if chair.tree is None:
-        return {"chair": Drawable(creased(chair.surface), WOOD_COLOURS[USUAL_WOOD])}
-    return _by_material(_blanks(chair.tree), chair.tree.blueprint.wood)
+        return {"chair": plain_wood(chair.surface)}
+    return _by_material(_uncut_parts(chair.tree), chair.tree.blueprint.wood)
 
 
 @lru_cache(maxsize=1)
-def drawn_apart(chair: Chair) -> _Pieces:
-    """Its finished parts, moved out from its middle so that the joints show."""
+def exploded_parts(chair: Chair) -> _Pieces:
+    """Return the finished parts, moved out from the chair's middle so that the joints show."""
     middle = chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     return [
         (part, Mesh(mesh.vertices + _EXPLOSION * (mesh.bounds.mean(axis=0) - middle), mesh.faces))
@@ -83,27 +80,29 @@ def drawn_apart(chair: Chair) -> _Pieces:
 
 
 @lru_cache(maxsize=2)
-def exploded(chair: Chair) -> dict[str, Drawable]:
-    return _by_material(drawn_apart(chair), chair.tree.blueprint.wood) if chair.tree else whole(chair)
+def exploded_drawables(chair: Chair) -> dict[str, Drawable]:
+    return _by_material(exploded_parts(chair), chair.tree.blueprint.wood) if chair.tree else chair_drawables(chair)
 
 
-def stressed(chair: Chair, strength: StrengthCheck | None) -> dict[str, Drawable]:
-    """Each part, and a ball at each joint, in the colour of the worst that it meets. What is not checked is grey."""
+def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, Drawable]:
+    """Colour each part, and a ball at each joint, by its highest utilisation. Whatever is not checked is grey."""
     if chair.tree is None or strength is None:
-        return {"chair": Drawable(_shaded(_blanks(chair.tree))[0] if chair.tree else creased(chair.surface), UNCHECKED)}
+        mesh = _shaded(_uncut_parts(chair.tree))[0] if chair.tree else creased(chair.surface)
+        return {"chair": Drawable(mesh, look.UNCHECKED_COLOUR)}
     worst = {finding.place: finding for finding in reversed(strength.findings)}
-    pieces = _blanks(chair.tree)
+    pieces = _uncut_parts(chair.tree)
     checked, others = ([each for each in pieces if (each[0] in worst) == wanted] for wanted in (True, False))
-    used = [worst[part].utilisation for part, _ in checked]
+    utilisations = [worst[part].utilisation for part, _ in checked]
     for joint, finding in worst.items():
         if isinstance(joint, Joint):
             balls = both_sides(joint, _ball(joint.point, _JOINT_RADIUS_M))
             checked += [(replace(joint.part, name=joint.label), ball) for ball in balls]
-            used += [finding.utilisation] * len(balls)
+            utilisations += [finding.utilisation] * len(balls)
     shaded, owners = _shaded(checked)
-    uv = np.column_stack([np.clip(np.array(used)[owners] / MOST_STRESS, 0.005, 0.995), np.full(len(owners), 0.5)])
-    things = {"chair": Drawable(replace(shaded, uv=uv), "white", stress_table()[None])}
-    return things | ({"steel": Drawable(_shaded(others)[0], UNCHECKED)} if others else {})
+    on_scale = np.clip(np.array(utilisations)[owners] / look.MOST_STRESS, 0.005, 0.995)
+    uv = np.column_stack([on_scale, np.full(len(owners), 0.5)])
+    drawables = {"chair": Drawable(replace(shaded, uv=uv), "white", look.stress_table()[None])}
+    return drawables | ({"steel": Drawable(_shaded(others)[0], look.UNCHECKED_COLOUR)} if others else {})
 
 
 @cache
@@ -118,7 +117,7 @@ def _ball(centre: Array, radius: float) -> Mesh:
 
 
 def weakest_mark(strength: StrengthCheck) -> dict[str, Drawable]:
-    """On the sitter's left, which faces the camera: a chair is as weak on one side as on the other."""
+    """Return a ball at the weakest place, on the sitter's left, which faces the camera. Both sides are alike."""
     point, name = strength.weakest.point, "weakest" if strength.holds else "failing"
     ball = _ball(np.array([abs(point[0]), *point[1:]]), _MARK_RADIUS_M)
-    return {name: Drawable(Shaded(ball.vertices, ball.faces, _unit_ball().vertices), MARK_COLOURS[name])}
+    return {name: Drawable(ShadedMesh(ball.vertices, ball.faces, _unit_ball().vertices), look.MARK_COLOURS[name])}

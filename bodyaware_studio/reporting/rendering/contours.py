@@ -1,4 +1,4 @@
-"""A carving's depths as contour lines."""
+"""Traces a carving's depths as contour lines."""
 
 import numpy as np
 from contourpy import contour_generator
@@ -12,7 +12,7 @@ Contours = list[Array]
 
 
 def depth_contours(carving: Carving, mat: Mat) -> Contours:
-    """Each line is (n, 2), in the mat's columns and rows."""
+    """Return the contours as (n, 2) lines, in the mat's columns and rows."""
     tracer = contour_generator(z=carving.depth_at(mat.points[..., 0], mat.points[..., 2]))
     levels = np.arange(CONTOUR_STEP_M, DEEPEST_M, CONTOUR_STEP_M)
     return [np.asarray(line) for level in levels for line in tracer.lines(level)]

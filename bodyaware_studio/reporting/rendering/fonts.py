@@ -17,8 +17,8 @@ _log = logging.getLogger(__name__)
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 _REGULAR_WEIGHT, _BOLD_WEIGHT = 400, 700
 _PLACEHOLDER_FONTS = ("lastresort", "last resort")  # These claim every character, and draw a box for it.
-_WITHOUT_INK = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
-_MOST_NAMED = 8
+_INKLESS = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")  # Unicode categories
+_MAX_NAMED = 8
 _reported: set[str] = set()  # the missing characters that the user has been told of
 
 
@@ -29,8 +29,8 @@ class SystemFont:
     is_plain: bool  # upright, of normal width, and without serifs as far as its name tells
     code_points: Array
 
-    def drawn_of(self, characters: set[str]) -> set[str]:
-        """Return those of the characters for which the font has an outline, which a colour font has not."""
+    def drawable_characters(self, characters: set[str]) -> set[str]:
+        """Return those of the characters for which the font has an outline. A colour font has none."""
         font, drawn = FT2Font(str(self.path)), set()
         for character in characters:
             if font.get_char_index(ord(character)):
@@ -71,39 +71,40 @@ def system_fonts() -> list[SystemFont]:
     """List the installed fonts. Matplotlib's own list is not used, as it misses those installed after its first run."""
     from matplotlib.font_manager import findSystemFonts, ttfFontProperty
 
-    found = []
+    fonts = []
     for path in sorted(findSystemFonts()):
         try:
-            about = ttfFontProperty(font := FT2Font(path))
+            properties = ttfFontProperty(font := FT2Font(path))
         except (OSError, RuntimeError, ValueError):  # The file is damaged, or holds only bitmaps.
             continue
-        if not any(name in about.name.lower() for name in _PLACEHOLDER_FONTS):
-            is_plain = about.style == about.stretch == "normal" and "serif" not in about.name.lower()
-            found.append(SystemFont(Path(path), int(about.weight), is_plain, np.fromiter(font.get_charmap(), np.int32)))
-    return found
+        if not any(name in properties.name.lower() for name in _PLACEHOLDER_FONTS):
+            is_plain = properties.style == properties.stretch == "normal" and "serif" not in properties.name.lower()
+            code_points = np.fromiter(font.get_charmap(), np.int32)
+            fonts.append(SystemFont(Path(path), int(properties.weight), is_plain, code_points))
+    return fonts
 
 
 @lru_cache(maxsize=1024)
 def _fallbacks(characters: frozenset[str], bold: bool) -> tuple[list[Path], set[str]]:
-    """Return few fonts that have the characters between them, and the characters that no font has."""
+    """Return a short list of fonts that cover the characters, and the characters that no font has."""
     weight, code_points = _BOLD_WEIGHT if bold else _REGULAR_WEIGHT, [ord(character) for character in characters]
     counts = {font: np.isin(font.code_points, code_points).sum() for font in system_fonts()}
     best_first = sorted(counts, key=lambda font: (-counts[font], not font.is_plain, abs(font.weight - weight)))
     paths, missing = [], set(characters)
     for font in best_first:
-        if missing and counts[font] and (drawn := font.drawn_of(missing)):
+        if missing and counts[font] and (drawn := font.drawable_characters(missing)):
             paths.append(font.path)
             missing -= drawn
     return paths, missing
 
 
+def _has_ink(character: str) -> bool:
+    """Return False for spaces, joiners and variation selectors, which need no glyph."""
+    return unicodedata.category(character) not in _INKLESS and "SELECTOR" not in unicodedata.name(character, "")
+
+
 def _beyond_main_font(text: str, bold: bool) -> tuple[list[Path], set[str]]:
-    lacking = frozenset(
-        character
-        for character in set(text) - _main_characters(bold)
-        # Spaces, joiners and variation selectors have no ink of their own.
-        if unicodedata.category(character) not in _WITHOUT_INK and "SELECTOR" not in unicodedata.name(character, "")
-    )
+    lacking = frozenset(filter(_has_ink, set(text) - _main_characters(bold)))
     return _fallbacks(lacking, bold) if lacking else ([], set())
 
 
@@ -113,11 +114,11 @@ def fonts_for(text: str, bold: bool = False) -> list[Path]:
 
 
 def missing_font_warning(text: str) -> str:
-    """Return a message that names the characters that no installed font has, or nothing."""
+    """Return a message that names the characters that no installed font has, or ""."""
     missing = sorted(_beyond_main_font(text, False)[1], key=text.index)
     if not missing:
         return ""
-    named = " ".join(missing[:_MOST_NAMED]) + (" …" if len(missing) > _MOST_NAMED else "")
+    named = " ".join(missing[:_MAX_NAMED]) + (" …" if len(missing) > _MAX_NAMED else "")
     return (
         f"No font on this computer has {named}, so pages and pictures show codes such as {_code(missing[0])} instead. "
         "Install a font for that script, such as Noto Sans, and start the program again."

@@ -1,4 +1,4 @@
-"""The grain of each wood as a tile, and how it lies on a part."""
+"""Makes a tiling texture of each wood's grain, and maps it onto a part."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ def _noise(seed: int, along: float, across: float) -> Array:
 
 @cache
 def _darkness() -> Array:
-    """Growth rings that wander, the pores' fine streaks, and broad bands of tone."""
+    """Return the tile's darkness: wandering growth rings, the fine streaks of pores, and broad bands of tone."""
     rings = (_RINGS * np.arange(_TILE_PIXELS[1]) / _TILE_PIXELS[1] + 0.75 * _noise(0, 26, 34)) % 1
     late = gaussian_filter(rings**3, 1.0, mode="wrap")
     return np.clip(0.28 + 0.62 * late + 0.11 * _noise(1, 5, 0.7) + 0.16 * _noise(2, 50, 9), 0, 1.2)
@@ -27,12 +27,11 @@ def _darkness() -> Array:
 
 @cache
 def grain_tile(wood: str) -> Array:
-    """(rows, columns, 3) uint8, by which the wood's colour is multiplied."""
+    """Return the (rows, columns, 3) uint8 texture by which the wood's colour is multiplied."""
     return (255 * (1 - WOOD_FIGURES[wood] * _darkness()[..., None] * _LATE_WOOD)).astype(np.uint8)
 
 
-def along_the_grain(points: Array, stock_axes: Array, board: int) -> Array:
-    """(n, 2) places on the tile. The rings lie aslant in the stock, so that every face shows them, and each
-    `board` comes from another part of the tree."""
+def grain_uv(points: Array, stock_axes: Array, board: int) -> Array:
+    """Return (n, 2) texture coordinates. The rings slant, so that every face shows them, and each `board` differs."""
     grain, wide, deep = stock_axes
     return points @ np.array([0.85 * wide + 0.55 * deep, grain]).T / _TILE_M + board * np.array([0.382, 0.271])

@@ -7,49 +7,41 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 
-MANNEQUIN, GOLD, TAPE, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
-JUMPER, TROUSERS, UNCHECKED, SELECTED = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
+MANNEQUIN, TARGET_COLOUR, TAPE, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
+JUMPER_COLOUR, TROUSERS_COLOUR, UNCHECKED_COLOUR, SELECTED = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
 WOOD_COLOURS = {
     "white-oak": "#d2a872", "red-oak": "#d8a27a", "ash": "#e8d0a4", "beech": "#dfb485", "walnut": "#916a4b",
     "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",
 }  # fmt: skip
-# How strongly each one's grain shows.
+# How strongly each wood's grain shows.
 WOOD_FIGURES = {
     "white-oak": 0.27, "red-oak": 0.28, "ash": 0.28, "beech": 0.12, "walnut": 0.42, "maple": 0.1, "cherry": 0.22,
     "birch": 0.12, "white-pine": 0.24,
 }  # fmt: skip
-MOST_STRESS = 1.25  # of what a place may carry: the top of that scale
+MOST_STRESS = 1.25  # the top of the colour scale for stress; 1 is all that a place may carry
 MARK_COLOURS = {"weakest": "#f08c1a", "failing": "#e0241b"}
 SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#e2dacb", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
-FAINTEST_KPA = 0.667
+FAINTEST_KPA = 0.667  # 5 mmHg, below which pressure mats read nothing
 CONTOUR_STEP_M = 0.005
-_SCALE_TOPS_KPA = (16, 25, 36, 64, 100, 144, 256)
-
-
-def scale_top(peaks_kpa: list[float]) -> float:
-    """The top of one colour scale for several sits. It moves in steps, so that it holds still during a drag."""
-    return float(next((top for top in _SCALE_TOPS_KPA if top >= max(peaks_kpa, default=0)), _SCALE_TOPS_KPA[-1]))
 
 
 def scale_position(kpa: Array | float, top: float) -> Array:
-    """0 to 1 along the colour map. It goes by the root, or the thighs would be one dark blot beside the sit bones."""
+    """Return the position on the colour map, from 0 to 1. The square root keeps the thighs' low pressures distinct."""
     return np.sqrt(np.clip(np.asarray(kpa) / top, 0, 1))
 
 
 def scale_ticks(top: float) -> list[float]:
-    """Round numbers, about evenly spread along the scale, in whatever unit `top` is."""
+    """Return round numbers that are about evenly spread along the scale, in the unit of `top`."""
     rounds = np.array([1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500])
     rounds = rounds[rounds <= top]
-    return [
-        0.0,
-        *sorted({float(rounds[np.abs(np.sqrt(rounds / top) - share).argmin()]) for share in (0.2, 0.4, 0.6, 0.8, 1.0)}),
-    ]
+    nearest = {float(rounds[np.abs(np.sqrt(rounds / top) - share).argmin()]) for share in (0.2, 0.4, 0.6, 0.8, 1.0)}
+    return [0.0, *sorted(nearest)]
 
 
 @cache
 def colour_table() -> Array:
-    """(256, 4) uint8."""
+    """Return the pressure colour map as (256, 4) uint8."""
     from matplotlib import colormaps
 
     return np.asarray(colormaps[COLOUR_MAP](np.arange(256), bytes=True))
@@ -57,15 +49,15 @@ def colour_table() -> Array:
 
 @cache
 def stress_table() -> Array:
-    """(250, 3) uint8, up to `MOST_STRESS`: from pale blue to orange, and red for all that fails."""
-    used = (np.arange(250) + 0.5) / 250 * MOST_STRESS
+    """Return (250, 3) uint8 colours up to `MAX_UTILISATION`: pale blue to orange, then red for all that fails."""
+    utilisation = (np.arange(250) + 0.5) / 250 * MOST_STRESS
     stops = np.array([(190, 214, 232), (84, 158, 196), (244, 214, 96), (240, 140, 26)])
-    colours = np.column_stack([np.interp(used, [0, 0.35, 0.7, 1], channel) for channel in stops.T])
-    return np.where(used[:, None] > 1, (200, 20, 28), colours).astype(np.uint8)
+    colours = np.column_stack([np.interp(utilisation, [0, 0.35, 0.7, 1], channel) for channel in stops.T])
+    return np.where(utilisation[:, None] > 1, (200, 20, 28), colours).astype(np.uint8)
 
 
 def pressure_colours(kpa: Array, top: float) -> Array:
-    """RGBA bytes, clear where a mat would read nothing."""
+    """Return RGBA bytes for the pressures, transparent where a mat would read nothing."""
     colours = colour_table()[(255 * scale_position(kpa, top)).astype(int)]
     colours[..., 3] = 255 * np.clip(2 * kpa / FAINTEST_KPA - 1, 0, 1)
     return colours

@@ -1,4 +1,4 @@
-"""A pressure map as a coloured surface that lies on the chair or on the body."""
+"""Turns a pressure map into a coloured surface that lies on the chair or on the body."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.vectors import minus, moved, row_of, store_row
 from bodyaware_studio.reporting.rendering.look import FAINTEST_KPA, colour_table, scale_position
-from bodyaware_studio.reporting.rendering.shading import Drawable, Shaded
+from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh
 from bodyaware_studio.scoring.mat import Mat
 
 
@@ -16,33 +16,30 @@ def _ramp() -> Array:
     return colour_table()[None, :, :3]
 
 
-def mat_thing(mat: Mat, lift: float, top_kpa: float) -> Drawable | None:
-    """It ends where a real mat would read nothing: a node past that line is drawn in to it, for a smooth edge."""
-    faces, used = _felt_faces(mat.kpa > FAINTEST_KPA)
+def mat_drawable(mat: Mat, lift: float, top_kpa: float) -> Drawable | None:
+    """Return the loaded part of the map, or None. Nodes just outside it are moved to its edge, to make that smooth."""
+    faces, used = _loaded_faces(mat.kpa > FAINTEST_KPA)
     if not len(faces):
         return None
     kpa = mat.kpa.take(used)
-    drawn = _drawn_in(mat.points.reshape(-1, 3).take(used, axis=0), kpa, faces) + lift * mat.normal
+    points = _snap_to_edge(mat.points.reshape(-1, 3).take(used, axis=0), kpa, faces) + lift * mat.normal
     along = np.clip(scale_position(np.maximum(kpa, FAINTEST_KPA), top_kpa), 0.003, 0.997)
     normals, uv = np.tile(mat.normal, (len(used), 1)), np.column_stack([along, np.full(len(used), 0.5)])
-    return Drawable(Shaded(drawn, faces, normals, uv), "white", _ramp())
+    return Drawable(ShadedMesh(points, faces, normals, uv), "white", _ramp())
 
 
 @kernel
-def _felt_faces(felt: Array) -> tuple[Array, Array]:
-    """The grid's triangles that have a felt corner, and the node that each of their vertices is."""
-    (rows, columns), is_felt = felt.shape, felt.ravel()
-    faces, used, vertex_of = (
-        np.empty((2 * felt.size, 3), np.int64),
-        np.empty(felt.size, np.int64),
-        np.full(felt.size, -1),
-    )
+def _loaded_faces(loaded: Array) -> tuple[Array, Array]:
+    """Return the grid's triangles that have a loaded corner, and the grid node of each of their vertices."""
+    (rows, columns), is_loaded = loaded.shape, loaded.ravel()
+    faces, used = np.empty((2 * loaded.size, 3), np.int64), np.empty(loaded.size, np.int64)
+    vertex_of = np.full(loaded.size, -1)
     face = vertex = 0
     for row in range(rows - 1):
         for here in range(row * columns, (row + 1) * columns - 1):
             below = here + columns
             for nodes in ((here, below, below + 1), (here, below + 1, here + 1)):
-                if not (is_felt[nodes[0]] or is_felt[nodes[1]] or is_felt[nodes[2]]):
+                if not (is_loaded[nodes[0]] or is_loaded[nodes[1]] or is_loaded[nodes[2]]):
                     continue
                 for corner, node in enumerate(nodes):
                     if vertex_of[node] < 0:
@@ -53,8 +50,8 @@ def _felt_faces(felt: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _drawn_in(points: Array, kpa: Array, faces: Array) -> Array:
-    """Each point that is not felt goes to the mean of the places where its edges cross into what is."""
+def _snap_to_edge(points: Array, kpa: Array, faces: Array) -> Array:
+    """Move each unloaded point to the mean of the places where its edges cross the threshold of pressure."""
     steps, counts = np.zeros_like(points), np.zeros(len(points))
     for face in range(len(faces)):
         for corner in range(3):

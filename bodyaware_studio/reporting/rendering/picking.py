@@ -1,19 +1,19 @@
-"""Which part of a chair lies at a point of its picture, and the reverse."""
+"""Finds the part of a chair that was clicked on, and highlights a part."""
 
 import math
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.reporting.rendering.shading import Shaded
+from bodyaware_studio.reporting.rendering.shading import ShadedMesh
 from bodyaware_studio.reporting.rendering.staging import StagedChair
 
 _OVER_SEAT_M, _UNDER_SEAT_M, _BACK_REACH_M, _PROUD_M = 0.07, 0.07, 0.1, 0.0015
 
 
-def part_at(stage: StagedChair, thing: str, face: int, point: Array) -> str:
-    """Or, of a chair that has no parts, one of `part_controls.REGIONS`."""
-    if (parts := stage.things[thing].mesh.parts) is not None:
+def part_at(stage: StagedChair, name: str, face: int, point: Array) -> str:
+    """Return the name of the part at this face and point or, if the chair has no parts, the name of its region."""
+    if (parts := stage.things[name].mesh.parts) is not None:
         return str(parts[face])
     if (seat := stage.seat) is None:
         return ""
@@ -24,9 +24,9 @@ def part_at(stage: StagedChair, thing: str, face: int, point: Array) -> str:
     return "back" if at_back or not any(seat.arms) else "arm"
 
 
-def faces_of(part: str, stage: StagedChair) -> Shaded | None:
-    """A little proud of it, so as to be drawn over it."""
-    for mesh in (thing.mesh for thing in stage.things.values()):
+def faces_of(part: str, stage: StagedChair) -> ShadedMesh | None:
+    """Return the part's faces, moved out a little so that they are drawn over it, or None if it is not shown."""
+    for mesh in (drawable.mesh for drawable in stage.things.values()):
         if mesh.parts is not None and (own := mesh.parts == part).any():
-            return Shaded(mesh.vertices + _PROUD_M * mesh.normals, mesh.faces[own], mesh.normals)
+            return ShadedMesh(mesh.vertices + _PROUD_M * mesh.normals, mesh.faces[own], mesh.normals)
     return None

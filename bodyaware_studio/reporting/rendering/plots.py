@@ -1,4 +1,4 @@
-"""Flat pressure maps as a figure."""
+"""Plots flat pressure maps as a Matplotlib figure."""
 
 import io
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.rendering.look import COLOUR_MAP, pressure_colours, scale_ticks
-from bodyaware_studio.reporting.rendering.shaping import font_properties, in_english_sentence, shortened_to_width
-from bodyaware_studio.reporting.rendering.staging import shared_top
+from bodyaware_studio.reporting.rendering.shaping import font_properties, force_left_to_right, shorten_to_width
+from bodyaware_studio.reporting.rendering.staging import shared_scale_top
 from bodyaware_studio.reporting.units import Units
 
 _TITLE_POINTS, _TITLE_WIDTH_POINTS = 12, 210
@@ -24,14 +24,14 @@ def figure_png(figure: Figure) -> bytes:
 
 
 def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units: Units) -> Figure:
-    """Each sit's back over its seat, as seen from in front, on one colour scale."""
-    figure, top = Figure((3.1 * len(results) + 1.1, 6.0), layout="constrained"), shared_top(results)
+    """Plot each sit's back map above its seat map, as seen from in front, on one colour scale."""
+    figure, top = Figure((3.1 * len(results) + 1.1, 6.0), layout="constrained"), shared_scale_top(results)
     unit, per_unit = ("inches", 25.4) if units.imperial else ("mm", 1.0)
     panels = figure.subplots(2, len(results), squeeze=False)
     for column, (result, title) in enumerate(zip(results, titles, strict=True)):
-        title = shortened_to_width(title, _TITLE_WIDTH_POINTS, _TITLE_POINTS)
+        title = shorten_to_width(title, _TITLE_WIDTH_POINTS, _TITLE_POINTS)
         font = font_properties(title, _TITLE_POINTS)
-        panels[0, column].set_title(in_english_sentence(title), parse_math=False, fontproperties=font)
+        panels[0, column].set_title(force_left_to_right(title), parse_math=False, fontproperties=font)
         for axes, mat, is_back in zip(panels[::-1, column], result.mats or (None, None), (False, True), strict=True):
             axes.set_facecolor("#f1f2f4")
             if mat is None:
@@ -43,12 +43,6 @@ def pressure_figure(results: Sequence[Assessment], titles: Sequence[str], units:
             axes.set_ylabel(f"{unit} up the back" if is_back else f"{unit} towards the front")
             axes.yaxis.set_inverted(not is_back)
     scale = ScalarMappable(PowerNorm(0.5, 0, top * units.per_kpa), COLOUR_MAP)
-    figure.colorbar(
-        scale,
-        ax=np.ravel(panels).tolist(),
-        ticks=scale_ticks(top * units.per_kpa),
-        label=units.pressure_name,
-        shrink=0.7,
-        aspect=30,
-    )
+    ticks = scale_ticks(top * units.per_kpa)
+    figure.colorbar(scale, ax=np.ravel(panels).tolist(), ticks=ticks, label=units.pressure_name, shrink=0.7, aspect=30)
     return figure

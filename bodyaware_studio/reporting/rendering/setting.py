@@ -1,4 +1,4 @@
-"""What is drawn round a chair: the cushion, the footrest, the table, and the sitter in their shoes."""
+"""Makes drawables of what surrounds a chair: the cushion, the footrest, the table, and the sitter in their shoes."""
 
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
 from bodyaware_studio.reporting.rendering.look import MANNEQUIN, SETTING_COLOURS
-from bodyaware_studio.reporting.rendering.mannequin import bare, clothed
+from bodyaware_studio.reporting.rendering.mannequin import bare_mesh, clothed_drawable
 from bodyaware_studio.reporting.rendering.shading import Drawable, creased
 from bodyaware_studio.simulation.scene import Slab
 
@@ -20,42 +20,43 @@ _LEG_M = 0.04
 _LEATHER_M = 0.004
 
 
-def setting_things(result: Assessment) -> dict[str, Drawable]:
-    """What is absent is left out."""
-    rest, things = result.sit.rest, {}
+def setting_drawables(result: Assessment) -> dict[str, Drawable]:
+    """Return those of the cushion, the footrest and the table that are present."""
+    rest, drawables = result.sit.rest, {}
     if result.scene and result.scene.cushion:
-        things["cushion"] = Drawable(creased(result.scene.cushion), SETTING_COLOURS["cushion"])
+        drawables["cushion"] = Drawable(creased(result.scene.cushion), SETTING_COLOURS["cushion"])
     if rest and rest.footrest.present:
-        things["footrest"] = Drawable(creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
+        drawables["footrest"] = Drawable(creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
-        things["table"] = table_thing(rest.at_table.table)
-    return things
+        drawables["table"] = table_drawable(rest.at_table.table)
+    return drawables
 
 
-def sitter_things(result: Assessment, in_clothes: bool = True) -> dict[str, Drawable]:
-    """The figure and its shoes, if it is seated."""
+def sitter_drawables(result: Assessment, in_clothes: bool = True) -> dict[str, Drawable]:
+    """Return the seated figure and its shoes, or nothing if nobody is seated."""
     if not (result.sit.rest and result.seated_body):
         return {}
     figure = result.body.anatomy, result.seated_body
-    things = {"sitter": clothed(*figure) if in_clothes else Drawable(bare(*figure), MANNEQUIN)}
+    drawables = {"sitter": clothed_drawable(*figure) if in_clothes else Drawable(bare_mesh(*figure), MANNEQUIN)}
     if sole := result.support.shoe:
-        things["shoes"] = Drawable(creased(_shoes(result.body, result.sit.rest.pose, sole)), SETTING_COLOURS["shoes"])
-    return things
+        shoes = _shoes(result.body, result.sit.rest.pose, sole)
+        drawables["shoes"] = Drawable(creased(shoes), SETTING_COLOURS["shoes"])
+    return drawables
 
 
 def _board(slab: Slab) -> Mesh:
     return box((slab.left, slab.bottom, slab.rear), (slab.right, slab.top, slab.front))
 
 
-def table_thing(top: Slab) -> Drawable:
+def table_drawable(top: Slab) -> Drawable:
     corners = [(x, z) for x in (top.left, top.right - _LEG_M) for z in (top.rear + _LEG_M, top.front - 2 * _LEG_M)]
     legs = (box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)
     return Drawable(creased(join([_board(top), *legs])), SETTING_COLOURS["table"])
 
 
 @lru_cache(maxsize=2)
-def _lasts(anatomy: Anatomy) -> list[tuple[Array, Array]]:
-    """For each foot, the vertices and the faces of its hull."""
+def _foot_hulls(anatomy: Anatomy) -> list[tuple[Array, Array]]:
+    """Return the vertex indices and the faces of each foot's convex hull."""
     x, y, _ = anatomy.model.vertices.T
     low = (anatomy.carried_by(BodyJoint.LEFT_ANKLE) > 0.5) & (y < anatomy.model.joints[BodyJoint.LEFT_ANKLE, 1])
     feet = [np.flatnonzero(low & (side * x > 0)) for side in (1, -1)]
@@ -65,7 +66,7 @@ def _lasts(anatomy: Anatomy) -> list[tuple[Array, Array]]:
 def _shoes(body: Body, pose: Array, sole: float) -> Mesh:
     figure, shoes = body.figure, []
     transforms = bone_transforms(figure.joints, pose)[0]
-    for rows, faces in _lasts(body.anatomy):
+    for rows, faces in _foot_hulls(body.anatomy):
         points = figure.rest[rows] + _LEATHER_M * body.anatomy.rest_normals[rows] * [1, 0, 1]
         points[:, 1] += np.where(body.anatomy.rest_normals[rows, 1] < -0.2, -sole, _LEATHER_M)
         shoes.append(Mesh(skin(points, Binding(*(each[rows] for each in figure.binding)), transforms), faces))

@@ -1,4 +1,4 @@
-"""Meshes made ready for display."""
+"""The meshes and materials that are drawn, and the normals that shade them."""
 
 from dataclasses import dataclass
 
@@ -12,21 +12,21 @@ _CREASE_COSINE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Shaded:
+class ShadedMesh:
     vertices: Array
     faces: Array
     normals: Array
-    uv: Array | None = None  # (n, 2): where each vertex lies on a pattern, which repeats
+    uv: Array | None = None  # (n, 2) texture coordinates; textures repeat
     parts: Array | None = None  # the name of each face's part
 
 
 @dataclass(frozen=True, eq=False)
 class Drawable:
-    """Something to draw. Its colour is multiplied by its pattern, if it has one."""
+    """A mesh with a colour, which is multiplied by its texture if it has one."""
 
-    mesh: Shaded
+    mesh: ShadedMesh
     colour: str
-    pattern: Array | None = None  # (rows, columns, 3) uint8
+    texture: Array | None = None  # (rows, columns, 3) uint8
 
 
 @kernel
@@ -37,17 +37,17 @@ def _vertex_normals(vertices: Array, faces: Array) -> Array:
     return normals
 
 
-def smooth(mesh: Mesh) -> Shaded:
-    return Shaded(mesh.vertices, mesh.faces, _vertex_normals(mesh.vertices, mesh.faces))
+def smooth(mesh: Mesh) -> ShadedMesh:
+    return ShadedMesh(mesh.vertices, mesh.faces, _vertex_normals(mesh.vertices, mesh.faces))
 
 
-def creased(mesh: Mesh) -> Shaded:
-    """Smooth, but a corner that leans far from its face gets a vertex of its own, to keep edges sharp."""
-    return Shaded(*_creased(mesh.vertices, mesh.faces, smooth(mesh).normals))
+def creased(mesh: Mesh) -> ShadedMesh:
+    """Shade smoothly, but split off each corner whose normal is far from its face's, to keep edges sharp."""
+    return ShadedMesh(*_split_creases(mesh.vertices, mesh.faces, smooth(mesh).normals))
 
 
 @kernel
-def _creased(vertices: Array, faces: Array, normals: Array) -> tuple[Array, Array, Array]:
+def _split_creases(vertices: Array, faces: Array, normals: Array) -> tuple[Array, Array, Array]:
     area_vectors, split, count = face_area_vectors(vertices, faces), faces.copy(), len(vertices)
     points, facing = np.empty((count + faces.size, 3)), np.empty((count + faces.size, 3))
     for vertex in range(count):

@@ -31,7 +31,7 @@ def font_properties(text: str, size: float, bold: bool = False) -> FontPropertie
     return FontProperties(family=[_family(path) for path in fonts_for(text, bold)], weight=400, size=size)
 
 
-def in_english_sentence(text: str) -> str:
+def force_left_to_right(text: str) -> str:
     """Keep a right-to-left name from turning the line round, or from drawing in the number that follows it."""
     return _LEFT_TO_RIGHT + re.sub(r"(?<=[:,;·] )(?=\d)", _LEFT_TO_RIGHT, text)
 
@@ -39,10 +39,10 @@ def in_english_sentence(text: str) -> str:
 @lru_cache(maxsize=4096)
 def shaped_width(text: str, size: float, bold: bool = False) -> float:
     font = font_properties(text, size, bold)
-    return float(text_to_path.get_text_width_height_descent(in_english_sentence(text), font, False)[0])
+    return float(text_to_path.get_text_width_height_descent(force_left_to_right(text), font, False)[0])
 
 
-def shortened_to_width(text: str, width: float, size: float) -> str:
+def shorten_to_width(text: str, width: float, size: float) -> str:
     """Return the text as it can be printed, with as much of its middle left out as it takes to fit."""
     for most in range(min(len(text), int(4 * width / size)), 1, -1):
         if shaped_width(line := printable(shortened(text, most)), size) <= width:
@@ -53,11 +53,11 @@ def shortened_to_width(text: str, width: float, size: float) -> str:
 def outline(text: str, size: float, bold: bool = False) -> TextPath:
     """Return the outlines of the glyphs, starting at the origin on the baseline."""
     # Matplotlib would read what lies between two dollar signs as a formula.
-    return TextPath((0, 0), in_english_sentence(text).replace("$", r"\$"), prop=font_properties(text, size, bold))
+    return TextPath((0, 0), force_left_to_right(text).replace("$", r"\$"), prop=font_properties(text, size, bold))
 
 
 def text_mask(text: str, size: float, box: tuple[int, int], baseline: float) -> Image.Image:
     """Return the line's coverage of a box of pixels. The baseline is measured from the top."""
     renderer = RendererAgg(*box, 72)
-    renderer.draw_text(renderer.new_gc(), 0, baseline, in_english_sentence(text), font_properties(text, size), 0)
+    renderer.draw_text(renderer.new_gc(), 0, baseline, force_left_to_right(text), font_properties(text, size), 0)
     return Image.fromarray(np.array(renderer.buffer_rgba())[..., 3])

@@ -1,1 +1,1 @@
-"""TODO"""
+"""The sentences and table rows that describe results to users."""

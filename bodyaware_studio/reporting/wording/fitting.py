@@ -11,19 +11,20 @@ from bodyaware_studio.scoring.advice import footrest_under, lowest_edge
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import listed
 
-_NOTICED_M, _NOTICED_DEGREES = 0.01, 2.0
-_NOTICED_GAIN = 0.05  # of discomfort's terms
-_LEAST_NEEDED_FOOTREST_M = 0.04
-_MOST_TOLD = 3
-_TOLD_LAST = ("back_height", "seat_width")  # they are little felt, however much they change
+# These thresholds are assumed.
+_NOTICEABLE_M, _NOTICEABLE_DEGREES = 0.01, 2.0
+_NOTICEABLE_GAIN = 0.05  # in the sum of discomfort terms
+_MIN_FOOTREST_M = 0.04
+_MAX_PHRASES = 3
+_MINOR_SIZES = ("back_height", "seat_width")  # mentioned last, as even large changes matter little
 _Reasons = dict[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class _Change:
-    """`reasons` gives, for each thing that the change can do, the terms of discomfort that would show it."""
+    """A phrase for a change to a chair. `reasons` maps each possible benefit to the discomfort terms that show it."""
 
-    words: str
+    template: str
     reasons: _Reasons
 
 
@@ -33,7 +34,7 @@ _TABLE: _Reasons = {"to bring your elbows to the table": ("reach", "shoulders")}
 _BACK: _Reasons = {"so that the back carries you": ("back_support", "lumbar_curve", "effort")}
 _GRIP: _Reasons = {"so that you do not slide": ("shear",)}
 _ELBOWS: _Reasons = {"for your elbows": ("shoulders",)}
-# For each size: when it grows, and when it shrinks.
+# For each size, the change in which it grows and the one in which it shrinks.
 _CHANGES = {
     "seat_height": (
         _Change("the seat is {} higher", _TABLE | _RISING | {"to unfold your legs": ("folded_hips", "thigh_support")}),
@@ -58,6 +59,7 @@ _CHANGES = {
     "arm_height": (_Change("the arms are {} higher", _ELBOWS | _RISING), _Change("the arms are {} lower", _ELBOWS)),
     "seat_width": (_Change("the seat is {} wider", {}), _Change("the seat is {} narrower", {})),
 }
+_CARVING = _Change("the seat is carved {} deep", _SPREAD)
 _PARTS = {
     "back": _Change("there is a back", {"to lean on": ("back_support",)}),
     "arms": _Change("there are arms", {"to push on as you get up": ("rising",)}),
@@ -67,10 +69,10 @@ _PARTS = {
 
 
 def _parts_of(result: Assessment) -> set[str]:
-    style = result.chair.tree.blueprint.style if result.chair.tree else Style()
-    seat = result.seat
-    has = {"back": seat and seat.back, "arms": seat and any(seat.arms), "headrest": style.headed}
-    return {name for name, there in (has | {"foot_rail": style.foot_rail != "none"}).items() if there}
+    style, seat = result.chair.tree.blueprint.style if result.chair.tree else Style(), result.seat
+    has = {"back": seat and seat.back, "arms": seat and any(seat.arms)}
+    has |= {"headrest": style.headed, "foot_rail": style.foot_rail != "none"}
+    return {name for name, present in has.items() if present}
 
 
 def _is_cramped(result: Assessment) -> bool:
@@ -84,7 +86,7 @@ def _gains(before: Assessment, after: Assessment) -> dict[str, float]:
 
 
 def what_was_fitted(before: Assessment, after: Assessment, units: Units | None = None) -> str:
-    """How `after` differs most. A reason is given only if the simulator finds that gain."""
+    """Say how the second chair differs most from the first. A reason is given only if the simulation shows it."""
     if before.seat is None or after.seat is None:
         return ""
     units, old, new = units or Units(), before.seat.dimensions, after.seat.dimensions
@@ -96,34 +98,27 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
         withheld.update(_TABLE)
 
     def phrase(change: _Change, amount: str = "") -> str:
-        worth = {
-            why: sum(gains.get(term, 0) for term in terms)
-            for why, terms in change.reasons.items()
-            if why not in withheld
-        }
-        best = max(worth, key=worth.__getitem__, default="")
-        why = best if best and worth[best] > _NOTICED_GAIN else ""
-        withheld.add(why)
-        return ", ".join(filter(None, [change.words.format(amount), why]))
+        reasons = {why: terms for why, terms in change.reasons.items() if why not in withheld}
+        gain_of = {why: sum(gains.get(term, 0) for term in terms) for why, terms in reasons.items()}
+        best = max(gain_of, key=gain_of.__getitem__, default="")
+        why = best if best and gain_of[best] > _NOTICEABLE_GAIN else ""
+        withheld.add(why)  # so that each reason is given once
+        return ", ".join(filter(None, [change.template.format(amount), why]))
 
     phrases = [phrase(change) for part, change in _PARTS.items() if part in _parts_of(after) - _parts_of(before)]
     if after.chair.carving and after.chair.carving != before.chair.carving:
-        phrases.append(
-            phrase(_Change("the seat is carved {} deep", _SPREAD), units.size("", after.chair.carving.deepest))
-        )
-        # Its hollow would be read as slope, and as a lower seat under the arms and the back.
+        phrases.append(phrase(_CARVING, units.size("", after.chair.carving.deepest)))
+        # The hollow would be measured as slope, and as a lower seat under the arms and the back.
         old = {name: size for name, size in old.items() if name not in ("seat_slope", "arm_height", "back_height")}
-    moves = {
-        name: units.rounded(name, new[name]) - units.rounded(name, old[name])
-        for name in _CHANGES
-        if name in old and name in new
-    }
-    noticed = {name: abs(move) / (_NOTICED_DEGREES if name in ANGLES else _NOTICED_M) for name, move in moves.items()}
-    for name in sorted(noticed, key=lambda name: (name in _TOLD_LAST, -noticed[name])):
-        if noticed[name] >= 1 and len(phrases) < _MOST_TOLD:
+    shared = [name for name in _CHANGES if name in old and name in new]
+    moves = {name: units.rounded(name, new[name]) - units.rounded(name, old[name]) for name in shared}
+    steps = {name: abs(moves[name]) / (_NOTICEABLE_DEGREES if name in ANGLES else _NOTICEABLE_M) for name in shared}
+    for name in sorted(steps, key=lambda name: (name in _MINOR_SIZES, -steps[name])):
+        if steps[name] >= 1 and len(phrases) < _MAX_PHRASES:
+            grown, shrunk = _CHANGES[name]
+            text = phrase(shrunk if moves[name] < 0 else grown, units.size(name, abs(moves[name])))
             roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
-            words = phrase(_CHANGES[name][moves[name] < 0], units.size(name, abs(moves[name])))
-            phrases.append(words + ", to give you room" * roomier)
+            phrases.append(f"{text}, to give you room" if roomier else text)
     sentence = "; ".join(phrases)
     return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
@@ -131,24 +126,24 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
 def covered_parts(seat: Seat) -> str:
     """Name the parts that a covering of foam lies on, such as "seat and back"."""
     has = {"seat": True, "back": seat.back, "arms": any(seat.arms)}
-    return listed([name for name, there in has.items() if there])
+    return listed([name for name, present in has.items() if present])
 
 
 def footrest_needed(result: Assessment) -> float:
-    """Return the height of the footrest that was sat with or, failing that, advised; 0 for none.
+    """Return the height of the footrest that was simulated or, failing that, advised; 0 for none.
 
-    A slight advised one is not needed. Nor is any under a seat that is high on purpose, as for getting up.
+    Advice for a very low footrest is ignored, as is advice under a seat that is high on purpose, as for getting up.
     """
     if result.support.footrest or result.scores is None:
         return float(result.support.footrest)
     height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
     suits_legs = height_fits and USES[result.support.use].customs.height_over_leg
     advised = result.scores.advice.footrest
-    return 0.0 if suits_legs or advised < _LEAST_NEEDED_FOOTREST_M else advised
+    return 0.0 if suits_legs or advised < _MIN_FOOTREST_M else advised
 
 
 def legs_warning(result: Assessment, units: Units) -> str:
-    """Return the warning that the thighs do not go under the table, or nothing if they do."""
+    """Return the warning that the thighs do not go under the table, or "" if they do."""
     if not (result.scores and result.support.table_height and result.legs_do_not_fit):
         return ""
     advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
@@ -159,15 +154,15 @@ def legs_warning(result: Assessment, units: Units) -> str:
 
 
 def floor_or_table(result: Assessment, units: Units) -> str:
-    """Say that the legs do not fit, or give the two ways out where a seat for this table leaves the feet hanging."""
+    """Warn that the legs do not fit, or give the two remedies if a seat for this table leaves the feet hanging."""
     if result.legs_do_not_fit:
         return legs_warning(result, units)
     if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
         return ""
     advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)
-    if not too_high or advice.table - too_high > result.support.table_height - _NOTICED_M:
+    if not too_high or advice.table - too_high > result.support.table_height - _NOTICEABLE_M:
         return ""
-    table = units.size("", round(200 * (advice.table - too_high)) / 200)
+    table = units.size("", round(200 * (advice.table - too_high)) / 200)  # to the nearest 5 mm
     return (
         "No seat suits both your legs and this table: "
         f"use a footrest of {units.size('', advice.footrest)}, or a table of {table} with a lower seat."

@@ -17,7 +17,7 @@ def _seat_in_words(size: SeatSize, units: Units) -> str:
     return f"{height} high, {depth} deep, {width} wide"
 
 
-def range_in_words(found: SizeRange, units: Units) -> str:
-    count = ("One size fits", "Two sizes fit", "Three sizes fit")[len(found.sizes) - 1]
-    sizes = "; ".join(f"{_seat_in_words(size, units)} ({size.people})" for size in found.sizes)
-    return f"{count} {found.share:.0%}: {sizes}."
+def range_in_words(size_range: SizeRange, units: Units) -> str:
+    count = ("One size fits", "Two sizes fit", "Three sizes fit")[len(size_range.sizes) - 1]
+    sizes = "; ".join(f"{_seat_in_words(size, units)} ({size.people})" for size in size_range.sizes)
+    return f"{count} {size_range.share:.0%}: {sizes}."

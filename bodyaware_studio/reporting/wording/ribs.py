@@ -8,11 +8,11 @@ from bodyaware_studio.reporting.wording.structure import verdict
 def ribs_in_words(ribs: RibVersion, units: Units) -> str:
     design, result, count = ribs.design, ribs.result, ribs.sheets
     sheets = "1 sheet" if count == 1 else f"{count} sheets"
-    made = f"{len(ribs.kit.pieces)} pieces on {sheets}, {units.size('weight', ribs.kit.mass)}."
+    kit = f"{len(ribs.kit.pieces)} pieces on {sheets}, {units.size('weight', ribs.kit.mass)}."
     if not (result.scores and result.seat):
-        return f"{made} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
+        return f"{kit} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
     peak = units.per_kpa * result.scores.seat.peak_kpa
-    sat = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
+    comfort = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
     if design.scores:
-        sat += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
-    return f"{made} Seat height {units.size('seat_height', result.seat.height)}. {sat}. {verdict(result, units)}"
+        comfort += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
+    return f"{kit} Seat height {units.size('seat_height', result.seat.height)}. {comfort}. {verdict(result, units)}"

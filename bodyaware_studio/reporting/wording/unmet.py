@@ -14,7 +14,7 @@ PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS)
 
 
 def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True) -> str:
-    """List the measurements for a table's cell. Without `show_private`, a weight or a girth is named but not given."""
+    """List the unmet measurements. Without `show_private`, a weight or a girth is named but its value is left out."""
     phrases = []
     for name, entered, used in unmet:
         phrase = MEASUREMENTS[name].label.lower()
@@ -25,7 +25,7 @@ def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True)
 
 
 def unmet_warning(body: "Body", units: Units, show_private: bool = True) -> str:
-    """Return the warning for a page that rests on this body, or nothing if every measurement was met."""
+    """Return the warning for a page that is based on this body, or "" if every measurement was met."""
     if not (unmet := body.unmet_values):
         return ""
     return (

@@ -1,1 +1,1 @@
-"""The shop pack: one PDF with all that is needed at the bench."""
+"""The shop pack: one PDF with everything that a maker needs to build a chair of parts."""

@@ -1,4 +1,4 @@
-"""What every page of one shop pack reads."""
+"""The data and text styles that the pages of a shop pack share."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,8 +11,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.fabrication.workshop.items import Item, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
+from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.page import PAPER, paragraph
-from bodyaware_studio.reporting.exports.rule import LengthFormat
 from bodyaware_studio.reporting.exports.subject import Subject
 
 MARGIN_MM, FOOTER_MM = 12.0, 6.0
@@ -20,13 +20,14 @@ MARGIN_MM, FOOTER_MM = 12.0, 6.0
 
 @dataclass(frozen=True, eq=False)
 class ShopJob:
+    """One chair's parts and blanks, with the length formats and the page size of its shop pack."""
+
     subject: Subject
 
     @property
-    def tree(self) -> Assembly:
-        tree = self.subject.result.chair.tree
-        assert tree is not None
-        return tree
+    def assembly(self) -> Assembly:
+        assert self.subject.result.chair.tree is not None
+        return self.subject.result.chair.tree
 
     @cached_property
     def items(self) -> dict[Part, Item]:
@@ -37,16 +38,17 @@ class ShopJob:
         return {item: blank_of(item) for item in self.items.values()}
 
     @property
-    def rule(self) -> LengthFormat:
+    def fmt(self) -> LengthFormat:
+        """The format for joints and finished sizes: tenths of a millimetre, or sixteenths of an inch."""
         return LengthFormat(self.subject.units.imperial)
 
     @property
-    def rough_rule(self) -> LengthFormat:
-        return replace(self.rule, tenths=10)
+    def rough_fmt(self) -> LengthFormat:
+        return self.subject.length_format
 
     @property
-    def half_rule(self) -> LengthFormat:
-        return replace(self.rule, tenths=5)
+    def half_fmt(self) -> LengthFormat:
+        return replace(self.fmt, tenths=5)
 
     @property
     def page(self) -> Array:
@@ -54,19 +56,19 @@ class ShopJob:
 
     @property
     def room(self) -> Array:
-        """Of a page, that may be drawn in."""
+        """The width and height that may be drawn in, in millimetres."""
         return self.page - 2 * MARGIN_MM - [0, FOOTER_MM]
 
     def columns(self, *widths: float) -> list[float]:
-        """The one that is 0 takes the rest of the page."""
+        """Return a table's column widths. A width of 0 takes the rest of the page."""
         return [width or self.room[0] - sum(widths) for width in widths]
 
 
-def heading(words: str, size: float = 13, before: float = 10) -> Flowable:
-    text = paragraph(words, size, True, before)
-    text.keepWithNext = True
-    return text
+def heading(text: str, size: float = 13, before: float = 10) -> Flowable:
+    flowable = paragraph(text, size, True, before)
+    flowable.keepWithNext = True
+    return flowable
 
 
-def note(words: str) -> Flowable:
-    return paragraph(words, 8.3)
+def note(text: str) -> Flowable:
+    return paragraph(text, 8.3)

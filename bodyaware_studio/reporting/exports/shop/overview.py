@@ -1,4 +1,4 @@
-"""The pages about the whole chair: its parts drawn apart, its three views, what to cut, and its strength."""
+"""The pages about the whole chair: an exploded view, three views, the cut list and the strength check."""
 
 import numpy as np
 from reportlab.lib.utils import ImageReader
@@ -11,13 +11,13 @@ from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.reporting.exports.cut_list import accessory_to_buy, rough_size, to_buy
+from bodyaware_studio.reporting.exports.cut_list import describe_accessory_purchase, describe_purchase, rough_size
 from bodyaware_studio.reporting.exports.drawing import main_sizes
 from bodyaware_studio.reporting.exports.page import height_mm, paragraph, table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
-from bodyaware_studio.reporting.rendering.chairs import drawn_apart, exploded
+from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
 from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
 from bodyaware_studio.reporting.wording.structure import export_warning, mend
 from bodyaware_studio.text import shortened
@@ -28,31 +28,31 @@ _WEAKEST_SHOWN = 6
 
 
 def _anchors(job: ShopJob, meshes: list[Mesh], camera: Camera) -> Array:
-    """For each part, the pixel nearest to its middle at which it can be seen."""
-    rays, towards, found = TriangleTree.of(join(meshes)), camera.frame[2], []
+    """Return, for each part, the visible pixel nearest to its middle, at which its balloon's leader ends."""
+    rays, towards, anchors = TriangleTree.of(join(meshes)), camera.frame[2], []
     for first in np.cumsum([0, *(item.quantity for item in job.items.values())])[:-1]:
         corners = meshes[first].triangles
         points = np.concatenate([corners.mean(axis=1), (corners[:, :2].sum(axis=1) * 0.49 + corners[:, 2] * 0.02)])
         pixels, hidden = camera.project(points)[:, :2], np.isfinite(rays.cast(points + 1e-3 * towards, towards)[0])
         off_middle = np.linalg.norm(pixels - (pixels.min(axis=0) + pixels.max(axis=0)) / 2, axis=1)
-        found.append(pixels[(off_middle + 1e6 * hidden).argmin()])
-    return np.array(found)
+        anchors.append(pixels[(off_middle + 1e6 * hidden).argmin()])
+    return np.array(anchors)
 
 
 def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
-    things, width = list(exploded(job.subject.result.chair).values()), job.room[0]
-    meshes = [mesh for _, mesh in drawn_apart(job.subject.result.chair)]
+    drawables, width = list(exploded_drawables(job.subject.result.chair).values()), job.room[0]
+    meshes = [mesh for _, mesh in exploded_parts(job.subject.result.chair)]
     frame = Camera(towards=THREE_QUARTER_VIEW).frame
-    seen = join(meshes).vertices @ frame.T
+    in_view = join(meshes).vertices @ frame.T
     room = np.array([width - 8 * _BALLOON_MM, height])
-    pixels, middle = (room * _PIXELS_PER_MM).astype(int).tolist(), (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
-    camera = Camera(
-        tuple(middle), THREE_QUARTER_VIEW, 1.06 * height * (np.ptp(seen, axis=0)[:2] / room).max(), tuple(pixels)
-    )
+    pixels = (room * _PIXELS_PER_MM).astype(int).tolist()
+    middle = (in_view.min(axis=0) + in_view.max(axis=0)) / 2 @ frame
+    view_height = 1.06 * height * (np.ptp(in_view, axis=0)[:2] / room).max()
+    camera = Camera(tuple(middle), THREE_QUARTER_VIEW, view_height, tuple(pixels))
     anchors = _anchors(job, meshes, camera) / _PIXELS_PER_MM * [1, -1] + [4 * _BALLOON_MM, height]
 
     def paint(pen: Pen) -> None:
-        picture = draw(things, camera, shadow=False)
+        picture = draw(drawables, camera, shadow=False)
         pen.canvas.drawImage(ImageReader(picture), 4 * _BALLOON_MM, 0, *room, mask="auto")
         on_left = anchors[:, 0] < np.quantile(anchors[:, 0], 0.35)
         for side, x in ((on_left, _BALLOON_MM), (~on_left, width - _BALLOON_MM)):
@@ -68,24 +68,22 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
 
 def cover(job: ShopJob) -> list[Flowable]:
     result, units = job.subject.result, job.subject.units
-    parts = ",  ".join(
-        f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values()
-    )
-    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_rule))
+    labels = (f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values())
+    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_fmt))
     count = sum(item.quantity for item in job.items.values())
     above = [
         paragraph(shortened(job.subject.title, 160), 16, True),
-        paragraph(f"{count} parts, about {units.size('weight', job.tree.mass)}: {sizes}."),
-        *(paragraph(words, bold=True) for words in (job.subject.verdict, *job.subject.cautions)),
+        paragraph(f"{count} parts, about {units.size('weight', job.assembly.mass)}: {sizes}."),
+        *(paragraph(text, bold=True) for text in (job.subject.verdict, *job.subject.cautions)),
         *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
     ]
-    below = paragraph(parts, 9, before=4)
-    left = job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM
-    return [*above, _exploded_view(job, min(left, _TALLEST_VIEW_MM)), below]
+    below = paragraph(",  ".join(labels), 9, before=4)
+    free_height = job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM
+    return [*above, _exploded_view(job, min(free_height, _TALLEST_VIEW_MM)), below]
 
 
 def three_views(job: ShopJob) -> list[Flowable]:
-    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.rough_rule)
+    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.rough_fmt)
     scale = views.scale_in(job.room - [0, 26])
     return [
         heading(f"Three views, at 1:{scale:g}", before=0),
@@ -95,25 +93,18 @@ def three_views(job: ShopJob) -> list[Flowable]:
 
 
 def cut_list(job: ShopJob) -> list[Flowable]:
-    rule, blanks = job.rule, list(job.blanks.values())
-    rows = [
-        (
-            str(item.number),
-            item.part.label,
-            str(item.quantity),
-            item.part.material.name,
-            rule(*blank.finished),
-            rough_size(blank, rule),
-        )
-        for item, blank in job.blanks.items()
-    ]
+    fmt, blanks = job.fmt, list(job.blanks.values())
+    rows = []
+    for item, blank in job.blanks.items():
+        sizes = fmt(*blank.finished), rough_size(blank, fmt)
+        rows.append((str(item.number), item.part.label, str(item.quantity), item.part.material.name, *sizes))
     accessories = job.subject.accessories
     for accessory in accessories:
         for piece in accessory.pieces:
-            sizes = job.rough_rule(*piece.size), job.rough_rule(*piece.rough)
+            sizes = job.rough_fmt(*piece.size), job.rough_fmt(*piece.rough)
             rows.append((str(len(rows) + 1), piece.name, str(piece.quantity), accessory.material, *sizes))
-    purchases = [to_buy(group, job.rough_rule) for group in by_stock(blanks).values()]
-    purchases += [accessory_to_buy(accessory, job.rough_rule) for accessory in accessories]
+    purchases = [describe_purchase(group, job.rough_fmt) for group in by_stock(blanks).values()]
+    purchases += [describe_accessory_purchase(accessory, job.rough_fmt) for accessory in accessories]
     others = "glue, screws and finish"
     if any(accessory.material == "foam" for accessory in accessories):
         others = "glue, screws, finish, and cloth to cover the foam"
@@ -128,28 +119,23 @@ def cut_list(job: ShopJob) -> list[Flowable]:
 
 
 def strength(job: ShopJob) -> list[Flowable]:
-    """Of a chair that passes, it is the same whoever sits in it."""
-    result, rule, units = job.subject.result, job.rough_rule, job.subject.units
-    found, tipping, whose = result.strength, result.tipping, "this sitter"
-    if not export_warning(result):
-        found, whose = (
-            check_strength(job.tree, STANDARD_SITTER_KG),
-            f"a sitter of {units.size('weight', STANDARD_SITTER_KG)}",
-        )
+    """Report the checks for this sitter if the chair fails them, and otherwise for the standard sitter."""
+    result, fmt, units = job.subject.result, job.rough_fmt, job.subject.units
+    if export_warning(result):
+        check, tipping, sitter, advice = result.strength, result.tipping, "this sitter", mend(result, units)
+    else:
+        check = check_strength(job.assembly, STANDARD_SITTER_KG)
         tipping = check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None
-    assert found is not None
-    rows = dict.fromkeys((each.where.capitalize(), each.case, f"{each.utilisation:.0%}") for each in found.findings)
-    margins = [f"{case} {rule(margin)} {rule.unit}" for case, margin in (tipping.margins.items() if tipping else ())]
+        sitter, advice = f"a sitter of {units.size('weight', STANDARD_SITTER_KG)}", ""
+    assert check is not None
+    header = (f"The weakest places, for {sitter}", "Load case", "Load over allowed")
+    rows = dict.fromkeys((each.where.capitalize(), each.case, f"{each.utilisation:.0%}") for each in check.findings)
+    margins = ", ".join(f"{case} {fmt.with_unit(size)}" for case, size in (tipping.margins.items() if tipping else ()))
     return [
         heading("Strength and tipping"),
-        paragraph(f"{job.subject.verdict} {mend(result, units) * bool(export_warning(result))}", 9, True),
-        table(
-            [(f"The weakest places, for {whose}", "Load case", "Load over allowed"), *list(rows)[:_WEAKEST_SHOWN]],
-            job.columns(0, 66, 36),
-        ),
-        paragraph(
-            f"How far inside the feet the loads meet the floor: {', '.join(margins)}." * bool(margins), 8.3, before=4
-        ),
+        paragraph(f"{job.subject.verdict} {advice}", 9, True),
+        table([header, *list(rows)[:_WEAKEST_SHOWN]], job.columns(0, 66, 36)),
+        paragraph(f"How far inside the feet the loads meet the floor: {margins}." if margins else "", 8.3, before=4),
         note(
             "These are calculations for clear, straight-grained wood and well-glued joints: no test, and no claim "
             "that it complies with a standard. Screws, knots and splitting at a socket are not checked."

@@ -1,4 +1,4 @@
-"""Puts the shop pack's pages in order."""
+"""Puts the shop pack's pages in order, and writes them."""
 
 from pathlib import Path
 
@@ -7,41 +7,41 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
 from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.lettering import font_name
-from bodyaware_studio.reporting.exports.pen import GREY, Pen, cut_to_width
+from bodyaware_studio.reporting.exports.pen import Pen, truncate_to_width
 from bodyaware_studio.reporting.exports.shop import overview
-from bodyaware_studio.reporting.exports.shop.assembly import assembly
+from bodyaware_studio.reporting.exports.shop.assembly_steps import assembly_steps
 from bodyaware_studio.reporting.exports.shop.job import FOOTER_MM, MARGIN_MM, ShopJob, heading, note
-from bodyaware_studio.reporting.exports.shop.making import has_template
 from bodyaware_studio.reporting.exports.shop.part_pages import KEY, part_drawing
 from bodyaware_studio.reporting.exports.shop.reliefs import carving_pages, form_pages
+from bodyaware_studio.reporting.exports.shop.shaping_notes import has_template
 from bodyaware_studio.reporting.exports.shop.templates import template_pages
 from bodyaware_studio.reporting.exports.subject import Subject
 
 
 def _story(job: ShopJob) -> list[Flowable]:
     story = [*overview.cover(job), PageBreak(), *overview.three_views(job), PageBreak(), *overview.cut_list(job)]
-    story += [
-        *overview.strength(job),
-        *assembly(job),
-        KeepTogether([heading("Reading the parts' drawings"), *map(note, KEY)]),
-    ]
+    key = KeepTogether([heading("Reading the parts' drawings"), *map(note, KEY)])
+    story += [*overview.strength(job), *assembly_steps(job), key]
     for item in job.items.values():
         story += [*part_drawing(job, item), *form_pages(job, item), *carving_pages(job, item)]
     return story + [page for item in job.items.values() if has_template(item) for page in template_pages(job, item)]
 
 
-def write_shop_pack(path: Path, subject: Subject) -> None:
+def write(path: Path, subject: Subject) -> None:
     job = ShopJob(subject)
-    facts = "FAILS the calculated checks · " * bool(subject.warning)
-    facts += "Inches" if job.rule.imperial else "Millimetres"
+    title = truncate_to_width(subject.title, job.room[0] - 80, 2.5)
+    status = "Inches" if job.fmt.imperial else "Millimetres"
+    if subject.warning:
+        status = f"FAILS the calculated checks · {status}"
 
     def footer(canvas: Canvas, _: BaseDocTemplate) -> None:
         canvas.saveState()
         canvas.scale(mm, mm)
-        pen = Pen(canvas)
-        pen.text((MARGIN_MM, MARGIN_MM + 1), cut_to_width(subject.title, job.room[0] - 80, 2.5), 0, colour=GREY)
-        pen.text((job.page[0] - MARGIN_MM, MARGIN_MM + 1), f"{facts} · page {canvas.getPageNumber()}", 1, colour=GREY)
+        pen, page = Pen(canvas), canvas.getPageNumber()
+        pen.text((MARGIN_MM, MARGIN_MM + 1), title, 0, colour=ink.GREY)
+        pen.text((job.page[0] - MARGIN_MM, MARGIN_MM + 1), f"{status} · page {page}", 1, colour=ink.GREY)
         canvas.restoreState()
 
     frame = Frame(MARGIN_MM * mm, (MARGIN_MM + FOOTER_MM) * mm, *(job.room * mm), 0, 0, 0, 0)

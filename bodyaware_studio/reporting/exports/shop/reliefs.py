@@ -1,4 +1,4 @@
-"""A panel's curves as numbers: a seat's hollow as contours and drill depths, and the form for a pressed panel."""
+"""Gives a panel's curves as numbers: a seat's hollow as contours and drill depths, and a pressed panel's form."""
 
 from dataclasses import dataclass, replace
 
@@ -12,53 +12,45 @@ from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.fabrication.workshop.unrolling import Unrolled
 from bodyaware_studio.geometry.outlines import side_section
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
+from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.page import number_grid
-from bodyaware_studio.reporting.exports.pen import (
-    BOLD_LINE_MM,
-    CENTRE_LINE,
-    GREY,
-    RED,
-    DrawingFlowable,
-    DrawingView,
-    Pen,
-    inside,
-    scale_to_fit,
-)
+from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView, Pen, clip_lines, scale_to_fit
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 from bodyaware_studio.reporting.exports.shop.sketch import pattern
 
-_FINE_M, _LEAST_DEPTH_M, _UP_A_SHELL_M = 0.004, 0.0003, 0.1
+_CONTOUR_GRID_M, _MIN_DEPTH_M = 0.004, 0.0003
+_SHELL_MARGIN_M = 0.1  # how far a one-piece shell's contour map extends past its seat
 _PLANK_EDGE, _SHELL_EDGE = 0.8, 0.2  # a normal with less Z than this is on the rounded edge; a shell lies steeply
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """Over half of a panel: columns outward from its middle, and rows along its Y. NaN is off the panel."""
+class _PanelGrid:
+    """Values over half of a panel, in columns outward from its middle and rows along its Y. NaN is off the panel."""
 
     outward: Array
     ys: Array
     values: Array
 
     def table(self, job: ShopJob) -> Flowable:
-        rows, columns = ((np.nan_to_num(self.values) > _LEAST_DEPTH_M).any(axis=axis) for axis in (1, 0))
-        cells = [["Y", *map(job.rough_rule, self.outward[columns])]]
+        rows, columns = ((np.nan_to_num(self.values) > _MIN_DEPTH_M).any(axis=axis) for axis in (1, 0))
+        cells = [["Y", *map(job.rough_fmt, self.outward[columns])]]
         for y, values in zip(self.ys[rows][::-1], self.values[rows][::-1][:, columns], strict=True):
-            cells.append([job.rough_rule(y), *(job.half_rule(value) if np.isfinite(value) else "" for value in values)])
+            cells.append([job.rough_fmt(y), *(job.half_fmt(value) if np.isfinite(value) else "" for value in values)])
         return number_grid(cells, job.room[0])
 
 
-def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> Grid:
+def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> _PanelGrid:
     length, width, thickness = item.size
     outward, ys = np.arange(0, length / 2, step), np.arange(0, width, step)
-    start, way = (thickness + 0.01, -1) if from_above else (-0.01, 1)
+    start, direction = (thickness + 0.01, -1) if from_above else (-0.01, 1)
     origins = np.stack(np.broadcast_arrays(length / 2 + outward + 1e-6, ys[:, None], start), axis=-1)
-    distances, normals = TriangleTree.of(item.on_bench(panel.mesh)).cast(origins, (0.0, 0.0, float(way)))
+    distances, normals = TriangleTree.of(item.on_bench(panel.mesh)).cast(origins, (0.0, 0.0, float(direction)))
     on_face = np.isfinite(distances) & (np.abs(normals[..., 2]) > (_PLANK_EDGE if from_above else _SHELL_EDGE))
-    return Grid(outward, ys, np.where(on_face, start + way * distances, np.nan))
+    return _PanelGrid(outward, ys, np.where(on_face, start + direction * distances, np.nan))
 
 
-def depths(item: Item, step: float) -> Grid | None:
-    """To be cut, at points of its pattern: into a flat plank, or into a pressed seat as it leaves its form."""
+def depths(item: Item, step: float) -> _PanelGrid | None:
+    """Return the depths to cut into a flat plank, or into a pressed seat as it leaves its form; None for neither."""
     if not isinstance(panel := item.part.shape, Panel):
         return None
     if item.process is Process.GLUED_UP:
@@ -69,18 +61,18 @@ def depths(item: Item, step: float) -> Grid | None:
     width, length = pattern(item).size
     outward, ys = np.arange(0, width / 2, step), np.arange(0, length, step)
     values = Unrolled.of(panel).carved_depths(outward, ys)
-    return Grid(outward, ys, values) if np.nanmax(values) > _LEAST_DEPTH_M else None
+    return _PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
 
 
 def drill_step(job: ShopJob) -> float:
-    return 0.0254 if job.rule.imperial else 0.025
+    return 0.0254 if job.fmt.imperial else 0.025
 
 
 def contours(job: ShopJob, item: Item) -> dict[float, list[Array]]:
-    """By depth, over the half of the panel that lies towards +X."""
-    if (fine := depths(item, _FINE_M)) is None:
+    """Return the hollow's contour lines by depth, over the half of the panel that lies towards +X."""
+    if (fine := depths(item, _CONTOUR_GRID_M)) is None:
         return {}
-    step = 0.0254 / 8 if job.rule.imperial else 0.003
+    step = 0.0254 / 8 if job.fmt.imperial else 0.003
     tracer = contour_generator(pattern(item).size[0] / 2 + fine.outward, fine.ys, np.ma.masked_invalid(fine.values))
     levels = np.arange(step, np.nanmax(fine.values), step)
     return {float(level): [np.asarray(line) for line in tracer.lines(level) if len(line) > 3] for level in levels}
@@ -89,21 +81,24 @@ def contours(job: ShopJob, item: Item) -> dict[float, list[Array]]:
 def _contour_map(job: ShopJob, item: Item) -> DrawingFlowable:
     sketch = pattern(item)
     width, length = sketch.size
-    if job.tree.blueprint.style.one_piece:  # its back is left out
-        length = job.tree.guides.seat.depth + _UP_A_SHELL_M
+    if job.assembly.blueprint.style.one_piece:  # its back is left out
+        length = job.assembly.guides.seat.depth + _SHELL_MARGIN_M
     scale = scale_to_fit([width, length], [job.room[0] - 10, 112])
     view, middle = DrawingView(np.array([5.0, 2.0]), scale), width / 2
 
     def paint(pen: Pen) -> None:
-        pen.lines(map(view, inside(sketch.seen, (-1, -1, 9, length + 1e-3))), BOLD_LINE_MM)
-        pen.lines([view([[middle, 0], [middle, length]])], colour=GREY, dash=CENTRE_LINE)
+        pen.lines(map(view, clip_lines(sketch.visible, (-1, -1, 9, length + 1e-3))), ink.THICK_MM)
+        pen.lines([view([[middle, 0], [middle, length]])], colour=ink.GREY, dash=ink.CENTRE_LINE)
         by_depth = contours(job, item)
         for lines in by_depth.values():
-            pen.lines([view(each) for line in lines for each in (line, line * [-1, 1] + [2 * middle, 0])], colour=RED)
+            both_halves = [half for line in lines for half in (line, line * [-1, 1] + [2 * middle, 0])]
+            pen.lines(map(view, both_halves), colour=ink.RED)
         for number, (depth, lines) in enumerate(by_depth.items()):
             for line in (line for line in lines if len(line) > 12):
                 spots = view(np.roll(line, -int(len(line) * (0.3 + 0.13 * number)), axis=0)[::4])
-                any(pen.inset(spot, job.rough_rule(depth), RED) for spot in spots)
+                for spot in spots:
+                    if pen.label_at(spot, job.rough_fmt(depth), ink.RED):
+                        break
 
     return DrawingFlowable((job.room[0], 1000 * length / scale + 5), paint)
 
@@ -111,30 +106,29 @@ def _contour_map(job: ShopJob, item: Item) -> DrawingFlowable:
 def carving_pages(job: ShopJob, item: Item) -> list[Flowable]:
     if (grid := depths(item, drill_step(job))) is None:
         return []
-    under = "below the flat top of the blank"
+    datum = "below the flat top of the blank"
     if item.process is Process.PRESSED:
-        under = "below its face as it leaves the form, and Y is measured over that face, from the front edge"
-    words = (
-        f"Depths are {under}. Drill each point of the grid a little short of its depth, and carve until the holes are "
-        "gone. The columns count from the middle line, to either side. The template has the same points at full "
-        "size."
+        datum = "below its face as it leaves the form, and Y is measured over that face, from the front edge"
+    text = (
+        f"Depths are {datum}. Drill each point of the grid a little short of its depth, and carve until the holes are "
+        "gone. The columns count from the middle line, to either side. The template has the same points at full size."
     )
     title = heading(f"Hollowing the {item.title}", 11, 12)
-    return [KeepTogether([title, note(words), _contour_map(job, item), grid.table(job)])]
+    return [KeepTogether([title, note(text), _contour_map(job, item), grid.table(job)])]
 
 
 def _profile(job: ShopJob, item: Item, panel: Panel) -> DrawingFlowable:
-    """The section through its middle, as it lies on the form."""
+    """Draw the section through the panel's middle, as the panel lies on its form."""
     size, mesh = item.size[1:], item.on_bench(replace(panel, carving=None).mesh)
     view = DrawingView(np.array([8.0, 10.0]), scale_to_fit(size, [job.room[0] - 30, 60]))
 
     def paint(pen: Pen) -> None:
         loops = side_section(mesh, item.size[0] / 2)
-        pen.lines([view(np.vstack([loop, loop[:1]])[:, ::-1] / 1000) for loop in loops], BOLD_LINE_MM)
-        pen.lines([view([[0, 0], [size[0], 0]])], colour=GREY)
+        pen.lines([view(np.vstack([loop, loop[:1]])[:, ::-1] / 1000) for loop in loops], ink.THICK_MM)
+        pen.lines([view([[0, 0], [size[0], 0]])], colour=ink.GREY)
         pen.text(view.origin - [4, 0], "Y 0")
-        pen.chain(view, 0, 7, -1, [0, size[0]], job.half_rule)
-        pen.chain(view, 1, view(size)[0] + 4, 1, [0, size[1]], job.half_rule)
+        pen.chain(view, 0, 7, -1, [0, size[0]], job.half_fmt)
+        pen.chain(view, 1, view(size)[0] + 4, 1, [0, size[1]], job.half_fmt)
 
     return DrawingFlowable((job.room[0], view(size)[1] + 3), paint)
 
@@ -142,12 +136,12 @@ def _profile(job: ShopJob, item: Item, panel: Panel) -> DrawingFlowable:
 def form_pages(job: ShopJob, item: Item) -> list[Flowable]:
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:
         return []
-    words = (
+    text = (
         "The section is through its middle. The table has the heights of the form's face over its base board; the "
         "back of the panel lies on it. Each row is one rib of the form, and the columns count from its middle, to "
-        f"either side. Fair the curves, and carry them {job.rough_rule(0.025)} past the outline. Spring-back is not "
+        f"either side. Fair the curves, and carry them {job.rough_fmt(0.025)} past the outline. Spring-back is not "
         "allowed for."
     )
     grid = _heights(item, panel, 2 * drill_step(job) if item.size[1] > 0.2 else drill_step(job), False)
     title = heading(f"Form for the {item.title}", 11, 12)
-    return [KeepTogether([title, note(words), _profile(job, item, panel), grid.table(job), Spacer(0, 2)])]
+    return [KeepTogether([title, note(text), _profile(job, item, panel), grid.table(job), Spacer(0, 2)])]

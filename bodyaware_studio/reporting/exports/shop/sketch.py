@@ -1,4 +1,4 @@
-"""A part seen on its face and on its edge, which its drawing and its template share."""
+"""Projects a part onto its face and its edge, for its drawing and its template."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,30 +18,29 @@ _FACE, _EDGE = np.eye(3), np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """In metres, from the part's corner."""
+    """One view of a part, as polylines and lettered joints, in metres from the part's corner."""
 
     size: Array
-    seen: list[Array]
+    visible: list[Array]
     hidden: list[Array]  # round each mortise and hole
     marks: dict[str, Array]
 
 
 @lru_cache(maxsize=32)
 def sketches(item: Item) -> tuple[Sketch, Sketch]:
-    edges, blank, found = Edges.of(item.mesh), to_solid(item.on_bench(item.part.shape.mesh)), []
-    hollows = [to_mesh(blank ^ to_solid(mark.plug)).vertices for mark in item.marks if mark.is_host and mark.plug]
+    """Return the views of the part's face and of its edge."""
+    edges, blank, views = Edges.of(item.mesh), to_solid(item.on_bench(item.part.shape.mesh)), []
+    holes = [to_mesh(blank ^ to_solid(mark.plug)).vertices for mark in item.marks if mark.is_host and mark.plug]
     for axes in (_FACE, _EDGE):
         size, flat = item.size @ np.abs(axes[:2]).T, axes[:2].T
-        hidden = [
-            shapely.get_coordinates(shapely.multipoints(each @ flat).convex_hull) for each in hollows if len(each)
-        ]
-        found.append(Sketch(size, edges.seen(axes), hidden, {mark.letter: mark.point @ flat for mark in item.marks}))
-    return found[0], found[1]
+        hidden = [shapely.get_coordinates(shapely.multipoints(hole @ flat).convex_hull) for hole in holes if len(hole)]
+        views.append(Sketch(size, edges.seen(axes), hidden, {mark.letter: mark.point @ flat for mark in item.marks}))
+    return views[0], views[1]
 
 
 @lru_cache(maxsize=32)
 def pattern(item: Item) -> Sketch:
-    """A panel's face as its template shows it. A pressed one is unrolled."""
+    """Return a panel's face as its template shows it. A pressed panel is unrolled."""
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:
         return sketches(item)[0]
     unrolled = Unrolled.of(panel)

@@ -1,4 +1,4 @@
-"""The order of assembly, in words."""
+"""Writes the order of assembly as numbered instructions."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 from bodyaware_studio.text import listed
 
-_STAGES = {
+_INSTRUCTIONS = {
     AssemblyStep.SLATS: "Set the slats between their rails",
     AssemblyStep.ACROSS: "Glue what runs from side to side, and check it for square",
     AssemblyStep.FORE_AND_AFT: "Glue what runs from front to back",
@@ -22,9 +22,9 @@ _STAGES = {
 }
 
 
-def _joints_in_words(job: ShopJob, joints: dict[Joint, str]) -> str:
+def _describe_joints(job: ShopJob, letters: dict[Joint, str]) -> str:
     groups: dict[tuple[str, JointKind, str], list[Joint]] = defaultdict(list)
-    for joint in joints:
+    for joint in letters:
         groups[joint.part.label, joint.kind, joint.host.label].append(joint)
     phrases = []
     for (part, kind, host), alike in groups.items():
@@ -33,31 +33,23 @@ def _joints_in_words(job: ShopJob, joints: dict[Joint, str]) -> str:
             for side in ("part", "host")
         )
         verb = "to" if kind in (JointKind.SCREWS, JointKind.WELD) else "into"
-        phrases.append(f"{part} ({parts}) {verb} {host} ({hosts}) at {', '.join(joints[joint] for joint in alike)}")
+        phrases.append(f"{part} ({parts}) {verb} {host} ({hosts}) at {', '.join(letters[joint] for joint in alike)}")
     return "; ".join(phrases)
 
 
-def assembly(job: ShopJob) -> list[Flowable]:
+def assembly_steps(job: ShopJob) -> list[Flowable]:
     stages: dict[AssemblyStep, dict[Joint, str]] = defaultdict(dict)
     for joint, (letter, _, _, tenon) in next(iter(job.items.values())).contacts.items():
         stages[stage_of(joint, tenon)][joint] = letter
-    notched = [
-        job.items[leg].title
-        for part, leg in job.tree.clearances
-        if part.role is Role.SEAT and not job.tree.blueprint.style.tubular
-    ]
+    legs_at_seat = [job.items[leg].title for part, leg in job.assembly.clearances if part.role is Role.SEAT]
     steps: list[str] = []
     for stage in sorted(stages):
-        doing = _STAGES[stage]
+        instruction = _INSTRUCTIONS[stage]
         if stage is AssemblyStep.UNDER_SEAT and not steps:
-            doing = "Glue the legs in, and stand it on a flat floor"
-        if stage is AssemblyStep.FORE_AND_AFT and notched:
-            doing += f", with the seat already in place against the {listed(notched)}"
-        steps.append(f"{doing}: {_joints_in_words(job, stages[stage])}.")
-    return [
-        heading("Order of assembly"),
-        note(
-            "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
-        ),
-        table([("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))], job.columns(8, 0)),
-    ]
+            instruction = "Glue the legs in, and stand it on a flat floor"
+        if stage is AssemblyStep.FORE_AND_AFT and legs_at_seat and not job.assembly.blueprint.style.tubular:
+            instruction += f", with the seat already in place against the {listed(legs_at_seat)}"
+        steps.append(f"{instruction}: {_describe_joints(job, stages[stage])}.")
+    intro = "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
+    rows = [("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))]
+    return [heading("Order of assembly"), note(intro), table(rows, job.columns(8, 0))]

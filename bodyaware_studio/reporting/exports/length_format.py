@@ -1,4 +1,4 @@
-"""Lengths as a workshop's rule shows them."""
+"""Formats lengths for the workshop, as a rule would show them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +8,7 @@ _SIXTEENTH_M = 0.0254 / 16
 
 @dataclass(frozen=True)
 class LengthFormat:
-    """Millimetres to the nearest `tenths` of one, or inches in sixteenths."""
+    """Formats metres as millimetres to the nearest `tenths` of one, or as inches in sixteenths."""
 
     imperial: bool = False
     tenths: int = 1
@@ -18,26 +18,28 @@ class LengthFormat:
         return "in" if self.imperial else "mm"
 
     @property
-    def division(self) -> float:
+    def resolution(self) -> float:
+        """The smallest division, in metres."""
         return _SIXTEENTH_M if self.imperial else 0.0001 * self.tenths
 
     def span(self, start: float, end: float) -> tuple[float, float]:
-        """Moved onto its divisions, so that the distance between them reads as it would by itself."""
-        return self.marks(start) * self.division, (self.marks(start) + self.marks(end - start)) * self.division
+        """Snap two places to the divisions, so that the distance between them rounds as it would by itself."""
+        first = self.divisions(start)
+        return first * self.resolution, (first + self.divisions(end - start)) * self.resolution
 
-    def marks(self, metres: float) -> int:
-        """The nearest of its divisions. Differences of these sum exactly, as rounded lengths would not."""
-        return round(metres / self.division)
+    def divisions(self, metres: float) -> int:
+        """Return the nearest whole number of divisions. Differences of these sum exactly, unlike rounded lengths."""
+        return round(metres / self.resolution)
 
-    def reading(self, marks: int) -> str:
-        sign, size = "−" * (marks < 0), abs(marks)
+    def format_divisions(self, divisions: int) -> str:
+        sign, size = "−" if divisions < 0 else "", abs(divisions)
         if not self.imperial:
             return f"{sign}{size * self.tenths / 10:g}"
         whole, rest = divmod(size, 16)
         return sign + (" ".join(str(each) for each in (whole, Fraction(rest, 16)) if each) or "0")
 
     def __call__(self, *metres: float) -> str:
-        return " × ".join(self.reading(self.marks(each)) for each in metres)
+        return " × ".join(self.format_divisions(self.divisions(each)) for each in metres)
 
     def with_unit(self, metres: float) -> str:
         return f"{self(metres)} {self.unit}"
@@ -47,5 +49,5 @@ class LengthFormat:
         return f"{metres / 0.0254:.3f} in" if self.imperial else f"{round(1000 * metres, 1):g} mm"
 
     def nominal(self, metres: float) -> float:
-        """A plank's thickness as it is sold: in inches, by quarters."""
+        """Return a plank's thickness as it is sold, which in inches is by quarters."""
         return round(metres / (4 * _SIXTEENTH_M)) * 4 * _SIXTEENTH_M if self.imperial else metres
