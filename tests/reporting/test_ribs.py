@@ -69,7 +69,7 @@ def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair)
     # The ribs' back starts higher, so a line fitted to it leans otherwise. Its face is what must agree.
     x, y = np.meshgrid(np.linspace(-0.1, 0.1, 21), theirs["seat_height"] + np.linspace(0.15, 0.45, 16))
     designed, cut = (
-        studio.prepared(each.chair).tree.cast(np.stack([x, y, 0 * x + 0.1], axis=-1), (0.0, 0.0, -1.0))[0]
+        studio.prepared(each.chair).bvh.cast(np.stack([x, y, 0 * x + 0.1], axis=-1), (0.0, 0.0, -1.0))[0]
         for each in (armchair, ribs)
     )
     on_a_slat = np.isfinite(designed)
@@ -78,7 +78,7 @@ def test_it_keeps_the_designs_sizes_and_the_hollow_of_its_seat(studio, armchair)
         np.linspace(-0.15, 0.15, 11), np.linspace(armchair.seat.rear_z + 0.1, armchair.seat.front_z - 0.06, 60)
     )
     drops = [
-        studio.prepared(each.chair).tree.cast(np.stack([x, 0 * x + 0.6, z], axis=-1), (0.0, -1.0, 0.0))[0]
+        studio.prepared(each.chair).bvh.cast(np.stack([x, 0 * x + 0.6, z], axis=-1), (0.0, -1.0, 0.0))[0]
         for each in (armchair, ribs)
     ]
     on_a_rib = drops[1] < drops[0] + 0.01

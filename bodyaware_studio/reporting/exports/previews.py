@@ -46,13 +46,13 @@ def _picture_page(picture: Image.Image) -> Page:
 
 
 def _pdf_pages(content: bytes) -> list[Page]:
-    def render(number: int, size: _Size) -> Image.Image:
+    def render_page(number: int, size: _Size) -> Image.Image:
         with _PDFIUM_LOCK, pypdfium2.PdfDocument(content) as document:
             page = document[number]
             return page.render(scale=min(np.divide(size, page.get_size()))).to_pil().convert("RGBA")
 
     with _PDFIUM_LOCK, pypdfium2.PdfDocument(content) as document:
-        return [partial(render, number) for number in range(len(document))]
+        return [partial(render_page, number) for number in range(len(document))]
 
 
 def _dxf_picture(path: Path) -> Image.Image:

@@ -109,7 +109,8 @@ def write(path: Path, subject: Subject) -> None:
     front += [paragraph(summary, 10.5), paragraph(advice_in_words(results[-1], units))]
     for result, title in zip(results, titles, strict=True):
         if result is results[-1] or not result.is_sound:
-            front.append(paragraph(f"{shortened(title, 80)}: {in_brief(result, units)}", 8.5, not result.is_sound))
+            text = f"{shortened(title, 80)}: {in_brief(result, units)}"
+            front.append(paragraph(text, 8.5, bold=not result.is_sound))
     front.append(Table([[paragraph(shortened(title, 80), 10, True) for title in titles], pictures], 80 * mm))
     front.append(Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)))
     front.append(paragraph(" ".join(dict.fromkeys([_CAVEAT, *map(assumed_materials, results)])), 7.5, before=6))

@@ -122,7 +122,8 @@ def strength(job: ShopJob) -> list[Flowable]:
     """Report the checks for this sitter if the chair fails them, and otherwise for the standard sitter."""
     result, fmt, units = job.subject.result, job.rough_fmt, job.subject.units
     if export_warning(result):
-        check, tipping, sitter, advice = result.strength, result.tipping, "this sitter", mend(result, units)
+        check, tipping = result.strength, result.tipping
+        sitter, advice = "this sitter", mend(result, units)
     else:
         check = check_strength(job.assembly, STANDARD_SITTER_KG)
         tipping = check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None
