@@ -1,4 +1,4 @@
-"""Finds and reads the files under `resources/`."""
+"""Finds and reads the resources: each is a file of arrays, with a JSON card that says how it was made."""
 
 import hashlib
 import json
@@ -12,23 +12,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import ResourceError
 
 FOLDER_VARIABLE = "BODYAWARE_RESOURCES"
-SHIPPED = (
-    "body-model",
-    "body-tetrahedra",
-    "population",
-    "rig-slopes",
-    "slice-networks",
-    "points-by-regression",
-    *(
-        f"{generator}-{role}"
-        for generator in ("parts", "implicit", "points")
-        for role in ("generator", "comfort-proxy", "shape-warp", "pose-proxy", "pose-warp", "paper-proxy", "paper-warp")
-    ),
-)
 
 
 def resource_folder() -> Path:
-    """The folder named by the environment, else the wheel's, else the checkout's."""
+    """Return the folder that the environment names, or else the wheel's, or else the checkout's."""
     if chosen := os.environ.get(FOLDER_VARIABLE):
         return Path(chosen)
     package = Path(__file__).parent
@@ -48,7 +35,7 @@ def load_arrays(name: str) -> dict[str, Array]:
 
 
 def read_resource(name: str) -> tuple[dict[str, object], dict[str, Array]]:
-    """Its card and its arrays. The card holds the file's digest, since a flipped byte would still parse."""
+    """Return a resource's card and arrays. The card holds the file's digest, as a flipped byte would still parse."""
     try:
         card, content = json.loads(card_path(name).read_bytes()), weights_path(name).read_bytes()
         if card["sha256"] != hashlib.sha256(content).hexdigest():

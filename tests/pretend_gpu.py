@@ -1,5 +1,7 @@
-"""A GPU for machines that have none. It computes on the CPU, and refuses what a real one refuses: mixing the two
-devices' tensors, and reading its own as arrays."""
+"""A stand-in for a GPU, which computes on the CPU.
+
+Like a real one, it refuses to mix the two devices' tensors, and to read its own as arrays.
+"""
 
 import torch
 from torch.overrides import TorchFunctionMode
@@ -34,22 +36,22 @@ class PretendGpu(TorchFunctionMode):
             return function(*arguments, **options)
         given = tree_leaves((arguments, options))
         tensors = [each for each in given if isinstance(each, torch.Tensor)]
-        there = any(map(self._on_gpu, tensors))
-        if name in ("numpy", "__array__") and there:
+        on_gpu = any(map(self._on_gpu, tensors))
+        if name in ("numpy", "__array__") and on_gpu:
             raise AssertionError("a tensor on the GPU is read as an array")
         if name in ("to", "cpu") or any(map(_is_device, given)):
             named = [torch.device(each) == GPU for each in given if _is_device(each)]
-            there = named[0] if named else name == "to" and self._on_gpu(tensors[-1])
+            on_gpu = named[0] if named else name == "to" and self._on_gpu(tensors[-1])
         elif name in _MAY_MIX or (name in ("__getitem__", "__setitem__") and self._on_gpu(tensors[0])):
-            there = self._on_gpu(tensors[0])
-        elif there and any(each.dim() and not self._on_gpu(each) for each in tensors):
+            on_gpu = self._on_gpu(tensors[0])
+        elif on_gpu and any(each.dim() and not self._on_gpu(each) for each in tensors):
             raise AssertionError(f"{name} mixes the CPU's tensors with the GPU's")
         arguments, options = tree_map(lambda each: CPU if _is_device(each) else each, (arguments, options))
         result = function(*arguments, **options)
-        if name in ("to", "cpu") and result is arguments[0] and there != self._on_gpu(result):
+        if name in ("to", "cpu") and result is arguments[0] and on_gpu != self._on_gpu(result):
             result = result.clone()
         for each in tree_leaves(result):
             if isinstance(each, torch.Tensor):
-                self._placed[each] = there
-        self.operations += there
+                self._placed[each] = on_gpu
+        self.operations += on_gpu
         return result

@@ -7,12 +7,14 @@ from bodyaware_studio.body.rig_fit import rig_slopes
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ResourceError
 from bodyaware_studio.evaluation.published import MAN
-from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, load_arrays, resource_folder, weights_path
-from bodyaware_studio.training.recipes import RECIPES, product_inputs, why_stale
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.shipped import FOLDER_VARIABLE, card_path, load_arrays, resource_folder, weights_path
+from bodyaware_studio.training.recipes import RECIPES, SHIPPED, product_inputs, why_stale
 
 
 def test_the_folder_holds_what_is_listed_and_stays_small():
-    assert {path.stem for path in resource_folder().glob("*.safetensors")} == set(SHIPPED)
+    present = {path.stem for path in resource_folder().glob("*.safetensors")}
+    assert set(SHIPPED) <= present <= {*SHIPPED, *(f"{name}-generator" for name in GENERATORS)}
     assert sum(weights_path(name).stat().st_size for name in SHIPPED) < 40e6
 
 
@@ -20,7 +22,7 @@ def test_the_folder_holds_what_is_listed_and_stays_small():
 def test_each_file_was_trained_on_the_present_physics(name):
     card = json.loads(card_path(name).read_text(encoding="utf-8"))
     (stage,) = (stage for stage, recipe in RECIPES.items() if name in recipe.makes)
-    assert why_stale(stage, product_inputs(stage)) == "", "run `train`: see docs/training.md"
+    assert why_stale(stage, product_inputs(stage)) == "", "run `train`: see docs/guides/training.md"
     assert card["inputs"].get("effort", 1) == 1
     assert {"command", "seed", "data", "training_seconds", "scores"} <= card.keys()
     assert load_arrays(name)

@@ -1,1 +1,1 @@
-"""Makes everything under `resources/`, and evaluates it. The window needs none of this."""
+"""Rebuilds every trained file under `resources/`, as docs/guides/training.md describes."""

@@ -73,11 +73,12 @@ _LEVEL_SHIFTS = (
     (0.90, 0.0, 0.003),
     (1.0, 0.0, 0.0),
 )
-_LEG_SHIFT_M = (-0.008, 0.008)  # its legs stand further apart than real hip breadths allow
+_LEG_SHIFT_M = (-0.008, 0.008)  # a mean and a spread; Anny's legs stand further apart than real hip breadths allow
 _MANNEQUIN = {"nipple-point-incr": -1.0, "nipple-size-incr": -1.0, "breast-point-incr": -0.7, "bulge-incr": -0.6}
 
 
 def bake_body_model(seed: int) -> BodyModel:
+    """Build a linear shape model in SMPL's layout from a sample of Anny's adults."""
     try:
         import anny
     except ImportError as error:
@@ -110,17 +111,13 @@ def bake_body_model(seed: int) -> BodyModel:
     ends = both_sides(chain_below(BodyJoint.LEFT_WRIST) + chain_below(BodyJoint.LEFT_ANKLE) + [BodyJoint.HEAD])
     detail = weights[:, ends].sum(axis=1)
     x, y, z = (mean[: len(skin)] - mean[len(skin) + BodyJoint.LEFT_HIP] * [0, 1, 1]).T
-    outer_hips = (
-        np.exp(-(((y + 0.05) / 0.14) ** 2))
-        * smoothstep(0.06, 0.14, np.abs(x))
-        * smoothstep(-0.12, -0.06, z)
-        * (1 - detail)
-    )
-    hold = 1 + 300 * _FAIRING * detail**2
+    at_hip_level = np.exp(-(((y + 0.05) / 0.14) ** 2))
+    outer_hips = at_hip_level * smoothstep(0.06, 0.14, np.abs(x)) * smoothstep(-0.12, -0.06, z) * (1 - detail)
+    fidelity = 1 + 300 * _FAIRING * detail**2
     outline = _hip_outline_blur(mean[: len(skin)], faces, outer_hips)
     for fields in (mean[None, : len(skin)], directions[:, : len(skin)]):
         fields[:, :, 0] += fields[:, :, 0] @ outline.T
-        fields[:] = _fair(fields, neighbours, hold)
+        fields[:] = _fair(fields, neighbours, fidelity)
     softened = diffuse(weights, neighbours, rounds=4)
     softened += outer_hips[:, None] * (diffuse(softened, neighbours, rounds=14) - softened)
     binding = Binding.strongest(weights * detail[:, None] + softened * (1 - detail[:, None]))
@@ -128,14 +125,14 @@ def bake_body_model(seed: int) -> BodyModel:
 
 
 def _skin_piece(faces: Array, vertex_count: int) -> tuple[Array, Array]:
-    """The vertices of the largest connected piece, and its faces renumbered."""
+    """Return the vertex indices of the largest connected piece, and its faces renumbered."""
     _, piece = connected_components(neighbour_mean(faces, vertex_count))
     keep = piece == np.bincount(piece).argmax()
     return np.flatnonzero(keep), (np.cumsum(keep) - 1)[faces[keep[faces[:, 0]]]]
 
 
 def _sample_adults(source: Any, random: np.random.Generator) -> tuple[Array, Array, Array]:
-    """Skins, bone heads and sexes of varied adults, Y up. Anny's own sampler is too thin to use."""
+    """Return the skins, bone heads and sexes of varied adults, Y up. Anny's own sampler is too thin to use."""
 
     def uniform(low: float, high: float) -> Array:
         return random.uniform(low, high, _SAMPLE_COUNT)
@@ -173,7 +170,7 @@ def _sample_adults(source: Any, random: np.random.Generator) -> tuple[Array, Arr
 
 
 def _standing_turns(labels: list[str], parents: list[int], heads: Array) -> Array:
-    """The (bones, 3, 3) world rotations that take Anny's A-pose to our standing posture."""
+    """Return the (bones, 3, 3) world rotations that take Anny's A-pose to our standing posture."""
     leg, arm = np.radians([STANDING.thigh_spread, STANDING.arm_spread])
     aims: dict[str, tuple[str, Array | None]] = {}
     for side, sign in (("L", 1), ("R", -1)):
@@ -245,40 +242,39 @@ def _vary_proportions(vertices: Array, joints: Array, weights: Array, random: np
     x, hip = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 0], joints[:, BodyJoint.LEFT_HIP, 1].mean()
     blend_width = 0.012 + 0.14 * smoothstep(hip - 0.16, hip, heights)
     sideways = np.tanh(x / blend_width) * smoothstep(hip + 0.12, hip - 0.14, heights) * (1 - on_arm)
-    sideways[-JOINT_COUNT:] = np.sign(x[-JOINT_COUNT:]) * np.isin(
-        np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP))
-    )
+    on_leg = np.isin(np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP)))
+    sideways[-JOINT_COUNT:] = np.sign(x[-JOINT_COUNT:]) * on_leg
     shifts = random.normal(*_LEG_SHIFT_M, (len(vertices), 1)) * sideways
     vertices[:, :, 0] += shifts[:, :-JOINT_COUNT]
     joints[:, :, 0] += shifts[:, -JOINT_COUNT:]
 
 
 def _principal_shapes(vertices: Array, joints: Array) -> tuple[Array, Array, Array]:
-    """The mean and the leading directions of skins and joints together, and each sample's numbers."""
+    """Return the mean and the principal components of skins and joints together, and each sample's coefficients."""
     stacked = np.concatenate([vertices, joints.astype(np.float32)], axis=1)
     mean = stacked.mean(axis=0, dtype=float)
     centred = (stacked - mean.astype(np.float32)).reshape(len(stacked), -1)
-    _, mixes = np.linalg.eigh((centred @ centred.T).astype(float))
-    leading = mixes[:, ::-1][:, :SHAPE_COUNT].T.astype(np.float32)
+    _, eigenvectors = np.linalg.eigh((centred @ centred.T).astype(float))
+    leading = eigenvectors[:, ::-1][:, :SHAPE_COUNT].T.astype(np.float32)
     scale = np.sqrt(len(stacked))
     return mean, (leading @ centred).reshape(SHAPE_COUNT, -1, 3) / scale, leading.T * scale
 
 
-def _fair(fields: Array, neighbours: sparse.csr_array, hold: Array) -> Array:
-    """Remove short waves from (k, n, 3) fields without shrinking them, less so where `hold` is high."""
-    curvature = sparse.eye_array(len(hold)) - neighbours
-    solver = splu(sparse.csc_array(sparse.diags_array(hold) + _FAIRING * curvature.T @ curvature))
-    return np.array([solver.solve(hold[:, None] * field) for field in fields])
+def _fair(fields: Array, neighbours: sparse.csr_array, fidelity: Array) -> Array:
+    """Remove short waves from (k, n, 3) fields without shrinking them, less so where `fidelity` is high."""
+    curvature = sparse.eye_array(len(fidelity)) - neighbours
+    solver = splu(sparse.csc_array(sparse.diags_array(fidelity) + _FAIRING * curvature.T @ curvature))
+    return np.array([solver.solve(fidelity[:, None] * field) for field in fields])
 
 
-def _hip_outline_blur(standing: Array, faces: Array, strength: Array) -> sparse.csr_array:
-    """The change in x that blurs the hips' outline vertically: Anny's hip dip grows into a step."""
+def _hip_outline_blur(standing: Array, faces: Array, mask: Array) -> sparse.csr_array:
+    """Return the change in x that blurs the hips' outline vertically, where Anny's hip dip grows into a step."""
     area_vectors = vertex_area_vectors(standing, faces)
-    normals, near = unit(area_vectors), np.flatnonzero((strength > 0.02) & (np.abs(standing[:, 0]) < 0.3))
+    normals, near = unit(area_vectors), np.flatnonzero((mask > 0.02) & (np.abs(standing[:, 0]) < 0.3))
     near = near[normals[near, 0] * np.sign(standing[near, 0]) > 0.2]
     apart = (standing[near, None] - standing[near]) / [0.1, 0.07, 0.02]
     kernel = np.exp(-(apart**2).sum(axis=-1)) * np.linalg.norm(area_vectors[near], axis=1)
-    amount = smoothstep(0.02, 0.5, strength[near]) * smoothstep(0.3, 0.75, np.abs(normals[near, 0]))
+    amount = smoothstep(0.02, 0.5, mask[near]) * smoothstep(0.3, 0.75, np.abs(normals[near, 0]))
     change = amount[:, None] * (kernel / kernel.sum(axis=1, keepdims=True) - np.eye(len(near)))
     pick = sparse.eye_array(len(standing), format="csr")[near]
     return sparse.csr_array(pick.T @ sparse.csr_array(change) @ pick)

@@ -1,4 +1,9 @@
-"""The training stages that make the body: its model, its population and its slice networks."""
+"""The training stages that make the body: its model, its tetrahedra, its population and its slice networks."""
+
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
@@ -10,23 +15,24 @@ from bodyaware_studio.body.measurements import INDEX, MEASUREMENTS
 from bodyaware_studio.body.model import MODEL_RESOURCE, BodyModel
 from bodyaware_studio.body.population import POPULATION_RESOURCE, Population
 from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_slopes
+from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks, circles, context_of
 from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART
+from bodyaware_studio.errors import StudioError
+from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
+from bodyaware_studio.scoring.paper_loss import TETRAHEDRA_RESOURCE
 from bodyaware_studio.training.bake_body import bake_body_model
-from bodyaware_studio.training.fit_bodies import (
-    UNSURVEYED_NOISE,
-    FittedBodies,
-    derive_population,
-    fit_bodies,
-    with_civilians,
-)
+from bodyaware_studio.training.fit_bodies import UNSURVEYED_NOISE, FittedBodies, derive_population, fit_bodies
 from bodyaware_studio.training.run import Run
-from bodyaware_studio.training.surveys import read_ansur, read_nhanes
+from bodyaware_studio.training.surveys import read_ansur, read_nhanes, with_civilians
 
 _SURVEYS = "Bodies fitted to the training subjects of ANSUR II and NHANES 2017-2020 (both public)"
+_FACES = 200  # on the surface of the tetrahedra, as in the paper
+_FIRST_TOLERANCE = 0.0115  # fTetWild's, as a share of the body's diagonal
+_MOST_TRIES = 100
 
 
-def bake(run: Run) -> None:
+def make_body_model(run: Run) -> None:
     model = bake_body_model(run.seed)
     scores = {"vertices": len(model.vertices), "shape_numbers": len(model.vertex_directions)}
     run.publish(MODEL_RESOURCE, model.to_arrays(), "Anny (Apache-2.0), from MakeHuman's assets (CC0)", scores)
@@ -38,10 +44,10 @@ def _training_bodies(run: Run) -> FittedBodies:
         subjects = with_civilians(read_ansur(run.data).training(), civilians, run.seed)
         return vars(fit_bodies(subjects.sample(run.scaled(len(subjects), 240), run.seed), run.seed, run.workers))
 
-    return FittedBodies(**run.kept("population-bodies", fit))
+    return FittedBodies(**run.cached_arrays("population-bodies", fit))
 
 
-def population(run: Run) -> None:
+def make_population(run: Run) -> None:
     bodies = _training_bodies(run)
     lengths = [INDEX[name] for name in MEASUREMENTS if name != "weight"]
     error = np.nanmean(np.abs(bodies.measured - bodies.surveyed)[:, lengths])
@@ -49,13 +55,13 @@ def population(run: Run) -> None:
     run.publish(POPULATION_RESOURCE, vars(derive_population(bodies)), _SURVEYS, scores)
 
 
-def slopes(run: Run) -> None:
+def make_slopes(run: Run) -> None:
     jacobian = rig_slopes(Anatomy(BodyModel.load()), Population.load().control_means.mean(axis=0))
     run.publish(SLOPES_RESOURCE, {"jacobian": jacobian.astype(np.float32)}, "The body model and the population", {})
 
 
 def split_radii(radii: Tensor) -> list[Tensor]:
-    """Flattened slices back to one (batch, 50, angles) tensor a part."""
+    """Split flattened slices into one (batch, 50, angles) tensor for each part of the body."""
     pieces = radii.split([SLICES_PER_PART * part.angles for part in PARTS], dim=1)
     return [piece.reshape(len(radii), SLICES_PER_PART, -1) for piece in pieces]
 
@@ -66,9 +72,11 @@ def _perimeter(radii: Tensor) -> Tensor:
     return (radii**2 + following**2 - 2 * radii * following * cosine).sqrt().sum(dim=-1)
 
 
-def slice_networks(run: Run) -> None:
-    """The networks are given what the person measured, as they will be in use. The fitted body's own values would
-    tell them more: its volume, for one, gives away how round its sections are."""
+def train_slice_networks(run: Run) -> None:
+    """Train the slice networks on what each person measured, which is what they are given in use.
+
+    The fitted body's own values would leak more: its volume, for one, gives away how round its sections are.
+    """
     bodies = _training_bodies(run)
     unsurveyed = np.isnan(bodies.surveyed)
     own, entered = (
@@ -115,11 +123,54 @@ def slice_networks(run: Run) -> None:
 
     run.optimise("slices-primary", networks, primary_loss, run.scaled(10000), 3e-3)
     run.optimise("slices-cnn", networks, refining_loss, run.scaled(2000), 1e-2)
+    scores = {}
     with torch.no_grad():
-        scores = {
-            f"{each.part.name}_training_error": round(
-                float((networks.stages(each, own[:500])[2] / true - 1).abs().mean()), 4
-            )
-            for each, true in zip(networks.parts, split_radii(radii[:500]), strict=True)
-        }
+        for each, true in zip(networks.parts, split_radii(radii[:500]), strict=True):
+            error = (networks.stages(each, own[:500])[2] / true - 1).abs().mean()
+            scores[f"{each.part.name}_training_error"] = round(float(error), 4)
     run.publish(SLICE_NETWORKS_RESOURCE, networks, _SURVEYS, scores)
+
+
+def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
+    """Mesh a closed surface. Call this in a new process: pytetwild holds the GIL and writes into the working folder."""
+    try:
+        import pytetwild
+    except ImportError as error:
+        raise StudioError('This stage needs pytetwild: run `pip install ".[train]"` in the clone.') from error
+    import pyvista
+
+    os.chdir(scratch)
+    skin = pyvista.PolyData.from_regular_faces(vertices, faces)
+    coarse = skin.decimate(1 - _FACES / len(faces), volume_preservation=True)
+    points, triangles = np.array(coarse.points, float), coarse.regular_faces.astype(np.int32)
+    # fTetWild remeshes the surface too, and at random, so its tolerance is steered back to the paper's count.
+    tolerance, tried = _FIRST_TOLERANCE, []
+    for _ in range(_MOST_TRIES):
+        corners, cells = pytetwild.tetrahedralize(
+            points, triangles, edge_length_fac=0.2, coarsen=True, epsilon=tolerance, num_threads=1
+        )
+        count = len(boundary_faces(cells))
+        tried.append((abs(count - _FACES), corners, cells))
+        if count == _FACES:
+            break
+        tolerance *= (count / _FACES) ** 0.5
+    return min(tried, key=lambda each: each[0])[1:]
+
+
+def make_tetrahedra(run: Run) -> None:
+    """Fill the mean body with tetrahedra, for the chair paper's comfort loss."""
+    anatomy = Anatomy(BodyModel.load())
+    with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        corners, cells = process.submit(_fill, anatomy.standing, anatomy.model.faces, scratch).result()
+    inside_out = tetrahedron_volumes(corners, cells) < 0
+    cells[inside_out] = cells[inside_out][:, [1, 0, 2, 3]]
+    arrays = {
+        "corners_over_stature": (corners - anatomy.joints[BodyJoint.PELVIS] * [1, 0, 1]) / anatomy.stature,
+        "tetrahedra": cells.astype(np.int32),
+    }
+    scores = {
+        "tetrahedra": len(cells),
+        "surface_faces": len(boundary_faces(cells)),
+        "litres": round(1000 * float(tetrahedron_volumes(corners, cells).sum()), 1),
+    }
+    run.publish(TETRAHEDRA_RESOURCE, arrays, "The mean of the body model, meshed by fTetWild", scores)

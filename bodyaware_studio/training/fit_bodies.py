@@ -1,6 +1,7 @@
 """Fits the body model to survey subjects, and derives the population statistics from them."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -28,7 +29,7 @@ _WAIST = INDEX["waist"]
 
 @dataclass(frozen=True, eq=False)
 class FittedBodies:
-    """A row a body. `measured` is read from the fitted mesh, `surveyed` from the person."""
+    """Bodies fitted to a survey, a row for each. `measured` is read from the mesh, and `surveyed` from the person."""
 
     controls: Array
     measured: Array
@@ -38,35 +39,13 @@ class FittedBodies:
 
 
 @cache
-def instruments() -> tuple[Shaper, Tape, Slicer]:
+def _body_tools() -> tuple[Shaper, Tape, Slicer]:
     anatomy = Anatomy(BodyModel.load())
     return Shaper(anatomy), Tape(anatomy), Slicer(anatomy)
 
 
-def with_civilians(soldiers: Survey, civilians: Survey, seed: int) -> Survey:
-    """Both surveys, with what NHANES lacks drawn from ANSUR II's people of the same size.
-
-    A civilian's waist is only a first guess here. Fitting reads the true one from their body.
-    """
-    random = np.random.default_rng(seed)
-    filled, rises = civilians.values.copy(), np.empty(len(civilians))
-    filled[:, _WAIST] = civilians.crest_girths
-    given = ~np.isnan(filled[0])
-    lacking = ~np.isnan(soldiers.values[0]) & ~given
-    for male in (False, True):
-        alike, rows = soldiers.rows(soldiers.is_male == male), civilians.is_male == male
-        logs = np.log(alike.values)
-        predictors = np.column_stack([logs[:, given], np.ones(len(logs))])
-        wanted = np.column_stack([logs[:, lacking], alike.crest_rises])
-        regression = np.linalg.lstsq(predictors, wanted)[0]
-        scatter = random.choice(wanted - predictors @ regression, rows.sum())
-        drawn = np.column_stack([np.log(filled[rows][:, given]), np.ones(rows.sum())]) @ regression + scatter
-        filled[np.ix_(rows, lacking)], rises[rows] = np.exp(drawn[:, :-1]), drawn[:, -1]
-    return Survey.joined([soldiers, replace(civilians, values=filled, crest_rises=rises)])
-
-
 def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
-    """The girth at the navel, over the girth `rise` above it."""
+    """Return the ratio of the girth at the navel to the girth `rise` metres above it."""
     ring = anatomy.rings["waist"]
     navel, crest = (
         hull_perimeter(section(standing, anatomy.part_faces["torso"], level, ring.frame)[0].reshape(-1, 2))
@@ -76,11 +55,12 @@ def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
 
 
 def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
+    """Fit the body model to each subject, in groups of one sex and a similar BMI."""
     bmi = subjects.values[:, INDEX["weight"]] / subjects.values[:, INDEX["stature"]] ** 2
     groups = []
     for male in (False, True):
         rows = np.flatnonzero(subjects.is_male == male)
-        groups += np.array_split(rows[np.argsort(bmi[rows])], -(-len(rows) // _GROUP_SIZE))
+        groups += np.array_split(rows[np.argsort(bmi[rows])], math.ceil(len(rows) / _GROUP_SIZE))
     jobs = [(subjects.rows(rows), seed + number) for number, rows in enumerate(groups)]
     fitted = workers.map(_fit_group, jobs, "Fitting bodies")
     order = np.argsort(np.concatenate(groups))
@@ -89,6 +69,7 @@ def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
 
 
 def _tolerances(typical: Array) -> Array:
+    """Return the error that fitting allows in each quantity, mostly in metres. It is infinite if unsurveyed."""
     tolerances = np.full(len(QUANTITIES), 0.003)
     tolerances[[INDEX[name] for name in PROPORTIONS]] = 0.010
     tolerances[INDEX["chest_height"]] = 0.025  # ill-defined on a smooth skin
@@ -100,7 +81,7 @@ def _tolerances(typical: Array) -> Array:
 
 def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array, Array]:
     subjects, seed = job
-    shaper, tape, slicer = instruments()
+    shaper, tape, slicer = _body_tools()
 
     def read(controls: Array) -> Array:
         return tape.read(shaper.figure(controls)).values
@@ -128,7 +109,7 @@ def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array, Array]:
 
 
 def derive_population(bodies: FittedBodies) -> Population:
-    """Real people's values wherever a survey has them; the fitted bodies' for the rest."""
+    """Return statistics of real people's values wherever a survey has them, and of the fitted bodies' elsewhere."""
     unsurveyed = np.isnan(bodies.surveyed[0])
     unsurveyed[[INDEX[name] for name in PROPORTIONS]] = True  # only the model's own landmarks can be met
     logs = np.log(np.where(unsurveyed, bodies.measured, bodies.surveyed))

@@ -1,7 +1,7 @@
-"""Trains the `implicit` generator, and warms up `points`, on the moulded corpus and on a user's own meshes.
+"""Trains the `implicit` generator, and the first phase of `points`, on the moulded corpus and a user's own meshes.
 
-Each has a VAE of its own over the moulded blueprints, which pairs standard normal codes with chairs. The generator
-learns to give those chairs' fields or points from the codes alone.
+Each has a teacher of its own: a VAE over the corpus's proportions, which pairs standard normal codes with chairs. The
+generator learns to give those chairs' fields or points from the codes alone.
 """
 
 from collections.abc import Callable
@@ -26,8 +26,8 @@ _CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
 _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 
-def taught_by(run: Run, kind: type[Teacher], seed: int) -> tuple[Teacher, list[LimbPattern]]:
-    """A teacher of its own: two that start from the same weights end with the same latent."""
+def make_teacher(run: Run, kind: type[Teacher], seed: int) -> tuple[Teacher, list[LimbPattern]]:
+    """Train a teacher, and return it with its limbs' patterns. Teachers with one seed would share a latent space."""
     torch.manual_seed(seed)
     teacher = kind()
     train_teacher(replace(run, seed=seed), f"{run.stage}-teacher", teacher)
@@ -36,7 +36,7 @@ def taught_by(run: Run, kind: type[Teacher], seed: int) -> tuple[Teacher, list[L
 
 
 def _own_points(run: Run) -> Tensor | None:
-    """(meshes, n, 3) points on the left halves of the user's chairs."""
+    """Return (meshes, n, 3) points on the left halves of the user's chairs, if there are any."""
     if run.meshes is None:
         return None
     clouds = []
@@ -53,13 +53,8 @@ class Regression:
     def __init__(
         self, run: Run, generator: MouldedGenerator, teacher: Teacher, patterns: list[LimbPattern], shape_loss: _Loss
     ) -> None:
-        self._run, self.generator, self._teacher, self.patterns, self._shape_loss = (
-            run,
-            generator,
-            teacher,
-            patterns,
-            shape_loss,
-        )
+        self._run, self.generator, self._teacher = run, generator, teacher
+        self.patterns, self._shape_loss = patterns, shape_loss
         generator.style_decoder.load_state_dict(teacher.style_decoder.state_dict())
         generator.style_decoder.requires_grad_(False)
         generator.probe_places[:] = torch.cat([pattern.probe_places for pattern in patterns])
@@ -82,16 +77,16 @@ class Regression:
         limb_codes, presence = self.generator.decoded(codes[rows].to(device))
         batch = samples.rows(rows, device)
         errors, present = self._shape_loss(limb_codes, batch).mean(dim=2), batch.present
-        # Sitters feel the seat and the back; and a rare limb must be learned all the same.
+        # The seat and the back count most, because they carry the sitter.
         weights = present * errors.new_tensor([3.0 if name in ("seat_board", "back_shell") else 1.0 for name in LIMBS])
         total = 100 * (errors * weights).sum() / weights.sum()
         total = total + nn.functional.binary_cross_entropy_with_logits(presence, present.float())
         if self._own is not None and done > 0.3:  # each of the user's chairs finds its own code as the generator learns
             rows = torch.randint(len(self._own), (4,))
-            found = self.own_codes(rows.to(device))
-            codes = torch.cat([found, self._own_styles[rows].to(device)], dim=1)
-            misses = self.generator.misses(codes, self._own[rows, :256].to(device))
-            total = total + 20 * misses.mean() + 0.01 * found.square().mean()
+            own = self.own_codes(rows.to(device))
+            codes = torch.cat([own, self._own_styles[rows].to(device)], dim=1)
+            distances = self.generator.misses(codes, self._own[rows, :256].to(device))
+            total = total + 20 * distances.mean() + 0.01 * own.square().mean()
         return total
 
     def train(self, steps: int) -> None:
@@ -99,17 +94,15 @@ class Regression:
         self._run.optimise(self._run.stage, networks, self.loss, self._run.scaled(steps, 20), 3e-3)
 
     @torch.no_grad()
-    def error_mm(self) -> float:
+    def publish(self, name: str) -> None:
+        """Publish the generator, with its error on new chairs."""
         codes, samples = self._examples(self._teacher.random_codes(64))
-        return 1000 * float(self._shape_loss(self.generator.decoded(codes)[0], samples)[samples.present].mean())
+        error = float(self._shape_loss(self.generator.decoded(codes)[0], samples)[samples.present].mean())
+        self._run.publish(name, self.generator, CORPUS, {"loss_on_new_chairs_mm": round(1000 * error, 2)})
 
 
-def publish_generator(run: Run, name: str, regression: Regression) -> None:
-    run.publish(name, regression.generator, CORPUS, {"loss_on_new_chairs_mm": round(regression.error_mm(), 2)})
-
-
-def implicit_generator(run: Run) -> None:
-    teacher, patterns = taught_by(run, Teacher, run.seed)
+def train_implicit_generator(run: Run) -> None:
+    teacher, patterns = make_teacher(run, Teacher, run.seed)
     generator = ImplicitGenerator(run.width)
     usual = sample_limbs(teacher.moulds(teacher.random_codes(600)), patterns, 200)
     for limb in range(len(LIMBS)):
@@ -125,10 +118,10 @@ def implicit_generator(run: Run) -> None:
         offsets = 0.005 * torch.randn_like(true.points[..., 0]).abs() * ~on_surface
         local = fields.local(true.points + offsets[..., None] * true.normals)
         # Knowing each limb's size, and where each point belongs on it, keeps the fields from collapsing.
-        astray = (local - true.places * true.half_sizes[:, :, None]).norm(dim=-1) * on_surface
-        wrong_size = (fields.half_size - true.half_sizes).abs().sum(dim=-1, keepdim=True)
-        return (fields.distance(local) - offsets).abs() + astray + 0.5 * wrong_size
+        misplacement = (local - true.places * true.half_sizes[:, :, None]).norm(dim=-1) * on_surface
+        size_error = (fields.half_size - true.half_sizes).abs().sum(dim=-1, keepdim=True)
+        return (fields.distance(local) - offsets).abs() + misplacement + 0.5 * size_error
 
     regression = Regression(run, generator, teacher, patterns, shape_loss)
     regression.train(10000)
-    publish_generator(run, "implicit-generator", regression)
+    regression.publish("implicit-generator")

@@ -1,69 +1,76 @@
-"""What each stage of training makes, and all that it depends on. From these, which stages are stale."""
+"""Lists what each training stage makes and all that it depends on, and finds the stages that are stale."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from bodyaware_studio.errors import InputError, ResourceError
-from bodyaware_studio.shipped import read_resource
+from bodyaware_studio.shipped import card_path, read_resource
+from bodyaware_studio.training.conditioning_plans import PLANS, TUNED_PLANS
 from bodyaware_studio.versions import VERSIONS
 
 Inputs = dict[str, str | int | float]
-_DIGITS = 16
+_DIGITS = 16  # of a digest, as a card records it
 _SURVEYS = ("ansur2", "nhanes")
 _BODY = ("body-model", "population", "rig-slopes", "slice-networks")
 _SITTING = ("body", "solver", "score")
-# Whose networks each generator's start from.
-COMFORT_STARTS_FROM = {"implicit": "parts", "points": "implicit"}
-POSE_STARTS_FROM = {"implicit": "parts", "points": "parts"}
+_MOULDED = ("seed", "effort", "width", "meshes")
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The outputs and the inputs of one stage."""
+
     makes: tuple[str, ...]  # resources
     reads: tuple[str, ...] = ()  # other resources
-    code: tuple[str, ...] = ()  # in `VERSIONS`
+    versions: tuple[str, ...] = ()  # keys of `VERSIONS`
     data: tuple[str, ...] = ()  # folders of `--data`
     settings: tuple[str, ...] = ("seed", "effort")
+    optional: bool = False  # the stage runs only by name until its files exist
 
 
-def _conditioning(name: str) -> dict[str, Recipe]:
-    def recipe(proxy: str, warp: str, *others: str, code: tuple[str, ...] = ()) -> Recipe:
-        makes = f"{name}-{proxy}-proxy", f"{name}-{warp}-warp"
-        versions = (*_SITTING, "parts" if name == "parts" else "moulds", *code)
-        return Recipe(makes, (*_BODY, f"{name}-generator", *others), versions, _SURVEYS)
+# The stages that train a generator's own network, by generator. One with no entry brings its own weights, or has none.
+_NETWORK_RECIPES = {
+    "parts": Recipe(("parts-generator",), versions=("parts",)),
+    "implicit": Recipe(("implicit-generator",), versions=("moulds",), settings=_MOULDED),
+    "points": Recipe(("points-generator", "points-by-regression"), versions=("moulds",), settings=_MOULDED),
+}
 
-    comfort, pose = COMFORT_STARTS_FROM.get(name), POSE_STARTS_FROM.get(name)
-    own = f"{name}-comfort-proxy"
-    return {
-        f"{name}-conditioning": recipe(
-            "comfort", "shape", *[f"{comfort}-comfort-proxy", f"{comfort}-shape-warp"] * bool(comfort)
-        ),
-        f"{name}-pose": recipe("pose", "pose", own, *[f"{pose}-pose-proxy"] * bool(pose)),
-        f"{name}-paper": recipe("paper", "paper", own, "body-tetrahedra", code=("paper's loss",)),
+
+def _generator_recipes(name: str) -> dict[str, Recipe]:
+    plan, comfort_proxy = PLANS[name], f"{name}-comfort-proxy"
+
+    def recipe(proxy: str, warp: str, reads: list[str], versions: tuple[str, ...] = ()) -> Recipe:
+        makes, versions = (f"{name}-{proxy}-proxy", f"{name}-{warp}-warp"), (*_SITTING, *plan.versions, *versions)
+        optional = name not in TUNED_PLANS
+        return Recipe(makes, (*_BODY, f"{name}-generator", *reads), versions, _SURVEYS, optional=optional)
+
+    network = {f"{name}-generator": _NETWORK_RECIPES[name]} if name in _NETWORK_RECIPES else {}
+    use, pose = plan.use_starts_from, plan.pose_starts_from
+    first_weights = [f"{use}-comfort-proxy", f"{use}-shape-warp"] if use else []
+    return network | {
+        f"{name}-conditioning": recipe("comfort", "shape", first_weights),
+        f"{name}-pose": recipe("pose", "pose", [comfort_proxy, f"{pose}-pose-proxy"] if pose else [comfort_proxy]),
+        f"{name}-paper": recipe("paper", "paper", [comfort_proxy, "body-tetrahedra"], ("paper's loss",)),
     }
 
 
-_MOULDED = ("seed", "effort", "width", "meshes")
-# In an order in which each comes after all that it reads.
+# Each stage comes after those that make what it reads.
 RECIPES = {
     "body-model": Recipe(("body-model",), settings=("seed",)),
     "tetrahedra": Recipe(("body-tetrahedra",), ("body-model",), settings=()),
     "population": Recipe(("population",), ("body-model",), ("body",), _SURVEYS),
     "slopes": Recipe(("rig-slopes",), ("body-model", "population"), ("body",), settings=()),
     "slices": Recipe(("slice-networks",), ("body-model",), ("body",), _SURVEYS),
-    "parts-generator": Recipe(("parts-generator",), code=("parts",)),
-    **_conditioning("parts"),
-    "implicit-generator": Recipe(("implicit-generator",), code=("moulds",), settings=_MOULDED),
-    **_conditioning("implicit"),
-    "points-generator": Recipe(("points-generator", "points-by-regression"), code=("moulds",), settings=_MOULDED),
-    **_conditioning("points"),
+    **{stage: recipe for name in PLANS for stage, recipe in _generator_recipes(name).items()},
 }
+# What a plain `train` keeps up to date, and the resources that `doctor` requires.
+DEFAULT_STAGES = [stage for stage, each in RECIPES.items() if not each.optional or card_path(each.makes[0]).exists()]
+SHIPPED = [resource for stage in DEFAULT_STAGES for resource in RECIPES[stage].makes]
 
 
 def read_card(resource: str) -> dict[str, object]:
-    """Empty if it or its file is missing or damaged."""
+    """Return a resource's card, which is empty if the card or its file is missing or damaged."""
     try:
         return read_resource(resource)[0]
     except ResourceError:
@@ -71,7 +78,7 @@ def read_card(resource: str) -> dict[str, object]:
 
 
 def folder_digest(folder: Path) -> str:
-    """Of the content of its files, in the order of their names."""
+    """Return a digest of the content of a folder's files, in the order of their names."""
     try:
         files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
         each = b"".join(hashlib.sha256(path.read_bytes()).digest() for path in files)
@@ -81,20 +88,21 @@ def folder_digest(folder: Path) -> str:
 
 
 def product_inputs(stage: str) -> Inputs:
-    """Those that come with the product: other resources, and versions of the code."""
+    """Return the stage's inputs that come with the product: other resources, and versions of the code."""
     recipe = RECIPES[stage]
-    found: Inputs = {name: str(read_card(name).get("sha256", ""))[:_DIGITS] for name in recipe.reads}
-    return found | {name: VERSIONS[name] for name in recipe.code}
+    digests: Inputs = {name: str(read_card(name).get("sha256", ""))[:_DIGITS] for name in recipe.reads}
+    return digests | {name: VERSIONS[name] for name in recipe.versions}
 
 
-def inputs_of(stage: str, data: Path, settings: Mapping[str, str | int | float]) -> Inputs:
+def inputs_of(stage: str, data: Path, settings: Inputs) -> Inputs:
+    """Return all of the stage's inputs, as its cards record them."""
     recipe = RECIPES[stage]
     surveys: Inputs = {name: folder_digest(data / name) for name in recipe.data}
     return product_inputs(stage) | surveys | {name: settings[name] for name in recipe.settings}
 
 
 def why_stale(stage: str, inputs: Inputs) -> str:
-    """By its own cards alone; empty if it is up to date."""
+    """Return why the stage's own cards do not match these inputs, or an empty string if they do."""
     for resource in RECIPES[stage].makes:
         if not (card := read_card(resource)):
             return f"{resource} is missing or damaged"
@@ -107,13 +115,13 @@ def why_stale(stage: str, inputs: Inputs) -> str:
     return ""
 
 
-def stale_stages(data: Path, settings: Mapping[str, str | int | float], redone: Iterable[str] = ()) -> dict[str, str]:
-    """With the reason for each: its own, or else that it reads what a stale or `redone` stage makes."""
-    stale = dict.fromkeys(redone, "it is to be redone")
-    for stage, recipe in RECIPES.items():
-        before = (other for other in stale if set(RECIPES[other].makes) & set(recipe.reads))
-        if why := why_stale(stage, inputs_of(stage, data, settings)) or next(
-            (f"it follows {each}" for each in before), ""
-        ):
-            stale.setdefault(stage, why)
-    return {stage: stale[stage] for stage in RECIPES if stage in stale}
+def stale_stages(data: Path, settings: Inputs) -> dict[str, str]:
+    """Return the reason for each stale stage: its own, or else that it reads what a stale stage makes."""
+    stale: dict[str, str] = {}
+    for stage in DEFAULT_STAGES:
+        earlier = [other for other in stale if set(RECIPES[other].makes) & set(RECIPES[stage].reads)]
+        if reason := why_stale(stage, inputs_of(stage, data, settings)):
+            stale[stage] = reason
+        elif earlier:
+            stale[stage] = f"it follows {earlier[0]}"
+    return stale

@@ -29,16 +29,16 @@ _CHECKPOINT_SECONDS = 30
 
 @dataclass
 class Run:
-    """`effort` multiplies every count of steps and samples; the shipped files used 1."""
+    """The settings, checkpoint folder and current stage of one `train` command."""
 
     data: Path
     checkpoints: Path
     seed: int = 0
-    effort: float = 1.0
+    effort: float = 1.0  # multiplies every count of steps and samples; the shipped files used 1
     device: torch.device = field(default_factory=lambda: torch.device("cpu"))
     workers: Workers = field(default_factory=Workers)
-    width: int = 192
-    meshes: Path | None = None
+    width: int = 192  # of the moulded generators' trunk networks
+    meshes: Path | None = None  # a folder of the user's own chairs, which the moulded generators also learn
     stage: str = ""
     started: float = field(default_factory=time.monotonic)
     inputs: Inputs = field(default_factory=dict)  # of the stage
@@ -49,7 +49,7 @@ class Run:
         return {"seed": self.seed, "effort": float(self.effort), "width": self.width, "meshes": meshes}
 
     def for_stage(self, stage: str, inputs: Inputs) -> "Run":
-        """Its clock goes on from its last checkpoint."""
+        """Return a copy for one stage, whose clock goes on from that stage's last checkpoint."""
         path = self.checkpoints / f"{stage}.seconds"
         spent = float(path.read_text(encoding="utf-8")) if path.exists() else 0.0
         return replace(self, stage=stage, inputs=inputs, started=time.monotonic() - spent)
@@ -60,10 +60,11 @@ class Run:
             write_bytes(self.checkpoints / f"{self.stage}.seconds", f"{time.monotonic() - self.started:.1f}".encode())
 
     def scaled(self, count: int, least: int = 2) -> int:
+        """Return a count of steps or samples, multiplied by the effort."""
         return max(round(count * self.effort), least)
 
-    def kept(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
-        """Arrays that are made once and then read from the checkpoint folder."""
+    def cached_arrays(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+        """Return arrays that are made once, and afterwards read from the checkpoint folder."""
         path = self.checkpoints / f"{name}.safetensors"
         if not path.exists():
             self._checkpoint(path, _serialised(make()))
@@ -74,11 +75,11 @@ class Run:
         if isinstance(content, nn.Module):
             content = {key: value.cpu().numpy() for key, value in content.state_dict().items()}
         serialised = _serialised(content)
-        options = f" --effort {self.effort:g}" * (self.effort != 1)
+        options = "" if self.effort == 1 else f" --effort {self.effort:g}"
         card = {
             "command": f"bodyaware-studio train {self.stage} --data DATA --seed {self.seed}{options}",
             "seed": self.seed,
-            "data": data + "; the user's own meshes" * bool(self.inputs.get("meshes")),
+            "data": f"{data}; the user's own meshes" if self.inputs.get("meshes") else data,
             "training_seconds": round(time.monotonic() - self.started),
             "device": self.device.type,
             "scores": scores,
@@ -96,17 +97,17 @@ class Run:
         steps: int,
         rate: float,
         decay: float = 0.0,
-        shares: Mapping[nn.Module, float] | None = None,
+        rate_shares: Mapping[nn.Module, float] | None = None,
     ) -> None:
         """Train with AdamW on a cosine schedule, resuming from the last checkpoint.
 
-        `loss_at` is given the share of training done, and must put its batch on `self.device`. Parts of the
-        network may learn at `shares` of the rate; of two that hold one weight, the later counts.
+        `loss_at` is given the fraction of training done, and must put its batch on `self.device`. `rate_shares` gives
+        submodules a fraction of the learning rate; if two of them hold the same weight, the later one counts.
         """
 
         def optimise_on(device: torch.device) -> None:
             self.device = device
-            self._optimise(name, network.to(device), loss_at, steps, rate, decay, shares or {})
+            self._optimise(name, network.to(device), loss_at, steps, rate, decay, rate_shares or {})
 
         with_cpu_fallback(optimise_on, self.device)
         network.cpu()
@@ -119,10 +120,10 @@ class Run:
         steps: int,
         rate: float,
         decay: float,
-        shares: Mapping[nn.Module, float],
+        rate_shares: Mapping[nn.Module, float],
     ) -> None:
         learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        share_of = {weights: share for part, share in shares.items() for weights in part.parameters()}
+        share_of = {weights: share for part, share in rate_shares.items() for weights in part.parameters()}
         groups = [
             {"params": [each for each in learned if share_of.get(each, 1.0) == share], "share": share}
             for share in dict.fromkeys(share_of.get(each, 1.0) for each in learned)
@@ -138,9 +139,9 @@ class Run:
         saved_at, losses = time.monotonic(), []
         for step in with_progress(range(first, steps), steps - first, f"Training {name}"):
             done = step / steps
-            now = rate * min(done / 0.03 + 0.02, 0.005 + math.cos(done * math.pi / 2) ** 2)
+            current_rate = rate * min(done / 0.03 + 0.02, 0.005 + math.cos(done * math.pi / 2) ** 2)  # warm-up, decay
             for group in optimiser.param_groups:
-                group["lr"] = now * group.get("share", 1.0)
+                group["lr"] = current_rate * group.get("share", 1.0)
             loss = loss_at(done)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
@@ -149,9 +150,8 @@ class Run:
             losses.append(loss.item())
             if step == steps - 1 or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
                 content = io.BytesIO()  # on a full disk, torch's own writer hides the cause
-                torch.save(
-                    {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, content
-                )
+                state = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}
+                torch.save(state, content)
                 self._checkpoint(path, content.getvalue())
                 _log.info("%s: step %d of %d, loss %.4g", name, step + 1, steps, np.mean(losses))
                 saved_at, losses = time.monotonic(), []

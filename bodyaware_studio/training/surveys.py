@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +51,7 @@ ANSUR_COLUMNS = {
 # ANSUR II takes these with the muscle flexed. The share left when relaxed is our assumption.
 _FLEXED = {"biceps": "bicepscircumferenceflexed", "forearm": "forearmcircumferenceflexed"}
 _RELAXED_SHARE = 0.95
-_TAPE_UNDER_ARMPIT_M = 0.012
+_TAPE_UNDER_ARMPIT_M = 0.012  # how far below the armpit the upper chest is measured
 _THIGHS_OVER_HIPS = 1.03  # assumed: without it a thick thigh bulges sideways in a ridge
 _NHANES_COLUMNS = {"weight": "BMXWT", "stature": "BMXHT", "hip": "BMXHIP"}
 _HELD_OUT_DIGIT = 5  # the last of a subject's number
@@ -60,7 +60,7 @@ TAILORS_SEVEN = ("stature", "weight", "chest", "waist", "hip", "thigh", "inseam"
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """A row a subject. `values` is (n, quantities), NaN where the survey did not measure."""
+    """A survey's subjects, a row for each. `values` is (n, quantities), with NaN where nothing was measured."""
 
     values: Array
     is_male: Array
@@ -83,7 +83,7 @@ class Survey:
         return self.rows(self.ids % 10 != _HELD_OUT_DIGIT)
 
     def held_out(self) -> "Survey":
-        """The tenth of the subjects that no fitting or training may use."""
+        """Return the tenth of the subjects that no fitting or training may use."""
         return self.rows(self.ids % 10 == _HELD_OUT_DIGIT)
 
     def sample(self, count: int, seed: int) -> "Survey":
@@ -104,7 +104,7 @@ def _read_table(path: Path) -> dict[str, tuple[str, ...]]:
     return {name.lower(): column for name, column in zip(header, zip(*rows, strict=True), strict=True)}
 
 
-def _served(survey: Survey) -> Survey:
+def _within_served_range(survey: Survey) -> Survey:
     stature = survey.values[:, INDEX["stature"]]
     bmi = survey.values[:, INDEX["weight"]] / stature**2
     served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= MEASUREMENTS["stature"].low)
@@ -126,11 +126,11 @@ def read_ansur(data: Path) -> Survey:
         rises = np.array(table["iliocristaleheight"], float) / 1000 - values[:, INDEX["waist_height"]]
         ids, unmeasured = np.array(table["subjectid"], int), np.full(len(values), np.nan)
         by_sex.append(Survey(values, np.full(len(values), sex == "male"), ids, unmeasured, rises))
-    return _served(Survey.joined(by_sex))
+    return _within_served_range(Survey.joined(by_sex))
 
 
 def read_nhanes(data: Path) -> Survey:
-    """NHANES has no subject numbers here, so a subject's id is their row."""
+    """Read NHANES. Its files have no subject numbers, so a subject's id is their row."""
     by_sex = []
     for sex in SEXES:
         table = _read_table(data / "nhanes" / f"{sex}.csv")
@@ -139,4 +139,26 @@ def read_nhanes(data: Path) -> Survey:
             values[:, INDEX[name]] = np.array(table[column.lower()], float) * (1 if name == "weight" else 0.01)
         girths, unmeasured = np.array(table["bmxwaist"], float) / 100, np.full(len(values), np.nan)
         by_sex.append(Survey(values, np.full(len(values), sex == "male"), np.arange(len(values)), girths, unmeasured))
-    return _served(Survey.joined(by_sex))
+    return _within_served_range(Survey.joined(by_sex))
+
+
+def with_civilians(soldiers: Survey, civilians: Survey, seed: int) -> Survey:
+    """Join the surveys, drawing what NHANES lacks from ANSUR II's people of the same size.
+
+    A civilian's waist is only a first guess here. Fitting reads the true one from their body.
+    """
+    random = np.random.default_rng(seed)
+    filled, rises = civilians.values.copy(), np.empty(len(civilians))
+    filled[:, INDEX["waist"]] = civilians.crest_girths
+    given = ~np.isnan(filled[0])
+    lacking = ~np.isnan(soldiers.values[0]) & ~given
+    for male in (False, True):
+        alike, rows = soldiers.rows(soldiers.is_male == male), civilians.is_male == male
+        logs = np.log(alike.values)
+        predictors = np.column_stack([logs[:, given], np.ones(len(logs))])
+        wanted = np.column_stack([logs[:, lacking], alike.crest_rises])
+        regression = np.linalg.lstsq(predictors, wanted)[0]
+        scatter = random.choice(wanted - predictors @ regression, rows.sum())
+        drawn = np.column_stack([np.log(filled[rows][:, given]), np.ones(rows.sum())]) @ regression + scatter
+        filled[np.ix_(rows, lacking)], rises[rows] = np.exp(drawn[:, :-1]), drawn[:, -1]
+    return Survey.joined([soldiers, replace(civilians, values=filled, crest_rises=rises)])

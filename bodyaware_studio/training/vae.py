@@ -18,12 +18,14 @@ _BATCH, _STYLE_WEIGHT = 256, 3.0
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    styles: Tensor  # (chairs,) int: see `Latent.number_of`
+    styles: Tensor  # (chairs,) int: see `LatentSpace.number_of`
     values: Tensor  # (chairs, proportions), NaN where a chair has no such number
     typical: Tensor  # (chairs,) bool: its style is one that seeds should draw
 
 
 class Encoder(nn.Module):
+    """The VAE's encoder, which gives the mean and the log standard deviation of a chair's style and form."""
+
     def __init__(self, decoder: ProportionDecoder) -> None:
         super().__init__()
         inputs = len(decoder.mean) + decoder.code_size - decoder.form_size
@@ -41,7 +43,7 @@ class Encoder(nn.Module):
 def train_vae(
     run: Run, name: str, decoder: ProportionDecoder, encoder: Encoder, corpus: Corpus, noise: Tensor, steps: int
 ) -> None:
-    """`noise` is the decoder's assumed error in each proportion, in standard deviations."""
+    """Train the pair. `noise` is the decoder's assumed error in each proportion, in standard deviations."""
     decoder.mean[:] = corpus.values.nanmean(dim=0)
     decoder.spread[:] = (corpus.values - decoder.mean).square().nanmean(dim=0).sqrt()
     standardised = (corpus.values - decoder.mean) / decoder.spread
@@ -53,10 +55,10 @@ def train_vae(
         mean, log_spread = encoder(numbers, torch.cat([true.nan_to_num(), features], dim=1))
         style, form = (mean + log_spread.exp() * torch.randn_like(mean)).tensor_split([STYLE_LATENT_SIZE], dim=1)
         divergence = 0.5 * (mean**2 + (2 * log_spread).exp() - 1) - log_spread
-        missed = (decoder.standardised(torch.cat([form, features], dim=1)) - true.nan_to_num()) * true.isfinite()
-        of_form = divergence[:, STYLE_LATENT_SIZE:].sum(dim=1) + 0.5 * (missed / noise.to(missed)).square().sum(dim=1)
-        wrong_style = nn.functional.cross_entropy(decoder.style_decoder(style), numbers, reduction="none")
-        of_style = divergence[:, :STYLE_LATENT_SIZE].sum(dim=1) + _STYLE_WEIGHT * wrong_style
+        errors = (decoder.standardised(torch.cat([form, features], dim=1)) - true.nan_to_num()) * true.isfinite()
+        of_form = divergence[:, STYLE_LATENT_SIZE:].sum(dim=1) + 0.5 * (errors / noise.to(errors)).square().sum(dim=1)
+        style_error = nn.functional.cross_entropy(decoder.style_decoder(style), numbers, reduction="none")
+        of_style = divergence[:, :STYLE_LATENT_SIZE].sum(dim=1) + _STYLE_WEIGHT * style_error
         return (of_form + typical * of_style).mean()
 
     run.optimise(name, nn.ModuleList([decoder, encoder]), loss, run.scaled(steps, 300), 4e-3)

@@ -22,10 +22,10 @@ def with_progress(items: Iterable[_Job], total: int, label: str) -> Iterable[_Jo
 
 @dataclass(frozen=True)
 class Workers:
-    """`cluster` is a Dask scheduler's address. Its workers need this version and its resources."""
+    """A pool of local processes, or a Dask cluster whose workers have this version and its resources."""
 
-    processes: int | None = None  # all cores
-    cluster: str | None = None
+    processes: int | None = None  # by default, one for each core
+    cluster: str | None = None  # a Dask scheduler's address
 
     def map(self, function: Callable[[_Job], _Result], jobs: Sequence[_Job], label: str) -> list[_Result]:
         return list(with_progress(self._results(function, jobs), len(jobs), label))

@@ -31,23 +31,23 @@ def gpu(monkeypatch):
 
 
 def test_the_stand_in_refuses_what_a_gpu_would(gpu):
-    there = torch.nn.Linear(2, 2).to(GPU)(torch.ones(2, device=GPU))
-    assert there.device == GPU and there.detach().cpu().numpy().shape == (2,)
-    for mistake in (lambda: there + torch.ones(2), there.detach().numpy, lambda: torch.ones(2)[there > 0]):
+    on_gpu = torch.nn.Linear(2, 2).to(GPU)(torch.ones(2, device=GPU))
+    assert on_gpu.device == GPU and on_gpu.detach().cpu().numpy().shape == (2,)
+    for mistake in (lambda: on_gpu + torch.ones(2), on_gpu.detach().numpy, lambda: torch.ones(2)[on_gpu > 0]):
         with pytest.raises(AssertionError):
             mistake()
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
 @pytest.mark.parametrize("aim", [{}, {"aim": "paper"}, {"pose": tuple(PRESETS["reclined"].pose())}])
-def test_chairs_are_made_there(studio, man, gpu, generator, aim):
-    there = Studio(device="mps")
-    there.builder = studio.builder
-    made, expected = (each.conditioned(Design(generator, 1, **aim), man).surface for each in (there, studio))
-    assert gpu.operations > 10 and np.allclose(made.bounds, expected.bounds, atol=1e-4)
+def test_chairs_are_made_on_the_gpu(studio, man, gpu, generator, aim):
+    on_gpu = Studio(device="mps")
+    on_gpu.builder = studio.builder
+    actual, expected = (each.conditioned(Design(generator, 1, **aim), man).surface for each in (on_gpu, studio))
+    assert gpu.operations > 10 and np.allclose(actual.bounds, expected.bounds, atol=1e-4)
 
 
-def test_the_reference_solver_runs_there(studio, man, gpu):
+def test_the_reference_solver_runs_on_the_gpu(studio, man, gpu):
     chair = studio.prepared(plain_chair(0.44, 0.42))
     reference.sit_by_reference(studio.sitter(man), chair, reference.reference_grid(chair), [], GPU, 3)
     assert gpu.operations > 100
@@ -57,7 +57,7 @@ def test_the_reference_solver_runs_there(studio, man, gpu):
     "stage", [name for name in STAGES if name == "slices" or name.startswith("parts") or name.endswith("generator")]
     + ["points-conditioning", "implicit-pose"],
 )  # fmt: skip
-def test_each_loss_is_computed_there(data, fitted_bodies, tmp_path, gpu, monkeypatch, stage):
+def test_each_loss_is_computed_on_the_gpu(data, fitted_bodies, tmp_path, gpu, monkeypatch, stage):
     def two_steps(run, name, network, loss_at, *_):
         assert all(loss_at(done).device == GPU for done in (0.0, 0.9))
 

@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.shipped import FOLDER_VARIABLE, SHIPPED, card_path, weights_path
+from bodyaware_studio.shipped import FOLDER_VARIABLE, card_path, weights_path
 from bodyaware_studio.training import stages
-from bodyaware_studio.training.recipes import RECIPES
+from bodyaware_studio.training.recipes import DEFAULT_STAGES, RECIPES, SHIPPED
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.versions import VERSIONS
 
-CONDITIONING = [stage for stage in RECIPES if stage.endswith(("-conditioning", "-pose", "-paper"))]
+CONDITIONING = [stage for stage in DEFAULT_STAGES if stage.endswith(("-conditioning", "-pose", "-paper"))]
+PAPER = [stage for stage in DEFAULT_STAGES if stage.endswith("-paper")]
 
 
 @pytest.fixture
 def train(tmp_path, monkeypatch):
-    """Gives the stages that ran. Each keeps one checkpoint, and `train.made` names those that were made anew."""
+    """Return a function that trains and lists the stages that ran. `train.made` lists those that made a checkpoint."""
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     for survey in ("ansur2", "nhanes"):
         (tmp_path / survey).mkdir()
@@ -27,12 +28,11 @@ def train(tmp_path, monkeypatch):
     def stage(run):
         def make():
             go.made.append(run.stage)
-            return {"inputs": np.frombuffer(json.dumps([run.inputs, go.luck]).encode(), np.uint8)}
+            return {"inputs": np.frombuffer(json.dumps([run.inputs, go.noise]).encode(), np.uint8)}
 
         ran.append(run.stage)
-        content = run.kept(
-            "population-bodies" if run.stage in ("population", "slices") else f"{run.stage}-0-sits", make
-        )
+        checkpoint = "population-bodies" if run.stage in ("population", "slices") else f"{run.stage}-0-sits"
+        content = run.cached_arrays(checkpoint, make)
         if run.stage == go.stops_in:
             raise KeyboardInterrupt
         for resource in RECIPES[run.stage].makes:
@@ -44,32 +44,32 @@ def train(tmp_path, monkeypatch):
         stages.train(Run(tmp_path, tmp_path, **settings), list(named), restart)
         return ran
 
-    go.stops_in, go.luck = None, 0
+    go.stops_in, go.noise = None, 0
     for name in RECIPES:
         monkeypatch.setitem(stages.STAGES, name, stage)
     return go
 
 
-def test_the_recipes_make_all_that_is_shipped_and_read_only_what_is_made_before():
+def test_the_recipes_make_each_resource_once_and_read_only_what_is_made_before():
     made = []
     for recipe in RECIPES.values():
         assert set(recipe.reads) <= set(made)
         made += recipe.makes
-    assert sorted(made) == sorted(SHIPPED) and RECIPES.keys() == stages.STAGES.keys()
+    assert len(made) == len(set(made)) and RECIPES.keys() == stages.STAGES.keys()
 
 
 def test_an_empty_folder_is_filled_and_then_nothing_is_stale(train):
-    assert train() == list(RECIPES) and all(weights_path(name).exists() for name in SHIPPED)
+    assert train() == DEFAULT_STAGES and all(weights_path(name).exists() for name in SHIPPED)
     assert train() == []
-    assert train(restart=True) == list(RECIPES) and len(train.made) == len(RECIPES) - 1  # two share the bodies
+    assert train(restart=True) == DEFAULT_STAGES and len(train.made) == len(DEFAULT_STAGES) - 1  # two share the bodies
 
 
 @pytest.mark.parametrize(
     ("version", "stale"),
     [
         ("score", CONDITIONING),
-        ("paper's loss", ["parts-paper", "implicit-paper", "points-paper"]),
-        ("moulds", [stage for stage in RECIPES if stage.startswith(("implicit", "points"))]),
+        ("paper's loss", PAPER),
+        ("moulds", [stage for stage in DEFAULT_STAGES if stage.startswith(("implicit", "points"))]),
         ("body", ["population", "slopes", "slices", *CONDITIONING]),
     ],
 )
@@ -84,9 +84,9 @@ def test_other_data_or_another_file_reruns_what_reads_it(train, tmp_path):
     train()
     (tmp_path / "nhanes" / "female.csv").write_text("2")
     assert train() == ["population", "slopes", "slices", *CONDITIONING]
-    train.luck = 1
+    train.noise = 1
     assert train("implicit-pose", "tetrahedra", restart=True) == ["implicit-pose", "tetrahedra"]
-    assert train() == ["parts-paper", "implicit-paper", "points-paper"]
+    assert train() == PAPER
 
 
 def test_a_damaged_file_that_comes_back_the_same_stales_nothing_more(train):

@@ -18,10 +18,10 @@ from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.shipped import FOLDER_VARIABLE, load_arrays
 from bodyaware_studio.training.conditioning.sits import SitJob, run_sits
-from bodyaware_studio.training.fit_bodies import fit_bodies, with_civilians
+from bodyaware_studio.training.fit_bodies import fit_bodies
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.stages import STAGES
-from bodyaware_studio.training.surveys import Survey, read_ansur, read_nhanes
+from bodyaware_studio.training.surveys import Survey, read_ansur, read_nhanes, with_civilians
 from bodyaware_studio.training.workers import Workers
 
 
@@ -40,20 +40,20 @@ class HandedOverError(Exception):
 
 
 def work_of(stage, data, checkpoints):
-    """A digest of all that the stage hands to its workers, which is all that it learns of people."""
+    """Return a digest of all that the stage hands to its workers, which is all that it learns of people."""
 
-    class Watcher(Workers):
+    class SpyWorkers(Workers):
         def map(self, function, jobs, label):
             people = [job.people if isinstance(job, SitJob) else job for job in jobs]
             raise HandedOverError(hashlib.sha256(pickle.dumps(people)).hexdigest())
 
     with pytest.raises(HandedOverError) as handed:
-        STAGES[stage](Run(data, checkpoints, effort=4, workers=Watcher()))
+        STAGES[stage](Run(data, checkpoints, effort=4, workers=SpyWorkers()))
     return str(handed.value)
 
 
 def poisoned(data, folder, survey, digit):
-    """A copy in which the survey's subjects whose number ends in `digit` are other people."""
+    """Return a copy of the data in which the survey's subjects whose number ends in `digit` are altered."""
     shutil.copytree(data, folder)
     for path in (folder / survey).iterdir():
         rows = list(csv.DictReader(path.read_text().splitlines()))
@@ -73,7 +73,7 @@ def test_held_out_people_are_never_trained_on(data, tmp_path, monkeypatch, stage
     held_out, trained_on = (poisoned(data, tmp_path / str(digit), survey, digit) for digit in (5, 4))
     clean = work_of(stage, data, tmp_path)
     assert work_of(stage, held_out, tmp_path) == clean
-    # The watch does see both a change to the people who are trained on, and a leak.
+    # The digest does show both a change to the people who are trained on, and a leak.
     assert work_of(stage, trained_on, tmp_path) != clean
     monkeypatch.setattr(Survey, "training", lambda whole: whole)
     assert work_of(stage, held_out, tmp_path) != work_of(stage, data, tmp_path)
@@ -95,10 +95,8 @@ def test_the_generator_stages_take_own_meshes_and_stale_what_follows(train, tmp_
     assert train("parts-conditioning", "parts-pose", "parts-paper").status == 0
     stale = train("--dry-run").out
     assert "implicit-conditioning: parts-comfort-proxy, parts-shape-warp" in stale and "tetrahedra:" not in stale
-    assert (
-        train("parts-generator", "implicit-generator", "points-generator", "--meshes", "mine", "--width", 32).status
-        == 0
-    )
+    stages = "parts-generator", "implicit-generator", "points-generator"
+    assert train(*stages, "--meshes", "mine", "--width", 32).status == 0
     assert "own meshes" in (tmp_path / "out" / "points-generator.card.json").read_text()
     assert load_generator("implicit").surface_points(load_generator("implicit").code(0)).isfinite().all()
     restarted = train("implicit-generator", "--restart", "--width", 32)

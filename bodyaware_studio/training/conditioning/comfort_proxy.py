@@ -12,19 +12,25 @@ from bodyaware_studio.scoring.discomfort import TERMS
 from bodyaware_studio.scoring.objective import FAILED_COST, chair_cost
 
 _WIDTH, _BLOCKS = 192, 3
-_NOTICED_M = 0.025
+_CLEARANCE_SCALE_M = 0.025  # clearances are linear within about this much, and compressed beyond
 _CLEARANCES = 7
-_SHARED_SLOTS = ("back", "arms")  # every generator has the same choices for these
+_LOCK_WEIGHT = 0.1
+_SHARED_SLOTS = ("back", "arms")  # every generator must have these, each with "none" as its first choice
 
 
-class Felt(NamedTuple):
-    terms: Tensor  # as in `TERMS`, with getting up before the use's weight
+class ComfortPrediction(NamedTuple):
+    terms: Tensor  # the discomfort's `TERMS`; that for rising is not yet weighted by the use
     failure: Tensor  # the logit of the chance that the chair cannot be sat in, or tips
+
+    def failure_loss(self, failed: Tensor) -> Tensor:
+        return nn.functional.binary_cross_entropy_with_logits(self.failure, failed)
 
 
 class ComfortProxy(nn.Module):
-    """`gauge` tells what a chair will measure. The rest reads those sizes against the body, and is the same for any
-    generator, but for the layer that takes in its own traits."""
+    """Predicts a sitter's discomfort from a generator's traits of a chair, and the features of a body and setting.
+
+    `gauge` predicts the chair's measured sizes. Only it and `of_traits` depend on the generator.
+    """
 
     def __init__(self, generator: Generator) -> None:
         super().__init__()
@@ -38,65 +44,83 @@ class ComfortProxy(nn.Module):
         self.head = nn.Linear(_WIDTH, len(TERMS) + 1)
 
     def sizes(self, traits: Tensor) -> Tensor:
-        """As in `SIZES`, in metres and degrees."""
+        """Return the predicted `SIZES`, in metres and degrees."""
         usual, spread = traits.new_tensor(list(SIZES.values())).T
         return usual + spread * (self.gauge[0](traits) + self.gauge[1](traits))
 
-    def forward(self, traits: Tensor, style: Tensor, sizes: Tensor, facts: Tensor) -> Felt:
-        """`sizes` are NaN where a chair has no such part."""
-        told = scaled(facts, FEATURES) * facts.new_tensor([name != "rising" for name in FEATURES])
-        fit = torch.cat([scaled(sizes, SIZES).nan_to_num(), style, told, _clearances(sizes, facts)], dim=1)
+    def forward(self, traits: Tensor, style: Tensor, sizes: Tensor, features: Tensor) -> ComfortPrediction:
+        """Predict each sit. `sizes` are NaN where a chair has no such part."""
+        # The weight of rising is hidden from the network, because `discomfort_of` applies it afterwards.
+        inputs = scaled(features, FEATURES) * features.new_tensor([name != "rising" for name in FEATURES])
+        fit = torch.cat([scaled(sizes, SIZES).nan_to_num(), style, inputs, _clearances(sizes, features)], dim=1)
         hidden = self.of_fit(fit) + self.of_traits(traits)
         for block in self.blocks:
             hidden = hidden + block(nn.functional.silu(hidden))
         outputs = self.head(hidden)
-        return Felt(nn.functional.softplus(outputs[:, 1:] - 1), outputs[:, 0] - 4)
+        return ComfortPrediction(nn.functional.softplus(outputs[:, 1:] - 1), outputs[:, 0] - 4)
 
-    def of_codes(self, generator: Generator, codes: Tensor, facts: Tensor) -> tuple[Felt, Tensor]:
-        """With the sizes that it took them to have."""
+    def of_codes(self, generator: Generator, codes: Tensor, features: Tensor) -> tuple[ComfortPrediction, Tensor]:
+        """Return the prediction for each code, and the sizes on which it rests."""
         sizes = with_absent_parts(generator, codes, self.sizes(traits := generator.traits(codes)))
-        return self(traits, shared_style(generator, codes), sizes, facts), sizes
+        return self(traits, shared_style(generator, codes), sizes, features), sizes
+
+    def with_locks(
+        self, generator: Generator, codes: Tensor, features: Tensor, locked: Tensor
+    ) -> tuple[ComfortPrediction, Tensor, Tensor]:
+        """Predict with the locked sizes in force. Also return the sizes, and a loss for the locks that codes miss."""
+        own = self.sizes(traits := generator.traits(codes))
+        enforced = torch.where(locked.isfinite(), locked, own)
+        sizes = with_absent_parts(generator, codes, enforced)
+        errors = nn.functional.huber_loss(scaled(own, SIZES), scaled(enforced, SIZES), reduction="none", delta=0.5)
+        prediction = self(traits, shared_style(generator, codes), sizes, features)
+        return prediction, sizes, _LOCK_WEIGHT * (errors * sizes.isfinite()).sum(dim=1)
 
 
 def shared_style(generator: Generator, codes: Tensor) -> Tensor:
+    """Return the one-hot features of each code's back and arms."""
     return torch.cat([codes[:, generator.columns_of(slot)] for slot in _SHARED_SLOTS], dim=1)
 
 
 def with_absent_parts(generator: Generator, codes: Tensor, sizes: Tensor) -> Tensor:
-    """NaN for the sizes of a back or of arms that the style lacks."""
+    """Return the sizes, with NaN for those of a back or of arms that the style lacks."""
     backless, armless = (codes[:, generator.columns_of(slot).start] > 0.5 for slot in _SHARED_SLOTS)
     lacks = {"back_angle": backless, "back_height": backless, "arm_height": armless}
     absent = torch.stack([lacks.get(name, torch.zeros_like(armless)) for name in SIZES], dim=1)
     return sizes.masked_fill(absent, torch.nan)
 
 
-def by_name(sizes: Tensor, facts: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
-    return dict(zip(SIZES, sizes.T, strict=True)), dict(zip(FEATURES, facts.T, strict=True))
+def by_name(sizes: Tensor, features: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    """Split the columns of the sizes and of the features into two dictionaries."""
+    return dict(zip(SIZES, sizes.T, strict=True)), dict(zip(FEATURES, features.T, strict=True))
 
 
-def _clearances(sizes: Tensor, facts: Tensor) -> Tensor:
-    """The differences on which comfort turns within a few centimetres, which a network is slow to find for itself."""
-    size, fact = by_name(sizes, facts)
-    raised = fact["cushion"] - fact["cushion_sink"] - fact["foam_sink"]
-    over_knee = size["seat_height"] + raised - fact["popliteal_height"] - fact["shoe"] - fact["footrest"]
-    under_table = fact["table"] - size["seat_height"] - raised
+def _clearances(sizes: Tensor, features: Tensor) -> Tensor:
+    """Return the gaps on which comfort turns within a few centimetres; a network is slow to find them itself."""
+    size, feature = by_name(sizes, features)
+    raised = feature["cushion"] - feature["cushion_sink"] - feature["foam_sink"]
+    over_knee = size["seat_height"] + raised - feature["popliteal_height"] - feature["shoe"] - feature["footrest"]
+    under_table = feature["table"] - size["seat_height"] - raised
     differences = [
         over_knee,
-        over_knee - fact["best_footrest"] * torch.relu(over_knee + 0.012),
-        size["seat_depth"] - 0.87 * fact["buttock_popliteal_length"],
-        size["seat_width"] - 1.2 * fact["seated_hip_breadth"],
-        size["arm_height"] - raised - fact["elbow_rest_height"],
-        fact["at_table"] * (under_table - fact["elbow_rest_height"] - 0.025),
-        fact["at_table"] * (under_table - fact["thigh_clearance"] - 0.06),
+        over_knee - feature["best_footrest"] * torch.relu(over_knee + 0.012),
+        size["seat_depth"] - 0.87 * feature["buttock_popliteal_length"],
+        size["seat_width"] - 1.2 * feature["seated_hip_breadth"],
+        size["arm_height"] - raised - feature["elbow_rest_height"],
+        feature["at_table"] * (under_table - feature["elbow_rest_height"] - 0.025),
+        feature["at_table"] * (under_table - feature["thigh_clearance"] - 0.06),
     ]
-    return torch.asinh(torch.stack(differences, dim=1).nan_to_num() / _NOTICED_M)
+    return torch.asinh(torch.stack(differences, dim=1).nan_to_num() / _CLEARANCE_SCALE_M)
 
 
-def discomfort_of(terms: Tensor, facts: Tensor) -> Tensor:
-    rising = facts[:, list(FEATURES).index("rising")]
+def discomfort_of(terms: Tensor, features: Tensor) -> Tensor:
+    """Sum the terms, with that for rising weighted by the use."""
+    rising = features[:, list(FEATURES).index("rising")]
     return terms.sum(dim=1) + (rising - 1) * terms[:, list(TERMS).index("rising")]
 
 
-def expected_cost(felt: Felt, sizes: Tensor, facts: Tensor, pose_error_cm: Tensor | None = None) -> Tensor:
-    cost: Tensor = chair_cost(discomfort_of(felt.terms, facts), *by_name(sizes, facts), pose_error_cm)
-    return cost + felt.failure.sigmoid() * FAILED_COST
+def expected_cost(
+    prediction: ComfortPrediction, sizes: Tensor, features: Tensor, pose_error_cm: Tensor | None = None
+) -> Tensor:
+    """Return each chair's cost, plus the cost of a failure weighted by its chance."""
+    cost: Tensor = chair_cost(discomfort_of(prediction.terms, features), *by_name(sizes, features), pose_error_cm)
+    return cost + prediction.failure.sigmoid() * FAILED_COST

@@ -17,7 +17,7 @@ _MIDDLE_M, _SCALE_M = (0.12, 0.48, -0.05), (0.08, 0.10, 0.12)
 
 @kernel
 def _groups(points: Array, centres: int) -> Array:
-    """(batch, centres, neighbours) int: farthest-point centres, each first among its nearest points."""
+    """Return (batch, centres, neighbours) indices: farthest-point centres, each first among its nearest points."""
     groups = np.empty((len(points), centres, _NEIGHBOURS), np.int64)
     squares = np.empty(points.shape[1], np.float32)
     for item in range(len(points)):
@@ -39,6 +39,8 @@ def _groups(points: Array, centres: int) -> Array:
 
 
 class SetAbstraction(nn.Module):
+    """One level of PointNet++, which pools the features of each centre's nearest points."""
+
     def __init__(self, inputs: int, centres: int, channels: int, condition_size: int) -> None:
         super().__init__()
         self.centres = centres
@@ -60,7 +62,7 @@ class SetAbstraction(nn.Module):
 
 
 class PoseProxy(nn.Module):
-    """It predicts where the sitter's joints settle, so one sit teaches it the loss against every target at once."""
+    """Predicts where the sitter's joints settle, so that one sit gives the pose loss against every target at once."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,7 +74,7 @@ class PoseProxy(nn.Module):
         self.pose = perceptron(widths[-1] + 48, 128, 128, 3 * len(COUNTED_JOINTS))
 
     def forward(self, chair: Tensor, body: Tensor) -> Tensor:
-        """(batch, joints, 3): metres from those of the relaxed pose."""
+        """Return the (batch, joints, 3) shifts of the joints from the relaxed pose, in metres."""
         points = (chair - chair.new_tensor(_MIDDLE_M)) / chair.new_tensor(_SCALE_M)
         features, condition = points[..., :0], self.condition(body)
         for level in self.levels:
@@ -80,3 +82,8 @@ class PoseProxy(nn.Module):
         summary = torch.cat([features[:, 0], condition], dim=1)
         shifts: Tensor = 0.1 * self.pose(summary).unflatten(1, (-1, 3))
         return shifts
+
+
+def predicted_pose_loss(shifts: Tensor, wanted: Tensor) -> Tensor:
+    """Return the joints' summed distances in metres. The 5 mm stands for irreducible error, and keeps it smooth."""
+    return ((shifts - wanted).square().sum(dim=2) + 0.005**2).sqrt().sum(dim=1)

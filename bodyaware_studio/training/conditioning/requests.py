@@ -1,16 +1,107 @@
-"""Random settings and locks, such as users ask for."""
+"""Draws the requests that the warps are trained on: random people, poses, settings and locks, such as users give."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.measurements import BMI_RANGE, MEASUREMENTS, SEXES, Person
+from bodyaware_studio.body.pose import (
+    JOINT_LIMITS,
+    PLAIN_ANGLES,
+    POSE_SIZE,
+    PRESETS,
+    rotations,
+    set_both_sides,
+    within_limits,
+)
+from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 from bodyaware_studio.generators.conditioning import SIZES
 from bodyaware_studio.scoring.support import SETTING_RANGES, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
+from bodyaware_studio.training.surveys import read_ansur, read_nhanes
 
+_MOVED_SLIDERS, _MOVED_JOINTS = 0.6, 0.2  # the chance that each is moved
+_JOINT_SPREAD = 0.12  # a standard deviation, as a share of the joint's range
+_POSTURE_SPREADS = {  # standard deviations, in degrees
+    "recline": 6.0,
+    "slump": 4.0,
+    "thigh_rise": 5.0,
+    "thigh_spread": 2.0,
+    "shin_forward": 5.0,
+    "arm_spread": 5.0,
+    "elbow_bend": 12.0,
+}
 _PLAIN_SHARE = 0.5  # of the settings: the use's own table, ordinary shoes and no padding
 _LOCKED_SHARE, _EACH_LOCK_SHARE, _LOCK_SPREAD = 0.3, 0.3, 1.2
+
+
+def training_people(data: Path, count: int, random: np.random.Generator) -> list[Person]:
+    """Draw soldiers and civilians of the training split, and three in ten from the whole range served."""
+    soldiers, civilians = read_ansur(data).training(), read_nhanes(data).training()
+    people = []
+    for draw in random.random(count):
+        if draw < 0.7:
+            survey = soldiers if draw < 0.45 else civilians
+            people.append(survey.person(int(random.integers(len(survey)))))
+        else:
+            stature = random.uniform(MEASUREMENTS["stature"].low, MEASUREMENTS["stature"].high)
+            sex = None if draw > 0.96 else SEXES[int(stature + random.normal(0, 0.1) > 1.7)]
+            bmi = np.exp(random.uniform(*np.log(BMI_RANGE)))
+            people.append(Person("", sex, {"stature": stature, "weight": bmi * stature**2}))
+    return people
+
+
+def varied_presets(count: int, random: np.random.Generator) -> Array:
+    """Return (count, 69) poses, such as a user makes by picking a preset and moving its sliders."""
+    poses = []
+    for row in range(count):
+        preset, scale = list(PRESETS.values())[row % len(PRESETS)], random.uniform(0, 1.3)
+        changes = {
+            name: getattr(preset, name) + scale * random.normal(0, spread) for name, spread in _POSTURE_SPREADS.items()
+        }
+        poses.append(replace(preset, **changes).pose())
+    return np.array(poses)
+
+
+def _by_plain_sliders(random: np.random.Generator) -> Array:
+    pose = list(PRESETS.values())[random.integers(len(PRESETS))].pose()
+    for angle in PLAIN_ANGLES.values():
+        if random.random() < _MOVED_SLIDERS:
+            pose = angle.set(pose, np.radians(random.uniform(*angle.degrees)))
+    return pose
+
+
+def _joint_by_joint(random: np.random.Generator) -> Array:
+    """Return a pose set from zero: the pelvis, hips and knees turned about one axis, and the arms let down."""
+    pose, back = np.zeros(POSE_SIZE), random.uniform(-0.1, 0.75)
+    rise, forward = np.radians([random.uniform(-25, 25), random.uniform(-13, 40)])
+    rotations(pose)[BodyJoint.PELVIS, 0], rotations(pose)[list(SPINE), 0] = -back, max(random.uniform(-0.1, 0.1), 0)
+    set_both_sides(pose, BodyJoint.LEFT_HIP, (back - np.pi / 2 - rise, 0, 0))
+    set_both_sides(pose, BodyJoint.LEFT_KNEE, (np.pi / 2 + rise - forward, 0, 0))
+    set_both_sides(pose, BodyJoint.LEFT_SHOULDER, (0, 0, -random.uniform(1.15, np.pi / 2)))
+    set_both_sides(pose, BodyJoint.LEFT_ELBOW, (0, -max(random.uniform(-1, 1.6), 0), 0))
+    return pose
+
+
+def slider_poses(count: int, random: np.random.Generator) -> Array:
+    """Return (count, 69) seated poses, by turns from the plain sliders' whole ranges and set joint by joint.
+
+    In half of them, some other joints are then turned as well, on one side alone.
+    """
+    poses = []
+    for row in range(count):
+        pose = _joint_by_joint(random) if row % 2 else _by_plain_sliders(random)
+        turns = _JOINT_SPREAD * (JOINT_LIMITS[1] - JOINT_LIMITS[0]) * random.normal(size=JOINT_LIMITS[0].shape)
+        moved = (random.random((len(turns), 1)) < _MOVED_JOINTS) & (random.random() < 0.5)
+        rotations(pose)[1:] += (turns * moved)[1:]
+        poses.append(within_limits(pose))
+    return np.array(poses)
 
 
 def random_support(random: np.random.Generator) -> Support:
@@ -23,22 +114,22 @@ def random_support(random: np.random.Generator) -> Support:
         thickness, ild = np.exp(random.uniform(np.log([10, 15]), np.log([120, 80])))
         return Surface(thickness, ild) if sometimes(share) else Surface()
 
+    def fixed_footrest() -> float:
+        height = min(random.exponential(0.08), 0.3)
+        return height if sometimes(0.2) else 0.0
+
     table = USES[use].table
     if sometimes(0.65 if table else 0.1):
         table = random.normal(0.73, 0.045) if random.random() < 0.7 else random.uniform(0.5, 1.15)
     best_footrest = not sometimes(0.4) if table else sometimes(0.08)
-    return Support(
-        surface=foam(0.25),
-        footrest="auto" if best_footrest else min(random.exponential(0.08), 0.3) * sometimes(0.2),
-        use=use,
-        table=table,
-        shoe=min(max(random.normal(0.025, 0.035), 0.0), SETTING_RANGES["shoe"][1]) if sometimes(0.5) else 0.025,
-        cushion=foam(0.3),
-    )
+    surface = foam(0.25)
+    footrest: float | Literal["auto"] = "auto" if best_footrest else fixed_footrest()
+    shoe = min(max(random.normal(0.025, 0.035), 0.0), SETTING_RANGES["shoe"][1]) if sometimes(0.5) else 0.025
+    return Support(surface, footrest, use, table, shoe, cushion=foam(0.3))
 
 
 def random_locks(count: int) -> Tensor:
-    """As in `SIZES`; NaN where a size is free."""
+    """Return (count, `SIZES`) locked values, with NaN where a size is free."""
     usual, spread = torch.tensor(list(SIZES.values())).T
     locked = (torch.rand(count, 1) < _LOCKED_SHARE) & (torch.rand(count, len(SIZES)) < _EACH_LOCK_SHARE)
     return torch.where(locked, usual + _LOCK_SPREAD * spread * torch.randn(count, len(SIZES)).clamp(-2, 3), torch.nan)

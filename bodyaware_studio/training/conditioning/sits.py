@@ -1,54 +1,43 @@
-"""Sits people in a generator's own chairs, to give the proxies something to learn from."""
+"""Simulates people in a generator's own chairs, which gives the proxies their training data."""
 
+import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
-from bodyaware_studio.generators.conditioning import (
-    SIZES,
-    condition_features,
-    pose_condition,
-    symmetric,
-    use_condition,
-)
+from bodyaware_studio.generators.conditioning import SIZES, condition_features, pose_condition, symmetric, use_condition
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.warp import Condition, Warp
 from bodyaware_studio.scoring.discomfort import TERMS
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
-from bodyaware_studio.training.conditioning.requests import random_locks, random_support
-from bodyaware_studio.training.people import builder, training_people
+from bodyaware_studio.training.conditioning.requests import random_locks, random_support, training_people
+from bodyaware_studio.training.conditioning_plans import Round
 from bodyaware_studio.training.run import Run
 
 CHOSEN_SHARE = 0.2  # of the styles are drawn evenly, as a user may choose one that no seed would
 EQUIPPED_SHARE = 0.85  # of the chairs get what their use needs; a user may refuse it
 _PEOPLE_PER_JOB, _CHAIRS_PER_JOB = 30, 150
-_OTHER_SETTING_SHARE = 0.3
+_OTHER_SETTING_SHARE = 0.3  # of a conditioned chair's other sitters sit in a setting that it was not made for
+_body_builder = cache(BodyBuilder)  # one for each process
 
-Sits = dict[str, Array]
-
-
-@dataclass(frozen=True)
-class Round:
-    chairs: int
-    sitters: int  # in each chair
-    proxy_steps: int
-    warp_steps: int
+Sits = dict[str, Array]  # columns with a row for each sit; see `_record`
 
 
 @dataclass(frozen=True, eq=False)
 class SitJob:
-    """With a `warp`, each chair is conditioned on its first sitter and then nudged at random.
+    """One worker's share of a round. With a `warp`, each chair is conditioned on its first sitter, then perturbed.
 
-    Only for the shape warp do the use and the setting vary. The pose warp is asked for one of the `poses`.
+    The use and the setting vary only for the shape warp. The pose warp is asked for one of the `poses`.
     """
 
     generator: str
@@ -62,28 +51,24 @@ class SitJob:
 
 
 def gather_sits(
-    run: Run,
-    name: str,
-    generator: str,
-    plan: Round,
-    warp: Warp | None,
-    condition: Condition,
-    poses: Array | None = None,
+    run: Run, name: str, generator: str, size: Round, warp: Warp | None, condition: Condition, poses: Array | None
 ) -> Sits:
+    """Simulate one round's sits on the workers, or read them from the checkpoint of this name."""
+
     def sit_all() -> Sits:
-        random, chairs = np.random.default_rng([run.seed, *name.encode()]), run.scaled(plan.chairs, 4)
-        count = -(-chairs // _CHAIRS_PER_JOB)
+        random, chairs = np.random.default_rng([run.seed, *name.encode()]), run.scaled(size.chairs, 4)
+        count = math.ceil(chairs / _CHAIRS_PER_JOB)
         people = training_people(run.data, count * min(_PEOPLE_PER_JOB, chairs), random)
         jobs = [
-            SitJob(generator, people[job::count], chairs // count, plan.sitters, int(seed), condition, warp, poses)
+            SitJob(generator, people[job::count], chairs // count, size.sitters, int(seed), condition, warp, poses)
             for job, seed in enumerate(random.integers(1 << 62, size=count))
         ]
-        return pooled(run.workers.map(run_sits, jobs, "Sitting"))
+        return concatenate_sits(run.workers.map(run_sits, jobs, "Sitting"))
 
-    return run.kept(f"{name}-sits", sit_all)
+    return run.cached_arrays(f"{name}-sits", sit_all)
 
 
-def pooled(several: list[Sits]) -> Sits:
+def concatenate_sits(several: list[Sits]) -> Sits:
     return {name: np.concatenate([each[name] for each in several]) for name in several[0]}
 
 
@@ -114,11 +99,11 @@ def _terms(result: Assessment) -> list[float]:
 def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
     body, sizes, rest = result.body, result.seat.dimensions if result.seat else {}, result.sit.rest
     return {
-        "facts": condition_features([body], support)[0].numpy(),
+        "facts": condition_features([body], support)[0].numpy(),  # the `FEATURES` of the body and the setting
         "sizes": [sizes.get(name, np.nan) for name in SIZES],
         "terms": _terms(result),
         "pushes": result.paper_pushes if rest and condition == "paper" else np.nan,
-        # A chair of parts is sized and steadied after the warp; any other must stand as it comes.
+        # A chair with a construction is sized and steadied after the warp; any other must stand as it comes.
         "failed": result.scores is None or not (result.chair.construction or result.is_sound),
         "shapes": body.shape_vector,
         "rest_joints": body.figure.joints,
@@ -128,10 +113,9 @@ def _record(result: Assessment, support: Support, condition: Condition) -> dict[
 
 def run_sits(job: SitJob) -> Sits:
     random, generator = np.random.default_rng(job.seed), load_generator(job.generator)
-    sitters = [Sitter.of(builder().build(person)) for person in job.people]
-    legs = np.array(
-        [[each.body.measured(name) for name in ("popliteal_height", "buttock_popliteal_length")] for each in sitters]
-    )
+    sitters = [Sitter.of(_body_builder().build(person)) for person in job.people]
+    leg_lengths = "popliteal_height", "buttock_popliteal_length"
+    legs = np.array([[each.body.measured(name) for name in leg_lengths] for each in sitters])
     rows, varied = [], job.condition == "shape"
     torch.manual_seed(job.seed)  # only now, as loading a network draws random numbers
     for number in range(job.chairs):
@@ -139,8 +123,8 @@ def run_sits(job: SitJob) -> Sits:
         chair = generator.build(code := _code(job, sitters[first].body, support, random))
         prepared = chair.prepare()
         # A chair teaches most through people of about the size that it was made for.
-        unlike = np.linalg.norm(legs - legs[first], axis=1) * random.uniform(0.5, 2, len(sitters))
-        for who in np.argsort(unlike if job.warp else random.random(len(sitters)))[: job.sitters_each]:
+        distances = np.linalg.norm(legs - legs[first], axis=1) * random.uniform(0.5, 2, len(sitters))
+        for who in np.argsort(distances if job.warp else random.random(len(sitters)))[: job.sitters_each]:
             other = who != first and varied and (job.warp is None or random.random() < _OTHER_SETTING_SHARE)
             asked, sitter = random_support(random) if other else support, sitters[who]
             result = assess(sitter, chair, prepared, with_advised_footrest(asked, sitter.body, prepared))

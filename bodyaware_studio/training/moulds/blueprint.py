@@ -1,4 +1,4 @@
-"""What a moulded chair is made from: three choices of style and a list of proportions."""
+"""The parameters of a moulded chair: three choices of style and a list of proportions."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from bodyaware_studio.generators.moulded import SLOTS
 
 # Name: the least and the most that can be built. Metres, degrees, or a share.
 # Their order is that of the form code. Those of slats and stretchers shape nothing here.
-PROPORTIONS = {
+MOULD_PROPORTIONS = {
     "seat_height": (0.26, 0.62),
     "seat_depth": (0.30, 0.66),
     "seat_width": (0.33, 0.82),
@@ -43,7 +43,7 @@ PROPORTIONS = {
     "stretcher_height": (0.45, 0.72),
     "edge_roundness": (0.12, 1.0),
 }
-PROPORTION_RANGES = torch.tensor(list(PROPORTIONS.values())).T
+PROPORTION_RANGES = torch.tensor(list(MOULD_PROPORTIONS.values())).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Moulds:
 
     @cached_property
     def _columns(self) -> dict[str, Tensor]:
-        return dict(zip(PROPORTIONS, self.values.unbind(dim=1), strict=True))
+        return dict(zip(MOULD_PROPORTIONS, self.values.unbind(dim=1), strict=True))
 
     def __getitem__(self, name: str) -> Tensor:
         return self._columns[name]
@@ -67,5 +67,6 @@ class Moulds:
         return Moulds(self.styles[chosen], self.values[chosen])
 
     def has(self, slot: str, *choices: str) -> Tensor:
+        """Return for each chair whether its slot holds one of these choices."""
         chosen = self.styles[:, list(SLOTS).index(slot)]
         return torch.stack([chosen == SLOTS[slot].index(choice) for choice in choices]).any(dim=0)

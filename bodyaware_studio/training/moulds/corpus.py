@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from bodyaware_studio.generators.moulded import SLOTS
-from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, PROPORTIONS, Moulds
+from bodyaware_studio.training.moulds.blueprint import MOULD_PROPORTIONS, PROPORTION_RANGES, Moulds
 
 Spread = tuple[float, float]  # a mean and a standard deviation
 
@@ -36,7 +36,7 @@ _ROOM_FOR_ARMS_M = 0.085
 
 @dataclass(frozen=True)
 class MouldedFamily:
-    """A choice that is listed twice is twice as likely."""
+    """A kind of chair in the corpus. A choice that is listed twice is twice as likely."""
 
     name: str
     share: float
@@ -97,13 +97,17 @@ def sample_moulds(count: int, seed: int) -> Moulds:
     random = np.random.default_rng(seed)
     shares = np.array([family.share for family in MOULDED_FAMILIES])
     numbers = random.choice(len(shares), count, p=shares / shares.sum())
-    styles, values = np.zeros((count, len(SLOTS)), int), np.zeros((count, len(PROPORTIONS)))
+    styles, values = np.zeros((count, len(SLOTS)), int), np.zeros((count, len(MOULD_PROPORTIONS)))
     for number, family in enumerate(MOULDED_FAMILIES):
         rows = np.flatnonzero(numbers == number)
         for slot, (name, choices) in enumerate(SLOTS.items()):
             styles[rows, slot] = random.choice([choices.index(choice) for choice in getattr(family, name)], len(rows))
-        means, spreads = np.array([(_ANY_CHAIR | family.proportions)[name] for name in PROPORTIONS]).T
-        values[rows] = random.normal(means, spreads, (len(rows), len(PROPORTIONS)))
-    values[:, list(PROPORTIONS).index("seat_width")] += _ROOM_FOR_ARMS_M * (styles[:, list(SLOTS).index("arms")] > 0)
-    values *= 1 + random.normal(0, _SIZE_SPREAD, (count, 1)) * [_FOLLOWS_SIZE.get(name, 0.0) for name in PROPORTIONS]
+        means, spreads = np.array([(_ANY_CHAIR | family.proportions)[name] for name in MOULD_PROPORTIONS]).T
+        values[rows] = random.normal(means, spreads, (len(rows), len(MOULD_PROPORTIONS)))
+    values[:, list(MOULD_PROPORTIONS).index("seat_width")] += _ROOM_FOR_ARMS_M * (
+        styles[:, list(SLOTS).index("arms")] > 0
+    )
+    values *= 1 + random.normal(0, _SIZE_SPREAD, (count, 1)) * [
+        _FOLLOWS_SIZE.get(name, 0.0) for name in MOULD_PROPORTIONS
+    ]
     return Moulds(torch.tensor(styles), torch.tensor(values).float().clamp(*PROPORTION_RANGES))

@@ -15,12 +15,18 @@ _MIDDLE_M, _SCALE_M = (0.15, 0.45, 0.0), 0.12
 class DiscriminatorScores(NamedTuple):
     shapes: Tensor
     points: Tensor  # of those that are present
-    features: Tensor  # (batch, n): its first hidden layer
+    features: Tensor  # (batch, n): the first hidden layer
+
+    def loss(self, target: float) -> Tensor:
+        """Return the least-squares loss against a target, which is 1 for real chairs and 0 for generated ones."""
+        return 0.5 * ((self.shapes - target).square().mean() + (self.points - target).square().mean())
 
 
 class Discriminator(nn.Module):
-    """Each point comes from a known place on a known sphere. So where the paper pools its points, this reads the whole
-    cloud in order; and it scores each point by its place, its position and what it made of the whole."""
+    """Scores clouds whose points each come from a known place on a limb.
+
+    So where the paper pools its points, this network reads the whole cloud in order.
+    """
 
     def __init__(self, points_per_limb: int) -> None:
         super().__init__()
@@ -30,10 +36,10 @@ class Discriminator(nn.Module):
         self.shape_score, self.point_score = nn.Linear(_WIDTH, 1), nn.Linear(_WIDTH, 1)
 
     def forward(self, points: Tensor, present: Tensor) -> DiscriminatorScores:
-        """For (batch, limbs, n, 3) points."""
+        """Score (batch, limbs, n, 3) points."""
         points = (points - points.new_tensor(_MIDDLE_M)) / _SCALE_M * present[..., None, None]
         middles = points.mean(dim=2, keepdim=True)
-        # Its first point gives way to the limb's middle. The rest are told from there, and enlarged.
+        # Each limb's first point is replaced by its middle. The rest are relative to that, and enlarged.
         cloud = torch.cat([middles, _ENLARGEMENT * (points - middles)[:, :, 1:]], dim=2)
         features = self.of_shape[:2](torch.cat([cloud.flatten(1), present], dim=1))
         shape = self.of_shape[2:](features)
@@ -44,15 +50,10 @@ class Discriminator(nn.Module):
         )
 
 
-def missed(scores: DiscriminatorScores, wanted: float) -> Tensor:
-    """1 is wanted of the corpus's chairs, and 0 of the generator's."""
-    return 0.5 * ((scores.shapes - wanted).square().mean() + (scores.points - wanted).square().mean())
-
-
-def unlike(made: Tensor, real: Tensor) -> Tensor:
-    """Feature matching (Salimans et al. 2016), of means and of mean squares. The gaps of two halves of the batch are
-    multiplied, as a squared gap would also reward a lack of variety."""
+def feature_matching(fake: Tensor, real: Tensor) -> Tensor:
+    """Return the feature-matching loss (Salimans et al. 2016) of means and of mean squares."""
     middle, spread = real.mean(dim=0), real.std(dim=0) + 0.1
-    made, real = (torch.cat([z := (each - middle) / spread, 0.5 * z.square()], dim=1) for each in (made, real))
-    first, second = (half.mean(dim=0) for half in (made - real).chunk(2))
+    fake, real = (torch.cat([z := (each - middle) / spread, 0.5 * z.square()], dim=1) for each in (fake, real))
+    # The gaps of the batch's two halves are multiplied, as a squared gap would also reward a lack of variety.
+    first, second = (half.mean(dim=0) for half in (fake - real).chunk(2))
     return (first * second).mean()

@@ -7,84 +7,84 @@ from torch import Tensor
 
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.training.moulds.blueprint import Moulds
-from bodyaware_studio.training.moulds.language import Bar, Limb, LimbSurface, PanelLimb, on_floor, vector
+from bodyaware_studio.training.moulds.limbs import Bar, Limb, LimbSurface, PanelLimb, on_floor, vector
 
 _SIT_BONES_FROM_BACK_M = 0.135
 
 
-def draft_limbs(plan: Moulds) -> list[Limb]:
-    seat, back = _sheets(plan)
-    everyone = torch.ones_like(plan.has("back", "none"))
-    thickness = plan["seat_thickness"]
-    edge = plan["edge_roundness"] * thickness / 2
+def draft_limbs(moulds: Moulds) -> list[Limb]:
+    seat, back = _guides(moulds)
+    always = torch.ones_like(moulds.has("back", "none"))
+    thickness = moulds["seat_thickness"]
+    edge = moulds["edge_roundness"] * thickness / 2
     board = PanelLimb(
-        "seat_board", everyone, seat, (-1, 1), (0, 1), thickness, plan["seat_corner"], edge, cells=(20, 20)
+        "seat_board", always, seat, (-1, 1), (0, 1), thickness, moulds["seat_corner"], edge, cells=(20, 20)
     )
-    return [board, *_back(plan, back), *_arms(plan, seat, back), *_base(plan, seat)]
+    return [board, *_back(moulds, back), *_arms(moulds, seat, back), *_base(moulds, seat)]
 
 
-def meshes(plan: Moulds) -> list[Mesh]:
-    """Each chair's limbs together, overlaps and all."""
-    limbs: list[list[Mesh]] = [[] for _ in range(len(plan))]
-    for limb in draft_limbs(plan):
+def meshes(moulds: Moulds) -> list[Mesh]:
+    """Return each chair's limbs as one mesh, in which they overlap."""
+    limbs: list[list[Mesh]] = [[] for _ in range(len(moulds))]
+    for limb in draft_limbs(moulds):
         points, faces = limb.solid()
         for row in limb.present.nonzero()[:, 0].tolist():
             vertices = points[row].double().numpy()
             vertices[:, 1] = vertices[:, 1].clip(min=0)
-            limbs[row] += [Mesh(vertices * [side, 1, 1], faces) for side in (1, -1)[: 1 + limb.mirrored]]
+            limbs[row] += [Mesh(vertices * [side, 1, 1], faces) for side in ((1, -1) if limb.mirrored else (1,))]
     return [join(each) for each in limbs]
 
 
-def _sheets(plan: Moulds) -> tuple[LimbSurface, LimbSurface]:
-    slope, depth = plan["seat_slope"].deg2rad(), plan["seat_depth"]
+def _guides(moulds: Moulds) -> tuple[LimbSurface, LimbSurface]:
+    slope, depth = moulds["seat_slope"].deg2rad(), moulds["seat_depth"]
     # The height is that of the front of the seat, and the width that of its middle.
-    rear = on_floor(0 * depth, -depth / 2, plan["seat_height"] - (depth - 0.06) * slope.sin())
-    rear_width = 2 * plan["seat_width"] / (1 + plan["seat_flare"])
+    rear = on_floor(0 * depth, -depth / 2, moulds["seat_height"] - (depth - 0.06) * slope.sin())
+    rear_width = 2 * moulds["seat_width"] / (1 + moulds["seat_flare"])
     dish_at = torch.full_like(depth, _SIT_BONES_FROM_BACK_M)
     seat = LimbSurface(
         rear,
         slope,
         rear_width,
         depth,
-        plan["seat_flare"],
-        plan["seat_cup"],
-        -plan["seat_dish"],
+        moulds["seat_flare"],
+        moulds["seat_cup"],
+        -moulds["seat_dish"],
         dish_at,
-        plan["seat_roll"],
+        moulds["seat_roll"],
     )
     back = LimbSurface(
         rear + vector(0 * depth, 0, 0.012),
-        (90 + plan["back_recline"]).deg2rad(),
+        (90 + moulds["back_recline"]).deg2rad(),
         rear_width + 0.003,
-        plan["back_height"],
-        torch.where(plan.has("arms", "none"), plan["back_flare"], plan["back_flare"].clamp(min=0.96)),
-        plan["back_cup"],
-        plan["back_lumbar"],
-        plan["lumbar_height"],
+        moulds["back_height"],
+        torch.where(moulds.has("arms", "none"), moulds["back_flare"], moulds["back_flare"].clamp(min=0.96)),
+        moulds["back_cup"],
+        moulds["back_lumbar"],
+        moulds["lumbar_height"],
         0.008 + 0 * depth,
         upright=True,
     )
     return seat, back
 
 
-def _back(plan: Moulds, back: LimbSurface) -> list[Limb]:
-    height, thickness = plan["back_height"], plan["back_thickness"]
-    edge = plan["edge_roundness"] * thickness / 2
-    foot = -(plan["seat_thickness"] + 0.002) / height
+def _back(moulds: Moulds, back: LimbSurface) -> list[Limb]:
+    height, thickness = moulds["back_height"], moulds["back_thickness"]
+    edge = moulds["edge_roundness"] * thickness / 2
+    foot = -(moulds["seat_thickness"] + 0.002) / height
     shell = PanelLimb(
         "back_shell",
-        plan.has("back", "shell"),
+        moulds.has("back", "shell"),
         back,
         (-1, 1),
         (foot - 0.012 / height, 1),
         thickness,
-        plan["back_corner"],
+        moulds["back_corner"],
         edge,
     )
-    small = 0.004 + 0.006 * plan["edge_roundness"]
-    post_size = plan["leg_size"].clamp(min=0.028)
+    small = 0.004 + 0.006 * moulds["edge_roundness"]
+    post_size = moulds["leg_size"].clamp(min=0.028)
     post_inner = 0.985 - 2 * post_size / back.width
-    padded = plan.has("back", "pad")
+    padded = moulds.has("back", "pad")
     post = PanelLimb(
         "back_post",
         padded,
@@ -116,27 +116,27 @@ def _back(plan: Moulds, back: LimbSurface) -> list[Limb]:
         name="back_pad",
         present=padded,
         across=(-1.03, 1.03),
-        along=(plan["back_opening"], 1),
-        corner=plan["back_corner"].clamp(max=0.06),
+        along=(moulds["back_opening"], 1),
+        corner=moulds["back_corner"].clamp(max=0.06),
         cells=(16, 12),
     )
     return [shell, post, rail, pad]
 
 
-def _arms(plan: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
-    width, rise, zero = plan["arm_width"], plan["arm_height"], 0 * plan["arm_width"]
-    size = plan["leg_size"].clamp(min=0.024, max=0.045)
+def _arms(moulds: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
+    width, rise, zero = moulds["arm_width"], moulds["arm_height"], 0 * moulds["arm_width"]
+    size = moulds["leg_size"].clamp(min=0.024, max=0.045)
     slim = 0.018 + 0.25 * size
-    soft = plan["edge_roundness"]
-    at_back = ((rise - slim / 2) / plan["back_recline"].deg2rad().cos() / plan["back_height"]).clamp(max=0.84)
-    rear = back.at(0.97, at_back, 0.4 * plan["back_thickness"] + 0.006) + (vector(0.3 * width, 0, 0))
-    side = seat.at(1.0, plan["arm_reach"], plan["seat_thickness"] / 2)
-    level = rear[:, 1] - side[:, 1] + 0.5 * plan["seat_depth"] * plan["arm_reach"] * seat.pitch.sin()
+    soft = moulds["edge_roundness"]
+    at_back = ((rise - slim / 2) / moulds["back_recline"].deg2rad().cos() / moulds["back_height"]).clamp(max=0.84)
+    rear = back.at(0.97, at_back, 0.4 * moulds["back_thickness"] + 0.006) + vector(0.3 * width, 0, 0)
+    side = seat.at(1.0, moulds["arm_reach"], moulds["seat_thickness"] / 2)
+    level = rear[:, 1] - side[:, 1] + 0.5 * moulds["seat_depth"] * moulds["arm_reach"] * seat.pitch.sin()
     rest = Bar(
         "armrest",
-        plan.has("arms", "open"),
+        moulds.has("arms", "open"),
         rear,
-        side + (vector(0.3 * width, level, 0)),
+        side + vector(0.3 * width, level, 0),
         width,
         slim,
         soft * slim / 2,
@@ -145,8 +145,8 @@ def _arms(plan: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
         overrun=0.012,
     )
     # The post stands where the seat's side is still straight, whatever the rounding of its corner.
-    along = torch.minimum(plan["arm_reach"] - 0.14, 1 - 0.8 * plan["seat_corner"] / plan["seat_depth"])
-    foot = seat.at(1.0, along, plan["seat_thickness"] / 2) + (vector(0.1 * size, -0.3 * size, 0))
+    along = torch.minimum(moulds["arm_reach"] - 0.14, 1 - 0.8 * moulds["seat_corner"] / moulds["seat_depth"])
+    foot = seat.at(1.0, along, moulds["seat_thickness"] / 2) + vector(0.1 * size, -0.3 * size, 0)
     post = Bar(
         "arm_post",
         rest.present,
@@ -154,21 +154,21 @@ def _arms(plan: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
         rest.at(0.88),
         size * 0.85,
         size,
-        plan["leg_roundness"] * size / 2,
+        moulds["leg_roundness"] * size / 2,
         zero + 0.006,
         taper=zero + 0.85,
     )
 
-    tall = rise + plan["seat_thickness"]
-    middle = vector(0.3 * width, (rise - plan["seat_thickness"]) / 2 - plan["seat_cup"], 0)
+    tall = rise + moulds["seat_thickness"]
+    middle = vector(0.3 * width, (rise - moulds["seat_thickness"]) / 2 - moulds["seat_cup"], 0)
     start = seat.at(1.0, 0.0) + (
-        middle - vector(zero, 0, 0.5 * plan["back_thickness"] + 0.5 * rise * plan["back_recline"].deg2rad().tan())
+        middle - vector(zero, 0, 0.5 * moulds["back_thickness"] + 0.5 * rise * moulds["back_recline"].deg2rad().tan())
     )
     wall = Bar(
         "arm_side",
-        plan.has("arms", "solid"),
+        moulds.has("arms", "solid"),
         start,
-        seat.at(1.0, plan["arm_reach"]) + (middle),
+        seat.at(1.0, moulds["arm_reach"]) + middle,
         width,
         tall + 0.006,
         soft * width / 2,
@@ -177,34 +177,34 @@ def _arms(plan: Moulds, seat: LimbSurface, back: LimbSurface) -> list[Limb]:
     return [rest, post, wall]
 
 
-def _base(plan: Moulds, seat: LimbSurface) -> list[Limb]:
-    size, splay, depth = plan["leg_size"], plan["leg_splay"], plan["seat_depth"]
-    zero, thickness = 0 * size, plan["seat_thickness"]
-    corner, edge = plan["leg_roundness"] * size / 2, zero + 0.003
-    inset = 0.012 + size / 2 + 0.3 * plan["seat_corner"]
-    across, sunk = 1 - 2 * inset / plan["seat_width"], (thickness - 0.007).clamp(min=0.7 * thickness)
+def _base(moulds: Moulds, seat: LimbSurface) -> list[Limb]:
+    size, splay, depth = moulds["leg_size"], moulds["leg_splay"], moulds["seat_depth"]
+    zero, thickness = 0 * size, moulds["seat_thickness"]
+    corner, edge = moulds["leg_roundness"] * size / 2, zero + 0.003
+    inset = 0.012 + size / 2 + 0.3 * moulds["seat_corner"]
+    across, sunk = 1 - 2 * inset / moulds["seat_width"], (thickness - 0.007).clamp(min=0.7 * thickness)
     front_top, rear_top = (
-        seat.at(across, 1 - (inset + 0.4 * plan["seat_roll"]) / depth, sunk),
+        seat.at(across, 1 - (inset + 0.4 * moulds["seat_roll"]) / depth, sunk),
         seat.at(across, inset / depth, sunk),
     )
     # Feet stand near the seat's edges, and further back the more the sitter can lean, so nothing tips.
     side_x = torch.maximum(front_top[:, 0] + 0.7 * splay, seat.width * seat.flare.clamp(min=1) / 2 - 0.03)
     front_z = torch.maximum(front_top[:, 2] + 0.7 * splay, depth / 2 - 0.03)
-    lean = plan["back_height"].clamp(max=0.6) * plan["back_recline"].deg2rad().sin() * ~plan.has("back", "none")
+    lean = moulds["back_height"].clamp(max=0.6) * moulds["back_recline"].deg2rad().sin() * ~moulds.has("back", "none")
     rear_z = torch.minimum(rear_top[:, 2] - splay, 0.02 - depth / 2 - 0.55 * lean)
     rear_x = side_x - 0.7 * (front_top[:, 0] - rear_top[:, 0])
 
-    legged = plan.has("base", "legs")
+    legged = moulds.has("base", "legs")
     front = Bar(
-        "front_leg", legged, front_top, on_floor(side_x, front_z), size, size, corner, edge, taper=plan["leg_taper"]
+        "front_leg", legged, front_top, on_floor(side_x, front_z), size, size, corner, edge, taper=moulds["leg_taper"]
     )
     rear = replace(front, name="rear_leg", start=rear_top, end=on_floor(rear_x, rear_z))
     feet = side_x, front_z, rear_z
-    return [front, rear, *_tube_frame(plan, front_top, rear_top, *feet), *_pedestal(plan, seat, *feet)]
+    return [front, rear, *_tube_frame(moulds, front_top, rear_top, *feet), *_pedestal(moulds, seat, *feet)]
 
 
 def _across(like: Bar, name: str, left: Tensor, scale: float) -> Bar:
-    """A bar from a point on the left to its reflection."""
+    """Return a bar from a point on the left to its reflection."""
     right = left * left.new_tensor([-1, 1, 1])
     return replace(
         like,
@@ -219,18 +219,18 @@ def _across(like: Bar, name: str, left: Tensor, scale: float) -> Bar:
 
 
 def _tube_frame(
-    plan: Moulds, front_top: Tensor, rear_top: Tensor, x: Tensor, front_z: Tensor, rear_z: Tensor
+    moulds: Moulds, front_top: Tensor, rear_top: Tensor, x: Tensor, front_z: Tensor, rear_z: Tensor
 ) -> list[Limb]:
-    size = 0.008 + 0.55 * plan["leg_size"]
+    size = 0.008 + 0.55 * moulds["leg_size"]
     radius = size / 2
-    tubular, cantilever = plan.has("base", "sled", "cantilever"), plan.has("base", "cantilever")
+    tubular, cantilever = moulds.has("base", "sled", "cantilever"), moulds.has("base", "cantilever")
     toe, heel = on_floor(x, front_z + 0.01, radius - 0.001), on_floor(x, rear_z, radius - 0.001)
     runner = Bar("runner", tubular, heel, toe, size, size, radius, radius, overrun=radius)
     drop = vector(0 * size, -radius, 0)
     upright = replace(
         runner,
         name="front_upright",
-        start=front_top + (drop),
+        start=front_top + drop,
         end=toe,
         width=0.98 * size,
         depth=0.98 * size,
@@ -239,15 +239,15 @@ def _tube_frame(
     return [
         runner,
         upright,
-        replace(upright, name="rear_upright", present=tubular & ~cantilever, start=rear_top + (drop), end=heel),
-        replace(runner, name="seat_tube", start=rear_top + (drop), end=front_top + (drop)),
+        replace(upright, name="rear_upright", present=tubular & ~cantilever, start=rear_top + drop, end=heel),
+        replace(runner, name="seat_tube", start=rear_top + drop, end=front_top + drop),
         _across(replace(runner, present=cantilever), "heel_tube", heel, 0.98),
     ]
 
 
-def _pedestal(plan: Moulds, seat: LimbSurface, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Limb]:
-    present, size = plan.has("base", "pedestal"), 0.034 + 0.6 * plan["leg_size"]
-    zero, thickness = 0 * size, plan["seat_thickness"]
+def _pedestal(moulds: Moulds, seat: LimbSurface, x: Tensor, front_z: Tensor, rear_z: Tensor) -> list[Limb]:
+    present, size = moulds.has("base", "pedestal"), 0.034 + 0.6 * moulds["leg_size"]
+    zero, thickness = 0 * size, moulds["seat_thickness"]
     top = seat.at(0.0, 0.42, 0.75 * thickness)
     hub = on_floor(zero, top[:, 2], zero + 0.06)
     column = Bar("column", present, top, hub, size, size, size / 2, zero + 0.008, taper=zero + 1.1, mirrored=False)
@@ -266,7 +266,7 @@ def _pedestal(plan: Moulds, seat: LimbSurface, x: Tensor, front_z: Tensor, rear_
     spoke = Bar(
         "front_spoke",
         present,
-        hub + (vector(zero, 0.035, 0)),
+        hub + vector(zero, 0.035, 0),
         on_floor(x, front_z, zero + 0.006),
         0.62 * size,
         0.62 * size,

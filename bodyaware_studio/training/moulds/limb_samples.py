@@ -11,21 +11,21 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.generators.moulded import LIMBS
 from bodyaware_studio.training.moulds.blueprint import Moulds
 from bodyaware_studio.training.moulds.drafting import draft_limbs
-from bodyaware_studio.training.moulds.language import Limb, PanelLimb
+from bodyaware_studio.training.moulds.limbs import Limb, PanelLimb
 
 
 @dataclass(frozen=True, eq=False)
 class LimbPattern:
-    """Evenly spread points on a limb's left half, as mixes of its mesh's vertices."""
+    """Evenly spread points on a limb's left half, as barycentric weights of its mesh's vertices."""
 
     corners: Tensor  # (n, 3) int
-    mixes: Tensor  # (n, 3) float
+    weights: Tensor  # (n, 3) float
     places: Tensor  # (n, 3) float: where each lies in the limb's own cube, -1 to 1
     probe_places: Tensor  # a few on the side that a sitter meets
 
 
-def _limbs(plan: Moulds) -> list[Limb]:
-    parts = {part.name: part for part in draft_limbs(plan)}
+def _limbs(moulds: Moulds) -> list[Limb]:
+    parts = {part.name: part for part in draft_limbs(moulds)}
     return [parts[name] for name in LIMBS]
 
 
@@ -37,32 +37,30 @@ def _farthest(points: Array, count: int) -> Array:
     return chosen
 
 
-def limb_patterns(plan: Moulds, seed: int) -> list[LimbPattern]:
+def limb_patterns(moulds: Moulds, seed: int) -> list[LimbPattern]:
     patterns = []
-    for part, (count, probes) in zip(_limbs(plan), LIMBS.values(), strict=True):
+    for part, (count, probes) in zip(_limbs(moulds), LIMBS.values(), strict=True):
         vertices, faces = part.solid()
         mesh = trimesh.Trimesh(vertices[part.present].mean(dim=0).numpy(), faces, process=False)
         points, face = trimesh.sample.sample_surface(mesh, 24 * count, seed=seed)[:2]
         points, face = points[points[:, 0] > 0], face[points[:, 0] > 0]
         chosen = _farthest(points, count)
         corners = torch.tensor(mesh.faces[face[chosen]])
-        mixes = torch.tensor(
-            trimesh.triangles.points_to_barycentric(mesh.triangles[face[chosen]], points[chosen])
-        ).float()
-        places = (part.places()[part.present].mean(dim=0)[corners] * mixes[..., None]).sum(dim=1)
-        facing = (
-            np.flatnonzero(places[:, 2] < -0.97)
-            if isinstance(part, PanelLimb)
-            else np.flatnonzero(mesh.face_normals[face[chosen]] @ [-0.5, 0.7, 0.5] > 0.4)
-        )
+        barycentric = trimesh.triangles.points_to_barycentric(mesh.triangles[face[chosen]], points[chosen])
+        weights = torch.tensor(barycentric).float()
+        places = (part.places()[part.present].mean(dim=0)[corners] * weights[..., None]).sum(dim=1)
+        if isinstance(part, PanelLimb):
+            facing = np.flatnonzero(places[:, 2] < -0.97)
+        else:
+            facing = np.flatnonzero(mesh.face_normals[face[chosen]] @ [-0.5, 0.7, 0.5] > 0.4)
         spread = facing[_farthest(points[chosen][facing], probes)]
-        patterns.append(LimbPattern(corners, mixes, places, places[spread[np.lexsort(places[spread, :2].numpy().T)]]))
+        patterns.append(LimbPattern(corners, weights, places, places[spread[np.lexsort(places[spread, :2].numpy().T)]]))
     return patterns
 
 
 @dataclass(frozen=True, eq=False)
 class LimbSamples:
-    """Leading dimensions are (chairs, limbs, n); `chosen` says which of each pattern's points they are."""
+    """Points on limbs, in tensors of shape (chairs, limbs, n, ...). `chosen` indexes each limb's pattern."""
 
     points: Tensor
     normals: Tensor
@@ -76,25 +74,18 @@ class LimbSamples:
         return LimbSamples(*(values[rows].to(device) for values in each_chair), chosen=self.chosen)  # type: ignore[misc]
 
 
-def sample_limbs(plan: Moulds, patterns: list[LimbPattern], count: int) -> LimbSamples:
+def sample_limbs(moulds: Moulds, patterns: list[LimbPattern], count: int) -> LimbSamples:
     columns = []
-    for part, pattern in zip(_limbs(plan), patterns, strict=True):
+    for part, pattern in zip(_limbs(moulds), patterns, strict=True):
         chosen = torch.randint(len(pattern.corners), (count,))
-        corners, mixes = pattern.corners[chosen], pattern.mixes[chosen, :, None]
+        corners, weights = pattern.corners[chosen], pattern.weights[chosen, :, None]
         triangles = part.solid()[0][:, corners]
         normals = torch.linalg.cross(triangles[:, :, 1] - triangles[:, :, 0], triangles[:, :, 2] - triangles[:, :, 0])
-        places = (part.places()[:, corners] * mixes).sum(dim=2)
+        places = (part.places()[:, corners] * weights).sum(dim=2)
+        normals = torch.nn.functional.normalize(normals, dim=-1, eps=1e-20)
         columns.append(
-            (
-                (triangles * mixes).sum(dim=2),
-                torch.nn.functional.normalize(normals, dim=-1, eps=1e-20),
-                places,
-                part.half_size(),
-                part.present,
-                chosen[None],
-            )
+            ((triangles * weights).sum(dim=2), normals, places, part.half_size(), part.present, chosen[None])
         )
-    points, normals, places, half_sizes, present, chosen = (
-        torch.stack(column, dim=1) for column in zip(*columns, strict=True)
-    )
+    stacked = (torch.stack(column, dim=1) for column in zip(*columns, strict=True))
+    points, normals, places, half_sizes, present, chosen = stacked
     return LimbSamples(points, normals, places, half_sizes, present, chosen[0])

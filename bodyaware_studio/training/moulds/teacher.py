@@ -24,7 +24,7 @@ class Teacher(ProportionDecoder):
 
 
 class LocalTeacher(Teacher):
-    """Each proportion is decoded from the local codes that its own region of the chair reads."""
+    """A teacher that decodes each proportion from the local codes that its own region of the chair reads."""
 
     def standardised(self, codes: Tensor) -> Tensor:
         by_region = super().standardised(as_each_region_reads(codes))
@@ -37,7 +37,6 @@ def train_teacher(run: Run, name: str, teacher: Teacher) -> None:
     # Starting from the identity keeps each number of the code about one proportion, which refining relies on.
     for linear in (teacher.linear, encoder.linear):
         nn.init.eye_(linear.weight)
-    corpus = Corpus(
-        moulds.styles @ torch.tensor([backs * arms, arms, 1]), moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool)
-    )
+    numbers = moulds.styles @ torch.tensor([backs * arms, arms, 1])
+    corpus = Corpus(numbers, moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool))
     train_vae(run, name, teacher, encoder, corpus, torch.tensor(_NOISE), 6000)

@@ -1,7 +1,7 @@
 """The limbs of a moulded chair, as meshes whose vertices correspond from chair to chair.
 
-Every number is a tensor with a row for each chair in a batch, in metres or radians. A sheet is an
-unseen curved guide; panels are cut from sheets; bars run between points.
+Every number is a tensor with a row for each chair in a batch, in metres or radians. Panels are cut from curved guide
+surfaces, and bars run between points.
 """
 
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ def _places(pattern: BoxPattern, half_sizes: Tensor, thickness: Tensor, corner: 
 
 @dataclass(frozen=True, eq=False)
 class LimbSurface:
-    """Runs from `origin` at `pitch` above the forward level. Its face is up, or else forward."""
+    """A curved guide surface that runs from `origin` at `pitch` above level. It faces up, or forward if `upright`."""
 
     origin: Tensor
     pitch: Tensor
@@ -46,7 +46,7 @@ class LimbSurface:
     upright: bool = False
 
     def surface(self, across: Tensor, along: Tensor, depth: Tensor) -> Tensor:
-        """(batch, n, 3) points, `across` in -1..1, `along` in 0..1 and `depth` behind the face."""
+        """Return (batch, n, 3) points, for `across` in -1..1, `along` in 0..1 and `depth` behind the face."""
         distance = along * self.length[:, None]
         swell = torch.exp(-(((distance - self.swell_at[:, None]) / _SWELL_WIDTH_M) ** 2)) * (1 - 0.75 * across**2)
         rolled = ((distance - self.length[:, None]) / _ROLL_LENGTH_M + 1).clamp(min=0) ** 2
@@ -63,46 +63,45 @@ class LimbSurface:
 
 @dataclass(frozen=True, eq=False)
 class PanelLimb:
-    """The piece of a sheet between two values of `across` and two of `along`."""
+    """The piece of a guide surface between two values of `across` and two of `along`."""
 
     name: str
     present: Tensor
-    sheet: LimbSurface
+    guide: LimbSurface
     across: tuple[Tensor | float, Tensor | float]
     along: tuple[Tensor | float, Tensor | float]
     thickness: Tensor
     corner: Tensor
     edge: Tensor
-    recess: Tensor | float = 0.0  # of its face, behind the sheet
+    recess: Tensor | float = 0.0  # of its face, behind the guide
     cells: tuple[int, int] = (16, 16)
     mirrored: bool = False
 
     def _frame(self) -> tuple[Tensor, Tensor, Tensor]:
-        """The middle and half extent in the sheet's coordinates, and the half size in metres."""
+        """Return the middle and the half extent in the surface's coordinates, and the half size in metres."""
         zero = torch.zeros_like(self.thickness)
         low, high = (torch.stack([zero + self.across[end], zero + self.along[end]], dim=1) for end in (0, 1))
         half = (high - low) / 2
-        return low + half, half, half * torch.stack([self.sheet.width / 2, self.sheet.length], dim=1)
+        return low + half, half, half * torch.stack([self.guide.width / 2, self.guide.length], dim=1)
 
     def _placed(self, shares: Tensor, depths: Tensor) -> Tensor:
         middle, half, _ = self._frame()
         coordinates = middle[:, None] + shares * half[:, None]
         recess = self.recess + torch.zeros_like(self.thickness)
-        return self.sheet.surface(coordinates[..., 0], coordinates[..., 1], depths + recess[:, None])
+        return self.guide.surface(coordinates[..., 0], coordinates[..., 1], depths + recess[:, None])
 
     def half_size(self) -> Tensor:
         return torch.cat([self._frame()[2], self.thickness[:, None] / 2], dim=1)
 
     def places(self) -> Tensor:
-        """(batch, n, 3): the vertices in the panel's own cube, whose face is at z = -1."""
-        return _places(
-            box_pattern(*self.cells, crowding=0.55), self._frame()[2], self.thickness, self.corner, self.edge
-        )
+        """Return the (batch, n, 3) vertices in the panel's own cube, whose face is at z = -1."""
+        pattern = box_pattern(*self.cells, crowding=0.55)
+        return _places(pattern, self._frame()[2], self.thickness, self.corner, self.edge)
 
     def solid(self) -> tuple[Tensor, Array]:
         places, faces = self.places(), box_pattern(*self.cells, crowding=0.55).faces
         points = self._placed(places[..., :2], (places[..., 2] + 1) / 2 * self.thickness[:, None])
-        return points, faces if self.sheet.upright else faces[:, ::-1]
+        return points, faces if self.guide.upright else faces[:, ::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +122,7 @@ class Bar:
     mirrored: bool = True
     crosswise: bool = False  # it runs from side to side
 
-    def _placed(self, plan: Tensor, along: Tensor) -> Tensor:
+    def _placed(self, section: Tensor, along: Tensor) -> Tensor:
         span = self.end - self.start
         axis = span / span.norm(dim=1, keepdim=True)
         level = span.new_tensor([0.0, 0.0, 1.0] if self.crosswise else [1.0, 0.0, 0.0])
@@ -131,16 +130,16 @@ class Bar:
         third = torch.linalg.cross(sideways, axis)
         zero = torch.zeros_like(self.width)
         scale = 1 + (zero + self.taper - 1)[:, None] * along
-        deep = plan[..., 1] * scale + (zero + self.bow)[:, None] * 4 * along * (1 - along)
+        deep = section[..., 1] * scale + (zero + self.bow)[:, None] * 4 * along * (1 - along)
         return (
             self.start[:, None]
             + along[..., None] * span[:, None]
-            + (plan[..., 0] * scale)[..., None] * sideways[:, None]
+            + (section[..., 0] * scale)[..., None] * sideways[:, None]
             + deep[..., None] * third[:, None]
         )
 
     def _box(self) -> tuple[BoxPattern, Tensor, Tensor]:
-        """Its pattern, half section and whole length."""
+        """Return the bar's mesh pattern, half section and whole length."""
         pattern = box_pattern(4, 4, 6 if isinstance(self.bow, Tensor) else 1, crowding=0.6)
         length = (self.end - self.start).norm(dim=1) + 2 * self.overrun
         return pattern, torch.stack([self.width, self.depth], dim=1) / 2, length
@@ -150,16 +149,15 @@ class Bar:
         return torch.cat([half_section * (1 + self.taper + 0 * length)[:, None] / 2, length[:, None] / 2], dim=1)
 
     def places(self) -> Tensor:
-        """(batch, n, 3): the vertices in the bar's own cube, whose start is at z = -1."""
+        """Return the (batch, n, 3) vertices in the bar's own cube, whose start is at z = -1."""
         pattern, half_sizes, length = self._box()
         return _places(pattern, half_sizes, length, self.corner, self.edge)
 
     def solid(self) -> tuple[Tensor, Array]:
         (pattern, half_sizes, length), places = self._box(), self.places()
         stretch = length / (length - 2 * self.overrun)
-        return self._placed(
-            places[..., :2] * half_sizes[:, None], (1 + places[..., 2] * stretch[:, None]) / 2
-        ), pattern.faces
+        along = (1 + places[..., 2] * stretch[:, None]) / 2
+        return self._placed(places[..., :2] * half_sizes[:, None], along), pattern.faces
 
     def at(self, along: Tensor | float) -> Tensor:
         share = (along + torch.zeros_like(self.width))[:, None]
