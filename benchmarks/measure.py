@@ -26,7 +26,7 @@ def median_ms(calls: Sequence[Callable[[], object]]) -> float:
 
 @contextlib.contextmanager
 def lock_waits() -> Iterator[list[float]]:
-    """How long, in milliseconds, another thread waits for the interpreter while the block computes."""
+    """Record how long, in milliseconds, another thread waits for the GIL while the block runs."""
     waits: list[float] = []
     finished = threading.Event()
 

@@ -2,7 +2,7 @@
 
 .venv/bin/python benchmarks/run.py [--data DIR] [SECTION ...]
 
-With no section it runs `stages` and `start`. docs/performance.md says what each measures.
+With no section it runs `stages` and `start`. The evaluation docs say what each measures.
 """
 
 import argparse
@@ -30,9 +30,9 @@ from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.evaluation.sitting import real_chairs
+from bodyaware_studio.evaluation.samples import real_chairs
 from bodyaware_studio.fabrication.strength.check import check_strength
-from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.generators.registry import DEFAULT_GENERATOR, GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.meshes.formats import write_mesh
@@ -49,12 +49,12 @@ def invented_people(count: int) -> Iterator[Person]:
     random = np.random.default_rng(0)
     for number in range(count):
         stature = random.uniform(1.5, 1.95)
-        yield Person(
-            str(number), SEXES[number % 2], {"stature": stature, "weight": random.uniform(19, 36) * stature**2}
-        )
+        weight = random.uniform(19, 36) * stature**2
+        yield Person(str(number), SEXES[number % 2], {"stature": stature, "weight": weight})
 
 
 def row(name: str, work: Callable[..., object], *arguments: Iterable[object]) -> float:
+    """Print and return the median time of `work`, called once for each item of the argument lists."""
     milliseconds = median_ms([partial(work, *each) for each in zip(*arguments, strict=False)])
     print_row(name, f"{milliseconds:.1f} ms")
     return milliseconds
@@ -67,14 +67,12 @@ def stages(studio: Studio, data: Path | None) -> None:
     bodies = [studio.builder.build(person) for person in people]
     row("Body made ready to sit", Sitter.of, bodies)
     for generator in GENERATORS:
-        row(
-            f"Code to surface, {generator}",
-            lambda code, name=generator: studio.proposed(Design(name), code).surface,
-            codes[generator],
-        )
-    sitters, chairs = [Sitter.of(body) for body in bodies], [studio.proposed(Design(), code) for code in codes["parts"]]
-    trees = [draft(chair.tree.blueprint) for chair in chairs]
-    row("Strength check", check_strength, trees, [body.mass for body in bodies])
+        propose = partial(studio.proposed, Design(generator))
+        row(f"Code to surface, {generator}", lambda code, propose=propose: propose(code).surface, codes[generator])
+    sitters = [Sitter.of(body) for body in bodies]
+    chairs = [studio.proposed(Design(), code) for code in codes[DEFAULT_GENERATOR]]
+    assemblies = [draft(chair.tree.blueprint) for chair in chairs]
+    row("Strength check", check_strength, assemblies, [body.mass for body in bodies])
     row("Code to a chair sized to hold and stand", lambda seed: studio.unconditioned(Design(seed=seed)), range(40))
     row("Fused solid, parts", lambda chair: chair.solid, chairs)
     row("Joints cut", lambda chair: chair.parts, chairs)
@@ -82,7 +80,7 @@ def stages(studio: Studio, data: Path | None) -> None:
     ready, sit = [chair.prepare() for chair in chairs], partial(assess, support=Support())
     fast = row("Sit and score", sit, sitters, chairs, ready)
     if data:
-        real = [chair for _, _, chair in real_chairs(data)]
+        real = [each.chair for each in real_chairs(data)]
         row("Sit and score, real chairs", sit, sitters * 2, real, [PreparedChair.of(chair.surface) for chair in real])
     slow = row("Sit by the reference solver", sit_by_reference, sitters[:7], ready, map(reference_grid, ready[:7]))
     print_row("Reference over default", f"{slow / fast:.0f} times")
@@ -98,10 +96,8 @@ def stages(studio: Studio, data: Path | None) -> None:
         for first in range(0, len(documents), 8):  # each drag begins from a settled result, as in the window
             step(documents[first], False)
             times += [median_ms([partial(step, each, True)]) for each in documents[first + 1 : first + 8]]
-    print_row(
-        "A step of a drag to both heatmaps: median, slowest tenth",
-        "{:.1f}, {:.1f} ms".format(*np.quantile(times, [0.5, 0.9])),
-    )
+    median, slow = np.quantile(times, [0.5, 0.9])
+    print_row("A step of a drag to both heatmaps: median, slowest tenth", f"{median:.1f}, {slow:.1f} ms")
     print_row("Longest that this keeps another thread waiting", f"{max(waits):.0f} ms")
 
 
@@ -117,11 +113,7 @@ def faces(studio: Studio, _: Path | None) -> None:
             row(f"Import {count:,} faces and find the frame", read_chair, [path] * 4)
             chair = read_chair(path)
             row(f"Prepare {count:,} faces", PreparedChair.of, [chair.surface] * 4)
-            row(
-                f"Sit in {count:,} faces",
-                partial(assess, sitter, chair, PreparedChair.of(chair.surface)),
-                [Support()] * 4,
-            )
+            row(f"Sit in {count:,} faces", partial(assess, sitter, chair, chair.prepare()), [Support()] * 4)
 
 
 def refining(studio: Studio, data: Path | None) -> None:
@@ -129,7 +121,7 @@ def refining(studio: Studio, data: Path | None) -> None:
     people = [survey.person(number, TAILORS_SEVEN) for number in range(20)] if survey else invented_people(20)
     support, seconds = Support(), dict[str, list[float]]()
     for number, person in enumerate(people):
-        for generator in GENERATORS if number < 8 else ["parts"]:
+        for generator in GENERATORS if number < 8 else [DEFAULT_GENERATOR]:
             design = Design(generator, 10 * number)
             chair, code = studio.conditioned(design, person), studio.code(design, person)
             searches = {
@@ -143,11 +135,11 @@ def refining(studio: Studio, data: Path | None) -> None:
 
 
 def run_command(*words: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of the program in a process of its own."""
+    """Run the program in a process of its own, and return its seconds and its peak megabytes."""
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "bodyaware_studio", *map(str, words)], stdout=subprocess.DEVNULL)
     peak, ended = 0.0, os.pidfd_open(process.pid)
-    while not select.select([ended], [], [], 0.25)[0]:  # seldom, or watching takes time from a job that has every core
+    while not select.select([ended], [], [], 0.25)[0]:  # polling faster would slow a job that has every core
         peak = max(peak, resident_mb(process.pid))
     seconds = time.perf_counter() - started
     os.close(ended)
@@ -166,13 +158,11 @@ def crowd(studio: Studio, _: Path | None) -> None:
             ]
             (people := Path(folder) / "people.csv").write_text("\n".join(["sex,stature_m,weight_kg", *lines]))
             took[count, processes], peak = run_command("sit", people, chair, "--processes", processes)
-            print_row(
-                f"{count:,} in one chair, {processes} at a time", f"{took[count, processes]:.1f} s, peak {peak:.0f} MB"
-            )
+            figure = f"{took[count, processes]:.1f} s, peak {peak:.0f} MB"
+            print_row(f"{count:,} in one chair, {processes} at a time", figure)
     start_up, one, two = took.values()
-    print_row(
-        "Two cores over one; and without start-up", f"{one / two:.2f}; {(one - start_up) / (two - start_up):.2f} times"
-    )
+    without_start_up = (one - start_up) / (two - start_up)
+    print_row("Two cores over one; and without start-up", f"{one / two:.2f}; {without_start_up:.2f} times")
 
 
 def start(_: Studio, __: Path | None) -> None:
@@ -181,7 +171,7 @@ def start(_: Studio, __: Path | None) -> None:
 
 
 def drive_window(job: str) -> None:
-    """In a virtual screen, with settings of its own."""
+    """Run a job of window.py on a virtual screen, with settings of its own."""
     with TemporaryDirectory() as home:
         command = [sys.executable, str(Path(__file__).with_name("window.py")), job, str(time.time())]
         environment = os.environ | {"XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}

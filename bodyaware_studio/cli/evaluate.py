@@ -1,6 +1,7 @@
 """The `evaluate` command."""
 
 from argparse import Namespace
+from collections.abc import Callable
 
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.body import evaluate_body
@@ -20,41 +21,31 @@ from bodyaware_studio.networks import use_one_thread
 from bodyaware_studio.training.workers import Workers
 
 _COUNTS = range(10, 501)  # a tenth of ANSUR II is held out
-_RANDOM_SITS_EACH, _SEEDS_EACH = 50, 10
+_SITS_PER_COUNT, _SEEDS_PER_COUNT = 50, 10
+_NEED_NO_DATA = ("building", "rating", "shop", "mixing")
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.count and arguments.count not in _COUNTS:
-        raise InputError(f"--count: {arguments.count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
-    if arguments.data is None and arguments.subject not in ("building", "rating", "shop", "mixing"):
+    data, count, out = arguments.data, arguments.count, arguments.out
+    generators, workers = arguments.generator or list(GENERATORS), Workers(arguments.processes, arguments.cluster)
+    subjects: dict[str, Callable[[], None]] = {
+        "body": lambda: evaluate_body(data, count or 400, workers),
+        "sitting": lambda: evaluate_sitting(data, _SITS_PER_COUNT * (count or 400), workers, out),
+        "generators": lambda: evaluate_generators(data, generators, count or 200, workers, out),
+        "targets": lambda: evaluate_targets(data, generators, count or 200, workers, out),
+        "mixing": lambda: evaluate_mixing(_SEEDS_PER_COUNT * (count or 200), workers, out),
+        "searches": lambda: evaluate_searches(data, generators, count or 100, workers),
+        "building": lambda: evaluate_building(count or 200, workers, out),
+        "rating": lambda: evaluate_rating(count or 200, workers),
+        "shop": lambda: evaluate_shop(data, count or 51, workers, out),
+        "commissions": lambda: evaluate_commissions(data, count or 60, workers),
+        "meshes": lambda: evaluate_meshes(data, count or 200, workers),
+    }
+    if count and count not in _COUNTS:
+        raise InputError(f"--count: {count} is outside {_COUNTS[0]} to {_COUNTS[-1]}.")
+    if data is None and arguments.subject not in _NEED_NO_DATA:
         raise InputError(f"evaluate {arguments.subject} needs --data.")
     use_one_thread()
-    workers = Workers(arguments.processes, arguments.cluster)
-    if arguments.out:
-        make_folder(arguments.out)
-    if arguments.subject == "body":
-        evaluate_body(arguments.data, arguments.count or 400, workers)
-    elif arguments.subject == "sitting":
-        evaluate_sitting(arguments.data, _RANDOM_SITS_EACH * (arguments.count or 400), workers, arguments.out)
-    elif arguments.subject == "building":
-        evaluate_building(arguments.count or 200, workers, arguments.out)
-    elif arguments.subject == "meshes":
-        evaluate_meshes(arguments.data, arguments.count or 200, workers)
-    elif arguments.subject == "rating":
-        evaluate_rating(arguments.count or 200, workers)
-    elif arguments.subject == "shop":
-        evaluate_shop(arguments.data, arguments.count or 51, workers, arguments.out)
-    elif arguments.subject == "commissions":
-        evaluate_commissions(arguments.data, arguments.count or 60, workers)
-    elif arguments.subject == "targets":
-        evaluate_targets(
-            arguments.data, arguments.generator or list(GENERATORS), arguments.count or 200, workers, arguments.out
-        )
-    elif arguments.subject == "mixing":
-        evaluate_mixing(_SEEDS_EACH * (arguments.count or 200), workers, arguments.out)
-    elif arguments.subject == "searches":
-        evaluate_searches(arguments.data, arguments.generator or list(GENERATORS), arguments.count or 100, workers)
-    else:
-        evaluate_generators(
-            arguments.data, arguments.generator or list(GENERATORS), arguments.count or 200, workers, arguments.out
-        )
+    if out:
+        make_folder(out)
+    subjects[arguments.subject]()

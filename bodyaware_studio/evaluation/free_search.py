@@ -1,7 +1,6 @@
-"""The free search: whatever the score forgives, an optimiser with absurd bounds will find."""
+"""Searches plain chairs within absurdly wide bounds, to expose any bad chair that the score fails to penalise."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +9,13 @@ from cmaes import CMA
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.evaluation.samples import WITHIN_DEGREES, WITHIN_M, shared_studio
 from bodyaware_studio.evaluation.tables import print_table
-from bodyaware_studio.evaluation.use_trials import WITHIN_DEGREES, WITHIN_M
 from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
 from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
 from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
-from bodyaware_studio.simulation.sitter import Sitter
-from bodyaware_studio.training.people import builder
 from bodyaware_studio.training.workers import Workers
 
 SEARCHERS = (
@@ -36,38 +32,34 @@ _BOUNDS = {
     "arm_height": (0.0, 0.45),
     "footrest": (-0.15, HIGHEST_FOOTREST_M),  # at a table only; under 0 is none
 }
-_LEAST_PART_M = 0.04  # a lower back or arm is none
+_LEAST_PART_M = 0.04  # a back or an arm that is lower than this is left out
 _POPULATION, _GENERATIONS = 20, 45
 
 
 @dataclass(frozen=True)
 class FreeSearch:
+    """The search for one person's best plain chair in one use."""
+
     use: str
     person: Person
-    seed: int = 0
 
     def sizes(self, shares: Array) -> dict[str, float]:
-        sizes = {
-            name: low + share * (high - low) for (name, (low, high)), share in zip(_BOUNDS.items(), shares, strict=True)
-        }
+        """Return the sizes that lie at these fractions of their bounds."""
+        low, high = np.array(list(_BOUNDS.values())).T
+        sizes = dict(zip(_BOUNDS, low + shares * (high - low), strict=True))
         return sizes | {"footrest": max(sizes["footrest"], 0.0) if USES[self.use].table else 0.0}
 
     def sit(self, sizes: dict[str, float]) -> Assessment:
-        sitter = _sitter(self.person)
-        chair = plain_chair(
-            sizes["height"],
-            sizes["depth"],
-            1.2 * sitter.body.measured("seated_hip_breadth") + 0.02,
-            sizes["back_angle"] if sizes["back_height"] > _LEAST_PART_M else None,
-            sizes["arm_height"] if sizes["arm_height"] > _LEAST_PART_M else None,
-            sizes["slope"],
-            sizes["back_height"],
-        )
-        return assess(sitter, chair, PreparedChair.of(chair.surface), Support(footrest=sizes["footrest"], use=self.use))
+        sitter = shared_studio().sitter(self.person)
+        width = 1.2 * sitter.body.measured("seated_hip_breadth") + 0.02
+        back = sizes["back_angle"] if sizes["back_height"] > _LEAST_PART_M else None
+        arms = sizes["arm_height"] if sizes["arm_height"] > _LEAST_PART_M else None
+        chair = plain_chair(sizes["height"], sizes["depth"], width, back, arms, sizes["slope"], sizes["back_height"])
+        return assess(sitter, chair, chair.prepare(), Support(footrest=sizes["footrest"], use=self.use))
 
     def misses(self, sizes: dict[str, float]) -> dict[str, float]:
-        """How far each size lies outside the use's range, in metres and degrees."""
-        body, use, support = _sitter(self.person).body, USES[self.use], Support()
+        """Return how far each size lies outside the use's range, in metres and degrees."""
+        body, use, support = shared_studio().body(self.person), USES[self.use], Support()
         ranges = {
             "height": seat_heights(body, use.customs, support.shoe, 0.0, use.table),
             "depth": seat_depths(body),
@@ -77,18 +69,10 @@ class FreeSearch:
         return {name: sizes[name] - min(max(sizes[name], low), high) for name, (low, high) in ranges.items()}
 
 
-@cache
-def _sitter(person: Person) -> Sitter:
-    return Sitter.of(builder().build(person))
-
-
 def best_sizes(search: FreeSearch) -> dict[str, float]:
-    """CMA-ES from the middle of the bounds."""
-    count = len(_BOUNDS)
-    optimiser = CMA(
-        np.full(count, 0.5), 0.25, np.tile([0.0, 1.0], (count, 1)), seed=search.seed, population_size=_POPULATION
-    )
-    tried = []
+    """Return the best sizes that CMA-ES finds, starting from the middle of the bounds."""
+    count, tried = len(_BOUNDS), []
+    optimiser = CMA(np.full(count, 0.5), 0.25, np.tile([0.0, 1.0], (count, 1)), seed=0, population_size=_POPULATION)
     for _ in range(_GENERATIONS):
         asked = [optimiser.ask() for _ in range(_POPULATION)]
         tried += [(shares, search.sit(search.sizes(shares)).discomfort) for shares in asked]

@@ -1,4 +1,4 @@
-"""Measures how often the importer reads a real chair rightly when it is tilted, cluttered or at a wrong size."""
+"""`evaluate meshes`: how often the importer reads a real chair correctly when it is tilted, cluttered or mis-sized."""
 
 import tempfile
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def _heading(random: _Random) -> Rotation:
 
 
 def _tilted(mesh: Mesh, random: _Random) -> Mesh:
-    """By 1 to 15 degrees. Half are turned about the vertical first, and a third lean straight along an axis."""
+    """Tilt by 1 to 15 degrees. Half are turned about the vertical first, and a third lean straight along an axis."""
     if random.random() < 0.5:
         mesh = _moved(mesh, _heading(random))
     lean = random.integers(4) * np.pi / 2 if random.random() < 1 / 3 else random.uniform(0, 2 * np.pi)
@@ -52,7 +52,7 @@ def _any_way_up(mesh: Mesh, random: _Random) -> Mesh:
 
 
 def _with_specks(mesh: Mesh, random: _Random) -> Mesh:
-    """One to twenty cubes of 2 to 30 mm. The first is 20 to 150 mm under the feet, and the rest are all round."""
+    """Add one to twenty cubes of 2 to 30 mm. The first is 20 to 150 mm under the feet, and the rest are all round."""
     low, high = mesh.bounds
     places = random.uniform(low - 0.5, high + 0.5, (200, 3))
     places = places[((places < low - 0.05) | (places > high + 0.05)).any(axis=1)][: random.integers(20)]
@@ -63,7 +63,7 @@ def _with_specks(mesh: Mesh, random: _Random) -> Mesh:
 
 
 def _on_a_floor(mesh: Mesh, random: _Random) -> Mesh:
-    """A sheet, a slab or a rough grid, which reaches 0.2 to 1.5 m beyond the chair on each side."""
+    """Add a floor that reaches 0.2 to 1.5 m beyond the chair on each side: a sheet, a slab or a rough grid."""
     low, high = mesh.bounds + random.uniform(0.2, 1.5, (2, 3)) * [[-1], [1]]
     kind = random.choice(["sheet", "slab", "rough"])
     if kind == "slab":
@@ -76,7 +76,7 @@ def _on_a_floor(mesh: Mesh, random: _Random) -> Mesh:
 
 
 def _at_a_table(mesh: Mesh, random: _Random) -> Mesh:
-    """Its edge is from 150 mm over the chair's front to 300 mm before it. It may touch the chair, or run into it."""
+    """Add a table whose edge is from 150 mm over the chair's front to 300 mm before it. The two may intersect."""
     low, high = mesh.bounds
     half, near = max(high[0], -low[0]) + random.uniform(0.15, 0.5), high[2] + random.uniform(-0.15, 0.3)
     legs = [box((x, 0, z), (x + 0.05, 0.71, z + 0.05)) for x in (-half, half - 0.05) for z in (near, near + 0.75)]
@@ -84,7 +84,7 @@ def _at_a_table(mesh: Mesh, random: _Random) -> Mesh:
 
 
 def _with_its_twin(mesh: Mesh, random: _Random) -> Mesh:
-    """The second stands 50 to 800 mm away, in any direction, and faces the same way or any other."""
+    """Add a second chair 50 to 800 mm away in any direction, which faces the same way or any other."""
     twin = _moved(mesh, _heading(random)) if random.random() < 0.5 else mesh
     away = unit(random.normal(size=3) * [1, 0, 1])
     distance = (mesh.vertices @ away).max() - (twin.vertices @ away).min() + random.uniform(0.05, 0.8)
@@ -96,7 +96,7 @@ def _enlarged(mesh: Mesh, random: _Random) -> Mesh:
 
 
 _Change = Callable[[Mesh, _Random], Mesh]
-# The count is shared among the first five. Each of the others has one copy of every chair.
+# `--count` is shared among the `SCANS`. Each of the `OTHERS` has one copy of every chair.
 SCANS: dict[str, tuple[_Change, ...]] = {
     "Tilted by 1° to 15°": (_tilted,),
     "Any way up": (_any_way_up,),
@@ -115,23 +115,25 @@ OTHERS: dict[str, tuple[_Change, ...]] = {
 
 @dataclass(frozen=True)
 class Copy:
+    """A real chair with one kind of distortion."""
+
     chair: Path
     kind: str
     seed: tuple[int, ...]
 
     def write(self, folder: Path) -> Path:
-        """As a PLY with Y up or an STL with Z up, in any of the four units."""
+        """Write the copy as a PLY with Y up or an STL with Z up, in a random unit."""
         mesh, random = read_mesh(self.chair)[0], np.random.default_rng(self.seed)
         for change in (SCANS | OTHERS)[self.kind]:
             mesh = change(mesh, random)
-        suffix, usual_unit = (("ply", 1.0), ("stl", 0.001))[random.integers(2)]
+        suffix, usual_unit = ("stl", 0.001) if random.integers(2) else ("ply", 1.0)
         units = random.choice(_UNITS_OF.get(self.kind, UNITS))
         write_mesh(path := folder / f"copy.{suffix}", mesh, usual_unit / LENGTH_UNITS[units])
         return path
 
 
 def _is_the_same(found: Mesh, original: Mesh, has_front: bool) -> bool:
-    """Whether just the chair came back, at its size, on the floor, level and facing its way."""
+    """Return whether only the chair came back, at its own size, on the floor, level and facing the right way."""
     if len(found.faces) != len(original.faces):
         return False
     ours, theirs = found.triangles.reshape(-1, 3), original.triangles.reshape(-1, 3)
@@ -160,15 +162,15 @@ def outcome_of(copy: Copy) -> str:
     return WRONG if PreparedChair.of(found).seat else NO_SEAT
 
 
-def evaluate_meshes(data: Path, count: int, workers: Workers, seed: int = 0) -> None:
-    """Prints a table for each half of the real chairs, which are taken in turn by name."""
+def evaluate_meshes(data: Path, count: int, workers: Workers) -> None:
+    """Print a table for each half of the real chairs, which are taken in turn by name."""
     chairs = sorted((data / "chairs" / "metric").glob("*.ply"), key=lambda path: path.name)
     if not chairs:
         raise InputError(f"{data}: there are no PLY files in its folder chairs/metric.")
-    order, scans = np.random.default_rng(seed).permutation(len(chairs)), list(SCANS)
+    order, scans = np.random.default_rng(0).permutation(len(chairs)), list(SCANS)
     pairs = [(chairs[order[number % len(chairs)]], scans[number * len(scans) // count]) for number in range(count)]
     pairs += [(chair, kind) for kind in OTHERS for chair in chairs]
-    copies = [Copy(chair, kind, (seed, number)) for number, (chair, kind) in enumerate(pairs)]
+    copies = [Copy(chair, kind, (0, number)) for number, (chair, kind) in enumerate(pairs)]
     outcomes = dict(zip(copies, workers.map(outcome_of, copies, "Importing copies"), strict=True))
     for title, half in (("Chairs that the importer was tuned on", chairs[::2]), ("Chairs set aside", chairs[1::2])):
         rows = []

@@ -27,25 +27,24 @@ _JOINT = re.compile(
     rf"^([A-W]+{ON_THE_RIGHT}?)\n([A-Z][a-z].*(?:\n.*)??)\n{_NUMBER}\n{_NUMBER}\n{_NUMBER}\n([+−])([XYZ])\n{_NUMBER}°\n(?:–|{_NUMBER}°)$",
     re.MULTILINE,
 )
-_ROUGHLY_M, _ROUGHLY_RADIANS = 0.02, 0.08  # how far out each part starts, as if placed by eye
-_ANGLE_WORTH_M = 0.06  # a tenth of a degree then counts as a tenth of a millimetre
+_START_ERROR_M, _START_ERROR_RADIANS = 0.02, 0.08  # how far out each part starts, as if placed by eye
+_LEVER_ARM_M = 0.06  # a tenth of a degree then counts as a tenth of a millimetre
 _TURNED_OVER = np.array([1.0, 1, -1])
 
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """In millimetres. A box is a left, a bottom, a right and a top."""
+    """The texts and scale bars of a PDF's page, in millimetres. Each text's box is a left, bottom, right and top."""
 
     size: Array
     texts: list[str]
     boxes: Array
-    path_widths: list[float]  # of those with four points, as a scale bar has
+    path_widths: list[float]  # of the paths with four points, as a scale bar has
 
     @property
     def overlapping(self) -> list[tuple[str, str]]:
-        shared = np.minimum(self.boxes[:, None, 2:], self.boxes[:, 2:]) - np.maximum(
-            self.boxes[:, None, :2], self.boxes[:, :2]
-        )
+        low, high = self.boxes[:, :2], self.boxes[:, 2:]
+        shared = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)
         return [(self.texts[a], self.texts[b]) for a, b in np.argwhere(np.triu((shared > 0.05).all(axis=2), 1))]
 
     @property
@@ -55,7 +54,7 @@ class Page:
 
 
 def _width_of(path: pypdfium2.PdfObject) -> float:
-    """Between its points, and so without the thickness of its line."""
+    """Return the path's width between its points, and so without the thickness of its line."""
     raw, xs = pypdfium2.raw, []
     for number in range(raw.FPDFPath_CountSegments(path)):
         raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, number), x := raw.c_float(), raw.c_float())
@@ -67,19 +66,18 @@ def read_pages(path: Path) -> list[Page]:
     pages = []
     with pypdfium2.PdfDocument(path) as document:
         for page in document:
-            things = list(page.get_objects(textpage=page.get_textpage()))
-            texts = [each for each in things if isinstance(each, pypdfium2.PdfTextObj)]
-            paths = [each for each in things if each.type == pypdfium2.raw.FPDF_PAGEOBJ_PATH]
+            objects = list(page.get_objects(textpage=page.get_textpage()))
+            texts = [each for each in objects if isinstance(each, pypdfium2.PdfTextObj)]
+            paths = [each for each in objects if each.type == pypdfium2.raw.FPDF_PAGEOBJ_PATH]
             bars = [_width_of(each) for each in paths if pypdfium2.raw.FPDFPath_CountSegments(each) == 4]
-            boxes, size = (
-                _MM_PER_POINT * np.array(each) for each in ([text.get_bounds() for text in texts], page.get_size())
-            )
+            boxes = _MM_PER_POINT * np.array([text.get_bounds() for text in texts])
+            size = _MM_PER_POINT * np.array(page.get_size())
             pages.append(Page(size, [text.extract().strip() for text in texts], boxes, bars))
     return pages
 
 
 def chains(page: Page) -> list[bool]:
-    """For each chain of dimensions, whether its steps sum to its total."""
+    """Return, for each chain of dimensions on the page, whether its steps sum to its total."""
 
     def value(text: str) -> Fraction:
         return sum(map(Fraction, text.split()), Fraction())
@@ -93,45 +91,45 @@ def chains(page: Page) -> list[bool]:
     return sums
 
 
-def _wide(words: str, face: str, direction: Array) -> Array:
-    """The direction of a flat tenon's width; nought for any other joint."""
-    if not (found := re.search(r" along ([XYZ]),| at (\d+)°,", words)):
+def _width_direction(words: str, face: str, direction: Array) -> Array:
+    """Return the direction of a flat tenon's width, or zero for any other joint."""
+    if not (match := re.search(r" along ([XYZ]),| at (\d+)°,", words)):
         return np.zeros(3)
     axis = "XYZ".index(face)
-    turn = np.radians(float(found[2] or 90 * "XYZ".replace(face, "").index(found[1])))
+    turn = np.radians(float(match[2] or 90 * "XYZ".replace(face, "").index(match[1])))
     in_face = np.array([np.cos(turn), np.sin(turn)])
     return np.insert(in_face, axis, -in_face @ np.delete(direction, axis) / direction[axis])
 
 
 def _printed_joints(pages: list[Page]) -> dict[int, dict[str, Array]]:
-    """By part and letter: a point, a direction, and the direction of its width."""
+    """Return each joint's point, direction and direction of width, by its part's number and its letter."""
     sections = _PART.split("\n".join(text for page in pages for text in page.texts))
-    found: dict[int, dict[str, Array]] = {}
+    by_part: dict[int, dict[str, Array]] = {}
     for number, section in zip(sections[1::2], sections[2::2], strict=True):
-        found[int(number)] = joints = {}
+        by_part[int(number)] = joints = {}
         for letter, words, *place, sign, face, resultant, sightline in _JOINT.findall(section):
             lean, turn = np.radians([float(resultant), float(sightline or 0)])
             out = np.cos(lean) * (1 if sign == "+" else -1)
             direction = np.insert(np.sin(lean) * np.array([np.cos(turn), np.sin(turn)]), "XYZ".index(face), out)
-            wide = _wide(" ".join(words.split()), face, direction)
+            wide = _width_direction(" ".join(words.split()), face, direction)
             joints[letter] = np.array([[float(each.replace("−", "-")) / 1000 for each in place], direction, wide])
-    return found
+    return by_part
 
 
 def _landmarks(item: Item, size: Array) -> Array:
-    """Its box's corners; or the ends of its axis, if it is round and so the same however it is turned."""
+    """Return the corners of the part's box, or the ends of its axis if it is round and so has no corners to match."""
     is_round = item.process in (Process.TURNED, Process.TUBE) and not item.is_curved
     return size * np.array([[0, 0.5, 0.5], [1, 0.5, 0.5]] if is_round else list(product((0, 1), repeat=3)))
 
 
 def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str, float]:
-    """Joins boxes of the listed sizes at the printed joints, with only the seat held in its place.
+    """Join boxes of the listed sizes at the printed joints, and return how far each lies from the chair's own part.
 
-    Gives how far each part then lies from the chair's own. What the pack leaves free stays as far out as it began.
+    Only the seat is fixed. A part that the pack does not locate stays as far out as it began.
     """
     rows = {int(row["number"]): row for row in csv.DictReader(cut_list.read_text("utf-8-sig").splitlines())}
     printed, sides = _printed_joints(pages), defaultdict(list)
-    bodies: list[tuple[Item, Array, Array, Array, Array]] = []  # its true turn and shift; its landmarks, and theirs
+    bodies: list[tuple[Item, Array, Array, Array, Array]] = []  # true rotation, shift; listed, true landmarks
     for item in items_of(chair):
         row = rows[item.number]
         listed = np.array([float(row[f"{side}_mm"]) for side in ("length", "width", "thickness")]) / 1000
@@ -141,39 +139,36 @@ def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
         for is_right in range(int(row["quantity"])):
             flip, mirror = (_TURNED_OVER, MIRROR) if is_right else (1.0, 1.0)
             for letter, joint in printed[item.number].items():
-                sides[letter + ON_THE_RIGHT * is_right].append((len(bodies), joint * flip))
+                sides[letter + ON_THE_RIGHT if is_right else letter].append((len(bodies), joint * flip))
             pose = (item.axes * mirror).T * flip, item.in_chair(np.zeros(3)) * mirror
-            bodies.append(
-                (item, *pose, _landmarks(item, size) * flip, item.in_chair(_landmarks(item, item.size)) * mirror)
-            )
+            landmarks = _landmarks(item, size) * flip, item.in_chair(_landmarks(item, item.size)) * mirror
+            bodies.append((item, *pose, *landmarks))
     owners = np.array([[body for body, _ in pair] for pair in sides.values()])
     joints = np.array([[joint for _, joint in pair] for pair in sides.values()])
     random, count = np.random.default_rng(0), len(bodies)
-    start = random.uniform(-1, 1, (count - 1, 6)) * np.repeat([_ROUGHLY_RADIANS, _ROUGHLY_M], 3)
+    start = random.uniform(-1, 1, (count - 1, 6)) * np.repeat([_START_ERROR_RADIANS, _START_ERROR_M], 3)
 
     def poses(moves: Array) -> tuple[Array, Array]:
         every = np.vstack([np.zeros(6), moves.reshape(-1, 6)])
         turns = Rotation.from_rotvec(every[:, :3]).as_matrix() @ np.array([body[1] for body in bodies])
         return turns, every[:, 3:] + [body[2] for body in bodies]
 
-    def misfits(moves: Array) -> Array:
+    def residuals(moves: Array) -> Array:
         turns, shifts = poses(moves)
         points, directions, wides = np.einsum("jsab,jskb->kjsa", turns[owners], joints)
         apart = np.diff(points + shifts[owners], axis=1)
         askew = np.cross(wides[:, 0], wides[:, 1])
-        return 1000 * np.concatenate(
-            [apart, _ANGLE_WORTH_M * directions.sum(axis=1), _ANGLE_WORTH_M / 20 * askew], axis=None
-        )
+        return 1000 * np.concatenate([apart, _LEVER_ARM_M * directions.sum(1), _LEVER_ARM_M / 20 * askew], axis=None)
 
     errors: dict[str, float] = defaultdict(float)
-    solved = poses(least_squares(misfits, start.ravel(), x_scale=1.0, max_nfev=40).x)
+    solved = poses(least_squares(residuals, start.ravel(), x_scale=1.0, max_nfev=40).x)
     for (item, _, _, own, true), turn, shift in zip(bodies, *solved, strict=True):
         errors[item.title] = max(errors[item.title], float(np.linalg.norm(own @ turn.T + shift - true, axis=1).max()))
     return errors
 
 
 def read_step(path: Path) -> dict[str, float]:
-    """Each named solid's volume, in cubic metres. One that Open CASCADE finds faulty has none."""
+    """Return each named solid's volume in cubic metres, or 0 if Open CASCADE finds the solid faulty."""
     from OCP.BRepCheck import BRepCheck_Analyzer
     from OCP.BRepGProp import BRepGProp
     from OCP.GProp import GProp_GProps
@@ -184,5 +179,5 @@ def read_step(path: Path) -> dict[str, float]:
     reader.TransferRoots()
     for number, name in enumerate(re.findall(r"= PRODUCT\(\s*'([^']*)'", path.read_text("utf-8")), 1):
         BRepGProp.VolumeProperties_s(shape := reader.Shape(number), properties := GProp_GProps())
-        volumes[name] = properties.Mass() / 1e9 * BRepCheck_Analyzer(shape).IsValid()
+        volumes[name] = properties.Mass() / 1e9 if BRepCheck_Analyzer(shape).IsValid() else 0.0
     return volumes

@@ -7,20 +7,25 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.refine import refine
 from bodyaware_studio.design.specification import Design
-from bodyaware_studio.evaluation.tables import change, print_table, share
-from bodyaware_studio.evaluation.use_trials import Pair, discomfort_or_nan, held_out_pairs, shared_studio
+from bodyaware_studio.evaluation.samples import (
+    BASELINE_SEEDS,
+    Pair,
+    conditioned_sit,
+    discomfort_or_nan,
+    held_out_pairs,
+    refined_sit,
+    shared_studio,
+)
+from bodyaware_studio.evaluation.tables import batches, format_change, format_share, print_columns, stack_rows
 from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
-from bodyaware_studio.scoring.support import Support
-from bodyaware_studio.training.poses import slider_poses
+from bodyaware_studio.training.conditioning.requests import slider_poses
 from bodyaware_studio.training.workers import Workers
 
-_PER_JOB, _REFINED_PER_JOB = 10, 1  # a job's ten unconditioned chairs are each of its people's "best of ten"
+_REFINED_PER_JOB = 1
 _POSE_SEED = 7_000_001  # not one of training's
-_Job = list[tuple[Pair, Array]]
+_Job = Sequence[tuple[Pair, Array]]  # each with a target pose
 
 
 def _paper_loss(result: Assessment) -> float:
@@ -32,83 +37,76 @@ def _variants(pair: Pair, pose: Array) -> tuple[Design, Design]:
 
 
 def _trials(job: _Job) -> list[dict[str, float]]:
-    studio, first = shared_studio(), job[0][0].design
-    ten = [studio.unconditioned(replace(first, seed=first.seed + number)) for number in range(_PER_JOB)]
-    rows = []
+    studio, rows = shared_studio(), []
+    ten = list(map(studio.unconditioned, job[0][0].baseline_designs()))
     for slot, (pair, pose) in enumerate(job):
         person, (for_paper, for_pose) = pair.person, _variants(pair, pose)
         plain = [studio.sit(person, chair) for chair in ten]
-        paper, posed = (studio.sit(person, studio.conditioned(design, person)) for design in (for_paper, for_pose))
-        errors = [each.aimed_at(for_pose) for each in (*plain, posed)]
-        refined = np.nan
-        if slot < _REFINED_PER_JOB:
-            chair = refine(studio, for_pose, [person], studio.code(for_pose, person), Support(), Locks()).chair
-            refined = studio.sit(person, chair).aimed_at(for_pose)
-        rows.append(
-            {
-                "plain": _paper_loss(plain[slot]),
-                "fitted": _paper_loss(paper),
-                "best": np.nanmin([_paper_loss(each) for each in plain]),
-                "average": _paper_loss(studio.sit(person, studio.for_average(for_paper, person))),
-                "plain pushes": plain[slot].paper_pushes or np.nan,
-                "fitted pushes": paper.paper_pushes or np.nan,
-                "plain discomfort": discomfort_or_nan(plain[slot]),
-                "fitted discomfort": discomfort_or_nan(paper),
-                "plain pose": errors[slot],
-                "fitted pose": errors[-1],
-                "best pose": min(errors[:-1]),
-                "refined pose": refined,
-            }
-        )
+        paper, posed = conditioned_sit(for_paper, person), conditioned_sit(for_pose, person)
+        errors = [each.aimed_at(for_pose) for each in plain]
+        row = {
+            "plain": _paper_loss(plain[slot]),
+            "fitted": _paper_loss(paper),
+            "best": np.nanmin([_paper_loss(each) for each in plain]),
+            "average": _paper_loss(studio.sit(person, studio.for_average(for_paper, person))),
+            "plain pushes": plain[slot].paper_pushes or np.nan,
+            "fitted pushes": paper.paper_pushes or np.nan,
+            "plain discomfort": discomfort_or_nan(plain[slot]),
+            "fitted discomfort": discomfort_or_nan(paper),
+            "plain pose": errors[slot],
+            "fitted pose": posed.aimed_at(for_pose),
+            "best pose": min(errors),
+            "refined pose": refined_sit(for_pose, person).aimed_at(for_pose) if slot < _REFINED_PER_JOB else np.nan,
+        }
+        rows.append(row)
     return rows
 
 
-def _lines(found: dict[str, Array]) -> tuple[dict[str, str], dict[str, str]]:
-    losses = " / ".join(f"{np.nanmean(found[name]):.0f}" for name in ("plain", "fitted", "average", "best"))
-    errors = " / ".join(
-        f"{np.ma.masked_invalid(found[f'{name} pose']).mean():.0f}" for name in ("plain", "fitted", "best")
-    )
+def _paper_column(results: dict[str, Array]) -> dict[str, str]:
+    losses = " / ".join(f"{np.nanmean(results[name]):.0f}" for name in ("plain", "fitted", "average", "best"))
+    pushes, discomfort = ((results[f"plain {name}"], results[f"fitted {name}"]) for name in ("pushes", "discomfort"))
     return {
         "Loss, kPa: unconditioned / fitted / fitted to the average person / best of ten": losses,
-        "Fitted, against unconditioned": change(found["plain"], found["fitted"]),
-        "Best of ten, against unconditioned": change(found["plain"], found["best"]),
-        "Seated, fitted": share(np.isfinite(found["fitted"])),
-        "Its pushes alone, fitted against unconditioned": change(found["plain pushes"], found["fitted pushes"]),
-        "Discomfort, fitted against unconditioned": change(found["plain discomfort"], found["fitted discomfort"]),
-    }, {
-        "Pose loss, cm: unconditioned / fitted / best of ten": errors,
-        "Fitted, against unconditioned": change(found["plain pose"], found["fitted pose"]),
-        "Pairs that it helps": share(found["fitted pose"] < found["plain pose"]),
-        "Refined, against fitted (a tenth of the pairs)": change(found["fitted pose"], found["refined pose"]),
+        "Fitted, against unconditioned": format_change(results["plain"], results["fitted"]),
+        "Best of ten, against unconditioned": format_change(results["plain"], results["best"]),
+        "Seated, fitted": format_share(np.isfinite(results["fitted"])),
+        "Its pushes alone, fitted against unconditioned": format_change(*pushes),
+        "Discomfort, fitted against unconditioned": format_change(*discomfort),
     }
 
 
-def _draw(jobs: list[_Job], out: Path) -> None:
-    """The first pairs of each generator: unconditioned, for the paper's loss, and for a pose."""
-    studio, tiles = shared_studio(), []
-    for pair, pose in (each for job in jobs for each in job[:4]):
+def _pose_column(results: dict[str, Array]) -> dict[str, str]:
+    plain, fitted, best, refined = (results[f"{name} pose"] for name in ("plain", "fitted", "best", "refined"))
+    errors = " / ".join(f"{np.ma.masked_invalid(each).mean():.0f}" for each in (plain, fitted, best))
+    return {
+        "Pose loss, cm: unconditioned / fitted / best of ten": errors,
+        "Fitted, against unconditioned": format_change(plain, fitted),
+        "Pairs that it helps": format_share(fitted < plain),
+        "Refined, against fitted (a tenth of the pairs)": format_change(fitted, refined),
+    }
+
+
+def _draw(pairs: _Job, out: Path) -> None:
+    """Draw each pair in its unconditioned chair, the chair for the paper's loss, and the chair for its pose."""
+    tiles = []
+    for pair, pose in pairs:
         for_paper, for_pose = _variants(pair, pose)
-        for title, design in (
-            ("unconditioned", replace(pair.design, strength=0.0)),
-            ("paper", for_paper),
-            ("pose", for_pose),
-        ):
-            result = studio.sit(pair.person, studio.conditioned(design, pair.person))
+        designs = {"unconditioned": replace(pair.design, strength=0.0), "paper": for_paper, "pose": for_pose}
+        for title, design in designs.items():
+            result = conditioned_sit(design, pair.person)
             figures = f"{_paper_loss(result):.0f} kPa, {result.aimed_at(for_pose):.0f} cm"
             tiles.append((sit_picture(result, (170, 220)), f"{design.generator} {design.seed}, {title}\n{figures}"))
     write_picture(out / "targets.jpg", contact_sheet(tiles, 12))
 
 
 def evaluate_targets(data: Path, generators: Sequence[str], count: int, workers: Workers, out: Path | None) -> None:
-    poses, columns, firsts = slider_poses(count, np.random.default_rng(_POSE_SEED)), [], []
+    poses, results, drawn = slider_poses(count, np.random.default_rng(_POSE_SEED)), {}, []
     for generator in generators:
         pairs = list(zip(held_out_pairs(data, generator, count), poses, strict=True))
-        jobs = [pairs[first : first + _PER_JOB] for first in range(0, count, _PER_JOB)]
-        rows = [row for job in workers.map(_trials, jobs, f"Evaluating {generator}") for row in job]
-        columns.append(_lines({name: np.array([row[name] for row in rows]) for name in rows[0]}))
-        firsts.append(jobs[0])
-    for place, title in enumerate(("The paper's comfort loss", "Poses from the sliders")):
-        lines = [[name, *(column[place][name] for column in columns)] for name in columns[0][place]]
-        print_table(f"{title} ({count} pairs each)", ["", *generators], lines)
+        jobs = workers.map(_trials, batches(pairs, BASELINE_SEEDS), f"Evaluating {generator}")
+        results[generator] = stack_rows([row for rows in jobs for row in rows])
+        drawn += pairs[:4]
+    for title, column in (("The paper's comfort loss", _paper_column), ("Poses from the sliders", _pose_column)):
+        print_columns(f"{title} ({count} pairs each)", {name: column(each) for name, each in results.items()})
     if out:
-        _draw(firsts, out)
+        _draw(drawn, out)

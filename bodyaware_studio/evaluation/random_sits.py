@@ -1,7 +1,6 @@
-"""Random people in random chairs and settings. Each one called seated is checked again, from its mesh."""
+"""Seats random people in random chairs and settings, and checks each successful sit independently of the solver."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -9,36 +8,24 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.body.pose import PRESETS
-from bodyaware_studio.body.skeleton import PARENTS, BodyJoint
+from bodyaware_studio.body.skeleton import PARENTS, BodyJoint, both_sides
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.evaluation.samples import shared_studio
 from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.generators.registry import DEFAULT_GENERATOR
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
-from bodyaware_studio.simulation.sitter import Sitter
-from bodyaware_studio.training.people import builder
 from bodyaware_studio.training.workers import Workers
 
 _PEOPLE, _CHAIRS = 10, 25  # in a job: each sits in each
 _MOST_UNDER_FLOOR_M = 0.03
-_BONES = [
-    BodyJoint.SPINE2,
-    BodyJoint.NECK,
-    BodyJoint.LEFT_KNEE,
-    BodyJoint.RIGHT_KNEE,
-    BodyJoint.LEFT_ANKLE,
-    BodyJoint.RIGHT_ANKLE,
-]
-
-
-@dataclass(frozen=True, eq=False)
-class _Job:
-    seed: int
-    real: list[Chair]
+# Each bone that must not pass through the chair, by the joint at its far end.
+_BONES = [BodyJoint.SPINE2, BodyJoint.NECK, *both_sides([BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE])]
 
 
 def _person(random: np.random.Generator) -> Person:
@@ -51,37 +38,33 @@ def _chair(random: np.random.Generator, real: list[Chair]) -> Chair:
     if kind == 0:
         return real[random.integers(len(real))]
     if kind == 1:
-        generator = load_generator("parts")
+        generator = load_generator(DEFAULT_GENERATOR)
         return generator.build(1.3 * generator.code(int(random.integers(1 << 30))))
     back, arms = (between(*bounds) if random.random() < 0.7 else None for bounds in ((80, 160), (0.05, 0.45)))
-    return plain_chair(
-        between(0.2, 0.8), between(0.2, 0.7), between(0.3, 0.7), back, arms, between(-10, 30), between(0.05, 0.9)
-    )
+    height, depth, width = between(0.2, 0.8), between(0.2, 0.7), between(0.3, 0.7)
+    return plain_chair(height, depth, width, back, arms, slope=between(-10, 30), back_height=between(0.05, 0.9))
 
 
 def _support(random: np.random.Generator) -> Support:
-    surface, cushion = (
-        Surface(random.uniform(10, 100), random.uniform(15, 60)) if random.random() < 0.25 else Surface() for _ in "sc"
-    )
-    pose = list(PRESETS.values())[random.integers(len(PRESETS))].pose() if random.random() < 0.1 else None
-    return Support(
-        surface,
-        footrest=random.uniform(0, 0.3) * (random.random() < 0.25),
-        use=list(USES)[random.integers(len(USES))],
-        shoe=random.uniform(0, 0.06),
-        cushion=cushion,
-        pose=None if pose is None else tuple(pose),
-    )
+    def foam() -> Surface:
+        return Surface(random.uniform(10, 100), random.uniform(15, 60)) if random.random() < 0.25 else Surface()
+
+    surface, cushion = foam(), foam()
+    pose = tuple(list(PRESETS.values())[random.integers(len(PRESETS))].pose()) if random.random() < 0.1 else None
+    height = random.uniform(0, 0.3)
+    footrest = height if random.random() < 0.25 else 0.0
+    use = list(USES)[random.integers(len(USES))]
+    return Support(surface, footrest, use, shoe=random.uniform(0, 0.06), cushion=cushion, pose=pose)
 
 
 @lru_cache(maxsize=1)
 def _triangles(chair: Chair) -> Array:
-    """Stored axis by axis, which makes the first sifting quick."""
+    """Return the chair's triangles stored axis by axis, which makes the bounding-box test quick."""
     return np.asfortranarray(chair.surface.triangles)
 
 
 def _passes_through(triangles: Array, start: Array, end: Array) -> bool:
-    """By signed volumes against the faces: the solver's tree has no part in it."""
+    """Return whether a segment crosses any triangle. This uses signed volumes, and not the solver's ray caster."""
     (x, y, z), along = triangles.T, end - start
     low, high = np.minimum(start, end), np.maximum(start, end)
     apart = [(each < low[axis]).all(axis=0) | (each > high[axis]).all(axis=0) for axis, each in enumerate((x, y, z))]
@@ -94,36 +77,34 @@ def _passes_through(triangles: Array, start: Array, end: Array) -> bool:
 
 
 def fault_in(result: Assessment) -> str | None:
-    """What is wrong with a sit that was called seated."""
+    """Return what is wrong with a sit that the solver reported as seated, if anything."""
     rest, scores, scene = result.sit.rest, result.scores, result.scene
     assert rest and scores and scene
     starts, ends = rest.joints[np.array(PARENTS)[_BONES]], rest.joints[_BONES]
     sunk = np.array([0, scene.seat_material.travel, 0])  # a bone may lie in the foam
-    triangles = _triangles(result.chair)
+    triangles, pelvis = _triangles(result.chair), rest.joints[BodyJoint.PELVIS]
     faults = {
         "a score that is not a number": not np.isfinite(list(scores.terms.values())).all(),
         "a negative share or pressure": min(scores.load_shares.values()) < 0 or rest.loads.pressures.min() < 0,
         "out of balance": np.linalg.norm(rest.net_force) > 0.01 * rest.weight
         or np.linalg.norm(rest.net_torque) > 0.01 * rest.weight,
-        "the head below the hips": rest.joints[BodyJoint.HEAD, 1] < rest.joints[BodyJoint.PELVIS, 1],
-        "the hips off the seat": abs(
-            rest.joints[BodyJoint.PELVIS, 1] - scene.seat.level_at(rest.joints[BodyJoint.PELVIS, 2])
-        )
-        > 0.3,
+        "the head below the hips": rest.joints[BodyJoint.HEAD, 1] < pelvis[1],
+        "the hips off the seat": abs(pelvis[1] - scene.seat.level_at(pelvis[2])) > 0.3,
         "skin under the floor": result.body.figure.posed(rest.pose)[0][:, 1].min() < -_MOST_UNDER_FLOOR_M,
         "a bone through the chair": any(
             _passes_through(triangles, start, end) and _passes_through(triangles, start + sunk, end + sunk)
             for start, end in zip(starts, ends, strict=True)
         ),
     }
-    return next((name for name, found in faults.items() if found), None)
+    return next((name for name, present in faults.items() if present), None)
 
 
-def _outcomes(job: _Job) -> Counter[str]:
-    random, outcomes = np.random.default_rng(job.seed), Counter[str]()
-    sitters = [Sitter.of(builder().build(_person(random))) for _ in range(_PEOPLE)]
+def _outcomes(job: tuple[int, list[Chair]]) -> Counter[str]:
+    seed, real = job
+    random, outcomes = np.random.default_rng(seed), Counter[str]()
+    sitters = [shared_studio().sitter(_person(random)) for _ in range(_PEOPLE)]
     for _ in range(_CHAIRS):
-        chair = _chair(random, job.real)
+        chair = _chair(random, real)
         prepared = PreparedChair.of(chair.surface)
         for sitter in sitters:
             support = _support(random)
@@ -138,7 +119,7 @@ def _outcomes(job: _Job) -> Counter[str]:
 
 
 def print_random_sits(real: list[Chair], count: int, workers: Workers) -> None:
-    jobs = [_Job(seed, real[seed % 8 :: 8]) for seed in range(max(count // (_PEOPLE * _CHAIRS), 1))]
+    jobs = [(seed, real[seed % 8 :: 8]) for seed in range(max(count // (_PEOPLE * _CHAIRS), 1))]
     outcomes = sum(workers.map(_outcomes, jobs, "Random sits"), Counter[str]())
     rows = [[name, f"{number:,}"] for name, number in outcomes.most_common()]
     print_table(f"{outcomes.total():,} random sits", ["Outcome", "Sits"], rows)

@@ -8,21 +8,23 @@ import ezdxf.filemanagement
 import shapely
 import trimesh
 
-from bodyaware_studio.evaluation.solid_checks import how_they_meet
+from bodyaware_studio.evaluation.solid_checks import overlaps_and_pieces
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.solids import to_solid
 
-_UNCUT_MM2 = 0.3  # at any one corner; a square one leaves 1.9 to a 6 mm cutter
+_UNCUT_MM2 = 0.3  # the most that the cutter may leave at a corner; a 6 mm one leaves 1.9 at a square corner
 
 
 @dataclass(frozen=True)
 class SheetChecks:
-    audited: bool
+    """What a DXF of nested pieces is found to hold."""
+
+    audited: bool  # the DXF passes ezdxf's audit
     closed: bool
-    inside: bool
+    inside: bool  # each outline lies on a sheet
     least_gap_mm: float
-    cuttable: bool
+    cuttable: bool  # the cutter reaches into every corner
     labelled: bool
     sheets: int
     volume: float  # of all that is cut out
@@ -52,7 +54,7 @@ def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
 
 
 def examine_assembled(path: Path) -> tuple[float, float, int]:
-    """Its volume, how much of that overlaps, and the number of separate things that it makes."""
+    """Return an assembled model's volume, how much of that overlaps, and its number of connected pieces."""
     meshes = [Mesh(each.vertices, each.faces) for each in trimesh.load_scene(path).geometry.values()]
-    overlaps, count = how_they_meet(meshes)
+    overlaps, count = overlaps_and_pieces(meshes)
     return sum(to_solid(mesh).volume() for mesh in meshes), sum(overlaps.values()), count

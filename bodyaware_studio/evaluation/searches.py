@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,28 +9,30 @@ import numpy as np
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.carving import on_top
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair
-from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import OFFSETS_M, carve
-from bodyaware_studio.design.refine import refine
-from bodyaware_studio.evaluation.tables import change, print_table, share
-from bodyaware_studio.evaluation.use_trials import Pair, discomfort_or_nan, held_out_pairs, shared_studio
+from bodyaware_studio.evaluation.samples import (
+    Pair,
+    conditioned_sit,
+    discomfort_or_nan,
+    held_out_pairs,
+    peak_or_nan,
+    refined_sit,
+    shared_studio,
+)
+from bodyaware_studio.evaluation.tables import format_change, format_share, print_columns, stack_rows
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.training.workers import Workers
 
-_MOULDED_SHARE = 0.4  # of the pairs, as their chairs are slow to mesh
+_MESHED_SHARE = 0.4  # of the pairs are tried with a generator that has no construction, as its chairs are slow to mesh
 
 
-def _peak(result: Assessment) -> float:
-    return result.scores.seat.peak_kpa if result.scores else np.nan
-
-
-def _moved(chair: Chair, offset: tuple[float, float]) -> Chair:
-    """The finished chair, with its hollow filled and cut again a little way off."""
+def _with_shifted_hollow(chair: Chair, offset: tuple[float, float]) -> Chair:
+    """Return the carved chair with its hollow filled and cut again a little way off, as if the sitter had shifted."""
     prepared, carving = shared_studio().prepared(chair), chair.carving
     if carving is None or prepared.seat is None:
         return chair
@@ -46,27 +47,21 @@ def _read_back(chair: Chair) -> Chair:
 
 
 def carving_trial(pair: Pair) -> dict[str, float]:
+    """Return the peak pressures on a flat seat and on the chair before and after carving, with the hollow's figures."""
     studio, person = shared_studio(), pair.person
-    plain = studio.sit(person, studio.conditioned(pair.design, person))
+    plain = conditioned_sit(pair.design, person)
     carved = studio.sit(person, carve(studio, plain.chair, [person], Support()))
     size = plain.seat.dimensions if plain.seat else {}
-    flat = plain_chair(
-        size["seat_height"],
-        size["seat_depth"],
-        size["seat_width"],
-        size.get("back_angle"),
-        size.get("arm_height"),
-        size["seat_slope"],
-        size.get("back_height", 0.0),
-    )
+    seat = size["seat_height"], size["seat_depth"], size["seat_width"]
+    back_angle, back_height = size.get("back_angle"), size.get("back_height", 0.0)
+    flat = plain_chair(*seat, back_angle, size.get("arm_height"), size["seat_slope"], back_height)
+    shifted = [studio.sit(person, _with_shifted_hollow(carved.chair, offset)) for offset in OFFSETS_M[1:]]
     return {
-        "flat": _peak(studio.sit(person, flat)),
-        "uncarved": _peak(plain),
-        "centred": _peak(carved),
-        "worst": np.max(
-            [_peak(carved), *(_peak(studio.sit(person, _moved(carved.chair, each))) for each in OFFSETS_M[1:])]
-        ),
-        "exported": _peak(studio.sit(person, _read_back(carved.chair))),
+        "flat": peak_or_nan(studio.sit(person, flat)),
+        "uncarved": peak_or_nan(plain),
+        "centred": peak_or_nan(carved),
+        "worst": np.max([peak_or_nan(each) for each in (carved, *shifted)]),
+        "exported": peak_or_nan(studio.sit(person, _read_back(carved.chair))),
         "discomfort before": discomfort_or_nan(plain),
         "discomfort": discomfort_or_nan(carved),
         "depth": carved.chair.carving.deepest if carved.chair.carving else 0.0,
@@ -77,12 +72,8 @@ def carving_trial(pair: Pair) -> dict[str, float]:
 
 def refining_trial(pair: Pair) -> dict[str, float]:
     studio, design, person = shared_studio(), pair.design, pair.person
-    start = studio.sit(person, studio.conditioned(design, person))
-    refined = studio.sit(
-        person, refine(studio, design, [person], studio.code(design, person), Support(), Locks()).chair
-    )
-    first = design.seed - design.seed % 10  # ten people share their ten chairs
-    ten = (studio.unconditioned(replace(design, seed=seed), person) for seed in range(first, first + 10))
+    start, refined = conditioned_sit(design, person), refined_sit(design, person)
+    ten = (studio.unconditioned(each, person) for each in pair.baseline_designs())
     return {
         "start": start.discomfort,
         "refined": refined.discomfort,
@@ -92,40 +83,38 @@ def refining_trial(pair: Pair) -> dict[str, float]:
     }
 
 
-def _refining_lines(pairs: list[Pair], workers: Workers) -> dict[str, str]:
-    rows = workers.map(refining_trial, pairs, "Refining")
-    found = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+def _refining_column(pairs: list[Pair], workers: Workers) -> dict[str, str]:
+    results = stack_rows(workers.map(refining_trial, pairs, "Refining"))
     return {
         "Pairs": str(len(pairs)),
-        "Discomfort, against the conditioned chair's": change(found["start"], found["refined"]),
-        "Beats the best of ten unconditioned chairs": share(found["refined"] < found["best of ten"]),
-        "The conditioned chair alone does": share(found["start"] < found["best of ten"]),
-        "Gains arms": share(found["gained arms"]),
-        "Holds and stands": share(found["sound"]),
+        "Discomfort, against the conditioned chair's": format_change(results["start"], results["refined"]),
+        "Beats the best of ten unconditioned chairs": format_share(results["refined"] < results["best of ten"]),
+        "The conditioned chair alone does": format_share(results["start"] < results["best of ten"]),
+        "Gains arms": format_share(results["gained arms"]),
+        "Holds and stands": format_share(results["sound"]),
     }
 
 
-def _carving_lines(pairs: list[Pair], workers: Workers) -> dict[str, str]:
-    rows = workers.map(carving_trial, pairs, "Carving")
-    found = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    peaks = " / ".join(f"{np.nanmean(found[name]):.0f}" for name in ("flat", "uncarved", "centred", "worst"))
+def _carving_column(pairs: list[Pair], workers: Workers) -> dict[str, str]:
+    results = stack_rows(workers.map(carving_trial, pairs, "Carving"))
+    peaks = " / ".join(f"{np.nanmean(results[name]):.0f}" for name in ("flat", "uncarved", "centred", "worst"))
     return {
         "Pairs": str(len(pairs)),
         "Peak, kPa: flat / uncarved / carved / carved, at the worst shift": peaks,
-        "At the worst shift, against the flat seat": change(found["flat"], found["worst"]),
-        "Pairs in which it is at most half of that": share(found["worst"] <= 0.5 * found["flat"]),
-        "At the worst shift, against the uncarved chair": change(found["uncarved"], found["worst"]),
-        "Pairs in which it is at least 15 % lower": share(found["worst"] <= 0.85 * found["uncarved"]),
-        "Exported and read back, against the uncarved chair": change(found["uncarved"], found["exported"]),
-        "Discomfort, against the uncarved chair's": change(found["discomfort before"], found["discomfort"]),
-        "Depth, mm: mean / greatest": f"{1000 * found['depth'].mean():.0f} / {1000 * found['depth'].max():.0f}",
-        "The tightest radius in any hollow, mm": f"{1000 * found['radius'].min():.0f}",
-        "Holds and stands": share(found["sound"]),
+        "At the worst shift, against the flat seat": format_change(results["flat"], results["worst"]),
+        "Pairs in which it is at most half of that": format_share(results["worst"] <= 0.5 * results["flat"]),
+        "At the worst shift, against the uncarved chair": format_change(results["uncarved"], results["worst"]),
+        "Pairs in which it is at least 15 % lower": format_share(results["worst"] <= 0.85 * results["uncarved"]),
+        "Exported and read back, against the uncarved chair": format_change(results["uncarved"], results["exported"]),
+        "Discomfort, against the uncarved chair's": format_change(results["discomfort before"], results["discomfort"]),
+        "Depth, mm: mean / greatest": f"{1000 * results['depth'].mean():.0f} / {1000 * results['depth'].max():.0f}",
+        "The tightest radius in any hollow, mm": f"{1000 * results['radius'].min():.0f}",
+        "Holds and stands": format_share(results["sound"]),
     }
 
 
 def evaluate_searches(data: Path, generators: Sequence[str], count: int, workers: Workers) -> None:
-    counts = {name: count if name == "parts" else round(_MOULDED_SHARE * count) for name in generators}
-    for title, lines_of in (("Refined", _refining_lines), ("Carved", _carving_lines)):
-        lines = [lines_of(held_out_pairs(data, name, pairs), workers) for name, pairs in counts.items()]
-        print_table(title, ["", *generators], [[name, *(each[name] for each in lines)] for name in lines[0]])
+    counts = {name: count if GENERATORS[name].has_construction else round(_MESHED_SHARE * count) for name in generators}
+    pairs = {name: held_out_pairs(data, name, own) for name, own in counts.items()}
+    for title, column in (("Refined", _refining_column), ("Carved", _carving_column)):
+        print_columns(title, {name: column(own, workers) for name, own in pairs.items()})

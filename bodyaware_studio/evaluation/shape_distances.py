@@ -19,7 +19,7 @@ _POINTS, _FEATURES = 512, 16
 
 
 def point_cloud(mesh: Mesh) -> Array:
-    """Random points on a mesh, at true size, centred over the origin."""
+    """Return random points on a mesh, at true size and centred over the origin."""
     random, areas = np.random.default_rng(0), np.linalg.norm(face_area_vectors(mesh.vertices, mesh.faces), axis=1)
     corners = mesh.vertices[mesh.faces[random.choice(len(areas), _POINTS, p=areas / areas.sum())]]
     points = np.einsum("nk,nkd->nd", random.dirichlet(np.ones(3), _POINTS), corners)
@@ -27,19 +27,13 @@ def point_cloud(mesh: Mesh) -> Array:
 
 
 def mean_chamfer_distance(clouds: Array) -> float:
-    trees = [KDTree(cloud) for cloud in clouds]
-    return float(
-        np.mean(
-            [
-                trees[a].query(clouds[b])[0].mean() + trees[b].query(clouds[a])[0].mean()
-                for a, b in combinations(range(len(clouds)), 2)
-            ]
-        )
-    )
+    """Return the mean Chamfer distance between each two clouds, which measures their variety."""
+    pairs = combinations([KDTree(cloud) for cloud in clouds], 2)
+    return float(np.mean([a.query(b.data)[0].mean() + b.query(a.data)[0].mean() for a, b in pairs]))
 
 
 def corpus_clouds(count: int, seed: int) -> tuple[Array, Tensor]:
-    """With the number of each chair's family."""
+    """Return clouds of random chairs of parts from the corpus, and the index of each chair's family."""
     plans, numbers = sample_corpus(count, seed)
     return np.array([point_cloud(draft(plan).surface) for plan in plans]), torch.tensor(numbers)
 
@@ -54,11 +48,8 @@ class StyleClassifier(nn.Module):
     def __init__(self, chairs: int) -> None:
         super().__init__()
         torch.manual_seed(0)
-        self.of_point, self.of_shape, self.head = (
-            perceptron(3, 32, 64),
-            perceptron(64, 64, _FEATURES),
-            nn.Linear(_FEATURES, len(FAMILIES)),
-        )
+        self.of_point, self.of_shape = perceptron(3, 32, 64), perceptron(64, 64, _FEATURES)
+        self.head = nn.Linear(_FEATURES, len(FAMILIES))
         clouds, families = corpus_clouds(chairs, 101)
         optimiser = torch.optim.Adam(self.parameters(), 3e-3)
         for rows in torch.randint(chairs, (chairs, 32)):
@@ -71,12 +62,10 @@ class StyleClassifier(nn.Module):
         return self.of_shape(self.of_point(5 * (torch.tensor(clouds) - torch.tensor([0, 0.45, 0]))).max(dim=1).values)
 
     def features(self, clouds: Array) -> Array:
-        return np.concatenate(
-            [self(clouds[first : first + 500]).double().numpy() for first in range(0, len(clouds), 500)]
-        )
+        return np.concatenate([self(each).double().numpy() for each in np.split(clouds, range(500, len(clouds), 500))])
 
 
 def frechet_distance(a: Array, b: Array) -> float:
-    """Between two sets of (n, features)."""
+    """Return the Fréchet distance between Gaussians that are fitted to two (n, features) sets."""
     shared = np.sqrt(np.abs(np.linalg.eigvals(np.cov(a.T) @ np.cov(b.T)))).sum()
     return float(((a.mean(axis=0) - b.mean(axis=0)) ** 2).sum() + np.trace(np.cov(a.T) + np.cov(b.T)) - 2 * shared)

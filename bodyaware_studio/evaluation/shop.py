@@ -13,12 +13,10 @@ from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.evaluation.building import fitted_sit
 from bodyaware_studio.evaluation.pack_checks import chains, read_pages, read_step, rebuilt_within
 from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sheets
-from bodyaware_studio.evaluation.sitting import real_chairs
-from bodyaware_studio.evaluation.tables import print_table
-from bodyaware_studio.evaluation.use_trials import shared_studio
+from bodyaware_studio.evaluation.samples import real_chairs, seeded_sit, shared_studio
+from bodyaware_studio.evaluation.tables import format_count, print_columns
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.generators.registry import GENERATORS
@@ -33,32 +31,31 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _DRAWN, _CARVED_EVERY = 7000, 12, 3
-_Found = dict[str, bool | float]  # checks are counted, and numbers are given by their median and their greatest
+_Checks = dict[str, bool | float]  # checks are counted, and numbers are given by their median and their greatest
 
 
 @contextmanager
 def _pack(subject: Subject, kinds: list[str]) -> Iterator[tuple[Path, float]]:
+    """Export into a temporary folder, and yield the folder and the seconds that the export took."""
     with TemporaryDirectory() as scratch:
         started = time.perf_counter()
         yield export_pack(Path(scratch) / "pack", kinds, subject), time.perf_counter() - started
 
 
-def check_ribs(subject: Subject) -> _Found:
+def check_ribs(subject: Subject) -> _Checks:
+    """Export the chair as plywood ribs, and check the files and the ribbed chair."""
     with _pack(subject, ["cnc"]) as (folder, seconds):
         sheets = examine_sheets(folder / "cnc.dxf", subject.plywood)
-        whole, overlap, things = examine_assembled(folder / "cnc-assembled.glb")
+        whole, overlap, pieces = examine_assembled(folder / "cnc-assembled.glb")
     ribbed, design = subject.ribbed, subject.result
     result = ribbed.result
-    found: _Found = {
-        "The DXF passes its audit; outlines are closed, labelled and on a sheet": all(
-            (sheets.audited, sheets.closed, sheets.labelled, sheets.inside)
-        ),
-        "The cutter fits between the pieces, and into every corner": bool(
-            sheets.cuttable and sheets.least_gap_mm >= 1000 * subject.plywood.cutter
-        ),
-        "The assembled pieces are those on the sheets, touch and do not overlap": bool(
-            abs(whole / sheets.volume - 1) < 1e-3 and things == 1 and overlap < 1e-5 * whole
-        ),
+    well_formed = sheets.audited and sheets.closed and sheets.labelled and sheets.inside
+    cuttable = sheets.cuttable and sheets.least_gap_mm >= 1000 * subject.plywood.cutter
+    assembles = abs(whole / sheets.volume - 1) < 1e-3 and pieces == 1 and overlap < 1e-5 * whole
+    checks: _Checks = {
+        "The DXF passes its audit; outlines are closed, labelled and on a sheet": bool(well_formed),
+        "The cutter fits between the pieces, and into every corner": bool(cuttable),
+        "The assembled pieces are those on the sheets, touch and do not overlap": bool(assembles),
         "Each slides home in the stated order": not blocked_pieces(ribbed.kit),
         "At most two sheets": sheets.sheets <= 2,
         "Seat height within 5 mm of the design's": bool(
@@ -69,36 +66,33 @@ def check_ribs(subject: Subject) -> _Found:
         "Seconds": seconds,
     }
     if design.scores:
-        found["Seated, of those who sit in the design"] = bool(result.scores)
+        checks["Seated, of those who sit in the design"] = bool(result.scores)
     if design.scores and result.scores:
-        found["Discomfort over the design's"] = result.discomfort / design.discomfort
-        found["Peak pressure over the design's"] = result.scores.seat.peak_kpa / design.scores.seat.peak_kpa
-    return found
+        checks["Discomfort over the design's"] = result.discomfort / design.discomfort
+        checks["Peak pressure over the design's"] = result.scores.seat.peak_kpa / design.scores.seat.peak_kpa
+    return checks
 
 
-def _generated_ribs(design: Design) -> _Found:
-    return check_ribs(Subject([fitted_sit(design)], [""]))
+def _generated_ribs(design: Design) -> _Checks:
+    return check_ribs(Subject([seeded_sit(design)], [""]))
 
 
-def _real_ribs(result: Assessment) -> _Found:
+def _real_ribs(result: Assessment) -> _Checks:
     try:
         return {"Not refused": True} | check_ribs(Subject([result], [""]))
     except InputError:
         return {"Not refused": False}
 
 
-def check_shop_pack(subject: Subject) -> _Found:
-    """Its labels are also read in inches, on Letter."""
+def check_shop_pack(subject: Subject) -> _Checks:
+    """Export the shop pack, and check it from its files. Its labels are also checked in inches, on Letter paper."""
     with _pack(subject, ["shop", "cut-list"]) as (folder, seconds):
         pages = read_pages(folder / "shop.pdf")
         errors = rebuilt_within(subject.result.chair, pages, folder / "cut-list.csv")
         export("shop", folder / "inches.pdf", replace(subject, units=Units(imperial=True), page="letter"))
         every = pages + read_pages(folder / "inches.pdf")
-    bars = [
-        np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min()
-        for page in every
-        if page.texts[2].startswith("Template")
-    ]
+    templates = [page for page in every if page.texts[2].startswith("Template")]
+    bars = [np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min() for page in templates]
     return {
         "Rebuilt within 1 mm": max(errors.values()) <= 0.001,
         "Every chain sums to its total": all(sums := [each for page in every for each in chains(page)]) and bool(sums),
@@ -109,9 +103,9 @@ def check_shop_pack(subject: Subject) -> _Found:
     }
 
 
-def _parts_pack(seed: int) -> _Found:
-    subject = Subject([fitted_sit(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
-    found = check_shop_pack(subject)
+def _parts_pack(seed: int) -> _Checks:
+    subject = Subject([seeded_sit(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
+    checks = check_shop_pack(subject)
     if not EXPORTS["step"].missing_extra:
         kinds = ["shop", "cut-list", "cnc", "step", "seat", "drawing", "dxf", "svg", "parts", "chair"]
         assert (assembly := subject.result.chair.tree)
@@ -119,34 +113,29 @@ def _parts_pack(seed: int) -> _Found:
         with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):
             solids = read_step(folder / "step.step")
         parts = named_apart(subject.result.chair.parts)
-        found["STEP: valid, named solids, each within 1 % of its volume"] = all(
+        checks["STEP: valid, named solids, each within 1 % of its volume"] = all(
             abs(solids.get(name, 0) / volume(mesh.vertices, mesh.faces) - 1) < 0.01 for name, mesh in parts.items()
         )
-        found["Seconds for those, `cnc`, `step` and the six other files of the chair"] = seconds
-    return found
+        checks["Seconds for those, `cnc`, `step` and the six other files of the chair"] = seconds
+    return checks
 
 
-def _print(title: str, groups: dict[str, list[_Found]]) -> None:
-    def cell(values: list[bool | float]) -> str:
-        if all(isinstance(value, bool) for value in values):
-            return f"{sum(values)} of {len(values)}" * bool(values)
-        return f"{np.median(values):.3g} / {max(values):.3g}"
-
-    names = dict.fromkeys(name for rows in groups.values() for row in rows for name in row)
-    cells = [[name, *(cell([row[name] for row in rows if name in row]) for rows in groups.values())] for name in names]
-    print_table(title, ["", *groups], cells)
+def _column(rows: list[_Checks]) -> dict[str, str]:
+    column = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        values = [row[name] for row in rows if name in row]
+        is_check = all(isinstance(value, bool) for value in values)
+        column[name] = format_count(values) if is_check else f"{np.median(values):.3g} / {max(values):.3g}"
+    return column
 
 
 def _draw(designs: list[Design], out: Path) -> None:
-    subjects = {design: Subject([fitted_sit(design)], [""]) for design in designs}
-    tiles = [
-        tile
-        for design, subject in subjects.items()
-        for tile in (
-            (chair_picture(subject.result.chair, (280, 330)), f"{design.generator}, seed {design.seed}"),
-            (chair_picture(subject.ribbed.result.chair, (280, 330)), f"{subject.ribbed.kit.mass:.0f} kg of ribs"),
-        )
-    ]
+    tiles = []
+    for design in designs:
+        subject = Subject([seeded_sit(design)], [""])
+        ribbed = subject.ribbed
+        tiles.append((chair_picture(subject.result.chair, (280, 330)), f"{design.generator}, seed {design.seed}"))
+        tiles.append((chair_picture(ribbed.result.chair, (280, 330)), f"{ribbed.kit.mass:.0f} kg of ribs"))
     write_picture(out / "ribs.jpg", contact_sheet(tiles, 6))
 
 
@@ -155,8 +144,8 @@ def evaluate_shop(data: Path | None, count: int, workers: Workers, out: Path | N
     designs = [Design(list(GENERATORS)[seed % len(GENERATORS)], seed) for seed in seeds]
     ribs = {"Generated": workers.map(_generated_ribs, designs, "Ribs")}
     if data:
-        ribs["Real"] = [_real_ribs(shared_studio().sit(AVERAGE_PERSON, chair)) for _, _, chair in real_chairs(data)]
-    _print("Plywood ribs", ribs)
-    _print("Shop packs", {"Chairs of parts": workers.map(_parts_pack, list(seeds), "Shop packs")})
+        ribs["Real"] = [_real_ribs(shared_studio().sit(AVERAGE_PERSON, each.chair)) for each in real_chairs(data)]
+    print_columns("Plywood ribs", {name: _column(rows) for name, rows in ribs.items()})
+    print_columns("Shop packs", {"Chairs of parts": _column(workers.map(_parts_pack, seeds, "Shop packs"))})
     if out:
         _draw(designs[:_DRAWN], out)

@@ -1,4 +1,4 @@
-"""The score over seat height, depth and recline. It must have no jumps for a search to fall into."""
+"""Plots the score over seat height, depth and recline. It must have no jumps for a search to fall into."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,9 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.evaluation.orderings import TALL_MAN
 from bodyaware_studio.evaluation.published import MAN, fitting_sizes
 from bodyaware_studio.evaluation.tables import print_table
-from bodyaware_studio.evaluation.trials import TALL_MAN
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.reporting.rendering.plots import figure_png
 from bodyaware_studio.scoring.support import Support
@@ -26,8 +26,8 @@ class _Sweep:
     size: str  # as `plain_chair` names it
     label: str
     values: Array
-    shown_times: float
-    measurement: str | None
+    scale: float  # from the values' unit to the one that is shown
+    measurement: str | None  # of the body, to which the best value is compared
 
 
 _SWEEPS = (
@@ -47,25 +47,18 @@ def print_sweeps(studio: Studio, out: Path | None) -> None:
         for axes, sweep in zip(panels, _SWEEPS, strict=True):
             chairs = [plain_chair(**usual | {sweep.size: value}) for value in sweep.values]
             scores = np.array([studio.sit(person, chair, Support(shoe=0.0)).discomfort for chair in chairs])
-            (line,) = axes.plot(sweep.shown_times * sweep.values, scores, label=person.name)
+            (line,) = axes.plot(sweep.scale * sweep.values, scores, label=person.name)
             axes.set(xlabel=sweep.label)
             best, share = sweep.values[scores.argmin()], ""
             if sweep.measurement:
                 axes.axvline(1000 * body.measured(sweep.measurement), color=line.get_color(), linestyle=":")
                 share = f" ({best / body.measured(sweep.measurement):.2f})"
             steps = np.abs(np.diff(scores)) / np.minimum(scores[1:], scores[:-1])
-            row += [f"{sweep.shown_times * best:.0f}{share}", f"{100 * steps.max():.1f}"]
+            row += [f"{sweep.scale * best:.0f}{share}", f"{100 * steps.max():.1f}"]
         rows.append(row)
     step = "Largest step, %"
-    header = [
-        "",
-        "Best height, mm (of popliteal)",
-        step,
-        "Best depth, mm (of buttock-popliteal)",
-        step,
-        "Best back, °",
-        step,
-    ]
+    height_label, depth_label = "Best height, mm (of popliteal)", "Best depth, mm (of buttock-popliteal)"
+    header = ["", height_label, step, depth_label, step, "Best back, °", step]
     print_table("Sweeps, barefoot, in steps of 5 mm and 1°", header, rows)
     panels[0].set(ylabel="discomfort")
     panels[0].legend()
