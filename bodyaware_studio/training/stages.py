@@ -13,6 +13,7 @@ from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.training import body_stages
 from bodyaware_studio.training.conditioning.for_comfort import PaperTrainer, UseTrainer
 from bodyaware_studio.training.conditioning.for_pose import PoseTrainer
+from bodyaware_studio.training.conditioning.rounds import WarpTrainer
 from bodyaware_studio.training.conditioning_plans import PLANS
 from bodyaware_studio.training.moulded_stages import train_implicit_generator
 from bodyaware_studio.training.parts_stage import train_parts_generator
@@ -21,9 +22,7 @@ from bodyaware_studio.training.recipes import DEFAULT_STAGES, RECIPES, Inputs, i
 from bodyaware_studio.training.run import Run
 
 _log = logging.getLogger(__name__)
-
-
-_CONDITIONING = {"conditioning": UseTrainer, "pose": PoseTrainer, "paper": PaperTrainer}
+_CONDITIONING: dict[str, type[WarpTrainer]] = {"conditioning": UseTrainer, "pose": PoseTrainer, "paper": PaperTrainer}
 
 
 def _condition(name: str, kind: str, run: Run) -> None:

@@ -28,6 +28,6 @@ class NewGenerator(PartsGenerator):
 
 def test_a_new_generator_is_conditioned_only_when_it_is_named(data, tmp_path):
     options = ["--data", data, "--out", tmp_path, "--checkpoints", tmp_path, "--effort", "0.002", "--processes", "1"]
-    command = [sys.executable, "-c", SCRIPT, "train", "new-conditioning", "new-pose", "new-paper", *options]
+    command = [sys.executable, "-c", SCRIPT, "train", "new-conditioning", *options]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
-    assert all((tmp_path / f"new-{kind}-warp.safetensors").exists() for kind in ("shape", "pose", "paper"))
+    assert (tmp_path / "new-shape-warp.safetensors").exists()

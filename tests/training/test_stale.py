@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.shipped import FOLDER_VARIABLE, card_path, weights_path
 from bodyaware_studio.training import stages
 from bodyaware_studio.training.recipes import DEFAULT_STAGES, RECIPES, SHIPPED
@@ -51,7 +52,7 @@ def train(tmp_path, monkeypatch):
 
 
 def test_the_recipes_make_each_resource_once_and_read_only_what_is_made_before():
-    made = []
+    made = [f"{name}-generator" for name in GENERATORS if f"{name}-generator" not in RECIPES]  # made elsewhere
     for recipe in RECIPES.values():
         assert set(recipe.reads) <= set(made)
         made += recipe.makes
