@@ -25,18 +25,20 @@ def spread_ms(seconds: list[float]) -> str:
 
 
 class Stopwatch:
-    """It may be started again while it runs, and counts that time once."""
+    """A stopwatch that may be started again while it runs, and counts that time once."""
 
     def __init__(self) -> None:
         self._depth, self._seconds = 0, 0.0
 
     def start(self) -> None:
-        self._seconds -= time.perf_counter() * (self._depth == 0)
+        if self._depth == 0:
+            self._seconds -= time.perf_counter()
         self._depth += 1
 
     def stop(self) -> None:
         self._depth -= 1
-        self._seconds += time.perf_counter() * (self._depth == 0)
+        if self._depth == 0:
+            self._seconds += time.perf_counter()
 
     def read_and_reset(self) -> float:
         seconds, self._seconds = self._seconds, 0.0
@@ -44,7 +46,7 @@ class Stopwatch:
 
 
 def drag(window: "MainWindow") -> None:
-    """Times the gaps in a 2 ms pulse, so waits for the interpreter count. Drawing is timed apart."""
+    """Drag two sliders, and time the gaps in a 2 ms pulse, so that waits for the GIL count. Drawing is timed apart."""
     from PySide6.QtCore import QEvent, QObject, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -66,7 +68,7 @@ def drag(window: "MainWindow") -> None:
             return True
 
     window.installEventFilter(Repaints(window))
-    screen = window.middle.viewport.plotter.render_window
+    screen = window.view_area.viewport.plotter.render_window
     screen.AddObserver("StartEvent", lambda *_: drawing.start())
     screen.AddObserver("EndEvent", lambda *_: drawing.stop())
     sliders = [
@@ -85,10 +87,7 @@ def drag(window: "MainWindow") -> None:
             turns.clear()
             frames.clear()
         if (number + 1) % _DRAG_STEPS == 0:
-            print_row(
-                f"Dragging {name}, GUI thread: median, 99 %, longest",
-                spread_ms(turns),
-            )
+            print_row(f"Dragging {name}, GUI thread: median, 99 %, longest", spread_ms(turns))
             print_row("Drawing, which that leaves out", spread_ms(frames))
             slider.setSliderDown(False)
         if number + 1 == _DRAG_STEPS * len(sliders):
@@ -102,44 +101,45 @@ def drag(window: "MainWindow") -> None:
     step(0)
 
 
-def random_actions(window: "MainWindow", chance: random.Random) -> dict[Callable[[], object], float]:
-    """With how often each is chosen."""
+def random_actions(window: "MainWindow", rng: random.Random) -> dict[Callable[[], object], float]:
+    """Return the actions that a user might take now, each with its relative frequency."""
     from bodyaware_studio.project.document import Document
 
     session, toolbar, kept = window.session, window.toolbar, window.kept
-    row = window.body.rows[chance.choice(["stature", "weight", "waist", "hip", "popliteal_height"])]
+    row = window.body.rows[rng.choice(["stature", "weight", "waist", "hip", "popliteal_height"])]
 
     def choose(box: "QComboBox") -> None:
-        box.activated.emit(chance.randrange(box.count()))
+        box.activated.emit(rng.randrange(box.count()))
 
     def with_selected(count: int, command: Callable[[], object]) -> None:
         kept.chairs.clearSelection()
-        for place in chance.sample(range(len(session.document.shelf)), min(count, len(session.document.shelf))):
+        for place in rng.sample(range(len(session.document.shelf)), min(count, len(session.document.shelf))):
             kept.chairs.topLevelItem(place).setSelected(True)
         command()
 
     def rename() -> None:
         for name in kept.selected:
-            session.edit(partial(Document.with_renamed, name=name, wanted=f"Chair {chance.randrange(20)}"))
+            session.edit(partial(Document.with_renamed, name=name, wanted=f"Chair {rng.randrange(20)}"))
 
     def add_board() -> None:
         kept.board.click()
-        window.files.board_dialog.rows["seat_height"].slider.setValue(chance.randrange(380, 520))
+        window.files.board_dialog.rows["seat_height"].slider.setValue(rng.randrange(380, 520))
         window.files.board_dialog.add.click()
 
+    generators = ["parts", "parts", "implicit", "points"]
     crowded, full = len(session.document.people) > 3, len(session.document.shelf) > 8
     return {
-        lambda: row.slider.setValue(row.slider.value() + chance.randint(-25, 25)): 10,
+        lambda: row.slider.setValue(row.slider.value() + rng.randint(-25, 25)): 10,
         row.pin.click: 2,
-        lambda: session.set(generator=chance.choice(["parts", "parts", "implicit", "points"])): 1,
-        lambda: toolbar.seed.setValue(chance.randrange(40)): 2,
+        lambda: session.edit(partial(Document.with_choices, generator=rng.choice(generators))): 1,
+        lambda: toolbar.seed.setValue(rng.randrange(40)): 2,
         toolbar.sit.click: 2,
         toolbar.live.click: 0.5,
         toolbar.refine.click: 0.05,
         toolbar.carve.click: 0.05,
         partial(choose, window.use.use): 0.3,
-        partial(choose, window.middle.sides[0]): 0.3,
-        partial(choose, window.middle.view): 1,
+        partial(choose, window.view_area.sides[0]): 0.3,
+        partial(choose, window.view_area.view): 1,
         partial(choose, window.people.people): 0.6,
         partial(choose, window.chair.parts): 0.3,
         partial(choose, window.chair.styles.slots["arms"]): 0.2,
@@ -159,8 +159,8 @@ def random_actions(window: "MainWindow", chance: random.Random) -> dict[Callable
         window.menus.actions["Undo"].trigger: 3,
         window.menus.actions["Redo"].trigger: 1,
         window.menus.actions["Cancel"].trigger: 0.5,
-        lambda: window.steps.setCurrentIndex(chance.randrange(window.steps.count())): 0.5,
-        lambda: window.findings.setCurrentIndex(chance.randrange(window.findings.count())): 0.5,
+        lambda: window.steps.setCurrentIndex(rng.randrange(window.steps.count())): 0.5,
+        lambda: window.result_tabs.setCurrentIndex(rng.randrange(window.result_tabs.count())): 0.5,
     }
 
 
@@ -168,17 +168,17 @@ def soak(actions: int, window: "MainWindow") -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    chance, memory, stale, faults, session = random.Random(0), [], [], [], window.session
+    rng, memory, stale, faults, session = random.Random(0), [], [], [], window.session
     sys.excepthook = lambda *error: (faults.append(error), sys.__excepthook__(*error))
-    session.complained.connect(lambda words: "inside the program" in words and faults.append(words))
+    session.warned.connect(lambda words: "inside the program" in words and faults.append(words))
 
     def act() -> None:
-        choices = random_actions(window, chance)
-        chance.choices(list(choices), list(choices.values()))[0]()
+        choices = random_actions(window, rng)
+        rng.choices(list(choices), list(choices.values()))[0]()
         stale.append(window.results.table.isEnabled() and session.result.comparison.document != session.document)
         memory.append(resident_mb())
         if len(memory) < actions:
-            QTimer.singleShot(chance.choice([5, 15, 40, 150]), act)
+            QTimer.singleShot(rng.choice([5, 15, 40, 150]), act)
             return
         quarters = [max(memory[quarter * actions // 4 : (quarter + 1) * actions // 4]) for quarter in range(4)]
         print_row(f"{actions:,} random actions: errors, stale results", f"{len(faults)}, {sum(stale)}")
@@ -189,17 +189,17 @@ def soak(actions: int, window: "MainWindow") -> None:
 
 
 def main(job: str, launched: float) -> int:
-    """`job` is `start`, `drag`, or a number of random actions."""
+    """Run the window for one `job`: "start", "drag", or a number of random actions."""
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from bodyaware_studio.ui.window import MainWindow
 
     def progress(window: MainWindow) -> None:
-        if not (window.middle.viewport and window.session.is_current):
+        if not (window.view_area.viewport and window.session.is_current):
             QTimer.singleShot(10, lambda: progress(window))
             return
-        window.middle.viewport.repaint()
+        window.view_area.viewport.repaint()
         print_row("First seated result", f"{time.time() - launched:.1f} s")
         if job == "start":
             QApplication.exit(0)

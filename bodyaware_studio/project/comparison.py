@@ -1,18 +1,22 @@
-"""A document's result: its person in the chairs on its two sides."""
+"""Computes what a document shows, its current person in the left and the right chair, exactly or as a preview."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
-from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.request import Request
 from bodyaware_studio.design.run import run, unfitted_sit
 from bodyaware_studio.design.sets import seat_each
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.simulation.scene import WarmStart
+from bodyaware_studio.simulation.sitter import Sitter
+
+_PREVIEW_SAMPLE_SPACING_M = 0.016
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,28 +30,26 @@ class Comparison:
 
 
 def chair_named(studio: Studio, document: Document, name: str) -> Chair:
+    """Return the kept chair or the variant of this name. A variant is generated unless the project stores it."""
     if name in document.shelf:
         return document.shelf[name]
-    if chair := document.remembered.get(document.origin(name)):
+    if chair := document.remembered.get(document.chair_digest(name)):
         return chair
     return run(Request([document.person], document.design, document.support, variants=[name]), studio).chair()
 
 
-def household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
-    """Each of these chairs with its own sitter, in its own setting. One whose sitter has gone is left out."""
-    sitters = {name: document.sitter_of(name) for name in names}
-    return seat_each(
-        studio,
-        tuple(
-            (document.people[place], document.shelf[name], document.briefs[name].support)
-            for name, place in sitters.items()
-            if place is not None
-        ),
+def seat_household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
+    """Seat each named chair's own sitter in it, in its own setting. Skip a chair whose sitter has been removed."""
+    members = tuple(
+        (document.people[index], document.shelf[name], document.briefs[name].support)
+        for name in names
+        if (index := document.sitter_of(name)) is not None
     )
+    return seat_each(studio, members)
 
 
 def unfitted_twin(studio: Studio, document: Document, name: str) -> Assessment | None:
-    """The seated person in the unconditioned chair of the same design, if this one was fitted to their body."""
+    """Seat the current person in the unconditioned twin of the named chair, if that chair was fitted to them."""
     design = document.design if name == "conditioned" else None
     if document.sitter_of(name) == document.current and not document.changed_since(name):
         design = document.briefs[name].design
@@ -61,7 +63,44 @@ def compare(studio: Studio, document: Document, seated: bool = True, progress: P
     progress.step("Building the body", 0.0)
     body = studio.body(document.person)
     progress.step("Making the chairs and sitting down", 0.3)
-    made = (chair_named(studio, document, name) for name in document.sides)
-    results = studio.sit_in_each(document.person, made, document.setting) if seated else ()
-    chairs = tuple(result.chair for result in results) or tuple(made)
+    lazy_chairs = (chair_named(studio, document, name) for name in document.sides)
+    results = studio.sit_in_each(document.person, lazy_chairs, document.setting) if seated else ()
+    chairs = tuple(result.chair for result in results) or tuple(lazy_chairs)
     return Comparison(document, body, chairs, tuple(map(studio.prepared, chairs)), results)
+
+
+def preview(studio: Studio, last: Comparison, document: Document, seated: bool) -> Comparison:
+    """Approximate the comparison during a drag, starting from the `last` one. A preview is never kept or exported.
+
+    The body is tuned one step further, has fewer samples on its skin and starts from its last posture. Each chair
+    keeps its sections, its stance and its footrest. The steps are too short for a second thread to pay.
+    """
+    body = last.body if document.person == last.document.person else studio.builder.nudged(last.body, document.person)
+    chairs = tuple(_draft_chair(studio, document, body, last, side) for side in (0, 1))
+    prepared = tuple(
+        last.prepared[side] if chair is last.chairs[side] else chair.prepare_roughly()
+        for side, chair in enumerate(chairs)
+    )
+    results = []
+    if seated:
+        sitter = Sitter.of(body, _PREVIEW_SAMPLE_SPACING_M)
+        for side in (0, 1):
+            setting = document.setting
+            if setting.footrest == "auto" and last.results:
+                setting = replace(setting, footrest=last.results[side].support.footrest)
+            results.append(assess(sitter, chairs[side], prepared[side], setting, _warm_start(last, side)))
+    return Comparison(document, body, chairs, prepared, tuple(results), is_preview=True)
+
+
+def _warm_start(last: Comparison, side: int) -> WarmStart:
+    scene = last.results[side].scene if last.results else None
+    return dict(scene.warm or {}) if scene else {}
+
+
+def _draft_chair(studio: Studio, document: Document, body: Body, last: Comparison, side: int) -> Chair:
+    name, design, before = document.sides[side], document.design, last.chairs[side]
+    if name == last.document.sides[side] and document.chair_identity(name) == last.document.chair_identity(name):
+        return before
+    if isinstance(document.chair_identity(name), Chair):
+        return chair_named(studio, document, name)
+    return studio.drafted(design, studio.variant_code(name, design, body, document.support), [before])

@@ -1,140 +1,118 @@
-"""Everything that a user has set or kept. It is what a project file holds and what undo restores."""
+"""Everything that a user has set or kept. A project file holds one document, and undo restores one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.locks import Locks, lockable
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
 from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
 from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.project.brief import Brief, ModelFile, body_of, digest
+from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.project.brief import Brief, ModelFile
+from bodyaware_studio.project.digests import body_digest, chair_digest, group_digest
 from bodyaware_studio.scoring.support import Support
 
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.chair import Chair
 
-MOST_KEPT_CHAIRS = 2000  # a chair of parts takes half a megabyte of memory, however little its program takes on disk
+MAX_KEPT_CHAIRS = 2000  # a chair of parts takes half a megabyte of memory, however little its program takes on disk
+_BLUEPRINT_GENERATOR = next(name for name, spec in GENERATORS.items() if spec.has_construction)
 
 
 @dataclass(frozen=True)
 class Document:
+    """A project's immutable state. The methods that edit it return a changed copy."""
+
     people: tuple[Person, ...] = (Person("Average woman", "female"),)
-    current: int = 0
-    generator: str = "parts"
-    seed: int = 0
-    strength: float = 1.0
-    fit_to_pose: bool = False
-    pose: tuple[float, ...] = tuple(PRESETS["relaxed"].pose().tolist())
+    current: int = 0  # the index of the person who is seated
+    _: KW_ONLY
+    # `choices` and `support` hold no pose. `design` and `setting` add `pose` to them, if its two flags are set.
+    choices: DesignChoices = field(default_factory=DesignChoices)
     support: Support = field(default_factory=Support)
-    locks: Locks = field(default_factory=Locks)
-    sides: tuple[str, str] = USUAL_SIDES  # a variant, or a name on the shelf
-    shelf: dict[str, "Chair"] = field(default_factory=dict)  # the kept chairs, by name
-    # Generated chairs as they were saved, by `origin`. They stand until their settings change,
-    # so that a project opens the same after the weights are retrained.
-    remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
-    briefs: dict[str, Brief] = field(default_factory=dict)  # of the chairs on the shelf that were fitted
-    body_model: ModelFile | None = None  # None is the open body
+    pose: tuple[float, ...] = tuple(PRESETS["relaxed"].pose().tolist())
+    fit_to_pose: bool = False
     sit_in_pose: bool = False
-    style: dict[str, str] = field(default_factory=dict)
-    wood: str = USUAL_WOOD
-    blend_with: int = 0
-    blend: float = 0.0
-    aim: str = "use"  # unless it is fitted to the pose
-    back_from: int | None = None
+    body_model: ModelFile | None = None  # None is the open body
+    sides: tuple[str, str] = USUAL_SIDES  # the left and the right chair: each a variant, or a kept chair's name
+    shelf: dict[str, "Chair"] = field(default_factory=dict)  # by name
+    briefs: dict[str, Brief] = field(default_factory=dict)  # by name, for the kept chairs that were fitted
+    # Generated chairs as they were saved, by `chair_digest`, so that a project opens the same after retraining.
+    remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
 
     @property
     def person(self) -> Person:
         return self.people[self.current]
 
-    @property
+    @cached_property
     def design(self) -> Design:
-        """What this generator cannot do is left out, and comes back with one that can."""
-        pose = self.pose if self.fit_to_pose else None
-        edits = self.style, self.locks, self.wood, self.blend_with, self.blend, self.aim, self.back_from
-        return DesignChoices(self.generator, self.seed, self.strength, pose, *edits).supported()
+        """The current design: those of the user's choices that the chosen generator can honour."""
+        return replace(self.choices, pose=self.pose if self.fit_to_pose else None).supported()
 
     @property
     def setting(self) -> Support:
-        """What the sitter is sat down with."""
+        """The support in which the person is seated, with the pose if they are to sit in it."""
         return replace(self.support, pose=self.pose) if self.sit_in_pose else self.support
 
-    def origin(self, variant: str) -> str:
-        """A digest of all that a generated chair depends on."""
-        design, weight = self.design, float(self.person.entered.get("weight", 0))
-        edits = [
-            sorted(design.style.items()),
-            sorted((name, float(value)) for name, value in design.locks.values.items()),
-            design.wood != USUAL_WOOD and design.wood,
-            design.blend and (design.blend_with, float(design.blend)),
-            weight > STANDARD_SITTER_KG and weight,
-        ]
-        setting = [] if variant == "unconditioned" else [variant, _setting_of(self.support)]
-        # Only when they are set, so that the chairs of older projects keep their digests.
-        edits += [("back from", design.back_from)] * (design.back_from is not None)
-        setting += [design.aim] * (design.aim != "use" and variant != "unconditioned")
-        return digest([self.proposal(variant), *edits, *setting])
+    @property
+    def model_sha256(self) -> str | None:
+        return self.body_model.sha256 if self.body_model else None
 
-    def proposal(self, variant: str) -> str:
-        """A digest of the seed and the body, by which older projects know a chair."""
-        causes: list[object] = [self.generator, self.seed]
-        if variant != "unconditioned":
-            numbers = (self.strength, *(self.design.pose or ()))
-            causes += [[float(number) for number in numbers], *body_of(self.person)]
-            if self.body_model:
-                causes.append(self.body_model.sha256)
-        return digest(causes)
+    def chair_digest(self, variant: str) -> str:
+        return chair_digest(variant, self.design, self.person, self.model_sha256, self.support)
 
     def chair_identity(self, name: str) -> "Chair | str":
-        """Equal for two documents if they mean the same chair by this name."""
-        return self.shelf.get(name) or self.remembered.get(self.origin(name)) or self.origin(name)
+        """Return a value that is equal for two documents if they mean the same chair by this name."""
+        return self.shelf.get(name) or self.remembered.get(digest := self.chair_digest(name)) or digest
 
     def brief(self, for_group: bool) -> Brief:
-        """What a chair fitted now would be made for."""
-        bodies, whom = (self._group_digest, "") if for_group else (digest(body_of(self.person)), self.person.name)
+        """Return the brief of a chair that is fitted now, to the current person or to the whole group."""
+        bodies, whom = (self._group_digest, "") if for_group else (body_digest(self.person), self.person.name)
         return Brief(for_group, bodies, self.body_model, self.design, self.setting, whom)
 
     @cached_property
     def _group_digest(self) -> str:
-        return digest([body_of(person) for person in self.people])
+        return group_digest(self.people)
 
     def sitter_of(self, name: str) -> int | None:
-        """The place among the people of the one person whom a kept chair was made for."""
+        """Return the index of the one person whom a kept chair was made for, if there is one."""
         return self.briefs[name].sitter_among(self.people) if name in self.briefs else None
 
     def changed_since(self, name: str) -> list[str]:
-        """What is no longer as it was when this chair was fitted. If anything, the chair is stale."""
+        """Return the changes, since a kept chair was fitted, that make it stale."""
         if (brief := self.briefs.get(name)) is None:
             return []
-        now = self.brief(brief.for_group)
         if not brief.named:
-            return brief.differences(now)
-        sitter, bodies = self.sitter_of(name), now.bodies if brief.for_group else brief.bodies
-        bodies = bodies if sitter is None else digest(body_of(self.people[sitter]))
+            return brief.differences(self.brief(brief.for_group))
+        bodies = self._group_digest if brief.for_group else brief.bodies
+        if (sitter := self.sitter_of(name)) is not None:
+            bodies = body_digest(self.people[sitter])
         return brief.differences(replace(brief, bodies=bodies, body_model=self.body_model))
 
     def label(self, name: str) -> str:
         return f"{name} (stale)" if self.changed_since(name) else side_label(name)
 
+    def variant_title(self, variant: str) -> str:
+        return f"{side_label(variant)}, {self.choices.generator} {self.choices.seed}"
+
     def set_of(self, name: str) -> list[str]:
-        """The chairs that were made to match this one, itself among them; none if it is of no set."""
+        """Return the names of all the chairs in this chair's matching set, or none if it is in no set."""
         wanted = self.briefs[name].set_name if name in self.briefs else ""
         return [other for other, brief in self.briefs.items() if wanted and brief.set_name == wanted]
 
     @property
-    def set_in_hand(self) -> list[str]:
-        """That of the chair on the right, or else the one that was made last."""
+    def current_set(self) -> list[str]:
+        """The right chair's matching set, or else the set that was made last."""
         return next(filter(None, map(self.set_of, [self.sides[1], *reversed(self.briefs)])), [])
 
     def with_person(self, person: Person) -> "Document":
-        """Their chairs follow a change of their name."""
+        """Replace the current person. If their name changes, the briefs of their chairs follow."""
         briefs = self.briefs
         if person.name != self.person.name:
             theirs = [name for name in briefs if self.sitter_of(name) == self.current]
@@ -142,7 +120,7 @@ class Document:
         people = (*self.people[: self.current], person, *self.people[self.current + 1 :])
         return replace(self, people=people, briefs=briefs)
 
-    def with_newcomer(self) -> "Document":
+    def with_new_person(self) -> "Document":
         taken = {person.name for person in self.people}
         name = next(name for number in count(len(self.people) + 1) if (name := f"Person {number}") not in taken)
         return replace(self, people=(*self.people, Person(name)), current=len(self.people))
@@ -151,78 +129,74 @@ class Document:
         others = self.people[: self.current] + self.people[self.current + 1 :]
         return replace(self, people=others, current=min(self.current, len(others) - 1))
 
-    def seating(self, place: int) -> "Document":
-        """Another person takes a seat. If a set is shown, they take their own chair of it."""
-        theirs = (name for name in self.set_of(self.sides[1]) if self.sitter_of(name) == place)
-        return replace(self, current=place).with_side(1, next(theirs, self.sides[1]))
+    def with_person_seated(self, index: int) -> "Document":
+        """Seat another person. If the right chair is in a set, show that person's own chair of the set."""
+        theirs = (name for name in self.set_of(self.sides[1]) if self.sitter_of(name) == index)
+        return replace(self, current=index).with_side(1, next(theirs, self.sides[1]))
 
     def with_side(self, side: int, name: str) -> "Document":
         return replace(self, sides=(name, self.sides[1]) if side == 0 else (self.sides[0], name))
 
-    def showing_the_design(self) -> "Document":
-        """A change to the design should be seen, so it brings the conditioned chair back."""
+    def with_design_shown(self) -> "Document":
+        """Put the conditioned chair on the right unless it is on show, so that a change to the design is seen."""
         return self if "conditioned" in self.sides else self.with_side(1, "conditioned")
 
+    def with_choices(self, **changes: Any) -> "Document":
+        """Change fields of `choices`, or raise `InputError` if a value is not allowed."""
+        return replace(self, choices=replace(self.choices, **changes))
+
     def with_design(self, design: Design) -> "Document":
-        """Takes up this design's style and locks. What the chair is fitted to stays as it is."""
-        return replace(
-            self,
-            generator=design.generator,
-            seed=design.seed,
-            strength=design.strength,
-            style=design.style,
-            locks=design.locks,
-            wood=design.wood,
-            blend_with=design.blend_with,
-            blend=design.blend,
-            back_from=design.back_from,
-        )
+        """Adopt a design, except for its pose and its aim, which say what the chair is fitted to."""
+        return self.with_choices(**design.as_dict() | {"pose": None, "aim": self.choices.aim})
 
     def as_made_for(self, name: str) -> "Document":
-        """With a kept chair on the right, its own sitter in it, and the design and setting that it came from."""
+        """Show a kept chair on the right, and restore the sitter, the design and the setting of its brief."""
         if (brief := self.briefs.get(name)) is None:
             return self.with_side(1, name)
         design, sitter = brief.design, self.sitter_of(name)
         return replace(
-            self.with_design(design),
+            self.with_design(design).with_choices(aim=design.aim),
             current=self.current if sitter is None else sitter,
             sides=(self.sides[0], name),
-            aim=design.aim,
             fit_to_pose=design.pose is not None,
             sit_in_pose=brief.support.pose is not None,
             pose=design.pose or brief.support.pose or self.pose,
             support=replace(brief.support, pose=None),
         )
 
-    def editing(self, plan: Blueprint, sizes: Mapping[str, float] | None = None) -> "Document":
-        """With every choice and number of this chair set, so that the design is that chair.
+    def with_blueprint_locked(self, blueprint: Blueprint, sizes: Mapping[str, float] | None = None) -> "Document":
+        """Lock every choice and number of a blueprint, so that the design gives exactly that chair.
 
-        A lock holds a size as it is measured, which may be some millimetres from the plan's number. So pass the
-        chair's measured `sizes` if they are known.
+        Pass the chair's measured `sizes` if they are known. A lock holds a size as it is measured, which may be some
+        millimetres from the blueprint's number.
         """
-        values = {**plan.values, **(sizes or {})}
-        return self.holding(values | {name: lockable(name, values[name]) for name in MEASURED if name in values}, plan)
+        values = {**blueprint.values, **(sizes or {})}
+        values |= {name: lockable(name, values[name]) for name in MEASURED if name in values}
+        return self.with_sizes_locked(values, blueprint)
 
-    def holding(self, sizes: Mapping[str, float], plan: Blueprint | None) -> "Document":
-        """With just these sizes locked, in the style and the wood of this plan, and the design on the right.
+    def with_sizes_locked(self, sizes: Mapping[str, float], blueprint: Blueprint | None) -> "Document":
+        """Lock just these sizes, adopt the blueprint's style and wood, and put the conditioned chair on the right.
 
-        If the design was on the left, the chair that it replaces takes its place there.
+        If the conditioned chair was on the left, the two chairs swap sides.
         """
         left = self.sides[1] if self.sides[0] == "conditioned" else self.sides[0]
-        held = replace(self, locks=Locks(dict(sizes)), sides=(left, "conditioned"))
-        return replace(held, generator="parts", style=plan.style._asdict(), wood=plan.wood) if plan else held
+        locked = replace(self, sides=(left, "conditioned")).with_choices(locks=Locks(dict(sizes)))
+        if blueprint is None:
+            return locked
+        return locked.with_choices(generator=_BLUEPRINT_GENERATOR, style=blueprint.style._asdict(), wood=blueprint.wood)
 
-    def free_name(self, wanted: str) -> str:
+    def unused_name(self, wanted: str) -> str:
         names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
-        return next(name for name in names if name not in self.shelf and not _is_reserved(name))
+        taken = {*self.shelf, *VARIANTS.values()}
+        return next(name for name in names if name not in taken and name.lower() not in VARIANTS)
 
     def with_kept(
         self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None
     ) -> "Document":
-        """Puts a chair on the shelf under a name of its own, and shows it if a side is given."""
-        if len(self.shelf) >= MOST_KEPT_CHAIRS:
-            raise InputError(f"A project keeps up to {MOST_KEPT_CHAIRS:,} chairs. Remove some first.")
-        name = self.free_name(wanted_name)
+        """Keep a chair under an unused name, and show it if a side is given."""
+        if len(self.shelf) >= MAX_KEPT_CHAIRS:
+            raise InputError(f"A project keeps up to {MAX_KEPT_CHAIRS:,} chairs. Remove some first.")
+        name = self.unused_name(wanted_name)
         kept = replace(self, shelf=self.shelf | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {}))
         return kept if side is None else kept.with_side(side, name)
 
@@ -236,13 +210,13 @@ class Document:
         return document
 
     def with_copy(self, name: str) -> "Document":
-        """The copy is of no set."""
+        """Keep a copy of a kept chair, outside any set, and show it on the right."""
         brief = self.briefs.get(name)
         return self.with_kept(f"{name} copy", self.shelf[name], 1, brief and replace(brief, named=True, set_name=""))
 
     def with_renamed(self, name: str, wanted: str) -> "Document":
         new = " ".join(wanted.split())
-        if not new or (new != name and new != self.free_name(new)):
+        if not new or (new != name and new != self.unused_name(new)):
             raise InputError(f"There is a chair called “{new}” already." if new else "A chair needs a name.")
         briefs = self.briefs | ({name: replace(self.briefs[name], named=True)} if name in self.briefs else {})
         left, right = (new if shown == name else shown for shown in self.sides)
@@ -254,9 +228,7 @@ class Document:
         )
 
     def without_kept(self, name: str) -> "Document":
-        left, right = (
-            variant if shown == name else shown for shown, variant in zip(self.sides, USUAL_SIDES, strict=True)
-        )
+        left, right = (USUAL_SIDES[side] if shown == name else shown for side, shown in enumerate(self.sides))
         return replace(
             self,
             shelf={key: chair for key, chair in self.shelf.items() if key != name},
@@ -267,13 +239,3 @@ class Document:
 
 def side_label(name: str) -> str:
     return VARIANTS.get(name, name)
-
-
-def _setting_of(support: Support) -> list[object]:
-    lengths = (support.footrest, support.table_height, support.shoe)
-    foams = (str(support.surface), str(support.cushion))
-    return [support.use, *foams, *(each if each in ("auto", None) else float(each) for each in lengths)]
-
-
-def _is_reserved(name: str) -> bool:
-    return name.lower() in VARIANTS or name in VARIANTS.values()

@@ -1,7 +1,7 @@
 """Makes edits and searches start from the chair on the right, also when that is a kept chair.
 
-A document has one design in hand, from which its generated chairs follow. A kept chair may come from another design,
-or from none, so its own must be taken up before it can be changed.
+A document has one current design, from which its variants are generated. A kept chair may come from another design,
+or from none, so the document must adopt that chair's design before the chair can be changed.
 """
 
 from collections.abc import Mapping
@@ -13,23 +13,23 @@ from bodyaware_studio.project.brief import Brief
 from bodyaware_studio.project.document import Document
 
 
-def _source(document: Document) -> Brief | None:
-    """Returns the brief whose design made the kept chair on the right, if there is one."""
+def _brief_on_right(document: Document) -> Brief | None:
+    """Return the brief whose design made the kept chair on the right, if there is one."""
     name = document.sides[1]
     brief = document.briefs.get(name)
-    # Release 0.2.0 saved a carved import with whatever design was in hand.
+    # A design of parts cannot make a bare mesh. Such a brief says only whom the mesh was carved for.
     if brief and brief.design.generator_spec.has_construction and not document.shelf[name].has_parts:
         return None
     return brief
 
 
 def has_design(document: Document) -> bool:
-    """Whether the design that made the chair on the right is known. That of an imported or board chair is not."""
-    return document.sides[1] not in document.shelf or _source(document) is not None
+    """Return whether the right chair's design is known. An imported chair or a board chair has none."""
+    return document.sides[1] not in document.shelf or _brief_on_right(document) is not None
 
 
 def why_not_editable(document: Document) -> str:
-    """Says why the sizes and the style of the chair on the right cannot be changed, or nothing if they can."""
+    """Return the reason that the right chair's sizes and style cannot be changed, or "" if they can."""
     name = document.sides[1]
     if name not in document.shelf or document.shelf[name].tree:
         return ""
@@ -38,7 +38,7 @@ def why_not_editable(document: Document) -> str:
 
 
 def with_own_design(document: Document) -> Document:
-    """Takes up the design of the chair on the right, or says why it has none. The sitter and the setting stay."""
+    """Adopt the right chair's design, or raise `InputError` if it has none. The sitter and the setting stay."""
     if not has_design(document):
         remedy = "Press Lock all, and unlock the sizes that may move"
         raise InputError(why_not_editable(document) or f"“{document.sides[1]}” has no seed to start from. {remedy}.")
@@ -46,51 +46,51 @@ def with_own_design(document: Document) -> Document:
 
 
 def with_own_design_if_any(document: Document) -> Document:
-    brief = _source(document)
+    brief = _brief_on_right(document)
     return document.with_design(brief.design) if brief else document
 
 
 def editable(document: Document, sizes: Mapping[str, float]) -> Document:
-    """Replaces a kept chair on the right with a generated copy, whose sizes are locked so that it is the same chair.
+    """Replace a kept chair on the right with a generated copy, whose sizes are locked so that it is the same chair.
 
-    `sizes` are the chair's measured ones, if they are known. A carving is not copied.
+    `sizes` are the chair's measured sizes, if they are known. A carving is not copied.
     """
     if (chair := document.shelf.get(document.sides[1])) is None:
         return document
     if chair.tree is None:
         raise InputError(why_not_editable(document))
-    copy = with_own_design_if_any(document).editing(chair.tree.blueprint, sizes)
+    copy = with_own_design_if_any(document).with_blueprint_locked(chair.tree.blueprint, sizes)
     if not has_design(document):
         return copy
     # The seed gives the sections again, and they stay free to grow if the change calls for it.
-    return replace(copy, locks=Locks(copy.locks.without_structure().values | locks_on_right(document).values))
+    locks = copy.choices.locks.without_structure().values | locks_on_right(document).values
+    return copy.with_choices(locks=Locks(locks))
 
 
 def locks_on_right(document: Document) -> Locks:
-    """A kept chair has the locks that it was made with, whatever has been locked since for other chairs."""
-    return with_own_design(document).locks if has_design(document) else Locks()
+    """Return the right chair's locks. A kept chair has its own, whatever has been locked since for other chairs."""
+    return with_own_design(document).choices.locks if has_design(document) else Locks()
 
 
 def can_lock(document: Document) -> bool:
-    """Whether single sizes of the chair on the right can be locked. The chairs of a set share their locks."""
+    """Return whether single sizes of the right chair can be locked. The chairs of a set share their locks."""
     return has_design(document) and not document.set_of(document.sides[1])
 
 
 def with_locks_on_right(document: Document, locks: Locks) -> Document:
-    """A kept chair stays as it is, and holds these locks when it is refined or carved."""
-    if (brief := _source(document)) is None:
-        return replace(document, locks=locks)
+    """Set the right chair's locks. A kept chair stays as it is, and holds them when it is refined or carved."""
+    if (brief := _brief_on_right(document)) is None:
+        return document.with_choices(locks=locks)
+    if brief.design == document.design:
+        document = document.with_choices(locks=locks)
     relocked = replace(brief, design=replace(brief.design, locks=locks))
-    is_in_hand = brief.design == document.design
-    return replace(
-        document, briefs=document.briefs | {document.sides[1]: relocked}, locks=locks if is_in_hand else document.locks
-    )
+    return replace(document, briefs=document.briefs | {document.sides[1]: relocked})
 
 
 def derived_brief(document: Document, for_group: bool) -> Brief:
-    """Returns what a chair that is now made from the one on the right is made for.
+    """Return the brief for a chair that is about to be made from the one on the right.
 
-    If it is not of the design in hand, it counts as named, since it would otherwise be stale from the start.
+    If its design is not the current one, it counts as named, since it would otherwise be stale from the start.
     """
     brief = with_own_design(document).brief(for_group)
     return replace(brief, named=brief.design != document.design)

@@ -1,4 +1,4 @@
-"""A project's chairs ranked for its people. It outlives a change of view, and knows when it is stale."""
+"""Ranks a project's chairs for all of its people, and tells when that ranking is stale."""
 
 from dataclasses import dataclass, replace
 
@@ -10,55 +10,49 @@ from bodyaware_studio.project.comparison import chair_named
 from bodyaware_studio.project.document import Document, side_label
 
 
-def contenders(document: Document) -> dict[str, str]:
-    """Their names, by their titles. The chairs on show join in until two are kept."""
+def _chairs_to_rank(document: Document) -> dict[str, str]:
+    """Return the chairs' names by their titles. The chairs on show are included until two chairs are kept."""
     titles = {name: name for name in document.shelf}
     if len(titles) < 2:
         for name in document.sides:
-            own = f" for {document.person.name}" * (name == "conditioned")
-            titles.setdefault(name, side_label(name) + own)
+            suffix = f" for {document.person.name}" if name == "conditioned" else ""
+            titles.setdefault(name, side_label(name) + suffix)
     return {title: name for name, title in titles.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    document: Document  # as it was
+    document: Document  # as it was when the chairs were ranked
     standings: list[RankedChair]
     sizes: list[SizeRange]
 
     def changes(self, now: Document) -> list[str]:
-        """If any, it is stale. Who is seated and what is shown are none."""
+        """Return the changes that make the ranking stale. Who is seated and what is shown do not count."""
         then = self.document
-        generated = [name for name in contenders(then).values() if name not in then.shelf]
+        generated = [name for name in _chairs_to_rank(then).values() if name not in then.shelf]
         alike = replace(now, people=then.people, current=then.current)
         aspects = {
             "the people": then.brief(for_group=True).bodies == now.brief(for_group=True).bodies,
             "the body model": then.body_model == now.body_model,
             "the setting": then.setting == now.setting,
             "the chairs": list(then.shelf.values()) == list(now.shelf.values())
-            and all(then.origin(name) == alike.origin(name) for name in generated),
+            and all(then.chair_digest(name) == alike.chair_digest(name) for name in generated),
         }
         return [name for name, same in aspects.items() if not same]
 
     def named_as_in(self, now: Document) -> list[RankedChair]:
-        """While it holds, it follows the renaming of chairs and people."""
+        """Return the standings with the present names of the chairs and the people, unless the ranking is stale."""
         if self.changes(now):
             return self.standings
-        names = dict(zip(self.document.shelf, now.shelf, strict=True))
-        return [
-            RankedChair(
-                names.get(standing.chair, standing.chair),
-                tuple(
-                    replace(each, person=person.name)
-                    for each, person in zip(standing.outcomes, now.people, strict=True)
-                ),
-            )
-            for standing in self.standings
-        ]
+        names, renamed = dict(zip(self.document.shelf, now.shelf, strict=True)), []
+        for ranked in self.standings:
+            sits = (replace(sit, person=person.name) for sit, person in zip(ranked.outcomes, now.people, strict=True))
+            renamed.append(RankedChair(names.get(ranked.chair, ranked.chair), tuple(sits)))
+        return renamed
 
 
 def rank_document(studio: Studio, document: Document, progress: Progress | None = None) -> Ranking:
-    chairs = {title: chair_named(studio, document, name) for title, name in contenders(document).items()}
+    chairs = {title: chair_named(studio, document, name) for title, name in _chairs_to_rank(document).items()}
     people, rows, needs = document.people, [], []
     for person, row in zip(people, in_each_chair(studio, people, chairs, document.setting, progress), strict=True):
         rows.append(row)

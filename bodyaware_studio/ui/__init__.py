@@ -1,1 +1,1 @@
-"""The window. Qt is imported here and nowhere else."""
+"""The desktop window. No other package imports Qt."""

@@ -13,24 +13,25 @@ from bodyaware_studio.ui.graphics_check import GraphicsCheck
 
 _COLLECT_EVERY_MS = 500
 _MALLOC_OPTIONS = {-3: 1 << 20, -8: 2}  # M_MMAP_THRESHOLD in bytes, and M_ARENA_MAX
-_HAND_OVER_S = 0.001  # the GUI thread waits this long for the interpreter, after each call that lets go of it
+_SWITCH_INTERVAL_S = 0.001  # the GUI thread may wait this long for the GIL after each call that releases it
 
 
 def keep_triton_out() -> None:
-    """PyPI's Linux torch brings triton, whose LLVM crashes beside Mesa's. Nothing here needs it."""
+    """Block the import of triton, which comes with PyPI's Linux torch and whose LLVM crashes beside Mesa's."""
     sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
 
 
-def _give_memory_back() -> None:
-    """glibc would keep a heap for each thread, and large arrays in those heaps, where the gaps between them stay."""
+def _limit_malloc_heaps() -> None:
+    """Stop glibc from keeping a heap for each thread, and from fragmenting those heaps with large arrays."""
     if platform.libc_ver()[0] == "glibc":
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
 
 
 def open_window(project: Path | None) -> int:
+    """Run the application until its window closes, and return the exit status."""
     keep_triton_out()
-    _give_memory_back()
+    _limit_malloc_heaps()
     graphics = GraphicsCheck()
     try:
         from PySide6.QtCore import Qt, QTimer
@@ -51,10 +52,9 @@ def open_window(project: Path | None) -> int:
     window = MainWindow(project)
     window.show()
 
-    # The collector could otherwise run on the worker and destroy Qt objects there. The timer also
-    # lets Python see Ctrl+C.
+    # Automatic collection could destroy Qt objects on a worker thread. The timer also lets Python see Ctrl+C.
     gc.disable()
-    sys.setswitchinterval(_HAND_OVER_S)
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
     collector = QTimer(application, interval=_COLLECT_EVERY_MS)
     collector.timeout.connect(window.session.collect_garbage)
     collector.start()

@@ -12,22 +12,22 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.project_file import FileVersion, data_folder
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.worker import Job, Lane, Priority
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.worker import Job, Priority, WorkQueue, lazy_call
 
 PROJECT_SUFFIX = "bodyaware"
 
 
 @dataclass(frozen=True)
-class Orphan:
-    """A backup whose window has died, and the project's file as that window last opened or saved it."""
+class OrphanedBackup:
+    """A backup whose window has crashed."""
 
     path: Path
-    origin: FileVersion | None
+    project_file: FileVersion | None  # as that window last opened or saved it
 
 
 class Backups(QObject):
-    """A backup is a project file whose zip comment names its origin. Its window holds a lock while it lives."""
+    """Keeps a window's backup: a project file whose zip comment names the real one. A living window locks it."""
 
     problem_changed = Signal(str)  # empty once backups work again
 
@@ -41,7 +41,7 @@ class Backups(QObject):
         self._claim_folder()
 
     def _claim_folder(self) -> None:
-        """Makes the folder and the lock, also if they have been deleted. Writing the backup reports any failure."""
+        """Make the folder and the lock if they are missing. A failure is reported when the backup is written."""
         with suppress(OSError):
             if not Path(self._lock.fileName()).exists():
                 self._lock.unlock()
@@ -49,44 +49,43 @@ class Backups(QObject):
                 self._lock.tryLock(0)
                 self._folder.chmod(0o700)
 
-    def update(self, unsaved: Document | None, origin: FileVersion | None) -> None:
-        """Writes the backup, or removes it if nothing is unsaved. Both are queued, so neither overtakes the other."""
+    def update(self, unsaved: Document | None, project_file: FileVersion | None) -> None:
+        """Write the backup, or remove it if nothing is unsaved. Both are queued, so neither overtakes the other."""
         self._claim_folder()
-        wanted = (unsaved, origin) if unsaved else (None, None)
+        wanted = (unsaved, project_file) if unsaved else (None, None)
         is_missing = unsaved is not None and not os.path.exists(self.path)  # noqa: PTH110 - this one never raises
         if wanted == self._requested and not self._problem and not is_missing:
             return
         self._requested = wanted
-        comment = json.dumps([str(origin.path), origin.digest]).encode() if origin else b""
-        self._session.worker.submit(
-            Job(
-                self._session.revision,
-                call(lambda work: work.back_up, self.path, unsaved, comment),
-                lambda _: self._report(""),
-                lambda problem: self._report(f"Your changes are not backed up. {problem}"),
-                Lane.FILES,
-                Priority.HINT,
-                "backup",
-                writes=True,
-            )
+        comment = json.dumps([str(project_file.path), project_file.digest]).encode() if project_file else b""
+        job = Job(
+            self._session.revision,
+            lazy_call("work.back_up", self.path, unsaved, comment),
+            done=lambda _: self._report(""),
+            failed=lambda problem: self._report(f"Your changes are not backed up. {problem}"),
+            queue=WorkQueue.FILES,
+            priority=Priority.HINT,
+            key="backup",
+            writes=True,
         )
+        self._session.worker.submit(job)
 
     def _report(self, problem: str) -> None:
         if problem != self._problem:
             self._problem = problem
             self.problem_changed.emit(problem)
 
-    def newest_orphan(self) -> Orphan | None:
+    def newest_orphan(self) -> OrphanedBackup | None:
         dates = {}
         for path in self._folder.glob(f"*.{PROJECT_SUFFIX}"):
             with suppress(OSError):  # another window has just taken it
                 if path != self.path and _lock_for(path).tryLock(0):
                     dates[path] = path.stat().st_mtime
         newest = max(dates, key=dates.__getitem__, default=None)
-        return Orphan(newest, _origin_of(newest)) if newest else None
+        return OrphanedBackup(newest, _project_file_of(newest)) if newest else None
 
-    def adopt(self, orphan: Orphan) -> None:
-        """Makes it this window's own backup, so that it is on disk at every moment."""
+    def adopt(self, orphan: OrphanedBackup) -> None:
+        """Make an orphaned backup this window's own, so that the work is on disk at every moment."""
         with suppress(OSError):  # it is then offered once more
             orphan.path.replace(self.path)
 
@@ -97,7 +96,7 @@ class Backups(QObject):
         self._lock.unlock()
 
 
-def _origin_of(backup: Path) -> FileVersion | None:
+def _project_file_of(backup: Path) -> FileVersion | None:
     try:
         with zipfile.ZipFile(backup) as archive:
             path, digest = json.loads(archive.comment)

@@ -1,4 +1,4 @@
-"""Asks for the sizes of a plain board chair."""
+"""The dialog that asks for the sizes of a plain board chair."""
 
 from functools import partial
 
@@ -8,31 +8,32 @@ from bodyaware_studio.chairs.board_sizes import BOARD_RANGES, USUAL_BOARDS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.ui.number_row import NumberRow, Scale
+from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.widgets import button, finish_typing, label, side_by_side
 
 _USUAL_ARM_M = 0.22
 
 
 class BoardDialog(QDialog):
-    """One lasts as long as the window, so that the next chair starts from the last one's sizes."""
+    """The dialog lasts as long as the window, so that the next chair starts from the last one's sizes."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("A plain board chair")
         self._values, self.problem = USUAL_BOARDS | {"arm_height": _USUAL_ARM_M}, label(role="unmet")
         self.rows = {
-            name: NumberRow(title_of(name), *span, Scale.for_proportion(name, False), f"{PROPORTIONS[name].meaning}.")
+            name: NumberRow(
+                title_of(name), *span, UnitScale.for_proportion(name, False), f"{PROPORTIONS[name].meaning}."
+            )
             for name, span in BOARD_RANGES.items()
         }
         self.has_back, self.has_arms = QCheckBox("It has a back"), QCheckBox("It has arms")
         self.has_back.setChecked(True)
-        self.add, cancel = button("Add the chair", "", self._add), button("Cancel", "", self.reject)
-        self.add.setObjectName("primary")
+        self.add, cancel = button("Add the chair", "", self._add, primary=True), button("Cancel", "", self.reject)
         for each in (self.add, cancel):
             each.setAutoDefault(False)  # Return only enters a number
         for name, row in self.rows.items():
-            row.edited.connect(partial(self._take, name))
+            row.edited.connect(partial(self._set_size, name))
             row.refused.connect(self.problem.setText)
         for box in (self.has_back, self.has_arms):
             box.toggled.connect(self._enable)
@@ -53,11 +54,11 @@ class BoardDialog(QDialog):
 
     def present(self, units: Units) -> None:
         for name, row in self.rows.items():
-            row.show_value(self._values[name], Scale.for_proportion(name, units.imperial))
+            row.show_value(self._values[name], UnitScale.for_proportion(name, units.imperial))
         self.problem.clear()
         self.open()
 
-    def _take(self, name: str, value: float) -> None:
+    def _set_size(self, name: str, value: float) -> None:
         low, high = BOARD_RANGES[name]
         if low - 1e-9 <= value <= high + 1e-9:
             self._values[name] = value
@@ -71,7 +72,7 @@ class BoardDialog(QDialog):
             self.rows[name].setEnabled(box.isChecked())
 
     def _add(self) -> None:
-        """A number that is refused as it is entered keeps the dialog open, so that it is seen."""
+        """Accept the dialog, unless the number that is being typed is refused."""
         self.problem.clear()
         finish_typing(self)
         if not self.problem.text():

@@ -1,4 +1,4 @@
-"""Shows the columns of a people file with some of their values, and asks what each is."""
+"""The dialog that shows the columns of a people file, with some of their values, and asks what each is."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -20,7 +20,15 @@ from PySide6.QtWidgets import (
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.io.people.columns import IGNORED, SIDED, Column, column_of
 from bodyaware_studio.io.quantities import units_of
-from bodyaware_studio.ui.widgets import choice, label, side_by_side
+from bodyaware_studio.ui.widgets import (
+    accessible,
+    combo_box,
+    label,
+    ok_cancel_buttons,
+    read_only_table,
+    show_text,
+    side_by_side,
+)
 
 if TYPE_CHECKING:
     from bodyaware_studio.io.people.preview import PeoplePreview
@@ -60,26 +68,25 @@ _ENCODINGS = {
     "utf-16-le": "Unicode",
     "utf-16-be": "Unicode",
 }
-_MOST_PROBLEMS = 3
+_MAX_PROBLEMS = 3
 
 
-class _ListInTable(QComboBox):
+class _CellComboBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """The wheel scrolls the table, and must not change an answer on the way."""
+        """Leave the wheel to the table, so that scrolling does not change an answer."""
         event.ignore()
 
 
 class ColumnChoice:
-    """The two lists that say what one column is, and in which unit."""
+    """The two combo boxes that say what one column is, and in which unit."""
 
     def __init__(self, key: str, column: Column) -> None:
-        self.field, self.unit = _ListInTable(), _ListInTable()
-        self.field.setAccessibleName(f"What {key} is")
-        self.unit.setAccessibleName(f"The unit of {key}")
+        self.field = accessible(_CellComboBox(), f"What {key} is")
+        self.unit = accessible(_CellComboBox(), f"The unit of {key}")
         self.field.addItems(list(_FIELDS))
         self.field.activated.connect(lambda _: self._offer_units())
         self.choose(_LABELS.get((column.field, column.side), "Not used"), column.unit or _UNIT_IN_FILE)
-        self._at_first = self.answer
+        self._initial_answer = self.answer
 
     def choose(self, field: str, unit: str) -> None:
         self.field.setCurrentText(field)
@@ -93,7 +100,7 @@ class ColumnChoice:
 
     @property
     def is_changed(self) -> bool:
-        return self.answer != self._at_first
+        return self.answer != self._initial_answer
 
     def _offer_units(self) -> None:
         column, before = column_of(_FIELDS[self.field.currentText()]), self.unit.currentText()
@@ -117,15 +124,13 @@ class ColumnsDialog(QDialog):
         self.table = self._empty_table()
         self.by_rows = QCheckBox("Each &row is a measurement, and each column a person")
         self.by_rows.clicked.connect(self._fill_table)
-        self.encoding = choice("Encoding", (), lambda _: self.encoding_chosen.emit(self.encoding.currentData()))
+        self.encoding = combo_box("Encoding", (), lambda _: self.encoding_chosen.emit(self.encoding.currentData()))
         for name, region in _ENCODINGS.items():
             self.encoding.addItem(f"{region} ({name})", name)
         self.encoding.setCurrentIndex(self.encoding.findData(preview.encoding))
         question = label("The file does not state its encoding. Choose the one in which its names look right.", "note")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = ok_cancel_buttons(self)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Load")
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.addWidget(label(f"What is each column of {file_name}?", "title"))
         layout.addWidget(self.problem)
@@ -139,38 +144,35 @@ class ColumnsDialog(QDialog):
 
     @property
     def chosen_encoding(self) -> str | None:
-        """That of the columns on show, which may lag behind the list while the file is read again."""
+        """The encoding of the columns on show. It may lag behind the combo box while the file is read again."""
         return self._preview.encoding
 
     def answers(self) -> dict[str, str]:
-        """The `columns` for `read_people`. What the reader understood by itself is left to it, as it may know more."""
-        said = {key: each.answer for key, each in self.choices.items() if each.is_changed or each.answer == IGNORED}
-        return self._answered | said
+        """Return the `columns` for `read_people`, without those that the reader understood by itself."""
+        given = {key: each.answer for key, each in self.choices.items() if each.is_changed or each.answer == IGNORED}
+        return self._answered | given
 
     def present(self, preview: "PeoplePreview") -> None:
-        """Shows the file as it reads in another encoding. Answers stay in their places, since headers may change."""
+        """Show the file as it reads in another encoding. Answers keep their positions, since headers may change."""
         before = len(self.choices)
-        said = {
-            place: (each.field.currentText(), each.unit.currentText())
-            for place, (key, each) in enumerate(self.choices.items())
+        given = {
+            index: (each.field.currentText(), each.unit.currentText())
+            for index, (key, each) in enumerate(self.choices.items())
             if each.is_changed or key in self._answered
         }
         self._answered = {}
         self._show(preview)
-        for place, each in enumerate(self.choices.values()):
-            if place in said and len(self.choices) == before:
-                each.choose(*said[place])
+        for index, each in enumerate(self.choices.values()):
+            if index in given and len(self.choices) == before:
+                each.choose(*given[index])
 
     def _empty_table(self) -> QTableWidget:
-        table = QTableWidget(0, 4)
+        table = read_only_table("The file's columns", columns=4)
         table.setWordWrap(False)
-        table.setAccessibleName("The file's columns")
         table.setHorizontalHeaderLabels(["Header", "Some values", "What it is", "Unit"])
-        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         table.setTabKeyNavigation(False)
-        table.verticalHeader().hide()
         table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         for index, width in ((0, 190), (2, 200), (3, 130)):
             table.setColumnWidth(index, width)
@@ -179,10 +181,9 @@ class ColumnsDialog(QDialog):
     def _show(self, preview: "PeoplePreview") -> None:
         self._preview = preview
         lines = preview.problem.splitlines()
-        if len(lines) > _MOST_PROBLEMS:
-            lines[_MOST_PROBLEMS:] = ["There are more problems besides."]
-        self.problem.setText("\n".join(line[:300] for line in lines))
-        self.problem.setVisible(bool(lines))
+        if len(lines) > _MAX_PROBLEMS:
+            lines[_MAX_PROBLEMS:] = ["There are more problems besides."]
+        show_text(self.problem, "\n".join(line[:300] for line in lines))
         self.by_rows.setVisible(bool(preview.rows))
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(bool(preview.columns))
         self._fill_table()

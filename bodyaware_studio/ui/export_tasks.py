@@ -1,62 +1,87 @@
 """Asks where exports go, and writes them in the background."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.io.text import file_stem
-from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES, RANKING_FORMATS, suffix_for
+from bodyaware_studio.reporting.exports.kinds import EXPORTS, RANKING_FORMATS, suffix_for
+from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.chair_tasks import ChairTasks
-from bodyaware_studio.ui.export_order import Order
-from bodyaware_studio.ui.session import Session, Work, call_export
-from bodyaware_studio.ui.worker import Lane
+from bodyaware_studio.ui.revision import Revision
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.worker import Work, WorkQueue, lazy_call
+
+if TYPE_CHECKING:
+    from bodyaware_studio.design.few_sizes import SizeRange
+    from bodyaware_studio.design.groups import RankedChair
+
+
+@dataclass(frozen=True, eq=False)
+class ExportRequest:
+    """How to export the right chair of one revision. The document may change while dialogs are open."""
+
+    revision: Revision
+    standings: Sequence["RankedChair"]
+    sizes: Sequence["SizeRange"]
+    units: Units
+    page: str
+    model_scale: float = 10.0
+    mesh_format: str = MESH_FORMATS[0]
+    plywood: Plywood = field(default_factory=Plywood)
+    personal: bool = False  # whether a proposal may give weight and girths
+    whole_set: bool = False  # whether each chair of the matching set gets a pack
 
 
 class ExportTasks:
     def __init__(self, window: QWidget, session: Session, tasks: ChairTasks) -> None:
         self._window, self._session, self._tasks = window, session, tasks
 
-    def order(self) -> Order:
+    def default_request(self) -> ExportRequest:
         standings, ranking = self._tasks.standings, self._tasks.ranking
-        page = PAGES[QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem]
+        page = "letter" if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "a4"
         sizes = ranking.sizes if ranking and standings else ()
-        return Order(self._session.revision, standings, self._session.display.units, page=page, sizes=sizes)
+        return ExportRequest(self._session.revision, standings, sizes, self._session.display.units, page)
 
-    def write_one(self, kind: str, order: Order | None = None) -> bool:
-        """Whether the user went ahead."""
-        order = order or self.order()
-        suffixes = list(dict.fromkeys([suffix_for(kind, order.mesh_format), *EXPORTS[kind].suffixes]))
-        if path := self._ask_where(EXPORTS[kind].label, kind, suffixes, order):
-            self._write(order, call_export(lambda work: work.write_export, kind, path, order))
+    def write_one(self, kind: str, request: ExportRequest | None = None) -> bool:
+        """Ask for a path, and write one export there. Return False if the user cancels."""
+        request = request or self.default_request()
+        suffixes = list(dict.fromkeys([suffix_for(kind, request.mesh_format), *EXPORTS[kind].suffixes]))
+        if path := self._ask_where(EXPORTS[kind].label, kind, suffixes, request):
+            self._write(request, lazy_call("export_work.write_export", kind, path, request))
         return bool(path)
 
     def write_ranking(self) -> None:
-        if path := self._ask_where("Group ranking", "ranking", RANKING_FORMATS, order := self.order()):
-            lane = Lane.EXPORTS if order.standings else Lane.SEARCH
-            self._write(order, call_export(lambda work: work.export_ranking, path, order), lane)
+        if path := self._ask_where("Group ranking", "ranking", RANKING_FORMATS, request := self.default_request()):
+            queue = WorkQueue.EXPORTS if request.standings else WorkQueue.SEARCH
+            self._write(request, lazy_call("export_work.export_ranking", path, request), queue)
 
     def write_measuring_sheet(self) -> None:
-        if path := self._ask_where("Measuring sheet", "measuring-sheet", ["pdf"], order := self.order()):
-            self._write(order, call_export(lambda work: work.export_measuring_sheet, path, order))
+        if path := self._ask_where("Measuring sheet", "measuring-sheet", ["pdf"], request := self.default_request()):
+            self._write(request, lazy_call("export_work.export_measuring_sheet", path, request))
 
-    def write_pack(self, kinds: Sequence[str], order: Order) -> bool:
-        """Whether the user went ahead."""
+    def write_pack(self, kinds: Sequence[str], request: ExportRequest) -> bool:
+        """Ask for a folder, and write a pack of exports in it. Return False if the user cancels."""
         if parent := dialogs.ask_for_folder(self._window, "Export: where to make the pack's folder"):
-            self._write(order, call_export(lambda work: work.write_pack, kinds, parent, order))
+            self._write(request, lazy_call("export_work.write_pack", kinds, parent, request))
         return bool(parent)
 
-    def _ask_where(self, title: str, kind: str, suffixes: Sequence[str], order: Order) -> Path | None:
-        owner = file_stem(order.revision.document.person.name)
+    def _ask_where(self, title: str, kind: str, suffixes: Sequence[str], request: ExportRequest) -> Path | None:
+        owner = file_stem(request.revision.document.person.name)
         return dialogs.ask_to_save(self._window, f"Export: {title}", f"{owner}-{kind}", suffixes)
 
-    def _write(self, order: Order, work: Work, lane: Lane = Lane.EXPORTS) -> None:
-        self._session.write(order.revision, work, self._wrote, lane)
+    def _write(self, request: ExportRequest, work: Work, queue: WorkQueue = WorkQueue.EXPORTS) -> None:
+        self._session.write(request.revision, work, self._report_written, queue)
 
-    def _wrote(self, outcome: tuple[Path, str]) -> None:
-        path, warning = outcome
+    def _report_written(self, result: tuple[Path, str]) -> None:
+        path, warning = result
         self._session.noted.emit(f"Wrote {path}")
         if warning:
-            self._session.complained.emit(f"{path.name}: {warning}")
+            self._session.warned.emit(f"{path.name}: {warning}")

@@ -1,4 +1,4 @@
-"""The commands that bring something in: chairs, people, poses and body models."""
+"""The commands that load chairs, people, poses and body models."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,13 +13,14 @@ from bodyaware_studio.project.brief import ModelFile
 from bodyaware_studio.reporting.units import board_name
 from bodyaware_studio.ui import dialogs
 from bodyaware_studio.ui.board_dialog import BoardDialog
-from bodyaware_studio.ui.revision import model_of
-from bodyaware_studio.ui.session import Session, call
+from bodyaware_studio.ui.revision import body_model_of
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.worker import lazy_call
 
 if TYPE_CHECKING:
+    from bodyaware_studio.body.measurements import Person
     from bodyaware_studio.chairs.chair import Chair
     from bodyaware_studio.io.people.preview import PeoplePreview
-    from bodyaware_studio.ui.people_work import Loaded
 
 _CHAIR_SUFFIXES = (*READ_FORMATS, PROGRAM_SUFFIX)
 _PEOPLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "json", "smis", "vit")
@@ -35,60 +36,56 @@ class FileTasks:
         self._window, self._session = window, session
         self.board_dialog = BoardDialog(window)
         self.board_dialog.accepted.connect(self._make_board)
-        session.started_over.connect(self.board_dialog.reject)
+        session.project_replaced.connect(self.board_dialog.reject)
 
     def ask_for_board(self) -> None:
         self.board_dialog.present(self._session.display.units)
 
     def _make_board(self) -> None:
         name = board_name(sizes := self.board_dialog.sizes, self._session.display.units)
-        self._session.run(call(lambda work: work.board, sizes), lambda chair: self._session.keep(name, 0, chair))
+        self._session.run(lazy_call("work.make_board", sizes), lambda chair: self._session.keep(name, 0, chair))
 
     def import_chairs(self) -> None:
         for path in dialogs.ask_to_open(self._window, "Chairs", _CHAIR_SUFFIXES, several=True):
-            self._import(path, (None, None, None, None))
+            self._import(path)
 
-    def _import(self, path: Path, answers: tuple[object, ...]) -> None:
-        def done(found: "tuple[Chair, list[str]] | UnclearFrameError") -> None:
-            if not isinstance(found, UnclearFrameError):
-                chair, remarks = found
-                self._session.keep(path.stem, int(chair.tree is not None), chair)  # on the right, if it can be edited
-                self._session.complained.emit(" ".join(remarks))
+    def _import(self, path: Path, answers: tuple[object, ...] = ()) -> None:
+        def done(result: "tuple[Chair, list[str]] | UnclearFrameError") -> None:
+            if not isinstance(result, UnclearFrameError):
+                chair, remarks = result
+                self._session.keep(path.stem, 1 if chair.tree else 0, chair)  # on the right, if it can be edited
+                self._session.warned.emit(" ".join(remarks))
                 return
             from bodyaware_studio.ui.import_dialog import ImportDialog  # the readers would slow the start
 
-            dialog = ImportDialog(self._window, found.finding)
+            dialog = ImportDialog(self._window, result.finding)
             dialog.accepted.connect(lambda: self._import(path, dialog.answers()))
             self._open(dialog)
 
-        self._session.run(call(lambda work: work.load_chair, path, answers), done)
+        self._session.run(lazy_call("work.load_chair", path, *answers), done)
 
     def load_people(self, always_ask: bool = False) -> None:
-        """Asks about the file's columns and encoding if they are unclear, or with `always_ask`."""
+        """Load a people file. Ask about its columns and encoding if they are unclear, or with `always_ask`."""
         for path in dialogs.ask_to_open(self._window, "People", _PEOPLE_SUFFIXES):
             self._load_people(path, {}, None, always_ask)
 
     def _load_people(self, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool = False) -> None:
-        def done(loaded: "Loaded") -> None:
-            if loaded.question:
-                self._ask_about_columns(path, columns, loaded.question)
+        def done(result: "tuple[list[Person], list[str]] | PeoplePreview") -> None:
+            if isinstance(result, tuple):
+                people, remarks = result
+                self._session.set_fields(people=tuple(people), current=0)
+                self._session.warned.emit(" ".join(remarks))
             else:
-                self._session.set(people=tuple(loaded.people), current=0)
-                self._session.complained.emit(" ".join(loaded.remarks))
+                self._ask_about_columns(path, columns, result)
 
-        self._session.run(
-            call(lambda work: work.load_people, path, columns, encoding, ask, module="people_work"),
-            done,
-            lambda document: document.people,
-            _not_loaded(path),
-        )
+        work = lazy_call("people_work.load_people", path, columns, encoding, ask)
+        self._session.run(work, done, lambda document: document.people, _not_loaded(path))
 
     def _ask_about_columns(self, path: Path, answered: Mapping[str, str], preview: "PeoplePreview") -> None:
         from bodyaware_studio.ui.columns_dialog import ColumnsDialog  # the readers would slow the start
 
         def show_in(encoding: str) -> None:
-            work = call(lambda work: work.preview_people, path, encoding, module="people_work")
-            self._session.run(work, show, slot="people preview")
+            self._session.run(lazy_call("people_work.preview_people", path, encoding), show, key="people preview")
 
         def show(preview: "PeoplePreview") -> None:
             if isValid(dialog):  # it may have been closed meanwhile
@@ -101,46 +98,38 @@ class FileTasks:
 
     def _open(self, dialog: QDialog) -> None:
         dialog.finished.connect(dialog.deleteLater)
-        self._session.started_over.connect(dialog.reject)
+        self._session.project_replaced.connect(dialog.reject)
         dialog.open()
 
     def load_pose(self) -> None:
+        def done(pose: tuple[float, ...]) -> None:
+            self._session.set_fields(pose=pose)
+
         for path in dialogs.ask_to_open(self._window, "Poses", ("json", "npz", "smpl")):
-            frame, agreed = (
-                (0, True)
-                if path.suffix.lower() == ".json"
-                else QInputDialog.getInt(self._window, "Pose", "Frame, counted from 0", minValue=0)
-            )
-            if agreed:
-                self._session.run(
-                    call(lambda work: work.load_pose, path, frame),
-                    lambda pose: self._session.set(pose=pose),
-                    lambda document: document.pose,
-                    _not_loaded(path),
-                )
+            frame, accepted = 0, True
+            if path.suffix.lower() != ".json":
+                frame, accepted = QInputDialog.getInt(self._window, "Pose", "Frame, counted from 0", minValue=0)
+            if accepted:
+                work = lazy_call("work.load_pose", path, frame)
+                self._session.run(work, done, lambda document: document.pose, _not_loaded(path))
 
     def save_pose(self) -> None:
         revision = self._session.revision
         if path := dialogs.ask_to_save(self._window, "Save the pose", "pose", ("json",)):
-            work = call(lambda work: work.save_pose, path, revision.document)
+            work = lazy_call("work.save_pose", path, revision.document)
             self._session.write(revision, work, lambda _: self._session.noted.emit(f"Wrote {path}"))
 
     def use_open_body(self) -> None:
-        self._session.worker.cancel(lambda job: job.slot == "body model")
+        self._session.worker.cancel(lambda job: job.key == "body model")
         self._use_model(None)
 
     def load_body_model(self, wanted: ModelFile | None = None) -> None:
-        """Changes the document's body model or, with `wanted`, finds the file of the one that it has."""
-        session = self._session
+        """Change the document's body model or, with `wanted`, find the file of the model that it has."""
         for path in dialogs.ask_to_open(self._window, "SMPL models", _MODEL_SUFFIXES):
-            session.run(
-                call(lambda work: work.load_body_model, session.worker.builders, path, wanted),
-                self._use_model,
-                model_of,
-                f"{path} was not used, as the body model changed meanwhile.",
-                slot="body model",
-            )
+            work = lazy_call("work.load_body_model", self._session.worker.builders, path, wanted)
+            if_late = f"{path} was not used, as the body model changed meanwhile."
+            self._session.run(work, self._use_model, body_model_of, if_late, key="body model")
 
     def _use_model(self, model: ModelFile | None) -> None:
-        self._session.set(body_model=model)
+        self._session.set_fields(body_model=model)
         self._session.sit()

@@ -6,8 +6,14 @@ import os
 import sys
 from multiprocessing.connection import Connection
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_S = 60
 _GL_RENDERER = 0x1F01
+_NO_OPENGL = "The window needs OpenGL 3.2. Update the graphics driver; on Debian or Ubuntu, install libgl1-mesa-dri."
+_NO_DISPLAY = "There is no display for the window. Start it from a desktop, or under xvfb-run."
+_NO_QT = (
+    "Qt could not open the display. Check DISPLAY, and run `python run.py doctor` from the clone to "
+    "install Qt's system libraries."
+)
 _COMMANDS_STILL_WORK = "The body, sit and design commands work without it."
 
 
@@ -28,7 +34,7 @@ def _probe(answer: Connection) -> None:
 
 
 class GraphicsCheck:
-    """Starts at once; `problem` waits for the answer."""
+    """A check of Qt and OpenGL, which starts in the background as soon as it is made."""
 
     def __init__(self) -> None:
         self._answers, sender = multiprocessing.Pipe(duplex=False)
@@ -37,8 +43,8 @@ class GraphicsCheck:
         self.renderer = ""
 
     def problem(self) -> str:
-        """What stops the window and what to do about it, or nothing."""
-        self._process.join(_PATIENCE_SECONDS)
+        """Wait for the check. Return what stops the window from opening and what to do about it, or ""."""
+        self._process.join(_TIMEOUT_S)
         answers = []
         with contextlib.suppress(EOFError, BrokenPipeError):  # the end of the answers; Windows raises the latter
             while self._answers.poll():
@@ -47,16 +53,6 @@ class GraphicsCheck:
             self.renderer = answers[1]
             return ""
         if answers:
-            return (
-                "The window needs OpenGL 3.2. Update the graphics driver; on Debian or Ubuntu, install "
-                f"libgl1-mesa-dri. {_COMMANDS_STILL_WORK}"
-            )
-        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            return (
-                "There is no display for the window. Start it from a desktop, or under xvfb-run. "
-                f"{_COMMANDS_STILL_WORK}"
-            )
-        return (
-            "Qt could not open the display. Check DISPLAY, and run `python run.py doctor` from the clone to "
-            f"install Qt's system libraries. {_COMMANDS_STILL_WORK}"
-        )
+            return f"{_NO_OPENGL} {_COMMANDS_STILL_WORK}"
+        has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        return f"{_NO_QT if has_display else _NO_DISPLAY} {_COMMANDS_STILL_WORK}"

@@ -1,10 +1,10 @@
-"""Asks what a mesh file could not tell about itself."""
+"""The dialog that asks for a mesh file's units and axes, when they cannot be inferred."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from bodyaware_studio.io.chairs.interpretations import DIRECTIONS, UNITS
 from bodyaware_studio.io.chairs.stances import UPS
-from bodyaware_studio.ui.widgets import choice, label
+from bodyaware_studio.ui.widgets import combo_box, label, ok_cancel_buttons
 
 _WORK_IT_OUT = "Work it out"
 _CHOICES = {"Units": UNITS, "Up axis": UPS, "Front": DIRECTIONS}
@@ -14,22 +14,17 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, problem: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import a chair")
-        self.choices = {
-            name: choice(name, (_WORK_IT_OUT, *options), lambda _: None) for name, options in _CHOICES.items()
-        }
+        self.choices = {name: combo_box(name, (_WORK_IT_OUT, *options)) for name, options in _CHOICES.items()}
         self.real_height = QSpinBox(maximum=3000, suffix=" mm")
         self.real_height.setSpecialValueText("From the units")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow(label(problem, "note"))
         for name, box in self.choices.items():
             form.addRow(name, box)
         form.addRow("Real height", self.real_height)
-        form.addRow(buttons)
+        form.addRow(ok_cancel_buttons(self))
 
-    def answers(self) -> tuple[str | None, str | None, str | None, float | None]:
-        """Units, up axis, front and height; None where the user left it open."""
-        units, up, front = (box.currentText() if box.currentIndex() else None for box in self.choices.values())
-        return units, up, front, self.real_height.value() / 1000 or None
+    def answers(self) -> tuple[object, ...]:
+        """Return the arguments of a `FileFrame`, with None for each that the user left open."""
+        chosen = (box.currentText() if box.currentIndex() else None for box in self.choices.values())
+        return *chosen, self.real_height.value() / 1000 or None

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from bodyaware_studio import __version__
-from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
-from bodyaware_studio.ui.projects import Projects
+from bodyaware_studio.ui.projects import ProjectManager
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import finish_typing
 
@@ -25,13 +25,12 @@ _ABOUT = (
 
 
 @dataclass(frozen=True)
-class Commands:
-    """What the menus ask of the window itself."""
+class WindowCommands:
+    """The menu commands that the window itself carries out."""
 
     export: Callable[[], object]
     focus_stature: Callable[[], object]
     go_to_step: Callable[[int], object]
-    use_units: Callable[[Units], object]
     choose_theme: Callable[[bool], object]
     reset_camera: Callable[[], object]
 
@@ -41,11 +40,11 @@ class Menus:
         self,
         window: QMainWindow,
         session: Session,
-        projects: Projects,
+        projects: ProjectManager,
         tasks: ChairTasks,
         files: FileTasks,
         exports: ExportTasks,
-        commands: Commands,
+        commands: WindowCommands,
     ) -> None:
         self._window, self._session, self._projects, bar = window, session, projects, window.menuBar()
         self.actions: dict[str, QAction] = {}
@@ -86,44 +85,38 @@ class Menus:
         self._add(chair, "&Keep", tasks.keep, "Ctrl+P")
         self._add(chair, "Make a &matching set", tasks.make_set)
         self._add(chair, "A plain &board chair…", files.ask_for_board)
-        self._add(chair, "&Cancel", session.cancel, "Esc", takes_typing=False)
+        self._add(chair, "&Cancel", session.cancel, "Esc", ends_typing=False)
 
         view = bar.addMenu("&View")
-        for place, step in enumerate(STEPS):
-            self._add(view, step, partial(commands.go_to_step, place), f"Alt+{place + 1}")
+        for index, step in enumerate(STEPS):
+            self._add(view, step, partial(commands.go_to_step, index), f"Alt+{index + 1}")
         view.addSeparator()
-        self._switch(
-            view,
-            "&Inches and pounds",
-            session.display.units.imperial,
-            lambda on: commands.use_units(replace(session.display.units, imperial=on)),
-        )
-        self._switch(
-            view,
-            "Pressure in &mmHg",
-            session.display.units.mmhg,
-            lambda on: commands.use_units(replace(session.display.units, mmhg=on)),
-        )
-        self._switch(view, "The paper's comfort &loss", False, lambda on: session.show(paper_loss=on))
-        self._switch(view, "&Dark theme", False, commands.choose_theme)
+        for text, name in (("&Inches and pounds", "imperial"), ("Pressure in &mmHg", "mmhg")):
+            self._add_toggle(view, text, getattr(session.display.units, name), partial(self._set_unit, name))
+        self._add_toggle(view, "The paper's comfort &loss", False, lambda on: session.set_display(paper_loss=on))
+        self._add_toggle(view, "&Dark theme", False, commands.choose_theme)
         self._add(view, "&Reset the camera", commands.reset_camera, "Ctrl+0")
         self._add(bar.addMenu("&Help"), "&About", lambda: QMessageBox.about(window, "Body-Aware Studio", _ABOUT))
         session.changed.connect(self._enable)
 
     def _add(
-        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str, takes_typing: bool = True
+        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str, ends_typing: bool = True
     ) -> QAction:
         self.actions[text.replace("&", "").rstrip("…")] = action = menu.addAction(text)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        if takes_typing:
+        if ends_typing:
             action.triggered.connect(lambda: finish_typing(self._window))
         action.triggered.connect(lambda: command())
         return action
 
-    def _switch(self, menu: QMenu, text: str, on: bool, command: Callable[[bool], object]) -> None:
+    def _add_toggle(self, menu: QMenu, text: str, on: bool, command: Callable[[bool], object]) -> None:
         action: QAction = self._add(menu, text, lambda: command(action.isChecked()))
         action.setCheckable(True)
         action.setChecked(on)
+
+    def _set_unit(self, name: str, on: bool) -> None:
+        QSettings().setValue(name, on)
+        self._session.set_display(units=replace(self._session.display.units, **{name: on}))
 
     def _list_recent(self) -> None:
         self.recent.clear()

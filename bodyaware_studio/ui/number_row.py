@@ -1,4 +1,4 @@
-"""A number with its label, its box and its slider."""
+"""The widgets that edit one number: a label, a text box and a slider."""
 
 import math
 from collections.abc import Callable
@@ -6,12 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLineEdit,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
 from bodyaware_studio.errors import InputError
@@ -23,19 +18,19 @@ _SAFE, _UNSAFE = QColor("#4cb782"), QColor("#d6453b")
 
 
 @dataclass(frozen=True)
-class Scale:
-    """How a value is shown and typed. A slider's step is one last digit."""
+class UnitScale:
+    """How a value is shown and typed. A slider's step is one unit of the last digit."""
 
     unit: str
-    per_unit: float = 1.0
+    per_unit: float = 1.0  # the stored value of one shown unit
     digits: int = 0
 
     @classmethod
-    def of(cls, unit: str, digits: int = 1) -> "Scale":
+    def of(cls, unit: str, digits: int = 1) -> "UnitScale":
         return cls(unit, (LENGTH_UNITS | MASS_UNITS)[unit], digits)
 
     @classmethod
-    def for_proportion(cls, name: str, imperial: bool) -> "Scale":
+    def for_proportion(cls, name: str, imperial: bool) -> "UnitScale":
         if (unit := PROPORTIONS[name].unit) is not Unit.LENGTH:
             return cls(unit.symbol, 1 / unit.scale, unit.decimals)
         return cls.of("in", 2) if imperial else cls.of("mm", 0)
@@ -49,6 +44,8 @@ class Scale:
 
 
 class Slider(QSlider):
+    """A horizontal slider that can mark a safe range under its track."""
+
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
@@ -65,18 +62,18 @@ class Slider(QSlider):
         super().paintEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the panel must not change whichever measurement passes under the pointer."""
+        """Leave the wheel to the panel, so that scrolling does not change the value under the pointer."""
         event.ignore()
 
 
 class NumberRow(QWidget):
-    """A label, a number box and a slider for one value. `edited` hears only the user."""
+    """A label, a number box and a slider for one value. Only the user's changes emit `edited`."""
 
     edited = Signal(float)
     ended = Signal()  # a drag is over, or a value was typed
     refused = Signal(str)
 
-    def __init__(self, name: str, low: float, high: float, scale: Scale, tip: str = "") -> None:
+    def __init__(self, name: str, low: float, high: float, scale: UnitScale, tip: str = "") -> None:
         super().__init__()
         self.title, self.slider, self.box, self._unit = label(name), Slider(name), QLineEdit(), label(role="note")
         self._range, self._scale, self._value = (low, high), scale, low
@@ -92,12 +89,14 @@ class NumberRow(QWidget):
         for column, widget in ((0, self.title), (2, self.box), (3, self._unit)):
             self.grid.addWidget(widget, 0, column)
         self.grid.addWidget(self.slider, 1, 0, 1, 4)
-        self.slider.valueChanged.connect(self._slid)
+        self.slider.valueChanged.connect(self._on_slider_moved)
         self.slider.sliderReleased.connect(self.ended)
-        self.box.editingFinished.connect(self._typed)
+        self.box.editingFinished.connect(self._on_text_entered)
         self.show_value(low)
 
-    def show_value(self, value: float, scale: Scale | None = None, limits: tuple[float, float] | None = None) -> None:
+    def show_value(
+        self, value: float, scale: UnitScale | None = None, limits: tuple[float, float] | None = None
+    ) -> None:
         self._value, self._scale, self._range = value, scale or self._scale, limits or self._range
         self._unit.setText(self._scale.unit)
         if not self.box.isModified():
@@ -110,13 +109,13 @@ class NumberRow(QWidget):
                 self.slider.setPageStep(10 * self.slider.singleStep())
                 self.slider.setValue(round(value / self._step))
 
-    def show_safe_range(self, span: tuple[float, float] | None, words: str) -> None:
+    def show_safe_range(self, span: tuple[float, float] | None, description: str) -> None:
         low, high = self._range
         shares = span and [min(max((end - low) / (high - low), 0), 1) for end in span]
         if shares or self.slider.safe:
             self.slider.safe = (shares[0], shares[1]) if shares else None
-            self.slider.setToolTip(words)
-            self.slider.setAccessibleDescription(words)
+            self.slider.setToolTip(description)
+            self.slider.setAccessibleDescription(description)
             self.slider.update()
 
     @property
@@ -127,19 +126,18 @@ class NumberRow(QWidget):
     def _step(self) -> float:
         return self._scale.per_unit / 10**self._scale.digits
 
-    def _slid(self, position: int) -> None:
+    def _on_slider_moved(self, position: int) -> None:
         self.box.setModified(False)
         self.edited.emit(round(position * self._step, 9))
         self.show_value(self._value)  # back to the last good value, if this one was refused
 
-    def _typed(self) -> None:
+    def _on_text_entered(self) -> None:
         if not self.box.isModified():
             return
         self.box.setModified(False)
+        low, high = self._range
         try:
-            self.edited.emit(
-                self._scale.parse(self.box.text(), lambda value: self._range[0] <= value <= self._range[1])
-            )
+            self.edited.emit(self._scale.parse(self.box.text(), lambda value: low <= value <= high))
         except InputError as error:
             self.refused.emit(f"{self.title.text()}: {error}")
         self.show_value(self._value)

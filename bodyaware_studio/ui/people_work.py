@@ -1,8 +1,8 @@
 """Reads people files for the window. Only the worker imports this, since the readers would slow the start."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.design.progress import Progress
@@ -14,41 +14,32 @@ from bodyaware_studio.io.people.sources import EncodingError, open_people_file
 from bodyaware_studio.io.people.unclear_columns import UnclearColumnsError
 
 
-@dataclass(frozen=True)
-class Loaded:
-    """A file's people with the remarks on it, or else the `question` that the user must answer first."""
-
-    people: list[Person] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    question: PeoplePreview | None = None
-
-
 def load_people(
     studio: Studio, progress: Progress, path: Path, columns: Mapping[str, str], encoding: str | None, ask: bool
-) -> Loaded:
-    """With `ask`, there is a question even if all is clear."""
+) -> tuple[list[Person], list[str]] | PeoplePreview:
+    """Return a file's people with the remarks on them, or a preview to `ask` the user about, as when it is unclear."""
     try:
         file = open_people_file(path, columns, encoding)
     except EncodingError as error:
-        return Loaded(question=PeoplePreview(_without_path(error.finding, path), encoding=encoding or ""))
+        return PeoplePreview(_without_path(error.finding, path), encoding=encoding or "")
     try:
-        reading = people_in(file)
+        imported = people_in(file)
     except UnclearColumnsError as error:
-        return Loaded(question=preview_of(file, _without_path(error.finding, path), encoding))
+        return preview_of(file, _without_path(error.finding, path), encoding)
     except InputError as error:
         if not (ask or columns or file.assumed_encoding):
             raise
-        return Loaded(question=preview_of(file, _without_path(str(error), path), encoding))
+        return preview_of(file, _without_path(str(error), path), encoding)
     if ask or file.assumed_encoding:
-        return Loaded(question=preview_of(file, "", encoding))
-    unused = [f"{path}: these columns are not used: {', '.join(reading.unused)}."] if reading.unused else []
-    return Loaded(reading.people, [*reading.remarks, *unused])
+        return preview_of(file, "", encoding)
+    unused = [f"{path}: these columns are not used: {', '.join(imported.unused)}."] if imported.unused else []
+    return imported.people, [*imported.remarks, *unused]
 
 
 def preview_people(studio: Studio, progress: Progress, path: Path, encoding: str) -> PeoplePreview:
-    """The file's columns in another encoding."""
+    """Return the file's columns as they read in this encoding."""
     try:
-        return load_people(studio, progress, path, {}, encoding, ask=True).question or PeoplePreview("")
+        return cast(PeoplePreview, load_people(studio, progress, path, {}, encoding, ask=True))
     except InputError as error:
         return PeoplePreview(_without_path(str(error), path), encoding=encoding)
 

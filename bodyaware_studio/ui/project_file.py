@@ -25,19 +25,19 @@ class FileVersion:
     digest: str | None
 
     @classmethod
-    def holding(cls, path: Path, content: bytes) -> "FileVersion":
+    def of_content(cls, path: Path, content: bytes) -> "FileVersion":
         return cls(path, hashlib.sha256(content).hexdigest())
 
     @classmethod
     def on_disk(cls, path: Path, trust_dates: bool = False) -> "FileVersion":
-        """With `trust_dates`, a file whose size and dates are unchanged is not read again."""
+        """Return the version that is on disk. With `trust_dates`, do not reread a file of unchanged size and dates."""
         try:
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):
                 return cls(path, None)
             if trust_dates and abs(time.time() - status.st_mtime) > _DATES_SETTLE_S:
-                marks = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-                return cls(path, _remembered_digest(path, marks))
+                signature = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+                return cls(path, _cached_digest(path, signature))
             return cls(path, _digest(path))
         except FileNotFoundError:
             return cls(path, None)
@@ -45,7 +45,7 @@ class FileVersion:
             return cls(path, _UNREADABLE)
 
     def conflicts_with(self, known: "FileVersion") -> bool:
-        """Whether a save over this version would erase something other than the known one."""
+        """Return whether a save over this version would erase something other than the known one."""
         return self.digest not in (None, known.digest)
 
 
@@ -55,7 +55,7 @@ def _digest(path: Path) -> str:
 
 
 @lru_cache(maxsize=4)
-def _remembered_digest(path: Path, _marks: tuple[int, ...]) -> str:
+def _cached_digest(path: Path, _signature: tuple[int, ...]) -> str:
     return _digest(path)
 
 
@@ -64,7 +64,7 @@ def data_folder() -> Path:
 
 
 def replace_version(known: FileVersion, content: bytes) -> FileVersion:
-    """Writes the file unless that would erase a version other than the known one, and returns the new version."""
+    """Write the file unless that would erase a version other than the known one, and return the new version."""
     # The lock keeps two windows from both passing the check before either has written. A save never depends on it.
     lock = QLockFile(str(data_folder() / "saving.lock"))
     lock.tryLock(_WAIT_FOR_OTHER_SAVES_MS)
@@ -78,4 +78,4 @@ def replace_version(known: FileVersion, content: bytes) -> FileVersion:
                 )
     finally:
         lock.unlock()
-    return FileVersion.holding(known.path, content)
+    return FileVersion.of_content(known.path, content)

@@ -1,4 +1,4 @@
-"""New, open, save, the recent files, and recovery after a crash."""
+"""The commands New, Open and Save, the recent files, and recovery after a crash."""
 
 from functools import partial
 from pathlib import Path
@@ -12,18 +12,18 @@ from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.history import History
 from bodyaware_studio.ui import dialogs
-from bodyaware_studio.ui.backups import PROJECT_SUFFIX, Backups, Orphan
+from bodyaware_studio.ui.backups import PROJECT_SUFFIX, Backups, OrphanedBackup
 from bodyaware_studio.ui.project_file import FileVersion
-from bodyaware_studio.ui.revision import Project, Revision
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.worker import Lane, Priority
+from bodyaware_studio.ui.revision import OpenProject, Revision
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.worker import Priority, WorkQueue, lazy_call
 
-_MOST_RECENT = 8
+_MAX_RECENT = 8
 _BACK_UP_EVERY_MS = 3000
 
 
-class Projects(QObject):
-    """Saving goes on behind the user. Leaving a project is one step, so that no edit can fall into the middle of it."""
+class ProjectManager(QObject):
+    """Saves run in the background. Leaving a project is one step, so that no edit can fall into the middle of it."""
 
     state_changed = Signal()
 
@@ -49,7 +49,7 @@ class Projects(QObject):
 
     @property
     def file_problem(self) -> str:
-        """Says what has happened to the project's file behind this window's back, if anything."""
+        """What another window or program has done to the project's file, or "" if nothing."""
         found = self._session.project.on_disk
         if found is None or found == self._session.project.file:
             return ""
@@ -61,23 +61,18 @@ class Projects(QObject):
         return [Path(name) for name in str(QSettings().value("recent", "")).splitlines()]
 
     def check_file(self) -> None:
-        """Waits for any save, and then compares the file with what this window last opened or saved."""
-        self._session.worker.finish(Lane.FILES)
+        """Wait for any save, and then compare the file with what this window last opened or saved."""
+        self._session.worker.finish(WorkQueue.FILES)
         if self.path:
-            self._take_file_version(FileVersion.on_disk(self.path))
+            self._record_file_version(FileVersion.on_disk(self.path))
 
     def check_file_in_background(self) -> None:
-        """A slow network disk must not hold up the window every few seconds."""
+        """Check the file on the worker, so that a slow network disk does not hold up the window."""
         if path := self.path:
-            self._session.run(
-                lambda *_: FileVersion.on_disk(path, trust_dates=True),
-                self._take_file_version,
-                lane=Lane.FILES,
-                priority=Priority.IDLE,
-                slot="check the file",
-            )
+            run = partial(self._session.run, queue=WorkQueue.FILES, priority=Priority.IDLE, key="check the file")
+            run(lambda *_: FileVersion.on_disk(path, trust_dates=True), self._record_file_version)
 
-    def _take_file_version(self, found: FileVersion) -> None:
+    def _record_file_version(self, found: FileVersion) -> None:
         project = self._session.project
         if found.path == self.path and found != project.on_disk:
             project.on_disk = found
@@ -85,7 +80,7 @@ class Projects(QObject):
             self.state_changed.emit()
 
     def may_leave(self) -> bool:
-        """Whether all changes are on disk, once the user has been asked, or else have been discarded."""
+        """Ask about any unsaved changes, and return whether they are then on disk or discarded."""
         self.check_file()
         answer = dialogs.ask_about_changes(self._window, self.file_problem) if self.changed else "discard"
         if answer == "save":
@@ -96,7 +91,7 @@ class Projects(QObject):
 
     def new(self) -> None:
         if self.may_leave():
-            self._enter(Project.of(Document()))
+            self._enter(OpenProject.of(Document()))
 
     def choose_and_open(self) -> None:
         for path in dialogs.ask_to_open(self._window, "Projects", (PROJECT_SUFFIX,)):
@@ -104,18 +99,18 @@ class Projects(QObject):
 
     def open(self, path: Path) -> None:
         if self.may_leave() and (found := self._read(path)):
-            self._remember(path)
-            self._enter(Project.of(*found))
+            self._add_recent(path)
+            self._enter(OpenProject.of(*found))
 
     def save(self, ask: bool = False) -> None:
-        self._session.worker.finish(Lane.FILES)  # a Save as that is under way decides where this one goes
+        self._session.worker.finish(WorkQueue.FILES)  # a Save as that is under way decides where this one goes
         if replaced := self._version_to_replace(ask):
             revision = self._session.revision
-            work = call(lambda work: work.save, replaced.path, revision.document, replaced.digest)
-            self._session.write(revision, work, partial(self._saved, revision), Lane.FILES)
+            work = lazy_call("work.save", replaced, revision.document)
+            self._session.write(revision, work, partial(self._on_saved, revision), WorkQueue.FILES)
 
     def _version_to_replace(self, ask: bool) -> FileVersion | None:
-        """Finds out where to save, and what the user agrees to lose there. Returns None if they cancel."""
+        """Return where to save, with the version that the user agrees to lose there, or None if they cancel."""
         own = self._session.project.file
         path = own.path if own and not ask else self._ask_for_path()
         while path:
@@ -133,10 +128,10 @@ class Projects(QObject):
         stem = file_stem(self._session.document.person.name)
         return dialogs.ask_to_save(self._window, "Save the project", stem, (PROJECT_SUFFIX,))
 
-    def _saved(self, revision: Revision, file: FileVersion) -> None:
+    def _on_saved(self, revision: Revision, file: FileVersion) -> None:
         project = revision.project
         project.saved, project.file, project.on_disk = revision.document, file, file
-        self._remember(file.path)
+        self._add_recent(file.path)
         self.back_up()
         self.state_changed.emit()
         self._session.noted.emit(f"Saved {file.path}")
@@ -147,32 +142,32 @@ class Projects(QObject):
         try:
             document, content = read_project(path)
         except StudioError as error:
-            self._session.complained.emit(str(error))
+            self._session.warned.emit(str(error))
             return None
-        return document, FileVersion.holding(path.absolute(), content)
+        return document, FileVersion.of_content(path.absolute(), content)
 
-    def _enter(self, project: Project) -> None:
-        self._session.start_over(project)
+    def _enter(self, project: OpenProject) -> None:
+        self._session.replace_project(project)
         self.back_up()
 
-    def _remember(self, path: Path) -> None:
-        paths = list(dict.fromkeys([path.resolve(), *self.recent]))[:_MOST_RECENT]
+    def _add_recent(self, path: Path) -> None:
+        paths = list(dict.fromkeys([path.resolve(), *self.recent]))[:_MAX_RECENT]
         QSettings().setValue("recent", "\n".join(map(str, paths)))
 
     def back_up(self) -> None:
         session = self._session
         self.backups.update(session.document if self.changed else None, session.project.file)
 
-    def recover(self, orphan: Orphan) -> None:
-        """The project gets its file back as the crashed window knew it, so that Save notices any change since."""
+    def recover(self, orphan: OrphanedBackup) -> None:
+        """Open a backup with the file version that the crashed window knew, so that Save notices any change since."""
         if self.may_leave() and (found := self._read(orphan.path)):
-            self._session.worker.finish(Lane.FILES)
+            self._session.worker.finish(WorkQueue.FILES)
             self.backups.adopt(orphan)
-            self._enter(Project(History(found[0]), None, orphan.origin, orphan.origin))
+            self._enter(OpenProject(History(found[0]), None, orphan.project_file, orphan.project_file))
             self.check_file()
 
     def close(self, keep_backup: bool) -> None:
-        """Stops the worker, once it has written what it owes."""
+        """Stop the worker, once it has finished its writes."""
         self._timer.stop()
         if keep_backup:
             self.check_file()

@@ -1,4 +1,4 @@
-"""The foot of the window: who is seated or what is being done, the last note, progress and Cancel."""
+"""The status bar: who is seated or what is being done, the last note, the progress and Cancel."""
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
@@ -19,18 +19,18 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", "Stop computing (Esc).", session.cancel)
         self.addPermanentWidget(side_by_side(self.progress, self.cancel))
         session.changed.connect(self.note.clear)
-        session.changed.connect(self._show_rest)
+        session.changed.connect(self._show_idle)
         session.noted.connect(self.note.setText)
         session.worker.progressed.connect(self._show_progress)
-        session.worker.settled.connect(self._show_rest)
+        session.worker.settled.connect(self._show_idle)
 
-    def _show_progress(self, doing: str, share: float) -> None:
+    def _show_progress(self, activity: str, share: float) -> None:
         if self._session.worker.busy:
-            self.status.setText(f"{doing}…")
+            self.status.setText(f"{activity}…")
             self.progress.setValue(round(100 * share))
             self.cancel.setEnabled(True)
 
-    def _show_rest(self) -> None:
+    def _show_idle(self) -> None:
         session = self._session
         if not session.worker.busy:
             advice = "The body model is missing." if session.missing_model else "Out of date. Press Sit body."

@@ -9,47 +9,36 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass(frozen=True)
 class Theme:
-    window: str
-    field: str
-    line: str
-    text: str
-    faint: str
-    accent: str
-    on_accent: str
-    good: str
-    bad: str
-    warning: str
-    sky: str
-    floor: str
+    """The window's colours. The defaults are those of the light theme."""
+
+    window: str = "#f5f5f4"
+    field: str = "#ffffff"
+    line: str = "#d9d9d6"
+    text: str = "#1f2328"
+    faint: str = "#6e747c"
+    accent: str = "#1f6f8b"
+    on_accent: str = "#ffffff"
+    good: str = "#1a7f4b"
+    bad: str = "#c0362c"
+    warning: str = "#fdf0d5"
+    sky: str = "#eef0f2"
+    floor: str = "#dfe1e4"
 
 
-LIGHT = Theme(
-    "#f5f5f4",
-    "#ffffff",
-    "#d9d9d6",
-    "#1f2328",
-    "#6e747c",
-    "#1f6f8b",
-    "#ffffff",
-    "#1a7f4b",
-    "#c0362c",
-    "#fdf0d5",
-    "#eef0f2",
-    "#dfe1e4",
-)
+LIGHT = Theme()
 DARK = Theme(
-    "#23262b",
-    "#2d3138",
-    "#41464e",
-    "#e6e8eb",
-    "#99a0aa",
-    "#5bb6d6",
-    "#10222a",
-    "#5fd398",
-    "#ff8a80",
-    "#4d3f1f",
-    "#1b1d21",
-    "#33373e",
+    window="#23262b",
+    field="#2d3138",
+    line="#41464e",
+    text="#e6e8eb",
+    faint="#99a0aa",
+    accent="#5bb6d6",
+    on_accent="#10222a",
+    good="#5fd398",
+    bad="#ff8a80",
+    warning="#4d3f1f",
+    sky="#1b1d21",
+    floor="#33373e",
 )
 
 _STYLE = Template("""
@@ -62,7 +51,7 @@ QPushButton#primary:disabled { background: $field; color: $faint; border-color: 
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { padding: 7px 8px; color: $faint; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
-QToolButton#fold { border: none; font-weight: 600; padding: 5px 0; }
+QToolButton#section { border: none; font-weight: 600; padding: 5px 0; }
 QToolButton#pin { border: none; color: $faint; padding: 0; }
 QToolButton#pin:checked { color: $accent; background: transparent; }
 QLabel#heading { font-weight: 600; padding-top: 6px; }

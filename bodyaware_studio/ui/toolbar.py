@@ -6,18 +6,17 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpinBox, QToolBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QToolBar, QWidget
 
-from bodyaware_studio.design.specification import LARGEST_SEED
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import with_own_design
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import button, choice, label
+from bodyaware_studio.ui.widgets import button, combo_box, label, seed_box
 
-_TARGETS = ("body", "pose", "the paper's loss")
+_BODY, _POSE, _PAPER = _TARGETS = ("body", "pose", "the paper's loss")
 
 
 class Toolbar(QToolBar):
@@ -25,26 +24,22 @@ class Toolbar(QToolBar):
         super().__init__("Design", movable=False)
         self._session = session
         self.toggleViewAction().setVisible(False)
-        self.generator = choice("Generator", GENERATORS, lambda row: self._redesign(generator=list(GENERATORS)[row]))
-        self.fit_to = choice("Fit the chair to", _TARGETS, self._aim)
-        self.seed = QSpinBox(maximum=LARGEST_SEED)
-        self.seed.setKeyboardTracking(False)
-        self.seed.setAccessibleName("Seed")
+        self.generator = combo_box("Generator", GENERATORS, lambda row: self._redesign(generator=list(GENERATORS)[row]))
+        self.fit_to = combo_box("Fit the chair to", _TARGETS, self._choose_target)
+        self.seed = seed_box("Seed", lambda seed: self._redesign(seed=seed))
         self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("8" * 10))
-        self.seed.valueChanged.connect(lambda seed: self._redesign(seed=seed))
         self.shuffle = button("Shuffle", "Try another style.", lambda: self._redesign(seed=random.randrange(100_000)))
-        self.strength = Slider("Strength of conditioning")
-        self.strength.setToolTip("From the unconditioned chair to the fully conditioned one.")
-        self.strength.setRange(0, 100)
-        self.strength.setFixedWidth(110)
-        self.strength.valueChanged.connect(lambda percent: self._refit("strength", strength=percent / 100))
-        self.strength.sliderPressed.connect(session.begin_drag)
-        self.strength.sliderReleased.connect(session.end_gesture)
-        self.sit = button("Sit body", "Sit the body in both chairs (Ctrl+Return).", session.sit)
-        self.sit.setObjectName("primary")
+        self.conditioning = Slider("Strength of conditioning")
+        self.conditioning.setToolTip("From the unconditioned chair to the fully conditioned one.")
+        self.conditioning.setRange(0, 100)
+        self.conditioning.setFixedWidth(110)
+        self.conditioning.valueChanged.connect(lambda percent: self._refit("strength", strength=percent / 100))
+        self.conditioning.sliderPressed.connect(session.begin_drag)
+        self.conditioning.sliderReleased.connect(session.end_gesture)
+        self.sit = button("Sit body", "Sit the body in both chairs (Ctrl+Return).", session.sit, primary=True)
         self.live = QCheckBox("Live")
         self.live.setToolTip("Sit the body again after every change.")
-        self.live.clicked.connect(lambda live: session.show(live=live))
+        self.live.clicked.connect(lambda live: session.set_display(live=live))
         self.refine = button(
             "Refine", "Improve the right chair against the simulator, holding any locked sizes.", tasks.refine
         )
@@ -54,48 +49,41 @@ class Toolbar(QToolBar):
         )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        for widget in (
-            label(" Generator"),
-            self.generator,
-            label("  Fit to"),
-            self.fit_to,
-            label("  Seed"),
-            self.seed,
-            self.shuffle,
-            label("  Strength"),
-            self.strength,
-            gap,
-            self.live,
-            self.sit,
-            self.refine,
-            self.carve,
-            self.export,
-        ):
+        boxes = {" Generator": self.generator, "  Fit to": self.fit_to, "  Seed": self.seed}
+        for title, box in boxes.items():
+            self.addWidget(label(title))
+            self.addWidget(box)
+        commands = self.live, self.sit, self.refine, self.carve, self.export
+        for widget in (self.shuffle, label("  Strength"), self.conditioning, gap, *commands):
             self.addWidget(widget)
         session.changed.connect(self._show)
 
-    def _redesign(self, **fields: Any) -> None:
-        """Asks for another chair altogether."""
-        self._session.edit(lambda document: replace(document, **fields).showing_the_design())
+    def _redesign(self, **choices: Any) -> None:
+        """Change the generator or the seed, which gives another chair altogether."""
+        self._session.edit(lambda document: document.with_choices(**choices).with_design_shown())
 
-    def _refit(self, gesture: str = "", **fields: Any) -> None:
-        """Changes how the conditioned chair is fitted or, if that is not on show, the chair on the right."""
+    def _refit(self, gesture: str = "", to_pose: bool | None = None, **choices: Any) -> None:
+        """Change how the conditioned chair is fitted or, if that is not on show, how the right chair's design is."""
 
-        def refitted(document: Document) -> Document:
-            shown = document if "conditioned" in document.sides else with_own_design(document)
-            return replace(shown, **fields).showing_the_design()
+        def change(document: Document) -> Document:
+            if "conditioned" not in document.sides:
+                document = with_own_design(document)
+            if to_pose is not None:
+                document = replace(document, fit_to_pose=to_pose)
+            return document.with_choices(**choices).with_design_shown()
 
-        self._session.edit(refitted, gesture)
+        self._session.edit(change, gesture)
         self._show()  # a change that is refused leaves the controls as they were
 
-    def _aim(self, row: int) -> None:
-        self._refit(fit_to_pose=row == 1, aim="paper" if row == 2 else "use")
+    def _choose_target(self, row: int) -> None:
+        self._refit(to_pose=_TARGETS[row] == _POSE, aim="paper" if _TARGETS[row] == _PAPER else "use")
 
     def _show(self) -> None:
         document = self._session.document
-        self.generator.setCurrentText(document.generator)
-        self.fit_to.setCurrentIndex(1 if document.fit_to_pose else 2 * (document.aim == "paper"))
+        self.generator.setCurrentText(document.choices.generator)
+        aim = _PAPER if document.choices.aim == "paper" else _BODY
+        self.fit_to.setCurrentText(_POSE if document.fit_to_pose else aim)
         self.live.setChecked(self._session.display.live)
-        with QSignalBlocker(self.seed), QSignalBlocker(self.strength):
-            self.seed.setValue(document.seed)
-            self.strength.setValue(round(100 * document.strength))
+        with QSignalBlocker(self.seed), QSignalBlocker(self.conditioning):
+            self.seed.setValue(document.choices.seed)
+            self.conditioning.setValue(round(100 * document.choices.strength))

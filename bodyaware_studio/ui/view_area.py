@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from bodyaware_studio.design.request import VARIANTS
 from bodyaware_studio.reporting.rendering.views import View
@@ -14,7 +14,7 @@ from bodyaware_studio.ui.panels.gallery import Gallery
 from bodyaware_studio.ui.panels.pressure_maps import StressBar
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT, Theme
-from bodyaware_studio.ui.widgets import choice, fill, label, side_by_side
+from bodyaware_studio.ui.widgets import combo_box, label, set_items, show_text, side_by_side, stack_in
 
 if TYPE_CHECKING:
     from bodyaware_studio.ui.viewport import Viewport
@@ -33,23 +33,19 @@ class ViewArea(QWidget):
         self._session, self._theme, self._marks_weakest, self._selected = session, LIGHT, False, ""
         self.viewport: Viewport | None = None
         self.sides = [
-            choice(f"The chair on the {name}", (), partial(self._choose_side, side), shrinks=True)
+            combo_box(f"The chair on the {name}", (), partial(self._choose_side, side), elides=True)
             for side, name in enumerate(("left", "right"))
         ]
-        self.view = choice(
-            "What the 3D views show", (view.value for view in View), lambda row: session.show(view=list(View)[row])
-        )
+        self.view = combo_box("What the 3D views show", (view.value for view in View))
+        self.view.activated.connect(lambda row: session.set_display(view=list(View)[row]))
         self._stack, self._waiting, self._remark = QStackedWidget(), label(_STARTING, "note"), label(role="note")
         for text in (self._waiting, self._remark):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self._waiting)
         self._stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.legend, self.gallery, layout = StressBar(), Gallery(session), QVBoxLayout(self)
-        layout.setContentsMargins(4, 4, 4, 4)
-        layout.setSpacing(4)
+        self.legend, self.gallery = StressBar(), Gallery(session)
         choices = side_by_side(self.sides[0], self.view, self.sides[1], shares=(1, 0, 1))
-        for widget in (choices, notices, self._stack, self.legend, self._remark, self.gallery):
-            layout.addWidget(widget)
+        stack_in(self, choices, notices, self._stack, self.legend, self._remark, self.gallery, margin=4)
         session.changed.connect(self._show_choices)
         session.computed.connect(self._show_scene)
         self._show_scene()
@@ -76,20 +72,17 @@ class ViewArea(QWidget):
             self.viewport.reset_camera()
 
     def mark(self, weakest: bool, part: str) -> None:
+        """Say whether to highlight the weakest place, and which part of the right chair is selected."""
         self._marks_weakest, self._selected = weakest, part
         self._show_scene()
 
     def _show_scene(self) -> None:
         result = self._session.result
         view = result.scene.view if result else None
-        lacking = (
-            result
-            and view in (View.EXPLODED, View.STRESSES)
-            and not all(each.tree for each in result.comparison.chairs)
-        )
+        needs_joinery = view in (View.EXPLODED, View.STRESSES)
+        lacks_view = result and needs_joinery and not all(chair.tree for chair in result.comparison.chairs)
         self.legend.setVisible(view is View.STRESSES)
-        self._remark.setText(_OF_PARTS_ONLY)
-        self._remark.setVisible(bool(lacking))
+        show_text(self._remark, _OF_PARTS_ONLY if lacks_view else "")
         if self.viewport and result:
             self._stack.setCurrentWidget(self.viewport)
             self.viewport.marks_weakest, self.viewport.selected = self._marks_weakest, self._selected
@@ -101,9 +94,9 @@ class ViewArea(QWidget):
         document, view = self._session.document, self._session.display.view
         if document.body_model:
             self._waiting.setText(_NO_BODY)
-        names, has_set = [*VARIANTS, *document.shelf], bool(document.set_in_hand)
+        names, has_set = [*VARIANTS, *document.shelf], bool(document.current_set)
         for box, shown in zip(self.sides, document.sides, strict=True):
-            fill(box, [document.label(name) for name in names], names.index(shown))
+            set_items(box, [document.label(name) for name in names], names.index(shown))
         self.view.setCurrentText((View.CHAIR if view.shows_set and not has_set else view).value)
         for row, each in enumerate(View):
             cast(QStandardItemModel, self.view.model()).item(row).setEnabled(has_set or not each.shows_set)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
@@ -16,14 +16,15 @@ from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.staging import MATS, StagedChair, StagedComparison
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.theme import LIGHT, Theme
+from bodyaware_studio.ui.widgets import stack_in
 
-_GHOSTS = {
+_OPACITIES_OVER_MATS = {
     View.ON_CHAIR: {"sitter": 0.3, "shoes": 0.5, "table": 0.25},
     View.ON_BODY: {"chair": 0.12, "steel": 0.12, "plywood": 0.12, "cushion": 0.12, "footrest": 0.12, "table": 0.25},
 }
-_SEEN_THROUGH = {"weakest": 0.7, "failing": 0.7, "selected": 0.55}
+_HIGHLIGHT_OPACITIES = {"weakest": 0.7, "failing": 0.7, "selected": 0.55}
 _TARGET_OPACITY = 0.6
-# Where the camera stands, what it looks at, and the metres that must fit across and up.
+# The direction to the camera, the point that it looks at, and the metres that must fit across and up.
 _CAMERAS = {
     View.SITTER: ((1.0, 0.33, 0.95), (0, 0.62, 0.04), (1.3, 1.75)),
     View.CHAIR: ((0.85, 0.42, 1.0), (0, 0.54, 0), (1.25, 1.55)),
@@ -36,7 +37,7 @@ _CAMERAS = {
     View.STANDING: ((0.25, 0.12, 1.0), (0, 1.0, 0), (1.6, 2.3)),
 }
 _DISTANCE_M = 5.0
-_OF_THE_CHAIR = ("chair", "steel", "plywood")
+_CHAIR_ACTORS = ("chair", "steel", "plywood")
 _CLICK_PIXELS = 4
 
 
@@ -50,9 +51,7 @@ class Viewport(QWidget):
             self, shape=(1, 2), auto_update=False, border=False, multi_samples=0, lighting="light kit"
         )
         self.plotter.setAccessibleName("The two chairs in 3D")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.plotter)
+        stack_in(self, self.plotter)
         self._scene: StagedComparison | None = None
         self._theme, self._pressed_at = LIGHT, np.zeros(2)
         self.marks_weakest = False  # a place that fails is always marked
@@ -62,9 +61,9 @@ class Viewport(QWidget):
         self.plotter.enable_terrain_style(mouse_wheel_zooms=True)
         self.plotter.enable_anti_aliasing("fxaa")
         self.plotter.clear_events_for_key("q")
-        self.plotter.iren.add_observer("MouseMoveEvent", self._point)
-        self.plotter.iren.add_observer("LeftButtonPressEvent", self._press)
-        self.plotter.iren.add_observer("LeftButtonReleaseEvent", self._release)
+        self.plotter.iren.add_observer("MouseMoveEvent", self._on_move)
+        self.plotter.iren.add_observer("LeftButtonPressEvent", self._on_press)
+        self.plotter.iren.add_observer("LeftButtonReleaseEvent", self._on_release)
 
     def use_theme(self, theme: Theme) -> None:
         self._theme = theme
@@ -103,7 +102,7 @@ class Viewport(QWidget):
         right.SetDraw(not scene.whole)
         right.SetInteractive(not scene.whole)
         for side, stage in enumerate(self._stages):
-            self._show(side, stage, self._things(side, stage))
+            self._show(side, stage)
         if before is None or before.view is not scene.view:
             self.reset_camera()
         elif before.width != scene.width:
@@ -112,31 +111,33 @@ class Viewport(QWidget):
 
     @property
     def _stages(self) -> tuple[StagedChair, ...]:
-        return () if self._scene is None else (self._scene.whole,) if self._scene.whole else self._scene.stages
+        if self._scene is None:
+            return ()
+        return (self._scene.whole,) if self._scene.whole else self._scene.stages
 
-    def _things(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
-        things = {name: thing for name, thing in stage.things.items() if name != "weakest" or self.marks_weakest}
-        if "floor" in things:
-            things["floor"] = replace(things["floor"], colour=self._theme.floor)
+    def _drawables(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
+        drawables = {name: each for name, each in stage.things.items() if name != "weakest" or self.marks_weakest}
+        if "floor" in drawables:
+            drawables["floor"] = replace(drawables["floor"], colour=self._theme.floor)
         if side and self.selected and (mesh := faces_of(self.selected, stage)):
-            things["selected"] = Drawable(mesh, SELECTED)
-        return things
+            drawables["selected"] = Drawable(mesh, SELECTED)
+        return drawables
 
-    def _show(self, side: int, stage: StagedChair, things: dict[str, Drawable]) -> None:
+    def _show(self, side: int, stage: StagedChair) -> None:
         assert self._scene is not None
-        actors, opacities = self.actors[side], dict(_SEEN_THROUGH)
+        actors, drawables, opacities = self.actors[side], self._drawables(side, stage), dict(_HIGHLIGHT_OPACITIES)
         if stage.mats:
-            opacities |= _GHOSTS.get(self._scene.view, {}) | {"target": _TARGET_OPACITY}
-        for name in actors.keys() - things.keys():
+            opacities |= _OPACITIES_OVER_MATS.get(self._scene.view, {}) | {"target": _TARGET_OPACITY}
+        for name in actors.keys() - drawables.keys():
             actors[name].hide()
-        for name, thing in things.items():
+        for name, drawable in drawables.items():
             if name not in actors:
                 actors[name] = DrawableActor(self.plotter.renderers[side], lit=name not in (*MATS, "floor"))
             opacity = opacities.get(name, 1.0)
-            actors[name].show(thing, -stage.origin, opacity, hollow=opacity < 1 and name != "chair")
+            actors[name].show(drawable, -stage.origin, opacity, hollow=opacity < 1 and name != "chair")
 
     def _pick(self, names: tuple[str, ...]) -> tuple[StagedChair, str, int, np.ndarray] | None:
-        """The stage, the thing, the face and the point under the pointer."""
+        """Return the stage, the actor's name, the face and the point under the pointer, among the named actors."""
         x, y = self.plotter.iren.get_event_position()
         renderer, picker = self.plotter.iren.get_poked_renderer(x, y), vtkCellPicker()
         side = int(renderer is not self.plotter.renderers[0])
@@ -151,26 +152,26 @@ class Viewport(QWidget):
         return stage, actors[picker.GetActor()], picker.GetCellId(), picker.GetPickPosition() + stage.origin
 
     def _part_under_pointer(self) -> tuple[StagedChair | None, str]:
-        if found := self._pick(_OF_THE_CHAIR):
+        if found := self._pick(_CHAIR_ACTORS):
             stage, name, face, point = found
             return stage, part_at(stage, name, face, point)
         return None, ""
 
-    def _point(self, *_: object) -> None:
+    def _on_move(self, *_: object) -> None:
         if self._scene and self._scene.view is View.STRESSES:
             stage, part = self._part_under_pointer()
-            words = stage and f"{part.replace('_', ' ').capitalize()}: {stage.stresses.get(part, 'not checked')}"
-            QToolTip.showText(QCursor.pos(), words or "", self)
+            tip = stage and f"{part.replace('_', ' ').capitalize()}: {stage.stresses.get(part, 'not checked')}"
+            QToolTip.showText(QCursor.pos(), tip or "", self)
         elif found := self._pick(MATS):
             stage, name, _face, point = found
             mat = stage.mats[MATS.index(name)]
             nearest = np.linalg.norm(mat.points - point, axis=-1).argmin()
             self.pointed.emit(max(float(mat.kpa.flat[nearest]), FAINTEST_KPA))
 
-    def _press(self, *_: object) -> None:
+    def _on_press(self, *_: object) -> None:
         self._pressed_at = np.array(self.plotter.iren.get_event_position())
 
-    def _release(self, *_: object) -> None:
-        """A drag turns the view, and chooses nothing."""
+    def _on_release(self, *_: object) -> None:
+        """Report a click on a part. A drag only turns the view."""
         if np.abs(self._pressed_at - self.plotter.iren.get_event_position()).max() <= _CLICK_PIXELS:
             self.clicked.emit(self._part_under_pointer()[1])

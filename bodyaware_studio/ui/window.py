@@ -1,4 +1,4 @@
-"""The main window: the steps of a commission on the left, two chairs in the middle, and findings on the right."""
+"""The main window: the steps of a commission on the left, two chairs in the middle, and results on the right."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,20 +6,14 @@ from typing import cast
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QMainWindow,
-    QSplitter,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
 
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_dialog import ExportDialog
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
-from bodyaware_studio.ui.menus import STEPS, Commands, Menus
+from bodyaware_studio.ui.menus import STEPS, Menus, WindowCommands
 from bodyaware_studio.ui.notices import Notices
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.panels.chair_panel import ChairPanel
@@ -31,7 +25,7 @@ from bodyaware_studio.ui.panels.people_bar import PeopleBar
 from bodyaware_studio.ui.panels.pose_panel import PosePanel
 from bodyaware_studio.ui.panels.results_panel import ResultsPanel
 from bodyaware_studio.ui.panels.use_panel import UsePanel
-from bodyaware_studio.ui.projects import Projects
+from bodyaware_studio.ui.projects import ProjectManager
 from bodyaware_studio.ui.revision import Revision
 from bodyaware_studio.ui.session import Display, Session
 from bodyaware_studio.ui.status_bar import StatusBar
@@ -56,97 +50,92 @@ class MainWindow(QMainWindow):
         super().__init__()
         settings = QSettings()
         self.dark = bool(settings.value("dark", QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark, bool))
-        self.session = Session(
-            self, Display(Units(*(bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg")))), Worker()
-        )
-        session = self.session
-        self.tasks, self.files, self.projects = (
-            ChairTasks(self, session),
-            FileTasks(self, session),
-            Projects(self, session),
-        )
+        units = Units(**{name: bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg")})
+        self.session = session = Session(self, Display(units), Worker())
+        self.tasks, self.files = ChairTasks(self, session), FileTasks(self, session)
+        self.projects = ProjectManager(self, session)
         self.exports = ExportTasks(self, session, self.tasks)
         self.export_dialog = ExportDialog(self, session, self.exports)
         self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
         self._discarding = False  # whether they knew that it was not on disk
         self.notices = Notices(session, self.files, self.projects)
-        self.steps, self.middle, self.findings = self._steps(), ViewArea(session, self.notices), self._findings()
-        commands = Commands(
-            self.export_dialog.present,
-            self.focus_stature,
-            self.steps.setCurrentIndex,
-            self.use_units,
-            self.choose_theme,
-            self.middle.reset_camera,
+        self.steps, self.view_area = self._make_steps(), ViewArea(session, self.notices)
+        self.result_tabs = self._make_result_tabs()
+        commands = WindowCommands(
+            export=self.export_dialog.present,
+            focus_stature=self.focus_stature,
+            go_to_step=self.steps.setCurrentIndex,
+            choose_theme=self.choose_theme,
+            reset_camera=self.view_area.reset_camera,
         )
         self.menus = Menus(self, session, self.projects, self.tasks, self.files, self.exports, commands)
         self.menus.actions["Dark theme"].setChecked(self.dark)
-        self.toolbar, self.foot = Toolbar(session, self.tasks, self.menus.actions["Export"]), StatusBar(session)
+        self.toolbar, self.status_bar = Toolbar(session, self.tasks, self.menus.actions["Export"]), StatusBar(session)
         self._lay_out()
-        self._wire()
+        self._connect_signals()
         self._apply_theme()
         session.sit()
         if project:
             self.projects.open(project)
         session.worker.start()
 
-    def _steps(self) -> QTabWidget:
+    def _make_steps(self) -> QTabWidget:
         session = self.session
         self.people = PeopleBar(session, self.files)
         self.next_measurement = NextMeasurement(session, self.exports.write_measuring_sheet)
         self.body = BodyPanel(session, [self.people], [self.next_measurement])
         self.use, self.pose = UsePanel(session), PosePanel(session)
-        self.purposes = _tabs({"A use": self.use, "A pose": self.pose})
+        self.purpose_tabs = _tabs({"A use": self.use, "A pose": self.pose})
         self.chair, self.make = ChairPanel(session, self.tasks), MakePanel(session, self.export_dialog.present)
-        return _tabs(dict(zip(STEPS, (self.body, self.purposes, self.chair, self.make), strict=True)))
+        return _tabs(dict(zip(STEPS, (self.body, self.purpose_tabs, self.chair, self.make), strict=True)))
 
-    def _findings(self) -> QTabWidget:
+    def _make_result_tabs(self) -> QTabWidget:
         self.results, self.group = ResultsPanel(self.session), GroupPanel(self.session, self.tasks)
         self.kept = KeptPanel(self.session, self.tasks, self.files)
         return _tabs({"Comparison": self.results, "Chairs": self.kept, "Group": self.group})
 
     def _lay_out(self) -> None:
         splitter, em = QSplitter(childrenCollapsible=False), self.fontMetrics().horizontalAdvance("0")
-        for place, (widget, width) in enumerate(((self.steps, 38), (self.middle, 50), (self.findings, 47))):
-            widget.setMinimumWidth(width * em)
+        for widget, min_width, stretch in ((self.steps, 38, 1), (self.view_area, 50, 8), (self.result_tabs, 47, 2)):
+            widget.setMinimumWidth(min_width * em)
             splitter.addWidget(widget)
-            splitter.setStretchFactor(place, (1, 8, 2)[place])
+            splitter.setStretchFactor(splitter.indexOf(widget), stretch)
         splitter.setSizes([38 * em, 88 * em, 47 * em])
         self.setCentralWidget(splitter)
         self.addToolBar(self.toolbar)
-        self.setStatusBar(self.foot)
+        self.setStatusBar(self.status_bar)
         self.resize(self.screen().availableSize().boundedTo(_LARGEST_START))
 
-    def _wire(self) -> None:
+    def _connect_signals(self) -> None:
         session = self.session
         session.changed.connect(self._show_title)
         session.write_failed.connect(self._stay_open)
         session.worker.settled.connect(self._close_if_written)
         self.projects.state_changed.connect(self._show_title)
         self.steps.currentChanged.connect(self._step_changed)
-        self.purposes.currentChanged.connect(self._step_changed)
-        self.middle.pointed.connect(self.results.show_pressure)
-        self.middle.part_clicked.connect(self._choose_part)
+        self.purpose_tabs.currentChanged.connect(self._step_changed)
+        self.view_area.pointed.connect(self.results.show_pressure)
+        self.view_area.part_clicked.connect(self._choose_part)
         self.chair.selected.connect(self._mark)
         self.next_measurement.chosen.connect(self.body.go_to)
-        self.tasks.kept.connect(lambda: self.findings.setCurrentWidget(self.kept))
-        self.kept.compared.connect(lambda: self.findings.setCurrentWidget(self.results))
+        self.tasks.kept.connect(lambda: self.result_tabs.setCurrentWidget(self.kept))
+        self.kept.compared.connect(lambda: self.result_tabs.setCurrentWidget(self.results))
 
     def _show_title(self) -> None:
         document, path = self.session.document, self.projects.path
-        title = f"{path.name if path else 'Untitled'}{' *' * self.projects.changed}"
+        title = f"{path.name if path else 'Untitled'}{' *' if self.projects.changed else ''}"
         model = [f"body model {document.body_model.name}"] if document.body_model else []
         self.setWindowTitle(" – ".join([title, *model, "Body-Aware Studio"]))
 
     def _step_changed(self) -> None:
         self._mark()
-        posing = self.steps.currentWidget() is self.purposes and self.purposes.currentWidget() is self.pose
+        posing = self.steps.currentWidget() is self.purpose_tabs and self.purpose_tabs.currentWidget() is self.pose
         if posing != self.session.display.posing:
-            self.session.show(posing=posing)
+            self.session.set_display(posing=posing)
 
     def _mark(self) -> None:
         step = self.steps.currentWidget()
-        self.middle.mark(step is self.make, self.chair.part if step is self.chair else "")
+        self.view_area.mark(step is self.make, self.chair.part if step is self.chair else "")
 
     def _choose_part(self, part: str) -> None:
         self.chair.select(part)
@@ -157,11 +146,6 @@ class MainWindow(QMainWindow):
         self.steps.setCurrentWidget(self.body)
         self.body.rows["stature"].slider.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
-    def use_units(self, units: Units) -> None:
-        for name, value in vars(units).items():
-            QSettings().setValue(name, value)
-        self.session.show(units=units)
-
     def choose_theme(self, dark: bool) -> None:
         self.dark = dark
         QSettings().setValue("dark", dark)
@@ -171,10 +155,10 @@ class MainWindow(QMainWindow):
         self.results.theme = theme = DARK if self.dark else LIGHT
         apply_theme(cast(QApplication, QApplication.instance()), theme)
         self.results.show_result()
-        self.middle.use_theme(theme)
+        self.view_area.use_theme(theme)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """The window stays until its exports are written, so that one that fails can be tried again."""
+        """Stay open until the exports are written, so that one that fails can be tried again."""
         session = self.session
         if not session.worker.running:
             return
@@ -189,11 +173,11 @@ class MainWindow(QMainWindow):
         event.ignore()
         if self._leaving:
             session.worker.cancel(lambda job: not job.writes)
-            self.foot.note.setText("The window will close when its files are written.")
+            self.status_bar.note.setText("The window will close when its files are written.")
 
     @property
     def _agreed_to_leave(self) -> bool:
-        """The agreement lapses with an edit, or if the file that held the work is changed or deleted."""
+        """Whether the user has agreed to quit. That lapses with an edit, or if the saved file is changed or deleted."""
         is_unedited = self._leaving is not None and self._leaving.document is self.session.document
         return is_unedited and (self._discarding or not self.projects.changed)
 
@@ -202,7 +186,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, self._close_as_agreed)
 
     def _close_as_agreed(self) -> None:
-        """Whoever has gone on working has changed their mind."""
+        """Close, unless the user has gone on working."""
         if self._agreed_to_leave:
             self.close()
         else:
@@ -213,8 +197,8 @@ class MainWindow(QMainWindow):
             self._leaving = None
 
     def shut_down(self) -> None:
-        """Ends the worker before the views go. If the user was never asked, their changes stay recoverable."""
+        """Stop the worker before the views close. If the user was never asked, their changes stay recoverable."""
         if self.session.worker.running:
             self.projects.close(keep_backup=not self._agreed_to_leave)
-            if self.middle.viewport:
-                self.middle.viewport.plotter.close()
+            if self.view_area.viewport:
+                self.view_area.viewport.plotter.close()

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -12,15 +10,14 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.safe_ranges import is_sound, safe_range
-from bodyaware_studio.design.specification import Design
+from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.evaluation.building import random_locks
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.project.comparison import compare
+from bodyaware_studio.project.comparison import compare, preview
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.preview import preview
 
 
 def sizes(chair):
@@ -30,7 +27,7 @@ def sizes(chair):
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_locks_hold_at_once_in_both_variants(studio, generator):
     man = Person("tall", "male", {"stature": 1.91, "weight": 92.0})
-    design = Design(generator, 2, locks=Locks({"seat_height": 0.45, "back_angle": 100.0}))
+    design = Design(generator=generator, seed=2, locks=Locks({"seat_height": 0.45, "back_angle": 100.0}))
     for chair in (studio.unconditioned(design), studio.conditioned(design, man)):
         assert sizes(chair)["seat_height"] == pytest.approx(0.45, abs=0.002)
         assert sizes(chair)["back_angle"] == pytest.approx(100, abs=0.5)
@@ -44,12 +41,12 @@ def test_random_locks_hold(studio, man, seed):
 
 
 def test_this_chair_but_with_arms_and_a_higher_back(studio, man):
-    document = Document((man,), style={"base": "apron", "back": "slats", "arms": "none"})
+    document = Document((man,)).with_choices(style={"base": "apron", "back": "slats", "arms": "none"})
     before = studio.conditioned(document.design, man)
-    editing = replace(document, seed=99).editing(before.tree.blueprint)
+    editing = document.with_choices(seed=99).with_blueprint_locked(before.tree.blueprint)
     assert np.abs(studio.conditioned(editing.design, man).surface.bounds - before.surface.bounds).max() < 0.008
-    changed = replace(
-        editing, style=editing.style | {"arms": "open"}, locks=Locks(editing.locks.values | {"back_height": 0.6})
+    changed = editing.with_choices(
+        style=editing.choices.style | {"arms": "open"}, locks=Locks(editing.choices.locks.values | {"back_height": 0.6})
     )
     after = sizes(studio.conditioned(changed.design, man))
     assert "arm_height" in after and after["back_height"] == pytest.approx(0.6, abs=0.002)
@@ -108,8 +105,9 @@ def test_a_heavy_chair_is_steadier_than_a_light_one():
 
 @pytest.mark.parametrize("generator", ["parts", "points"])
 def test_a_drag_stays_near_the_exact_result_and_leaves_no_trace_in_it(studio, generator):
+    choices = DesignChoices(generator=generator, seed=1)
     steps = [
-        Document((Person("", "female", {"stature": 1.55 + 0.02 * step, "weight": 66.0}),), generator=generator, seed=1)
+        Document((Person("", "female", {"stature": 1.55 + 0.02 * step, "weight": 66.0}),), choices=choices)
         for step in range(9)
     ]
     cold = compare(type(studio)(device="cpu"), steps[-1])

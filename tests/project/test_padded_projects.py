@@ -19,9 +19,10 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.project import archive as project_archive
-from bodyaware_studio.project.document import MOST_KEPT_CHAIRS, Document
-from bodyaware_studio.project.file import open_project, project_bytes, save_project
+from bodyaware_studio.project.document import MAX_KEPT_CHAIRS, Document
+from bodyaware_studio.project.file import project_bytes
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
+from tests.project.files import open_project, save_project
 
 TEXT, MESHES = "project.json", "meshes.safetensors"
 PADDING_MB, MOST_MEMORY_MB = 200, 130
@@ -89,7 +90,7 @@ def test_a_method_that_cannot_be_unpacked_in_pieces_is_refused(members, tmp_path
 def test_too_many_entries_are_refused_before_any_is_built(members, tmp_path):
     fields = json.loads(members[TEXT])
     chair = fields["chairs"][0]
-    different = [chair | {"program": f"{chair['program']}# {number}"} for number in range(MOST_KEPT_CHAIRS + 4)]
+    different = [chair | {"program": f"{chair['program']}# {number}"} for number in range(MAX_KEPT_CHAIRS + 4)]
     for change, words in (
         ({"people": fields["people"] * 160_000}, "150,000 people"),
         ({"people": [0] * 140_000}, "damaged at people.0"),
@@ -103,7 +104,7 @@ def test_too_many_entries_are_refused_before_any_is_built(members, tmp_path):
 def test_the_window_cannot_keep_more_chairs_than_open_again():
     chair = plain_chair(0.4, 0.4)
     with pytest.raises(InputError, match="up to 2,000 chairs"):
-        Document(shelf=dict.fromkeys(map(str, range(MOST_KEPT_CHAIRS)), chair)).with_kept("One more", chair)
+        Document(shelf=dict.fromkeys(map(str, range(MAX_KEPT_CHAIRS)), chair)).with_kept("One more", chair)
 
 
 def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, monkeypatch):
@@ -116,7 +117,7 @@ def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, 
     save_project(path := tmp_path / "a.bodyaware", replace(document, shelf={"Grid": MeshChair(grid)}))
     opened = open_project(path)
     assert opened.people == document.people and np.array_equal(opened.shelf["Grid"].surface.vertices, grid.vertices)
-    assert 100_000 * (len(MEASUREMENTS) + 4) < project_archive._MOST_VALUES
+    assert 100_000 * (len(MEASUREMENTS) + 4) < project_archive._MAX_VALUES
 
 
 def test_narrow_numbers_that_would_swell_when_read_are_refused(tmp_path):

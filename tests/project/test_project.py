@@ -15,14 +15,13 @@ from hypothesis import strategies as st
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.body.pose import POSE_SIZE, PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks
 from bodyaware_studio.chairs.materials import WOODS
-from bodyaware_studio.chairs.mesh_chair import SegmentedChair
+from bodyaware_studio.chairs.mesh_chair import MeshChair, SegmentedChair
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.design.request import VARIANTS
-from bodyaware_studio.design.specification import LARGEST_SEED
+from bodyaware_studio.design.specification import LARGEST_SEED, DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.registry import GENERATORS
@@ -33,8 +32,8 @@ from bodyaware_studio.io.poses.formats import read_pose, write_pose
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.project.brief import ModelFile
 from bodyaware_studio.project.comparison import compare
+from bodyaware_studio.project.digests import seed_digest
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.project.schema import FORMAT_VERSION
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
@@ -43,9 +42,11 @@ from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
 from bodyaware_studio.ui import work
+from bodyaware_studio.ui.project_file import FileVersion
+from tests.project.files import open_project, save_project
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.bodyaware"
-VERSION_2, VERSION_3 = (VERSION_1.with_name(f"version-{number}.bodyaware") for number in (2, 3))
+VERSION_4 = VERSION_1.with_name("version-4.bodyaware")
 
 # A chair is named after its file, and the bytes of a file's name that are not Unicode arrive as lone surrogates.
 names = st.text(st.characters() | st.just("\udce9"), max_size=8) | st.sampled_from(
@@ -68,15 +69,31 @@ meshes = st.builds(
 )
 segmented = st.builds(SegmentedChair, st.lists(st.tuples(names, meshes), min_size=1, max_size=2).map(tuple), names)
 chairs = (
-    st.builds(Chair, meshes)
+    st.builds(MeshChair, meshes)
     | segmented
     | st.integers(0, 99).map(lambda seed: PartsChair.of(draft(sample_corpus(1, seed, ANY_STYLE)[0][0])))
 )
 foams = st.builds(Surface, st.just(0.0) | st.floats(*FOAM_THICKNESS_RANGE_MM), st.floats(*FOAM_ILD_RANGE))
+choices = st.builds(
+    DesignChoices,
+    generator=st.sampled_from(list(GENERATORS)),
+    seed=st.integers(0, LARGEST_SEED),
+    strength=st.floats(0, 1),
+    locks=st.builds(
+        Locks,
+        st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in list(LOCK_RANGES.items())[:6]}),
+    ),
+    style=st.fixed_dictionaries(
+        {}, optional={slot: st.sampled_from(STYLES[slot]) for slot in ("base", "back", "arms")}
+    ),
+    wood=st.sampled_from(list(WOODS)),
+    blend_with=st.integers(0, LARGEST_SEED),
+    blend=st.floats(0, 1),
+    aim=st.sampled_from(["use", "paper"]),
+    back_from=st.none() | st.integers(0, LARGEST_SEED),
+)
 changes = {
-    "generator": st.sampled_from(GENERATORS),
-    "seed": st.integers(0, LARGEST_SEED),
-    "strength": st.floats(0, 1),
+    "choices": choices,
     "fit_to_pose": st.booleans(),
     "pose": st.floats(-3, 3).map(lambda last: tuple(np.linspace(0, last, POSE_SIZE).tolist())),
     "sit_in_pose": st.booleans(),
@@ -89,18 +106,6 @@ changes = {
         shoe=st.floats(*SETTING_RANGES["shoe"]),
         cushion=foams,
     ),
-    "locks": st.builds(
-        Locks,
-        st.fixed_dictionaries({}, optional={name: st.floats(*ends) for name, ends in list(LOCK_RANGES.items())[:6]}),
-    ),
-    "style": st.fixed_dictionaries(
-        {}, optional={slot: st.sampled_from(STYLES[slot]) for slot in ("base", "back", "arms")}
-    ),
-    "wood": st.sampled_from(list(WOODS)),
-    "blend_with": st.integers(0, LARGEST_SEED),
-    "blend": st.floats(0, 1),
-    "aim": st.sampled_from(["use", "paper"]),
-    "back_from": st.none() | st.integers(0, LARGEST_SEED),
     "body_model": st.none() | st.builds(ModelFile, names, st.binary(min_size=32, max_size=32).map(bytes.hex)),
 }
 
@@ -116,7 +121,7 @@ def documents(draw):
         document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
     if draw(st.booleans()):
         document = document.with_set([(draw(chairs), document.brief(False)) for _ in range(2)])
-    return replace(document, remembered={document.origin(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
+    return replace(document, remembered={document.chair_digest(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
 
 
 def contents(named_chairs):
@@ -143,7 +148,7 @@ def test_any_document_comes_back_whole(tmp_path, document):
     assert repr(opened.body_model) == repr(document.body_model)
     assert contents(opened.shelf) == contents(document.shelf)
     assert contents(opened.remembered) == contents(document.remembered)
-    assert any(opened.origin(variant) in opened.remembered for variant in VARIANTS)
+    assert any(opened.chair_digest(variant) in opened.remembered for variant in VARIANTS)
     assert list(map(opened.changed_since, opened.shelf)) == list(map(document.changed_since, document.shelf))
 
 
@@ -155,9 +160,9 @@ def test_any_document_comes_back_whole(tmp_path, document):
         ({"people": (Person("Ada", "female"), Person("Bo", "male", {"hip": 1.1}))}, [], ["the group"]),
         ({"people": (Person("Ada", "female", {"hip": 1.1}), Person("Bo", "male"))}, ["the body"], ["the group"]),
         ({"support": Support(footrest=0.1)}, ["the setting"], ["the setting"]),
-        ({"locks": Locks({"seat_height": 0.4})}, ["the locked sizes"], ["the locked sizes"]),
+        ({"choices": DesignChoices(locks=Locks({"seat_height": 0.4}))}, ["the locked sizes"], ["the locked sizes"]),
         ({"body_model": ModelFile("a.pkl", "0" * 64)}, ["the body model"], ["the body model"]),
-        ({"seed": 1, "fit_to_pose": True}, ["the style", "the pose"], ["the style", "the pose"]),
+        ({"choices": DesignChoices(seed=1), "fit_to_pose": True}, ["the style", "the pose"], ["the style", "the pose"]),
         ({"pose": (0.0,) * POSE_SIZE, "sides": ("All", "One")}, [], []),
     ],
 )
@@ -173,19 +178,17 @@ def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining
     document = Document(
         (Person("=1+1"), man),
         1,
-        "parts",
-        9,
-        0.8,
-        True,
+        choices=DesignChoices(seed=9, strength=0.8, locks=Locks({"seat_height": 0.45})),
+        fit_to_pose=True,
         support=Support(Surface(40, 30), 0.02),
-        locks=Locks({"seat_height": 0.45}),
     )
     document = document.with_kept("../box", plain_chair(0.44, 0.4))
     before = compare(studio, document)
-    work.save(studio, None, tmp_path / "a.bodyaware", document)
+    work.save(studio, None, FileVersion(tmp_path / "a.bodyaware", None), document)
     opened = open_project(tmp_path / "a.bodyaware")
     assert replace(opened, shelf=document.shelf) == document
     assert np.array_equal(opened.shelf["../box"].surface.vertices, document.shelf["../box"].surface.vertices)
+    monkeypatch.setattr(studio, "conditioned", None)
     monkeypatch.setattr(studio, "variant", None)  # no generator may be asked
     for first, second in zip(before.results, compare(studio, opened).results, strict=True):
         assert np.array_equal(first.chair.solid.vertices, second.chair.solid.vertices)
@@ -195,38 +198,49 @@ def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining
 def test_version_1_opens_whole(studio):
     document = open_project(VERSION_1)
     assert [person.name for person in document.people] == ["Small", "Tall"]
-    assert (document.person.entered, document.seed, document.locks.values) == (
+    assert (document.person.entered, document.choices.seed, document.choices.locks.values) == (
         {"stature": 1.9},
         8,
         {"seat_height": 0.45},
     )
     assert (str(document.support.surface), list(document.shelf)) == ("foam:40:30", ["Box"])
-    assert compare(studio, document).chairs[1] is document.remembered[document.origin("conditioned")]
+    assert compare(studio, document).chairs[1] is document.remembered[document.chair_digest("conditioned")]
     assert (document.body_model, document.briefs) == (None, {})
     assert (document.support.shoe, document.support.use, document.support.table_height) == (0, "everyday", None)
 
 
-def test_version_2_opens_whole():
-    document = open_project(VERSION_2)
-    assert vars(document.body_model) == {"name": "SMPL_NEUTRAL.pkl", "sha256": "5a" * 32}
-    assert document.support == Support(Surface(40, 30), 0.05, "desk", 0.7, 0.03, Surface(20, 50))
-    assert {name: document.changed_since(name) for name in document.shelf} == {
-        "Box": [],
-        "Refined": ["the body"],
-        "For the group": [],
-    }
-    assert (document.person.name, document.origin("conditioned") in document.remembered) == ("Tall", True)
+def rewritten(source, path, change):
+    """Copy a project to `path`, with `change` applied to its fields."""
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("project.json", json.dumps(change(json.loads(old.read("project.json")))))
+        archive.writestr("meshes.safetensors", old.read("meshes.safetensors"))
+    return path
 
 
-def test_an_older_fitted_chair_learns_whose_it_is():
-    document = open_project(VERSION_2)
-    assert (document.briefs["Refined"].whom, document.sitter_of("Refined")) == ("Small", 0)
+@pytest.mark.parametrize("keyed_by_origin", [True, False])
+def test_version_1_saved_again_as_version_4_opens_whole(tmp_path, keyed_by_origin):
+    original = document = open_project(VERSION_1)
+    if not keyed_by_origin:
+        keys = (seed_digest(variant, document.design, document.person, None) for variant in document.sides)
+        document = replace(document, remembered=dict(zip(keys, document.remembered.values(), strict=True)))
+    save_project(saved := tmp_path / "a.bodyaware", document)
+    path = rewritten(saved, tmp_path / "b.bodyaware", lambda fields: fields | {"keyed_by_origin": keyed_by_origin})
+    opened = open_project(path)
+    assert replace(opened, shelf=original.shelf) == original
+    assert contents(opened.remembered) == contents(original.remembered)
+
+
+def test_version_4_is_saved_again_as_it_was_released(tmp_path):
+    save_project(path := tmp_path / "a.bodyaware", document := open_project(VERSION_4))
+    with zipfile.ZipFile(VERSION_4) as released, zipfile.ZipFile(path) as saved:
+        assert saved.read("project.json") == released.read("project.json")
+    assert list(document.remembered) == [document.chair_digest(name) for name in ("unconditioned", "conditioned")]
 
 
 def test_version_4_opens_whole():
-    document = open_project(VERSION_1.with_name("version-4.bodyaware"))
+    document = open_project(VERSION_4)
     assert list(document.shelf) == ["Small, set 1", "Tall, set 1", "Reading chair", "Board"]
-    assert document.set_in_hand == ["Small, set 1", "Tall, set 1"]
+    assert document.current_set == ["Small, set 1", "Tall, set 1"]
     assert [document.sitter_of(name) for name in document.shelf] == [0, 1, 1, None]
     assert [document.changed_since(name) for name in document.shelf] == [[], [], [], []]
     assert document.as_made_for("Reading chair").support.use == "lounge"
@@ -246,29 +260,31 @@ def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):
 def test_a_saved_conditioned_chair_gives_way_when_its_use_changes():
     document = open_project(VERSION_1)
     lounging = replace(document, support=replace(document.support, use="lounge"))
-    assert lounging.origin("unconditioned") == document.origin("unconditioned")
-    assert lounging.origin("conditioned") not in lounging.remembered
-    assert lounging.origin("average") != lounging.origin("conditioned")
+    assert lounging.chair_digest("unconditioned") == document.chair_digest("unconditioned")
+    assert lounging.chair_digest("conditioned") not in lounging.remembered
+    assert lounging.chair_digest("average") != lounging.chair_digest("conditioned")
 
 
-def test_a_newer_project_is_refused(tmp_path):
-    fields = json.loads(zipfile.ZipFile(VERSION_1).read("project.json"))
-    with zipfile.ZipFile(tmp_path / "a.bodyaware", "w") as archive:
-        archive.writestr("project.json", json.dumps(fields | {"version": FORMAT_VERSION + 1, "novelty": 1}))
-    with pytest.raises(InputError, match="newer"):
-        open_project(tmp_path / "a.bodyaware")
+@pytest.mark.parametrize(
+    ("version", "cause"),
+    [(FORMAT_VERSION + 1, "newer"), (2, "format 2, of a dev"), (3, "format 3, of a dev"), (0, "damaged")],
+)
+def test_a_version_that_was_never_released_is_refused(tmp_path, version, cause):
+    with pytest.raises(InputError, match=cause):
+        open_project(rewritten(VERSION_4, tmp_path / "a.bodyaware", lambda fields: fields | {"version": version}))
 
 
 def test_being_killed_during_a_save_loses_nothing(tmp_path):
-    save_project(path := tmp_path / "a.bodyaware", Document(seed=1))
+    save_project(path := tmp_path / "a.bodyaware", Document().with_choices(seed=1))
     script = (
         "import os, pathlib, sys\n"
-        "from bodyaware_studio.project.file import Document, save_project\n"
+        "from bodyaware_studio.project.document import Document\n"
+        "from tests.project.files import save_project\n"
         "os.fsync = lambda _: os._exit(9)\n"
-        "save_project(pathlib.Path(sys.argv[1]), Document(seed=2))"
+        "save_project(pathlib.Path(sys.argv[1]), Document().with_choices(seed=2))"
     )
-    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
-    assert open_project(path).seed == 1
+    assert subprocess.run([sys.executable, "-c", script, path], cwd=Path(__file__).parents[2]).returncode == 9
+    assert open_project(path).choices.seed == 1
 
 
 @pytest.mark.parametrize("suffix", ["bodyaware", "csv", "json", "pose.json", "npz", *MESH_FORMATS])
@@ -295,14 +311,6 @@ def test_damaged_files_raise_only_our_own_errors(tmp_path, suffix):
             read(path)
             refused -= 1
     assert refused > 10
-
-
-def test_a_version_3_project_keeps_its_edits_and_its_trees(studio):
-    document = open_project(VERSION_3)
-    assert (document.style, document.wood, document.blend) == ({"base": "braced", "arms": "open"}, "walnut", 0.25)
-    shown = compare(studio, document)
-    assert shown.chairs[0] in document.remembered.values() and document.label("Refined") == "Refined"
-    assert all(result.strength and result.seat.height == pytest.approx(0.47, abs=0.002) for result in shown.results)
 
 
 def test_the_parts_that_version_1_saved_are_still_exported_and_are_not_called_checked(studio, tmp_path):

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from bodyaware_studio.ui import dialogs, export_work, people_work, work
 from bodyaware_studio.ui.window import MainWindow
 
-PATIENCE_MS = 240_000  # a first start compiles
+TIMEOUT_MS = 240_000  # a first start compiles
 
 
 class User:
@@ -22,12 +22,12 @@ class User:
         self.windows.append(window := MainWindow(project))
         window.resize(1366, 740)
         window.show()
-        self._qtbot.waitUntil(lambda: window.middle.viewport is not None, timeout=PATIENCE_MS)
+        self._qtbot.waitUntil(lambda: window.view_area.viewport is not None, timeout=TIMEOUT_MS)
         self.wait()
         return window
 
     def hold(self, name):
-        """Keeps that function of the worker's from starting until `release`, as a long search would keep its thread."""
+        """Keep the worker's function of this name from starting until `release`, as a long search would."""
         module = next(each for each in (work, export_work, people_work) if hasattr(each, name))
         real = getattr(module, name)
         self.released.clear()
@@ -38,10 +38,10 @@ class User:
         self.wait()
 
     def until(self, holds):
-        self._qtbot.waitUntil(holds, timeout=PATIENCE_MS)
+        self._qtbot.waitUntil(holds, timeout=TIMEOUT_MS)
 
     def answer(self, about_changes, about_conflict="cancel"):
-        """Returns a list that gains the name of each question that is then asked."""
+        """Set the answers to the questions about files. Return a list that gains the name of each one asked."""
         asked = []
         self._monkeypatch.setattr(dialogs, "ask_about_changes", lambda *_: asked.append("changes") or about_changes)
         self._monkeypatch.setattr(dialogs, "ask_about_conflict", lambda *_: asked.append("conflict") or about_conflict)
@@ -51,10 +51,10 @@ class User:
         worker = self.windows[-1].session.worker
         if not self.released.is_set():
             return
-        self._qtbot.waitUntil(lambda: worker.idle if for_everything else not worker.busy, timeout=PATIENCE_MS)
+        self._qtbot.waitUntil(lambda: worker.idle if for_everything else not worker.busy, timeout=TIMEOUT_MS)
 
     def pick(self, *paths):
-        self._monkeypatch.setattr(dialogs, "_answer", lambda _: list(paths))
+        self._monkeypatch.setattr(dialogs, "_chosen_paths", lambda _: list(paths))
 
     def click(self, widget, *paths):
         self.pick(*paths)
@@ -85,9 +85,9 @@ class User:
         self.click(dialog.one, path)
 
     def go_to(self, panel):
-        """Clicks the tabs that lead to it."""
+        """Click the tabs that lead to the panel."""
         window = self.windows[-1]
-        for tabs in (window.steps, window.purposes, window.findings):
+        for tabs in (window.steps, window.purpose_tabs, window.result_tabs):
             for place in range(tabs.count()):
                 if tabs.widget(place).isAncestorOf(panel):
                     QTest.mouseClick(

@@ -20,22 +20,23 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.mesh_chair import SegmentedChair
+from bodyaware_studio.design import run as design_run
 from bodyaware_studio.design.groups import RankedChair, SitSummary
 from bodyaware_studio.design.refine import Refined
 from bodyaware_studio.errors import ExportError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.project.comparison import Comparison, chair_named
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.project.ranking import Ranking
-from bodyaware_studio.ui import backups, dialogs, export_work, session, work
+from bodyaware_studio.ui import backups, dialogs, export_work, work
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.project_file import FileVersion
-from bodyaware_studio.ui.projects import Projects
+from bodyaware_studio.ui.projects import ProjectManager
 from bodyaware_studio.ui.session import Display, Session, SessionResult
-from bodyaware_studio.ui.worker import Lane, Worker
+from bodyaware_studio.ui.worker import Worker, WorkQueue
+from tests.project.files import open_project, save_project
 
 STEPS = int(os.environ.get("BODYAWARE_WINDOW_STEPS", 2000))  # roughly: Hypothesis ends some runs early
 TRIANGLE = Mesh(np.eye(3), np.array([[0, 1, 2]]))
@@ -61,14 +62,20 @@ def chair_for(*causes):
 
 
 class StandInStudio:
-    def __init__(self, _find_builder):
+    def __init__(self, *_):
         pass
 
     def body(self, person):
         return SimpleNamespace(person=person, unmet=[], measured=lambda _: inseam_of(sizes(person)[0]))
 
-    def code(self, design, person, support):
+    def unmet_locks(self, chair, locks):
+        return {}
+
+    def variant_code(self, *_):
         return None
+
+    def conditioned(self, design, person, support):
+        return self.variant("conditioned", design, person, support)
 
     def variant(self, name, design, person, _support):
         return chair_for(design.seed, sizes(person)) if name == "conditioned" else chair_for(design.seed)
@@ -79,7 +86,15 @@ def stand_in_compare(studio, document, **_):
     return Comparison(document, studio.body(document.person), chairs, (), chairs)
 
 
-def stand_in_ranking(_studio, document, _watch):
+def stand_in_compute(studio, _progress, request, document, *_):
+    return SessionResult(request, stand_in_compare(studio, document), None, [], "", {})
+
+
+def stand_in_refine(_studio, design, people, *_):
+    return Refined(chair_for("refined", design.seed, sizes(people[0])), {})
+
+
+def stand_in_ranking(_studio, document, _progress):
     """Its outcomes say whom it was made for."""
     return Ranking(
         document, [RankedChair("", tuple(SitSummary("", 1.0, sizes(person)) for person in document.people))], []
@@ -89,21 +104,15 @@ def stand_in_ranking(_studio, document, _watch):
 def stand_in(monkeypatch):
     """Replaces all that takes time to compute, and nothing that decides."""
     for name, cheap in {
-        "SharingStudio": StandInStudio,
-        "compare": stand_in_compare,
-        "refine": lambda _, design, people, *rest: Refined(chair_for("refined", design.seed, sizes(people[0])), {}),
+        "WindowStudio": StandInStudio,
+        "compute": stand_in_compute,
         "rank_document": stand_in_ranking,
         "warnings_for": lambda *_: "",
         "export": lambda _, path, subject: path.write_text(subject.results[-1].program),
     }.items():
         monkeypatch.setattr(work if hasattr(work, name) else export_work, name, cheap)
-    monkeypatch.setattr(
-        session,
-        "compute",
-        lambda request, document, _display, _seated, studio, _watch: SessionResult(
-            request, stand_in_compare(studio, document), None, [], "", {}
-        ),
-    )
+    monkeypatch.setattr(export_work, "compare", stand_in_compare)
+    monkeypatch.setattr(design_run, "refine", stand_in_refine)
     monkeypatch.setattr(BodyPanel, "_ask_for_tape", lambda _: None)
 
 
@@ -116,29 +125,29 @@ class SteppedWorker(Worker):
         self._expect_save, self._checks = expect_save, {}
 
     def submit(self, job):
-        if job.lane is Lane.FILES and job.awaited:
+        if job.queue is WorkQueue.FILES and job.awaited:
             self._checks[job] = self._expect_save()
         super().submit(job)
 
-    def advance(self, lane):
-        if job := self.started.pop(lane, None):
-            if job.slot == "backup" and self.backups_fail:
+    def advance(self, queue):
+        if job := self.started.pop(queue, None):
+            if job.key == "backup" and self.backups_fail:
                 job.work = disk_full
             self.undelivered.append(job)  # first, or a failed check would leave the teardown waiting for it
             self._checks.pop(job, lambda perform: perform())(partial(self._perform, job))
-        elif job := self._take(lane):
-            self.started[lane] = job
+        elif job := self._take(queue):
+            self.started[queue] = job
 
-    def deliver(self, lane):
+    def deliver(self, queue):
         """Each thread's signals arrive in order."""
-        if job := next((job for job in self.undelivered if job.lane is lane), None):
+        if job := next((job for job in self.undelivered if job.queue is queue), None):
             self.undelivered.remove(job)
             self._deliver(job)
         return job
 
     def _wait_for(self, job):
         while not job.ended.is_set():
-            self.advance(job.lane)
+            self.advance(job.queue)
 
 
 def disk_full(*_):
@@ -147,7 +156,7 @@ def disk_full(*_):
 
 @dataclass(frozen=True)
 class Kept:
-    """A refined chair. It has an `owner`, a place among the people, if it was not of the design in hand."""
+    """A refined chair. It has an `owner`, a place among the people, if it was not of the current design."""
 
     seed: int
     sizes: tuple
@@ -190,11 +199,11 @@ class State:
 
     def assert_is(self, document):
         assert (tuple(map(sizes, document.people)), document.current) == (self.people, self.current)
-        assert document.seed == self.seed
+        assert document.choices.seed == self.seed
         assert [(chair.program, bool(document.changed_since(name))) for name, chair in document.shelf.items()] == [
             (kept.program, self.is_stale(kept)) for kept in self.shelf
         ]
-        assert chair_named(StandInStudio(None), document, document.sides[1]).program == self.chair_on_right
+        assert chair_named(StandInStudio(), document, document.sides[1]).program == self.chair_on_right
 
 
 class Disk:
@@ -226,7 +235,7 @@ class Window:
         self.disk, self.monkeypatch = disk, monkeypatch
         self.widget, self.worker = QWidget(), SteppedWorker(self.expect_save)
         self.session = Session(self.widget, Display(), self.worker)
-        self.projects, self.tasks = Projects(self.widget, self.session), ChairTasks(self.widget, self.session)
+        self.projects, self.tasks = ProjectManager(self.widget, self.session), ChairTasks(self.widget, self.session)
         self.body = BodyPanel(self.session)
         self.body.setParent(self.widget)
         self.session.sit()
@@ -289,12 +298,12 @@ class Window:
         """Runs the command. If it starts a job, the landing waits for that."""
         before = list(self.worker._unfinished)
         command()
-        jobs = [job for job in self.worker._unfinished if job not in before and job.slot != "result"]
+        jobs = [job for job in self.worker._unfinished if job not in before and job.key != "result"]
         # A request takes the place of the same one that has not started.
         self.landings = {
             job: each
             for job, each in self.landings.items()
-            if job in self.worker._unfinished or not (jobs and job.slot == jobs[0].slot != "")
+            if job in self.worker._unfinished or not (jobs and job.key == jobs[0].key != "")
         }
         if jobs:
             self.landings[jobs[0]] = landing
@@ -321,19 +330,19 @@ class Window:
         if self.leave(lambda: self.projects.open(disk.path(opened)), *answers) and opened in disk.states:
             self.enter(disk.states[opened], opened, disk.contents[opened])
 
-    def deliver(self, lane):
-        if landing := self.landings.pop(self.worker.deliver(lane), None):
+    def deliver(self, queue):
+        if landing := self.landings.pop(self.worker.deliver(queue), None):
             landing()
 
-    def finish_one(self, lane):
+    def finish_one(self, queue):
         for _ in range(2):
-            self.worker.advance(lane)
-        self.deliver(lane)
+            self.worker.advance(queue)
+        self.deliver(queue)
 
     def finish_everything(self):
         while not self.worker.idle:
-            for lane in Lane:
-                self.finish_one(lane)
+            for queue in WorkQueue:
+                self.finish_one(queue)
 
     def tick(self):
         self.projects._timer.timeout.emit()
@@ -402,7 +411,7 @@ class TwoWindows(RuleBasedStateMachine):
 
     @rule(seed=st.integers(0, 2))
     def restyle(self, seed):
-        self.front.session.set(seed=seed)
+        self.front.session.edit(lambda document: document.with_choices(seed=seed))
         self.front.record(replace(self.front.state, seed=seed))
 
     @rule(place=st.integers(0, 2))
@@ -410,11 +419,11 @@ class TwoWindows(RuleBasedStateMachine):
         window = self.front
         people, state = window.session.document.people, window.state
         if place < len(people):
-            window.session.set(current=place)
+            window.session.set_fields(current=place)
             window.record(replace(state, current=place))
         else:
             newcomer = Person(f"Person {len(people)}", "female", {"stature": 1.8})
-            window.session.set(people=(*people, newcomer), current=len(people))
+            window.session.set_fields(people=(*people, newcomer), current=len(people))
             window.record(replace(state, people=(*state.people, (1.8, None)), current=len(people)))
 
     @rule()
@@ -494,7 +503,7 @@ class TwoWindows(RuleBasedStateMachine):
 
     @rule(name=FILES, seed=st.integers(0, 2))
     def another_program_saves(self, name, seed):
-        save_project(self.disk.path(name), Document(seed=seed))
+        save_project(self.disk.path(name), Document().with_choices(seed=seed))
         self.disk.was_written(name, State(seed=seed))
 
     @rule(name=FILES)
@@ -520,18 +529,18 @@ class TwoWindows(RuleBasedStateMachine):
 
     # The threads.
 
-    @rule(lane=st.sampled_from(Lane), times=st.integers(1, 2))
-    def compute(self, lane, times):
+    @rule(queue=st.sampled_from(WorkQueue), times=st.integers(1, 2))
+    def compute(self, queue, times):
         for _ in range(times):
-            self.front.worker.advance(lane)
+            self.front.worker.advance(queue)
 
-    @rule(lane=st.sampled_from(Lane))
-    def deliver(self, lane):
-        self.front.deliver(lane)
+    @rule(queue=st.sampled_from(WorkQueue))
+    def deliver(self, queue):
+        self.front.deliver(queue)
 
-    @rule(which=WINDOWS, lane=st.sampled_from(Lane))
-    def finish_one(self, which, lane):
-        self.windows[which].finish_one(lane)
+    @rule(which=WINDOWS, queue=st.sampled_from(WorkQueue))
+    def finish_one(self, which, queue):
+        self.windows[which].finish_one(queue)
 
     @invariant()
     def the_windows_and_the_disk_are_the_model(self):
@@ -582,9 +591,9 @@ def back_up_once(self, unsaved, origin, update=backups.Backups.update):
     ("owner", "name", "fault"),
     [
         pytest.param(FileVersion, "conflicts_with", lambda *_: False, id="a save erases another"),
-        pytest.param(Projects, "_take_file_version", lambda *_: None, id="a lost file goes unnoticed"),
+        pytest.param(ProjectManager, "_record_file_version", lambda *_: None, id="a lost file goes unnoticed"),
         pytest.param(backups.Backups, "update", back_up_once, id="a failed backup is not tried again"),
-        pytest.param(backups, "_origin_of", lambda _: None, id="recovery forgets the file"),
+        pytest.param(backups, "_project_file_of", lambda _: None, id="recovery forgets the file"),
     ],
 )
 def test_the_machine_finds_each_way_of_losing_work(run_machine, monkeypatch, owner, name, fault):

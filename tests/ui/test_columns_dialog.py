@@ -6,7 +6,7 @@ from bodyaware_studio.ui.columns_dialog import ColumnsDialog
 
 @pytest.fixture
 def load(user, tmp_path):
-    """Chooses Load people for a file with this text, and gives the dialog that opens, if any."""
+    """Return a function that loads people from a file with this text, and returns the dialog that opens, if any."""
     user.start()
 
     def load(text, encoding="utf-8", name="people.csv"):
@@ -86,7 +86,7 @@ def test_the_encoding_is_chosen_by_how_the_names_look(user, load, name, encoding
 def test_a_clear_file_asks_nothing_unless_the_user_wants_and_cancel_changes_nothing(user, load, tmp_path):
     window = user.windows[-1]
     assert load("name,stature_cm\nAda,158\nBo,17\nCy,180\n") is None
-    assert "row 3" in window.notices.complaint.message.text()
+    assert "row 3" in window.notices.warning.message.text()
     assert load("name,stature_cm,id\nAda,158,7\n") is None
     assert press(user, load("name,Ht\nBo,191\n"), QDialogButtonBox.StandardButton.Cancel) is None
     assert people(user) == [("Ada", None, {"stature": 1.58})]

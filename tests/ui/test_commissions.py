@@ -34,7 +34,7 @@ def select(tree, *rows):
 
 
 def cut_short(window):
-    """The texts on show that do not fit their places."""
+    """Return the texts on show that do not fit their places."""
     QTest.qWait(60)
     found = []
     for widget in (*window.findChildren(QLabel), *window.findChildren(QAbstractButton)):
@@ -54,7 +54,7 @@ def cut_short(window):
                 found += [
                     text for text in texts if tree.fontMetrics().horizontalAdvance(text) > tree.columnWidth(column) - 6
                 ]
-    return found + ["the window had to grow"] * (window.width() > 1366 or window.height() > 740)
+    return found + (["the window had to grow"] if window.width() > 1366 or window.height() > 740 else [])
 
 
 def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
@@ -82,7 +82,7 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
         assert cut_short(window) == []
 
     user.choose(window.people.people, "Ines")
-    assert window.middle.sides[1].currentText() == "Ines, set 1"
+    assert window.view_area.sides[1].currentText() == "Ines, set 1"
     user.click(window.make.exports["shop"])
     user.until(window.export_dialog.pack.isEnabled)
     user.click(window.export_dialog.pack, tmp_path)
@@ -102,7 +102,7 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
     assert not window.session.document.shelf and window.session.result.scene.view is View.CHAIR
 
 
-def test_one_clients_leave_to_print_their_weight_is_not_anothers(user, tmp_path):
+def test_one_clients_consent_to_print_their_weight_is_not_anothers(user, tmp_path):
     window = user.start()
     enter(user, "Ines", "Female", stature="158", weight="61")
     user.click(window.people.add)
@@ -123,7 +123,7 @@ def test_a_set_that_waits_to_be_refined_is_not_dropped_for_a_carving(user):
     window = user.start()
     user.click(window.people.add)
     user.click(window.kept.matching)
-    user.hold("new_set")
+    user.hold("make_set")
     window.tasks.make_set()
     window.tasks.refine()
     window.tasks.carve()
@@ -142,12 +142,12 @@ def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
     assert float(user.reads("Knee, N·m", "Getting up")[1]) < 0.85 * lounging
 
     user.until(window.next_measurement.enter.isEnabled)
-    asked = window.next_measurement.worths[0].measurement
+    asked = window.next_measurement.sensitivities[0].measurement
     user.click(window.next_measurement.enter)
     assert window.focusWidget() is (row := window.body.rows[asked]).box and row.isVisible()
     user.type(row, row.box.text())
     user.until(window.next_measurement.enter.isEnabled)
-    assert asked not in [each.measurement for each in window.next_measurement.worths]
+    assert asked not in [each.measurement for each in window.next_measurement.sensitivities]
 
     user.go_to(window.make)
     dialog = window.export_dialog
@@ -163,8 +163,8 @@ def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
 
 
 def click_on(window, point):
-    """Where that point of the right chair is drawn."""
-    viewport, stage = window.middle.viewport, window.session.result.scene.stages[1]
+    """Click where this point of the right chair is drawn."""
+    viewport, stage = window.view_area.viewport, window.session.result.scene.stages[1]
     viewport.plotter.render()
     renderer = viewport.plotter.renderers[1]
     renderer.SetWorldPoint(*(point - stage.origin), 1)
@@ -180,14 +180,14 @@ def test_the_back_and_the_arms_change_and_the_fit_is_kept(user):
     enter(user, "Ada", "Female", stature="166")
     user.click(window.toolbar.refine)
     panel, before = window.chair, window.session.result
-    user.choose(window.middle.view, View.CHAIR.value)
+    user.choose(window.view_area.view, View.CHAIR.value)
     user.go_to(panel)
     user.click(panel.keep_fit)
     user.go_to(window.body)
     rungs = [part.shape for part in window.session.result.comparison.chairs[1].tree.parts if part.name == "rung"]
     click_on(window, max((rung.at(rung.length / 2) for rung in rungs), key=lambda middle: middle[1]))
     assert panel.isVisible() and panel.parts.currentText() == "Rung"
-    assert window.middle.viewport.actors[1]["selected"].is_shown
+    assert window.view_area.viewport.actors[1]["selected"].is_shown
     shown = {name for name, (row, _) in panel.proportions.rows.items() if row.isVisible()}
     assert "rail_height" in shown and "seat_depth" not in shown and not panel.styles.slots["base"].isVisible()
     user.choose(panel.styles.slots["back"], "Pad")
@@ -199,8 +199,8 @@ def test_the_back_and_the_arms_change_and_the_fit_is_kept(user):
         assert (style.back, style.arms, after.fails) == ("pad", arms.lower(), False)
         for name in FIT_SIZES:
             assert after.sizes[name] == pytest.approx(before.sizes[name], abs=1.3 * tolerance(name)), name
-    user.choose(window.middle.view, View.STRESSES.value)
-    assert window.middle.legend.isVisible()
+    user.choose(window.view_area.view, View.STRESSES.value)
+    assert window.view_area.legend.isVisible()
     assert any(
         words.startswith(f"{after.comparison.results[1].strength.utilisation:.0%}")
         for words in window.session.result.scene.stages[1].stresses.values()
@@ -236,8 +236,8 @@ def test_choosing_among_five_chairs_for_40_staff_at_desks(user, tmp_path):
     assert cut_short(window) == []
 
     ranking.itemActivated.emit(ranking.topLevelItem(0).child(0), 0)
-    user.choose(window.middle.sides[0], "Conditioned")
-    user.choose(window.middle.view, View.SITTER.value)
+    user.choose(window.view_area.sides[0], "Conditioned")
+    user.choose(window.view_area.view, View.SITTER.value)
     window.toolbar.seed.setValue(4)
     assert window.session.document.person.name == best.worst_first[0].person
     assert window.group.stale.isHidden() and window.tasks.standings[0] == best
@@ -277,15 +277,19 @@ def test_named_chairs_remember_and_every_change_to_them_is_undone(user, people_f
         QTest.qWait(50)
 
     rename(0, "Bo, desk")
-    assert "already" in window.notices.complaint.message.text() and kept.chairs.topLevelItem(0).text(1) == "Ada, lounge"
+    assert "already" in window.notices.warning.message.text() and kept.chairs.topLevelItem(0).text(1) == "Ada, lounge"
     rename(0, "<b>Reading</b>")
     select(kept.chairs, 0)
     user.click(kept.open)
-    assert (session.document.person.name, session.document.support.use, session.document.seed) == ("Ada", "lounge", 0)
+    assert (session.document.person.name, session.document.support.use, session.document.choices.seed) == (
+        "Ada",
+        "lounge",
+        0,
+    )
     user.click(kept.duplicate)
     select(kept.chairs, 1, 2)
     user.click(kept.compare)
-    assert [box.currentText() for box in window.middle.sides] == ["Bo, desk", "<b>Reading</b> copy"]
+    assert [box.currentText() for box in window.view_area.sides] == ["Bo, desk", "<b>Reading</b> copy"]
     assert window.results.isVisible()
     enter(user, "Ada Byron", "Female")
     assert kept.chairs.topLevelItem(2).text(2) == "Ada Byron: lounge use"

@@ -21,8 +21,8 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     assert not rows["arm_height"][0].isHidden() and rows["back_height"][1].isChecked()
     assert int(user.reads("Back height", "Sizes")[1][:3]) == pytest.approx(600, abs=2)
     user.go_to(window.make)
-    assert "It holds. The weakest place" in window.make.soundness.words.text()
-    assert window.middle.viewport.actors[1]["weakest"].is_shown
+    assert "It holds. The weakest place" in window.make.soundness.verdict.text()
+    assert window.view_area.viewport.actors[1]["weakest"].is_shown
     user.go_to(panel)
     user.wait(for_everything=True)
     assert "stands and holds from" in rows["seat_height"][0].slider.toolTip()
@@ -33,10 +33,10 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
     user.command("New")
     user.command("Open", tmp_path / "a.bodyaware")
     assert right(window).tree.blueprint == refined and refined.wood == "walnut"
-    user.click(panel.edit)
+    user.click(panel.lock_all)
     user.type(rows["slat_count"][0], "5")
     edited = right(window).tree.blueprint
-    assert window.middle.sides[1].currentText() == "Conditioned" and edited["slat_count"] == 5
+    assert window.view_area.sides[1].currentText() == "Conditioned" and edited["slat_count"] == 5
     assert edited["seat_dish"] == refined["seat_dish"] and edited["seat_height"] == pytest.approx(
         refined["seat_height"], abs=0.002
     )
@@ -50,18 +50,18 @@ def test_a_maker_edits_saves_and_goes_on_editing(user, tmp_path):
 def test_a_failing_chair_is_marked_warned_of_and_mended(user, tmp_path):
     window = user.start()
     panel = window.chair
-    window.session.set(people=(Person("Heavy", "male", {"stature": 1.85, "weight": 140.0}),))
+    window.session.set_fields(people=(Person("Heavy", "male", {"stature": 1.85, "weight": 140.0}),))
     user.choose(panel.styles.slots["base"], "Legs")
     user.choose(panel.styles.slots["back"], "Slats")
     user.type(panel.proportions.rows["leg_size"][0], "20")
     assert (
         user.reads("Strength", "Structure") == ("fails", "fails")
-        and window.middle.viewport.actors[1]["failing"].is_shown
+        and window.view_area.viewport.actors[1]["failing"].is_shown
     )
     assert "It would hold with leg size" in panel.soundness.problems.text()
     user.export("cut-list", tmp_path / "a.csv")
-    assert "a.csv: The chair FAILS" in window.notices.complaint.message.text()
-    user.click(panel.soundness.mend)
+    assert "a.csv: The chair FAILS" in window.notices.warning.message.text()
+    user.click(panel.soundness.strengthen)
     assert user.reads("Strength", "Structure") == ("holds", "holds") and panel.soundness.problems.isHidden()
 
 

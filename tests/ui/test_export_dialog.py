@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 def test_every_export_has_a_preview(user):
     dialog = user.start().export_dialog
     user.click(user.windows[-1].make.exports["shop"])
-    assert len(dialog.pane.preview.pages) > 10 and "Calculated to hold" in dialog.pane.words.text()
+    assert len(dialog.pane.preview.pages) > 10 and "Calculated to hold" in dialog.pane.caption.text()
     first = dialog.pane.picture.pixmap().toImage()
-    dialog.pane.later.click()
-    assert dialog.pane.place.text().startswith("2 of") and dialog.pane.picture.pixmap().toImage() != first
+    dialog.pane.next_page.click()
+    assert dialog.pane.page_number.text().startswith("2 of") and dialog.pane.picture.pixmap().toImage() != first
     for kind, row in dialog.rows.items():
         dialog.kinds.setCurrentItem(row)
         user.wait()
@@ -25,7 +25,7 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
     )
     dialog.rows["cnc"].setCheckState(Qt.CheckState.Checked)
     user.wait()
-    assert "Discomfort" in dialog.pane.words.text() and len(dialog.pane.preview.pages) == 2
+    assert "Discomfort" in dialog.pane.caption.text() and len(dialog.pane.preview.pages) == 2
     dialog.cutter.setText("1 in")
     user.click(dialog.pack, tmp_path)
     assert dialog.isVisible() and "fit into the slots" in dialog.pane.picture.text()

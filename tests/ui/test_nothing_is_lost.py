@@ -10,8 +10,8 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.skeleton import PARENTS
 from bodyaware_studio.design import refine
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.ui import dialogs
+from tests.project.files import open_project, save_project
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def test_refine_save_new_and_save_leaves_the_first_project_alone(user, tmp_path)
     window, first, second = user.start(), tmp_path / "first.bodyaware", tmp_path / "second.bodyaware"
     user.answer("cancel")  # there is nothing to ask about
     user.type(window.body.rows["stature"], "181")
-    user.hold("refined")
+    user.hold("refine")
     user.command("Refine")
     user.command("Save", first)
     user.command("New")
@@ -42,7 +42,7 @@ def test_refine_save_new_and_save_leaves_the_first_project_alone(user, tmp_path)
 def test_refine_open_and_edit_keeps_the_edits(user, tmp_path):
     window, path = user.start(), tmp_path / "client.bodyaware"
     save_project(path, Document((Person("Client", "male"),)))
-    user.hold("refined")
+    user.hold("refine")
     user.command("Refine")
     user.command("Open", path)
     user.type(window.body.rows["stature"], "190")
@@ -59,7 +59,7 @@ def test_switching_person_during_refine_pins_and_locks_their_own_sizes(user, peo
     user.command("Load people", people_file)
     ada, bo = window.session.document.people
     adas_height = window.session.result.sizes["seat_height"]
-    user.hold("refined")
+    user.hold("refine")
     user.command("Refine")
     window.people.people.activated.emit(1)
     assert window.body.rows["inseam"].box.text() == ""  # not Ada's, whose result is still the newest
@@ -68,15 +68,15 @@ def test_switching_person_during_refine_pins_and_locks_their_own_sizes(user, peo
     assert window.session.document.person.entered["inseam"] == round(studio.body(bo).measured("inseam"), 3)
     window.people.people.activated.emit(0)
     user.click(window.chair.proportions.rows["seat_height"][1])
-    user.until(lambda: bool(window.session.document.locks.values))
-    assert window.session.document.locks.values == {"seat_height": round(adas_height, 3)}
+    user.until(lambda: bool(window.session.document.choices.locks.values))
+    assert window.session.document.choices.locks.values == {"seat_height": round(adas_height, 3)}
     window.people.people.activated.emit(1)
     user.choose(window.body.presets, "Male, 5th")
     window.people.people.activated.emit(0)
     window.people.people.activated.emit(1)
     user.release()
     assert window.session.document.people[0] == ada and window.session.document.person.entered["stature"] < 1.7
-    assert (window.middle.sides[1].currentText(), window.session.document.label("Refined")) == (
+    assert (window.view_area.sides[1].currentText(), window.session.document.label("Refined")) == (
         "Conditioned",
         "Refined (stale)",
     )
@@ -103,12 +103,12 @@ def test_a_file_that_is_read_late_replaces_no_edit_and_enters_no_other_project(u
         interrupt()
         user.release()
         assert [person.name for person in window.session.document.people] == ["Average woman"]
-    assert "people.csv was not loaded" in window.notices.complaint.message.text()
+    assert "people.csv was not loaded" in window.notices.warning.message.text()
 
 
 def test_saves_backups_and_exports_go_ahead_of_a_ranking(user, tmp_path):
     window = user.start()
-    user.hold("ranking")
+    user.hold("rank")
     user.click(window.group.rank)
     user.type(window.body.rows["stature"], "181")
     window.projects.back_up()
@@ -135,10 +135,10 @@ def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
     user.command("Save", path)
     user.command("New")
     user.command("Open", path)
-    assert window.middle.sides[1].currentText() == "Refined (stale)"
+    assert window.view_area.sides[1].currentText() == "Refined (stale)"
     assert window.notices.stale.isVisible() and "the body" in window.notices.stale.message.text()
     user.click(window.body.rows["stature"].pin)
-    assert window.middle.sides[1].currentText() == "Refined" and not window.notices.stale.isVisible()
+    assert window.view_area.sides[1].currentText() == "Refined" and not window.notices.stale.isVisible()
 
 
 def test_a_shortcut_takes_in_what_is_being_typed(user, tmp_path):
@@ -178,7 +178,7 @@ def test_quitting_waits_for_writes_and_stays_if_one_fails(user, tmp_path):
 
 def test_the_file_dialogs_offer_every_kind_that_is_read(user, monkeypatch):
     window, filters = user.start(), []
-    monkeypatch.setattr(dialogs, "_answer", lambda dialog: filters.append(dialog.nameFilters()[0]) or [])
+    monkeypatch.setattr(dialogs, "_chosen_paths", lambda dialog: filters.append(dialog.nameFilters()[0]) or [])
     window.menus.actions["Import chairs"].trigger()
     window.menus.actions["Load people"].trigger()
     chairs, people = (set(text.partition("(")[2].rstrip(")").split()) for text in filters)
@@ -223,7 +223,7 @@ def test_the_body_model_belongs_to_the_project(user, studio, tmp_path):
     question = window.notices.model
     user.command("Open", path)
     assert question.isVisible() and "own.npz" in question.message.text()
-    assert window.session.result is None and not window.middle.viewport.isVisible() and not window.results.cells
+    assert window.session.result is None and not window.view_area.viewport.isVisible() and not window.results.cells
     user.command("Export")
     assert "own.npz" in window.export_dialog.pane.picture.text() and not window.export_dialog.pack.isEnabled()
     window.export_dialog.reject()
@@ -240,6 +240,6 @@ def test_the_body_model_belongs_to_the_project(user, studio, tmp_path):
     moved = own.rename(tmp_path / "moved.npz")
     own.write_bytes(moved.read_bytes() + b"\0")
     user.click(question.buttons["Find the file…"], own)
-    assert window.session.result is None and "not that of own.npz" in window.notices.complaint.message.text()
+    assert window.session.result is None and "not that of own.npz" in window.notices.warning.message.text()
     user.click(question.buttons["Find the file…"], moved)
-    assert user.reads("Discomfort") == scores and window.middle.viewport.isVisible() and not question.isVisible()
+    assert user.reads("Discomfort") == scores and window.view_area.viewport.isVisible() and not question.isVisible()

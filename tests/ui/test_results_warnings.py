@@ -11,4 +11,4 @@ def test_the_results_say_what_was_not_met_and_that_the_legs_do_not_fit(user):
     assert f"popliteal height (530 mm entered, {used:.0f} mm used)" in window.results.unmet.text()
     window.session.edit(lambda document: replace(document, support=replace(document.support, use="dining", table=0.5)))
     user.wait()
-    assert user.reads("Legs fit", "Advice") == ("NO", "NO") and "legs do not fit" in window.results.words.text()
+    assert user.reads("Legs fit", "Advice") == ("NO", "NO") and "legs do not fit" in window.results.summary.text()

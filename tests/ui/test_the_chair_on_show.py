@@ -1,5 +1,6 @@
 """Each command starts from the chair on the right, or says why it cannot."""
 
+from copy import copy
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,6 @@ from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import editable, has_design
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
-from bodyaware_studio.ui import work
 
 
 @pytest.fixture(autouse=True)
@@ -32,8 +32,8 @@ def look_of(chair):
     return plan.style.base, plan.style.back, plan.wood
 
 
-def complaint(window):
-    return window.notices.complaint.message.text()
+def warning(window):
+    return window.notices.warning.message.text()
 
 
 def assert_same_sizes(sizes, before, but=""):
@@ -42,12 +42,18 @@ def assert_same_sizes(sizes, before, but=""):
 
 
 def keep_one_and_design_another(user, window):
-    """Returns a kept walnut chair, which is on the right while a different design is in hand."""
-    window.session.set(seed=3, wood="walnut", style={"base": "braced", "back": "ladder"})
+    """Returns a kept walnut chair, which is on the right while a different design is current."""
+    window.session.edit(
+        lambda document: document.with_choices(seed=3, wood="walnut", style={"base": "braced", "back": "ladder"})
+    )
     user.command("Keep")
     ((name, chair),) = window.session.document.shelf.items()
-    window.session.set(seed=8, wood="ash", style={"base": "sled", "back": "pad"}, locks=Locks({"seat_height": 0.52}))
-    user.choose(window.middle.sides[1], name)
+    window.session.edit(
+        lambda document: document.with_choices(
+            seed=8, wood="ash", style={"base": "sled", "back": "pad"}, locks=Locks({"seat_height": 0.52})
+        )
+    )
+    user.choose(window.view_area.sides[1], name)
     return chair
 
 
@@ -57,18 +63,18 @@ def test_keep_keeps_the_chair_on_the_right(user):
     carved = on_right(window)
     user.click(window.kept.keep)
     assert window.session.document.shelf == {"Average woman, everyday": carved} and carved.carving
-    window.session.set(seed=5)
+    window.session.edit(lambda document: document.with_choices(seed=5))
     assert not window.session.document.changed_since("Average woman, everyday")
     user.click(window.kept.keep)
-    assert "kept already" in complaint(window) and len(window.session.document.shelf) == 1
-    user.choose(window.middle.sides[1], "Unconditioned")
+    assert "kept already" in warning(window) and len(window.session.document.shelf) == 1
+    user.choose(window.view_area.sides[1], "Unconditioned")
     user.click(window.kept.keep)
     assert window.session.document.shelf["Unconditioned, parts 5"].program == on_right(window).program
 
-    user.choose(window.middle.sides[1], "Average woman, everyday")
+    user.choose(window.view_area.sides[1], "Average woman, everyday")
     assert "an uncarved copy" in window.chair.note.text()
     user.command("Refine")
-    assert "not carved" in complaint(window) and look_of(on_right(window)) == look_of(carved)
+    assert "not carved" in warning(window) and look_of(on_right(window)) == look_of(carved)
 
 
 def test_an_imported_mesh_is_never_swapped_for_another_chair(user):
@@ -77,23 +83,23 @@ def test_an_imported_mesh_is_never_swapped_for_another_chair(user):
     window.session.keep("Oak", 1, plain_chair(0.44, 0.42))
     user.wait()
     before, row = window.session.document, window.chair.proportions.rows["seat_height"][0]
-    assert not (row.isEnabled() or window.chair.styles.wood.isEnabled() or window.chair.edit.isEnabled())
+    assert not (row.isEnabled() or window.chair.styles.wood.isEnabled() or window.chair.lock_all.isEnabled())
     assert "cannot be resized" in window.chair.note.text()
     for command in (
         window.toolbar.refine.click,
         window.kept.matching.click,
         window.group.together.click,
         lambda: row.edited.emit(0.5),
-        lambda: window.toolbar.strength.setValue(50),
+        lambda: window.toolbar.conditioning.setValue(50),
         lambda: user.choose(window.toolbar.fit_to, "pose"),
     ):
-        window.notices.complaint.say("")
+        window.notices.warning.show_message("")
         command()
         user.wait()
-        assert window.session.document is before and "“Oak” is a mesh" in complaint(window)
-    assert (window.toolbar.strength.value(), window.toolbar.fit_to.currentText()) == (100, "body")
+        assert window.session.document is before and "“Oak” is a mesh" in warning(window)
+    assert (window.toolbar.conditioning.value(), window.toolbar.fit_to.currentText()) == (100, "body")
     user.click(window.chair.keep_fit)
-    assert "sized like “Oak”" in complaint(window)
+    assert "sized like “Oak”" in warning(window)
     assert window.session.result.sizes["seat_height"] == pytest.approx(0.44, abs=0.003)
 
 
@@ -105,16 +111,16 @@ def test_an_imported_program_is_edited_and_carved_as_itself(user, monkeypatch):
     before = window.session.result.sizes
     assert window.chair.styles.wood.currentText() == "Cherry"
     user.command("Refine")
-    assert on_right(window) is imported and "Press Lock all" in complaint(window)
+    assert on_right(window) is imported and "Press Lock all" in warning(window)
     user.type(rows["seat_width"][0], f"{1000 * before['seat_width'] + 20:.0f}")
     assert on_right(window).tree.blueprint.style == imported.tree.blueprint.style
     assert window.session.result.sizes["seat_width"] == pytest.approx(before["seat_width"] + 0.02, abs=0.003)
     assert_same_sizes(window.session.result.sizes, before, but="seat_width")
     user.command("Refine")
-    assert "nothing to move" in complaint(window)
+    assert "nothing to move" in warning(window)
 
     user.command("Undo")
-    monkeypatch.setattr(work, "carve", lambda studio, chair, *_: replace(chair))
+    monkeypatch.setattr("bodyaware_studio.design.run.carve", lambda studio, chair, *_: copy(chair))
     user.command("Carve")
     assert window.session.document.sides == ("Heirloom", "Heirloom, carved for Average woman")
     assert not has_design(window.session.document)
@@ -135,12 +141,12 @@ def test_a_kept_chair_is_edited_from_its_own_design(user):
         (lambda: user.type(panel.styles.blend, "10"), look_of(kept)),
         (lambda: user.choose(window.toolbar.fit_to, "pose"), look_of(kept)),
         (lambda: user.click(panel.keep_fit), look_of(kept)),
-        (lambda: user.click(panel.edit), look_of(kept)),
+        (lambda: user.click(panel.lock_all), look_of(kept)),
     ):
         user.command("Undo")
         assert on_right(window) is kept
         change()
-        assert look_of(on_right(window)) == look and window.session.document.seed == 3
+        assert look_of(on_right(window)) == look and window.session.document.choices.seed == 3
     assert_same_sizes(window.session.result.sizes, before)
 
 
@@ -158,17 +164,17 @@ def test_searches_start_from_a_kept_chairs_own_design(user):
         assert on_right(window) is not source and look_of(on_right(window)) == look_of(kept)
         assert window.session.result.sizes["seat_depth"] == pytest.approx(depth, abs=0.003)
         assert not document.changed_since(document.sides[1])
-    assert (document.seed, document.locks.values) == (8, {"seat_height": 0.52})
+    assert (document.choices.seed, document.choices.locks.values) == (8, {"seat_height": 0.52})
 
 
 def test_a_style_from_the_strip_is_shown(user):
     window = user.start()
     window.session.keep("Oak", 1, plain_chair(0.44, 0.42))
-    window.middle.gallery.itemClicked.emit(window.middle.gallery.item(2))
-    assert (window.session.document.seed, window.session.document.sides[1]) == (2, "conditioned")
+    window.view_area.gallery.itemClicked.emit(window.view_area.gallery.item(2))
+    assert (window.session.document.choices.seed, window.session.document.sides[1]) == (2, "conditioned")
 
 
-def test_a_carved_import_that_was_saved_with_the_design_in_hand_is_still_a_mesh():
+def test_a_carved_import_that_was_saved_with_a_design_of_parts_is_still_a_mesh():
     assert not has_design(Document().with_kept("Carved", plain_chair(0.4, 0.4), 1, Document().brief(False)))
 
 
@@ -176,4 +182,7 @@ def test_a_chair_that_was_drafted_just_past_a_locks_range_can_be_edited():
     lowest = LOCK_RANGES["seat_slope"][0]
     plan = Blueprint.of(Style(), {"seat_slope": lowest - 1})
     assert plan["seat_slope"] < lowest
-    assert editable(Document().with_kept("Oak", PartsChair.of(draft(plan)), 1), {}).locks.values["seat_slope"] == lowest
+    assert (
+        editable(Document().with_kept("Oak", PartsChair.of(draft(plan)), 1), {}).choices.locks.values["seat_slope"]
+        == lowest
+    )

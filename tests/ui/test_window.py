@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -16,6 +17,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.reporting.rendering.look import SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.views import View
+from bodyaware_studio.ui import worker
 from bodyaware_studio.ui.import_dialog import ImportDialog
 
 
@@ -24,10 +26,21 @@ def picture(window):
     image = (
         window.screen()
         .grabWindow(window.winId())
-        .copy(window.middle.viewport.geometry().translated(window.middle.viewport.mapTo(window, QPoint())))
+        .copy(window.view_area.viewport.geometry().translated(window.view_area.viewport.mapTo(window, QPoint())))
         .toImage()
     )
     return np.array(image.constBits(), float)
+
+
+def test_every_function_that_is_called_by_name_exists():
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(worker.__file__).parent.rglob("*.py"))
+    names = re.findall(r'(?:lazy_call|_lazy_import)[(,]\s*"([\w.]+)"', source)
+    assert len(names) > 20 and all(callable(worker._lazy_import(name)) for name in names)
+
+
+def test_the_window_loads_without_the_slow_libraries():
+    script = "import sys, bodyaware_studio.ui.window; print(*{'torch', 'numba', 'trimesh'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
 
 
 def test_the_main_job(user, tmp_path):
@@ -68,15 +81,15 @@ def test_a_furniture_maker(user, tmp_path):
         "estimated"
     )
     QTest.mouseClick(
-        window.middle.gallery.viewport(),
+        window.view_area.gallery.viewport(),
         Qt.MouseButton.LeftButton,
-        pos=window.middle.gallery.visualItemRect(window.middle.gallery.item(2)).center(),
+        pos=window.view_area.gallery.visualItemRect(window.view_area.gallery.item(2)).center(),
     )
     user.type(window.chair.proportions.rows["seat_height"][0], "470")
     user.click(window.chair.proportions.rows["seat_depth"][1])
-    assert list(window.session.document.locks.values) == ["seat_height", "seat_depth"]
+    assert list(window.session.document.choices.locks.values) == ["seat_height", "seat_depth"]
     user.click(window.toolbar.refine)
-    assert (window.session.document.seed, window.middle.sides[1].currentText()) == (2, "Refined")
+    assert (window.session.document.choices.seed, window.view_area.sides[1].currentText()) == (2, "Refined")
     height = user.reads("Seat height", "Sizes")[1]
     assert int(height[:3]) == pytest.approx(470, abs=2)
     for name, file in (("drawing", "a.pdf"), ("cut-list", "a.csv"), ("chair", "a.stl")):
@@ -96,7 +109,7 @@ def test_an_ergonomist(user, people_file, tmp_path):
     question.real_height.setValue(900)
     question.accept()
     user.command("Import chairs", tmp_path / "high.obj")
-    assert (list(window.session.document.shelf), window.middle.sides[0].currentText()) == (["odd", "high"], "high")
+    assert (list(window.session.document.shelf), window.view_area.sides[0].currentText()) == (["odd", "high"], "high")
     bare = float(user.reads("Peak, kPa")[0])
     user.choose(window.use.paddings["surface"][0], "Foam over the whole chair")
     assert float(user.reads("Peak, kPa")[0]) < 0.7 * bare
@@ -132,13 +145,13 @@ def test_a_researcher(user, tmp_path):
     user.choose(window.pose.presets, "Upright")
     user.command("Load a pose", tmp_path / "pose.json")
     assert float(user.reads("Pose error, cm")[1]) == conditioned
-    window.toolbar.strength.setValue(0)
+    window.toolbar.conditioning.setValue(0)
     user.command("The paper's comfort loss")
     user.wait(for_everything=True)
     assert len(set(user.reads("Paper's loss"))) == 1
     pictures = []
     for view in (each for each in View if not each.shows_set):
-        user.choose(window.middle.view, view.value)
+        user.choose(window.view_area.view, view.value)
         pictures.append(picture(window))
     pictures = [each[: min(map(len, pictures))] for each in pictures]  # a legend takes room from one
     assert np.abs(np.diff(pictures, axis=0)).mean(axis=1).min() > 0.5
@@ -151,7 +164,7 @@ def test_refusals_keep_the_last_good_design_and_undo_steps_back(user):
     shown = user.reads("Discomfort")
     for text in ("17", "tall"):
         user.type(row, text)
-        assert "Stature" in window.notices.complaint.message.text()
+        assert "Stature" in window.notices.warning.message.text()
         assert (row.box.text(), user.reads("Discomfort")) == ("170.0", shown)
     row.slider.setSliderDown(True)
     for position in range(1710, 1900, 10):
@@ -190,7 +203,7 @@ def test_projects_save_open_and_recover(user, tmp_path):
     user.answer("discard")
     (damaged := tmp_path / "damaged.bodyaware").write_bytes(path.read_bytes()[:900])
     user.command("Open", damaged)
-    assert "damaged" in window.notices.complaint.message.text()
+    assert "damaged" in window.notices.warning.message.text()
     assert (window.projects.path, window.body.rows["stature"].box.text()) == (path, "150.0")
     window.shut_down()  # without being asked about the changes, as in a crash
 
@@ -203,7 +216,7 @@ def test_projects_save_open_and_recover(user, tmp_path):
 
 def test_the_3d_map_reports_a_pressure_above_the_top_of_its_colours(user):
     window = user.start()
-    viewport, scene, pointed = window.middle.viewport, window.session.result.scene, []
+    viewport, scene, pointed = window.view_area.viewport, window.session.result.scene, []
     flat = [
         replace(stage, mats=tuple(replace(mat, kpa=np.full_like(mat.kpa, 3 * scene.top_kpa)) for mat in stage.mats))
         for stage in scene.stages
@@ -235,5 +248,5 @@ def test_a_use_brings_its_table_and_the_footrest_that_suits(user):
     assert window.session.result.comparison.results[0].sit.rest.at_table.table.top == pytest.approx(0.68)
     user.choose(use.use, "Lounge")
     assert drawn() == {"cushion"}
-    user.click(window.pose.take)
+    user.click(window.pose.sit)
     assert window.session.result.comparison.results[0].sit.rest.carriage == "as asked"

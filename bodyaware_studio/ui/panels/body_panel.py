@@ -1,75 +1,81 @@
-"""The measurement sliders."""
+"""The panel of body measurements."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
-from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.reporting.rendering.look import TAPE
-from bodyaware_studio.ui.number_row import NumberRow, Scale
+from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
-from bodyaware_studio.ui.revision import model_of
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import Fold, choice, label, qt_image, scrolling, side_by_side, stacked
-from bodyaware_studio.ui.worker import Priority
+from bodyaware_studio.ui.revision import body_model_of
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import (
+    CollapsibleSection,
+    accessible,
+    combo_box,
+    label,
+    qt_image,
+    scroll_area,
+    show_text,
+    side_by_side,
+    stacked,
+)
+from bodyaware_studio.ui.worker import Priority, lazy_call
 
 if TYPE_CHECKING:
-    from bodyaware_studio.design.studio import Studio
     from bodyaware_studio.reporting.rendering.tape_guide import TapeGuide
 
+_PINNED = "Pinned at your value. Click to let it follow the others."
+_ESTIMATED = "Estimated from the others. Click to pin it."
 _SEX_CHOICES = (*SEXES, None)
 _PRESETS = [(sex, percent) for sex in SEXES for percent in (5, 50, 95)]
 
 
-def _scale(name: str, imperial: bool) -> Scale:
-    return Scale.of((("cm", "in"), ("kg", "lb"))[name == "weight"][imperial])
+def _scale(name: str, imperial: bool) -> UnitScale:
+    if name == "weight":
+        return UnitScale.of("lb" if imperial else "kg")
+    return UnitScale.of("in" if imperial else "cm")
 
 
-def _sitter(document: Document) -> object:
-    """All that the estimates depend on, and whose they are."""
+def _estimate_inputs(document: Document) -> object:
     return document.current, document.person, document.body_model
 
 
-def _who(document: Document) -> object:
+def _identity(document: Document) -> object:
     return document.current, document.person.name
 
 
 class MeasurementRow(NumberRow):
     def __init__(self, measurement: Measurement) -> None:
-        super().__init__(
-            measurement.label, measurement.low, measurement.high, _scale(measurement.name, False), measurement.how
-        )
-        self.pin, self.unmet = QToolButton(), label(role="unmet")
+        scale = _scale(measurement.name, imperial=False)
+        super().__init__(measurement.label, measurement.low, measurement.high, scale, measurement.how)
+        self.pin, self.unmet = accessible(QToolButton(), f"Pin {measurement.label}"), label(role="unmet")
         self.pin.setCheckable(True)
         self.pin.setObjectName("pin")
-        self.pin.setAccessibleName(f"Pin {measurement.label}")
         self.grid.addWidget(self.pin, 0, 1)
         self.grid.addWidget(self.unmet, 2, 0, 1, 4)
 
     def show_state(self, pinned: bool, unmet: str) -> None:
-        self.unmet.setText(unmet)
-        self.unmet.setVisible(bool(unmet))
+        show_text(self.unmet, unmet)
         self.pin.setChecked(pinned)
         if self.box.property("estimated") != (not pinned):
             self.pin.setText("●" if pinned else "○")
-            self.pin.setToolTip(
-                "Pinned at your value. Click to let it follow the others."
-                if pinned
-                else "Estimated from the others. Click to pin it."
-            )
+            self.pin.setToolTip(_PINNED if pinned else _ESTIMATED)
             for widget in (self.box, self.slider):
                 widget.setProperty("estimated", not pinned)
                 widget.style().polish(widget)
 
 
 class TapeView(QWidget):
+    """A picture of the body that shows where the tape goes for one measurement."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setFixedSize(93, 110)
@@ -97,19 +103,16 @@ class TapeView(QWidget):
 class BodyPanel(EditorPanel):
     def __init__(self, session: Session, above: Sequence[QWidget] = (), below: Sequence[QWidget] = ()) -> None:
         super().__init__(session)
-        self.sex = choice(
+        self.sex = combo_box(
             "Sex", ("Female", "Male", "Not given"), lambda row: self._change_person(sex=_SEX_CHOICES[row])
         )
-        self.presets = choice(
-            "Start from a percentile of stature",
-            ["Percentile…", *(f"{sex.capitalize()}, {percent}th" for sex, percent in _PRESETS)],
-            self._use_preset,
-        )
+        titles = (f"{sex.capitalize()}, {percent}th" for sex, percent in _PRESETS)
+        self.presets = combo_box("Start from a percentile of stature", ["Percentile…", *titles], self._use_preset)
         self.rows = {
-            name: self.wired(MeasurementRow(each), partial(_with_measurement, name))
+            name: self.bind(MeasurementRow(each), partial(_with_measurement, name))
             for name, each in MEASUREMENTS.items()
         }
-        self.tape, self._how, self._in_hand = TapeView(), label(role="note"), "stature"
+        self.tape, self._how, self._focused = TapeView(), label(role="note"), "stature"
         groups: dict[str, list[QWidget]] = {}
         for name, row in self.rows.items():
             groups.setdefault(MEASUREMENTS[name].group, []).append(row)
@@ -118,31 +121,31 @@ class BodyPanel(EditorPanel):
                 widget.setProperty("measurement", name)
                 widget.installEventFilter(self)
         main = groups.pop("Main")
-        self._folds = {title: Fold(title, *rows) for title, rows in groups.items()}
-        self._scroll = scrolling(*above, side_by_side(self.sex, self.presets), *main, *self._folds.values())
-        self.hold(self._scroll, stacked(side_by_side(self.tape, self._how), *below, margin=6))
-        self.follow(self._show, session.changed, session.computed)
+        self._sections = {title: CollapsibleSection(title, *rows) for title, rows in groups.items()}
+        self._scroll = scroll_area(*above, side_by_side(self.sex, self.presets), *main, *self._sections.values())
+        self.set_contents(self._scroll, stacked(side_by_side(self.tape, self._how), *below, margin=6))
+        self.refresh_on(self._show, session.changed, session.computed)
         session.computed.connect(self._ask_for_tape)
 
     def go_to(self, name: str) -> None:
         row = self.rows[name]
-        if fold := self._folds.get(MEASUREMENTS[name].group):
-            fold.toggle.setChecked(True)
+        if section := self._sections.get(MEASUREMENTS[name].group):
+            section.toggle.setChecked(True)
         row.box.setFocus()
         row.box.selectAll()
-        QTimer.singleShot(0, self, lambda: self._scroll.ensureWidgetVisible(row))  # once the fold is laid out
+        QTimer.singleShot(0, self, lambda: self._scroll.ensureWidgetVisible(row))  # once the section is laid out
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
-            self._in_hand = watched.property("measurement")
+            self._focused = watched.property("measurement")
             self._ask_for_tape()
         return False
 
-    def _change_person(self, **fields: object) -> None:
-        self.session.edit(lambda document: document.with_person(replace(document.person, **fields)))  # type: ignore[arg-type]
+    def _change_person(self, **fields: Any) -> None:
+        self.session.edit(lambda document: document.with_person(replace(document.person, **fields)))
 
     def _pin(self, name: str, pinned: bool) -> None:
-        """The estimate shown may be from before the last change, or another person's. It is then measured afresh."""
+        """Pin or unpin a measurement. If the estimate on show is out of date or another person's, measure afresh."""
         session, person = self.session, self.session.document.person
 
         def pin_at(value: float) -> None:
@@ -150,11 +153,11 @@ class BodyPanel(EditorPanel):
 
         if not pinned:
             self._change_person(entered={key: value for key, value in person.entered.items() if key != name})
-        elif result := session.result_for(_sitter):
+        elif result := session.result_for(_estimate_inputs):
             pin_at(result.comparison.body.measured(name))
         else:
             late = f"{MEASUREMENTS[name].label} was not pinned, as the person changed before it was measured."
-            session.run(call(lambda work: work.measured, person, name), pin_at, _sitter, late)
+            session.run(lambda studio, _: studio.body(person).measured(name), pin_at, _estimate_inputs, late)
         self._show()
 
     def _use_preset(self, row: int) -> None:
@@ -166,34 +169,25 @@ class BodyPanel(EditorPanel):
             self._change_person(sex=preset.sex, entered=preset.entered)
 
     def _ask_for_tape(self) -> None:
-        name, result = self._in_hand, self.session.result
-
-        def draw(_studio: "Studio", _watch: Progress) -> "TapeGuide | None":
-            from bodyaware_studio.reporting.rendering.tape_guide import tape_guide
-
-            return tape_guide(result.comparison.body, name) if result else None
-
+        name, result = self._focused, self.session.result
         self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
-        if result and result.is_preview:
-            return
-        if result:
-            self.session.run(draw, self.tape.show_guide, model_of, priority=Priority.HINT, slot="tape")
-        else:
+        if result is None:
             self.tape.clear()
+        elif not result.is_preview:
+            work = lazy_call("work.draw_tape_guide", result.comparison.body, name)
+            self.session.run(work, self.tape.show_guide, body_model_of, priority=Priority.HINT, key="tape")
 
     def _show(self) -> None:
         person, units = self.session.document.person, self.session.display.units
         body = self.session.result.comparison.body if self.session.result else None
-        estimated = self.session.result_for(_who) is not None  # another person's numbers are never shown
+        estimated = self.session.result_for(_identity) is not None  # another person's numbers are never shown
         unmet = body.unmet if body and body.person == person else []
         self.sex.setCurrentIndex(_SEX_CHOICES.index(person.sex))
         for name, row in self.rows.items():
             achieved, scale = body.measured(name) if body else MEASUREMENTS[name].low, _scale(name, units.imperial)
             row.show_value(person.entered.get(name, achieved), scale)
-            row.show_state(
-                name in person.entered,
-                f"No such body: the nearest has {achieved / scale.per_unit:.1f} {scale.unit}." * (name in unmet),
-            )
+            nearest = f"No such body: the nearest has {achieved / scale.per_unit:.1f} {scale.unit}."
+            row.show_state(name in person.entered, nearest if name in unmet else "")
             if not estimated and name not in person.entered:
                 row.box.setText("")
 

@@ -1,4 +1,6 @@
-"""The chair's style and proportions: all of them, or just those of one part."""
+"""The panel of the right chair's style and proportions: all of them, or just those of one part."""
+
+from functools import partial
 
 from PySide6.QtCore import Signal
 
@@ -12,13 +14,22 @@ from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
 from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.panels.style_panel import StylePanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import button, choice, fill, label, scrolling, side_by_side, stacked
+from bodyaware_studio.ui.widgets import (
+    button,
+    combo_box,
+    label,
+    scroll_area,
+    set_items,
+    show_text,
+    side_by_side,
+    stacked,
+)
 
 _WHOLE = "The whole chair (or click a part)"
 
 
 def _how_edits_apply(document: Document) -> str:
-    """Explains what the controls do to a kept chair on the right. A generated one needs no explanation."""
+    """Explain what the controls do to a kept chair on the right. A generated chair needs no explanation."""
     name = document.sides[1]
     if name not in document.shelf:
         return ""
@@ -34,32 +45,29 @@ class ChairPanel(EditorPanel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
         self.part, self._controls = "", dict[str, Controls]()
-        self.parts = choice("The part to change", (), lambda row: self.select(["", *self._controls][row]), shrinks=True)
+        self.parts = combo_box(
+            "The part to change", (), lambda row: self.select(["", *self._controls][row]), elides=True
+        )
         self.styles, self.proportions = StylePanel(session), ProportionsPanel(session)
         self.keep_fit = button(
             "Keep the fit",
             "Lock the right chair's seat and the angle of its back, so that they stay as you change its style.",
             tasks.keep_fit,
         )
-        self.edit = button(
-            "Lock all", "Lock all of the right chair, to change it. A carving is not kept.", tasks.edit_right
+        self.lock_all = button(
+            "Lock all", "Lock all of the right chair, to change it. A carving is not kept.", tasks.lock_all
         )
-        self.unlock = button(
-            "Unlock all",
-            "Let fitting move every size.",
-            lambda: session.edit(lambda document: with_locks_on_right(document, Locks())),
-        )
+        unlock = partial(with_locks_on_right, locks=Locks())
+        self.unlock = button("Unlock all", "Let fitting move every size.", lambda: session.edit(unlock))
         self.note = label(role="hint")
         self.soundness = SoundnessPanel(session, tells_if_sound=False)
-        locking = side_by_side(self.keep_fit, self.edit, self.unlock)
-        self.hold(
-            scrolling(self.parts, self.styles, locking, self.proportions),
-            stacked(self.note, self.soundness, margin=6),
-        )
-        self.follow(self._show, session.changed, session.computed)
+        locking = side_by_side(self.keep_fit, self.lock_all, self.unlock)
+        controls = scroll_area(self.parts, self.styles, locking, self.proportions)
+        self.set_contents(controls, stacked(self.note, self.soundness, margin=6))
+        self.refresh_on(self._show, session.changed, session.computed)
 
     def select(self, part: str) -> None:
-        """Any name that the chair on the right lacks means the whole chair."""
+        """Show only the controls of this part. Any name that the right chair lacks means the whole chair."""
         self.part = part if part in self._controls else ""
         controls = self._controls.get(self.part)
         self.parts.setCurrentIndex(["", *self._controls].index(self.part))
@@ -69,22 +77,20 @@ class ChairPanel(EditorPanel):
 
     def _show(self) -> None:
         document, result = self.session.document, self.session.result
-        tree = result.comparison.chairs[1].tree if result else None
-        self.edit.setEnabled(bool(tree))
+        assembly = result.comparison.chairs[1].tree if result else None
+        self.lock_all.setEnabled(bool(assembly))
         self.unlock.setEnabled(can_lock(document) and bool(locks_on_right(document).values))
-        self.note.setText(_how_edits_apply(document))
-        self.note.setVisible(bool(self.note.text()))
+        show_text(self.note, _how_edits_apply(document))
         is_editable = not why_not_editable(document)
         self.styles.setVisible(is_editable)
         for widget in (self.parts, self.styles):
             widget.setEnabled(is_editable)
-        controls = (
-            {part.name: controls_of(part) for part in tree.parts}
-            if tree
-            else {name: controls_of(name) for name in REGIONS}
-        )
+        if assembly:
+            controls = {part.name: controls_of(part) for part in assembly.parts}
+        else:
+            controls = {name: controls_of(name) for name in REGIONS}
         if controls != self._controls:
             self._controls = controls
-            fill(self.parts, [_WHOLE, *(name.replace("_", " ").capitalize() for name in controls)], 0)
+            set_items(self.parts, [_WHOLE, *(name.replace("_", " ").capitalize() for name in controls)], 0)
             if self.part:
                 self.select(self.part)

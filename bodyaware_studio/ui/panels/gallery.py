@@ -1,6 +1,5 @@
 """A strip of styles to pick from, drawn while the worker has nothing else to do."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,30 +7,21 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import LARGEST_SEED, Design
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import qt_image
-from bodyaware_studio.ui.worker import Priority
+from bodyaware_studio.ui.widgets import qt_icon
+from bodyaware_studio.ui.worker import Priority, lazy_call
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from bodyaware_studio.design.studio import Studio
 
-PAGE = 16
+_PAGE_SIZE = 16
 _ICON = QSize(66, 75)
 
 
-def _thumbnail(design: Design, studio: "Studio", _: Progress) -> "Image":
-    from bodyaware_studio.reporting.rendering.sheets import chair_picture
-
-    chair = studio.proposed(design, studio.code(design, None))
-    return chair_picture(chair, (2 * _ICON.width(), 2 * _ICON.height()))
-
-
 class Gallery(QListWidget):
-    """Shows the page of seeds that holds the current one."""
+    """The thumbnails of the page of seeds that holds the current seed."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -50,26 +40,27 @@ class Gallery(QListWidget):
         session.changed.connect(self._show)
 
     def _choose(self, item: QListWidgetItem) -> None:
-        self._session.edit(lambda document: replace(document, seed=int(item.text())).showing_the_design())
+        self._session.edit(lambda document: document.with_choices(seed=int(item.text())).with_design_shown())
 
     def _show(self) -> None:
-        document = self._session.document
-        first = document.seed - document.seed % PAGE
-        if (document.generator, first) != self._page:
-            self._page, self._drawn = (document.generator, first), set()
+        choices = self._session.document.choices
+        first = choices.seed - choices.seed % _PAGE_SIZE
+        if (choices.generator, first) != self._page:
+            self._page, self._drawn = (choices.generator, first), set()
             self.clear()
             blank = QPixmap(_ICON)
             blank.fill(Qt.GlobalColor.transparent)
-            for seed in range(first, min(first + PAGE, LARGEST_SEED + 1)):
+            for seed in range(first, min(first + _PAGE_SIZE, LARGEST_SEED + 1)):
                 self.addItem(QListWidgetItem(QIcon(blank), str(seed)))
-        self.setCurrentRow(document.seed - first)
+        self.setCurrentRow(choices.seed - first)
         for row in sorted(set(range(self.count())) - self._drawn):
-            work = partial(_thumbnail, Design(document.generator, first + row))
-            self._session.run(work, partial(self._place, self._page, row), priority=Priority.IDLE, slot=f"style {row}")
+            design = Design(generator=choices.generator, seed=first + row)
+            work = lazy_call("work.draw_seed", design, (2 * _ICON.width(), 2 * _ICON.height()))
+            self._session.run(
+                work, partial(self._set_icon, self._page, row), priority=Priority.IDLE, key=f"style {row}"
+            )
 
-    def _place(self, page: tuple[str, int], row: int, picture: "Image") -> None:
+    def _set_icon(self, page: tuple[str, int], row: int, picture: "Image") -> None:
         if page == self._page:
-            icon = QIcon(pixmap := QPixmap.fromImage(qt_image(picture)))
-            icon.addPixmap(pixmap, QIcon.Mode.Selected)
-            self.item(row).setIcon(icon)
+            self.item(row).setIcon(qt_icon(picture))
             self._drawn.add(row)

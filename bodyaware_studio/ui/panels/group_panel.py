@@ -1,19 +1,18 @@
-"""How each chair serves all the people of a project, and the few sizes that would fit the most."""
+"""The panel that ranks the chairs for all the people, and gives the few sizes that would fit the most."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from bodyaware_studio.reporting.wording.groups import fit_in_words
 from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import button, label, side_by_side, stacked
+from bodyaware_studio.ui.widgets import button, label, show_text, side_by_side, stacked
 from bodyaware_studio.ui.wrapping_tree import WrappingTree
 
-_MOST_LISTED = 200  # under each chair, worst off first; the exported ranking has everyone
+_MAX_LISTED = 200  # under each chair, worst off first; the exported ranking has everyone
 _UNRANKED = "Load the people under Who and gather the chairs under Chairs. Then rank them to see who fits which."
 
 
@@ -29,28 +28,21 @@ class GroupPanel(EditorPanel):
         self.ranking.setIndentation(12)
         self.ranking.setToolTip("The score is discomfort, and lower is better. Double-click a person to seat them.")
         self.ranking.itemActivated.connect(self._seat)
-        self.hold(
-            stacked(
-                side_by_side(self.rank, self.together), self.stale, self.verdict, self.ranking, self.sizes, margin=9
-            )
-        )
-        self.follow(self._show, session.changed, tasks.ranked)
+        buttons = side_by_side(self.rank, self.together)
+        self.set_contents(stacked(buttons, self.stale, self.verdict, self.ranking, self.sizes, margin=9))
+        self.refresh_on(self._show, session.changed, tasks.ranked)
 
     def _seat(self, item: QTreeWidgetItem) -> None:
         if (branch := item.parent()) and self._tasks.standings:
-            chair, place = branch.text(0), item.data(0, Qt.ItemDataRole.UserRole)
-            self.session.edit(
-                lambda document: replace(document, current=place).with_side(
-                    1, chair if chair in document.shelf else document.sides[1]
-                )
-            )
+            name, person = branch.text(0), item.data(0, Qt.ItemDataRole.UserRole)
+            shown = name if name in self.session.document.shelf else self.session.document.sides[1]
+            self.session.edit(lambda document: replace(document, current=person).with_side(1, shown))
 
     def _show(self) -> None:
         document, ranking, units = self.session.document, self._tasks.ranking, self.session.display.units
         changes = ranking.changes(document) if ranking else []
         self.together.setEnabled(len(document.people) > 1)
-        self.stale.setText(f"Stale: {listed(changes)} changed. Rank the chairs again." if changes else "")
-        self.stale.setVisible(bool(changes))
+        show_text(self.stale, f"Stale: {listed(changes)} changed. Rank the chairs again." if changes else "")
         for widget in (self.verdict, self.sizes):
             widget.setEnabled(not changes)
         names = (list(document.shelf), [person.name for person in document.people]) if ranking and not changes else None
@@ -64,21 +56,19 @@ class GroupPanel(EditorPanel):
             self.verdict.setText(_UNRANKED)
             self.sizes.clear()
             return
-        from bodyaware_studio.reporting.wording.groups import range_in_words
+        from bodyaware_studio.reporting.wording.groups import fit_in_words, range_in_words  # it brings in torch
 
-        standings = ranking.named_as_in(self.session.document)
-        for standing in standings:
-            mean = f"{standing.mean_discomfort:.2f}" if standing.seated else "–"
-            fit = "; ".join(filter(None, [f"fits {standing.fit_share:.0%}", standing.commonest_misfit]))
-            branch = QTreeWidgetItem(self.ranking, [standing.chair, mean, fit])
-            places = {id(outcome): place for place, outcome in enumerate(standing.outcomes)}
-            for outcome in standing.worst_first[:_MOST_LISTED]:
-                score = "–" if outcome.discomfort is None else f"{outcome.discomfort:.2f}"
-                row = QTreeWidgetItem(
-                    branch, [outcome.person, score, fit_in_words(outcome, self.session.display.units)]
-                )
-                row.setData(0, Qt.ItemDataRole.UserRole, places[id(outcome)])
+        standings, units = ranking.named_as_in(self.session.document), self.session.display.units
+        for ranked in standings:
+            mean = f"{ranked.mean_discomfort:.2f}" if ranked.seated else "–"
+            fit = "; ".join(filter(None, [f"fits {ranked.fit_share:.0%}", ranked.commonest_misfit]))
+            branch = QTreeWidgetItem(self.ranking, [ranked.chair, mean, fit])
+            indices = {id(sit): index for index, sit in enumerate(ranked.outcomes)}
+            for sit in ranked.worst_first[:_MAX_LISTED]:
+                score = "–" if sit.discomfort is None else f"{sit.discomfort:.2f}"
+                row = QTreeWidgetItem(branch, [sit.person, score, fit_in_words(sit, units)])
+                row.setData(0, Qt.ItemDataRole.UserRole, indices[id(sit)])
         best = standings[0]
         self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")
-        sizes = [range_in_words(each, self.session.display.units) for each in ranking.sizes]
+        sizes = [range_in_words(each, units) for each in ranking.sizes]
         self.sizes.setText("\n".join(["The seats that would fit most (and how many):", *sizes] if sizes else []))

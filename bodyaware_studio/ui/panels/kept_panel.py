@@ -1,13 +1,12 @@
-"""The project's named chairs: whom and what each was made for, and what can be done with them."""
+"""The panel of kept chairs: whom and what each was made for, and what can be done with them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bodyaware_studio.project.document import Document
@@ -16,9 +15,9 @@ from bodyaware_studio.text import listed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
-from bodyaware_studio.ui.session import Session, call
-from bodyaware_studio.ui.widgets import button, label, qt_image, side_by_side, stacked
-from bodyaware_studio.ui.worker import Priority
+from bodyaware_studio.ui.session import Session
+from bodyaware_studio.ui.widgets import button, label, qt_icon, side_by_side, stacked
+from bodyaware_studio.ui.worker import Priority, lazy_call
 from bodyaware_studio.ui.wrapping_tree import WrappingTree
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class KeptPanel(EditorPanel):
 
     def __init__(self, session: Session, tasks: ChairTasks, files: FileTasks) -> None:
         super().__init__(session)
-        self._rows: list[tuple[str, Chair, str]] = []
+        self._rows: list[tuple[str, Chair, str]] = []  # each chair with its name and its description
         self._icons: WeakKeyDictionary[Chair, QIcon] = WeakKeyDictionary()
         self.chairs = WrappingTree("Kept chairs", ["", "Name", "Made for"], {0: _ICON.width() + 8})
         self.chairs.setIconSize(_ICON)
@@ -45,11 +44,11 @@ class KeptPanel(EditorPanel):
         self.chairs.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.chairs.itemActivated.connect(lambda _, column: self._rename() if column == 1 else self._open())
         self.chairs.itemSelectionChanged.connect(self._enable)
-        self.chairs.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)  # it is listed anew
+        self.chairs.itemChanged.connect(self._on_edited, Qt.ConnectionType.QueuedConnection)  # it rebuilds the list
         self.keep = button("Keep this one", "Keep the chair on the right under a name (Ctrl+P).", tasks.keep)
         self.matching = button("Make a set", "A chair like the right one for each of the people.", tasks.make_set)
         self.board = button("Board chair…", "A plain chair from sizes that you type.", files.ask_for_board)
-        self.bring_in = button("Import…", "Bring in a mesh or a program (Ctrl+I).", files.import_chairs)
+        self.import_chairs = button("Import…", "Bring in a mesh or a program (Ctrl+I).", files.import_chairs)
         self.open = button(
             "Show", "Put it on the right, with the sitter and the setting that it was made for.", self._open
         )
@@ -58,18 +57,10 @@ class KeptPanel(EditorPanel):
         self.rename = button("Rename", "", self._rename)
         self.remove = button("Remove", "Undo brings it back.", partial(self._change_each, Document.without_kept))
         self._hint = label(role="note")
-        self.hold(
-            stacked(
-                side_by_side(self.keep, self.matching),
-                side_by_side(self.board, self.bring_in),
-                self.chairs,
-                self._hint,
-                side_by_side(self.open, self.compare),
-                side_by_side(self.duplicate, self.rename, self.remove),
-                margin=9,
-            )
-        )
-        self.follow(self._show, session.changed)
+        adding = side_by_side(self.keep, self.matching), side_by_side(self.board, self.import_chairs)
+        actions = side_by_side(self.open, self.compare), side_by_side(self.duplicate, self.rename, self.remove)
+        self.set_contents(stacked(*adding, self.chairs, self._hint, *actions, margin=9))
+        self.refresh_on(self._show, session.changed)
 
     @property
     def selected(self) -> list[str]:
@@ -81,28 +72,27 @@ class KeptPanel(EditorPanel):
             self.session.sit()
 
     def _compare(self) -> None:
-        left, right = self.selected
-        self.session.edit(lambda document: replace(document, sides=(left, right)))
+        self.session.set_fields(sides=tuple(self.selected))
         self.session.sit()
         self.compared.emit()
 
     def _change_each(self, change: Callable[[Document, str], Document]) -> None:
-        """As one step to undo."""
+        """Apply a change to each selected chair, as one undo step."""
         self.session.edit(partial(reduce, change, self.selected))
 
     def _rename(self) -> None:
         for item in self.chairs.selectedItems()[:1]:
             self.chairs.editItem(item, 1)
 
-    def _renamed(self) -> None:
+    def _on_edited(self) -> None:
         for row, (name, _, _) in enumerate(self._rows):
             if (item := self.chairs.topLevelItem(row)) and (typed := item.text(1)) != name:
                 with QSignalBlocker(self.chairs):
-                    item.setText(1, name)  # it stands if the new one is refused
+                    item.setText(1, name)  # the old name stays if the new one is refused
                 self.session.edit(partial(Document.with_renamed, name=name, wanted=typed))
                 return
 
-    def _about(self, document: Document, name: str) -> str:
+    def _describe(self, document: Document, name: str) -> str:
         if name not in document.briefs:
             return "No one in particular"
         stale = f". Stale: {listed(changes)} changed" if (changes := document.changed_since(name)) else ""
@@ -110,7 +100,7 @@ class KeptPanel(EditorPanel):
 
     def _show(self) -> None:
         document = self.session.document
-        rows = [(name, chair, self._about(document, name)) for name, chair in document.shelf.items()]
+        rows = [(name, chair, self._describe(document, name)) for name, chair in document.shelf.items()]
         if rows != self._rows:
             known, chosen = {name for name, _, _ in self._rows}, self.selected
             new = [name for name in document.shelf if name not in known]
@@ -130,11 +120,10 @@ class KeptPanel(EditorPanel):
 
     def _draw(self, chair: "Chair", picture: "Image | None" = None) -> None:
         if picture:
-            self._icons[chair] = icon = QIcon(pixmap := QPixmap.fromImage(qt_image(picture)))
-            icon.addPixmap(pixmap, QIcon.Mode.Selected)
+            self._icons[chair] = qt_icon(picture)
         if chair not in self._icons:
-            work = call(lambda work: work.thumbnail, chair, (2 * _ICON.width(), 2 * _ICON.height()))
-            self.session.run(work, partial(self._draw, chair), priority=Priority.IDLE, slot=f"picture {id(chair)}")
+            work = lazy_call("work.draw_chair", chair, (2 * _ICON.width(), 2 * _ICON.height()))
+            self.session.run(work, partial(self._draw, chair), priority=Priority.IDLE, key=f"picture {id(chair)}")
             return
         with QSignalBlocker(self.chairs):
             for row, (_, listed_chair, _) in enumerate(self._rows):

@@ -1,4 +1,4 @@
-"""What the editing panels share."""
+"""The base class of the panels that edit the document."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -18,15 +18,15 @@ class EditorPanel(QWidget):
         super().__init__()
         self.session = session
 
-    def hold(self, *widgets: QWidget) -> None:
-        """Stacks the widgets; the first takes the spare room."""
+    def set_contents(self, *widgets: QWidget) -> None:
+        """Stack the widgets. The first takes the spare room."""
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for place, widget in enumerate(widgets):
-            layout.addWidget(widget, int(place == 0))
+        for widget in widgets:
+            layout.addWidget(widget, 1 if widget is widgets[0] else 0)
 
-    def follow(self, show: Callable[[], None], *signals: SignalInstance) -> None:
-        """While a slider is on the move, a panel that is out of sight waits for the exact result."""
+    def refresh_on(self, show: Callable[[], None], *signals: SignalInstance) -> None:
+        """Call `show` on each signal. During a drag, a panel that is out of sight waits for the exact result."""
 
         def show_if_needed() -> None:
             if self.isVisible() or not self.session.previewing:
@@ -35,10 +35,11 @@ class EditorPanel(QWidget):
         for signal in signals:
             signal.connect(show_if_needed)
 
-    def wired(self, row: _Row, change: Callable[[Document, float], Document]) -> _Row:
+    def bind(self, row: _Row, change: Callable[[Document, float], Document]) -> _Row:
+        """Make the row's edits change the document, one undo step to a drag, and return the row."""
         session = self.session
         row.edited.connect(lambda value: session.edit(lambda document: change(document, value), row.title.text()))
         row.slider.sliderPressed.connect(session.begin_drag)
         row.ended.connect(session.end_gesture)
-        row.refused.connect(session.complained)
+        row.refused.connect(session.warned)
         return row

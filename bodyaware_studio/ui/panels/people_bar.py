@@ -1,4 +1,4 @@
-"""The people of a project: who is seated, and their name."""
+"""The controls for a project's people: who is seated, and their name."""
 
 from dataclasses import replace
 
@@ -8,18 +8,20 @@ from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui.file_tasks import FileTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import button, choice, fill, side_by_side, stacked
+from bodyaware_studio.ui.widgets import accessible, button, combo_box, set_items, side_by_side, stacked
 
 
 class PeopleBar(EditorPanel):
     def __init__(self, session: Session, files: FileTasks) -> None:
         super().__init__(session)
         self._listed: object = None
-        self.people = choice(
-            "Who is seated", (), lambda row: session.edit(lambda document: document.seating(row)), True
+        self.people = combo_box(
+            "Who is seated",
+            (),
+            lambda row: session.edit(lambda document: document.with_person_seated(row)),
+            elides=True,
         )
-        self.name = QLineEdit(placeholderText="Their name")
-        self.name.setAccessibleName("Their name")
+        self.name = accessible(QLineEdit(placeholderText="Their name"), "Their name")
         self.name.editingFinished.connect(self._rename)
         self.add = button("Add", "Add a person.", self._add)
         self.remove = button(
@@ -29,11 +31,11 @@ class PeopleBar(EditorPanel):
             "Load…", "Replace the people with those of a CSV, Excel, JSON or Seamly file.", files.load_people
         )
         rows = side_by_side(self.people, self.add, self.remove, shares=(1, 0, 0)), side_by_side(self.name, self.load)
-        self.hold(stacked(*rows))
-        self.follow(self._show, session.changed)
+        self.set_contents(stacked(*rows))
+        self.refresh_on(self._show, session.changed)
 
     def _add(self) -> None:
-        self.session.edit(Document.with_newcomer)
+        self.session.edit(Document.with_new_person)
         self.name.setFocus()
         self.name.selectAll()
 
@@ -48,7 +50,7 @@ class PeopleBar(EditorPanel):
         document = self.session.document
         if (names := [person.name for person in document.people]) != self._listed:
             self._listed = names
-            fill(self.people, names, document.current)
+            set_items(self.people, names, document.current)
         self.people.setCurrentIndex(document.current)
         self.remove.setEnabled(len(document.people) > 1)
         if not self.name.isModified() and self.name.text() != document.person.name:

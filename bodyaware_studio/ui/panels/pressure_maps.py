@@ -28,17 +28,17 @@ def _image(colours: Array) -> QImage:
     return QImage(colours.tobytes(), colours.shape[1], colours.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
-class FlatMap(QWidget):
-    """One mat, as seen from in front of the chair."""
+class PressureMap(QWidget):
+    """The pressure map of the seat or the back, as seen from in front of the chair."""
 
     pointed = Signal(float)  # kPa
 
-    def __init__(self, name: str, is_back: bool) -> None:
+    def __init__(self, side: str, surface: str) -> None:
         super().__init__()
-        self.setAccessibleName(name)
+        self.setAccessibleName(f"{side} {surface} map")
         self.setMouseTracking(True)
         self.setMinimumSize(100, 100)
-        self._is_back, self._image = is_back, QImage()
+        self._is_back, self._image = surface == "back", QImage()
         self.kpa: Array | None = None
         self.contours: Contours | None = None
 
@@ -49,9 +49,8 @@ class FlatMap(QWidget):
         self.update()
 
     def _frame(self) -> QRectF:
-        frame = QRectF(
-            QPointF(), self._image.size().toSizeF().scaled(self.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
-        )
+        size = self._image.size().toSizeF().scaled(self.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
+        frame = QRectF(QPointF(), size)
         frame.moveCenter(QRectF(self.rect()).center())
         return frame
 
@@ -69,11 +68,12 @@ class FlatMap(QWidget):
                 self._draw_contours(painter, self.contours)
 
     def _draw_contours(self, painter: QPainter, contours: "Contours") -> None:
-        foot = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
-        painter.drawText(self.rect().adjusted(0, 0, 0, -2), foot, f"Lines {1000 * CONTOUR_STEP_M:g} mm apart")
+        bottom = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
+        painter.drawText(self.rect().adjusted(0, 0, 0, -2), bottom, f"Lines {1000 * CONTOUR_STEP_M:g} mm apart")
         frame = self._frame()
         painter.translate(frame.topLeft())
-        painter.scale(*[frame.height() / self._image.height()] * 2)
+        zoom = frame.height() / self._image.height()
+        painter.scale(zoom, zoom)
         # Light under dark, to show on every colour of the scale.
         for colour, width in ((QColor(255, 255, 255, 150), 2.0), (QColor(20, 20, 20), 0.8)):
             pen = QPen(colour, width)
@@ -84,13 +84,14 @@ class FlatMap(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.kpa is not None and (frame := self._frame()).contains(event.position()):
-            place = (event.position() - frame.topLeft()) * len(self.kpa) / frame.height()
-            self.pointed.emit(
-                float(self.kpa[min(int(place.y()), len(self.kpa) - 1), min(int(place.x()), self.kpa.shape[1] - 1)])
-            )
+            cell = (event.position() - frame.topLeft()) * len(self.kpa) / frame.height()
+            rows, columns = self.kpa.shape
+            self.pointed.emit(float(self.kpa[min(int(cell.y()), rows - 1), min(int(cell.x()), columns - 1)]))
 
 
 class ColourBar(QWidget):
+    """The legend of the pressure maps."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Pressure scale")
@@ -114,7 +115,7 @@ class ColourBar(QWidget):
 
 
 class StressBar(QWidget):
-    """The key to the view of the stresses."""
+    """The legend of the stress view."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,7 +129,6 @@ class StressBar(QWidget):
             for share in (0, 0.25, 0.5, 0.75, 1):
                 x = bar.left() + bar.width() * share / MOST_STRESS
                 painter.drawText(QRectF(x - 25, 11, 50, self.height()), Qt.AlignmentFlag.AlignHCenter, f"{share:.0%}")
-            foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
-            painter.drawText(
-                self.rect(), foot, "Of what each part and joint may carry. Red fails; grey is not checked."
-            )
+            bottom = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+            caption = "Of what each part and joint may carry. Red fails; grey is not checked."
+            painter.drawText(self.rect(), bottom, caption)

@@ -1,10 +1,10 @@
-"""The two sides compared: maps, words and a table."""
+"""The panel that compares the two chairs: pressure maps, a summary and a table."""
 
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QCursor
+from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import (
     QGridLayout,
     QHeaderView,
@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
-from bodyaware_studio.ui.panels.pressure_maps import ColourBar, FlatMap
-from bodyaware_studio.ui.revision import Revision, carved_part
+from bodyaware_studio.ui.panels.pressure_maps import ColourBar, PressureMap
+from bodyaware_studio.ui.revision import Revision, carving_inputs
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT
-from bodyaware_studio.ui.widgets import label
+from bodyaware_studio.ui.widgets import accessible, label, show_text
 
 if TYPE_CHECKING:
     from bodyaware_studio.design.carve import CarvingProgress
@@ -32,19 +32,14 @@ class ResultsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.theme, self._shows_carving = session, LIGHT, False
-        self.maps = [
-            (FlatMap(f"{side} seat map", False), FlatMap(f"{side} back map", True)) for side in ("Left", "Right")
-        ]
-        self._titles, self.bar, self.words = [label(role="heading"), label(role="heading")], ColourBar(), label()
-        self.words.setWordWrap(True)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
-        self.unmet = label(role="unmet")
-        self.unmet.setWordWrap(True)
+        self.maps = [(PressureMap(side, "seat"), PressureMap(side, "back")) for side in ("Left", "Right")]
+        self._titles = [label(role="heading"), label(role="heading")]
+        self.bar, self.summary, self.unmet = ColourBar(), label(role="hint"), label(role="unmet")
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.summary.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
         self.unmet.hide()
-        self.table = QTreeWidget()
+        self.table = accessible(QTreeWidget(), "Scores and sizes")
         self.table.setRootIsDecorated(False)
-        self.table.setAccessibleName("Scores and sizes")
         self.table.setHeaderLabels(["", "Left", "Right", "Change"])
         self.table.header().setStretchLastSection(False)
         self.table.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
@@ -66,13 +61,12 @@ class ResultsPanel(QWidget):
             back.pointed.connect(self.show_pressure)
         layout.setContentsMargins(9, 2, 9, 6)
         layout.addLayout(grid, 9)
-        layout.addWidget(self.bar)
-        layout.addWidget(self.unmet)
-        layout.addWidget(self.words)
+        for widget in (self.bar, self.unmet, self.summary):
+            layout.addWidget(widget)
         layout.addWidget(self.table, 10)
         session.computed.connect(self.show_result)
         session.changed.connect(self._mark_staleness)
-        session.worker.showed.connect(self._show_carving)
+        session.worker.partial_result.connect(self._show_carving)
         session.worker.settled.connect(self._end_carving)
 
     def show_pressure(self, kpa: float) -> None:
@@ -80,24 +74,20 @@ class ResultsPanel(QWidget):
         QToolTip.showText(QCursor.pos(), f"{kpa * units.per_kpa:.1f} {units.pressure_name}", self)
 
     def _show_carving(self, revision: Revision, so_far: "CarvingProgress") -> None:
-        result = self._session.result
-        if (
-            result
-            and self._session.is_current
-            and carved_part(revision.document) == carved_part(self._session.document)
-        ):
+        session, result = self._session, self._session.result
+        if result and session.is_current and carving_inputs(revision.document) == carving_inputs(session.document):
             from bodyaware_studio.reporting.rendering.contours import depth_contours  # the worker has loaded it by now
 
             self._shows_carving = True
             self.maps[1][0].show_mat(so_far.mat, result.scene.top_kpa, depth_contours(so_far.carving, so_far.mat))
 
     def _end_carving(self) -> None:
-        """A carving that is cancelled or comes to nothing must not stay on the map."""
+        """Restore the map after a carving that was cancelled or came to nothing."""
         if self._shows_carving and not self._session.worker.busy:
             self.show_result()
 
     def _mark_staleness(self) -> None:
-        for widget in (self.table, self.unmet, self.words, *(each for pair in self.maps for each in pair)):
+        for widget in (self.table, self.unmet, self.summary, *(each for pair in self.maps for each in pair)):
             widget.setEnabled(self._session.is_current)
 
     def show_result(self) -> None:
@@ -107,19 +97,18 @@ class ResultsPanel(QWidget):
             self._clear()
             return
         if not result.rows:
-            self.words.setText("These pressures are out of date. Press Sit body.")
+            self.summary.setText("These pressures are out of date. Press Sit body.")
             return
-        self.words.setText(result.words)
-        if not result.is_preview:  # A preview's body only approaches the measurements.
-            self.unmet.setText(unmet_warning(result.comparison.body, self._session.display.units))
-            self.unmet.setVisible(bool(self.unmet.text()))
+        self.summary.setText(result.summary)
+        if not result.is_preview:  # a preview's body only approaches the measurements
+            show_text(self.unmet, unmet_warning(result.comparison.body, self._session.display.units))
         self.bar.show_scale(result.scene.top_kpa, self._session.display.units)
-        for title, name, maps, stage in zip(
-            self._titles, result.comparison.document.sides, self.maps, result.scene.stages, strict=True
-        ):
-            title.setText(result.comparison.document.label(name))
-            for flat, mat, contours in zip(maps, stage.mats or (None, None), (stage.contours, None), strict=True):
-                flat.show_mat(mat, result.scene.top_kpa, contours)
+        document = result.comparison.document
+        for side, stage in enumerate(result.scene.stages):
+            self._titles[side].setText(document.label(document.sides[side]))
+            (seat_map, back_map), (seat, back) = self.maps[side], stage.mats or (None, None)
+            seat_map.show_mat(seat, result.scene.top_kpa, stage.contours)
+            back_map.show_mat(back, result.scene.top_kpa)
         if list(self.cells) != [(row.group, row.label) for row in result.rows]:
             self._lay_out(result.rows)
         for row in result.rows:
@@ -127,16 +116,17 @@ class ResultsPanel(QWidget):
             for column, text in enumerate((*row.cells, row.change), start=1):
                 item.setText(column, text)
             item.setToolTip(0, row.note)
-            item.setForeground(3, QBrush(QColor((self.theme.faint, self.theme.good, self.theme.bad)[row.better])))
+            colours = {1: self.theme.good, 0: self.theme.faint, -1: self.theme.bad}
+            item.setForeground(3, QColor(colours[row.better]))
 
     def _clear(self) -> None:
         self._lay_out([])
-        self.words.clear()
+        self.summary.clear()
         self.unmet.hide()
         for title, maps in zip(self._titles, self.maps, strict=True):
             title.clear()
-            for flat in maps:
-                flat.show_mat(None, 0.0)
+            for pressure_map in maps:
+                pressure_map.show_mat(None, 0.0)
 
     def _lay_out(self, rows: list["SummaryRow"]) -> None:
         scrolled = self.table.verticalScrollBar().value()

@@ -1,7 +1,9 @@
-"""What the chair is for, and its setting: the table, shoes, the footrest and padding."""
+"""The panel for what the chair is used for, and for its setting: the table, shoes, the footrest and padding."""
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
@@ -9,13 +11,13 @@ from bodyaware_studio.project.document import Document
 from bodyaware_studio.scoring.support import SETTING_RANGES
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import FOAM_ILD_RANGE, FOAM_THICKNESS_RANGE_MM, Surface
-from bodyaware_studio.ui.number_row import NumberRow, Scale
+from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import choice, label, scrolling
+from bodyaware_studio.ui.widgets import combo_box, label, scroll_area
 
-_USUAL_FOAM_MM = 50.0
-_MILLIMETRES = Scale.of("mm", 0)
+_FOAM_OPTIONS_MM = (0.0, 50.0)  # the thickness that each option of a padding starts with
+_MILLIMETRES = UnitScale.of("mm", 0)
 _LENGTHS = {"table": "Table height", "shoe": "Soles of the shoes", "footrest": "Footrest height"}
 _PADDINGS = {
     "surface": ("Covering", "Bare, rigid surface", "Foam over the whole chair"),
@@ -23,8 +25,8 @@ _PADDINGS = {
 }
 
 
-def _with_setting(name: str, document: Document, value: object) -> Document:
-    return replace(document, support=replace(document.support, **{name: value}))  # type: ignore[arg-type]
+def _with_setting(name: str, document: Document, value: Any) -> Document:
+    return replace(document, support=replace(document.support, **{name: value}))
 
 
 def _with_foam(padding: str, name: str, document: Document, value: float) -> Document:
@@ -32,7 +34,7 @@ def _with_foam(padding: str, name: str, document: Document, value: float) -> Doc
 
 
 def _with_use(use: str, document: Document) -> Document:
-    """A table's height is kept from one table to the next. Coming to a table brings the footrest that suits."""
+    """Change the use. A table's height carries over to another table, and a first table brings its usual footrest."""
     support = document.support
     if not USES[use].table:
         support = replace(support, table=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
@@ -44,54 +46,39 @@ def _with_use(use: str, document: Document) -> Document:
 class UsePanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.use = choice(
+        self.use = combo_box(
             "Use", map(str.capitalize, USES), lambda row: session.edit(partial(_with_use, list(USES)[row]))
         )
         self._about, self.advice = label(role="note"), label(role="note")
         self.lengths = {
-            name: self.wired(NumberRow(title, *SETTING_RANGES[name], _MILLIMETRES), partial(_with_setting, name))
+            name: self.bind(NumberRow(title, *SETTING_RANGES[name], _MILLIMETRES), partial(_with_setting, name))
             for name, title in _LENGTHS.items()
         }
         self.auto_footrest = QCheckBox("Auto")
         self.auto_footrest.setToolTip("Give each chair the footrest that suits its sitter best, or none.")
-        self.auto_footrest.clicked.connect(
-            lambda auto: session.edit(
-                lambda document: _with_setting("footrest", document, "auto" if auto else self._footrest)
-            )
-        )
+        self.auto_footrest.clicked.connect(self._set_auto_footrest)
         self.lengths["footrest"].grid.addWidget(self.auto_footrest, 0, 1)
         self.paddings = {name: self._padding(name, *texts) for name, texts in _PADDINGS.items()}
-        self.hold(
-            scrolling(
-                self.use,
-                self._about,
-                *self.lengths.values(),
-                self.advice,
-                label("Padding", "heading"),
-                *(widget for widgets in self.paddings.values() for widget in widgets),
-            )
-        )
-        self.follow(self._show, session.changed, session.computed)
+        padding = label("Padding", "heading"), *chain.from_iterable(self.paddings.values())
+        self.set_contents(scroll_area(self.use, self._about, *self.lengths.values(), self.advice, *padding))
+        self.refresh_on(self._show, session.changed, session.computed)
+
+    def _set_auto_footrest(self, auto: bool) -> None:
+        self.session.edit(lambda document: _with_setting("footrest", document, "auto" if auto else self._footrest))
 
     def _padding(self, name: str, title: str, *options: str) -> tuple[QComboBox, NumberRow, NumberRow]:
+        """Return the controls for one kind of padding: whether there is any, its thickness and its firmness."""
         thinnest, thickest = (limit / 1000 for limit in FOAM_THICKNESS_RANGE_MM)
         thicken = partial(_with_foam, name, "foam_mm")
-        return (
-            choice(
-                title, options, lambda row: self.session.edit(lambda document: thicken(document, row * _USUAL_FOAM_MM))
-            ),
-            self.wired(
-                NumberRow(f"{title} thickness", thinnest, thickest, _MILLIMETRES),
-                lambda document, value: thicken(document, 1000 * value),
-            ),
-            self.wired(
-                NumberRow(f"{title} firmness (ILD)", *FOAM_ILD_RANGE, Scale("lbf")), partial(_with_foam, name, "ild")
-            ),
-        )
+        kind = combo_box(title, options, lambda row: self.session.edit(partial(thicken, value=_FOAM_OPTIONS_MM[row])))
+        thickness = NumberRow(f"{title} thickness", thinnest, thickest, _MILLIMETRES)
+        self.bind(thickness, lambda document, metres: thicken(document, 1000 * metres))
+        firmness = NumberRow(f"{title} firmness (ILD)", *FOAM_ILD_RANGE, UnitScale("lbf"))
+        return kind, thickness, self.bind(firmness, partial(_with_foam, name, "ild"))
 
     @property
     def _footrest(self) -> float:
-        """As it is set or, on auto, as the chair on the right has it."""
+        """The footrest's height as it is set or, on auto, as the chair on the right has it."""
         result, support = self.session.result, self.session.document.support
         if support.footrest == "auto" and result and result.comparison.results:
             support = result.comparison.results[1].support
@@ -99,7 +86,7 @@ class UsePanel(EditorPanel):
 
     def _show(self) -> None:
         support, result = self.session.document.support, self.session.result
-        scale = Scale.of("in") if self.session.display.units.imperial else _MILLIMETRES
+        scale = UnitScale.of("in") if self.session.display.units.imperial else _MILLIMETRES
         self.use.setCurrentIndex(list(USES).index(support.use))
         self._about.setText(f"{USES[support.use].about}.")
         self.auto_footrest.setChecked(support.footrest == "auto")

@@ -1,0 +1,51 @@
+"""Converts projects of format version 1 (release 0.1.0) to version 4. Versions 2 and 3 were never released."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from bodyaware_studio.design.request import USUAL_SIDES
+from bodyaware_studio.design.specification import Design
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.project.digests import seed_digest
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.project.schema import FORMAT, FORMAT_VERSION, SavedEdits, SavedSupport
+from bodyaware_studio.scoring.support import Support
+
+
+def migrate(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields of `project.json` in the current format, or refuse a version that cannot be read."""
+    version = fields["version"]
+    if fields["format"] == FORMAT and version > FORMAT_VERSION:
+        raise InputError("it was saved by a newer Body-Aware Studio. Update to open it.")
+    if version in (2, 3):
+        raise InputError(f"it is in format {version}, of a development version. Save it again with release 0.2.0.")
+    return _from_version_1(fields) if version == 1 else fields
+
+
+def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Fill in what version 1 lacked. Its sitters were barefoot, and in the everyday use."""
+    support = {name: fields[name] for name in ("foam_mm", "foam_ild", "footrest_m")}
+    # Version 4 reserves the name "average" for a generated chair.
+    taken = {chair["name"] for chair in fields["chairs"]}
+    renamed = {"average": next(name for number in count(2) if (name := f"average {number}") not in taken)}
+    return {name: value for name, value in fields.items() if name not in support} | {
+        "version": 4,
+        "support": SavedSupport.of(Support(use="everyday", shoe=0.0)).model_dump() | support,
+        "sit_in_pose": False,
+        "body_model": None,
+        "edits": SavedEdits.of(Design()).model_dump(),
+        "keyed_by_origin": False,
+        "sides": [renamed.get(name, name) for name in fields["sides"]],
+        "chairs": [
+            chair | {"name": renamed.get(chair["name"], chair["name"]), "made_for": None, "carving": None}
+            for chair in fields["chairs"]
+        ],
+    }
+
+
+def rekey_chairs(document: Document) -> Document:
+    """Key the generated chairs by `chair_digest`. Version 1 keyed them by the seed and the body alone."""
+    inputs = document.design, document.person, document.model_sha256
+    keys = {seed_digest(variant, *inputs): document.chair_digest(variant) for variant in USUAL_SIDES}
+    return replace(document, remembered={keys.get(key, key): chair for key, chair in document.remembered.items()})
