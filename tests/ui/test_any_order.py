@@ -174,7 +174,7 @@ class State:
     current: int = 0
     seed: int = 0
     shelf: tuple = ()
-    right: int | None = None  # a place on the shelf, or None for the conditioned chair
+    right: int | None = None  # an index among the kept chairs, or None for the conditioned chair
 
     @property
     def sizes(self):

@@ -5,7 +5,7 @@ SMALL = Person("Small", "female", {"stature": 1.5, "weight": 50.0})
 
 def test_the_average_persons_chair_and_the_reasons_follow_the_use(user, tmp_path):
     window = user.start()
-    window.session.set_fields(people=(SMALL,), seed=1)
+    window.session.edit(lambda document: document.with_person(SMALL).with_choices(seed=1))
     user.choose(window.view_area.sides[0], "Made for the average person")
     assert "lower, for your shins" in window.results.summary.text()
     heights = user.reads("Seat height", "Sizes")

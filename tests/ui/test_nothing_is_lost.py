@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.skeleton import PARENTS
-from bodyaware_studio.design import refine
+from bodyaware_studio.generators.parts import PartsGenerator
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.ui import dialogs
 from tests.project.files import open_project, save_project
@@ -16,7 +16,7 @@ from tests.project.files import open_project, save_project
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setitem(refine._GENERATIONS, "parts", 1)
+    monkeypatch.setattr(PartsGenerator, "search_generations", 1)
 
 
 def stature_in(path):

@@ -11,8 +11,8 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, tolerance
 from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.design import refine
 from bodyaware_studio.fabrication.parts_chair import PartsChair
+from bodyaware_studio.generators.parts import PartsGenerator
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import editable, has_design
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
@@ -20,7 +20,7 @@ from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setitem(refine._GENERATIONS, "parts", 1)
+    monkeypatch.setattr(PartsGenerator, "search_generations", 1)
 
 
 def on_right(window):

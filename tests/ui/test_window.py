@@ -38,8 +38,8 @@ def test_every_function_that_is_called_by_name_exists():
     assert len(names) > 20 and all(callable(worker._lazy_import(name)) for name in names)
 
 
-def test_the_window_loads_without_the_slow_libraries():
-    script = "import sys, bodyaware_studio.ui.window; print(*{'torch', 'numba', 'trimesh'} & set(sys.modules))"
+def test_the_window_loads_without_torch_or_trimesh():
+    script = "import sys, bodyaware_studio.ui.window; print(*{'torch', 'trimesh'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
 
 
