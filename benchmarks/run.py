@@ -42,7 +42,8 @@ from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.training.surveys import TAILORS_SEVEN, read_ansur
-from bodyaware_studio.ui.session import Display, compute
+from bodyaware_studio.ui.session import DisplayOptions
+from bodyaware_studio.ui.work import WindowStudio, compute
 
 
 def invented_people(count: int) -> Iterator[Person]:
@@ -85,10 +86,11 @@ def stages(studio: Studio, data: Path | None) -> None:
     slow = row("Sit by the reference solver", sit_by_reference, sitters[:7], ready, map(reference_grid, ready[:7]))
     print_row("Reference over default", f"{slow / fast:.0f} times")
     dragged = [Person("", "male", {"stature": 1.6 + 0.005 * step, "weight": 80.0}) for step in range(64)]
-    documents = [Document((person,), seed=step // 8) for step, person in enumerate(dragged)]
+    documents = [Document((person,)).with_choices(seed=step // 8) for step, person in enumerate(dragged)]
+    window_studio = WindowStudio({None: studio.builder}, None)
 
     def step(document: Document, preview: bool) -> None:
-        compute(0, document, Display(preview=preview), True, studio, Progress())
+        compute(window_studio, Progress(), 0, document, DisplayOptions(preview=preview), True)
 
     row("A step on release, computed cold", step, documents, [False] * len(documents))
     with lock_waits() as waits:

@@ -113,7 +113,9 @@ def random_actions(window: "MainWindow", rng: random.Random) -> dict[Callable[[]
 
     def with_selected(count: int, command: Callable[[], object]) -> None:
         kept.chairs.clearSelection()
-        for place in rng.sample(range(len(session.document.shelf)), min(count, len(session.document.shelf))):
+        for place in rng.sample(
+            range(len(session.document.kept_chairs)), min(count, len(session.document.kept_chairs))
+        ):
             kept.chairs.topLevelItem(place).setSelected(True)
         command()
 
@@ -127,7 +129,7 @@ def random_actions(window: "MainWindow", rng: random.Random) -> dict[Callable[[]
         window.files.board_dialog.add.click()
 
     generators = ["parts", "parts", "implicit", "points"]
-    crowded, full = len(session.document.people) > 3, len(session.document.shelf) > 8
+    crowded, full = len(session.document.people) > 3, len(session.document.kept_chairs) > 8
     return {
         lambda: row.slider.setValue(row.slider.value() + rng.randint(-25, 25)): 10,
         row.pin.click: 2,

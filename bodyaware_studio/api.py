@@ -2,7 +2,7 @@
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
-from bodyaware_studio.chairs.board_chairs import board_chair
+from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS

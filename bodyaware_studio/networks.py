@@ -52,7 +52,7 @@ def load_weights(network: _Network, name: str) -> _Network:
     return network.eval().requires_grad_(False)
 
 
-def perceptron(*widths: int) -> nn.Sequential:
+def mlp(*widths: int) -> nn.Sequential:
     """Return a multilayer perceptron: linear layers of these widths with SiLU between them."""
     layers: list[nn.Module] = []
     for inputs, outputs in zip(widths, widths[1:], strict=False):

@@ -8,21 +8,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from bodyaware_studio.pipeline.board_chairs import board_chair
-from bodyaware_studio.pipeline.board_sizes import board_name
-from bodyaware_studio.pipeline.document import Document
-from bodyaware_studio.pipeline.locks import Locks
-from bodyaware_studio.pipeline.request import Support
-from bodyaware_studio.pipeline.units import Units
-from bodyaware_studio.render.views import View
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.body.population import Population
 from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.chairs.boards import board_chair
+from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.rendering.views import View
+from bodyaware_studio.reporting.units import Units, board_name
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.ui.application import keep_triton_out
-from bodyaware_studio.ui.revision import Project
+from bodyaware_studio.ui.revision import OpenProject
 from bodyaware_studio.ui.window import MainWindow
 
 COUPLE = (
@@ -41,7 +40,7 @@ def staff() -> tuple[Person, ...]:
 
 def settle(window: MainWindow) -> None:
     for _ in range(2):  # what is seen may ask for more
-        while not (window.middle.viewport and window.session.worker.idle):
+        while not (window.view_area.viewport and window.session.worker.idle):
             QApplication.processEvents()
             time.sleep(0.02)  # unlike Qt's waits, it lets the worker have the interpreter
         QTest.qWait(250)
@@ -53,19 +52,19 @@ def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
     def shoot(name: str, step: int, view: View = View.ON_CHAIR, finding: int = 0, in_docs: bool = True) -> None:
         settle(window)
         window.steps.setCurrentIndex(step)
-        window.findings.setCurrentIndex(finding)
-        session.show(view=view)
+        window.result_tabs.setCurrentIndex(finding)
+        session.set_display(view=view)
         settle(window)
         if in_docs or every:
             window.screen().grabWindow(window.winId()).save(str(folder / f"{name}.png"))
 
     def begin(document: Document) -> None:
-        session.start_over(Project.of(document))
+        session.replace_project(OpenProject.of(document))
 
     shoot("window", 0)
     window.tasks.carve()
     shoot("carved", 0)
-    begin(Document(COUPLE, seed=3, support=DINING, wood="cherry"))
+    begin(Document(COUPLE, support=DINING).with_choices(seed=3, wood="cherry"))
     shoot("use", 1, View.SITTER)
     window.tasks.make_set()
     shoot("set", 0, View.SET, 1)
@@ -74,7 +73,7 @@ def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
     settle(window)
     window.export_dialog.grab().save(str(folder / "export.png"))
     style = {"base": "stretchers", "back": "slats", "arms": "open"}
-    begin(Document(COUPLE[1:], seed=7, locks=Locks({"seat_height": 0.46}), style=style, wood="ash"))
+    begin(Document(COUPLE[1:]).with_choices(seed=7, locks=Locks({"seat_height": 0.46}), style=style, wood="ash"))
     settle(window)
     window.chair.select("top_rail")
     shoot("maker", 2, View.CHAIR)
@@ -86,12 +85,13 @@ def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
     document = Document(staff(), 2, support=DESK)
     for height, depth in BOARDS:
         sizes = {"seat_height": height, "seat_depth": depth, "seat_width": 0.48}
-        document = document.with_kept(board_name(sizes, Units()), board_chair(**sizes), len(document.shelf) % 2)
+        document = document.with_kept(board_name(sizes, Units()), board_chair(**sizes), len(document.kept_chairs) % 2)
     begin(document)
     window.tasks.rank()
     shoot("group", 1, View.ON_BODY, 2)
-    begin(Document(COUPLE[1:], 0, "implicit", 1, fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose())))
-    window.purposes.setCurrentWidget(window.pose)
+    posed = Document(COUPLE[1:], fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose()))
+    begin(posed.with_choices(generator="implicit", seed=1))
+    window.purpose_tabs.setCurrentWidget(window.pose)
     window.choose_theme(window.dark or not every)
     shoot("pose", 1, View.SITTER)
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from bodyaware_studio.body.rig_fit import rig_slopes
+from bodyaware_studio.body.rig_fit import rig_jacobian
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import ResourceError
 from bodyaware_studio.evaluation.published import MAN
@@ -43,7 +43,7 @@ def test_the_versions_still_describe_the_physics(studio, sizes, discomfort, peak
 
 
 def test_the_shipped_slopes_are_the_present_body_s(studio):
-    fresh = rig_slopes(studio.builder.anatomy, studio.builder.population.control_means.mean(axis=0))
+    fresh = rig_jacobian(studio.builder.anatomy, studio.builder.population.control_means.mean(axis=0))
     assert abs(load_arrays("rig-slopes")["jacobian"] - fresh).max() < 1e-3, "run `train slopes --restart`"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.figure import STANDING_POSE
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.body.skeleton import BodyJoint, both_sides, chain_below
+from bodyaware_studio.body.skeleton import BodyJoint, both_sides, joint_subtree
 from bodyaware_studio.body.skinning import bone_transforms, skin
 from bodyaware_studio.geometry.mesh import diffuse, neighbour_mean, unit, vertex_area_vectors
 from bodyaware_studio.geometry.sections import hull_perimeter, plane_frame, section
@@ -48,8 +48,8 @@ class Anatomy:
         self._bone_weights = model.binding.dense()
 
         x, y, _ = self.standing.T
-        self.arms = self.carried_by(BodyJoint.LEFT_SHOULDER) > 0.5
-        self.feet = np.flatnonzero(self.carried_by(BodyJoint.LEFT_ANKLE) > 0.5)
+        self.arms = self.skin_weight(BodyJoint.LEFT_SHOULDER) > 0.5
+        self.feet = np.flatnonzero(self.skin_weight(BodyJoint.LEFT_ANKLE) > 0.5)
         self.hips = np.flatnonzero(~self.arms & (np.abs(y / self.stature - 0.52) < 0.14))
         midline = np.abs(x) < 0.004
         self.crotch = np.flatnonzero(midline & (y < y[midline].min() + 0.03))
@@ -61,19 +61,19 @@ class Anatomy:
         self.acromion = np.linalg.norm(self.standing - shoulder - [0.0, 0.06, -0.005], axis=1).argmin()
 
         leg = (x > 0) & ~self.arms & (y < self.crotch_height + 0.06)
-        arm = (x > 0) & (self.carried_by(BodyJoint.LEFT_SHOULDER) > 0.3)
+        arm = (x > 0) & (self.skin_weight(BodyJoint.LEFT_SHOULDER) > 0.3)
         self.part_faces = {
             "torso": self.faces_within(~self.arms & (y > self.crotch_height - 0.06) & (y < self._level(0.92))),
             "leg": self.faces_within(leg & (y > self.joints[BodyJoint.LEFT_ANKLE, 1] - 0.02)),
-            "arm": self.faces_within(arm & (self.carried_by(BodyJoint.LEFT_HAND) < 0.1)),
+            "arm": self.faces_within(arm & (self.skin_weight(BodyJoint.LEFT_HAND) < 0.1)),
         }
-        self.rings = self._torso_planes() | self._leg_planes() | self._arm_planes()
-        head = self.faces_within(self.carried_by(BodyJoint.HEAD) > 0.5)
-        self.rings["head_girth"] = self._girth_plane(head, _UP * self._level(0.958), np.array([0.0, 1.0, -0.15]))
+        self.girth_planes = self._torso_planes() | self._leg_planes() | self._arm_planes()
+        head = self.faces_within(self.skin_weight(BodyJoint.HEAD) > 0.5)
+        self.girth_planes["head_girth"] = self._girth_plane(head, _UP * self._level(0.958), np.array([0.0, 1.0, -0.15]))
 
-    def carried_by(self, joint: BodyJoint) -> Array:
+    def skin_weight(self, joint: BodyJoint) -> Array:
         """Return each vertex's total skinning weight on this joint and its descendants, on both sides."""
-        return self._bone_weights[:, both_sides(chain_below(joint))].sum(axis=1)
+        return self._bone_weights[:, both_sides(joint_subtree(joint))].sum(axis=1)
 
     def faces_within(self, vertex_mask: Array) -> Array:
         return self.model.faces[vertex_mask[self.model.faces].all(axis=1)]

@@ -9,15 +9,15 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import RiggedBody
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, MEASUREMENTS, QUANTITIES, Person, Unmet
+from bodyaware_studio.body.measurements import CROSS_SECTIONS, MEASUREMENTS, QUANTITIES, Person, UnmetMeasurement
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
-from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_slopes
+from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_jacobian
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
 from bodyaware_studio.body.tape import Tape, TapeReading
-from bodyaware_studio.body.tuning import gain, slopes, tune
+from bodyaware_studio.body.tuning import gain_matrix, gauss_newton, numeric_jacobian
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.shipped import load_arrays
@@ -67,8 +67,8 @@ class Body:
         return self.mass / self.measured("stature") ** 2
 
     @property
-    def unmet_values(self) -> tuple[Unmet, ...]:
-        return tuple(Unmet(name, self.person.entered[name], self.measured(name)) for name in self.unmet)
+    def unmet_values(self) -> tuple[UnmetMeasurement, ...]:
+        return tuple(UnmetMeasurement(name, self.person.entered[name], self.measured(name)) for name in self.unmet)
 
     @property
     def unmet(self) -> list[str]:
@@ -98,7 +98,7 @@ class BodyBuilder:
         else:  # no survey was fitted with this model's shape coefficients, so the prior is standard normal
             count = self._shaper.control_count
             self._priors, covariance = np.zeros((2, count)), np.eye(count)
-            jacobian = rig_slopes(self.anatomy, np.zeros(count))
+            jacobian = rig_jacobian(self.anatomy, np.zeros(count))
         self._rig = RigFit(self._shaper, self._tape, self.slicer, self._priors.mean(axis=0), covariance, jacobian)
         self._jacobian_rows = dict(zip(QUANTITIES, jacobian, strict=False))  # its later rows are those of the radii
         self._tuning_covariance = _TUNING_SHARE**2 * (covariance + np.diag(self._shaper.local_controls))
@@ -113,10 +113,10 @@ class BodyBuilder:
         controls, residual = self._rig.fit(slices, estimate.values, prior)
         targets = _targets(person, estimate)
         measure, values = partial(self._measure, targets, residual), np.array([*targets.values()])
-        controls = tune(measure, values, controls, *self._linearise(person, targets), _ROUNDS)
+        controls = gauss_newton(measure, values, controls, *self._linearise(person, targets), _ROUNDS)
         return self._body(person, estimate, slices, Tuning(targets, controls, residual))
 
-    def nudged(self, last: Body, person: Person) -> Body:
+    def retune(self, last: Body, person: Person) -> Body:
         """Build the person's body quickly, by one step of tuning from a similar body, whose slices it keeps."""
         estimate = self.population.complete(person)
         targets = _targets(person, estimate)
@@ -134,12 +134,12 @@ class BodyBuilder:
         """Return the Jacobian of the targets in the controls, and the gain matrix that goes with it."""
         for name in targets.keys() - self._jacobian_rows.keys():  # an added measurement's row is not shipped
             measure = partial(self._measure, [name], None)
-            self._jacobian_rows[name] = slopes(measure, self._priors.mean(axis=0))[0]
+            self._jacobian_rows[name] = numeric_jacobian(measure, self._priors.mean(axis=0))[0]
         jacobian = np.array([self._jacobian_rows[name] for name in targets])
         # A millimetre of flesh weighs more on a larger body.
         jacobian[list(targets).index("weight")] *= (targets["weight"] / 78) ** (2 / 3)
         tolerances = np.array([_tolerance(name, value, name in person.entered) for name, value in targets.items()])
-        return jacobian, gain(jacobian, self._tuning_covariance, tolerances)
+        return jacobian, gain_matrix(jacobian, self._tuning_covariance, tolerances)
 
     def _body(self, person: Person, estimate: Estimate, slices: Slices, tuning: Tuning) -> Body:
         reading = self._tape.read(figure := self._shaper.figure(tuning.controls, tuning.residual))

@@ -17,7 +17,7 @@ STANDING_POSE = STANDING.pose()
 
 
 @kernel
-def corrective_amounts(pose: Array) -> tuple[Array, Array]:
+def corrective_weights(pose: Array) -> tuple[Array, Array]:
     """Return the weights of the four correctives, 1 when seated, and their derivatives in the joints' x rotations."""
     weights, derivatives = np.empty(4), np.empty(4)
     for slot in range(4):
@@ -29,7 +29,7 @@ def corrective_amounts(pose: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def corrected(rest: Array, correctives: Array, leftness: Array, weights: Array) -> Array:
+def apply_correctives(rest: Array, correctives: Array, leftness: Array, weights: Array) -> Array:
     """Add the weighted (n, 2, 3) hip and knee correctives to (n, 3) rest points."""
     moved = np.empty((len(rest), 3))
     for i in range(len(rest)):
@@ -55,7 +55,7 @@ class RiggedBody:
     def posed(self, pose: Array) -> tuple[Array, Array]:
         """Return the (n, 3) skin and the (24, 3) joints in a pose."""
         transforms, joints = bone_transforms(self.joints, pose)
-        rest = corrected(self.rest, self.correctives, self.leftness, corrective_amounts(pose)[0])
+        rest = apply_correctives(self.rest, self.correctives, self.leftness, corrective_weights(pose)[0])
         return skin(rest, self.binding, transforms), joints
 
     def mesh(self, pose: Array) -> Mesh:

@@ -90,7 +90,7 @@ ARM_GIRTHS = ("top_of_arm", "biceps", "elbow", "forearm", "wrist")
 GIRTHS = TORSO_GIRTHS + LEG_GIRTHS + ARM_GIRTHS
 
 # These need not be entered, but are estimated and measured so that proportions and cross-sections stay realistic.
-PROPORTIONS = (
+AUXILIARY_QUANTITIES = (
     "waist_height",
     "chest_height",
     "knee_height",
@@ -108,7 +108,7 @@ PROPORTIONS = (
 )
 CROSS_SECTIONS = ("hip_breadth", "hip_depth", "waist_breadth", "waist_depth", "chest_depth")
 # All that the population model estimates, in the order of every vector of measured values. A change needs retraining.
-QUANTITIES = (*CORE_MEASUREMENTS, *PROPORTIONS, *CROSS_SECTIONS)
+QUANTITIES = (*CORE_MEASUREMENTS, *AUXILIARY_QUANTITIES, *CROSS_SECTIONS)
 INDEX = {name: index for index, name in enumerate(QUANTITIES)}
 
 
@@ -143,7 +143,7 @@ class Person:
         return hash((self.name, self.sex, frozenset(self.entered.items())))
 
 
-class Unmet(NamedTuple):
+class UnmetMeasurement(NamedTuple):
     """A measurement that contradicts the others. The values are in metres or kilograms."""
 
     name: str

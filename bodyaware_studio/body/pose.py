@@ -52,18 +52,18 @@ def rotations(pose: Array) -> Array:
     return pose[3:].reshape(POSED_JOINT_COUNT, 3)
 
 
-def number(joint: int, axis: int) -> int:
+def dof_of(joint: int, axis: int) -> int:
     """Return the index in a pose of one component of a joint's rotation."""
     return 3 + 3 * joint + axis
 
 
-def within_limits(pose: Array) -> Array:
+def clamp_to_limits(pose: Array) -> Array:
     limited = np.array(pose, dtype=float)
     rotations(limited)[:] = np.clip(rotations(limited), *JOINT_LIMITS)
     return limited
 
 
-def mirrored(pose: Array) -> Array:
+def mirror_pose(pose: Array) -> Array:
     """Return the pose with left and right exchanged."""
     swapped = rotations(pose)[TWINS[:POSED_JOINT_COUNT]] * _MIRROR_AXES
     return np.concatenate([pose[:3] * [-1, 1, 1], swapped.ravel()])
@@ -71,7 +71,7 @@ def mirrored(pose: Array) -> Array:
 
 def set_both_sides(pose: Array, joint: BodyJoint, rotation: Array | Sequence[float]) -> None:
     """Give a joint this rotation and its twin the mirror image."""
-    (x, y, z), own, twin = rotation, number(joint, 0), number(int(TWINS[joint]), 0)
+    (x, y, z), own, twin = rotation, dof_of(joint, 0), dof_of(int(TWINS[joint]), 0)
     pose[twin], pose[twin + 1], pose[twin + 2] = x, -y, -z
     pose[own], pose[own + 1], pose[own + 2] = x, y, z
 
@@ -109,12 +109,12 @@ class PoseAngles:
         rad = math.radians
         pose = np.zeros(POSE_SIZE)
         pelvis = rad(self.recline + self.slump)
-        pose[number(BodyJoint.PELVIS, 0)] = -pelvis
-        pose[number(BodyJoint.SPINE1, 0)] = 0.65 * rad(self.slump)
-        pose[number(BodyJoint.SPINE2, 0)] = 0.35 * rad(self.slump)
+        pose[dof_of(BodyJoint.PELVIS, 0)] = -pelvis
+        pose[dof_of(BodyJoint.SPINE1, 0)] = 0.65 * rad(self.slump)
+        pose[dof_of(BodyJoint.SPINE2, 0)] = 0.35 * rad(self.slump)
         # A reclining person tips the head forward to keep looking ahead.
-        pose[number(BodyJoint.NECK, 0)] = 0.4 * rad(self.recline)
-        pose[number(BodyJoint.HEAD, 0)] = 0.25 * rad(self.recline)
+        pose[dof_of(BodyJoint.NECK, 0)] = 0.4 * rad(self.recline)
+        pose[dof_of(BodyJoint.HEAD, 0)] = 0.25 * rad(self.recline)
         hip = _compose((2, rad(self.thigh_spread)), (0, pelvis - rad(90 + self.thigh_rise)))
         set_both_sides(pose, BodyJoint.LEFT_HIP, hip)
         set_both_sides(pose, BodyJoint.LEFT_KNEE, (rad(90 + self.thigh_rise - self.shin_forward), 0, 0))
@@ -140,7 +140,7 @@ PRESETS = {
 
 
 @dataclass(frozen=True)
-class PlainAngle:
+class PostureAngle:
     """An angle that can be read from any pose and set on it, leaving the rest of the pose alone."""
 
     degrees: tuple[float, float]  # the range that is offered
@@ -151,7 +151,7 @@ class PlainAngle:
 
     def of(self, pose: Array) -> float:
         """Return the angle in radians, averaged over the pose's two sides."""
-        both = (rotations(pose) + rotations(mirrored(pose))) / 2
+        both = (rotations(pose) + rotations(mirror_pose(pose))) / 2
         total = sum(share * both[joint, self.axis] for joint, share in self.read_from.items())
         return math.radians(self.offset) + float(total)
 
@@ -164,10 +164,10 @@ class PlainAngle:
 
 _PELVIS, _HIP, _KNEE, _ANKLE = BodyJoint.PELVIS, BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE
 _RECLINING = {_PELVIS: -1, _HIP: 1, BodyJoint.NECK: 0.4, BodyJoint.HEAD: 0.25}
-PLAIN_ANGLES = {
-    "Recline": PlainAngle((-15, 50), 0, 0, dict.fromkeys((_PELVIS, *SPINE), -1), _RECLINING),
-    "Knees raised": PlainAngle((-35, 30), 0, -90, {_PELVIS: -1, _HIP: -1}, {_HIP: -1, _KNEE: 1}),
-    "Feet forward": PlainAngle((-13, 55), 0, 0, {_PELVIS: -1, _HIP: -1, _KNEE: -1}, {_KNEE: -1, _ANKLE: 1}),
-    "Arms out": PlainAngle((0, 70), 2, 90, {BodyJoint.LEFT_SHOULDER: 1}, {BodyJoint.LEFT_SHOULDER: 1}),
-    "Elbows bent": PlainAngle((0, 130), 1, 0, {BodyJoint.LEFT_ELBOW: -1}, {BodyJoint.LEFT_ELBOW: -1}),
+POSTURE_ANGLES = {
+    "Recline": PostureAngle((-15, 50), 0, 0, dict.fromkeys((_PELVIS, *SPINE), -1), _RECLINING),
+    "Knees raised": PostureAngle((-35, 30), 0, -90, {_PELVIS: -1, _HIP: -1}, {_HIP: -1, _KNEE: 1}),
+    "Feet forward": PostureAngle((-13, 55), 0, 0, {_PELVIS: -1, _HIP: -1, _KNEE: -1}, {_KNEE: -1, _ANKLE: 1}),
+    "Arms out": PostureAngle((0, 70), 2, 90, {BodyJoint.LEFT_SHOULDER: 1}, {BodyJoint.LEFT_SHOULDER: 1}),
+    "Elbows bent": PostureAngle((0, 130), 1, 0, {BodyJoint.LEFT_ELBOW: -1}, {BodyJoint.LEFT_ELBOW: -1}),
 }

@@ -10,9 +10,9 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, GIRTHS, INDEX, QUANTITIES
 from bodyaware_studio.body.shaper import Shaper
-from bodyaware_studio.body.slices import PARTS, Slicer, Slices, flatten
+from bodyaware_studio.body.slices import BODY_PARTS, Slicer, Slices, flatten_slices
 from bodyaware_studio.body.tape import Tape
-from bodyaware_studio.body.tuning import gain, slopes
+from bodyaware_studio.body.tuning import gain_matrix, numeric_jacobian
 from bodyaware_studio.geometry.mesh import diffuse
 
 SLOPES_RESOURCE = "rig-slopes"
@@ -25,12 +25,12 @@ _BLUR_M = 0.022
 
 def _measure(shaper: Shaper, tape: Tape, slicer: Slicer, controls: Array) -> Array:
     reading = tape.read(shaper.figure(controls))
-    return np.concatenate([reading.values, flatten(slicer.cut(reading.standing))])
+    return np.concatenate([reading.values, flatten_slices(slicer.cut(reading.standing))])
 
 
-def rig_slopes(anatomy: Anatomy, mean: Array) -> Array:
+def rig_jacobian(anatomy: Anatomy, mean: Array) -> Array:
     """Return the Jacobian of the quantities and radii in the controls. It takes a second, so our model's is shipped."""
-    return slopes(partial(_measure, Shaper(anatomy), Tape(anatomy), Slicer(anatomy)), mean)
+    return numeric_jacobian(partial(_measure, Shaper(anatomy), Tape(anatomy), Slicer(anatomy)), mean)
 
 
 class RigFit:
@@ -45,14 +45,14 @@ class RigFit:
         self._mean, self._at_mean, self._jacobian = mean, at_mean[rows], jacobian[rows]
         alignments, self._spread = self._correspondence(tape.stand(shaper.figure(mean)))
         tolerances = np.concatenate([np.full(len(_LENGTHS), _LENGTH_TOLERANCE_M), _RADIUS_TOLERANCE_M / alignments])
-        self._gain = gain(self._jacobian, covariance, tolerances)
+        self._gain = gain_matrix(self._jacobian, covariance, tolerances)
 
     def fit(self, slices: Slices, values: Array, prior: Array) -> tuple[Array, Array]:
         """Return the controls that best give these slices and lengths, and the smooth (n, 3) residual of the skin."""
-        radii = flatten(slices)
+        radii = flatten_slices(slices)
         at_prior = self._at_mean + self._jacobian @ (prior - self._mean)
         controls = prior + self._gain @ (np.concatenate([values[_LENGTHS], radii]) - at_prior)
-        errors = radii - flatten(self._slicer.cut(self._tape.stand(self._shaper.figure(controls))))
+        errors = radii - flatten_slices(self._slicer.cut(self._tape.stand(self._shaper.figure(controls))))
         anatomy = self._shaper.anatomy
         return controls, diffuse(self._spread @ errors, anatomy.neighbours, 3)[:, None] * anatomy.rest_normals
 
@@ -62,7 +62,7 @@ class RigFit:
         mirrored = np.column_stack([np.abs(standing[:, 0]), standing[:, 1:]])
         normals = anatomy.smooth_normals(standing)
         alignments, blocks = [], []
-        for part in PARTS:
+        for part in BODY_PARTS:
             points = self._slicer.points(part, slices, standing).reshape(-1, 3)
             part_vertices = np.unique(anatomy.part_faces[part.name])
             gaps, nearest = KDTree(standing[part_vertices]).query(points)

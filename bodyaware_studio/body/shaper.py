@@ -48,7 +48,7 @@ class Shaper:
         self._thighs = self._legs[(y[self._legs] < anatomy.crotch_height + 0.02) & (np.abs(x[self._legs]) > 0.004)]
         self._thigh_sides = np.sign(x[self._thighs])
 
-    def bending(self) -> Array:
+    def bending_energy(self) -> Array:
         """Return the quadratic form, in the controls, that measures ridges and pleats on the trunk and the limbs."""
         anatomy = self.anatomy
         fleshy = 1 - _rigid_share(anatomy)
@@ -89,7 +89,7 @@ def _correctives(rest: Array, hip_and_knee: Array, legs: Array, lost_shares: Arr
 
 
 def _rigid_share(anatomy: Anatomy) -> Array:
-    head, hands, feet = map(anatomy.carried_by, (BodyJoint.HEAD, BodyJoint.LEFT_HAND, BodyJoint.LEFT_ANKLE))
+    head, hands, feet = map(anatomy.skin_weight, (BodyJoint.HEAD, BodyJoint.LEFT_HAND, BodyJoint.LEFT_ANKLE))
     return head + hands + feet
 
 
@@ -101,11 +101,11 @@ def _swellings(anatomy: Anatomy) -> Array:
     fields = []
     for part, names in (("torso", TORSO_GIRTHS), ("leg", LEG_GIRTHS), ("arm", ARM_GIRTHS)):
         region = arms if part == "arm" else 1 - arms
-        centres = np.array([anatomy.rings[name].centre(anatomy.standing) for name in names])
+        centres = np.array([anatomy.girth_planes[name].centre(anatomy.standing) for name in names])
         for name, centre in zip(names, centres, strict=True):
             nearest = np.sort(np.linalg.norm(centres - centre, axis=1))[1]
             width = _SWELLING_WIDTHS_M.get(name, np.clip(0.8 * nearest, 0.06, 0.12))
-            normal = anatomy.rings[name].frame[2]
+            normal = anatomy.girth_planes[name].frame[2]
             bump = np.exp(-(((mirrored - centre) @ normal / width) ** 2)) * region * (1 - rigid)
             # Skin that faces along the part, as in the crotch and on the shoulders, stays put.
             along = anatomy.normals * np.where(anatomy.standing[:, :1] < 0, [-1, 1, 1], 1) @ normal
@@ -126,7 +126,7 @@ def _shares_lost_to_skinning(anatomy: Anatomy) -> Array:
     shares = []
     hip, knee = (BodyJoint.LEFT_HIP, SEATED_FLEXIONS[0], -1), (BodyJoint.LEFT_KNEE, SEATED_FLEXIONS[2], 1)
     for joint, flexion, outside in (hip, knee):  # `outside` is the sign of z on the outer side of the bend
-        weight = anatomy.carried_by(joint)
+        weight = anatomy.skin_weight(joint)
         kept = np.sqrt(1 - 2 * weight * (1 - weight) * (1 - np.cos(flexion)))
         ahead = anatomy.model.vertices[:, 2] - anatomy.model.joints[joint, 2]
         shares.append((1 / kept - 1) * (0.5 + 0.5 * smoothstep(-0.05, 0.03, outside * ahead)))
@@ -141,8 +141,8 @@ def _seated_flesh(anatomy: Anatomy) -> Array:
     normals = anatomy.smooth_normals(seated)
     _, above, ahead = (seated - joints[BodyJoint.LEFT_HIP]).T
     to_knee = joints[BodyJoint.LEFT_KNEE, 2] - seated[:, 2]
-    thigh = (1 - anatomy.carried_by(BodyJoint.LEFT_KNEE)) * ~anatomy.arms
-    trunk = (1 - anatomy.carried_by(BodyJoint.LEFT_HIP)) * ~anatomy.arms
+    thigh = (1 - anatomy.skin_weight(BodyJoint.LEFT_KNEE)) * ~anatomy.arms
+    trunk = (1 - anatomy.skin_weight(BodyJoint.LEFT_HIP)) * ~anatomy.arms
     low = smoothstep(0.18, -0.02, above) * thigh
     underside, topside = smoothstep(0.3, -0.9, normals[:, 1]), smoothstep(-0.2, 0.8, normals[:, 1])
     moves = (  # the corrective (0 for the hip, 1 for the knee), the direction, and each vertex's amount

@@ -49,7 +49,7 @@ TWINS = np.array([joint.twin for joint in BodyJoint])
 SPINE = (BodyJoint.SPINE1, BodyJoint.SPINE2, BodyJoint.SPINE3)
 
 
-def chain_below(root: BodyJoint) -> list[int]:
+def joint_subtree(root: BodyJoint) -> list[int]:
     """Return a joint and all its descendants."""
     joints = [int(root)]
     for joint in range(root + 1, JOINT_COUNT):

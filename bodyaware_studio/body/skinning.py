@@ -18,7 +18,7 @@ class Binding(NamedTuple):
     weights: Array
 
     @classmethod
-    def strongest(cls, dense: Array) -> "Binding":
+    def from_dense(cls, dense: Array) -> "Binding":
         """Keep each point's four largest of the (n, 24) weights."""
         bones = np.argsort(-dense, axis=1, kind="stable")[:, :BONES_PER_POINT]
         weights = np.take_along_axis(dense, bones, axis=1).astype(float)

@@ -8,7 +8,7 @@ from torch.nn import functional
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX
 from bodyaware_studio.body.population import Estimate
-from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART, BodyPart, Slices
+from bodyaware_studio.body.slices import BODY_PARTS, SLICES_PER_PART, BodyPart, Slices
 
 SLICE_NETWORKS_RESOURCE = "slice-networks"
 _CONTEXT_SIZE = len(CORE_MEASUREMENTS) + 1
@@ -76,7 +76,7 @@ class SliceNetworks(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.parts = [PartNetworks(part) for part in PARTS]
+        self.parts = [PartNetworks(part) for part in BODY_PARTS]
         for networks in self.parts:
             self.add_module(networks.part.name, networks)
         self.register_buffer("context_mean", torch.zeros(_CONTEXT_SIZE))

@@ -31,7 +31,7 @@ class BodyPart:
         return np.column_stack([np.interp(rows, self.primary_rows, one) for one in np.eye(len(self.girths))])
 
 
-PARTS = (
+BODY_PARTS = (
     BodyPart("torso", 60, TORSO_GIRTHS, (0, 10, 24, 29, 33, 49)),
     BodyPart("leg", 30, LEG_GIRTHS, (0, 9, 19, 22, 30, 49)),
     BodyPart("arm", 20, ARM_GIRTHS, (0, 6, 18, 24, 49)),
@@ -67,18 +67,18 @@ class Slicer:
 
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
-        self._weights = {part.name: part.interpolation() for part in PARTS}
+        self._weights = {part.name: part.interpolation() for part in BODY_PARTS}
         self._frames = {}
-        for part in PARTS:
-            normals = self._weights[part.name] @ [anatomy.rings[name].frame[2] for name in part.girths]
+        for part in BODY_PARTS:
+            normals = self._weights[part.name] @ [anatomy.girth_planes[name].frame[2] for name in part.girths]
             self._frames[part.name] = np.array([plane_frame(normal) for normal in normals])
 
     def _anchors(self, part: BodyPart, standing: Array) -> Array:
-        return self._weights[part.name] @ [self._anatomy.rings[name].centre(standing) for name in part.girths]
+        return self._weights[part.name] @ [self._anatomy.girth_planes[name].centre(standing) for name in part.girths]
 
     def cut(self, standing: Array) -> Slices:
         slices = {}
-        for part in PARTS:
+        for part in BODY_PARTS:
             faces, frames = self._anatomy.part_faces[part.name], self._frames[part.name]
             slices[part.name] = _radii(standing, faces, self._anchors(part, standing), frames, part.angles)
         return slices
@@ -96,7 +96,7 @@ class Slicer:
         """Return the paper's mesh: five open tubes, in which each slice is joined to the next."""
         vertices: list[Array] = []
         faces = []
-        for part in PARTS:
+        for part in BODY_PARTS:
             points = self.points(part, slices, standing).reshape(-1, 3)
             here = np.arange(len(points)).reshape(SLICES_PER_PART, -1)
             beside = np.roll(here, -1, axis=1)
@@ -108,5 +108,5 @@ class Slicer:
         return Mesh(np.concatenate(vertices), np.concatenate(faces))
 
 
-def flatten(slices: Slices) -> Array:
-    return np.concatenate([slices[part.name].ravel() for part in PARTS])
+def flatten_slices(slices: Slices) -> Array:
+    return np.concatenate([slices[part.name].ravel() for part in BODY_PARTS])

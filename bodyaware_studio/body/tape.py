@@ -97,7 +97,7 @@ class Tape:
         return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
 
     def _standing_values(self, standing: Array, faces: Array) -> dict[str, float]:
-        anatomy, planes = self._anatomy, self._anatomy.rings
+        anatomy, planes = self._anatomy, self._anatomy.girth_planes
         outlines = {name: plane.outline(standing) for name, plane in planes.items()}
         sizes = {name: hull_perimeter(outline) for name, outline in outlines.items()}
         for name in ("hip", "waist", "chest"):
@@ -131,6 +131,6 @@ class Tape:
             "shoulder_elbow_length": upper_arm + elbow_joint[1] - elbow,
             "shoulder_breadth": 2 * seated[self._deltoid, 0].max(),
             "seated_knee_height": seated[self._knee, 1].max(),
-            "seated_waist_depth": np.ptp(seated[self._anatomy.rings["waist"].vertices, 2]),
+            "seated_waist_depth": np.ptp(seated[self._anatomy.girth_planes["waist"].vertices, 2]),
             "thigh_clearance": seated[self._lap, 1].max() - seat,
         }

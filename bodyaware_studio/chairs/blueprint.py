@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from bodyaware_studio.chairs.materials import SIDE_TO_SIDE, USUAL_WOOD
-from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD, SIDE_TO_SIDE
+from bodyaware_studio.chairs.proportions import DEFAULTS, PROPORTIONS, drafted_ranges
 from bodyaware_studio.chairs.style import Style
 
 if TYPE_CHECKING:
@@ -52,41 +52,41 @@ class Blueprint:
 
     style: Style
     values: Mapping[str, float]  # each proportion of the style, in metres, degrees, shares and counts
-    wood: str = USUAL_WOOD
+    wood: str = DEFAULT_WOOD
     carving: "Carving | None" = None
     seat_grain: str = SIDE_TO_SIDE  # one of `SEAT_GRAINS`; only a plank seat has any
 
     @classmethod
     def of(
-        cls, style: Style, values: Mapping[str, float], wood: str = USUAL_WOOD, held: Collection[str] = ()
+        cls, style: Style, values: Mapping[str, float], wood: str = DEFAULT_WOOD, locked: Collection[str] = ()
     ) -> "Blueprint":
         """Return a valid blueprint, with defaults for missing values. In a conflict, the `locked` values prevail."""
         style = style if style.backed else style._replace(headrest="none")
         limits = drafted_ranges(style)
-        clamped = {name: min(max(values.get(name, USUAL[name]), low), high) for name, (low, high) in limits.items()}
+        clamped = {name: min(max(values.get(name, DEFAULTS[name]), low), high) for name, (low, high) in limits.items()}
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
-            for rule in cls(style, clamped).broken_rules():
-                _satisfy(rule, clamped, style, held)
+            for rule in cls(style, clamped).violated_constraints():
+                _satisfy(rule, clamped, style, locked)
         rounded = {name: PROPORTIONS[name].unit.rounded(value, _KEPT_DECIMALS) for name, value in clamped.items()}
         return cls(style, rounded, wood)
 
     def __getitem__(self, name: str) -> float:
         """Return a proportion's value, or its default if the style does not have it."""
-        return self.values.get(name, USUAL[name])
+        return self.values.get(name, DEFAULTS[name])
 
-    def changed(self, values: Mapping[str, float], held: Collection[str] = ()) -> Self:
-        return replace(self, values=self.of(self.style, {**self.values, **values}, held=held).values)
+    def with_values(self, values: Mapping[str, float], locked: Collection[str] = ()) -> Self:
+        return replace(self, values=self.of(self.style, {**self.values, **values}, locked=locked).values)
 
-    def broken_rules(self) -> list[Constraint]:
+    def violated_constraints(self) -> list[Constraint]:
         rules = [rule for rule in CONSTRAINTS if self.values.keys() >= {rule.larger, *rule.smaller}]
         return [rule for rule in rules if rule.applies(self.style) and rule.shortfall(self.values) > _ROUNDING_M]
 
 
-def _satisfy(rule: Constraint, values: dict[str, float], style: Style, held: Collection[str]) -> None:
+def _satisfy(rule: Constraint, values: dict[str, float], style: Style, locked: Collection[str]) -> None:
     """Change `values` in place until the constraint holds, moving locked values last."""
     # It is better to enlarge a part than to shrink what the sitter feels, but the seat's height is kept if possible.
     order = [*rule.smaller, rule.larger] if rule.larger == "seat_height" else [rule.larger, *rule.smaller]
-    for name in sorted(order, key=held.__contains__):
+    for name in sorted(order, key=locked.__contains__):
         low, high = drafted_ranges(style)[name]
         step = max(rule.shortfall(values), 0) * (1 if name == rule.larger else -1)
         values[name] = min(max(values[name] + step, low), high)

@@ -1,6 +1,6 @@
 """The default and allowed sizes of a board chair, in metres and degrees. Unlike `boards`, this is quick to import."""
 
-USUAL_BOARDS = {
+BOARD_DEFAULTS = {
     "seat_height": 0.45, "seat_depth": 0.42, "seat_width": 0.46, "seat_slope": 3.0, "back_angle": 102.0,
     "back_height": 0.45,
 }  # fmt: skip

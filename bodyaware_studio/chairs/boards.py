@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from bodyaware_studio.chairs.board_sizes import BOARD_RANGES, USUAL_BOARDS
+from bodyaware_studio.chairs.board_sizes import BOARD_DEFAULTS, BOARD_RANGES
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import MEASURED, check_range
@@ -72,7 +72,7 @@ def plain_chair(
 
 def _validate(sizes: Mapping[str, float]) -> dict[str, float]:
     """Return the sizes with their defaults filled in, or raise if one is unknown or out of range."""
-    wanted = USUAL_BOARDS | dict(sizes)
+    wanted = BOARD_DEFAULTS | dict(sizes)
     if wanted["back_height"] == 0:
         del wanted["back_height"], wanted["back_angle"]
     for name, value in wanted.items():

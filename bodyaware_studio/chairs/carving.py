@@ -11,7 +11,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import DOWN
 
-DEEPEST_M = 0.025
+MAX_DEPTH_M = 0.025
 SPACING_M = 0.02  # between control points
 ROWS, COLUMNS = 24, 13
 ABOVE_SEAT_M = 0.07  # anything higher than this above the seat's height is not part of the seat
@@ -41,12 +41,12 @@ class Carving:
 
     @property
     def deepest(self) -> float:
-        return float(self.depth_at(*nodes(self.rear_z, 4)).max())
+        return float(self.depth_at(*control_grid(self.rear_z, 4)).max())
 
     @property
     def tightest_radius(self) -> float:
         """The smallest radius of its hollows, across or along the seat: the largest cutter that can follow them."""
-        depths, step = self.depth_at(*nodes(self.rear_z, 4)), SPACING_M / 4
+        depths, step = self.depth_at(*control_grid(self.rear_z, 4)), SPACING_M / 4
         return step**2 / max(1e-9, *(float(-np.diff(depths, 2, axis).min()) for axis in (0, 1)))
 
     def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
@@ -61,7 +61,7 @@ class Carving:
         return Mesh(2 * mesh.vertices - self.cut(mesh.vertices, shares), mesh.faces)
 
 
-def nodes(rear_z: float, finer: int = 1) -> tuple[Array, Array]:
+def control_grid(rear_z: float, finer: int = 1) -> tuple[Array, Array]:
     """Return the x and the z of the control points, or of a grid that is `finer` times as dense."""
     rows, columns = np.indices(((ROWS - 1) * finer + 1, (COLUMNS - 1) * finer + 1)) * SPACING_M / finer
     return columns, rear_z + rows
@@ -74,14 +74,14 @@ def seat_top(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array
     return np.where(np.isfinite(drops) & (normals[..., 1] > _MIN_NORMAL_Y), ceiling - drops, np.nan)
 
 
-def stock_under(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+def stock_depth(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
     """Return the distance from the seat's top down to its underside, or to a part that is let into it."""
     top = seat_top(bvh, x, z, seat_height)
     drops = bvh.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
     return np.where(np.isfinite(top), np.minimum(drops, 0.2), np.nan)
 
 
-def on_top(mesh: Mesh, bvh: TriangleTree, seat_height: float) -> Array:
+def top_mask(mesh: Mesh, bvh: TriangleTree, seat_height: float) -> Array:
     """Return 1 for each vertex that lies on the seat's top, and otherwise 0."""
     x, y, z = mesh.vertices.T
     # The rays are offset slightly, or they would slip between the faces that meet at a vertex.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt, minimum_filter
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.carving import DEEPEST_M, SPACING_M, Carving, nodes, on_top, stock_under
+from bodyaware_studio.chairs.carving import MAX_DEPTH_M, SPACING_M, Carving, control_grid, stock_depth, top_mask
 from bodyaware_studio.chairs.seat import Seat, find_seat
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -31,8 +31,8 @@ class CarvingBlank:
         if (seat := find_seat(bvh)) is None:
             return None
         rear_z = seat.rear_z if rear_z is None else rear_z
-        thickness = stock_under(bvh, *nodes(rear_z, _SUBDIVISIONS), seat.height)
-        return cls(mesh, seat, rear_z, on_top(mesh, bvh, seat.height), thickness)
+        thickness = stock_depth(bvh, *control_grid(rear_z, _SUBDIVISIONS), seat.height)
+        return cls(mesh, seat, rear_z, top_mask(mesh, bvh, seat.height), thickness)
 
     def cut(self, carving: Carving, offset: tuple[float, float] = (0.0, 0.0)) -> Mesh:
         """Return the mesh with the carving cut into it, shifted sideways and forward by `offset`."""
@@ -41,14 +41,14 @@ class CarvingBlank:
     @property
     def depth_limits(self) -> Array:
         """The greatest depth at each control point: within the material, and sloping gently from the seat's edges."""
-        x, z = nodes(self.rear_z, _SUBDIVISIONS)
+        x, z = control_grid(self.rear_z, _SUBDIVISIONS)
         inside = np.isfinite(self.thickness) & (z > self.rear_z) & (x < self.seat.width / 2)
         from_edge = distance_transform_edt(np.pad(inside, ((1, 1), (0, 1))))[1:-1, :-1] * SPACING_M / _SUBDIVISIONS
-        available = np.where(inside, self.thickness - _FLOOR_M, DEEPEST_M)
+        available = np.where(inside, self.thickness - _FLOOR_M, MAX_DEPTH_M)
         room = minimum_filter(available, 2 * _SUBDIVISIONS + 1, mode="nearest")
-        return np.minimum(room, _STEEPEST * (from_edge - _RIM_M)).clip(0, DEEPEST_M)[::_SUBDIVISIONS, ::_SUBDIVISIONS]
+        return np.minimum(room, _STEEPEST * (from_edge - _RIM_M)).clip(0, MAX_DEPTH_M)[::_SUBDIVISIONS, ::_SUBDIVISIONS]
 
     def spare_thickness(self, carving: Carving) -> float:
         """Return how much thinner the seat could be and still take this carving."""
-        depths = carving.depth_at(*nodes(self.rear_z, _SUBDIVISIONS))
+        depths = carving.depth_at(*control_grid(self.rear_z, _SUBDIVISIONS))
         return float(np.nanmin((self.thickness - _FLOOR_M - depths)[depths > 1e-3], initial=np.inf))

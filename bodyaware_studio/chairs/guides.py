@@ -17,7 +17,7 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import Style
 
-TRAITS = tuple(name for name, member in vars(Style).items() if isinstance(member, property))
+STYLE_FLAGS = tuple(name for name, member in vars(Style).items() if isinstance(member, property))
 SIT_BONES_M = 0.135  # ahead of the back
 ROLL_LENGTH_M = 0.10
 BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
@@ -129,8 +129,8 @@ class Guides:
 
 
 def guides_of(blueprint: Blueprint) -> Guides:
-    flags = {name: float(getattr(blueprint.style, name)) for name in TRAITS}
-    guides = lay_out({name: blueprint[name] for name in PROPORTIONS}, flags, np)
+    flags = {name: float(getattr(blueprint.style, name)) for name in STYLE_FLAGS}
+    guides = compute_guides({name: blueprint[name] for name in PROPORTIONS}, flags, np)
     return Guides(_as_floats(guides.seat), _as_floats(guides.back), _as_floats(guides.arm))
 
 
@@ -138,7 +138,7 @@ def _as_floats(guide: _Guide) -> _Guide:
     return replace(guide, **{name: np.asarray(value).item() for name, value in vars(guide).items()})
 
 
-def lay_out(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) -> Guides:
+def compute_guides(size: Mapping[str, Numbers], has: Mapping[str, Numbers], xp: Any) -> Guides:
     """Compute the guides from every proportion and flag: floats with `xp` numpy, or (batch, 1) tensors with torch."""
     depth, half, leg = size["seat_depth"], size["seat_width"] / 2, size["leg_size"]
     post_width = leg + has["stick"] * (size["post_size"] - leg)

@@ -61,13 +61,13 @@ def tolerance(name: str) -> float:
     return _TOLERANCES[PROPORTIONS[name].unit] if name in MEASURED else 0.01 / PROPORTIONS[name].unit.scale
 
 
-def lockable(name: str, value: float) -> float:
+def round_for_lock(name: str, value: float) -> float:
     """Return the value rounded as a maker would write it, and clamped to the range of a lock."""
     low, high = LOCK_RANGES[name]
     return min(max(PROPORTIONS[name].unit.rounded(value), low), high)
 
 
-def complaints(unmet: Mapping[str, float | None]) -> list[str]:
+def describe_unmet(unmet: Mapping[str, float | None]) -> list[str]:
     """Return a sentence for each lock that cannot be met."""
 
     def cause(name: str, value: float | None) -> str:

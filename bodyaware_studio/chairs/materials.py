@@ -55,7 +55,7 @@ WOODS = {
         _wood("white-pine", 392, 59, 8_500, 6.2, 2.1),
     )
 }
-USUAL_WOOD = "white-oak"
+DEFAULT_WOOD = "white-oak"
 # Which way the grain of a plank seat runs. Where wood would split either way, the seat is stacked from plywood.
 SIDE_TO_SIDE, FRONT_TO_BACK, STACKED_PLYWOOD = SEAT_GRAINS = ("side-to-side", "front-to-back", "plywood")
 # Cross-banded veneers, pressed over a form or flat, are taken to be as strong as birch plywood.

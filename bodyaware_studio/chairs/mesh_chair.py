@@ -8,7 +8,7 @@ import numpy as np
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.chair import Chair, NamedMeshes, Prepare
-from bodyaware_studio.chairs.locks import lockable
+from bodyaware_studio.chairs.locks import round_for_lock
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
 from bodyaware_studio.chairs.stretching import stretch_mesh
@@ -42,7 +42,7 @@ class MeshChair(Chair):
         self, values: Mapping[str, float], locked: Mapping[str, float], prepare: Prepare | None = None
     ) -> Chair:
         """Stretch the mesh until it measures these values and the locked ones."""
-        wanted = {name: lockable(name, value) for name, value in values.items()} | dict(locked)
+        wanted = {name: round_for_lock(name, value) for name, value in values.items()} | dict(locked)
         best = solve_sizes(self, wanted, _stretch, _STEPS, prepare) if wanted else None
         return best.chair if best else self
 

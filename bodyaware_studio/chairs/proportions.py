@@ -131,16 +131,16 @@ PROPORTIONS = {
                               lambda s: _if(s.armed and not s.framed, 16, 40)),
 }
 # fmt: on
-USUAL = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
 # The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 ANGLES = ("seat_slope", "back_angle")  # the measured dimensions that are in degrees
 # The proportions that affect how a chair feels to sit in.
-FELT = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
+ERGONOMIC = (*MEASURED, "seat_cup", "seat_dish", "seat_roll", "back_cup", "back_lumbar", "lumbar_height")
 # The sizes that make a chair fit, whatever its back and its arms look like.
 FIT_SIZES = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle")
 # Conditioning moves these freely. The back's height matters little to comfort, and much to a seed's look.
-FITTED = (*(name for name in FELT if name != "back_height"), "arm_reach", "foot_rail_drop")
+FITTED = (*(name for name in ERGONOMIC if name != "back_height"), "arm_reach", "foot_rail_drop")
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh, unit
-from bodyaware_studio.geometry.rounded_box import stitch
+from bodyaware_studio.geometry.rounded_box import triangulate_grid
 
 SIDEWAYS, UPWARD, FORWARD = np.eye(3)
 _SIDES = 16
@@ -31,7 +31,7 @@ def square_to(axis: Array, wanted: Array | Sequence[float]) -> Array:
     return unit(wanted - axis * (axis * wanted).sum(axis=-1, keepdims=True))
 
 
-def bent(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
+def bent_path(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
     """Return (n, 3) points along a polyline with rounded corners. An arc shrinks where its runs are too short."""
     points = np.array(corners, float)
     runs = np.diff(points, axis=0)
@@ -60,7 +60,7 @@ def _faces(rings: int) -> Array:
         np.column_stack([loops[ring, :-1], loops[ring, 1:], np.full(_SIDES, grid.size + end)])
         for end, ring in enumerate((0, -1))
     )
-    return np.concatenate([stitch(loops)[:, ::-1], first[:, ::-1], last])
+    return np.concatenate([triangulate_grid(loops)[:, ::-1], first[:, ::-1], last])
 
 
 @dataclass(frozen=True, eq=False)

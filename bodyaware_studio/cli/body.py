@@ -9,7 +9,7 @@ from bodyaware_studio.cli.failures import Failure
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Printer, TableColumn, name_column
 from bodyaware_studio.io.meshes.formats import write_mesh
-from bodyaware_studio.reporting.records import body_record, unbuilt_record
+from bodyaware_studio.reporting.records import body_record, failed_body_record
 from bodyaware_studio.reporting.units import Units
 
 _SHOWN = {
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
         report_unmet(arguments.people, body)
         if isinstance(body, Failure):
             body.report(arguments.people, person.name)
-            printer.print(unbuilt_record(person, body.reason) | ({"files": {}} if folder else {}))
+            printer.print(failed_body_record(person, body.reason) | ({"files": {}} if folder else {}))
             continue
         record = body_record(body, seconds)
         if folder:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bodyaware_studio.chairs.board_chairs import board_chair
+from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.design_options import proportions_of
 from bodyaware_studio.io.chairs.importer import read_chair

@@ -10,7 +10,7 @@ from pathlib import Path
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import Locks, complaints
+from bodyaware_studio.chairs.locks import Locks, describe_unmet
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, people_of, report_unmet
 from bodyaware_studio.cli.design_options import request_of
@@ -28,9 +28,9 @@ from bodyaware_studio.design.safe_ranges import safe_ranges
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.reporting.records import Record, as_shown, measuring_record
+from bodyaware_studio.reporting.records import Record, in_display_units, measuring_record
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
+from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_fitted
 from bodyaware_studio.scoring.support import Support
 
 _log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ _NOT_MADE = "the chair could not be made"
 
 def _ranges(result: Assessment, locks: Locks) -> Record:
     found = safe_ranges(result.chair, locks, result.body.mass)
-    return {name: span and [as_shown(name, end) for end in span] for name, span in found.items()}
+    return {name: span and [in_display_units(name, end) for end in span] for name, span in found.items()}
 
 
 def _seating(
@@ -59,7 +59,7 @@ def _seating(
         extra["carved_mm"] = round(1000 * made.carving.deepest, 1) if made.carving else 0.0
     if design.locks.values:
         extra["unmet_locks"] = list(unmet := design.locks.unmet(made.sizes(result.seat)))
-        for complaint in complaints(unmet) if variant == "refined" else ():
+        for complaint in describe_unmet(unmet) if variant == "refined" else ():
             _log.warning("Seed %d: %s", design.seed, complaint)
     return Seating(title, title, result, extra)
 
@@ -69,7 +69,7 @@ def _explain(seatings: Sequence[Seating], units: Units) -> None:
     for before, seating in zip([seatings[0], *seatings], seatings, strict=False):
         start = seatings[0] if seating.extra["variant"] in VARIANTS else before
         if seating is not start and isinstance(start.result, Assessment) and isinstance(seating.result, Assessment):
-            words = [what_was_fitted(start.result, seating.result, units), floor_or_table(seating.result, units)]
+            words = [what_was_fitted(start.result, seating.result, units), table_conflict(seating.result, units)]
             seating.extra["fitted"] = " ".join(filter(None, words))
 
 
@@ -138,7 +138,7 @@ class _DesignJob:
 
     def draw_sets(self, path: Path) -> None:
         """Draw the last variant of each of the first few seeds."""
-        from bodyaware_studio.reporting.rendering.sheets import contact_sheet, set_picture, write_picture
+        from bodyaware_studio.reporting.rendering.pictures import contact_sheet, set_picture, write_picture
 
         tiles = [
             (set_picture(result.household()), f"{self._request.design.generator} {seed}")

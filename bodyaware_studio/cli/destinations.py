@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bodyaware_studio.errors import ExportError, InputError
-from bodyaware_studio.io.atomic import make_folder, obstacle_to_replacing, real_path
+from bodyaware_studio.io.atomic import make_folder, real_path, reason_not_to_replace
 from bodyaware_studio.reporting.exports.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
 
 _PICTURES = ("png", "jpg", "jpeg")
@@ -60,7 +60,7 @@ def _obstacle(path: Path, out: Path | None) -> str:
         return "it is a folder; name a file"
     if not will_be_folder(path.parent):
         return f"there is no folder {path.parent}"
-    if obstacle := obstacle_to_replacing(path):
+    if obstacle := reason_not_to_replace(path):
         return obstacle
     if real_path(path.parent) == out and path.name.lower().endswith(tuple(OUT_FOLDER_ENDINGS.values())):
         return "such names in the --out folder are kept for the exports"

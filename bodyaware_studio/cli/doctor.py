@@ -7,7 +7,8 @@ from importlib.metadata import PackageNotFoundError, version
 from bodyaware_studio import __version__
 from bodyaware_studio.errors import ResourceError
 from bodyaware_studio.networks import available_devices
-from bodyaware_studio.shipped import SHIPPED, load_arrays, resource_folder
+from bodyaware_studio.shipped import load_arrays, resource_folder
+from bodyaware_studio.training.recipes import SHIPPED
 from bodyaware_studio.ui.graphics_check import GraphicsCheck
 
 _PACKAGES = ("torch", "numpy", "numba", "trimesh", "manifold3d", "PySide6-Essentials", "pyvista", "vtk", "smplx")

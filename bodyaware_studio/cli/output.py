@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from bodyaware_studio.reporting.records import Record
-from bodyaware_studio.text import on_one_line
+from bodyaware_studio.text import single_line
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class TableColumn:
             text = self.title if record is None else format(self.read(record), self.form)
         except KeyError:
             text = ""
-        text = on_one_line(text)
+        text = single_line(text)
         padding = " " * (width - cell_len(text))  # A Chinese character takes two columns, and an accent none.
         return padding + text if self.form else text + padding
 

@@ -38,8 +38,8 @@ from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
-from bodyaware_studio.reporting.records import Record, check_finite, group_record, unsolved_record
-from bodyaware_studio.reporting.wording.groups import range_in_words
+from bodyaware_studio.reporting.records import Record, check_finite, failed_sit_record, group_record
+from bodyaware_studio.reporting.wording.groups import describe_size_range
 from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
@@ -141,7 +141,7 @@ def _print_group(
         why = f" ({each.commonest_misfit})" if each.commonest_misfit else ""
         score = f"mean discomfort {each.mean_discomfort:.2f}" if each.seated else "no one can sit"
         print(f"    {shown[each.chair]}: {score}; fits {each.fit_share:.0%}{why}")
-    print(*(range_in_words(each, units) for each in sizes), sep="\n", flush=True)
+    print(*(describe_size_range(each, units) for each in sizes), sep="\n", flush=True)
 
 
 def _run_reference_solver(arguments: Namespace, people: list[Person], columns: list[TableColumn]) -> None:
@@ -181,7 +181,7 @@ def _run_reference_solver(arguments: Namespace, people: list[Person], columns: l
             solved = body if isinstance(body, Failure) else attempt(SIT_FAILED, solve, person, name, ready, grid)
             if isinstance(solved, Failure):
                 solved.report(person.name, name)
-                solved = unsolved_record(person, name, solved.reason, unmet_names(body)), {}
+                solved = failed_sit_record(person, name, solved.reason, unmet_names(body)), {}
             record, meshes = solved
             if folder:
                 writers = {kind: partial(write_mesh, mesh=mesh) for kind, mesh in meshes.items()}

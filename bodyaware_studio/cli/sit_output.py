@@ -24,18 +24,18 @@ from bodyaware_studio.reporting.exports.writer import export, obstacle
 from bodyaware_studio.reporting.records import (
     Record,
     check_finite,
+    failed_sit_record,
     ribs_record,
     sit_record,
-    unsolved_record,
     write_contact,
 )
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import legs_warning
-from bodyaware_studio.reporting.wording.ribs import ribs_in_words
-from bodyaware_studio.reporting.wording.structure import export_warning, mend
+from bodyaware_studio.reporting.wording.ribs import describe_ribs
+from bodyaware_studio.reporting.wording.structure import export_warning, structural_advice
 
 if TYPE_CHECKING:
-    from bodyaware_studio.reporting.rendering.sheets import Tile
+    from bodyaware_studio.reporting.rendering.pictures import Tile
 
 _log = logging.getLogger(__name__)
 _MOST_TILES = 120
@@ -130,7 +130,7 @@ class SitOutput:
     def finish(self) -> None:
         if not self._sheet:
             return
-        from bodyaware_studio.reporting.rendering.sheets import contact_sheet, write_picture
+        from bodyaware_studio.reporting.rendering.pictures import contact_sheet, write_picture
 
         if self._tiles:
             write_picture(self._sheet, contact_sheet(self._tiles, 10))
@@ -172,7 +172,7 @@ class SitReporter:
         if isinstance(record, Failure):
             record.report(person.name, seating.title)
             seating = replace(seating, result=record)
-            record = unsolved_record(person, seating.title, record.reason, unmet_names(body))
+            record = failed_sit_record(person, seating.title, record.reason, unmet_names(body))
         elif isinstance(result, Assessment) and (result.chair.construction or "generator" in seating.extra):
             _warn_if_unsound(result, seating.title, self._units)  # for an imported mesh, the table's row says enough
         return seating, record | seating.extra
@@ -181,7 +181,7 @@ class SitReporter:
         record = sit_record(result, title)
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
-        if any(EXPORTS[kind].of_ribs for kind in self._arguments.export):
+        if any(EXPORTS[kind].uses_ribs for kind in self._arguments.export):
             record |= self._ribs(result, title)
         check_finite(record)
         if result.pose_note:
@@ -195,7 +195,7 @@ class SitReporter:
             return {}
         if ribbed.warning:
             _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
-        return {"cnc": ribs_record(ribbed) | {"summary": ribs_in_words(ribbed, self._units)}}
+        return {"cnc": ribs_record(ribbed) | {"summary": describe_ribs(ribbed, self._units)}}
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
@@ -249,11 +249,13 @@ class SitReporter:
 
 def _warn_if_unsound(result: Assessment, title: str, units: Units) -> None:
     if warning := export_warning(result):
-        _log.warning("%s, %s: %s", result.body.person.name, title, f"{warning} {mend(result, units)}".strip())
+        _log.warning(
+            "%s, %s: %s", result.body.person.name, title, f"{warning} {structural_advice(result, units)}".strip()
+        )
 
 
 def _tile(result: Assessment, title: str) -> "Tile | None":
-    from bodyaware_studio.reporting.rendering.sheets import sit_tile
+    from bodyaware_studio.reporting.rendering.pictures import sit_tile
 
     if isinstance(tile := attempt("it could not be drawn on the sheet", sit_tile, result, title), Failure):
         tile.report(result.body.person.name, title)

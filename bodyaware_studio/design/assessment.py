@@ -13,20 +13,20 @@ from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.scoring.advice import footrest_under
+from bodyaware_studio.scoring.advice import suggested_footrest
 from bodyaware_studio.scoring.fit_rules import FitRule, fit_rules
-from bodyaware_studio.scoring.mat import Mat, dented, pressure_mats
+from bodyaware_studio.scoring.mat import PressureMat, indent_skin, pressure_mats
 from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
 from bodyaware_studio.scoring.paper_loss import pressures_at_rest
-from bodyaware_studio.scoring.pose_loss import pose_loss_cm, what_was_not_allowed
+from bodyaware_studio.scoring.pose_loss import describe_pose_deviation, pose_loss_cm
 from bodyaware_studio.scoring.scores import Scores, sit_and_score
 from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.scene import Scene, SupportKind, WarmStart
-from bodyaware_studio.simulation.sit import Obstacle, Sit
+from bodyaware_studio.simulation.sit import Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 _FOOTREST_STEP_M = 0.015
 
@@ -77,10 +77,10 @@ class Assessment:
     @cached_property
     def seated_body(self) -> Mesh | None:
         rest = self.sit.rest
-        return dented(self.body.figure.mesh(rest.pose), rest.loads) if rest else None
+        return indent_skin(self.body.figure.mesh(rest.pose), rest.loads) if rest else None
 
     @cached_property
-    def mats(self) -> tuple[Mat, Mat] | None:
+    def mats(self) -> tuple[PressureMat, PressureMat] | None:
         """The pressure maps of the seat and the back."""
         return pressure_mats(self.sit.rest.loads, self.scene.seat) if self.sit.rest and self.scene else None
 
@@ -137,18 +137,18 @@ class Assessment:
         if self.sit.rest is None:
             return None
         loads = self.sit.rest.loads
-        on_chair = loads.things <= SupportKind.CUSHION
+        on_chair = loads.support_kinds <= SupportKind.CUSHION
         return loads.positions[on_chair], -loads.forces[on_chair]
 
     @property
     def fit(self) -> tuple[FitRule, ...]:
-        return fit_rules(self.body, self.scene, USES[self.support.use].customs) if self.scene else ()
+        return fit_rules(self.body, self.scene, USES[self.support.use].size_rules) if self.scene else ()
 
     @property
     def pose_note(self) -> str:
         """A phrase on how the chair prevents the requested pose, or an empty string."""
         rest, asked = self.sit.rest, self.support.pose
-        return what_was_not_allowed(self.body.figure.joints, rest.pose, asked) if rest and asked else ""
+        return describe_pose_deviation(self.body.figure.joints, rest.pose, asked) if rest and asked else ""
 
     def pose_error_cm(self, target: Array) -> float | None:
         return pose_loss_cm(self.body.figure.joints, self.sit.rest.pose, target) if self.sit.rest else None
@@ -163,11 +163,11 @@ def with_advised_footrest(support: Support, body: Body, chair: PreparedChair) ->
     if support.footrest != "auto" or chair.seat is None:
         return support
     scene = Scene.of(chair, support.surface, support.cushion, support.shoe, 0.0, None)
-    return replace(support, footrest=min(footrest_under(body, scene), HIGHEST_FOOTREST_M))
+    return replace(support, footrest=min(suggested_footrest(body, scene), HIGHEST_FOOTREST_M))
 
 
 def assess(
-    sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm: WarmStart | None = None
+    sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm_start: WarmStart | None = None
 ) -> Assessment:
     """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height."""
     started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
@@ -175,9 +175,9 @@ def assess(
     def with_footrest(height: float) -> Assessment:
         used = replace(support, footrest=height)
         if prepared.seat is None:
-            return Assessment(sitter.body, chair, prepared, used, None, Sit.stopped(Obstacle.NO_SEAT), None)
+            return Assessment(sitter.body, chair, prepared, used, None, Sit.failed(SitFailure.NO_SEAT), None)
         scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, height, support.table_height)
-        scene = replace(scene, warm=warm)
+        scene = replace(scene, warm_start=warm_start)
         return Assessment(
             sitter.body, chair, prepared, used, scene, *sit_and_score(sitter, scene, postures, use.rising)
         )
@@ -207,4 +207,4 @@ def describe_failures(strength: StrengthCheck | None, tipping: TippingCheck | No
         )
     if tipping and not tipping.passes:
         faults.append(f"it tips {tipping.worst_case}")
-    return f"FAILS the calculated checks: {listed(faults)}." if faults else ""
+    return f"FAILS the calculated checks: {join_and(faults)}." if faults else ""

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter, map_coordinates
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving, nodes
+from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving, control_grid
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
@@ -18,8 +18,8 @@ from bodyaware_studio.design.assessment import Assessment, postures_of, with_adv
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.scoring.mat import CELL_M, Mat, pressure_mats
-from bodyaware_studio.scoring.pressure import summarise
+from bodyaware_studio.scoring.mat import CELL_M, PressureMat, pressure_mats
+from bodyaware_studio.scoring.pressure import summarise_pressure
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import SEAT
@@ -40,13 +40,13 @@ _LEAST_GAIN = 0.03  # the share by which the peak must fall, or the seat is left
 class CarvingProgress:
     """An intermediate carving with its pressure map, which the window shows during the search."""
 
-    mat: Mat
+    mat: PressureMat
     carving: Carving
 
 
 def _pressures(
     blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
-) -> list[tuple[float, Mat]] | None:
+) -> list[tuple[float, PressureMat]] | None:
     """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
     found, seat = [], None
     for offset in OFFSETS_M:
@@ -58,13 +58,13 @@ def _pressures(
         scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height)
         if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
             return None
-        found.append((summarise(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
+        found.append((summarise_pressure(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
     return found
 
 
-def _at_control_points(mat: Mat, rear_z: float, offset: tuple[float, float]) -> Array:
+def _at_control_points(mat: PressureMat, rear_z: float, offset: tuple[float, float]) -> Array:
     """Return the higher of the left and right pressures over each control point."""
-    x, z = nodes(rear_z)
+    x, z = control_grid(rear_z)
     rows = (z + offset[1] - mat.points[0, 0, 2]) / (CELL_M * mat.normal[1])
     sides = [(side * x + offset[0] - mat.points[0, 0, 0]) / CELL_M for side in (1, -1)]
     return np.asarray(np.max([map_coordinates(mat.kpa, [rows, columns], order=1) for columns in sides], axis=0))

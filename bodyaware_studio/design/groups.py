@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bodyaware_studio.body.measurements import INDEX, Person, Unmet
+from bodyaware_studio.body.measurements import INDEX, Person, UnmetMeasurement
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.design.assessment import Assessment, assess
@@ -30,7 +30,7 @@ class SitSummary:
     discomfort: float | None  # None if they cannot sit
     note: str  # the reason that they cannot sit, or else the checks and fit rules that the chair fails
     warning: str = ""  # the check of strength or tipping that the chair fails under them, in full
-    unmet: tuple[Unmet, ...] = ()
+    unmet: tuple[UnmetMeasurement, ...] = ()
 
     @classmethod
     def of(cls, result: Assessment) -> "SitSummary":

@@ -12,7 +12,7 @@ from torch import Tensor
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import Locks, complaints
+from bodyaware_studio.chairs.locks import Locks, describe_unmet
 from bodyaware_studio.cores import usable_cores
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.design.progress import Progress
@@ -38,7 +38,7 @@ class Refined:
 
     @property
     def complaints(self) -> list[str]:
-        return complaints(self.unmet_locks)
+        return describe_unmet(self.unmet_locks)
 
 
 class _Candidate(NamedTuple):

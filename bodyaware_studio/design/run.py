@@ -9,7 +9,7 @@ from torch import Tensor
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import Locks, complaints
+from bodyaware_studio.chairs.locks import Locks, describe_unmet
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import carve
@@ -48,7 +48,7 @@ class Result:
 
     def complaints(self, variant: str | None = None, person: Person | None = None) -> list[str]:
         """Return a sentence for each lock that the chair does not meet."""
-        return complaints(self.studio.unmet_locks(self.chair(variant, person), self.request.design.locks))
+        return describe_unmet(self.studio.unmet_locks(self.chair(variant, person), self.request.design.locks))
 
     def serves_everyone(self, variant: str, person: Person) -> bool:
         """Whether this person's chair is also the others', so that its files need to be written only once."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import STRUCTURAL, Locks, lockable
+from bodyaware_studio.chairs.locks import STRUCTURAL, Locks, round_for_lock
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.progress import Progress
@@ -64,7 +64,7 @@ def matching_set(
     )
     # A stool has no back to take up the difference, so its arms' height shows.
     own = {*UNSEEN, *STRUCTURAL, "back_height"} - (set() if "back_height" in visible else {"arm_height"})
-    locks = {name: lockable(name, value) for name, value in visible.items() if name not in own}
+    locks = {name: round_for_lock(name, value) for name, value in visible.items() if name not in own}
     style = load_generator(design.generator).style_of(codes[:1])._asdict()
     shared = replace(design, style=style, locks=Locks(locks | design.locks.values))
     chairs = []
@@ -80,7 +80,7 @@ def refined_set(studio: Studio, made: MatchingSet, progress: Progress | None = N
     for person, chair in zip(made.people, made.chairs, strict=True):
         # The common overall height will set the back's height again, so the search must not rely on moving it.
         back = studio.sizes(chair).get("back_height")
-        locks = Locks({"back_height": lockable("back_height", back)} | made.design.locks.values if back else {})
+        locks = Locks({"back_height": round_for_lock("back_height", back)} | made.design.locks.values if back else {})
         code = studio.code(made.design, person, support)
         chairs.append(refine(studio, made.design, [person], code, support, locks, progress).chair)
 

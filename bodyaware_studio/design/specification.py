@@ -8,7 +8,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.chairs.materials import USUAL_WOOD, WOODS
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
 from bodyaware_studio.design.aims import AIMS
 from bodyaware_studio.errors import InputError
@@ -30,7 +30,7 @@ class DesignChoices:
     pose: tuple[float, ...] | None = None  # if given, the chair is conditioned on this pose
     style: dict[str, str] = field(default_factory=dict, hash=False)
     locks: Locks = field(default_factory=Locks)
-    wood: str = USUAL_WOOD
+    wood: str = DEFAULT_WOOD
     blend_with: int = 0  # another seed
     blend: float = 0.0  # the share of the way towards that seed
     aim: str = AIMS[0]

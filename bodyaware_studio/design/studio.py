@@ -27,7 +27,7 @@ from bodyaware_studio.generators.conditioning import (
     condition_features,
     locked_sizes,
     pose_condition,
-    symmetric,
+    symmetrise,
     use_condition,
 )
 from bodyaware_studio.generators.loading import load_generator, load_warp
@@ -134,13 +134,13 @@ class Studio:
         generator = load_generator(design.generator)
         code = generator.code(design.seed, design.style)
         if design.blend:
-            code = generator.blended(code, generator.code(design.blend_with, design.style), design.blend)
+            code = generator.interpolate(code, generator.code(design.blend_with, design.style), design.blend)
         if design.back_from is None:
             return code
         other = generator.code(design.back_from)
         back = {"back": generator.style_of(other).back} | design.style
-        restyled = generator.restyled(code, back) if styles_with(generator.styles, back) else code
-        return generator.with_back_of(restyled, other)
+        with_style = generator.with_style(code, back) if styles_with(generator.styles, back) else code
+        return generator.with_back_of(with_style, other)
 
     def variant_code(self, name: str, design: Design, body: Body, support: Support) -> Tensor:
         """Return the latent code of one of the `VARIANTS`."""
@@ -155,7 +155,7 @@ class Studio:
         locked = locked_sizes(design.locks).expand(len(bodies), -1)
         kind: Condition
         if design.target is not None:
-            poses = np.tile(symmetric(design.target), (len(bodies), 1))
+            poses = np.tile(symmetrise(design.target), (len(bodies), 1))
             shapes, joints = (
                 np.array([each.shape_vector for each in bodies]),
                 np.array([each.figure.joints for each in bodies]),
@@ -164,21 +164,21 @@ class Studio:
         elif design.aim == "paper":
             kind, condition = "paper", use_condition(condition_features(bodies, Support()), locked)
         else:
-            needs = {
+            default_style = {
                 slot: choice
-                for slot, choice in USES[support.use].needs.items()
+                for slot, choice in USES[support.use].default_style.items()
                 if slot not in design.style
                 and "none" in generator.slots.get(slot, ())
                 and styles_with(generator.styles, design.style | {slot: choice})
             }
-            codes = generator.equipped(seeded, needs)
+            codes = generator.with_needs(seeded, default_style)
             kind, condition = "shape", use_condition(condition_features(bodies, support), locked)
 
         def warp(device: str) -> Tensor:
             network = load_warp(design.generator, kind, device)
             return network(codes.to(device), condition.to(device)).cpu()
 
-        return generator.blended(seeded, self._on_device(warp), design.strength)
+        return generator.interpolate(seeded, self._on_device(warp), design.strength)
 
     def build(self, design: Design, code: Tensor, people: Sequence[Person], support: Support | None = None) -> Chair:
         """Return a code's chair with the design's locks and wood, sized for the heaviest of these people."""

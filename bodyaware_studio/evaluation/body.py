@@ -9,10 +9,10 @@ import numpy as np
 import torch
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person
+from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, CROSS_SECTIONS, INDEX, QUANTITIES, SEXES, Person
 from bodyaware_studio.body.population import Estimate
 from bodyaware_studio.body.slice_networks import circles, context_of
-from bodyaware_studio.body.slices import PARTS, flatten
+from bodyaware_studio.body.slices import BODY_PARTS, flatten_slices
 from bodyaware_studio.evaluation.samples import shared_studio
 from bodyaware_studio.evaluation.tables import batches, print_table
 from bodyaware_studio.training.body_stages import split_radii
@@ -20,8 +20,8 @@ from bodyaware_studio.training.fit_bodies import FittedBodies, fit_bodies
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS, TAILORS_SEVEN, Survey, read_ansur, read_nhanes
 from bodyaware_studio.training.workers import Workers, with_progress
 
-_SURVEYED = tuple(name for name in MEASUREMENTS if name in ANSUR_COLUMNS or name == "torso_length")
-_SEATED = [name for name, each in MEASUREMENTS.items() if each.group == "Seated"]
+_SURVEYED = tuple(name for name in CORE_MEASUREMENTS if name in ANSUR_COLUMNS or name == "torso_length")
+_SEATED = [name for name, each in CORE_MEASUREMENTS.items() if each.group == "Seated"]
 _METHODS = ("Circles", "Mean slices of the sex, scaled", "Networks, interpolated", "After the CNN")
 _BASELINE_BODIES = 480
 _SLIDER_PEOPLE, _SLIDER_STEPS = 5, 11
@@ -81,7 +81,7 @@ def _estimates(people: Survey) -> Array:
 
 def _print_slices(held_out: FittedBodies, from_fitted: _Slices, in_use: _Slices) -> None:
     given, rows = (from_fitted, in_use), []
-    for place, (part, true) in enumerate(zip(PARTS, split_radii(torch.tensor(held_out.radii)), strict=True)):
+    for place, (part, true) in enumerate(zip(BODY_PARTS, split_radii(torch.tensor(held_out.radii)), strict=True)):
         for title, chosen, ours in (("primary", list(part.primary_rows), 2), ("all 50", slice(None), 3)):
             errors = [[_error_mm(each[name][place][:, chosen], true[:, chosen]) for name in _METHODS] for each in given]
             leads = [each[1] - each[ours] for each in errors]
@@ -92,7 +92,7 @@ def _print_slices(held_out: FittedBodies, from_fitted: _Slices, in_use: _Slices)
 
 def _print_sections(people: Survey, others: Survey, methods: _Slices) -> None:
     """Print the errors in breadths and depths, which the networks never see. A regression shows what is attainable."""
-    torso = PARTS[0]
+    torso = BODY_PARTS[0]
     turns = 2 * np.pi * np.arange(torso.angles) / torso.angles
 
     def predictors(survey: Survey) -> Array:
@@ -120,7 +120,7 @@ def _print_circle_ablation(held_out: FittedBodies) -> None:
     for row in with_progress(range(len(held_out.radii)), len(held_out.radii), "Circles against networks"):
         values, male = held_out.measured[row], int(held_out.is_male[row])
         lengths = {name: values[INDEX[name]] for name in _SURVEYED if name != "weight"}
-        entered = {name: value for name, value in lengths.items() if MEASUREMENTS[name].allows(value)}
+        entered = {name: value for name, value in lengths.items() if CORE_MEASUREMENTS[name].allows(value)}
         estimate, person = Estimate(values, male), Person("", SEXES[male], entered)
         context = torch.tensor(context_of(values, male)[None]).float()
         round_slices = {
@@ -129,7 +129,7 @@ def _print_circle_ablation(held_out: FittedBodies) -> None:
         }
         for name, slices in zip(errors, (builder.networks.predict(estimate), round_slices), strict=True):
             reading = builder.from_slices(person, estimate, slices).reading
-            radii = np.abs(flatten(builder.slicer.cut(reading.standing)) / held_out.radii[row] - 1).mean()
+            radii = np.abs(flatten_slices(builder.slicer.cut(reading.standing)) / held_out.radii[row] - 1).mean()
             breadths = np.abs(reading.values - held_out.surveyed[row])[sections].mean()
             errors[name].append(np.array([100 * radii, 1000 * breadths]))
     rows = [[name, *(f"{value:.2f}" for value in np.mean(each, axis=0))] for name, each in errors.items()]

@@ -13,11 +13,11 @@ from bodyaware_studio.chairs.materials import THICKEST_WOOD_M, WOODS
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.samples import BUILDABLE_STYLES, person_for, seeded_sit, shared_studio
-from bodyaware_studio.evaluation.solid_checks import SolidChecks, examine
+from bodyaware_studio.evaluation.solid_checks import SolidChecks, check_solids
 from bodyaware_studio.evaluation.tables import format_count, print_columns, print_table
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.chairs.programs import parse_program
-from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, exploded_picture, write_picture
+from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, exploded_picture, write_picture
 from bodyaware_studio.reporting.wording.structure import export_warning
 from bodyaware_studio.training.workers import Workers
 
@@ -45,7 +45,7 @@ def _check(design: Design) -> _BuildChecks:
     assembly, strength = result.chair.tree, result.strength
     assert assembly is not None and strength is not None
     read_back = draft(parse_program(result.chair.program)).surface.vertices
-    solids, warning = examine(assembly), export_warning(result)
+    solids, warning = check_solids(assembly), export_warning(result)
     if solids.pieces != 1 or not solids.closed:
         warning += " Its parts do not join into one chair."
     description = " ".join([*assembly.blueprint.style, design.wood])
@@ -67,7 +67,7 @@ def random_locks(chair: Chair, sizes: dict[str, float], random: np.random.Genera
     while True:
         names = random.choice(list(spans), min(int(random.integers(1, 9)), len(spans)), False, chances / chances.sum())
         values = {str(name): PROPORTIONS[name].unit.rounded(random.uniform(*spans[name])) for name in names}
-        changed = blueprint and Blueprint.of(blueprint.style, {**blueprint.values, **values}, held=values)
+        changed = blueprint and Blueprint.of(blueprint.style, {**blueprint.values, **values}, locked=values)
         if not changed or not Locks(values).unmet(changed.values):
             return Locks(values)
 

@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.evaluation.samples import WITHIN_DEGREES, WITHIN_M, shared_studio
 from bodyaware_studio.evaluation.tables import print_table
-from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet, sit_picture, write_picture
 from bodyaware_studio.scoring.fit_rules import seat_depths, seat_heights
 from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
@@ -61,10 +61,10 @@ class FreeSearch:
         """Return how far each size lies outside the use's range, in metres and degrees."""
         body, use, support = shared_studio().body(self.person), USES[self.use], Support()
         ranges = {
-            "height": seat_heights(body, use.customs, support.shoe, 0.0, use.table),
+            "height": seat_heights(body, use.size_rules, support.shoe, 0.0, use.table),
             "depth": seat_depths(body),
-            "slope": use.customs.slope,
-            "back_angle": use.customs.back_angle,
+            "slope": use.size_rules.slope,
+            "back_angle": use.size_rules.back_angle,
         }
         return {name: sizes[name] - min(max(sizes[name], low), high) for name, (low, high) in ranges.items()}
 

@@ -29,12 +29,12 @@ from bodyaware_studio.evaluation.samples import (
 from bodyaware_studio.evaluation.shape_distances import frechet_distance, mean_chamfer_distance, point_cloud
 from bodyaware_studio.evaluation.tables import format_change, format_share, print_columns, print_table
 from bodyaware_studio.evaluation.uses import print_uses
-from bodyaware_studio.generators.conditioning import condition_features, joint_shifts, symmetric
+from bodyaware_studio.generators.conditioning import condition_features, joint_shifts, symmetrise
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
-from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, write_picture
+from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.scoring.objective import FAILED_COST
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
@@ -102,7 +102,7 @@ def _target_pose(design: Design, other: Person) -> Array:
     if design.seed % 2:
         chair = shared_studio().unconditioned(replace(design, seed=design.seed + 1_000_000))
         if rest := shared_studio().sit(other, chair).sit.rest:
-            return symmetric(rest.pose)
+            return symmetrise(rest.pose)
     return list(PRESETS.values())[design.seed // 2 % len(PRESETS)].pose()
 
 

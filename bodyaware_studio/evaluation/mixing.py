@@ -19,7 +19,7 @@ from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.points import PointGenerator
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.networks import load_weights
-from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, write_picture
+from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.training.moulds.corpus import sample_moulds
 from bodyaware_studio.training.moulds.drafting import meshes

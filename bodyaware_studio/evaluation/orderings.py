@@ -91,7 +91,7 @@ def board_trials(studio: Studio) -> list[OrderingTrial]:
         OrderingTrial(
             "In a seat 160 mm too deep, the sitter slouches on to the back",
             f"{on_back:.0%} of the weight on it".replace("%", " %"),
-            sofa is not None and sofa.carriage is Posture.SLOUCHED and on_back > 0.03,
+            sofa is not None and sofa.posture is Posture.SLOUCHED and on_back > 0.03,
         ),
     ]
 
@@ -101,7 +101,7 @@ def real_chair_trials(studio: Studio, chairs: list[RealChair]) -> list[OrderingT
     name, kind, best = min(results, key=lambda each: each[2].discomfort)
     height = best.seat.height if best.seat else np.inf
     sofas = [studio.sit(MAN, chair).sit.rest for _, each, chair in chairs if each == "sofa"]
-    leaning = sum(rest is not None and rest.carriage is not Posture.UNSUPPORTED for rest in sofas)
+    leaning = sum(rest is not None and rest.posture is not Posture.UNSUPPORTED for rest in sofas)
     winner, most_lean = f"{name}: {kind}, {1000 * height:.0f} mm", 2 * leaning > len(sofas)
     return [
         OrderingTrial("A tall man's best real chair is no bar stool", winner, height < _BAR_STOOL_M),

@@ -76,7 +76,7 @@ def read_pages(path: Path) -> list[Page]:
     return pages
 
 
-def chains(page: Page) -> list[bool]:
+def check_dimension_chains(page: Page) -> list[bool]:
     """Return, for each chain of dimensions on the page, whether its steps sum to its total."""
 
     def value(text: str) -> Fraction:
@@ -122,7 +122,7 @@ def _landmarks(item: Item, size: Array) -> Array:
     return size * np.array([[0, 0.5, 0.5], [1, 0.5, 0.5]] if is_round else list(product((0, 1), repeat=3)))
 
 
-def rebuilt_within(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str, float]:
+def rebuild_errors(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str, float]:
     """Join boxes of the listed sizes at the printed joints, and return how far each lies from the chair's own part.
 
     Only the seat is fixed. A part that the pack does not locate stays as far out as it began.

@@ -19,7 +19,7 @@ from bodyaware_studio.evaluation.samples import (
     shared_studio,
 )
 from bodyaware_studio.evaluation.tables import batches, format_change, format_share, print_columns, stack_rows
-from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_picture, write_picture
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet, sit_picture, write_picture
 from bodyaware_studio.training.conditioning.requests import slider_poses
 from bodyaware_studio.training.workers import Workers
 

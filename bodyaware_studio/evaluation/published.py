@@ -13,7 +13,7 @@ from bodyaware_studio.scoring.pressure import THRESHOLD_PA
 from bodyaware_studio.scoring.scores import Scores
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
-from bodyaware_studio.simulation.sit import SEAT, Rest
+from bodyaware_studio.simulation.sit import SEAT, BodyAtRest
 
 MAN = Person("75 kg man", "male", {"stature": 1.75, "weight": 75.0})
 BAREFOOT = Support(shoe=0.0)  # as the published sitters were
@@ -39,7 +39,7 @@ def fitting_sizes(body: Body) -> tuple[float, float]:
     return 0.95 * body.measured("popliteal_height"), 0.88 * body.measured("buttock_popliteal_length")
 
 
-def seated(studio: Studio, person: Person, chair: Chair, support: Support = BAREFOOT) -> tuple[Scores, Rest]:
+def seated(studio: Studio, person: Person, chair: Chair, support: Support = BAREFOOT) -> tuple[Scores, BodyAtRest]:
     """Return the scores and the resting state of a sit that must succeed."""
     result = studio.sit(person, chair, support)
     if result.scores is None or result.sit.rest is None:

@@ -76,7 +76,7 @@ def _passes_through(triangles: Array, start: Array, end: Array) -> bool:
     return bool((inside & (volume * swept > 0) & (np.abs(volume) < np.abs(swept))).any())
 
 
-def fault_in(result: Assessment) -> str | None:
+def find_fault(result: Assessment) -> str | None:
     """Return what is wrong with a sit that the solver reported as seated, if anything."""
     rest, scores, scene = result.sit.rest, result.scores, result.scene
     assert rest and scores and scene
@@ -113,7 +113,7 @@ def _outcomes(job: tuple[int, list[Chair]]) -> Counter[str]:
             except Exception as error:  # counting these is the purpose
                 outcomes[f"**exception:** {error!r}"] += 1
                 continue
-            fault = result.scores and fault_in(result)
+            fault = result.scores and find_fault(result)
             outcomes[f"**wrongly seated:** {fault}" if fault else f"`{result.sit.status}`"] += 1
     return outcomes
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.carving import on_top
+from bodyaware_studio.chairs.carving import top_mask
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.carve import OFFSETS_M, carve
@@ -36,7 +36,7 @@ def _with_shifted_hollow(chair: Chair, offset: tuple[float, float]) -> Chair:
     prepared, carving = shared_studio().prepared(chair), chair.carving
     if carving is None or prepared.seat is None:
         return chair
-    tops = on_top(mesh := chair.surface, prepared.bvh, prepared.seat.height)
+    tops = top_mask(mesh := chair.surface, prepared.bvh, prepared.seat.height)
     return MeshChair(Mesh(carving.cut(carving.filled(mesh, tops).vertices, tops, offset), mesh.faces))
 
 

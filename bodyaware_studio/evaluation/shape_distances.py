@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 from bodyaware_studio.training.moulds.corpus import sample_moulds
 from bodyaware_studio.training.moulds.drafting import meshes
 from bodyaware_studio.training.parts_corpus import FAMILIES, sample_corpus
@@ -48,7 +48,7 @@ class StyleClassifier(nn.Module):
     def __init__(self, chairs: int) -> None:
         super().__init__()
         torch.manual_seed(0)
-        self.of_point, self.of_shape = perceptron(3, 32, 64), perceptron(64, 64, _FEATURES)
+        self.of_point, self.of_shape = mlp(3, 32, 64), mlp(64, 64, _FEATURES)
         self.head = nn.Linear(_FEATURES, len(FAMILIES))
         clouds, families = corpus_clouds(chairs, 101)
         optimiser = torch.optim.Adam(self.parameters(), 3e-3)

@@ -13,7 +13,7 @@ from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.evaluation.pack_checks import chains, read_pages, read_step, rebuilt_within
+from bodyaware_studio.evaluation.pack_checks import check_dimension_chains, read_pages, read_step, rebuild_errors
 from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sheets
 from bodyaware_studio.evaluation.samples import real_chairs, seeded_sit, shared_studio
 from bodyaware_studio.evaluation.tables import format_count, print_columns
@@ -21,12 +21,12 @@ from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import volume
-from bodyaware_studio.io.meshes.formats import named_apart
+from bodyaware_studio.io.meshes.formats import with_unique_names
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.exports.shop.templates import SCALE_BAR_MM
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, export_pack
-from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, write_picture
+from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.training.workers import Workers
 
@@ -88,14 +88,15 @@ def check_shop_pack(subject: Subject) -> _Checks:
     """Export the shop pack, and check it from its files. Its labels are also checked in inches, on Letter paper."""
     with _pack(subject, ["shop", "cut-list"]) as (folder, seconds):
         pages = read_pages(folder / "shop.pdf")
-        errors = rebuilt_within(subject.result.chair, pages, folder / "cut-list.csv")
+        errors = rebuild_errors(subject.result.chair, pages, folder / "cut-list.csv")
         export("shop", folder / "inches.pdf", replace(subject, units=Units(imperial=True), page="letter"))
         every = pages + read_pages(folder / "inches.pdf")
     templates = [page for page in every if page.texts[2].startswith("Template")]
     bars = [np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min() for page in templates]
     return {
         "Rebuilt within 1 mm": max(errors.values()) <= 0.001,
-        "Every chain sums to its total": all(sums := [each for page in every for each in chains(page)]) and bool(sums),
+        "Every chain sums to its total": all(sums := [each for page in every for each in check_dimension_chains(page)])
+        and bool(sums),
         "No label overlaps another or leaves the page": not any(page.overlapping or page.clipped for page in every),
         "Every template's bar measures 100 mm": bool(bars) and bool(max(bars) < 0.01),
         "Pages, on A4": float(len(pages)),
@@ -112,7 +113,7 @@ def _parts_pack(seed: int) -> _Checks:
         afresh = replace(subject.result, chair=PartsChair(assembly.blueprint))  # with no joints cut yet
         with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):
             solids = read_step(folder / "step.step")
-        parts = named_apart(subject.result.chair.parts)
+        parts = with_unique_names(subject.result.chair.parts)
         checks["STEP: valid, named solids, each within 1 % of its volume"] = all(
             abs(solids.get(name, 0) / volume(mesh.vertices, mesh.faces) - 1) < 0.01 for name, mesh in parts.items()
         )

@@ -9,7 +9,7 @@ import trimesh
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.studio import Studio
@@ -28,10 +28,10 @@ from bodyaware_studio.evaluation.sweeps import print_sweeps
 from bodyaware_studio.evaluation.tables import format_count, print_table
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.people.reader import read_people
-from bodyaware_studio.reporting.rendering.look import MANNEQUIN, WOOD_COLOURS
-from bodyaware_studio.reporting.rendering.picture import Camera, draw
-from bodyaware_studio.reporting.rendering.shading import Drawable, creased, smooth
-from bodyaware_studio.reporting.rendering.sheets import contact_sheet, sit_tile, write_picture
+from bodyaware_studio.reporting.rendering.palette import SKIN_COLOUR, WOOD_COLOURS
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet, sit_tile, write_picture
+from bodyaware_studio.reporting.rendering.rasteriser import Camera, render
+from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased, shade_smooth
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference, starting_pose
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M, Sitter
@@ -112,9 +112,11 @@ def _draw_ablation(studio: Studio, out: Path) -> None:
     for label, without in with_progress(_ABLATIONS.items(), len(_ABLATIONS), "Reference solver"):
         poses[label] = sit_by_reference(sitter, chair, grid, without).pose
     camera = Camera((0, 0.95, -0.1), (1, 0.2, 0.55), 2.25, (260, 420))
-    wood, tiles = Drawable(creased(chair.mesh), WOOD_COLOURS[USUAL_WOOD]), []
+    wood, tiles = Drawable(shade_creased(chair.mesh), WOOD_COLOURS[DEFAULT_WOOD]), []
     for label, pose in poses.items():
-        tiles.append((draw([wood, Drawable(smooth(sitter.body.figure.mesh(pose)), MANNEQUIN)], camera), label))
+        tiles.append(
+            (render([wood, Drawable(shade_smooth(sitter.body.figure.mesh(pose)), SKIN_COLOUR)], camera), label)
+        )
     write_picture(out / "ablation.jpg", contact_sheet(tiles, len(tiles)))
 
 

@@ -38,7 +38,7 @@ def overlaps_and_pieces(meshes: list[Mesh]) -> tuple[dict[tuple[int, int], float
     return overlaps, connected_components(touching, directed=False)[0]
 
 
-def examine(assembly: Assembly) -> SolidChecks:
+def check_solids(assembly: Assembly) -> SolidChecks:
     """Cut the assembly's joints, and check the finished parts."""
     finished = cut_parts(assembly)
     meshes = [mesh for part, one in finished.items() for mesh in both_sides(part, one)]

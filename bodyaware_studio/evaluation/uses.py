@@ -34,10 +34,10 @@ _HEADER = [
 def _is_in_range(result: Assessment) -> bool:
     body, use, sizes = result.body, USES[result.support.use], result.seat.dimensions if result.seat else {}
     ranges = {
-        "seat_height": seat_heights(body, use.customs, result.support.shoe, 0.0, use.table),
+        "seat_height": seat_heights(body, use.size_rules, result.support.shoe, 0.0, use.table),
         "seat_depth": seat_depths(body),
-        "seat_slope": use.customs.slope,
-        "back_angle": use.customs.back_angle,
+        "seat_slope": use.size_rules.slope,
+        "back_angle": use.size_rules.back_angle,
         "seat_width": np.multiply(WIDTH_OVER_HIPS, body.measured("seated_hip_breadth")),
     }
     slack = {key: WITHIN_DEGREES if key in ANGLES else WITHIN_M for key in ranges}

@@ -23,7 +23,7 @@ from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.fabrication.stance import wider_stance
 from bodyaware_studio.fabrication.strength.check import check_strength
-from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
+from bodyaware_studio.fabrication.strength.sizing import size_to_hold
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
@@ -105,7 +105,7 @@ class PartsChair(Chair):
     def with_parameters(
         self, values: Mapping[str, float], locked: Mapping[str, float], prepare: Prepare | None = None
     ) -> "PartsChair":
-        return PartsChair(self.blueprint.changed(values, locked))
+        return PartsChair(self.blueprint.with_values(values, locked))
 
     def with_structure_of(self, others: Sequence[Chair]) -> Chair:
         """Only chairs of the same style count. If any of them needs a plywood seat, the copy gets one too."""
@@ -127,7 +127,7 @@ class PartsChair(Chair):
         """Sections grow and the legs spread, while the locked dimensions are corrected to measure what was asked."""
 
         def drafted(blueprint: Blueprint) -> Chair:
-            return PartsChair.of(sized_to_hold(draft(blueprint), load.sitter_kg, locked))
+            return PartsChair.of(size_to_hold(draft(blueprint), load.sitter_kg, locked))
 
         def correct(measured: SizingRound) -> Correction:
             assembly = measured.chair.tree
@@ -137,12 +137,12 @@ class PartsChair(Chair):
             contacts = None if trimmed else load.contacts_on(measured.chair)
             tipping = check_tipping(measured.chair, measured.prepared, load.sitter_kg, contacts)
             stance = wider_stance(tipping, blueprint, measured.seat, locked)
-            stronger = sized_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else blueprint
+            stronger = size_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else blueprint
             rank = (bool(stance) or stronger != blueprint, max(CLOSE_ENOUGH, measured.worst_error), -measured.number)
-            corrected = stronger.changed(stance | trimmed, locked)
+            corrected = stronger.with_values(stance | trimmed, locked)
             return Correction(rank, None if corrected == blueprint else drafted(corrected))
 
-        first = drafted(self.blueprint.changed(locked, locked))
+        first = drafted(self.blueprint.with_values(locked, locked))
         wanted = {name: value for name, value in locked.items() if name in self.parameters}
         best = solve_sizes(first, wanted, correct, _STEPS, prepare)
         return best.chair if best else first
@@ -154,7 +154,7 @@ class PartsChair(Chair):
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
         section, thickest = self._thickest_seat(locked)
         flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0))
-        thick = PartsChair(flat.changed({section: thickest}, locked))
+        thick = PartsChair(flat.with_values({section: thickest}, locked))
         return CarvingBlank.of(thick.surface, thick._back_line_z)
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
@@ -164,7 +164,7 @@ class PartsChair(Chair):
             shallower = Carving.of(share * np.array(carving.depths), carving.rear_z)
             needed = math.ceil(1000 * (thickest - min(blank.spare_thickness(shallower), thickest))) / 1000
             thickness = min(max(needed, self.blueprint[section]), thickest)
-            yield PartsChair(replace(self.blueprint, carving=shallower).changed({section: thickness}, locked))
+            yield PartsChair(replace(self.blueprint, carving=shallower).with_values({section: thickness}, locked))
 
     def _thickest_seat(self, locked: Collection[str]) -> tuple[str, float]:
         """Return the name of the seat's thickness, and the greatest value that it may take."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.generators.warp import Condition, Warp
@@ -24,7 +24,7 @@ SEARCH_SPREADS = {
 }  # fmt: skip
 
 
-def spread_over(points: Tensor, present: Tensor) -> Tensor:
+def sample_present(points: Tensor, present: Tensor) -> Tensor:
     """Return `SURFACE_POINTS` of the (batch, n, 3) points, taken evenly from those that are present."""
     order = torch.argsort(~present, dim=1, stable=True)
     picks = torch.arange(SURFACE_POINTS, device=order.device) * present.sum(dim=1, keepdim=True) // SURFACE_POINTS
@@ -50,15 +50,15 @@ class Generator(LatentSpace, ABC):
         """Return (batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
 
     @abstractmethod
-    def traits(self, codes: Tensor) -> Tensor:
+    def descriptors(self, codes: Tensor) -> Tensor:
         """Return (batch, n) numbers of about unit size that fully describe each chair, differentiable in the codes."""
 
     @abstractmethod
-    def looks(self, codes: Tensor) -> Tensor:
+    def appearance(self, codes: Tensor) -> Tensor:
         """Return the descriptors of each chair's appearance, which conditioning should change as little as it can."""
 
     @abstractmethod
-    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
+    def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         """Return the chair of one (1, size) code, before anything is locked or sized."""
 
     def searchable(self, sizes: Collection[str]) -> Collection[str]:

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.body.pose import PRESETS, mirrored
+from bodyaware_studio.body.pose import PRESETS, mirror_pose
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.scoring.pose_loss import COUNTED_JOINTS, joints_from_root
 from bodyaware_studio.scoring.support import Support
@@ -40,9 +40,9 @@ SIZES = {
 }  # fmt: skip
 
 
-def symmetric(pose: Array) -> Array:
+def symmetrise(pose: Array) -> Array:
     """Return the symmetric part of a pose, which is all that a symmetric chair can serve."""
-    return (pose + mirrored(pose)) / 2
+    return (pose + mirror_pose(pose)) / 2
 
 
 def condition_features(bodies: Sequence[Body], support: Support) -> Tensor:
@@ -85,15 +85,15 @@ def locked_sizes(locks: Locks) -> Tensor:
     return torch.tensor([locks.values.get(name, np.nan) for name in SIZES], dtype=torch.float32)
 
 
-def scaled(values: Tensor, table: dict[str, tuple[float, float]]) -> Tensor:
+def standardise(values: Tensor, table: dict[str, tuple[float, float]]) -> Tensor:
     usual, spread = values.new_tensor(list(table.values())).T
     return (values - usual) / spread
 
 
 def use_condition(features: Tensor, locked: Tensor) -> Tensor:
     """Return the input of the shape warp and of the paper warp."""
-    sizes = scaled(locked, SIZES).nan_to_num()
-    return torch.cat([scaled(features, FEATURES), locked.isfinite(), sizes], dim=1)
+    sizes = standardise(locked, SIZES).nan_to_num()
+    return torch.cat([standardise(features, FEATURES), locked.isfinite(), sizes], dim=1)
 
 
 def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:

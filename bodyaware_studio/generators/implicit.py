@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.base import spread_over
+from bodyaware_studio.generators.base import sample_present
 from bodyaware_studio.generators.moulded import LIMBS, MouldedGenerator, as_array
 from bodyaware_studio.geometry.level_set import DistanceBlock, cells_around
 
@@ -96,9 +96,9 @@ class ImplicitGenerator(MouldedGenerator):
             self.fields(limb_codes, slice(limb, limb + 1)).world(self.probe_places[self.probe_limbs == limb])[:, 0]
             for limb in self.probe_limbs.unique().tolist()
         ]
-        return spread_over(torch.cat(points, dim=1), presence[:, self.probe_limbs] > 0)
+        return sample_present(torch.cat(points, dim=1), presence[:, self.probe_limbs] > 0)
 
-    def misses(self, codes: Tensor, points: Tensor) -> Tensor:
+    def surface_distances(self, codes: Tensor, points: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
         fields = self.fields(limb_codes)
         distances = fields.distance(fields.local(points[:, None]))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.style import Style, styles_with
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 
 STYLE_LATENT_SIZE = 4
 _CLAMP_ROUNDING = 0.15  # in standard deviations; a hard clamp would leave a warp no gradient to return by
@@ -22,14 +22,14 @@ class LatentSpace(nn.Module):
     """
 
     _features: Tensor
-    reach = math.inf  # how far from 0 a geometry number may go and still give a chair
+    code_limit = math.inf  # how far from 0 a geometry number may go and still give a chair
 
-    def __init__(self, slots: Slots, styles: tuple[Style, ...], form_size: int) -> None:
+    def __init__(self, slots: Slots, styles: tuple[Style, ...], geometry_size: int) -> None:
         super().__init__()
-        self.slots, self.styles, self.form_size = slots, styles, form_size
+        self.slots, self.styles, self.geometry_size = slots, styles, geometry_size
         self._sizes = [len(choices) for choices in slots.values()]
-        self.code_size = form_size + sum(self._sizes)
-        self.style_decoder = perceptron(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
+        self.code_size = geometry_size + sum(self._sizes)
+        self.style_decoder = mlp(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
         indices = torch.cartesian_prod(*map(torch.arange, self._sizes)).unbind(dim=1)
         one_hot = torch.cat([nn.functional.one_hot(each) for each in indices], dim=1).float()
         self.register_buffer("_features", one_hot, persistent=False)
@@ -38,7 +38,7 @@ class LatentSpace(nn.Module):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def number_of(self, style: Style) -> int:
+    def style_index(self, style: Style) -> int:
         """Return the style's index among all combinations of the slots' choices."""
         indices = [choices.index(getattr(style, slot)) for slot, choices in self.slots.items()]
         return int(np.ravel_multi_index(indices, self._sizes))
@@ -48,15 +48,15 @@ class LatentSpace(nn.Module):
 
     def choices(self, codes: Tensor) -> Tensor:
         """Return the (batch, slots) indices of the codes' choices."""
-        one_hots = codes[:, self.form_size :].split(self._sizes, dim=1)
+        one_hots = codes[:, self.geometry_size :].split(self._sizes, dim=1)
         return torch.stack([each.argmax(dim=1) for each in one_hots], dim=1)
 
     def columns_of(self, slot: str) -> slice:
         index = list(self.slots).index(slot)
-        start = self.form_size + sum(self._sizes[:index])
+        start = self.geometry_size + sum(self._sizes[:index])
         return slice(start, start + self._sizes[index])
 
-    def equipped(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
+    def with_needs(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
         """Return the codes with each slot in `needs` given that choice, wherever it is "none"."""
         codes = codes.clone()
         for slot, choice in needs.items():
@@ -71,30 +71,30 @@ class LatentSpace(nn.Module):
 
     def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
         """Return a seed's (1, size) code, which is the same on every machine."""
-        noise = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.form_size))
+        noise = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.geometry_size))
         code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        return self.restyled(code, chosen) if chosen else code
+        return self.with_style(code, chosen) if chosen else code
 
-    def restyled(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
+    def with_style(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
         """Return the code with the style nearest to its own that has the `chosen` parts."""
         current = self.style_of(code)
         possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
         nearest = max(possible, key=lambda each: sum(a == b for a, b in zip(each, current, strict=True)))
-        style = self.style_features(torch.tensor([self.number_of(nearest)]))
-        return torch.cat([code[:, : self.form_size], style], dim=1)
+        style = self.style_features(torch.tensor([self.style_index(nearest)]))
+        return torch.cat([code[:, : self.geometry_size], style], dim=1)
 
-    def blended(self, first: Tensor, second: Tensor, share: float) -> Tensor:
+    def interpolate(self, first: Tensor, second: Tensor, share: float) -> Tensor:
         """Interpolate the geometry linearly from one code to the other. The style changes halfway."""
-        style = (first if share <= 0.5 else second)[:, self.form_size :]
-        return torch.cat([torch.lerp(first, second, share)[:, : self.form_size], style], dim=1)
+        style = (first if share <= 0.5 else second)[:, self.geometry_size :]
+        return torch.cat([torch.lerp(first, second, share)[:, : self.geometry_size], style], dim=1)
 
     def random_codes(self, count: int, spread: Tensor | float = 1.0, chosen_share: float = 0.0) -> Tensor:
         """Draw codes, of which `chosen_share` get uniformly random styles: a user may choose one that no seed gives."""
-        noise = torch.randn(count, STYLE_LATENT_SIZE + self.form_size, device=self.device)
+        noise = torch.randn(count, STYLE_LATENT_SIZE + self.geometry_size, device=self.device)
         codes = self._from_noise(spread * noise)
         rows = (torch.rand(count) < chosen_share).nonzero()[:, 0]
-        indices = [self.number_of(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
-        codes[rows, self.form_size :] = self.style_features(torch.tensor(indices, dtype=torch.long)).to(codes)
+        indices = [self.style_index(self.styles[row]) for row in torch.randint(len(self.styles), (len(rows),)).tolist()]
+        codes[rows, self.geometry_size :] = self.style_features(torch.tensor(indices, dtype=torch.long)).to(codes)
         return codes
 
     def _from_noise(self, noise: Tensor) -> Tensor:
@@ -108,10 +108,10 @@ class ProportionDecoder(LatentSpace):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, slots: Slots, styles: tuple[Style, ...], form_size: int, count: int) -> None:
-        super().__init__(slots, styles, form_size)
+    def __init__(self, slots: Slots, styles: tuple[Style, ...], geometry_size: int, count: int) -> None:
+        super().__init__(slots, styles, geometry_size)
         self.linear = nn.Linear(self.code_size, count)
-        self.curved = perceptron(self.code_size, 128, 128, count)
+        self.curved = mlp(self.code_size, 128, 128, count)
         self.register_buffer("mean", torch.zeros(count))
         self.register_buffer("spread", torch.ones(count))
 
@@ -119,7 +119,7 @@ class ProportionDecoder(LatentSpace):
         """Decode the proportions, in standard deviations from the corpus's mean."""
         return self.linear(codes) + self.curved(codes)
 
-    def between(self, codes: Tensor, low: Tensor, high: Tensor) -> Tensor:
+    def decode_within(self, codes: Tensor, low: Tensor, high: Tensor) -> Tensor:
         """Decode the proportions in their own units, softly clamped between `low` and `high`."""
         values, rounding = self.mean + self.spread * self.standardised(codes), _CLAMP_ROUNDING * self.spread
         softplus = nn.functional.softplus

@@ -10,13 +10,13 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import FITTED, MEASURED, PROPORTIONS
 from bodyaware_studio.chairs.style import MOULDED_STYLES
 from bodyaware_studio.generators.base import Generator
-from bodyaware_studio.geometry.level_set import DistanceBlock, melt
-from bodyaware_studio.networks import load_weights, perceptron
+from bodyaware_studio.geometry.level_set import DistanceBlock, mesh_smooth_union
+from bodyaware_studio.networks import load_weights, mlp
 from bodyaware_studio.shipped import load_arrays
 
 # The left half of each limb that a moulded chair can have, with its counts of points for meshing and as probes.
@@ -33,9 +33,9 @@ SLOTS = {
     "back": ("none", "shell", "pad", "slats", "ladder"),
     "arms": ("none", "open", "solid"),
 }
-FORM_SIZE = 31
+GEOMETRY_SIZE = 31
 # Each axis of the geometry code is roughly one proportion. These are the axes of those that affect comfort.
-FORM_AXES = {
+GEOMETRY_AXES = {
     "seat_height": 0, "seat_depth": 1, "seat_width": 2, "seat_slope": 3, "seat_cup": 5, "seat_dish": 6, "seat_roll": 7,
     "back_angle": 10, "back_height": 11, "back_cup": 13, "back_lumbar": 14, "lumbar_height": 15, "arm_height": 22,
     "arm_reach": 23,
@@ -45,19 +45,19 @@ FORM_AXES = {
 class MouldedGenerator(Generator):
     """A generator whose trunk network gives each limb a code of its own. The style decides which limbs are present."""
 
-    reach = 3.5  # the networks learned little beyond this, and their chairs fall apart there
+    code_limit = 3.5  # the networks learned little beyond this, and their chairs fall apart there
     fillet: float  # metres over which limbs blend
     probe_places: Tensor
     probe_limbs: Tensor
 
     def __init__(self, limb_code_size: int, width: int) -> None:
-        super().__init__(SLOTS, MOULDED_STYLES, FORM_SIZE)
+        super().__init__(SLOTS, MOULDED_STYLES, GEOMETRY_SIZE)
         inputs = self.code_size
-        self.trunk = perceptron(inputs, width, width, width)
+        self.trunk = mlp(inputs, width, width, width)
         self.to_limbs = nn.Linear(width + inputs, len(LIMBS) * limb_code_size)
         nn.init.zeros_(self.to_limbs.weight)
         nn.init.zeros_(self.to_limbs.bias)
-        self.presence = perceptron(inputs - FORM_SIZE, 32, len(LIMBS))
+        self.presence = mlp(inputs - GEOMETRY_SIZE, 32, len(LIMBS))
         counts = torch.tensor([probes for _, probes in LIMBS.values()])
         self.register_buffer("probe_limbs", torch.arange(len(LIMBS)).repeat_interleave(counts), persistent=False)
         self.register_buffer("probe_places", torch.zeros(int(counts.sum()), 3))
@@ -70,43 +70,43 @@ class MouldedGenerator(Generator):
 
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Return the limbs' (batch, limbs, size) codes, and the (batch, limbs) logits of their presence."""
-        return self.decoded(codes)
+        return self.decode_limbs(codes)
 
-    def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+    def decode_limbs(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Run the part of `limb_codes` that is learned by regression."""
         limbs = self.to_limbs(torch.cat([nn.functional.silu(self.trunk(codes)), codes], dim=1))
-        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
+        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, GEOMETRY_SIZE:])
 
-    def traits(self, codes: Tensor) -> Tensor:
+    def descriptors(self, codes: Tensor) -> Tensor:
         return codes
 
-    def looks(self, codes: Tensor) -> Tensor:
+    def appearance(self, codes: Tensor) -> Tensor:
         """Count contours as appearance too; otherwise conditioning would deepen every seed into one bucket shape."""
-        fitted = {axis for name, axis in FORM_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
-        return codes[:, [axis for axis in range(FORM_SIZE) if axis not in fitted]]
+        fitted = {axis for name, axis in GEOMETRY_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
+        return codes[:, [axis for axis in range(GEOMETRY_SIZE) if axis not in fitted]]
 
     @abstractmethod
     def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[DistanceBlock]:
         """Yield the signed distances round each of these limbs of one chair."""
 
     @abstractmethod
-    def misses(self, codes: Tensor, points: Tensor) -> Tensor:
+    def surface_distances(self, codes: Tensor, points: Tensor) -> Tensor:
         """Return the (batch, n) distances from points on the left half to each chair's surface."""
 
     @torch.inference_mode()
-    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
+    def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         limb_codes, presence = self.limb_codes(code.to(self.device))
         limbs = (presence[0] > 0).nonzero()[:, 0].tolist()
-        return MeshChair(melt(list(self.blocks(limb_codes[0], limbs)), self.fillet))
+        return MeshChair(mesh_smooth_union(list(self.blocks(limb_codes[0], limbs)), self.fillet))
 
     def searchable(self, sizes: Collection[str]) -> Collection[str]:
         groups = {PROPORTIONS[name].group for name in sizes}
-        return [name for name in FORM_AXES if PROPORTIONS[name].group in groups]
+        return [name for name in GEOMETRY_AXES if PROPORTIONS[name].group in groups]
 
     def perturbed(self, code: Tensor, chair: Chair, moves: Mapping[str, float], locked: Mapping[str, float]) -> Chair:
         """Move the code itself, which also reaches the contours that stretching a mesh cannot."""
-        code, axes = code.clone(), [FORM_AXES[name] for name in moves]
-        code[0, axes] = (code[0, axes] + code.new_tensor(list(moves.values()))).clamp(-self.reach, self.reach)
+        code, axes = code.clone(), [GEOMETRY_AXES[name] for name in moves]
+        code[0, axes] = (code[0, axes] + code.new_tensor(list(moves.values()))).clamp(-self.code_limit, self.code_limit)
         return self.build(code).with_parameters({}, locked)
 
 

@@ -7,13 +7,13 @@ from torch import Tensor
 
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.guides import TRAITS, lay_out
-from bodyaware_studio.chairs.materials import USUAL_WOOD
-from bodyaware_studio.chairs.proportions import FITTED, PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.guides import STYLE_FLAGS, compute_guides
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD
+from bodyaware_studio.chairs.proportions import DEFAULTS, FITTED, PROPORTIONS, ranges
 from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.strength.sizing import stock_size
-from bodyaware_studio.generators.base import Generator, spread_over
+from bodyaware_studio.generators.base import Generator, sample_present
 from bodyaware_studio.generators.latent import ProportionDecoder
 
 _GEOMETRY_SIZE = 18  # far fewer than the proportions, so that the decoder must learn which go together
@@ -26,7 +26,7 @@ LEARNED_PROPORTIONS = (
     "edge_roundness", "leg_size", "post_size", "apron_height", "apron_thickness", "stretcher_size", "foot_rail_size",
     "seat_thickness", "shell_thickness", "back_thickness", "slat_thickness", "arm_thickness", "arm_post_size",
 )  # fmt: skip
-_FLAGS = (*TRAITS, "railed")
+_FLAGS = (*STYLE_FLAGS, "railed")
 
 
 class PartsGenerator(ProportionDecoder, Generator):
@@ -36,7 +36,9 @@ class PartsGenerator(ProportionDecoder, Generator):
 
     def __init__(self) -> None:
         super().__init__(STYLES, EVERY_STYLE, _GEOMETRY_SIZE, len(LEARNED_PROPORTIONS))
-        limits = [[ranges(each).get(name, (USUAL[name],) * 2) for name in LEARNED_PROPORTIONS] for each in EVERY_STYLE]
+        limits = [
+            [ranges(each).get(name, (DEFAULTS[name],) * 2) for name in LEARNED_PROPORTIONS] for each in EVERY_STYLE
+        ]
         flags = [[getattr(style, flag) for flag in _FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
         shape = [len(choices) for choices in STYLES.values()]
         self.register_buffer("limits", torch.tensor(limits).float().unflatten(0, shape), persistent=False)
@@ -44,13 +46,13 @@ class PartsGenerator(ProportionDecoder, Generator):
 
     def values(self, codes: Tensor) -> Tensor:
         """Return each code's `LEARNED_PROPORTIONS`, within the ranges of its style."""
-        return self.between(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
+        return self.decode_within(codes, *self.limits[self.choices(codes).unbind(dim=1)].unbind(dim=-1))
 
-    def traits(self, codes: Tensor) -> Tensor:
-        return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.form_size :]], dim=1)
+    def descriptors(self, codes: Tensor) -> Tensor:
+        return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.geometry_size :]], dim=1)
 
-    def looks(self, codes: Tensor) -> Tensor:
-        return self.traits(codes)[:, [axis for axis, name in enumerate(LEARNED_PROPORTIONS) if name not in FITTED]]
+    def appearance(self, codes: Tensor) -> Tensor:
+        return self.descriptors(codes)[:, [axis for axis, name in enumerate(LEARNED_PROPORTIONS) if name not in FITTED]]
 
     @torch.inference_mode()
     def blueprint(self, code: Tensor) -> Blueprint:
@@ -62,16 +64,16 @@ class PartsGenerator(ProportionDecoder, Generator):
                 values[name] = stock_size(name, values[name], style.tubular)
         return Blueprint.of(style, values)
 
-    def build(self, code: Tensor, wood: str = USUAL_WOOD) -> Chair:
+    def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         return PartsChair(replace(self.blueprint(code), wood=wood))
 
     def surface_points(self, codes: Tensor) -> Tensor:
         """Return points on the guides of the seat, the back, the arms, the headrest and the foot rail."""
         size = dict(zip(LEARNED_PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
-        size |= {name: codes.new_full((len(codes), 1), USUAL[name]) for name in PROPORTIONS if name not in size}
+        size |= {name: codes.new_full((len(codes), 1), DEFAULTS[name]) for name in PROPORTIONS if name not in size}
         *flags, has_rail = self.flags[self.choices(codes).unbind(dim=1)].split(1, dim=1)
         has = dict(zip(_FLAGS, flags, strict=True))
-        guides = lay_out(size, has, torch)
+        guides = compute_guides(size, has, torch)
         seat, back, arm = guides.seat, guides.back, guides.arm
 
         def grid(columns: int, rows: int) -> tuple[Tensor, Tensor]:
@@ -101,4 +103,4 @@ class PartsGenerator(ProportionDecoder, Generator):
         groups.append((0.15 * along[:4], rail, seat.z(seat.depth) - 0.02, has_rail))
 
         points = torch.cat([torch.stack(torch.broadcast_tensors(*group), dim=-1) for group in groups], dim=1)
-        return spread_over(points[..., :3], points[..., 3] > 0.5)
+        return sample_present(points[..., :3], points[..., 3] > 0.5)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.base import spread_over
-from bodyaware_studio.generators.moulded import FORM_SIZE, LIMBS, MouldedGenerator, as_array
+from bodyaware_studio.generators.base import sample_present
+from bodyaware_studio.generators.moulded import GEOMETRY_SIZE, LIMBS, MouldedGenerator, as_array
 from bodyaware_studio.geometry.level_set import DistanceBlock, moving_least_squares
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 
 _FEATURES, _EMBEDDING = 20, 12
 SEAT, BACK, REST = range(3)
@@ -20,9 +20,9 @@ REGION_OF_AXIS = (*[SEAT] * 10, *[BACK] * 12, *[REST] * 8, SEAT)  # the last is 
 REGION_OF_LIMB = tuple({"seat_board": SEAT, "back_shell": BACK, "back_pad": BACK}.get(name, REST) for name in LIMBS)
 
 
-def as_each_region_reads(codes: Tensor) -> Tensor:
+def mask_by_region(codes: Tensor) -> Tensor:
     """Return (regions, batch, size) codes, zeroed where a region does not read them. Every region reads the style."""
-    regions = torch.tensor([*REGION_OF_AXIS, *[SEAT] * (codes.shape[1] - FORM_SIZE)], device=codes.device)
+    regions = torch.tensor([*REGION_OF_AXIS, *[SEAT] * (codes.shape[1] - GEOMETRY_SIZE)], device=codes.device)
     return codes * (regions <= torch.arange(REST + 1, device=codes.device)[:, None, None])
 
 
@@ -34,8 +34,8 @@ class PointGenerator(MouldedGenerator):
     def __init__(self, width: int = 192) -> None:
         super().__init__(6 * _FEATURES, width)
         self.embedding = nn.Embedding(len(LIMBS), _EMBEDDING)
-        self.features = perceptron(12 + _EMBEDDING, 96, 96, _FEATURES - 4)
-        self.mapping = perceptron(self.code_size, 64, FORM_SIZE)
+        self.features = mlp(12 + _EMBEDDING, 96, 96, _FEATURES - 4)
+        self.mapping = mlp(self.code_size, 64, GEOMETRY_SIZE)
         for weights in self.mapping[-1].parameters():
             nn.init.zeros_(weights)
         counts = torch.tensor([points for points, _ in LIMBS.values()])
@@ -50,17 +50,17 @@ class PointGenerator(MouldedGenerator):
     def limb_codes(self, codes: Tensor) -> tuple[Tensor, Tensor]:
         """Apply the mapping, which starts at zero and learns from the discriminator alone, then decode the limbs."""
         regions = torch.tensor(REGION_OF_AXIS, device=codes.device).expand(1, len(codes), -1)
-        moves = self.mapping(as_each_region_reads(codes)).gather(0, regions)[0]
-        return self.decoded(torch.cat([codes[:, :FORM_SIZE] + moves, codes[:, FORM_SIZE:]], dim=1))
+        moves = self.mapping(mask_by_region(codes)).gather(0, regions)[0]
+        return self.decode_limbs(torch.cat([codes[:, :GEOMETRY_SIZE] + moves, codes[:, GEOMETRY_SIZE:]], dim=1))
 
-    def decoded(self, codes: Tensor) -> tuple[Tensor, Tensor]:
-        masked = as_each_region_reads(codes)
+    def decode_limbs(self, codes: Tensor) -> tuple[Tensor, Tensor]:
+        masked = mask_by_region(codes)
         hidden = torch.cat([nn.functional.silu(self.trunk(masked)), masked], dim=2)
         # The limbs of a region are adjacent, so each region needs only its own rows of the last layer.
         sizes = [6 * _FEATURES * REGION_OF_LIMB.count(region) for region in range(len(masked))]
         rows = zip(hidden, self.to_limbs.weight.split(sizes), self.to_limbs.bias.split(sizes), strict=True)
         limbs = torch.cat([nn.functional.linear(*each) for each in rows], dim=1)
-        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, FORM_SIZE:])
+        return limbs.reshape(len(codes), len(LIMBS), -1), self.presence(codes[:, GEOMETRY_SIZE:])
 
     def deform(self, limb_codes: Tensor, limbs: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
         """Return points and unit normals, each (batch, n, 3), for n `places` on the unit cubes of sorted `limbs`."""
@@ -78,9 +78,9 @@ class PointGenerator(MouldedGenerator):
     def surface_points(self, codes: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
         points, _ = self.deform(limb_codes, self.probe_limbs, self.probe_places)
-        return spread_over(points, presence[:, self.probe_limbs] > 0)
+        return sample_present(points, presence[:, self.probe_limbs] > 0)
 
-    def misses(self, codes: Tensor, points: Tensor) -> Tensor:
+    def surface_distances(self, codes: Tensor, points: Tensor) -> Tensor:
         limb_codes, presence = self.limb_codes(codes)
         cloud = self.deform(limb_codes, self.cloud_limbs[::3], self.cloud_places[::3])[0]
         return torch.cdist(points, cloud).masked_fill(presence[:, None, self.cloud_limbs[::3]] < 0, 1.0).amin(dim=2)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.latent import LatentSpace
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 
 Condition = Literal["shape", "pose", "paper"]
 _CONDITION_SIZES: dict[Condition, int] = {"shape": 41, "pose": 18 + 57, "paper": 41}  # see conditioning.py
@@ -18,10 +18,10 @@ class Warp(nn.Module):
 
     def __init__(self, latent: LatentSpace, condition_size: int) -> None:
         super().__init__()
-        inputs, self._limit = latent.code_size, latent.reach
-        self.film = perceptron(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
+        inputs, self._limit = latent.code_size, latent.code_limit
+        self.film = mlp(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
         self.layers = nn.ModuleList(nn.Linear(_WIDTH if layer else inputs, _WIDTH) for layer in range(_LAYERS))
-        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.form_size)
+        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.geometry_size)
         nn.init.zeros_(self.step.weight)
         nn.init.zeros_(self.step.bias)
 

@@ -60,7 +60,7 @@ def moving_least_squares(points: Array, normals: Array) -> DistanceBlock:
     return DistanceBlock(first, np.where(sums[..., 1] > 1e-4, sums[..., 0] / np.maximum(sums[..., 1], 1e-4), np.inf))
 
 
-def melt(blocks: list[DistanceBlock], fillet: float) -> Mesh:
+def mesh_smooth_union(blocks: list[DistanceBlock], fillet: float) -> Mesh:
     """Mesh the smooth union of the blocks and its mirror image, cut off at the floor."""
     low = np.min([block.first for block in blocks], axis=0) * [0, 1, 1] - [0, 1, 1]
     high = np.max([block.first + block.distances.shape for block in blocks], axis=0) + 1

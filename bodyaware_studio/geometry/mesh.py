@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.vectors import ZERO, moved, row_of, store_row
+from bodyaware_studio.geometry.vectors import ZERO, add_scaled, row_of, store_row
 
 _ONES = np.ones(3)  # a product with it sums short rows far faster than `sum` does
 
@@ -92,7 +92,7 @@ def neighbour_mean(faces: Array, vertex_count: int) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(1 / np.maximum(links.sum(axis=1), 1)) @ links)
 
 
-def mixed(weights: sparse.csr_array, vectors: Array) -> Array:
+def sparse_dot(weights: sparse.csr_array, vectors: Array) -> Array:
     """Return `weights @ vectors` for (n, 3) vectors, in half the time that SciPy's loop for any width takes."""
     return _sparse_dot(weights.indptr, weights.indices, weights.data, vectors)
 
@@ -103,7 +103,7 @@ def _sparse_dot(starts: Array, columns: Array, weights: Array, vectors: Array) -
     for row in range(len(result)):
         total = ZERO
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            total = moved(total, row_of(vectors, np.uint64(columns[entry])), weights[entry])
+            total = add_scaled(total, row_of(vectors, np.uint64(columns[entry])), weights[entry])
         store_row(result, row, total)
     return result
 

@@ -33,7 +33,7 @@ def rotation_matrix(vector: Array) -> Array:
 
 
 @kernel
-def rotation_rates(vector: Array) -> Array:
+def rotation_jacobian(vector: Array) -> Array:
     """Return the (3, 3) left Jacobian, whose column i is the angular velocity caused by raising `vector[i]`."""
     angle = _angle(vector)
     return _series(vector, (1 - np.cos(angle)) / angle**2, (angle - np.sin(angle)) / angle**3)
@@ -58,7 +58,7 @@ def rotation_vector(matrix: Array) -> Array:
     return axis * (np.arctan2(twice_sine, matrix[0, 0] + matrix[1, 1] + matrix[2, 2] - 1) / twice_sine)
 
 
-def turn_between(source: Array, target: Array) -> Array:
+def rotation_between(source: Array, target: Array) -> Array:
     """Return the matrix of the smallest rotation that points `source` along `target`."""
     axis = np.cross(source, target)
     sine = np.linalg.norm(axis)

@@ -49,7 +49,7 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
 
     plan = np.stack(np.meshgrid(spaced(across), spaced(along), indexing="ij"), axis=-1).reshape(-1, 2)
     grid = np.arange(len(plan)).reshape(across + 1, along + 1)
-    rim = rim_of(grid)
+    rim = grid_boundary(grid)
     upper = [(np.sin(angle), 1 - np.cos(angle), 0.0) for angle in _EDGE_ANGLES[1:]]
     wall = [(1.0, 1.0, level / levels) for level in range(1, levels)]
     rings = upper + wall + [(outset, 2 - drop, 1.0) for outset, drop, _ in reversed(upper)]
@@ -58,16 +58,16 @@ def box_pattern(across: int, along: int, levels: int = 1, crowding: float = 0.0)
     nodes = np.concatenate([np.column_stack([xy, np.tile(rest, (len(xy), 1))]) for xy, rest in layers])
     loops = np.vstack([rim, 2 * len(plan) + np.arange(len(rings) * len(rim)).reshape(len(rings), -1), rim + len(plan)])
     walls = np.column_stack([loops, loops[:, 0]])
-    top = stitch(grid)
-    return BoxPattern(nodes, np.concatenate([top, top[:, ::-1] + len(plan), stitch(walls)]))
+    top = triangulate_grid(grid)
+    return BoxPattern(nodes, np.concatenate([top, top[:, ::-1] + len(plan), triangulate_grid(walls)]))
 
 
-def rim_of(grid: Array) -> Array:
+def grid_boundary(grid: Array) -> Array:
     """Return the node indices round a grid's boundary, each once."""
     return np.concatenate([grid[:-1, 0], grid[-1, :-1], grid[:0:-1, -1], grid[0, :0:-1]])
 
 
-def stitch(grid: Array) -> Array:
+def triangulate_grid(grid: Array) -> Array:
     """Triangulate a grid of node indices, with diagonals that mirror about both of its centre lines."""
     quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
     rows, columns = np.indices(quads.shape[:2])

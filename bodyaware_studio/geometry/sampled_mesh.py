@@ -34,7 +34,7 @@ def distance_outside(points: Array, others: Array) -> Array:
     return ((points - centre) @ planes[:, :-1].T + planes[:, -1]).max(axis=1)
 
 
-def axes_about(normal: Array) -> Array:
+def perpendicular_axes(normal: Array) -> Array:
     """Return two directions that are perpendicular to `normal` and to each other, as the columns of a (3, 2) array."""
     first = unit(np.cross(normal, np.eye(3)[np.abs(normal).argmin()]))
     return np.column_stack([first, np.cross(normal, first)])
@@ -81,9 +81,9 @@ class SampledMesh:
     @cached_property
     def pieces(self) -> Array:
         """Each face's connected component. Corners that nearly coincide are connected."""
-        return pieces_of(self.welded_faces(_WELD * np.sqrt(self.areas.sum())))
+        return face_components(self.welded_faces(_WELD * np.sqrt(self.areas.sum())))
 
 
-def pieces_of(faces: Array) -> Array:
+def face_components(faces: Array) -> Array:
     """Label each face with its connected component."""
     return components(faces.max() + 1, faces[:, :2].ravel(), faces[:, 1:].ravel())[faces[:, 0]]

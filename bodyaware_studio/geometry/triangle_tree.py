@@ -105,19 +105,19 @@ def first_hit(tree: TriangleTree, stack: Array, origin: Vector, along: Vector, r
 
 
 @inner_kernel
-def facing(normals: Array, face: int, along: Vector) -> Vector:
+def normal_against(normals: Array, face: int, along: Vector) -> Vector:
     """Return a triangle's normal, flipped if need be to face the ray."""
     normal = row_of(normals, face)
     return normal if dot(normal, along) < 0 else scaled(normal, -1.0)
 
 
 @kernel
-def crosses(tree: TriangleTree, stack: Array, start: Vector, end: Vector) -> bool:
+def segment_hits(tree: TriangleTree, stack: Array, start: Vector, end: Vector) -> bool:
     return first_hit(tree, stack, start, minus(end, start), 1.0)[1] >= 0
 
 
 @kernel
-def foremost(tree: TriangleTree, left: float, right: float, bottom: float, top: float) -> float:
+def max_z_within(tree: TriangleTree, left: float, right: float, bottom: float, top: float) -> float:
     """Return the greatest z of the triangles that reach between these planes of x and of y, or -inf."""
     boxes, links, triangles = tree.boxes, tree.links, tree.triangles
     front, stack, (x0, y0, z0) = -np.inf, new_stack(), vector(tree.bounds)
@@ -147,5 +147,5 @@ def _cast_all(tree: TriangleTree, origins: Array, directions: Array, reach: floa
         distance, face = first_hit(tree, stack, row_of(origins, ray), along, reach)
         if face >= 0:
             distances[ray] = distance
-            store_row(normals, ray, facing(tree.normals, face, along))
+            store_row(normals, ray, normal_against(tree.normals, face, along))
     return distances, normals

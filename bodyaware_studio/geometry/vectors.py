@@ -31,7 +31,7 @@ def store_row(values: Array, row: int | np.uint64, a: Vector) -> None:
 
 
 @kernel
-def moved(a: Vector, along: Vector, amount: float) -> Vector:
+def add_scaled(a: Vector, along: Vector, amount: float) -> Vector:
     return a[0] + amount * along[0], a[1] + amount * along[1], a[2] + amount * along[2]
 
 
@@ -67,7 +67,7 @@ def direction(a: Vector) -> Vector:
 
 
 @kernel
-def turned(transforms: Array, index: int, a: Vector) -> Vector:
+def rotate(transforms: Array, index: int, a: Vector) -> Vector:
     """Rotate a vector by one of the (n, 3, 4) rigid transforms, without its translation."""
     return (
         transforms[index, 0, 0] * a[0] + transforms[index, 0, 1] * a[1] + transforms[index, 0, 2] * a[2],
@@ -77,13 +77,13 @@ def turned(transforms: Array, index: int, a: Vector) -> Vector:
 
 
 @kernel
-def carried(transforms: Array, index: int, a: Vector) -> Vector:
-    x, y, z = turned(transforms, index, a)
+def to_world(transforms: Array, index: int, a: Vector) -> Vector:
+    x, y, z = rotate(transforms, index, a)
     return x + transforms[index, 0, 3], y + transforms[index, 1, 3], z + transforms[index, 2, 3]
 
 
 @kernel
-def carried_back(transforms: Array, index: int, a: Vector) -> Vector:
+def to_local(transforms: Array, index: int, a: Vector) -> Vector:
     x, y, z = a[0] - transforms[index, 0, 3], a[1] - transforms[index, 1, 3], a[2] - transforms[index, 2, 3]
     return (
         transforms[index, 0, 0] * x + transforms[index, 1, 0] * y + transforms[index, 2, 0] * z,
@@ -93,12 +93,12 @@ def carried_back(transforms: Array, index: int, a: Vector) -> Vector:
 
 
 @kernel
-def clamped(value: float, low: float, high: float) -> float:
+def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
 @kernel
 def ease(low: float, high: float, value: float) -> float:
     """Return the `smoothstep` of one number."""
-    along = clamped((value - low) / (high - low), 0.0, 1.0)
+    along = clamp((value - low) / (high - low), 0.0, 1.0)
     return along * along * (3 - 2 * along)

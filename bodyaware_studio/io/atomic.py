@@ -15,14 +15,14 @@ from bodyaware_studio.io.scratch import scratch_folder
 
 
 @contextmanager
-def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a stream whose content replaces `path` only if the block ends without an error.
 
     A symbolic link is followed, and a replaced file keeps its permissions. Only its owner can read a `private` file.
     """
     target = real_path(path)
     try:
-        if obstacle := obstacle_to_replacing(target):
+        if obstacle := reason_not_to_replace(target):
             raise ExportError(f"{path} could not be written: {obstacle}.")
         with scratch_folder(target.parent) as scratch:
             temporary = scratch / "draft"
@@ -39,7 +39,7 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `resolve` raises on a loop of links
 
 
-def obstacle_to_replacing(path: Path) -> str:
+def reason_not_to_replace(path: Path) -> str:
     """Return the reason that the file must not be replaced, or "" if it may be or does not exist."""
     try:
         mode = path.stat().st_mode
@@ -82,7 +82,7 @@ def _copy_permissions(source: Path, temporary: Path) -> None:
 
 
 def write_bytes(path: Path, content: bytes, private: bool = False) -> None:
-    with replacing(path, private) as stream:
+    with atomic_write(path, private) as stream:
         stream.write(content)
 
 

@@ -38,7 +38,7 @@ _SYMBOLS = {Unit.ANGLE: r"\s?([°º˚]|deg|degrees?)$", Unit.SHARE: r"\s?%$", Un
 _QUOTES = str.maketrans("’‘′´`”“″−⁄", "'''''\"\"\"-/")
 
 
-def units_of(measurement: str) -> dict[str, float]:
+def units_for(measurement: str) -> dict[str, float]:
     return MASS_UNITS if measurement == "weight" else LENGTH_UNITS
 
 

@@ -157,6 +157,6 @@ def read_smpl_model(path: Path) -> BodyModel:
         raise InputError(f"{path}: the model is not an adult, in metres, with Y up.")
     origins = (joints[:, BodyJoint.PELVIS] * [1, 0, 1] + np.outer(vertices[:, :, 1].min(axis=1), [0, 1, 0]))[:, None]
     vertices, joints = vertices - origins, joints - origins
-    faces, binding = layer.faces.astype(np.int64), Binding.strongest(layer.lbs_weights.numpy())
+    faces, binding = layer.faces.astype(np.int64), Binding.from_dense(layer.lbs_weights.numpy())
     vertex_shapes, joint_shapes = vertices[1:] - vertices[0], joints[1:] - joints[0]
     return BodyModel(faces, vertices[0], joints[0], vertex_shapes, joint_shapes, binding, np.zeros(layer.num_betas))

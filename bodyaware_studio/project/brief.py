@@ -19,7 +19,7 @@ class ModelFile:
 
 
 @dataclass(frozen=True)
-class Brief:
+class DesignBrief:
     """The people, the design and the setting that a kept chair was made for.
 
     A chair that is not `named`, such as the result of Refine, goes stale when any of these changes in the document.
@@ -35,7 +35,7 @@ class Brief:
     named: bool = False
     set_name: str = ""  # shared by the chairs of a matching set
 
-    def differences(self, other: "Brief") -> list[str]:
+    def differences(self, other: "DesignBrief") -> list[str]:
         """Return what differs between the two briefs, in the user's words."""
         own_style, other_style = (replace(each.design, pose=None, locks=Locks(), aim="use") for each in (self, other))
         aspects = {

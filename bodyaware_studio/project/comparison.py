@@ -31,9 +31,9 @@ class Comparison:
 
 def chair_named(studio: Studio, document: Document, name: str) -> Chair:
     """Return the kept chair or the variant of this name. A variant is generated unless the project stores it."""
-    if name in document.shelf:
-        return document.shelf[name]
-    if chair := document.remembered.get(document.chair_digest(name)):
+    if name in document.kept_chairs:
+        return document.kept_chairs[name]
+    if chair := document.stored_chairs.get(document.chair_digest(name)):
         return chair
     return run(Request([document.person], document.design, document.support, variants=[name]), studio).chair()
 
@@ -41,7 +41,7 @@ def chair_named(studio: Studio, document: Document, name: str) -> Chair:
 def seat_household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
     """Seat each named chair's own sitter in it, in its own setting. Skip a chair whose sitter has been removed."""
     members = tuple(
-        (document.people[index], document.shelf[name], document.briefs[name].support)
+        (document.people[index], document.kept_chairs[name], document.briefs[name].support)
         for name in names
         if (index := document.sitter_of(name)) is not None
     )
@@ -75,7 +75,7 @@ def preview(studio: Studio, last: Comparison, document: Document, seated: bool) 
     The body is tuned one step further, has fewer samples on its skin and starts from its last posture. Each chair
     keeps its sections, its stance and its footrest. The steps are too short for a second thread to pay.
     """
-    body = last.body if document.person == last.document.person else studio.builder.nudged(last.body, document.person)
+    body = last.body if document.person == last.document.person else studio.builder.retune(last.body, document.person)
     chairs = tuple(_draft_chair(studio, document, body, last, side) for side in (0, 1))
     prepared = tuple(
         last.prepared[side] if chair is last.chairs[side] else chair.prepare_roughly()
@@ -94,7 +94,7 @@ def preview(studio: Studio, last: Comparison, document: Document, seated: bool) 
 
 def _warm_start(last: Comparison, side: int) -> WarmStart:
     scene = last.results[side].scene if last.results else None
-    return dict(scene.warm or {}) if scene else {}
+    return dict(scene.warm_start or {}) if scene else {}
 
 
 def _draft_chair(studio: Studio, document: Document, body: Body, last: Comparison, side: int) -> Chair:

@@ -3,7 +3,7 @@
 import hashlib
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG, USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD, STANDARD_SITTER_KG
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.scoring.support import Support
 
@@ -33,7 +33,7 @@ def chair_digest(variant: str, design: Design, person: Person, model_sha256: str
         seed_digest(variant, design, person, model_sha256),
         sorted(design.style.items()),
         sorted((name, float(value)) for name, value in design.locks.values.items()),
-        design.wood if design.wood != USUAL_WOOD else False,
+        design.wood if design.wood != DEFAULT_WOOD else False,
         (design.blend_with, float(design.blend)) if design.blend else design.blend,
         weight if weight > STANDARD_SITTER_KG else False,
     ]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.locks import Locks, lockable
+from bodyaware_studio.chairs.locks import Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import MEASURED
 from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
 from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import GENERATORS
-from bodyaware_studio.project.brief import Brief, ModelFile
+from bodyaware_studio.project.brief import DesignBrief, ModelFile
 from bodyaware_studio.project.digests import body_digest, chair_digest, group_digest
 from bodyaware_studio.scoring.support import Support
 
@@ -41,10 +41,10 @@ class Document:
     sit_in_pose: bool = False
     body_model: ModelFile | None = None  # None is the open body
     sides: tuple[str, str] = USUAL_SIDES  # the left and the right chair: each a variant, or a kept chair's name
-    shelf: dict[str, "Chair"] = field(default_factory=dict)  # by name
-    briefs: dict[str, Brief] = field(default_factory=dict)  # by name, for the kept chairs that were fitted
+    kept_chairs: dict[str, "Chair"] = field(default_factory=dict)  # by name
+    briefs: dict[str, DesignBrief] = field(default_factory=dict)  # by name, for the kept chairs that were fitted
     # Generated chairs as they were saved, by `chair_digest`, so that a project opens the same after retraining.
-    remembered: dict[str, "Chair"] = field(default_factory=dict, compare=False)
+    stored_chairs: dict[str, "Chair"] = field(default_factory=dict, compare=False)
 
     @property
     def person(self) -> Person:
@@ -69,12 +69,12 @@ class Document:
 
     def chair_identity(self, name: str) -> "Chair | str":
         """Return a value that is equal for two documents if they mean the same chair by this name."""
-        return self.shelf.get(name) or self.remembered.get(digest := self.chair_digest(name)) or digest
+        return self.kept_chairs.get(name) or self.stored_chairs.get(digest := self.chair_digest(name)) or digest
 
-    def brief(self, for_group: bool) -> Brief:
+    def brief(self, for_group: bool) -> DesignBrief:
         """Return the brief of a chair that is fitted now, to the current person or to the whole group."""
         bodies, whom = (self._group_digest, "") if for_group else (body_digest(self.person), self.person.name)
-        return Brief(for_group, bodies, self.body_model, self.design, self.setting, whom)
+        return DesignBrief(for_group, bodies, self.body_model, self.design, self.setting, whom)
 
     @cached_property
     def _group_digest(self) -> str:
@@ -171,7 +171,7 @@ class Document:
         millimetres from the blueprint's number.
         """
         values = {**blueprint.values, **(sizes or {})}
-        values |= {name: lockable(name, values[name]) for name in MEASURED if name in values}
+        values |= {name: round_for_lock(name, values[name]) for name in MEASURED if name in values}
         return self.with_sizes_locked(values, blueprint)
 
     def with_sizes_locked(self, sizes: Mapping[str, float], blueprint: Blueprint | None) -> "Document":
@@ -187,20 +187,22 @@ class Document:
 
     def unused_name(self, wanted: str) -> str:
         names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
-        taken = {*self.shelf, *VARIANTS.values()}
+        taken = {*self.kept_chairs, *VARIANTS.values()}
         return next(name for name in names if name not in taken and name.lower() not in VARIANTS)
 
     def with_kept(
-        self, wanted_name: str, chair: "Chair", side: int | None = None, brief: Brief | None = None
+        self, wanted_name: str, chair: "Chair", side: int | None = None, brief: DesignBrief | None = None
     ) -> "Document":
         """Keep a chair under an unused name, and show it if a side is given."""
-        if len(self.shelf) >= MAX_KEPT_CHAIRS:
+        if len(self.kept_chairs) >= MAX_KEPT_CHAIRS:
             raise InputError(f"A project keeps up to {MAX_KEPT_CHAIRS:,} chairs. Remove some first.")
         name = self.unused_name(wanted_name)
-        kept = replace(self, shelf=self.shelf | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {}))
+        kept = replace(
+            self, kept_chairs=self.kept_chairs | {name: chair}, briefs=self.briefs | ({name: brief} if brief else {})
+        )
         return kept if side is None else kept.with_side(side, name)
 
-    def with_set(self, members: Sequence[tuple["Chair", Brief]]) -> "Document":
+    def with_set(self, members: Sequence[tuple["Chair", DesignBrief]]) -> "Document":
         taken = {brief.set_name for brief in self.briefs.values()}
         set_name = next(name for number in count(1) if (name := f"Set {number}") not in taken)
         document = self
@@ -212,7 +214,9 @@ class Document:
     def with_copy(self, name: str) -> "Document":
         """Keep a copy of a kept chair, outside any set, and show it on the right."""
         brief = self.briefs.get(name)
-        return self.with_kept(f"{name} copy", self.shelf[name], 1, brief and replace(brief, named=True, set_name=""))
+        return self.with_kept(
+            f"{name} copy", self.kept_chairs[name], 1, brief and replace(brief, named=True, set_name="")
+        )
 
     def with_renamed(self, name: str, wanted: str) -> "Document":
         new = " ".join(wanted.split())
@@ -222,7 +226,7 @@ class Document:
         left, right = (new if shown == name else shown for shown in self.sides)
         return replace(
             self,
-            shelf={new if key == name else key: chair for key, chair in self.shelf.items()},
+            kept_chairs={new if key == name else key: chair for key, chair in self.kept_chairs.items()},
             briefs={new if key == name else key: brief for key, brief in briefs.items()},
             sides=(left, right),
         )
@@ -231,7 +235,7 @@ class Document:
         left, right = (USUAL_SIDES[side] if shown == name else shown for side, shown in enumerate(self.sides))
         return replace(
             self,
-            shelf={key: chair for key, chair in self.shelf.items() if key != name},
+            kept_chairs={key: chair for key, chair in self.kept_chairs.items() if key != name},
             briefs={key: brief for key, brief in self.briefs.items() if key != name},
             sides=(left, right),
         )

@@ -9,29 +9,29 @@ from dataclasses import replace
 
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.project.brief import Brief
+from bodyaware_studio.project.brief import DesignBrief
 from bodyaware_studio.project.document import Document
 
 
-def _brief_on_right(document: Document) -> Brief | None:
+def _brief_on_right(document: Document) -> DesignBrief | None:
     """Return the brief whose design made the kept chair on the right, if there is one."""
     name = document.sides[1]
     brief = document.briefs.get(name)
     # A design of parts cannot make a bare mesh. Such a brief says only whom the mesh was carved for.
-    if brief and brief.design.generator_spec.has_construction and not document.shelf[name].has_parts:
+    if brief and brief.design.generator_spec.has_construction and not document.kept_chairs[name].has_parts:
         return None
     return brief
 
 
 def has_design(document: Document) -> bool:
     """Return whether the right chair's design is known. An imported chair or a board chair has none."""
-    return document.sides[1] not in document.shelf or _brief_on_right(document) is not None
+    return document.sides[1] not in document.kept_chairs or _brief_on_right(document) is not None
 
 
 def why_not_editable(document: Document) -> str:
     """Return the reason that the right chair's sizes and style cannot be changed, or "" if they can."""
     name = document.sides[1]
-    if name not in document.shelf or document.shelf[name].tree:
+    if name not in document.kept_chairs or document.kept_chairs[name].tree:
         return ""
     remedy = "Press Keep the fit to go on from its design" if has_design(document) else "Put another chair on the right"
     return f"“{name}” is a mesh, which cannot be resized or restyled. {remedy}."
@@ -55,7 +55,7 @@ def editable(document: Document, sizes: Mapping[str, float]) -> Document:
 
     `sizes` are the chair's measured sizes, if they are known. A carving is not copied.
     """
-    if (chair := document.shelf.get(document.sides[1])) is None:
+    if (chair := document.kept_chairs.get(document.sides[1])) is None:
         return document
     if chair.tree is None:
         raise InputError(why_not_editable(document))
@@ -87,7 +87,7 @@ def with_locks_on_right(document: Document, locks: Locks) -> Document:
     return replace(document, briefs=document.briefs | {document.sides[1]: relocked})
 
 
-def derived_brief(document: Document, for_group: bool) -> Brief:
+def derived_brief(document: Document, for_group: bool) -> DesignBrief:
     """Return the brief for a chair that is about to be made from the one on the right.
 
     If its design is not the current one, it counts as named, since it would otherwise be stale from the start.

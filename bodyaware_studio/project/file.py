@@ -36,14 +36,14 @@ _MAX_ENTRIES = {"people": 150_000, "chairs": 20_000}
 def project_bytes(document: Document, comment: bytes = b"") -> bytes:
     """Return the content of a project file that holds the document, with this zip comment."""
     entries, arrays = [], {}
-    for number, (name, chair) in enumerate([*document.shelf.items(), *document.remembered.items()]):
+    for number, (name, chair) in enumerate([*document.kept_chairs.items(), *document.stored_chairs.items()]):
         meshes = chair.stored_meshes
         for part, (_, mesh) in enumerate(meshes):
             arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
             arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
         entry = schema.SavedChair(
             name=name,
-            on_shelf=number < len(document.shelf),
+            on_shelf=number < len(document.kept_chairs),
             parts=[part for part, _ in meshes] if chair.has_parts else [],
             program=chair.program,
             made_for=schema.SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
@@ -119,12 +119,12 @@ def _chair(entry: schema.SavedChair, number: int, arrays: dict[str, Array], buil
 
 
 def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
-    shelf: dict[str, Chair] = {}
-    remembered: dict[str, Chair] = {}
+    kept_chairs: dict[str, Chair] = {}
+    stored_chairs: dict[str, Chair] = {}
     build = cache(lambda program: draft(parse_program(program)))  # duplicates share one assembly
     for number, entry in enumerate(saved.chairs):
-        (shelf if entry.on_shelf else remembered)[entry.name] = _chair(entry, number, arrays, build)
-    if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *shelf) for name in saved.sides):
+        (kept_chairs if entry.on_shelf else stored_chairs)[entry.name] = _chair(entry, number, arrays, build)
+    if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *kept_chairs) for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
     document = Document(
         people=tuple(Person(person.name, person.sex, person.entered) for person in saved.people),
@@ -135,8 +135,8 @@ def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
         pose=tuple(saved.pose),
         support=saved.support.restored(),
         sides=saved.sides,
-        shelf=shelf,
-        remembered=remembered,
+        kept_chairs=kept_chairs,
+        stored_chairs=stored_chairs,
         briefs={entry.name: entry.made_for.restored() for entry in saved.chairs if entry.made_for},
         body_model=saved.body_model.restored() if saved.body_model else None,
     )

@@ -48,4 +48,4 @@ def rekey_chairs(document: Document) -> Document:
     """Key the generated chairs by `chair_digest`. Version 1 keyed them by the seed and the body alone."""
     inputs = document.design, document.person, document.model_sha256
     keys = {seed_digest(variant, *inputs): document.chair_digest(variant) for variant in USUAL_SIDES}
-    return replace(document, remembered={keys.get(key, key): chair for key, chair in document.remembered.items()})
+    return replace(document, stored_chairs={keys.get(key, key): chair for key, chair in document.stored_chairs.items()})

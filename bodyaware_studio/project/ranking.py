@@ -12,7 +12,7 @@ from bodyaware_studio.project.document import Document, side_label
 
 def _chairs_to_rank(document: Document) -> dict[str, str]:
     """Return the chairs' names by their titles. The chairs on show are included until two chairs are kept."""
-    titles = {name: name for name in document.shelf}
+    titles = {name: name for name in document.kept_chairs}
     if len(titles) < 2:
         for name in document.sides:
             suffix = f" for {document.person.name}" if name == "conditioned" else ""
@@ -29,13 +29,13 @@ class Ranking:
     def changes(self, now: Document) -> list[str]:
         """Return the changes that make the ranking stale. Who is seated and what is shown do not count."""
         then = self.document
-        generated = [name for name in _chairs_to_rank(then).values() if name not in then.shelf]
+        generated = [name for name in _chairs_to_rank(then).values() if name not in then.kept_chairs]
         alike = replace(now, people=then.people, current=then.current)
         aspects = {
             "the people": then.brief(for_group=True).bodies == now.brief(for_group=True).bodies,
             "the body model": then.body_model == now.body_model,
             "the setting": then.setting == now.setting,
-            "the chairs": list(then.shelf.values()) == list(now.shelf.values())
+            "the chairs": list(then.kept_chairs.values()) == list(now.kept_chairs.values())
             and all(then.chair_digest(name) == alike.chair_digest(name) for name in generated),
         }
         return [name for name, same in aspects.items() if not same]
@@ -44,7 +44,7 @@ class Ranking:
         """Return the standings with the present names of the chairs and the people, unless the ranking is stale."""
         if self.changes(now):
             return self.standings
-        names, renamed = dict(zip(self.document.shelf, now.shelf, strict=True)), []
+        names, renamed = dict(zip(self.document.kept_chairs, now.kept_chairs, strict=True)), []
         for ranked in self.standings:
             sits = (replace(sit, person=person.name) for sit, person in zip(ranked.outcomes, now.people, strict=True))
             renamed.append(RankedChair(names.get(ranked.chair, ranked.chair), tuple(sits)))

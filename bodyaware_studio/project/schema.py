@@ -5,10 +5,10 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from bodyaware_studio.body.pose import POSE_SIZE
-from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, ROWS, Carving
+from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, ROWS, Carving
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.specification import Design, DesignChoices
-from bodyaware_studio.project.brief import Brief, ModelFile
+from bodyaware_studio.project.brief import DesignBrief, ModelFile
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
@@ -16,7 +16,9 @@ FORMAT: Final = "bodyaware-project"
 FORMAT_VERSION: Final = 4
 
 _Pose = Annotated[list[float], Field(min_length=POSE_SIZE, max_length=POSE_SIZE)]
-_CarvedRow = Annotated[list[Annotated[float, Field(ge=0, le=DEEPEST_M)]], Field(min_length=COLUMNS, max_length=COLUMNS)]
+_CarvedRow = Annotated[
+    list[Annotated[float, Field(ge=0, le=MAX_DEPTH_M)]], Field(min_length=COLUMNS, max_length=COLUMNS)
+]
 
 
 class _Strict(BaseModel):
@@ -109,7 +111,7 @@ class SavedBrief(_Strict):
     set_name: str
 
     @classmethod
-    def of(cls, brief: Brief) -> Self:
+    def of(cls, brief: DesignBrief) -> Self:
         return cls(
             for_group=brief.for_group,
             bodies=brief.bodies,
@@ -122,11 +124,11 @@ class SavedBrief(_Strict):
             **design_to_fields(brief.design),
         )
 
-    def restored(self) -> Brief:
+    def restored(self) -> DesignBrief:
         model = self.body_model.restored() if self.body_model else None
         design = Design(pose=None if self.pose is None else tuple(self.pose), **design_arguments(self))
         support = self.support.restored()
-        return Brief(self.for_group, self.bodies, model, design, support, self.whom, self.named, self.set_name)
+        return DesignBrief(self.for_group, self.bodies, model, design, support, self.whom, self.named, self.set_name)
 
 
 class SavedCarving(_Strict):

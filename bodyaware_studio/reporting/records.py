@@ -16,13 +16,13 @@ from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
 from bodyaware_studio.design.groups import RankedChair
 from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.design.rib_version import RibVersion
-from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.measuring import next_in_words
-from bodyaware_studio.reporting.wording.structure import mend
+from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
+from bodyaware_studio.reporting.wording.structure import structural_advice
 from bodyaware_studio.scoring.advice import Advice
 from bodyaware_studio.scoring.support import Support
-from bodyaware_studio.simulation.sit import SUPPORTS, Rest
+from bodyaware_studio.simulation.sit import SUPPORTS, BodyAtRest
 
 Record = dict[str, Any]
 
@@ -53,13 +53,13 @@ def body_record(body: Body, seconds: float) -> Record:
     }
 
 
-def unbuilt_record(person: Person, reason: str) -> Record:
+def failed_body_record(person: Person, reason: str) -> Record:
     """Return the record of a person whose body could not be built."""
     entered = _with_units(dict(person.entered))
     return {"person": person.name, "entered": entered, "unmet": [], "reason": reason, "seconds": 0.0}
 
 
-def unsolved_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:
+def failed_sit_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:
     """Return the record of a simulation that broke down. Unlike `cannot_sit`, it says nothing about the chair."""
     return {
         "person": person.name,
@@ -110,11 +110,11 @@ def _structure(result: Assessment) -> Record:
         "where": strength.weakest.where,
         "mass_kg": round(construction.mass, 2),
         "rated_kg": math.floor(strength.rated_kg),
-        "mend": mend(result, Units()),
+        "mend": structural_advice(result, Units()),
     }
 
 
-def as_shown(name: str, value: float) -> float:
+def in_display_units(name: str, value: float) -> float:
     """Return a proportion's value in millimetres, degrees or per cent, or as a count."""
     return round(value * PROPORTIONS[name].unit.scale, 3)
 
@@ -123,7 +123,7 @@ def _blueprint(result: Assessment) -> Record:
     if (assembly := result.chair.tree) is None:
         return {}
     blueprint = assembly.blueprint
-    proportions = {name: as_shown(name, value) for name, value in blueprint.values.items()}
+    proportions = {name: in_display_units(name, value) for name, value in blueprint.values.items()}
     grain = {"seat_grain": blueprint.seat_grain} if blueprint.style.plank else {}
     return {"style": blueprint.style._asdict(), "wood": blueprint.wood, **grain, "proportions": proportions}
 
@@ -155,7 +155,7 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "back": _rounded(vars(scores.back), 2),
         "discomfort": round(scores.discomfort, 4),
         "discomfort_terms": _rounded(scores.terms, 4),
-        "posture": rest.carriage.value,
+        "posture": rest.posture.value,
         "advice": _advice(scores.advice),
         "rising": _rounded({"knee_nm": scores.rising.knee_nm, "hip_nm": scores.rising.hip_nm}, 1),
         "fit": {rule.dimension: rule.verdict for rule in result.fit},
@@ -175,9 +175,9 @@ def ribs_record(ribs: RibVersion) -> Record:
     return {name: sit[name] for name in kept if name in sit} | kit
 
 
-def write_contact(path: Path, rest: Rest) -> None:
+def write_contact(path: Path, rest: BodyAtRest) -> None:
     loads = rest.loads
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         np.savez(
             stream,
             position_m=loads.positions,
@@ -212,5 +212,5 @@ def measuring_record(sensitivities: Sequence[Sensitivity], units: Units) -> Reco
     return {
         "measurement": sensitivities[0].measurement if sensitivities else None,
         "moves_mm": {each.measurement: round(1000 * each.metres, 1) for each in sensitivities},
-        "summary": next_in_words(sensitivities, units),
+        "summary": describe_next_measurement(sensitivities, units),
     }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bodyaware_studio.chairs.board_sizes import USUAL_BOARDS
+from bodyaware_studio.chairs.board_sizes import BOARD_DEFAULTS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Unit
 
 PA_PER_MMHG = 133.322
@@ -58,5 +58,5 @@ class Units:
 
 def board_name(sizes: Mapping[str, float], units: Units) -> str:
     """Name a board chair by its seat's height, depth and width."""
-    height, depth, width = (units.size("", {**USUAL_BOARDS, **sizes}[name]) for name in list(USUAL_BOARDS)[:3])
+    height, depth, width = (units.size("", {**BOARD_DEFAULTS, **sizes}[name]) for name in list(BOARD_DEFAULTS)[:3])
     return f"Board {height.split()[0]} × {depth.split()[0]} × {width}"

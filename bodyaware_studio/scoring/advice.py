@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
-from bodyaware_studio.simulation.sit import Posture, Rest
+from bodyaware_studio.simulation.sit import BodyAtRest, Posture
 from bodyaware_studio.simulation.sitter import Sitter
 
 _BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps find the least discomfort
@@ -25,25 +25,25 @@ class Advice:
     legs_fit: bool | None  # whether the scene's table gives that room; None without a table
 
 
-def lowest_edge(table: float) -> float:
+def table_underside(table: float) -> float:
     """Return the height above the floor of the lowest edge of a table whose top is at that height."""
     return table - TABLE_THICKNESS_M
 
 
-def footrest_under(body: Body, scene: Scene) -> float:
+def suggested_footrest(body: Body, scene: Scene) -> float:
     """Return the height of footrest that this body needs in this chair, or 0 if the floor is near enough."""
     sat_on = scene.seat.height - scene.seat_material.sink / 2
     wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.colliders.shoe
     return wanted if wanted >= _MIN_FOOTREST_M else 0.0
 
 
-def advise(sitter: Sitter, scene: Scene, rests: Sequence[Rest]) -> Advice:
+def advise(sitter: Sitter, scene: Scene, rests: Sequence[BodyAtRest]) -> Advice:
     """Advise from the first of the use's postures. The thighs must go under the table in all of them."""
     rest = rests[0]
     measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.colliders.shoe
-    wanted = footrest_under(sitter.body, scene)
+    wanted = suggested_footrest(sitter.body, scene)
     own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
-    served = wanted - own_ledge < _MIN_FOOTREST_M * (3 if own_ledge else 1) or rest.carriage is Posture.LEGS_UP
+    served = wanted - own_ledge < _MIN_FOOTREST_M * (3 if own_ledge else 1) or rest.posture is Posture.LEGS_UP
     footrest = 0.0 if served else wanted
 
     level = seat.level_at(float(rest.joints[BodyJoint.LEFT_HIP, 2])) - sink
@@ -52,7 +52,7 @@ def advise(sitter: Sitter, scene: Scene, rests: Sequence[Rest]) -> Advice:
     under_table = math.ceil(1000 * max(simulated, default=lap)) / 1000
     over_thighs = max([lap, *simulated]) + THIGH_ROOM_M + TABLE_THICKNESS_M
     table = max(level + measured("elbow_rest_height") + _TABLE_OVER_ELBOW_M, over_thighs)
-    legs_fit = under_table <= round(lowest_edge(scene.table_height), 6) if scene.table_height else None
+    legs_fit = under_table <= round(table_underside(scene.table_height), 6) if scene.table_height else None
     return Advice(_to_5_mm(footrest), _to_5_mm(table), under_table, legs_fit)
 
 

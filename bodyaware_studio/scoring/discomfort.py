@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyaware_studio.body.pose import number
+from bodyaware_studio.body.pose import dof_of
 from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.geometry.mesh import smoothstep
@@ -18,15 +18,15 @@ from bodyaware_studio.scoring.rising import Rising
 from bodyaware_studio.simulation.muscles import PASSIVE_HIP_TORQUE
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.probes import recline_of
-from bodyaware_studio.simulation.sit import ARMS, BACK, SEAT, Posture, Rest
+from bodyaware_studio.simulation.sit import ARMS, BACK, SEAT, BodyAtRest, Posture
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.skin_layout import Region
 
-TIE = 0.10  # people feel no smaller difference in peak pressure (repub.eur.nl/pub/67742)
+TIE_THRESHOLD = 0.10  # people feel no smaller difference in peak pressure (repub.eur.nl/pub/67742)
 
 
 @dataclass(frozen=True)
-class Term:
+class DiscomfortTerm:
     label: str
     weight: float
     complaint: str
@@ -34,23 +34,23 @@ class Term:
 
 
 TERMS = {
-    "peak_pressure": Term("Peak pressure", 1.0, "the seat presses hard under the sit bones"),
-    "behind_knee": Term("Behind the knee", 0.42, "the seat's front presses behind the knees"),
-    "front_edge": Term("Front edge", 0.33, "the seat's front edge digs into the thighs"),
-    "foot_support": Term("Foot support", 1.0, "the feet do not rest their weight on the floor"),
-    "thigh_support": Term("Thigh support", 2.5, "much of the thighs hangs in the air"),
-    "back_support": Term("Back support", 2.2, "the back is not supported"),
-    "lumbar_curve": Term("Lumbar curve", 1.0, "the small of the back sags"),
-    "back_pressure": Term("Back pressure", 0.5, "the backrest presses on one spot"),
-    "effort": Term("Effort", 0.5, "muscles must work to hold the trunk"),
-    "shear": Term("Shear", 0.6, "the sitter tends to slide on the seat"),
-    "folded_hips": Term("Folded hips", 0.7, "the knees are high, which folds the hips"),
-    "pinching": Term("Pinching", 1.0, "the sides squeeze the hips"),
-    "neck": Term("Neck", 1.0, "the neck strains to look ahead"),
-    "shoulders": Term("Shoulders", 1.0, "the shoulders or the elbows are raised"),
-    "reach": Term("Reach", 1.0, "the table is too far off, too low or too high", needs_table=True),
-    "thigh_room": Term("Thigh room", 1.0, "the thighs have no room under the table", needs_table=True),
-    "rising": Term("Getting up", 1.0, "getting up is hard"),
+    "peak_pressure": DiscomfortTerm("Peak pressure", 1.0, "the seat presses hard under the sit bones"),
+    "behind_knee": DiscomfortTerm("Behind the knee", 0.42, "the seat's front presses behind the knees"),
+    "front_edge": DiscomfortTerm("Front edge", 0.33, "the seat's front edge digs into the thighs"),
+    "foot_support": DiscomfortTerm("Foot support", 1.0, "the feet do not rest their weight on the floor"),
+    "thigh_support": DiscomfortTerm("Thigh support", 2.5, "much of the thighs hangs in the air"),
+    "back_support": DiscomfortTerm("Back support", 2.2, "the back is not supported"),
+    "lumbar_curve": DiscomfortTerm("Lumbar curve", 1.0, "the small of the back sags"),
+    "back_pressure": DiscomfortTerm("Back pressure", 0.5, "the backrest presses on one spot"),
+    "effort": DiscomfortTerm("Effort", 0.5, "muscles must work to hold the trunk"),
+    "shear": DiscomfortTerm("Shear", 0.6, "the sitter tends to slide on the seat"),
+    "folded_hips": DiscomfortTerm("Folded hips", 0.7, "the knees are high, which folds the hips"),
+    "pinching": DiscomfortTerm("Pinching", 1.0, "the sides squeeze the hips"),
+    "neck": DiscomfortTerm("Neck", 1.0, "the neck strains to look ahead"),
+    "shoulders": DiscomfortTerm("Shoulders", 1.0, "the shoulders or the elbows are raised"),
+    "reach": DiscomfortTerm("Reach", 1.0, "the table is too far off, too low or too high", needs_table=True),
+    "thigh_room": DiscomfortTerm("Thigh room", 1.0, "the thighs have no room under the table", needs_table=True),
+    "rising": DiscomfortTerm("Getting up", 1.0, "getting up is hard"),
 }
 
 _PEAK_KPA = 50.0  # about what a bare, flat seat gives
@@ -59,9 +59,9 @@ _PRESSURE_CAP_PA = 25e3  # one sample on a sharp edge can read ten times this, a
 _FULL_FOOT_SHARE = 0.22  # about what the legs put on the feet once the thighs are clear of the seat
 _ARMS_SHARE = 0.11  # what two arms weigh, with the shoulders that ride on them
 _NECK_SPRING = 7e-5  # of weight × stature, for each degree: about 3 N·m at 35°; assumed
-_LUMBAR = [number(joint, 0) for joint in SPINE[:2]]
-_NECK, _HEAD = number(BodyJoint.NECK, 0), number(BodyJoint.HEAD, 0)
-_HIPS = [number(joint, 0) for joint in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)]
+_LUMBAR = [dof_of(joint, 0) for joint in SPINE[:2]]
+_NECK, _HEAD = dof_of(BodyJoint.NECK, 0), dof_of(BodyJoint.HEAD, 0)
+_HIPS = [dof_of(joint, 0) for joint in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)]
 
 
 def _ramp(value: float, rounding: float) -> float:
@@ -69,7 +69,7 @@ def _ramp(value: float, rounding: float) -> float:
     return max(value, 0) + rounding * math.log1p(math.exp(-abs(value) / rounding))
 
 
-def _bone(rest: Rest, start: int, end: int) -> Vector:
+def _bone(rest: BodyAtRest, start: int, end: int) -> Vector:
     return direction(minus(vector(rest.joints[end]), vector(rest.joints[start])))
 
 
@@ -78,7 +78,12 @@ def _degrees_between(first: Vector, second: Vector) -> float:
 
 
 def posture_strains(
-    sitter: Sitter, seat: Seat, intent: PostureIntent, rest: Rest, on_seat: PressureSummary, on_back: PressureSummary
+    sitter: Sitter,
+    seat: Seat,
+    intent: PostureIntent,
+    rest: BodyAtRest,
+    on_seat: PressureSummary,
+    on_back: PressureSummary,
 ) -> dict[str, float]:
     """Return the terms of one posture, before their weights. A value of 1 is a clear fault."""
     loads, stature = rest.loads, sitter.sizes.stature
@@ -133,7 +138,7 @@ def _shear(share: float) -> float:
     return (math.hypot(share, 0.02) - 0.02) / 0.36 + (share / 0.17) ** 3 / (1 + (share / 0.24) ** 2)
 
 
-def _under_thighs(rest: Rest, seat: Seat, stature: float) -> dict[str, float]:
+def _under_thighs(rest: BodyAtRest, seat: Seat, stature: float) -> dict[str, float]:
     """Score the root mean square pressures near the knees and along the seat's edge, on patches scaled by stature."""
     loads, front = rest.loads, min(seat.front_z, rest.joints[BodyJoint.LEFT_KNEE, 2])
     legs = (loads.supports == SEAT) & (loads.positions[:, 2] > front - 0.14 * stature)
@@ -146,16 +151,16 @@ def _under_thighs(rest: Rest, seat: Seat, stature: float) -> dict[str, float]:
     return {"behind_knee": knee, "front_edge": edge + _ramp(edge - 1, 0.3) ** 2}
 
 
-def _legs_carried(rest: Rest) -> float:
+def _legs_carried(rest: BodyAtRest) -> float:
     """Return 1 on a lounger, whose sitter needs no floor, and 0 where the shins hang."""
-    if rest.carriage not in (Posture.LEGS_UP, Posture.AS_ASKED):
+    if rest.posture not in (Posture.LEGS_UP, Posture.AS_ASKED):
         return 0.0
     shin = _bone(rest, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE)
     low = (rest.loads.regions == Region.SHANK) | (rest.loads.regions == Region.FOOT)
     return ease(0.85, 0.95, shin[2]) * ease(0.0, 0.06, float(low @ rest.loads.forces[:, 1]) / rest.weight)
 
 
-def _lumbar_curve(rest: Rest, stature: float, hip_angle: float) -> float:
+def _lumbar_curve(rest: BodyAtRest, stature: float, hip_angle: float) -> float:
     """Score how far the lumbar spine leaves its standing curve, once it has sagged into the gap behind it."""
     bent = math.degrees(rest.pose[_LUMBAR].sum())
     sag = 18 * math.tanh(rest.gaps.lumbar / (0.03 * stature))
@@ -163,7 +168,7 @@ def _lumbar_curve(rest: Rest, stature: float, hip_angle: float) -> float:
     return (bent + sag + dragged) / 45
 
 
-def _neck(rest: Rest, intent: PostureIntent, torque: float) -> float:
+def _neck(rest: BodyAtRest, intent: PostureIntent, torque: float) -> float:
     """Score the neck's bend, the torque that holds the head, and how far the face is turned from its target."""
     bend = math.degrees(rest.pose[_NECK] + rest.pose[_HEAD])
     turned_up = math.degrees(recline_of(rest.pose)) - bend + intent.head_down
@@ -174,18 +179,18 @@ def _neck(rest: Rest, intent: PostureIntent, torque: float) -> float:
     return (bend / 50) ** 2 + strain**2 / (1 + strain / 2) + (_ramp(turned_up - 10, 3) / 45) ** 2
 
 
-def _shoulders(sitter: Sitter, rest: Rest, trunk: Vector) -> float:
+def _shoulders(sitter: Sitter, rest: BodyAtRest, trunk: Vector) -> float:
     """Score how far the upper arms are lifted, the shoulders shrugged, and the trunk propped on the arms."""
     strain, hanging = 0.0, sitter.body.reading.seated_posture.arm_spread
     for side in (0, 1):
         arm = _bone(rest, BodyJoint.LEFT_SHOULDER + side, BodyJoint.LEFT_ELBOW + side)
         lifted = min(_degrees_between(arm, DOWN), 180 - _degrees_between(arm, trunk)) - hanging
-        shrug = math.degrees(rest.pose[number(BodyJoint.LEFT_COLLAR + side, 2)]) * (1 - 2 * side)
+        shrug = math.degrees(rest.pose[dof_of(BodyJoint.LEFT_COLLAR + side, 2)]) * (1 - 2 * side)
         strain += (max(lifted, 0) / 50) ** 2 + (max(shrug, 0) / 15) ** 2
     return strain / 2 + (_ramp(rest.load_shares["arms"] - _ARMS_SHARE, 0.01) / 0.15) ** 2
 
 
-def _at_table(rest: Rest, intent: PostureIntent, stature: float) -> dict[str, float]:
+def _at_table(rest: BodyAtRest, intent: PostureIntent, stature: float) -> dict[str, float]:
     if (at := rest.at_table) is None:
         return {"reach": 0.0, "thigh_room": 0.0}
     far, low = at.shortfall / (0.06 * stature), _ramp(at.elbow_height / (0.03 * stature), 0.15)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.objective import LEAST_DEPTH_OVER_THIGH, WIDTH_OVER_HIPS
-from bodyaware_studio.scoring.uses import Customs, Range
+from bodyaware_studio.scoring.uses import Range, SizeRules
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
 
 _ANGLES_READ_WITHIN = 0.5  # degrees
@@ -26,17 +26,17 @@ class FitRule:
         return "too small" if self.value < self.low else "too large" if self.value > self.high else "fits"
 
 
-def seat_heights(body: Body, customs: Customs, shoe: float, footrest: float, table: float | None) -> Range:
+def seat_heights(body: Body, size_rules: SizeRules, shoe: float, footrest: float, table: float | None) -> Range:
     """Return the recommended range of seat height, from the table if the use has a rule for one, else from the leg."""
-    if table and customs.seat_under_table:
-        return table - customs.seat_under_table[1], table - customs.seat_under_table[0]
-    if table and customs.table_over_elbow:
+    if table and size_rules.seat_under_table:
+        return table - size_rules.seat_under_table[1], table - size_rules.seat_under_table[0]
+    if table and size_rules.table_over_elbow:
         level_with_elbow = table - body.measured("elbow_rest_height")
         under_table = table - TABLE_THICKNESS_M - THIGH_ROOM_M - body.measured("thigh_clearance")
-        highest = min(level_with_elbow - customs.table_over_elbow[0], under_table)
-        return min(level_with_elbow - customs.table_over_elbow[1], highest), highest
-    assert customs.height_over_leg is not None
-    low, high = (share * (body.measured("popliteal_height") + shoe) + footrest for share in customs.height_over_leg)
+        highest = min(level_with_elbow - size_rules.table_over_elbow[0], under_table)
+        return min(level_with_elbow - size_rules.table_over_elbow[1], highest), highest
+    assert size_rules.height_over_leg is not None
+    low, high = (share * (body.measured("popliteal_height") + shoe) + footrest for share in size_rules.height_over_leg)
     return low, high
 
 
@@ -46,18 +46,18 @@ def seat_depths(body: Body) -> Range:
     return LEAST_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
 
 
-def fit_rules(body: Body, scene: Scene, customs: Customs) -> tuple[FitRule, ...]:
+def fit_rules(body: Body, scene: Scene, size_rules: SizeRules) -> tuple[FitRule, ...]:
     """Return the rules for this body in this scene. A cushion counts at its height when sat on."""
     seat, sunk = scene.seat, scene.seat_material.sink - scene.materials.seat.sink
-    heights = seat_heights(body, customs, scene.colliders.shoe, scene.footrest_height, scene.table_height)
+    heights = seat_heights(body, size_rules, scene.colliders.shoe, scene.footrest_height, scene.table_height)
     rules = [
         FitRule("seat_height", seat.height - sunk, *heights),
         FitRule("seat_depth", seat.depth, *seat_depths(body)),
         FitRule("seat_width", seat.width, WIDTH_OVER_HIPS[0] * body.measured("seated_hip_breadth"), math.inf),
-        _angle_rule("seat_slope", seat.slope, *customs.slope),
+        _angle_rule("seat_slope", seat.slope, *size_rules.slope),
     ]
     if seat.back:
-        rules.append(_angle_rule("back_angle", seat.back.recline + math.pi / 2, *customs.back_angle))
+        rules.append(_angle_rule("back_angle", seat.back.recline + math.pi / 2, *size_rules.back_angle))
     return tuple(rules)
 
 

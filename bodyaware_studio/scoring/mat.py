@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.vectors import dot, minus, moved, row_of, scaled, store_row, vector
+from bodyaware_studio.geometry.vectors import add_scaled, dot, minus, row_of, scaled, store_row, vector
 from bodyaware_studio.simulation.sit import BACK, SEAT, Loads
 
 CELL_M = 0.006
@@ -18,7 +18,7 @@ _DENT_REACH_M = 0.035
 
 
 @dataclass(frozen=True, eq=False)
-class Mat:
+class PressureMat:
     """A grid of pressures. Rows run forward along the seat, or up the back; columns from the sitter's right to left."""
 
     kpa: Array
@@ -34,7 +34,7 @@ class Mat:
         return (np.arange(self.kpa.shape[0]) + 0.5) * CELL_M * 1000
 
 
-def pressure_mats(loads: Loads, seat: Seat) -> tuple[Mat, Mat]:
+def pressure_mats(loads: Loads, seat: Seat) -> tuple[PressureMat, PressureMat]:
     """Return the seat's mat and the back's."""
     rear = np.array([seat.middle_x, seat.level_at(seat.rear_z), seat.rear_z])
     forward = np.array([0.0, np.sin(seat.slope), np.cos(seat.slope)])
@@ -61,7 +61,7 @@ def _splat(places: Array, values: Array, along: Array, across: Array, blur: floa
     return grids
 
 
-def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array, length: float) -> Mat:
+def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array, length: float) -> PressureMat:
     frame = np.array([along, [1.0, 0.0, 0.0], normal])
     own = loads.supports == support
     local, areas = (loads.positions[own] - origin) @ frame.T, loads.areas[own]
@@ -70,22 +70,22 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     values = np.column_stack([areas, areas * loads.pressures[own], areas * local[:, 2]])
     cover, pressed, raised = _splat(local, values, along_m, across_m, _BLUR_M[support])
     points = _grid_points(origin, frame, along_m, across_m, raised, cover)
-    return Mat(pressed / np.maximum(cover, 0.75) / 1000, points, normal)
+    return PressureMat(pressed / np.maximum(cover, 0.75) / 1000, points, normal)
 
 
 @kernel
 def _grid_points(origin: Array, frame: Array, along: Array, across: Array, raised: Array, cover: Array) -> Array:
     points = np.empty((len(along), len(across), 3))
     for row in range(len(along)):
-        start = moved(vector(origin), row_of(frame, 0), along[row])
+        start = add_scaled(vector(origin), row_of(frame, 0), along[row])
         for column in range(len(across)):
             height = raised[row, column] / max(cover[row, column], 1e-9)
-            in_plane = moved(start, row_of(frame, 1), across[column])
-            store_row(points[row], column, moved(in_plane, row_of(frame, 2), height))
+            in_plane = add_scaled(start, row_of(frame, 1), across[column])
+            store_row(points[row], column, add_scaled(in_plane, row_of(frame, 2), height))
     return points
 
 
-def dented(body: Mesh, loads: Loads) -> Mesh:
+def indent_skin(body: Mesh, loads: Loads) -> Mesh:
     """Return the posed skin, flattened where it presses on the seat and the back."""
     rows = np.flatnonzero((loads.supports == SEAT) | (loads.supports == BACK))
     return Mesh(_indent(body.vertices, loads.skin_points[rows], loads.positions[rows], loads.normals[rows]), body.faces)
@@ -124,5 +124,7 @@ def _indent(vertices: Array, skin_points: Array, spots: Array, normals: Array) -
         if nearest >= 0:
             spot, normal = row_of(spots, nearest), row_of(normals, nearest)
             deepest = dot(minus(spot, row_of(skin_points, nearest)), normal) + 0.003
-            store_row(result, vertex, moved(point, normal, min(max(dot(minus(spot, point), normal), 0.0), deepest)))
+            store_row(
+                result, vertex, add_scaled(point, normal, min(max(dot(minus(spot, point), normal), 0.0), deepest))
+            )
     return result

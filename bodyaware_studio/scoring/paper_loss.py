@@ -18,7 +18,7 @@ from bodyaware_studio.geometry.mesh import face_area_vectors
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.simulation.scene import SupportKind
-from bodyaware_studio.simulation.sit import Rest
+from bodyaware_studio.simulation.sit import BodyAtRest
 
 TETRAHEDRA_RESOURCE = "body-tetrahedra"
 _FOLLOWED_VERTICES = 24
@@ -91,6 +91,6 @@ def comfort_loss(body: Body, pose: Array, touching: Array) -> float:
     return float(face_pressures(body, pose, touching).sum())
 
 
-def pressures_at_rest(body: Body, rest: Rest) -> Array:
+def pressures_at_rest(body: Body, rest: BodyAtRest) -> Array:
     """Return the `face_pressures` of a seated body. The paper has no floor, so only the chair's contacts count."""
-    return face_pressures(body, rest.pose, rest.loads.skin_points[rest.loads.things <= SupportKind.CUSHION])
+    return face_pressures(body, rest.pose, rest.loads.skin_points[rest.loads.support_kinds <= SupportKind.CUSHION])

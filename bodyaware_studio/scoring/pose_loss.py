@@ -37,7 +37,7 @@ def pose_loss_cm(rest_joints: Array, pose: Array, target: Array) -> float:
     return float(100 * np.linalg.norm((taken - wanted)[COUNTED_JOINTS], axis=1).sum())
 
 
-def what_was_not_allowed(rest_joints: Array, pose: Array, asked: Sequence[float]) -> str:
+def describe_pose_deviation(rest_joints: Array, pose: Array, asked: Sequence[float]) -> str:
     """Return a note on the limbs that point elsewhere than was asked, or an empty string."""
     taken, wanted = joints_from_root(np.array([rest_joints, rest_joints]), np.array([pose, asked]))
     changes = []

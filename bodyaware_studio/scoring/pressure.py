@@ -41,7 +41,7 @@ def local_means(centres: Array, positions: Array, pressures: Array, areas: Array
     return means
 
 
-def summarise(loads: Loads, support: int) -> PressureSummary:
+def summarise_pressure(loads: Loads, support: int) -> PressureSummary:
     """Summarise the pressure on one of the `SUPPORTS`, given by its index."""
     sensed = (loads.supports == support) & (loads.pressures > THRESHOLD_PA)
     if not sensed.any():

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.constants import GRAVITY
-from bodyaware_studio.geometry.triangle_tree import foremost
+from bodyaware_studio.geometry.triangle_tree import max_z_within
 from bodyaware_studio.geometry.vectors import ease
 from bodyaware_studio.simulation.footing import Foothold
 from bodyaware_studio.simulation.placement import hip_level
 from bodyaware_studio.simulation.scene import Scene
-from bodyaware_studio.simulation.sit import Rest
+from bodyaware_studio.simulation.sit import BodyAtRest
 from bodyaware_studio.simulation.sitter import Sitter
 
 # All are our assumptions about how people move. None was fitted to a measured moment.
@@ -33,14 +33,14 @@ class Rising:
     sitting_up_nm: float  # on both hips, to bring the trunk off the back
     shuffle_j: float  # the work of sliding forward
     step_m: float  # down from a footrest or a rail, or from hanging feet
-    help_of_hands: float  # from 0, up to 1 on armrests that suit
+    armrest_help: float  # from 0, up to 1 on armrests that suit
 
 
-def rising_from(sitter: Sitter, scene: Scene, rest: Rest) -> Rising:
+def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     sizes, seat, weight = sitter.sizes, scene.seat, sitter.weight
     ground = rest.foothold if rest.foothold.is_standable(sizes) else Foothold()
     half_width, heels_y = _FEET_HALF_WIDTH * sizes.stature, ground.top + _HEEL_HEIGHT * sizes.stature
-    base = foremost(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, ground.top + 0.02, heels_y)
+    base = max_z_within(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, ground.top + 0.02, heels_y)
 
     sat_z, drop, tilt = float(rest.joints[BodyJoint.LEFT_HIP, 2]), 0.0, _MAX_SHIN_TILT
     for _ in range(3):  # the thigh's drop below level, the perch and the shin's tilt depend on each other
@@ -70,7 +70,7 @@ def rising_from(sitter: Sitter, scene: Scene, rest: Rest) -> Rising:
         sitting_up_nm=sitting_up,
         shuffle_j=sizes.upper_weight * (hip_z - sat_z) * (scene.seat_material.friction + max(math.tan(seat.slope), 0)),
         step_m=rest.foothold.top + rest.gaps.feet,
-        help_of_hands=push / (_HANDS_SHARE * weight),
+        armrest_help=push / (_HANDS_SHARE * weight),
     )
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from bodyaware_studio.scoring.advice import Advice, advise
 from bodyaware_studio.scoring.discomfort import TERMS, posture_strains, rising_strain
-from bodyaware_studio.scoring.pressure import PressureSummary, summarise
+from bodyaware_studio.scoring.pressure import PressureSummary, summarise_pressure
 from bodyaware_studio.scoring.rising import Rising, rising_from
 from bodyaware_studio.simulation.posture_intent import UNSUPPORTED, PostureIntent
 from bodyaware_studio.simulation.scene import Scene
-from bodyaware_studio.simulation.sit import BACK, SEAT, Obstacle, Posture, Rest, Sit
+from bodyaware_studio.simulation.sit import BACK, SEAT, BodyAtRest, Posture, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.skin_layout import Region
 from bodyaware_studio.simulation.solver import sit_down
@@ -34,7 +34,7 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class _ScoredPosture:
-    rest: Rest
+    rest: BodyAtRest
     seat: PressureSummary
     back: PressureSummary
     rising: Rising
@@ -46,8 +46,12 @@ def sit_and_score(
 ) -> tuple[Sit, Scores | None]:
     """Seat and score someone in each of the postures, which map to their shares of the time."""
 
-    def score_posture(intent: PostureIntent, rest: Rest) -> _ScoredPosture:
-        seat, back, rising = summarise(rest.loads, SEAT), summarise(rest.loads, BACK), rising_from(sitter, scene, rest)
+    def score_posture(intent: PostureIntent, rest: BodyAtRest) -> _ScoredPosture:
+        seat, back, rising = (
+            summarise_pressure(rest.loads, SEAT),
+            summarise_pressure(rest.loads, BACK),
+            rising_from(sitter, scene, rest),
+        )
         strains = posture_strains(sitter, scene.seat, intent, rest, seat, back)
         strains["rising"] = rising_weight * rising_strain(sitter, rising)
         terms = {name: TERMS[name].weight * float(strains[name]) for name in TERMS}
@@ -62,12 +66,12 @@ def sit_and_score(
         if sit.rest.strained and (upright := sit_down(sitter, scene, intent, UNSUPPORTED).rest):
             candidates.append(score_posture(intent, upright))
         # Nor will they let the head down on a back that leaves them staring at the ceiling.
-        head_down = sit.rest.carriage is Posture.LYING_BACK and Region.HEAD in sit.rest.loads.regions
+        head_down = sit.rest.posture is Posture.LYING_BACK and Region.HEAD in sit.rest.loads.regions
         if head_down and (head_up := sit_down(sitter, scene, replace(intent, rests_head=False)).rest):
             candidates.append(score_posture(intent, head_up))
         chosen.append(min(candidates, key=lambda each: sum(each.terms.values())))
         if chosen[-1].seat.peak_kpa >= _UNREADABLE_KPA:
-            return Sit.stopped(Obstacle.TOO_SHARP, chosen[-1].seat.peak_kpa), None
+            return Sit.failed(SitFailure.TOO_SHARP, chosen[-1].seat.peak_kpa), None
     timed = list(zip(chosen, postures.values(), strict=True))
     terms = {name: sum(share * each.terms[name] for each, share in timed) for name in TERMS}
     first, advice = chosen[0], advise(sitter, scene, [each.rest for each in chosen])

@@ -8,7 +8,7 @@ Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Customs:
+class SizeRules:
     """The ranges to which chairs for a use are commonly built, in metres and degrees. The score never reads them.
 
     The seat's height is given in one of three ways.
@@ -25,14 +25,14 @@ class Customs:
 class Use:
     """What a sitter does in a chair, and what follows from that for its design."""
 
-    about: str
+    description: str
     postures: dict[PostureIntent, float]  # with the share of the time in each; the first is the one shown
     rising: float  # how much getting up counts
-    customs: Customs
+    size_rules: SizeRules
     table: float | None = None  # the table's usual height, in metres
     noun: str = "chair"  # what such a chair is called
     # The style that a chair fitted to this use gets, if its seed has none and the user has not chosen.
-    needs: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
+    default_style: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
 
 
 USES = {
@@ -40,7 +40,7 @@ USES = {
         "Sits back, looks ahead, and gets up now and then",
         {SITTING_BACK: 1.0},
         rising=0.9,
-        customs=Customs((0, 8), (95, 115), height_over_leg=(0.866, 0.996)),
+        size_rules=SizeRules((0, 8), (95, 115), height_over_leg=(0.866, 0.996)),
     ),
     "dining": Use(
         "Eats at a table, and sits back between courses",
@@ -49,7 +49,7 @@ USES = {
             PostureIntent("sitting back from the plate", head_down=16.0): 0.67,
         },
         rising=0.8,
-        customs=Customs((0, 5), (95, 110), seat_under_table=(0.254, 0.305)),
+        size_rules=SizeRules((0, 5), (95, 110), seat_under_table=(0.254, 0.305)),
         table=0.74,
         noun="dining chair",
     ),
@@ -60,7 +60,7 @@ USES = {
             PostureIntent("leaning in", forward_lean=9.0, head_down=10.0, elbow_slack=0.0): 0.25,
         },
         rising=0.3,
-        customs=Customs((0, 5), (90, 120), table_over_elbow=(0.0, 0.05)),
+        size_rules=SizeRules((0, 5), (90, 120), table_over_elbow=(0.0, 0.05)),
         table=0.74,
         noun="desk chair",
     ),
@@ -68,15 +68,15 @@ USES = {
         "Leans back at ease, and seldom gets up",
         {PostureIntent("lounging", head_down=-5.0, rests_head=True): 1.0},
         rising=0.15,
-        customs=Customs((0, 26), (105, 125), height_over_leg=(0.78, 1.0)),
+        size_rules=SizeRules((0, 26), (105, 125), height_over_leg=(0.78, 1.0)),
         noun="lounge chair",
     ),
     "easy-rise": Use(
         "Has weak knees, and pushes on the arms to stand",
         {SITTING_BACK: 1.0},
         rising=2.15,
-        customs=Customs((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
+        size_rules=SizeRules((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
         noun="easy-rise chair",
-        needs={"back": "pad", "arms": "open"},
+        default_style={"back": "pad", "arms": "open"},
     ),
 }

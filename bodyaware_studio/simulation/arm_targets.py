@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.triangle_tree import TriangleTree, crosses, first_hit, new_stack
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack, segment_hits
 from bodyaware_studio.geometry.vectors import (
     DOWN,
     ZERO,
     Vector,
-    clamped,
+    add_scaled,
+    clamp,
     cross,
     direction,
     dot,
     length,
     minus,
-    moved,
     row_of,
     scaled,
 )
@@ -73,9 +73,9 @@ def _share_in_chair(bvh: TriangleTree, stack: Array, start: Vector, end: Vector,
     first, share = direction(cross(axis, (0.0, 0.7, 0.7))), 0.0
     for sideways in (first, cross(axis, first)):
         for out in (0.55 * radius, -0.55 * radius):
-            begin = moved(start, sideways, out)
-            along = crosses(bvh, stack, begin, moved(moved(end, sideways, out), axis, 0.5 * radius))
-            if along or crosses(bvh, stack, begin, moved(end, sideways, -out)):
+            begin = add_scaled(start, sideways, out)
+            along = segment_hits(bvh, stack, begin, add_scaled(add_scaled(end, sideways, out), axis, 0.5 * radius))
+            if along or segment_hits(bvh, stack, begin, add_scaled(end, sideways, -out)):
                 share += 0.25
     return share
 
@@ -83,7 +83,7 @@ def _share_in_chair(bvh: TriangleTree, stack: Array, start: Vector, end: Vector,
 @kernel
 def _shrug(arm: Arm, rise: float) -> float:
     """Return how far the shoulder lifts towards a support that is `rise` above the hanging elbow."""
-    return clamped(0.35 * (rise - 0.04 * arm.upper), 0.0, _MAX_SHRUG * arm.upper)
+    return clamp(0.35 * (rise - 0.04 * arm.upper), 0.0, _MAX_SHRUG * arm.upper)
 
 
 @kernel
@@ -98,7 +98,7 @@ def on_armrest(bvh: TriangleTree, skin: BodySurface, arm: Arm, lane_x: float, le
         if face >= 0:
             count += 1
     to_lane = arm.sign * (lane_x - x)
-    out = clamped(to_lane, arm.upper * math.sin(0.6 * arm.spread), arm.upper * math.sin(_MAX_SPREAD))
+    out = clamp(to_lane, arm.upper * math.sin(0.6 * arm.spread), arm.upper * math.sin(_MAX_SPREAD))
     if count < 5 or abs(out - to_lane) > 0.25 * arm.upper:
         return not_found
 
@@ -108,12 +108,12 @@ def on_armrest(bvh: TriangleTree, skin: BodySurface, arm: Arm, lane_x: float, le
     for _ in range(2):  # the rest may slope
         rise = _interpolate(along, tops, z + sweep * math.sin(swing)) - (y - sweep * math.cos(relaxed))
         shrug = _shrug(arm, rise)
-        swing = math.acos(clamped(math.cos(relaxed) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0))
+        swing = math.acos(clamp(math.cos(relaxed) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0))
     elbow = x + arm.sign * out, y + shrug - sweep * math.cos(swing), z + sweep * math.sin(swing)
     if rise < -_DROOP * arm.upper or swing - 0.5 * arm.recline > _MAX_SWING or elbow[2] + 0.4 * arm.fore > along[-1]:
         return not_found
     ahead = min(elbow[2] + 0.8 * arm.fore, along[-1])
-    wrist = moved(elbow, direction(minus((lane_x, _interpolate(along, tops, ahead), ahead), elbow)), arm.fore)
+    wrist = add_scaled(elbow, direction(minus((lane_x, _interpolate(along, tops, ahead), ahead), elbow)), arm.fore)
     collision = _share_in_chair(bvh, stack, arm.shoulder, elbow, arm.radius)
     collision += 15 * _depth_in_body(skin, elbow, arm.radius)
     collision += _share_in_chair(bvh, stack, elbow, wrist, 0.8 * arm.radius)
@@ -125,7 +125,7 @@ def _interpolate(along: Array, tops: Array, z: float) -> float:
     after = 1
     while after < len(along) - 1 and along[after] < z:
         after += 1
-    share = clamped((z - along[after - 1]) / (along[after] - along[after - 1]), 0.0, 1.0)
+    share = clamp((z - along[after - 1]) / (along[after] - along[after - 1]), 0.0, 1.0)
     return tops[after - 1] + share * (tops[after] - tops[after - 1])
 
 
@@ -135,17 +135,17 @@ def on_table(arm: Arm, table: Slab, hands: float, slack: float) -> tuple[ArmTarg
     (x, y, z), surface = arm.shoulder, table.top + _PRESSED_IN * arm.radius
     relaxed = max(_RELAXED_SWING, 0.8 * arm.recline)
     wanted = table.rear + hands - 0.93 * arm.fore - z
-    ahead = clamped(wanted, arm.upper * math.sin(relaxed), arm.upper * math.sin(_MAX_SWING))
+    ahead = clamp(wanted, arm.upper * math.sin(relaxed), arm.upper * math.sin(_MAX_SWING))
     sweep, behind_edge = math.sqrt(arm.upper**2 - ahead**2), table.rear - z - ahead
     spread = arm.spread + 0.05
-    rise = surface - clamped(0.4 * behind_edge, 0.0, slack) - (y - sweep * math.cos(spread))
+    rise = surface - clamp(0.4 * behind_edge, 0.0, slack) - (y - sweep * math.cos(spread))
     shrug = _shrug(arm, rise)
-    spread = min(math.acos(clamped(math.cos(spread) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0)), 1.25 * _MAX_SPREAD)
+    spread = min(math.acos(clamp(math.cos(spread) - max(rise - shrug, 0.0) / sweep, -1.0, 1.0)), 1.25 * _MAX_SPREAD)
     elbow = x + arm.sign * sweep * math.sin(spread), y + shrug - sweep * math.cos(spread), z + ahead
     # From below, the forearm lies across the edge; from above, it slopes down to the hand.
     run = max(behind_edge, 0.2 * arm.fore) if elbow[1] < surface else 0.9 * arm.fore
     inward = 0.7 * (x - 0.2 * arm.sign * arm.upper - elbow[0]) / arm.fore
-    wrist = moved(elbow, direction((inward * run, surface - elbow[1], run)), arm.fore)
+    wrist = add_scaled(elbow, direction((inward * run, surface - elbow[1], run)), arm.fore)
     found = wrist[2] > table.rear + 0.1 * arm.fore and abs(wrist[1] - elbow[1]) < 0.8 * arm.fore
     hanging = y - arm.upper * math.cos(arm.spread) * math.cos(relaxed) - surface
     return ArmTarget(found, elbow, wrist, shrug), max(wanted - ahead, 0.0), hanging
@@ -157,7 +157,7 @@ def in_lap(bvh: TriangleTree, skin: BodySurface, arm: Arm, hip: Vector, knee: Ve
     points, stack, straight = skin.points, new_stack(), arm.upper + arm.fore
     best, least = ArmTarget(False, ZERO, ZERO, 0.0), np.inf
     for step in (7, 8, 6, 9, 5, 10, 4, 11, 3):  # the likeliest first, so that few are tested
-        x, y, z = moved(hip, minus(knee, hip), step / 13)
+        x, y, z = add_scaled(hip, minus(knee, hip), step / 13)
         top = y
         for row in range(len(points)):
             if max(abs(points[row, 0] - x), abs(points[row, 2] - z)) < 0.03 and points[row, 1] < y + 0.25:
@@ -166,16 +166,16 @@ def in_lap(bvh: TriangleTree, skin: BodySurface, arm: Arm, hip: Vector, knee: Ve
         line, span = direction(to_spot), min(length(to_spot), 0.985 * straight)
         along = (arm.upper**2 - arm.fore**2 + span**2) / (2 * span)
         behind = direction(cross((1.0, 0.0, 0.0), line))
-        outward = scaled(direction(moved((1.0, 0.0, 0.0), line, -line[0])), arm.sign)
-        wrist, bend = moved(arm.shoulder, line, span), math.sqrt(abs(arm.upper**2 - along**2))
+        outward = scaled(direction(add_scaled((1.0, 0.0, 0.0), line, -line[0])), arm.sign)
+        wrist, bend = add_scaled(arm.shoulder, line, span), math.sqrt(abs(arm.upper**2 - along**2))
         for degrees in range(10, 140, 7):
             swivel = math.radians(degrees)
             cost = 0.1 * swivel + 2 * abs(length(to_spot) / straight - _RELAXED_REACH) + 8 * (length(to_spot) - span)
             if cost >= least:
                 break
-            elbow = moved(moved(arm.shoulder, line, along), behind, bend * math.cos(swivel))
-            elbow = moved(elbow, outward, bend * math.sin(swivel))
-            middle = moved(elbow, minus(wrist, elbow), 0.5)
+            elbow = add_scaled(add_scaled(arm.shoulder, line, along), behind, bend * math.cos(swivel))
+            elbow = add_scaled(elbow, outward, bend * math.sin(swivel))
+            middle = add_scaled(elbow, minus(wrist, elbow), 0.5)
             cost += 12 * (_depth_in_body(skin, elbow, arm.radius) + _depth_in_body(skin, middle, 0.8 * arm.radius))
             if cost < least:
                 cost += 3 * _share_in_chair(bvh, stack, arm.shoulder, elbow, 1.4 * arm.radius)

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.body.pose import number, rotations, set_both_sides, within_limits
+from bodyaware_studio.body.pose import clamp_to_limits, dof_of, rotations, set_both_sides
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.geometry.rotations import compose, rotation_matrix, rotation_vector
-from bodyaware_studio.geometry.triangle_tree import foremost
-from bodyaware_studio.geometry.vectors import Vector, clamped, cross, direction, dot, minus, store_row, vector
+from bodyaware_studio.geometry.triangle_tree import max_z_within
+from bodyaware_studio.geometry.vectors import Vector, clamp, cross, direction, dot, minus, store_row, vector
 from bodyaware_studio.simulation.arm_targets import Arm, BodySurface, in_lap, on_armrest, on_table
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.probes import RayProbes, recline_of
@@ -33,7 +33,7 @@ def draw_up_table(probes: RayProbes, pose: Array, height: float) -> TableFit:
     nearest = probes.joints(pose)[BodyJoint.LEFT_HIP, 2] + sizes.belly + _BREATHING_ROOM * sizes.stature
     _, y, z = probes.skin(SampleGroup.FRONT, pose)[0].T
     in_the_way = z[(y > underside) & (y < height + 0.1)].max(initial=-np.inf)
-    edge = max(nearest, max(in_the_way, foremost(probes.scene.bvh, left, right, underside, height)) + _TABLE_GAP_M)
+    edge = max(nearest, max(in_the_way, max_z_within(probes.scene.bvh, left, right, underside, height)) + _TABLE_GAP_M)
     lap = y[(z > nearest) & (y < pose[1] + probes.sitter.skeleton.joints[BodyJoint.PELVIS, 1] + 0.6 * sizes.thigh)]
     table = Slab(height, underside, left, right, float(edge), float(edge) + _TABLE_DEPTH_M)
     return TableFit(table, float(underside - lap.max(initial=0)))
@@ -64,7 +64,7 @@ def aim_arms(
             hip, knee = map(vector, joints[[BodyJoint.LEFT_HIP + side, BodyJoint.LEFT_KNEE + side]] + (outward, 0, 0))
             target = in_lap(bvh, skin, arm, hip, knee)
         collar_length = abs(shoulder[0] - joints[BodyJoint.LEFT_COLLAR + side, 0])
-        pose[number(BodyJoint.LEFT_COLLAR + side, 2)] = sign * math.atan(target.shrug / collar_length)
+        pose[dof_of(BodyJoint.LEFT_COLLAR + side, 2)] = sign * math.atan(target.shrug / collar_length)
         collar = bone_transforms(probes.sitter.skeleton.joints, pose)[0][BodyJoint.LEFT_COLLAR + side]
         upper = direction(minus(target.elbow, (shoulder[0], shoulder[1] + target.shrug, shoulder[2])))
         angles = _arm_rotations(collar, sign, upper, direction(minus(target.wrist, target.elbow)))
@@ -72,7 +72,7 @@ def aim_arms(
     if probes.symmetric:
         for joint in (BodyJoint.LEFT_COLLAR, *_ARM_JOINTS):
             set_both_sides(pose, joint, rotations(pose)[joint].tolist())
-    return within_limits(pose), (resting[0], resting[-1]), at_table
+    return clamp_to_limits(pose), (resting[0], resting[-1]), at_table
 
 
 @kernel
@@ -85,12 +85,12 @@ def _arm_rotations(collar: Array, sign: float, upper: Vector, fore: Vector) -> A
         for row in range(3):
             frame[row, column] = axis[row]
             from_collar[column, row] = collar[row, column] * (sign if (row == 0) != (column == 0) else 1.0)
-    bent = rotation_matrix(np.array([0.0, -math.acos(clamped(dot(upper, fore), -1.0, 1.0)), 0.0]))
+    bent = rotation_matrix(np.array([0.0, -math.acos(clamp(dot(upper, fore), -1.0, 1.0)), 0.0]))
     forearm = compose(frame, bent)  # its second row is the world's up, as the forearm sees it
-    twist = clamped(0.85 * math.atan2(forearm[1, 2], forearm[1, 1]), -1.2, 1.6)
+    twist = clamp(0.85 * math.atan2(forearm[1, 2], forearm[1, 1]), -1.2, 1.6)
     shoulder = vector(rotation_vector(compose(from_collar, frame)))
     elbow = vector(rotation_vector(compose(bent, rotation_matrix(np.array([0.4 * twist, 0.0, 0.0])))))
-    wrist = 0.6 * twist, 0.0, clamped(-0.5 * math.asin(fore[1]), 0.0, 0.4)
+    wrist = 0.6 * twist, 0.0, clamp(-0.5 * math.asin(fore[1]), 0.0, 0.4)
     angles = np.empty((3, 3))
     for row, (x, y, z) in enumerate((shoulder, elbow, wrist)):
         store_row(angles, row, (x, sign * y, sign * z))

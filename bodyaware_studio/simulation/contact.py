@@ -10,27 +10,27 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
-from bodyaware_studio.body.figure import corrective_amounts
+from bodyaware_studio.body.figure import corrective_weights
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
-from bodyaware_studio.geometry.triangle_tree import TriangleTree, facing, first_hit, new_stack
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack, normal_against
 from bodyaware_studio.geometry.vectors import (
     DOWN,
     UP,
     ZERO,
     Vector,
-    carried,
-    carried_back,
+    add_scaled,
     direction,
     dot,
     ease,
     length,
     minus,
-    moved,
+    rotate,
     row_of,
     scaled,
     store,
     store_row,
-    turned,
+    to_local,
+    to_world,
     vector,
 )
 from bodyaware_studio.simulation.samples import Record, pose_sample
@@ -97,7 +97,7 @@ def _over_slab(slab: Slab, point: Vector, margin: float) -> bool:
 @inner_kernel
 def _under_foot(bvh: TriangleTree, stack: Array, footrest: Slab, sole: Vector, margin: float) -> tuple[int, float]:
     """Return the kind and the height of the support straight under a point of the sole, taking its top as level."""
-    drop, face = first_hit(bvh, stack, moved(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
+    drop, face = first_hit(bvh, stack, add_scaled(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
     if face >= 0 and sole[1] + _DEEPEST_IN_SLAB_M - drop > max(footrest.top, 0.001):
         return _CHAIR, sole[1] + _DEEPEST_IN_SLAB_M - drop
     if _over_slab(footrest, sole, margin):
@@ -113,10 +113,10 @@ def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, norma
     """
     depth = dot(minus(spot, sunken), normal)
     if depth > -_SPREAD_REACH_M:
-        start = moved(sunken, normal, depth + _SPREAD_REACH_M)
+        start = add_scaled(sunken, normal, depth + _SPREAD_REACH_M)
         along, face = first_hit(bvh, stack, start, scaled(normal, -1.0), 2 * _SPREAD_REACH_M)
         if face >= 0:
-            return moved(start, normal, -along)
+            return add_scaled(start, normal, -along)
     return spot
 
 
@@ -130,11 +130,11 @@ def _on_chair(
     along, face = first_hit(bvh, stack, minus(skin, ray), ray, 1 + margin / (length(ray) + 1e-4))
     if face < 0:
         return -1, ZERO, ZERO
-    normal = facing(bvh.normals, face, ray)
+    normal = normal_against(bvh.normals, face, ray)
     # Nothing holds a sitter down or pushes on their chest: such a ray began behind the support.
     if normal[1] < -0.6 or (normal[2] < -0.3 and _LEANING[sample.region]):
         return -1, ZERO, ZERO
-    spot = _spread(bvh, stack, moved(skin, outward, -sample.bulge), moved(skin, ray, along - 1), normal)
+    spot = _spread(bvh, stack, add_scaled(skin, outward, -sample.bulge), add_scaled(skin, ray, along - 1), normal)
     # Tissue slips out from under an overhang, which can then only push it sideways.
     return face, spot, direction((normal[0], max(normal[1], 0.0), normal[2]))
 
@@ -163,8 +163,8 @@ def find_contacts(
 
     `joints` are at rest. Only the samples in the mask `near` are tried, and those that meet nothing are cleared.
     """
-    now = bone_transforms(joints, pose)[0], corrective_amounts(pose)[0]
-    first = bone_transforms(joints, anchor)[0], corrective_amounts(anchor)[0]
+    now = bone_transforms(joints, pose)[0], corrective_weights(pose)[0]
+    first = bone_transforms(joints, anchor)[0], corrective_weights(anchor)[0]
     contacts, has_moved = np.empty(near.sum(), CONTACT), (pose != anchor).any()
     return contacts[: _fill_contacts(contacts, colliders, new_stack(), samples, near, search, now, first, has_moved)]
 
@@ -192,8 +192,8 @@ def _fill_contacts(
         kind, spot, normal, sole_offset = _NOTHING, ZERO, UP, ZERO
         if sample.region == _FOOT and outward[1] < -0.1:
             sole = colliders.shoe * ease(0.0, -0.3, sample.normal[1])
-            sole_offset = turned(transforms, sample.bones[0], scaled(DOWN, sole))
-            skin = moved(skin, sole_offset, 1.0)
+            sole_offset = rotate(transforms, sample.bones[0], scaled(DOWN, sole))
+            skin = add_scaled(skin, sole_offset, 1.0)
             kind, height = _under_foot(bvh, stack, colliders.footrest, skin, search.margin)
             spot = skin[0], height, skin[2]
         elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(colliders.table, skin, search.margin):
@@ -227,11 +227,11 @@ def _fill_contacts(
         store(contact.dent, minus(point, skin))
         for slot in range(BONES_PER_POINT):
             contact.bones[slot], contact.weights[slot] = sample.bones[slot], sample.weights[slot]
-            store_row(contact.on_bones, slot, carried_back(transforms, sample.bones[slot], point))
+            store_row(contact.on_bones, slot, to_local(transforms, sample.bones[slot], point))
 
         anchor = point
         if search.has_friction and has_moved:
-            since = minus(skin, moved(pose_sample(sample, first_transforms, first_amounts)[0], sole_offset, 1.0))
+            since = minus(skin, add_scaled(pose_sample(sample, first_transforms, first_amounts)[0], sole_offset, 1.0))
             anchor = minus(point, since)
         if sample.region == _TRUNK:
             contact.friction = material.friction
@@ -252,7 +252,7 @@ def contact_point(contact: Record, transforms: Array) -> Vector:
     for slot in range(BONES_PER_POINT):
         weight = contact.weights[slot]
         if weight > 0:
-            point = moved(point, carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot)), weight)
+            point = add_scaled(point, to_world(transforms, contact.bones[slot], row_of(contact.on_bones, slot)), weight)
     return point
 
 

@@ -9,22 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
-from bodyaware_studio.body.pose import JOINT_LIMITS, POSE_SIZE, mirrored
+from bodyaware_studio.body.pose import JOINT_LIMITS, POSE_SIZE, mirror_pose
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
-from bodyaware_studio.geometry.rotations import compose, rotation_rates
+from bodyaware_studio.geometry.rotations import compose, rotation_jacobian
 from bodyaware_studio.geometry.vectors import (
     ZERO,
     Vector,
-    carried,
+    add_scaled,
     cross,
     dot,
     minus,
-    moved,
     row_of,
     scaled,
     store,
     store_row,
+    to_world,
     vector,
 )
 from bodyaware_studio.simulation.contact import contact_point
@@ -37,7 +37,7 @@ _HIGHEST = np.concatenate([np.full(3, np.inf), JOINT_LIMITS[1].ravel()])
 _LIMIT_STIFFNESS = 5000.0  # N·m/rad; a penalty
 _LEVER_M = 0.4  # turns an angle into a comparable distance
 _LONGEST_STEP_M = 0.02
-_MIRROR = mirrored(np.arange(1.0, POSE_SIZE + 1))
+_MIRROR = mirror_pose(np.arange(1.0, POSE_SIZE + 1))
 _TWIN_DOFS, _TWIN_SIGNS = np.abs(_MIRROR).astype(int) - 1, np.sign(_MIRROR)
 
 
@@ -86,7 +86,7 @@ def _response(contact: Record, depth: float) -> tuple[float, float, float]:
 def _slide(contact: Record, point: Vector) -> tuple[Vector, float]:
     """Return the slide along the support, and its length smoothed so that friction is differentiable and under μ."""
     normal, offset = vector(contact.normal), minus(point, vector(contact.anchor))
-    slide = moved(offset, normal, -dot(offset, normal))
+    slide = add_scaled(offset, normal, -dot(offset, normal))
     return slide, np.sqrt(dot(slide, slide) + contact.slip**2)
 
 
@@ -94,7 +94,7 @@ def _slide(contact: Record, point: Vector) -> tuple[Vector, float]:
 def _gravity_energy(skeleton: Skeleton, transforms: Array) -> float:
     total = 0.0
     for bone in range(JOINT_COUNT):
-        total += skeleton.weights[bone] * carried(transforms, bone, row_of(skeleton.centres, bone))[1]
+        total += skeleton.weights[bone] * to_world(transforms, bone, row_of(skeleton.centres, bone))[1]
     return total
 
 
@@ -136,7 +136,7 @@ def _axes(transforms: Array, pose: Array) -> Array:
     axes = np.zeros((POSE_SIZE, 3))
     axes[0, 0] = axes[1, 1] = axes[2, 2] = 1.0
     for joint in range(POSED_JOINT_COUNT):
-        rates = rotation_rates(pose[3 + 3 * joint : 6 + 3 * joint])
+        rates = rotation_jacobian(pose[3 + 3 * joint : 6 + 3 * joint])
         if joint:
             rates = compose(transforms[PARENTS[joint]], rates)
         for axis in range(3):
@@ -154,7 +154,7 @@ def _add_lever(levers: Array, touched: Array, count: int, joints: Array, bone: i
             slot += 1
         lever = row_of(levers, slot) if slot < count else ZERO
         touched[slot], count = joint, max(count, slot + 1)
-        store_row(levers, slot, moved(lever, minus(at, row_of(joints, joint)), weight))
+        store_row(levers, slot, add_scaled(lever, minus(at, row_of(joints, joint)), weight))
         joint = PARENTS[joint]
     return count
 
@@ -174,7 +174,7 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pos
     movers, motions = np.empty(POSE_SIZE, np.uint64), np.empty((POSE_SIZE, 3))  # unsigned, to index quicker
 
     for bone in range(JOINT_COUNT):
-        centre = carried(transforms, bone, row_of(skeleton.centres, bone))
+        centre = to_world(transforms, bone, row_of(skeleton.centres, bone))
         for slot in range(_add_lever(levers, touched, 0, joints, bone, 1.0, centre)):
             for axis in range(3):
                 moments[touched[slot], axis, 1] -= skeleton.weights[bone] * levers[slot, axis]
@@ -190,7 +190,7 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pos
         slide, span = _slide(contact, point)
         contact.normal_force = pressure * contact.area
         shear = contact.friction * contact.normal_force / span
-        force = moved(scaled(normal, contact.normal_force), slide, -shear)
+        force = add_scaled(scaled(normal, contact.normal_force), slide, -shear)
         energy += contact.area * stored + shear * span * span
         store(contact.point, point)
         store(contact.force, force)
@@ -198,7 +198,7 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pos
         count = size = 0
         for slot in range(BONES_PER_POINT):
             if contact.weights[slot] > 0:
-                at = carried(transforms, contact.bones[slot], row_of(contact.on_bones, slot))
+                at = to_world(transforms, contact.bones[slot], row_of(contact.on_bones, slot))
                 count = _add_lever(levers, touched, count, joints, contact.bones[slot], contact.weights[slot], at)
         for dof in range(3):
             load[dof] += force[dof]
@@ -220,8 +220,10 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pos
                         size += 1
         for a in range(size):
             motion = row_of(motions, a)
-            resisted = moved(scaled(motion, shear), normal, (tangent * contact.area - shear) * dot(motion, normal))
-            resisted = moved(resisted, slide, -0.9 * shear * dot(motion, slide) / span**2)  # 1 is exact, and overshoots
+            resisted = add_scaled(scaled(motion, shear), normal, (tangent * contact.area - shear) * dot(motion, normal))
+            resisted = add_scaled(
+                resisted, slide, -0.9 * shear * dot(motion, slide) / span**2
+            )  # 1 is exact, and overshoots
             own = movers[a]
             for b in range(np.uint64(a)):
                 half[own, movers[b]] += dot(resisted, row_of(motions, b))

@@ -7,7 +7,7 @@ import numpy as np
 
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.chairs.seat import grid
-from bodyaware_studio.geometry.triangle_tree import foremost
+from bodyaware_studio.geometry.triangle_tree import max_z_within
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 from bodyaware_studio.simulation.scene import Scene, Slab
 from bodyaware_studio.simulation.sitter import BodySizes
@@ -116,6 +116,6 @@ def place_footrest(scene: Scene, heel_z: float) -> Slab:
     if not scene.footrest_height:
         return Slab()
     (width, depth), middle = FOOTREST_SIZE_M, scene.seat.middle_x
-    chair_front = foremost(scene.bvh, middle - width / 2, middle + width / 2, -1.0, scene.footrest_height)
+    chair_front = max_z_within(scene.bvh, middle - width / 2, middle + width / 2, -1.0, scene.footrest_height)
     rear = max(heel_z - 0.03, chair_front + _CLEAR_OF_CHAIR_M)
     return Slab(scene.footrest_height, 0.0, middle - width / 2, middle + width / 2, rear, rear + depth)

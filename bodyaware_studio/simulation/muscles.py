@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import POSE_SIZE, number, rotations
+from bodyaware_studio.body.pose import POSE_SIZE, dof_of, rotations
 from bodyaware_studio.body.skeleton import PARENTS, SPINE, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.simulation.equilibrium import DofMap, Springs
@@ -14,8 +14,8 @@ from bodyaware_studio.simulation.placement import InitialPlacement
 from bodyaware_studio.simulation.sitter import Sitter
 
 X, Y, Z = 0, 1, 2
-_TILT, _ROLL = number(BodyJoint.PELVIS, X), number(BodyJoint.PELVIS, Z)
-_SIDE_BENDS = [number(joint, Z) for joint in SPINE[:2]]
+_TILT, _ROLL = dof_of(BodyJoint.PELVIS, X), dof_of(BodyJoint.PELVIS, Z)
+_SIDE_BENDS = [dof_of(joint, Z) for joint in SPINE[:2]]
 _ROLL_DAMPING, _RIGHTING = 300.0, 3.0  # the second is the spine's side bend for each radian of roll
 _TRUNK_STIFFNESS = 260.0
 _LEANING_TORQUE = 3.0  # N·m with which people settle against a back
@@ -46,12 +46,12 @@ _MUSCLE_JOINTS = {
     (BodyJoint.LEFT_KNEE, X): 25.0,
     (BodyJoint.LEFT_ANKLE, X): 25.0,
 }
-_UPPER_SPINE = [number(joint, X) for joint in (*SPINE, BodyJoint.NECK)]
+_UPPER_SPINE = [dof_of(joint, X) for joint in (*SPINE, BodyJoint.NECK)]
 _Resting = tuple[bool, ...]  # whether the left arm, and the right, lies on an armrest or the table
 
 
 def _on_both_sides(stiffness: dict[tuple[BodyJoint, int], float]) -> dict[int, float]:
-    return {number(each, axis): value for (joint, axis), value in stiffness.items() for each in (joint, joint.twin)}
+    return {dof_of(each, axis): value for (joint, axis), value in stiffness.items() for each in (joint, joint.twin)}
 
 
 def _diagonal(stiffness: dict[int, float]) -> Array:
@@ -65,7 +65,7 @@ def _pitch(joint: int) -> Array:
     """Return the row that gives a bone's forward pitch in the world, as the sum of the pitches along its chain."""
     row = np.zeros(POSE_SIZE)
     while joint >= 0:
-        row[number(joint, X)] = 1
+        row[dof_of(joint, X)] = 1
         joint = PARENTS[joint]
     return row
 
@@ -74,11 +74,11 @@ def _pitch(joint: int) -> Array:
 def _settling_stiffness(symmetric: bool, shins_keep_pitch: bool, raised_hip: BodyJoint | None) -> tuple[DofMap, Array]:
     joints = {X: 2e4, Y: 0.0, Z: 0.0, _TILT: 0.0} | _on_both_sides(_SETTLING_JOINTS)
     if raised_hip:
-        joints[number(raised_hip, X)] = _HOLDING_STIFFNESS
+        joints[dof_of(raised_hip, X)] = _HOLDING_STIFFNESS
     stiffness = _diagonal(joints)
     for joint, value in _SHIN_AND_SOLE.items():
         for each in (joint, joint.twin):
-            row = _pitch(each) if shins_keep_pitch else np.eye(POSE_SIZE)[number(each, X)]
+            row = _pitch(each) if shins_keep_pitch else np.eye(POSE_SIZE)[dof_of(each, X)]
             stiffness += value * np.outer(row, row)
     return DofMap.of(joints, symmetric), stiffness
 
@@ -95,7 +95,7 @@ class SettlingSprings:
         # Behind the balance point the trunk falls onto the back; in front of it, it must be drawn there.
         joints = bone_transforms(sitter.skeleton.joints, placement.pose)[1]
         about_hips = gravity[_TILT] - sitter.weight * (joints[BodyJoint.LEFT_HIP, Z] - joints[BodyJoint.PELVIS, Z])
-        toppling = about_hips - sum(gravity[number(hip, X)] for hip in hips)
+        toppling = about_hips - sum(gravity[dof_of(hip, X)] for hip in hips)
         settling = max(toppling + muscle_scale * _LEANING_TORQUE, muscle_scale * PASSIVE_HIP_TORQUE)
         self._lean_torque = settling if placement.leans_back else toppling
 
@@ -123,10 +123,10 @@ class SettlingSprings:
 def _arm_stiffness(resting: _Resting) -> dict[int, float]:
     stiffness: dict[int, float] = {}
     for side, supported in enumerate(resting):
-        stiffness |= {number(BodyJoint.LEFT_SHOULDER + side, axis): 25.0 if supported else 60.0 for axis in (X, Y, Z)}
-        stiffness |= {number(BodyJoint.LEFT_ELBOW + side, Y): 10.0, number(BodyJoint.LEFT_WRIST + side, Z): 2.5}
+        stiffness |= {dof_of(BodyJoint.LEFT_SHOULDER + side, axis): 25.0 if supported else 60.0 for axis in (X, Y, Z)}
+        stiffness |= {dof_of(BodyJoint.LEFT_ELBOW + side, Y): 10.0, dof_of(BodyJoint.LEFT_WRIST + side, Z): 2.5}
         if supported:  # the shoulder lets go, so that the rest takes the arm's weight
-            stiffness[number(BodyJoint.LEFT_COLLAR + side, Z)] = 25.0
+            stiffness[dof_of(BodyJoint.LEFT_COLLAR + side, Z)] = 25.0
     return stiffness
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import PRESETS, PoseAngles, number
+from bodyaware_studio.body.pose import PRESETS, PoseAngles, dof_of
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.geometry.vectors import ease
 from bodyaware_studio.simulation.footing import Foothold, bend_legs, find_foothold
@@ -27,7 +27,7 @@ AHEAD_OF_BALANCE = 6.0  # with no back to lean on, the trunk hangs forward again
 _SLOUCHED, _LYING = 9.0, 38.0  # beyond the back's own angle; from the vertical
 _MAX_SLUMP, _MAX_NECK_BEND = 44.0, 41.0
 _CLEAR_OF_AN_EDGE = 7.0  # of neck bend: a back that ends at the nape is no headrest
-_NECK, _HEAD = number(BodyJoint.NECK, 0), number(BodyJoint.HEAD, 0)
+_NECK, _HEAD = dof_of(BodyJoint.NECK, 0), dof_of(BodyJoint.HEAD, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class InitialPlacement:
     """The pose from which the solver starts, and what was decided about it."""
 
     pose: Array
-    carriage: Posture
+    posture: Posture
     leans_back: bool
     foothold: Foothold
     strained: bool = False  # the back is far off or low
@@ -88,12 +88,12 @@ def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> Initi
     if lean is None:
         ahead = AHEAD_OF_BALANCE if intent.forward_lean is None else intent.forward_lean
         angles = replace(erect, recline=sizes.balance - ahead + strategy.extra_recline)
-        carriage = Posture.UNSUPPORTED if intent.forward_lean is None else Posture.LEANING_FORWARD
+        posture = Posture.UNSUPPORTED if intent.forward_lean is None else Posture.LEANING_FORWARD
     else:
         angles = _lean_trunk(probes, erect, lean)
-        carriage = Posture.LYING_BACK if along_back > _LYING else Posture.LEANING_BACK
+        posture = Posture.LYING_BACK if along_back > _LYING else Posture.LEANING_BACK
         # The corner of a reclined seat is too open for the hips to fill, which is no slouch.
-        carriage = Posture.SLOUCHED if lean > _SLOUCHED + 0.3 * max(along_back - 25, 0) else carriage
+        posture = Posture.SLOUCHED if lean > _SLOUCHED + 0.3 * max(along_back - 25, 0) else posture
     y += probes.lift(probes.with_hips_at(legs(angles).pose(), y, z))
     bent = legs(angles)
     pose = probes.with_hips_at(bent.pose(), y, z)
@@ -101,9 +101,9 @@ def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> Initi
         pose = probes.with_hips_at(legs(replace(angles, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z)
     _bend_neck(pose, _neck_bend(probes, pose, intent, leans_back))
     low_back = seat.back is not None and seat.back.length < 0.33 * body.measured("sitting_height")
-    strained = leans_back and (carriage is Posture.SLOUCHED or low_back)
-    carriage = Posture.LEGS_UP if legs_up else carriage
-    return InitialPlacement(pose, carriage, leans_back, foothold, strained, shins_keep_pitch=not legs_up)
+    strained = leans_back and (posture is Posture.SLOUCHED or low_back)
+    posture = Posture.LEGS_UP if legs_up else posture
+    return InitialPlacement(pose, posture, leans_back, foothold, strained, shins_keep_pitch=not legs_up)
 
 
 def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_legs: float) -> float:

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.body.pose import number
+from bodyaware_studio.body.pose import dof_of
 from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack
-from bodyaware_studio.geometry.vectors import BACKWARD, DOWN, Vector, dot, minus, moved, row_of
+from bodyaware_studio.geometry.vectors import BACKWARD, DOWN, Vector, add_scaled, dot, minus, row_of
 from bodyaware_studio.simulation.footing import Foothold
 from bodyaware_studio.simulation.samples import SampleGroup, pose_samples
 from bodyaware_studio.simulation.scene import Scene
@@ -22,7 +22,7 @@ _INSIDE = 0.065  # of stature: rays start this far inside the body, as the skin 
 _CALF_CLEARANCE_M = 0.012
 _BACK_GIVES_M, _RUMP_GIVES_M = 0.004, 0.035  # first guesses of how far the tissue compresses
 _CLEAR_OF_SEAT_M = 0.03
-_TRUNK_PITCH = [number(joint, 0) for joint in (BodyJoint.PELVIS, *SPINE)]
+_TRUNK_PITCH = [dof_of(joint, 0) for joint in (BodyJoint.PELVIS, *SPINE)]
 _CLOSE = 0.045  # of stature: a thigh this far over the seat counts as 1/e supported
 _RAY_LIFT_M = 0.1  # rays under the thighs start this far up, as the skin may have sunk into the seat
 _FAR_M = 0.4  # larger gaps are not measured
@@ -44,9 +44,9 @@ def _cast_behind(
     gaps, heights, stack = np.full(len(points), np.inf), np.empty(len(points)), new_stack()
     for row in range(len(points)):
         point = row_of(points, row)
-        heights[row], start = dot(minus(point, pivot), upward), moved(point, backward, -inside)
+        heights[row], start = dot(minus(point, pivot), upward), add_scaled(point, backward, -inside)
         distance, face = first_hit(bvh, stack, start, backward, 1.0)
-        _, y, z = moved(start, backward, distance)
+        _, y, z = add_scaled(start, backward, distance)
         if face >= 0 and y >= level + rise * z:
             flank = min(max(0.2 * (abs(point[0] - pivot[0]) - 0.1), 0.0), 0.02)  # the flanks give further
             gaps[row] = distance - inside + gives + flank

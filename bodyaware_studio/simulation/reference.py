@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.body.figure import corrected, corrective_amounts
+from bodyaware_studio.body.figure import apply_correctives, corrective_weights
 from bodyaware_studio.body.pose import JOINT_LIMITS, PRESETS
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT, SPINE, TWINS, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
@@ -65,9 +65,9 @@ class PaperEnergies:
         body = sitter.body
         figure, anatomy, seated, joints = body.figure, body.anatomy, body.reading.seated, body.reading.seated_joints
         # The face, fingers and toes hold most of the vertices but hardly meet a chair, so they are thinned.
-        detailed = sum(map(anatomy.carried_by, (BodyJoint.HEAD, BodyJoint.LEFT_WRIST, BodyJoint.LEFT_ANKLE)))
+        detailed = sum(map(anatomy.skin_weight, (BodyJoint.HEAD, BodyJoint.LEFT_WRIST, BodyJoint.LEFT_ANKLE)))
         rows = np.argsort(np.round(detailed) + np.random.default_rng(0).random(len(seated)))[:_SKIN_POINTS]
-        rest = corrected(figure.rest, figure.correctives, figure.leftness, corrective_amounts(start)[0])[rows]
+        rest = apply_correctives(figure.rest, figure.correctives, figure.leftness, corrective_weights(start)[0])[rows]
         self._rest = tensor(np.column_stack([rest, np.ones(len(rows))]))
         self._weights = tensor(figure.binding.dense()[rows])
         self._joints, self._start = tensor(figure.joints), tensor(start[3:].reshape(-1, 3))
@@ -157,7 +157,7 @@ def sit_by_reference(
     grid: DistanceGrid,
     without: Collection[str] = (),
     device: torch.device | None = None,
-    most_steps: int = 5000,
+    max_steps: int = 5000,
 ) -> ReferenceSit:
     """Minimise the paper's energies, except those named in `without`."""
     start, device = starting_pose(sitter, chair), device or torch.device("cpu")
@@ -168,7 +168,7 @@ def sit_by_reference(
     optimiser = torch.optim.Adam([pose], _LEARNING_RATE)
     lowest: list[float] = []  # the lowest energy so far, at each step
     best, converged = pose.detach().clone(), False
-    while not converged and len(lowest) < most_steps:
+    while not converged and len(lowest) < max_steps:
         weighted = [_WEIGHTS[name] * value for name, value in energies(pose).items() if name not in without]
         total = torch.stack(weighted).sum()
         if not lowest or total.item() < lowest[-1]:

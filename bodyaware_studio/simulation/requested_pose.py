@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import PLAIN_ANGLES, PoseAngles, number, rotations, within_limits
+from bodyaware_studio.body.pose import POSTURE_ANGLES, PoseAngles, clamp_to_limits, dof_of, rotations
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.simulation import placement
 from bodyaware_studio.simulation.footing import Foothold, find_foothold
@@ -28,8 +28,8 @@ _HIPS, _KNEES = [BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP], [BodyJoint.LEFT_KNEE,
 
 def level_sit_bones(sitter: Sitter, asked: Array) -> Sitter:
     """Undo the skinning's lift of a buttock with its thigh (25 mm if crossed): sit bones belong to the pelvis."""
-    samples, rump, pose = sitter.coarse.samples, sitter.coarse.group(SampleGroup.UNDER_RUMP), within_limits(asked)
-    pose[number(BodyJoint.PELVIS, 1) : number(BodyJoint.PELVIS, 3)] = 0
+    samples, rump, pose = sitter.coarse.samples, sitter.coarse.group(SampleGroup.UNDER_RUMP), clamp_to_limits(asked)
+    pose[dof_of(BodyJoint.PELVIS, 1) : dof_of(BodyJoint.PELVIS, 3)] = 0
     heights, on_left = pose_samples(samples, rump, sitter.skeleton.joints, pose)[0][:, 1], samples["rest"][rump, 0] > 0
     left_higher = float(heights[on_left].min() - heights[~on_left].min())
     coarse, fine = (skin.with_buttock_lowered(left_higher) for skin in (sitter.coarse, sitter.fine))
@@ -38,7 +38,7 @@ def level_sit_bones(sitter: Sitter, asked: Array) -> Sitter:
 
 def place_as_asked(probes: RayProbes, asked: Array, strategy: Strategy) -> InitialPlacement:
     sizes, seat, (y, z) = probes.sitter.sizes, probes.scene.seat, placement.first_guess(probes)
-    pose, foothold = within_limits(asked), find_foothold(PoseAngles(), sizes, probes.scene, (y, z), uses_rails=False)
+    pose, foothold = clamp_to_limits(asked), find_foothold(PoseAngles(), sizes, probes.scene, (y, z), uses_rails=False)
     if not strategy.leans:
         balance = math.radians(sizes.balance - placement.AHEAD_OF_BALANCE)
         pose = _recline(pose, min(balance - recline_of(pose), 0))
@@ -68,8 +68,8 @@ def place_as_asked(probes: RayProbes, asked: Array, strategy: Strategy) -> Initi
             pose = _recline(pose, closing)
     pose = _clear_legs(probes, probes.with_hips_at(pose, y, z), foothold)
     swing = math.radians(probes.shin_swing(pose))
-    pose[[number(BodyJoint.LEFT_KNEE, 0), number(BodyJoint.RIGHT_KNEE, 0)]] -= swing
-    pose = within_limits(pose)
+    pose[[dof_of(BodyJoint.LEFT_KNEE, 0), dof_of(BodyJoint.RIGHT_KNEE, 0)]] -= swing
+    pose = clamp_to_limits(pose)
     return InitialPlacement(pose, Posture.AS_ASKED, leans_back, foothold, shins_keep_pitch=False, raised_hip=raised_hip)
 
 
@@ -85,7 +85,7 @@ def _balance_on_one_leg(probes: RayProbes, pose: Array, raised: BodyJoint) -> Ar
 
 
 def _recline(pose: Array, radians: float) -> Array:
-    return PLAIN_ANGLES["Recline"].set(pose, recline_of(pose) + radians)
+    return POSTURE_ANGLES["Recline"].set(pose, recline_of(pose) + radians)
 
 
 def _clear_legs(probes: RayProbes, pose: Array, foothold: Foothold) -> Array:
@@ -98,5 +98,5 @@ def _clear_legs(probes: RayProbes, pose: Array, foothold: Foothold) -> Array:
         in_floor = foothold.top + scene.colliders.shoe - probes.skin(SampleGroup.SOLES, pose)[0][:, 1].min()
         if (rise := max(in_seat, in_floor / sizes.thigh)) < 0.002:
             break
-        pose = within_limits(PLAIN_ANGLES["Knees raised"].set(pose, PLAIN_ANGLES["Knees raised"].of(pose) + rise))
+        pose = clamp_to_limits(POSTURE_ANGLES["Knees raised"].set(pose, POSTURE_ANGLES["Knees raised"].of(pose) + rise))
     return pose

@@ -8,11 +8,21 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.builder import Body
-from bodyaware_studio.body.figure import corrective_amounts
+from bodyaware_studio.body.figure import corrective_weights
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
-from bodyaware_studio.geometry.mesh import mixed, smoothstep, unit
-from bodyaware_studio.geometry.vectors import ZERO, Vector, carried, direction, moved, row_of, store_row, turned, vector
+from bodyaware_studio.geometry.mesh import smoothstep, sparse_dot, unit
+from bodyaware_studio.geometry.vectors import (
+    ZERO,
+    Vector,
+    add_scaled,
+    direction,
+    rotate,
+    row_of,
+    store_row,
+    to_world,
+    vector,
+)
 from bodyaware_studio.simulation.skin_layout import Region, SkinLayout
 from bodyaware_studio.simulation.tissue import Tissue
 
@@ -122,13 +132,13 @@ def _group_mask(group: int, samples: Array, points: Array, normals: Array, statu
 def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Array, tissue: Tissue) -> SampledSkin:
     """Sample a body, given the vertices and the faces' area vectors of its seated mesh."""
     figure, mean, stature = body.figure, layout.from_vertices, body.measured("stature")
-    patch_vectors = mixed(layout.from_faces, area_vectors)
-    points = mixed(mean, seated) - body.reading.seated_joints[BodyJoint.LEFT_HIP] * [0, 1, 1]
+    patch_vectors = sparse_dot(layout.from_faces, area_vectors)
+    points = sparse_dot(mean, seated) - body.reading.seated_joints[BodyJoint.LEFT_HIP] * [0, 1, 1]
     normals = unit(patch_vectors)
     rest_normals = np.einsum("nij,nj->ni", layout.to_rest, normals)
     swelling = tissue.bulge(body, layout.regions, points, normals)
     samples = np.empty(len(points), SAMPLE)
-    samples["rest"], samples["normal"] = mixed(mean, figure.rest) + swelling[:, None] * rest_normals, rest_normals
+    samples["rest"], samples["normal"] = sparse_dot(mean, figure.rest) + swelling[:, None] * rest_normals, rest_normals
     samples["correctives"] = (mean @ figure.correctives.reshape(-1, 6)).reshape(-1, 2, 3)
     samples["leftness"], samples["region"] = mean @ figure.leftness, layout.regions
     samples["bones"], samples["weights"] = layout.binding
@@ -142,23 +152,23 @@ def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Arr
 
 @inner_kernel
 def pose_sample(sample: Record, transforms: Array, amounts: Array) -> tuple[Vector, Vector]:
-    """Return a sample's posed point and outward normal. `amounts` are the pose's `corrective_amounts`."""
+    """Return a sample's posed point and outward normal. `amounts` are the pose's `corrective_weights`."""
     left = sample.leftness
-    rest = moved(vector(sample.rest), row_of(sample.correctives, 0), left * amounts[0] + (1 - left) * amounts[1])
-    rest = moved(rest, row_of(sample.correctives, 1), left * amounts[2] + (1 - left) * amounts[3])
+    rest = add_scaled(vector(sample.rest), row_of(sample.correctives, 0), left * amounts[0] + (1 - left) * amounts[1])
+    rest = add_scaled(rest, row_of(sample.correctives, 1), left * amounts[2] + (1 - left) * amounts[3])
     point = normal = ZERO
     for slot in range(BONES_PER_POINT):
         weight = sample.weights[slot]
         if weight > 0:
-            point = moved(point, carried(transforms, sample.bones[slot], rest), weight)
-            normal = moved(normal, turned(transforms, sample.bones[slot], vector(sample.normal)), weight)
+            point = add_scaled(point, to_world(transforms, sample.bones[slot], rest), weight)
+            normal = add_scaled(normal, rotate(transforms, sample.bones[slot], vector(sample.normal)), weight)
     return point, direction(normal)
 
 
 @kernel
 def pose_samples(samples: Array, chosen: Array, rest_joints: Array, pose: Array) -> tuple[Array, Array]:
     """Return the (n, 3) posed points and outward normals of the samples in a mask."""
-    transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_amounts(pose)[0]
+    transforms, amounts = bone_transforms(rest_joints, pose)[0], corrective_weights(pose)[0]
     rows = np.flatnonzero(chosen)
     points, normals = np.empty((len(rows), 3)), np.empty((len(rows), 3))
     for slot, row in enumerate(rows):

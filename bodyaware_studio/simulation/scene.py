@@ -72,7 +72,7 @@ class Scene:
     cushion: Mesh | None
     footrest_height: float
     table_height: float | None
-    warm: WarmStart | None = None
+    warm_start: WarmStart | None = None
 
     @classmethod
     def of(

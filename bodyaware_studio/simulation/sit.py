@@ -28,7 +28,7 @@ class Posture(StrEnum):
     AS_ASKED = "as asked"
 
 
-class Obstacle(Enum):
+class SitFailure(Enum):
     """Why someone is not seated: the status, and a template for the reason."""
 
     NO_SEAT = "cannot_sit", "no seat: nothing is level, large enough and at a height to sit on"
@@ -57,7 +57,7 @@ class Loads:
     areas: Array
     pressures: Array  # Pa
     supports: Array  # int: an index into SUPPORTS
-    things: Array  # int: a SupportKind of the scene
+    support_kinds: Array  # int: a SupportKind of the scene
     regions: Array  # int: a Region of the body
 
 
@@ -81,7 +81,7 @@ class TableFit:
 
 
 @dataclass(frozen=True, eq=False)
-class Rest:
+class BodyAtRest:
     """A body in equilibrium in a chair."""
 
     pose: Array
@@ -91,7 +91,7 @@ class Rest:
     centre_of_mass: Array
     torques: Array  # (69,) float: what gravity and contact exert about each joint, which muscles must hold
     gaps: Gaps
-    carriage: Posture
+    posture: Posture
     strained: bool  # the back is far off or low, so that sitting up without it may be easier
     foothold: Foothold
     footrest: Slab
@@ -116,12 +116,12 @@ class Rest:
 class Sit:
     """Either the body at `rest`, or the `failure` that prevented it, with the `details` for its message."""
 
-    rest: Rest | None = None
-    failure: Obstacle | None = None
+    rest: BodyAtRest | None = None
+    failure: SitFailure | None = None
     details: tuple[object, ...] = ()
 
     @classmethod
-    def stopped(cls, failure: Obstacle, *details: object) -> "Sit":
+    def failed(cls, failure: SitFailure, *details: object) -> "Sit":
         return cls(None, failure, details)
 
     @property

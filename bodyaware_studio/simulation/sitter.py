@@ -9,11 +9,11 @@ import numpy as np
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PRESETS
-from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, chain_below
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, joint_subtree
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
-from bodyaware_studio.geometry.vectors import ZERO, carried, carried_back, moved, row_of, scaled, store_row
+from bodyaware_studio.geometry.vectors import ZERO, add_scaled, row_of, scaled, store_row, to_local, to_world
 from bodyaware_studio.simulation.samples import SampledSkin, sample_skin
 from bodyaware_studio.simulation.skin_layout import skin_layout
 from bodyaware_studio.simulation.tissue import ADULT_TISSUE, Tissue
@@ -24,7 +24,7 @@ _WIDE_SPACING_M = 0.032  # where nothing presses
 _DENSITIES = np.full(JOINT_COUNT, 1.1)
 _DENSITIES[[BodyJoint.PELVIS, BodyJoint.SPINE1]], _DENSITIES[both_sides([BodyJoint.LEFT_HIP])] = 1.01, 1.05
 _DENSITIES[both_sides([BodyJoint.SPINE2, BodyJoint.SPINE3, BodyJoint.LEFT_COLLAR])] = 0.92
-_UPPER_BODY = np.setdiff1d(np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP)))
+_UPPER_BODY = np.setdiff1d(np.arange(JOINT_COUNT), both_sides(joint_subtree(BodyJoint.LEFT_HIP)))
 
 
 class Skeleton(NamedTuple):
@@ -41,7 +41,7 @@ class Skeleton(NamedTuple):
 def _posed_centres(skeleton: Skeleton, pose: Array) -> Array:
     transforms, centres = bone_transforms(skeleton.joints, pose)[0], np.empty((JOINT_COUNT, 3))
     for bone in range(JOINT_COUNT):
-        store_row(centres, bone, carried(transforms, bone, row_of(skeleton.centres, bone)))
+        store_row(centres, bone, to_world(transforms, bone, row_of(skeleton.centres, bone)))
     return centres
 
 
@@ -50,8 +50,8 @@ def transfer_weight(skeleton: Skeleton, pose: Array, bone: int, share: float, ca
     """Return the skeleton with a `share` of one bone's weight moved to the bone that it lies on."""
     transforms = bone_transforms(skeleton.joints, pose)[0]
     weights, centres, handed = skeleton.weights.copy(), skeleton.centres.copy(), share * skeleton.weights[bone]
-    where = carried_back(transforms, carrier, carried(transforms, bone, row_of(centres, bone)))
-    moment = moved(moved(ZERO, row_of(centres, carrier), weights[carrier]), where, handed)
+    where = to_local(transforms, carrier, to_world(transforms, bone, row_of(centres, bone)))
+    moment = add_scaled(add_scaled(ZERO, row_of(centres, carrier), weights[carrier]), where, handed)
     weights[bone] -= handed
     weights[carrier] += handed
     store_row(centres, carrier, scaled(moment, 1 / weights[carrier]))
@@ -136,7 +136,7 @@ def _body_sizes(body: Body, skeleton: Skeleton) -> BodySizes:
     joints, pelvis = reading.seated_joints, reading.seated_joints[BodyJoint.PELVIS]
     hip, knee, ankle = joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE]]
     shoulder, elbow, wrist = joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
-    feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.rings["waist"].vertices, 2]
+    feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.girth_planes["waist"].vertices, 2]
     upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
     _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][BodyJoint.LEFT_HIP]
     return BodySizes(
@@ -180,5 +180,5 @@ def _bone_volumes(rest: Array, areas: Array, bones: Array, weights: Array, owner
         for slot in range(bones.shape[1]):
             bone, volume = owners[bones[vertex, slot]], weights[vertex, slot] * z * areas[vertex, 2]
             volumes[bone] += volume
-            store_row(moments, bone, moved(row_of(moments, bone), (x, y, z / 2), volume))
+            store_row(moments, bone, add_scaled(row_of(moments, bone), (x, y, z / 2), volume))
     return volumes, moments

@@ -59,7 +59,7 @@ def _vertex_regions(anatomy: Anatomy) -> Array:
         (BodyJoint.LEFT_ELBOW, Region.FOREARM),
         (BodyJoint.LEFT_WRIST, Region.HAND),
     ):
-        regions[anatomy.carried_by(joint) > 0.5] = region
+        regions[anatomy.skin_weight(joint) > 0.5] = region
     return regions
 
 
@@ -68,7 +68,7 @@ def _core_depths(anatomy: Anatomy) -> Array:
     bvh, inward = TriangleTree.of(Mesh(anatomy.standing, anatomy.model.faces)), -anatomy.normals
     across = bvh.cast(anatomy.standing + 0.005 * inward, inward)[0] + 0.005
     # In the armpit the skin folds as the arm comes down, and its normals point anywhere.
-    on_arm = anatomy.carried_by(BodyJoint.LEFT_SHOULDER)
+    on_arm = anatomy.skin_weight(BodyJoint.LEFT_SHOULDER)
     folding = smoothstep(0.0, 0.12, on_arm * (1 - on_arm))
     return diffuse(np.minimum(0.55 * across, _DEEPEST_CORE_M * (1 - 0.7 * folding)), anatomy.neighbours, 2)
 
@@ -128,7 +128,7 @@ def skin_layout(anatomy: Anatomy, closest: float, close: float, wide: float) -> 
     entries = (centres * shares[:, None]).ravel(), (labels.repeat(3), model.faces[face].ravel())
     from_vertices = sparse.csr_array(entries, shape=(count, len(seated)))
     from_faces = sparse.csr_array((1 / np.bincount(face)[face], (labels, face)), shape=(count, len(areas)))
-    binding = Binding.strongest(from_vertices @ model.binding.dense())
+    binding = Binding.from_dense(from_vertices @ model.binding.dense())
     sample_regions = sparse.csr_array((shares, (labels, regions[face]))).toarray().argmax(axis=1)
     to_rest = np.linalg.inv(blended_transforms(binding, transforms)[:, :, :3])
     core_depths, left_count = from_vertices @ _core_depths(anatomy), int(labels[fold[:, 0] > 0].max()) + 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import mirrored
+from bodyaware_studio.body.pose import mirror_pose
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.simulation import equilibrium, muscles
 from bodyaware_studio.simulation.arms import aim_arms, draw_up_table
@@ -20,7 +20,7 @@ from bodyaware_studio.simulation.probes import RayProbes, measure_gaps
 from bodyaware_studio.simulation.requested_pose import level_sit_bones, place_as_asked
 from bodyaware_studio.simulation.samples import SampledSkin, SampleGroup
 from bodyaware_studio.simulation.scene import Scene
-from bodyaware_studio.simulation.sit import Obstacle, Rest, Sit
+from bodyaware_studio.simulation.sit import BodyAtRest, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter, Skeleton, transfer_weight
 
 _HIP_SQUEEZE_M = 0.025  # how much hips give between arms; assumed
@@ -47,11 +47,11 @@ def sit_down(
     """Try each way of sitting in turn, and return the first that succeeds, or else the first failure."""
     # It is enough to solve the left half if the scene, the tissue and the pose are all the same on both sides.
     symmetric = scene.symmetric and sitter.tissue == sitter.right_tissue
-    if intent.pose is not None and not np.allclose((asked := np.array(intent.pose))[3:], mirrored(asked)[3:]):
+    if intent.pose is not None and not np.allclose((asked := np.array(intent.pose))[3:], mirror_pose(asked)[3:]):
         sitter, symmetric = level_sit_bones(sitter, asked), False
     probes = RayProbes(sitter, scene, symmetric)
     if (excess := probes.hips_too_wide_by(first_guess(probes)[1])) > _HIP_SQUEEZE_M + scene.materials.arms.travel / 2:
-        return Sit.stopped(Obstacle.TOO_NARROW, 1000 * excess)
+        return Sit.failed(SitFailure.TOO_NARROW, 1000 * excess)
     failures = []
     for strategy in strategies:
         if (sit := _Attempt(probes).run(intent, strategy)).rest:
@@ -78,10 +78,10 @@ class _Attempt:
         will_rest = intent.elbow_slack is not None and scene.table_height is not None
         self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.raised_hip)
         settling = muscles.SettlingSprings(sitter, placement, self._load(_NO_CONTACTS, pose), symmetric)
-        warm = {} if scene.warm is None else scene.warm
-        start = pose + warm.get((intent, strategy), 0.0)
+        warm_start = {} if scene.warm_start is None else scene.warm_start
+        start = pose + warm_start.get((intent, strategy), 0.0)
         pose, _ = self._come_to_rest(sitter.coarse, SampleGroup.ALL_BUT_ARMS, settling.springs_at, start, _SETTLING)
-        warm[intent, strategy] = pose - placement.pose
+        warm_start[intent, strategy] = pose - placement.pose
 
         at_table = draw_up_table(probes, pose, scene.table_height) if scene.table_height else None
         resting: tuple[bool, ...] = (False, False)
@@ -100,7 +100,7 @@ class _Attempt:
         pose, contacts = self._come_to_rest(sitter.fine, SampleGroup.ALL, springs.springs_at, settled, _RELEASING)
         pose = relax(self._skeleton, contacts, springs.springs_at(pose), pose, _LAST_STEPS)
         joints, torques = probes.joints(pose), self._load(contacts, pose)
-        rest = Rest(
+        rest = BodyAtRest(
             pose=pose,
             joints=joints,
             loads=collect_loads(contacts, scene.seat.middle_x, 2 if symmetric else 1),
@@ -108,7 +108,7 @@ class _Attempt:
             centre_of_mass=self._skeleton.centre_of_mass(pose),
             torques=torques,
             gaps=measure_gaps(probes, pose, joints, placement.foothold),
-            carriage=placement.carriage,
+            posture=placement.posture,
             strained=placement.strained,
             foothold=placement.foothold,
             footrest=self._colliders.footrest,
@@ -139,7 +139,7 @@ class _Attempt:
     def _load(self, contacts: Array, pose: Array) -> Array:
         """Return the generalised force of gravity and these contacts on each degree of freedom."""
         load = equilibrium.load_and_stiffness(self._skeleton, contacts, _FIXED, pose)[0]
-        return (load + mirrored(load)) / 2 if self._symmetric else load
+        return (load + mirror_pose(load)) / 2 if self._symmetric else load
 
     def _come_to_rest(
         self, skin: SampledSkin, group: SampleGroup, springs_at: Callable[[Array], Springs], start: Array, stage: _Stage

@@ -12,11 +12,11 @@ from scipy.sparse.linalg import splu
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.pose import STANDING
-from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, chain_below
+from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, joint_subtree
 from bodyaware_studio.body.skinning import Binding, blended_transforms, bone_transforms
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.geometry.mesh import diffuse, neighbour_mean, smoothstep, unit, vertex_area_vectors
-from bodyaware_studio.geometry.rotations import turn_between
+from bodyaware_studio.geometry.rotations import rotation_between
 
 SHAPE_COUNT = 64
 _SAMPLE_COUNT = 2000
@@ -108,7 +108,7 @@ def bake_body_model(seed: int) -> BodyModel:
     mean, directions, shapes = _principal_shapes(vertices, joints)
 
     # The extremities keep their detail; elsewhere folds would turn into ridges on heavy bodies.
-    ends = both_sides(chain_below(BodyJoint.LEFT_WRIST) + chain_below(BodyJoint.LEFT_ANKLE) + [BodyJoint.HEAD])
+    ends = both_sides(joint_subtree(BodyJoint.LEFT_WRIST) + joint_subtree(BodyJoint.LEFT_ANKLE) + [BodyJoint.HEAD])
     detail = weights[:, ends].sum(axis=1)
     x, y, z = (mean[: len(skin)] - mean[len(skin) + BodyJoint.LEFT_HIP] * [0, 1, 1]).T
     at_hip_level = np.exp(-(((y + 0.05) / 0.14) ** 2))
@@ -120,7 +120,7 @@ def bake_body_model(seed: int) -> BodyModel:
         fields[:] = _fair(fields, neighbours, fidelity)
     softened = diffuse(weights, neighbours, rounds=4)
     softened += outer_hips[:, None] * (diffuse(softened, neighbours, rounds=14) - softened)
-    binding = Binding.strongest(weights * detail[:, None] + softened * (1 - detail[:, None]))
+    binding = Binding.from_dense(weights * detail[:, None] + softened * (1 - detail[:, None]))
     return _to_rest_pose(faces, mean, directions, binding, shapes[is_male].mean(axis=0))
 
 
@@ -192,7 +192,7 @@ def _standing_turns(labels: list[str], parents: list[int], heads: Array) -> Arra
             turns[bone_index] = inherited
         elif (direction := aims[label][1]) is not None:
             current = inherited @ (heads[labels.index(aims[label][0])] - heads[bone_index])
-            turns[bone_index] = turn_between(current, direction) @ inherited
+            turns[bone_index] = rotation_between(current, direction) @ inherited
     return turns
 
 
@@ -226,7 +226,7 @@ def _merge_weights(fine: Array, labels: list[str], parents: list[int], joint_bon
 
 def _vary_proportions(vertices: Array, joints: Array, weights: Array, random: np.random.Generator) -> None:
     """Slide levels of each body up and down, in place. The arms go with the shoulders."""
-    arm_joints = both_sides(chain_below(BodyJoint.LEFT_SHOULDER))
+    arm_joints = both_sides(joint_subtree(BodyJoint.LEFT_SHOULDER))
     on_arm = np.concatenate([weights[:, arm_joints].sum(axis=1), np.isin(np.arange(JOINT_COUNT), arm_joints)])
     heights = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 1]
     levels, means, spreads = np.array(_LEVEL_SHIFTS).T
@@ -242,7 +242,7 @@ def _vary_proportions(vertices: Array, joints: Array, weights: Array, random: np
     x, hip = np.concatenate([vertices.mean(axis=0), joints.mean(axis=0)])[:, 0], joints[:, BodyJoint.LEFT_HIP, 1].mean()
     blend_width = 0.012 + 0.14 * smoothstep(hip - 0.16, hip, heights)
     sideways = np.tanh(x / blend_width) * smoothstep(hip + 0.12, hip - 0.14, heights) * (1 - on_arm)
-    on_leg = np.isin(np.arange(JOINT_COUNT), both_sides(chain_below(BodyJoint.LEFT_HIP)))
+    on_leg = np.isin(np.arange(JOINT_COUNT), both_sides(joint_subtree(BodyJoint.LEFT_HIP)))
     sideways[-JOINT_COUNT:] = np.sign(x[-JOINT_COUNT:]) * on_leg
     shifts = random.normal(*_LEG_SHIFT_M, (len(vertices), 1)) * sideways
     vertices[:, :, 0] += shifts[:, :-JOINT_COUNT]

@@ -11,13 +11,13 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.measurements import INDEX, MEASUREMENTS
+from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX
 from bodyaware_studio.body.model import MODEL_RESOURCE, BodyModel
 from bodyaware_studio.body.population import POPULATION_RESOURCE, Population
-from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_slopes
+from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_jacobian
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks, circles, context_of
-from bodyaware_studio.body.slices import PARTS, SLICES_PER_PART
+from bodyaware_studio.body.slices import BODY_PARTS, SLICES_PER_PART
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
 from bodyaware_studio.scoring.paper_loss import TETRAHEDRA_RESOURCE
@@ -49,20 +49,20 @@ def _training_bodies(run: Run) -> FittedBodies:
 
 def make_population(run: Run) -> None:
     bodies = _training_bodies(run)
-    lengths = [INDEX[name] for name in MEASUREMENTS if name != "weight"]
+    lengths = [INDEX[name] for name in CORE_MEASUREMENTS if name != "weight"]
     error = np.nanmean(np.abs(bodies.measured - bodies.surveyed)[:, lengths])
     scores = {"bodies": len(bodies.controls), "mean_fitting_error_mm": round(1000 * float(error), 2)}
     run.publish(POPULATION_RESOURCE, vars(derive_population(bodies)), _SURVEYS, scores)
 
 
 def make_slopes(run: Run) -> None:
-    jacobian = rig_slopes(Anatomy(BodyModel.load()), Population.load().control_means.mean(axis=0))
+    jacobian = rig_jacobian(Anatomy(BodyModel.load()), Population.load().control_means.mean(axis=0))
     run.publish(SLOPES_RESOURCE, {"jacobian": jacobian.astype(np.float32)}, "The body model and the population", {})
 
 
 def split_radii(radii: Tensor) -> list[Tensor]:
     """Split flattened slices into one (batch, 50, angles) tensor for each part of the body."""
-    pieces = radii.split([SLICES_PER_PART * part.angles for part in PARTS], dim=1)
+    pieces = radii.split([SLICES_PER_PART * part.angles for part in BODY_PARTS], dim=1)
     return [piece.reshape(len(radii), SLICES_PER_PART, -1) for piece in pieces]
 
 
@@ -83,7 +83,7 @@ def train_slice_networks(run: Run) -> None:
         torch.tensor(context_of(values, bodies.is_male)).float()
         for values in (bodies.measured, np.where(unsurveyed, bodies.measured, bodies.surveyed))
     )
-    noise = torch.tensor([*(UNSURVEYED_NOISE * unsurveyed[0, : len(MEASUREMENTS)]), 0.0]).float()
+    noise = torch.tensor([*(UNSURVEYED_NOISE * unsurveyed[0, : len(CORE_MEASUREMENTS)]), 0.0]).float()
     radii = torch.tensor(bodies.radii)
     networks = SliceNetworks()
     # Only half whitened: the faintest directions are noise, which must not steer a slice.

@@ -8,13 +8,13 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, INDEX, PROPORTIONS, QUANTITIES
+from bodyaware_studio.body.measurements import AUXILIARY_QUANTITIES, CROSS_SECTIONS, INDEX, QUANTITIES
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE, Population
 from bodyaware_studio.body.shaper import Shaper
-from bodyaware_studio.body.slices import Slicer, flatten
+from bodyaware_studio.body.slices import Slicer, flatten_slices
 from bodyaware_studio.body.tape import Tape
-from bodyaware_studio.body.tuning import gain, slopes, tune
+from bodyaware_studio.body.tuning import gain_matrix, gauss_newton, numeric_jacobian
 from bodyaware_studio.geometry.sections import hull_perimeter, section
 from bodyaware_studio.training.surveys import Survey
 from bodyaware_studio.training.workers import Workers
@@ -46,7 +46,7 @@ def _body_tools() -> tuple[Shaper, Tape, Slicer]:
 
 def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
     """Return the ratio of the girth at the navel to the girth `rise` metres above it."""
-    ring = anatomy.rings["waist"]
+    ring = anatomy.girth_planes["waist"]
     navel, crest = (
         hull_perimeter(section(standing, anatomy.part_faces["torso"], level, ring.frame)[0].reshape(-1, 2))
         for level in ring.centre(standing) + np.outer([0, rise], [0, 1, 0])
@@ -71,7 +71,7 @@ def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
 def _tolerances(typical: Array) -> Array:
     """Return the error that fitting allows in each quantity, mostly in metres. It is infinite if unsurveyed."""
     tolerances = np.full(len(QUANTITIES), 0.003)
-    tolerances[[INDEX[name] for name in PROPORTIONS]] = 0.010
+    tolerances[[INDEX[name] for name in AUXILIARY_QUANTITIES]] = 0.010
     tolerances[INDEX["chest_height"]] = 0.025  # ill-defined on a smooth skin
     tolerances[[INDEX[name] for name in CROSS_SECTIONS]] = 0.001  # all that is known of a real section's shape
     tolerances[[INDEX["biceps"], INDEX["forearm"]]] = 0.008
@@ -89,29 +89,31 @@ def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array, Array]:
     sex = np.zeros(shaper.control_count)
     sex[: shaper.shape_count] = shaper.anatomy.model.male_shape * (1 if subjects.is_male[0] else -1)
     covariance = np.eye(len(sex)) - 0.98 * np.outer(sex, sex) / (sex @ sex)
-    covariance = np.linalg.inv(np.linalg.inv(covariance) + shaper.bending() / _RIDGE_M**2)
+    covariance = np.linalg.inv(np.linalg.inv(covariance) + shaper.bending_energy() / _RIDGE_M**2)
     typical = subjects.values.mean(axis=0)
-    jacobian = slopes(read, sex)
-    middle = tune(read, np.nan_to_num(typical), sex, jacobian, gain(jacobian, covariance, _tolerances(typical)), 8)
-    jacobian = slopes(read, middle)
-    gains = gain(jacobian, covariance, _tolerances(typical))
+    jacobian = numeric_jacobian(read, sex)
+    middle = gauss_newton(
+        read, np.nan_to_num(typical), sex, jacobian, gain_matrix(jacobian, covariance, _tolerances(typical)), 8
+    )
+    jacobian = numeric_jacobian(read, middle)
+    gains = gain_matrix(jacobian, covariance, _tolerances(typical))
 
     starts = np.random.default_rng(seed).multivariate_normal(middle, _UNMEASURED_VARIETY**2 * covariance, len(subjects))
     surveyed, controls = subjects.values.copy(), []
     for wanted, start, girth, rise in zip(surveyed, starts, subjects.crest_girths, subjects.crest_rises, strict=True):
         if np.isfinite(girth):
-            first = shaper.figure(tune(read, np.nan_to_num(wanted), start, jacobian, gains, 2))
+            first = shaper.figure(gauss_newton(read, np.nan_to_num(wanted), start, jacobian, gains, 2))
             wanted[_WAIST] = girth * _navel_over_crest(tape.stand(first), shaper.anatomy, rise)
-        controls.append(tune(read, np.nan_to_num(wanted), start, jacobian, gains, 4))
+        controls.append(gauss_newton(read, np.nan_to_num(wanted), start, jacobian, gains, 4))
     readings = (tape.read(shaper.figure(row)) for row in controls)
-    measured, radii = zip(*((each.values, flatten(slicer.cut(each.standing))) for each in readings), strict=True)
+    measured, radii = zip(*((each.values, flatten_slices(slicer.cut(each.standing))) for each in readings), strict=True)
     return np.array(controls), np.array(measured), surveyed, np.array(radii, np.float32)
 
 
 def derive_population(bodies: FittedBodies) -> Population:
     """Return statistics of real people's values wherever a survey has them, and of the fitted bodies' elsewhere."""
     unsurveyed = np.isnan(bodies.surveyed[0])
-    unsurveyed[[INDEX[name] for name in PROPORTIONS]] = True  # only the model's own landmarks can be met
+    unsurveyed[[INDEX[name] for name in AUXILIARY_QUANTITIES]] = True  # only the model's own landmarks can be met
     logs = np.log(np.where(unsurveyed, bodies.measured, bodies.surveyed))
     sexes = [~bodies.is_male, bodies.is_male]
     noise = np.diag(unsurveyed * UNSURVEYED_NOISE**2)

@@ -59,8 +59,8 @@ class Regression:
         generator.style_decoder.requires_grad_(False)
         generator.probe_places[:] = torch.cat([pattern.probe_places for pattern in patterns])
         self._own = _own_points(run)
-        self.own_codes = nn.Embedding(1 if self._own is None else len(self._own), generator.form_size)
-        self._own_styles = teacher.random_codes(self.own_codes.num_embeddings)[:, generator.form_size :]
+        self.own_codes = nn.Embedding(1 if self._own is None else len(self._own), generator.geometry_size)
+        self._own_styles = teacher.random_codes(self.own_codes.num_embeddings)[:, generator.geometry_size :]
         self._pools: list[tuple[Tensor, LimbSamples]] = []
         self._calls = 0
 
@@ -74,7 +74,7 @@ class Regression:
             self._pools = [*self._pools[-11:], self._examples(self._teacher.random_codes(_POOL, spreads))]
         self._calls += 1
         (codes, samples), rows = self._pools[self._calls % len(self._pools)], torch.randint(_POOL, (_BATCH,))
-        limb_codes, presence = self.generator.decoded(codes[rows].to(device))
+        limb_codes, presence = self.generator.decode_limbs(codes[rows].to(device))
         batch = samples.rows(rows, device)
         errors, present = self._shape_loss(limb_codes, batch).mean(dim=2), batch.present
         # The seat and the back count most, because they carry the sitter.
@@ -85,7 +85,7 @@ class Regression:
             rows = torch.randint(len(self._own), (4,))
             own = self.own_codes(rows.to(device))
             codes = torch.cat([own, self._own_styles[rows].to(device)], dim=1)
-            distances = self.generator.misses(codes, self._own[rows, :256].to(device))
+            distances = self.generator.surface_distances(codes, self._own[rows, :256].to(device))
             total = total + 20 * distances.mean() + 0.01 * own.square().mean()
         return total
 
@@ -97,7 +97,7 @@ class Regression:
     def publish(self, name: str) -> None:
         """Publish the generator, with its error on new chairs."""
         codes, samples = self._examples(self._teacher.random_codes(64))
-        error = float(self._shape_loss(self.generator.decoded(codes)[0], samples)[samples.present].mean())
+        error = float(self._shape_loss(self.generator.decode_limbs(codes)[0], samples)[samples.present].mean())
         self._run.publish(name, self.generator, CORPUS, {"loss_on_new_chairs_mm": round(1000 * error, 2)})
 
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.latent import STYLE_LATENT_SIZE
-from bodyaware_studio.generators.moulded import FORM_SIZE
+from bodyaware_studio.generators.moulded import GEOMETRY_SIZE
 from bodyaware_studio.generators.points import PointGenerator
 from bodyaware_studio.training.moulded_stages import Regression, make_teacher
 from bodyaware_studio.training.moulds.corpus import sample_moulds
@@ -50,7 +50,7 @@ class _Gan:
 
     def loss(self, done: float) -> Tensor:
         generator, critic, device = self._generator, self.discriminator, self._run.device
-        normal = torch.randn(_BATCH, STYLE_LATENT_SIZE + FORM_SIZE, device=device)
+        normal = torch.randn(_BATCH, STYLE_LATENT_SIZE + GEOMETRY_SIZE, device=device)
         logits = generator.style_decoder(normal[:, :STYLE_LATENT_SIZE])
         styles, rows = logits.argmax(dim=1), torch.randint(len(self._points), (_BATCH,))
         codes = torch.cat([normal[:, STYLE_LATENT_SIZE:], generator.style_features(styles)], dim=1)

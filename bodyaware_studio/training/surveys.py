@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import BMI_RANGE, INDEX, MEASUREMENTS, QUANTITIES, SEXES, Person
+from bodyaware_studio.body.measurements import BMI_RANGE, CORE_MEASUREMENTS, INDEX, QUANTITIES, SEXES, Person
 from bodyaware_studio.errors import InputError
 
 ANSUR_COLUMNS = {
@@ -89,7 +89,7 @@ class Survey:
     def sample(self, count: int, seed: int) -> "Survey":
         return self.rows(np.random.default_rng(seed).permutation(len(self))[:count])
 
-    def person(self, row: int, names: tuple[str, ...] = tuple(MEASUREMENTS)) -> Person:
+    def person(self, row: int, names: tuple[str, ...] = tuple(CORE_MEASUREMENTS)) -> Person:
         values = {name: float(self.values[row, INDEX[name]]) for name in names}
         entered = {name: value for name, value in values.items() if not np.isnan(value)}
         return Person(str(self.ids[row]), SEXES[int(self.is_male[row])], entered)
@@ -107,7 +107,7 @@ def _read_table(path: Path) -> dict[str, tuple[str, ...]]:
 def _within_served_range(survey: Survey) -> Survey:
     stature = survey.values[:, INDEX["stature"]]
     bmi = survey.values[:, INDEX["weight"]] / stature**2
-    served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= MEASUREMENTS["stature"].low)
+    served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= CORE_MEASUREMENTS["stature"].low)
     return survey.rows(served)
 
 

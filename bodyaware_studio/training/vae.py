@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.decoder import ProportionDecoder
-from bodyaware_studio.generators.latent import STYLE_LATENT_SIZE
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.generators.latent import STYLE_LATENT_SIZE, ProportionDecoder
+from bodyaware_studio.networks import mlp
 from bodyaware_studio.training.run import Run
 
 CORPUS = "The project's procedural chair corpus"
@@ -28,11 +27,11 @@ class Encoder(nn.Module):
 
     def __init__(self, decoder: ProportionDecoder) -> None:
         super().__init__()
-        inputs = len(decoder.mean) + decoder.code_size - decoder.form_size
+        inputs = len(decoder.mean) + decoder.code_size - decoder.geometry_size
         self.style = nn.Embedding(math.prod(map(len, decoder.slots.values())), 2 * STYLE_LATENT_SIZE)
-        self.linear = nn.Linear(inputs, decoder.form_size)
-        self.curved = perceptron(inputs, 128, decoder.form_size)
-        self.log_spread = nn.Parameter(torch.full((decoder.form_size,), -2.0))
+        self.linear = nn.Linear(inputs, decoder.geometry_size)
+        self.curved = mlp(inputs, 128, decoder.geometry_size)
+        self.log_spread = nn.Parameter(torch.full((decoder.geometry_size,), -2.0))
 
     def forward(self, numbers: Tensor, inputs: Tensor) -> tuple[Tensor, Tensor]:
         style_mean, style_log_spread = self.style(numbers).chunk(2, dim=1)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QVBoxLayout, QWidget
 
-from bodyaware_studio.chairs.board_sizes import BOARD_RANGES, USUAL_BOARDS
+from bodyaware_studio.chairs.board_sizes import BOARD_DEFAULTS, BOARD_RANGES
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.reporting.units import Units
@@ -20,7 +20,7 @@ class BoardDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("A plain board chair")
-        self._values, self.problem = USUAL_BOARDS | {"arm_height": _USUAL_ARM_M}, label(role="unmet")
+        self._values, self.problem = BOARD_DEFAULTS | {"arm_height": _USUAL_ARM_M}, label(role="unmet")
         self.rows = {
             name: NumberRow(
                 title_of(name), *span, UnitScale.for_proportion(name, False), f"{PROPORTIONS[name].meaning}."

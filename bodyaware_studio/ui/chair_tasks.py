@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bodyaware_studio.chairs.locks import STRUCTURAL
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.project.brief import Brief
+from bodyaware_studio.project.brief import DesignBrief
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import derived_brief, has_design, with_own_design, with_own_design_if_any
 from bodyaware_studio.reporting.rendering.views import View
@@ -50,7 +50,7 @@ class ChairTasks(QObject):
         """Keep the right chair under a name. The result of a search is kept already, and only gets the name."""
         session, document = self._session, self._session.document
         shown = document.sides[1]
-        if shown in document.shelf:
+        if shown in document.kept_chairs:
             if (unnamed := document.briefs.get(shown)) and not unnamed.named:
                 session.edit(lambda document: document.with_renamed(shown, document.unused_name(unnamed.title)))
             else:
@@ -111,12 +111,12 @@ class ChairTasks(QObject):
             self._run_for_set(lazy_call("work.rework_set", document, names, variant), briefs, f"{variant} {names}")
         return bool(names)
 
-    def _run_for_set(self, work: Work, briefs: list[Brief], key: str) -> None:
+    def _run_for_set(self, work: Work, briefs: list[DesignBrief], key: str) -> None:
         session = self._session
 
         def with_set(chairs: "Sequence[Chair]", document: Document) -> Document:
             document = document.with_set(list(zip(chairs, briefs, strict=True)))
-            return document.with_side(1, list(document.shelf)[-1]).with_person_seated(document.current)
+            return document.with_side(1, list(document.kept_chairs)[-1]).with_person_seated(document.current)
 
         def done(chairs: "Sequence[Chair]") -> None:
             session.edit(partial(with_set, chairs))
@@ -161,7 +161,7 @@ class ChairTasks(QObject):
     def _fit(self, name: str, work: Work, for_group: bool) -> None:
         """Run a search and keep its chair. Show that chair only if its brief is still the current one."""
         session, before = self._session, self._session.document
-        brief, source = derived_brief(before, for_group), before.shelf.get(before.sides[1])
+        brief, source = derived_brief(before, for_group), before.kept_chairs.get(before.sides[1])
 
         def done(refined: "Refined") -> None:
             now = session.document

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.io.people.columns import IGNORED, SIDED, Column, column_of
-from bodyaware_studio.io.quantities import units_of
+from bodyaware_studio.io.people.columns import BILATERAL, IGNORED, Column, parse_header
+from bodyaware_studio.io.quantities import units_for
 from bodyaware_studio.ui.widgets import (
     accessible,
     combo_box,
@@ -43,9 +43,9 @@ _FIELDS = {
     "Date of birth": "born",
     "Unit": "unit",
     **{each.label: name for name, each in MEASUREMENTS.items()},
-    **{f"{MEASUREMENTS[name].label}, {side}": f"{side}_{name}" for name in SIDED for side in ("left", "right")},
+    **{f"{MEASUREMENTS[name].label}, {side}": f"{side}_{name}" for name in BILATERAL for side in ("left", "right")},
 }
-_LABELS = {(column_of(field).field, column_of(field).side): text for text, field in _FIELDS.items()}
+_LABELS = {(parse_header(field).field, parse_header(field).side): text for text, field in _FIELDS.items()}
 _LABELS["label", None] = "Name"
 _UNIT_IN_FILE = "As in the file"
 _ENCODINGS = {
@@ -103,11 +103,11 @@ class ColumnChoice:
         return self.answer != self._initial_answer
 
     def _offer_units(self) -> None:
-        column, before = column_of(_FIELDS[self.field.currentText()]), self.unit.currentText()
+        column, before = parse_header(_FIELDS[self.field.currentText()]), self.unit.currentText()
         self.unit.clear()
         self.unit.setEnabled(column.is_measurement)
         if column.is_measurement:
-            self.unit.addItems([_UNIT_IN_FILE, *units_of(column.field or "")])
+            self.unit.addItems([_UNIT_IN_FILE, *units_for(column.field or "")])
             self.unit.setCurrentText(before)
 
 

@@ -30,7 +30,9 @@ from bodyaware_studio.ui.widgets import accessible, button, combo_box, finish_ty
 from bodyaware_studio.ui.worker import Job, WorkQueue, lazy_call
 
 _PREVIEW_JOB = "export preview"
-_COMPANIONS = {name for kind in EXPORTS.values() for name in kind.brings}  # written with another export, so not listed
+_COMPANIONS = {
+    name for kind in EXPORTS.values() for name in kind.companions
+}  # written with another export, so not listed
 
 
 def _metres(box: QLineEdit) -> float:
@@ -53,7 +55,7 @@ class ExportDialog(QDialog):
             name: QListWidgetItem(kind.label, self.kinds) for name, kind in EXPORTS.items() if name not in _COMPANIONS
         }
         for name, row in self.rows.items():
-            row.setCheckState(Qt.CheckState.Checked if EXPORTS[name].usual else Qt.CheckState.Unchecked)
+            row.setCheckState(Qt.CheckState.Checked if EXPORTS[name].preselected else Qt.CheckState.Unchecked)
         self.kinds.setCurrentRow(0)
         self.kinds.currentRowChanged.connect(lambda _: self._refresh())
         self.kinds.itemChanged.connect(self._ticked)
@@ -82,15 +84,18 @@ class ExportDialog(QDialog):
             box.editingFinished.connect(self._refresh)
             return box
 
-        usual = Plywood()
+        preselected = Plywood()
         self.units = combo_box("Units", ("Millimetres", "Inches"), lambda _: self._refresh())
         self.page = combo_box("Page", [name.capitalize() for name in PAGES], lambda _: self._refresh())
         self.page.setCurrentIndex(PAGES.index(self._initial.page))
         self.mesh_format = combo_box("Meshes", [name.upper() for name in MESH_FORMATS])
         self.model_scale = accessible(QSpinBox(minimum=1, maximum=200), "Scale model, 1 to")
         self.model_scale.setValue(int(self._initial.model_scale))
-        self.ply, self.cutter = length("Plywood, as measured", usual.thickness), length("Cutter", usual.cutter)
-        self.sheet = length("Sheet length", usual.length), length("Sheet width", usual.width)
+        self.ply, self.cutter = (
+            length("Plywood, as measured", preselected.thickness),
+            length("Cutter", preselected.cutter),
+        )
+        self.sheet = length("Sheet length", preselected.length), length("Sheet width", preselected.width)
         form = QFormLayout()
         for widget in (self.units, self.page, self.mesh_format, self.model_scale, self.ply, self.cutter, *self.sheet):
             form.addRow(widget.accessibleName(), widget)

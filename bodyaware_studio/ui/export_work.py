@@ -28,7 +28,7 @@ def _subject(studio: Studio, progress: Progress, request: ExportRequest, kinds: 
     results = compare(studio, document, progress=progress).results
     options = (request.units, request.model_scale, request.standings, request.page, request.plywood, request.sizes)
     subject, right = Subject(results, titles, *options, personal=request.personal), document.sides[1]
-    if (brief := document.briefs.get(right)) and brief.for_group and any(EXPORTS[kind].of_ribs for kind in kinds):
+    if (brief := document.briefs.get(right)) and brief.for_group and any(EXPORTS[kind].uses_ribs for kind in kinds):
         subject = replace(subject, heaviest_kg=heaviest_kg(studio, document.people))
     if "proposal" not in kinds:
         return subject

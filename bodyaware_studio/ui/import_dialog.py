@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from bodyaware_studio.io.chairs.interpretations import DIRECTIONS, UNITS
-from bodyaware_studio.io.chairs.stances import UPS
+from bodyaware_studio.io.chairs.orientations import UP_AXES
 from bodyaware_studio.ui.widgets import combo_box, label, ok_cancel_buttons
 
 _WORK_IT_OUT = "Work it out"
-_CHOICES = {"Units": UNITS, "Up axis": UPS, "Front": DIRECTIONS}
+_CHOICES = {"Units": UNITS, "Up axis": UP_AXES, "Front": DIRECTIONS}
 
 
 class ImportDialog(QDialog):

@@ -8,8 +8,8 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.preview import PeoplePreview, preview_of
-from bodyaware_studio.io.people.reader import people_in
+from bodyaware_studio.io.people.preview import PeoplePreview, build_preview
+from bodyaware_studio.io.people.reader import extract_people
 from bodyaware_studio.io.people.sources import EncodingError, open_people_file
 from bodyaware_studio.io.people.unclear_columns import UnclearColumnsError
 
@@ -23,15 +23,15 @@ def load_people(
     except EncodingError as error:
         return PeoplePreview(_without_path(error.finding, path), encoding=encoding or "")
     try:
-        imported = people_in(file)
+        imported = extract_people(file)
     except UnclearColumnsError as error:
-        return preview_of(file, _without_path(error.finding, path), encoding)
+        return build_preview(file, _without_path(error.finding, path), encoding)
     except InputError as error:
         if not (ask or columns or file.assumed_encoding):
             raise
-        return preview_of(file, _without_path(str(error), path), encoding)
+        return build_preview(file, _without_path(str(error), path), encoding)
     if ask or file.assumed_encoding:
-        return preview_of(file, "", encoding)
+        return build_preview(file, "", encoding)
     unused = [f"{path}: these columns are not used: {', '.join(imported.unused)}."] if imported.unused else []
     return imported.people, [*imported.remarks, *unused]
 

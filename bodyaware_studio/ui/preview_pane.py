@@ -42,7 +42,7 @@ class PreviewPane(QWidget):
 
     def show_preview(self, preview: "ExportPreview") -> None:
         self.preview, self._page = preview, 0
-        self.caption.setText(preview.words)
+        self.caption.setText(preview.caption)
         self._pager.setVisible(len(preview.pages) > 1)
         self.text.setPlainText(preview.text)
         header, *rows = preview.rows or [[]]

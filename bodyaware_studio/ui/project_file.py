@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from bodyaware_studio.errors import ExportError
-from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.io.atomic import atomic_write
 
 _UNREADABLE = "unreadable"
 _DATES_SETTLE_S = 5  # some disks keep dates only to two seconds
@@ -69,7 +69,7 @@ def replace_version(known: FileVersion, content: bytes) -> FileVersion:
     lock = QLockFile(str(data_folder() / "saving.lock"))
     lock.tryLock(_WAIT_FOR_OTHER_SAVES_MS)
     try:
-        with replacing(known.path) as stream:
+        with atomic_write(known.path) as stream:
             stream.write(content)
             if FileVersion.on_disk(known.path).conflicts_with(known):
                 raise ExportError(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bodyaware_studio.errors import StudioError
-from bodyaware_studio.project.brief import Brief, ModelFile
+from bodyaware_studio.project.brief import DesignBrief, ModelFile
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.history import History
 from bodyaware_studio.reporting.rendering.views import View
@@ -27,7 +27,7 @@ _PAUSE_MS = 250  # a drag that rests this long gets the exact result
 
 
 @dataclass(frozen=True)
-class Display:
+class DisplayOptions:
     """The options that change what is shown, and are not saved in a project."""
 
     units: Units = Units()
@@ -67,7 +67,7 @@ class Session(QObject):
     write_failed = Signal(str)  # empty when another write is asked for
     project_replaced = Signal()
 
-    def __init__(self, parent: QObject, display: Display, worker: Worker) -> None:
+    def __init__(self, parent: QObject, display: DisplayOptions, worker: Worker) -> None:
         super().__init__(parent)
         self.worker, self.display, self.project = worker, display, OpenProject.of(Document())
         self.result: SessionResult | None = None
@@ -170,7 +170,7 @@ class Session(QObject):
         self._last_seated = self.document
         self.refresh()
 
-    def keep(self, name: str, side: int | None, chair: "Chair", brief: Brief | None = None) -> None:
+    def keep(self, name: str, side: int | None, chair: "Chair", brief: DesignBrief | None = None) -> None:
         self.edit(lambda document: document.with_kept(name, chair, side, brief))
         self.sit()
 

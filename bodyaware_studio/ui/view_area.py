@@ -94,7 +94,7 @@ class ViewArea(QWidget):
         document, view = self._session.document, self._session.display.view
         if document.body_model:
             self._waiting.setText(_NO_BODY)
-        names, has_set = [*VARIANTS, *document.shelf], bool(document.current_set)
+        names, has_set = [*VARIANTS, *document.kept_chairs], bool(document.current_set)
         for box, shown in zip(self.sides, document.sides, strict=True):
             set_items(box, [document.label(name) for name in names], names.index(shown))
         self.view.setCurrentText((View.CHAIR if view.shows_set and not has_set else view).value)
@@ -102,4 +102,4 @@ class ViewArea(QWidget):
             cast(QStandardItemModel, self.view.model()).item(row).setEnabled(has_set or not each.shows_set)
 
     def _choose_side(self, side: int, row: int) -> None:
-        self._session.edit(lambda document: document.with_side(side, [*VARIANTS, *document.shelf][row]))
+        self._session.edit(lambda document: document.with_side(side, [*VARIANTS, *document.kept_chairs][row]))

@@ -10,8 +10,8 @@ from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
 from bodyaware_studio.reporting.rendering.actors import DrawableActor
-from bodyaware_studio.reporting.rendering.look import FAINTEST_KPA, SELECTED
-from bodyaware_studio.reporting.rendering.picking import faces_of, part_at
+from bodyaware_studio.reporting.rendering.palette import SELECTION_COLOUR, THRESHOLD_KPA
+from bodyaware_studio.reporting.rendering.picking import part_at, part_highlight
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.staging import MATS, StagedChair, StagedComparison
 from bodyaware_studio.reporting.rendering.views import View
@@ -86,7 +86,7 @@ class Viewport(QWidget):
     def _fit(self) -> None:
         if self._scene:
             across, up = _CAMERAS[self._scene.view][2]
-            across = max(across, self._scene.width) * (1 if self._scene.whole else 2)
+            across = max(across, self._scene.width) * (1 if self._scene.set_stage else 2)
             metres = max(up, 0.62 * self._scene.width, across * self.height() / max(self.width(), 1))
             self.plotter.camera.view_angle = float(np.degrees(metres / self._distance))
             self.plotter.camera.clipping_range = (0.5, 4 * self._distance)
@@ -98,9 +98,9 @@ class Viewport(QWidget):
     def show_scene(self, scene: StagedComparison) -> None:
         before, self._scene = self._scene, scene
         left, right = self.plotter.renderers
-        left.SetViewport(0, 0, 1 if scene.whole else 0.5, 1)
-        right.SetDraw(not scene.whole)
-        right.SetInteractive(not scene.whole)
+        left.SetViewport(0, 0, 1 if scene.set_stage else 0.5, 1)
+        right.SetDraw(not scene.set_stage)
+        right.SetInteractive(not scene.set_stage)
         for side, stage in enumerate(self._stages):
             self._show(side, stage)
         if before is None or before.view is not scene.view:
@@ -113,14 +113,14 @@ class Viewport(QWidget):
     def _stages(self) -> tuple[StagedChair, ...]:
         if self._scene is None:
             return ()
-        return (self._scene.whole,) if self._scene.whole else self._scene.stages
+        return (self._scene.set_stage,) if self._scene.set_stage else self._scene.stages
 
     def _drawables(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
-        drawables = {name: each for name, each in stage.things.items() if name != "weakest" or self.marks_weakest}
+        drawables = {name: each for name, each in stage.drawables.items() if name != "weakest" or self.marks_weakest}
         if "floor" in drawables:
             drawables["floor"] = replace(drawables["floor"], colour=self._theme.floor)
-        if side and self.selected and (mesh := faces_of(self.selected, stage)):
-            drawables["selected"] = Drawable(mesh, SELECTED)
+        if side and self.selected and (mesh := part_highlight(self.selected, stage)):
+            drawables["selected"] = Drawable(mesh, SELECTION_COLOUR)
         return drawables
 
     def _show(self, side: int, stage: StagedChair) -> None:
@@ -134,7 +134,7 @@ class Viewport(QWidget):
             if name not in actors:
                 actors[name] = DrawableActor(self.plotter.renderers[side], lit=name not in (*MATS, "floor"))
             opacity = opacities.get(name, 1.0)
-            actors[name].show(drawable, -stage.origin, opacity, hollow=opacity < 1 and name != "chair")
+            actors[name].show(drawable, -stage.origin, opacity, cull_back_faces=opacity < 1 and name != "chair")
 
     def _pick(self, names: tuple[str, ...]) -> tuple[StagedChair, str, int, np.ndarray] | None:
         """Return the stage, the actor's name, the face and the point under the pointer, among the named actors."""
@@ -166,7 +166,7 @@ class Viewport(QWidget):
             stage, name, _face, point = found
             mat = stage.mats[MATS.index(name)]
             nearest = np.linalg.norm(mat.points - point, axis=-1).argmin()
-            self.pointed.emit(max(float(mat.kpa.flat[nearest]), FAINTEST_KPA))
+            self.pointed.emit(max(float(mat.kpa.flat[nearest]), THRESHOLD_KPA))
 
     def _on_press(self, *_: object) -> None:
         self._pressed_at = np.array(self.plotter.iren.get_event_position())

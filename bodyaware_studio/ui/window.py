@@ -27,7 +27,7 @@ from bodyaware_studio.ui.panels.results_panel import ResultsPanel
 from bodyaware_studio.ui.panels.use_panel import UsePanel
 from bodyaware_studio.ui.projects import ProjectManager
 from bodyaware_studio.ui.revision import Revision
-from bodyaware_studio.ui.session import Display, Session
+from bodyaware_studio.ui.session import DisplayOptions, Session
 from bodyaware_studio.ui.status_bar import StatusBar
 from bodyaware_studio.ui.theme import DARK, LIGHT, apply_theme
 from bodyaware_studio.ui.toolbar import Toolbar
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         settings = QSettings()
         self.dark = bool(settings.value("dark", QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark, bool))
         units = Units(**{name: bool(settings.value(name, False, bool)) for name in ("imperial", "mmhg")})
-        self.session = session = Session(self, Display(units), Worker())
+        self.session = session = Session(self, DisplayOptions(units), Worker())
         self.tasks, self.files = ChairTasks(self, session), FileTasks(self, session)
         self.projects = ProjectManager(self, session)
         self.exports = ExportTasks(self, session, self.tasks)

@@ -13,9 +13,9 @@ from PIL.Image import Image
 
 from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.board_chairs import board_chair
+from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import lockable
+from bodyaware_studio.chairs.locks import round_for_lock
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
@@ -39,13 +39,13 @@ from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import has_design, locks_on_right, with_own_design
 from bodyaware_studio.project.file import project_bytes
 from bodyaware_studio.project.ranking import Ranking, rank_document
-from bodyaware_studio.reporting.rendering.sheets import chair_picture
+from bodyaware_studio.reporting.rendering.pictures import chair_picture
 from bodyaware_studio.reporting.rendering.staging import stage_comparison
 from bodyaware_studio.reporting.rendering.tape_guide import TapeGuide, tape_guide
-from bodyaware_studio.reporting.wording.structure import in_brief
-from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
+from bodyaware_studio.reporting.wording.structure import describe_structure
+from bodyaware_studio.reporting.wording.summary import comparison_rows, describe_advice, describe_comparison
 from bodyaware_studio.ui.project_file import FileVersion, replace_version
-from bodyaware_studio.ui.session import Display, SessionResult
+from bodyaware_studio.ui.session import DisplayOptions, SessionResult
 
 _SizesAndBlueprint = tuple[dict[str, float], Blueprint | None]
 _MAX_MODEL_MEGABYTES = 1000
@@ -76,7 +76,7 @@ class WindowStudio(Studio):
 
 
 def compute(
-    studio: WindowStudio, progress: Progress, request: int, document: Document, display: Display, seated: bool
+    studio: WindowStudio, progress: Progress, request: int, document: Document, display: DisplayOptions, seated: bool
 ) -> SessionResult:
     """Compute everything that the window shows after one change."""
     if display.preview and studio.last_comparison:
@@ -92,22 +92,22 @@ def compute(
     results, units = comparison.results, display.units
     paper_loss = display.paper_loss or document.design.aim == "paper"
     rows = comparison_rows(results, units, document.design.target, paper_loss, not comparison.is_preview)
-    summary, advice = in_words(results, units), advice_in_words(results[1], units)
+    summary, advice = describe_comparison(results, units), describe_advice(results[1], units)
     result = SessionResult(request, comparison, scene, rows, summary, sizes, advice)
     if comparison.is_preview:
         return result
-    return replace(result, soundness=in_brief(results[1], units), fails=not results[1].is_sound)
+    return replace(result, soundness=describe_structure(results[1], units), fails=not results[1].is_sound)
 
 
 def save(studio: Studio, progress: Progress, replaced: FileVersion, document: Document) -> FileVersion:
     """Save the document with its generated chairs. `replaced` is the only version that may be overwritten."""
-    remembered = {}
+    stored_chairs = {}
     for variant in dict.fromkeys([*USUAL_SIDES, *VARIANTS.keys() & document.sides]):
         try:
-            remembered[document.chair_digest(variant)] = chair_named(studio, document, variant)
+            stored_chairs[document.chair_digest(variant)] = chair_named(studio, document, variant)
         except Exception as error:  # such as a missing body model; what the user set must be saved all the same
             _log.warning("The project is saved without its %s chair, which could not be made: %s", variant, error)
-    return replace_version(replaced, project_bytes(replace(document, remembered=remembered)))
+    return replace_version(replaced, project_bytes(replace(document, stored_chairs=stored_chairs)))
 
 
 def back_up(studio: Studio, progress: Progress, path: Path, document: Document | None, comment: bytes) -> None:
@@ -167,7 +167,7 @@ def sizes_and_blueprint(studio: Studio, progress: Progress, document: Document) 
 def fit_and_blueprint(studio: Studio, progress: Progress, document: Document) -> _SizesAndBlueprint:
     """Return the sizes that make the right chair fit, with the locks that it meets, and its blueprint if it has one."""
     sizes, blueprint = sizes_and_blueprint(studio, progress, document)
-    fit = {name: lockable(name, sizes[name]) for name in FIT_SIZES if name in sizes}
+    fit = {name: round_for_lock(name, sizes[name]) for name in FIT_SIZES if name in sizes}
     locks = locks_on_right(document)
     return {name: value for name, value in locks.values.items() if name not in locks.unmet(sizes)} | fit, blueprint
 
@@ -213,7 +213,7 @@ def make_set(studio: Studio, progress: Progress, document: Document) -> Sequence
 def rework_set(studio: Studio, progress: Progress, document: Document, names: list[str], step: str) -> Sequence[Chair]:
     """Return a set "refined", starting again from its design, or "carved", starting from its chairs."""
     people, brief = [document.as_made_for(name).person for name in names], document.briefs[names[0]]
-    chairs = [document.shelf[name] for name in names]
+    chairs = [document.kept_chairs[name] for name in names]
     request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs)
     return run(request, studio, progress).chairs[step]
 

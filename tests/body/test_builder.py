@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement, Person
-from bodyaware_studio.body.slices import PARTS, flatten
+from bodyaware_studio.body.slices import BODY_PARTS, flatten_slices
 from bodyaware_studio.errors import InputError
 
 TAILORED = Person(
@@ -25,7 +25,7 @@ def test_entered_measurements_come_out_by_an_independent_tape(studio):
     assert mesh.bounds[:, 1] == pytest.approx([0, 1.63], abs=0.001)
     assert mesh.volume * 1020 == pytest.approx(68, rel=0.02)
     for name in ("waist", "hip"):
-        level = body.anatomy.rings[name].centre(body.standing.vertices)
+        level = body.anatomy.girth_planes[name].centre(body.standing.vertices)
         points = trimesh.intersections.mesh_plane(mesh, [0, 1, 0], level).reshape(-1, 3)
         girth = ConvexHull(points[np.abs(points[:, 0]) < 0.28][:, [0, 2]]).area
         assert girth == pytest.approx(TAILORED.entered[name], abs=0.002)
@@ -45,7 +45,7 @@ def test_a_newly_registered_measurement_is_met_without_training(studio, man, mon
     before = studio.builder.build(man)
     wanted = 1.04 * before.achieved[name]
     person = replace(man, entered={**man.entered, name: wanted})
-    for body in (studio.builder.build(person), studio.builder.nudged(before, person)):
+    for body in (studio.builder.build(person), studio.builder.retune(before, person)):
         assert (body.achieved[name], body.achieved["stature"]) == pytest.approx((wanted, 1.76), abs=0.002)
     assert 0 < studio.builder.population.spread(person, "waist") < 0.1
 
@@ -86,14 +86,22 @@ def test_a_slider_moves_the_shape_without_jumps_or_drift(studio):
 
 def test_the_finished_mesh_comes_from_the_slice_networks(studio):
     builder, body = studio.builder, studio.body(TAILORED)
-    assert sum(len(part.girths) * (1 if part.name == "torso" else 2) for part in PARTS) == 28
-    assert np.abs(flatten(builder.slicer.cut(body.standing.vertices)) / flatten(body.slices) - 1).mean() < 0.02
+    assert sum(len(part.girths) * (1 if part.name == "torso" else 2) for part in BODY_PARTS) == 28
+    assert (
+        np.abs(flatten_slices(builder.slicer.cut(body.standing.vertices)) / flatten_slices(body.slices) - 1).mean()
+        < 0.02
+    )
     circles = {
         name: np.repeat(radii.mean(axis=1, keepdims=True), radii.shape[1], axis=1)
         for name, radii in body.slices.items()
     }
     round_body = builder.from_slices(TAILORED, builder.population.complete(TAILORED), circles)
-    assert np.abs(flatten(builder.slicer.cut(round_body.standing.vertices)) / flatten(body.slices) - 1).mean() > 0.04
+    assert (
+        np.abs(
+            flatten_slices(builder.slicer.cut(round_body.standing.vertices)) / flatten_slices(body.slices) - 1
+        ).mean()
+        > 0.04
+    )
 
 
 def test_a_contradiction_gives_a_real_body_and_is_named(studio):

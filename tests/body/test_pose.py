@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bodyaware_studio.body.pose import PLAIN_ANGLES, PRESETS, PoseAngles, mirrored, rotations, within_limits
+from bodyaware_studio.body.pose import POSTURE_ANGLES, PRESETS, PoseAngles, clamp_to_limits, mirror_pose, rotations
 from bodyaware_studio.body.skeleton import TWINS, BodyJoint
 
 
@@ -18,21 +18,21 @@ def test_the_measuring_posture_has_level_thighs_and_upright_shins(studio, man):
 
 def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
     pose, figure = np.random.default_rng(0).normal(0, 0.3, 69), studio.body(man).figure
-    assert figure.posed(mirrored(pose))[1] == pytest.approx(figure.posed(pose)[1][TWINS] * [-1, 1, 1], abs=0.003)
+    assert figure.posed(mirror_pose(pose))[1] == pytest.approx(figure.posed(pose)[1][TWINS] * [-1, 1, 1], abs=0.003)
 
 
 def test_limits_hold_a_knee_but_leave_the_presets():
     pose = np.zeros(69)
     knees = [BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE]
     rotations(pose)[knees, 0] = -1.0, 3.0
-    assert np.degrees(rotations(within_limits(pose))[knees, 0]) == pytest.approx([0, 138])
+    assert np.degrees(rotations(clamp_to_limits(pose))[knees, 0]) == pytest.approx([0, 138])
     for preset in PRESETS.values():
-        assert within_limits(preset.pose()) == pytest.approx(preset.pose())
+        assert clamp_to_limits(preset.pose()) == pytest.approx(preset.pose())
 
 
-@pytest.mark.parametrize("name", PLAIN_ANGLES)
+@pytest.mark.parametrize("name", POSTURE_ANGLES)
 def test_a_posture_angle_changes_only_itself(name):
     before = PRESETS["relaxed"].pose()
-    after = PLAIN_ANGLES[name].set(before, 0.4)
-    for other, angle in PLAIN_ANGLES.items():
+    after = POSTURE_ANGLES[name].set(before, 0.4)
+    for other, angle in POSTURE_ANGLES.items():
         assert angle.of(after) == pytest.approx(0.4 if other == name else angle.of(before))

@@ -75,7 +75,7 @@ def test_a_search_that_raises_keeps_the_other_variants(command, people_file, mon
 
 
 def test_an_export_that_raises_keeps_the_other_files(command, people_file, chair_file, monkeypatch):
-    monkeypatch.setattr("bodyaware_studio.reporting.exports.drawing.write_drawing", breaking(None, lambda *_: True))
+    monkeypatch.setattr("bodyaware_studio.reporting.exports.drawing.write", breaking(None, lambda *_: True))
     finished = command("sit", people_file, chair_file, "--json", "--out", "out", "--export", "drawing")
     assert [record["files"].keys() for record in finished.records] == [{"body", "chair", "contact"}] * 2
     assert "no drawing could be made (ValueError" in finished.err
@@ -97,7 +97,7 @@ def test_the_reference_solver_leaves_a_full_mps_device_for_the_cpu(command, peop
         devices.append(device.type)
         if device.type == "mps":
             raise RuntimeError("MPS backend out of memory (MPS allocated: 9.01 GB)")
-        return solve(sitter, chair, grid, without, device, most_steps=2)
+        return solve(sitter, chair, grid, without, device, max_steps=2)
 
     monkeypatch.setattr(sit, "choose_device", lambda name: torch.device("mps"))
     monkeypatch.setattr(sit, "sit_by_reference", out_of_memory)

@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.carving import DEEPEST_M, nodes, seat_top, stock_under
+from bodyaware_studio.chairs.carving import MAX_DEPTH_M, control_grid, seat_top, stock_depth
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.evaluation.samples import Pair
 from bodyaware_studio.evaluation.searches import carving_trial
-from bodyaware_studio.evaluation.use_trials import Pair
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.file import open_project, save_project
 from bodyaware_studio.scoring.support import Support
+from tests.project.files import open_project, save_project
 
 DESIGNS = {
     "frame": Design(seed=1, style={"base": "apron", "back": "slats"}),
@@ -37,11 +37,11 @@ def carved(studio, man):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_it_only_takes_wood_away_smoothly_and_within_the_stock(studio, man, carved, name):
     before, after = (studio.prepared(chair) for chair in carved[name])
-    x, z = nodes(carved[name][1].carving.rear_z, 4)
+    x, z = control_grid(carved[name][1].carving.rear_z, 4)
     cut = seat_top(before.bvh, x, z, before.seat.height) - seat_top(after.bvh, x, z, before.seat.height)
     hollow = carved[name][1].carving.depth_at(x, z) > 0.002
-    assert 0.008 < cut[hollow].max() <= DEEPEST_M + 0.001 and cut[hollow].min() > 0
-    assert stock_under(after.bvh, x, z, before.seat.height)[hollow].min() > 0.008
+    assert 0.008 < cut[hollow].max() <= MAX_DEPTH_M + 0.001 and cut[hollow].min() > 0
+    assert stock_depth(after.bvh, x, z, before.seat.height)[hollow].min() > 0.008
     assert 0.035 < carved[name][1].carving.tightest_radius < 0.3
     assert studio.sit(man, carved[name][1]).is_sound
 
@@ -72,8 +72,8 @@ def test_a_coarse_mesh_is_refused(studio, man):
 
 
 def test_a_carving_is_saved_and_its_program_reads_back(carved, tmp_path):
-    save_project(tmp_path / "a.bodyaware", Document(shelf={name: chair for name, (_, chair) in carved.items()}))
-    for name, opened in open_project(tmp_path / "a.bodyaware").shelf.items():
+    save_project(tmp_path / "a.bodyaware", Document(kept_chairs={name: chair for name, (_, chair) in carved.items()}))
+    for name, opened in open_project(tmp_path / "a.bodyaware").kept_chairs.items():
         assert (opened.carving, opened.carving.rear_z) == (carved[name][1].carving, carved[name][1].carving.rear_z)
         assert np.array_equal(opened.surface.vertices, carved[name][1].surface.vertices)
 

@@ -24,8 +24,8 @@ from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
 from bodyaware_studio.design.sets import UNSEEN, overall_height
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.ranking import rank_document
-from bodyaware_studio.reporting.wording.client import what_suits, worth_knowing
-from bodyaware_studio.reporting.wording.summary import in_words, noticed_terms
+from bodyaware_studio.reporting.wording.client import list_benefits, list_drawbacks
+from bodyaware_studio.reporting.wording.summary import describe_comparison, dominant_terms
 from bodyaware_studio.simulation.materials import Surface
 
 COUPLE = Person("Short", "female", {"stature": 1.58}), Person("Tall", "male", {"stature": 1.91, "weight": 135.0})
@@ -129,7 +129,7 @@ def test_a_ranking_of_generated_chairs_is_stale_only_when_they_change(studio):
     assert {each.chair for each in ranking.standings} == {"Unconditioned", "Conditioned for Short"}
     assert ranking.changes(replace(document, current=1, sides=("average", "average"))) == []
     assert (
-        ranking.changes(replace(document, seed=1))
+        ranking.changes(document.with_choices(seed=1))
         == ranking.changes(document.with_kept("A", board_chair()))
         == ["the chairs"]
     )
@@ -147,23 +147,25 @@ def test_namesakes_keep_their_own_chairs():
 @pytest.mark.parametrize("support", ["seat", "back"])
 def test_a_doubled_peak_is_never_said_to_feel_alike(studio, man, support):
     first = studio.sit(man, board_chair())
-    assert "feel alike" in in_words((first, first), Units())
+    assert "feel alike" in describe_comparison((first, first), Units())
     pressed = getattr(first.scores, support)
     second = replace(
         first, scores=replace(first.scores, **{support: replace(pressed, peak_kpa=2.1 * pressed.peak_kpa)})
     )
-    assert "feel alike" not in in_words((first, second), Units()) + in_words((second, first), Units())
+    assert "feel alike" not in describe_comparison((first, second), Units()) + describe_comparison(
+        (second, first), Units()
+    )
 
 
 def claims(result):
-    return " ".join(what_suits(result, None, Units()))
+    return " ".join(list_benefits(result, None, Units()))
 
 
 def test_a_back_is_praised_only_if_it_is_leant_on(studio, man):
     good = studio.sit(man, plain_chair(0.43, 0.43, back_angle=107, slope=5))
     out_of_reach = studio.sit(man, plain_chair(0.27, 0.3, back_angle=85), Support(use="easy-rise"))
     assert "when you lean on it" in claims(good)
-    assert "back_support" in noticed_terms(out_of_reach)[2:] and "when you lean on it" not in claims(out_of_reach)
+    assert "back_support" in dominant_terms(out_of_reach)[2:] and "when you lean on it" not in claims(out_of_reach)
 
 
 @pytest.mark.parametrize(("arm_height", "helps"), [(0.23, True), (0.44, False)])
@@ -174,5 +176,5 @@ def test_arms_are_said_to_help_in_rising_only_if_they_do(studio, man, arm_height
 
 def test_a_cushion_is_not_advised_for_a_padded_seat(studio, man):
     chair = plain_chair(0.36, 0.42, back_angle=100)
-    bare, padded = (" ".join(worth_knowing(studio.sit(man, chair, Support(Surface(mm))))) for mm in (0, 5))
+    bare, padded = (" ".join(list_drawbacks(studio.sit(man, chair, Support(Surface(mm))))) for mm in (0, 5))
     assert "The seat is firm. For long" in bare and "The seat is firm." in padded and "carved seat" not in padded

@@ -11,7 +11,7 @@ from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
+from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_fitted
 from bodyaware_studio.scoring.objective import FAILED_COST, chair_cost
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
@@ -106,9 +106,9 @@ def test_a_reason_is_given_only_for_a_gain(studio):
 
 def test_the_table_that_is_advised_needs_no_footrest(studio):
     result = studio.sit(SMALL, studio.conditioned(Design(seed=1), SMALL, DESK), DESK)
-    words = floor_or_table(result, Units())
+    words = table_conflict(result, Units())
     assert f"a footrest of {1000 * result.support.footrest:.0f} mm" in words
     lower = replace(DESK, table=int(words.split("a table of ")[1].split()[0]) / 1000)
     assert lower.table < 0.68
     assert studio.sit(SMALL, studio.conditioned(Design(seed=1), SMALL, lower), lower).support.footrest < 0.03
-    assert floor_or_table(studio.sit(SMALL, result.chair), Units()) == ""
+    assert table_conflict(studio.sit(SMALL, result.chair), Units()) == ""

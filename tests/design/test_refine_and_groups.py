@@ -14,7 +14,7 @@ from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import Cancelled
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.summary import comparison_rows, in_words
+from bodyaware_studio.reporting.wording.summary import comparison_rows, describe_comparison
 from bodyaware_studio.scoring.objective import group_cost
 from bodyaware_studio.scoring.support import Support
 
@@ -96,10 +96,10 @@ def test_the_summary_says_what_changed_and_calls_a_tie(studio, man):
     high, right, nearly = (studio.sit(man, plain_chair(height, 0.43, back_angle=100)) for height in (0.52, 0.41, 0.405))
     assert re.match(
         r"In the second chair the seat is 110 mm lower, for your shins\. Discomfort is \d+% lower and the peak",
-        in_words((high, right), Units()),
+        describe_comparison((high, right), Units()),
     )
-    assert "would feel alike" in in_words((right, nearly), Units())
-    assert "feet do not rest" in in_words((right, high), Units())
+    assert "would feel alike" in describe_comparison((right, nearly), Units())
+    assert "feet do not rest" in describe_comparison((right, high), Units())
     assert [comparison_rows(pair, Units())[0].better for pair in ((high, right), (right, high), (right, nearly))] == [
         1,
         -1,

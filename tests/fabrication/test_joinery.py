@@ -8,10 +8,10 @@ from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.chair import BASES, draft
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, USUAL, ranges
+from bodyaware_studio.chairs.proportions import DEFAULTS, MEASURED, PROPORTIONS, ranges
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES, Style
-from bodyaware_studio.evaluation.solid_checks import examine
+from bodyaware_studio.evaluation.solid_checks import check_solids
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.fabrication.joinery.tenons import SHOULDER_M, fit_tenons
 from bodyaware_studio.geometry.solids import to_solid
@@ -63,7 +63,7 @@ def test_every_style_is_drafted_on_the_floor_with_one_seat_and_no_loose_part():
     "blueprint", [Blueprint.of(each, {}) for each in CONSTRUCTIONS] + sample_corpus(12, 3, ANY_STYLE)[0]
 )
 def test_the_finished_parts_make_the_chair_that_was_sat_in(blueprint):
-    found = examine(draft(blueprint))
+    found = check_solids(draft(blueprint))
     assert found.closed and found.pieces == 1 and found.showing == []
     assert found.overlap < 0.001 and abs(found.lost) < 0.002
     assert found.thickest_wood < THICKEST_WOOD_M + 4e-4
@@ -81,13 +81,13 @@ def test_the_checks_of_solids_can_fail():
     assembly = drafted(Style("apron", "none"))
 
     def moved(name, step):
-        return examine(with_part(assembly, name, lambda rod: replace(rod, path=rod.path + step)))
+        return check_solids(with_part(assembly, name, lambda rod: replace(rod, path=rod.path + step)))
 
     assert moved("front_rail", (0, 0.04, -0.05)).showing == ["seat"]
     assert moved("front_rail", (0, 0, -0.1)).overlap > 0.0001
-    assert examine(replace(assembly, joints=())).overlap > 0.01
+    assert check_solids(replace(assembly, joints=())).overlap > 0.01
     apart = with_part(replace(assembly, joints=()), "front_rail", lambda rod: replace(rod, path=rod.path + (0, 0, 0.3)))
-    assert examine(apart).pieces == 2
+    assert check_solids(apart).pieces == 2
 
 
 def test_a_frame_chairs_rear_posts_run_from_the_floor_to_the_top():
@@ -111,7 +111,7 @@ def test_tenons_have_shoulders_are_blind_and_never_collide(style):
 
 def test_a_post_can_be_pushed_onto_all_its_cross_rails_at_once():
     style = Style("apron", "ladder")
-    assembly = draft(Blueprint.of(style, {**USUAL, "back_cup": ranges(style)["back_cup"][1]}))
+    assembly = draft(Blueprint.of(style, {**DEFAULTS, "back_cup": ranges(style)["back_cup"][1]}))
     across = {joint: tenon for joint, tenon in fit_tenons(assembly).items() if not joint.part.paired}
     assert min(abs(joint.part.shape.directions[0, 0]) for joint in across) < np.cos(np.radians(15))
     assert [abs(tenon.axes[0, 0]) for tenon in across.values()] == pytest.approx([1] * len(across))
@@ -130,7 +130,7 @@ def test_a_chair_measures_what_its_blueprint_says(style):
     blueprint = Blueprint.of(style, {"seat_height": 0.47, "seat_slope": 5.0, "back_angle": 107.0, "seat_dish": 0.012})
     sizes = PreparedChair.of(draft(blueprint).surface).seat.dimensions
     for name in blueprint.values.keys() & set(MEASURED):
-        within = 1.0 if USUAL[name] > 1 else 0.0005 if name == "seat_height" else 0.007
+        within = 1.0 if DEFAULTS[name] > 1 else 0.0005 if name == "seat_height" else 0.007
         assert sizes[name] == pytest.approx(blueprint[name], abs=within), name
 
 
@@ -140,7 +140,7 @@ def test_every_number_that_a_style_offers_changes_its_chair(style):
     before = draft(blueprint).surface.vertices
 
     def changes(name, value):
-        after = draft(blueprint.changed({name: value}, {name})).surface.vertices
+        after = draft(blueprint.with_values({name: value}, {name})).surface.vertices
         return after.shape != before.shape or np.abs(after - before).max() > 1e-4
 
     assert [name for name, ends in ranges(style).items() if not any(changes(name, end) for end in ends)] == []
@@ -149,8 +149,8 @@ def test_every_number_that_a_style_offers_changes_its_chair(style):
 def test_where_numbers_clash_the_locked_one_stays():
     deep = {"seat_cup": 0.02, "seat_dish": 0.015, "seat_thickness": 0.02}
     assert Blueprint.of(Style(), deep)["seat_thickness"] == pytest.approx(0.047)
-    thin = Blueprint.of(Style(), deep, held={"seat_thickness"})
-    assert thin["seat_thickness"] == 0.02 and thin.broken_rules() == []
+    thin = Blueprint.of(Style(), deep, locked={"seat_thickness"})
+    assert thin["seat_thickness"] == 0.02 and thin.violated_constraints() == []
 
 
 def test_every_base_has_a_drafting_function_and_the_documented_names_exist():

@@ -15,9 +15,9 @@ from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, Space
 from bodyaware_studio.fabrication.strength.check import AssemblyAnalysis, check_strength
 from bodyaware_studio.fabrication.strength.load_cases import LoadCase, LoadSites, standard_cases
 from bodyaware_studio.fabrication.strength.sections import Sections
-from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
+from bodyaware_studio.fabrication.strength.sizing import size_to_hold
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.structure import mend, verdict
+from bodyaware_studio.reporting.wording.structure import structural_advice, verdict
 
 E, WIDTH, DEPTH = 12e9, 0.02, 0.04
 INERTIA = WIDTH * DEPTH**3 / 12
@@ -159,7 +159,7 @@ def test_loads_grow_only_above_the_standard_sitter_and_a_weaker_wood_is_used_mor
 
 
 def test_the_sitters_own_loads_count():
-    assembly = sized_to_hold(draft(Blueprint.of(Style("apron", "ladder"), {})), 110, ())
+    assembly = size_to_hold(draft(Blueprint.of(Style("apron", "ladder"), {})), 110, ())
     shove = np.array([[0.0, 0.85, -0.3]]), np.array([[0.0, 0, -2000]])
     assert check_strength(assembly, 80).holds and not (shoved := check_strength(assembly, 80, shove)).holds
     assert shoved.weakest.case == "the sitter dropping in"
@@ -175,14 +175,14 @@ def test_thin_pine_legs_fail_a_heavy_sitter_and_unlocked_they_grow(studio, back)
     )
     assert thin.chair.tree.blueprint["leg_size"] == 0.02 and thin.strength.utilisation > 3
     assert "leg" in thin.strength.weakest.where and verdict(thin).startswith("FAILS")
-    assert "It would hold with leg size" in mend(thin, Units())
+    assert "It would hold with leg size" in structural_advice(thin, Units())
     assert free.is_sound and free.chair.tree.blueprint["leg_size"] > 0.035 and verdict(free).startswith("Calculated")
 
 
 def test_sizing_leaves_a_chair_that_holds_alone_and_moves_only_sections():
     assembly = draft(Blueprint.of(Style("braced", "ladder"), {}, "cherry"))
-    strong = sized_to_hold(assembly, 200, ())
+    strong = size_to_hold(assembly, 200, ())
     grown = {name for name, value in strong.blueprint.values.items() if value != assembly.blueprint[name]}
     assert check_strength(strong, 200).holds and not check_strength(assembly, 200).holds
     assert all(name.endswith(("_size", "_thickness", "apron_height")) for name in grown)
-    assert sized_to_hold(strong, 200, ()) is strong
+    assert size_to_hold(strong, 200, ()) is strong

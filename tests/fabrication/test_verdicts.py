@@ -22,7 +22,7 @@ from bodyaware_studio.evaluation.rating import try_rating
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.strength.check import AssemblyAnalysis, check_strength
 from bodyaware_studio.fabrication.strength.load_cases import LoadSites, standard_cases
-from bodyaware_studio.fabrication.strength.sizing import sized_to_hold
+from bodyaware_studio.fabrication.strength.sizing import size_to_hold
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.fabrication.workshop.stock import blank_of
@@ -31,7 +31,7 @@ from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.structure import mend, verdict
+from bodyaware_studio.reporting.wording.structure import structural_advice, verdict
 from bodyaware_studio.scoring.support import Support
 
 FLAT = {"seat_cup": 0, "seat_dish": 0, "seat_roll": 0, "seat_slope": 0, "seat_flare": 1.0}
@@ -63,7 +63,7 @@ def test_nobody_under_the_rating_breaks_or_tips_the_chair(studio, style):
 
 
 def test_the_rating_stops_where_the_chair_would_tip(studio, man):
-    strong = sized_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
+    strong = size_to_hold(draft(Blueprint.of(Style("stretchers", "ladder"), {"leg_rake": 10.0})), 200, ())
     result = studio.sit(man, PartsChair.of(strong))
     rated_kg = result.strength.rated_kg
     assert 110 < rated_kg < 190 < check_strength(strong, 80).rated_kg
@@ -103,7 +103,7 @@ def test_a_sawn_post_is_weaker_where_its_grain_runs_out():
 
 def test_the_grain_is_laid_as_the_load_needs_and_the_cut_list_follows():
     blueprint = Blueprint.of(Style("legs", "pad"), FLAT | {"seat_width": 0.4, "seat_depth": 0.48, "leg_rake": 20})
-    assembly = sized_to_hold(draft(blueprint), 110, ())
+    assembly = size_to_hold(draft(blueprint), 110, ())
     assert assembly.blueprint.seat_grain == "front-to-back" and check_strength(assembly, 110).holds
     assert not check_strength(draft(replace(assembly.blueprint, seat_grain="side-to-side")), 110).holds
     blank = blank_of(items_of(PartsChair.of(assembly))[0])
@@ -113,9 +113,9 @@ def test_the_grain_is_laid_as_the_load_needs_and_the_cut_list_follows():
 
 def test_a_pine_seat_that_would_split_either_way_becomes_plywood_and_keeps_its_hollow(studio, man):
     blueprint = Blueprint.of(Style("legs", "pad"), {"leg_splay": 12, "leg_rake": 20}, "white-pine")
-    as_written, assembly = studio.sit(man, PartsChair.of(draft(blueprint))), sized_to_hold(draft(blueprint), 110, ())
+    as_written, assembly = studio.sit(man, PartsChair.of(draft(blueprint))), size_to_hold(draft(blueprint), 110, ())
     assert as_written.strength.weakest.where == "seat" and as_written.strength.rated_kg == 0
-    assert "a seat of stacked plywood" in mend(as_written, Units())
+    assert "a seat of stacked plywood" in structural_advice(as_written, Units())
     assert assembly.blueprint.seat_grain == "plywood" and assembly.blueprint["seat_cup"] == blueprint["seat_cup"]
     assert verdict(studio.sit(man, PartsChair.of(assembly))).endswith("and all-birch plywood.")
     blank = blank_of(items_of(PartsChair.of(assembly))[0])

@@ -4,7 +4,7 @@ import torch
 import trimesh
 from scipy.spatial import KDTree
 
-from bodyaware_studio.chairs.proportions import PROPORTIONS, USUAL, drafted_ranges, ranges
+from bodyaware_studio.chairs.proportions import DEFAULTS, PROPORTIONS, drafted_ranges, ranges
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.loading import load_generator
@@ -13,7 +13,7 @@ from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.training.parts_corpus import sample_corpus
-from bodyaware_studio.training.parts_stage import correlations, table_of
+from bodyaware_studio.training.parts_stage import correlations, proportion_table
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -51,10 +51,10 @@ def test_surface_points_lie_on_the_chair_and_have_gradients(generator):
 
 def test_the_parts_latent_knows_which_proportions_go_together():
     network = load_generator("parts")
-    drawn = table_of([network.blueprint(network.code(seed)) for seed in range(600)])
-    ours, theirs = correlations(drawn), correlations(table_of(sample_corpus(3000, 7)[0]))
+    drawn = proportion_table([network.blueprint(network.code(seed)) for seed in range(600)])
+    ours, theirs = correlations(drawn), correlations(proportion_table(sample_corpus(3000, 7)[0]))
     linked = theirs.abs() > 0.5
-    assert network.form_size < len(LEARNED_PROPORTIONS) / 2 and linked.sum() > 30
+    assert network.geometry_size < len(LEARNED_PROPORTIONS) / 2 and linked.sum() > 30
     assert (ours - theirs)[linked].abs().nanmean() < 0.15  # independent proportions would miss by over 0.5
 
 
@@ -62,7 +62,7 @@ def test_the_parts_latent_knows_which_proportions_go_together():
 def new_proportion(monkeypatch):
     """Register a copy of `edge_roundness`, and keep it out of the ranges that other tests have cached."""
     monkeypatch.setitem(PROPORTIONS, "foot_roundness", PROPORTIONS["edge_roundness"])
-    monkeypatch.setitem(USUAL, "foot_roundness", 0.5)
+    monkeypatch.setitem(DEFAULTS, "foot_roundness", 0.5)
     ranges.cache_clear()
     drafted_ranges.cache_clear()
     yield "foot_roundness"

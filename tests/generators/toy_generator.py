@@ -4,9 +4,9 @@ import torch
 from torch import nn
 
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.chairs.materials import USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.generators.base import SURFACE_POINTS, Generator, spread_over
+from bodyaware_studio.generators.base import SURFACE_POINTS, Generator, sample_present
 from bodyaware_studio.generators.conditioning import FEATURES
 
 STYLE = Style(base="legs", back="pad")
@@ -16,7 +16,7 @@ class ToyGenerator(Generator):
     def __init__(self):
         super().__init__({"base": (STYLE.base,), "back": (STYLE.back,)}, (STYLE,), 2)
 
-    def build(self, code, wood=USUAL_WOOD):
+    def build(self, code, wood=DEFAULT_WOOD):
         height, depth = self._seat(code)[0].tolist()
         return plain_chair(height, depth, back_angle=100)
 
@@ -24,12 +24,12 @@ class ToyGenerator(Generator):
         height, depth = self._seat(codes).split(1, dim=1)
         along = torch.linspace(0, 1, SURFACE_POINTS)
         points = torch.stack(torch.broadcast_tensors(0.1 + 0 * along, height, -along * depth), dim=-1)
-        return spread_over(points, torch.ones(points.shape[:2], dtype=torch.bool))
+        return sample_present(points, torch.ones(points.shape[:2], dtype=torch.bool))
 
-    def traits(self, codes):
+    def descriptors(self, codes):
         return codes
 
-    def looks(self, codes):
+    def appearance(self, codes):
         return 0 * codes
 
     def _seat(self, codes):

@@ -5,10 +5,10 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.geometry.distance_grid import distance_grid
-from bodyaware_studio.geometry.level_set import DistanceBlock, cells_around, melt, moving_least_squares
+from bodyaware_studio.geometry.level_set import DistanceBlock, cells_around, mesh_smooth_union, moving_least_squares
 from bodyaware_studio.geometry.mesh import Mesh, volume
 from bodyaware_studio.geometry.outlines import silhouette
-from bodyaware_studio.geometry.rotations import rotation_matrix, rotation_rates
+from bodyaware_studio.geometry.rotations import rotation_jacobian, rotation_matrix
 from bodyaware_studio.geometry.sections import hull_perimeter, plane_frame, section, section_radii
 from bodyaware_studio.geometry.solids import fuse
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -23,7 +23,7 @@ def test_rotations_and_their_rates_match_scipy():
     assert rotation_matrix(vector) == pytest.approx(Rotation.from_rotvec(vector).as_matrix())
     for axis, step in enumerate(1e-6 * np.eye(3)):
         spin = (Rotation.from_rotvec(vector + step) * Rotation.from_rotvec(vector).inv()).as_rotvec() / 1e-6
-        assert rotation_rates(vector)[:, axis] == pytest.approx(spin, abs=1e-5)
+        assert rotation_jacobian(vector)[:, axis] == pytest.approx(spin, abs=1e-5)
 
 
 def test_a_tape_bridges_dents_even_where_points_repeat():
@@ -66,5 +66,5 @@ def test_a_field_and_a_cloud_both_mesh_to_their_sphere():
     normals = np.array(trimesh.creation.icosphere(4).vertices)
     normals = normals[normals[:, 0] > 0]
     for block in (field, moving_least_squares(centre + radius * normals, normals)):
-        mesh = melt([block], 0.01)
+        mesh = mesh_smooth_union([block], 0.01)
         assert volume(mesh.vertices, mesh.faces) == pytest.approx(4 / 3 * np.pi * radius**3, rel=0.03)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.geometry.mesh import Mesh, box, unit
-from bodyaware_studio.geometry.triangle_tree import TriangleTree, foremost
+from bodyaware_studio.geometry.triangle_tree import TriangleTree, max_z_within
 
 
 def random_triangles(count, random):
@@ -43,4 +43,4 @@ def test_the_greatest_z_is_that_of_every_triangle_between_the_planes(count):
     tree, low, high = TriangleTree.of(mesh), mesh.triangles.min(axis=1), mesh.triangles.max(axis=1)
     for (left, right), (bottom, top) in np.sort(random.uniform(-0.8, 0.8, (30, 2, 2))):
         between = ((low[:, :2] < (right, top)) & (high[:, :2] > (left, bottom))).all(axis=1)
-        assert foremost(tree, left, right, bottom, top) == pytest.approx(high[between, 2].max(initial=-np.inf))
+        assert max_z_within(tree, left, right, bottom, top) == pytest.approx(high[between, 2].max(initial=-np.inf))

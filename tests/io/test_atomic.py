@@ -12,7 +12,7 @@ import pytest
 
 from bodyaware_studio.errors import ExportError
 from bodyaware_studio.io import atomic, scratch
-from bodyaware_studio.io.atomic import replacing, write_bytes
+from bodyaware_studio.io.atomic import atomic_write, write_bytes
 from bodyaware_studio.io.scratch import scratch_folder
 
 on_posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and locks on folders")
@@ -38,7 +38,7 @@ def names_in(folder):
 def test_a_replaced_file_keeps_its_mode_and_gets_a_new_date(path, mode):
     path.chmod(mode)
     os.utime(path, (0, 0))
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         stream.write(b"new")
         assert [mode_of(each) & 0o077 for each in path.parent.glob(".*.part")] == [0]
     assert (path.read_bytes(), mode_of(path), names_in(path.parent)) == (b"new", mode, [path.name])

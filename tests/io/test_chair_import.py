@@ -13,7 +13,7 @@ from bodyaware_studio.errors import InputError, UnclearFrameError
 from bodyaware_studio.geometry.mesh import Mesh, join, pieces
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
-from bodyaware_studio.io.chairs.stances import UPS
+from bodyaware_studio.io.chairs.orientations import UP_AXES
 from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, write_mesh
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 
@@ -116,7 +116,7 @@ def test_a_shell_with_its_seat_on_the_floor_is_not_stood_on_its_back(imported):
         imported(shell, np.eye(3) * INCHES)
 
 
-@pytest.mark.parametrize("up", UPS)
+@pytest.mark.parametrize("up", UP_AXES)
 def test_a_bench_asks_for_an_uncommon_up_axis_and_obeys_it(imported, up):
     upward = np.eye(3)["xyz".index(up[-1])] * (-1 if up[0] == "-" else 1)
     matrix = Rotation.align_vectors([0, 1, 0], upward)[0].as_matrix()

@@ -5,7 +5,7 @@ from bodyaware_studio.api import Design, FileFrame, Locks, Subject, export, read
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import UnclearFrameError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.chairs.export_marker import find_fingerprint, has_fingerprint, true_size_mark
+from bodyaware_studio.io.chairs.export_marker import find_fingerprint, has_fingerprint, true_size_marker
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 
@@ -14,16 +14,16 @@ GIANT = plain_chair(0.7, 0.65, 0.68, 103, back_height=0.65).surface
 
 @pytest.mark.parametrize("suffix", MESH_FORMATS)
 def test_a_marked_chair_is_believed_until_it_is_rescaled(tmp_path, suffix):
-    write_mesh(path := tmp_path / f"a.{suffix}", GIANT, warning=true_size_mark(GIANT))
+    write_mesh(path := tmp_path / f"a.{suffix}", GIANT, warning=true_size_marker(GIANT))
     assert read_chair(path).surface.triangles == pytest.approx(GIANT.triangles, abs=1e-6)
     assert read_chair(path, FileFrame(height=0.9)).surface.bounds[1, 1] == pytest.approx(0.9)
-    write_mesh(path, GIANT, 1.01, warning=true_size_mark(GIANT))
+    write_mesh(path, GIANT, 1.01, warning=true_size_marker(GIANT))
     with pytest.raises(UnclearFrameError, match="too large"):
         read_chair(path)
 
 
 def test_a_marker_does_not_match_a_chair_that_was_turned():
-    fingerprint = find_fingerprint(true_size_mark(GIANT).encode())
+    fingerprint = find_fingerprint(true_size_marker(GIANT).encode())
     assert has_fingerprint(GIANT, fingerprint)
     assert not has_fingerprint(Mesh(GIANT.vertices * [-1, 1, -1], GIANT.faces), fingerprint)
 

@@ -5,7 +5,7 @@ import pytest
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.columns import column_of
+from bodyaware_studio.io.people.columns import parse_header
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS
 
 CLEAN = "name,sex,stature_cm,weight_kg\nZoë Müller,female,170.18,61.5\n"
@@ -152,7 +152,7 @@ def test_the_standards_names(read, headers):
 
 def test_the_reader_and_the_training_agree_on_ansurs_names():
     for field, header in ANSUR_COLUMNS.items():
-        assert column_of(header).field == (field if field in MEASUREMENTS else "unmodelled")
+        assert parse_header(header).field == (field if field in MEASUREMENTS else "unmodelled")
 
 
 @pytest.mark.parametrize(

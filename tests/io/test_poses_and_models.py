@@ -10,7 +10,7 @@ import torch
 from scipy import sparse
 from scipy.spatial.transform import Rotation
 
-from bodyaware_studio.body.pose import PRESETS, STANDING, PoseAngles, within_limits
+from bodyaware_studio.body.pose import PRESETS, STANDING, PoseAngles, clamp_to_limits
 from bodyaware_studio.body.skeleton import PARENTS
 from bodyaware_studio.body.skinning import bone_transforms, skin
 from bodyaware_studio.chairs.boards import plain_chair
@@ -70,7 +70,7 @@ def joints_of(pose, count=24, world=(0, 0, 0)):
 @pytest.mark.parametrize("posture", [*PRESETS.values(), STANDING, PoseAngles(50, shin_forward=45), PoseAngles(-25)])
 @pytest.mark.parametrize("marks", [{}, {"mocap_framerate": 60.0}])
 def test_either_axis_may_be_up_whichever_way_the_person_faces(tmp_path, posture, marks):
-    pose = within_limits(posture.pose())
+    pose = clamp_to_limits(posture.pose())
     for tilt in (0, 90):
         for heading in (0, 70, 180, 270):
             path = saved(tmp_path, "npz", poses=joints_of(pose, 52, (heading, tilt, 0)).reshape(1, -1), **marks)
@@ -152,7 +152,7 @@ def test_a_list_of_objects_is_one_person_or_that_persons_frames(tmp_path):
 
 @pytest.mark.parametrize("marks", [{"format": "bodyaware-pose", "version": 1}, {"person": "a", "status": "seated"}])
 def test_any_pose_that_we_wrote_opens(tmp_path, marks):
-    pose = within_limits(JOINTS[1:].ravel())  # unmarked, it would pass for joints without a root
+    pose = clamp_to_limits(JOINTS[1:].ravel())  # unmarked, it would pass for joints without a root
     assert read_pose(saved(tmp_path, "json", pose=pose, **marks)) == pytest.approx(pose)
 
 

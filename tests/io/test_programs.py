@@ -16,7 +16,7 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.programs import parse_program
-from bodyaware_studio.project.file import open_project
+from tests.project.files import open_project
 
 DATA = Path(__file__).parents[1] / "data"
 BLUEPRINT = Blueprint.of(Style("apron", "slats"), {})
@@ -130,7 +130,7 @@ def test_a_program_saved_by_notepad_is_the_same_chair(tmp_path, encoding):
 
 
 def test_what_is_too_long_or_from_the_first_release_is_refused(tmp_path):
-    record = next(chair.program for chair in open_project(DATA / "version-1.bodyaware").remembered.values())
+    record = next(chair.program for chair in open_project(DATA / "version-1.bodyaware").stored_chairs.values())
     for text, cause in ((PROGRAM + "\n" * 2000, "2000 lines"), (PROGRAM + "#" * 10**6, "1 MB"), (record, "0.1.0")):
         (tmp_path / "a.txt").write_text(text, encoding="utf-8")
         with pytest.raises(InputError, match=f"a.txt: .*{cause}"):

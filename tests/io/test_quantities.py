@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.quantities import LENGTH_UNITS, MASS_UNITS, parse_quantity, units_of
+from bodyaware_studio.io.quantities import LENGTH_UNITS, MASS_UNITS, parse_quantity, units_for
 
 INCH, POUND = 0.0254, 0.45359237
 EIGHTHS = {
@@ -82,7 +82,7 @@ def test_inches_after_a_point_are_never_taken_for_a_decimal(feet, inches, form):
 
 @given(st.sampled_from(list(MEASUREMENTS.values())), st.floats(0.05, 0.95), st.data())
 def test_any_measurement_in_any_unit_and_any_countrys_digits(measurement, share, data):
-    units = units_of(measurement.name)
+    units = units_for(measurement.name)
     unit = data.draw(st.sampled_from([unit for unit in units if unit not in ("ft", "st")]))
     places = data.draw(st.integers(3 if unit == "m" else 1, 4))
     number = round((measurement.low + share * (measurement.high - measurement.low)) / units[unit], places)

@@ -61,7 +61,8 @@ def test_a_safe_range_ends_where_the_chair_stops_holding_or_standing():
         inside, outside = (PartsChair(plan).sized_for(DesignLoad(120), {name: value}) for value in (low, low - step))
         assert low < high and is_sound(inside, 120) and not is_sound(outside, 120)
     assert (
-        safe_range(PartsChair(plan.changed({"leg_size": 0.02})), "seat_depth", Locks({"leg_size": 0.02}), 120) is None
+        safe_range(PartsChair(plan.with_values({"leg_size": 0.02})), "seat_depth", Locks({"leg_size": 0.02}), 120)
+        is None
     )
 
 

@@ -80,7 +80,7 @@ def test_padded_meshes_are_refused(members, tmp_path, claims_to_be_small):
 
 def test_a_padded_member_that_is_not_ours_is_never_unpacked(members, tmp_path):
     path = write_archive(tmp_path / "a.bodyaware", members | {"notes.txt": padding(b" ")})
-    assert list(open_project(path).shelf) == ["Oak"]
+    assert list(open_project(path).kept_chairs) == ["Oak"]
 
 
 def test_a_method_that_cannot_be_unpacked_in_pieces_is_refused(members, tmp_path):
@@ -104,7 +104,7 @@ def test_too_many_entries_are_refused_before_any_is_built(members, tmp_path):
 def test_the_window_cannot_keep_more_chairs_than_open_again():
     chair = plain_chair(0.4, 0.4)
     with pytest.raises(InputError, match="up to 2,000 chairs"):
-        Document(shelf=dict.fromkeys(map(str, range(MAX_KEPT_CHAIRS)), chair)).with_kept("One more", chair)
+        Document(kept_chairs=dict.fromkeys(map(str, range(MAX_KEPT_CHAIRS)), chair)).with_kept("One more", chair)
 
 
 def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, monkeypatch):
@@ -114,9 +114,11 @@ def test_real_content_opens_without_the_spare_room_and_so_at_any_size(tmp_path, 
     corners = np.indices((100, 1, 100)).reshape(3, -1).T[:, None] + np.eye(3)
     grid = Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
     document = Document(tuple(Person(f"Person {number}", "female", entered) for number in range(1000)))
-    save_project(path := tmp_path / "a.bodyaware", replace(document, shelf={"Grid": MeshChair(grid)}))
+    save_project(path := tmp_path / "a.bodyaware", replace(document, kept_chairs={"Grid": MeshChair(grid)}))
     opened = open_project(path)
-    assert opened.people == document.people and np.array_equal(opened.shelf["Grid"].surface.vertices, grid.vertices)
+    assert opened.people == document.people and np.array_equal(
+        opened.kept_chairs["Grid"].surface.vertices, grid.vertices
+    )
     assert 100_000 * (len(MEASUREMENTS) + 4) < project_archive._MAX_VALUES
 
 

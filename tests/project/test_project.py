@@ -121,7 +121,7 @@ def documents(draw):
         document = replace(document, **draw(st.fixed_dictionaries({}, optional=changes)))
     if draw(st.booleans()):
         document = document.with_set([(draw(chairs), document.brief(False)) for _ in range(2)])
-    return replace(document, remembered={document.chair_digest(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
+    return replace(document, stored_chairs={document.chair_digest(draw(st.sampled_from(list(VARIANTS)))): draw(chairs)})
 
 
 def contents(named_chairs):
@@ -144,12 +144,14 @@ def contents(named_chairs):
 def test_any_document_comes_back_whole(tmp_path, document):
     save_project(tmp_path / "a.bodyaware", document)
     opened = open_project(tmp_path / "a.bodyaware")
-    assert replace(opened, shelf=document.shelf) == document
+    assert replace(opened, kept_chairs=document.kept_chairs) == document
     assert repr(opened.body_model) == repr(document.body_model)
-    assert contents(opened.shelf) == contents(document.shelf)
-    assert contents(opened.remembered) == contents(document.remembered)
-    assert any(opened.chair_digest(variant) in opened.remembered for variant in VARIANTS)
-    assert list(map(opened.changed_since, opened.shelf)) == list(map(document.changed_since, document.shelf))
+    assert contents(opened.kept_chairs) == contents(document.kept_chairs)
+    assert contents(opened.stored_chairs) == contents(document.stored_chairs)
+    assert any(opened.chair_digest(variant) in opened.stored_chairs for variant in VARIANTS)
+    assert list(map(opened.changed_since, opened.kept_chairs)) == list(
+        map(document.changed_since, document.kept_chairs)
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,7 +173,7 @@ def test_a_fitted_chair_is_stale_just_when_what_it_was_made_for_changes(change, 
     for name, brief in (("One", document.brief(False)), ("All", document.brief(True)), ("Imported", None)):
         document = document.with_kept(name, chair, brief=brief)
     changed = replace(document, **change)
-    assert list(map(changed.changed_since, changed.shelf)) == [for_one, for_group, []]
+    assert list(map(changed.changed_since, changed.kept_chairs)) == [for_one, for_group, []]
 
 
 def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining(studio, man, tmp_path, monkeypatch):
@@ -186,8 +188,10 @@ def test_save_then_open_gives_the_same_geometry_and_scores_even_after_retraining
     before = compare(studio, document)
     work.save(studio, None, FileVersion(tmp_path / "a.bodyaware", None), document)
     opened = open_project(tmp_path / "a.bodyaware")
-    assert replace(opened, shelf=document.shelf) == document
-    assert np.array_equal(opened.shelf["../box"].surface.vertices, document.shelf["../box"].surface.vertices)
+    assert replace(opened, kept_chairs=document.kept_chairs) == document
+    assert np.array_equal(
+        opened.kept_chairs["../box"].surface.vertices, document.kept_chairs["../box"].surface.vertices
+    )
     monkeypatch.setattr(studio, "conditioned", None)
     monkeypatch.setattr(studio, "variant", None)  # no generator may be asked
     for first, second in zip(before.results, compare(studio, opened).results, strict=True):
@@ -203,8 +207,8 @@ def test_version_1_opens_whole(studio):
         8,
         {"seat_height": 0.45},
     )
-    assert (str(document.support.surface), list(document.shelf)) == ("foam:40:30", ["Box"])
-    assert compare(studio, document).chairs[1] is document.remembered[document.chair_digest("conditioned")]
+    assert (str(document.support.surface), list(document.kept_chairs)) == ("foam:40:30", ["Box"])
+    assert compare(studio, document).chairs[1] is document.stored_chairs[document.chair_digest("conditioned")]
     assert (document.body_model, document.briefs) == (None, {})
     assert (document.support.shoe, document.support.use, document.support.table_height) == (0, "everyday", None)
 
@@ -222,12 +226,12 @@ def test_version_1_saved_again_as_version_4_opens_whole(tmp_path, keyed_by_origi
     original = document = open_project(VERSION_1)
     if not keyed_by_origin:
         keys = (seed_digest(variant, document.design, document.person, None) for variant in document.sides)
-        document = replace(document, remembered=dict(zip(keys, document.remembered.values(), strict=True)))
+        document = replace(document, stored_chairs=dict(zip(keys, document.stored_chairs.values(), strict=True)))
     save_project(saved := tmp_path / "a.bodyaware", document)
     path = rewritten(saved, tmp_path / "b.bodyaware", lambda fields: fields | {"keyed_by_origin": keyed_by_origin})
     opened = open_project(path)
-    assert replace(opened, shelf=original.shelf) == original
-    assert contents(opened.remembered) == contents(original.remembered)
+    assert replace(opened, kept_chairs=original.kept_chairs) == original
+    assert contents(opened.stored_chairs) == contents(original.stored_chairs)
 
 
 def test_version_4_is_saved_again_as_it_was_released(tmp_path):
@@ -235,18 +239,18 @@ def test_version_4_is_saved_again_as_it_was_released(tmp_path):
     texts = (zipfile.ZipFile(each).read("project.json") for each in (VERSION_4, path))
     released, saved = (re.sub(rb'"program": .*', b"", text) for text in texts)  # programs have gained lines since
     assert saved == released
-    assert list(document.remembered) == [document.chair_digest(name) for name in ("unconditioned", "conditioned")]
+    assert list(document.stored_chairs) == [document.chair_digest(name) for name in ("unconditioned", "conditioned")]
 
 
 def test_version_4_opens_whole():
     document = open_project(VERSION_4)
-    assert list(document.shelf) == ["Small, set 1", "Tall, set 1", "Reading chair", "Board"]
+    assert list(document.kept_chairs) == ["Small, set 1", "Tall, set 1", "Reading chair", "Board"]
     assert document.current_set == ["Small, set 1", "Tall, set 1"]
-    assert [document.sitter_of(name) for name in document.shelf] == [0, 1, 1, None]
-    assert [document.changed_since(name) for name in document.shelf] == [[], [], [], []]
+    assert [document.sitter_of(name) for name in document.kept_chairs] == [0, 1, 1, None]
+    assert [document.changed_since(name) for name in document.kept_chairs] == [[], [], [], []]
     assert document.as_made_for("Reading chair").support.use == "lounge"
     assert document.as_made_for("Small, set 1").support == Support(use="dining", table=0.75, footrest="auto")
-    assert document.shelf["Tall, set 1"].tree.blueprint.wood == "cherry"
+    assert document.kept_chairs["Tall, set 1"].tree.blueprint.wood == "cherry"
 
 
 def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):
@@ -255,14 +259,14 @@ def test_an_old_chair_named_like_a_new_variant_is_still_shown(tmp_path):
         archive.writestr("project.json", json.dumps(fields | {"sides": ["average", "conditioned"]}))
         archive.writestr("meshes.safetensors", old.read("meshes.safetensors"))
     document = open_project(tmp_path / "a.bodyaware")
-    assert (list(document.shelf), document.sides) == (["average 2"], ("average 2", "conditioned"))
+    assert (list(document.kept_chairs), document.sides) == (["average 2"], ("average 2", "conditioned"))
 
 
 def test_a_saved_conditioned_chair_gives_way_when_its_use_changes():
     document = open_project(VERSION_1)
     lounging = replace(document, support=replace(document.support, use="lounge"))
     assert lounging.chair_digest("unconditioned") == document.chair_digest("unconditioned")
-    assert lounging.chair_digest("conditioned") not in lounging.remembered
+    assert lounging.chair_digest("conditioned") not in lounging.stored_chairs
     assert lounging.chair_digest("average") != lounging.chair_digest("conditioned")
 
 

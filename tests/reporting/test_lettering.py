@@ -13,7 +13,7 @@ from bodyaware_studio.reporting.exports.page import paragraph, write_pages
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, warnings_for
 from bodyaware_studio.reporting.rendering import fonts, shaping
-from bodyaware_studio.reporting.rendering.sheets import contact_sheet
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet
 
 # Each glyph is a bar whose height, in tenths of the font's size, tells it from the others.
 BARS = {"王": 8, "明": 4, "क": 6, "ि": 2}

@@ -7,10 +7,10 @@ import trimesh
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.chairs.rods import Rod, bent
+from bodyaware_studio.chairs.rods import Rod, bent_path
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.specification import Design
-from bodyaware_studio.evaluation.pack_checks import Page, chains, read_pages, rebuilt_within
+from bodyaware_studio.evaluation.pack_checks import Page, check_dimension_chains, read_pages, rebuild_errors
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.fabrication.workshop.bends import bends_of
 from bodyaware_studio.fabrication.workshop.items import JointAngles, items_of
@@ -60,10 +60,14 @@ def test_the_checks_notice_a_wrong_figure_and_a_crowded_label(subjects, tmp_path
     cut_list(subject, tmp_path)
     page, row = next((page, page.texts.index("−Z")) for page in pages if "−Z" in page.texts)
     page.texts[row + 1] = f"{float(page.texts[row + 1][:-1]) + 4:.1f}°"  # a leg's resultant
-    assert max(rebuilt_within(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.002
+    assert max(rebuild_errors(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.002
     boxes = np.array([[20, 20, 30, 23], [29, 22, 35, 25], [195, 40, 205, 43.0]])
     crowded = Page(np.array([210, 297]), ["1 1/2", "2", "3 3/4 overall"], boxes, [])
-    assert (chains(crowded), crowded.overlapping, crowded.clipped) == ([False], [("1 1/2", "2")], ["3 3/4 overall"])
+    assert (check_dimension_chains(crowded), crowded.overlapping, crowded.clipped) == (
+        [False],
+        [("1 1/2", "2")],
+        ["3 3/4 overall"],
+    )
 
 
 def test_each_construction_gets_its_own_instructions_and_a_name_stays_text(subjects, tmp_path):
@@ -92,7 +96,7 @@ def test_the_drill_depths_are_those_of_the_seat(studio, man, subjects, construct
     if chair.carving:
         assert deepest == pytest.approx(chair.carving.deepest, abs=5e-4)
     else:
-        x, y, z = seat.on_bench(seat.part.shape.mesh).vertices[seat.part.shape.places[:, 2] == -1].T
+        x, y, z = seat.to_local(seat.part.shape.mesh).vertices[seat.part.shape.places[:, 2] == -1].T
         assert deepest == pytest.approx(seat.size[2] - z.min(), abs=0.006) and deepest > 0.005
 
 
@@ -145,7 +149,7 @@ def test_a_rule_reads_in_sixteenths_or_tenths(metres, inches, millimetres):
 
 
 def test_bends_are_read_off_a_tube():
-    path = bent([(0, 0, 0), (0, 0, 0.4), (0, 0.5, 0.4), (0, 0.8, 0.7)], 0.06)
+    path = bent_path([(0, 0, 0), (0, 0, 0.4), (0, 0.5, 0.4), (0, 0.8, 0.7)], 0.06)
     first, second = bends_of(Rod.along(path, (1, 0, 0), 0.02, 0.02, wall=0.002))
     assert (first.start, first.radius, abs(first.angle)) == pytest.approx((0.34, 0.06, 90))
     assert second.angle == pytest.approx(-first.angle / 2)

@@ -18,7 +18,7 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.client import describe_materials, kind_of_chair
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, what_was_fitted
 from bodyaware_studio.reporting.wording.structure import assumed_materials
-from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words
+from bodyaware_studio.reporting.wording.summary import comparison_rows, describe_advice, describe_comparison
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
@@ -69,7 +69,7 @@ def test_legs_that_do_not_fit_are_told_wherever_advice_is_given(studio, man, tex
     high = fitted(studio, man, DINING, locks=Locks({"seat_height": 0.7}))
     result, advice = high.result, high.result.scores.advice
     assert advice.legs_fit is False and 0.8 < advice.under_table < 0.9
-    texts = [advice_in_words(result, Units()), in_words((result, result), Units())]
+    texts = [describe_advice(result, Units()), describe_comparison((result, result), Units())]
     texts += [text_of(kind, high) for kind in ("proposal", "report", "shop")]
     assert all("legs do not fit" in text and "use a footrest" not in text for text in texts)
     assert ("Legs fit", ("NO", "NO")) in [(row.label, row.cells) for row in comparison_rows((result, result), Units())]

@@ -9,17 +9,17 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.evaluation import free_search
+from bodyaware_studio.evaluation.orderings import board_trials
 from bodyaware_studio.evaluation.published import fitting_sizes
-from bodyaware_studio.evaluation.trials import board_trials
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.tetrahedra import boundary_faces
-from bodyaware_studio.reporting.wording.summary import what_could_be_better
+from bodyaware_studio.reporting.wording.summary import describe_complaints
 from bodyaware_studio.scoring.mat import CELL_M
 from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.pose_loss import pose_loss_cm
 from bodyaware_studio.scoring.pressure import local_means
 from bodyaware_studio.scoring.support import Support
-from bodyaware_studio.scoring.uses import Customs, Use
+from bodyaware_studio.scoring.uses import SizeRules, Use
 from bodyaware_studio.shipped import load_arrays
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.training.workers import Workers
@@ -108,17 +108,19 @@ def test_a_search_with_absurd_bounds_ends_in_a_chair(monkeypatch):
 
 def test_getting_up_is_complained_of_only_where_it_is_hard(studio, man):
     good, low = (studio.sit(man, plain_chair(height, 0.43, 0.48, 105, 0.23)) for height in (0.45, 0.27))
-    assert "getting up" not in what_could_be_better(good)
-    assert "getting up" in what_could_be_better(studio.sit(man, low.chair, Support(use="easy-rise")))
+    assert "getting up" not in describe_complaints(good)
+    assert "getting up" in describe_complaints(studio.sit(man, low.chair, Support(use="easy-rise")))
 
 
 def test_a_new_use_is_one_registration(studio, man, monkeypatch):
     postures = {PostureIntent("bowing", forward_lean=10.0): 1.0}
-    use = Use("Plays the cello", postures, 0.5, Customs((-5, 0), (90, 100), (1.0, 1.1)), needs={"arms": "open"})
+    use = Use(
+        "Plays the cello", postures, 0.5, SizeRules((-5, 0), (90, 100), (1.0, 1.1)), default_style={"arms": "open"}
+    )
     monkeypatch.setitem(api.USES, "cello", use)
     design, support = api.Design(seed=1), api.Support(use="cello")
     result = studio.sit(man, studio.conditioned(design, man, support), support)
-    assert result.sit.rest.carriage == "leaning forward"
+    assert result.sit.rest.posture == "leaning forward"
     assert all(result.seat.arms) and not any(studio.prepared(studio.conditioned(design, man)).seat.arms)
     assert {rule.dimension: rule.low for rule in result.fit}["seat_slope"] == pytest.approx(-5, abs=0.5)
     assert api.what_was_fitted(studio.sit(man, studio.unconditioned(design), support), result)

@@ -41,5 +41,5 @@ def test_it_settles_on_the_seat_but_not_without_the_penetration_energy(scene):
     assert len(sit.touching) > 20
     left, right = rotations(sit.pose)[[BodyJoint.LEFT_KNEE, BodyJoint.RIGHT_KNEE]]
     assert left == pytest.approx(right * [1, -1, -1], abs=0.05)
-    fallen = sit_by_reference(*scene, without=["pen"], most_steps=400)
+    fallen = sit_by_reference(*scene, without=["pen"], max_steps=400)
     assert fallen.reason == "the body did not come to rest on the seat"

@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.body.pose import PRESETS, number
+from bodyaware_studio.body.pose import PRESETS, dof_of
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design import assessment
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.evaluation.random_sits import fault_in
+from bodyaware_studio.evaluation.random_sits import find_fault
 from bodyaware_studio.geometry.mesh import box, join
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.simulation.scene import SupportKind
-from bodyaware_studio.simulation.sit import Obstacle, Sit
+from bodyaware_studio.simulation.sit import Sit, SitFailure
 
 SMALL = Person("small", "female", {"stature": 1.52, "weight": 50.0})
 CHAIR = plain_chair(0.45, 0.42, back_angle=103)
@@ -26,9 +26,9 @@ def with_box(chair, low, high):
     return MeshChair(join([chair.surface, box(low, high)]))
 
 
-def carried_by(result, kind):
+def skin_weight(result, kind):
     loads = result.sit.rest.loads
-    return loads.forces[loads.things == kind, 1].sum() / result.sit.rest.weight
+    return loads.forces[loads.support_kinds == kind, 1].sum() / result.sit.rest.weight
 
 
 @pytest.mark.parametrize("use", USES)
@@ -36,14 +36,14 @@ def test_everyone_is_truly_seated_for_each_use(studio, man, extremes, use):
     for person in (man, *extremes):
         result = studio.sit(person, plain_chair(0.45, 0.42, 0.7, 103, 0.22), Support(use=use))
         assert result.scores, result.sit.reason
-        assert fault_in(result) is None
+        assert find_fault(result) is None
         assert (result.sit.rest.at_table is not None) == (use in ("dining", "desk"))
 
 
 def test_the_independent_check_sees_a_board_through_the_sitter(studio, man):
     result = studio.sit(man, CHAIR)
     pierced = replace(result, chair=with_box(CHAIR, (-0.3, 0.2, -0.1), (0.3, 0.22, 0.4)))
-    assert fault_in(pierced) == "a bone through the chair"
+    assert find_fault(pierced) == "a bone through the chair"
 
 
 def test_shoes_are_worth_their_height(studio, man):
@@ -57,7 +57,7 @@ def test_a_footrest_stands_clear_of_the_chair(studio):
     chair = with_box(plain_chair(0.55, 0.36), (-0.24, 0, -0.03), (0.24, 0.012, 0.09))
     result = studio.sit(SMALL, chair, Support(footrest=0.16))
     assert result.sit.rest.footrest.rear >= 0.09
-    assert carried_by(result, SupportKind.FOOTREST) > 0.1
+    assert skin_weight(result, SupportKind.FOOTREST) > 0.1
 
 
 def test_feet_find_a_stool_s_rail(studio, man):
@@ -73,13 +73,13 @@ def test_a_cushion_raises_the_sitter_and_a_covering_does_not(studio, man):
     bare, cushioned, covered = (studio.sit(man, low, each) for each in supports)
     bare_y, cushioned_y, covered_y = (each.sit.rest.joints[BodyJoint.PELVIS, 1] for each in (bare, cushioned, covered))
     assert covered_y < bare_y < cushioned_y < bare_y + 0.06
-    assert carried_by(cushioned, SupportKind.CUSHION) > 0.6
+    assert skin_weight(cushioned, SupportKind.CUSHION) > 0.6
     assert cushioned.scores.seat.peak_kpa < 0.7 * bare.scores.seat.peak_kpa
 
 
 def test_a_desk_carries_the_forearms_and_must_clear_the_thighs(studio, man):
     usual, low = (studio.sit(man, CHAIR, Support(use="desk", table=top)) for top in (0.72, 0.58))
-    assert carried_by(usual, SupportKind.TABLE) > 0.02
+    assert skin_weight(usual, SupportKind.TABLE) > 0.02
     assert usual.scores.terms["thigh_room"] < 0.1 < 0.8 < low.scores.terms["thigh_room"]
 
 
@@ -116,7 +116,7 @@ def test_leaning_forward_moves_weight_to_the_feet(studio, man):
 
 def test_crossed_legs_press_on_one_side(studio, man):
     pose = PRESETS["upright"].pose()
-    pose[number(BodyJoint.LEFT_HIP, 0) : number(BodyJoint.LEFT_HIP, 3)] = -1.85, 0, -0.3
+    pose[dof_of(BodyJoint.LEFT_HIP, 0) : dof_of(BodyJoint.LEFT_HIP, 3)] = -1.85, 0, -0.3
     kpa = asked(studio, man, CHAIR, pose).mats[0].kpa
     assert np.abs(kpa - kpa[:, ::-1]).sum() > 0.2 * kpa.sum()
 
@@ -136,7 +136,7 @@ def test_auto_keeps_the_seated_result_when_no_footrest_can_be_used(studio, monke
     real = assessment.sit_and_score
 
     def toppled_by_any_footrest(sitter, scene, *more):
-        return (Sit.stopped(Obstacle.TOPPLES), None) if scene.footrest_height else real(sitter, scene, *more)
+        return (Sit.failed(SitFailure.TOPPLES), None) if scene.footrest_height else real(sitter, scene, *more)
 
     monkeypatch.setattr(assessment, "sit_and_score", toppled_by_any_footrest)
     monkeypatch.setattr(assessment, "FAILED_COST", 1.0)  # as if the real sit were worse than the stand-in

@@ -3,7 +3,7 @@ import pytest
 import trimesh
 
 from bodyaware_studio.body.measurements import SEXES, Person
-from bodyaware_studio.body.pose import within_limits
+from bodyaware_studio.body.pose import clamp_to_limits
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
@@ -30,7 +30,7 @@ def assert_truly_seated(result):
     sideways, up, forward = rest.joints[BodyJoint.NECK] - rest.joints[BodyJoint.PELVIS]
     assert abs(sideways) < 0.1 * up
     assert -1.2 * up < forward < 0.3 * up
-    assert rest.pose == pytest.approx(within_limits(rest.pose), abs=0.02)
+    assert rest.pose == pytest.approx(clamp_to_limits(rest.pose), abs=0.02)
     normal_force = np.einsum("ij,ij->i", rest.loads.forces, rest.loads.normals)
     shear = np.linalg.norm(rest.loads.forces - normal_force[:, None] * rest.loads.normals, axis=1)
     assert (shear <= FRICTION * normal_force + 1e-9).all()
@@ -105,7 +105,7 @@ def test_foam_lowers_the_peak(studio, man, surface):
 
 def test_a_short_person_slouches_into_a_deep_seat_and_sits_up_in_a_deeper_one(studio, extremes):
     deep, deeper = (studio.sit(extremes[0], plain_chair(0.36, depth, back_angle=100)) for depth in (0.44, 0.8))
-    assert (deep.sit.rest.carriage, deeper.sit.rest.carriage) == ("slouched", "upright, unsupported")
+    assert (deep.sit.rest.posture, deeper.sit.rest.posture) == ("slouched", "upright, unsupported")
     assert deep.scores.load_shares["back"] > 0.03 and deeper.scores.load_shares["back"] == 0
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.boards import plain_chair
-from bodyaware_studio.scoring.pressure import summarise
+from bodyaware_studio.scoring.pressure import summarise_pressure
 from bodyaware_studio.simulation.contact import find_contacts
 from bodyaware_studio.simulation.equilibrium import relax
 from bodyaware_studio.simulation.materials import ContactMaterial, Surface
@@ -35,7 +35,7 @@ def test_softer_tissue_sinks_further_spreads_wider_and_bottoms_out_on_the_sit_bo
     firm, soft = sit(), sit(SOFT)
     assert soft.joints[BodyJoint.PELVIS, 1] < firm.joints[BodyJoint.PELVIS, 1] - 0.002
     assert soft.loads.areas @ (soft.loads.supports == SEAT) > 1.03 * firm.loads.areas @ (firm.loads.supports == SEAT)
-    assert summarise(soft.loads, SEAT).peak_kpa > summarise(firm.loads, SEAT).peak_kpa
+    assert summarise_pressure(soft.loads, SEAT).peak_kpa > summarise_pressure(firm.loads, SEAT).peak_kpa
 
 
 def test_a_sitter_sinks_towards_their_softer_side(sit):
@@ -46,7 +46,10 @@ def test_a_sitter_sinks_towards_their_softer_side(sit):
 @pytest.mark.parametrize("name", ["seat", "back", "arms"])
 def test_padding_one_support_widens_the_contact_there(sit, name):
     bare, padded = (rest.loads for rest in (sit(), sit(**{name: Surface(40, 25).material})))
-    assert summarise(padded, SUPPORTS.index(name)).area_cm2 > 1.05 * summarise(bare, SUPPORTS.index(name)).area_cm2
+    assert (
+        summarise_pressure(padded, SUPPORTS.index(name)).area_cm2
+        > 1.05 * summarise_pressure(bare, SUPPORTS.index(name)).area_cm2
+    )
 
 
 def test_a_slippery_seat_takes_less_shear(sit):

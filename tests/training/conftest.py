@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from bodyaware_studio.body.measurements import INDEX, MEASUREMENTS, SEXES
+from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX, SEXES
 from bodyaware_studio.training.fit_bodies import fit_bodies
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS, read_ansur
 from bodyaware_studio.training.workers import Workers
@@ -15,7 +15,7 @@ def data(studio, tmp_path_factory):
     folder, population, random = tmp_path_factory.mktemp("data"), studio.builder.population, np.random.default_rng(0)
     for row, sex in enumerate(SEXES):
         values = np.exp(random.multivariate_normal(population.log_means[row], population.log_covariances[row], 110))
-        for name, known in MEASUREMENTS.items():  # with room for the tests that alter them
+        for name, known in CORE_MEASUREMENTS.items():  # with room for the tests that alter them
             values[:, INDEX[name]] = values[:, INDEX[name]].clip(known.low, known.high / 1.02)
         mm = {name: 1000 * values[:, index] for name, index in INDEX.items()}
         ansur = {column: mm[name] for name, column in ANSUR_COLUMNS.items()} | {

@@ -34,7 +34,7 @@ from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.project_file import FileVersion
 from bodyaware_studio.ui.projects import ProjectManager
-from bodyaware_studio.ui.session import Display, Session, SessionResult
+from bodyaware_studio.ui.session import DisplayOptions, Session, SessionResult
 from bodyaware_studio.ui.worker import Worker, WorkQueue
 from tests.project.files import open_project, save_project
 
@@ -173,7 +173,7 @@ class State:
     people: tuple = ((None, None),)  # stature and inseam
     current: int = 0
     seed: int = 0
-    shelf: tuple = ()
+    kept_chairs: tuple = ()
     right: int | None = None  # an index among the kept chairs, or None for the conditioned chair
 
     @property
@@ -183,11 +183,11 @@ class State:
     @property
     def refining(self):
         """The seed, the sizes and the person that Refine would work with."""
-        return self.seed if self.right is None else self.shelf[self.right].seed, self.sizes, self.current
+        return self.seed if self.right is None else self.kept_chairs[self.right].seed, self.sizes, self.current
 
     @property
     def chair_on_right(self):
-        return repr((self.seed, self.sizes)) if self.right is None else self.shelf[self.right].program
+        return repr((self.seed, self.sizes)) if self.right is None else self.kept_chairs[self.right].program
 
     def with_sizes(self, *sizes):
         return replace(self, people=(*self.people[: self.current], sizes, *self.people[self.current + 1 :]))
@@ -200,9 +200,9 @@ class State:
     def assert_is(self, document):
         assert (tuple(map(sizes, document.people)), document.current) == (self.people, self.current)
         assert document.choices.seed == self.seed
-        assert [(chair.program, bool(document.changed_since(name))) for name, chair in document.shelf.items()] == [
-            (kept.program, self.is_stale(kept)) for kept in self.shelf
-        ]
+        assert [
+            (chair.program, bool(document.changed_since(name))) for name, chair in document.kept_chairs.items()
+        ] == [(kept.program, self.is_stale(kept)) for kept in self.kept_chairs]
         assert chair_named(StandInStudio(), document, document.sides[1]).program == self.chair_on_right
 
 
@@ -234,7 +234,7 @@ class Window:
     def __init__(self, disk, monkeypatch):
         self.disk, self.monkeypatch = disk, monkeypatch
         self.widget, self.worker = QWidget(), SteppedWorker(self.expect_save)
-        self.session = Session(self.widget, Display(), self.worker)
+        self.session = Session(self.widget, DisplayOptions(), self.worker)
         self.projects, self.tasks = ProjectManager(self.widget, self.session), ChairTasks(self.widget, self.session)
         self.body = BodyPanel(self.session)
         self.body.setParent(self.widget)
@@ -451,8 +451,8 @@ class TwoWindows(RuleBasedStateMachine):
 
         def landing():
             state = window.state
-            right = len(state.shelf) if state.refining == asked else state.right
-            window.record(replace(state, shelf=(*state.shelf, kept), right=right))
+            right = len(state.kept_chairs) if state.refining == asked else state.right
+            window.record(replace(state, kept_chairs=(*state.kept_chairs, kept), right=right))
 
         window.later(window.tasks.refine, landing)
 

@@ -69,12 +69,12 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
     user.choose(window.chair.styles.wood, "Cherry")
     user.go_to(window.kept)
     user.click(window.kept.matching)
-    hers, his = window.session.document.shelf.values()
-    assert list(window.session.document.shelf) == ["Ines, set 1", "Tom, set 1"]
+    hers, his = window.session.document.kept_chairs.values()
+    assert list(window.session.document.kept_chairs) == ["Ines, set 1", "Tom, set 1"]
     assert (hers.tree.blueprint.style, hers.tree.blueprint.wood) == (his.tree.blueprint.style, "cherry")
     assert overall_height(hers) == pytest.approx(overall_height(his), abs=0.002)
     assert his.tree.blueprint["seat_depth"] > hers.tree.blueprint["seat_depth"] + 0.04
-    shown = window.session.result.scene.whole.things
+    shown = window.session.result.scene.set_stage.drawables
     assert shown["table"].mesh.vertices[:, 1].max() == pytest.approx(0.75)
     assert [name.split()[0] for name in shown].count("chair") == 2
     for step in (window.body, window.use, window.pose, window.chair, window.make):
@@ -93,13 +93,13 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
         assert f"A dining chair for {name}" in (proposal := text_of(folder / "proposal.pdf")) and "The set" in proposal
 
     user.command("Carve")
-    carved = [window.session.document.shelf[f"{name}, set 2"] for name in ("Ines", "Tom")]
+    carved = [window.session.document.kept_chairs[f"{name}, set 2"] for name in ("Ines", "Tom")]
     assert all(chair.carving for chair in carved) and np.ptp(list(map(overall_height, carved))) < 0.002
     user.type(window.body.rows["stature"], "160")
     assert [bool(window.session.document.changed_since(f"{name}, set 1")) for name in ("Ines", "Tom")] == [True, False]
     for _ in range(4):
         user.command("Undo")
-    assert not window.session.document.shelf and window.session.result.scene.view is View.CHAIR
+    assert not window.session.document.kept_chairs and window.session.result.scene.view is View.CHAIR
 
 
 def test_one_clients_consent_to_print_their_weight_is_not_anothers(user, tmp_path):
@@ -128,7 +128,7 @@ def test_a_set_that_waits_to_be_refined_is_not_dropped_for_a_carving(user):
     window.tasks.refine()
     window.tasks.carve()
     user.release()
-    assert len(window.session.document.shelf) == 2 * 4
+    assert len(window.session.document.kept_chairs) == 2 * 4
 
 
 def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
@@ -266,7 +266,7 @@ def test_named_chairs_remember_and_every_change_to_them_is_undone(user, people_f
     window.toolbar.seed.setValue(3)
     user.click(kept.keep)
     start = session.document
-    assert [start.label(name) for name in start.shelf] == ["Ada, lounge", "Bo, desk"]
+    assert [start.label(name) for name in start.kept_chairs] == ["Ada, lounge", "Bo, desk"]
     assert kept.chairs.topLevelItem(1).text(2) == "Bo: desk use, at a table of 740 mm"
 
     def rename(row, name):
@@ -294,7 +294,7 @@ def test_named_chairs_remember_and_every_change_to_them_is_undone(user, people_f
     enter(user, "Ada Byron", "Female")
     assert kept.chairs.topLevelItem(2).text(2) == "Ada Byron: lounge use"
     user.click(kept.remove)
-    assert list(session.document.shelf) == ["<b>Reading</b>"]
+    assert list(session.document.kept_chairs) == ["<b>Reading</b>"]
     for _ in range(6):
         user.command("Undo")
     assert session.document == start

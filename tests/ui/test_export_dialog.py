@@ -21,7 +21,7 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
     user.click(window.toolbar.export)
     assert (
         not dialog.rows["shop"].flags() & Qt.ItemFlag.ItemIsEnabled
-        and "parts generator" in dialog.rows["shop"].toolTip()
+        and "not divided into parts" in dialog.rows["shop"].toolTip()
     )
     dialog.rows["cnc"].setCheckState(Qt.CheckState.Checked)
     user.wait()

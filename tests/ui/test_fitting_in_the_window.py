@@ -19,7 +19,7 @@ def test_the_average_persons_chair_and_the_reasons_follow_the_use(user, tmp_path
     assert (
         window.view_area.sides[0].currentText() == "Made for the average person" and user.reads("Discomfort") == scores
     )
-    assert window.session.result.comparison.chairs[0] in window.session.document.remembered.values()
+    assert window.session.result.comparison.chairs[0] in window.session.document.stored_chairs.values()
 
 
 def test_the_map_evens_out_as_the_seat_is_carved(user):
@@ -31,7 +31,7 @@ def test_the_map_evens_out_as_the_seat_is_carved(user):
     assert [box.currentText() for box in window.view_area.sides] == ["Conditioned", "Carved"]
     assert right.contours and not left.contours and "carved" in window.results.summary.text()
     user.command("Undo")
-    assert not right.contours and not window.session.document.shelf
+    assert not right.contours and not window.session.document.kept_chairs
 
 
 def test_a_carving_that_is_cancelled_or_overtaken_leaves_the_map_alone(user):
@@ -40,7 +40,7 @@ def test_a_carving_that_is_cancelled_or_overtaken_leaves_the_map_alone(user):
     before = right.kpa.max()
     cancelling = worker.partial_result.connect(lambda _, so_far: so_far.carving.deepest and window.session.cancel())
     user.click(window.toolbar.carve)
-    assert (right.kpa.max(), right.contours, window.session.document.shelf) == (before, None, {})
+    assert (right.kpa.max(), right.contours, window.session.document.kept_chairs) == (before, None, {})
     worker.partial_result.disconnect(cancelling)
 
     user.hold("carve")

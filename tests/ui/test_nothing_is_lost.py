@@ -49,7 +49,7 @@ def test_refine_open_and_edit_keeps_the_edits(user, tmp_path):
     user.until(lambda: window.session.is_current)
     user.release()
     document = window.session.document
-    assert (document.person.name, document.shelf) == ("Client", {})
+    assert (document.person.name, document.kept_chairs) == ("Client", {})
     assert document.person.entered == pytest.approx({"stature": 1.9})
     assert window.projects.changed and window.projects.path == path
 
@@ -90,7 +90,7 @@ def test_a_chair_refined_during_a_drag_is_the_one_refined_alone(user):
         window.body.rows["stature"].slider.setValue(stature)
         user.until(lambda: window.session.is_current)
     user.wait()
-    alone, disturbed = window.session.document.shelf.values()
+    alone, disturbed = window.session.document.kept_chairs.values()
     assert np.array_equal(alone.surface.vertices, disturbed.surface.vertices)
 
 
@@ -128,7 +128,7 @@ def test_the_refined_chair_is_exported_and_goes_stale(user, tmp_path):
     assert window.menus.actions["Export the chair's mesh"].shortcut().toString() == "Ctrl+E"
     user.command("Export the chair's mesh", tmp_path / "chair.glb")
     bounds = trimesh.load_mesh(tmp_path / "chair.glb").bounds
-    assert bounds == pytest.approx(window.session.document.shelf["Refined"].solid.bounds, abs=1e-6)
+    assert bounds == pytest.approx(window.session.document.kept_chairs["Refined"].solid.bounds, abs=1e-6)
     assert bounds != pytest.approx(conditioned.solid.bounds, abs=0.01)
     assert not window.notices.stale.isVisible()
     user.type(window.body.rows["stature"], "181")

@@ -47,7 +47,7 @@ def keep_one_and_design_another(user, window):
         lambda document: document.with_choices(seed=3, wood="walnut", style={"base": "braced", "back": "ladder"})
     )
     user.command("Keep")
-    ((name, chair),) = window.session.document.shelf.items()
+    ((name, chair),) = window.session.document.kept_chairs.items()
     window.session.edit(
         lambda document: document.with_choices(
             seed=8, wood="ash", style={"base": "sled", "back": "pad"}, locks=Locks({"seat_height": 0.52})
@@ -62,14 +62,14 @@ def test_keep_keeps_the_chair_on_the_right(user):
     user.command("Carve")
     carved = on_right(window)
     user.click(window.kept.keep)
-    assert window.session.document.shelf == {"Average woman, everyday": carved} and carved.carving
+    assert window.session.document.kept_chairs == {"Average woman, everyday": carved} and carved.carving
     window.session.edit(lambda document: document.with_choices(seed=5))
     assert not window.session.document.changed_since("Average woman, everyday")
     user.click(window.kept.keep)
-    assert "kept already" in warning(window) and len(window.session.document.shelf) == 1
+    assert "kept already" in warning(window) and len(window.session.document.kept_chairs) == 1
     user.choose(window.view_area.sides[1], "Unconditioned")
     user.click(window.kept.keep)
-    assert window.session.document.shelf["Unconditioned, parts 5"].program == on_right(window).program
+    assert window.session.document.kept_chairs["Unconditioned, parts 5"].program == on_right(window).program
 
     user.choose(window.view_area.sides[1], "Average woman, everyday")
     assert "an uncarved copy" in window.chair.note.text()

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QToolTip
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import write_mesh
-from bodyaware_studio.reporting.rendering.look import SETTING_COLOURS
+from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui import worker
 from bodyaware_studio.ui.import_dialog import ImportDialog
@@ -109,7 +109,10 @@ def test_an_ergonomist(user, people_file, tmp_path):
     question.real_height.setValue(900)
     question.accept()
     user.command("Import chairs", tmp_path / "high.obj")
-    assert (list(window.session.document.shelf), window.view_area.sides[0].currentText()) == (["odd", "high"], "high")
+    assert (list(window.session.document.kept_chairs), window.view_area.sides[0].currentText()) == (
+        ["odd", "high"],
+        "high",
+    )
     bare = float(user.reads("Peak, kPa")[0])
     user.choose(window.use.paddings["surface"][0], "Foam over the whole chair")
     assert float(user.reads("Peak, kPa")[0]) < 0.7 * bare
@@ -133,10 +136,10 @@ def test_a_researcher(user, tmp_path):
     window.toolbar.seed.setValue(2)  # an upright chair, far from the pose
     user.go_to(window.pose)
     user.choose(window.pose.presets, "Reclined")
-    gold = window.session.result.scene.stages[0].things["target"].mesh.vertices
+    gold = window.session.result.scene.stages[0].drawables["target"].mesh.vertices
     user.choose(window.pose.joint, "Left knee")
     user.type(window.pose.axes[0], "60")
-    assert np.abs(window.session.result.scene.stages[0].things["target"].mesh.vertices - gold).max() > 0.1
+    assert np.abs(window.session.result.scene.stages[0].drawables["target"].mesh.vertices - gold).max() > 0.1
     user.choose(window.pose.presets, "Reclined")
     user.choose(window.toolbar.fit_to, "pose")
     unconditioned, conditioned = map(float, user.reads("Pose error, cm"))
@@ -183,7 +186,7 @@ def test_refusals_keep_the_last_good_design_and_undo_steps_back(user):
     assert "waist" not in window.session.document.person.entered
     window.toolbar.refine.click()
     user.command("Cancel")
-    assert window.session.document.shelf == {}
+    assert window.session.document.kept_chairs == {}
     seat_map = window.results.maps[1][0]
     QTest.mouseMove(seat_map, seat_map.rect().center())
     QTest.qWait(100)
@@ -235,7 +238,7 @@ def test_a_use_brings_its_table_and_the_footrest_that_suits(user):
     use = window.use
 
     def drawn():
-        return window.session.result.scene.stages[0].things.keys() & SETTING_COLOURS
+        return window.session.result.scene.stages[0].drawables.keys() & SETTING_COLOURS
 
     user.type(window.body.rows["stature"], "152")
     assert drawn() == {"shoes"}
@@ -249,4 +252,4 @@ def test_a_use_brings_its_table_and_the_footrest_that_suits(user):
     user.choose(use.use, "Lounge")
     assert drawn() == {"cushion"}
     user.click(window.pose.sit)
-    assert window.session.result.comparison.results[0].sit.rest.carriage == "as asked"
+    assert window.session.result.comparison.results[0].sit.rest.posture == "as asked"

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
 from bodyaware_studio.chairs.panels import Panel, Plank
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent, cross, square_to
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, square_to
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
@@ -139,7 +139,7 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
     if arm is not None:
         knee = top - down * (0.03 + builder.blueprint["seat_thickness"] if builder.style.plank else 0.03)
         corners, slim = [corners[0], knee, np.array([knee[0], arm[1], arm[2]])], max(0.74 * size, 0.02)
-    shape = _leg_rod(builder, bent(corners, 0.4 * _SWEEP_M), square_to(down, SIDEWAYS), corner, (size, slim), slim)
+    shape = _leg_rod(builder, bent_path(corners, 0.4 * _SWEEP_M), square_to(down, SIDEWAYS), corner, (size, slim), slim)
     return builder.add(name, shape, "leg_size", "leg_taper")
 
 
@@ -148,7 +148,7 @@ def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     blueprint, z = builder.blueprint, builder.seat.z(corner.ahead)
     knee = corner.y - _rail_height(builder, corner) - 0.025
     foot = (corner.x, 0, z - corner.y * builder.rake)
-    path = bent([foot, (corner.x, knee, z), builder.post_at(0.0), builder.post_at(builder.post_top)], _SWEEP_M)
+    path = bent_path([foot, (corner.x, knee, z), builder.post_at(0.0), builder.post_at(builder.post_top)], _SWEEP_M)
     depth = blueprint["post_size"]
     if builder.style.padded:  # it tapers from behind, so that its face stays against the pad
         slim = max(0.6 * depth, 0.02)

@@ -9,7 +9,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, rod_of
 from bodyaware_studio.chairs.guides import BEND_RADIUS
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent, cross
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross
 
 _WELD = JointKind.WELD
 _BRANCH = 0.9  # the diameter of a tube that is coped onto another, as a share of the other's
@@ -74,7 +74,7 @@ def _seat_frame(builder: ChairBuilder, seat: Part, line: _SideLine, *start: Arra
         corners = [*start, corner, builder.post_at(builder.post_top)]
     else:
         corners = [*start, line.at(line.rear_leg - 0.7 * size)]
-    side = builder.add("side_frame", _tube(bent(corners, BEND_RADIUS * size), SIDEWAYS, size), "leg_size")
+    side = builder.add("side_frame", _tube(bent_path(corners, BEND_RADIUS * size), SIDEWAYS, size), "leg_size")
     builder.clear(seat, side)
     front = _cross_tube(builder, seat, side, line, "front", line.front_cross)
     return side, [front, _cross_tube(builder, seat, side, line, "rear", line.rear_cross)]
@@ -110,7 +110,7 @@ def draft_sled(builder: ChairBuilder, seat: Part) -> Uprights:
     x = line.x + splay * line.level
     toe = np.array([x, low, front[2] + 0.06 + 0.6 * splay * front[1]])
     heel = np.array([x, low, line.heel_z - 0.7 * BEND_RADIUS * size])
-    path = bent([front, toe, heel, rear], BEND_RADIUS * size)
+    path = bent_path([front, toe, heel, rear], BEND_RADIUS * size)
     runner = builder.add("runner", _tube(path, cross(front - toe, toe - heel), size), "leg_size")
     _foot_rail(builder, builder.span(_WELD, runner, side, side), toe, front, size)
     return _uprights(builder, side, line)
@@ -152,7 +152,7 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     x, toe_z = guide.half(guide.depth / 2) - 0.04 + spread, guide.z(guide.depth) - 0.03 + spread
     for name, z in (("front", toe_z), ("rear", line.heel_z)):
         foot = np.array([x, 0, z])
-        path = bent([hub, foot + [0, 0.02 + 1.1 * size, 0], foot], 1.2 * size)
+        path = bent_path([hub, foot + [0, 0.02 + 1.1 * size, 0], foot], 1.2 * size)
         spoke = builder.add(f"{name}_spoke", _tube(path, cross(foot - hub, UPWARD), size), "leg_size")
         builder.span(_WELD, spoke, column)
     if builder.style.foot_rail != "none":
@@ -172,5 +172,5 @@ def _arm_post(builder: ChairBuilder, side: Part, line: _SideLine, name: str, ahe
     size = min(builder.blueprint["arm_post_size"], _BRANCH * builder.blueprint["leg_size"])
     start, top = line.at(ahead), builder.arm_underside(top_ahead)
     elbow = np.array([top[0], start[1] - 0.004, start[2]])
-    shape = _tube(bent([start, elbow, top], 1.5 * size), cross(elbow - start, top - elbow), size)
+    shape = _tube(bent_path([start, elbow, top], 1.5 * size), cross(elbow - start, top - elbow), size)
     return builder.span(_WELD, builder.add(name, shape, "arm_post_size", "leg_size"), side)

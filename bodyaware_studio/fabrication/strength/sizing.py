@@ -38,7 +38,7 @@ def _stronger(blueprint: Blueprint, name: str, growth: float, so_far: float) -> 
     return max(so_far, stock_size(name, blueprint[name] * growth, blueprint.style.tubular))
 
 
-def sized_to_hold(
+def size_to_hold(
     assembly: Assembly, sitter_kg: float, locked: Collection[str], contacts: Contacts | None = None
 ) -> Assembly:
     """Return the chair with sections that hold, or with the largest that were reached if none would do.
@@ -85,7 +85,7 @@ def _grow(assembly: Assembly, locked: Collection[str], check: Callable[[Assembly
             growth = min((finding.utilisation / _TARGET_UTILISATION) ** (1 / (2.2 + 0.5 * len(chosen))), _MAX_GROWTH)
             for name in chosen:
                 grown[name] = _stronger(blueprint, name, growth, grown.get(name, blueprint[name]))
-        if (stronger := blueprint.changed(grown, locked)) == blueprint:
+        if (stronger := blueprint.with_values(grown, locked)) == blueprint:
             break
         assembly = draft(stronger)
     return assembly

@@ -59,7 +59,7 @@ class JointContact(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class JointMark:
     """One side of a joint, in an item's coordinates. The mating part has the same letter, facing the other way."""
 
     letter: str
@@ -117,12 +117,12 @@ class Item:
     def in_chair(self, points: Array) -> Array:
         return (points + self._corner) @ self.axes
 
-    def on_bench(self, mesh: Mesh) -> Mesh:
+    def to_local(self, mesh: Mesh) -> Mesh:
         return Mesh(self.local(mesh.vertices), mesh.faces)
 
     @cached_property
     def mesh(self) -> Mesh:
-        return self.on_bench(self.finished)
+        return self.to_local(self.finished)
 
     @property
     def size(self) -> Array:
@@ -152,7 +152,7 @@ class Item:
         return Process.TURNED if is_round and not self.is_curved else Process.SAWN
 
     @cached_property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[JointMark]:
         marks = []
         for joint, (letter, point, inward, tenon) in self.contacts.items():
             if self.part not in (joint.part, joint.host):
@@ -164,8 +164,8 @@ class Item:
             for name, side, solid in sides:
                 outward = self.axes @ (side * (-inward if is_host else inward))
                 place, wide = self.local(side * point), self.axes @ (side * tenon.axes[1]) if tenon else np.zeros(3)
-                local_plug = self.on_bench(solid) if solid else None
-                marks.append(Mark(name, joint, is_host, place, outward, wide, tenon, local_plug))
+                local_plug = self.to_local(solid) if solid else None
+                marks.append(JointMark(name, joint, is_host, place, outward, wide, tenon, local_plug))
         return marks
 
 

@@ -17,7 +17,7 @@ def _arc_lengths(points: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Unrolled:
+class FlatPattern:
     """A panel's left half, unrolled. A flat point is its distance out from the centre line, and along that line."""
 
     panel: Panel
@@ -25,7 +25,7 @@ class Unrolled:
     flat: Array  # (along, across, 2)
 
     @classmethod
-    def of(cls, panel: Panel) -> "Unrolled":
+    def of(cls, panel: Panel) -> "FlatPattern":
         face = panel.form.points(_ACROSS, _ALONG[:, None], -panel.forward)
         outward, along = _arc_lengths(face), _arc_lengths(face[:, 0])[:, None]
         return cls(panel, face, np.stack(np.broadcast_arrays(outward, along), axis=-1))

@@ -22,7 +22,7 @@ def _fingerprint(mesh: Mesh) -> float:
     return float(np.average(distances, weights=SampledMesh(mesh).areas)) / _STEP_M
 
 
-def true_size_mark(chair: Mesh) -> str:
+def true_size_marker(chair: Mesh) -> str:
     """Return the marker for a chair in metres, Y up and facing +Z. Any comment of the chair's file may hold it."""
     return f"[1:1/{_fingerprint(chair):.0f}]"
 

@@ -9,9 +9,9 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import unit
 from bodyaware_studio.geometry.sampled_mesh import (
     SampledMesh,
-    axes_about,
     distance_outside,
-    pieces_of,
+    face_components,
+    perpendicular_axes,
     principal_extents,
 )
 from bodyaware_studio.io.meshes.common import compact
@@ -113,7 +113,7 @@ def _cuts_through(plane: _Plane, up: Array) -> bool:
 
 def _floor_from_plane(surface: SampledMesh, plane: _Plane, up: Array) -> FloorCandidate | None:
     """Return the plane as a candidate floor with this direction up, or None if the plane cannot be a floor."""
-    mesh, across = surface.mesh, axes_about(up)
+    mesh, across = surface.mesh, perpendicular_axes(up)
     level = float(plane.points.mean(axis=0) @ up)
     heights = mesh.vertices @ up - level
     raised = heights > 2 * plane.roughness
@@ -144,7 +144,7 @@ def _floor_from_plane(surface: SampledMesh, plane: _Plane, up: Array) -> FloorCa
 
     # Soles and glides are as low as the floor, but they are small pieces that lie under the chair.
     low = SampledMesh(compact(mesh.vertices, mesh.faces[~above]))
-    piece_of = pieces_of(low.welded_faces(1e-5 * height))
+    piece_of = face_components(low.welded_faces(1e-5 * height))
     positions, faces = low.sample(_SAMPLES)
     kept = above.copy()
     clear_shares = np.bincount(piece_of[faces], are_clear(positions), piece_of.max() + 1) / _SAMPLES

@@ -26,7 +26,7 @@ from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, compact
 from bodyaware_studio.io.meshes.formats import parse_mesh
 from bodyaware_studio.io.reading import read_bytes
 from bodyaware_studio.io.suffixes import PROGRAM_SUFFIX, READ_FORMATS
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 _log = logging.getLogger(__name__)
 _BROADEST_STOOL_M, _BROADEST_BACK_M = 0.7, 1.2  # assumed
@@ -158,7 +158,7 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
     if chosen.seat and has_table_top(chosen.chair, chosen.seat):
         raise InputError(f"{path}: the chair touches a table or something like one. {_KEEP_ONE}")
     if selection.left_out:
-        remark(f"{path}: left out {listed(list(selection.left_out))}.")
+        remark(f"{path}: left out {join_and(list(selection.left_out))}.")
     if (tilt := np.degrees(chosen.orientation.tilt)) >= 0.5:
         remark(f"{path}: it was tilted by {tilt:.0f}°, and has been levelled.")
     return MeshChair(chosen.chair.mesh)

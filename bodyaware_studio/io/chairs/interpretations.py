@@ -13,9 +13,9 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh
 from bodyaware_studio.io.chairs.export_marker import has_fingerprint
+from bodyaware_studio.io.chairs.orientations import UP_AXES, RestingOrientation, direction, resting_orientations
 from bodyaware_studio.io.chairs.plausibility import back_of, orientation_penalty, seat_penalty, size_penalty
 from bodyaware_studio.io.chairs.shape import ShapeAnalysis
-from bodyaware_studio.io.chairs.stances import UPS, RestingOrientation, direction, resting_orientations
 from bodyaware_studio.io.meshes.formats import PRINTING_FORMATS, Y_UP_TO_Z_UP, mesh_format
 from bodyaware_studio.io.quantities import LENGTH_UNITS
 from bodyaware_studio.io.suffixes import READ_FORMATS
@@ -44,7 +44,7 @@ class FileFrame:
     height: float | None = None
 
     def __post_init__(self) -> None:
-        for option, choices in (("units", LENGTH_UNITS), ("up", UPS), ("front", DIRECTIONS)):
+        for option, choices in (("units", LENGTH_UNITS), ("up", UP_AXES), ("front", DIRECTIONS)):
             if (given := getattr(self, option)) and given not in choices:
                 raise InputError(f"--{option}: '{given}' is not one of {', '.join(choices)}.")
         if self.up and self.front and self.front not in (fronts := _FRONTS[self.up[-1]]):
@@ -154,7 +154,7 @@ class ChairFile:
     def _up_rarities(self) -> dict[str, float]:
         """Return the up axes that the options allow, each with its rarity, the usual one first."""
         usual, other = "zy" if self._is_for_printing else "yz"
-        rarities = {usual: 0.0, other: _OTHER_OF_Y_AND_Z} | {up: _OTHER_UP for up in UPS if up not in "yz"}
+        rarities = {usual: 0.0, other: _OTHER_OF_Y_AND_Z} | {up: _OTHER_UP for up in UP_AXES if up not in "yz"}
         allowed = [
             up for up in rarities if self.frame.up in (None, up) and self.frame.front in (None, *_FRONTS[up[-1]])
         ]

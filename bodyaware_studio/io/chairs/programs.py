@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.carving import COLUMNS, DEEPEST_M, SPACING_M, Carving, nodes, stock_under
+from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, SPACING_M, Carving, control_grid, stock_depth
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.program import CARVED_ROWS, CHOICES, FORMAT, FORMAT_VERSION
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, drafted_ranges, ranges, text
@@ -56,11 +56,11 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
     limits, numbers = ranges(style), [name for name in settings if name in PROPORTIONS]
     values = {name: _parse_number(name, settings[name], style) for name in numbers if name in limits}
     _require(MEASURED[:4], settings)
-    for rule in Blueprint(style, values).broken_rules():
+    for rule in Blueprint(style, values).violated_constraints():
         others = " and ".join(f"{name} (line {settings[name].line})" for name in rule.smaller)
         cause = f"{rule.larger} must be at least {text(rule.larger, rule.margin)} more than {others}, or {rule.reason}."
         raise settings[rule.larger].error(cause)
-    blueprint = Blueprint.of(style, values, choices["wood"], held=values)
+    blueprint = Blueprint.of(style, values, choices["wood"], locked=values)
     for name, value in values.items():
         if abs(blueprint[name] - value) * PROPORTIONS[name].unit.scale > 0.01:
             raise settings[name].error(
@@ -84,9 +84,9 @@ def _with_carving(blueprint: Blueprint, settings: dict[str, _Setting]) -> Bluepr
     if not (depths := np.array(rows)).any():
         return blueprint
     uncarved = draft(blueprint)
-    x, z = nodes(rear_z := uncarved.guides.seat.z(0.0), 4)
+    x, z = control_grid(rear_z := uncarved.guides.seat.z(0.0), 4)
     carving = Carving.of(depths, rear_z)
-    cut, stock = carving.depth_at(x, z), stock_under(TriangleTree.of(uncarved.surface), x, z, blueprint["seat_height"])
+    cut, stock = carving.depth_at(x, z), stock_depth(TriangleTree.of(uncarved.surface), x, z, blueprint["seat_height"])
     if (through := (cut > _NEGLIGIBLE_CUT_M) & (cut > stock - _MIN_REMAINING_M)).any():
         row = (z[through].mean() - rear_z) / SPACING_M
         name = min(settings.keys() & set(CARVED_ROWS), key=lambda name: abs(CARVED_ROWS.index(name) - row))
@@ -99,8 +99,8 @@ def _parse_depths(name: str, setting: _Setting) -> list[float]:
     if not 0 < len(words) <= COLUMNS or not all(re.fullmatch(r"[0-9]{1,2}([.,][0-9]{1,6})?", word) for word in words):
         raise setting.error(f"{name} takes 1 to {COLUMNS} depths in millimetres, with spaces between them.")
     depths = [float(word.replace(",", ".")) / 1000 for word in words]
-    if max(depths) > DEEPEST_M:
-        raise setting.error(f"{name} goes deeper than {1000 * DEEPEST_M:g} mm.")
+    if max(depths) > MAX_DEPTH_M:
+        raise setting.error(f"{name} goes deeper than {1000 * MAX_DEPTH_M:g} mm.")
     return depths + [0.0] * (COLUMNS - len(depths))
 
 

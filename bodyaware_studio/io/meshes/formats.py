@@ -74,7 +74,7 @@ def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", sh
     write_bytes(path, _encode({_ONLY_PART: _to_file_frame(mesh, kind, scale)}, kind, warning))
 
 
-def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
+def with_unique_names(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
     """Return the parts by name, numbering those that share a name."""
     names = [name for name, _ in parts]
     return {
@@ -86,7 +86,7 @@ def named_apart(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
 def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = "") -> None:
     if (kind := mesh_format(path)) not in _PART_FORMATS:
         raise InputError(f"{path}: only {', '.join(_PART_FORMATS)} files can name their parts.")
-    placed = {name: _to_file_frame(mesh, kind, 1.0) for name, mesh in named_apart(parts).items()}
+    placed = {name: _to_file_frame(mesh, kind, 1.0) for name, mesh in with_unique_names(parts).items()}
     write_bytes(path, _encode(placed, kind, warning))
 
 

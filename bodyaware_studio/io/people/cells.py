@@ -7,7 +7,7 @@ from datetime import date
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Sex
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.quantities import parse_quantity, units_of
+from bodyaware_studio.io.quantities import parse_quantity, units_for
 
 TENTHS_OF_KG = "0.1 kg"
 SEX_WORDS: dict[str, Sex] = {
@@ -38,7 +38,7 @@ def refuse_ditto(text: str) -> None:
 
 def parse_measurement(text: str, field: str, unit: str | None) -> float:
     """Return the cell's value in metres or kilograms."""
-    units = units_of(field) | {TENTHS_OF_KG: 0.1} if unit == TENTHS_OF_KG else units_of(field)
+    units = units_for(field) | {TENTHS_OF_KG: 0.1} if unit == TENTHS_OF_KG else units_for(field)
     try:
         # A leading apostrophe is how a spreadsheet is told to keep what was typed.
         return parse_quantity(text.removeprefix("'"), units, unit, MEASUREMENTS[field].allows)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.columns import IGNORED, Column, column_of
+from bodyaware_studio.io.people.columns import IGNORED, Column, parse_header
 from bodyaware_studio.io.people.tables import MAX_COLUMNS
-from bodyaware_studio.io.quantities import UNIT_WORDS, is_quantity, units_of
+from bodyaware_studio.io.quantities import UNIT_WORDS, is_quantity, units_for
 
 _NUMBER = re.compile(r"(?:column )?([1-9][0-9]{0,2})")
 _WITH_UNIT = re.compile(r"(?P<header>.+) \((?P<unit>\w+)\)")
@@ -29,7 +29,7 @@ class HeaderResolver:
         return replace(self._fields[key], header=" ".join(header.split()) or f"column {number}") if key else None
 
     def resolve(self, header: str) -> Column:
-        return self.override(header) or column_of(header)
+        return self.override(header) or parse_header(header)
 
     def known_count(self, cells: Iterable[str]) -> int:
         """Return how many different fields a row would name if it were a header."""
@@ -70,12 +70,12 @@ def _normalise(header: str) -> str:
 def _parse_field(header: str, field: str) -> Column:
     if field.strip().lower() == IGNORED:
         return Column(header, IGNORED)
-    column = column_of(field)
+    column = parse_header(field)
     if not column.is_used:
         raise InputError(
             f"column '{header}': '{field}' is not a field. Give name, sex, age, {IGNORED}, or a measurement with its "
             f"unit, such as stature_cm. The measurements are {', '.join(MEASUREMENTS)}."
         )
-    if column.is_measurement and column.unit and column.unit not in (units := units_of(column.field or "")):
+    if column.is_measurement and column.unit and column.unit not in (units := units_for(column.field or "")):
         raise InputError(f"column '{header}': the unit of '{field}' must be one of {', '.join(units)}.")
     return replace(column, unit_is_final=bool(column.unit))

@@ -17,7 +17,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 IGNORED = "ignore"
-SIDED = (*LEG_GIRTHS, *ARM_GIRTHS, "arm_length", "inseam", "popliteal_height")
+BILATERAL = (*LEG_GIRTHS, *ARM_GIRTHS, "arm_length", "inseam", "popliteal_height")
 """The measurements that may be given for the left side and for the right."""
 SIDES = {"left": "left", "l": "left", "lt": "left", "right": "right", "r": "right", "rt": "right"}
 UNRELATED_FIRST = word_set("note notes comment comments remark remarks shoe desk table monitor id")
@@ -114,14 +114,14 @@ def is_unit(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def column_of(header: str) -> Column:
+def parse_header(header: str) -> Column:
     """Return what a column holds, as far as its header says."""
     if len(header) > _MAX_HEADER_LENGTH or isinstance(header, UnreadableCell) or not (words := header_words(header)):
         return Column(header[:_MAX_HEADER_LENGTH])
     header = " ".join(header.split())
     if len(sides := [SIDES[word] for word in words if word in SIDES]) == 1 and len(words) > 1:
         limb = _parse_words(header, [word for word in words if word not in SIDES])
-        if limb.field in SIDED:
+        if limb.field in BILATERAL:
             return replace(limb, side=sides[0])
     return _parse_words(header, words)
 

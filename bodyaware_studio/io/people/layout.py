@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.io.people.cells import SEX_WORDS, is_missing
 from bodyaware_studio.io.people.column_overrides import HeaderResolver
-from bodyaware_studio.io.people.columns import Column, column_of, is_unit
+from bodyaware_studio.io.people.columns import Column, is_unit, parse_header
 from bodyaware_studio.io.people.tables import MAX_COLUMNS, Row, Sheet, usual_width
 from bodyaware_studio.io.people.transposed import transpose_table
 from bodyaware_studio.io.quantities import is_quantity
@@ -113,9 +113,9 @@ def _merge_header_rows(headers: list[str], upper: list[str]) -> list[str]:
 
     def joined(header: str, over: str) -> str:
         if not header:
-            return over if column_of(over).field not in (None, "label") else ""
+            return over if parse_header(over).field not in (None, "label") else ""
         both = (f"{over} {header}", f"{header} {over}") if over else ()
-        return next((each for each in both if column_of(each).field in (*MEASUREMENTS, "unmodelled")), header)
+        return next((each for each in both if parse_header(each).field in (*MEASUREMENTS, "unmodelled")), header)
 
     return [joined(header, Row("", upper).cell(index)) for index, header in enumerate(headers)]
 

@@ -32,7 +32,7 @@ class PeoplePreview:
     encoding: str | None = None  # as given or assumed; None if the file's bytes settle it
 
 
-def preview_of(file: PeopleFile, problem: str, encoding: str | None) -> PeoplePreview:
+def build_preview(file: PeopleFile, problem: str, encoding: str | None) -> PeoplePreview:
     schemas = [schema for schema in file.schemas if schema.describes_bodies] or file.schemas
     columns: dict[str, ColumnPreview] = {}
     for schema in schemas:

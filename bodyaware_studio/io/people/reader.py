@@ -45,7 +45,7 @@ def read_people(
     """
     file = open_people_file(path, columns or {}, encoding)
     try:
-        result = people_in(file)
+        result = extract_people(file)
     except InputError as error:
         # A sheet that was not read, or the encoding, may be the cause.
         error.args = ("\n".join([str(error), *file.remarks, *_encoding_remarks(file)]),)
@@ -66,7 +66,7 @@ def _encoding_remarks(file: PeopleFile) -> list[str]:
     ]
 
 
-def people_in(file: PeopleFile) -> PeopleImport:
+def extract_people(file: PeopleFile) -> PeopleImport:
     """Read the people of an opened file. Raise `UnclearColumnsError` if naming the columns might solve a problem."""
     path, schemas = file.path, file.schemas
     headers = ", ".join(dict.fromkeys(header for each in schemas for header in each.table.headers if header))[:300]

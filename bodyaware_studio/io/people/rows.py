@@ -11,7 +11,7 @@ from bodyaware_studio.io.people import cells as people_cells
 from bodyaware_studio.io.people.cells import is_in_range, is_missing, parse_measurement
 from bodyaware_studio.io.people.columns import Column
 from bodyaware_studio.io.people.tables import SPACES, Row, UnreadableCell
-from bodyaware_studio.io.quantities import SUBUNITS, UNIT_WORDS, units_of
+from bodyaware_studio.io.quantities import SUBUNITS, UNIT_WORDS, units_for
 
 _Value = TypeVar("_Value")
 _FieldCells = list[tuple[Column, str]]  # the cells that give one field
@@ -82,7 +82,7 @@ def _field_value(field: str, cells: _FieldCells, unit_cells: _FieldCells) -> flo
         unit_cells = []
     stated = [each.lower() for source, each in unit_cells if source.about == field]
     general = [each.lower() for source, each in unit_cells if not source.about]
-    general = [each for each in general if UNIT_WORDS.get(each) in units_of(field)]
+    general = [each for each in general if UNIT_WORDS.get(each) in units_for(field)]
     units = {UNIT_WORDS.get(each, each) for each in stated or general} | ({column.unit} if column.unit else set())
     if len(units) > 1:
         raise InputError(f"its unit is given as both {' and '.join(sorted(units))}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.io.people.cells import TENTHS_OF_KG, mostly_in_range
 from bodyaware_studio.io.people.column_overrides import HeaderResolver
-from bodyaware_studio.io.people.columns import Column, column_of, header_words, is_unit
+from bodyaware_studio.io.people.columns import Column, header_words, is_unit, parse_header
 from bodyaware_studio.io.people.freesewing import apply_freesewing_names
 from bodyaware_studio.io.people.layout import Table
 from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, UNMODELLED
@@ -50,7 +50,7 @@ def _apply_override(column: Column, override: Column | None) -> Column:
 def _from_headers(
     headers: Sequence[str], overrides: Sequence[Column | None], values: Sequence[Sequence[str]]
 ) -> list[Column]:
-    columns = [column_of(header) for header in headers]
+    columns = [parse_header(header) for header in headers]
     is_survey = any(column.header.lower() in _RUN_TOGETHER or column.field == "unmodelled" for column in columns)
     columns = apply_freesewing_names(list(map(_apply_override, columns, overrides)), values)
     for index, (before, column) in enumerate(zip(columns, columns[1:], strict=False), start=1):

@@ -8,7 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.columns import Column, column_of
+from bodyaware_studio.io.people.columns import Column, parse_header
 from bodyaware_studio.io.people.layout import Table
 from bodyaware_studio.io.people.seamly_formulas import evaluate_formulas
 from bodyaware_studio.io.people.tables import MAX_COLUMNS, Row, Sheet, cell_text, check_limit
@@ -89,13 +89,13 @@ def read_seamly_export(path: Path, sheet: Sheet) -> Table | None:
     if len(numeric) > 2:  # a base value and its steps, in place of a formula
         raise InputError(f"{path}: {_MULTISIZE_CAUSE}")
     values = _by_name(path, list(zip(columns[0], columns[numeric[0]], strict=True)))
-    return replace(_table({}, values, column_of(header.cell(numeric[0])).unit), above=filled[:start])
+    return replace(_table({}, values, parse_header(header.cell(numeric[0])).unit), above=filled[:start])
 
 
 def _is_header(row: Row) -> bool:
     """Return whether the row is an export's header in English, which names no measurement."""
     has_values = any(cell.lower().startswith("calculated value") for cell in row.cells)
-    return has_values and not any(column_of(cell).is_measurement for cell in row.cells[:MAX_COLUMNS])
+    return has_values and not any(parse_header(cell).is_measurement for cell in row.cells[:MAX_COLUMNS])
 
 
 def _is_laid_out_as_export(columns: list[list[str]], value_index: int) -> bool:
@@ -137,6 +137,6 @@ def _by_name(path: Path, entries: list[tuple[str, str]]) -> dict[str, str]:
 def _table(details: Mapping[str, str], values: Mapping[str, str], unit: str | None) -> Table:
     """Return a table of one person, without the measurements that were not taken, which are saved as 0."""
     taken = {name: value for name, value in values.items() if name and not re.fullmatch(r"-?[0.,]*", value)}
-    columns = [*map(column_of, details), *(Column(name, _FIELDS.get(name, "unmodelled"), unit) for name in taken)]
+    columns = [*map(parse_header, details), *(Column(name, _FIELDS.get(name, "unmodelled"), unit) for name in taken)]
     row = Row("measurements", [*details.values(), *taken.values()])
     return Table([*details, *taken], [row], may_have_notes=False, columns=columns)

@@ -10,7 +10,7 @@ from bodyaware_studio.io.people.cells import SEX_WORDS, mostly_in_range, sample
 from bodyaware_studio.io.people.columns import IGNORED, UNRELATED_FIRST, Column, header_words, split_units, word_set
 from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, SYNONYMS
 from bodyaware_studio.io.people.tables import UnreadableCell
-from bodyaware_studio.io.quantities import SUBUNITS, is_quantity, stated_unit, units_of
+from bodyaware_studio.io.quantities import SUBUNITS, is_quantity, stated_unit, units_for
 
 # A header that ends with one of these is not about a body's size.
 _UNRELATED_LAST = word_set(
@@ -108,7 +108,7 @@ def _looks_like_measurement(column: Column, words: list[str], cells: list[str], 
             mostly_in_range(numbers, field, unit, 0.9)
             for field in ("stature", "weight")
             if field not in fields
-            for unit in units_of(field)
+            for unit in units_for(field)
             if unit not in SUBUNITS or unit == "m"
         )
     )

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, within_limits
+from bodyaware_studio.body.pose import POSE_SIZE, PRESETS, clamp_to_limits
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.io.poses.recordings import ARRAY_NAMES, NO_ROOT, check_frame, check_radians, pose_from_recording
@@ -45,7 +45,7 @@ def read_pose(name: str, frame: int = 0) -> Array:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     pose[3:] = Rotation.from_rotvec(pose[3:].reshape(-1, 3)).as_rotvec().ravel()
-    return within_limits(pose)
+    return clamp_to_limits(pose)
 
 
 def write_pose(path: Path, pose: Iterable[float]) -> None:
@@ -101,7 +101,7 @@ def _validate_own_pose(pose: Array, is_tagged: bool) -> Array:
     check_radians(pose[3:])
     if not is_tagged:  # the layout that breaks the joint limits less is the likelier one
         as_joints = np.concatenate([np.zeros(6), pose[:-6]])
-        excess, excess_as_joints = (np.abs(each - within_limits(each)).sum() for each in (pose, as_joints))
+        excess, excess_as_joints = (np.abs(each - clamp_to_limits(each)).sum() for each in (pose, as_joints))
         if excess_as_joints < 2 * excess + _CLEARLY_WORSE:
             raise InputError(
                 f"these 69 numbers seem to be SMPL's joint angles {NO_ROOT} If they are a translation, the root and "

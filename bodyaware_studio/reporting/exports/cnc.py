@@ -10,7 +10,7 @@ from shapely.affinity import translate
 
 from bodyaware_studio.reporting.exports.layers import Layer, TextLabel, write_layers
 from bodyaware_studio.reporting.exports.subject import Subject
-from bodyaware_studio.reporting.wording.ribs import ribs_in_words
+from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
 
@@ -42,7 +42,7 @@ def write(path: Path, subject: Subject) -> None:
         f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
         f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
         "tabs.",
-        ribs_in_words(ribs, subject.units),
+        describe_ribs(ribs, subject.units),
         *as_built.cautions,
         *(f"Not on these sheets. {each.with_sizes(subject.length_format)}" for each in as_built.accessories),
         *(f"{number}. {step}" for number, step in enumerate(ribs.kit.steps, 1)),

@@ -11,7 +11,7 @@ from reportlab.platypus import Flowable, Frame, KeepInFrame
 
 from bodyaware_studio.chairs.proportions import ANGLES, label
 from bodyaware_studio.chairs.seat import Seat
-from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.lettering import font_name
@@ -19,8 +19,8 @@ from bodyaware_studio.reporting.exports.page import paragraph
 from bodyaware_studio.reporting.exports.pen import Pen
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
-from bodyaware_studio.reporting.rendering.sheets import chair_picture
-from bodyaware_studio.text import shortened
+from bodyaware_studio.reporting.rendering.pictures import chair_picture
+from bodyaware_studio.text import elide_middle
 
 _BORDER = np.array([[10, 10], [410, 10], [410, 287], [10, 287], [10, 10]])
 _VIEWS_AREA_MM, _BLOCK_LEFT_MM, _BLOCK_WIDTH_MM = np.array([283.0, 267.0]), 314, 88
@@ -33,10 +33,10 @@ def main_sizes(seat: Seat | None, fmt: LengthFormat) -> list[tuple[str, str]]:
     ]
 
 
-def write_drawing(path: Path, subject: Subject) -> None:
+def write(path: Path, subject: Subject) -> None:
     views = ThreeViews.of(subject.result.chair, subject.result.seat, subject.length_format)
     scale = views.scale_in(_VIEWS_AREA_MM)
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         canvas = Canvas(stream, landscape(A3), invariant=True, initialFontName=font_name())
         canvas.setTitle(subject.title)
         canvas.scale(mm, mm)
@@ -56,7 +56,7 @@ def _title_block(pen: Pen, subject: Subject, scale: float) -> None:
     warnings = [paragraph(text, 8.5, True) for text in (subject.verdict, *subject.cautions)]
     _fill(pen, 60, 143, [*warnings, *(paragraph(each.with_sizes(fmt), 8) for each in subject.accessories)])
     notes = f"Scale 1:{scale:g} on A3. {'Inches' if fmt.imperial else 'Millimetres'}. {NOTES} Body-Aware Studio."
-    _fill(pen, 12, 55, [paragraph(shortened(subject.title, 160), 10, True), paragraph(notes, 8)])
+    _fill(pen, 12, 55, [paragraph(elide_middle(subject.title, 160), 10, True), paragraph(notes, 8)])
 
 
 def _fill(pen: Pen, bottom: float, top: float, story: list[Flowable]) -> None:

@@ -36,9 +36,9 @@ class ExportKind:
     shows_person: bool = False  # if not, the file is the same whoever sits in the chair
     offers_chair: bool = False  # the file shows a person, but a failing chair must still be warned of
     names_client: bool = False  # the file has the client's name, footrest and cautions, unless it is shared
-    of_ribs: bool = False  # the file is of the chair's plywood rib version
-    usual: bool = False  # ticked in the export dialog at first
-    brings: tuple[str, ...] = ()  # other exports that are always written with this one
+    uses_ribs: bool = False  # the file is of the chair's plywood rib version
+    preselected: bool = False  # ticked in the export dialog at first
+    companions: tuple[str, ...] = ()  # other exports that are always written with this one
     extra: tuple[str, str] | None = None  # an optional module that the writer imports, and the extra that installs it
 
     @property
@@ -52,31 +52,31 @@ class ExportKind:
 _SEAT, _PARTS, _JOINTS, _SIT = Requirement.SEAT, Requirement.PARTS, Requirement.JOINTS, Requirement.SIT
 EXPORTS = {
     "proposal": ExportKind(
-        "Proposal for the client", ".proposal:write", ("pdf",), shows_person=True, offers_chair=True, usual=True
+        "Proposal for the client", ".proposal:write", ("pdf",), shows_person=True, offers_chair=True, preselected=True
     ),
-    "shop": ExportKind("Shop pack", ".shop.pack:write", ("pdf",), _JOINTS, names_client=True, usual=True),
-    "cut-list": ExportKind("Cut list", ".cut_list:write", ("csv",), _PARTS, names_client=True, usual=True),
+    "shop": ExportKind("Shop pack", ".shop.pack:write", ("pdf",), _JOINTS, names_client=True, preselected=True),
+    "cut-list": ExportKind("Cut list", ".cut_list:write", ("csv",), _PARTS, names_client=True, preselected=True),
     "cnc": ExportKind(
         "Plywood ribs: sheets for a router",
         ".cnc:write",
         ("dxf",),
         _SEAT,
         shows_person=True,
-        of_ribs=True,
-        brings=("cnc-assembled",),
+        uses_ribs=True,
+        companions=("cnc-assembled",),
     ),
     "cnc-assembled": ExportKind(
-        "Plywood ribs, assembled", ".models:write_ribs", ("glb",), _SEAT, shows_person=True, of_ribs=True
+        "Plywood ribs, assembled", ".models:write_ribs", ("glb",), _SEAT, shows_person=True, uses_ribs=True
     ),
-    "drawing": ExportKind("Three-view drawing", ".drawing:write_drawing", ("pdf",), names_client=True, usual=True),
+    "drawing": ExportKind("Three-view drawing", ".drawing:write", ("pdf",), names_client=True, preselected=True),
     "dxf": ExportKind("Side template (DXF)", ".template:write", ("dxf",)),
     "svg": ExportKind("Side template (SVG)", ".template:write", ("svg",)),
-    "chair": ExportKind("Chair mesh", ".models:write_chair", MESH_FORMATS, usual=True),
+    "chair": ExportKind("Chair mesh", ".models:write_chair", MESH_FORMATS, preselected=True),
     "parts": ExportKind("Chair as named parts", ".models:write_named_parts", ("glb", "obj", "3mf"), _PARTS),
     "step": ExportKind("Parts for CAD (STEP)", ".step:write", ("step", "stp"), _PARTS, extra=("OCP", "cad")),
     "seat": ExportKind("Seat alone, for a router", ".seat_block:write", ("stl", "3mf"), _SEAT),
     "model": ExportKind("Scale model for printing", ".models:write_scale_model", ("stl", "3mf")),
-    "program": ExportKind("Chair program", ".models:write_program", (PROGRAM_SUFFIX,), _PARTS, usual=True),
+    "program": ExportKind("Chair program", ".models:write_program", (PROGRAM_SUFFIX,), _PARTS, preselected=True),
     "report": ExportKind("Report", ".report:write", ("pdf",), shows_person=True),
     "standing": ExportKind("Body, standing", ".models:write_standing", MESH_FORMATS, shows_person=True),
     "body": ExportKind("Body, seated in the chair", ".models:write_seated", MESH_FORMATS, _SIT, shows_person=True),
@@ -117,7 +117,7 @@ def kind_named(name: str) -> ExportKind:
 
 def with_companions(kinds: Iterable[str]) -> list[str]:
     """Return the kinds, each followed by those that are always written with it, without repeats."""
-    return list(dict.fromkeys(each for kind in kinds for each in (kind, *kind_named(kind).brings)))
+    return list(dict.fromkeys(each for kind in kinds for each in (kind, *kind_named(kind).companions)))
 
 
 def suffix_for(kind: str, mesh_format: str) -> str:

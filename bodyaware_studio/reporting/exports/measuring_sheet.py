@@ -14,8 +14,8 @@ from bodyaware_studio.design.measuring import KEY_MEASUREMENTS
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.reporting.exports.kinds import check_ending, check_page
 from bodyaware_studio.reporting.exports.page import paragraph, write_pages
-from bodyaware_studio.reporting.rendering.look import TAPE
-from bodyaware_studio.reporting.rendering.sheets import encode
+from bodyaware_studio.reporting.rendering.palette import TAPE_COLOUR
+from bodyaware_studio.reporting.rendering.pictures import encode
 from bodyaware_studio.reporting.rendering.tape_guide import tape_guide
 from bodyaware_studio.reporting.units import Units
 
@@ -30,9 +30,9 @@ _INSTRUCTIONS = (
 def _picture(body: Body, name: str) -> Image:
     guide = tape_guide(body, name, _PICTURE_PIXELS)
     pen = ImageDraw.Draw(guide.picture)
-    pen.line(guide.tape.ravel().tolist(), TAPE, 9)
+    pen.line(guide.tape.ravel().tolist(), TAPE_COLOUR, 9)
     for end in guide.tape[[0, -1]]:
-        pen.circle(end.tolist(), 13, TAPE)
+        pen.circle(end.tolist(), 13, TAPE_COLOUR)
     return Image(io.BytesIO(encode(guide.picture)), *(side * mm for side in _PICTURE_MM))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.chairs.export_marker import true_size_mark
+from bodyaware_studio.io.chairs.export_marker import true_size_marker
 from bodyaware_studio.io.meshes.formats import write_mesh, write_parts
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.wording.structure import assumed_materials, export_warning
@@ -24,7 +24,7 @@ def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1
 
 def _write_parts(path: Path, result: Assessment) -> None:
     parts = result.chair.parts
-    write_parts(path, parts, _note(result, true_size_mark(join(mesh for _, mesh in parts))))
+    write_parts(path, parts, _note(result, true_size_marker(join(mesh for _, mesh in parts))))
 
 
 def write_named_parts(path: Path, subject: Subject) -> None:
@@ -33,7 +33,7 @@ def write_named_parts(path: Path, subject: Subject) -> None:
 
 def write_chair(path: Path, subject: Subject) -> None:
     solid = subject.result.chair.solid
-    write_with_note(path, solid, subject.result, mark=true_size_mark(solid))
+    write_with_note(path, solid, subject.result, mark=true_size_marker(solid))
 
 
 def write_ribs(path: Path, subject: Subject) -> None:

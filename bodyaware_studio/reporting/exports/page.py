@@ -12,7 +12,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Table
 
-from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports.lettering import draw_line, font_name, line_width
 from bodyaware_studio.reporting.rendering.fonts import needs_shaping
 
@@ -85,7 +85,7 @@ def write_pages(path: Path, story: list[Flowable], title: str, page: str, margin
     """Write the flowables as a PDF. `margins_mm` gives the side margins, then the top and bottom ones."""
     sides, ends = (margin * mm for margin in margins_mm)
     margins = {"leftMargin": sides, "rightMargin": sides, "topMargin": ends, "bottomMargin": ends}
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         SimpleDocTemplate(stream, pagesize=PAPER[page], invariant=True, title=title, **margins).build(story)
 
 

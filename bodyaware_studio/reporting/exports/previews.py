@@ -21,9 +21,9 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import font_warning, writer_of
 from bodyaware_studio.reporting.rendering.chairs import plain_wood
 from bodyaware_studio.reporting.rendering.fonts import main_font
-from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
-from bodyaware_studio.reporting.rendering.sheets import chair_picture, contact_sheet, on_white, sit_picture
-from bodyaware_studio.reporting.wording.ribs import ribs_in_words
+from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, on_white, sit_picture
+from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
+from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
 _Size = tuple[int, int]
 Page = Callable[[_Size], Image.Image]  # drawn to fit that many pixels
@@ -35,7 +35,7 @@ _PICTURE_PX, _TILE_PX, _SHEET_PX, _LABEL_PX, _MAX_ROWS = (900, 900), (420, 600),
 class ExportPreview:
     """An export as pages, a table or text, with a caption."""
 
-    words: str
+    caption: str
     pages: Sequence[Page] = ()
     rows: Sequence[Sequence[str]] = ()
     text: str = ""
@@ -77,7 +77,7 @@ def _mesh_picture(path: Path) -> Image.Image:
     if path.suffix == ".stl":
         mesh = Mesh(mesh.vertices @ Y_UP_TO_Z_UP.T / 1000, mesh.faces)
     height = 1.1 * np.linalg.norm(np.ptp(mesh.bounds, axis=0))
-    return draw([plain_wood(mesh)], Camera(tuple(mesh.bounds.mean(axis=0)), THREE_QUARTER_VIEW, height, _PICTURE_PX))
+    return render([plain_wood(mesh)], Camera(tuple(mesh.bounds.mean(axis=0)), THREE_QUARTER_VIEW, height, _PICTURE_PX))
 
 
 def _ribs_beside_design(subject: Subject) -> Image.Image:
@@ -98,8 +98,8 @@ def preview(kind: str, subject: Subject) -> ExportPreview:
     """Return the export's preview. A format that cannot be read back is shown as a picture of the chair."""
     entry = EXPORTS[kind]
     caption = "" if entry.shows_person else subject.verdict
-    if entry.of_ribs:
-        caption = ribs_in_words(subject.ribbed, subject.units)
+    if entry.uses_ribs:
+        caption = describe_ribs(subject.ribbed, subject.units)
     suffix = "glb" if "glb" in entry.suffixes else entry.suffixes[0]
     if kind == "svg":  # the same writer also writes DXF, which can be read back
         suffix = "dxf"
@@ -113,5 +113,5 @@ def preview(kind: str, subject: Subject) -> ExportPreview:
             return ExportPreview(caption, text=path.read_text("utf-8"))
         if suffix == "pdf":
             return ExportPreview(f"{caption} {font_warning(subject)}".strip(), _pdf_pages(path.read_bytes()))
-        pictures = [_ribs_beside_design(subject)] if entry.of_ribs else []
+        pictures = [_ribs_beside_design(subject)] if entry.uses_ribs else []
         return ExportPreview(caption, [_picture_page(each) for each in (*pictures, _READERS[suffix](path))])

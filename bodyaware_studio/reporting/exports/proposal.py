@@ -18,11 +18,11 @@ from bodyaware_studio.reporting.exports.page import PAPER, height_mm, paragraph,
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables
 from bodyaware_studio.reporting.rendering.photograph import photograph
+from bodyaware_studio.reporting.rendering.pictures import encode, on_white, set_picture, sit_drawables
 from bodyaware_studio.reporting.rendering.setting import setting_drawables
-from bodyaware_studio.reporting.rendering.sheets import encode, on_white, set_picture, sit_drawables
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording import client
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, legs_warning, what_was_fitted
+from bodyaware_studio.reporting.wording.fitting import legs_warning, table_conflict, what_was_fitted
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.unmet import PRIVATE_MEASUREMENTS, unmet_warning
 
@@ -118,15 +118,15 @@ def _signatures(width: float) -> Table:
 def _fitting_section(subject: Subject) -> list[Flowable]:
     result, unfitted, units = subject.result, subject.unfitted, subject.units
     story: list[Flowable] = []
-    if benefits := client.what_suits(result, unfitted, units):
+    if benefits := client.list_benefits(result, unfitted, units):
         story += [_heading("How it suits you"), *map(_bullet, benefits)]
     if changed := unfitted and what_was_fitted(unfitted, result, units):
         text = f"Beside the same design at its standard sizes, {changed[0].lower()}{changed[1:]}"
         story += [_heading("What was changed for you"), paragraph(text)]
     if table := client.describe_table(result, units):
         story += [_heading("Your table"), paragraph(table)]
-    cautions = client.worth_knowing(result)
-    if not (result.support.footrest or result.legs_do_not_fit) and (remedies := floor_or_table(result, units)):
+    cautions = client.list_drawbacks(result)
+    if not (result.support.footrest or result.legs_do_not_fit) and (remedies := table_conflict(result, units)):
         cautions.append(remedies)
     if cautions:
         story += [_heading("Worth knowing"), *map(_bullet, cautions)]

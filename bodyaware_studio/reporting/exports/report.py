@@ -16,16 +16,21 @@ from bodyaware_studio.design.groups import RankedChair
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.reporting.exports.page import paragraph, table, write_pages
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.rendering.pictures import encode, sit_picture
 from bodyaware_studio.reporting.rendering.plots import figure_png, pressure_figure
-from bodyaware_studio.reporting.rendering.sheets import encode, sit_picture
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.client import describe_foam
-from bodyaware_studio.reporting.wording.groups import fit_in_words, range_in_words
-from bodyaware_studio.reporting.wording.structure import assumed_materials, in_brief
-from bodyaware_studio.reporting.wording.summary import advice_in_words, comparison_rows, in_words, what_could_be_better
+from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range
+from bodyaware_studio.reporting.wording.structure import assumed_materials, describe_structure
+from bodyaware_studio.reporting.wording.summary import (
+    comparison_rows,
+    describe_advice,
+    describe_comparison,
+    describe_complaints,
+)
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.scoring.support import Support
-from bodyaware_studio.text import listed, on_one_line, shortened
+from bodyaware_studio.text import elide_middle, join_and, single_line
 
 _CAVEAT = (
     "Pressures and discomfort come from a simulation of still postures. They compare chairs; they are not a "
@@ -62,7 +67,7 @@ def _setting(support: Support, units: Units) -> str:
     items = [f"a cushion of {describe_foam(cushion, units)}"] if cushion.foam_mm else []
     items += [f"{item} {units.as_entered('', length)}" for item, length in lengths.items() if length]
     text = f"{covering}, for {support.use} use" + ("" if support.shoe else ", barefoot")
-    return f"{text}, with {listed(items)}" if items else text
+    return f"{text}, with {join_and(items)}" if items else text
 
 
 def _group(ranking: Sequence[RankedChair], sizes: Sequence[SizeRange], units: Units) -> list[Flowable]:
@@ -75,11 +80,11 @@ def _group(ranking: Sequence[RankedChair], sizes: Sequence[SizeRange], units: Un
         people = [("Person", "Discomfort", "Fit")]
         for sit in each.outcomes:
             discomfort = "cannot sit" if sit.discomfort is None else f"{sit.discomfort:.2f}"
-            fit = fit_in_words(sit, units)
+            fit = describe_fit(sit, units)
             people.append((sit.person, discomfort, f"{fit}. {sit.warning}" if sit.warning else fit))
         details += [paragraph(each.chair, 10, True, 10), table(people, (54, 30, 90))]
     overview = [paragraph("The group, best chair first", 13, True, 14), table(rows, (48, 20, 14, 24, 32, 36))]
-    return [*overview, *(paragraph(range_in_words(each, units), 8.5, before=4) for each in sizes), *details]
+    return [*overview, *(paragraph(describe_size_range(each, units), 8.5, before=4) for each in sizes), *details]
 
 
 def write_maps(path: Path, subject: Subject) -> None:
@@ -98,20 +103,20 @@ def write(path: Path, subject: Subject) -> None:
     maps = pressure_figure(results, titles, units)
     heading = f"Seating report: {' and '.join(person.name[:120] for person in bodies)}"
     if len(results) == 2:
-        summary = in_words(tuple(results), units)
+        summary = describe_comparison(tuple(results), units)
     else:
-        summary = what_could_be_better(results[0]) or f"They cannot sit: {results[0].sit.reason}."
+        summary = describe_complaints(results[0]) or f"They cannot sit: {results[0].sit.reason}."
     front = [paragraph(heading, 17, True)]
     for person, body in bodies.items():
         if warning := unmet_warning(body, units):
             front.append(paragraph(f"{person.name[:120]}. {warning}" if len(bodies) > 1 else warning, bold=True))
     front.append(paragraph(f"Simulated on {'; the second on '.join(settings)}."))
-    front += [paragraph(summary, 10.5), paragraph(advice_in_words(results[-1], units))]
+    front += [paragraph(summary, 10.5), paragraph(describe_advice(results[-1], units))]
     for result, title in zip(results, titles, strict=True):
         if result is results[-1] or not result.is_sound:
-            text = f"{shortened(title, 80)}: {in_brief(result, units)}"
+            text = f"{elide_middle(title, 80)}: {describe_structure(result, units)}"
             front.append(paragraph(text, 8.5, bold=not result.is_sound))
-    front.append(Table([[paragraph(shortened(title, 80), 10, True) for title in titles], pictures], 80 * mm))
+    front.append(Table([[paragraph(elide_middle(title, 80), 10, True) for title in titles], pictures], 80 * mm))
     front.append(Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)))
     front.append(paragraph(" ".join(dict.fromkeys([_CAVEAT, *map(assumed_materials, results)])), 7.5, before=6))
 
@@ -122,4 +127,4 @@ def write(path: Path, subject: Subject) -> None:
         story += [paragraph(title, 13, True, 12), _measurements(body, units)]
     if subject.standings:
         story += _group(subject.standings, subject.sizes, units)
-    write_pages(path, story, on_one_line(heading), subject.page, (16, 12))
+    write_pages(path, story, single_line(heading), subject.page, (16, 12))

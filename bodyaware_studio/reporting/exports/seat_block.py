@@ -9,7 +9,7 @@ from bodyaware_studio.fabrication.ribs.shape import CELL_M
 from bodyaware_studio.fabrication.ribs.tracing import trace_seat
 from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.rounded_box import rim_of, stitch
+from bodyaware_studio.geometry.rounded_box import grid_boundary, triangulate_grid
 from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP
 from bodyaware_studio.reporting.exports.models import write_with_note
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -24,10 +24,10 @@ def _block(result: Assessment) -> Mesh:
     heights = np.concatenate([half[:, :0:-1], half], axis=1).T
     top = np.stack([*(CELL_M * np.indices(heights.shape)), heights - heights.min() + _UNDER_HOLLOW_M], axis=-1)
     grid, top = np.arange(heights.size).reshape(heights.shape), top.reshape(-1, 3)
-    rim = rim_of(grid)
+    rim = grid_boundary(grid)
     loops = np.array([rim, len(top) + np.arange(len(rim))])
     below = np.column_stack([np.roll(loops[1], -1), loops[1], np.full(len(rim), len(top) + len(rim))])
-    faces = np.concatenate([stitch(grid), stitch(np.column_stack([loops, loops[:, 0]])), below])
+    faces = np.concatenate([triangulate_grid(grid), triangulate_grid(np.column_stack([loops, loops[:, 0]])), below])
     return Mesh(np.concatenate([top, np.vstack([top[rim], top.mean(axis=0)]) * [1, 1, 0]]), faces)
 
 

@@ -30,7 +30,7 @@ from bodyaware_studio.errors import ExportError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, named_apart
+from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, with_unique_names
 from bodyaware_studio.reporting.exports.subject import Subject
 
 # Each facet costs a kilobyte, so meshes are simplified to these tolerances. A carved seat has very many facets.
@@ -114,4 +114,4 @@ def step_text(parts: dict[str, Mesh], description: str) -> bytes:
 
 def write(path: Path, subject: Subject) -> None:
     with _OCCT_LOCK:
-        write_bytes(path, step_text(named_apart(subject.result.chair.parts), " ".join(subject.chair_notes)))
+        write_bytes(path, step_text(with_unique_names(subject.result.chair.parts), " ".join(subject.chair_notes)))

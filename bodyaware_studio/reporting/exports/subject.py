@@ -15,7 +15,7 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
 from bodyaware_studio.reporting.wording.structure import export_warning, verdict_with_warning
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
-from bodyaware_studio.text import on_one_line, shortened
+from bodyaware_studio.text import elide_middle, single_line
 
 _MAX_NAME_LENGTH = 80
 
@@ -47,12 +47,12 @@ class Subject:
 
     @property
     def client(self) -> str:
-        return "" if self.shared else shortened(on_one_line(self.result.body.person.name), _MAX_NAME_LENGTH)
+        return "" if self.shared else elide_middle(single_line(self.result.body.person.name), _MAX_NAME_LENGTH)
 
     @property
     def title(self) -> str:
         """The chair's title on one line, with its client's name first."""
-        title = on_one_line(self.titles[-1])
+        title = single_line(self.titles[-1])
         return f"{self.client}: {title}" if self.client and not title.startswith(f"{self.client},") else title
 
     @property

@@ -7,9 +7,8 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import Seat
-from bodyaware_studio.geometry.edges import Edges
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.outlines import side_section
+from bodyaware_studio.geometry.outlines import Edges, side_section
 from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.pen import DrawingView, Pen, scale_to_fit

@@ -33,7 +33,7 @@ def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
     warnings = []
     if subject.warning and any(not kind.shows_person or kind.offers_chair for kind in asked):
         warnings.append(f"The chair {subject.warning}")
-    if any(kind.of_ribs for kind in asked):
+    if any(kind.uses_ribs for kind in asked):
         warnings.append(subject.ribbed.warning)
     if any(kind.suffixes[0] in ("pdf", "png") for kind in asked):
         warnings.append(font_warning(subject))

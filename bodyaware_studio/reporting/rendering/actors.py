@@ -42,7 +42,7 @@ class DrawableActor:
     def hide(self) -> None:
         self.actor.SetVisibility(False)
 
-    def show(self, drawable: Drawable, position: Array, opacity: float, hollow: bool) -> None:
+    def show(self, drawable: Drawable, position: Array, opacity: float, cull_back_faces: bool) -> None:
         """Show the drawable, uploading only the data that has changed. `cull_back_faces` hides faces turned away."""
         if drawable.mesh is not self._mesh:
             self._set_mesh(drawable.mesh)
@@ -51,7 +51,7 @@ class DrawableActor:
         surface = self.actor.GetProperty()
         surface.SetColor(*(channel / 255 for channel in ImageColor.getrgb(drawable.colour)[:3]))
         surface.SetOpacity(opacity)
-        surface.SetBackfaceCulling(hollow)
+        surface.SetBackfaceCulling(cull_back_faces)
         self.actor.SetPosition(*position)
         self.actor.SetVisibility(True)
 

@@ -9,13 +9,13 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import PLYWOOD, STEEL, USUAL_WOOD
+from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
-from bodyaware_studio.reporting.rendering import look
+from bodyaware_studio.reporting.rendering import palette as look
 from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv
-from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, creased
+from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
 
 _MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
@@ -24,7 +24,7 @@ _Pieces = Sequence[tuple[Part, Mesh]]
 
 def _shaded(pieces: _Pieces) -> tuple[ShadedMesh, Array]:
     """Join the pieces into one mesh, and return it with the index of the piece that each vertex belongs to."""
-    shaded, counts = creased(join(mesh for _, mesh in pieces)), [len(mesh.faces) for _, mesh in pieces]
+    shaded, counts = shade_creased(join(mesh for _, mesh in pieces)), [len(mesh.faces) for _, mesh in pieces]
     owners = np.zeros(len(shaded.vertices), int)
     owners[shaded.faces] = np.repeat(np.arange(len(pieces)), counts)[:, None]
     return replace(shaded, parts=np.repeat([part.name for part, _ in pieces], counts)), owners
@@ -57,7 +57,7 @@ def _uncut_parts(assembly: Assembly) -> _Pieces:
 
 
 def plain_wood(mesh: Mesh) -> Drawable:
-    return Drawable(creased(mesh), look.WOOD_COLOURS[USUAL_WOOD])
+    return Drawable(shade_creased(mesh), look.WOOD_COLOURS[DEFAULT_WOOD])
 
 
 @lru_cache(maxsize=4)
@@ -87,7 +87,7 @@ def exploded_drawables(chair: Chair) -> dict[str, Drawable]:
 def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, Drawable]:
     """Colour each part, and a ball at each joint, by its highest utilisation. Whatever is not checked is grey."""
     if chair.tree is None or strength is None:
-        mesh = _shaded(_uncut_parts(chair.tree))[0] if chair.tree else creased(chair.surface)
+        mesh = _shaded(_uncut_parts(chair.tree))[0] if chair.tree else shade_creased(chair.surface)
         return {"chair": Drawable(mesh, look.UNCHECKED_COLOUR)}
     worst = {finding.place: finding for finding in reversed(strength.findings)}
     pieces = _uncut_parts(chair.tree)
@@ -99,7 +99,7 @@ def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, 
             checked += [(replace(joint.part, name=joint.label), ball) for ball in balls]
             utilisations += [finding.utilisation] * len(balls)
     shaded, owners = _shaded(checked)
-    on_scale = np.clip(np.array(utilisations)[owners] / look.MOST_STRESS, 0.005, 0.995)
+    on_scale = np.clip(np.array(utilisations)[owners] / look.MAX_UTILISATION, 0.005, 0.995)
     uv = np.column_stack([on_scale, np.full(len(owners), 0.5)])
     drawables = {"chair": Drawable(replace(shaded, uv=uv), "white", look.stress_table()[None])}
     return drawables | ({"steel": Drawable(_shaded(others)[0], look.UNCHECKED_COLOUR)} if others else {})

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.geometry.vectors import Vector, minus, row_of, store_row
-from bodyaware_studio.reporting.rendering.picture import nearest_faces
+from bodyaware_studio.reporting.rendering.rasteriser import nearest_faces
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh
 
 _PIXELS, _SIDES = 112, 72

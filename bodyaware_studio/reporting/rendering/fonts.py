@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.ft2font import FT2Font
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.text import on_one_line
+from bodyaware_studio.text import single_line
 
 _log = logging.getLogger(__name__)
 FONT_FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
@@ -131,7 +131,7 @@ def _code(character: str) -> str:
 
 def printable(text: str, bold: bool = False) -> str:
     """Put the text on one line, with its code in place of each character that no font has, and warn of those."""
-    text = on_one_line(unicodedata.normalize("NFC", text))
+    text = single_line(unicodedata.normalize("NFC", text))
     if not (missing := _beyond_main_font(text, bold)[1]) <= _reported:
         _reported.update(missing)
         _log.warning("%s", missing_font_warning(text))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.reporting.rendering.look import WOOD_FIGURES
+from bodyaware_studio.reporting.rendering.palette import WOOD_FIGURES
 
 _TILE_M, _TILE_PIXELS, _RINGS = np.array([0.26, 1.3]), (256, 512), 22  # across and along; rows run along
 _LATE_WOOD = np.array([0.8, 1.0, 1.25])  # how much of each colour the dark bands take away

@@ -11,10 +11,10 @@ from scipy.spatial import KDTree
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.skeleton import BodyJoint
-from bodyaware_studio.geometry.mesh import Mesh, mixed, smoothstep
+from bodyaware_studio.geometry.mesh import Mesh, smoothstep, sparse_dot
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.reporting.rendering.look import JUMPER_COLOUR, MANNEQUIN, TROUSERS_COLOUR
-from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, smooth
+from bodyaware_studio.reporting.rendering.palette import JUMPER_COLOUR, SKIN_COLOUR, TROUSERS_COLOUR
+from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_smooth
 
 _CLOTH_M, _SMOOTHING_RADIUS_M, _DRAPING_ROUNDS = 0.004, 0.024, 120
 _FLARE_M = 0.016  # trousers hang straight from the knee
@@ -32,7 +32,7 @@ class _Outfit:
 def _outer_faces(anatomy: Anatomy) -> Array:
     """Return all faces but those inside the mouth, which would show through a translucent head."""
     bvh, standing = TriangleTree.of(Mesh(anatomy.standing, anatomy.model.faces)), anatomy.standing
-    hidden = (anatomy.carried_by(BodyJoint.NECK) > 0.5) & (standing[:, 1] < 0.925 * anatomy.stature)
+    hidden = (anatomy.skin_weight(BodyJoint.NECK) > 0.5) & (standing[:, 1] < 0.925 * anatomy.stature)
     for outward in ((0, 0, 1), (0, 0, -1), (1, 0, 0), (-1, 0, 0), (0, -0.7, 0.7), (0, 0.7, 0.7)):
         hidden[hidden] = np.isfinite(bvh.cast(standing[hidden] + 0.001 * np.array(outward), outward)[0])
     return anatomy.model.faces[~hidden[anatomy.model.faces].all(axis=1)]
@@ -42,7 +42,7 @@ def _outer_faces(anatomy: Anatomy) -> Array:
 def _cloth_tile() -> Array:
     """Return the clothes' texture. Columns run from cloth to bare skin, and rows from the trousers to the jumper."""
     above_waist, past_hem = np.meshgrid(*[np.linspace(-_TILE_M, _TILE_M, _TILE_PIXELS)] * 2, indexing="ij")
-    jumper, trousers, skin = map(ImageColor.getrgb, (JUMPER_COLOUR, TROUSERS_COLOUR, MANNEQUIN))
+    jumper, trousers, skin = map(ImageColor.getrgb, (JUMPER_COLOUR, TROUSERS_COLOUR, SKIN_COLOUR))
     ribbed = (past_hem > -_CUFF_M) | ((above_waist > 0) & (above_waist < 1.5 * _CUFF_M))
     cloth = np.where(above_waist[..., None] > 0, jumper, trousers) * np.where(ribbed, 0.86, 1)[..., None]
     return np.where(past_hem[..., None] > 0, skin, cloth).astype(np.uint8)
@@ -85,12 +85,12 @@ def _outfit(anatomy: Anatomy) -> _Outfit:
 
 
 def bare_mesh(anatomy: Anatomy, skin: Mesh) -> ShadedMesh:
-    return replace(smooth(skin), faces=_outer_faces(anatomy))
+    return replace(shade_smooth(skin), faces=_outer_faces(anatomy))
 
 
 def clothed_drawable(anatomy: Anatomy, skin: Mesh) -> Drawable:
     outfit = _outfit(anatomy)
-    smoothed = smooth(Mesh(mixed(outfit.smoother, skin.vertices), skin.faces))
+    smoothed = shade_smooth(Mesh(sparse_dot(outfit.smoother, skin.vertices), skin.faces))
     cloth = bare_mesh(anatomy, Mesh(smoothed.vertices + outfit.offsets[:, None] * smoothed.normals, skin.faces))
-    normals = mixed(outfit.smoother, cloth.normals)
+    normals = sparse_dot(outfit.smoother, cloth.normals)
     return Drawable(replace(cloth, normals=normals, uv=outfit.uv), "white", _cloth_tile())

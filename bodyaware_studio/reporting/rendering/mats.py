@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.vectors import minus, moved, row_of, store_row
-from bodyaware_studio.reporting.rendering.look import FAINTEST_KPA, colour_table, scale_position
+from bodyaware_studio.geometry.vectors import add_scaled, minus, row_of, store_row
+from bodyaware_studio.reporting.rendering.palette import THRESHOLD_KPA, colour_table, scale_position
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh
-from bodyaware_studio.scoring.mat import Mat
+from bodyaware_studio.scoring.mat import PressureMat
 
 
 @cache
@@ -16,14 +16,14 @@ def _ramp() -> Array:
     return colour_table()[None, :, :3]
 
 
-def mat_drawable(mat: Mat, lift: float, top_kpa: float) -> Drawable | None:
+def mat_drawable(mat: PressureMat, lift: float, top_kpa: float) -> Drawable | None:
     """Return the loaded part of the map, or None. Nodes just outside it are moved to its edge, to make that smooth."""
-    faces, used = _loaded_faces(mat.kpa > FAINTEST_KPA)
+    faces, used = _loaded_faces(mat.kpa > THRESHOLD_KPA)
     if not len(faces):
         return None
     kpa = mat.kpa.take(used)
     points = _snap_to_edge(mat.points.reshape(-1, 3).take(used, axis=0), kpa, faces) + lift * mat.normal
-    along = np.clip(scale_position(np.maximum(kpa, FAINTEST_KPA), top_kpa), 0.003, 0.997)
+    along = np.clip(scale_position(np.maximum(kpa, THRESHOLD_KPA), top_kpa), 0.003, 0.997)
     normals, uv = np.tile(mat.normal, (len(used), 1)), np.column_stack([along, np.full(len(used), 0.5)])
     return Drawable(ShadedMesh(points, faces, normals, uv), "white", _ramp())
 
@@ -56,15 +56,15 @@ def _snap_to_edge(points: Array, kpa: Array, faces: Array) -> Array:
     for face in range(len(faces)):
         for corner in range(3):
             outer = faces[face, corner]
-            if kpa[outer] > FAINTEST_KPA:
+            if kpa[outer] > THRESHOLD_KPA:
                 continue
             for turn in range(1, 3):
                 inner = faces[face, (corner + turn) % 3]
-                if kpa[inner] > FAINTEST_KPA:
-                    share = (FAINTEST_KPA - kpa[outer]) / (kpa[inner] - kpa[outer])
+                if kpa[inner] > THRESHOLD_KPA:
+                    share = (THRESHOLD_KPA - kpa[outer]) / (kpa[inner] - kpa[outer])
                     edge = minus(row_of(points, inner), row_of(points, outer))
-                    store_row(steps, outer, moved(row_of(steps, outer), edge, share))
+                    store_row(steps, outer, add_scaled(row_of(steps, outer), edge, share))
                     counts[outer] += 1
     for row in range(len(points)):
-        store_row(steps, row, moved(row_of(points, row), row_of(steps, row), 1 / max(counts[row], 1)))
+        store_row(steps, row, add_scaled(row_of(points, row), row_of(steps, row), 1 / max(counts[row], 1)))
     return steps

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter, zoom
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.geometry.mesh import Mesh, unit
-from bodyaware_studio.reporting.rendering.picture import Camera, add_shadow, nearest_faces, rasterise, scene_mesh
+from bodyaware_studio.reporting.rendering.rasteriser import Camera, add_shadow, nearest_faces, rasterise, scene_mesh
 from bodyaware_studio.reporting.rendering.shading import Drawable
 
 _WINDOW_LIGHTS, _SKY_LIGHTS, _WINDOW_SPREAD = 20, 28, 0.26

@@ -9,7 +9,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.reporting.rendering.look import COLOUR_MAP, pressure_colours, scale_ticks
+from bodyaware_studio.reporting.rendering.palette import COLOUR_MAP, pressure_colours, scale_ticks
 from bodyaware_studio.reporting.rendering.shaping import font_properties, force_left_to_right, shorten_to_width
 from bodyaware_studio.reporting.rendering.staging import shared_scale_top
 from bodyaware_studio.reporting.units import Units

@@ -11,9 +11,9 @@ from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
-from bodyaware_studio.reporting.rendering.look import MANNEQUIN, SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.mannequin import bare_mesh, clothed_drawable
-from bodyaware_studio.reporting.rendering.shading import Drawable, creased
+from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS, SKIN_COLOUR
+from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased
 from bodyaware_studio.simulation.scene import Slab
 
 _LEG_M = 0.04
@@ -24,9 +24,9 @@ def setting_drawables(result: Assessment) -> dict[str, Drawable]:
     """Return those of the cushion, the footrest and the table that are present."""
     rest, drawables = result.sit.rest, {}
     if result.scene and result.scene.cushion:
-        drawables["cushion"] = Drawable(creased(result.scene.cushion), SETTING_COLOURS["cushion"])
+        drawables["cushion"] = Drawable(shade_creased(result.scene.cushion), SETTING_COLOURS["cushion"])
     if rest and rest.footrest.present:
-        drawables["footrest"] = Drawable(creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
+        drawables["footrest"] = Drawable(shade_creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
         drawables["table"] = table_drawable(rest.at_table.table)
     return drawables
@@ -37,10 +37,10 @@ def sitter_drawables(result: Assessment, in_clothes: bool = True) -> dict[str, D
     if not (result.sit.rest and result.seated_body):
         return {}
     figure = result.body.anatomy, result.seated_body
-    drawables = {"sitter": clothed_drawable(*figure) if in_clothes else Drawable(bare_mesh(*figure), MANNEQUIN)}
+    drawables = {"sitter": clothed_drawable(*figure) if in_clothes else Drawable(bare_mesh(*figure), SKIN_COLOUR)}
     if sole := result.support.shoe:
         shoes = _shoes(result.body, result.sit.rest.pose, sole)
-        drawables["shoes"] = Drawable(creased(shoes), SETTING_COLOURS["shoes"])
+        drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])
     return drawables
 
 
@@ -51,14 +51,14 @@ def _board(slab: Slab) -> Mesh:
 def table_drawable(top: Slab) -> Drawable:
     corners = [(x, z) for x in (top.left, top.right - _LEG_M) for z in (top.rear + _LEG_M, top.front - 2 * _LEG_M)]
     legs = (box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)
-    return Drawable(creased(join([_board(top), *legs])), SETTING_COLOURS["table"])
+    return Drawable(shade_creased(join([_board(top), *legs])), SETTING_COLOURS["table"])
 
 
 @lru_cache(maxsize=2)
 def _foot_hulls(anatomy: Anatomy) -> list[tuple[Array, Array]]:
     """Return the vertex indices and the faces of each foot's convex hull."""
     x, y, _ = anatomy.model.vertices.T
-    low = (anatomy.carried_by(BodyJoint.LEFT_ANKLE) > 0.5) & (y < anatomy.model.joints[BodyJoint.LEFT_ANKLE, 1])
+    low = (anatomy.skin_weight(BodyJoint.LEFT_ANKLE) > 0.5) & (y < anatomy.model.joints[BodyJoint.LEFT_ANKLE, 1])
     feet = [np.flatnonzero(low & (side * x > 0)) for side in (1, -1)]
     return [(foot, convex_hull(anatomy.model.vertices[foot])) for foot in feet]
 

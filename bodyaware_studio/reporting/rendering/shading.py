@@ -37,13 +37,13 @@ def _vertex_normals(vertices: Array, faces: Array) -> Array:
     return normals
 
 
-def smooth(mesh: Mesh) -> ShadedMesh:
+def shade_smooth(mesh: Mesh) -> ShadedMesh:
     return ShadedMesh(mesh.vertices, mesh.faces, _vertex_normals(mesh.vertices, mesh.faces))
 
 
-def creased(mesh: Mesh) -> ShadedMesh:
+def shade_creased(mesh: Mesh) -> ShadedMesh:
     """Shade smoothly, but split off each corner whose normal is far from its face's, to keep edges sharp."""
-    return ShadedMesh(*_split_creases(mesh.vertices, mesh.faces, smooth(mesh).normals))
+    return ShadedMesh(*_split_creases(mesh.vertices, mesh.faces, shade_smooth(mesh).normals))
 
 
 @kernel

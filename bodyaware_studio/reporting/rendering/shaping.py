@@ -15,7 +15,7 @@ from matplotlib.textpath import TextPath, text_to_path
 from PIL import Image
 
 from bodyaware_studio.reporting.rendering.fonts import fonts_for, printable
-from bodyaware_studio.text import shortened
+from bodyaware_studio.text import elide_middle
 
 _LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 
@@ -45,7 +45,7 @@ def shaped_width(text: str, size: float, bold: bool = False) -> float:
 def shorten_to_width(text: str, width: float, size: float) -> str:
     """Return the text as it can be printed, with as much of its middle left out as it takes to fit."""
     for most in range(min(len(text), int(4 * width / size)), 1, -1):
-        if shaped_width(line := printable(shortened(text, most)), size) <= width:
+        if shaped_width(line := printable(elide_middle(text, most)), size) <= width:
             return line
     return printable(text[:1])
 

@@ -19,14 +19,14 @@ from bodyaware_studio.reporting.rendering import chairs
 from bodyaware_studio.reporting.rendering.contours import Contours, depth_contours
 from bodyaware_studio.reporting.rendering.floor import floor_under
 from bodyaware_studio.reporting.rendering.household import arrange_set
-from bodyaware_studio.reporting.rendering.look import MANNEQUIN, TARGET_COLOUR
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable
 from bodyaware_studio.reporting.rendering.mats import mat_drawable
-from bodyaware_studio.reporting.rendering.picture import scene_mesh
+from bodyaware_studio.reporting.rendering.palette import SKIN_COLOUR, TARGET_COLOUR
+from bodyaware_studio.reporting.rendering.rasteriser import scene_mesh
 from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
-from bodyaware_studio.reporting.rendering.shading import Drawable, smooth
+from bodyaware_studio.reporting.rendering.shading import Drawable, shade_smooth
 from bodyaware_studio.reporting.rendering.views import View
-from bodyaware_studio.scoring.mat import Mat
+from bodyaware_studio.scoring.mat import PressureMat
 
 MATS = ("seat", "back")
 _MAT_LIFT_M = {View.ON_CHAIR: 0.004, View.ON_BODY: -0.006}  # towards whichever of the two is opaque
@@ -40,8 +40,8 @@ class StagedChair:
     """One side's scene. `origin` is the point on the floor that the view is centred on."""
 
     origin: Array
-    things: dict[str, Drawable]
-    mats: tuple[Mat, ...] = ()
+    drawables: dict[str, Drawable]
+    mats: tuple[PressureMat, ...] = ()
     contours: Contours | None = None  # of the chair's carving, on the seat's mat
     seat: Seat | None = None
     stresses: dict[str, str] = field(default_factory=dict)  # in words, by the name of a part or a joint
@@ -54,7 +54,7 @@ class StagedComparison:
     view: View
     stages: tuple[StagedChair, ...]
     top_kpa: float
-    whole: StagedChair | None = None
+    set_stage: StagedChair | None = None
     width: float = 0.0
 
 
@@ -122,9 +122,9 @@ def _stage(
 
 def _standing(stages: Sequence[StagedChair], body: Body) -> tuple[StagedChair, ...]:
     meshes = body.standing, Slicer(body.anatomy).mesh(body.slices, body.reading.standing)
-    figures = [Drawable(smooth(mesh), MANNEQUIN) for mesh in meshes]
+    figures = [Drawable(shade_smooth(mesh), SKIN_COLOUR) for mesh in meshes]
     scenes = [{"sitter": figure, "floor": floor_under([figure], np.zeros(3), _FLOOR_M)} for figure in figures]
-    return tuple(replace(stage, origin=np.zeros(3), things=each) for stage, each in zip(stages, scenes, strict=True))
+    return tuple(replace(stage, origin=np.zeros(3), drawables=each) for stage, each in zip(stages, scenes, strict=True))
 
 
 def stage_comparison(
@@ -138,12 +138,12 @@ def stage_comparison(
     if view is View.STANDING:
         return replace(scene, stages=_standing(stages, comparison.body))
     if not view.shows_set:
-        shows_table = "table" in stages[1].things and view is not View.ON_BODY
+        shows_table = "table" in stages[1].drawables and view is not View.ON_BODY
         return replace(scene, width=_AT_TABLE_M if shows_table else 0.0)
     drawables = arrange_set(household, view is View.HOUSEHOLD)
     radius = float(np.linalg.norm(scene_mesh(drawables.values()).vertices[:, ::2], axis=1).max()) + 0.22
     drawables["floor"] = floor_under(drawables.values(), np.zeros(3), radius)
-    return replace(scene, whole=StagedChair(np.zeros(3), drawables), width=2.1 * radius)
+    return replace(scene, set_stage=StagedChair(np.zeros(3), drawables), width=2.1 * radius)
 
 
 def shared_scale_top(results: Sequence[Assessment]) -> float:

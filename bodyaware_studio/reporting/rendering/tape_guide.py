@@ -12,7 +12,7 @@ from bodyaware_studio.body.figure import STANDING_POSE
 from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable
-from bodyaware_studio.reporting.rendering.picture import Camera, draw
+from bodyaware_studio.reporting.rendering.rasteriser import Camera, render
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class TapeGuide:
 
 def _girth(body: Body, name: str, camera: Camera) -> Array:
     """Return the points of the half of a girth's tape that faces the camera."""
-    ring, standing = body.anatomy.rings[name], body.reading.standing
+    ring, standing = body.anatomy.girth_planes[name], body.reading.standing
     outline = ring.outline(standing)
     loop = outline[ConvexHull(outline).vertices] @ ring.frame[:2]
     near = loop @ camera.frame[2] > -0.25 * np.linalg.norm(loop, axis=1)
@@ -66,4 +66,4 @@ def tape_guide(body: Body, name: str, size: tuple[int, int] = (220, 260)) -> Tap
         mesh, height = body.standing, 1.08 * body.measured("stature")
         camera = Camera((0, 0.47 * height, 0), (0.1, 0.2 if name in GIRTHS else 0.0, 1), height, size)
     tape = _girth(body, name, camera) if name in GIRTHS else _length(body, name)
-    return TapeGuide(draw([clothed_drawable(body.anatomy, mesh)], camera), camera.project(tape)[:, :2])
+    return TapeGuide(render([clothed_drawable(body.anatomy, mesh)], camera), camera.project(tape)[:, :2])

@@ -1,10 +1,10 @@
 """Describes whom and what a kept chair was made for."""
 
-from bodyaware_studio.project.brief import Brief
+from bodyaware_studio.project.brief import DesignBrief
 from bodyaware_studio.reporting.units import Units
 
 
-def brief_in_words(brief: Brief, units: Units) -> str:
+def describe_brief(brief: DesignBrief, units: Units) -> str:
     purpose = "a pose" if brief.design.pose else f"{brief.support.use} use"
     if brief.design.aim == "paper":
         purpose = "the paper's loss"

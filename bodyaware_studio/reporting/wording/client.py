@@ -4,11 +4,11 @@ from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, lam
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
-from bodyaware_studio.reporting.wording.summary import MOST_COMPLAINTS, noticed_terms
+from bodyaware_studio.reporting.wording.summary import MOST_COMPLAINTS, dominant_terms
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
-from bodyaware_studio.scoring.discomfort import TERMS, TIE
+from bodyaware_studio.scoring.discomfort import TERMS, TIE_THRESHOLD
 from bodyaware_studio.simulation.materials import Surface
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 # These thresholds are assumed.
 _NEGLIGIBLE_TERM = 0.35  # a discomfort term before weighting, on which 1 is a clear fault
@@ -81,12 +81,12 @@ def describe_materials(result: Assessment) -> str:
         "a headrest" if style.headed else None,
         "a foot rail" if style.foot_rail != "none" else None,
     )
-    features = listed([feature for feature in possible if feature])
+    features = join_and([feature for feature in possible if feature])
     # Steel is named with the base. A steel chair may contain none of the chosen wood.
     used = {part.material.name for part in assembly.parts} - {STEEL.name}
     others = sorted(used - {wood, laminated(WOODS[wood]).name})
     materials = others if len(others) == len(used) else [wood.replace("-", " "), *others]
-    return f"In {listed(materials)}, on {_BASES[style.base]}" + (f", with {features}." if features else ".")
+    return f"In {join_and(materials)}, on {_BASES[style.base]}" + (f", with {features}." if features else ".")
 
 
 def describe_foam(foam: Surface, units: Units) -> str:
@@ -130,7 +130,7 @@ def describe_table(result: Assessment, units: Units) -> str:
     )
 
 
-def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) -> list[str]:
+def list_benefits(result: Assessment, unfitted: Assessment | None, units: Units) -> list[str]:
     """List the ways in which the chair suits the client. `unfitted` is the same design before fitting."""
     if not (result.scores and result.seat):
         return []
@@ -147,9 +147,9 @@ def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) ->
     feet_rest = negligible("foot_support") and scores.load_shares["feet"] > _MIN_FEET_SHARE
     height_suits = feet_rest and footrest == footrest_needed(result)
     width_fits = all(rule.verdict == "fits" for rule in result.fit if rule.dimension == "seat_width")
-    back_supports = "back_angle" in sizes and "back_support" not in noticed_terms(result)
+    back_supports = "back_angle" in sizes and "back_support" not in dominant_terms(result)
     arms_suit = "arm_height" in sizes and negligible("shoulders") and scores.load_shares["arms"] > 0
-    arms_help = support.use == "easy-rise" and scores.rising.help_of_hands > _MIN_HAND_HELP
+    arms_help = support.use == "easy-rise" and scores.rising.armrest_help > _MIN_HAND_HELP
     claims = {
         f"The seat is {describe_seat_height(result, units)}, and your feet rest easily{on_footrest}.": height_suits,
         f"It is {size('seat_depth')} deep, and does not press behind your knees.": negligible("behind_knee"),
@@ -162,18 +162,18 @@ def what_suits(result: Assessment, unfitted: Assessment | None, units: Units) ->
     if unfitted and unfitted.scores:
         gain = 1 - scores.rising.knee_nm / unfitted.scores.rising.knee_nm
         percent = 5 * round(20 * gain)
-        claims[f"Getting up asks about {percent} % less of your knees than before fitting."] = gain > TIE
+        claims[f"Getting up asks about {percent} % less of your knees than before fitting."] = gain > TIE_THRESHOLD
     return [claim for claim, is_true in claims.items() if is_true]
 
 
-def worth_knowing(result: Assessment) -> list[str]:
+def list_drawbacks(result: Assessment) -> list[str]:
     """List the chair's main drawbacks for the client, the worst first."""
     if result.scores is None:
         return [f"Our simulation could not seat you in this chair: {result.sit.reason}."]
     cautions = _CAUTIONS | ({} if result.seat and result.seat.back else _WITHOUT_BACKREST)
     if not (result.chair.carving or result.support.cushion.foam_mm or result.support.surface.foam_mm):
         cautions["peak_pressure"] += " For long sittings, a cushion or a carved seat would be softer."
-    terms = noticed_terms(result)
+    terms = dominant_terms(result)
     if result.legs_do_not_fit:
         cautions["thigh_room"], terms = "Your legs do not fit under the table.", ["thigh_room", *terms]
     elif footrest_needed(result) and not result.support.footrest:

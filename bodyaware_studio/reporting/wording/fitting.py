@@ -7,9 +7,9 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.scoring.advice import footrest_under, lowest_edge
+from bodyaware_studio.scoring.advice import suggested_footrest, table_underside
 from bodyaware_studio.scoring.uses import USES
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 # These thresholds are assumed.
 _NOTICEABLE_M, _NOTICEABLE_DEGREES = 0.01, 2.0
@@ -126,7 +126,7 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
 def covered_parts(seat: Seat) -> str:
     """Name the parts that a covering of foam lies on, such as "seat and back"."""
     has = {"seat": True, "back": seat.back, "arms": any(seat.arms)}
-    return listed([name for name, present in has.items() if present])
+    return join_and([name for name, present in has.items() if present])
 
 
 def footrest_needed(result: Assessment) -> float:
@@ -137,7 +137,7 @@ def footrest_needed(result: Assessment) -> float:
     if result.support.footrest or result.scores is None:
         return float(result.support.footrest)
     height_fits = any(rule.dimension == "seat_height" and rule.verdict == "fits" for rule in result.fit)
-    suits_legs = height_fits and USES[result.support.use].customs.height_over_leg
+    suits_legs = height_fits and USES[result.support.use].size_rules.height_over_leg
     advised = result.scores.advice.footrest
     return 0.0 if suits_legs or advised < _MIN_FOOTREST_M else advised
 
@@ -146,20 +146,20 @@ def legs_warning(result: Assessment, units: Units) -> str:
     """Return the warning that the thighs do not go under the table, or "" if they do."""
     if not (result.scores and result.support.table_height and result.legs_do_not_fit):
         return ""
-    advice, edge = result.scores.advice, lowest_edge(result.support.table_height)
+    advice, edge = result.scores.advice, table_underside(result.support.table_height)
     return (
         f"The legs do not fit under the table: they need {units.size('', advice.under_table)} clear, and its lowest "
         f"edge is taken to be at {units.size('', edge)}. This chair needs a table of {units.size('', advice.table)}."
     )
 
 
-def floor_or_table(result: Assessment, units: Units) -> str:
+def table_conflict(result: Assessment, units: Units) -> str:
     """Warn that the legs do not fit, or give the two remedies if a seat for this table leaves the feet hanging."""
     if result.legs_do_not_fit:
         return legs_warning(result, units)
     if not (result.scores and result.scene and result.support.table_height and result.scores.advice.footrest):
         return ""
-    advice, too_high = result.scores.advice, footrest_under(result.body, result.scene)
+    advice, too_high = result.scores.advice, suggested_footrest(result.body, result.scene)
     if not too_high or advice.table - too_high > result.support.table_height - _NOTICEABLE_M:
         return ""
     table = units.size("", round(200 * (advice.table - too_high)) / 200)  # to the nearest 5 mm

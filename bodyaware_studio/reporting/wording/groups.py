@@ -6,7 +6,7 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.unmet import unmet_sizes
 
 
-def fit_in_words(summary: SitSummary, units: Units) -> str:
+def describe_fit(summary: SitSummary, units: Units) -> str:
     """Say how the chair fits one person, and which of their measurements could not be met."""
     fit = summary.note or "fits"
     return f"{fit}; not met: {unmet_sizes(summary.unmet, units)}" if summary.unmet else fit
@@ -17,7 +17,7 @@ def _seat_in_words(size: SeatSize, units: Units) -> str:
     return f"{height} high, {depth} deep, {width} wide"
 
 
-def range_in_words(size_range: SizeRange, units: Units) -> str:
+def describe_size_range(size_range: SizeRange, units: Units) -> str:
     count = ("One size fits", "Two sizes fit", "Three sizes fit")[len(size_range.sizes) - 1]
     sizes = "; ".join(f"{_seat_in_words(size, units)} ({size.people})" for size in size_range.sizes)
     return f"{count} {size_range.share:.0%}: {sizes}."

@@ -8,7 +8,7 @@ from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.reporting.units import Units
 
 
-def next_in_words(sensitivities: Sequence[Sensitivity], units: Units) -> str:
+def describe_next_measurement(sensitivities: Sequence[Sensitivity], units: Units) -> str:
     if not sensitivities:
         return "No further measurement would change this chair much."
     first = sensitivities[0]

@@ -5,7 +5,7 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.structure import verdict
 
 
-def ribs_in_words(ribs: RibVersion, units: Units) -> str:
+def describe_ribs(ribs: RibVersion, units: Units) -> str:
     design, result, count = ribs.design, ribs.result, ribs.sheets
     sheets = "1 sheet" if count == 1 else f"{count} sheets"
     kit = f"{len(ribs.kit.pieces)} pieces on {sheets}, {units.size('weight', ribs.kit.mass)}."

@@ -9,10 +9,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.proportions import MEASURED, label
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import floor_or_table, what_was_fitted
-from bodyaware_studio.scoring.discomfort import TERMS, TIE
+from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_fitted
+from bodyaware_studio.scoring.discomfort import TERMS, TIE_THRESHOLD
 from bodyaware_studio.scoring.uses import USES
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 MOST_COMPLAINTS = 2
 _NOTICEABLE_TERM, _NOTICEABLE_BACK_KPA = 0.6, 2.0  # assumed
@@ -52,7 +52,7 @@ def _ranked_row(group: str, label: str, values: _Values, digits: int, note: str,
     row = replace(_difference_row(group, label, values, f".{digits}f"), note=note)
     if left is None or right is None:
         return row
-    if abs(right - left) > max(TIE * left, min_change):
+    if abs(right - left) > max(TIE_THRESHOLD * left, min_change):
         row = replace(row, better=1 if right < left else -1)
     return row if min_change or not left else replace(row, change=f"{right / left - 1:+z.0%}")
 
@@ -146,7 +146,7 @@ def _structure_rows(results: _Pair, units: Units, checked: bool) -> Iterator[Sum
         yield SummaryRow("Structure", name, (left, right), note=note)
 
 
-def in_words(results: _Pair, units: Units) -> str:
+def describe_comparison(results: _Pair, units: Units) -> str:
     """Say what differs in the second chair, what effect that has, and what could still be better."""
     left, right = results
     fitted = what_was_fitted(left, right, units)
@@ -160,15 +160,15 @@ def in_words(results: _Pair, units: Units) -> str:
         effects = [
             f"{name} is {abs(share):.0%} {'lower' if share < 0 else 'higher'}"
             for name, share in (("discomfort", change), ("the peak pressure", peak))
-            if abs(share) >= TIE
+            if abs(share) >= TIE_THRESHOLD
         ]
         if any(result.seat and result.seat.back for result in results):
             effects += _back_peaks(left.scores.back.peak_kpa, right.scores.back.peak_kpa, units)
-        text = listed(effects) or "the two would feel alike"
+        text = join_and(effects) or "the two would feel alike"
         sentences.append(f"{text[0].upper()}{text[1:]}.")
     if right.pose_note:
         sentences.append(f"{right.pose_note.capitalize()}.")
-    return " ".join(filter(None, [*sentences, floor_or_table(right, units), what_could_be_better(right)]))
+    return " ".join(filter(None, [*sentences, table_conflict(right, units), describe_complaints(right)]))
 
 
 def _back_peaks(left: float, right: float, units: Units) -> list[str]:
@@ -179,7 +179,7 @@ def _back_peaks(left: float, right: float, units: Units) -> list[str]:
     return [f"the peak on the back goes from {before} to {after} {units.pressure_name}"]
 
 
-def advice_in_words(result: Assessment, units: Units) -> str:
+def describe_advice(result: Assessment, units: Units) -> str:
     """Say what footrest and table would suit the sitter in this chair."""
     if result.scores is None:
         return ""
@@ -192,7 +192,7 @@ def advice_in_words(result: Assessment, units: Units) -> str:
     return f"In this chair they need {footrest}, and {table} would suit them. {clear}"
 
 
-def noticed_terms(result: Assessment) -> list[str]:
+def dominant_terms(result: Assessment) -> list[str]:
     """Return the names of the discomfort terms that stand out, the worst first."""
     if result.scores is None:
         return []
@@ -202,7 +202,7 @@ def noticed_terms(result: Assessment) -> list[str]:
     return [name for name, value in worst_first if value > _NOTICEABLE_TERM * max(TERMS[name].weight, 1)]
 
 
-def what_could_be_better(result: Assessment) -> str:
-    if complaints := [TERMS[name].complaint for name in noticed_terms(result)[:MOST_COMPLAINTS]]:
-        return f"What could be better: {listed(complaints)}."
+def describe_complaints(result: Assessment) -> str:
+    if complaints := [TERMS[name].complaint for name in dominant_terms(result)[:MOST_COMPLAINTS]]:
+        return f"What could be better: {join_and(complaints)}."
     return "Nothing stands out as uncomfortable." if result.scores else ""

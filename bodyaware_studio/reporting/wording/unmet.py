@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS, Unmet
+from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS, UnmetMeasurement
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 if TYPE_CHECKING:
     from bodyaware_studio.body.builder import Body
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS)
 
 
-def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True) -> str:
+def unmet_sizes(unmet: Sequence[UnmetMeasurement], units: Units, show_private: bool = True) -> str:
     """List the unmet measurements. Without `show_private`, a weight or a girth is named but its value is left out."""
     phrases = []
     for name, entered, used in unmet:
@@ -21,7 +21,7 @@ def unmet_sizes(unmet: Sequence[Unmet], units: Units, show_private: bool = True)
         if show_private or name not in PRIVATE_MEASUREMENTS:
             phrase += f" ({units.as_entered(name, entered)} entered, {units.size(name, used)} used)"
         phrases.append(phrase)
-    return listed(phrases)
+    return join_and(phrases)
 
 
 def unmet_warning(body: "Body", units: Units, show_private: bool = True) -> str:

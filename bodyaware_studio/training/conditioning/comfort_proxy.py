@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.base import Generator
-from bodyaware_studio.generators.conditioning import FEATURES, SIZES, scaled
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.generators.conditioning import FEATURES, SIZES, standardise
+from bodyaware_studio.networks import mlp
 from bodyaware_studio.scoring.discomfort import TERMS
 from bodyaware_studio.scoring.objective import FAILED_COST, chair_cost
 
@@ -34,26 +34,26 @@ class ComfortProxy(nn.Module):
 
     def __init__(self, generator: Generator) -> None:
         super().__init__()
-        traits = generator.traits(generator.code(0)).shape[1]
+        descriptors = generator.descriptors(generator.code(0)).shape[1]
         choices = sum(len(generator.slots[slot]) for slot in _SHARED_SLOTS)
-        self.gauge = nn.ModuleList([nn.Linear(traits, len(SIZES)), perceptron(traits, 96, 96, len(SIZES))])
-        self.of_traits = nn.Linear(traits, _WIDTH, bias=False)
+        self.gauge = nn.ModuleList([nn.Linear(descriptors, len(SIZES)), mlp(descriptors, 96, 96, len(SIZES))])
+        self.of_traits = nn.Linear(descriptors, _WIDTH, bias=False)
         nn.init.zeros_(self.of_traits.weight)
         self.of_fit = nn.Linear(len(SIZES) + choices + len(FEATURES) + _CLEARANCES, _WIDTH)
-        self.blocks = nn.ModuleList(perceptron(_WIDTH, _WIDTH, _WIDTH) for _ in range(_BLOCKS))
+        self.blocks = nn.ModuleList(mlp(_WIDTH, _WIDTH, _WIDTH) for _ in range(_BLOCKS))
         self.head = nn.Linear(_WIDTH, len(TERMS) + 1)
 
-    def sizes(self, traits: Tensor) -> Tensor:
+    def sizes(self, descriptors: Tensor) -> Tensor:
         """Return the predicted `SIZES`, in metres and degrees."""
-        usual, spread = traits.new_tensor(list(SIZES.values())).T
-        return usual + spread * (self.gauge[0](traits) + self.gauge[1](traits))
+        usual, spread = descriptors.new_tensor(list(SIZES.values())).T
+        return usual + spread * (self.gauge[0](descriptors) + self.gauge[1](descriptors))
 
-    def forward(self, traits: Tensor, style: Tensor, sizes: Tensor, features: Tensor) -> ComfortPrediction:
+    def forward(self, descriptors: Tensor, style: Tensor, sizes: Tensor, features: Tensor) -> ComfortPrediction:
         """Predict each sit. `sizes` are NaN where a chair has no such part."""
         # The weight of rising is hidden from the network, because `discomfort_of` applies it afterwards.
-        inputs = scaled(features, FEATURES) * features.new_tensor([name != "rising" for name in FEATURES])
-        fit = torch.cat([scaled(sizes, SIZES).nan_to_num(), style, inputs, _clearances(sizes, features)], dim=1)
-        hidden = self.of_fit(fit) + self.of_traits(traits)
+        inputs = standardise(features, FEATURES) * features.new_tensor([name != "rising" for name in FEATURES])
+        fit = torch.cat([standardise(sizes, SIZES).nan_to_num(), style, inputs, _clearances(sizes, features)], dim=1)
+        hidden = self.of_fit(fit) + self.of_traits(descriptors)
         for block in self.blocks:
             hidden = hidden + block(nn.functional.silu(hidden))
         outputs = self.head(hidden)
@@ -61,18 +61,20 @@ class ComfortProxy(nn.Module):
 
     def of_codes(self, generator: Generator, codes: Tensor, features: Tensor) -> tuple[ComfortPrediction, Tensor]:
         """Return the prediction for each code, and the sizes on which it rests."""
-        sizes = with_absent_parts(generator, codes, self.sizes(traits := generator.traits(codes)))
-        return self(traits, shared_style(generator, codes), sizes, features), sizes
+        sizes = with_absent_parts(generator, codes, self.sizes(descriptors := generator.descriptors(codes)))
+        return self(descriptors, shared_style(generator, codes), sizes, features), sizes
 
     def with_locks(
         self, generator: Generator, codes: Tensor, features: Tensor, locked: Tensor
     ) -> tuple[ComfortPrediction, Tensor, Tensor]:
         """Predict with the locked sizes in force. Also return the sizes, and a loss for the locks that codes miss."""
-        own = self.sizes(traits := generator.traits(codes))
+        own = self.sizes(descriptors := generator.descriptors(codes))
         enforced = torch.where(locked.isfinite(), locked, own)
         sizes = with_absent_parts(generator, codes, enforced)
-        errors = nn.functional.huber_loss(scaled(own, SIZES), scaled(enforced, SIZES), reduction="none", delta=0.5)
-        prediction = self(traits, shared_style(generator, codes), sizes, features)
+        errors = nn.functional.huber_loss(
+            standardise(own, SIZES), standardise(enforced, SIZES), reduction="none", delta=0.5
+        )
+        prediction = self(descriptors, shared_style(generator, codes), sizes, features)
         return prediction, sizes, _LOCK_WEIGHT * (errors * sizes.isfinite()).sum(dim=1)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.generators.conditioning import BODY_FEATURES, SIZES, scaled, setting_features, use_condition
+from bodyaware_studio.generators.conditioning import BODY_FEATURES, SIZES, setting_features, standardise, use_condition
 from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.scoring.objective import FAILED_COST, PAPER_KPA_PER_COST, chair_cost
@@ -33,7 +33,7 @@ class _ComfortTrainer(WarpTrainer):
 
     def set_sits(self, rounds: list[Sits]) -> None:
         self._sits = {name: torch.tensor(column) for name, column in concatenate_sits(rounds).items()}
-        self._sits["traits"] = self.generator.traits(self._sits["codes"])
+        self._sits["traits"] = self.generator.descriptors(self._sits["codes"])
         self.count = len(self._sits["codes"])
 
     def _predict_batch(self, size: int) -> tuple[dict[str, Tensor], ComfortPrediction]:
@@ -67,7 +67,7 @@ class UseTrainer(_ComfortTrainer):
             return nn.functional.smooth_l1_loss(predicted, true, beta=beta, reduction="sum") / _USE_PROXY_BATCH
 
         measured, seated = batch["sizes"].isfinite(), batch["terms"][:, 0].isfinite()
-        sizes, true_sizes = scaled(self.proxy.sizes(batch["traits"]), SIZES), scaled(batch["sizes"], SIZES)
+        sizes, true_sizes = standardise(self.proxy.sizes(batch["traits"]), SIZES), standardise(batch["sizes"], SIZES)
         size_loss = error(sizes[measured], true_sizes[measured], 0.05)
         predicted, true, features = prediction.terms[seated], batch["terms"][seated], batch["facts"][seated]
         term_loss = error((predicted + _SMALL_TERM).log(), (true + _SMALL_TERM).log(), 0.15)
@@ -78,10 +78,10 @@ class UseTrainer(_ComfortTrainer):
         """Return codes, features and locks, each drawn independently."""
         generator, rows = self.generator, torch.randint(_SETTINGS, (_BATCH,))
         bodies = self._sits["facts"][torch.randint(self.count, (_BATCH,)), : len(BODY_FEATURES)]
-        codes, equipped = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
+        codes, with_needs = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
         for number, use in enumerate(USES.values()):
-            own = equipped & (self._uses[rows] == number)
-            codes[own] = generator.equipped(codes[own], use.needs)
+            own = with_needs & (self._uses[rows] == number)
+            codes[own] = generator.with_needs(codes[own], use.default_style)
         return codes, torch.cat([bodies, self._settings[rows]], dim=1).to(codes), random_locks(len(rows)).to(codes)
 
     def warp_loss(self, _: float) -> Tensor:

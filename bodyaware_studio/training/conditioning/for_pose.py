@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.generators.conditioning import joint_shifts, pose_condition, symmetric
+from bodyaware_studio.generators.conditioning import joint_shifts, pose_condition, symmetrise
 from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.training.conditioning.comfort_proxy import ComfortProxy, expected_cost
@@ -41,7 +41,7 @@ class PoseTrainer(WarpTrainer):
         settled = rounds[0]["poses"][np.isfinite(rounds[0]["poses"][:, 0])]  # in unconditioned chairs
         natural = settled[random.integers(len(settled), size=_TARGETS // 4)]
         presets = varied_presets(_TARGETS // 4, random)
-        self._poses = np.vstack([natural, presets, *map(symmetric, slider_poses(_TARGETS // 2, random))])
+        self._poses = np.vstack([natural, presets, *map(symmetrise, slider_poses(_TARGETS // 2, random))])
 
     def target_poses(self, count: int = 300) -> Array:
         return self._poses[self._random.integers(len(self._poses), size=count)]

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 from bodyaware_studio.scoring.pose_loss import COUNTED_JOINTS
 
 _NEIGHBOURS = 6
@@ -66,12 +66,12 @@ class PoseProxy(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.condition = nn.Sequential(perceptron(SHAPE_VECTOR_SIZE, 48, 48), nn.SiLU())
+        self.condition = nn.Sequential(mlp(SHAPE_VECTOR_SIZE, 48, 48), nn.SiLU())
         widths = [0] + [channels for _, channels in _LEVELS]
         self.levels = nn.ModuleList(
             SetAbstraction(inputs, *level, 48) for inputs, level in zip(widths, _LEVELS, strict=False)
         )
-        self.pose = perceptron(widths[-1] + 48, 128, 128, 3 * len(COUNTED_JOINTS))
+        self.pose = mlp(widths[-1] + 48, 128, 128, 3 * len(COUNTED_JOINTS))
 
     def forward(self, chair: Tensor, body: Tensor) -> Tensor:
         """Return the (batch, joints, 3) shifts of the joints from the relaxed pose, in metres."""

@@ -12,12 +12,12 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import BMI_RANGE, MEASUREMENTS, SEXES, Person
 from bodyaware_studio.body.pose import (
     JOINT_LIMITS,
-    PLAIN_ANGLES,
     POSE_SIZE,
+    POSTURE_ANGLES,
     PRESETS,
+    clamp_to_limits,
     rotations,
     set_both_sides,
-    within_limits,
 )
 from bodyaware_studio.body.skeleton import SPINE, BodyJoint
 from bodyaware_studio.generators.conditioning import SIZES
@@ -71,7 +71,7 @@ def varied_presets(count: int, random: np.random.Generator) -> Array:
 
 def _by_plain_sliders(random: np.random.Generator) -> Array:
     pose = list(PRESETS.values())[random.integers(len(PRESETS))].pose()
-    for angle in PLAIN_ANGLES.values():
+    for angle in POSTURE_ANGLES.values():
         if random.random() < _MOVED_SLIDERS:
             pose = angle.set(pose, np.radians(random.uniform(*angle.degrees)))
     return pose
@@ -100,7 +100,7 @@ def slider_poses(count: int, random: np.random.Generator) -> Array:
         turns = _JOINT_SPREAD * (JOINT_LIMITS[1] - JOINT_LIMITS[0]) * random.normal(size=JOINT_LIMITS[0].shape)
         moved = (random.random((len(turns), 1)) < _MOVED_JOINTS) & (random.random() < 0.5)
         rotations(pose)[1:] += (turns * moved)[1:]
-        poses.append(within_limits(pose))
+        poses.append(clamp_to_limits(pose))
     return np.array(poses)
 
 

@@ -52,7 +52,7 @@ class WarpTrainer(ABC):
 
     def drift_penalty(self, warped: Tensor, codes: Tensor) -> Tensor:
         """Penalise leaving the seed's chair: its appearance strongly, and the rest of its code only slightly."""
-        appearance = (self.generator.looks(warped) - self.generator.looks(codes)).square().sum(dim=1)
+        appearance = (self.generator.appearance(warped) - self.generator.appearance(codes)).square().sum(dim=1)
         distance = nn.functional.huber_loss(warped, codes, reduction="none").sum(dim=1)
         return self.plan.appearance_weight * appearance + _CODE_WEIGHT * distance
 

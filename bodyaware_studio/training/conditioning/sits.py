@@ -13,7 +13,13 @@ from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
-from bodyaware_studio.generators.conditioning import SIZES, condition_features, pose_condition, symmetric, use_condition
+from bodyaware_studio.generators.conditioning import (
+    SIZES,
+    condition_features,
+    pose_condition,
+    symmetrise,
+    use_condition,
+)
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.generators.warp import Condition, Warp
 from bodyaware_studio.scoring.discomfort import TERMS
@@ -77,7 +83,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     generator = load_generator(job.generator)
     code = generator.random_codes(1, 1.0 if job.warp else random.uniform(0.9, 1.6), CHOSEN_SHARE)
     if job.condition == "shape" and random.random() < EQUIPPED_SHARE:
-        code = generator.equipped(code, USES[support.use].needs)
+        code = generator.with_needs(code, USES[support.use].default_style)
     if job.warp is None:
         return code
     if job.poses is None:
@@ -85,7 +91,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     else:
         pose = job.poses[[random.integers(len(job.poses))]]
         code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None], pose))
-    code[:, : generator.form_size] += random.uniform(0.05, 0.7) * torch.randn(generator.form_size)
+    code[:, : generator.geometry_size] += random.uniform(0.05, 0.7) * torch.randn(generator.geometry_size)
     return code
 
 
@@ -107,7 +113,7 @@ def _record(result: Assessment, support: Support, condition: Condition) -> dict[
         "failed": result.scores is None or not (result.chair.construction or result.is_sound),
         "shapes": body.shape_vector,
         "rest_joints": body.figure.joints,
-        "poses": symmetric(rest.pose) if rest else np.full(POSE_SIZE, np.nan),
+        "poses": symmetrise(rest.pose) if rest else np.full(POSE_SIZE, np.nan),
     }
 
 

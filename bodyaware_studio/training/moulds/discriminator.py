@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.generators.moulded import LIMBS
-from bodyaware_studio.networks import perceptron
+from bodyaware_studio.networks import mlp
 
 _WIDTH, _ENLARGEMENT = 48, 2.0
 _MIDDLE_M, _SCALE_M = (0.15, 0.45, 0.0), 0.12
@@ -30,7 +30,7 @@ class Discriminator(nn.Module):
 
     def __init__(self, points_per_limb: int) -> None:
         super().__init__()
-        self.of_shape = perceptron(len(LIMBS) * (3 * points_per_limb + 1), 4 * _WIDTH, 4 * _WIDTH, _WIDTH)
+        self.of_shape = mlp(len(LIMBS) * (3 * points_per_limb + 1), 4 * _WIDTH, 4 * _WIDTH, _WIDTH)
         self.places = nn.Parameter(torch.randn(len(LIMBS), points_per_limb, _WIDTH))
         self.of_point = nn.Linear(3, _WIDTH)
         self.shape_score, self.point_score = nn.Linear(_WIDTH, 1), nn.Linear(_WIDTH, 1)

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from bodyaware_studio.chairs.style import MOULDED_STYLES
-from bodyaware_studio.generators.decoder import ProportionDecoder
-from bodyaware_studio.generators.local_codes import REGION_OF_AXIS, as_each_region_reads
-from bodyaware_studio.generators.moulded import FORM_SIZE, SLOTS
+from bodyaware_studio.generators.latent import ProportionDecoder
+from bodyaware_studio.generators.moulded import GEOMETRY_SIZE, SLOTS
+from bodyaware_studio.generators.points import REGION_OF_AXIS, mask_by_region
 from bodyaware_studio.training.moulds.blueprint import PROPORTION_RANGES, Moulds
 from bodyaware_studio.training.moulds.corpus import sample_moulds
 from bodyaware_studio.training.run import Run
@@ -17,17 +17,17 @@ _NOISE = 0.12
 
 class Teacher(ProportionDecoder):
     def __init__(self) -> None:
-        super().__init__(SLOTS, MOULDED_STYLES, FORM_SIZE, FORM_SIZE)
+        super().__init__(SLOTS, MOULDED_STYLES, GEOMETRY_SIZE, GEOMETRY_SIZE)
 
     def moulds(self, codes: Tensor) -> Moulds:
-        return Moulds(self.choices(codes), self.between(codes, *PROPORTION_RANGES))
+        return Moulds(self.choices(codes), self.decode_within(codes, *PROPORTION_RANGES))
 
 
 class LocalTeacher(Teacher):
     """A teacher that decodes each proportion from the local codes that its own region of the chair reads."""
 
     def standardised(self, codes: Tensor) -> Tensor:
-        by_region = super().standardised(as_each_region_reads(codes))
+        by_region = super().standardised(mask_by_region(codes))
         return by_region.gather(0, torch.tensor(REGION_OF_AXIS, device=codes.device).expand(1, len(codes), -1))[0]
 
 

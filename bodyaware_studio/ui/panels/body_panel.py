@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.reporting.rendering.look import TAPE
+from bodyaware_studio.reporting.rendering.palette import TAPE_COLOUR
 from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.revision import body_model_of
@@ -96,7 +96,7 @@ class TapeView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(QRectF(self.rect()), self._picture)
-            painter.setPen(QPen(QColor(TAPE), 2.5, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(QColor(TAPE_COLOUR), 2.5, c=Qt.PenCapStyle.RoundCap))
             painter.drawPolyline(self.tape)
 
 

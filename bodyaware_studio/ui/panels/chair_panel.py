@@ -31,11 +31,11 @@ _WHOLE = "The whole chair (or click a part)"
 def _how_edits_apply(document: Document) -> str:
     """Explain what the controls do to a kept chair on the right. A generated chair needs no explanation."""
     name = document.sides[1]
-    if name not in document.shelf:
+    if name not in document.kept_chairs:
         return ""
     if obstacle := why_not_editable(document):
         return obstacle
-    copy = "an uncarved copy" if document.shelf[name].carving else "a copy"
+    copy = "an uncarved copy" if document.kept_chairs[name].carving else "a copy"
     return f"“{name}” stays under Chairs. A change here is made to {copy}, with its other sizes locked."
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
@@ -35,17 +35,21 @@ class GroupPanel(EditorPanel):
     def _seat(self, item: QTreeWidgetItem) -> None:
         if (branch := item.parent()) and self._tasks.standings:
             name, person = branch.text(0), item.data(0, Qt.ItemDataRole.UserRole)
-            shown = name if name in self.session.document.shelf else self.session.document.sides[1]
+            shown = name if name in self.session.document.kept_chairs else self.session.document.sides[1]
             self.session.edit(lambda document: replace(document, current=person).with_side(1, shown))
 
     def _show(self) -> None:
         document, ranking, units = self.session.document, self._tasks.ranking, self.session.display.units
         changes = ranking.changes(document) if ranking else []
         self.together.setEnabled(len(document.people) > 1)
-        show_text(self.stale, f"Stale: {listed(changes)} changed. Rank the chairs again." if changes else "")
+        show_text(self.stale, f"Stale: {join_and(changes)} changed. Rank the chairs again." if changes else "")
         for widget in (self.verdict, self.sizes):
             widget.setEnabled(not changes)
-        names = (list(document.shelf), [person.name for person in document.people]) if ranking and not changes else None
+        names = (
+            (list(document.kept_chairs), [person.name for person in document.people])
+            if ranking and not changes
+            else None
+        )
         if self._listed != (ranking, names, units):
             self._listed = ranking, names, units
             self._list()
@@ -56,7 +60,7 @@ class GroupPanel(EditorPanel):
             self.verdict.setText(_UNRANKED)
             self.sizes.clear()
             return
-        from bodyaware_studio.reporting.wording.groups import fit_in_words, range_in_words  # it brings in torch
+        from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range  # it brings in torch
 
         standings, units = ranking.named_as_in(self.session.document), self.session.display.units
         for ranked in standings:
@@ -66,9 +70,9 @@ class GroupPanel(EditorPanel):
             indices = {id(sit): index for index, sit in enumerate(ranked.outcomes)}
             for sit in ranked.worst_first[:_MAX_LISTED]:
                 score = "–" if sit.discomfort is None else f"{sit.discomfort:.2f}"
-                row = QTreeWidgetItem(branch, [sit.person, score, fit_in_words(sit, units)])
+                row = QTreeWidgetItem(branch, [sit.person, score, describe_fit(sit, units)])
                 row.setData(0, Qt.ItemDataRole.UserRole, indices[id(sit)])
         best = standings[0]
         self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")
-        sizes = [range_in_words(each, units) for each in ranking.sizes]
+        sizes = [describe_size_range(each, units) for each in ranking.sizes]
         self.sizes.setText("\n".join(["The seats that would fit most (and how many):", *sizes] if sizes else []))

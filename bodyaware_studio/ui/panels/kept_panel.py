@@ -10,8 +10,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.reporting.wording.brief import brief_in_words
-from bodyaware_studio.text import listed
+from bodyaware_studio.reporting.wording.brief import describe_brief
+from bodyaware_studio.text import join_and
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.file_tasks import FileTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
@@ -95,15 +95,15 @@ class KeptPanel(EditorPanel):
     def _describe(self, document: Document, name: str) -> str:
         if name not in document.briefs:
             return "No one in particular"
-        stale = f". Stale: {listed(changes)} changed" if (changes := document.changed_since(name)) else ""
-        return brief_in_words(document.briefs[name], self.session.display.units) + stale
+        stale = f". Stale: {join_and(changes)} changed" if (changes := document.changed_since(name)) else ""
+        return describe_brief(document.briefs[name], self.session.display.units) + stale
 
     def _show(self) -> None:
         document = self.session.document
-        rows = [(name, chair, self._describe(document, name)) for name, chair in document.shelf.items()]
+        rows = [(name, chair, self._describe(document, name)) for name, chair in document.kept_chairs.items()]
         if rows != self._rows:
             known, chosen = {name for name, _, _ in self._rows}, self.selected
-            new = [name for name in document.shelf if name not in known]
+            new = [name for name in document.kept_chairs if name not in known]
             chosen = [name for name in new if name == document.sides[1]] or new[-1:] or chosen
             with QSignalBlocker(self.chairs):
                 self.chairs.clear()

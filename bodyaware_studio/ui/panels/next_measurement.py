@@ -58,8 +58,8 @@ class NextMeasurement(EditorPanel):
                 work, self._on_computed, _fitted_chair, queue=WorkQueue.SEARCH, priority=Priority.IDLE, key=_JOB
             )
         if self.sensitivities is not None:
-            from bodyaware_studio.reporting.wording.measuring import next_in_words
+            from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
 
-            self.advice.setText(next_in_words(self.sensitivities, session.display.units))
+            self.advice.setText(describe_next_measurement(self.sensitivities, session.display.units))
         self.advice.setEnabled(self.sensitivities is not None)
         self.enter.setEnabled(bool(self.sensitivities))

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.pose import (
     JOINT_LIMITS,
-    PLAIN_ANGLES,
+    POSTURE_ANGLES,
     PRESETS,
-    mirrored,
+    clamp_to_limits,
+    mirror_pose,
     rotations,
     set_both_sides,
-    within_limits,
 )
 from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, BodyJoint
 from bodyaware_studio.project.document import Document
@@ -28,15 +28,15 @@ _AXES = ("About X (sideways axis)", "About Y (vertical axis)", "About Z (forward
 
 
 def _with_pose(document: Document, pose: Array) -> Document:
-    return replace(document, pose=tuple(within_limits(pose).tolist()))
+    return replace(document, pose=tuple(clamp_to_limits(pose).tolist()))
 
 
 def _with_plain_angle(name: str, document: Document, value: float) -> Document:
-    return _with_pose(document, PLAIN_ANGLES[name].set(np.array(document.pose), value))
+    return _with_pose(document, POSTURE_ANGLES[name].set(np.array(document.pose), value))
 
 
 def _with_mirrored_pose(document: Document) -> Document:
-    return _with_pose(document, mirrored(np.array(document.pose)))
+    return _with_pose(document, mirror_pose(np.array(document.pose)))
 
 
 def _with_shift(axis: int, document: Document, value: float) -> Document:
@@ -48,7 +48,7 @@ class PosePanel(EditorPanel):
         super().__init__(session)
         self.presets = combo_box("Pose preset", ["Preset…", *(name.capitalize() for name in PRESETS)], self._use_preset)
         self.plain = {}
-        for name, angle in PLAIN_ANGLES.items():
+        for name, angle in POSTURE_ANGLES.items():
             low, high = np.radians(angle.degrees)
             self.plain[name] = self.bind(NumberRow(name, low, high, _DEGREES), partial(_with_plain_angle, name))
         self.joint = combo_box(
@@ -93,7 +93,7 @@ class PosePanel(EditorPanel):
         self.fit.setChecked(self.session.document.fit_to_pose)
         self.sit.setChecked(self.session.document.sit_in_pose)
         for name, row in self.plain.items():
-            row.show_value(PLAIN_ANGLES[name].of(pose))
+            row.show_value(POSTURE_ANGLES[name].of(pose))
         for axis, (turn, shift) in enumerate(zip(self.axes, self.shifts, strict=True)):
             turn.show_value(rotations(pose)[joint, axis], limits=tuple(JOINT_LIMITS[:, joint, axis]))
             shift.show_value(pose[axis])

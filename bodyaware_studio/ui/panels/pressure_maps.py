@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.reporting.rendering.look import (
+from bodyaware_studio.reporting.rendering.palette import (
     CONTOUR_STEP_M,
-    MOST_STRESS,
+    MAX_UTILISATION,
     colour_table,
     pressure_colours,
     scale_position,
@@ -21,7 +21,7 @@ from bodyaware_studio.reporting.units import Units
 
 if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.contours import Contours
-    from bodyaware_studio.scoring.mat import Mat
+    from bodyaware_studio.scoring.mat import PressureMat
 
 
 def _image(colours: Array) -> QImage:
@@ -42,7 +42,7 @@ class PressureMap(QWidget):
         self.kpa: Array | None = None
         self.contours: Contours | None = None
 
-    def show_mat(self, mat: "Mat | None", top_kpa: float, contours: "Contours | None" = None) -> None:
+    def show_mat(self, mat: "PressureMat | None", top_kpa: float, contours: "Contours | None" = None) -> None:
         self.contours = contours
         self.kpa = None if mat is None else mat.kpa[:: -1 if self._is_back else 1]
         self._image = QImage() if self.kpa is None else _image(pressure_colours(self.kpa, top_kpa))
@@ -127,7 +127,7 @@ class StressBar(QWidget):
             bar, colours = QRectF(0.2 * self.width(), 1, 0.6 * self.width(), 9), stress_table()
             painter.drawImage(bar, _image(np.column_stack([colours, np.full(len(colours), 255, np.uint8)])[None]))
             for share in (0, 0.25, 0.5, 0.75, 1):
-                x = bar.left() + bar.width() * share / MOST_STRESS
+                x = bar.left() + bar.width() * share / MAX_UTILISATION
                 painter.drawText(QRectF(x - 25, 11, 50, self.height()), Qt.AlignmentFlag.AlignHCenter, f"{share:.0%}")
             bottom = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
             caption = "Of what each part and joint may carry. Red fails; grey is not checked."

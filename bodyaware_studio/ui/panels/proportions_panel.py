@@ -6,7 +6,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, lockable
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.project.document import Document
@@ -27,7 +27,7 @@ def _with_lock(name: str, document: Document, value: float | None) -> Document:
 
 
 def _lockable(name: str, sizes: dict[str, float]) -> float:
-    return lockable(name, sizes.get(name, LOCK_RANGES[name][0]))
+    return round_for_lock(name, sizes.get(name, LOCK_RANGES[name][0]))
 
 
 class ProportionsPanel(EditorPanel):

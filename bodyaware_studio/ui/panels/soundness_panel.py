@@ -1,6 +1,6 @@
 """The panel that says whether the chair on the right holds, stands, and has the sizes that are locked."""
 
-from bodyaware_studio.chairs.locks import complaints
+from bodyaware_studio.chairs.locks import describe_unmet
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import editable, locks_on_right
 from bodyaware_studio.ui.panels.panel import EditorPanel
@@ -30,9 +30,9 @@ class SoundnessPanel(EditorPanel):
             return
         if result:
             document, fails = result.comparison.document, result.fails
-            if document.sides[1] not in document.shelf:
+            if document.sides[1] not in document.kept_chairs:
                 unmet = document.design.locks.unmet(result.sizes)
-                problems = complaints({name: value for name, value in unmet.items() if value is not None})
+                problems = describe_unmet({name: value for name, value in unmet.items() if value is not None})
         show_text(self.problems, " ".join([*problems, result.soundness] if result and fails else problems))
         show_text(self.verdict, result.soundness if result and not fails and self._tells_if_sound else "")
         locks = locks_on_right(self.session.document)

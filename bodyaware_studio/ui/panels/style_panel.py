@@ -23,7 +23,7 @@ _OWN = "The seed's own"
 def _with_mixing(document: Document, **choices: Any) -> Document:
     """Change how seeds are mixed. Mixing works on the seed, so a kept chair's sizes are not locked for it."""
     document = with_own_design(document)
-    if document.sides[1] in document.shelf:
+    if document.sides[1] in document.kept_chairs:
         document = document.with_sizes_locked(document.choices.locks.values, None)
     return document.with_choices(**choices)
 

@@ -88,7 +88,7 @@ class UsePanel(EditorPanel):
         support, result = self.session.document.support, self.session.result
         scale = UnitScale.of("in") if self.session.display.units.imperial else _MILLIMETRES
         self.use.setCurrentIndex(list(USES).index(support.use))
-        self._about.setText(f"{USES[support.use].about}.")
+        self._about.setText(f"{USES[support.use].description}.")
         self.auto_footrest.setChecked(support.footrest == "auto")
         for name, value in (("table", support.table_height), ("shoe", support.shoe), ("footrest", self._footrest)):
             self.lengths[name].setVisible(value is not None)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from reportlab.platypus import Flowable
 
 from bodyaware_studio.chairs.assembly import Joint, JointKind, Role
-from bodyaware_studio.fabrication.workshop.assembly import AssemblyStep, stage_of
+from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, assembly_step_of
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 _INSTRUCTIONS = {
     AssemblyStep.SLATS: "Set the slats between their rails",
@@ -40,7 +40,7 @@ def _describe_joints(job: ShopJob, letters: dict[Joint, str]) -> str:
 def assembly_steps(job: ShopJob) -> list[Flowable]:
     stages: dict[AssemblyStep, dict[Joint, str]] = defaultdict(dict)
     for joint, (letter, _, _, tenon) in next(iter(job.items.values())).contacts.items():
-        stages[stage_of(joint, tenon)][joint] = letter
+        stages[assembly_step_of(joint, tenon)][joint] = letter
     legs_at_seat = [job.items[leg].title for part, leg in job.assembly.clearances if part.role is Role.SEAT]
     steps: list[str] = []
     for stage in sorted(stages):
@@ -48,7 +48,7 @@ def assembly_steps(job: ShopJob) -> list[Flowable]:
         if stage is AssemblyStep.UNDER_SEAT and not steps:
             instruction = "Glue the legs in, and stand it on a flat floor"
         if stage is AssemblyStep.FORE_AND_AFT and legs_at_seat and not job.assembly.blueprint.style.tubular:
-            instruction += f", with the seat already in place against the {listed(legs_at_seat)}"
+            instruction += f", with the seat already in place against the {join_and(legs_at_seat)}"
         steps.append(f"{instruction}: {_describe_joints(job, stages[stage])}.")
     intro = "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
     rows = [("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))]

@@ -18,9 +18,9 @@ from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
-from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
-from bodyaware_studio.reporting.wording.structure import export_warning, mend
-from bodyaware_studio.text import shortened
+from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
+from bodyaware_studio.reporting.wording.structure import export_warning, structural_advice
+from bodyaware_studio.text import elide_middle
 
 _PIXELS_PER_MM, _BALLOON_MM = 6.5, 3.2
 _SPARE_MM, _TALLEST_VIEW_MM = 10, 195
@@ -52,7 +52,7 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
     anchors = _anchors(job, meshes, camera) / _PIXELS_PER_MM * [1, -1] + [4 * _BALLOON_MM, height]
 
     def paint(pen: Pen) -> None:
-        picture = draw(drawables, camera, shadow=False)
+        picture = render(drawables, camera, shadow=False)
         pen.canvas.drawImage(ImageReader(picture), 4 * _BALLOON_MM, 0, *room, mask="auto")
         on_left = anchors[:, 0] < np.quantile(anchors[:, 0], 0.35)
         for side, x in ((on_left, _BALLOON_MM), (~on_left, width - _BALLOON_MM)):
@@ -72,7 +72,7 @@ def cover(job: ShopJob) -> list[Flowable]:
     sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_fmt))
     count = sum(item.quantity for item in job.items.values())
     above = [
-        paragraph(shortened(job.subject.title, 160), 16, True),
+        paragraph(elide_middle(job.subject.title, 160), 16, True),
         paragraph(f"{count} parts, about {units.size('weight', job.assembly.mass)}: {sizes}."),
         *(paragraph(text, bold=True) for text in (job.subject.verdict, *job.subject.cautions)),
         *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
@@ -123,7 +123,7 @@ def strength(job: ShopJob) -> list[Flowable]:
     result, fmt, units = job.subject.result, job.rough_fmt, job.subject.units
     if export_warning(result):
         check, tipping = result.strength, result.tipping
-        sitter, advice = "this sitter", mend(result, units)
+        sitter, advice = "this sitter", structural_advice(result, units)
     else:
         check = check_strength(job.assembly, STANDARD_SITTER_KG)
         tipping = check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None

@@ -6,7 +6,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
-from bodyaware_studio.io.atomic import replacing
+from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.lettering import font_name
 from bodyaware_studio.reporting.exports.pen import Pen, truncate_to_width
@@ -45,7 +45,7 @@ def write(path: Path, subject: Subject) -> None:
         canvas.restoreState()
 
     frame = Frame(MARGIN_MM * mm, (MARGIN_MM + FOOTER_MM) * mm, *(job.room * mm), 0, 0, 0, 0)
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         BaseDocTemplate(
             stream,
             pagesize=tuple(job.page * mm),

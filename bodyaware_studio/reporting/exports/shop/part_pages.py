@@ -6,7 +6,7 @@ from reportlab.platypus import Flowable, KeepTogether
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, Mark, Process
+from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, JointMark, Process
 from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView, Pen, scale_to_fit
@@ -34,7 +34,7 @@ _DIRECTIONS = (("to the left", "to the right"), ("up", "down"), ("forward", "bac
 _SQUARE_DEGREES, _SIGHTLINE_MM = 0.05, 9.0
 
 
-def _tenon_orientation(mark: Mark) -> str:
+def _tenon_orientation(mark: JointMark) -> str:
     """Say which way a flat tenon's width runs, in the face that the tenon points out of."""
     normal = JointAngles.of(mark.outward).face[1]
     first, second = np.delete(mark.wide, "XYZ".index(normal))
@@ -47,7 +47,7 @@ def _direction(axis: Array) -> str:
     return negative if axis[nearest] < 0 else positive
 
 
-def _describe_joint(job: ShopJob, item: Item, mark: Mark) -> str:
+def _describe_joint(job: ShopJob, item: Item, mark: JointMark) -> str:
     fmt, tenon, mate = job.fmt, mark.tenon, job.items[mark.mate].title
     if tenon is None:
         tube, is_screwed = item.part.shape, mark.joint.kind is JointKind.SCREWS

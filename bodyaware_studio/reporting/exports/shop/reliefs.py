@@ -9,7 +9,7 @@ from reportlab.platypus import Flowable, KeepTogether, Spacer
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.fabrication.workshop.items import Item, Process
-from bodyaware_studio.fabrication.workshop.unrolling import Unrolled
+from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
 from bodyaware_studio.geometry.outlines import side_section
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.reporting.exports import ink
@@ -44,7 +44,7 @@ def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> _PanelG
     outward, ys = np.arange(0, length / 2, step), np.arange(0, width, step)
     start, direction = (thickness + 0.01, -1) if from_above else (-0.01, 1)
     origins = np.stack(np.broadcast_arrays(length / 2 + outward + 1e-6, ys[:, None], start), axis=-1)
-    distances, normals = TriangleTree.of(item.on_bench(panel.mesh)).cast(origins, (0.0, 0.0, float(direction)))
+    distances, normals = TriangleTree.of(item.to_local(panel.mesh)).cast(origins, (0.0, 0.0, float(direction)))
     on_face = np.isfinite(distances) & (np.abs(normals[..., 2]) > (_PLANK_EDGE if from_above else _SHELL_EDGE))
     return _PanelGrid(outward, ys, np.where(on_face, start + direction * distances, np.nan))
 
@@ -60,7 +60,7 @@ def depths(item: Item, step: float) -> _PanelGrid | None:
         return None
     width, length = pattern(item).size
     outward, ys = np.arange(0, width / 2, step), np.arange(0, length, step)
-    values = Unrolled.of(panel).carved_depths(outward, ys)
+    values = FlatPattern.of(panel).carved_depths(outward, ys)
     return _PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
 
 
@@ -119,7 +119,7 @@ def carving_pages(job: ShopJob, item: Item) -> list[Flowable]:
 
 def _profile(job: ShopJob, item: Item, panel: Panel) -> DrawingFlowable:
     """Draw the section through the panel's middle, as the panel lies on its form."""
-    size, mesh = item.size[1:], item.on_bench(replace(panel, carving=None).mesh)
+    size, mesh = item.size[1:], item.to_local(replace(panel, carving=None).mesh)
     view = DrawingView(np.array([8.0, 10.0]), scale_to_fit(size, [job.room[0] - 30, 60]))
 
     def paint(pen: Pen) -> None:

@@ -11,7 +11,7 @@ from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.fabrication.workshop.stock import strips_in
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, note
-from bodyaware_studio.text import listed
+from bodyaware_studio.text import join_and
 
 _MAX_SECTIONS = 7
 _PANEL_INSTRUCTIONS = {
@@ -41,7 +41,7 @@ def _sections(job: ShopJob, item: Item, rod: Rod) -> str:
         return edges
     rows = np.unique(np.linspace(0, len(sections) - 1, _MAX_SECTIONS).round().astype(int))
     places = item.local(rod.path)[:, 0].clip(0, item.size[0])
-    return f"Its section is {listed([f'{sizes[row]} at X {job.rough_fmt(places[row])}' for row in rows])}. {edges}"
+    return f"Its section is {join_and([f'{sizes[row]} at X {job.rough_fmt(places[row])}' for row in rows])}. {edges}"
 
 
 def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> list[Flowable]:
@@ -85,6 +85,6 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]
     titles = [job.items[other].title for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
     story = [Spacer(0, 3), *_shaping(job, item)]
-    if neighbours := listed(list(dict.fromkeys(titles))):
+    if neighbours := join_and(list(dict.fromkeys(titles))):
         story.append(note(f"Where it meets the {neighbours}, scribe it and cut it back to fit."))
     return story

@@ -9,8 +9,8 @@ import shapely
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.fabrication.workshop.items import Item, Process
-from bodyaware_studio.fabrication.workshop.unrolling import Unrolled
-from bodyaware_studio.geometry.edges import Edges
+from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
+from bodyaware_studio.geometry.outlines import Edges
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
 
 _FACE, _EDGE = np.eye(3), np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -29,7 +29,7 @@ class Sketch:
 @lru_cache(maxsize=32)
 def sketches(item: Item) -> tuple[Sketch, Sketch]:
     """Return the views of the part's face and of its edge."""
-    edges, blank, views = Edges.of(item.mesh), to_solid(item.on_bench(item.part.shape.mesh)), []
+    edges, blank, views = Edges.of(item.mesh), to_solid(item.to_local(item.part.shape.mesh)), []
     holes = [to_mesh(blank ^ to_solid(mark.plug)).vertices for mark in item.marks if mark.is_host and mark.plug]
     for axes in (_FACE, _EDGE):
         size, flat = item.size @ np.abs(axes[:2]).T, axes[:2].T
@@ -43,7 +43,7 @@ def pattern(item: Item) -> Sketch:
     """Return a panel's face as its template shows it. A pressed panel is unrolled."""
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:
         return sketches(item)[0]
-    unrolled = Unrolled.of(panel)
+    unrolled = FlatPattern.of(panel)
     size = np.ptp(outline := unrolled.outline, axis=0)
     middle = np.array([size[0] / 2, 0])
     marks = {mark.letter: middle + unrolled.nearest(item.in_chair(mark.point)) for mark in item.marks}

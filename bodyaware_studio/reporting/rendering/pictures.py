@@ -15,10 +15,10 @@ from bodyaware_studio.reporting.rendering.chairs import chair_drawables, explode
 from bodyaware_studio.reporting.rendering.fonts import main_font, needs_shaping
 from bodyaware_studio.reporting.rendering.household import SET_VIEW, arrange_set
 from bodyaware_studio.reporting.rendering.photograph import photograph
-from bodyaware_studio.reporting.rendering.picture import THREE_QUARTER_VIEW, Camera, draw
+from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
 from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
 from bodyaware_studio.reporting.rendering.shading import Drawable
-from bodyaware_studio.text import on_one_line, shortened
+from bodyaware_studio.text import elide_middle, single_line
 
 _CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
 Tile = tuple[Image.Image, str]
@@ -27,13 +27,13 @@ Tile = tuple[Image.Image, str]
 def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
     """Render the chair at a fixed scale, so that sizes can be compared between pictures."""
     x, _, z = chair.surface.bounds.mean(axis=0)
-    return draw(chair_drawables(chair).values(), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
+    return render(chair_drawables(chair).values(), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
 
 
 def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:
     x, y, z = chair.surface.bounds.mean(axis=0)
     height = max(0.62 + 2.7 * y, 2.9 * np.ptp(chair.surface.vertices[:, 0]))
-    return draw(exploded_drawables(chair).values(), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
+    return render(exploded_drawables(chair).values(), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
 
 
 def sit_drawables(result: Assessment) -> list[Drawable]:
@@ -49,12 +49,12 @@ def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image
     framed = result.seated_body or result.chair.surface
     (x, _, z), (_, top, _), length = framed.bounds.mean(axis=0), framed.bounds[1], np.ptp(framed.vertices[:, 2])
     height = max(1.68, top + 0.3, 0.95 * length * size[1] / size[0])
-    return draw(sit_drawables(result), Camera((x, height / 2 - 0.17, z), height=height, size=size))
+    return render(sit_drawables(result), Camera((x, height / 2 - 0.17, z), height=height, size=size))
 
 
 def sit_tile(result: Assessment, chair: str) -> Tile:
     score = f"discomfort {result.discomfort:.1f}" if result.scores else result.sit.reason
-    lines = [on_one_line(result.body.person.name), on_one_line(chair), score]
+    lines = [single_line(result.body.person.name), single_line(chair), score]
     warnings = {
         "FAILS the calculated checks": not result.is_sound,
         "legs do not fit under the table": result.legs_do_not_fit,
@@ -78,7 +78,7 @@ def contact_sheet(tiles: Sequence[Tile], columns: int) -> Image.Image:
             if needs_shaping(line):
                 pen.bitmap(corner, _shaped_caption(line, width - 12), _CAPTION_COLOUR)
             else:
-                pen.text(corner, shortened(line, width // 7), _CAPTION_COLOUR, font)
+                pen.text(corner, elide_middle(line, width // 7), _CAPTION_COLOUR, font)
     return sheet
 
 

@@ -7,11 +7,11 @@ from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import unit
-from bodyaware_studio.geometry.rotations import turn_between
-from bodyaware_studio.geometry.sampled_mesh import axes_about
+from bodyaware_studio.geometry.rotations import rotation_between
+from bodyaware_studio.geometry.sampled_mesh import perpendicular_axes
 from bodyaware_studio.io.chairs.shape import ShapeAnalysis, margin_inside
 
-UPS = ("x", "y", "z", "-x", "-y", "-z")
+UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 _SLIGHT_TILT = np.radians(20)  # within this of an axis, a chair is taken to be meant to stand along it
 _COPLANAR, _UNEVEN, _ROCKING = np.radians([0.5, 4, 15])
 _DRAWN_SQUARE = np.radians(0.1)
@@ -47,7 +47,7 @@ class RestingOrientation:
     @property
     def axis(self) -> str:
         """The name of the file's axis that is nearest to `up`."""
-        return max(UPS, key=lambda name: direction(name) @ self.up)
+        return max(UP_AXES, key=lambda name: direction(name) @ self.up)
 
     @property
     def tilt(self) -> float:
@@ -66,7 +66,7 @@ class RestingOrientation:
     @property
     def levelling(self) -> Array:
         """The smallest (3, 3) rotation, for row vectors, that takes `up` to `axis`."""
-        return turn_between(self.up, direction(self.axis)).T
+        return rotation_between(self.up, direction(self.axis)).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class _StableSide:
 def resting_orientations(shape: ShapeAnalysis) -> list[RestingOrientation]:
     """Return an orientation for each of `UP_AXES`, in that order, and then the other stable ones."""
     sides, found = _stable_sides(shape), []
-    for axis in map(direction, UPS):
+    for axis in map(direction, UP_AXES):
         if _stands_flat(shape, axis):
             found.append(RestingOrientation(axis))
         elif near := [each for each in sides if each.up @ axis > np.cos(_SLIGHT_TILT)]:
@@ -114,7 +114,7 @@ def _stable_sides(shape: ShapeAnalysis) -> list[_StableSide]:
         for spread in (_COPLANAR, _UNEVEN):  # a short leg folds the feet's plane in two
             facets = cosines > np.cos(spread)
             up, feet = unit(areas[facets] @ ups[facets]), hull.points[np.unique(hull.simplices[facets])]
-            if margin_inside(feet @ axes_about(up)) > _MIN_MARGIN:
+            if margin_inside(feet @ perpendicular_axes(up)) > _MIN_MARGIN:
                 found.append(_StableSide(up, feet))
                 break
     return found
@@ -141,7 +141,7 @@ def _share_at(angle: float, normals: Array, up: Array) -> float:
 def _contact(shape: ShapeAnalysis, up: Array, within: float) -> Array:
     """Return the (n, 2) positions on the floor of the hull's lowest corners."""
     heights = shape.corners @ up
-    return shape.corners[heights < heights.min() + within] @ axes_about(up)
+    return shape.corners[heights < heights.min() + within] @ perpendicular_axes(up)
 
 
 def _stands_flat(shape: ShapeAnalysis, up: Array) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 
-MANNEQUIN, TARGET_COLOUR, TAPE, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
-JUMPER_COLOUR, TROUSERS_COLOUR, UNCHECKED_COLOUR, SELECTED = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
+SKIN_COLOUR, TARGET_COLOUR, TAPE_COLOUR, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
+JUMPER_COLOUR, TROUSERS_COLOUR, UNCHECKED_COLOUR, SELECTION_COLOUR = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
 WOOD_COLOURS = {
     "white-oak": "#d2a872", "red-oak": "#d8a27a", "ash": "#e8d0a4", "beech": "#dfb485", "walnut": "#916a4b",
     "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",
@@ -18,11 +18,11 @@ WOOD_FIGURES = {
     "white-oak": 0.27, "red-oak": 0.28, "ash": 0.28, "beech": 0.12, "walnut": 0.42, "maple": 0.1, "cherry": 0.22,
     "birch": 0.12, "white-pine": 0.24,
 }  # fmt: skip
-MOST_STRESS = 1.25  # the top of the colour scale for stress; 1 is all that a place may carry
+MAX_UTILISATION = 1.25  # the top of the colour scale for stress; 1 is all that a place may carry
 MARK_COLOURS = {"weakest": "#f08c1a", "failing": "#e0241b"}
 SETTING_COLOURS = {"cushion": "#7f9c96", "footrest": "#9a7b58", "table": "#e2dacb", "shoes": "#4b5058"}
 COLOUR_MAP: Final = "viridis"
-FAINTEST_KPA = 0.667  # 5 mmHg, below which pressure mats read nothing
+THRESHOLD_KPA = 0.667  # 5 mmHg, below which pressure mats read nothing
 CONTOUR_STEP_M = 0.005
 
 
@@ -50,7 +50,7 @@ def colour_table() -> Array:
 @cache
 def stress_table() -> Array:
     """Return (250, 3) uint8 colours up to `MAX_UTILISATION`: pale blue to orange, then red for all that fails."""
-    utilisation = (np.arange(250) + 0.5) / 250 * MOST_STRESS
+    utilisation = (np.arange(250) + 0.5) / 250 * MAX_UTILISATION
     stops = np.array([(190, 214, 232), (84, 158, 196), (244, 214, 96), (240, 140, 26)])
     colours = np.column_stack([np.interp(utilisation, [0, 0.35, 0.7, 1], channel) for channel in stops.T])
     return np.where(utilisation[:, None] > 1, (200, 20, 28), colours).astype(np.uint8)
@@ -59,5 +59,5 @@ def stress_table() -> Array:
 def pressure_colours(kpa: Array, top: float) -> Array:
     """Return RGBA bytes for the pressures, transparent where a mat would read nothing."""
     colours = colour_table()[(255 * scale_position(kpa, top)).astype(int)]
-    colours[..., 3] = 255 * np.clip(2 * kpa / FAINTEST_KPA - 1, 0, 1)
+    colours[..., 3] = 255 * np.clip(2 * kpa / THRESHOLD_KPA - 1, 0, 1)
     return colours

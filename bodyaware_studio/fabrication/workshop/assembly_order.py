@@ -14,7 +14,7 @@ class AssemblyStep(IntEnum):
     SLATS, ACROSS, FORE_AND_AFT, UNDER_SEAT, ON_SEAT, ARMS, WELDS, SCREWS = (auto() for _ in range(8))
 
 
-def stage_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
+def assembly_step_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
     """Return the step of the assembly in which this joint is closed."""
     if tenon is None:
         return AssemblyStep.WELDS if joint.kind is JointKind.WELD else AssemblyStep.SCREWS

@@ -132,7 +132,7 @@ def add_shadow(picture: Image.Image, darkness: Array) -> Image.Image:
     return Image.alpha_composite(ground, picture)
 
 
-def draw(drawables: Iterable[Drawable], camera: Camera, shadow: bool = True) -> Image.Image:
+def render(drawables: Iterable[Drawable], camera: Camera, shadow: bool = True) -> Image.Image:
     """Render quickly with one light and, optionally, a blurred shadow straight below."""
 
     def lighting(_points: Array, normals: Array) -> Array:

@@ -1,1 +1,0 @@
-from bodyaware_studio.generators.latent import ProportionDecoder  # noqa: F401 - delete this file once unused

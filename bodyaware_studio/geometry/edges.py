@@ -1,1 +1,0 @@
-from bodyaware_studio.geometry.outlines import Edges  # noqa: F401 - delete this file once unused
