@@ -47,7 +47,7 @@ def load_weights(network: _Network, name: str) -> _Network:
     try:
         network.load_state_dict(state)
     except RuntimeError as error:
-        message = f"{weights_path(name)} belongs to another version of Body-Aware Studio. Reinstall it."
+        message = f"{weights_path(name)} belongs to another version of Body-Aware Studio. Reinstall it, or run `train`."
         raise ResourceError(message) from error
     return network.eval().requires_grad_(False)
 

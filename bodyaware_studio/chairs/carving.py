@@ -33,11 +33,12 @@ class Carving:
     def at_back_line(self, rear_z: float) -> Self:
         return replace(self, rear_z=rear_z)
 
-    def depth_at(self, x: Array, z: Array) -> Array:
+    def depth_at(self, x: Array | float, z: Array | float) -> Array:
         half = np.array(self.depths)
         places = np.broadcast_arrays((z - self.rear_z) / SPACING_M, np.abs(x) / SPACING_M + COLUMNS - 1)
         whole = np.concatenate([half[:, :0:-1], half], axis=1)
-        return np.asarray(map_coordinates(whole, places, order=3, mode="grid-constant", prefilter=False))
+        depths = map_coordinates(whole, np.reshape(places, (2, -1)), order=3, mode="grid-constant", prefilter=False)
+        return np.reshape(depths, places[0].shape)
 
     @property
     def deepest(self) -> float:

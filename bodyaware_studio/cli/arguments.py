@@ -12,9 +12,8 @@ from bodyaware_studio import __version__
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
-from bodyaware_studio.design.aims import AIMS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.generators.registry import GENERATORS
+from bodyaware_studio.generators.registry import AIMS, GENERATORS
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
 from bodyaware_studio.scoring.uses import USES
@@ -265,7 +264,7 @@ def build_parser() -> argparse.ArgumentParser:
         "couples (commissions; 60), tens of seeds (mixing; 200), "
         "copies of chairs (meshes; 200) or seeds (building, rating; 200, shop; 51)",
     )
-    evaluate.add_argument("--generator", action="append", choices=GENERATORS, help="default: all three")
+    evaluate.add_argument("--generator", action="append", choices=GENERATORS, help="default: all")
     evaluate.add_argument("--out", type=Path, metavar="DIR", help="write plots and contact sheets here")
 
     commands.add_parser("doctor", help="check versions, the device, OpenGL and the resources")

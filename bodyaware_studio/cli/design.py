@@ -17,7 +17,7 @@ from bodyaware_studio.cli.design_options import request_of
 from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import TableColumn, name_column
-from bodyaware_studio.cli.sit_output import SIT_FAILED, Report, Seating, SitOutput, SitReporter
+from bodyaware_studio.cli.sit_output import SIT_FAILED, Seating, SitOutput, SitReport, SitReporter
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.groups import heaviest_kg
 from bodyaware_studio.design.measuring import worth_measuring
@@ -94,9 +94,9 @@ class _DesignJob:
         )
         return run_request(request, self._studio, keep_going=True)
 
-    def __call__(self, number: int, person: Person) -> list[Report]:
+    def __call__(self, number: int, person: Person) -> list[SitReport]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
-        reports: list[Report] = []
+        reports: list[SitReport] = []
         for place, seed in enumerate(self._seeds, number * len(self._seeds)):
             design, support = replace(self._request.design, seed=seed), self._request.support
             if isinstance(body, Failure):

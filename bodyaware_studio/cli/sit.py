@@ -29,7 +29,7 @@ from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.out_folder import FileSet, OutFolder
 from bodyaware_studio.cli.output import Printer, TableColumn, name_column
-from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Report, Seating, SitOutput, SitReporter
+from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Seating, SitOutput, SitReport, SitReporter
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
 from bodyaware_studio.design.groups import SitSummary, ranked
@@ -93,9 +93,9 @@ class _SitInEachChair:
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
         self._chairs = list(zip(chairs, _prepared(chairs, PreparedChair.of), strict=True))
 
-    def __call__(self, number: int, person: Person) -> tuple[list[Report], SeatRequirements | None]:
+    def __call__(self, number: int, person: Person) -> tuple[list[SitReport], SeatRequirements | None]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
-        reports: list[Report] = []
+        reports: list[SitReport] = []
         for place, (given, ready) in enumerate(self._chairs, number * len(self._chairs)):
             result = body if isinstance(body, Failure) else attempt(SIT_FAILED, self._sit, person, given.chair, ready)
             seating = Seating(given.argument, given.stem, result, caption=given.caption)

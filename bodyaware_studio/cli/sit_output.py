@@ -87,7 +87,7 @@ class Seating:
 
 
 @dataclass(frozen=True)
-class Report:
+class SitReport:
     """What remains to be printed of a sit once its files are written. It is small, to pass between processes."""
 
     record: Record
@@ -106,7 +106,7 @@ class SitOutput:
         self._as_json, self._explains = arguments.json, getattr(arguments, "explain", False)
         self._tiles: list[Tile] = []
 
-    def add(self, reports: Sequence[Report]) -> None:
+    def add(self, reports: Sequence[SitReport]) -> None:
         for report in reports:
             self._printer.print(report.record, report.remarks)
             for line in [] if self._as_json else self._details(report.record):
@@ -149,7 +149,7 @@ class SitReporter:
 
     def report(
         self, number: int, person: Person, body: Body | Failure, seatings: Sequence[Seating], sits_before: int
-    ) -> list[Report]:
+    ) -> list[SitReport]:
         """Report sits that belong together. A PDF report compares each of them with the first."""
         described = [self._described(person, body, seating) for seating in seatings]
         seatings = [seating for seating, _ in described]
@@ -158,11 +158,11 @@ class SitReporter:
         for place, (seating, record) in enumerate(described, sits_before):
             record, result = record if files is None else record | {"files": files.get(seating, {})}, seating.result
             if isinstance(result, Failure):
-                reports.append(Report(record, SitSummary(person.name, None, result.reason), None, unmet))
+                reports.append(SitReport(record, SitSummary(person.name, None, result.reason), None, unmet))
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
                 remarks = " ".join(filter(None, [result.warning, legs_warning(result, self._units), unmet]))
-                reports.append(Report(record, SitSummary.of(result), tile, remarks))
+                reports.append(SitReport(record, SitSummary.of(result), tile, remarks))
         return reports
 
     def _described(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:

@@ -59,19 +59,22 @@ class Assessment:
         """Return the objective that searches lower. If `checked`, failing a structural check adds to it."""
         if self.scores is None or self.seat is None:
             return 2 * FAILED_COST
-        aimed_at = self.aimed_at(design)
-        comfort = aimed_at / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
+        target_score = self.target_score(design)
+        comfort = target_score / PAPER_KPA_PER_COST if design and design.aim == "paper" else self.discomfort
         cost = chair_cost(
-            comfort, self.seat.dimensions, self.body.achieved, aimed_at if design and design.pose is not None else None
+            comfort,
+            self.seat.dimensions,
+            self.body.achieved,
+            target_score if design and design.pose is not None else None,
         )
         return float(cost + (FAILED_COST if checked and not self.is_sound else 0.0))
 
-    def aimed_at(self, design: Design | None) -> float:
+    def target_score(self, design: Design | None) -> float:
         """Return the score that the design is to lower: discomfort, the pose loss or the paper's positive loss."""
         if design and (target := design.target) is not None:
             return math.inf if (error := self.pose_error_cm(target)) is None else error
         if design and design.aim == "paper":
-            return math.inf if self.paper_pushes is None else self.paper_pushes
+            return math.inf if self.paper_positive_loss is None else self.paper_positive_loss
         return self.discomfort
 
     @cached_property
@@ -94,7 +97,7 @@ class Assessment:
         return None if self.paper_pressures is None else float(self.paper_pressures.sum())
 
     @property
-    def paper_pushes(self) -> float | None:
+    def paper_positive_loss(self) -> float | None:
         """The paper's loss without its negative pressures, which are unphysical and which a search would exploit."""
         return None if self.paper_pressures is None else float(self.paper_pressures.clip(0).sum())
 

@@ -93,7 +93,7 @@ class _Search:
 
     def _candidate(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> _Candidate:
         cost = group_cost([result.cost(self.design, checked) for result in results])
-        return _Candidate(cost, sum(result.aimed_at(self.design) for result in results), chair)
+        return _Candidate(cost, sum(result.target_score(self.design) for result in results), chair)
 
     def add_useful_parts(self, code: Tensor, chair: Chair) -> tuple[Tensor, Chair]:
         """Add arms, a headrest or a foot rail, where the user has left that open and the part lowers the cost."""

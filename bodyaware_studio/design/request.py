@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # the window imports this file before the geometry libraries 
 # The variants that follow directly from a design, with their titles. The first two are the controls.
 VARIANTS = {"unconditioned": "Unconditioned", "average": "Made for the average person", "conditioned": "Conditioned"}
 CONTROLS = ("unconditioned", "average")
-USUAL_SIDES = ("unconditioned", "conditioned")
+DEFAULT_VARIANTS = ("unconditioned", "conditioned")
 ALL_VARIANTS = (*VARIANTS, "refined", "carved")  # in the order in which they are made
 # Each person gets their own chair, one chair serves them all, or their chairs form a matching set.
 GROUPINGS = ("each", "together", "matching")
@@ -24,7 +24,7 @@ LARGEST_SET = 24
 
 def default_variants(design: Design) -> tuple[str, ...]:
     """Return the variants that are made unless others are named. Locks call for refining the sizes that are free."""
-    return (*USUAL_SIDES, "refined") if design.locks.values else USUAL_SIDES
+    return (*DEFAULT_VARIANTS, "refined") if design.locks.values else DEFAULT_VARIANTS
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
-from bodyaware_studio.design.aims import AIMS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.generators.registry import DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
+from bodyaware_studio.generators.registry import AIMS, DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
 
 LARGEST_SEED = 2**31 - 1
 

@@ -43,20 +43,20 @@ def _trials(job: _Job) -> list[dict[str, float]]:
         person, (for_paper, for_pose) = pair.person, _variants(pair, pose)
         plain = [studio.sit(person, chair) for chair in ten]
         paper, posed = conditioned_sit(for_paper, person), conditioned_sit(for_pose, person)
-        errors = [each.aimed_at(for_pose) for each in plain]
+        errors = [each.target_score(for_pose) for each in plain]
         row = {
             "plain": _paper_loss(plain[slot]),
             "fitted": _paper_loss(paper),
             "best": np.nanmin([_paper_loss(each) for each in plain]),
             "average": _paper_loss(studio.sit(person, studio.for_average(for_paper, person))),
-            "plain pushes": plain[slot].paper_pushes or np.nan,
-            "fitted pushes": paper.paper_pushes or np.nan,
+            "plain pushes": plain[slot].paper_positive_loss or np.nan,
+            "fitted pushes": paper.paper_positive_loss or np.nan,
             "plain discomfort": discomfort_or_nan(plain[slot]),
             "fitted discomfort": discomfort_or_nan(paper),
             "plain pose": errors[slot],
-            "fitted pose": posed.aimed_at(for_pose),
+            "fitted pose": posed.target_score(for_pose),
             "best pose": min(errors),
-            "refined pose": refined_sit(for_pose, person).aimed_at(for_pose) if slot < _REFINED_PER_JOB else np.nan,
+            "refined pose": refined_sit(for_pose, person).target_score(for_pose) if slot < _REFINED_PER_JOB else np.nan,
         }
         rows.append(row)
     return rows
@@ -94,7 +94,7 @@ def _draw(pairs: _Job, out: Path) -> None:
         designs = {"unconditioned": replace(pair.design, strength=0.0), "paper": for_paper, "pose": for_pose}
         for title, design in designs.items():
             result = conditioned_sit(design, pair.person)
-            figures = f"{_paper_loss(result):.0f} kPa, {result.aimed_at(for_pose):.0f} cm"
+            figures = f"{_paper_loss(result):.0f} kPa, {result.target_score(for_pose):.0f} cm"
             tiles.append((sit_picture(result, (170, 220)), f"{design.generator} {design.seed}, {title}\n{figures}"))
     write_picture(out / "targets.jpg", contact_sheet(tiles, 12))
 

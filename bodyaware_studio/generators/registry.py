@@ -24,3 +24,4 @@ GENERATORS = {
     "points": GeneratorSpec(f"{__package__}.points:PointGenerator", MOULDED_STYLES, has_local_codes=True),
 }
 DEFAULT_GENERATOR = "parts"
+AIMS = ("use", "paper")  # what conditioning on a body lowers: discomfort in the use, or the chair paper's comfort loss

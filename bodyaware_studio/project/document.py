@@ -11,7 +11,7 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.locks import Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import MEASURED
-from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS
+from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS
 from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import GENERATORS
@@ -40,7 +40,7 @@ class Document:
     fit_to_pose: bool = False
     sit_in_pose: bool = False
     body_model: ModelFile | None = None  # None is the open body
-    sides: tuple[str, str] = USUAL_SIDES  # the left and the right chair: each a variant, or a kept chair's name
+    sides: tuple[str, str] = DEFAULT_VARIANTS  # the left and the right chair: each a variant, or a kept chair's name
     kept_chairs: dict[str, "Chair"] = field(default_factory=dict)  # by name
     briefs: dict[str, DesignBrief] = field(default_factory=dict)  # by name, for the kept chairs that were fitted
     # Generated chairs as they were saved, by `chair_digest`, so that a project opens the same after retraining.
@@ -232,7 +232,7 @@ class Document:
         )
 
     def without_kept(self, name: str) -> "Document":
-        left, right = (USUAL_SIDES[side] if shown == name else shown for side, shown in enumerate(self.sides))
+        left, right = (DEFAULT_VARIANTS[side] if shown == name else shown for side, shown in enumerate(self.sides))
         return replace(
             self,
             kept_chairs={key: chair for key, chair in self.kept_chairs.items() if key != name},

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from bodyaware_studio.design.request import USUAL_SIDES
+from bodyaware_studio.design.request import DEFAULT_VARIANTS
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.project.digests import seed_digest
@@ -47,5 +47,5 @@ def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
 def rekey_chairs(document: Document) -> Document:
     """Key the generated chairs by `chair_digest`. Version 1 keyed them by the seed and the body alone."""
     inputs = document.design, document.person, document.model_sha256
-    keys = {seed_digest(variant, *inputs): document.chair_digest(variant) for variant in USUAL_SIDES}
+    keys = {seed_digest(variant, *inputs): document.chair_digest(variant) for variant in DEFAULT_VARIANTS}
     return replace(document, stored_chairs={keys.get(key, key): chair for key, chair in document.stored_chairs.items()})

@@ -20,7 +20,7 @@ class Support:
     """Everything besides the chair that a sit depends on. Lengths are in metres."""
 
     surface: Surface = field(default_factory=Surface)  # covers the whole chair, and adds no height
-    footrest: float | Literal["auto"] = _NOT_GIVEN  # by default, the `usual_footrest`
+    footrest: float | Literal["auto"] = _NOT_GIVEN  # by default, the `default_footrest`
     use: str = "everyday"
     table: float | None = None  # by default, the use's own, if it has one
     shoe: float = 0.025
@@ -31,7 +31,7 @@ class Support:
         if self.use not in USES:
             raise InputError(f"use: '{self.use}' is not one of {', '.join(USES)}.")
         if self.footrest is _NOT_GIVEN:
-            object.__setattr__(self, "footrest", self.usual_footrest)
+            object.__setattr__(self, "footrest", self.default_footrest)
         for name, (low, high) in SETTING_RANGES.items():
             value = getattr(self, name)
             if (name, value) not in (("footrest", "auto"), ("table", None)) and not low <= value <= high:
@@ -46,6 +46,6 @@ class Support:
         return self.table or USES[self.use].table
 
     @property
-    def usual_footrest(self) -> float | Literal["auto"]:
+    def default_footrest(self) -> float | Literal["auto"]:
         """The default footrest: "auto" at a table, which fixes the seat's height, and otherwise none."""
         return "auto" if self.table_height else 0.0

@@ -30,9 +30,8 @@ from bodyaware_studio.ui.widgets import accessible, button, combo_box, finish_ty
 from bodyaware_studio.ui.worker import Job, WorkQueue, lazy_call
 
 _PREVIEW_JOB = "export preview"
-_COMPANIONS = {
-    name for kind in EXPORTS.values() for name in kind.companions
-}  # written with another export, so not listed
+# These are written together with another export, so they are not listed.
+_COMPANIONS = {name for kind in EXPORTS.values() for name in kind.companions}
 
 
 def _metres(box: QLineEdit) -> float:

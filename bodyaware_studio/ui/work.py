@@ -20,7 +20,7 @@ from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import Refined
-from bodyaware_studio.design.request import USUAL_SIDES, VARIANTS, Request, default_variants
+from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS, Request, default_variants
 from bodyaware_studio.design.run import run
 from bodyaware_studio.design.safe_ranges import safe_range
 from bodyaware_studio.design.specification import Design
@@ -102,7 +102,7 @@ def compute(
 def save(studio: Studio, progress: Progress, replaced: FileVersion, document: Document) -> FileVersion:
     """Save the document with its generated chairs. `replaced` is the only version that may be overwritten."""
     stored_chairs = {}
-    for variant in dict.fromkeys([*USUAL_SIDES, *VARIANTS.keys() & document.sides]):
+    for variant in dict.fromkeys([*DEFAULT_VARIANTS, *VARIANTS.keys() & document.sides]):
         try:
             stored_chairs[document.chair_digest(variant)] = chair_named(studio, document, variant)
         except Exception as error:  # such as a missing body model; what the user set must be saved all the same

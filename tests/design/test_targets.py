@@ -41,14 +41,14 @@ def test_the_papers_loss_falls_and_not_only_by_pulls(studio, generator):
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_a_pose_that_was_set_joint_by_joint_is_served(studio, generator):
     designs = [Design(generator, seed, pose=set_joint_by_joint()) for seed in range(5)]
-    errors = np.array([[each.aimed_at(design) for each in before_and_after(studio, design)] for design in designs])
+    errors = np.array([[each.target_score(design) for each in before_and_after(studio, design)] for design in designs])
     assert (errors[:, 1] < errors[:, 0]).all() and errors[:, 1].mean() < 0.8 * errors[:, 0].mean()
 
 
 @pytest.mark.parametrize("design", [Design(pose=set_joint_by_joint()), Design(aim="paper")])
 def test_refining_lowers_what_the_design_aims_at(studio, design):
     refined = refine(studio, design, [WOMAN], studio.code(design, WOMAN), Support(), Locks()).chair
-    assert studio.sit(WOMAN, refined).aimed_at(design) < before_and_after(studio, design)[1].aimed_at(design)
+    assert studio.sit(WOMAN, refined).target_score(design) < before_and_after(studio, design)[1].target_score(design)
 
 
 def test_another_back_leaves_the_seat_as_it_was(studio):

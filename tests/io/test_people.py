@@ -187,6 +187,10 @@ def test_a_person_who_could_be_a_statistic_is_kept_with_a_remark(read, row):
     assert "row 5" in read.remarks[0] and "could be a statistic" in read.remarks[0]
 
 
+def test_a_last_person_needs_neither_a_name_nor_a_sex(read):
+    assert len(read(THREE + ",,170,70\n")) == 4 and not read.remarks
+
+
 @pytest.mark.parametrize("label", ["Total", "Average"])
 def test_a_statistic_of_one_person_is_no_person(read, label):
     assert read(f"{CLEAN}{label},,170.18,61.5\n") == AS_READ

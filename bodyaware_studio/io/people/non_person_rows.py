@@ -1,16 +1,18 @@
 """Tells the notes, spare rows and statistics of a people table from its people.
 
-A row is judged by its label and its place, never by comparing its values with other people's. A row with a statistic's
-label is always reported: it is left out, refused, or read as a person with a remark.
+A row with a statistic's label is judged by that label and its place. It is always reported: it is left out, refused, or
+read as a person with a remark.
 """
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from math import isclose
+from statistics import fmean
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.cells import SEX_HEADINGS, SEX_WORDS, is_in_range, is_missing
+from bodyaware_studio.io.people.cells import SEX_HEADINGS, SEX_WORDS, is_in_range, is_missing, parse_measurement
 from bodyaware_studio.io.people.columns import Column
 from bodyaware_studio.io.people.layout import is_comment
 from bodyaware_studio.io.people.tables import Row, UnreadableCell
@@ -31,6 +33,7 @@ _STATISTIC = re.compile(
 )
 _ALSO_NAMES = ("max", "min", "sd", "s.d")  # first names, or initials
 _TYPICAL_PERSON = re.compile(r"average\W+(man|woman|person|adult)", re.IGNORECASE)
+_ROUNDING = 0.0025  # the share by which a typed average may differ from the exact one
 _NAME_FIELDS = ("name", "name part", "label")
 
 
@@ -92,12 +95,21 @@ class RowClassifier:
         raise InputError(f"'{label[0][:40]}' could be a person or a statistic: delete the row, or rename it.")
 
     def _refuse_unlabelled_statistic(self, index: int) -> None:
-        """Refuse a last row of nothing but measurements, under rows that all have a name or a sex."""
-        if len(self._values(self._rows[index])) < self._rows[index].filled_count:
-            return
+        """Refuse a last row with no name or sex, under rows that all have one, if it is exactly their average."""
         above = [row for row in self._rows[:index] if self._values(row)]
-        if len(above) > 1 and all(self._cells(row, (*_NAME_FIELDS, "sex")) for row in above):
+        *identified, last_is = (self._cells(row, (*_NAME_FIELDS, "sex")) for row in (*above, self._rows[index]))
+        if last_is or len(above) < 2 or not all(identified):
+            return
+        own, others = self._numbers(self._rows[index]), [self._numbers(row) for row in above]
+        columns = {name: [each[name] for each in others if name in each] for name in own}
+        if own and all(
+            column and isclose(fmean(column), own[name], rel_tol=_ROUNDING) for name, column in columns.items()
+        ):
             raise InputError("it could be a person or the average of those above: delete it, or give a name or a sex.")
+
+    def _numbers(self, row: Row) -> dict[str, float]:
+        cells = [(text, column.field or "", column.unit) for column, text in self._values(row)]
+        return {cell[1]: parse_measurement(*cell) for cell in cells if is_in_range(*cell)}
 
     def _is_note(self, row: Row) -> bool:
         """Return whether the row is a comment, heading or footnote. Refuse a lone cell that hides data."""

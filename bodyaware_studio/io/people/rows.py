@@ -7,8 +7,15 @@ from typing import TypeVar
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people import cells as people_cells
-from bodyaware_studio.io.people.cells import is_in_range, is_missing, parse_measurement
+from bodyaware_studio.io.people.cells import (
+    is_in_range,
+    is_missing,
+    parse_measurement,
+    parse_sex,
+    refuse_child,
+    refuse_ditto,
+    refuse_recent_birth,
+)
 from bodyaware_studio.io.people.columns import Column
 from bodyaware_studio.io.people.tables import SPACES, Row, UnreadableCell
 from bodyaware_studio.io.quantities import SUBUNITS, UNIT_WORDS, units_for
@@ -32,7 +39,7 @@ def parse_person(row: Row, columns: Sequence[Column], default_name: str) -> Pers
             if field in MEASUREMENTS:
                 entered[field] = _field_value(field, cells, cells_by_field.get("unit", []))
             elif field == "sex":
-                sex = _parse_agreeing(cells, people_cells.parse_sex)
+                sex = _parse_agreeing(cells, parse_sex)
             elif field == "name part":
                 name = " ".join(each for _, each in cells)
             elif field in ("name", "label"):
@@ -52,13 +59,13 @@ def parse_person(row: Row, columns: Sequence[Column], default_name: str) -> Pers
 def _check_cell(column: Column, text: str) -> None:
     if isinstance(text, UnreadableCell):
         raise InputError(f"{text}.")
-    people_cells.refuse_ditto(text)
+    refuse_ditto(text)
     if column.field == "name" and re.search(r"[,;\t].*\n", text):
         raise InputError('it runs over several rows: is there a stray quote (")?')
     if column.field == "age":
-        people_cells.refuse_child(text, column.header)
+        refuse_child(text, column.header)
     elif column.field == "birth":
-        people_cells.refuse_recent_birth(text)
+        refuse_recent_birth(text)
 
 
 def _duplicate_error(cells: _FieldCells) -> InputError:

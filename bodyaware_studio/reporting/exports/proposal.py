@@ -55,8 +55,8 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
     across, height, depth = result.chair.surface.bounds[1] - result.chair.surface.bounds[0]
     overall = {"Overall height": height, "Overall width": across, "Overall depth": depth}
     sizes = {name: units.size("", size) for name, size in overall.items()}
-    if result.chair.tree:
-        sizes["Weighs about"] = units.size("weight", result.chair.tree.mass)
+    if result.chair.construction:
+        sizes["Weighs about"] = units.size("weight", result.chair.construction.mass)
     for name, size in result.seat.dimensions.items() if result.seat else ():
         title = f"{label(name)} over seat" if name in ("back_height", "arm_height") else label(name)
         sizes[title] = units.size(name, size)
@@ -142,7 +142,7 @@ def _second_title(subject: Subject) -> str:
 
 def _small_print(result: Assessment) -> str:
     """Return the disclaimer. A mesh has no materials, so any upholstery of its own is unknown to the simulator."""
-    if result.chair.tree or result.support.surface.foam_mm:
+    if result.chair.construction or result.support.surface.foam_mm:
         return _SMALL_PRINT
     return f"{_SMALL_PRINT} The chair's own surfaces are taken to be hard."
 

@@ -13,7 +13,7 @@ from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
-from bodyaware_studio.reporting.rendering import palette as look
+from bodyaware_studio.reporting.rendering import palette
 from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
 
@@ -36,7 +36,7 @@ def _in_wood(pieces: _Pieces, wood: str) -> Drawable:
     for board, (part, _) in enumerate(pieces):
         own, is_reflection = owners == board, board > 0 and pieces[board - 1][0] is part
         uv[own] = grain_uv(shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape.stock_axes, board)
-    return Drawable(replace(shaded, uv=uv), look.WOOD_COLOURS[wood], grain_tile(wood))
+    return Drawable(replace(shaded, uv=uv), palette.WOOD_COLOURS[wood], grain_tile(wood))
 
 
 def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
@@ -46,7 +46,7 @@ def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
     wooden = [each for each in pieces if each[0] not in others]
     drawables = {"chair": _in_wood(wooden, wood)}
     if steel:
-        drawables["steel"] = Drawable(_shaded(steel)[0], look.STEEL_COLOUR)
+        drawables["steel"] = Drawable(_shaded(steel)[0], palette.STEEL_COLOUR)
     if stacked:
         drawables["plywood"] = _in_wood(stacked, "birch")
     return drawables
@@ -57,7 +57,7 @@ def _uncut_parts(assembly: Assembly) -> _Pieces:
 
 
 def plain_wood(mesh: Mesh) -> Drawable:
-    return Drawable(shade_creased(mesh), look.WOOD_COLOURS[DEFAULT_WOOD])
+    return Drawable(shade_creased(mesh), palette.WOOD_COLOURS[DEFAULT_WOOD])
 
 
 @lru_cache(maxsize=4)
@@ -88,7 +88,7 @@ def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, 
     """Colour each part, and a ball at each joint, by its highest utilisation. Whatever is not checked is grey."""
     if chair.tree is None or strength is None:
         mesh = _shaded(_uncut_parts(chair.tree))[0] if chair.tree else shade_creased(chair.surface)
-        return {"chair": Drawable(mesh, look.UNCHECKED_COLOUR)}
+        return {"chair": Drawable(mesh, palette.UNCHECKED_COLOUR)}
     worst = {finding.place: finding for finding in reversed(strength.findings)}
     pieces = _uncut_parts(chair.tree)
     checked, others = ([each for each in pieces if (each[0] in worst) == wanted] for wanted in (True, False))
@@ -99,10 +99,10 @@ def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, 
             checked += [(replace(joint.part, name=joint.label), ball) for ball in balls]
             utilisations += [finding.utilisation] * len(balls)
     shaded, owners = _shaded(checked)
-    on_scale = np.clip(np.array(utilisations)[owners] / look.MAX_UTILISATION, 0.005, 0.995)
+    on_scale = np.clip(np.array(utilisations)[owners] / palette.MAX_UTILISATION, 0.005, 0.995)
     uv = np.column_stack([on_scale, np.full(len(owners), 0.5)])
-    drawables = {"chair": Drawable(replace(shaded, uv=uv), "white", look.stress_table()[None])}
-    return drawables | ({"steel": Drawable(_shaded(others)[0], look.UNCHECKED_COLOUR)} if others else {})
+    drawables = {"chair": Drawable(replace(shaded, uv=uv), "white", palette.stress_table()[None])}
+    return drawables | ({"steel": Drawable(_shaded(others)[0], palette.UNCHECKED_COLOUR)} if others else {})
 
 
 @cache
@@ -120,4 +120,4 @@ def weakest_mark(strength: StrengthCheck) -> dict[str, Drawable]:
     """Return a ball at the weakest place, on the sitter's left, which faces the camera. Both sides are alike."""
     point, name = strength.weakest.point, "weakest" if strength.holds else "failing"
     ball = _ball(np.array([abs(point[0]), *point[1:]]), _MARK_RADIUS_M)
-    return {name: Drawable(ShadedMesh(ball.vertices, ball.faces, _unit_ball().vertices), look.MARK_COLOURS[name])}
+    return {name: Drawable(ShadedMesh(ball.vertices, ball.faces, _unit_ball().vertices), palette.MARK_COLOURS[name])}

@@ -54,7 +54,7 @@ def _length(body: Body, name: str) -> Array:
         "seated_hip_breadth": [(-half, seat + 0.07, 0), (half, seat + 0.07, 0)],
         "elbow_rest_height": [(0, seat, elbow[2]), (0, seat + size("elbow_rest_height"), elbow[2])],
     }
-    return np.array(ends[name])
+    return np.array(ends.get(name, np.empty((0, 3))))  # a measurement that is not listed is shown without a tape
 
 
 def tape_guide(body: Body, name: str, size: tuple[int, int] = (220, 260)) -> TapeGuide:

@@ -7,6 +7,7 @@ from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_n
 from bodyaware_studio.reporting.wording.summary import MOST_COMPLAINTS, dominant_terms
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TERMS, TIE_THRESHOLD
+from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.text import join_and
 
@@ -15,7 +16,6 @@ _NEGLIGIBLE_TERM = 0.35  # a discomfort term before weighting, on which 1 is a c
 _MIN_FEET_SHARE = 0.08  # of body weight, for the feet to count as resting
 _MIN_HAND_HELP = 0.5  # as a share of the most that armrests can help in getting up
 _WIDEST_SINGLE_SEAT_M = 0.95
-_KINDS = {"dining": "dining chair", "desk": "desk chair", "lounge": "lounge chair", "easy-rise": "easy-rise chair"}
 _BASES = {
     "legs": "round legs",
     "stretchers": "round legs with stretchers",
@@ -66,7 +66,7 @@ def kind_of_chair(result: Assessment) -> str:
         noun = "stool"
     elif seat and any(seat.arms):
         noun = "armchair"
-    return _KINDS.get(result.support.use, "chair").replace("chair", noun)
+    return USES[result.support.use].noun.replace("chair", noun)
 
 
 def describe_materials(result: Assessment) -> str:
@@ -149,7 +149,7 @@ def list_benefits(result: Assessment, unfitted: Assessment | None, units: Units)
     width_fits = all(rule.verdict == "fits" for rule in result.fit if rule.dimension == "seat_width")
     back_supports = "back_angle" in sizes and "back_support" not in dominant_terms(result)
     arms_suit = "arm_height" in sizes and negligible("shoulders") and scores.load_shares["arms"] > 0
-    arms_help = support.use == "easy-rise" and scores.rising.armrest_help > _MIN_HAND_HELP
+    arms_help = "arms" in USES[support.use].default_style and scores.rising.armrest_help > _MIN_HAND_HELP
     claims = {
         f"The seat is {describe_seat_height(result, units)}, and your feet rest easily{on_footrest}.": height_suits,
         f"It is {size('seat_depth')} deep, and does not press behind your knees.": negligible("behind_knee"),

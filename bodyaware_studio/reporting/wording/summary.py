@@ -128,12 +128,12 @@ def _structure_rows(results: _Pair, units: Units, checked: bool) -> Iterator[Sum
     def cells(result: Assessment) -> tuple[str, ...]:
         if not checked:
             return ("…",) * 4
-        tipping, strength, assembly = result.tipping, result.strength, result.chair.tree
+        tipping, strength, construction = result.tipping, result.strength, result.chair.construction
         return (
             "–" if strength is None else "holds" if strength.holds else "fails",
             "–" if strength is None else f"{strength.utilisation:.0%}",
             "–" if tipping is None else "passes" if tipping.passes else "fails",
-            units.size("weight", assembly.mass) if assembly else "–",
+            units.size("weight", construction.mass) if construction else "–",
         )
 
     notes = {

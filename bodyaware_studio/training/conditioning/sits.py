@@ -98,7 +98,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
 def _terms(result: Assessment) -> list[float]:
     if result.scores is None:
         return [np.nan] * len(TERMS)
-    rising = USES[result.support.use].rising
+    rising = USES[result.support.use].rising or 1.0  # with no weight, the term is zero already
     return [result.scores.terms[name] / (rising if name == "rising" else 1) for name in TERMS]
 
 
@@ -108,7 +108,7 @@ def _record(result: Assessment, support: Support, condition: Condition) -> dict[
         "facts": condition_features([body], support)[0].numpy(),  # the `FEATURES` of the body and the setting
         "sizes": [sizes.get(name, np.nan) for name in SIZES],
         "terms": _terms(result),
-        "pushes": result.paper_pushes if rest and condition == "paper" else np.nan,
+        "pushes": result.paper_positive_loss if rest and condition == "paper" else np.nan,
         # A chair with a construction is sized and steadied after the warp; any other must stand as it comes.
         "failed": result.scores is None or not (result.chair.construction or result.is_sound),
         "shapes": body.shape_vector,

@@ -39,7 +39,7 @@ def _with_use(use: str, document: Document) -> Document:
     if not USES[use].table:
         support = replace(support, table=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
     elif not support.table_height:
-        support = replace(support, footrest=support.footrest or replace(support, use=use).usual_footrest)
+        support = replace(support, footrest=support.footrest or replace(support, use=use).default_footrest)
     return replace(document, support=replace(support, use=use))
 
 
