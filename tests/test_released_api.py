@@ -25,6 +25,7 @@ PARAMETERS = {
     "read_chair": "path",
     "read_smpl_model": "path",
     "verdict": "result",
+    "as_ribs": "result",
     "safe_ranges": "chair locks sitter_kg",
     "refine": "studio design people",
     "carve": "studio chair people support locks",

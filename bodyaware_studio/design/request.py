@@ -1,6 +1,6 @@
 """The request that the window, the command line and the API all pass to `run`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -37,11 +37,14 @@ class Request:
     grouping: str = GROUPINGS[0]
     variants: Sequence[str] = ()  # any of `ALL_VARIANTS`; by default, the `default_variants`
     refine_from: str = "conditioned"  # the variant at which refining one person's chair starts
-    chairs: "Sequence[Chair]" = ()  # existing chairs to carve instead of the design's: one for each person
+    chairs: "Sequence[Chair]" = ()  # existing chairs to carve: one for each person, or one to share
 
     def __post_init__(self) -> None:
-        if isinstance(self.people, Person) or isinstance(self.variants, str):
-            raise InputError("A request takes a list of people, and a list of names of variants.")
+        for name in ("people", "variants", "chairs"):
+            values = getattr(self, name) or ()
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise InputError(f"{name}: give a list, even of one.")
+            object.__setattr__(self, name, tuple(values))
         for name, values, known in (
             ("grouping", [self.grouping], GROUPINGS),
             ("variant", self.variants, ALL_VARIANTS),
@@ -53,9 +56,10 @@ class Request:
             check_household(self.people)
         if not self.people:
             raise InputError("A request needs at least one person.")
-        if self.chairs and len(self.chairs) != len(self.people):
-            raise InputError(f"chairs: there are {len(self.chairs)} for {len(self.people)} people.")
-        wanted = self.variants or default_variants(self.design)
+        needed = 1 if self.grouping == "together" else len(self.people)
+        if self.chairs and len(self.chairs) != needed:
+            raise InputError(f"chairs: this request needs {needed}, and there are {len(self.chairs)}.")
+        wanted = (*self.variants, "carved") if self.chairs else self.variants or default_variants(self.design)
         object.__setattr__(self, "variants", tuple(name for name in ALL_VARIANTS if name in wanted))
 
 

@@ -96,20 +96,20 @@ def _sized(
 
 
 @lru_cache(maxsize=8)
-def as_ribs(design: Assessment, plywood: Plywood = _USUAL_PLYWOOD, heaviest_kg: float = 0.0) -> RibVersion:
-    """Return the plywood chair, sized for the design's sitter or for `heaviest_kg`, whichever is more."""
-    if (seat := design.seat) is None or seat.height < LOWEST_SEAT_M:
+def as_ribs(result: Assessment, plywood: Plywood = _USUAL_PLYWOOD, heaviest_kg: float = 0.0) -> RibVersion:
+    """Return the plywood chair, sized for the result's sitter or for `heaviest_kg`, whichever is more."""
+    if (seat := result.seat) is None or seat.height < LOWEST_SEAT_M:
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    rays, weight = design.prepared.bvh, design_weight(max(design.body.mass, heaviest_kg))
+    rays, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg))
     for smoothing in _SMOOTHINGS:
-        kit, result = _sized(design, seat, trace(rays, seat, smoothing), plywood, weight)
+        kit, in_ribs = _sized(result, seat, trace(rays, seat, smoothing), plywood, weight)
         if not (blocked := blocked_pieces(kit)):
             break
     else:
         raise InputError(f"Its surface is too uneven to be made of ribs: {blocked[0]} could not be slid home.")
     try:
         outlines, sheet = [piece.outline for piece in kit.pieces], (plywood.length, plywood.width)
-        return RibVersion(design, result, kit, nest(outlines, sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M))
+        return RibVersion(result, in_ribs, kit, nest(outlines, sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M))
     except TooLargeError as error:
         size = f"{1000 * plywood.length:g} × {1000 * plywood.width:g} mm"
         raise InputError(f"Its piece {kit.pieces[error.number].name} does not fit on a sheet of {size}.") from error

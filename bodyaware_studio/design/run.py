@@ -1,11 +1,7 @@
 """Runs a request. This is the only place that knows the order of conditioning, refining and carving."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-
-from torch import Tensor
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
@@ -20,6 +16,8 @@ from bodyaware_studio.design.request import CONTROLS, Request
 from bodyaware_studio.design.sets import MatchingSet, carved_set, matching_set, refined_set, seat_each
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import Cancelled, InputError
+
+_Steps = Iterator[tuple[str, tuple[Chair, ...]]]  # each variant as it is made, with a chair for each person
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +37,7 @@ class Result:
         if variant not in self.chairs:
             raise InputError(f"variant: '{variant}' is not among those requested ({', '.join(self.request.variants)}).")
         if person and person not in self.request.people:
-            raise InputError(f"{person.name} is not among the request's people.")
+            raise InputError("person: give one of the `Person` objects in the request.")
         return self.chairs[variant][self.request.people.index(person) if person else 0]
 
     def sit(self, variant: str | None = None, person: Person | None = None) -> Assessment:
@@ -59,8 +57,8 @@ class Result:
 
     def household(self, variant: str | None = None) -> tuple[Assessment, ...]:
         """Seat everyone in their own chair of a matching set. Other chairs have no household."""
-        variant = variant or self.request.variants[-1]
-        if self.request.grouping != "matching" or variant in CONTROLS:
+        self.chair(variant)  # refuses a variant that was not made
+        if self.request.grouping != "matching" or (variant or self.request.variants[-1]) in CONTROLS:
             return ()
         members = ((person, self.chair(variant, person), self.request.support) for person in self.request.people)
         return seat_each(self.studio, tuple(members))
@@ -71,18 +69,22 @@ def run(
 ) -> Result:
     """Make the request's chairs. With `keep_going`, an error is kept in the result and costs only its own variants."""
     studio, progress = studio or Studio(), progress or Progress()
-    result, fittings = Result(request, studio, {}), _fittings(request, studio, progress)
-    for variant in request.variants:
+    result = Result(request, studio, {})
+    # The controls are independent. Each fitting step builds on the last, so an error also costs the steps after it.
+    chains: dict[tuple[str, ...], _Steps] = {
+        (name,): _control(name, request, studio) for name in request.variants if name in CONTROLS
+    }
+    if fitted := tuple(name for name in request.variants if name not in CONTROLS):
+        chains[fitted] = _FITTINGS[request.grouping](request, studio, progress)
+    for variants, steps in chains.items():
         try:
-            if variant in CONTROLS:
-                chairs = [studio.variant(variant, request.design, each, request.support) for each in request.people]
-            else:
-                chairs = [chair for fitting in fittings for chair in fitting.make(variant)]
-            result.chairs[variant] = tuple(chairs)
+            for variant, chairs in steps:
+                if variant in variants:
+                    result.chairs[variant] = chairs
         except Exception as error:
             if not keep_going or isinstance(error, Cancelled):
                 raise
-            result.errors[variant] = error
+            result.errors.update({name: error for name in variants if name not in result.chairs})
     return result
 
 
@@ -93,84 +95,50 @@ def unfitted_sit(studio: Studio, request: Request, person: Person) -> Assessment
     return studio.sit(person, studio.unconditioned(request.design, person), request.support)
 
 
-@dataclass
-class _Fitting(ABC):
-    """The steps that fit chairs to these people. Each step is made on first use, and gives a chair for each person."""
-
-    request: Request
-    studio: Studio
-    progress: Progress
-    people: tuple[Person, ...]
-    given: tuple[Chair, ...]  # the chairs to carve, if they are not the design's
-
-    @abstractmethod
-    def make(self, variant: str) -> Sequence[Chair]: ...
+def _control(name: str, request: Request, studio: Studio) -> _Steps:
+    yield name, tuple(studio.variant(name, request.design, person, request.support) for person in request.people)
 
 
-class _OneChair(_Fitting):
-    """One chair, for one person or for a whole group."""
-
-    @cached_property
-    def _sitters(self) -> Sequence[Person]:
-        return representatives(self.studio, self.people) if len(self.people) > 1 else self.people
-
-    @cached_property
-    def _code(self) -> Tensor:
-        design, support = self.request.design, self.request.support
-        if len(self._sitters) > 1:
-            return shared_code(self.studio, design, self._sitters, support, self.progress)
-        return self.studio.variant_code(self.request.refine_from, design, self.studio.body(self._sitters[0]), support)
-
-    @cached_property
-    def _conditioned(self) -> Chair:
-        if len(self._sitters) > 1:
-            return self.studio.build(self.request.design, self._code, self._sitters, self.request.support)
-        return self.studio.conditioned(self.request.design, self._sitters[0], self.request.support)
-
-    @cached_property
-    def _refined(self) -> Chair:
-        design, support = self.request.design, self.request.support
-        return refine(self.studio, design, self._sitters, self._code, support, Locks(), self.progress).chair
-
-    def make(self, variant: str) -> Sequence[Chair]:
-        if variant == "carved":
-            plain = (self.given or self.make(_before_carving(self.request)))[0]
-            locks = self.request.design.locks
-            chair = carve(self.studio, plain, self._sitters, self.request.support, locks, self.progress)
-        else:
-            chair = self._refined if variant == "refined" else self._conditioned
-        return [chair] * len(self.people)
+def _fit_each(request: Request, studio: Studio, progress: Progress) -> _Steps:
+    own = (replace(request, people=[each], chairs=request.chairs[i : i + 1]) for i, each in enumerate(request.people))
+    for step in zip(*(_fit_together(each, studio, progress) for each in own), strict=True):
+        yield step[0][0], tuple(chair for _, (chair,) in step)
 
 
-class _SetOfChairs(_Fitting):
-    @cached_property
-    def _conditioned(self) -> MatchingSet:
-        return matching_set(self.studio, self.request.design, self.people, self.request.support, self.progress)
+def _fit_together(request: Request, studio: Studio, progress: Progress) -> _Steps:
+    """Fit one chair to all the request's people, who may be just one."""
+    design, support, wanted, count = request.design, request.support, request.variants, len(request.people)
+    sitters = representatives(studio, request.people) if count > 1 else request.people
+    code, needs_conditioned = None, "conditioned" in wanted or not (request.chairs or "refined" in wanted)
+    if len(sitters) > 1 and (needs_conditioned or "refined" in wanted):
+        code = shared_code(studio, design, sitters, support, progress)
+    if needs_conditioned:
+        chair = (
+            studio.conditioned(design, sitters[0], support)
+            if code is None
+            else studio.build(design, code, sitters, support)
+        )
+        yield "conditioned", (chair,) * count
+    if "refined" in wanted:
+        if code is None:
+            code = studio.variant_code(request.refine_from, design, studio.body(sitters[0]), support)
+        chair = refine(studio, design, sitters, code, support, Locks(), progress).chair
+        yield "refined", (chair,) * count
+    if "carved" in wanted:
+        plain = request.chairs[0] if request.chairs else chair
+        yield "carved", (carve(studio, plain, sitters, support, design.locks, progress),) * count
 
-    @cached_property
-    def _refined(self) -> MatchingSet:
-        return refined_set(self.studio, self._conditioned, self.progress)
 
-    def _set(self, variant: str) -> MatchingSet:
-        if variant != "carved":
-            return self._refined if variant == "refined" else self._conditioned
-        given = MatchingSet(self.request.design, self.people, self.request.support, self.given)
-        return carved_set(self.studio, given if self.given else self._set(_before_carving(self.request)), self.progress)
-
-    def make(self, variant: str) -> Sequence[Chair]:
-        return self._set(variant).chairs
-
-
-def _before_carving(request: Request) -> str:
-    return "refined" if "refined" in request.variants else "conditioned"
+def _fit_set(request: Request, studio: Studio, progress: Progress) -> _Steps:
+    given = made = MatchingSet(request.design, tuple(request.people), request.support, tuple(request.chairs))
+    if not request.chairs or {"conditioned", "refined"} & set(request.variants):
+        made = matching_set(studio, request.design, request.people, request.support, progress)
+        yield "conditioned", made.chairs
+    if "refined" in request.variants:
+        made = refined_set(studio, made, progress)
+        yield "refined", made.chairs
+    if "carved" in request.variants:
+        yield "carved", carved_set(studio, given if request.chairs else made, progress).chairs
 
 
-def _fittings(request: Request, studio: Studio, progress: Progress) -> list[_Fitting]:
-    people, given = tuple(request.people), tuple(request.chairs)
-    if request.grouping == "each":
-        return [
-            _OneChair(request, studio, progress, (person,), given[place : place + 1])
-            for place, person in enumerate(people)
-        ]
-    kind = _SetOfChairs if request.grouping == "matching" else _OneChair
-    return [kind(request, studio, progress, people, given)]
+_FITTINGS = {"each": _fit_each, "together": _fit_together, "matching": _fit_set}

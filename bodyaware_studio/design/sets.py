@@ -17,6 +17,7 @@ from bodyaware_studio.design.refine import refine
 from bodyaware_studio.design.request import check_household
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.scoring.support import Support
 
@@ -91,6 +92,8 @@ def refined_set(studio: Studio, made: MatchingSet, progress: Progress | None = N
 
 
 def carved_set(studio: Studio, made: MatchingSet, progress: Progress | None = None) -> MatchingSet:
+    if len({(frozenset(each.parameter_ranges), "back_height" in studio.sizes(each)) for each in made.chairs}) > 1:
+        raise InputError("The chairs of a matching set must be of one style.")
     pairs = zip(made.people, made.chairs, strict=True)
     chairs = tuple(carve(studio, chair, [person], made.support, made.design.locks, progress) for person, chair in pairs)
     # Only a seat whose construction is known can have been thickened.

@@ -213,7 +213,7 @@ def make_set(studio: Studio, progress: Progress, document: Document) -> Sequence
 def rework_set(studio: Studio, progress: Progress, document: Document, names: list[str], step: str) -> Sequence[Chair]:
     """Return a set "refined", starting again from its design, or "carved", starting from its chairs."""
     people, brief = [document.as_made_for(name).person for name in names], document.briefs[names[0]]
-    chairs = [document.kept_chairs[name] for name in names]
+    chairs = [document.kept_chairs[name] for name in names] if step == "carved" else []
     request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs)
     return run(request, studio, progress).chairs[step]
 

@@ -1,9 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from bodyaware_studio.api import Design, InputError, Locks, Person, Request, Support, board_chair, run, safe_ranges
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.safe_ranges import safe_range
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 
 SHORT = Person("Short", "female", {"stature": 1.52, "weight": 50.0})
@@ -43,16 +47,41 @@ def test_an_error_costs_only_its_own_variant_if_the_run_keeps_going(studio, man)
     ("fields", "message"),
     [
         ({"people": []}, "at least one person"),
-        ({"people": SHORT}, "list of people"),
+        ({"people": SHORT}, "people: give a list"),
+        ({"chairs": [None, None]}, "needs 1, and there are 2"),
         ({"grouping": "all"}, "grouping: 'all'"),
         ({"variants": ["fitted"]}, "variant: 'fitted'"),
-        ({"variants": "carved"}, "list of names"),
+        ({"variants": "carved"}, "variants: give a list"),
         ({"people": [SHORT] * 25, "grouping": "matching"}, "1 to 24 people"),
     ],
 )
 def test_a_bad_request_is_refused_with_its_cause(fields, message):
     with pytest.raises(InputError, match=message):
         Request(**{"people": [SHORT]} | fields)
+
+
+def test_a_request_keeps_its_own_copy_of_any_iterable(man):
+    people = [SHORT, man]
+    request = Request(people, variants=(name for name in ["average"]), chairs=None)
+    people.reverse()
+    assert (request.people, request.variants) == ((SHORT, man), ("average",))
+
+
+def test_given_chairs_are_carved_and_must_suit_the_grouping(studio, man):
+    chair, stool = (studio.unconditioned(Design(style={"back": back})) for back in ("slats", "none"))
+    result = run(Request([SHORT, man], grouping="together", chairs=[chair]), studio)
+    assert list(result.chairs) == ["carved"] and result.chair().carving and result.chair() is result.chair(person=man)
+    with pytest.raises(InputError, match="of one style"):
+        run(Request([SHORT, man], grouping="matching", chairs=[chair, stool]), studio)
+
+
+def test_a_run_does_not_wait_for_one_on_another_thread(studio, man):
+    other = Studio(device="cpu")
+    other.builder, results = studio.builder, []
+    with ThreadPoolExecutor(1) as pool:
+        progress = Progress(lambda *_: results or results.append(pool.submit(run, Request([man]), other).result(120)))
+        run(Request([SHORT, man], grouping="together"), studio, progress)
+    assert results[0].chair().tree
 
 
 def test_a_safe_range_is_found_for_a_size_that_was_drafted_past_its_limit():
