@@ -105,7 +105,7 @@ PROPORTIONS = {
     "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68,
                             lambda s: _if(not s.tubular, 50, 100)),
     "leg_roundness": Proportion("Base", "From square to round", _SHARE, 30,
-                                lambda s: _if(s.base in ("apron", "braced"), 10, 100)),
+                                lambda s: _if(s.square_legged, 10, 100)),
     "stretcher_height": Proportion("Base", "Over the legs' height", _SHARE, 40, lambda s: _if(s.stretchered, 25, 60)),
     "foot_rail_drop": _mm("Base", "From the seat down to the foot rail's top", 300,
                           lambda s: _if(s.foot_rail != "none", 160, 560)),

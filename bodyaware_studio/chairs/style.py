@@ -73,6 +73,11 @@ class Style(NamedTuple):
         return self.arms != "none"
 
     @property
+    def square_legged(self) -> bool:
+        """The legs are sawn from square stock, and may be rounded by any amount."""
+        return self.base in ("apron", "braced")
+
+    @property
     def stretchered(self) -> bool:
         return self.base in ("stretchers", "braced")
 

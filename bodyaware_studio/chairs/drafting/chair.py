@@ -1,16 +1,6 @@
 """Drafts a whole chair: the seat, then the base, the back and the arms.
 
-`BASES` has the function that drafts each base. A new base needs:
-
-1. A function that adds its parts, joins them to the seat, and returns the `Uprights` for the back and the arms.
-2. An entry in `BASES`, and its name at the end of `STYLES["base"]` in `chairs/style.py`.
-3. Its name in `Style.tubular` or `Style.stick` if it is built that way; otherwise it counts as a wooden frame. That
-   choice decides its seat, its back's joints, and which `PROPORTIONS` it has.
-4. A description for clients, in `reporting/wording/client.py`.
-5. Its place in `training/parts_corpus.py`, a higher `VERSIONS["parts"]`, and retraining (docs/guides/training.md). The
-   `parts` generator has one input for each base, and will not load until then. A program with the new base works.
-
-The strength check, the joinery and the exports need nothing more, since they work from the parts and joints.
+`BASES` has the function that drafts each base. docs/extending.md lists what a new base needs.
 """
 
 from bodyaware_studio.chairs.assembly import Assembly, Part

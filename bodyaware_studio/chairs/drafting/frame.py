@@ -125,7 +125,7 @@ def _leg_rod(
     heights = [0, 0.45 * below, below, above, max(y[-1], above + 0.01)]
     widths = np.interp(y, heights, [foot, 0.45 * foot + 0.55 * size, size, size, top_width])
     section_depths = np.interp(y, heights, [foot, 0.45 * foot + 0.55 * depths[0], depths[0], depths[0], depths[1]])
-    roundness = blueprint["leg_roundness"] if builder.style.base in ("apron", "braced") else 1.0
+    roundness = blueprint["leg_roundness"] if builder.style.square_legged else 1.0
     square = np.interp(y, [max(below - 0.05, 0.7 * below), below], [0, 1])
     radii = square * builder.edge_radius + (1 - square) * np.maximum(roundness * widths / 2, builder.edge_radius)
     return Rod.along(points, normal, widths, section_depths, radii)
