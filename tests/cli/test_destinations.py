@@ -56,7 +56,8 @@ def test_named_files_may_go_into_the_folder_that_the_run_makes(command, people_f
     for _ in range(2):
         words = "--out a/b --ranking a/ranking.CSV --sheet a/b/sheet.JPEG"
         assert command("sit", people_file, chair_file, *words.split()).status == 0
-    assert Image.open("a/b/sheet.JPEG").format == "JPEG"
+    with Image.open("a/b/sheet.JPEG") as picture:
+        assert picture.format == "JPEG"
     assert len(Path("a/ranking.CSV").read_text().splitlines()) == 3
 
 

@@ -111,4 +111,4 @@ def test_the_documented_api_example_runs(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    assert {path.name for path in tmp_path.iterdir()} == {"chair.stl", "drawing.pdf"}
+    assert {path.name for path in tmp_path.iterdir()} == {"chair.stl", "shop.pdf"}
