@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.io.atomic import make_folder, real_path, reason_not_to_replace
-from bodyaware_studio.reporting.exports.kinds import OUT_FOLDER_ENDINGS, RANKING_FORMATS, check_ending
+from bodyaware_studio.reporting.exports.kinds import RANKING_FORMATS, check_ending, out_folder_endings
 
 _PICTURES = ("png", "jpg", "jpeg")
 # The options that name one file to write, with the endings that each takes.
@@ -62,6 +62,6 @@ def _obstacle(path: Path, out: Path | None) -> str:
         return f"there is no folder {path.parent}"
     if obstacle := reason_not_to_replace(path):
         return obstacle
-    if real_path(path.parent) == out and path.name.lower().endswith(tuple(OUT_FOLDER_ENDINGS.values())):
+    if real_path(path.parent) == out and path.name.lower().endswith(tuple(out_folder_endings().values())):
         return "such names in the --out folder are kept for the exports"
     return ""

@@ -16,7 +16,7 @@ from pathlib import Path
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.errors import ExportError
 from bodyaware_studio.io.scratch import scratch_folder
-from bodyaware_studio.reporting.exports.kinds import OUT_FOLDER_ENDINGS, suffix_for
+from bodyaware_studio.reporting.exports.kinds import out_folder_endings, suffix_for
 
 Writer = Callable[[Path], None]
 Files = dict[str, str]  # paths by kind
@@ -80,14 +80,14 @@ class _Drafts:
         self._folder, self.files = folder, files
 
     def get(self, kind: str, suffix: str) -> Path | Failure:
-        draft = self._folder / OUT_FOLDER_ENDINGS[kind, suffix]
+        draft = self._folder / out_folder_endings()[kind, suffix]
         if not draft.exists() and (failure := attempt(f"no {kind} could be made", self.files.writers[kind], draft)):
             return failure
         return draft
 
     def agree_with(self, stem: Path) -> bool:
         """Check that every existing file with this stem has the content that would be written now."""
-        for (kind, suffix), ending in OUT_FOLDER_ENDINGS.items():
+        for (kind, suffix), ending in out_folder_endings().items():
             if os.path.lexists(path := Path(f"{stem}{ending}")):
                 draft = self.get(kind, suffix) if kind in self.files.writers else None
                 if not (isinstance(draft, Path) and _content(path) == _content(draft)):

@@ -4,7 +4,7 @@ Writers are named and not imported, so that the window and --help start quickly.
 `api.export` all read the registry.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from importlib.util import find_spec
@@ -90,23 +90,9 @@ def _out_folder_formats() -> dict[str, tuple[str, ...]]:
     return {name: kind.suffixes for name, kind in EXPORTS.items()} | {"seated": MESH_FORMATS, "contact": ("npz",)}
 
 
-class _OutFolderEndings(Mapping[tuple[str, str], str]):
-    """How the name of a file in `--out` ends, by its kind and suffix. It is a live view of `EXPORTS`."""
-
-    def __iter__(self) -> Iterator[tuple[str, str]]:
-        return ((kind, suffix) for kind, suffixes in _out_folder_formats().items() for suffix in suffixes)
-
-    def __len__(self) -> int:
-        return sum(map(len, _out_folder_formats().values()))
-
-    def __getitem__(self, key: tuple[str, str]) -> str:
-        kind, suffix = key
-        if suffix not in _out_folder_formats()[kind]:
-            raise KeyError(key)
-        return f"-{kind}.{suffix}"
-
-
-OUT_FOLDER_ENDINGS = _OutFolderEndings()
+def out_folder_endings() -> dict[tuple[str, str], str]:
+    """Return how the name of each file in `--out` ends, by its kind and suffix."""
+    return {(kind, each): f"-{kind}.{each}" for kind, suffixes in _out_folder_formats().items() for each in suffixes}
 
 
 def kind_named(name: str) -> ExportKind:
