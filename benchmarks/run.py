@@ -68,10 +68,10 @@ def stages(studio: Studio, data: Path | None) -> None:
     bodies = [studio.builder.build(person) for person in people]
     row("Body made ready to sit", Sitter.of, bodies)
     for generator in GENERATORS:
-        propose = partial(studio.proposed, Design(generator))
+        propose = partial(studio.raw_chair, Design(generator))
         row(f"Code to surface, {generator}", lambda code, propose=propose: propose(code).surface, codes[generator])
     sitters = [Sitter.of(body) for body in bodies]
-    chairs = [studio.proposed(Design(), code) for code in codes[DEFAULT_GENERATOR]]
+    chairs = [studio.raw_chair(Design(), code) for code in codes[DEFAULT_GENERATOR]]
     assemblies = [draft(chair.tree.blueprint) for chair in chairs]
     row("Strength check", check_strength, assemblies, [body.mass for body in bodies])
     row("Code to a chair sized to hold and stand", lambda seed: studio.unconditioned(Design(seed=seed)), range(40))

@@ -12,7 +12,7 @@ from bodyaware_studio.body.figure import RiggedBody
 from bodyaware_studio.body.measurements import CROSS_SECTIONS, MEASUREMENTS, QUANTITIES, Person, UnmetMeasurement
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
-from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, RigFit, rig_jacobian
+from bodyaware_studio.body.rig_fit import JACOBIAN_RESOURCE, RigFit, rig_jacobian
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
@@ -45,7 +45,7 @@ class Body:
     reading: TapeReading
     slices: Slices
     maleness: float  # from 0 for a woman to 1 for a man
-    shape_vector: Array  # the 18 numbers that condition a generator
+    shape_vector: Array  # the 18 numbers that describe the body to the pose warp
     anatomy: Anatomy
     tuning: Tuning
 
@@ -94,7 +94,7 @@ class BodyBuilder:
         self._shaper, self._tape, self.slicer = Shaper(self.anatomy), Tape(self.anatomy), Slicer(self.anatomy)
         self._priors, covariance = self.population.control_means, self.population.control_covariance
         if model is None:
-            jacobian = load_arrays(SLOPES_RESOURCE)["jacobian"].astype(float)
+            jacobian = load_arrays(JACOBIAN_RESOURCE)["jacobian"].astype(float)
         else:  # no survey was fitted with this model's shape coefficients, so the prior is standard normal
             count = self._shaper.control_count
             self._priors, covariance = np.zeros((2, count)), np.eye(count)

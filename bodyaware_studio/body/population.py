@@ -56,7 +56,7 @@ class Population:
         return float(np.sqrt(max(np.dot([1 - maleness, maleness], variances), 0)))
 
     def shape_vector(self, values: Array, maleness: float) -> Array:
-        """Return the 18 numbers that condition a generator: 16 principal components, then female and male."""
+        """Return the 18 numbers that summarise a body: 16 principal components, then female and male."""
         shape = self.shape_axes @ (np.log(values) - self.log_means.mean(axis=0))
         return np.concatenate([shape, [1 - maleness, maleness]])
 
@@ -71,8 +71,8 @@ class Population:
         mean, covariance = self.log_means[sex], self.log_covariances[sex]
         reconciled = _reconcile(mean, covariance, known)
         logs, evidence = _condition(mean, covariance, reconciled)
-        served = _nearest_served(logs, known)
-        return _condition(mean, covariance, _reconcile(mean, covariance, known | served))[0], evidence
+        clamped = _clamp_to_range(logs, known)
+        return _condition(mean, covariance, _reconcile(mean, covariance, known | clamped))[0], evidence
 
 
 def _condition(mean: Array, covariance: Array, known: dict[int, float]) -> tuple[Array, float]:
@@ -107,7 +107,7 @@ def _reconcile(mean: Array, covariance: Array, known: dict[int, float]) -> dict[
     return dict(zip(given, offsets + mean[given], strict=True))
 
 
-def _nearest_served(logs: Array, known: dict[int, float]) -> dict[int, float]:
+def _clamp_to_range(logs: Array, known: dict[int, float]) -> dict[int, float]:
     """Return the estimated stature or weight, clamped, if it lies outside the range that is served."""
     thinnest, heaviest = np.log(BMI_RANGE)
     stature, weight = logs[_STATURE], logs[_WEIGHT]

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.skeleton import POSED_JOINT_COUNT, SPINE, TWINS, BodyJoint
+from bodyaware_studio.body.skeleton import OPPOSITES, POSED_JOINT_COUNT, SPINE, BodyJoint
 
 POSE_SIZE = 3 + 3 * POSED_JOINT_COUNT
 _MIRROR_AXES = np.array([1.0, -1.0, -1.0])
@@ -40,7 +40,7 @@ def _joint_limits() -> Array:
     limits = np.zeros((2, POSED_JOINT_COUNT, 3))
     for joint, ranges in _LIMITS_DEGREES.items():
         limits[:, joint] = np.radians(ranges).T
-        limits[:, joint.twin] = np.sort(limits[:, joint] * _MIRROR_AXES, axis=0)
+        limits[:, joint.opposite] = np.sort(limits[:, joint] * _MIRROR_AXES, axis=0)
     return limits
 
 
@@ -65,14 +65,14 @@ def clamp_to_limits(pose: Array) -> Array:
 
 def mirror_pose(pose: Array) -> Array:
     """Return the pose with left and right exchanged."""
-    swapped = rotations(pose)[TWINS[:POSED_JOINT_COUNT]] * _MIRROR_AXES
+    swapped = rotations(pose)[OPPOSITES[:POSED_JOINT_COUNT]] * _MIRROR_AXES
     return np.concatenate([pose[:3] * [-1, 1, 1], swapped.ravel()])
 
 
 def set_both_sides(pose: Array, joint: BodyJoint, rotation: Array | Sequence[float]) -> None:
-    """Give a joint this rotation and its twin the mirror image."""
-    (x, y, z), own, twin = rotation, dof_of(joint, 0), dof_of(int(TWINS[joint]), 0)
-    pose[twin], pose[twin + 1], pose[twin + 2] = x, -y, -z
+    """Give a joint this rotation and the opposite joint its mirror image."""
+    (x, y, z), own, opposite = rotation, dof_of(joint, 0), dof_of(int(OPPOSITES[joint]), 0)
+    pose[opposite], pose[opposite + 1], pose[opposite + 2] = x, -y, -z
     pose[own], pose[own + 1], pose[own + 2] = x, y, z
 
 

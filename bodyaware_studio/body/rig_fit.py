@@ -15,7 +15,7 @@ from bodyaware_studio.body.tape import Tape
 from bodyaware_studio.body.tuning import gain_matrix, numeric_jacobian
 from bodyaware_studio.geometry.mesh import diffuse
 
-SLOPES_RESOURCE = "rig-slopes"
+JACOBIAN_RESOURCE = "rig-slopes"
 # The slices give the body's thickness, and these quantities give its lengths.
 _LENGTHS = [INDEX[name] for name in QUANTITIES if name not in (*GIRTHS, *CROSS_SECTIONS, "weight")]
 _LENGTH_TOLERANCE_M = 0.004

@@ -1,7 +1,7 @@
 """Turns a vector of controls into a rigged body.
 
 The controls, each in standard deviations, are the model's shape coefficients, then a local swelling at each girth,
-then what only shows when seated: the centres of the hip and the knee, and the spread of the flesh.
+then those that act only when seated: the centres of the hip and the knee, and the spread of the flesh.
 """
 
 import numpy as np
@@ -38,7 +38,7 @@ class Shaper:
         self._lost_shares = _shares_lost_to_skinning(anatomy)[self._legs]
         shifts = np.zeros((4, JOINT_COUNT, 3))
         for row, (joint, axis) in enumerate((j, a) for j in (BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE) for a in (1, 2)):
-            shifts[row, [joint, joint.twin], axis] = _JOINT_SHIFT_M
+            shifts[row, [joint, joint.opposite], axis] = _JOINT_SHIFT_M
         unmoved = np.zeros((self._skin_count - self.shape_count, JOINT_COUNT, 3))
         self._joint_directions = np.concatenate([model.joint_directions, unmoved, shifts])
         self.control_count = len(self._joint_directions) + len(self._flesh)

@@ -32,8 +32,8 @@ class BodyJoint(IntEnum):
     RIGHT_HAND = 23
 
     @property
-    def twin(self) -> "BodyJoint":
-        """The same joint on the other side; a joint on the midline is its own twin."""
+    def opposite(self) -> "BodyJoint":
+        """The same joint on the other side; a joint on the midline is its own opposite."""
         side, _, rest = self.name.partition("_")
         return BodyJoint[{"LEFT": "RIGHT_", "RIGHT": "LEFT_"}[side] + rest] if rest else self
 
@@ -45,7 +45,7 @@ class BodyJoint(IntEnum):
 JOINT_COUNT = len(BodyJoint)
 POSED_JOINT_COUNT = 22  # the hands follow the wrists
 PARENTS = np.array([-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19, 20, 21])
-TWINS = np.array([joint.twin for joint in BodyJoint])
+OPPOSITES = np.array([joint.opposite for joint in BodyJoint])
 SPINE = (BodyJoint.SPINE1, BodyJoint.SPINE2, BodyJoint.SPINE3)
 
 
@@ -59,4 +59,4 @@ def joint_subtree(root: BodyJoint) -> list[int]:
 
 
 def both_sides(joints: list[int]) -> list[int]:
-    return sorted({*joints, *(int(TWINS[joint]) for joint in joints)})
+    return sorted({*joints, *(int(OPPOSITES[joint]) for joint in joints)})

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.style import Style
 if TYPE_CHECKING:
     from bodyaware_studio.chairs.carving import Carving
 
-_KEPT_DECIMALS = 2  # extra ones; values are rounded so that a program's text holds them exactly
+_EXTRA_DECIMALS = 2  # values are rounded so that a program's text holds them exactly
 _ROUNDING_M = 2e-5  # a constraint may be missed by this much, because of that rounding
 
 
@@ -67,7 +67,7 @@ class Blueprint:
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
             for rule in cls(style, clamped).violated_constraints():
                 _satisfy(rule, clamped, style, locked)
-        rounded = {name: PROPORTIONS[name].unit.rounded(value, _KEPT_DECIMALS) for name, value in clamped.items()}
+        rounded = {name: PROPORTIONS[name].unit.rounded(value, _EXTRA_DECIMALS) for name, value in clamped.items()}
         return cls(style, rounded, wood)
 
     def __getitem__(self, name: str) -> float:

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.seat import Seat, find_seat
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
-_FLOOR_M = 0.01  # the material that must remain under a hollow
+_MIN_REMAINING_M = 0.01  # the material that must remain under a hollow
 _RIM_M, _STEEPEST = 0.015, 0.45  # the uncarved width at the seat's edge, and the greatest slope inward from it
 _SUBDIVISIONS = 4  # the thickness is sampled this much more finely than the carving's control points
 
@@ -26,7 +26,7 @@ class CarvingBlank:
 
     @classmethod
     def of(cls, mesh: Mesh, rear_z: float | None = None) -> "CarvingBlank | None":
-        """Return None if the mesh has no seat."""
+        """Measure the mesh's seat for carving, or return None if it has no seat."""
         bvh = TriangleTree.of(mesh)
         if (seat := find_seat(bvh)) is None:
             return None
@@ -44,11 +44,11 @@ class CarvingBlank:
         x, z = control_grid(self.rear_z, _SUBDIVISIONS)
         inside = np.isfinite(self.thickness) & (z > self.rear_z) & (x < self.seat.width / 2)
         from_edge = distance_transform_edt(np.pad(inside, ((1, 1), (0, 1))))[1:-1, :-1] * SPACING_M / _SUBDIVISIONS
-        available = np.where(inside, self.thickness - _FLOOR_M, MAX_DEPTH_M)
+        available = np.where(inside, self.thickness - _MIN_REMAINING_M, MAX_DEPTH_M)
         room = minimum_filter(available, 2 * _SUBDIVISIONS + 1, mode="nearest")
         return np.minimum(room, _STEEPEST * (from_edge - _RIM_M)).clip(0, MAX_DEPTH_M)[::_SUBDIVISIONS, ::_SUBDIVISIONS]
 
     def spare_thickness(self, carving: Carving) -> float:
         """Return how much thinner the seat could be and still take this carving."""
         depths = carving.depth_at(*control_grid(self.rear_z, _SUBDIVISIONS))
-        return float(np.nanmin((self.thickness - _FLOOR_M - depths)[depths > 1e-3], initial=np.inf))
+        return float(np.nanmin((self.thickness - _MIN_REMAINING_M - depths)[depths > 1e-3], initial=np.inf))

@@ -81,7 +81,7 @@ class Chair(ABC):
 
     @property
     def tree(self) -> Assembly | None:
-        """The tree of parts and joints from which workshop documents are made, if the joinery is known."""
+        """The assembly of parts and joints from which workshop documents are made, if the joinery is known."""
         return None
 
     @property

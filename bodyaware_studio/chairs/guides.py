@@ -198,7 +198,7 @@ def _back(
     lumbar = size["back_lumbar"] * (1 - has["stick"] * has["slatted"])
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
-    # A swell slants it the other way, but only at its own height: with room for all of that, the pad would not touch.
+    # A lumbar curve slants it the other way, but only locally, so allowing for all of it would leave a gap.
     slant = 2 * _maximum(cup, 0.4 * (lumbar - cup)) / post_x
     # A square post touches with its inner corner, which is rounded off.
     secant, square = (1 + slant**2) ** 0.5, has["framed"]

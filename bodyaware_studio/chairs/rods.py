@@ -25,7 +25,7 @@ def cross(first: Array, second: Array) -> Array:
     return first.take(_NEXT, -1) * second.take(_LAST, -1) - first.take(_LAST, -1) * second.take(_NEXT, -1)
 
 
-def square_to(axis: Array, wanted: Array | Sequence[float]) -> Array:
+def orthogonal(axis: Array, wanted: Array | Sequence[float]) -> Array:
     """Return the unit vector nearest to `wanted` that is perpendicular to `axis`."""
     axis = unit(axis)
     return unit(wanted - axis * (axis * wanted).sum(axis=-1, keepdims=True))
@@ -47,7 +47,7 @@ def bent_path(corners: Sequence[Array | Sequence[float]], radius: float) -> Arra
         tangent = min(radius * np.tan(turn / 2), room[at - 1], room[at])
         count = 2 + int(turn / _BEND_STEP)
         angles = np.linspace(0, turn, count + 1 if turn < 2 * _BEND_STEP else count)[:, None]
-        arc = np.sin(angles) * before + (1 - np.cos(angles)) * square_to(before, after)
+        arc = np.sin(angles) * before + (1 - np.cos(angles)) * orthogonal(before, after)
         path.append(points[at] - tangent * before + tangent / np.tan(turn / 2) * arc)
     return np.concatenate([*path, points[-1:]])
 
@@ -136,7 +136,7 @@ class Rod:
             sections[end] = np.maximum(sections[end] - _CHAMFER_M * np.array([2, 2, 1]), 0.3 * sections[end])
         radii = sections[:, None, 2:]
         ring = np.sign(_ROUND) * (sections[:, None, :2] / 2 - radii) + radii * _ROUND
-        wide = square_to(tangents, self.normal)
+        wide = orthogonal(tangents, self.normal)
         points = centres[:, None] + ring[..., :1] * wide[:, None] + ring[..., 1:] * cross(tangents, wide)[:, None]
         for end, inner in ((0, 1), (-1, -2)):
             if self.path[end, 1] < 1e-9:
@@ -150,7 +150,7 @@ class Rod:
     def stock_axes(self) -> Array:
         """The (3, 3) unit vectors along the grain, then across it."""
         grain = unit(self.path[-1] - self.path[0])
-        wide = square_to(grain, self.normal)
+        wide = orthogonal(grain, self.normal)
         return np.array([grain, wide, cross(grain, wide)])
 
     @property

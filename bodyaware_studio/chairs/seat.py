@@ -91,19 +91,19 @@ class PreparedChair:
     mesh: Mesh
     bvh: TriangleTree
     seat: Seat | None
-    symmetry: bool | None = None  # if it is known from how the chair was made
+    known_symmetric: bool | None = None  # set if it follows from how the chair was made
 
     @cached_property
     def symmetric(self) -> bool:
         """Whether the chair is the same on both sides, so that only half of a sitter need be simulated."""
         if self.seat is None:
             return False
-        return _is_symmetric(self.bvh, self.seat) if self.symmetry is None else self.symmetry
+        return _is_symmetric(self.bvh, self.seat) if self.known_symmetric is None else self.known_symmetric
 
     @classmethod
-    def of(cls, mesh: Mesh, symmetry: bool | None = None) -> "PreparedChair":
+    def of(cls, mesh: Mesh, known_symmetric: bool | None = None) -> "PreparedChair":
         bvh = TriangleTree.of(mesh)
-        return cls(mesh, bvh, find_seat(bvh), symmetry)
+        return cls(mesh, bvh, find_seat(bvh), known_symmetric)
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:

@@ -74,7 +74,7 @@ class Style(NamedTuple):
 
     @property
     def square_legged(self) -> bool:
-        """The legs are sawn from square stock, and may be rounded by any amount."""
+        """Whether the legs are sawn from square stock, and may be rounded by any amount."""
         return self.base in ("apron", "braced")
 
     @property

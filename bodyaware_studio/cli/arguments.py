@@ -1,6 +1,6 @@
 """Defines the commands and their options. It imports nothing heavy, so that `--help` is quick.
 
-An option that belongs to a `Request`, a `Design` or a `Support` has no default here, since those classes have it.
+An option that sets a field of a `Request`, a `Design` or a `Support` has no default here: the class supplies it.
 """
 
 import argparse

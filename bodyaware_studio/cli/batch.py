@@ -19,9 +19,9 @@ _Result = TypeVar("_Result")
 Job = Callable[[int, Person], _Result]
 
 # The least remaining work, in seconds, that justifies more processes. A spawned process must load everything again.
-_WORTH_IT = {"fork": 1.5, "spawn": 12.0}
+_MIN_PARALLEL_SECONDS = {"fork": 1.5, "spawn": 12.0}
 _CHUNK_SECONDS = 0.2
-_job: Job[Any] | None = None  # of this process
+_job: Job[Any] | None = None  # the job that this process runs
 
 
 def for_each_person(
@@ -32,7 +32,7 @@ def for_each_person(
     processes, done, seconds = processes or usable_cores(), 0, 0.0
     # The first person's job loads shared data and writes shared files. The second one's shows the time per person.
     while done < len(people):
-        if done >= 2 and processes > 1 and seconds * (len(people) - done) >= _WORTH_IT[_start_method()]:
+        if done >= 2 and processes > 1 and seconds * (len(people) - done) >= _MIN_PARALLEL_SECONDS[_start_method()]:
             break
         started = time.perf_counter()
         result = job(done, people[done])

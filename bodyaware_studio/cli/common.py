@@ -47,7 +47,7 @@ def unmet_names(body: Body | Failure) -> list[str]:
 
 
 def unmet_remark(body: Body | Failure, units: Units) -> str:
-    """Return the end of a table's row that rests on this body, or nothing if every measurement was met."""
+    """Return the remark that ends this body's rows in a table, or "" if every measurement was met."""
     if isinstance(body, Failure) or not body.unmet:
         return ""
     return f"Not met: {unmet_sizes(body.unmet_values, units)}."

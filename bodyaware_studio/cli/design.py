@@ -34,7 +34,7 @@ from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_
 from bodyaware_studio.scoring.support import Support
 
 _log = logging.getLogger(__name__)
-_MOST_SETS_DRAWN = 12
+_MAX_SETS_DRAWN = 12
 _NOT_MADE = "the chair could not be made"
 
 
@@ -53,7 +53,7 @@ def _seating(
     result = attempt(SIT_FAILED, studio.sit, person, made, support)
     if isinstance(result, Failure):
         return Seating(title, title, result, extra)
-    if design.target is not None and (error := result.pose_error_cm(design.target)) is not None:
+    if design.target_pose is not None and (error := result.pose_error_cm(design.target_pose)) is not None:
         extra["pose_error_cm"] = round(error, 2)
     if variant == "carved":
         extra["carved_mm"] = round(1000 * made.carving.deepest, 1) if made.carving else 0.0
@@ -78,7 +78,7 @@ class _DesignJob:
 
     def __init__(self, arguments: Namespace, request: Request) -> None:
         self._arguments, self._request, self._units = arguments, request, units_of(arguments)
-        first = request.design.seed
+        first = request.design.seed  # below, `replace` refuses a last seed that is too large
         self._seeds = range(first, replace(request.design, seed=first + arguments.count - 1).seed + 1)
         self._studio = studio = open_studio(arguments)
         group = [] if request.grouping == "each" else request.people
@@ -97,7 +97,7 @@ class _DesignJob:
     def __call__(self, number: int, person: Person) -> list[SitReport]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
         reports: list[SitReport] = []
-        for place, seed in enumerate(self._seeds, number * len(self._seeds)):
+        for index, seed in enumerate(self._seeds, number * len(self._seeds)):
             design, support = replace(self._request.design, seed=seed), self._request.support
             if isinstance(body, Failure):
                 seatings = [
@@ -105,7 +105,7 @@ class _DesignJob:
                 ]
             else:
                 seatings = self._seatings(body, design)
-            reports += self._reporter.report(number, person, body, seatings, place * len(seatings))
+            reports += self._reporter.report(number, person, body, seatings, index * len(seatings))
         return reports
 
     def _seatings(self, body: Body, design: Design) -> list[Seating]:
@@ -142,7 +142,7 @@ class _DesignJob:
 
         tiles = [
             (set_picture(result.household()), f"{self._request.design.generator} {seed}")
-            for seed, result in list(self._of_group.items())[:_MOST_SETS_DRAWN]
+            for seed, result in list(self._of_group.items())[:_MAX_SETS_DRAWN]
             if not result.errors
         ]
         if tiles:
@@ -159,7 +159,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("--set-picture needs --matching.")
     leading = [
         name_column("person", [person.name for person in people]),
-        TableColumn("seed", lambda record: record["seed"], form="d"),
+        TableColumn("seed", lambda record: record["seed"], spec="d"),
         name_column("variant", ["unconditioned"]),
     ]
     make_job, output = partial(_DesignJob, arguments, request_of(arguments, people)), SitOutput(arguments, leading)

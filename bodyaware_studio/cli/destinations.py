@@ -24,7 +24,7 @@ def prepare_destinations(arguments: Namespace) -> None:
     out = arguments.out and real_path(arguments.out)
     named = {option: path for option in _NAMED_OUTPUTS if (path := getattr(arguments, option, None))}
     for option, path in named.items():
-        if problem := _clash(path, arguments, option) or _obstacle(path, out):
+        if problem := _name_clash(path, arguments, option) or _why_unwritable(path, out):
             raise InputError(f"--{option.replace('_', '-')} {path}: {problem}.")
         check_ending(path, _NAMED_OUTPUTS[option])
     if len({*map(real_path, named.values())}) < len(named):
@@ -38,8 +38,8 @@ def prepare_destinations(arguments: Namespace) -> None:
             raise ExportError(f"Nothing can be written in the folder {folder}: {error.strerror}.") from error
 
 
-def _clash(path: Path, arguments: Namespace, option: str) -> str:
-    """Say which other argument names the same file, if any. All are searched, so that none can be forgotten."""
+def _name_clash(path: Path, arguments: Namespace, option: str) -> str:
+    """Say which other argument names the same file, if any. Every argument is searched, even a new one."""
     for other, value in vars(arguments).items():
         for word in value if isinstance(value, list) else [value]:
             if other != option and isinstance(word, str | Path):
@@ -50,7 +50,7 @@ def _clash(path: Path, arguments: Namespace, option: str) -> str:
     return ""
 
 
-def _obstacle(path: Path, out: Path | None) -> str:
+def _why_unwritable(path: Path, out: Path | None) -> str:
     """Return the reason that this file cannot be written, or an empty string."""
 
     def will_be_folder(candidate: Path) -> bool:

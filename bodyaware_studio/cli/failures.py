@@ -1,4 +1,4 @@
-"""Keeps one person's or one sit's failure from costing the rest of a batch."""
+"""Keeps one person's or one sit's failure from stopping the rest of a batch."""
 
 import logging
 from collections.abc import Callable
@@ -23,13 +23,13 @@ class Failure:
 
 
 def attempt(
-    failing: str, work: Callable[_Arguments, _Value], *arguments: _Arguments.args, **keywords: _Arguments.kwargs
+    message: str, work: Callable[_Arguments, _Value], *arguments: _Arguments.args, **keywords: _Arguments.kwargs
 ) -> _Value | Failure:
-    """Return the work's result, or a `Failure` that gives the message `failing` and the cause."""
+    """Return the work's result, or a `Failure` that gives the message `message` and the cause."""
     try:
         return work(*arguments, **keywords)
     except (ResourceError, ExportError, OSError):  # these would recur for everyone else, so they end the batch
         raise
     except Exception as error:
         cause = str(error) if isinstance(error, StudioError) else f"{type(error).__name__}: {error}"
-        return Failure(f"{failing} ({' '.join(cause.split()).rstrip('.:')})")
+        return Failure(f"{message} ({' '.join(cause.split()).rstrip('.:')})")

@@ -35,7 +35,7 @@ def main(words: list[str] | None = None) -> int:
             output.outlives_reader = writes_files(arguments)
             load = _import_and_freeze if words is None else importlib.import_module  # leave a caller's heap alone
             return int(load(f"bodyaware_studio.cli.{arguments.command.replace('-', '_')}").run(arguments) or 0)
-    except (StudioError, OSError) as error:  # a library's own cache can meet a full disk too
+    except (StudioError, OSError) as error:  # an OSError can come from a library's cache on a full disk
         print(f"bodyaware-studio: {error}", file=sys.stderr)
         return 1 if isinstance(error, ResourceError) else 2
     except KeyboardInterrupt:

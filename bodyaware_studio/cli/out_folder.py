@@ -1,8 +1,8 @@
 """Writes into the `--out` folder, so that nothing is ever replaced and files that share a name belong together.
 
-A name is free for a set of files if every file that already bears it, of any kind or format, holds just what
-this run would write there. Otherwise the next of NAME_2, NAME_3... is tried. Since content decides, no list of
-options or of earlier runs is kept, and an edited file is as safe as another client's.
+A name is free for a set of files if every existing file with that name, of any kind or format, holds exactly what
+this run would write. Otherwise the next of NAME_2, NAME_3... is tried. Since content decides, no list of
+options or of earlier runs is kept, and a file that the user has edited is never overwritten.
 """
 
 import itertools
@@ -47,8 +47,8 @@ class OutFolder:
                     stems = [self._path / (name + each.stem) for each in sets]
                     if all(map(_Drafts.agree_with, drafts, stems)):
                         # Every file is written before any is moved in, so that a full disk leaves no partial set.
-                        wanted = [self._drafted(owner, each) for each in drafts]
-                        if all(map(_moved_in, wanted, stems)):
+                        wanted = [self._write_wanted(owner, each) for each in drafts]
+                        if all(map(_move_in, wanted, stems)):
                             break
         except (OSError, ExportError) as error:
             cause = error.__cause__ or error
@@ -61,7 +61,7 @@ class OutFolder:
             for stem, each in zip(stems, wanted, strict=True)
         ]
 
-    def _drafted(self, owner: str, drafts: "_Drafts") -> dict[str, Path]:
+    def _write_wanted(self, owner: str, drafts: "_Drafts") -> dict[str, Path]:
         found = {}
         for kind in drafts.files.wanted:
             draft = drafts.get(kind, suffix_for(kind, self._format))
@@ -108,7 +108,7 @@ def _content(path: Path) -> object:
         return None
 
 
-def _moved_in(drafts: Mapping[str, Path], stem: Path) -> bool:
+def _move_in(drafts: Mapping[str, Path], stem: Path) -> bool:
     """Move the files into place. Return False if another process has just taken the name."""
     for draft in drafts.values():
         path = Path(f"{stem}{draft.name}")

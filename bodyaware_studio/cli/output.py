@@ -17,17 +17,17 @@ class TableColumn:
     title: str
     read: Callable[[Record], object]
     width: int = 0
-    form: str = ""
+    spec: str = ""
 
     def cell(self, record: Record | None) -> str:
         width = max(self.width, len(self.title))
         try:
-            text = self.title if record is None else format(self.read(record), self.form)
+            text = self.title if record is None else format(self.read(record), self.spec)
         except KeyError:
             text = ""
         text = single_line(text)
         padding = " " * (width - cell_len(text))  # A Chinese character takes two columns, and an accent none.
-        return padding + text if self.form else text + padding
+        return padding + text if self.spec else text + padding
 
 
 class Printer:

@@ -32,7 +32,7 @@ from bodyaware_studio.cli.output import Printer, TableColumn, name_column
 from bodyaware_studio.cli.sit_output import PAPER_LOSS, SIT_FAILED, STATUS, Seating, SitOutput, SitReport, SitReporter
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
-from bodyaware_studio.design.groups import SitSummary, ranked
+from bodyaware_studio.design.groups import SitSummary, rank_outcomes
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.distance_grid import DistanceGrid
 from bodyaware_studio.geometry.mesh import Mesh
@@ -122,7 +122,7 @@ def _run_default_solver(
     if arguments.ranking:
         from bodyaware_studio.reporting.exports.tables import write_ranking
 
-        write_ranking(arguments.ranking, ranked(outcomes))
+        write_ranking(arguments.ranking, rank_outcomes(outcomes))
     if arguments.group:
         _print_group(arguments, outcomes, requirements)
     output.finish()
@@ -131,7 +131,7 @@ def _run_default_solver(
 def _print_group(
     arguments: Namespace, outcomes: list[tuple[str, list[SitSummary]]], requirements: list[SeatRequirements]
 ) -> None:
-    ranking, sizes, units = ranked(outcomes), best_sizes(requirements), units_of(arguments)
+    ranking, sizes, units = rank_outcomes(outcomes), best_sizes(requirements), units_of(arguments)
     if arguments.json:
         print(json.dumps(group_record(ranking, sizes)), flush=True)
         return
@@ -139,14 +139,14 @@ def _print_group(
     print("\nBest chair first:")
     for each in ranking:
         why = f" ({each.commonest_misfit})" if each.commonest_misfit else ""
-        score = f"mean discomfort {each.mean_discomfort:.2f}" if each.seated else "no one can sit"
+        score = f"mean discomfort {each.mean_discomfort:.2f}" if each.discomforts else "no one can sit"
         print(f"    {shown[each.chair]}: {score}; fits {each.fit_share:.0%}{why}")
     print(*(describe_size_range(each, units) for each in sizes), sep="\n", flush=True)
 
 
 def _run_reference_solver(arguments: Namespace, people: list[Person], columns: list[TableColumn]) -> None:
     chairs, studio, device = read_chairs(arguments), open_studio(arguments), choose_device(arguments.device)
-    seconds = TableColumn("seconds", lambda record: record["seconds"], form=".1f")
+    seconds = TableColumn("seconds", lambda record: record["seconds"], spec=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
     prepared = _prepared(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))

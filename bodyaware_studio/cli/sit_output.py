@@ -20,7 +20,7 @@ from bodyaware_studio.design.groups import SitSummary
 from bodyaware_studio.design.rib_version import as_ribs
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, with_companions
 from bodyaware_studio.reporting.exports.subject import Subject
-from bodyaware_studio.reporting.exports.writer import export, obstacle
+from bodyaware_studio.reporting.exports.writer import export, why_unavailable
 from bodyaware_studio.reporting.records import (
     Record,
     check_finite,
@@ -38,31 +38,31 @@ if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.pictures import Tile
 
 _log = logging.getLogger(__name__)
-_MOST_TILES = 120
+_MAX_TILES = 120
 SIT_FAILED = "the sit could not be simulated"
-_POSE_ERROR = TableColumn("pose cm", lambda record: record["pose_error_cm"], form=".0f")
-PAPER_LOSS = TableColumn("paper's loss", lambda record: record["comfort_loss_kpa"], form=".1f")
+_POSE_ERROR = TableColumn("pose cm", lambda record: record["pose_error_cm"], spec=".0f")
+PAPER_LOSS = TableColumn("paper's loss", lambda record: record["comfort_loss_kpa"], spec=".1f")
 STATUS = TableColumn(
     "status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else "")
 )
 
 
 def _score_columns(units: Units) -> list[TableColumn]:
-    unit, mm_per_unit, form = ("in", 25.4, ".1f") if units.imperial else ("mm", 1.0, ".0f")
+    unit, mm_per_unit, spec = ("in", 25.4, ".1f") if units.imperial else ("mm", 1.0, ".0f")
 
     def length(title: str, group: str, name: str) -> TableColumn:
-        return TableColumn(title, lambda record: record[group][name] / mm_per_unit, form=form)
+        return TableColumn(title, lambda record: record[group][name] / mm_per_unit, spec=spec)
 
     return [
-        TableColumn("discomfort", lambda record: record["discomfort"], form=".2f"),
-        TableColumn("peak kPa", lambda record: record["seat"]["peak_kpa"], form=".1f"),
-        TableColumn("mean kPa", lambda record: record["seat"]["mean_kpa"], form=".1f"),
-        TableColumn("feet", lambda record: record["load_share"]["feet"], form=".0%"),
+        TableColumn("discomfort", lambda record: record["discomfort"], spec=".2f"),
+        TableColumn("peak kPa", lambda record: record["seat"]["peak_kpa"], spec=".1f"),
+        TableColumn("mean kPa", lambda record: record["seat"]["mean_kpa"], spec=".1f"),
+        TableColumn("feet", lambda record: record["load_share"]["feet"], spec=".0%"),
         length(f"height {unit}", "dimensions_mm", "seat_height"),
         length("depth", "dimensions_mm", "seat_depth"),
         length("width", "dimensions_mm", "seat_width"),
-        TableColumn("knee N·m", lambda record: record["rising"]["knee_nm"], form=".0f"),
-        TableColumn("strength used", lambda record: record["structure"]["utilisation"], form=".0%"),
+        TableColumn("knee N·m", lambda record: record["rising"]["knee_nm"], spec=".0f"),
+        TableColumn("strength used", lambda record: record["structure"]["utilisation"], spec=".0%"),
         length("advised footrest", "advice", "footrest_mm"),
         length("and table", "advice", "table_mm"),
     ]
@@ -142,7 +142,7 @@ class SitReporter:
     """Turns sits into records, and writes their files."""
 
     def __init__(self, arguments: Namespace, heaviest_kg: float = 0.0) -> None:
-        """`heaviest_kg` is the weight of the heaviest person, if the chairs are fitted to a whole group."""
+        """Set up the reporter. Give `heaviest_kg`, the heaviest person's mass, if the chairs are fitted to a group."""
         self._arguments, self._units, self._heaviest_kg = arguments, units_of(arguments), heaviest_kg
         self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
         self._shared_chairs: dict[tuple[str, ...], tuple[str, Files]] = {}  # by stem and kinds: its name and its files
@@ -151,7 +151,7 @@ class SitReporter:
         self, number: int, person: Person, body: Body | Failure, seatings: Sequence[Seating], sits_before: int
     ) -> list[SitReport]:
         """Report sits that belong together. A PDF report compares each of them with the first."""
-        described = [self._described(person, body, seating) for seating in seatings]
+        described = [self._describe(person, body, seating) for seating in seatings]
         seatings = [seating for seating, _ in described]
         files = self._write(self._folder, person_stem(number, person), seatings) if self._folder else None
         reports, unmet = [], unmet_remark(body, self._units)
@@ -160,12 +160,12 @@ class SitReporter:
             if isinstance(result, Failure):
                 reports.append(SitReport(record, SitSummary(person.name, None, result.reason), None, unmet))
             else:
-                tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MOST_TILES else None
+                tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MAX_TILES else None
                 remarks = " ".join(filter(None, [result.warning, legs_warning(result, self._units), unmet]))
                 reports.append(SitReport(record, SitSummary.of(result), tile, remarks))
         return reports
 
-    def _described(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
+    def _describe(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
         """Make a sit's record. The checks are computed lazily, so the sit can still fail here."""
         result = seating.result
         record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating.title)
@@ -190,12 +190,12 @@ class SitReporter:
 
     def _ribs(self, result: Assessment, title: str) -> Record:
         """Return the plywood version's fields, or none if it cannot be made, in which case its export says why."""
-        ribbed = attempt("", as_ribs, result, plywood_of(self._arguments), self._heaviest_kg)
-        if isinstance(ribbed, Failure):
+        ribs = attempt("", as_ribs, result, plywood_of(self._arguments), self._heaviest_kg)
+        if isinstance(ribs, Failure):
             return {}
-        if ribbed.warning:
-            _log.warning("%s, %s: %s", result.body.person.name, title, ribbed.warning)
-        return {"cnc": ribs_record(ribbed) | {"summary": describe_ribs(ribbed, self._units)}}
+        if ribs.warning:
+            _log.warning("%s, %s: %s", result.body.person.name, title, ribs.warning)
+        return {"cnc": ribs_record(ribs) | {"summary": describe_ribs(ribs, self._units)}}
 
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
@@ -236,7 +236,7 @@ class SitReporter:
         result = subject.results[-1]
         writers: dict[str, Writer] = {}
         for kind in EXPORTS:
-            if not (problem := obstacle(kind, result)):
+            if not (problem := why_unavailable(kind, result)):
                 writers[kind] = partial(export, kind, subject=subject)
             elif kind in self._arguments.export:
                 _log.warning("%s: no %s is written, as %s.", name, kind, problem)

@@ -56,7 +56,7 @@ class Assessment:
         return self.scores.discomfort if self.scores else FAILED_COST
 
     def cost(self, design: Design | None = None, checked: bool = True) -> float:
-        """Return the objective that searches lower. If `checked`, failing a structural check adds to it."""
+        """Return the cost that searches minimise. If `checked`, failing a structural check adds a penalty."""
         if self.scores is None or self.seat is None:
             return 2 * FAILED_COST
         target_score = self.target_score(design)
@@ -70,8 +70,8 @@ class Assessment:
         return float(cost + (FAILED_COST if checked and not self.is_sound else 0.0))
 
     def target_score(self, design: Design | None) -> float:
-        """Return the score that the design is to lower: discomfort, the pose loss or the paper's positive loss."""
-        if design and (target := design.target) is not None:
+        """Return the score that the design minimises: discomfort, the pose loss or `paper_positive_loss`."""
+        if design and (target := design.target_pose) is not None:
             return math.inf if (error := self.pose_error_cm(target)) is None else error
         if design and design.aim == "paper":
             return math.inf if self.paper_positive_loss is None else self.paper_positive_loss
@@ -89,7 +89,7 @@ class Assessment:
 
     @cached_property
     def paper_pressures(self) -> Array | None:
-        """The pressures in kPa on the chair paper's coarse body, where it touches the chair. Tension is negative."""
+        """The pressures in kPa on Blinn et al.'s coarse body, where it touches the chair. Tension is negative."""
         return pressures_at_rest(self.body, self.sit.rest) if self.sit.rest else None
 
     @property
@@ -98,7 +98,7 @@ class Assessment:
 
     @property
     def paper_positive_loss(self) -> float | None:
-        """The paper's loss without its negative pressures, which are unphysical and which a search would exploit."""
+        """The comfort loss without its negative pressures, which are unphysical and which a search would exploit."""
         return None if self.paper_pressures is None else float(self.paper_pressures.clip(0).sum())
 
     @cached_property
@@ -111,18 +111,18 @@ class Assessment:
         if (found := self.chair.check_strength(self.body.mass, self.contacts)) is None:
             return None
         rating = min(found.rated_kg, self.tipping.rated_kg if self.tipping else math.inf)
-        fails = not found.holds or not self.stands
-        # A posture that was asked for can load a chair in a way that no fixed case covers.
+        fails = not found.holds or not self.is_stable
+        # A requested posture can break a chair that the fixed cases rate for this weight. It then has no rating.
         return replace(found, rated_kg=0.0 if fails and self.body.mass <= rating else rating)
 
     @property
-    def stands(self) -> bool:
+    def is_stable(self) -> bool:
         return self.tipping is None or self.tipping.passes
 
     @property
     def is_sound(self) -> bool:
         """Whether the chair passes those checks of strength and tipping that apply to it."""
-        return self.stands and (self.strength is None or self.strength.holds)
+        return self.is_stable and (self.strength is None or self.strength.holds)
 
     @property
     def warning(self) -> str:

@@ -26,14 +26,14 @@ from bodyaware_studio.simulation.sit import SEAT
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
-# Nobody sits twice in one spot, so each carving is tried at these offsets, sideways and forward. It is symmetric.
+# Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. By symmetry, one side is enough.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
 _STEP_M = 0.0075  # flesh compresses about this much further when the pressure rises by a factor of e
 _TARGET_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
 _PRESSURE_FLOOR_KPA = 6.0  # added to both pressures of a ratio, so that lightly loaded places barely move
-_SMOOTHING = 0.7  # in spacings of the control points
-_LEAST_GAIN = 0.03  # the share by which the peak must fall, or the seat is left uncarved
+_SMOOTHING = 0.7  # the Gaussian's sigma, in spacings of the control points
+_MIN_GAIN = 0.03  # the share by which the peak must fall, or the seat is left uncarved
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +48,18 @@ def _pressures(
     blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
 ) -> list[tuple[float, PressureMat]] | None:
     """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
-    found, seat = [], None
+    at_offsets, seat = [], None
     for offset in OFFSETS_M:
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
         if (seat := seat or find_seat(tree)) is None:
             return None
-        prepared = PreparedChair(mesh, tree, seat, symmetry=not offset[0])
+        prepared = PreparedChair(mesh, tree, seat, known_symmetric=not offset[0])
         footrest = float(with_advised_footrest(support, sitter.body, prepared).footrest)
         scene = Scene.of(prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height)
         if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
             return None
-        found.append((summarise_pressure(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
-    return found
+        at_offsets.append((summarise_pressure(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
+    return at_offsets
 
 
 def _at_control_points(mat: PressureMat, rear_z: float, offset: tuple[float, float]) -> Array:
@@ -87,12 +87,12 @@ def _best_carving(
             break
         tried.append((worst, carving))
         progress.show(CarvingProgress(pressures[0][1], carving))
-        wanted = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
+        log_ratio = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
         depths = np.minimum(
-            gaussian_filter(np.maximum(depths + _STEP_M * wanted, 0), _SMOOTHING, mode="mirror"), limits
+            gaussian_filter(np.maximum(depths + _STEP_M * log_ratio, 0), _SMOOTHING, mode="mirror"), limits
         )
     least, best = min(tried, key=lambda each: each[0], default=(math.inf, None))
-    return best if tried and least < (1 - _LEAST_GAIN) * tried[0][0] else None
+    return best if tried and least < (1 - _MIN_GAIN) * tried[0][0] else None
 
 
 def carve(
@@ -113,15 +113,15 @@ def carve(
     if blank is None or (carving := _best_carving(blank, sitters, support, progress or Progress())) is None:
         return chair
     load, heaviest = studio.design_load(people, support), studio.heaviest(people)
-    plain = studio.sit(heaviest, chair, support)
+    uncarved = studio.sit(heaviest, chair, support)
     for candidate in chair.carved(carving, blank, locked):
         carved = candidate.sized_for(load, locked, studio.prepared)
-        if _is_no_worse(studio.sit(heaviest, carved, support), plain):
+        if _is_no_worse(studio.sit(heaviest, carved, support), uncarved):
             return carved
     return chair
 
 
-def _is_no_worse(carved: Assessment, plain: Assessment) -> bool:
+def _is_no_worse(carved: Assessment, uncarved: Assessment) -> bool:
     """Check that carving has not made a sound chair fail, nor changed its seat from solid wood to plywood."""
-    before, after = (each.chair.construction and each.chair.construction.seat_material for each in (plain, carved))
-    return before is after and (carved.is_sound or not plain.is_sound)
+    before, after = (each.chair.construction and each.chair.construction.seat_material for each in (uncarved, carved))
+    return before is after and (carved.is_sound or not uncarved.is_sound)

@@ -15,7 +15,7 @@ from bodyaware_studio.scoring.objective import WIDTH_OVER_HIPS
 from bodyaware_studio.scoring.support import HIGHEST_FOOTREST_M, Support
 from bodyaware_studio.scoring.uses import USES
 
-MOST_SIZES = 3
+MAX_SIZES = 3
 _STEP_M = 0.005
 
 
@@ -25,7 +25,7 @@ class SeatRequirements:
 
     heights: tuple[float, float]
     depths: tuple[float, float]
-    least_width: float
+    min_width: float
 
     @classmethod
     def of(cls, body: Body, support: Support) -> "SeatRequirements":
@@ -73,41 +73,39 @@ def best_sizes(requirements: Sequence[SeatRequirements]) -> list[SizeRange]:
     heights, fits_height = _candidates([each.heights for each in requirements])
     depths, fits_depth = _candidates([each.depths for each in requirements])
 
-    def fitted(chosen: Sequence[tuple[int, int]]) -> Array:
+    def covered(chosen: Sequence[tuple[int, int]]) -> Array:
         return np.any(
             [np.zeros(len(requirements), bool), *(fits_height[row] & fits_depth[column] for row, column in chosen)], 0
         )
 
-    def best_beside(others: Sequence[tuple[int, int]]) -> tuple[int, int]:
-        counts = (fits_height & ~fitted(others)).astype(float) @ fits_depth.T
+    def best_addition(others: Sequence[tuple[int, int]]) -> tuple[int, int]:
+        counts = (fits_height & ~covered(others)).astype(float) @ fits_depth.T
         ties = np.argwhere(counts == counts.max())
         # Among equally good sizes, the middle one leaves the most room for error.
         row, column = ties[np.abs(ties - np.median(ties, axis=0)).sum(axis=1).argmin()].tolist()
         return row, column
 
     chosen: list[tuple[int, int]] = []
-    found: list[SizeRange] = []
-    for _ in range(MOST_SIZES):
-        before = fitted(chosen).sum()
-        chosen.append(best_beside(chosen))
+    size_ranges: list[SizeRange] = []
+    for _ in range(MAX_SIZES):
+        before = covered(chosen).sum()
+        chosen.append(best_addition(chosen))
         for _ in range(2 * len(chosen)):
-            chosen = [*chosen[1:], best_beside(chosen[1:])]
-        if fitted(chosen).sum() == before:
+            chosen = [*chosen[1:], best_addition(chosen[1:])]
+        if covered(chosen).sum() == before:
             break
-        chosen.sort(key=lambda size: -fitted([size]).sum())
+        chosen.sort(key=lambda size: -covered([size]).sum())
         sizes = []
-        for place, (row, column) in enumerate(chosen):
-            own = np.flatnonzero(fitted([(row, column)]) & ~fitted(chosen[:place]))
-            width = _STEP_M * np.ceil(
-                max((requirements[each].least_width for each in own.tolist()), default=0) / _STEP_M
-            )
+        for index, (row, column) in enumerate(chosen):
+            own = np.flatnonzero(covered([(row, column)]) & ~covered(chosen[:index]))
+            width = _STEP_M * np.ceil(max((requirements[each].min_width for each in own.tolist()), default=0) / _STEP_M)
             sizes.append(SeatSize(float(heights[row]), float(depths[column]), round(float(width), 3), len(own)))
-        found.append(SizeRange(tuple(size for size in sizes if size.people), float(fitted(chosen).mean())))
-    return found
+        size_ranges.append(SizeRange(tuple(size for size in sizes if size.people), float(covered(chosen).mean())))
+    return size_ranges
 
 
 def _candidates(spans: Sequence[tuple[float, float]]) -> tuple[Array, Array]:
-    """Return the round sizes to try, and a (sizes, people) mask of which size lies in which person's range."""
+    """Return the sizes to try, 5 mm apart, and a (sizes, people) mask of which size lies in which person's range."""
     lows, highs = np.array(spans).T
     sizes = np.round(_STEP_M * np.arange(lows.min() // _STEP_M, highs.max() // _STEP_M + 2), 3)
     return sizes, (lows <= sizes[:, None]) & (sizes[:, None] <= highs)

@@ -64,12 +64,12 @@ class RankedChair:
     outcomes: tuple[SitSummary, ...]
 
     @property
-    def seated(self) -> list[float]:
+    def discomforts(self) -> list[float]:
         return [outcome.discomfort for outcome in self.outcomes if outcome.discomfort is not None]
 
     @property
     def mean_discomfort(self) -> float:
-        return float(np.mean(self.seated)) if self.seated else np.inf
+        return float(np.mean(self.discomforts)) if self.discomforts else np.inf
 
     @property
     def fit_share(self) -> float:
@@ -96,7 +96,7 @@ class RankedChair:
         return sorted(self.outcomes, key=badness, reverse=True)
 
 
-def in_each_chair(
+def seat_in_each_chair(
     studio: Studio,
     people: Sequence[Person],
     chairs: Mapping[str, Chair],
@@ -104,7 +104,7 @@ def in_each_chair(
     progress: Progress | None = None,
 ) -> Iterator[list[SitSummary]]:
     """Yield each person's sits in all the chairs. Going person by person builds each body only once."""
-    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio keeps only a few
+    prepared = {name: studio.prepared(chair) for name, chair in chairs.items()}  # the studio caches only a few
     for done, person in enumerate(people):
         outcomes = []
         for name, chair in chairs.items():
@@ -120,15 +120,15 @@ def rank_chairs(
     support: Support,
     progress: Progress | None = None,
 ) -> list[RankedChair]:
-    return ranked_by_rows(chairs, list(in_each_chair(studio, people, chairs, support, progress)))
+    return rank_by_rows(chairs, list(seat_in_each_chair(studio, people, chairs, support, progress)))
 
 
-def ranked_by_rows(names: Iterable[str], rows: Sequence[Sequence[SitSummary]]) -> list[RankedChair]:
+def rank_by_rows(names: Iterable[str], rows: Sequence[Sequence[SitSummary]]) -> list[RankedChair]:
     """Rank the named chairs from a row of sits for each person."""
-    return ranked((name, [row[place] for row in rows]) for place, name in enumerate(names))
+    return rank_outcomes((name, [row[index] for row in rows]) for index, name in enumerate(names))
 
 
-def ranked(outcomes: Iterable[tuple[str, Sequence[SitSummary]]]) -> list[RankedChair]:
+def rank_outcomes(outcomes: Iterable[tuple[str, Sequence[SitSummary]]]) -> list[RankedChair]:
     """Sort chairs by how many people they seat without failing a check, and then by mean discomfort."""
 
     def rank(chair: RankedChair) -> tuple[int, float]:
@@ -146,9 +146,9 @@ def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
     completed = np.array([studio.builder.population.complete(person).values for person in people])
     sizes, weights = completed[:, _FIT_COLUMNS], completed[:, INDEX["weight"]]
     heaviest = [weights.argmax()] if weights.max() > STANDARD_SITTER_KG else []
-    middle = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
+    typical = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
     return [
-        people[int(row)] for row in dict.fromkeys([middle, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])
+        people[int(row)] for row in dict.fromkeys([typical, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])
     ]
 
 

@@ -12,7 +12,7 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.scoring.support import Support
 
-# These are on the measuring sheet, in the order in which they are taken.
+# The key measurements are those on the measuring sheet, in the order in which they are taken.
 KEY_MEASUREMENTS = (
     "stature", "weight", "popliteal_height", "buttock_popliteal_length", "seated_hip_breadth", "elbow_rest_height",
 )  # fmt: skip
@@ -56,7 +56,7 @@ def worth_measuring(
             other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
         except InputError:  # the value is outside the accepted range
             other = body
-        return studio.drafted(design, studio.warped_codes(design, [other], support)).parameters
+        return studio.draft_chair(design, studio.warped_codes(design, [other], support)).parameters
 
     for done, name in enumerate(unknown):
         progress.step("Weighing the measurements", done / len(unknown))

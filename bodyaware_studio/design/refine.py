@@ -27,7 +27,7 @@ from bodyaware_studio.scoring.support import Support
 _POPULATION = 8
 _FIRST_SIGMA, _BOUND = 0.25, 2.0  # in standard deviations; staying near the start keeps the style
 _OPTIONAL_PARTS = {"arms": "open", "headrest": "pad", "foot_rail": "bar"}
-_LEAST_GAIN_OF_A_PART = 0.03  # as a share of the cost
+_MIN_GAIN_OF_A_PART = 0.03  # as a share of the cost
 _FINALISTS = 3  # the number of candidates that are sized and evaluated in full
 
 
@@ -43,7 +43,7 @@ class Refined:
 
 class _Candidate(NamedTuple):
     cost: float
-    score: float  # the figure that the user sees, which must not rise to pay for the cost's other terms
+    score: float  # the figure that the user sees, which must not get worse even if the cost falls
     chair: Chair
 
 
@@ -56,7 +56,7 @@ def refine(
     locks: Locks,
     progress: Progress | None = None,
 ) -> Refined:
-    """Search the sizes that neither `locks` nor the design lock. The result is never worse than the `start` code's."""
+    """Optimise the sizes that neither `locks` nor the design lock. The result is never worse than `start`'s chair."""
     design = replace(design, locks=Locks(design.locks.values | locks.values))
     search = _Search(studio, design, people, support, progress or Progress())
     first = studio.build(design, start, people, support)
@@ -83,7 +83,7 @@ class _Search:
         return self._candidate(chair, [self.studio.sit(person, chair, self.support) for person in self.people], True)
 
     def estimate(self, chair: Chair) -> _Candidate:
-        """Evaluate a chair quickly, on any thread. One that will be sized later is spared the structural checks."""
+        """Evaluate a chair quickly, on any thread. The structural checks are skipped if it will be sized later."""
         prepared = chair.prepare()
         results = [
             assess(sitter, chair, prepared, with_advised_footrest(self.support, sitter.body, prepared))
@@ -106,8 +106,8 @@ class _Search:
             is_open = slot not in design.style and getattr(style, slot) == "none"
             if is_open and style.backed and wanted in self._generator.styles:
                 other = studio.warped_codes(replace(design, style=wanted._asdict()), bodies, self.support).mean(0, True)
-                trial = self.estimate(studio.drafted(design, other))
-                if trial.cost < (1 - _LEAST_GAIN_OF_A_PART) * lowest:
+                trial = self.estimate(studio.draft_chair(design, other))
+                if trial.cost < (1 - _MIN_GAIN_OF_A_PART) * lowest:
                     lowest, code, chair = trial.cost, other, trial.chair
         return code, chair
 

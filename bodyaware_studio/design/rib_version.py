@@ -12,7 +12,7 @@ from bodyaware_studio.fabrication.nesting import SheetPlacement, TooLargeError, 
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
 from bodyaware_studio.fabrication.ribs.kit import Kit
-from bodyaware_studio.fabrication.ribs.layout import SIZES, Sizes
+from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES, Sizes
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
@@ -25,20 +25,20 @@ from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS = 14
-_MOST_USED, _AIM = 0.97, 0.9  # a member whose utilisation exceeds the first is grown towards the second
-_LEAST_MARGIN_M, _HEIGHT_WITHIN_M = 0.008, 0.001
-_STEADIED_BY = {  # the size that resists each tipping case; the spread resists all others
+_MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.9  # a member that is over the maximum grows towards the target
+_MIN_MARGIN_M, _HEIGHT_TOLERANCE_M = 0.008, 0.001
+_STABILISED_BY = {  # the size that resists each tipping case; "spread" resists all others
     **dict.fromkeys(("forward", "over a front corner"), "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
-_USUAL_PLYWOOD = Plywood()
-_SMOOTHINGS = (1, 4)  # ribs that follow a heap of cushions would get in each other's way
+_DEFAULT_PLYWOOD = Plywood()
+_SMOOTHINGS = (1, 4)  # of the traced surface, tried in turn; on a lumpy one, ribs block each other
 _SHEET_EDGE_M, _WEB_M = 0.012, 0.004  # left for screws or clamps, and between two cuts
 
 
 @dataclass(frozen=True, eq=False)
 class RibVersion:
-    design: Assessment  # the sit in the original chair
+    original: Assessment  # the sit in the chair that was traced
     result: Assessment  # the same person's sit in the plywood chair
     kit: Kit
     placements: list[SheetPlacement]  # of the kit's pieces
@@ -58,8 +58,8 @@ class RibVersion:
 def _stronger_sizes(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
     grown: dict[str, float] = {}
     for finding in strength.findings:
-        for name in finding.sized_by if finding.utilisation > _MOST_USED else ():
-            size = math.ceil(1000 * sizes[name] * min(finding.utilisation / _AIM, 1.7) ** 0.55) / 1000
+        for name in finding.sized_by if finding.utilisation > _MAX_UTILISATION else ():
+            size = math.ceil(1000 * sizes[name] * min(finding.utilisation / _TARGET_UTILISATION, 1.7) ** 0.55) / 1000
             grown[name] = max(grown.get(name, 0.0), size)
     return grown
 
@@ -67,42 +67,42 @@ def _stronger_sizes(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
 def _steadier_sizes(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
     grown: dict[str, float] = {}
     for case, margin in tipping.margins.items():
-        if margin < _LEAST_MARGIN_M:
-            name = _STEADIED_BY.get(case, "spread")
-            grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _LEAST_MARGIN_M - margin, 3))
+        if margin < _MIN_MARGIN_M:
+            name = _STABILISED_BY.get(case, "spread")
+            grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _MIN_MARGIN_M - margin, 3))
     return grown
 
 
-def _sized(
-    design: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
+def _size_ribs(
+    original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
 ) -> tuple[Kit, Assessment]:
     """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
-    sizes = {name: least for name, (least, _) in SIZES.items()}
-    sitter = Sitter.of(design.body)
+    sizes = {name: least for name, (least, _) in SIZE_RANGES.items()}
+    sitter = Sitter.of(original.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
         chair = RibChair(kit)
-        result = assess(sitter, chair, chair.prepare(), design.support)
+        result = assess(sitter, chair, chair.prepare(), original.support)
         if result.seat is None:
             break
         wanted = _stronger_sizes(sizes, check_kit(kit, weight, result.contacts))
         wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
-        wanted = sizes | {name: min(size, SIZES[name][1]) for name, size in wanted.items()}
-        low_by = seat.height - result.seat.height if attempt < 3 else 0.0
-        if wanted == sizes and abs(low_by) < _HEIGHT_WITHIN_M:
+        wanted = sizes | {name: min(size, SIZE_RANGES[name][1]) for name, size in wanted.items()}
+        height_error = seat.height - result.seat.height if attempt < 3 else 0.0
+        if wanted == sizes and abs(height_error) < _HEIGHT_TOLERANCE_M:
             break
-        sizes, shape = wanted, shape.raised(low_by)
+        sizes, shape = wanted, shape.raised(height_error)
     return kit, result
 
 
 @lru_cache(maxsize=8)
-def as_ribs(result: Assessment, plywood: Plywood = _USUAL_PLYWOOD, heaviest_kg: float = 0.0) -> RibVersion:
+def as_ribs(result: Assessment, plywood: Plywood = _DEFAULT_PLYWOOD, heaviest_kg: float = 0.0) -> RibVersion:
     """Return the plywood chair, sized for the result's sitter or for `heaviest_kg`, whichever is more."""
     if (seat := result.seat) is None or seat.height < LOWEST_SEAT_M:
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    rays, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg))
+    bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg))
     for smoothing in _SMOOTHINGS:
-        kit, in_ribs = _sized(result, seat, trace(rays, seat, smoothing), plywood, weight)
+        kit, in_ribs = _size_ribs(result, seat, trace(bvh, seat, smoothing), plywood, weight)
         if not (blocked := blocked_pieces(kit)):
             break
     else:

@@ -56,7 +56,7 @@ class Result:
         return not (is_heavy and self.request.design.generator_spec.has_construction)
 
     def household(self, variant: str | None = None) -> tuple[Assessment, ...]:
-        """Seat everyone in their own chair of a matching set. Other chairs have no household."""
+        """Seat everyone in their own chair of a matching set. Return nothing if the chairs are not a set."""
         self.chair(variant)  # refuses a variant that was not made
         if self.request.grouping != "matching" or (variant or self.request.variants[-1]) in CONTROLS:
             return ()
@@ -67,10 +67,10 @@ class Result:
 def run(
     request: Request, studio: Studio | None = None, progress: Progress | None = None, keep_going: bool = False
 ) -> Result:
-    """Make the request's chairs. With `keep_going`, an error is kept in the result and costs only its own variants."""
+    """Make the request's chairs. With `keep_going`, an error is recorded and the other variants are still made."""
     studio, progress = studio or Studio(), progress or Progress()
     result = Result(request, studio, {})
-    # The controls are independent. Each fitting step builds on the last, so an error also costs the steps after it.
+    # The controls are independent. Each fitting step builds on the last, so an error also stops the steps after it.
     chains: dict[tuple[str, ...], _Steps] = {
         (name,): _control(name, request, studio) for name in request.variants if name in CONTROLS
     }
@@ -89,7 +89,7 @@ def run(
 
 
 def unfitted_sit(studio: Studio, request: Request, person: Person) -> Assessment | None:
-    """Seat the person in the unconditioned chair, which a proposal compares with theirs if that was fitted to them."""
+    """Seat the person in the unconditioned chair, for a proposal. Return None if no chair was fitted to just them."""
     if request.grouping == "together" or not request.design.strength:
         return None
     return studio.sit(person, studio.unconditioned(request.design, person), request.support)
@@ -125,8 +125,8 @@ def _fit_together(request: Request, studio: Studio, progress: Progress) -> _Step
         chair = refine(studio, design, sitters, code, support, Locks(), progress).chair
         yield "refined", (chair,) * count
     if "carved" in wanted:
-        plain = request.chairs[0] if request.chairs else chair
-        yield "carved", (carve(studio, plain, sitters, support, design.locks, progress),) * count
+        uncarved = request.chairs[0] if request.chairs else chair
+        yield "carved", (carve(studio, uncarved, sitters, support, design.locks, progress),) * count
 
 
 def _fit_set(request: Request, studio: Studio, progress: Progress) -> _Steps:

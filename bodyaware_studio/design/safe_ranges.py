@@ -8,7 +8,7 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.fabrication.tipping import check_tipping
 
-_HALVINGS, _PROBES = 5, 5
+_BISECTIONS, _PROBES = 5, 5
 
 
 def safe_range(
@@ -36,7 +36,7 @@ def safe_range(
         if is_safe(bad):
             return bad
         good = start
-        for _ in range(_HALVINGS):
+        for _ in range(_BISECTIONS):
             if (middle := unit.rounded((good + bad) / 2)) in (good, bad):
                 break
             good, bad = (middle, bad) if is_safe(middle) else (good, middle)

@@ -1,4 +1,4 @@
-"""Makes matching sets: chairs that look alike, each fitted to one member of a household where it does not show."""
+"""Makes matching sets: chairs that look alike, but whose hidden sizes each fit one member of a household."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.scoring.support import Support
 
 # These may differ within a set, because the table hides the seats and the sitters hide the lumbar curves.
-UNSEEN = (
+HIDDEN_SIZES = (
     "seat_height", "seat_depth", "seat_slope", "seat_cup", "seat_dish", "seat_roll", "back_lumbar", "lumbar_height",
     "arm_height", "foot_rail_drop",
 )  # fmt: skip
@@ -59,12 +59,12 @@ def matching_set(
     check_household(people)
     support, progress = support or Support(), progress or Progress()
     codes = studio.warped_codes(design, [studio.body(person) for person in people], support)
-    visible = studio.sizes(studio.drafted(design, codes.mean(dim=0, keepdim=True)))
+    visible = studio.sizes(studio.draft_chair(design, codes.mean(dim=0, keepdim=True)))
     visible["seat_width"] = max(
-        studio.sizes(studio.drafted(design, code)).get("seat_width", 0) for code in codes.split(1)
+        studio.sizes(studio.draft_chair(design, code)).get("seat_width", 0) for code in codes.split(1)
     )
     # A stool has no back to take up the difference, so its arms' height shows.
-    own = {*UNSEEN, *STRUCTURAL, "back_height"} - (set() if "back_height" in visible else {"arm_height"})
+    own = {*HIDDEN_SIZES, *STRUCTURAL, "back_height"} - (set() if "back_height" in visible else {"arm_height"})
     locks = {name: round_for_lock(name, value) for name, value in visible.items() if name not in own}
     style = load_generator(design.generator).style_of(codes[:1])._asdict()
     shared = replace(design, style=style, locks=Locks(locks | design.locks.values))
@@ -111,7 +111,7 @@ def _harmonised(studio: Studio, made: MatchingSet) -> MatchingSet:
     adjusted = next((name for name in heights if name not in locked), None)
     for _ in range(_ROUNDS):
         matched = tuple(chair.with_structure_of(chairs) for chair in chairs)
-        lifts = _lifts(chairs, adjusted) if adjusted else [0.0] * len(chairs)
+        lifts = _height_changes(chairs, adjusted) if adjusted else [0.0] * len(chairs)
         if np.ptp(lifts) < 2 * _HEIGHT_TOLERANCE_M and matched == chairs:
             break
         harmonised = []
@@ -123,14 +123,14 @@ def _harmonised(studio: Studio, made: MatchingSet) -> MatchingSet:
     return replace(made, chairs=chairs)
 
 
-def _lifts(chairs: Sequence[Chair], name: str) -> list[float]:
+def _height_changes(chairs: Sequence[Chair], name: str) -> list[float]:
     """Return the change in this parameter that brings each chair to their mean height, or as near as all can come."""
     tops = np.array([overall_height(chair) for chair in chairs])
     wanted = tops.mean()
     if name in chairs[0].parameter_ranges:
-        rest = tops - [chair.parameters[name] for chair in chairs]
-        highest = (rest + chairs[0].parameter_ranges[name][1]).min()
-        wanted = max(min(wanted, highest), (rest + [_least_value(chair, name) for chair in chairs]).max())
+        base_heights = tops - [chair.parameters[name] for chair in chairs]
+        highest = (base_heights + chairs[0].parameter_ranges[name][1]).min()
+        wanted = max(min(wanted, highest), (base_heights + [_least_value(chair, name) for chair in chairs]).max())
     return [float(wanted - top) for top in tops]
 
 

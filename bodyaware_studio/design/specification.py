@@ -18,9 +18,9 @@ LARGEST_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class DesignChoices:
-    """The fields of a `Design`, of which the generator may be unable to honour some.
+    """The fields of a `Design`, before they are checked against what the generator supports.
 
-    The window keeps these, so that a choice survives a visit to a generator that cannot use it.
+    The window keeps these, so that a choice is not lost on switching to a generator that cannot use it.
     """
 
     generator: str = DEFAULT_GENERATOR
@@ -32,7 +32,7 @@ class DesignChoices:
     wood: str = DEFAULT_WOOD
     blend_with: int = 0  # another seed
     blend: float = 0.0  # the share of the way towards that seed
-    aim: str = AIMS[0]
+    aim: str = AIMS[0]  # `--target` on the command line
     back_from: int | None = None  # the seed whose back the chair takes
 
     def __post_init__(self) -> None:
@@ -81,7 +81,7 @@ class DesignChoices:
 
 @dataclass(frozen=True)
 class Design(DesignChoices):
-    """Which chair to generate. `style`, `locks` and `wood` overrule the generator, which must be able to obey."""
+    """Which chair to generate. `style`, `locks` and `wood` override the generator, which must support them."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -102,10 +102,10 @@ class Design(DesignChoices):
             )
 
     @property
-    def target(self) -> Array | None:
+    def target_pose(self) -> Array | None:
         """The pose as an array, if the chair is conditioned on one."""
         return None if self.pose is None else np.array(self.pose)
 
 
-def _generators_that(are_able: Callable[[GeneratorSpec], object]) -> str:
-    return " or ".join(name for name, spec in GENERATORS.items() if are_able(spec))
+def _generators_that(supports: Callable[[GeneratorSpec], object]) -> str:
+    return " or ".join(name for name, spec in GENERATORS.items() if supports(spec))

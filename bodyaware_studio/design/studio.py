@@ -38,8 +38,8 @@ from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
 
 _Value = TypeVar("_Value")
-_KEPT_BODIES, _KEPT_CHAIRS, _KEPT_SITS = 12, 6, 4
-_KEPT_FACES = 400_000  # enough for dozens of chairs of parts, or for a few dense meshes
+_CACHED_BODIES, _CACHED_CHAIRS, _CACHED_SITS = 12, 6, 4
+_CACHED_FACES = 400_000  # enough for dozens of chairs of parts, or for a few dense meshes
 AVERAGE_PERSON = Person("Average person")  # with no sex given, this is midway between the average woman and man
 
 
@@ -47,29 +47,29 @@ class _PreparedChairs:
     """A thread-safe cache of the most recently prepared chairs, limited by their total number of faces."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[Chair, PreparedChair] = OrderedDict()
+        self._cache: OrderedDict[Chair, PreparedChair] = OrderedDict()
         self._lock = threading.Lock()
 
     def __call__(self, chair: Chair) -> PreparedChair:
-        prepared = self._kept.get(chair) or chair.prepare()
+        prepared = self._cache.get(chair) or chair.prepare()
         with self._lock:
-            self._kept[chair] = prepared
-            self._kept.move_to_end(chair)
-            while len(self._kept) > 2 and sum(len(each.surface.faces) for each in self._kept) > _KEPT_FACES:
-                self._kept.popitem(last=False)
+            self._cache[chair] = prepared
+            self._cache.move_to_end(chair)
+            while len(self._cache) > 2 and sum(len(each.surface.faces) for each in self._cache) > _CACHED_FACES:
+                self._cache.popitem(last=False)
         return prepared
 
 
 class Studio:
-    """Use a studio from one thread at a time. `model` replaces the body model with another in SMPL's layout."""
+    """Makes and caches bodies, chairs and sits, for one thread at a time. `model` is a body model in SMPL's layout."""
 
     def __init__(self, model: BodyModel | None = None, device: str = "auto") -> None:
         self._model, self._device = model, choose_device(device).type
-        self._bodies = lru_cache(_KEPT_BODIES)(self._make_body)
-        self._sitters = lru_cache(_KEPT_BODIES)(self._make_sitter)
-        self._unconditioned_chairs = lru_cache(_KEPT_CHAIRS)(self._make_unconditioned)
-        self._fitted_chairs = lru_cache(_KEPT_CHAIRS)(self._make_fitted)
-        self._sits = lru_cache(_KEPT_SITS)(self._make_sit)
+        self._bodies = lru_cache(_CACHED_BODIES)(self._make_body)
+        self._sitters = lru_cache(_CACHED_BODIES)(self._make_sitter)
+        self._unconditioned_chairs = lru_cache(_CACHED_CHAIRS)(self._make_unconditioned)
+        self._fitted_chairs = lru_cache(_CACHED_CHAIRS)(self._make_fitted)
+        self._sits = lru_cache(_CACHED_SITS)(self._make_sit)
         self._prepared_chairs = _PreparedChairs()
 
     @cached_property
@@ -119,7 +119,7 @@ class Studio:
         return self._sits(person, chair, support or Support())
 
     def sit_in_each(self, person: Person, chairs: Iterable[Chair], support: Support) -> tuple[Assessment, ...]:
-        """Seat the person in two chairs at a time, which pays because the compiled loops release the GIL.
+        """Seat the person in two chairs at a time, which is faster because the compiled loops release the GIL.
 
         If `chairs` is lazy, the first sit runs while the next chair is made.
         """
@@ -154,8 +154,8 @@ class Studio:
         codes = seeded = self.code(design, None).expand(len(bodies), -1)
         locked = locked_sizes(design.locks).expand(len(bodies), -1)
         kind: Condition
-        if design.target is not None:
-            poses = np.tile(symmetrise(design.target), (len(bodies), 1))
+        if design.target_pose is not None:
+            poses = np.tile(symmetrise(design.target_pose), (len(bodies), 1))
             shapes, joints = (
                 np.array([each.shape_vector for each in bodies]),
                 np.array([each.figure.joints for each in bodies]),
@@ -194,12 +194,12 @@ class Studio:
     def heaviest(self, people: Sequence[Person]) -> Person:
         return max(people, key=lambda person: self.body(person).mass)
 
-    def drafted(self, design: Design, code: Tensor, like: Sequence[Chair] = ()) -> Chair:
+    def draft_chair(self, design: Design, code: Tensor, like: Sequence[Chair] = ()) -> Chair:
         """Return a code's chair quickly, without sizing it. It takes its sections from the chairs in `like`."""
         locked = design.locks.values
-        return self.proposed(design, code).with_structure_of(like).with_parameters(locked, locked)
+        return self.raw_chair(design, code).with_structure_of(like).with_parameters(locked, locked)
 
-    def proposed(self, design: Design, code: Tensor) -> Chair:
+    def raw_chair(self, design: Design, code: Tensor) -> Chair:
         """Return a code's chair exactly as the generator gives it."""
         return self.with_generator(design, lambda generator: generator.build(code, design.wood))
 
@@ -209,7 +209,7 @@ class Studio:
 
     def _finished(self, design: Design, code: Tensor, load: DesignLoad) -> Chair:
         locked = design.locks.values
-        chair = self.proposed(design, code).with_parameters(locked, locked, self.prepared)
+        chair = self.raw_chair(design, code).with_parameters(locked, locked, self.prepared)
         return chair.sized_for(load, locked, self.prepared)
 
     def _make_body(self, person: Person) -> Body:

@@ -1,4 +1,4 @@
-"""`evaluate body`: the finished mesh against real people, and the slice paper's tables."""
+"""`evaluate body`: the finished mesh against real people, and Nguyen et al.'s tables."""
 
 from collections import defaultdict
 from collections.abc import Sequence

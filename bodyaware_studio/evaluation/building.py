@@ -1,4 +1,4 @@
-"""`evaluate building`: whether chairs of parts can be made, hold, stand, keep their locks and read back."""
+"""`evaluate building`: whether chairs of parts can be made, are sound, keep their locks and can be read back."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +22,7 @@ from bodyaware_studio.reporting.wording.structure import export_warning
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _SHEET_CHAIRS, _EXPLODED_CHAIRS = 5000, 48, 8
-_MOST_OVERLAP = 0.001
+_MAX_OVERLAP = 0.001
 # The ranges of locks for a chair that states none of its own: sizes that chairs really have, in metres and degrees.
 _USUAL_RANGES = {
     "seat_height": (0.34, 0.56), "seat_depth": (0.36, 0.55), "seat_width": (0.40, 0.60), "seat_slope": (0.0, 10.0),
@@ -88,7 +88,7 @@ def _column(checks: list[_BuildChecks]) -> dict[str, str]:
     return {
         "No part shows through a surface that is sat on": format_count(not each.showing for each in solids),
         "Closed parts that join into one chair": format_count(each.closed and each.pieces == 1 for each in solids),
-        "Parts overlap by under 0.1 % of their volume": format_count(each.overlap < _MOST_OVERLAP for each in solids),
+        "Parts overlap by under 0.1 % of their volume": format_count(each.overlap < _MAX_OVERLAP for each in solids),
         "The greatest overlap": f"{100 * max(each.overlap for each in solids):.3f} %",
         "All solid wood comes out of 50 mm stock": format_count(each.thickest_wood < stock for each in solids),
         "Seated": format_count(each.seated for each in checks),

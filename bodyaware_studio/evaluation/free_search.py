@@ -32,7 +32,7 @@ _BOUNDS = {
     "arm_height": (0.0, 0.45),
     "footrest": (-0.15, HIGHEST_FOOTREST_M),  # at a table only; under 0 is none
 }
-_LEAST_PART_M = 0.04  # a back or an arm that is lower than this is left out
+_MIN_PART_M = 0.04  # a back or an arm that is lower than this is left out
 _POPULATION, _GENERATIONS = 20, 45
 
 
@@ -52,8 +52,8 @@ class FreeSearch:
     def sit(self, sizes: dict[str, float]) -> Assessment:
         sitter = shared_studio().sitter(self.person)
         width = 1.2 * sitter.body.measured("seated_hip_breadth") + 0.02
-        back = sizes["back_angle"] if sizes["back_height"] > _LEAST_PART_M else None
-        arms = sizes["arm_height"] if sizes["arm_height"] > _LEAST_PART_M else None
+        back = sizes["back_angle"] if sizes["back_height"] > _MIN_PART_M else None
+        arms = sizes["arm_height"] if sizes["arm_height"] > _MIN_PART_M else None
         chair = plain_chair(sizes["height"], sizes["depth"], width, back, arms, sizes["slope"], sizes["back_height"])
         return assess(sitter, chair, chair.prepare(), Support(footrest=sizes["footrest"], use=self.use))
 

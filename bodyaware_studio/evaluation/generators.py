@@ -1,4 +1,4 @@
-"""`evaluate generators`: the chair paper's Tables 1 and 2, the uses, validity, the swap test and variety."""
+"""`evaluate generators`: Blinn et al.'s Tables 1 and 2, the uses, validity, the swap test and variety."""
 
 from collections.abc import Sequence
 from dataclasses import replace

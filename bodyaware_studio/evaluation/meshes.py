@@ -25,7 +25,7 @@ OUTCOMES = RIGHT, REFUSED, NO_SEAT, WRONG = "Right", "Refused", "No seat", "Sile
 _LARGE_METRIC, _LARGE_IN_INCHES = "1.3 to 3 times its size, in m, cm or mm", "1.3 to 3 times its size, in inches"
 # Too large in inches can be just right in centimetres, so the two are counted apart.
 _UNITS_OF = {_LARGE_METRIC: ("m", "cm", "mm"), _LARGE_IN_INCHES: ("in",)}
-_MOST_ERROR_M, _MOST_TURN_DEG = 0.01, 2.0
+_MAX_ERROR_M, _MAX_TURN_DEG = 0.01, 2.0
 _ANY_FRONT_M = 0.03  # how closely the outline of a backless seat must match, whichever way it faces
 _UP = np.array([0.0, 1.0, 0.0])
 
@@ -137,12 +137,12 @@ def _is_the_same(found: Mesh, original: Mesh, has_front: bool) -> bool:
     if len(found.faces) != len(original.faces):
         return False
     ours, theirs = found.triangles.reshape(-1, 3), original.triangles.reshape(-1, 3)
-    if np.abs(ours[:, 1] - theirs[:, 1]).max() > _MOST_ERROR_M:
+    if np.abs(ours[:, 1] - theirs[:, 1]).max() > _MAX_ERROR_M:
         return False
     if not has_front:
         return bool(np.abs(np.ptp(ours, axis=0) - np.ptp(theirs, axis=0)).max() < _ANY_FRONT_M)
     turn = Rotation.align_vectors(ours - ours.mean(axis=0), theirs - theirs.mean(axis=0))[0]
-    return bool(np.degrees(turn.magnitude()) <= _MOST_TURN_DEG)
+    return bool(np.degrees(turn.magnitude()) <= _MAX_TURN_DEG)
 
 
 @cache

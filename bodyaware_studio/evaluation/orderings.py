@@ -24,7 +24,7 @@ _BACK_ANGLE = 105.0
 _BAR_STOOL_M = 0.6
 _STATURES = dict(zip(SEXES, (1.63, 1.76), strict=True))
 _SLIM, _OBESE = 19, 38  # BMI
-_MOST_PEAK_RISE = 1.15  # Wang 2021
+_MAX_PEAK_RISE = 1.15  # Wang 2021
 _FEET_SHARES = (0.195, 0.304)  # of the weight; Mbada 2016
 
 
@@ -41,7 +41,7 @@ def _with(chair: Chair, *parts: Mesh) -> Chair:
     return MeshChair(join([chair.surface, *parts]))
 
 
-def _swell(height: float, depth: float, back_angle: float, along_back: float, proud: float) -> Mesh:
+def _bulge(height: float, depth: float, back_angle: float, along_back: float, proud: float) -> Mesh:
     """Return an arc 240 mm high on a plain chair's back, as thin slices."""
     edges = np.linspace(-0.12, 0.12, 41)
     slices = join(
@@ -72,13 +72,13 @@ def board_trials(studio: Studio) -> list[OrderingTrial]:
         return plain_chair(height, depth, 0.48, back_angle, arm_height, back_height=back_height)
 
     handbook, high = score(fitted()), plain_chair(height + 0.15, depth, back_angle=_BACK_ANGLE)
-    swell = min(score(_with(fitted(), _swell(height, depth, _BACK_ANGLE, above, 0.025))) for above in (0.16, 0.2, 0.24))
+    swell = min(score(_with(fitted(), _bulge(height, depth, _BACK_ANGLE, above, 0.025))) for above in (0.16, 0.2, 0.24))
     sofa = studio.sit(MAN, plain_chair(height, depth + 0.16, 0.9, _BACK_ANGLE)).sit.rest
     on_back = sofa.load_shares["back"] if sofa else 0.0
     ledge = min(score(plain_chair(0.51, 0.26, back_angle=angle, slope=21)) for angle in range(90, 135, 5))
     high_arms, low_arms = score(fitted(arm_height=elbow + 0.22)), score(fitted(arm_height=elbow))
     headless = score(fitted(135), use="lounge")
-    headed = score(_with(fitted(135, back_height=0.95), _swell(height, depth, 135, 0.82, 0.09)), use="lounge")
+    headed = score(_with(fitted(135, back_height=0.95), _bulge(height, depth, 135, 0.82, 0.09)), use="lounge")
     footboard = score(_with(high, box((-0.24, 0.12, -0.03), (0.24, 0.15, 0.42))))
     return [
         loses("A ledge 510 mm high, 260 deep and sloped 21° loses to a handbook chair", ledge, handbook),
@@ -127,7 +127,7 @@ def body_mass_trials(studio: Studio) -> list[OrderingTrial]:
             OrderingTrial(
                 "The peak rises by 15 % at most (Wang 2021)",
                 f"{slim.seat.peak_kpa:.0f} to {obese.seat.peak_kpa:.0f} kPa",
-                obese.seat.peak_kpa <= _MOST_PEAK_RISE * slim.seat.peak_kpa,
+                obese.seat.peak_kpa <= _MAX_PEAK_RISE * slim.seat.peak_kpa,
             ),
             OrderingTrial(
                 "Feet carry 19.5 to 30.4 % throughout (Mbada 2016)",

@@ -1,4 +1,4 @@
-"""`evaluate targets`: the warps for the chair paper's comfort loss, and for the poses that users set."""
+"""`evaluate targets`: the warps for Blinn et al.'s comfort loss, and for the poses that users set."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -23,7 +23,7 @@ from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.training.workers import Workers
 
 _PEOPLE, _CHAIRS = 10, 25  # in a job: each sits in each
-_MOST_UNDER_FLOOR_M = 0.03
+_MAX_UNDER_FLOOR_M = 0.03
 # Each bone that must not pass through the chair, by the joint at its far end.
 _BONES = [BodyJoint.SPINE2, BodyJoint.NECK, *both_sides([BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE])]
 
@@ -90,7 +90,7 @@ def find_fault(result: Assessment) -> str | None:
         or np.linalg.norm(rest.net_torque) > 0.01 * rest.weight,
         "the head below the hips": rest.joints[BodyJoint.HEAD, 1] < pelvis[1],
         "the hips off the seat": abs(pelvis[1] - scene.seat.level_at(pelvis[2])) > 0.3,
-        "skin under the floor": result.body.figure.posed(rest.pose)[0][:, 1].min() < -_MOST_UNDER_FLOOR_M,
+        "skin under the floor": result.body.figure.posed(rest.pose)[0][:, 1].min() < -_MAX_UNDER_FLOOR_M,
         "a bone through the chair": any(
             _passes_through(triangles, start, end) and _passes_through(triangles, start + sunk, end + sunk)
             for start, end in zip(starts, ends, strict=True)

@@ -1,4 +1,4 @@
-"""`evaluate rating`: whether a chair holds and stands under other people who weigh no more than its rating."""
+"""`evaluate rating`: whether a chair is strong and stable under other people who weigh no more than its rating."""
 
 import math
 from dataclasses import dataclass, replace

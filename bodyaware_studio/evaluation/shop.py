@@ -47,8 +47,8 @@ def check_ribs(subject: Subject) -> _Checks:
     with _pack(subject, ["cnc"]) as (folder, seconds):
         sheets = examine_sheets(folder / "cnc.dxf", subject.plywood)
         whole, overlap, pieces = examine_assembled(folder / "cnc-assembled.glb")
-    ribbed, design = subject.ribbed, subject.result
-    result = ribbed.result
+    rib_version, design = subject.rib_version, subject.result
+    result = rib_version.result
     well_formed = sheets.audited and sheets.closed and sheets.labelled and sheets.inside
     cuttable = sheets.cuttable and sheets.least_gap_mm >= 1000 * subject.plywood.cutter
     assembles = abs(whole / sheets.volume - 1) < 1e-3 and pieces == 1 and overlap < 1e-5 * whole
@@ -56,13 +56,13 @@ def check_ribs(subject: Subject) -> _Checks:
         "The DXF passes its audit; outlines are closed, labelled and on a sheet": bool(well_formed),
         "The cutter fits between the pieces, and into every corner": bool(cuttable),
         "The assembled pieces are those on the sheets, touch and do not overlap": bool(assembles),
-        "Each slides home in the stated order": not blocked_pieces(ribbed.kit),
+        "Each slides home in the stated order": not blocked_pieces(rib_version.kit),
         "At most two sheets": sheets.sheets <= 2,
         "Seat height within 5 mm of the design's": bool(
             result.seat and design.seat and abs(result.seat.height - design.seat.height) <= 0.005
         ),
         "Holds and stands": result.is_sound,
-        "Mass, kg": ribbed.kit.mass,
+        "Mass, kg": rib_version.kit.mass,
         "Seconds": seconds,
     }
     if design.scores:
@@ -134,9 +134,9 @@ def _draw(designs: list[Design], out: Path) -> None:
     tiles = []
     for design in designs:
         subject = Subject([seeded_sit(design)], [""])
-        ribbed = subject.ribbed
+        rib_version = subject.rib_version
         tiles.append((chair_picture(subject.result.chair, (280, 330)), f"{design.generator}, seed {design.seed}"))
-        tiles.append((chair_picture(ribbed.result.chair, (280, 330)), f"{ribbed.kit.mass:.0f} kg of ribs"))
+        tiles.append((chair_picture(rib_version.result.chair, (280, 330)), f"{rib_version.kit.mass:.0f} kg of ribs"))
     write_picture(out / "ribs.jpg", contact_sheet(tiles, 6))
 
 

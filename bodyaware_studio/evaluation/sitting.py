@@ -106,7 +106,7 @@ def _print_mesh_independence(studio: Studio, people: list[Person], chairs: list[
 
 
 def _draw_ablation(studio: Studio, out: Path) -> None:
-    """Draw the chair paper's Figure 3, in which each pose is solved without some of the energies."""
+    """Draw Blinn et al.'s Figure 3, in which each pose is solved without some of the energies."""
     sitter, chair = studio.sitter(MAN), plain_chair(*fitting_sizes(studio.body(MAN)), back_angle=102).prepare()
     grid, poses = reference_grid(chair), {"Initial pose": starting_pose(sitter, chair)}
     for label, without in with_progress(_ABLATIONS.items(), len(_ABLATIONS), "Reference solver"):

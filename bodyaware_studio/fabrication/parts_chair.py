@@ -39,7 +39,7 @@ _CARVING_SHARES = (1.0, 0.8, 0.6, 0.4)  # of the full depth, in case a deeper ho
 
 
 class PartsChair(Chair):
-    """The assembly is drafted on first use, so a copy with other parameters costs almost nothing until then."""
+    """A chair of joined parts. Its assembly is drafted on first use, so a copy with other parameters is cheap."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
@@ -108,7 +108,7 @@ class PartsChair(Chair):
         return PartsChair(self.blueprint.with_values(values, locked))
 
     def with_structure_of(self, others: Sequence[Chair]) -> Chair:
-        """Only chairs of the same style count. If any of them needs a plywood seat, the copy gets one too."""
+        """Return a copy with the largest structural sizes among chairs of its style, and plywood if any has it."""
         blueprint = self.blueprint
         blueprints = [each.blueprint for each in others if isinstance(each, PartsChair)]
         blueprints = [each for each in blueprints if each.style == blueprint.style]
@@ -124,7 +124,7 @@ class PartsChair(Chair):
         return self if matched == blueprint else PartsChair(matched)
 
     def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> Chair:
-        """Sections grow and the legs spread, while the locked dimensions are corrected to measure what was asked."""
+        """Grow the sections and spread the legs, while correcting the locked dimensions to measure as asked."""
 
         def drafted(blueprint: Blueprint) -> Chair:
             return PartsChair.of(size_to_hold(draft(blueprint), load.sitter_kg, locked))
@@ -172,7 +172,7 @@ class PartsChair(Chair):
         return section, self.blueprint[section] if section in locked else self.parameter_ranges[section][1]
 
     def prepare(self) -> PreparedChair:
-        return PreparedChair.of(self.surface, symmetry=True)
+        return PreparedChair.of(self.surface, known_symmetric=True)
 
     def prepare_roughly(self) -> PreparedChair:
         """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
@@ -184,7 +184,7 @@ class PartsChair(Chair):
         front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
         sizes = (seat.z(seat.depth), rear, front_y, slope, blueprint["seat_height"], blueprint["seat_width"])
         stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms)
-        return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, symmetry=True)
+        return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, known_symmetric=True)
 
 
 def _trim(blueprint: Blueprint, measured: SizingRound, locked: Collection[str]) -> dict[str, float]:

@@ -9,7 +9,7 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.tipping import TippingCheck
 from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
 
-_LEAST_MARGIN_M, _AIMED_MARGIN_M = 0.006, 0.014
+_MIN_MARGIN_M, _TARGET_MARGIN_M = 0.006, 0.014
 
 
 def stabilising_angle(case: str) -> str:
@@ -24,7 +24,7 @@ def wider_stance(tipping: TippingCheck, blueprint: Blueprint, seat: Seat, locked
     for case, margin in tipping.margins.items():
         name = stabilising_angle(case)
         can_grow = name in limits and name not in locked and blueprint[name] < limits[name][1]
-        if margin < _LEAST_MARGIN_M and can_grow:
-            degrees = math.degrees((_AIMED_MARGIN_M - margin) / (0.7 * seat.height))
+        if margin < _MIN_MARGIN_M and can_grow:
+            degrees = math.degrees((_TARGET_MARGIN_M - margin) / (0.7 * seat.height))
             wider[name] = max(wider.get(name, 0.0), round(blueprint[name] + degrees, 1))
     return wider

@@ -12,7 +12,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
 _DOWN_N, _OUTWARD_N, _ON_CORNER_N, _INSIDE_EDGE_M = 600.0, 20.0, 300.0, 0.06
-_BACK_N_PER_M, _LEAST_BACK_N = 285.7, 80.0  # for each metre by which the seat is under a metre high
+_BACK_N_PER_M, _MIN_BACK_N = 285.7, 80.0  # for each metre by which the seat is under a metre high
 _ON_ARM_N, _INSIDE_ARM_M, _BESIDE_MIDDLE_M = 350.0, 0.04, 0.1
 _STEP_M, _SEAT_WITHIN_M = 0.004, 0.06
 _FOOT_LANES_M, _FOOT_ROOM_M = np.array([[0.09], [-0.09]]), 0.08  # where the feet rest, and the height that they need
@@ -39,7 +39,7 @@ def standard_loads(bvh: TriangleTree, seat: Seat) -> Cases:
         "over a front corner": [[(_corner_point(bvh, seat, side), (0, -_ON_CORNER_N, 0))] for side in (1, -1)],
     }
     if seat.back:
-        push, level = max(_BACK_N_PER_M * (1 - seat.height), _LEAST_BACK_N), seat.level_at(seat.rear_z)
+        push, level = max(_BACK_N_PER_M * (1 - seat.height), _MIN_BACK_N), seat.level_at(seat.rear_z)
         on_back = ((x, level + min(BACK_POINT_M, seat.back.height), seat.rear_z), (0.0, 0.0, -push))
         cases["rearward"] = [[((x, y, seat.rear_z + SEAT_POINT_M), (0, -_DOWN_N, 0)), on_back]]
     for side, arm in zip((1, -1), seat.arms, strict=True):

@@ -34,7 +34,7 @@ def sample_present(points: Tensor, present: Tensor) -> Tensor:
 class Generator(LatentSpace, ABC):
     """A network that turns latent codes into chairs. An entry in `GENERATORS` registers it."""
 
-    search_generations = 2  # of the evolution strategy in refining; more are affordable if chairs are quick to make
+    search_generations = 2  # of CMA-ES in refining; more are affordable if chairs are quick to make
 
     @classmethod
     def load(cls, name: str) -> Self:

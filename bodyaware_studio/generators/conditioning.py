@@ -17,7 +17,7 @@ from bodyaware_studio.scoring.uses import USES, Use
 _USUAL_POSE = PRESETS["relaxed"].pose()
 _USUAL_SHIFT_M = 0.15
 
-# Each table gives an input's usual value and its standard deviation, by which it is standardised.
+# Each table gives an input's typical value and its standard deviation, by which it is standardised.
 _MEASUREMENTS = {
     "stature": (1.7, 0.12), "popliteal_height": (0.41, 0.04), "buttock_popliteal_length": (0.49, 0.04),
     "buttock_knee_length": (0.6, 0.05), "seated_hip_breadth": (0.39, 0.05), "elbow_rest_height": (0.24, 0.03),
@@ -97,14 +97,14 @@ def use_condition(features: Tensor, locked: Tensor) -> Tensor:
 
 
 def joint_shifts(rest_joints: Array, poses: Array) -> Tensor:
-    """Return how far each pose moves the pose loss's joints from where the relaxed pose has them."""
+    """Return the offsets of the `COUNTED_JOINTS` in each pose from their positions in the relaxed pose."""
     rest_joints, usual = rest_joints.astype(float), np.tile(_USUAL_POSE, (len(poses), 1))
     shifts = joints_from_root(rest_joints, poses.astype(float)) - joints_from_root(rest_joints, usual)
     return torch.tensor(shifts[:, COUNTED_JOINTS]).float()
 
 
 def pose_condition(shape_vectors: Array, rest_joints: Array, poses: Array) -> Tensor:
-    """Return the pose warp's input for symmetric poses. A pose alone cannot fix a seat's height, so it has the body."""
+    """Return the pose warp's input for symmetric poses. It includes the body, which sets the seat's height."""
     # Joint positions encode the pose, since many sets of angles give the same posture.
     shifts = joint_shifts(rest_joints, poses).flatten(1) / _USUAL_SHIFT_M
     return torch.cat([torch.tensor(shape_vectors).float(), shifts], 1)

@@ -1,7 +1,7 @@
 """The `implicit` generator, after IM-Net: a decoder gives a signed distance field, which marching cubes meshes.
 
-One large network leaves lumps at any size that two cores can train, so the field is the smooth union of one for each
-limb. A limb's field bends space with a small network, and measures the distance to a rounded box there.
+One network that two cores can train gives a lumpy surface, so the field is the smooth union of a field for each limb
+(seat, back, leg...). Each bends space with a small network, and measures the distance to a rounded box there.
 """
 
 from collections.abc import Iterator
@@ -16,13 +16,13 @@ from bodyaware_studio.geometry.level_set import DistanceBlock, cells_around
 
 _BENDS = 10
 _HIDDEN = 24
-_SIZES = (3, 9, 3, 2, 2, 3 * _BENDS)  # centre, frame, half size, roundings, tapers, bends
-_CUBE_EDGES = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3)
+_LIMB_CODE_LAYOUT = (3, 9, 3, 2, 2, 3 * _BENDS)  # centre, frame, half size, roundings, tapers, bends
+_CUBE_GRID = torch.cartesian_prod(*[torch.tensor([-1.0, 0.0, 1.0])] * 3)
 
 
 @dataclass(frozen=True, eq=False)
 class LocalFields:
-    """The limbs' distance fields. Leading dimensions are (batch, limbs); `places` run from -1 to 1 in a limb's box."""
+    """The limbs' distance fields. Leading dimensions are (batch, limbs); `places` are box coordinates, -1 to 1."""
 
     centre: Tensor
     frame: Tensor  # world to local, in metres
@@ -34,22 +34,22 @@ class LocalFields:
 
     def _bend(self, local: Tensor) -> Tensor:
         first, first_bias, second = self.layers
-        # The floor on the sizes stops a panel or a bar from bending along its thin axes.
+        # The lower bound on the sizes stops a panel or a bar from bending along its thin axes.
         along = local / self.half_size.detach().clamp(min=0.1)[..., None, :]
         flare, taper = (self.tapers[..., None, :] * along[..., 1:]).unbind(dim=-1)
         tapered = local * torch.stack([flare + taper, taper, torch.zeros_like(taper)], dim=-1)
         return tapered + torch.tanh(along @ first + first_bias) @ (second @ self.bends)
 
     def local(self, points: Tensor) -> Tensor:
-        straight = (points - self.centre[..., None, :]) @ self.frame
-        return straight + self._bend(straight)
+        unbent = (points - self.centre[..., None, :]) @ self.frame
+        return unbent + self._bend(unbent)
 
     def world(self, places: Tensor) -> Tensor:
         """Return the world positions of places in the limbs, inverting `local` by fixed-point iteration."""
-        target = straight = places * self.half_size[..., None, :]
+        target = unbent = places * self.half_size[..., None, :]
         for _ in range(3):
-            straight = target - self._bend(straight)
-        return straight @ torch.linalg.inv(self.frame) + self.centre[..., None, :]
+            unbent = target - self._bend(unbent)
+        return unbent @ torch.linalg.inv(self.frame) + self.centre[..., None, :]
 
     def distance(self, local: Tensor) -> Tensor:
         half = self.half_size[..., None, :]
@@ -70,7 +70,7 @@ class ImplicitGenerator(MouldedGenerator):
     usual_half_sizes: Tensor
 
     def __init__(self, width: int = 192) -> None:
-        super().__init__(sum(_SIZES), width)
+        super().__init__(sum(_LIMB_CODE_LAYOUT), width)
         self.first = nn.Parameter(0.7 * torch.randn(len(LIMBS), 3, _HIDDEN))
         self.first_bias = nn.Parameter(torch.randn(len(LIMBS), 1, _HIDDEN))
         self.second = nn.Parameter(torch.randn(len(LIMBS), _HIDDEN, _BENDS) / _HIDDEN**0.5)
@@ -79,7 +79,7 @@ class ImplicitGenerator(MouldedGenerator):
         self.register_buffer("usual_half_sizes", torch.zeros(len(LIMBS), 3))
 
     def fields(self, limb_codes: Tensor, limbs: Tensor | slice = slice(None)) -> LocalFields:
-        centre, frame, size, roundings, tapers, bends = limb_codes[..., limbs, :].split(_SIZES, dim=-1)
+        centre, frame, size, roundings, tapers, bends = limb_codes[..., limbs, :].split(_LIMB_CODE_LAYOUT, dim=-1)
         return LocalFields(
             self.usual_centres[limbs] + 0.05 * centre,
             self.usual_frames[limbs] + 0.1 * frame.unflatten(-1, (3, 3)),
@@ -107,12 +107,12 @@ class ImplicitGenerator(MouldedGenerator):
     def blocks(self, limb_codes: Tensor, limbs: list[int]) -> Iterator[DistanceBlock]:
         for limb in limbs:
             field = self.fields(limb_codes, slice(limb, limb + 1))
-            first, axes = cells_around(as_array(field.world(_CUBE_EDGES.to(limb_codes))[0]), self.fillet)
+            first, axes = cells_around(as_array(field.world(_CUBE_GRID.to(limb_codes))[0]), self.fillet)
             cells = torch.cartesian_prod(*(torch.tensor(axis).to(limb_codes) for axis in axes))
             # Most of a sloping limb's box is far from the limb, and can be skipped without evaluating the bend.
-            straight = (cells - field.centre[0]) @ field.frame[0]
-            max_bend = field._bend(_CUBE_EDGES.to(cells) * field.half_size)[0].abs().amax(dim=0)
-            near = (straight.abs() < field.half_size[0] + self.fillet + max_bend * 1.3).all(dim=1)
+            unbent = (cells - field.centre[0]) @ field.frame[0]
+            max_bend = field._bend(_CUBE_GRID.to(cells) * field.half_size)[0].abs().amax(dim=0)
+            near = (unbent.abs() < field.half_size[0] + self.fillet + max_bend * 1.3).all(dim=1)
             distances = torch.full_like(cells[:, 0], torch.inf)
             distances[near] = field.distance(field.local(cells[near][None]))[0]
             yield DistanceBlock(first, distances.reshape([len(axis) for axis in axes]).cpu().numpy())

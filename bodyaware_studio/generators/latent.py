@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.style import Style, styles_with
 from bodyaware_studio.networks import mlp
 
 STYLE_LATENT_SIZE = 4
-_CLAMP_ROUNDING = 0.15  # in standard deviations; a hard clamp would leave a warp no gradient to return by
+_CLAMP_SOFTNESS = 0.15  # in standard deviations; a hard clamp would give a warp no gradient outside the range
 Slots = Mapping[str, tuple[str, ...]]  # the choices for each field of a `Style`
 
 
@@ -57,7 +57,7 @@ class LatentSpace(nn.Module):
         return slice(start, start + self._sizes[index])
 
     def with_needs(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
-        """Return the codes with each slot in `needs` given that choice, wherever it is "none"."""
+        """Return the codes with the choices in `needs`, such as a back, filled into the slots that are "none"."""
         codes = codes.clone()
         for slot, choice in needs.items():
             none, wanted = (self.columns_of(slot).start + self.slots[slot].index(each) for each in ("none", choice))
@@ -121,6 +121,6 @@ class ProportionDecoder(LatentSpace):
 
     def decode_within(self, codes: Tensor, low: Tensor, high: Tensor) -> Tensor:
         """Decode the proportions in their own units, softly clamped between `low` and `high`."""
-        values, rounding = self.mean + self.spread * self.standardised(codes), _CLAMP_ROUNDING * self.spread
+        values, softness = self.mean + self.spread * self.standardised(codes), _CLAMP_SOFTNESS * self.spread
         softplus = nn.functional.softplus
-        return low + rounding * (softplus((values - low) / rounding) - softplus((values - high) / rounding))
+        return low + softness * (softplus((values - low) / softness) - softplus((values - high) / softness))

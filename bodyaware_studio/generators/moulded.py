@@ -19,7 +19,7 @@ from bodyaware_studio.geometry.level_set import DistanceBlock, mesh_smooth_union
 from bodyaware_studio.networks import load_weights, mlp
 from bodyaware_studio.shipped import load_arrays
 
-# The left half of each limb that a moulded chair can have, with its counts of points for meshing and as probes.
+# The left half of each limb that a moulded chair can have, with its numbers of points for meshing and for the proxies.
 LIMBS = {
     "seat_board": (1300, 75), "back_shell": (1300, 60), "back_pad": (800, 36), "back_post": (420, 8),
     "seat_rail": (260, 3), "armrest": (380, 8), "arm_post": (160, 3), "arm_side": (1100, 12), "front_leg": (360, 4),
@@ -27,7 +27,7 @@ LIMBS = {
     "seat_tube": (260, 0), "heel_tube": (170, 0), "column": (240, 3), "mounting_plate": (200, 0),
     "front_spoke": (260, 4), "rear_spoke": (260, 0),
 }  # fmt: skip
-# The layout of the style features that the networks read. Only `MOULDED_STYLES` were ever shown to them.
+# The layout of the style features that the networks read. They were trained only on `MOULDED_STYLES`.
 SLOTS = {
     "base": ("legs", "stretchers", "apron", "sled", "cantilever", "pedestal"),
     "back": ("none", "shell", "pad", "slats", "ladder"),
@@ -81,7 +81,7 @@ class MouldedGenerator(Generator):
         return codes
 
     def appearance(self, codes: Tensor) -> Tensor:
-        """Count contours as appearance too; otherwise conditioning would deepen every seed into one bucket shape."""
+        """Return the geometry but the main sizes. Contours count, or conditioning would make every seat a bucket."""
         fitted = {axis for name, axis in GEOMETRY_AXES.items() if name in FITTED and name in (*MEASURED, "arm_reach")}
         return codes[:, [axis for axis in range(GEOMETRY_SIZE) if axis not in fitted]]
 

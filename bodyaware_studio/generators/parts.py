@@ -90,7 +90,7 @@ class PartsGenerator(ProportionDecoder, Generator):
         lowest = 0.06 + has["padded"] * (size["back_opening"] * back.top - 0.06) + 0.07 * ladder
         on_rungs = ((along * rungs).floor() + 0.5 * (along * rungs).frac()) / (rungs - 0.5)
         up = lowest + (along + ladder * (on_rungs - along)) * (back.top - lowest)
-        # The proxies cannot see between the points, so slats show as a back that ends at its posts.
+        # The points are too sparse to resolve slats, so a slatted back is sampled as a solid one between its posts.
         x = across * back.half(up) * (1 - 0.1 * has["slatted"])
         groups.append((x, back.foot_y + up, back.z(x, up), has["backed"]))
 

@@ -1,7 +1,7 @@
 """The `points` generator, after SP-GAN: each limb's code deforms a fixed sphere of points, which is then meshed.
 
 The latent code is three local codes, one for each region: the seat, the back and the rest. A region also reads the
-codes of the regions before it, or it would come away from them. So a new back leaves the seat as it was.
+codes of the regions before it, so that it stays attached to them. So a new back leaves the seat as it was.
 """
 
 from collections.abc import Iterator

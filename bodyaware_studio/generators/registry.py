@@ -1,4 +1,4 @@
-"""The registry of generators. Their networks are named and not imported, so that `--help` need not load torch."""
+"""The registry of generators. Their networks are imported lazily, by name, so that `--help` need not load torch."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -24,4 +24,4 @@ GENERATORS = {
     "points": GeneratorSpec(f"{__package__}.points:PointGenerator", MOULDED_STYLES, has_local_codes=True),
 }
 DEFAULT_GENERATOR = "parts"
-AIMS = ("use", "paper")  # what conditioning on a body lowers: discomfort in the use, or the chair paper's comfort loss
+AIMS = ("use", "paper")  # what conditioning on a body lowers: discomfort in the use, or Blinn et al.'s comfort loss

@@ -36,6 +36,6 @@ class Warp(nn.Module):
             hidden = nn.functional.silu(layer(hidden) * (1 + scale) + shift)
         step = self.step(torch.cat([hidden, codes, condition], dim=1))
         geometry, style = codes.tensor_split([step.shape[1]], dim=1)
-        # A soft bound, as a hard one would leave no gradient to return by.
+        # The bound is soft, because a hard clamp has no gradient beyond its limit.
         geometry = (geometry + step) / (1 + ((geometry + step) / self._limit).abs().clamp(max=100) ** 6) ** (1 / 6)
         return torch.cat([geometry, style], dim=1)

@@ -61,7 +61,7 @@ def moving_least_squares(points: Array, normals: Array) -> DistanceBlock:
 
 
 def mesh_smooth_union(blocks: list[DistanceBlock], fillet: float) -> Mesh:
-    """Mesh the smooth union of the blocks and its mirror image, cut off at the floor."""
+    """Mesh the smooth union of the blocks and their mirror images, cut off at the floor."""
     low = np.min([block.first for block in blocks], axis=0) * [0, 1, 1] - [0, 1, 1]
     high = np.max([block.first + block.distances.shape for block in blocks], axis=0) + 1
     field = np.full(high - low, _FAR_M, np.float32)

@@ -49,5 +49,5 @@ def read_npz(path: Path, content: bytes, names: tuple[str, ...]) -> dict[str, Ar
             raise ValueError("it unpacks to too much")
         with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             return {name: archive[name].astype(float) for name in names if name in archive}
-    except Exception as error:  # zipfile, zlib and numpy each have their own
+    except Exception as error:  # zipfile, zlib and numpy each have their own errors
         raise InputError(f"{path}: this is not an archive of number arrays that can be read ({error}).") from error

@@ -1,4 +1,4 @@
-"""The zip archive that holds a project, and the limits that keep a padded one from filling the memory."""
+"""The zip archive that holds a project, and the limits that keep a zip bomb from filling the memory."""
 
 import io
 import json
@@ -26,7 +26,7 @@ class PaddedProjectError(InputError):
 
 def pack(fields: dict[str, Any], meshes: bytes, comment: bytes) -> bytes:
     """Return the archive's bytes. They hold no date, so saving an unchanged project gives the same file."""
-    # Not pydantic's own JSON, which refuses a chair named after a file whose name is not Unicode.
+    # pydantic's own JSON writer would refuse a chair that is named after a file whose name is not Unicode.
     text = json.dumps(fields, indent=1)
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.comment = comment

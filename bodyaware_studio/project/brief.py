@@ -22,8 +22,8 @@ class ModelFile:
 class DesignBrief:
     """The people, the design and the setting that a kept chair was made for.
 
-    A chair that is not `named`, such as the result of Refine, goes stale when any of these changes in the document.
-    A named chair goes stale only if its sitters are measured again, or the body model changes.
+    Until the user keeps it under a name, a chair such as Refine's result goes stale when any of these changes.
+    Once it is `named`, it goes stale only if its sitters are measured again, or the body model changes.
     """
 
     for_group: bool
@@ -50,7 +50,7 @@ class DesignBrief:
         return [name for name, same in aspects.items() if not same]
 
     def sitter_among(self, people: Sequence[Person]) -> int | None:
-        """Return the index of the chair's one sitter. Namesakes, and the nameless, are told apart by measurements."""
+        """Return the index of the chair's one sitter. If the name does not settle it, the measurements do."""
         if self.for_group:
             return None
         namesakes = [index for index, person in enumerate(people) if person.name == self.whom]

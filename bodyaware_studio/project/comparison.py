@@ -1,4 +1,4 @@
-"""Computes what a document shows, its current person in the left and the right chair, exactly or as a preview."""
+"""Seats a document's current person in its left and its right chair, either exactly or as a quick preview."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -48,8 +48,8 @@ def seat_household(studio: Studio, document: Document, names: Sequence[str]) -> 
     return seat_each(studio, members)
 
 
-def unfitted_twin(studio: Studio, document: Document, name: str) -> Assessment | None:
-    """Seat the current person in the unconditioned twin of the named chair, if that chair was fitted to them."""
+def unfitted_version(studio: Studio, document: Document, name: str) -> Assessment | None:
+    """Seat the current person in the unconditioned version of the named chair, if that chair was fitted to them."""
     design = document.design if name == "conditioned" else None
     if document.sitter_of(name) == document.current and not document.changed_since(name):
         design = document.briefs[name].design
@@ -73,7 +73,7 @@ def preview(studio: Studio, last: Comparison, document: Document, seated: bool) 
     """Approximate the comparison during a drag, starting from the `last` one. A preview is never kept or exported.
 
     The body is tuned one step further, has fewer samples on its skin and starts from its last posture. Each chair
-    keeps its sections, its stance and its footrest. The steps are too short for a second thread to pay.
+    keeps its sections, its stance and its footrest. The steps are too short to gain from a second thread.
     """
     body = last.body if document.person == last.document.person else studio.builder.retune(last.body, document.person)
     chairs = tuple(_draft_chair(studio, document, body, last, side) for side in (0, 1))
@@ -103,4 +103,4 @@ def _draft_chair(studio: Studio, document: Document, body: Body, last: Compariso
         return before
     if isinstance(document.chair_identity(name), Chair):
         return chair_named(studio, document, name)
-    return studio.drafted(design, studio.variant_code(name, design, body, document.support), [before])
+    return studio.draft_chair(design, studio.variant_code(name, design, body, document.support), [before])

@@ -33,13 +33,13 @@ class Document:
     people: tuple[Person, ...] = (Person("Average woman", "female"),)
     current: int = 0  # the index of the person who is seated
     _: KW_ONLY
-    # `choices` and `support` hold no pose. `design` and `setting` add `pose` to them, if its two flags are set.
+    # `choices` and `support` hold no pose. `design` and `setting` add it, if `fit_to_pose` or `sit_in_pose`.
     choices: DesignChoices = field(default_factory=DesignChoices)
     support: Support = field(default_factory=Support)
     pose: tuple[float, ...] = tuple(PRESETS["relaxed"].pose().tolist())
     fit_to_pose: bool = False
     sit_in_pose: bool = False
-    body_model: ModelFile | None = None  # None is the open body
+    body_model: ModelFile | None = None  # None is the body model that ships with the application
     sides: tuple[str, str] = DEFAULT_VARIANTS  # the left and the right chair: each a variant, or a kept chair's name
     kept_chairs: dict[str, "Chair"] = field(default_factory=dict)  # by name
     briefs: dict[str, DesignBrief] = field(default_factory=dict)  # by name, for the kept chairs that were fitted
@@ -138,7 +138,7 @@ class Document:
         return replace(self, sides=(name, self.sides[1]) if side == 0 else (self.sides[0], name))
 
     def with_design_shown(self) -> "Document":
-        """Put the conditioned chair on the right unless it is on show, so that a change to the design is seen."""
+        """Put the conditioned chair on the right unless it is already shown, so that a change to the design is seen."""
         return self if "conditioned" in self.sides else self.with_side(1, "conditioned")
 
     def with_choices(self, **changes: Any) -> "Document":

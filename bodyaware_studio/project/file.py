@@ -81,7 +81,7 @@ def read_project(path: Path) -> tuple[Document, bytes]:
         first = error.errors()[0]
         location = ".".join(map(str, first["loc"]))
         raise InputError(f"{path}: the project is damaged at {location}: {first['msg']}.") from None
-    except Exception as error:  # zipfile, zlib, json and safetensors each have their own
+    except Exception as error:  # zipfile, zlib, json and safetensors each have their own errors
         raise InputError(f"{path}: this is not a Body-Aware Studio project, or it is damaged.") from error
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bodyaware_studio.design.few_sizes import SeatRequirements, SizeRange, best_sizes
-from bodyaware_studio.design.groups import RankedChair, in_each_chair, ranked_by_rows
+from bodyaware_studio.design.groups import RankedChair, rank_by_rows, seat_in_each_chair
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.project.comparison import chair_named
@@ -11,7 +11,7 @@ from bodyaware_studio.project.document import Document, side_label
 
 
 def _chairs_to_rank(document: Document) -> dict[str, str]:
-    """Return the chairs' names by their titles. The chairs on show are included until two chairs are kept."""
+    """Return the chairs' names by their titles. With fewer than two kept chairs, those shown are included."""
     titles = {name: name for name in document.kept_chairs}
     if len(titles) < 2:
         for name in document.sides:
@@ -30,17 +30,17 @@ class Ranking:
         """Return the changes that make the ranking stale. Who is seated and what is shown do not count."""
         then = self.document
         generated = [name for name in _chairs_to_rank(then).values() if name not in then.kept_chairs]
-        alike = replace(now, people=then.people, current=then.current)
+        with_old_people = replace(now, people=then.people, current=then.current)
         aspects = {
             "the people": then.brief(for_group=True).bodies == now.brief(for_group=True).bodies,
             "the body model": then.body_model == now.body_model,
             "the setting": then.setting == now.setting,
             "the chairs": list(then.kept_chairs.values()) == list(now.kept_chairs.values())
-            and all(then.chair_digest(name) == alike.chair_digest(name) for name in generated),
+            and all(then.chair_digest(name) == with_old_people.chair_digest(name) for name in generated),
         }
         return [name for name, same in aspects.items() if not same]
 
-    def named_as_in(self, now: Document) -> list[RankedChair]:
+    def with_names_from(self, now: Document) -> list[RankedChair]:
         """Return the standings with the present names of the chairs and the people, unless the ranking is stale."""
         if self.changes(now):
             return self.standings
@@ -53,8 +53,8 @@ class Ranking:
 
 def rank_document(studio: Studio, document: Document, progress: Progress | None = None) -> Ranking:
     chairs = {title: chair_named(studio, document, name) for title, name in _chairs_to_rank(document).items()}
-    people, rows, needs = document.people, [], []
-    for person, row in zip(people, in_each_chair(studio, people, chairs, document.setting, progress), strict=True):
+    people, rows, requirements = document.people, [], []
+    for person, row in zip(people, seat_in_each_chair(studio, people, chairs, document.setting, progress), strict=True):
         rows.append(row)
-        needs.append(SeatRequirements.of(studio.body(person), document.setting))
-    return Ranking(document, ranked_by_rows(chairs, rows), best_sizes(needs))
+        requirements.append(SeatRequirements.of(studio.body(person), document.setting))
+    return Ranking(document, rank_by_rows(chairs, rows), best_sizes(requirements))

@@ -197,8 +197,8 @@ def group_record(ranking: Sequence[RankedChair], ranges: Sequence[SizeRange]) ->
     chairs = [
         {
             "chair": each.chair,
-            "seated": len(each.seated),
-            "mean_discomfort": round(each.mean_discomfort, 3) if each.seated else None,
+            "seated": len(each.discomforts),
+            "mean_discomfort": round(each.mean_discomfort, 3) if each.discomforts else None,
             "share_fitted": round(each.fit_share, 3),
             "fails_under": each.failures,
         }

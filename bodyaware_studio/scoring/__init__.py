@@ -1,1 +1,1 @@
-"""Scores a sit: pressure, discomfort, getting up, fit rules, advice and the chair paper's losses."""
+"""Scores a sit: pressure, discomfort, getting up, fit rules, advice and Blinn et al.'s losses."""

@@ -10,7 +10,7 @@ from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
 from bodyaware_studio.simulation.sit import BodyAtRest, Posture
 from bodyaware_studio.simulation.sitter import Sitter
 
-_BEST_SEAT = 0.97  # of popliteal height, above the heel: where the simulator's sweeps find the least discomfort
+_BEST_HEIGHT_SHARE = 0.97  # of popliteal height, above the heel: where the simulator's sweeps find the least discomfort
 _MIN_FOOTREST_M = 0.015
 _TABLE_OVER_ELBOW_M, THIGH_ROOM_M = 0.025, 0.02  # assumed
 
@@ -32,8 +32,8 @@ def table_underside(table: float) -> float:
 
 def suggested_footrest(body: Body, scene: Scene) -> float:
     """Return the height of footrest that this body needs in this chair, or 0 if the floor is near enough."""
-    sat_on = scene.seat.height - scene.seat_material.sink / 2
-    wanted = sat_on - _BEST_SEAT * body.measured("popliteal_height") - scene.colliders.shoe
+    loaded_height = scene.seat.height - scene.seat_material.sink / 2
+    wanted = loaded_height - _BEST_HEIGHT_SHARE * body.measured("popliteal_height") - scene.colliders.shoe
     return wanted if wanted >= _MIN_FOOTREST_M else 0.0
 
 
@@ -42,12 +42,12 @@ def advise(sitter: Sitter, scene: Scene, rests: Sequence[BodyAtRest]) -> Advice:
     rest = rests[0]
     measured, seat, sink, shoe = sitter.body.measured, scene.seat, scene.seat_material.sink, scene.colliders.shoe
     wanted = suggested_footrest(sitter.body, scene)
-    own_ledge = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
-    served = wanted - own_ledge < _MIN_FOOTREST_M * (3 if own_ledge else 1) or rest.posture is Posture.LEGS_UP
-    footrest = 0.0 if served else wanted
+    ledge_top = rest.foothold.top if rest.foothold.top != scene.footrest_height else 0.0
+    feet_rest = wanted - ledge_top < _MIN_FOOTREST_M * (3 if ledge_top else 1) or rest.posture is Posture.LEGS_UP
+    footrest = 0.0 if feet_rest else wanted
 
     level = seat.level_at(float(rest.joints[BodyJoint.LEFT_HIP, 2])) - sink
-    lap = max(level + measured("thigh_clearance"), max(footrest, own_ledge) + shoe + measured("seated_knee_height"))
+    lap = max(level + measured("thigh_clearance"), max(footrest, ledge_top) + shoe + measured("seated_knee_height"))
     simulated = [each.at_table.table.bottom - each.at_table.clearance for each in rests if each.at_table]
     under_table = math.ceil(1000 * max(simulated, default=lap)) / 1000
     over_thighs = max([lap, *simulated]) + THIGH_ROOM_M + TABLE_THICKNESS_M

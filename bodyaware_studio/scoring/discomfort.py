@@ -64,9 +64,9 @@ _NECK, _HEAD = dof_of(BodyJoint.NECK, 0), dof_of(BodyJoint.HEAD, 0)
 _HIPS = [dof_of(joint, 0) for joint in (BodyJoint.LEFT_HIP, BodyJoint.RIGHT_HIP)]
 
 
-def _ramp(value: float, rounding: float) -> float:
+def _softplus(value: float, softness: float) -> float:
     """Return max(value, 0) with its corner rounded (softplus)."""
-    return max(value, 0) + rounding * math.log1p(math.exp(-abs(value) / rounding))
+    return max(value, 0) + softness * math.log1p(math.exp(-abs(value) / softness))
 
 
 def _bone(rest: BodyAtRest, start: int, end: int) -> Vector:
@@ -77,7 +77,7 @@ def _degrees_between(first: Vector, second: Vector) -> float:
     return math.degrees(math.acos(min(dot(first, second), 1.0)))
 
 
-def posture_strains(
+def posture_terms(
     sitter: Sitter,
     seat: Seat,
     intent: PostureIntent,
@@ -85,7 +85,7 @@ def posture_strains(
     on_seat: PressureSummary,
     on_back: PressureSummary,
 ) -> dict[str, float]:
-    """Return the terms of one posture, before their weights. A value of 1 is a clear fault."""
+    """Return the terms of one posture, before their weights. Each is scaled so that 1 is clearly uncomfortable."""
     loads, stature = rest.loads, sitter.sizes.stature
     normal_force = loads.pressures * loads.areas / rest.weight
     seated = loads.supports == SEAT
@@ -94,12 +94,12 @@ def posture_strains(
     thighs = (_bone(rest, BodyJoint.LEFT_HIP + side, BodyJoint.LEFT_KNEE + side) for side in (0, 1))
     hip_angle = sum(_degrees_between(trunk, thigh) for thigh in thighs) / 2
     torques = rest.torques / (rest.weight * stature)
-    # What presses on the buttocks from behind is more seat: it does nothing for the back.
+    # Contact behind the buttocks does not support the back, so only contact above the hips counts.
     above_hips = (loads.skin_points - rest.joints[BodyJoint.LEFT_HIP]) @ trunk / stature
     on_back_above_hips = (loads.supports == BACK) * smoothstep(0.0, 0.07, above_hips)
     leaning, carried = on_back_above_hips @ normal_force, on_back_above_hips @ loads.forces[:, 1] / rest.weight
     passive = PASSIVE_HIP_TORQUE * sitter.muscle_scale / (rest.weight * stature)
-    unloaded_feet = 0.8 * _ramp(1 - rest.load_shares["feet"] / _FULL_FOOT_SHARE, 0.15)
+    unloaded_feet = 0.8 * _softplus(1 - rest.load_shares["feet"] / _FULL_FOOT_SHARE, 0.15)
     unloaded_feet += math.tanh(rest.gaps.feet / 0.15)
     return {
         "peak_pressure": on_seat.peak_kpa / _PEAK_KPA,
@@ -111,7 +111,7 @@ def posture_strains(
         "back_pressure": on_back.peak_kpa / _PEAK_KPA,
         "effort": math.hypot(torques[_LUMBAR[0]], torques[_HIPS].sum() + passive, 0.004) / 0.02,
         "shear": _shear(math.hypot(*sliding)),
-        "folded_hips": _ramp((90 - hip_angle) / 15, 0.3),
+        "folded_hips": _softplus((90 - hip_angle) / 15, 0.3),
         "pinching": normal_force[(loads.supports == ARMS) & (loads.regions <= Region.TRUNK)].sum() / 0.15,
         "neck": _neck(rest, intent, torques[_NECK]),
         "shoulders": _shoulders(sitter, rest, trunk),
@@ -119,7 +119,7 @@ def posture_strains(
     }
 
 
-def rising_strain(sitter: Sitter, rising: Rising) -> float:
+def rising_term(sitter: Sitter, rising: Rising) -> float:
     """Return the term for getting up: each effort, relative to what a body of this size can give."""
     stature, unit = sitter.sizes.stature, sitter.weight * sitter.sizes.stature
     # A knee is strongest at about 60°, and loses a third of that by 115°.
@@ -148,7 +148,7 @@ def _under_thighs(rest: BodyAtRest, seat: Seat, stature: float) -> dict[str, flo
     near_knee = smoothstep(0.125, 0.075, np.linalg.norm(points - knees, axis=1) / stature)
     near_edge = smoothstep(0.045, 0.015, (seat.front_z - loads.positions[legs, 2]) / stature)
     knee, edge = (math.sqrt(near @ squares) / _CAPILLARY_PA for near in (near_knee, near_edge))
-    return {"behind_knee": knee, "front_edge": edge + _ramp(edge - 1, 0.3) ** 2}
+    return {"behind_knee": knee, "front_edge": edge + _softplus(edge - 1, 0.3) ** 2}
 
 
 def _legs_carried(rest: BodyAtRest) -> float:
@@ -164,7 +164,7 @@ def _lumbar_curve(rest: BodyAtRest, stature: float, hip_angle: float) -> float:
     """Score how far the lumbar spine leaves its standing curve, once it has sagged into the gap behind it."""
     bent = math.degrees(rest.pose[_LUMBAR].sum())
     sag = 18 * math.tanh(rest.gaps.lumbar / (0.03 * stature))
-    dragged = 0.35 * _ramp(125 - hip_angle, 5)  # folding the hip rolls the pelvis back
+    dragged = 0.35 * _softplus(125 - hip_angle, 5)  # folding the hip rolls the pelvis back
     return (bent + sag + dragged) / 45
 
 
@@ -176,7 +176,7 @@ def _neck(rest: BodyAtRest, intent: PostureIntent, torque: float) -> float:
     on_headrest = float((rest.loads.regions == Region.HEAD) @ (rest.loads.pressures * rest.loads.areas)) / rest.weight
     torque -= _NECK_SPRING * bend * math.exp(-on_headrest / 0.012)
     strain = max(-2 * torque, torque) / 0.006
-    return (bend / 50) ** 2 + strain**2 / (1 + strain / 2) + (_ramp(turned_up - 10, 3) / 45) ** 2
+    return (bend / 50) ** 2 + strain**2 / (1 + strain / 2) + (_softplus(turned_up - 10, 3) / 45) ** 2
 
 
 def _shoulders(sitter: Sitter, rest: BodyAtRest, trunk: Vector) -> float:
@@ -187,13 +187,13 @@ def _shoulders(sitter: Sitter, rest: BodyAtRest, trunk: Vector) -> float:
         lifted = min(_degrees_between(arm, DOWN), 180 - _degrees_between(arm, trunk)) - hanging
         shrug = math.degrees(rest.pose[dof_of(BodyJoint.LEFT_COLLAR + side, 2)]) * (1 - 2 * side)
         strain += (max(lifted, 0) / 50) ** 2 + (max(shrug, 0) / 15) ** 2
-    return strain / 2 + (_ramp(rest.load_shares["arms"] - _ARMS_SHARE, 0.01) / 0.15) ** 2
+    return strain / 2 + (_softplus(rest.load_shares["arms"] - _ARMS_SHARE, 0.01) / 0.15) ** 2
 
 
 def _at_table(rest: BodyAtRest, intent: PostureIntent, stature: float) -> dict[str, float]:
     if (at := rest.at_table) is None:
         return {"reach": 0.0, "thigh_room": 0.0}
-    far, low = at.shortfall / (0.06 * stature), _ramp(at.elbow_height / (0.03 * stature), 0.15)
+    far, low = at.shortfall / (0.06 * stature), _softplus(at.elbow_height / (0.03 * stature), 0.15)
     high = (max(-at.elbow_height / stature - (intent.elbow_slack or 0.0) - 0.04, 0) / 0.035) ** 2
     return {
         "reach": 0.0 if intent.elbow_slack is None else far + low + high,

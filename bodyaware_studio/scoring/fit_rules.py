@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
-from bodyaware_studio.scoring.objective import LEAST_DEPTH_OVER_THIGH, WIDTH_OVER_HIPS
+from bodyaware_studio.scoring.objective import MIN_DEPTH_OVER_THIGH, WIDTH_OVER_HIPS
 from bodyaware_studio.scoring.uses import Range, SizeRules
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Scene
 
@@ -43,7 +43,7 @@ def seat_heights(body: Body, size_rules: SizeRules, shoe: float, footrest: float
 def seat_depths(body: Body) -> Range:
     """Return the recommended range of seat depth."""
     thigh = body.measured("buttock_popliteal_length")
-    return LEAST_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
+    return MIN_DEPTH_OVER_THIGH * thigh, 0.95 * thigh
 
 
 def fit_rules(body: Body, scene: Scene, size_rules: SizeRules) -> tuple[FitRule, ...]:

@@ -68,18 +68,18 @@ def _mat(loads: Loads, support: int, origin: Array, along: Array, normal: Array,
     along_m = np.arange(round(length / CELL_M)) * CELL_M + CELL_M / 2
     across_m = np.arange(round(_WIDTH_M / CELL_M)) * CELL_M + CELL_M / 2 - _WIDTH_M / 2
     values = np.column_stack([areas, areas * loads.pressures[own], areas * local[:, 2]])
-    cover, pressed, raised = _splat(local, values, along_m, across_m, _BLUR_M[support])
-    points = _grid_points(origin, frame, along_m, across_m, raised, cover)
-    return PressureMat(pressed / np.maximum(cover, 0.75) / 1000, points, normal)
+    cover, pressure_sum, height_sum = _splat(local, values, along_m, across_m, _BLUR_M[support])
+    points = _grid_points(origin, frame, along_m, across_m, height_sum, cover)
+    return PressureMat(pressure_sum / np.maximum(cover, 0.75) / 1000, points, normal)
 
 
 @kernel
-def _grid_points(origin: Array, frame: Array, along: Array, across: Array, raised: Array, cover: Array) -> Array:
+def _grid_points(origin: Array, frame: Array, along: Array, across: Array, height_sum: Array, cover: Array) -> Array:
     points = np.empty((len(along), len(across), 3))
     for row in range(len(along)):
         start = add_scaled(vector(origin), row_of(frame, 0), along[row])
         for column in range(len(across)):
-            height = raised[row, column] / max(cover[row, column], 1e-9)
+            height = height_sum[row, column] / max(cover[row, column], 1e-9)
             in_plane = add_scaled(start, row_of(frame, 1), across[column])
             store_row(points[row], column, add_scaled(in_plane, row_of(frame, 2), height))
     return points
@@ -93,7 +93,7 @@ def indent_skin(body: Mesh, loads: Loads) -> Mesh:
 
 @kernel
 def _indent(vertices: Array, skin_points: Array, spots: Array, normals: Array) -> Array:
-    """Move each vertex as far as the nearest loaded sample gives."""
+    """Move each vertex in by as much as the nearest loaded sample is compressed."""
     result = vertices.copy()
     if not len(skin_points):
         return result
@@ -101,10 +101,10 @@ def _indent(vertices: Array, skin_points: Array, spots: Array, normals: Array) -
     low = np.array([skin_points[:, axis].min() for axis in range(3)]) - 2 * _DENT_REACH_M
     cells = ((skin_points - low) / _DENT_REACH_M).astype(np.int64)
     size = cells[:, 0].max() + 3, cells[:, 1].max() + 3, cells[:, 2].max() + 3
-    first, after, near = np.full(size, -1), np.empty(len(cells), np.int64), np.zeros(size, np.bool_)
+    first, next_row, near = np.full(size, -1), np.empty(len(cells), np.int64), np.zeros(size, np.bool_)
     for row, (i, j, k) in enumerate(cells):
-        after[row], first[i, j, k] = first[i, j, k], row
-        if after[row] < 0:
+        next_row[row], first[i, j, k] = first[i, j, k], row
+        if next_row[row] < 0:
             near[i - 1 : i + 2, j - 1 : j + 2, k - 1 : k + 2] = True
     for vertex in range(len(vertices)):
         point, nearest, least = row_of(vertices, vertex), -1, _DENT_REACH_M**2
@@ -120,7 +120,7 @@ def _indent(vertices: Array, skin_points: Array, spots: Array, normals: Array) -
                         offset = minus(row_of(skin_points, row), point)
                         if dot(offset, offset) < least:
                             nearest, least = row, dot(offset, offset)
-                        row = after[row]
+                        row = next_row[row]
         if nearest >= 0:
             spot, normal = row_of(spots, nearest), row_of(normals, nearest)
             deepest = dot(minus(spot, row_of(skin_points, nearest)), normal) + 0.003

@@ -1,4 +1,4 @@
-"""The chair paper's comfort loss (its section 5.1): least-squares forces in a coarse body of tetrahedra."""
+"""Blinn et al.'s comfort loss (their section 5.1): least-squares forces in a coarse body of tetrahedra."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -26,27 +26,27 @@ _RIDGE = 1e-8  # picks the smallest forces where the equations leave a choice
 
 
 @dataclass(frozen=True, eq=False)
-class _Volume:
+class _TetMesh:
     """Tetrahedra made once, in the mean standing body, whose corners follow the skin near them."""
 
     tetrahedra: Array
     faces: Array
-    follow: sparse.csr_array
+    blend: sparse.csr_array  # gives the corners from the vertices of the skin
 
 
 @lru_cache(maxsize=2)
-def _volume(anatomy: Anatomy) -> _Volume:
+def _tet_mesh(anatomy: Anatomy) -> _TetMesh:
     arrays = load_arrays(TETRAHEDRA_RESOURCE)
     corners = arrays["corners_over_stature"] * anatomy.stature + anatomy.joints[BodyJoint.PELVIS] * [1, 0, 1]
-    gaps, nearest = KDTree(anatomy.standing).query(corners, _FOLLOWED_VERTICES)
-    # The smallest weights, nearer vertices counting more, that give each corner back exactly.
+    distances, nearest = KDTree(anatomy.standing).query(corners, _FOLLOWED_VERTICES)
+    # These are moving least squares weights: they reproduce each corner exactly, and favour the nearer vertices.
     offsets = np.concatenate([anatomy.standing[nearest] - corners[:, None], np.ones((*nearest.shape, 1))], axis=2)
-    closeness = 1 / (gaps**2 + 0.01**2)
+    closeness = 1 / (distances**2 + 0.01**2)
     gram = np.einsum("nk,nki,nkj->nij", closeness, offsets, offsets) + np.diag([0.05, 0.05, 0.05, 0])
     weights = closeness * np.einsum("nki,ni->nk", offsets, np.linalg.inv(gram)[:, 3])
     rows = np.arange(len(corners)).repeat(_FOLLOWED_VERTICES)
-    follow = sparse.csr_array((weights.ravel(), (rows, nearest.ravel())), shape=(len(corners), len(anatomy.standing)))
-    return _Volume(arrays["tetrahedra"].astype(np.int64), boundary_faces(arrays["tetrahedra"].astype(np.int64)), follow)
+    blend = sparse.csr_array((weights.ravel(), (rows, nearest.ravel())), shape=(len(corners), len(anatomy.standing)))
+    return _TetMesh(arrays["tetrahedra"].astype(np.int64), boundary_faces(arrays["tetrahedra"].astype(np.int64)), blend)
 
 
 def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array) -> sparse.csr_array:
@@ -69,19 +69,19 @@ def _balance_rows(corners: Array, groups: Array, members: Array, centres: Array)
 
 def face_pressures(body: Body, pose: Array, touching: Array) -> Array:
     """Return the signed pressure on each face in contact, in kPa. `touching` is (n, 3) points of the skin."""
-    volume = _volume(body.anatomy)
-    corners = volume.follow @ body.figure.posed(pose)[0]
-    sizes = np.abs(tetrahedron_volumes(volume.follow @ body.figure.posed(STANDING_POSE)[0], volume.tetrahedra))
-    weights, centres = body.mass * GRAVITY * sizes / sizes.sum(), corners[volume.tetrahedra].mean(axis=1)
-    faces = volume.faces[np.unique(KDTree(corners[volume.faces].mean(axis=1)).query(touching)[1])]
+    mesh = _tet_mesh(body.anatomy)
+    corners = mesh.blend @ body.figure.posed(pose)[0]
+    sizes = np.abs(tetrahedron_volumes(mesh.blend @ body.figure.posed(STANDING_POSE)[0], mesh.tetrahedra))
+    weights, centres = body.mass * GRAVITY * sizes / sizes.sum(), corners[mesh.tetrahedra].mean(axis=1)
+    faces = mesh.faces[np.unique(KDTree(corners[mesh.faces].mean(axis=1)).query(touching)[1])]
     in_contact = np.unique(faces)
 
-    of_each = _balance_rows(corners, np.arange(len(centres)).repeat(4), volume.tetrahedra.ravel(), centres)
-    of_whole = _balance_rows(corners, np.zeros_like(in_contact), in_contact, (weights @ centres / weights.sum())[None])
-    system = sparse.vstack([of_each, of_whole])
-    wanted = np.outer(np.append(weights, weights.sum()), [0, 1, 0, 0, 0, 0]).ravel()
+    element_rows = _balance_rows(corners, np.arange(len(centres)).repeat(4), mesh.tetrahedra.ravel(), centres)
+    body_rows = _balance_rows(corners, np.zeros_like(in_contact), in_contact, (weights @ centres / weights.sum())[None])
+    system = sparse.vstack([element_rows, body_rows])
+    rhs = np.outer(np.append(weights, weights.sum()), [0, 1, 0, 0, 0, 0]).ravel()
     normal_equations = sparse.csc_array(system.T @ system + _RIDGE * sparse.eye_array(corners.size))
-    forces = spsolve(normal_equations, system.T @ wanted).reshape(-1, 3)
+    forces = spsolve(normal_equations, system.T @ rhs).reshape(-1, 3)
     area_vectors = face_area_vectors(corners, faces)
     normal_force = -np.einsum("ij,ij->i", forces[faces].sum(axis=1), area_vectors)  # into the body counts as positive
     return normal_force / (area_vectors**2).sum(axis=1) / 1000

@@ -1,4 +1,4 @@
-"""The chair paper's pose loss (its section 5.2)."""
+"""Blinn et al.'s pose loss (their section 5.2)."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def describe_pose_deviation(rest_joints: Array, pose: Array, asked: Sequence[flo
     taken, wanted = joints_from_root(np.array([rest_joints, rest_joints]), np.array([pose, asked]))
     changes = []
     for name, (start, end) in _LIMBS.items():
-        starts, ends = [start, start.twin], [end, end.twin]
+        starts, ends = [start, start.opposite], [end, end.opposite]
         cosines = (unit(taken[ends] - taken[starts]) * unit(wanted[ends] - wanted[starts])).sum(axis=1)
         if (degrees := np.degrees(np.arccos(min(cosines.min(), 1)))) > _NOTICED_DEGREES:
             changes.append(f"the {name} by {degrees:.0f}°")

@@ -12,7 +12,7 @@ THRESHOLD_PA = 667.0  # 5 mmHg, below which mats read nothing
 _PEAK_AREA_M2 = 10e-4
 _PEAK_RADIUS_M = (_PEAK_AREA_M2 / np.pi) ** 0.5
 _RIM_M = 0.007  # the disc's edge is blurred, so that a sample does not fall in or out at once
-_FULL_COVER = 0.9  # samples tile a disc only roughly: this much counts as all of it
+_FULL_COVER = 0.9  # samples tile a disc only roughly, so this share counts as full coverage
 _PEAK_CANDIDATES = 160
 
 
@@ -31,13 +31,13 @@ def local_means(centres: Array, positions: Array, pressures: Array, areas: Array
     x, y, z = positions[:, 0][order], positions[:, 1][order], positions[:, 2][order]
     pressures, areas = pressures[order], areas[order]
     for row in range(len(centres)):
-        centre, force, span = row_of(centres, row), 0.0, 0.0
+        centre, force, area = row_of(centres, row), 0.0, 0.0
         first, last = np.searchsorted(z, centre[2] - reach), np.searchsorted(z, centre[2] + reach)
         for column in range(np.uint64(first), np.uint64(last)):
             apart = length(minus((x[column], y[column], z[column]), centre))
             covered = areas[column] * ease(reach, _PEAK_RADIUS_M - _RIM_M, apart)
-            force, span = force + covered * pressures[column], span + covered
-        means[row] = force / max(span, _FULL_COVER * _PEAK_AREA_M2)
+            force, area = force + covered * pressures[column], area + covered
+        means[row] = force / max(area, _FULL_COVER * _PEAK_AREA_M2)
     return means
 
 

@@ -14,7 +14,7 @@ from bodyaware_studio.simulation.sit import BodyAtRest
 from bodyaware_studio.simulation.sitter import Sitter
 
 # All are our assumptions about how people move. None was fitted to a measured moment.
-_PERCH = 0.62  # of the thigh, that stays on the seat
+_THIGH_ON_SEAT = 0.62  # of the thigh, that stays on the seat
 _MAX_SHIN_TILT, _USUAL_LEAN, _MAX_HIP_FOLD = math.radians(22), math.radians(38), math.radians(55)
 _THIGH_CENTRE = 0.57  # of its length from the knee (de Leva 1996)
 _SWING = 0.045  # of stature: the trunk's swing brings a centre of mass this far behind the ankles over them
@@ -43,8 +43,8 @@ def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     base = max_z_within(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, ground.top + 0.02, heels_y)
 
     sat_z, drop, tilt = float(rest.joints[BodyJoint.LEFT_HIP, 2]), 0.0, _MAX_SHIN_TILT
-    for _ in range(3):  # the thigh's drop below level, the perch and the shin's tilt depend on each other
-        hip_z = max(sat_z, seat.front_z - _PERCH * sizes.thigh * (1 - 0.75 * ease(0.1, 0.8, drop)))
+    for _ in range(3):  # the thigh's drop below level, the hips' position and the shin's tilt depend on each other
+        hip_z = max(sat_z, seat.front_z - _THIGH_ON_SEAT * sizes.thigh * (1 - 0.75 * ease(0.1, 0.8, drop)))
         hip_y = hip_level(sizes, scene, hip_z)
         over_knee = hip_y - ground.top - scene.colliders.shoe - sizes.ankle - sizes.shank * math.cos(tilt)
         drop = math.asin(min(max(over_knee / sizes.thigh, -0.8), 0.95))

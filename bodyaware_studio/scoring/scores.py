@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bodyaware_studio.scoring.advice import Advice, advise
-from bodyaware_studio.scoring.discomfort import TERMS, posture_strains, rising_strain
+from bodyaware_studio.scoring.discomfort import TERMS, posture_terms, rising_term
 from bodyaware_studio.scoring.pressure import PressureSummary, summarise_pressure
 from bodyaware_studio.scoring.rising import Rising, rising_from
 from bodyaware_studio.simulation.posture_intent import UNSUPPORTED, PostureIntent
@@ -13,7 +13,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.skin_layout import Region
 from bodyaware_studio.simulation.solver import sit_down
 
-_UNREADABLE_KPA = 250.0  # a seat with such a peak is too sharp to sit on
+_TOO_SHARP_KPA = 250.0  # a seat with such a peak is too sharp to sit on
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ def sit_and_score(
             summarise_pressure(rest.loads, BACK),
             rising_from(sitter, scene, rest),
         )
-        strains = posture_strains(sitter, scene.seat, intent, rest, seat, back)
-        strains["rising"] = rising_weight * rising_strain(sitter, rising)
-        terms = {name: TERMS[name].weight * float(strains[name]) for name in TERMS}
+        unweighted = posture_terms(sitter, scene.seat, intent, rest, seat, back)
+        unweighted["rising"] = rising_weight * rising_term(sitter, rising)
+        terms = {name: TERMS[name].weight * float(unweighted[name]) for name in TERMS}
         return _ScoredPosture(rest, seat, back, rising, terms)
 
     chosen = []
@@ -62,15 +62,15 @@ def sit_and_score(
         if (sit := sit_down(sitter, scene, intent)).rest is None:
             return sit, None
         candidates = [score_posture(intent, sit.rest)]
-        # People give up a far or a low back where sitting up is easier, so the score has no jump there.
-        if sit.rest.strained and (upright := sit_down(sitter, scene, intent, UNSUPPORTED).rest):
+        # If the back is far off or low, people sit upright when that is easier. This keeps the score continuous.
+        if sit.rest.poor_backrest and (upright := sit_down(sitter, scene, intent, UNSUPPORTED).rest):
             candidates.append(score_posture(intent, upright))
-        # Nor will they let the head down on a back that leaves them staring at the ceiling.
+        # Likewise they hold the head up if resting it would leave them staring at the ceiling.
         head_down = sit.rest.posture is Posture.LYING_BACK and Region.HEAD in sit.rest.loads.regions
         if head_down and (head_up := sit_down(sitter, scene, replace(intent, rests_head=False)).rest):
             candidates.append(score_posture(intent, head_up))
         chosen.append(min(candidates, key=lambda each: sum(each.terms.values())))
-        if chosen[-1].seat.peak_kpa >= _UNREADABLE_KPA:
+        if chosen[-1].seat.peak_kpa >= _TOO_SHARP_KPA:
             return Sit.failed(SitFailure.TOO_SHARP, chosen[-1].seat.peak_kpa), None
     timed = list(zip(chosen, postures.values(), strict=True))
     terms = {name: sum(share * each.terms[name] for each, share in timed) for name in TERMS}

@@ -12,7 +12,7 @@ from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import BodyAtRest, Posture, Sit, SitFailure
 from bodyaware_studio.simulation.skin_layout import Region
 
-# Half of what the product promises, so that rounding in files cannot break the promise.
+# These are half the promised tolerances, which leaves room for rounding in the exported files.
 _FORCE_TOLERANCE = 0.005  # of weight
 _TORQUE_TOLERANCE_M = 0.005  # times weight
 _MAX_DRIFT = 0.07  # of stature, after the body is released
@@ -28,7 +28,7 @@ _BONES = {
     BodyJoint.SPINE2: "trunk",
     BodyJoint.NECK: "trunk",
 }
-_BONE_NAMES = {end: name for joint, name in _BONES.items() for end in (joint, joint.twin)}
+_BONE_NAMES = {end: name for joint, name in _BONES.items() for end in (joint, joint.opposite)}
 _BONE_ENDS = np.array(list(_BONE_NAMES))
 
 

@@ -53,10 +53,10 @@ class DofMap(NamedTuple):
         """Free these entries. In a symmetric sit, mirrored pairs share an unknown and sideways motion is fixed."""
         unknown_of, signs, count = np.full(POSE_SIZE, -1), np.ones(POSE_SIZE), 0
         for dof in sorted(dofs):
-            twin, sign = _TWIN_DOFS[dof], _TWIN_SIGNS[dof]
-            if symmetric and twin < dof:
-                unknown_of[dof], signs[dof] = unknown_of[twin], sign
-            elif not symmetric or twin != dof or sign > 0:
+            opposite, sign = _TWIN_DOFS[dof], _TWIN_SIGNS[dof]
+            if symmetric and opposite < dof:
+                unknown_of[dof], signs[dof] = unknown_of[opposite], sign
+            elif not symmetric or opposite != dof or sign > 0:
                 unknown_of[dof], count = count, count + 1
         return cls(unknown_of, signs, count)
 
@@ -221,9 +221,8 @@ def load_and_stiffness(skeleton: Skeleton, contacts: Array, dof_map: DofMap, pos
         for a in range(size):
             motion = row_of(motions, a)
             resisted = add_scaled(scaled(motion, shear), normal, (tangent * contact.area - shear) * dot(motion, normal))
-            resisted = add_scaled(
-                resisted, slide, -0.9 * shear * dot(motion, slide) / span**2
-            )  # 1 is exact, and overshoots
+            # The exact Hessian has 1 in place of 0.9, but Newton's steps then overshoot.
+            resisted = add_scaled(resisted, slide, -0.9 * shear * dot(motion, slide) / span**2)
             own = movers[a]
             for b in range(np.uint64(a)):
                 half[own, movers[b]] += dot(resisted, row_of(motions, b))

@@ -51,7 +51,7 @@ _Resting = tuple[bool, ...]  # whether the left arm, and the right, lies on an a
 
 
 def _on_both_sides(stiffness: dict[tuple[BodyJoint, int], float]) -> dict[int, float]:
-    return {dof_of(each, axis): value for (joint, axis), value in stiffness.items() for each in (joint, joint.twin)}
+    return {dof_of(each, axis): value for (joint, axis), value in stiffness.items() for each in (joint, joint.opposite)}
 
 
 def _diagonal(stiffness: dict[int, float]) -> Array:
@@ -77,7 +77,7 @@ def _settling_stiffness(symmetric: bool, shins_keep_pitch: bool, raised_hip: Bod
         joints[dof_of(raised_hip, X)] = _HOLDING_STIFFNESS
     stiffness = _diagonal(joints)
     for joint, value in _SHIN_AND_SOLE.items():
-        for each in (joint, joint.twin):
+        for each in (joint, joint.opposite):
             row = _pitch(each) if shins_keep_pitch else np.eye(POSE_SIZE)[dof_of(each, X)]
             stiffness += value * np.outer(row, row)
     return DofMap.of(joints, symmetric), stiffness

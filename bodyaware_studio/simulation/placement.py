@@ -38,7 +38,7 @@ class InitialPlacement:
     posture: Posture
     leans_back: bool
     foothold: Foothold
-    strained: bool = False  # the back is far off or low
+    poor_backrest: bool = False  # the back is far off or low
     shins_keep_pitch: bool = True  # in the room; otherwise the knees keep their bend
     raised_hip: BodyJoint | None = None  # the hip of a leg that is crossed or raised
 
@@ -48,7 +48,7 @@ def hip_level(sizes: BodySizes, scene: Scene, z: float) -> float:
     return scene.seat.level_at(z) + sizes.hip_over_seat - scene.seat_material.sink
 
 
-def first_guess(probes: RayProbes) -> tuple[float, float]:
+def guess_hips(probes: RayProbes) -> tuple[float, float]:
     """Return a first guess of the hips' (y, z)."""
     sizes, seat = probes.sitter.sizes, probes.scene.seat
     to_calves = probes.sitter.body.measured("buttock_popliteal_length")
@@ -63,7 +63,7 @@ def _legs_up(probes: RayProbes) -> bool:
 def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> InitialPlacement:
     """Slide the body back in the seat, lean it to the back, and set its legs and its head."""
     body, sizes, scene, seat = probes.sitter.body, probes.sitter.sizes, probes.scene, probes.scene.seat
-    legs_up, (y, z) = _legs_up(probes), first_guess(probes)
+    legs_up, (y, z) = _legs_up(probes), guess_hips(probes)
     along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MAX_RECLINE) if seat.back else 0.0
     spread = float(np.interp(body.bmi, (22, 45), (2.0, 7.0))) * (0.4 if any(seat.arms) and seat.width < 0.7 else 1)
     arm_spread = body.reading.seated_posture.arm_spread + 6
@@ -101,9 +101,9 @@ def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> Initi
         pose = probes.with_hips_at(legs(replace(angles, shin_forward=min(bent.shin_forward + swing, 55))).pose(), y, z)
     _bend_neck(pose, _neck_bend(probes, pose, intent, leans_back))
     low_back = seat.back is not None and seat.back.length < 0.33 * body.measured("sitting_height")
-    strained = leans_back and (posture is Posture.SLOUCHED or low_back)
+    poor_backrest = leans_back and (posture is Posture.SLOUCHED or low_back)
     posture = Posture.LEGS_UP if legs_up else posture
-    return InitialPlacement(pose, posture, leans_back, foothold, strained, shins_keep_pitch=not legs_up)
+    return InitialPlacement(pose, posture, leans_back, foothold, poor_backrest, shins_keep_pitch=not legs_up)
 
 
 def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_legs: float) -> float:

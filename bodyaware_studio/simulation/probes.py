@@ -20,7 +20,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 
 _INSIDE = 0.065  # of stature: rays start this far inside the body, as the skin may have sunk into the chair
 _CALF_CLEARANCE_M = 0.012
-_BACK_GIVES_M, _RUMP_GIVES_M = 0.004, 0.035  # first guesses of how far the tissue compresses
+_BACK_COMPRESSION_M, _RUMP_COMPRESSION_M = 0.004, 0.035  # first guesses of how far the tissue compresses
 _CLEAR_OF_SEAT_M = 0.03
 _TRUNK_PITCH = [dof_of(joint, 0) for joint in (BodyJoint.PELVIS, *SPINE)]
 _CLOSE = 0.045  # of stature: a thigh this far over the seat counts as 1/e supported
@@ -74,7 +74,7 @@ class RayProbes:
 
     def behind(self, group: SampleGroup, pose: Array, pivot: Array | Vector) -> tuple[Array, Array]:
         """Return each sample's gap to the back, square to the trunk, and its height along the trunk from `pivot`."""
-        seat, gives = self.scene.seat, _BACK_GIVES_M + 0.2 * self.scene.materials.back.travel
+        seat, gives = self.scene.seat, _BACK_COMPRESSION_M + 0.2 * self.scene.materials.back.travel
         level = seat.level_at(0.0) + _CLEAR_OF_SEAT_M if group is SampleGroup.BACK else -1e3  # lower hits are seat
         points, recline = self.skin(group, pose)[0], max(recline_of(pose), 0.0)
         origin, plane = (seat.middle_x, float(pivot[1]), float(pivot[2])), (level, math.tan(seat.slope))
@@ -100,7 +100,7 @@ class RayProbes:
         points, normals = self.skin(SampleGroup.UNDER_RUMP, pose)
         overlaps = 0.08 - self.scene.bvh.cast(points[normals[:, 1] < -0.6] + (0, 0.08, 0), DOWN, 0.2)[0]
         deepest = np.sort(overlaps[np.isfinite(overlaps)])[-6 if self.symmetric else -12 :]
-        return float(deepest.mean() - _RUMP_GIVES_M - self.scene.seat_material.sink) if len(deepest) else 0.0
+        return float(deepest.mean() - _RUMP_COMPRESSION_M - self.scene.seat_material.sink) if len(deepest) else 0.0
 
     def hips_too_wide_by(self, hip_z: float) -> float:
         """Return the most by which the hips exceed the room between the chair's sides, at any level."""
@@ -115,7 +115,7 @@ class RayProbes:
 
 
 def measure_gaps(probes: RayProbes, pose: Array, joints: Array, foothold: Foothold) -> Gaps:
-    """Measure the air between a seated body and what could have supported it."""
+    """Measure the gaps between a seated body and what could have supported it."""
     sitter, scene = probes.sitter, probes.scene
     feet = probes.skin(SampleGroup.SOLES, pose)[0][:, 1].min() - scene.colliders.shoe - foothold.top
 

@@ -1,4 +1,4 @@
-"""The reference solver: the chair paper's optimisation, with Adam. It has no floor and no friction."""
+"""The reference solver: Blinn et al.'s optimisation, with Adam. It has no floor and no friction."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.figure import apply_correctives, corrective_weights
 from bodyaware_studio.body.pose import JOINT_LIMITS, PRESETS
-from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, POSED_JOINT_COUNT, SPINE, TWINS, BodyJoint
+from bodyaware_studio.body.skeleton import JOINT_COUNT, OPPOSITES, PARENTS, POSED_JOINT_COUNT, SPINE, BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.geometry.distance_grid import DistanceGrid, distance_grid
@@ -20,15 +20,15 @@ from bodyaware_studio.simulation.sit import Status
 from bodyaware_studio.simulation.sitter import Sitter
 
 _LEARNING_RATE = 0.005
-_PATIENCE, _LEAST_GAIN = 50, 0.001  # stop when this many steps gain under this share of the drop so far
+_PATIENCE, _MIN_GAIN = 50, 0.001  # stop when this many steps gain under this share of the drop so far
 _GRID_M = 0.01
 _DROP_HEIGHT_M = 0.2
 # The paper's own, for ShapeAssembly.
 _WEIGHTS = {"grav": 19.6, "pen": 1.0, "self": 10.0, "feas": 0.1, "spine": 1.0, "zgrav": 9.8, "sit": 17.0, "sym": 2.5}
 _CONTACT_M = 0.001
 _SKIN_POINTS = 6890  # as many as SMPL has vertices, for which the weights were chosen
-_LEFT = [joint for joint in range(POSED_JOINT_COUNT) if joint < TWINS[joint]]
-_MIDDLE = [joint for joint in range(POSED_JOINT_COUNT) if joint == TWINS[joint]]
+_LEFT = [joint for joint in range(POSED_JOINT_COUNT) if joint < OPPOSITES[joint]]
+_MIDDLE = [joint for joint in range(POSED_JOINT_COUNT) if joint == OPPOSITES[joint]]
 # The girth of the bone that ends at each joint.
 _BONE_GIRTHS = {
     BodyJoint.LEFT_KNEE: "mid_thigh",
@@ -43,7 +43,7 @@ _BONE_GIRTHS = {
 
 def _collision_spheres(body: Body, start: Array) -> tuple[Array, Array]:
     """Return spheres along the bones, as weighted sums of joints, and how close each pair may come."""
-    ends = [(end, girth) for joint, girth in _BONE_GIRTHS.items() for end in {joint, joint.twin}]
+    ends = [(end, girth) for joint, girth in _BONE_GIRTHS.items() for end in {joint, joint.opposite}]
     shares = np.linspace(0.1, 1, 5)
     identity = np.eye(JOINT_COUNT)
     mixes = np.array([t * identity[end] + (1 - t) * identity[PARENTS[end]] for end, _ in ends for t in shares])
@@ -54,7 +54,7 @@ def _collision_spheres(body: Body, start: Array) -> tuple[Array, Array]:
 
 
 class PaperEnergies:
-    """The eight energies of the chair paper's section 4, for one sitter and one chair."""
+    """The eight energies of Blinn et al.'s section 4, for one sitter and one chair."""
 
     def __init__(
         self, sitter: Sitter, grid: DistanceGrid, chair_corner: Array, start: Array, device: torch.device
@@ -90,11 +90,11 @@ class PaperEnergies:
         # Rodrigues' formula, in a form that is stable near zero.
         local = identity + angles.sin() / angles * cross + 2 * ((angles / 2).sin() / angles) ** 2 * cross @ cross
         root, *children = local.unbind()
-        turns, places = [root], [self._joints[0] + pose[:3]]
+        rotations, places = [root], [self._joints[0] + pose[:3]]
         for joint, parent in enumerate(PARENTS[1:], start=1):
-            turns.append(turns[parent] @ children[joint - 1])
-            places.append(places[parent] + turns[parent] @ (self._joints[joint] - self._joints[parent]))
-        turn, joints = torch.stack(turns), torch.stack(places)
+            rotations.append(rotations[parent] @ children[joint - 1])
+            places.append(places[parent] + rotations[parent] @ (self._joints[joint] - self._joints[parent]))
+        turn, joints = torch.stack(rotations), torch.stack(places)
         transforms = torch.cat([turn, joints[..., None] - turn @ self._joints[..., None]], dim=2)
         return ((self._weights @ transforms.flatten(1)).unflatten(1, (3, 4)) * self._rest[:, None]).sum(dim=2), joints
 
@@ -108,21 +108,21 @@ class PaperEnergies:
     def __call__(self, pose: Tensor) -> dict[str, Tensor]:
         """Return each energy, before its weight."""
         points, joints = self.posed(pose)
-        distances, turns = self.distances(points), pose[3:].reshape(-1, 3)
+        distances, rotations = self.distances(points), pose[3:].reshape(-1, 3)
         _, height, depth = self._masses @ joints - self._chair_corner
         spheres = self._spheres @ joints
         apart = ((spheres[:, None] - spheres).square().sum(dim=2) + 1e-10).sqrt()
-        out_of_range = (turns - turns.clamp(*self._limits)).square().sum(dim=1)
-        twins = turns[_LEFT] - turns[TWINS[_LEFT].tolist()] * pose.new_tensor([1, -1, -1])
+        out_of_range = (rotations - rotations.clamp(*self._limits)).square().sum(dim=1)
+        asymmetry = rotations[_LEFT] - rotations[OPPOSITES[_LEFT].tolist()] * pose.new_tensor([1, -1, -1])
         return {
             "grav": height,
             "pen": functional.relu(-distances).sum(),
             "self": functional.relu(self._clearances - apart).sum() / 2,
             "feas": (out_of_range + 1e-10).sqrt().rad2deg().sum(),
-            "spine": (turns - self._start)[list(SPINE)].abs().sum(),
+            "spine": (rotations - self._start)[list(SPINE)].abs().sum(),
             "zgrav": depth,
             "sit": self._sitting @ functional.relu(distances - _CONTACT_M),
-            "sym": twins.abs().sum() + turns[_MIDDLE, 1:].abs().sum() + (pose[0] - self._chair_corner[0]).abs(),
+            "sym": asymmetry.abs().sum() + rotations[_MIDDLE, 1:].abs().sum() + (pose[0] - self._chair_corner[0]).abs(),
         }
 
 
@@ -139,7 +139,7 @@ class ReferenceSit:
 def reference_grid(chair: PreparedChair) -> DistanceGrid:
     """Return the chair's signed distances. A mesh with no seat is never sat on, so it gets only a few cells."""
     spacing = _GRID_M if chair.seat else 1 + float(np.ptp(chair.mesh.vertices))
-    return distance_grid(chair.mesh, spacing, margin=0.15, least_thickness=0.04)
+    return distance_grid(chair.mesh, spacing, margin=0.15, min_thickness=0.04)
 
 
 def starting_pose(sitter: Sitter, chair: PreparedChair) -> Array:
@@ -175,7 +175,7 @@ def sit_by_reference(
             best = pose.detach().clone()
         lowest.append(min([total.item(), *lowest[-1:]]))
         if len(lowest) > _PATIENCE:
-            converged = lowest[-1 - _PATIENCE] - lowest[-1] < _LEAST_GAIN * (lowest[0] - lowest[-1])
+            converged = lowest[-1 - _PATIENCE] - lowest[-1] < _MIN_GAIN * (lowest[0] - lowest[-1])
         optimiser.zero_grad()
         torch.autograd.backward(total)
         optimiser.step()

@@ -37,7 +37,7 @@ def level_sit_bones(sitter: Sitter, asked: Array) -> Sitter:
 
 
 def place_as_asked(probes: RayProbes, asked: Array, strategy: Strategy) -> InitialPlacement:
-    sizes, seat, (y, z) = probes.sitter.sizes, probes.scene.seat, placement.first_guess(probes)
+    sizes, seat, (y, z) = probes.sitter.sizes, probes.scene.seat, placement.guess_hips(probes)
     pose, foothold = clamp_to_limits(asked), find_foothold(PoseAngles(), sizes, probes.scene, (y, z), uses_rails=False)
     if not strategy.leans:
         balance = math.radians(sizes.balance - placement.AHEAD_OF_BALANCE)
@@ -75,7 +75,7 @@ def place_as_asked(probes: RayProbes, asked: Array, strategy: Strategy) -> Initi
 
 def _balance_on_one_leg(probes: RayProbes, pose: Array, raised: BodyJoint) -> Array:
     """Draw the lower knee in and sit back a little, as people do to balance with one foot off the floor."""
-    sizes, hip, side = probes.sitter.sizes, raised.twin, 1 if raised is BodyJoint.LEFT_HIP else -1
+    sizes, hip, side = probes.sitter.sizes, raised.opposite, 1 if raised is BodyJoint.LEFT_HIP else -1
     pose = _recline(pose, max(math.radians(sizes.balance) + _BACK_TO_BALANCE - recline_of(pose), 0))
     joints, knee = probes.joints(pose), _KNEES[_HIPS.index(hip)]
     outward = side * (joints[BodyJoint.PELVIS, 0] - joints[knee, 0]) - _KNEE_OFF_MIDDLE * sizes.stature

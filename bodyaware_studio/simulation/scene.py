@@ -51,7 +51,7 @@ class Slab(NamedTuple):
 
 
 class Colliders(NamedTuple):
-    """A scene as the kernels take it. The tree holds the chair's faces, then the cushion's."""
+    """A scene as the kernels take it. The BVH holds the chair's faces, then the cushion's."""
 
     bvh: TriangleTree
     chair_faces: int

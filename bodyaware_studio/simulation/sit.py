@@ -92,7 +92,7 @@ class BodyAtRest:
     torques: Array  # (69,) float: what gravity and contact exert about each joint, which muscles must hold
     gaps: Gaps
     posture: Posture
-    strained: bool  # the back is far off or low, so that sitting up without it may be easier
+    poor_backrest: bool  # the back is far off or low, so that sitting up without it may be easier
     foothold: Foothold
     footrest: Slab
     at_table: TableFit | None

@@ -14,7 +14,7 @@ from bodyaware_studio.simulation.checks import check_seated
 from bodyaware_studio.simulation.contact import CONTACT, ContactSearch, collect_loads, find_contacts
 from bodyaware_studio.simulation.equilibrium import DofMap, Springs, StoppingCriteria, pose_distance, relax
 from bodyaware_studio.simulation.footing import place_footrest
-from bodyaware_studio.simulation.placement import first_guess, place
+from bodyaware_studio.simulation.placement import guess_hips, place
 from bodyaware_studio.simulation.posture_intent import SITTING_BACK, STRATEGIES, PostureIntent, Strategy
 from bodyaware_studio.simulation.probes import RayProbes, measure_gaps
 from bodyaware_studio.simulation.requested_pose import level_sit_bones, place_as_asked
@@ -50,7 +50,7 @@ def sit_down(
     if intent.pose is not None and not np.allclose((asked := np.array(intent.pose))[3:], mirror_pose(asked)[3:]):
         sitter, symmetric = level_sit_bones(sitter, asked), False
     probes = RayProbes(sitter, scene, symmetric)
-    if (excess := probes.hips_too_wide_by(first_guess(probes)[1])) > _HIP_SQUEEZE_M + scene.materials.arms.travel / 2:
+    if (excess := probes.hips_too_wide_by(guess_hips(probes)[1])) > _HIP_SQUEEZE_M + scene.materials.arms.travel / 2:
         return Sit.failed(SitFailure.TOO_NARROW, 1000 * excess)
     failures = []
     for strategy in strategies:
@@ -109,7 +109,7 @@ class _Attempt:
             torques=torques,
             gaps=measure_gaps(probes, pose, joints, placement.foothold),
             posture=placement.posture,
-            strained=placement.strained,
+            poor_backrest=placement.poor_backrest,
             foothold=placement.foothold,
             footrest=self._colliders.footrest,
             at_table=at_table,
@@ -129,7 +129,7 @@ class _Attempt:
         if raised_hip and joints[BodyJoint.LEFT_KNEE, 0] - joints[BodyJoint.RIGHT_KNEE, 0] < 0.25 * thigh:
             side = raised_hip - BodyJoint.LEFT_HIP
             for bone, share in ((BodyJoint.LEFT_ANKLE, 1.0), (BodyJoint.LEFT_KNEE, 1.0), (BodyJoint.LEFT_HIP, 0.45)):
-                skeleton = transfer_weight(skeleton, pose, bone + side, share, int(raised_hip.twin))
+                skeleton = transfer_weight(skeleton, pose, bone + side, share, int(raised_hip.opposite))
         return skeleton
 
     def _contacts(self, samples: Array, pose: Array, anchored: Array, stage: _Stage, near: Array) -> Array:

@@ -206,7 +206,7 @@ def _turn_bones(vertices: Array, heads: Array, weights: Array, parents: list[int
 
 
 def _joint_bones(labels: list[str]) -> list[int]:
-    names = {joint.twin: bone.replace(".L", ".R") for joint, bone in _JOINT_BONES.items()} | _JOINT_BONES
+    names = {joint.opposite: bone.replace(".L", ".R") for joint, bone in _JOINT_BONES.items()} | _JOINT_BONES
     return [labels.index(names[joint]) for joint in BodyJoint]
 
 

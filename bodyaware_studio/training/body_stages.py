@@ -14,7 +14,7 @@ from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX
 from bodyaware_studio.body.model import MODEL_RESOURCE, BodyModel
 from bodyaware_studio.body.population import POPULATION_RESOURCE, Population
-from bodyaware_studio.body.rig_fit import SLOPES_RESOURCE, rig_jacobian
+from bodyaware_studio.body.rig_fit import JACOBIAN_RESOURCE, rig_jacobian
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks, circles, context_of
 from bodyaware_studio.body.slices import BODY_PARTS, SLICES_PER_PART
@@ -29,7 +29,7 @@ from bodyaware_studio.training.surveys import read_ansur, read_nhanes, with_civi
 _SURVEYS = "Bodies fitted to the training subjects of ANSUR II and NHANES 2017-2020 (both public)"
 _FACES = 200  # on the surface of the tetrahedra, as in the paper
 _FIRST_TOLERANCE = 0.0115  # fTetWild's, as a share of the body's diagonal
-_MOST_TRIES = 100
+_MAX_TRIES = 100
 
 
 def make_body_model(run: Run) -> None:
@@ -57,7 +57,7 @@ def make_population(run: Run) -> None:
 
 def make_slopes(run: Run) -> None:
     jacobian = rig_jacobian(Anatomy(BodyModel.load()), Population.load().control_means.mean(axis=0))
-    run.publish(SLOPES_RESOURCE, {"jacobian": jacobian.astype(np.float32)}, "The body model and the population", {})
+    run.publish(JACOBIAN_RESOURCE, {"jacobian": jacobian.astype(np.float32)}, "The body model and the population", {})
 
 
 def split_radii(radii: Tensor) -> list[Tensor]:
@@ -145,7 +145,7 @@ def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
     points, triangles = np.array(coarse.points, float), coarse.regular_faces.astype(np.int32)
     # fTetWild remeshes the surface too, and at random, so its tolerance is steered back to the paper's count.
     tolerance, tried = _FIRST_TOLERANCE, []
-    for _ in range(_MOST_TRIES):
+    for _ in range(_MAX_TRIES):
         corners, cells = pytetwild.tetrahedralize(
             points, triangles, edge_length_fac=0.2, coarsen=True, epsilon=tolerance, num_threads=1
         )
@@ -158,7 +158,7 @@ def _fill(vertices: Array, faces: Array, scratch: str) -> tuple[Array, Array]:
 
 
 def make_tetrahedra(run: Run) -> None:
-    """Fill the mean body with tetrahedra, for the chair paper's comfort loss."""
+    """Fill the mean body with tetrahedra, for Blinn et al.'s comfort loss."""
     anatomy = Anatomy(BodyModel.load())
     with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         corners, cells = process.submit(_fill, anatomy.standing, anatomy.model.faces, scratch).result()

@@ -46,10 +46,10 @@ def _body_tools() -> tuple[Shaper, Tape, Slicer]:
 
 def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
     """Return the ratio of the girth at the navel to the girth `rise` metres above it."""
-    ring = anatomy.girth_planes["waist"]
+    plane = anatomy.girth_planes["waist"]
     navel, crest = (
-        hull_perimeter(section(standing, anatomy.part_faces["torso"], level, ring.frame)[0].reshape(-1, 2))
-        for level in ring.centre(standing) + np.outer([0, rise], [0, 1, 0])
+        hull_perimeter(section(standing, anatomy.part_faces["torso"], level, plane.frame)[0].reshape(-1, 2))
+        for level in plane.centre(standing) + np.outer([0, rise], [0, 1, 0])
     )
     return navel / crest
 

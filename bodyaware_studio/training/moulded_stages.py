@@ -22,7 +22,7 @@ from bodyaware_studio.training.vae import CORPUS
 
 _BATCH, _POOL, _STEPS_PER_POOL = 32, 512, 40
 _POINTS_PER_LIMB = 48
-_CODE_SPREAD = 1.35  # wider than the prior, as warps leave it
+_CODE_SPREAD = 1.35  # wider than the prior, because warps move codes outside it
 _Loss = Callable[[Tensor, LimbSamples], Tensor]
 
 

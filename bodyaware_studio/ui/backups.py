@@ -27,7 +27,7 @@ class OrphanedBackup:
 
 
 class Backups(QObject):
-    """Keeps a window's backup: a project file whose zip comment names the real one. A living window locks it."""
+    """Keeps a window's backup: a project file whose zip comment names the real one. An open window locks it."""
 
     problem_changed = Signal(str)  # empty once backups work again
 

@@ -15,7 +15,7 @@ _USUAL_ARM_M = 0.22
 
 
 class BoardDialog(QDialog):
-    """The dialog lasts as long as the window, so that the next chair starts from the last one's sizes."""
+    """Asks for a board chair's sizes. It lasts as long as the window, so each chair starts from the last one's."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

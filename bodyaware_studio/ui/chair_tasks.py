@@ -44,7 +44,7 @@ class ChairTasks(QObject):
     def standings(self) -> list["RankedChair"]:
         """The standings of the last ranking, or none if it is stale."""
         document = self._session.document
-        return self.ranking.named_as_in(document) if self.ranking and not self.ranking.changes(document) else []
+        return self.ranking.with_names_from(document) if self.ranking and not self.ranking.changes(document) else []
 
     def keep(self) -> None:
         """Keep the right chair under a name. The result of a search is kept already, and only gets the name."""

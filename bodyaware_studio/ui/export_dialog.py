@@ -42,13 +42,13 @@ def _metres(box: QLineEdit) -> float:
 
 
 class ExportDialog(QDialog):
-    """The dialog lasts as long as the window, and so keeps the user's choices."""
+    """Previews and writes exports. The dialog lasts as long as the window, and so keeps the user's choices."""
 
     def __init__(self, parent: QWidget, session: Session, exports: ExportTasks) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export the chair on the right")
         self._session, self._exports, self._initial = session, exports, exports.default_request()
-        self._obstacles: dict[str, str] | None = None  # by kind, why it cannot be made; None until that is known
+        self._unavailable: dict[str, str] | None = None  # by kind, why it cannot be made; None until that is known
         self.kinds, self.pane = accessible(QListWidget(), "Exports"), PreviewPane()
         self.rows = {
             name: QListWidgetItem(kind.label, self.kinds) for name, kind in EXPORTS.items() if name not in _COMPANIONS
@@ -110,7 +110,7 @@ class ExportDialog(QDialog):
         document = self._session.document
         if document.person.name != self._initial.revision.document.person.name:
             self.personal.setChecked(False)  # one client's consent is not another's
-        self._initial, self._obstacles = self._exports.default_request(), None
+        self._initial, self._unavailable = self._exports.default_request(), None
         self.whole_set.setVisible(bool(document.set_of(document.sides[1])))
         if kind:
             self.kinds.setCurrentItem(self.rows[kind])
@@ -119,21 +119,21 @@ class ExportDialog(QDialog):
             self.resize(parent.size() * 0.9)
         self.open()
         work = lazy_call("export_work.export_obstacles", self._initial)
-        done = partial(self._show_obstacles, self._initial)
+        done = partial(self._show_unavailable, self._initial)
         self._session.worker.submit(Job(self._initial.revision, work, done, self.pane.show_message, WorkQueue.EXPORTS))
         self._refresh()
 
-    def _show_obstacles(self, request: ExportRequest, obstacles: dict[str, str]) -> None:
+    def _show_unavailable(self, request: ExportRequest, reasons: dict[str, str]) -> None:
         if request is not self._initial:
             return
-        self._obstacles = obstacles
-        if obstacles[self._kind]:
-            self.kinds.setCurrentItem(next(row for name, row in self.rows.items() if not obstacles[name]))
+        self._unavailable = reasons
+        if reasons[self._kind]:
+            self.kinds.setCurrentItem(next(row for name, row in self.rows.items() if not reasons[name]))
         with QSignalBlocker(self.kinds):
             for name, row in self.rows.items():
                 enabled = Qt.ItemFlag.ItemIsEnabled
-                row.setFlags(row.flags() & ~enabled if obstacles[name] else row.flags() | enabled)
-                row.setToolTip(f"This cannot be made, as {obstacles[name]}." if obstacles[name] else "")
+                row.setFlags(row.flags() & ~enabled if reasons[name] else row.flags() | enabled)
+                row.setToolTip(f"This cannot be made, as {reasons[name]}." if reasons[name] else "")
         self._enable()
 
     @property
@@ -142,7 +142,7 @@ class ExportDialog(QDialog):
 
     @property
     def _ticked_kinds(self) -> list[str]:
-        possible = (name for name, why in (self._obstacles or {}).items() if name in self.rows and not why)
+        possible = (name for name, why in (self._unavailable or {}).items() if name in self.rows and not why)
         return [name for name in possible if self.rows[name].checkState() == Qt.CheckState.Checked]
 
     def _request(self) -> ExportRequest | None:
@@ -169,7 +169,7 @@ class ExportDialog(QDialog):
         self._enable()
 
     def _enable(self) -> None:
-        self.one.setEnabled(self._obstacles is not None)
+        self.one.setEnabled(self._unavailable is not None)
         self.pack.setEnabled(bool(self._ticked_kinds))
 
     def _stop_previews(self) -> None:

@@ -11,11 +11,11 @@ from bodyaware_studio.design.request import VARIANTS
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.text import file_stem
-from bodyaware_studio.project.comparison import compare, seat_household, unfitted_twin
+from bodyaware_studio.project.comparison import compare, seat_household, unfitted_version
 from bodyaware_studio.project.ranking import rank_document
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.exports.subject import Subject
-from bodyaware_studio.reporting.exports.writer import export, export_pack, obstacle, warnings_for
+from bodyaware_studio.reporting.exports.writer import export, export_pack, warnings_for, why_unavailable
 from bodyaware_studio.ui.export_tasks import ExportRequest
 
 if TYPE_CHECKING:
@@ -34,20 +34,20 @@ def _subject(studio: Studio, progress: Progress, request: ExportRequest, kinds: 
         return subject
     names = document.set_of(right) if document.sitter_of(right) == document.current else []
     members = seat_household(studio, document, names)
-    return replace(subject, unfitted=unfitted_twin(studio, document, right), household=members)
+    return replace(subject, unfitted=unfitted_version(studio, document, right), household=members)
 
 
 def export_obstacles(studio: Studio, progress: Progress, request: ExportRequest) -> dict[str, str]:
     """Return, for each kind of export, the reason that it cannot be made, or "" if it can."""
     result = _subject(studio, progress, request).result
-    return {kind: obstacle(kind, result) for kind in EXPORTS}
+    return {kind: why_unavailable(kind, result) for kind in EXPORTS}
 
 
 def export_preview(studio: Studio, progress: Progress, kind: str, request: ExportRequest) -> "ExportPreview":
     from bodyaware_studio.reporting.exports.previews import preview
 
     subject = _subject(studio, progress, request, [kind])
-    if why := obstacle(kind, subject.result):
+    if why := why_unavailable(kind, subject.result):
         raise InputError(f"This cannot be made, as {why}.")
     return preview(kind, subject)
 

@@ -23,7 +23,7 @@ _BACK_UP_EVERY_MS = 3000
 
 
 class ProjectManager(QObject):
-    """Saves run in the background. Leaving a project is one step, so that no edit can fall into the middle of it."""
+    """Opens and saves projects. Saves run in the background, but leaving a project blocks, so that no edit is lost."""
 
     state_changed = Signal()
 

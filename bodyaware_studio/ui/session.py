@@ -101,7 +101,7 @@ class Session(QObject):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the result shown is current, and no preview."""
+        """Whether the result shown is current, and is not a preview."""
         return self.result is not None and self.is_current and not self.result.is_preview
 
     @property

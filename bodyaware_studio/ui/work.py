@@ -49,7 +49,7 @@ from bodyaware_studio.ui.session import DisplayOptions, SessionResult
 
 _SizesAndBlueprint = tuple[dict[str, float], Blueprint | None]
 _MAX_MODEL_MEGABYTES = 1000
-_open_body_lock = threading.Lock()
+_shipped_body_lock = threading.Lock()
 _Builders = dict[ModelFile | None, BodyBuilder]
 _log = logging.getLogger(__name__)
 use_one_thread()  # here it runs once, and before any thread computes
@@ -67,7 +67,7 @@ class WindowStudio(Studio):
     def builder(self) -> BodyBuilder:
         model = self._model_file
         if model is None:
-            with _open_body_lock:  # a builder is slow to make, so only one thread does
+            with _shipped_body_lock:  # a builder is slow to make, so only one thread does
                 if None not in self._builders:
                     self._builders[None] = BodyBuilder()
         elif model not in self._builders:
@@ -91,7 +91,7 @@ def compute(
         return SessionResult(request, comparison, scene, [], "", sizes)
     results, units = comparison.results, display.units
     paper_loss = display.paper_loss or document.design.aim == "paper"
-    rows = comparison_rows(results, units, document.design.target, paper_loss, not comparison.is_preview)
+    rows = comparison_rows(results, units, document.design.target_pose, paper_loss, not comparison.is_preview)
     summary, advice = describe_comparison(results, units), describe_advice(results[1], units)
     result = SessionResult(request, comparison, scene, rows, summary, sizes, advice)
     if comparison.is_preview:
@@ -231,7 +231,7 @@ def draw_chair(studio: Studio, progress: Progress, chair: Chair, size: tuple[int
 
 
 def draw_seed(studio: Studio, progress: Progress, design: Design, size: tuple[int, int]) -> Image:
-    return chair_picture(studio.proposed(design, studio.code(design, None)), size)
+    return chair_picture(studio.raw_chair(design, studio.code(design, None)), size)
 
 
 def draw_tape_guide(studio: Studio, progress: Progress, body: Body, name: str) -> TapeGuide:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bodyaware_studio.body.pose import POSTURE_ANGLES, PRESETS, PoseAngles, clamp_to_limits, mirror_pose, rotations
-from bodyaware_studio.body.skeleton import TWINS, BodyJoint
+from bodyaware_studio.body.skeleton import OPPOSITES, BodyJoint
 
 
 def test_the_measuring_posture_has_level_thighs_and_upright_shins(studio, man):
@@ -18,7 +18,7 @@ def test_the_measuring_posture_has_level_thighs_and_upright_shins(studio, man):
 
 def test_a_mirrored_pose_gives_a_mirrored_skeleton(studio, man):
     pose, figure = np.random.default_rng(0).normal(0, 0.3, 69), studio.body(man).figure
-    assert figure.posed(mirror_pose(pose))[1] == pytest.approx(figure.posed(pose)[1][TWINS] * [-1, 1, 1], abs=0.003)
+    assert figure.posed(mirror_pose(pose))[1] == pytest.approx(figure.posed(pose)[1][OPPOSITES] * [-1, 1, 1], abs=0.003)
 
 
 def test_limits_hold_a_knee_but_leave_the_presets():

@@ -14,7 +14,7 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
-from bodyaware_studio.fabrication.ribs.layout import SIZES
+from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.tracing import trace
 from bodyaware_studio.geometry.mesh import join
@@ -22,7 +22,7 @@ from bodyaware_studio.io.chairs.programs import parse_program
 
 
 def as_ribs(chair):
-    prepared, sizes = chair.prepare(), {name: least for name, (least, _) in SIZES.items()}
+    prepared, sizes = chair.prepare(), {name: least for name, (least, _) in SIZE_RANGES.items()}
     return RibChair(draft_kit(trace(prepared.bvh, prepared.seat), Plywood(), sizes))
 
 

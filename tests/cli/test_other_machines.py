@@ -89,7 +89,7 @@ def record_pools(monkeypatch, module):
 @pytest.mark.parametrize(("first_on_gpu", "method"), [(0, "spawn"), (1, "spawn"), (None, "fork")])
 def test_a_batch_never_forks_once_a_job_has_started_cuda(monkeypatch, first_on_gpu, method):
     methods, done = record_pools(monkeypatch, batch), []
-    monkeypatch.setattr(batch, "_WORTH_IT", {"fork": 0, "spawn": 0})
+    monkeypatch.setattr(batch, "_MIN_PARALLEL_SECONDS", {"fork": 0, "spawn": 0})
     monkeypatch.setattr(torch.cuda, "is_initialized", lambda: first_on_gpu in done)
     list(batch.for_each_person(lambda number, _: done.append(number), MagicMock(), [Person()] * 5, 2))
     assert (done, methods) == ([0, 1], [method])

@@ -80,7 +80,7 @@ def test_a_lone_old_drawing_gets_no_new_mesh_beside_it(run):
 
 @pytest.mark.parametrize("words", ["sit oak.obj", "sit oak.obj --solver reference"])
 def test_a_changed_chair_file_replaces_nothing(run, chair_file, monkeypatch, words):
-    monkeypatch.setattr("bodyaware_studio.simulation.reference._LEAST_GAIN", 10)  # a rough sit will do
+    monkeypatch.setattr("bodyaware_studio.simulation.reference._MIN_GAIN", 10)  # a rough sit will do
     (first,), before = run(words), out()
     write_mesh(Path(chair_file), plain_chair(0.48, 0.42).surface)
     (second,) = run(words)

@@ -43,7 +43,7 @@ def test_a_bad_setting_is_refused(command, people_file, chair_file, words):
 
 
 def test_a_batch_on_two_processes_gives_what_one_gives(command, chair_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "_WORTH_IT", {"fork": 0, "spawn": 0})
+    monkeypatch.setattr(batch, "_MIN_PARALLEL_SECONDS", {"fork": 0, "spawn": 0})
     (tmp_path / "six.csv").write_text("name,stature_cm\n" + "".join(f"p{cm},{cm}\n" for cm in range(150, 200, 9)))
     one, two = (
         command("sit", "six.csv", chair_file, "--json", "--out", f"out{count}", "--processes", count).records

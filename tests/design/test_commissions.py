@@ -21,7 +21,7 @@ from bodyaware_studio.api import (
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.locks import tolerance
 from bodyaware_studio.design.few_sizes import SeatRequirements, best_sizes
-from bodyaware_studio.design.sets import UNSEEN, overall_height
+from bodyaware_studio.design.sets import HIDDEN_SIZES, overall_height
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.ranking import rank_document
 from bodyaware_studio.reporting.wording.client import list_benefits, list_drawbacks
@@ -51,7 +51,7 @@ def test_a_set_matches_in_all_that_shows(studio, design):
     if short.chair.tree:
         first, second = short.chair.tree.blueprint, tall.chair.tree.blueprint
         differing = {name for name in first.values if first[name] != second[name]}
-        assert first.style == second.style and differing <= {*UNSEEN, "back_height", "seat_width", "back_angle"}
+        assert first.style == second.style and differing <= {*HIDDEN_SIZES, "back_height", "seat_width", "back_angle"}
 
 
 def test_each_is_better_off_in_their_own_and_refining_keeps_the_match(studio):

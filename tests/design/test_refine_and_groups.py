@@ -88,7 +88,7 @@ def test_one_chair_for_a_group_beats_one_members_own(studio, extremes):
     costs = {name: group_cost([studio.sit(each, chair).cost() for each in people]) for name, chair in chairs.items()}
     assert costs["shared"] < 0.7 * costs["hers"]
     best, other = rank_chairs(studio, people, chairs, Support())
-    assert (best.chair, len(best.seated)) == ("shared", 2)
+    assert (best.chair, len(best.discomforts)) == ("shared", 2)
     assert other.worst_first[0].person == people[1].name
 
 

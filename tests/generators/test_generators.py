@@ -133,6 +133,6 @@ def test_conditioning_strength_runs_from_the_unconditioned_chair(studio, man):
 
 def test_a_failing_gpu_gives_way_to_the_cpu(studio, caplog, monkeypatch):
     monkeypatch.setattr(studio, "_device", "meta")  # a device on which no result can be computed
-    chair = studio.proposed(Design("points"), load_generator("points").code(3))
+    chair = studio.raw_chair(Design("points"), load_generator("points").code(3))
     assert np.array_equal(chair.surface.vertices, studio.unconditioned(Design("points", 3)).surface.vertices)
     assert "Carrying on with the CPU" in caplog.text

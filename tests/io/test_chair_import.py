@@ -356,7 +356,7 @@ def test_the_reference_solver_answers_for_a_chair_that_is_far_too_large(imported
 
 
 def test_the_reference_grid_of_a_large_seat_stays_small(monkeypatch):
-    monkeypatch.setattr("bodyaware_studio.geometry.distance_grid._MOST_CELLS", 50_000)
+    monkeypatch.setattr("bodyaware_studio.geometry.distance_grid._MAX_CELLS", 50_000)
     grid = reference_grid(PreparedChair.of(CLUB_CHAIR))
     assert 30_000 < grid.distances.size <= 50_000
     assert grid.distances[tuple(np.round(([0, 0.2, 0] - grid.corner) / grid.spacing).astype(int))] < -0.15

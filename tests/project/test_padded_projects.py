@@ -25,7 +25,7 @@ from bodyaware_studio.training.parts_corpus import ANY_STYLE, sample_corpus
 from tests.project.files import open_project, save_project
 
 TEXT, MESHES = "project.json", "meshes.safetensors"
-PADDING_MB, MOST_MEMORY_MB = 200, 130
+PADDING_MB, MAX_MEMORY_MB = 200, 130
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def assert_refused_in_little_memory(path, words):
     try:
         with pytest.raises(InputError, match=words):
             open_project(path)
-        assert tracemalloc.get_traced_memory()[1] < MOST_MEMORY_MB * 1e6
+        assert tracemalloc.get_traced_memory()[1] < MAX_MEMORY_MB * 1e6
     finally:
         tracemalloc.stop()
 

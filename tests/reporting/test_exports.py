@@ -13,7 +13,7 @@ import trimesh
 from bodyaware_studio import api
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.mesh_chair import SegmentedChair
-from bodyaware_studio.design.groups import SitSummary, ranked
+from bodyaware_studio.design.groups import SitSummary, rank_outcomes
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.evaluation.pack_checks import read_step
@@ -40,7 +40,9 @@ def subject(studio, man):
         studio.sit(person, chair)
         for chair in (studio.unconditioned(Design(seed=0)), studio.conditioned(Design(seed=0), person))
     ]
-    return Subject(results, AWKWARD[:2], standings=ranked((name, [SitSummary(name, 3.0, "")]) for name in AWKWARD))
+    return Subject(
+        results, AWKWARD[:2], standings=rank_outcomes((name, [SitSummary(name, 3.0, "")]) for name in AWKWARD)
+    )
 
 
 @pytest.fixture

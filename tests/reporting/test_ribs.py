@@ -13,7 +13,7 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.shop import check_ribs
 from bodyaware_studio.fabrication.nesting import nest
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
-from bodyaware_studio.fabrication.ribs.layout import SIZES
+from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.routing import with_dog_bones
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
@@ -117,7 +117,7 @@ def test_a_ribs_stress_is_that_of_a_beam(armchair):
 def test_it_is_sized_for_its_sitter_and_says_if_it_cannot_be(studio, armchair, tmp_path):
     design = studio.sit(HEAVY, plain_chair(0.48, 0.46, 0.56, 100.0))
     sized = as_ribs(design)
-    slender = draft_kit(sized.kit.shape, Plywood(), {name: least for name, (least, _) in SIZES.items()})
+    slender = draft_kit(sized.kit.shape, Plywood(), {name: least for name, (least, _) in SIZE_RANGES.items()})
     assert sized.result.is_sound and not check_kit(slender, 160).holds and sized.kit.mass > slender.mass
     thin = Subject([design], ["a"], plywood=Plywood(0.009, 0.003))
     export("cnc", tmp_path / "a.dxf", thin)

@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.drafting.stick import socket_point
 from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M, rung_layout
 from bodyaware_studio.chairs.materials import VENEERS
 from bodyaware_studio.chairs.panels import Panel, PressedBack
-from bodyaware_studio.chairs.rods import Rod, square_to
+from bodyaware_studio.chairs.rods import Rod, orthogonal
 from bodyaware_studio.geometry.mesh import unit
 
 _ARCH = 0.2  # the share of its height that a top rail loses at its ends
@@ -151,5 +151,5 @@ def _slats(builder: ChairBuilder, low: Part, crest: Part, crest_height: float) -
             ups = _LOW_RAIL_UP_M + _LOW_RAIL_M / 2 + shares * (top[1] - foot[1])
             path = _behind_face(builder, np.full(len(ups), x), ups, 0.0)
             path += np.outer(1 - shares, foot - path[0]) + np.outer(shares, top - path[-1])
-            rod = Rod.along(path, square_to(upward, along_rail), width, thickness, 0.5 * builder.edge_radius)
+            rod = Rod.along(path, orthogonal(upward, along_rail), width, thickness, 0.5 * builder.edge_radius)
             builder.span(JointKind.HOUSING, builder.add_curved("slat", rod, "slat_thickness"), low, crest)

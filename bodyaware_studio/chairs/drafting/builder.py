@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.guides import guides_of
 from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated
 from bodyaware_studio.chairs.panels import Panel
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, square_to
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, orthogonal
 
 
 class Uprights(NamedTuple):
@@ -119,5 +119,5 @@ def turned_rod(start: Array, end: Array, size: float, profile: dict[float, float
     """Return a straight, round rod. `profile` maps shares of its length to its diameter, as a share of `size`."""
     shares, sizes = np.array(list(profile)), size * np.array(list(profile.values()))
     run = end - start
-    normal = square_to(run, FORWARD if abs(run[0]) > np.abs(run[1:]).max() else SIDEWAYS)
+    normal = orthogonal(run, FORWARD if abs(run[0]) > np.abs(run[1:]).max() else SIDEWAYS)
     return Rod.along(start + np.outer(shares, run), normal, sizes, sizes)

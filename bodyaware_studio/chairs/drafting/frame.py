@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
 from bodyaware_studio.chairs.panels import Panel, Plank
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, square_to
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, orthogonal
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
@@ -139,7 +139,9 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
     if arm is not None:
         knee = top - down * (0.03 + builder.blueprint["seat_thickness"] if builder.style.plank else 0.03)
         corners, slim = [corners[0], knee, np.array([knee[0], arm[1], arm[2]])], max(0.74 * size, 0.02)
-    shape = _leg_rod(builder, bent_path(corners, 0.4 * _SWEEP_M), square_to(down, SIDEWAYS), corner, (size, slim), slim)
+    shape = _leg_rod(
+        builder, bent_path(corners, 0.4 * _SWEEP_M), orthogonal(down, SIDEWAYS), corner, (size, slim), slim
+    )
     return builder.add(name, shape, "leg_size", "leg_taper")
 
 
@@ -161,14 +163,14 @@ def _post(builder: ChairBuilder, corner: _Corner) -> Part:
 
 def _rail_end(leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, Array]:
     """Return the leg's centre halfway up the rails, and the sideways and forward directions of its section."""
-    sideways = square_to(corner.down, SIDEWAYS)
+    sideways = orthogonal(corner.down, SIDEWAYS)
     forward = cross(corner.down, sideways) / np.linalg.norm(corner.down)
     return at_height(leg, corner.y - height / 2)[0], sideways, forward
 
 
 def _rail(builder: ChairBuilder, name: str, ends: Sequence[Array], normal: Array, height: float) -> Part:
     thickness = builder.blueprint["apron_thickness"]
-    shape = Rod.along(ends, square_to(ends[1] - ends[0], normal), thickness, height, 0.6 * builder.edge_radius)
+    shape = Rod.along(ends, orthogonal(ends[1] - ends[0], normal), thickness, height, 0.6 * builder.edge_radius)
     return builder.add(name, shape, "apron_height", "apron_thickness")
 
 
@@ -179,7 +181,7 @@ def _stretchers(builder: ChairBuilder, front: Part, rear: Part, under_rails: flo
     height = builder.clear_of_foot_rail(height, 1.4 * size)
     (start, rear_size), (end, front_size) = at_height(rear, height), at_height(front, height)
     thickness = min(max(0.75 * size, 0.018), min(rear_size, front_size) - 0.004)
-    normal = square_to(end - start, rod_of(front).normal)
+    normal = orthogonal(end - start, rod_of(front).normal)
     shape = Rod.along([start, end], normal, thickness, 1.4 * size, builder.edge_radius)
     side = builder.add("side_stretcher", shape, "stretcher_size", "leg_size")
     builder.span(JointKind.TENON, side, rear, front)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part
-from bodyaware_studio.chairs.rods import Rod, cross, square_to
+from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
@@ -74,7 +74,7 @@ def _fit_tenon(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Teno
         outside = through - _LEAD_M * inward
         shoulder = outside + min(float(host.cast(outside[None], inward)[0][0]), _LEAD_M) * inward
         inward, through = np.sign(inward) * [1, 0, 0], np.array([through[0], *(through + shoulder)[1:] / 2])
-    (width, depth, _), wide = rod.sections[end], square_to(inward, rod.normal)
+    (width, depth, _), wide = rod.sections[end], orthogonal(inward, rod.normal)
     if depth > width:
         width, depth, wide = depth, width, cross(inward, wide)
     axes, is_round = np.array([inward, wide, cross(inward, wide)]), joint.kind is JointKind.ROUND_TENON

@@ -25,4 +25,4 @@ class RibChair(MeshChair):
         return check_kit(self.kit, sitter_kg, contacts)
 
     def prepare(self) -> PreparedChair:
-        return PreparedChair.of(self.surface, symmetry=True)
+        return PreparedChair.of(self.surface, known_symmetric=True)

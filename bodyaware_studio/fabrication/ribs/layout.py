@@ -17,7 +17,7 @@ from bodyaware_studio.fabrication.ribs.stations import Station, lay_ribs
 
 FINGER_M = 0.03  # the least length of a rib outside its last slot
 # The range of each size, in metres. A bearer is a rib that carries the arms.
-SIZES = {
+SIZE_RANGES = {
     "seat_rib": (0.042, 0.09),
     "bearer": (0.042, 0.17),
     "back_rib": (0.03, 0.08),
@@ -37,7 +37,7 @@ Sizes = Mapping[str, float]
 SUNK_M = 0.003  # the sides stay under the ribs' faces, so that nobody sits on them
 ARMREST_MARGIN_M = 0.018
 UPRIGHT_AXES = np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]])  # of a piece that is drawn as seen from the side
-_LONGEST_SPAN_M, _LEAST_TOOTH_M, _PAST_RIBS_M = 0.65, 0.012, 0.001
+_LONGEST_SPAN_M, _MIN_TOOTH_M, _PAST_RIBS_M = 0.65, 0.012, 0.001
 _REAR_BEARER_M, _FRONT_BEARER_INSIDE_M, _SHORTEST_ARM_M = 0.07, 0.06, 0.22
 
 
@@ -52,7 +52,7 @@ class Layout:
         outermost = self.half_width - sizes["finger"] - thickness / 2
         self.side_xs = np.linspace(outermost, -outermost, 1 + math.ceil(2 * outermost / _LONGEST_SPAN_M))
         self.arm_x = max(arms.inner, self.half_width + _PAST_RIBS_M) + ARMREST_MARGIN_M + thickness / 2 if arms else 0.0
-        self.gap = _LEAST_TOOTH_M + plywood.cutter / 3  # dog-bones bite into the teeth between the slots
+        self.gap = _MIN_TOOTH_M + plywood.cutter / 3  # dog-bones bite into the teeth between the slots
 
         spacing, under_arms = (self.half_width, thickness, thickness + self.gap), []
         if arms:
@@ -65,7 +65,7 @@ class Layout:
         self.bearers = [self.seat[each] for each in bearers] if arms and np.ptp(bearers) > 2 else []
 
     def size_of(self, rib: Station) -> str:
-        """Return the key in `SIZES` of this rib's depth."""
+        """Return the key in `SIZE_RANGES` of this rib's depth."""
         if rib in self.bearers:
             return "bearer"
         return "seat_rib" if rib in self.seat else "back_rib"

@@ -9,7 +9,7 @@ from shapely import Geometry
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.fabrication.ribs.kit import Branch, Member
-from bodyaware_studio.fabrication.ribs.layout import SIZES, SUNK_M, UPRIGHT_AXES, Layout
+from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES, SUNK_M, UPRIGHT_AXES, Layout
 from bodyaware_studio.fabrication.ribs.routing import fillet, hull, strip
 from bodyaware_studio.fabrication.ribs.stations import Station, corner_station
 
@@ -35,7 +35,7 @@ def _post(layout: Layout, seat_corner: Station) -> tuple[list[Geometry], Array]:
     assert back is not None
     stations = [corner := corner_station(back, layout.half_width), *layout.back]
     ups = np.array([(each.point - corner.point) @ back.along for each in stations])
-    top = _POST_TOP_M + 0.2 * (root - SIZES["post"][0])
+    top = _POST_TOP_M + 0.2 * (root - SIZE_RANGES["post"][0])
     areas, line = _band(layout, stations, np.interp(ups, [0, ups[-1]], [root, top]))
     inner, outer = corner.behind(SUNK_M), corner.behind(layout.lap_depth(stations[-1]) + root)
     under = seat_corner.behind(layout.lap_depth(layout.seat[0]) + layout.sizes["rail"])

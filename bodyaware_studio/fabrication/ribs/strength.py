@@ -25,10 +25,11 @@ from bodyaware_studio.geometry.mesh import unit
 
 _DEEPEST_M = 0.2  # the most depth that is counted where a cut across one member runs along another
 _THINNEST_M = 0.002
-_BENDING, _SHEAR = PLYWOOD.working_share * PLYWOOD.rupture, PLYWOOD.working_share * PLYWOOD.shear_strength  # allowed
+_ALLOWED_BENDING = PLYWOOD.working_share * PLYWOOD.rupture
+_ALLOWED_SHEAR = PLYWOOD.working_share * PLYWOOD.shear_strength
 
 
-def _places(kit: Kit) -> LoadSites:
+def _load_sites(kit: Kit) -> LoadSites:
     first = {member.role: member.piece.origin for member in reversed(kit.members)}
     seat, back, arms = kit.shape.seat, kit.shape.back if Role.BACK in first else None, kit.shape.arms
     rearmost = (first[Role.SEAT][[2, 1]] - seat.corner) @ seat.along
@@ -66,7 +67,7 @@ def _sections(depths: Array, thickness: float) -> Sections:
 def _capacity(lap: Lap, thickness: float) -> JointCapacity:
     """Return a lap joint's capacity. A slot's walls bear on the other piece like a beam as deep as its reach."""
     part, host = lap.part.piece, lap.host.piece
-    strong, weak = (_BENDING * thickness * reach**2 / 6 for reach in lap.reaches)
+    strong, weak = (_ALLOWED_BENDING * thickness * reach**2 / 6 for reach in lap.reaches)
     pull = GLUE_SHARE * REPEATED_SHARE * PLYWOOD.shear_strength * 2 * thickness * sum(lap.reaches)
     return JointCapacity(np.array([part.slide, host.axes[2], part.axes[2]]), strong, weak, pull)
 
@@ -113,18 +114,18 @@ class KitAnalysis:
         return cls(kit, frame, [each.role for each in kit.members for _ in each.points], np.array(depths), beams_of)
 
     @cached_property
-    def places(self) -> LoadSites:
-        return _places(self.kit)
+    def sites(self) -> LoadSites:
+        return _load_sites(self.kit)
 
     @cached_property
     def standard(self) -> list[Finding]:
-        return self.findings(standard_cases(self.places, self) + envelope_cases(self.places, self))
+        return self.findings(standard_cases(self.sites, self) + envelope_cases(self.sites, self))
 
     def findings(self, cases: list[LoadCase]) -> list[Finding]:
         frame, thickness = self.frame, self.kit.plywood.thickness
         forces = solve_cases(frame, cases)
         direct, shear = _sections(self.depths, thickness).stresses(forces)
-        utilisation, findings = np.hypot(direct / _BENDING, shear / _SHEAR), []
+        utilisation, findings = np.hypot(direct / _ALLOWED_BENDING, shear / _ALLOWED_SHEAR), []
         for place, rows in self.beams_of.items():
             own = utilisation[:, rows]
             if isinstance(place, Lap):

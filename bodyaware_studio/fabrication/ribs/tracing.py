@@ -18,17 +18,17 @@ _FURTHEST_ARM_M = 0.025  # outside the seat, because an arm hangs on the ends of
 
 def _heights(bvh: TriangleTree, seat: Seat, plane: HeightField, rows: Array, over: float) -> Array:
     """Return the heights of the higher side, or NaN where there is no face. Rays start `over` the plane."""
-    lanes = CELL_M * np.arange(int(seat.width / 2 / CELL_M) + 2)
+    columns = CELL_M * np.arange(int(seat.width / 2 / CELL_M) + 2)
     starts = plane.points(rows, np.full(len(rows), over))[:, None]
-    origins = to_3d(starts, seat.middle_x + np.array([lanes, -lanes])[:, None] + 1e-5)
+    origins = to_3d(starts, seat.middle_x + np.array([columns, -columns])[:, None] + 1e-5)
     drops, normals = bvh.cast(origins, -to_3d(plane.normal), over + 0.2)
     return np.fmax(*np.where(np.isfinite(drops) & (normals @ to_3d(plane.normal) > _FACING), over - drops, np.nan))
 
 
 def _drop_outliers(heights: Array) -> Array:
     """Return the heights, with NaN for grooves and for outliers from a smooth fitted surface."""
-    rows, lanes = np.indices(heights.shape) / np.reshape(heights.shape, (2, 1, 1))
-    terms, kept = polyvander2d(2 * rows - 1, lanes**2, (4, 1)), np.isfinite(heights)
+    rows, columns = np.indices(heights.shape) / np.reshape(heights.shape, (2, 1, 1))
+    terms, kept = polyvander2d(2 * rows - 1, columns**2, (4, 1)), np.isfinite(heights)
     for allowed in (3 * _OUTLIER_M, 1.5 * _OUTLIER_M, _OUTLIER_M):
         fitted = terms @ np.linalg.lstsq(terms[kept], heights[kept], rcond=1e-3)[0]
         kept = np.abs(heights - fitted) < allowed

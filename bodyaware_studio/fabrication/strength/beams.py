@@ -16,10 +16,10 @@ from scipy.optimize import nnls
 from scipy.sparse.linalg import SuperLU, splu
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.rods import cross, square_to
+from bodyaware_studio.chairs.rods import cross, orthogonal
 from bodyaware_studio.geometry.mesh import unit
 
-_TETHER = 10.0  # N/m at each foot; it keeps a free chair from drifting, and holds down one that a case would overturn
+_TETHER = 10.0  # N/m, a weak spring at each foot; it keeps a free chair from drifting or overturning
 _SPRING = np.array([[1, -1], [-1, 1]])
 _BENDING = np.array([[12, 6, -12, 6], [6, 4, -6, 2], [-12, -6, 12, -6], [6, 2, -6, 4]])
 
@@ -47,7 +47,7 @@ class SpaceFrame:
     def axes(self) -> Array:
         """The (m, 3, 3) local axes of each beam, in rows."""
         along = unit(self.nodes[self.ends[:, 1]] - self.nodes[self.ends[:, 0]])
-        width_axis = square_to(along, self.width_axis)
+        width_axis = orthogonal(along, self.width_axis)
         return np.stack([along, width_axis, cross(along, width_axis)], axis=1)
 
     @cached_property
@@ -81,12 +81,12 @@ class SpaceFrame:
     def displacements(self, loads: Array, supports: list[list[BoundaryCondition]]) -> Array:
         """Return the (cases, n, 6) displacements under (cases, n, 6) loads. Each case has its own supports."""
         distinct = sorted({support for of_case in supports for support in of_case})
-        pushes = np.zeros((6 * len(self.nodes), len(distinct)))
+        unit_loads = np.zeros((6 * len(self.nodes), len(distinct)))
         for column, (node, axis, sign) in enumerate(distinct):
-            pushes[6 * node + axis, column] = sign
-        moved = self._factorised.solve(np.column_stack([loads.reshape(len(loads), -1).T, pushes]))
-        free, per_push = moved[:, : len(loads)], moved[:, len(loads) :]
-        flexibility, gaps = pushes.T @ per_push, pushes.T @ free
+            unit_loads[6 * node + axis, column] = sign
+        moved = self._factorised.solve(np.column_stack([loads.reshape(len(loads), -1).T, unit_loads]))
+        free, unit_response = moved[:, : len(loads)], moved[:, len(loads) :]
+        flexibility, gaps = unit_loads.T @ unit_response, unit_loads.T @ free
         by_supports = defaultdict(list)
         for case, of_case in enumerate(supports):
             by_supports[tuple(of_case)].append(case)
@@ -94,7 +94,7 @@ class SpaceFrame:
             own = [distinct.index(support) for support in shared]
             root = cholesky(flexibility[np.ix_(own, own)], check_finite=False)
             wanted = -solve_triangular(root, gaps[np.ix_(own, cases)], trans="T", check_finite=False)
-            free[:, cases] += per_push[:, own] @ np.transpose([nnls(root, each)[0] for each in wanted.T])
+            free[:, cases] += unit_response[:, own] @ np.transpose([nnls(root, each)[0] for each in wanted.T])
         return free.T.reshape(loads.shape)
 
     def end_forces(self, displacements: Array) -> Array:
@@ -105,15 +105,15 @@ class SpaceFrame:
 
 def _local_stiffnesses(lengths: Array, properties: Array) -> Array:
     """Return the (m, 12, 12) stiffness matrices in local axes. Each end has three translations, then rotations."""
-    stiffness, shear_modulus, area, inertia_y, inertia_z, torsion = properties.T
+    modulus, shear_modulus, area, inertia_y, inertia_z, torsion = properties.T
     matrices, ones = np.zeros((len(lengths), 12, 12)), np.ones_like(lengths)
-    for dof, spring in ((0, stiffness * area / lengths), (3, shear_modulus * torsion / lengths)):
+    for dof, spring in ((0, modulus * area / lengths), (3, shear_modulus * torsion / lengths)):
         matrices[:, dof::6, dof::6] = spring[:, None, None] * _SPRING
     # A positive rotation about z raises y, and one about y lowers z.
     for shift, rotation, second_moment, sign in ((1, 5, inertia_z, 1), (2, 4, inertia_y, -1)):
         rows = np.array([shift, rotation, shift + 6, rotation + 6])
         levers = np.column_stack([ones, sign * lengths, ones, sign * lengths])
-        scale = (stiffness * second_moment / lengths**3)[:, None, None]
+        scale = (modulus * second_moment / lengths**3)[:, None, None]
         matrices[:, rows[:, None], rows] = scale * _BENDING * levers[:, :, None] * levers[:, None, :]
     return matrices
 

@@ -46,8 +46,8 @@ class AssemblyAnalysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        places = LoadSites.of(self.assembly)
-        return self.findings(standard_cases(places, self.model) + envelope_cases(places, self.model))
+        sites = LoadSites.of(self.assembly)
+        return self.findings(standard_cases(sites, self.model) + envelope_cases(sites, self.model))
 
     @cached_property
     def _capacities(self) -> dict[int, JointCapacity]:

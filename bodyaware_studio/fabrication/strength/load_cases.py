@@ -145,12 +145,12 @@ def back_load(back: BackLine, model: LoadableFrame, up: float) -> Array:
     return loads
 
 
-def standard_cases(places: LoadSites, model: LoadableFrame) -> list[LoadCase]:
+def standard_cases(sites: LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return the cases for the standard sitter."""
-    depth, back, free = places.seat_depth, places.back, floor_supports(model)
+    depth, back, free = sites.seat_depth, sites.back, floor_supports(model)
 
     def on_seat(ahead: float, force: Array) -> Array:
-        return shared_load(model, SEATS, places.on_seat(ahead), force)
+        return shared_load(model, SEATS, sites.on_seat(ahead), force)
 
     sat = on_seat(SEAT_POINT_M if back else depth / 2, DOWN)
     forward, sideways = (on_seat(depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
@@ -164,7 +164,7 @@ def standard_cases(places: LoadSites, model: LoadableFrame) -> list[LoadCase]:
     if back:
         leaning = back_load(back, model, min(BACK_POINT_M, back.top - 0.1))
         cases.append(LoadCase("back load", _SEAT_N * sat + _BACK_N * leaning, floor_supports(model, (2, -1))))
-    for points in places.on_arms:
+    for points in sites.on_arms:
         cases.append(LoadCase("arm load", len(points) * _ARM_N * shared_load(model, (Role.ARM,), points, DOWN), free))
         cases.append(LoadCase("sideways arm load", _ARM_SIDEWAYS_N * arm_spreading_load(model, points), free))
     if len(rail := nodes_of(model, Role.FOOT_RAIL)):

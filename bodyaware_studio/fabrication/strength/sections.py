@@ -1,4 +1,4 @@
-"""Section properties and stresses of a rounded rectangle, solid or hollow. Exact for a rectangle and a circle."""
+"""Section properties and stresses of a rounded rectangle, solid or hollow. They are exact for a rectangle or circle."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class Sections:
 
     @classmethod
     def of(cls, sizes: Array, in_plate: Array | bool = False) -> "Sections":
-        """Compute them from (..., 4) widths, depths, corner radii and wall thicknesses. A wall of 0 means solid.
+        """Compute the properties from (..., 4) widths, depths, corner radii and walls. A wall of 0 means solid.
 
         A strip that is `in_plate` shares the plate's twist with the strips that cross it.
         """
@@ -40,7 +40,7 @@ class Sections:
 
     def stresses(self, forces: Array) -> tuple[Array, Array]:
         """Return the greatest direct stress and the greatest shear stress under (..., 6) forces and moments."""
-        pull, shear_y, shear_z, twist, moment_y, moment_z = np.moveaxis(np.abs(forces), -1, 0)
+        axial, shear_y, shear_z, twist, moment_y, moment_z = np.moveaxis(np.abs(forces), -1, 0)
         first, second = moment_y * self.depth / 2 / self.inertia_y, moment_z * self.width / 2 / self.inertia_z
         bending = self.roundness * np.hypot(first, second) + (1 - self.roundness) * (first + second)
-        return pull / self.area + bending, twist / self.torsion_modulus + 1.5 * np.hypot(shear_y, shear_z) / self.area
+        return axial / self.area + bending, twist / self.torsion_modulus + 1.5 * np.hypot(shear_y, shear_z) / self.area

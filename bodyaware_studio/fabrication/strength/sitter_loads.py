@@ -2,8 +2,8 @@
 
 A chair's rating must hold for people whom it was not made for: a tall person leans harder on a back than the
 standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
-calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. The evaluation docs give the one
-known excess, and `evaluate rating` tries them on other chairs and people.
+calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. docs/evaluation reports the one
+case known to exceed them, and `evaluate rating` tries them on other chairs and people.
 """
 
 import math
@@ -45,13 +45,13 @@ def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> LoadCase:
     return LoadCase("the sitter dropping in", loads, load_cases.floor_supports(model, push))
 
 
-def envelope_cases(places: load_cases.LoadSites, model: LoadableFrame) -> list[LoadCase]:
+def envelope_cases(sites: load_cases.LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
-        return shared_load(model, SEATS, places.on_seat(ahead, apart), DOWN)
+        return shared_load(model, SEATS, sites.on_seat(ahead, apart), DOWN)
 
-    depth, sat = places.seat_depth, on_seat(_SIT_BONES_M)
+    depth, sat = sites.seat_depth, on_seat(_SIT_BONES_M)
     loads = []
     for apart in _HIPS_APART_M:
         on_edge = on_seat(2 * depth, apart)  # a pad that is past the seat's end lies along its edge
@@ -60,19 +60,19 @@ def envelope_cases(places: load_cases.LoadSites, model: LoadableFrame) -> list[L
         loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
         loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
     # Hips that are broader than a hollowed seat ride on its sides, and press them apart.
-    apart = min(places.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - load_cases.SEAT_PAD_HALF_M
+    apart = min(sites.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - load_cases.SEAT_PAD_HALF_M
     for ahead in (_SIT_BONES_M, depth / 2, _PERCHED_AT * depth):
-        points, further = places.on_seat(ahead, apart), places.on_seat(ahead, apart + 0.01)
+        points, further = sites.on_seat(ahead, apart), sites.on_seat(ahead, apart + 0.01)
         slope = (further - points)[:, 1] / (further - points)[:, 0]
         on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
         loads.append(("a broad sitter dropping in", on_rims))
-    for points, way in product(places.on_arms, (1, -1)):
+    for points, way in product(sites.on_arms, (1, -1)):
         wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * load_cases.arm_spreading_load(model, points)
         loads.append(("a broad sitter wedged between the arms", wedged))
-    if places.back:
+    if sites.back:
         # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
-        friction = shared_load(model, SEATS, places.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
-        for pushes in _leaning(places.back, model):
+        friction = shared_load(model, SEATS, sites.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
+        for pushes in _leaning(sites.back, model):
             leaning = _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction
             loads.append(("a tall sitter leaning back", leaning))
     supports = load_cases.floor_supports(model)
@@ -80,7 +80,7 @@ def envelope_cases(places: load_cases.LoadSites, model: LoadableFrame) -> list[L
 
 
 def _leaning(back: load_cases.BackLine, model: LoadableFrame) -> list[Array]:
-    """Return loads over the sitter's weight: spread over the back at three heights, and on each slat or rung alone."""
+    """Return loads per unit of body weight: spread over the back at three heights, and on each slat or rung alone."""
     slant, nodes = math.hypot(1, back.lean), model.frame.nodes
     recline = math.degrees(math.atan(back.lean))
     push, lever = (float(np.interp(recline, _RECLINES_DEGREES, each)) for each in (_ON_BACK, _BACK_LEVERS_M))

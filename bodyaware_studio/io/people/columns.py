@@ -22,9 +22,8 @@ BILATERAL = (*LEG_GIRTHS, *ARM_GIRTHS, "arm_length", "inseam", "popliteal_height
 SIDES = {"left": "left", "l": "left", "lt": "left", "right": "right", "r": "right", "rt": "right"}
 UNRELATED_FIRST = word_set("note notes comment comments remark remarks shoe desk table monitor id")
 """A header that starts with one of these is not about a body's size."""
-_UNITS = UNIT_WORDS | {
-    unit: unit for unit in ("g", "grams", "oz", "dm", "yd")
-}  # these five are known only to be refused
+# These five units are recognised only so that they can be refused.
+_UNITS = UNIT_WORDS | {unit: unit for unit in ("g", "grams", "oz", "dm", "yd")}
 _PEOPLE = word_set("person client customer employee patient participant subject sitter user staff")
 _FILLERS = _PEOPLE | word_set(
     "body measured measurement measurements measies anthropometry dimensions value what is your s the of to at and or "

@@ -1,4 +1,4 @@
-"""Reads people from delimited text, workbooks, JSON and Seamly's files. No row, sheet or value is lost in silence."""
+"""Reads people from delimited text, workbooks, JSON and Seamly's files. No row, sheet or value is silently lost."""
 
 import logging
 from collections.abc import Callable, Mapping, Sequence

@@ -30,7 +30,7 @@ def _label(name: str, outline: shapely.Polygon) -> TextLabel:
 
 def write(path: Path, subject: Subject) -> None:
     """Write the sheets one above another, with the first one's corner at the origin."""
-    ribs, plywood = subject.ribbed, subject.plywood
+    ribs, plywood = subject.rib_version, subject.plywood
     length, width = 1000 * plywood.length, 1000 * plywood.width
     corners = np.outer(np.arange(ribs.sheets), [0, width + _BETWEEN_SHEETS_MM])
     outlines = [

@@ -1,7 +1,7 @@
 """The registry of exports. To add one, write a function that takes a path and a `Subject`, and add it to `EXPORTS`.
 
-Writers are named and not imported, so that the window and --help start quickly. The command line, the export dialog and
-`api.export` all read the registry.
+Writers are imported lazily, by name, so that the window and --help start quickly. The command line, the export dialog
+and `api.export` all read the registry.
 """
 
 from collections.abc import Iterable, Sequence

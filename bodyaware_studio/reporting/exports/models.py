@@ -37,7 +37,7 @@ def write_chair(path: Path, subject: Subject) -> None:
 
 
 def write_ribs(path: Path, subject: Subject) -> None:
-    _write_parts(path, subject.ribbed.result)
+    _write_parts(path, subject.rib_version.result)
 
 
 def write_scale_model(path: Path, subject: Subject) -> None:

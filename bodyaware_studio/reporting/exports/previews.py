@@ -81,7 +81,7 @@ def _mesh_picture(path: Path) -> Image.Image:
 
 
 def _ribs_beside_design(subject: Subject) -> Image.Image:
-    ribs = subject.ribbed.result
+    ribs = subject.rib_version.result
     pictures = [*(sit_picture(each, _TILE_PX) for each in (subject.result, ribs)), chair_picture(ribs.chair, _TILE_PX)]
     return contact_sheet(list(zip(pictures, ("The design", "As plywood ribs", "Empty"), strict=True)), 3)
 
@@ -99,7 +99,7 @@ def preview(kind: str, subject: Subject) -> ExportPreview:
     entry = EXPORTS[kind]
     caption = "" if entry.shows_person else subject.verdict
     if entry.uses_ribs:
-        caption = describe_ribs(subject.ribbed, subject.units)
+        caption = describe_ribs(subject.rib_version, subject.units)
     suffix = "glb" if "glb" in entry.suffixes else entry.suffixes[0]
     if kind == "svg":  # the same writer also writes DXF, which can be read back
         suffix = "dxf"

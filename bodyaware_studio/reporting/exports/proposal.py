@@ -90,7 +90,7 @@ def _verdict(subject: Subject) -> str:
 
 
 def _warnings(subject: Subject) -> list[str]:
-    """List what the client must not sign without seeing."""
+    """List the warnings that the client must see before signing."""
     result, units = subject.result, subject.units
     warnings = (
         subject.warning and f"Not to be built as it is. It {subject.warning}",

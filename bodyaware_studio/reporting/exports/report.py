@@ -74,8 +74,8 @@ def _group(ranking: Sequence[RankedChair], sizes: Sequence[SizeRange], units: Un
     rows = [("Chair", "Can sit", "Fits", "Fails under", "Mean discomfort", "Worst off")]
     details: list[Flowable] = []
     for each in ranking:
-        seated, worst = f"{len(each.seated)} of {len(ranking[0].outcomes)}", each.worst_first[0].person
-        mean = f"{each.mean_discomfort:.2f}" if each.seated else "–"
+        seated, worst = f"{len(each.discomforts)} of {len(ranking[0].outcomes)}", each.worst_first[0].person
+        mean = f"{each.mean_discomfort:.2f}" if each.discomforts else "–"
         rows.append((each.chair, seated, f"{each.fit_share:.0%}", str(each.failures), mean, worst))
         people = [("Person", "Discomfort", "Fit")]
         for sit in each.outcomes:

@@ -93,6 +93,6 @@ class Subject:
         return bool(self.cautions or footrest_needed(self.result) or self.warning != export_warning(self.result))
 
     @property
-    def ribbed(self) -> RibVersion:
+    def rib_version(self) -> RibVersion:
         """The chair's plywood rib version."""
         return as_ribs(self.result, self.plywood, self.heaviest_kg)

@@ -13,7 +13,7 @@ from bodyaware_studio.reporting.exports import kinds as registry
 from bodyaware_studio.reporting.exports.subject import Subject
 
 
-def obstacle(kind: str, result: Assessment) -> str:
+def why_unavailable(kind: str, result: Assessment) -> str:
     """Return the reason that this export cannot be made of the result, or "" if it can."""
     needs, chair = registry.EXPORTS[kind].needs, result.chair
     if needs in (registry.Requirement.PARTS, registry.Requirement.JOINTS) and not chair.has_parts:
@@ -34,7 +34,7 @@ def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
     if subject.warning and any(not kind.shows_person or kind.offers_chair for kind in asked):
         warnings.append(f"The chair {subject.warning}")
     if any(kind.uses_ribs for kind in asked):
-        warnings.append(subject.ribbed.warning)
+        warnings.append(subject.rib_version.warning)
     if any(kind.suffixes[0] in ("pdf", "png") for kind in asked):
         warnings.append(font_warning(subject))
     return " ".join(filter(None, warnings))
@@ -58,7 +58,7 @@ def writer_of(kind: str) -> Callable[[Path, Subject], None]:
 def export(kind: str, path: Path, subject: Subject) -> None:
     """Write one export. A subject always gives the same bytes, which is how `--out` recognises its own files."""
     registry.check_ending(path, registry.kind_named(kind).suffixes)
-    if problem := obstacle(kind, subject.result):
+    if problem := why_unavailable(kind, subject.result):
         raise InputError(f"{registry.EXPORTS[kind].label}: {problem}.")
     writer_of(kind)(path, subject)
 

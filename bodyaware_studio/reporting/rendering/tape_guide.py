@@ -23,12 +23,12 @@ class TapeGuide:
 
 def _girth(body: Body, name: str, camera: Camera) -> Array:
     """Return the points of the half of a girth's tape that faces the camera."""
-    ring, standing = body.anatomy.girth_planes[name], body.reading.standing
-    outline = ring.outline(standing)
-    loop = outline[ConvexHull(outline).vertices] @ ring.frame[:2]
+    plane, standing = body.anatomy.girth_planes[name], body.reading.standing
+    outline = plane.outline(standing)
+    loop = outline[ConvexHull(outline).vertices] @ plane.frame[:2]
     near = loop @ camera.frame[2] > -0.25 * np.linalg.norm(loop, axis=1)
     start = np.argmax(near & ~np.roll(near, 1))
-    return ring.centre(standing) + np.roll(loop, -start, axis=0)[: near.sum()]
+    return plane.centre(standing) + np.roll(loop, -start, axis=0)[: near.sum()]
 
 
 def _length(body: Body, name: str) -> Array:

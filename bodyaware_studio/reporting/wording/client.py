@@ -4,7 +4,7 @@ from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, lam
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
-from bodyaware_studio.reporting.wording.summary import MOST_COMPLAINTS, dominant_terms
+from bodyaware_studio.reporting.wording.summary import MAX_COMPLAINTS, dominant_terms
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TERMS, TIE_THRESHOLD
 from bodyaware_studio.scoring.uses import USES
@@ -12,7 +12,7 @@ from bodyaware_studio.simulation.materials import Surface
 from bodyaware_studio.text import join_and
 
 # These thresholds are assumed.
-_NEGLIGIBLE_TERM = 0.35  # a discomfort term before weighting, on which 1 is a clear fault
+_NEGLIGIBLE_TERM = 0.35  # a discomfort term before weighting, on which 1 is clearly uncomfortable
 _MIN_FEET_SHARE = 0.08  # of body weight, for the feet to count as resting
 _MIN_HAND_HELP = 0.5  # as a share of the most that armrests can help in getting up
 _WIDEST_SINGLE_SEAT_M = 0.95
@@ -178,4 +178,4 @@ def list_drawbacks(result: Assessment) -> list[str]:
         cautions["thigh_room"], terms = "Your legs do not fit under the table.", ["thigh_room", *terms]
     elif footrest_needed(result) and not result.support.footrest:
         cautions["foot_support"] = "Without the footrest, your feet will not take their full share."
-    return list(dict.fromkeys(cautions[name] for name in terms))[:MOST_COMPLAINTS]
+    return list(dict.fromkeys(cautions[name] for name in terms))[:MAX_COMPLAINTS]

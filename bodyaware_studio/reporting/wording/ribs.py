@@ -6,13 +6,13 @@ from bodyaware_studio.reporting.wording.structure import verdict
 
 
 def describe_ribs(ribs: RibVersion, units: Units) -> str:
-    design, result, count = ribs.design, ribs.result, ribs.sheets
+    original, result, count = ribs.original, ribs.result, ribs.sheets
     sheets = "1 sheet" if count == 1 else f"{count} sheets"
     kit = f"{len(ribs.kit.pieces)} pieces on {sheets}, {units.size('weight', ribs.kit.mass)}."
     if not (result.scores and result.seat):
         return f"{kit} NOBODY IS SEATED in it: {result.sit.reason}. {verdict(result, units)}"
     peak = units.per_kpa * result.scores.seat.peak_kpa
     comfort = f"Discomfort {result.discomfort:.2f}, peak {peak:.0f} {units.pressure_name}"
-    if design.scores:
-        comfort += f" (the design: {design.discomfort:.2f} and {units.per_kpa * design.scores.seat.peak_kpa:.0f})"
+    if original.scores:
+        comfort += f" (the design: {original.discomfort:.2f} and {units.per_kpa * original.scores.seat.peak_kpa:.0f})"
     return f"{kit} Seat height {units.size('seat_height', result.seat.height)}. {comfort}. {verdict(result, units)}"

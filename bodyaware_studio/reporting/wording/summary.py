@@ -14,7 +14,7 @@ from bodyaware_studio.scoring.discomfort import TERMS, TIE_THRESHOLD
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import join_and
 
-MOST_COMPLAINTS = 2
+MAX_COMPLAINTS = 2
 _NOTICEABLE_TERM, _NOTICEABLE_BACK_KPA = 0.6, 2.0  # assumed
 _UNSEATED = {"cannot_sit": "They cannot sit", "not_converged": "No result"}
 _LEGS_FIT = {True: "yes", False: "NO", None: "–"}
@@ -196,13 +196,13 @@ def dominant_terms(result: Assessment) -> list[str]:
     """Return the names of the discomfort terms that stand out, the worst first."""
     if result.scores is None:
         return []
-    # Getting up has a strain of about 1 even from the best of chairs, which is nothing to complain of.
+    # Getting up scores about 1 even from the best of chairs, which is nothing to complain of.
     terms = result.scores.terms | {"rising": result.scores.terms["rising"] - USES[result.support.use].rising}
     worst_first = sorted(terms.items(), key=lambda term: -term[1])
     return [name for name, value in worst_first if value > _NOTICEABLE_TERM * max(TERMS[name].weight, 1)]
 
 
 def describe_complaints(result: Assessment) -> str:
-    if complaints := [TERMS[name].complaint for name in dominant_terms(result)[:MOST_COMPLAINTS]]:
+    if complaints := [TERMS[name].complaint for name in dominant_terms(result)[:MAX_COMPLAINTS]]:
         return f"What could be better: {join_and(complaints)}."
     return "Nothing stands out as uncomfortable." if result.scores else ""

@@ -27,7 +27,7 @@ class ComfortPrediction(NamedTuple):
 
 
 class ComfortProxy(nn.Module):
-    """Predicts a sitter's discomfort from a generator's traits of a chair, and the features of a body and setting.
+    """Predicts a sitter's discomfort from a chair's descriptors, and the features of a body and setting.
 
     `gauge` predicts the chair's measured sizes. Only it and `of_traits` depend on the generator.
     """
@@ -97,7 +97,7 @@ def by_name(sizes: Tensor, features: Tensor) -> tuple[dict[str, Tensor], dict[st
 
 
 def _clearances(sizes: Tensor, features: Tensor) -> Tensor:
-    """Return the gaps on which comfort turns within a few centimetres; a network is slow to find them itself."""
+    """Return the clearances to which comfort is most sensitive, since a network is slow to learn them by itself."""
     size, feature = by_name(sizes, features)
     raised = feature["cushion"] - feature["cushion_sink"] - feature["foam_sink"]
     over_knee = size["seat_height"] + raised - feature["popliteal_height"] - feature["shoe"] - feature["footrest"]

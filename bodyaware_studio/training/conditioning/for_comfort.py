@@ -101,7 +101,7 @@ def _copy_matching_layers(network: nn.Module, resource: str) -> None:
 
 
 class PaperTrainer(_ComfortTrainer):
-    """Fine-tunes the comfort proxy so that its terms sum to the paper's loss, without pulls, and trains a warp on that.
+    """Fine-tunes the comfort proxy so that its terms sum to `paper_positive_loss`, and trains a warp on that.
 
     The paper knows no use and no setting, so everyone sits in the default one, and a chair keeps its seed's style.
     """

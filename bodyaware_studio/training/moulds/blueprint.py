@@ -9,7 +9,7 @@ from torch import Tensor
 from bodyaware_studio.generators.moulded import SLOTS
 
 # Name: the least and the most that can be built. Metres, degrees, or a share.
-# Their order is that of the form code. Those of slats and stretchers shape nothing here.
+# Their order is that of the geometry code. Those of slats and stretchers shape nothing here.
 MOULD_PROPORTIONS = {
     "seat_height": (0.26, 0.62),
     "seat_depth": (0.30, 0.66),

@@ -25,11 +25,11 @@ class LimbPattern:
 
 
 def _limbs(moulds: Moulds) -> list[Limb]:
-    parts = {part.name: part for part in draft_limbs(moulds)}
-    return [parts[name] for name in LIMBS]
+    limbs = {limb.name: limb for limb in draft_limbs(moulds)}
+    return [limbs[name] for name in LIMBS]
 
 
-def _farthest(points: Array, count: int) -> Array:
+def _farthest_points(points: Array, count: int) -> Array:
     chosen, gaps = np.zeros(count, int), np.full(len(points), np.inf)
     for slot in range(1, count):
         gaps = np.minimum(gaps, ((points - points[chosen[slot - 1]]) ** 2).sum(axis=1))
@@ -39,21 +39,21 @@ def _farthest(points: Array, count: int) -> Array:
 
 def limb_patterns(moulds: Moulds, seed: int) -> list[LimbPattern]:
     patterns = []
-    for part, (count, probes) in zip(_limbs(moulds), LIMBS.values(), strict=True):
-        vertices, faces = part.solid()
-        mesh = trimesh.Trimesh(vertices[part.present].mean(dim=0).numpy(), faces, process=False)
+    for limb, (count, probes) in zip(_limbs(moulds), LIMBS.values(), strict=True):
+        vertices, faces = limb.solid()
+        mesh = trimesh.Trimesh(vertices[limb.present].mean(dim=0).numpy(), faces, process=False)
         points, face = trimesh.sample.sample_surface(mesh, 24 * count, seed=seed)[:2]
         points, face = points[points[:, 0] > 0], face[points[:, 0] > 0]
-        chosen = _farthest(points, count)
+        chosen = _farthest_points(points, count)
         corners = torch.tensor(mesh.faces[face[chosen]])
         barycentric = trimesh.triangles.points_to_barycentric(mesh.triangles[face[chosen]], points[chosen])
         weights = torch.tensor(barycentric).float()
-        places = (part.places()[part.present].mean(dim=0)[corners] * weights[..., None]).sum(dim=1)
-        if isinstance(part, PanelLimb):
+        places = (limb.places()[limb.present].mean(dim=0)[corners] * weights[..., None]).sum(dim=1)
+        if isinstance(limb, PanelLimb):
             facing = np.flatnonzero(places[:, 2] < -0.97)
         else:
             facing = np.flatnonzero(mesh.face_normals[face[chosen]] @ [-0.5, 0.7, 0.5] > 0.4)
-        spread = facing[_farthest(points[chosen][facing], probes)]
+        spread = facing[_farthest_points(points[chosen][facing], probes)]
         patterns.append(LimbPattern(corners, weights, places, places[spread[np.lexsort(places[spread, :2].numpy().T)]]))
     return patterns
 
@@ -76,15 +76,15 @@ class LimbSamples:
 
 def sample_limbs(moulds: Moulds, patterns: list[LimbPattern], count: int) -> LimbSamples:
     columns = []
-    for part, pattern in zip(_limbs(moulds), patterns, strict=True):
+    for limb, pattern in zip(_limbs(moulds), patterns, strict=True):
         chosen = torch.randint(len(pattern.corners), (count,))
         corners, weights = pattern.corners[chosen], pattern.weights[chosen, :, None]
-        triangles = part.solid()[0][:, corners]
+        triangles = limb.solid()[0][:, corners]
         normals = torch.linalg.cross(triangles[:, :, 1] - triangles[:, :, 0], triangles[:, :, 2] - triangles[:, :, 0])
-        places = (part.places()[:, corners] * weights).sum(dim=2)
+        places = (limb.places()[:, corners] * weights).sum(dim=2)
         normals = torch.nn.functional.normalize(normals, dim=-1, eps=1e-20)
         columns.append(
-            ((triangles * weights).sum(dim=2), normals, places, part.half_size(), part.present, chosen[None])
+            ((triangles * weights).sum(dim=2), normals, places, limb.half_size(), limb.present, chosen[None])
         )
     stacked = (torch.stack(column, dim=1) for column in zip(*columns, strict=True))
     points, normals, places, half_sizes, present, chosen = stacked

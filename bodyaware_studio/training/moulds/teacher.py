@@ -37,6 +37,6 @@ def train_teacher(run: Run, name: str, teacher: Teacher) -> None:
     # Starting from the identity keeps each number of the code about one proportion, which refining relies on.
     for linear in (teacher.linear, encoder.linear):
         nn.init.eye_(linear.weight)
-    numbers = moulds.styles @ torch.tensor([backs * arms, arms, 1])
-    corpus = Corpus(numbers, moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool))
+    indices = moulds.styles @ torch.tensor([backs * arms, arms, 1])
+    corpus = Corpus(indices, moulds.values, torch.ones(CORPUS_SIZE, dtype=torch.bool))
     train_vae(run, name, teacher, encoder, corpus, torch.tensor(_NOISE), 6000)

@@ -62,9 +62,9 @@ class GroupPanel(EditorPanel):
             return
         from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range  # it brings in torch
 
-        standings, units = ranking.named_as_in(self.session.document), self.session.display.units
+        standings, units = ranking.with_names_from(self.session.document), self.session.display.units
         for ranked in standings:
-            mean = f"{ranked.mean_discomfort:.2f}" if ranked.seated else "–"
+            mean = f"{ranked.mean_discomfort:.2f}" if ranked.discomforts else "–"
             fit = "; ".join(filter(None, [f"fits {ranked.fit_share:.0%}", ranked.commonest_misfit]))
             branch = QTreeWidgetItem(self.ranking, [ranked.chair, mean, fit])
             indices = {id(sit): index for index, sit in enumerate(ranked.outcomes)}

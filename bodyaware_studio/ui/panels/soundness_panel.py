@@ -1,4 +1,4 @@
-"""The panel that says whether the chair on the right holds, stands, and has the sizes that are locked."""
+"""The panel that says whether the chair on the right is strong and stable, and meets its locks."""
 
 from bodyaware_studio.chairs.locks import describe_unmet
 from bodyaware_studio.project.document import Document
