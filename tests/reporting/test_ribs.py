@@ -108,7 +108,7 @@ def test_a_ribs_stress_is_that_of_a_beam(armchair):
     """With its ends between free and fixed, under its share of the pad."""
     ribs = as_ribs(armchair)
     span, analysis = 2 * ribs.kit.pieces[0].origin[0], KitAnalysis.of(ribs.kit)
-    findings = analysis.findings(standard_cases(analysis.places, analysis)[:1])
+    findings = analysis.findings(standard_cases(analysis.sites, analysis)[:1])
     moment = max(each.moment for each in findings if each.where.startswith("seat 0"))
     free_ends = 1300 / 2 * (span / 2 - 0.05)
     assert 0.4 * free_ends / 6 < moment < free_ends / 3
