@@ -52,8 +52,7 @@ class Result:
         """Whether this person's chair is also the others', so that its files need to be written only once."""
         if variant != "unconditioned":
             return variant != "average" and self.request.grouping == "together"
-        is_heavy = self.studio.body(person).mass > STANDARD_SITTER_KG
-        return not (is_heavy and self.request.design.generator_spec.has_construction)
+        return self.studio.unconditioned_kg(self.request.design, person) == STANDARD_SITTER_KG
 
     def household(self, variant: str | None = None) -> tuple[Assessment, ...]:
         """Seat everyone in their own chair of a matching set. Return nothing if the chairs are not a set."""

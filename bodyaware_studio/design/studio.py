@@ -98,8 +98,12 @@ class Studio:
 
     def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
         """Return the seed's own chair. It is only made strong enough for `person`, and is not fitted to them."""
-        mass = self.body(person).mass if person and design.generator_spec.has_construction else 0.0
-        return self._unconditioned_chairs(replace(design, strength=1.0, pose=None, aim="use"), design_weight(mass))
+        unfitted = replace(design, strength=1.0, pose=None, aim="use")
+        return self._unconditioned_chairs(unfitted, self.unconditioned_kg(design, person))
+
+    def unconditioned_kg(self, design: Design, person: Person | None) -> float:
+        """Return the mass for which this person's unconditioned chair is sized."""
+        return design_weight(self.body(person).mass if person and design.generator_spec.has_construction else 0.0)
 
     def conditioned(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Return the chair that is fitted to the person in this setting."""
@@ -171,7 +175,7 @@ class Studio:
                 and "none" in generator.slots.get(slot, ())
                 and styles_with(generator.styles, design.style | {slot: choice})
             }
-            codes = generator.with_needs(seeded, default_style)
+            codes = generator.with_default_style(seeded, default_style)
             kind, condition = "shape", use_condition(condition_features(bodies, support), locked)
 
         def warp(device: str) -> Tensor:

@@ -58,7 +58,7 @@ class PartsChair(Chair):
     def construction(self) -> Assembly:
         return self.tree
 
-    @cached_property
+    @property
     def surface(self) -> Mesh:
         """All the parts' blanks. From outside they look like their union, which takes longer to make than a sit."""
         return self.tree.surface

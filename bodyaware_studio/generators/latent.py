@@ -56,10 +56,10 @@ class LatentSpace(nn.Module):
         start = self.geometry_size + sum(self._sizes[:index])
         return slice(start, start + self._sizes[index])
 
-    def with_needs(self, codes: Tensor, needs: Mapping[str, str]) -> Tensor:
-        """Return the codes with the choices in `needs`, such as a back, filled into the slots that are "none"."""
+    def with_default_style(self, codes: Tensor, default_style: Mapping[str, str]) -> Tensor:
+        """Return the codes with these choices, such as a back, filled into the slots that are "none"."""
         codes = codes.clone()
-        for slot, choice in needs.items():
+        for slot, choice in default_style.items():
             none, wanted = (self.columns_of(slot).start + self.slots[slot].index(each) for each in ("none", choice))
             codes[:, wanted] += codes[:, none]
             codes[:, none] = 0

@@ -96,9 +96,10 @@ class RowClassifier:
 
     def _refuse_unlabelled_statistic(self, index: int) -> None:
         """Refuse a last row with no name or sex, under rows that all have one, if it is exactly their average."""
+        if self._is_identified(self._rows[index]):
+            return
         above = [row for row in self._rows[:index] if self._values(row)]
-        *identified, last_is = (self._cells(row, (*_NAME_FIELDS, "sex")) for row in (*above, self._rows[index]))
-        if last_is or len(above) < 2 or not all(identified):
+        if len(above) < 2 or not all(map(self._is_identified, above)):
             return
         own, others = self._numbers(self._rows[index]), [self._numbers(row) for row in above]
         columns = {name: [each[name] for each in others if name in each] for name in own}
@@ -106,6 +107,9 @@ class RowClassifier:
             column and isclose(fmean(column), own[name], rel_tol=_ROUNDING) for name, column in columns.items()
         ):
             raise InputError("it could be a person or the average of those above: delete it, or give a name or a sex.")
+
+    def _is_identified(self, row: Row) -> bool:
+        return bool(self._cells(row, (*_NAME_FIELDS, "sex")))
 
     def _numbers(self, row: Row) -> dict[str, float]:
         cells = [(text, column.field or "", column.unit) for column, text in self._values(row)]

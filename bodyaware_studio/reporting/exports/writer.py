@@ -9,27 +9,34 @@ from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.io.scratch import scratch_folder
-from bodyaware_studio.reporting.exports import kinds as registry
+from bodyaware_studio.reporting.exports.kinds import (
+    EXPORTS,
+    Requirement,
+    check_ending,
+    kind_named,
+    suffix_for,
+    with_companions,
+)
 from bodyaware_studio.reporting.exports.subject import Subject
 
 
 def why_unavailable(kind: str, result: Assessment) -> str:
     """Return the reason that this export cannot be made of the result, or "" if it can."""
-    needs, chair = registry.EXPORTS[kind].needs, result.chair
-    if needs in (registry.Requirement.PARTS, registry.Requirement.JOINTS) and not chair.has_parts:
+    needs, chair = EXPORTS[kind].needs, result.chair
+    if needs in (Requirement.PARTS, Requirement.JOINTS) and not chair.has_parts:
         return "the chair is not divided into parts"
-    if needs is registry.Requirement.JOINTS and not chair.tree:
+    if needs is Requirement.JOINTS and not chair.tree:
         return "the chair has parts but no joints"
-    if needs is registry.Requirement.SEAT and not result.seat:
+    if needs is Requirement.SEAT and not result.seat:
         return "no seat was found in the chair"
-    if needs is registry.Requirement.SIT and not result.scores:
+    if needs is Requirement.SIT and not result.scores:
         return f"nobody is seated ({result.sit.reason})"
-    return registry.EXPORTS[kind].missing_extra
+    return EXPORTS[kind].missing_extra
 
 
 def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
     """Return the checks that the chairs in these exports fail, and the characters that their pages cannot show."""
-    asked = [registry.EXPORTS[kind] for kind in kinds]
+    asked = [EXPORTS[kind] for kind in kinds]
     warnings = []
     if subject.warning and any(not kind.shows_person or kind.offers_chair for kind in asked):
         warnings.append(f"The chair {subject.warning}")
@@ -51,15 +58,15 @@ def font_warning(subject: Subject) -> str:
 
 
 def writer_of(kind: str) -> Callable[[Path, Subject], None]:
-    module, function = registry.EXPORTS[kind].writer.split(":")
+    module, function = EXPORTS[kind].writer.split(":")
     return getattr(import_module(module, __package__), function)
 
 
 def export(kind: str, path: Path, subject: Subject) -> None:
     """Write one export. A subject always gives the same bytes, which is how `--out` recognises its own files."""
-    registry.check_ending(path, registry.kind_named(kind).suffixes)
+    check_ending(path, kind_named(kind).suffixes)
     if problem := why_unavailable(kind, subject.result):
-        raise InputError(f"{registry.EXPORTS[kind].label}: {problem}.")
+        raise InputError(f"{EXPORTS[kind].label}: {problem}.")
     writer_of(kind)(path, subject)
 
 
@@ -67,14 +74,14 @@ def export_pack(
     folder: Path, kinds: Iterable[str], subject: Subject, mesh_format: str = "glb", progress: Progress | None = None
 ) -> Path:
     """Write all the exports, or none, into a new folder, and return it. A name that is taken gets a number."""
-    wanted = registry.with_companions(kinds)
+    wanted = with_companions(kinds)
     names = itertools.chain([folder], (folder.with_name(f"{folder.name}_{each}") for each in itertools.count(2)))
     try:
         with scratch_folder(folder.parent) as scratch:
             (draft := scratch / "pack").mkdir()
             for done, kind in enumerate(wanted):
-                (progress or Progress()).step(f"Exporting: {registry.EXPORTS[kind].label}", done / len(wanted))
-                export(kind, draft / f"{kind}.{registry.suffix_for(kind, mesh_format)}", subject)
+                (progress or Progress()).step(f"Exporting: {EXPORTS[kind].label}", done / len(wanted))
+                export(kind, draft / f"{kind}.{suffix_for(kind, mesh_format)}", subject)
             return draft.rename(next(name for name in names if not name.exists()))
     except (OSError, ExportError) as error:
         cause = error.__cause__ or error

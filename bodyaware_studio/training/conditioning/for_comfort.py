@@ -78,10 +78,10 @@ class UseTrainer(_ComfortTrainer):
         """Return codes, features and locks, each drawn independently."""
         generator, rows = self.generator, torch.randint(_SETTINGS, (_BATCH,))
         bodies = self._sits["facts"][torch.randint(self.count, (_BATCH,)), : len(BODY_FEATURES)]
-        codes, with_needs = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
+        codes, takes_default = generator.random_codes(_BATCH, 1.0, CHOSEN_SHARE), torch.rand(len(rows)) < EQUIPPED_SHARE
         for number, use in enumerate(USES.values()):
-            own = with_needs & (self._uses[rows] == number)
-            codes[own] = generator.with_needs(codes[own], use.default_style)
+            own = takes_default & (self._uses[rows] == number)
+            codes[own] = generator.with_default_style(codes[own], use.default_style)
         return codes, torch.cat([bodies, self._settings[rows]], dim=1).to(codes), random_locks(len(rows)).to(codes)
 
     def warp_loss(self, _: float) -> Tensor:

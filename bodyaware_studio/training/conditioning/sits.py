@@ -83,7 +83,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     generator = load_generator(job.generator)
     code = generator.random_codes(1, 1.0 if job.warp else random.uniform(0.9, 1.6), CHOSEN_SHARE)
     if job.condition == "shape" and random.random() < EQUIPPED_SHARE:
-        code = generator.with_needs(code, USES[support.use].default_style)
+        code = generator.with_default_style(code, USES[support.use].default_style)
     if job.warp is None:
         return code
     if job.poses is None:
