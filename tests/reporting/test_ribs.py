@@ -150,3 +150,9 @@ def test_nesting_keeps_its_gaps_and_starts_a_sheet_only_when_it_must():
             shapely.box(0.012, 0.012, 0.988, 0.688).contains(each.outline)
             and shapely.distance(each.outline, others).min() >= 0.01
         )
+
+
+@pytest.mark.parametrize(("kind", "name"), [("program", "a.txt"), ("cut-list", "a.csv"), ("parts", "a.glb")])
+def test_the_plywood_chair_is_not_exported_as_a_chair_of_parts(armchair, tmp_path, kind, name):
+    with pytest.raises(InputError, match="exported with `cnc`"):
+        export(kind, tmp_path / name, Subject([as_ribs(armchair).result], ["Ribs"]))

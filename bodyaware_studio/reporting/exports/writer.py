@@ -25,6 +25,8 @@ def why_unavailable(kind: str, result: Assessment) -> str:
     needs, chair = EXPORTS[kind].needs, result.chair
     if needs in (Requirement.PARTS, Requirement.JOINTS) and not chair.has_parts:
         return "the chair is not divided into parts"
+    if needs is Requirement.PARTS and chair.construction and not chair.tree:
+        return "the parts of a plywood chair are exported with `cnc`"
     if needs is Requirement.JOINTS and not chair.tree:
         return "the chair has parts but no joints"
     if needs is Requirement.SEAT and not result.seat:
