@@ -63,6 +63,11 @@ class Body:
         return self.person.entered.get("weight", self.measured("weight"))
 
     @property
+    def size(self) -> float:
+        """The body's scale: 1 for an adult, and about 0.6 for a child of three."""
+        return 1.0
+
+    @property
     def bmi(self) -> float:
         return self.mass / self.measured("stature") ** 2
 

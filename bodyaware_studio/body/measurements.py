@@ -4,17 +4,32 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from bodyaware_studio.errors import InputError
 
 Sex = Literal["female", "male"]
 SEXES: tuple[Sex, Sex] = ("female", "male")
-BMI_RANGE = (16.0, 50.0)
+AGE_RANGE = (3.0, 100.0)  # years
+ADULT_AGE = 18.0
+BMI_RANGE, _LEAST_CHILD_BMI = (16.0, 50.0), 11.0
+SHORTEST_M = 0.90
+_CHILD_SHARE = 0.55  # the least that any other length may be once an age is given, as a share of an adult's least
+_TALLEST_AGES, _TALLEST_M = (3, 6, 10, 14), (1.25, 1.50, 1.85, 2.10)  # well beyond the tallest child of our surveys
 BODY_DENSITY = 1020.0  # kg/m³, with air in the lungs
+
+
+def is_child(age: float | None) -> bool:
+    return age is not None and age < ADULT_AGE
+
+
+def bmi_range(age: float | None) -> tuple[float, float]:
+    return (_LEAST_CHILD_BMI, BMI_RANGE[1]) if is_child(age) else BMI_RANGE
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """A measurement that a user can enter. `low` and `high` are in metres, or kilograms for weight."""
+    """A measurement that a user can enter. `low` and `high` are an adult's limits, in metres or kilograms."""
 
     name: str
     group: str
@@ -24,10 +39,33 @@ class Measurement:
 
     @property
     def label(self) -> str:
-        return self.name.replace("buttock_", "buttock-").replace("_", " ").capitalize()
+        return self.name.replace("buttock_", "buttock-").replace("sit_bone", "sit-bone").replace("_", " ").capitalize()
 
-    def allows(self, value: float) -> bool:
-        return self.low - 1e-9 <= value <= self.high + 1e-9
+    def limits(self, age: float | None = None) -> tuple[float, float]:
+        """Return the range that is served at this age. Smaller values than an adult's need an age, but any will do."""
+        if age is None:
+            return self.low, self.high
+        tallest = float(np.interp(age, _TALLEST_AGES, _TALLEST_M))
+        if self.name == "stature":
+            return SHORTEST_M, tallest
+        if self.name == "weight":
+            return round(bmi_range(age)[0] * SHORTEST_M**2, 1), min(round(BMI_RANGE[1] * tallest**2 + 0.5), self.high)
+        return round(_CHILD_SHARE * self.low, 3), self.high
+
+    def allows(self, value: float, age: float | None = None) -> bool:
+        low, high = self.limits(age)
+        return low - 1e-9 <= value <= high + 1e-9
+
+    def check(self, value: float, age: float | None = None) -> None:
+        """Raise an `InputError` unless the value is served at this age."""
+        if self.allows(value, age):
+            return
+        given, served = f"{self.name}: {self.describe(value)}", " to ".join(map(self.describe, self.limits(age)))
+        if age is None and self.allows(value, AGE_RANGE[0]):
+            raise InputError(
+                f"{given} is outside the range served without an age, {served}. For a child, give the age."
+            )
+        raise InputError(f"{given} is outside the range served{'' if age is None else f' at age {age:g}'}, {served}.")
 
     def describe(self, value: float) -> str:
         return f"{value:.4g} kg" if self.name == "weight" else f"{value * 100:.4g} cm"
@@ -82,7 +120,25 @@ _CORE = {
 CORE_MEASUREMENTS = {row[0]: Measurement(row[0], group, *row[1:]) for group, rows in _CORE.items() for row in rows}
 # To add a measurement, register it here and measure it in tape.py. It needs no training.
 _ADDED: list[Measurement] = []
-MEASUREMENTS = CORE_MEASUREMENTS | {each.name: each for each in _ADDED}
+# These are set on the skeleton directly. No survey of ours has them.
+_OF_SKELETON = [
+    Measurement(
+        "occiput_to_wall",
+        "Skeleton",
+        0.0,
+        0.30,
+        "A wall to the back of the head, standing with the heels and back against it and looking straight ahead.",
+    ),
+    Measurement(
+        "sit_bone_width",
+        "Skeleton",
+        0.07,
+        0.18,
+        "Between the centres of the two dents left by sitting upright on corrugated card on a hard seat.",
+    ),
+]
+SKELETON_MEASUREMENTS = tuple(each.name for each in _OF_SKELETON)
+MEASUREMENTS = CORE_MEASUREMENTS | {each.name: each for each in (*_OF_SKELETON, *_ADDED)}
 
 TORSO_GIRTHS = ("hip", "waist", "underbust", "chest", "upper_chest", "neck")
 LEG_GIRTHS = ("thigh", "mid_thigh", "lower_thigh", "knee", "calf", "ankle")
@@ -114,33 +170,39 @@ INDEX = {name: index for index, name in enumerate(QUANTITIES)}
 
 @dataclass(frozen=True)
 class Person:
-    """A person's name, sex and any subset of `MEASUREMENTS`, in metres and kilograms."""
+    """A person's name, sex, age in years, and any subset of `MEASUREMENTS`, in metres and kilograms."""
 
     name: str = ""
     sex: Sex | None = None
     entered: Mapping[str, float] = field(default_factory=dict)
+    age: float | None = None  # without one, the person is an adult
 
     def __post_init__(self) -> None:
         if self.sex not in (None, *SEXES):
             raise InputError(f"sex: '{self.sex}' is neither 'female' nor 'male'.")
+        if self.age is not None and not AGE_RANGE[0] <= self.age <= AGE_RANGE[1]:
+            raise InputError(
+                f"age: {self.age:g} is outside the range served, {AGE_RANGE[0]:g} to {AGE_RANGE[1]:g} years."
+            )
         for name, value in self.entered.items():
             if name not in MEASUREMENTS:
                 raise InputError(f"{name}: there is no such measurement.")
-            if not (measurement := MEASUREMENTS[name]).allows(value):
-                raise InputError(
-                    f"{name}: {measurement.describe(value)} is outside the range served, "
-                    f"{measurement.describe(measurement.low)} to {measurement.describe(measurement.high)}."
-                )
+            MEASUREMENTS[name].check(value, self.age)
         if {"stature", "weight"} <= self.entered.keys():
-            weight, stature = self.entered["weight"], self.entered["stature"]
-            if not BMI_RANGE[0] <= round(bmi := weight / stature**2, 1) <= BMI_RANGE[1]:
+            weight, stature, (low, high) = self.entered["weight"], self.entered["stature"], bmi_range(self.age)
+            if not low <= (bmi := round(weight / stature**2, 1)) <= high:
+                hint = " For a child, give the age." if self.age is None and _LEAST_CHILD_BMI <= bmi < low else ""
                 raise InputError(
                     f"weight: {weight:.4g} kg at a stature of {stature * 100:.4g} cm is a BMI of {bmi:.1f}, "
-                    f"outside the range served, {BMI_RANGE[0]:g} to {BMI_RANGE[1]:g}."
+                    f"outside the range served, {low:g} to {high:g}.{hint}"
                 )
 
+    @property
+    def is_child(self) -> bool:
+        return is_child(self.age)
+
     def __hash__(self) -> int:
-        return hash((self.name, self.sex, frozenset(self.entered.items())))
+        return hash((self.name, self.sex, frozenset(self.entered.items()), self.age))
 
 
 class UnmetMeasurement(NamedTuple):

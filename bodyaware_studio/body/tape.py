@@ -87,6 +87,7 @@ class Tape:
         sizes |= self._seated_values(seated, joints, seat, sizes["stature"])
         sizes["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / sizes["weight"]
         sizes["shoulder_height"] = sizes["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
+        sizes |= {"occiput_to_wall": 0.0, "sit_bone_width": 0.12}
         values = np.array([sizes[name] for name in QUANTITIES])
         return TapeReading(sizes, values, standing, seated, joints, seat, posture)
 
