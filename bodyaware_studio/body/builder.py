@@ -1,7 +1,7 @@
 """Builds a person's body: estimates missing measurements, predicts slices, fits the rig, then tunes it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,15 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import RiggedBody
-from bodyaware_studio.body.measurements import CROSS_SECTIONS, MEASUREMENTS, QUANTITIES, Person, UnmetMeasurement
+from bodyaware_studio.body.growth import SIZE_POWERS, maturity, size_power
+from bodyaware_studio.body.measurements import (
+    CROSS_SECTIONS,
+    MEASUREMENTS,
+    QUANTITIES,
+    SKELETON_MEASUREMENTS,
+    Person,
+    UnmetMeasurement,
+)
 from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
 from bodyaware_studio.body.rig_fit import JACOBIAN_RESOURCE, RigFit, rig_jacobian
@@ -22,18 +30,22 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.networks import load_weights
 from bodyaware_studio.shipped import load_arrays
 
-_ROUNDS = 3
+_ROUNDS, _MORE_ROUNDS = 3, 5  # age and a stoop take a body further from the one for which the Jacobian holds
 _TUNING_SHARE = 0.5  # of the population's standard deviation, so that tuning corrects a body and does not reshape it
 _MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
+# Between the sit bones, for women and men of average stature. Men's is the measured distance of
+# their pressure peaks (doi:10.1007/978-981-13-5977-4_45); women's is assumed from their wider pelvis.
+_SIT_BONE_WIDTH_M, AVERAGE_STATURE_M = (0.126, 0.112), (1.62, 1.75)
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """The state in which tuning ended, from which a similar body can be built in one step."""
+    """The state in which tuning ended, at the model size, from which a similar body can be built in one step."""
 
     targets: dict[str, float]
     controls: Array
     residual: Array
+    slices: Slices
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +55,14 @@ class Body:
     person: Person
     figure: RiggedBody
     reading: TapeReading
-    slices: Slices
     maleness: float  # from 0 for a woman to 1 for a man
     shape_vector: Array  # the 18 numbers that describe the body to the pose warp
     anatomy: Anatomy
     tuning: Tuning
+
+    @property
+    def slices(self) -> Slices:
+        return {name: self.size * radii for name, radii in self.tuning.slices.items()}
 
     @property
     def achieved(self) -> dict[str, float]:
@@ -57,6 +72,9 @@ class Body:
     def measured(self, quantity: str) -> float:
         return float(self.reading.by_name[quantity])
 
+    def at_model_size(self, quantity: str) -> float:
+        return float(self.measured(quantity) / self.size ** size_power(quantity))
+
     @property
     def mass(self) -> float:
         """The mass in kilograms: as entered, or else from the volume."""
@@ -65,11 +83,16 @@ class Body:
     @property
     def size(self) -> float:
         """The body's scale: 1 for an adult, and about 0.6 for a child of three."""
-        return 1.0
+        return self.figure.size
 
     @property
     def bmi(self) -> float:
         return self.mass / self.measured("stature") ** 2
+
+    @property
+    def model_bmi(self) -> float:
+        """The BMI at the model size, which compares a child's build with an adult's."""
+        return self.bmi / self.size
 
     @property
     def unmet_values(self) -> tuple[UnmetMeasurement, ...]:
@@ -98,6 +121,7 @@ class BodyBuilder:
         self.anatomy = Anatomy(model or BodyModel.load())
         self._shaper, self._tape, self.slicer = Shaper(self.anatomy), Tape(self.anatomy), Slicer(self.anatomy)
         self._priors, covariance = self.population.control_means, self.population.control_covariance
+        self._has_priors_by_age = model is None
         if model is None:
             jacobian = load_arrays(JACOBIAN_RESOURCE)["jacobian"].astype(float)
         else:  # no survey was fitted with this model's shape coefficients, so the prior is standard normal
@@ -113,32 +137,46 @@ class BodyBuilder:
         return self.from_slices(person, estimate, self.networks.predict(estimate))
 
     def from_slices(self, person: Person, estimate: Estimate, slices: Slices) -> Body:
-        """Fit the rig to the slices, and tune it until the tape reads the person's measurements."""
-        prior = np.array([1 - estimate.maleness, estimate.maleness]) @ self._priors
-        controls, residual = self._rig.fit(slices, estimate.values, prior)
+        """Fit the rig to slices of the model size, and tune it until the tape reads the person's measurements."""
+        priors = self.population.at(person.age).control_means if self._has_priors_by_age else self._priors
+        prior = np.array([1 - estimate.maleness, estimate.maleness]) @ priors
+        controls, residual = self._rig.fit(slices, estimate.at_model_size, prior, person.age)
         targets = _targets(person, estimate)
-        measure, values = partial(self._measure, targets, residual), np.array([*targets.values()])
-        controls = gauss_newton(measure, values, controls, *self._linearise(person, targets), _ROUNDS)
-        return self._body(person, estimate, slices, Tuning(targets, controls, residual))
+        measure = partial(self._measure, targets, residual, person, estimate.size)
+        rounds = _ROUNDS if person.age is None and not person.entered.get("occiput_to_wall") else _MORE_ROUNDS
+        controls = gauss_newton(
+            measure, np.array([*targets.values()]), controls, *self._linearise(person, targets), rounds
+        )
+        return self._body(person, estimate, Tuning(targets, controls, residual, slices))
 
     def retune(self, last: Body, person: Person) -> Body:
         """Build the person's body quickly, by one step of tuning from a similar body, whose slices it keeps."""
-        estimate = self.population.complete(person)
+        estimate, tuning = self.population.complete(person), last.tuning
         targets = _targets(person, estimate)
         # Tuning meets an estimate only in part, so follow the change in the estimate and not the remaining error.
-        before = last.tuning.targets | {name: last.measured(name) for name in person.entered}
+        before = tuning.targets | {name: last.at_model_size(name) for name in person.entered}
         errors = np.array([value - before[name] for name, value in targets.items()])
-        controls = last.tuning.controls + self._linearise(person, targets)[1] @ errors
-        return self._body(person, estimate, last.slices, Tuning(targets, controls, last.tuning.residual))
+        if _shaped_by(person) != _shaped_by(last.person):  # these change the body without any control
+            errors -= self._measure(targets, tuning.residual, person, estimate.size, tuning.controls)
+            errors += [last.at_model_size(name) for name in targets]
+        controls = tuning.controls + self._linearise(person, targets)[1] @ errors
+        return self._body(person, estimate, replace(tuning, targets=targets, controls=controls))
 
-    def _measure(self, names: Iterable[str], residual: Array | None, controls: Array) -> Array:
-        reading = self._tape.read(self._shaper.figure(controls, residual))
+    def _figure(self, controls: Array, residual: Array | None, person: Person, size: float) -> RiggedBody:
+        """Return the figure at the model size, with the person's age and stoop."""
+        figure, gap = self._shaper.figure(controls, residual, person.age), person.entered.get("occiput_to_wall")
+        return figure if gap is None else self._tape.stoop.applied(figure, gap / size)
+
+    def _measure(
+        self, names: Iterable[str], residual: Array | None, person: Person, size: float, controls: Array
+    ) -> Array:
+        reading = self._tape.read(self._figure(controls, residual, person, size))
         return np.array([reading.by_name[name] for name in names])
 
     def _linearise(self, person: Person, targets: dict[str, float]) -> tuple[Array, Array]:
         """Return the Jacobian of the targets in the controls, and the gain matrix that goes with it."""
         for name in targets.keys() - self._jacobian_rows.keys():  # an added measurement's row is not shipped
-            measure = partial(self._measure, [name], None)
+            measure = partial(self._measure, [name], None, Person(), 1.0)
             self._jacobian_rows[name] = numeric_jacobian(measure, self._priors.mean(axis=0))[0]
         jacobian = np.array([self._jacobian_rows[name] for name in targets])
         # A millimetre of flesh weighs more on a larger body.
@@ -146,16 +184,32 @@ class BodyBuilder:
         tolerances = np.array([_tolerance(name, value, name in person.entered) for name, value in targets.items()])
         return jacobian, gain_matrix(jacobian, self._tuning_covariance, tolerances)
 
-    def _body(self, person: Person, estimate: Estimate, slices: Slices, tuning: Tuning) -> Body:
-        reading = self._tape.read(figure := self._shaper.figure(tuning.controls, tuning.residual))
-        shape_vector = self.population.shape_vector(reading.values, estimate.maleness)
-        return Body(person, figure, reading, slices, estimate.maleness, shape_vector, self.anatomy, tuning)
+    def _body(self, person: Person, estimate: Estimate, tuning: Tuning) -> Body:
+        figure = self._figure(tuning.controls, tuning.residual, person, estimate.size).scaled(estimate.size)
+        reading = self._tape.read(figure)
+        # The sit bones do not show on the skin, so the tape cannot find them.
+        usual_width = _usual_sit_bone_width(reading.by_name["stature"], estimate)
+        reading.by_name["sit_bone_width"] = person.entered.get("sit_bone_width", usual_width)
+        shape_vector = self.population.shape_vector(reading.values / figure.size**SIZE_POWERS, estimate.maleness)
+        return Body(person, figure, reading, estimate.maleness, shape_vector, self.anatomy, tuning)
+
+
+def _shaped_by(person: Person) -> tuple[float | None, float | None]:
+    return person.age, person.entered.get("occiput_to_wall")
+
+
+def _usual_sit_bone_width(stature: float, estimate: Estimate) -> float:
+    """Return the width for this stature. A child's is in proportion, and the sexes part only in adolescence."""
+    maleness = 0.5 + (estimate.maleness - 0.5) * maturity(estimate.age)
+    width, average = (float(np.interp(maleness, (0, 1), each)) for each in (_SIT_BONE_WIDTH_M, AVERAGE_STATURE_M))
+    return float(width * (stature * estimate.size / average) ** 0.5)
 
 
 def _targets(person: Person, estimate: Estimate) -> dict[str, float]:
-    """Return the values to tune to: the estimate, then any entered measurement that the population model lacks."""
-    unmodelled = {name: value for name, value in sorted(person.entered.items()) if name not in QUANTITIES}
-    return dict(zip(QUANTITIES, estimate.values, strict=True)) | unmodelled
+    """Return what to tune to, at the model size: the estimate, then any added measurement that was entered."""
+    added = sorted(person.entered.keys() - {*QUANTITIES, *SKELETON_MEASUREMENTS})
+    modelled = dict(zip(QUANTITIES, estimate.at_model_size, strict=True))
+    return modelled | {name: person.entered[name] / estimate.size for name in added}
 
 
 def _tolerance(name: str, target: float, is_entered: bool) -> float:

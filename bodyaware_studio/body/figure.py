@@ -1,6 +1,6 @@
 """One person's rigged body, and the correctives with which it is posed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,6 +51,16 @@ class RiggedBody:
     binding: Binding
     correctives: Array  # (n, 2, 3) float
     leftness: Array  # (n,) float: how far a vertex follows the left leg's correctives
+    size: float = 1.0  # see `body_size`
+    at_wall: Array | None = None  # the pose in which a stoop is measured, if the body has been given one
+
+    def scaled(self, size: float) -> "RiggedBody":
+        """Return a body of the model size at this scale."""
+        if size == 1:
+            return self
+        return replace(
+            self, rest=size * self.rest, joints=size * self.joints, correctives=size * self.correctives, size=size
+        )
 
     def posed(self, pose: Array) -> tuple[Array, Array]:
         """Return the (n, 3) skin and the (24, 3) joints in a pose."""

@@ -140,6 +140,7 @@ _OF_SKELETON = [
 SKELETON_MEASUREMENTS = tuple(each.name for each in _OF_SKELETON)
 MEASUREMENTS = CORE_MEASUREMENTS | {each.name: each for each in (*_OF_SKELETON, *_ADDED)}
 
+SEATED_SIZES = tuple(row[0] for row in _CORE["Seated"])
 TORSO_GIRTHS = ("hip", "waist", "underbust", "chest", "upper_chest", "neck")
 LEG_GIRTHS = ("thigh", "mid_thigh", "lower_thigh", "knee", "calf", "ankle")
 ARM_GIRTHS = ("top_of_arm", "biceps", "elbow", "forearm", "wrist")

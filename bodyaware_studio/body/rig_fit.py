@@ -23,8 +23,8 @@ _RADIUS_TOLERANCE_M = 0.012  # loose, since there are thousands of radii and the
 _BLUR_M = 0.022
 
 
-def _measure(shaper: Shaper, tape: Tape, slicer: Slicer, controls: Array) -> Array:
-    reading = tape.read(shaper.figure(controls))
+def _measure(shaper: Shaper, tape: Tape, slicer: Slicer, controls: Array, age: float | None = None) -> Array:
+    reading = tape.read(shaper.figure(controls, age=age))
     return np.concatenate([reading.values, flatten_slices(slicer.cut(reading.standing))])
 
 
@@ -42,17 +42,20 @@ class RigFit:
         self._shaper, self._tape, self._slicer = shaper, tape, slicer
         at_mean = _measure(shaper, tape, slicer, mean)
         rows = np.concatenate([_LENGTHS, np.arange(len(QUANTITIES), len(at_mean))])
+        self._rows = rows
         self._mean, self._at_mean, self._jacobian = mean, at_mean[rows], jacobian[rows]
         alignments, self._spread = self._correspondence(tape.stand(shaper.figure(mean)))
         tolerances = np.concatenate([np.full(len(_LENGTHS), _LENGTH_TOLERANCE_M), _RADIUS_TOLERANCE_M / alignments])
         self._gain = gain_matrix(self._jacobian, covariance, tolerances)
 
-    def fit(self, slices: Slices, values: Array, prior: Array) -> tuple[Array, Array]:
+    def fit(self, slices: Slices, values: Array, prior: Array, age: float | None) -> tuple[Array, Array]:
         """Return the controls that best give these slices and lengths, and the smooth (n, 3) residual of the skin."""
         radii = flatten_slices(slices)
         at_prior = self._at_mean + self._jacobian @ (prior - self._mean)
+        if age is not None:  # the Jacobian does not cover the change with age
+            at_prior = _measure(self._shaper, self._tape, self._slicer, prior, age)[self._rows]
         controls = prior + self._gain @ (np.concatenate([values[_LENGTHS], radii]) - at_prior)
-        errors = radii - flatten_slices(self._slicer.cut(self._tape.stand(self._shaper.figure(controls))))
+        errors = radii - flatten_slices(self._slicer.cut(self._tape.stand(self._shaper.figure(controls, age=age))))
         anatomy = self._shaper.anatomy
         return controls, diffuse(self._spread @ errors, anatomy.neighbours, 3)[:, None] * anatomy.rest_normals
 

@@ -57,18 +57,21 @@ class Shaper:
         fields = (np.array(ripples) * fleshy[:, None]).reshape(len(ripples), -1)
         return np.pad(fields @ fields.T, (0, self.control_count - self._skin_count))
 
-    def figure(self, controls: Array, residual: Array | None = None) -> RiggedBody:
-        """Return the body that the controls describe. `residual` is an (n, 3) displacement of the rest skin."""
+    def figure(self, controls: Array, residual: Array | None = None, age: float | None = None) -> RiggedBody:
+        """Return the controls' body at the model size. `residual` is an (n, 3) displacement of the rest skin."""
         model = self._model
         offsets = controls[: self._skin_count].astype(np.float32) @ self._vertex_directions
         rest = model.vertices + offsets.reshape(-1, 3)
         if residual is not None:
             rest += residual
+        joint_count = len(self._joint_directions)
+        joints = model.joints + np.tensordot(controls[:joint_count], self._joint_directions, 1)
+        if age is not None and model.by_age:
+            of_skin, of_joints = model.by_age.at(age)
+            rest, joints = rest + of_skin, joints + of_joints
         # Heavy thighs press flat against each other instead of crossing the midline.
         outward = rest[self._thighs, 0] * self._thigh_sides
         rest[self._thighs, 0] = self._thigh_sides * _THIGH_SQUASH_M * np.logaddexp(0, outward / _THIGH_SQUASH_M)
-        joint_count = len(self._joint_directions)
-        joints = model.joints + np.tensordot(controls[:joint_count], self._joint_directions, 1)
 
         flesh = (controls[joint_count:] @ self._flesh).reshape(-1, 2, 3)
         hip_and_knee = joints[[BodyJoint.LEFT_HIP, BodyJoint.LEFT_KNEE]]

@@ -6,19 +6,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.growth import youth
 from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX
 from bodyaware_studio.body.population import Estimate
 from bodyaware_studio.body.slices import BODY_PARTS, SLICES_PER_PART, BodyPart, Slices
 
 SLICE_NETWORKS_RESOURCE = "slice-networks"
-_CONTEXT_SIZE = len(CORE_MEASUREMENTS) + 1
+_CONTEXT_SIZE = len(CORE_MEASUREMENTS) + 2
 _HIDDEN = 64
 _CHANNELS = 12
 
 
-def context_of(values: Array, maleness: Array | float) -> Array:
-    """Return the networks' input beside the circles: the logs of the core measurements, and the sex."""
-    return np.concatenate([np.log(values[..., : len(CORE_MEASUREMENTS)]), np.asarray(maleness)[..., None]], axis=-1)
+def context_of(values: Array, maleness: Array | float, youth: Array | float = 0.0) -> Array:
+    """Return the networks' input beside the circles: the core measurements' logs at the model size, sex and youth."""
+    others = np.stack(np.broadcast_arrays(maleness, youth), axis=-1)
+    return np.concatenate([np.log(values[..., : len(CORE_MEASUREMENTS)]), others], axis=-1)
 
 
 def circles(part: BodyPart, context: Tensor) -> Tensor:
@@ -94,5 +96,6 @@ class SliceNetworks(nn.Module):
 
     @torch.inference_mode()
     def predict(self, estimate: Estimate) -> Slices:
-        context = torch.tensor(context_of(estimate.values, estimate.maleness)[None]).float()
+        """Return the slices at the model size."""
+        context = torch.tensor(context_of(estimate.at_model_size, estimate.maleness, youth(estimate.age))[None]).float()
         return {each.part.name: self.stages(each, context)[2][0].double().numpy() for each in self.parts}

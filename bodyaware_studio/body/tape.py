@@ -10,6 +10,7 @@ from bodyaware_studio.body.figure import STANDING_POSE, RiggedBody
 from bodyaware_studio.body.measurements import BODY_DENSITY, QUANTITIES
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.body.stoop import Stoop
 from bodyaware_studio.geometry.mesh import smoothstep, volume
 from bodyaware_studio.geometry.sections import hull_perimeter, section
 
@@ -18,7 +19,7 @@ _ACROSS = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])  # a cut
 
 
 def _hard_seat_sink(bmi: float) -> float:
-    """Return how far the buttocks flatten on a hard seat, in metres. The simulator's tissue agrees."""
+    """Return how far the buttocks flatten on a hard seat, at the model size. The simulator's tissue agrees."""
     return 0.021 + 0.0006 * (bmi - 22)
 
 
@@ -46,7 +47,7 @@ class Tape:
     """Finds the regions that are measured once on the mean body, and then measures any body of that model."""
 
     def __init__(self, anatomy: Anatomy) -> None:
-        self._anatomy = anatomy
+        self._anatomy, self.stoop = anatomy, Stoop(anatomy)
         x, y, _ = anatomy.standing.T
         joints = anatomy.joints
         knee, hip = joints[BodyJoint.LEFT_KNEE, 1], joints[BodyJoint.LEFT_HIP, 1]
@@ -69,7 +70,7 @@ class Tape:
 
     def stand(self, figure: RiggedBody) -> Array:
         """Return the skin in the standing pose, with the soles on y = 0."""
-        standing = figure.posed(STANDING_POSE)[0]
+        standing = figure.posed(STANDING_POSE if figure.at_wall is None else figure.at_wall)[0]
         standing[:, 1] -= standing[self._anatomy.feet, 1].min()
         return standing
 
@@ -82,12 +83,13 @@ class Tape:
         floor = seated[anatomy.feet, 1].min()
         seated[:, 1] -= floor
         joints[:, 1] -= floor
-        seat = seated[self._buttocks, 1].min() + _hard_seat_sink(sizes["weight"] / sizes["stature"] ** 2)
+        sink = figure.size * _hard_seat_sink(sizes["weight"] / sizes["stature"] ** 2 / figure.size)
+        seat = seated[self._buttocks, 1].min() + sink
         seated[self._flattened, 1] += self._flattening * np.maximum(seat - seated[self._flattened, 1], 0)
-        sizes |= self._seated_values(seated, joints, seat, sizes["stature"])
+        sizes |= self._seated_values(seated, joints, seat, sizes["stature"], figure.size)
         sizes["seated_volume_share"] = BODY_DENSITY * volume(seated, figure.faces) / sizes["weight"]
         sizes["shoulder_height"] = sizes["stature"] - (seated[:, 1].max() - seated[anatomy.acromion, 1])
-        sizes |= {"occiput_to_wall": 0.0, "sit_bone_width": 0.12}
+        sizes["occiput_to_wall"] = 0.0 if figure.at_wall is None else self.stoop.occiput_to_wall(standing)
         values = np.array([sizes[name] for name in QUANTITIES])
         return TapeReading(sizes, values, standing, seated, joints, seat, posture)
 
@@ -113,7 +115,9 @@ class Tape:
         sizes["foot_length"] = np.ptp(standing[anatomy.feet, 2])
         return sizes
 
-    def _seated_values(self, seated: Array, joints: Array, seat: float, stature: float) -> dict[str, float]:
+    def _seated_values(
+        self, seated: Array, joints: Array, seat: float, stature: float, size: float
+    ) -> dict[str, float]:
         rear = seated[self._buttocks, 2].min()
         knee = joints[BodyJoint.LEFT_KNEE]
         # The back of the knee is a corner: take the calf just under it and the thigh just behind it.
@@ -123,7 +127,7 @@ class Tape:
         upper_arm = seated[self._anatomy.acromion, 1] - shoulder[1] + np.linalg.norm(elbow_joint - shoulder)
         return {
             "sitting_height": seated[:, 1].max() - seat,
-            "popliteal_height": _min_on_section(seated, self._under_thigh, _ACROSS, calf - 0.015),
+            "popliteal_height": _min_on_section(seated, self._under_thigh, _ACROSS, calf - 0.015 * size),
             "buttock_popliteal_length": calf - rear,
             "buttock_knee_length": seated[self._knee, 2].max() - rear,
             "seated_hip_breadth": np.ptp(seated[self._buttocks, 0]),

@@ -38,7 +38,7 @@ def suggested_footrest(body: Body, scene: Scene) -> float:
     """Return how high the feet need a support in this chair, or 0 if the floor is near enough."""
     leg = _BEST_HEIGHT_SHARE * body.measured("popliteal_height") + scene.colliders.shoe
     wanted = scene.seat.height - sinkage_at_front(body, scene.seat_material) - leg
-    return wanted if wanted >= _MIN_FOOTREST_M else 0.0
+    return wanted if wanted >= body.size * _MIN_FOOTREST_M else 0.0
 
 
 def advise(sitter: Sitter, scene: Scene, rests: Sequence[BodyAtRest]) -> Advice:
@@ -54,8 +54,8 @@ def advise(sitter: Sitter, scene: Scene, rests: Sequence[BodyAtRest]) -> Advice:
     lap = max(level + measured("thigh_clearance"), feet + shoe + measured("seated_knee_height"))
     simulated = [each.at_table.table.bottom - each.at_table.clearance for each in rests if each.at_table]
     under_table = _up_to_1_mm(max(simulated, default=lap))
-    over_thighs = max([lap, *simulated]) + THIGH_ROOM_M + scene.apron
-    table = max(level + measured("elbow_rest_height") + _TABLE_OVER_ELBOW_M, over_thighs)
+    over_thighs = max([lap, *simulated]) + sitter.size * THIGH_ROOM_M + scene.apron
+    table = max(level + measured("elbow_rest_height") + sitter.size * _TABLE_OVER_ELBOW_M, over_thighs)
     legs_fit = over_arms = arms_fit = None
     if edge := scene.table_underside:
         legs_fit = under_table <= edge

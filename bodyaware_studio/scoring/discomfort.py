@@ -115,14 +115,15 @@ def posture_components(sitter: Sitter, intent: PostureIntent, rest: BodyAtRest) 
 
 def rising_term(sitter: Sitter, rising: Rising, use: Use) -> float:
     """Return the term for getting up: each effort, relative to what a body of this size can give."""
-    unit, easy_step = sitter.weight * sitter.sizes.stature, 0.15 * sitter.sizes.stature * use.knee_strength
+    knees = min(use.knee_strength, sitter.strength)  # a use for weak knees allows for age already
+    unit, easy_step = sitter.weight * sitter.sizes.stature, 0.15 * sitter.sizes.stature * knees
     # A knee is strongest at about 60°, and loses a third of that by 115°. A weak one loses more.
-    lost = (max(rising.knee_bend - 60, 0) / 95) ** 2 / use.knee_strength
-    knee_strength = use.knee_strength * max(1 - lost, 0.3)
+    lost = (max(rising.knee_bend - 60, 0) / 95) ** 2 / knees
+    knee_strength = knees * max(1 - lost, 0.3)
     return use.rising * float(
         (rising.knee_nm / (_ONE_LEG_STRENGTH * unit * knee_strength)) ** 2
-        + (rising.hip_nm / (_ONE_LEG_STRENGTH * unit)) ** 2
-        + (rising.sitting_up_nm / (0.07 * unit)) ** 2
+        + (rising.hip_nm / (_ONE_LEG_STRENGTH * unit * sitter.strength)) ** 2
+        + (rising.sitting_up_nm / (0.07 * unit * sitter.strength)) ** 2
         + rising.shuffle_j / (0.4 * unit)
         + (rising.step_m / easy_step) ** 2
         + rising.hoist_m / (_ARMS_OVER_LEGS * easy_step)
@@ -143,8 +144,11 @@ def _degrees_between(first: Vector, second: Vector) -> float:
 
 
 def _pressure(sitter: Sitter, rest: BodyAtRest) -> dict[str, float]:
-    """Score each part's squared pressure, weighted by the skin's sensitivity and summed over its area."""
-    felt_pa = (np.sqrt(rest.fidgeting.felt_pressures / _PATCH) / sitter.sizes.stature).tolist()
+    """Score each part's squared pressure, weighted by the skin's sensitivity and summed over its area.
+
+    A child presses less, in proportion to their size, and is assumed to tolerate less in the same proportion.
+    """
+    felt_pa = (np.sqrt(rest.fidgeting.felt_pressures / _PATCH) / sitter.sizes.stature / sitter.size).tolist()
     on_seat = {
         name: _felt((felt_pa[site] / _SEAT_PA) ** (_SEAT_POWER / 2), _SEAT_STEEP_UP_TO)
         for name, site in _SEAT_SITES.items()
@@ -168,7 +172,7 @@ def _effort(sitter: Sitter, intent: PostureIntent, rest: BodyAtRest) -> dict[str
     """Score the moments that muscles must hold, as shares of their strength. What ligaments can hold is free."""
 
     def strain(*shares: float) -> float:
-        return _EFFORT_WEIGHT * _felt(math.hypot(*shares) / _EFFORT_SHARE)
+        return _EFFORT_WEIGHT * _felt(math.hypot(*shares) / (_EFFORT_SHARE * sitter.strength))
 
     stature, passive = sitter.sizes.stature, passive_torques(rest.pose, sitter.muscle_scale)
     passive[SPINE_BENDS] = np.maximum(passive[SPINE_BENDS], 0)  # slack ligaments hold nothing

@@ -40,7 +40,7 @@ def seat_heights(
         highest = table - wanted[0]
         # The trade's rule for dining allows for a plain top, but not for an apron.
         if size_rules.table_over_elbow or apron > TABLE_THICKNESS_M:
-            highest = min(highest, table - apron - THIGH_ROOM_M - body.measured("thigh_clearance"))
+            highest = min(highest, table - apron - body.size * THIGH_ROOM_M - body.measured("thigh_clearance"))
         return min(table - wanted[1], highest), highest
     assert size_rules.height_over_leg is not None
     low, high = (share * (body.measured("popliteal_height") + shoe) + footrest for share in size_rules.height_over_leg)
@@ -51,8 +51,9 @@ def _under_table_top(body: Body, size_rules: SizeRules) -> Range | None:
     """Return how far under the table's top the use wants the seat, if it has a rule for that."""
     if over_elbow := size_rules.table_over_elbow:
         elbow = body.measured("elbow_rest_height")
-        return elbow + over_elbow[0], elbow + over_elbow[1]
-    return size_rules.seat_under_table
+        return elbow + body.size * over_elbow[0], elbow + body.size * over_elbow[1]
+    under = size_rules.seat_under_table
+    return under and (body.size * under[0], body.size * under[1])
 
 
 def seat_depths(body: Body) -> Range:

@@ -22,7 +22,7 @@ _HANDS_SHARE = 0.25  # of the weight: the most that people put on their hands
 _ELBOW_STRENGTH = 0.018  # of weight × stature: the moment with which one elbow straightens, about 24 N·m
 _PUSH_STROKE = 0.05  # of stature: the arms must straighten by this much to see the hips off the seat
 _HAND_LENGTH = 0.04  # of stature, from the wrist to where the palm bears
-_LIFT_SECONDS = 1.0
+_LIFT_SECONDS = 1.0  # an adult's; a smaller body is quicker, as a shorter pendulum is
 _FEET_HALF_WIDTH, _HEEL_HEIGHT = 0.09, 0.11  # of stature: the room that drawn-back feet need
 
 
@@ -44,7 +44,8 @@ def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     sizes, seat, weight = sitter.sizes, scene.seat, sitter.weight
     ground = rest.foothold if rest.foothold.is_standable(sizes) else Foothold()
     half_width, heels_y = _FEET_HALF_WIDTH * sizes.stature, ground.top + _HEEL_HEIGHT * sizes.stature
-    base = max_z_within(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, ground.top + 0.02, heels_y)
+    low = ground.top + 0.02 * sitter.size
+    base = max_z_within(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, low, heels_y)
 
     sat_z, drop, tilt = float(rest.joints[BodyJoint.LEFT_HIP, 2]), 0.0, _MAX_SHIN_TILT
     for _ in range(3):  # the thigh's drop below level, the hips' position and the shin's tilt depend on each other
@@ -63,7 +64,7 @@ def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     lean = trunk * math.sin(min(_USUAL_LEAN, _MAX_HIP_FOLD + drop))
     # With the feet too far forward for that, the hips must throw the trunk further.
     lean_to_balance = about_knees - (weight - push) * (sizes.shank * math.sin(tilt) + _SWING * sizes.stature)
-    per_leg = (1 + 6 * sizes.thigh * (1 - math.sin(drop)) / (GRAVITY * _LIFT_SECONDS**2)) / 2
+    per_leg = (1 + 6 * sizes.thigh * (1 - math.sin(drop)) / (GRAVITY * sitter.size * _LIFT_SECONDS**2)) / 2
 
     _, up, ahead = rest.joints[BodyJoint.NECK] - rest.joints[BodyJoint.LEFT_HIP]
     sitting_up = trunk * max(-ahead, 0) / math.hypot(up, ahead)

@@ -11,7 +11,7 @@ Range = tuple[float, float]
 class SizeRules:
     """The ranges to which chairs for a use are commonly built, in metres and degrees. The score never reads them.
 
-    The seat's height is given in one of three ways.
+    The seat's height is given in one of three ways. Lengths are an adult's, and a child's are in proportion.
     """
 
     slope: Range

@@ -39,6 +39,7 @@ class Arm(NamedTuple):
     radius: float
     spread: float  # radians by which it must hang out to clear the flank
     recline: float  # of the trunk
+    size: float  # the body's scale
 
 
 class BodySurface(NamedTuple):
@@ -91,11 +92,11 @@ def _shrug(arm: Arm, rise: float) -> float:
 def on_armrest(bvh: TriangleTree, skin: BodySurface, arm: Arm, lane_x: float, level: float) -> ArmTarget:
     """Return the target on the armrest whose top is near x = `lane_x` and y = `level`."""
     (x, y, z), stack, not_found = arm.shoulder, new_stack(), ArmTarget(False, ZERO, ZERO, 0.0)
-    along, tops, count = np.empty(40), np.empty(40), 0
+    along, tops, count, above = np.empty(40), np.empty(40), 0, 0.08 * arm.size
     for step in range(40):
         along[count] = z + arm.upper * (0.06 * step - 0.35)
-        drop, face = first_hit(bvh, stack, (lane_x, level + 0.08, along[count]), DOWN, 0.16)
-        tops[count] = level + 0.08 - drop + _PRESSED_IN * arm.radius
+        drop, face = first_hit(bvh, stack, (lane_x, level + above, along[count]), DOWN, 2 * above)
+        tops[count] = level + above - drop + _PRESSED_IN * arm.radius
         if face >= 0:
             count += 1
     to_lane = arm.sign * (lane_x - x)
@@ -116,7 +117,7 @@ def on_armrest(bvh: TriangleTree, skin: BodySurface, arm: Arm, lane_x: float, le
     ahead = min(elbow[2] + 0.8 * arm.fore, along[-1])
     wrist = add_scaled(elbow, direction(minus((lane_x, _interpolate(along, tops, ahead), ahead), elbow)), arm.fore)
     collision = _share_in_chair(bvh, stack, arm.shoulder, elbow, arm.radius)
-    collision += 15 * _depth_in_body(skin, elbow, arm.radius)
+    collision += 15 / arm.size * _depth_in_body(skin, elbow, arm.radius)
     collision += _share_in_chair(bvh, stack, elbow, wrist, 0.8 * arm.radius)
     return ArmTarget(collision < 0.55, elbow, wrist, shrug)
 
@@ -159,14 +160,14 @@ def in_lap(bvh: TriangleTree, skin: BodySurface, arm: Arm, hip: Vector, knee: Ve
     The wrist stays behind z = `furthest` if it can.
     """
     points, stack, straight = skin.points, new_stack(), arm.upper + arm.fore
-    best, least = ArmTarget(False, ZERO, ZERO, 0.0), np.inf
+    best, least, size = ArmTarget(False, ZERO, ZERO, 0.0), np.inf, arm.size
     for step in (7, 8, 6, 9, 5, 10, 4, 11, 3):  # the likeliest first, so that few are tested
         x, y, z = add_scaled(hip, minus(knee, hip), step / 13)
         top = y
         for row in range(len(points)):
-            if max(abs(points[row, 0] - x), abs(points[row, 2] - z)) < 0.03 and points[row, 1] < y + 0.25:
+            if max(abs(points[row, 0] - x), abs(points[row, 2] - z)) < 0.03 * size and points[row, 1] < y + 0.25 * size:
                 top = max(top, points[row, 1])
-        to_spot = minus((x, top + 0.03, z), arm.shoulder)
+        to_spot = minus((x, top + 0.03 * size, z), arm.shoulder)
         line, span = direction(to_spot), min(length(to_spot), 0.985 * straight)
         along = (arm.upper**2 - arm.fore**2 + span**2) / (2 * span)
         behind = direction(cross((1.0, 0.0, 0.0), line))
@@ -174,14 +175,15 @@ def in_lap(bvh: TriangleTree, skin: BodySurface, arm: Arm, hip: Vector, knee: Ve
         wrist, bend = add_scaled(arm.shoulder, line, span), math.sqrt(abs(arm.upper**2 - along**2))
         for degrees in range(10, 140, 7):
             swivel = math.radians(degrees)
-            cost = 0.1 * swivel + 2 * abs(length(to_spot) / straight - _RELAXED_REACH) + 8 * (length(to_spot) - span)
-            cost += 30 * max(wrist[2] - furthest, 0.0)
+            cost = 0.1 * swivel + 2 * abs(length(to_spot) / straight - _RELAXED_REACH)
+            cost += (8 * (length(to_spot) - span) + 30 * max(wrist[2] - furthest, 0.0)) / size
             if cost >= least:
                 break
             elbow = add_scaled(add_scaled(arm.shoulder, line, along), behind, bend * math.cos(swivel))
             elbow = add_scaled(elbow, outward, bend * math.sin(swivel))
             middle = add_scaled(elbow, minus(wrist, elbow), 0.5)
-            cost += 12 * (_depth_in_body(skin, elbow, arm.radius) + _depth_in_body(skin, middle, 0.8 * arm.radius))
+            in_body = _depth_in_body(skin, elbow, arm.radius) + _depth_in_body(skin, middle, 0.8 * arm.radius)
+            cost += 12 * in_body / size
             if cost < least:
                 cost += 3 * _share_in_chair(bvh, stack, arm.shoulder, elbow, 1.4 * arm.radius)
                 cost += 3 * _share_in_chair(bvh, stack, elbow, wrist, 1.2 * arm.radius)

@@ -32,11 +32,13 @@ _HAND_ON_LAP_M = 0.06  # with less room than this over the thighs, the hands can
 def draw_up_table(probes: RayProbes, pose: Array, height: float) -> TableFit:
     """Place a table as near to the sitter as their body and the chair's arms allow. Any apron is flush with it."""
     sizes, middle, underside = probes.sitter.sizes, probes.scene.seat.middle_x, height - probes.scene.apron
+    size = probes.sitter.size
     left, right = middle - _TABLE_WIDTH_M / 2, middle + _TABLE_WIDTH_M / 2
     nearest = probes.joints(pose)[BodyJoint.LEFT_HIP, 2] + sizes.belly + _BREATHING_ROOM * sizes.stature
     _, y, z = probes.skin(SampleGroup.FRONT, pose)[0].T
-    in_the_way = z[(y > underside) & (y < height + 0.1)].max(initial=-np.inf)
-    edge = max(nearest, max(in_the_way, max_z_within(probes.scene.bvh, left, right, underside, height)) + _TABLE_GAP_M)
+    in_the_way = z[(y > underside) & (y < height + 0.1 * size)].max(initial=-np.inf)
+    in_the_way = max(in_the_way, max_z_within(probes.scene.bvh, left, right, underside, height))
+    edge = max(nearest, in_the_way + size * _TABLE_GAP_M)
     lap = y[(z > nearest) & (y < pose[1] + probes.sitter.skeleton.joints[BodyJoint.PELVIS, 1] + 0.6 * sizes.thigh)]
     table = Slab(height, underside, left, right, float(edge), float(edge) + _TABLE_DEPTH_M)
     return TableFit(table, float(underside - lap.max(initial=0)))
@@ -50,24 +52,24 @@ def aim_arms(
     joints, skin = probes.joints(pose), BodySurface(*probes.skin(SampleGroup.FRONT, pose))
     pose, resting = pose.copy(), []
     spread, radius = math.radians(body.reading.seated_posture.arm_spread), body.measured("forearm") / (2 * math.pi)
-    hand = _HAND * sizes.stature
-    room_in_lap = at_table.table.rear - hand if at_table and at_table.clearance < _HAND_ON_LAP_M else math.inf
+    hand, size = _HAND * sizes.stature, body.size
+    room_in_lap = at_table.table.rear - hand if at_table and at_table.clearance < size * _HAND_ON_LAP_M else math.inf
     for side in (0,) if probes.symmetric else (0, 1):
         sign, shoulder = 1.0 - 2 * side, vector(joints[BodyJoint.LEFT_SHOULDER + side])
-        arm = Arm(shoulder, sign, sizes.upper_arm, sizes.forearm, radius, spread, max(recline_of(pose), 0.0))
+        arm = Arm(shoulder, sign, sizes.upper_arm, sizes.forearm, radius, spread, max(recline_of(pose), 0.0), size)
         target, hand_pitch = None, math.nan
         if at_table and intent.elbow_slack is not None:
             slack, hands = intent.elbow_slack * sizes.stature, _HANDS_ON_TABLE * sizes.stature
             target, shortfall, elbow_height = on_table(arm, at_table.table, hands, slack)
             at_table = replace(at_table, shortfall=shortfall, elbow_height=elbow_height)
             if target.found:  # the fingertips come down onto the top
-                hand_pitch = math.atan((at_table.table.top + _FINGER_M - target.wrist[1]) / hand)
+                hand_pitch = math.atan((at_table.table.top + size * _FINGER_M - target.wrist[1]) / hand)
         elif uses_armrests and (armrest := seat.arms[side]):
-            lane_x = seat.middle_x + sign * min(armrest.inner + 0.04, (armrest.inner + armrest.outer) / 2)
+            lane_x = seat.middle_x + sign * min(armrest.inner + 0.04 * size, (armrest.inner + armrest.outer) / 2)
             target = on_armrest(bvh, skin, arm, lane_x, armrest.top_y)
         resting.append(target is not None and target.found)
         if target is None or not target.found:
-            outward = sign * float(np.interp(body.bmi, (25, 45), (0.012, 0.05)))
+            outward = sign * size * float(np.interp(body.model_bmi, (25, 45), (0.012, 0.05)))
             hip, knee = map(vector, joints[[BodyJoint.LEFT_HIP + side, BodyJoint.LEFT_KNEE + side]] + (outward, 0, 0))
             target = in_lap(bvh, skin, arm, hip, knee, room_in_lap)
         collar_length = abs(shoulder[0] - joints[BodyJoint.LEFT_COLLAR + side, 0])

@@ -91,35 +91,39 @@ class ContactSearch(NamedTuple):
     margin: float  # supports are looked for this far outside the skin
     copies: float  # 2 if each sample stands for its mirror image too
     has_friction: bool  # whether level supports have friction; they have none while the sitter settles into place
+    size: float = 1.0  # the sitter's scale
 
 
 @kernel
-def _over_slab(slab: Slab, point: Vector, margin: float) -> bool:
+def _over_slab(slab: Slab, point: Vector, margin: float, size: float) -> bool:
     within = slab.left <= point[0] <= slab.right and slab.rear <= point[2] <= slab.front
-    return within and slab.top - _DEEPEST_IN_SLAB_M < point[1] < slab.top + margin
+    return within and slab.top - size * _DEEPEST_IN_SLAB_M < point[1] < slab.top + margin
 
 
 @inner_kernel
-def _under_foot(bvh: TriangleTree, stack: Array, footrest: Slab, sole: Vector, margin: float) -> tuple[int, float]:
+def _under_foot(
+    bvh: TriangleTree, stack: Array, footrest: Slab, sole: Vector, search: ContactSearch
+) -> tuple[int, float]:
     """Return the kind and the height of the support straight under a point of the sole, taking its top as level."""
-    drop, face = first_hit(bvh, stack, add_scaled(sole, UP, _DEEPEST_IN_SLAB_M), DOWN, _DEEPEST_IN_SLAB_M + margin)
-    if face >= 0 and sole[1] + _DEEPEST_IN_SLAB_M - drop > max(footrest.top, 0.001):
-        return _CHAIR, sole[1] + _DEEPEST_IN_SLAB_M - drop
-    if _over_slab(footrest, sole, margin):
+    margin, deepest = search.margin, search.size * _DEEPEST_IN_SLAB_M
+    drop, face = first_hit(bvh, stack, add_scaled(sole, UP, deepest), DOWN, deepest + margin)
+    if face >= 0 and sole[1] + deepest - drop > max(footrest.top, 0.001):
+        return _CHAIR, sole[1] + deepest - drop
+    if _over_slab(footrest, sole, margin, search.size):
         return _FOOTREST, footrest.top
     return _FLOOR if sole[1] < margin else _NOTHING, 0.0
 
 
 @inner_kernel
-def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, normal: Vector) -> Vector:
+def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, normal: Vector, reach: float) -> Vector:
     """Return the support's point along its normal from the sunken skin, or `spot` if the support is not there.
 
     Rays fan out from the limb's core, so their own hits would crowd the load into too small a patch.
     """
     depth = dot(minus(spot, sunken), normal)
-    if depth > -_SPREAD_REACH_M:
-        start = add_scaled(sunken, normal, depth + _SPREAD_REACH_M)
-        along, face = first_hit(bvh, stack, start, scaled(normal, -1.0), 2 * _SPREAD_REACH_M)
+    if depth > -reach:
+        start = add_scaled(sunken, normal, depth + reach)
+        along, face = first_hit(bvh, stack, start, scaled(normal, -1.0), 2 * reach)
         if face >= 0:
             return add_scaled(start, normal, -along)
     return spot
@@ -127,26 +131,27 @@ def _spread(bvh: TriangleTree, stack: Array, sunken: Vector, spot: Vector, norma
 
 @inner_kernel
 def _on_chair(
-    bvh: TriangleTree, stack: Array, sample: Record, skin: Vector, outward: Vector, foam: Vector, margin: float
+    bvh: TriangleTree, stack: Array, sample: Record, skin: Vector, outward: Vector, foam: Vector, search: ContactSearch
 ) -> tuple[int, Vector, Vector]:
     """Return the face that a sample meets (or -1), the point and the normal. `foam` is the travel along each axis."""
     out_of_foam = 0.0, foam[1] * _OUT_OF_FOAM[sample.region, 0], foam[2] * _OUT_OF_FOAM[sample.region, 1]
     ray = minus(scaled(outward, sample.probe_depth), out_of_foam)
-    along, face = first_hit(bvh, stack, minus(skin, ray), ray, 1 + margin / (length(ray) + 1e-4))
+    along, face = first_hit(bvh, stack, minus(skin, ray), ray, 1 + search.margin / (length(ray) + 1e-4))
     if face < 0:
         return -1, ZERO, ZERO
     normal = normal_against(bvh.normals, face, ray)
     # Nothing holds a sitter down or pushes on their chest: such a ray began behind the support.
     if normal[1] < -0.6 or (normal[2] < -0.3 and _LEANING[sample.region]):
         return -1, ZERO, ZERO
-    spot = _spread(bvh, stack, add_scaled(skin, outward, -sample.bulge), add_scaled(skin, ray, along - 1), normal)
+    sunken, hit = add_scaled(skin, outward, -sample.bulge), add_scaled(skin, ray, along - 1)
+    spot = _spread(bvh, stack, sunken, hit, normal, search.size * _SPREAD_REACH_M)
     # Tissue slips out from under an overhang, which can then only push it sideways.
     return face, spot, direction((normal[0], max(normal[1], 0.0), normal[2]))
 
 
 @kernel
 def _classify_support(region: int, kind: int, normal: Vector, above_seat: float, before_back: float) -> int:
-    """Return the index into `SUPPORTS` of the one that bears a contact."""
+    """Return the index into `SUPPORTS` of the one that bears a contact. The lengths are at the model size."""
     if region == _FOOT:
         return FEET
     if kind == _TABLE:
@@ -206,7 +211,8 @@ def _fill_contacts(
     materials, (corner, up, ahead), rail = colliders.materials, colliders.seat_frame, colliders.rail
     # A ramp leads up to a table's edge, or skin that slid over the edge would be pressed deep all at once.
     top, bottom, left, right, rear, front = colliders.table
-    table = Slab(top, bottom, left, right, rear - _TABLE_RAMP_M, front)
+    size = search.size
+    table, under_hand = Slab(top, bottom, left, right, rear - size * _TABLE_RAMP_M, front), size * _UNDER_HAND_M
     foam = 0.0, max(materials.seat.travel, materials.cushion.travel), materials.back.travel
     for row in range(len(samples)):
         if not near[row]:
@@ -224,14 +230,14 @@ def _fill_contacts(
             sole = colliders.shoe * ease(0.0, -0.3, sample.normal[1])
             skin_offset = rotate(transforms, sample.bones[0], scaled(DOWN, sole))
             skin = add_scaled(skin, skin_offset, 1.0)
-            kind, height = _under_foot(bvh, stack, colliders.footrest, skin, search.margin)
+            kind, height = _under_foot(bvh, stack, colliders.footrest, skin, search)
             spot = skin[0], height, skin[2]
-        elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(table, skin, search.margin + _UNDER_HAND_M):
-            skin_offset = scaled(DOWN, 0.0 if sample.region == _FOREARM else _UNDER_HAND_M)
+        elif sample.region >= _FOREARM and outward[1] < 0 and _over_slab(table, skin, search.margin + under_hand, size):
+            skin_offset = scaled(DOWN, 0.0 if sample.region == _FOREARM else under_hand)
             skin = add_scaled(skin, skin_offset, 1.0)
             kind, spot = _TABLE, (skin[0], table.top - max(colliders.table.rear - skin[2], 0.0), skin[2])
         else:
-            face, spot, normal = _on_chair(bvh, stack, sample, skin, outward, foam, search.margin)
+            face, spot, normal = _on_chair(bvh, stack, sample, skin, outward, foam, search)
             if face >= 0:
                 kind = _CHAIR if bvh.faces[face] < colliders.chair_faces else _CUSHION
         if kind == _NOTHING:
@@ -240,7 +246,7 @@ def _fill_contacts(
 
         contact, depth = contacts[count], dot(minus(spot, skin), normal)
         count += 1
-        offset = minus(spot, corner)
+        offset = scaled(minus(spot, corner), 1 / size)
         contact.support = _classify_support(sample.region, kind, normal, dot(offset, up), dot(offset, ahead))
         material = materials[contact.support]
         if kind == _TABLE:
@@ -270,8 +276,8 @@ def _fill_contacts(
         if sample.region == _TRUNK:
             contact.friction = material.friction
             # A back never drags a sitter down: they would wriggle free before its friction outdid its lift.
-            lowest = point[1] - sample.slip * normal[1] / material.friction + _WRIGGLE_M
-            anchor = anchor[0], max(anchor[1] + _BACK_SETTLING_M, lowest), anchor[2]
+            lowest = point[1] - sample.slip * normal[1] / material.friction + size * _WRIGGLE_M
+            anchor = anchor[0], max(anchor[1] + size * _BACK_SETTLING_M, lowest), anchor[2]
         else:  # people wriggle until steep supports exert no friction
             has_friction = search.has_friction and sample.region != _HEAD
             contact.friction = material.friction * ease(0.3, 0.7, normal[1]) if has_friction else 0.0

@@ -43,9 +43,8 @@ _LOWEST = np.concatenate([np.full(3, -np.inf), JOINT_LIMITS[0].ravel()])
 _HIGHEST = np.concatenate([np.full(3, np.inf), JOINT_LIMITS[1].ravel()])
 _LIMIT_STIFFNESS = 5000.0  # N·m/rad; a penalty
 _LEVER_M = 0.4  # turns an angle into a comparable distance
-# How far each degree of freedom moves the skin, for each metre or radian. A hand, a foot or a head is short.
+# How far each rotation moves the skin, for each radian. A hand, a foot or a head is short.
 _REACHES_M = np.full(POSE_SIZE, _LEVER_M)
-_REACHES_M[:3] = 1.0
 rotations(_REACHES_M)[
     both_sides([BodyJoint.LEFT_ANKLE, BodyJoint.LEFT_WRIST, BodyJoint.LEFT_COLLAR, BodyJoint.NECK])
 ] = 0.2
@@ -89,7 +88,7 @@ class Springs(NamedTuple):
 
 class StoppingCriteria(NamedTuple):
     reach: float  # stop once the body has moved this far, since contacts were searched for no further
-    tolerance: float  # metres
+    tolerance: float  # this and the reach are in metres at the model size
     steps: int
 
 
@@ -291,14 +290,14 @@ def _solve_definite(matrix: Array, damping: Array, right: Array) -> tuple[Array,
 
 
 @kernel
-def pose_distance(first: Array, second: Array) -> float:
-    """Return roughly the furthest that any point of the body moves between two poses, in metres."""
+def pose_distance(first: Array, second: Array, size: float) -> float:
+    """Return roughly the furthest that any point moves between two poses of a body of this size, at the model size."""
     furthest = 0.0
     for dof in range(POSE_SIZE):
         change, parent = first[dof] - second[dof], _PITCHES_WITH[dof]
         while parent >= 0:
             change, parent = change + first[parent] - second[parent], _PITCHES_WITH[parent]
-        furthest = max(furthest, abs(change) * _REACHES_M[dof])
+        furthest = max(furthest, abs(change) * (1 / size if dof < 3 else _REACHES_M[dof]))
     return furthest
 
 
@@ -329,10 +328,10 @@ def _add_springs(springs: Springs, free: Array, pose: Array, load: Array, stiffn
 @kernel
 def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, criteria: StoppingCriteria) -> Array:
     """Return the pose after Levenberg-Marquardt steps towards equilibrium against these contacts."""
-    pose, dof_map = start, springs.dof_map
+    pose, dof_map, size = start, springs.dof_map, skeleton.size
     free, units = np.flatnonzero(dof_map.unknown_of >= 0), np.empty(dof_map.unknowns)
     for dof in free:
-        units[dof_map.unknown_of[dof]] = 1.0 if dof < 3 else _LEVER_M**2
+        units[dof_map.unknown_of[dof]] = size**2 if dof < 3 else size**4 * _LEVER_M**2
     damping = 1.0  # N/m
     for _ in range(criteria.steps):
         load, stiffness, energy = load_and_stiffness(skeleton, contacts, dof_map, pose)
@@ -343,9 +342,9 @@ def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, c
             step, definite = _solve_definite(stiffness, damping * units, net)
             if definite:
                 whole = _apply_step(pose, dof_map, free, step, 1.0)
-                if pose_distance(whole, pose) < criteria.tolerance and damping < 100:
+                if pose_distance(whole, pose, size) < criteria.tolerance and damping < 100:
                     return whole
-                share = min(1.0, _LONGEST_STEP_M / pose_distance(whole, pose))
+                share = min(1.0, _LONGEST_STEP_M / pose_distance(whole, pose, size))
                 for _ in range(3):
                     trial = _apply_step(pose, dof_map, free, step, share)
                     improved = _energy(skeleton, contacts, trial) + _spring_energy(springs, free, trial) < energy
@@ -357,6 +356,6 @@ def relax(skeleton: Skeleton, contacts: Array, springs: Springs, start: Array, c
                     break
             damping = max(8 * damping, 50.0)
         damping /= 6
-        if not improved or pose_distance(pose, start) > criteria.reach:
+        if not improved or pose_distance(pose, start, size) > criteria.reach:
             break
     return pose

@@ -59,23 +59,23 @@ def _sums(contacts: Array, support: int, middle_x: float, sunk: Array, levers: A
 
 
 @kernel
-def _felt_when_shifted(contacts: Array, support: int, middle_x: float, forces: Array) -> Array:
+def _felt_when_shifted(contacts: Array, support: int, middle_x: float, forces: Array, size: float) -> Array:
     """Return each part's felt pressure on a support, once it has sunk in far enough to carry its force."""
     sunk, levers = np.zeros(_PARTS), np.ones(len(contacts))
     for _ in range(6):  # Newton's method
         sums, longest = _sums(contacts, support, middle_x, sunk, levers), 0.0
         for part in range(_PARTS):
             if sums[1, part] > 0:
-                step = min((forces[part] - sums[0, part]) / sums[1, part], _MAX_STEP_M)
+                step = min((forces[part] - sums[0, part]) / sums[1, part], size * _MAX_STEP_M)
                 sunk[part], longest = sunk[part] + step, max(longest, abs(step))
-        if longest < _TOLERANCE_M:
+        if longest < size * _TOLERANCE_M:
             break
     return sums[2] * (forces / np.maximum(sums[0], 1e-9)) ** 2
 
 
 @kernel
 def _stretch_legs(
-    contacts: Array, joints: Array, middle_x: float, forces: Array, stature: float
+    contacts: Array, joints: Array, middle_x: float, forces: Array, stature: float, size: float
 ) -> tuple[Array, float]:
     """Turn the thighs down. Return each part's felt pressure, and the moment that the seat did not take."""
     hip_z = (joints[_HIP, 2] + joints[_HIP + 1, 2]) / 2
@@ -94,9 +94,9 @@ def _stretch_legs(
             gained = sums[0, rump] + sums[0, leg] - first[0, rump] - first[0, leg]
             left_over[side] = _HANDED_OVER * forces[2 * _FEET + side] - gained
             step = left_over[side] / max(sums[1, rump] + sums[1, leg], 1.0)
-            drop = min(drops[leg] + min(step, 8 * _MAX_STEP_M), _MAX_KNEE_DROP * stature)
+            drop = min(drops[leg] + min(step, 8 * size * _MAX_STEP_M), _MAX_KNEE_DROP * stature)
             longest, drops[rump], drops[leg] = max(longest, abs(drop - drops[leg])), drop, drop
-        if longest < _TOLERANCE_M:
+        if longest < size * _TOLERANCE_M:
             break
         sums = _sums(contacts, SEAT, middle_x, drops, levers)
     return sums[2], thigh * (max(left_over[0], 0.0) + max(left_over[1], 0.0))
@@ -110,14 +110,15 @@ def fidget(
     groups: tuple[Array, Array],
     joints: Array,
     pose: Array,
-    copies: float,
+    search: ContactSearch,
     stature: float,
 ) -> tuple[Array, float]:
     """Return the two fields of a `Fidgeting`.
 
     `at_rest` are the solved contacts. `groups` are the masks of the samples that the seat and the back may touch.
+    Each movement gives the `search` a margin of its own.
     """
-    corner, up, ahead = colliders.seat_frame
+    (corner, up, ahead), copies, size = colliders.seat_frame, search.copies, search.size
     forces, felt, shift = np.zeros(_PARTS), np.zeros(_PARTS), _SHIFT * stature
     for row in range(len(at_rest)):
         contact = at_rest[row]
@@ -126,11 +127,11 @@ def fidget(
             forces[part] += contact.normal_force
             felt[part] += (contact.sensitivity * contact.normal_force) ** 2 / contact.area
 
-    search = ContactSearch(_MAX_KNEE_DROP * stature, copies, False)
+    search = ContactSearch(_MAX_KNEE_DROP * stature, copies, False, size)
     contacts = find_contacts(colliders, flesh, joints, pose, pose, search, groups[SEAT].copy())
-    moved, unsupported = _stretch_legs(contacts, bone_transforms(joints, pose)[1], corner[0], forces, stature)
+    moved, unsupported = _stretch_legs(contacts, bone_transforms(joints, pose)[1], corner[0], forces, stature, size)
     total = felt + _STRETCHED_TIME * np.where(moved > 0, moved, felt)  # what a movement does not reach stays as it was
-    search = ContactSearch(shift / 2, copies, False)
+    search = ContactSearch(shift / 2, copies, False, size)
     for angle in _DIRECTIONS:
         moved, aside, along = np.zeros(_PARTS), shift * math.sin(angle), shift * math.cos(angle)
         for support in range(SEAT, BACK + 1):
@@ -139,6 +140,6 @@ def fidget(
             shifted[1] -= along * normal[2]
             shifted[2] += along * normal[1]
             contacts = find_contacts(colliders, flesh, joints, shifted, shifted, search, groups[support].copy())
-            moved += _felt_when_shifted(contacts, support, corner[0] + aside, forces)
+            moved += _felt_when_shifted(contacts, support, corner[0] + aside, forces, size)
         total += np.where(moved > 0, moved, felt)
     return (total[0 : 2 * _FEET : 2] + total[1 : 2 * _FEET : 2]) / (1 + _STRETCHED_TIME + len(_DIRECTIONS)), unsupported

@@ -111,9 +111,10 @@ def find_foothold(
 
 def _easiest_reach(sizes: BodySizes, scene: Scene, hip: tuple[float, float], rail: Foothold) -> tuple[float, Foothold]:
     """Return the strain of reaching a rail, and the rail. People sit forward if that frees their calves."""
+    strained_at = sizes.size * _SLIDE_M
     strain, slide = min(
-        (reach_rail(sizes, scene, (hip[0], hip[1] + slide), rail.middle).strain + (slide / _SLIDE_M) ** 2, slide)
-        for slide in _SLIDES_M
+        (reach_rail(sizes, scene, (hip[0], hip[1] + slide), rail.middle).strain + (slide / strained_at) ** 2, slide)
+        for slide in (sizes.size * each for each in _SLIDES_M)
     )
     return strain, replace(rail, rearmost_hip=hip[1] + slide) if slide else rail
 
@@ -122,20 +123,21 @@ def _ledges(sizes: BodySizes, scene: Scene, ground: float, ankle_z: float) -> li
     """Return the level tops of the chair that both feet could reach from the front, highest first."""
     lanes = scene.seat.middle_x + _FEET_APART * sizes.stature * np.array([[1], [-1]])
     ceiling = scene.seat.front_y - 0.45 * sizes.shank
-    z = ankle_z + np.arange(-0.8 * sizes.shank, 0.6 * sizes.shank + sizes.toe, _SCAN_STEP_M)
+    step, level_within = sizes.size * _SCAN_STEP_M, sizes.size * _LEVEL_WITHIN_M
+    z = ankle_z + np.arange(-0.8 * sizes.shank, 0.6 * sizes.shank + sizes.toe, step)
     drops, normals = scene.bvh.cast(grid(lanes, ceiling, z), DOWN, ceiling - ground - _LOWEST_LEDGE_M)
     tops = ceiling - drops.max(axis=0)
     found = np.flatnonzero(np.isfinite(tops) & (normals[..., 1].min(axis=0) > 0.5))  # a splayed leg is no ledge
     if not len(found):
         return []
     ledges = []
-    breaks = (np.diff(found) > 3) | (np.abs(np.diff(tops[found])) > _LEVEL_WITHIN_M)
+    breaks = (np.diff(found) > 3) | (np.abs(np.diff(tops[found])) > level_within)
     for run in np.split(found, 1 + np.flatnonzero(breaks)):
-        level = run[tops[run] > tops[run].max() - _LEVEL_WITHIN_M]
-        ledge = Foothold(float(tops[run].max()), z[level[0]] - _SCAN_STEP_M / 2, z[level[-1]] + _SCAN_STEP_M / 2)
-        way_in = grid(lanes, ledge.top + np.array([0.03, 0.08]), ledge.front + 0.5)
+        level = run[tops[run] > tops[run].max() - level_within]
+        ledge = Foothold(float(tops[run].max()), z[level[0]] - step / 2, z[level[-1]] + step / 2)
+        way_in = grid(lanes, ledge.top + sizes.size * np.array([0.03, 0.08]), ledge.front + 0.5)
         if np.isinf(scene.bvh.cast(way_in, BACKWARD, 0.5)[0]).all():
-            middle = np.array([[scene.seat.middle_x, ledge.top + 0.05, ledge.middle[1]]])
+            middle = np.array([[scene.seat.middle_x, ledge.top + 0.05 * sizes.size, ledge.middle[1]]])
             ledges.append(replace(ledge, half_width=float(scene.bvh.cast(middle, (1, 0, 0), 0.5)[0][0])))
     return sorted(ledges, key=lambda ledge: -ledge.top)
 

@@ -35,7 +35,7 @@ def aim_head(probes: RayProbes, pose: Array, intent: PostureIntent, leans_back: 
     neck = probes.joints(pose)[BodyJoint.NECK]
     for _ in range(4):
         gaps, heights = probes.behind(SampleGroup.BACK_OF_HEAD, _with_neck_bent(pose, bend), neck)
-        if math.isinf(closing := (gaps / np.maximum(heights, 0.05)).min()):
+        if math.isinf(closing := (gaps / np.maximum(heights, 0.05 * probes.sitter.size)).min()):
             return _with_neck_bent(pose, looking), HeadSupport.NONE
         bend = min(max(bend - 1.2 * math.degrees(math.atan(closing)), -30.0), _MAX_NECK_BEND)
         if abs(closing) < 0.02:

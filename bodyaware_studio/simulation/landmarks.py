@@ -6,17 +6,13 @@ from typing import Self
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.builder import AVERAGE_STATURE_M, Body
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.simulation.skin_layout import Region
 
 # The thin patch over a sit bone: across, ahead and behind. It is longer behind, where the bone curves up.
 _SIT_BONE_HALF_SIZE_M = (0.035, 0.048, 0.062)
-# Between the sit bones, for women and men of average stature. Men's is the measured distance of
-# their pressure peaks (doi:10.1007/978-981-13-5977-4_45); women's is assumed from their wider pelvis.
-_SIT_BONE_SPACING_M = (0.126, 0.112)
-_AVERAGE_STATURE_M = (1.62, 1.75)
 # Patches on the back, assumed from anatomical drawings: the centre's distance from the midline and its height, then
 # the half width and the half height. The unit is the height of the neck above the hip joints, about 0.58 m.
 _SPINE = (0.0, 0.6, 0.026, 0.5)
@@ -67,7 +63,7 @@ class Landmarks:
 
 
 def _over_sit_bone(body: Body, points: Array) -> Array:
-    size = body.measured("stature") / float(np.interp(body.maleness, (0, 1), _AVERAGE_STATURE_M))
-    x, z = float(np.interp(body.maleness, (0, 1), _SIT_BONE_SPACING_M)) * size**0.5 / 2, -0.012 * size
-    (across, ahead, behind), aside, along = _SIT_BONE_HALF_SIZE_M, np.abs(points[:, 0]) - x, points[:, 2] - z
+    behind_hips = 0.012 * body.measured("stature") / float(np.interp(body.maleness, (0, 1), AVERAGE_STATURE_M))
+    aside, along = np.abs(points[:, 0]) - body.measured("sit_bone_width") / 2, points[:, 2] + behind_hips
+    across, ahead, behind = body.size * np.array(_SIT_BONE_HALF_SIZE_M)
     return np.exp(-((aside / across) ** 2) - (along / np.where(along > 0, ahead, behind)) ** 2)

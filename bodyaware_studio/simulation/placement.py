@@ -64,7 +64,7 @@ def guess_hips(probes: RayProbes) -> tuple[float, float]:
 
 
 def _legs_up(probes: RayProbes) -> bool:
-    return probes.scene.seat.back is not None and probes.scene.seat.depth > _LOUNGER_DEPTH_M
+    return probes.scene.seat.back is not None and probes.scene.seat.depth > _LOUNGER_DEPTH_M * probes.sitter.size
 
 
 def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> InitialPlacement:
@@ -72,7 +72,9 @@ def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> Initi
     body, sizes, scene, seat = probes.sitter.body, probes.sitter.sizes, probes.scene, probes.scene.seat
     legs_up, (y, z) = _legs_up(probes), guess_hips(probes)
     along_back = min(max(math.degrees(seat.back.recline) + _BACK_LINE, 0), _MAX_RECLINE) if seat.back else 0.0
-    spread = float(np.interp(body.bmi, (22, 45), (2.0, 7.0))) * (0.4 if any(seat.arms) and seat.width < 0.7 else 1)
+    spread = float(np.interp(body.model_bmi, (22, 45), (2.0, 7.0))) * (
+        0.4 if any(seat.arms) and seat.width < 0.7 * body.size else 1
+    )
     arm_spread = body.reading.seated_posture.arm_spread + 6
     erect = replace(PRESETS["upright"], recline=along_back, thigh_spread=spread, arm_spread=arm_spread)
     if legs_up:
@@ -125,7 +127,7 @@ def room_behind(probes: RayProbes, pose: Array, hip: tuple[float, float], for_le
     room = min(for_legs, hip[1] - seat.rear_z - min(_SIT_BONES_ON_SEAT * probes.sitter.sizes.stature, 0.3 * seat.depth))
     if seat.back:
         gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
-        gaps += math.radians(_GIVE_TO_SIT_BACK) * (heights + 0.06)
+        gaps += math.radians(_GIVE_TO_SIT_BACK) * (heights + 0.06 * probes.sitter.size)
         room = min(room, gaps.min() / math.cos(min(max(seat.back.recline, 0), 1.1)))
     return float(room)
 
@@ -141,13 +143,13 @@ def _lean_trunk(probes: RayProbes, erect: PoseAngles, lean: float) -> PoseAngles
 
 def _lean_to_back(probes: RayProbes, erect: PoseAngles, hip: tuple[float, float]) -> float | None:
     """Return the degrees beyond the back's own angle at which the trunk meets the back, or None if it cannot."""
-    back, lean = probes.scene.seat.back, 0.0
-    lowest = min(0.06 * probes.sitter.sizes.stature, 0.6 * (back.length if back else 0) - 0.1)
+    back, lean, size = probes.scene.seat.back, 0.0, probes.sitter.size
+    lowest = min(0.06 * probes.sitter.sizes.stature, 0.6 * (back.length if back else 0) - 0.1 * size)
     for _ in range(5):
         pose = probes.with_hips_at(_lean_trunk(probes, erect, lean).pose(), *hip)
         gaps, heights = probes.behind(SampleGroup.BACK, pose, (0.0, *hip))
         high = heights > lowest
-        if math.isinf(closing := (gaps[high] / np.maximum(heights[high], 0.04)).min(initial=np.inf)):
+        if math.isinf(closing := (gaps[high] / np.maximum(heights[high], 0.04 * size)).min(initial=np.inf)):
             return None
         lean += min(math.degrees(math.atan(closing)), 20.0)
         if abs(closing) < 0.015:

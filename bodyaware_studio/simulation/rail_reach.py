@@ -35,13 +35,19 @@ def reach_rail(sizes: BodySizes, scene: Scene, hip: _Point, rail: _Point) -> Rai
     """Return the least strained leg from the hip to the top of a rail."""
     seat, leg = scene.seat, (sizes.thigh, sizes.shank, _CALF * sizes.stature)
     sole = _HEEL * sizes.heel, _BALL * sizes.toe, sizes.ankle + scene.colliders.shoe
-    edge = seat.front_y - scene.seat_material.travel - _SEAT_EDGE_M - hip[0], seat.front_z - hip[1]
-    return RailReach(*_least_strained(leg, sole, math.degrees(seat.slope), edge, (rail[0] - hip[0], rail[1] - hip[1])))
+    edge = seat.front_y - scene.seat_material.travel - sizes.size * _SEAT_EDGE_M - hip[0], seat.front_z - hip[1]
+    from_hip = rail[0] - hip[0], rail[1] - hip[1]
+    return RailReach(*_least_strained(leg, sole, math.degrees(seat.slope), edge, from_hip, sizes.size))
 
 
 @kernel
 def _least_strained(
-    leg: tuple[float, float, float], sole: tuple[float, float, float], slope: float, edge: _Point, rail: _Point
+    leg: tuple[float, float, float],
+    sole: tuple[float, float, float],
+    slope: float,
+    edge: _Point,
+    rail: _Point,
+    size: float,
 ) -> tuple[float, float, float, float]:
     """Try each spot of the sole at each pitch of the foot, which fix the ankle and so the leg. The hip is at 0."""
     thigh, shank, calf = leg
@@ -61,7 +67,7 @@ def _least_strained(
             if _RISES[0] < lift < _RISES[1] and shin > -_MAX_TUCK and shin + toes_down > -_MAX_DORSIFLEXION:
                 strain = ((lift - _EASY_RISE) / (_HIGH_THIGH if lift > _EASY_RISE else _LOW_THIGH)) ** 2
                 strain += (shin / _TUCK) ** 2 + (toes_down / _TOES_DOWN) ** 2
-                strain += (lever / _LEVER_M) ** 2 + (max(calf - clearance, 0.0) / _PRESSED_CALF_M) ** 2
+                strain += ((lever / _LEVER_M) ** 2 + (max(calf - clearance, 0.0) / _PRESSED_CALF_M) ** 2) / size**2
                 if strain < best[0]:
                     best = strain, math.degrees(rise), shin, -toes_down
     return best

@@ -84,6 +84,7 @@ class SampledSkin:
     points: Array
     normals: Array
     stature: float
+    size: float
     left_count: int
     neighbourhoods: Neighbourhoods
     _masks: dict[tuple[SampleGroup, bool], Array] = field(default_factory=dict)
@@ -96,7 +97,8 @@ class SampledSkin:
         """Return the mask of a group. Copying its records instead would cost a tenth of a sit."""
         if (group, left_only) not in self._masks:
             count = self.left_count if left_only else len(self.samples)
-            mask = _group_mask(int(group), self.samples, self.points, self.normals, self.stature, count)
+            points, stature = self.points / self.size, self.stature / self.size
+            mask = _group_mask(int(group), self.samples, points, self.normals, stature, count)
             self._masks[group, left_only] = mask
         return self._masks[group, left_only]
 
@@ -166,10 +168,10 @@ def sample_skin(body: Body, layout: SkinLayout, seated: Array, area_vectors: Arr
     samples["area"], samples["bulge"] = np.einsum("ij,ij->i", patch_vectors, normals), swelling
     samples["thickness"] = tissue.thickness(body, layout.regions, landmarks)
     samples["sensitivity"] = tissue.sensitivity(layout.regions, landmarks)
-    samples["modulus_pa"], samples["stiffening"] = tissue.modulus_pa, tissue.stiffening
-    samples["slip"] = np.where(layout.regions == _TRUNK, tissue.back_slip_m, tissue.slip_m)
+    samples["modulus_pa"], samples["stiffening"] = body.size * tissue.modulus_pa, tissue.stiffening
+    samples["slip"] = body.size * np.where(layout.regions == _TRUNK, tissue.back_slip_m, tissue.slip_m)
     samples["probe_depth"] = swelling + layout.core_depths * (body.mass / stature / _MODEL_MASS_PER_M) ** 0.5
-    return SampledSkin(samples, points, normals, stature, layout.left_count, layout.neighbourhoods)
+    return SampledSkin(samples, points, normals, stature, body.size, layout.left_count, layout.neighbourhoods)
 
 
 @inner_kernel

@@ -101,6 +101,7 @@ class SettlingSprings:
 
         dof_map, stiffness = _settling_stiffness(symmetric, placement.shins_keep_pitch, placement.raised_hip)
         stiffness = scale * stiffness + self._tilt_stiffness * _TRUNK_PITCH_SQUARED
+        stiffness[X, X] /= sitter.size**2  # it resists a length, and not an angle
         preload = np.zeros(POSE_SIZE)
         preload[_UPPER_SPINE] = np.maximum(gravity[_UPPER_SPINE], 0)  # the back's muscles keep it from sagging
         for joint, dof in zip(SPINE, SPINE_BENDS, strict=True):
@@ -110,11 +111,12 @@ class SettlingSprings:
         self._buttocks, self._grip = np.zeros(POSE_SIZE), sitter.weight * placement.grip
         self._buttocks[[Z, TILT]] = 1, -sitter.sizes.pelvis_over_seat
         self._sliding = np.outer(self._buttocks, self._buttocks)
-        self._longest_slide = _LONGEST_SLIDE * sitter.sizes.stature
-        stiffness += scale * (1 - relaxed) ** 2 * _BUTTOCKS_STIFFNESS * self._sliding
+        self._longest_slide, self._grip_length = _LONGEST_SLIDE * sitter.sizes.stature, _GRIP_M * sitter.size
+        stiffness += scale * ((1 - relaxed) / sitter.size) ** 2 * _BUTTOCKS_STIFFNESS * self._sliding
         preload -= relaxed * _ON_SLOPE * sitter.weight * math.sin(slope) * self._buttocks
         self._springs = Springs(dof_map, pose, stiffness, preload)
         self.likely_change = relaxed * _likely_slump(pose)
+        self.likely_change[Z] *= sitter.size
 
     def springs_at(self, pose: Array) -> Springs:
         tilted, allowed, torque = float(TRUNK_PITCH @ pose) - self._first_tilt, 0.0, self._toppling
@@ -129,8 +131,8 @@ class SettlingSprings:
         preload = on_trunk * TRUNK_PITCH + self._passive * pitch_of(BodyJoint.PELVIS) - on_thighs * self._thighs
         # Like friction, the grip builds up and then stays level. It is linearised about this pose.
         slid = float(self._buttocks @ (pose - self._springs.rest))
-        held, slouch = math.tanh(slid / _GRIP_M), max(slid, 0.0) / self._longest_slide
+        held, slouch = math.tanh(slid / self._grip_length), max(slid, 0.0) / self._longest_slide
         force = self._grip * (held + slouch**4)
-        tangent = self._grip * ((1 - held**2) / _GRIP_M + 4 * slouch**3 / self._longest_slide)
+        tangent = self._grip * ((1 - held**2) / self._grip_length + 4 * slouch**3 / self._longest_slide)
         preload += self._springs.preload + (force - tangent * slid) * self._buttocks
         return self._springs._replace(stiffness=self._springs.stiffness + tangent * self._sliding, preload=preload)

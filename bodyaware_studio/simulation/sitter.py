@@ -14,6 +14,7 @@ from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import face_area_vectors, vertex_area_vectors
 from bodyaware_studio.geometry.vectors import ZERO, add_scaled, row_of, scaled, store_row, to_local, to_world
+from bodyaware_studio.simulation.ageing import strength_share
 from bodyaware_studio.simulation.samples import SampledSkin, sample_skin
 from bodyaware_studio.simulation.skin_layout import skin_layout
 from bodyaware_studio.simulation.tissue import ADULT_TISSUE, Tissue
@@ -31,6 +32,7 @@ class Skeleton(NamedTuple):
     joints: Array  # (24, 3) float, at rest
     weights: Array  # (24,) float: each bone's, in newtons
     centres: Array  # (24, 3) float: each bone's centre of mass, at rest
+    size: float = 1.0  # the body's scale
 
     def centre_of_mass(self, pose: Array, bones: Array | slice = slice(None)) -> Array:
         centres, weights = _posed_centres(self, pose)[bones], self.weights[bones]
@@ -55,13 +57,14 @@ def transfer_weight(skeleton: Skeleton, pose: Array, bone: int, share: float, ca
     weights[bone] -= handed
     weights[carrier] += handed
     store_row(centres, carrier, scaled(moment, 1 / weights[carrier]))
-    return Skeleton(skeleton.joints, weights, centres)
+    return Skeleton(skeleton.joints, weights, centres, skeleton.size)
 
 
 @dataclass(frozen=True)
 class BodySizes:
     """Lengths of the body sitting erect, in metres."""
 
+    size: float  # the body's scale, which is no length
     stature: float
     rump: float  # behind the hip joints
     belly: float  # ahead of the hip joints
@@ -116,6 +119,15 @@ class Sitter:
         return self.body.mass * GRAVITY
 
     @property
+    def size(self) -> float:
+        return self.skeleton.size
+
+    @property
+    def strength(self) -> float:
+        """The muscles' strength, as a share of that of a young adult with this weight and stature."""
+        return strength_share(self.body.person.age)
+
+    @property
     def muscle_scale(self) -> float:
         """The scale of muscle stiffness, which goes with mass × stature, and is 1 for 79 kg at 1.75 m."""
         return self.body.mass * self.sizes.stature / (79 * 1.75)
@@ -123,11 +135,11 @@ class Sitter:
     @cached_property
     def hip_outline(self) -> tuple[Array, Array]:
         """Heights above the seat, and the breadth of the hips at each."""
-        reading = self.body.reading
+        reading, size = self.body.reading, self.size
         x, y, z = reading.seated[self.body.anatomy.hips].T
-        beside_hips = np.abs(z - reading.seated_joints[BodyJoint.LEFT_HIP, 2] - 0.05) < 0.1
-        rises = np.arange(0.05, 0.24, 0.006)
-        near_level = np.abs(y[beside_hips] - reading.seat_level - rises[:, None]) < 0.02
+        beside_hips = np.abs(z - reading.seated_joints[BodyJoint.LEFT_HIP, 2] - 0.05 * size) < 0.1 * size
+        rises = size * np.arange(0.05, 0.24, 0.006)
+        near_level = np.abs(y[beside_hips] - reading.seat_level - rises[:, None]) < 0.02 * size
         return rises, 2 * (near_level * np.abs(x[beside_hips])).max(axis=1)
 
 
@@ -140,6 +152,7 @@ def _body_sizes(body: Body, skeleton: Skeleton) -> BodySizes:
     upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
     _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][BodyJoint.LEFT_HIP]
     return BodySizes(
+        size=body.size,
         stature=body.measured("stature"),
         rump=float(hip[2] - reading.seated[:, 2].min()),
         belly=float(waist.max() - hip[2]),
@@ -169,7 +182,7 @@ def _skeleton(body: Body) -> Skeleton:
     volumes, moments = _bone_volumes(figure.rest, areas, figure.binding.bones, figure.binding.weights, owners)
     centres = moments / np.where(volumes == 0, 1, volumes)[:, None]
     masses = volumes * _DENSITIES
-    return Skeleton(figure.joints, masses / masses.sum() * body.mass * GRAVITY, centres)
+    return Skeleton(figure.joints, masses / masses.sum() * body.mass * GRAVITY, centres, body.size)
 
 
 @kernel

@@ -53,7 +53,8 @@ def sit_down(
     if intent.pose is not None and not np.allclose((asked := np.array(intent.pose))[3:], mirror_pose(asked)[3:]):
         sitter, symmetric = level_sit_bones(sitter, asked), False
     probes = RayProbes(sitter, scene, symmetric)
-    if (excess := probes.hips_too_wide_by(guess_hips(probes)[1])) > _HIP_SQUEEZE_M + scene.materials.arms.travel / 2:
+    squeeze = _HIP_SQUEEZE_M * sitter.size + scene.materials.arms.travel / 2
+    if (excess := probes.hips_too_wide_by(guess_hips(probes)[1])) > squeeze:
         return Sit.failed(SitFailure.TOO_NARROW, 1000 * excess)
     failures = []
     for strategy in strategies:
@@ -147,14 +148,16 @@ class _Attempt:
         return skeleton
 
     def _contacts(self, skin: SampledSkin, pose: Array, anchored: Array, stage: _Stage, near: Array) -> Array:
-        search = ContactSearch(stage.margin, 2.0 if self._symmetric else 1.0, stage.has_friction)
+        size = self._sitter.size
+        search = ContactSearch(size * stage.margin, 2.0 if self._symmetric else 1.0, stage.has_friction, size)
         return find_contacts(self._colliders, skin.flesh, self._skeleton.joints, pose, anchored, search, near)
 
     def _fidget(self, contacts: Array, pose: Array, near: Array) -> Fidgeting:
         """Move the resting body about a little. `near` are the coarse samples that lay near a support."""
         skin, joints, copies = self._sitter.coarse, self._skeleton.joints, 2.0 if self._symmetric else 1.0
         groups = skin.group(SampleGroup.UNDERSIDE, self._symmetric), skin.group(SampleGroup.BEHIND) & near
-        return Fidgeting(*fidget(self._colliders, contacts, skin.flesh, groups, joints, pose, copies, skin.stature))
+        search = ContactSearch(0.0, copies, False, skin.size)
+        return Fidgeting(*fidget(self._colliders, contacts, skin.flesh, groups, joints, pose, search, skin.stature))
 
     def _load(self, contacts: Array, pose: Array) -> Array:
         """Return the generalised force of gravity and these contacts on each degree of freedom."""
@@ -166,12 +169,13 @@ class _Attempt:
     ) -> tuple[Array, Array, Array]:
         """Find contacts and relax against them, by turns. Return the pose, the last contacts and their samples."""
         pose, searched, near = start, start, skin.group(group, self._symmetric).copy()
+        size = self._sitter.size
         for round_number in range(_MAX_ROUNDS):
-            if pose_distance(pose, searched) > stage.margin / 3:  # until then, what met nothing is not tried again
+            if pose_distance(pose, searched, size) > stage.margin / 3:  # until then, what met nothing is left out
                 searched, near[:] = pose, skin.group(group, self._symmetric)
             contacts = self._contacts(skin, pose, start, stage, near)
             before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.criteria)
             # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
-            if pose_distance(before, pose) < stage.settled * (1 + round_number / 2):
+            if pose_distance(before, pose, size) < stage.settled * (1 + round_number / 2):
                 break
         return pose, contacts, near

@@ -6,7 +6,9 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.measurements import BMI_RANGE
 from bodyaware_studio.geometry.mesh import smoothstep
+from bodyaware_studio.simulation.ageing import padding_share
 from bodyaware_studio.simulation.landmarks import Landmarks
 from bodyaware_studio.simulation.skin_layout import Region
 
@@ -20,6 +22,8 @@ class Tissue:
     """Soft tissue as a layer of springs: pressure = modulus × (exp(stiffening × strain) - 1).
 
     The defaults are an adult's. Unless marked, they are calibrated on the flat rigid seat of the evaluation docs.
+    A child's layers are thinner and softer in proportion to their size, so they sink as far for their size. That is
+    assumed. Each BMI here is that of the body at the model size.
     """
 
     modulus_pa: float = 1500.0
@@ -58,27 +62,30 @@ class Tissue:
         self, body: Body, regions: Array, seated_points: Array, seated_normals: Array, landmarks: Landmarks
     ) -> Array:
         """Return how far the skin swells at each point. What the seat displaces spreads, and widens the contact."""
-        fat, along = np.array([1.0, min(body.bmi, 42) - 22]), seated_points[:, 2] / body.measured("stature")
+        fat, along = np.array([1.0, min(body.model_bmi, 42) - 22]), seated_points[:, 2] / body.measured("stature")
         sag = self.hamstring_sag_m @ fat * np.exp(-(((along - _SAG_CENTRE) / _SAG_SPAN) ** 2))
         underside = smoothstep(-0.1, -0.7, seated_normals[:, 1])
-        return (
+        return body.size * (
             np.maximum(self.bulge_m @ fat + sag, 0) * underside * (regions <= Region.THIGH)
             + self.spine_bulge_m * landmarks.chest_spine
         )
 
     def thickness(self, body: Body, regions: Array, landmarks: Landmarks) -> Array:
         """Return the layer's thickness at each point: that of its region, or of the landmark that lies under it."""
-        fat, size = np.array([1.0, body.bmi - 22]), body.measured("stature") / _AVERAGE_STATURE_M
+        fat, size = (
+            np.array([1.0, min(body.model_bmi, BMI_RANGE[1]) - 22]),
+            body.at_model_size("stature") / _AVERAGE_STATURE_M,
+        )
         stiffness = 1 / _by_region(np.array(self.thickness_m) @ fat, regions, landmarks.buttock)
         for nearness, thickness in (
             (landmarks.back_muscle, self.beside_spine_m),
             (landmarks.shoulder_blade, self.over_shoulder_blade_m),
             (landmarks.sacrum, self.over_sacrum_m),
             (landmarks.spine, self.over_spine_m),
-            (landmarks.sit_bone, self.over_sit_bone_m),
+            (landmarks.sit_bone, padding_share(body.person.age) * np.array(self.over_sit_bone_m)),
         ):
             stiffness += nearness * (1 / (thickness @ fat * size) - stiffness)
-        return 1 / stiffness
+        return body.size / stiffness
 
     def sensitivity(self, regions: Array, landmarks: Landmarks) -> Array:
         """Return how strongly a pressure is felt at each point, relative to the same pressure under the sit bones."""

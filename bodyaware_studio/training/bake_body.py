@@ -1,5 +1,6 @@
 """Bakes the open body model from Anny, whose shapes come from MakeHuman (CC0)."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.model import BodyModel
+from bodyaware_studio.body.model import AgeShapes, BodyModel
 from bodyaware_studio.body.pose import STANDING
 from bodyaware_studio.body.skeleton import JOINT_COUNT, PARENTS, BodyJoint, both_sides, joint_subtree
 from bodyaware_studio.body.skinning import Binding, blended_transforms, bone_transforms
@@ -75,10 +76,13 @@ _LEVEL_SHIFTS = (
 )
 _LEG_SHIFT_M = (-0.008, 0.008)  # a mean and a spread; Anny's legs stand further apart than real hip breadths allow
 _MANNEQUIN = {"nipple-point-incr": -1.0, "nipple-size-incr": -1.0, "breast-point-incr": -0.7, "bulge-incr": -0.6}
+# Anny's own measure of age at each of these ages in years, after its calibration.
+_ANNY_ADULT = 0.78
+_ANNY_AGES = {3: 0.16, 6: 0.27, 10: 0.39, 14: 0.57, 21: _ANNY_ADULT, 50: _ANNY_ADULT, 100: 1.0}
 
 
 def bake_body_model(seed: int) -> BodyModel:
-    """Build a linear shape model in SMPL's layout from a sample of Anny's adults."""
+    """Build a linear shape model in SMPL's layout from a sample of Anny's adults, and its mean body at each age."""
     try:
         import anny
     except ImportError as error:
@@ -94,18 +98,35 @@ def bake_body_model(seed: int) -> BodyModel:
     fine_weights = np.zeros((len(skin), len(labels)), np.float32)
     rows = np.arange(len(skin))[:, None]
     np.add.at(fine_weights, (rows, source.vertex_bone_indices.numpy()[skin]), source.vertex_bone_weights.numpy()[skin])
-    turns = _standing_turns(labels, parents, heads.mean(axis=0))
-    vertices, heads = _turn_bones(vertices, heads, fine_weights, parents, turns)
-
     joint_bones = _joint_bones(labels)
-    joints = heads[:, joint_bones]
-    joints[:, BodyJoint.PELVIS] = (joints[:, BodyJoint.PELVIS] + joints[:, BodyJoint.SPINE1]) / 2
+
+    def stand(vertices: Array, heads: Array) -> tuple[Array, Array]:
+        """Return the skins and our joints in the standing posture, with the soles on y = 0."""
+        turns = _standing_turns(labels, parents, heads.mean(axis=0))
+        vertices, heads = _turn_bones(vertices, heads, fine_weights, parents, turns)
+        joints = heads[:, joint_bones]
+        joints[:, BodyJoint.PELVIS] = (joints[:, BodyJoint.PELVIS] + joints[:, BodyJoint.SPINE1]) / 2
+        origin = joints[:, None, BodyJoint.PELVIS] * [1, 0, 1] + vertices[:, :, 1].min(axis=1)[:, None, None] * [
+            0,
+            1,
+            0,
+        ]
+        return vertices - origin.astype(np.float32), joints - origin
+
+    vertices, joints = stand(vertices, heads)
     neighbours = neighbour_mean(faces, len(skin))
     weights = _merge_weights(fine_weights, labels, parents, joint_bones)
-    origin = joints[:, None, BodyJoint.PELVIS] * [1, 0, 1] + vertices[:, :, 1].min(axis=1)[:, None, None] * [0, 1, 0]
-    vertices, joints = vertices - origin.astype(np.float32), joints - origin
     _vary_proportions(vertices, joints, weights, random)
     mean, directions, shapes = _principal_shapes(vertices, joints)
+
+    def at_unit_stature(anny_age: float) -> Array:
+        vertices, heads = _anny_bodies(source, {"age": np.array([anny_age])}, {})
+        shape = np.concatenate(stand(vertices[:, skin], heads), axis=1)[0]
+        return shape / shape[:, 1].max()
+
+    # The changes with age are smoothed and put in the rest pose along with the other directions.
+    changes = np.array([at_unit_stature(each) for each in _ANNY_AGES.values()]) - at_unit_stature(_ANNY_ADULT)
+    directions = np.concatenate([directions, (changes * mean[:, 1].max()).astype(directions.dtype)])
 
     # The extremities keep their detail; elsewhere folds would turn into ridges on heavy bodies.
     ends = both_sides(joint_subtree(BodyJoint.LEFT_WRIST) + joint_subtree(BodyJoint.LEFT_ANKLE) + [BodyJoint.HEAD])
@@ -121,7 +142,12 @@ def bake_body_model(seed: int) -> BodyModel:
     softened = diffuse(weights, neighbours, rounds=4)
     softened += outer_hips[:, None] * (diffuse(softened, neighbours, rounds=14) - softened)
     binding = Binding.from_dense(weights * detail[:, None] + softened * (1 - detail[:, None]))
-    return _to_rest_pose(faces, mean, directions, binding, shapes[is_male].mean(axis=0))
+    model = _to_rest_pose(faces, mean, directions, binding, shapes[is_male].mean(axis=0))
+    (of_skin, skin_by_age), (of_joints, joints_by_age) = (
+        np.split(each, [SHAPE_COUNT]) for each in (model.vertex_directions, model.joint_directions)
+    )
+    by_age = AgeShapes(np.array(list(_ANNY_AGES)), skin_by_age, joints_by_age)
+    return replace(model, vertex_directions=of_skin, joint_directions=of_joints, by_age=by_age)
 
 
 def _skin_piece(faces: Array, vertex_count: int) -> tuple[Array, Array]:
@@ -149,15 +175,20 @@ def _sample_adults(source: Any, random: np.random.Generator) -> tuple[Array, Arr
         "firmness": uniform(0.55, 0.9),
     }
     draws: dict[str, Array] = {}
-    local = {label: np.full(_SAMPLE_COUNT, value) for label, value in _MANNEQUIN.items()}
+    local = {}
     for label in source.local_change_labels:
         name = label.removeprefix("l-").removeprefix("r-")
         for start, spread in _LOCAL_SPREADS.items():
             if name.startswith(start) and not name.startswith(_PLEATING):
                 local[label] = draws.setdefault(name, random.normal(0, spread, _SAMPLE_COUNT))
+    return *_anny_bodies(source, phenotypes, local), phenotypes["gender"] == 0
 
-    skins, heads = [], []
-    for batch in np.array_split(np.arange(_SAMPLE_COUNT), 20):
+
+def _anny_bodies(source: Any, phenotypes: dict[str, Array], local: dict[str, Array]) -> tuple[Array, Array]:
+    """Return the skins and bone heads of Anny's bodies with these values, as mannequins, Y up."""
+    count, skins, heads = len(phenotypes["age"]), [], []
+    local = {label: np.full(count, value) for label, value in _MANNEQUIN.items()} | local
+    for batch in np.array_split(np.arange(count), min(count, 20)):
         coefficients = source.get_phenotype_blendshape_coefficients(
             **{name: torch.tensor(values[batch]) for name, values in phenotypes.items()},
             local_changes={name: torch.tensor(values[batch]) for name, values in local.items()},
@@ -166,7 +197,7 @@ def _sample_adults(source: Any, random: np.random.Generator) -> tuple[Array, Arr
         skins.append(rest["rest_vertices"].float().numpy())
         heads.append(rest["rest_bone_heads"].float().numpy())
     to_y_up = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]], np.float32)
-    return np.concatenate(skins) @ to_y_up, np.concatenate(heads) @ to_y_up, phenotypes["gender"] == 0
+    return np.concatenate(skins) @ to_y_up, np.concatenate(heads) @ to_y_up
 
 
 def _standing_turns(labels: list[str], parents: list[int], heads: Array) -> Array:

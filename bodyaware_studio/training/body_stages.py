@@ -11,6 +11,7 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.growth import youth
 from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX
 from bodyaware_studio.body.model import MODEL_RESOURCE, BodyModel
 from bodyaware_studio.body.population import POPULATION_RESOURCE, Population
@@ -22,11 +23,13 @@ from bodyaware_studio.errors import StudioError
 from bodyaware_studio.geometry.tetrahedra import boundary_faces, tetrahedron_volumes
 from bodyaware_studio.scoring.paper_loss import TETRAHEDRA_RESOURCE
 from bodyaware_studio.training.bake_body import bake_body_model
-from bodyaware_studio.training.fit_bodies import UNSURVEYED_NOISE, FittedBodies, derive_population, fit_bodies
+from bodyaware_studio.training.fit_bodies import UNSURVEYED_NOISE, FittedBodies, fit_bodies
+from bodyaware_studio.training.population import adult_statistics, derive_population
 from bodyaware_studio.training.run import Run
 from bodyaware_studio.training.surveys import read_ansur, read_nhanes, with_civilians
+from bodyaware_studio.training.surveys_by_age import read_all_ages, read_snyder, training_children
 
-_SURVEYS = "Bodies fitted to the training subjects of ANSUR II and NHANES 2017-2020 (both public)"
+_SURVEYS = "Bodies fitted to the training subjects of ANSUR II, NHANES 2017-2020 and Snyder et al. 1977 (all public)"
 _FACES = 200  # on the surface of the tetrahedra, as in the paper
 _FIRST_TOLERANCE = 0.0115  # fTetWild's, as a share of the body's diagonal
 _MAX_TRIES = 100
@@ -42,7 +45,11 @@ def _training_bodies(run: Run) -> FittedBodies:
     def fit() -> dict[str, Array]:
         civilians = read_nhanes(run.data).training().sample(2500, run.seed)
         subjects = with_civilians(read_ansur(run.data).training(), civilians, run.seed)
-        return vars(fit_bodies(subjects.sample(run.scaled(len(subjects), 240), run.seed), run.seed, run.workers))
+        adults = fit_bodies(subjects.sample(run.scaled(len(subjects), 240), run.seed), run.seed, run.workers)
+        young = training_children(read_snyder(run.data), read_all_ages(run.data), subjects, run.seed)
+        young = young.sample(run.scaled(len(young), 240), run.seed)
+        children = fit_bodies(young, run.seed, run.workers, adult_statistics(adults).control_means)
+        return {name: np.concatenate([column, vars(children)[name]]) for name, column in vars(adults).items()}
 
     return FittedBodies(**run.cached_arrays("population-bodies", fit))
 
@@ -52,7 +59,8 @@ def make_population(run: Run) -> None:
     lengths = [INDEX[name] for name in CORE_MEASUREMENTS if name != "weight"]
     error = np.nanmean(np.abs(bodies.measured - bodies.surveyed)[:, lengths])
     scores = {"bodies": len(bodies.controls), "mean_fitting_error_mm": round(1000 * float(error), 2)}
-    run.publish(POPULATION_RESOURCE, vars(derive_population(bodies)), _SURVEYS, scores)
+    population = derive_population(bodies, read_all_ages(run.data).training())
+    run.publish(POPULATION_RESOURCE, vars(population), _SURVEYS, scores)
 
 
 def make_slopes(run: Run) -> None:
@@ -78,12 +86,15 @@ def train_slice_networks(run: Run) -> None:
     The fitted body's own values would leak more: its volume, for one, gives away how round its sections are.
     """
     bodies = _training_bodies(run)
-    unsurveyed = np.isnan(bodies.surveyed)
+    unsurveyed, youths = (
+        np.isnan(bodies.surveyed),
+        np.array([0 if np.isnan(age) else youth(age) for age in bodies.ages]),
+    )
     own, entered = (
-        torch.tensor(context_of(values, bodies.is_male)).float()
+        torch.tensor(context_of(values, bodies.is_male, youths)).float()
         for values in (bodies.measured, np.where(unsurveyed, bodies.measured, bodies.surveyed))
     )
-    noise = torch.tensor([*(UNSURVEYED_NOISE * unsurveyed[0, : len(CORE_MEASUREMENTS)]), 0.0]).float()
+    noise = torch.tensor(np.pad(UNSURVEYED_NOISE * unsurveyed[:, : len(CORE_MEASUREMENTS)], ((0, 0), (0, 2)))).float()
     radii = torch.tensor(bodies.radii)
     networks = SliceNetworks()
     # Only half whitened: the faintest directions are noise, which must not steer a slice.
@@ -96,7 +107,7 @@ def train_slice_networks(run: Run) -> None:
         first, second = torch.randint(len(entered), (2, size))
         blend = torch.rand(size, 1) * (torch.arange(size)[:, None] < size // 4)
         context, fitted = (torch.lerp(each[first], each[second], blend).to(run.device) for each in (entered, own))
-        context = context + noise.to(context) * torch.randn_like(context)
+        context = context + noise[first].to(context) * torch.randn_like(context)
         true = torch.lerp(radii[first].log(), radii[second].log(), blend).exp().to(run.device)
         return context, [  # each at the girths given
             slices * (each.interpolation @ (circles(each.part, context) / circles(each.part, fitted)))

@@ -1,16 +1,16 @@
-"""Fits the body model to survey subjects, and derives the population statistics from them."""
+"""Fits the body model to survey subjects, at the model size."""
 
 import math
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.growth import SIZE_POWERS, body_size, maturity
 from bodyaware_studio.body.measurements import AUXILIARY_QUANTITIES, CROSS_SECTIONS, INDEX, QUANTITIES
 from bodyaware_studio.body.model import BodyModel
-from bodyaware_studio.body.population import SHAPE_VECTOR_SIZE, Population
 from bodyaware_studio.body.shaper import Shaper
 from bodyaware_studio.body.slices import Slicer, flatten_slices
 from bodyaware_studio.body.tape import Tape
@@ -29,13 +29,21 @@ _WAIST = INDEX["waist"]
 
 @dataclass(frozen=True, eq=False)
 class FittedBodies:
-    """Bodies fitted to a survey, a row for each. `measured` is read from the mesh, and `surveyed` from the person."""
+    """Bodies fitted to a survey, a row for each. `measured` is read from the mesh, and `surveyed` from the person.
+
+    All are at the model size, which `sizes` scale to the person's own.
+    """
 
     controls: Array
     measured: Array
     surveyed: Array
     is_male: Array
     radii: Array
+    ages: Array
+    sizes: Array
+
+    def rows(self, chosen: Array) -> "FittedBodies":
+        return FittedBodies(*(column[chosen] for column in vars(self).values()))
 
 
 @cache
@@ -54,18 +62,23 @@ def _navel_over_crest(standing: Array, anatomy: Anatomy, rise: float) -> float:
     return navel / crest
 
 
-def fit_bodies(subjects: Survey, seed: int, workers: Workers) -> FittedBodies:
-    """Fit the body model to each subject, in groups of one sex and a similar BMI."""
-    bmi = subjects.values[:, INDEX["weight"]] / subjects.values[:, INDEX["stature"]] ** 2
-    groups = []
+def fit_bodies(subjects: Survey, seed: int, workers: Workers, adults: Array | None = None) -> FittedBodies:
+    """Fit the body model to each subject, in groups of one sex and a similar BMI, or for children a similar age.
+
+    Children need the (2, controls) means of the `adults`, from which they take what their survey does not measure.
+    """
+    statures = subjects.values[:, INDEX["stature"]]
+    sizes = np.array([body_size(stature, subjects.age(row)) for row, stature in enumerate(statures)])
+    likeness = subjects.values[:, INDEX["weight"]] / statures**2 if adults is None else subjects.ages
+    subjects, groups = replace(subjects, values=subjects.values / sizes[:, None] ** SIZE_POWERS), []
     for male in (False, True):
         rows = np.flatnonzero(subjects.is_male == male)
-        groups += np.array_split(rows[np.argsort(bmi[rows])], math.ceil(len(rows) / _GROUP_SIZE))
-    jobs = [(subjects.rows(rows), seed + number) for number, rows in enumerate(groups)]
+        groups += np.array_split(rows[np.argsort(likeness[rows])], math.ceil(len(rows) / _GROUP_SIZE))
+    jobs = [(subjects.rows(rows), seed + number, adults) for number, rows in enumerate(groups)]
     fitted = workers.map(_fit_group, jobs, "Fitting bodies")
     order = np.argsort(np.concatenate(groups))
     controls, measured, surveyed, radii = (np.concatenate(column)[order] for column in zip(*fitted, strict=True))
-    return FittedBodies(controls, measured, surveyed, subjects.is_male, radii)
+    return FittedBodies(controls, measured, surveyed, subjects.is_male, radii, subjects.ages, sizes)
 
 
 def _tolerances(typical: Array) -> Array:
@@ -79,54 +92,37 @@ def _tolerances(typical: Array) -> Array:
     return np.where(np.isnan(typical), np.inf, tolerances)
 
 
-def _fit_group(job: tuple[Survey, int]) -> tuple[Array, Array, Array, Array]:
-    subjects, seed = job
+def _fit_group(job: tuple[Survey, int, Array | None]) -> tuple[Array, Array, Array, Array]:
+    subjects, seed, adults = job
     shaper, tape, slicer = _body_tools()
 
-    def read(controls: Array) -> Array:
-        return tape.read(shaper.figure(controls)).values
+    def read_at(age: float | None, controls: Array) -> Array:
+        return tape.read(shaper.figure(controls, age=age)).values
 
-    sex = np.zeros(shaper.control_count)
-    sex[: shaper.shape_count] = shaper.anatomy.model.male_shape * (1 if subjects.is_male[0] else -1)
+    ages = [subjects.age(row) for row in range(len(subjects))]
+    read, is_male = partial(read_at, middle_age := ages[len(ages) // 2]), int(subjects.is_male[0])
+    prior = sex = np.zeros(shaper.control_count)
+    sex[: shaper.shape_count] = shaper.anatomy.model.male_shape * (1 if is_male else -1)
+    if adults is not None:
+        prior = adults.mean(axis=0) + maturity(middle_age) * (adults[is_male] - adults.mean(axis=0))
     covariance = np.eye(len(sex)) - 0.98 * np.outer(sex, sex) / (sex @ sex)
     covariance = np.linalg.inv(np.linalg.inv(covariance) + shaper.bending_energy() / _RIDGE_M**2)
     typical = subjects.values.mean(axis=0)
-    jacobian = numeric_jacobian(read, sex)
+    jacobian = numeric_jacobian(read, prior)
     middle = gauss_newton(
-        read, np.nan_to_num(typical), sex, jacobian, gain_matrix(jacobian, covariance, _tolerances(typical)), 8
+        read, np.nan_to_num(typical), prior, jacobian, gain_matrix(jacobian, covariance, _tolerances(typical)), 8
     )
     jacobian = numeric_jacobian(read, middle)
     gains = gain_matrix(jacobian, covariance, _tolerances(typical))
 
     starts = np.random.default_rng(seed).multivariate_normal(middle, _UNMEASURED_VARIETY**2 * covariance, len(subjects))
     surveyed, controls = subjects.values.copy(), []
-    for wanted, start, girth, rise in zip(surveyed, starts, subjects.crest_girths, subjects.crest_rises, strict=True):
+    for row, (wanted, start) in enumerate(zip(surveyed, starts, strict=True)):
+        read, girth, rise = partial(read_at, ages[row]), subjects.crest_girths[row], subjects.crest_rises[row]
         if np.isfinite(girth):
             first = shaper.figure(gauss_newton(read, np.nan_to_num(wanted), start, jacobian, gains, 2))
             wanted[_WAIST] = girth * _navel_over_crest(tape.stand(first), shaper.anatomy, rise)
         controls.append(gauss_newton(read, np.nan_to_num(wanted), start, jacobian, gains, 4))
-    readings = (tape.read(shaper.figure(row)) for row in controls)
+    readings = (tape.read(shaper.figure(row, age=age)) for row, age in zip(controls, ages, strict=True))
     measured, radii = zip(*((each.values, flatten_slices(slicer.cut(each.standing))) for each in readings), strict=True)
     return np.array(controls), np.array(measured), surveyed, np.array(radii, np.float32)
-
-
-def derive_population(bodies: FittedBodies) -> Population:
-    """Return statistics of real people's values wherever a survey has them, and of the fitted bodies' elsewhere."""
-    unsurveyed = np.isnan(bodies.surveyed[0])
-    unsurveyed[[INDEX[name] for name in AUXILIARY_QUANTITIES]] = True  # only the model's own landmarks can be met
-    logs = np.log(np.where(unsurveyed, bodies.measured, bodies.surveyed))
-    sexes = [~bodies.is_male, bodies.is_male]
-    noise = np.diag(unsurveyed * UNSURVEYED_NOISE**2)
-    control_means = np.array([bodies.controls[rows].mean(axis=0) for rows in sexes])
-
-    # Lengths vary less than girths but matter more to a chair, so all quantities count alike.
-    measured = np.log(bodies.measured)
-    spreads = measured.std(axis=0)
-    _, sizes, axes = np.linalg.svd((measured - measured.mean(axis=0)) / spreads, full_matrices=False)
-    return Population(
-        log_means=np.array([logs[rows].mean(axis=0) for rows in sexes]),
-        log_covariances=np.array([np.cov(logs[rows].T) + noise for rows in sexes]),
-        control_means=control_means,
-        control_covariance=np.cov((bodies.controls - control_means[bodies.is_male.astype(int)]).T),
-        shape_axes=(axes / spreads / sizes[:, None] * np.sqrt(len(logs)))[: SHAPE_VECTOR_SIZE - 2],
-    )

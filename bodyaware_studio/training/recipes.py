@@ -13,8 +13,10 @@ from bodyaware_studio.versions import VERSIONS
 
 Inputs = dict[str, str | int | float]
 _DIGITS = 16  # of a digest, as a card records it
-_SURVEYS = ("ansur2", "nhanes")
-_SURVEY_FILES = tuple(f"{sex}.csv" for sex in SEXES)  # training reads nothing else in their folders
+_BY_SEX = tuple(f"{sex}.csv" for sex in SEXES)
+# The files that training reads in each survey's folder.
+_SURVEY_FILES = {"ansur2": _BY_SEX, "nhanes": (*_BY_SEX, "all-ages.csv"), "children": ("snyder1977.csv",)}
+_SURVEYS = tuple(_SURVEY_FILES)
 _BODY = ("body-model", "population", "rig-slopes", "slice-networks")
 _SITTING = ("body", "solver", "score")
 _MOULDED = ("seed", "effort", "width", "meshes")
@@ -100,7 +102,7 @@ def product_inputs(stage: str) -> Inputs:
 def inputs_of(stage: str, data: Path, settings: Inputs) -> Inputs:
     """Return all of the stage's inputs, as its cards record them."""
     recipe = RECIPES[stage]
-    surveys: Inputs = {name: folder_digest(data / name, _SURVEY_FILES) for name in recipe.data}
+    surveys: Inputs = {name: folder_digest(data / name, _SURVEY_FILES[name]) for name in recipe.data}
     return product_inputs(stage) | surveys | {name: settings[name] for name in recipe.settings}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import BMI_RANGE, CORE_MEASUREMENTS, INDEX, QUANTITIES, SEXES, Person
+from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, INDEX, QUANTITIES, SEXES, Person, bmi_range
 from bodyaware_studio.errors import InputError
 
 ANSUR_COLUMNS = {
@@ -51,8 +51,8 @@ ANSUR_COLUMNS = {
 # ANSUR II takes these with the muscle flexed. The share left when relaxed is our assumption.
 _FLEXED = {"biceps": "bicepscircumferenceflexed", "forearm": "forearmcircumferenceflexed"}
 _RELAXED_SHARE = 0.95
-_TAPE_UNDER_ARMPIT_M = 0.012  # how far below the armpit the upper chest is measured
-_THIGHS_OVER_HIPS = 1.03  # assumed: without it a thick thigh bulges sideways in a ridge
+TAPE_UNDER_ARMPIT_M = 0.012  # how far below the armpit the upper chest is measured
+THIGHS_OVER_HIPS = 1.03  # assumed: without it a thick thigh bulges sideways in a ridge
 _NHANES_COLUMNS = {"weight": "BMXWT", "stature": "BMXHT", "hip": "BMXHIP"}
 _HELD_OUT_DIGIT = 5  # the last of a subject's number
 TAILORS_SEVEN = ("stature", "weight", "chest", "waist", "hip", "thigh", "inseam")
@@ -68,6 +68,13 @@ class Survey:
     # Our waist is ANSUR II's, at the navel. NHANES takes its own at the crest of the hip bone.
     crest_girths: Array
     crest_rises: Array  # of the crest above the navel
+    ages: Array  # NaN where the subjects count as adults of any age
+
+    @classmethod
+    def of(cls, values: Array, is_male: Array, ids: Array, **others: Array) -> "Survey":
+        """Return a survey in which the columns that are not given were not measured."""
+        unmeasured = {name: np.full(len(ids), np.nan) for name in ("crest_girths", "crest_rises", "ages")}
+        return cls(values, is_male, ids, **(unmeasured | others))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -92,54 +99,66 @@ class Survey:
     def person(self, row: int, names: tuple[str, ...] = tuple(CORE_MEASUREMENTS)) -> Person:
         values = {name: float(self.values[row, INDEX[name]]) for name in names}
         entered = {name: value for name, value in values.items() if not np.isnan(value)}
-        return Person(str(self.ids[row]), SEXES[int(self.is_male[row])], entered)
+        return Person(str(self.ids[row]), SEXES[int(self.is_male[row])], entered, self.age(row))
+
+    def age(self, row: int) -> float | None:
+        return None if np.isnan(self.ages[row]) else float(self.ages[row])
 
 
-def _read_table(path: Path) -> dict[str, tuple[str, ...]]:
+def read_table(path: Path) -> dict[str, tuple[str, ...]]:
     try:
         lines = path.read_text(encoding="latin-1").splitlines()
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. --data must name the folder with ansur2/ and nhanes/.") from error
+        raise InputError(f"{path}: {error.strerror}. --data must name the folder with the surveys.") from error
     header, *rows = csv.reader(line for line in lines if not line.startswith("#"))
     return {name.lower(): column for name, column in zip(header, zip(*rows, strict=True), strict=True)}
 
 
-def _within_served_range(survey: Survey) -> Survey:
-    stature = survey.values[:, INDEX["stature"]]
-    bmi = survey.values[:, INDEX["weight"]] / stature**2
-    served = (bmi >= BMI_RANGE[0]) & (bmi <= BMI_RANGE[1]) & (stature >= CORE_MEASUREMENTS["stature"].low)
-    return survey.rows(served)
+def numbers(column: Iterable[str]) -> Array:
+    """Return a column's numbers, with NaN for its empty cells."""
+    return np.array([cell or "nan" for cell in column], float)
+
+
+def within_served_range(survey: Survey) -> Survey:
+    def is_served(row: int) -> bool:
+        (stature, weight), age = survey.values[row, [INDEX["stature"], INDEX["weight"]]], survey.age(row)
+        thinnest, heaviest = bmi_range(age)
+        return bool(CORE_MEASUREMENTS["stature"].allows(stature, age) and thinnest <= weight / stature**2 <= heaviest)
+
+    return survey.rows(np.array([is_served(row) for row in range(len(survey))], bool))
 
 
 def read_ansur(data: Path) -> Survey:
     by_sex = []
     for sex in SEXES:
-        table = _read_table(data / "ansur2" / f"{sex}.csv")
+        table = read_table(data / "ansur2" / f"{sex}.csv")
         values = np.full((len(table["stature"]), len(QUANTITIES)), np.nan)
         for name, column in (ANSUR_COLUMNS | _FLEXED).items():
             scale = 0.1 if name == "weight" else 0.001 * (_RELAXED_SHARE if name in _FLEXED else 1)
             values[:, INDEX[name]] = np.array(table[column], float) * scale
         values[:, INDEX["torso_length"]] = np.array(table["cervicaleheight"], float) / 1000 - values[:, INDEX["inseam"]]
         values[:, INDEX["seated_volume_share"]] = 1.0
-        values[:, INDEX["upper_chest_height"]] = np.array(table["axillaheight"], float) / 1000 - _TAPE_UNDER_ARMPIT_M
-        values[:, INDEX["thighs_breadth"]] = values[:, INDEX["hip_breadth"]] * _THIGHS_OVER_HIPS
+        values[:, INDEX["upper_chest_height"]] = np.array(table["axillaheight"], float) / 1000 - TAPE_UNDER_ARMPIT_M
+        values[:, INDEX["thighs_breadth"]] = values[:, INDEX["hip_breadth"]] * THIGHS_OVER_HIPS
         rises = np.array(table["iliocristaleheight"], float) / 1000 - values[:, INDEX["waist_height"]]
-        ids, unmeasured = np.array(table["subjectid"], int), np.full(len(values), np.nan)
-        by_sex.append(Survey(values, np.full(len(values), sex == "male"), ids, unmeasured, rises))
-    return _within_served_range(Survey.joined(by_sex))
+        ids = np.array(table["subjectid"], int)
+        by_sex.append(Survey.of(values, np.full(len(values), sex == "male"), ids, crest_rises=rises))
+    return within_served_range(Survey.joined(by_sex))
 
 
 def read_nhanes(data: Path) -> Survey:
     """Read NHANES. Its files have no subject numbers, so a subject's id is their row."""
     by_sex = []
     for sex in SEXES:
-        table = _read_table(data / "nhanes" / f"{sex}.csv")
+        table = read_table(data / "nhanes" / f"{sex}.csv")
         values = np.full((len(table["bmxwt"]), len(QUANTITIES)), np.nan)
         for name, column in _NHANES_COLUMNS.items():
             values[:, INDEX[name]] = np.array(table[column.lower()], float) * (1 if name == "weight" else 0.01)
-        girths, unmeasured = np.array(table["bmxwaist"], float) / 100, np.full(len(values), np.nan)
-        by_sex.append(Survey(values, np.full(len(values), sex == "male"), np.arange(len(values)), girths, unmeasured))
-    return _within_served_range(Survey.joined(by_sex))
+        girths = np.array(table["bmxwaist"], float) / 100
+        by_sex.append(
+            Survey.of(values, np.full(len(values), sex == "male"), np.arange(len(values)), crest_girths=girths)
+        )
+    return within_served_range(Survey.joined(by_sex))
 
 
 def with_civilians(soldiers: Survey, civilians: Survey, seed: int) -> Survey:
