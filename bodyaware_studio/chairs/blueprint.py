@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, SIDE_TO_SIDE
-from bodyaware_studio.chairs.proportions import DEFAULTS, PROPORTIONS, drafted_ranges
+from bodyaware_studio.chairs.proportions import (
+    DEFAULTS,
+    PROPORTIONS,
+    Range,
+    drafted_ranges,
+    nearest_stock_size,
+    ranges,
+    scaled_margin,
+    scaled_value,
+)
 from bodyaware_studio.chairs.style import Style
 
 if TYPE_CHECKING:
@@ -20,16 +29,16 @@ FULL_WIDTH, MIDDLE_ONLY = LUMBAR_SPANS = ("full-width", "middle")
 
 @dataclass(frozen=True)
 class Constraint:
-    """A rule that `larger` exceeds the sum of `smaller` by `margin` metres, in styles that have them all."""
+    """A rule that `larger` exceeds the sum of `smaller` by a margin, in styles that have them all."""
 
     larger: str
     smaller: tuple[str, ...]
-    margin: float
+    margin: float  # in metres, at adult scale
     reason: str  # what would go wrong otherwise
     applies: Callable[[Style], bool] = lambda _: True
 
-    def shortfall(self, values: Mapping[str, float]) -> float:
-        return sum(values[name] for name in self.smaller) + self.margin - values[self.larger]
+    def shortfall(self, values: Mapping[str, float], scale: float) -> float:
+        return sum(values[name] for name in self.smaller) + scaled_margin(self.margin, scale) - values[self.larger]
 
 
 CONSTRAINTS = (
@@ -59,38 +68,78 @@ class Blueprint:
     carving: "Carving | None" = None
     seat_grain: str = SIDE_TO_SIDE  # one of `SEAT_GRAINS`; only a plank seat has any
     lumbar_span: str = FULL_WIDTH  # one of `LUMBAR_SPANS`
+    scale: float = (
+        1.0  # under 1 for a child's chair, whose details, ranges and loads follow it; `values` are true sizes
+    )
 
     @classmethod
     def of(
-        cls, style: Style, values: Mapping[str, float], wood: str = DEFAULT_WOOD, locked: Collection[str] = ()
+        cls,
+        style: Style,
+        values: Mapping[str, float],
+        wood: str = DEFAULT_WOOD,
+        locked: Collection[str] = (),
+        scale: float = 1.0,
     ) -> "Blueprint":
         """Return a valid blueprint, with defaults for missing values. In a conflict, the `locked` values prevail."""
         style = style if style.backed else style._replace(headrest="none")
-        limits = drafted_ranges(style)
-        clamped = {name: min(max(values.get(name, DEFAULTS[name]), low), high) for name, (low, high) in limits.items()}
+        limits, given = drafted_ranges(style, scale), cls(style, values, scale=scale)
+        clamped = {name: min(max(given[name], low), high) for name, (low, high) in limits.items()}
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
-            for rule in cls(style, clamped).violated_constraints():
-                _satisfy(rule, clamped, style, locked)
+            for rule in cls(style, clamped, scale=scale).violated_constraints():
+                _satisfy(rule, clamped, style, scale, locked)
         rounded = {name: PROPORTIONS[name].unit.rounded(value, _EXTRA_DECIMALS) for name, value in clamped.items()}
-        return cls(style, rounded, wood)
+        return cls(style, rounded, wood, scale=scale)
 
     def __getitem__(self, name: str) -> float:
         """Return a proportion's value, or its default if the style does not have it."""
-        return self.values.get(name, DEFAULTS[name])
+        return self.values[name] if name in self.values else _at_scale(name, DEFAULTS[name], self.scale, self.style)
+
+    @property
+    def ranges(self) -> dict[str, Range]:
+        return ranges(self.style, self.scale)
 
     def with_values(self, values: Mapping[str, float], locked: Collection[str] = ()) -> Self:
-        return replace(self, values=self.of(self.style, {**self.values, **values}, locked=locked).values)
+        return replace(
+            self, values=self.of(self.style, {**self.values, **values}, locked=locked, scale=self.scale).values
+        )
+
+    def scaled(self, scale: float) -> Self:
+        """Return the same design at another scale, rounded to sizes that can be made."""
+        if scale == self.scale:
+            return self
+        factor = scale / self.scale
+        values = {name: _at_scale(name, value, factor, self.style) for name, value in self.values.items()}
+        carving = self.carving and self.carving.scaled(factor).rounded()
+        return replace(self, values=self.of(self.style, values, scale=scale).values, carving=carving, scale=scale)
+
+    def enlarged(self) -> Self:
+        """Return this blueprint exactly enlarged to adult scale, at which it is drafted. It may exceed the ranges."""
+        if self.scale == 1:
+            return self
+        values = {name: scaled_value(name, value, 1 / self.scale) for name, value in self.values.items()}
+        return replace(self, values=values, carving=self.carving and self.carving.scaled(1 / self.scale), scale=1.0)
 
     def violated_constraints(self) -> list[Constraint]:
         rules = [rule for rule in CONSTRAINTS if self.values.keys() >= {rule.larger, *rule.smaller}]
-        return [rule for rule in rules if rule.applies(self.style) and rule.shortfall(self.values) > _ROUNDING_M]
+        return [
+            rule for rule in rules if rule.applies(self.style) and rule.shortfall(self.values, self.scale) > _ROUNDING_M
+        ]
 
 
-def _satisfy(rule: Constraint, values: dict[str, float], style: Style, locked: Collection[str]) -> None:
+def _at_scale(name: str, value: float, factor: float, style: Style) -> float:
+    """Return a proportion in a chair that is `factor` times as large, rounded as a maker would round it."""
+    if factor == 1:
+        return value
+    proportion, exact = PROPORTIONS[name], scaled_value(name, value, factor)
+    return nearest_stock_size(name, exact, style.tubular) if proportion.is_section else proportion.unit.rounded(exact)
+
+
+def _satisfy(rule: Constraint, values: dict[str, float], style: Style, scale: float, locked: Collection[str]) -> None:
     """Change `values` in place until the constraint holds, moving locked values last."""
     # It is better to enlarge a part than to shrink what the sitter feels, but the seat's height is kept if possible.
     order = [*rule.smaller, rule.larger] if rule.larger == "seat_height" else [rule.larger, *rule.smaller]
     for name in sorted(order, key=locked.__contains__):
-        low, high = drafted_ranges(style)[name]
-        step = max(rule.shortfall(values), 0) * (1 if name == rule.larger else -1)
+        low, high = drafted_ranges(style, scale)[name]
+        step = max(rule.shortfall(values, scale), 0) * (1 if name == rule.larger else -1)
         values[name] = min(max(values[name] + step, low), high)

@@ -11,6 +11,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import DOWN
 
+# These lengths are an adult's chair's, and follow a chair's scale.
 MAX_DEPTH_M = 0.025
 SPACING_M = 0.02  # between control points
 ROWS, COLUMNS = 24, 13
@@ -24,30 +25,42 @@ class Carving:
 
     depths: tuple[tuple[float, ...], ...]  # rows forward from the back's line, columns outward from the centre line
     rear_z: float = field(default=0.0, compare=False)  # of the back's line
+    scale: float = field(default=1.0, compare=False)  # of the chair
 
     @classmethod
-    def of(cls, depths: Array, rear_z: float) -> Self:
+    def of(cls, depths: Array, rear_z: float, scale: float = 1.0) -> Self:
         """Round the depths down to tenths of a millimetre, as a program stores them."""
-        return cls(tuple(map(tuple, (np.floor(1e4 * depths + 1e-6) / 1e4).tolist())), rear_z)
+        return cls(tuple(map(tuple, (np.floor(1e4 * depths + 1e-6) / 1e4).tolist())), rear_z, scale)
+
+    def rounded(self) -> Self:
+        return self.of(np.array(self.depths), self.rear_z, self.scale)
+
+    def scaled(self, factor: float) -> Self:
+        depths = tuple(tuple(factor * depth for depth in row) for row in self.depths)
+        return replace(self, depths=depths, rear_z=factor * self.rear_z, scale=factor * self.scale)
+
+    @property
+    def spacing(self) -> float:
+        return self.scale * SPACING_M
 
     def at_back_line(self, rear_z: float) -> Self:
         return replace(self, rear_z=rear_z)
 
     def depth_at(self, x: Array | float, z: Array | float) -> Array:
         half = np.array(self.depths)
-        places = np.broadcast_arrays((z - self.rear_z) / SPACING_M, np.abs(x) / SPACING_M + COLUMNS - 1)
+        places = np.broadcast_arrays((z - self.rear_z) / self.spacing, np.abs(x) / self.spacing + COLUMNS - 1)
         whole = np.concatenate([half[:, :0:-1], half], axis=1)
         depths = map_coordinates(whole, np.reshape(places, (2, -1)), order=3, mode="grid-constant", prefilter=False)
         return np.reshape(depths, places[0].shape)
 
     @property
     def deepest(self) -> float:
-        return float(self.depth_at(*control_grid(self.rear_z, 4)).max())
+        return float(self.depth_at(*control_grid(self.rear_z, 4, self.scale)).max())
 
     @property
     def tightest_radius(self) -> float:
         """The smallest radius of its hollows, across or along the seat: the largest cutter that can follow them."""
-        depths, step = self.depth_at(*control_grid(self.rear_z, 4)), SPACING_M / 4
+        depths, step = self.depth_at(*control_grid(self.rear_z, 4, self.scale)), self.spacing / 4
         return step**2 / max(1e-9, *(float(-np.diff(depths, 2, axis).min()) for axis in (0, 1)))
 
     def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
@@ -62,28 +75,28 @@ class Carving:
         return Mesh(2 * mesh.vertices - self.cut(mesh.vertices, shares), mesh.faces)
 
 
-def control_grid(rear_z: float, finer: int = 1) -> tuple[Array, Array]:
+def control_grid(rear_z: float, finer: int = 1, scale: float = 1.0) -> tuple[Array, Array]:
     """Return the x and the z of the control points, or of a grid that is `finer` times as dense."""
-    rows, columns = np.indices(((ROWS - 1) * finer + 1, (COLUMNS - 1) * finer + 1)) * SPACING_M / finer
+    rows, columns = np.indices(((ROWS - 1) * finer + 1, (COLUMNS - 1) * finer + 1)) * (scale * SPACING_M) / finer
     return columns, rear_z + rows
 
 
-def seat_top(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+def seat_top(bvh: TriangleTree, x: Array, z: Array, seat_height: float, scale: float = 1.0) -> Array:
     """Return the height of the seat's top at these points, or NaN where there is no level seat."""
-    ceiling = seat_height + ABOVE_SEAT_M
-    drops, normals = bvh.cast(np.stack([x, np.full_like(x, ceiling), z], axis=-1), DOWN, 0.3)
+    ceiling = seat_height + scale * ABOVE_SEAT_M
+    drops, normals = bvh.cast(np.stack([x, np.full_like(x, ceiling), z], axis=-1), DOWN, scale * 0.3)
     return np.where(np.isfinite(drops) & (normals[..., 1] > _MIN_NORMAL_Y), ceiling - drops, np.nan)
 
 
-def stock_depth(bvh: TriangleTree, x: Array, z: Array, seat_height: float) -> Array:
+def stock_depth(bvh: TriangleTree, x: Array, z: Array, seat_height: float, scale: float = 1.0) -> Array:
     """Return the distance from the seat's top down to its underside, or to a part that is let into it."""
-    top = seat_top(bvh, x, z, seat_height)
+    top = seat_top(bvh, x, z, seat_height, scale)
     drops = bvh.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
     return np.where(np.isfinite(top), np.minimum(drops, 0.2), np.nan)
 
 
-def top_mask(mesh: Mesh, bvh: TriangleTree, seat_height: float) -> Array:
+def top_mask(mesh: Mesh, bvh: TriangleTree, seat_height: float, scale: float = 1.0) -> Array:
     """Return 1 for each vertex that lies on the seat's top, and otherwise 0."""
     x, y, z = mesh.vertices.T
     # The rays are offset slightly, or they would slip between the faces that meet at a vertex.
-    return (np.abs(seat_top(bvh, x + 1e-5, z + 2e-5, seat_height) - y) < 5e-4).astype(float)
+    return (np.abs(seat_top(bvh, x + 1e-5, z + 2e-5, seat_height, scale) - y) < 5e-4).astype(float)

@@ -42,6 +42,7 @@ class DesignLoad:
 
     sitter_kg: float
     contacts_on: Callable[["Chair"], Contacts | None] = lambda chair: None
+    climber_kg: float = 0.0  # the heaviest child who may climb on it, or 0 if none does
 
 
 class Chair(ABC):
@@ -54,6 +55,15 @@ class Chair(ABC):
     @abstractmethod
     def surface(self) -> Mesh:
         """The mesh that is sat on. It may be open, or consist of overlapping pieces."""
+
+    @property
+    @abstractmethod
+    def scale(self) -> float:
+        """1 for an adult's chair, and down to 0.5 for a child's. Its details, ranges and standard loads follow this."""
+
+    @abstractmethod
+    def scaled(self, scale: float) -> "Chair":
+        """Return the same design at this scale, not yet sized for strength."""
 
     @property
     def solid(self) -> Mesh:
@@ -111,7 +121,7 @@ class Chair(ABC):
         """Return a copy with these values, not yet sized for strength. In a conflict, the `locked` ones prevail."""
 
     def with_structure_of(self, others: Sequence["Chair"]) -> "Chair":
-        """Return a copy with the largest sections and the widest stance of the others, or itself if it has them."""
+        """Return a copy with the others' largest sections, in proportion, and their widest stance, or else itself."""
         return self
 
     def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> "Chair":

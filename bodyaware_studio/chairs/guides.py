@@ -29,11 +29,12 @@ _SHORTEST_ARM_M, _LOWEST_RUNG_M, _LOWEST_PAD_M = 0.30, 0.12, 0.055
 _SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
 _BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat
+_SLOPES = ("rise", "spread", "lean")  # the guides' fields that are the same at any scale
 _LEAN_PRIOR, _TYPICAL_LEAN = 0.002, 0.15
 
 
-def _bell(distance: Numbers) -> Numbers:
-    return math.e ** -((distance / _BELL_WIDTH_M) ** 2)
+def _bell(distance: Numbers, scale: Numbers) -> Numbers:
+    return math.e ** -((distance / (scale * _BELL_WIDTH_M)) ** 2)
 
 
 def _positive(value: Numbers) -> Numbers:
@@ -58,6 +59,7 @@ class SeatGuide:
     roll: Numbers  # the fall of the front edge
     level: Numbers = 0.0  # of the plane of its rims, at the back's line
     rise: Numbers = 0.0  # of that plane, for each metre ahead
+    scale: Numbers = 1.0  # of the chair, which the lengths of the dish and the roll follow
 
     def z(self, ahead: Numbers) -> Numbers:
         return ahead - self.depth / 2
@@ -70,8 +72,8 @@ class SeatGuide:
 
     def y(self, x: Numbers, ahead: Numbers) -> Numbers:
         outward = (x / self.half(ahead)) ** 2
-        rolled = _positive((ahead - self.depth) / ROLL_LENGTH_M + 1) ** 2
-        dished = self.dish * _bell(ahead - self.dish_position) * (1 - 0.75 * outward)
+        rolled = _positive((ahead - self.depth) / (self.scale * ROLL_LENGTH_M) + 1) ** 2
+        dished = self.dish * _bell(ahead - self.dish_position, self.scale) * (1 - 0.75 * outward)
         return self.rim(ahead) - self.cup * (1 - outward) - dished - self.roll * rolled
 
 
@@ -94,6 +96,7 @@ class BackGuide:
     foot_y: Numbers = 0.0
     foot_z: Numbers = 0.0
     lean: Numbers = 0.0  # backwards, for each metre up
+    scale: Numbers = 1.0  # of the chair, which the length of the lumbar curve follows
 
     def half(self, up: Numbers) -> Numbers:
         return self.post_x + self.spread * up
@@ -101,16 +104,16 @@ class BackGuide:
     def z(self, x: Numbers, up: Numbers) -> Numbers:
         outward = (x / self.half(up)) ** 2
         lumbar = self.lumbar + (self.post_lumbar - self.lumbar) * outward
-        return self.foot_z - self.lean * up + self.cup * outward + lumbar * _bell(up - self.lumbar_height)
+        return self.foot_z - self.lean * up + self.cup * outward + lumbar * _bell(up - self.lumbar_height, self.scale)
 
     def profile_z(self, up: Numbers) -> Numbers:
         """Return the z of the surface at the posts, less the cup."""
-        return self.foot_z - self.lean * up + self.post_lumbar * _bell(up - self.lumbar_height)
+        return self.foot_z - self.lean * up + self.post_lumbar * _bell(up - self.lumbar_height, self.scale)
 
     def lean_at(self, up: Numbers) -> Numbers:
         """Return how far that profile leans back at this height, for each metre up."""
         above = up - self.lumbar_height
-        return self.lean + 2 * self.post_lumbar * _bell(above) * above / _BELL_WIDTH_M**2
+        return self.lean + 2 * self.post_lumbar * _bell(above, self.scale) * above / (self.scale * _BELL_WIDTH_M) ** 2
 
     def post_z(self, up: Numbers) -> Numbers:
         return self.profile_z(up) + self.cup - self.setback * (1 + self.lean_at(up) ** 2) ** 0.5
@@ -150,8 +153,16 @@ class Guides:
     back: BackGuide
     arm: ArmGuide
 
+    def scaled(self, factor: float) -> "Guides":
+        return Guides(scaled_guide(self.seat, factor), scaled_guide(self.back, factor), scaled_guide(self.arm, factor))
+
+
+def scaled_guide(guide: _Guide, factor: float) -> _Guide:
+    return replace(guide, **{name: factor * value for name, value in vars(guide).items() if name not in _SLOPES})
+
 
 def guides_of(blueprint: Blueprint) -> Guides:
+    """Return the guides of a blueprint at adult scale."""
     flags = {name: float(getattr(blueprint.style, name)) for name in STYLE_FLAGS}
     size = {name: blueprint[name] for name in PROPORTIONS}
     guides = compute_guides(size, flags, np, curved_posts=blueprint.lumbar_span == FULL_WIDTH)

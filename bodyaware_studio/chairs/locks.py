@@ -3,18 +3,31 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range, Unit, check_range, label, ranges, text
+from bodyaware_studio.chairs.proportions import (
+    MEASURED,
+    PROPORTIONS,
+    SMALLEST_SCALE,
+    Range,
+    Unit,
+    check_range,
+    label,
+    ranges,
+    scaled_value,
+    text,
+)
 from bodyaware_studio.chairs.style import EVERY_STYLE
 from bodyaware_studio.errors import InputError
 
 # A mesh can be stretched beyond the ranges in which parts are drafted.
 _STRETCH = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (0.25, 1.0), "back_angle": (85.0, 140.0)}
+_RANGES = [ranges(style, scale) for style in EVERY_STYLE for scale in (SMALLEST_SCALE, 1.0)]
 _TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUNT: 0.01}
 
 
 def _widest_range(name: str) -> Range:
-    spans = [ranges(style)[name] for style in EVERY_STYLE if name in ranges(style)]
-    ends = [end for span in (*spans, _STRETCH.get(name, spans[0])) for end in span]
+    """Return the range that covers every style and every mesh, from the smallest child's chair to an adult's."""
+    ends = [end for each in _RANGES for end in each.get(name, ())]
+    ends += [scaled_value(name, end, scale) for end in _STRETCH.get(name, ()) for scale in (SMALLEST_SCALE, 1.0)]
     return min(ends), max(ends)
 
 

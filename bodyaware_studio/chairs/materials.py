@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 STANDARD_SITTER_KG = 110.0  # the sitter whom the standards assume; the loads grow in proportion for anyone heavier
 THICKEST_WOOD_M = 0.047  # what is left of a 50 mm plank once it is planed
+STOCK_TUBES_MM = (12, 14, 16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)  # the diameters that are sold
 _WORKING_SHARE = 0.35  # of clear wood's strength: the usual allowance for furniture
 _SHEAR_MODULUS_SHARE = 1 / 14  # wood's shear modulus over its elastic modulus along the grain
 _CROSS_STIFFNESS_SHARE = 1 / 15  # its elastic modulus across the grain over that along it; assumed, as for hardwoods
@@ -69,6 +70,16 @@ SPECIFICATIONS = {
     VENEERS: ("laminated panels of birch veneer", "birch plywood"),
     PLYWOOD: ("all-birch plywood", "birch plywood"),
 }
+
+
+def standard_sitter_kg(scale: float) -> float:
+    """Return the standard sitter of a chair of this scale, who stresses it as the adult one does an adult's chair."""
+    return STANDARD_SITTER_KG * scale**2
+
+
+def tube_wall(diameter: float) -> float:
+    """Return the wall of a steel tube: a tenth of its diameter, in the half millimetres in which tube is sold."""
+    return min(max(round(0.1 * diameter * 2000) / 2000, 0.0015), 0.004)
 
 
 def laminated(wood: Material) -> Material:

@@ -1,7 +1,7 @@
 """A chair of which only the shape is known: an imported mesh, or one from a generator that makes meshes."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -21,10 +21,26 @@ _SAT_ON_M, _COARSEST_M = 0.2, 0.012  # the side of the square under the sitter, 
 
 
 class MeshChair(Chair):
-    """A single mesh, whose parameters are its measured dimensions. `carving` has been cut into it already."""
+    """A single mesh, whose parameters are its measured dimensions. `carving` has been cut into it already.
 
-    def __init__(self, surface: Mesh, carving: Carving | None = None) -> None:
-        self._surface, self._carving = surface, carving
+    If its `scale` is not given, that is inferred from its seat.
+    """
+
+    def __init__(self, surface: Mesh, carving: Carving | None = None, scale: float | None = None) -> None:
+        self._surface, self._carving, self._known_scale = surface, carving, scale
+
+    @cached_property
+    def scale(self) -> float:
+        return self._known_scale or (seat.scale if (seat := self.prepare().seat) else 1.0)
+
+    def scaled(self, scale: float) -> Chair:
+        """Scale the mesh. One whose scale was not given is taken for an adult's chair, as a generator's is."""
+        if (factor := scale / (self._known_scale or 1.0)) == 1:
+            return self
+        return MeshChair(self.surface.scaled(factor), self.carving and self.carving.scaled(factor), scale)
+
+    def prepare(self) -> PreparedChair:
+        return PreparedChair.of(self.surface, scale=self._known_scale)
 
     @property
     def surface(self) -> Mesh:
@@ -43,24 +59,26 @@ class MeshChair(Chair):
     ) -> Chair:
         """Stretch the mesh until it measures these values and the locked ones."""
         wanted = {name: round_for_lock(name, value) for name, value in values.items()} | dict(locked)
-        best = solve_sizes(self, wanted, _stretch, _STEPS, prepare) if wanted else None
+        best = solve_sizes(self, wanted, partial(_stretch, self._known_scale), _STEPS, prepare) if wanted else None
         return best.chair if best else self
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the mesh itself, with any earlier carving filled in."""
-        if (blank := CarvingBlank.of(self.solid)) is None:
+        if (blank := CarvingBlank.of(self.solid, self._known_scale)) is None:
             return None
         seat, (x, _, z) = blank.seat, blank.mesh.vertices[blank.tops > 0].T
-        under_sitter = (np.abs(x) < _SAT_ON_M / 2) & (np.abs(z - seat.rear_z - 0.05 - _SAT_ON_M / 2) < _SAT_ON_M / 2)
+        half, coarsest = seat.scale * _SAT_ON_M / 2, seat.scale * _COARSEST_M
+        under_sitter = (np.abs(x) < half) & (np.abs(z - seat.rear_z - seat.scale * 0.05 - half) < half)
         is_fine = under_sitter.sum() > (_SAT_ON_M / _COARSEST_M) ** 2
-        if not is_fine or abs(seat.middle_x) > _COARSEST_M or not PreparedChair.of(blank.mesh).symmetric:
+        if not is_fine or abs(seat.middle_x) > coarsest or not PreparedChair.of(blank.mesh).symmetric:
             raise InputError(
-                f"To be carved, a mesh must be symmetric, with a seat of faces under {1000 * _COARSEST_M:g} mm."
+                f"To be carved, a mesh must be symmetric, with a seat of faces under {1000 * coarsest:.0f} mm."
             )
-        return CarvingBlank.of(self.carving.filled(blank.mesh, blank.tops)) if self.carving else blank
+        return CarvingBlank.of(self.carving.filled(blank.mesh, blank.tops), seat.scale) if self.carving else blank
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
-        yield MeshChair(MeshChair(blank.cut(carving)).with_parameters({}, locked).surface, carving)
+        cut = MeshChair(blank.cut(carving), scale=self._known_scale)
+        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale)
 
 
 class SegmentedChair(MeshChair):
@@ -83,8 +101,9 @@ class SegmentedChair(MeshChair):
         return join(fuse([mesh for _, mesh in self.parts]))
 
 
-def _stretch(measured: SizingRound) -> Correction:
+def _stretch(scale: float | None, measured: SizingRound) -> Correction:
     if measured.worst_error < CLOSE_ENOUGH:
         return Correction((measured.worst_error,), None)
     changes = {name: -error * measured.step for name, error in measured.errors.items()}
-    return Correction((measured.worst_error,), MeshChair(stretch_mesh(measured.chair.surface, measured.seat, changes)))
+    stretched = stretch_mesh(measured.chair.surface, measured.seat, changes)
+    return Correction((measured.worst_error,), MeshChair(stretched, scale=scale))

@@ -1,6 +1,6 @@
 """Panels: seats, shells, pads and side panels, each a rounded slab that is laid over a form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.carving import Carving
-from bodyaware_studio.chairs.guides import BackGuide, SeatGuide
+from bodyaware_studio.chairs.guides import BackGuide, SeatGuide, scaled_guide
 from bodyaware_studio.chairs.rods import cross
 from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
@@ -27,6 +27,8 @@ class Form(Protocol):
 
     def points(self, across: Array, along: Array, behind: Array | float) -> Array:
         """Return (..., 3) points. `across` runs from -1 to 1, `along` from 0 to 1, and `behind` is metres deep."""
+
+    def scaled(self, factor: float) -> "Form": ...
 
 
 class _Pressed:
@@ -55,6 +57,9 @@ class Plank:
     def size(self) -> tuple[float, float]:
         return 2 * self.seat.half(self.seat.depth / 2), self.seat.depth - self.seat.rear_edge
 
+    def scaled(self, factor: float) -> "Plank":
+        return Plank(scaled_guide(self.seat, factor), factor * self.thickness, factor * self.bevel)
+
     def underside(self, ahead: Array | float) -> Array:
         return self.seat.rim(ahead) - self.thickness * np.hypot(1, self.seat.rise)
 
@@ -73,6 +78,9 @@ class PressedSeat(_Pressed):
     @property
     def size(self) -> tuple[float, float]:
         return 2 * self.seat.half(self.seat.depth / 2), self.seat.depth - self.seat.rear_edge
+
+    def scaled(self, factor: float) -> "PressedSeat":
+        return PressedSeat(scaled_guide(self.seat, factor))
 
     def face(self, across: Array, along: Array) -> Array:
         ahead = self.seat.depth - along * self.size[1]
@@ -94,6 +102,11 @@ class PressedBack(_Pressed):
         length = (self.high - self.low) * float(np.hypot(1, self.back.lean))
         return 2 * (self.back.half(self.high) + self.overhang), length
 
+    def scaled(self, factor: float) -> "PressedBack":
+        return PressedBack(
+            scaled_guide(self.back, factor), factor * self.low, factor * self.high, factor * self.overhang
+        )
+
     def face(self, across: Array, along: Array) -> Array:
         up = self.low + along * (self.high - self.low)
         x = across * (self.back.half(up) + self.overhang)
@@ -110,22 +123,27 @@ class Shell(_Pressed):
     @property
     def _lengths(self) -> Array:
         """The distances from the front edge to the ends of the seat, of the bend and of the back."""
-        return np.cumsum([self.seat.depth - _BEND_M, 2 * _BEND_M, self.back.top - _BEND_M])
+        bend = self.seat.scale * _BEND_M
+        return np.cumsum([self.seat.depth - bend, 2 * bend, self.back.top - bend])
 
     @property
     def size(self) -> tuple[float, float]:
         return 2 * self.seat.rear_half, float(self._lengths[-1])
 
+    def scaled(self, factor: float) -> "Shell":
+        return Shell(scaled_guide(self.seat, factor), scaled_guide(self.back, factor))
+
     def face(self, across: Array, along: Array) -> Array:
         seat, back, (seat_end, bend_end, top) = self.seat, self.back, self._lengths
+        bend, near = seat.scale * _BEND_M, seat.scale * 0.02
         distance = along * top
         in_seat, in_back = np.minimum(distance / seat_end, 1), np.maximum((distance - bend_end) / (top - bend_end), 0)
         in_bend = np.clip((distance - seat_end) / (bend_end - seat_end), 0, 1)[..., None]
         from_bend = np.abs(distance - (seat_end + bend_end) / 2)
-        waist = 1 - _WAIST * smoothstep(min(_WAIST_LENGTH_M + _BEND_M, seat.depth / 2), 0.02, from_bend)
+        waist = 1 - _WAIST * smoothstep(min(seat.scale * _WAIST_LENGTH_M + bend, seat.depth / 2), near, from_bend)
         # Cupped sides meet further forward and higher up than the middle does.
         x = across * seat.rear_half * (1 - _WAIST)
-        corner_up = seat.y(x, 0.02) - back.foot_y
+        corner_up = seat.y(x, near) - back.foot_y
         corner_ahead = back.z(x, corner_up) + seat.depth / 2
 
         def on_seat(ahead: Array) -> Array:
@@ -136,8 +154,8 @@ class Shell(_Pressed):
             x = across * waist * back.half(up)
             return grid(x, back.foot_y + up, back.z(x, up))
 
-        start = on_seat(seat.depth + in_seat * (corner_ahead + _BEND_M - seat.depth))
-        end = on_back(back.top + (1 - in_back) * (corner_up + _BEND_M - back.top))
+        start = on_seat(seat.depth + in_seat * (corner_ahead + bend - seat.depth))
+        end = on_back(back.top + (1 - in_back) * (corner_up + bend - back.top))
         corner = (on_seat(corner_ahead) + on_back(corner_up)) / 2
         return (1 - in_bend) ** 2 * start + 2 * in_bend * (1 - in_bend) * corner + in_bend**2 * end
 
@@ -150,6 +168,9 @@ class FlatForm(_Pressed):
     def size(self) -> tuple[float, float]:
         across, along = (np.linalg.norm(np.diff(self.corners[[0, -1]], axis=axis), axis=2).mean() for axis in (1, 0))
         return float(across), float(along)
+
+    def scaled(self, factor: float) -> "FlatForm":
+        return FlatForm(factor * self.corners)
 
     def face(self, across: Array, along: Array) -> Array:
         place = along * (len(self.corners) - 1)
@@ -171,6 +192,18 @@ class Panel:
     lengthwise_grain: bool = False  # otherwise the grain runs from side to side
 
     filled_share = 1.0  # see `Rod.filled_share`
+
+    def scaled(self, factor: float) -> "Panel":
+        return replace(
+            self,
+            form=self.form.scaled(factor),
+            thickness=factor * self.thickness,
+            corners=(factor * self.corners[0], factor * self.corners[1]),
+            edge=factor * self.edge,
+            forward=factor * self.forward,
+            carving=self.carving and self.carving.scaled(factor),
+            carved_below=factor * self.carved_below,
+        )
 
     def middle(self, across: Array | float, along: Array | float) -> Array:
         """Return points halfway through the thickness."""

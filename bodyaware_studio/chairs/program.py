@@ -7,9 +7,9 @@ import numpy as np
 
 from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.blueprint import FULL_WIDTH, LUMBAR_SPANS
-from bodyaware_studio.chairs.carving import ROWS, SPACING_M, Carving
+from bodyaware_studio.chairs.carving import ROWS, Carving
 from bodyaware_studio.chairs.materials import SEAT_GRAINS, WOODS
-from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges, text
+from bodyaware_studio.chairs.proportions import PROPORTIONS, SMALLEST_SCALE, Unit, text
 from bodyaware_studio.chairs.style import STYLES
 
 FORMAT, FORMAT_VERSION = "bodyaware-chair", 2
@@ -18,7 +18,7 @@ CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
 def program_text(assembly: Assembly) -> str:
-    blueprint, limits = assembly.blueprint, ranges(assembly.blueprint.style)
+    blueprint, limits = assembly.blueprint, assembly.blueprint.ranges
     lines = [
         "# A Body-Aware Studio chair. Change any choice or number, then sit in this file or export from it.",
         f"format = {FORMAT}/{FORMAT_VERSION}",
@@ -32,6 +32,10 @@ def program_text(assembly: Assembly) -> str:
         choices["lumbar_span"] = blueprint.lumbar_span
     for slot, choice in choices.items():
         lines.append(f"{f'{slot} = {choice}':<32}# {', '.join(CHOICES[slot])}")
+    if blueprint.scale != 1:
+        meaning = f"Of a child's chair: {Unit.SHARE.text(SMALLEST_SCALE)} to {Unit.SHARE.text(1)}"
+        setting = f"scale = {Unit.SHARE.text(blueprint.scale)}"
+        lines.append(f"{setting:<32}# {meaning}. It sets the details, ranges and loads, not the sizes below")
     for group, names in groupby(blueprint.values, key=lambda name: PROPORTIONS[name].group):
         lines += ["", f"# {group}"]
         for name in names:
@@ -43,7 +47,7 @@ def program_text(assembly: Assembly) -> str:
 
 
 def _carving_lines(carving: Carving) -> list[str]:
-    step = f"{1000 * SPACING_M:g} mm"
+    step = f"{1000 * carving.spacing:g} mm"
     heading = f"# Carving: depths in mm, {step} apart. Rows run forward from the back, and each from the middle outward"
     rows = {name: np.trim_zeros(np.array(row), "b") for name, row in zip(CARVED_ROWS, carving.depths, strict=True)}
     written = [f"{name} = {' '.join(f'{1000 * depth:.1f}' for depth in row)}" for name, row in rows.items() if len(row)]

@@ -1,15 +1,18 @@
 """The table of proportions: every number that can be set on a chair of parts, with its default and its range."""
 
-from collections.abc import Callable
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 
-from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
+from bodyaware_studio.chairs.materials import STOCK_TUBES_MM, THICKEST_WOOD_M
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.errors import InputError
 
 Range = tuple[float, float]
+SMALLEST_SCALE = 0.5  # of a child's chair, where an adult's is 1
 
 
 class Unit(Enum):
@@ -33,7 +36,7 @@ class Unit(Enum):
 
 @dataclass(frozen=True)
 class Proportion:
-    """One adjustable number. Its default and its range are in its display unit."""
+    """One adjustable number. Its default and its range are an adult's chair's, in its display unit."""
 
     group: str
     meaning: str
@@ -41,14 +44,15 @@ class Proportion:
     default: float
     span: Callable[[Style], Range | None]  # the range in a style, or None if that style lacks the proportion
     is_section: bool = False  # whether it is a cross-section's size, which grows for strength unless it is locked
+    thinnest: float = 0.0  # at any scale; assumed, so that a flat tenon is 4 mm thick or more, and a round one 6 mm
 
 
 def _mm(group: str, meaning: str, default: float, span: Callable[[Style], Range | None]) -> Proportion:
     return Proportion(group, meaning, Unit.LENGTH, default, span)
 
 
-def _section(meaning: str, default: float, span: Callable[[Style], Range | None]) -> Proportion:
-    return Proportion("Sections", meaning, Unit.LENGTH, default, span, is_section=True)
+def _section(meaning: str, default: float, thinnest: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion("Sections", meaning, Unit.LENGTH, default, span, is_section=True, thinnest=thinnest)
 
 
 def _if(condition: bool, low: float, high: float) -> Range | None:
@@ -112,27 +116,30 @@ PROPORTIONS = {
                           lambda s: _if(s.foot_rail != "none", 160, 560)),
     "edge_roundness": Proportion("Base", "Of all edges", _SHARE, 50, lambda s: (15, 100)),
 
-    "leg_size": _section("The legs' greatest thickness, or the tube's diameter", 36,
+    "leg_size": _section("The legs' greatest thickness, or the tube's diameter", 36, 12,
                          lambda s: (16, 45) if s.tubular else (20, _STOCK)),
-    "post_size": _section("Of the back posts, from front to back at the seat", 36,
+    "post_size": _section("Of the back posts, from front to back at the seat", 36, 14,
                           lambda s: _if(s.posted and not s.tubular, 22, _STOCK if s.stick else 75)),
-    "apron_height": _section("Of the rails under the seat", 60, lambda s: _if(s.framed, 35, 130)),
-    "apron_thickness": _section("Of the rails under the seat", 22, lambda s: _if(s.framed, 18, 40)),
-    "stretcher_size": _section("Of the stretchers", 24, lambda s: _if(s.stretchered, 16, _STOCK)),
-    "foot_rail_size": _section("Of the foot rail", 30,
+    "apron_height": _section("Of the rails under the seat", 60, 24, lambda s: _if(s.framed, 35, 130)),
+    "apron_thickness": _section("Of the rails under the seat", 22, 12, lambda s: _if(s.framed, 18, 40)),
+    "stretcher_size": _section("Of the stretchers", 24, 12, lambda s: _if(s.stretchered, 16, _STOCK)),
+    "foot_rail_size": _section("Of the foot rail", 30, 14,
                                lambda s: _if(s.foot_rail != "none", 20, 70 if s.framed else 45)),
-    "seat_thickness": _section("Of the plank, before it is hollowed", 32,
+    "seat_thickness": _section("Of the plank, before it is hollowed", 32, 12,
                                lambda s: (28, _TWO_LAYERS) if s.stick else _if(s.plank, 16, _STOCK)),
-    "shell_thickness": _section("Of the laminated seat, shell, pad and headrest", 12,
+    "shell_thickness": _section("Of the laminated seat, shell, pad and headrest", 12, 6,
                                 lambda s: _if(not s.plank or s.padded or s.headed, 9, 30)),
-    "back_thickness": _section("Of the back's rails", 21, lambda s: _if(s.railed, 18, 40)),
-    "slat_thickness": _section("Of the slats or spindles", 11, lambda s: _if(s.slatted, 12 if s.stick else 8, 26)),
-    "arm_thickness": _section("Of the arms", 22, lambda s: _if(s.armed, 18, _STOCK)),
-    "arm_post_size": _section("Of the posts under the arms", 26,
+    "back_thickness": _section("Of the back's rails", 21, 12, lambda s: _if(s.railed, 18, 40)),
+    "slat_thickness": _section("Of the slats or spindles", 11, 6,
+                               lambda s: _if(s.slatted, 12 if s.stick else 8, 26)),
+    "arm_thickness": _section("Of the arms", 22, 12, lambda s: _if(s.armed, 18, _STOCK)),
+    "arm_post_size": _section("Of the posts under the arms", 26, 12,
                               lambda s: _if(s.armed and not s.framed, 16, 40)),
 }
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+_TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
+_THINNEST_WOODEN_MM = {"leg_size": 16, "slat_thickness": 9}  # of a stick chair, whose turned parts taper to a tenon
 # The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 ANGLES = ("seat_slope", "back_angle")  # the measured dimensions that are in degrees
@@ -147,18 +154,59 @@ FIT_SIZES = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angl
 FITTED = (*(name for name in ERGONOMIC if name != "back_height"), "back_opening", "arm_reach", "foot_rail_drop")
 
 
+def scaled_value(name: str, value: float, factor: float) -> float:
+    """Return a proportion's value in a chair that is `factor` times as large. Only lengths change."""
+    return value * factor if PROPORTIONS[name].unit is Unit.LENGTH else value
+
+
+def _stock_mm(name: str, tubular: bool) -> Sequence[int]:
+    return STOCK_TUBES_MM if tubular and name in _TUBES else range(1, 1000)
+
+
+def stock_size(name: str, size: float, tubular: bool) -> float:
+    """Round a section up to the next whole millimetre, or to the next tube diameter that is sold."""
+    sold = _stock_mm(name, tubular)
+    return sold[min(bisect_left(sold, 1000 * size - 1e-6), len(sold) - 1)] / 1000
+
+
+def nearest_stock_size(name: str, size: float, tubular: bool) -> float:
+    above = stock_size(name, size, tubular)
+    sold = _stock_mm(name, tubular)
+    below = sold[max(sold.index(round(1000 * above)) - 1, 0)] / 1000
+    return above if above - size <= size - below else below
+
+
 @cache
-def ranges(style: Style) -> dict[str, Range]:
-    """Return the proportions that this style has, each with its least and its greatest value."""
+def ranges(style: Style, scale: float = 1.0) -> dict[str, Range]:
+    """Return the proportions that this style has, each with its least and its greatest value at this scale."""
     spans = {name: (each.span(style), each.unit.scale) for name, each in PROPORTIONS.items()}
-    return {name: (span[0] / scale, span[1] / scale) for name, (span, scale) in spans.items() if span}
+    adult = {name: (span[0] / unit, span[1] / unit) for name, (span, unit) in spans.items() if span}
+    return adult if scale == 1 else {name: _scaled_range(name, ends, style, scale) for name, ends in adult.items()}
+
+
+def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:
+    proportion = PROPORTIONS[name]
+    low, high = (proportion.unit.rounded(scaled_value(name, end, scale)) for end in adult)
+    if name == "seat_height":  # a child's chair may be raised to an adult's table
+        return low, adult[1]
+    if proportion.is_section:
+        thinnest = _THINNEST_WOODEN_MM.get(name, proportion.thinnest) if style.stick else proportion.thinnest
+        low = min(stock_size(name, max(low, thinnest / 1000), style.tubular), adult[0])
+        return low, nearest_stock_size(name, high, style.tubular)
+    return low, high
 
 
 @cache
-def drafted_ranges(style: Style) -> dict[str, Range]:
+def drafted_ranges(style: Style, scale: float = 1.0) -> dict[str, Range]:
     """Return `ranges` with slack on the measured dimensions, so that a chair can be corrected to reach their ends."""
-    slack = {name: 2.5 if PROPORTIONS[name].unit is Unit.ANGLE else 0.008 for name in MEASURED}
-    return {name: (low - slack.get(name, 0), high + slack.get(name, 0)) for name, (low, high) in ranges(style).items()}
+    slack = {name: 2.5 if PROPORTIONS[name].unit is Unit.ANGLE else scaled_margin(0.008, scale) for name in MEASURED}
+    limits = ranges(style, scale).items()
+    return {name: (low - slack.get(name, 0), high + slack.get(name, 0)) for name, (low, high) in limits}
+
+
+def scaled_margin(metres: float, scale: float) -> float:
+    """Return an adult's chair's margin at this scale, rounded up to a whole millimetre."""
+    return math.ceil(1000 * metres * scale - 1e-6) / 1000
 
 
 def label(name: str) -> str:

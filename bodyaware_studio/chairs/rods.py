@@ -7,6 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.materials import tube_wall
 from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.rounded_box import triangulate_grid
 
@@ -88,6 +89,11 @@ class Rod:
         sections[:, 0], sections[:, 1] = width, depth
         sections[:, 2] = np.minimum(radius, np.minimum(width, depth) / 2)
         return cls(points, unit(np.asarray(normal, float)), sections, wall)
+
+    def scaled(self, factor: float) -> "Rod":
+        """Return the rod at another size. A tube gets the wall that is sold with its new diameter."""
+        sections = factor * self.sections
+        return Rod(factor * self.path, self.normal, sections, tube_wall(sections[0, 0]) if self.wall else 0.0)
 
     @cached_property
     def distances(self) -> Array:

@@ -1,4 +1,7 @@
-"""Finds and measures a chair's seat, back and armrests by casting rays. The mesh may be open or in pieces."""
+"""Finds and measures a chair's seat, back and armrests by casting rays. The mesh may be open or in pieces.
+
+The lengths here suit an adult's chair. A child's chair is enlarged to that scale, measured, and the result shrunk.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,11 +11,15 @@ import numpy as np
 from scipy.ndimage import binary_erosion, maximum_filter1d
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.proportions import SMALLEST_SCALE
 from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
 SEAT_HEIGHTS_M = (0.06, 0.95)  # the range that is searched
+# A mesh's scale is inferred from its seat's width. Assumed: from a small three-year-old's to the narrowest adult's.
+_SMALLEST_TO_ADULT_WIDTH_M = (0.22, 0.33)
+_NARROWEST_CHILDS_SEAT_M, _WIDEST_SMALL_CHAIR_M = 0.16, 0.42  # assumed; the latter is over the arms
 _LOWEST_STOOL_M = 0.15  # anything lower is a seat only if it has a back
 _SMALLEST_SEAT_M = 0.14
 _SHORTEST_LOUNGER_M, _HIGHEST_LOUNGER_M = 1.25, 0.6
@@ -60,6 +67,16 @@ class Seat:
     width: float
     back: Backrest | None
     arms: tuple[Armrest | None, Armrest | None]  # left, right
+    scale: float = 1.0  # of the chair: 1 for an adult's, and less for a child's
+
+    def scaled(self, factor: float) -> "Seat":
+        """Return the seat of the same chair scaled about the origin."""
+        back = self.back and Backrest(self.back.recline, factor * self.back.foot_z, factor * self.back.height)
+        left, right = (arm and Armrest(*(factor * length for length in vars(arm).values())) for arm in self.arms)
+        place = (factor * self.middle_x, factor * self.front_z, factor * self.rear_z, factor * self.front_y)
+        return Seat(
+            *place, self.slope, factor * self.height, factor * self.width, back, (left, right), factor * self.scale
+        )
 
     @property
     def depth(self) -> float:
@@ -81,7 +98,7 @@ class Seat:
     @property
     def arm_height(self) -> float | None:
         tops = [arm.top_y for arm in self.arms if arm]
-        return float(np.mean(tops)) - self.level_at(self.rear_z + 0.15) if tops else None
+        return float(np.mean(tops)) - self.level_at(self.rear_z + 0.15 * self.scale) if tops else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +118,9 @@ class PreparedChair:
         return _is_symmetric(self.bvh, self.seat) if self.known_symmetric is None else self.known_symmetric
 
     @classmethod
-    def of(cls, mesh: Mesh, known_symmetric: bool | None = None) -> "PreparedChair":
+    def of(cls, mesh: Mesh, known_symmetric: bool | None = None, scale: float | None = None) -> "PreparedChair":
         bvh = TriangleTree.of(mesh)
-        return cls(mesh, bvh, find_seat(bvh), known_symmetric)
+        return cls(mesh, bvh, find_seat(bvh, scale), known_symmetric)
 
 
 def grid(x: Array | float, y: Array | float, z: Array | float) -> Array:
@@ -122,19 +139,39 @@ def _is_symmetric(bvh: TriangleTree, seat: Seat) -> bool:
     return bool((np.abs(left - mirrored) > _MIRRORED_WITHIN_M).mean() < 0.01)
 
 
-def find_seat(bvh: TriangleTree) -> Seat | None:
-    """Return the measured seat, or None if there is nothing to sit on."""
+def find_seat(bvh: TriangleTree, scale: float | None = None) -> Seat | None:
+    """Return the measured seat, or None if there is nothing to sit on. An unknown `scale` is inferred."""
+    if scale is not None:
+        seat = _adult_seat(bvh.scaled(1 / scale), SEAT_HEIGHTS_M[1] / scale)
+        return seat and seat.scaled(scale)
+    seat = find_seat(bvh, 1.0)
+    # At adult scale, a child's seat may be missed; or its arms may be, and it then seems wider than it is.
+    width = seat.width if seat else bvh.bounds[3] - bvh.bounds[0]
+    if width < _WIDEST_SMALL_CHAIR_M and (small := find_seat(bvh, SMALLEST_SCALE)):
+        is_childs = _NARROWEST_CHILDS_SEAT_M < small.width < _SMALLEST_TO_ADULT_WIDTH_M[1]
+        seat = small if is_childs and (seat is None or all(small.arms)) else seat
+    if seat and (inferred := _scale_by_width(seat.width)) != seat.scale:
+        return find_seat(bvh, inferred) or seat
+    return seat
+
+
+def _scale_by_width(width: float) -> float:
+    return round(float(np.interp(width, _SMALLEST_TO_ADULT_WIDTH_M, (SMALLEST_SCALE, 1.0))), 2)
+
+
+def _adult_seat(bvh: TriangleTree, highest: float) -> Seat | None:
+    """Measure a chair of adult scale, whose seat is no higher than `highest`."""
     low, high = bvh.bounds.reshape(2, 3)
     if (high - low).max() > 6:
         return None
     middle = (low[0] + high[0]) / 2
-    if (plane := _lounger_outline(bvh, middle, low, high) or _seat_plane(bvh, middle, low, high)) is None:
+    if (plane := _lounger_outline(bvh, middle, low, high) or _seat_plane(bvh, middle, highest)) is None:
         return None
     z, y = plane
     left, right = _side_edges(bvh, middle, z, y)
     if abs(left + right) > 0.02 and np.ptp(z) < 0.85:  # a tablet or a side table moves the bounding box off the seat
         middle += (left + right) / 2
-        z, y = _seat_plane(bvh, middle, low, high) or plane
+        z, y = _seat_plane(bvh, middle, highest) or plane
     if min(left - right, np.ptp(z)) < _SMALLEST_SEAT_M:
         return None
 
@@ -182,8 +219,9 @@ def _lounger_outline(bvh: TriangleTree, middle: float, low: Array, high: Array) 
     return (z[hollow:], y[hollow:]) if is_lounger else None
 
 
-def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array]:
+def _open_level_points(bvh: TriangleTree, middle: float, highest: float) -> tuple[Array, Array]:
     """Return points on level faces that a sitter could reach from the front, and whether each is uncovered."""
+    low, high = bvh.bounds.reshape(2, 3)
     rows = np.arange(high[2] - _STEP_M / 2, low[2], -_STEP_M)
     origins = grid(middle + _LANES[:, None], high[1] + 0.01, rows).reshape(-1, 3)
     points, uncovered = [], []
@@ -191,7 +229,7 @@ def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array
         drops, normals = bvh.cast(origins, DOWN)
         hit = np.isfinite(drops)
         origins, drops, normals = origins[hit] - np.outer(drops[hit] + 1e-4, [0, 1, 0]), drops[hit], normals[hit]
-        usable = (normals[:, 1] > 0.85) & (origins[:, 1] > SEAT_HEIGHTS_M[0]) & (origins[:, 1] < SEAT_HEIGHTS_M[1])
+        usable = (normals[:, 1] > 0.85) & (origins[:, 1] > SEAT_HEIGHTS_M[0]) & (origins[:, 1] < highest)
         if layer:
             usable &= drops > 0.13
             usable[usable] = np.isinf(bvh.cast(origins[usable] + [0, 0.05, 0], unit(np.array([0, 0.1, 1])))[0])
@@ -200,15 +238,15 @@ def _open_level_points(bvh: TriangleTree, middle: float, low: Array, high: Array
     return np.concatenate(points), np.concatenate(uncovered)
 
 
-def _seat_plane(bvh: TriangleTree, middle: float, low: Array, high: Array) -> tuple[Array, Array] | None:
+def _seat_plane(bvh: TriangleTree, middle: float, highest: float) -> tuple[Array, Array] | None:
     """Return the seat's side outline from rear to front, as z and y."""
-    points, uncovered = _open_level_points(bvh, middle, low, high)
+    points, uncovered = _open_level_points(bvh, middle, highest)
     if len(points) < 40:
         return None
     _, y, z = points.T
     # A writing tablet is level and uncovered too, but it is higher than most seats.
     votes = np.where(uncovered, 1.0, 0.3) * np.interp(y, [0.1, 0.3, 0.55, 0.65], [0.2, 1, 1, 0.35])
-    levels = np.arange(*SEAT_HEIGHTS_M, 0.01)
+    levels = np.arange(SEAT_HEIGHTS_M[0], highest, 0.01)
     votes_by_level = np.exp(-(((y - levels[:, None]) / 0.05) ** 2)) @ votes
     on_seat = np.abs(y - levels[votes_by_level.argmax()]) < _THICKNESS_M
     for _ in range(3):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bodyaware_studio.chairs.proportions import scaled_value
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep
 
@@ -14,6 +15,12 @@ _FEET_FOLLOW = 0.3  # metres that the rear feet go back for each unit of the bac
 
 def stretch_mesh(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
     """Return the mesh with these changes to its dimensions, each limited so that the mesh cannot fold."""
+    factor = 1 / seat.scale
+    enlarged = {name: scaled_value(name, change, factor) for name, change in changes.items()}
+    return _stretch_adult(mesh.scaled(factor), seat.scaled(factor), enlarged).scaled(seat.scale)
+
+
+def _stretch_adult(mesh: Mesh, seat: Seat, changes: dict[str, float]) -> Mesh:
     x, y, z = mesh.vertices.T
     new_x, new_y, new_z = moved = mesh.vertices.T.copy()
 

@@ -33,7 +33,7 @@ from bodyaware_studio.simulation.sit import Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
-_FOOTREST_STEP_M = 0.015
+_FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,7 +204,8 @@ def assess(
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):
         tried = {0.0: best, advised: with_footrest(advised)}
-        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # in each direction, while discomfort falls
+        stride = sitter.body.size * _FOOTREST_STEP_M
+        for step in (stride, -stride):  # in each direction, while discomfort falls
             height = advised
             while 0 < (further := round(height + step, 3)) <= HIGHEST_FOOTREST_M:
                 tried[further] = with_footrest(further)

@@ -28,6 +28,7 @@ from bodyaware_studio.simulation.sit import SEAT
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
+# The lengths here are for an adult's chair, and follow a chair's scale.
 # Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. By symmetry, one side is enough.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
@@ -46,14 +47,18 @@ class CarvingProgress:
     carving: Carving
 
 
+def _offsets(blank: CarvingBlank) -> list[tuple[float, float]]:
+    return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in OFFSETS_M]
+
+
 def _pressures(
     blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
 ) -> list[tuple[float, PressureMat]] | None:
     """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
     at_offsets, seat = [], None
-    for offset in OFFSETS_M:
+    for offset in _offsets(blank):
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
-        if (seat := seat or find_seat(tree)) is None:
+        if (seat := seat or find_seat(tree, blank.seat.scale)) is None:
             return None
         prepared = PreparedChair(mesh, tree, seat, known_symmetric=not offset[0])
         footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
@@ -66,9 +71,9 @@ def _pressures(
     return at_offsets
 
 
-def _at_control_points(mat: PressureMat, rear_z: float, offset: tuple[float, float]) -> Array:
+def _at_control_points(mat: PressureMat, blank: CarvingBlank, offset: tuple[float, float]) -> Array:
     """Return the higher of the left and right pressures over each control point."""
-    x, z = control_grid(rear_z)
+    x, z = control_grid(blank.rear_z, scale=blank.seat.scale)
     rows = (z + offset[1] - mat.points[0, 0, 2]) / (CELL_M * mat.normal[1])
     sides = [(side * x + offset[0] - mat.points[0, 0, 0]) / CELL_M for side in (1, -1)]
     return np.asarray(np.max([map_coordinates(mat.kpa, [rows, columns], order=1) for columns in sides], axis=0))
@@ -78,22 +83,23 @@ def _best_carving(
     blank: CarvingBlank, sitters: Sequence[Sitter], support: Support, progress: Progress
 ) -> Carving | None:
     depths, limits, tried = np.zeros((ROWS, COLUMNS)), blank.depth_limits, []
+    scale = blank.seat.scale
     for number in range(_ROUNDS):
         progress.step("Carving", number / _ROUNDS)
-        carving, worst, highest = Carving.of(depths, blank.rear_z), 0.0, np.zeros_like(depths)
+        carving, worst, highest = Carving.of(depths, blank.rear_z, scale), 0.0, np.zeros_like(depths)
         for sitter in sitters:
             if (pressures := _pressures(blank, carving, sitter, support)) is None:
                 break
             worst = max(worst, *(peak for peak, _ in pressures))
-            for offset, (_, mat) in zip(OFFSETS_M, pressures, strict=True):
-                highest = np.maximum(highest, _at_control_points(mat, blank.rear_z, offset))
+            for offset, (_, mat) in zip(_offsets(blank), pressures, strict=True):
+                highest = np.maximum(highest, _at_control_points(mat, blank, offset))
         if pressures is None:
             break
         tried.append((worst, carving))
         progress.show(CarvingProgress(pressures[0][1], carving))
         log_ratio = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
         depths = np.minimum(
-            gaussian_filter(np.maximum(depths + _STEP_M * log_ratio, 0), _SMOOTHING, mode="mirror"), limits
+            gaussian_filter(np.maximum(depths + scale * _STEP_M * log_ratio, 0), _SMOOTHING, mode="mirror"), limits
         )
     least, best = min(tried, key=lambda each: each[0], default=(math.inf, None))
     return best if tried and least < (1 - _MIN_GAIN) * tried[0][0] else None

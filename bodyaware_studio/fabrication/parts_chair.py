@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import STRUCTURAL
 from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.program import program_text
-from bodyaware_studio.chairs.proportions import PROPORTIONS, Range, ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
 from bodyaware_studio.chairs.strength_check import StrengthCheck
@@ -35,6 +35,7 @@ _STEPS = (1.0, 1.0, 1.0, 0.5, 1.4, 0.3, 0.8, 1.8, 0.6, 0.2, 1.2, 0.4, 0.7, 1.0)
 _NUDGING_ROUNDS, _BACK_EDGES = (6, 10), ("back_height", "back_opening")
 # Meeting one lock can upset another, so later rounds accept a larger share of the tolerance.
 _STRICT_ROUNDS, _GOOD_ENOUGH = 3, 0.9
+_STANCE, _SIMILAR_SCALE = ("leg_splay", "leg_rake"), 0.9
 _CARVING_SHARES = (1.0, 0.8, 0.6, 0.4)  # of the full depth, in case a deeper hollow makes the seat too weak
 
 
@@ -53,6 +54,13 @@ class PartsChair(Chair):
     @cached_property
     def tree(self) -> Assembly:
         return draft(self.blueprint)
+
+    @property
+    def scale(self) -> float:
+        return self.blueprint.scale
+
+    def scaled(self, scale: float) -> "PartsChair":
+        return self if scale == self.scale else PartsChair(self.blueprint.scaled(scale))
 
     @property
     def construction(self) -> Assembly:
@@ -93,7 +101,7 @@ class PartsChair(Chair):
 
     @property
     def parameter_ranges(self) -> Mapping[str, Range]:
-        return ranges(self.blueprint.style)
+        return self.blueprint.ranges
 
     @property
     def _back_line_z(self) -> float:
@@ -114,7 +122,8 @@ class PartsChair(Chair):
         blueprints = [each for each in blueprints if each.style == blueprint.style]
         if not blueprints:
             return self
-        largest = {name: max(each[name] for each in blueprints) for name in blueprint.values.keys() & STRUCTURAL}
+        structures = [_structure_in_proportion(blueprint, each) for each in blueprints]
+        largest = {name: max(each[name] for each in structures) for name in structures[0]}
         grain, grains = blueprint.seat_grain, {each.seat_grain for each in blueprints}
         if len(grains) == 1:
             grain = grains.pop()
@@ -153,15 +162,15 @@ class PartsChair(Chair):
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
         section, thickest = self._thickest_seat(locked)
-        flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0))
+        flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0, self.scale))
         thick = PartsChair(flat.with_values({section: thickest}, locked))
-        return CarvingBlank.of(thick.surface, thick._back_line_z)
+        return CarvingBlank.of(thick.surface, self.scale, thick._back_line_z)
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
         """Yield ever shallower carvings, each in a seat that is just thick enough for it."""
         section, thickest = self._thickest_seat(locked)
         for share in _CARVING_SHARES:
-            shallower = Carving.of(share * np.array(carving.depths), carving.rear_z)
+            shallower = Carving.of(share * np.array(carving.depths), carving.rear_z, self.scale)
             needed = math.ceil(1000 * (thickest - min(blank.spare_thickness(shallower), thickest))) / 1000
             thickness = min(max(needed, self.blueprint[section]), thickest)
             yield PartsChair(replace(self.blueprint, carving=shallower).with_values({section: thickness}, locked))
@@ -173,19 +182,32 @@ class PartsChair(Chair):
         return section, present if section in locked else max(present, thickest)
 
     def prepare(self) -> PreparedChair:
-        return PreparedChair.of(self.surface, known_symmetric=True)
+        return PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale)
 
     def prepare_roughly(self) -> PreparedChair:
         """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
         blueprint, seat, back, arm = self.blueprint, self.tree.guides.seat, self.tree.guides.back, self.tree.guides.arm
         slope, rear = math.radians(blueprint["seat_slope"]), self._back_line_z
         backrest = Backrest(math.radians(blueprint["back_angle"] - 90), rear, blueprint["back_height"])
-        armrest = Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22), seat.z(arm.reach))
+        armrest = Armrest(arm.inner, arm.inner + arm.width, arm.y(0.22 * self.scale), seat.z(arm.reach))
         arms = (armrest, armrest) if blueprint.style.armed else (None, None)
         front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
         sizes = (seat.z(seat.depth), rear, front_y, slope, blueprint["seat_height"], blueprint["seat_width"])
-        stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms)
+        stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms, self.scale)
         return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, known_symmetric=True)
+
+
+def _structure_in_proportion(own: Blueprint, other: Blueprint) -> dict[str, float]:
+    """Return the other blueprint's structural sizes at this one's scale."""
+    theirs, ours = other.scaled(own.scale), own.scaled(other.scale)
+
+    def size(name: str) -> float:
+        if name in _STANCE:  # a child's chair spreads its legs for a climber, which a much larger one need not copy
+            return other[name] if name in other.values and other.scale > _SIMILAR_SCALE * own.scale else own[name]
+        # Sections that already correspond are kept, or rounding to stock and back would thicken them.
+        return own[name] if ours[name] == other[name] else theirs[name]
+
+    return {name: size(name) for name in own.values.keys() & STRUCTURAL}
 
 
 def _trim(blueprint: Blueprint, measured: SizingRound, locked: Collection[str]) -> dict[str, float]:

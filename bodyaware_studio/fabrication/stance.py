@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection
 
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.proportions import ranges
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.tipping import TippingCheck
 from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
@@ -20,11 +19,11 @@ def stabilising_angle(case: str) -> str:
 def wider_stance(tipping: TippingCheck, blueprint: Blueprint, seat: Seat, locked: Collection[str]) -> dict[str, float]:
     """Return larger angles for the legs, for those cases whose margin is too small."""
     wider: dict[str, float] = {}
-    limits = ranges(blueprint.style)
+    limits, scale = blueprint.ranges, blueprint.scale
     for case, margin in tipping.margins.items():
         name = stabilising_angle(case)
         can_grow = name in limits and name not in locked and blueprint[name] < limits[name][1]
-        if margin < _MIN_MARGIN_M and can_grow:
-            degrees = math.degrees((_TARGET_MARGIN_M - margin) / (0.7 * seat.height))
+        if margin < scale * _MIN_MARGIN_M and can_grow:
+            degrees = math.degrees((scale * _TARGET_MARGIN_M - margin) / (0.7 * seat.height))
             wider[name] = max(wider.get(name, 0.0), round(blueprint[name] + degrees, 1))
     return wider

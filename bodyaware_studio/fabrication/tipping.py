@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair, Contacts
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
@@ -46,10 +46,13 @@ def check_tipping(
     except (QhullError, ValueError):  # it stands on a point or a line
         return TippingCheck({"sideways": -1.0}, 0.0)
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
-    cases = standard_loads(prepared.bvh, seat)
+    weight *= seat.scale**3
+    # The fixed cases are an adult's chair's, so they are placed on the chair enlarged, and then brought back.
+    enlarged = seat.scaled(1 / seat.scale)
+    cases = standard_loads(prepared.bvh.scaled(1 / seat.scale), enlarged)
     if construction := chair.construction:
         weight, centre = GRAVITY * construction.mass, construction.centre_of_mass[::2]
-        cases |= tall_sitter_loads(seat)
+        cases |= tall_sitter_loads(enlarged)
     # Moments are about each edge of the footprint, and are positive where they overturn.
     steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
 
@@ -64,13 +67,14 @@ def check_tipping(
         moments = overturning(points, forces)
         return float((steadying[moments > 0] / moments[moments > 0]).min(initial=math.inf))
 
-    sides = {name: [np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
-    scale = load_scale(sitter_kg)
+    to_scale = np.array([seat.scale, seat.scale**2])[:, None, None]  # the factors on the points and on the forces
+    sides = {name: [to_scale * np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
+    scale = load_scale(sitter_kg, seat.scale)
     margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
     if contacts:
         margins["under the sitter"] = margin(*contacts)
     max_scale = min(greatest_scale(*loads) for each in sides.values() for loads in each)
-    return TippingCheck(margins, STANDARD_SITTER_KG * max_scale if max_scale > 1 else 0.0)
+    return TippingCheck(margins, standard_sitter_kg(seat.scale) * max_scale if max_scale > 1 else 0.0)
 
 
 def _footprint(mesh: Mesh) -> Array:

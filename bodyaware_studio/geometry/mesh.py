@@ -31,6 +31,9 @@ class Mesh:
         """The lowest and the highest corner, as a (2, 3) array."""
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
+    def scaled(self, factor: float) -> "Mesh":
+        return Mesh(factor * self.vertices, self.faces)
+
 
 def unit(vectors: Array) -> Array:
     return vectors / np.sqrt((vectors * vectors) @ _ONES[: vectors.shape[-1]] + 1e-30)[..., None]

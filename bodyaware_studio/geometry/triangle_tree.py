@@ -24,6 +24,13 @@ class TriangleTree(NamedTuple):
         bounds, boxes, links, order = box_tree(vertices, faces)
         return cls(bounds, boxes, links, *_triangles(vertices, faces, order), order)
 
+    def scaled(self, factor: float) -> "TriangleTree":
+        """Return the tree of the same mesh scaled about the origin, without building it again."""
+        if factor == 1:
+            return self
+        boxes = np.float32(factor) * self.boxes
+        return self._replace(bounds=factor * self.bounds, boxes=boxes, triangles=factor * self.triangles)
+
     def cast(self, origins: Array, along: Array | Vector, reach: float = 5.0) -> tuple[Array, Array]:
         """Cast rays from (..., 3) origins. Return the distances, inf for a miss, and the normals, facing the rays."""
         directions = np.ascontiguousarray(along, float).reshape(-1, 3)

@@ -10,7 +10,7 @@ from bodyaware_studio.chairs.panels import FlatForm, Panel
 from bodyaware_studio.chairs.rods import Rod
 
 _NOSE = np.radians([0, 30, 55, 75])  # the angles at which an arm's rounded end is sampled
-_PANEL_M = 0.009  # the thickness of the side panel under a solid arm
+_PANEL_M, _THINNEST_PANEL_M = 0.009, 0.006  # of the plywood under a solid arm
 
 
 def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
@@ -54,6 +54,7 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
 def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:
     """Add the panel that fills the opening under a solid arm. It carries no load."""
     guide, half_depth = builder.arm, builder.seat.depth / 2
+    thickness = builder.whole_mm(_PANEL_M, _THINNEST_PANEL_M)
 
     def ends(support: Part, x: float) -> Array:
         """Return two points on a support's centre line: level with the seat's rim, and just inside the arm."""
@@ -67,14 +68,14 @@ def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear:
             rows.append((x, level(z + half_depth), z))
         return np.array(rows)
 
-    rear_x = guide.inner + 0.005 + _PANEL_M / 2 if beside_post else guide.middle
+    rear_x = guide.inner + 0.005 + thickness / 2 if beside_post else guide.middle
     corners = np.stack([ends(rear, rear_x), ends(front, guide.middle)], axis=1)
     steps = builder.steps_up(np.ptp(corners[:, 0, 1]), 1) if beside_post else 1
     rows = np.linspace(corners[0], corners[1], steps + 1)
     # Its rear edge follows the post's lumbar curve.
     bow, runs = builder.back.bow(rows[:, 0, 1] - builder.back.foot_y), rows[:, 1] - rows[:, 0]
     rows[:, 0] += (bow - np.linspace(bow[0], bow[-1], steps + 1))[:, None] * runs / runs[:, 2:]
-    shape = Panel(FlatForm(rows), _PANEL_M, (0.003, 0.003), 0.001, (2, steps + steps % 2), forward=_PANEL_M / 2)
+    shape = Panel(FlatForm(rows), thickness, (0.003, 0.003), 0.001, (2, steps + steps % 2), forward=thickness / 2)
     panel = builder.add("side_panel", shape, role=Role.INFILL, material=PLYWOOD)
     for host, point in ((arm, corners[1].mean(axis=0)), (front, corners[:, 1].mean(axis=0))):
         builder.join(JointKind.SCREWS, panel, host, point)

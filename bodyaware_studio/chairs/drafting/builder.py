@@ -1,6 +1,7 @@
 """Collects the parts and joints of one chair while it is drafted."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,14 @@ class Uprights(NamedTuple):
 
 
 class ChairBuilder:
-    """A chair being drafted. Only its left half (+x) and the parts that cross the centre line are added."""
+    """A chair being drafted. Only its left half (+x) and the parts that cross the centre line are added.
 
-    def __init__(self, blueprint: Blueprint) -> None:
+    Every chair is drafted at adult scale, so a drafting function's lengths suit an adult. `build` shrinks a child's.
+    """
+
+    def __init__(self, true_size: Blueprint) -> None:
+        self._true_size, blueprint = true_size, true_size.enlarged()
+        self.thickest_wood = THICKEST_WOOD_M / true_size.scale
         self.blueprint, self.style, self.guides = blueprint, blueprint.style, guides_of(blueprint)
         self.seat, self.back, self.arm = self.guides.seat, self.guides.back, self.guides.arm
         self.edge_radius = 0.002 + 0.005 * blueprint["edge_roundness"]  # of a square part
@@ -52,9 +58,14 @@ class ChairBuilder:
         """Add a part of the back: sawn from a plank if one is thick enough for its curve, and otherwise laminated."""
         wood, sawn = (
             WOODS[self.blueprint.wood],
-            np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) + spare <= THICKEST_WOOD_M,
+            np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) + spare <= self.thickest_wood,
         )
         return self.add(name, rod, *sized_by, role=Role.BACK, material=wood if sawn else laminated(wood))
+
+    def whole_mm(self, size: float, least: float = 0.0) -> float:
+        """Return the nearest size that comes out in whole millimetres, and no less than `least`, at the true scale."""
+        scale = self._true_size.scale
+        return max(round(size * scale, 3), least) / scale
 
     def join(self, kind: JointKind, part: Part, host: Part, point: Array) -> None:
         self._joints.append(Joint(kind, part, host, np.asarray(point, float)))
@@ -146,7 +157,17 @@ class ChairBuilder:
         return rail - apart if rail - apart > 0.07 and height < rail else rail + apart
 
     def build(self) -> Assembly:
-        return Assembly(self.blueprint, self.guides, tuple(self._parts), tuple(self._joints), tuple(self._clearances))
+        """Return the assembly at its true size."""
+        if (scale := self._true_size.scale) == 1:
+            return Assembly(
+                self.blueprint, self.guides, tuple(self._parts), tuple(self._joints), tuple(self._clearances)
+            )
+        parts = {part: replace(part, shape=part.shape.scaled(scale)) for part in self._parts}
+        joints = tuple(
+            Joint(each.kind, parts[each.part], parts[each.host], scale * each.point) for each in self._joints
+        )
+        clearances = tuple((parts[part], parts[obstacle]) for part, obstacle in self._clearances)
+        return Assembly(self._true_size, self.guides.scaled(scale), tuple(parts.values()), joints, clearances)
 
 
 def rod_of(part: Part) -> Rod:

@@ -9,7 +9,6 @@ from bodyaware_studio.chairs.materials import (
     FRONT_TO_BACK,
     PLYWOOD,
     STACKED_PLYWOOD,
-    THICKEST_WOOD_M,
     VENEERS,
     WOODS,
     layered,
@@ -44,7 +43,7 @@ def draft_seat(builder: ChairBuilder) -> Part:
         plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
         shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * roundness, _CELLS)
         shape = replace(_with_carving(builder, shape), lengthwise_grain=blueprint.seat_grain == FRONT_TO_BACK)
-        wood = WOODS[blueprint.wood] if thickness <= THICKEST_WOOD_M else layered(WOODS[blueprint.wood])
+        wood = WOODS[blueprint.wood] if thickness <= builder.thickest_wood else layered(WOODS[blueprint.wood])
         material = PLYWOOD if blueprint.seat_grain == STACKED_PLYWOOD else wood
         return builder.add("seat", shape, "seat_thickness", "seat_dish", "seat_cup", role=Role.SEAT, material=material)
     thickness = blueprint["shell_thickness"]

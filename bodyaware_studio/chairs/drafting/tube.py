@@ -9,6 +9,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, rod_of
 from bodyaware_studio.chairs.guides import BEND_RADIUS
+from bodyaware_studio.chairs.materials import tube_wall
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross
 
 _WELD = JointKind.WELD
@@ -18,8 +19,7 @@ _BEDDED_M = 0.0015  # how deep a cross tube lies in the seat
 
 
 def _tube(path: Array | Sequence[Array], normal: Array, diameter: float) -> Rod:
-    wall = min(max(round(0.1 * diameter * 2000) / 2000, 0.0015), 0.004)
-    return Rod.along(path, normal, diameter, diameter, wall=wall)
+    return Rod.along(path, normal, diameter, diameter, wall=tube_wall(diameter))
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     front, rear = (rod_of(tube).at(rod_of(tube).length / 2) * [0, 1, 1] for tube in crosses)
     head = (front + rear) / 2 - [0, 0.02 + 0.3 * size + 0.3 * guide.dish, 0]
     hub = np.array([0, min(0.055 + 1.5 * size, head[1] - 1.5 * size), head[2]])
-    shape = _tube([hub - 0.8 * size * UPWARD, head + 0.7 * size * UPWARD], SIDEWAYS, round(_COLUMN * size, 3))
+    shape = _tube([hub - 0.8 * size * UPWARD, head + 0.7 * size * UPWARD], SIDEWAYS, builder.whole_mm(_COLUMN * size))
     column = builder.add("column", shape, "leg_size")
     for name, end, tube in zip(("front", "rear"), (front, rear), crosses, strict=True):
         bracket = builder.add(f"{name}_bracket", _tube([head, end], SIDEWAYS, _BRANCH**2 * size), "leg_size")

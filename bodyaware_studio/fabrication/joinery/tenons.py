@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
+# The shoulder, the cover and the greatest lengths are an adult's chair's, and follow a chair's scale.
 SHOULDER_M = 0.006  # at each edge of a flat tenon
 _COVER_M = 0.004  # of wood left under a mortise, so that no tenon shows
 _APART_M = 0.0015  # between two tenons in one part
@@ -56,23 +57,24 @@ def fit_tenons(assembly: Assembly) -> dict[Joint, Tenon]:
             if joint.host not in bvhs:
                 bvhs[joint.host] = TriangleTree.of(joint.host.shape.mesh)
             near = [each.mesh for each in in_host[joint.host] if np.abs(each.root - joint.point).max() < 0.1]
-            tenons[joint] = _fit_tenon(joint, bvhs[joint.host], near)
+            tenons[joint] = _fit_tenon(joint, bvhs[joint.host], near, assembly.blueprint.scale)
             in_host[joint.host].append(tenons[joint])
     return tenons
 
 
-def _fit_tenon(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Tenon:
+def _fit_tenon(joint: Joint, host: TriangleTree, neighbours: list[Mesh], scale: float) -> Tenon:
     """Return the longest tenon that stays inside its host and clear of its neighbours."""
     rod = joint.part.shape
     assert isinstance(rod, Rod)
+    lead = scale * _LEAD_M
     end = 0 if rod.nearest(joint.point) < rod.length / 2 else -1
     inward = -rod.directions[0] if end == 0 else rod.directions[-1]
     through = rod.path[end]
     if joint.kind is JointKind.TENON and len(rod.path) > 2 and not joint.part.paired:
         # A curved rail's tenons run straight across the chair like the other rails', or the posts could not be pushed
         # on. They lie halfway between the middles of its shoulder and of the post, so that both keep wood round them.
-        outside = through - _LEAD_M * inward
-        shoulder = outside + min(float(host.cast(outside[None], inward)[0][0]), _LEAD_M) * inward
+        outside = through - lead * inward
+        shoulder = outside + min(float(host.cast(outside[None], inward)[0][0]), lead) * inward
         inward, through = np.sign(inward) * [1, 0, 0], np.array([through[0], *(through + shoulder)[1:] / 2])
     (width, depth, _), wide = rod.sections[end], orthogonal(inward, rod.normal)
     if depth > width:
@@ -81,17 +83,17 @@ def _fit_tenon(joint: Joint, host: TriangleTree, neighbours: list[Mesh]) -> Teno
     if is_round:
         sizes = np.full(2, round(_ROUND_SHARE * depth, 3))
     elif joint.kind is JointKind.TENON:
-        sizes = np.array([max(width - 2 * SHOULDER_M, width / 2), depth / 3]).round(3)
+        sizes = np.array([max(width - 2 * scale * SHOULDER_M, width / 2), depth / 3]).round(3)
     else:
         sizes = np.array([width, depth]) - 0.0002  # a hair under, so that no two faces coincide
 
-    start = through - _LEAD_M * inward
+    start = through - lead * inward
     pattern = _CIRCLE if is_round else _SQUARE
     lines = start + (pattern * sizes / 2) @ axes[1:]
-    entries = host.cast(lines, inward, 2.5 * _LEAD_M)[0]
-    entries = np.where(np.isfinite(entries), entries, entries[0] if np.isfinite(entries[0]) else _LEAD_M)
+    entries = host.cast(lines, inward, 2.5 * lead)[0]
+    entries = np.where(np.isfinite(entries), entries, entries[0] if np.isfinite(entries[0]) else lead)
     exits = entries + host.cast(lines + np.outer(entries + 1e-5, inward), inward, 1.0)[0]
-    furthest = min(exits.min() - _COVER_M, entries[0] + _LONGEST_M[joint.kind])
+    furthest = min(exits.min() - scale * _COVER_M, entries[0] + scale * _LONGEST_M[joint.kind])
     if neighbours:
         around = start + (pattern * (sizes / 2 + _APART_M / 2)) @ axes[1:]
         furthest = min(furthest, TriangleTree.of(join(neighbours)).cast(around, inward)[0].min() - _APART_M)

@@ -60,21 +60,22 @@ class BeamModel:
     tenons: dict[Joint, Tenon]
 
 
-def _following(rod: Rod, stations: Array) -> Array:
+def _following(rod: Rod, stations: Array, scale: float) -> Array:
     """Return the sorted distances along a rod, with more of them wherever its path strays from their chords."""
     inner = rod.distances[(rod.distances > stations[0]) & (rod.distances < stations[-1])]
     while len(inner):
         on_chords = np.column_stack([np.interp(inner, stations, column) for column in rod.at(stations).T])
         strays = np.linalg.norm(rod.at(inner) - on_chords, axis=1)
-        strays *= np.abs(inner[:, None] - stations).min(axis=1) > _MERGED_M
-        if strays.max() <= _MAX_BOW_M:
+        strays *= np.abs(inner[:, None] - stations).min(axis=1) > scale * _MERGED_M
+        if strays.max() <= scale * _MAX_BOW_M:
             break
         stations = np.sort(np.append(stations, inner[strays.argmax()]))
     return stations
 
 
 class _HalfModel:
-    def __init__(self) -> None:
+    def __init__(self, scale: float) -> None:
+        self.scale = scale  # of the chair; a small chair is divided into as many beams as a large one
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
         self.beams: list[Beam] = []
@@ -97,9 +98,9 @@ class _HalfModel:
         loaded = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
         kept = [start, end]
         for station in (*fixed.values(), *grounded, *bends, *(share * rod.length for share in loaded)):
-            if start < station < end and min(abs(station - each) for each in kept) > _MERGED_M:
+            if start < station < end and min(abs(station - each) for each in kept) > self.scale * _MERGED_M:
                 kept.append(station)
-        stations = _following(rod, np.sort(kept))
+        stations = _following(rod, np.sort(kept), self.scale)
         nodes = self.add_nodes(part, rod.at(stations))
         sections = rod.section_at(stations[:-1, None] + np.diff(stations)[:, None] * STATIONS)
         sizes = np.concatenate([sections, np.full_like(sections[..., :1], rod.wall)], axis=2)
@@ -112,7 +113,7 @@ class _HalfModel:
 
     def add_panel(self, part: Part, panel: Panel, fixed: dict[Joint, int]) -> dict[Joint, int]:
         """Add a panel's grillage. Return its node at each joint, which is the nearest to the one in `fixed`."""
-        grid = Grillage.of(panel, STATIONS)
+        grid = Grillage.of(panel, STATIONS, self.scale)
         nodes, across_grain = self.add_nodes(part, grid.nodes), part.material.off_grain(1.0)
         sizes = np.zeros((len(grid.ends), len(STATIONS), 4))
         sizes[..., :2] = grid.sizes
@@ -155,7 +156,7 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
 
 
 def build_beam_model(assembly: Assembly) -> BeamModel:
-    half, tenons = _HalfModel(), fit_tenons(assembly)
+    half, tenons = _HalfModel(assembly.blueprint.scale), fit_tenons(assembly)
     joints = [joint for joint in assembly.joints if Role.INFILL not in (joint.part.role, joint.host.role)]
     of_part: dict[Part, list[Joint]] = defaultdict(list)
     for joint in joints:

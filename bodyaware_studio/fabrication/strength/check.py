@@ -8,7 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part
 from bodyaware_studio.chairs.chair import Contacts
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.strength_check import Finding, StrengthCheck
 from bodyaware_studio.fabrication.strength.beam_model import STATIONS, build_beam_model
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
@@ -25,12 +25,12 @@ def solve_cases(frame: SpaceFrame, cases: list[LoadCase]) -> Array:
     return frame.end_forces(frame.displacements(loads, supports))
 
 
-def combined_check(standard: list[Finding], own: list[Finding], sitter_kg: float) -> StrengthCheck:
+def combined_check(standard: list[Finding], own: list[Finding], sitter_kg: float, chair_scale: float) -> StrengthCheck:
     """Combine the findings under the standard sitter's loads, scaled to this sitter, with those under their own."""
-    scale, worst = load_scale(sitter_kg), max(each.utilisation for each in standard)
+    scale, worst = load_scale(sitter_kg, chair_scale), max(each.utilisation for each in standard)
     scaled = [replace(each, utilisation=scale * each.utilisation, moment=scale * each.moment) for each in standard]
     findings = sorted([*scaled, *own], key=lambda finding: -finding.utilisation)
-    return StrengthCheck(tuple(findings), STANDARD_SITTER_KG / worst if worst <= 1 else 0.0)
+    return StrengthCheck(tuple(findings), standard_sitter_kg(chair_scale) / worst if worst <= 1 else 0.0)
 
 
 class AssemblyAnalysis:
@@ -55,7 +55,9 @@ class AssemblyAnalysis:
         capacities = {}
         for number, beam in enumerate(self.model.beams):
             if beam.joint in self.model.tenons:
-                capacities[number] = tenon_capacity(beam.joint, self.model.tenons[beam.joint])
+                capacities[number] = tenon_capacity(
+                    beam.joint, self.model.tenons[beam.joint], self.assembly.blueprint.scale
+                )
             elif beam.joint and beam.joint.kind is JointKind.WELD:
                 capacities[number] = weld_capacity(beam.joint, self.model.frame.axes[number])
         return capacities
@@ -95,4 +97,4 @@ def check_strength(assembly: Assembly, sitter_kg: float, contacts: Contacts | No
     """Check the assembly under the fixed load cases and, if they are given, a simulated sitter's contacts."""
     analysis = _analysis_of(assembly)
     own = analysis.findings([sitter_case(analysis.model, *contacts)]) if contacts and len(contacts[0]) else []
-    return combined_check(analysis.standard, own, sitter_kg)
+    return combined_check(analysis.standard, own, sitter_kg, assembly.blueprint.scale)

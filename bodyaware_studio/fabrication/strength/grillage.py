@@ -8,6 +8,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.panels import Panel
 
 # About a leg's socket plus a plank's thickness, which is the length over which a plate spreads a joint's load.
+# It follows the chair's scale.
 CELL_M = 0.085
 _COLUMNS = 3  # in half a panel, the first of which lies on its middle line
 _OVER_WIDTH = np.array([-1 / 3, 0, 1 / 3])  # where a strip's thickness is sampled
@@ -24,9 +25,9 @@ class Grillage:
     crosswise: Array  # (m,) bool: whether the strip runs from side to side
 
     @classmethod
-    def of(cls, panel: Panel, stations: Array) -> "Grillage":
+    def of(cls, panel: Panel, stations: Array, scale: float) -> "Grillage":
         """Divide a panel into strips, whose sizes are sampled at the shares of their length in `stations`."""
-        rows = max(round(panel.form.size[1] / CELL_M), 2)
+        rows = max(round(panel.form.size[1] / (scale * CELL_M)), 2)
         # Places are in the panel's own coordinates: across it from -1 to 1, and along it from 0 to 1.
         cell = np.array([2 / (2 * _COLUMNS - 1), 1 / rows])
         places = cell * [(column, row + 0.5) for row in range(rows) for column in range(_COLUMNS)]

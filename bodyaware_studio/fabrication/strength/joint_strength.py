@@ -13,7 +13,8 @@ from bodyaware_studio.fabrication.strength.sections import Sections
 
 REPEATED_SHARE = 0.57  # of its strength that a glued joint keeps under repeated load: the least that Eckelman found
 # A cheek's area, times the wood's shear strength, times this, is the moment that parts the glue. It is set so that
-# Eckelman's (2016) white oak tenon, 32 mm long and 38 wide, gives his lower limit of 240 N·m.
+# Eckelman's (2016) white oak tenon, 32 mm long and 38 wide, gives his lower limit of 240 N·m. It follows the
+# chair's scale, so that a small joint is no stronger for its size.
 _GLUE_LEVER_M = 0.0143
 _WELD_SHARE = 0.8  # of the tube's own strength; assumed
 GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; assumed
@@ -32,14 +33,14 @@ class JointCapacity(NamedTuple):
         return (bending + np.maximum(-force @ self.axes[0], 0).T / self.pull).T
 
 
-def tenon_capacity(joint: Joint, tenon: Tenon) -> JointCapacity:
+def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
     rupture = REPEATED_SHARE * joint.part.material.rupture
     shear = REPEATED_SHARE * min(joint.part.material.shear_strength, joint.host.material.shear_strength)
     width, thickness, length = tenon.width, tenon.thickness, tenon.length
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
         return JointCapacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
-    unglued = shear * width * length * min(_GLUE_LEVER_M, length)
+    unglued = shear * width * length * min(scale * _GLUE_LEVER_M, length)
     # Bent about its weak axis, the tenon pivots on a shoulder.
     weak = rupture * width * (thickness + tenon.shoulder) ** 2 / 6 * min(length / thickness, 1)
     strong = min(rupture * thickness * width**2 / 6, unglued)

@@ -1,6 +1,7 @@
 """The standard load cases, and the means to put loads and supports on a chair's frame.
 
 The cases follow EN 12520 for domestic seating. They are from memory, and have not been checked against the standard.
+Their lengths and forces are an adult's chair's. In a child's, lengths follow its scale and forces the square of that.
 """
 
 import math
@@ -13,7 +14,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Role
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.rods import cross
 from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, SpaceFrame
 
@@ -48,6 +49,7 @@ class BackLine(NamedTuple):
     foot_y: float
     top: float  # above its foot
     lean: float  # metres back for each metre up
+    scale: float  # of the chair
 
     @property
     def inward(self) -> Array:
@@ -64,40 +66,41 @@ class LoadSites:
     seat_points: Callable[[Array, Array], Array]  # (n, 3) on the seat, from x and the distance ahead of the back
     back: BackLine | None
     on_arms: Sequence[Array]  # for each arm load case, the (2, 3) points on the two arms
+    scale: float  # of the chair
 
     @classmethod
     def of(cls, assembly: Assembly) -> "LoadSites":
         seat, back, arm = assembly.guides.seat, assembly.guides.back, assembly.guides.arm
-        style = assembly.blueprint.style
+        style, scale = assembly.blueprint.style, assembly.blueprint.scale
 
         def seat_points(x: Array, ahead: Array) -> Array:
             ahead = ahead.clip(0, seat.depth)
             return np.column_stack([x, seat.y(x, ahead), seat.z(ahead)])
 
-        stations = arm_stations(arm.reach) if style.armed else ()
+        stations = arm_stations(arm.reach, scale) if style.armed else ()
         on_arms = [np.array([[x, arm.y(at), seat.z(at)] for x in (arm.middle, -arm.middle)]) for at in stations]
-        line = BackLine(back.foot_y, back.top, back.lean) if style.backed else None
-        return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms)
+        line = BackLine(back.foot_y, back.top, back.lean, scale) if style.backed else None
+        return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms, scale)
 
     def on_seat(self, ahead: float, apart: float = 0.0) -> Array:
         """Return the (n, 3) points of the pad that loads the seat, with each half moved outward by `apart`."""
-        x = _SEAT_PAD_M[:, 0]
-        return self.seat_points(x + apart * np.sign(x), ahead + _SEAT_PAD_M[:, 1])
+        x, along = self.scale * _SEAT_PAD_M.T
+        return self.seat_points(x + apart * np.sign(x), ahead + along)
 
 
-def arm_stations(reach: float) -> tuple[float, float]:
+def arm_stations(reach: float, scale: float) -> tuple[float, float]:
     """Return the distances ahead of the back at which an arm is loaded."""
-    return 0.45 * reach, reach - 0.1
+    return 0.45 * reach, reach - 0.1 * scale
 
 
-def load_scale(sitter_kg: float) -> float:
-    """Return the factor on the standard loads for this sitter, which is never less than 1."""
-    return max(sitter_kg / STANDARD_SITTER_KG, 1.0)
+def load_scale(sitter_kg: float, scale: float) -> float:
+    """Return the factor on the standard loads of a chair of this scale for this sitter, which is never less than 1."""
+    return max(sitter_kg / standard_sitter_kg(scale), 1.0)
 
 
-def design_weight(sitter_kg: float) -> float:
+def design_weight(sitter_kg: float, scale: float = 1.0) -> float:
     """Return the mass to design for, rounded up to 5 kg so that a chair's sections do not change with every gram."""
-    return max(5.0 * math.ceil(sitter_kg / 5 - 1e-6), STANDARD_SITTER_KG)
+    return max(5.0 * math.ceil(sitter_kg / 5 - 1e-6), standard_sitter_kg(scale))
 
 
 @lru_cache(maxsize=8)
@@ -135,7 +138,7 @@ def back_load(back: BackLine, model: LoadableFrame, up: float) -> Array:
     """Return a unit load that is shared by what a pad would touch, `up` above the seat or as near as can be."""
     nodes, candidates = model.frame.nodes, nodes_of(model, *BACKS)
     above = nodes[candidates, 1] - back.foot_y - up
-    apart = np.maximum(np.abs(nodes[candidates, 0]) / _PAD_HALF_M[0], np.abs(above) / _PAD_HALF_M[1])
+    apart = np.maximum(np.abs(nodes[candidates, 0]) / _PAD_HALF_M[0], np.abs(above) / _PAD_HALF_M[1]) / back.scale
     weights = (apart <= max(apart.min(), 1) + 1e-9).astype(float)
     over, under = (weights @ np.maximum(sign * above, 0) for sign in (1, -1))
     if min(over, under) > 1e-4:
@@ -148,29 +151,32 @@ def back_load(back: BackLine, model: LoadableFrame, up: float) -> Array:
 def standard_cases(sites: LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return the cases for the standard sitter."""
     depth, back, free = sites.seat_depth, sites.back, floor_supports(model)
+    scale = sites.scale
 
     def on_seat(ahead: float, force: Array) -> Array:
         return shared_load(model, SEATS, sites.on_seat(ahead), force)
 
-    sat = on_seat(SEAT_POINT_M if back else depth / 2, DOWN)
+    sat = on_seat(scale * SEAT_POINT_M if back else depth / 2, DOWN)
     forward, sideways = (on_seat(depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))
     cases = [
         LoadCase("seat load", _SEAT_N * sat, free),
-        LoadCase("rear seat load", _SEAT_N * on_seat(_REAR_POINT_M if back else _REAR_OF_STOOL_M, DOWN), free),
-        LoadCase("front edge load", _SEAT_N * on_seat(depth - 0.1, DOWN), free),
+        LoadCase(
+            "rear seat load", _SEAT_N * on_seat(scale * (_REAR_POINT_M if back else _REAR_OF_STOOL_M), DOWN), free
+        ),
+        LoadCase("front edge load", _SEAT_N * on_seat(depth - 0.1 * scale, DOWN), free),
         LoadCase("forward load", _STEADYING_N * sat + _FORWARD_N * forward, floor_supports(model, (2, 1))),
         LoadCase("sideways load", _STEADYING_N * sat + _SIDEWAYS_N * sideways, floor_supports(model, (0, 1))),
     ]
     if back:
-        leaning = back_load(back, model, min(BACK_POINT_M, back.top - 0.1))
+        leaning = back_load(back, model, min(scale * BACK_POINT_M, back.top - 0.1 * scale))
         cases.append(LoadCase("back load", _SEAT_N * sat + _BACK_N * leaning, floor_supports(model, (2, -1))))
     for points in sites.on_arms:
         cases.append(LoadCase("arm load", len(points) * _ARM_N * shared_load(model, (Role.ARM,), points, DOWN), free))
         cases.append(LoadCase("sideways arm load", _ARM_SIDEWAYS_N * arm_spreading_load(model, points), free))
     if len(rail := nodes_of(model, Role.FOOT_RAIL)):
-        feet = model.frame.nodes[rail].mean(axis=0) * [0, 1, 1] + [[0.08, 0, 0], [-0.08, 0, 0]]
+        feet = model.frame.nodes[rail].mean(axis=0) * [0, 1, 1] + np.outer([scale, -scale], [0.08, 0, 0])
         cases.append(LoadCase("foot rail load", _FOOT_RAIL_N * shared_load(model, (Role.FOOT_RAIL,), feet, DOWN), free))
-    return cases
+    return [case._replace(loads=scale**2 * case.loads) for case in cases]
 
 
 def arm_spreading_load(model: LoadableFrame, points: Array) -> Array:

@@ -4,6 +4,8 @@ A chair's rating must hold for people whom it was not made for: a tall person le
 standard's pad does, and a short one, whose feet hang, puts all their weight on the seat. The envelope's figures are
 calibrated on the simulator's sits, over statures of 1.40 to 2.10 m in every use. `evaluate rating` tries them on other
 chairs and people, and docs/evaluation reports the cases that are known to exceed them.
+
+The lengths are an adult's chair's, and follow a chair's scale, as does its standard sitter.
 """
 
 import math
@@ -53,18 +55,20 @@ def envelope_cases(sites: load_cases.LoadSites, model: LoadableFrame) -> list[Lo
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
         return shared_load(model, SEATS, sites.on_seat(ahead, apart), DOWN)
 
-    depth, sat = sites.seat_depth, on_seat(_SIT_BONES_M)
-    loads = []
-    for apart in _HIPS_APART_M:
+    depth, scale = sites.seat_depth, sites.scale
+    sit_bones, loads = scale * _SIT_BONES_M, []
+    sat = on_seat(sit_bones)
+    for apart in (scale * each for each in _HIPS_APART_M):
         on_edge = on_seat(2 * depth, apart)  # a pad that is past the seat's end lies along its edge
         perched = (1 - _ON_FRONT_EDGE) * on_seat(_PERCHED_AT * depth, apart) + _ON_FRONT_EDGE * on_edge
         loads += [("a short sitter dropping in", each) for each in (on_seat(depth / 2, apart), perched)]
-        loads.append(("a short sitter dropping in", on_seat(_SIT_BONES_M, apart)))
-        loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(_REARMOST_M, apart)))
+        loads.append(("a short sitter dropping in", on_seat(sit_bones, apart)))
+        loads.append(("a tall sitter dropping in", _ON_SEAT_OF_TALL * on_seat(scale * _REARMOST_M, apart)))
     # Hips that are broader than a hollowed seat ride on its sides, and press them apart.
-    apart = min(sites.seat_width / 2 - _INSIDE_RIM_M, _BROADEST_HIPS_M) - load_cases.SEAT_PAD_HALF_M
-    for ahead in (_SIT_BONES_M, depth / 2, _PERCHED_AT * depth):
-        points, further = sites.on_seat(ahead, apart), sites.on_seat(ahead, apart + 0.01)
+    apart = min(sites.seat_width / 2 - scale * _INSIDE_RIM_M, scale * _BROADEST_HIPS_M)
+    apart -= scale * load_cases.SEAT_PAD_HALF_M
+    for ahead in (sit_bones, depth / 2, _PERCHED_AT * depth):
+        points, further = sites.on_seat(ahead, apart), sites.on_seat(ahead, apart + 0.01 * scale)
         slope = (further - points)[:, 1] / (further - points)[:, 0]
         on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
         loads.append(("a broad sitter dropping in", on_rims))
@@ -73,12 +77,12 @@ def envelope_cases(sites: load_cases.LoadSites, model: LoadableFrame) -> list[Lo
         loads.append(("a broad sitter wedged between the arms", wedged))
     if sites.back:
         # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
-        friction = shared_load(model, SEATS, sites.on_seat(_SIT_BONES_M), np.array([0.0, 0.0, 1.0]))
+        friction = shared_load(model, SEATS, sites.on_seat(sit_bones), np.array([0.0, 0.0, 1.0]))
         for pushes in _leaning(sites.back, model):
             leaning = _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction
             loads.append(("a tall sitter leaning back", leaning))
     supports = load_cases.floor_supports(model)
-    return [LoadCase(name, _WEIGHT_N * each, supports) for name, each in loads]
+    return [LoadCase(name, scale**2 * _WEIGHT_N * each, supports) for name, each in loads]
 
 
 def _leaning(back: load_cases.BackLine, model: LoadableFrame) -> list[Array]:
@@ -86,17 +90,18 @@ def _leaning(back: load_cases.BackLine, model: LoadableFrame) -> list[Array]:
     slant, nodes = math.hypot(1, back.lean), model.frame.nodes
     recline = math.degrees(math.atan(back.lean))
     push, lever = (float(np.interp(recline, _RECLINES_DEGREES, each)) for each in (_ON_BACK, _BACK_LEVERS_M))
-    highest = min(back.top, _HIGHEST_LEAN_M)
-    heights = (_LOWEST_LEAN_M, min(lever / push / slant, highest), highest)
+    scale = back.scale
+    lever, highest = scale * lever, min(back.top, scale * _HIGHEST_LEAN_M)
+    heights = (scale * _LOWEST_LEAN_M, min(lever / push / slant, highest), highest)
     loads = [push * load_cases.back_load(back, model, up) for up in heights]
     candidates = load_cases.nodes_of(model, *BACKS)
     x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
-    for node in nodes[candidates[(x > -1e-6) & (x < _HALF_TRUNK_M) & (up > _LOWEST_LEAN_M / 2)]]:
+    for node in nodes[candidates[(x > -1e-6) & (x < scale * _HALF_TRUNK_M) & (up > scale * _LOWEST_LEAN_M / 2)]]:
         pair = np.array([node, node * MIRROR]) if node[0] > 1e-6 else node[None]
-        on_headrest = len(pair) == 1 and node[1] - back.foot_y > _HIGHEST_LEAN_M
+        on_headrest = len(pair) == 1 and node[1] - back.foot_y > scale * _HIGHEST_LEAN_M
         share = _ON_HEADREST if on_headrest else len(pair) * _ON_ONE_SLAT
         loads.append(shared_load(model, BACKS, pair, share * back.inward))
-    if back.top < _LOW_BACK_M:
+    if back.top < scale * _LOW_BACK_M:
         on_top = load_cases.back_load(back, model, back.top)
         leaning_over = _BACKWARD_ON_TOP * on_top
         leaning_over[:, 1] -= _DOWNWARD_ON_TOP * np.linalg.norm(on_top, axis=1)

@@ -10,24 +10,14 @@ from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Contacts
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import FRONT_TO_BACK, SIDE_TO_SIDE, STACKED_PLYWOOD, THICKEST_WOOD_M
-from bodyaware_studio.chairs.proportions import PROPORTIONS, ranges
+from bodyaware_studio.chairs.proportions import PROPORTIONS, stock_size
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.strength.check import check_strength
 
 _MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.92  # the margin keeps a small change from resizing the chair
 _MAX_ROUNDS, _MAX_GROWTH = 14, 1.3
-_STOCK_TUBES_MM = (16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)
 _HOLLOWS = ("seat_dish", "seat_cup")  # the only numbers that strengthen a chair by shrinking
 _LEAST_HOLLOW_KEPT = 2 / 3  # a seat that would keep less of its hollow is made of plywood instead
-_TUBES = ("leg_size", "arm_post_size", "foot_rail_size")
-
-
-def stock_size(name: str, size: float, tubular: bool) -> float:
-    """Round a size up to the next whole millimetre, or to the next tube diameter that is sold."""
-    millimetres = math.ceil(1000 * size - 1e-6)
-    if tubular and name in _TUBES:
-        millimetres = next((each for each in _STOCK_TUBES_MM if each >= millimetres), _STOCK_TUBES_MM[-1])
-    return millimetres / 1000
 
 
 def _hollow(blueprint: Blueprint) -> float:
@@ -38,7 +28,7 @@ def _stronger(blueprint: Blueprint, name: str, growth: float, so_far: float) -> 
     """Return a stronger value for one proportion, which is no weaker than `so_far`."""
     if name in _HOLLOWS:  # each gives up its share, so that the hollow keeps its shape
         share = blueprint[name] / _hollow(blueprint)
-        return min(so_far, round(blueprint[name] - max((growth - 1) * 0.03 * share, 0.001), 3))
+        return min(so_far, round(blueprint[name] - max((growth - 1) * 0.03 * blueprint.scale * share, 0.001), 3))
     if name == "slat_count":
         return blueprint[name] + 1
     return max(so_far, stock_size(name, blueprint[name] * growth, blueprint.style.tubular))
@@ -86,9 +76,7 @@ def _grow(
     check: Callable[[Assembly], StrengthCheck],
     thickest_seat: float = math.inf,
 ) -> Assembly:
-    strongest = {
-        name: low if name in _HOLLOWS else high for name, (low, high) in ranges(assembly.blueprint.style).items()
-    }
+    strongest = {name: low if name in _HOLLOWS else high for name, (low, high) in assembly.blueprint.ranges.items()}
     if "seat_thickness" in strongest:
         thickest_seat = max(thickest_seat, assembly.blueprint["seat_thickness"])
         strongest["seat_thickness"] = min(strongest["seat_thickness"], thickest_seat)

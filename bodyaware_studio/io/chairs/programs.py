@@ -11,10 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
-from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, SPACING_M, Carving, control_grid, stock_depth
+from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, Carving, control_grid, stock_depth
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.program import CARVED_ROWS, CHOICES, FORMAT, FORMAT_VERSION
-from bodyaware_studio.chairs.proportions import DEFAULTS, MEASURED, PROPORTIONS, Unit, drafted_ranges, ranges, text
+from bodyaware_studio.chairs.proportions import (
+    DEFAULTS,
+    MEASURED,
+    PROPORTIONS,
+    SMALLEST_SCALE,
+    Unit,
+    drafted_ranges,
+    ranges,
+    scaled_margin,
+    text,
+)
 from bodyaware_studio.chairs.style import STYLES, Style
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -23,7 +33,7 @@ from bodyaware_studio.io.reading import read_text
 
 _log = logging.getLogger(__name__)
 _MAX_MEGABYTES, _MAX_LINES = 1, 2000
-_NAMES = ("format", *CHOICES, *PROPORTIONS, *CARVED_ROWS)
+_NAMES = ("format", "scale", *CHOICES, *PROPORTIONS, *CARVED_ROWS)
 _NEGLIGIBLE_CUT_M, _MIN_REMAINING_M = 0.002, 0.003  # a deeper cut must leave this much wood under it; assumed
 _DISH_POSITION_IN_VERSION_1 = "135 mm"
 _REQUIRED = ("base", "back", "arms", "wood")
@@ -56,14 +66,16 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
     style = Style(**{slot: choices[slot] for slot in STYLES if slot in choices})
     if _version(settings["format"]) == 1:
         settings, choices = _from_version_1(settings, choices, style)
-    limits, numbers = ranges(style), [name for name in settings if name in PROPORTIONS]
-    values = {name: _parse_number(name, settings[name], style) for name in numbers if name in limits}
+    scale = _parse_scale(settings["scale"]) if "scale" in settings else 1.0
+    limits, numbers = ranges(style, scale), [name for name in settings if name in PROPORTIONS]
+    values = {name: _parse_number(name, settings[name], style, scale) for name in numbers if name in limits}
     _require(MEASURED[:4], settings)
-    for rule in Blueprint(style, values).violated_constraints():
+    for rule in Blueprint(style, values, scale=scale).violated_constraints():
         others = " and ".join(f"{name} (line {settings[name].line})" for name in rule.smaller)
-        cause = f"{rule.larger} must be at least {text(rule.larger, rule.margin)} more than {others}, or {rule.reason}."
+        margin = text(rule.larger, scaled_margin(rule.margin, scale))
+        cause = f"{rule.larger} must be at least {margin} more than {others}, or {rule.reason}."
         raise settings[rule.larger].error(cause)
-    blueprint = Blueprint.of(style, values, choices["wood"], locked=values)
+    blueprint = Blueprint.of(style, values, choices["wood"], locked=values, scale=scale)
     for name, value in values.items():
         if abs(blueprint[name] - value) * PROPORTIONS[name].unit.scale > 0.01:
             raise settings[name].error(
@@ -90,6 +102,8 @@ def _from_version_1(
     settings: dict[str, _Setting], choices: dict[str, str], style: Style
 ) -> tuple[dict[str, _Setting], dict[str, str]]:
     """Return the settings and choices that give the same chair today. Format 1's posts and spindles were straight."""
+    if "scale" in settings:
+        raise settings["scale"].error(f"a scale needs `format = {FORMAT}/{FORMAT_VERSION}`.")
     line = settings["format"].line
     settings = {"dish_position": _Setting(line, _DISH_POSITION_IN_VERSION_1)} | settings
     if style.stick and style.slatted:
@@ -100,27 +114,36 @@ def _from_version_1(
 
 def _with_carving(blueprint: Blueprint, settings: dict[str, _Setting]) -> Blueprint:
     """Return the blueprint with the program's carving, if the program has one."""
-    rows = [_parse_depths(name, settings[name]) if name in settings else [0.0] * COLUMNS for name in CARVED_ROWS]
+    scale = blueprint.scale
+    rows = [_parse_depths(name, settings[name], scale) if name in settings else [0.0] * COLUMNS for name in CARVED_ROWS]
     if not (depths := np.array(rows)).any():
         return blueprint
     uncarved = draft(blueprint)
-    x, z = control_grid(rear_z := uncarved.guides.seat.z(0.0), 4)
-    carving = Carving.of(depths, rear_z)
-    cut, stock = carving.depth_at(x, z), stock_depth(TriangleTree.of(uncarved.surface), x, z, blueprint["seat_height"])
+    x, z = control_grid(rear_z := uncarved.guides.seat.z(0.0), 4, scale)
+    carving = Carving.of(depths, rear_z, scale)
+    cut = carving.depth_at(x, z)
+    stock = stock_depth(TriangleTree.of(uncarved.surface), x, z, blueprint["seat_height"], scale)
     if (through := (cut > _NEGLIGIBLE_CUT_M) & (cut > stock - _MIN_REMAINING_M)).any():
-        row = (z[through].mean() - rear_z) / SPACING_M
+        row = (z[through].mean() - rear_z) / carving.spacing
         name = min(settings.keys() & set(CARVED_ROWS), key=lambda name: abs(CARVED_ROWS.index(name) - row))
         raise settings[name].error("the carving would come through the seat, or reach a joint. Thicken the seat.")
     return replace(blueprint, carving=carving)
 
 
-def _parse_depths(name: str, setting: _Setting) -> list[float]:
+def _parse_scale(setting: _Setting) -> float:
+    match = re.fullmatch(r"([0-9]{1,3}(?:[.,][0-9]{1,6})?)\s*%?", setting.text)
+    if not match or not SMALLEST_SCALE <= (scale := round(float(match[1].replace(",", ".")) / 100, 8)) <= 1:
+        raise setting.error(f"scale must be from {Unit.SHARE.text(SMALLEST_SCALE)} to {Unit.SHARE.text(1)}.")
+    return scale
+
+
+def _parse_depths(name: str, setting: _Setting, scale: float) -> list[float]:
     words = setting.text.split()
     if not 0 < len(words) <= COLUMNS or not all(re.fullmatch(r"[0-9]{1,2}([.,][0-9]{1,6})?", word) for word in words):
         raise setting.error(f"{name} takes 1 to {COLUMNS} depths in millimetres, with spaces between them.")
     depths = [float(word.replace(",", ".")) / 1000 for word in words]
-    if max(depths) > MAX_DEPTH_M:
-        raise setting.error(f"{name} goes deeper than {1000 * MAX_DEPTH_M:g} mm.")
+    if max(depths) > scale * MAX_DEPTH_M + 1e-9:
+        raise setting.error(f"{name} goes deeper than {1000 * scale * MAX_DEPTH_M:g} mm.")
     return depths + [0.0] * (COLUMNS - len(depths))
 
 
@@ -175,13 +198,13 @@ def _parse_choice(slot: str, setting: _Setting) -> str:
     return choice
 
 
-def _parse_number(name: str, setting: _Setting, style: Style) -> float:
-    low, high = ranges(style)[name]
+def _parse_number(name: str, setting: _Setting, style: Style, scale: float) -> float:
+    low, high = ranges(style, scale)[name]
     try:
         value = parse_proportion(name, setting.text)
     except InputError as error:
         raise setting.error(f"{name}: {error}") from None
-    minimum, maximum = drafted_ranges(style)[name]
+    minimum, maximum = drafted_ranges(style, scale)[name]
     if not minimum - 1e-9 <= value <= maximum + 1e-9:
         raise setting.error(
             f"{name} of {text(name, value)} is outside this style's {text(name, low)} to {text(name, high)}."
