@@ -110,6 +110,7 @@ class Blueprint:
             return self
         factor = scale / self.scale
         values = {name: _at_scale(name, value, factor, self.style) for name, value in self.values.items()}
+        values.setdefault("leg_splay", 0.0)  # legs that cannot splay in an adult's chair start upright in a child's
         carving = self.carving and self.carving.scaled(factor).rounded()
         return replace(self, values=self.of(self.style, values, scale=scale).values, carving=carving, scale=scale)
 

@@ -61,6 +61,7 @@ def _if(condition: bool, low: float, high: float) -> Range | None:
 
 _STOCK = 1000 * THICKEST_WOOD_M
 _TWO_LAYERS = 68  # of 38 mm planks. A stick chair's seat has no rails under it, so a deep hollow needs more than one.
+_SPLAY = (0.0, 18.0)
 _ANGLE, _SHARE, _COUNT = Unit.ANGLE, Unit.SHARE, Unit.COUNT
 # fmt: off
 PROPORTIONS = {
@@ -105,7 +106,7 @@ PROPORTIONS = {
     "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
 
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
-                            lambda s: _if(not (s.framed and s.plank), 0, 18)),
+                            lambda s: _if(not (s.framed and s.plank), *_SPLAY)),
     "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
     "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68,
                             lambda s: _if(not s.tubular, 50, 100)),
@@ -181,7 +182,10 @@ def ranges(style: Style, scale: float = 1.0) -> dict[str, Range]:
     """Return the proportions that this style has, each with its least and its greatest value at this scale."""
     spans = {name: (each.span(style), each.unit.scale) for name, each in PROPORTIONS.items()}
     adult = {name: (span[0] / unit, span[1] / unit) for name, (span, unit) in spans.items() if span}
-    return adult if scale == 1 else {name: _scaled_range(name, ends, style, scale) for name, ends in adult.items()}
+    if scale == 1:
+        return adult
+    adult["leg_splay"] = _SPLAY  # every child's chair can spread its legs, to stand under a climber
+    return {name: _scaled_range(name, adult[name], style, scale) for name in PROPORTIONS if name in adult}
 
 
 def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:

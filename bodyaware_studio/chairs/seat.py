@@ -17,8 +17,9 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
 SEAT_HEIGHTS_M = (0.06, 0.95)  # the range that is searched
-# A mesh's scale is inferred from its seat's width. Assumed: from a small three-year-old's to the narrowest adult's.
-_SMALLEST_TO_ADULT_WIDTH_M = (0.22, 0.33)
+# A mesh's scale is inferred from the mean of its seat's width and depth, between these two: a small three-year-old's,
+# which is assumed, and the least that is drafted for an adult.
+_SMALLEST_TO_ADULT_SEAT_M = (0.22, 0.315)
 _NARROWEST_CHILDS_SEAT_M, _WIDEST_SMALL_CHAIR_M = 0.16, 0.42  # assumed; the latter is over the arms
 _LOWEST_STOOL_M = 0.15  # anything lower is a seat only if it has a back
 _SMALLEST_SEAT_M = 0.14
@@ -148,15 +149,16 @@ def find_seat(bvh: TriangleTree, scale: float | None = None) -> Seat | None:
     # At adult scale, a child's seat may be missed; or its arms may be, and it then seems wider than it is.
     width = seat.width if seat else bvh.bounds[3] - bvh.bounds[0]
     if width < _WIDEST_SMALL_CHAIR_M and (small := find_seat(bvh, SMALLEST_SCALE)):
-        is_childs = _NARROWEST_CHILDS_SEAT_M < small.width < _SMALLEST_TO_ADULT_WIDTH_M[1]
+        is_childs = small.width > _NARROWEST_CHILDS_SEAT_M and _scale_by_size(small) < 1
         seat = small if is_childs and (seat is None or all(small.arms)) else seat
-    if seat and (inferred := _scale_by_width(seat.width)) != seat.scale:
-        return find_seat(bvh, inferred) or seat
+    if seat and (inferred := _scale_by_size(seat)) != seat.scale:
+        closer = find_seat(bvh, inferred)
+        return closer if closer and all(closer.arms) >= all(seat.arms) else seat
     return seat
 
 
-def _scale_by_width(width: float) -> float:
-    return round(float(np.interp(width, _SMALLEST_TO_ADULT_WIDTH_M, (SMALLEST_SCALE, 1.0))), 2)
+def _scale_by_size(seat: Seat) -> float:
+    return round(float(np.interp((seat.width + seat.depth) / 2, _SMALLEST_TO_ADULT_SEAT_M, (SMALLEST_SCALE, 1.0))), 2)
 
 
 def _adult_seat(bvh: TriangleTree, highest: float) -> Seat | None:

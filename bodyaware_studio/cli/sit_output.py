@@ -31,6 +31,7 @@ from bodyaware_studio.reporting.records import (
 )
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import legs_warning
+from bodyaware_studio.reporting.wording.gaps import gaps_warning
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 from bodyaware_studio.reporting.wording.setting import arms_warning, describe_loaded_seat
 from bodyaware_studio.reporting.wording.structure import export_warning, structural_advice
@@ -163,7 +164,9 @@ class SitReporter:
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MAX_TILES else None
                 notes = (note(result, self._units) for note in (legs_warning, arms_warning, describe_loaded_seat))
-                remarks = " ".join(filter(None, [result.warning, *notes, unmet]))
+                remarks = " ".join(
+                    filter(None, [result.warning, gaps_warning(result.gaps, self._units), *notes, unmet])
+                )
                 reports.append(SitReport(record, SitSummary.of(result), tile, remarks))
         return reports
 

@@ -9,9 +9,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.chairs.chair import Chair, Contacts
+from bodyaware_studio.chairs.gaps import GAPS_UNTIL_YEARS, Gap, find_gaps
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.scoring.advice import suggested_footrest
@@ -108,7 +110,19 @@ class Assessment:
 
     @cached_property
     def tipping(self) -> TippingCheck | None:
-        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts) if self.seat else None
+        if self.seat is None:
+            return None
+        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts, climber_kg(self.body))
+
+    @property
+    def seeks_gaps(self) -> bool:
+        """Whether the sitter is young enough for the chair's gaps to matter."""
+        return self.body.person.age is not None and self.body.person.age < GAPS_UNTIL_YEARS
+
+    @property
+    def gaps(self) -> tuple[Gap, ...] | None:
+        """The gaps that could trap this child, or None if they are not looked for. They are flags, not failures."""
+        return find_gaps(self.prepared) if self.seat and self.seeks_gaps else None
 
     @cached_property
     def strength(self) -> StrengthCheck | None:

@@ -8,19 +8,19 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.nesting import SheetPlacement, TooLargeError, nest
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
 from bodyaware_studio.fabrication.ribs.kit import Kit
-from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES, Sizes
+from bodyaware_studio.fabrication.ribs.layout import Sizes, size_ranges
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.fabrication.ribs.strength import check_kit
 from bodyaware_studio.fabrication.ribs.tracing import trace
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
-from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
-from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+from bodyaware_studio.fabrication.tipping import FORWARD_CASES, REARWARD_CASES, TippingCheck, check_tipping
 from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
@@ -28,7 +28,7 @@ _ROUNDS = 14
 _MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.9  # a member that is over the maximum grows towards the target
 _MIN_MARGIN_M, _HEIGHT_TOLERANCE_M = 0.008, 0.001
 _STABILISED_BY = {  # the size that resists each tipping case; "spread" resists all others
-    **dict.fromkeys(("forward", "over a front corner"), "toe"),
+    **dict.fromkeys(FORWARD_CASES, "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
 _DEFAULT_PLYWOOD = Plywood()
@@ -77,7 +77,8 @@ def _size_ribs(
     original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
 ) -> tuple[Kit, Assessment]:
     """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
-    sizes = {name: least for name, (least, _) in SIZE_RANGES.items()}
+    limits, climber = size_ranges(shape.scale), climber_kg(original.body)
+    sizes = {name: least for name, (least, _) in limits.items()}
     sitter = Sitter.of(original.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
@@ -86,8 +87,8 @@ def _size_ribs(
         if result.seat is None:
             break
         wanted = _stronger_sizes(sizes, check_kit(kit, weight, result.contacts))
-        wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
-        wanted = sizes | {name: min(size, SIZE_RANGES[name][1]) for name, size in wanted.items()}
+        wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts, climber))
+        wanted = sizes | {name: min(size, limits[name][1]) for name, size in wanted.items()}
         height_error = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(height_error) < _HEIGHT_TOLERANCE_M:
             break
@@ -100,7 +101,7 @@ def as_ribs(result: Assessment, plywood: Plywood = _DEFAULT_PLYWOOD, heaviest_kg
     """Return the plywood chair, sized for the result's sitter or for `heaviest_kg`, whichever is more."""
     if (seat := result.seat) is None or seat.height < LOWEST_SEAT_M:
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg))
+    bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg), seat.scale)
     for smoothing in _SMOOTHINGS:
         kit, in_ribs = _size_ribs(result, seat, trace(bvh, seat, smoothing), plywood, weight)
         if not (blocked := blocked_pieces(kit)):

@@ -12,7 +12,7 @@ _BISECTIONS, _PROBES = 5, 5
 
 
 def safe_range(
-    chair: Chair, name: str, locks: Locks, sitter_kg: float, progress: Progress | None = None
+    chair: Chair, name: str, locks: Locks, sitter_kg: float, progress: Progress | None = None, climber_kg: float = 0.0
 ) -> Range | None:
     """Return one proportion's safe range, or None if no safe value is found. Unlocked proportions may adapt.
 
@@ -26,7 +26,7 @@ def safe_range(
         wanted = others | {name: value}
         if unmet_values(wanted, chair.with_parameters(wanted, wanted).parameters):
             return False
-        return is_sound(chair.sized_for(DesignLoad(sitter_kg), wanted), sitter_kg)
+        return is_sound(chair.sized_for(DesignLoad(sitter_kg, climber_kg=climber_kg), wanted), sitter_kg, climber_kg)
 
     probes = sorted(map(unit.rounded, np.linspace(low, high, _PROBES).tolist()), key=lambda each: abs(each - own[name]))
     if (start := next(filter(is_safe, [min(max(own[name], low), high), *probes]), None)) is None:
@@ -45,14 +45,14 @@ def safe_range(
     return furthest(low), furthest(high)
 
 
-def is_sound(chair: Chair, sitter_kg: float) -> bool:
-    """Check the chair's strength and tipping under the standard loads, without simulating a sitter."""
+def is_sound(chair: Chair, sitter_kg: float, climber_kg: float = 0.0) -> bool:
+    """Check the chair's strength and tipping under the fixed loads and any climber, with no simulated sitter."""
     if (strength := chair.check_strength(sitter_kg)) and not strength.holds:
         return False
     prepared = chair.prepare()
-    return prepared.seat is not None and check_tipping(chair, prepared, sitter_kg).passes
+    return prepared.seat is not None and check_tipping(chair, prepared, sitter_kg, None, climber_kg).passes
 
 
-def safe_ranges(chair: Chair, locks: Locks, sitter_kg: float) -> dict[str, Range | None]:
+def safe_ranges(chair: Chair, locks: Locks, sitter_kg: float, climber_kg: float = 0.0) -> dict[str, Range | None]:
     """Return the safe range of each parameter that has limits. A bare mesh has no such parameters."""
-    return {name: safe_range(chair, name, locks, sitter_kg) for name in chair.parameter_ranges}
+    return {name: safe_range(chair, name, locks, sitter_kg, None, climber_kg) for name in chair.parameter_ranges}

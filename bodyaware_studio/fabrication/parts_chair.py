@@ -144,7 +144,7 @@ class PartsChair(Chair):
             blueprint = assembly.blueprint
             trimmed = _trim(blueprint, measured, locked)
             contacts = None if trimmed else load.contacts_on(measured.chair)
-            tipping = check_tipping(measured.chair, measured.prepared, load.sitter_kg, contacts)
+            tipping = check_tipping(measured.chair, measured.prepared, load.sitter_kg, contacts, load.climber_kg)
             stance = wider_stance(tipping, blueprint, measured.seat, locked)
             stronger = size_to_hold(assembly, load.sitter_kg, locked, contacts).blueprint if contacts else blueprint
             rank = (bool(stance) or stronger != blueprint, max(CLOSE_ENOUGH, measured.worst_error), -measured.number)

@@ -5,8 +5,7 @@ from collections.abc import Collection
 
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.seat import Seat
-from bodyaware_studio.fabrication.tipping import TippingCheck
-from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+from bodyaware_studio.fabrication.tipping import REARWARD_CASES, TippingCheck
 
 _MIN_MARGIN_M, _TARGET_MARGIN_M = 0.006, 0.014
 

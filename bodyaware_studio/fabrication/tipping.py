@@ -11,12 +11,15 @@ from bodyaware_studio.chairs.chair import Chair, Contacts
 from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
+from bodyaware_studio.fabrication import climbing
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
-from bodyaware_studio.fabrication.tipping_loads import standard_loads, tall_sitter_loads
+from bodyaware_studio.fabrication.tipping_loads import foot_rail_point, standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
 
 _UNKNOWN_CHAIR_KG = 3.0  # assumed; a chair's own weight steadies it, so a light one errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
+REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter", climbing.OVER_BACK, climbing.ON_REAR)
+FORWARD_CASES = ("forward", "over a front corner", climbing.ON_FRONT, climbing.ON_RAIL)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,9 @@ class TippingCheck:
 
 
 def check_tipping(
-    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: Contacts | None = None
+    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: Contacts | None = None, climber_kg: float = 0.0
 ) -> TippingCheck:
-    """Check a chair that has a seat, under the fixed cases and, if they are given, a simulated sitter's contacts."""
+    """Check a chair that has a seat, under the fixed cases and any given sitter's contacts or climbing child."""
     seat = prepared.seat
     assert seat is not None
     try:
@@ -48,8 +51,9 @@ def check_tipping(
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
     weight *= seat.scale**3
     # The fixed cases are an adult's chair's, so they are placed on the chair enlarged, and then brought back.
-    enlarged = seat.scaled(1 / seat.scale)
-    cases = standard_loads(prepared.bvh.scaled(1 / seat.scale), enlarged)
+    bvh, enlarged = prepared.bvh.scaled(1 / seat.scale), seat.scaled(1 / seat.scale)
+    rail = foot_rail_point(bvh, enlarged)
+    cases = standard_loads(bvh, enlarged, rail)
     if construction := chair.construction:
         weight, centre = GRAVITY * construction.mass, construction.centre_of_mass[::2]
         cases |= tall_sitter_loads(enlarged)
@@ -73,6 +77,10 @@ def check_tipping(
     margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
     if contacts:
         margins["under the sitter"] = margin(*contacts)
+    if climber_kg:
+        true_rail = rail and (seat.scale * rail[0], seat.scale * rail[1], seat.scale * rail[2])
+        for name, each in climbing.climbing_loads(seat, true_rail, climber_kg).items():
+            margins[name] = min(margin(*np.swapaxes(loads, 0, 1)) for loads in each)
     max_scale = min(greatest_scale(*loads) for each in sides.values() for loads in each)
     return TippingCheck(margins, standard_sitter_kg(seat.scale) * max_scale if max_scale > 1 else 0.0)
 

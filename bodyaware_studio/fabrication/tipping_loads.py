@@ -21,13 +21,13 @@ _LOWEST_RAIL_M, _RAIL_UNDER_SEAT_M, _RAIL_BEHIND_FRONT_M = 0.05, 0.14, 0.15
 # chair carries. These are not in the standard: they are calibrated a little past the most that the simulator found.
 _RECLINES_DEGREES, _BEHIND_BACK_M, _ON_CHAIR = (4, 12, 24, 36, 48), (0.025, 0.045, 0.12, 0.155, 0.16), 0.8
 
-REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter")
-Load = tuple[tuple[float, float, float], tuple[float, float, float]]  # the point, and the force
+Point = tuple[float, float, float]
+Load = tuple[Point, Point]  # the point, and the force
 Cases = dict[str, list[list[Load]]]  # each case has a set of loads for each side on which it is tried
 
 
-def standard_loads(bvh: TriangleTree, seat: Seat) -> Cases:
-    """Return the cases that apply to this chair, for the standard sitter."""
+def standard_loads(bvh: TriangleTree, seat: Seat, foot_rail: Point | None) -> Cases:
+    """Return the cases that apply to this chair, for the standard sitter. Both are of adult scale."""
     x, y, z = seat.middle_x, seat.height, (seat.front_z + seat.rear_z) / 2
     cases: Cases = {
         "forward": [[((x, y, seat.front_z - _INSIDE_EDGE_M), (0, -_DOWN_N, _OUTWARD_N))]],
@@ -48,8 +48,8 @@ def standard_loads(bvh: TriangleTree, seat: Seat) -> Cases:
             on_seat = ((x + side * _BESIDE_MIDDLE_M, y, z), (0.0, _ON_ARM_N - _DOWN_N, 0.0))
             on_arm = ((x + side * out, arm.top_y, z), (side * _OUTWARD_N, -_ON_ARM_N, 0.0))
             cases.setdefault("over an arm", []).append([on_seat, on_arm])
-    if point := _foot_rail_point(bvh, seat):
-        cases["by the foot rail"] = [[(point, (0, -_DOWN_N, _OUTWARD_N))]]
+    if foot_rail:
+        cases["by the foot rail"] = [[(foot_rail, (0, -_DOWN_N, _OUTWARD_N))]]
     return cases
 
 
@@ -62,7 +62,7 @@ def tall_sitter_loads(seat: Seat) -> Cases:
     return {"under a tall sitter": [[((seat.middle_x, seat.height, seat.rear_z - behind), (0, -weight, 0))]]}
 
 
-def _corner_point(bvh: TriangleTree, seat: Seat, side: int) -> tuple[float, float, float]:
+def _corner_point(bvh: TriangleTree, seat: Seat, side: int) -> Point:
     """Return the point 60 mm inside the seat's edge, on the line from where a person sits to the front corner."""
     to_front = max(seat.depth - SEAT_POINT_M, seat.depth / 2)
     # On a bench or a sofa, that person sits at the end.
@@ -76,7 +76,7 @@ def _corner_point(bvh: TriangleTree, seat: Seat, side: int) -> tuple[float, floa
     return point[0], seat.height, point[1]
 
 
-def _foot_rail_point(bvh: TriangleTree, seat: Seat) -> tuple[float, float, float] | None:
+def foot_rail_point(bvh: TriangleTree, seat: Seat) -> Point | None:
     """Return where the feet load the foremost rail or board that has room for them above it, if there is one."""
     heights, far = np.arange(_LOWEST_RAIL_M, seat.height - _RAIL_UNDER_SEAT_M + _FOOT_ROOM_M, _STEP_M), seat.front_z + 1
     lanes, room = seat.middle_x + _FOOT_LANES_M, round(_FOOT_ROOM_M / _STEP_M)

@@ -128,7 +128,8 @@ def _blueprint(result: Assessment) -> Record:
     blueprint = assembly.blueprint
     proportions = {name: in_display_units(name, value) for name, value in blueprint.values.items()}
     grain = {"seat_grain": blueprint.seat_grain} if blueprint.style.plank else {}
-    return {"style": blueprint.style._asdict(), "wood": blueprint.wood, **grain, "proportions": proportions}
+    scale = {} if blueprint.scale == 1 else {"scale": blueprint.scale}
+    return {"style": blueprint.style._asdict(), "wood": blueprint.wood, **grain, **scale, "proportions": proportions}
 
 
 def sit_record(result: Assessment, chair: str) -> Record:
@@ -150,6 +151,11 @@ def sit_record(result: Assessment, chair: str) -> Record:
         record["loaded_seat_height_mm"] = round(1000 * result.loaded_seat_height, 1)
     if structure := _structure(result):
         record["structure"] = structure
+    if result.gaps is not None:
+        record["gaps"] = [
+            {"traps": gap.traps, "where": gap.where, "size_mm": round(1000 * gap.size, 1), "count": gap.count}
+            for gap in result.gaps
+        ]
     rest, scores, tipping = result.sit.rest, result.scores, result.tipping
     if rest is None or scores is None or tipping is None:
         return record | {"reason": result.sit.reason}
@@ -176,7 +182,7 @@ def ribs_record(ribs: RibVersion) -> Record:
     """Return the main results of sitting in the plywood rib version, and what it takes to build."""
     sit = sit_record(ribs.result, "")
     kept = ["status", "reason", "dimensions_mm", "seat", "discomfort"]
-    kept += ["structure", "tipping_precheck", "tipping_margins_mm"]
+    kept += ["structure", "tipping_precheck", "tipping_margins_mm", "gaps"]
     kit = {"pieces": len(ribs.kit.pieces), "sheets": ribs.sheets, "assembly": list(ribs.kit.steps)}
     return {name: sit[name] for name in kept if name in sit} | kit
 

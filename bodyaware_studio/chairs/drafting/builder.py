@@ -40,6 +40,8 @@ class ChairBuilder:
         self.edge_radius = 0.002 + 0.005 * blueprint["edge_roundness"]  # of a square part
         self.splay = math.tan(math.radians(blueprint["leg_splay"]))
         self.rake = math.tan(math.radians(blueprint["leg_rake"]))
+        # A child's chair may be climbed on, so its splay also spreads the bases that it leaves alone in an adult's.
+        self.childs_splay = self.splay if true_size.scale < 1 else 0.0
         self._parts: list[Part] = []
         self._joints: list[Joint] = []
         self._clearances: list[tuple[Part, Part]] = []

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cros
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
+_KNEE_UNDER_RAILS_M = 0.025  # where a leg bends
 _SHELL_BED_M = 0.005  # how deep a shell is let into the rails that carry it
 
 
@@ -26,6 +27,7 @@ class _Corner:
     y: float
     ahead: float
     lean: tuple[float, float] = (0.0, 0.0)  # of the leg, outwards and forwards, for each metre down
+    kick: tuple[float, float] = (0.0, 0.0)  # further lean below the rails, for a leg that must stay upright above them
 
     @property
     def down(self) -> Array:
@@ -85,13 +87,19 @@ def _under_plank(builder: ChairBuilder, seat: Part) -> tuple[_Corner, _Corner]:
     inset = blueprint["leg_size"] / 2 + (-0.003 if builder.style.armed else 0.006 + 0.25 * blueprint["seat_corner"])
     sunk = 0.001 + abs(guide.rise) * blueprint["leg_size"]
 
-    def corner(x: float, ahead: float, lean: float = 0.0) -> _Corner:
-        return _Corner(x, float(plank.underside(ahead)) + sunk, ahead, (0.0, lean))
+    def corner(x: float, ahead: float, lean: float = 0.0, splay: tuple[float, float] = (0.0, 0.0)) -> _Corner:
+        y = float(plank.underside(ahead)) + sunk
+        if builder.style.armed:
+            return _Corner(x, y, ahead, (0.0, lean), splay)
+        return _Corner(x, y + sum(splay) * blueprint["leg_size"] / 2, ahead, (splay[0], lean + splay[1]))
 
-    front = corner(guide.half(guide.depth) - inset, guide.depth - inset)
+    splay = builder.childs_splay
+    front = corner(guide.half(guide.depth) - inset, guide.depth - inset, splay=(splay, splay))
     if builder.style.posted:
         return front, corner(builder.back.post_x, builder.back.post_z(0.0) + guide.depth / 2)
-    return front, corner(guide.half(inset) - inset, inset, -math.tan(math.radians(0.5 * blueprint["leg_rake"])))
+    return front, corner(
+        guide.half(inset) - inset, inset, -math.tan(math.radians(0.5 * blueprint["leg_rake"])), (splay, 0.0)
+    )
 
 
 def _under_shell(builder: ChairBuilder) -> tuple[_Corner, _Corner]:
@@ -102,7 +110,9 @@ def _under_shell(builder: ChairBuilder) -> tuple[_Corner, _Corner]:
         underside = guide.y(0.0, ahead) - blueprint["shell_thickness"]
         y = underside + _SHELL_BED_M - abs(guide.rise) * blueprint["leg_size"] / 2
         x = builder.arm.middle if armed else 0.86 * guide.half(ahead) - blueprint["leg_size"] / 2 - 0.01
-        return _Corner(x, y, ahead, (0.0 if armed else builder.splay, forward))
+        return _Corner(
+            x, y, ahead, (0.0 if armed else builder.splay, forward), (builder.childs_splay if armed else 0.0, 0.0)
+        )
 
     return corner(guide.depth - 0.8 * ROLL_LENGTH_M, builder.splay), corner(0.085, -builder.rake)
 
@@ -139,6 +149,10 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
     if arm is not None:
         knee = top - down * (0.03 + builder.blueprint["seat_thickness"] if builder.style.plank else 0.03)
         corners, slim = [corners[0], knee, np.array([knee[0], arm[1], arm[2]])], max(0.74 * size, 0.02)
+    if any(corner.kick):
+        drop = _rail_height(builder, corner) + _KNEE_UNDER_RAILS_M
+        kicked = corners[0] + (corner.y - drop) * np.array([corner.kick[0], 0, corner.kick[1]])
+        corners = [kicked, top + drop * down, *corners[1:]]
     shape = _leg_rod(
         builder, bent_path(corners, 0.4 * _SWEEP_M), orthogonal(down, SIDEWAYS), corner, (size, slim), slim
     )
@@ -148,7 +162,7 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
 def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     """Add the rear post: raked below the rails, upright where they enter, and following the back above them."""
     blueprint, z = builder.blueprint, builder.seat.z(corner.ahead)
-    knee = corner.y - _rail_height(builder, corner) - 0.025
+    knee = corner.y - _rail_height(builder, corner) - _KNEE_UNDER_RAILS_M
     foot = (corner.x, 0, z - corner.y * builder.rake)
     top = builder.straight_post_at(builder.post_top)
     path = bent_path([foot, (corner.x, knee, z), builder.post_at(0.0), top], _SWEEP_M)

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_pa
 _WELD = JointKind.WELD
 _BRANCH = 0.9  # the diameter of a tube that is coped onto another, as a share of the other's
 _COLUMN = 1.9  # the column's diameter over the other tubes', so that four spokes fit round it
+_SHORTEST_OUTRIGGER = 1.5  # in diameters; a shorter one would be all weld
 _BEDDED_M = 0.0015  # how deep a cross tube lies in the seat
 
 
@@ -126,7 +127,19 @@ def draft_cantilever(builder: ChairBuilder, seat: Part) -> Uprights:
     shape = _tube(across(heel + [0, 0, 0.8 * size]), FORWARD, _BRANCH * size)
     builder.span(_WELD, builder.add("floor_tube", shape, "leg_size"), side)
     _foot_rail(builder, side, toe, knee, size)
+    _outriggers(builder, side, toe, heel, builder.childs_splay * line.level)
     return _uprights(builder, side, line)
+
+
+def _outriggers(builder: ChairBuilder, side: Part, toe: Array, heel: Array, reach: float) -> None:
+    """Add tubes that reach out along the floor from a cantilever's sides, which are bent flat and so cannot splay."""
+    size = builder.blueprint["leg_size"]
+    if reach < _SHORTEST_OUTRIGGER * size:
+        return
+    front, rear = toe - (BEND_RADIUS + 1) * 1.5 * size * FORWARD, heel + 2.2 * size * FORWARD
+    for name, start, forward in (("front", front, reach), ("rear", rear, 0.0)):
+        shape = _tube([start, start + [reach, 0, forward]], UPWARD, _BRANCH * size)
+        builder.span(_WELD, builder.add(f"{name}_outrigger", shape, "leg_size"), side)
 
 
 def _foot_rail(builder: ChairBuilder, upright: Part, low: Array, high: Array, thickest: float) -> None:
@@ -149,7 +162,7 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     for name, end, tube in zip(("front", "rear"), (front, rear), crosses, strict=True):
         bracket = builder.add(f"{name}_bracket", _tube([head, end], SIDEWAYS, _BRANCH**2 * size), "leg_size")
         builder.span(_WELD, bracket, column, tube)
-    spread = 0.4 * builder.splay * line.level
+    spread = 0.4 * (builder.splay + builder.childs_splay) * line.level
     x, toe_z = guide.half(guide.depth / 2) - 0.04 + spread, guide.z(guide.depth) - 0.03 + spread
     for name, z in (("front", toe_z), ("rear", line.heel_z)):
         foot = np.array([x, 0, z])
@@ -159,7 +172,8 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     if builder.style.foot_rail != "none":
         rail_size = builder.blueprint["foot_rail_size"]
         y = builder.foot_rail_top - rail_size / 2
-        middle = np.array([0, y, toe_z - 0.03])
+        # A child's rail stays under the seat's edge, so that the toes reach past a climber on it.
+        middle = np.array([0, y, toe_z - 0.03 - (spread if builder.childs_splay else 0.0)])
         start = np.array([0, np.clip(y, hub[1] + 1.2 * size, head[1] - 1.2 * size), hub[2]])
         shape = _tube(across(middle + 0.16 * SIDEWAYS), FORWARD, rail_size)
         rail = builder.add("foot_rail", shape, "foot_rail_size", role=Role.FOOT_RAIL)

@@ -10,7 +10,7 @@ from bodyaware_studio.fabrication.ribs.strength import check_kit
 
 class RibChair(MeshChair):
     def __init__(self, kit: Kit) -> None:
-        super().__init__(kit.surface)
+        super().__init__(kit.surface, scale=kit.shape.scale)
         self.kit = kit
 
     @property
@@ -25,4 +25,4 @@ class RibChair(MeshChair):
         return check_kit(self.kit, sitter_kg, contacts)
 
     def prepare(self) -> PreparedChair:
-        return PreparedChair.of(self.surface, known_symmetric=True)
+        return PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale)

@@ -33,12 +33,24 @@ SIZE_RANGES = {
     "heel": (0.09, 0.45),  # how far the rear feet stand behind the seat
     "toe": (-0.02, 0.15),  # how far the front feet stand ahead of it
 }
+_IN_PROPORTION = ("front_leg", "rear_leg", "heel", "toe")
+_CHILDS_SPREAD_M = 0.1  # a child's chair must stand under a climber
 Sizes = Mapping[str, float]
 SUNK_M = 0.003  # the sides stay under the ribs' faces, so that nobody sits on them
 ARMREST_MARGIN_M = 0.018
 UPRIGHT_AXES = np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]])  # of a piece that is drawn as seen from the side
 _LONGEST_SPAN_M, _MIN_TOOTH_M, _PAST_RIBS_M = 0.65, 0.012, 0.001
 _REAR_BEARER_M, _FRONT_BEARER_INSIDE_M, _SHORTEST_ARM_M = 0.07, 0.06, 0.22
+
+
+def size_ranges(scale: float) -> dict[str, tuple[float, float]]:
+    """Return the range of each size in a chair of this scale. What a slot or a cutter needs does not shrink."""
+    if scale == 1:
+        return SIZE_RANGES
+    smaller = {
+        name: (round(scale * low, 3), high) for name, (low, high) in SIZE_RANGES.items() if name in _IN_PROPORTION
+    }
+    return SIZE_RANGES | smaller | {"spread": (0.0, _CHILDS_SPREAD_M)}
 
 
 class Layout:
@@ -56,8 +68,8 @@ class Layout:
 
         spacing, under_arms = (self.half_width, thickness, thickness + self.gap), []
         if arms:
-            reach = min(arms.front_z - seat.corner[0], seat.end)
-            under_arms = [_REAR_BEARER_M, max(reach - _FRONT_BEARER_INSIDE_M, _SHORTEST_ARM_M)]
+            reach, scale = min(arms.front_z - seat.corner[0], seat.end), shape.scale
+            under_arms = [scale * _REAR_BEARER_M, max(reach - scale * _FRONT_BEARER_INSIDE_M, scale * _SHORTEST_ARM_M)]
         self.seat, bearers = lay_ribs(seat, *spacing, back.outline(nearest=False) if back else None, under_arms)
         self.back = lay_ribs(back, *spacing, seat.outline(nearest=True), [])[0] if back else []
         if len(self.seat) < 3:

@@ -52,8 +52,9 @@ class TracedShape:
     seat: HeightField
     back: HeightField | None
     arms: TracedArms | None
+    scale: float  # of the chair
 
     def raised(self, rise: float) -> "TracedShape":
         seat, back = (each and replace(each, corner=each.corner + [0, rise]) for each in (self.seat, self.back))
         assert seat is not None
-        return TracedShape(self.width, seat, back, self.arms and self.arms._replace(top_y=self.arms.top_y + rise))
+        return replace(self, seat=seat, back=back, arms=self.arms and self.arms._replace(top_y=self.arms.top_y + rise))

@@ -57,7 +57,11 @@ def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
     sizes, seat = layout.sizes, layout.shape.seat
     stations = [corner_station(seat, layout.half_width), *layout.seat]
     areas, rail = _band(layout, stations, np.full(len(stations), sizes["rail"]))
-    post, hip_z, heel_z = None, rail[0, 0] + sizes["rear_leg"] / 2, seat.corner[0] - sizes["heel"] + _STOOL_HEEL_M
+    post, hip_z, heel_z = (
+        None,
+        rail[0, 0] + sizes["rear_leg"] / 2,
+        seat.corner[0] - sizes["heel"] + layout.shape.scale * _STOOL_HEEL_M,
+    )
     if layout.back:
         behind, post = _post(layout, stations[0])
         areas += behind

@@ -38,13 +38,13 @@ def _load_sites(kit: Kit) -> LoadSites:
         distances = ahead.clip(rearmost, seat.end)
         return to_3d(seat.points(distances, seat.height_at(distances, x)), x)
 
-    on_arms = []
+    on_arms, scale = [], kit.shape.scale
     if arms and Role.ARM in first:
-        for ahead in arm_stations(arms.front_z - seat.corner[0], 1.0):
+        for ahead in arm_stations(arms.front_z - seat.corner[0], scale):
             sides = first[Role.ARM][0] * np.array([1, -1])
             on_arms.append(np.array([[x, arms.top_y, seat.corner[0] + ahead] for x in sides]))
-    line = BackLine(back.corner[1], back.end * back.along[1], -back.along[0] / back.along[1], 1.0) if back else None
-    return LoadSites(seat.end, kit.shape.width, seat_points, line, on_arms, 1.0)
+    line = BackLine(back.corner[1], back.end * back.along[1], -back.along[0] / back.along[1], scale) if back else None
+    return LoadSites(seat.end, kit.shape.width, seat_points, line, on_arms, scale)
 
 
 def _depths(member: Member) -> Array:
@@ -143,4 +143,4 @@ _analysis_of = lru_cache(maxsize=4)(KitAnalysis.of)
 def check_kit(kit: Kit, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck:
     analysis = _analysis_of(kit)
     own = analysis.findings([sitter_case(analysis, *contacts)]) if contacts and len(contacts[0]) else []
-    return combined_check(analysis.standard, own, sitter_kg, 1.0)
+    return combined_check(analysis.standard, own, sitter_kg, kit.shape.scale)

@@ -92,14 +92,14 @@ def blank_of(item: Item) -> Blank:
     if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
         rough[2] = _plank_for(thickness)
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
-    made_from, grain = _STOCK[process]
+    (made_from, grain), is_too_thick = _STOCK[process], thickness > _PLANKS_MM[-1]
     if item.grain_runs_along_y:
         grain = "along its length, from front to back of the chair"
     if process is Process.GLUED_UP and item.part.material is PLYWOOD:
         sheets = math.ceil(thickness / _SHEET_MM)
         stock, amount, rough[2] = Stock(material, _SHEET_MM / 1000), sheets * amount, sheets * _SHEET_MM / 1000
         made_from, grain = f"{sheets} sheets glued face to face", _STOCK[Process.SHEET][1]
-    elif process is Process.GLUED_UP and material not in WOODS:
+    elif (process is Process.GLUED_UP and material not in WOODS) or (process is Process.SAWN and is_too_thick):
         plank = _plank_for(thickness / 2)
         stock, amount, rough[2] = Stock(material.removeprefix("laminated "), plank), 2 * amount, 2 * plank
         made_from = f"2 layers of {made_from}, then face to face"

@@ -23,6 +23,7 @@ from bodyaware_studio.reporting.rendering.setting import setting_drawables
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording import client
 from bodyaware_studio.reporting.wording.fitting import legs_warning, table_conflict, what_was_fitted
+from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.reporting.wording.setting import describe_arms_at_table
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.unmet import PRIVATE_MEASUREMENTS, unmet_warning
@@ -97,6 +98,7 @@ def _warnings(subject: Subject) -> list[str]:
         subject.warning and f"Not to be built as it is. It {subject.warning}",
         "" if result.scores else "Our simulation could not seat you in it.",
         legs_warning(result, units),
+        describe_gaps(result.gaps, units) if result.gaps else "",
         unmet_warning(result.body, units, subject.personal),
     )
     return [warning for warning in warnings if warning]

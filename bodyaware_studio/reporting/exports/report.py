@@ -20,6 +20,7 @@ from bodyaware_studio.reporting.rendering.pictures import encode, sit_picture
 from bodyaware_studio.reporting.rendering.plots import figure_png, pressure_figure
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.client import describe_foam
+from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range
 from bodyaware_studio.reporting.wording.structure import assumed_materials, describe_structure
 from bodyaware_studio.reporting.wording.summary import (
@@ -118,9 +119,9 @@ def write(path: Path, subject: Subject) -> None:
     front.append(paragraph(f"Simulated on {'; the second on '.join(settings)}."))
     front += [paragraph(summary, 10.5), paragraph(describe_advice(results[-1], units))]
     for result, title in zip(results, titles, strict=True):
-        if result is results[-1] or not result.is_sound:
-            text = f"{elide_middle(title, 80)}: {describe_structure(result, units)}"
-            front.append(paragraph(text, 8.5, bold=not result.is_sound))
+        if result is results[-1] or not result.is_sound or result.gaps:
+            text = f"{elide_middle(title, 80)}: {describe_structure(result, units)} {describe_gaps(result.gaps, units)}"
+            front.append(paragraph(text.strip(), 8.5, bold=not result.is_sound))
     front.append(Table([[paragraph(elide_middle(title, 80), 10, True) for title in titles], pictures], 80 * mm))
     front.append(Image(io.BytesIO(figure_png(maps)), *(maps.get_size_inches() * 19.5 * mm)))
     front.append(paragraph(" ".join(dict.fromkeys([_CAVEAT, *map(assumed_materials, results)])), 7.5, before=6))

@@ -13,6 +13,7 @@ from bodyaware_studio.reporting.exports.kinds import check_page
 from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
+from bodyaware_studio.reporting.wording.gaps import gaps_warning
 from bodyaware_studio.reporting.wording.structure import export_warning, verdict_with_warning
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import elide_middle, single_line
@@ -85,12 +86,18 @@ class Subject:
         if self.shared:
             return []
         unmet = unmet_warning(self.result.body, self.units, show_private=False)
-        return [caution for caution in (legs_warning(self.result, self.units), unmet) if caution]
+        return [
+            caution
+            for caution in (legs_warning(self.result, self.units), gaps_warning(self.result.gaps, self.units), unmet)
+            if caution
+        ]
 
     @property
     def concerns_sitter(self) -> bool:
         """Whether the maker must be told something that holds for this sitter and not for everyone."""
-        return bool(self.cautions or footrest_needed(self.result) or self.warning != export_warning(self.result))
+        is_child = self.result.seeks_gaps  # a child's files report the checks of climbing and of gaps
+        differs = self.warning != export_warning(self.result)
+        return bool(is_child or differs or self.cautions or footrest_needed(self.result))
 
     @property
     def rib_version(self) -> RibVersion:

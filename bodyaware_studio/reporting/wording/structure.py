@@ -19,11 +19,13 @@ _SEAT_GRAINS = {
 
 
 def export_warning(result: Assessment) -> str:
-    """Return the checks that the chair fails, or "". A bare mesh is checked for the standard sitter, not this one."""
+    """Return the checks that the chair fails, or "". A bare mesh is checked for its standard sitter, not this one."""
     if result.chair.construction:
         return result.warning
-    tipping = check_tipping(result.chair, result.prepared, materials.STANDARD_SITTER_KG) if result.seat else None
-    return describe_failures(None, tipping)
+    if result.seat is None:
+        return ""
+    standard = materials.standard_sitter_kg(result.seat.scale)
+    return describe_failures(None, check_tipping(result.chair, result.prepared, standard))
 
 
 def assumed_materials(result: Assessment, brief: bool = False) -> str:

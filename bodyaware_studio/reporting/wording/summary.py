@@ -150,11 +150,21 @@ def _structure_rows(results: _Pair, units: Units, checked: bool) -> Iterator[Sum
     notes = {
         "Strength": "A calculation of members and joints after EN 12520, not a test. Only for chairs of parts.",
         "Weakest place": "Its load over what it may carry, for this sitter.",
-        "Tipping": "A calculated pre-check after EN 1022, not a test.",
+        "Tipping": "A calculated pre-check after EN 1022, not a test. A young child also climbs on the chair.",
         "Mass": "",
     }
     for (name, note), left, right in zip(notes.items(), cells(results[0]), cells(results[1]), strict=True):
         yield SummaryRow("Structure", name, (left, right), note=note)
+    if any(result.seeks_gaps for result in results):
+        left, right = (_gaps_cell(result) if checked else "…" for result in results)
+        note = "Gaps that could trap a child's head or finger. They are calculated, and show no compliance."
+        yield SummaryRow("Structure", "Gaps for a child", (left, right), note=note)
+
+
+def _gaps_cell(result: Assessment) -> str:
+    if result.gaps is None:
+        return "–"
+    return ", ".join(dict.fromkeys(gap.traps for gap in result.gaps)) or "none found"
 
 
 def describe_comparison(results: _Pair, units: Units) -> str:

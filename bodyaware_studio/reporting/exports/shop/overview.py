@@ -5,7 +5,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import standard_sitter_kg
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
@@ -19,6 +20,7 @@ from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
+from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.reporting.wording.structure import export_warning, structural_advice
 from bodyaware_studio.text import elide_middle
 
@@ -125,9 +127,13 @@ def strength(job: ShopJob) -> list[Flowable]:
         check, tipping = result.strength, result.tipping
         sitter, advice = "this sitter", structural_advice(result, units)
     else:
-        check = check_strength(job.assembly, STANDARD_SITTER_KG)
-        tipping = check_tipping(result.chair, result.prepared, STANDARD_SITTER_KG) if result.seat else None
-        sitter, advice = f"a sitter of {units.size('weight', STANDARD_SITTER_KG)}", ""
+        standard, climber = (
+            standard_sitter_kg(result.chair.scale),
+            0.0 if job.subject.shared else climber_kg(result.body),
+        )
+        check = check_strength(job.assembly, standard)
+        tipping = check_tipping(result.chair, result.prepared, standard, None, climber) if result.seat else None
+        sitter, advice = f"a sitter of {units.size('weight', standard)}", ""
     assert check is not None
     header = (f"The weakest places, for {sitter}", "Load case", "Load over allowed")
     rows = dict.fromkeys((each.where.capitalize(), each.case, f"{each.utilisation:.0%}") for each in check.findings)
@@ -141,4 +147,5 @@ def strength(job: ShopJob) -> list[Flowable]:
             "These are calculations for clear, straight-grained wood and well-glued joints: no test, and no claim "
             "that it complies with a standard. Screws, knots and splitting at a socket are not checked."
         ),
+        *([note(describe_gaps(result.gaps, units))] if result.gaps is not None and not job.subject.shared else []),
     ]

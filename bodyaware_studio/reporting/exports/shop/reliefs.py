@@ -82,7 +82,7 @@ def _contour_map(job: ShopJob, item: Item) -> DrawingFlowable:
     sketch = pattern(item)
     width, length = sketch.size
     if job.assembly.blueprint.style.one_piece:  # its back is left out
-        length = job.assembly.guides.seat.depth + _SHELL_MARGIN_M
+        length = job.assembly.guides.seat.depth + job.assembly.blueprint.scale * _SHELL_MARGIN_M
     scale = scale_to_fit([width, length], [job.room[0] - 10, 112])
     view, middle = DrawingView(np.array([5.0, 2.0]), scale), width / 2
 
