@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
@@ -76,28 +77,31 @@ class _Silhouette:
             if number not in unbounded:
                 inside = openings[box] == number
                 own = np.where(inside, widths[box], 0)
-                if HEAD_TRAP_M[0] <= own.max() < HEAD_TRAP_M[1]:
-                    yield "head", float(own.max()), self.starts[box].reshape(-1, 3)[own.argmax()]
+                middle = np.array(np.unravel_index(own.argmax(), own.shape))
+                if HEAD_TRAP_M[0] - _PIXEL_M <= (size := _largest_circle(inside, middle)) < HEAD_TRAP_M[1]:
+                    yield "head", size, self.starts[box][tuple(middle)]
                 holes[box] |= inside & (own.max() < FINGER_TRAP_M[1] + 2 * _PIXEL_M)
         yield from self._finger_traps(widths, holes)
 
     def _finger_traps(self, widths: Array, holes: Array) -> Iterator[tuple[str, float, Array]]:
         """Yield the slots and holes. Parts far apart can seem to form one, so each is measured again in place."""
         narrow = (widths > FINGER_TRAP_M[0] - 1.5 * _PIXEL_M) & (widths < FINGER_TRAP_M[1] + 2 * _PIXEL_M)
+        narrow[[0, -1]] = narrow[:, [0, -1]] = False  # the border has no far side
         # Along a slot's middle line, no neighbour is much further from the walls.
         middles, _ = ndimage.label(narrow & (ndimage.maximum_filter(widths, 3) < widths + _PIXEL_M), _EIGHT_WAYS)
         for number, box in enumerate(ndimage.find_objects(middles), 1):
             pixels = np.argwhere(middles[box] == number) + [box[0].start, box[1].start]
             is_hole = holes[tuple(pixels[0])]
-            if not is_hole and _length(pixels) < _SHORTEST_SLOT_M:
+            if is_hole:
+                pixels = pixels[[widths[tuple(pixels.T)].argmax()]]
+            elif _length(pixels) < _SHORTEST_SLOT_M:
                 continue
             pixels = pixels[pixels[:, np.ptp(pixels, axis=0).argmax()].argsort(kind="stable")]
             pixels = pixels[np.unique(np.linspace(0, len(pixels) - 1, _PROBES).round().astype(int))]
             sizes = np.array([self._width_at(*pixel) for pixel in pixels])
             traps = (sizes >= FINGER_TRAP_M[0]) & (sizes <= FINGER_TRAP_M[1])
             if traps.any() and (is_hole or _length(pixels[traps]) >= _SHORTEST_SLOT_M):
-                size = sizes[traps].max() if is_hole else np.median(sizes[traps])
-                yield "finger", float(size), self.starts[tuple(pixels[traps][0])]
+                yield "finger", float(np.median(sizes[traps])), self.starts[tuple(pixels[traps][0])]
 
     def _width_at(self, row: int, column: int) -> float:
         """Return the shortest distance from wall to wall across this pixel's ray, near a gap's mouth."""
@@ -107,6 +111,14 @@ class _Silhouette:
         ways = np.column_stack([np.cos(_PROBE_ANGLES), np.sin(_PROBE_ANGLES)]) @ self.axes[:2]
         origins, directions = np.broadcast_arrays(points[:, None, None], np.stack([ways, -ways]))
         return float(self.chair.bvh.cast(origins, directions, 2 * FINGER_TRAP_M[1])[0].sum(axis=1).min())
+
+
+def _largest_circle(inside: Array, near: Array) -> float:
+    """Return the diameter of the largest circle in an opening, to within a pixel. Its centre is `near` this pixel."""
+    padded = np.pad(inside, 1)
+    walls = np.argwhere(ndimage.binary_dilation(padded) & ~padded) - 1
+    centres = near + np.indices((5, 5)).reshape(2, -1).T / 2 - 1
+    return _PIXEL_M * float(2 * cdist(centres, walls).min(axis=1).max() - 1)
 
 
 def _length(pixels: Array) -> float:

@@ -61,7 +61,6 @@ def _if(condition: bool, low: float, high: float) -> Range | None:
 
 _STOCK = 1000 * THICKEST_WOOD_M
 _TWO_LAYERS = 68  # of 38 mm planks. A stick chair's seat has no rails under it, so a deep hollow needs more than one.
-_SPLAY = (0.0, 18.0)
 _ANGLE, _SHARE, _COUNT = Unit.ANGLE, Unit.SHARE, Unit.COUNT
 # fmt: off
 PROPORTIONS = {
@@ -106,7 +105,7 @@ PROPORTIONS = {
     "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
 
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
-                            lambda s: _if(not (s.framed and s.plank), *_SPLAY)),
+                            lambda s: _if(not (s.framed and s.plank), 0, 18)),
     "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
     "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68,
                             lambda s: _if(not s.tubular, 50, 100)),
@@ -140,6 +139,7 @@ PROPORTIONS = {
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
+_CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber
 _THINNEST_WOODEN_MM = {"leg_size": 16, "slat_thickness": 9}  # of a stick chair, whose turned parts taper to a tenon
 # The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
@@ -184,7 +184,7 @@ def ranges(style: Style, scale: float = 1.0) -> dict[str, Range]:
     adult = {name: (span[0] / unit, span[1] / unit) for name, (span, unit) in spans.items() if span}
     if scale == 1:
         return adult
-    adult["leg_splay"] = _SPLAY  # every child's chair can spread its legs, to stand under a climber
+    adult |= _CHILDS_STANCE
     return {name: _scaled_range(name, adult[name], style, scale) for name in PROPORTIONS if name in adult}
 
 

@@ -34,6 +34,7 @@ class ChairBuilder:
 
     def __init__(self, true_size: Blueprint) -> None:
         self._true_size, blueprint = true_size, true_size.enlarged()
+        self.is_childs = true_size.scale < 1
         self.thickest_wood = THICKEST_WOOD_M / true_size.scale
         self.blueprint, self.style, self.guides = blueprint, blueprint.style, guides_of(blueprint)
         self.seat, self.back, self.arm = self.guides.seat, self.guides.back, self.guides.arm
@@ -41,7 +42,7 @@ class ChairBuilder:
         self.splay = math.tan(math.radians(blueprint["leg_splay"]))
         self.rake = math.tan(math.radians(blueprint["leg_rake"]))
         # A child's chair may be climbed on, so its splay also spreads the bases that it leaves alone in an adult's.
-        self.childs_splay = self.splay if true_size.scale < 1 else 0.0
+        self.childs_splay = self.splay if self.is_childs else 0.0
         self._parts: list[Part] = []
         self._joints: list[Joint] = []
         self._clearances: list[tuple[Part, Part]] = []

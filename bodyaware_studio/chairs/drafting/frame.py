@@ -10,12 +10,14 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
+from bodyaware_studio.chairs.materials import WOODS, laminated
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, orthogonal
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
 _KNEE_UNDER_RAILS_M = 0.025  # where a leg bends
+_STEEPEST_SAWN_RAKE = 26  # degrees, in a child's chair; calibrated on the strength check
 _SHELL_BED_M = 0.005  # how deep a shell is let into the rails that carry it
 
 
@@ -173,7 +175,10 @@ def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     else:
         slim = min(max(0.62 * depth, blueprint["back_thickness"] + 0.006), depth)
     shape = _leg_rod(builder, builder.bowed(path), SIDEWAYS, corner, (depth, slim), blueprint["leg_size"])
-    return builder.add("rear_post", shape, "post_size", "leg_size")
+    # A climber can call for more rake than a post that is sawn from a plank has the grain for.
+    is_bent = builder.is_childs and blueprint["leg_rake"] > _STEEPEST_SAWN_RAKE
+    material = laminated(WOODS[blueprint.wood]) if is_bent else None
+    return builder.add("rear_post", shape, "post_size", "leg_size", material=material)
 
 
 def _rail_end(leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, Array]:
