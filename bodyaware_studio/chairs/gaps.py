@@ -91,11 +91,11 @@ class _Silhouette:
         middles, _ = ndimage.label(narrow & (ndimage.maximum_filter(widths, 3) < widths + _PIXEL_M), _EIGHT_WAYS)
         for number, box in enumerate(ndimage.find_objects(middles), 1):
             pixels = np.argwhere(middles[box] == number) + [box[0].start, box[1].start]
-            is_hole = holes[tuple(pixels[0])]
-            if is_hole:
-                pixels = pixels[[widths[tuple(pixels.T)].argmax()]]
-            elif _length(pixels) < _SHORTEST_SLOT_M:
-                continue
+            if is_hole := _length(pixels) < _SHORTEST_SLOT_M:
+                if not holes[tuple(pixels[0])]:
+                    continue
+                widest = pixels[widths[tuple(pixels.T)] == widths[tuple(pixels.T)].max()]
+                pixels = widest[[len(widest) // 2]]
             pixels = pixels[pixels[:, np.ptp(pixels, axis=0).argmax()].argsort(kind="stable")]
             pixels = pixels[np.unique(np.linspace(0, len(pixels) - 1, _PROBES).round().astype(int))]
             sizes = np.array([self._width_at(*pixel) for pixel in pixels])

@@ -27,7 +27,7 @@ LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS = 14
 _MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.9  # a member that is over the maximum grows towards the target
 _MIN_MARGIN_M, _HEIGHT_TOLERANCE_M = 0.008, 0.001
-_STABILISED_BY = {  # the size that resists each tipping case; "spread" resists all others
+_STABILISED_BY = {  # the size that resists each tipping case but the sideways ones
     **dict.fromkeys(FORWARD_CASES, "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
@@ -64,11 +64,11 @@ def _stronger_sizes(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
     return grown
 
 
-def _steadier_sizes(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
+def _steadier_sizes(sizes: Sizes, tipping: TippingCheck, sideways: str) -> dict[str, float]:
     grown: dict[str, float] = {}
     for case, margin in tipping.margins.items():
         if margin < _MIN_MARGIN_M:
-            name = _STABILISED_BY.get(case, "spread")
+            name = _STABILISED_BY.get(case, sideways)
             grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _MIN_MARGIN_M - margin, 3))
     return grown
 
@@ -78,6 +78,8 @@ def _size_ribs(
 ) -> tuple[Kit, Assessment]:
     """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
     limits, climber = size_ranges(shape.scale), climber_kg(original.body)
+    # Spreading the sides widens the seat too, which gains nothing against a child who climbs on its edge.
+    sideways = "outrigger" if climber else "spread"
     sizes = {name: least for name, (least, _) in limits.items()}
     sitter = Sitter.of(original.body)
     for attempt in range(_ROUNDS):
@@ -87,7 +89,9 @@ def _size_ribs(
         if result.seat is None:
             break
         wanted = _stronger_sizes(sizes, check_kit(kit, weight, result.contacts))
-        wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts, climber))
+        wanted |= _steadier_sizes(
+            sizes, check_tipping(chair, result.prepared, weight, result.contacts, climber), sideways
+        )
         wanted = sizes | {name: min(size, limits[name][1]) for name, size in wanted.items()}
         height_error = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(height_error) < _HEIGHT_TOLERANCE_M:

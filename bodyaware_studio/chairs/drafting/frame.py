@@ -18,6 +18,7 @@ _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
 _KNEE_UNDER_RAILS_M = 0.025  # where a leg bends
 _STEEPEST_SAWN_RAKE = 26  # degrees, in a child's chair; calibrated on the strength check
+_THINNEST_RAIL_M = 0.012  # at any scale, so that its tenon can be cut
 _SHELL_BED_M = 0.005  # how deep a shell is let into the rails that carry it
 
 
@@ -71,7 +72,8 @@ def draft_frame(builder: ChairBuilder, seat: Part) -> Uprights:
     if style.foot_rail != "none":
         end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
         size = blueprint["foot_rail_size"]
-        shape = Rod.along(across(end), FORWARD, min(0.7 * size, thickness - 0.005), size, builder.edge_radius)
+        thickness = min(max(0.7 * size, builder.whole_mm(0.0, _THINNEST_RAIL_M)), thickness - 0.005)
+        shape = Rod.along(across(end), FORWARD, thickness, size, builder.edge_radius)
         rail = builder.add("foot_rail", shape, "foot_rail_size", "leg_size", role=Role.FOOT_RAIL)
         builder.span(JointKind.TENON, rail, front)
     if style.stretchered:
@@ -200,7 +202,7 @@ def _stretchers(builder: ChairBuilder, front: Part, rear: Part, under_rails: flo
     height = min(builder.blueprint["stretcher_height"] * (under_rails + 0.06), under_rails - size)
     height = builder.clear_of_foot_rail(height, 1.4 * size)
     (start, rear_size), (end, front_size) = at_height(rear, height), at_height(front, height)
-    thickness = min(max(0.75 * size, 0.018), min(rear_size, front_size) - 0.004)
+    thickness = min(max(0.75 * size, builder.whole_mm(0.018, _THINNEST_RAIL_M)), min(rear_size, front_size) - 0.004)
     normal = orthogonal(end - start, rod_of(front).normal)
     shape = Rod.along([start, end], normal, thickness, 1.4 * size, builder.edge_radius)
     side = builder.add("side_stretcher", shape, "stretcher_size", "leg_size")

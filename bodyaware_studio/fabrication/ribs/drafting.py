@@ -64,6 +64,7 @@ def draft_kit(shape: TracedShape, plywood: Plywood, sizes: Sizes) -> Kit:
     apart = 1000 * (layout.side_xs[0] - layout.side_xs[1] - plywood.thickness)
     steps = [
         f"Stand the {len(rails)} sides upright, {apart:.0f} mm apart.",
+        *(["Lower them onto outrigger_1 at the front and outrigger_2 at the rear."] if sizes["outrigger"] else []),
         f"Push seat_01 to seat_{len(seat):02} down into them, from the rear to the front.",
     ]
     if back:

@@ -32,9 +32,9 @@ SIZE_RANGES = {
     "spread": (0.0, 0.05),  # by which each side stands further out than the design's seat would put it
     "heel": (0.09, 0.45),  # how far the rear feet stand behind the seat
     "toe": (-0.02, 0.15),  # how far the front feet stand ahead of it
+    "outrigger": (0.0, 0.25),  # how far two bars on the floor reach past the sides; at 0 there are none
 }
 _IN_PROPORTION = ("front_leg", "rear_leg", "heel", "toe")
-_CHILDS_SPREAD_M = 0.1  # a child's chair must stand under a climber
 Sizes = Mapping[str, float]
 SUNK_M = 0.003  # the sides stay under the ribs' faces, so that nobody sits on them
 ARMREST_MARGIN_M = 0.018
@@ -50,7 +50,7 @@ def size_ranges(scale: float) -> dict[str, tuple[float, float]]:
     smaller = {
         name: (round(scale * low, 3), high) for name, (low, high) in SIZE_RANGES.items() if name in _IN_PROPORTION
     }
-    return SIZE_RANGES | smaller | {"spread": (0.0, _CHILDS_SPREAD_M)}
+    return SIZE_RANGES | smaller
 
 
 class Layout:

@@ -10,6 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.fabrication.ribs.kit import Branch, Member
 from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES, SUNK_M, UPRIGHT_AXES, Layout
+from bodyaware_studio.fabrication.ribs.outriggers import draft_outriggers, lug
 from bodyaware_studio.fabrication.ribs.routing import fillet, hull, strip
 from bodyaware_studio.fabrication.ribs.stations import Station, corner_station
 
@@ -53,7 +54,7 @@ def _leg(layout: Layout, name: str, rail: Array, top_z: float, foot_z: float) ->
 
 
 def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
-    """Add the sides, and return their rails and their posts, whose points after the first are at the ribs."""
+    """Add the sides and any outriggers. Return the rails and posts, whose points after the first are at the ribs."""
     sizes, seat = layout.sizes, layout.shape.seat
     stations = [corner_station(seat, layout.half_width), *layout.seat]
     areas, rail = _band(layout, stations, np.full(len(stations), sizes["rail"]))
@@ -68,15 +69,22 @@ def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
         rail[0, 0] = (rail[0, 0] + post[0, 0]) / 2
         hip_z, heel_z = rail[0, 0] + 0.1 * sizes["rear_leg"], seat.corner[0] - sizes["heel"]
     front_z, legs = layout.seat[-1].point[0] + layout.plywood.thickness / 2, {}
+    lug_slots: dict[float, Geometry] = {}
     for name, top_z, foot_z in (
         ("front_leg", front_z - sizes["front_leg"] / 2, front_z + sizes["toe"]),
         ("rear_leg", hip_z, heel_z),
     ):
         leg, legs[name] = _leg(layout, name, rail, top_z, foot_z)
         areas += leg
+        if sizes["outrigger"]:
+            area, slot, z = lug(layout, foot_z, foot_z + (-_FOOT_M if name == "front_leg" else _FOOT_M) / 2)
+            areas.append(area)
+            lug_slots[z] = slot
     ribs, width = layout.seat + layout.back, layout.plywood.slot
     slots = [strip(rib.behind(layout.lap_depth(rib)), rib.behind(-_SLOT_MOUTH_M), width) for rib in ribs]
-    outline = (fillet(shapely.union_all(areas), _FILLET_M) & _ABOVE_FLOOR) - shapely.union_all(slots)
+    outline = (fillet(shapely.union_all(areas), _FILLET_M) & _ABOVE_FLOOR) - shapely.union_all(
+        [*slots, *lug_slots.values()]
+    )
 
     rails, posts = [], []
     for number, x in enumerate(layout.side_xs, 1):
@@ -88,4 +96,5 @@ def draft_sides(layout: Layout) -> tuple[list[Member], list[Member]]:
         if post is not None:
             posts.append(layout.member(piece, "post", post, Role.FRAME, "post"))
             layout.branches.append(Branch(posts[-1], rails[-1], 0.0))
+    draft_outriggers(layout, list(lug_slots))
     return rails, posts

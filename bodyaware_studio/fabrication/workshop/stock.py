@@ -92,7 +92,8 @@ def blank_of(item: Item) -> Blank:
     if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
         rough[2] = _plank_for(thickness)
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
-    (made_from, grain), is_too_thick = _STOCK[process], thickness > _PLANKS_MM[-1]
+    made_from, grain = _STOCK[process]
+    is_too_thick = round(thickness) > round(1000 * THICKEST_WOOD_M)  # as a child's leg may be, which bends two ways
     if item.grain_runs_along_y:
         grain = "along its length, from front to back of the chair"
     if process is Process.GLUED_UP and item.part.material is PLYWOOD:
