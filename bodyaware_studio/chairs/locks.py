@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from bodyaware_studio.chairs.proportions import (
     MEASURED,
@@ -20,18 +21,23 @@ from bodyaware_studio.errors import InputError
 
 # A mesh can be stretched beyond the ranges in which parts are drafted.
 _STRETCH = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (0.25, 1.0), "back_angle": (85.0, 140.0)}
-_RANGES = [ranges(style, scale) for style in EVERY_STYLE for scale in (SMALLEST_SCALE, 1.0)]
 _TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUNT: 0.01}
 
 
-def _widest_range(name: str) -> Range:
-    """Return the range that covers every style and every mesh, from the smallest child's chair to an adult's."""
-    ends = [end for each in _RANGES for end in each.get(name, ())]
-    ends += [scaled_value(name, end, scale) for end in _STRETCH.get(name, ()) for scale in (SMALLEST_SCALE, 1.0)]
-    return min(ends), max(ends)
+@cache
+def widest_ranges(*scales: float) -> dict[str, Range]:
+    """Return the range of each proportion that covers every style, and any mesh, at these scales."""
+    of_styles = [ranges(style, scale) for style in EVERY_STYLE for scale in scales]
+
+    def widest(name: str) -> Range:
+        ends = [end for each in of_styles for end in each.get(name, ())]
+        ends += [scaled_value(name, end, scale) for end in _STRETCH.get(name, ()) for scale in scales]
+        return min(ends), max(ends)
+
+    return {name: widest(name) for name in PROPORTIONS}
 
 
-LOCK_RANGES = {name: _widest_range(name) for name in PROPORTIONS}
+LOCK_RANGES = widest_ranges(SMALLEST_SCALE, 1.0)
 # The proportions that are adjusted to make a chair strong and stable.
 STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *(name for name, each in PROPORTIONS.items() if each.is_section)}
 

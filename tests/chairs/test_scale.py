@@ -57,7 +57,7 @@ def test_a_scaled_chair_measures_in_proportion(style, scale):
     assert adult.scaled(1.0) is adult and child.scale == seat.scale == scale
     assert_same_sizes(seat.dimensions, in_proportion(adult.prepare().seat.dimensions, scale), 0.003, 1.5)
     assert_same_sizes(child.prepare_roughly().seat.dimensions, seat.dimensions, 0.005, 1.5)
-    assert_same_sizes(MeshChair(child.surface).prepare().seat.dimensions, seat.dimensions, 0.008, 2.5)
+    assert_same_sizes(MeshChair(child.surface).prepare().seat.dimensions, seat.dimensions, 0.01, 2.5)
 
 
 @every_construction

@@ -110,7 +110,7 @@ def draft_sled(builder: ChairBuilder, seat: Part) -> Uprights:
     size = _BRANCH * builder.blueprint["leg_size"]
     front, rear, low = line.at(line.front_leg), line.at(line.rear_leg), 0.495 * size
     x = line.x + splay * line.level
-    toe = np.array([x, low, front[2] + 0.06 + 0.6 * splay * front[1]])
+    toe = np.array([x, low, front[2] + 0.06 + (0.6 * splay + 0.3 * builder.childs_splay) * front[1]])
     heel = np.array([x, low, line.heel_z - 0.7 * BEND_RADIUS * size])
     path = bent_path([front, toe, heel, rear], BEND_RADIUS * size)
     runner = builder.add("runner", _tube(path, cross(front - toe, toe - heel), size), "leg_size")

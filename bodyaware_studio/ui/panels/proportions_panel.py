@@ -1,12 +1,12 @@
 """A row for each proportion of the chair on the right, with its lock and its safe range."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock, widest_ranges
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.project.document import Document
@@ -90,11 +90,18 @@ class ProportionsPanel(EditorPanel):
             )
         self._show()
 
+    def _limits(self) -> Mapping[str, Range]:
+        """Return the ranges of the chair on the right. A mesh has none of its own, and gets those of its scale."""
+        if (result := self.session.result) is None:
+            return LOCK_RANGES
+        chair, seat = result.comparison.chairs[1], result.comparison.prepared[1].seat
+        return chair.parameter_ranges or widest_ranges(seat.scale if seat else 1.0)
+
     def _show(self) -> None:
         session = self.session
         locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
         is_editable, takes_locks = not why_not_editable(session.document), can_lock(session.document)
-        limits = (session.result and session.result.comparison.chairs[1].parameter_ranges) or LOCK_RANGES
+        limits = self._limits()
         for name, (row, lock_box) in self.rows.items():
             row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
             if not row.isHidden():

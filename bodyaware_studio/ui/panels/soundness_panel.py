@@ -37,7 +37,8 @@ class SoundnessPanel(EditorPanel):
                 problems = describe_unmet({name: value for name, value in unmet.items() if value is not None})
         show_text(self.problems, " ".join([*problems, result.soundness] if result and fails else problems))
         show_text(self.verdict, result.soundness if result and not fails and self._tells_if_sound else "")
-        gaps = result.comparison.results[1].gaps if result else None  # the worker has found them, for the scores' table
+        results = result.comparison.results if result else None
+        gaps = results[1].gaps if results else None  # the worker has found them already, for the table of scores
         show_text(self.gaps, describe_gaps(gaps, self.session.display.units) if gaps else "")
         locks = locks_on_right(self.session.document)
         self.strengthen.setVisible(fails and locks != locks.without_structure())
