@@ -2,8 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range, Unit, check_range, label, ranges, text
+from bodyaware_studio.chairs.proportions import (
+    MEASURED,
+    PROPORTIONS,
+    SMALLEST_SCALE,
+    Range,
+    Unit,
+    check_range,
+    label,
+    ranges,
+    scaled_value,
+    text,
+)
 from bodyaware_studio.chairs.style import EVERY_STYLE
 from bodyaware_studio.errors import InputError
 
@@ -12,13 +24,20 @@ _STRETCH = {"seat_height": (0.2, 0.8), "seat_depth": (0.2, 0.8), "seat_width": (
 _TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUNT: 0.01}
 
 
-def _widest_range(name: str) -> Range:
-    spans = [ranges(style)[name] for style in EVERY_STYLE if name in ranges(style)]
-    ends = [end for span in (*spans, _STRETCH.get(name, spans[0])) for end in span]
-    return min(ends), max(ends)
+@cache
+def widest_ranges(*scales: float) -> dict[str, Range]:
+    """Return the range of each proportion that covers every style, and any mesh, at these scales."""
+    of_styles = [ranges(style, scale) for style in EVERY_STYLE for scale in scales]
+
+    def widest(name: str) -> Range:
+        ends = [end for each in of_styles for end in each.get(name, ())]
+        ends += [scaled_value(name, end, scale) for end in _STRETCH.get(name, ()) for scale in scales]
+        return min(ends), max(ends)
+
+    return {name: widest(name) for name in PROPORTIONS}
 
 
-LOCK_RANGES = {name: _widest_range(name) for name in PROPORTIONS}
+LOCK_RANGES = widest_ranges(SMALLEST_SCALE, 1.0)
 # The proportions that are adjusted to make a chair strong and stable.
 STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *(name for name, each in PROPORTIONS.items() if each.is_section)}
 

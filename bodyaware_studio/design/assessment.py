@@ -9,9 +9,11 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.chairs.chair import Chair, Contacts
+from bodyaware_studio.chairs.gaps import GAPS_UNTIL_YEARS, Gap, find_gaps
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.scoring.advice import suggested_footrest
@@ -33,7 +35,7 @@ from bodyaware_studio.simulation.sit import Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
-_FOOTREST_STEP_M = 0.015
+_FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +110,19 @@ class Assessment:
 
     @cached_property
     def tipping(self) -> TippingCheck | None:
-        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts) if self.seat else None
+        if self.seat is None:
+            return None
+        return check_tipping(self.chair, self.prepared, self.body.mass, self.contacts, climber_kg(self.body))
+
+    @property
+    def seeks_gaps(self) -> bool:
+        """Whether the sitter is young enough for the chair's gaps to matter."""
+        return self.body.person.age is not None and self.body.person.age < GAPS_UNTIL_YEARS
+
+    @property
+    def gaps(self) -> tuple[Gap, ...] | None:
+        """The gaps that could trap this child, or None if they are not looked for. They are flags, not failures."""
+        return find_gaps(self.prepared) if self.seat and self.seeks_gaps else None
 
     @cached_property
     def strength(self) -> StrengthCheck | None:
@@ -204,7 +218,8 @@ def assess(
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):
         tried = {0.0: best, advised: with_footrest(advised)}
-        for step in (_FOOTREST_STEP_M, -_FOOTREST_STEP_M):  # in each direction, while discomfort falls
+        stride = sitter.body.size * _FOOTREST_STEP_M
+        for step in (stride, -stride):  # in each direction, while discomfort falls
             height = advised
             while 0 < (further := round(height + step, 3)) <= HIGHEST_FOOTREST_M:
                 tried[further] = with_footrest(further)

@@ -8,27 +8,27 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.nesting import SheetPlacement, TooLargeError, nest
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
 from bodyaware_studio.fabrication.ribs.kit import Kit
-from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES, Sizes
+from bodyaware_studio.fabrication.ribs.layout import Sizes, size_ranges
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.fabrication.ribs.strength import check_kit
 from bodyaware_studio.fabrication.ribs.tracing import trace
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
-from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
-from bodyaware_studio.fabrication.tipping_loads import REARWARD_CASES
+from bodyaware_studio.fabrication.tipping import FORWARD_CASES, REARWARD_CASES, TippingCheck, check_tipping
 from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
 _ROUNDS = 14
 _MAX_UTILISATION, _TARGET_UTILISATION = 0.97, 0.9  # a member that is over the maximum grows towards the target
 _MIN_MARGIN_M, _HEIGHT_TOLERANCE_M = 0.008, 0.001
-_STABILISED_BY = {  # the size that resists each tipping case; "spread" resists all others
-    **dict.fromkeys(("forward", "over a front corner"), "toe"),
+_STABILISED_BY = {  # the size that resists each tipping case but the sideways ones
+    **dict.fromkeys(FORWARD_CASES, "toe"),
     **dict.fromkeys(REARWARD_CASES, "heel"),
 }
 _DEFAULT_PLYWOOD = Plywood()
@@ -64,11 +64,11 @@ def _stronger_sizes(sizes: Sizes, strength: StrengthCheck) -> dict[str, float]:
     return grown
 
 
-def _steadier_sizes(sizes: Sizes, tipping: TippingCheck) -> dict[str, float]:
+def _steadier_sizes(sizes: Sizes, tipping: TippingCheck, sideways: str) -> dict[str, float]:
     grown: dict[str, float] = {}
     for case, margin in tipping.margins.items():
         if margin < _MIN_MARGIN_M:
-            name = _STABILISED_BY.get(case, "spread")
+            name = _STABILISED_BY.get(case, sideways)
             grown[name] = max(grown.get(name, -1.0), round(sizes[name] + 1.5 * _MIN_MARGIN_M - margin, 3))
     return grown
 
@@ -77,7 +77,10 @@ def _size_ribs(
     original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
 ) -> tuple[Kit, Assessment]:
     """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
-    sizes = {name: least for name, (least, _) in SIZE_RANGES.items()}
+    limits, climber = size_ranges(shape.scale), climber_kg(original.body)
+    # Spreading the sides widens the seat too, which gains nothing against a child who climbs on its edge.
+    sideways = "outrigger" if climber else "spread"
+    sizes = {name: least for name, (least, _) in limits.items()}
     sitter = Sitter.of(original.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
@@ -86,8 +89,10 @@ def _size_ribs(
         if result.seat is None:
             break
         wanted = _stronger_sizes(sizes, check_kit(kit, weight, result.contacts))
-        wanted |= _steadier_sizes(sizes, check_tipping(chair, result.prepared, weight, result.contacts))
-        wanted = sizes | {name: min(size, SIZE_RANGES[name][1]) for name, size in wanted.items()}
+        wanted |= _steadier_sizes(
+            sizes, check_tipping(chair, result.prepared, weight, result.contacts, climber), sideways
+        )
+        wanted = sizes | {name: min(size, limits[name][1]) for name, size in wanted.items()}
         height_error = seat.height - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(height_error) < _HEIGHT_TOLERANCE_M:
             break
@@ -100,7 +105,7 @@ def as_ribs(result: Assessment, plywood: Plywood = _DEFAULT_PLYWOOD, heaviest_kg
     """Return the plywood chair, sized for the result's sitter or for `heaviest_kg`, whichever is more."""
     if (seat := result.seat) is None or seat.height < LOWEST_SEAT_M:
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
-    bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg))
+    bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg), seat.scale)
     for smoothing in _SMOOTHINGS:
         kit, in_ribs = _size_ribs(result, seat, trace(bvh, seat, smoothing), plywood, weight)
         if not (blocked := blocked_pieces(kit)):

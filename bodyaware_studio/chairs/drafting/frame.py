@@ -10,11 +10,15 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, at_height, rod_of
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
+from bodyaware_studio.chairs.materials import WOODS, laminated
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, orthogonal
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
+_KNEE_UNDER_RAILS_M = 0.025  # where a leg bends
+_STEEPEST_SAWN_RAKE = 26  # degrees, in a child's chair; calibrated on the strength check
+_THINNEST_RAIL_M = 0.012  # at any scale, so that its tenon can be cut
 _SHELL_BED_M = 0.005  # how deep a shell is let into the rails that carry it
 
 
@@ -26,6 +30,7 @@ class _Corner:
     y: float
     ahead: float
     lean: tuple[float, float] = (0.0, 0.0)  # of the leg, outwards and forwards, for each metre down
+    kick: tuple[float, float] = (0.0, 0.0)  # further lean below the rails, for a leg that must stay upright above them
 
     @property
     def down(self) -> Array:
@@ -67,7 +72,8 @@ def draft_frame(builder: ChairBuilder, seat: Part) -> Uprights:
     if style.foot_rail != "none":
         end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
         size = blueprint["foot_rail_size"]
-        shape = Rod.along(across(end), FORWARD, min(0.7 * size, thickness - 0.005), size, builder.edge_radius)
+        thickness = min(max(0.7 * size, builder.whole_mm(0.0, _THINNEST_RAIL_M)), thickness - 0.005)
+        shape = Rod.along(across(end), FORWARD, thickness, size, builder.edge_radius)
         rail = builder.add("foot_rail", shape, "foot_rail_size", "leg_size", role=Role.FOOT_RAIL)
         builder.span(JointKind.TENON, rail, front)
     if style.stretchered:
@@ -85,13 +91,19 @@ def _under_plank(builder: ChairBuilder, seat: Part) -> tuple[_Corner, _Corner]:
     inset = blueprint["leg_size"] / 2 + (-0.003 if builder.style.armed else 0.006 + 0.25 * blueprint["seat_corner"])
     sunk = 0.001 + abs(guide.rise) * blueprint["leg_size"]
 
-    def corner(x: float, ahead: float, lean: float = 0.0) -> _Corner:
-        return _Corner(x, float(plank.underside(ahead)) + sunk, ahead, (0.0, lean))
+    def corner(x: float, ahead: float, lean: float = 0.0, splay: tuple[float, float] = (0.0, 0.0)) -> _Corner:
+        y = float(plank.underside(ahead)) + sunk
+        if builder.style.armed:
+            return _Corner(x, y, ahead, (0.0, lean), splay)
+        return _Corner(x, y + sum(splay) * blueprint["leg_size"] / 2, ahead, (splay[0], lean + splay[1]))
 
-    front = corner(guide.half(guide.depth) - inset, guide.depth - inset)
+    splay = builder.childs_splay
+    front = corner(guide.half(guide.depth) - inset, guide.depth - inset, splay=(splay, splay))
     if builder.style.posted:
         return front, corner(builder.back.post_x, builder.back.post_z(0.0) + guide.depth / 2)
-    return front, corner(guide.half(inset) - inset, inset, -math.tan(math.radians(0.5 * blueprint["leg_rake"])))
+    return front, corner(
+        guide.half(inset) - inset, inset, -math.tan(math.radians(0.5 * blueprint["leg_rake"])), (splay, 0.0)
+    )
 
 
 def _under_shell(builder: ChairBuilder) -> tuple[_Corner, _Corner]:
@@ -102,7 +114,9 @@ def _under_shell(builder: ChairBuilder) -> tuple[_Corner, _Corner]:
         underside = guide.y(0.0, ahead) - blueprint["shell_thickness"]
         y = underside + _SHELL_BED_M - abs(guide.rise) * blueprint["leg_size"] / 2
         x = builder.arm.middle if armed else 0.86 * guide.half(ahead) - blueprint["leg_size"] / 2 - 0.01
-        return _Corner(x, y, ahead, (0.0 if armed else builder.splay, forward))
+        return _Corner(
+            x, y, ahead, (0.0 if armed else builder.splay, forward), (builder.childs_splay if armed else 0.0, 0.0)
+        )
 
     return corner(guide.depth - 0.8 * ROLL_LENGTH_M, builder.splay), corner(0.085, -builder.rake)
 
@@ -139,6 +153,10 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
     if arm is not None:
         knee = top - down * (0.03 + builder.blueprint["seat_thickness"] if builder.style.plank else 0.03)
         corners, slim = [corners[0], knee, np.array([knee[0], arm[1], arm[2]])], max(0.74 * size, 0.02)
+    if any(corner.kick):
+        drop = _rail_height(builder, corner) + _KNEE_UNDER_RAILS_M
+        kicked = corners[0] + (corner.y - drop) * np.array([corner.kick[0], 0, corner.kick[1]])
+        corners = [kicked, top + drop * down, *corners[1:]]
     shape = _leg_rod(
         builder, bent_path(corners, 0.4 * _SWEEP_M), orthogonal(down, SIDEWAYS), corner, (size, slim), slim
     )
@@ -148,7 +166,7 @@ def _leg(builder: ChairBuilder, name: str, corner: _Corner, arm: Array | None) -
 def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     """Add the rear post: raked below the rails, upright where they enter, and following the back above them."""
     blueprint, z = builder.blueprint, builder.seat.z(corner.ahead)
-    knee = corner.y - _rail_height(builder, corner) - 0.025
+    knee = corner.y - _rail_height(builder, corner) - _KNEE_UNDER_RAILS_M
     foot = (corner.x, 0, z - corner.y * builder.rake)
     top = builder.straight_post_at(builder.post_top)
     path = bent_path([foot, (corner.x, knee, z), builder.post_at(0.0), top], _SWEEP_M)
@@ -159,7 +177,10 @@ def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     else:
         slim = min(max(0.62 * depth, blueprint["back_thickness"] + 0.006), depth)
     shape = _leg_rod(builder, builder.bowed(path), SIDEWAYS, corner, (depth, slim), blueprint["leg_size"])
-    return builder.add("rear_post", shape, "post_size", "leg_size")
+    # A climber can call for more rake than a post that is sawn from a plank has the grain for.
+    is_bent = builder.is_childs and blueprint["leg_rake"] > _STEEPEST_SAWN_RAKE
+    material = laminated(WOODS[blueprint.wood]) if is_bent else None
+    return builder.add("rear_post", shape, "post_size", "leg_size", material=material)
 
 
 def _rail_end(leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, Array]:
@@ -181,7 +202,7 @@ def _stretchers(builder: ChairBuilder, front: Part, rear: Part, under_rails: flo
     height = min(builder.blueprint["stretcher_height"] * (under_rails + 0.06), under_rails - size)
     height = builder.clear_of_foot_rail(height, 1.4 * size)
     (start, rear_size), (end, front_size) = at_height(rear, height), at_height(front, height)
-    thickness = min(max(0.75 * size, 0.018), min(rear_size, front_size) - 0.004)
+    thickness = min(max(0.75 * size, builder.whole_mm(0.018, _THINNEST_RAIL_M)), min(rear_size, front_size) - 0.004)
     normal = orthogonal(end - start, rod_of(front).normal)
     shape = Rod.along([start, end], normal, thickness, 1.4 * size, builder.edge_radius)
     side = builder.add("side_stretcher", shape, "stretcher_size", "leg_size")

@@ -9,17 +9,18 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, rod_of
 from bodyaware_studio.chairs.guides import BEND_RADIUS
+from bodyaware_studio.chairs.materials import tube_wall
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross
 
 _WELD = JointKind.WELD
 _BRANCH = 0.9  # the diameter of a tube that is coped onto another, as a share of the other's
 _COLUMN = 1.9  # the column's diameter over the other tubes', so that four spokes fit round it
+_SHORTEST_OUTRIGGER = 1.5  # in diameters; a shorter one would be all weld
 _BEDDED_M = 0.0015  # how deep a cross tube lies in the seat
 
 
 def _tube(path: Array | Sequence[Array], normal: Array, diameter: float) -> Rod:
-    wall = min(max(round(0.1 * diameter * 2000) / 2000, 0.0015), 0.004)
-    return Rod.along(path, normal, diameter, diameter, wall=wall)
+    return Rod.along(path, normal, diameter, diameter, wall=tube_wall(diameter))
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def draft_sled(builder: ChairBuilder, seat: Part) -> Uprights:
     size = _BRANCH * builder.blueprint["leg_size"]
     front, rear, low = line.at(line.front_leg), line.at(line.rear_leg), 0.495 * size
     x = line.x + splay * line.level
-    toe = np.array([x, low, front[2] + 0.06 + 0.6 * splay * front[1]])
+    toe = np.array([x, low, front[2] + 0.06 + (0.6 * splay + 0.3 * builder.childs_splay) * front[1]])
     heel = np.array([x, low, line.heel_z - 0.7 * BEND_RADIUS * size])
     path = bent_path([front, toe, heel, rear], BEND_RADIUS * size)
     runner = builder.add("runner", _tube(path, cross(front - toe, toe - heel), size), "leg_size")
@@ -126,7 +127,19 @@ def draft_cantilever(builder: ChairBuilder, seat: Part) -> Uprights:
     shape = _tube(across(heel + [0, 0, 0.8 * size]), FORWARD, _BRANCH * size)
     builder.span(_WELD, builder.add("floor_tube", shape, "leg_size"), side)
     _foot_rail(builder, side, toe, knee, size)
+    _outriggers(builder, side, toe, heel, builder.childs_splay * line.level)
     return _uprights(builder, side, line)
+
+
+def _outriggers(builder: ChairBuilder, side: Part, toe: Array, heel: Array, reach: float) -> None:
+    """Add tubes that reach out along the floor from a cantilever's sides, which are bent flat and so cannot splay."""
+    size = builder.blueprint["leg_size"]
+    if reach < _SHORTEST_OUTRIGGER * size:
+        return
+    front, rear = toe - (BEND_RADIUS + 1) * 1.5 * size * FORWARD, heel + 2.2 * size * FORWARD
+    for name, start, forward in (("front", front, reach), ("rear", rear, 0.0)):
+        shape = _tube([start, start + [reach, 0, forward]], UPWARD, _BRANCH * size)
+        builder.span(_WELD, builder.add(f"{name}_outrigger", shape, "leg_size"), side)
 
 
 def _foot_rail(builder: ChairBuilder, upright: Part, low: Array, high: Array, thickest: float) -> None:
@@ -144,12 +157,12 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     front, rear = (rod_of(tube).at(rod_of(tube).length / 2) * [0, 1, 1] for tube in crosses)
     head = (front + rear) / 2 - [0, 0.02 + 0.3 * size + 0.3 * guide.dish, 0]
     hub = np.array([0, min(0.055 + 1.5 * size, head[1] - 1.5 * size), head[2]])
-    shape = _tube([hub - 0.8 * size * UPWARD, head + 0.7 * size * UPWARD], SIDEWAYS, round(_COLUMN * size, 3))
+    shape = _tube([hub - 0.8 * size * UPWARD, head + 0.7 * size * UPWARD], SIDEWAYS, builder.whole_mm(_COLUMN * size))
     column = builder.add("column", shape, "leg_size")
     for name, end, tube in zip(("front", "rear"), (front, rear), crosses, strict=True):
         bracket = builder.add(f"{name}_bracket", _tube([head, end], SIDEWAYS, _BRANCH**2 * size), "leg_size")
         builder.span(_WELD, bracket, column, tube)
-    spread = 0.4 * builder.splay * line.level
+    spread = 0.4 * (builder.splay + builder.childs_splay) * line.level
     x, toe_z = guide.half(guide.depth / 2) - 0.04 + spread, guide.z(guide.depth) - 0.03 + spread
     for name, z in (("front", toe_z), ("rear", line.heel_z)):
         foot = np.array([x, 0, z])
@@ -159,7 +172,8 @@ def draft_pedestal(builder: ChairBuilder, seat: Part) -> Uprights:
     if builder.style.foot_rail != "none":
         rail_size = builder.blueprint["foot_rail_size"]
         y = builder.foot_rail_top - rail_size / 2
-        middle = np.array([0, y, toe_z - 0.03])
+        # A child's rail stays under the seat's edge, so that the toes reach past a climber on it.
+        middle = np.array([0, y, toe_z - 0.03 - (spread if builder.childs_splay else 0.0)])
         start = np.array([0, np.clip(y, hub[1] + 1.2 * size, head[1] - 1.2 * size), hub[2]])
         shape = _tube(across(middle + 0.16 * SIDEWAYS), FORWARD, rail_size)
         rail = builder.add("foot_rail", shape, "foot_rail_size", role=Role.FOOT_RAIL)
