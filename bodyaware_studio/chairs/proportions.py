@@ -99,6 +99,7 @@ PROPORTIONS = {
     "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
                              lambda s: _if(s.slatted and not s.stick, 25, 65)),
     "headrest_height": _mm("Back", "From its lower edge to its top", 140, lambda s: _if(s.headed, 100, 200)),
+    "headrest_reach": _mm("Back", "How far blocks hold the headrest forward", 0, lambda s: _if(s.headed, 0, 160)),
 
     "arm_height": _mm("Arms", "Of their tops above the seat", 220, lambda s: _if(s.armed, 140, 330)),
     "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92, lambda s: _if(s.armed, 70, 105)),

@@ -15,6 +15,7 @@ from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.fabrication.climbing import climbs
 from bodyaware_studio.scoring.objective import group_cost
 from bodyaware_studio.scoring.support import Support
 
@@ -141,11 +142,14 @@ def rank_outcomes(outcomes: Iterable[tuple[str, Sequence[SitSummary]]]) -> list[
 def representatives(studio: Studio, people: Sequence[Person]) -> list[Person]:
     """Return the group's most typical member, and its extremes in lower leg, thigh and hips.
 
-    The heaviest member is added if they outweigh the standard sitter, since the chair must hold them too.
+    The heaviest member is added if they outweigh the standard sitter, since the chair must hold them too. A child's
+    chair is built for less, and may be climbed on, so the heaviest child and the heaviest climber always count.
     """
     completed = np.array([studio.builder.population.complete(person).values for person in people])
     sizes, weights = completed[:, _FIT_COLUMNS], completed[:, INDEX["weight"]]
     heaviest = [weights.argmax()] if weights.max() > STANDARD_SITTER_KG else []
+    for among in ([person.is_child for person in people], [climbs(person) for person in people]):
+        heaviest += [(weights * among).argmax()] if any(among) else []
     typical = np.linalg.norm(sizes - np.median(sizes, axis=0), axis=1).argmin()
     return [
         people[int(row)] for row in dict.fromkeys([typical, *sizes.argmin(axis=0), *sizes.argmax(axis=0), *heaviest])

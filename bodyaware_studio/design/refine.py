@@ -63,7 +63,7 @@ def refine(
     code, chair = search.add_useful_parts(start, first)
     baseline, worst_allowed = search.evaluate(first), search.estimate(first).score
     candidates = [each for each in [search.estimate(chair), *search.evolve(code, chair)] if each.score <= worst_allowed]
-    unmet_at_first, load = studio.unmet_locks(first, design.locks), studio.design_load(people, support)
+    unmet_at_first, load = studio.unmet_locks(first, design.locks), studio.design_load(people, support, first.scale)
     for candidate in sorted(candidates, key=lambda each: each.cost)[:_FINALISTS]:
         final = search.evaluate(candidate.chair.sized_for(load, design.locks.values, studio.prepared))
         unmet = studio.unmet_locks(final.chair, design.locks)
@@ -106,7 +106,8 @@ class _Search:
             is_open = slot not in design.style and getattr(style, slot) == "none"
             if is_open and style.backed and wanted in self._generator.styles:
                 other = studio.warped_codes(replace(design, style=wanted._asdict()), bodies, self.support).mean(0, True)
-                trial = self.estimate(studio.raised(design, studio.draft_chair(design, other), bodies, self.support))
+                draft = studio.draft_chair(design, other, scale=chair.scale)
+                trial = self.estimate(studio.raised(design, draft, bodies, self.support))
                 if trial.cost < (1 - _MIN_GAIN_OF_A_PART) * lowest:
                     lowest, code, chair = trial.cost, other, trial.chair
         return code, chair

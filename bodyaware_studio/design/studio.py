@@ -23,9 +23,11 @@ from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
 from bodyaware_studio.design.specification import Design
+from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
 from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import (
+    chair_scale,
     condition_features,
     locked_sizes,
     pose_condition,
@@ -133,7 +135,8 @@ class Studio:
 
     def draft_variant(self, name: str, design: Design, body: Body, support: Support, like: Sequence[Chair]) -> Chair:
         """Return the chair of one of the `VARIANTS` quickly, as `draft_chair` does."""
-        chair = self.draft_chair(design, self.variant_code(name, design, body, support), like)
+        scale = self.scale(design, [body]) if name in ("handbook", "conditioned") else 1.0
+        chair = self.draft_chair(design, self.variant_code(name, design, body, support), like, scale)
         if name == "handbook":
             return set_by_handbook(chair, body, support, design.locks, None, lambda each: each.prepare_roughly())
         if name in ("conditioned", "average"):
@@ -172,27 +175,33 @@ class Studio:
         if name == "unconditioned":
             return self.code(design, None)
         if name in ("equipped", "handbook"):
-            return self._equipped_code(design, support)
+            return self._equipped_code(design, support, self.scale(design, [body]) if name == "handbook" else 1.0)
         return self.warped_codes(design, [self.average_body if name == "average" else body], support)
 
+    def scale(self, design: Design, bodies: Sequence[Body]) -> float:
+        """Return the scale of the chair that these bodies share. Like all else, it follows the amount of fitting."""
+        return round(1 + design.strength * (chair_scale(bodies) - 1), 2) if design.strength < 1 else chair_scale(bodies)
+
     def warped_codes(self, design: Design, bodies: Sequence[Body], support: Support) -> Tensor:
-        """Return the conditioned code for each body, from one forward pass of the warp."""
+        """Return the conditioned code for each body, all at the `scale` of a chair that they share."""
         generator = load_generator(design.generator)
         codes = seeded = self.code(design, None).expand(len(bodies), -1)
-        locked = locked_sizes(design.locks, support.lift if design.fits_setting else 0.0).expand(len(bodies), -1)
+        scale = chair_scale(bodies)
+        lift = support.at_model_size(scale).lift if design.fits_setting else 0.0
+        locked = locked_sizes(design.locks, lift, scale).expand(len(bodies), -1)
         kind: Condition
         if design.target_pose is not None:
             poses = np.tile(symmetrise(design.target_pose), (len(bodies), 1))
             shapes, joints = (
                 np.array([each.shape_vector for each in bodies]),
-                np.array([each.figure.joints for each in bodies]),
+                np.array([each.figure.joints / each.size for each in bodies]),
             )
             kind, condition = "pose", pose_condition(shapes, joints, poses)
         elif design.aim == "paper":
-            kind, condition = "paper", use_condition(condition_features(bodies, Support()), locked)
+            kind, condition = "paper", use_condition(condition_features(bodies, Support(), scale), locked)
         else:
-            codes = self._with_parts_for_use(design, seeded, support)
-            kind, condition = "shape", use_condition(condition_features(bodies, support), locked)
+            codes = self._with_parts_for_use(design, seeded, support.at_model_size(scale))
+            kind, condition = "shape", use_condition(condition_features(bodies, support, scale), locked)
 
         def warp(device: str) -> Tensor:
             network = load_warp(design.generator, kind, device)
@@ -204,20 +213,19 @@ class Studio:
         """Return a code's chair with the design's locks and wood, sized for the heaviest of these people."""
         return self._fitted(design, code, [self.body(person) for person in people], people, support or Support())
 
-    def design_load(self, people: Sequence[Person], support: Support | None) -> DesignLoad:
-        """Return the load of the heaviest of these people, for which their chair is sized."""
-        person = self.heaviest(people)
-        return DesignLoad(
-            design_weight(self.body(person).mass), lambda chair: self.sit(person, chair, support).contacts
-        )
+    def design_load(self, people: Sequence[Person], support: Support | None, scale: float = 1.0) -> DesignLoad:
+        """Return the load of the heaviest of these people, and of any climber, on their chair of this scale."""
+        person, climber = self.heaviest(people), max(climber_kg(self.body(each)) for each in people)
+        weight = design_weight(self.body(person).mass, scale)
+        return DesignLoad(weight, lambda chair: self.sit(person, chair, support).contacts, climber)
 
     def heaviest(self, people: Sequence[Person]) -> Person:
         return max(people, key=lambda person: self.body(person).mass)
 
-    def draft_chair(self, design: Design, code: Tensor, like: Sequence[Chair] = ()) -> Chair:
+    def draft_chair(self, design: Design, code: Tensor, like: Sequence[Chair] = (), scale: float = 1.0) -> Chair:
         """Return a code's chair quickly, without sizing it. It takes its sections from the chairs in `like`."""
         locked = design.locks.values
-        return self.raw_chair(design, code).with_structure_of(like).with_parameters(locked, locked)
+        return self.raw_chair(design, code).scaled(scale).with_structure_of(like).with_parameters(locked, locked)
 
     def raised(self, design: Design, chair: Chair, bodies: Sequence[Body], support: Support) -> Chair:
         """Return a warped code's chair at the height of its table, and with its foot rail set to these bodies."""
@@ -243,19 +251,19 @@ class Studio:
         }
         return generator.with_default_style(codes, default_style)
 
-    def _equipped_code(self, design: Design, support: Support) -> Tensor:
+    def _equipped_code(self, design: Design, support: Support, scale: float = 1.0) -> Tensor:
         """Return the seed's code with the conditioned chair's parts. Only fitting to a use adds any."""
         seeded = self.code(design, None)
         if not design.fits_setting:
             return seeded
-        with_parts = self._with_parts_for_use(design, seeded, support)
+        with_parts = self._with_parts_for_use(design, seeded, support.at_model_size(scale))
         return load_generator(design.generator).interpolate(seeded, with_parts, design.strength)
 
     def _fitted(
         self, design: Design, code: Tensor, bodies: Sequence[Body], sitters: Sequence[Person], support: Support
     ) -> Chair:
-        chair = self.raised(design, self.raw_chair(design, code), bodies, support)
-        return self._finished(design, chair, self.design_load(sitters, support))
+        chair = self.raised(design, self.raw_chair(design, code).scaled(self.scale(design, bodies)), bodies, support)
+        return self._finished(design, chair, self.design_load(sitters, support, chair.scale))
 
     def _finished(self, design: Design, chair: Chair, load: DesignLoad) -> Chair:
         locked = design.locks.values
@@ -277,8 +285,9 @@ class Studio:
 
     def _make_handbook(self, design: Design, person: Person, support: Support) -> Chair:
         # A draft still has the seed's own sections, which are then sized for the new proportions alone.
-        draft = self.draft_chair(design, self._equipped_code(design, support))
-        load = self.design_load([person], support)
+        scale = self.scale(design, [self.body(person)])
+        draft = self.draft_chair(design, self._equipped_code(design, support, scale), scale=scale)
+        load = self.design_load([person], support, scale)
         return set_by_handbook(draft, self.body(person), support, design.locks, load, self.prepared)
 
     def _make_fitted(self, design: Design, fitted_to: Body, sitter: Person, support: Support) -> Chair:

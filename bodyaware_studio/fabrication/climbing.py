@@ -6,6 +6,7 @@ Unlike the fixed cases, they put the child's whole weight at the chair's very ed
 import math
 
 from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication.tipping_loads import Cases, Load, Point
@@ -21,10 +22,13 @@ ON_RAIL = "under a child who stands on the foot rail"
 OVER_BACK, OVER_ARM = (f"under a child who leans over {part}" for part in ("the back", "an arm"))
 
 
+def climbs(person: Person) -> bool:
+    return person.age is not None and person.age < _CLIMBS_UNTIL_YEARS
+
+
 def climber_kg(body: Body) -> float:
     """Return the mass with which this person may climb on a chair: a young child's own, and otherwise 0."""
-    age = body.person.age
-    return body.mass if age is not None and age < _CLIMBS_UNTIL_YEARS else 0.0
+    return body.mass if climbs(body.person) else 0.0
 
 
 def climbing_loads(seat: Seat, foot_rail: Point | None, child_kg: float) -> Cases:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD
-from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.proportions import PROPORTIONS, scaled_value
 from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.generators.warp import Condition, Warp
 from bodyaware_studio.networks import load_weights
@@ -21,6 +21,7 @@ SEARCH_SPREADS = {
     "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.07, "back_cup": 0.015,
     "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
     "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "dish_position": 0.02,
+    "headrest_reach": 0.04,
 }  # fmt: skip
 
 
@@ -68,7 +69,9 @@ class Generator(LatentSpace, ABC):
     def perturbed(self, code: Tensor, chair: Chair, moves: Mapping[str, float], locked: Mapping[str, float]) -> Chair:
         """Return the code's chair with some proportions moved, each by a number of standard deviations."""
         values = {
-            name: PROPORTIONS[name].unit.rounded(chair.parameters[name] + move * SEARCH_SPREADS[name])
+            name: PROPORTIONS[name].unit.rounded(
+                chair.parameters[name] + move * scaled_value(name, SEARCH_SPREADS[name], chair.scale)
+            )
             for name, move in moves.items()
         }
         return chair.with_parameters(values, locked)

@@ -1,4 +1,8 @@
-"""Encodes a warp's input: a body with its use, setting and locks, or a body with a pose."""
+"""Encodes a warp's input: a body with its use, setting and locks, or a body with a pose.
+
+A generator makes adults' chairs. A child's chair is one of those, scaled down, so all that a warp is told about a child
+is enlarged by as much.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,14 +12,18 @@ from torch import Tensor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.growth import youth
 from bodyaware_studio.body.pose import PRESETS, mirror_pose
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.proportions import SMALLEST_SCALE, scaled_value
 from bodyaware_studio.scoring.pose_loss import COUNTED_JOINTS, joints_from_root
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES, Use
+from bodyaware_studio.simulation.ageing import strength_share
 
 _USUAL_POSE = PRESETS["relaxed"].pose()
 _USUAL_SHIFT_M = 0.15
+_SMALLEST_FOR_SCALE = 0.8  # a body that is any smaller for its chair is beyond what the warps have seen
 
 # Each table gives an input's typical value and its standard deviation, by which it is standardised.
 _MEASUREMENTS = {
@@ -24,7 +32,10 @@ _MEASUREMENTS = {
     "sitting_height": (0.89, 0.06), "thigh_clearance": (0.175, 0.025), "seated_knee_height": (0.53, 0.045),
     "chest": (1.03, 0.16), "waist": (0.93, 0.19),
 }  # fmt: skip
-BODY_FEATURES = _MEASUREMENTS | {"bmi": (27.0, 7.0), "maleness": (0.5, 0.5)}
+BODY_FEATURES = _MEASUREMENTS | {
+    "occiput_to_wall": (0.0, 0.06), "bmi": (27.0, 7.0), "maleness": (0.5, 0.5), "youth": (0.0, 0.4),
+    "strength": (1.0, 0.2),
+}  # fmt: skip
 # A use is encoded by what the sitter does, not by its name, so that a new one works without training.
 _SETTING_FEATURES = {
     "leaning_forward": (0.1, 0.2), "head_down": (4.0, 6.0), "forearms_on_table": (0.3, 0.4),
@@ -45,11 +56,21 @@ def symmetrise(pose: Array) -> Array:
     return (pose + mirror_pose(pose)) / 2
 
 
-def condition_features(bodies: Sequence[Body], support: Support) -> Tensor:
-    """Return a row of `FEATURES` for each body."""
-    setting = setting_features(support)
-    rows = [[*map(body.measured, _MEASUREMENTS), body.bmi, body.maleness, *setting] for body in bodies]
-    return torch.tensor(rows, dtype=torch.float32)
+def chair_scale(bodies: Sequence[Body]) -> float:
+    """Return the scale of a chair for these bodies, which is that of the largest."""
+    return max(round(max(body.size for body in bodies), 2), SMALLEST_SCALE)
+
+
+def condition_features(bodies: Sequence[Body], support: Support, scale: float = 1.0) -> Tensor:
+    """Return a row of `FEATURES` for each body, in a chair of this scale."""
+    setting = setting_features(support.at_model_size(scale))
+    return torch.tensor([[*_body_features(body, scale), *setting] for body in bodies], dtype=torch.float32)
+
+
+def _body_features(body: Body, scale: float) -> list[float]:
+    age, scale = body.person.age, min(scale, body.size / _SMALLEST_FOR_SCALE)
+    lengths = [body.measured(name) / scale for name in (*_MEASUREMENTS, "occiput_to_wall")]
+    return [*lengths, body.bmi / scale, body.maleness, youth(age), strength_share(age)]
 
 
 def setting_features(support: Support) -> Array:
@@ -84,14 +105,15 @@ def _use_features(use: Use) -> dict[str, float]:
     }
 
 
-def before_lift(sizes: Mapping[str, float], lift: float) -> list[float]:
-    """Return each of `SIZES` as it is before the chair is raised, or NaN where it is missing."""
-    return [sizes.get(name, np.nan) - (lift if name == "seat_height" else 0.0) for name in SIZES]
+def before_lift(sizes: Mapping[str, float], lift: float, scale: float) -> list[float]:
+    """Return each of `SIZES` as it is before the chair is scaled and raised, or NaN where it is missing."""
+    enlarged = {name: scaled_value(name, sizes.get(name, np.nan), 1 / scale) for name in SIZES}
+    return [value - (lift if name == "seat_height" else 0.0) for name, value in enlarged.items()]
 
 
-def locked_sizes(locks: Locks, lift: float = 0.0) -> Tensor:
-    """Return the locked value of each of `SIZES`, or NaN where it is free."""
-    return torch.tensor(before_lift(locks.values, lift), dtype=torch.float32)
+def locked_sizes(locks: Locks, lift: float = 0.0, scale: float = 1.0) -> Tensor:
+    """Return the locked value of each of `SIZES`, or NaN where it is free. The `lift` is at the model size."""
+    return torch.tensor(before_lift(locks.values, lift, scale), dtype=torch.float32)
 
 
 def standardise(values: Tensor, table: dict[str, tuple[float, float]]) -> Tensor:

@@ -97,7 +97,7 @@ class MouldedGenerator(Generator):
     def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         limb_codes, presence = self.limb_codes(code.to(self.device))
         limbs = (presence[0] > 0).nonzero()[:, 0].tolist()
-        return MeshChair(mesh_smooth_union(list(self.blocks(limb_codes[0], limbs)), self.fillet))
+        return MeshChair(mesh_smooth_union(list(self.blocks(limb_codes[0], limbs)), self.fillet), scale=1.0)
 
     def searchable(self, sizes: Collection[str]) -> Collection[str]:
         groups = {PROPORTIONS[name].group for name in sizes}
@@ -107,7 +107,7 @@ class MouldedGenerator(Generator):
         """Move the code itself, which also reaches the contours that stretching a mesh cannot."""
         code, axes = code.clone(), [GEOMETRY_AXES[name] for name in moves]
         code[0, axes] = (code[0, axes] + code.new_tensor(list(moves.values()))).clamp(-self.code_limit, self.code_limit)
-        return self.build(code).with_parameters({}, locked)
+        return self.build(code).scaled(chair.scale).with_parameters({}, locked)
 
 
 def as_array(tensor: Tensor) -> Array:

@@ -9,7 +9,7 @@ from bodyaware_studio.generators.latent import LatentSpace
 from bodyaware_studio.networks import mlp
 
 Condition = Literal["shape", "pose", "paper"]
-_CONDITION_SIZES: dict[Condition, int] = {"shape": 44, "pose": 18 + 57, "paper": 44}  # see conditioning.py
+_CONDITION_SIZES: dict[Condition, int] = {"shape": 47, "pose": 18 + 57, "paper": 47}  # see conditioning.py
 _WIDTH, _LAYERS = 128, 3
 
 

@@ -1,5 +1,6 @@
 """The setting in which a chair is sat in: the use, the table, shoes, the footrest and padding."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -57,6 +58,20 @@ class Support:
                 f"under-table: {edge * 1000:g} mm is outside {low * 1000:g} to {high * 1000:g} mm. It is the "
                 f"height above the floor of the lowest edge of the table, whose top is at {top * 1000:g} mm."
             )
+
+    def at_model_size(self, size: float) -> "Support":
+        """Return the setting enlarged as a child of this size is, so that it may exceed the ranges.
+
+        To a small child, a dining table is as high as a bar, and calls for the same `lift` and foot rail.
+        """
+        if size == 1:
+            return self
+        lengths = {"shoe": self.shoe, "table": self.table_height, "under_table": self.table_underside}
+        lengths |= {} if self.footrest == "auto" else {"footrest": self.footrest}
+        enlarged = copy(self)
+        vars(enlarged).update({name: length and length / size for name, length in lengths.items()})
+        vars(enlarged).update(surface=self.surface.enlarged(1 / size), cushion=self.cushion.enlarged(1 / size))
+        return enlarged
 
     @property
     def table_height(self) -> float | None:

@@ -63,6 +63,12 @@ class Surface:
             if self.foam_mm != 0 and not low <= value <= high:
                 raise InputError(f"the foam's {name} is {value:g}; it must be from {low:g} to {high:g}.")
 
+    def enlarged(self, factor: float) -> "Surface":
+        """Return the foam that is to a sitter `factor` times as large as this one is to its own, within the ranges."""
+        return Surface(
+            min(factor * self.foam_mm, FOAM_THICKNESS_RANGE_MM[1]), min(factor * self.ild, FOAM_ILD_RANGE[1])
+        )
+
     @classmethod
     def parse(cls, text: str) -> "Surface":
         """Read 'rigid' or 'foam:THICKNESS_MM:ILD'."""

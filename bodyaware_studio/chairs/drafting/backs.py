@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.drafting.stick import socket_point
 from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M
 from bodyaware_studio.chairs.materials import VENEERS
 from bodyaware_studio.chairs.panels import Panel, PressedBack
-from bodyaware_studio.chairs.rods import FORWARD, Rod, orthogonal
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, orthogonal
 from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import unit
 
@@ -21,6 +21,8 @@ _LOW_RAIL_M, _LOW_RAIL_UP_M = 0.038, 0.075  # the low rail's own height, and tha
 _HOUSED_M = 0.005  # how far a slat's blank runs into its rails
 _SLAT_ENDS_M = 0.003  # of a plank's thickness, taken by the slanting ends that run on into their housings
 _HEADREST_CUP_M, _PILLOW_M = 0.022, 0.03
+_BLOCK_SPAN = (0.15, 0.7)  # of the headrest's height
+_NO_BLOCK_M = 0.002  # a headrest that stands no further forward still touches what it is screwed to
 
 
 def draft_back(builder: ChairBuilder, seat: Part, post: Part | None) -> None:
@@ -54,7 +56,7 @@ def _overhang(builder: ChairBuilder) -> float:
     return _post_width(builder) / 2 + (-ARM_LAP_M - 0.002 if builder.style.armed else 0.016)
 
 
-def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float, post: Part) -> None:
+def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float, post: Part) -> Part:
     thickness = builder.blueprint["shell_thickness"]
     edge = (0.15 + 0.3 * builder.blueprint["edge_roundness"]) * thickness
     rows = 2 * builder.steps_up((form.high - form.low) / 2, 6)
@@ -64,6 +66,7 @@ def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float
         point = builder.post_at(form.low + share * (form.high - form.low))
         part, host = (panel, post) if builder.style.tubular else (post, panel)
         builder.join(JointKind.SCREWS, part, host, point)
+    return panel
 
 
 def _headrest(builder: ChairBuilder, post: Part) -> None:
@@ -74,20 +77,36 @@ def _headrest(builder: ChairBuilder, post: Part) -> None:
     (_, y, z), (width, depth, _) = rod.at(middle), rod.section_at(middle)
     slant = 0.6 * _HEADREST_CUP_M / back.post_x * width if builder.style.framed else 0.0
     face = z + (depth / 2 + slant + blueprint["shell_thickness"] - SUNK_M) * math.hypot(1, back.lean)
-    foot_z = face + back.lean * (y - back.foot_y) - _HEADREST_CUP_M
+    foot_z = face + back.lean * (y - back.foot_y) - _HEADREST_CUP_M + blueprint["headrest_reach"]
     guide = replace(back, cup=_HEADREST_CUP_M, lumbar=0.0, post_lumbar=0.0, foot_z=foot_z)
     low = top - blueprint["headrest_height"] / math.hypot(1, back.lean)
-    _screw_on(builder, "headrest", PressedBack(guide, low, top, width / 2 + 0.016), 0.04, post)
+    headrest = _screw_on(builder, "headrest", PressedBack(guide, low, top, width / 2 + 0.016), 0.04, post)
+    on_post = rod.at(np.array([rod.nearest(builder.post_at(low + share * (top - low))) for share in _BLOCK_SPAN]))
+    _headrest_block(builder, on_post + (face - z - blueprint["shell_thickness"]) * FORWARD, 0.7 * width, post, headrest)
+
+
+def _headrest_block(builder: ChairBuilder, ends: Array, width: float, host: Part, headrest: Part) -> None:
+    """Add the block through which a headrest is screwed, if it stands forward. `ends` are on the face of its host."""
+    reach = builder.blueprint["headrest_reach"]
+    if reach > _NO_BLOCK_M:
+        depth = reach / math.hypot(1, builder.back.lean) + 2 * SUNK_M
+        shape = Rod.along(ends + reach / 2 * FORWARD, SIDEWAYS, width, depth, builder.edge_radius / 2)
+        block = builder.add("headrest_block", shape, role=Role.INFILL)
+        builder.join(JointKind.SCREWS, block, host, ends.mean(axis=0))
+        builder.clear(block, host, headrest)
 
 
 def _pillow(builder: ChairBuilder, shell: Part) -> None:
     """Add the headrest of a one-piece shell, which is a pad on its face."""
     back, height = builder.back, builder.blueprint["headrest_height"]
     high = back.top - 0.03 - _PILLOW_M * back.lean - 0.1 * builder.blueprint["back_corner"]
-    form = PressedBack(back, high - height / math.hypot(1, back.lean), high, -0.34 * back.half(high))
+    forward = replace(back, foot_z=back.foot_z + builder.blueprint["headrest_reach"])
+    form = PressedBack(forward, high - height / math.hypot(1, back.lean), high, -0.34 * back.half(high))
     shape = Panel(form, _PILLOW_M, (0.05, 0.05), 0.012, (12, 8), forward=_PILLOW_M - 0.003)
     pillow = builder.add("headrest", shape, role=Role.INFILL, material=VENEERS)
     builder.join(JointKind.SCREWS, pillow, shell, shape.middle(0.0, 0.5))
+    x, ups = 0.35 * back.half(high), form.low + np.array(_BLOCK_SPAN) * (form.high - form.low)
+    _headrest_block(builder, grid(x, back.foot_y + ups, back.z(x, ups)), _PILLOW_M, shell, pillow)
 
 
 def _up_the_back(builder: ChairBuilder, up: Array | float) -> Array:

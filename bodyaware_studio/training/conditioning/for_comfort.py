@@ -17,7 +17,7 @@ from bodyaware_studio.training.conditioning.comfort_proxy import (
     expected_cost,
     shared_style,
 )
-from bodyaware_studio.training.conditioning.requests import random_locks, random_support
+from bodyaware_studio.training.conditioning.requests import CHILD_SHARE, random_locks, random_support
 from bodyaware_studio.training.conditioning.rounds import WarpTrainer
 from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Sits, concatenate_sits
 from bodyaware_studio.training.run import Run
@@ -55,7 +55,8 @@ class UseTrainer(_ComfortTrainer):
             _copy_matching_layers(self.proxy, f"{other}-comfort-proxy")
             _copy_matching_layers(self.warp, f"{other}-shape-warp")
         random = np.random.default_rng(run.seed)
-        supports = [random_support(random) for _ in range(_SETTINGS)]
+        sizes = np.where(random.random(_SETTINGS) < CHILD_SHARE, random.uniform(0.55, 1, _SETTINGS), 1.0)
+        supports = [random_support(random, size).at_model_size(size) for size in sizes]
         self._settings = torch.tensor(np.array([setting_features(support) for support in supports])).float()
         styles = [tuple(support.default_style.items()) for support in supports]
         self._default_styles = {

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.measurements import BMI_RANGE, MEASUREMENTS, SEXES, Person
+from bodyaware_studio.body.measurements import ADULT_AGE, AGE_RANGE, BMI_RANGE, MEASUREMENTS, SEXES, Person
 from bodyaware_studio.body.pose import (
     JOINT_LIMITS,
     POSE_SIZE,
@@ -24,8 +24,11 @@ from bodyaware_studio.generators.conditioning import SIZES
 from bodyaware_studio.scoring.support import SETTING_RANGES, Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
-from bodyaware_studio.training.surveys import read_ansur, read_nhanes
+from bodyaware_studio.training.surveys import Survey, read_ansur, read_nhanes
+from bodyaware_studio.training.surveys_by_age import read_all_ages, read_snyder
 
+CHILD_SHARE, _OLD_AGE = 0.25, 60.0
+_OWN_TABLE_SHARE = 0.4  # of children sit at a table of their own size
 _MOVED_SLIDERS, _MOVED_JOINTS = 0.6, 0.2  # the chance that each is moved
 _JOINT_SPREAD = 0.12  # a standard deviation, as a share of the joint's range
 _POSTURE_SPREADS = {  # standard deviations, in degrees
@@ -44,19 +47,40 @@ _LOCKED_SHARE, _EACH_LOCK_SHARE, _LOCK_SPREAD = 0.3, 0.3, 1.2
 
 
 def training_people(data: Path, count: int, random: np.random.Generator) -> list[Person]:
-    """Draw soldiers and civilians of the training split, and three in ten from the whole range served."""
-    soldiers, civilians = read_ansur(data).training(), read_nhanes(data).training()
+    """Draw children, old people, soldiers and civilians of the training split, and adults of every size served."""
+    by_age = read_all_ages(data).training()
+    sources: list[tuple[Survey | None, float]] = [
+        (read_snyder(data).training(), 0.7 * CHILD_SHARE),
+        (by_age.rows(by_age.ages < ADULT_AGE), 0.3 * CHILD_SHARE),
+        (by_age.rows(by_age.ages >= _OLD_AGE), 0.14),
+        (read_ansur(data).training(), 0.28),
+        (read_nhanes(data).training(), 0.13),
+    ]
+    sources.append((None, 1 - sum(share for _, share in sources)))
     people = []
-    for draw in random.random(count):
-        if draw < 0.7:
-            survey = soldiers if draw < 0.45 else civilians
-            people.append(survey.person(int(random.integers(len(survey)))))
+    for source in random.choice(len(sources), count, p=[share for _, share in sources]):
+        survey = sources[source][0]
+        if survey is None:
+            person = _adult_of_any_size(random)
         else:
-            stature = random.uniform(MEASUREMENTS["stature"].low, MEASUREMENTS["stature"].high)
-            sex = None if draw > 0.96 else SEXES[int(stature + random.normal(0, 0.1) > 1.7)]
-            bmi = np.exp(random.uniform(*np.log(BMI_RANGE)))
-            people.append(Person("", sex, {"stature": stature, "weight": bmi * stature**2}))
+            row = int(random.integers(len(survey)))
+            person = survey.person(row) if survey.age(row) is None else survey.person(row, ("stature", "weight"))
+        people.append(person if person.is_child else _older_or_stooped(person, random))
     return people
+
+
+def _adult_of_any_size(random: np.random.Generator) -> Person:
+    stature = random.uniform(MEASUREMENTS["stature"].low, MEASUREMENTS["stature"].high)
+    sex = None if random.random() < 0.13 else SEXES[int(stature + random.normal(0, 0.1) > 1.7)]
+    return Person("", sex, {"stature": stature, "weight": np.exp(random.uniform(*np.log(BMI_RANGE))) * stature**2})
+
+
+def _older_or_stooped(person: Person, random: np.random.Generator) -> Person:
+    """Spread the oldest people up to the greatest age served, and give a stoop to some, most often to the old."""
+    age = person.age and (person.age if person.age < 80 else random.uniform(80, AGE_RANGE[1]))
+    is_stooped = random.random() < (0.55 if age else 0.08)
+    stoop = {"occiput_to_wall": min(random.gamma(2.5, 0.038), 0.25)} if is_stooped else {}
+    return replace(person, age=age, entered={**person.entered, **stoop})
 
 
 def varied_presets(count: int, random: np.random.Generator) -> Array:
@@ -106,7 +130,8 @@ def slider_poses(count: int, random: np.random.Generator) -> Array:
     return np.array(poses)
 
 
-def random_support(random: np.random.Generator) -> Support:
+def random_support(random: np.random.Generator, size: float = 1.0) -> Support:
+    """Draw a setting for a sitter of this size."""
     use, plain = list(USES)[random.integers(len(USES))], random.random() < _PLAIN_SHARE
 
     def sometimes(share: float) -> bool:
@@ -125,11 +150,15 @@ def random_support(random: np.random.Generator) -> Support:
         table = random.normal(0.73, 0.045) if random.random() < 0.7 else random.uniform(0.5, 1.15)
     if USES[use].table and sometimes(_COUNTER_SHARE):
         table = random.normal(_COUNTER_M if random.random() < 0.65 else _BAR_M, 0.025)
+    if table and size < 1:  # a small child seldom sits at a bar
+        table = (
+            max(size * table, SETTING_RANGES["table"][0]) if random.random() < _OWN_TABLE_SHARE else min(table, 0.92)
+        )
     best_footrest = not sometimes(0.4) if table else sometimes(0.08)
     surface = foam(0.25)
     footrest: float | Literal["auto"] = "auto" if best_footrest else fixed_footrest()
     shoe = min(max(random.normal(0.025, 0.035), 0.0), SETTING_RANGES["shoe"][1]) if sometimes(0.5) else 0.025
-    under_table = table - random.uniform(*_APRONS_M) if table and sometimes(0.7) else None
+    under_table = table - size * random.uniform(*_APRONS_M) if table and sometimes(0.7) else None
     return Support(surface, footrest, use, table, shoe, cushion=foam(0.3), under_table=under_table)
 
 

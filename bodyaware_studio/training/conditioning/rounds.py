@@ -74,7 +74,7 @@ class WarpTrainer(ABC):
             for network in (proxy, *self.frozen):
                 network.cpu()
 
-        people = "ANSUR II and NHANES training subjects"
+        people = "training subjects of ANSUR II, NHANES and Snyder et al. 1977"
         data = f"{self.count} simulated sits of {people} in the {self.name} generator's chairs"
         run.device = torch.device("cpu")  # ten batches are not worth the risk that a GPU fails at the last step
         scores = {"proxy_training_loss": round(float(np.mean([self.proxy_loss(1).item() for _ in range(10)])), 3)}

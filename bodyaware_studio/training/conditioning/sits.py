@@ -16,6 +16,7 @@ from bodyaware_studio.design.assessment import Assessment, assess, with_advised_
 from bodyaware_studio.design.raising import raised
 from bodyaware_studio.generators.conditioning import (
     before_lift,
+    chair_scale,
     condition_features,
     pose_condition,
     symmetrise,
@@ -81,17 +82,17 @@ def concatenate_sits(several: list[Sits]) -> Sits:
 
 @torch.no_grad()
 def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator) -> Tensor:
-    generator = load_generator(job.generator)
+    generator, scale = load_generator(job.generator), chair_scale([body])
     code = generator.random_codes(1, 1.0 if job.warp else random.uniform(0.9, 1.6), CHOSEN_SHARE)
     if job.condition == "shape" and random.random() < EQUIPPED_SHARE:
-        code = generator.with_default_style(code, support.default_style)
+        code = generator.with_default_style(code, support.at_model_size(scale).default_style)
     if job.warp is None:
         return code
     if job.poses is None:
-        code = job.warp(code, use_condition(condition_features([body], support), random_locks(1)))
+        code = job.warp(code, use_condition(condition_features([body], support, scale), random_locks(1)))
     else:
         pose = job.poses[[random.integers(len(job.poses))]]
-        code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None], pose))
+        code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None] / body.size, pose))
     code[:, : generator.geometry_size] += random.uniform(0.05, 0.7) * torch.randn(generator.geometry_size)
     return code
 
@@ -105,15 +106,16 @@ def _terms(result: Assessment) -> list[float]:
 
 def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
     body, sizes, rest = result.body, result.seat.dimensions if result.seat else {}, result.sit.rest
+    scale = result.chair.scale
     return {
-        "facts": condition_features([body], support)[0].numpy(),  # the `FEATURES` of the body and the setting
-        "sizes": before_lift(sizes, support.lift),
+        "facts": condition_features([body], support, scale)[0].numpy(),  # the `FEATURES` of the body and the setting
+        "sizes": before_lift(sizes, support.at_model_size(scale).lift, scale),
         "terms": _terms(result),
-        "pushes": result.paper_positive_loss if rest and condition == "paper" else np.nan,
+        "pushes": (result.paper_positive_loss or 0.0) / scale if rest and condition == "paper" else np.nan,
         # A chair with a construction is sized and steadied after the warp; any other must stand as it comes.
         "failed": result.scores is None or not (result.chair.construction or result.is_sound),
         "shapes": body.shape_vector,
-        "rest_joints": body.figure.joints,
+        "rest_joints": body.figure.joints / body.size,
         "poses": symmetrise(rest.pose) if rest else np.full(POSE_SIZE, np.nan),
     }
 
@@ -122,19 +124,22 @@ def run_sits(job: SitJob) -> Sits:
     random, generator = np.random.default_rng(job.seed), load_generator(job.generator)
     sitters = [Sitter.of(_body_builder().build(person)) for person in job.people]
     leg_lengths = "popliteal_height", "buttock_popliteal_length"
-    legs = np.array([[each.body.measured(name) for name in leg_lengths] for each in sitters])
+    legs = np.array([[each.body.at_model_size(name) for name in leg_lengths] for each in sitters])
     rows, varied = [], job.condition == "shape"
     torch.manual_seed(job.seed)  # only now, as loading a network draws random numbers
     for number in range(job.chairs):
-        first, support = number % len(sitters), random_support(random) if varied else Support()
+        first = number % len(sitters)
+        support = random_support(random, sitters[first].size) if varied else Support()
         chair = generator.build(code := _code(job, sitters[first].body, support, random))
         prepare = cache(lambda each: each.prepare())
         # A chair teaches most through people of about the size that it was made for.
         distances = np.linalg.norm(legs - legs[first], axis=1) * random.uniform(0.5, 2, len(sitters))
         for who in np.argsort(distances if job.warp else random.random(len(sitters)))[: job.sitters_each]:
             other = who != first and varied and (job.warp is None or random.random() < _OTHER_SETTING_SHARE)
-            asked, sitter = random_support(random) if other else support, sitters[who]
-            own = raised(chair, [sitter.body], asked, {}) if varied else chair
+            sitter, scale = sitters[who], chair_scale([sitters[who].body])
+            is_alike = scale == chair_scale([sitters[first].body])  # or else the table would not be the same to them
+            asked = random_support(random, sitter.size) if other or varied and not is_alike else support
+            own = raised(chair.scaled(scale), [sitter.body], asked, {}) if varied else chair.scaled(scale)
             result = assess(sitter, own, prepare(own), with_advised_footrest(asked, sitter, prepare(own)))
             rows.append({"codes": code[0].numpy()} | _record(result, asked, job.condition))
     return {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
