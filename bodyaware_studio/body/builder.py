@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import RiggedBody
-from bodyaware_studio.body.growth import SIZE_POWERS, maturity, size_power
+from bodyaware_studio.body.growth import SIZE_POWERS, size_power
 from bodyaware_studio.body.measurements import (
     CROSS_SECTIONS,
     MEASUREMENTS,
@@ -22,6 +21,7 @@ from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
 from bodyaware_studio.body.rig_fit import JACOBIAN_RESOURCE, RigFit, rig_jacobian
 from bodyaware_studio.body.shaper import Shaper
+from bodyaware_studio.body.sit_bones import SitBones, usual_width
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
 from bodyaware_studio.body.tape import Tape, TapeReading
@@ -33,9 +33,6 @@ from bodyaware_studio.shipped import load_arrays
 _ROUNDS, _MORE_ROUNDS = 3, 5  # age and a stoop take a body further from the one for which the Jacobian holds
 _TUNING_SHARE = 0.5  # of the population's standard deviation, so that tuning corrects a body and does not reshape it
 _MET_WITHIN_M, _MET_WITHIN_WEIGHT_SHARE = 0.008, 0.05
-# Between the sit bones, for women and men of average stature. Men's is the measured distance of
-# their pressure peaks (doi:10.1007/978-981-13-5977-4_45); women's is assumed from their wider pelvis.
-_SIT_BONE_WIDTH_M, AVERAGE_STATURE_M = (0.126, 0.112), (1.62, 1.75)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +117,7 @@ class BodyBuilder:
         self.networks = load_weights(SliceNetworks(), SLICE_NETWORKS_RESOURCE)
         self.anatomy = Anatomy(model or BodyModel.load())
         self._shaper, self._tape, self.slicer = Shaper(self.anatomy), Tape(self.anatomy), Slicer(self.anatomy)
+        self._sit_bones = SitBones(self.anatomy)
         self._priors, covariance = self.population.control_means, self.population.control_covariance
         self._has_priors_by_age = model is None
         if model is None:
@@ -142,7 +140,10 @@ class BodyBuilder:
         prior = np.array([1 - estimate.maleness, estimate.maleness]) @ priors
         controls, residual = self._rig.fit(slices, estimate.at_model_size, prior, person.age)
         targets = _targets(person, estimate)
-        measure = partial(self._measure, targets, residual, person, estimate.size)
+
+        def measure(controls: Array) -> Array:
+            return self._measure(targets, self._figure(controls, residual, person, estimate))
+
         rounds = _ROUNDS if person.age is None and not person.entered.get("occiput_to_wall") else _MORE_ROUNDS
         controls = gauss_newton(
             measure, np.array([*targets.values()]), controls, *self._linearise(person, targets), rounds
@@ -157,27 +158,29 @@ class BodyBuilder:
         before = tuning.targets | {name: last.at_model_size(name) for name in person.entered}
         errors = np.array([value - before[name] for name, value in targets.items()])
         if _shaped_by(person) != _shaped_by(last.person):  # these change the body without any control
-            errors -= self._measure(targets, tuning.residual, person, estimate.size, tuning.controls)
+            errors -= self._measure(targets, self._figure(tuning.controls, tuning.residual, person, estimate))
             errors += [last.at_model_size(name) for name in targets]
         controls = tuning.controls + self._linearise(person, targets)[1] @ errors
         return self._body(person, estimate, replace(tuning, targets=targets, controls=controls))
 
-    def _figure(self, controls: Array, residual: Array | None, person: Person, size: float) -> RiggedBody:
-        """Return the figure at the model size, with the person's age and stoop."""
+    def _figure(self, controls: Array, residual: Array, person: Person, estimate: Estimate) -> RiggedBody:
+        """Return the figure at the model size, with the person's age, sit bones and stoop."""
+        if width := person.entered.get("sit_bone_width"):
+            residual = residual + self._sit_bones.displacement(width, estimate)
         figure, gap = self._shaper.figure(controls, residual, person.age), person.entered.get("occiput_to_wall")
-        return figure if gap is None else self._tape.stoop.applied(figure, gap / size)
+        return figure if gap is None else self._tape.stoop.applied(figure, gap / estimate.size)
 
-    def _measure(
-        self, names: Iterable[str], residual: Array | None, person: Person, size: float, controls: Array
-    ) -> Array:
-        reading = self._tape.read(self._figure(controls, residual, person, size))
+    def _measure(self, names: Iterable[str], figure: RiggedBody) -> Array:
+        reading = self._tape.read(figure)
         return np.array([reading.by_name[name] for name in names])
+
+    def _jacobian_row(self, name: str) -> Array:
+        return numeric_jacobian(lambda at: self._measure([name], self._shaper.figure(at)), self._priors.mean(axis=0))[0]
 
     def _linearise(self, person: Person, targets: dict[str, float]) -> tuple[Array, Array]:
         """Return the Jacobian of the targets in the controls, and the gain matrix that goes with it."""
         for name in targets.keys() - self._jacobian_rows.keys():  # an added measurement's row is not shipped
-            measure = partial(self._measure, [name], None, Person(), 1.0)
-            self._jacobian_rows[name] = numeric_jacobian(measure, self._priors.mean(axis=0))[0]
+            self._jacobian_rows[name] = self._jacobian_row(name)
         jacobian = np.array([self._jacobian_rows[name] for name in targets])
         # A millimetre of flesh weighs more on a larger body.
         jacobian[list(targets).index("weight")] *= (targets["weight"] / 78) ** (2 / 3)
@@ -185,24 +188,16 @@ class BodyBuilder:
         return jacobian, gain_matrix(jacobian, self._tuning_covariance, tolerances)
 
     def _body(self, person: Person, estimate: Estimate, tuning: Tuning) -> Body:
-        figure = self._figure(tuning.controls, tuning.residual, person, estimate.size).scaled(estimate.size)
+        figure = self._figure(tuning.controls, tuning.residual, person, estimate).scaled(estimate.size)
         reading = self._tape.read(figure)
         # The sit bones do not show on the skin, so the tape cannot find them.
-        usual_width = _usual_sit_bone_width(reading.by_name["stature"], estimate)
-        reading.by_name["sit_bone_width"] = person.entered.get("sit_bone_width", usual_width)
+        reading.by_name["sit_bone_width"] = person.entered.get("sit_bone_width", usual_width(estimate))
         shape_vector = self.population.shape_vector(reading.values / figure.size**SIZE_POWERS, estimate.maleness)
         return Body(person, figure, reading, estimate.maleness, shape_vector, self.anatomy, tuning)
 
 
-def _shaped_by(person: Person) -> tuple[float | None, float | None]:
-    return person.age, person.entered.get("occiput_to_wall")
-
-
-def _usual_sit_bone_width(stature: float, estimate: Estimate) -> float:
-    """Return the width for this stature. A child's is in proportion, and the sexes part only in adolescence."""
-    maleness = 0.5 + (estimate.maleness - 0.5) * maturity(estimate.age)
-    width, average = (float(np.interp(maleness, (0, 1), each)) for each in (_SIT_BONE_WIDTH_M, AVERAGE_STATURE_M))
-    return float(width * (stature * estimate.size / average) ** 0.5)
+def _shaped_by(person: Person) -> tuple[float | None, ...]:
+    return person.age, *map(person.entered.get, SKELETON_MEASUREMENTS)
 
 
 def _targets(person: Person, estimate: Estimate) -> dict[str, float]:

@@ -126,7 +126,7 @@ _OF_SKELETON = [
         "occiput_to_wall",
         "Skeleton",
         0.0,
-        0.30,
+        0.25,
         "A wall to the back of the head, standing with the heels and back against it and looking straight ahead.",
     ),
     Measurement(

@@ -27,10 +27,10 @@ _MAX_DEVIATIONS = 5.5  # a value that is more standard deviations from what the 
 _STATURE, _WEIGHT = INDEX["stature"], INDEX["weight"]
 _SEATED = [INDEX[name] for name in SEATED_SIZES]
 # The standard deviation of a layperson's error with a tape, and the most that it is of a small girth. Both are assumed.
-_TAPE_ERROR_M, _MAX_TAPE_ERROR = 0.018, 0.03
-_LOWERED_BY_STOOP = [INDEX[name] for name in ("stature", "sitting_height", "torso_length", "shoulder_height")]
-_LOWERED_BY_STOOP.append(INDEX["elbow_rest_height"])
-_STOOP_SHARES = np.array([1.0, 1.0, 0.6, 0.5, 0.5])  # of the height that is lost
+_TAPE_ERROR_M, _MAX_TAPE_ERROR = 0.015, 0.03
+_DEEPEST_STOOP = 0.15  # of stature; the spine bends no further
+# The shares of the sitting height that a stoop takes, by which these are lower. They are read from the stooped bodies.
+_LOWERED_BY_STOOP = {"sitting_height": 1.0, "stature": 0.6, "elbow_rest_height": 0.43, "torso_length": 0.25}
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,8 +126,9 @@ def _known_logs(person: Person) -> dict[int, float]:
 def _stooped(mean: Array, person: Person) -> Array:
     """Return the mean of people with this person's stoop, whose legs are long for the height at which they stand."""
     lowered, stature = np.exp(mean), np.exp(mean[_STATURE])
-    lost = height_lost(min(person.entered.get("occiput_to_wall", 0.0), 0.18 * stature), stature)
-    lowered[_LOWERED_BY_STOOP] -= lost * _STOOP_SHARES
+    lost = height_lost(min(person.entered.get("occiput_to_wall", 0.0), _DEEPEST_STOOP * stature), stature)
+    for name, share in _LOWERED_BY_STOOP.items():
+        lowered[INDEX[name]] -= share * lost
     return np.log(lowered) if lost else mean
 
 

@@ -28,23 +28,23 @@ def _bends(shares: dict[BodyJoint, float]) -> Array:
 # curls forward, and the head tips up to look ahead. The collars turn back, so that the arms still hang straight.
 _STOOP = _bends(
     {
-        BodyJoint.SPINE1: -0.25,
-        BodyJoint.SPINE2: 0.45,
-        BodyJoint.SPINE3: 0.8,
-        BodyJoint.NECK: 0.15,
+        BodyJoint.SPINE1: -0.05,
+        BodyJoint.SPINE2: 0.4,
+        BodyJoint.SPINE3: 0.55,
+        BodyJoint.NECK: 0.3,
         BodyJoint.HEAD: -1.0,
-        BodyJoint.LEFT_COLLAR: -1.0,
-        BodyJoint.RIGHT_COLLAR: -1.0,
+        BodyJoint.LEFT_COLLAR: -0.9,
+        BodyJoint.RIGHT_COLLAR: -0.9,
     }
 )
 # To reach the wall, people draw the chest up and tuck the chin in.
 _STRAIGHTENING = _bends({BodyJoint.SPINE1: -0.3, BodyJoint.NECK: -0.7, BodyJoint.HEAD: 1.0})
-_MAX_STOOP, _MAX_STRAIGHTENING = 1.3, 1.0  # radians
-_HEIGHT_LOST = 0.07, 1.6  # terms in the distance, and in its square over the stature; fitted to these bodies
+_MAX_STOOP, _MAX_STRAIGHTENING = 1.15, 1.0  # radians
+_HEIGHT_LOST = 0.2, 3.4  # terms in the distance, and in its square over the stature; fitted to these bodies
 
 
 def height_lost(occiput_to_wall: float, stature: float) -> float:
-    """Return about how much of a person's height their stoop takes."""
+    """Return about how much of a person's sitting height their stoop takes."""
     return occiput_to_wall * (_HEIGHT_LOST[0] + _HEIGHT_LOST[1] * occiput_to_wall / stature)
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.body.builder import AVERAGE_STATURE_M, Body
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.body.sit_bones import AVERAGE_STATURE_M
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.geometry.mesh import smoothstep
 from bodyaware_studio.simulation.skin_layout import Region
