@@ -143,7 +143,9 @@ def _silhouettes(chair: PreparedChair, seat: Seat) -> Iterator[tuple[_Silhouette
         yield sideways, "under an arm", f"{under} side", 2 if chair.symmetric else 1
     cosine, sine = math.cos(seat.slope), math.sin(seat.slope)
     axes, half = np.array([(0, sine, cosine), _X, (0, -cosine, sine)]), seat.depth / 2
-    yield _Silhouette(chair, middle - slab * axes[2], axes, (-half, half), 2 * slab), "in the seat", "in the seat", 1
+    over = chair.bvh.bounds[4]  # the rays start above the whole chair, or a post's inside would pass for a hole
+    from_above = _Silhouette(chair, middle - over * axes[2], axes, (-half, half), over + slab)
+    yield from_above, "in the seat", "in the seat", 1
 
 
 @lru_cache(maxsize=8)

@@ -122,7 +122,7 @@ def carve(
     blank = chair.carving_blank(locked)
     if blank is None or (carving := _best_carving(blank, sitters, support, progress or Progress())) is None:
         return chair
-    load, heaviest = studio.design_load(people, support), studio.heaviest(people)
+    load, heaviest = studio.design_load(people, support, chair.scale), studio.heaviest(people)
     uncarved = studio.sit(heaviest, chair, support)
     for candidate in chair.carved(carving, blank, locked):
         carved = candidate.sized_for(load, locked, studio.prepared)
