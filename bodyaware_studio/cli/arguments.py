@@ -68,14 +68,19 @@ _sheet.__name__ = "LENGTHxWIDTH"
 
 
 def _add_people(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("people", type=Path, metavar="PEOPLE", help="a CSV, Excel, JSON or Seamly file of measurements")
+    parser.add_argument(
+        "people",
+        type=Path,
+        metavar="PEOPLE",
+        help="a CSV, Excel, JSON or Seamly file of measurements; a child needs an age",
+    )
     parser.add_argument(
         "--column",
         action="append",
         type=_column,
         default=[],
         metavar="HEADER=FIELD",
-        help="what a column of PEOPLE is, by its header or its number: Ht=stature_in, Nom=name, 4=ignore",
+        help="what a column of PEOPLE is, by its header or its number: Ht=stature_in, Nom=name, Yrs=age, 4=ignore",
     )
     parser.add_argument("--encoding", metavar="NAME", help="of PEOPLE, if it is not Unicode: cp1250, cp932, mac_roman")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")

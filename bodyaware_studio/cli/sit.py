@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
@@ -39,6 +40,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import write_mesh
 from bodyaware_studio.networks import choose_device, with_cpu_fallback
 from bodyaware_studio.reporting.records import Record, check_finite, failed_sit_record, group_record
+from bodyaware_studio.reporting.rendering.mannequin import exported_colours
 from bodyaware_studio.reporting.wording.groups import describe_size_range
 from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.support import Support
@@ -185,6 +187,8 @@ def _run_reference_solver(arguments: Namespace, people: list[Person], columns: l
             record, meshes = solved
             if folder:
                 writers = {kind: partial(write_mesh, mesh=mesh) for kind, mesh in meshes.items()}
+                if isinstance(body, Body) and "body" in writers:
+                    writers["body"] = partial(writers["body"], colours=exported_colours(body))
                 files = FileSet(f"-{stem}", writers, list(writers))
                 _, (record["files"],) = folder.place(person_stem(number, person), [files])
             printer.print(record, unmet_remark(body, units_of(arguments)))

@@ -12,10 +12,11 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.scoring.support import Support
 
-# The key measurements are those on the measuring sheet, in the order in which they are taken.
+# The key measurements come first on the measuring sheet, in the order in which they are taken.
 KEY_MEASUREMENTS = (
     "stature", "weight", "popliteal_height", "buttock_popliteal_length", "seated_hip_breadth", "elbow_rest_height",
 )  # fmt: skip
+# The skeleton's measurements are no candidates: no survey says how uncertain their estimates are.
 CANDIDATES = (*KEY_MEASUREMENTS, "sitting_height", "hip", "waist", "thigh")
 _LEVER_M = 0.4  # an angle counts by how far it moves the seat's edge or the shoulders
 _NOTICEABLE_M = 0.003
@@ -60,8 +61,9 @@ def worth_measuring(
 
     for done, name in enumerate(unknown):
         progress.step("Weighing the measurements", done / len(unknown))
-        factor, known = math.exp(studio.builder.population.spread(person, name)), MEASUREMENTS[name]
-        low, high = (sizes(name, min(max(body.measured(name) * factor**way, known.low), known.high)) for way in (-1, 1))
+        factor = math.exp(studio.builder.population.spread(person, name))
+        least, most = MEASUREMENTS[name].limits(person.age)
+        low, high = (sizes(name, min(max(body.measured(name) * factor**way, least), most)) for way in (-1, 1))
         shared = (size for size in (*FIT_SIZES, "arm_height") if size in low and size in high)
         found.append(Sensitivity(name, {size: abs(high[size] - low[size]) / 2 for size in shared}))
     return sorted((each for each in found if each.metres >= _NOTICEABLE_M), key=lambda each: -each.metres)

@@ -42,7 +42,8 @@ def units_for(measurement: str) -> dict[str, float]:
     return MASS_UNITS if measurement == "weight" else LENGTH_UNITS
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
+    """Return the text in lower case, with plain digits, quotes and spaces."""
     # Normalising turns ½ and a footnote's ¹ into plain digits, which must not join the number before them.
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞¹²³⁰⁴-⁹])", " ", text.translate(_QUOTES))
     return " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).replace("''", '"').lower().split())
@@ -90,7 +91,7 @@ def _parse(text: str, unit: str | None) -> tuple[list[float], str | None]:
         return [], unit
     if _PLAIN.fullmatch(text):  # nearly every cell of a large table
         return [float(text)], unit
-    clean = _normalise(text)
+    clean = normalise(text)
     if (match := _SIMPLE.fullmatch(clean)) and (numbers := _possible_values(match["amount"])):
         return numbers, UNIT_WORDS.get(match["unit"], match["unit"]) or unit
     if match := _COMPOUND.fullmatch(clean):
@@ -124,7 +125,7 @@ def parse_quantity(
         raise InputError(f"'{text}' has no unit: put one of {', '.join(units)} in the column's name.")
     if unit not in units:
         raise InputError(f"'{text}' has a unit that is not one of {', '.join(units)}.")
-    if unit in ("ft", "st") and (simple := _SIMPLE.fullmatch(_normalise(text))):
+    if unit in ("ft", "st") and (simple := _SIMPLE.fullmatch(normalise(text))):
         _refuse_ambiguous_decimal(text, simple["amount"], unit)
     values = [number * units[unit] for number in numbers]
     return next(filter(plausible, values), values[0])

@@ -52,7 +52,8 @@ def chair_digest(variant: str, design: Design, person: Person, model_sha256: str
 
 
 def _body_values(person: Person) -> list[object]:
-    return [person.sex, sorted((name, float(value)) for name, value in person.entered.items())]
+    values: list[object] = [person.sex, sorted((name, float(value)) for name, value in person.entered.items())]
+    return values if person.age is None else [*values, ("age", float(person.age))]
 
 
 def _digest(values: list[object]) -> str:

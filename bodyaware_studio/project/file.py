@@ -127,7 +127,7 @@ def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
     if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *kept_chairs) for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
     document = Document(
-        people=tuple(Person(person.name, person.sex, person.entered) for person in saved.people),
+        people=tuple(Person(person.name, person.sex, person.entered, person.age) for person in saved.people),
         current=saved.current,
         choices=DesignChoices(**schema.design_arguments(saved)),
         fit_to_pose=saved.fit_to_pose,

@@ -29,6 +29,7 @@ class SavedPerson(_Strict):
     name: str
     sex: Literal["female", "male"] | None
     entered: dict[str, float]  # metres and kilograms
+    age: float | None = None  # years
 
 
 class SavedSupport(_Strict):

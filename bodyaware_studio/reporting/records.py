@@ -43,9 +43,14 @@ def check_finite(record: Record) -> None:
     json.dumps(record, allow_nan=False)
 
 
+def _age(person: Person) -> Record:
+    return {} if person.age is None else {"age": person.age}
+
+
 def body_record(body: Body, seconds: float) -> Record:
     return {
         "person": body.person.name,
+        **_age(body.person),
         "entered": _with_units(dict(body.person.entered)),
         "achieved": _with_units(body.achieved),
         "unmet": body.unmet,
@@ -56,7 +61,7 @@ def body_record(body: Body, seconds: float) -> Record:
 def failed_body_record(person: Person, reason: str) -> Record:
     """Return the record of a person whose body could not be built."""
     entered = _with_units(dict(person.entered))
-    return {"person": person.name, "entered": entered, "unmet": [], "reason": reason, "seconds": 0.0}
+    return {"person": person.name, **_age(person), "entered": entered, "unmet": [], "reason": reason, "seconds": 0.0}
 
 
 def failed_sit_record(person: Person, chair: str, reason: str, unmet: Sequence[str] = ()) -> Record:

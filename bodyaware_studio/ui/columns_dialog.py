@@ -40,13 +40,12 @@ _FIELDS = {
     "Part of the name": "surname",
     "Sex": "sex",
     "Age": "age",
+    "Age in months": "age_months",
     "Date of birth": "born",
     "Unit": "unit",
     **{each.label: name for name, each in MEASUREMENTS.items()},
     **{f"{MEASUREMENTS[name].label}, {side}": f"{side}_{name}" for name in BILATERAL for side in ("left", "right")},
 }
-_LABELS = {(parse_header(field).field, parse_header(field).side): text for text, field in _FIELDS.items()}
-_LABELS["label", None] = "Name"
 _UNIT_IN_FILE = "As in the file"
 _ENCODINGS = {
     "cp1252": "Western European",
@@ -71,6 +70,15 @@ _ENCODINGS = {
 _MAX_PROBLEMS = 3
 
 
+def _label(column: Column) -> str:
+    """Return the entry of `_FIELDS` that the reader takes this column for."""
+    field = {"label": "name", "name part": "surname", "birth": "born"}.get(column.field or "", column.field)
+    if field == "age" and column.unit == "months":
+        field = "age_months"
+    field = f"{column.side}_{field}" if column.side else field
+    return next((text for text, each in _FIELDS.items() if each == field), "Not used")
+
+
 class _CellComboBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Leave the wheel to the table, so that scrolling does not change an answer."""
@@ -85,7 +93,7 @@ class ColumnChoice:
         self.unit = accessible(_CellComboBox(), f"The unit of {key}")
         self.field.addItems(list(_FIELDS))
         self.field.activated.connect(lambda _: self._offer_units())
-        self.choose(_LABELS.get((column.field, column.side), "Not used"), column.unit or _UNIT_IN_FILE)
+        self.choose(_label(column), column.unit or _UNIT_IN_FILE)
         self._initial_answer = self.answer
 
     def choose(self, field: str, unit: str) -> None:

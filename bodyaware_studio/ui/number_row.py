@@ -100,7 +100,7 @@ class NumberRow(QWidget):
         self._value, self._scale, self._range = value, scale or self._scale, limits or self._range
         self._unit.setText(self._scale.unit)
         if not self.box.isModified():
-            self.box.setText(f"{value / self._scale.per_unit:z.{self._scale.digits}f}")
+            self.box.setText(self._text())
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 low, high = (end / self._step for end in self._range)
@@ -126,6 +126,13 @@ class NumberRow(QWidget):
     def _step(self) -> float:
         return self._scale.per_unit / 10**self._scale.digits
 
+    def _text(self) -> str:
+        return f"{self._value / self._scale.per_unit:z.{self._scale.digits}f}"
+
+    def _submit(self, text: str) -> None:
+        low, high = self._range
+        self.edited.emit(self._scale.parse(text, lambda value: low <= value <= high))
+
     def _on_slider_moved(self, position: int) -> None:
         self.box.setModified(False)
         self.edited.emit(round(position * self._step, 9))
@@ -135,9 +142,8 @@ class NumberRow(QWidget):
         if not self.box.isModified():
             return
         self.box.setModified(False)
-        low, high = self._range
         try:
-            self.edited.emit(self._scale.parse(self.box.text(), lambda value: low <= value <= high))
+            self._submit(self.box.text())
         except InputError as error:
             self.refused.emit(f"{self.title.text()}: {error}")
         self.show_value(self._value)

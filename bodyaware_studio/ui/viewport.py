@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.reporting.rendering.actors import DrawableActor
 from bodyaware_studio.reporting.rendering.palette import SELECTION_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.picking import part_at, part_highlight
@@ -39,6 +40,10 @@ _CAMERAS = {
 _DISTANCE_M = 5.0
 _CHAIR_ACTORS = ("chair", "steel", "plywood")
 _CLICK_PIXELS = 4
+
+
+def _centre(scene: StagedComparison) -> Array:
+    return scene.scale * np.array(_CAMERAS[scene.view][1])
 
 
 class Viewport(QWidget):
@@ -73,9 +78,8 @@ class Viewport(QWidget):
 
     def reset_camera(self) -> None:
         if self._scene:
-            towards, centre, _ = _CAMERAS[self._scene.view]
-            camera = self.plotter.camera
-            camera.focal_point, camera.up = centre, (0, 1, 0)
+            towards, centre, camera = _CAMERAS[self._scene.view][0], _centre(self._scene), self.plotter.camera
+            camera.focal_point, camera.up = tuple(centre), (0, 1, 0)
             camera.position = tuple(centre + self._distance * np.array(towards) / np.linalg.norm(towards))
             self._fit()
 
@@ -85,7 +89,7 @@ class Viewport(QWidget):
 
     def _fit(self) -> None:
         if self._scene:
-            across, up = _CAMERAS[self._scene.view][2]
+            across, up = (self._scene.scale * side for side in _CAMERAS[self._scene.view][2])
             across = max(across, self._scene.width) * (1 if self._scene.set_stage else 2)
             metres = max(up, 0.62 * self._scene.width, across * self.height() / max(self.width(), 1))
             self.plotter.camera.view_angle = float(np.degrees(metres / self._distance))
@@ -105,7 +109,9 @@ class Viewport(QWidget):
             self._show(side, stage)
         if before is None or before.view is not scene.view:
             self.reset_camera()
-        elif before.width != scene.width:
+        elif (before.width, before.scale) != (scene.width, scene.scale):
+            camera, shift = self.plotter.camera, _centre(scene) - _centre(before)  # the user's angle is kept
+            camera.focal_point, camera.position = tuple(camera.focal_point + shift), tuple(camera.position + shift)
             self._fit()
         self.plotter.update()
 

@@ -69,7 +69,7 @@ def test_a_formula_that_cannot_be_worked_out_is_refused(read, formula):
         (seamly({"height": 158}, unit=""), "must be mm, cm or inch"),
         (seamly({"height": 158})[:-9], "not XML that can be read"),
         (seamly({"height": 0, "hip_circ": "height/2"}), "no one in the file has a measurement"),
-        (seamly({"height": 158}, personal="<birth-date>2099-01-01</birth-date>"), "under 18"),
+        (seamly({"height": 158}, personal="<birth-date>2099-01-01</birth-date>"), "not an age"),
         (seamly({"height": 158, "x": 160}).replace('"x"', '"height"'), "gives 'height' twice"),
         (seamly({"height": "&a;"}).replace("<smis>", '<!DOCTYPE smis [<!ENTITY a "158">]><smis>'), "DOCTYPE"),
         ("<html><body><p>name</p>\n<p>Ada</p></body></html>", "a <html> document"),

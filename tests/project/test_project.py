@@ -62,6 +62,7 @@ people = st.builds(
             name: st.floats(MEASUREMENTS[name].low, MEASUREMENTS[name].high) for name in ("stature", "hip", "wrist")
         },
     ),
+    st.none() | st.floats(14, 100),  # at which any adult's sizes are served
 )
 meshes = st.builds(
     lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 from bodyaware_studio.io.atomic import write_bytes
@@ -23,6 +24,7 @@ PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
 _PART_FORMATS = ("glb", "obj", "3mf")
 _STL_HEADER, _MAX_COMMENT_LENGTH = 80, 240  # in characters
 _ONLY_PART = "geometry_0"
+_GAMMA = 2.2  # glTF's vertex colours are linear
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
 
@@ -37,16 +39,20 @@ def _to_file_frame(mesh: Mesh, kind: str, scale: float) -> Mesh:
     return Mesh(vertices * scale, mesh.faces)
 
 
-def _encode(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
+def _encode(parts: dict[str, Mesh], kind: str, warning: str, colours: Array | None = None) -> bytes:
     """Return the file's content, with the `warning` wherever the format has room for text."""
     import trimesh
 
     warning = " ".join(warning.split())
     if kind == "3mf":
-        return three_mf_bytes(parts, warning)
+        return three_mf_bytes(parts, warning, colours)
     scene = trimesh.Scene(metadata={"warning": warning} if warning else None)
+    if kind == "glb" and colours is not None:
+        colours = np.round(255 * (colours / 255) ** _GAMMA).astype(np.uint8)
     for name, mesh in parts.items():
-        scene.add_geometry(trimesh.Trimesh(mesh.vertices, mesh.faces, process=False), node_name=name, geom_name=name)
+        painted = colours if kind in ("glb", "ply") else None  # neither OBJ nor STL has standard vertex colours
+        geometry = trimesh.Trimesh(mesh.vertices, mesh.faces, vertex_colors=painted, process=False)
+        scene.add_geometry(geometry, node_name=name, geom_name=name)
     content = scene.export(file_type=kind)
     content = content.encode() if isinstance(content, str) else bytes(content)
     if kind == "glb" or not warning:
@@ -63,15 +69,18 @@ def _encode(parts: dict[str, Mesh], kind: str, warning: str) -> bytes:
     return content.replace(b"\nelement ", f"{comments}\nelement ".encode(), 1)
 
 
-def write_mesh(path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "") -> None:
+def write_mesh(
+    path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "", colours: Array | None = None
+) -> None:
     """Write a mesh in the format that the path's suffix names, with `warning` as a comment.
 
-    An STL has room for 80 characters, so it takes `short_warning` if `warning` would be cut.
+    An STL has room for 80 characters, so it takes `short_warning` if `warning` would be cut. `colours` are the
+    vertices', as (n, 3) uint8, and are written in GLB, PLY and 3MF.
     """
     kind = mesh_format(path)
     if kind == "stl" and short_warning and len(warning) > _STL_HEADER:
         warning = short_warning
-    write_bytes(path, _encode({_ONLY_PART: _to_file_frame(mesh, kind, scale)}, kind, warning))
+    write_bytes(path, _encode({_ONLY_PART: _to_file_frame(mesh, kind, scale)}, kind, warning, colours))
 
 
 def with_unique_names(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:

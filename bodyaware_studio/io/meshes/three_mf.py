@@ -137,21 +137,37 @@ def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
     return flatten((root, None), describe), _METRES[stated] if stated else None
 
 
-def _object_xml(number: int, name: str, mesh: Mesh) -> str:
+def _object_xml(number: int, name: str, mesh: Mesh, group: int, materials: Array | None) -> str:
+    """Return a mesh's object. If the vertices have `materials` in that `group`, each face takes its first corner's."""
     a, b, c = mesh.faces.T
     faces = mesh.faces[(a != b) & (b != c) & (c != a)]  # the format forbids a repeated corner
+    paints = [""] * len(faces) if materials is None else [f' p1="{index}"' for index in materials[faces[:, 0]]]
+    default = "" if materials is None else f' pid="{group}" pindex="0"'
     vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in mesh.vertices.tolist())
-    triangles = "".join(f'<triangle v1="{v1}" v2="{v2}" v3="{v3}"/>' for v1, v2, v3 in faces.tolist())
+    triangles = "".join(
+        f'<triangle v1="{v1}" v2="{v2}" v3="{v3}"{paint}/>'
+        for (v1, v2, v3), paint in zip(faces.tolist(), paints, strict=True)
+    )
     return (
-        f'<object id="{number}" name={quoteattr(name)} type="model">'
+        f'<object id="{number}" name={quoteattr(name)} type="model"{default}>'
         f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
     )
 
 
-def three_mf_bytes(parts: Mapping[str, Mesh], description: str) -> bytes:
-    """Return a package with a named object for each part, in millimetres. The same parts give the same bytes."""
+def three_mf_bytes(parts: Mapping[str, Mesh], description: str, colours: Array | None = None) -> bytes:
+    """Return a package with a named object for each part, in millimetres. The same parts give the same bytes.
+
+    `colours` are those of the vertices of a single part, as (n, 3) uint8.
+    """
     metadata = f'<metadata name="Description">{escape(description)}</metadata>' if description else ""
-    objects = "".join(_object_xml(number, name, mesh) for number, (name, mesh) in enumerate(parts.items(), 1))
+    objects, group, materials = "", len(parts) + 1, None
+    if colours is not None:
+        palette, materials = np.unique(colours, axis=0, return_inverse=True)
+        codes = (colour.tobytes().hex().upper() for colour in palette)
+        bases = "".join(f'<base name="{code}" displaycolor="#{code}"/>' for code in codes)
+        objects = f'<basematerials id="{group}">{bases}</basematerials>'
+    for number, (name, mesh) in enumerate(parts.items(), 1):
+        objects += _object_xml(number, name, mesh, group, materials)
     items = "".join(f'<item objectid="{number}" partnumber={quoteattr(name)}/>' for number, name in enumerate(parts, 1))
     model = (
         '<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">'

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.ages import TIME_WORDS
 from bodyaware_studio.io.people.columns import IGNORED, Column, parse_header
 from bodyaware_studio.io.people.tables import MAX_COLUMNS
 from bodyaware_studio.io.quantities import UNIT_WORDS, is_quantity, units_for
 
 _NUMBER = re.compile(r"(?:column )?([1-9][0-9]{0,2})")
+_UNIT_WORDS = UNIT_WORDS | TIME_WORDS
 _WITH_UNIT = re.compile(r"(?P<header>.+) \((?P<unit>\w+)\)")
 
 
@@ -57,7 +59,9 @@ class HeaderResolver:
         header = _normalise(header)
         # A unit from a second header row is joined to the header, which the user knows without it.
         match = _WITH_UNIT.fullmatch(header)
-        for text in [header, match["header"]] if match and match["unit"].lower() in UNIT_WORDS else [header]:
+        for text in (
+            [header, match["header"]] if match and match["unit"].lower() in UNIT_WORDS | TIME_WORDS else [header]
+        ):
             if key := self._keys.get(text.casefold()):
                 return text if text in self._fields else key  # H and h may be two columns
         return None

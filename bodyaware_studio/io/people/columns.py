@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, MEASUREMENTS
+from bodyaware_studio.io.people.ages import TIME_WORDS, time_unit
 from bodyaware_studio.io.people.measurement_names import NAMES, NEEDS_COMPANION, SYNONYMS, UNMODELLED
 from bodyaware_studio.io.people.tables import UnreadableCell
 from bodyaware_studio.io.quantities import UNIT_WORDS
@@ -29,12 +30,18 @@ _FILLERS = _PEOPLE | word_set(
     "body measured measurement measurements measies anthropometry dimensions value what is your s the of to at and or "
     "barefoot"
 )
+_AGE_NAMES = word_set("age alter edad eta idade leeftijd old")
+# With any other word, the header may be about another age, as in "Age at diagnosis".
+_AGE_QUALIFIERS = _FILLERS | word_set(
+    "how are you in en when current now today exact decimal completed whole approx last birthday exam examination "
+    "measuring child pupil student resident group band range bracket category"
+)
 _MAX_HEADER_LENGTH = 120
 _OTHER_FIELDS = {
     **dict.fromkeys(("name", "full name"), "name"),
     **dict.fromkeys(("first name", "given name", "forename", "last name", "family name", "surname"), "name part"),
     **dict.fromkeys(("sex", "biological sex", "sex at birth", "sex m f", "sex male female", "m f"), "sex"),
-    **dict.fromkeys(("age", "alter", "edad", "eta", "idade", "leeftijd", "years old"), "age"),
+    **dict.fromkeys(("age", "ageyears", "ageyrs"), "age"),
     **dict.fromkeys(("dob", "born", "date of birth", "birth date", "birthday", "year of birth", "birth year"), "birth"),
     **dict.fromkeys(("unit", "units"), "unit"),
 }
@@ -112,6 +119,10 @@ def is_unit(text: str) -> bool:
     return bool(units) and not words
 
 
+def is_time_unit(text: str) -> bool:
+    return bool(words := header_words(text)) and all(word in TIME_WORDS for word in words)
+
+
 @lru_cache(maxsize=4096)
 def parse_header(header: str) -> Column:
     """Return what a column holds, as far as its header says."""
@@ -128,11 +139,11 @@ def parse_header(header: str) -> Column:
 def _parse_words(header: str, words: list[str]) -> Column:
     if (found := _look_up(words))[0]:
         return Column(header, found[0], about=found[1])
-    if ("age" in words or words[:2] == ["how", "old"]) and words[0] not in UNRELATED_FIRST:
-        return Column(header, "age")
+    if len(rest := set(words) - _AGE_QUALIFIERS - TIME_WORDS.keys()) == 1 and rest <= _AGE_NAMES:
+        return Column(header, "age", time_unit(words))
     if "".join(words) in _PEOPLE | {"subjectid"}:
         return Column(header, "label")
-    if words[-1] in ("unit", "units") and (about := _look_up(words[:-1])[0]) in MEASUREMENTS:
+    if words[-1] in ("unit", "units") and (about := _look_up(words[:-1])[0]) in (*MEASUREMENTS, "age"):
         return Column(header, "unit", about=about)
     while len(words) > 1 and words[-1] in _FILLERS:
         words.pop()
@@ -143,4 +154,6 @@ def _parse_words(header: str, words: list[str]) -> Column:
         field, about = _look_up(name)
         if field in MEASUREMENTS or field == "unmodelled":
             return Column(header, field, _one_unit(name_units), about)
-    return Column(header, "unmodelled", about="weight") if words[0] == "bmi" else Column(header, unit=_one_unit(units))
+    if words[0] == "bmi":
+        return Column(header, "unmodelled", about="weight")
+    return Column(header, unit=_one_unit(units) or time_unit([word for word in words if len(word) > 3]))

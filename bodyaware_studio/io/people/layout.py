@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.io.people.cells import SEX_WORDS, is_missing
 from bodyaware_studio.io.people.column_overrides import HeaderResolver
-from bodyaware_studio.io.people.columns import Column, is_unit, parse_header
+from bodyaware_studio.io.people.columns import Column, is_time_unit, is_unit, parse_header
 from bodyaware_studio.io.people.tables import MAX_COLUMNS, Row, Sheet, usual_width
 from bodyaware_studio.io.people.transposed import transpose_table
 from bodyaware_studio.io.quantities import is_quantity
@@ -115,7 +115,7 @@ def _merge_header_rows(headers: list[str], upper: list[str]) -> list[str]:
         if not header:
             return over if parse_header(over).field not in (None, "label") else ""
         both = (f"{over} {header}", f"{header} {over}") if over else ()
-        return next((each for each in both if parse_header(each).field in (*MEASUREMENTS, "unmodelled")), header)
+        return next((each for each in both if parse_header(each).field in (*MEASUREMENTS, "unmodelled", "age")), header)
 
     return [joined(header, Row("", upper).cell(index)) for index, header in enumerate(headers)]
 
@@ -136,12 +136,13 @@ def _with_units(headers: list[str], row: Row, resolver: HeaderResolver) -> list[
     unit_cells = [row.cell(index) for index, header in enumerate(headers) if resolver.resolve(header).is_measurement]
     if not any(map(is_unit, unit_cells)) or any(re.search(r"\d", cell) for cell in unit_cells):
         return None
-    return [
-        f"{header} ({unit.strip('()[]')})".strip()
-        if is_unit(unit := row.cell(index)) and resolver.resolve(header).field != "sex"
-        else header
-        for index, header in enumerate(headers)
-    ]
+
+    def with_unit(header: str, unit: str) -> str:
+        field = resolver.resolve(header).field
+        applies = is_time_unit(unit) if field == "age" else is_unit(unit) and field != "sex"
+        return f"{header} ({unit.strip('()[]')})".strip() if applies else header
+
+    return [with_unit(header, row.cell(index)) for index, header in enumerate(headers)]
 
 
 def _join_repeated_headers(tables: list[Table]) -> list[Table]:

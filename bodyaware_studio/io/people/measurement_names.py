@@ -34,6 +34,11 @@ _OTHER_NAMES = {
     "underbust": "under bust; under bust circumference",
     "upper_chest": "high bust; high bust circumference",
     "arm_length": "sleeve outseam",
+    "occiput_to_wall": "OWD; occiput-to-wall distance; occiput-to-wall distance (OWD); occiput-to-wall (OWD); "
+    "occipital wall distance; head to wall; head-to-wall distance; back of head to wall",
+    "sit_bone_width": "sit bones; sit bones width; sit bone distance; sit bones distance; sit bone spacing; sitbones; "
+    "sitbone width; sitz bones; sitz bone width; ischial width; ischial distance; ischial tuberosity width; "
+    "ischial tuberosity distance; inter-ischial distance; interischial distance; intertuberous distance",
 }
 NAMES = {
     spelling: name

@@ -12,9 +12,17 @@ from statistics import fmean
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.cells import SEX_HEADINGS, SEX_WORDS, is_in_range, is_missing, parse_measurement
+from bodyaware_studio.io.people.cells import (
+    ANY_AGE,
+    SEX_HEADINGS,
+    SEX_WORDS,
+    is_in_range,
+    is_missing,
+    parse_measurement,
+)
 from bodyaware_studio.io.people.columns import Column
 from bodyaware_studio.io.people.layout import is_comment
+from bodyaware_studio.io.people.rows import ages_of
 from bodyaware_studio.io.people.tables import Row, UnreadableCell
 
 _NOTE = re.compile(
@@ -78,7 +86,8 @@ class RowClassifier:
     def _is_statistic(self, index: int, label: re.Match[str], is_in_footer: bool) -> bool:
         """Apply the first rule that fits a row with a statistic's label, and refuse the row if none does."""
         row = self._rows[index]
-        is_a_body = all(is_in_range(text, column.field or "", column.unit) for column, text in self._values(row))
+        ages = ages_of(row, self._columns)
+        is_a_body = all(is_in_range(text, column.field or "", column.unit, ages) for column, text in self._values(row))
         if self._has_sex(row):
             # "Count Basie" is a person, and so is "average" in a list of sizes.
             if label["words"] or label[0].lower() == "average":
@@ -113,7 +122,7 @@ class RowClassifier:
 
     def _numbers(self, row: Row) -> dict[str, float]:
         cells = [(text, column.field or "", column.unit) for column, text in self._values(row)]
-        return {cell[1]: parse_measurement(*cell) for cell in cells if is_in_range(*cell)}
+        return {cell[1]: parse_measurement(*cell) for cell in cells if is_in_range(*cell, ANY_AGE)}
 
     def _is_note(self, row: Row) -> bool:
         """Return whether the row is a comment, heading or footnote. Refuse a lone cell that hides data."""

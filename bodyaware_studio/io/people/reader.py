@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.ages import served_age
 from bodyaware_studio.io.people.cells import SEX_HEADINGS
 from bodyaware_studio.io.people.columns import IGNORED, Column
 from bodyaware_studio.io.people.layout import is_comment
@@ -82,7 +83,7 @@ def extract_people(file: PeopleFile) -> PeopleImport:
         raise UnclearColumnsError(finding, reader.unclear[0]) if reader.unclear else InputError(finding)
     if not reader.people:
         raise InputError(f"{path}: there is no one in the file.")
-    if not any(person.entered for person in reader.people):
+    if not any(person.entered or person.age for person in reader.people):
         finding = f"{path}: no one in the file has a measurement that we know. Give at least one, such as stature_cm."
         if reader.unused:
             raise UnclearColumnsError(f"{finding} Its headers are: {headers}.", _example(schemas))
@@ -154,6 +155,7 @@ class _PeopleReader:
         if any(table.headers[MAX_COLUMNS:]):
             raise InputError(f"{self.path}: there are more than the limit of {MAX_COLUMNS} columns.")
         self._check_unused_columns(schema, prefix)
+        self._remark_on_ages(schema, prefix)
         for row in table.above:
             if _is_person(row, columns):
                 self.problems.append((prefix + row.place, ": this person is above the header."))
@@ -187,16 +189,33 @@ class _PeopleReader:
         self.people += people
 
     def _check_unused_columns(self, schema: TableSchema, prefix: str) -> None:
-        columns, values = schema.columns, schema.values
+        columns, values, ages = schema.columns, schema.values, schema.ages
         self.unused |= dict.fromkeys(schema.table.left_out)
         fields = {column.field for column, cells in zip(columns, values, strict=True) if cells}
         for number, (column, cells) in enumerate(zip(columns, values, strict=True), start=1):
             if not column.is_used and column.field != IGNORED and (column.header or cells):
                 self.unused[column.header or f"column {number}"] = None
-                if why := why_refused(column, cells, fields):
+                if why := why_refused(column, cells, fields, ages):
                     which = f"'{column.header}'" if column.header else number
                     self.problems.append((f"{prefix}column {which}", f": {why}"))
                     self.unclear.append(Column(column.header or str(number)))
+
+    def _remark_on_ages(self, schema: TableSchema, prefix: str) -> None:
+        """Say once for each column that it gives bands of ages, or dates of birth in place of ages."""
+        has_ages = any(column.field == "age" for column in schema.columns)
+        for column, cells in zip(schema.columns, schema.values, strict=True):
+            place = f"{prefix}column '{column.header}'"
+            if column.field == "birth" and cells and not has_ages:
+                self.remarks.append((place, ": a date of birth is not an age, and is not used. Give the age in years."))
+            elif column.field == "age":
+                ages = ((text, served_age(text, column.unit)) for text in dict.fromkeys(cells))
+                bands = [
+                    f"'{text[:40]}' as {f'{age.years:g}' if age.years else 'an adult of no stated age'}"
+                    for text, age in ages
+                    if age and not age.is_exact
+                ]
+                if bands:
+                    self.remarks.append((place, f": where no exact age is given, it is read so: {', '.join(bands)}."))
 
     def _read_person(self, row: Row, columns: list[Column], place: str, delimited: bool) -> Person | None:
         self.rows_read += 1
@@ -211,8 +230,8 @@ class _PeopleReader:
         if row.hidden:
             self.remarks.append((place, f": it is hidden, but '{person.name[:40]}' is read."))
         if not person.entered:
-            remark = f": '{person.name[:40]}' has no measurements, and is taken as an average adult."
-            self.remarks.append((place, remark))
+            average = "an average adult" if person.age is None else "average for their age"
+            self.remarks.append((place, f": '{person.name[:40]}' has no measurements, and is taken as {average}."))
         return person
 
 

@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.body.measurements import MEASUREMENTS, Person, is_child
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.io.people.ages import parse_years, refuse_recent_birth, time_unit
 from bodyaware_studio.io.people.cells import (
+    ANY_AGE,
+    Ages,
     is_in_range,
     is_missing,
     parse_measurement,
     parse_sex,
-    refuse_child,
     refuse_ditto,
-    refuse_recent_birth,
 )
-from bodyaware_studio.io.people.columns import Column
+from bodyaware_studio.io.people.columns import Column, header_words
 from bodyaware_studio.io.people.tables import SPACES, Row, UnreadableCell
 from bodyaware_studio.io.quantities import SUBUNITS, UNIT_WORDS, units_for
 
@@ -27,17 +28,18 @@ _MAX_ASYMMETRY = 1.25  # the ratio of the sides beyond which one is more likely 
 
 def parse_person(row: Row, columns: Sequence[Column], default_name: str) -> Person:
     """Return the row's person, or raise one error that lists all that is wrong with the row."""
-    cells_by_field: dict[str, _FieldCells] = {}
-    for column, text in zip(columns, row.cells, strict=False):
-        if text and column.field and column.is_used and (column.field.startswith("name") or not is_missing(text)):
-            cells_by_field.setdefault(column.field, []).append((column, text))
-    name, sex, entered, problems = default_name, None, {}, []
+    cells_by_field = _cells_by_field(row, columns)
+    name, sex, age, entered, problems = default_name, None, None, {}, {}
     for field, cells in cells_by_field.items():
         try:
             for column, text in cells:
                 _check_cell(column, text)
             if field in MEASUREMENTS:
                 entered[field] = _field_value(field, cells, cells_by_field.get("unit", []))
+            elif field == "age":
+                age = _age(cells, cells_by_field.get("unit", []))
+            elif field == "birth" and "age" not in cells_by_field:
+                refuse_recent_birth(cells[0][1])
             elif field == "sex":
                 sex = _parse_agreeing(cells, parse_sex)
             elif field == "name part":
@@ -45,15 +47,37 @@ def parse_person(row: Row, columns: Sequence[Column], default_name: str) -> Pers
             elif field in ("name", "label"):
                 name = _parse_agreeing(cells, str)
         except InputError as error:
-            problems.append(f"{column.header}: {error}")
-    try:
-        person = Person(name, sex, entered)
-    except InputError as error:
-        field, _, problem = str(error).partition(":")
-        problems.append(f"{cells_by_field[field][0][0].header}:{problem}")
+            problems[field] = f"{column.header}: {error}"
+    # Each round finds one bad value. The ranges depend on the age, so none is judged if that could not be read.
+    while not problems.keys() & {"age", "birth"}:
+        try:
+            person = Person(name, sex, entered, age)
+            break
+        except InputError as error:
+            field, _, problem = str(error).partition(":")
+            problems[field] = f"{cells_by_field[field][0][0].header}:{problem}"
+            entered.pop(field, None)
     if problems:
-        raise InputError(" ".join(problems))
+        raise InputError(" ".join(problems.values()))
     return person
+
+
+def ages_of(row: Row, columns: Sequence[Column]) -> Ages:
+    """Return the ages at which to judge what the row's cells may be: a child's own, or else an adult's."""
+    cells_by_field = _cells_by_field(row, columns)
+    try:
+        age = _age(cells_by_field.get("age", []), cells_by_field.get("unit", []))
+    except InputError:
+        return ANY_AGE
+    return [age if is_child(age) else None]
+
+
+def _cells_by_field(row: Row, columns: Sequence[Column]) -> dict[str, _FieldCells]:
+    cells_by_field: dict[str, _FieldCells] = {}
+    for column, text in zip(columns, row.cells, strict=False):
+        if text and column.field and column.is_used and (column.field.startswith("name") or not is_missing(text)):
+            cells_by_field.setdefault(column.field, []).append((column, text))
+    return cells_by_field
 
 
 def _check_cell(column: Column, text: str) -> None:
@@ -62,10 +86,20 @@ def _check_cell(column: Column, text: str) -> None:
     refuse_ditto(text)
     if column.field == "name" and re.search(r"[,;\t].*\n", text):
         raise InputError('it runs over several rows: is there a stray quote (")?')
-    if column.field == "age":
-        refuse_child(text, column.header)
-    elif column.field == "birth":
-        refuse_recent_birth(text)
+
+
+def _age(cells: _FieldCells, unit_cells: _FieldCells) -> float | None:
+    """Return the age in years. It may be split into years and months, or be given twice, exactly or as a band."""
+    stated = time_unit([word for source, text in unit_cells if source.about == "age" for word in header_words(text)])
+    ages = [parse_years(text, column.unit or stated) for column, text in cells]
+    exact = [age.years for age in ages if age.is_exact and age.years is not None]
+    if not exact:
+        return ages[0].years if ages else None
+    if len(exact) == len(cells) == 2 and cells[1][0].unit == "months" and exact[1] < 1:
+        return round(sum(exact), 3)
+    if max(exact) - min(exact) >= 1:
+        raise _duplicate_error(cells)
+    return max(exact)  # the other may count only completed years
 
 
 def _duplicate_error(cells: _FieldCells) -> InputError:
@@ -94,13 +128,7 @@ def _field_value(field: str, cells: _FieldCells, unit_cells: _FieldCells) -> flo
     if len(units) > 1:
         raise InputError(f"its unit is given as both {' and '.join(sorted(units))}.")
     unit = next(iter(units), None)
-    value = _combine_two_columns(field, cells) if len(cells) > 1 else parse_measurement(text, field, unit)
-    if not MEASUREMENTS[field].allows(value):  # `Person` words the error
-        try:
-            Person(entered={field: value})
-        except InputError as error:
-            raise InputError(str(error).partition(": ")[2]) from None
-    return value
+    return _combine_two_columns(field, cells) if len(cells) > 1 else parse_measurement(text, field, unit)
 
 
 def _mean_of_sides(field: str, cells: _FieldCells, unit_cells: _FieldCells) -> float:
@@ -154,7 +182,9 @@ def refuse_shifted(row: Row, columns: Sequence[Column], header_cells: int, delim
     # A stature or a weight is taken where it stands: those come first, and are the last to be left out.
     last = columns[: len(row.cells)][-1]
     is_movable = last.is_measurement and last.field not in ("stature", "weight")
-    if is_movable and any(is_in_range(row.cells[-1], column.field or "", column.unit) for column in lacking):
+    if is_movable and any(
+        is_in_range(row.cells[-1], column.field or "", column.unit, ages_of(row, columns)) for column in lacking
+    ):
         raise InputError(
             "there are fewer cells than columns, and it is unclear which is left out: keep the delimiters of "
             "empty cells."

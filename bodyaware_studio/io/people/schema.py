@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.io.people.cells import TENTHS_OF_KG, mostly_in_range
+from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, is_child
+from bodyaware_studio.io.people.ages import served_age
+from bodyaware_studio.io.people.cells import ANY_AGE, TENTHS_OF_KG, Ages, mostly_in_range, sample
 from bodyaware_studio.io.people.column_overrides import HeaderResolver
-from bodyaware_studio.io.people.columns import Column, header_words, is_unit, parse_header
+from bodyaware_studio.io.people.columns import Column, header_words, is_time_unit, is_unit, parse_header
 from bodyaware_studio.io.people.freesewing import apply_freesewing_names
 from bodyaware_studio.io.people.layout import Table
 from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, UNMODELLED
@@ -30,6 +31,21 @@ class TableSchema:
     def describes_bodies(self) -> bool:
         return any(column.is_measurement or column.field == "sex" for column in self.columns)
 
+    @property
+    def ages(self) -> Ages:
+        return _ages(self.columns, self.values)
+
+
+def _ages(columns: Sequence[Column], values: Sequence[Sequence[str]]) -> Ages:
+    """Return the ages at which a column's values are judged: an adult's, unless the table has a child."""
+    ages = (
+        served_age(text, column.unit)
+        for column, cells in zip(columns, values, strict=True)
+        if column.field == "age"
+        for text in sample(cells)
+    )
+    return ANY_AGE if any(age and is_child(age.years) for age in ages) else [None]
+
 
 def infer_schema(table: Table, resolver: HeaderResolver) -> TableSchema:
     headers = table.headers[:MAX_COLUMNS]
@@ -52,12 +68,15 @@ def _from_headers(
 ) -> list[Column]:
     columns = [parse_header(header) for header in headers]
     is_survey = any(column.header.lower() in _RUN_TOGETHER or column.field == "unmodelled" for column in columns)
-    columns = apply_freesewing_names(list(map(_apply_override, columns, overrides)), values)
+    columns = list(map(_apply_override, columns, overrides))
+    columns = apply_freesewing_names(columns, values, _ages(columns, values))
     for index, (before, column) in enumerate(zip(columns, columns[1:], strict=False), start=1):
         # "Height (ft)" and then "(in)", or nothing, as under a merged header
         follows = column.field is None and before.is_measurement and (not column.header or is_unit(column.header))
         if follows and before.unit in ("ft", "st") and column.unit in (None, subunit := SUBUNITS[before.unit][0]):
             columns[index] = Column(column.header or before.header, before.field, subunit)
+        elif before.field == "age" and column.unit == "months" and not column.field and is_time_unit(column.header):
+            columns[index] = replace(column, field="age")
     return _in_survey_units(columns, values) if is_survey else columns
 
 
@@ -91,13 +110,14 @@ def _survey_unit(column: Column) -> str | None:
 def _in_survey_units(columns: list[Column], values: Sequence[Sequence[str]]) -> list[Column]:
     """Apply the standards' unstated units: millimetres, and tenths of a kilogram for ANSUR II's `weightkg`.
 
-    No range spans a factor of ten, so lengths that fit in millimetres fit in no other unit.
+    No length of the surveys spans a factor of ten, so those that fit in millimetres fit in no other unit. Weights do,
+    so they stay in kilograms if they fit.
     """
     settled = []
     for column, cells in zip(columns, values, strict=True):
-        if column.field in MEASUREMENTS:
-            unit = _survey_unit(column)
-            if unit and mostly_in_range(cells, column.field, unit, 0.5):
+        if column.field in CORE_MEASUREMENTS and (unit := _survey_unit(column)):
+            fits_as_stated = column.unit and mostly_in_range(cells, column.field, column.unit, 0.5)
+            if not fits_as_stated and mostly_in_range(cells, column.field, unit, 0.5):
                 column = replace(column, unit=unit)
         settled.append(column)
     measured_fields = {

@@ -16,6 +16,7 @@ from bodyaware_studio.io.quantities import LENGTH_UNITS, UNIT_WORDS, is_quantity
 
 # Not neck_circ, which is taken at the neck's base, nor leg_ankle_circ, which is taken at the foot.
 _FIELDS = {
+    "@age": "age",  # Seamly has only a date of birth, so this is a custom measurement
     "height": "stature",
     "neck_mid_circ": "neck",
     "highbust_circ": "upper_chest",

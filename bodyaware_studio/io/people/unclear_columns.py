@@ -4,9 +4,10 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from bodyaware_studio.body.measurements import MEASUREMENTS
+from bodyaware_studio.body.measurements import MEASUREMENTS, is_child
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.io.people.cells import SEX_WORDS, mostly_in_range, sample
+from bodyaware_studio.io.people.ages import served_age
+from bodyaware_studio.io.people.cells import SEX_WORDS, Ages, mostly_in_range, sample
 from bodyaware_studio.io.people.columns import IGNORED, UNRELATED_FIRST, Column, header_words, split_units, word_set
 from bodyaware_studio.io.people.measurement_names import NAMES, SELF_REPORTED, SYNONYMS
 from bodyaware_studio.io.people.tables import UnreadableCell
@@ -21,7 +22,7 @@ _UNRELATED_LAST = word_set(
 _BODY_WORDS = word_set(
     "height stature weight length breadth depth girth reach span clearance tall inseam chest waist hip thigh calf "
     "ankle wrist neck knee elbow shoulder arm forearm leg torso buttock popliteal biceps underbust belly abdomen "
-    "sitting measurements "
+    "sitting measurements occiput ischial "
     "sh ph bpl bkl hb erh wc hc "  # ergonomists' initials
     "grosse gewicht umfang breite taille poids hanches hauteur altura estatura peso cintura cadera altezza lengte"
 )
@@ -37,7 +38,8 @@ class UnclearColumnsError(InputError):
             field = "weight_kg" if example.field == "weight" else f"{example.field}_cm"
         super().__init__(
             f'{finding}\nSay what a column is with --column "{header}={field}", or leave it out with '
-            f'--column "{header}={IGNORED}". A field is name, sex, or a measurement with its unit, such as stature_in.'
+            f'--column "{header}={IGNORED}". A field is name, sex, age, or a measurement with its '
+            "unit, such as stature_in."
         )
         self.finding = finding
 
@@ -50,17 +52,35 @@ def suspect_column(columns: Sequence[Column], values: Sequence[Sequence[str]]) -
             continue
         if column.field in MEASUREMENTS:
             unreadable = not mostly_in_range(cells, column.field, column.unit, 0.49)
+        elif column.field == "age":
+            unreadable = not any(served_age(cell, column.unit) for cell in cells)
         elif column.field in ("name", "sex"):
             unreadable = column.field == "sex" and not any(cell.lower() in SEX_WORDS for cell in cells)
         else:
             continue
-        if unreadable or (column.field, column.side) in seen:
+        if unreadable or (column.field != "age" and (column.field, column.side) in seen):
             return column
         seen.add((column.field, column.side))
-    return None
+    return _unnamed_age_column(columns, values)
 
 
-def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -> str | None:
+def _unnamed_age_column(columns: Sequence[Column], values: Sequence[Sequence[str]]) -> Column | None:
+    """Return an unknown column that could hold children's ages, in a table that has their sizes but no ages."""
+    filled = [(column, cells) for column, cells in zip(columns, map(sample, values), strict=True) if cells]
+    if any(column.field == "age" for column, _ in filled) or all(
+        mostly_in_range(cells, column.field, column.unit, 0.5, [None])
+        for column, cells in filled
+        if column.field in MEASUREMENTS
+    ):
+        return None
+    return next((each for each, cells in filled if each.header and not each.field and _has_child(each, cells)), None)
+
+
+def _has_child(column: Column, cells: Sequence[str]) -> bool:
+    return any((age := served_age(cell, column.unit)) and is_child(age.years) for cell in cells)
+
+
+def why_refused(column: Column, cells: Sequence[str], fields: set[str | None], ages: Ages) -> str | None:
     """Return the reason that an unused column cannot be ignored, or None. `fields` are those that the table gives."""
     cells = sample(cells)
     if not cells or column.header.lower() in SELF_REPORTED:
@@ -74,12 +94,15 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
     words = [SYNONYMS.get(word, word) for word in header_words(column.header)]
     if words and (words[0] in UNRELATED_FIRST or words[-1] in _UNRELATED_LAST):
         return None
+    if "age" in words:
+        is_needed = "age" not in fields and _has_child(column, cells)
+        return "it seems to give a child's age, but may not be this person's when measured." if is_needed else None
     distinct = {cell.lower() for cell in cells}
     if "sex" not in fields and (
         _SEX_HEADERS & set(words) or (distinct <= SEX_WORDS.keys() and distinct != {"m"})
     ):  # M: a size
         return "it seems to give the sex, but its header does not say so."
-    if not _looks_like_measurement(column, words, cells, fields):
+    if not _looks_like_measurement(column, words, cells, fields, ages):
         return None
     spellings = {name.replace("_", " "): field for name, field in NAMES.items()}
     near = difflib.get_close_matches(" ".join(split_units(words)[0]), spellings, n=1, cutoff=0.75)
@@ -87,7 +110,9 @@ def why_refused(column: Column, cells: Sequence[str], fields: set[str | None]) -
     return f"{why} If it is {spellings[near[0]]}, name it so." if near else why
 
 
-def _looks_like_measurement(column: Column, words: list[str], cells: list[str], fields: set[str | None]) -> bool:
+def _looks_like_measurement(
+    column: Column, words: list[str], cells: list[str], fields: set[str | None], ages: Ages
+) -> bool:
     stem, units = split_units(words)
     if any(
         difflib.get_close_matches(word, _BODY_WORDS, n=1, cutoff=0.8 if len(word) > 4 else 1)
@@ -105,7 +130,7 @@ def _looks_like_measurement(column: Column, words: list[str], cells: list[str], 
         2 * sum(stated_unit(cell) is not None for cell in numbers) > len(numbers)
         or (bool(column.header) and not fields & MEASUREMENTS.keys())
         or any(
-            mostly_in_range(numbers, field, unit, 0.9)
+            mostly_in_range(numbers, field, unit, 0.9, ages)
             for field in ("stature", "weight")
             if field not in fields
             for unit in units_for(field)

@@ -8,6 +8,7 @@ from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.io.chairs.export_marker import true_size_marker
 from bodyaware_studio.io.meshes.formats import write_mesh, write_parts
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.rendering.mannequin import exported_colours
 from bodyaware_studio.reporting.wording.structure import assumed_materials, export_warning
 
 
@@ -50,9 +51,9 @@ def write_program(path: Path, subject: Subject) -> None:
 
 
 def write_standing(path: Path, subject: Subject) -> None:
-    write_mesh(path, subject.result.body.standing)
+    write_mesh(path, subject.result.body.standing, colours=exported_colours(subject.result.body))
 
 
 def write_seated(path: Path, subject: Subject) -> None:
     assert subject.result.seated_body is not None
-    write_mesh(path, subject.result.seated_body)
+    write_mesh(path, subject.result.seated_body, colours=exported_colours(subject.result.body))

@@ -21,7 +21,13 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import font_warning, writer_of
 from bodyaware_studio.reporting.rendering.chairs import plain_wood
 from bodyaware_studio.reporting.rendering.fonts import main_font
-from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, on_white, sit_picture
+from bodyaware_studio.reporting.rendering.pictures import (
+    body_picture,
+    chair_picture,
+    contact_sheet,
+    on_white,
+    sit_picture,
+)
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
@@ -100,6 +106,10 @@ def preview(kind: str, subject: Subject) -> ExportPreview:
     caption = "" if entry.shows_person else subject.verdict
     if entry.uses_ribs:
         caption = describe_ribs(subject.rib_version, subject.units)
+    if kind in ("standing", "body"):  # not read back, which would lose a child's clothes
+        skin = subject.result.seated_body if kind == "body" else subject.result.body.standing
+        assert skin is not None
+        return ExportPreview(caption, [_picture_page(body_picture(subject.result.body, skin, _PICTURE_PX))])
     suffix = "glb" if "glb" in entry.suffixes else entry.suffixes[0]
     if kind == "svg":  # the same writer also writes DXF, which can be read back
         suffix = "dxf"

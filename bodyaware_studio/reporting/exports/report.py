@@ -19,6 +19,7 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.rendering.pictures import encode, sit_picture
 from bodyaware_studio.reporting.rendering.plots import figure_png, pressure_figure
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.age import describe_age
 from bodyaware_studio.reporting.wording.client import describe_foam
 from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range
 from bodyaware_studio.reporting.wording.structure import assumed_materials, describe_structure
@@ -50,6 +51,7 @@ def _scores(results: Sequence[Assessment], titles: Sequence[str], units: Units) 
 
 def _measurements(body: Body, units: Units) -> Table:
     rows = [("Measurement", "Value", "Source")]
+    rows += [("Age", describe_age(body.person.age), "entered")] if body.person.age else []
     for name, measurement in MEASUREMENTS.items():
         built = units.size(name, body.measured(name))
         if name in body.person.entered:

@@ -1,4 +1,7 @@
-"""Draws the sitter as a mannequin in a jumper and trousers. The clothes play no part in the simulation."""
+"""Draws the sitter as a mannequin in a jumper and trousers. The clothes play no part in the simulation.
+
+Every picture of a body is made here, and none shows a child without them.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -10,10 +13,17 @@ from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.anatomy import Anatomy
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.body.slices import Slicer
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, sparse_dot
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.reporting.rendering.palette import JUMPER_COLOUR, SKIN_COLOUR, TROUSERS_COLOUR
+from bodyaware_studio.reporting.rendering.palette import (
+    CHILD_JUMPER_COLOUR,
+    JUMPER_COLOUR,
+    SKIN_COLOUR,
+    TROUSERS_COLOUR,
+)
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_smooth
 
 _CLOTH_M, _SMOOTHING_RADIUS_M, _DRAPING_ROUNDS = 0.004, 0.024, 120
@@ -25,7 +35,6 @@ _TILE_M, _TILE_PIXELS, _CUFF_M = 0.16, 128, 0.022  # the tile spans this far eit
 class _Outfit:
     smoother: sparse.csr_array  # smooths away what cloth would not show
     offsets: Array  # each vertex's distance from the smoothed skin out to the cloth
-    uv: Array
 
 
 @lru_cache(maxsize=2)
@@ -39,10 +48,11 @@ def _outer_faces(anatomy: Anatomy) -> Array:
 
 
 @cache
-def _cloth_tile() -> Array:
+def _cloth_tile(for_child: bool) -> Array:
     """Return the clothes' texture. Columns run from cloth to bare skin, and rows from the trousers to the jumper."""
     above_waist, past_hem = np.meshgrid(*[np.linspace(-_TILE_M, _TILE_M, _TILE_PIXELS)] * 2, indexing="ij")
-    jumper, trousers, skin = map(ImageColor.getrgb, (JUMPER_COLOUR, TROUSERS_COLOUR, SKIN_COLOUR))
+    colours = CHILD_JUMPER_COLOUR if for_child else JUMPER_COLOUR, TROUSERS_COLOUR, SKIN_COLOUR
+    jumper, trousers, skin = map(ImageColor.getrgb, colours)
     ribbed = (past_hem > -_CUFF_M) | ((above_waist > 0) & (above_waist < 1.5 * _CUFF_M))
     cloth = np.where(above_waist[..., None] > 0, jumper, trousers) * np.where(ribbed, 0.86, 1)[..., None]
     return np.where(past_hem[..., None] > 0, skin, cloth).astype(np.uint8)
@@ -59,8 +69,13 @@ def _hems(anatomy: Anatomy) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=2)
+def _cloth_uv(anatomy: Anatomy) -> Array:
+    return np.clip(0.5 + np.column_stack(_hems(anatomy)) / (2 * _TILE_M), 0.02, 0.98)
+
+
+@lru_cache(maxsize=2)
 def _outfit(anatomy: Anatomy) -> _Outfit:
-    points, normals, (past, above) = anatomy.model.vertices, anatomy.rest_normals, _hems(anatomy)
+    points, normals, (past, _) = anatomy.model.vertices, anatomy.rest_normals, _hems(anatomy)
     covered = smoothstep(0.0, -0.03, past)
     rows = np.flatnonzero(covered)
     near = KDTree(points[rows]).sparse_distance_matrix(KDTree(points), 2 * _SMOOTHING_RADIUS_M, output_type="ndarray")
@@ -77,20 +92,40 @@ def _outfit(anatomy: Anatomy) -> _Outfit:
     for _ in range(_DRAPING_ROUNDS):  # cloth spans a hollow, and never sinks into one
         cloth = smoothed + offsets[:, None] * normals
         offsets += covered * np.maximum(((smoother @ cloth - cloth) * normals).sum(axis=1) - 0.00012, 0)
-    uv = np.clip(0.5 + np.column_stack([past, above]) / (2 * _TILE_M), 0.02, 0.98)
     knee, ankle = anatomy.model.joints[[BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE], 1]
     flare = _FLARE_M * smoothstep(knee + 0.04, ankle + 0.12, points[:, 1]) * smoothstep(0.0, -0.02, past)
     offsets = smoother @ offsets + flare + _CLOTH_M * smoothstep(0.004, -0.004, past)
-    return _Outfit(sparse.csr_array(smoother), offsets, uv)
+    return _Outfit(sparse.csr_array(smoother), offsets)
 
 
-def bare_mesh(anatomy: Anatomy, skin: Mesh) -> ShadedMesh:
-    return replace(shade_smooth(skin), faces=_outer_faces(anatomy))
-
-
-def clothed_drawable(anatomy: Anatomy, skin: Mesh) -> Drawable:
-    outfit = _outfit(anatomy)
+def clothed_drawable(body: Body, skin: Mesh) -> Drawable:
+    anatomy, outfit = body.anatomy, _outfit(body.anatomy)
     smoothed = shade_smooth(Mesh(sparse_dot(outfit.smoother, skin.vertices), skin.faces))
-    cloth = bare_mesh(anatomy, Mesh(smoothed.vertices + outfit.offsets[:, None] * smoothed.normals, skin.faces))
+    cloth = shade_smooth(Mesh(smoothed.vertices + body.size * outfit.offsets[:, None] * smoothed.normals, skin.faces))
     normals = sparse_dot(outfit.smoother, cloth.normals)
-    return Drawable(replace(cloth, normals=normals, uv=outfit.uv), "white", _cloth_tile())
+    mesh = ShadedMesh(cloth.vertices, _outer_faces(anatomy), normals, _cloth_uv(anatomy))
+    return Drawable(mesh, "white", _cloth_tile(body.person.is_child))
+
+
+def shape_drawable(body: Body, skin: Mesh) -> Drawable:
+    """Return the figure for a view of the body's shape: an adult's skin, or a child in clothes."""
+    if body.person.is_child:
+        return clothed_drawable(body, skin)
+    return Drawable(replace(shade_smooth(skin), faces=_outer_faces(body.anatomy)), SKIN_COLOUR)
+
+
+def slices_drawable(body: Body) -> Drawable:
+    """Return the tubes that join the body's slices. A child's are drawn as clothes."""
+    tubes = shade_smooth(Slicer(body.anatomy).mesh(body.slices, body.reading.standing))
+    if not body.person.is_child:
+        return Drawable(tubes, SKIN_COLOUR)
+    nearest = KDTree(body.reading.standing).query(tubes.vertices)[1]
+    return Drawable(replace(tubes, uv=_cloth_uv(body.anatomy)[nearest]), "white", _cloth_tile(for_child=True))
+
+
+def exported_colours(body: Body) -> Array | None:
+    """Return the (n, 3) uint8 colours that dress a child's exported mesh without reshaping it, or None for an adult."""
+    if not body.person.is_child:
+        return None
+    columns, rows = (_cloth_uv(body.anatomy) * _TILE_PIXELS).astype(int).T
+    return _cloth_tile(for_child=True)[rows, columns]

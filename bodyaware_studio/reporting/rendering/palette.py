@@ -9,6 +9,7 @@ from bodyaware_studio.arrays import Array
 
 SKIN_COLOUR, TARGET_COLOUR, TAPE_COLOUR, STEEL_COLOUR = "#b9bec6", "#e6b422", "#e5484d", "#565b62"
 JUMPER_COLOUR, TROUSERS_COLOUR, UNCHECKED_COLOUR, SELECTION_COLOUR = "#7f9fa8", "#4c566a", "#a9adb3", "#1aa3e0"
+CHILD_JUMPER_COLOUR = "#8fb56a"
 WOOD_COLOURS = {
     "white-oak": "#d2a872", "red-oak": "#d8a27a", "ash": "#e8d0a4", "beech": "#dfb485", "walnut": "#916a4b",
     "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",

@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables, exploded_drawables
 from bodyaware_studio.reporting.rendering.fonts import main_font, needs_shaping
 from bodyaware_studio.reporting.rendering.household import SET_VIEW, arrange_set
+from bodyaware_studio.reporting.rendering.mannequin import shape_drawable
 from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
 from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
@@ -36,6 +39,10 @@ def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.
     return render(exploded_drawables(chair).values(), Camera((x, 1.45 * y, z), THREE_QUARTER_VIEW, height, size))
 
 
+def body_picture(body: Body, skin: Mesh, size: tuple[int, int]) -> Image.Image:
+    return render([shape_drawable(body, skin)], Camera.framing(skin.vertices, THREE_QUARTER_VIEW, size))
+
+
 def sit_drawables(result: Assessment) -> list[Drawable]:
     return list((chair_drawables(result.chair) | setting_drawables(result) | sitter_drawables(result)).values())
 
@@ -48,7 +55,8 @@ def set_picture(results: Sequence[Assessment], size: tuple[int, int] = (1400, 80
 def sit_picture(result: Assessment, size: tuple[int, int] = (240, 300)) -> Image.Image:
     framed = result.seated_body or result.chair.surface
     (x, _, z), (_, top, _), length = framed.bounds.mean(axis=0), framed.bounds[1], np.ptp(framed.vertices[:, 2])
-    height = max(1.68, top + 0.3, 0.95 * length * size[1] / size[0])
+    top = max(top, result.chair.surface.bounds[1, 1])
+    height = max(1.68 * result.body.size, top + 0.3, 0.95 * length * size[1] / size[0])
     return render(sit_drawables(result), Camera((x, height / 2 - 0.17, z), height=height, size=size))
 
 

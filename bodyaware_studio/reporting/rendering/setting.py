@@ -11,8 +11,8 @@ from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
-from bodyaware_studio.reporting.rendering.mannequin import bare_mesh, clothed_drawable
-from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS, SKIN_COLOUR
+from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable
+from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Slab
 
@@ -33,12 +33,11 @@ def setting_drawables(result: Assessment) -> dict[str, Drawable]:
     return drawables
 
 
-def sitter_drawables(result: Assessment, in_clothes: bool = True) -> dict[str, Drawable]:
+def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str, Drawable]:
     """Return the seated figure and its shoes, or nothing if nobody is seated."""
     if not (result.sit.rest and result.seated_body):
         return {}
-    figure = result.body.anatomy, result.seated_body
-    drawables = {"sitter": clothed_drawable(*figure) if in_clothes else Drawable(bare_mesh(*figure), SKIN_COLOUR)}
+    drawables = {"sitter": (shape_drawable if shows_shape else clothed_drawable)(result.body, result.seated_body)}
     if sole := result.support.shoe:
         shoes = _shoes(result.body, result.sit.rest.pose, sole)
         drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])

@@ -9,7 +9,6 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
-from bodyaware_studio.body.slices import Slicer
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.design.assessment import Assessment
@@ -19,19 +18,21 @@ from bodyaware_studio.reporting.rendering import chairs
 from bodyaware_studio.reporting.rendering.contours import Contours, depth_contours
 from bodyaware_studio.reporting.rendering.floor import floor_under
 from bodyaware_studio.reporting.rendering.household import arrange_set
-from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable
+from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable, slices_drawable
 from bodyaware_studio.reporting.rendering.mats import mat_drawable
-from bodyaware_studio.reporting.rendering.palette import SKIN_COLOUR, TARGET_COLOUR
+from bodyaware_studio.reporting.rendering.palette import TARGET_COLOUR
 from bodyaware_studio.reporting.rendering.rasteriser import scene_mesh
 from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
-from bodyaware_studio.reporting.rendering.shading import Drawable, shade_smooth
+from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.scoring.mat import PressureMat
 
 MATS = ("seat", "back")
 _MAT_LIFT_M = {View.ON_CHAIR: 0.004, View.ON_BODY: -0.006}  # towards whichever of the two is opaque
+_CLOTHES_M = 0.008  # a map on a child's body must also clear their clothes
 _FLOOR_M, _FLOOR_AT_TABLE_M = 0.6, 0.82  # radii
 _AT_TABLE_M = 1.8  # across a sitter and their table
+_SCENE_SCALES, _ADULT_CHAIR_M = (0.7, 0.85, 1.0), 0.95
 _SCALE_TOPS_KPA = (16, 25, 36, 64, 100, 144, 256)
 
 
@@ -49,13 +50,25 @@ class StagedChair:
 
 @dataclass(frozen=True, eq=False)
 class StagedComparison:
-    """The scene of each side or, in a view of a set, one scene for both. `width` is the metres across it."""
+    """The scene of each side or, in a view of a set, one scene for both. `width` is the metres across it.
+
+    `scale` is the size of the scene as a share of an adult's, by which the camera moves in.
+    """
 
     view: View
     stages: tuple[StagedChair, ...]
     top_kpa: float
     set_stage: StagedChair | None = None
     width: float = 0.0
+    scale: float = 1.0
+
+
+def _scene_scale(comparison: Comparison, view: View) -> float:
+    """Return the scale that frames the sitter and both chairs. It moves in steps, so that a child is seen to grow."""
+    sizes = [comparison.body.size]
+    if view is not View.STANDING:
+        sizes += [chair.surface.bounds[1, 1] / _ADULT_CHAIR_M for chair in comparison.chairs]
+    return next((scale for scale in _SCENE_SCALES if scale >= max(sizes)), 1.0)
 
 
 def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> Mesh:
@@ -73,12 +86,11 @@ def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> 
 def _people(
     comparison: Comparison, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
 ) -> dict[str, Drawable]:
-    anatomy, rest = comparison.body.anatomy, result.sit.rest if result else None
-    in_clothes = view is not View.ON_BODY  # cloth would cover a map that is drawn on the body
-    drawables = setting_drawables(result) | sitter_drawables(result, in_clothes) if result else {}
+    rest = result.sit.rest if result else None
+    drawables = setting_drawables(result) | sitter_drawables(result, view is View.ON_BODY) if result else {}
     if seat and (with_target or not result):
         pelvis = rest.joints[BodyJoint.PELVIS] if rest else None
-        posed = clothed_drawable(anatomy, _posed_on_seat(comparison, seat, pelvis))
+        posed = clothed_drawable(comparison.body, _posed_on_seat(comparison, seat, pelvis))
         drawables |= {"target": Drawable(posed.mesh, TARGET_COLOUR)} if with_target else {"sitter": posed}
     return drawables
 
@@ -103,13 +115,15 @@ def _stage(
         drawables |= _people(comparison, seat, result, view, with_target)
     at_table = view in (View.ON_CHAIR, View.SITTER) and comparison.document.support.table_height is not None
     origin[2] += 0.2 if at_table else 0.0
+    clothes = _CLOTHES_M if view is View.ON_BODY and comparison.body.person.is_child else 0.0
     for name, mat in zip(MATS, mats if view in _MAT_LIFT_M else (), strict=False):
-        if drawable := mat_drawable(mat, _MAT_LIFT_M[view], shared_scale_top(comparison.results)):
+        if drawable := mat_drawable(mat, _MAT_LIFT_M[view] - clothes, shared_scale_top(comparison.results)):
             drawables[name] = drawable
     if view is not View.ON_BODY:
         casting = [drawable for name, drawable in drawables.items() if name not in ("target", *MATS)]
         middle = origin + [0, 0, 0.08 if view.shows_sitter else 0.0]
-        drawables["floor"] = floor_under(casting, middle, _FLOOR_AT_TABLE_M if at_table else _FLOOR_M)
+        radius = _FLOOR_AT_TABLE_M if at_table else _FLOOR_M * _scene_scale(comparison, view)
+        drawables["floor"] = floor_under(casting, middle, radius)
     if strength and view not in (View.EXPLODED, View.STRESSES):
         drawables |= chairs.weakest_mark(strength)
     findings = reversed(strength.findings if strength and view is View.STRESSES else ())
@@ -120,10 +134,9 @@ def _stage(
     return StagedChair(origin, drawables, mats, contours, seat, stresses)
 
 
-def _standing(stages: Sequence[StagedChair], body: Body) -> tuple[StagedChair, ...]:
-    meshes = body.standing, Slicer(body.anatomy).mesh(body.slices, body.reading.standing)
-    figures = [Drawable(shade_smooth(mesh), SKIN_COLOUR) for mesh in meshes]
-    scenes = [{"sitter": figure, "floor": floor_under([figure], np.zeros(3), _FLOOR_M)} for figure in figures]
+def _standing(stages: Sequence[StagedChair], body: Body, scale: float) -> tuple[StagedChair, ...]:
+    figures = shape_drawable(body, body.standing), slices_drawable(body)
+    scenes = [{"sitter": figure, "floor": floor_under([figure], np.zeros(3), scale * _FLOOR_M)} for figure in figures]
     return tuple(replace(stage, origin=np.zeros(3), drawables=each) for stage, each in zip(stages, scenes, strict=True))
 
 
@@ -134,12 +147,12 @@ def stage_comparison(
     view = View.CHAIR if view.shows_set and not household else view
     sides = zip(comparison.chairs, comparison.prepared, comparison.results or (None, None), strict=True)
     stages = tuple(_stage(comparison, chair, each.seat, result, view, with_target) for chair, each, result in sides)
-    scene = StagedComparison(view, stages, shared_scale_top(comparison.results))
+    scene, scale = StagedComparison(view, stages, shared_scale_top(comparison.results)), _scene_scale(comparison, view)
     if view is View.STANDING:
-        return replace(scene, stages=_standing(stages, comparison.body))
+        return replace(scene, stages=_standing(stages, comparison.body, scale), scale=scale)
     if not view.shows_set:
         shows_table = "table" in stages[1].drawables and view is not View.ON_BODY
-        return replace(scene, width=_AT_TABLE_M if shows_table else 0.0)
+        return replace(scene, width=_AT_TABLE_M) if shows_table else replace(scene, scale=scale)
     drawables = arrange_set(household, view is View.HOUSEHOLD)
     radius = float(np.linalg.norm(scene_mesh(drawables.values()).vertices[:, ::2], axis=1).max()) + 0.22
     drawables["floor"] = floor_under(drawables.values(), np.zeros(3), radius)

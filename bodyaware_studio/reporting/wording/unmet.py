@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS, UnmetMeasurement
+from bodyaware_studio.body.measurements import GIRTHS, MEASUREMENTS, SKELETON_MEASUREMENTS, UnmetMeasurement
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.text import join_and
 
 if TYPE_CHECKING:
     from bodyaware_studio.body.builder import Body
 
-PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS)
+PRIVATE_MEASUREMENTS = ("weight", "seated_hip_breadth", *GIRTHS, *SKELETON_MEASUREMENTS)
 
 
 def unmet_sizes(unmet: Sequence[UnmetMeasurement], units: Units, show_private: bool = True) -> str:
-    """List the unmet measurements. Without `show_private`, a weight or a girth is named but its value is left out."""
+    """List the unmet measurements. Without `show_private`, a private one is named but its value is left out."""
     phrases = []
     for name, entered, used in unmet:
         phrase = MEASUREMENTS[name].label.lower()

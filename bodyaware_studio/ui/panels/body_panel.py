@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Measurement
+from bodyaware_studio.body.measurements import MEASUREMENTS, SEXES, Person
+from bodyaware_studio.project.ageing import with_age
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.reporting.rendering.palette import TAPE_COLOUR
-from bodyaware_studio.ui.number_row import NumberRow, UnitScale
+from bodyaware_studio.reporting.wording.age import describe_released
+from bodyaware_studio.ui.number_row import UnitScale
+from bodyaware_studio.ui.panels.body_rows import AGE_HOW, MIDDLE_AGE, AgeRow, MeasurementRow
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.revision import body_model_of
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import (
     CollapsibleSection,
-    accessible,
     combo_box,
     label,
     qt_image,
     scroll_area,
-    show_text,
     side_by_side,
     stacked,
 )
@@ -32,8 +33,6 @@ from bodyaware_studio.ui.worker import Priority, lazy_call
 if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.tape_guide import TapeGuide
 
-_PINNED = "Pinned at your value. Click to let it follow the others."
-_ESTIMATED = "Estimated from the others. Click to pin it."
 _SEX_CHOICES = (*SEXES, None)
 _PRESETS = [(sex, percent) for sex in SEXES for percent in (5, 50, 95)]
 
@@ -50,27 +49,6 @@ def _estimate_inputs(document: Document) -> object:
 
 def _identity(document: Document) -> object:
     return document.current, document.person.name
-
-
-class MeasurementRow(NumberRow):
-    def __init__(self, measurement: Measurement) -> None:
-        scale = _scale(measurement.name, imperial=False)
-        super().__init__(measurement.label, measurement.low, measurement.high, scale, measurement.how)
-        self.pin, self.unmet = accessible(QToolButton(), f"Pin {measurement.label}"), label(role="unmet")
-        self.pin.setCheckable(True)
-        self.pin.setObjectName("pin")
-        self.grid.addWidget(self.pin, 0, 1)
-        self.grid.addWidget(self.unmet, 2, 0, 1, 4)
-
-    def show_state(self, pinned: bool, unmet: str) -> None:
-        show_text(self.unmet, unmet)
-        self.pin.setChecked(pinned)
-        if self.box.property("estimated") != (not pinned):
-            self.pin.setText("●" if pinned else "○")
-            self.pin.setToolTip(_PINNED if pinned else _ESTIMATED)
-            for widget in (self.box, self.slider):
-                widget.setProperty("estimated", not pinned)
-                widget.style().polish(widget)
 
 
 class TapeView(QWidget):
@@ -109,23 +87,46 @@ class BodyPanel(EditorPanel):
         titles = (f"{sex.capitalize()}, {percent}th" for sex, percent in _PRESETS)
         self.presets = combo_box("Start from a percentile of stature", ["Percentile…", *titles], self._use_preset)
         self.rows = {
-            name: self.bind(MeasurementRow(each), partial(_with_measurement, name))
+            name: self.bind(
+                MeasurementRow(each.label, each.limits(), _scale(name, imperial=False), each.how),
+                partial(_with_measurement, name),
+            )
             for name, each in MEASUREMENTS.items()
         }
+        self._before_drag: Person | None = None
+        self.age = self._age_row()
         self.tape, self._how, self._focused = TapeView(), label(role="note"), "stature"
         groups: dict[str, list[QWidget]] = {}
         for name, row in self.rows.items():
             groups.setdefault(MEASUREMENTS[name].group, []).append(row)
             row.pin.clicked.connect(lambda pinned, name=name: self._pin(name, pinned))
+        for name, row in {"age": self.age, **self.rows}.items():
             for widget in (row.slider, row.box):
                 widget.setProperty("measurement", name)
                 widget.installEventFilter(self)
-        main = groups.pop("Main")
+        main = [self.age, *groups.pop("Main")]
         self._sections = {title: CollapsibleSection(title, *rows) for title, rows in groups.items()}
         self._scroll = scroll_area(*above, side_by_side(self.sex, self.presets), *main, *self._sections.values())
         self.set_contents(self._scroll, stacked(side_by_side(self.tape, self._how), *below, margin=6))
         self.refresh_on(self._show, session.changed, session.computed)
         session.computed.connect(self._ask_for_tape)
+
+    def _age_row(self) -> AgeRow:
+        row = AgeRow()
+        row.edited.connect(lambda age: self._set_age(age, gesture="Age"))
+        row.cleared.connect(lambda: self._set_age(None))
+        row.pin.clicked.connect(lambda pinned: self._set_age(MIDDLE_AGE if pinned else None))
+        row.slider.sliderPressed.connect(lambda: setattr(self, "_before_drag", self.session.document.person))
+        row.ended.connect(lambda: setattr(self, "_before_drag", None))
+        self.connect_gestures(row)
+        return row
+
+    def _set_age(self, age: float | None, gesture: str = "") -> None:
+        """Change the age. Each step of a drag starts from the first, so dragging back restores what was released."""
+        session, person = self.session, self._before_drag or self.session.document.person
+        session.edit(lambda document: document.with_person(with_age(person, age)), gesture)
+        if notice := describe_released(person, session.document.person):
+            session.warned.emit(notice)
 
     def go_to(self, name: str) -> None:
         row = self.rows[name]
@@ -170,7 +171,8 @@ class BodyPanel(EditorPanel):
 
     def _ask_for_tape(self) -> None:
         name, result = self._focused, self.session.result
-        self._how.setText(f"{MEASUREMENTS[name].label}\n{MEASUREMENTS[name].how}")
+        title, how = ("Age", AGE_HOW) if name == "age" else (MEASUREMENTS[name].label, MEASUREMENTS[name].how)
+        self._how.setText(f"{title}\n{how}")
         if result is None:
             self.tape.clear()
         elif not result.is_preview:
@@ -183,9 +185,11 @@ class BodyPanel(EditorPanel):
         estimated = self.session.result_for(_identity) is not None  # another person's numbers are never shown
         unmet = body.unmet if body and body.person == person else []
         self.sex.setCurrentIndex(_SEX_CHOICES.index(person.sex))
+        self.presets.setEnabled(not person.is_child)  # they are adults' percentiles
+        self.age.show_age(person.age)
         for name, row in self.rows.items():
             achieved, scale = body.measured(name) if body else MEASUREMENTS[name].low, _scale(name, units.imperial)
-            row.show_value(person.entered.get(name, achieved), scale)
+            row.show_value(person.entered.get(name, achieved), scale, MEASUREMENTS[name].limits(person.age))
             nearest = f"No such body: the nearest has {achieved / scale.per_unit:.1f} {scale.unit}."
             row.show_state(name in person.entered, nearest if name in unmet else "")
             if not estimated and name not in person.entered:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
+from bodyaware_studio.reporting.wording.age import name_with_age
 from bodyaware_studio.text import join_and
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
@@ -70,7 +71,8 @@ class GroupPanel(EditorPanel):
             indices = {id(sit): index for index, sit in enumerate(ranked.outcomes)}
             for sit in ranked.worst_first[:_MAX_LISTED]:
                 score = "–" if sit.discomfort is None else f"{sit.discomfort:.2f}"
-                row = QTreeWidgetItem(branch, [sit.person, score, describe_fit(sit, units)])
+                who = name_with_age(sit.person, ranking.document.people[indices[id(sit)]].age)
+                row = QTreeWidgetItem(branch, [who, score, describe_fit(sit, units)])
                 row.setData(0, Qt.ItemDataRole.UserRole, indices[id(sit)])
         best = standings[0]
         self.verdict.setText(f"“{best.chair}” serves them best. Worst off in it: {best.worst_first[0].person}.")

@@ -39,7 +39,11 @@ class EditorPanel(QWidget):
         """Make the row's edits change the document, one undo step to a drag, and return the row."""
         session = self.session
         row.edited.connect(lambda value: session.edit(lambda document: change(document, value), row.title.text()))
-        row.slider.sliderPressed.connect(session.begin_drag)
-        row.ended.connect(session.end_gesture)
-        row.refused.connect(session.warned)
+        self.connect_gestures(row)
         return row
+
+    def connect_gestures(self, row: NumberRow) -> None:
+        """Tell the session when a drag of the row begins and ends, and when its text is refused."""
+        row.slider.sliderPressed.connect(self.session.begin_drag)
+        row.ended.connect(self.session.end_gesture)
+        row.refused.connect(self.session.warned)

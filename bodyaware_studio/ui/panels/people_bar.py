@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.wording.age import name_with_age
 from bodyaware_studio.ui.file_tasks import FileTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
@@ -48,7 +49,7 @@ class PeopleBar(EditorPanel):
 
     def _show(self) -> None:
         document = self.session.document
-        if (names := [person.name for person in document.people]) != self._listed:
+        if (names := [name_with_age(person.name, person.age) for person in document.people]) != self._listed:
             self._listed = names
             set_items(self.people, names, document.current)
         self.people.setCurrentIndex(document.current)
