@@ -24,7 +24,7 @@ def people(tmp_path):
     ("header", "cell", "age"),
     [
         *(("age", cell, 7.5) for cell in ("7.5", "7,5", "7½", "7 1/2", "7y 6m", "7y6m", "7 yrs, 6 mos", "7;6")),
-        *(("Age", cell, 7) for cell in ("7", "7.0", "7 years", "7 years old", "7-year-old", "7 y.o.", "~7", "7歳")),
+        *(("Age", cell, 7) for cell in ("7", "7.0e+00", "7 years", "7 years old", "7-year-old", "7 y.o.", "~7", "7歳")),
         *((header, "7", 7) for header in ("Age (years)", "age_years", "AgeYears", "Child's age", "How old are you?")),
         *((header, "90", 7.5) for header in ("Age (months)", "age_months", "Age in months", "Alter (Monate)")),
         ("Age", "90 months", 7.5),

@@ -91,7 +91,7 @@ def test_dining_chairs_for_a_family_of_three_generations(user, studio, tmp_path)
     for adult in (*parents, gran):
         assert kit.seat.dimensions["seat_height"] > adult.seat.dimensions["seat_height"] + 0.03
         assert kit.seat.dimensions["seat_depth"] < adult.seat.dimensions["seat_depth"] - 0.05
-    assert kit.sit.rest.load_share["feet"] > 0.05
+    assert kit.scores.load_shares["feet"] > 0.05
 
     user.choose(window.people.people, "Kit, 6 years")
     user.type(window.body.age, "7")

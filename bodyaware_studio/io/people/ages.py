@@ -19,7 +19,7 @@ _SPELLINGS = {
     "days": "d day",
 }
 TIME_WORDS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, *words.split())}
-_NUMBER = r"\d[\d.,]*(?: \d/\d)?"
+_NUMBER = r"\d[\d.,]*(?: \d/\d|e[+-]?\d\d?)?"
 _WORD = r"[^\W\d_]+"
 _EXACT = re.compile(rf"(?P<number>{_NUMBER})[ -]?(?P<word>{_WORD})?\.?")
 _WITH_MONTHS = re.compile(

@@ -59,9 +59,7 @@ class HeaderResolver:
         header = _normalise(header)
         # A unit from a second header row is joined to the header, which the user knows without it.
         match = _WITH_UNIT.fullmatch(header)
-        for text in (
-            [header, match["header"]] if match and match["unit"].lower() in UNIT_WORDS | TIME_WORDS else [header]
-        ):
+        for text in [header, match["header"]] if match and match["unit"].lower() in _UNIT_WORDS else [header]:
             if key := self._keys.get(text.casefold()):
                 return text if text in self._fields else key  # H and h may be two columns
         return None
