@@ -63,7 +63,8 @@ def write_measuring_sheet(path: Path, studio: Studio, units: Units | None = None
         ]
     story: list[Flowable] = [
         paragraph("Measuring for a chair", 18, True),
-        _blanks("Name", "Female or male", "Age, in years", "Date"),
+        _blanks("Name", "Date"),
+        _blanks("Female or male", "Age, in years"),
         paragraph(_INSTRUCTIONS, 8.5, before=8),
         Table(rows, _CELL_MM * mm, style=[("VALIGN", (0, 0), (-1, -1), "TOP")]),
         Spacer(0, 1 * mm),
