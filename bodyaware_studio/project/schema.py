@@ -29,7 +29,7 @@ class SavedPerson(_Strict):
     name: str
     sex: Literal["female", "male"] | None
     entered: dict[str, float]  # metres and kilograms
-    age: float | None = Field(default=None, exclude_if=lambda age: age is None)  # years
+    age: float | None = None  # years
 
 
 class SavedSupport(_Strict):
