@@ -8,15 +8,18 @@ from scipy.spatial import ConvexHull, QhullError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair, Contacts
-from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
+from bodyaware_studio.fabrication import climbing
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
-from bodyaware_studio.fabrication.tipping_loads import standard_loads, tall_sitter_loads
+from bodyaware_studio.fabrication.tipping_loads import foot_rail_point, standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
 
 _UNKNOWN_CHAIR_KG = 3.0  # assumed; a chair's own weight steadies it, so a light one errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
+REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter", climbing.OVER_BACK, climbing.ON_REAR)
+FORWARD_CASES = ("forward", "over a front corner", climbing.ON_FRONT, climbing.ON_RAIL)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,9 @@ class TippingCheck:
 
 
 def check_tipping(
-    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: Contacts | None = None
+    chair: Chair, prepared: PreparedChair, sitter_kg: float, contacts: Contacts | None = None, climber_kg: float = 0.0
 ) -> TippingCheck:
-    """Check a chair that has a seat, under the fixed cases and, if they are given, a simulated sitter's contacts."""
+    """Check a chair that has a seat, under the fixed cases and any given sitter's contacts or climbing child."""
     seat = prepared.seat
     assert seat is not None
     try:
@@ -46,10 +49,14 @@ def check_tipping(
     except (QhullError, ValueError):  # it stands on a point or a line
         return TippingCheck({"sideways": -1.0}, 0.0)
     weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
-    cases = standard_loads(prepared.bvh, seat)
+    weight *= seat.scale**3
+    # The fixed cases are an adult's chair's, so they are placed on the chair enlarged, and then brought back.
+    bvh, enlarged = prepared.bvh.scaled(1 / seat.scale), seat.scaled(1 / seat.scale)
+    rail = foot_rail_point(bvh, enlarged)
+    cases = standard_loads(bvh, enlarged, rail)
     if construction := chair.construction:
         weight, centre = GRAVITY * construction.mass, construction.centre_of_mass[::2]
-        cases |= tall_sitter_loads(seat)
+        cases |= tall_sitter_loads(enlarged)
     # Moments are about each edge of the footprint, and are positive where they overturn.
     steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
 
@@ -64,13 +71,18 @@ def check_tipping(
         moments = overturning(points, forces)
         return float((steadying[moments > 0] / moments[moments > 0]).min(initial=math.inf))
 
-    sides = {name: [np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
-    scale = load_scale(sitter_kg)
+    to_scale = np.array([seat.scale, seat.scale**2])[:, None, None]  # the factors on the points and on the forces
+    sides = {name: [to_scale * np.swapaxes(loads, 0, 1) for loads in each] for name, each in cases.items()}
+    scale = load_scale(sitter_kg, seat.scale)
     margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
     if contacts:
         margins["under the sitter"] = margin(*contacts)
+    if climber_kg:
+        true_rail = rail and (seat.scale * rail[0], seat.scale * rail[1], seat.scale * rail[2])
+        for name, each in climbing.climbing_loads(seat, true_rail, climber_kg).items():
+            margins[name] = min(margin(*np.swapaxes(loads, 0, 1)) for loads in each)
     max_scale = min(greatest_scale(*loads) for each in sides.values() for loads in each)
-    return TippingCheck(margins, STANDARD_SITTER_KG * max_scale if max_scale > 1 else 0.0)
+    return TippingCheck(margins, standard_sitter_kg(seat.scale) * max_scale if max_scale > 1 else 0.0)
 
 
 def _footprint(mesh: Mesh) -> Array:
