@@ -57,7 +57,7 @@ def worth_measuring(
             other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
         except InputError:  # the value is outside the accepted range
             other = body
-        return studio.draft_chair(design, studio.warped_codes(design, [other], support)).parameters
+        return studio.draft_variant("conditioned", design, other, support, []).parameters
 
     for done, name in enumerate(unknown):
         progress.step("Weighing the measurements", done / len(unknown))

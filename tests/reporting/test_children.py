@@ -65,6 +65,12 @@ def test_the_camera_moves_in_for_a_child(studio, comparison, man):
     assert {stage_comparison(adult, view, False).scale for view in View} == {1}
 
 
+def test_a_childs_pressure_maps_are_cropped_without_losing_any_load(comparison):
+    shown = stage_comparison(comparison, View.ON_CHAIR, False).stages[1].mats
+    for part, whole in zip(shown, comparison.results[1].mats, strict=True):
+        assert part.kpa.size < 0.8 * whole.kpa.size and part.kpa.sum() == pytest.approx(whole.kpa.sum(), rel=0.01)
+
+
 @pytest.mark.parametrize("name", [name for name in MEASUREMENTS if name != "sit_bone_width"])
 def test_the_tape_guide_dresses_a_child_and_keeps_its_tape_in_the_picture(comparison, name):
     guide = tape_guide(comparison.body, name)

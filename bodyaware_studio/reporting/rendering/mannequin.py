@@ -27,6 +27,7 @@ from bodyaware_studio.reporting.rendering.palette import (
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_smooth
 
 _CLOTH_M, _SMOOTHING_RADIUS_M, _DRAPING_ROUNDS = 0.004, 0.024, 120
+_CHILD_SMOOTHINGS, _CHILD_CLOTH_M = 6, 0.009  # a child's clothes are looser, and show less of the body's shape
 _FLARE_M = 0.016  # trousers hang straight from the knee
 _TILE_M, _TILE_PIXELS, _CUFF_M = 0.16, 128, 0.022  # the tile spans this far either side of a hem
 
@@ -34,6 +35,7 @@ _TILE_M, _TILE_PIXELS, _CUFF_M = 0.16, 128, 0.022  # the tile spans this far eit
 @dataclass(frozen=True, eq=False)
 class _Outfit:
     smoother: sparse.csr_array  # smooths away what cloth would not show
+    smoothings: int
     offsets: Array  # each vertex's distance from the smoothed skin out to the cloth
 
 
@@ -73,8 +75,14 @@ def _cloth_uv(anatomy: Anatomy) -> Array:
     return np.clip(0.5 + np.column_stack(_hems(anatomy)) / (2 * _TILE_M), 0.02, 0.98)
 
 
-@lru_cache(maxsize=2)
-def _outfit(anatomy: Anatomy) -> _Outfit:
+def _smoothed(points: Array, smoother: sparse.csr_array, times: int) -> Array:
+    for _ in range(times):
+        points = sparse_dot(smoother, points)
+    return points
+
+
+@lru_cache(maxsize=4)
+def _outfit(anatomy: Anatomy, for_child: bool) -> _Outfit:
     points, normals, (past, _) = anatomy.model.vertices, anatomy.rest_normals, _hems(anatomy)
     covered = smoothstep(0.0, -0.03, past)
     rows = np.flatnonzero(covered)
@@ -86,21 +94,25 @@ def _outfit(anatomy: Anatomy) -> _Outfit:
     weights = np.exp(-((near["v"] / _SMOOTHING_RADIUS_M) ** 2)) * spacing[other] ** 2 * facing
     weights *= covered[own] / np.bincount(own, weights)[own]
     smoother = sparse.csr_array((weights, (own, other)), (len(points),) * 2) + sparse.diags_array(1 - covered)
+    smoother = sparse.csr_array(smoother)
 
-    smoothed = smoother @ points
-    offsets = smoother @ ((points - smoothed) * normals).sum(axis=1)
+    smoothings, ease = (_CHILD_SMOOTHINGS, _CHILD_CLOTH_M) if for_child else (1, _CLOTH_M)
+    smoothed = _smoothed(points, smoother, smoothings)
+    offsets = ((points - smoothed) * normals).sum(axis=1)
+    for _ in range(smoothings):
+        offsets = smoother @ offsets
     for _ in range(_DRAPING_ROUNDS):  # cloth spans a hollow, and never sinks into one
         cloth = smoothed + offsets[:, None] * normals
         offsets += covered * np.maximum(((smoother @ cloth - cloth) * normals).sum(axis=1) - 0.00012, 0)
     knee, ankle = anatomy.model.joints[[BodyJoint.LEFT_KNEE, BodyJoint.LEFT_ANKLE], 1]
     flare = _FLARE_M * smoothstep(knee + 0.04, ankle + 0.12, points[:, 1]) * smoothstep(0.0, -0.02, past)
-    offsets = smoother @ offsets + flare + _CLOTH_M * smoothstep(0.004, -0.004, past)
-    return _Outfit(sparse.csr_array(smoother), offsets)
+    offsets = smoother @ offsets + flare + ease * smoothstep(0.004, -0.004, past)
+    return _Outfit(smoother, smoothings, offsets)
 
 
 def clothed_drawable(body: Body, skin: Mesh) -> Drawable:
-    anatomy, outfit = body.anatomy, _outfit(body.anatomy)
-    smoothed = shade_smooth(Mesh(sparse_dot(outfit.smoother, skin.vertices), skin.faces))
+    anatomy, outfit = body.anatomy, _outfit(body.anatomy, body.person.is_child)
+    smoothed = shade_smooth(Mesh(_smoothed(skin.vertices, outfit.smoother, outfit.smoothings), skin.faces))
     cloth = shade_smooth(Mesh(smoothed.vertices + body.size * outfit.offsets[:, None] * smoothed.normals, skin.faces))
     normals = sparse_dot(outfit.smoother, cloth.normals)
     mesh = ShadedMesh(cloth.vertices, _outer_faces(anatomy), normals, _cloth_uv(anatomy))

@@ -16,6 +16,14 @@ def _ramp() -> Array:
     return colour_table()[None, :, :3]
 
 
+def cropped(mat: PressureMat, share: float) -> PressureMat:
+    """Return this share of the map's length, from its start, and of its width, about its middle."""
+    rows, columns = mat.kpa.shape
+    margin = round(columns * (1 - share) / 2)
+    kept = np.s_[: round(rows * share), margin : columns - margin]
+    return PressureMat(mat.kpa[kept], mat.points[kept], mat.normal)
+
+
 def mat_drawable(mat: PressureMat, lift: float, top_kpa: float) -> Drawable | None:
     """Return the loaded part of the map, or None. Nodes just outside it are moved to its edge, to make that smooth."""
     faces, used = _loaded_faces(mat.kpa > THRESHOLD_KPA)

@@ -19,8 +19,8 @@ from bodyaware_studio.reporting.rendering.contours import Contours, depth_contou
 from bodyaware_studio.reporting.rendering.floor import floor_under
 from bodyaware_studio.reporting.rendering.household import arrange_set
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable, slices_drawable
-from bodyaware_studio.reporting.rendering.mats import mat_drawable
-from bodyaware_studio.reporting.rendering.palette import TARGET_COLOUR
+from bodyaware_studio.reporting.rendering.mats import cropped, mat_drawable
+from bodyaware_studio.reporting.rendering.palette import TARGET_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.rasteriser import scene_mesh
 from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
 from bodyaware_studio.reporting.rendering.shading import Drawable
@@ -29,7 +29,7 @@ from bodyaware_studio.scoring.mat import PressureMat
 
 MATS = ("seat", "back")
 _MAT_LIFT_M = {View.ON_CHAIR: 0.004, View.ON_BODY: -0.006}  # towards whichever of the two is opaque
-_CLOTHES_M = 0.008  # a map on a child's body must also clear their clothes
+_CLOTHES_M = 0.014  # a map on a child's body must also clear their clothes
 _FLOOR_M, _FLOOR_AT_TABLE_M = 0.6, 0.82  # radii
 _AT_TABLE_M = 1.8  # across a sitter and their table
 _SCENE_SCALES, _ADULT_CHAIR_M = (0.7, 0.85, 1.0), 0.95
@@ -71,6 +71,16 @@ def _scene_scale(comparison: Comparison, view: View) -> float:
     return next((scale for scale in _SCENE_SCALES if scale >= max(sizes)), 1.0)
 
 
+def _map_share(comparison: Comparison) -> float:
+    """Return the share of the pressure maps to show: less for a child, but all that is loaded on either chair."""
+    mats = [mat for result in comparison.results for mat in result.mats or ()]
+
+    def shows_all(share: float) -> bool:
+        return all((cropped(mat, share).kpa > THRESHOLD_KPA).sum() == (mat.kpa > THRESHOLD_KPA).sum() for mat in mats)
+
+    return next((share for share in _SCENE_SCALES[:-1] if share >= comparison.body.size and shows_all(share)), 1.0)
+
+
 def _posed_on_seat(comparison: Comparison, seat: Seat, pelvis: Array | None) -> Mesh:
     """Return the body in the document's pose, at the sitter's pelvis if there is one, or else set down on the seat."""
     body, pose = comparison.body, np.array(comparison.document.pose)
@@ -102,7 +112,8 @@ def _stage(
         origin = np.array([seat.middle_x, 0, seat.rear_z + min(seat.depth, 0.9) / 2])
     else:
         origin = chair.surface.bounds.mean(axis=0) * [1, 0, 1]
-    mats = (result and result.mats) or ()
+    share = _map_share(comparison)
+    mats = tuple(cropped(mat, share) for mat in (result and result.mats) or ())
     contours = depth_contours(chair.carving, mats[0]) if chair.carving and mats else None
     if view.shows_set or view is View.STANDING:  # only the chair's flat maps are shown
         return StagedChair(origin, {}, mats, contours, seat)
