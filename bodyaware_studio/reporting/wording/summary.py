@@ -164,7 +164,8 @@ def _structure_rows(results: _Pair, units: Units, checked: bool) -> Iterator[Sum
 def _gaps_cell(result: Assessment) -> str:
     if result.gaps is None:
         return "–"
-    return ", ".join(dict.fromkeys(gap.traps for gap in result.gaps)) or "none found"
+    trapped = {gap.traps for gap in result.gaps}
+    return "both" if len(trapped) > 1 else next(iter(trapped), "0 found")
 
 
 def describe_comparison(results: _Pair, units: Units) -> str:
