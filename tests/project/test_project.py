@@ -62,6 +62,7 @@ people = st.builds(
             name: st.floats(MEASUREMENTS[name].low, MEASUREMENTS[name].high) for name in ("stature", "hip", "wrist")
         },
     ),
+    st.none() | st.floats(14, 100),  # at which any adult's sizes are served
 )
 meshes = st.builds(
     lambda numbers: Mesh(np.reshape(numbers, (3, 3)), np.array([[0, 1, 2]])),
@@ -238,7 +239,8 @@ def test_version_1_saved_again_opens_whole(tmp_path, keyed_by_origin):
 def test_a_released_project_is_saved_again_whole_and_finds_its_chairs(tmp_path, released, under_table):
     def fields(path):
         text = zipfile.ZipFile(path).read("project.json")
-        return re.sub(rb' *"(program|version|under_table_m)": .*\n', b"", text)  # what has changed between formats
+        changed_between_formats = rb' *"(program|version|under_table_m)": .*\n|,\n *"age": null'
+        return re.sub(changed_between_formats, b"", text)
 
     save_project(path := tmp_path / "a.bodyaware", document := open_project(released))
     assert fields(path) == fields(released)
