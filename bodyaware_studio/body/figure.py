@@ -52,15 +52,16 @@ class RiggedBody:
     correctives: Array  # (n, 2, 3) float
     leftness: Array  # (n,) float: how far a vertex follows the left leg's correctives
     size: float = 1.0  # see `body_size`
-    at_wall: Array | None = None  # the pose in which a stoop is measured, if the body has been given one
+    # If the body has been given a stoop: the pose in which that is measured, and the same body without it.
+    at_wall: Array | None = None
+    upright: "RiggedBody | None" = None
 
     def scaled(self, size: float) -> "RiggedBody":
         """Return a body of the model size at this scale."""
         if size == 1:
             return self
-        return replace(
-            self, rest=size * self.rest, joints=size * self.joints, correctives=size * self.correctives, size=size
-        )
+        scaled = replace(self, rest=size * self.rest, joints=size * self.joints, correctives=size * self.correctives)
+        return replace(scaled, size=size, upright=self.upright and self.upright.scaled(size))
 
     def posed(self, pose: Array) -> tuple[Array, Array]:
         """Return the (n, 3) skin and the (24, 3) joints in a pose."""

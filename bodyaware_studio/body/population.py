@@ -30,7 +30,7 @@ _SEATED = [INDEX[name] for name in SEATED_SIZES]
 _TAPE_ERROR_M, _MAX_TAPE_ERROR = 0.015, 0.03
 _DEEPEST_STOOP = 0.15  # of stature; the spine bends no further
 # The shares of the sitting height that a stoop takes, by which these are lower. They are read from the stooped bodies.
-_LOWERED_BY_STOOP = {"sitting_height": 1.0, "stature": 0.6, "elbow_rest_height": 0.43, "torso_length": 0.25}
+_LOWERED_BY_STOOP = {"sitting_height": 1.0, "stature": 0.6, "elbow_rest_height": 0.5, "torso_length": 0.22}
 
 
 @dataclass(frozen=True, eq=False)

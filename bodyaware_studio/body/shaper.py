@@ -5,10 +5,12 @@ then those that act only when seated: the centres of the hip and the knee, and t
 """
 
 import numpy as np
+from scipy.interpolate import RBFInterpolator
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.figure import SEATED_FLEXIONS, RiggedBody
+from bodyaware_studio.body.growth import maturity
 from bodyaware_studio.body.measurements import ARM_GIRTHS, LEG_GIRTHS, TORSO_GIRTHS
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.body.skeleton import JOINT_COUNT, BodyJoint
@@ -19,6 +21,7 @@ from bodyaware_studio.geometry.mesh import diffuse, smoothstep
 _SWELLING_M = {"torso": 0.004, "leg": 0.003, "arm": 0.002}
 _SWELLING_WIDTHS_M = {"neck": 0.04, "hip": 0.13, "thigh": 0.14}
 _JOINT_SHIFT_M, _FLESH_SHIFT_M = 0.007, 0.008
+_CHEST_OFFSET_M, _CHEST_RADIUS_M = 0.08, 0.055  # each side's centre from the midline, and its extent
 _THIGH_SQUASH_M = 0.004  # how gradually thighs flatten against each other
 
 
@@ -47,6 +50,7 @@ class Shaper:
         self._leftness = smoothstep(-0.04, 0.04, x)
         self._thighs = self._legs[(y[self._legs] < anatomy.crotch_height + 0.02) & (np.abs(x[self._legs]) > 0.004)]
         self._thigh_sides = np.sign(x[self._thighs])
+        self._chest, self._round_chest, self._plain_chest = _plain_chest(anatomy)
 
     def bending_energy(self) -> Array:
         """Return the quadratic form, in the controls, that measures ridges and pleats on the trunk and the limbs."""
@@ -69,6 +73,9 @@ class Shaper:
         if age is not None and model.by_age:
             of_skin, of_joints = model.by_age.at(age)
             rest, joints = rest + of_skin, joints + of_joints
+        if immaturity := 1 - maturity(age):
+            plain = self._plain_chest @ rest[self._round_chest, 2]
+            rest[self._chest, 2] += immaturity * (plain - rest[self._chest, 2])
         # Heavy thighs press flat against each other instead of crossing the midline.
         outward = rest[self._thighs, 0] * self._thigh_sides
         rest[self._thighs, 0] = self._thigh_sides * _THIGH_SQUASH_M * np.logaddexp(0, outward / _THIGH_SQUASH_M)
@@ -89,6 +96,18 @@ def _correctives(rest: Array, hip_and_knee: Array, legs: Array, lost_shares: Arr
                 from_joint = rest[vertex, axis] - hip_and_knee[slot, axis]
                 correctives[vertex, slot, axis] = flesh[row, slot, axis] + lost_shares[row, slot] * from_joint
     return correctives
+
+
+def _plain_chest(anatomy: Anatomy) -> tuple[Array, Array, Array]:
+    """Return the front of the chest, the skin round it, and the matrix that spans the one smoothly from the other.
+
+    The model's shapes are adults', and would otherwise leave some of their relief on a child's chest.
+    """
+    x, y, z = (anatomy.standing - anatomy.girth_planes["chest"].centre(anatomy.standing)).T
+    across = np.column_stack([x, y])
+    distances = np.where((z > 0) & ~anatomy.arms, np.hypot(np.abs(x) - _CHEST_OFFSET_M, y), np.inf) / _CHEST_RADIUS_M
+    chest, ring = np.flatnonzero(distances < 1), np.flatnonzero((distances >= 1) & (distances < 1.4))
+    return chest, ring, RBFInterpolator(across[ring], np.eye(len(ring)), smoothing=1e-5)(across[chest])
 
 
 def _rigid_share(anatomy: Anatomy) -> Array:

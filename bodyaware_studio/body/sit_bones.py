@@ -27,7 +27,7 @@ def usual_width(estimate: Estimate) -> float:
 
 
 class SitBones:
-    """Finds the skin under the sit bones once on the mean body. It goes where they do, so the buttock is lowest there."""
+    """Finds the skin under the sit bones once on the mean body. It moves with them, and so stays lowest there."""
 
     def __init__(self, anatomy: Anatomy) -> None:
         model = anatomy.model

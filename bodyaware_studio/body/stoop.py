@@ -26,7 +26,7 @@ def _bends(shares: dict[BodyJoint, float]) -> Array:
 
 # How a stoop is shared among the joints is assumed, after side views of kyphosis: the lower back leans away, the chest
 # curls forward, and the head tips up to look ahead. The collars turn back, so that the arms still hang straight.
-_STOOP = _bends(
+_CURL = _bends(
     {
         BodyJoint.SPINE1: -0.05,
         BodyJoint.SPINE2: 0.4,
@@ -37,15 +37,29 @@ _STOOP = _bends(
         BodyJoint.RIGHT_COLLAR: -0.9,
     }
 )
+# The chest curls only so far. Any more comes from the lower back, which loses its hollow.
+_LEAN = _bends(
+    {
+        BodyJoint.SPINE1: 0.7,
+        BodyJoint.SPINE2: 0.3,
+        BodyJoint.HEAD: -0.5,
+        BodyJoint.LEFT_COLLAR: -0.5,
+        BodyJoint.RIGHT_COLLAR: -0.5,
+    }
+)
 # To reach the wall, people draw the chest up and tuck the chin in.
 _STRAIGHTENING = _bends({BodyJoint.SPINE1: -0.3, BodyJoint.NECK: -0.7, BodyJoint.HEAD: 1.0})
-_MAX_STOOP, _MAX_STRAIGHTENING = 1.15, 1.0  # radians
-_HEIGHT_LOST = 0.2, 3.4  # terms in the distance, and in its square over the stature; fitted to these bodies
+_MAX_CURL, _MAX_LEAN, _MAX_STRAIGHTENING = 0.75, 0.4, 1.0  # radians
+_HEIGHT_LOST = 0.22, 2.5  # terms in the distance, and in its square over the stature; fitted to these bodies
 
 
 def height_lost(occiput_to_wall: float, stature: float) -> float:
     """Return about how much of a person's sitting height their stoop takes."""
     return occiput_to_wall * (_HEIGHT_LOST[0] + _HEIGHT_LOST[1] * occiput_to_wall / stature)
+
+
+def _stooped(radians: float) -> Array:
+    return min(radians, _MAX_CURL) * _CURL + max(radians - _MAX_CURL, 0.0) * _LEAN
 
 
 def _root(rising: Callable[[float], float], most: float) -> float:
@@ -77,9 +91,10 @@ class Stoop:
 
         straightened = _root(lambda radians: -gap(STANDING_POSE + radians * _STRAIGHTENING), _MAX_STRAIGHTENING)
         at_wall = STANDING_POSE + straightened * _STRAIGHTENING
-        bent = _STOOP * _root(lambda radians: gap(at_wall + radians * _STOOP) - occiput_to_wall, _MAX_STOOP)
-        transforms, joints = bone_transforms(figure.joints, bent)
-        return replace(figure, rest=skin(figure.rest, figure.binding, transforms), joints=joints, at_wall=at_wall)
+        bend = _root(lambda radians: gap(at_wall + _stooped(radians)) - occiput_to_wall, _MAX_CURL + _MAX_LEAN)
+        transforms, joints = bone_transforms(figure.joints, _stooped(bend))
+        bent = skin(figure.rest, figure.binding, transforms)
+        return replace(figure, rest=bent, joints=joints, at_wall=at_wall, upright=figure)
 
     def _gap(self, points: Array) -> float:
         return float(points[self._is_head, 2].min() - points[~self._is_head, 2].min())

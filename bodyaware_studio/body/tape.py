@@ -77,7 +77,11 @@ class Tape:
     def read(self, figure: RiggedBody) -> TapeReading:
         anatomy = self._anatomy
         standing = self.stand(figure)
-        sizes = self._standing_values(standing, figure.faces)
+        # A tape goes square round a bent neck or chest, so it reads what it would on the same body upright.
+        sizes = self._girths_and_levels(self.stand(figure.upright) if figure.upright else standing)
+        sizes["stature"] = standing[:, 1].max()
+        sizes["weight"] = BODY_DENSITY * volume(standing, figure.faces)
+        sizes["torso_length"] = standing[anatomy.cervicale, 1] - sizes["inseam"]
         posture = PoseAngles(arm_spread=self._arm_clearance(figure, sizes["elbow"]))
         seated, joints = figure.posed(posture.pose())
         floor = seated[anatomy.feet, 1].min()
@@ -99,7 +103,7 @@ class Tape:
         needed = figure.rest[self._flanks, 0].max() + elbow_girth / (2 * np.pi) - shoulder[0]
         return float(np.degrees(np.arcsin(np.clip(needed / np.linalg.norm(elbow - shoulder), 0.03, 0.6))))
 
-    def _standing_values(self, standing: Array, faces: Array) -> dict[str, float]:
+    def _girths_and_levels(self, standing: Array) -> dict[str, float]:
         anatomy, planes = self._anatomy, self._anatomy.girth_planes
         outlines = {name: plane.outline(standing) for name, plane in planes.items()}
         sizes = {name: hull_perimeter(outline) for name, outline in outlines.items()}
@@ -108,10 +112,7 @@ class Tape:
         for name in ("waist", "chest", "upper_chest", "knee"):
             sizes[f"{name}_height"] = planes[name].centre(standing)[1]
         sizes["thighs_breadth"] = 2 * (planes["thigh"].centre(standing)[0] + outlines["thigh"][:, 1].max())
-        sizes["stature"] = standing[:, 1].max()
-        sizes["weight"] = BODY_DENSITY * volume(standing, faces)
         sizes["inseam"] = standing[anatomy.crotch, 1].min()
-        sizes["torso_length"] = standing[anatomy.cervicale, 1] - sizes["inseam"]
         sizes["foot_length"] = np.ptp(standing[anatomy.feet, 2])
         return sizes
 

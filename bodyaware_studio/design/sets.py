@@ -122,7 +122,7 @@ def overall_height(chair: Chair) -> float:
 
 
 def _harmonised(studio: Studio, made: MatchingSet) -> MatchingSet:
-    """Give the full-sized chairs one overall height, and all the largest sections and the widest stance that any needs."""
+    """Give the full-sized chairs one overall height, and all the largest sections and widest stance that any needs."""
     chairs = made.chairs
     heights = ("back_height", "seat_height") if "back_height" in studio.sizes(chairs[0]) else ("seat_height",)
     adjusted = next((name for name in heights if name not in made.design.locks.values), None)
