@@ -81,17 +81,12 @@ class Population:
         weights = age_weights(self.ages, age)
         return AgeGroup(*(np.tensordot(weights, table, 1) for table in tables))
 
-    def complete(self, person: Person) -> Estimate:
+    def complete(self, person: Person, tape_error: float = _TAPE_ERROR_M) -> Estimate:
         """Estimate every quantity: as entered unless contradictory, otherwise the likeliest value given the rest."""
         known, group = _known_logs(person), self.at(person.age)
         sexes = [SEXES.index(person.sex)] if person.sex else [0, 1]
-        logs, evidence = zip(
-            *(
-                _complete(_stooped(group.log_means[sex], person), group.log_covariances[sex], known, person.age)
-                for sex in sexes
-            ),
-            strict=True,
-        )
+        models = [(_stooped(group.log_means[sex], person), group.log_covariances[sex]) for sex in sexes]
+        logs, evidence = zip(*(_complete(*model, known, person.age, tape_error) for model in models), strict=True)
         # The likelihoods are tempered, so that the shape drifts from one sex to the other without a jump.
         probabilities = softmax(np.array(evidence) / 2)
         return Estimate(np.exp(probabilities @ np.array(logs)), float(probabilities @ sexes), person.age)
@@ -132,15 +127,17 @@ def _stooped(mean: Array, person: Person) -> Array:
     return np.log(lowered) if lost else mean
 
 
-def _tape_errors(known: dict[int, float]) -> Array:
+def _tape_errors(known: dict[int, float], tape_error: float = _TAPE_ERROR_M) -> Array:
     """Return the covariance of the errors in the entered logs. Stature, weight and seated sizes count as exact."""
     errors = np.zeros(len(QUANTITIES))
     for index in known.keys() - {_STATURE, _WEIGHT, *_SEATED}:
-        errors[index] = min(_TAPE_ERROR_M / np.exp(known[index]), _MAX_TAPE_ERROR)
+        errors[index] = min(tape_error / np.exp(known[index]), _MAX_TAPE_ERROR)
     return np.diag(errors**2)
 
 
-def _complete(mean: Array, covariance: Array, known: dict[int, float], age: float | None) -> tuple[Array, float]:
+def _complete(
+    mean: Array, covariance: Array, known: dict[int, float], age: float | None, tape_error: float
+) -> tuple[Array, float]:
     """Return the likeliest logs for one sex, and the log likelihood of the known ones.
 
     The seated sizes decide the chair, so they are inferred first, allowing for the tape's errors. All else then follows
@@ -148,7 +145,7 @@ def _complete(mean: Array, covariance: Array, known: dict[int, float], age: floa
     """
     logs, evidence = _condition(mean, covariance, _reconcile(mean, covariance, known))
     known = _reconcile(mean, covariance, known | _clamp_to_range(logs, known, age))
-    cautious = _condition(mean, covariance + _tape_errors(known), known)[0]
+    cautious = _condition(mean, covariance + _tape_errors(known, tape_error), known)[0]
     return _condition(mean, covariance, {index: cautious[index] for index in _SEATED} | known)[0], evidence
 
 

@@ -1,7 +1,6 @@
 """`evaluate body`: the finished mesh against real people, and Nguyen et al.'s tables."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +12,10 @@ from bodyaware_studio.body.measurements import CORE_MEASUREMENTS, CROSS_SECTIONS
 from bodyaware_studio.body.population import Estimate
 from bodyaware_studio.body.slice_networks import circles, context_of
 from bodyaware_studio.body.slices import BODY_PARTS, flatten_slices
+from bodyaware_studio.evaluation.estimates import print_children, print_other_surveys, print_tape_errors
+from bodyaware_studio.evaluation.measuring import measure_bodies, print_errors
 from bodyaware_studio.evaluation.samples import shared_studio
-from bodyaware_studio.evaluation.tables import batches, print_table
+from bodyaware_studio.evaluation.tables import print_table
 from bodyaware_studio.training.body_stages import split_radii
 from bodyaware_studio.training.fit_bodies import FittedBodies, fit_bodies
 from bodyaware_studio.training.surveys import ANSUR_COLUMNS, TAILORS_SEVEN, Survey, read_ansur, read_nhanes
@@ -26,31 +27,6 @@ _METHODS = ("Circles", "Mean slices of the sex, scaled", "Networks, interpolated
 _BASELINE_BODIES = 480
 _SLIDER_PEOPLE, _SLIDER_STEPS = 5, 11
 _Slices = dict[str, list[torch.Tensor]]  # for each of `_METHODS`, the radii of each part of the body
-
-
-def _measure(people: Sequence[Person]) -> Array:
-    return np.array([shared_studio().body(person).reading.values for person in people])
-
-
-def _measured(survey: Survey, names: tuple[str, ...], workers: Workers) -> Array:
-    people = [survey.person(row, names) for row in range(len(survey))]
-    return np.concatenate(workers.map(_measure, batches(people, 25), "Building bodies"))
-
-
-def _errors_row(label: str, errors: Array) -> list[str]:
-    sizes = np.abs(errors)
-    return [label, f"{np.mean(errors):+.1f}", f"{sizes.mean():.1f}", f"{np.quantile(sizes, 0.95):.1f}"]
-
-
-def _print_errors(title: str, survey: Survey, measured: Array, names: Sequence[str], overall: bool = True) -> None:
-    errors = 1000 * (measured - survey.values)
-    lengths = [name for name in names if name != "weight"]
-    rows = [_errors_row(name.replace("_", " "), errors[:, INDEX[name]]) for name in lengths]
-    if overall:
-        rows.append(_errors_row("**all lengths**", errors[:, [INDEX[name] for name in lengths]]))
-    if "weight" in names:
-        rows.append(_errors_row("weight from volume, %", 100 * (measured / survey.values - 1)[:, INDEX["weight"]]))
-    print_table(f"{title} ({len(survey)} people)", ["Error, mm", "Bias", "Mean", "95th percentile"], rows)
 
 
 def _error_mm(predicted: torch.Tensor, true: torch.Tensor) -> float:
@@ -160,16 +136,19 @@ def _print_sliders(survey: Survey) -> None:
 def evaluate_body(data: Path, count: int, workers: Workers) -> None:
     ansur = read_ansur(data)
     soldiers, civilians = ansur.held_out().sample(count, 0), read_nhanes(data).held_out().sample(count, 0)
-    measured = _measured(soldiers, _SURVEYED, workers)
-    _print_errors("Everything that ANSUR II measures, entered", soldiers, measured, _SURVEYED)
+    measured = measure_bodies(soldiers, _SURVEYED, workers)
+    print_errors("Everything that ANSUR II measures, entered", soldiers, measured, _SURVEYED)
     kept = 100 * measured[:, QUANTITIES.index("seated_volume_share")]
     extremes = f"{kept.min():.1f} to {kept.max():.1f}"
     print(f"The seated body has {kept.mean():.1f} % of the standing body's volume ({extremes}).\n")
     three = ("stature", "weight", "hip")
-    measured = _measured(civilians, three, workers)
-    _print_errors("NHANES civilians' three measurements, entered", civilians, measured, three)
-    measured = _measured(soldiers, TAILORS_SEVEN, workers)
-    _print_errors("Estimated from seven measurements", soldiers, measured, [*_SEATED, *CROSS_SECTIONS], overall=False)
+    measured = measure_bodies(civilians, three, workers)
+    print_errors("NHANES civilians' three measurements, entered", civilians, measured, three)
+    measured = measure_bodies(soldiers, TAILORS_SEVEN, workers)
+    print_errors("Estimated from seven measurements", soldiers, measured, [*_SEATED, *CROSS_SECTIONS], overall=False)
+    print_tape_errors(soldiers)
+    print_other_surveys(data, count, workers)
+    print_children(data, count, workers)
     held_out = fit_bodies(soldiers, 1, workers)
     training = fit_bodies(ansur.training().sample(min(_BASELINE_BODIES, 2 * count), 0), 0, workers)
     from_fitted = _predict_slices(training, held_out.measured, soldiers.is_male)
