@@ -21,7 +21,7 @@ from bodyaware_studio.body.model import BodyModel
 from bodyaware_studio.body.population import Estimate, Population
 from bodyaware_studio.body.rig_fit import JACOBIAN_RESOURCE, RigFit, rig_jacobian
 from bodyaware_studio.body.shaper import Shaper
-from bodyaware_studio.body.sit_bones import SitBones, usual_width
+from bodyaware_studio.body.sit_bones import SitBones, bone_spacing, dent_spacing
 from bodyaware_studio.body.slice_networks import SLICE_NETWORKS_RESOURCE, SliceNetworks
 from bodyaware_studio.body.slices import Slicer, Slices
 from bodyaware_studio.body.tape import Tape, TapeReading
@@ -56,6 +56,7 @@ class Body:
     shape_vector: Array  # the 18 numbers that describe the body to the pose warp
     anatomy: Anatomy
     tuning: Tuning
+    sit_bone_spacing: float  # between the bones' centres, which is a little less than `sit_bone_width`
 
     @property
     def slices(self) -> Slices:
@@ -191,9 +192,10 @@ class BodyBuilder:
         figure = self._figure(tuning.controls, tuning.residual, person, estimate).scaled(estimate.size)
         reading = self._tape.read(figure)
         # The sit bones do not show on the skin, so the tape cannot find them.
-        reading.by_name["sit_bone_width"] = person.entered.get("sit_bone_width", usual_width(estimate))
+        bones = bone_spacing(person.entered.get("sit_bone_width"), estimate)
+        reading.by_name["sit_bone_width"] = dent_spacing(bones, estimate)
         shape_vector = self.population.shape_vector(reading.values / figure.size**SIZE_POWERS, estimate.maleness)
-        return Body(person, figure, reading, estimate.maleness, shape_vector, self.anatomy, tuning)
+        return Body(person, figure, reading, estimate.maleness, shape_vector, self.anatomy, tuning, bones)
 
 
 def _shaped_by(person: Person) -> tuple[float | None, ...]:

@@ -143,7 +143,7 @@ def _add_device(parser: argparse.ArgumentParser) -> None:
 
 def _add_data(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
-        "--data", type=Path, required=required, metavar="DIR", help="the folder with ansur2/, nhanes/ and chairs/"
+        "--data", type=Path, required=required, metavar="DIR", help="the folder with the surveys and chairs/"
     )
     parser.add_argument("--processes", type=_count, metavar="N", help="default: all cores")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run the sits on")
@@ -268,6 +268,7 @@ def build_parser() -> argparse.ArgumentParser:
             "rating",
             "shop",
             "commissions",
+            "ages",
             "meshes",
         ),
     )
@@ -278,7 +279,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="N",
         help="people (body; 400), fifties of sits (sitting; 400), "
         "pairs (generators, uses, targets; 200, searches; 100), "
-        "hundreds of sits in a search (shapes; 80), couples (commissions; 60), "
+        "hundreds of sits in a search (shapes; 80), couples (commissions; 60), children (ages; 200), "
         "tens of seeds (mixing; 200), "
         "copies of chairs (meshes; 200) or seeds (building, rating; 200, shop; 51)",
     )

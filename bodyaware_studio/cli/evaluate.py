@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.evaluation.ages import evaluate_ages
 from bodyaware_studio.evaluation.body import evaluate_body
 from bodyaware_studio.evaluation.building import evaluate_building
 from bodyaware_studio.evaluation.commissions import evaluate_commissions
@@ -45,6 +46,7 @@ def run(arguments: Namespace) -> None:
         "rating": lambda: evaluate_rating(count or 200, workers),
         "shop": lambda: evaluate_shop(data, count or 51, workers, out),
         "commissions": lambda: evaluate_commissions(data, count or 60, workers),
+        "ages": lambda: evaluate_ages(data, count or 200, workers, out),
         "meshes": lambda: evaluate_meshes(data, count or 200, workers),
     }
     if count and count not in _COUNTS:

@@ -1,7 +1,8 @@
 """Seats random people in random chairs and settings, and checks each successful sit independently of the solver."""
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def _chair(random: np.random.Generator, real: list[Chair]) -> Chair:
     return plain_chair(height, depth, width, back, arms, slope=between(-10, 30), back_height=between(0.05, 0.9))
 
 
-def _support(random: np.random.Generator) -> Support:
+def random_setting(random: np.random.Generator) -> Support:
     def foam() -> Surface:
         return Surface(random.uniform(10, 100), random.uniform(15, 60)) if random.random() < 0.25 else Surface()
 
@@ -99,6 +100,22 @@ def find_fault(result: Assessment) -> str | None:
     return next((name for name, present in faults.items() if present), None)
 
 
+def outcome_of(sit: Callable[[], Assessment]) -> str:
+    """Return the status of a sit, or else what went wrong with it."""
+    try:
+        result = sit()
+    except Exception as error:  # counting these is the purpose
+        return f"**exception:** {error!r}"
+    fault = result.scores and find_fault(result)
+    return f"**wrongly seated:** {fault}" if fault else f"`{result.sit.status}`"
+
+
+def print_outcomes(what: str, counts: Iterable[Counter[str]]) -> None:
+    outcomes = sum(counts, Counter[str]())
+    rows = [[name, f"{number:,}"] for name, number in outcomes.most_common()]
+    print_table(f"{outcomes.total():,} {what}", ["Outcome", "Sits"], rows)
+
+
 def _outcomes(job: tuple[int, list[Chair]]) -> Counter[str]:
     seed, real = job
     random, outcomes = np.random.default_rng(seed), Counter[str]()
@@ -107,19 +124,11 @@ def _outcomes(job: tuple[int, list[Chair]]) -> Counter[str]:
         chair = _chair(random, real)
         prepared = PreparedChair.of(chair.surface)
         for sitter in sitters:
-            support = _support(random)
-            try:
-                result = assess(sitter, chair, prepared, support)
-            except Exception as error:  # counting these is the purpose
-                outcomes[f"**exception:** {error!r}"] += 1
-                continue
-            fault = result.scores and find_fault(result)
-            outcomes[f"**wrongly seated:** {fault}" if fault else f"`{result.sit.status}`"] += 1
+            support = random_setting(random)
+            outcomes[outcome_of(partial(assess, sitter, chair, prepared, support))] += 1
     return outcomes
 
 
 def print_random_sits(real: list[Chair], count: int, workers: Workers) -> None:
     jobs = [(seed, real[seed % 8 :: 8]) for seed in range(max(count // (_PEOPLE * _CHAIRS), 1))]
-    outcomes = sum(workers.map(_outcomes, jobs, "Random sits"), Counter[str]())
-    rows = [[name, f"{number:,}"] for name, number in outcomes.most_common()]
-    print_table(f"{outcomes.total():,} random sits", ["Outcome", "Sits"], rows)
+    print_outcomes("random sits", workers.map(_outcomes, jobs, "Random sits"))

@@ -65,6 +65,6 @@ class Landmarks:
 
 def _over_sit_bone(body: Body, points: Array) -> Array:
     behind_hips = 0.012 * body.measured("stature") / float(np.interp(body.maleness, (0, 1), AVERAGE_STATURE_M))
-    aside, along = np.abs(points[:, 0]) - body.measured("sit_bone_width") / 2, points[:, 2] + behind_hips
+    aside, along = np.abs(points[:, 0]) - body.sit_bone_spacing / 2, points[:, 2] + behind_hips
     across, ahead, behind = body.size * np.array(_SIT_BONE_HALF_SIZE_M)
     return np.exp(-((aside / across) ** 2) - (along / np.where(along > 0, ahead, behind)) ** 2)
