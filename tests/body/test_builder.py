@@ -140,5 +140,5 @@ def test_any_body_in_range_builds(studio, sex, entered):
         person = Person("", sex, entered)
     except InputError:  # a weight that the stature rules out
         person = Person("", sex, {name: value for name, value in entered.items() if name != "weight"})
-    values = np.array(list(studio.builder.build(person).achieved.values()))
-    assert np.isfinite(values).all() and (values > 0).all()
+    achieved = studio.builder.build(person).achieved
+    assert achieved.pop("occiput_to_wall") >= 0 and all(0 < value < np.inf for value in achieved.values())

@@ -24,6 +24,8 @@ from bodyaware_studio.training.stages import STAGES
 from bodyaware_studio.training.surveys import Survey, read_ansur, read_nhanes, with_civilians
 from bodyaware_studio.training.workers import Workers
 
+IDS = "SubjectId", "id", "seqn"
+
 
 @pytest.fixture
 def train(command, data, monkeypatch):
@@ -58,14 +60,14 @@ def poisoned(data, folder, survey, digit):
     for path in (folder / survey).iterdir():
         rows = list(csv.DictReader(path.read_text().splitlines()))
         for number, row in enumerate(rows):
-            if int(row.get("SubjectId", number)) % 10 == digit:
-                row |= {column: 1.01 * float(value) for column, value in row.items() if column != "SubjectId"}
+            if int(next((row[column] for column in IDS if column in row), number)) % 10 == digit:
+                row |= {column: 1.01 * float(row[column]) for column in row.keys() - {*IDS, "sex", "riagendr"}}
         with path.open("w", newline="") as stream:
             csv.writer(stream).writerows([rows[0], *(row.values() for row in rows)])
     return folder
 
 
-@pytest.mark.parametrize("survey", ["ansur2", "nhanes"])
+@pytest.mark.parametrize("survey", ["ansur2", "nhanes", "children"])
 @pytest.mark.parametrize(
     "stage", ["population", "slices", *(name for name in STAGES if "conditioning" in name), "parts-pose", "parts-paper"]
 )
@@ -148,7 +150,15 @@ def test_evaluate_body_prints_its_tables(command, data):
     out = command("evaluate", "body", "--data", data, "--count", 10, "--processes", 1).out
     overall = next(line for line in out.splitlines() if "all lengths" in line)
     assert float(overall.split("|")[3]) < 3
-    assert "After the CNN" in out
+    assert all(words in out for words in ("After the CNN", "Size Korea, from seven", "taken as exact", "Snyder"))
+
+
+def test_evaluate_ages_prints_its_tables_and_draws_every_age(command, data, tmp_path, monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.evaluation.ages._RANDOM_PEOPLE_PER_CHILD", 5)
+    monkeypatch.setattr("bodyaware_studio.evaluation.ages._CHILDREN_PER_STOOP", 10)
+    out = command("evaluate", "ages", "--data", data, "--count", 10, "--processes", 1, "--out", "out").out
+    assert out.count("| parts |") == 5 and "EN 1729" in out and "| Refined |" in out
+    assert "50 random people" in out and "exception" not in out and (tmp_path / "out" / "ages.jpg").exists()
 
 
 def test_a_civilian_s_waist_is_moved_from_the_crest_to_the_navel(data):
