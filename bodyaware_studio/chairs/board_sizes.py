@@ -5,6 +5,6 @@ BOARD_DEFAULTS = {
     "back_height": 0.45,
 }  # fmt: skip
 BOARD_RANGES = {
-    "seat_height": (0.26, 0.8), "seat_depth": (0.28, 0.66), "seat_width": (0.3, 0.85), "seat_slope": (-5.0, 15.0),
-    "back_angle": (88.0, 130.0), "back_height": (0.26, 0.9), "arm_height": (0.14, 0.33),
+    "seat_height": (0.18, 0.8), "seat_depth": (0.2, 0.66), "seat_width": (0.22, 0.85), "seat_slope": (-5.0, 15.0),
+    "back_angle": (88.0, 130.0), "back_height": (0.16, 0.9), "arm_height": (0.1, 0.33),
 }  # fmt: skip
