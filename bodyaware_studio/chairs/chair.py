@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
@@ -84,6 +85,16 @@ class Chair(ABC):
     def carving(self) -> Carving | None:
         """The hollow that has been carved into the seat, if any."""
         return None
+
+    @property
+    def appearance(self) -> Appearance | None:
+        """The names, materials and textures of the `surface`'s faces, if it was imported with any."""
+        return None
+
+    @property
+    def reshapable(self) -> "Chair":
+        """The same chair, in a form whose `with_parameters` keeps its parts straight, joined and as thick as they are."""
+        return self
 
     @property
     def construction(self) -> Construction | None:

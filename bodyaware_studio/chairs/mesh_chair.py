@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.chair import Chair, NamedMeshes, Prepare
@@ -26,8 +27,14 @@ class MeshChair(Chair):
     If its `scale` is not given, that is inferred from its seat.
     """
 
-    def __init__(self, surface: Mesh, carving: Carving | None = None, scale: float | None = None) -> None:
-        self._surface, self._carving, self._known_scale = surface, carving, scale
+    def __init__(
+        self,
+        surface: Mesh,
+        carving: Carving | None = None,
+        scale: float | None = None,
+        appearance: Appearance | None = None,
+    ) -> None:
+        self._surface, self._carving, self._known_scale, self._appearance = surface, carving, scale, appearance
 
     @cached_property
     def scale(self) -> float:
@@ -49,6 +56,10 @@ class MeshChair(Chair):
     @property
     def carving(self) -> Carving | None:
         return self._carving
+
+    @property
+    def appearance(self) -> Appearance | None:
+        return self._appearance
 
     @cached_property
     def parameters(self) -> Mapping[str, float]:
