@@ -93,7 +93,7 @@ class Chair(ABC):
 
     @property
     def reshapable(self) -> "Chair":
-        """The same chair, in a form whose `with_parameters` keeps its parts straight, joined and as thick as they are."""
+        """The same chair, in a form whose `with_parameters` keeps its parts straight, joined and no thicker."""
         return self
 
     @property
