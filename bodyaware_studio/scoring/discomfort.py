@@ -81,7 +81,7 @@ _ONE_LEG_STRENGTH = 0.11  # of a knee or a hip, as it straightens in getting up
 _ARMS_OVER_LEGS = 0.4  # how far the arms lift the body, for the effort with which the legs take a step; tuned
 _NECK_EXTENSORS, _NECK_FLEXORS = 0.33, 0.16
 _BRACING = 0.028  # of weight × stature: what braces each lumbar joint if the trunk above it rests on nothing
-_HAMSTRING_LEAN = 3.5  # degrees of recline that the hamstrings' pull is worth in keeping the trunk there; tuned
+_HAMSTRING_LEAN = 5.7  # degrees of recline that the hamstrings' pull is worth in keeping the trunk there; tuned
 _HELD_RELIEF = 0.3  # the most of that bracing which a backrest spares while muscles hold the spine erect; tuned
 _SUPPORTED = 0.001  # of weight × stature: the backrest's moment about the spine, at which the trunk rests on it
 
@@ -200,7 +200,7 @@ def _unsteadiness(sitter: Sitter, intent: PostureIntent, rest: BodyAtRest) -> li
     levers = np.maximum(loads.positions[on_back] @ trunk - (rest.joints[list(SPINE[:2])] @ trunk)[:, None], 0)
     moments = levers @ (loads.pressures * loads.areas)[on_back] / (rest.weight * sitter.sizes.stature)
     recline = math.degrees(math.asin(-_bone(rest, BodyJoint.LEFT_HIP, BodyJoint.NECK)[2]))
-    stays = -math.expm1(-max(recline - sitter.sizes.balance + _HAMSTRING_LEAN, 0.0) / intent.sway)
+    stays = -math.expm1(-max(recline - sitter.sizes.balanced_trunk + _HAMSTRING_LEAN, 0.0) / intent.sway)
     if intent.pose is None:  # muscles that have not wholly let go are still at work, unless a pose tells them how
         stays = min(stays, _HELD_RELIEF + (1 - _HELD_RELIEF) * rest.relaxation**4)
     return [1 + stays * math.expm1(-moment / _SUPPORTED) for moment in moments]

@@ -80,6 +80,7 @@ class BodySizes:
     upper_weight: float  # newtons, of all above the hips
     upper_height: float  # of that weight's centre, above the hips
     balance: float  # the degrees of recline at which that centre is over the hips
+    balanced_trunk: float  # the degrees by which the line from the hips to the neck then leans back
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +151,8 @@ def _body_sizes(body: Body, skeleton: Skeleton) -> BodySizes:
     shoulder, elbow, wrist = joints[[BodyJoint.LEFT_SHOULDER, BodyJoint.LEFT_ELBOW, BodyJoint.LEFT_WRIST]]
     feet, waist = reading.seated[body.anatomy.feet, 2], reading.seated[body.anatomy.girth_planes["waist"].vertices, 2]
     upper_centre = skeleton.centre_of_mass(upright, _UPPER_BODY)
-    _, up, ahead = upper_centre - bone_transforms(skeleton.joints, upright)[1][BodyJoint.LEFT_HIP]
+    upright_hip, upright_neck = bone_transforms(skeleton.joints, upright)[1][[BodyJoint.LEFT_HIP, BodyJoint.NECK]]
+    (_, up, ahead), (_, neck_up, neck_ahead) = upper_centre - upright_hip, upright_neck - upright_hip
     return BodySizes(
         size=body.size,
         stature=body.measured("stature"),
@@ -168,6 +170,7 @@ def _body_sizes(body: Body, skeleton: Skeleton) -> BodySizes:
         upper_weight=float(skeleton.weights[_UPPER_BODY].sum()),
         upper_height=float(up),
         balance=float(np.degrees(np.arctan2(ahead, up))),
+        balanced_trunk=float(np.degrees(np.arctan2(ahead, up) - np.arctan2(neck_ahead, neck_up))),
     )
 
 
