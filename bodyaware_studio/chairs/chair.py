@@ -92,11 +92,6 @@ class Chair(ABC):
         return None
 
     @property
-    def reshapable(self) -> "Chair":
-        """The same chair, in a form whose `with_parameters` keeps its parts straight, joined and no thicker."""
-        return self
-
-    @property
     def construction(self) -> Construction | None:
         return None
 

@@ -20,6 +20,31 @@ def box_tree(vertices: Array, faces: Array) -> tuple[Array, Array, Array, Array]
 
 
 @kernel
+def refitted_boxes(vertices: Array, faces: Array, boxes: Array, links: Array, order: Array) -> tuple[Array, Array]:
+    """Return the box round all the faces and each node's boxes, after the vertices of a tree's mesh have moved."""
+    bounds = np.array([np.inf, np.inf, np.inf, -np.inf, -np.inf, -np.inf])
+    for vertex in range(len(vertices)):
+        for axis in range(3):
+            bounds[axis] = min(bounds[axis], vertices[vertex, axis] - 1e-9)
+            bounds[3 + axis] = max(bounds[3 + axis], vertices[vertex, axis] + 1e-9)
+    slack, moved = _SLACK * (bounds[3:] - bounds[:3]).max(), boxes.copy()
+    for node in range(len(links) - 1, -1, -1):  # a node's children come after it
+        for slot in range(WIDTH):
+            first, count = unpack_link(links[node, slot])
+            for axis in range(3 if boxes[node, 0, slot] < _FAR_AWAY / 2 else 0):
+                low, high = np.inf, -np.inf
+                for face in range(first, first + count):
+                    for corner in range(3):
+                        along = vertices[faces[order[face], corner], axis] - bounds[axis]
+                        low, high = min(low, along - slack), max(high, along + slack)
+                for child in range(0 if count else WIDTH):
+                    if boxes[first, 0, child] < _FAR_AWAY / 2:
+                        low, high = min(low, moved[first, axis, child]), max(high, moved[first, 3 + axis, child])
+                moved[node, axis, slot], moved[node, 3 + axis, slot] = low, high
+    return bounds, moved
+
+
+@kernel
 def unpack_link(link: int) -> tuple[int, int]:
     """Return a leaf's first triangle and its count of triangles, or a node's index and 0."""
     return link >> 3, link & 7

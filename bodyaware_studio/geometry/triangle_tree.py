@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
-from bodyaware_studio.geometry.box_tree import MAX_DEPTH, WIDTH, box_tree, unpack_link
+from bodyaware_studio.geometry.box_tree import MAX_DEPTH, WIDTH, box_tree, refitted_boxes, unpack_link
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.vectors import Vector, cross, direction, dot, minus, row_of, scaled, store_row, vector
 
@@ -30,6 +30,12 @@ class TriangleTree(NamedTuple):
             return self
         boxes = np.float32(factor) * self.boxes
         return self._replace(bounds=factor * self.bounds, boxes=boxes, triangles=factor * self.triangles)
+
+    def refitted(self, mesh: Mesh) -> "TriangleTree":
+        """Return the tree of the same faces with their vertices moved, in a fraction of the time that building takes."""
+        vertices, faces = np.ascontiguousarray(mesh.vertices, float), np.ascontiguousarray(mesh.faces, np.int64)
+        bounds, boxes = refitted_boxes(vertices, faces, self.boxes, self.links, self.faces)
+        return TriangleTree(bounds, boxes, self.links, *_triangles(vertices, faces, self.faces), self.faces)
 
     def cast(self, origins: Array, along: Array | Vector, reach: float = 5.0) -> tuple[Array, Array]:
         """Cast rays from (..., 3) origins. Return the distances, inf for a miss, and the normals, facing the rays."""

@@ -1,0 +1,148 @@
+"""A mesh that changes its main dimensions by its modes, and so stays the same design."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.optimize import nnls
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import Appearance
+from bodyaware_studio.chairs.chair import Chair, Prepare
+from bodyaware_studio.chairs.mesh_chair import MeshChair
+from bodyaware_studio.chairs.proportions import scaled_value
+from bodyaware_studio.chairs.reshaping.modes import Modes, solve_modes, unit_of
+from bodyaware_studio.chairs.reshaping.pieces import Pieces
+from bodyaware_studio.chairs.seat import PreparedChair, Seat, find_seat
+from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
+from bodyaware_studio.geometry.creases import bows
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+
+_STEPS = (1.0, 1.0, 1.0, 0.5, 1.3, 0.3, 0.8, 1.7, 0.5, 0.2)  # uneven, because a back is measured in small jumps
+_LOCK_WEIGHT, _DAMPING = 100.0, 0.1  # relative to a free dimension; damping restrains a mode that achieves little
+_MOST_BOW_M, _RETREAT = 0.0018, 0.92
+_USUAL_AMOUNT = 6.0  # a limit that this much of every mode would not reach is dropped
+
+
+@dataclass(frozen=True, eq=False)
+class _Original:
+    """What is known of a chair before it is reshaped, enlarged to an adult's scale."""
+
+    mesh: Mesh
+    bvh: TriangleTree
+    seat: Seat
+    appearance: Appearance | None
+
+    @cached_property
+    def modes(self) -> Modes:
+        return solve_modes(Pieces(self.mesh, self.bvh), self.seat)
+
+    @cached_property
+    def limits(self) -> Array:
+        return self.modes.limits[_USUAL_AMOUNT * np.abs(self.modes.limits).sum(axis=1) > 1]
+
+    def moved(self, amounts: Array) -> Mesh:
+        moves = self.modes.displacements.reshape(-1, len(amounts)) @ amounts.astype(np.float32)
+        return Mesh(self.mesh.vertices + moves.reshape(-1, 3), self.mesh.faces)
+
+    @cached_property
+    def _crease_moves(self) -> Array:
+        return self.modes.displacements[self.modes.creases.ravel()].reshape(-1, len(self.modes.names)).astype(float)
+
+    def worst_bow(self, amounts: Array) -> float:
+        moves = (self._crease_moves @ amounts).reshape(-1, 3, 3)
+        return float(bows(self.mesh.vertices[self.modes.creases] + moves).max(initial=0))
+
+    @cached_property
+    def responses(self) -> Array:
+        """For each mode, a column of the changes that it makes to the measured dimensions, in their units."""
+        before, responses = self.seat.dimensions, np.eye(len(self.modes.names))
+        for mode, amounts in enumerate(responses.copy()):
+            after = seat.dimensions if (seat := find_seat(self.bvh.refitted(self.moved(amounts)), 1.0)) else {}
+            for row, name in enumerate(before):
+                # A change of over two units is a jump in the measuring, as when an arm is taken for the seat's edge.
+                if abs(change := (after.get(name, np.inf) - before[name]) / unit_of(name)) < 2:
+                    responses[row, mode] = change
+        return responses
+
+
+class ReshapedChair(MeshChair):
+    """An existing mesh with some amount of each of its modes, at some scale. It has the faces that it came with."""
+
+    def __init__(self, original: _Original, amounts: Array, scale: float) -> None:
+        mesh = original.moved(amounts) if amounts.any() else original.mesh
+        super().__init__(mesh if scale == 1 else mesh.scaled(scale), None, scale, original.appearance)
+        self._original, self._amounts = original, amounts
+
+    @classmethod
+    def of(cls, chair: Chair, prepared: PreparedChair) -> Self:
+        """Return a chair that has a seat, as it is. Its modes are solved when they are first needed."""
+        assert prepared.seat is not None
+        factor = 1 / prepared.seat.scale
+        enlarged = prepared.mesh.scaled(factor), prepared.bvh.scaled(factor), prepared.seat.scaled(factor)
+        return cls(_Original(*enlarged, chair.appearance), np.zeros(len(prepared.seat.dimensions)), prepared.seat.scale)
+
+    def scaled(self, scale: float) -> "ReshapedChair":
+        return self if scale == self.scale else ReshapedChair(self._original, self._amounts, scale)
+
+    def prepare(self) -> PreparedChair:
+        bvh = self._original.bvh.refitted(self.surface)
+        return PreparedChair(self.surface, bvh, find_seat(bvh, self.scale))
+
+    def with_parameters(
+        self, values: Mapping[str, float], locked: Mapping[str, float], prepare: Prepare | None = None
+    ) -> Chair:
+        """Move towards these values as far as the design allows. Locks are met whatever that does to it."""
+
+        def correct(measured: SizingRound) -> Correction:
+            if measured.worst_error < CLOSE_ENOUGH:
+                return Correction((measured.worst_error,), None)
+            assert isinstance(measured.chair, ReshapedChair)
+            changes = {name: -measured.step * error for name, error in measured.errors.items()}
+            return Correction((measured.worst_error,), measured.chair._changed(changes, locked))
+
+        wanted, sizes = {**values, **locked}, self.parameters
+        changed = self._changed({name: wanted[name] - sizes[name] for name in wanted if name in sizes}, locked)
+        best = solve_sizes(changed, locked, correct, _STEPS, prepare) if locked else None
+        return best.chair if best else changed
+
+    def _changed(self, changes: Mapping[str, float], locked: Collection[str]) -> "ReshapedChair":
+        if not any(changes.values()):
+            return self
+        original, names = self._original, self._original.modes.names
+        wanted = np.array(
+            [scaled_value(name, changes.get(name, 0.0), 1 / self.scale) / unit_of(name) for name in names]
+        )
+        is_locked = np.isin(names, list(locked))
+        weights = np.where(is_locked, _LOCK_WEIGHT, 1.0)
+        matrix = np.vstack([weights[:, None] * original.responses, _DAMPING * np.eye(len(names))])
+
+        def targets(of_dimensions: Array) -> Array:
+            return np.concatenate([weights * of_dimensions, np.zeros(len(names))])
+
+        # The limits give way by as much as the locks alone would need.
+        for_locks = np.linalg.lstsq(matrix, targets((original.responses @ self._amounts + wanted) * is_locked))[0]
+        allowed = np.maximum(original.limits @ for_locks, 1.0)
+        step = _constrained_least_squares(
+            matrix, targets(wanted), original.limits, allowed - original.limits @ self._amounts
+        )
+        # The limits are linear, and miss the bow of a member that is both turned and stretched.
+        amounts, most_bow = self._amounts + step, max(_MOST_BOW_M, 1.1 * original.worst_bow(for_locks))
+        while original.worst_bow(amounts) > most_bow:
+            amounts = for_locks + _RETREAT * (amounts - for_locks)
+        return ReshapedChair(original, amounts, self.scale)
+
+
+def _constrained_least_squares(matrix: Array, targets: Array, limits: Array, allowed: Array) -> Array:
+    """Return the x that minimises |matrix x - targets| with limits x <= allowed, as Lawson and Hanson solve it."""
+    q, r = np.linalg.qr(matrix)
+    inverse = np.linalg.inv(r)
+    free = inverse @ q.T @ targets
+    if (excess := limits @ free - allowed).max(initial=0) <= 0:
+        return np.asarray(free)
+    columns, last = np.column_stack([-limits @ inverse, excess]).T, np.eye(len(free) + 1)[-1]
+    residual = columns @ nnls(columns, last)[0] - last
+    return np.asarray(free - inverse @ residual[:-1] / residual[-1])

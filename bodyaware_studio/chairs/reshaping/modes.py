@@ -1,0 +1,128 @@
+"""Solves for a chair's modes: for each main dimension, the displacement that changes it and keeps the design.
+
+A plain stretch says where the seat, the back and the arms should go. Each mode is the least-squares compromise between
+that and the mesh's features. All is linear, so any sum of the modes keeps the features too, within limits.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+from scipy.spatial import KDTree
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.proportions import ANGLES
+from bodyaware_studio.chairs.reshaping import features
+from bodyaware_studio.chairs.reshaping.features import Gauges
+from bodyaware_studio.chairs.reshaping.lattice import Lattice, cell_sizes
+from bodyaware_studio.chairs.reshaping.pieces import Pieces, Samples
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.chairs.stretching import stretch_mesh
+from bodyaware_studio.geometry.creases import straight_creases
+from bodyaware_studio.geometry.mesh import Mesh, smoothstep
+
+_SAMPLES_PER_CELL, _SECTIONS_CHECKED, _CREASES_CHECKED = 6, 15_000, 4000
+# Each of these errors costs as much as a strain of 1 over the same area. All are tuned.
+_SAT_ON_ERROR_M, _BASE_ERROR_M = 0.04, 1.5  # from the plain stretch
+_SECTION_ERROR, _CLEARANCE_ERROR = 0.03, 2.0
+_BOW_ERROR_M, _OPENING_ERROR_M, _SLIP_ERROR_M, _LIFT_ERROR_M = 0.001, 0.001, 0.02, 0.0001
+_UNEVEN_ERROR_M = 0.005  # a member that is stretched unevenly bows when it is also turned
+_SAT_ON_DEPTH_M = (0.09, 0.03)  # under the seat's plane, over which what is sat on fades into the base
+# The most that reshaping may do: a section's strain, a bow, and the share of a clearance that closes.
+_MOST_STRAIN, _MOST_BOW_M, _MOST_CLOSING = 0.06, 0.0014, 0.6
+_MIRRORED_WITHIN_M, _MIRRORED_SHARE = 0.001, 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """The modes of an adult's chair. A unit of each changes its dimension by about one `unit_of` it."""
+
+    names: tuple[str, ...]
+    displacements: Array  # (vertices, 3, modes) float32
+    limits: Array  # (n, modes): amounts of the modes keep the design while no row's product with them exceeds 1
+    creases: Array  # (n, 3): triples of vertices that lie in a straight line
+
+
+def unit_of(name: str) -> float:
+    return 3.0 if name in ANGLES else 0.03
+
+
+def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
+    mesh, names = pieces.mesh, tuple(seat.dimensions)
+    samples = pieces.sample(cell_sizes(pieces) ** 2 / _SAMPLES_PER_CELL)
+    sections, lines = features.sections(pieces, samples), features.straight_lines(pieces, samples)
+    (joints, gaps), feet = features.joints_and_clearances(pieces, samples), features.feet(pieces)
+    straight = straight_creases(mesh, features.SHORTEST_STRAIGHT_M)
+    creases, uneven = features.creases(mesh, straight)
+    held = [
+        (sections, _SECTION_ERROR), (gaps, _CLEARANCE_ERROR), (joints, _OPENING_ERROR_M), (feet, _LIFT_ERROR_M),
+        (lines, _BOW_ERROR_M), (creases, _BOW_ERROR_M), (uneven, _UNEVEN_ERROR_M),
+    ]  # fmt: skip
+    points = np.concatenate([mesh.vertices, samples.points, *(each.points.reshape(-1, 3) for each, _ in held)])
+    faces = np.concatenate([samples.faces, *(each.faces.ravel() for each, _ in held)])
+    lattice = Lattice(pieces, points, np.concatenate([pieces.of_vertices, pieces.of_faces[faces]]))
+
+    at_nodes = _least_squares(lattice, pieces, samples, seat, held, joints)
+    moves = lattice.interpolation(mesh.vertices, pieces.of_vertices) @ at_nodes.reshape(len(lattice), -1)
+    moves = _symmetrised(pieces, seat, moves.astype(np.float32).reshape(-1, 3, len(names)))
+    moves[mesh.vertices[:, 1] < _MIRRORED_WITHIN_M, 1] = 0.0
+
+    # A few samples shape the modes well enough, but it takes many to find the worst section.
+    closely = pieces.sample(np.full(len(pieces.areas), pieces.areas.sum() / _SECTIONS_CHECKED))
+    both_ways = [(features.sections(pieces, closely), _MOST_STRAIN), (sections, _MOST_STRAIN)]
+    both_ways += [(lines, _MOST_BOW_M), (creases, _MOST_BOW_M)]
+    limits = np.concatenate([each.read(mesh, moves) / most for each, most in both_ways])
+    limits = np.concatenate([limits, -limits, -gaps.read(mesh, moves) / _MOST_CLOSING])
+    return Modes(names, moves, limits, straight.vertices[:: 1 + len(straight.vertices) // _CREASES_CHECKED])
+
+
+def _least_squares(
+    lattice: Lattice, pieces: Pieces, samples: Samples, seat: Seat, held: list[tuple[Gauges, float]], joints: Gauges
+) -> Array:
+    """Return the (nodes, 3, modes) displacements of the lattice."""
+
+    def sums(gauges: Gauges, error: float) -> sparse.csr_array:
+        """Return the matrix that takes values at the nodes to the gauges' sums, each weighted by its area and error."""
+        count, each = gauges.faces.shape
+        at_points = lattice.interpolation(gauges.points.reshape(-1, 3), pieces.of_faces[gauges.faces.ravel()])
+        weights = gauges.coefficients * np.sqrt(gauges.areas)[:, None] / error
+        layout = np.arange(count * each), np.arange(0, count * each + 1, each)
+        return sparse.csr_array((weights.ravel(), *layout), shape=(count, count * each)) @ at_points
+
+    labels, (_, y, z) = pieces.of_faces[samples.faces], samples.points.T
+    depths = seat.front_y - (seat.front_z - np.clip(z, seat.rear_z, seat.front_z)) * np.tan(seat.slope) - y
+    pulls = samples.areas * (smoothstep(*_SAT_ON_DEPTH_M, depths) / _SAT_ON_ERROR_M**2 + 1 / _BASE_ERROR_M**2)
+    at_samples, slips = lattice.interpolation(samples.points, labels), sums(joints, _SLIP_ERROR_M)
+    pulling = at_samples.T * pulls
+    each_axis = pulling @ at_samples + slips.T @ slips + lattice.stretch_energy(samples.points, labels, samples.areas)
+
+    rows = sparse.vstack([sums(*each) for each in held], format="csr")
+    directions = np.concatenate([gauges.directions for gauges, _ in held])
+    along = [sparse.diags_array(directions[:, axis]) @ rows for axis in range(3)]
+    upper = {(i, j): along[i].T @ along[j] for i in range(3) for j in range(i, 3)}
+    blocks = [[upper[i, j] if i <= j else upper[j, i].T for j in range(3)] for i in range(3)]
+    matrix = sparse.block_array(blocks, format="csc") + sparse.block_diag([each_axis] * 3, format="csc")
+
+    cloud = Mesh(samples.points, np.empty((0, 3), np.int64))
+    wanted = [stretch_mesh(cloud, seat, {name: unit_of(name)}).vertices - cloud.vertices for name in seat.dimensions]
+    forces = np.concatenate([pulling @ each for each in np.transpose(wanted)])
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0.0, options={"SymmetricMode": True})
+    return np.asarray(factors.solve(forces).reshape(3, len(lattice), -1).transpose(1, 0, 2))
+
+
+def _symmetrised(pieces: Pieces, seat: Seat, moves: Array) -> Array:
+    """Return the displacements, averaged with their mirror images in each piece that has one. Samples are uneven."""
+    vertices, labels, (low, high) = pieces.mesh.vertices, pieces.of_vertices, pieces.bounds
+    middle = np.median([seat.middle_x, (low[:, 0].min() + high[:, 0].max()) / 2, (low[0, 0] + high[0, 0]) / 2])
+    mirror, shift = np.array([-1, 1, 1], np.float32), [2 * middle, 0, 0]
+    # Each vertex is paired within the piece whose box is the mirror image of its own piece's.
+    boxes = np.hstack([(low + high) / 2, high - low])
+    twins = KDTree(boxes).query(np.hstack([boxes[:, :3] * mirror + shift, boxes[:, 3:]]))[1]
+    tree = KDTree(vertices + 10.0 * labels[:, None], balanced_tree=False, compact_nodes=False)
+    images = vertices * mirror + shift + 10.0 * twins[labels, None]
+    distances, partners = tree.query(images, distance_upper_bound=_MIRRORED_WITHIN_M)
+    found = np.isfinite(distances)
+    paired = np.flatnonzero(found & (np.bincount(labels, found) > _MIRRORED_SHARE * np.bincount(labels))[labels])
+    moves[paired] = (moves[paired] + moves[partners[paired]] * mirror[:, None]) / 2
+    return moves
