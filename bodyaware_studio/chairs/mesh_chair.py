@@ -44,7 +44,8 @@ class MeshChair(Chair):
         """Scale the mesh. One whose scale was not given is taken for an adult's chair, as a generator's is."""
         if (factor := scale / (self._known_scale or 1.0)) == 1:
             return self
-        return MeshChair(self.surface.scaled(factor), self.carving and self.carving.scaled(factor), scale)
+        carving = self.carving and self.carving.scaled(factor)
+        return MeshChair(self.surface.scaled(factor), carving, scale, self.appearance)
 
     def prepare(self) -> PreparedChair:
         return PreparedChair.of(self.surface, scale=self._known_scale)
@@ -89,7 +90,7 @@ class MeshChair(Chair):
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
         cut = MeshChair(blank.cut(carving), scale=self._known_scale)
-        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale)
+        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale, self.appearance)
 
 
 class SegmentedChair(MeshChair):
@@ -117,4 +118,4 @@ def _stretch(scale: float | None, measured: SizingRound) -> Correction:
         return Correction((measured.worst_error,), None)
     changes = {name: -error * measured.step for name, error in measured.errors.items()}
     stretched = stretch_mesh(measured.chair.surface, measured.seat, changes)
-    return Correction((measured.worst_error,), MeshChair(stretched, scale=scale))
+    return Correction((measured.worst_error,), MeshChair(stretched, None, scale, measured.chair.appearance))
