@@ -17,6 +17,7 @@ SPACING_M = 0.02  # between control points
 ROWS, COLUMNS = 24, 13
 ABOVE_SEAT_M = 0.07  # anything higher than this above the seat's height is not part of the seat
 _MIN_NORMAL_Y = 0.8  # the least upward component of a normal on the seat's top
+_THICKEST_M = 0.2  # a seat's underside is not looked for any further down
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Carving:
     depths: tuple[tuple[float, ...], ...]  # rows forward from the back's line, columns outward from the centre line
     rear_z: float = field(default=0.0, compare=False)  # of the back's line
     scale: float = field(default=1.0, compare=False)  # of the chair
+    middle_x: float = field(default=0.0, compare=False)  # of the centre line
 
     @classmethod
     def of(cls, depths: Array, rear_z: float, scale: float = 1.0) -> Self:
@@ -33,11 +35,11 @@ class Carving:
         return cls(tuple(map(tuple, (np.floor(1e4 * depths + 1e-6) / 1e4).tolist())), rear_z, scale)
 
     def rounded(self) -> Self:
-        return self.of(np.array(self.depths), self.rear_z, self.scale)
+        return replace(self, depths=self.of(np.array(self.depths), self.rear_z).depths)
 
     def scaled(self, factor: float) -> Self:
         depths = tuple(tuple(factor * depth for depth in row) for row in self.depths)
-        return replace(self, depths=depths, rear_z=factor * self.rear_z, scale=factor * self.scale)
+        return type(self)(depths, factor * self.rear_z, factor * self.scale, factor * self.middle_x)
 
     @property
     def spacing(self) -> float:
@@ -47,20 +49,25 @@ class Carving:
         return replace(self, rear_z=rear_z)
 
     def depth_at(self, x: Array | float, z: Array | float) -> Array:
-        half = np.array(self.depths)
-        places = np.broadcast_arrays((z - self.rear_z) / self.spacing, np.abs(x) / self.spacing + COLUMNS - 1)
+        half, outward = np.array(self.depths), np.abs(x - self.middle_x)
+        places = np.broadcast_arrays((z - self.rear_z) / self.spacing, outward / self.spacing + COLUMNS - 1)
         whole = np.concatenate([half[:, :0:-1], half], axis=1)
         depths = map_coordinates(whole, np.reshape(places, (2, -1)), order=3, mode="grid-constant", prefilter=False)
         return np.reshape(depths, places[0].shape)
 
     @property
+    def _sampled_depths(self) -> Array:
+        outward, z = control_grid(self.rear_z, 4, self.scale)
+        return self.depth_at(self.middle_x + outward, z)
+
+    @property
     def deepest(self) -> float:
-        return float(self.depth_at(*control_grid(self.rear_z, 4, self.scale)).max())
+        return float(self._sampled_depths.max())
 
     @property
     def tightest_radius(self) -> float:
         """The smallest radius of its hollows, across or along the seat: the largest cutter that can follow them."""
-        depths, step = self.depth_at(*control_grid(self.rear_z, 4, self.scale)), self.spacing / 4
+        depths, step = self._sampled_depths, self.spacing / 4
         return step**2 / max(1e-9, *(float(-np.diff(depths, 2, axis).min()) for axis in (0, 1)))
 
     def cut(self, vertices: Array, shares: Array, offset: tuple[float, float] = (0.0, 0.0)) -> Array:
@@ -91,8 +98,13 @@ def seat_top(bvh: TriangleTree, x: Array, z: Array, seat_height: float, scale: f
 def stock_depth(bvh: TriangleTree, x: Array, z: Array, seat_height: float, scale: float = 1.0) -> Array:
     """Return the distance from the seat's top down to its underside, or to a part that is let into it."""
     top = seat_top(bvh, x, z, seat_height, scale)
-    drops = bvh.cast(np.stack([x, np.nan_to_num(top) - 2e-4, z], axis=-1), DOWN, 0.2)[0]
-    return np.where(np.isfinite(top), np.minimum(drops, 0.2), np.nan)
+    return depth_below(bvh, x, top - 2e-4, z)
+
+
+def depth_below(bvh: TriangleTree, x: Array, y: Array, z: Array) -> Array:
+    """Return the distance from each point down to the mesh, up to the thickest stock, or NaN where `y` is NaN."""
+    drops = bvh.cast(np.stack([x, np.nan_to_num(y), z], axis=-1), DOWN, _THICKEST_M)[0]
+    return np.where(np.isfinite(y), np.minimum(drops, _THICKEST_M), np.nan)
 
 
 def top_mask(mesh: Mesh, bvh: TriangleTree, seat_height: float, scale: float = 1.0) -> Array:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
-import numpy as np
-
 from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
@@ -13,12 +11,10 @@ from bodyaware_studio.chairs.locks import round_for_lock
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
 from bodyaware_studio.chairs.stretching import stretch_mesh
-from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
 
 _STEPS = (1.0,) * 4 + (0.5,) * 6  # the share of each miss that is corrected, round by round
-_SAT_ON_M, _COARSEST_M = 0.2, 0.012  # the side of the square under the sitter, and the largest face allowed in it
 
 
 class MeshChair(Chair):
@@ -75,22 +71,15 @@ class MeshChair(Chair):
         return best.chair if best else self
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
-        """Return the mesh itself, with any earlier carving filled in."""
-        if (blank := CarvingBlank.of(self.solid, self._known_scale)) is None:
-            return None
-        seat, (x, _, z) = blank.seat, blank.mesh.vertices[blank.tops > 0].T
-        half, coarsest = seat.scale * _SAT_ON_M / 2, seat.scale * _COARSEST_M
-        under_sitter = (np.abs(x) < half) & (np.abs(z - seat.rear_z - seat.scale * 0.05 - half) < half)
-        is_fine = under_sitter.sum() > (_SAT_ON_M / _COARSEST_M) ** 2
-        if not is_fine or abs(seat.middle_x) > coarsest or not PreparedChair.of(blank.mesh).symmetric:
-            raise InputError(
-                f"To be carved, a mesh must be symmetric, with a seat of faces under {1000 * coarsest:.0f} mm."
-            )
-        return CarvingBlank.of(self.carving.filled(blank.mesh, blank.tops), seat.scale) if self.carving else blank
+        """Return the mesh with any earlier carving filled in, and with its seat subdivided if that is coarse."""
+        blank = CarvingBlank.of(self.solid, self._known_scale)
+        if blank and self.carving:
+            blank = CarvingBlank.of(blank.filled(self.carving), blank.seat.scale)
+        return blank and blank.subdivided(self.appearance)
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
         cut = MeshChair(blank.cut(carving), scale=self._known_scale)
-        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale, self.appearance)
+        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale, blank.appearance)
 
 
 class SegmentedChair(MeshChair):

@@ -29,7 +29,8 @@ from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
 # The lengths here are for an adult's chair, and follow a chair's scale.
-# Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. By symmetry, one side is enough.
+# Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. One side is enough if the chair
+# is symmetric.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
 _STEP_M = 0.0075  # flesh compresses about this much further when the pressure rises by a factor of e
@@ -48,7 +49,8 @@ class CarvingProgress:
 
 
 def _offsets(blank: CarvingBlank) -> list[tuple[float, float]]:
-    return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in OFFSETS_M]
+    mirrored = [] if blank.symmetric else [(-x, z) for x, z in OFFSETS_M if x]
+    return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in (*OFFSETS_M, *mirrored)]
 
 
 def _pressures(
@@ -60,7 +62,7 @@ def _pressures(
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
         if (seat := seat or find_seat(tree, blank.seat.scale)) is None:
             return None
-        prepared = PreparedChair(mesh, tree, seat, known_symmetric=not offset[0])
+        prepared = PreparedChair(mesh, tree, seat, known_symmetric=blank.symmetric and not offset[0])
         footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
         scene = Scene.of(
             prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
@@ -75,7 +77,8 @@ def _at_control_points(mat: PressureMat, blank: CarvingBlank, offset: tuple[floa
     """Return the higher of the left and right pressures over each control point."""
     x, z = control_grid(blank.rear_z, scale=blank.seat.scale)
     rows = (z + offset[1] - mat.points[0, 0, 2]) / (CELL_M * mat.normal[1])
-    sides = [(side * x + offset[0] - mat.points[0, 0, 0]) / CELL_M for side in (1, -1)]
+    middle = blank.seat.middle_x + offset[0] - mat.points[0, 0, 0]
+    sides = [(middle + side * x) / CELL_M for side in (1, -1)]
     return np.asarray(np.max([map_coordinates(mat.kpa, [rows, columns], order=1) for columns in sides], axis=0))
 
 
@@ -83,10 +86,12 @@ def _best_carving(
     blank: CarvingBlank, sitters: Sequence[Sitter], support: Support, progress: Progress
 ) -> Carving | None:
     depths, limits, tried = np.zeros((ROWS, COLUMNS)), blank.depth_limits, []
+    if not limits.any():
+        return None
     scale = blank.seat.scale
     for number in range(_ROUNDS):
         progress.step("Carving", number / _ROUNDS)
-        carving, worst, highest = Carving.of(depths, blank.rear_z, scale), 0.0, np.zeros_like(depths)
+        carving, worst, highest = blank.carving(depths), 0.0, np.zeros_like(depths)
         for sitter in sitters:
             if (pressures := _pressures(blank, carving, sitter, support)) is None:
                 break
