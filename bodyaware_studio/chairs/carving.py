@@ -1,5 +1,6 @@
 """A hollow carved into a seat for one sitter: a smooth surface of depths, the same on both sides."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -17,6 +18,7 @@ SPACING_M = 0.02  # between control points
 ROWS, COLUMNS = 24, 13
 ABOVE_SEAT_M = 0.07  # anything higher than this above the seat's height is not part of the seat
 _MIN_NORMAL_Y = 0.8  # the least upward component of a normal on the seat's top
+_DEPTH_SHARES = (1.0, 0.8, 0.6, 0.4)
 _THICKEST_M = 0.2  # a seat's underside is not looked for any further down
 
 
@@ -36,6 +38,11 @@ class Carving:
 
     def rounded(self) -> Self:
         return replace(self, depths=self.of(np.array(self.depths), self.rear_z).depths)
+
+    def ever_shallower(self) -> Iterator[Self]:
+        """Yield this carving and then shallower ones, in case a deep hollow weakens the seat or sinks the sitter."""
+        for share in _DEPTH_SHARES:
+            yield replace(self, depths=self.of(share * np.array(self.depths), self.rear_z).depths)
 
     def scaled(self, factor: float) -> Self:
         depths = tuple(tuple(factor * depth for depth in row) for row in self.depths)

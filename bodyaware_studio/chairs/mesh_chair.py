@@ -72,14 +72,15 @@ class MeshChair(Chair):
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the mesh with any earlier carving filled in, and with its seat subdivided if that is coarse."""
-        blank = CarvingBlank.of(self.solid, self._known_scale)
+        blank = CarvingBlank.of(self.solid, self._known_scale, self.carving.rear_z if self.carving else None)
         if blank and self.carving:
             blank = CarvingBlank.of(blank.filled(self.carving), blank.seat.scale)
         return blank and blank.subdivided(self.appearance)
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
-        cut = MeshChair(blank.cut(carving), scale=self._known_scale)
-        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale, blank.appearance)
+        for shallower in carving.ever_shallower():
+            cut = MeshChair(blank.cut(shallower), scale=self._known_scale)
+            yield MeshChair(cut.with_parameters({}, locked).surface, shallower, self._known_scale, blank.appearance)
 
 
 class SegmentedChair(MeshChair):

@@ -8,14 +8,17 @@ from scipy import ndimage
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.carving import ABOVE_SEAT_M, SPACING_M, Carving, control_grid, depth_below, seat_top
-from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.chairs.seat import Seat, grid
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 SUBDIVISIONS = 4  # the stock is sampled this much more finely than a carving's control points
 # These lengths are assumed, and follow the chair's scale.
+_STEP_M = SPACING_M / SUBDIVISIONS
 _SKIN_M = 0.0015  # surfaces this close under the top are the top: a cover, a duplicate, or a sheet's other side
 _PROUD_M = 0.008  # what stands this little above the top, such as a button or a scan's noise, sinks with it
 _GAP_SAMPLES = 17  # a gap between slats that is narrower than this many samples does not end the seat
+_BUTTON_SAMPLES = 8  # the widest button
+_SIDEWAYS = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, 0.0, -1.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,8 @@ class SeatStock:
     z: Array
     top: Array
     bottom: Array  # the underside, or the top of a part that is let into the seat
-    is_measured: Array  # false in gaps, and where the top is steep
+    is_measured: Array  # false in gaps, on buttons, and where the top is steep
+    is_seat: Array  # true within the seat's outline, gaps included
     scale: float
 
     @classmethod
@@ -44,15 +48,16 @@ class SeatStock:
         bottom = top - scale * _SKIN_M - depth_below(bvh, x, top - scale * _SKIN_M, z)
         # A rail that shows between slats is no higher than their undersides.
         undersides = _close_gaps(np.nan_to_num(bottom, nan=-np.inf), -np.inf)
-        if not (is_measured := top > undersides + scale * _SKIN_M / 2).any():
+        is_measured = top > undersides + scale * _SKIN_M / 2
+        is_measured &= ~_small_patches(is_measured & (top - bottom < scale * _PROUD_M))  # buttons
+        if not is_measured.any():
             return None
         nearest = tuple(ndimage.distance_transform_edt(~is_measured, return_distances=False, return_indices=True))
-        return cls(x, z, top[nearest], bottom[nearest], is_measured, scale)
-
-    @property
-    def is_seat(self) -> Array:
-        """Whether each sample is within the seat's outline."""
-        return _close_gaps(self.is_measured, False)
+        top, bottom = top[nearest], bottom[nearest]
+        # A gap is part of the seat, but the hole that a post comes through is not.
+        above, reach = grid(x, top + 2 * scale * _PROUD_M, z), scale * _STEP_M
+        by_post = np.any([np.isfinite(bvh.cast(above, along, reach)[0]) for along in _SIDEWAYS], axis=0)
+        return cls(x, z, top, bottom, is_measured, is_measured | _close_gaps(is_measured, False) & ~by_post, scale)
 
     def shares(self, points: Array, carved: Carving | None = None) -> Array:
         """Return the share of a carving's depth by which each point sinks: 1 on the top, and 0 from the bottom down.
@@ -63,7 +68,7 @@ class SeatStock:
         shares, heights = np.zeros(len(points)), self._heights(carved)
         near = (points[:, 1] > heights[0].min()) & (points[:, 1] < heights[-1].max())
         x, y, z = points[near].T
-        places = np.array([z - self.z[0, 0], x - self.x[0, 0]]) / (self.scale * SPACING_M / SUBDIVISIONS)
+        places = np.array([z - self.z[0, 0], x - self.x[0, 0]]) / (self.scale * _STEP_M)
         bottom, low, high, clear = (ndimage.map_coordinates(each, places, order=1, mode="nearest") for each in heights)
         sunk = carved.depth_at(x, z) if carved else 0.0
         rising = (y - bottom) / np.maximum(low - sunk - bottom, 1e-6)
@@ -83,6 +88,13 @@ class SeatStock:
         """The lowest and the highest corner of the space in which points may sink."""
         bottom, *_, clear = self._heights(None)
         return np.array([[self.x.min(), bottom.min(), self.z.min()], [self.x.max(), clear.max(), self.z.max()]])
+
+
+def _small_patches(mask: Array) -> Array:
+    labels = ndimage.label(_close_gaps(mask, False))[0]
+    return np.array([False, *(max(labels[box].shape) <= _BUTTON_SAMPLES for box in ndimage.find_objects(labels))])[
+        labels
+    ]
 
 
 def _close_gaps(values: Array, outside: float) -> Array:

@@ -123,7 +123,8 @@ def carve(
     A seat whose construction is known is thickened to take the carving, unless its thickness is locked. If it would
     then be too weak, its own contour is flattened, or it is carved less deeply.
     """
-    locked, sitters = (locks or Locks()).values, [studio.sitter(person) for person in people]
+    locks = locks or Locks()
+    locked, sitters = locks.values, [studio.sitter(person) for person in people]
     blank = chair.carving_blank(locked)
     if blank is None or (carving := _best_carving(blank, sitters, support, progress or Progress())) is None:
         return chair
@@ -131,15 +132,18 @@ def carve(
     uncarved = studio.sit(heaviest, chair, support)
     for candidate in chair.carved(carving, blank, locked):
         carved = candidate.sized_for(load, locked, studio.prepared)
-        if _is_no_worse(studio.sit(heaviest, carved, support), uncarved):
+        holds_locks = studio.unmet_locks(carved, locks).keys() <= studio.unmet_locks(chair, locks).keys()
+        if holds_locks and _is_no_worse(studio.sit(heaviest, carved, support), uncarved):
             return carved
     return chair
 
 
 def _is_no_worse(carved: Assessment, uncarved: Assessment) -> bool:
-    """Check that carving has not made a sound chair fail, changed its seat to plywood, or cost noticeable comfort."""
+    """Check that carving has not failed a sound chair, changed its seat to plywood, raised its peak or cost comfort."""
     # A sitter who sinks into the hollow meets the back elsewhere, which can cost more than the seat gains.
     if carved.discomfort > (1 + TIE_THRESHOLD) * uncarved.discomfort:
+        return False
+    if carved.scores and uncarved.scores and carved.scores.seat.peak_kpa > uncarved.scores.seat.peak_kpa:
         return False
     before, after = (each.chair.construction and each.chair.construction.seat_material for each in (uncarved, carved))
     return (before is PLYWOOD) == (after is PLYWOOD) and (carved.is_sound or not uncarved.is_sound)

@@ -36,7 +36,6 @@ _NUDGING_ROUNDS, _BACK_EDGES = (6, 10), ("back_height", "back_opening")
 # Meeting one lock can upset another, so later rounds accept a larger share of the tolerance.
 _STRICT_ROUNDS, _GOOD_ENOUGH = 3, 0.9
 _STANCE, _SIMILAR_SCALE = ("leg_splay", "leg_rake"), 0.9
-_CARVING_SHARES = (1.0, 0.8, 0.6, 0.4)  # of the full depth, in case a deeper hollow makes the seat too weak
 
 
 class PartsChair(Chair):
@@ -169,8 +168,7 @@ class PartsChair(Chair):
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
         """Yield ever shallower carvings, each in a seat that is just thick enough for it."""
         section, thickest = self._thickest_seat(locked)
-        for share in _CARVING_SHARES:
-            shallower = Carving.of(share * np.array(carving.depths), carving.rear_z, self.scale)
+        for shallower in carving.ever_shallower():
             needed = math.ceil(1000 * (thickest - min(blank.spare_thickness(shallower), thickest))) / 1000
             thickness = min(max(needed, self.blueprint[section]), thickest)
             yield PartsChair(replace(self.blueprint, carving=shallower).with_values({section: thickness}, locked))
