@@ -93,7 +93,8 @@ class CarvingBlank:
         inside = stock.is_seat & (stock.z > self.rear_z) & (np.abs(stock.x - self.seat.middle_x) < self.seat.width / 2)
         from_edge = distance_transform_edt(np.pad(inside, 1))[1:-1, 1:-1] * SPACING_M / SUBDIVISIONS
         deepest = scale * MAX_DEPTH_M
-        room = minimum_filter(np.where(inside, self._spare, deepest), 2 * SUBDIVISIONS + 1, mode="nearest")
+        available = np.where(inside, np.minimum(self._spare, stock.travel), deepest)
+        room = minimum_filter(available, 2 * SUBDIVISIONS + 1, mode="nearest")
         limits = np.minimum(room, scale * _STEEPEST * (from_edge - _RIM_M)).clip(0, deepest)
         # A carving is the same on both sides, so the side with less room decides.
         return np.minimum(limits, limits[:, ::-1])[::SUBDIVISIONS, limits.shape[1] // 2 :: SUBDIVISIONS]

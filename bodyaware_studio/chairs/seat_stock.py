@@ -84,6 +84,12 @@ class SeatStock:
         return ndimage.maximum_filter(self.bottom, 3) + skin, ndimage.minimum_filter(top, 3) - skin, high, high + proud
 
     @property
+    def travel(self) -> Array:
+        """How far the top can sink before it passes what stays. At a step, such as a pad's edge, this is nothing."""
+        bottom, low, *_ = self._heights(None)
+        return low - bottom
+
+    @property
     def bounds(self) -> Array:
         """The lowest and the highest corner of the space in which points may sink."""
         bottom, *_, clear = self._heights(None)
