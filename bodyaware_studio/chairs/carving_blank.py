@@ -20,7 +20,7 @@ from bodyaware_studio.geometry.subdivision import subdivide
 _MIN_REMAINING_M = 0.01  # the material that must remain under a hollow
 _RIM_M, _STEEPEST = 0.015, 0.45  # the uncarved width at the seat's edge, and the greatest slope inward from it
 _COARSEST_M, _CELL_M = 0.014, 0.008  # a face that is wider or longer than the first is cut into cells of the second
-_NEGLIGIBLE_M = 1e-5
+_NEGLIGIBLE_M = 0.0006  # a carving fades to less than this at the seat's edge
 _MAX_CROSSINGS = 300_000  # of faces with the cells' borders; each adds about three faces
 
 
@@ -80,7 +80,9 @@ class CarvingBlank:
         # Only cutting a large face tells whether any of it would sink. The underside and the rails are then left whole.
         trial = subdivide(self.mesh, chosen, planes)
         deepest = replace(self, mesh=trial.mesh).cut(self.carving(self.depth_limits))
-        sinks = (trial.mesh.vertices[:, 1] - deepest.vertices[:, 1] > _NEGLIGIBLE_M)[trial.mesh.faces].any(axis=1)
+        sinks = (trial.mesh.vertices[:, 1] - deepest.vertices[:, 1] > scale * _NEGLIGIBLE_M)[trial.mesh.faces].any(
+            axis=1
+        )
         fine = subdivide(self.mesh, chosen & (np.bincount(trial.parents, sinks) > 0), planes)
         return replace(
             self, mesh=fine.mesh, appearance=appearance and appearance.subdivided(fine.parents, fine.corners)

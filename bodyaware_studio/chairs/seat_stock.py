@@ -34,6 +34,7 @@ class SeatStock:
     top: Array
     bottom: Array  # the underside, or the top of a part that is let into the seat
     is_measured: Array  # false in gaps, on buttons, and where the top is steep
+    nearest: tuple[Array, ...]  # the row and the column of the nearest sample that was measured
     is_seat: Array  # true within the seat's outline, gaps included
     scale: float
 
@@ -57,7 +58,8 @@ class SeatStock:
         # A gap is part of the seat, but the hole that a post comes through is not.
         above, reach = grid(x, top + 2 * scale * _PROUD_M, z), scale * _STEP_M
         by_post = np.any([np.isfinite(bvh.cast(above, along, reach)[0]) for along in _SIDEWAYS], axis=0)
-        return cls(x, z, top, bottom, is_measured, is_measured | _close_gaps(is_measured, False) & ~by_post, scale)
+        is_seat = is_measured | (_close_gaps(is_measured, False) & ~by_post)
+        return cls(x, z, top, bottom, is_measured, nearest, is_seat, scale)
 
     def shares(self, points: Array, carved: Carving | None = None) -> Array:
         """Return the share of a carving's depth by which each point sinks: 1 on the top, and 0 from the bottom down.
@@ -77,7 +79,7 @@ class SeatStock:
 
     def _heights(self, carved: Carving | None) -> tuple[Array, Array, Array, Array]:
         """Return the heights in the uncarved seat at which the shares leave 0, reach 1, leave 1 and reach 0 again."""
-        top = self.top + carved.depth_at(self.x, self.z) if carved else self.top
+        top = self.top + carved.depth_at(self.x, self.z)[self.nearest] if carved else self.top
         skin, proud = self.scale * _SKIN_M, self.scale * _PROUD_M
         # The edge of a rail or of a step lies somewhere between two samples, so the safer of them counts.
         high = ndimage.maximum_filter(top, 3) + proud

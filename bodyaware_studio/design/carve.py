@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter, map_coordinates
@@ -53,24 +54,31 @@ def _offsets(blank: CarvingBlank) -> list[tuple[float, float]]:
     return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in (*OFFSETS_M, *mirrored)]
 
 
-def _pressures(
-    blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
-) -> list[tuple[float, PressureMat]] | None:
-    """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
-    at_offsets, seat = [], None
+class _Pressures(NamedTuple):
+    worst_peak: float
+    highest: Array  # over each control point
+    mat: PressureMat  # the last sitter's, with the carving in its place
+
+
+def _pressures(blank: CarvingBlank, carving: Carving, sitters: Sequence[Sitter], support: Support) -> _Pressures | None:
+    """Seat everyone at each offset, in the use's first posture. Return None if any sit fails."""
+    peaks, at_points, mats, seat = [], [], [], None
     for offset in _offsets(blank):
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
         if (seat := seat or find_seat(tree, blank.seat.scale)) is None:
             return None
         prepared = PreparedChair(mesh, tree, seat, known_symmetric=blank.symmetric and not offset[0])
-        footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
-        scene = Scene.of(
-            prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
-        )
-        if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
-            return None
-        at_offsets.append((summarise_pressure(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
-    return at_offsets
+        for sitter in sitters:
+            footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
+            scene = Scene.of(
+                prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
+            )
+            if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
+                return None
+            peaks.append(summarise_pressure(rest.loads, SEAT).peak_kpa)
+            mats.append(pressure_mats(rest.loads, scene.seat)[0])
+            at_points.append(_at_control_points(mats[-1], blank, offset))
+    return _Pressures(max(peaks), np.max(at_points, axis=0), mats[len(sitters) - 1])
 
 
 def _at_control_points(mat: PressureMat, blank: CarvingBlank, offset: tuple[float, float]) -> Array:
@@ -91,17 +99,11 @@ def _best_carving(
     scale = blank.seat.scale
     for number in range(_ROUNDS):
         progress.step("Carving", number / _ROUNDS)
-        carving, worst, highest = blank.carving(depths), 0.0, np.zeros_like(depths)
-        for sitter in sitters:
-            if (pressures := _pressures(blank, carving, sitter, support)) is None:
-                break
-            worst = max(worst, *(peak for peak, _ in pressures))
-            for offset, (_, mat) in zip(_offsets(blank), pressures, strict=True):
-                highest = np.maximum(highest, _at_control_points(mat, blank, offset))
-        if pressures is None:
+        if (pressures := _pressures(blank, carving := blank.carving(depths), sitters, support)) is None:
             break
+        worst, highest, mat = pressures
         tried.append((worst, carving))
-        progress.show(CarvingProgress(pressures[0][1], carving))
+        progress.show(CarvingProgress(mat, carving))
         log_ratio = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
         depths = np.minimum(
             gaussian_filter(np.maximum(depths + scale * _STEP_M * log_ratio, 0), _SMOOTHING, mode="mirror"), limits

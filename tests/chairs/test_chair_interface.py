@@ -10,7 +10,6 @@ from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
 from bodyaware_studio.chairs.chair import Chair, DesignLoad
 from bodyaware_studio.chairs.mesh_chair import MeshChair, SegmentedChair
 from bodyaware_studio.chairs.style import Style
-from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
@@ -73,17 +72,14 @@ def test_sized_for_keeps_a_locked_size_and_strengthens_only_a_chair_of_parts(cha
         assert sized is chair
 
 
-def test_carved_lowers_the_seat_by_the_carvings_depth_or_the_blank_is_refused(chair):
-    if isinstance(chair, RibChair):
-        with pytest.raises(InputError, match="To be carved"):
-            chair.carving_blank({})
-        return
+def test_carved_lowers_the_seat_by_the_carvings_depth(chair):
     blank = chair.carving_blank({})
     carving = Carving.of(np.minimum(blank.depth_limits, 0.006), blank.rear_z)
     carved = next(chair.carved(carving, blank, {}))
     above = np.array([[0.05, 0.6, blank.rear_z + 0.2]])
     before, after = (each.prepare().bvh.cast(above, (0.0, -1.0, 0.0))[0][0] for each in (chair, carved))
-    assert carved.carving == carving and after - before == pytest.approx(0.006, abs=5e-4)
+    assert carved.carving == carving and after - before == pytest.approx(carving.depth_at(*above[0, ::2]), abs=5e-4)
+    assert carving.deepest > 0.0015
 
 
 def test_the_stored_meshes_or_else_the_program_give_the_surface_back(chair):

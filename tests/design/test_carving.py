@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.carving import MAX_DEPTH_M, control_grid, seat_top, stock_depth
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
@@ -64,11 +63,6 @@ def test_carving_again_goes_no_deeper(studio, man, carved):
     twice = carve(studio, once, [man], Support(), progress=Progress(on_show=shown.append))
     assert np.abs(twice.surface.vertices - once.surface.vertices).max() < 0.002
     assert shown[-1].mat.kpa.max() < 0.7 * shown[0].mat.kpa.max()
-
-
-def test_a_coarse_mesh_is_refused(studio, man):
-    with pytest.raises(InputError, match="faces under 12 mm"):
-        carve(studio, plain_chair(0.44, 0.42), [man], Support())
 
 
 def test_a_carving_is_saved_and_its_program_reads_back(carved, tmp_path):

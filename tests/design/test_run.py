@@ -33,13 +33,14 @@ def test_everyone_gets_a_chair_in_each_grouping(studio, man, grouping, different
     assert len(result.household()) == (2 if grouping == "matching" else 0)
 
 
-def test_an_error_costs_only_its_own_variant_if_the_run_keeps_going(studio, man):
+def test_an_error_costs_only_its_own_variant_if_the_run_keeps_going(studio, man, monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.chairs.carving_blank._MAX_CROSSINGS", 0)  # any coarse seat is refused
     request = Request([man], variants=["conditioned", "carved"], chairs=[board_chair()])
-    with pytest.raises(InputError, match="To be carved"):
+    with pytest.raises(InputError, match="to be carved"):
         run(request, studio)
     result = run(request, studio, keep_going=True)
     assert result.sit("conditioned").scores and list(result.errors) == ["carved"]
-    with pytest.raises(InputError, match="To be carved"):
+    with pytest.raises(InputError, match="to be carved"):
         result.chair()
 
 
