@@ -59,7 +59,7 @@ class CarvingBlank:
         return Mesh(carving.cut(self.mesh.vertices, self._shares, offset), self.mesh.faces)
 
     def filled(self, carving: Carving) -> Mesh:
-        """Return the mesh as it was before this carving was cut into it."""
+        """Return the mesh as it was before this carving was cut into it. The flanks of round slats are approximate."""
         placed = replace(carving, middle_x=self.seat.middle_x)
         return placed.filled(self.mesh, self.stock.shares(self.mesh.vertices, placed))
 

@@ -79,8 +79,12 @@ class MeshChair(Chair):
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
         for shallower in carving.ever_shallower():
-            cut = MeshChair(blank.cut(shallower), scale=self._known_scale)
-            yield MeshChair(cut.with_parameters({}, locked).surface, shallower, self._known_scale, blank.appearance)
+            surface = self._within_locks(MeshChair(blank.cut(shallower), scale=self._known_scale), locked).surface
+            yield MeshChair(surface, shallower, self._known_scale, blank.appearance)
+
+    def _within_locks(self, cut: Chair, locked: Mapping[str, float]) -> Chair:
+        """Return a carved copy of this chair with its locked dimensions restored, because a hollow changes them."""
+        return cut.with_parameters({}, locked)
 
 
 class SegmentedChair(MeshChair):
