@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
-import numpy as np
-
 from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
@@ -13,12 +11,10 @@ from bodyaware_studio.chairs.locks import round_for_lock
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
 from bodyaware_studio.chairs.stretching import stretch_mesh
-from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.solids import fuse
 
 _STEPS = (1.0,) * 4 + (0.5,) * 6  # the share of each miss that is corrected, round by round
-_SAT_ON_M, _COARSEST_M = 0.2, 0.012  # the side of the square under the sitter, and the largest face allowed in it
 
 
 class MeshChair(Chair):
@@ -44,7 +40,8 @@ class MeshChair(Chair):
         """Scale the mesh. One whose scale was not given is taken for an adult's chair, as a generator's is."""
         if (factor := scale / (self._known_scale or 1.0)) == 1:
             return self
-        return MeshChair(self.surface.scaled(factor), self.carving and self.carving.scaled(factor), scale)
+        carving = self.carving and self.carving.scaled(factor)
+        return MeshChair(self.surface.scaled(factor), carving, scale, self.appearance)
 
     def prepare(self) -> PreparedChair:
         return PreparedChair.of(self.surface, scale=self._known_scale)
@@ -74,22 +71,20 @@ class MeshChair(Chair):
         return best.chair if best else self
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
-        """Return the mesh itself, with any earlier carving filled in."""
-        if (blank := CarvingBlank.of(self.solid, self._known_scale)) is None:
-            return None
-        seat, (x, _, z) = blank.seat, blank.mesh.vertices[blank.tops > 0].T
-        half, coarsest = seat.scale * _SAT_ON_M / 2, seat.scale * _COARSEST_M
-        under_sitter = (np.abs(x) < half) & (np.abs(z - seat.rear_z - seat.scale * 0.05 - half) < half)
-        is_fine = under_sitter.sum() > (_SAT_ON_M / _COARSEST_M) ** 2
-        if not is_fine or abs(seat.middle_x) > coarsest or not PreparedChair.of(blank.mesh).symmetric:
-            raise InputError(
-                f"To be carved, a mesh must be symmetric, with a seat of faces under {1000 * coarsest:.0f} mm."
-            )
-        return CarvingBlank.of(self.carving.filled(blank.mesh, blank.tops), seat.scale) if self.carving else blank
+        """Return the mesh with any earlier carving filled in, and with its seat subdivided if that is coarse."""
+        blank = CarvingBlank.of(self.solid, self._known_scale, self.carving.rear_z if self.carving else None)
+        if blank and self.carving:
+            blank = CarvingBlank.of(blank.filled(self.carving), blank.seat.scale)
+        return blank and blank.subdivided(self.appearance)
 
     def carved(self, carving: Carving, blank: CarvingBlank, locked: Mapping[str, float]) -> Iterator[Chair]:
-        cut = MeshChair(blank.cut(carving), scale=self._known_scale)
-        yield MeshChair(cut.with_parameters({}, locked).surface, carving, self._known_scale)
+        for shallower in carving.ever_shallower():
+            surface = self._within_locks(MeshChair(blank.cut(shallower), scale=self._known_scale), locked).surface
+            yield MeshChair(surface, shallower, self._known_scale, blank.appearance)
+
+    def _within_locks(self, cut: Chair, locked: Mapping[str, float]) -> Chair:
+        """Return a carved copy of this chair with its locked dimensions restored, because a hollow changes them."""
+        return cut.with_parameters({}, locked)
 
 
 class SegmentedChair(MeshChair):
@@ -117,4 +112,4 @@ def _stretch(scale: float | None, measured: SizingRound) -> Correction:
         return Correction((measured.worst_error,), None)
     changes = {name: -error * measured.step for name, error in measured.errors.items()}
     stretched = stretch_mesh(measured.chair.surface, measured.seat, changes)
-    return Correction((measured.worst_error,), MeshChair(stretched, scale=scale))
+    return Correction((measured.worst_error,), MeshChair(stretched, None, scale, measured.chair.appearance))
