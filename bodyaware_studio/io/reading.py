@@ -3,6 +3,7 @@
 import io
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import charset_normalizer
 import numpy as np
@@ -25,6 +26,15 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
     if not content.strip():
         raise InputError(f"{path}: the file is empty.")
     return content
+
+
+def path_within(folder: Path, uri: str) -> Path | None:
+    """Return the path to which a relative URI leads, or None unless that is in the folder or below it."""
+    # The text is checked first, since resolving a path that names another machine would contact that machine.
+    name = Path(unquote(uri).replace("\\", "/"))
+    if urlsplit(uri).scheme or name.anchor or ".." in name.parts:
+        return None
+    return path if (path := (folder / name).resolve()).is_relative_to(folder.resolve()) else None
 
 
 def read_text(path: Path, max_megabytes: int) -> str:

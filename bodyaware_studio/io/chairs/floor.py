@@ -37,6 +37,7 @@ class FloorCandidate:
     width: float  # the lesser of its two sides
     has_thickness: bool  # as every board of a chair has, but not a scanned floor
     carried: SampledMesh  # all that stands on it
+    carried_faces: Array  # their indices in the whole surface
 
     @property
     def is_certain(self) -> bool:
@@ -56,7 +57,9 @@ def floor_candidates(surface: SampledMesh) -> Iterator[FloorCandidate]:
     """Yield the candidate floors. A rug under the chair is removed from what each one carries."""
     for floor in _floors(surface):
         rug = next((each for each in _floors(floor.carried) if _is_rug(each, floor)), None)
-        yield replace(floor, carried=rug.carried) if rug else floor
+        yield (
+            replace(floor, carried=rug.carried, carried_faces=floor.carried_faces[rug.carried_faces]) if rug else floor
+        )
 
 
 def _is_rug(upper: FloorCandidate, floor: FloorCandidate) -> bool:
@@ -154,4 +157,4 @@ def _floor_from_plane(surface: SampledMesh, plane: _Plane, up: Array) -> FloorCa
     vertices = mesh.vertices.copy()
     vertices[cut] -= np.outer(heights[cut], up)
     width, carried = float(principal_extents(plane.points)[1]), SampledMesh(compact(vertices, mesh.faces[kept]))
-    return FloorCandidate(up, plane.points.mean(axis=0), width, bool(thickness > 0), carried)
+    return FloorCandidate(up, plane.points.mean(axis=0), width, bool(thickness > 0), carried, np.flatnonzero(kept))

@@ -41,6 +41,7 @@ class _Selection:
     """The part of a mesh that may be the chair, its interpretations, and what was left out of it."""
 
     candidates: list[Interpretation]
+    faces: Array  # their indices in the surface from which they were selected
     left_out: tuple[str, ...] = ()
     refusal: str = ""  # why no part can be taken for the chair
 
@@ -59,13 +60,14 @@ def _select_object(file: ChairFile, surface: SampledMesh, floor_up: Array | None
     scraps = ("loose pieces",) if owners.min() < 0 else ()
 
     def select(numbers: list[int]) -> _Selection:
-        return _Selection(file.interpretations(_submesh(surface, np.isin(owners, numbers)), floor_up), scraps)
+        faces = np.isin(owners, numbers)
+        return _Selection(file.interpretations(_submesh(surface, faces), floor_up), np.flatnonzero(faces), scraps)
 
     numbers = list(range(owners.max() + 1))
     if len(numbers) == 1:
         return select(numbers)
     if len(numbers) > _MAX_OBJECTS:
-        return _Selection([], refusal=f"it holds {len(numbers)} separate objects.")
+        return _Selection([], np.zeros(0, int), refusal=f"it holds {len(numbers)} separate objects.")
     alone = [select([number]) for number in numbers]
     plausible = [best for each in alone if (best := each.best)]
     unclear = f"it holds {len(numbers)} separate objects, and none is clearly the chair."
@@ -109,7 +111,8 @@ def _select_chair(file: ChairFile, surface: SampledMesh) -> _Selection:
     rest = whole()
     is_trimmed = rest.left_out and rest.candidates and not rest.refusal
     if is_trimmed and (selection := _select_on_floor(file, SampledMesh(rest.candidates[0].source), whole)):
-        return replace(selection, left_out=tuple(dict.fromkeys(selection.left_out + rest.left_out)))
+        left_out = tuple(dict.fromkeys(selection.left_out + rest.left_out))
+        return replace(selection, faces=rest.faces[selection.faces], left_out=left_out)
     return rest
 
 
@@ -119,7 +122,8 @@ def _select_on_floor(file: ChairFile, surface: SampledMesh, whole: Callable[[], 
         if (selection.candidates and floor.is_certain) or (
             (best := selection.best) and _is_floor(floor, best, file.frame, lambda: whole().best)
         ):
-            return replace(selection, left_out=("its floor", *selection.left_out))
+            faces = floor.carried_faces[selection.faces]
+            return replace(selection, faces=faces, left_out=("its floor", *selection.left_out))
     return None
 
 
@@ -146,11 +150,14 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
         endings = ", ".join(f".{each}" for each in READ_FORMATS)
         raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
     content = read_bytes(path, MAX_MEGABYTES)
-    mesh, stated_unit = parse_mesh(path, content)
-    file = ChairFile(path, frame or FileFrame(), stated_unit, find_fingerprint(content))
+    parsed = parse_mesh(path, content)
+    mesh, appearance = parsed.mesh, parsed.appearance
+    file = ChairFile(path, frame or FileFrame(), parsed.unit, find_fingerprint(content))
     del content  # a scan may be hundreds of megabytes
+    if parsed.left_out:
+        remark(f"{path}: left out {join_and(list(parsed.left_out))}.")
     if exported := file.as_exported(mesh):
-        return MeshChair(exported)
+        return MeshChair(exported, appearance=appearance)
     selection = _select_chair(file, SampledMesh(mesh))
     if selection.refusal:
         raise InputError(f"{path}: {selection.refusal} {_KEEP_ONE}")
@@ -161,7 +168,9 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
         remark(f"{path}: left out {join_and(list(selection.left_out))}.")
     if (tilt := np.degrees(chosen.orientation.tilt)) >= 0.5:
         remark(f"{path}: it was tilted by {tilt:.0f}°, and has been levelled.")
-    return MeshChair(chosen.chair.mesh)
+    if appearance and len(selection.faces) < len(mesh.faces):
+        appearance = appearance.of_faces(selection.faces)
+    return MeshChair(chosen.chair.mesh, appearance=appearance and appearance.rotated(chosen.axes))
 
 
 def read_chair_folder(folder: Path) -> list[Chair]:

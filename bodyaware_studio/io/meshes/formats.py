@@ -3,15 +3,18 @@
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.meshes.common import MAX_MEGABYTES
+from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, MeshFile
+from bodyaware_studio.io.meshes.glb_writer import glb_bytes
 from bodyaware_studio.io.meshes.gltf import read_gltf
 from bodyaware_studio.io.meshes.obj import read_obj
 from bodyaware_studio.io.meshes.ply import read_ply
@@ -24,6 +27,7 @@ PRINTING_FORMATS = ("stl", "3mf")  # written in millimetres, Z up, facing -Y
 _PART_FORMATS = ("glb", "obj", "3mf")
 _STL_HEADER, _MAX_COMMENT_LENGTH = 80, 240  # in characters
 _ONLY_PART = "geometry_0"
+_PLACEHOLDER_NAMES = {"", _ONLY_PART, "world"}  # trimesh calls a scene's root "world"
 _GAMMA = 2.2  # glTF's vertex colours are linear
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
@@ -70,17 +74,27 @@ def _encode(parts: dict[str, Mesh], kind: str, warning: str, colours: Array | No
 
 
 def write_mesh(
-    path: Path, mesh: Mesh, scale: float = 1.0, warning: str = "", short_warning: str = "", colours: Array | None = None
+    path: Path,
+    mesh: Mesh,
+    scale: float = 1.0,
+    warning: str = "",
+    short_warning: str = "",
+    colours: Array | None = None,
+    appearance: Appearance | None = None,
 ) -> None:
     """Write a mesh in the format that the path's suffix names, with `warning` as a comment.
 
     An STL has room for 80 characters, so it takes `short_warning` if `warning` would be cut. `colours` are the
-    vertices', as (n, 3) uint8, and are written in GLB, PLY and 3MF.
+    vertices', as (n, 3) uint8, and are written in GLB, PLY and 3MF. An `appearance` is written in GLB.
     """
     kind = mesh_format(path)
     if kind == "stl" and short_warning and len(warning) > _STL_HEADER:
         warning = short_warning
-    write_bytes(path, _encode({_ONLY_PART: _to_file_frame(mesh, kind, scale)}, kind, warning, colours))
+    mesh = _to_file_frame(mesh, kind, scale)
+    if kind == "glb" and appearance:
+        write_bytes(path, glb_bytes(mesh, appearance, " ".join(warning.split())))
+    else:
+        write_bytes(path, _encode({_ONLY_PART: mesh}, kind, warning, colours))
 
 
 def with_unique_names(parts: Sequence[tuple[str, Mesh]]) -> dict[str, Mesh]:
@@ -102,24 +116,38 @@ def write_parts(path: Path, parts: Sequence[tuple[str, Mesh]], warning: str = ""
 def read_mesh(path: Path) -> tuple[Mesh, float | None]:
     """Return the file's triangles in its own coordinates, and its unit in metres if it states one."""
     mesh_format(path, READ_FORMATS)  # a wrong suffix is reported before the file is opened
-    return parse_mesh(path, read_bytes(path, MAX_MEGABYTES))
+    file = parse_mesh(path, read_bytes(path, MAX_MEGABYTES))
+    return file.mesh, file.unit
 
 
-def parse_mesh(path: Path, content: bytes) -> tuple[Mesh, float | None]:
-    """Parse a mesh file whose content is already in memory. The result is as for `read_mesh`."""
-    kind, unit = mesh_format(path, READ_FORMATS), None
+def _parse(kind: str, content: bytes, folder: Path) -> MeshFile:
+    match kind:
+        case "glb" | "gltf":
+            return read_gltf(content, folder)
+        case "3mf":
+            return read_3mf(content)
+        case "obj":
+            return read_obj(content)
+    return MeshFile({"ply": read_ply, "stl": read_stl}[kind](content))
+
+
+def _is_blank(appearance: Appearance) -> bool:
+    """Return whether the appearance says nothing, as that of a plain mesh that we wrote does."""
+    catalogue = appearance.catalogue
+    names = {name for node in catalogue.nodes for name in (node.name, node.mesh_name)}
+    return names <= _PLACEHOLDER_NAMES and not (appearance.corner_values or catalogue.materials or catalogue.credits)
+
+
+def parse_mesh(path: Path, content: bytes) -> MeshFile:
+    """Parse a mesh file whose content is already in memory."""
+    kind = mesh_format(path, READ_FORMATS)
     try:
         with np.errstate(all="ignore"):  # NaN and infinity are refused with a message of their own
-            if kind == "3mf":
-                mesh, unit = read_3mf(content)
-            elif kind in ("glb", "gltf"):
-                mesh = read_gltf(content, path.parent)
-            else:
-                mesh = {"obj": read_obj, "ply": read_ply, "stl": read_stl}[kind](content)
+            file = _parse(kind, content, path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except Exception as error:  # each parser has errors of its own
         raise InputError(f"{path}: this is not a whole {kind.upper()} file; it may be damaged or cut short.") from error
-    if not face_area_vectors(mesh.vertices, mesh.faces).any():
+    if not face_area_vectors(file.mesh.vertices, file.mesh.faces).any():
         raise InputError(f"{path}: all of its faces have no area.")
-    return mesh, unit
+    return replace(file, appearance=None) if file.appearance and _is_blank(file.appearance) else file

@@ -2,28 +2,30 @@
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import ATTRIBUTE_WIDTHS, Node
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.meshes.common import CUT_SHORT, MAX_MEGABYTES, check_face_count, validated_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, SceneNode, flatten
-from bodyaware_studio.io.reading import read_bytes
+from bodyaware_studio.io.meshes.common import CUT_SHORT, MAX_MEGABYTES, MeshFile, check_face_count, validated_mesh
+from bodyaware_studio.io.meshes.gltf_materials import GltfMaterials, name_of
+from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.materials import read_image_file
+from bodyaware_studio.io.reading import path_within, read_bytes
 
 _DRACO, _INSTANCING = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing"
 _VISIBILITY = "KHR_node_visibility"
 _SUPPORTED = (_DRACO, _INSTANCING, _VISIBILITY, "KHR_mesh_quantization")
 _APPEARANCE_ONLY = ("_materials_", "_texture_", "_lights_")
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _TRIANGLES, _FAN = 4, 6
 
 _Entry = dict[str, Any]
@@ -80,19 +82,22 @@ def _skin(vertices: Array, matrices: Array, joints: Array, weights: Array) -> Ar
 
 class _GltfScene:
     def __init__(self, header: _Entry, own_buffer: list[memoryview], folder: Path) -> None:
-        self._header, self._folder = header, folder.resolve()
+        self._header, self._folder = header, folder
         self._buffers = dict(enumerate(own_buffer))
+        self.materials = GltfMaterials(header, self._image)
+
+    def _image(self, image: _Entry) -> bytes:
+        if "bufferView" in image:
+            return bytes(self._view(image["bufferView"]))
+        return self._fetch(uri) if (uri := image["uri"]).startswith("data:") else read_image_file(self._folder, uri)
 
     def _fetch(self, uri: str) -> bytes:
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition("base64,")[2])
-        # The text is checked first, since resolving a path that names another machine would contact that machine.
-        name = Path(unquote(uri).replace("\\", "/"))
-        outside = urlsplit(uri).scheme or name.anchor or ".." in name.parts
-        if outside or not (path := (self._folder / name).resolve()).is_relative_to(self._folder):
+        if (path := path_within(self._folder, uri)) is None:
             raise InputError(f"its buffer '{uri}' is not a file beside it or in a folder below it, and is not read.")
         if not path.is_file():
-            raise InputError(f"its buffer '{name}' is missing. Keep the two files together, or export a GLB.")
+            raise InputError(f"its buffer '{unquote(uri)}' is missing. Keep the two files together, or export a GLB.")
         if path.stat().st_size + sum(map(len, self._buffers.values())) > MAX_MEGABYTES * 1e6:
             raise InputError(f"its buffers are over the limit of {MAX_MEGABYTES} MB.")
         return read_bytes(path, MAX_MEGABYTES)
@@ -133,7 +138,7 @@ class _GltfScene:
             values[rows] = self._stored_values(sparse["values"], kind, (sparse["count"], width))
         return np.maximum(values / np.iinfo(kind).max, -1) if accessor.get("normalized") else values
 
-    def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Mesh:
+    def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Primitive:
         attributes, mode = primitive["attributes"], primitive.get("mode", _TRIANGLES)
         decoded: dict[str, Array] = {}
         if draco := primitive.get("extensions", {}).get(_DRACO):
@@ -143,7 +148,7 @@ class _GltfScene:
             decoded = {
                 name: packed.get_attribute_by_unique_id(identifier)["data"]
                 for name, identifier in draco["attributes"].items()
-                if name.startswith(("POSITION", "JOINTS_", "WEIGHTS_"))
+                if name.startswith(("POSITION", "JOINTS_", "WEIGHTS_", *ATTRIBUTE_WIDTHS))
             }
 
         def attribute(name: str) -> Array:
@@ -155,14 +160,36 @@ class _GltfScene:
         else:
             corners = self._accessor(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(vertices))
             faces = _triangles(corners, mode)
+        names = [name for name in ATTRIBUTE_WIDTHS if name in attributes]
+        values = self._vertex_values(names, attribute, len(vertices))
         for weight, target in zip(weights, primitive.get("targets", []), strict=False):
             if weight and "POSITION" in target:
                 vertices = vertices + weight * self._accessor(target["POSITION"]).astype(float)
+            if weight and "NORMAL" in target and "NORMAL" in values:
+                values["NORMAL"] += weight * self._accessor(target["NORMAL"])
         if skin is not None:
             sets = [name.removeprefix("JOINTS_") for name in attributes if name.startswith("JOINTS_")]
             joints, shares = (np.hstack([attribute(kind + each) for each in sets]) for kind in ("JOINTS_", "WEIGHTS_"))
-            vertices = _skin(vertices, self._joint_matrices(skin), joints.astype(int), shares)
-        return validated_mesh(vertices, faces)
+            pose = partial(_skin, matrices=self._joint_matrices(skin), joints=joints.astype(int), weights=shares)
+            for name in values.keys() & {"NORMAL", "TANGENT"}:
+                values[name][:, :3] = pose(values[name][:, :3]) - pose(0 * vertices)
+            vertices = pose(vertices)
+        mesh = validated_mesh(vertices, faces)
+        corner_values = {name: each.take(faces, axis=0) for name, each in values.items()}
+        return Primitive(mesh, corner_values, *self.materials.of_primitive(primitive))
+
+    def _vertex_values(self, names: list[str], attribute: Callable[[str], Array], count: int) -> dict[str, Array]:
+        """Return those of the attributes that can be read, as (count, k) float32."""
+        values = {}
+        for name in names:
+            try:
+                each = np.nan_to_num(attribute(name).astype(np.float32), copy=False, posinf=0, neginf=0)
+                if name == "COLOR_0" and each.shape[1] == 3:
+                    each = np.pad(each, ((0, 0), (0, 1)), constant_values=1)
+                values[name] = each.reshape(count, ATTRIBUTE_WIDTHS[name])
+            except (InputError, LookupError, TypeError, ValueError):
+                self.materials.leave_out(f"the attribute {name} (it is damaged)")
+        return values
 
     @cached_property
     def _parents(self) -> dict[int, int]:
@@ -207,13 +234,16 @@ class _GltfScene:
     def _node(self, node: _Entry) -> SceneNode:
         instances = self._node_instances(node.get("children", []))
         if "mesh" not in node or self._is_skinned(node):
-            return SceneNode(instances)
+            return SceneNode(instances, part=Node(name_of(node)))
         if instancing := node.get("extensions", {}).get(_INSTANCING):
             (copies,) = {self._count(accessor) for accessor in instancing["attributes"].values()}
             own = MeshInstance(self._mesh_key(node), partial(self._instance_matrices, instancing["attributes"]), copies)
         else:
             own = MeshInstance(self._mesh_key(node))
-        return SceneNode([*instances, own])
+        return SceneNode([*instances, own], part=self._names(node))
+
+    def _names(self, node: _Entry) -> Node:
+        return Node(name_of(node), name_of(self._header["meshes"][node["mesh"]]))
 
     def _visible(self, nodes: list[int]) -> list[int]:
         def is_visible(node: _Entry) -> bool:
@@ -235,13 +265,16 @@ class _GltfScene:
             if (index := pending.pop()) not in shown:
                 shown.add(index)
                 pending += self._visible(self._header["nodes"][index].get("children", []))
-        nodes = [self._header["nodes"][index] for index in sorted(shown)]
-        return [MeshInstance(self._mesh_key(node)) for node in nodes if self._is_skinned(node)]
+        skinned = [index for index in sorted(shown) if self._is_skinned(self._header["nodes"][index])]
+        return [MeshInstance(("skinned", index)) for index in skinned]
 
     def describe(self, key: tuple[Any, ...]) -> SceneNode:
         match key:
             case ("node", index):
                 return self._node(self._header["nodes"][index])
+            case ("skinned", index):
+                node = self._header["nodes"][index]
+                return SceneNode([MeshInstance(self._mesh_key(node))], part=self._names(node))
             case ("mesh", index, weights, skin):
                 count = len(self._header["meshes"][index]["primitives"])
                 return SceneNode([MeshInstance(("primitive", index, number, weights, skin)) for number in range(count)])
@@ -252,8 +285,8 @@ class _GltfScene:
         return SceneNode(self._node_instances(roots) + self._skinned_meshes(roots))
 
 
-def read_gltf(content: bytes, folder: Path) -> Mesh:
-    """Read a glTF or GLB file that lies in `folder`. No buffer outside that folder is read."""
+def read_gltf(content: bytes, folder: Path) -> MeshFile:
+    """Read a glTF or GLB file that lies in `folder`. No buffer or image outside that folder is read."""
     text, *own_buffer = _glb_chunks(content) if content.startswith(b"glTF") else [memoryview(content)]
     try:
         header = json.loads(bytes(text), parse_float=_parse_number)
@@ -267,4 +300,5 @@ def read_gltf(content: bytes, folder: Path) -> Mesh:
         if name not in _SUPPORTED and not any(word in name for word in _APPEARANCE_ONLY)
     ]:
         raise InputError(f"it needs {' and '.join(unknown)}, which cannot be read. Export it again without that.")
-    return flatten(("scene",), _GltfScene(header, own_buffer, folder).describe)
+    scene = _GltfScene(header, own_buffer, folder)
+    return scene.materials.added_to(flatten(("scene",), scene.describe), scene.materials.credits())

@@ -94,4 +94,4 @@ def read_ply(content: bytes) -> Mesh:
     indices, offsets = face_list
     sizes = lengths[offsets].astype(np.int64)
     corners = np.repeat(offsets + lengths.itemsize, sizes) + ragged_range(sizes) * indices.values.itemsize
-    return triangulate(vertices, indices.values[corners].astype(np.int64), sizes)
+    return triangulate(vertices, indices.values[corners].astype(np.int64), sizes)[0]

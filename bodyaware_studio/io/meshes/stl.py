@@ -44,7 +44,7 @@ def _read_text(text: bytes) -> Mesh:
     vertices, sizes = np.fromstring(numbers, sep=" ").reshape(-1, 3), np.array([each.count(b"x") for each in loops])
     if len(vertices) != sizes.sum() or len(loops) != len(_START_OF_LOOP.findall(text)):
         raise ValueError("a facet is incomplete")
-    return triangulate(vertices, np.arange(len(vertices)), sizes)
+    return triangulate(vertices, np.arange(len(vertices)), sizes)[0]
 
 
 def _read_binary(content: bytes) -> Mesh:

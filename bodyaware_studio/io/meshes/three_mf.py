@@ -8,7 +8,7 @@ import re
 import zipfile
 from array import array
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -18,10 +18,11 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, validated_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, SceneNode, flatten
+from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, MeshFile, validated_mesh
+from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
 from bodyaware_studio.io.reading import unpacked_size
 
 _METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0, "inch": 0.0254, "foot": 0.3048}
@@ -69,7 +70,7 @@ class _ModelPart:
         return cls(model, {each.attrib["id"]: each for each in model.iterfind("{*}resources/{*}object")}, meshes)
 
 
-def _parse_mesh(content: bytes) -> Mesh:
+def _parse_mesh(content: bytes) -> Primitive:
     vertices, faces = array("d"), array("q")
 
     def on_element(tag: str, values: dict[str, str]) -> None:
@@ -81,7 +82,7 @@ def _parse_mesh(content: bytes) -> Mesh:
     parser = expat.ParserCreate()
     parser.StartElementHandler = on_element
     parser.Parse(b"<mesh>%b</mesh>" % content, True)
-    return validated_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3)))
+    return Primitive(validated_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3))))
 
 
 def _matrix(reference: ElementTree.Element, scale: float) -> Array:
@@ -92,8 +93,7 @@ def _matrix(reference: ElementTree.Element, scale: float) -> Array:
     return matrix[None]
 
 
-def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
-    """Return the mesh, and its unit in metres if the file states one."""
+def read_3mf(content: bytes) -> MeshFile:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if unpacked_size(archive) > MAX_MEGABYTES * 1e6:
         raise InputError(f"unpacked, it is over the limit of {MAX_MEGABYTES} MB.")
@@ -129,12 +129,13 @@ def read_3mf(content: bytes) -> tuple[Mesh, float | None]:
         if found.get("type", "model").endswith("support"):  # a printer's scaffolding is no part of the chair
             return SceneNode()
         components = [instance(each, name) for each in found.iterfind("{*}components/{*}component")]
+        names = Node(found.get("name", ""))
         if (mesh := found.find("{*}mesh[@number]")) is None:
-            return SceneNode(components)
+            return SceneNode(components, part=names)
         text = part(name).meshes[int(mesh.attrib["number"])]
-        return SceneNode(components, text.count(b"v3"), partial(_parse_mesh, text))  # each triangle has one v3
+        return SceneNode(components, text.count(b"v3"), partial(_parse_mesh, text), names)  # each triangle has one v3
 
-    return flatten((root, None), describe), _METRES[stated] if stated else None
+    return replace(flatten((root, None), describe), unit=_METRES[stated] if stated else None)
 
 
 def _object_xml(number: int, name: str, mesh: Mesh, group: int, materials: Array | None) -> str:

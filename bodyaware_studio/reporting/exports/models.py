@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.io.atomic import write_bytes
@@ -17,10 +18,13 @@ def _note(result: Assessment, mark: str) -> str:
     return f"{export_warning(result)} {assumed_materials(result)} {mark}".strip()
 
 
-def write_with_note(path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0, mark: str = "") -> None:
+def write_with_note(
+    path: Path, mesh: Mesh, result: Assessment, scale: float = 1.0, mark: str = "", appearance: Appearance | None = None
+) -> None:
     """Write a mesh of the chair with its note, which has a short form for the 80 characters of an STL's header."""
     failure = "FAILS the checks." if export_warning(result) else ""
-    write_mesh(path, mesh, scale, _note(result, mark), f"{failure} {assumed_materials(result, brief=True)} {mark}")
+    short_note = f"{failure} {assumed_materials(result, brief=True)} {mark}"
+    write_mesh(path, mesh, scale, _note(result, mark), short_note, appearance=appearance)
 
 
 def _write_parts(path: Path, result: Assessment) -> None:
@@ -33,8 +37,9 @@ def write_named_parts(path: Path, subject: Subject) -> None:
 
 
 def write_chair(path: Path, subject: Subject) -> None:
-    solid = subject.result.chair.solid
-    write_with_note(path, solid, subject.result, mark=true_size_marker(solid))
+    chair = subject.result.chair
+    mesh = chair.surface if chair.appearance else chair.solid  # an appearance describes the surface's faces
+    write_with_note(path, mesh, subject.result, mark=true_size_marker(mesh), appearance=chair.appearance)
 
 
 def write_ribs(path: Path, subject: Subject) -> None:
