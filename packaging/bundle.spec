@@ -20,8 +20,8 @@ analysis = Analysis(
         *collect_submodules("pyvista", lambda name: ".examples" not in name and ".trame" not in name),
         *collect_submodules("vtkmodules", lambda name: name.split(".")[-1].startswith(("vtkCommon", "vtkFilters", "vtkRendering", "vtkInteraction"))),
     ],
-    # smplx has a non-commercial licence; OCP is an extra; the others serve only training and development.
-    excludes=["smplx", "OCP", "anny", "warp", "pytetwild", "distributed", "dask", "triton", "mypy", "pytest", "tkinter"],
+    # smplx has a non-commercial licence; OCP and pxr are extras; the others serve only training and development.
+    excludes=["smplx", "OCP", "pxr", "anny", "warp", "pytetwild", "distributed", "dask", "triton", "mypy", "pytest", "tkinter"],
     # numba keys its cache on the source files, so they must be there.
     module_collection_mode={"bodyaware_studio": "py"},
 )

@@ -111,6 +111,21 @@ class Appearance:
         values = {name: (corners @ each).astype(each.dtype) for name, each in whole.corner_values.items()}
         return replace(whole, corner_values=values)
 
+    def with_part(self, name: str, face_count: int) -> Self:
+        """Return the appearance of the mesh with a new part, of no material, whose faces come after its own."""
+
+        def padded(values: Array, fill: int = 0) -> Array:
+            return np.concatenate([values, np.full((face_count, *values.shape[1:]), fill, values.dtype)])
+
+        nodes, groups = self.catalogue.nodes, self.catalogue.groups
+        return replace(
+            self,
+            face_groups=padded(self.face_groups, len(groups)),
+            corner_values={attribute: padded(each) for attribute, each in self.corner_values.items()},
+            catalogue=replace(self.catalogue, nodes=(*nodes, Node(name)), groups=(*groups, FaceGroup(len(nodes)))),
+            face_normals=None if self.face_normals is None else padded(self.face_normals),
+        )
+
     def rotated(self, rotation: Array) -> Self:
         """Return the appearance of the mesh after a (3, 3) rotation, for row vectors."""
         if self.face_normals is None:

@@ -13,7 +13,7 @@ from bodyaware_studio.api import Subject, export, read_chair
 from bodyaware_studio.chairs.appearance import Appearance, FaceGroup, Node, Texture
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, pieces, unit
+from bodyaware_studio.geometry.mesh import Mesh, box, face_area_vectors, join, pieces, unit
 from bodyaware_studio.io.meshes.formats import parse_mesh, read_mesh, write_mesh, write_parts
 from tests.io.textured_chair import (
     NAMES,
@@ -301,3 +301,14 @@ def test_bytes_that_are_not_an_appearance_of_the_mesh_are_refused(source):
     for each in [b"", content[:-1], content[9:], safetensors.numpy.save({}), *(each.to_bytes() for each in wrong)]:
         with pytest.raises(InputError, match="damaged"):
             Appearance.from_bytes(each, count)
+
+
+def test_an_added_part_has_a_name_and_leaves_the_others_as_they_were(source, tmp_path):
+    chair, block = read_chair(source), box((0, -0.1, 0), (0.1, 0, 0.1))
+    appearance = chair.appearance.with_part("block", len(block.faces))
+    write_mesh(out := tmp_path / "out.glb", join([chair.surface, block]), appearance=appearance)
+    parts = trimesh.load_scene(out, process=False).geometry
+    assert parts["block"].triangles == pytest.approx(block.triangles)
+    assert parts["seat board"].visual.uv[parts["seat board"].faces] == pytest.approx(
+        corners_of(source)["seat"][..., 6:]
+    )

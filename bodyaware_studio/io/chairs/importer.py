@@ -33,6 +33,10 @@ _BROADEST_STOOL_M, _BROADEST_BACK_M = 0.7, 1.2  # assumed
 _SAME_WAY_UP = 0.9  # a cosine
 _MAX_OBJECTS = 12
 _OFF_THE_FLOOR = 0.1  # of an object's height; what begins higher than this is carried by something else
+_CONVERT_FBX = (
+    "FBX files are not read. Convert it to GLB with Blender (File > Import > FBX, then File > Export > glTF 2.0), "
+    "or with Assimp (assimp export chair.fbx chair.glb)."
+)
 _KEEP_ONE = "Delete all but one chair in a mesh editor."
 
 
@@ -146,13 +150,15 @@ def read_chair(path: Path, frame: FileFrame | None = None, remark: Callable[[str
     """Read a chair's mesh or program. A mesh with no seat keeps the format's usual frame, for the solver to refuse."""
     if path.suffix.lower() == f".{PROGRAM_SUFFIX}":
         return PartsChair.of(draft(read_program(path, remark)))
+    if path.suffix.lower() == ".fbx":
+        raise InputError(f"{path}: {_CONVERT_FBX}")
     if path.suffix.lower().lstrip(".") not in READ_FORMATS:
         endings = ", ".join(f".{each}" for each in READ_FORMATS)
         raise InputError(f"{path}: a mesh file must end in {endings}, and a chair's program in .{PROGRAM_SUFFIX}.")
     content = read_bytes(path, MAX_MEGABYTES)
     parsed = parse_mesh(path, content)
     mesh, appearance = parsed.mesh, parsed.appearance
-    file = ChairFile(path, frame or FileFrame(), parsed.unit, find_fingerprint(content))
+    file = ChairFile(path, frame or FileFrame(), parsed.unit, parsed.up, find_fingerprint(content))
     del content  # a scan may be hundreds of megabytes
     if parsed.left_out:
         remark(f"{path}: left out {join_and(list(parsed.left_out))}.")

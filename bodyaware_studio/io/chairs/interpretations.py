@@ -24,6 +24,7 @@ UNITS = ("m", "cm", "mm", "in")
 DIRECTIONS = ("+x", "-x", "+y", "-y", "+z", "-z")
 # The possible fronts for each up axis, the usual one first.
 _FRONTS = {"x": ("+z", "+y", "-z", "-y"), "y": ("+z", "+x", "-z", "-x"), "z": ("-y", "+x", "+y", "-x")}
+_USUAL_FRAMES = dict.fromkeys((*PRINTING_FORMATS, "step", "stp"), ("mm", "z")) | {"usdz": ("cm", "y")}
 _LARGEST_SIDE_M = (0.3, 4.0)  # the range of a chair's or a sofa's largest dimension; assumed
 _TYPICAL_HEIGHT_M = 0.85  # assumed
 
@@ -131,11 +132,14 @@ class ChairFile:
     path: Path
     frame: FileFrame
     stated_unit: float | None  # in metres
+    stated_up: str | None
     fingerprint: int | None  # from the export marker
 
     @property
-    def _is_for_printing(self) -> bool:
-        return mesh_format(self.path, READ_FORMATS) in PRINTING_FORMATS
+    def _usual_frame(self) -> tuple[str, str]:
+        """The format's usual unit, and the up axis that the file states or else the format's usual one."""
+        units, up = _USUAL_FRAMES.get(mesh_format(self.path, READ_FORMATS), ("m", "y"))
+        return units, self.stated_up or up
 
     @property
     def is_sized(self) -> bool:
@@ -143,18 +147,19 @@ class ChairFile:
 
     def as_exported(self, mesh: Mesh) -> Mesh | None:
         """Return the chair if its export marker matches the mesh, and no option contradicts the marker."""
-        units, up = ("mm", "z") if self._is_for_printing else ("m", "y")
+        units, up = self._usual_frame
         requested = (self.frame.units or units, self.frame.up or up, self.frame.front or _FRONTS[up][0])
         if self.fingerprint is None or self.frame.height or requested != (units, up, _FRONTS[up][0]):
             return None
-        if self._is_for_printing:
+        if mesh_format(self.path, READ_FORMATS) in PRINTING_FORMATS:
             mesh = Mesh(mesh.vertices @ Y_UP_TO_Z_UP.T * (self.stated_unit or LENGTH_UNITS[units]), mesh.faces)
         return mesh if has_fingerprint(mesh, self.fingerprint) else None
 
     def _up_rarities(self) -> dict[str, float]:
         """Return the up axes that the options allow, each with its rarity, the usual one first."""
-        usual, other = "zy" if self._is_for_printing else "yz"
-        rarities = {usual: 0.0, other: _OTHER_OF_Y_AND_Z} | {up: _OTHER_UP for up in UP_AXES if up not in "yz"}
+        usual = self._usual_frame[1]
+        rarities = {up: _OTHER_OF_Y_AND_Z if up in "yz" else _OTHER_UP for up in (usual, "y", "z", *UP_AXES)}
+        rarities[usual] = 0.0
         allowed = [
             up for up in rarities if self.frame.up in (None, up) and self.frame.front in (None, *_FRONTS[up[-1]])
         ]
@@ -162,7 +167,7 @@ class ChairFile:
 
     def _scales(self, extents: Array) -> Iterator[tuple[str | None, float, float]]:
         """Yield each possible unit's name, length in metres and rarity, the usual one first."""
-        height, usual = max(extents[1], 1e-12), "mm" if self._is_for_printing else "m"
+        height, usual = max(extents[1], 1e-12), self._usual_frame[0]
         if self.frame.height:
             yield "the given size", self.frame.height / height, 0.0
         elif self.frame.units:

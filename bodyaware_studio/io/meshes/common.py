@@ -1,5 +1,6 @@
 """What the mesh readers share: their result, size limits, validation, and the triangulation of polygons."""
 
+import zipfile
 from dataclasses import dataclass
 
 import charset_normalizer
@@ -10,10 +11,12 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors
+from bodyaware_studio.io.reading import unpacked_size
 
 MAX_MEGABYTES, FACE_LIMIT = 500, 2_000_000
 MAX_PARTS = 20_000  # further ones are read, but their names are not kept
 CUT_SHORT = "the file is cut short."
+NOT_NUMBERS = "some of its coordinates are not numbers (NaN or infinite)."
 DECIMAL_COMMAS = "its numbers are written with commas. Export it again with decimal points."
 
 
@@ -35,6 +38,11 @@ def check_face_count(count: int) -> None:
         )
 
 
+def check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    if unpacked_size(archive) > MAX_MEGABYTES * 1e6:
+        raise InputError(f"unpacked, it is over the limit of {MAX_MEGABYTES} MB.")
+
+
 def normalise_text(content: bytes) -> bytes:
     """Return a text file's content as UTF-8, with each line ending in a line feed."""
     text = str(charset_normalizer.from_bytes(content, threshold=1.0).best())
@@ -52,7 +60,7 @@ def validated_mesh(vertices: Array, faces: Array) -> Mesh:
     if not len(faces) or faces.min() < 0 or faces.max() >= len(vertices):
         raise InputError("it has no faces, or faces whose corners are missing.")
     if not (np.abs(vertices) < 1e12).all():
-        raise InputError("some of its coordinates are not numbers (NaN or infinite).")
+        raise InputError(NOT_NUMBERS)
     return compact(np.array(vertices, float, order="C"), np.array(faces, np.int64, order="C"))
 
 

@@ -4,6 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from bodyaware_studio.io.atomic import write_bytes
 from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, MeshFile
 from bodyaware_studio.io.meshes.glb_writer import glb_bytes
 from bodyaware_studio.io.meshes.gltf import read_gltf
+from bodyaware_studio.io.meshes.isolated import read_in_child
+from bodyaware_studio.io.meshes.materials import GAMMA
 from bodyaware_studio.io.meshes.obj import read_obj
 from bodyaware_studio.io.meshes.ply import read_ply
 from bodyaware_studio.io.meshes.stl import read_stl
@@ -28,7 +31,6 @@ _PART_FORMATS = ("glb", "obj", "3mf")
 _STL_HEADER, _MAX_COMMENT_LENGTH = 80, 240  # in characters
 _ONLY_PART = "geometry_0"
 _PLACEHOLDER_NAMES = {"", _ONLY_PART, "world"}  # trimesh calls a scene's root "world"
-_GAMMA = 2.2  # glTF's vertex colours are linear
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])  # for row vectors
 
 
@@ -52,7 +54,7 @@ def _encode(parts: dict[str, Mesh], kind: str, warning: str, colours: Array | No
         return three_mf_bytes(parts, warning, colours)
     scene = trimesh.Scene(metadata={"warning": warning} if warning else None)
     if kind == "glb" and colours is not None:
-        colours = np.round(255 * (colours / 255) ** _GAMMA).astype(np.uint8)
+        colours = np.round(255 * (colours / 255) ** GAMMA).astype(np.uint8)
     for name, mesh in parts.items():
         painted = colours if kind in ("glb", "ply") else None  # neither OBJ nor STL has standard vertex colours
         geometry = trimesh.Trimesh(mesh.vertices, mesh.faces, vertex_colors=painted, process=False)
@@ -120,6 +122,14 @@ def read_mesh(path: Path) -> tuple[Mesh, float | None]:
     return file.mesh, file.unit
 
 
+def _read_with_extra(reader: str, module: str, extra: str, content: bytes) -> MeshFile:
+    if not find_spec(module):
+        raise InputError(
+            f'reading it needs an extra: in the clone, run .venv/bin/pip install -c constraints.txt -e ".[{extra}]"'
+        )
+    return read_in_child(f"{__package__}.{reader}", content)
+
+
 def _parse(kind: str, content: bytes, folder: Path) -> MeshFile:
     match kind:
         case "glb" | "gltf":
@@ -128,6 +138,14 @@ def _parse(kind: str, content: bytes, folder: Path) -> MeshFile:
             return read_3mf(content)
         case "obj":
             return read_obj(content)
+        case "dae":
+            from bodyaware_studio.io.meshes.collada import read_collada
+
+            return read_collada(content, folder)
+        case "usdz":
+            return _read_with_extra("usd:read_usdz", "pxr", "usd", content)
+        case "step" | "stp":
+            return _read_with_extra("step:read_step", "OCP", "cad", content)
     return MeshFile({"ply": read_ply, "stl": read_stl}[kind](content))
 
 
@@ -150,4 +168,6 @@ def parse_mesh(path: Path, content: bytes) -> MeshFile:
         raise InputError(f"{path}: this is not a whole {kind.upper()} file; it may be damaged or cut short.") from error
     if not face_area_vectors(file.mesh.vertices, file.mesh.faces).any():
         raise InputError(f"{path}: all of its faces have no area.")
+    if file.unit is not None and not 0 < file.unit < np.inf:
+        raise InputError(f"{path}: the unit that it states, {file.unit:g} m, is not a length.")
     return replace(file, appearance=None) if file.appearance and _is_blank(file.appearance) else file

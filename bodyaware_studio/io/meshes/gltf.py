@@ -183,7 +183,7 @@ class _GltfScene:
         values = {}
         for name in names:
             try:
-                each = np.nan_to_num(attribute(name).astype(np.float32), copy=False, posinf=0, neginf=0)
+                each = attribute(name).astype(np.float32)
                 if name == "COLOR_0" and each.shape[1] == 3:
                     each = np.pad(each, ((0, 0), (0, 1)), constant_values=1)
                 values[name] = each.reshape(count, ATTRIBUTE_WIDTHS[name])

@@ -6,11 +6,10 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from bodyaware_studio.chairs.appearance import Json, Texture, renumber_textures
-from bodyaware_studio.io.meshes.materials import MaterialCollection
+from bodyaware_studio.io.meshes.materials import IMAGE_EXTENSIONS, MaterialCollection
 
 VARIANTS = "KHR_materials_variants"
 _SELF_CONTAINED = ("KHR_materials_", "EXT_materials_")  # other extensions may refer to the rest of the file
-_IMAGE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu")
 
 
 def name_of(entry: Json) -> str:
@@ -61,7 +60,9 @@ class GltfMaterials(MaterialCollection):
     def _texture(self, index: int) -> int | None:
         def read() -> Texture | None:
             texture = self._header["textures"][index]
-            sources = {"": texture} | {name: texture.get("extensions", {}).get(name, {}) for name in _IMAGE_EXTENSIONS}
+            sources = {"": texture} | {
+                name: texture.get("extensions", {}).get(name, {}) for name in IMAGE_EXTENSIONS.values()
+            }
             found = {name: self._image(each["source"]) for name, each in sources.items() if "source" in each}
             images = {name: number for name, number in found.items() if number is not None}
             sampler = _plain(self._header["samplers"][texture["sampler"]]) if "sampler" in texture else {}

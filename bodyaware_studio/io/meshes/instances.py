@@ -16,7 +16,7 @@ from bodyaware_studio.io.meshes.common import MAX_PARTS, MeshFile, check_face_co
 
 @dataclass(frozen=True, eq=False)
 class Primitive:
-    """A mesh of one material, with its attributes as (faces, 3, k) float32."""
+    """A mesh of one material, with its attributes as (faces, 3, k) float."""
 
     mesh: Mesh
     corner_values: dict[str, Array] = field(default_factory=dict)
@@ -54,7 +54,7 @@ def _place_directions(name: str, values: Array, linear: Array, mirrored: Array) 
     placed /= np.sqrt(np.einsum("cij,cij->ci", placed, placed) + np.float32(1e-30))[..., None]
     if name == "TANGENT":  # its fourth number is the handedness
         placed = np.concatenate([placed, flat[:, 3:] * signs], axis=2, dtype=np.float32)
-    return np.nan_to_num(placed, copy=False).reshape(-1, *values.shape)
+    return placed.reshape(-1, *values.shape)
 
 
 def _place_copies(primitive: Primitive, matrices: Array) -> Primitive:
@@ -89,6 +89,8 @@ def _appearance(whole: Mesh, pieces: list[tuple[Primitive, Array]], parts: list[
         face_groups[rows] = np.repeat(numbers[which], len(piece.mesh.faces) // len(owners))
         for name, each in piece.corner_values.items():
             values[name][rows] = each
+    for each in values.values():
+        each[~np.isfinite(each)] = 0
     normals = unit(face_area_vectors(whole.vertices, whole.faces)).astype(np.float32) if "NORMAL" in values else None
     return Appearance(face_groups, values, Catalogue(tuple(parts), tuple(groups)), face_normals=normals)
 

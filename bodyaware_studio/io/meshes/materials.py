@@ -4,12 +4,48 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Json, Texture, image_type
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, MeshFile
 from bodyaware_studio.io.reading import path_within, read_bytes
 
+GAMMA = 2.2  # glTF's colours are linear, except in its images
+IMAGE_EXTENSIONS = {
+    "image/webp": "EXT_texture_webp",
+    "image/avif": "EXT_texture_avif",
+    "image/ktx2": "KHR_texture_basisu",
+}
 _MAX_NAMED = 3  # in the remark on what was left out
+
+
+def flipped_uv(coordinates: Array) -> Array:
+    """Convert texture coordinates that start at an image's bottom edge to glTF's, which start at its top."""
+    return coordinates * [1, -1] + [0, 1]
+
+
+def plain_material(
+    name: str,
+    colour: ArrayLike | None = None,
+    texture: int | None = None,
+    roughness: float = 0.8,
+    metalness: float = 0.0,
+) -> Json:
+    """Return the glTF definition of a material with a linear RGB colour, or a texture."""
+
+    def bounded(values: ArrayLike) -> list[float]:
+        return np.nan_to_num(np.array(values, float)).clip(0, 1).round(6).tolist()
+
+    surface: Json = dict(zip(("roughnessFactor", "metallicFactor"), bounded([roughness, metalness]), strict=True))
+    if colour is not None:
+        red, green, blue = bounded(colour)
+        surface["baseColorFactor"] = [red, green, blue, 1.0]
+    if texture is not None:
+        surface["baseColorTexture"] = {"index": texture}
+    return {"name": name, "pbrMetallicRoughness": surface, "doubleSided": True}  # a scan is seldom closed
 
 
 def read_image_file(folder: Path, uri: str) -> bytes:
@@ -68,6 +104,13 @@ class MaterialCollection:
             return content
 
         return self._number(("image", key), self._images, checked, f"the texture '{name}'" if name else "a texture")
+
+    def texture_of_image(self, key: Hashable, name: str, read: Callable[[], bytes]) -> int | None:
+        """Return the number of a texture that simply repeats an image."""
+        if (image := self.image(key, name, read)) is None:
+            return None
+        extension = IMAGE_EXTENSIONS.get(image_type(self._images[image]) or "", "")
+        return self.texture(key, lambda: Texture({extension: image}))
 
     def added_to(self, file: MeshFile, credits: Json | None = None) -> MeshFile:
         assert file.appearance is not None

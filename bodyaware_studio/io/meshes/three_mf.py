@@ -21,9 +21,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.io.meshes.common import MAX_MEGABYTES, MeshFile, validated_mesh
+from bodyaware_studio.io.meshes.common import MeshFile, check_unpacked_size, validated_mesh
 from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
-from bodyaware_studio.io.reading import unpacked_size
 
 _METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0, "inch": 0.0254, "foot": 0.3048}
 _OTHER_PART = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
@@ -95,8 +94,7 @@ def _matrix(reference: ElementTree.Element, scale: float) -> Array:
 
 def read_3mf(content: bytes) -> MeshFile:
     archive = zipfile.ZipFile(io.BytesIO(content))
-    if unpacked_size(archive) > MAX_MEGABYTES * 1e6:
-        raise InputError(f"unpacked, it is over the limit of {MAX_MEGABYTES} MB.")
+    check_unpacked_size(archive)
     entries = {unquote(name).lower(): name for name in archive.namelist()}
 
     def entry(address: str) -> str:
