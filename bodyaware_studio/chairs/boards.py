@@ -6,10 +6,12 @@ from itertools import product
 
 import numpy as np
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.board_sizes import BOARD_DEFAULTS, BOARD_RANGES
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import MEASURED, check_range
+from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.size_solver import Correction, SizingRound, solve_sizes
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, box, join
@@ -18,6 +20,7 @@ from bodyaware_studio.geometry.rotations import rotation_matrix
 _STEPS = (1.0,) * 4
 _BOARD_M, _ARM_WIDTH_M, _SKID_LENGTH_M = 0.03, 0.055, 0.15
 _WORST_ERROR = 3.0  # as a multiple of a lock's tolerance
+_REDRAWN_WITHIN_M = 0.05
 
 
 def board_chair(**sizes: float) -> Chair:
@@ -68,6 +71,18 @@ def plain_chair(
         top = rear + 0.15 * fall + arm_height
         parts += [box((x, top - board, -depth), (x + 0.06, top, -0.08)) for x in (-half - 0.05, half - 0.01)]
     return MeshChair(join(parts))
+
+
+def find_skids(mesh: Mesh, seat: Seat) -> Array | None:
+    """Return a mask of the faces that are a board chair's skids, or None if the mesh is not a board chair.
+
+    A project stores only the mesh, so a board chair is known by being the one that its own sizes give.
+    """
+    drawn = _draw(seat.dimensions).surface
+    if not np.array_equal(mesh.faces, drawn.faces) or mesh.vertices.shape != drawn.vertices.shape:
+        return None
+    is_same = np.abs(mesh.vertices - drawn.vertices).max() < _REDRAWN_WITHIN_M
+    return drawn.triangles[..., 1].max(axis=1) <= _BOARD_M if is_same else None
 
 
 def _validate(sizes: Mapping[str, float]) -> dict[str, float]:

@@ -110,6 +110,7 @@ class PreparedChair:
     bvh: TriangleTree
     seat: Seat | None
     known_symmetric: bool | None = None  # set if it follows from how the chair was made
+    back_foam: tuple[float, float] | None = None  # the thickness in mm and the ILD of a pad that is part of the mesh
 
     @cached_property
     def symmetric(self) -> bool:

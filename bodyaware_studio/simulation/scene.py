@@ -102,6 +102,8 @@ class Scene:
         assert chair.seat is not None
         bvh, seat, pad, covering = chair.bvh, chair.seat, None, surface.material
         materials = SupportMaterials(seat=covering, back=covering, arms=covering)
+        if chair.back_foam:
+            materials = materials._replace(back=Surface(*chair.back_foam).material.over(covering))
         if cushion.foam_mm:
             bvh, seat, pad = _add_cushion(chair, cushion.foam_mm / 1000)
             materials = materials._replace(cushion=cushion.material.over(materials.seat))

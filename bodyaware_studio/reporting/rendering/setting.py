@@ -27,7 +27,7 @@ def setting_drawables(result: Assessment) -> dict[str, Drawable]:
     if result.scene and result.scene.cushion:
         drawables["cushion"] = Drawable(shade_creased(result.scene.cushion), SETTING_COLOURS["cushion"])
     if rest and rest.footrest.present:
-        drawables["footrest"] = Drawable(shade_creased(_board(rest.footrest)), SETTING_COLOURS["footrest"])
+        drawables["footrest"] = Drawable(shade_creased(board_of(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
         drawables["table"] = table_drawable(rest.at_table.table)
     return drawables
@@ -39,12 +39,12 @@ def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str,
         return {}
     drawables = {"sitter": (shape_drawable if shows_shape else clothed_drawable)(result.body, result.seated_body)}
     if sole := result.support.shoe:
-        shoes = _shoes(result.body, result.sit.rest.pose, sole)
+        shoes = shoes_of(result.body, result.sit.rest.pose, sole)
         drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])
     return drawables
 
 
-def _board(slab: Slab) -> Mesh:
+def board_of(slab: Slab) -> Mesh:
     return box((slab.left, slab.bottom, slab.rear), (slab.right, slab.top, slab.front))
 
 
@@ -54,7 +54,7 @@ def table_drawable(table: Slab) -> Drawable:
     corners = [(x, z) for x in (top.left, top.right - _LEG_M) for z in (top.rear, top.front - _LEG_M)]
     legs = (box((x, 0, z), (x + _LEG_M, top.bottom, z + _LEG_M)) for x, z in corners)
     apron = _apron(table._replace(top=top.bottom)) if top.bottom - table.bottom > _APRON_INSET_M else []
-    points = join([_board(top), *legs, *apron]).triangles.reshape(-1, 3)  # unshared, or thin boards would look round
+    points = join([board_of(top), *legs, *apron]).triangles.reshape(-1, 3)  # unshared, or thin boards would look round
     return Drawable(shade_creased(Mesh(points, np.arange(len(points)).reshape(-1, 3))), SETTING_COLOURS["table"])
 
 
@@ -65,7 +65,7 @@ def _apron(space: Slab) -> list[Mesh]:
     long_sides = (space._replace(left=left, right=right, rear=z, front=z + _APRON_M) for z in (rear, front - _APRON_M))
     ends = space._replace(rear=rear + _APRON_M, front=front - _APRON_M)
     short_sides = (ends._replace(left=x, right=x + _APRON_M) for x in (left, right - _APRON_M))
-    return [*map(_board, long_sides), *map(_board, short_sides)]
+    return [*map(board_of, long_sides), *map(board_of, short_sides)]
 
 
 @lru_cache(maxsize=2)
@@ -77,7 +77,7 @@ def _foot_hulls(anatomy: Anatomy) -> list[tuple[Array, Array]]:
     return [(foot, convex_hull(anatomy.model.vertices[foot])) for foot in feet]
 
 
-def _shoes(body: Body, pose: Array, sole: float) -> Mesh:
+def shoes_of(body: Body, pose: Array, sole: float) -> Mesh:
     figure, shoes = body.figure, []
     transforms = bone_transforms(figure.joints, pose)[0]
     for rows, faces in _foot_hulls(body.anatomy):

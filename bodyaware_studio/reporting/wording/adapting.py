@@ -1,0 +1,110 @@
+"""Says what is to be done to a real chair, what its sitter gains, and what was and was not checked."""
+
+from bodyaware_studio.chairs.legs import Base, BaseKind
+from bodyaware_studio.design.adapt import Adaptation
+from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.fitting import legs_warning
+from bodyaware_studio.reporting.wording.gaps import describe_gaps
+from bodyaware_studio.reporting.wording.setting import arms_warning
+from bodyaware_studio.reporting.wording.structure import verdict_with_warning
+from bodyaware_studio.reporting.wording.unmet import unmet_warning
+from bodyaware_studio.text import join_and
+
+_WITHOUT_LEGS = {
+    BaseKind.PEDESTAL: "it stands on a pedestal",
+    BaseKind.CASTORS: "it seems to stand on castors or ball feet",
+    BaseKind.OTHER: "it does not stand on separate front and rear legs",
+}
+
+
+def leg_changes(adaptation: Adaptation) -> dict[str, float]:
+    """Return the metres by which legs are to be lengthened, by a name for them such as "the front legs"."""
+    front, rear = adaptation.changes.front_legs_mm, adaptation.changes.rear_legs_mm
+    named = {"all the legs": front} if front == rear else {"the front legs": front, "the rear legs": rear}
+    return {name: length / 1000 for name, length in named.items() if length}
+
+
+def describe_changes(original: Assessment, adaptation: Adaptation, units: Units | None = None) -> str:
+    """Return the whole prescription as one sentence."""
+    size, changes = (units or Units()).size, adaptation.changes
+    phrases = [
+        f"cut {size('', -length)} off {legs}" if length < 0 else f"raise {legs} by {size('', length)}"
+        for legs, length in leg_changes(adaptation).items()
+    ]
+    pads = {"seat": changes.seat_pad_mm, "back": changes.back_pad_mm}
+    phrases += [f"add a {where} pad of {size('', mm / 1000)}" for where, mm in pads.items() if mm]
+    if changes.footrest_mm:
+        phrases.append(f"use a footrest of {size('', changes.footrest_mm / 1000)}")
+    elif original.support.footrest:
+        phrases.append("take the footrest away")
+    if not phrases:
+        return "Leave the chair as it is: no change that was tried helps enough to be worth making."
+    sentence = join_and(phrases)
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def describe_gain(original: Assessment, adaptation: Adaptation) -> str:
+    """Compare the two sits, or say why someone cannot sit."""
+    after = adaptation.result
+    if after.scores is None:
+        return f"In the simulation, this person cannot sit in the chair: {after.sit.reason}."
+    if original.scores is None:
+        return f"In the simulation, this person can then sit in the chair. As it is now, {original.sit.reason}."
+    if after.discomfort == original.discomfort:
+        return f"Simulated discomfort is {after.discomfort:.1f}; lower is better."
+    fall = 100 * (1 - after.discomfort / original.discomfort)
+    return f"Simulated discomfort falls by {fall:.0f} %, from {original.discomfort:.1f} to {after.discomfort:.1f}."
+
+
+def describe_base(base: Base, units: Units) -> str:
+    """Say what the chair was taken to stand on, since that limits what is prescribed for its legs."""
+    if base.kind is BaseKind.UNKNOWN:
+        return (
+            "Only the chair's sizes are known, so it is drawn with four plain legs. Do not cut or raise a sled, a "
+            f"pedestal, rockers or castors, and leave {units.size('', 0.025)} of leg under any stretcher."
+        )
+    if not base.has_legs:
+        return f"The chair's base is left alone, as {_WITHOUT_LEGS[base.kind]}."
+    if not base.longest_cut:
+        return "The legs are too short, or joined too near the floor, to be cut."
+    return ""
+
+
+def describe_tipping(original: Assessment, adaptation: Adaptation) -> str:
+    tipping = adaptation.result.tipping
+    if adaptation.base.kind is BaseKind.UNKNOWN or tipping is None:
+        return "Tipping is not checked, since it is not known where the chair's feet stand."
+    if tipping.passes:
+        return "The chair passes a calculated tipping check. That is not a test, and no claim of compliance."
+    already = " It fails as it is now, too." if not original.is_stable and adaptation.result is not original else ""
+    return f"The chair FAILS the calculated tipping check: it tips {tipping.worst_case}.{already}"
+
+
+def describe_checks(original: Assessment, adaptation: Adaptation, units: Units) -> list[str]:
+    """Return, in short paragraphs, all that was checked or assumed and all that was not."""
+    after, changes = adaptation.result, adaptation.changes
+    strength = "The strength of the chair is not checked, nor that of any blocks or footrest."
+    if after.strength:
+        failure = "" if after.strength.holds else f"The chair {after.warning}"
+        strength = f"Strength: {verdict_with_warning(after, failure, units)} A footrest's is not checked."
+    comfort = "Comfort is simulated, not measured, and this is not medical advice."
+    if not original.support.surface.foam_mm and (changes.seat_pad_mm or changes.back_pad_mm):
+        comfort += " The chair was taken to be hard. If it is upholstered, pads will help less than this."
+    sentences = [
+        describe_tipping(original, adaptation),
+        strength,
+        describe_base(adaptation.base, units),
+        comfort,
+        legs_warning(after, units),
+        arms_warning(after, units),
+        describe_gaps(after.gaps, units),
+        unmet_warning(after.body, units, show_private=False),
+    ]
+    if after.body.person.is_child:
+        sentences.append(
+            "Pads do not hold a child in, and falling off is not checked. This does not replace a high chair."
+        )
+    if changes.footrest_mm:
+        sentences.append("A footrest can trip someone, and is not a step. Move it aside before standing up.")
+    return [each for each in sentences if each]
