@@ -8,9 +8,11 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.design.adapt import Adaptation, adapt
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.few_sizes import few_sizes
+from bodyaware_studio.design.fit import fit
 from bodyaware_studio.design.groups import rank_chairs
 from bodyaware_studio.design.measuring import worth_measuring
 from bodyaware_studio.design.refine import refine
@@ -29,10 +31,12 @@ from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.io.poses.formats import read_pose
 from bodyaware_studio.io.smpl_model import read_smpl_model
+from bodyaware_studio.reporting.exports.adaptation_page import write_adaptation_page
 from bodyaware_studio.reporting.exports.measuring_sheet import write_measuring_sheet
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.adapting import describe_changes
 from bodyaware_studio.reporting.wording.fitting import what_was_fitted
 from bodyaware_studio.reporting.wording.structure import verdict
 from bodyaware_studio.scoring.support import Support
@@ -46,6 +50,7 @@ __all__ = [
     "STYLES",
     "USES",
     "WOODS",
+    "Adaptation",
     "Assessment",
     "Body",
     "Chair",
@@ -63,13 +68,16 @@ __all__ = [
     "Support",
     "Surface",
     "Units",
+    "adapt",
     "as_ribs",
     "board_chair",
     "carve",
     "carved_set",
+    "describe_changes",
     "export",
     "export_pack",
     "few_sizes",
+    "fit",
     "matching_set",
     "rank_chairs",
     "read_chair",
@@ -83,5 +91,6 @@ __all__ = [
     "verdict",
     "what_was_fitted",
     "worth_measuring",
+    "write_adaptation_page",
     "write_measuring_sheet",
 ]

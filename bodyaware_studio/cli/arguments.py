@@ -6,11 +6,11 @@ An option that sets a field of a `Request`, a `Design` or a `Support` has no def
 import argparse
 import math
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from bodyaware_studio import __version__
 from bodyaware_studio.chairs.materials import WOODS
-from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import AIMS, GENERATORS
@@ -18,7 +18,7 @@ from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
 from bodyaware_studio.scoring.uses import USES
 
-COMMANDS = ("body", "sit", "design", "measuring-sheet", "train", "evaluate", "doctor")
+COMMANDS = ("body", "sit", "fit", "design", "measuring-sheet", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
 _GROUPINGS = {
     "together": "fit one chair a seed to all the people",
@@ -111,6 +111,44 @@ def _add_sitting(parser: argparse.ArgumentParser) -> None:
     _add_device(parser)
 
 
+def _add_sitting_in_given_chairs(parser: argparse.ArgumentParser) -> None:
+    _add_people(parser)
+    parser.add_argument(
+        "chairs",
+        nargs="+",
+        metavar="CHAIR",
+        help="a mesh (GLB, glTF, OBJ, STL, PLY, 3MF, DAE, USDZ, STEP), a program (.txt), "
+        "or board:seat_height=450,seat_depth=420",
+    )
+    _add_sitting(parser)
+    parser.set_defaults(footrest_mm=0.0)  # an existing chair is judged as it stands
+    parser.add_argument(
+        "--pose", metavar="NAME|FILE", help="take this posture: upright, relaxed, reclined, perched, or a file"
+    )
+    parser.add_argument("--units", choices=("m", "cm", "mm", "in"), type=str.lower)
+    parser.add_argument(
+        "--height-mm", type=_positive, metavar="N", help="the chair's real height, for a file in no real unit"
+    )
+    parser.add_argument(
+        "--up", choices=("x", "y", "z", *_NEGATIVE_AXES), type=lambda text: text.lower().removeprefix("+")
+    )
+    parser.add_argument("--front", choices=("+x", "-x", "+y", "-y", "+z", "-z"), type=str.lower)
+
+
+def _add_judging(parser: argparse.ArgumentParser, hidden: bool = False) -> None:
+    def add(option: str, meaning: str | None, **settings: Any) -> None:
+        parser.add_argument(option, help=argparse.SUPPRESS if hidden else meaning, **settings)
+
+    add("--solver", None, choices=("default", "reference"), default="default")
+    add("--without", "switch off an energy of the reference solver", action="append", choices=_ENERGIES, default=[])
+    add("--ranking", "rank the chairs for the group", type=Path, metavar="CSV")
+    add("--group", "end with the share whom each chair fits, and the few best sizes", action="store_true")
+
+
+def _add_lock(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--lock", action="append", default=[], metavar="NAME=VALUE", help=meaning)
+
+
 def _add_exporting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--export",
@@ -160,32 +198,21 @@ def build_parser() -> argparse.ArgumentParser:
     _add_people(commands.add_parser("body", help="build each person's body"))
 
     sit = commands.add_parser("sit", help="sit each person in each chair")
-    _add_people(sit)
-    sit.add_argument(
-        "chairs",
-        nargs="+",
-        metavar="CHAIR",
-        help="OBJ, STL, PLY, GLB, glTF (.gltf), 3MF, a program (.txt), or board:seat_height=450,seat_depth=420",
+    _add_sitting_in_given_chairs(sit)
+    _add_judging(sit)
+
+    fit = commands.add_parser("fit", help="reshape each chair for each person, or say how to adapt it at home")
+    _add_sitting_in_given_chairs(fit)
+    _add_judging(fit, hidden=True)  # so that they are refused with a reason
+    fit.set_defaults(explain=True)
+    _add_lock(fit, f"in mm or degrees. A mesh has {', '.join(MEASURED)}; a program has all the proportions of design")
+    fit.add_argument("--carve", action="store_true", help="also carve the fitted seat to the sitter's pressure map")
+    fit.add_argument("--together", action="store_true", help="fit each chair once, to all the people")
+    fit.add_argument(
+        "--adapt", action="store_true", help="keep the chair, and prescribe its legs' lengths, pads and a footrest"
     )
-    _add_sitting(sit)
-    sit.set_defaults(footrest_mm=0.0)  # an existing chair is judged as it stands
-    sit.add_argument(
-        "--pose", metavar="NAME|FILE", help="take this posture: upright, relaxed, reclined, perched, or a file"
-    )
-    sit.add_argument("--solver", choices=("default", "reference"), default="default")
-    sit.add_argument(
-        "--without", action="append", choices=_ENERGIES, default=[], help="switch off an energy of the reference solver"
-    )
-    sit.add_argument("--units", choices=("m", "cm", "mm", "in"), type=str.lower)
-    sit.add_argument(
-        "--height-mm", type=_positive, metavar="N", help="the chair's real height, for a file in no real unit"
-    )
-    sit.add_argument("--up", choices=("x", "y", "z", *_NEGATIVE_AXES), type=lambda text: text.lower().removeprefix("+"))
-    sit.add_argument("--front", choices=("+x", "-x", "+y", "-y", "+z", "-z"), type=str.lower)
-    sit.add_argument("--ranking", type=Path, metavar="CSV", help="rank the chairs for the group")
-    sit.add_argument(
-        "--group", action="store_true", help="end with the share whom each chair fits, and the few best sizes"
-    )
+    fit.add_argument("--no-cutting", action="store_true", help="with --adapt, prescribe only what can be undone")
+    fit.add_argument("--no-pads", action="store_true", help="with --adapt, prescribe no foam")
 
     design = commands.add_parser("design", help="generate chairs for each person, and sit them down")
     _add_people(design)
@@ -207,12 +234,8 @@ def build_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="also give the unconditioned chair with the same parts, the handbook's chair and the average person's",
     )
-    design.add_argument(
-        "--lock",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"in mm, degrees or per cent, for every variant; implies --refine. One of {', '.join(PROPORTIONS)}",
+    _add_lock(
+        design, f"in mm, degrees or per cent, for every variant; implies --refine. One of {', '.join(PROPORTIONS)}"
     )
     slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
     design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)

@@ -1,20 +1,26 @@
-"""Reads the CHAIR arguments of `sit`: meshes, programs and typed board chairs."""
+"""Reads the CHAIR arguments of `sit` and `fit`: meshes, programs and typed board chairs."""
 
 import re
 from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.cli.design_options import proportions_of
+from bodyaware_studio.cli.failures import Failure, attempt
+from bodyaware_studio.cli.output import TableColumn, name_column
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.reporting.units import Units, board_name
 
 _BOARD = "board:"
+_Prepared = TypeVar("_Prepared")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +68,18 @@ def read_chairs(arguments: Namespace) -> list[GivenChair]:
             chair, stem = board_chair(**sizes), caption
         chairs.append(GivenChair(argument, caption, f"{number:02d}-{file_stem(stem)}", chair))
     return chairs
+
+
+def chair_column(arguments: Namespace) -> TableColumn:
+    shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
+    return replace(name_column("chair", list(shown.values())), read=lambda record: shown[record["chair"]])
+
+
+def prepare_all(chairs: list[GivenChair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
+    """Prepare every chair before any work is done, and refuse one that cannot be prepared."""
+    prepared = []
+    for given in chairs:
+        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair.surface), Failure):
+            raise InputError(f"{given.argument}: {ready.reason}.")
+        prepared.append(ready)
+    return prepared

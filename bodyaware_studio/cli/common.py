@@ -1,4 +1,4 @@
-"""Steps that the `body`, `sit` and `design` commands share."""
+"""Steps that the `body`, `sit`, `fit` and `design` commands share."""
 
 import logging
 from argparse import Namespace

@@ -5,12 +5,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import Locks, describe_unmet
+from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.common import build_body, open_studio, people_of, report_unmet
 from bodyaware_studio.cli.design_options import request_of
@@ -18,6 +19,7 @@ from bodyaware_studio.cli.export_options import check_exports, units_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import TableColumn, name_column
 from bodyaware_studio.cli.sit_output import SIT_FAILED, Seating, SitOutput, SitReport, SitReporter
+from bodyaware_studio.cli.variants import explain, sit_if_made, variant_fields
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.groups import heaviest_kg
 from bodyaware_studio.design.measuring import worth_measuring
@@ -30,7 +32,6 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.reporting.records import Record, in_display_units, measuring_record
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_fitted
 from bodyaware_studio.scoring.support import Support
 
 _log = logging.getLogger(__name__)
@@ -47,30 +48,19 @@ def _seating(
     studio: Studio, person: Person, design: Design, support: Support, variant: str, made: Chair | Failure
 ) -> Seating:
     title = f"{design.generator}-{design.seed}-{variant}"
-    extra: Record = {"generator": design.generator, "seed": design.seed, "variant": variant}
-    if isinstance(made, Failure):
-        return Seating(title, title, made, extra)
-    result = attempt(SIT_FAILED, studio.sit, person, made, support)
-    if isinstance(result, Failure):
-        return Seating(title, title, result, extra)
-    if design.target_pose is not None and (error := result.pose_error_cm(design.target_pose)) is not None:
+    result = sit_if_made(studio, person, made, support)
+    extra: Record = {"generator": design.generator, "seed": design.seed}
+    extra |= variant_fields(variant, result, design.locks, f"Seed {design.seed}" if variant == "refined" else "")
+    target = design.target_pose
+    if target is not None and isinstance(result, Assessment) and (error := result.pose_error_cm(target)) is not None:
         extra["pose_error_cm"] = round(error, 2)
-    if variant == "carved":
-        extra["carved_mm"] = round(1000 * made.carving.deepest, 1) if made.carving else 0.0
-    if design.locks.values:
-        extra["unmet_locks"] = list(unmet := design.locks.unmet(made.sizes(result.seat)))
-        for complaint in describe_unmet(unmet) if variant == "refined" else ():
-            _log.warning("Seed %d: %s", design.seed, complaint)
     return Seating(title, title, result, extra)
 
 
 def _explain(seatings: Sequence[Seating], units: Units) -> None:
     """Explain each fitted chair against the unconditioned one, and each later step against the chair before it."""
-    for before, seating in zip([seatings[0], *seatings], seatings, strict=False):
-        start = seatings[0] if seating.extra["variant"] in VARIANTS else before
-        if seating is not start and isinstance(start.result, Assessment) and isinstance(seating.result, Assessment):
-            words = [what_was_fitted(start.result, seating.result, units), table_conflict(seating.result, units)]
-            seating.extra["fitted"] = " ".join(filter(None, words))
+    for before, seating in pairwise(seatings):
+        explain(seatings[0] if seating.extra["variant"] in VARIANTS else before, seating, units)
 
 
 class _DesignJob:

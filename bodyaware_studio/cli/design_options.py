@@ -37,7 +37,7 @@ def pose_of(arguments: Namespace) -> tuple[float, ...] | None:
 
 
 def support_of(arguments: Namespace) -> Support:
-    """Return the setting. Only `sit` puts `--pose` in it; `design` fits the chair to the pose instead."""
+    """Return the setting. `design` leaves `--pose` out of it, because there the solver never sees the pose."""
     footrest = arguments.footrest_mm
     options = _given(
         surface=_foam(arguments, "surface"),
@@ -47,9 +47,13 @@ def support_of(arguments: Namespace) -> Support:
         under_table=_metres(arguments.under_table_mm),
         shoe=_metres(arguments.shoe_mm),
         cushion=_foam(arguments, "cushion"),
-        pose=pose_of(arguments) if arguments.command == "sit" else None,
+        pose=None if arguments.command == "design" else pose_of(arguments),
     )
     return Support(**options)
+
+
+def locks_of(arguments: Namespace) -> Locks:
+    return Locks(proportions_of("--lock", arguments.lock))
 
 
 def design_of(arguments: Namespace) -> Design:
@@ -59,7 +63,7 @@ def design_of(arguments: Namespace) -> Design:
         seed=arguments.seed,
         strength=arguments.strength,
         style={slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()},
-        locks=Locks(proportions_of("--lock", arguments.lock)),
+        locks=locks_of(arguments),
         pose=pose_of(arguments),
         wood=arguments.wood,
         blend_with=blend_with,

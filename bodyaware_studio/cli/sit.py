@@ -3,10 +3,8 @@
 import json
 import time
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +13,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cli.batch import for_each_person
-from bodyaware_studio.cli.chair_arguments import GivenChair, captions, read_chairs
+from bodyaware_studio.cli.chair_arguments import captions, chair_column, prepare_all, read_chairs
 from bodyaware_studio.cli.common import (
     build_body,
     open_studio,
@@ -46,8 +44,6 @@ from bodyaware_studio.scoring.paper_loss import comfort_loss
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.reference import reference_grid, sit_by_reference
 
-_Prepared = TypeVar("_Prepared")
-
 
 def run(arguments: Namespace) -> None:
     check_exports(arguments)
@@ -67,33 +63,18 @@ def run(arguments: Namespace) -> None:
         )
     if arguments.solver != "reference" and arguments.without:
         raise InputError("--without needs --solver reference.")
-    columns = [name_column("person", [person.name for person in people]), _chair_column(arguments)]
+    columns = [name_column("person", [person.name for person in people]), chair_column(arguments)]
     if arguments.solver == "reference":
         _run_reference_solver(arguments, people, columns)
     else:
         _run_default_solver(arguments, support, people, columns)
 
 
-def _chair_column(arguments: Namespace) -> TableColumn:
-    shown = dict(zip(arguments.chairs, captions(arguments.chairs), strict=True))
-    return replace(name_column("chair", list(shown.values())), read=lambda record: shown[record["chair"]])
-
-
-def _prepared(chairs: list[GivenChair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
-    """Prepare every chair before any work is done, and refuse one that cannot be prepared."""
-    prepared = []
-    for given in chairs:
-        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair.surface), Failure):
-            raise InputError(f"{given.argument}: {ready.reason}.")
-        prepared.append(ready)
-    return prepared
-
-
 class _SitInEachChair:
     def __init__(self, arguments: Namespace, support: Support) -> None:
         self._arguments, self._support, chairs = arguments, support, read_chairs(arguments)
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
-        self._chairs = list(zip(chairs, _prepared(chairs, PreparedChair.of), strict=True))
+        self._chairs = list(zip(chairs, prepare_all(chairs, PreparedChair.of), strict=True))
 
     def __call__(self, number: int, person: Person) -> tuple[list[SitReport], SeatRequirements | None]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
@@ -151,7 +132,7 @@ def _run_reference_solver(arguments: Namespace, people: list[Person], columns: l
     seconds = TableColumn("seconds", lambda record: record["seconds"], spec=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
-    prepared = _prepared(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))
+    prepared = prepare_all(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))
 
     def solve(person: Person, name: str, ready: PreparedChair, grid: DistanceGrid) -> tuple[Record, dict[str, Mesh]]:
         nonlocal device

@@ -1,8 +1,8 @@
-"""Prints sits and writes their files, for `sit` and `design`."""
+"""Prints sits and writes their files, for `sit`, `fit` and `design`."""
 
 import logging
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -27,6 +27,7 @@ from bodyaware_studio.reporting.records import (
     failed_sit_record,
     ribs_record,
     sit_record,
+    strength_precheck,
     write_contact,
 )
 from bodyaware_studio.reporting.units import Units
@@ -34,7 +35,7 @@ from bodyaware_studio.reporting.wording.fitting import legs_warning
 from bodyaware_studio.reporting.wording.gaps import gaps_warning
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 from bodyaware_studio.reporting.wording.setting import arms_warning, describe_loaded_seat
-from bodyaware_studio.reporting.wording.structure import export_warning, structural_advice
+from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, structural_advice
 
 if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.pictures import Tile
@@ -82,6 +83,7 @@ class Seating:
     caption: str = ""  # for pages and pictures, if not the title
     unfitted: Assessment | None = None
     household: Sequence[Assessment] = ()
+    pages: Mapping[str, Writer] = field(default_factory=dict)  # by kind: further files, which are always written
 
     @property
     def shown_as(self) -> str:
@@ -119,6 +121,8 @@ class SitOutput:
         """Yield the lines that follow a record's row in the table."""
         if self._explains and record.get("fitted"):
             yield record["fitted"]
+        if record.get("strength_precheck") == "unchecked" and record["variant"] != "original":
+            yield NOT_CHECKED
         if "cnc" in record:
             yield f"As plywood ribs: {record['cnc']['summary']}"
         for name, span in record.get("ranges", {}).items():
@@ -186,6 +190,8 @@ class SitReporter:
         record = sit_record(result, title)
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
+        if self._arguments.command == "fit":  # a chair that was changed could be taken for one that was checked
+            record["strength_precheck"] = strength_precheck(result)
         if any(EXPORTS[kind].uses_ribs for kind in self._arguments.export):
             record |= self._ribs(result, title)
         check_finite(record)
@@ -213,7 +219,7 @@ class SitReporter:
             subject = replace(
                 subject, unfitted=seating.unfitted, household=seating.household, heaviest_kg=self._heaviest_kg
             )
-            writers, stem = self._writers(subject, f"{owner}-{seating.stem}"), seating.stem
+            writers, stem = self._writers(subject, f"{owner}-{seating.stem}") | dict(seating.pages), seating.stem
             # A failing chair's files say under whom it fails, so they cannot be shared.
             if seating.shared and (subject.result.is_sound or not subject.result.chair.construction):
                 stem, files[seating] = self._share(folder, stem, subject, writers)
@@ -248,7 +254,8 @@ class SitReporter:
         return writers | ({"contact": partial(write_contact, rest=result.sit.rest)} if result.sit.rest else {})
 
     def _file_set(self, stem: str, writers: dict[str, Writer]) -> FileSet:
-        asked = dict.fromkeys(["body", "chair", *with_companions(self._arguments.export), "contact"])
+        always = [kind for kind in writers if kind not in EXPORTS]
+        asked = dict.fromkeys(["body", "chair", *with_companions(self._arguments.export), *always])
         return FileSet(stem, writers, [kind for kind in asked if kind in writers])
 
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bodyaware_studio.body.measurements import Person
-from bodyaware_studio.chairs.adapted_chair import NewFloor, with_back_pad, with_legs
-from bodyaware_studio.chairs.back_pad import cut_back_pad
+from bodyaware_studio.chairs.adapted_chair import AdaptedChair, NewFloor, with_back_pad, with_legs
+from bodyaware_studio.chairs.back_pad import BackPad, cut_back_pad
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.legs import Base, BaseKind, find_base
 from bodyaware_studio.chairs.seat import PreparedChair
@@ -73,6 +73,16 @@ class Adaptation:
     def support(self) -> Support:
         """The setting, with the seat pad as its cushion, and with the footrest."""
         return self.result.support
+
+    @property
+    def back_pad(self) -> BackPad | None:
+        return self.chair.back_pad if self.changes.back_pad_mm and isinstance(self.chair, AdaptedChair) else None
+
+    @property
+    def pad_ilds(self) -> dict[str, float]:
+        """The firmness of each pad that is prescribed, by where it goes."""
+        seat = {"seat": self.support.cushion.ild} if self.changes.seat_pad_mm else {}
+        return seat | ({"back": self.back_pad.ild} if self.back_pad else {})
 
 
 def adapt(

@@ -11,6 +11,7 @@ import numpy as np
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.proportions import ANGLES, PROPORTIONS
+from bodyaware_studio.design.adapt import Adaptation
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
 from bodyaware_studio.design.groups import RankedChair
@@ -18,6 +19,7 @@ from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.design.rib_version import RibVersion
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.adapting import describe_base, describe_changes
 from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
 from bodyaware_studio.reporting.wording.structure import structural_advice
 from bodyaware_studio.scoring.advice import Advice
@@ -181,6 +183,20 @@ def sit_record(result: Assessment, chair: str) -> Record:
         "pose": np.round(rest.pose, 6).tolist(),
         **_pose_error(result),
     }
+
+
+def strength_precheck(result: Assessment) -> str:
+    return "unchecked" if result.strength is None else "passes" if result.strength.holds else "fails"
+
+
+def adaptation_record(original: Assessment, adaptation: Adaptation, units: Units) -> Record:
+    """Return the fields that an adapted chair adds to the record of its sit."""
+    changes = {name: _millimetres(length / 1000) for name, length in adaptation.changes._asdict().items()}
+    words = [describe_changes(original, adaptation, units), describe_base(adaptation.base, units)]
+    record: Record = {"changes": changes, "base": adaptation.base.kind.value, "fitted": " ".join(filter(None, words))}
+    if ilds := adaptation.pad_ilds:
+        record["pad_ild"] = ilds
+    return record
 
 
 def ribs_record(ribs: RibVersion) -> Record:

@@ -17,10 +17,10 @@ from bodyaware_studio.evaluation.pack_checks import Page, check_dimension_chains
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.fabrication.workshop.bends import bends_of, rolled_from
 from bodyaware_studio.fabrication.workshop.items import JointAngles, items_of
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.shop.reliefs import depths
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
+from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.support import Support
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
+from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
 from bodyaware_studio.simulation.footing import FOOTREST_SIZE_M
 from bodyaware_studio.simulation.materials import Surface

@@ -14,9 +14,9 @@ from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.outlines import silhouette
 from bodyaware_studio.reporting.exports import ink
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView, Pen
-from bodyaware_studio.reporting.rendering.setting import board_of, shoes_of
+from bodyaware_studio.reporting.length_format import LengthFormat
+from bodyaware_studio.reporting.rendering.setting import board_of, sitter_drawables
 
 _SIDE = np.array([[0.0, 0.0, 1.0], [0.0, 1.0, 0.0]])  # the sitter faces right
 _WOOD, _SITTER, _ADDED, _TABLE = "#ded3c0", "#eceef1", "#a9c8ea", "#f4f1ea"
@@ -45,12 +45,12 @@ def _adapted_shapes(adaptation: Adaptation) -> list[_Shape]:
     """Return the shapes from the furthest to the nearest. The sitter is behind all else, so as to hide nothing."""
     result, chair, shapes = adaptation.result, adaptation.chair, []
     added = [result.scene.cushion] if result.scene and result.scene.cushion else []
-    if (rest := result.sit.rest) and result.seated_body:
+    if rest := result.sit.rest:
         if rest.at_table:
             table = rest.at_table.table
             shapes.append(_shape(board_of(table._replace(front=table.rear + _TABLE_SHOWN_M)), _TABLE))
-        shoes = [shoes_of(result.body, rest.pose, result.support.shoe)] if result.support.shoe else []
-        shapes.append(_shape(join([result.seated_body, *shoes]), _SITTER))
+        figure = join(Mesh(each.mesh.vertices, each.mesh.faces) for each in sitter_drawables(result).values())
+        shapes.append(([max(_shape(figure, _SITTER)[0], key=len)], _SITTER))  # its outline, without the gaps inside
         added += [board_of(rest.footrest)] if rest.footrest.present else []
     if isinstance(chair, AdaptedChair):
         added += [*chair.blocks, *([chair.back_pad.mesh] if chair.back_pad else [])]

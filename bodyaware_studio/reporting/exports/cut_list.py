@@ -14,8 +14,8 @@ from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blank_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.length_format import LengthFormat
 
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
 _ROUGH = tuple(f"rough_{size}" for size in _SIZES)

@@ -13,12 +13,12 @@ from bodyaware_studio.chairs.proportions import ANGLES, label
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports import ink
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.lettering import font_name
 from bodyaware_studio.reporting.exports.page import paragraph
 from bodyaware_studio.reporting.exports.pen import Pen
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
+from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.rendering.pictures import chair_picture
 from bodyaware_studio.text import elide_middle
 

@@ -87,7 +87,8 @@ EXPORTS = {
 
 def _out_folder_formats() -> dict[str, tuple[str, ...]]:
     """Return the suffixes of every kind of file that an `--out` folder may hold."""
-    return {name: kind.suffixes for name, kind in EXPORTS.items()} | {"seated": MESH_FORMATS, "contact": ("npz",)}
+    others = {"seated": MESH_FORMATS, "contact": ("npz",), "adaptation": ("pdf",)}
+    return {name: kind.suffixes for name, kind in EXPORTS.items()} | others
 
 
 def out_folder_endings() -> dict[tuple[str, str], str]:

@@ -14,8 +14,8 @@ from scipy.optimize import isotonic_regression
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.reporting.exports.ink import BLACK, BLUE, GREY, THIN_MM
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.lettering import draw_line, line_width
+from bodyaware_studio.reporting.length_format import LengthFormat
 
 TEXT_MM = 2.5
 _ROW_MM, _JOG_MM = 1.3 * TEXT_MM, 3.5  # a jog is the bend in the leader of a label that had to move

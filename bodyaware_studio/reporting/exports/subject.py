@@ -10,7 +10,7 @@ from bodyaware_studio.design.rib_version import RibVersion, as_ribs
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.reporting.exports.accessories import Accessory, footrest_of, padding_of
 from bodyaware_studio.reporting.exports.kinds import check_page
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
+from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
 from bodyaware_studio.reporting.wording.gaps import gaps_warning

@@ -10,8 +10,8 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.outlines import Edges, side_section
 from bodyaware_studio.reporting.exports import ink
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.pen import DrawingView, Pen, scale_to_fit
+from bodyaware_studio.reporting.length_format import LengthFormat
 
 # For each view: the directions that point right, up and at the reader.
 _FRONT = np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]])

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
@@ -63,6 +64,9 @@ def plain_wood(mesh: Mesh) -> Drawable:
 @lru_cache(maxsize=4)
 def chair_drawables(chair: Chair) -> dict[str, Drawable]:
     """Return the assembled chair in its materials. The grain is drawn only if the chair's parts are known."""
+    if isinstance(chair, AdaptedChair) and chair.back_pad:
+        pad = Drawable(shade_creased(chair.back_pad.mesh), palette.SETTING_COLOURS["cushion"])
+        return {"chair": plain_wood(join([chair.frame, *chair.blocks])), "back_pad": pad}
     if chair.tree is None:
         return {"chair": plain_wood(chair.surface)}
     return _by_material(_uncut_parts(chair.tree), chair.tree.blueprint.wood)

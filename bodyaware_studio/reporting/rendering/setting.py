@@ -39,7 +39,7 @@ def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str,
         return {}
     drawables = {"sitter": (shape_drawable if shows_shape else clothed_drawable)(result.body, result.seated_body)}
     if sole := result.support.shoe:
-        shoes = shoes_of(result.body, result.sit.rest.pose, sole)
+        shoes = _shoes(result.body, result.sit.rest.pose, sole)
         drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])
     return drawables
 
@@ -77,7 +77,7 @@ def _foot_hulls(anatomy: Anatomy) -> list[tuple[Array, Array]]:
     return [(foot, convex_hull(anatomy.model.vertices[foot])) for foot in feet]
 
 
-def shoes_of(body: Body, pose: Array, sole: float) -> Mesh:
+def _shoes(body: Body, pose: Array, sole: float) -> Mesh:
     figure, shoes = body.figure, []
     transforms = bone_transforms(figure.joints, pose)[0]
     for rows, faces in _foot_hulls(body.anatomy):

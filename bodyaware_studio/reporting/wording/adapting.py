@@ -3,6 +3,7 @@
 from bodyaware_studio.chairs.legs import Base, BaseKind
 from bodyaware_studio.design.adapt import Adaptation
 from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import legs_warning
 from bodyaware_studio.reporting.wording.gaps import describe_gaps
@@ -11,9 +12,10 @@ from bodyaware_studio.reporting.wording.structure import verdict_with_warning
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import join_and
 
+_NO_GAPS = "Gaps that could trap a head or a finger are not checked, since the chair's shape is not known."
 _WITHOUT_LEGS = {
     BaseKind.PEDESTAL: "it stands on a pedestal",
-    BaseKind.CASTORS: "it seems to stand on castors or ball feet",
+    BaseKind.CASTORS: "it has castors, or other feet that are not the plain ends of legs",
     BaseKind.OTHER: "it does not stand on separate front and rear legs",
 }
 
@@ -27,15 +29,15 @@ def leg_changes(adaptation: Adaptation) -> dict[str, float]:
 
 def describe_changes(original: Assessment, adaptation: Adaptation, units: Units | None = None) -> str:
     """Return the whole prescription as one sentence."""
-    size, changes = (units or Units()).size, adaptation.changes
+    fmt, changes = LengthFormat(bool(units and units.imperial), tenths=10), adaptation.changes
     phrases = [
-        f"cut {size('', -length)} off {legs}" if length < 0 else f"raise {legs} by {size('', length)}"
+        f"cut {fmt.with_unit(-length)} off {legs}" if length < 0 else f"raise {legs} by {fmt.with_unit(length)}"
         for legs, length in leg_changes(adaptation).items()
     ]
     pads = {"seat": changes.seat_pad_mm, "back": changes.back_pad_mm}
-    phrases += [f"add a {where} pad of {size('', mm / 1000)}" for where, mm in pads.items() if mm]
+    phrases += [f"add a {where} pad of {fmt.with_unit(fmt.nominal(mm / 1000))}" for where, mm in pads.items() if mm]
     if changes.footrest_mm:
-        phrases.append(f"use a footrest of {size('', changes.footrest_mm / 1000)}")
+        phrases.append(f"use a footrest of {fmt.with_unit(changes.footrest_mm / 1000)}")
     elif original.support.footrest:
         phrases.append("take the footrest away")
     if not phrases:
@@ -61,7 +63,7 @@ def describe_base(base: Base, units: Units) -> str:
     """Say what the chair was taken to stand on, since that limits what is prescribed for its legs."""
     if base.kind is BaseKind.UNKNOWN:
         return (
-            "Only the chair's sizes are known, so it is drawn with four plain legs. Do not cut or raise a sled, a "
+            "Only the chair's sizes are known, so it is taken to have four plain legs. Do not cut or raise a sled, a "
             f"pedestal, rockers or castors, and leave {units.size('', 0.025)} of leg under any stretcher."
         )
     if not base.has_legs:
@@ -71,10 +73,12 @@ def describe_base(base: Base, units: Units) -> str:
     return ""
 
 
-def describe_tipping(original: Assessment, adaptation: Adaptation) -> str:
+def _tipping(original: Assessment, adaptation: Adaptation) -> str:
     tipping = adaptation.result.tipping
-    if adaptation.base.kind is BaseKind.UNKNOWN or tipping is None:
-        return "Tipping is not checked, since it is not known where the chair's feet stand."
+    if tipping is None:
+        return "Tipping is not checked."
+    if adaptation.base.kind is BaseKind.UNKNOWN and tipping.passes:
+        return "Tipping is not checked, since it is not known where the chair's feet stand. Try it with care."
     if tipping.passes:
         return "The chair passes a calculated tipping check. That is not a test, and no claim of compliance."
     already = " It fails as it is now, too." if not original.is_stable and adaptation.result is not original else ""
@@ -92,13 +96,13 @@ def describe_checks(original: Assessment, adaptation: Adaptation, units: Units) 
     if not original.support.surface.foam_mm and (changes.seat_pad_mm or changes.back_pad_mm):
         comfort += " The chair was taken to be hard. If it is upholstered, pads will help less than this."
     sentences = [
-        describe_tipping(original, adaptation),
+        _tipping(original, adaptation),
         strength,
         describe_base(adaptation.base, units),
         comfort,
         legs_warning(after, units),
         arms_warning(after, units),
-        describe_gaps(after.gaps, units),
+        _NO_GAPS if after.seeks_gaps and adaptation.base.kind is BaseKind.UNKNOWN else describe_gaps(after.gaps, units),
         unmet_warning(after.body, units, show_private=False),
     ]
     if after.body.person.is_child:

@@ -10,7 +10,7 @@ from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.text import join_and
 
-_NOT_CHECKED = "Its strength is not checked."
+NOT_CHECKED = "Its strength is not checked."
 _SEAT_GRAINS = {
     materials.SIDE_TO_SIDE: "the seat's grain running from side to side",
     materials.FRONT_TO_BACK: "the seat's grain running from front to back",
@@ -43,7 +43,7 @@ def verdict(result: Assessment, units: Units | None = None) -> str:
 def verdict_with_warning(result: Assessment, warning: str, units: Units) -> str:
     """Return the warning or, if it is empty, the rated weight; and say what was assumed or left unchecked."""
     if result.strength is None:
-        return f"{warning} {_NOT_CHECKED}".strip()
+        return f"{warning} {NOT_CHECKED}".strip()
     rating = units.weight_limit(result.strength.rated_kg)
     finding = warning or f"Calculated to hold a sitter of up to {rating}. Not tested."
     return f"{finding} {assumed_materials(result)}".strip()
@@ -77,7 +77,7 @@ def structural_advice(result: Assessment, units: Units) -> str:
 def describe_structure(result: Assessment, units: Units) -> str:
     """Summarise the strength and tipping checks, with advice on the weakest place."""
     if (strength := result.strength) is None:
-        return f"{describe_failures(strength, result.tipping)} {_NOT_CHECKED}".strip()
+        return f"{describe_failures(strength, result.tipping)} {NOT_CHECKED}".strip()
     weakest = strength.weakest
     used = f"{100 * weakest.utilisation:.0f} % of what it may carry ({weakest.case})"
     holds = f"It holds. The weakest place is the {weakest.where}, at {used}."

@@ -11,9 +11,9 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.fabrication.workshop.items import Item, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
-from bodyaware_studio.reporting.exports.length_format import LengthFormat
 from bodyaware_studio.reporting.exports.page import PAPER, paragraph
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.length_format import LengthFormat
 
 MARGIN_MM, FOOTER_MM = 12.0, 6.0
 
