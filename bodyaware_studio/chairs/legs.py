@@ -20,7 +20,7 @@ _TOUCHING_M = 0.002  # outlines this near each other are of one leg
 _THICKEST_LEG_M, _THICKEST_COLUMN_M = 0.11, 0.2
 _IN_A_ROW_M, _LEAST_SPAN_M = 0.03, 0.15  # between the legs of one row, and between the rows
 _LONGEST_CUT_M, _LONGEST_CUT_SHARE = 0.1, 0.25  # the share is of the seat's height
-_UNDER_JOINT_M = 0.025  # of leg must be left under a stretcher, or its joint may split
+UNDER_JOINT_M = 0.025  # of leg must be left under a stretcher, or its joint may split
 _TALLEST_CASTOR_M = 0.08
 _SWELLING, _NECK = 1.4, 0.8  # a wheel's greatest width over that near the floor; and its stem's over the greatest
 _LEVEL = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]])
@@ -74,7 +74,7 @@ def find_base(mesh: Mesh, seat: Seat) -> Base:
     if any(0 < sections.width(y) < _THICKEST_COLUMN_M for y in np.arange(0.05, seat.height - 0.05, 0.02)):
         return Base(BaseKind.PEDESTAL)
     longest = min(_LONGEST_CUT_M, _LONGEST_CUT_SHARE * seat.height)
-    legs = _follow_legs(sections, max(longest + _UNDER_JOINT_M + _STEP_M, _TALLEST_CASTOR_M))
+    legs = _follow_legs(sections, max(longest + UNDER_JOINT_M + _STEP_M, _TALLEST_CASTOR_M))
     if len(legs) not in (3, 4):
         return Base(BaseKind.OTHER)
     if any(_is_castor(sections, leg) for leg in legs):
@@ -86,7 +86,7 @@ def find_base(mesh: Mesh, seat: Seat) -> Base:
     )
     if np.ptp(z) < seat.scale * _LEAST_SPAN_M or len(front) + len(rear) != len(legs):
         return Base(BaseKind.OTHER)
-    longest = float(np.clip(legs[0].heights[-1] - _UNDER_JOINT_M, 0.0, longest))
+    longest = float(np.clip(legs[0].heights[-1] - UNDER_JOINT_M, 0.0, longest))
     return Base(BaseKind.LEGS if skids is None else BaseKind.UNKNOWN, front, rear, longest, skids)
 
 
@@ -107,11 +107,11 @@ class _Sections:
     def islands(self, height: float) -> Array:
         """Return the (n, 2, 2) boxes round the separate pieces of the section. A tube is one piece."""
         lines = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(self._segments(height).round(5))))
-        boxes = shapely.bounds(shapely.get_parts(lines)) + _TOUCHING_M * np.array([-1, -1, 1, 1])
-        merged = shapely.get_parts(shapely.union_all(shapely.box(*boxes.T)))
-        return (shapely.bounds(merged[~shapely.is_empty(merged)]) - _TOUCHING_M * np.array([-1, -1, 1, 1])).reshape(
-            -1, 2, 2
+        grown = _TOUCHING_M * np.array([-1, -1, 1, 1])
+        merged = shapely.get_parts(
+            shapely.union_all(shapely.box(*(shapely.bounds(shapely.get_parts(lines)) + grown).T))
         )
+        return np.reshape(shapely.bounds(merged) - grown, (-1, 2, 2))
 
 
 def _follow_legs(sections: _Sections, up_to: float) -> list[Leg]:
@@ -127,7 +127,13 @@ def _follow_legs(sections: _Sections, up_to: float) -> list[Leg]:
                 break
             boxes = boxes[order]
         levels.append(boxes)
-    return [Leg(heights[: len(levels)], each) for each in np.swapaxes(levels, 0, 1)] if levels else []
+    if not levels:
+        return []
+    # Under the first section, each leg is taken to run straight on down to the floor.
+    higher = min(len(levels) - 1, 4)
+    lean = (levels[higher] - levels[0]).mean(axis=1, keepdims=True) / (_STEP_M * max(higher, 1))
+    by_leg = np.swapaxes([levels[0] - _FEET_AT_M * lean, *levels], 0, 1)
+    return [Leg(np.append(0.0, heights[: len(levels)]), each) for each in by_leg]
 
 
 def _is_castor(sections: _Sections, leg: Leg) -> bool:

@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.scoring.advice import suggested_footrest
@@ -30,10 +31,10 @@ _LEG_STEP_MM, _LEAST_LEG_CHANGE_MM, _HIGHEST_BLOCK_MM = 5, 10, 100
 _FOOTREST_STEP_MM, _LOWEST_FOOTREST_MM = 10, 20
 _STEEPEST_TILT = math.radians(6)  # assumed; any more, and a leg that is cut square stands on its edge
 # The share of the original discomfort that a change must remove to be worth making. These are assumed.
-_REVERSIBLE_PRICE, _BLOCKS_PRICE, _CUT_PRICE = 0.03, 0.05, 0.08
+_REVERSIBLE_PRICE, _BLOCKS_PRICE, _CUT_PRICE = 0.03, 0.05, 0.12
 _PRICE_PER_MM_OF_PAD, _PRICE_PER_MM_OF_FOOTREST = 0.0004, 0.0002  # the simulator does not see what bulk costs
 _LEAST_GAIN = 0.003  # as such a share, of one step of the search; anything less is the simulator's noise
-_STRIDES_MM = (40, 20, 10)
+_STRIDES_MM, _FIRST_CUT_MM = (40, 20, 10), 25
 _MAX_ROUNDS = 3  # at each stride
 _REMEASURED_WITHIN_M = 0.03
 
@@ -99,6 +100,8 @@ def adapt(
 
     The result is never less comfortable than the original, and passes every tipping case that the original passes.
     """
+    if isinstance(chair, AdaptedChair):
+        raise InputError("This chair has been adapted already. Adapt the original instead.")
     original = studio.sit(person, chair, support)
     unchanged = Changes(footrest_mm=round(1000 * float(original.support.footrest), 3))
     if original.seat is None:
@@ -123,7 +126,7 @@ class _Search:
         room = FOAM_THICKNESS_RANGE_MM[1] - original.support.cushion.foam_mm
         self._seat_pads = [0, *(each for each in _SEAT_FOAMS if pads and each <= room)]
         self._back_pads = [0, *(_BACK_FOAMS if pads else ())]
-        self._longest_cut_mm = 0
+        self._longest_cut_mm, self._share_done = 0, 0.0
         # Someone who cannot sit at all has no discomfort, so the prices are shares of a poor chair's.
         self._unit = original.discomfort if original.scores else 10.0
         self._costs = {unchanged: original.cost(checked=False)}
@@ -144,9 +147,9 @@ class _Search:
         """Return the best changes with a cut, if they are better than these."""
         self._longest_cut_mm = _LEG_STEP_MM * math.floor(1000 * self._base.longest_cut / _LEG_STEP_MM + 1e-6)
         level = uncut._replace(front_legs_mm=0, rear_legs_mm=0)
-        starts = [self._lifted(level, -cut, -cut) for cut in (max(uncut.footrest_mm, 30),)]
-        starts += [self._lifted(level, 0, -25), self._lifted(level, -25, 0)]
-        start = min(starts, key=self._total)
+        lower, tilt = max(uncut.footrest_mm, _FIRST_CUT_MM), _FIRST_CUT_MM
+        cuts = (lower, lower), (lower, lower + tilt), (0, tilt), (tilt, 0)
+        start = min((self._lifted(level, -front, -rear) for front, rear in cuts), key=self._total)
         if self._total(start) - self._total(uncut) > self._unit * _CUT_PRICE:
             return uncut  # the cut gains nothing even if it were free
         return self._best_of(uncut, [self.descend(start, 0.5)])
@@ -241,7 +244,7 @@ class _Search:
 
     def _is_no_worse(self, result: Assessment) -> bool:
         before = self._original
-        if result.scores is None or result.discomfort > before.discomfort and before.scores:
+        if result.scores is None or (before.scores and result.discomfort > before.discomfort):
             return False
         if result.legs_do_not_fit and not before.legs_do_not_fit:
             return False
@@ -306,7 +309,5 @@ def _is_as_stable(after: TippingCheck | None, before: TippingCheck | None) -> bo
     """Check that every case that passed still does, and that none that failed fails by more."""
     if after is None or before is None:
         return False
-    return all(
-        margin > 0 or margin >= before.margins.get(case, 1.0) - 1e-4 and before.margins[case] <= 0
-        for case, margin in after.margins.items()
-    )
+    failed = {case: margin for case, margin in before.margins.items() if margin <= 0}
+    return all(margin > (failed[case] - 1e-4 if case in failed else 0) for case, margin in after.margins.items())

@@ -19,7 +19,7 @@ from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.design.rib_version import RibVersion
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.units import Units
-from bodyaware_studio.reporting.wording.adapting import describe_base, describe_changes
+from bodyaware_studio.reporting.wording.adapting import summarise_adaptation
 from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
 from bodyaware_studio.reporting.wording.structure import structural_advice
 from bodyaware_studio.scoring.advice import Advice
@@ -192,11 +192,8 @@ def strength_precheck(result: Assessment) -> str:
 def adaptation_record(original: Assessment, adaptation: Adaptation, units: Units) -> Record:
     """Return the fields that an adapted chair adds to the record of its sit."""
     changes = {name: _millimetres(length / 1000) for name, length in adaptation.changes._asdict().items()}
-    words = [describe_changes(original, adaptation, units), describe_base(adaptation.base, units)]
-    record: Record = {"changes": changes, "base": adaptation.base.kind.value, "fitted": " ".join(filter(None, words))}
-    if ilds := adaptation.pad_ilds:
-        record["pad_ild"] = ilds
-    return record
+    words = summarise_adaptation(original, adaptation, units)
+    return {"changes": changes, "pad_ild": adaptation.pad_ilds, "base": adaptation.base.kind.value, "fitted": words}
 
 
 def ribs_record(ribs: RibVersion) -> Record:

@@ -1,6 +1,6 @@
 """Says what is to be done to a real chair, what its sitter gains, and what was and was not checked."""
 
-from bodyaware_studio.chairs.legs import Base, BaseKind
+from bodyaware_studio.chairs.legs import UNDER_JOINT_M, BaseKind
 from bodyaware_studio.design.adapt import Adaptation
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.length_format import LengthFormat
@@ -59,12 +59,18 @@ def describe_gain(original: Assessment, adaptation: Adaptation) -> str:
     return f"Simulated discomfort falls by {fall:.0f} %, from {original.discomfort:.1f} to {after.discomfort:.1f}."
 
 
-def describe_base(base: Base, units: Units) -> str:
+def summarise_adaptation(original: Assessment, adaptation: Adaptation, units: Units) -> str:
+    """Return the prescription, with what must not be missed by someone who does not read its page."""
+    tipping = _tipping(original, adaptation) if adaptation.base.kind is BaseKind.UNKNOWN else ""
+    return " ".join(filter(None, [describe_changes(original, adaptation, units), _base(adaptation, units), tipping]))
+
+
+def _base(adaptation: Adaptation, units: Units) -> str:
     """Say what the chair was taken to stand on, since that limits what is prescribed for its legs."""
-    if base.kind is BaseKind.UNKNOWN:
+    if (base := adaptation.base).kind is BaseKind.UNKNOWN and leg_changes(adaptation):
         return (
             "Only the chair's sizes are known, so it is taken to have four plain legs. Do not cut or raise a sled, a "
-            f"pedestal, rockers or castors, and leave {units.size('', 0.025)} of leg under any stretcher."
+            f"pedestal, rockers or castors, and leave {units.size('', UNDER_JOINT_M)} of leg under any stretcher."
         )
     if not base.has_legs:
         return f"The chair's base is left alone, as {_WITHOUT_LEGS[base.kind]}."
@@ -80,7 +86,11 @@ def _tipping(original: Assessment, adaptation: Adaptation) -> str:
     if adaptation.base.kind is BaseKind.UNKNOWN and tipping.passes:
         return "Tipping is not checked, since it is not known where the chair's feet stand. Try it with care."
     if tipping.passes:
-        return "The chair passes a calculated tipping check. That is not a test, and no claim of compliance."
+        passes = "The adapted chair passes a calculated tipping check. That is not a test, and no claim of compliance."
+        if original.tipping and not original.tipping.passes:
+            now = f"As it is now, it FAILS: it tips {original.tipping.worst_case}."
+            return f"{passes} {now} Do not count on a pad to cure that."
+        return passes
     already = " It fails as it is now, too." if not original.is_stable and adaptation.result is not original else ""
     return f"The chair FAILS the calculated tipping check: it tips {tipping.worst_case}.{already}"
 
@@ -98,7 +108,7 @@ def describe_checks(original: Assessment, adaptation: Adaptation, units: Units) 
     sentences = [
         _tipping(original, adaptation),
         strength,
-        describe_base(adaptation.base, units),
+        _base(adaptation, units),
         comfort,
         legs_warning(after, units),
         arms_warning(after, units),
