@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import ANGLES, FIT_SIZES
+from bodyaware_studio.design.handbook import handbook_sizes
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
@@ -43,11 +45,17 @@ def _as_length(name: str, move: float) -> float:
 
 
 def worth_measuring(
-    studio: Studio, design: Design, person: Person, support: Support | None = None, progress: Progress | None = None
+    studio: Studio,
+    design: Design,
+    person: Person,
+    support: Support | None = None,
+    progress: Progress | None = None,
+    original: Chair | None = None,
 ) -> list[Sensitivity]:
     """Return the estimated measurements that could change the chair by 3 mm or more, the most influential first.
 
-    Each is tried one standard deviation below and above its estimate, with the others estimated again.
+    Each is tried one standard deviation below and above its estimate, with the others estimated again. The chair is
+    the design's or, within the design's locks, the first fit of an `original`.
     """
     support, progress, body, found = support or Support(), progress or Progress(), studio.body(person), []
     unknown = [name for name in CANDIDATES if name not in person.entered]
@@ -57,6 +65,9 @@ def worth_measuring(
             other = studio.builder.build(replace(person, entered={**person.entered, name: value}))
         except InputError:  # the value is outside the accepted range
             other = body
+        if original:
+            wanted, own = handbook_sizes(other, studio.prepared(original), support), studio.sizes(original)
+            return {size: wanted[size] for size in wanted.keys() & own.keys()} | design.locks.values
         return studio.draft_variant("conditioned", design, other, support, []).parameters
 
     for done, name in enumerate(unknown):

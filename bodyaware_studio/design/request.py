@@ -46,6 +46,9 @@ class Request:
     variants: Sequence[str] = ()  # any of `ALL_VARIANTS`; by default, the `default_variants`
     refine_from: str = "conditioned"  # the variant at which refining one person's chair starts
     chairs: "Sequence[Chair]" = ()  # existing chairs to carve: one for each person, or one to share
+    # A chair to fit in place of the design's seed. It is the unconditioned variant, and the conditioned one is its
+    # first fit. Of the design, only the locks and the pose then count.
+    original: "Chair | None" = None
 
     def __post_init__(self) -> None:
         for name in ("people", "variants", "chairs"):
@@ -68,6 +71,8 @@ class Request:
         if self.chairs and len(self.chairs) != needed:
             raise InputError(f"chairs: this request needs {needed}, and there are {len(self.chairs)}.")
         wanted = (*self.variants, "carved") if self.chairs else self.variants or default_variants(self.design)
+        if self.original and (controls := [name for name in CONTROLS[1:] if name in wanted]):
+            raise InputError(f"variant: '{controls[0]}' is made from a seed, and not from an original.")
         object.__setattr__(self, "variants", tuple(name for name in ALL_VARIANTS if name in wanted))
 
 

@@ -1,7 +1,8 @@
 """Runs a request. This is the only place that knows the order of conditioning, refining and carving."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
@@ -9,6 +10,7 @@ from bodyaware_studio.chairs.locks import Locks, describe_unmet
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.fit import first_fit, fit
 from bodyaware_studio.design.groups import representatives, shared_code
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
@@ -18,6 +20,8 @@ from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import Cancelled, InputError
 
 _Steps = Iterator[tuple[str, tuple[Chair, ...]]]  # each variant as it is made, with a chair for each person
+# As with the studio's own chairs, the same input gives the same object, whose sit and picture are cached in turn.
+_first_fit = lru_cache(4)(first_fit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,8 @@ class Result:
         """Whether this person's chair is also the others', so that its files need to be written only once."""
         if variant != "unconditioned":
             return variant not in CONTROLS and self.request.grouping == "together"
+        if self.request.original:
+            return True
         return self.studio.unconditioned_kg(self.request.design, person) == STANDARD_SITTER_KG
 
     def household(self, variant: str | None = None) -> tuple[Assessment, ...]:
@@ -74,7 +80,9 @@ def run(
         (name,): _control(name, request, studio) for name in request.variants if name in CONTROLS
     }
     if fitted := tuple(name for name in request.variants if name not in CONTROLS):
-        chains[fitted] = _FITTINGS[request.grouping](request, studio, progress)
+        # The copies of one original match as they are.
+        grouping = "each" if request.original and request.grouping == "matching" else request.grouping
+        chains[fitted] = _FITTINGS[grouping](request, studio, progress)
     for variants, steps in chains.items():
         try:
             for variant, chairs in steps:
@@ -91,11 +99,12 @@ def unfitted_sit(studio: Studio, request: Request, person: Person) -> Assessment
     """Seat the person in the unconditioned chair, for a proposal. Return None if no chair was fitted to just them."""
     if request.grouping == "together" or not request.design.strength:
         return None
-    return studio.sit(person, studio.unconditioned(request.design, person), request.support)
+    return studio.sit(person, request.original or studio.unconditioned(request.design, person), request.support)
 
 
 def _control(name: str, request: Request, studio: Studio) -> _Steps:
-    yield name, tuple(studio.variant(name, request.design, person, request.support) for person in request.people)
+    design, support = request.design, request.support
+    yield name, tuple(request.original or studio.variant(name, design, person, support) for person in request.people)
 
 
 def _fit_each(request: Request, studio: Studio, progress: Progress) -> _Steps:
@@ -106,10 +115,22 @@ def _fit_each(request: Request, studio: Studio, progress: Progress) -> _Steps:
 
 def _fit_together(request: Request, studio: Studio, progress: Progress) -> _Steps:
     """Fit one chair to all the request's people, who may be just one."""
-    design, support, wanted, count = request.design, request.support, request.variants, len(request.people)
+    wanted, count = request.variants, len(request.people)
     sitters = representatives(studio, request.people) if count > 1 else request.people
-    code, needs_conditioned = None, "conditioned" in wanted or not (request.chairs or "refined" in wanted)
-    if len(sitters) > 1 and (needs_conditioned or "refined" in wanted):
+    needs_conditioned = "conditioned" in wanted or not (request.chairs or "refined" in wanted)
+    shape = _reshape if request.original else _generate
+    for variant, chair in shape(request, studio, sitters, needs_conditioned, progress):
+        yield variant, (chair,) * count
+    if "carved" in wanted:
+        uncarved = request.chairs[0] if request.chairs else chair
+        yield "carved", (carve(studio, uncarved, sitters, request.support, request.design.locks, progress),) * count
+
+
+def _generate(
+    request: Request, studio: Studio, sitters: Sequence[Person], needs_conditioned: bool, progress: Progress
+) -> Iterator[tuple[str, Chair]]:
+    design, support, code = request.design, request.support, None
+    if len(sitters) > 1 and (needs_conditioned or "refined" in request.variants):
         code = shared_code(studio, design, sitters, support, progress)
     if needs_conditioned:
         chair = (
@@ -117,15 +138,26 @@ def _fit_together(request: Request, studio: Studio, progress: Progress) -> _Step
             if code is None
             else studio.build(design, code, sitters, support)
         )
-        yield "conditioned", (chair,) * count
-    if "refined" in wanted:
+        yield "conditioned", chair
+    if "refined" in request.variants:
         if code is None:
             code = studio.variant_code(request.refine_from, design, studio.body(sitters[0]), support)
-        chair = refine(studio, design, sitters, code, support, Locks(), progress).chair
-        yield "refined", (chair,) * count
-    if "carved" in wanted:
-        uncarved = request.chairs[0] if request.chairs else chair
-        yield "carved", (carve(studio, uncarved, sitters, support, design.locks, progress),) * count
+        yield "refined", refine(studio, design, sitters, code, support, Locks(), progress).chair
+
+
+def _reshape(
+    request: Request, studio: Studio, sitters: Sequence[Person], needs_conditioned: bool, progress: Progress
+) -> Iterator[tuple[str, Chair]]:
+    """Fit the request's original. Arithmetic serves only one person, so a group's first chair is searched for too."""
+    original, locks, support = request.original, request.design.locks, request.support
+    assert original is not None
+    posed = replace(support, pose=request.design.pose or support.pose)
+    searched = cache(lambda: fit(studio, original, sitters, posed, locks, progress))
+    if needs_conditioned:
+        unposed = replace(support, pose=None)
+        yield "conditioned", searched() if sitters[1:] else _first_fit(studio, original, sitters[0], unposed, locks)
+    if "refined" in request.variants:
+        yield "refined", searched()
 
 
 def _fit_set(request: Request, studio: Studio, progress: Progress) -> _Steps:

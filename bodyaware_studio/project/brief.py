@@ -7,6 +7,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.project.digests import body_digest
+from bodyaware_studio.project.original import Original
 from bodyaware_studio.scoring.support import Support
 
 
@@ -34,6 +35,7 @@ class DesignBrief:
     whom: str = ""  # the name of its one sitter
     named: bool = False
     set_name: str = ""  # shared by the chairs of a matching set
+    original: Original | None = None  # if it was fitted from one; the design then holds only the locks and the pose
 
     def differences(self, other: "DesignBrief") -> list[str]:
         """Return what differs between the two briefs, in the user's words."""
@@ -41,7 +43,8 @@ class DesignBrief:
         aspects = {
             "the group" if self.for_group else "the body": self.bodies == other.bodies,
             "the body model": self.body_model == other.body_model,
-            "the style": own_style == other_style,
+            "the original": self.original == other.original,
+            "the style": own_style == other_style or self.original != other.original,
             "the target": self.design.aim == other.design.aim,
             "the pose": self.design.pose == other.design.pose,
             "the setting": self.support == other.support,
@@ -66,4 +69,5 @@ class DesignBrief:
     @property
     def title(self) -> str:
         """The default name of a chair with this brief."""
-        return f"{self.sitters}, {'posed' if self.design.pose else self.support.use}"
+        title = f"{self.sitters}, {'posed' if self.design.pose else self.support.use}"
+        return f"{title}, {self.original.name}" if self.original else title

@@ -7,6 +7,7 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.design.fit import draft_fit
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.request import Request
 from bodyaware_studio.design.run import run, unfitted_sit
@@ -31,11 +32,7 @@ class Comparison:
 
 def chair_named(studio: Studio, document: Document, name: str) -> Chair:
     """Return the kept chair or the variant of this name. A variant is generated unless the project stores it."""
-    if name in document.kept_chairs:
-        return document.kept_chairs[name]
-    if chair := document.stored_chairs.get(document.chair_digest(name)):
-        return chair
-    return run(Request([document.person], document.design, document.support, variants=[name]), studio).chair()
+    return document.existing_chair(name) or run(document.request([document.person], name), studio).chair()
 
 
 def seat_household(studio: Studio, document: Document, names: Sequence[str]) -> tuple[Assessment, ...]:
@@ -50,12 +47,14 @@ def seat_household(studio: Studio, document: Document, names: Sequence[str]) -> 
 
 def unfitted_version(studio: Studio, document: Document, name: str) -> Assessment | None:
     """Seat the current person in the unconditioned version of the named chair, if that chair was fitted to them."""
-    design = document.design if name == "conditioned" else None
+    brief = document.brief(for_group=False) if name == "conditioned" else None
     if document.sitter_of(name) == document.current and not document.changed_since(name):
-        design = document.briefs[name].design
-    if design is None:
+        brief = document.briefs[name]
+    if brief is None:
         return None
-    return unfitted_sit(studio, Request([document.person], design, document.setting), document.person)
+    original = brief.original.chair if brief.original else None
+    request = Request([document.person], brief.design, document.setting, original=original)
+    return unfitted_sit(studio, request, document.person)
 
 
 def compare(studio: Studio, document: Document, seated: bool = True, progress: Progress | None = None) -> Comparison:
@@ -101,6 +100,8 @@ def _draft_chair(studio: Studio, document: Document, body: Body, last: Compariso
     name, design, before = document.sides[side], document.design, last.chairs[side]
     if name == last.document.sides[side] and document.chair_identity(name) == last.document.chair_identity(name):
         return before
-    if isinstance(document.chair_identity(name), Chair):
-        return chair_named(studio, document, name)
+    if chair := document.existing_chair(name):
+        return chair
+    if document.original:
+        return draft_fit(studio, document.original.chair, body, document.support, design.locks)
     return studio.draft_variant(name, design, body, document.support, [before])

@@ -1,12 +1,16 @@
 """Digests that identify bodies and generated chairs. Released project files hold them, so they must never change."""
 
 import hashlib
+from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, STANDARD_SITTER_KG
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M
+
+if TYPE_CHECKING:
+    from bodyaware_studio.chairs.chair import Chair
 
 
 def body_digest(person: Person) -> str:
@@ -15,6 +19,11 @@ def body_digest(person: Person) -> str:
 
 def group_digest(people: tuple[Person, ...]) -> str:
     return _digest([_body_values(person) for person in people])
+
+
+def original_digest(name: str, chair: "Chair") -> str:
+    """Return a digest of a chair that is being fitted. The name tells apart two that differ only in appearance."""
+    return _digest([name, chair.program or hashlib.sha256(chair.surface.vertices.tobytes()).hexdigest()])
 
 
 def seed_digest(variant: str, design: Design, person: Person, model_sha256: str | None) -> str:

@@ -11,12 +11,13 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.locks import Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import MEASURED
-from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS
+from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS, Request
 from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.project.brief import DesignBrief, ModelFile
 from bodyaware_studio.project.digests import body_digest, chair_digest, group_digest
+from bodyaware_studio.project.original import Original
 from bodyaware_studio.scoring.support import Support
 
 if TYPE_CHECKING:
@@ -35,6 +36,9 @@ class Document:
     _: KW_ONLY
     # `choices` and `support` hold no pose. `design` and `setting` add it, if `fit_to_pose` or `sit_in_pose`.
     choices: DesignChoices = field(default_factory=DesignChoices)
+    # While there is an `original`, the variants are that chair and its fitted copy, and `choices` wait unused.
+    original: Original | None = None
+    original_locks: Locks = field(default_factory=Locks)
     support: Support = field(default_factory=Support)
     pose: tuple[float, ...] = tuple(PRESETS["relaxed"].pose().tolist())
     fit_to_pose: bool = False
@@ -52,8 +56,22 @@ class Document:
 
     @cached_property
     def design(self) -> Design:
-        """The current design: those of the user's choices that the chosen generator can honour."""
-        return replace(self.choices, pose=self.pose if self.fit_to_pose else None).supported()
+        """The current design: those of the user's choices that the chosen generator can honour.
+
+        The design of an original is only its locks and the pose.
+        """
+        choices = DesignChoices(locks=self.original_locks) if self.original else self.choices
+        return replace(choices, pose=self.pose if self.fit_to_pose else None).supported()
+
+    @property
+    def locks(self) -> Locks:
+        """The locks that the user has set on the current design, even those that its generator cannot hold."""
+        return self.original_locks if self.original else self.choices.locks
+
+    @property
+    def variants(self) -> Mapping[str, str]:
+        """The titles of the variants that can be shown."""
+        return self.original.variants if self.original else VARIANTS
 
     @property
     def setting(self) -> Support:
@@ -65,16 +83,30 @@ class Document:
         return self.body_model.sha256 if self.body_model else None
 
     def chair_digest(self, variant: str) -> str:
-        return chair_digest(variant, self.design, self.person, self.model_sha256, self.support)
+        digest = chair_digest(variant, self.design, self.person, self.model_sha256, self.support)
+        return self.original.digest + digest if self.original else digest
+
+    def existing_chair(self, name: str) -> "Chair | None":
+        """Return the chair of this name if it need not be made: a kept chair, the original, or a stored variant."""
+        if name in self.kept_chairs:
+            return self.kept_chairs[name]
+        if self.original and name == "unconditioned":
+            return self.original.chair
+        return self.stored_chairs.get(self.chair_digest(name))
+
+    def request(self, people: Sequence[Person], variant: str, grouping: str = "each", **options: Any) -> Request:
+        """Return the request for one variant of the current design."""
+        original = self.original.chair if self.original else None
+        return Request(people, self.design, self.setting, grouping, [variant], original=original, **options)
 
     def chair_identity(self, name: str) -> "Chair | str":
         """Return a value that is equal for two documents if they mean the same chair by this name."""
-        return self.kept_chairs.get(name) or self.stored_chairs.get(digest := self.chair_digest(name)) or digest
+        return self.existing_chair(name) or self.chair_digest(name)
 
     def brief(self, for_group: bool) -> DesignBrief:
         """Return the brief of a chair that is fitted now, to the current person or to the whole group."""
         bodies, whom = (self._group_digest, "") if for_group else (body_digest(self.person), self.person.name)
-        return DesignBrief(for_group, bodies, self.body_model, self.design, self.setting, whom)
+        return DesignBrief(for_group, bodies, self.body_model, self.design, self.setting, whom, original=self.original)
 
     @cached_property
     def _group_digest(self) -> str:
@@ -96,10 +128,12 @@ class Document:
         return brief.differences(replace(brief, bodies=bodies, body_model=self.body_model))
 
     def label(self, name: str) -> str:
-        return f"{name} (stale)" if self.changed_since(name) else side_label(name)
+        return f"{name} (stale)" if self.changed_since(name) else self.variants.get(name, name)
 
     def variant_title(self, variant: str) -> str:
-        return f"{side_label(variant)}, {self.choices.generator} {self.choices.seed}"
+        if self.original:
+            return self.label(variant)
+        return f"{self.label(variant)}, {self.choices.generator} {self.choices.seed}"
 
     def set_of(self, name: str) -> list[str]:
         """Return the names of all the chairs in this chair's matching set, or none if it is in no set."""
@@ -145,19 +179,36 @@ class Document:
         """Change fields of `choices`, or raise `InputError` if a value is not allowed."""
         return replace(self, choices=replace(self.choices, **changes))
 
-    def with_design(self, design: Design) -> "Document":
-        """Adopt a design, except for its pose and its aim, which say what the chair is fitted to."""
-        return self.with_choices(**design.as_dict() | {"pose": None, "aim": self.choices.aim})
+    def with_locks(self, locks: Locks) -> "Document":
+        return replace(self, original_locks=locks) if self.original else self.with_choices(locks=locks)
+
+    def with_original(self, original: Original, locks: Locks) -> "Document":
+        """Fit this chair within these locks. It takes the left side, and its fitted copy the right."""
+        return replace(self, original=original, original_locks=locks, sides=DEFAULT_VARIANTS)
+
+    def without_original(self) -> "Document":
+        """Go back to the generated design, as it was left."""
+        return replace(self, original=None, original_locks=Locks())
+
+    def with_design_of(self, brief: DesignBrief) -> "Document":
+        """Adopt a brief's design, except for its pose and its aim, which say what the chair is fitted to."""
+        if brief.original is None:
+            choices = brief.design.as_dict() | {"pose": None, "aim": self.choices.aim}
+            return self.without_original().with_choices(**choices)
+        left, right = (
+            name if name in (*DEFAULT_VARIANTS, *self.kept_chairs) else "unconditioned" for name in self.sides
+        )
+        return replace(self.with_original(brief.original, brief.design.locks), sides=(left, right))
 
     def as_made_for(self, name: str) -> "Document":
         """Show a kept chair on the right, and restore the sitter, the design and the setting of its brief."""
         if (brief := self.briefs.get(name)) is None:
             return self.with_side(1, name)
         design, sitter = brief.design, self.sitter_of(name)
+        adopted = self.with_design_of(brief).with_side(1, name)
         return replace(
-            self.with_design(design).with_choices(aim=design.aim),
+            adopted if brief.original else adopted.with_choices(aim=design.aim),
             current=self.current if sitter is None else sitter,
-            sides=(self.sides[0], name),
             fit_to_pose=design.pose is not None,
             sit_in_pose=brief.support.pose is not None,
             pose=design.pose or brief.support.pose or self.pose,
@@ -170,17 +221,15 @@ class Document:
         Pass the chair's measured `sizes` if they are known. A lock holds a size as it is measured, which may be some
         millimetres from the blueprint's number.
         """
-        values = {**blueprint.values, **(sizes or {})}
-        values |= {name: round_for_lock(name, values[name]) for name in MEASURED if name in values}
-        return self.with_sizes_locked(values, blueprint)
+        return self.with_sizes_locked(as_locks({**blueprint.values, **(sizes or {})}).values, blueprint)
 
     def with_sizes_locked(self, sizes: Mapping[str, float], blueprint: Blueprint | None) -> "Document":
-        """Lock just these sizes, adopt the blueprint's style and wood, and put the conditioned chair on the right.
+        """Lock just these sizes, adopt the blueprint's style and wood, and put the generated chair on the right.
 
         If the conditioned chair was on the left, the two chairs swap sides.
         """
         left = self.sides[1] if self.sides[0] == "conditioned" else self.sides[0]
-        locked = replace(self, sides=(left, "conditioned")).with_choices(locks=Locks(dict(sizes)))
+        locked = replace(self.without_original(), sides=(left, "conditioned")).with_choices(locks=Locks(dict(sizes)))
         if blueprint is None:
             return locked
         return locked.with_choices(generator=_BLUEPRINT_GENERATOR, style=blueprint.style._asdict(), wood=blueprint.wood)
@@ -223,23 +272,37 @@ class Document:
         if not new or (new != name and new != self.unused_name(new)):
             raise InputError(f"There is a chair called “{new}” already." if new else "A chair needs a name.")
         briefs = self.briefs | ({name: replace(self.briefs[name], named=True)} if name in self.briefs else {})
+
+        def renamed(original: Original | None) -> Original | None:
+            return replace(original, name=new) if original and self._is_kept_as(name, original) else original
+
         left, right = (new if shown == name else shown for shown in self.sides)
         return replace(
             self,
             kept_chairs={new if key == name else key: chair for key, chair in self.kept_chairs.items()},
-            briefs={new if key == name else key: brief for key, brief in briefs.items()},
+            briefs={
+                new if key == name else key: replace(brief, original=renamed(brief.original))
+                for key, brief in briefs.items()
+            },
+            original=renamed(self.original),
             sides=(left, right),
         )
 
+    def _is_kept_as(self, name: str, original: Original) -> bool:
+        return original.name == name and self.kept_chairs.get(name) is original.chair
+
     def without_kept(self, name: str) -> "Document":
+        """Remove a kept chair. If it is being fitted, the generated design comes back."""
+        is_fitted = self.original is not None and self._is_kept_as(name, self.original)
         left, right = (DEFAULT_VARIANTS[side] if shown == name else shown for side, shown in enumerate(self.sides))
         return replace(
-            self,
+            self.without_original() if is_fitted else self,
             kept_chairs={key: chair for key, chair in self.kept_chairs.items() if key != name},
             briefs={key: brief for key, brief in self.briefs.items() if key != name},
             sides=(left, right),
         )
 
 
-def side_label(name: str) -> str:
-    return VARIANTS.get(name, name)
+def as_locks(sizes: Mapping[str, float]) -> Locks:
+    """Return the locks that hold a chair at these sizes. Those that are measured on its mesh are rounded."""
+    return Locks({name: round_for_lock(name, size) if name in MEASURED else size for name, size in sizes.items()})

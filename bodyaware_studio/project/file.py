@@ -13,11 +13,13 @@ from pydantic import ValidationError
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.appearance import Appearance
 from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.drafting.chair import draft
+from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair, SegmentedChair
-from bodyaware_studio.design.request import VARIANTS
+from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS
 from bodyaware_studio.design.specification import DesignChoices
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.parts_chair import PartsChair
@@ -28,6 +30,7 @@ from bodyaware_studio.project import schema
 from bodyaware_studio.project.archive import pack, unpack_fields, unpack_meshes
 from bodyaware_studio.project.document import MAX_KEPT_CHAIRS, Document
 from bodyaware_studio.project.migration import free_variant_names, migrate, rekey_chairs
+from bodyaware_studio.project.original import Original
 
 _MAX_MEGABYTES = 1000
 _MAX_ENTRIES = {"people": 150_000, "chairs": 20_000}
@@ -35,9 +38,20 @@ _MAX_ENTRIES = {"people": 150_000, "chairs": 20_000}
 
 def project_bytes(document: Document, comment: bytes = b"") -> bytes:
     """Return the content of a project file that holds the document, with this zip comment."""
-    entries, arrays = [], {}
-    for number, (name, chair) in enumerate([*document.kept_chairs.items(), *document.stored_chairs.items()]):
-        meshes = chair.stored_meshes
+    named = [*document.kept_chairs.items(), *document.stored_chairs.items()]
+    originals = filter(None, [document.original, *(brief.original for brief in document.briefs.values())])
+    removed = dict.fromkeys(each.chair for each in originals if each.chair not in document.kept_chairs.values())
+    named += [("", chair) for chair in removed]
+    numbers = {chair: number for number, (_, chair) in reversed(list(enumerate(named)))}
+    appearances = list(dict.fromkeys(chair.appearance for _, chair in named if chair.appearance))
+    arrays = {f"appearance.{n}": np.frombuffer(each.to_bytes(), np.uint8) for n, each in enumerate(appearances)}
+
+    def saved_original(original: Original | None) -> schema.SavedOriginal | None:
+        return schema.SavedOriginal(name=original.name, chair=numbers[original.chair]) if original else None
+
+    entries = []
+    for number, (name, chair) in enumerate(named):
+        meshes, brief = chair.stored_meshes, document.briefs.get(name)
         for part, (_, mesh) in enumerate(meshes):
             arrays[f"{number}.{part}.vertices"] = np.ascontiguousarray(mesh.vertices, np.float64)
             arrays[f"{number}.{part}.faces"] = np.ascontiguousarray(mesh.faces, np.int32)
@@ -46,8 +60,10 @@ def project_bytes(document: Document, comment: bytes = b"") -> bytes:
             on_shelf=number < len(document.kept_chairs),
             parts=[part for part, _ in meshes] if chair.has_parts else [],
             program=chair.program,
-            made_for=schema.SavedBrief.of(document.briefs[name]) if name in document.briefs else None,
+            made_for=schema.SavedBrief.of(brief, saved_original(brief.original)) if brief else None,
             carving=schema.SavedCarving.of(chair.carving if meshes else None),
+            scale=chair.scale if meshes and (brief or name in document.stored_chairs) else None,
+            appearance=appearances.index(chair.appearance) if chair.appearance else None,
         )
         entries.append(entry)
     saved = schema.SavedProject(
@@ -63,6 +79,8 @@ def project_bytes(document: Document, comment: bytes = b"") -> bytes:
         keyed_by_origin=True,
         sides=document.sides,
         chairs=entries,
+        original=saved_original(document.original),
+        original_locks=document.original_locks.values,
         **schema.design_to_fields(document.choices),
     )
     return pack(saved.model_dump(), safetensors.numpy.save(arrays), comment)
@@ -91,7 +109,9 @@ def _validate(fields: dict[str, Any]) -> schema.SavedProject:
         if len(fields.get(name, ())) > limit:
             raise InputError(f"it holds more than {limit:,} {name}, which is over the limit.")
     saved = schema.SavedProject.model_validate(migrate(fields))
-    if len({chair.program for chair in saved.chairs if chair.program}) > MAX_KEPT_CHAIRS + len(VARIANTS):
+    originals = {each.original.chair for each in (saved, *(c.made_for for c in saved.chairs)) if each and each.original}
+    limit = MAX_KEPT_CHAIRS + len(VARIANTS) + min(len(originals), MAX_KEPT_CHAIRS)  # these may no longer be kept
+    if len({chair.program for chair in saved.chairs if chair.program}) > limit:
         raise InputError(f"it holds more than {MAX_KEPT_CHAIRS:,} different chairs, which is over the limit.")
     return saved
 
@@ -107,11 +127,20 @@ def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
     return Mesh(vertices.astype(float), faces.astype(np.int64))
 
 
-def _chair(entry: schema.SavedChair, number: int, arrays: dict[str, Array], build: Callable[[str], Assembly]) -> Chair:
+def _chair(
+    entry: schema.SavedChair,
+    number: int,
+    arrays: dict[str, Array],
+    build: Callable[[str], Assembly],
+    appearance: Appearance | None,
+) -> Chair:
     if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
         return SegmentedChair(parts, entry.program)
     if not entry.program:
-        return MeshChair(_mesh(arrays, f"{number}.0"), carving=entry.carving.restored() if entry.carving else None)
+        mesh = _mesh(arrays, f"{number}.0")
+        if appearance and len(appearance.face_groups) != len(mesh.faces):
+            raise InputError("a chair's appearance does not match its mesh.")
+        return MeshChair(mesh, entry.carving.restored() if entry.carving else None, entry.scale, appearance)
     try:
         return PartsChair.of(build(entry.program))
     except InputError as error:
@@ -122,10 +151,21 @@ def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
     kept_chairs: dict[str, Chair] = {}
     stored_chairs: dict[str, Chair] = {}
     build = cache(lambda program: draft(parse_program(program)))  # duplicates share one assembly
-    for number, entry in enumerate(saved.chairs):
-        (kept_chairs if entry.on_shelf else stored_chairs)[entry.name] = _chair(entry, number, arrays, build)
-    if not 0 <= saved.current < len(saved.people) or any(name not in (*VARIANTS, *kept_chairs) for name in saved.sides):
+    appearance = cache(lambda n: None if n is None else Appearance.from_bytes(arrays[f"appearance.{n}"].tobytes()))
+    chairs = [_chair(entry, n, arrays, build, appearance(entry.appearance)) for n, entry in enumerate(saved.chairs)]
+    for entry, chair in zip(saved.chairs, chairs, strict=True):
+        if entry.on_shelf or entry.name:
+            (kept_chairs if entry.on_shelf else stored_chairs)[entry.name] = chair
+
+    def original(entry: schema.SavedOriginal | None) -> Original | None:
+        if entry and entry.chair >= len(chairs):
+            raise InputError("it fits a chair that it does not hold.")
+        return Original(entry.name, chairs[entry.chair]) if entry else None
+
+    names = (*(DEFAULT_VARIANTS if saved.original else VARIANTS), *kept_chairs)
+    if not 0 <= saved.current < len(saved.people) or any(name not in names for name in saved.sides):
         raise InputError("it shows a person or a chair that it does not hold.")
+    briefs = {entry.name: entry.made_for for entry in saved.chairs if entry.made_for}
     document = Document(
         people=tuple(Person(person.name, person.sex, person.entered, person.age) for person in saved.people),
         current=saved.current,
@@ -137,7 +177,9 @@ def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
         sides=saved.sides,
         kept_chairs=kept_chairs,
         stored_chairs=stored_chairs,
-        briefs={entry.name: entry.made_for.restored() for entry in saved.chairs if entry.made_for},
+        briefs={name: brief.restored(original(brief.original)) for name, brief in briefs.items()},
+        original=original(saved.original),
+        original_locks=Locks(saved.original_locks),
         body_model=saved.body_model.restored() if saved.body_model else None,
     )
     return free_variant_names(document if saved.keyed_by_origin else rekey_chairs(document))

@@ -7,7 +7,7 @@ from bodyaware_studio.design.groups import RankedChair, rank_by_rows, seat_in_ea
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.project.comparison import chair_named
-from bodyaware_studio.project.document import Document, side_label
+from bodyaware_studio.project.document import Document
 
 
 def _chairs_to_rank(document: Document) -> dict[str, str]:
@@ -15,8 +15,9 @@ def _chairs_to_rank(document: Document) -> dict[str, str]:
     titles = {name: name for name in document.kept_chairs}
     if len(titles) < 2:
         for name in document.sides:
-            suffix = f" for {document.person.name}" if name == "conditioned" else ""
-            titles.setdefault(name, side_label(name) + suffix)
+            if document.existing_chair(name) not in document.kept_chairs.values():  # as an original is
+                suffix = f" for {document.person.name}" if name == "conditioned" else ""
+                titles.setdefault(name, document.label(name) + suffix)
     return {title: name for name, title in titles.items()}
 
 

@@ -7,8 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, ROWS, Carving
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.proportions import SMALLEST_SCALE
 from bodyaware_studio.design.specification import Design, DesignChoices
 from bodyaware_studio.project.brief import DesignBrief, ModelFile
+from bodyaware_studio.project.original import Original
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
 
@@ -99,6 +101,11 @@ class SavedEdits(_Strict):
         return cls(**{name: getattr(choices, name) for name in cls.model_fields})
 
 
+class SavedOriginal(_Strict):
+    name: str
+    chair: Annotated[int, Field(ge=0)]  # its index among the project's chairs
+
+
 class SavedBrief(_Strict):
     for_group: bool
     bodies: str
@@ -113,9 +120,10 @@ class SavedBrief(_Strict):
     whom: str
     named: bool
     set_name: str
+    original: SavedOriginal | None = None
 
     @classmethod
-    def of(cls, brief: DesignBrief) -> Self:
+    def of(cls, brief: DesignBrief, original: SavedOriginal | None) -> Self:
         return cls(
             for_group=brief.for_group,
             bodies=brief.bodies,
@@ -125,14 +133,15 @@ class SavedBrief(_Strict):
             whom=brief.whom,
             named=brief.named,
             set_name=brief.set_name,
+            original=original,
             **design_to_fields(brief.design),
         )
 
-    def restored(self) -> DesignBrief:
+    def restored(self, original: Original | None) -> DesignBrief:
         model = self.body_model.restored() if self.body_model else None
         design = Design(pose=None if self.pose is None else tuple(self.pose), **design_arguments(self))
-        support = self.support.restored()
-        return DesignBrief(self.for_group, self.bodies, model, design, support, self.whom, self.named, self.set_name)
+        support, names = self.support.restored(), (self.whom, self.named, self.set_name)
+        return DesignBrief(self.for_group, self.bodies, model, design, support, *names, original)
 
 
 class SavedCarving(_Strict):
@@ -153,12 +162,14 @@ class SavedChair(_Strict):
     The meshes of any other are the arrays `CHAIR.PART.vertices` and `.faces`. Without `parts` there is one mesh.
     """
 
-    name: str  # or, of a generated chair, its digest
+    name: str  # or, of a generated chair, its digest; an original that is no longer kept has none
     on_shelf: bool  # whether it is a kept chair
     parts: Annotated[list[str], Field(fail_fast=True)]
     program: str
     made_for: SavedBrief | None
     carving: SavedCarving | None  # of a chair that has no program; its mesh is cut already
+    scale: Annotated[float, Field(ge=SMALLEST_SCALE, le=1)] | None = None  # of a mesh; None if its seat tells it
+    appearance: int | None = None  # N of the array `appearance.N`, which several chairs may share
 
 
 class SavedProject(_Strict):
@@ -179,6 +190,8 @@ class SavedProject(_Strict):
     keyed_by_origin: bool  # false if the generated chairs have the digests of version 1
     sides: tuple[str, str]
     chairs: Annotated[list[SavedChair], Field(fail_fast=True)]
+    original: SavedOriginal | None = None
+    original_locks: dict[str, float] = {}
 
 
 def design_to_fields(choices: DesignChoices) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The slow commands: keeping, refining, carving, making sets and ranking. All start from the chair on the right."""
+"""The slow commands: keeping, fitting, refining, carving, making sets and ranking the chairs on show."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from bodyaware_studio.chairs.locks import STRUCTURAL
-from bodyaware_studio.errors import InputError
+from bodyaware_studio.design.request import DEFAULT_VARIANTS
 from bodyaware_studio.project.brief import DesignBrief
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import derived_brief, has_design, with_own_design, with_own_design_if_any
+from bodyaware_studio.project.editing import (
+    can_restyle,
+    derived_brief,
+    fitting,
+    has_design,
+    unfitted_on_show,
+    with_all_locked,
+    with_own_design,
+    with_own_design_if_any,
+)
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.revision import carving_inputs, chair_on_right
 from bodyaware_studio.ui.session import Session
@@ -27,7 +36,12 @@ if TYPE_CHECKING:
 _KEPT_ASIDE = "You changed what the chair was being made for, so it is kept under Chairs."
 _CHANGED = "The chair on the right changed before it could be locked."
 _NOT_CARVED = "The new chair's seat is not carved. Press Carve again."
+_NOTHING_TO_FIT = "Import a chair or add a board chair first, or choose one of your chairs under Chairs."
 _ALL_LOCKED = "Every size is locked, so Refine has nothing to move. Unlock those that may change."
+
+
+def _name_for(step: str, brief: DesignBrief) -> str:
+    return f"{brief.original.name}, {step.lower()}" if brief.original else step
 
 
 class ChairTasks(QObject):
@@ -57,6 +71,9 @@ class ChairTasks(QObject):
                 session.warned.emit(f"“{shown}” is kept already.")
             self.kept.emit()
             return
+        if document.original and shown == "unconditioned" and document.original.chair in document.kept_chairs.values():
+            session.warned.emit(f"“{document.original.name}” is kept already.")
+            return
         brief = replace(document.brief(for_group=False), named=True) if shown == "conditioned" else None
         name = brief.title if brief else document.variant_title(shown)
 
@@ -66,12 +83,30 @@ class ChairTasks(QObject):
 
         session.run(lazy_call("work.right_chair", document), done)
 
+    def fit(self, name: str | None = None) -> None:
+        """Show a kept chair beside its fitted copy: the named one, or else the one that is on show."""
+        session, document = self._session, self._session.document
+        shown = (side for side in document.sides[::-1] if side in document.kept_chairs)
+        if name := name or unfitted_on_show(document) or next(shown, None):
+            session.edit(partial(fitting, name=name))
+            session.sit()
+        elif document.original:
+            session.set_fields(sides=DEFAULT_VARIANTS)
+        else:
+            session.warned.emit(_NOTHING_TO_FIT)
+
+    def stop_fitting(self) -> None:
+        self._session.edit(lambda document: replace(document.without_original(), sides=DEFAULT_VARIANTS))
+        self._session.sit()
+
     def lock_all(self) -> None:
         """Lock every choice and size of the right chair, so that it can be edited."""
 
         def done(result: "tuple[dict[str, float], Blueprint | None]") -> None:
             sizes, blueprint = result
-            if blueprint:
+            if not can_restyle(self._session.document):
+                self._session.edit(partial(with_all_locked, sizes=sizes))
+            elif blueprint:
                 self._session.edit(lambda now: with_own_design_if_any(now).with_blueprint_locked(blueprint, sizes))
 
         self._session.run(lazy_call("work.sizes_and_blueprint", self._session.document), done, chair_on_right, _CHANGED)
@@ -87,18 +122,16 @@ class ChairTasks(QObject):
 
         self._session.run(lazy_call("work.fit_and_blueprint", self._session.document), done, chair_on_right, _CHANGED)
 
-    def _design_on_right(self) -> Document | None:
-        """Return the document with the right chair's own design, or tell the user that the chair has none."""
-        try:
-            return with_own_design(self._session.document)
-        except InputError as error:
-            self._session.warned.emit(str(error))
-            return None
+    def _design_on_right(self) -> Document:
+        """Return the document with the right chair's own design. A chair that has none starts to be fitted."""
+        if not has_design(self._session.document):
+            self._session.edit(with_own_design)
+        return with_own_design(self._session.document)
 
     def make_set(self) -> None:
-        if document := self._design_on_right():
-            briefs = [replace(document, current=index).brief(for_group=False) for index in range(len(document.people))]
-            self._run_for_set(lazy_call("work.make_set", document), briefs, "new set")
+        document = self._design_on_right()
+        briefs = [replace(document, current=index).brief(for_group=False) for index in range(len(document.people))]
+        self._run_for_set(lazy_call("work.make_set", document), briefs, "new set")
 
     def _rework_set(self, variant: str) -> bool:
         """Refine or carve the right chair's whole set, as a new set. Return False if that chair is in no set."""
@@ -127,7 +160,8 @@ class ChairTasks(QObject):
         session.run(work, done, queue=WorkQueue.SEARCH, key=key)
 
     def refine(self) -> None:
-        if not self._rework_set("refined") and (document := self._design_on_right()):
+        if not self._rework_set("refined"):
+            document = self._design_on_right()
             movable, design = self._session.sizes_on_right.keys() - STRUCTURAL, document.design
             if design.generator_spec.has_construction and movable and movable <= design.locks.values.keys():
                 self._session.warned.emit(_ALL_LOCKED)
@@ -140,7 +174,7 @@ class ChairTasks(QObject):
             return
         session, before = self._session, self._session.document
         brief = derived_brief(before, for_group=False) if has_design(before) else None
-        name = "Carved" if brief else f"{before.sides[1]}, carved for {before.person.name}"
+        name = _name_for("Carved", brief) if brief else f"{before.sides[1]}, carved for {before.person.name}"
 
         def done(chair: "Chair | None") -> None:
             if chair is None:
@@ -155,8 +189,7 @@ class ChairTasks(QObject):
         session.run(lazy_call("work.carve", before), done, queue=WorkQueue.SEARCH, key="carve")
 
     def fit_together(self) -> None:
-        if document := self._design_on_right():
-            self._fit("For the group", lazy_call("work.fit_to_all", document), for_group=True)
+        self._fit("For the group", lazy_call("work.fit_to_all", self._design_on_right()), for_group=True)
 
     def _fit(self, name: str, work: Work, for_group: bool) -> None:
         """Run a search and keep its chair. Show that chair only if its brief is still the current one."""
@@ -166,7 +199,7 @@ class ChairTasks(QObject):
         def done(refined: "Refined") -> None:
             now = session.document
             wanted = has_design(now) and with_own_design(now).brief(for_group) == replace(brief, named=False)
-            session.keep(name, 1 if wanted else None, refined.chair, brief)
+            session.keep(_name_for(name, brief), 1 if wanted else None, refined.chair, brief)
             remarks = [] if wanted else [_KEPT_ASIDE]
             if source and source.carving:
                 remarks.append(_NOT_CARVED)

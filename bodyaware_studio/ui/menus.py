@@ -80,6 +80,8 @@ class Menus:
 
         chair = bar.addMenu("&Chair")
         self._add(chair, "&Sit body", session.sit, "Ctrl+Return", "Ctrl+Enter")
+        self._add(chair, "&Fit the chair on show", tasks.fit, "Ctrl+F")
+        self._add(chair, "Back to &generated chairs", tasks.stop_fitting)
         self._add(chair, "&Refine", tasks.refine, "Ctrl+R")
         self._add(chair, "Car&ve", tasks.carve, "Ctrl+K")
         self._add(chair, "&Keep", tasks.keep, "Ctrl+P")
@@ -128,3 +130,4 @@ class Menus:
     def _enable(self) -> None:
         for name, steps in (("Undo", -1), ("Redo", 1)):
             self.actions[name].setEnabled(self._session.history.can_step(steps))
+        self.actions["Back to generated chairs"].setEnabled(self._session.document.original is not None)

@@ -1,13 +1,14 @@
 """The window's state: the document, its history, its newest result, and the jobs made for it."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from bodyaware_studio.chairs.proportions import Range
 from bodyaware_studio.errors import StudioError
 from bodyaware_studio.project.brief import DesignBrief, ModelFile
 from bodyaware_studio.project.document import Document
@@ -48,6 +49,7 @@ class SessionResult:
     rows: list["SummaryRow"]
     summary: str
     sizes: dict[str, float]  # of the chair on the right
+    ranges: Mapping[str, Range]  # of those sizes; a mesh with none of its own has those of its scale
     advice: str = ""  # for that chair
     soundness: str = ""  # whether it holds and stands
     fails: bool = False

@@ -2,15 +2,15 @@
 
 import random
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QToolBar, QWidget
 
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import with_own_design
+from bodyaware_studio.project.editing import with_own_design, with_own_seed
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.number_row import Slider
 from bodyaware_studio.ui.session import Session
@@ -49,14 +49,16 @@ class Toolbar(QToolBar):
         )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        boxes = {" Generator": self.generator, "  Fit to": self.fit_to, "  Seed": self.seed}
-        for title, box in boxes.items():
-            self.addWidget(label(title))
-            self.addWidget(box)
-        commands = self.live, self.sit, self.refine, self.carve, self.export
-        for widget in (self.shuffle, label("  Strength"), self.conditioning, gap, *commands):
-            self.addWidget(widget)
+        self.back = button("‹ Generated chairs", "Stop fitting this chair. It stays under Chairs.", tasks.stop_fitting)
+        self._for_original = self._add(self.back)
+        self._for_seed = self._add(label(" Generator"), self.generator)
+        self._add(label("  Fit to"), self.fit_to)
+        self._for_seed += self._add(label("  Seed"), self.seed, self.shuffle, label("  Strength"), self.conditioning)
+        self._add(gap, self.live, self.sit, self.refine, self.carve, self.export)
         session.changed.connect(self._show)
+
+    def _add(self, *widgets: QWidget) -> list[QAction]:
+        return [self.addWidget(widget) for widget in widgets]
 
     def _redesign(self, **choices: Any) -> None:
         """Change the generator or the seed, which gives another chair altogether."""
@@ -67,10 +69,10 @@ class Toolbar(QToolBar):
 
         def change(document: Document) -> Document:
             if "conditioned" not in document.sides:
-                document = with_own_design(document)
+                document = with_own_seed(document) if to_pose is None else with_own_design(document)
             if to_pose is not None:
                 document = replace(document, fit_to_pose=to_pose)
-            return document.with_choices(**choices).with_design_shown()
+            return (document if document.original else document.with_choices(**choices)).with_design_shown()
 
         self._session.edit(change, gesture)
         self._show()  # a change that is refused leaves the controls as they were
@@ -81,7 +83,11 @@ class Toolbar(QToolBar):
     def _show(self) -> None:
         document = self._session.document
         self.generator.setCurrentText(document.choices.generator)
-        aim = _PAPER if document.choices.aim == "paper" else _BODY
+        has_original = document.original is not None
+        for action in (*self._for_original, *self._for_seed):
+            action.setVisible(has_original == (action in self._for_original))
+        cast(QStandardItemModel, self.fit_to.model()).item(_TARGETS.index(_PAPER)).setEnabled(not has_original)
+        aim = _PAPER if document.choices.aim == "paper" and not has_original else _BODY
         self.fit_to.setCurrentText(_POSE if document.fit_to_pose else aim)
         self.live.setChecked(self._session.display.live)
         with QSignalBlocker(self.seed), QSignalBlocker(self.conditioning):

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QStandardItemModel
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from bodyaware_studio.design.request import VARIANTS
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.ui.panels.gallery import Gallery
 from bodyaware_studio.ui.panels.pressure_maps import StressBar
@@ -28,7 +27,7 @@ class ViewArea(QWidget):
     pointed = Signal(float)  # kPa
     part_clicked = Signal(str)
 
-    def __init__(self, session: Session, notices: QWidget) -> None:
+    def __init__(self, session: Session, notices: QWidget, fitting: QWidget) -> None:
         super().__init__()
         self._session, self._theme, self._marks_weakest, self._selected = session, LIGHT, False, ""
         self.viewport: Viewport | None = None
@@ -45,7 +44,7 @@ class ViewArea(QWidget):
         self._stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.legend, self.gallery = StressBar(), Gallery(session)
         choices = side_by_side(self.sides[0], self.view, self.sides[1], shares=(1, 0, 1))
-        stack_in(self, choices, notices, self._stack, self.legend, self._remark, self.gallery, margin=4)
+        stack_in(self, choices, notices, self._stack, self.legend, self._remark, fitting, self.gallery, margin=4)
         session.changed.connect(self._show_choices)
         session.computed.connect(self._show_scene)
         self._show_scene()
@@ -94,7 +93,7 @@ class ViewArea(QWidget):
         document, view = self._session.document, self._session.display.view
         if document.body_model:
             self._waiting.setText(_NO_BODY)
-        names, has_set = [*VARIANTS, *document.kept_chairs], bool(document.current_set)
+        names, has_set = [*document.variants, *document.kept_chairs], bool(document.current_set)
         for box, shown in zip(self.sides, document.sides, strict=True):
             set_items(box, [document.label(name) for name in names], names.index(shown))
         self.view.setCurrentText((View.CHAIR if view.shows_set and not has_set else view).value)
@@ -102,4 +101,4 @@ class ViewArea(QWidget):
             cast(QStandardItemModel, self.view.model()).item(row).setEnabled(has_set or not each.shows_set)
 
     def _choose_side(self, side: int, row: int) -> None:
-        self._session.edit(lambda document: document.with_side(side, [*VARIANTS, *document.kept_chairs][row]))
+        self._session.edit(lambda document: document.with_side(side, [*document.variants, *document.kept_chairs][row]))

@@ -17,6 +17,7 @@ from bodyaware_studio.ui.menus import STEPS, Menus, WindowCommands
 from bodyaware_studio.ui.notices import Notices
 from bodyaware_studio.ui.panels.body_panel import BodyPanel
 from bodyaware_studio.ui.panels.chair_panel import ChairPanel
+from bodyaware_studio.ui.panels.fitting_bar import FittingBar
 from bodyaware_studio.ui.panels.group_panel import GroupPanel
 from bodyaware_studio.ui.panels.kept_panel import KeptPanel
 from bodyaware_studio.ui.panels.make_panel import MakePanel
@@ -59,7 +60,8 @@ class MainWindow(QMainWindow):
         self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
         self._discarding = False  # whether they knew that it was not on disk
         self.notices = Notices(session, self.files, self.projects)
-        self.steps, self.view_area = self._make_steps(), ViewArea(session, self.notices)
+        self.fitting = FittingBar(session, self.tasks)
+        self.steps, self.view_area = self._make_steps(), ViewArea(session, self.notices, self.fitting)
         self.result_tabs = self._make_result_tabs()
         commands = WindowCommands(
             export=self.export_dialog.present,

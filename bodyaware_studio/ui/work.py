@@ -15,7 +15,7 @@ from bodyaware_studio.body.builder import Body, BodyBuilder
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.locks import round_for_lock
+from bodyaware_studio.chairs.locks import round_for_lock, widest_ranges
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
@@ -86,14 +86,15 @@ def compute(
     studio.last_comparison = comparison
     members = seat_household(studio, document, document.current_set) if display.view.shows_set else ()
     scene = stage_comparison(comparison, display.view, display.posing or document.fit_to_pose, members)
-    sizes = comparison.chairs[1].sizes(comparison.prepared[1].seat)
+    right, seat = comparison.chairs[1], comparison.prepared[1].seat
+    sizes, ranges = right.sizes(seat), right.parameter_ranges or widest_ranges(seat.scale if seat else 1.0)
     if not seated:
-        return SessionResult(request, comparison, scene, [], "", sizes)
+        return SessionResult(request, comparison, scene, [], "", sizes, ranges)
     results, units = comparison.results, display.units
     paper_loss = display.paper_loss or document.design.aim == "paper"
     rows = comparison_rows(results, units, document.design.target_pose, paper_loss, not comparison.is_preview)
     summary, advice = describe_comparison(results, units), describe_advice(results[1], units)
-    result = SessionResult(request, comparison, scene, rows, summary, sizes, advice)
+    result = SessionResult(request, comparison, scene, rows, summary, sizes, ranges, advice)
     if comparison.is_preview:
         return result
     return replace(result, soundness=describe_structure(results[1], units), fails=not results[1].is_sound)
@@ -102,7 +103,8 @@ def compute(
 def save(studio: Studio, progress: Progress, replaced: FileVersion, document: Document) -> FileVersion:
     """Save the document with its generated chairs. `replaced` is the only version that may be overwritten."""
     stored_chairs = {}
-    for variant in dict.fromkeys([*DEFAULT_VARIANTS, *VARIANTS.keys() & document.sides]):
+    generated = dict.fromkeys([*DEFAULT_VARIANTS, *VARIANTS.keys() & document.sides])
+    for variant in ["conditioned"] if document.original else generated:
         try:
             stored_chairs[document.chair_digest(variant)] = chair_named(studio, document, variant)
         except Exception as error:  # such as a missing body model; what the user set must be saved all the same
@@ -183,8 +185,7 @@ def _search(studio: Studio, progress: Progress, request: Request) -> Refined:
 
 def refine(studio: Studio, progress: Progress, document: Document) -> Refined:
     start = document.sides[1] if document.sides[1] in REFINABLE else "conditioned"
-    request = Request([document.person], document.design, document.setting, variants=["refined"], refine_from=start)
-    return _search(studio, progress, request)
+    return _search(studio, progress, document.request([document.person], "refined", refine_from=start))
 
 
 def carve(studio: Studio, progress: Progress, document: Document) -> Chair | None:
@@ -198,7 +199,7 @@ def carve(studio: Studio, progress: Progress, document: Document) -> Chair | Non
 
 def fit_to_all(studio: Studio, progress: Progress, document: Document) -> Refined:
     last = default_variants(document.design)[-1]
-    return _search(studio, progress, Request(document.people, document.design, document.setting, "together", [last]))
+    return _search(studio, progress, document.request(document.people, last, "together"))
 
 
 def rank(studio: Studio, progress: Progress, document: Document) -> Ranking:
@@ -206,15 +207,15 @@ def rank(studio: Studio, progress: Progress, document: Document) -> Ranking:
 
 
 def make_set(studio: Studio, progress: Progress, document: Document) -> Sequence[Chair]:
-    request = Request(document.people, document.design, document.setting, "matching", ["conditioned"])
-    return run(request, studio, progress).chairs["conditioned"]
+    return run(document.request(document.people, "conditioned", "matching"), studio, progress).chairs["conditioned"]
 
 
 def rework_set(studio: Studio, progress: Progress, document: Document, names: list[str], step: str) -> Sequence[Chair]:
     """Return a set "refined", starting again from its design, or "carved", starting from its chairs."""
     people, brief = [document.as_made_for(name).person for name in names], document.briefs[names[0]]
     chairs = [document.kept_chairs[name] for name in names] if step == "carved" else []
-    request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs)
+    original = brief.original.chair if brief.original else None
+    request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs, original=original)
     return run(request, studio, progress).chairs[step]
 
 
@@ -223,7 +224,8 @@ def make_board(studio: Studio, progress: Progress, sizes: dict[str, float]) -> C
 
 
 def next_measurements(studio: Studio, progress: Progress, document: Document) -> list[Sensitivity]:
-    return worth_measuring(studio, document.design, document.person, document.support, progress)
+    original = document.original.chair if document.original else None
+    return worth_measuring(studio, document.design, document.person, document.support, progress, original)
 
 
 def draw_chair(studio: Studio, progress: Progress, chair: Chair, size: tuple[int, int]) -> Image:

@@ -7,7 +7,15 @@ from PySide6.QtCore import Signal
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.part_controls import REGIONS, Controls, controls_of
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import can_lock, locks_on_right, why_not_editable, with_locks_on_right
+from bodyaware_studio.project.editing import (
+    can_lock,
+    can_restyle,
+    has_design,
+    has_seed,
+    is_fixed,
+    locks_on_right,
+    with_locks_on_right,
+)
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.panels.proportions_panel import ProportionsPanel
@@ -26,17 +34,19 @@ from bodyaware_studio.ui.widgets import (
 )
 
 _WHOLE = "The whole chair (or click a part)"
+_OF_FITTED = "It keeps the original's style. A size that you set is locked, and the others follow the body."
 
 
 def _how_edits_apply(document: Document) -> str:
-    """Explain what the controls do to a kept chair on the right. A generated chair needs no explanation."""
+    """Explain what the controls do to the chair on the right. A generated chair needs no explanation."""
     name = document.sides[1]
-    if name not in document.kept_chairs:
-        return ""
-    if obstacle := why_not_editable(document):
-        return obstacle
-    copy = "an uncarved copy" if document.kept_chairs[name].carving else "a copy"
-    return f"“{name}” stays under Chairs. A change here is made to {copy}, with its other sizes locked."
+    if not is_fixed(document):
+        return _OF_FITTED if document.original else ""
+    chair = document.existing_chair(name)
+    copy = "an uncarved copy" if chair and chair.carving else "a copy"
+    stays = f"“{name}” stays under Chairs" if name in document.kept_chairs else "The original stays as it is"
+    note = f"{stays}. A change here is made to {copy}, with its other sizes locked."
+    return f"{note} To restyle it, press Keep the fit." if has_seed(document) and not can_restyle(document) else note
 
 
 class ChairPanel(EditorPanel):
@@ -78,13 +88,12 @@ class ChairPanel(EditorPanel):
     def _show(self) -> None:
         document, result = self.session.document, self.session.result
         assembly = result.comparison.chairs[1].tree if result else None
-        self.lock_all.setEnabled(bool(assembly))
+        self.lock_all.setEnabled(bool(assembly) or not has_seed(document))
+        self.keep_fit.setVisible(has_seed(document) or not has_design(document))
         self.unlock.setEnabled(can_lock(document) and bool(locks_on_right(document).values))
         show_text(self.note, _how_edits_apply(document))
-        is_editable = not why_not_editable(document)
-        self.styles.setVisible(is_editable)
-        for widget in (self.parts, self.styles):
-            widget.setEnabled(is_editable)
+        self.styles.setVisible(restyles := can_restyle(document))
+        self.styles.setEnabled(restyles)
         if assembly:
             controls = {part.name: controls_of(part) for part in assembly.parts}
         else:

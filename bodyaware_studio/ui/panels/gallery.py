@@ -43,6 +43,9 @@ class Gallery(QListWidget):
         self._session.edit(lambda document: document.with_choices(seed=int(item.text())).with_design_shown())
 
     def _show(self) -> None:
+        self.setVisible(self._session.document.original is None)
+        if self.isHidden():
+            return
         choices = self._session.document.choices
         first = choices.seed - choices.seed % _PAGE_SIZE
         if (choices.generator, first) != self._page:

@@ -52,13 +52,17 @@ class KeptPanel(EditorPanel):
         self.open = button(
             "Show", "Put it on the right, with the sitter and the setting that it was made for.", self._open
         )
+        self.fit = button(
+            "Fit it", "Reshape a copy of it for the person who is seated.", lambda: tasks.fit(self.selected[0])
+        )
         self.compare = button("Compare the two", "Show them side by side.", self._compare)
         self.duplicate = button("Duplicate", "", partial(self._change_each, Document.with_copy))
         self.rename = button("Rename", "", self._rename)
         self.remove = button("Remove", "Undo brings it back.", partial(self._change_each, Document.without_kept))
         self._hint = label(role="note")
         adding = side_by_side(self.keep, self.matching), side_by_side(self.board, self.import_chairs)
-        actions = side_by_side(self.open, self.compare), side_by_side(self.duplicate, self.rename, self.remove)
+        showing = side_by_side(self.open, self.fit, self.compare)
+        actions = showing, side_by_side(self.duplicate, self.rename, self.remove)
         self.set_contents(stacked(*adding, self.chairs, self._hint, *actions, margin=9))
         self.refresh_on(self._show, session.changed)
 
@@ -132,7 +136,7 @@ class KeptPanel(EditorPanel):
 
     def _enable(self) -> None:
         count = len(self.selected)
-        for widget in (self.open, self.rename):
+        for widget in (self.open, self.fit, self.rename):
             widget.setEnabled(count == 1)
         for widget in (self.duplicate, self.remove):
             widget.setEnabled(count > 0)

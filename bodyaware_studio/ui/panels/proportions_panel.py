@@ -1,16 +1,16 @@
 """A row for each proportion of the chair on the right, with its lock and its safe range."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock, widest_ranges
+from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import can_lock, editable, locks_on_right, why_not_editable, with_locks_on_right
+from bodyaware_studio.project.editing import can_lock, editable, locks_on_right, with_locks_on_right
 from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.revision import chair_on_right
@@ -90,23 +90,14 @@ class ProportionsPanel(EditorPanel):
             )
         self._show()
 
-    def _limits(self) -> Mapping[str, Range]:
-        """Return the ranges of the chair on the right. A mesh has none of its own, and gets those of its scale."""
-        if (result := self.session.result) is None:
-            return LOCK_RANGES
-        chair, seat = result.comparison.chairs[1], result.comparison.prepared[1].seat
-        return chair.parameter_ranges or widest_ranges(seat.scale if seat else 1.0)
-
     def _show(self) -> None:
         session = self.session
         locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
-        is_editable, takes_locks = not why_not_editable(session.document), can_lock(session.document)
-        limits = self._limits()
+        limits, takes_locks = session.result.ranges if session.result else LOCK_RANGES, can_lock(session.document)
         for name, (row, lock_box) in self.rows.items():
             row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
             if not row.isHidden():
                 row.show_value(locks.get(name, _lockable(name, sizes)), self._scale(name), limits.get(name))
-            row.setEnabled(is_editable)
             lock_box.setChecked(name in locks)
             lock_box.setEnabled(takes_locks)
         for group, section in self.sections.items():
@@ -128,7 +119,7 @@ class ProportionsPanel(EditorPanel):
         if not (result and session.is_settled):
             return
         chair = result.comparison.chairs[1]
-        for name in chair.parameter_ranges:
+        for name in chair.parameter_ranges if chair.construction else ():  # a mesh's strength is unknown
             if self.rows[name][0].isVisible() and name not in self._asked:
                 self._asked.add(name)
                 work = lazy_call("work.find_safe_range", chair, name, session.document)

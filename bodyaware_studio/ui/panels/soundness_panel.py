@@ -2,7 +2,7 @@
 
 from bodyaware_studio.chairs.locks import describe_unmet
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import editable, locks_on_right
+from bodyaware_studio.project.editing import editable, is_fixed, locks_on_right
 from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
@@ -22,7 +22,7 @@ class SoundnessPanel(EditorPanel):
 
     def _with_structure_unlocked(self, document: Document) -> Document:
         shown = editable(document, self.session.sizes_on_right)
-        return shown.with_choices(locks=shown.choices.locks.without_structure())
+        return shown.with_locks(shown.locks.without_structure())
 
     def _show(self) -> None:
         result, problems, fails = self.session.result, list[str](), False
@@ -32,11 +32,12 @@ class SoundnessPanel(EditorPanel):
             return
         if result:
             document, fails = result.comparison.document, result.fails
-            if document.sides[1] not in document.kept_chairs:
+            if not is_fixed(document):
                 unmet = document.design.locks.unmet(result.sizes)
                 problems = describe_unmet({name: value for name, value in unmet.items() if value is not None})
         show_text(self.problems, " ".join([*problems, result.soundness] if result and fails else problems))
-        show_text(self.verdict, result.soundness if result and not fails and self._tells_if_sound else "")
+        is_told = result and (self._tells_if_sound or result.comparison.chairs[1].construction is None)
+        show_text(self.verdict, result.soundness if result and is_told and not fails else "")
         results = result.comparison.results if result else None
         gaps = results[1].gaps if results else None  # the worker has found them already, for the table of scores
         show_text(self.gaps, describe_gaps(gaps, self.session.display.units) if gaps else "")

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.chairs.style import STYLES, styles_with
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import editable, has_design, why_not_editable, with_own_design
+from bodyaware_studio.project.editing import can_restyle, editable, has_seed, with_own_seed
 from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
@@ -22,7 +22,7 @@ _OWN = "The seed's own"
 
 def _with_mixing(document: Document, **choices: Any) -> Document:
     """Change how seeds are mixed. Mixing works on the seed, so a kept chair's sizes are not locked for it."""
-    document = with_own_design(document)
+    document = with_own_seed(document)
     if document.sides[1] in document.kept_chairs:
         document = document.with_sizes_locked(document.choices.locks.values, None)
     return document.with_choices(**choices)
@@ -88,8 +88,8 @@ class StylePanel(EditorPanel):
     def _show(self) -> None:
         document = self.session.document
         for widget in (self.blend, self.other_seed, self.back_from):
-            widget.setEnabled(has_design(document))
-        if not why_not_editable(document):
+            widget.setEnabled(has_seed(document))
+        if can_restyle(document):
             document = self._editable(document)  # so that a kept chair's own style and wood are shown
         for slot, box in self.slots.items():
             offered, chosen = _offered(document, slot), document.design.style.get(slot)
