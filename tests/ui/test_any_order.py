@@ -87,7 +87,7 @@ def stand_in_compare(studio, document, **_):
 
 
 def stand_in_compute(studio, _progress, request, document, *_):
-    return SessionResult(request, stand_in_compare(studio, document), None, [], "", {})
+    return SessionResult(request, stand_in_compare(studio, document), None, [], "", {}, {})
 
 
 def stand_in_refine(_studio, design, people, *_):

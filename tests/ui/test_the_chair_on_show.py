@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bodyaware_studio.chairs.blueprint import Blueprint
@@ -80,24 +81,28 @@ def test_keep_keeps_the_chair_on_the_right(user):
 def test_an_imported_mesh_is_never_swapped_for_another_chair(user):
     window = user.start()
     user.click(window.people.add)
-    window.session.keep("Oak", 1, plain_chair(0.44, 0.42))
+    window.session.keep("Oak", 1, oak := plain_chair(0.44, 0.42))
     user.wait()
-    before, row = window.session.document, window.chair.proportions.rows["seat_height"][0]
-    assert not (row.isEnabled() or window.chair.styles.wood.isEnabled() or window.chair.lock_all.isEnabled())
-    assert "cannot be resized" in window.chair.note.text()
+    before, (row, lock) = window.session.document, window.chair.proportions.rows["seat_height"]
+    assert not window.chair.styles.wood.isEnabled() and "a copy" in window.chair.note.text()
     for command in (
         window.toolbar.refine.click,
         window.kept.matching.click,
         window.group.together.click,
+        window.chair.lock_all.click,
+        lock.click,
         lambda: row.edited.emit(0.5),
-        lambda: window.toolbar.conditioning.setValue(50),
         lambda: user.choose(window.toolbar.fit_to, "pose"),
     ):
-        window.notices.warning.show_message("")
         command()
         user.wait()
-        assert window.session.document is before and "“Oak” is a mesh" in warning(window)
-    assert (window.toolbar.conditioning.value(), window.toolbar.fit_to.currentText()) == (100, "body")
+        assert window.session.document.original.chair is oak and on_right(window) is not oak
+        assert np.array_equal(on_right(window).surface.faces, oak.surface.faces)
+        while window.session.document is not before:
+            user.command("Undo")
+    window.toolbar.conditioning.setValue(50)
+    assert window.session.document is before and "“Oak” was not generated" in warning(window)
+    assert window.toolbar.conditioning.value() == 100
     user.click(window.chair.keep_fit)
     assert "sized like “Oak”" in warning(window)
     assert window.session.result.sizes["seat_height"] == pytest.approx(0.44, abs=0.003)
@@ -110,8 +115,6 @@ def test_an_imported_program_is_edited_and_carved_as_itself(user, monkeypatch):
     user.wait()
     before = window.session.result.sizes
     assert window.chair.styles.wood.currentText() == "Cherry"
-    user.command("Refine")
-    assert on_right(window) is imported and "Press Lock all" in warning(window)
     user.type(rows["seat_width"][0], f"{1000 * before['seat_width'] + 20:.0f}")
     assert on_right(window).tree.blueprint.style == imported.tree.blueprint.style
     assert window.session.result.sizes["seat_width"] == pytest.approx(before["seat_width"] + 0.02, abs=0.003)

@@ -1,5 +1,7 @@
 """The strip under the views that offers to fit a chair that already exists, and says how it is being fitted."""
 
+from PySide6.QtWidgets import QSizePolicy
+
 from bodyaware_studio.design.request import DEFAULT_VARIANTS
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import unfitted_on_show
@@ -23,12 +25,13 @@ def _describe(document: Document) -> str:
 class FittingBar(EditorPanel):
     def __init__(self, session: Session, tasks: ChairTasks) -> None:
         super().__init__(session)
-        self._tasks, self.message = tasks, label(role="hint")
+        self.message = label(role="hint")
         self.fit = button("Fit this chair", "Reshape a copy of it for the sitter (Ctrl+F).", tasks.fit, primary=True)
         self.follow = button(
             "Show the fitted copy", "Put it beside the original.", lambda: session.set_fields(sides=DEFAULT_VARIANTS)
         )
         self.set_contents(side_by_side(self.message, self.fit, self.follow, shares=(1, 0, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         session.changed.connect(self._show)
 
     def _show(self) -> None:

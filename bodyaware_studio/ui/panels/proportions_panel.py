@@ -7,7 +7,7 @@ from itertools import groupby
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bodyaware_studio.chairs.locks import LOCK_RANGES, Locks, round_for_lock
-from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Range
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import can_lock, editable, locks_on_right, with_locks_on_right
@@ -36,6 +36,7 @@ class ProportionsPanel(EditorPanel):
         self.rows: dict[str, tuple[NumberRow, QCheckBox]] = {}
         self.sections: dict[str, CollapsibleSection] = {}
         self._only: Collection[str] | None = None
+        self._has_few = False  # whether the chair has only its measured sizes, which all fit in the panel
         self._asked: set[str] = set()  # the proportions whose safe ranges have been asked for since the last change
         for group, names in groupby(PROPORTIONS, key=lambda name: PROPORTIONS[name].group):
             self.sections[group] = CollapsibleSection(group, *map(self._add_row, names), shown=not self.sections)
@@ -65,10 +66,13 @@ class ProportionsPanel(EditorPanel):
     def narrow_to(self, names: Collection[str] | None) -> None:
         """Show only these proportions, or all of them for None."""
         self._only = names
-        for group, section in self.sections.items():
-            section.toggle.setChecked(names is not None or group == next(iter(self.sections)))
+        self._open_sections()
         self._show()
         self._find_ranges()
+
+    def _open_sections(self) -> None:
+        for place, section in enumerate(self.sections.values()):
+            section.toggle.setChecked(self._only is not None or self._has_few or place == 0)
 
     def _lock(self, name: str, locked: bool) -> None:
         """Lock the right chair's own size, or unlock it. If the sizes on show are out of date, measure afresh."""
@@ -93,6 +97,9 @@ class ProportionsPanel(EditorPanel):
     def _show(self) -> None:
         session = self.session
         locks, sizes = locks_on_right(session.document).values, session.result.sizes if session.result else {}
+        if sizes and self._has_few != (sizes.keys() <= set(MEASURED)):
+            self._has_few = not self._has_few
+            self._open_sections()
         limits, takes_locks = session.result.ranges if session.result else LOCK_RANGES, can_lock(session.document)
         for name, (row, lock_box) in self.rows.items():
             row.setVisible((name in sizes or name in locks) and (self._only is None or name in self._only))
