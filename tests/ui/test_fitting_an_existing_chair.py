@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design import run
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.importer import read_chair
-from bodyaware_studio.io.meshes import write_mesh
+from bodyaware_studio.io.meshes.formats import write_mesh
 
 
 def chairs(window):
