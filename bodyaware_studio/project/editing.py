@@ -54,6 +54,12 @@ def unfitted_on_show(document: Document) -> str | None:
     return next((name for name in document.sides[::-1] if name in document.kept_chairs.keys() - document.briefs), None)
 
 
+def real_chair_on_show(document: Document) -> Original | None:
+    """Return the chair that could be adapted at home: one on show that was made for no one, or else the original."""
+    name = unfitted_on_show(document)
+    return Original(name, document.kept_chairs[name]) if name else document.original
+
+
 def with_own_design(document: Document) -> Document:
     """Adopt the right chair's design or, if it has none, start to fit it. The sitter and the setting stay."""
     return with_own_design_if_any(document) if has_design(document) else fitting(document, document.sides[1])

@@ -22,6 +22,7 @@ from bodyaware_studio.ui.worker import Work, WorkQueue, lazy_call
 if TYPE_CHECKING:
     from bodyaware_studio.design.few_sizes import SizeRange
     from bodyaware_studio.design.groups import RankedChair
+    from bodyaware_studio.ui.prescription import Prescription
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,12 @@ class ExportTasks:
     def write_measuring_sheet(self) -> None:
         if path := self._ask_where("Measuring sheet", "measuring-sheet", ["pdf"], request := self.default_request()):
             self._write(request, lazy_call("export_work.export_measuring_sheet", path, request))
+
+    def write_adaptation(self, prescription: "Prescription", title: str, request: ExportRequest) -> bool:
+        """Ask for a path, and write there the page on adapting the chair. Return False if the user cancels."""
+        if path := self._ask_where("Adapting the chair", "adapted-chair", ["pdf"], request):
+            self._write(request, lazy_call("adapt_work.write_page", path, prescription, title, request))
+        return bool(path)
 
     def write_pack(self, kinds: Sequence[str], request: ExportRequest) -> bool:
         """Ask for a folder, and write a pack of exports in it. Return False if the user cancels."""

@@ -29,6 +29,7 @@ class WindowCommands:
     """The menu commands that the window itself carries out."""
 
     export: Callable[[], object]
+    adapt: Callable[[], object]
     focus_stature: Callable[[], object]
     go_to_step: Callable[[int], object]
     choose_theme: Callable[[bool], object]
@@ -81,6 +82,7 @@ class Menus:
         chair = bar.addMenu("&Chair")
         self._add(chair, "&Sit body", session.sit, "Ctrl+Return", "Ctrl+Enter")
         self._add(chair, "&Fit the chair on show", tasks.fit, "Ctrl+F")
+        self._add(chair, "&Adapt it at home…", commands.adapt)
         self._add(chair, "Back to &generated chairs", tasks.stop_fitting)
         self._add(chair, "&Refine", tasks.refine, "Ctrl+R")
         self._add(chair, "Car&ve", tasks.carve, "Ctrl+K")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
 
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.ui.adapt_dialog import AdaptDialog
 from bodyaware_studio.ui.chair_tasks import ChairTasks
 from bodyaware_studio.ui.export_dialog import ExportDialog
 from bodyaware_studio.ui.export_tasks import ExportTasks
@@ -57,14 +58,16 @@ class MainWindow(QMainWindow):
         self.projects = ProjectManager(self, session)
         self.exports = ExportTasks(self, session, self.tasks)
         self.export_dialog = ExportDialog(self, session, self.exports)
+        self.adapt_dialog = AdaptDialog(self, session, self.exports)
         self._leaving: Revision | None = None  # what the user agreed to leave, when they asked to quit
         self._discarding = False  # whether they knew that it was not on disk
         self.notices = Notices(session, self.files, self.projects)
-        self.fitting = FittingBar(session, self.tasks)
+        self.fitting = FittingBar(session, self.tasks, self.adapt_dialog.present)
         self.steps, self.view_area = self._make_steps(), ViewArea(session, self.notices, self.fitting)
         self.result_tabs = self._make_result_tabs()
         commands = WindowCommands(
             export=self.export_dialog.present,
+            adapt=self.adapt_dialog.present,
             focus_stature=self.focus_stature,
             go_to_step=self.steps.setCurrentIndex,
             choose_theme=self.choose_theme,
@@ -93,7 +96,7 @@ class MainWindow(QMainWindow):
 
     def _make_result_tabs(self) -> QTabWidget:
         self.results, self.group = ResultsPanel(self.session), GroupPanel(self.session, self.tasks)
-        self.kept = KeptPanel(self.session, self.tasks, self.files)
+        self.kept = KeptPanel(self.session, self.tasks, self.files, self.adapt_dialog.present)
         return _tabs({"Comparison": self.results, "Chairs": self.kept, "Group": self.group})
 
     def _lay_out(self) -> None:

@@ -239,7 +239,8 @@ def test_version_1_saved_again_opens_whole(tmp_path, keyed_by_origin):
 def test_a_released_project_is_saved_again_whole_and_finds_its_chairs(tmp_path, released, under_table):
     def fields(path):
         text = zipfile.ZipFile(path).read("project.json")
-        changed_between_formats = rb' *"(program|version|under_table_m)": .*\n|,\n *"age": null'
+        unused = rb'"(age|scale|appearance|original)": null|"original_locks": {}'
+        changed_between_formats = rb' *"(program|version|under_table_m)": .*\n|,\n *(' + unused + b")"
         return re.sub(changed_between_formats, b"", text)
 
     save_project(path := tmp_path / "a.bodyaware", document := open_project(released))

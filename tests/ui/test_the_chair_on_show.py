@@ -96,7 +96,7 @@ def test_an_imported_mesh_is_never_swapped_for_another_chair(user):
     ):
         command()
         user.wait()
-        assert window.session.document.original.chair is oak and on_right(window) is not oak
+        assert window.session.document.original.chair is oak and window.session.document.sides[1] != "Oak"
         assert np.array_equal(on_right(window).surface.faces, oak.surface.faces)
         while window.session.document is not before:
             user.command("Undo")

@@ -1,5 +1,7 @@
 """The strip under the views that offers to fit a chair that already exists, and says how it is being fitted."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QSizePolicy
 
 from bodyaware_studio.design.request import DEFAULT_VARIANTS
@@ -23,14 +25,15 @@ def _describe(document: Document) -> str:
 
 
 class FittingBar(EditorPanel):
-    def __init__(self, session: Session, tasks: ChairTasks) -> None:
+    def __init__(self, session: Session, tasks: ChairTasks, adapt: Callable[[], object]) -> None:
         super().__init__(session)
         self.message = label(role="hint")
         self.fit = button("Fit this chair", "Reshape a copy of it for the sitter (Ctrl+F).", tasks.fit, primary=True)
         self.follow = button(
             "Show the fitted copy", "Put it beside the original.", lambda: session.set_fields(sides=DEFAULT_VARIANTS)
         )
-        self.set_contents(side_by_side(self.message, self.fit, self.follow, shares=(1, 0, 0)))
+        self.adapt = button("Adapt it at home…", "Legs, pads and a footrest for the real chair.", adapt)
+        self.set_contents(side_by_side(self.message, self.fit, self.follow, self.adapt, shares=(1, 0, 0, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         session.changed.connect(self._show)
 

@@ -33,7 +33,7 @@ _FULL = "Double-click a chair to show it with its own sitter, or its name to cha
 class KeptPanel(EditorPanel):
     compared = Signal()
 
-    def __init__(self, session: Session, tasks: ChairTasks, files: FileTasks) -> None:
+    def __init__(self, session: Session, tasks: ChairTasks, files: FileTasks, adapt: Callable[[str], object]) -> None:
         super().__init__(session)
         self._rows: list[tuple[str, Chair, str]] = []  # each chair with its name and its description
         self._icons: WeakKeyDictionary[Chair, QIcon] = WeakKeyDictionary()
@@ -55,14 +55,15 @@ class KeptPanel(EditorPanel):
         self.fit = button(
             "Fit it", "Reshape a copy of it for the person who is seated.", lambda: tasks.fit(self.selected[0])
         )
+        self.adapt = button("Adapt it at home…", "Legs, pads and a footrest for it.", lambda: adapt(self.selected[0]))
         self.compare = button("Compare the two", "Show them side by side.", self._compare)
         self.duplicate = button("Duplicate", "", partial(self._change_each, Document.with_copy))
         self.rename = button("Rename", "", self._rename)
         self.remove = button("Remove", "Undo brings it back.", partial(self._change_each, Document.without_kept))
         self._hint = label(role="note")
         adding = side_by_side(self.keep, self.matching), side_by_side(self.board, self.import_chairs)
-        showing = side_by_side(self.open, self.fit, self.compare)
-        actions = showing, side_by_side(self.duplicate, self.rename, self.remove)
+        showing = side_by_side(self.fit, self.adapt), side_by_side(self.open, self.compare)
+        actions = *showing, side_by_side(self.duplicate, self.rename, self.remove)
         self.set_contents(stacked(*adding, self.chairs, self._hint, *actions, margin=9))
         self.refresh_on(self._show, session.changed)
 
@@ -136,7 +137,7 @@ class KeptPanel(EditorPanel):
 
     def _enable(self) -> None:
         count = len(self.selected)
-        for widget in (self.open, self.fit, self.rename):
+        for widget in (self.open, self.fit, self.adapt, self.rename):
             widget.setEnabled(count == 1)
         for widget in (self.duplicate, self.remove):
             widget.setEnabled(count > 0)
