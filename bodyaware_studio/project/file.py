@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -127,32 +126,35 @@ def _mesh(arrays: dict[str, Array], key: str) -> Mesh:
     return Mesh(vertices.astype(float), faces.astype(np.int64))
 
 
-def _chair(
-    entry: schema.SavedChair,
-    number: int,
-    arrays: dict[str, Array],
-    build: Callable[[str], Assembly],
-    appearance: Appearance | None,
-) -> Chair:
-    if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
-        return SegmentedChair(parts, entry.program)
-    if not entry.program:
-        mesh = _mesh(arrays, f"{number}.0")
-        if appearance and len(appearance.face_groups) != len(mesh.faces):
-            raise InputError("a chair's appearance does not match its mesh.")
-        return MeshChair(mesh, entry.carving.restored() if entry.carving else None, entry.scale, appearance)
-    try:
-        return PartsChair.of(build(entry.program))
-    except InputError as error:
-        raise InputError(f"a chair's program is damaged at {error}") from None
+def _chairs(entries: list[schema.SavedChair], arrays: dict[str, Array]) -> list[Chair]:
+    """Return the saved chairs. Duplicates share one assembly, and the copies of a mesh share its appearance."""
+
+    @cache
+    def assembly(program: str) -> Assembly:
+        try:
+            return draft(parse_program(program))
+        except InputError as error:
+            raise InputError(f"a chair's program is damaged at {error}") from None
+
+    @cache
+    def appearance(number: int | None, face_count: int) -> Appearance | None:
+        return None if number is None else Appearance.from_bytes(arrays[f"appearance.{number}"].tobytes(), face_count)
+
+    def chair(number: int, entry: schema.SavedChair) -> Chair:
+        if parts := tuple((name, _mesh(arrays, f"{number}.{part}")) for part, name in enumerate(entry.parts)):
+            return SegmentedChair(parts, entry.program)
+        if entry.program:
+            return PartsChair.of(assembly(entry.program))
+        mesh, carving = _mesh(arrays, f"{number}.0"), entry.carving.restored() if entry.carving else None
+        return MeshChair(mesh, carving, entry.scale, appearance(entry.appearance, len(mesh.faces)))
+
+    return [chair(number, entry) for number, entry in enumerate(entries)]
 
 
 def _document(saved: schema.SavedProject, arrays: dict[str, Array]) -> Document:
     kept_chairs: dict[str, Chair] = {}
     stored_chairs: dict[str, Chair] = {}
-    build = cache(lambda program: draft(parse_program(program)))  # duplicates share one assembly
-    appearance = cache(lambda n: None if n is None else Appearance.from_bytes(arrays[f"appearance.{n}"].tobytes()))
-    chairs = [_chair(entry, n, arrays, build, appearance(entry.appearance)) for n, entry in enumerate(saved.chairs)]
+    chairs = _chairs(saved.chairs, arrays)
     for entry, chair in zip(saved.chairs, chairs, strict=True):
         if entry.on_shelf or entry.name:
             (kept_chairs if entry.on_shelf else stored_chairs)[entry.name] = chair

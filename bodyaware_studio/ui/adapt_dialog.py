@@ -61,7 +61,7 @@ class AdaptDialog(QDialog):
         for each in buttons.findChildren(QPushButton):
             each.setAutoDefault(False)
         stack_in(self, scroll_area(self.changes, self.gain, self._sits, self.checks), buttons, margin=6)
-        self.resize(QSize(940, 680).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(940, 610).boundedTo(self.screen().availableSize()))
 
     def present(self, name: str | None = None) -> None:
         """Adapt the kept chair of this name, or else the real chair that is on show."""
@@ -82,7 +82,9 @@ class AdaptDialog(QDialog):
         worker.cancel(lambda job: job.key == _JOB)
         self._show_message("Trying legs, pads and footrests…")
         allowed = {name: box.isChecked() for name, box in self.allowed.items()}
-        work = lazy_call("adapt_work.prescribe", original.chair, request, allowed, (2 * _PICTURE).toTuple())
+        work = lazy_call(
+            "adapt_work.prescribe", original.chair, request, allowed, (2 * _PICTURE.width(), 2 * _PICTURE.height())
+        )
         worker.submit(
             Job(request.revision, work, partial(self._show, request), self._show_message, WorkQueue.SEARCH, key=_JOB)
         )
@@ -104,9 +106,8 @@ class AdaptDialog(QDialog):
         self.gain.setText(made.gain)
         self.checks.setText("\n".join(f"• {sentence}" for sentence in made.checks))
         self._bar.show_scale(made.top_kpa, request.units)
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
         for shown, picture, maps, mats in zip(self.pictures, made.pictures, self.maps, made.mats, strict=True):
-            ratio = self.devicePixelRatioF()
-            smooth = Qt.TransformationMode.SmoothTransformation
             pixmap = QPixmap.fromImage(qt_image(picture).scaledToHeight(round(ratio * _PICTURE.height()), smooth))
             pixmap.setDevicePixelRatio(ratio)
             shown.setPixmap(pixmap)
