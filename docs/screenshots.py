@@ -14,8 +14,12 @@ from PySide6.QtWidgets import QApplication
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.body.population import Population
 from bodyaware_studio.body.pose import PRESETS
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.mesh_chair import MeshChair
+from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.reporting.units import Units, board_name
@@ -30,6 +34,7 @@ COUPLE = (
 )
 DINING, DESK = Support(use="dining", table=0.75, footrest="auto"), Support(use="desk", footrest="auto")
 BOARDS = ((0.42, 0.4), (0.45, 0.42), (0.47, 0.42), (0.47, 0.46), (0.5, 0.44))
+KITCHEN_CHAIR = {"seat_height": 0.48, "seat_depth": 0.46, "seat_width": 0.45}
 
 
 def staff() -> tuple[Person, ...]:
@@ -89,6 +94,15 @@ def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
     begin(document)
     window.tasks.rank()
     shoot("group", 1, View.ON_BODY, 2)
+    kitchen = MeshChair(PartsChair(Blueprint.of(Style(), KITCHEN_CHAIR)).surface)
+    begin(Document(COUPLE[:1]).with_kept("Kitchen chair", kitchen, 0))
+    window.fitting.fit.click()
+    shoot("fitting", 2)
+    sizes = {"seat_height": 0.48, "seat_depth": 0.46, "seat_width": 0.46}
+    begin(Document(COUPLE[:1]).with_kept(board_name(sizes, Units()), board_chair(**sizes), 0))
+    window.fitting.adapt.click()
+    settle(window)
+    window.adapt_dialog.grab().save(str(folder / "adapting.png"))
     posed = Document(COUPLE[1:], fit_to_pose=True, pose=tuple(PRESETS["reclined"].pose()))
     begin(posed.with_choices(generator="implicit", seed=1))
     window.purpose_tabs.setCurrentWidget(window.pose)
