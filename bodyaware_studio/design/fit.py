@@ -10,13 +10,13 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.proportions import PROPORTIONS, scaled_value
-from bodyaware_studio.chairs.reshaping.chair import ReshapedChair
 from bodyaware_studio.design.groups import representatives
 from bodyaware_studio.design.handbook import handbook_sizes, set_by_handbook
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.search import ChairSearch, Effort
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
+from bodyaware_studio.fabrication.reshaped_chair import ReshapedChair
 from bodyaware_studio.generators.conditioning import chair_scale
 from bodyaware_studio.scoring.support import Support
 
@@ -64,7 +64,7 @@ def fit(
     locks: Locks | None = None,
     progress: Progress | None = None,
 ) -> Chair:
-    """Return the chair reshaped for these people, by a search with the simulator. One with no seat is returned as it is.
+    """Return the chair reshaped for these people by a search with the simulator, or itself if it has no seat.
 
     The result is no less comfortable than the original with the same locks, and passes the checks if that does. If
     the setting has a pose, the chair is fitted to it.

@@ -14,7 +14,7 @@ _MOST_AT_A_VERTEX = 6
 
 
 class StraightCreases(NamedTuple):
-    """A row for each vertex inside a crease. The three columns are the crease's first vertex, that one, and its last."""
+    """A row for each vertex inside a crease. The columns are the crease's first vertex, that one, and its last."""
 
     vertices: Array  # (n, 3) int
     faces: Array  # (n, 3) int: one that has each of those vertices

@@ -32,7 +32,7 @@ class TriangleTree(NamedTuple):
         return self._replace(bounds=factor * self.bounds, boxes=boxes, triangles=factor * self.triangles)
 
     def refitted(self, mesh: Mesh) -> "TriangleTree":
-        """Return the tree of the same faces with their vertices moved, in a fraction of the time that building takes."""
+        """Return the tree of the same faces with their vertices moved, which is quicker than building it."""
         vertices, faces = np.ascontiguousarray(mesh.vertices, float), np.ascontiguousarray(mesh.faces, np.int64)
         bounds, boxes = refitted_boxes(vertices, faces, self.boxes, self.links, self.faces)
         return TriangleTree(bounds, boxes, self.links, *_triangles(vertices, faces, self.faces), self.faces)

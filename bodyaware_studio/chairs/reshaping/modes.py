@@ -20,8 +20,9 @@ from bodyaware_studio.chairs.reshaping.pieces import Pieces, Samples
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.stretching import stretch_mesh
 from bodyaware_studio.geometry.creases import straight_creases
-from bodyaware_studio.geometry.mesh import Mesh, smoothstep
+from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit
 
+STANCE = "stance"
 _SAMPLES_PER_CELL, _SECTIONS_CHECKED, _CREASES_CHECKED = 6, 15_000, 4000
 # Each of these errors costs as much as a strain of 1 over the same area. All are tuned.
 _SAT_ON_ERROR_M, _BASE_ERROR_M = 0.04, 1.5  # from the plain stretch
@@ -36,7 +37,10 @@ _MIRRORED_WITHIN_M, _MIRRORED_SHARE = 0.001, 0.9
 
 @dataclass(frozen=True, eq=False)
 class Modes:
-    """The modes of an adult's chair. A unit of each changes its dimension by about one `unit_of` it."""
+    """The modes of an adult's chair. A unit of each changes its dimension by about one `unit_of` it.
+
+    The last is the `STANCE`, which spreads the feet.
+    """
 
     names: tuple[str, ...]
     displacements: Array  # (vertices, 3, modes) float32
@@ -49,7 +53,7 @@ def unit_of(name: str) -> float:
 
 
 def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
-    mesh, names = pieces.mesh, tuple(seat.dimensions)
+    mesh, names = pieces.mesh, (*seat.dimensions, STANCE)
     samples = pieces.sample(cell_sizes(pieces) ** 2 / _SAMPLES_PER_CELL)
     sections, lines = features.sections(pieces, samples), features.straight_lines(pieces, samples)
     (joints, gaps), feet = features.joints_and_clearances(pieces, samples), features.feet(pieces)
@@ -63,7 +67,7 @@ def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
     faces = np.concatenate([samples.faces, *(each.faces.ravel() for each, _ in held)])
     lattice = Lattice(pieces, points, np.concatenate([pieces.of_vertices, pieces.of_faces[faces]]))
 
-    at_nodes = _least_squares(lattice, pieces, samples, seat, held, joints)
+    at_nodes = _least_squares(lattice, pieces, samples, seat, held, joints, feet)
     moves = lattice.interpolation(mesh.vertices, pieces.of_vertices) @ at_nodes.reshape(len(lattice), -1)
     moves = _symmetrised(pieces, seat, moves.astype(np.float32).reshape(-1, 3, len(names)))
     moves[mesh.vertices[:, 1] < _MIRRORED_WITHIN_M, 1] = 0.0
@@ -78,7 +82,13 @@ def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
 
 
 def _least_squares(
-    lattice: Lattice, pieces: Pieces, samples: Samples, seat: Seat, held: list[tuple[Gauges, float]], joints: Gauges
+    lattice: Lattice,
+    pieces: Pieces,
+    samples: Samples,
+    seat: Seat,
+    held: list[tuple[Gauges, float]],
+    joints: Gauges,
+    feet: Gauges,
 ) -> Array:
     """Return the (nodes, 3, modes) displacements of the lattice."""
 
@@ -107,8 +117,13 @@ def _least_squares(
     cloud = Mesh(samples.points, np.empty((0, 3), np.int64))
     wanted = [stretch_mesh(cloud, seat, {name: unit_of(name)}).vertices - cloud.vertices for name in seat.dimensions]
     forces = np.concatenate([pulling @ each for each in np.transpose(wanted)])
+    # The stance has no target. The feet are pushed outward, and the base gives as it can.
+    outward = unit((feet.points[:, 0] - [seat.middle_x, 0, (seat.front_z + seat.rear_z) / 2]) * [1, 0, 1])
+    pushes = (outward.T @ lattice.interpolation(feet.points[:, 0], pieces.of_faces[feet.faces[:, 0]])).ravel()
     factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0.0, options={"SymmetricMode": True})
-    return np.asarray(factors.solve(forces).reshape(3, len(lattice), -1).transpose(1, 0, 2))
+    solved = factors.solve(np.column_stack([forces, pushes]))
+    solved[:, -1] *= unit_of(STANCE) * len(feet.faces) / max(pushes @ solved[:, -1], 1e-12)
+    return np.asarray(solved.reshape(3, len(lattice), -1).transpose(1, 0, 2))
 
 
 def _symmetrised(pieces: Pieces, seat: Seat, moves: Array) -> Array:

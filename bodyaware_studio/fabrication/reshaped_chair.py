@@ -10,13 +10,14 @@ from scipy.optimize import nnls
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Appearance
-from bodyaware_studio.chairs.chair import Chair, Prepare
+from bodyaware_studio.chairs.chair import Chair, DesignLoad, Prepare
 from bodyaware_studio.chairs.mesh_chair import MeshChair
-from bodyaware_studio.chairs.proportions import scaled_value
-from bodyaware_studio.chairs.reshaping.modes import Modes, solve_modes, unit_of
+from bodyaware_studio.chairs.proportions import ANGLES
+from bodyaware_studio.chairs.reshaping.modes import STANCE, Modes, solve_modes, unit_of
 from bodyaware_studio.chairs.reshaping.pieces import Pieces
 from bodyaware_studio.chairs.seat import PreparedChair, Seat, find_seat
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
+from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.geometry.creases import bows
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -24,6 +25,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.3, 0.3, 0.8, 1.7, 0.5, 0.2)  # uneven, because a back is measured in small jumps
 _LOCK_WEIGHT, _DAMPING = 100.0, 0.1  # relative to a free dimension; damping restrains a mode that achieves little
 _MOST_BOW_M, _RETREAT = 0.0018, 0.92
+_SPREADS_M = (0.0, 0.03, 0.06, 0.09, 0.12)  # of each foot; any more, and it is another design
 _USUAL_AMOUNT = 6.0  # a limit that this much of every mode would not reach is dropped
 
 
@@ -83,7 +85,9 @@ class ReshapedChair(MeshChair):
         assert prepared.seat is not None
         factor = 1 / prepared.seat.scale
         enlarged = prepared.mesh.scaled(factor), prepared.bvh.scaled(factor), prepared.seat.scaled(factor)
-        return cls(_Original(*enlarged, chair.appearance), np.zeros(len(prepared.seat.dimensions)), prepared.seat.scale)
+        return cls(
+            _Original(*enlarged, chair.appearance), np.zeros(len(prepared.seat.dimensions) + 1), prepared.seat.scale
+        )
 
     def scaled(self, scale: float) -> "ReshapedChair":
         return self if scale == self.scale else ReshapedChair(self._original, self._amounts, scale)
@@ -104,18 +108,29 @@ class ReshapedChair(MeshChair):
             changes = {name: -measured.step * error for name, error in measured.errors.items()}
             return Correction((measured.worst_error,), measured.chair._changed(changes, locked))
 
-        wanted, sizes = {**values, **locked}, self.parameters
+        if not (wanted := {**values, **locked}):
+            return self
+        sizes = self.parameters
         changed = self._changed({name: wanted[name] - sizes[name] for name in wanted if name in sizes}, locked)
         best = solve_sizes(changed, locked, correct, _STEPS, prepare) if locked else None
         return best.chair if best else changed
+
+    def sized_for(self, load: DesignLoad, locked: Mapping[str, float], prepare: Prepare | None = None) -> Chair:
+        """Spread the feet as little as lets the chair stand under a child who climbs, if any such stance does."""
+        for spread in _SPREADS_M if load.climber_kg else ():
+            chair = self._changed({STANCE: self.scale * spread}, locked).with_parameters({}, locked, prepare)
+            if (prepared := prepare(chair) if prepare else chair.prepare()).seat is None:
+                break
+            if check_tipping(chair, prepared, load.sitter_kg, None, load.climber_kg).passes:
+                return chair
+        return self
 
     def _changed(self, changes: Mapping[str, float], locked: Collection[str]) -> "ReshapedChair":
         if not any(changes.values()):
             return self
         original, names = self._original, self._original.modes.names
-        wanted = np.array(
-            [scaled_value(name, changes.get(name, 0.0), 1 / self.scale) / unit_of(name) for name in names]
-        )
+        wanted = np.array([changes.get(name, 0.0) / unit_of(name) for name in names])
+        wanted /= np.where(np.isin(names, ANGLES), 1.0, self.scale)
         is_locked = np.isin(names, list(locked))
         weights = np.where(is_locked, _LOCK_WEIGHT, 1.0)
         matrix = np.vstack([weights[:, None] * original.responses, _DAMPING * np.eye(len(names))])
