@@ -23,9 +23,12 @@ from measure import lock_waits, median_ms, print_row, resident_mb
 from bodyaware_studio.body.measurements import SEXES, Person
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.seat import PreparedChair
+from bodyaware_studio.design.adapt import adapt
 from bodyaware_studio.design.assessment import assess
 from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.fit import fit
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
 from bodyaware_studio.design.specification import Design
@@ -103,19 +106,40 @@ def stages(studio: Studio, data: Path | None) -> None:
     print_row("Longest that this keeps another thread waiting", f"{max(waits):.0f} ms")
 
 
+def subdivided(mesh: Mesh, count: int) -> Mesh:
+    finer = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+    while (lacking := (count - len(finer.faces)) // 3) > 0:
+        finer = finer.subdivide(np.arange(min(lacking, len(finer.faces))))
+    return Mesh(finer.vertices, finer.faces)
+
+
 def faces(studio: Studio, _: Path | None) -> None:
     solid, sitter = studio.unconditioned(Design("points", 0)).solid, studio.sitter(next(invented_people(1)))
-    mesh = trimesh.Trimesh(solid.vertices, solid.faces, process=False)
     with TemporaryDirectory() as folder:
         for count in (50_000, 500_000):
-            finer = mesh
-            while (lacking := (count - len(finer.faces)) // 3) > 0:
-                finer = finer.subdivide(np.arange(min(lacking, len(finer.faces))))
-            write_mesh(path := Path(folder) / "chair.ply", Mesh(finer.vertices, finer.faces))
+            write_mesh(path := Path(folder) / "chair.ply", subdivided(solid, count))
             row(f"Import {count:,} faces and find the frame", read_chair, [path] * 4)
             chair = read_chair(path)
             row(f"Prepare {count:,} faces", PreparedChair.of, [chair.surface] * 4)
             row(f"Sit in {count:,} faces", partial(assess, sitter, chair, chair.prepare()), [Support()] * 4)
+
+
+def fitting(studio: Studio, data: Path | None) -> None:
+    """Time whole fits, each of another chair, so that its analysis is included."""
+    meshes = [studio.unconditioned(Design(seed=seed)).surface for seed in range(7)]
+    if data:
+        meshes = [each.chair.surface for each in real_chairs(data) if each.kind in ("chair", "armchair")][1::2]
+    meshes, people = [mesh for mesh in meshes if len(mesh.faces) <= 20_000][:7], list(invented_people(7))
+    fit(studio, MeshChair(meshes[0]), people[:1])  # the compiled code is loaded
+    for count in (20_000, 500_000):
+        chairs = (MeshChair(subdivided(mesh, count)) for mesh in meshes)
+        times = [
+            median_ms([partial(fit, studio, chair, [who])]) / 1000 for chair, who in zip(chairs, people, strict=False)
+        ]
+        print_row(
+            f"Fit {count:,} faces: median and longest of {len(times)}", f"{np.median(times):.1f} s, {max(times):.1f} s"
+        )
+    row("Adapt a chair at home", partial(adapt, studio), map(MeshChair, meshes), people)
 
 
 def refining(studio: Studio, data: Path | None) -> None:
@@ -184,6 +208,7 @@ SECTIONS = {
     "stages": stages,
     "start": start,
     "faces": faces,
+    "fit": fitting,
     "refine": refining,
     "crowd": crowd,
     "drag": lambda *_: drive_window("drag"),

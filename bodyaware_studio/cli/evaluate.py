@@ -8,6 +8,7 @@ from bodyaware_studio.evaluation.ages import evaluate_ages
 from bodyaware_studio.evaluation.body import evaluate_body
 from bodyaware_studio.evaluation.building import evaluate_building
 from bodyaware_studio.evaluation.commissions import evaluate_commissions
+from bodyaware_studio.evaluation.fitting import evaluate_fitting
 from bodyaware_studio.evaluation.generators import evaluate_generators
 from bodyaware_studio.evaluation.meshes import evaluate_meshes
 from bodyaware_studio.evaluation.mixing import evaluate_mixing
@@ -47,6 +48,7 @@ def run(arguments: Namespace) -> None:
         "shop": lambda: evaluate_shop(data, count or 51, workers, out),
         "commissions": lambda: evaluate_commissions(data, count or 60, workers),
         "ages": lambda: evaluate_ages(data, count or 200, workers, out),
+        "fitting": lambda: evaluate_fitting(data, count or 200, workers, out),
         "meshes": lambda: evaluate_meshes(data, count or 200, workers),
     }
     if count and count not in _COUNTS:
