@@ -40,10 +40,14 @@ class DesignKept:
     @classmethod
     def of(cls, before: Mesh, after: Mesh) -> "DesignKept":
         pieces = Pieces(before, TriangleTree.of(before))
-        was, now = (_distances(Pieces(mesh, TriangleTree.of(mesh)), pieces.of_faces) for mesh in (before, after))
+        was, now = (
+            _distances(Pieces(mesh, TriangleTree.of(mesh)), pieces.connected.of_faces) for mesh in (before, after)
+        )
         loose, colliding = (int(((a <= _TOUCHING_M) & (b > _APART_M)).sum()) // 2 for a, b in ((was, now), (now, was)))
         lifts = (after.vertices - before.vertices)[before.vertices[:, 1] < ON_FLOOR_M, 1]
-        bow = float(bows(after.vertices[straight_creases(before, _SHORTEST_MEMBER_M).vertices]).max(initial=0))
+        bow = float(
+            bows(after.vertices[straight_creases(before, pieces.edges, _SHORTEST_MEMBER_M).vertices]).max(initial=0)
+        )
         return cls(loose, colliding, bow, _worst_strain(pieces, after), float(np.abs(lifts).max()))
 
 
@@ -64,8 +68,13 @@ def _distances(pieces: Pieces, labels: Array) -> Array:
 
 def _worst_strain(pieces: Pieces, after: Mesh) -> float:
     """Return the greatest change in a thickness, measured square to the reshaped surface."""
-    samples = pieces.sample(np.full(len(pieces.areas), pieces.areas.sum() / _SECTION_SAMPLES))
-    gauges = sections(pieces, samples)
-    normals = unit(1e6 * face_area_vectors(after.vertices, after.faces)[gauges.faces[:, 0]])
-    shares = gauges._replace(directions=normals).read(pieces.mesh, after.vertices[:, :, None])
-    return float(np.abs(np.abs(shares) - 1).max(initial=0))
+    gauges = sections(pieces, pieces.sample_evenly(_SECTION_SAMPLES))
+    rows = np.arange(len(gauges.faces))
+    areas = np.linalg.norm(face_area_vectors(pieces.mesh.vertices, after.faces)[gauges.faces], axis=2)
+    larger = gauges.faces[rows, areas.argmax(axis=1)]  # of the section's two faces, since a sliver's normal says little
+
+    def thickness(mesh: Mesh) -> Array:
+        normals = unit(1e6 * face_area_vectors(mesh.vertices, mesh.faces)[larger])
+        return gauges._replace(directions=normals).read(pieces.mesh, mesh.vertices[:, :, None])
+
+    return float(np.abs(thickness(after) / thickness(pieces.mesh) - 1).max(initial=0))

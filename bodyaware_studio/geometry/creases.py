@@ -25,20 +25,32 @@ def bows(points: Array) -> Array:
     return np.linalg.norm(np.cross(points[:, 1] - points[:, 0], unit(points[:, 2] - points[:, 0])), axis=1)
 
 
-def straight_creases(mesh: Mesh, shortest: float) -> StraightCreases:
-    welded = SampledMesh(mesh).welded_faces(_WELD_M)
-    following = np.roll(welded, -1, axis=1)
-    keys = (np.minimum(welded, following) * (welded.max() + 1) + np.maximum(welded, following)).ravel()
-    order = np.argsort(keys)
-    shared = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
+class Edges(NamedTuple):
+    """The edges at which two faces meet. Corners in the same place count as one, since a file may not share them."""
+
+    welded: Array  # (m, 3) int: the faces, with one index for all such corners
+    faces: Array  # (2, n) int
+    starts: Array  # (n,) int: the corner of the first face at which the edge begins
+
+    @classmethod
+    def of(cls, mesh: Mesh) -> "Edges":
+        welded = SampledMesh(mesh).welded_faces(_WELD_M)
+        following = np.roll(welded, -1, axis=1)
+        keys = (np.minimum(welded, following) * (welded.max() + 1) + np.maximum(welded, following)).ravel()
+        order = np.argsort(keys)
+        shared = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
+        return cls(welded, order[[shared, shared + 1]] // 3, order[shared] % 3)
+
+
+def straight_creases(mesh: Mesh, edges: Edges, shortest: float) -> StraightCreases:
     normals = unit(1e6 * face_area_vectors(mesh.vertices, mesh.faces))
-    turns = np.abs(np.einsum("ij,ij->i", normals[order[shared] // 3], normals[order[shared + 1] // 3])) < _CREASE
-    faces, starts = np.divmod(order[shared[turns]], 3)
+    turns = np.abs(np.einsum("ij,ij->i", *normals[edges.faces])) < _CREASE
+    faces, starts = edges.faces[0, turns], edges.starts[turns]
     # From here on there are two entries for each edge, one for each of its ends.
     faces, corners = np.repeat(faces, 2), np.column_stack([starts, (starts + 1) % 3]).ravel()
     vertices = mesh.faces[faces, corners]
     along = unit(1e3 * (mesh.vertices[vertices[1::2]] - mesh.vertices[vertices[::2]]))
-    creases = np.repeat(_chains(welded[faces, corners], along), 2)
+    creases = np.repeat(_chains(edges.welded[faces, corners], along), 2)
     one_edge = np.zeros(len(along), np.int64)
     one_edge[creases] = np.arange(len(creases)) // 2
     order = np.lexsort([np.einsum("ij,ij->i", mesh.vertices[vertices], along[one_edge[creases]]), creases])

@@ -65,8 +65,9 @@ def sections(pieces: Pieces, samples: Samples) -> Gauges:
     starts = samples.points + _OFF_SURFACE_M * inward
     distances, faces = pieces.cast_at_own(samples.faces, starts, inward, _THICKEST_SECTION_M)
     thickness = distances + _OFF_SURFACE_M
-    longest = np.ptp(pieces.bounds, axis=0).max(axis=1)[pieces.of_faces[samples.faces]]
+    longest = np.ptp(pieces.connected.bounds, axis=0).max(axis=1)[pieces.connected.of_faces[samples.faces]]
     is_across = np.abs((pieces.normals(faces) * inward).sum(axis=1)) > _OPPOSITE
+    is_across &= pieces.parts.of_faces[faces] == pieces.parts.of_faces[samples.faces]
     is_length = thickness > np.maximum(0.8 * longest, 0.05)  # as of a stub leg
     gauges = _between(samples, samples.points + thickness[:, None] * inward, faces, inward, thickness)
     return gauges.rows((faces >= 0) & is_across & ~is_length & (thickness > _THINNEST_SECTION_M))
@@ -75,19 +76,20 @@ def sections(pieces: Pieces, samples: Samples) -> Gauges:
 def _straight_reach(pieces: Pieces, points: Array, faces: Array, along: Array) -> tuple[Array, Array]:
     """Return how far the surface runs straight from each point in its direction, and the face on which that ends."""
     reach, ends, going = np.zeros(len(points)), faces.copy(), np.arange(len(points))
-    normals = pieces.normals(faces)
+    normals, labels = pieces.normals(faces), pieces.parts.of_faces
     for distance in _STRIDE_M * np.arange(1, _STRIDES):
         above = points[going] + distance * along[going] + _STRAIGHT_WITHIN_M * normals[going]
         hit = pieces.cast_at_own(faces[going], above, -normals[going], 2 * _STRAIGHT_WITHIN_M)[1]
-        going = going[hit >= 0]
-        reach[going], ends[going] = distance, hit[hit >= 0]
+        goes_on = (hit >= 0) & (labels[hit] == labels[faces[going]])
+        going = going[goes_on]
+        reach[going], ends[going] = distance, hit[goes_on]
     return reach, ends
 
 
 def _directions_to_try(pieces: Pieces, samples: Samples) -> Array:
     """Return (4, n, 3) directions: along each face's edges, and that in which the normals round about change least."""
     corners, normals = pieces.mesh.vertices[pieces.mesh.faces[samples.faces]], pieces.normals(samples.faces)
-    apart = samples.points + 10.0 * pieces.of_faces[samples.faces, None]  # so that neighbours are of one piece
+    apart = samples.points + 10.0 * pieces.parts.of_faces[samples.faces, None]  # so that neighbours are of one part
     near = normals[KDTree(apart).query(apart, min(10, len(apart)))[1]]
     axis = np.linalg.eigh(near.transpose(0, 2, 1) @ near)[1][:, :, 0]
     axis -= (axis * normals).sum(axis=1, keepdims=True) * normals
@@ -131,27 +133,30 @@ def creases(mesh: Mesh, straight: StraightCreases) -> tuple[Gauges, Gauges]:
 
 
 def joints_and_clearances(pieces: Pieces, samples: Samples) -> tuple[Gauges, Gauges]:
-    """Return gauges of the opening, in metres, where pieces touch, and of the strain in the gaps where they do not."""
-    points, faces = pieces.sample_edges(_PROBE_SPACING_M, _MOST_PROBES if len(pieces.areas) > 1 else 1)
-    own = pieces.of_faces[faces]
-    nearest, others = nearest_on_others(pieces.bvh, pieces.of_faces, points, own, _NEAR_M)
+    """Return gauges of the opening, in metres, where parts touch, and of the strain in the gaps where they do not."""
+    points, faces = pieces.sample_edges(_PROBE_SPACING_M, _MOST_PROBES if len(pieces.parts.areas) > 1 else 1)
+    own = pieces.parts.of_faces[faces]
+    nearest, others = nearest_on_others(pieces.bvh, pieces.parts.of_faces, points, own, _NEAR_M)
     apart = np.linalg.norm(points - nearest, axis=1)
     rows = np.flatnonzero(others >= 0)[np.argsort(apart[others >= 0], kind="stable")]  # the nearest stands for a patch
-    rows = rows[_one_in_each_patch(points[rows], own[rows], pieces.of_faces[others[rows]])]
+    rows = rows[_one_in_each_patch(points[rows], own[rows], pieces.parts.of_faces[others[rows]])]
     on_other = Samples(nearest[rows], others[rows], np.full(len(rows), PATCH_M**2))
     touches = apart[rows] < _TOUCHING_M
-    joints = _between(on_other, points[rows], faces[rows], pieces.normals(others[rows]), 1.0).rows(touches)
+    # A fused seam cannot open, so the smaller part need only stay on the larger one's surface.
+    is_seam = pieces.connected.of_faces[faces] == pieces.connected.of_faces[others]
+    facing = np.where(is_seam & (own < pieces.parts.of_faces[others]), faces, others)[rows]
+    joints = _between(on_other, points[rows], faces[rows], pieces.normals(facing), 1.0).rows(touches)
     narrow = _between(on_other, points[rows], faces[rows], unit(points - nearest)[rows], apart[rows] + 1e-9)
 
-    # Rays find the wider gaps, and those between the limbs of one piece.
+    # Rays find the wider gaps, and those between the limbs of one part.
     outward = pieces.normals(samples.faces)
     distances, hit = faces_hit(pieces.bvh, samples.points + _OFF_SURFACE_M * outward, outward, _WIDEST_CLEARANCE_M)
     wide = _between(samples, samples.points + distances[:, None] * outward, hit, outward, distances + 1e-9)
     both = narrow.rows(~touches), wide.rows((hit >= 0) & (distances > _TOUCHING_M))
     gaps = Gauges(*map(np.concatenate, zip(*both, strict=True)))
-    joined = np.zeros((len(pieces.areas),) * 2, bool)
-    joined[*pieces.of_faces[joints.faces].T] = True
-    return joints, gaps.rows(~(joined | joined.T)[*pieces.of_faces[gaps.faces].T])
+    joined = np.zeros((len(pieces.parts.areas),) * 2, bool)
+    joined[*pieces.parts.of_faces[joints.faces].T] = True
+    return joints, gaps.rows(~(joined | joined.T)[*pieces.parts.of_faces[gaps.faces].T])
 
 
 def feet(pieces: Pieces) -> Gauges:
@@ -159,6 +164,8 @@ def feet(pieces: Pieces) -> Gauges:
     vertices, faces = pieces.mesh.vertices, pieces.mesh.faces
     on_face, corner = np.nonzero((vertices[:, 1] < ON_FLOOR_M)[faces])
     points = vertices[faces[on_face, corner]]
-    rows = _one_in_each_patch(points * [2, 5, 2], pieces.of_faces[on_face])  # small patches, as a foot may be sloped
+    rows = _one_in_each_patch(
+        points * [2, 5, 2], pieces.parts.of_faces[on_face]
+    )  # small patches, as a foot may be sloped
     ones = np.ones((len(rows), 1))
     return Gauges(points[rows, None], on_face[rows, None], ones, ones * [0, 1, 0], ones[:, 0] * PATCH_M**2)

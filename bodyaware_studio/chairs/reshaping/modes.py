@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
-from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.proportions import ANGLES
@@ -32,7 +31,7 @@ _UNEVEN_ERROR_M = 0.005  # a member that is stretched unevenly bows when it is a
 _SAT_ON_DEPTH_M = (0.09, 0.03)  # under the seat's plane, over which what is sat on fades into the base
 # The most that reshaping may do: a section's strain, a bow, and the share of a clearance that closes.
 _MOST_STRAIN, _MOST_BOW_M, _MOST_CLOSING = 0.06, 0.0014, 0.6
-_MIRRORED_WITHIN_M, _MIRRORED_SHARE = 0.001, 0.9
+_RIGHT_ON_FLOOR_M = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +53,10 @@ def unit_of(name: str) -> float:
 
 def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
     mesh, names = pieces.mesh, (*seat.dimensions, STANCE)
-    samples = pieces.sample(cell_sizes(pieces) ** 2 / _SAMPLES_PER_CELL)
+    samples = pieces.sample(cell_sizes(pieces.parts) ** 2 / _SAMPLES_PER_CELL)
     sections, lines = features.sections(pieces, samples), features.straight_lines(pieces, samples)
     (joints, gaps), feet = features.joints_and_clearances(pieces, samples), features.feet(pieces)
-    straight = straight_creases(mesh, features.SHORTEST_STRAIGHT_M)
+    straight = straight_creases(mesh, pieces.edges, features.SHORTEST_STRAIGHT_M)
     creases, uneven = features.creases(mesh, straight)
     held = [
         (sections, _SECTION_ERROR), (gaps, _CLEARANCE_ERROR), (joints, _OPENING_ERROR_M), (feet, _LIFT_ERROR_M),
@@ -65,15 +64,15 @@ def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
     ]  # fmt: skip
     points = np.concatenate([mesh.vertices, samples.points, *(each.points.reshape(-1, 3) for each, _ in held)])
     faces = np.concatenate([samples.faces, *(each.faces.ravel() for each, _ in held)])
-    lattice = Lattice(pieces, points, np.concatenate([pieces.of_vertices, pieces.of_faces[faces]]))
+    lattice = Lattice(pieces.parts, points, np.concatenate([pieces.parts.of_vertices, pieces.parts.of_faces[faces]]))
 
-    at_nodes = _least_squares(lattice, pieces, samples, seat, held, joints, feet)
-    moves = lattice.interpolation(mesh.vertices, pieces.of_vertices) @ at_nodes.reshape(len(lattice), -1)
-    moves = _symmetrised(pieces, seat, moves.astype(np.float32).reshape(-1, 3, len(names)))
-    moves[mesh.vertices[:, 1] < _MIRRORED_WITHIN_M, 1] = 0.0
+    at_nodes = lattice.symmetrised(_least_squares(lattice, pieces, samples, seat, held, joints, feet))
+    moves = lattice.interpolation(mesh.vertices, pieces.parts.of_vertices) @ at_nodes.reshape(len(lattice), -1)
+    moves = moves.astype(np.float32).reshape(-1, 3, len(names))
+    moves[mesh.vertices[:, 1] < _RIGHT_ON_FLOOR_M, 1] = 0.0
 
     # A few samples shape the modes well enough, but it takes many to find the worst section.
-    closely = pieces.sample(np.full(len(pieces.areas), pieces.areas.sum() / _SECTIONS_CHECKED))
+    closely = pieces.sample_evenly(_SECTIONS_CHECKED)
     both_ways = [(features.sections(pieces, closely), _MOST_STRAIN), (sections, _MOST_STRAIN)]
     both_ways += [(lines, _MOST_BOW_M), (creases, _MOST_BOW_M)]
     limits = np.concatenate([each.read(mesh, moves) / most for each, most in both_ways])
@@ -95,12 +94,12 @@ def _least_squares(
     def sums(gauges: Gauges, error: float) -> sparse.csr_array:
         """Return the matrix that takes values at the nodes to the gauges' sums, each weighted by its area and error."""
         count, each = gauges.faces.shape
-        at_points = lattice.interpolation(gauges.points.reshape(-1, 3), pieces.of_faces[gauges.faces.ravel()])
+        at_points = lattice.interpolation(gauges.points.reshape(-1, 3), pieces.parts.of_faces[gauges.faces.ravel()])
         weights = gauges.coefficients * np.sqrt(gauges.areas)[:, None] / error
         layout = np.arange(count * each), np.arange(0, count * each + 1, each)
         return sparse.csr_array((weights.ravel(), *layout), shape=(count, count * each)) @ at_points
 
-    labels, (_, y, z) = pieces.of_faces[samples.faces], samples.points.T
+    labels, (_, y, z) = pieces.parts.of_faces[samples.faces], samples.points.T
     depths = seat.front_y - (seat.front_z - np.clip(z, seat.rear_z, seat.front_z)) * np.tan(seat.slope) - y
     pulls = samples.areas * (smoothstep(*_SAT_ON_DEPTH_M, depths) / _SAT_ON_ERROR_M**2 + 1 / _BASE_ERROR_M**2)
     at_samples, slips = lattice.interpolation(samples.points, labels), sums(joints, _SLIP_ERROR_M)
@@ -119,25 +118,8 @@ def _least_squares(
     forces = np.concatenate([pulling @ each for each in np.transpose(wanted)])
     # The stance has no target. The feet are pushed outward, and the base gives as it can.
     outward = unit((feet.points[:, 0] - [seat.middle_x, 0, (seat.front_z + seat.rear_z) / 2]) * [1, 0, 1])
-    pushes = (outward.T @ lattice.interpolation(feet.points[:, 0], pieces.of_faces[feet.faces[:, 0]])).ravel()
+    pushes = (outward.T @ lattice.interpolation(feet.points[:, 0], pieces.parts.of_faces[feet.faces[:, 0]])).ravel()
     factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0.0, options={"SymmetricMode": True})
     solved = factors.solve(np.column_stack([forces, pushes]))
     solved[:, -1] *= unit_of(STANCE) * len(feet.faces) / max(pushes @ solved[:, -1], 1e-12)
     return np.asarray(solved.reshape(3, len(lattice), -1).transpose(1, 0, 2))
-
-
-def _symmetrised(pieces: Pieces, seat: Seat, moves: Array) -> Array:
-    """Return the displacements, averaged with their mirror images in each piece that has one. Samples are uneven."""
-    vertices, labels, (low, high) = pieces.mesh.vertices, pieces.of_vertices, pieces.bounds
-    middle = np.median([seat.middle_x, (low[:, 0].min() + high[:, 0].max()) / 2, (low[0, 0] + high[0, 0]) / 2])
-    mirror, shift = np.array([-1, 1, 1], np.float32), [2 * middle, 0, 0]
-    # Each vertex is paired within the piece whose box is the mirror image of its own piece's.
-    boxes = np.hstack([(low + high) / 2, high - low])
-    twins = KDTree(boxes).query(np.hstack([boxes[:, :3] * mirror + shift, boxes[:, 3:]]))[1]
-    tree = KDTree(vertices + 10.0 * labels[:, None], balanced_tree=False, compact_nodes=False)
-    images = vertices * mirror + shift + 10.0 * twins[labels, None]
-    distances, partners = tree.query(images, distance_upper_bound=_MIRRORED_WITHIN_M)
-    found = np.isfinite(distances)
-    paired = np.flatnonzero(found & (np.bincount(labels, found) > _MIRRORED_SHARE * np.bincount(labels))[labels])
-    moves[paired] = (moves[paired] + moves[partners[paired]] * mirror[:, None]) / 2
-    return moves

@@ -1,4 +1,4 @@
-"""Splits a mesh into its connected pieces, and samples their surfaces."""
+"""Splits a mesh into its connected pieces and its parts, and samples their surfaces."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bodyaware_studio.arrays import Array
+from bodyaware_studio.arrays import Array, kernel
+from bodyaware_studio.geometry.creases import Edges
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.proximity import faces_hit
-from bodyaware_studio.geometry.sampled_mesh import SampledMesh
+from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 _MOST_PIECES = 150  # the smallest of any more, such as the strands of wicker, count as one
+_SHARP = np.cos(np.radians(50))
 _APART_M = 0.5  # between the pieces when they are drawn apart, which is further than any ray is cast
 
 
@@ -22,9 +24,30 @@ class Samples(NamedTuple):
     areas: Array  # that each stands for
 
 
+class Partition(NamedTuple):
+    """A division of a mesh, numbered from the largest share down."""
+
+    of_faces: Array
+    of_vertices: Array
+    areas: Array
+    bounds: Array  # (2, shares, 3): the low and high corners
+
+
+@kernel
+def _bounds(vertices: Array, faces: Array, labels: Array) -> Array:
+    bounds = np.full((2, labels.max() + 1, 3), np.inf)
+    bounds[1] = -np.inf
+    for face, label in enumerate(labels):
+        for vertex in faces[face]:
+            for axis in range(3):
+                bounds[0, label, axis] = min(bounds[0, label, axis], vertices[vertex, axis])
+                bounds[1, label, axis] = max(bounds[1, label, axis], vertices[vertex, axis])
+    return bounds
+
+
 @dataclass(frozen=True, eq=False)
 class Pieces:
-    """A mesh, which may be open and wound either way, with its faces labelled by piece."""
+    """A mesh, which may be open and wound either way, with its connected pieces and the parts of those."""
 
     mesh: Mesh
     bvh: TriangleTree
@@ -34,46 +57,53 @@ class Pieces:
         return SampledMesh(self.mesh)
 
     @cached_property
-    def of_faces(self) -> Array:
-        pieces = self._sampled.pieces
-        rank = np.argsort(np.argsort(-np.bincount(pieces, self._sampled.areas), kind="stable"))
-        return np.minimum(rank, _MOST_PIECES - 1)[pieces]
+    def edges(self) -> Edges:
+        return Edges.of(self.mesh)
 
     @cached_property
-    def of_vertices(self) -> Array:
-        pieces = np.zeros(len(self.mesh.vertices), np.int64)
-        pieces[self.mesh.faces] = self.of_faces[:, None]
-        return pieces
+    def connected(self) -> Partition:
+        return self._partition(self._sampled.pieces)
 
     @cached_property
-    def areas(self) -> Array:
-        return np.bincount(self.of_faces, self._sampled.areas)
+    def parts(self) -> Partition:
+        """The pieces, cut along their sharp inside corners, as where a spindle meets the rail that it is fused with."""
+        first, second = faces = self.edges.faces
+        normals = unit(1e6 * self._outward)
+        sharp = np.flatnonzero(np.einsum("ij,ij->i", *normals[faces]) < _SHARP)
+        across = np.diff(self.mesh.vertices[self.mesh.faces[faces[:, sharp]]].mean(axis=2), axis=0)[0]
+        is_kept = np.ones(len(first), bool)
+        is_kept[sharp] = np.einsum("ij,ij->i", across, normals[first[sharp]]) <= 0
+        return self._partition(components(len(normals), first[is_kept], second[is_kept]))
 
-    @cached_property
-    def bounds(self) -> Array:
-        """The (2, pieces, 3) low and high corners."""
-        bounds = np.full((2, 3, len(self.areas)), np.inf)
-        for axis, coordinates in enumerate(self.mesh.vertices.T):
-            np.minimum.at(bounds[0, axis], self.of_vertices, coordinates)
-            np.minimum.at(bounds[1, axis], self.of_vertices, -coordinates)
-        return np.nan_to_num(bounds.transpose(0, 2, 1) * [[[1]], [[-1]]], posinf=0, neginf=0)
+    def _partition(self, labels: Array) -> Partition:
+        rank = np.argsort(np.argsort(-np.bincount(labels, self._sampled.areas), kind="stable"))
+        of_faces = np.minimum(rank, _MOST_PIECES - 1)[labels]
+        # A seam goes with the smaller of its sides, and all the vertices in one place go together.
+        of_welded, of_vertices = (np.zeros(len(self.mesh.vertices), np.int64) for _ in range(2))
+        np.maximum.at(of_welded, self.edges.welded.ravel(), np.repeat(of_faces, 3))
+        of_vertices[self.mesh.faces] = of_welded[self.edges.welded]
+        bounds = _bounds(self.mesh.vertices, self.mesh.faces, of_faces)
+        return Partition(of_faces, of_vertices, np.bincount(of_faces, self._sampled.areas), bounds)
 
     @cached_property
     def _outward(self) -> Array:
         """Each face's area vector, reversed in the pieces that are wound inside out."""
-        vectors = face_area_vectors(self.mesh.vertices, self.mesh.faces)
-        offsets = self.mesh.vertices[self.mesh.faces[:, 0]] - self.bounds.mean(axis=0)[self.of_faces]
-        volumes = np.bincount(self.of_faces, np.einsum("ij,ij->i", vectors, offsets))
-        return vectors * np.where(volumes < 0, -1.0, 1.0)[self.of_faces, None]
+        vectors, labels = face_area_vectors(self.mesh.vertices, self.mesh.faces), self.connected.of_faces
+        offsets = self.mesh.vertices[self.mesh.faces[:, 0]] - self.connected.bounds.mean(axis=0)[labels]
+        volumes = np.bincount(labels, np.einsum("ij,ij->i", vectors, offsets))
+        return vectors * np.where(volumes < 0, -1.0, 1.0)[labels, None]
 
     def normals(self, faces: Array) -> Array:
         return unit(1e6 * self._outward[faces])
 
     def sample(self, area_each: Array) -> Samples:
-        """Spread points over the surface, each of which stands for this area of its piece."""
-        count = int((self.areas / area_each).sum())
-        points, faces = self._sampled.sample(count, (area_each.min() / area_each)[self.of_faces])
-        return Samples(points, faces, area_each[self.of_faces[faces]])
+        """Spread points over the surface, each of which stands for this area of its part."""
+        count, labels = int((self.parts.areas / area_each).sum()), self.parts.of_faces
+        points, faces = self._sampled.sample(count, (area_each.min() / area_each)[labels])
+        return Samples(points, faces, area_each[labels[faces]])
+
+    def sample_evenly(self, count: int) -> Samples:
+        return Samples(*self._sampled.sample(count), np.full(count, self._sampled.areas.sum() / count))
 
     def sample_edges(self, spacing: float, most: int) -> tuple[Array, Array]:
         """Return points along all the faces' edges, at this spacing unless there would be too many, and their faces."""
@@ -89,13 +119,15 @@ class Pieces:
     @cached_property
     def _drawn_apart(self) -> tuple[TriangleTree, Array]:
         """The tree of the pieces when they are set out on a grid, and how far each has moved."""
-        if (count := len(self.areas)) == 1:
+        if (count := len(self.connected.areas)) == 1:
             return self.bvh, np.zeros((1, 3))
         places = np.column_stack(np.unravel_index(np.arange(count), (int(count ** (1 / 3)) + 1,) * 3))
         shifts = places * (np.ptp(self.bvh.bounds.reshape(2, 3), axis=0) + _APART_M)
-        return TriangleTree.of(Mesh(self.mesh.vertices + shifts[self.of_vertices], self.mesh.faces)), shifts
+        return TriangleTree.of(Mesh(self.mesh.vertices + shifts[self.connected.of_vertices], self.mesh.faces)), shifts
 
     def cast_at_own(self, faces: Array, origins: Array, directions: Array, reach: float) -> tuple[Array, Array]:
         """Cast each ray at the piece of one of these faces alone. The result is as for `faces_hit`."""
         tree, shifts = self._drawn_apart
-        return faces_hit(tree, origins + shifts[self.of_faces[faces]], np.ascontiguousarray(directions), reach)
+        return faces_hit(
+            tree, origins + shifts[self.connected.of_faces[faces]], np.ascontiguousarray(directions), reach
+        )
