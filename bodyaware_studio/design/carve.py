@@ -23,9 +23,11 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
 from bodyaware_studio.scoring.mat import CELL_M, PressureMat, pressure_mats
 from bodyaware_studio.scoring.pressure import summarise_pressure
+from bodyaware_studio.scoring.scores import sit_and_score
 from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.scene import Scene
-from bodyaware_studio.simulation.sit import SEAT
+from bodyaware_studio.simulation.sit import SEAT, BodyAtRest
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
@@ -60,8 +62,17 @@ class _Pressures(NamedTuple):
     mat: PressureMat  # the last sitter's, with the carving in its place
 
 
+def _at_rest(sitter: Sitter, scene: Scene, support: Support) -> BodyAtRest | None:
+    """Seat someone in the use's first posture, in the way in which they will be scored."""
+    intent = next(iter(postures_of(support)))
+    rest = sit_down(sitter, scene, intent).rest
+    if rest and rest.poor_backrest:  # they may prefer to sit upright, and elsewhere on the seat
+        return sit_and_score(sitter, scene, {intent: 1.0}, USES[support.use])[0].rest or rest
+    return rest
+
+
 def _pressures(blank: CarvingBlank, carving: Carving, sitters: Sequence[Sitter], support: Support) -> _Pressures | None:
-    """Seat everyone at each offset, in the use's first posture. Return None if any sit fails."""
+    """Seat everyone at each offset, or return None if any sit fails."""
     peaks, at_points, mats, seat = [], [], [], None
     for offset in _offsets(blank):
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
@@ -73,7 +84,7 @@ def _pressures(blank: CarvingBlank, carving: Carving, sitters: Sequence[Sitter],
             scene = Scene.of(
                 prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
             )
-            if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
+            if (rest := _at_rest(sitter, scene, support)) is None:
                 return None
             peaks.append(summarise_pressure(rest.loads, SEAT).peak_kpa)
             mats.append(pressure_mats(rest.loads, scene.seat)[0])

@@ -165,6 +165,12 @@ def test_carving_for_another_sitter_starts_from_the_uncarved_seat(studio, man):
     assert np.abs(layers(direct, X, Z) - layers(second, X, Z)).max() < 0.0005
 
 
+def test_someone_who_cannot_reach_the_back_gets_the_hollow_where_they_sit(studio):
+    short, chair = Person("short", "female", {"stature": 1.52, "weight": 50.0}), chair_of(board(front=0.34))
+    before, after = (studio.sit(short, each) for each in (chair, carve(studio, chair, [short], Support())))
+    assert not before.scores.back.peak_kpa and after.scores.seat.peak_kpa < 0.6 * before.scores.seat.peak_kpa
+
+
 def test_a_childs_chair_is_carved_in_proportion(studio):
     child = Person("child", "female", {"stature": 1.1, "weight": 19.0}, 5)
     carved = carve(studio, chair_of(board()).scaled(0.6), [child], Support())
