@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.seat_stock import SUBDIVISIONS, SeatStock
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.subdivision import subdivide
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 # These lengths follow the chair's scale.
 _MIN_REMAINING_M = 0.01  # the material that must remain under a hollow
@@ -49,6 +50,11 @@ class CarvingBlank:
     def carving(self, depths: Array) -> Carving:
         """Return the carving with these depths at its control points, in its place on this seat."""
         return replace(Carving.of(depths, self.rear_z, self.seat.scale), middle_x=self.seat.middle_x)
+
+    @cached_property
+    def bvh(self) -> TriangleTree:
+        """The uncut mesh's tree, which can be refitted to any cut."""
+        return TriangleTree.of(self.mesh)
 
     @cached_property
     def _shares(self) -> Array:

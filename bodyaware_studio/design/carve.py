@@ -19,7 +19,6 @@ from bodyaware_studio.chairs.seat import PreparedChair, find_seat
 from bodyaware_studio.design.assessment import Assessment, postures_of, with_advised_footrest
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
 from bodyaware_studio.scoring.mat import CELL_M, PressureMat, pressure_mats
 from bodyaware_studio.scoring.pressure import summarise_pressure
@@ -75,7 +74,7 @@ def _pressures(blank: CarvingBlank, carving: Carving, sitters: Sequence[Sitter],
     """Seat everyone at each offset, or return None if any sit fails."""
     peaks, at_points, mats, seat = [], [], [], None
     for offset in _offsets(blank):
-        tree = TriangleTree.of(mesh := blank.cut(carving, offset))
+        tree = blank.bvh.refitted(mesh := blank.cut(carving, offset))
         if (seat := seat or find_seat(tree, blank.seat.scale)) is None:
             return None
         prepared = PreparedChair(mesh, tree, seat, known_symmetric=blank.symmetric and not offset[0])
