@@ -83,7 +83,7 @@ def test_a_damaged_file_is_refused(tmp_path):
     content = two_legs(tmp_path / "a.step")
     lines = content.splitlines(keepends=True)
     without_a_face = b"".join(line for line in lines if b"CYLINDRICAL_SURFACE" not in line)
-    for damaged, message in ((content[:-500], "cut short"), (b"solid", "not a STEP file"), (without_a_face, "at #")):
+    for damaged, message in ((content[:-500], "cut short"), (b"solid", "not a STEP file"), (without_a_face, "damaged")):
         with pytest.raises(InputError, match=message):
             read_step(damaged, tmp_path)
     assert read_step(content.replace(b"APPLICATION_CONTEXT(", b"APPLICATION_CONTEXT(7,"), tmp_path).unit == 0.001

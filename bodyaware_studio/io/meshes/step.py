@@ -112,7 +112,7 @@ def _check_shapes(reader: STEPCAFControl_Reader) -> None:
         if checks.Value().HasFailed() and checks.Number() > 0:
             entity = session.Model().Value(checks.Number())
             if entity.DynamicType().Name().startswith(("StepShape_", "StepGeom_")):
-                raise InputError(f"its geometry is damaged at {session.Model().StringLabel(entity).ToCString()}.")
+                raise InputError("some of its geometry is damaged or missing. Export it again.")
         checks.Next()
 
 
