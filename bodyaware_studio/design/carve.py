@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter, map_coordinates
@@ -29,7 +30,8 @@ from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 
 # The lengths here are for an adult's chair, and follow a chair's scale.
-# Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. By symmetry, one side is enough.
+# Nobody sits twice in one spot, so each carving is tried at these (x, z) offsets. One side is enough if the chair
+# is symmetric.
 OFFSETS_M = ((0.0, 0.0), (0.0, 0.015), (0.0, -0.015), (0.01, 0.0))
 _ROUNDS = 13
 _STEP_M = 0.0075  # flesh compresses about this much further when the pressure rises by a factor of e
@@ -48,34 +50,43 @@ class CarvingProgress:
 
 
 def _offsets(blank: CarvingBlank) -> list[tuple[float, float]]:
-    return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in OFFSETS_M]
+    mirrored = [] if blank.symmetric else [(-x, z) for x, z in OFFSETS_M if x]
+    return [(blank.seat.scale * x, blank.seat.scale * z) for x, z in (*OFFSETS_M, *mirrored)]
 
 
-def _pressures(
-    blank: CarvingBlank, carving: Carving, sitter: Sitter, support: Support
-) -> list[tuple[float, PressureMat]] | None:
-    """Return the peak and the map at each offset, in the use's first posture, or None if any sit fails."""
-    at_offsets, seat = [], None
+class _Pressures(NamedTuple):
+    worst_peak: float
+    highest: Array  # over each control point
+    mat: PressureMat  # the last sitter's, with the carving in its place
+
+
+def _pressures(blank: CarvingBlank, carving: Carving, sitters: Sequence[Sitter], support: Support) -> _Pressures | None:
+    """Seat everyone at each offset, in the use's first posture. Return None if any sit fails."""
+    peaks, at_points, mats, seat = [], [], [], None
     for offset in _offsets(blank):
         tree = TriangleTree.of(mesh := blank.cut(carving, offset))
         if (seat := seat or find_seat(tree, blank.seat.scale)) is None:
             return None
-        prepared = PreparedChair(mesh, tree, seat, known_symmetric=not offset[0])
-        footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
-        scene = Scene.of(
-            prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
-        )
-        if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
-            return None
-        at_offsets.append((summarise_pressure(rest.loads, SEAT).peak_kpa, pressure_mats(rest.loads, scene.seat)[0]))
-    return at_offsets
+        prepared = PreparedChair(mesh, tree, seat, known_symmetric=blank.symmetric and not offset[0])
+        for sitter in sitters:
+            footrest = float(with_advised_footrest(support, sitter, prepared).footrest)
+            scene = Scene.of(
+                prepared, support.surface, support.cushion, support.shoe, footrest, support.table_height, support.apron
+            )
+            if (rest := sit_down(sitter, scene, next(iter(postures_of(support)))).rest) is None:
+                return None
+            peaks.append(summarise_pressure(rest.loads, SEAT).peak_kpa)
+            mats.append(pressure_mats(rest.loads, scene.seat)[0])
+            at_points.append(_at_control_points(mats[-1], blank, offset))
+    return _Pressures(max(peaks), np.max(at_points, axis=0), mats[len(sitters) - 1])
 
 
 def _at_control_points(mat: PressureMat, blank: CarvingBlank, offset: tuple[float, float]) -> Array:
     """Return the higher of the left and right pressures over each control point."""
     x, z = control_grid(blank.rear_z, scale=blank.seat.scale)
     rows = (z + offset[1] - mat.points[0, 0, 2]) / (CELL_M * mat.normal[1])
-    sides = [(side * x + offset[0] - mat.points[0, 0, 0]) / CELL_M for side in (1, -1)]
+    middle = blank.seat.middle_x + offset[0] - mat.points[0, 0, 0]
+    sides = [(middle + side * x) / CELL_M for side in (1, -1)]
     return np.asarray(np.max([map_coordinates(mat.kpa, [rows, columns], order=1) for columns in sides], axis=0))
 
 
@@ -83,20 +94,16 @@ def _best_carving(
     blank: CarvingBlank, sitters: Sequence[Sitter], support: Support, progress: Progress
 ) -> Carving | None:
     depths, limits, tried = np.zeros((ROWS, COLUMNS)), blank.depth_limits, []
+    if not limits.any():
+        return None
     scale = blank.seat.scale
     for number in range(_ROUNDS):
         progress.step("Carving", number / _ROUNDS)
-        carving, worst, highest = Carving.of(depths, blank.rear_z, scale), 0.0, np.zeros_like(depths)
-        for sitter in sitters:
-            if (pressures := _pressures(blank, carving, sitter, support)) is None:
-                break
-            worst = max(worst, *(peak for peak, _ in pressures))
-            for offset, (_, mat) in zip(_offsets(blank), pressures, strict=True):
-                highest = np.maximum(highest, _at_control_points(mat, blank, offset))
-        if pressures is None:
+        if (pressures := _pressures(blank, carving := blank.carving(depths), sitters, support)) is None:
             break
+        worst, highest, mat = pressures
         tried.append((worst, carving))
-        progress.show(CarvingProgress(pressures[0][1], carving))
+        progress.show(CarvingProgress(mat, carving))
         log_ratio = np.log((highest + _PRESSURE_FLOOR_KPA) / (_TARGET_SHARE * worst + _PRESSURE_FLOOR_KPA))
         depths = np.minimum(
             gaussian_filter(np.maximum(depths + scale * _STEP_M * log_ratio, 0), _SMOOTHING, mode="mirror"), limits
@@ -118,7 +125,8 @@ def carve(
     A seat whose construction is known is thickened to take the carving, unless its thickness is locked. If it would
     then be too weak, its own contour is flattened, or it is carved less deeply.
     """
-    locked, sitters = (locks or Locks()).values, [studio.sitter(person) for person in people]
+    locks = locks or Locks()
+    locked, sitters = locks.values, [studio.sitter(person) for person in people]
     blank = chair.carving_blank(locked)
     if blank is None or (carving := _best_carving(blank, sitters, support, progress or Progress())) is None:
         return chair
@@ -126,15 +134,18 @@ def carve(
     uncarved = studio.sit(heaviest, chair, support)
     for candidate in chair.carved(carving, blank, locked):
         carved = candidate.sized_for(load, locked, studio.prepared)
-        if _is_no_worse(studio.sit(heaviest, carved, support), uncarved):
+        holds_locks = studio.unmet_locks(carved, locks).keys() <= studio.unmet_locks(chair, locks).keys()
+        if holds_locks and _is_no_worse(studio.sit(heaviest, carved, support), uncarved):
             return carved
     return chair
 
 
 def _is_no_worse(carved: Assessment, uncarved: Assessment) -> bool:
-    """Check that carving has not made a sound chair fail, changed its seat to plywood, or cost noticeable comfort."""
+    """Check that carving has not failed a sound chair, changed its seat to plywood, raised its peak or cost comfort."""
     # A sitter who sinks into the hollow meets the back elsewhere, which can cost more than the seat gains.
     if carved.discomfort > (1 + TIE_THRESHOLD) * uncarved.discomfort:
+        return False
+    if carved.scores and uncarved.scores and carved.scores.seat.peak_kpa > uncarved.scores.seat.peak_kpa:
         return False
     before, after = (each.chair.construction and each.chair.construction.seat_material for each in (uncarved, carved))
     return (before is PLYWOOD) == (after is PLYWOOD) and (carved.is_sound or not uncarved.is_sound)
