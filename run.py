@@ -238,7 +238,10 @@ def main(words: list[str]) -> int:
     if obstacle:
         sys.exit(f"Body-Aware Studio cannot be set up: its dependencies have no wheels for {obstacle}.")
     testing = words[:1] == ["test"]
-    if words[:1] not in (["body"], ["sit"], ["design"], ["train"], ["evaluate"], ["--help"]) or not PYTHON.exists():
+    if (
+        words[:1] not in (["body"], ["sit"], ["design"], ["fit"], ["train"], ["evaluate"], ["--help"])
+        or not PYTHON.exists()
+    ):
         install_system_packages(testing)
     install_python_packages(testing)
     if testing:

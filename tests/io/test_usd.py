@@ -220,6 +220,13 @@ def test_a_scene_that_cannot_be_read_is_refused_with_the_reason(read, scene, mes
         read(scene)
 
 
+def test_instances_count_towards_the_limit_on_objects(read, monkeypatch):
+    monkeypatch.setattr("bodyaware_studio.io.meshes.usd._MAX_PRIMS", 10)
+    copies = "".join(f'def "A{number}" (instanceable = true\nreferences = </Leg>) {{\n}}\n' for number in range(6))
+    with pytest.raises(InputError, match="over 10 objects"):
+        read(f'class "Leg" {{ def Mesh "Square" {{ {SQUARE} }}\n}}\n{copies}')
+
+
 def test_a_package_that_unpacks_to_too_much_is_refused(read, monkeypatch):
     monkeypatch.setattr("bodyaware_studio.io.meshes.common.MAX_MEGABYTES", 1)
     with pytest.raises(InputError, match="unpacked, it is over the limit"):

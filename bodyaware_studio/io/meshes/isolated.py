@@ -15,7 +15,7 @@ from pathlib import Path
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.meshes.common import MeshFile
 
-TIME_LIMIT_S, _MEMORY_LIMIT_BYTES = 120, 6 * 2**30
+TIME_LIMIT_S, _MEMORY_LIMIT_BYTES = 120, 4 * 2**30
 _RESULT = "result"
 
 
@@ -28,7 +28,8 @@ def read_in_child(reader: str, content: bytes) -> MeshFile:
                 input=content,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                # Each BLAS thread reserves memory, which would count against the limit.
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
                 timeout=TIME_LIMIT_S,
             )
         except subprocess.TimeoutExpired as error:

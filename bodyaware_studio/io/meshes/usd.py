@@ -19,7 +19,7 @@ from bodyaware_studio.io.meshes.usd_materials import UsdMaterials, bound_materia
 from bodyaware_studio.io.meshes.usd_package import UsdPackage
 
 _START = Usd.TimeCode.EarliestTime()
-_MAX_PRIMS = 100_000
+_MAX_PRIMS = 20_000
 _ALL_CHILDREN = Usd.TraverseInstanceProxies(Usd.PrimIsActive)
 
 
