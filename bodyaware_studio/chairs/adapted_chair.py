@@ -1,12 +1,14 @@
 """A real chair after what can be done to it at home: its legs cut or stood on blocks, and a pad tied to its back."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.appearance import Appearance, FaceGroup, Node
 from bodyaware_studio.chairs.back_pad import BackPad
 from bodyaware_studio.chairs.chair import Chair, Construction, Contacts
 from bodyaware_studio.chairs.legs import Base, row_z
@@ -63,11 +65,14 @@ class AdaptedChair(MeshChair):
         back_pad: BackPad | None = None,
         unpadded: PreparedChair | None = None,
     ) -> None:
-        added = [*blocks, *([back_pad.mesh] if back_pad else [])]
-        appearance = None if added else original.appearance
-        super().__init__(join([frame, *added]), scale=original.scale, appearance=appearance)
+        added = [("block", each) for each in blocks] + ([("back pad", back_pad.mesh)] if back_pad else [])
+        super().__init__(join([frame, *(mesh for _, mesh in added)]), scale=original.scale)
         self.original, self.frame, self.floor, self.blocks, self.back_pad = original, frame, floor, blocks, back_pad
-        self._symmetric, self._unpadded = symmetric, unpadded
+        self._symmetric, self._unpadded, self._added = symmetric, unpadded, added
+
+    @cached_property
+    def appearance(self) -> Appearance | None:
+        return self.original.appearance and _with_plain_parts(self.original.appearance, self._added)
 
     @cached_property
     def construction(self) -> Construction | None:
@@ -86,6 +91,19 @@ class AdaptedChair(MeshChair):
         pad, seat = self.back_pad, self.back_pad.in_front_of(self._unpadded.seat)
         foam = round(1000 * pad.thickness, 3), pad.ild
         return PreparedChair(self.surface, TriangleTree.of(self.surface), seat, self._symmetric, foam)
+
+
+def _with_plain_parts(appearance: Appearance, parts: Sequence[tuple[str, Mesh]]) -> Appearance:
+    """Return the appearance of the mesh with these named parts after its own faces. They have no material."""
+    catalogue, counts = appearance.catalogue, [len(mesh.faces) for _, mesh in parts]
+    nodes = tuple(Node(name) for name, _ in parts)
+    groups = tuple(FaceGroup(len(catalogue.nodes) + number) for number in range(len(parts)))
+    own = len(appearance.face_groups)
+    longer = appearance.of_faces(np.arange(own + sum(counts)) % own)  # the new faces' values are only padding
+    longer.face_groups[own:] = len(catalogue.groups) + np.repeat(np.arange(len(parts)), counts)
+    return replace(
+        longer, catalogue=replace(catalogue, nodes=catalogue.nodes + nodes, groups=catalogue.groups + groups)
+    )
 
 
 def with_back_pad(chair: Chair, prepared: PreparedChair, pad: BackPad) -> AdaptedChair:

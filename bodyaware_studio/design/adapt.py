@@ -32,6 +32,8 @@ _FOOTREST_STEP_MM, _LOWEST_FOOTREST_MM = 10, 20
 _STEEPEST_TILT = math.radians(6)  # assumed; any more, and a leg that is cut square stands on its edge
 # The share of the original discomfort that a change must remove to be worth making. These are assumed.
 _REVERSIBLE_PRICE, _BLOCKS_PRICE, _CUT_PRICE = 0.03, 0.05, 0.12
+_TILT_PRICE = 0.01  # one length for all the legs is easier to make
+_CUT_PRICE_FOR_A_CHILD = 0.25  # who will outgrow the cut
 _PRICE_PER_MM_OF_PAD, _PRICE_PER_MM_OF_FOOTREST = 0.0004, 0.0002  # the simulator does not see what bulk costs
 _LEAST_GAIN = 0.003  # as such a share, of one step of the search; anything less is the simulator's noise
 _STRIDES_MM, _FIRST_CUT_MM = (40, 20, 10), 25
@@ -99,6 +101,7 @@ def adapt(
     """Return the few changes that suit the chair to this person, which may be none.
 
     The result is never less comfortable than the original, and passes every tipping case that the original passes.
+    Without `pads` no foam is prescribed, and without `cutting` only what can be undone.
     """
     if isinstance(chair, AdaptedChair):
         raise InputError("This chair has been adapted already. Adapt the original instead.")
@@ -129,6 +132,7 @@ class _Search:
         self._longest_cut_mm, self._share_done = 0, 0.0
         # Someone who cannot sit at all has no discomfort, so the prices are shares of a poor chair's.
         self._unit = original.discomfort if original.scores else 10.0
+        self._cut_price = _CUT_PRICE_FOR_A_CHILD if original.body.person.is_child else _CUT_PRICE
         self._costs = {unchanged: original.cost(checked=False)}
         self._on_legs, self._padded = lru_cache(3)(self._make_on_legs), lru_cache(3)(self._make_padded)
 
@@ -150,7 +154,7 @@ class _Search:
         lower, tilt = max(uncut.footrest_mm, _FIRST_CUT_MM), _FIRST_CUT_MM
         cuts = (lower, lower), (lower, lower + tilt), (0, tilt), (tilt, 0)
         start = min((self._lifted(level, -front, -rear) for front, rear in cuts), key=self._total)
-        if self._total(start) - self._total(uncut) > self._unit * _CUT_PRICE:
+        if self._total(start) - self._total(uncut) > self._unit * self._cut_price:
             return uncut  # the cut gains nothing even if it were free
         return self._best_of(uncut, [self.descend(start, 0.5)])
 
@@ -193,6 +197,7 @@ class _Search:
 
     def _undoing(self, now: Changes, stride: int) -> Iterator[Changes]:
         yield self._lifted(now, -now.front_legs_mm, -now.rear_legs_mm)
+        yield now._replace(rear_legs_mm=now.front_legs_mm)
         yield from (now._replace(footrest_mm=height) for height in (0, self._unchanged.footrest_mm))
 
     def _with_legs(self, now: Changes, front: float, rear: float) -> Changes:
@@ -237,7 +242,8 @@ class _Search:
             self._costs[changes] = result.cost(checked=False) if result and self._is_no_worse(result) else math.inf
         new_footrest = changes.footrest_mm not in (0, self._unchanged.footrest_mm)
         reversible = sum(map(bool, (changes.seat_pad_mm, changes.back_pad_mm, new_footrest)))
-        price = _REVERSIBLE_PRICE * reversible + _BLOCKS_PRICE * changes.raises + _CUT_PRICE * changes.cuts
+        price = _REVERSIBLE_PRICE * reversible + _BLOCKS_PRICE * changes.raises + self._cut_price * changes.cuts
+        price += _TILT_PRICE * (changes.front_legs_mm != changes.rear_legs_mm)
         price += _PRICE_PER_MM_OF_PAD * (changes.seat_pad_mm + changes.back_pad_mm)
         price += _PRICE_PER_MM_OF_FOOTREST * (changes.footrest_mm - self._unchanged.footrest_mm)
         return self._costs[changes] + self._unit * price

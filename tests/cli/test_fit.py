@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
+import trimesh
 
 from bodyaware_studio import api
 from bodyaware_studio.chairs.adapted_chair import with_legs
@@ -78,6 +79,19 @@ def test_adapt_prints_the_changes_and_writes_the_same_page_each_time(command, pe
     assert command(*words).status == 0 and contents() == written
 
 
+def test_an_adapted_glb_keeps_its_parts_and_names_the_pad(command, tmp_path):
+    chair = api.board_chair(seat_depth=0.55).surface
+    frame = trimesh.Trimesh(chair.vertices, chair.faces)
+    frame.visual = trimesh.visual.TextureVisuals(material=trimesh.visual.material.PBRMaterial("teak"))
+    trimesh.Scene({"frame": frame}).export(tmp_path / "deep.glb")
+    (tmp_path / "ada.csv").write_text("name,sex,stature_cm\nAda,female,150\n", encoding="utf-8")
+    _, adapted = command("fit", "ada.csv", "deep.glb", "--adapt", "--json", "--out", "out").records
+    again = api.read_chair(Path(adapted["files"]["chair"]))
+    assert {"frame", "back pad"} <= {node.name for node in again.appearance.catalogue.nodes}
+    assert [each["name"] for each in again.appearance.catalogue.materials] == ["teak"]
+    assert 1000 * again.prepare().seat.depth == pytest.approx(adapted["dimensions_mm"]["seat_depth"], abs=10)
+
+
 def test_the_table_says_what_to_do(command, people_file, chair_file):
     table = command("fit", people_file, chair_file, "--adapt", "--no-pads", "--no-cutting", "--inches").out
     assert re.search(r"footrest of [\d /]+ in", table) and "Its strength is not checked." in table
@@ -121,6 +135,13 @@ def test_the_page_marks_cuts_and_blocks_in_inches_and_keeps_names_as_text(studio
     assert "finger are not checked" in page and "falling off is not checked" in page
     with pytest.raises(api.InputError, match=r"\.pdf"):
         api.write_adaptation_page(tmp_path / "page.png", original, cut)
+
+
+def test_the_documented_example_runs(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"## Fitting an existing chair.*?```python\n(.*?)```", page, re.S)[1], {})
+    assert "Ada: the kitchen chair" in text_of(tmp_path / "adapt.pdf")
 
 
 def test_the_page_says_when_someone_cannot_sit(studio, extremes, tmp_path):
