@@ -12,6 +12,7 @@ from bodyaware_studio.design import run
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.meshes.formats import write_mesh
+from tests.io.textured_chair import NAMES, chair_scene, corners_of, images_of, saved
 
 
 def chairs(window):
@@ -174,8 +175,8 @@ def test_it_is_exported_and_reopens_as_it_was(user, window, tmp_path):
     user.command("Save", tmp_path / "job.bodyaware")
     again = user.start(tmp_path / "job.bodyaware")
     assert titles(again) == ["Oak, fitted", "Oak, refined"] and not again.toolbar.seed.isVisible()
-    for chair, saved in zip(chairs(again), chairs(window), strict=True):
-        assert np.array_equal(chair.surface.vertices, saved.surface.vertices)
+    for chair, before in zip(chairs(again), chairs(window), strict=True):
+        assert np.array_equal(chair.surface.vertices, before.surface.vertices)
     assert discomforts(again) == pytest.approx(discomforts(window))
     height = again.session.result.comparison.prepared[0].seat.height
     user.command("Fit the chair on show")
@@ -196,3 +197,14 @@ def test_with_nothing_to_fit_it_says_what_to_do(user):
     window = user.start()
     user.command("Fit the chair on show")
     assert "Import a chair" in window.notices.warning.message.text() and not window.fitting.isVisible()
+
+
+def test_textures_survive_fitting_carving_saving_and_exporting(user, tmp_path):
+    user.start()
+    user.command("Import chairs", source := saved(tmp_path / "Oak.glb", chair_scene()))
+    user.command("Fit the chair on show")
+    user.command("Carve")
+    user.command("Save", tmp_path / "job.bodyaware")
+    assert chairs(user.start(tmp_path / "job.bodyaware"))[1].carving
+    user.command("Export the chair's mesh", out := tmp_path / "out.glb")
+    assert images_of(out) == images_of(source) and corners_of(out).keys() == NAMES
