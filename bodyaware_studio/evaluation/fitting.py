@@ -138,7 +138,7 @@ def evaluate_fitting(data: Path, count: int, workers: Workers, out: Path | None)
     tenths = {"shortest": people[: len(people) // 10], "tallest": people[-(len(people) // 10) :]}
     real = [each.chair for each in real_chairs(data) if each.kind in _REAL_KINDS][1::2][:count]
     sets = {"Real": [chair.surface for chair in real], "PartNet": partnet_chairs(data, count)[1::2]}
-    gains, kept, random = {}, {}, np.random.default_rng(0)
+    gains, kept, random = dict[str, dict[str, str]](), {}, np.random.default_rng(0)
     for title, meshes in sets.items():
         each = _PEOPLE_PER_REAL_CHAIR if title == "Real" else 1
         jobs = [
