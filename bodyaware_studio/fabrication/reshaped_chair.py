@@ -125,6 +125,10 @@ class ReshapedChair(MeshChair):
                 return chair
         return self
 
+    def _within_locks(self, cut: Chair, locked: Mapping[str, float]) -> Chair:
+        prepared = cut.prepare() if locked else None
+        return ReshapedChair.of(cut, prepared).with_parameters({}, locked) if prepared and prepared.seat else cut
+
     def _changed(self, changes: Mapping[str, float], locked: Collection[str]) -> "ReshapedChair":
         if not any(changes.values()):
             return self
