@@ -24,6 +24,7 @@ from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.climbing import climber_kg
+from bodyaware_studio.fabrication.reshaped_chair import ReshapedChair
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
 from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import (
@@ -267,7 +268,12 @@ class Studio:
 
     def _finished(self, design: Design, chair: Chair, load: DesignLoad) -> Chair:
         locked = design.locks.values
-        return chair.with_parameters(locked, locked, self.prepared).sized_for(load, locked, self.prepared)
+        chair = chair.with_parameters(locked, locked, self.prepared).sized_for(load, locked, self.prepared)
+        if load.climber_kg and chair.construction is None and (prepared := self.prepared(chair)).seat:
+            # A moulded chair has no legs to splay, so its base is spread as an imported chair's would be.
+            as_it_is = ReshapedChair.of(chair, prepared)
+            chair = chair if (spread := as_it_is.sized_for(load, locked, self.prepared)) is as_it_is else spread
+        return chair
 
     def _make_body(self, person: Person) -> Body:
         return self.builder.build(person)

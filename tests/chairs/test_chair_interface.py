@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
 from bodyaware_studio.chairs.chair import Chair, DesignLoad
 from bodyaware_studio.chairs.mesh_chair import MeshChair, SegmentedChair
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.fabrication.parts_chair import PartsChair
+from bodyaware_studio.fabrication.reshaped_chair import ReshapedChair
 from bodyaware_studio.fabrication.ribs.chair import RibChair
 from bodyaware_studio.fabrication.ribs.drafting import draft_kit
 from bodyaware_studio.fabrication.ribs.layout import SIZE_RANGES
@@ -30,6 +32,8 @@ KINDS = {
     MeshChair: lambda chair: MeshChair(chair.surface),
     SegmentedChair: lambda chair: SegmentedChair(chair.parts),
     RibChair: as_ribs,
+    ReshapedChair: lambda chair: ReshapedChair.of(chair, chair.prepare()),
+    AdaptedChair: lambda chair: AdaptedChair(chair, True, chair.surface),
 }
 
 
