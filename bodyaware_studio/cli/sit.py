@@ -170,6 +170,7 @@ def _run_reference_solver(arguments: Namespace, people: list[Person], columns: l
                 writers = {kind: partial(write_mesh, mesh=mesh) for kind, mesh in meshes.items()}
                 if isinstance(body, Body) and "body" in writers:
                     writers["body"] = partial(writers["body"], colours=exported_colours(body))
+                    writers["chair"] = partial(writers["chair"], appearance=given.chair.appearance)
                 files = FileSet(f"-{stem}", writers, list(writers))
                 _, (record["files"],) = folder.place(person_stem(number, person), [files])
             printer.print(record, unmet_remark(body, units_of(arguments)))

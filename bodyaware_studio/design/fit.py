@@ -34,7 +34,7 @@ _reshapable: WeakKeyDictionary[Chair, Chair] = WeakKeyDictionary()  # solving a 
 
 def _at_scale(studio: Studio, chair: Chair, bodies: Sequence[Body]) -> Chair:
     """Return the chair in a form that keeps its design as its sizes change, and at its sitters' scale."""
-    if chair.tree is None and (prepared := studio.prepared(chair)).seat:
+    if chair.tree is None and not isinstance(chair, ReshapedChair) and (prepared := studio.prepared(chair)).seat:
         if chair not in _reshapable:
             _reshapable[chair] = ReshapedChair.of(chair, prepared)
         chair = _reshapable[chair]
@@ -44,16 +44,26 @@ def _at_scale(studio: Studio, chair: Chair, bodies: Sequence[Body]) -> Chair:
     return chair.scaled(scale) if chair.parameters and (is_too_large or is_too_small) else chair
 
 
-def draft_fit(studio: Studio, chair: Chair, body: Body, support: Support, locks: Locks) -> Chair:
-    """Return a first fit by arithmetic alone, quickly enough to follow a slider. It is not sized for strength."""
-    return set_by_handbook(_at_scale(studio, chair, [body]), body, support, locks, None, studio.prepared)
+def handbook_fit(studio: Studio, chair: Chair, person: Person, support: Support) -> Chair:
+    """Return the control that has the handbook's sizes, as far as its design allows."""
+    chair = _at_scale(studio, chair, [body := studio.body(person)])
+    return set_by_handbook(chair, body, support, Locks(), studio.design_load([person], support, chair.scale))
+
+
+def draft_fit(
+    studio: Studio, fitted: Chair, was: tuple[Body, Support], now: tuple[Body, Support], locks: Locks
+) -> Chair:
+    """Change a fitted chair by as much as the handbook's sizes have changed, quickly enough to follow a slider."""
+    prepared = studio.prepared(fitted)
+    before, after = (handbook_sizes(body, prepared, support) for body, support in (was, now))
+    sizes = fitted.parameters if fitted.tree else fitted.sizes(prepared.seat)
+    values = {name: sizes[name] + after[name] - before[name] for name in after if name in sizes}
+    return _at_scale(studio, fitted, [now[0]]).with_parameters(values | locks.values, locks.values)
 
 
 def first_fit(studio: Studio, chair: Chair, person: Person, support: Support, locks: Locks) -> Chair:
-    """Return the `draft_fit`, finished: it meets the locks, and is sized for strength if its construction is known."""
-    chair = _at_scale(studio, chair, [body := studio.body(person)])
-    load = studio.design_load([person], support, chair.scale)
-    return set_by_handbook(chair, body, support, locks, load, studio.prepared)
+    """Return the best of the few chairs from which `fit` would start. It makes the same promises, and is quick."""
+    return _fit(studio, chair, [person], support, locks, _EFFORT._replace(generations=0), Progress())
 
 
 def fit(
@@ -69,7 +79,18 @@ def fit(
     The result is no less comfortable than the original with the same locks, and passes the checks if that does. If
     the setting has a pose, the chair is fitted to it.
     """
-    support, locks = support or Support(), locks or Locks()
+    return _fit(studio, chair, people, support or Support(), locks or Locks(), _EFFORT, progress or Progress())
+
+
+def _fit(
+    studio: Studio,
+    chair: Chair,
+    people: Sequence[Person],
+    support: Support,
+    locks: Locks,
+    effort: Effort,
+    progress: Progress,
+) -> Chair:
     if studio.prepared(chair).seat is None:
         return chair
     people = representatives(studio, people) if len(people) > 1 else people
@@ -87,7 +108,7 @@ def fit(
     names = [name for name in _SPREADS if name in start.parameters and name not in locked]
     unfitted = scaled.with_parameters(locked, locked, studio.prepared) if locked else chair
     unfitted = unfitted.sized_for(studio.design_load(people, support, unfitted.scale), locked, studio.prepared)
-    return search.best(unfitted, chain(trials, search.evolve(moved, names, _EFFORT, progress or Progress())))
+    return search.best(unfitted, chain(trials, search.evolve(moved, names, effort, progress)))
 
 
 def _starts(studio: Studio, chair: Chair, bodies: Sequence[Body], support: Support, locks: Locks) -> list[Chair]:

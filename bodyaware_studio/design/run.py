@@ -148,7 +148,7 @@ def _generate(
 def _reshape(
     request: Request, studio: Studio, sitters: Sequence[Person], needs_conditioned: bool, progress: Progress
 ) -> Iterator[tuple[str, Chair]]:
-    """Fit the request's original. Arithmetic serves only one person, so a group's first chair is searched for too."""
+    """Fit the request's original. A group's chair does not follow the sliders, so it gets the whole search at once."""
     original, locks, support = request.original, request.design.locks, request.support
     assert original is not None
     posed = replace(support, pose=request.design.pose or support.pose)

@@ -15,7 +15,7 @@ from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.proportions import ANGLES
 from bodyaware_studio.design.adapt import adapt
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.fit import first_fit, fit
+from bodyaware_studio.design.fit import fit, handbook_fit
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.evaluation.design_kept import DesignKept
 from bodyaware_studio.evaluation.partnet import partnet_chairs
@@ -64,7 +64,7 @@ def _holds_locks(chair: Chair, person: Person, random: np.random.Generator) -> b
 
 def _trial(chair: Chair, for_average: Chair, person: Person, adapts: bool) -> _Row:
     studio, support = shared_studio(), Support()
-    chairs = chair, first_fit(studio, chair, person, support, Locks()), for_average, fit(studio, chair, [person])
+    chairs = chair, handbook_fit(studio, chair, person, support), for_average, fit(studio, chair, [person])
     original, handbook, average, own = (studio.sit(person, each) for each in chairs)
     adapted = [
         adapt(studio, chair, person, pads=pads).result.discomfort if adapts else np.nan for pads in (True, False)

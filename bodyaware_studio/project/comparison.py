@@ -103,5 +103,5 @@ def _draft_chair(studio: Studio, document: Document, body: Body, last: Compariso
     if chair := document.existing_chair(name):
         return chair
     if document.original:
-        return draft_fit(studio, document.original.chair, body, document.support, design.locks)
+        return draft_fit(studio, before, (last.body, last.document.support), (body, document.support), design.locks)
     return studio.draft_variant(name, design, body, document.support, [before])

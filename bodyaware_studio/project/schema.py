@@ -147,13 +147,18 @@ class SavedBrief(_Strict):
 class SavedCarving(_Strict):
     depths_m: Annotated[list[_CarvedRow], Field(min_length=ROWS, max_length=ROWS)]
     rear_z_m: float
+    middle_x_m: float = 0.0
+    scale: Annotated[float, Field(ge=SMALLEST_SCALE, le=1)] = 1.0
 
     @classmethod
     def of(cls, carving: Carving | None) -> Self | None:
-        return cls(depths_m=list(map(list, carving.depths)), rear_z_m=carving.rear_z) if carving else None
+        if carving is None:
+            return None
+        depths = list(map(list, carving.depths))
+        return cls(depths_m=depths, rear_z_m=carving.rear_z, middle_x_m=carving.middle_x, scale=carving.scale)
 
     def restored(self) -> Carving:
-        return Carving(tuple(map(tuple, self.depths_m)), self.rear_z_m)
+        return Carving(tuple(map(tuple, self.depths_m)), self.rear_z_m, self.scale, self.middle_x_m)
 
 
 class SavedChair(_Strict):

@@ -7,7 +7,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair
-from bodyaware_studio.design.fit import first_fit, fit
+from bodyaware_studio.design.fit import first_fit, fit, handbook_fit
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation import fitting
 from bodyaware_studio.evaluation.design_kept import DesignKept
@@ -30,9 +30,11 @@ def test_a_mesh_follows_its_sitter_and_beats_the_handbook(studio, chair):
     heights = []
     for person in (SHORT, TALL):
         fitted = fit(studio, chair, [person])
-        handbook = first_fit(studio, chair, person, Support(), Locks())
+        handbook = handbook_fit(studio, chair, person, Support())
         before, by_rule, after = (studio.sit(person, each) for each in (chair, handbook, fitted))
         assert after.discomfort < min(0.9 * before.discomfort, by_rule.discomfort)
+        first = studio.sit(person, first_fit(studio, chair, person, Support(), Locks()))
+        assert after.discomfort <= first.discomfort <= before.discomfort and first.is_stable
         assert before.is_stable and after.is_stable and after.strength is None
         assert all(DesignKept.of(chair.surface, fitted.surface).checks.values())
         heights.append(fitted.parameters["seat_height"])
