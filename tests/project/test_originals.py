@@ -8,6 +8,7 @@ import pytest
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.boards import plain_chair
+from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.design.measuring import worth_measuring
@@ -127,3 +128,10 @@ def test_a_request_fits_an_original_and_has_no_controls_for_it(studio, man):
     assert result.chair("unconditioned") is oak and result.sit().discomfort < result.sit("unconditioned").discomfort
     with pytest.raises(InputError, match="made from a seed"):
         replace(request, variants=["handbook"])
+
+
+def test_a_carving_keeps_its_place_and_its_scale(tmp_path):
+    carving = replace(Carving.of(np.full((ROWS, COLUMNS), 0.004), -0.2, 0.7), middle_x=0.03)
+    document = Document().with_kept("Carved", MeshChair(plain_chair(0.3, 0.3).surface, carving, 0.7))
+    again = reopened(document, tmp_path).kept_chairs["Carved"].carving
+    assert vars(again) == vars(carving)
