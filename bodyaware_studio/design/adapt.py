@@ -38,7 +38,7 @@ _PRICE_PER_MM_OF_PAD, _PRICE_PER_MM_OF_FOOTREST = 0.0004, 0.0002  # the simulato
 _LEAST_GAIN = 0.003  # as such a share, of one step of the search; anything less is the simulator's noise
 _STRIDES_MM, _FIRST_CUT_MM = (40, 20, 10), 25
 _MAX_ROUNDS = 3  # at each stride
-_REMEASURED_WITHIN_M = 0.03
+_REMEASURED_WITHIN_M, _FEET_WITHIN_M = 0.03, 0.005
 
 
 class Changes(NamedTuple):
@@ -100,7 +100,8 @@ def adapt(
 ) -> Adaptation:
     """Return the few changes that suit the chair to this person, which may be none.
 
-    The result is never less comfortable than the original, and passes every tipping case that the original passes.
+    The result is never less comfortable than the original, leaves the feet hanging no higher, and passes every
+    tipping case that the original passes.
     Without `pads` no foam is prescribed, and without `cutting` only what can be undone.
     """
     if isinstance(chair, AdaptedChair):
@@ -253,6 +254,9 @@ class _Search:
         if result.scores is None or (before.scores and result.discomfort > before.discomfort):
             return False
         if result.legs_do_not_fit and not before.legs_do_not_fit:
+            return False
+        hung, hangs = (each.sit.rest.feet_gap if each.sit.rest else 0.0 for each in (before, result))
+        if hangs > hung + _FEET_WITHIN_M:
             return False
         breaks = [each.strength is not None and not each.strength.holds for each in (before, result)]
         return _is_as_stable(result.tipping, before.tipping) and breaks[1] <= breaks[0]
