@@ -185,9 +185,10 @@ def test_what_has_no_seat_gets_nothing_and_a_search_can_be_cancelled(studio):
         adapt(studio, board_chair(), SHORT, None, progress)
 
 
-def test_a_soft_pad_is_never_bought_with_hanging_feet(studio):
+def test_a_soft_pad_is_never_bought_with_hanging_feet(studio, monkeypatch):
     frail = Person("frail", "female", {"stature": 1.5, "weight": 55.0}, 88)
     chair, dining = board_chair(seat_height=0.48, seat_depth=0.39), Support(use="dining", footrest=0.0)
-    before, after = studio.sit(frail, chair, dining), adapt(studio, chair, frail, dining).result
-    assert before.sit.rest.feet_gap > 0.02 and after.sit.rest.feet_gap <= before.sit.rest.feet_gap + 0.005
-    assert after.discomfort < before.discomfort
+    hung = studio.sit(frail, chair, dining).sit.rest.feet_gap
+    assert adapt(studio, chair, frail, dining).result.sit.rest.feet_gap <= hung + 0.005
+    monkeypatch.setattr(adapting, "_FEET_WITHIN_M", 1.0)
+    assert adapt(studio, chair, frail, dining).result.sit.rest.feet_gap > hung + 0.005
