@@ -187,7 +187,7 @@ def test_what_has_no_seat_gets_nothing_and_a_search_can_be_cancelled(studio):
 
 def test_a_soft_pad_is_never_bought_with_hanging_feet(studio, monkeypatch):
     frail = Person("frail", "female", {"stature": 1.5, "weight": 55.0}, 88)
-    chair, dining = board_chair(seat_height=0.48, seat_depth=0.39), Support(use="dining", footrest=0.0)
+    chair, dining = board_chair(seat_height=0.44, seat_depth=0.39), Support(use="dining", footrest=0.0)
     hung = studio.sit(frail, chair, dining).sit.rest.feet_gap
     assert adapt(studio, chair, frail, dining).result.sit.rest.feet_gap <= hung + 0.005
     monkeypatch.setattr(adapting, "_FEET_WITHIN_M", 1.0)
