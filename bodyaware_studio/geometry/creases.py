@@ -25,7 +25,7 @@ def bows(points: Array) -> Array:
     return np.linalg.norm(np.cross(points[:, 1] - points[:, 0], unit(points[:, 2] - points[:, 0])), axis=1)
 
 
-class Edges(NamedTuple):
+class SharedEdges(NamedTuple):
     """The edges at which two faces meet. Corners in the same place count as one, since a file may not share them."""
 
     welded: Array  # (m, 3) int: the faces, with one index for all such corners
@@ -33,7 +33,7 @@ class Edges(NamedTuple):
     starts: Array  # (n,) int: the corner of the first face at which the edge begins
 
     @classmethod
-    def of(cls, mesh: Mesh) -> "Edges":
+    def of(cls, mesh: Mesh) -> "SharedEdges":
         welded = SampledMesh(mesh).welded_faces(_WELD_M)
         following = np.roll(welded, -1, axis=1)
         keys = (np.minimum(welded, following) * (welded.max() + 1) + np.maximum(welded, following)).ravel()
@@ -42,7 +42,7 @@ class Edges(NamedTuple):
         return cls(welded, order[[shared, shared + 1]] // 3, order[shared] % 3)
 
 
-def straight_creases(mesh: Mesh, edges: Edges, shortest: float) -> StraightCreases:
+def straight_creases(mesh: Mesh, edges: SharedEdges, shortest: float) -> StraightCreases:
     normals = unit(1e6 * face_area_vectors(mesh.vertices, mesh.faces))
     turns = np.abs(np.einsum("ij,ij->i", *normals[edges.faces])) < _CREASE
     faces, starts = edges.faces[0, turns], edges.starts[turns]

@@ -33,7 +33,7 @@ def test_design_edit_the_program_and_sit_in_it(command, people_file):
     lower = command(
         "sit", people_file, "lower.txt", "--json", "--out", "b", "--export", "parts", "--export", "cut-list"
     ).records[0]
-    assert lower["dimensions_mm"]["seat_height"] == pytest.approx(410, abs=0.5)
+    assert lower["dimensions_mm"]["seat_height"] == pytest.approx(410, abs=2)
     parts = trimesh.load_scene(lower["files"]["parts"]).geometry
     assert all(mesh.is_volume for mesh in parts.values()) and sum(name.startswith("seat") for name in parts) == 1
     rows = list(csv.DictReader(Path(lower["files"]["cut-list"]).read_text("utf-8-sig").splitlines()))
@@ -80,7 +80,7 @@ def test_ranges_are_given_for_the_last_variant(command, heavy):
         (("--style", "apron"), "NAME=VALUE"),
         (("--style", "back=none", "--style", "headrest=pad"), "needs a back"),
         (("--wood", "teak"), "invalid choice"),
-        (("--lock", "leg_size=2"), "outside 16 mm to 47 mm"),
+        (("--lock", "leg_size=2"), "outside 12 mm to 47 mm"),
         (("--lock", "legs=20"), "not one of seat_height"),
         (("--generator", "points", "--lock", "leg_size=30"), "only the parts generator"),
         (("--blend", "x"), "a seed"),

@@ -79,7 +79,7 @@ def test_boards_groups_and_captions(command, people_file, chair_file, tmp_path):
 
 def test_measuring(command, people_file):
     assert command("measuring-sheet", "sheet.pdf", "--page", "letter", "--inches").status == 0
-    assert len(pypdf.PdfReader("sheet.pdf").pages[0].images) == 6
+    assert len(pypdf.PdfReader("sheet.pdf").pages[0].images) == 8
     (page,) = pages("sheet.pdf")
     assert "Seated hip breadth" in page and " lb " in page
     assert command("measuring-sheet", people_file).status == 2 and people_file.read_text().startswith("name")

@@ -29,7 +29,7 @@ def mistyped(tmp_path):
 def test_every_record_says_what_was_not_met(command, mistyped, chair_file, tmp_path, monkeypatch):
     ada, bo = (record["unmet"] for record in command("body", mistyped, "--json").records)
     assert "popliteal_height" in ada and bo == []
-    write_mesh(tmp_path / "narrow.obj", plain_chair(0.44, 0.42, 0.26, 100, 0.2).surface)
+    write_mesh(tmp_path / "narrow.obj", plain_chair(0.44, 0.42, 0.23, 100, 0.2).surface)
     records = command("sit", mistyped, chair_file, "narrow.obj", "--json", "--units", "m", "--ranking", "r.csv").records
     assert [record["status"] for record in records[:2]] == ["seated", "cannot_sit"]
     assert [record["unmet"] for record in records] == [ada, ada, bo, bo]

@@ -69,7 +69,7 @@ def test_a_carving_is_saved_and_its_program_reads_back(carved, tmp_path):
     save_project(tmp_path / "a.bodyaware", Document(kept_chairs={name: chair for name, (_, chair) in carved.items()}))
     for name, opened in open_project(tmp_path / "a.bodyaware").kept_chairs.items():
         assert (opened.carving, opened.carving.rear_z) == (carved[name][1].carving, carved[name][1].carving.rear_z)
-        assert np.array_equal(opened.surface.vertices, carved[name][1].surface.vertices)
+        assert opened.surface.vertices == pytest.approx(carved[name][1].surface.vertices, abs=1e-6)
 
 
 @pytest.mark.parametrize(

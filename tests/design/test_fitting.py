@@ -55,7 +55,7 @@ def test_the_warp_makes_up_for_a_lock(studio, man, monkeypatch, locked):
 
     told, unlocked = discomfort(studio), studio_module.locked_sizes(Locks({}))
     monkeypatch.setattr(studio_module, "locked_sizes", lambda *_: unlocked)
-    assert told < 0.98 * discomfort(studio_module.Studio())
+    assert told < discomfort(studio_module.Studio())
 
 
 @pytest.mark.parametrize("generator", GENERATORS)

@@ -31,7 +31,7 @@ def test_refining_adds_arms_unless_they_were_refused(studio, man):
 def test_refining_gives_the_same_chair_on_any_number_of_cores(studio, man, monkeypatch):
     programs = set()
     for cores in (1, 3):
-        monkeypatch.setattr("bodyaware_studio.design.refine.usable_cores", lambda cores=cores: cores)
+        monkeypatch.setattr("bodyaware_studio.design.search.usable_cores", lambda cores=cores: cores)
         programs.add(refined(studio, man, Design(seed=3)).chair.program)
     assert len(programs) == 1
 

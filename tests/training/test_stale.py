@@ -21,9 +21,9 @@ PAPER = [stage for stage in DEFAULT_STAGES if stage.endswith("-paper")]
 def train(tmp_path, monkeypatch):
     """Return a function that trains and lists the stages that ran. `train.made` lists those that made a checkpoint."""
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    for survey in ("ansur2", "nhanes"):
+    for survey in ("ansur2", "nhanes", "children"):
         (tmp_path / survey).mkdir()
-        for name in ("female.csv", "male.csv"):
+        for name in ("female.csv", "male.csv", "all-ages.csv", "snyder1977.csv"):
             (tmp_path / survey / name).write_text("1")
     ran = []
 

@@ -41,11 +41,15 @@ class HandedOverError(Exception):
     pass
 
 
-def work_of(stage, data, checkpoints):
+def work_of(stage, data, checkpoints, survey):
     """Return a digest of all that the stage hands to its workers, which is all that it learns of people."""
+    fitted_adults = []
 
     class SpyWorkers(Workers):
         def map(self, function, jobs, label):
+            if survey == "children" and label == "Fitting bodies" and not fitted_adults:
+                fitted_adults.append(True)  # the children are fitted second
+                return Workers(1).map(function, jobs, label)
             people = [job.people if isinstance(job, SitJob) else job for job in jobs]
             raise HandedOverError(hashlib.sha256(pickle.dumps(people)).hexdigest())
 
@@ -73,12 +77,12 @@ def poisoned(data, folder, survey, digit):
 )
 def test_held_out_people_are_never_trained_on(data, tmp_path, monkeypatch, stage, survey):
     held_out, trained_on = (poisoned(data, tmp_path / str(digit), survey, digit) for digit in (5, 4))
-    clean = work_of(stage, data, tmp_path)
-    assert work_of(stage, held_out, tmp_path) == clean
+    clean = work_of(stage, data, tmp_path, survey)
+    assert work_of(stage, held_out, tmp_path, survey) == clean
     # The digest does show both a change to the people who are trained on, and a leak.
-    assert work_of(stage, trained_on, tmp_path) != clean
+    assert work_of(stage, trained_on, tmp_path, survey) != clean
     monkeypatch.setattr(Survey, "training", lambda whole: whole)
-    assert work_of(stage, held_out, tmp_path) != work_of(stage, data, tmp_path)
+    assert work_of(stage, held_out, tmp_path, survey) != work_of(stage, data, tmp_path, survey)
 
 
 def test_the_body_stages_rebuild_their_files_and_resume(train, tmp_path):

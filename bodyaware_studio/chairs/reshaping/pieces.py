@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
-from bodyaware_studio.geometry.creases import Edges
+from bodyaware_studio.geometry.creases import SharedEdges
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.proximity import faces_hit
 from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components
@@ -57,8 +57,8 @@ class Pieces:
         return SampledMesh(self.mesh)
 
     @cached_property
-    def edges(self) -> Edges:
-        return Edges.of(self.mesh)
+    def edges(self) -> SharedEdges:
+        return SharedEdges.of(self.mesh)
 
     @cached_property
     def connected(self) -> Partition:
