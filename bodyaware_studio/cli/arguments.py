@@ -304,7 +304,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="people (body; 400), fifties of sits (sitting; 400), "
         "pairs (generators, uses, targets; 200, searches; 100), "
         "hundreds of sits in a search (shapes; 80), couples (commissions; 60), children (ages; 200), "
-        "PartNet chairs (fitting; 200), "
+        "PartNet chairs (fitting; 100), "
         "tens of seeds (mixing; 200), "
         "copies of chairs (meshes; 200) or seeds (building, rating; 200, shop; 51)",
     )

@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
         "shop": lambda: evaluate_shop(data, count or 51, workers, out),
         "commissions": lambda: evaluate_commissions(data, count or 60, workers),
         "ages": lambda: evaluate_ages(data, count or 200, workers, out),
-        "fitting": lambda: evaluate_fitting(data, count or 200, workers, out),
+        "fitting": lambda: evaluate_fitting(data, count or 100, workers, out),
         "meshes": lambda: evaluate_meshes(data, count or 200, workers),
     }
     if count and count not in _COUNTS:

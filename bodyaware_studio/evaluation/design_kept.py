@@ -7,8 +7,9 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.reshaping.features import ON_FLOOR_M, sections
 from bodyaware_studio.chairs.reshaping.pieces import Pieces
+from bodyaware_studio.chairs.reshaping.thicknesses import Thicknesses
 from bodyaware_studio.geometry.creases import bows, straight_creases
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
+from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.proximity import nearest_on_others
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
@@ -48,7 +49,9 @@ class DesignKept:
         bow = float(
             bows(after.vertices[straight_creases(before, pieces.edges, _SHORTEST_MEMBER_M).vertices]).max(initial=0)
         )
-        return cls(loose, colliding, bow, _worst_strain(pieces, after), float(np.abs(lifts).max()))
+        checked = Thicknesses(before, sections(pieces, pieces.sample_evenly(_SECTION_SAMPLES)))
+        strain = float(np.abs(checked.strains((after.vertices - before.vertices)[checked.vertices])).max(initial=0))
+        return cls(loose, colliding, bow, strain, float(np.abs(lifts).max()))
 
 
 def _distances(pieces: Pieces, labels: Array) -> Array:
@@ -64,17 +67,3 @@ def _distances(pieces: Pieces, labels: Array) -> Array:
         gaps = np.linalg.norm(nearest - points[near], axis=1)[found >= 0]
         np.minimum.at(distances[piece], labels[faces[near]][found >= 0], gaps)
     return np.minimum(distances, distances.T)
-
-
-def _worst_strain(pieces: Pieces, after: Mesh) -> float:
-    """Return the greatest change in a thickness, measured square to the reshaped surface."""
-    gauges = sections(pieces, pieces.sample_evenly(_SECTION_SAMPLES))
-    rows = np.arange(len(gauges.faces))
-    areas = np.linalg.norm(face_area_vectors(pieces.mesh.vertices, after.faces)[gauges.faces], axis=2)
-    larger = gauges.faces[rows, areas.argmax(axis=1)]  # of the section's two faces, since a sliver's normal says little
-
-    def thickness(mesh: Mesh) -> Array:
-        normals = unit(1e6 * face_area_vectors(mesh.vertices, mesh.faces)[larger])
-        return gauges._replace(directions=normals).read(pieces.mesh, mesh.vertices[:, :, None])
-
-    return float(np.abs(thickness(after) / thickness(pieces.mesh) - 1).max(initial=0))

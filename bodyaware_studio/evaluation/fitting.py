@@ -30,6 +30,7 @@ from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.training.workers import Workers
 
 _REAL_KINDS, _PEOPLE_PER_REAL_CHAIR = ("chair", "armchair"), 4  # from each tenth; a PartNet chair gets one
+_TUNED_ON = 200  # PartNet chairs, which are left out
 _AFRESH_WITHIN = 0.03
 _LOCKS, _LOCK_MOVES = 2, {False: 0.04, True: 4.0}  # the most by which a lock differs, by whether it is an angle
 _PICTURED = (
@@ -133,11 +134,11 @@ def _draw(chairs: Sequence[Chair], out: Path) -> None:
 
 
 def evaluate_fitting(data: Path, count: int, workers: Workers, out: Path | None) -> None:
-    """Judge every second chair of each set. The others were used in tuning."""
+    """Judge every second real chair, since the others were used in tuning, and this many from PartNet."""
     people = sorted((pair.person for pair in held_out_pairs(data, "parts")), key=lambda each: each.entered["stature"])
     tenths = {"shortest": people[: len(people) // 10], "tallest": people[-(len(people) // 10) :]}
     real = [each.chair for each in real_chairs(data) if each.kind in _REAL_KINDS][1::2][:count]
-    sets = {"Real": [chair.surface for chair in real], "PartNet": partnet_chairs(data, count)[1::2]}
+    sets = {"Real": [chair.surface for chair in real], "PartNet": partnet_chairs(data, _TUNED_ON + count)[_TUNED_ON:]}
     gains, kept, random = dict[str, dict[str, str]](), {}, np.random.default_rng(0)
     for title, meshes in sets.items():
         each = _PEOPLE_PER_REAL_CHAIR if title == "Real" else 1

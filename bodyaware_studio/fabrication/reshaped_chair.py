@@ -24,7 +24,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.3, 0.3, 0.8, 1.7, 0.5, 0.2)  # uneven, because a back is measured in small jumps
 _LOCK_WEIGHT, _DAMPING = 100.0, 0.1  # relative to a free dimension; damping restrains a mode that achieves little
-_MOST_BOW_M, _RETREAT = 0.0018, 0.92
+_MOST_BOW_M, _MOST_STRAIN, _RETREAT = 0.0018, 0.08, 0.92
 _SPREADS_M = (0.0, 0.03, 0.06, 0.09, 0.12)  # of each foot; any more, and it is another design
 _USUAL_AMOUNT = 6.0  # a limit that this much of every mode would not reach is dropped
 
@@ -51,12 +51,16 @@ class _Original:
         return Mesh(self.mesh.vertices + moves.reshape(-1, 3), self.mesh.faces)
 
     @cached_property
-    def _crease_moves(self) -> Array:
-        return self.modes.displacements[self.modes.creases.ravel()].reshape(-1, len(self.modes.names)).astype(float)
+    def _watched_moves(self) -> list[Array]:
+        watched = self.modes.creases.ravel(), self.modes.sections.vertices
+        return [self.modes.displacements[each].reshape(-1, len(self.modes.names)).astype(float) for each in watched]
 
-    def worst_bow(self, amounts: Array) -> float:
-        moves = (self._crease_moves @ amounts).reshape(-1, 3, 3)
-        return float(bows(self.mesh.vertices[self.modes.creases] + moves).max(initial=0))
+    def distortion(self, amounts: Array) -> float:
+        """Return the worst bow or change of section, as a share of what is allowed."""
+        of_creases, of_sections = (each @ amounts for each in self._watched_moves)
+        bow = bows(self.mesh.vertices[self.modes.creases] + of_creases.reshape(-1, 3, 3)).max(initial=0)
+        strain = np.abs(self.modes.sections.strains(of_sections.reshape(-1, 3))).max(initial=0)
+        return float(max(bow / _MOST_BOW_M, strain / _MOST_STRAIN))
 
     @cached_property
     def responses(self) -> Array:
@@ -148,9 +152,9 @@ class ReshapedChair(MeshChair):
         step = _constrained_least_squares(
             matrix, targets(wanted), original.limits, allowed - original.limits @ self._amounts
         )
-        # The limits are linear, and miss the bow of a member that is both turned and stretched.
-        amounts, most_bow = self._amounts + step, max(_MOST_BOW_M, 1.1 * original.worst_bow(for_locks))
-        while original.worst_bow(amounts) > most_bow:
+        # The limits are linear, and miss what happens to a member that is both turned and stretched.
+        amounts, most = self._amounts + step, max(1.0, 1.1 * original.distortion(for_locks))
+        while original.distortion(amounts) > most:
             amounts = for_locks + _RETREAT * (amounts - for_locks)
         return ReshapedChair(original, amounts, self.scale)
 

@@ -89,6 +89,7 @@ def test_what_has_no_seat_is_left_as_it_is(studio):
 def test_the_evaluation_prints_its_tables(chair, monkeypatch, capsys, tmp_path):
     monkeypatch.setattr(fitting, "held_out_pairs", lambda *_: [Pair(Design(), person_for(seed)) for seed in range(10)])
     monkeypatch.setattr(fitting, "real_chairs", lambda _: [RealChair("stick", "chair", chair)] * 2)
+    monkeypatch.setattr(fitting, "_TUNED_ON", 1)
     (tmp_path / "chairs").mkdir()
     size, centre = [[0.45, 0.44, 0.45], [0.45, 0.4, 0.05]], [[0, 0.22, 0], [0, 0.64, -0.2]]
     cuboids = {"size": size * 2, "centre": centre * 2, "axes": [np.eye(3)] * 4}

@@ -6,6 +6,7 @@ Many meshes weld a whole frame into one piece, so these are found on the surface
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from scipy.spatial import KDTree
 
 from bodyaware_studio.arrays import Array
@@ -38,14 +39,20 @@ class Gauges(NamedTuple):
     def rows(self, chosen: Array) -> Self:
         return type(self)(*(column[chosen] for column in self))
 
-    def read(self, mesh: Mesh, displacements: Array) -> Array:
-        """Return the (n, fields) readings for (vertices, 3, fields) displacements of the mesh."""
+    def sums(self, mesh: Mesh) -> sparse.csr_array:
+        """Return the matrix that takes values at the mesh's vertices to the weighted sums."""
         corners = mesh.faces[self.faces]
         a, b, c = np.moveaxis(mesh.vertices[corners] - self.points[:, :, None], 2, 0)
         opposite = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)], axis=2)
         shares = np.linalg.norm(opposite, axis=3) + 1e-20
         shares *= (self.coefficients / shares.sum(axis=2))[:, :, None]
-        return np.einsum("nkc,nkcaf,na->nf", shares, displacements[corners], self.directions, optimize=True)
+        starts = np.arange(len(corners) + 1) * 3 * self.faces.shape[1]
+        return sparse.csr_array((shares.ravel(), corners.ravel(), starts), shape=(len(corners), len(mesh.vertices)))
+
+    def read(self, mesh: Mesh, displacements: Array) -> Array:
+        """Return the (n, fields) readings for (vertices, 3, fields) displacements of the mesh."""
+        sums = self.sums(mesh) @ displacements.reshape(len(displacements), -1)
+        return np.einsum("naf,na->nf", sums.reshape(-1, *displacements.shape[1:]), self.directions)
 
 
 def _between(start: Samples, ends: Array, end_faces: Array, directions: Array, per: Array | float) -> Gauges:

@@ -16,13 +16,15 @@ from bodyaware_studio.chairs.reshaping import features
 from bodyaware_studio.chairs.reshaping.features import Gauges
 from bodyaware_studio.chairs.reshaping.lattice import Lattice, cell_sizes
 from bodyaware_studio.chairs.reshaping.pieces import Pieces, Samples
+from bodyaware_studio.chairs.reshaping.thicknesses import Thicknesses
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.stretching import stretch_mesh
 from bodyaware_studio.geometry.creases import straight_creases
 from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit
 
 STANCE = "stance"
-_SAMPLES_PER_CELL, _SECTIONS_CHECKED, _CREASES_CHECKED = 6, 15_000, 4000
+_SAMPLES_PER_CELL, _SECTIONS_CHECKED, _CREASES_CHECKED = 6, 25_000, 4000
+_SECTIONS_WATCHED, _FAR = 3000, -3.0  # they are those that change most at this amount of each mode
 # Each of these errors costs as much as a strain of 1 over the same area. All are tuned.
 _SAT_ON_ERROR_M, _BASE_ERROR_M = 0.04, 1.5  # from the plain stretch
 _SECTION_ERROR, _CLEARANCE_ERROR = 0.03, 2.0
@@ -30,8 +32,7 @@ _BOW_ERROR_M, _OPENING_ERROR_M, _SLIP_ERROR_M, _LIFT_ERROR_M = 0.001, 0.001, 0.0
 _UNEVEN_ERROR_M = 0.005  # a member that is stretched unevenly bows when it is also turned
 _SAT_ON_DEPTH_M = (0.09, 0.03)  # under the seat's plane, over which what is sat on fades into the base
 # The most that reshaping may do: a section's strain, a bow, and the share of a clearance that closes.
-_MOST_STRAIN, _MOST_BOW_M, _MOST_CLOSING = 0.06, 0.0014, 0.6
-_RIGHT_ON_FLOOR_M = 0.001
+_MOST_STRAIN, _MOST_BOW_M, _MOST_CLOSING = 0.055, 0.0014, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class Modes:
     displacements: Array  # (vertices, 3, modes) float32
     limits: Array  # (n, modes): amounts of the modes keep the design while no row's product with them exceeds 1
     creases: Array  # (n, 3): triples of vertices that lie in a straight line
+    sections: Thicknesses  # those that the modes change most
 
 
 def unit_of(name: str) -> float:
@@ -69,15 +71,18 @@ def solve_modes(pieces: Pieces, seat: Seat) -> Modes:
     at_nodes = lattice.symmetrised(_least_squares(lattice, pieces, samples, seat, held, joints, feet))
     moves = lattice.interpolation(mesh.vertices, pieces.parts.of_vertices) @ at_nodes.reshape(len(lattice), -1)
     moves = moves.astype(np.float32).reshape(-1, 3, len(names))
-    moves[mesh.vertices[:, 1] < _RIGHT_ON_FLOOR_M, 1] = 0.0
+    moves[mesh.vertices[:, 1] < features.ON_FLOOR_M, 1] = 0.0
 
     # A few samples shape the modes well enough, but it takes many to find the worst section.
-    closely = pieces.sample_evenly(_SECTIONS_CHECKED)
-    both_ways = [(features.sections(pieces, closely), _MOST_STRAIN), (sections, _MOST_STRAIN)]
-    both_ways += [(lines, _MOST_BOW_M), (creases, _MOST_BOW_M)]
-    limits = np.concatenate([each.read(mesh, moves) / most for each, most in both_ways])
+    closely = samples, pieces.sample_evenly(_SECTIONS_CHECKED), pieces.sample_faces(_SECTIONS_CHECKED)
+    checked = features.sections(pieces, Samples(*map(np.concatenate, zip(*closely, strict=True))))
+    thicknesses = Thicknesses(mesh, checked)
+    by_mode = np.moveaxis(moves[thicknesses.vertices], 2, 0)
+    strains, far = (np.column_stack([thicknesses.strains(amount * x) for x in by_mode]) for amount in (1, _FAR))
+    watched = Thicknesses(mesh, checked.rows(np.argsort(-np.abs(far).sum(axis=1))[:_SECTIONS_WATCHED]))
+    limits = np.concatenate([strains / _MOST_STRAIN, *(x.read(mesh, moves) / _MOST_BOW_M for x in (lines, creases))])
     limits = np.concatenate([limits, -limits, -gaps.read(mesh, moves) / _MOST_CLOSING])
-    return Modes(names, moves, limits, straight.vertices[:: 1 + len(straight.vertices) // _CREASES_CHECKED])
+    return Modes(names, moves, limits, straight.vertices[:: 1 + len(straight.vertices) // _CREASES_CHECKED], watched)
 
 
 def _least_squares(

@@ -14,6 +14,7 @@ from bodyaware_studio.geometry.sampled_mesh import SampledMesh, components
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 _MOST_PIECES = 150  # the smallest of any more, such as the strands of wicker, count as one
+_TINY_FACE_M2 = 1e-5
 _SHARP = np.cos(np.radians(50))
 _APART_M = 0.5  # between the pieces when they are drawn apart, which is further than any ray is cast
 
@@ -104,6 +105,12 @@ class Pieces:
 
     def sample_evenly(self, count: int) -> Samples:
         return Samples(*self._sampled.sample(count), np.full(count, self._sampled.areas.sum() / count))
+
+    def sample_faces(self, most: int) -> Samples:
+        """Return the centres of all but the tiniest faces, or of an even share of those if there are too many."""
+        faces = np.flatnonzero(self._sampled.areas > _TINY_FACE_M2)
+        faces = faces[:: 1 + len(faces) // most]
+        return Samples(self.mesh.vertices[self.mesh.faces[faces]].mean(axis=1), faces, self._sampled.areas[faces])
 
     def sample_edges(self, spacing: float, most: int) -> tuple[Array, Array]:
         """Return points along all the faces' edges, at this spacing unless there would be too many, and their faces."""
