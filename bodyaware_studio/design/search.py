@@ -9,6 +9,7 @@ from cmaes import CMA
 
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cores import usable_cores
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.design.progress import Progress
@@ -46,9 +47,9 @@ class ChairSearch:
     def evaluate(self, chair: Chair) -> Candidate:
         return self._candidate(chair, [self.studio.sit(person, chair, self.support) for person in self.people], True)
 
-    def estimate(self, chair: Chair) -> Candidate:
+    def estimate(self, chair: Chair, prepared: PreparedChair | None = None) -> Candidate:
         """Evaluate a chair quickly, on any thread. The structural checks are skipped if it will be sized later."""
-        prepared = chair.prepare()
+        prepared = prepared or chair.prepare()
         results = [
             assess(sitter, chair, prepared, with_advised_footrest(self.support, sitter, prepared))
             for sitter in self._sitters
@@ -78,10 +79,13 @@ class ChairSearch:
     def best(self, first: Chair, candidates: Iterable[Candidate]) -> Chair:
         """Return the best candidate, sized for the sitters, if it is in no way worse than `first`, or else `first`."""
         studio, locks = self.studio, self.design.locks
-        baseline, worst_allowed, finalists = self.evaluate(first), self.estimate(first).score, list[Candidate]()
+        baseline, finalists = self.evaluate(first), list[Candidate]()
+        worst_allowed, unmet = (
+            self.estimate(first, studio.prepared(first)).score,
+            studio.unmet_locks(first, locks).keys(),
+        )
         for candidate in (each for each in candidates if each.score <= worst_allowed):
             finalists = sorted([*finalists, candidate], key=lambda each: each.cost)[:_FINALISTS]  # meshes can be large
-        unmet = studio.unmet_locks(first, locks).keys()
         for candidate in finalists:
             load = studio.design_load(self.people, self.support, candidate.chair.scale)
             final = self.evaluate(candidate.chair.sized_for(load, locks.values, studio.prepared))

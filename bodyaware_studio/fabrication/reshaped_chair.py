@@ -26,6 +26,7 @@ _STEPS = (1.0, 1.0, 1.0, 0.5, 1.3, 0.3, 0.8, 1.7, 0.5, 0.2)  # uneven, because a
 _LOCK_WEIGHT, _DAMPING = 100.0, 0.1  # relative to a free dimension; damping restrains a mode that achieves little
 _MOST_BOW_M, _MOST_STRAIN, _RETREAT = 0.0018, 0.08, 0.92
 _SPREADS_M = (0.0, 0.03, 0.06, 0.09, 0.12)  # of each foot; any more, and it is another design
+_LIMITS_AT_ONCE = 200
 _USUAL_AMOUNT = 6.0  # a limit that this much of every mode would not reach is dropped
 
 
@@ -163,9 +164,12 @@ def _constrained_least_squares(matrix: Array, targets: Array, limits: Array, all
     """Return the x that minimises |matrix x - targets| with limits x <= allowed, as Lawson and Hanson solve it."""
     q, r = np.linalg.qr(matrix)
     inverse = np.linalg.inv(r)
-    free = inverse @ q.T @ targets
-    if (excess := limits @ free - allowed).max(initial=0) <= 0:
-        return np.asarray(free)
-    columns, last = np.column_stack([-limits @ inverse, excess]).T, np.eye(len(free) + 1)[-1]
-    residual = columns @ nnls(columns, last)[0] - last
-    return np.asarray(free - inverse @ residual[:-1] / residual[-1])
+    best = free = inverse @ q.T @ targets
+    active, last = np.zeros(len(limits), bool), np.eye(len(free) + 1)[-1]
+    # Of the many limits, few bind, so only the most violated are added each time.
+    while len(violated := np.flatnonzero(((excess := limits @ best - allowed) > 1e-9) & ~active)):
+        active[violated[np.argsort(-excess[violated])[:_LIMITS_AT_ONCE]]] = True
+        columns = np.column_stack([-limits[active] @ inverse, limits[active] @ free - allowed[active]]).T
+        residual = columns @ nnls(columns, last)[0] - last
+        best = free - inverse @ residual[:-1] / residual[-1]
+    return np.asarray(best)
