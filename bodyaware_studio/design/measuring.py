@@ -55,7 +55,7 @@ def worth_measuring(
     """Return the estimated measurements that could change the chair by 3 mm or more, the most influential first.
 
     Each is tried one standard deviation below and above its estimate, with the others estimated again. The chair is
-    the design's or, within the design's locks, the first fit of an `original`.
+    the design's or, within the design's locks, an `original` with the handbook's sizes.
     """
     support, progress, body, found = support or Support(), progress or Progress(), studio.body(person), []
     unknown = [name for name in CANDIDATES if name not in person.entered]

@@ -24,6 +24,7 @@ from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 _STEPS = (1.0, 1.0, 1.0, 0.5, 1.3, 0.3, 0.8, 1.7, 0.5, 0.2)  # uneven, because a back is measured in small jumps
 _LOCK_WEIGHT, _DAMPING = 100.0, 0.1  # relative to a free dimension; damping restrains a mode that achieves little
+# The exact limits on a bow and on a section's strain, and the factor by which a change that exceeds them is reduced.
 _MOST_BOW_M, _MOST_STRAIN, _RETREAT = 0.0018, 0.08, 0.92
 _SPREADS_M = (0.0, 0.03, 0.06, 0.09, 0.12)  # of each foot; any more, and it is another design
 _LIMITS_AT_ONCE = 200

@@ -31,7 +31,8 @@ _SECTION_ERROR, _CLEARANCE_ERROR = 0.03, 2.0
 _BOW_ERROR_M, _OPENING_ERROR_M, _SLIP_ERROR_M, _LIFT_ERROR_M = 0.001, 0.001, 0.02, 0.0001
 _UNEVEN_ERROR_M = 0.005  # a member that is stretched unevenly bows when it is also turned
 _SAT_ON_DEPTH_M = (0.09, 0.03)  # under the seat's plane, over which what is sat on fades into the base
-# The most that reshaping may do: a section's strain, a bow, and the share of a clearance that closes.
+# The linear limits on a section's strain, a bow, and the share of a clearance that closes. The first two leave a margin
+# under the exact limits, which `ReshapedChair` checks.
 _MOST_STRAIN, _MOST_BOW_M, _MOST_CLOSING = 0.055, 0.0014, 0.6
 
 

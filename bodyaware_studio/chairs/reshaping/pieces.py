@@ -115,7 +115,7 @@ class Pieces:
     def sample_edges(self, spacing: float, most: int) -> tuple[Array, Array]:
         """Return points along all the faces' edges, at this spacing unless there would be too many, and their faces."""
         vertices, corners = self.mesh.vertices, self.mesh.faces
-        # Each edge has two faces, so one in three is left out.
+        # Most edges belong to two faces, so two of each face's three edges cover nearly all of them.
         along = vertices[corners[:, 1:].ravel()] - vertices[corners[:, :2].ravel()]
         ends = np.cumsum(lengths := np.sqrt(np.einsum("ij,ij->i", along, along)))
         places = np.arange(spacing / 2, ends[-1], max(spacing, ends[-1] / most))
