@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.guides import Guides
 from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.chairs.weave import Weave
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, join
 
 MIRROR = np.array([-1.0, 1.0, 1.0])  # reflects a point from the chair's left (+x) to its right
@@ -27,10 +28,14 @@ class JointKind(Enum):
     """A way of joining two parts. Its value is the wording in a chair's program."""
 
     TENON = "tenoned into"
+    THROUGH_TENON = "tenoned through"  # its end stands proud of the host's far face
     ROUND_TENON = "drilled into"
+    WEDGED = "wedged through"  # a round tenon that passes through its host, and is wedged and trimmed flush
+    SPLICE = "spliced to"  # end to end, by a finger joint
     HOUSING = "housed in"
     WELD = "welded to"
     SCREWS = "screwed to"
+    WRAPPED = "woven round"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,7 @@ class Joint:
     part: Part
     host: Part
     point: Array
+    tenon: Rod | None = None  # of a `THROUGH_TENON`, from `point` to its end. It shows, so the drafter sizes it.
 
     @property
     def paired(self) -> bool:
@@ -85,6 +91,7 @@ class Assembly:
     parts: tuple[Part, ...]
     joints: tuple[Joint, ...]
     clearances: tuple[tuple[Part, Part], ...]  # pairs that are not joined; the first is cut back where they meet
+    weave: Weave | None = None  # if the seat is woven; the seat's part is then the space that the weaving fills
 
     @property
     def seat(self) -> Part:
@@ -100,7 +107,12 @@ class Assembly:
 
     @cached_property
     def blanks(self) -> tuple[Mesh, ...]:
-        return tuple(mesh for part in self.parts for mesh in both_sides(part, part.shape.mesh))
+        """The blanks of the parts, and then the ends of the tenons that show."""
+        blanks = [mesh for part in self.parts for mesh in both_sides(part, part.shape.mesh)]
+        return (
+            *blanks,
+            *(mesh for joint in self.joints if joint.tenon for mesh in both_sides(joint, joint.tenon.mesh)),
+        )
 
     @cached_property
     def surface(self) -> Mesh:

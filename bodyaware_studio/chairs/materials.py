@@ -6,6 +6,7 @@ STANDARD_SITTER_KG = 110.0  # the sitter whom the standards assume; the loads gr
 THICKEST_WOOD_M = 0.047  # what is left of a 50 mm plank once it is planed
 STOCK_TUBES_MM = (12, 14, 16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45)  # the diameters that are sold
 _WORKING_SHARE = 0.35  # of clear wood's strength: the usual allowance for furniture
+_BENT_SHARE = 0.85  # of its strength that wood keeps after steam bending; assumed
 _SHEAR_MODULUS_SHARE = 1 / 14  # wood's shear modulus over its elastic modulus along the grain
 _CROSS_STIFFNESS_SHARE = 1 / 15  # its elastic modulus across the grain over that along it; assumed, as for hardwoods
 
@@ -64,6 +65,9 @@ VENEERS = _wood("laminated veneers", 680, 40, 10_000, 9.5, None)
 PLYWOOD = replace(VENEERS, name="plywood")
 # Grade E220, which is ordinary welded furniture tube, used up to two thirds of its yield stress.
 STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
+# Woven seats. The densities are assumed. They carry tension alone, which `chairs/weave.py` describes.
+TAPE = Material("cotton tape", 600, 0.0, 0.0, 0.0, 0.0)
+CORD = Material("paper cord", 700, 0.0, 0.0, 0.0, 0.0)
 # What must be bought for the strength check to apply, in full and in brief. A solid wood's name already says that.
 SPECIFICATIONS = {
     STEEL: ("steel tube of grade E220 or stronger", "E220 steel"),
@@ -85,6 +89,11 @@ def tube_wall(diameter: float) -> float:
 def laminated(wood: Material) -> Material:
     """Return the wood as strips glued over a form. Their grain follows the curve, so no load crosses it."""
     return replace(wood, name=f"laminated {wood.name}", splitting=None)
+
+
+def steam_bent(wood: Material) -> Material:
+    """Return the wood as one straight-grained piece that is steamed and bent, so that its grain follows the curve."""
+    return replace(wood, name=f"steam-bent {wood.name}", rupture=_BENT_SHARE * wood.rupture, splitting=None)
 
 
 def layered(wood: Material) -> Material:
