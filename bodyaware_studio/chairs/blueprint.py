@@ -52,9 +52,15 @@ CONSTRAINTS = (
         "seat_height", ("foot_rail_drop",), 0.18, "the foot rail would meet the spokes", lambda s: s.base == "pedestal"
     ),
     Constraint("leg_size", ("apron_thickness",), 0.002, "the rails would be thicker than the legs"),
-    Constraint("back_thickness", ("slat_thickness",), 0.008, "the slats would split the rails"),
+    Constraint("leg_size", ("apron_height",), 0.002, "the rails would be thicker than the legs", lambda s: s.shaker),
+    Constraint(
+        "back_thickness", ("slat_thickness",), 0.008, "the slats would split the rails", lambda s: not s.windsor
+    ),
+    Constraint("back_thickness", ("slat_thickness",), 0.002, "the spindles would split the comb", lambda s: s.windsor),
+    Constraint("post_size", ("slat_thickness",), 0.005, "the spindles would split the bow", lambda s: s.hooped),
     Constraint("post_size", ("back_thickness",), 0.004, "the back's rails would be thicker than the posts"),
     Constraint("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
+    Constraint("back_height", ("arm_height",), 0.22, "the arms would meet the bow's curve", lambda s: s.hooped),
 )
 
 

@@ -22,14 +22,19 @@ ROLL_LENGTH_M = 0.10
 BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
 ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
+WRAP_M = 0.002  # the thickness of tape or cord round a rail
+DECK_M = 0.042  # of a Windsor seat, behind the back's line
+_SADDLE_RAMP_M, _POMMEL_HALF_M, _POMMEL_SHARE = 0.075, 0.045, 0.85  # the last is of the hollow's depth
+_DANISH_POST_M = -0.012  # ahead of the back's line; such posts stand nearly upright under a deeply curved crest
 _BELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
 _SHORTEST_ARM_M, _LOWEST_RUNG_M, _LOWEST_PAD_M = 0.30, 0.12, 0.055
 # These mirror where and how `chairs/seat.py` measures a chair.
-_SEAT_LANES_SQUARED, _BACK_LANE_M, _SLAT_LANE_M = 0.00576, 0.096, 0.08
+_SEAT_LANES = {0.0: 1 / 11} | {0.024 * lane: 2 / 11 for lane in range(1, 6)}  # each x, with its weight
+_BACK_LANE_M, _SLAT_LANE_M = 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
 _BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat
-_SLOPES = ("rise", "spread", "lean")  # the guides' fields that are the same at any scale
+_SLOPES = ("rise", "spread", "lean", "waist", "saddled")  # the guides' fields that are the same at any scale
 _LEAN_PRIOR, _TYPICAL_LEAN = 0.002, 0.15
 
 
@@ -43,6 +48,12 @@ def _positive(value: Numbers) -> Numbers:
 
 def _maximum(first: Numbers, second: Numbers) -> Numbers:
     return second + _positive(first - second)
+
+
+def _ramp(share: Numbers) -> Numbers:
+    """Rise smoothly from 0 to 1 as the share does."""
+    share = 1 - _positive(1 - _positive(share))
+    return share * share * (3 - 2 * share)
 
 
 @dataclass(frozen=True)
@@ -60,12 +71,20 @@ class SeatGuide:
     level: Numbers = 0.0  # of the plane of its rims, at the back's line
     rise: Numbers = 0.0  # of that plane, for each metre ahead
     scale: Numbers = 1.0  # of the chair, which the lengths of the dish and the roll follow
+    waist: Numbers = 0.0  # the share by which its ends are wider than straight sides would make them
+    saddled: Numbers = 0.0  # 1 if the hollow leaves a flat deck at the rear, and a pommel at the front
+    deck_cup: Numbers = 0.0  # how far the deck's sides come forward, at `rear_half`
 
     def z(self, ahead: Numbers) -> Numbers:
         return ahead - self.depth / 2
 
     def half(self, ahead: Numbers) -> Numbers:
-        return self.rear_half + (self.front_half - self.rear_half) * ahead / self.depth
+        straight = self.rear_half + (self.front_half - self.rear_half) * ahead / self.depth
+        return straight * (1 + self.waist * _ramp(abs(2.6 * ahead / self.depth - 1.3)))
+
+    def deck_line(self, x: Numbers) -> Numbers:
+        """Return how far ahead the back's curve meets the seat."""
+        return self.deck_cup * (x / self.rear_half) ** 2
 
     def rim(self, ahead: Numbers) -> Numbers:
         return self.level + self.rise * ahead
@@ -74,7 +93,10 @@ class SeatGuide:
         outward = (x / self.half(ahead)) ** 2
         rolled = _positive((ahead - self.depth) / (self.scale * ROLL_LENGTH_M) + 1) ** 2
         dished = self.dish * _bell(ahead - self.dish_position, self.scale) * (1 - 0.75 * outward)
-        return self.rim(ahead) - self.cup * (1 - outward) - dished - self.roll * rolled
+        past_deck = _ramp((ahead - self.deck_line(x)) / (self.scale * _SADDLE_RAMP_M))
+        pommel = math.e ** -((x / (self.scale * _POMMEL_HALF_M)) ** 2) * _ramp(2 * ahead / self.depth - 1)
+        kept = 1 + self.saddled * (past_deck * (1 - _POMMEL_SHARE * pommel) - 1)
+        return self.rim(ahead) - kept * (self.cup * (1 - outward) + dished) - self.roll * rolled
 
 
 @dataclass(frozen=True)
@@ -90,7 +112,7 @@ class BackGuide:
     lumbar: Numbers  # how far the lumbar curve stands out
     post_lumbar: Numbers  # the same at the posts: all of it, unless the blueprint's `lumbar_span` says otherwise
     lumbar_height: Numbers
-    pad_bottom: Numbers  # 0 if there is no pad
+    pad_bottom: Numbers  # of a pad or a lone crest, and otherwise 0
     top: Numbers  # without the headrest
     setback: Numbers  # from the surface to the posts' middles, at right angles
     foot_y: Numbers = 0.0
@@ -182,9 +204,12 @@ def compute_guides(
     # An arm must be wide enough for the leg under it, or for a post that clears a laminated seat's edge.
     support = has["framed"] * (leg + 0.008) + has["tubular"] * (size["arm_post_size"] + 0.026)
     arm_width = _maximum(size["arm_width"], support)
-    rear_half, front_half = _seat_halves(size, has, half + arm_width / 2)
-    post_inset = has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
-    post_x = rear_half - has["posted"] * (post_inset + post_width / 2)
+    # How far the seat reaches past the outside of a post. Weaving stops short of it, just outside the rails.
+    round_rail = size["apron_thickness"] + has["shaker"] * (size["apron_height"] - size["apron_thickness"])
+    margin = has["stick"] * 0.016 + has["windsor"] * 0.014 - has["framed"] * 0.003 + has["tubular"] * 0.002
+    margin = margin + has["woven"] * ((round_rail - leg) / 2 + WRAP_M - margin)
+    rear_half, front_half = _seat_halves(size, has, half + arm_width / 2, margin)
+    post_x = rear_half * (1 + size["seat_waist"]) - has["posted"] * (margin + post_width / 2)
     back = _back(size, has, post_x, post_width, xp, curved_posts)
 
     post_ahead, post_lean = back.post_z(0.0) + depth / 2, back.lean_at(0.0)
@@ -194,12 +219,20 @@ def compute_guides(
         has["stick"] * behind_sticks + has["framed"] * (post_ahead - 0.4 * size["post_size"])
         + has["tubular"] * (post_ahead + tube_bend - 0.022)
     )  # fmt: skip
-    contours = size["seat_cup"], size["seat_dish"], size["dish_position"], size["seat_roll"]
-    seat = SeatGuide(depth, rear_edge, rear_half, front_half, *contours)
+    post_ahead = post_ahead + has["danish"] * (_DANISH_POST_M - post_ahead)
+    rear_edge = rear_edge + has["post_and_rail"] * (post_ahead - leg / 2 - margin - rear_edge)
+    rear_edge = rear_edge + has["windsor"] * (-DECK_M - rear_edge)
+    cup, dish, roll = ((1 - has["woven"]) * size[name] for name in ("seat_cup", "seat_dish", "seat_roll"))
+    seat = SeatGuide(depth, rear_edge, rear_half, front_half, cup, dish, size["dish_position"], roll)
+    deck_cup = has["windsor"] * back.cup * (rear_half / post_x) ** 2
+    seat = replace(seat, waist=size["seat_waist"], saddled=has["windsor"], deck_cup=deck_cup)
 
     first_seen = _positive(rear_edge) + has["one_piece"] * 0.02 + (1 - has["slatted"]) * 0.3 * -_positive(-rear_edge)
     ahead = first_seen + (depth - first_seen) * _constant(_ROWS, depth, xp)
-    outline, slope = seat.y(_SEAT_LANES_SQUARED**0.5, ahead), xp.tan(xp.deg2rad(size["seat_slope"]))
+    lanes, weights = (_constant([*each], depth, xp) for each in (_SEAT_LANES, _SEAT_LANES.values()))
+    by_lane = (-1, *[1] * ahead.ndim)
+    outline = (weights.reshape(by_lane) * seat.y(lanes.reshape(by_lane), ahead)).sum(axis=0)
+    slope = xp.tan(xp.deg2rad(size["seat_slope"]))
     middle, mean, own_slope, _ = _fit_line(ahead, outline, _constant(_ROWS < 0.88, depth, xp))
     rise = slope - own_slope + has["one_piece"] * _BEND_SLOPE
     highest = xp.amax((outline + rise * ahead)[..., len(_ROWS) // 2 :], axis=-1, keepdims=True)
@@ -207,21 +240,27 @@ def compute_guides(
     at_back = level + mean - own_slope * middle  # the height of the seat's fitted plane, at the back's line
 
     arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2 + has["one_piece"] * 0.27 * _BEND_SLOPE
-    arm = ArmGuide(half, arm_width, _maximum(size["arm_reach"] * depth, _SHORTEST_ARM_M), arm_level, slope / 2)
+    reach = _maximum(size["arm_reach"] * depth, _SHORTEST_ARM_M)
+    reach = reach + has["post_and_rail"] * (depth + 0.022 - reach)  # such an arm rests on the front leg
+    arm = ArmGuide(half, arm_width, reach, arm_level, slope / 2)
     return Guides(replace(seat, level=level, rise=rise), replace(back, foot_y=at_back + slope * first_seen), arm)
 
 
-def _seat_halves(size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers) -> tuple[Numbers, Numbers]:
+def _seat_halves(
+    size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers, margin: Numbers
+) -> tuple[Numbers, Numbers]:
     """Return the rear and front half widths. With arms, `seat_width` is between them, and a plank reaches further."""
     half = size["seat_width"] / 2
     # A laminated seat's cupped edges lean outwards, so that its underside is wider than its face.
     tilt = 2 * size["seat_cup"] / half
-    face = half - (1 - has["plank"]) * 0.7 * size["shell_thickness"] * tilt / (1 + tilt**2) ** 0.5
+    face = half - has["pressed"] * 0.7 * size["shell_thickness"] * tilt / (1 + tilt**2) ** 0.5
     rear = 2 * face / (1 + size["seat_flare"])
     laminated = half + has["tubular"] * 0.009
-    round_supports = has["stick"] * (size["arm_post_size"] / 2 + 0.022) + has["framed"] * (size["leg_size"] / 2 - 0.003)
-    front_with_arms = laminated + has["plank"] * (arm_x + round_supports - laminated)
-    beside_posts = half + ARM_LAP_M + has["stick"] * 0.016 - has["framed"] * 0.003 + has["tubular"] * 0.002
+    # A Windsor's arm posts lean outward, so its seat need not reach as far as its arms do.
+    round_supports = has["stick"] * (size["arm_post_size"] / 2 + 0.022) - has["windsor"] * 0.035
+    round_supports = round_supports + has["framed"] * (size["leg_size"] / 2 + margin)
+    front_with_arms = laminated + (1 - has["pressed"]) * (arm_x + round_supports - laminated)
+    beside_posts = half + ARM_LAP_M + margin - has["windsor"] * 0.02
     rear_with_arms = front_with_arms + has["posted"] * (beside_posts - front_with_arms)
     front = rear * size["seat_flare"]
     return rear + has["armed"] * (rear_with_arms - rear), front + has["armed"] * (front_with_arms - front)
@@ -237,8 +276,9 @@ def _back(
 ) -> BackGuide:
     cup, top = size["back_cup"], size["back_height"] + 0.001 + 0.002 * has["one_piece"]  # its edge is rounded off
     top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
-    flares = has["one_piece"] + has["stick"] * (1 - has["armed"])
-    lumbar, post_lumbar = size["back_lumbar"], size["back_lumbar"] * has["backed"] * curved_posts
+    flares = has["one_piece"] + _maximum(has["stick"] * (1 - has["armed"]), has["windsor"])
+    lumbar = size["back_lumbar"] * (1 - has["crest_only"])
+    post_lumbar = lumbar * has["backed"] * (1 - has["straight_posts"]) * curved_posts
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
     # A lumbar curve that fades out slants it the other way, but only locally, so allowing for all would leave a gap.
@@ -256,16 +296,17 @@ def _back(
     setback = thickness / 2 + fronted * (through + to_middle - SUNK_M - thickness / 2)
     spread = flares * (size["back_flare"] - 1) * post_x / size["back_height"]
     pad_bottom = has["padded"] * _maximum(size["back_opening"] * top, _LOWEST_PAD_M)
+    pad_bottom = pad_bottom + has["crest_only"] * (top - size["rail_height"] / (1 + wanted**2) ** 0.5)
     back = BackGuide(post_x, spread, cup, lumbar, post_lumbar, size["lumbar_height"], pad_bottom, top, setback)
 
     up = _constant(_RISES, top, xp)
-    lowest = pad_bottom + has["padded"] * 0.01
+    lowest = pad_bottom + (has["padded"] + has["crest_only"]) * 0.01
     highest = _maximum(top - 0.04, lowest + 0.09)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
     first, pitch, height = rung_layout(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
     off_rung = abs((up - first + pitch / 2) % pitch - pitch / 2) + _positive(first - pitch / 2 - up)
     on_rungs = ((height / 2 - off_rung) / 0.01 - 0.5).clip(1e-3, 1)
-    present = present * (1 + (has["posted"] - has["padded"] - has["slatted"]) * (on_rungs - 1))
+    present = present * (1 + has["laddered"] * (on_rungs - 1))
     lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
     middle, mean, own_slope, spread_of_rows = _fit_line(up, _maximum(back.z(lane, up), back.z(0.0, up)), present)

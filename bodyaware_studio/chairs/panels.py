@@ -15,6 +15,7 @@ from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
 from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
 
 _BEND_M = 0.055  # from the corner of a one-piece shell to each end of its bend
+_FRONT_SWEEP_M = 0.028  # of a Windsor seat's front edge, from its middle to its sides
 _WAIST, _WAIST_LENGTH_M = 0.17, 0.17  # the share of its width that such a shell loses there, and over what length
 
 
@@ -63,12 +64,30 @@ class Plank:
     def underside(self, ahead: Array | float) -> Array:
         return self.seat.rim(ahead) - self.thickness * np.hypot(1, self.seat.rise)
 
+    def _ends(self, across: Array) -> tuple[Array, Array]:
+        """Return how far ahead of the back's line its front and its rear edges are."""
+        return self.seat.depth, self.seat.rear_edge
+
     def points(self, across: Array, along: Array, behind: Array | float) -> Array:
         seat, down = self.seat, np.asarray(behind) / self.thickness
         drawn_in = self.bevel * np.maximum(2 * down - 1, 0)
-        ahead = seat.depth - drawn_in - along * (self.size[1] - 2 * drawn_in)
+        front, rear = self._ends(across)
+        ahead = front - drawn_in - along * (front - rear - 2 * drawn_in)
         x = across * (seat.half(ahead) - drawn_in)
         return grid(x, seat.y(x, ahead) * (1 - down) + self.underside(ahead) * down, seat.z(ahead))
+
+
+@dataclass(frozen=True)
+class Saddle(Plank):
+    """A Windsor's plank. Its rear edge follows the spindles, and its front edge sweeps back from the pommel."""
+
+    def scaled(self, factor: float) -> "Saddle":
+        return Saddle(scaled_guide(self.seat, factor), factor * self.thickness, factor * self.bevel)
+
+    def _ends(self, across: Array) -> tuple[Array, Array]:
+        seat = self.seat
+        rear = seat.rear_edge + seat.deck_line(across * seat.half(0.0))
+        return seat.depth - seat.scale * _FRONT_SWEEP_M * across**2, rear
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,11 @@ def _if(condition: bool, low: float, high: float) -> Range | None:
     return (low, high) if condition else None
 
 
+def _by_tradition(plain: Callable[[Style], Range | None], **own: Range | None) -> Callable[[Style], Range | None]:
+    """Return the `plain` ranges with those of some traditions replaced, in the styles that have the proportion."""
+    return lambda style: plain(style) and own.get(style.tradition.replace("-", "_"), plain(style))
+
+
 _STOCK = 1000 * THICKEST_WOOD_M
 _TWO_LAYERS = 68  # of 38 mm planks. A stick chair's seat has no rails under it, so a deep hollow needs more than one.
 _ANGLE, _SHARE, _COUNT = Unit.ANGLE, Unit.SHARE, Unit.COUNT
@@ -70,72 +75,95 @@ PROPORTIONS = {
     "seat_slope": Proportion("Seat", "Down towards the back", _ANGLE, 3, lambda s: (-5, 16)),
     "seat_flare": Proportion("Seat", "The front's width over the rear's", _SHARE, 110,
                              lambda s: _if(not s.armed, 100, 125)),
-    "seat_cup": _mm("Seat", "Its hollow from side to side", 10, lambda s: (0, 32 if s.plank else 55)),
-    "seat_dish": _mm("Seat", "Its hollow under the sit bones", 6, lambda s: (0, 26 if s.plank else 45)),
-    "dish_position": _mm("Seat", "Of the dish's middle, ahead of the back's line", 135, lambda s: (50, 200)),
-    "seat_roll": _mm("Seat", "The fall of its front edge", 8, lambda s: (0, 30 if s.plank else 50)),
+    "seat_waist": Proportion("Seat", "How far its ends swell past its middle; under 0 is an oval", _SHARE, 0,
+                             lambda s: _if(s.windsor and not s.armed, -8, 10)),
+    "seat_cup": _mm("Seat", "Its hollow from side to side", 10, lambda s: _if(not s.woven, 0, 32 if s.plank else 55)),
+    "seat_dish": _mm("Seat", "Its hollow under the sit bones", 6, lambda s: _if(not s.woven, 0, 26 if s.plank else 45)),
+    "dish_position": _mm("Seat", "Of the dish's middle, ahead of the back's line", 135,
+                         lambda s: _if(not s.woven, 50, 200)),
+    "seat_roll": _mm("Seat", "The fall of its front edge", 8, lambda s: _if(not s.woven, 0, 30 if s.plank else 50)),
     "seat_corner": _mm("Seat", "The radius of its front corners", 25,
-                       lambda s: (8, 30) if s.plank and s.framed else (20, 130)),
+                       lambda s: _if(not s.post_and_rail, *((8, 30) if s.plank and s.framed else (20, 130)))),
 
     "back_angle": Proportion("Back", "From the level; 90 is upright", _ANGLE, 102, lambda s: _if(s.backed, 88, 130)),
     "back_height": _mm("Back", "Of its top, or the headrest's, above the seat", 430,
-                       lambda s: _if(s.backed, 620 if s.headed else 260, 920 if s.headed else 820)),
+                       lambda s: (620, 920) if s.headed else (290, 560) if s.danish
+                       else _if(s.backed, 380 if s.hooped else 260, 820)),
     "back_flare": Proportion("Back", "The top's width over the foot's", _SHARE, 100,
-                             lambda s: (78, 100 if s.armed else 110) if s.one_piece
+                             lambda s: (78, 100 if s.armed else 110) if s.one_piece else (100, 140) if s.windsor
                              else _if(s.posted and s.stick and not s.armed, 85, 120)),
-    "back_cup": _mm("Back", "How far its sides come forward", 30,
-                    lambda s: _if(s.backed, 0, 110 if s.one_piece else 90 if s.tubular else 100)),
-    "back_lumbar": _mm("Back", "The swell at the small of the back", 10,
-                       lambda s: _if(s.backed, 0, 55 if s.tubular and s.posted else 60)),
-    "lumbar_height": _mm("Back", "Of that swell, above the seat", 200, lambda s: _if(s.backed, 130, 300)),
+    "back_cup": _mm("Back", "How far its sides come forward", 30, _by_tradition(
+        lambda s: _if(s.backed, 0, 110 if s.one_piece else 90 if s.tubular else 100),
+        windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
+    "back_lumbar": _mm("Back", "The swell at the small of the back", 10, _by_tradition(
+        lambda s: _if(s.backed and not s.crest_only, 0, 55 if s.tubular and s.posted else 60),
+        windsor=(0, 28), shaker=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
+    "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
+                         lambda s: _if(s.backed and not s.crest_only, 130, 300)),
     "back_corner": _mm("Back", "The radius of its corners", 40,
                        lambda s: (30, 150) if s.one_piece else _if(s.padded, 8, 60)),
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
                                lambda s: _if(s.padded, 15, 62)),
-    "rail_height": _mm("Back", "Of the top rail, or of each rung", 70, lambda s: _if(s.railed, 40, 110)),
+    "rail_height": _mm("Back", "Of the top rail, or of each rung", 70,
+                       _by_tradition(lambda s: _if(s.railed, 40, 110), arts_and_crafts=(55, 130), danish=(65, 160))),
+    "rail_arch": Proportion("Back", "The share of its height that such a rail loses at its ends", _SHARE, 20,
+                            lambda s: _if(s.railed and s.traditional, 0, 45)),
+    "rail_overhang": _mm("Back", "Of the crest, past the posts", 30,
+                         lambda s: _if(s.windsor and s.railed or s.danish and not s.armed, 25, 80)),
+    "bow_shoulder": Proportion("Back", "The height at which the bow turns inward, over the back's", _SHARE, 55,
+                               lambda s: _if(s.hooped, 45, 70)),
+    "post_rise": _mm("Back", "Of the posts above the top rail, without their finials", 0,
+                     lambda s: _if((s.shaker or s.arts_and_crafts) and not s.headed, 8, 50)),
     "slat_count": Proportion("Back", "Of slats, spindles or rungs", _COUNT, 4,
-                             lambda s: (3, 9) if s.slatted and s.stick else (1, 7) if s.slatted
-                             else _if(s.railed, 2, 5)),
+                             lambda s: (5, 11) if s.windsor else (3, 9) if s.slatted and s.stick
+                             else (1, 7) if s.slatted else _if(s.laddered, 2, 5)),
     "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
-                             lambda s: _if(s.slatted and not s.stick, 25, 65)),
+                             _by_tradition(lambda s: _if(s.slatted and not s.stick, 25, 65), danish=(15, 45))),
     "headrest_height": _mm("Back", "From its lower edge to its top", 140, lambda s: _if(s.headed, 100, 200)),
     "headrest_reach": _mm("Back", "How far blocks hold the headrest forward", 0, lambda s: _if(s.headed, 0, 160)),
 
     "arm_height": _mm("Arms", "Of their tops above the seat", 220, lambda s: _if(s.armed, 140, 330)),
-    "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92, lambda s: _if(s.armed, 70, 105)),
+    "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92,
+                            lambda s: _if(s.armed and not s.post_and_rail, 70, 105)),
     "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
 
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
-                            lambda s: _if(not (s.framed and s.plank), 0, 18)),
+                            lambda s: (0, 8) if s.danish and not s.armed
+                            else _if(not s.framed or s.one_piece, 0, 18)),
     "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
-    "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68,
-                            lambda s: _if(not s.tubular, 50, 100)),
+    "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68, _by_tradition(
+        lambda s: _if(not s.tubular, 50, 100), windsor=(42, 70), arts_and_crafts=(85, 100), danish=(50, 80))),
     "leg_roundness": Proportion("Base", "From square to round", _SHARE, 30,
                                 lambda s: _if(s.square_legged, 10, 100)),
+    "turning": Proportion("Base", "Windsor legs: 1 plain, 2 bamboo, 3 baluster. Finials: 1 ball, 2 acorn, 3 flame",
+                          _COUNT, 2, lambda s: _if(s.windsor or s.shaker, 1, 3)),
     "stretcher_height": Proportion("Base", "Over the legs' height", _SHARE, 40, lambda s: _if(s.stretchered, 25, 60)),
     "foot_rail_drop": _mm("Base", "From the seat down to the foot rail's top", 300,
                           lambda s: _if(s.foot_rail != "none", 160, 560)),
     "edge_roundness": Proportion("Base", "Of all edges", _SHARE, 50, lambda s: (15, 100)),
 
     "leg_size": _section("The legs' greatest thickness, or the tube's diameter", 36, 12,
-                         lambda s: (16, 45) if s.tubular else (20, _STOCK)),
-    "post_size": _section("Of the back posts, from front to back at the seat", 36, 14,
-                          lambda s: _if(s.posted and not s.tubular, 22, _STOCK if s.stick else 75)),
-    "apron_height": _section("Of the rails under the seat", 60, 24, lambda s: _if(s.framed, 35, 130)),
-    "apron_thickness": _section("Of the rails under the seat", 22, 12, lambda s: _if(s.framed, 18, 40)),
+                         lambda s: (16, 45) if s.tubular else (28, 58) if s.traditional else (20, _STOCK)),
+    "post_size": _section("Of the back posts, from front to back at the seat", 36, 14, _by_tradition(
+        lambda s: _if(s.posted and not s.tubular, 22, _STOCK if s.stick else 75), shaker=None, danish=None)),
+    "apron_height": _section("Of the rails under the seat", 60, 24,
+                             _by_tradition(lambda s: _if(s.framed, 35, 130), shaker=(22, 42), danish=(30, 100))),
+    "apron_thickness": _section("Of the rails under the seat", 22, 12,
+                                lambda s: _if(s.framed and not s.shaker, 18, 40)),
     "stretcher_size": _section("Of the stretchers", 24, 12, lambda s: _if(s.stretchered, 16, _STOCK)),
     "foot_rail_size": _section("Of the foot rail", 30, 14,
                                lambda s: _if(s.foot_rail != "none", 20, 70 if s.framed else 45)),
     "seat_thickness": _section("Of the plank, before it is hollowed", 32, 12,
                                lambda s: (28, _TWO_LAYERS) if s.stick else _if(s.plank, 16, _STOCK)),
     "shell_thickness": _section("Of the laminated seat, shell, pad and headrest", 12, 6,
-                                lambda s: _if(not s.plank or s.padded or s.headed, 9, 30)),
-    "back_thickness": _section("Of the back's rails", 21, 12, lambda s: _if(s.railed, 18, 40)),
+                                lambda s: _if(s.pressed or s.padded or s.headed, 9, 30)),
+    "back_thickness": _section("Of the back's rails", 21, 12,
+                               _by_tradition(lambda s: _if(s.railed, 18, 40), shaker=(6, 16), danish=(24, 44))),
     "slat_thickness": _section("Of the slats or spindles", 11, 6,
                                lambda s: _if(s.slatted, 12 if s.stick else 8, 26)),
     "arm_thickness": _section("Of the arms", 22, 12, lambda s: _if(s.armed, 18, _STOCK)),
     "arm_post_size": _section("Of the posts under the arms", 26, 12,
-                              lambda s: _if(s.armed and not s.framed, 16, 40)),
+                              _by_tradition(lambda s: _if(s.armed and not s.framed, 16, 40), windsor=(26, 52))),
 }
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}

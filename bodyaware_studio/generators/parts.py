@@ -5,16 +5,18 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from bodyaware_studio.chairs import style as _all
 from bodyaware_studio.chairs.blueprint import LEAST_PLANK_M, Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.guides import STYLE_FLAGS, compute_guides
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.proportions import DEFAULTS, FITTED, PROPORTIONS, ranges, stock_size
-from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.base import Generator, sample_present
 from bodyaware_studio.generators.latent import ProportionDecoder
 
+STYLES = {slot: each[:5] if slot == "back" else each for slot, each in list(_all.STYLES.items())[:5]}
+EVERY_STYLE = tuple(_all.styles_with(_all.EVERY_STYLE, {"tradition": "none"}))
 _GEOMETRY_SIZE = 19  # far fewer than the proportions, so that the decoder must learn which go together
 # The decoder's outputs, in order, so a change here needs retraining. Any other proportion starts at its usual value.
 LEARNED_PROPORTIONS = (

@@ -8,8 +8,10 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, rod
 from bodyaware_studio.chairs.materials import PLYWOOD
 from bodyaware_studio.chairs.panels import FlatForm, Panel
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.geometry.mesh import smoothstep
 
 _NOSE = np.radians([0, 30, 55, 75])  # the angles at which an arm's rounded end is sampled
+_HAND = np.radians([0, 22, 42, 60, 76])  # the same for a round hand
 _PANEL_M, _THINNEST_PANEL_M = 0.009, 0.006  # of the plywood under a solid arm
 
 
@@ -19,9 +21,7 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
     assert front is not None and rear_post is not None
     thickness, middle_z = blueprint["arm_thickness"], builder.seat.depth / 2
     if post:
-        at_post = builder.post_at(0.2)
-        for _ in range(3):
-            at_post = builder.post_at(guide.y(at_post[2] + middle_z) - thickness / 2 - builder.back.foot_y)
+        at_post = builder.post_under_arm
         rear, rear_width = at_post[2] + middle_z - 0.022, max(0.6 * guide.width, 0.034)
     else:
         rear, rear_width = rod_of(rear_post).path[-1, 2] + middle_z - 0.045, guide.width
@@ -49,6 +49,31 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
         builder.join(JointKind.SCREWS, arm, post, at_post)
     if builder.style.arms == "solid":
         _side_panel(builder, seat, arm, front, rear_post, beside_post=post is not None)
+
+
+def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float) -> Part:
+    """Add an arm that is drilled into the back's post, and swells to a round hand. `scroll` turns that outward."""
+    guide, thickness, half_depth = builder.arm, builder.blueprint["arm_thickness"], builder.seat.depth / 2
+    rod = rod_of(post)
+    start = rod.at(rod.nearest(builder.post_under_arm))
+    rear, radius = start[2] + half_depth, guide.width / 2
+    ahead = np.concatenate(
+        [np.linspace(rear, guide.reach - radius, 12)[:-1], guide.reach - radius * (1 - np.sin(_HAND))]
+    )
+    wrist = max(0.62 * guide.width, 0.034)
+    slim = min(thickness, 0.72 * rod.section_at(rod.nearest(start))[:2].min())
+    leaving, hand = (
+        smoothstep(rear + 0.015, rear + 0.13, ahead),
+        smoothstep(guide.reach - 0.19, guide.reach - 0.05, ahead),
+    )
+    widths = slim + (wrist - slim) * leaving + (guide.width - wrist) * hand
+    x = guide.inner + wrist / 2 + (1 + scroll) * (guide.width - wrist) / 2 * hand
+    x = start[0] + (x - start[0]) * smoothstep(rear + 0.01, max(rear + 0.12, 0.16), ahead)
+    widths[-len(_HAND) :] *= np.cos(_HAND)
+    path = np.column_stack([x, guide.y(ahead) - thickness / 2, ahead - half_depth])
+    heights = slim + (thickness - slim) * leaving
+    shape = Rod.along(path, (0, 1, -guide.rise), heights, widths, heights * (0.5 - 0.17 * leaving))
+    return builder.span(JointKind.ROUND_TENON, builder.add("arm", shape, "arm_thickness", role=Role.ARM), post)
 
 
 def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:

@@ -9,15 +9,15 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, rod_of, turned_rod
 from bodyaware_studio.chairs.drafting.stick import socket_point
-from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M
+from bodyaware_studio.chairs.guides import ARM_LAP_M, SUNK_M, BackGuide
 from bodyaware_studio.chairs.materials import VENEERS
 from bodyaware_studio.chairs.panels import Panel, PressedBack
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, orthogonal
 from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import unit
 
-_ARCH = 0.2  # the share of its height that a top rail loses at its ends
-_LOW_RAIL_M, _LOW_RAIL_UP_M = 0.038, 0.075  # the low rail's own height, and that of its middle above the seat
+_GRADING = 0.09  # the share of the top slat's height that each lower one of a Shaker chair loses
+_LOW_RAIL_M, LOW_RAIL_UP_M = 0.038, 0.075  # the low rail's own height, and that of its middle above the seat
 _HOUSED_M = 0.005  # how far a slat's blank runs into its rails
 _SLAT_ENDS_M = 0.003  # of a plank's thickness, taken by the slanting ends that run on into their housings
 _HEADREST_CUP_M, _PILLOW_M = 0.022, 0.03
@@ -36,13 +36,14 @@ def draft_back(builder: ChairBuilder, seat: Part, post: Part | None) -> None:
         _screw_on(builder, "back_pad", form, blueprint["back_corner"], post)
     elif style.slatted:
         (middle,), height = builder.back_rails
-        crest = _rail(builder, "top_rail", post, middle, height, _ARCH)
-        low = seat if style.stick else _rail(builder, "low_rail", post, _LOW_RAIL_UP_M, _LOW_RAIL_M, 0.0)
-        _slats(builder, low, crest, height)
+        crest = add_back_rail(builder, "top_rail", post, middle, height, blueprint["rail_arch"])
+        low = seat if style.stick else add_back_rail(builder, "low_rail", post, LOW_RAIL_UP_M, _LOW_RAIL_M, 0.0)
+        add_slats(builder, low, crest, height)
     else:
         middles, height = builder.back_rails
-        for middle in middles:
-            _rail(builder, "rung", post, middle, height, _ARCH)
+        for number, middle in enumerate(middles):
+            graded = builder.whole_mm(height * (1 - _GRADING * number)) if style.shaker else height
+            add_back_rail(builder, "slat" if style.shaker else "rung", post, middle, graded, blueprint["rail_arch"])
     if style.headed:
         _headrest(builder, post)
 
@@ -109,45 +110,53 @@ def _pillow(builder: ChairBuilder, shell: Part) -> None:
     _headrest_block(builder, grid(x, back.foot_y + ups, back.z(x, ups)), _PILLOW_M, shell, pillow)
 
 
-def _up_the_back(builder: ChairBuilder, up: Array | float) -> Array:
+def up_the_back(builder: ChairBuilder, up: Array | float) -> Array:
     """Return the (..., 3) direction of the posts where a rail at this height meets them."""
     return unit(grid(0.0, 1.0, -builder.back.lean_at(builder.back.rail_end(up))))
 
 
 def _behind_face(builder: ChairBuilder, x: Array, up: Array | float, behind: float) -> Array:
     """Return points behind the back's face, offset so that each rail lies in a plane and can be bent on one form."""
-    back, meeting, (_, cosine, minus_sine) = builder.back, builder.back.rail_end(up), _up_the_back(builder, up).T
+    back, meeting, (_, cosine, minus_sine) = builder.back, builder.back.rail_end(up), up_the_back(builder, up).T
     on_tangent = grid(x, back.foot_y + up, back.profile_z(meeting) + back.lean_at(meeting) * (meeting - up))
-    forward = (back.z(x, up) - back.profile_z(up)) * cosine - behind
+    # The hollow is the same at every height, and the rest of the cup's lean is taken up by where the rail lies.
+    hollow = (back.z(x, up) - back.profile_z(up) - back.cup) / math.hypot(1, back.lean)
+    forward = hollow + back.cup * cosine - behind
     return on_tangent + forward[:, None] * grid(0.0, -minus_sine, cosine)
 
 
-def _rail(builder: ChairBuilder, name: str, post: Part, up: float, height: float, arch: float) -> Part:
+def band_path(back: BackGuide, x: Array, ups: Array, behind: float) -> Array:
+    """Return the centre line of a crest that is bent to the back's hollow, and sawn to any outline."""
+    slant = 2 * back.cup * x / back.post_x**2
+    return grid(x, back.foot_y + ups, back.z(x, ups) - behind * np.sqrt(1 + back.lean**2 + slant**2))
+
+
+def add_back_rail(builder: ChairBuilder, name: str, post: Part, up: float, height: float, arch: float) -> Part:
     style, thickness = builder.style, builder.blueprint["back_thickness"]
     overhang = _overhang(builder) if style.tubular else 0.0
     reach = builder.back.half(up) + (0.03 if style.crested else overhang)
-    shares, upward = np.linspace(1, -1, 15), _up_the_back(builder, up)
+    shares, upward = np.linspace(1, -1, 15), up_the_back(builder, up)
     heights = height * (1 - arch * shares**2)
     path = _behind_face(builder, reach * shares, up, thickness / 2)
     path -= np.outer(height - heights, upward) / 2
-    rod = Rod.along(path, upward, heights, thickness, builder.edge_radius)
+    rod = Rod.along(path, upward, heights, thickness, min(builder.edge_radius, thickness / 3))
     rail = builder.add_curved(name, rod, "back_thickness")
     if style.crested:
         builder.join(JointKind.ROUND_TENON, post, rail, rod_of(post).path[-1])
     elif style.tubular:
         builder.join(JointKind.SCREWS, rail, post, builder.post_at(up))
     else:
-        builder.span(JointKind.TENON, rail, post)
+        builder.span(JointKind.HOUSING if style.shaker else JointKind.TENON, rail, post)
     return rail
 
 
-def _slats(builder: ChairBuilder, low: Part, crest: Part, crest_height: float) -> None:
+def add_slats(builder: ChairBuilder, low: Part, crest: Part, crest_height: float) -> None:
     blueprint, back = builder.blueprint, builder.back
     count, thickness = int(blueprint["slat_count"]), blueprint["slat_thickness"]
     clear = 2 * min(back.post_x, back.half(back.top)) - _post_width(builder)
     if builder.style.stick:
         count = min(count, int(clear / (thickness + 0.014)) - 1)
-    width = thickness if builder.style.stick else min(blueprint["slat_share"] * clear / count, 0.14)
+    width = thickness if builder.style.stick else builder.whole_mm(min(blueprint["slat_share"] * clear / count, 0.14))
     pitch = (clear - count * width) / (count + 1) + width
 
     def edge_of(rail: Part, x: float, side: int) -> tuple[Array, Array]:
@@ -170,8 +179,8 @@ def _slats(builder: ChairBuilder, low: Part, crest: Part, crest_height: float) -
             builder.span(JointKind.ROUND_TENON, spindle, low, crest)
         else:
             foot = edge_of(low, x, 1)[0]
-            shares = np.linspace(0, 1, 1 + builder.steps_up(top[1] - foot[1], 8))
-            ups = _LOW_RAIL_UP_M + _LOW_RAIL_M / 2 + shares * (top[1] - foot[1])
+            shares = np.linspace(0, 1, 1 + builder.steps_up(top[1] - foot[1], 14 if builder.style.traditional else 8))
+            ups = LOW_RAIL_UP_M + _LOW_RAIL_M / 2 + shares * (top[1] - foot[1])
             path = _behind_face(builder, np.full(len(ups), x), ups, 0.0)
             path += np.outer(1 - shares, foot - path[0]) + np.outer(shares, top - path[-1])
             wide = orthogonal(rod_of(crest).normal, along_rail)

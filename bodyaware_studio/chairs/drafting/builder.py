@@ -10,9 +10,10 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
 from bodyaware_studio.chairs.guides import guides_of, rung_layout
-from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated
+from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogonal
+from bodyaware_studio.chairs.weave import Weave
 
 _CURVE_STEP_M = 0.025  # between the points of a part that follows the lumbar curve
 _SLIGHT_BOW_M = 0.004  # a stick that strays no further from a line is shaved from solid wood, and is not laminated
@@ -43,6 +44,7 @@ class ChairBuilder:
         self.rake = math.tan(math.radians(blueprint["leg_rake"]))
         # A child's chair may be climbed on, so its splay also spreads the bases that it leaves alone in an adult's.
         self.childs_splay = self.splay if self.is_childs else 0.0
+        self.weave: Weave | None = None
         self._parts: list[Part] = []
         self._joints: list[Joint] = []
         self._clearances: list[tuple[Part, Part]] = []
@@ -52,26 +54,27 @@ class ChairBuilder:
     ) -> Part:
         """Add a part, by default of the chair's wood or of steel tube. One that lies to the left becomes a pair."""
         if material is None:
-            material = STEEL if isinstance(shape, Rod) and shape.wall else WOODS[self.blueprint.wood]
+            material = STEEL if isinstance(shape, Rod) and shape.wall else self.wood
         ends = shape.path[[0, -1]] if isinstance(shape, Rod) else shape.middle(np.array([-1.0, 1.0]), 0.5)
         self._parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-6)))
         return self._parts[-1]
 
     def add_curved(self, name: str, rod: Rod, *sized_by: str, spare: float = 0.0) -> Part:
-        """Add a part of the back: sawn from a plank if one is thick enough for its curve, and otherwise laminated."""
-        wood, sawn = (
-            WOODS[self.blueprint.wood],
-            np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) + spare <= self.thickest_wood,
-        )
-        return self.add(name, rod, *sized_by, role=Role.BACK, material=wood if sawn else laminated(wood))
+        """Add a part of the back. A tradition steams it; otherwise it is sawn if a plank will do, or else laminated."""
+        if self.style.traditional:
+            material = self.bent_if_curved(rod)
+        else:
+            is_sawn = np.ptp(rod.mesh.vertices @ rod.stock_axes[2]) + spare <= self.thickest_wood
+            material = self.wood if is_sawn else laminated(self.wood)
+        return self.add(name, rod, *sized_by, role=Role.BACK, material=material)
 
     def whole_mm(self, size: float, least: float = 0.0) -> float:
         """Return the nearest size that comes out in whole millimetres, and no less than `least`, at the true scale."""
         scale = self._true_size.scale
         return max(round(size * scale, 3), least) / scale
 
-    def join(self, kind: JointKind, part: Part, host: Part, point: Array) -> None:
-        self._joints.append(Joint(kind, part, host, np.asarray(point, float)))
+    def join(self, kind: JointKind, part: Part, host: Part, point: Array, tenon: Rod | None = None) -> None:
+        self._joints.append(Joint(kind, part, host, np.asarray(point, float), tenon))
 
     def span(self, kind: JointKind, part: Part, *hosts: Part) -> Part:
         """Join a rod's start to the first host, and its end to the second if there is one. Return the rod's part."""
@@ -106,22 +109,41 @@ class ChairBuilder:
         """Add a round post or spindle that is `bowed` from this straight one. A marked curve is laminated."""
         if not self.back.post_lumbar:
             return self.add(name, turned, *sized_by, role=role)
-        path, wood = self.bowed(turned.path[[0, -1]]), WOODS[self.blueprint.wood]
+        path, wood = self.bowed(turned.path[[0, -1]]), self.wood
         sizes = turned.section_at(np.linspace(0, turned.length, len(path)))[:, 0]
         rod = Rod.along(path, cross(path[-1] - path[0], FORWARD), sizes, sizes)
         is_slight = np.ptp(path @ rod.stock_axes[2]) <= _SLIGHT_BOW_M
         return self.add(name, rod, *sized_by, role=role, material=wood if is_slight else laminated(wood))
 
     @property
+    def wood(self) -> Material:
+        return WOODS[self.blueprint.wood]
+
+    def bent_if_curved(self, rod: Rod) -> Material:
+        """Return the material of a slender part: steam-bent, unless it is straight enough to be shaved to shape."""
+        return self.wood if np.ptp(rod.path @ rod.stock_axes[2]) <= _SLIGHT_BOW_M else steam_bent(self.wood)
+
+    @property
+    def seat_rail(self) -> tuple[float, float]:
+        """The width and the height of the seat's rails in a post-and-rail frame."""
+        height = self.blueprint["apron_height"]
+        return height if self.style.shaker else self.blueprint["apron_thickness"], height
+
+    @property
+    def seat_rail_radius(self) -> float:
+        """The radius of those rails' edges. Weaving would wear through on a sharp one."""
+        return 0.45 * min(self.seat_rail) if self.style.woven or self.style.danish else 0.4 * self.edge_radius
+
+    @property
     def back_rails(self) -> tuple[list[float], float]:
         """The heights above the seat of the top rail's middle or of each rung's, from the top down, and their own."""
         back, wanted = self.back, self.blueprint["rail_height"]
         if self.style.slatted:
-            height = min(wanted, 0.35 * back.top)
+            height = self.whole_mm(min(wanted, 0.35 * back.top))
             return [back.top - height / 2 / math.hypot(1, back.lean_at(back.rail_end(back.top - height / 2)))], height
         count, secant = int(self.blueprint["slat_count"]), math.hypot(1, back.lean)
         first, pitch, height = rung_layout(count, wanted / secant, back.top)
-        return [first + number * pitch for number in reversed(range(count))], height * secant
+        return [first + number * pitch for number in reversed(range(count))], self.whole_mm(height * secant)
 
     @property
     def post_top(self) -> float:
@@ -140,7 +162,16 @@ class ChairBuilder:
         end, rise = back.rail_end(middle), height / math.hypot(1, back.lean_at(middle))
         if style.crested:
             return end - 0.15 * rise
-        return end + 0.2 * rise if style.tubular else max(back.top, end + 0.4 * rise) + 0.004
+        return end + 0.2 * rise if style.tubular else max(back.top, end + 0.4 * rise) + 0.004 + blueprint["post_rise"]
+
+    @property
+    def post_under_arm(self) -> Array:
+        """The point on the back post's centre line that is level with the middle of the arm."""
+        point = self.post_at(0.2)
+        for _ in range(3):
+            level = self.arm.y(point[2] + self.seat.depth / 2) - self.blueprint["arm_thickness"] / 2
+            point = self.post_at(level - self.back.foot_y)
+        return point
 
     def arm_underside(self, ahead: float) -> Array:
         """Return the point just inside the arm's underside at which a post ends."""
@@ -162,15 +193,22 @@ class ChairBuilder:
     def build(self) -> Assembly:
         """Return the assembly at its true size."""
         if (scale := self._true_size.scale) == 1:
-            return Assembly(
-                self.blueprint, self.guides, tuple(self._parts), tuple(self._joints), tuple(self._clearances)
-            )
+            drafted = tuple(self._parts), tuple(self._joints), tuple(self._clearances)
+            return Assembly(self.blueprint, self.guides, *drafted, self.weave)
         parts = {part: replace(part, shape=part.shape.scaled(scale)) for part in self._parts}
         joints = tuple(
-            Joint(each.kind, parts[each.part], parts[each.host], scale * each.point) for each in self._joints
+            Joint(
+                each.kind,
+                parts[each.part],
+                parts[each.host],
+                scale * each.point,
+                each.tenon and each.tenon.scaled(scale),
+            )
+            for each in self._joints
         )
         clearances = tuple((parts[part], parts[obstacle]) for part, obstacle in self._clearances)
-        return Assembly(self._true_size, self.guides.scaled(scale), tuple(parts.values()), joints, clearances)
+        weave = self.weave and self.weave.scaled(scale)
+        return Assembly(self._true_size, self.guides.scaled(scale), tuple(parts.values()), joints, clearances, weave)
 
 
 def rod_of(part: Part) -> Rod:

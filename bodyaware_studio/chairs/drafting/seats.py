@@ -1,21 +1,25 @@
-"""Drafts the seat: a hollowed plank, a laminated pan, or a shell that is the back too."""
+"""Drafts the seat: a hollowed plank, weaving, a laminated pan, or a shell that is the back too."""
 
 from dataclasses import replace
 
 from bodyaware_studio.chairs.assembly import Part, Role
 from bodyaware_studio.chairs.carving import ABOVE_SEAT_M
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder
+from bodyaware_studio.chairs.guides import WRAP_M
 from bodyaware_studio.chairs.materials import (
+    CORD,
     FRONT_TO_BACK,
     PLYWOOD,
     STACKED_PLYWOOD,
+    TAPE,
     VENEERS,
     WOODS,
     layered,
 )
-from bodyaware_studio.chairs.panels import Panel, Plank, PressedSeat, Shell
+from bodyaware_studio.chairs.panels import Panel, Plank, PressedSeat, Saddle, Shell
 
-_CELLS = (20, 20)  # of the mesh, across and along
+_CELLS, _SADDLE_CELLS = (20, 20), (28, 28)  # of the mesh, across and along
+_NOTCHED_CORNER_M = 0.014
 _CARVED_CELL_M = 0.009
 
 
@@ -28,9 +32,19 @@ def _with_carving(builder: ChairBuilder, seat: Panel) -> Panel:
     return replace(seat, cells=(across, along), carving=placed, carved_below=ceiling)
 
 
+def _weaving(builder: ChairBuilder) -> Part:
+    """Add the slab that the weaving fills, over and under the rails."""
+    width, height = builder.seat_rail
+    thickness, edge = height + 2 * WRAP_M, min(width, height) / 2 if builder.style.shaker else builder.seat_rail_radius
+    shape = Panel(Plank(builder.seat, thickness, 0.0), thickness, (_NOTCHED_CORNER_M,) * 2, edge, _CELLS)
+    return builder.add("seat", shape, role=Role.SEAT, material=TAPE if builder.style.shaker else CORD)
+
+
 def draft_seat(builder: ChairBuilder) -> Part:
     blueprint, style, seat = builder.blueprint, builder.style, builder.seat
     corner, roundness = blueprint["seat_corner"], blueprint["edge_roundness"]
+    if style.woven:
+        return _weaving(builder)
     if style.plank:
         thickness = blueprint["seat_thickness"]
         rear_corner = corner
@@ -40,8 +54,12 @@ def draft_seat(builder: ChairBuilder) -> Part:
         if style.posted:
             post_ahead = builder.back.post_z(0.0) + seat.depth / 2
             rear_corner = post_ahead - seat.rear_edge + 0.012 if style.stick else 0.004
-        plank = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0)
-        shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * roundness, _CELLS)
+        plank, cells = Plank(seat, thickness, 0.35 * thickness if style.stick else 0.0), _CELLS
+        if style.windsor:
+            plank, cells, rear_corner = Saddle(seat, thickness, 0.55 * thickness), _SADDLE_CELLS, 0.055
+        if style.post_and_rail:  # the legs stand in its corners
+            corner = rear_corner = _NOTCHED_CORNER_M
+        shape = Panel(plank, thickness, (corner, rear_corner), 0.002 + 0.006 * roundness, cells)
         shape = replace(_with_carving(builder, shape), lengthwise_grain=blueprint.seat_grain == FRONT_TO_BACK)
         wood = WOODS[blueprint.wood] if thickness <= builder.thickest_wood else layered(WOODS[blueprint.wood])
         material = PLYWOOD if blueprint.seat_grain == STACKED_PLYWOOD else wood

@@ -22,8 +22,10 @@ def draft_stick(builder: ChairBuilder, seat: Part) -> Uprights:
     # Each leg keeps out of the way of the post above it.
     front_inset = inset + 0.022 if style.armed else inset
     rear_inset = inset + 0.022 if style.posted or style.armed else inset
-    front = _leg(builder, seat, "front_leg", front_inset, guide.depth - inset - 0.006, (splay, 0.75 * splay))
-    rear = _leg(builder, seat, "rear_leg", rear_inset, rear_ahead, (splay, -builder.rake))
+    taper, front_ahead = blueprint["leg_taper"], guide.depth - inset - 0.006
+    profile = {0.0: taper, 0.35: taper + 0.62 * (1 - taper), 0.6: taper + 0.92 * (1 - taper), 0.78: 1.0, 1.0: 0.96}
+    front = add_leg(builder, seat, "front_leg", front_inset, front_ahead, (splay, 0.75 * splay), profile)
+    rear = add_leg(builder, seat, "rear_leg", rear_inset, rear_ahead, (splay, -builder.rake), profile)
     if style.foot_rail != "none":
         end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
         size = blueprint["foot_rail_size"]
@@ -41,16 +43,24 @@ def draft_stick(builder: ChairBuilder, seat: Part) -> Uprights:
     return Uprights(post, front_post, None if post else _arm_post(builder, seat, "rear_arm_post", 0.06, 0.04))
 
 
-def _leg(builder: ChairBuilder, seat: Part, name: str, inset: float, ahead: float, lean: tuple[float, float]) -> Part:
+def add_leg(
+    builder: ChairBuilder,
+    seat: Part,
+    name: str,
+    inset: float,
+    ahead: float,
+    lean: tuple[float, float],
+    profile: dict[float, float],
+) -> Part:
+    """Add a leg that is wedged through the seat, `inset` from its side. It leans outwards and forwards by `lean`."""
     assert isinstance(seat.shape, Panel) and isinstance(seat.shape.form, Plank)
-    size, taper = builder.blueprint["leg_size"], builder.blueprint["leg_taper"]
+    size = builder.blueprint["leg_size"]
     sunk = 0.002 + size / 2 * math.sin(math.atan(math.hypot(*lean)) + abs(math.atan(builder.seat.rise)))
     top_y = float(seat.shape.form.underside(ahead)) + sunk
     top = np.array([builder.seat.half(ahead) - inset, top_y, builder.seat.z(ahead)])
     foot = top + top[1] * np.array([lean[0], -1, lean[1]])
-    profile = {0.0: taper, 0.35: taper + 0.62 * (1 - taper), 0.6: taper + 0.92 * (1 - taper), 0.78: 1.0, 1.0: 0.96}
     leg = builder.add(name, turned_rod(foot, top, size, profile), "leg_size", "leg_taper")
-    builder.join(_DRILLED, leg, seat, top)
+    builder.join(JointKind.WEDGED, leg, seat, top)
     return leg
 
 

@@ -64,6 +64,8 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
     choices = {slot: _parse_choice(slot, settings[slot]) for slot in CHOICES if slot in settings}
     _require(_REQUIRED, settings)
     style = Style(**{slot: choices[slot] for slot in STYLES if slot in choices})
+    if conflict := style.conflict():
+        raise settings.get("tradition", settings["back"]).error(conflict)
     if _version(settings["format"]) == 1:
         settings, choices = _from_version_1(settings, choices, style)
     scale = _parse_scale(settings["scale"]) if "scale" in settings else 1.0

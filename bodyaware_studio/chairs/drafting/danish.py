@@ -1,0 +1,149 @@
+"""Drafts a Danish chair: round legs that taper both ways, a sculpted crest on top of them, and arms that flow into it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.drafting.backs import LOW_RAIL_UP_M, add_slats, band_path, up_the_back
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of
+from bodyaware_studio.chairs.drafting.post_and_rail import (
+    SeatFrame,
+    add_round_foot_rail,
+    add_rung,
+    heights_along,
+    round_leg,
+)
+from bodyaware_studio.chairs.materials import laminated, layered
+from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod
+from bodyaware_studio.geometry.mesh import smoothstep, unit
+
+_HORN_M = 0.008  # of a front leg, above the seat
+_OVER_POST_M = 0.044  # the crest's height where a post enters it
+_PAST_POST_M, _SPLICE_M = 0.032, 0.015  # how far the crest runs on to meet an arm, and by how much the two overlap
+_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.035, 0.09  # of a crest's ends, which fall towards the arms
+_LOW_RAIL_M = 0.032
+
+
+def draft_danish(builder: ChairBuilder, seat: Part) -> None:
+    frame, crest = SeatFrame(builder, seat), _crest(builder)
+    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, rod_of(crest))
+    frame.add_rails(front, rear)
+    builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1])
+    add_round_foot_rail(builder, front)
+    if builder.style.stretchered:
+        _stretchers(builder, frame, front, rear)
+    if builder.style.slatted:
+        add_slats(builder, _low_rail(builder, rear), crest, builder.blueprint["rail_height"])
+    if builder.style.armed:
+        _arm(builder, crest, front)
+
+
+def _crest(builder: ChairBuilder) -> Part:
+    """Add the crest: broad and thin behind the back, and nearly round at its ends."""
+    blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
+    height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
+    reach = back.post_x + (_PAST_POST_M if armed else blueprint["rail_overhang"])
+    near_tip = np.array([] if armed else [0.0, 0.004, 0.012])
+    half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.024), 0, 13)])
+    x = np.concatenate([half, -half[-2::-1]])
+    at_tip = 0.036 if armed else 0.03
+    heights = _OVER_POST_M + (height - _OVER_POST_M) * smoothstep(1.02 * back.post_x, 0.2 * back.post_x, np.abs(x))
+    heights -= (_OVER_POST_M - at_tip) * smoothstep(back.post_x, reach + 1e-6, np.abs(x))
+    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), [0, 0.004, 0.012], [0.45, 0.8, 1])
+
+    middle = back.top - height / 2 / secant
+    # With no arch the top edge is level, and with much of it the ends fall below the middle.
+    droop = (height - _OVER_POST_M) / 2 * (blueprint["rail_arch"] / 0.2 - 1)
+    if armed:
+        over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
+        droop = float(np.clip(middle - over_arm, -(height - _OVER_POST_M) / 2, _GREATEST_DROOP_M))
+    ups = middle - droop * smoothstep(0, 1.25 * reach, np.abs(x)) / smoothstep(0, 1.25, 1.0)
+    path = band_path(replace(back, lumbar=0.0), x, ups, thickness / 2)
+    shape = Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
+    return builder.add("crest", shape, "back_thickness", role=Role.BACK, material=laminated(builder.wood))
+
+
+def _tapered(builder: ChairBuilder, frame: SeatFrame, heights: Array, top: float) -> Array:
+    """Return the diameters of a leg that is thickest at the seat, and curves in to its foot and to `top`."""
+    size, (low, high) = builder.blueprint["leg_size"], (frame.underside - 0.02, builder.back.foot_y + 0.03)
+    below, above = np.maximum(1 - heights / low, 0), np.maximum(heights - high, 0) / max(heights[-1] - high, 0.05)
+    return size - size * (1 - builder.blueprint["leg_taper"]) * below**1.6 - (size - top) * above**1.5
+
+
+def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
+    path, size = frame.front_leg_path(_HORN_M), builder.blueprint["leg_size"]
+    if builder.style.armed:
+        heights = heights_along(path)
+        diameters = _tapered(builder, frame, heights, 0.66 * size)
+    else:
+        top = path[-1, 1]
+        heights = heights_along(path, top - 0.008, top - 0.003)
+        diameters = _tapered(builder, frame, heights, size) * np.interp(
+            top - heights, [0, 0.003, 0.008], [0.6, 0.87, 1]
+        )
+    shape = round_leg(path, heights, diameters)
+    return builder.add("front_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
+
+
+def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Rod) -> Part:
+    """Add a leg that makes one gentle curve from the floor, past the seat, into the crest's lower edge."""
+    x, y, z = frame.rear
+    distance = float(np.interp(-x, -crest.path[:, 0], crest.distances))
+    top = crest.at(distance) - (crest.section_at(distance)[0] / 2 - 0.012) * crest.normal
+    heights = heights_along(top[None])
+    curve = np.polyfit([0, y, top[1]], [z - y * builder.rake, z, top[2]], 2)
+    path = np.column_stack([np.interp(heights, [y, top[1]], [x, top[0]]), heights, np.polyval(curve, heights)])
+    slim = min(builder.blueprint["back_thickness"] - 0.004, 0.75 * builder.blueprint["leg_size"])
+    shape = round_leg(path, heights, _tapered(builder, frame, heights, slim))
+    return builder.add("rear_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
+
+
+def _stretchers(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part) -> None:
+    """Add a stretcher at each side, and higher ones at the front and the rear."""
+    size = builder.blueprint["stretcher_size"]
+    stagger = size + 0.014
+    y = min((builder.blueprint["stretcher_height"] + 0.1) * frame.underside, frame.underside - 2.2 * stagger)
+    y = builder.clear_of_foot_rail(y, size)
+    add_rung(builder, "side_stretcher", (at_height(rear, y)[0], at_height(front, y)[0]), "stretcher_size", rear, front)
+    add_rung(builder, "rear_stretcher", across(at_height(rear, y + stagger)[0]), "stretcher_size", rear)
+    if builder.style.foot_rail == "none":
+        add_rung(builder, "front_stretcher", across(at_height(front, y + stagger)[0]), "stretcher_size", front)
+
+
+def _low_rail(builder: ChairBuilder, rear: Part) -> Part:
+    """Add the rail on which the slats stand. Its curve is whatever takes it from the legs to the back's line."""
+    back, thickness = builder.back, builder.whole_mm(builder.blueprint["slat_thickness"] + 0.011)
+    end = at_height(rear, back.foot_y + LOW_RAIL_UP_M)[0]
+    shares = np.linspace(1, -1, 11)
+    hollow = max(end[2] - back.z(0.0, LOW_RAIL_UP_M) + thickness / 2, 0.0)
+    path = end + np.outer(shares - 1, [end[0], 0, 0]) - np.outer(hollow * (1 - shares**2), FORWARD)
+    shape = Rod.along(path, UPWARD, _LOW_RAIL_M, thickness, 0.35 * thickness)
+    return builder.span(JointKind.TENON, builder.add_curved("low_rail", shape, "slat_thickness"), rear)
+
+
+def _arm(builder: ChairBuilder, crest: Part, front: Part) -> None:
+    """Add an arm that leaves the crest's end with its direction and its section, and flattens towards the hand."""
+    guide, rod, thickness = builder.arm, rod_of(crest), builder.blueprint["arm_thickness"]
+    onward, half_depth = unit(rod.path[0] - rod.path[1]), builder.seat.depth / 2
+    start = rod.path[0] - _SPLICE_M * onward
+
+    def on_arm(ahead: Array | float) -> Array:
+        return np.stack(np.broadcast_arrays(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth), axis=-1)
+
+    level = max(start[2] + half_depth + 0.15, 0.2)  # how far ahead it has become straight
+    controls = np.array([start, start + 0.055 * onward, on_arm(level - 0.11), on_arm(level)])
+    share = np.linspace(0, 1, 12)[:, None]
+    sweep = sum(math.comb(3, k) * share**k * (1 - share) ** (3 - k) * point for k, point in enumerate(controls))
+    to_tip = np.array([0.06, 0.022, 0.011, 0.004, 0.0])
+    path = np.concatenate([sweep, on_arm(guide.reach - to_tip)])
+    flat = np.concatenate([smoothstep(0.15, 1.0, share[:, 0]), np.ones(len(to_tip))])
+    tip = np.concatenate([np.ones(len(share)), [1, 1, 0.87, 0.62, 0.3]])
+    height, width, _ = rod.sections[0]
+    heights = (height + flat * (thickness - height)) * (1 + tip) / 2
+    shape = Rod.along(path, UPWARD, heights, (width + flat * (guide.width - width)) * tip)
+    arm = builder.add("arm", shape, "arm_thickness", role=Role.ARM, material=layered(builder.wood))
+    builder.span(JointKind.SPLICE, arm, crest)
+    builder.join(JointKind.ROUND_TENON, front, arm, rod_of(front).path[-1])
