@@ -23,6 +23,7 @@ class Material:
     shear_modulus: float
     working_share: float = _WORKING_SHARE  # the allowable stress over the strength
     splitting: float | None = None  # solid wood's tensile strength across the grain; None if direction does not matter
+    movement: float = 0.0  # the share by which a flat-sawn board widens for each point of moisture content
 
     def off_grain(self, sine: float) -> "Material":
         """Return the properties at an angle to the grain that has this sine, by Hankinson's formula."""
@@ -43,18 +44,19 @@ def _wood(name: str, density: float, rupture: float, modulus: float, shear: floa
 
 
 # Clear wood at 12 % moisture, from the USDA Wood Handbook. Sugar maple's splitting strength is black maple's.
+# The last figure is the handbook's tangential coefficient of dimensional change.
 WOODS = {
-    wood.name: wood
-    for wood in (
-        _wood("white-oak", 762, 105, 12_300, 13.8, 5.5),
-        _wood("red-oak", 706, 99, 12_500, 12.3, 5.5),
-        _wood("ash", 672, 103, 12_000, 13.2, 6.5),
-        _wood("beech", 717, 103, 11_900, 13.9, 7.0),
-        _wood("walnut", 616, 101, 11_600, 9.4, 4.8),
-        _wood("maple", 706, 109, 12_600, 16.1, 4.6),
-        _wood("cherry", 560, 85, 10_300, 11.7, 3.9),
-        _wood("birch", 694, 114, 13_900, 13.0, 6.3),
-        _wood("white-pine", 392, 59, 8_500, 6.2, 2.1),
+    wood.name: replace(wood, movement=movement)
+    for wood, movement in (
+        (_wood("white-oak", 762, 105, 12_300, 13.8, 5.5), 0.00365),
+        (_wood("red-oak", 706, 99, 12_500, 12.3, 5.5), 0.00369),
+        (_wood("ash", 672, 103, 12_000, 13.2, 6.5), 0.00274),
+        (_wood("beech", 717, 103, 11_900, 13.9, 7.0), 0.00431),
+        (_wood("walnut", 616, 101, 11_600, 9.4, 4.8), 0.00274),
+        (_wood("maple", 706, 109, 12_600, 16.1, 4.6), 0.00353),
+        (_wood("cherry", 560, 85, 10_300, 11.7, 3.9), 0.00248),
+        (_wood("birch", 694, 114, 13_900, 13.0, 6.3), 0.00338),
+        (_wood("white-pine", 392, 59, 8_500, 6.2, 2.1), 0.00212),
     )
 }
 DEFAULT_WOOD = "white-oak"

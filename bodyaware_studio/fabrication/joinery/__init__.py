@@ -1,1 +1,1 @@
-"""Sizes an assembly's tenons, and cuts its joints into the parts."""
+"""Sizes an assembly's tenons and hardware, checks its wood, and cuts its joints into the parts."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import Joint
+from bodyaware_studio.chairs.assembly import Joint, JointKind
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.tenons import Tenon
 from bodyaware_studio.fabrication.strength.sections import Sections
@@ -17,6 +17,7 @@ REPEATED_SHARE = 0.57  # of its strength that a glued joint keeps under repeated
 # chair's scale, so that a small joint is no stronger for its size.
 _GLUE_LEVER_M = 0.0143
 _WELD_SHARE = 0.8  # of the tube's own strength; assumed
+_SPLICE_SHARE = 0.75  # of the wood's own strength that a finger joint keeps; assumed
 GLUE_SHARE = 1 / 3  # of a glue line that works when a tenon is pulled, as the stress gathers at its mouth; assumed
 
 
@@ -34,9 +35,16 @@ class JointCapacity(NamedTuple):
 
 
 def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
-    rupture = REPEATED_SHARE * joint.part.material.rupture
+    wood = joint.part.material.off_grain(math.sin(math.radians(tenon.skew)))
+    if joint.kind is JointKind.SPLICE:
+        allowed = _SPLICE_SHARE * wood.working_share * min(wood.rupture, joint.host.material.rupture)
+        force = (
+            allowed * tenon.width * tenon.thickness * math.pi / 4
+        )  # as an ellipse, which any rounded section exceeds
+        return JointCapacity(tenon.axes, force * tenon.width / 8, force * tenon.thickness / 8, force)
+    rupture = REPEATED_SHARE * wood.rupture
     shear = REPEATED_SHARE * min(joint.part.material.shear_strength, joint.host.material.shear_strength)
-    width, thickness, length = tenon.width, tenon.thickness, tenon.length
+    width, thickness, length = tenon.width, tenon.thickness, tenon.held
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
         return JointCapacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)

@@ -1,17 +1,95 @@
-"""The order in which a chair goes together. Joints that close in one direction are glued at once."""
+"""The order in which a chair goes together, in stages that each close by straight pushes."""
 
+from collections import defaultdict
+from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import lru_cache
 
-import numpy as np
-
-from bodyaware_studio.chairs.assembly import Joint, JointKind, Role
-from bodyaware_studio.fabrication.joinery.tenons import Tenon
+from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
+from bodyaware_studio.fabrication.joinery.aiming import runs_fore_and_aft
+from bodyaware_studio.fabrication.joinery.closing import Closing, plan_closing
+from bodyaware_studio.fabrication.joinery.tenon import Tenon
+from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 
 
 class AssemblyStep(IntEnum):
     """The steps of assembly, in order. Each is named for the joints that it closes."""
 
-    SLATS, ACROSS, FORE_AND_AFT, UNDER_SEAT, ON_SEAT, ARMS, WELDS, SCREWS = (auto() for _ in range(8))
+    SPLICES = auto()  # the arms to the crest
+    ARM_POSTS = auto()  # an arm onto its front post, if its rear end is then tenoned into the back
+    SLATS = auto()  # between their rails
+    FORE_AND_AFT = auto()  # which makes the two sides
+    ACROSS = auto()  # which joins the sides
+    UNDER_SEAT = auto()  # a stick chair's legs
+    ON_SEAT = auto()  # the sticks that stand in a plank, one by one
+    BACK_RAILS = auto()  # between a stick chair's posts, with any arms that are tenoned into them
+    BACK = auto()  # a crest, a bow, or posts with their rails, down onto the sticks and into the seat
+    ARMS = auto()
+    WELDS = auto()
+    SCREWS = auto()
+    WEAVING = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    step: AssemblyStep
+    joints: tuple[Joint, ...]
+    closing: Closing | None  # how its joints go home together, if they are glued
+    set_in: tuple[Part, ...] = ()  # loose parts that must be in place already, because the stage shuts them in
+
+
+_UNGLUED = {
+    JointKind.WELD: AssemblyStep.WELDS,
+    JointKind.SCREWS: AssemblyStep.SCREWS,
+    JointKind.WRAPPED: AssemblyStep.WEAVING,
+}
+
+
+@lru_cache(maxsize=8)
+def assembly_stages(assembly: Assembly) -> list[Stage]:
+    """Return the stages of the assembly, in order."""
+    tenons, joints_of = fit_tenons(assembly), defaultdict(list)
+    for joint in assembly.joints:
+        joints_of[_UNGLUED.get(joint.kind) or _glued_step(assembly, joint, tenons)].append(joint)
+    # A seat that is notched round all four legs cannot be slid in afterwards.
+    legs = [leg for part, leg in assembly.clearances if part is assembly.seat]
+    is_shut_in = assembly.blueprint.style.framed and assembly.weave is None and len(legs) > 1
+    stages, closed = [], []
+    for step, joints in sorted(joints_of.items()):
+        glued = [joint for joint in joints if joint in tenons]
+        set_in = (assembly.seat,) if is_shut_in and step is AssemblyStep.ACROSS else ()
+        stages.append(Stage(step, tuple(joints), plan_closing(glued, closed, tenons) if glued else None, set_in))
+        closed += glued
+    return stages
+
+
+def sprung_joints(assembly: Assembly) -> dict[Joint, float]:
+    """Return the joints that would have to be forced, each with the distance by which it would miss."""
+    closings = [stage.closing for stage in assembly_stages(assembly) if stage.closing]
+    return {joint: miss for closing in closings for joint, miss in closing.sprung.items()}
+
+
+def _glued_step(assembly: Assembly, joint: Joint, tenons: dict[Joint, Tenon]) -> AssemblyStep:
+    part, host, (_, rise, _) = joint.part, joint.host, tenons[joint].axes[0]
+    is_stick, is_upright = assembly.blueprint.style.stick, abs(rise) > 0.6
+    tenoned_arms = {each.part for each in tenons if each.part.role is Role.ARM and each.kind is not JointKind.SPLICE}
+    spliced = {end for each in tenons if each.kind is JointKind.SPLICE for end in (each.part, each.host)}
+    if joint.kind is JointKind.SPLICE:
+        return AssemblyStep.SPLICES
+    if host in tenoned_arms:
+        return AssemblyStep.ARM_POSTS
+    if host.role is Role.ARM or (host in spliced and is_upright):
+        return AssemblyStep.ARMS
+    if host is assembly.seat:
+        if rise > 0:
+            return AssemblyStep.UNDER_SEAT
+        carries = any(each.host is part or (each.part is part and each.host in tenoned_arms) for each in tenons)
+        return AssemblyStep.BACK if carries else AssemblyStep.ON_SEAT
+    if is_upright:
+        return AssemblyStep.SLATS if part.role is Role.BACK and not is_stick else AssemblyStep.BACK
+    if is_stick and part.role in (Role.BACK, Role.ARM):
+        return AssemblyStep.BACK_RAILS
+    return AssemblyStep.FORE_AND_AFT if runs_fore_and_aft(part) else AssemblyStep.ACROSS
 
 
 def assembly_step_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
@@ -26,4 +104,4 @@ def assembly_step_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
         return AssemblyStep.UNDER_SEAT if tenon.axes[0, 1] > 0 else AssemblyStep.ON_SEAT
     if joint.kind is JointKind.ROUND_TENON and joint.host.role is Role.BACK:
         return AssemblyStep.ON_SEAT
-    return AssemblyStep.FORE_AND_AFT if np.abs(joint.part.shape.stock_axes[0]).argmax() == 2 else AssemblyStep.ACROSS
+    return AssemblyStep.FORE_AND_AFT if runs_fore_and_aft(joint.part) else AssemblyStep.ACROSS

@@ -1,0 +1,145 @@
+"""Aims each tenon: along its part, unless the chair could then not be put together, or it is nearly square."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
+from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.geometry.mesh import unit
+from bodyaware_studio.geometry.triangle_tree import TriangleTree
+
+ROUND = (JointKind.ROUND_TENON, JointKind.WEDGED)
+FLAT = (JointKind.TENON, JointKind.THROUGH_TENON)
+GLUED = (*ROUND, *FLAT, JointKind.HOUSING, JointKind.SPLICE)
+_NEARLY_SQUARE = np.sin(np.radians(2.0))
+_LEAD_M = 0.045  # rays start this far back along the part, outside the host
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """The middle line of a tenon."""
+
+    root: Array  # where it enters the host
+    inward: Array
+    rod: Rod  # the part's shape
+    host: TriangleTree
+    lead: float  # how far before the root a ray is sure to be outside the host
+
+    @property
+    def section(self) -> Array:
+        """The part's width, depth and corner radius at the shoulder."""
+        return self.rod.section_at(self.rod.nearest(self.root))
+
+    def probe(self, offsets: Array) -> tuple[Array, Array]:
+        """Return how far past the root the lines at these (n, 3) offsets from it enter the host, and leave it."""
+        starts = self.root - self.lead * self.inward + offsets
+        entries = self.host.cast(starts, self.inward, 2.5 * self.lead)[0]
+        entries = np.where(np.isfinite(entries), entries, self.lead)
+        inside = self.host.cast(starts + np.outer(entries + 1e-5, self.inward), self.inward, 1.0)[0]
+        return entries - self.lead, entries - self.lead + inside
+
+
+def direction_at(rod: Rod, point: Array) -> Array:
+    """Return the direction of the rod's path where it passes the point."""
+    return rod.directions[min(int(np.searchsorted(rod.distances[1:], rod.nearest(point))), len(rod.directions) - 1)]
+
+
+def grain_at(part: Part, point: Array) -> Array:
+    """Return the direction of a part's grain, which follows its curve only if it is bent or laminated."""
+    if isinstance(part.shape, Rod) and part.material.splitting is None:
+        return direction_at(part.shape, point)
+    return part.shape.stock_axes[0]
+
+
+def runs_fore_and_aft(part: Part) -> bool:
+    return part.paired and int(np.abs(part.shape.stock_axes[0]).argmax()) == 2
+
+
+def end_at(rod: Rod, point: Array) -> tuple[Array, Array]:
+    """Return the end of the rod that is nearer to the point, and the direction in which the rod runs out there."""
+    if rod.nearest(point) < rod.length / 2:
+        return rod.path[0], -rod.directions[0]
+    return rod.path[-1], rod.directions[-1]
+
+
+def aim_tenons(assembly: Assembly) -> dict[Joint, Aim]:
+    """Return the middle line of the tenon of every glued joint."""
+    tree_of = cache(lambda host: TriangleTree.of(host.shape.mesh))
+    aims = {}
+    for joint in assembly.joints:
+        if joint.kind in GLUED:
+            aims[joint] = _along_part(joint, tree_of(joint.host), assembly.blueprint.scale)
+    parallel = _parallel_directions(assembly, aims)
+    for joint, aim in aims.items():
+        if joint in parallel:
+            aims[joint] = _turned(aim, parallel[joint])
+        elif joint.kind is JointKind.TENON:
+            # A curved rail's tenons run straight across the chair like the others, so that its mortises are square.
+            is_curved = len(aim.rod.path) > 2 and not joint.part.paired
+            across = _turned(aim, np.sign(aim.inward) * [1, 0, 0], joint.point) if is_curved else aim
+            aims[joint] = _turned(across, _squared(across, joint.host))
+    return aims
+
+
+def _along_part(joint: Joint, host: TriangleTree, scale: float) -> Aim:
+    rod, lead = joint.part.shape, scale * _LEAD_M
+    assert isinstance(rod, Rod)
+    through, inward = end_at(rod, joint.point)
+    if joint.kind is JointKind.SPLICE:
+        assert isinstance(joint.host.shape, Rod)
+        return Aim(end_at(joint.host.shape, joint.point)[0], inward, rod, host, lead)
+    if joint.tenon:
+        through, inward = joint.tenon.path[0], joint.tenon.directions[0]
+    if joint.kind in (JointKind.WEDGED, JointKind.THROUGH_TENON):  # the blank may reach the host's far face
+        lead *= 2
+    return _entering(Aim(through, inward, rod, host, lead))
+
+
+def _entering(aim: Aim) -> Aim:
+    """Return the aim with its root moved along its line to the host's face."""
+    root = aim.root + aim.probe(np.zeros((1, 3)))[0][0] * aim.inward
+    return Aim(root, aim.inward, aim.rod, aim.host, aim.lead)
+
+
+def _turned(aim: Aim, inward: Array, end: Array | None = None) -> Aim:
+    """Turn the line about its root, or about the point halfway to the part's `end`, to keep wood all round it."""
+    if np.allclose(inward, aim.inward):
+        return aim
+    pivot = aim.root if end is None else (aim.root + end_at(aim.rod, end)[0]) / 2
+    return _entering(Aim(pivot, inward, aim.rod, aim.host, aim.lead))
+
+
+def _squared(aim: Aim, host: Part) -> Array:
+    """Return the tenon's direction without any lean from square to the host's face that is too slight to set out."""
+    if not isinstance(host.shape, Rod):
+        return aim.inward
+    along = direction_at(host.shape, aim.root)
+    wide = orthogonal(along, host.shape.normal)
+    axes = np.array([along, wide, cross(along, wide)])
+    shares = axes @ aim.inward
+    return unit(np.where(np.abs(shares) < _NEARLY_SQUARE, 0, shares) @ axes)
+
+
+def _parallel_directions(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Array]:
+    """Return one direction for all the tenons that hold the same two rigid pieces together."""
+    directions = {}
+    in_side = [joint for joint in aims if joint.kind in (*FLAT, *ROUND) and runs_fore_and_aft(joint.part)]
+    if assembly.blueprint.style.framed and len({joint.part for joint in in_side}) > 1:
+        # A through tenon shows, and a rung's is turned on it, so these keep their lines, and the others follow them.
+        fixed = [joint for joint in in_side if joint.tenon or (joint.kind in ROUND and joint.part.role is not Role.ARM)]
+        shared = aims[fixed[0]].inward if fixed else _squared(aims[in_side[0]], in_side[0].host)
+        directions = {joint: np.sign(shared @ aims[joint].inward) * shared for joint in in_side if joint not in fixed}
+    # An arm goes down onto all its posts at once, together with any crest that it is spliced to.
+    spliced = {part for joint in aims if joint.kind is JointKind.SPLICE for part in (joint.part, joint.host)}
+    on_top = [
+        joint
+        for joint, aim in aims.items()
+        if (joint.host.role is Role.ARM or joint.host in spliced) and joint.part.role is Role.FRAME and aim.inward[1] > 0.7
+    ]
+    if len(on_top) > 1:
+        shared = unit(sum(aims[joint].inward for joint in on_top) * np.array([not spliced, 1, 1]))
+        directions |= {joint: shared for joint in on_top if not joint.tenon}
+    return directions

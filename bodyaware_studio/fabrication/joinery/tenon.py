@@ -1,0 +1,76 @@
+"""A tenon's sizes, and the solids of the tenon and of its mortise."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.panels import Panel
+from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.geometry.mesh import Mesh, box
+from bodyaware_studio.geometry.solids import to_mesh, to_solid
+
+_HAIR_M = 0.0002  # the solids are this much under size, so that none of their faces coincides with the part's
+
+
+@dataclass(frozen=True, eq=False)
+class Tenon:
+    """The end of a part that is glued into another. A splice's is the length over which the fingers interlock."""
+
+    root: Array  # where its middle line enters the host
+    axes: Array  # (3, 3): into the host, along its width, and through its thickness. A wedge lies along the second.
+    width: float  # at the root
+    thickness: float
+    length: float  # from the root to its furthest point, which is also the depth of a blind mortise
+    held: float  # the length of its middle line that is glued
+    slant: float  # how much sooner than the middle line its first edge enters
+    shoulder: float  # beside each cheek
+    is_round: bool
+    drill: float = 0.0  # the bit that bores a round tenon's hole, before any reaming
+    taper: float = 0.0  # the included angle in degrees, if the hole is reamed
+    is_through: bool = False
+    mitre: Array | None = None  # the outward normal of its end, if it is mitred to meet another; see `held`
+    skew: float = 0.0  # the angle in degrees between the tenon and its part's grain
+    horn: float = 0.0  # the spare length to leave on the host's nearer end until the joint is glued
+
+    def width_at(self, distance: float) -> float:
+        """Return the width at this distance past the root."""
+        return self.width - 2 * distance * math.tan(math.radians(self.taper / 2))
+
+    @property
+    def tip_width(self) -> float:
+        return self.width_at(self.held)
+
+    @cached_property
+    def mortise(self) -> Rod | Mesh:
+        """The solid that is cut out of the host."""
+        back = self.slant + 0.002
+        if self.is_round:
+            # The ends of a rod are chamfered, which must not show where the hole enters or leaves.
+            ends = np.array([-back - 0.002, self.length + (0.004 if self.is_through else 0.0)])
+            sizes = np.array([self.width_at(each) for each in ends]) - _HAIR_M
+            return Rod.along(self.root + np.outer(ends, self.axes[0]), self.axes[1], sizes, sizes)
+        half = (np.array([self.width, self.thickness]) - _HAIR_M) / 2
+        block = box((-back, *-half), (self.length, *half))
+        return Mesh(self.root + block.vertices @ self.axes, block.faces)
+
+    @cached_property
+    def before_mitre(self) -> Mesh | None:
+        """A block that holds all that is kept of a mitred tenon."""
+        if self.mitre is None:
+            return None
+        wide, block = orthogonal(self.mitre, self.axes[0]), box((-0.2, -0.2, -0.2), (0.0, 0.2, 0.2))
+        axes = np.array([self.mitre, wide, cross(self.mitre, wide)])
+        return Mesh(self.root + self.held * self.axes[0] + block.vertices @ axes, block.faces)
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        """The tenon's own solid. A wedged one is as it is turned, before it is trimmed flush."""
+        whole = mesh_of(self.mortise)
+        return to_mesh(to_solid(whole) ^ to_solid(self.before_mitre)) if self.before_mitre else whole
+
+
+def mesh_of(shape: Rod | Panel | Mesh) -> Mesh:
+    return shape if isinstance(shape, Mesh) else shape.mesh
