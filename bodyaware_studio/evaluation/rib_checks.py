@@ -12,6 +12,7 @@ from bodyaware_studio.evaluation.solid_checks import overlaps_and_pieces
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.solids import to_solid
+from bodyaware_studio.reporting.exports.layers import read_contour
 
 _UNCUT_MM2 = 0.3  # the most that the cutter may leave at a corner; a 6 mm one leaves 1.9 at a square corner
 
@@ -35,7 +36,7 @@ def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
     space, radius = document.modelspace(), 500 * plywood.cutter
     lines = [each for each in space if each.dxftype() != "TEXT"]
     sheets, outlines, holes = (
-        [shapely.Polygon(each.get_points("xy")) for each in lines if each.dxf.layer == layer]  # type: ignore[attr-defined]
+        [shapely.Polygon(read_contour(each).flattened(0.002)) for each in lines if each.dxf.layer == layer]
         for layer in ("STOCK", "CUT", "HOLES")
     )
     pieces = [outline.difference(shapely.union_all(holes)) for outline in outlines]

@@ -19,6 +19,7 @@ from bodyaware_studio.errors import ExportError, InputError
 from bodyaware_studio.evaluation.pack_checks import read_step
 from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, ExportKind
+from bodyaware_studio.reporting.exports.layers import read_contour
 from bodyaware_studio.reporting.exports.previews import preview
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.tables import write_ranking
@@ -76,18 +77,18 @@ def test_the_drawing_states_the_meshs_sizes(subject, written):
 def test_the_templates_are_full_size(subject, written):
     drawing = ezdxf.readfile(written("dxf"))
     outline = np.concatenate(
-        [line.get_points("xy") for line in drawing.modelspace().query('LWPOLYLINE[layer=="OUTLINE"]')]
+        [read_contour(line).flattened(0.01) for line in drawing.modelspace().query('LWPOLYLINE[layer=="OUTLINE"]')]
     )
     assert drawing.units == ezdxf.units.MM
     assert np.ptp(outline, axis=0) == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
     svg = ElementTree.parse(written("svg")).getroot()
     assert svg.get("width") == svg.get("viewBox").split()[2] + "mm"
     spans = {
-        layer.get("id"): np.ptp(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", " ".join(paths)), float), axis=0)
+        layer.get("id"): np.ptp(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+) [LAZ]", " ".join(paths)), float), axis=0)
         for layer in svg.findall("{*}g")
         if (paths := [path.get("d") for path in layer.findall("{*}path")]) and all(path[-1] == "Z" for path in paths)
     }
-    assert spans["OUTLINE"] == pytest.approx(size_mm(subject)[[2, 1]], abs=0.5)
+    assert spans["OUTLINE"] == pytest.approx(size_mm(subject)[[2, 1]], abs=2)  # of the arcs' ends
     assert spans["SCALE"][0] == 100 and "SECTION" in spans
     shapes = [each for each in drawing.modelspace() if each.dxftype() != "TEXT"]
     assert all(each.dxftype() == "LWPOLYLINE" and each.closed for each in shapes) and len(shapes) < 30

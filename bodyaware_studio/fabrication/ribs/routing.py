@@ -7,7 +7,7 @@ from shapely import Geometry, LineString, Polygon
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import unit
 
-_ARC_STEPS = 6  # to a quarter turn
+_ARC_STEPS = 8  # to a quarter turn
 _SPARE_M = 0.0001  # on a dog-bone's radius, or a toolpath would not quite enter it
 _SHARP = np.sin(np.radians(50))  # the sine of the least turn that gets a dog-bone
 _EASED_M = 0.005  # the radius of outside corners

@@ -52,8 +52,10 @@ def write(path: Path, subject: Subject) -> None:
     labels = [_label(piece.name, outline) for piece, outline in zip(ribs.kit.pieces, outlines, strict=True)]
     layers = [
         Layer("STOCK", "grey", [corner + sheet for corner in corners]),
-        Layer("CUT", "black", [np.array(outline.exterior.coords[:-1]) for outline in outlines]),
-        Layer("HOLES", "red", [np.array(hole.coords[:-1]) for outline in outlines for hole in outline.interiors]),
+        Layer("CUT", "black", [np.array(outline.exterior.coords[:-1]) for outline in outlines], (), 0.05),
+        Layer(
+            "HOLES", "red", [np.array(hole.coords[:-1]) for outline in outlines for hole in outline.interiors], (), 0.05
+        ),
         Layer("LABEL", "blue", (), labels),
         Layer("NOTES", "green", (), [TextLabel(line, (0, -50 - 30 * row), _NOTE_MM) for row, line in enumerate(lines)]),
     ]

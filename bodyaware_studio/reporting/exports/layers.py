@@ -1,10 +1,11 @@
-"""Writes closed polylines and text on named layers, in millimetres, as DXF or SVG."""
+"""Writes closed contours of lines and arcs, and text, on named layers, in millimetres, as DXF or SVG."""
 
 import io
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -12,9 +13,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import ezdxf.filemanagement
 import numpy as np
 from ezdxf import options, units, zoom
+from ezdxf.entities.dxfentity import DXFEntity
+from ezdxf.entities.lwpolyline import LWPolyline
 from ezdxf.enums import TextEntityAlignment
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.geometry.arcs import ArcPath, fit_arcs
 from bodyaware_studio.io.atomic import write_bytes
 
 _DXF_COLOURS = {"black": 7, "red": 1, "blue": 5, "grey": 8, "green": 3}
@@ -38,6 +42,18 @@ class Layer:
     colour: str
     loops: Sequence[Array] = ()  # each (n, 2), without its first point repeated
     labels: Sequence[TextLabel] = ()
+    tolerance: float = 0.2  # within which lines and arcs replace the loops' points; finer than a pencil line
+
+    @cached_property
+    def contours(self) -> list[ArcPath]:
+        return [fit_arcs(loop, self.tolerance) for loop in self.loops]
+
+
+def read_contour(polyline: DXFEntity) -> ArcPath:
+    """Return the lines and arcs of a DXF file's closed polyline."""
+    assert isinstance(polyline, LWPolyline)
+    rows = np.array(polyline.get_points("xyb"))
+    return ArcPath(np.vstack([rows, rows[0]])[:, :2], rows[:, 2])
 
 
 def _extent(layers: Sequence[Layer]) -> Array:
@@ -70,8 +86,9 @@ def _dxf(layers: Sequence[Layer]) -> bytes:
     for layer in layers:
         document.layers.add(layer.name, color=_DXF_COLOURS[layer.colour])
         on_layer = {"layer": layer.name}
-        for loop in layer.loops:
-            space.add_lwpolyline(loop.round(4).tolist(), close=True, dxfattribs=on_layer)
+        for contour in layer.contours:
+            rows = np.column_stack([contour.points[:-1].round(4), contour.bulges.round(8)])
+            space.add_lwpolyline(rows.tolist(), "xyb", close=True, dxfattribs=on_layer)
         for each in layer.labels:
             text = space.add_text(each.text, height=each.height, rotation=each.rotation, dxfattribs=on_layer)
             text.set_placement(each.at, align=TextEntityAlignment["MIDDLE_CENTER" if each.centred else "LEFT"])
@@ -83,6 +100,19 @@ def _dxf(layers: Sequence[Layer]) -> bytes:
     return stream.getvalue().encode()
 
 
+def _svg_steps(contour: ArcPath) -> str:
+    """Return the commands of an SVG path, whose y runs down the page."""
+    first, *ends = (f"{x:.3f},{-y:.3f}" for x, y in contour.points)
+    steps = [f"M{first}"]
+    for end, sweep, length in zip(ends, contour.sweeps.tolist(), contour.lengths.tolist(), strict=True):
+        if abs(sweep) < 1e-6:
+            steps.append(f"L{end}")
+        else:
+            radius = length / abs(sweep)
+            steps.append(f"A{radius:.4f},{radius:.4f} 0 {abs(sweep) > np.pi:d} {sweep < 0:d} {end}")
+    return " ".join([*steps, "Z"])
+
+
 def _svg(layers: Sequence[Layer]) -> bytes:
     (left, _), (_, top) = corners = _extent(layers)
     width, height = corners[1] - corners[0]
@@ -90,8 +120,7 @@ def _svg(layers: Sequence[Layer]) -> bytes:
     svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "xmlns:inkscape": _INKSCAPE} | size)
     for layer in layers:
         group = SubElement(svg, "g", {"id": layer.name, "inkscape:groupmode": "layer", "inkscape:label": layer.name})
-        for loop in layer.loops:
-            steps = "M" + " L".join(f"{x:.2f},{-y:.2f}" for x, y in loop) + " Z"
+        for steps in map(_svg_steps, layer.contours):
             SubElement(group, "path", {"d": steps, "fill": "none", "stroke": layer.colour, "stroke-width": "0.4"})
         for each in layer.labels:
             place = f"translate({each.at[0]:g} {-each.at[1]:g}) rotate({-each.rotation:g})"

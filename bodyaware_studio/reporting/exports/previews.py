@@ -17,6 +17,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, read_mesh
 from bodyaware_studio.reporting.exports.ink import BLUE
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
+from bodyaware_studio.reporting.exports.layers import read_contour
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import font_warning, writer_of
 from bodyaware_studio.reporting.rendering.chairs import plain_wood
@@ -63,7 +64,7 @@ def _pdf_pages(content: bytes) -> list[Page]:
 
 def _dxf_picture(path: Path) -> Image.Image:
     space = ezdxf.filemanagement.readfile(path).modelspace()
-    loops = [np.array(each.get_points("xy")) for each in space.query("LWPOLYLINE")]  # type: ignore[attr-defined]
+    loops = [read_contour(each).flattened(0.2) for each in space.query("LWPOLYLINE")]
     low, high = np.min(np.concatenate(loops), axis=0) - 20, np.max(np.concatenate(loops), axis=0) + 20
     scale = _SHEET_PX / (high - low).max()
     pen = ImageDraw.Draw(picture := Image.new("RGB", tuple((scale * (high - low)).astype(int).tolist()), "white"))
