@@ -69,7 +69,7 @@ def fit_arcs(points: Array, tolerance: float, closed: bool = True) -> ArcPath:
     turns = np.angle(edges / np.roll(edges, 1))  # at the start of each edge
     corners = np.abs(turns) > CORNER
     corners[0] |= not closed
-    straight = _straight_edges(np.abs(edges), turns, corners, tolerance)
+    straight = straight_edges(np.abs(edges), turns, corners, tolerance)
     corners |= straight & np.roll(straight, 1)
     # A tangent lies along a straight edge, and otherwise leans towards the longer of its two edges.
     weighted = edges * np.where(straight, 1e9, 1.0)
@@ -101,8 +101,8 @@ def _significant(line: Array, tolerance: float) -> Array:
     return kept[np.append(np.diff(line[kept]) != 0, True)]
 
 
-def _straight_edges(lengths: Array, turns: Array, corners: Array, tolerance: float) -> Array:
-    """Return which edges are true lines, and not the chords of a curve."""
+def straight_edges(lengths: Array, turns: Array, corners: Array, tolerance: float) -> Array:
+    """Return which edges are true lines, and not the chords of a curve. `turns` and `corners` are at their starts."""
     smooth = np.array([~corners, ~np.roll(corners, -1)])  # at each edge's start and end
     bows = lengths * (np.abs([turns, np.roll(turns, -1)]) * smooth).max(axis=0) / 8
     neighbours = (np.array([np.roll(lengths, 1), np.roll(lengths, -1)]) * smooth).max(axis=0)

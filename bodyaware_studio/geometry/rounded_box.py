@@ -11,6 +11,14 @@ from bodyaware_studio.arrays import Array, Numbers
 _EDGE_ANGLES = np.radians([0, 35, 65, 90])
 
 
+def limited_radii(
+    least_half_size: Numbers, thickness: Numbers, corner: Numbers, edge: Numbers, xp: Any = np
+) -> tuple[Numbers, Numbers]:
+    """Return the radii of a box's corners and edges, changed as far as is needed for them to fit it."""
+    edge = xp.minimum(edge, xp.minimum(0.48 * thickness, 0.8 * least_half_size))
+    return xp.minimum(xp.maximum(corner, 1.15 * edge), least_half_size), edge
+
+
 @dataclass(frozen=True, eq=False)
 class BoxPattern:
     """A rounded box's topology. `nodes` is (n, 5): two plan coordinates in -1..1, an outset, a drop and a level.
@@ -28,8 +36,7 @@ class BoxPattern:
         """
         nodes = xp.asarray(self.nodes, dtype=half_sizes.dtype)
         smallest, half_sizes = xp.amin(half_sizes, axis=1, keepdims=True), half_sizes[:, None]
-        edge = xp.minimum(edge, xp.minimum(0.48 * thickness, 0.8 * smallest))
-        corner = xp.minimum(xp.maximum(corner, 1.15 * edge), smallest)
+        corner, edge = limited_radii(smallest, thickness, corner, edge, xp)
         plan = nodes[:, :2] * (half_sizes - (edge * (1 - nodes[:, 2]))[..., None])
         beyond = (abs(plan) - half_sizes + corner[..., None]).clip(min=0)
         across, along = beyond[..., :1], beyond[..., 1:]
