@@ -155,8 +155,10 @@ class Assessment:
 
     @property
     def loaded_seat_height(self) -> float | None:
-        """The height of a cushioned or padded seat with this person on it, or None if the seat is hard."""
-        return loaded_seat_height(self.body, self.scene) if self.scene and self.scene.seat_material.travel else None
+        """The height of a cushioned, padded or woven seat with this person on it, or None if the seat is hard."""
+        if self.scene and (self.scene.seat_material.travel or self.scene.membrane):
+            return loaded_seat_height(self.body, self.scene)
+        return None
 
     @property
     def contacts(self) -> Contacts | None:

@@ -1,5 +1,6 @@
 """Carves a seat by lowering it, round by round, where the simulated pressure is highest."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +41,9 @@ _TARGET_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses 
 _PRESSURE_FLOOR_KPA = 6.0  # added to both pressures of a ratio, so that lightly loaded places barely move
 _SMOOTHING = 0.7  # the Gaussian's sigma, in spacings of the control points
 _MIN_GAIN = 0.03  # the share by which the peak must fall, or the seat is left uncarved
+NOTHING_TO_CARVE = "The seat is woven, so there is nothing to carve."
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +139,9 @@ def carve(
     A seat whose construction is known is thickened to take the carving, unless its thickness is locked. If it would
     then be too weak, its own contour is flattened, or it is carved less deeply.
     """
+    if chair.tree and chair.tree.weave:
+        _log.warning(NOTHING_TO_CARVE)
+        return chair
     locks = locks or Locks()
     locked, sitters = locks.values, [studio.sitter(person) for person in people]
     blank = chair.carving_blank(locked)

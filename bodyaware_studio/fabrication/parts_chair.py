@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.chair import Chair, Contacts, DesignLoad, NamedMesh
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import STRUCTURAL
 from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, THICKEST_WOOD_M
+from bodyaware_studio.chairs.membrane import Membrane
 from bodyaware_studio.chairs.program import program_text
 from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
@@ -160,6 +161,8 @@ class PartsChair(Chair):
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
+        if self.tree.weave:
+            return None
         section, thickest = self._thickest_seat(locked)
         flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0, self.scale))
         thick = PartsChair(flat.with_values({section: thickest}, locked))
@@ -179,8 +182,12 @@ class PartsChair(Chair):
         present, thickest = self.blueprint[section], min(self.parameter_ranges[section][1], THICKEST_WOOD_M)
         return section, present if section in locked else max(present, thickest)
 
+    @property
+    def _membrane(self) -> Membrane | None:
+        return self.tree.weave.membrane if self.tree.weave else None
+
     def prepare(self) -> PreparedChair:
-        return PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale)
+        return replace(PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale), membrane=self._membrane)
 
     def prepare_roughly(self) -> PreparedChair:
         """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
@@ -192,7 +199,8 @@ class PartsChair(Chair):
         front_y = back.foot_y + math.tan(slope) * (seat.depth - max(seat.rear_edge, 0))
         sizes = (seat.z(seat.depth), rear, front_y, slope, blueprint["seat_height"], blueprint["seat_width"])
         stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms, self.scale)
-        return PreparedChair(self.surface, TriangleTree.of(self.surface), stated, known_symmetric=True)
+        bvh = TriangleTree.of(self.surface)
+        return PreparedChair(self.surface, bvh, stated, known_symmetric=True, membrane=self._membrane)
 
 
 def _structure_in_proportion(own: Blueprint, other: Blueprint) -> dict[str, float]:

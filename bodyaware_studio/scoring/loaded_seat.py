@@ -1,4 +1,4 @@
-"""The height at which a person really sits, once they have sunk into a cushion or a padded seat."""
+"""The height at which a person really sits, once they have sunk into a cushion, or a padded or woven seat."""
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.constants import GRAVITY
@@ -21,10 +21,13 @@ def sinkage(body: Body, foam: ContactMaterial) -> float:
 
 
 def sinkage_at_front(body: Body, foam: ContactMaterial) -> float:
-    """Return how far the thighs sink into the seat's front, which is what decides where the feet need support."""
+    """Return how far the thighs sink into the seat's front, which is what decides where the feet need support.
+
+    Only foam counts, since the front of a woven seat is a hard rail.
+    """
     return _AT_FRONT * sinkage(body, foam)
 
 
 def loaded_seat_height(body: Body, scene: Scene) -> float:
     """Return the height of the hard seat that would hold this body as high as the scene's does."""
-    return scene.seat.height - sinkage(body, scene.seat_material)
+    return scene.seat.height - sinkage(body, scene.seat_material) - scene.sink_in_weave(body.mass * GRAVITY)

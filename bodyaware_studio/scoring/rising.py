@@ -50,7 +50,7 @@ def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     sat_z, drop, tilt = float(rest.joints[BodyJoint.LEFT_HIP, 2]), 0.0, _MAX_SHIN_TILT
     for _ in range(3):  # the thigh's drop below level, the hips' position and the shin's tilt depend on each other
         hip_z = max(sat_z, seat.front_z - _THIGH_ON_SEAT * sizes.thigh * (1 - 0.75 * ease(0.1, 0.8, drop)))
-        hip_y = hip_level(sizes, scene, hip_z)
+        hip_y = hip_level(sitter, scene, hip_z)
         over_knee = hip_y - ground.top - scene.colliders.shoe - sizes.ankle - sizes.shank * math.cos(tilt)
         drop = math.asin(min(max(over_knee / sizes.thigh, -0.8), 0.95))
         room = hip_z + sizes.thigh * math.cos(drop) - sizes.heel - base

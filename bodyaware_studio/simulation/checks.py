@@ -44,7 +44,8 @@ def check_seated(scene: Scene, rest: BodyAtRest, settled_joints: Array, stature:
     askew = leans_aside or math.atan2(forward, up) > _MAX_FORWARD_LEAN
     if drift[BodyJoint.NECK] > _MAX_DRIFT or up < 0 or (askew and rest.posture is not Posture.AS_ASKED):
         return Sit.failed(SitFailure.TOPPLES)
-    if (bone := _bone_through_chair(scene.bvh, rest.joints, scene.seat_material.travel)) >= 0:
+    give = scene.seat_material.travel + rest.sag.depths.max(initial=0.0)
+    if (bone := _bone_through_chair(scene.bvh, rest.joints, give)) >= 0:
         return Sit.failed(SitFailure.IN_THE_WAY, _BONE_NAMES[BodyJoint(bone)])
     loads = rest.loads
     if loads.areas[loads.pressures > _CRUSHING_PA].sum() > 10e-4:
@@ -61,12 +62,12 @@ def check_seated(scene: Scene, rest: BodyAtRest, settled_joints: Array, stature:
 
 
 @kernel
-def _bone_through_chair(bvh: TriangleTree, joints: Array, foam_travel: float) -> int:
-    """Return the end joint of the first bone that pierces the chair, or -1. A bone may sink into foam."""
+def _bone_through_chair(bvh: TriangleTree, joints: Array, give: float) -> int:
+    """Return the end joint of the first bone that pierces the chair, or -1. The seat may `give` under it."""
     stack = new_stack()
     for joint in _BONE_ENDS:
         start, end = row_of(joints, PARENTS[joint]), row_of(joints, joint)
-        lifted = segment_hits(bvh, stack, add_scaled(start, UP, foam_travel), add_scaled(end, UP, foam_travel))
+        lifted = segment_hits(bvh, stack, add_scaled(start, UP, give), add_scaled(end, UP, give))
         if lifted and segment_hits(bvh, stack, start, end):
             return joint
     return -1

@@ -12,6 +12,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.figure import corrective_weights
 from bodyaware_studio.body.skinning import BONES_PER_POINT, bone_transforms
+from bodyaware_studio.chairs.membrane import Span, locate, slopes_at, value_at
 from bodyaware_studio.geometry.triangle_tree import TriangleTree, first_hit, new_stack, normal_against
 from bodyaware_studio.geometry.vectors import (
     DOWN,
@@ -36,7 +37,7 @@ from bodyaware_studio.geometry.vectors import (
 from bodyaware_studio.simulation.coupling import couple
 from bodyaware_studio.simulation.materials import compress
 from bodyaware_studio.simulation.samples import Flesh, Record, pose_sample
-from bodyaware_studio.simulation.scene import Colliders, Slab, SupportKind
+from bodyaware_studio.simulation.scene import Colliders, Sag, Slab, SupportKind
 from bodyaware_studio.simulation.sit import ARMS, BACK, FEET, SEAT, Loads
 from bodyaware_studio.simulation.skin_layout import Region
 
@@ -49,6 +50,7 @@ _BACK_SETTLING_M = 0.002  # the buttocks sink this far after the back has touche
 _WRIGGLE_M = 0.005  # more than the body moves after its contacts were last found
 _DEEPEST_IN_SLAB_M = 0.05  # skin further under a level support than this is beneath it, not pressed into it
 _TABLE_RAMP_M = 0.03
+_OVER_WEAVE_M = 0.02  # a support that is higher than this over a woven seat, or its cushion, does not sag with it
 _UNDER_HAND_M = 0.005  # a sample is the mean of a patch, and a finger's underside lies this much lower
 _LEANING = np.isin(np.arange(len(Region)), (Region.TRUNK, Region.HEAD, Region.UPPER_ARM))
 # A body sinks deep into foam, so its rays start further up and forward, by these shares of the travel.
@@ -150,6 +152,53 @@ def _on_chair(
 
 
 @kernel
+def is_on_weave(span: Span, padding: float, spot: Vector, normal: Vector) -> bool:
+    """Return whether a point of a support lies on the part of a woven seat that sags, or on a cushion over it."""
+    is_low = spot[1] < span.rear_y + span.rise * (spot[2] - span.rear_z) + padding + _OVER_WEAVE_M
+    return is_low and normal[1] > 0.5 and locate(span, False, spot[0], spot[2]).node >= 0
+
+
+@inner_kernel
+def _sag_under(sag: Sag, point: Vector) -> float:
+    mirrored = sag.elements.mirrored
+    return value_at(sag.depths, mirrored, locate(sag.elements.span, mirrored, point[0], point[2]))
+
+
+@inner_kernel
+def _sagged(sag: Sag, spot: Vector, normal: Vector) -> tuple[Vector, Vector]:
+    """Return where a point of the unloaded weave now lies, and its normal."""
+    span, mirrored = sag.elements.span, sag.elements.mirrored
+    cell = locate(span, mirrored, spot[0], spot[2])
+    along_x, along_z = slopes_at(span, sag.depths, mirrored, cell)
+    slopes = -along_x if mirrored and spot[0] < 0 else along_x, 0.0, along_z
+    lowered = add_scaled(spot, DOWN, value_at(sag.depths, mirrored, cell))
+    return lowered, direction(add_scaled(normal, slopes, normal[1]))
+
+
+@inner_kernel
+def _on_sagging_chair(
+    colliders: Colliders,
+    stack: Array,
+    sample: Record,
+    skin: Vector,
+    outward: Vector,
+    foam: Vector,
+    search: ContactSearch,
+) -> tuple[int, Vector, Vector]:
+    """Return what `_on_chair` would if the mesh sagged. What is not weave is sought again without the lift."""
+    sag = colliders.sag
+    lift = _sag_under(sag, skin) if len(sag.depths) and sample.region != _SHANK else 0.0
+    while True:
+        face, spot, normal = _on_chair(colliders.bvh, stack, sample, add_scaled(skin, UP, lift), outward, foam, search)
+        if face >= 0 and len(sag.depths) and is_on_weave(sag.elements.span, sag.padding, spot, normal):
+            spot, normal = _sagged(sag, spot, normal)
+            return face, spot, normal
+        if lift == 0:
+            return face, spot, normal
+        lift = 0.0
+
+
+@kernel
 def _classify_support(region: int, kind: int, normal: Vector, above_seat: float, before_back: float) -> int:
     """Return the index into `SUPPORTS` of the one that bears a contact. The lengths are at the model size."""
     if region == _FOOT:
@@ -237,7 +286,7 @@ def _fill_contacts(
             skin = add_scaled(skin, skin_offset, 1.0)
             kind, spot = _TABLE, (skin[0], table.top - max(colliders.table.rear - skin[2], 0.0), skin[2])
         else:
-            face, spot, normal = _on_chair(bvh, stack, sample, skin, outward, foam, search)
+            face, spot, normal = _on_sagging_chair(colliders, stack, sample, skin, outward, foam, search)
             if face >= 0:
                 kind = _CHAIR if bvh.faces[face] < colliders.chair_faces else _CUSHION
         if kind == _NOTHING:

@@ -13,8 +13,9 @@ from bodyaware_studio.arrays import Array, inner_kernel, kernel
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import bone_transforms
 from bodyaware_studio.simulation.contact import ContactSearch, contact_depth, contact_response, find_contacts
+from bodyaware_studio.simulation.sagging import rest_on_weave
 from bodyaware_studio.simulation.samples import Flesh, Record
-from bodyaware_studio.simulation.scene import Colliders
+from bodyaware_studio.simulation.scene import Colliders, Sag
 from bodyaware_studio.simulation.sit import ARMS, BACK, FEET, SEAT, Site
 from bodyaware_studio.simulation.skin_layout import Region
 
@@ -103,6 +104,13 @@ def _stretch_legs(
 
 
 @kernel
+def _let_weave_follow(sag: Sag, contacts: Array, size: float) -> None:
+    """Let a woven seat take the shape of the moved body, without losing the sag that it has at rest."""
+    if len(sag.depths):
+        rest_on_weave(Sag(sag.elements, sag.depths.copy(), sag.tension, sag.padding), contacts, size)
+
+
+@kernel
 def fidget(
     colliders: Colliders,
     at_rest: Array,
@@ -129,6 +137,7 @@ def fidget(
 
     search = ContactSearch(_MAX_KNEE_DROP * stature, copies, False, size)
     contacts = find_contacts(colliders, flesh, joints, pose, pose, search, groups[SEAT].copy())
+    _let_weave_follow(colliders.sag, contacts, size)
     moved, unsupported = _stretch_legs(contacts, bone_transforms(joints, pose)[1], corner[0], forces, stature, size)
     total = felt + _STRETCHED_TIME * np.where(moved > 0, moved, felt)  # what a movement does not reach stays as it was
     search = ContactSearch(shift / 2, copies, False, size)
@@ -140,6 +149,8 @@ def fidget(
             shifted[1] -= along * normal[2]
             shifted[2] += along * normal[1]
             contacts = find_contacts(colliders, flesh, joints, shifted, shifted, search, groups[support].copy())
+            if support == SEAT:
+                _let_weave_follow(colliders.sag, contacts, size)
             moved += _felt_when_shifted(contacts, support, corner[0] + aside, forces, size)
         total += np.where(moved > 0, moved, felt)
     return (total[0 : 2 * _FEET : 2] + total[1 : 2 * _FEET : 2]) / (1 + _STRETCHED_TIME + len(_DIRECTIONS)), unsupported

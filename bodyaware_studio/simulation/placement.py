@@ -16,7 +16,7 @@ from bodyaware_studio.simulation.probes import RayProbes
 from bodyaware_studio.simulation.samples import SampleGroup
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import Posture
-from bodyaware_studio.simulation.sitter import BodySizes
+from bodyaware_studio.simulation.sitter import Sitter
 
 _LOUNGER_DEPTH_M = 0.95  # on a seat this long the legs lie along it
 _SIT_BONES_ON_SEAT = 0.048  # of stature: the hips stay this far ahead of its rear edge
@@ -50,9 +50,9 @@ class InitialPlacement:
     raised_hip: BodyJoint | None = None  # the hip of a leg that is crossed or raised
 
 
-def hip_level(sizes: BodySizes, scene: Scene, z: float) -> float:
+def hip_level(sitter: Sitter, scene: Scene, z: float) -> float:
     """Return the y of the hips of someone who sits with them at this z."""
-    return scene.seat.level_at(z) + sizes.hip_over_seat - scene.seat_material.sink
+    return scene.seat.level_at(z) + sitter.sizes.hip_over_seat - scene.sink(sitter.weight)
 
 
 def guess_hips(probes: RayProbes) -> tuple[float, float]:
@@ -60,7 +60,7 @@ def guess_hips(probes: RayProbes) -> tuple[float, float]:
     sizes, seat = probes.sitter.sizes, probes.scene.seat
     to_calves = probes.sitter.body.measured("buttock_popliteal_length")
     z = sizes.rump + (seat.rear_z if _legs_up(probes) else max(seat.rear_z, seat.front_z - to_calves))
-    return hip_level(sizes, probes.scene, z), z
+    return hip_level(probes.sitter, probes.scene, z), z
 
 
 def _legs_up(probes: RayProbes) -> bool:
@@ -89,7 +89,7 @@ def place(probes: RayProbes, intent: PostureIntent, strategy: Strategy) -> Initi
     pose = probes.with_hips_at(legs(erect).pose(), y, z)
     slide = room_behind(probes, pose, (y, z), np.inf if legs_up else probes.room_for_calves(pose))
     z = max(z - slide, foothold.rearmost_hip) + strategy.forward * sizes.stature
-    y = hip_level(sizes, scene, z)
+    y = hip_level(probes.sitter, scene, z)
 
     tries_back = seat.back and strategy.leans and intent.forward_lean is None
     lean = _lean_to_back(probes, erect, (y, z)) if tries_back else None

@@ -94,7 +94,7 @@ class RayProbes:
     def lift(self, pose: Array) -> float:
         """Return how far to raise the hips for the buttocks to press about as they will at rest."""
         points, normals = self.skin(SampleGroup.UNDER_RUMP, pose)
-        inside, sinks = 0.08 * self._size, self._size * _RUMP_COMPRESSION_M + self.scene.seat_material.sink
+        inside, sinks = 0.08 * self._size, self._size * _RUMP_COMPRESSION_M + self.scene.sink(self.sitter.weight)
         overlaps = inside - self.scene.bvh.cast(points[normals[:, 1] < -0.6] + (0, inside, 0), DOWN, 2.5 * inside)[0]
         deepest = np.sort(overlaps[np.isfinite(overlaps)])[-6 if self.symmetric else -12 :]
         return float(deepest.mean() - sinks) if len(deepest) else 0.0

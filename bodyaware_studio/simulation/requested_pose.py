@@ -59,7 +59,7 @@ def place_as_asked(probes: RayProbes, asked: Array, strategy: Strategy) -> Initi
         for_trunk = probes.behind(SampleGroup.BACK, pose, (0.0, y, z))[0].min() / math.cos(min(along_back, 1.1))
         slide = min(slide, max(for_trunk, slide - _MAX_SLOUCH * sizes.stature))
     z = max(z - slide + strategy.forward * sizes.stature, perch_z)
-    y = placement.hip_level(sizes, probes.scene, z)
+    y = placement.hip_level(probes.sitter, probes.scene, z)
     y += probes.lift(probes.with_hips_at(pose, y, z))
 
     leans_back = False

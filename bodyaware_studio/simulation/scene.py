@@ -10,6 +10,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt, grey_closing
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.membrane import Elements, Membrane, elements_of
 from bodyaware_studio.chairs.seat import PreparedChair, Seat, grid
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -22,6 +23,8 @@ _CELLS = 24  # along each side of a cushion
 _INSET_M = 0.003  # from the seat's edges
 _STRAY_M = 0.07  # how far the seat may lie from its own plane
 _BRIDGED_CELLS = 3  # foam spans the gaps between slats
+_ON_SEAT = 0.75  # of a sitter's weight, in a usual sit
+_FOLLOWS_SAG = 0.75  # the hips' drop over the usual sag; calibrated on the simulated hips
 
 # The change of pose during settling, in the previous sit of a slider's drag. The solver updates it.
 WarmStart = dict[tuple[PostureIntent, Strategy], Array]
@@ -62,6 +65,19 @@ class Rail(NamedTuple):
     sole_z: float = 0.0
 
 
+class Sag(NamedTuple):
+    """The state of a woven seat. The default stands for any other seat."""
+
+    elements: Elements = Elements()
+    depths: Array = np.zeros(0)  # of the nodes, under the unloaded weave; `rest_on_weave` changes them in place
+    tension: float = 0.0  # N/m
+    padding: float = 0.0  # the thickness of a cushion, which sags with the weave
+
+    @property
+    def present(self) -> bool:
+        return len(self.depths) > 0
+
+
 class Colliders(NamedTuple):
     """A scene as the kernels take it. The BVH holds the chair's faces, then the cushion's."""
 
@@ -73,6 +89,7 @@ class Colliders(NamedTuple):
     footrest: Slab = Slab()
     table: Slab = Slab()
     rail: Rail = Rail()
+    sag: Sag = Sag()
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +104,7 @@ class Scene:
     table_height: float | None
     apron: float = TABLE_THICKNESS_M  # from the table's top down to its lowest edge
     warm_start: WarmStart | None = None
+    membrane: Membrane | None = None  # of a woven seat
 
     @classmethod
     def of(
@@ -111,7 +129,8 @@ class Scene:
         corner = seat.middle_x, seat.level_at(seat.rear_z), seat.rear_z
         up, ahead = (0.0, math.cos(seat.slope), -math.sin(seat.slope)), (0.0, math.sin(recline), math.cos(recline))
         colliders = Colliders(bvh, len(chair.mesh.faces), materials, (corner, up, ahead), float(shoe))
-        return cls(colliders, seat, chair.symmetric, pad, float(footrest), table, apron)
+        colliders = colliders._replace(sag=Sag(padding=cushion.foam_mm / 1000))
+        return cls(colliders, seat, chair.symmetric, pad, float(footrest), table, apron, membrane=chair.membrane)
 
     @property
     def bvh(self) -> TriangleTree:
@@ -129,6 +148,22 @@ class Scene:
     def seat_material(self) -> ContactMaterial:
         """The material that is sat on: the cushion's, if there is one."""
         return self.materials.seat if self.cushion is None else self.materials.cushion
+
+    def sink_in_weave(self, weight: float) -> float:
+        """Return about how far a woven seat lowers the hips of a sitter of this many newtons. Other seats give 0."""
+        return _FOLLOWS_SAG * self.membrane.usual_sag(_ON_SEAT * weight) if self.membrane else 0.0
+
+    def sink(self, weight: float) -> float:
+        """Return roughly how much lower than on a hard seat such a sitter's buttocks lie."""
+        return self.seat_material.sink + self.sink_in_weave(weight)
+
+    def first_sag(self, weight: float, symmetric: bool) -> Sag:
+        """Return the state from which a woven seat's sag is solved, for a sitter of this many newtons."""
+        if self.membrane is None:
+            return self.colliders.sag
+        elements = elements_of(self.membrane.span, symmetric)
+        depths, tension = self.membrane.under(elements, _ON_SEAT * weight * self.membrane.usual_loads(elements))
+        return self.colliders.sag._replace(elements=elements, depths=depths, tension=tension)
 
 
 def _cushion_mesh(bvh: TriangleTree, seat: Seat, thickness: float) -> Mesh:

@@ -9,7 +9,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.simulation.footing import Foothold
-from bodyaware_studio.simulation.scene import Slab
+from bodyaware_studio.simulation.scene import Sag, Slab
 
 Status = Literal["seated", "cannot_sit", "not_converged"]
 SUPPORTS = ("seat", "back", "arms", "feet")
@@ -107,6 +107,7 @@ class BodyAtRest:
     foothold: Foothold
     footrest: Slab
     at_table: TableFit | None
+    sag: Sag  # of a woven seat
 
     @property
     def net_force(self) -> Array:

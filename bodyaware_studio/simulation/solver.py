@@ -20,6 +20,7 @@ from bodyaware_studio.simulation.placement import guess_hips, place
 from bodyaware_studio.simulation.posture_intent import SITTING_BACK, STRATEGIES, PostureIntent, Strategy
 from bodyaware_studio.simulation.probes import RayProbes
 from bodyaware_studio.simulation.requested_pose import level_sit_bones, place_as_asked
+from bodyaware_studio.simulation.sagging import loads_on_weave, rest_on_weave
 from bodyaware_studio.simulation.samples import SampledSkin, SampleGroup
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.settling import SettlingSprings
@@ -28,6 +29,7 @@ from bodyaware_studio.simulation.sitter import Sitter, Skeleton, transfer_weight
 
 _HIP_SQUEEZE_M = 0.025  # how much hips give between arms; assumed
 _MAX_ROUNDS = 14
+_SETTLED_ON_WEAVE_M = 0.0008  # for the body and for the sag, in any stage: both give far more than flesh does
 _NO_CONTACTS, _FIXED = np.zeros(0, CONTACT), DofMap.of((), symmetric=False)
 
 
@@ -36,10 +38,11 @@ class _Stage(NamedTuple):
     has_friction: bool
     criteria: StoppingCriteria
     settled: float  # a round that moves the body less than this is the last
+    moves_seat: bool = True  # whether the contacts that are sought include all those on the seat
 
 
 _SETTLING = _Stage(0.03, False, StoppingCriteria(0.018, 3e-4, 8), 0.0008)
-_LAYING_ARMS = _Stage(0.03, True, StoppingCriteria(0.03, 2e-4, 10), 0.0015)
+_LAYING_ARMS = _Stage(0.03, True, StoppingCriteria(0.03, 2e-4, 10), 0.0015, moves_seat=False)
 _RELEASING = _Stage(0.012, True, StoppingCriteria(0.012, 1e-4, 12), 0.0035)  # a second round would move it 0.1 mm
 _LAST_STEPS = StoppingCriteria(0.012, 1e-5, 25)
 
@@ -78,7 +81,8 @@ class _Attempt:
         pose = placement.pose
         heel = probes.joints(pose)[[BodyJoint.LEFT_ANKLE, BodyJoint.RIGHT_ANKLE], 2].min() - sitter.sizes.heel
         footrest, rail = place_footrest(scene, float(heel)), place_rail(sitter, scene, pose, placement.foothold)
-        self._colliders = self._colliders._replace(footrest=footrest, rail=rail)
+        sag = scene.first_sag(sitter.weight, symmetric)
+        self._colliders = self._colliders._replace(footrest=footrest, rail=rail, sag=sag)
 
         will_rest = intent.elbow_slack is not None and scene.table_height is not None
         self._skeleton = self._with_limbs_resting(pose, (will_rest, will_rest), placement.raised_hip)
@@ -108,6 +112,8 @@ class _Attempt:
 
         # With no force left but gravity, contact and friction, the body finds its true rest.
         touching = self._contacts(sitter.coarse, settled, settled, _SETTLING._replace(margin=0.0), near.copy())
+        if sag.present:
+            rest_on_weave(self._colliders.sag, touching, sitter.size)
         springs = muscles.MuscleSprings(settled, self._load(touching, settled), resting, sitter.muscle_scale, symmetric)
         pose, contacts, _ = self._come_to_rest(sitter.fine, SampleGroup.ALL, springs.springs_at, settled, _RELEASING)
         pose = relax(self._skeleton, contacts, springs.springs_at(pose), pose, _LAST_STEPS)
@@ -128,6 +134,7 @@ class _Attempt:
             foothold=placement.foothold,
             footrest=self._colliders.footrest,
             at_table=at_table,
+            sag=self._colliders.sag,
         )
         return check_seated(scene, rest, probes.joints(settled), sitter.sizes.stature)
 
@@ -169,13 +176,19 @@ class _Attempt:
     ) -> tuple[Array, Array, Array]:
         """Find contacts and relax against them, by turns. Return the pose, the last contacts and their samples."""
         pose, searched, near = start, start, skin.group(group, self._symmetric).copy()
-        size = self._sitter.size
+        size, membrane = self._sitter.size, self._probes.scene.membrane if stage.moves_seat else None
+        settled = _SETTLED_ON_WEAVE_M if membrane else stage.settled
         for round_number in range(_MAX_ROUNDS):
             if pose_distance(pose, searched, size) > stage.margin / 3:  # until then, what met nothing is left out
                 searched, near[:] = pose, skin.group(group, self._symmetric)
             contacts = self._contacts(skin, pose, start, stage, near)
+            sagged = rest_on_weave(self._colliders.sag, contacts, size) / size if membrane else 0.0
             before, pose = pose, relax(self._skeleton, contacts, springs_at(pose), pose, stage.criteria)
             # Samples at an edge can flicker on and off for ever, so later rounds ask for less.
-            if pose_distance(before, pose, size) < stage.settled * (1 + round_number / 2):
+            if max(pose_distance(before, pose, size), sagged) < settled * (1 + round_number / 2):
                 break
+            if membrane:
+                sag = self._colliders.sag
+                tension = membrane.under(sag.elements, loads_on_weave(sag, contacts))[1]
+                self._colliders = self._colliders._replace(sag=sag._replace(tension=tension))
         return pose, contacts, near

@@ -1,11 +1,11 @@
 """Builds an assembly's beam model. The left half is built, and then mirrored.
 
 A rod is a chain of beams along its path. A panel is a grillage. A joint is one short beam from its part's shoulder
-to its host's nearest node, and that beam's force is the joint's.
+to its host's nearest node, and that beam's force is the joint's. A woven seat has no beams: it only loads its rails.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.grillage import Grillage
 from bodyaware_studio.fabrication.strength.sections import Sections
+from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
 from bodyaware_studio.geometry.mesh import unit
 
 STATIONS = np.linspace(0, 1, 4)  # the shares of each beam's length at which its stress is evaluated
@@ -27,6 +28,7 @@ _MAX_BOW_M = 0.004  # the furthest that a rod strays from its beams, so that the
 _STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough to add no displacement of its own
 _ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
 _RIGID, _PINNED = (False, False, False), (True, True, True)
+_UNDER_WEAVE = tuple(np.arange(1, 8) / 8)  # the shares of a rail's length at which a woven seat loads it
 _ON_MIDDLE_M = 1e-7
 _SHORTEST_LINK_M = 0.001  # a shoulder at the very end of a rod could lie on its host's node, and leave no beam between
 
@@ -58,6 +60,7 @@ class BeamModel:
     roles: list[Role]  # of the nodes
     mortised: Array  # bool, of the nodes
     tenons: dict[Joint, Tenon]
+    weave: WovenSeat | None = None
 
 
 def _following(rod: Rod, stations: Array, scale: float) -> Array:
@@ -74,7 +77,8 @@ def _following(rod: Rod, stations: Array, scale: float) -> Array:
 
 
 class _HalfModel:
-    def __init__(self, scale: float) -> None:
+    def __init__(self, scale: float, woven_rails: set[Part]) -> None:
+        self.woven_rails = woven_rails
         self.scale = scale  # of the chair; a small chair is divided into as many beams as a large one
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
@@ -95,7 +99,9 @@ class _HalfModel:
         grounded = rod.distances[rod.path[:, 1] < (0.51 * rod.sections[0, 1] if rod.wall else 1e-9)]
         turned = np.arccos((rod.directions[1:] * rod.directions[:-1]).sum(axis=1).clip(-1, 1)).cumsum()
         bends = rod.distances[1:-1][np.diff(np.floor(turned / _TURN_PER_BEAM + 0.7), prepend=0) > 0]
-        loaded = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
+        loaded: tuple[float, ...] = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
+        if part in self.woven_rails:
+            loaded = _UNDER_WEAVE
         kept = [start, end]
         for station in (*fixed.values(), *grounded, *bends, *(share * rod.length for share in loaded)):
             if start < station < end and min(abs(station - each) for each in kept) > self.scale * _MERGED_M:
@@ -156,8 +162,11 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
 
 
 def build_beam_model(assembly: Assembly) -> BeamModel:
-    half, tenons = _HalfModel(assembly.blueprint.scale), fit_tenons(assembly)
-    joints = [joint for joint in assembly.joints if Role.INFILL not in (joint.part.role, joint.host.role)]
+    wrapped = [joint for joint in assembly.joints if joint.kind is JointKind.WRAPPED]
+    rails = {part for joint in wrapped for part in (joint.part, joint.host)} - {assembly.seat}
+    half, tenons = _HalfModel(assembly.blueprint.scale, rails), fit_tenons(assembly)
+    joints = [each for each in assembly.joints if Role.INFILL not in (each.part.role, each.host.role)]
+    joints = [each for each in joints if each not in wrapped]
     of_part: dict[Part, list[Joint]] = defaultdict(list)
     for joint in joints:
         of_part[joint.part].append(joint)
@@ -175,7 +184,11 @@ def build_beam_model(assembly: Assembly) -> BeamModel:
             at[part] = half.add_panel(part, part.shape, others)
     for joint in joints:
         half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
-    return _mirror(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
+    model = _mirror(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
+    if assembly.weave is None:
+        return model
+    under_weave = np.flatnonzero([model.beams[number].part in rails for number in model.originals])
+    return replace(model, weave=WovenSeat(assembly.weave.membrane, model.frame, under_weave))
 
 
 def _mirror(half: _HalfModel, mortised: list[int], tenons: dict[Joint, Tenon]) -> BeamModel:

@@ -78,6 +78,17 @@ class SpaceFrame:
         stiffness = sparse.csc_array((values, (rows, columns)), shape=(size, size))
         return splu(stiffness, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
 
+    def nearest_beams(self, points: Array, beams: Array) -> tuple[Array, Array]:
+        """Return the nearest of these beams to each of the (n, 3) points, and the share of the way along it."""
+        starts, runs = self.nodes[self.ends[beams, 0]], np.diff(self.nodes[self.ends[beams]], axis=1)[:, 0]
+        lengths_squared = (runs**2).sum(axis=1)
+        reach = points @ runs.T - (starts * runs).sum(axis=1)
+        along = (reach / lengths_squared).clip(0, 1)
+        # This is the squared distance to each beam, less a term that is the same for all of them.
+        apart = (starts**2).sum(axis=1) - 2 * points @ starts.T + along * (along * lengths_squared - 2 * reach)
+        nearest = apart.argmin(axis=1)
+        return beams[nearest], along[np.arange(len(points)), nearest]
+
     def displacements(self, loads: Array, supports: list[list[BoundaryCondition]]) -> Array:
         """Return the (cases, n, 6) displacements under (cases, n, 6) loads. Each case has its own supports."""
         distinct = sorted({support for of_case in supports for support in of_case})

@@ -46,7 +46,7 @@ class AssemblyAnalysis:
 
     @cached_property
     def standard(self) -> list[Finding]:
-        sites = LoadSites.of(self.assembly)
+        sites = LoadSites.of(self.assembly, self.model.weave)
         return self.findings(standard_cases(sites, self.model) + envelope_cases(sites, self.model))
 
     @cached_property
@@ -64,6 +64,8 @@ class AssemblyAnalysis:
 
     def findings(self, cases: list[LoadCase]) -> list[Finding]:
         model, frame = self.model, self.model.frame
+        if model.weave:
+            cases = [case._replace(loads=model.weave.with_pull(case.loads)) for case in cases]
         forces = solve_cases(frame, cases)
         along = forces[:, :, 1:] * STATIONS[:, None] - forces[:, :, :1] * (1 - STATIONS[:, None])
         direct, shear = model.sections.stresses(along)
@@ -96,5 +98,6 @@ _analysis_of = lru_cache(maxsize=12)(AssemblyAnalysis)
 def check_strength(assembly: Assembly, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck:
     """Check the assembly under the fixed load cases and, if they are given, a simulated sitter's contacts."""
     analysis = _analysis_of(assembly)
-    own = analysis.findings([sitter_case(analysis.model, *contacts)]) if contacts and len(contacts[0]) else []
+    model = analysis.model
+    own = analysis.findings([sitter_case(model, *contacts, model.weave)]) if contacts and len(contacts[0]) else []
     return combined_check(analysis.standard, own, sitter_kg, assembly.blueprint.scale)

@@ -17,6 +17,7 @@ from bodyaware_studio.chairs.assembly import Assembly, Role
 from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.rods import cross
 from bodyaware_studio.fabrication.strength.beams import BoundaryCondition, SpaceFrame
+from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
 
 SEATS, BACKS = (Role.SEAT, Role.SEAT_AND_BACK), (Role.BACK, Role.SEAT_AND_BACK)
 DOWN = np.array([0.0, -1.0, 0.0])
@@ -67,9 +68,10 @@ class LoadSites:
     back: BackLine | None
     on_arms: Sequence[Array]  # for each arm load case, the (2, 3) points on the two arms
     scale: float  # of the chair
+    weave: WovenSeat | None = None
 
     @classmethod
-    def of(cls, assembly: Assembly) -> "LoadSites":
+    def of(cls, assembly: Assembly, weave: WovenSeat | None = None) -> "LoadSites":
         seat, back, arm = assembly.guides.seat, assembly.guides.back, assembly.guides.arm
         style, scale = assembly.blueprint.style, assembly.blueprint.scale
 
@@ -80,12 +82,18 @@ class LoadSites:
         stations = arm_stations(arm.reach, scale) if style.armed else ()
         on_arms = [np.array([[x, arm.y(at), seat.z(at)] for x in (arm.middle, -arm.middle)]) for at in stations]
         line = BackLine(back.foot_y, back.top, back.lean, scale) if style.backed else None
-        return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms, scale)
+        return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms, scale, weave)
 
     def on_seat(self, ahead: float, apart: float = 0.0) -> Array:
         """Return the (n, 3) points of the pad that loads the seat, with each half moved outward by `apart`."""
         x, along = self.scale * _SEAT_PAD_M.T
         return self.seat_points(x + apart * np.sign(x), ahead + along)
+
+    def seat_load(self, model: LoadableFrame, points: Array, force: Array) -> Array:
+        """Return the loads when the (n, 3) points of the seat share a force evenly."""
+        if self.weave:
+            return self.weave.loads(points, np.broadcast_to(force, points.shape) / len(points))
+        return shared_load(model, SEATS, points, force)
 
 
 def arm_stations(reach: float, scale: float) -> tuple[float, float]:
@@ -154,7 +162,7 @@ def standard_cases(sites: LoadSites, model: LoadableFrame) -> list[LoadCase]:
     scale = sites.scale
 
     def on_seat(ahead: float, force: Array) -> Array:
-        return shared_load(model, SEATS, sites.on_seat(ahead), force)
+        return sites.seat_load(model, sites.on_seat(ahead), force)
 
     sat = on_seat(scale * SEAT_POINT_M if back else depth / 2, DOWN)
     forward, sideways = (on_seat(depth / 2, push) for push in (np.eye(3)[2], np.eye(3)[0]))

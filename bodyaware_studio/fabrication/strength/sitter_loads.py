@@ -17,7 +17,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.fabrication.strength import load_cases
-from bodyaware_studio.fabrication.strength.load_cases import BACKS, DOWN, SEATS, LoadableFrame, LoadCase, shared_load
+from bodyaware_studio.fabrication.strength.load_cases import BACKS, DOWN, LoadableFrame, LoadCase, shared_load
+from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
 
 DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard; assumed
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
@@ -33,27 +34,22 @@ _BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the se
 _PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
 
 
-def sitter_case(model: LoadableFrame, points: Array, forces: Array) -> LoadCase:
+def sitter_case(model: LoadableFrame, points: Array, forces: Array, weave: WovenSeat | None = None) -> LoadCase:
     """Return the case for the (n, 3) forces that a simulated sitter puts on the chair, each on the beam it touches."""
-    frame = model.frame
-    starts, runs = frame.nodes[frame.ends[:, 0]], np.diff(frame.nodes[frame.ends], axis=1)[:, 0]
-    lengths_squared = (runs**2).sum(axis=1)
-    reach = points @ runs.T - (starts * runs).sum(axis=1)
-    along = (reach / lengths_squared).clip(0, 1)
-    # This is the squared distance to each beam, less a term that is the same for all of them.
-    apart = (starts**2).sum(axis=1) - 2 * points @ starts.T + along * (along * lengths_squared - 2 * reach)
-    beams = apart.argmin(axis=1)
-    nodes = frame.ends[beams, along[np.arange(len(points)), beams].round().astype(int)]
-    push = (2, 1 if forces[:, 2].sum() > 0 else -1)
-    loads = DROP_FACTOR * load_cases.at_nodes(frame, nodes, points, forces)
-    return LoadCase("the sitter dropping in", loads, load_cases.floor_supports(model, push))
+    frame, push = model.frame, (2, 1 if forces[:, 2].sum() > 0 else -1)
+    woven = weave.carries(points, forces) if weave else np.zeros(len(points), bool)
+    beams, along = frame.nearest_beams(points[~woven], np.arange(len(frame.ends)))
+    loads = load_cases.at_nodes(frame, frame.ends[beams, along.round().astype(int)], points[~woven], forces[~woven])
+    if weave:
+        loads += weave.loads(points[woven], forces[woven])
+    return LoadCase("the sitter dropping in", DROP_FACTOR * loads, load_cases.floor_supports(model, push))
 
 
 def envelope_cases(sites: load_cases.LoadSites, model: LoadableFrame) -> list[LoadCase]:
     """Return cases that between them cover any sitter of the standard weight who drops into the chair."""
 
     def on_seat(ahead: float, apart: float = 0.0) -> Array:
-        return shared_load(model, SEATS, sites.on_seat(ahead, apart), DOWN)
+        return sites.seat_load(model, sites.on_seat(ahead, apart), DOWN)
 
     depth, scale = sites.seat_depth, sites.scale
     sit_bones, loads = scale * _SIT_BONES_M, []
@@ -70,14 +66,14 @@ def envelope_cases(sites: load_cases.LoadSites, model: LoadableFrame) -> list[Lo
     for ahead in (sit_bones, depth / 2, _PERCHED_AT * depth):
         points, further = sites.on_seat(ahead, apart), sites.on_seat(ahead, apart + 0.01 * scale)
         slope = (further - points)[:, 1] / (further - points)[:, 0]
-        on_rims = shared_load(model, SEATS, points, DOWN + np.outer(slope, [1, 0, 0]))
+        on_rims = sites.seat_load(model, points, DOWN + np.outer(slope, [1, 0, 0]))
         loads.append(("a broad sitter dropping in", on_rims))
     for points, way in product(sites.on_arms, (1, -1)):
         wedged = _ON_SEAT_OF_TALL * sat + way * _AGAINST_AN_ARM * load_cases.arm_spreading_load(model, points)
         loads.append(("a broad sitter wedged between the arms", wedged))
     if sites.back:
         # The seat's friction holds the sitter against the back, so the floor takes no horizontal force.
-        friction = shared_load(model, SEATS, sites.on_seat(sit_bones), np.array([0.0, 0.0, 1.0]))
+        friction = sites.seat_load(model, sites.on_seat(sit_bones), np.array([0.0, 0.0, 1.0]))
         for pushes in _leaning(sites.back, model):
             leaning = _ON_SEAT_OF_TALL * sat + pushes - pushes[:, 2].sum() * friction
             loads.append(("a tall sitter leaning back", leaning))
