@@ -13,6 +13,7 @@ from bodyaware_studio.chairs.back_pad import BackPad
 from bodyaware_studio.chairs.chair import Chair, Construction, Contacts
 from bodyaware_studio.chairs.legs import Base, row_z
 from bodyaware_studio.chairs.materials import Material
+from bodyaware_studio.chairs.membrane import Membrane
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.strength_check import StrengthCheck
@@ -85,12 +86,19 @@ class AdaptedChair(MeshChair):
         """Return the original's check if its legs are untouched. The analysis knows neither a tilt nor blocks."""
         return None if self.floor else self.original.check_strength(sitter_kg, contacts)
 
+    @property
+    def _membrane(self) -> Membrane | None:
+        weave = self.original.tree and self.original.tree.weave
+        if weave and self.floor:
+            weave = replace(weave, rear=self.floor.stand(weave.rear), front=self.floor.stand(weave.front))
+        return weave.membrane if weave else None
+
     def prepare(self) -> PreparedChair:
         if not (self.back_pad and self._unpadded and self._unpadded.seat):
-            return replace(super().prepare(), known_symmetric=self._symmetric)
+            return replace(super().prepare(), known_symmetric=self._symmetric, membrane=self._membrane)
         pad, seat = self.back_pad, self.back_pad.in_front_of(self._unpadded.seat)
         foam = round(1000 * pad.thickness, 3), pad.ild
-        return PreparedChair(self.surface, TriangleTree.of(self.surface), seat, self._symmetric, foam)
+        return PreparedChair(self.surface, TriangleTree.of(self.surface), seat, self._symmetric, foam, self._membrane)
 
 
 def _with_plain_parts(appearance: Appearance, parts: Sequence[tuple[str, Mesh]]) -> Appearance:

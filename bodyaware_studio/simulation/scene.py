@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt, grey_closing
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.membrane import Elements, Membrane, elements_of
+from bodyaware_studio.chairs.membrane import Elements, Membrane, elements_of, values_at
 from bodyaware_studio.chairs.seat import PreparedChair, Seat, grid
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -76,6 +76,10 @@ class Sag(NamedTuple):
     @property
     def present(self) -> bool:
         return len(self.depths) > 0
+
+    def lowered(self, mesh: Mesh) -> Mesh:
+        """Return a mesh that lies on the unloaded weave, as it lies now."""
+        return Mesh(mesh.vertices + np.outer(values_at(self.elements, self.depths, mesh.vertices), DOWN), mesh.faces)
 
 
 class Colliders(NamedTuple):

@@ -18,7 +18,7 @@ from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.grillage import Grillage
 from bodyaware_studio.fabrication.strength.sections import Sections
-from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
+from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat, woven_rails
 from bodyaware_studio.geometry.mesh import unit
 
 STATIONS = np.linspace(0, 1, 4)  # the shares of each beam's length at which its stress is evaluated
@@ -77,8 +77,8 @@ def _following(rod: Rod, stations: Array, scale: float) -> Array:
 
 
 class _HalfModel:
-    def __init__(self, scale: float, woven_rails: set[Part]) -> None:
-        self.woven_rails = woven_rails
+    def __init__(self, scale: float, rails: list[Part]) -> None:
+        self.woven_rails = rails
         self.scale = scale  # of the chair; a small chair is divided into as many beams as a large one
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
@@ -162,11 +162,10 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
 
 
 def build_beam_model(assembly: Assembly) -> BeamModel:
-    wrapped = [joint for joint in assembly.joints if joint.kind is JointKind.WRAPPED]
-    rails = {part for joint in wrapped for part in (joint.part, joint.host)} - {assembly.seat}
+    rails = woven_rails(assembly)
     half, tenons = _HalfModel(assembly.blueprint.scale, rails), fit_tenons(assembly)
     joints = [each for each in assembly.joints if Role.INFILL not in (each.part.role, each.host.role)]
-    joints = [each for each in joints if each not in wrapped]
+    joints = [each for each in joints if each.kind is not JointKind.WRAPPED]
     of_part: dict[Part, list[Joint]] = defaultdict(list)
     for joint in joints:
         of_part[joint.part].append(joint)

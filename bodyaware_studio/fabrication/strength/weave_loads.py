@@ -3,10 +3,19 @@
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Assembly, JointKind, Part
 from bodyaware_studio.chairs.membrane import Membrane
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 
 _ON_WEAVE_M = 0.16  # a contact this far above the weave may be on a cushion
+
+
+def woven_rails(assembly: Assembly) -> list[Part]:
+    """Return the rails that the seat is woven round, which are none if it is solid."""
+    wrapped = {
+        part for joint in assembly.joints if joint.kind is JointKind.WRAPPED for part in (joint.part, joint.host)
+    }
+    return [part for part in assembly.parts[1:] if part in wrapped]
 
 
 class WovenSeat:

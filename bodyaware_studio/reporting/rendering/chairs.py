@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
+from PIL import ImageColor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.adapted_chair import AdaptedChair
@@ -17,7 +18,9 @@ from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
 from bodyaware_studio.reporting.rendering import palette
 from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
+from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 
+CHAIR_DRAWABLES = ("chair", "steel", "plywood", "weave", "end_grain")  # the names of those that make up a chair
 _MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
 _Pieces = Sequence[tuple[Part, Mesh]]
@@ -54,7 +57,17 @@ def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
 
 
 def _uncut_parts(assembly: Assembly) -> _Pieces:
-    return [(part, mesh) for part in assembly.parts for mesh in both_sides(part, part.shape.mesh)]
+    """Return the blanks, but for a woven seat's."""
+    parts = assembly.parts[1:] if assembly.weave else assembly.parts
+    return [(part, mesh) for part in parts for mesh in both_sides(part, part.shape.mesh)]
+
+
+def _tenon_ends(assembly: Assembly) -> dict[str, Drawable]:
+    """Return the through-tenons, of which only the ends show. End grain takes a finish darker."""
+    ends = [(each.part, mesh) for each in assembly.joints if each.tenon for mesh in both_sides(each, each.tenon.mesh)]
+    wood = ImageColor.getrgb(palette.WOOD_COLOURS[assembly.blueprint.wood])
+    darker = "#" + bytes(round(palette.END_GRAIN_SHADE * channel) for channel in wood).hex()
+    return {"end_grain": Drawable(_shaded(ends)[0], darker)} if ends else {}
 
 
 def plain_wood(mesh: Mesh) -> Drawable:
@@ -69,15 +82,19 @@ def chair_drawables(chair: Chair) -> dict[str, Drawable]:
         return {"chair": plain_wood(join([chair.frame, *chair.blocks])), "back_pad": pad}
     if chair.tree is None:
         return {"chair": plain_wood(chair.surface)}
-    return _by_material(_uncut_parts(chair.tree), chair.tree.blueprint.wood)
+    drawables = _by_material(_uncut_parts(chair.tree), chair.tree.blueprint.wood) | _tenon_ends(chair.tree)
+    return drawables | {"weave": weave_drawable(chair.tree)} if chair.tree.weave else drawables
+
+
+def _explosion(chair: Chair, mesh: Mesh) -> Array:
+    return _EXPLOSION * (mesh.bounds.mean(axis=0) - chair.surface.bounds.mean(axis=0) * [1, 0, 1])
 
 
 @lru_cache(maxsize=1)
 def exploded_parts(chair: Chair) -> _Pieces:
     """Return the finished parts, moved out from the chair's middle so that the joints show."""
-    middle = chair.surface.bounds.mean(axis=0) * [1, 0, 1]
     return [
-        (part, Mesh(mesh.vertices + _EXPLOSION * (mesh.bounds.mean(axis=0) - middle), mesh.faces))
+        (part, Mesh(mesh.vertices + _explosion(chair, mesh), mesh.faces))
         for part, one in (cut_parts(chair.tree) if chair.tree else {}).items()
         for mesh in both_sides(part, one)
     ]
@@ -85,7 +102,16 @@ def exploded_parts(chair: Chair) -> _Pieces:
 
 @lru_cache(maxsize=2)
 def exploded_drawables(chair: Chair) -> dict[str, Drawable]:
-    return _by_material(exploded_parts(chair), chair.tree.blueprint.wood) if chair.tree else chair_drawables(chair)
+    if (assembly := chair.tree) is None:
+        return chair_drawables(chair)
+    if assembly.weave is None:
+        return _by_material(exploded_parts(chair), assembly.blueprint.wood)
+    frame, weave = (
+        [each for each in exploded_parts(chair) if each[0] is not assembly.seat],
+        weave_drawable(assembly, with_rails=False),
+    )
+    moved = replace(weave.mesh, vertices=weave.mesh.vertices + _explosion(chair, assembly.seat.shape.mesh))
+    return _by_material(frame, assembly.blueprint.wood) | {"weave": replace(weave, mesh=moved)}
 
 
 def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, Drawable]:

@@ -8,7 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables
-from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables, table_drawable
+from bodyaware_studio.reporting.rendering.setting import occupied_drawables, setting_drawables, table_drawable
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.simulation.scene import Slab
 
@@ -45,8 +45,8 @@ def arrange_set(results: Sequence[Assessment], with_sitters: bool) -> dict[str, 
         for number, result in enumerate(row):
             place = np.array([(number - (len(row) - 1) / 2) * pitch, 0, -facing * half_depth])
             shift = np.array([0, 0, -facing * pulled_out])
-            sitter = sitter_drawables(result) if with_sitters else {}
-            for name, drawable in (chair_drawables(result.chair) | setting_drawables(result) | sitter).items():
+            around = occupied_drawables(result) if with_sitters else setting_drawables(result)
+            for name, drawable in (chair_drawables(result.chair) | around).items():
                 if name != "table":
                     at = place if name == "footrest" else place + shift
                     drawables[f"{name} {facing} {number}"] = _place(drawable, _front(result), at, facing)

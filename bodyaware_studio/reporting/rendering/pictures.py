@@ -19,7 +19,7 @@ from bodyaware_studio.reporting.rendering.household import SET_VIEW, arrange_set
 from bodyaware_studio.reporting.rendering.mannequin import shape_drawable
 from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
-from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
+from bodyaware_studio.reporting.rendering.setting import occupied_drawables
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.text import elide_middle, single_line
 
@@ -44,7 +44,7 @@ def body_picture(body: Body, skin: Mesh, size: tuple[int, int]) -> Image.Image:
 
 
 def sit_drawables(result: Assessment) -> list[Drawable]:
-    return list((chair_drawables(result.chair) | setting_drawables(result) | sitter_drawables(result)).values())
+    return list((chair_drawables(result.chair) | occupied_drawables(result)).values())
 
 
 def set_picture(results: Sequence[Assessment], size: tuple[int, int] = (1400, 800)) -> Image.Image:

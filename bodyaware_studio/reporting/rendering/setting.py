@@ -14,6 +14,7 @@ from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable
 from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased
+from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Slab
 
 _LEG_M = 0.04
@@ -21,11 +22,15 @@ _APRON_M, _APRON_INSET_M = 0.02, 0.006
 _LEATHER_M = 0.004
 
 
+def _cushion_drawable(cushion: Mesh) -> Drawable:
+    return Drawable(shade_creased(cushion), SETTING_COLOURS["cushion"])
+
+
 def setting_drawables(result: Assessment) -> dict[str, Drawable]:
     """Return those of the cushion, the footrest and the table that are present."""
     rest, drawables = result.sit.rest, {}
     if result.scene and result.scene.cushion:
-        drawables["cushion"] = Drawable(shade_creased(result.scene.cushion), SETTING_COLOURS["cushion"])
+        drawables["cushion"] = _cushion_drawable(result.scene.cushion)
     if rest and rest.footrest.present:
         drawables["footrest"] = Drawable(shade_creased(board_of(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
@@ -41,6 +46,17 @@ def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str,
     if sole := result.support.shoe:
         shoes = _shoes(result.body, result.sit.rest.pose, sole)
         drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])
+    return drawables
+
+
+def occupied_drawables(result: Assessment, shows_shape: bool = False) -> dict[str, Drawable]:
+    """Return the setting and the sitter. A woven seat is returned too, as it sags, to replace the unloaded one."""
+    drawables = setting_drawables(result) | sitter_drawables(result, shows_shape)
+    if result.sit.rest and (sag := result.sit.rest.sag).present:
+        if result.chair.tree:
+            drawables["weave"] = weave_drawable(result.chair.tree, sag)
+        if result.scene and result.scene.cushion:
+            drawables["cushion"] = _cushion_drawable(sag.lowered(result.scene.cushion))
     return drawables
 
 

@@ -22,7 +22,7 @@ from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, sha
 from bodyaware_studio.reporting.rendering.mats import cropped, mat_drawable
 from bodyaware_studio.reporting.rendering.palette import TARGET_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.rasteriser import scene_mesh
-from bodyaware_studio.reporting.rendering.setting import setting_drawables, sitter_drawables
+from bodyaware_studio.reporting.rendering.setting import occupied_drawables
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.scoring.mat import PressureMat
@@ -97,7 +97,7 @@ def _people(
     comparison: Comparison, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
 ) -> dict[str, Drawable]:
     rest = result.sit.rest if result else None
-    drawables = setting_drawables(result) | sitter_drawables(result, view is View.ON_BODY) if result else {}
+    drawables = occupied_drawables(result, view is View.ON_BODY) if result else {}
     if seat and (with_target or not result):
         pelvis = rest.joints[BodyJoint.PELVIS] if rest else None
         posed = clothed_drawable(comparison.body, _posed_on_seat(comparison, seat, pelvis))
