@@ -128,7 +128,8 @@ class Assembly:
             centroids = mesh.triangles.sum(axis=1) / 3
             volumes = (face_area_vectors(mesh.vertices, mesh.faces) * centroids).sum(axis=1) / 3
             density = part.material.density * part.shape.filled_share
-            masses[part] = density * float(volumes.sum()), 0.75 * volumes @ centroids / volumes.sum()
+            mass = self.weave.mass if self.weave and part is self.seat else density * float(volumes.sum())
+            masses[part] = mass, 0.75 * volumes @ centroids / volumes.sum()
         return masses
 
     @property

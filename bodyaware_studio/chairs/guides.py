@@ -25,7 +25,7 @@ SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 WRAP_M = 0.002  # the thickness of tape or cord round a rail
 DECK_M = 0.042  # of a Windsor seat, behind the back's line
 _SADDLE_RAMP_M, _POMMEL_HALF_M, _POMMEL_SHARE = 0.075, 0.045, 0.85  # the last is of the hollow's depth
-_DANISH_POST_M = -0.012  # ahead of the back's line; such posts stand nearly upright under a deeply curved crest
+_DANISH_POST_M = (-0.012, 0.025)  # ahead of the back's line; such posts stand nearly upright under their crest
 _BELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
 _SHORTEST_ARM_M, _LOWEST_RUNG_M, _LOWEST_PAD_M = 0.30, 0.12, 0.055
@@ -219,7 +219,8 @@ def compute_guides(
         has["stick"] * behind_sticks + has["framed"] * (post_ahead - 0.4 * size["post_size"])
         + has["tubular"] * (post_ahead + tube_bend - 0.022)
     )  # fmt: skip
-    post_ahead = post_ahead + has["danish"] * (_DANISH_POST_M - post_ahead)
+    under_crest = back.post_z(0.8 * back.top) + depth / 2 + 0.02
+    post_ahead = post_ahead + has["danish"] * (under_crest.clip(*_DANISH_POST_M) - post_ahead)
     rear_edge = rear_edge + has["post_and_rail"] * (post_ahead - leg / 2 - margin - rear_edge)
     rear_edge = rear_edge + has["windsor"] * (-DECK_M - rear_edge)
     cup, dish, roll = ((1 - has["woven"]) * size[name] for name in ("seat_cup", "seat_dish", "seat_roll"))

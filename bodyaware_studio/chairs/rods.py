@@ -131,8 +131,9 @@ class Rod:
         run = ((self.path[:-1] + along[:, None] * self.directions - point) ** 2).sum(axis=1).argmin()
         return float(self.distances[run] + along[run])
 
-    @cached_property
-    def mesh(self) -> Mesh:
+    @property
+    def rings(self) -> tuple[Array, Array, Array]:
+        """The centres, directions and sections through which the surface passes, with a chamfer at each end."""
         rows = np.concatenate([[0], np.arange(len(self.path)), [-1]])
         runs = self.directions[np.concatenate([[0], np.arange(len(self.directions)), [-1]])]
         tangents = unit(runs[:-1] + runs[1:])[rows]
@@ -140,6 +141,11 @@ class Rod:
         for end, inner, inward in ((0, 1, 1), (-1, -2, -1)):
             centres[inner] += inward * min(_CHAMFER_M, 0.3 * self.length / len(self.path)) * tangents[end]
             sections[end] = np.maximum(sections[end] - _CHAMFER_M * np.array([2, 2, 1]), 0.3 * sections[end])
+        return centres, tangents, sections
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        centres, tangents, sections = self.rings
         radii = sections[:, None, 2:]
         ring = np.sign(_ROUND) * (sections[:, None, :2] / 2 - radii) + radii * _ROUND
         wide = orthogonal(tangents, self.normal)
@@ -150,7 +156,7 @@ class Rod:
                     points[row] += np.outer((centres[row, 1] - points[row, :, 1]) / tangents[row, 1], tangents[row])
         vertices = np.concatenate([points.reshape(-1, 3), self.path[[0, -1]]])
         vertices[:, 1] = np.maximum(vertices[:, 1], 0)  # a runner lies on a flat
-        return Mesh(vertices, _faces(len(rows)))
+        return Mesh(vertices, _faces(len(centres)))
 
     @property
     def stock_axes(self) -> Array:

@@ -104,8 +104,8 @@ def _of_tradition(style: Style, factors: _Factors, random: np.random.Generator) 
             "apron_thickness": (27 if style.woven else 22) + heavy, "stretcher_size": 24 + 2 * heavy,
         }  # fmt: skip
     return {
-        "seat_flare": 115 + 4 * splayed, "back_height": 0.6 * grown + 345 + 60 * style.slatted + 22 * armed + 22 * tall,
-        "back_cup": 74 + 7 * shaped + random.normal(0, 9), "rail_arch": 20 + 11 * soft, "rail_overhang": 48 + 12 * splayed,
+        "seat_flare": 115 + 4 * splayed, "back_height": 0.6 * grown + 345 + 45 * style.slatted + 22 * tall,
+        "back_cup": 66 + 6 * shaped + random.normal(0, 9), "rail_arch": 20 + 11 * soft, "rail_overhang": 48 + 12 * splayed,
         "rail_height": (88 if style.slatted else 118) + 4 * heavy - 12 * fine, "slat_count": 2.6 + 1.5 * fine,
         "slat_share": 26 + 3 * heavy, "arm_width": 50 + 3 * heavy + 2 * easy, "leg_splay": 3.5 + 1.5 * splayed,
         "leg_rake": 13 + 1.2 * splayed + 2 * easy, "leg_taper": 60 + 3 * heavy, "leg_size": 39 + 1.3 * heavy,

@@ -1,4 +1,4 @@
-"""Drafts a Danish chair: round legs that taper both ways, a sculpted crest on top of them, and arms that flow into it."""
+"""Drafts a Danish chair: round legs that taper both ways, a sculpted crest on them, and arms that flow into it."""
 
 import math
 from dataclasses import replace
@@ -21,9 +21,9 @@ from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod
 from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
-_OVER_POST_M = 0.044  # the crest's height where a post enters it
-_PAST_POST_M, _SPLICE_M = 0.032, 0.015  # how far the crest runs on to meet an arm, and by how much the two overlap
-_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.035, 0.09  # of a crest's ends, which fall towards the arms
+_AT_TIP_M, _AT_ARM_M = 0.028, 0.036  # the height of the crest's ends, without arms and with them
+_PAST_POST_M, _SPLICE_M = 0.036, 0.015  # how far the crest runs on to meet an arm, and by how much the two overlap
+_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.06  # of a crest's ends, which fall towards the arms
 _LOW_RAIL_M = 0.032
 
 
@@ -49,18 +49,17 @@ def _crest(builder: ChairBuilder) -> Part:
     near_tip = np.array([] if armed else [0.0, 0.004, 0.012])
     half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.024), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
-    at_tip = 0.036 if armed else 0.03
-    heights = _OVER_POST_M + (height - _OVER_POST_M) * smoothstep(1.02 * back.post_x, 0.2 * back.post_x, np.abs(x))
-    heights -= (_OVER_POST_M - at_tip) * smoothstep(back.post_x, reach + 1e-6, np.abs(x))
+    shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_M
+    heights = at_end + (height - at_end) * np.cos(np.pi / 2 * shares).clip(0) ** 1.15
     rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), [0, 0.004, 0.012], [0.45, 0.8, 1])
 
-    middle = back.top - height / 2 / secant
-    # With no arch the top edge is level, and with much of it the ends fall below the middle.
-    droop = (height - _OVER_POST_M) / 2 * (blueprint["rail_arch"] / 0.2 - 1)
+    middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
+    # With no arch the top edge is level, and with much of it the lower edge is.
+    droop = spare * (blueprint["rail_arch"] / 0.25 - 0.8)
     if armed:
         over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
-        droop = float(np.clip(middle - over_arm, -(height - _OVER_POST_M) / 2, _GREATEST_DROOP_M))
-    ups = middle - droop * smoothstep(0, 1.25 * reach, np.abs(x)) / smoothstep(0, 1.25, 1.0)
+        droop = float(np.clip(0.7 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
+    ups = middle - droop * shares**2
     path = band_path(replace(back, lumbar=0.0), x, ups, thickness / 2)
     shape = Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
     return builder.add("crest", shape, "back_thickness", role=Role.BACK, material=laminated(builder.wood))
@@ -133,11 +132,11 @@ def _arm(builder: ChairBuilder, crest: Part, front: Part) -> None:
     def on_arm(ahead: Array | float) -> Array:
         return np.stack(np.broadcast_arrays(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth), axis=-1)
 
-    level = max(start[2] + half_depth + 0.15, 0.2)  # how far ahead it has become straight
-    controls = np.array([start, start + 0.055 * onward, on_arm(level - 0.11), on_arm(level)])
+    level = min(max(start[2] + half_depth + 0.2, 0.24), guide.reach - 0.065)  # how far ahead it has become straight
+    controls = np.array([start, start + 0.06 * onward, on_arm(level - 0.15), on_arm(level)])
     share = np.linspace(0, 1, 12)[:, None]
     sweep = sum(math.comb(3, k) * share**k * (1 - share) ** (3 - k) * point for k, point in enumerate(controls))
-    to_tip = np.array([0.06, 0.022, 0.011, 0.004, 0.0])
+    to_tip = np.array([0.05, 0.022, 0.011, 0.004, 0.0])
     path = np.concatenate([sweep, on_arm(guide.reach - to_tip)])
     flat = np.concatenate([smoothstep(0.15, 1.0, share[:, 0]), np.ones(len(to_tip))])
     tip = np.concatenate([np.ones(len(share)), [1, 1, 0.87, 0.62, 0.3]])
