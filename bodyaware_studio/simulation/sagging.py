@@ -15,7 +15,8 @@ from bodyaware_studio.geometry.vectors import vector
 from bodyaware_studio.simulation.contact import contact_depth, contact_response, is_on_weave
 from bodyaware_studio.simulation.scene import Sag
 
-_TOLERANCE_M, _HIGHEST_STEP_M, _MAX_STEPS = 0.0002, 0.004, 12
+_TOLERANCE_M = 0.001  # a step this short leaves an error of about a tenth of it
+_HIGHEST_STEP_M, _MAX_STEPS = 0.004, 12
 _LEAST_APPROACH = 0.08  # of the body's own movement, by which a contact is taken to close; this only steadies the steps
 
 
