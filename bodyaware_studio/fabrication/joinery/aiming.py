@@ -137,7 +137,9 @@ def _parallel_directions(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joi
     on_top = [
         joint
         for joint, aim in aims.items()
-        if (joint.host.role is Role.ARM or joint.host in spliced) and joint.part.role is Role.FRAME and aim.inward[1] > 0.7
+        if (joint.host.role is Role.ARM or joint.host in spliced)
+        and joint.part.role is Role.FRAME
+        and aim.inward[1] > 0.7
     ]
     if len(on_top) > 1:
         shared = unit(sum(aims[joint].inward for joint in on_top) * np.array([not spliced, 1, 1]))

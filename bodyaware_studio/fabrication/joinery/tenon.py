@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.geometry.csg import Csg, Primitive
 from bodyaware_studio.geometry.mesh import Mesh, box
-from bodyaware_studio.geometry.solids import to_mesh, to_solid
+from bodyaware_studio.geometry.solids import to_mesh
 
 _HAIR_M = 0.0002  # the solids are this much under size, so that none of their faces coincides with the part's
 
@@ -57,20 +57,16 @@ class Tenon:
         return Mesh(self.root + block.vertices @ self.axes, block.faces)
 
     @cached_property
-    def before_mitre(self) -> Mesh | None:
-        """A block that holds all that is kept of a mitred tenon."""
+    def solid(self) -> Csg:
+        """The tenon itself. A wedged one is as it is turned, before it is trimmed flush."""
         if self.mitre is None:
-            return None
-        wide, block = orthogonal(self.mitre, self.axes[0]), box((-0.2, -0.2, -0.2), (0.0, 0.2, 0.2))
-        axes = np.array([self.mitre, wide, cross(self.mitre, wide)])
-        return Mesh(self.root + self.held * self.axes[0] + block.vertices @ axes, block.faces)
+            return Primitive(self.mortise)
+        wide, block = orthogonal(self.mitre, self.axes[0]), box((0.0, -0.2, -0.2), (0.2, 0.2, 0.2))
+        beyond = self.root + self.held * self.axes[0] + block.vertices @ [self.mitre, wide, cross(self.mitre, wide)]
+        return Primitive(self.mortise).minus(Primitive(Mesh(beyond, block.faces)))
 
     @cached_property
     def mesh(self) -> Mesh:
-        """The tenon's own solid. A wedged one is as it is turned, before it is trimmed flush."""
-        whole = mesh_of(self.mortise)
-        return to_mesh(to_solid(whole) ^ to_solid(self.before_mitre)) if self.before_mitre else whole
-
-
-def mesh_of(shape: Rod | Panel | Mesh) -> Mesh:
-    return shape if isinstance(shape, Mesh) else shape.mesh
+        if self.mitre is not None:
+            return to_mesh(self.solid.manifold)
+        return self.mortise if isinstance(self.mortise, Mesh) else self.mortise.mesh

@@ -11,7 +11,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.aiming import ROUND, Aim, aim_tenons, direction_at, end_at, grain_at
-from bodyaware_studio.fabrication.joinery.tenon import Tenon, mesh_of
+from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.joinery.tooling import (
     MOST_DRILLS,
     REAMER_DEGREES,
@@ -187,7 +187,7 @@ def _room_before(tenon: Tenon, others: list[Tenon]) -> float:
         return math.inf
     back, sizes = tenon.slant + 0.01, np.array([tenon.width, tenon.thickness]) + _APART_M
     starts = tenon.root - back * tenon.axes[0] + _offsets(tenon.axes, sizes, tenon.is_round)
-    hits = TriangleTree.of(join(mesh_of(each.mortise) for each in others)).cast(starts, tenon.axes[0])[0]
+    hits = TriangleTree.of(join(each.mesh for each in others)).cast(starts, tenon.axes[0])[0]
     return float(hits.min()) - back - _APART_M
 
 
