@@ -44,7 +44,10 @@ class Constraint:
 CONSTRAINTS = (
     Constraint("seat_thickness", ("seat_cup", "seat_dish"), LEAST_PLANK_M, "the hollow would come through the plank"),
     Constraint("seat_thickness", ("seat_cup", "seat_roll"), LEAST_PLANK_M, "the front edge would be too thin"),
-    Constraint("back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda s: s.posted),
+    Constraint(
+        "back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda s: s.posted and not s.danish
+    ),
+    Constraint("back_height", ("arm_height",), 0.06, "the arms would stand above the crest", lambda s: s.danish),
     Constraint("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
     Constraint("back_height", ("headrest_height",), 0.58, "the headrest would be too low", lambda s: s.one_piece),
     Constraint("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),

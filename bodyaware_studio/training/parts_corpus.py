@@ -80,8 +80,8 @@ def _of_tradition(style: Style, factors: _Factors, random: np.random.Generator) 
             "arm_reach": 86 + 1.5 * easy - 3 * splayed, "arm_width": 64 + 4 * heavy + 4 * easy,
             "leg_splay": 12.5 + 1.5 * splayed, "leg_rake": 22 + 1.5 * splayed + 2.5 * easy,
             "leg_taper": 52 + 3 * heavy, "turning": 2.35 + 0.8 * shaped, "stretcher_height": 38 + 3 * splayed,
-            "leg_size": 45 + 2 * heavy, "post_size": (25 if style.hooped else 33) + heavy, "stretcher_size": 34 + 2 * heavy,
-            "seat_thickness": 45 + heavy, "back_thickness": 20 + 0.6 * heavy, "slat_thickness": 17 + 0.5 * heavy,
+            "leg_size": 45 + 2 * heavy, "post_size": (26 if style.hooped else 34) + heavy, "stretcher_size": 34 + 2 * heavy,
+            "seat_thickness": 45 + heavy, "back_thickness": 20 + 0.6 * heavy, "slat_thickness": 18.5 + 0.5 * heavy,
             "arm_post_size": 42 + 1.5 * heavy,
         }  # fmt: skip
     if style.shaker:
@@ -90,7 +90,7 @@ def _of_tradition(style: Style, factors: _Factors, random: np.random.Generator) 
             "back_cup": 32 + 4 * shaped + random.normal(0, 6), "rail_height": 76 + 3 * heavy - 6 * fine,
             "rail_arch": 33 + 6 * soft, "post_rise": 22 + 6 * fine, "slat_count": 3.3 + 0.5 * tall + 0.3 * armed,
             "arm_width": 52 + 3 * heavy, "leg_rake": 10 + 1.2 * splayed + 3 * easy, "leg_taper": 74 + 6 * heavy,
-            "turning": 2.1 + 0.8 * shaped, "leg_size": 38 + 1.3 * heavy, "apron_height": 30 + heavy,
+            "turning": 2.1 + 0.8 * shaped, "leg_size": 39 + 2 * armed + heavy, "apron_height": 34 + 2 * armed + heavy,
             "stretcher_size": 22 + heavy, "back_thickness": 9 + 0.4 * heavy, "seat_thickness": 26 + heavy,
         }  # fmt: skip
     if style.arts_and_crafts:
@@ -101,15 +101,15 @@ def _of_tradition(style: Style, factors: _Factors, random: np.random.Generator) 
             "slat_count": 3.6 + 1.1 * fine if style.slatted else 3 + 0.3 * tall, "arm_width": 86 + 5 * heavy + 3 * easy,
             "leg_rake": 10 + 1.2 * splayed + 3 * easy, "leg_taper": 98 - 4 * splayed, "edge_roundness": 22 + 5 * soft,
             "leg_size": 42 + 2 * heavy, "post_size": 43 + 2 * heavy, "apron_height": (42 if style.woven else 62) + 4 * heavy,
-            "apron_thickness": (27 if style.woven else 22) + heavy, "stretcher_size": 24 + 2 * heavy,
+            "apron_thickness": (27 if style.woven else 22) + heavy, "stretcher_size": 24 + 2 * heavy, "seat_thickness": 35 + heavy,
         }  # fmt: skip
     return {
         "seat_flare": 115 + 4 * splayed, "back_height": 0.6 * grown + 345 + 45 * style.slatted + 22 * tall,
         "back_cup": 66 + 6 * shaped + random.normal(0, 9), "rail_arch": 20 + 11 * soft, "rail_overhang": 48 + 12 * splayed,
         "rail_height": (88 if style.slatted else 118) + 4 * heavy - 12 * fine, "slat_count": 2.6 + 1.5 * fine,
         "slat_share": 26 + 3 * heavy, "arm_width": 50 + 3 * heavy + 2 * easy, "leg_splay": 3.5 + 1.5 * splayed,
-        "leg_rake": 13 + 1.2 * splayed + 2 * easy, "leg_taper": 60 + 3 * heavy, "leg_size": 39 + 1.3 * heavy,
-        "apron_height": (40 if style.stretchered else 62) + 2 * heavy, "apron_thickness": 26 + heavy,
+        "leg_rake": 13 + 1.2 * splayed + 2 * easy, "leg_taper": 60 + 3 * heavy, "leg_size": 40 + armed + heavy,
+        "apron_height": (43 if style.stretchered else 62) + 2 * heavy, "apron_thickness": 26 + heavy,
         "stretcher_size": 22 + heavy, "back_thickness": 28 + heavy, "seat_thickness": 26 + heavy,
     }  # fmt: skip
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.assembly import MIRROR, JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.backs import LOW_RAIL_UP_M, add_slats, band_path, up_the_back
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of
 from bodyaware_studio.chairs.drafting.post_and_rail import (
@@ -22,14 +22,17 @@ from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
 _AT_TIP_M, _AT_ARM_M = 0.028, 0.036  # the height of the crest's ends, without arms and with them
-_PAST_POST_M, _SPLICE_M = 0.036, 0.015  # how far the crest runs on to meet an arm, and by how much the two overlap
+_PAST_POST_M, _SPLICE_M = 0.02, 0.02  # how far the crest runs on before it turns, and by how much an arm overlaps it
 _ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.06  # of a crest's ends, which fall towards the arms
+_SPLICED_AT = 5  # the point of the sweep at which the crest ends
 _LOW_RAIL_M = 0.032
 
 
 def draft_danish(builder: ChairBuilder, seat: Part) -> None:
-    frame, crest = SeatFrame(builder, seat), _crest(builder)
-    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, rod_of(crest))
+    frame, band = SeatFrame(builder, seat), _band(builder)
+    sweep = _sweep(builder, band) if builder.style.armed else None
+    crest = _crest(builder, band, sweep)
+    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, band)
     frame.add_rails(front, rear)
     builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1])
     add_round_foot_rail(builder, front)
@@ -37,12 +40,12 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
         _stretchers(builder, frame, front, rear)
     if builder.style.slatted:
         add_slats(builder, _low_rail(builder, rear), crest, builder.blueprint["rail_height"])
-    if builder.style.armed:
-        _arm(builder, crest, front)
+    if sweep:
+        _arm(builder, sweep, crest, front)
 
 
-def _crest(builder: ChairBuilder) -> Part:
-    """Add the crest: broad and thin behind the back, and nearly round at its ends."""
+def _band(builder: ChairBuilder) -> Rod:
+    """Return the crest's shape from post to post and a little beyond: broad and thin behind the back, and nearly round at its ends."""
     blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
     height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
     reach = back.post_x + (_PAST_POST_M if armed else blueprint["rail_overhang"])
@@ -61,7 +64,19 @@ def _crest(builder: ChairBuilder) -> Part:
         droop = float(np.clip(0.7 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
     ups = middle - droop * shares**2
     path = band_path(replace(back, lumbar=0.0), x, ups, thickness / 2)
-    shape = Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
+    return Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
+
+
+def _crest(builder: ChairBuilder, band: Rod, sweep: Rod | None) -> Part:
+    """Add the crest. With arms, its laminations run on round the corner, where a sawn arm would have short grain."""
+    shape = band
+    if sweep:
+        path, sections = sweep.path[1 : _SPLICED_AT + 1], sweep.sections[1 : _SPLICED_AT + 1]
+        shape = Rod(
+            np.concatenate([path[::-1], band.path, path * MIRROR]),
+            band.normal,
+            np.concatenate([sections[::-1], band.sections, sections]),
+        )
     return builder.add("crest", shape, "back_thickness", role=Role.BACK, material=laminated(builder.wood))
 
 
@@ -123,11 +138,10 @@ def _low_rail(builder: ChairBuilder, rear: Part) -> Part:
     return builder.span(JointKind.TENON, builder.add_curved("low_rail", shape, "slat_thickness"), rear)
 
 
-def _arm(builder: ChairBuilder, crest: Part, front: Part) -> None:
-    """Add an arm that leaves the crest's end with its direction and its section, and flattens towards the hand."""
-    guide, rod, thickness = builder.arm, rod_of(crest), builder.blueprint["arm_thickness"]
-    onward, half_depth = unit(rod.path[0] - rod.path[1]), builder.seat.depth / 2
-    start = rod.path[0] - _SPLICE_M * onward
+def _sweep(builder: ChairBuilder, band: Rod) -> Rod:
+    """Return the shape that leaves the band's end with its direction and its section, and flattens to the hand."""
+    guide, thickness = builder.arm, builder.blueprint["arm_thickness"]
+    start, onward, half_depth = band.path[0], unit(band.path[0] - band.path[1]), builder.seat.depth / 2
 
     def on_arm(ahead: Array | float) -> Array:
         return np.stack(np.broadcast_arrays(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth), axis=-1)
@@ -138,11 +152,17 @@ def _arm(builder: ChairBuilder, crest: Part, front: Part) -> None:
     sweep = sum(math.comb(3, k) * share**k * (1 - share) ** (3 - k) * point for k, point in enumerate(controls))
     to_tip = np.array([0.05, 0.022, 0.011, 0.004, 0.0])
     path = np.concatenate([sweep, on_arm(guide.reach - to_tip)])
-    flat = np.concatenate([smoothstep(0.15, 1.0, share[:, 0]), np.ones(len(to_tip))])
+    flat = np.concatenate([smoothstep(0.35, 1.0, share[:, 0]), np.ones(len(to_tip))])
     tip = np.concatenate([np.ones(len(share)), [1, 1, 0.87, 0.62, 0.3]])
-    height, width, _ = rod.sections[0]
+    height, width, _ = band.sections[0]
     heights = (height + flat * (thickness - height)) * (1 + tip) / 2
-    shape = Rod.along(path, UPWARD, heights, (width + flat * (guide.width - width)) * tip)
+    return Rod.along(path, UPWARD, heights, (width + flat * (guide.width - width)) * tip)
+
+
+def _arm(builder: ChairBuilder, sweep: Rod, crest: Part, front: Part) -> None:
+    start = sweep.path[_SPLICED_AT] - _SPLICE_M * sweep.directions[_SPLICED_AT - 1]
+    sections = sweep.sections[[_SPLICED_AT, *range(_SPLICED_AT, len(sweep.path))]]
+    shape = Rod(np.concatenate([[start], sweep.path[_SPLICED_AT:]]), UPWARD, sections)
     arm = builder.add("arm", shape, "arm_thickness", role=Role.ARM, material=layered(builder.wood))
     builder.span(JointKind.SPLICE, arm, crest)
     builder.join(JointKind.ROUND_TENON, front, arm, rod_of(front).path[-1])

@@ -11,6 +11,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod, cross
@@ -77,9 +78,9 @@ def _following(rod: Rod, stations: Array, scale: float) -> Array:
 
 
 class _HalfModel:
-    def __init__(self, scale: float, rails: list[Part]) -> None:
-        self.woven_rails = rails
-        self.scale = scale  # of the chair; a small chair is divided into as many beams as a large one
+    def __init__(self, blueprint: Blueprint, rails: list[Part]) -> None:
+        self.woven_rails, self.is_windsor = rails, blueprint.style.windsor
+        self.scale = blueprint.scale  # of the chair; a small chair is divided into as many beams as a large one
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
         self.beams: list[Beam] = []
@@ -102,8 +103,10 @@ class _HalfModel:
         loaded: tuple[float, ...] = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
         if part in self.woven_rails:
             loaded = _UNDER_WEAVE
+        steps = np.diff(rod.sections[:, 1])
+        necks = rod.distances[1:-1][(steps[:-1] < 0) & (steps[1:] > 0)]  # a turning is weakest in its coves
         kept = [start, end]
-        for station in (*fixed.values(), *grounded, *bends, *(share * rod.length for share in loaded)):
+        for station in (*fixed.values(), *grounded, *bends, *necks, *(share * rod.length for share in loaded)):
             if start < station < end and min(abs(station - each) for each in kept) > self.scale * _MERGED_M:
                 kept.append(station)
         stations = _following(rod, np.sort(kept), self.scale)
@@ -137,6 +140,9 @@ class _HalfModel:
         width_axis, material, hinges = _ANY_DIRECTION, STEEL, _RIGID
         if joint.kind is not JointKind.SCREWS:
             assert isinstance(shape, Rod)
+            is_tip = joint.host.role in (Role.BACK, Role.ARM) and joint.part.role is not Role.ARM
+            if self.is_windsor and is_tip and joint.kind is JointKind.ROUND_TENON:
+                hinges = _PINNED  # a stick's thin tip gives in its socket, so its foot must carry the moment
             if isinstance(host, Rod):
                 size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
                 width_axis, material = shape.normal, joint.part.material
@@ -163,7 +169,7 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
 
 def build_beam_model(assembly: Assembly) -> BeamModel:
     rails = woven_rails(assembly)
-    half, tenons = _HalfModel(assembly.blueprint.scale, rails), fit_tenons(assembly)
+    half, tenons = _HalfModel(assembly.blueprint, rails), fit_tenons(assembly)
     joints = [each for each in assembly.joints if Role.INFILL not in (each.part.role, each.host.role)]
     joints = [each for each in joints if each.kind is not JointKind.WRAPPED]
     of_part: dict[Part, list[Joint]] = defaultdict(list)

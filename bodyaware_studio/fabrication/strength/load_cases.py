@@ -51,6 +51,7 @@ class BackLine(NamedTuple):
     top: float  # above its foot
     lean: float  # metres back for each metre up
     scale: float  # of the chair
+    pitch: float = math.inf  # of a Windsor's spindles, which are close enough to share any load
 
     @property
     def inward(self) -> Array:
@@ -81,7 +82,8 @@ class LoadSites:
 
         stations = arm_stations(arm.reach, scale) if style.armed else ()
         on_arms = [np.array([[x, arm.y(at), seat.z(at)] for x in (arm.middle, -arm.middle)]) for at in stations]
-        line = BackLine(back.foot_y, back.top, back.lean, scale) if style.backed else None
+        pitch = 2 * back.half(back.top / 3) / (assembly.blueprint["slat_count"] + 1) if style.windsor else math.inf
+        line = BackLine(back.foot_y, back.top, back.lean, scale, pitch) if style.backed else None
         return cls(seat.depth, 2 * seat.half(seat.depth / 2), seat_points, line, on_arms, scale, weave)
 
     def on_seat(self, ahead: float, apart: float = 0.0) -> Array:

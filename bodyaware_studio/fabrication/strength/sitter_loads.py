@@ -24,6 +24,7 @@ DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard; assumed
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
 # These are shares of the sitter's weight.
 _ON_SEAT_OF_TALL, _ON_FRONT_EDGE, _ON_ONE_SLAT, _AGAINST_AN_ARM = 0.8, 0.4, 0.17, 0.26
+_ON_SPINDLE_PER_M = 2.8  # of the spindles' pitch
 _ON_HEADREST = 0.23  # a tall sitter's shoulders reach it
 _BACKWARD_ON_TOP, _DOWNWARD_ON_TOP = 0.38, 0.15  # of a low back, over which the trunk leans
 # By the back's recline: the share of the weight that presses on it, and its moment about the seat over the weight.
@@ -92,10 +93,11 @@ def _leaning(back: load_cases.BackLine, model: LoadableFrame) -> list[Array]:
     loads = [push * load_cases.back_load(back, model, up) for up in heights]
     candidates = load_cases.nodes_of(model, *BACKS)
     x, up = nodes[candidates, 0], nodes[candidates, 1] - back.foot_y
+    on_one = min(_ON_ONE_SLAT, _ON_SPINDLE_PER_M * back.pitch / scale)
     for node in nodes[candidates[(x > -1e-6) & (x < scale * _HALF_TRUNK_M) & (up > scale * _LOWEST_LEAN_M / 2)]]:
         pair = np.array([node, node * MIRROR]) if node[0] > 1e-6 else node[None]
         on_headrest = len(pair) == 1 and node[1] - back.foot_y > scale * _HIGHEST_LEAN_M
-        share = _ON_HEADREST if on_headrest else len(pair) * _ON_ONE_SLAT
+        share = _ON_HEADREST if on_headrest else len(pair) * on_one
         loads.append(shared_load(model, BACKS, pair, share * back.inward))
     if back.top < scale * _LOW_BACK_M:
         on_top = load_cases.back_load(back, model, back.top)
