@@ -4,4 +4,4 @@ Raise one when its results move by over 5 %. Each card records those that it dep
 change become stale, and a test fails until they are trained again.
 """
 
-VERSIONS = {"body": 4, "solver": 5, "score": 6, "paper's loss": 1, "parts": 3, "moulds": 2}
+VERSIONS = {"body": 4, "solver": 5, "score": 6, "paper's loss": 1, "parts": 4, "moulds": 2}

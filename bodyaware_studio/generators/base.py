@@ -18,7 +18,7 @@ SURFACE_POINTS = 160
 # The proportions that refining searches, with their standard deviations among generated chairs.
 SEARCH_SPREADS = {
     "seat_height": 0.02, "seat_depth": 0.03, "seat_width": 0.03, "seat_slope": 2.8, "seat_cup": 0.01,
-    "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.07, "back_cup": 0.015,
+    "seat_dish": 0.006, "seat_roll": 0.006, "back_angle": 5.0, "back_height": 0.02, "back_cup": 0.015,
     "back_lumbar": 0.008, "lumbar_height": 0.026, "back_opening": 0.07, "rail_height": 0.012,
     "headrest_height": 0.015, "arm_height": 0.027, "arm_reach": 0.05, "arm_width": 0.01, "dish_position": 0.02,
     "headrest_reach": 0.04,

@@ -11,6 +11,7 @@ from bodyaware_studio.chairs.style import Style, styles_with
 from bodyaware_studio.networks import mlp
 
 STYLE_LATENT_SIZE = 4
+_MOST_STYLE_DRAWS = 100
 _CLAMP_SOFTNESS = 0.15  # in standard deviations; a hard clamp would give a warp no gradient outside the range
 Slots = Mapping[str, tuple[str, ...]]  # the choices for each field of a `Style`
 
@@ -27,6 +28,7 @@ class LatentSpace(nn.Module):
     def __init__(self, slots: Slots, styles: tuple[Style, ...], geometry_size: int) -> None:
         super().__init__()
         self.slots, self.styles, self.geometry_size = slots, styles, geometry_size
+        self.warped_size = geometry_size  # how many of those numbers, from the first, a warp may move
         self._sizes = [len(choices) for choices in slots.values()]
         self.code_size = geometry_size + sum(self._sizes)
         self.style_decoder = mlp(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))
@@ -72,14 +74,25 @@ class LatentSpace(nn.Module):
 
     def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
         """Return a seed's (1, size) code, which is the same on every machine."""
-        noise = np.random.default_rng(seed).standard_normal((1, STYLE_LATENT_SIZE + self.geometry_size))
+        random = np.random.default_rng(seed)
+        noise = random.standard_normal((1, STYLE_LATENT_SIZE + self.geometry_size))
         code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        return self.with_style(code, chosen) if chosen else code
+        if not chosen:
+            return code
+        # If the seed's tradition lacks the chosen parts, the seed goes on drawing styles until it has one that does not.
+        traditions = {style.tradition for style in styles_with(self.styles, chosen)}
+        for _ in range(_MOST_STYLE_DRAWS):
+            if self.style_of(code).tradition in traditions:
+                break
+            noise[:, :STYLE_LATENT_SIZE] = random.standard_normal(STYLE_LATENT_SIZE)
+            code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
+        return self.with_style(code, chosen)
 
     def with_style(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
         """Return the code with the style nearest to its own that has the `chosen` parts."""
         current = self.style_of(code)
         possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
+        possible = [each for each in possible if each.tradition == current.tradition] or possible
         nearest = max(possible, key=lambda each: sum(a == b for a, b in zip(each, current, strict=True)))
         style = self.style_features(torch.tensor([self.style_index(nearest)]))
         return torch.cat([code[:, : self.geometry_size], style], dim=1)

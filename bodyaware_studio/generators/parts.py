@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from bodyaware_studio.chairs import style as _all
+from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.chairs.blueprint import LEAST_PLANK_M, Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.guides import STYLE_FLAGS, compute_guides
@@ -15,9 +15,10 @@ from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.base import Generator, sample_present
 from bodyaware_studio.generators.latent import ProportionDecoder
 
-STYLES = {slot: each[:5] if slot == "back" else each for slot, each in list(_all.STYLES.items())[:5]}
-EVERY_STYLE = tuple(_all.styles_with(_all.EVERY_STYLE, {"tradition": "none"}))
-_GEOMETRY_SIZE = 19  # far fewer than the proportions, so that the decoder must learn which go together
+# A code's first numbers set what the body needs, and only they are warped. The rest set the chair's look. Together they
+# are far fewer than the proportions, so the decoder must learn which of those go together.
+_FITTED_SIZE, _LOOK_SIZE = 14, 10
+_BACK_PER_DEPTH = 0.4  # what a back gains in height with the seat's depth, so that it stays in proportion
 # The decoder's outputs, in order, so a change here needs retraining. Any other proportion starts at its usual value.
 LEARNED_PROPORTIONS = (
     "seat_height", "seat_depth", "seat_width", "seat_slope", "seat_flare", "seat_cup", "seat_dish", "seat_roll",
@@ -26,9 +27,9 @@ LEARNED_PROPORTIONS = (
     "arm_width", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "stretcher_height", "foot_rail_drop",
     "edge_roundness", "leg_size", "post_size", "apron_height", "apron_thickness", "stretcher_size", "foot_rail_size",
     "seat_thickness", "shell_thickness", "back_thickness", "slat_thickness", "arm_thickness", "arm_post_size",
-    "dish_position",
+    "dish_position", "seat_waist", "rail_arch", "rail_overhang", "bow_shoulder", "post_rise", "turning",
 )  # fmt: skip
-_FLAGS = (*STYLE_FLAGS, "railed")
+_DEPTH, _BACK_HEIGHT = (LEARNED_PROPORTIONS.index(name) for name in ("seat_depth", "back_height"))
 _SEAT_CONTOURS = [LEARNED_PROPORTIONS.index(name) for name in ("seat_cup", "seat_dish", "seat_roll")]
 _DEEPEST_HOLLOW_M = 0.033  # cup and dish together; a frame chair's plank would be too weak under a deeper one
 
@@ -42,27 +43,46 @@ class PartsGenerator(ProportionDecoder, Generator):
     search_generations = 7
     limits: Tensor
     flags: Tensor
+    rows: Tensor  # of those two tables, by a style's choices
+    is_fitted: Tensor  # of each proportion
 
     def __init__(self) -> None:
-        super().__init__(STYLES, EVERY_STYLE, _GEOMETRY_SIZE, len(LEARNED_PROPORTIONS))
+        super().__init__(STYLES, EVERY_STYLE, _FITTED_SIZE + _LOOK_SIZE, len(LEARNED_PROPORTIONS))
+        self.warped_size = _FITTED_SIZE
         limits = [
             [ranges(each).get(name, (DEFAULTS[name],) * 2) for name in LEARNED_PROPORTIONS] for each in EVERY_STYLE
         ]
-        flags = [[getattr(style, flag) for flag in _FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
-        shape = [len(choices) for choices in STYLES.values()]
-        self.register_buffer("limits", torch.tensor(limits).float().unflatten(0, shape), persistent=False)
-        self.register_buffer("flags", torch.tensor(flags).float().unflatten(0, shape), persistent=False)
+        flags = [[getattr(style, flag) for flag in STYLE_FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
+        rows = torch.zeros([len(choices) for choices in STYLES.values()], dtype=torch.long)
+        rows.view(-1)[[self.style_index(style) for style in EVERY_STYLE]] = torch.arange(len(EVERY_STYLE))
+        self.register_buffer("limits", torch.tensor(limits).float(), persistent=False)
+        self.register_buffer("flags", torch.tensor(flags).float(), persistent=False)
+        self.register_buffer("rows", rows, persistent=False)
+        self.register_buffer("is_fitted", torch.tensor([name in FITTED for name in LEARNED_PROPORTIONS]), False)
+
+    def standardised(self, codes: Tensor) -> Tensor:
+        """Decode the look without the numbers that are warped, so that fitting cannot change it."""
+        look_alone = torch.cat([torch.zeros_like(codes[:, :_FITTED_SIZE]), codes[:, _FITTED_SIZE:]], dim=1)
+        fitted, look = super().standardised(torch.cat([codes, look_alone])).chunk(2)
+        decoded = torch.where(self.is_fitted, fitted, look)
+        decoded[:, _BACK_HEIGHT] += (
+            _BACK_PER_DEPTH * self.spread[_DEPTH] / self.spread[_BACK_HEIGHT] * fitted[:, _DEPTH]
+        )
+        return decoded
+
+    def _style_rows(self, codes: Tensor) -> Tensor:
+        return self.rows[self.choices(codes).unbind(dim=1)]
 
     def values(self, codes: Tensor) -> Tensor:
         """Return each code's `LEARNED_PROPORTIONS`, within the ranges of its style and the depth of a plank."""
-        style = self.choices(codes).unbind(dim=1)
+        style = self._style_rows(codes)
         values = self.decode_within(codes, *self.limits[style].unbind(dim=-1))
         cup, dish, roll = values[:, _SEAT_CONTOURS].unbind(dim=1)
         kept = _share_within(cup + dish, _DEEPEST_HOLLOW_M)
         roll = roll * _share_within(roll, THICKEST_WOOD_M - LEAST_PLANK_M - kept * cup)
         in_plank = values.clone()
         in_plank[:, _SEAT_CONTOURS] = torch.stack([kept * cup, kept * dish, roll], dim=1)
-        return torch.where(self.flags[style][:, _FLAGS.index("plank"), None] > 0, in_plank, values)
+        return torch.where(self.flags[style][:, STYLE_FLAGS.index("plank"), None] > 0, in_plank, values)
 
     def descriptors(self, codes: Tensor) -> Tensor:
         return torch.cat([(self.values(codes) - self.mean) / self.spread, codes[:, self.geometry_size :]], dim=1)
@@ -87,8 +107,8 @@ class PartsGenerator(ProportionDecoder, Generator):
         """Return points on the guides of the seat, the back, the arms, the headrest and the foot rail."""
         size = dict(zip(LEARNED_PROPORTIONS, self.values(codes).split(1, dim=1), strict=True))
         size |= {name: codes.new_full((len(codes), 1), DEFAULTS[name]) for name in PROPORTIONS if name not in size}
-        *flags, has_rail = self.flags[self.choices(codes).unbind(dim=1)].split(1, dim=1)
-        has = dict(zip(_FLAGS, flags, strict=True))
+        *flags, has_rail = self.flags[self._style_rows(codes)].split(1, dim=1)
+        has = dict(zip(STYLE_FLAGS, flags, strict=True))
         guides = compute_guides(size, has, torch)
         seat, back, arm = guides.seat, guides.back, guides.arm
 
@@ -102,8 +122,8 @@ class PartsGenerator(ProportionDecoder, Generator):
         groups = [(x, seat.y(x, ahead), seat.z(ahead), torch.ones_like(x))]  # x, y, z and presence
 
         across, along = grid(4, 14)
-        ladder, rungs = has["railed"] - has["slatted"], size["slat_count"].detach().round()
-        lowest = 0.06 + has["padded"] * (back.pad_bottom - 0.06) + 0.07 * ladder
+        ladder, rungs = has["laddered"], size["slat_count"].detach().round()
+        lowest = 0.06 + (has["padded"] + has["crest_only"]) * (back.pad_bottom - 0.06) + 0.07 * ladder
         on_rungs = ((along * rungs).floor() + 0.5 * (along * rungs).frac()) / (rungs - 0.5)
         up = lowest + (along + ladder * (on_rungs - along)) * (back.top - lowest)
         # The points are too sparse to resolve slats, so a slatted back is sampled as a solid one between its posts.

@@ -21,7 +21,7 @@ class Warp(nn.Module):
         inputs, self._limit = latent.code_size, latent.code_limit
         self.film = mlp(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
         self.layers = nn.ModuleList(nn.Linear(_WIDTH if layer else inputs, _WIDTH) for layer in range(_LAYERS))
-        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.geometry_size)
+        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.warped_size)
         nn.init.zeros_(self.step.weight)
         nn.init.zeros_(self.step.bias)
 
@@ -35,7 +35,7 @@ class Warp(nn.Module):
         for layer, scale, shift in zip(self.layers, films[::2], films[1::2], strict=True):
             hidden = nn.functional.silu(layer(hidden) * (1 + scale) + shift)
         step = self.step(torch.cat([hidden, codes, condition], dim=1))
-        geometry, style = codes.tensor_split([step.shape[1]], dim=1)
+        geometry, kept = codes.tensor_split([step.shape[1]], dim=1)
         # The bound is soft, because a hard clamp has no gradient beyond its limit.
         geometry = (geometry + step) / (1 + ((geometry + step) / self._limit).abs().clamp(max=100) ** 6) ** (1 / 6)
-        return torch.cat([geometry, style], dim=1)
+        return torch.cat([geometry, kept], dim=1)

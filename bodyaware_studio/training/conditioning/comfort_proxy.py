@@ -15,7 +15,8 @@ _WIDTH, _BLOCKS = 192, 3
 _CLEARANCE_SCALE_M = 0.025  # clearances are linear within about this much, and compressed beyond
 _CLEARANCES = 8
 _LOCK_WEIGHT = 0.1
-_SHARED_SLOTS = ("back", "arms")  # every generator must have these, each with "none" as its first choice
+# Every generator must have these slots, each with "none" as its first choice. So many of their choices are shared.
+_SHARED_SLOTS = {"back": 5, "arms": 3}
 
 
 class ComfortPrediction(NamedTuple):
@@ -35,7 +36,7 @@ class ComfortProxy(nn.Module):
     def __init__(self, generator: Generator) -> None:
         super().__init__()
         descriptors = generator.descriptors(generator.code(0)).shape[1]
-        choices = sum(len(generator.slots[slot]) for slot in _SHARED_SLOTS)
+        choices = sum(_SHARED_SLOTS.values())
         self.gauge = nn.ModuleList([nn.Linear(descriptors, len(SIZES)), mlp(descriptors, 96, 96, len(SIZES))])
         self.of_traits = nn.Linear(descriptors, _WIDTH, bias=False)
         nn.init.zeros_(self.of_traits.weight)
@@ -80,7 +81,7 @@ class ComfortProxy(nn.Module):
 
 def shared_style(generator: Generator, codes: Tensor) -> Tensor:
     """Return the one-hot features of each code's back and arms."""
-    return torch.cat([codes[:, generator.columns_of(slot)] for slot in _SHARED_SLOTS], dim=1)
+    return torch.cat([codes[:, generator.columns_of(slot)][:, :count] for slot, count in _SHARED_SLOTS.items()], dim=1)
 
 
 def with_absent_parts(generator: Generator, codes: Tensor, sizes: Tensor) -> Tensor:

@@ -93,7 +93,7 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     else:
         pose = job.poses[[random.integers(len(job.poses))]]
         code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None] / body.size, pose))
-    code[:, : generator.geometry_size] += random.uniform(0.05, 0.7) * torch.randn(generator.geometry_size)
+    code[:, : generator.warped_size] += random.uniform(0.05, 0.7) * torch.randn(generator.warped_size)
     return code
 
 
