@@ -12,7 +12,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array, inner_kernel, kernel
 
-CELLS = 24  # along each side
+CELLS = 30  # along each side
 _HELD = 1e7  # the stiffness that holds a node of the edge, over the tension
 _NODES = np.arange((CELLS + 1) ** 2).reshape(CELLS + 1, CELLS + 1)
 _EDGE = np.concatenate([_NODES[0, :-1], _NODES[:-1, -1], _NODES[-1, :0:-1], _NODES[:0:-1, 0]])

@@ -30,8 +30,8 @@ class _Strand(NamedTuple):
 
 
 _STRANDS = {
-    TAPE: _Strand(TAPE_WIDTH_M * 0.0013, 1600.0, 100e3),
-    CORD: _Strand(math.pi / 4 * CORD_DIAMETER_M**2, 1900.0, 120e3),
+    TAPE: _Strand(TAPE_WIDTH_M * 0.0013, 2000.0, 55e3),
+    CORD: _Strand(math.pi / 4 * CORD_DIAMETER_M**2, 2200.0, 70e3),
 }
 
 

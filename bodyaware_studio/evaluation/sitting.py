@@ -26,6 +26,7 @@ from bodyaware_studio.evaluation.samples import RealChair, real_chairs, shared_s
 from bodyaware_studio.evaluation.shape_trials import SET_ASIDE, TUNED_ON, shape_trials
 from bodyaware_studio.evaluation.sweeps import print_sweeps
 from bodyaware_studio.evaluation.tables import format_count, print_columns, print_table
+from bodyaware_studio.evaluation.woven_seats import print_woven_seats
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.reporting.rendering.palette import SKIN_COLOUR, WOOD_COLOURS
@@ -149,6 +150,7 @@ def evaluate_sitting(data: Path, random_sits: int, workers: Workers, out: Path |
     _print_trials("Getting up", rising_trials(studio))
     _print_trials("Trials of the score", board_trials(studio) + real_chair_trials(studio, chairs))
     _print_shape_trials(studio)
+    print_woven_seats(studio, data)
     _print_real_chairs(studio, people, chairs, out)
     _print_mesh_independence(studio, people, [each for each in chairs if each.kind in _ADULT_KINDS])
     print_sweeps(studio, out)

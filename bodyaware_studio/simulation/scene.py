@@ -24,7 +24,7 @@ _INSET_M = 0.003  # from the seat's edges
 _STRAY_M = 0.07  # how far the seat may lie from its own plane
 _BRIDGED_CELLS = 3  # foam spans the gaps between slats
 _ON_SEAT = 0.75  # of a sitter's weight, in a usual sit
-_FOLLOWS_SAG = 0.75  # the hips' drop over the usual sag; calibrated on the simulated hips
+_FOLLOWS_SAG = 0.97  # the hips' drop over the usual sag; calibrated on the simulated hips
 
 # The change of pose during settling, in the previous sit of a slider's drag. The solver updates it.
 WarmStart = dict[tuple[PostureIntent, Strategy], Array]
