@@ -82,7 +82,7 @@ def compare_seats(studio: Studio, person: Person, blueprint: Blueprint) -> dict[
 
 def _column(rows: dict[str, Array]) -> dict[str, str]:
     def spread_mm(metres: Array) -> str:
-        return "{:.0f} ({:.0f} to {:.0f})".format(*1000 * np.nanquantile(metres, [0.5, 0.05, 0.95]))
+        return "{:z.0f} ({:z.0f} to {:z.0f})".format(*1000 * np.nanquantile(metres, [0.5, 0.05, 0.95]))
 
     woven, solid = rows["woven peak"], rows["solid peak"]
     both = np.isfinite(woven + solid)

@@ -12,17 +12,19 @@ from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
+from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
 from bodyaware_studio.reporting.rendering import palette
-from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv
+from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv, unbent
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
 from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 
 CHAIR_DRAWABLES = ("chair", "steel", "plywood", "weave", "end_grain")  # the names of those that make up a chair
 _MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
+_SHARP_BEND_COSINE = 0.5  # between a bent part's ends; the grain of a gentler bend looks right if it is drawn straight
 _Pieces = Sequence[tuple[Part, Mesh]]
 
 
@@ -39,7 +41,13 @@ def _in_wood(pieces: _Pieces, wood: str) -> Drawable:
     uv = np.empty((len(owners), 2))
     for board, (part, _) in enumerate(pieces):
         own, is_reflection = owners == board, board > 0 and pieces[board - 1][0] is part
-        uv[own] = grain_uv(shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape.stock_axes, board)
+        points, shape = shaded.vertices[own] * (MIRROR if is_reflection else 1), part.shape
+        is_bent = part.material.splitting is None
+        if is_bent and isinstance(shape, Rod) and shape.directions[0] @ shape.directions[-1] < _SHARP_BEND_COSINE:
+            moved = (points.min(axis=0) + points.max(axis=0)) / 2 - shape.mesh.bounds.mean(axis=0)  # if exploded
+            uv[own] = grain_uv(unbent(points - moved, shape), np.eye(3), board)
+        else:
+            uv[own] = grain_uv(points, shape.stock_axes, board)
     return Drawable(replace(shaded, uv=uv), palette.WOOD_COLOURS[wood], grain_tile(wood))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.rods import Rod, cross
 from bodyaware_studio.reporting.rendering.palette import WOOD_FIGURES
 
 _TILE_M, _TILE_PIXELS, _RINGS = np.array([0.26, 1.3]), (256, 512), 22  # across and along; rows run along
@@ -29,6 +30,16 @@ def _darkness() -> Array:
 def grain_tile(wood: str) -> Array:
     """Return the (rows, columns, 3) uint8 texture by which the wood's colour is multiplied."""
     return (255 * (1 - WOOD_FIGURES[wood] * _darkness()[..., None] * _LATE_WOOD)).astype(np.uint8)
+
+
+def unbent(points: Array, rod: Rod) -> Array:
+    """Return where (n, 3) points of a bent rod lay in its straight stock: along the grain, then across it both ways."""
+    offsets = points[:, None] - rod.path[:-1]
+    along = (offsets * rod.directions).sum(axis=2).clip(0, np.diff(rod.distances))
+    offsets -= along[..., None] * rod.directions
+    rows, runs = np.arange(len(points)), (offsets**2).sum(axis=2).argmin(axis=1)
+    aside, outward = offsets[rows, runs], cross(rod.directions[runs], rod.normal)
+    return np.column_stack([rod.distances[runs] + along[rows, runs], aside @ rod.normal, (aside * outward).sum(axis=1)])
 
 
 def grain_uv(points: Array, stock_axes: Array, board: int) -> Array:
