@@ -15,6 +15,7 @@ from bodyaware_studio.design.few_sizes import few_sizes
 from bodyaware_studio.design.fit import fit
 from bodyaware_studio.design.groups import rank_chairs
 from bodyaware_studio.design.measuring import worth_measuring
+from bodyaware_studio.design.quoting import quote
 from bodyaware_studio.design.refine import refine
 from bodyaware_studio.design.request import Request
 from bodyaware_studio.design.rib_version import as_ribs
@@ -24,12 +25,15 @@ from bodyaware_studio.design.sets import carved_set, matching_set, refined_set
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError, StudioError
+from bodyaware_studio.fabrication.quoting.price_list import PriceList
+from bodyaware_studio.fabrication.quoting.quote import Quote
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.people.reader import read_people
 from bodyaware_studio.io.poses.formats import read_pose
+from bodyaware_studio.io.price_lists import read_price_list, write_price_list
 from bodyaware_studio.io.smpl_model import read_smpl_model
 from bodyaware_studio.reporting.exports.adaptation_page import write_adaptation_page
 from bodyaware_studio.reporting.exports.measuring_sheet import write_measuring_sheet
@@ -60,6 +64,8 @@ __all__ = [
     "Locks",
     "Person",
     "Plywood",
+    "PriceList",
+    "Quote",
     "Request",
     "Result",
     "Studio",
@@ -79,10 +85,12 @@ __all__ = [
     "few_sizes",
     "fit",
     "matching_set",
+    "quote",
     "rank_chairs",
     "read_chair",
     "read_people",
     "read_pose",
+    "read_price_list",
     "read_smpl_model",
     "refine",
     "refined_set",
@@ -93,4 +101,5 @@ __all__ = [
     "worth_measuring",
     "write_adaptation_page",
     "write_measuring_sheet",
+    "write_price_list",
 ]

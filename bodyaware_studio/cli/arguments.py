@@ -18,7 +18,7 @@ from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
 from bodyaware_studio.scoring.uses import USES
 
-COMMANDS = ("body", "sit", "fit", "design", "measuring-sheet", "train", "evaluate", "doctor")
+COMMANDS = ("body", "sit", "fit", "design", "measuring-sheet", "prices", "train", "evaluate", "doctor")
 _ENERGIES = ("grav", "pen", "self", "feas", "spine", "zgrav", "sit", "sym")
 _GROUPINGS = {
     "together": "fit one chair a seed to all the people",
@@ -164,9 +164,18 @@ def _add_exporting(parser: argparse.ArgumentParser) -> None:
     _add_printing(parser)
     parser.add_argument("--personal", action="store_true", help="let the proposal give weight and girths")
     parser.add_argument(
+        "--prices", type=Path, metavar="FILE", help="price each chair from your list, which `prices` starts"
+    )
+    parser.add_argument(
+        "--copies", type=_count, default=1, metavar="N", help="with --prices: so many of each chair (1)"
+    )
+    parser.add_argument(
         "--ply-mm", type=_positive, default=18.0, metavar="N", help="the sheet's measured thickness (18)"
     )
     parser.add_argument("--cutter-mm", type=_positive, default=6.0, metavar="N", help="the cutter's diameter (6)")
+    parser.add_argument(
+        "--clearance-mm", type=float, default=0.1, metavar="N", help="by which a slot is wider than the sheet (0.1)"
+    )
     parser.add_argument("--stock-mm", type=_sheet, default="2440x1220", metavar="LxW", help="the sheet (2440x1220)")
 
 
@@ -256,6 +265,10 @@ def build_parser() -> argparse.ArgumentParser:
     sheet = commands.add_parser("measuring-sheet", help="write a page on which to take a client's measurements")
     sheet.add_argument("file", type=Path, metavar="PDF")
     _add_printing(sheet)
+
+    prices = commands.add_parser("prices", help="write a price list to fill in, for --prices")
+    prices.add_argument("file", type=Path, metavar="FILE", help="a new .csv file")
+    prices.add_argument("--inches", action="store_true", help="price by the board foot, the foot and the quart")
 
     train = commands.add_parser("train", help="rebuild the files under resources/")
     train.add_argument(

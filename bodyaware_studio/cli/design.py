@@ -30,6 +30,7 @@ from bodyaware_studio.design.safe_ranges import safe_ranges
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.records import Record, in_display_units, measuring_record
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.support import Support
@@ -75,6 +76,7 @@ class _DesignJob:
         group = [person for person in group if not isinstance(build_body(studio, person), Failure)]
         fitted = [name for name in request.variants if name not in CONTROLS]
         self._of_group = {seed: self._run(seed, group, fitted) for seed in self._seeds if group}
+        self._unfitted_sets: dict[Result, list[Assessment | None]] = {}
         together = group and request.grouping == "together"
         self._reporter = SitReporter(arguments, heaviest_kg(studio, group) if together else 0.0)
 
@@ -109,14 +111,8 @@ class _DesignJob:
                 studio, person, design, support, variant, attempt(_NOT_MADE, result.chair, variant, person)
             )
             seating = replace(seating, shared=result.serves_everyone(variant, person))
-            if (
-                "proposal" in self._arguments.export
-                and isinstance(seating.result, Assessment)
-                and variant not in CONTROLS
-            ):
-                unfitted = attempt(SIT_FAILED, unfitted_sit, studio, result.request, person)
-                unfitted = None if isinstance(unfitted, Failure) else unfitted
-                seating = replace(seating, unfitted=unfitted, household=result.household(variant))
+            if isinstance(seating.result, Assessment) and variant not in CONTROLS:
+                seating = self._with_context(seating, result, variant, person)
             seatings.append(seating)
         _explain(seatings, self._units)
         if self._arguments.measure_next:
@@ -125,6 +121,24 @@ class _DesignJob:
         if self._arguments.ranges and isinstance(last := seatings[-1].result, Assessment):
             seatings[-1].extra["ranges"] = _ranges(last, design.locks)
         return seatings
+
+    def _with_context(self, seating: Seating, result: Result, variant: str, person: Person) -> Seating:
+        """Add the sits that a proposal or a price needs: those before fitting, and those of the rest of a set."""
+
+        def unfitted(sitter: Person) -> Assessment | None:
+            sit = attempt(SIT_FAILED, unfitted_sit, self._studio, result.request, sitter)
+            return None if isinstance(sit, Failure) else sit
+
+        exports = self._arguments.export
+        if self._arguments.prices or any(EXPORTS[kind].uses_prices for kind in exports):
+            seating = replace(seating, household=result.household(variant))
+        if {"proposal", "set-proposal"} & set(exports):
+            seating = replace(seating, unfitted=unfitted(person))
+        if "set-proposal" in exports and seating.household:
+            if result not in self._unfitted_sets:
+                self._unfitted_sets[result] = list(map(unfitted, result.request.people))
+            seating = replace(seating, household_unfitted=self._unfitted_sets[result])
+        return seating
 
     def draw_sets(self, path: Path) -> None:
         """Draw the last variant of each of the first few seeds."""

@@ -52,6 +52,7 @@ def run(arguments: Namespace) -> None:
     default_only = (
         replace(support, shoe=Support().shoe) != Support()
         or arguments.export
+        or arguments.prices
         or arguments.sheet
         or arguments.ranking
         or arguments.group
@@ -59,7 +60,7 @@ def run(arguments: Namespace) -> None:
     if arguments.solver == "reference" and default_only:
         raise InputError(
             "--solver reference knows no use, foam, floor or pressure map: leave out --use, --table-mm, --footrest-mm, "
-            "--cushion, --surface, --pose, --export, --sheet, --ranking and --group."
+            "--cushion, --surface, --pose, --export, --prices, --sheet, --ranking and --group."
         )
     if arguments.solver != "reference" and arguments.without:
         raise InputError("--without needs --solver reference.")

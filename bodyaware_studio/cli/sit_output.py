@@ -25,6 +25,7 @@ from bodyaware_studio.reporting.records import (
     Record,
     check_finite,
     failed_sit_record,
+    price_record,
     ribs_record,
     sit_record,
     strength_precheck,
@@ -33,6 +34,7 @@ from bodyaware_studio.reporting.records import (
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import legs_warning
 from bodyaware_studio.reporting.wording.gaps import gaps_warning
+from bodyaware_studio.reporting.wording.prices import why_no_price
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 from bodyaware_studio.reporting.wording.setting import arms_warning, describe_loaded_seat
 from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, structural_advice
@@ -45,9 +47,14 @@ _MAX_TILES = 120
 SIT_FAILED = "the sit could not be simulated"
 _POSE_ERROR = TableColumn("pose cm", lambda record: record["pose_error_cm"], spec=".0f")
 PAPER_LOSS = TableColumn("paper's loss", lambda record: record["comfort_loss_kpa"], spec=".1f")
+_PRICE = TableColumn("price", lambda record: _total(record["price"]), 10, ">")
 STATUS = TableColumn(
     "status", lambda record: record["status"] + (f": {record['reason']}" if "reason" in record else "")
 )
+
+
+def _total(price: Record) -> str:
+    return "" if price["total"] is None else f"{price['total']:.2f}"
 
 
 def _score_columns(units: Units) -> list[TableColumn]:
@@ -83,6 +90,7 @@ class Seating:
     caption: str = ""  # for pages and pictures, if not the title
     unfitted: Assessment | None = None
     household: Sequence[Assessment] = ()
+    household_unfitted: Sequence[Assessment | None] = ()
     pages: Mapping[str, Writer] = field(default_factory=dict)  # by kind: further files, which are always written
 
     @property
@@ -104,7 +112,7 @@ class SitOutput:
     """Prints the records as they come, and draws the contact sheet at the end."""
 
     def __init__(self, arguments: Namespace, leading: Sequence[TableColumn]) -> None:
-        optional = {_POSE_ERROR: arguments.pose, PAPER_LOSS: arguments.paper_loss}
+        optional = {_POSE_ERROR: arguments.pose, PAPER_LOSS: arguments.paper_loss, _PRICE: arguments.prices}
         columns = [*leading, *_score_columns(units_of(arguments)), *(each for each in optional if optional[each])]
         self._sheet, self._printer = arguments.sheet, Printer([*columns, STATUS], arguments.json)
         self._as_json, self._explains = arguments.json, getattr(arguments, "explain", False)
@@ -125,6 +133,10 @@ class SitOutput:
             yield NOT_CHECKED
         if "cnc" in record:
             yield f"As plywood ribs: {record['cnc']['summary']}"
+            if total := "price" in record["cnc"] and _total(record["cnc"]["price"]):
+                yield f"As plywood ribs, its price is {total}."
+        if (order := record.get("price", {}).get("order")) and order["chairs"] > 1 and order["total"] is not None:
+            yield f"The {order['chairs']} chairs of its order come to {_total(order)}."
         for name, span in record.get("ranges", {}).items():
             safe = (
                 f"holds and stands from {span[0]:g} to {span[1]:g}" if span else "no value was found to hold and stand"
@@ -152,6 +164,7 @@ class SitReporter:
         self._arguments, self._units, self._heaviest_kg = arguments, units_of(arguments), heaviest_kg
         self._folder = OutFolder(arguments.out, arguments.format) if arguments.out else None
         self._shared_chairs: dict[tuple[str, ...], tuple[str, Files]] = {}  # by stem and kinds: its name and its files
+        self._unpriced: set[str] = set()  # the reasons that have been given for having no price
 
     def report(
         self, number: int, person: Person, body: Body | Failure, seatings: Sequence[Seating], sits_before: int
@@ -177,7 +190,7 @@ class SitReporter:
     def _describe(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
         """Make a sit's record. The checks are computed lazily, so the sit can still fail here."""
         result = seating.result
-        record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating.title)
+        record = result if isinstance(result, Failure) else attempt(SIT_FAILED, self._record, result, seating)
         if isinstance(record, Failure):
             record.report(person.name, seating.title)
             seating = replace(seating, result=record)
@@ -186,14 +199,25 @@ class SitReporter:
             _warn_if_unsound(result, seating.title, self._units)  # for an imported mesh, the table's row says enough
         return seating, record | seating.extra
 
-    def _record(self, result: Assessment, title: str) -> Record:
-        record = sit_record(result, title)
+    def _subject(self, seating: Seating, results: Sequence[Assessment], titles: Sequence[str]) -> Subject:
+        return replace(
+            subject_of(self._arguments, results, titles),
+            unfitted=seating.unfitted,
+            household=seating.household,
+            household_unfitted=seating.household_unfitted,
+            heaviest_kg=self._heaviest_kg,
+        )
+
+    def _record(self, result: Assessment, seating: Seating) -> Record:
+        record = sit_record(result, title := seating.title)
         if self._arguments.paper_loss and result.paper_comfort_loss is not None:
             record["comfort_loss_kpa"] = round(result.paper_comfort_loss, 3)
         if self._arguments.command == "fit":  # a chair that was changed could be taken for one that was checked
             record["strength_precheck"] = strength_precheck(result)
         if any(EXPORTS[kind].uses_ribs for kind in self._arguments.export):
             record |= self._ribs(result, title)
+        if self._arguments.prices:
+            record |= self._prices(self._subject(seating, [result], [title]), record.get("cnc"))
         check_finite(record)
         if result.pose_note:
             _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
@@ -208,18 +232,29 @@ class SitReporter:
             _log.warning("%s, %s: %s", result.body.person.name, title, ribs.warning)
         return {"cnc": ribs_record(ribs) | {"summary": describe_ribs(ribs, self._units)}}
 
+    def _prices(self, subject: Subject, ribs: Record | None) -> Record:
+        """Return the chair's price, and its plywood version's. A chair without joints can be built only in that way."""
+        fields, quotes = {}, [subject.quote]
+        fields["price"] = price_record(subject.quote, subject.result, subject.place_in_order)
+        if ribs:
+            fields["cnc"] = ribs | {"price": price_record(subject.rib_quote, subject.rib_version.result)}
+            quotes = [*filter(None, quotes), subject.rib_quote]
+            fields["price"] = fields["price"] if subject.quote else fields["cnc"]["price"]
+        for reason in filter(None, map(why_no_price, quotes)):
+            if reason not in self._unpriced:
+                _log.warning("%s: %s", self._arguments.prices, reason)
+                self._unpriced.add(reason)
+        return fields
+
     def _write(self, folder: OutFolder, owner: str, seatings: Sequence[Seating]) -> dict[Seating, Files]:
         results = {each: each.result for each in seatings if isinstance(each.result, Assessment)}
         sets, files = [], {}
         for seating in results:
             compared = list(dict.fromkeys([next(iter(results)), seating]))
-            subject = subject_of(
-                self._arguments, [results[each] for each in compared], [each.shown_as for each in compared]
-            )
-            subject = replace(
-                subject, unfitted=seating.unfitted, household=seating.household, heaviest_kg=self._heaviest_kg
-            )
+            subject = self._subject(seating, [results[each] for each in compared], [each.shown_as for each in compared])
             writers, stem = self._writers(subject, f"{owner}-{seating.stem}") | dict(seating.pages), seating.stem
+            if seating.household:
+                files[seating] = self._write_for_set(folder, f"set-{stem}", writers)
             # A failing chair's files say under whom it fails, so they cannot be shared.
             if seating.shared and (subject.result.is_sound or not subject.result.chair.construction):
                 stem, files[seating] = self._share(folder, stem, subject, writers)
@@ -238,8 +273,17 @@ class SitReporter:
         for kind in kinds:
             del own[kind]
         wanted = [kind for kind in of_chair.wanted if kind in kinds]
-        if (key := (stem, *wanted)) not in self._shared_chairs:
-            name, (files,) = folder.place(stem, [replace(of_chair, wanted=wanted)])
+        return self._place_once(folder, stem, replace(of_chair, wanted=wanted))
+
+    def _write_for_set(self, folder: OutFolder, stem: str, own: dict[str, Writer]) -> Files:
+        """Remove from `own` the writers whose files are of the whole set, and write those files only once."""
+        kinds = [kind for kind in own if kind in EXPORTS and EXPORTS[kind].covers_set]
+        of_set = self._file_set("", {kind: own.pop(kind) for kind in kinds})
+        return self._place_once(folder, stem, of_set)[1] if of_set.wanted else {}
+
+    def _place_once(self, folder: OutFolder, stem: str, file_set: FileSet) -> tuple[str, Files]:
+        if (key := (stem, *file_set.wanted)) not in self._shared_chairs:
+            name, (files,) = folder.place(stem, [file_set])
             self._shared_chairs[key] = name, files
         return self._shared_chairs[key]
 

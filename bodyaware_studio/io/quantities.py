@@ -49,7 +49,7 @@ def normalise(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", spaced).translate(_QUOTES).replace("''", '"').lower().split())
 
 
-def _possible_values(amount: str) -> list[float]:
+def possible_values(amount: str) -> list[float]:
     """Return the values that the digits can mean, likeliest first: 1,750 is 1.75 or 1750."""
     amount = amount.strip()
     if mixed := re.fullmatch(r"(?:(\d+)[ -]+)?(\d+)/(\d+)", amount):
@@ -73,7 +73,7 @@ def _parse_compound(match: re.Match[str], unit: str | None) -> tuple[list[float]
         return [], unit
     if unit == "m" and not match["subunit"] and not re.match(r"\d\d", match["rest"]):  # 1 m 8 is 1.8 m or 1.08 m
         return [], unit
-    return [int(match["whole"]) + rest / count for rest in _possible_values(match["rest"]) if 0 <= rest < count], unit
+    return [int(match["whole"]) + rest / count for rest in possible_values(match["rest"]) if 0 <= rest < count], unit
 
 
 def _refuse_ambiguous_decimal(text: str, amount: str, unit: str) -> None:
@@ -92,7 +92,7 @@ def _parse(text: str, unit: str | None) -> tuple[list[float], str | None]:
     if _PLAIN.fullmatch(text):  # nearly every cell of a large table
         return [float(text)], unit
     clean = normalise(text)
-    if (match := _SIMPLE.fullmatch(clean)) and (numbers := _possible_values(match["amount"])):
+    if (match := _SIMPLE.fullmatch(clean)) and (numbers := possible_values(match["amount"])):
         return numbers, UNIT_WORDS.get(match["unit"], match["unit"]) or unit
     if match := _COMPOUND.fullmatch(clean):
         return _parse_compound(match, unit)

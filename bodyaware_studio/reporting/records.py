@@ -17,10 +17,12 @@ from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
 from bodyaware_studio.design.groups import RankedChair
 from bodyaware_studio.design.measuring import Sensitivity
 from bodyaware_studio.design.rib_version import RibVersion
+from bodyaware_studio.fabrication.quoting.quote import Quote
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.adapting import summarise_adaptation
 from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
+from bodyaware_studio.reporting.wording.prices import left_out, why_no_price
 from bodyaware_studio.reporting.wording.structure import structural_advice
 from bodyaware_studio.scoring.advice import Advice
 from bodyaware_studio.scoring.support import Support
@@ -203,6 +205,33 @@ def ribs_record(ribs: RibVersion) -> Record:
     kept += ["structure", "tipping_precheck", "tipping_margins_mm", "gaps"]
     kit = {"pieces": len(ribs.kit.pieces), "sheets": ribs.sheets, "assembly": list(ribs.kit.steps)}
     return {name: sit[name] for name in kept if name in sit} | kit
+
+
+def price_record(quote: Quote | None, result: Assessment, place: int = 0) -> Record:
+    """Return the price of the chair at this place in an order. Its `total` is None, with a reason, if it is unknown."""
+    if quote is None:
+        return {"total": None, "reason": why_no_price(quote)}
+    chair = quote.chairs[place]
+    lines = [
+        {
+            "item": line.item,
+            "quantity": line.quantity and round(line.quantity, 6),
+            "unit": line.price.unit,
+            "price": line.price.money,
+            "cost": line.cost and round(line.cost, 2),
+        }
+        for line in (*chair.materials, *chair.operations)
+    ]
+    return {
+        "total": chair.total,
+        **(_rounded(chair.sums._asdict(), 2) if chair.sums else {"reason": why_no_price(quote)}),
+        "currency": quote.prices.currency,
+        "hours": chair.hours and round(chair.hours, 2),
+        "missing": list(chair.missing),
+        "left_out": left_out([result]),
+        "order": {"chairs": quote.count, "total": quote.total},
+        "lines": lines,
+    }
 
 
 def write_contact(path: Path, rest: BodyAtRest) -> None:

@@ -29,10 +29,11 @@ def ask_to_open(parent: QWidget, title: str, suffixes: Sequence[str], several: b
     return _chosen_paths(dialog)
 
 
-def ask_to_save(parent: QWidget, title: str, stem: str, suffixes: Sequence[str]) -> Path | None:
+def ask_to_save(parent: QWidget, title: str, stem: str, suffixes: Sequence[str], replaces: bool = True) -> Path | None:
     """Ask where to save. The name's own suffix decides the format; without one, the chosen filter does."""
     dialog = _file_dialog(parent, title, [f"{suffix.upper()} (*.{suffix})" for suffix in suffixes])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.setDefaultSuffix(suffixes[0])
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(chosen.split()[0].lower()))
     dialog.selectFile(stem)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.quoting.copies import MAX_COPIES
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.io.suffixes import MESH_FORMATS
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, PAGES
@@ -95,14 +96,21 @@ class ExportDialog(QDialog):
             length("Cutter", preselected.cutter),
         )
         self.sheet = length("Sheet length", preselected.length), length("Sheet width", preselected.width)
-        form = QFormLayout()
-        for widget in (self.units, self.page, self.mesh_format, self.model_scale, self.ply, self.cutter, *self.sheet):
+        self.clearance = length("Slot clearance", preselected.clearance)
+        self.copies = accessible(QSpinBox(minimum=1, maximum=MAX_COPIES), "Copies to price")
+        self.copies.setKeyboardTracking(False)
+        self.copies.valueChanged.connect(lambda _: self._refresh())
+        form, router = QFormLayout(), (self.ply, self.cutter, self.clearance, *self.sheet)
+        for widget in (self.units, self.page, self.mesh_format, self.model_scale, *router, self.copies):
             form.addRow(widget.accessibleName(), widget)
         self.personal = QCheckBox("Weight and girths in the proposal")
         self.whole_set = QCheckBox("A pack for each chair of the set")
-        self.personal.toggled.connect(lambda _: self._refresh())
-        self.whole_set.setChecked(True)
-        for box in (self.personal, self.whole_set):
+        self.priced = QCheckBox("Prices, maker and terms from the list")
+        for box in (self.priced, self.whole_set):
+            box.setChecked(True)
+        for box in (self.priced, self.personal):
+            box.toggled.connect(lambda _: self._refresh())
+        for box in (self.priced, self.personal, self.whole_set):
             form.addRow(box)
         return form
 
@@ -110,8 +118,10 @@ class ExportDialog(QDialog):
         document = self._session.document
         if document.person.name != self._initial.revision.document.person.name:
             self.personal.setChecked(False)  # one client's consent is not another's
+            self.copies.setValue(1)
         self._initial, self._unavailable = self._exports.default_request(), None
         self.whole_set.setVisible(bool(document.set_of(document.sides[1])))
+        self.priced.setVisible(bool(self._initial.price_list))
         if kind:
             self.kinds.setCurrentItem(self.rows[kind])
         self.units.setCurrentIndex(int(self._initial.units.imperial))
@@ -148,7 +158,7 @@ class ExportDialog(QDialog):
     def _request(self) -> ExportRequest | None:
         """Return the request with the chosen options, or show why they cannot be used and return None."""
         try:
-            plywood = Plywood(*(_metres(box) for box in (self.ply, self.cutter, *self.sheet)))
+            plywood = Plywood(*(_metres(box) for box in (self.ply, self.cutter, *self.sheet, self.clearance)))
         except InputError as error:
             self.pane.show_message(str(error))
             return None
@@ -161,6 +171,8 @@ class ExportDialog(QDialog):
             plywood=plywood,
             personal=self.personal.isChecked(),
             whole_set=self.whole_set.isChecked(),
+            price_list=self._initial.price_list if self.priced.isChecked() else None,
+            copies=self.copies.value(),
         )
 
     def _ticked(self, row: QListWidgetItem) -> None:

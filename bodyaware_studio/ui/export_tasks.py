@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from bodyaware_studio.design.groups import RankedChair
     from bodyaware_studio.ui.prescription import Prescription
 
+_PRICE_LIST_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods")
+
 
 @dataclass(frozen=True, eq=False)
 class ExportRequest:
@@ -39,17 +41,44 @@ class ExportRequest:
     plywood: Plywood = field(default_factory=Plywood)
     personal: bool = False  # whether a proposal may give weight and girths
     whole_set: bool = False  # whether each chair of the matching set gets a pack
+    price_list: Path | None = None  # which is read anew for each export
+    copies: int = 1
 
 
-class ExportTasks:
+class ExportTasks(QObject):
+    price_list_changed = Signal()
+
     def __init__(self, window: QWidget, session: Session, tasks: ChairTasks) -> None:
+        super().__init__(window)
         self._window, self._session, self._tasks = window, session, tasks
+
+    @property
+    def price_list(self) -> Path | None:
+        """The maker's price list. It belongs to the workshop, so it is remembered here and not in a project."""
+        return Path(name) if (name := str(QSettings().value("prices", ""))) else None
+
+    def choose_price_list(self) -> None:
+        for path in dialogs.ask_to_open(self._window, "Price lists", _PRICE_LIST_SUFFIXES):
+            self._session.run(lazy_call("export_work.check_price_list", path), self._use_price_list)
+
+    def new_price_list(self) -> None:
+        if path := dialogs.ask_to_save(self._window, "A new price list", "prices", ["csv"], replaces=False):
+            work = lazy_call("export_work.start_price_list", path, self._session.display.units.imperial)
+            self._session.write(self._session.revision, work, self._use_price_list)
+
+    def _use_price_list(self, result: tuple[Path, str]) -> None:
+        path, remarks = result
+        QSettings().setValue("prices", str(path))
+        self._session.noted.emit(f"Prices now come from {path}")
+        self._session.warned.emit(remarks)
+        self.price_list_changed.emit()
 
     def default_request(self) -> ExportRequest:
         standings, ranking = self._tasks.standings, self._tasks.ranking
         page = "letter" if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "a4"
         sizes = ranking.sizes if ranking and standings else ()
-        return ExportRequest(self._session.revision, standings, sizes, self._session.display.units, page)
+        revision, units = self._session.revision, self._session.display.units
+        return ExportRequest(revision, standings, sizes, units, page, price_list=self.price_list)
 
     def write_one(self, kind: str, request: ExportRequest | None = None) -> bool:
         """Ask for a path, and write one export there. Return False if the user cancels."""

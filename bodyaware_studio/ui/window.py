@@ -91,7 +91,8 @@ class MainWindow(QMainWindow):
         self.body = BodyPanel(session, [self.people], [self.next_measurement])
         self.use, self.pose = UsePanel(session), PosePanel(session)
         self.purpose_tabs = _tabs({"A use": self.use, "A pose": self.pose})
-        self.chair, self.make = ChairPanel(session, self.tasks), MakePanel(session, self.export_dialog.present)
+        self.chair = ChairPanel(session, self.tasks)
+        self.make = MakePanel(session, self.exports, self.export_dialog.present)
         return _tabs(dict(zip(STEPS, (self.body, self.purpose_tabs, self.chair, self.make), strict=True)))
 
     def _make_result_tabs(self) -> QTabWidget:

@@ -37,6 +37,8 @@ class ExportKind:
     offers_chair: bool = False  # the file shows a person, but a failing chair must still be warned of
     names_client: bool = False  # the file has the client's name, footrest and cautions, unless it is shared
     uses_ribs: bool = False  # the file is of the chair's plywood rib version
+    uses_prices: bool = False  # the file reads the maker's price list
+    covers_set: bool = False  # for a chair of a matching set, the file is of the whole set
     preselected: bool = False  # ticked in the export dialog at first
     companions: tuple[str, ...] = ()  # other exports that are always written with this one
     extra: tuple[str, str] | None = None  # an optional module that the writer imports, and the extra that installs it
@@ -52,7 +54,25 @@ class ExportKind:
 _SEAT, _PARTS, _JOINTS, _SIT = Requirement.SEAT, Requirement.PARTS, Requirement.JOINTS, Requirement.SIT
 EXPORTS = {
     "proposal": ExportKind(
-        "Proposal for the client", ".proposal:write", ("pdf",), shows_person=True, offers_chair=True, preselected=True
+        "Proposal for the client",
+        ".proposal:write",
+        ("pdf",),
+        shows_person=True,
+        offers_chair=True,
+        uses_prices=True,
+        preselected=True,
+    ),
+    "set-proposal": ExportKind(
+        "Proposal for the whole set",
+        ".proposal:write_set",
+        ("pdf",),
+        shows_person=True,
+        offers_chair=True,
+        uses_prices=True,
+        covers_set=True,
+    ),
+    "quote": ExportKind(
+        "Itemised quote", ".quote:write", ("pdf", "csv"), _JOINTS, shows_person=True, uses_prices=True, covers_set=True
     ),
     "shop": ExportKind("Shop pack", ".shop.pack:write", ("pdf",), _JOINTS, names_client=True, preselected=True),
     "cut-list": ExportKind("Cut list", ".cut_list:write", ("csv",), _PARTS, names_client=True, preselected=True),
@@ -67,6 +87,15 @@ EXPORTS = {
     ),
     "cnc-assembled": ExportKind(
         "Plywood ribs, assembled", ".models:write_ribs", ("glb",), _SEAT, shows_person=True, uses_ribs=True
+    ),
+    "cnc-quote": ExportKind(
+        "Plywood ribs: itemised quote",
+        ".quote:write_ribs",
+        ("pdf", "csv"),
+        _SEAT,
+        shows_person=True,
+        uses_ribs=True,
+        uses_prices=True,
     ),
     "drawing": ExportKind("Three-view drawing", ".drawing:write", ("pdf",), names_client=True, preselected=True),
     "dxf": ExportKind("Side template (DXF)", ".template:write", ("dxf",)),

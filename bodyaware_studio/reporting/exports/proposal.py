@@ -1,21 +1,24 @@
-"""Writes two pages for a client: their chair, what was fitted to them, and a place to sign."""
+"""Writes a client's proposal: their chair or set, what was fitted to them, the price, and a place to sign."""
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from PIL.Image import Image as Picture
 from reportlab.lib import colors
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, PageBreak, Spacer, Table
+from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, KeepTogether, PageBreak, Spacer, Table
 from reportlab.platypus.flowables import TopPadder
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
 from bodyaware_studio.chairs.proportions import label
 from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.reporting.exports.lettering import font_name
 from bodyaware_studio.reporting.exports.page import PAPER, height_mm, paragraph, write_pages
-from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.subject import Subject, client_name
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables
 from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.pictures import encode, on_white, set_picture, sit_drawables
@@ -24,16 +27,19 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording import client
 from bodyaware_studio.reporting.wording.fitting import legs_warning, table_conflict, what_was_fitted
 from bodyaware_studio.reporting.wording.gaps import describe_gaps
+from bodyaware_studio.reporting.wording.prices import describe_left_out, money
 from bodyaware_studio.reporting.wording.setting import describe_arms_at_table
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.unmet import PRIVATE_MEASUREMENTS, unmet_warning
+from bodyaware_studio.text import join_and
 
-_MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM, _MAX_NAME_LENGTH = 20, 24, 7, 80
-_MIN_PORTRAIT_MM = 80
+_MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM = 20, 24, 7
+_MIN_PORTRAIT_MM, _MAX_NAMES_IN_TITLE = 80, 3
 _ACCENT, _FAINT = colors.HexColor("#8a6238"), colors.HexColor("#6b7078")
 _PORTRAIT_VIEW, _SITTING_VIEW = (0.72, 0.36, 1.0), (1.0, 0.26, 0.5)
 _NO_LEFT_PADDING = ("LEFTPADDING", (0, 0), (-1, -1), 0)
 _bullet = partial(paragraph, bullet="•")
+_OF_A_SET = "The chairs match, and each seat is its sitter's own."
 _SMALL_PRINT = (
     "The pictures are drawn by computer, and real wood differs in colour and grain. What is said of comfort comes from "
     "a simulation of a body like yours, not from a trial or a clinical assessment."
@@ -150,12 +156,18 @@ def _small_print(result: Assessment) -> str:
     return f"{_SMALL_PRINT} The chair's own surfaces are taken to be hard."
 
 
+def _seat_list(household: Sequence[Assessment], units: Units) -> list[Flowable]:
+    return [
+        _bullet(
+            f"{client_name(each)}: {client.describe_seat_height(each, units)}, {units.size('', each.seat.depth)} deep"
+        )
+        for each in household
+        if each.seat
+    ]
+
+
 def _set_section(household: Sequence[Assessment], units: Units, width: float) -> Table:
-    text = [Spacer(0, 4 * mm), _heading("The set"), paragraph("The chairs match, and each seat is its sitter's own.")]
-    for each in household:
-        if each.seat:
-            name, depth = each.body.person.name[:_MAX_NAME_LENGTH], units.size("", each.seat.depth)
-            text.append(_bullet(f"{name}: {client.describe_seat_height(each, units)}, {depth} deep"))
+    text = [Spacer(0, 4 * mm), _heading("The set"), paragraph(_OF_A_SET), *_seat_list(household, units)]
     picture = _image(set_picture(household, _pixels(0.58 * width, 60)))
     return _columns(KeepInFrame(0.4 * width * mm, 60 * mm, text), picture, width, 0.42)
 
@@ -165,14 +177,63 @@ def _columns(left: object, right: object, width: float, share: float) -> Table:
     return Table([[left, right]], [share * width * mm, (1 - share) * width * mm], style=style)
 
 
-def write(path: Path, subject: Subject) -> None:
-    result, units = subject.result, subject.units
+def _room(subject: Subject) -> tuple[float, float]:
+    """Return the width and the height within a page's margins, in millimetres."""
     width, height = (side / mm - 2 * _MARGIN_MM - 5 for side in PAPER[subject.page])
-    kind = client.kind_of_chair(result)
-    title = f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {subject.client or 'you'}"
+    return width, height
+
+
+def _title(subject: Subject) -> str:
+    kind = client.kind_of_chair(subject.result)
+    return f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {subject.client or 'you'}"
+
+
+def _masthead(subject: Subject) -> Flowable:
+    maker = subject.prices.maker if subject.prices else ""
+    return paragraph(f"PROPOSAL from {maker}" if maker else "PROPOSAL", 8.5, True, colour=_ACCENT)
+
+
+def _price_section(subject: Subject) -> list[Flowable]:
+    """Return each chair's price and the total. Costs and the margin are never shown, nor is a total that lacks any."""
+    if not (subject.prices and (quote := subject.quote) and (sums := quote.sums)):
+        return []
+    amount, rows = partial(money, currency=subject.prices.currency), []
+    for result, chair in zip(subject.order, quote.chairs, strict=True):
+        assert chair.sums is not None
+        name = f"{client_name(result)}’s {client.kind_of_chair(result)}"
+        copies = f": {quote.copies} at {amount(chair.sums.net)} each" if quote.copies > 1 else ""
+        rows.append((name + copies, quote.copies * chair.sums.net))
+    if sums.tax:
+        rows.append((f"Tax at {100 * (subject.prices.assumption('tax') or 0):.4g} %", sums.tax))
+    rows.append((f"Total for {quote.count} chairs" if quote.count > 1 else "Total", sums.total))
+    cells = [[paragraph(name, bold=row == len(rows)), amount(cost)] for row, (name, cost) in enumerate(rows, 1)]
+    style = [
+        ("LINEBELOW", (0, 0), (-1, -2), 0.3, colors.lightgrey),
+        ("FONT", (1, 0), (1, -2), font_name(), 9.5),
+        ("FONT", (1, -1), (1, -1), font_name(True), 9.5),
+        ("ALIGN", (1, 0), (1, -1), "RIGHT"),
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        _NO_LEFT_PADDING,
+    ]
+    prices = Table(cells, [share * _room(subject)[0] * mm for share in (0.7, 0.3)], style=style)
+    note = describe_left_out(subject.order)
+    return [_heading("The price"), prices, *([paragraph(note, 8.5, before=3)] if note else [])]
+
+
+def _agreement(subject: Subject) -> list[Flowable]:
+    """Return the price, the terms and the place to sign, which go on one page if they can."""
+    terms = [paragraph(text, 8.5) for text in subject.prices.terms] if subject.prices else []
+    story = [*_price_section(subject), *([_heading("Terms"), *terms] if terms else [])]
+    signatures = _signatures(_room(subject)[0])
+    return [KeepTogether([*story, Spacer(0, 14 * mm), signatures]) if story else TopPadder(signatures)]
+
+
+def _chair_pages(subject: Subject) -> list[Flowable]:
+    """Return two pages on one chair. A long name or a long list shrinks its page."""
+    result, units, (width, height) = subject.result, subject.units, _room(subject)
     above = [
-        paragraph("PROPOSAL", 8.5, True, colour=_ACCENT),
-        paragraph(title, 23),
+        _masthead(subject),
+        paragraph(_title(subject), 23),
         paragraph(client.describe_materials(result), 11, colour=_FAINT),
     ]
     below = [_sizes(result, units, width)]
@@ -180,7 +241,7 @@ def write(path: Path, subject: Subject) -> None:
         below += [_heading("What goes with it"), *map(_bullet, accessories)]
     below += [paragraph(warning, 9, True, 4) for warning in _warnings(subject)]
     portrait = _portrait(result, width, max(height - height_mm([*above, *below], width), _MIN_PORTRAIT_MM))
-    picture_height = 108 if subject.household else 140
+    picture_height = 108 if subject.household or subject.prices else 140
     seated = _image(photograph(sit_drawables(result), _SITTING_VIEW, _pixels(0.47 * width, picture_height)))
     second = [
         paragraph(_second_title(subject), 17),
@@ -191,8 +252,35 @@ def write(path: Path, subject: Subject) -> None:
         paragraph(f"{_measurements_note(result, units, subject.personal)} {_verdict(subject)}", 8.5),
         paragraph(_small_print(result), 7.5, colour=_FAINT),
     ]
-    # A long name or a long list shrinks its page, so that there are always two.
     first_page = KeepInFrame(0, 0, [*above, portrait, *below])
-    second_page = KeepInFrame(0, (height - _SIGNING_MM) * mm, second)
-    story = [first_page, PageBreak(), second_page, TopPadder(_signatures(width))]
+    return [first_page, PageBreak(), KeepInFrame(0, (height - _SIGNING_MM) * mm, second)]
+
+
+def write(path: Path, subject: Subject) -> None:
+    story = [*_chair_pages(subject), *_agreement(subject)]
+    write_pages(path, story, _title(subject), subject.page, (_MARGIN_MM, _MARGIN_MM))
+
+
+def write_set(path: Path, subject: Subject) -> None:
+    """Write one proposal for a whole set. Everyone in the household reads it, so it gives no one's weight or girths."""
+    if not (household := subject.household):
+        return write(path, subject)
+    members = [
+        replace(subject, results=[result], unfitted=unfitted, household=(), personal=False, shared=False)
+        for result, unfitted in zip_longest(household, subject.household_unfitted)
+    ]
+    names, (width, _) = [each.client for each in members], _room(subject)
+    title = f"A set for {join_and(names)}" if len(names) <= _MAX_NAMES_IN_TITLE else f"A set of {len(names)} chairs"
+    story = [
+        _masthead(subject),
+        paragraph(title, 23),
+        paragraph(_OF_A_SET, 11, colour=_FAINT),
+        _image(set_picture(household, _pixels(width, 0.55 * width))),
+        Spacer(0, 3 * mm),
+        *_seat_list(household, subject.units),
+        *(paragraph(f"{each.client}: {warning}", 9, True, 4) for each in members for warning in _warnings(each)),
+        *_agreement(subject),
+    ]
+    for member in members:
+        story += [PageBreak(), *_chair_pages(member)]
     write_pages(path, story, title, subject.page, (_MARGIN_MM, _MARGIN_MM))

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.few_sizes import SizeRange
 from bodyaware_studio.design.groups import RankedChair
+from bodyaware_studio.design.quoting import quote
 from bodyaware_studio.design.rib_version import RibVersion, as_ribs
+from bodyaware_studio.errors import InputError
+from bodyaware_studio.fabrication.quoting.copies import check_copies
+from bodyaware_studio.fabrication.quoting.price_list import PriceList
+from bodyaware_studio.fabrication.quoting.quote import Quote
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.reporting.exports.accessories import Accessory, footrest_of, padding_of
 from bodyaware_studio.reporting.exports.kinds import check_page
@@ -19,6 +25,10 @@ from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import elide_middle, single_line
 
 _MAX_NAME_LENGTH = 80
+
+
+def client_name(result: Assessment) -> str:
+    return elide_middle(single_line(result.body.person.name), _MAX_NAME_LENGTH)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +48,13 @@ class Subject:
     personal: bool = False  # whether a proposal may give weight and girths
     shared: bool = False  # whether the files serve everyone who sits in this chair, and so say nothing of this sitter
     heaviest_kg: float = 0.0  # of the group that the chair was fitted to, whom its plywood version must hold too
+    household_unfitted: Sequence[Assessment | None] = ()  # as `unfitted`, for each member of the household
+    prices: PriceList | None = None  # the maker's, with their name and terms
+    copies: int = 1  # of each chair in the order
 
     def __post_init__(self) -> None:
         check_page(self.page)
+        check_copies(self.copies)
 
     @property
     def result(self) -> Assessment:
@@ -48,7 +62,7 @@ class Subject:
 
     @property
     def client(self) -> str:
-        return "" if self.shared else elide_middle(single_line(self.result.body.person.name), _MAX_NAME_LENGTH)
+        return "" if self.shared else client_name(self.result)
 
     @property
     def title(self) -> str:
@@ -103,3 +117,29 @@ class Subject:
     def rib_version(self) -> RibVersion:
         """The chair's plywood rib version."""
         return as_ribs(self.result, self.plywood, self.heaviest_kg)
+
+    @property
+    def order(self) -> Sequence[Assessment]:
+        """The chairs that are made and priced together: the whole set, if the chair is in one."""
+        return self.household or [self.result]
+
+    @property
+    def place_in_order(self) -> int:
+        sits = [(each.body.person, each.chair) for each in self.order]
+        own = self.result.body.person, self.result.chair
+        if own not in sits:
+            raise InputError("household: it must hold the last result's person in the same chair.")
+        return sits.index(own)
+
+    @cached_property
+    def quote(self) -> Quote | None:
+        """The order's quote, or None if its joinery is unknown. Without a price list, it has only the quantities."""
+        chairs = [each.chair for each in self.order]
+        if not all(chair.tree for chair in chairs):
+            return None
+        return quote(chairs, self.prices or PriceList(), self.copies, self.units.imperial)
+
+    @cached_property
+    def rib_quote(self) -> Quote:
+        """The quote for the chair's plywood rib version."""
+        return quote([self.rib_version], self.prices or PriceList(), self.copies, self.units.imperial)

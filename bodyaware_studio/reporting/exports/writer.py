@@ -1,7 +1,7 @@
 """Writes any export, for the window, the command line and the Python API."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from bodyaware_studio.reporting.exports.kinds import (
     with_companions,
 )
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.wording.prices import why_no_price
 
 
 def why_unavailable(kind: str, result: Assessment) -> str:
@@ -36,17 +37,25 @@ def why_unavailable(kind: str, result: Assessment) -> str:
     return EXPORTS[kind].missing_extra
 
 
-def warnings_for(kinds: Iterable[str], subject: Subject) -> str:
-    """Return the checks that the chairs in these exports fail, and the characters that their pages cannot show."""
+def warnings_for(kinds: Sequence[str], subject: Subject) -> str:
+    """Return the checks that these exports' chairs fail, the prices that they lack, and what they cannot show."""
     asked = [EXPORTS[kind] for kind in kinds]
     warnings = []
     if subject.warning and any(not kind.shows_person or kind.offers_chair for kind in asked):
         warnings.append(f"The chair {subject.warning}")
     if any(kind.uses_ribs for kind in asked):
         warnings.append(subject.rib_version.warning)
+    warnings.append(price_warning(kinds, subject))
     if any(kind.suffixes[0] in ("pdf", "png") for kind in asked):
         warnings.append(font_warning(subject))
     return " ".join(filter(None, warnings))
+
+
+def price_warning(kinds: Sequence[str], subject: Subject) -> str:
+    """Return the reason that these exports have no price, although there is a price list."""
+    priced = (EXPORTS[kind] for kind in kinds if subject.prices and EXPORTS[kind].uses_prices)
+    reasons = (why_no_price(subject.rib_quote if kind.uses_ribs else subject.quote) for kind in priced)
+    return " ".join(dict.fromkeys(filter(None, reasons)))
 
 
 def font_warning(subject: Subject) -> str:
@@ -56,6 +65,8 @@ def font_warning(subject: Subject) -> str:
     names = [result.body.person.name for result in (*subject.results, *subject.household)]
     for ranked in subject.standings:
         names += [ranked.chair, *(sit.person for sit in ranked.outcomes)]
+    if subject.prices:
+        names += [subject.prices.maker, subject.prices.currency, *subject.prices.terms]
     return missing_font_warning(" ".join([*names, *subject.titles]))
 
 

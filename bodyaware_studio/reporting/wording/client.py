@@ -4,6 +4,7 @@ from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, lam
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
+from bodyaware_studio.reporting.wording.styles import describe_slot
 from bodyaware_studio.reporting.wording.summary import MAX_COMPLAINTS, dominant_components, excess_discomfort
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
@@ -16,21 +17,6 @@ _NEGLIGIBLE_EXCESS = 0.3  # of a component of discomfort, over what is usual
 _MIN_FEET_SHARE = 0.12  # of body weight, for the feet to count as resting
 _MIN_HAND_HELP = 0.5  # as a share of the most that armrests can help in getting up
 _WIDEST_SINGLE_SEAT_M = 0.95
-_BASES = {
-    "legs": "round legs",
-    "stretchers": "round legs with stretchers",
-    "apron": "a tenoned frame",
-    "braced": "a tenoned frame with stretchers",
-    "sled": "a steel sled",
-    "cantilever": "a steel cantilever",
-    "pedestal": "a steel pedestal",
-}
-_BACKS = {
-    "shell": "a one-piece laminated shell",
-    "pad": "a curved back panel",
-    "slats": "a slatted back",
-    "ladder": "a ladder back",
-}
 # A caution for each component of discomfort.
 _CAUTIONS = {
     "buttock_pressure": "The seat is firm.",
@@ -76,17 +62,14 @@ def describe_materials(result: Assessment) -> str:
     style, wood = assembly.blueprint.style, assembly.blueprint.wood
     possible = (
         "a seat of stacked plywood" if assembly.blueprint.seat_grain == STACKED_PLYWOOD else None,
-        "a spindle back" if style.stick and style.slatted else _BACKS.get(style.back),
-        {"open": "open arms", "solid": "panelled arms"}.get(style.arms),
-        "a headrest" if style.headed else None,
-        "a foot rail" if style.foot_rail != "none" else None,
+        *(describe_slot(style, slot) for slot in ("back", "arms", "headrest", "foot_rail")),
     )
     features = join_and([feature for feature in possible if feature])
     # Steel is named with the base. A steel chair may contain none of the chosen wood.
     used = {part.material.name for part in assembly.parts} - {STEEL.name}
     others = sorted(used - {wood, laminated(WOODS[wood]).name})
     materials = others if len(others) == len(used) else [wood.replace("-", " "), *others]
-    return f"In {join_and(materials)}, on {_BASES[style.base]}" + (f", with {features}." if features else ".")
+    return f"In {join_and(materials)}, on {describe_slot(style, 'base')}" + (f", with {features}." if features else ".")
 
 
 def describe_foam(foam: Surface, units: Units) -> str:

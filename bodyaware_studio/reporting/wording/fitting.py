@@ -7,6 +7,7 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.looks import describe_looks
 from bodyaware_studio.scoring.advice import suggested_footrest, to_5_mm
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import join_and
@@ -15,7 +16,7 @@ from bodyaware_studio.text import join_and
 _NOTICEABLE_M, _NOTICEABLE_DEGREES = 0.01, 2.0
 _NOTICEABLE_GAIN = 0.05  # in discomfort
 _MIN_FOOTREST_M = 0.04
-_MAX_PHRASES = 3
+_MAX_REASONED = 3  # the smaller changes are named without their reasons
 _MINOR_SIZES = ("back_height", "seat_width")  # mentioned last, as even large changes matter little
 _Reasons = dict[str, tuple[str, ...]]
 
@@ -89,7 +90,7 @@ def _gains(before: Assessment, after: Assessment) -> dict[str, float]:
 
 
 def what_was_fitted(before: Assessment, after: Assessment, units: Units | None = None) -> str:
-    """Say how the second chair differs most from the first. A reason is given only if the simulation shows it."""
+    """Name every change that can be seen in the second chair. A reason is given only if the simulation shows it."""
     if before.seat is None or after.seat is None:
         return ""
     units, old, new = units or Units(), before.seat.dimensions, after.seat.dimensions
@@ -117,13 +118,16 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     moves = {name: units.rounded(name, new[name]) - units.rounded(name, old[name]) for name in shared}
     steps = {name: abs(moves[name]) / (_NOTICEABLE_DEGREES if name in ANGLES else _NOTICEABLE_M) for name in shared}
     for name in sorted(steps, key=lambda name: (name in _MINOR_SIZES, -steps[name])):
-        if steps[name] >= 1 and len(phrases) < _MAX_PHRASES:
-            grown, shrunk = _CHANGES[name]
-            text = phrase(shrunk if moves[name] < 0 else grown, units.size(name, abs(moves[name])))
+        if steps[name] >= 1 - 1e-9:
+            change, amount = _CHANGES[name][int(moves[name] < 0)], units.size(name, abs(moves[name]))
+            text = phrase(change, amount) if len(phrases) < _MAX_REASONED else change.template.format(amount)
             roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
             phrases.append(f"{text}, to give you room" if roomier else text)
     sentence = "; ".join(phrases)
-    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
+    sentences = [f"{sentence[0].upper()}{sentence[1:]}."] if sentence else []
+    if before.chair.tree and after.chair.tree:
+        sentences += describe_looks(before.chair.tree, after.chair.tree, follows=bool(sentence))
+    return " ".join(sentences)
 
 
 def covered_parts(seat: Seat) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from bodyaware_studio.reporting.rendering.views import View
+from bodyaware_studio.ui.export_tasks import ExportTasks
 from bodyaware_studio.ui.panels.panel import EditorPanel
+from bodyaware_studio.ui.panels.price_panel import PricePanel
 from bodyaware_studio.ui.panels.soundness_panel import SoundnessPanel
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import CollapsibleSection, button, code_view, label, scroll_area, side_by_side
@@ -14,7 +16,7 @@ _VIEW_TIPS = {View.STRESSES: "Colour each part by its load.", View.EXPLODED: "Dr
 _EXPORT_GROUPS = (
     (
         "For the client",
-        "Two pages to sign, and the figures behind them.",
+        "A proposal to sign, and the figures behind them.",
         {"proposal": "Proposal…", "report": "Report…"},
     ),
     (
@@ -27,13 +29,15 @@ _EXPORT_GROUPS = (
 
 
 class MakePanel(EditorPanel):
-    def __init__(self, session: Session, preview: Callable[[str], object]) -> None:
+    def __init__(self, session: Session, exports: ExportTasks, preview: Callable[[str], object]) -> None:
         super().__init__(session)
         self.title, self.soundness = label(role="title"), SoundnessPanel(session, tells_if_sound=True)
         self.views = [
             button(view.value, tip, partial(session.set_display, view=view)) for view, tip in _VIEW_TIPS.items()
         ]
+        self.prices = PricePanel(session, exports, preview)
         self.exports, rows = {}, [self.title, self.soundness, side_by_side(*self.views)]
+        rows += [label("The price", "heading"), self.prices]
         for heading, about, labels in _EXPORT_GROUPS:
             for kind, text in labels.items():
                 self.exports[kind] = button(text, "See it, then save it.", partial(preview, kind), kind == "proposal")
