@@ -16,21 +16,27 @@ def _group(title: str) -> tuple[str, ...]:
 
 
 REGIONS = ("seat", "back", "arm", "base")  # what can be picked on a chair that has no parts
-_STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "edge_roundness")
+_STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "turning", "edge_roundness")
 _CURVES = ("back_cup", "back_lumbar", "lumbar_height")
+_RAILS = ("rail_height", "rail_arch")
 # The first of these words that occurs in a part's name decides.
 _BY_WORD = {
     "shell": Controls(("back",), _group("Seat") + _group("Back")),
-    "seat": Controls((), _group("Seat")),
+    "seat": Controls(("seat",), _group("Seat")),
     "headrest": Controls(("headrest",), ("headrest_height", "back_height")),
     "foot_rail": Controls(("foot_rail",), ("foot_rail_drop",)),
     "arm": Controls(("arms",), _group("Arms")),
     "side_panel": Controls(("arms",), _group("Arms")),
-    "post": Controls(("back",), ("back_angle", "back_height", "back_flare", "leg_rake", *_CURVES[1:])),
-    "top_rail": Controls(("back",), ("back_height", "rail_height", "back_cup")),
+    "front_post": Controls(("base",), _STANCE),
+    "post": Controls(
+        ("back",), ("back_angle", "back_height", "back_flare", "leg_rake", "post_rise", "turning", *_CURVES[1:])
+    ),
+    "bow": Controls(("back",), ("back_angle", "back_height", "back_flare", "bow_shoulder", "back_cup")),
+    "top_rail": Controls(("back",), ("back_height", *_RAILS, "back_cup")),
+    **dict.fromkeys(("comb", "crest"), Controls(("back",), ("back_height", *_RAILS, "rail_overhang", "back_cup"))),
     "low_rail": Controls(("back",), ("back_cup",)),
-    "rung": Controls(("back",), ("slat_count", "rail_height", *_CURVES)),
-    "slat": Controls(("back",), ("slat_count", "slat_share", *_CURVES)),
+    "rung": Controls(("back",), ("slat_count", *_RAILS, *_CURVES)),
+    "slat": Controls(("back",), ("slat_count", "slat_share", *_RAILS, *_CURVES)),
     "spindle": Controls(("back",), ("slat_count", *_CURVES)),
     "back": Controls(("back",), _group("Back")),
     "stretcher": Controls(("base",), ("stretcher_height",)),

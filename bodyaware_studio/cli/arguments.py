@@ -58,8 +58,8 @@ def _column(text: str) -> tuple[str, str]:
     return header, field
 
 
-def _wood(text: str) -> str:
-    return "-".join(text.lower().replace("_", " ").split())
+def _hyphenated(text: str) -> str:
+    return "-".join(text.lower().replace("_", " ").replace("&", " and ").split())
 
 
 # argparse uses these names in its error messages.
@@ -246,9 +246,12 @@ def build_parser() -> argparse.ArgumentParser:
     _add_lock(
         design, f"in mm, degrees or per cent, for every variant; implies --refine. One of {', '.join(PROPORTIONS)}"
     )
+    design.add_argument(
+        "--tradition", choices=STYLES["tradition"], type=_hyphenated, help="short for --style tradition=CHOICE"
+    )
     slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
     design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)
-    design.add_argument("--wood", choices=WOODS, type=_wood, metavar="NAME", help=", ".join(WOODS))
+    design.add_argument("--wood", choices=WOODS, type=_hyphenated, metavar="NAME", help=", ".join(WOODS))
     design.add_argument(
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )

@@ -13,7 +13,6 @@ from bodyaware_studio.cli.design_options import proportions_of
 from bodyaware_studio.cli.failures import Failure, attempt
 from bodyaware_studio.cli.output import TableColumn, name_column
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
 from bodyaware_studio.io.text import file_stem
@@ -75,11 +74,11 @@ def chair_column(arguments: Namespace) -> TableColumn:
     return replace(name_column("chair", list(shown.values())), read=lambda record: shown[record["chair"]])
 
 
-def prepare_all(chairs: list[GivenChair], prepare: Callable[[Mesh], _Prepared]) -> list[_Prepared]:
+def prepare_all(chairs: list[GivenChair], prepare: Callable[[Chair], _Prepared]) -> list[_Prepared]:
     """Prepare every chair before any work is done, and refuse one that cannot be prepared."""
     prepared = []
     for given in chairs:
-        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair.surface), Failure):
+        if isinstance(ready := attempt("it cannot be prepared for sitting", prepare, given.chair), Failure):
             raise InputError(f"{given.argument}: {ready.reason}.")
         prepared.append(ready)
     return prepared

@@ -56,13 +56,20 @@ def locks_of(arguments: Namespace) -> Locks:
     return Locks(proportions_of("--lock", arguments.lock))
 
 
+def _style(arguments: Namespace) -> dict[str, str]:
+    style = {slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()}
+    if arguments.tradition and style.setdefault("tradition", arguments.tradition) != arguments.tradition:
+        raise InputError(f"--tradition {arguments.tradition} contradicts --style tradition={style['tradition']}.")
+    return style
+
+
 def design_of(arguments: Namespace) -> Design:
     blend_with, blend = _blend(arguments.blend)
     options = _given(
         generator=arguments.generator,
         seed=arguments.seed,
         strength=arguments.strength,
-        style={slot: choice.lower() for slot, choice in _pairs("--style", arguments.style).items()},
+        style=_style(arguments),
         locks=locks_of(arguments),
         pose=pose_of(arguments),
         wood=arguments.wood,

@@ -8,7 +8,6 @@ from functools import partial
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cli.batch import for_each_person
 from bodyaware_studio.cli.chair_arguments import GivenChair, chair_column, prepare_all, read_chairs
 from bodyaware_studio.cli.common import build_body, open_studio, people_of, report_unmet
@@ -20,7 +19,7 @@ from bodyaware_studio.cli.sit_output import Seating, SitOutput, SitReport, SitRe
 from bodyaware_studio.cli.variants import explain, sit_if_made, variant_fields
 from bodyaware_studio.design.adapt import Adaptation, adapt
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.carve import carve
+from bodyaware_studio.design.carve import NOTHING_TO_CARVE, carve
 from bodyaware_studio.design.fit import fit
 from bodyaware_studio.design.groups import heaviest_kg, representatives
 from bodyaware_studio.errors import InputError
@@ -38,7 +37,7 @@ class _FitJob:
         self._arguments, self._support, self._locks, self._units = arguments, support, locks, units_of(arguments)
         self._chairs = read_chairs(arguments)
         self._studio = studio = open_studio(arguments)
-        prepare_all(self._chairs, PreparedChair.of)
+        prepare_all(self._chairs, lambda chair: chair.prepare())
         self._variants = ["adapted"] if arguments.adapt else ["fitted", "carved"] if arguments.carve else ["fitted"]
         group = people if arguments.together else []
         group = [person for person in group if not isinstance(build_body(studio, person), Failure)]
@@ -85,7 +84,8 @@ class _FitJob:
         for variant, made in (self._of_group.get(given) or self._reshape(given, [person])).items():
             result = sit_if_made(self._studio, person, made, self._support)
             seatings.append(replace(self._seating(given, variant, result), unfitted=unfitted))
-            explain(seatings[-2], seatings[-1], self._units, _UNCHANGED[variant])
+            is_woven = variant == "carved" and given.chair.tree and given.chair.tree.weave
+            explain(seatings[-2], seatings[-1], self._units, NOTHING_TO_CARVE if is_woven else _UNCHANGED[variant])
         return seatings[1:]
 
     def _adapted(self, given: GivenChair, person: Person, as_it_is: Seating) -> list[Seating]:

@@ -75,7 +75,7 @@ class _SitInEachChair:
     def __init__(self, arguments: Namespace, support: Support) -> None:
         self._arguments, self._support, chairs = arguments, support, read_chairs(arguments)
         self._studio, self._reporter = open_studio(arguments), SitReporter(arguments)
-        self._chairs = list(zip(chairs, prepare_all(chairs, PreparedChair.of), strict=True))
+        self._chairs = list(zip(chairs, prepare_all(chairs, lambda chair: chair.prepare()), strict=True))
 
     def __call__(self, number: int, person: Person) -> tuple[list[SitReport], SeatRequirements | None]:
         report_unmet(self._arguments.people, body := build_body(self._studio, person))
@@ -133,7 +133,7 @@ def _run_reference_solver(arguments: Namespace, people: list[Person], columns: l
     seconds = TableColumn("seconds", lambda record: record["seconds"], spec=".1f")
     printer = Printer([*columns, seconds, PAPER_LOSS, STATUS], arguments.json)
     folder = arguments.out and OutFolder(arguments.out, arguments.format)
-    prepared = prepare_all(chairs, lambda mesh: (ready := PreparedChair.of(mesh), reference_grid(ready)))
+    prepared = prepare_all(chairs, lambda chair: (ready := PreparedChair.of(chair.surface), reference_grid(ready)))
 
     def solve(person: Person, name: str, ready: PreparedChair, grid: DistanceGrid) -> tuple[Record, dict[str, Mesh]]:
         nonlocal device

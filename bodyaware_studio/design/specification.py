@@ -10,6 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
+from bodyaware_studio.chairs.style_choices import why_impossible
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import AIMS, DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
 
@@ -91,6 +92,8 @@ class Design(DesignChoices):
         if self.back_from is not None and not spec.has_local_codes:
             able = _generators_that(lambda other: other.has_local_codes)
             raise InputError(f"back from: only the {able} generator has a local code for the back.")
+        if problem := why_impossible(self.style):
+            raise InputError(f"style: {problem}")
         if not styles_with(spec.styles, self.style):
             chosen = " and ".join(f"{slot}={choice}" for slot, choice in self.style.items())
             able = _generators_that(lambda other: styles_with(other.styles, self.style))

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,13 @@ from bodyaware_studio.io.reading import read_bytes
 from bodyaware_studio.project import schema
 from bodyaware_studio.project.archive import pack, unpack_fields, unpack_meshes
 from bodyaware_studio.project.document import MAX_KEPT_CHAIRS, Document
-from bodyaware_studio.project.migration import free_variant_names, migrate, rekey_chairs
+from bodyaware_studio.project.migration import (
+    SEEDS_HAVE_CHANGED,
+    free_variant_names,
+    keep_styles,
+    migrate,
+    rekey_chairs,
+)
 from bodyaware_studio.project.original import Original
 
 _MAX_MEGABYTES = 1000
@@ -85,13 +92,16 @@ def project_bytes(document: Document, comment: bytes = b"") -> bytes:
     return pack(saved.model_dump(), safetensors.numpy.save(arrays), comment)
 
 
-def read_project(path: Path) -> tuple[Document, bytes]:
+def read_project(path: Path, remark: Callable[[str], None] = lambda text: None) -> tuple[Document, bytes]:
     """Return a project file's document, and the bytes that it was read from."""
     content = read_bytes(path, _MAX_MEGABYTES)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        saved = _validate(unpack_fields(archive, len(content)))
-        return _document(saved, safetensors.numpy.load(unpack_meshes(archive, len(content)))), content
+        saved = _validate(fields := unpack_fields(archive, len(content)))
+        document = _document(saved, safetensors.numpy.load(unpack_meshes(archive, len(content))))
+        if fields["version"] < schema.FORMAT_VERSION and document.stored_chairs:
+            remark(SEEDS_HAVE_CHANGED)
+        return keep_styles(document) if fields["version"] == 4 else document, content
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:

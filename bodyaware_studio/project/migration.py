@@ -3,13 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
+from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.design.request import DEFAULT_VARIANTS, VARIANTS
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
+from bodyaware_studio.project.brief import DesignBrief
 from bodyaware_studio.project.digests import seed_digest
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.schema import FORMAT, FORMAT_VERSION, SavedEdits, SavedSupport
 from bodyaware_studio.scoring.support import Support
+
+SEEDS_HAVE_CHANGED = (
+    "This project is from an earlier release, and its chairs are shown as they were saved. Its seed now gives a chair "
+    "of other proportions, so keep the one on the right (Ctrl+P) before you change the body or the design."
+)
 
 
 def migrate(fields: dict[str, Any]) -> dict[str, Any]:
@@ -57,8 +64,38 @@ def free_variant_names(document: Document) -> Document:
     return document
 
 
+def _style_of(chair: Chair | None) -> dict[str, str]:
+    """Return a saved chair's choices of style, without the parts that it lacks, which a use may still add."""
+    style = chair.tree.blueprint.style._asdict() if chair and chair.tree else {}
+    return {slot: choice for slot, choice in style.items() if choice != "none" or slot == "tradition"}
+
+
+def keep_styles(document: Document) -> Document:
+    """Choose, for each design of format 4, the style that its seed gave then. The seed now gives another chair."""
+    before, style = document, _style_of(document.existing_chair("unconditioned"))
+
+    def is_current(design: Design) -> bool:
+        return replace(design, pose=None, locks=before.design.locks, aim=before.design.aim) == replace(
+            before.design, pose=None
+        )
+
+    def restyled(name: str, brief: DesignBrief) -> DesignBrief:
+        own = style if is_current(brief.design) else _style_of(before.kept_chairs.get(name))
+        is_of_parts = brief.design.generator_spec.has_construction
+        return replace(brief, design=replace(brief.design, style=own | brief.design.style)) if is_of_parts else brief
+
+    document = document.with_choices(style=style | document.choices.style)
+    keys = {before.chair_digest(variant): document.chair_digest(variant) for variant in VARIANTS}
+    briefs = {name: restyled(name, brief) for name, brief in document.briefs.items()}
+    return _rekeyed(replace(document, briefs=briefs), keys)
+
+
+def _rekeyed(document: Document, keys: dict[str, str]) -> Document:
+    return replace(document, stored_chairs={keys.get(key, key): chair for key, chair in document.stored_chairs.items()})
+
+
 def rekey_chairs(document: Document) -> Document:
     """Key the generated chairs by `chair_digest`. Version 1 keyed them by the seed and the body alone."""
     inputs = document.design, document.person, document.model_sha256
     keys = {seed_digest(variant, *inputs): document.chair_digest(variant) for variant in DEFAULT_VARIANTS}
-    return replace(document, stored_chairs={keys.get(key, key): chair for key, chair in document.stored_chairs.items()})
+    return _rekeyed(document, keys)

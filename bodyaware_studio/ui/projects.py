@@ -1,5 +1,6 @@
 """The commands New, Open and Save, the recent files, and recovery after a crash."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -98,9 +99,11 @@ class ProjectManager(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if self.may_leave() and (found := self._read(path)):
+        remarks: list[str] = []
+        if self.may_leave() and (found := self._read(path, remarks.append)):
             self._add_recent(path)
             self._enter(OpenProject.of(*found))
+            self._session.warned.emit(" ".join(remarks))
 
     def save(self, ask: bool = False) -> None:
         self._session.worker.finish(WorkQueue.FILES)  # a Save as that is under way decides where this one goes
@@ -136,11 +139,13 @@ class ProjectManager(QObject):
         self.state_changed.emit()
         self._session.noted.emit(f"Saved {file.path}")
 
-    def _read(self, path: Path) -> tuple[Document, FileVersion] | None:
+    def _read(
+        self, path: Path, remark: Callable[[str], None] = lambda text: None
+    ) -> tuple[Document, FileVersion] | None:
         from bodyaware_studio.project.file import read_project
 
         try:
-            document, content = read_project(path)
+            document, content = read_project(path, remark)
         except StudioError as error:
             self._session.warned.emit(str(error))
             return None

@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent, QStandardItemModel
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from bodyaware_studio.reporting.rendering.views import View
-from bodyaware_studio.ui.panels.gallery import Gallery
+from bodyaware_studio.ui.panels.gallery import Gallery, TraditionChooser
 from bodyaware_studio.ui.panels.pressure_maps import StressBar
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT, Theme
@@ -42,9 +42,11 @@ class ViewArea(QWidget):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self._waiting)
         self._stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.legend, self.gallery = StressBar(), Gallery(session)
+        self.legend, self.gallery, self.tradition = StressBar(), Gallery(session), TraditionChooser(session)
+        seeds = side_by_side(self.tradition, self.gallery, shares=(0, 1))
+        seeds.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         choices = side_by_side(self.sides[0], self.view, self.sides[1], shares=(1, 0, 1))
-        stack_in(self, choices, notices, self._stack, self.legend, self._remark, fitting, self.gallery, margin=4)
+        stack_in(self, choices, notices, self._stack, self.legend, self._remark, fitting, seeds, margin=4)
         session.changed.connect(self._show_choices)
         session.computed.connect(self._show_scene)
         self._show_scene()

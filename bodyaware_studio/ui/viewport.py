@@ -11,6 +11,7 @@ from vtkmodules.vtkRenderingCore import vtkCellPicker
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.reporting.rendering.actors import DrawableActor
+from bodyaware_studio.reporting.rendering.chairs import CHAIR_DRAWABLES
 from bodyaware_studio.reporting.rendering.palette import SELECTION_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.picking import part_at, part_highlight
 from bodyaware_studio.reporting.rendering.shading import Drawable
@@ -21,7 +22,7 @@ from bodyaware_studio.ui.widgets import stack_in
 
 _OPACITIES_OVER_MATS = {
     View.ON_CHAIR: {"sitter": 0.3, "shoes": 0.5, "table": 0.25},
-    View.ON_BODY: {"chair": 0.12, "steel": 0.12, "plywood": 0.12, "cushion": 0.12, "footrest": 0.12, "table": 0.25},
+    View.ON_BODY: {**dict.fromkeys((*CHAIR_DRAWABLES, "cushion", "footrest"), 0.12), "table": 0.25},
 }
 _HIGHLIGHT_OPACITIES = {"weakest": 0.7, "failing": 0.7, "selected": 0.55}
 _TARGET_OPACITY = 0.6
@@ -38,7 +39,6 @@ _CAMERAS = {
     View.STANDING: ((0.25, 0.12, 1.0), (0, 1.0, 0), (1.6, 2.3)),
 }
 _DISTANCE_M = 5.0
-_CHAIR_ACTORS = ("chair", "steel", "plywood")
 _CLICK_PIXELS = 4
 
 
@@ -158,7 +158,7 @@ class Viewport(QWidget):
         return stage, actors[picker.GetActor()], picker.GetCellId(), picker.GetPickPosition() + stage.origin
 
     def _part_under_pointer(self) -> tuple[StagedChair | None, str]:
-        if found := self._pick(_CHAIR_ACTORS):
+        if found := self._pick(CHAIR_DRAWABLES):
             stage, name, face, point = found
             return stage, part_at(stage, name, face, point)
         return None, ""

@@ -17,6 +17,7 @@ from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import round_for_lock, widest_ranges
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
+from bodyaware_studio.design.carve import NOTHING_TO_CARVE
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import Refined
@@ -191,6 +192,8 @@ def refine(studio: Studio, progress: Progress, document: Document) -> Refined:
 def carve(studio: Studio, progress: Progress, document: Document) -> Chair | None:
     """Return the right chair carved, within its own locks, or None if no carving would make a noticeable difference."""
     chair = right_chair(studio, progress, document)
+    if chair.tree and chair.tree.weave:
+        raise InputError(NOTHING_TO_CARVE)
     design = with_own_design(document).design if has_design(document) else Design()
     request = Request([document.person], design, document.setting, variants=["carved"], chairs=[chair])
     carved = run(request, studio, progress).chair()

@@ -95,7 +95,8 @@ def test_a_bad_row_is_refused_with_its_cause(read, row, message):
 
 
 def test_units_can_be_changed(read):
-    rows = "ash;board feet;9\nscrew;box of 200;8\npaper cord;per 100 yd;30\nturning;hours per part;;0,5\nweaving;minutes;;3 h"
+    rows = "ash;board feet;9\nscrew;box of 200;8\npaper cord;per 100 yd;30\n"
+    rows += "turning;hours per part;;0,5\nweaving;minutes;;3 h"
     prices = read(HEADER + rows)
     sizes = [prices.price(name).size for name in ("ash", "screw", "paper cord")]
     assert sizes == pytest.approx([0.002359737, 200, 91.44])

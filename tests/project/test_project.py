@@ -241,7 +241,8 @@ def test_a_released_project_is_saved_again_whole_and_finds_its_chairs(tmp_path, 
         text = zipfile.ZipFile(path).read("project.json")
         unused = rb'"(age|scale|appearance|original)": null|"original_locks": {}'
         changed_between_formats = rb' *"(program|version|under_table_m)": .*\n|,\n *(' + unused + b")"
-        return re.sub(changed_between_formats, b"", text)
+        # The style that a seed gave is saved as a choice, and is part of a generated chair's digest.
+        return re.sub(changed_between_formats + rb'|"style": {[^}]*}|"name": "[0-9a-f]{20}"', b"", text)
 
     save_project(path := tmp_path / "a.bodyaware", document := open_project(released))
     assert fields(path) == fields(released)

@@ -82,8 +82,11 @@ class Quote:
 
     @property
     def sums(self) -> Sums | None:
+        if self.missing:
+            return None
         each = [chair.sums for chair in self.chairs if chair.sums]
-        return None if self.missing else Sums(*(self.copies * sum(column) for column in zip(*each, strict=True)))
+        sums = Sums(*(self.copies * sum(column) for column in zip(*each, strict=True)))
+        return sums._replace(tax=round(sums.net * (self.prices.assumption("tax") or 0.0), 2))  # rounded only once
 
     @property
     def total(self) -> float | None:

@@ -185,7 +185,7 @@ def _room(subject: Subject) -> tuple[float, float]:
 
 def _title(subject: Subject) -> str:
     kind = client.kind_of_chair(subject.result)
-    return f"{'An' if kind[0] in 'aeiou' else 'A'} {kind} for {subject.client or 'you'}"
+    return f"{'An' if kind[0].lower() in 'aeiou' else 'A'} {kind} for {subject.client or 'you'}"
 
 
 def _masthead(subject: Subject) -> Flowable:

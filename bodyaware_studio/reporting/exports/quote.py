@@ -15,7 +15,7 @@ from bodyaware_studio.reporting.exports.page import PAPER, paragraph, table, wri
 from bodyaware_studio.reporting.exports.subject import Subject, client_name
 from bodyaware_studio.reporting.wording.prices import describe_left_out, money, why_no_price
 
-_MARGIN_MM, _COLUMN_SHARES = 18, (0.19, 0.36, 0.18, 0.13, 0.14)
+_MARGIN_MM, _COLUMN_SHARES = 18, (0.18, 0.35, 0.22, 0.12, 0.13)
 _SMALL_PRINT = (
     "The quantities come from the model. The times and the allowances come from the price list, and are assumptions "
     "until you have put in your own. Each cost is rounded by itself, so a column may miss its sum by a cent or two."
@@ -68,15 +68,16 @@ def _chair_rows(chair: ChairQuote, quote: Quote) -> Iterator[_Row]:
 
 
 def _sections(quote: Quote, names: Sequence[str]) -> list[tuple[str, list[_Row]]]:
-    """Return the title and the rows of each chair and then, if there are several, of the whole order."""
+    """Return the title and the rows of each chair, after those of the whole order if it has several."""
     sections = [(name, list(_chair_rows(chair, quote))) for name, chair in zip(names, quote.chairs, strict=True)]
     if quote.count == 1:
         return sections
+    nets = (chair.sums.net if chair.sums else None for chair in quote.chairs)
     chairs = [
-        _Row(name, "", quote.copies, "each", chair.total, chair.total and quote.copies * chair.total)
-        for name, chair in zip(names, quote.chairs, strict=True)
+        _Row(name, "before tax", quote.copies, "each", net, net and quote.copies * net)
+        for name, net in zip(names, nets, strict=True)
     ]
-    return [*sections, (f"All {quote.count} chairs", [*chairs, *_sum_rows(quote.sums, quote.prices)])]
+    return [(f"All {quote.count} chairs", [*chairs, *_sum_rows(quote.sums, quote.prices)]), *sections]
 
 
 def _cells(row: _Row, currency: str) -> list[str]:
@@ -115,9 +116,9 @@ def _write(path: Path, subject: Subject, quote: Quote, results: Sequence[Assessm
     story: list[Flowable] = [paragraph("Itemised quote", 17), paragraph(f"{title}. For the maker, not for the client.")]
     story += [paragraph(note, bold=True) for note in notes]
     for number, (name, rows) in enumerate(sections):
-        cells = [[name, "Basis", "Quantity", "Price of one", "Cost"], *(_cells(row, currency) for row in rows)]
+        cells = [[name, "Basis", "Quantity", "Price", "Cost"], *(_cells(row, currency) for row in rows)]
         bold = [0, *(place for place, row in enumerate(rows, 1) if row is rows[-1])]
-        story += [PageBreak() if number else Spacer(0, 2 * mm)]
+        story += [PageBreak() if number > 1 else Spacer(0, 4 * mm)]
         story += [table(cells, [share * width for share in _COLUMN_SHARES], bold)]
     write_pages(path, [*story, paragraph(_SMALL_PRINT, 7.5, before=8)], title, subject.page, (_MARGIN_MM, _MARGIN_MM))
 

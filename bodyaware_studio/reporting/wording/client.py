@@ -1,10 +1,11 @@
 """The sentences of a client's proposal. Each claim is made only if the simulation supports it."""
 
-from bodyaware_studio.chairs.materials import STACKED_PLYWOOD, STEEL, WOODS, laminated
+from bodyaware_studio.chairs.assembly import Assembly
+from bodyaware_studio.chairs.materials import CORD, STACKED_PLYWOOD, STEEL, TAPE
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
-from bodyaware_studio.reporting.wording.styles import describe_slot
+from bodyaware_studio.reporting.wording.styles import TRADITION_TITLES, describe_slot
 from bodyaware_studio.reporting.wording.summary import MAX_COMPLAINTS, dominant_components, excess_discomfort
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
@@ -44,7 +45,7 @@ _WITHOUT_BACKREST = dict.fromkeys(
 
 
 def kind_of_chair(result: Assessment) -> str:
-    """Return the chair's everyday name, such as "dining chair" or "easy-rise armchair"."""
+    """Return the chair's everyday name, such as "Shaker dining chair" or "easy-rise armchair"."""
     seat, noun = result.seat, "chair"
     if seat and seat.width > _WIDEST_SINGLE_SEAT_M:
         noun = "sofa" if seat.back else "bench"
@@ -52,7 +53,22 @@ def kind_of_chair(result: Assessment) -> str:
         noun = "stool"
     elif seat and any(seat.arms):
         noun = "armchair"
-    return USES[result.support.use].noun.replace("chair", noun)
+    tradition = TRADITION_TITLES.get(result.chair.tree.blueprint.style.tradition, "") if result.chair.tree else ""
+    return f"{tradition} {USES[result.support.use].noun.replace('chair', noun)}".strip()
+
+
+def _describe_seat(assembly: Assembly) -> str:
+    """Return the words for the seat, or "" for a pressed one, which the materials name."""
+    blueprint = assembly.blueprint
+    if assembly.weave:
+        return f"a seat of woven {assembly.weave.material.name}"
+    if not blueprint.style.plank:
+        return ""
+    return (
+        "a seat of stacked plywood"
+        if blueprint.seat_grain == STACKED_PLYWOOD
+        else describe_slot(blueprint.style, "seat")
+    )
 
 
 def describe_materials(result: Assessment) -> str:
@@ -60,14 +76,11 @@ def describe_materials(result: Assessment) -> str:
     if (assembly := result.chair.tree) is None:
         return ""
     style, wood = assembly.blueprint.style, assembly.blueprint.wood
-    possible = (
-        "a seat of stacked plywood" if assembly.blueprint.seat_grain == STACKED_PLYWOOD else None,
-        *(describe_slot(style, slot) for slot in ("back", "arms", "headrest", "foot_rail")),
-    )
-    features = join_and([feature for feature in possible if feature])
-    # Steel is named with the base. A steel chair may contain none of the chosen wood.
-    used = {part.material.name for part in assembly.parts} - {STEEL.name}
-    others = sorted(used - {wood, laminated(WOODS[wood]).name})
+    possible = [describe_slot(style, slot) for slot in ("back", "arms", "headrest", "foot_rail")]
+    features = join_and([feature for feature in (_describe_seat(assembly), *possible) if feature])
+    # Steel is named with the base, and weaving with the seat. A steel chair may contain none of the chosen wood.
+    used = {material.name for material in assembly.materials - {STEEL, TAPE, CORD}}
+    others = sorted(name for name in used if not name.endswith(wood))
     materials = others if len(others) == len(used) else [wood.replace("-", " "), *others]
     return f"In {join_and(materials)}, on {describe_slot(style, 'base')}" + (f", with {features}." if features else ".")
 
@@ -154,7 +167,7 @@ def list_drawbacks(result: Assessment) -> list[str]:
     if result.scores is None:
         return [f"Our simulation could not seat you in this chair: {result.sit.reason}."]
     cautions = _CAUTIONS | ({} if result.seat and result.seat.back else _WITHOUT_BACKREST)
-    if not (result.chair.carving or result.support.cushion.foam_mm or result.support.surface.foam_mm):
+    if not result.chair.carving and result.loaded_seat_height is None:  # a padded or woven seat has such a height
         cautions["buttock_pressure"] += " For long sittings, a cushion or a carved seat would be softer."
     terms = dominant_components(result)
     if result.legs_do_not_fit:

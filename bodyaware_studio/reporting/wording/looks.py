@@ -1,5 +1,6 @@
 """Names what can be seen to differ between two chairs of parts, apart from their measured dimensions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,14 +11,15 @@ from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, lab
 from bodyaware_studio.reporting.wording.styles import describe_slot
 from bodyaware_studio.text import join_and
 
-# The least change that can be seen, in metres, degrees and shares. These are assumed.
-_VISIBLE = {Unit.LENGTH: 0.01, Unit.ANGLE: 2.0, Unit.SHARE: 0.05}
+# The least change that can be seen, in metres, degrees, shares and counts. These are assumed.
+_VISIBLE = {Unit.LENGTH: 0.01, Unit.ANGLE: 2.0, Unit.SHARE: 0.05, Unit.COUNT: 1}
 _VISIBLE_CURVE_M, _VISIBLE_SECTION_M = 0.004, 0.002
 _CURVES = ("seat_cup", "seat_dish", "seat_roll", "back_lumbar")
 _OPTIONAL_SLOTS = ("back", "arms", "headrest", "foot_rail")
 # What the chair has when a proportion grows, and when it shrinks. Any other is called by its label.
 _PHRASES = {
     "seat_flare": ("a more flared seat", "a squarer seat"),
+    "seat_waist": ("a more waisted seat", "a more oval seat"),
     "seat_cup": ("a more cupped seat", "a less cupped seat"),
     "seat_dish": ("a deeper hollow", "a shallower hollow"),
     "dish_position": ("the hollow further forward", "the hollow further to the rear"),
@@ -30,6 +32,10 @@ _PHRASES = {
     "back_corner": ("rounder back corners", "sharper back corners"),
     "back_opening": ("a larger gap under the back", "a smaller gap under the back"),
     "rail_height": ("broader back rails", "narrower back rails"),
+    "rail_arch": ("more arched back rails", "straighter back rails"),
+    "rail_overhang": ("a crest that overhangs more", "a crest that overhangs less"),
+    "bow_shoulder": ("a squarer bow", "a rounder bow"),
+    "post_rise": ("posts that stand higher over the top rail", "posts that end nearer the top rail"),
     "slat_share": ("broader slats", "narrower slats"),
     "headrest_height": ("a taller headrest", "a shorter headrest"),
     "headrest_reach": ("the headrest further forward", "the headrest further back"),
@@ -39,6 +45,7 @@ _PHRASES = {
     "leg_rake": ("more rake in the rear legs", "less rake in the rear legs"),
     "leg_taper": ("less tapered legs", "more tapered legs"),
     "leg_roundness": ("rounder legs", "squarer legs"),
+    "turning": ("another pattern of turning", "another pattern of turning"),
     "stretcher_height": ("higher stretchers", "lower stretchers"),
     "foot_rail_drop": ("the foot rail further under the seat", "the foot rail nearer the seat"),
     "edge_roundness": ("softer edges", "crisper edges"),
@@ -67,7 +74,7 @@ def _least_visible(name: str) -> float:
 
 def _visible_changes(old: Blueprint, new: Blueprint) -> dict[str, bool]:
     """Return whether each proportion that is seen to change grew, beyond any change in the whole chair's scale."""
-    names = (name for name in new.values if name not in MEASURED and PROPORTIONS[name].unit is not Unit.COUNT)
+    names = (name for name in new.values if name not in (*MEASURED, "slat_count"))  # the parts themselves are counted
     # Legs that could not splay stood upright. Any other new proportion belongs to a new part, which is named itself.
     before = {"leg_splay": 0.0, **old.values}
     moves = {
@@ -104,7 +111,23 @@ def _choices(before: Assembly, after: Assembly) -> Iterator[str]:
 def _is_another_design(old: Blueprint, new: Blueprint) -> bool:
     first, second = old.style, new.style
     other_back = first.backed and second.backed and first.back != second.back
-    return other_back or (first.tubular, first.stick) != (second.tubular, second.stick)
+    return other_back or (first.tradition, first.tubular, first.stick) != (
+        second.tradition,
+        second.tubular,
+        second.stick,
+    )
+
+
+def _merged(phrases: list[str]) -> list[str]:
+    """Join "a deeper hollow" and "the hollow further forward" as "a deeper hollow set further forward"."""
+    merged: list[str] = []
+    for phrase in phrases:
+        moved = re.fullmatch(r"the (.+) (further .+|higher|lower)", phrase)
+        if moved and merged and merged[-1].endswith(moved[1]):
+            merged[-1] += f" set {moved[2]}"
+        else:
+            merged.append(phrase)
+    return merged
 
 
 def describe_looks(before: Assembly, after: Assembly, follows: bool) -> list[str]:
@@ -127,7 +150,7 @@ def describe_looks(before: Assembly, after: Assembly, follows: bool) -> list[str
             sections[grew][noun] = None
         else:
             phrases.append(_PHRASES.get(name, [f"{word} {label(name).lower()}" for word in ("more", "less")])[not grew])
-    sentences = [f"{start} {join_and(phrases)}."] if phrases else []
+    sentences = [f"{start} {join_and(_merged(phrases))}."] if phrases else []
     if new.scale != old.scale:
         sentences.insert(0, f"The whole chair is made at {100 * new.scale / old.scale:.0f} % of the size.")
     clauses = [

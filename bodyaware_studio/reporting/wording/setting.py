@@ -20,6 +20,7 @@ def arms_warning(result: Assessment, units: Units) -> str:
 
 
 def describe_loaded_seat(result: Assessment, units: Units) -> str:
-    """Say how high a padded seat is under its sitter, or return "" if it is hard."""
+    """Say how high a padded or woven seat is under its sitter, or return "" if it is hard."""
     height = result.loaded_seat_height
-    return "" if height is None else f"When sat on, the padded seat is {units.size('', height)} high."
+    kind = "woven" if result.chair.tree and result.chair.tree.weave else "padded"
+    return "" if height is None else f"When sat on, the {kind} seat is {units.size('', height)} high."

@@ -115,7 +115,7 @@ def _size_rows(results: _Pair, units: Units) -> Iterator[SummaryRow]:
             yield SummaryRow("Sizes", label(name), (left, right), change)
     if any(loaded := [result.loaded_seat_height for result in results]):
         left, right = (units.size("", height) if height else "–" for height in loaded)
-        note = "The seat's height with its padding, less what this person sinks in. The fit rules judge this height."
+        note = "The seat's height with any padding, less what this person sinks in. The fit rules judge this height."
         yield SummaryRow("Sizes", "Height, sat on", (left, right), note=note)
 
 

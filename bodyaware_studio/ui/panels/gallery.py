@@ -1,15 +1,18 @@
 """A strip of styles to pick from, drawn while the worker has nothing else to do."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from bodyaware_studio.chairs.style_choices import LEADING_SLOT
 from bodyaware_studio.design.specification import LARGEST_SEED, Design
+from bodyaware_studio.ui.panels.style_panel import show_choice, with_choice
 from bodyaware_studio.ui.session import Session
-from bodyaware_studio.ui.widgets import qt_icon
+from bodyaware_studio.ui.widgets import combo_box, label, qt_icon, stack_in
 from bodyaware_studio.ui.worker import Priority, lazy_call
 
 if TYPE_CHECKING:
@@ -21,11 +24,12 @@ _ICON = QSize(66, 75)
 
 
 class Gallery(QListWidget):
-    """The thumbnails of the page of seeds that holds the current seed."""
+    """The thumbnails of the page of seeds that holds the current seed, in the chosen tradition."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._page = session, ("", -1)
+        self._session = session
+        self._page: Design | None = None  # the design of its first seed
         self._drawn: set[int] = set()
         self.setAccessibleName("Styles")
         self.setViewMode(QListWidget.ViewMode.IconMode)
@@ -46,10 +50,11 @@ class Gallery(QListWidget):
         self.setVisible(self._session.document.original is None)
         if self.isHidden():
             return
-        choices = self._session.document.choices
+        choices = self._session.document.design
         first = choices.seed - choices.seed % _PAGE_SIZE
-        if (choices.generator, first) != self._page:
-            self._page, self._drawn = (choices.generator, first), set()
+        style = {slot: choice for slot, choice in choices.style.items() if slot == LEADING_SLOT}
+        if (page := Design(choices.generator, first, style=style)) != self._page:
+            self._page, self._drawn = page, set()
             self.clear()
             blank = QPixmap(_ICON)
             blank.fill(Qt.GlobalColor.transparent)
@@ -57,13 +62,33 @@ class Gallery(QListWidget):
                 self.addItem(QListWidgetItem(QIcon(blank), str(seed)))
         self.setCurrentRow(choices.seed - first)
         for row in sorted(set(range(self.count())) - self._drawn):
-            design = Design(generator=choices.generator, seed=first + row)
+            design = replace(page, seed=first + row)
             work = lazy_call("work.draw_seed", design, (2 * _ICON.width(), 2 * _ICON.height()))
             self._session.run(
                 work, partial(self._set_icon, self._page, row), priority=Priority.IDLE, key=f"style {row}"
             )
 
-    def _set_icon(self, page: tuple[str, int], row: int, picture: "Image") -> None:
+    def _set_icon(self, page: Design, row: int, picture: "Image") -> None:
         if page == self._page:
             self.item(row).setIcon(qt_icon(picture))
             self._drawn.add(row)
+
+
+class TraditionChooser(QWidget):
+    """The list beside the gallery. Like the gallery, it changes the generated design and not a kept chair."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.box = session, combo_box("Tradition of the seeds", (), self._choose)
+        self.box.setSizeAdjustPolicy(self.box.SizeAdjustPolicy.AdjustToContents)
+        stack_in(self, label("Tradition", "note"), self.box).addStretch(1)
+        session.changed.connect(self._show)
+
+    def _choose(self, row: int) -> None:
+        self._session.edit(lambda document: with_choice(LEADING_SLOT, row, document).with_design_shown())
+
+    def _show(self) -> None:
+        document = self._session.document
+        has_traditions = any(style.traditional for style in document.choices.generator_spec.styles)
+        self.setVisible(document.original is None and has_traditions)
+        show_choice(self.box, LEADING_SLOT, document)

@@ -1,4 +1,4 @@
-"""The controls for the base, the back, the arms and the wood, and for blending with another seed."""
+"""The controls for the tradition, the other choices of style and the wood, and for blending with another seed."""
 
 from collections.abc import Collection
 from functools import partial
@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import label as title_of
-from bodyaware_studio.chairs.style import STYLES, styles_with
+from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.chairs.style_choices import LEADING_SLOT, possible_choices, without_conflicts
 from bodyaware_studio.project.document import Document
 from bodyaware_studio.project.editing import can_restyle, editable, has_seed, with_own_seed
+from bodyaware_studio.reporting.wording.styles import choice_title
 from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
 from bodyaware_studio.ui.session import Session
@@ -29,22 +31,28 @@ def _with_mixing(document: Document, **choices: Any) -> Document:
 
 
 def _offered(document: Document, slot: str) -> list[str]:
-    """Return the options for a slot that the generator can combine with the choices in the other slots."""
-    others = {other: chosen for other, chosen in document.design.style.items() if other != slot}
-    styles = styles_with(document.choices.generator_spec.styles, others)
-    possible = {getattr(style, slot) for style in styles if style.backed or style.headrest == "none"}
-    return [each for each in STYLES[slot] if each in possible]
+    """Return the options that the generator can combine with the other choices, which yield to a tradition."""
+    others = {} if slot == LEADING_SLOT else document.design.style
+    return possible_choices(document.choices.generator_spec.styles, others, slot)
 
 
-def _with_choice(slot: str, row: int, document: Document) -> Document:
-    others = {other: chosen for other, chosen in document.design.style.items() if other != slot}
-    return document.with_choices(style=others | ({slot: _offered(document, slot)[row - 1]} if row else {}))
+def with_choice(slot: str, row: int, document: Document) -> Document:
+    """Make the choice in this row of a slot's list."""
+    chosen = {other: choice for other, choice in document.design.style.items() if other != slot}
+    chosen |= {slot: _offered(document, slot)[row - 1]} if row else {}
+    return document.with_choices(style=without_conflicts(document.choices.generator_spec.styles, chosen))
+
+
+def show_choice(box: QComboBox, slot: str, document: Document) -> None:
+    offered, chosen = _offered(document, slot), document.design.style.get(slot)
+    set_items(box, [_OWN, *map(choice_title, offered)], offered.index(chosen) + 1 if chosen in offered else 0)
 
 
 class StylePanel(EditorPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.slots = {slot: combo_box(title_of(slot), (), partial(self._choose, slot)) for slot in STYLES}
+        slots = dict.fromkeys([LEADING_SLOT, *STYLES])
+        self.slots = {slot: combo_box(title_of(slot), (), partial(self._choose, slot)) for slot in slots}
         woods = [name.replace("-", " ").capitalize() for name in WOODS]
         self.wood = combo_box("Wood", woods, self._choose_wood)
         self.other_seed = seed_box("The seed to blend with", lambda seed: self._mix(blend_with=seed))
@@ -77,7 +85,7 @@ class StylePanel(EditorPanel):
         self.session.edit(partial(_with_mixing, **choices))
 
     def _choose(self, slot: str, row: int) -> None:
-        self.session.edit(lambda document: _with_choice(slot, row, self._editable(document)))
+        self.session.edit(lambda document: with_choice(slot, row, self._editable(document)))
 
     def _choose_wood(self, row: int) -> None:
         self.session.edit(lambda document: self._editable(document).with_choices(wood=list(WOODS)[row]))
@@ -92,8 +100,7 @@ class StylePanel(EditorPanel):
         if can_restyle(document):
             document = self._editable(document)  # so that a kept chair's own style and wood are shown
         for slot, box in self.slots.items():
-            offered, chosen = _offered(document, slot), document.design.style.get(slot)
-            set_items(box, [_OWN, *map(str.capitalize, offered)], 0 if chosen is None else offered.index(chosen) + 1)
+            show_choice(box, slot, document)
         self.wood.setCurrentIndex(list(WOODS).index(document.choices.wood))
         self.wood.setEnabled(document.choices.generator_spec.has_construction)
         self.blend.show_value(document.choices.blend)
