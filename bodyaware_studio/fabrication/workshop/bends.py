@@ -1,4 +1,4 @@
-"""Finds the bends in a rod's path."""
+"""Finds the bends in a tube's path."""
 
 from typing import NamedTuple
 
@@ -44,10 +44,3 @@ def bends_of(tube: Rod) -> list[Bend]:
     """Return a tube's bends, up to where it is rolled."""
     end = rolled_from(tube)
     return [arc for arc in _arcs(tube) if end is None or arc.start + arc.length < end + _ROUNDING_M]
-
-
-def tightest_radius(rod: Rod) -> float:
-    """Return the smallest radius of curvature along the rod's path."""
-    turns = np.arccos((rod.directions[:-1] * rod.directions[1:]).sum(axis=1).clip(-1, 1))
-    runs = np.diff(rod.distances)
-    return float(((runs[:-1] + runs[1:]) / 2 / np.maximum(turns, 1e-6)).min(initial=np.inf))

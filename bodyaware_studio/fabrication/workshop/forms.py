@@ -106,6 +106,11 @@ class BendingForm:
         face = _on_its_chord(inside[:, 0] + 1j * inside[:, 1])
         return np.column_stack([face.real, face.imag])
 
+    @property
+    def start(self) -> Array:
+        """The point of the face at which the longest part begins."""
+        return shapely.get_coordinates(shapely.LineString(self.face).interpolate(RUN_ON_M))[0]
+
 
 def _on_its_chord(points: Array) -> Array:
     return (points - points[0]) * np.exp(-1j * np.angle(points[-1] - points[0]))

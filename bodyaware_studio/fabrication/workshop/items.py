@@ -3,34 +3,30 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from manifold3d import Manifold
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, mirror_mesh
+from bodyaware_studio.chairs.assembly import MIRROR, Joint, Part, mirror_mesh
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import PLYWOOD, WOODS
+from bodyaware_studio.chairs.materials import CORD, PLYWOOD, TAPE
 from bodyaware_studio.chairs.panels import Panel, Plank
-from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
-from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
-from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
-from bodyaware_studio.geometry.solids import to_mesh, to_solid
+from bodyaware_studio.fabrication.joinery.tenons import Tenon
+from bodyaware_studio.fabrication.workshop.centre_line import CentreLine
+from bodyaware_studio.fabrication.workshop.contacts import JointContact, contacts_of
+from bodyaware_studio.geometry.mesh import Mesh
 
-_LETTERS = "ABCDEFGHJKLMNPQRSTUVW"  # none that reads as a digit or an axis
-_NAMES = [*_LETTERS, *map("".join, product(_LETTERS, repeat=2))]
 ON_THE_RIGHT = "′"  # added to a joint's letter for its mirror image
 _STRAIGHT_M = 0.0005  # a rod that strays less than this from a line is straight
-_ONE_FACE = np.cos(np.radians(25))  # normals that agree this well belong to one face
 
 
 class Process(Enum):
     """How a part is made."""
 
-    SAWN, TURNED, GLUED_UP, LAMINATED, PRESSED, SHEET, TUBE = (auto() for _ in range(7))
+    SAWN, TURNED, GLUED_UP, LAMINATED, STEAM_BENT, PRESSED, SHEET, TUBE, WOVEN = (auto() for _ in range(9))
 
 
 class JointAngles(NamedTuple):
@@ -49,15 +45,6 @@ class JointAngles(NamedTuple):
         return cls(sign + "XYZ"[axis], float(angles[0]), float(angles[1] % 360))
 
 
-class JointContact(NamedTuple):
-    """A joint's letter, position and direction, in the chair's coordinates."""
-
-    letter: str
-    point: Array
-    inward: Array  # into its host
-    tenon: Tenon | None
-
-
 @dataclass(frozen=True, eq=False)
 class JointMark:
     """One side of a joint, in an item's coordinates. The mating part has the same letter, facing the other way."""
@@ -70,6 +57,7 @@ class JointMark:
     wide: Array  # along a tenon's width
     tenon: Tenon | None
     plug: Mesh | None  # the tenon's solid
+    overburden: float = 0.0  # of a hole in a seat: the length of it that is carved away after it is drilled
 
     @property
     def mate(self) -> Part:
@@ -101,8 +89,12 @@ class Item:
         if isinstance(self.part.shape, Panel):
             return self.part.shape.axes
         grain, wide, thick = self.part.shape.stock_axes
+        if self.process is Process.TURNED:  # its first hole faces the reader
+            holes = [each for joint, each in self.contacts.items() if joint.host is self.part and each.tenon]
+            facing = next((orthogonal(grain, -each.inward) for each in holes if abs(each.inward @ grain) < 0.9), thick)
+            return np.array([grain, cross(facing, grain), facing])
         width, thickness = np.ptp(self.finished.vertices @ np.transpose([wide, thick]), axis=0)
-        is_turned_over = thickness > width + 1e-4
+        is_turned_over = thickness > width + 1e-4 or (self.is_round and self.is_bent)
         axes = np.array([grain, -thick, wide] if is_turned_over else [grain, wide, thick])
         is_upside_down = max(axes[1:, 1], key=abs) < -0.5
         return axes * [[1], [-1], [-1]] if is_upside_down else axes
@@ -135,21 +127,51 @@ class Item:
     @cached_property
     def is_curved(self) -> bool:
         shape = self.part.shape
-        return isinstance(shape, Panel) or bool(np.ptp(self.local(shape.path)[:, 1:], axis=0).max() > _STRAIGHT_M)
+        return isinstance(shape, Panel) or bool(np.ptp(shape.path @ shape.stock_axes[1:].T, axis=0).max() > _STRAIGHT_M)
+
+    @cached_property
+    def is_round(self) -> bool:
+        """Whether it is of wood, and round from end to end."""
+        shape = self.part.shape
+        return isinstance(shape, Rod) and not shape.wall and np.allclose(shape.sections[:, :2], 2 * shape.sections[:, 2:])
+
+    @property
+    def is_bent(self) -> bool:
+        return self.process in (Process.LAMINATED, Process.STEAM_BENT)
+
+    @property
+    def crosses_the_chair(self) -> bool:
+        """Whether it runs from side to side, so that its two halves are mirror images."""
+        return not self.part.paired and abs(self.axes[0, 0]) > 0.99
+
+    @cached_property
+    def centre_line(self) -> CentreLine:
+        assert isinstance(self.part.shape, Rod)
+        return CentreLine.of(self.part.shape, self.finished.vertices)
+
+    @cached_property
+    def straight_length(self) -> float:
+        """A rod's length along its centre line, with its tenons."""
+        return float(self.centre_line.along(self.finished.vertices).max())
+
+    def along(self, mark: JointMark) -> float:
+        """Return the distance along a rod's centre line to a joint."""
+        return float(self.centre_line.along(self.in_chair(mark.point)[None])[0])
 
     @cached_property
     def process(self) -> Process:
         shape, material = self.part.shape, self.part.material
+        if material in (TAPE, CORD):
+            return Process.WOVEN
         if isinstance(shape, Panel):
             if isinstance(shape.form, Plank):
                 return Process.GLUED_UP
             return Process.SHEET if material is PLYWOOD else Process.PRESSED
         if shape.wall:
             return Process.TUBE
-        if material.name not in WOODS:
-            return Process.LAMINATED
-        is_round = np.allclose(shape.sections[:, :2], 2 * shape.sections[:, 2:])
-        return Process.TURNED if is_round and not self.is_curved else Process.SAWN
+        if material.splitting is None and self.is_curved:
+            return Process.STEAM_BENT if material.name.startswith("steam-bent") else Process.LAMINATED
+        return Process.TURNED if self.is_round and not self.is_curved else Process.SAWN
 
     @cached_property
     def marks(self) -> list[JointMark]:
@@ -165,46 +187,16 @@ class Item:
                 outward = self.axes @ (side * (-inward if is_host else inward))
                 place, wide = self.local(side * point), self.axes @ (side * tenon.axes[1]) if tenon else np.zeros(3)
                 local_plug = self.to_local(solid) if solid else None
-                marks.append(JointMark(name, joint, is_host, place, outward, wide, tenon, local_plug))
+                overburden = 0.0
+                if tenon and is_host and self.process is Process.GLUED_UP:  # it is drilled while its faces are flat
+                    overburden = float((self.size[2] * (outward[2] > 0) - place[2]) / outward[2])
+                place = place + overburden * outward
+                marks.append(JointMark(name, joint, is_host, place, outward, wide, tenon, local_plug, overburden))
         return marks
-
-
-def _contact_patch(joint: Joint) -> tuple[Array, Array]:
-    """Return the centre of the contact patch nearest to the joint, and the direction into the joint's host."""
-    part, host = (to_solid(each.shape.mesh).as_original() for each in (joint.part, joint.host))
-    shared = part ^ host
-    for size in (0.04, 0.08, 0.16, 2.0):
-        patch = shared ^ Manifold.cube((size, size, size), True).translate(joint.point)
-        if patch.volume() > 1e-11:
-            mesh, runs = to_mesh(patch), patch.to_mesh64()
-            of_host = np.repeat(runs.run_original_id, np.diff(runs.run_index).astype(int) // 3) == host.original_id()
-            areas = face_area_vectors(mesh.vertices, mesh.faces[of_host])
-            if len(areas):
-                # Only the face of the host with the most contact counts, and not the edges round it.
-                alike = unit(areas) @ unit(areas).T > _ONE_FACE
-                weights = np.linalg.norm(areas, axis=1)
-                weights *= alike[(alike @ weights).argmax()]
-                middle = weights @ mesh.triangles[of_host].mean(axis=1) / weights.sum()
-                sides = np.array([joint.paired, 1, 1])
-                return middle * sides, unit(-weights @ unit(areas) * sides)
-    return joint.point, unit(joint.host.shape.mesh.vertices.mean(axis=0) - joint.point)
-
-
-def _contact(joint: Joint, tenon: Tenon | None) -> tuple[Array, Array]:
-    if tenon:
-        return tenon.root, tenon.axes[0]
-    if joint.kind is JointKind.WELD and isinstance(tube := joint.part.shape, Rod):
-        at_start = np.linalg.norm(tube.path[[0, -1]] - joint.point, axis=1).argmin() == 0
-        return joint.point, -tube.directions[0] if at_start else tube.directions[-1]
-    return _contact_patch(joint)
 
 
 def items_of(chair: Chair) -> list[Item]:
     """Return an item for each part of a chair that has an assembly. Of a pair, it is the left one."""
     assert chair.tree is not None
-    tenons = fit_tenons(chair.tree)
-    contacts = {
-        joint: JointContact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
-        for letter, joint in zip(_NAMES, chair.tree.joints, strict=False)
-    }
+    contacts = contacts_of(chair.tree)
     return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(cut_parts(chair.tree).items(), 1)]

@@ -8,22 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bodyaware_studio.chairs.materials import PLYWOOD, THICKEST_WOOD_M, WOODS
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.materials import PLYWOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.workshop.bends import tightest_radius
-from bodyaware_studio.fabrication.workshop.items import Item, Process
+from bodyaware_studio.fabrication.workshop.forms import bent_thickness, strips_in
+from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 
 _PLANKS_MM = (13, 19, 25, 32, 38, 50)  # rough-sawn thicknesses
 _SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
-_KERF_M, _THICKEST_STRIP_M, _RADIUS_IN_STRIPS = 0.003, 0.003, 100
+_KERF_M = 0.003
+LEVERAGE_MM = 75  # left on each end of a steam bend, because the last of a blank cannot be pulled to the form
 WASTE = 0.3  # of wood, for edges and faults, on top of the rough sizes
 _STOCK = {
     Process.SAWN: ("plank", "along its length"),
-    Process.TURNED: ("plank, turned", "along its length"),
+    Process.TURNED: ("straight-grained square, turned", "along its length"),
     Process.GLUED_UP: ("planks glued edge to edge", "along its length, from side to side of the chair"),
     Process.LAMINATED: ("strips glued over a form; sizes laid flat", "along its length in every strip"),
+    Process.STEAM_BENT: ("riven or straight-grained, and not kiln-dried, to steam; sizes laid flat", "along its length, and running out by no more than 1 in 15"),
     Process.PRESSED: ("veneers pressed over a form; sizes laid flat", "crossed, with the faces along its length"),
     Process.SHEET: ("sheet", "faces along its length"),
     Process.TUBE: ("tube; length before bending", ""),
@@ -52,12 +55,6 @@ class Blank:
     amount: float  # of stock for one blank: metres of tube, and square metres of anything else
 
 
-def strips_in(rod: Rod) -> int:
-    """Return the number of strips in a lamination, each thin enough to bend cold round its tightest curve."""
-    thickest = min(tightest_radius(rod) / _RADIUS_IN_STRIPS, _THICKEST_STRIP_M)
-    return math.ceil(rod.sections[:, 1].max() / max(thickest, 0.001) - 1e-6)
-
-
 def _finished_size(item: Item) -> Sequence[float]:
     shape = item.part.shape
     if isinstance(shape, Panel):
@@ -66,9 +63,10 @@ def _finished_size(item: Item) -> Sequence[float]:
         return item.size[[1, 0, 2] if item.grain_runs_along_y else [0, 1, 2]].tolist()
     if item.process is Process.TUBE:
         return shape.length, *shape.sections[0, :2]
-    if item.process is Process.LAMINATED:
-        straightened = item.size[0] + shape.length - np.linalg.norm(shape.path[-1] - shape.path[0])
-        return straightened, *shape.sections[:, :2].max(axis=0)
+    if item.is_round and (item.is_bent or item.process is Process.TURNED):
+        return item.straight_length, *shape.sections[:, :2].max(axis=0)
+    if item.is_bent:
+        return item.straight_length, np.ptp(item.finished.vertices @ shape.normal), bent_thickness(item)
     return item.size.tolist()
 
 
@@ -77,40 +75,48 @@ def _plank_for(thickness_mm: float) -> float:
     return next((each for each in _PLANKS_MM if each >= round(thickness_mm) + _PLANED_OFF_MM), _PLANKS_MM[-1]) / 1000
 
 
-def _plank_for_strips(rod: Rod, width: float, thickness: float) -> tuple[float, float]:
+def _plank_for_strips(item: Item, width: float, thickness: float) -> tuple[float, float]:
     """Return the thickness and the width of a plank for a lamination's strips, which are ripped or else resawn."""
-    with_kerfs = thickness + _KERF_M * strips_in(rod)
+    with_kerfs = thickness + _KERF_M * strips_in(item)
     if width <= THICKEST_WOOD_M:
         return _plank_for(1000 * width), with_kerfs
     return _PLANKS_MM[-1] / 1000, width * math.ceil(with_kerfs / THICKEST_WOOD_M)
 
 
 def blank_of(item: Item) -> Blank:
+    """Return the blank of an item that is cut from something, as every item but a woven seat is."""
     shape, process, material = item.part.shape, item.process, item.part.material.name
-    length, width, thickness = (round(1000 * float(each), 1) for each in _finished_size(item))
-    rough = np.array([math.ceil(length) + _SPARE_LENGTH_MM, math.ceil(width) + _SPARE_WIDTH_MM, thickness]) / 1000
-    if process in (Process.SAWN, Process.TURNED, Process.GLUED_UP):
-        rough[2] = _plank_for(thickness)
+    is_tube = isinstance(shape, Rod) and process is Process.TUBE
+    sizes = 1000 * np.array(_finished_size(item))
+    length, width, thickness = round(sizes[0]), *sizes[1:].round(1 if is_tube else 0).tolist()
+    spare = 2 * LEVERAGE_MM if process is Process.STEAM_BENT else _SPARE_LENGTH_MM
+    rough = np.array([length + spare, width + _SPARE_WIDTH_MM, thickness]) / 1000
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
-    made_from, grain = _STOCK[process]
-    is_too_thick = round(thickness) > round(1000 * THICKEST_WOOD_M)  # as a child's leg may be, which bends two ways
+    wood, (made_from, grain) = material.split()[-1], _STOCK[process]
     if item.grain_runs_along_y:
         grain = "along its length, from front to back of the chair"
     if process is Process.GLUED_UP and item.part.material is PLYWOOD:
         sheets = math.ceil(thickness / _SHEET_MM)
         stock, amount, rough[2] = Stock(material, _SHEET_MM / 1000), sheets * amount, sheets * _SHEET_MM / 1000
         made_from, grain = f"{sheets} sheets glued face to face", _STOCK[Process.SHEET][1]
-    elif (process is Process.GLUED_UP and material not in WOODS) or (process is Process.SAWN and is_too_thick):
-        plank = _plank_for(thickness / 2)
-        stock, amount, rough[2] = Stock(material.removeprefix("laminated "), plank), 2 * amount, 2 * plank
-        made_from = f"2 layers of {made_from}, then face to face"
-    elif isinstance(shape, Rod) and process is Process.TUBE:
+    elif process in (Process.SAWN, Process.TURNED, Process.GLUED_UP, Process.STEAM_BENT):
+        layers = math.ceil(thickness / round(1000 * THICKEST_WOOD_M))
+        plank = _plank_for(thickness / layers)
+        stock, amount, rough[2] = Stock(wood, plank), layers * amount, layers * plank
+        if layers > 1:
+            made_from = f"{layers} layers of {made_from}, glued face to face"
+    elif isinstance(shape, Rod) and is_tube:
         stock, amount, rough[1] = stock._replace(wall=shape.wall), rough[0], rough[2]
-    elif isinstance(shape, Rod) and process is Process.LAMINATED:
-        plank, across = _plank_for_strips(shape, rough[1], rough[2])
-        stock, amount = Stock(material.removeprefix("laminated "), plank), rough[0] * across
+    elif process is Process.LAMINATED:
+        plank, across = _plank_for_strips(item, rough[1], rough[2])
+        stock, amount = Stock(wood, plank), rough[0] * across
     finished = (length / 1000, width / 1000, thickness / 1000)
     return Blank(item, finished, (rough[0], rough[1], rough[2]), stock, made_from, grain, float(amount))
+
+
+def blanks_of(chair: Chair) -> list[Blank]:
+    """Return the blanks of a chair that has an assembly. A woven seat has none."""
+    return [blank_of(item) for item in items_of(chair) if item.process is not Process.WOVEN]
 
 
 def by_stock(blanks: Sequence[Blank]) -> dict[Stock, list[Blank]]:

@@ -30,7 +30,7 @@ class Profile:
         ends, tenons = [0.0, item.straight_length], [np.empty((0, 2))] * 2
         for mark in item.marks:
             if mark.tenon and mark.tenon.is_round and not mark.is_host:
-                shoulder = float(line.along(item.in_chair(mark.point)[None])[0])
+                shoulder = item.along(mark)
                 if 0 < shoulder < item.straight_length:
                     end = int(mark.outward @ item.axes @ line.direction_at(shoulder) > 0)
                     tenons[end] = np.column_stack([sorted([ends[end], shoulder]), np.full(2, mark.tenon.width)])

@@ -1,6 +1,6 @@
 """The data and text styles that the pages of a shop pack share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
-from bodyaware_studio.fabrication.workshop.items import Item, items_of
+from bodyaware_studio.fabrication.workshop.forms import BendingForm, forms_of
+from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
 from bodyaware_studio.reporting.exports.page import PAPER, paragraph
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -35,20 +36,24 @@ class ShopJob:
 
     @cached_property
     def blanks(self) -> dict[Item, Blank]:
-        return {item: blank_of(item) for item in self.items.values()}
+        return {item: blank_of(item) for item in self.items.values() if item.process is not Process.WOVEN}
+
+    @cached_property
+    def forms(self) -> list[BendingForm]:
+        return forms_of(self.items.values())
+
+    def form_name(self, item: Item) -> str:
+        return next(f"form {number}" for number, form in enumerate(self.forms, 1) if item in form.items)
 
     @property
     def fmt(self) -> LengthFormat:
-        """The format for joints and finished sizes: tenths of a millimetre, or sixteenths of an inch."""
-        return LengthFormat(self.subject.units.imperial)
-
-    @property
-    def rough_fmt(self) -> LengthFormat:
+        """The format for lengths: whole millimetres, or sixteenths of an inch."""
         return self.subject.length_format
 
     @property
-    def half_fmt(self) -> LengthFormat:
-        return replace(self.fmt, tenths=5)
+    def tool_fmt(self) -> LengthFormat:
+        """The format for the sizes of drills, chisels and tubes, which need not be whole millimetres."""
+        return LengthFormat(self.subject.units.imperial)
 
     @property
     def page(self) -> Array:

@@ -71,7 +71,7 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
 def cover(job: ShopJob) -> list[Flowable]:
     result, units = job.subject.result, job.subject.units
     labels = (f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values())
-    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_fmt))
+    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.fmt))
     count = sum(item.quantity for item in job.items.values())
     above = [
         paragraph(elide_middle(job.subject.title, 160), 16, True),
@@ -85,7 +85,7 @@ def cover(job: ShopJob) -> list[Flowable]:
 
 
 def three_views(job: ShopJob) -> list[Flowable]:
-    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.rough_fmt)
+    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.fmt)
     scale = views.scale_in(job.room - [0, 26])
     return [
         heading(f"Three views, at 1:{scale:g}", before=0),
@@ -103,10 +103,10 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     accessories = job.subject.accessories
     for accessory in accessories:
         for piece in accessory.pieces:
-            sizes = job.rough_fmt(*piece.size), job.rough_fmt(*piece.rough)
+            sizes = job.fmt(*piece.size), job.fmt(*piece.rough)
             rows.append((str(len(rows) + 1), piece.name, str(piece.quantity), accessory.material, *sizes))
-    purchases = [describe_purchase(group, job.rough_fmt) for group in by_stock(blanks).values()]
-    purchases += [describe_accessory_purchase(accessory, job.rough_fmt) for accessory in accessories]
+    purchases = [describe_purchase(group, job.fmt) for group in by_stock(blanks).values()]
+    purchases += [describe_accessory_purchase(accessory, job.fmt) for accessory in accessories]
     others = "glue, screws and finish"
     if any(accessory.material == "foam" for accessory in accessories):
         others = "glue, screws, finish, and cloth to cover the foam"
@@ -122,7 +122,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
 
 def strength(job: ShopJob) -> list[Flowable]:
     """Report the checks for this sitter if the chair fails them, and otherwise for the standard sitter."""
-    result, fmt, units = job.subject.result, job.rough_fmt, job.subject.units
+    result, fmt, units = job.subject.result, job.fmt, job.subject.units
     if export_warning(result):
         check, tipping = result.strength, result.tipping
         sitter, advice = "this sitter", structural_advice(result, units)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 from contourpy import contour_generator
 from reportlab.platypus import Flowable, KeepTogether, Spacer
+from scipy.ndimage import gaussian_filter1d
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.panels import Panel
+from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
 from bodyaware_studio.geometry.outlines import side_section
@@ -33,9 +35,9 @@ class _PanelGrid:
 
     def table(self, job: ShopJob) -> Flowable:
         rows, columns = ((np.nan_to_num(self.values) > _MIN_DEPTH_M).any(axis=axis) for axis in (1, 0))
-        cells = [["Y", *map(job.rough_fmt, self.outward[columns])]]
+        cells = [["Y", *map(job.fmt, self.outward[columns])]]
         for y, values in zip(self.ys[rows][::-1], self.values[rows][::-1][:, columns], strict=True):
-            cells.append([job.rough_fmt(y), *(job.half_fmt(value) if np.isfinite(value) else "" for value in values)])
+            cells.append([job.fmt(y), *(job.fmt(value) if np.isfinite(value) else "" for value in values)])
         return number_grid(cells, job.room[0])
 
 
@@ -55,13 +57,23 @@ def depths(item: Item, step: float) -> _PanelGrid | None:
         return None
     if item.process is Process.GLUED_UP:
         face = _heights(item, panel, step, True)
-        return replace(face, values=item.size[2] - face.values)
+        sawn = shapely.Polygon(pattern(item).visible[0])
+        is_left = shapely.contains_xy(sawn, item.size[0] / 2 + face.outward, face.ys[:, None])  # and not notched away
+        return replace(face, values=np.where(is_left, item.size[2] - face.values, np.nan))
     if panel.carving is None:
         return None
     width, length = pattern(item).size
     outward, ys = np.arange(0, width / 2, step), np.arange(0, length, step)
     values = FlatPattern.of(panel).carved_depths(outward, ys)
     return _PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
+
+
+def underside(item: Item) -> list[Array]:
+    """Return the line to which a plank's underside is bevelled, if it is."""
+    panel = item.part.shape
+    if not (isinstance(panel, Panel) and isinstance(panel.form, Plank) and panel.form.bevel):
+        return []
+    return [shapely.get_coordinates(shapely.Polygon(pattern(item).visible[0]).buffer(-panel.form.bevel).exterior)]
 
 
 def drill_step(job: ShopJob) -> float:
@@ -75,7 +87,12 @@ def contours(job: ShopJob, item: Item) -> dict[float, list[Array]]:
     step = 0.0254 / 8 if job.fmt.imperial else 0.003
     tracer = contour_generator(pattern(item).size[0] / 2 + fine.outward, fine.ys, np.ma.masked_invalid(fine.values))
     levels = np.arange(step, np.nanmax(fine.values), step)
-    return {float(level): [np.asarray(line) for line in tracer.lines(level) if len(line) > 3] for level in levels}
+    return {float(level): [_smoothed(np.asarray(line)) for line in tracer.lines(level) if len(line) > 6] for level in levels}
+
+
+def _smoothed(line: Array) -> Array:
+    """Return a contour without the facets of the mesh that it was traced on."""
+    return gaussian_filter1d(np.pad(line, ((8, 8), (0, 0)), "reflect", reflect_type="odd"), 2.0, axis=0)[8:-8]
 
 
 def _contour_map(job: ShopJob, item: Item) -> DrawingFlowable:
@@ -97,7 +114,7 @@ def _contour_map(job: ShopJob, item: Item) -> DrawingFlowable:
             for line in (line for line in lines if len(line) > 12):
                 spots = view(np.roll(line, -int(len(line) * (0.3 + 0.13 * number)), axis=0)[::4])
                 for spot in spots:
-                    if pen.label_at(spot, job.rough_fmt(depth), ink.RED):
+                    if pen.label_at(spot, job.fmt(depth), ink.RED):
                         break
 
     return DrawingFlowable((job.room[0], 1000 * length / scale + 5), paint)
@@ -127,8 +144,8 @@ def _profile(job: ShopJob, item: Item, panel: Panel) -> DrawingFlowable:
         pen.lines([view(np.vstack([loop, loop[:1]])[:, ::-1] / 1000) for loop in loops], ink.THICK_MM)
         pen.lines([view([[0, 0], [size[0], 0]])], colour=ink.GREY)
         pen.text(view.origin - [4, 0], "Y 0")
-        pen.chain(view, 0, 7, -1, [0, size[0]], job.half_fmt)
-        pen.chain(view, 1, view(size)[0] + 4, 1, [0, size[1]], job.half_fmt)
+        pen.chain(view, 0, 7, -1, [0, size[0]], job.fmt)
+        pen.chain(view, 1, view(size)[0] + 4, 1, [0, size[1]], job.fmt)
 
     return DrawingFlowable((job.room[0], view(size)[1] + 3), paint)
 
@@ -139,7 +156,7 @@ def form_pages(job: ShopJob, item: Item) -> list[Flowable]:
     text = (
         "The section is through its middle. The table has the heights of the form's face over its base board; the "
         "back of the panel lies on it. Each row is one rib of the form, and the columns count from its middle, to "
-        f"either side. Fair the curves, and carry them {job.rough_fmt(0.025)} past the outline. Spring-back is not "
+        f"either side. Fair the curves, and carry them {job.fmt(0.025)} past the outline. Spring-back is not "
         "allowed for."
     )
     grid = _heights(item, panel, 2 * drill_step(job) if item.size[1] > 0.2 else drill_step(job), False)

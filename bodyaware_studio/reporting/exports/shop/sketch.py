@@ -1,6 +1,6 @@
-"""Projects a part onto its face and its edge, for its drawing and its template."""
+"""Projects a part onto its face and its edge, or lays it flat, for its drawing and its templates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,11 +9,16 @@ import shapely
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.fabrication.workshop.items import Item, Process
+from bodyaware_studio.fabrication.workshop.turning import Profile
 from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
-from bodyaware_studio.geometry.outlines import Edges
+from bodyaware_studio.geometry.arcs import fit_arcs
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.outlines import Edges, silhouette
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
 
-_FACE, _EDGE = np.eye(3), np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+FACE, EDGE = 0, 1
+_VIEWS = np.array([np.eye(3), [[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]])
+_FAIRING_M, _CHORD_M = 0.0003, 0.00002  # how far a fair line may stray from the mesh, and its chords from the line
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,25 +31,72 @@ class Sketch:
     marks: dict[str, Array]
 
 
+def faired(line: Array, closed: bool = False) -> Array:
+    """Return the line as smooth curves between its corners."""
+    return fit_arcs(line, _FAIRING_M, closed).flattened(_CHORD_M)
+
+
+def outline(mesh: Mesh, view: int = FACE) -> Array:
+    """Return the one fair line round the mesh's shadow, to which it is sawn."""
+    loop = max(silhouette(mesh, _VIEWS[view, :2]), key=lambda each: shapely.Polygon(each).area)
+    return faired(loop / 1000, closed=True)
+
+
 @lru_cache(maxsize=32)
-def sketches(item: Item) -> tuple[Sketch, Sketch]:
-    """Return the views of the part's face and of its edge."""
-    edges, blank, views = Edges.of(item.mesh), to_solid(item.to_local(item.part.shape.mesh)), []
+def _holes(item: Item) -> list[Array]:
+    blank = to_solid(item.to_local(item.part.shape.mesh))
     holes = [to_mesh(blank ^ to_solid(mark.plug)).vertices for mark in item.marks if mark.is_host and mark.plug]
-    for axes in (_FACE, _EDGE):
-        size, flat = item.size @ np.abs(axes[:2]).T, axes[:2].T
-        hidden = [shapely.get_coordinates(shapely.multipoints(hole @ flat).convex_hull) for hole in holes if len(hole)]
-        views.append(Sketch(size, edges.seen(axes), hidden, {mark.letter: mark.point @ flat for mark in item.marks}))
-    return views[0], views[1]
+    return [hole for hole in holes if len(hole)]
+
+
+def _sketch(item: Item, view: int, visible: list[Array]) -> Sketch:
+    flat = _VIEWS[view, :2].T
+    hidden = [shapely.get_coordinates(shapely.multipoints(hole @ flat).convex_hull) for hole in _holes(item)]
+    return Sketch(item.size @ np.abs(flat), visible, hidden, {mark.letter: mark.point @ flat for mark in item.marks})
+
+
+def drawn_views(item: Item) -> list[Sketch]:
+    """Return the part's face and its edge, with every edge that shows."""
+    edges = Edges.of(item.mesh)
+    return [_sketch(item, view, edges.seen(_VIEWS[view])) for view in (FACE, EDGE)]
 
 
 @lru_cache(maxsize=32)
-def pattern(item: Item) -> Sketch:
-    """Return a panel's face as its template shows it. A pressed panel is unrolled."""
+def pattern(item: Item, view: int = FACE) -> Sketch:
+    """Return the part's outline as its template shows it. A pressed panel is unrolled."""
     if not isinstance(panel := item.part.shape, Panel) or item.process is not Process.PRESSED:
-        return sketches(item)[0]
+        return _sketch(item, view, [outline(item.mesh, view)])
     unrolled = FlatPattern.of(panel)
-    size = np.ptp(outline := unrolled.outline, axis=0)
+    size = np.ptp(rim := unrolled.outline, axis=0)
     middle = np.array([size[0] / 2, 0])
     marks = {mark.letter: middle + unrolled.nearest(item.in_chair(mark.point)) for mark in item.marks}
-    return Sketch(size, [middle + outline], [], marks)
+    return Sketch(size, [faired(middle + rim[:-1], closed=True)], [], marks)
+
+
+def flat_pattern(item: Item) -> Sketch:
+    """Return the outline of a bent part while it is still straight, seen from the side that lies on the form."""
+    line, vertices = item.centre_line, item.finished.vertices
+    upward = line.normal if line.normal[1] >= 0 else -line.normal
+    lowest = (vertices @ upward).min()
+
+    def laid_flat(points: Array) -> Array:
+        return np.column_stack([line.along(points), points @ upward - lowest, np.zeros(len(points))])
+
+    flat = replace(item.finished, vertices=laid_flat(vertices))
+    marks = {mark.letter: laid_flat(item.in_chair(mark.point)[None])[0, :2] for mark in item.marks}
+    return Sketch(flat.vertices.max(axis=0)[:2], [outline(flat)], [], marks)
+
+
+def turned_pattern(item: Item) -> Sketch:
+    """Return a round part's profile, as it is in the lathe."""
+    profile = Profile.of(item)
+    middle = profile.rows[:, 1].max() / 2
+    side = np.vstack([profile.tenons[0] * [1, 0.5], faired(profile.body * [1, 0.5]), profile.tenons[1] * [1, 0.5]])
+    loop = np.vstack([side, side[::-1] * [1, -1], side[:1]]) + [0, middle]
+    shoulders = [
+        np.array([[x, middle - diameter / 2], [x, middle + diameter / 2]])
+        for (x, diameter), tenon in zip(profile.body[[0, -1]], profile.tenons, strict=True)
+        if len(tenon)
+    ]
+    marks = {mark.letter: np.array([item.along(mark), middle]) for mark in item.marks}
+    return Sketch(np.array([item.straight_length, 2 * middle]), [loop, *shoulders], [], marks)
