@@ -23,7 +23,7 @@ from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import volume
 from bodyaware_studio.io.meshes.formats import with_unique_names
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
-from bodyaware_studio.reporting.exports.shop.templates import SCALE_BAR_MM
+from bodyaware_studio.reporting.exports.shop.tiling import SCALE_BAR_MM
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture

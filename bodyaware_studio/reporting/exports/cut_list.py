@@ -10,8 +10,8 @@ import trimesh
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import WOODS
-from bodyaware_studio.fabrication.workshop.items import items_of
-from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blank_of, by_stock
+from bodyaware_studio.fabrication.workshop.items import Process
+from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blanks_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -26,9 +26,17 @@ _FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
 _Row = list[str | float | None]  # in the order of `_HEADER` and `_INCHES`
 
 
+def finished_size(blank: Blank, fmt: LengthFormat) -> str:
+    length, diameter, _ = blank.finished
+    return f"{fmt(length)} × ⌀{fmt.gauge(diameter)}" if blank.stock.wall else fmt(*blank.finished)
+
+
 def rough_size(blank: Blank, fmt: LengthFormat) -> str:
     length, width, thickness = blank.rough
-    return fmt(length, width, fmt.nominal(thickness) if blank.item.part.material.name in WOODS else thickness)
+    if blank.stock.wall:
+        return fmt(length)
+    is_planks = blank.stock.material in WOODS and blank.item.process is not Process.LAMINATED
+    return fmt(length, width, fmt.nominal(thickness) if is_planks else thickness)
 
 
 def _round_up(amount: float, decimals: int) -> str:
@@ -64,13 +72,14 @@ def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
 
 def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
     """Yield a row for each part. What to buy goes beside the first part of each stock, so that every row is a part."""
-    blanks = [blank_of(item) for item in items_of(chair)]
+    blanks = blanks_of(chair)
     purchases = {group[0]: describe_purchase(group, fmt) for group in by_stock(blanks).values()}
     for blank in blanks:
         item, sizes = blank.item, (round(1000 * float(size), 1) for size in (*blank.finished, *blank.rough))
         made_from = f"{blank.made_from}; {fmt.gauge(blank.stock.wall)} wall" if blank.stock.wall else blank.made_from
-        cells: _Row = [item.part.name, item.quantity, item.part.material.name, *sizes, item.number, made_from]
-        yield [*cells, blank.grain, purchases.get(blank), fmt(*blank.finished), rough_size(blank, fmt)]
+        material = blank.stock.material if item.process is Process.STEAM_BENT else item.part.material.name
+        cells: _Row = [item.part.name, item.quantity, material, *sizes, item.number, made_from]
+        yield [*cells, blank.grain, purchases.get(blank), finished_size(blank, fmt), rough_size(blank, fmt)]
 
 
 def _bounding_box_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
@@ -94,7 +103,7 @@ def _accessory_rows(accessory: Accessory, first_number: int, fmt: LengthFormat) 
 
 
 def write(path: Path, subject: Subject) -> None:
-    chair, fmt = subject.result.chair, LengthFormat(subject.units.imperial)
+    chair, fmt = subject.result.chair, subject.length_format
     rows = list(_part_rows(chair, fmt) if chair.tree else _bounding_box_rows(chair, fmt))
     for accessory in subject.accessories:
         rows += _accessory_rows(accessory, len(rows) + 1, fmt)

@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.fabrication.workshop.forms import BendingForm, forms_of
 from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
-from bodyaware_studio.reporting.exports.page import PAPER, paragraph
+from bodyaware_studio.reporting.exports.page import PAPER, paragraph, table
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.length_format import LengthFormat
 
@@ -51,11 +51,6 @@ class ShopJob:
         return self.subject.length_format
 
     @property
-    def tool_fmt(self) -> LengthFormat:
-        """The format for the sizes of drills, chisels and tubes, which need not be whole millimetres."""
-        return LengthFormat(self.subject.units.imperial)
-
-    @property
     def page(self) -> Array:
         return np.array(PAPER[self.subject.page]) / mm
 
@@ -67,6 +62,9 @@ class ShopJob:
     def columns(self, *widths: float) -> list[float]:
         """Return a table's column widths. A width of 0 takes the rest of the page."""
         return [width or self.room[0] - sum(widths) for width in widths]
+
+    def step_table(self, steps: list[str]) -> Flowable:
+        return table([("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))], self.columns(8, 0))
 
 
 def heading(text: str, size: float = 13, before: float = 10) -> Flowable:

@@ -83,7 +83,7 @@ def _describe(job: ShopJob, item: Item, mark: JointMark) -> str:
             return f"{action} {mate}, {fmt(tube.nearest(item.in_chair(mark.point)))} along"
         return f"{action} {mate}"
     if tenon.is_round:
-        hole, size = "Hole", f"⌀{job.tool_fmt(tenon.width)}"
+        hole, size = "Hole", f"⌀{job.fmt(tenon.width)}"
     else:
         direction = "lengthwise" if is_measured_along(item) else _width_direction(mark)
         hole, size = "Mortise", f"{fmt(tenon.width, tenon.thickness)} {direction}"

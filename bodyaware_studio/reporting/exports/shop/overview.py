@@ -12,7 +12,12 @@ from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.reporting.exports.cut_list import describe_accessory_purchase, describe_purchase, rough_size
+from bodyaware_studio.reporting.exports.cut_list import (
+    describe_accessory_purchase,
+    describe_purchase,
+    finished_size,
+    rough_size,
+)
 from bodyaware_studio.reporting.exports.drawing import main_sizes
 from bodyaware_studio.reporting.exports.page import height_mm, paragraph, table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
@@ -98,7 +103,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     fmt, blanks = job.fmt, list(job.blanks.values())
     rows = []
     for item, blank in job.blanks.items():
-        sizes = fmt(*blank.finished), rough_size(blank, fmt)
+        sizes = finished_size(blank, fmt), rough_size(blank, fmt)
         rows.append((str(item.number), item.part.label, str(item.quantity), item.part.material.name, *sizes))
     accessories = job.subject.accessories
     for accessory in accessories:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageBreak, PageTemplate
 
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports import ink
@@ -12,21 +12,22 @@ from bodyaware_studio.reporting.exports.lettering import font_name
 from bodyaware_studio.reporting.exports.pen import Pen, truncate_to_width
 from bodyaware_studio.reporting.exports.shop import overview
 from bodyaware_studio.reporting.exports.shop.assembly_steps import assembly_steps
-from bodyaware_studio.reporting.exports.shop.job import FOOTER_MM, MARGIN_MM, ShopJob, heading, note
-from bodyaware_studio.reporting.exports.shop.part_pages import KEY, part_drawing
+from bodyaware_studio.reporting.exports.shop.bending import bending
+from bodyaware_studio.reporting.exports.shop.job import FOOTER_MM, MARGIN_MM, ShopJob
+from bodyaware_studio.reporting.exports.shop.part_pages import key, part_drawing
 from bodyaware_studio.reporting.exports.shop.reliefs import carving_pages, form_pages
-from bodyaware_studio.reporting.exports.shop.shaping_notes import has_template
-from bodyaware_studio.reporting.exports.shop.templates import template_pages
+from bodyaware_studio.reporting.exports.shop.templates import templates
+from bodyaware_studio.reporting.exports.shop.tiling import tiled_pages
+from bodyaware_studio.reporting.exports.shop.weaving import weaving
 from bodyaware_studio.reporting.exports.subject import Subject
 
 
 def _story(job: ShopJob) -> list[Flowable]:
     story = [*overview.cover(job), PageBreak(), *overview.three_views(job), PageBreak(), *overview.cut_list(job)]
-    key = KeepTogether([heading("Reading the parts' drawings"), *map(note, KEY)])
-    story += [*overview.strength(job), *assembly_steps(job), key]
-    for item in job.items.values():
+    story += [*overview.strength(job), *bending(job), *assembly_steps(job), *weaving(job), key(job)]
+    for item in job.blanks:
         story += [*part_drawing(job, item), *form_pages(job, item), *carving_pages(job, item)]
-    return story + [page for item in job.items.values() if has_template(item) for page in template_pages(job, item)]
+    return story + tiled_pages(job, templates(job))
 
 
 def write(path: Path, subject: Subject) -> None:

@@ -1,45 +1,52 @@
-"""Draws each part, with the position, size and angles of every joint on it."""
+"""Draws each part, with its sizes and the letters of its joints."""
 
 import numpy as np
 from reportlab.platypus import Flowable, KeepTogether
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import JointKind
-from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, JointMark, Process
+from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, Process
+from bodyaware_studio.fabrication.workshop.turning import Profile
 from bodyaware_studio.reporting.exports import ink
-from bodyaware_studio.reporting.exports.page import table
-from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView, Pen, scale_to_fit
+from bodyaware_studio.reporting.exports.cut_list import finished_size
+from bodyaware_studio.reporting.exports.lettering import line_width
+from bodyaware_studio.reporting.exports.pen import TEXT_MM, DrawingFlowable, DrawingView, Pen, scale_to_fit, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
+from bodyaware_studio.reporting.exports.shop.joint_tables import is_measured_along, is_sighted, joint_table
 from bodyaware_studio.reporting.exports.shop.shaping_notes import how_to_make
-from bodyaware_studio.reporting.exports.shop.sketch import sketches
+from bodyaware_studio.reporting.exports.shop.sketch import drawn_views, outline, turned_pattern
 
-KEY = (
-    "Each part is measured from one corner of the box that holds it, marked 0: X along the grain, unless its note "
-    "says otherwise, Y across it and Z through the thickness. The upper view is its face, seen from +Z; the lower is "
-    "its edge. Mortises and holes are dashed.",
-    "A joint has the same letter on both of its parts. Its X, Y and Z are where its middle line crosses the surface "
-    "of the part that has the mortise or the hole; a tenon's length and a hole's depth count from there. Cut each "
-    f"shoulder to lie on that surface. A weld is where the tubes' middle lines meet. {ON_THE_RIGHT} marks the same "
-    "joint on the chair's right.",
-    "A joint points out of the face that is named. Its resultant is how far it leans from square to that face. Its "
-    "sightline is the way that it leans, turning from +X towards +Y on a Z face, from +X towards +Z on a Y face, and "
-    "from +Y towards +Z on an end. Draw the sightline through the hole, set a bevel to the resultant, and drill in "
-    "line with both. A flat tenon's or a mortise's width lies along an axis, or at an angle that turns in the same "
-    "way.",
+_KEY = (
+    "Each part is measured from the corner marked 0: X along the grain, unless its note says otherwise, Y across it "
+    "and Z through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and "
+    "holes are dashed.",
+    f"A joint has the same letter on both of its parts, and {ON_THE_RIGHT} marks the same joint on the chair's right. "
+    "Its place is the middle of the mouth of the mortise or hole, or the middle of the tenon's shoulder; depths and "
+    "lengths count from there. Its angle is how far the part that enters leans from square to the face that is "
+    "named, and which way. A mortise's width lies along an axis, or at an angle that turns as a sightline does.",
+    "A hole that leans has a sightline, which turns from +X towards +Y on a Z face, from +X towards +Z on a Y face, "
+    "and from +Y towards +Z on an end. Draw the sightline through the hole, stand a bevel on it that leans by the "
+    "angle given (the resultant), and drill in line with both.",
 )
+_ROUND_KEY = (
+    "A round part is drawn straight, with its diameters at their distances from 0. Its joints are given by their "
+    "distance along it, and by how far round it they are: 0° faces you in the drawing, 90° is at the top and 270° at "
+    "the bottom. Each is aimed at the part's axis. Size every round tenon to a hole drilled in an offcut, and ease "
+    "its shoulder to sit on the other part."
+)
+_WELD_KEY = "A weld's place is where the tubes' middle lines meet."
 _LEFT_MM, _RIGHT_MM, _ABOVE_MM, _BETWEEN_MM, _TALLEST_MM = 9.0, 26.0, 8.0, 9.0, 118.0
 # The two senses of each of the chair's axes, as the sitter sees them.
 _DIRECTIONS = (("to the left", "to the right"), ("up", "down"), ("forward", "back"))
-_SQUARE_DEGREES, _SIGHTLINE_MM = 0.05, 9.0
+_SIGHTLINE_MM, _LEADER_MM = 9.0, 5.0
 
 
-def _tenon_orientation(mark: JointMark) -> str:
-    """Say which way a flat tenon's width runs, in the face that the tenon points out of."""
-    normal = JointAngles.of(mark.outward).face[1]
-    first, second = np.delete(mark.wide, "XYZ".index(normal))
-    angle = round(np.degrees(np.arctan2(second, first))) % 180
-    return f"at {angle}°" if angle % 90 else f"along {'XYZ'.replace(normal, '')[angle // 90]}"
+def key(job: ShopJob) -> Flowable:
+    texts = list(_KEY)
+    if any(map(is_measured_along, job.blanks)):
+        texts.append(_ROUND_KEY)
+    if any(item.process is Process.TUBE for item in job.blanks):
+        texts.append(_WELD_KEY)
+    return KeepTogether([heading("Reading the parts' drawings"), *map(note, texts)])
 
 
 def _direction(axis: Array) -> str:
@@ -47,38 +54,9 @@ def _direction(axis: Array) -> str:
     return negative if axis[nearest] < 0 else positive
 
 
-def _describe_joint(job: ShopJob, item: Item, mark: JointMark) -> str:
-    fmt, tenon, mate = job.fmt, mark.tenon, job.items[mark.mate].title
-    if tenon is None:
-        tube, is_screwed = item.part.shape, mark.joint.kind is JointKind.SCREWS
-        action = "Screw to" if is_screwed else "Weld for" if mark.is_host else "Cope and weld to"
-        if isinstance(tube, Rod) and tube.wall and (mark.is_host or is_screwed):
-            return f"{action} {mate}, {fmt(tube.nearest(item.in_chair(mark.point)))} along"
-        return f"{action} {mate}"
-    if tenon.is_round:
-        hole, size = "Hole", f"⌀{fmt(tenon.width)}"
-    else:
-        hole, size = "Mortise", f"{fmt(tenon.width, tenon.thickness)} {_tenon_orientation(mark)}"
-    if mark.is_host:
-        return f"{hole} {size}, {fmt(tenon.length)} deep, for {mate}"
-    end = "End" if mark.joint.kind is JointKind.HOUSING else "Tenon"
-    return f"{end} {size}, {fmt(tenon.length)} long, into {mate}"
-
-
-def _joint_table(job: ShopJob, item: Item) -> Flowable:
-    rows = [("", "Joint", "X", "Y", "Z", "Face", "Resultant", "Sightline")]
-    for mark in item.marks:
-        (x, y, z), angles = map(job.fmt, mark.point), JointAngles.of(mark.outward)
-        joint = _describe_joint(job, item, mark)
-        sightline = f"{round(angles.sightline, 1) % 360:.1f}°" if angles.resultant >= _SQUARE_DEGREES else "–"
-        rows.append((mark.letter, joint, x, y, z, angles.face, f"{angles.resultant:.1f}°", sightline))
-    width = 19 if job.fmt.imperial else 15
-    return table(rows, job.columns(10, 0, width, width, width, 12, 20, 19))
-
-
-def _figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
+def _box_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
     """Return the dimensioned views of the part's face and edge, and the N of their scale 1:N."""
-    (length, width, thickness), fmt, (face, edge) = item.size, job.fmt, sketches(item)
+    (length, width, thickness), fmt, (face, edge) = item.size, job.fmt, drawn_views(item)
     below, right = (27.0, _RIGHT_MM + 4) if fmt.imperial else (22.0, _RIGHT_MM)  # fractions are longer
     scale = scale_to_fit([length, width + thickness], [job.room[0] - _LEFT_MM - right, _TALLEST_MM])
     long, wide, thick = 1000 * item.size / scale
@@ -104,7 +82,7 @@ def _figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
         pen.chain(views[1], 1, _LEFT_MM + long + 4, 1, [0, thickness], fmt)
         for mark in item.marks:
             angles, start = JointAngles.of(mark.outward), views[0](mark.point[:2])
-            if mark.is_host and mark.tenon and mark.tenon.is_round and angles.face[1] == "Z" and angles.resultant > 1:
+            if is_sighted(mark) and angles.face[1] == "Z":
                 angle = np.radians(angles.sightline)
                 pen.lines([[start, start + _SIGHTLINE_MM * np.array([np.cos(angle), np.sin(angle)])]], colour=ink.BLUE)
         corners = np.array([[0, below + thick + 1], [_LEFT_MM + long + 3, height]])
@@ -114,16 +92,58 @@ def _figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
     return DrawingFlowable((job.room[0], height), paint), scale
 
 
+def _round_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
+    """Return a round part's profile with its stations, and above that its bend if joints are set out from that."""
+    sketch, profile, fmt = turned_pattern(item), Profile.of(item), job.fmt
+    scale = scale_to_fit(sketch.size[:1], [job.room[0] - 2 * _LEFT_MM])
+    stations = np.vstack([profile.tenons[0][:1], profile.stations, profile.tenons[1][1:]])
+    texts = [f"⌀{fmt(diameter)} at {fmt(x)}" for x, diameter in stations]
+    below = max(line_width(text, TEXT_MM) for text in texts) + _LEADER_MM + 2
+    view = DrawingView(np.array([_LEFT_MM, below]), scale)
+    top = view(sketch.size)[1] + _ABOVE_MM - 2
+    shows_bend = item.is_bent and any(mark.is_host for mark in item.marks)
+    bent = DrawingView(np.array([_LEFT_MM, top]), scale)
+    height = bent(item.size[:2])[1] + 2 if shows_bend else top
+
+    def paint(pen: Pen) -> None:
+        pen.lines(map(view, sketch.visible), ink.THICK_MM)
+        if shows_bend:
+            pen.lines([bent(outline(item.mesh))], ink.THICK_MM)
+            pen.text(bent.origin + [-5, 1], "bent")
+        ticks, middle = view.along(0, stations[:, 0]), view(sketch.size / 2)[1]
+        moved = spread(ticks, 1.25 * TEXT_MM)
+        moved += max(2 - moved[0], 0) - max(moved[-1] + 2 - job.room[0], 0)
+        for tick, x, text in zip(ticks, moved, texts, strict=True):
+            pen.lines([[(tick, middle), (tick, below - 1), (x, below - _LEADER_MM)]], colour=ink.GREY)
+            pen.text((x, below - _LEADER_MM - 0.5), text, 1, vertical=True)
+        pen.keep_clear(view.origin, view(sketch.size))
+        for letter, point in sketch.marks.items():
+            pen.cross(view(point), 1.0, ink.BLUE)
+            pen.label_near(view(point), letter, np.array([[0, middle], [job.room[0], top + 1]]))
+
+    return DrawingFlowable((job.room[0], height), paint), scale
+
+
+def _count(item: Item) -> str:
+    if item.quantity == 1:
+        return "Make 1."
+    if is_measured_along(item) and not any(mark.is_host for mark in item.marks):
+        return "Make 2."
+    mirrored = ", whose joints go the other way round" if is_measured_along(item) else ""
+    return f"Make 2: this one for the sitter's left, and its mirror image{mirrored}."
+
+
 def part_drawing(job: ShopJob, item: Item) -> list[Flowable]:
-    blank, (figure, scale) = job.blanks[item], _figure(job, item)
-    count = "Make 1." if item.quantity == 1 else "Make 2: this one for the sitter's left, and its mirror image."
+    blank, is_round = job.blanks[item], is_measured_along(item)
+    figure, scale = _round_figure(job, item) if is_round else _box_figure(job, item)
     grain = "" if item.process is Process.TUBE else f" Grain {blank.grain}."
     if item.grain_runs_along_y:
         grain += " That is along Y."
-    text = f"{count} {item.part.material.name.capitalize()}, {job.fmt(*blank.finished)}: {blank.made_from}.{grain}"
+    size = finished_size(blank, job.fmt)
+    text = f"{_count(item)} {item.part.material.name.capitalize()}, {size}: {blank.made_from}.{grain}"
     x, y, z = map(_direction, item.axes)
-    text += f" In the chair, X runs {x}, Y {y} and Z {z}."
+    text += f" In the chair, X runs {x}" + ("." if is_round else f", Y {y} and Z {z}.")
     title = heading(f"{item.number}  {item.part.label.capitalize()}, at 1:{scale:g}", 11, 12)
     title.keepWithNext = False
-    joints = [_joint_table(job, item)] if item.marks else []
+    joints = [joint_table(job, item)] if item.marks else []
     return [KeepTogether([title, note(text), figure, *joints, *how_to_make(job, item)])]

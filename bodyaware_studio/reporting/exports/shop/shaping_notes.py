@@ -1,47 +1,45 @@
-"""Describes how each part is shaped: sections to turn or plane to, forms to laminate on, and tube bends."""
+"""Says how each part is shaped, in the order of the work."""
 
 import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
 from bodyaware_studio.chairs.assembly import JointKind
-from bodyaware_studio.chairs.panels import Panel
+from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.workshop.bends import Bend, bends_of, rolled_from, tightest_radius
+from bodyaware_studio.fabrication.workshop.bends import Bend, bends_of, rolled_from
 from bodyaware_studio.fabrication.workshop.items import Item, Process
-from bodyaware_studio.fabrication.workshop.stock import strips_in
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, note
+from bodyaware_studio.reporting.exports.shop.joint_tables import is_measured_along
+from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline, needs_bent_template
 from bodyaware_studio.text import join_and
 
-_MAX_SECTIONS = 7
-_PANEL_INSTRUCTIONS = {
-    Process.GLUED_UP: "Saw it to its template, hollow it to the depths that follow, then drill.",
-    Process.PRESSED: "Press it {thickness} thick on its form, and trim it to its template.",
-    Process.SHEET: "Saw it to its template, and fit it to the opening.",
-}
-
-
-def has_template(item: Item) -> bool:
-    """Return whether the part needs a full-size template. A tube that has only bends and straights does not."""
-    shape = item.part.shape
-    return item.is_curved and not (isinstance(shape, Rod) and shape.wall and rolled_from(shape) is None)
+_MAX_SECTIONS = 5
+_LEVELLING_M = 0.01  # left on a turned leg's foot
 
 
 def _sections(job: ShopJob, item: Item, rod: Rod) -> str:
-    """Describe the rod's cross-sections, as far as its finished size and its template do not already give them."""
-    fmt, sections, edges = job.half_fmt, rod.sections, ""
+    """Describe the rod's cross-sections between its shoulders, as far as its size and templates do not give them."""
+    fmt, line = job.fmt, item.centre_line
+    ends = [0.0, item.straight_length]
+    for mark in (each for each in item.marks if each.tenon and not each.is_host):
+        ends[item.along(mark) > item.straight_length / 2] = item.along(mark)
+    places = np.linspace(ends[0], ends[1], _MAX_SECTIONS)
+    sections = rod.section_at(places - line.distances[1])
     is_round = np.abs(sections[:, :2].sum(axis=1) - 4 * sections[:, 2]) < 2e-4
+    edges = ""
     if not is_round.all():
-        radii = dict.fromkeys(map(job.rough_fmt, np.percentile(sections[~is_round, 2], [0, 100])))
+        radii = dict.fromkeys(map(fmt, np.percentile(sections[~is_round, 2], [0, 100])))
         edges = f"Round its edges to a radius of {' to '.join(radii)}."
     sizes = [f"⌀{fmt(row[0])}" if is_round[i] else fmt(*sorted(row[:2])[::-1]) for i, row in enumerate(sections)]
     if len(set(sizes)) == 1:
         return f"Its section is {sizes[0]}. {edges}" if item.is_curved else edges
-    if item.process is Process.SAWN and item.is_curved and not is_round.any():
+    if item.is_bent and not is_round.any() and np.ptp(sections[:, 1]) < 0.001:
         return edges
-    rows = np.unique(np.linspace(0, len(sections) - 1, _MAX_SECTIONS).round().astype(int))
-    places = item.local(rod.path)[:, 0].clip(0, item.size[0])
-    return f"Its section is {join_and([f'{sizes[row]} at X {job.rough_fmt(places[row])}' for row in rows])}. {edges}"
+    xs = places if item.is_bent else [item.local(line.at(place))[0] for place in places]
+    where = "{} along" if item.is_bent else "X {}"
+    stations = [f"{size} at {where.format(fmt(max(x, 0)))}" for size, x in zip(sizes, xs, strict=True)]
+    return f"Its section is {join_and(stations)}. {edges}"
 
 
 def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> list[Flowable]:
@@ -49,7 +47,7 @@ def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> li
     rows = [("Bend", "Straight before", "Starts at", "Angle", "Radius", "Turns")]
     for number, (bend, last_end) in enumerate(zip(bends, ends, strict=False), 1):
         way = "the same way as the first" if bend.angle * bends[0].angle > 0 else "the other way"
-        angle, turns = f"{abs(bend.angle):.1f}°", way if number > 1 else ""
+        angle, turns = f"{round(2 * abs(bend.angle)) / 2:g}°", way if number > 1 else ""
         rows.append((str(number), fmt(bend.start - last_end), fmt(bend.start), angle, fmt(bend.radius), turns))
     last = f"a straight of {fmt(tube.length - ends[-1])} follows the last."
     if rolled_from(tube) is not None:
@@ -62,34 +60,82 @@ def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> li
     return [note(text), table(rows, job.columns(14, 32, 24, 20, 22, 0))]
 
 
-def _shaping(job: ShopJob, item: Item) -> list[Flowable]:
-    shape, fmt, length = item.part.shape, job.fmt, job.blanks[item].finished[0]
-    if isinstance(shape, Panel):
-        return [note(_PANEL_INSTRUCTIONS[item.process].format(thickness=fmt(shape.thickness)))]
-    if item.process is Process.TUBE:
-        if bends := bends_of(shape):
-            return _bend_table(job, shape, length, bends)
-        rolled = " Roll it to its template." if has_template(item) else ""
-        return [note(f"Cut it {fmt(length)} long, from tube with a {fmt.gauge(shape.wall)} wall.{rolled}")]
-    if item.process is Process.LAMINATED:
-        strips, thickness = strips_in(shape), shape.sections[:, 1].max()
-        inner = job.rough_fmt(tightest_radius(shape) - thickness / 2)
-        form = (
-            f"Glue {strips} strips of {fmt.gauge(thickness / strips)} over a form. The hollow side of the curve on "
-            f"its template is the form's face, whose tightest radius is {inner}. Carry the form "
-            f"{job.rough_fmt(0.025)} past each end."
+def _plank_steps(job: ShopJob, item: Item, plank: Plank) -> list[str]:
+    steps = [f"Plane it flat on both faces, {job.fmt(item.size[2])} thick, and mark it out from its template."]
+    if any(mark.tenon for mark in item.marks):
+        steps.append("Drill every hole now, while there are flat faces to sight from: the depths count from them.")
+    steps.append("Then saw it to the outline, and hollow it to the depths that follow.")
+    if plank.bevel:
+        steps.append(
+            f"Bevel its underside all round, {job.fmt(plank.bevel)} in from the edge, to the dashed line on the "
+            f"template, and {job.fmt(plank.thickness / 2)} up the edge."
         )
-        if np.allclose(shape.sections[:, :2], 2 * shape.sections[:, 2:]):
-            form += " Then shave it round."
-        return [note(f"{form} {_sections(job, item, shape)}")]
-    sections = _sections(job, item, shape)
-    return [note(f"Saw it to its template. {sections}" if item.is_curved else sections)]
+    return steps
+
+
+def _round_steps(job: ShopJob, item: Item, rod: Rod) -> list[str]:
+    if item.process is Process.LAMINATED:
+        steps = [f"Laminate it square on {job.form_name(item)}, then shave it round to these diameters."]
+    elif item.is_bent:
+        steps = [
+            f"Turn or shave it straight, to these diameters, with the spare length left on. Bend it on "
+            f"{job.form_name(item)}. When it is dry, cut it to length and size any tenon."
+        ]
+    else:
+        steps = ["Turn it to these diameters."]
+    if any(mark.is_host and mark.tenon for mark in item.marks):
+        steps.append("Then hold it in V-blocks, and cut the joints that enter it.")
+    if rod.path[0, 1] < 1e-9:
+        steps.append(f"Leave {job.fmt(_LEVELLING_M)} more on its foot, before 0, until the chair is levelled.")
+    return steps
+
+
+def _bent_steps(job: ShopJob, item: Item) -> list[str]:
+    if item.process is Process.LAMINATED:
+        steps = [f"Laminate it on {job.form_name(item)}."]
+        if has_shaped_outline(item):
+            steps.append("Wrap its flat template round it, and saw to that.")
+    else:
+        shaping = "Saw it to its flat template" if has_shaped_outline(item) else "Plane it to size"
+        steps = [f"{shaping}, with the spare length left on, and bend it on {job.form_name(item)}."]
+    marked = ", marked from the template of its finished curve" if needs_bent_template(item) else ""
+    return [*steps, f"When it has set, cut it to length and cut its joints{marked}."]
+
+
+def _sawn_steps(item: Item) -> list[str]:
+    if not (item.is_curved or has_shaped_outline(item)):
+        return []
+    steps = ["Mark the blank from both templates, of its face and its edge."]
+    if any(mark.is_host and mark.tenon for mark in item.marks):
+        steps.append("Lay out the joints that enter it while the blank is square.")
+    return [*steps, "Saw the face's outline, tape the offcuts back on, and saw the edge's."]
+
+
+def _steps(job: ShopJob, item: Item) -> list[str]:
+    shape = item.part.shape
+    if isinstance(shape, Panel):
+        if isinstance(shape.form, Plank):
+            return _plank_steps(job, item, shape.form)
+        if item.process is Process.SHEET:
+            return ["Saw it to its template, and fit it to the opening."]
+        return [f"Press it {job.fmt(shape.thickness)} thick on its form, and trim it to its template."]
+    if item.process is Process.TUBE:
+        rolled = "" if rolled_from(shape) is None else " Roll it to its template."
+        length, wall = job.fmt(job.blanks[item].finished[0]), job.fmt.gauge(shape.wall)
+        return [f"Cut it {length} long, from tube with a {wall} wall.{rolled}"]
+    if is_measured_along(item):
+        return _round_steps(job, item, shape)
+    return [*(_bent_steps(job, item) if item.is_bent else _sawn_steps(item)), _sections(job, item, shape)]
 
 
 def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
+    shape, story = item.part.shape, [Spacer(0, 3)]
+    if isinstance(shape, Rod) and shape.wall and (bends := bends_of(shape)):
+        story, steps = [*story, *_bend_table(job, shape, job.blanks[item].finished[0], bends)], []
+    else:
+        steps = _steps(job, item)
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]
-    titles = [job.items[other].title for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
-    story = [Spacer(0, 3), *_shaping(job, item)]
-    if neighbours := join_and(list(dict.fromkeys(titles))):
-        story.append(note(f"Where it meets the {neighbours}, scribe it and cut it back to fit."))
-    return story
+    others = [job.items[other] for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
+    if neighbours := join_and(list(dict.fromkeys(each.title for each in others if each in job.blanks))):
+        steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
+    return [*story, note(" ".join(steps))]

@@ -64,7 +64,7 @@ def _panel(job: ShopJob, item: Item) -> Template:
         if mark.tenon and mark.is_host and mark.tenon.is_round:
             is_below = angles.face == "−Z"
             template.lines["hidden" if is_below else "sightline"].append(_circle(at, mark.tenon.width))
-            label += f" ⌀{job.tool_fmt(mark.tenon.width)}" + (f", {resultant(mark)}" if is_sighted(mark) else "")
+            label += f" ⌀{job.fmt(mark.tenon.width)}" + (f", {resultant(mark)}" if is_sighted(mark) else "")
             label += ", from below" if is_below else ""
         if is_sighted(mark):
             lean = np.exp(1j * np.radians(angles.sightline))
@@ -89,7 +89,7 @@ def _turning(job: ShopJob, item: Item) -> Template:
         template.lines["station"].append(np.array([[x, middle + diameter / 2], [x, -0.003]]))
         template.diameters.append((np.array([x, -0.003]), f"⌀{job.fmt(diameter)}"))
     for tenon in (each for each in profile.tenons if len(each)):
-        template.diameters.append((np.array([tenon[:, 0].mean(), middle]), f"⌀{job.tool_fmt(tenon[0, 1])}"))
+        template.diameters.append((np.array([tenon[:, 0].mean(), middle]), f"⌀{job.fmt(tenon[0, 1])}"))
     template.lines["station"].append(np.array([[0, middle], [0, -0.012]]))  # and so leaves room for the labels
     return template
 
