@@ -4,38 +4,97 @@ from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
-from manifold3d import Manifold, OpType
+from manifold3d import CrossSection
 
-from bodyaware_studio.chairs.assembly import Assembly, Part
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part
+from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.fabrication.joinery.movement import seat_movement
+from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
-from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.geometry.solids import largest_piece, to_solid
+from bodyaware_studio.geometry.csg import Csg, Primitive
+from bodyaware_studio.geometry.mesh import Mesh, box
+from bodyaware_studio.geometry.solids import largest_piece, to_mesh
+
+FINGER_PITCH_M = 0.008  # of a splice
+_FINGER_TIP_M = 0.002  # by which the fingers stop short of the blanks' chamfered ends
 
 
 @lru_cache(maxsize=8)
 def cut_parts(assembly: Assembly) -> dict[Part, Mesh]:
     """Return each part's finished mesh, in its place in the chair. Of a pair, only the left one is given."""
-    blanks, tenons = {part: to_solid(part.shape.mesh) for part in assembly.parts}, fit_tenons(assembly)
-    added: dict[Part, list[Manifold]] = defaultdict(list)
-    removed: dict[Part, list[Manifold]] = defaultdict(list)
+    return {part: largest_piece(recipe.manifold) for part, recipe in part_recipes(assembly).items()}
 
-    def sides(part: Part, paired: bool, solid: Manifold) -> list[Manifold]:
-        """Return the solid, with its mirror image if it meets a central part on both sides."""
-        return [solid, solid.mirror((1.0, 0.0, 0.0))] if paired and not part.paired else [solid]
 
-    meetings = {(joint.part, joint.host) for joint in assembly.joints if joint not in tenons} | set(assembly.clearances)
-    for part, host in sorted(meetings, key=lambda pair: [assembly.parts.index(each) for each in pair]):
-        removed[part] += sides(part, host.paired, blanks[host])
+@lru_cache(maxsize=2)
+def part_recipes(assembly: Assembly) -> dict[Part, Csg]:
+    """Return how each part is made from its blank. The part is the largest of the pieces that this leaves."""
+    blanks, tenons = {part: Primitive(part.shape) for part in assembly.parts}, fit_tenons(assembly)
+    shoulders: dict[Part, list[Csg]] = defaultdict(list)
+    added: dict[Part, list[Csg]] = defaultdict(list)
+    removed: dict[Part, list[Csg]] = defaultdict(list)
+
+    def sides(part: Part, paired: bool, *solids: Csg) -> list[Csg]:
+        """Return the solids, with their mirror images if they meet a central part on both sides."""
+        return [*solids, *(solid.mirrored() for solid in solids if paired and not part.paired)]
+
+    meetings = [_cut_back(joint) for joint in assembly.joints if joint not in tenons]
+    for part, obstacle in dict.fromkeys([*meetings, *assembly.clearances]):
+        removed[part] += sides(part, obstacle.paired, blanks[obstacle])
+    for leg, step in _room_to_move(assembly).items():
+        removed[assembly.seat] += sides(assembly.seat, True, blanks[leg].shifted(step), blanks[leg].shifted(-step))
+    for part, host in dict.fromkeys((joint.part, joint.host) for joint in tenons if joint.kind is not JointKind.SPLICE):
+        shoulders[part] += sides(part, host.paired, blanks[host])
     for joint, tenon in tenons.items():
-        peg = to_solid(tenon.mesh)
-        added[joint.part] += sides(joint.part, joint.paired, peg)
-        removed[joint.part] += sides(joint.part, joint.paired, blanks[joint.host] - peg)
-        removed[joint.host] += sides(joint.host, joint.paired, peg)
-    finished = {}
-    for part, blank in blanks.items():
-        whole = Manifold.batch_boolean([blank, *added[part]], OpType.Add)
-        finished[part] = largest_piece(Manifold.batch_boolean([whole, *removed[part]], OpType.Subtract))
-    return finished
+        if joint.kind is JointKind.SPLICE:
+            mortise, waste = map(Primitive, _fingers(tenon))
+            removed[joint.part] += sides(joint.part, joint.paired, waste)
+        else:
+            mortise = Primitive(tenon.mortise)
+            added[joint.part] += sides(joint.part, joint.paired, _peg(joint, tenon, blanks[joint.host]))
+        removed[joint.host] += sides(joint.host, joint.paired, mortise)
+    return {
+        part: blank.minus(*shoulders[part]).plus(*added[part]).minus(*removed[part]) for part, blank in blanks.items()
+    }
+
+
+def _cut_back(joint: Joint) -> tuple[Part, Part]:
+    """Return the part that gives way in a joint without a tenon, and then the other. Weaving gives way to its rail."""
+    if joint.kind is JointKind.WRAPPED and isinstance(joint.part.shape, Rod):
+        return joint.host, joint.part
+    return joint.part, joint.host
+
+
+def _peg(joint: Joint, tenon: Tenon, host: Csg) -> Csg:
+    """Return the tenon's solid, trimmed flush if it is wedged."""
+    if joint.kind is not JointKind.WEDGED:
+        return tenon.solid
+    near = box((-1, -tenon.width, -tenon.width), (tenon.held / 2, tenon.width, tenon.width))
+    outside = tenon.solid.minus(host, Primitive(Mesh(tenon.root + near.vertices @ tenon.axes, near.faces)))
+    return tenon.solid.minus(outside)
+
+
+def _fingers(splice: Tenon) -> list[Mesh]:
+    """Return the two halves of a block round a splice, which meet in a zigzag: first the part's, then the host's."""
+    reach, count = splice.width, 2 * round(splice.width / FINGER_PITCH_M)
+    steps = np.arange(-count, count + 1)
+    zigzag = np.column_stack([np.where(steps % 2, _FINGER_TIP_M, splice.length - _FINGER_TIP_M), steps * reach / count])
+    placed = np.column_stack([splice.axes.T, splice.root - reach * splice.axes[2]])
+    near = np.concatenate([zigzag, [(-splice.length / 2, reach), (-splice.length / 2, -reach)]])
+    far = np.concatenate([zigzag[::-1], [(1.5 * splice.length, -reach), (1.5 * splice.length, reach)]])
+    return [to_mesh(CrossSection([outline]).extrude(2 * reach).transform(placed)) for outline in (near, far)]
+
+
+def _room_to_move(assembly: Assembly) -> dict[Part, Array]:
+    """Return the legs that a plank seat is notched round, each with how far the seat moves either way beside it."""
+    if (movement := seat_movement(assembly)) is None:
+        return {}
+    travels = {
+        leg: movement.travel_at(rod.at(rod.distance_at_height(movement.fixed.point[1])))
+        for notched, leg in assembly.clearances
+        if notched is assembly.seat and isinstance(rod := leg.shape, Rod)
+    }
+    return {leg: travel * movement.across for leg, travel in travels.items() if travel > 0.001}
 
 
 def finished_size(part: Part, mesh: Mesh) -> tuple[float, float, float]:
