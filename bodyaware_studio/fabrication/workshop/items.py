@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import MIRROR, Joint, Part, mirror_mesh
+from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, mirror_mesh
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import CORD, PLYWOOD, TAPE
 from bodyaware_studio.chairs.panels import Panel, Plank
@@ -56,7 +56,7 @@ class JointMark:
     outward: Array
     wide: Array  # along a tenon's width
     tenon: Tenon | None
-    plug: Mesh | None  # the tenon's solid
+    plug: Mesh | None  # the solid of the tenon that enters it
     overburden: float = 0.0  # of a hole in a seat: the length of it that is carved away after it is drilled
 
     @property
@@ -133,7 +133,9 @@ class Item:
     def is_round(self) -> bool:
         """Whether it is of wood, and round from end to end."""
         shape = self.part.shape
-        return isinstance(shape, Rod) and not shape.wall and np.allclose(shape.sections[:, :2], 2 * shape.sections[:, 2:])
+        return (
+            isinstance(shape, Rod) and not shape.wall and np.allclose(shape.sections[:, :2], 2 * shape.sections[:, 2:])
+        )
 
     @property
     def is_bent(self) -> bool:
@@ -158,6 +160,12 @@ class Item:
         """Return the distance along a rod's centre line to a joint."""
         return float(self.centre_line.along(self.in_chair(mark.point)[None])[0])
 
+    @property
+    def horns(self) -> dict[int, float]:
+        """The spare length to leave on its start (0) or its end (1), so that a mortise there cannot burst it."""
+        mortises = [(mark, mark.tenon) for mark in self.marks if mark.is_host and mark.tenon]
+        return {int(mark.point[0] > self.size[0] / 2): tenon.horn for mark, tenon in mortises if tenon.horn}
+
     @cached_property
     def process(self) -> Process:
         shape, material = self.part.shape, self.part.material
@@ -179,7 +187,8 @@ class Item:
         for joint, (letter, point, inward, tenon) in self.contacts.items():
             if self.part not in (joint.part, joint.host):
                 continue
-            is_host, plug = self.part is joint.host, tenon.mesh if tenon else None
+            is_host = self.part is joint.host
+            plug = tenon.mesh if tenon and is_host and joint.kind is not JointKind.SPLICE else None
             sides = [(letter, np.ones(3), plug)]
             if joint.paired and not self.part.paired:
                 sides.append((letter + ON_THE_RIGHT, MIRROR, plug and mirror_mesh(plug)))

@@ -26,7 +26,7 @@ _STOCK = {
     Process.TURNED: ("straight-grained square, turned", "along its length"),
     Process.GLUED_UP: ("planks glued edge to edge", "along its length, from side to side of the chair"),
     Process.LAMINATED: ("strips glued over a form; sizes laid flat", "along its length in every strip"),
-    Process.STEAM_BENT: ("riven or straight-grained, and not kiln-dried, to steam; sizes laid flat", "along its length, and running out by no more than 1 in 15"),
+    Process.STEAM_BENT: ("riven or straight-grained, to steam; sizes laid flat", "along its length, within 1 in 15"),
     Process.PRESSED: ("veneers pressed over a form; sizes laid flat", "crossed, with the faces along its length"),
     Process.SHEET: ("sheet", "faces along its length"),
     Process.TUBE: ("tube; length before bending", ""),
@@ -90,6 +90,7 @@ def blank_of(item: Item) -> Blank:
     sizes = 1000 * np.array(_finished_size(item))
     length, width, thickness = round(sizes[0]), *sizes[1:].round(1 if is_tube else 0).tolist()
     spare = 2 * LEVERAGE_MM if process is Process.STEAM_BENT else _SPARE_LENGTH_MM
+    spare += round(1000 * sum(item.horns.values()))
     rough = np.array([length + spare, width + _SPARE_WIDTH_MM, thickness]) / 1000
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
     wood, (made_from, grain) = material.split()[-1], _STOCK[process]

@@ -33,7 +33,8 @@ class Profile:
                 shoulder = item.along(mark)
                 if 0 < shoulder < item.straight_length:
                     end = int(mark.outward @ item.axes @ line.direction_at(shoulder) > 0)
-                    tenons[end] = np.column_stack([sorted([ends[end], shoulder]), np.full(2, mark.tenon.width)])
+                    tip = mark.tenon.width_at(abs(ends[end] - shoulder))
+                    tenons[end] = np.array(sorted([(ends[end], tip), (shoulder, mark.tenon.width)]))
                     ends[end] = shoulder
         places = line.distances[1:-1]
         inside = np.concatenate([ends[:1], places[(places > ends[0] + 1e-4) & (places < ends[1] - 1e-4)], ends[1:]])

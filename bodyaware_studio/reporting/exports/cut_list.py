@@ -10,16 +10,18 @@ import trimesh
 
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.fabrication.joinery.hardware import hardware_of
 from bodyaware_studio.fabrication.workshop.items import Process
 from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blanks_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
 from bodyaware_studio.reporting.exports.subject import Subject
+from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase, hardware_size
 from bodyaware_studio.reporting.length_format import LengthFormat
 
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
 _ROUGH = tuple(f"rough_{size}" for size in _SIZES)
-_HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", "grain", "buy")
+_HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", "grain", "buy", "hardware")
 _INCHES = ("finished_in", "rough_in")
 _FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
 
@@ -72,14 +74,26 @@ def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
 
 def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
     """Yield a row for each part. What to buy goes beside the first part of each stock, so that every row is a part."""
-    blanks = blanks_of(chair)
+    assert chair.tree is not None
+    blanks, hardware = blanks_of(chair), hardware_of(chair.tree)
+    if weave := chair.tree.weave:
+        seat: dict[str, str | float] = {"part": chair.tree.seat.name, "quantity": 1, "material": weave.material.name}
+        seat |= {"number": 1, "stock": "woven over its rails", "buy": describe_weave_purchase(weave, fmt)}
+        size = *sorted((2 * weave.front[0], weave.depth), reverse=True), weave.rail_height
+        seat |= dict(zip(_SIZES + _ROUGH, 2 * [round(1000 * float(each)) for each in size], strict=True))
+        yield [*map(seat.get, _HEADER), fmt(*size), fmt(*size)]
     purchases = {group[0]: describe_purchase(group, fmt) for group in by_stock(blanks).values()}
     for blank in blanks:
         item, sizes = blank.item, (round(1000 * float(size), 1) for size in (*blank.finished, *blank.rough))
         made_from = f"{blank.made_from}; {fmt.gauge(blank.stock.wall)} wall" if blank.stock.wall else blank.made_from
         material = blank.stock.material if item.process is Process.STEAM_BENT else item.part.material.name
         cells: _Row = [item.part.name, item.quantity, material, *sizes, item.number, made_from]
-        yield [*cells, blank.grain, purchases.get(blank), finished_size(blank, fmt), rough_size(blank, fmt)]
+        fittings = "; ".join(
+            f"{each.count} × {each.kind.value} ({hardware_size(each, fmt)}), {each.where}"
+            for each in hardware
+            if each.joint.part is item.part
+        )
+        yield [*cells, blank.grain, purchases.get(blank), fittings, finished_size(blank, fmt), rough_size(blank, fmt)]
 
 
 def _bounding_box_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
@@ -99,7 +113,7 @@ def _accessory_rows(accessory: Accessory, first_number: int, fmt: LengthFormat) 
         sizes = (round(1000 * float(size), 1) for size in (*piece.size, *piece.rough))
         purchase = describe_accessory_purchase(accessory, fmt) if number == first_number else None
         cells: _Row = [piece.name, piece.quantity, accessory.material, *sizes, number, accessory.instructions, None]
-        yield [*cells, purchase, fmt(*piece.size), fmt(*piece.rough)]
+        yield [*cells, purchase, None, fmt(*piece.size), fmt(*piece.rough)]
 
 
 def write(path: Path, subject: Subject) -> None:

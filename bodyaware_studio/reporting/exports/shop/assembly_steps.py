@@ -1,25 +1,29 @@
 """Writes the order of assembly as numbered instructions."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from reportlab.platypus import Flowable
 
-from bodyaware_studio.chairs.assembly import Joint, JointKind, Role
-from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, assembly_step_of
-from bodyaware_studio.reporting.exports.page import table
+from bodyaware_studio.chairs.assembly import Joint, JointKind
+from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, Stage, assembly_stages
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.text import join_and
 
 _INSTRUCTIONS = {
+    AssemblyStep.SPLICES: "Glue the finger joints, with the arms dry on their posts to set their spread",
+    AssemblyStep.ARM_POSTS: "Glue each arm onto what carries it",
     AssemblyStep.SLATS: "Set the slats between their rails",
-    AssemblyStep.ACROSS: "Glue what runs from side to side, and check it for square",
-    AssemblyStep.FORE_AND_AFT: "Glue what runs from front to back",
-    AssemblyStep.UNDER_SEAT: "Before that glue sets, drive the legs home and stand it on a flat floor",
-    AssemblyStep.ON_SEAT: "Glue what stands on the seat, all at once",
+    AssemblyStep.FORE_AND_AFT: "Glue what runs from front to back, and check that the two sides match",
+    AssemblyStep.ACROSS: "Glue what runs from side to side, and check that the diagonals are equal",
+    AssemblyStep.UNDER_SEAT: "Glue and drive the legs home, and stand it on a flat floor",
+    AssemblyStep.ON_SEAT: "Glue in what stands on the seat, one by one",
+    AssemblyStep.BACK_RAILS: "Glue what goes between the back's posts",
+    AssemblyStep.BACK: "Glue the back, and drive it down evenly",
     AssemblyStep.ARMS: "Glue the arms on",
     AssemblyStep.WELDS: "Tack the frame on a flat table, check it against the three views, then weld",
-    AssemblyStep.SCREWS: "Drill pilot holes, and screw from the side that is not seen",
+    AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware",
 }
+_NOTICEABLE_M = 0.001
 
 
 def _describe_joints(job: ShopJob, letters: dict[Joint, str]) -> str:
@@ -32,24 +36,47 @@ def _describe_joints(job: ShopJob, letters: dict[Joint, str]) -> str:
             ", ".join(dict.fromkeys(str(job.items[getattr(joint, side)].number) for joint in alike))
             for side in ("part", "host")
         )
-        verb = "to" if kind in (JointKind.SCREWS, JointKind.WELD) else "into"
+        verb = kind.value.split()[-1]
         phrases.append(f"{part} ({parts}) {verb} {host} ({hosts}) at {', '.join(letters[joint] for joint in alike)}")
     return "; ".join(phrases)
 
 
+def _letters(job: ShopJob, joints: Iterable[Joint]) -> dict[Joint, str]:
+    return {joint: job.items[joint.part].contacts[joint].letter for joint in joints}
+
+
+def _cautions(job: ShopJob, stage: Stage) -> list[str]:
+    """Say what a stage needs beyond a straight push, and what follows it."""
+    texts = [f"Put the {job.items[part].title} in place first, since this shuts it in." for part in stage.set_in]
+    if closing := stage.closing:
+        for distances, text in (
+            (closing.eased, "Do this in one glue-up with {joints}: leave those up to {most} short, and close all together."),
+            (closing.guided, "Guide the ends at {joints} into place by hand, by up to {most}."),
+            (closing.sprung, "WARNING: {joints} would have to be sprung by up to {most}. Try it dry."),
+        ):  # fmt: skip
+            if distances:
+                most = job.fmt.with_unit(max(*distances.values(), _NOTICEABLE_M))
+                texts.append(text.format(joints=", ".join(_letters(job, distances).values()), most=most))
+    if wedged := _letters(job, (joint for joint in stage.joints if joint.kind is JointKind.WEDGED)):
+        texts.append(
+            f"Beforehand, mark the tenons at {', '.join(wedged.values())} square to the grain of the part that they "
+            "pass through, and saw a kerf there as deep as the wedge is long. Glue and drive the wedges, and trim them "
+            "flush when the glue has set."
+        )
+    return texts
+
+
 def assembly_steps(job: ShopJob) -> list[Flowable]:
-    stages: dict[AssemblyStep, dict[Joint, str]] = defaultdict(dict)
-    for joint, (letter, _, _, tenon) in next(iter(job.items.values())).contacts.items():
-        stages[assembly_step_of(joint, tenon)][joint] = letter
-    legs_at_seat = [job.items[leg].title for part, leg in job.assembly.clearances if part.role is Role.SEAT]
-    steps: list[str] = []
-    for stage in sorted(stages):
-        instruction = _INSTRUCTIONS[stage]
-        if stage is AssemblyStep.UNDER_SEAT and not steps:
-            instruction = "Glue the legs in, and stand it on a flat floor"
-        if stage is AssemblyStep.FORE_AND_AFT and legs_at_seat and not job.assembly.blueprint.style.tubular:
-            instruction += f", with the seat already in place against the {join_and(legs_at_seat)}"
-        steps.append(f"{instruction}: {_describe_joints(job, stages[stage])}.")
+    steps = []
+    for stage in assembly_stages(job.assembly):
+        if stage.step is not AssemblyStep.WEAVING:
+            joints = _describe_joints(job, _letters(job, stage.joints))
+            steps.append(" ".join([f"{_INSTRUCTIONS[stage.step]}: {joints}.", *_cautions(job, stage)]))
+    if not job.assembly.blueprint.style.tubular:
+        weave = ", and weave the seat" if job.assembly.weave else ""
+        steps.append(
+            "Stand it on a flat floor, wedge it to the heights in the three views, scribe round the feet, and saw them "
+            f"to the line. Then apply the finish{weave}."
+        )
     intro = "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
-    rows = [("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))]
-    return [heading("Order of assembly"), note(intro), table(rows, job.columns(8, 0))]
+    return [heading("Order of assembly"), note(intro), job.step_table(steps)]

@@ -9,6 +9,7 @@ from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
+from bodyaware_studio.fabrication.joinery.hardware import Hardware, hardware_of
 from bodyaware_studio.fabrication.workshop.forms import BendingForm, forms_of
 from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
@@ -37,6 +38,10 @@ class ShopJob:
     @cached_property
     def blanks(self) -> dict[Item, Blank]:
         return {item: blank_of(item) for item in self.items.values() if item.process is not Process.WOVEN}
+
+    @property
+    def hardware(self) -> list[Hardware]:
+        return hardware_of(self.assembly)
 
     @cached_property
     def forms(self) -> list[BendingForm]:

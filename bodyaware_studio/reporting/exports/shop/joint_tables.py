@@ -5,6 +5,9 @@ from reportlab.platypus import Flowable
 
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.fabrication.joinery.cutting import FINGER_PITCH_M
+from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
+from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.workshop.contacts import shoulder_angles
 from bodyaware_studio.fabrication.workshop.items import Item, JointAngles, JointMark, Process
 from bodyaware_studio.reporting.exports.page import table
@@ -12,7 +15,7 @@ from bodyaware_studio.reporting.exports.shop.job import ShopJob
 
 # A joint that leans by less is cut square. Across a tenon 30 mm long, 1.5° is under a millimetre.
 _SQUARE_MORTISE_DEGREES, _SQUARE_HOLE_DEGREES = 1.5, 0.75
-_THROUGH = (JointKind.WEDGED, JointKind.THROUGH_TENON)
+_UNDER_SEAT = (HardwareKind.BUTTON, HardwareKind.CLEAT)
 
 
 def _half_degrees(angle: float) -> str:
@@ -59,43 +62,65 @@ def _width_direction(mark: JointMark) -> str:
     return f"at {angle:.0f}°"
 
 
-def _shoulders(job: ShopJob, mark: JointMark) -> str:
+def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
     """Say how a flat tenon's shoulders differ from square ones."""
-    assert mark.tenon is not None
     host = mark.joint.host.shape
     if isinstance(host, Rod):
-        width, depth, radius = host.section_at(host.nearest(mark.tenon.root))
+        width, depth, radius = host.section_at(host.nearest(tenon.root))
         if radius > 0.4 * min(width, depth):
-            return f"; cope its shoulders to ⌀{job.fmt(2 * radius)}"
-    angles = zip(shoulder_angles(mark.joint, mark.tenon), ("width", "thickness"), strict=True)
+            return [f"cope its shoulders to ⌀{job.fmt(2 * radius)}"]
+    angles = zip(shoulder_angles(mark.joint, tenon), ("width", "thickness"), strict=True)
     slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_MORTISE_DEGREES]
-    return f"; shoulders {' and '.join(slopes)}" if slopes else ""
+    return [f"shoulders {' and '.join(slopes)}"] if slopes else []
+
+
+def _mortise(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
+    fmt, mate = job.fmt, job.items[mark.mate].title
+    depth = "right through" if tenon.is_through else f"{fmt(tenon.length + mark.overburden)} deep"
+    if item.is_bent and item.crosses_the_chair and not item.is_round:
+        mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} along from the middle"
+    if not tenon.is_round:
+        return f"Mortise {_flat_size(job, item, mark, tenon)}, {depth}, for {mate}"
+    reamed = f", reamed to ⌀{fmt(tenon.width_at(-mark.overburden))} at this face" if tenon.taper else ""
+    return f"Hole ⌀{fmt(tenon.drill)}, {depth}{reamed}, for {mate}"
+
+
+def _flat_size(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
+    direction = "lengthwise" if is_measured_along(item) and mark.is_host else _width_direction(mark)
+    return f"{job.fmt(tenon.width, tenon.thickness)} {direction}"
+
+
+def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
+    fmt, kind = job.fmt, mark.joint.kind
+    size = f"⌀{fmt(tenon.width)}" if tenon.is_round else _flat_size(job, item, mark, tenon)
+    if tenon.taper:
+        size += f" tapering to ⌀{fmt(tenon.width_at(tenon.length))}"
+    name, way = "End" if kind is JointKind.HOUSING else "Tenon", "through" if tenon.is_through else "into"
+    phrases = [f"{name} {size}, {fmt(tenon.length)} long, {way} {job.items[mark.mate].title}"]
+    if kind is JointKind.WEDGED:
+        phrases.append("wedged")
+    if kind is JointKind.THROUGH_TENON:
+        phrases.append(f"it stands {fmt(tenon.length - tenon.held)} proud, so chamfer its end")
+    if tenon.mitre is not None:
+        phrases.append("mitre its end to clear the other tenon there")
+    if not tenon.is_round and kind is not JointKind.HOUSING:
+        phrases += _shoulders(job, mark, tenon)
+    return "; ".join(phrases)
 
 
 def _describe(job: ShopJob, item: Item, mark: JointMark) -> str:
     fmt, tenon, kind, mate = job.fmt, mark.tenon, mark.joint.kind, job.items[mark.mate].title
-    if kind is JointKind.SPLICE:
-        return f"Finger joint to {mate}"
-    if tenon is None:
-        tube, is_screwed = item.part.shape, kind is JointKind.SCREWS
-        action = "Screw to" if is_screwed else "Weld for" if mark.is_host else "Cope and weld to"
-        if isinstance(tube, Rod) and tube.wall and (mark.is_host or is_screwed):
-            return f"{action} {mate}, {fmt(tube.nearest(item.in_chair(mark.point)))} along"
-        return f"{action} {mate}"
-    if tenon.is_round:
-        hole, size = "Hole", f"⌀{job.fmt(tenon.width)}"
-    else:
-        direction = "lengthwise" if is_measured_along(item) else _width_direction(mark)
-        hole, size = "Mortise", f"{fmt(tenon.width, tenon.thickness)} {direction}"
-    if mark.is_host:
-        depth = "right through" if kind in _THROUGH else f"{fmt(tenon.length + mark.overburden)} deep"
-        if item.is_bent and item.crosses_the_chair and not item.is_round:
-            mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} along from the middle"
-        return f"{hole} {size}, {depth}, for {mate}"
-    text = f"{'End' if kind is JointKind.HOUSING else 'Tenon'} {size}, {fmt(tenon.length)} long, {kind.value.split()[1]} {mate}"
-    if kind is JointKind.WEDGED:
-        return f"{text}; wedged"
-    return text if tenon.is_round or kind is JointKind.HOUSING else text + _shoulders(job, mark)
+    if tenon and kind is JointKind.SPLICE:
+        return f"Finger joint to {mate}: fingers {fmt(tenon.length)} long, at a pitch of {fmt(FINGER_PITCH_M)}"
+    if tenon:
+        return _mortise(job, item, mark, tenon) if mark.is_host else _tenon(job, item, mark, tenon)
+    tube, is_screwed = item.part.shape, kind is JointKind.SCREWS
+    action = "Screw to" if is_screwed else "Weld for" if mark.is_host else "Cope and weld to"
+    if held_by := [each.kind for each in job.hardware if each.joint is mark.joint and each.kind in _UNDER_SEAT]:
+        action = f"{held_by[0].value.capitalize()}s (see Hardware) about here, for"
+    if isinstance(tube, Rod) and tube.wall and (mark.is_host or is_screwed):
+        return f"{action} {mate}, {fmt(tube.nearest(item.in_chair(mark.point)))} along"
+    return f"{action} {mate}"
 
 
 def _round_and_lean(item: Item, mark: JointMark) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from bodyaware_studio.reporting.exports.drawing import main_sizes
 from bodyaware_studio.reporting.exports.page import height_mm, paragraph, table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
+from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
@@ -109,12 +110,22 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     for accessory in accessories:
         for piece in accessory.pieces:
             sizes = job.fmt(*piece.size), job.fmt(*piece.rough)
-            rows.append((str(len(rows) + 1), piece.name, str(piece.quantity), accessory.material, *sizes))
+            rows.append(
+                (
+                    str(len(rows) + 1 + len(job.items) - len(blanks)),
+                    piece.name,
+                    str(piece.quantity),
+                    accessory.material,
+                    *sizes,
+                )
+            )
     purchases = [describe_purchase(group, job.fmt) for group in by_stock(blanks).values()]
     purchases += [describe_accessory_purchase(accessory, job.fmt) for accessory in accessories]
-    others = "glue, screws and finish"
+    if job.assembly.weave:
+        purchases.append(describe_weave_purchase(job.assembly.weave, fmt))
+    others = "glue and finish"
     if any(accessory.material == "foam" for accessory in accessories):
-        others = "glue, screws, finish, and cloth to cover the foam"
+        others = "glue, finish, and cloth to cover the foam"
     return [
         heading("Cut list", before=0),
         note("Length × width × thickness, with the tenons. The grain runs along the length. Bent parts are laid flat."),

@@ -13,6 +13,7 @@ from bodyaware_studio.reporting.exports.pen import Pen, truncate_to_width
 from bodyaware_studio.reporting.exports.shop import overview
 from bodyaware_studio.reporting.exports.shop.assembly_steps import assembly_steps
 from bodyaware_studio.reporting.exports.shop.bending import bending
+from bodyaware_studio.reporting.exports.shop.hardware import hardware_and_tools
 from bodyaware_studio.reporting.exports.shop.job import FOOTER_MM, MARGIN_MM, ShopJob
 from bodyaware_studio.reporting.exports.shop.part_pages import key, part_drawing
 from bodyaware_studio.reporting.exports.shop.reliefs import carving_pages, form_pages
@@ -24,7 +25,14 @@ from bodyaware_studio.reporting.exports.subject import Subject
 
 def _story(job: ShopJob) -> list[Flowable]:
     story = [*overview.cover(job), PageBreak(), *overview.three_views(job), PageBreak(), *overview.cut_list(job)]
-    story += [*overview.strength(job), *bending(job), *assembly_steps(job), *weaving(job), key(job)]
+    story += [
+        *hardware_and_tools(job),
+        *overview.strength(job),
+        *bending(job),
+        *assembly_steps(job),
+        *weaving(job),
+        key(job),
+    ]
     for item in job.blanks:
         story += [*part_drawing(job, item), *form_pages(job, item), *carving_pages(job, item)]
     return story + tiled_pages(job, templates(job))

@@ -87,7 +87,9 @@ def contours(job: ShopJob, item: Item) -> dict[float, list[Array]]:
     step = 0.0254 / 8 if job.fmt.imperial else 0.003
     tracer = contour_generator(pattern(item).size[0] / 2 + fine.outward, fine.ys, np.ma.masked_invalid(fine.values))
     levels = np.arange(step, np.nanmax(fine.values), step)
-    return {float(level): [_smoothed(np.asarray(line)) for line in tracer.lines(level) if len(line) > 6] for level in levels}
+    return {
+        float(level): [_smoothed(np.asarray(line)) for line in tracer.lines(level) if len(line) > 6] for level in levels
+    }
 
 
 def _smoothed(line: Array) -> Array:

@@ -64,6 +64,8 @@ def _plank_steps(job: ShopJob, item: Item, plank: Plank) -> list[str]:
     steps = [f"Plane it flat on both faces, {job.fmt(item.size[2])} thick, and mark it out from its template."]
     if any(mark.tenon for mark in item.marks):
         steps.append("Drill every hole now, while there are flat faces to sight from: the depths count from them.")
+    if any(mark.tenon and mark.tenon.taper for mark in item.marks):
+        steps.append("Ream from the face that is named, checking the angle with the part itself as you go.")
     steps.append("Then saw it to the outline, and hollow it to the depths that follow.")
     if plank.bevel:
         steps.append(
@@ -134,6 +136,11 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
         story, steps = [*story, *_bend_table(job, shape, job.blanks[item].finished[0], bends)], []
     else:
         steps = _steps(job, item)
+    for end, horn in item.horns.items():
+        where = "beyond its far end" if end else "before 0"
+        steps.append(f"Leave a horn of {job.fmt(horn)} {where}, and saw it off when its joints are glued.")
+    if any(mark.joint.kind is JointKind.SPLICE for mark in item.marks):
+        steps.append("Cut its fingers while its end is still square, and fair the joint after it is glued.")
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]
     others = [job.items[other] for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
     if neighbours := join_and(list(dict.fromkeys(each.title for each in others if each in job.blanks))):

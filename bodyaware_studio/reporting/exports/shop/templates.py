@@ -58,13 +58,14 @@ def _panel(job: ShopJob, item: Item) -> Template:
     template = _template(item.title, usage, Sketch(face.size, face.visible, underside(item), {}), is_halved=True)
     template.lines["contour"] = [line for lines in contours(job, item).values() for line in lines]
     for mark in item.marks:
-        if (at := face.marks[mark.letter])[0] < face.size[0] / 2 - 1e-4:
+        is_on_rails = job.assembly.blueprint.style.framed and item.part is job.assembly.seat and not mark.tenon
+        if (at := face.marks[mark.letter])[0] < face.size[0] / 2 - 1e-4 or is_on_rails:
             continue
         angles, label = JointAngles.of(mark.outward), mark.letter
         if mark.tenon and mark.is_host and mark.tenon.is_round:
             is_below = angles.face == "−Z"
-            template.lines["hidden" if is_below else "sightline"].append(_circle(at, mark.tenon.width))
-            label += f" ⌀{job.fmt(mark.tenon.width)}" + (f", {resultant(mark)}" if is_sighted(mark) else "")
+            template.lines["hidden" if is_below else "sightline"].append(_circle(at, mark.tenon.drill))
+            label += f" ⌀{job.fmt(mark.tenon.drill)}" + (f", {resultant(mark)}" if is_sighted(mark) else "")
             label += ", from below" if is_below else ""
         if is_sighted(mark):
             lean = np.exp(1j * np.radians(angles.sightline))
@@ -88,8 +89,8 @@ def _turning(job: ShopJob, item: Item) -> Template:
     for x, diameter in profile.stations:
         template.lines["station"].append(np.array([[x, middle + diameter / 2], [x, -0.003]]))
         template.diameters.append((np.array([x, -0.003]), f"⌀{job.fmt(diameter)}"))
-    for tenon in (each for each in profile.tenons if len(each)):
-        template.diameters.append((np.array([tenon[:, 0].mean(), middle]), f"⌀{job.fmt(tenon[0, 1])}"))
+    for x, diameter in np.vstack([profile.tenons[0][:1], profile.tenons[1][1:]]):
+        template.diameters.append((np.array([x, -0.003]), f"⌀{job.fmt(diameter)}"))
     template.lines["station"].append(np.array([[0, middle], [0, -0.012]]))  # and so leaves room for the labels
     return template
 
@@ -123,7 +124,9 @@ def needs_bent_template(item: Item) -> bool:
 def _templates_of(job: ShopJob, item: Item) -> list[Template]:
     shape, halved = item.part.shape, item.crosses_the_chair
     if isinstance(shape, Panel):
-        return [_template(item.title, "its face", pattern(item)) if item.process is Process.SHEET else _panel(job, item)]
+        return [
+            _template(item.title, "its face", pattern(item)) if item.process is Process.SHEET else _panel(job, item)
+        ]
     if item.process is Process.TUBE:
         if rolled_from(shape) is None:
             return []
