@@ -12,11 +12,17 @@ from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.reporting.exports.cut_list import describe_accessory_purchase, describe_purchase, rough_size
+from bodyaware_studio.reporting.exports.cut_list import (
+    describe_accessory_purchase,
+    describe_purchase,
+    finished_size,
+    rough_size,
+)
 from bodyaware_studio.reporting.exports.drawing import main_sizes
 from bodyaware_studio.reporting.exports.page import height_mm, paragraph, table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
+from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
@@ -71,7 +77,7 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
 def cover(job: ShopJob) -> list[Flowable]:
     result, units = job.subject.result, job.subject.units
     labels = (f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values())
-    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.rough_fmt))
+    sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.fmt))
     count = sum(item.quantity for item in job.items.values())
     above = [
         paragraph(elide_middle(job.subject.title, 160), 16, True),
@@ -85,7 +91,7 @@ def cover(job: ShopJob) -> list[Flowable]:
 
 
 def three_views(job: ShopJob) -> list[Flowable]:
-    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.rough_fmt)
+    views = ThreeViews.of(job.subject.result.chair, job.subject.result.seat, job.fmt)
     scale = views.scale_in(job.room - [0, 26])
     return [
         heading(f"Three views, at 1:{scale:g}", before=0),
@@ -98,18 +104,28 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     fmt, blanks = job.fmt, list(job.blanks.values())
     rows = []
     for item, blank in job.blanks.items():
-        sizes = fmt(*blank.finished), rough_size(blank, fmt)
+        sizes = finished_size(blank, fmt), rough_size(blank, fmt)
         rows.append((str(item.number), item.part.label, str(item.quantity), item.part.material.name, *sizes))
     accessories = job.subject.accessories
     for accessory in accessories:
         for piece in accessory.pieces:
-            sizes = job.rough_fmt(*piece.size), job.rough_fmt(*piece.rough)
-            rows.append((str(len(rows) + 1), piece.name, str(piece.quantity), accessory.material, *sizes))
-    purchases = [describe_purchase(group, job.rough_fmt) for group in by_stock(blanks).values()]
-    purchases += [describe_accessory_purchase(accessory, job.rough_fmt) for accessory in accessories]
-    others = "glue, screws and finish"
+            sizes = job.fmt(*piece.size), job.fmt(*piece.rough)
+            rows.append(
+                (
+                    str(len(rows) + 1 + len(job.items) - len(blanks)),
+                    piece.name,
+                    str(piece.quantity),
+                    accessory.material,
+                    *sizes,
+                )
+            )
+    purchases = [describe_purchase(group, job.fmt) for group in by_stock(blanks).values()]
+    purchases += [describe_accessory_purchase(accessory, job.fmt) for accessory in accessories]
+    if job.assembly.weave:
+        purchases.append(describe_weave_purchase(job.assembly.weave, fmt))
+    others = "glue and finish"
     if any(accessory.material == "foam" for accessory in accessories):
-        others = "glue, screws, finish, and cloth to cover the foam"
+        others = "glue, finish, and cloth to cover the foam"
     return [
         heading("Cut list", before=0),
         note("Length × width × thickness, with the tenons. The grain runs along the length. Bent parts are laid flat."),
@@ -122,7 +138,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
 
 def strength(job: ShopJob) -> list[Flowable]:
     """Report the checks for this sitter if the chair fails them, and otherwise for the standard sitter."""
-    result, fmt, units = job.subject.result, job.rough_fmt, job.subject.units
+    result, fmt, units = job.subject.result, job.fmt, job.subject.units
     if export_warning(result):
         check, tipping = result.strength, result.tipping
         sitter, advice = "this sitter", structural_advice(result, units)
