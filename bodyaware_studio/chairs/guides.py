@@ -23,7 +23,8 @@ BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
 ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 WRAP_M = 0.002  # the thickness of tape or cord round a rail
-DECK_M = 0.042  # of a Windsor seat, behind the back's line
+SHAKER_BEND_M, SHAKER_BEND_END_M = 0.6, 0.15  # the radius of a back post's bend, and how far above the seat it may end
+_DECK_M = 0.038  # of a Windsor seat, behind the posts
 _SADDLE_RAMP_M, _POMMEL_HALF_M, _POMMEL_SHARE = 0.075, 0.045, 0.85  # the last is of the hollow's depth
 _DANISH_POST_M = (-0.012, 0.025)  # ahead of the back's line; such posts stand nearly upright under their crest
 _BELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
@@ -34,6 +35,7 @@ _SEAT_LANES = {0.0: 1 / 11} | {0.024 * lane: 2 / 11 for lane in range(1, 6)}  # 
 _BACK_LANE_M, _SLAT_LANE_M = 0.096, 0.08
 _ROWS, _RISES = np.linspace(0.01, 0.99, 45), np.arange(0.07, 0.495, 0.01)
 _BEND_SLOPE = 0.009  # what the start of a shell's bend takes from the slope of its seat
+_SPINDLE_TAPER = 0.012  # what the taper of a Windsor's spindles adds to the lean of their faces
 _SLOPES = ("rise", "spread", "lean", "waist", "saddled")  # the guides' fields that are the same at any scale
 _LEAN_PRIOR, _TYPICAL_LEAN = 0.002, 0.15
 
@@ -221,14 +223,19 @@ def compute_guides(
     )  # fmt: skip
     under_crest = back.post_z(0.8 * back.top) + depth / 2 + 0.02
     post_ahead = post_ahead + has["danish"] * (under_crest.clip(*_DANISH_POST_M) - post_ahead)
+    bend = (SHAKER_BEND_M * xp.tan(xp.deg2rad(size["leg_rake"] + size["back_angle"] - 90) / 2)).clip(
+        0, SHAKER_BEND_END_M
+    )
+    post_ahead = post_ahead - has["shaker"] * (bend**2 / (2 * SHAKER_BEND_M) - 0.02 * back.lean)
     rear_edge = rear_edge + has["post_and_rail"] * (post_ahead - leg / 2 - margin - rear_edge)
-    rear_edge = rear_edge + has["windsor"] * (-DECK_M - rear_edge)
+    rear_edge = rear_edge + has["windsor"] * (-_DECK_M - post_width / 2 - rear_edge)
     cup, dish, roll = ((1 - has["woven"]) * size[name] for name in ("seat_cup", "seat_dish", "seat_roll"))
     seat = SeatGuide(depth, rear_edge, rear_half, front_half, cup, dish, size["dish_position"], roll)
     deck_cup = has["windsor"] * back.cup * (rear_half / post_x) ** 2
     seat = replace(seat, waist=size["seat_waist"], saddled=has["windsor"], deck_cup=deck_cup)
 
     first_seen = _positive(rear_edge) + has["one_piece"] * 0.02 + (1 - has["slatted"]) * 0.3 * -_positive(-rear_edge)
+    first_seen = first_seen + has["windsor"] * 0.75 * rear_edge  # the deck shows between the spindles
     ahead = first_seen + (depth - first_seen) * _constant(_ROWS, depth, xp)
     lanes, weights = (_constant([*each], depth, xp) for each in (_SEAT_LANES, _SEAT_LANES.values()))
     by_lane = (-1, *[1] * ahead.ndim)
@@ -242,7 +249,8 @@ def compute_guides(
 
     arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2 + has["one_piece"] * 0.27 * _BEND_SLOPE
     reach = _maximum(size["arm_reach"] * depth, _SHORTEST_ARM_M)
-    reach = reach + has["post_and_rail"] * (depth + 0.022 - reach)  # such an arm rests on the front leg
+    past_front_leg = depth - margin - leg / 2 + _maximum(arm_width / 2, 0.03)
+    reach = reach + has["post_and_rail"] * (past_front_leg - reach)
     arm = ArmGuide(half, arm_width, reach, arm_level, slope / 2)
     return Guides(replace(seat, level=level, rise=rise), replace(back, foot_y=at_back + slope * first_seen), arm)
 
@@ -278,7 +286,7 @@ def _back(
     cup, top = size["back_cup"], size["back_height"] + 0.001 + 0.002 * has["one_piece"]  # its edge is rounded off
     top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
     flares = has["one_piece"] + _maximum(has["stick"] * (1 - has["armed"]), has["windsor"])
-    lumbar = size["back_lumbar"] * (1 - has["crest_only"])
+    lumbar = size["back_lumbar"] * (1 - has["crest_only"]) * (1 - has["shaker"])
     post_lumbar = lumbar * has["backed"] * (1 - has["straight_posts"]) * curved_posts
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
@@ -312,6 +320,7 @@ def _back(
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
     middle, mean, own_slope, spread_of_rows = _fit_line(up, _maximum(back.z(lane, up), back.z(0.0, up)), present)
     lean = own_slope + wanted + (wanted - _TYPICAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 4 * _LEAN_PRIOR)
+    lean = lean - has["windsor"] * _SPINDLE_TAPER
     return replace(back, lean=lean, foot_z=(lean - wanted) * middle - mean + recess - size["seat_depth"] / 2)
 
 

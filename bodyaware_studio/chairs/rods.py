@@ -32,7 +32,7 @@ def orthogonal(axis: Array, wanted: Array | Sequence[float]) -> Array:
     return unit(wanted - axis * (axis * wanted).sum(axis=-1, keepdims=True))
 
 
-def bent_path(corners: Sequence[Array | Sequence[float]], radius: float) -> Array:
+def bent_path(corners: Sequence[Array | Sequence[float]], radius: float, step: float = _BEND_STEP) -> Array:
     """Return (n, 3) points along a polyline with rounded corners. An arc shrinks where its runs are too short."""
     points = np.array(corners, float)
     runs = np.diff(points, axis=0)
@@ -46,8 +46,8 @@ def bent_path(corners: Sequence[Array | Sequence[float]], radius: float) -> Arra
         if turn < 1e-3:
             continue
         tangent = min(radius * np.tan(turn / 2), room[at - 1], room[at])
-        count = 2 + int(turn / _BEND_STEP)
-        angles = np.linspace(0, turn, count + 1 if turn < 2 * _BEND_STEP else count)[:, None]
+        count = 2 + int(turn / step)
+        angles = np.linspace(0, turn, count + 1 if turn < 2 * step else count)[:, None]
         arc = np.sin(angles) * before + (1 - np.cos(angles)) * orthogonal(before, after)
         path.append(points[at] - tangent * before + tangent / np.tan(turn / 2) * arc)
     return np.concatenate([*path, points[-1:]])

@@ -79,7 +79,7 @@ class LatentSpace(nn.Module):
         code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
         if not chosen:
             return code
-        # If the seed's tradition lacks the chosen parts, the seed goes on drawing styles until it has one that does not.
+        # If the seed's tradition lacks the chosen parts, the seed draws styles until it has a tradition with them.
         traditions = {style.tradition for style in styles_with(self.styles, chosen)}
         for _ in range(_MOST_STYLE_DRAWS):
             if self.style_of(code).tradition in traditions:

@@ -5,12 +5,12 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.chairs.blueprint import LEAST_PLANK_M, Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.guides import STYLE_FLAGS, compute_guides
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.proportions import DEFAULTS, FITTED, PROPORTIONS, ranges, stock_size
+from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.base import Generator, sample_present
 from bodyaware_studio.generators.latent import ProportionDecoder

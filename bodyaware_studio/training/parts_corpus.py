@@ -6,7 +6,6 @@ armchairs, and widened so that some suit a sitter of 1.40 m and some one of 2.10
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES, Style, styles_with
+from bodyaware_studio.training.corpus_traditions import BY_TRADITION, Factors
 
 _EASY_SHARE = 0.18  # of the corpus are easy chairs
 
@@ -33,14 +33,14 @@ class Family:
     tradition: tuple[str, ...] = ("none",)
 
 
-_BRACED, _MOSTLY_WOVEN = ("braced",), ("woven",) * 7 + ("solid",)
+_BRACED = ("braced",)
 # What a seed draws from: only what makers really build. Any other style can be asked for.
 FAMILIES = (
     Family("Windsor", 0.25, ("stretchers",), ("bow", "slats"), tradition=("windsor",)),
     Family("Shaker", 0.2, _BRACED, ("ladder",), seat=("woven",), tradition=("shaker",)),
     Family("Arts and Crafts", 0.2, _BRACED, ("slats", "slats", "slats", "ladder"), seat=("solid", "solid", "woven"),
            tradition=("arts-and-crafts",)),
-    Family("Danish", 0.25, _BRACED, ("crest", "crest", "slats"), ("none", "open"), seat=_MOSTLY_WOVEN,
+    Family("Danish", 0.25, _BRACED, ("crest", "crest", "slats"), ("none", "open"), seat=("woven",),
            tradition=("danish",)),
     Family("shell chair", 0.07, ("sled", "sled", "pedestal"), ("shell",), ("none",)),
     Family("cantilever chair", 0.03, ("cantilever",), ("pad",)),
@@ -51,67 +51,6 @@ ANY_STYLE = tuple(
     for alike in (styles_with(EVERY_STYLE, {"tradition": name}) for name in STYLES["tradition"])
     for style in alike
 )
-
-
-class _Factors(NamedTuple):
-    """The standard normal factors that a chair's proportions follow."""
-
-    size: float
-    heavy: float
-    soft: float
-    splayed: float
-    tall: float
-    shaped: float
-    fine: float
-    easy: float
-
-
-def _of_tradition(style: Style, factors: _Factors, random: np.random.Generator) -> dict[str, float]:
-    """Draw the proportions in which a tradition differs from a plain chair, as `_proportions` does."""
-    size, heavy, soft, splayed, tall, shaped, fine, easy = factors
-    armed, grown = style.armed, 18 * size + 25 * easy
-    if style.windsor:
-        return {
-            "seat_flare": 106 + 3 * splayed, "seat_waist": 3 - 4.5 * soft, "seat_corner": 85 + 18 * soft,
-            "back_height": grown + (545 + 35 * tall if style.hooped else 580 + 50 * armed + 55 * tall),
-            "back_flare": 124 + 5 * splayed - 8 * armed, "back_cup": 52 + 6 * shaped + random.normal(0, 8),
-            "rail_height": 66 + 4 * heavy + 5 * tall, "rail_arch": 22 + 10 * soft, "rail_overhang": 55 + 9 * splayed,
-            "bow_shoulder": 57 + 4 * fine, "slat_count": 7.3 + 0.9 * fine + 0.9 * armed + 0.3 * easy,
-            "arm_reach": 86 + 1.5 * easy - 3 * splayed, "arm_width": 64 + 4 * heavy + 4 * easy,
-            "leg_splay": 12.5 + 1.5 * splayed, "leg_rake": 22 + 1.5 * splayed + 2.5 * easy,
-            "leg_taper": 52 + 3 * heavy, "turning": 2.35 + 0.8 * shaped, "stretcher_height": 38 + 3 * splayed,
-            "leg_size": 45 + 2 * heavy, "post_size": (26 if style.hooped else 34) + heavy, "stretcher_size": 34 + 2 * heavy,
-            "seat_thickness": 45 + heavy, "back_thickness": 20 + 0.6 * heavy, "slat_thickness": 18.5 + 0.5 * heavy,
-            "arm_post_size": 42 + 1.5 * heavy,
-        }  # fmt: skip
-    if style.shaker:
-        return {
-            "seat_flare": 119 + 3 * splayed, "back_height": grown + 560 + 40 * armed + 65 * tall + 180 * style.headed,
-            "back_cup": 32 + 4 * shaped + random.normal(0, 6), "rail_height": 76 + 3 * heavy - 6 * fine,
-            "rail_arch": 33 + 6 * soft, "post_rise": 22 + 6 * fine, "slat_count": 3.3 + 0.5 * tall + 0.3 * armed,
-            "arm_width": 52 + 3 * heavy, "leg_rake": 10 + 1.2 * splayed + 3 * easy, "leg_taper": 74 + 6 * heavy,
-            "turning": 2.1 + 0.8 * shaped, "leg_size": 39 + 2 * armed + heavy, "apron_height": 34 + 2 * armed + heavy,
-            "stretcher_size": 22 + heavy, "back_thickness": 9 + 0.4 * heavy, "seat_thickness": 26 + heavy,
-        }  # fmt: skip
-    if style.arts_and_crafts:
-        return {
-            "seat_flare": 109 + 3 * splayed, "back_height": grown + 520 + 55 * tall + 220 * style.headed,
-            "back_cup": 22 + 4 * shaped + random.normal(0, 7), "rail_height": 92 + 6 * heavy + 5 * tall - 8 * fine,
-            "rail_arch": 8 + 12 * soft, "post_rise": 24 + 9 * shaped, "slat_share": 54 + 3 * heavy - 4 * fine,
-            "slat_count": 3.6 + 1.1 * fine if style.slatted else 3 + 0.3 * tall, "arm_width": 86 + 5 * heavy + 3 * easy,
-            "leg_rake": 10 + 1.2 * splayed + 3 * easy, "leg_taper": 98 - 4 * splayed, "edge_roundness": 22 + 5 * soft,
-            "leg_size": 42 + 2 * heavy, "post_size": 43 + 2 * heavy, "apron_height": (42 if style.woven else 62) + 4 * heavy,
-            "apron_thickness": (27 if style.woven else 22) + heavy, "stretcher_size": 24 + 2 * heavy, "seat_thickness": 35 + heavy,
-        }  # fmt: skip
-    return {
-        "seat_flare": 115 + 4 * splayed, "back_height": 0.6 * grown + 345 + 45 * style.slatted + 22 * tall,
-        "back_cup": 66 + 6 * shaped + random.normal(0, 9), "rail_arch": 20 + 11 * soft, "rail_overhang": 48 + 12 * splayed,
-        "rail_height": (88 if style.slatted else 118) + 4 * heavy - 12 * fine, "slat_count": 2.6 + 1.5 * fine,
-        "slat_share": 26 + 3 * heavy, "arm_width": 50 + 3 * heavy + 2 * easy, "leg_splay": 3.5 + 1.5 * splayed,
-        "leg_rake": 13 + 1.2 * splayed + 2 * easy, "leg_taper": 60 + 3 * heavy, "leg_size": 40 + armed + heavy,
-        "apron_height": (43 if style.stretchered else 62) + 2 * heavy, "apron_thickness": 26 + heavy,
-        "stretcher_size": 22 + heavy, "back_thickness": 28 + heavy, "seat_thickness": 26 + heavy,
-    }  # fmt: skip
 
 
 def _proportions(style: Style, random: np.random.Generator) -> dict[str, float]:
@@ -180,8 +119,9 @@ def _proportions(style: Style, random: np.random.Generator) -> dict[str, float]:
     }
     if not style.traditional:
         return plain
-    factors = _Factors(size, heavy, soft, splayed, tall, shaped, fine, easy)
-    return plain | {"back_lumbar": contour(7)} | _of_tradition(style, factors, random)
+    own, cup = BY_TRADITION[style.tradition]
+    curves = {"back_cup": cup + 5 * shaped + noise(9), "back_lumbar": contour(7)}
+    return plain | curves | own(style, Factors(size, heavy, soft, splayed, tall, shaped, fine, easy))
 
 
 def sample_corpus(count: int, seed: int, families: tuple[Family, ...] = FAMILIES) -> tuple[list[Blueprint], Array]:

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.geometry.mesh import smoothstep
 
 _NOSE = np.radians([0, 30, 55, 75])  # the angles at which an arm's rounded end is sampled
-_HAND = np.radians([0, 22, 42, 60, 76])  # the same for a round hand
+_HAND = np.radians([0, 20, 38, 54, 66])  # the same for a round hand
 _PANEL_M, _THINNEST_PANEL_M = 0.009, 0.006  # of the plywood under a solid arm
 
 
@@ -58,7 +58,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float) -> Part:
     start = rod.at(rod.nearest(builder.post_under_arm))
     rear, radius = start[2] + half_depth, guide.width / 2
     ahead = np.concatenate(
-        [np.linspace(rear, guide.reach - radius, 12)[:-1], guide.reach - radius * (1 - np.sin(_HAND))]
+        [np.linspace(rear, guide.reach - radius, 12)[:-1], guide.reach - radius * (np.sin(_HAND[-1]) - np.sin(_HAND))]
     )
     wrist = max(0.62 * guide.width, 0.034)
     slim = min(thickness, 0.72 * rod.section_at(rod.nearest(start))[:2].min())

@@ -45,7 +45,7 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
 
 
 def _band(builder: ChairBuilder) -> Rod:
-    """Return the crest's shape from post to post and a little beyond: broad and thin behind the back, and nearly round at its ends."""
+    """Return the crest's shape to a little past the posts: broad behind the back, and nearly round at its ends."""
     blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
     height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
     reach = back.post_x + (_PAST_POST_M if armed else blueprint["rail_overhang"])

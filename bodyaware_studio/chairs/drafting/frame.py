@@ -24,13 +24,14 @@ _SHELL_BED_M = 0.005  # how deep a shell is let into the rails that carry it
 
 @dataclass(frozen=True)
 class _Corner:
-    """The point at which a leg's centre line is level with the rails' top edges."""
+    """The point at which a leg's centre line is level with the rails' top edges, or `sunk` above them."""
 
     x: float
     y: float
     ahead: float
     lean: tuple[float, float] = (0.0, 0.0)  # of the leg, outwards and forwards, for each metre down
     kick: tuple[float, float] = (0.0, 0.0)  # further lean below the rails, for a leg that must stay upright above them
+    sunk: float = 0.0  # by which this point lies inside a plank seat, to which the leg is then cut back
 
     @property
     def down(self) -> Array:
@@ -94,8 +95,9 @@ def _under_plank(builder: ChairBuilder, seat: Part) -> tuple[_Corner, _Corner]:
     def corner(x: float, ahead: float, lean: float = 0.0, splay: tuple[float, float] = (0.0, 0.0)) -> _Corner:
         y = float(plank.underside(ahead)) + sunk
         if builder.style.armed:
-            return _Corner(x, y, ahead, (0.0, lean), splay)
-        return _Corner(x, y + sum(splay) * blueprint["leg_size"] / 2, ahead, (splay[0], lean + splay[1]))
+            return _Corner(x, y, ahead, (0.0, lean), splay, sunk)
+        tilted = sum(splay) * blueprint["leg_size"] / 2
+        return _Corner(x, y + tilted, ahead, (splay[0], lean + splay[1]), sunk=sunk + tilted)
 
     splay = builder.childs_splay
     front = corner(guide.half(guide.depth) - inset, guide.depth - inset, splay=(splay, splay))
@@ -187,7 +189,7 @@ def _rail_end(leg: Part, corner: _Corner, height: float) -> tuple[Array, Array, 
     """Return the leg's centre halfway up the rails, and the sideways and forward directions of its section."""
     sideways = orthogonal(corner.down, SIDEWAYS)
     forward = cross(corner.down, sideways) / np.linalg.norm(corner.down)
-    return at_height(leg, corner.y - height / 2)[0], sideways, forward
+    return at_height(leg, corner.y - corner.sunk - height / 2)[0], sideways, forward
 
 
 def _rail(builder: ChairBuilder, name: str, ends: Sequence[Array], normal: Array, height: float) -> Part:

@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, orthogonal
 from bodyaware_studio.chairs.weave import Weave
 
-_KNEE_UNDER_RAILS_M, _KNEE_RADIUS_M = 0.05, 0.2
+_KNEE_UNDER_RAILS_M, _KNEE_RADIUS_M = 0.09, 0.5
 _WIDEST_RUNG_END = 0.66  # as a share of the leg that it enters
 _STEP_M = 0.035  # between the points of a shaped leg
 
@@ -29,12 +29,9 @@ class SeatFrame:
         self.underside = min(self.rear[1], self.front[1]) - builder.seat_rail[1] / 2
 
     def _corner(self, x: float, ahead: float) -> Array:
-        guide, (width, height) = self._builder.seat, self._builder.seat_rail
-        if self._builder.style.woven:
-            top = guide.rim(ahead) - WRAP_M
-        else:  # the rails are planed back to the plank, which slopes
-            top = float(self._slab.underside(ahead)) + 0.002 + abs(guide.rise) * width / 2
-        return np.array([x, top - height / 2, guide.z(ahead)])
+        guide = self._builder.seat
+        top = guide.rim(ahead) - WRAP_M if self._builder.style.woven else float(self._slab.underside(ahead))
+        return np.array([x, top - self._builder.seat_rail[1] / 2, guide.z(ahead)])
 
     def front_leg_path(self, horn: float) -> Array:
         """Return the front leg's centre line, up to the arm or else to `horn` above the seat."""
@@ -47,14 +44,13 @@ class SeatFrame:
             return self.front + np.outer([self.front[1], self.front[1] - top_y], down)
         # This leg must stay upright from the rails on, so it is only bent outward below them.
         knee = np.array([self.front[0], self.underside - _KNEE_UNDER_RAILS_M, self.front[2]])
-        return bent_path(
-            [knee + self.front[1] * down * [1, 0, 1] - knee[1] * UPWARD, knee, knee + (top_y - knee[1]) * UPWARD],
-            _KNEE_RADIUS_M,
-        )
+        foot = self.front + self.front[1] * down
+        return bent_path([foot, knee, knee + (top_y - knee[1]) * UPWARD], _KNEE_RADIUS_M)
 
     def add_rails(self, front: Part, rear: Part) -> None:
         """Add the four rails, and fix the seat to them."""
         builder, seat = self._builder, self._seat
+        self.rear = at_height(rear, self.rear[1])[0]  # a bent post is not quite where the guides put it
         rails = [
             self._rail("side_rail", (self.rear, self.front), rear, front),  # first, for the longest tenons
             self._rail("front_rail", across(self.front), front),
@@ -83,7 +79,7 @@ class SeatFrame:
 def add_rung(
     builder: ChairBuilder, name: str, ends: tuple[Array, Array], section: str, *hosts: Part, role: Role = Role.FRAME
 ) -> Part:
-    """Add a round rail that swells in the middle. Its start is drilled into the first host, and its end into any other."""
+    """Add a round rail that swells in the middle. Its ends are drilled into the hosts, in order."""
     size, rods = builder.blueprint[section], [rod_of(host) for host in hosts]
     thinnest = min(rod.section_at(rod.nearest(end))[:2].min() for rod, end in zip(rods, ends, strict=False))
     shape = turned_rod(*ends, size, profile_of(RUNG, _WIDEST_RUNG_END * thinnest / size))

@@ -1,13 +1,14 @@
 """Drafts a Shaker chair: turned posts with finials, two tiers of rungs, and graded, steam-bent slats."""
 
+import math
+
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import JointKind, Part, Role
+from bodyaware_studio.chairs.assembly import JointKind, Part
 from bodyaware_studio.chairs.drafting.arms import add_shaped_arm
 from bodyaware_studio.chairs.drafting.backs import draft_back
-from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of, turned_rod
+from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of
 from bodyaware_studio.chairs.drafting.post_and_rail import (
     SeatFrame,
     add_round_foot_rail,
@@ -18,18 +19,15 @@ from bodyaware_studio.chairs.drafting.post_and_rail import (
 from bodyaware_studio.chairs.drafting.turnings import (
     FINIAL_LENGTHS,
     FINIALS,
-    MUSHROOM,
     SHAKER_ARM_POST,
-    profile_of,
     smoothed,
 )
-from bodyaware_studio.chairs.rods import SIDEWAYS, UPWARD, Rod
+from bodyaware_studio.chairs.guides import SHAKER_BEND_END_M, SHAKER_BEND_M
+from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path
 from bodyaware_studio.geometry.mesh import unit
 
 _HORN_M = 0.012  # of a front post, above the seat
-_BEND_ENDS_M = 0.13  # above the seat, where a back post has joined the back's line
 _TOP_SHARE = 0.78  # a back post's diameter under its finial, over that at the seat
-_CAP_M = 0.02  # the height of the mushroom cap on an arm
 
 
 def draft_shaker(builder: ChairBuilder, seat: Part) -> None:
@@ -41,9 +39,7 @@ def draft_shaker(builder: ChairBuilder, seat: Part) -> None:
     draft_back(builder, seat, rear)
     if builder.style.armed:
         arm = add_shaped_arm(builder, rear, scroll=0.0)
-        top = rod_of(front).path[-1]
-        builder.join(JointKind.ROUND_TENON, front, arm, top)
-        _mushroom_cap(builder, arm, top)
+        builder.join(JointKind.WEDGED, front, arm, rod_of(front).path[-1])
 
 
 def _lower_diameters(builder: ChairBuilder, frame: SeatFrame, heights: Array) -> Array:
@@ -70,15 +66,15 @@ def _front_post(builder: ChairBuilder, frame: SeatFrame) -> Part:
 
 
 def _back_post(builder: ChairBuilder, frame: SeatFrame) -> Part:
-    """Add a post that is turned straight, and then steam-bent back above and below the seat."""
+    """Add a post that is turned straight, and then given one gentle steam bend at the seat."""
     back, size = builder.back, builder.blueprint["leg_size"]
-    (x, rail_y, rail_z), top = frame.rear, builder.post_at(builder.post_top)
-    y = heights_along(top[None])
-    joined = builder.post_at(_BEND_ENDS_M)
-    knots = [0.0, rail_y, joined[1]], [rail_z - rail_y * builder.rake, rail_z, joined[2]]
-    bend = CubicHermiteSpline(*knots, [1.5 * builder.rake, -0.1 * back.lean, -back.lean_at(_BEND_ENDS_M)])
-    path = np.column_stack([np.full(len(y), x), y, np.where(y < joined[1], bend(y), back.post_z(y - back.foot_y))])
-    diameters = _lower_diameters(builder, frame, y) * np.interp(y, [joined[1], top[1]], [1, _TOP_SHARE])
+    half_turn = (math.atan(builder.rake) + math.atan(back.lean)) / 2
+    knee = builder.post_at(min(SHAKER_BEND_END_M - SHAKER_BEND_M * math.tan(half_turn), 0.0))
+    foot, top = np.array([knee[0], 0, frame.rear[2] - frame.rear[1] * builder.rake]), builder.post_at(builder.post_top)
+    centre_line = bent_path([foot, knee, top], SHAKER_BEND_M, np.radians(3))
+    y = heights_along(centre_line)
+    path = np.column_stack([np.interp(y, centre_line[:, 1], column) for column in centre_line.T])
+    diameters = _lower_diameters(builder, frame, y) * np.interp(y, [back.foot_y + 0.1, top[1]], [1, _TOP_SHARE])
 
     pattern = int(builder.blueprint["turning"]) - 1
     shares, sizes = (each[1:] for each in smoothed(FINIALS[pattern]))
@@ -102,10 +98,3 @@ def _rungs(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part) -> 
             ends = across(at_height(front, y + stagger)[0])
             add_rung(builder, f"{tier}_front_stretcher", ends, "stretcher_size", front)
     add_rung(builder, "rear_stretcher", across(at_height(rear, low + stagger)[0]), "stretcher_size", rear)
-
-
-def _mushroom_cap(builder: ChairBuilder, arm: Part, post_top: Array) -> None:
-    foot = np.array([post_top[0], builder.arm.y(post_top[2] + builder.seat.depth / 2) - 0.3 * _CAP_M, post_top[2]])
-    shape = turned_rod(foot, foot + _CAP_M * UPWARD, builder.whole_mm(builder.arm.width), profile_of(MUSHROOM))
-    cap = builder.add("arm_cap", shape, role=Role.INFILL)
-    builder.join(JointKind.SCREWS, cap, arm, foot)

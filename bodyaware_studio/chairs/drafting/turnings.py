@@ -12,7 +12,7 @@ from bodyaware_studio.arrays import Array
 
 Pattern = tuple[tuple[float, float], ...]
 SWELL = 0.36  # the share of a Windsor leg's length at which its pattern takes the stretchers
-_LONGEST_STEP = 0.05  # between the points of a smoothed pattern
+_LONGEST_STEP, _GREATEST_CHANGE = 0.06, 0.12  # between the points of a smoothed pattern
 
 # Each of these lists has a pattern for each value of `turning`. A leg's begins above its foot.
 # fmt: off
@@ -37,11 +37,11 @@ ARM_POSTS: tuple[Pattern, ...] = (
      (0.68, 0.52), (0.74, 0.5), (0.77, 0.72), (0.8, 0.5), (0.86, 0.62), (1.0, 0.52)),
 )
 BACK_POSTS: tuple[Pattern, ...] = (
-    ((0.0, 0.85), (0.15, 1.0), (0.5, 0.8), (1.0, 0.45)),
-    ((0.0, 0.85), (0.12, 0.84), (0.25, 1.0), (0.26, 0.9), (0.27, 1.0), (0.42, 0.76), (0.58, 0.82), (0.59, 0.72),
-     (0.6, 0.82), (0.75, 0.56), (1.0, 0.45)),
-    ((0.0, 0.82), (0.06, 0.86), (0.08, 0.74), (0.095, 0.95), (0.11, 0.74), (0.15, 1.0), (0.19, 0.97), (0.29, 0.7),
-     (0.305, 0.9), (0.32, 0.7), (0.38, 0.84), (0.6, 0.68), (1.0, 0.45)),
+    ((0.0, 0.92), (0.15, 1.0), (0.55, 0.84), (1.0, 0.45)),
+    ((0.0, 0.9), (0.12, 0.88), (0.25, 1.0), (0.26, 0.92), (0.27, 1.0), (0.42, 0.8), (0.58, 0.86), (0.59, 0.78),
+     (0.6, 0.86), (0.75, 0.62), (1.0, 0.45)),
+    ((0.0, 0.9), (0.06, 0.92), (0.08, 0.8), (0.095, 1.0), (0.11, 0.8), (0.15, 1.0), (0.19, 0.98), (0.29, 0.75),
+     (0.305, 0.95), (0.32, 0.75), (0.38, 0.88), (0.6, 0.72), (1.0, 0.45)),
 )
 FINIALS: tuple[Pattern, ...] = (
     ((0.0, 1.0), (0.08, 0.92), (0.22, 0.5), (0.34, 0.44), (0.46, 0.8), (0.68, 1.0), (0.9, 0.74), (1.0, 0.25)),
@@ -51,20 +51,22 @@ FINIALS: tuple[Pattern, ...] = (
      (0.75, 0.56), (1.0, 0.12)),
 )
 SHAKER_ARM_POST: Pattern = (
-    (0.0, 1.0), (0.05, 1.0), (0.1, 0.8), (0.16, 0.95), (0.28, 1.0), (0.7, 0.66), (0.84, 0.62), (0.88, 0.82), (1.0, 0.72),
+    (0.0, 1.0), (0.05, 1.0), (0.1, 0.82), (0.16, 0.95), (0.28, 1.0), (0.7, 0.66), (0.82, 0.6), (0.87, 0.78),
+    (0.93, 0.6), (1.0, 0.58),
 )
 # fmt: on
 FINIAL_LENGTHS = (1.5, 2.0, 2.6)  # in diameters
-SPINDLE: Pattern = ((0.0, 0.95), (0.25, 1.0), (0.6, 0.88), (1.0, 0.62))
+SPINDLE: Pattern = ((0.0, 1.0), (0.15, 1.0), (0.62, 0.84), (1.0, 0.55))
 RUNG: Pattern = ((0.0, 0.8), (0.5, 1.0), (1.0, 0.8))
-MUSHROOM: Pattern = ((0.0, 0.3), (0.3, 0.3), (0.32, 0.9), (0.5, 1.0), (0.8, 0.76), (1.0, 0.3))
 
 
 @cache
 def smoothed(pattern: Pattern) -> tuple[Array, Array]:
     """Return shares of the length, and the diameters there, on a curve that never overshoots the pattern."""
     shares, diameters = np.array(pattern).T
-    steps = np.ceil(np.diff(shares) / _LONGEST_STEP - 1e-9).astype(int)
+    steps = np.ceil(
+        np.maximum(np.diff(shares) / _LONGEST_STEP, np.abs(np.diff(diameters)) / _GREATEST_CHANGE) - 1e-9
+    ).astype(int)
     spans = [np.linspace(*ends, count, endpoint=False) for *ends, count in zip(shares, shares[1:], steps, strict=False)]
     finer = np.concatenate([*spans, shares[-1:]])
     return finer, PchipInterpolator(shares, diameters)(finer)

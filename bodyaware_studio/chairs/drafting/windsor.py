@@ -57,9 +57,9 @@ def _undercarriage(builder: ChairBuilder, seat: Part) -> None:
     shares, sizes = smoothed(((0.0, round(blueprint["leg_taper"], 2)), *pattern))
     swell = min(blueprint["stretcher_height"], 0.5)
     profile = dict(zip(np.interp(shares, [0, SWELL, 1], [0, swell, 1]).tolist(), sizes.tolist(), strict=True))
-    rear_ahead = guide.deck_line(guide.half(0.0) - _LEG_INSET_M - 0.02) + 0.045
+    rear_ahead = guide.deck_line(guide.half(0.0) - _LEG_INSET_M - 0.02) + 0.036
     front = add_leg(builder, seat, "front_leg", _LEG_INSET_M, guide.depth - 0.095, (splay, 0.8 * splay), profile)
-    rear = add_leg(builder, seat, "rear_leg", _LEG_INSET_M + 0.02, rear_ahead, (splay, -builder.rake), profile)
+    rear = add_leg(builder, seat, "rear_leg", _LEG_INSET_M + 0.02, rear_ahead, (0.8 * splay, -builder.rake), profile)
     if builder.style.foot_rail != "none":
         end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
         shape = _stretcher(
@@ -85,7 +85,7 @@ def _stretcher(ends: tuple[Array, Array], size: float, pattern: Pattern, host_si
 
 
 def _bow(builder: ChairBuilder, seat: Part) -> Part:
-    """Add the bow, which is bent flat on a form. It leans more than the spindles, since its feet stand ahead of them."""
+    """Add the bow, which is bent flat. It leans more than the spindles, since its feet stand ahead of them."""
     back, size = builder.back, builder.blueprint["post_size"]
     apex = back.top - size / 2
     shoulder = builder.blueprint["bow_shoulder"] * apex
