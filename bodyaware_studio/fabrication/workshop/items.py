@@ -142,6 +142,15 @@ class Item:
         return self.process in (Process.LAMINATED, Process.STEAM_BENT)
 
     @property
+    def is_measured_along(self) -> bool:
+        """Whether its joints are set out along it and round it, because it never has a flat face."""
+        return self.is_round and (self.is_bent or self.process is Process.TURNED)
+
+    @property
+    def is_disc(self) -> bool:
+        return self.process is Process.TURNED and bool(self.size[0] < self.size[1])
+
+    @property
     def crosses_the_chair(self) -> bool:
         """Whether it runs from side to side, so that its two halves are mirror images."""
         return not self.part.paired and abs(self.axes[0, 0]) > 0.99

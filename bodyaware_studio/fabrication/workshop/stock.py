@@ -63,7 +63,9 @@ def _finished_size(item: Item) -> Sequence[float]:
         return item.size[[1, 0, 2] if item.grain_runs_along_y else [0, 1, 2]].tolist()
     if item.process is Process.TUBE:
         return shape.length, *shape.sections[0, :2]
-    if item.is_round and (item.is_bent or item.process is Process.TURNED):
+    if item.is_disc:
+        return *shape.sections[:, :2].max(axis=0), item.straight_length
+    if item.is_measured_along:
         return item.straight_length, *shape.sections[:, :2].max(axis=0)
     if item.is_bent:
         return item.straight_length, np.ptp(item.finished.vertices @ shape.normal), bent_thickness(item)
@@ -94,6 +96,8 @@ def blank_of(item: Item) -> Blank:
     rough = np.array([length + spare, width + _SPARE_WIDTH_MM, thickness]) / 1000
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]
     wood, (made_from, grain) = material.split()[-1], _STOCK[process]
+    if item.is_disc:
+        made_from, grain = "plank, turned on a faceplate", "across the disc"
     if item.grain_runs_along_y:
         grain = "along its length, from front to back of the chair"
     if process is Process.GLUED_UP and item.part.material is PLYWOOD:
@@ -105,7 +109,7 @@ def blank_of(item: Item) -> Blank:
         plank = _plank_for(thickness / layers)
         stock, amount, rough[2] = Stock(wood, plank), layers * amount, layers * plank
         if layers > 1:
-            made_from = f"{layers} layers of {made_from}, glued face to face"
+            made_from = f"{layers} layers, glued face to face, of {made_from}"
     elif isinstance(shape, Rod) and is_tube:
         stock, amount, rough[1] = stock._replace(wall=shape.wall), rough[0], rough[2]
     elif process is Process.LAMINATED:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -12,8 +13,8 @@ from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.workshop.items import Item
 
 _LEAST_BEAD_M = 0.001  # of diameter: a smaller swelling or hollow gets no station of its own
-_FAIR_M = 0.001  # by which the diameter may stray from a straight taper between two stations
-_CLOSEST_M = 0.003  # between two stations
+_FAIR_M = 0.0016  # by which the diameter may stray from a straight taper between two stations
+_CLOSEST_M = 0.005  # between two stations
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,10 @@ class Profile:
     @cached_property
     def stations(self) -> Array:
         """The body's rows at its ends, at every bead and cove, and wherever a straight taper would not do."""
-        chosen = [0, len(self.body) - 1, *self._beads_and_coves]
-        for x, _ in shapely.LineString(self.body).simplify(_FAIR_M).coords:
-            if np.abs(self.body[chosen, 0] - x).min() > _CLOSEST_M:
-                chosen.append(int(np.abs(self.body[:, 0] - x).argmin()))
+        fixed = sorted({0, len(self.body) - 1, *self._beads_and_coves})
+        chosen = set(fixed)
+        for first, last in pairwise(fixed):
+            xs = shapely.get_coordinates(shapely.LineString(self.body[first : last + 1]).simplify(_FAIR_M))[:, 0]
+            apart = xs[np.minimum(xs - xs[0], xs[-1] - xs) > _CLOSEST_M]
+            chosen |= set(np.searchsorted(self.body[:, 0], apart).tolist())
         return self.body[sorted(chosen)]

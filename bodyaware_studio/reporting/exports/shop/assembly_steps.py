@@ -17,9 +17,9 @@ _INSTRUCTIONS = {
     AssemblyStep.ACROSS: "Glue what runs from side to side, and check that the diagonals are equal",
     AssemblyStep.UNDER_SEAT: "Glue and drive the legs home, and stand it on a flat floor",
     AssemblyStep.ON_SEAT: "Glue in what stands on the seat, one by one",
-    AssemblyStep.BACK_RAILS: "Glue what goes between the back's posts",
+    AssemblyStep.BACK_RAILS: "Glue what enters the back's posts",
     AssemblyStep.BACK: "Glue the back, and drive it down evenly",
-    AssemblyStep.ARMS: "Glue the arms on",
+    AssemblyStep.ARMS: "Glue down what rests on top of the posts",
     AssemblyStep.WELDS: "Tack the frame on a flat table, check it against the three views, then weld",
     AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware",
 }
@@ -50,7 +50,7 @@ def _cautions(job: ShopJob, stage: Stage) -> list[str]:
     texts = [f"Put the {job.items[part].title} in place first, since this shuts it in." for part in stage.set_in]
     if closing := stage.closing:
         for distances, text in (
-            (closing.eased, "Do this in one glue-up with {joints}: leave those up to {most} short, and close all together."),
+            (closing.eased, "Glue {joints} at the same time, up to {most} short of home, and close all together."),
             (closing.guided, "Guide the ends at {joints} into place by hand, by up to {most}."),
             (closing.sprung, "WARNING: {joints} would have to be sprung by up to {most}. Try it dry."),
         ):  # fmt: skip

@@ -40,7 +40,10 @@ def bending(job: ShopJob) -> list[Flowable]:
         master, items = form.items[0], sorted(form.items, key=lambda item: item.number)
         parts = f"{master.part.label} ({join_and([str(item.number) for item in items])})"
         thickness = max(job.blanks[item].rough[1] for item in items)
-        radius, springback = tightest_radius(master) - bent_thickness(master) / 2, f"{form.springback:.0%}"
+        radius, springback = (
+            tightest_radius(master) - bent_thickness(master) / 2,
+            f"{form.springback:.0%}".replace("%", " %"),
+        )
         rows.append((str(number), parts, fmt(thickness), fmt(radius), springback, _method(job, form)))
     texts = [
         f"Saw each form to its template, from layers of sheet. It runs {fmt(RUN_ON_M)} past each end of its longest "

@@ -3,18 +3,21 @@
 import numpy as np
 from reportlab.platypus import Flowable
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.cutting import FINGER_PITCH_M
 from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.workshop.contacts import shoulder_angles
-from bodyaware_studio.fabrication.workshop.items import Item, JointAngles, JointMark, Process
-from bodyaware_studio.reporting.exports.page import table
+from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, JointMark
+from bodyaware_studio.reporting.exports.page import paragraph, table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
 
 # A joint that leans by less is cut square. Across a tenon 30 mm long, 1.5° is under a millimetre.
 _SQUARE_MORTISE_DEGREES, _SQUARE_HOLE_DEGREES = 1.5, 0.75
+_IN_LINE_DEGREES = 2.0  # a tenon that is no further off its part's axis is cut along it
+_TRIMMED_M = 0.006
 _UNDER_SEAT = (HardwareKind.BUTTON, HardwareKind.CLEAT)
 
 
@@ -22,15 +25,16 @@ def _half_degrees(angle: float) -> str:
     return f"{round(2 * angle) / 2:g}°"
 
 
+def _snapped(angle: float) -> int:
+    """Round an angle to whole degrees, or to a right angle if it is nearly one."""
+    square = 90 * round(angle / 90)
+    return square if abs(angle - square) < _SQUARE_MORTISE_DEGREES else round(angle)
+
+
 def is_sighted(mark: JointMark) -> bool:
     """Return whether the joint is a hole that leans, and so has a sightline."""
     is_hole = mark.is_host and mark.tenon is not None and mark.tenon.is_round
     return is_hole and JointAngles.of(mark.outward).resultant >= _SQUARE_HOLE_DEGREES
-
-
-def is_measured_along(item: Item) -> bool:
-    """Return whether the part's joints are set out along it and round it, because it has no flat face."""
-    return item.is_round and (item.is_bent or item.process is Process.TURNED)
 
 
 def resultant(mark: JointMark) -> str:
@@ -56,10 +60,8 @@ def _width_direction(mark: JointMark) -> str:
     """Say which way a flat tenon's width runs, in the face that the tenon points out of."""
     normal = JointAngles.of(mark.outward).face[1]
     first, second = np.delete(mark.wide, "XYZ".index(normal))
-    angle = np.degrees(np.arctan2(second, first)) % 180
-    if abs(angle - 90 * round(angle / 90)) < _SQUARE_MORTISE_DEGREES:
-        return f"along {'XYZ'.replace(normal, '')[round(angle / 90) % 2]}"
-    return f"at {angle:.0f}°"
+    angle = _snapped(np.degrees(np.arctan2(second, first))) % 180
+    return f"at {angle}°" if angle % 90 else f"along {'XYZ'.replace(normal, '')[angle // 90]}"
 
 
 def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
@@ -78,7 +80,7 @@ def _mortise(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     fmt, mate = job.fmt, job.items[mark.mate].title
     depth = "right through" if tenon.is_through else f"{fmt(tenon.length + mark.overburden)} deep"
     if item.is_bent and item.crosses_the_chair and not item.is_round:
-        mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} along from the middle"
+        mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} from the middle"
     if not tenon.is_round:
         return f"Mortise {_flat_size(job, item, mark, tenon)}, {depth}, for {mate}"
     reamed = f", reamed to ⌀{fmt(tenon.width_at(-mark.overburden))} at this face" if tenon.taper else ""
@@ -86,23 +88,26 @@ def _mortise(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
 
 
 def _flat_size(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
-    direction = "lengthwise" if is_measured_along(item) and mark.is_host else _width_direction(mark)
+    direction = "lengthwise" if item.is_measured_along and mark.is_host else _width_direction(mark)
     return f"{job.fmt(tenon.width, tenon.thickness)} {direction}"
 
 
 def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     fmt, kind = job.fmt, mark.joint.kind
     size = f"⌀{fmt(tenon.width)}" if tenon.is_round else _flat_size(job, item, mark, tenon)
-    if tenon.taper:
-        size += f" tapering to ⌀{fmt(tenon.width_at(tenon.length))}"
     name, way = "End" if kind is JointKind.HOUSING else "Tenon", "through" if tenon.is_through else "into"
-    phrases = [f"{name} {size}, {fmt(tenon.length)} long, {way} {job.items[mark.mate].title}"]
+    length = tenon.length
+    if item.is_measured_along:  # as its drawing has it, without what is trimmed off
+        length = min(item.along(mark), item.straight_length - item.along(mark), key=lambda each: abs(each - length))
+    if tenon.taper:
+        size += f" tapering to ⌀{fmt(tenon.width_at(length))}"
+    phrases = [f"{name} {size}, {fmt(length)} long, {way} {job.items[mark.mate].title}"]
     if kind is JointKind.WEDGED:
-        phrases.append("wedged")
+        phrases.append(f"wedged, so add {fmt(_TRIMMED_M)} to trim off")
     if kind is JointKind.THROUGH_TENON:
         phrases.append(f"it stands {fmt(tenon.length - tenon.held)} proud, so chamfer its end")
     if tenon.mitre is not None:
-        phrases.append("mitre its end to clear the other tenon there")
+        phrases.append("mitre it to clear the other tenon")
     if not tenon.is_round and kind is not JointKind.HOUSING:
         phrases += _shoulders(job, mark, tenon)
     return "; ".join(phrases)
@@ -111,7 +116,8 @@ def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
 def _describe(job: ShopJob, item: Item, mark: JointMark) -> str:
     fmt, tenon, kind, mate = job.fmt, mark.tenon, mark.joint.kind, job.items[mark.mate].title
     if tenon and kind is JointKind.SPLICE:
-        return f"Finger joint to {mate}: fingers {fmt(tenon.length)} long, at a pitch of {fmt(FINGER_PITCH_M)}"
+        cuts = "level" if abs(tenon.axes[1, 1]) > abs(tenon.axes[2, 1]) else "upright"
+        return f"Finger joint to {mate}: {fmt(tenon.length)} long, at a pitch of {fmt(FINGER_PITCH_M)}, sawn {cuts}"
     if tenon:
         return _mortise(job, item, mark, tenon) if mark.is_host else _tenon(job, item, mark, tenon)
     tube, is_screwed = item.part.shape, kind is JointKind.SCREWS
@@ -123,29 +129,60 @@ def _describe(job: ShopJob, item: Item, mark: JointMark) -> str:
     return f"{action} {mate}"
 
 
-def _round_and_lean(item: Item, mark: JointMark) -> tuple[str, str]:
-    """Return how far round a round part a joint lies, from +Z towards +Y, and how it leans along the part."""
-    tangent = item.axes @ item.centre_line.direction_at(item.along(mark))
+def _tangent(item: Item, mark: JointMark) -> Array:
+    return item.axes @ item.centre_line.direction_at(item.along(mark))
+
+
+def _round_and_lean(item: Item, mark: JointMark) -> tuple[int | None, str]:
+    """Return the degrees round a round part at which a joint lies, from +Z towards +Y, and how it leans."""
+    tangent = _tangent(item, mark)
     lean = np.degrees(np.arcsin(np.clip(mark.outward @ tangent, -1, 1)))
-    if abs(lean) > 80:
-        return "–", "in line"
+    if 90 - abs(lean) < _IN_LINE_DEGREES:
+        return None, "in line"
     facing = orthogonal(tangent, (0.0, 0.0, 1.0))
-    turn = round(np.degrees(np.arctan2(mark.outward @ cross(facing, tangent), mark.outward @ facing))) % 360
+    turn = np.degrees(np.arctan2(mark.outward @ cross(facing, tangent), mark.outward @ facing))
+    turn = _snapped(turn) % 360
+    if abs(lean) > 45 and not mark.is_host:
+        return turn, f"{_half_degrees(90 - abs(lean))} off its axis"
     if abs(lean) < _SQUARE_HOLE_DEGREES:
-        return f"{turn}°", "square"
-    return f"{turn}°", f"{_half_degrees(abs(lean))} to {'−' if lean < 0 else '+'}X"
+        return turn, "square"
+    return turn, f"{_half_degrees(abs(lean))} to {'−' if lean < 0 else '+'}X"
 
 
-def joint_table(job: ShopJob, item: Item) -> Flowable:
-    fmt, width = job.fmt, 18 if job.fmt.imperial else 12
-    rows: list[tuple[str, ...]]
-    if is_measured_along(item):
-        rows = [("", "Joint", "Along", "Round", "Angle")]
-        for mark in sorted(item.marks, key=item.along):
-            rows.append((mark.letter, _describe(job, item, mark), fmt(item.along(mark)), *_round_and_lean(item, mark)))
-        return table(rows, job.columns(10, 0, 20, 18, 38))
-    rows = [("", "Joint", "X", "Y", "Z", "Face", "Angle")]
-    for mark in item.marks:
-        face = JointAngles.of(mark.outward).face
-        rows.append((mark.letter, _describe(job, item, mark), *map(fmt, mark.point), face, _angle(mark)))
+def _round_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
+    rows = [("", "Joint", "Along", "Round: left, right" if is_handed(item) else "Round", "Angle")]
+    for mark in sorted(marks, key=item.along):
+        turn, lean = _round_and_lean(item, mark)
+        turns = "–" if turn is None else f"{turn}°, {(180 - turn) % 360}°" if is_handed(item) else f"{turn}°"
+        rows.append((mark.letter, _describe(job, item, mark), job.fmt(item.along(mark)), turns, lean))
+    return table(rows, job.columns(10, 0, 20, 33, 30))
+
+
+def _box_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
+    rows, width = [("", "Joint", "X", "Y", "Z", "Face", "Angle")], 18 if job.fmt.imperial else 12
+    for mark in marks:
+        face, angle = JointAngles.of(mark.outward).face, _angle(mark)
+        follows_curve = item.is_bent and abs(mark.outward @ _tangent(item, mark)) > np.cos(np.radians(_IN_LINE_DEGREES))
+        if follows_curve or mark.joint.kind is JointKind.SPLICE:
+            angle = "in line with its curve"
+        rows.append((mark.letter, _describe(job, item, mark), *map(job.fmt, mark.point), face, angle))
     return table(rows, job.columns(10, 0, width, width, width, 12, 38))
+
+
+def is_handed(item: Item) -> bool:
+    """Return whether the two of a pair differ. A straight, round part does only if its joints face several ways."""
+    if not item.is_measured_along:
+        return item.part.paired
+    turns = {_round_and_lean(item, mark)[0] for mark in item.marks} - {None}
+    return item.part.paired and bool(turns - ({90, 270} if item.is_bent else {0, 180}))
+
+
+def joint_table(job: ShopJob, item: Item) -> list[Flowable]:
+    """Return the table of a part's joints. Of one that crosses the chair, it has only those on the left."""
+    marks = [mark for mark in item.marks if not (item.crosses_the_chair and ON_THE_RIGHT in mark.letter)]
+    if not marks:
+        return []
+    story = [_round_table(job, item, marks) if item.is_measured_along else _box_table(job, item, marks)]
+    if len(marks) < len(item.marks):
+        story.append(paragraph(f"Each joint marked {ON_THE_RIGHT} mirrors its letter about the middle.", 8, before=2))
+    return story

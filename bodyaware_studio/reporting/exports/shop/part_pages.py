@@ -11,9 +11,9 @@ from bodyaware_studio.reporting.exports.cut_list import finished_size
 from bodyaware_studio.reporting.exports.lettering import line_width
 from bodyaware_studio.reporting.exports.pen import TEXT_MM, DrawingFlowable, DrawingView, Pen, scale_to_fit, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.reporting.exports.shop.joint_tables import is_measured_along, is_sighted, joint_table
+from bodyaware_studio.reporting.exports.shop.joint_tables import is_sighted, joint_table
 from bodyaware_studio.reporting.exports.shop.shaping_notes import how_to_make
-from bodyaware_studio.reporting.exports.shop.sketch import drawn_views, outline, turned_pattern
+from bodyaware_studio.reporting.exports.shop.sketch import drawn_views, outline, turned_pattern, unjointed
 
 _KEY = (
     "Each part is measured from the corner marked 0: X along the grain, unless its note says otherwise, Y across it "
@@ -28,7 +28,8 @@ _KEY = (
     "angle given (the resultant), and drill in line with both.",
 )
 _ROUND_KEY = (
-    "A round part is drawn straight, with its diameters at their distances from 0. Its joints are given by their "
+    "A round part is drawn straight, with its diameters at their distances from 0; two at one place are a shoulder. "
+    "If it is also drawn bent, that is from the same side. Its joints are given by their "
     "distance along it, and by how far round it they are: 0° faces you in the drawing, 90° is at the top and 270° at "
     "the bottom. Each is aimed at the part's axis. Size every round tenon to a hole drilled in an offcut, and ease "
     "its shoulder to sit on the other part."
@@ -38,11 +39,12 @@ _LEFT_MM, _RIGHT_MM, _ABOVE_MM, _BETWEEN_MM, _TALLEST_MM = 9.0, 26.0, 8.0, 9.0, 
 # The two senses of each of the chair's axes, as the sitter sees them.
 _DIRECTIONS = (("to the left", "to the right"), ("up", "down"), ("forward", "back"))
 _SIGHTLINE_MM, _LEADER_MM = 9.0, 5.0
+_MOST_CHAINED = 12  # more joints than this are left to their table
 
 
 def key(job: ShopJob) -> Flowable:
     texts = list(_KEY)
-    if any(map(is_measured_along, job.blanks)):
+    if any(item.is_measured_along for item in job.blanks):
         texts.append(_ROUND_KEY)
     if any(item.process is Process.TUBE for item in job.blanks):
         texts.append(_WELD_KEY)
@@ -62,7 +64,8 @@ def _box_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
     long, wide, thick = 1000 * item.size / scale
     views = [DrawingView(np.array([_LEFT_MM, y]), scale) for y in (below + thick + _BETWEEN_MM, below)]
     height = below + thick + _BETWEEN_MM + wide + _ABOVE_MM
-    points = np.reshape([mark.point for mark in item.marks], (-1, 3))
+    chained = item.marks if len(item.marks) <= _MOST_CHAINED else []
+    points = np.reshape([mark.point for mark in chained], (-1, 3))
 
     def stations(axis: int) -> Array:
         return np.append(points[:, axis].clip(0, item.size[axis]), [0, item.size[axis]])
@@ -95,9 +98,12 @@ def _box_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
 def _round_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
     """Return a round part's profile with its stations, and above that its bend if joints are set out from that."""
     sketch, profile, fmt = turned_pattern(item), Profile.of(item), job.fmt
-    scale = scale_to_fit(sketch.size[:1], [job.room[0] - 2 * _LEFT_MM])
+    scale = scale_to_fit(sketch.size, [job.room[0] - 2 * _LEFT_MM, _TALLEST_MM / 4])
     stations = np.vstack([profile.tenons[0][:1], profile.stations, profile.tenons[1][1:]])
-    texts = [f"⌀{fmt(diameter)} at {fmt(x)}" for x, diameter in stations]
+    texts = []
+    for x in stations[:, 0]:
+        steps = [size for place, size in profile.rows if place == x]  # two, at a shoulder
+        texts.append(" to ".join(dict.fromkeys(f"⌀{fmt(size)}" for size in steps)) + f" at {fmt(x)}")
     below = max(line_width(text, TEXT_MM) for text in texts) + _LEADER_MM + 2
     view = DrawingView(np.array([_LEFT_MM, below]), scale)
     top = view(sketch.size)[1] + _ABOVE_MM - 2
@@ -108,7 +114,7 @@ def _round_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
     def paint(pen: Pen) -> None:
         pen.lines(map(view, sketch.visible), ink.THICK_MM)
         if shows_bend:
-            pen.lines([bent(outline(item.mesh))], ink.THICK_MM)
+            pen.lines([bent(outline(unjointed(item)))], ink.THICK_MM)
             pen.text(bent.origin + [-5, 1], "bent")
         ticks, middle = view.along(0, stations[:, 0]), view(sketch.size / 2)[1]
         moved = spread(ticks, 1.25 * TEXT_MM)
@@ -125,16 +131,13 @@ def _round_figure(job: ShopJob, item: Item) -> tuple[DrawingFlowable, float]:
 
 
 def _count(item: Item) -> str:
-    if item.quantity == 1:
-        return "Make 1."
-    if is_measured_along(item) and not any(mark.is_host for mark in item.marks):
-        return "Make 2."
-    mirrored = ", whose joints go the other way round" if is_measured_along(item) else ""
-    return f"Make 2: this one for the sitter's left, and its mirror image{mirrored}."
+    if not is_handed(item):
+        return f"Make {item.quantity}."
+    return "Make 2: this one for the sitter's left, and its mirror image."
 
 
 def part_drawing(job: ShopJob, item: Item) -> list[Flowable]:
-    blank, is_round = job.blanks[item], is_measured_along(item)
+    blank, is_round = job.blanks[item], item.is_measured_along
     figure, scale = _round_figure(job, item) if is_round else _box_figure(job, item)
     grain = "" if item.process is Process.TUBE else f" Grain {blank.grain}."
     if item.grain_runs_along_y:
@@ -145,5 +148,4 @@ def part_drawing(job: ShopJob, item: Item) -> list[Flowable]:
     text += f" In the chair, X runs {x}" + ("." if is_round else f", Y {y} and Z {z}.")
     title = heading(f"{item.number}  {item.part.label.capitalize()}, at 1:{scale:g}", 11, 12)
     title.keepWithNext = False
-    joints = [joint_table(job, item)] if item.marks else []
-    return [KeepTogether([title, note(text), figure, *joints, *how_to_make(job, item)])]
+    return [KeepTogether([title, note(text), figure, *joint_table(job, item), *how_to_make(job, item)])]

@@ -1,6 +1,7 @@
 """Gives a panel's curves as numbers: a seat's hollow as contours and drill depths, and a pressed panel's form."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -9,7 +10,7 @@ from reportlab.platypus import Flowable, KeepTogether, Spacer
 from scipy.ndimage import gaussian_filter1d
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.panels import Panel, Plank
+from bodyaware_studio.chairs.panels import Panel, Plank, Saddle
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
 from bodyaware_studio.geometry.outlines import side_section
@@ -51,6 +52,7 @@ def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> _PanelG
     return _PanelGrid(outward, ys, np.where(on_face, start + direction * distances, np.nan))
 
 
+@lru_cache(maxsize=4)
 def depths(item: Item, step: float) -> _PanelGrid | None:
     """Return the depths to cut into a flat plank, or into a pressed seat as it leaves its form; None for neither."""
     if not isinstance(panel := item.part.shape, Panel):
@@ -66,6 +68,24 @@ def depths(item: Item, step: float) -> _PanelGrid | None:
     outward, ys = np.arange(0, width / 2, step), np.arange(0, length, step)
     values = FlatPattern.of(panel).carved_depths(outward, ys)
     return _PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
+
+
+def _is_saddled(item: Item) -> bool:
+    return isinstance(item.part.shape, Panel) and isinstance(item.part.shape.form, Saddle)
+
+
+def _saddle_note(job: ShopJob, item: Item) -> str:
+    """Give the width of a saddled seat's deck and the height of its pommel, both on its middle line."""
+    grid = depths(item, _CONTOUR_GRID_M)
+    assert grid is not None
+    deck = item.size[1] - grid.ys[np.nan_to_num(grid.values[:, 0]) > _MIN_DEPTH_M].max()
+    front = np.flatnonzero(grid.ys < item.size[1] / 2)
+    row = front[np.nanargmin(grid.values[front, 0])]
+    return (
+        f" Leave the deck flat behind the line marked 0: it is {job.fmt(deck)} wide in the middle. The pommel is the "
+        f"ridge on the middle line; it is highest at Y {job.fmt(grid.ys[row])}, {job.fmt(grid.values[row, 0])} below "
+        "the flat top."
+    )
 
 
 def underside(item: Item) -> list[Array]:
@@ -87,6 +107,8 @@ def contours(job: ShopJob, item: Item) -> dict[float, list[Array]]:
     step = 0.0254 / 8 if job.fmt.imperial else 0.003
     tracer = contour_generator(pattern(item).size[0] / 2 + fine.outward, fine.ys, np.ma.masked_invalid(fine.values))
     levels = np.arange(step, np.nanmax(fine.values), step)
+    if _is_saddled(item):
+        levels = np.append(_MIN_DEPTH_M, levels)
     return {
         float(level): [_smoothed(np.asarray(line)) for line in tracer.lines(level) if len(line) > 6] for level in levels
     }
@@ -132,6 +154,8 @@ def carving_pages(job: ShopJob, item: Item) -> list[Flowable]:
         f"Depths are {datum}. Drill each point of the grid a little short of its depth, and carve until the holes are "
         "gone. The columns count from the middle line, to either side. The template has the same points at full size."
     )
+    if _is_saddled(item):
+        text += _saddle_note(job, item)
     title = heading(f"Hollowing the {item.title}", 11, 12)
     return [KeepTogether([title, note(text), _contour_map(job, item), grid.table(job)])]
 

@@ -6,15 +6,15 @@ from reportlab.platypus import Flowable, Spacer
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.fabrication.joinery.movement import seat_movement
 from bodyaware_studio.fabrication.workshop.bends import Bend, bends_of, rolled_from
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, note
-from bodyaware_studio.reporting.exports.shop.joint_tables import is_measured_along
-from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline, needs_bent_template
+from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline, needs_bent_template, sawn_views
 from bodyaware_studio.text import join_and
 
-_MAX_SECTIONS = 5
+_MAX_SECTIONS, _EASED_M = 5, 0.0025
 _LEVELLING_M = 0.01  # left on a turned leg's foot
 
 
@@ -27,14 +27,14 @@ def _sections(job: ShopJob, item: Item, rod: Rod) -> str:
     places = np.linspace(ends[0], ends[1], _MAX_SECTIONS)
     sections = rod.section_at(places - line.distances[1])
     is_round = np.abs(sections[:, :2].sum(axis=1) - 4 * sections[:, 2]) < 2e-4
-    edges = ""
-    if not is_round.all():
-        radii = dict.fromkeys(map(fmt, np.percentile(sections[~is_round, 2], [0, 100])))
-        edges = f"Round its edges to a radius of {' to '.join(radii)}."
+    radius = float(np.median(sections[:, 2]))
+    edges = f"Round its edges to a radius of {fmt(radius)}." if radius > _EASED_M else "Ease its edges."
+    if np.median(sections[:, 2] / sections[:, :2].min(axis=1)) > 0.48:
+        edges = "Shave it round." if is_round.all() else "Round its edges fully, to half its thickness."
     sizes = [f"⌀{fmt(row[0])}" if is_round[i] else fmt(*sorted(row[:2])[::-1]) for i, row in enumerate(sections)]
     if len(set(sizes)) == 1:
         return f"Its section is {sizes[0]}. {edges}" if item.is_curved else edges
-    if item.is_bent and not is_round.any() and np.ptp(sections[:, 1]) < 0.001:
+    if not is_round.any() and (np.ptp(sections[:, 1]) < 0.001 if item.is_bent else sawn_views(item)):
         return edges
     xs = places if item.is_bent else [item.local(line.at(place))[0] for place in places]
     where = "{} along" if item.is_bent else "X {}"
@@ -83,6 +83,8 @@ def _round_steps(job: ShopJob, item: Item, rod: Rod) -> list[str]:
             f"Turn or shave it straight, to these diameters, with the spare length left on. Bend it on "
             f"{job.form_name(item)}. When it is dry, cut it to length and size any tenon."
         ]
+        if rod.sections[-1, 0] < 0.3 * rod.sections[:, 0].max():
+            steps.append("Part off the finial's tip last, and keep the clamps off it.")
     else:
         steps = ["Turn it to these diameters."]
     if any(mark.is_host and mark.tenon for mark in item.marks):
@@ -93,24 +95,28 @@ def _round_steps(job: ShopJob, item: Item, rod: Rod) -> list[str]:
 
 
 def _bent_steps(job: ShopJob, item: Item) -> list[str]:
-    if item.process is Process.LAMINATED:
-        steps = [f"Laminate it on {job.form_name(item)}."]
-        if has_shaped_outline(item):
-            steps.append("Wrap its flat template round it, and saw to that.")
-    else:
-        shaping = "Saw it to its flat template" if has_shaped_outline(item) else "Plane it to size"
-        steps = [f"{shaping}, with the spare length left on, and bend it on {job.form_name(item)}."]
+    """Shaping comes after bending, since a blank with straight edges bends evenly and can be clamped."""
+    verb = "Laminate it" if item.process is Process.LAMINATED else "Plane it to its greatest section, and bend it"
+    steps = [f"{verb} on {job.form_name(item)}, with the spare length left on."]
+    if has_shaped_outline(item):
+        steps.append("When it has set, wrap its flat template round it, and saw to that.")
     marked = ", marked from the template of its finished curve" if needs_bent_template(item) else ""
-    return [*steps, f"When it has set, cut it to length and cut its joints{marked}."]
+    if any(mark.is_host and mark.tenon for mark in item.marks):
+        marked += ", and check each hole's or mortise's place against the part that enters it, standing dry"
+    return [*steps, f"Cut it to length, and cut its joints{marked}."]
 
 
 def _sawn_steps(item: Item) -> list[str]:
-    if not (item.is_curved or has_shaped_outline(item)):
+    if not (views := sawn_views(item)):
         return []
-    steps = ["Mark the blank from both templates, of its face and its edge."]
-    if any(mark.is_host and mark.tenon for mark in item.marks):
-        steps.append("Lay out the joints that enter it while the blank is square.")
-    return [*steps, "Saw the face's outline, tape the offcuts back on, and saw the edge's."]
+    steps = ["Lay out the joints while the blank is square."] if any(mark.tenon for mark in item.marks) else []
+    if len(views) == 1:
+        return [*steps, "Saw it to its template."]
+    return [
+        *steps,
+        "Mark two neighbouring sides of the blank from its two templates, with their ends level. Saw the face's "
+        "outline, tape the offcuts back on, and saw the edge's.",
+    ]
 
 
 def _steps(job: ShopJob, item: Item) -> list[str]:
@@ -125,7 +131,7 @@ def _steps(job: ShopJob, item: Item) -> list[str]:
         rolled = "" if rolled_from(shape) is None else " Roll it to its template."
         length, wall = job.fmt(job.blanks[item].finished[0]), job.fmt.gauge(shape.wall)
         return [f"Cut it {length} long, from tube with a {wall} wall.{rolled}"]
-    if is_measured_along(item):
+    if item.is_measured_along:
         return _round_steps(job, item, shape)
     return [*(_bent_steps(job, item) if item.is_bent else _sawn_steps(item)), _sections(job, item, shape)]
 
@@ -144,5 +150,8 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]
     others = [job.items[other] for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
     if neighbours := join_and(list(dict.fromkeys(each.title for each in others if each in job.blanks))):
-        steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
+        if item.part is job.assembly.seat and seat_movement(job.assembly):
+            steps.append(f"Check that its notches clear the {neighbours}, with room to move.")
+        else:
+            steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
     return [*story, note(" ".join(steps))]

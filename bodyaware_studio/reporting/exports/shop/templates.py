@@ -13,15 +13,24 @@ from bodyaware_studio.fabrication.workshop.items import Item, JointAngles, Proce
 from bodyaware_studio.fabrication.workshop.turning import Profile
 from bodyaware_studio.reporting.exports.pen import clip_lines
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
-from bodyaware_studio.reporting.exports.shop.joint_tables import is_measured_along, is_sighted, resultant
+from bodyaware_studio.reporting.exports.shop.joint_tables import is_sighted, resultant
 from bodyaware_studio.reporting.exports.shop.reliefs import contours, depths, drill_step, underside
-from bodyaware_studio.reporting.exports.shop.sketch import EDGE, Sketch, faired, flat_pattern, pattern, turned_pattern
+from bodyaware_studio.reporting.exports.shop.sketch import (
+    EDGE,
+    FACE,
+    Sketch,
+    faired,
+    flat_pattern,
+    pattern,
+    turned_pattern,
+)
 from bodyaware_studio.reporting.exports.shop.tiling import Template
 
 _SIGHTLINE_M = (-0.06, 0.04)  # its ends, from the hole, in the way that the hole leans
-_FORM_BASE_M = 0.02  # of the form that is drawn behind the ends of its face
+_FORM_SHOWN_M = 0.015  # of the form that is drawn behind its face
 _SHAPED_M = 0.001  # by which an outline must change its width to need a template
-_HALF = "half; turn it over on the middle line"
+_END_M = 0.015  # the shape of this much of an end is left to the part's drawing
+_HALF = "half: flip it on the middle line"
 
 
 def _template(name: str, caption: str, sketch: Sketch, is_halved: bool = False) -> Template:
@@ -97,22 +106,42 @@ def _turning(job: ShopJob, item: Item) -> Template:
 
 def _form(job: ShopJob, form: BendingForm) -> Template:
     face, master = faired(form.face), form.items[0]
-    base = face[:, 1].min() - _FORM_BASE_M
-    block = np.vstack([face, [[face[-1, 0], base], [0, base], face[0]]])
-    sketch = Sketch(np.array([face[-1, 0], np.ptp(block[:, 1])]), [block], [], {})
-    template = _template(job.form_name(master), "bend onto its curved edge", sketch, master.crosses_the_chair)
+    inner = shapely.get_coordinates(shapely.LineString(face).offset_curve(-_FORM_SHOWN_M))
+    sketch = Sketch(np.array([face[-1, 0], np.ptp(face[:, 1])]), [face], [np.vstack([face[0], inner, face[-1]])], {})
+    template = _template(
+        job.form_name(master), "saw to the full line; the form is on the dashed side", sketch, master.crosses_the_chair
+    )
     if not master.crosses_the_chair:
         template.marks.append((form.start, "0"))
     return template
 
 
+def _edges(rod: Rod, across: Array) -> Array:
+    """Return the (n, 2) places in this direction of a rod's two sides, at even steps along it."""
+    steps = np.linspace(_END_M, rod.length - _END_M, 25)
+    sizes = rod.section_at(steps)[:, 0 if abs(across @ rod.normal) > 0.7 else 1]
+    return (rod.at(steps) @ across)[:, None] + np.outer(sizes, [-0.5, 0.5])
+
+
+def _is_curved(edges: Array) -> bool:
+    return bool(np.abs(edges - np.linspace(edges[0], edges[-1], len(edges))).max() > _SHAPED_M)
+
+
 def has_shaped_outline(item: Item) -> bool:
-    """Return whether a rod's width changes along it, other than by one straight taper."""
+    """Return whether a bent part's edges are curved while it is still flat."""
     rod = item.part.shape
     assert isinstance(rod, Rod)
-    shares = rod.distances[:, None] / rod.length
-    sizes = np.column_stack([rod.sections[:, :2], rod.path @ rod.normal])
-    return bool(np.abs(sizes - sizes[0] - shares * (sizes[-1] - sizes[0])).max() > _SHAPED_M)
+    return _is_curved(_edges(rod, rod.normal))
+
+
+def sawn_views(item: Item) -> list[int]:
+    """Return the views to whose templates a rod is sawn. There are none if all its sides are flat."""
+    rod = item.part.shape
+    assert isinstance(rod, Rod)
+    edges = {view: _edges(rod, item.axes[1 + view]) for view in (FACE, EDGE)}
+    if not any(map(_is_curved, edges.values())):
+        return []
+    return [view for view, each in edges.items() if np.ptp(each, axis=0).max() > _SHAPED_M]
 
 
 def needs_bent_template(item: Item) -> bool:
@@ -131,18 +160,18 @@ def _templates_of(job: ShopJob, item: Item) -> list[Template]:
         if rolled_from(shape) is None:
             return []
         return [_rolled_end(item, shape) if bends_of(shape) else _template(item.title, "its face", pattern(item))]
-    if is_measured_along(item):
+    if item.is_measured_along:
         return [_turning(job, item)] if Profile.of(item).is_shaped else []
     templates = []
     if item.is_bent:
         if has_shaped_outline(item):
-            templates.append(_template(item.title, "flat, before bending", flat_pattern(item), halved))
+            templates.append(_template(item.title, "its outline, laid flat", flat_pattern(item), halved))
         if needs_bent_template(item):
-            bend = EDGE if abs(item.axes[1] @ shape.normal) > 0.7 else 0
+            bend = EDGE if abs(item.axes[1] @ shape.normal) > 0.7 else FACE
             templates.append(_template(item.title, "after bending", pattern(item, bend), halved))
-    elif item.is_curved or has_shaped_outline(item):
-        templates.append(_template(item.title, "its face", pattern(item), halved))
-        templates.append(_template(item.title, "its edge", pattern(item, EDGE), halved))
+    else:
+        for view in sawn_views(item):
+            templates.append(_template(item.title, ("its face", "its edge")[view], pattern(item, view), halved))
     return templates
 
 

@@ -6,6 +6,7 @@ from itertools import product
 from string import ascii_uppercase
 
 import numpy as np
+import shapely
 from reportlab.platypus import Flowable, PageBreak
 
 from bodyaware_studio.arrays import Array
@@ -16,7 +17,7 @@ from bodyaware_studio.reporting.exports.shop.job import ShopJob
 from bodyaware_studio.text import join_and
 
 SCALE_BAR_MM = 100
-_HEADER_MM, _OVERLAP_MM, _BORDER_MM, _CAPTION_MM, _GAP_MM = 17.0, 14.0, 4.0, 6.0, 5.0
+_HEADER_MM, _OVERLAP_MM, _BORDER_MM, _CAPTION_MM, _GAP_MM = 17.0, 14.0, 4.0, 6.0, 4.0
 _STYLES: dict[str, tuple[float, str, tuple[float, ...]]] = {
     "contour": (ink.THIN_MM, ink.RED, ()),
     "guide": (ink.THIN_MM, ink.GREY, ink.CENTRE_LINE),
@@ -126,19 +127,19 @@ class _Page:
         return [each for each in self.spread.placed if any(self.lines(each, style, margin) for style in _STYLES)]
 
     def _caption(self, pen: Pen, template: Template) -> None:
-        """Write the template's caption along its upper side, or as near to that as this page reaches."""
-        is_turned = int(self.turn[0, 0] == 0)
-        left, top = template.bounds[0, 0], template.bounds[1, 1] - _CAPTION_MM / 2
-        ends = self.place(template, np.array([[left, top], [template.bounds[1, 0], top]]) / 1000)
-        start, end = ends.clip(_OVERLAP_MM, self.window - _OVERLAP_MM)
-        across = 1 - is_turned
-        if not 2 < ends[0, across] < self.window[across] - 2:
+        """Write the template's caption just above the part of it that is on this page, with a leader to it."""
+        lines = self.lines(template, "visible", _OVERLAP_MM)
+        if not lines:
             return
-        start[across], room = ends[0, across], end[is_turned] - start[is_turned]
-        text = f"{template.name.capitalize()}: {template.caption}"
-        text = text if line_width(text, TEXT_MM) < room else template.name.capitalize()
-        if line_width(text, TEXT_MM) < room:
-            pen.text(start, text, 0, vertical=bool(is_turned))
+        points = shapely.get_coordinates(shapely.segmentize(shapely.MultiLineString(lines), 2.0)) @ self.turn.T
+        name, room = template.name.capitalize(), np.ptp(points[:, 0])
+        text = next((each for each in (f"{name}: {template.caption}", name) if line_width(each, TEXT_MM) < room), "")
+        if text:
+            left = points[:, 0].min() + (room - (width := line_width(text, TEXT_MM))) / 2
+            below = points[np.abs(points[:, 0] - left - width / 2) < width / 2 + 2]
+            tip = below[below[:, 1].argmax()] if len(below) else points[points[:, 1].argmax()]
+            pen.lines([np.array([tip, tip + [0, _CAPTION_MM / 2]]) @ self.turn], colour=ink.GREY)
+            pen.text(np.array([left, tip[1] + 0.6 * _CAPTION_MM]) @ self.turn, text, 0, vertical=self.turn[0, 0] == 0)
 
     def draw(self, pen: Pen) -> None:
         for style, (width, colour, dash) in _STYLES.items():

@@ -49,8 +49,8 @@ def _cord_steps(job: ShopJob, weave: Weave) -> list[str]:
     corners = f" The outer {short} on each side end on the side rail's nails." if short else ""
     return [
         f"Drill pilot holes, and drive the L-shaped nails into the inner faces of the rails, hooks up: {weave.warps} "
-        f"in the front rail and {rear_groups} in the rear, {job.fmt(_pitch(weave))} apart about the middle, and the "
-        f"rest of the {weave.nails} evenly along the side rails, in two staggered rows.",
+        f"in the front rail and {rear_groups} in the rear, {job.fmt.with_unit(_pitch(weave))} apart, and "
+        f"{(weave.nails - weave.warps - rear_groups) // 2} evenly along each side rail, in two staggered rows.",
         f"Warp. Hook the cord on a front nail, and take a loop of it under, round and over the front rail, across the "
         f"seat, and over and round the rear rail to the nail opposite. That lays {CORDS_IN_WARP_GROUP} cords. Lay "
         f"{weave.warps} such groups, snug but not tight.{corners}",
