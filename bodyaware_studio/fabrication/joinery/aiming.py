@@ -8,6 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.fabrication.joinery.tooling import REAMER_DEGREES
 from bodyaware_studio.geometry.mesh import unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
@@ -15,6 +16,7 @@ ROUND = (JointKind.ROUND_TENON, JointKind.WEDGED)
 FLAT = (JointKind.TENON, JointKind.THROUGH_TENON)
 GLUED = (*ROUND, *FLAT, JointKind.HOUSING, JointKind.SPLICE)
 _NEARLY_SQUARE = np.sin(np.radians(2.0))
+_BOW_FOOT_LEAN = np.sin(np.radians(REAMER_DEGREES / 2))
 _LEAD_M = 0.045  # rays start this far back along the part, outside the host
 
 
@@ -76,6 +78,10 @@ def aim_tenons(assembly: Assembly) -> dict[Joint, Aim]:
     for joint, aim in aims.items():
         if joint in parallel:
             aims[joint] = _turned(aim, parallel[joint])
+        elif joint.kind is JointKind.WEDGED and joint.host is assembly.seat and not joint.part.paired and joint.paired:
+            # A bow's feet go into the seat together, so they may lean apart by no more than their taper allows.
+            sideways = np.clip(aim.inward[0], -_BOW_FOOT_LEAN, _BOW_FOOT_LEAN)
+            aims[joint] = _turned(aim, unit(np.array([sideways, *aim.inward[1:]])))
         elif joint.kind is JointKind.TENON:
             # A curved rail's tenons run straight across the chair like the others, so that its mortises are square.
             is_curved = len(aim.rod.path) > 2 and not joint.part.paired

@@ -13,16 +13,17 @@ import numpy as np
 from scipy.optimize import linprog
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import Joint, JointKind, Part
+from bodyaware_studio.chairs.assembly import Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.joinery.aiming import FLAT
+from bodyaware_studio.fabrication.joinery.aiming import FLAT, ROUND
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
 
 PLAY_M = 0.0002  # between a tenon and its mortise; assumed
 FINGER_FORCE_N = 20.0  # with which the end of a slender stick is guided into its hole; assumed
+_LOOSE_SHARE = 0.2  # of its depth by which a tapered tenon stands out of its socket until it is driven home
 _TURNS = np.arange(8) * np.pi / 4
 _OCTAGON = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) / np.cos(np.pi / 8)  # which lies inside the unit circle
-_COST_OF_MISSING, _COST_OF_EASING = 1e4, 10.0  # against 1 for the length of a push
+_COST_OF_MISSING, _COST_OF_GUIDING, _COST_OF_EASING = 1e5, 100.0, 3.0  # against 1 for the length of a push
 _NOTHING_M = 2e-5
 
 
@@ -56,12 +57,15 @@ def _give(joint: Joint, tenons: dict[Joint, Tenon]) -> tuple[float, float]:
     assert isinstance(rod, Rod)
     play = PLAY_M + (tenon.width - tenon.tip_width) / 2
     others = [each for each in tenons if each.part is joint.part and each is not joint]
+    if joint.part.role is Role.ARM and joint.kind in ROUND:  # it rocks on its posts, and the first is the stoutest
+        others = [each for each in tenons if each.host is joint.part][:1]
     if joint.kind in (*FLAT, JointKind.SPLICE) or not (others or (joint.paired and not joint.part.paired)):
         return play, 0.0
     # A stick rocks in the hole at its other end, and bends as a cantilever from there.
     other = tenons[others[0] if others else joint]
     reach = float(np.linalg.norm(tenon.root - other.root)) if others else rod.length / 2
-    rocking = reach * PLAY_M / other.held if others or joint.host.paired else 0.0
+    slack = PLAY_M + _LOOSE_SHARE * (other.width - other.tip_width)
+    rocking = reach * slack / other.held if others or joint.host.paired else 0.0
     width, depth, radius = rod.section_at(np.linspace(0, rod.length, 9)).T
     stout = np.where(2 * radius < 0.9 * np.minimum(width, depth), 1 / 12, math.pi / 64)
     inertia = float((stout * np.maximum(width, depth) * np.minimum(width, depth) ** 3).mean())
@@ -73,39 +77,44 @@ def _solve(
 ) -> Closing:
     every = [*joints, *closed]
     parts = list(dict.fromkeys(part for joint in every for part in (joint.part, joint.host)))
-    # The unknowns, in millimetres, are the parts' translations and then how far each joint misses.
-    size = 3 * len(parts) + len(every)
-    cost, rows, limits, equal = np.zeros(size), [], [], [np.zeros(size)]
-    opening, gives = {}, {joint: _give(joint, tenons) for joint in every}
+    # The unknowns, in millimetres, are the parts' translations, how far each joint is guided, how far each still
+    # misses, and the greatest easing.
+    guiding, missing, size = (3 * len(parts) + each for each in (0, len(every), 2 * len(every) + 1))
+    unknowns, cost, rows, limits, equal = np.eye(size), np.zeros(size), [], [], [np.zeros(size)]
+    openings = {}
     for number, joint in enumerate(every):
-        tenon, apart = tenons[joint], np.zeros((3, size))
-        for part, sign in ((joint.host, 1), (joint.part, -1)):
-            apart[:, 3 * parts.index(part) : 3 * parts.index(part) + 3] = sign * tenon.axes
-        opening[joint], is_new = apart, number < len(joints)
+        tenon, is_new = tenons[joint], number < len(joints)
+        host, part = (unknowns[3 * parts.index(each) :][:3] for each in (joint.host, joint.part))
+        apart = tenon.axes @ (host - part)
+        opening = openings[joint] = apart[0]
         if not (is_new or may_ease):
             equal += list(apart)
             continue
-        play, bending = gives[joint]
-        cone = (play + (bending if may_guide and is_new else 0.0)) / _travel(tenon)
-        sideways = _OCTAGON @ apart[1:] - cone * apart[0]
-        sideways[:, 3 * len(parts) + number] = -1
-        rows += [-apart[0], *sideways]
-        limits += [-1000 * _travel(tenon) if is_new else 0.0] + [0.0] * len(sideways)
-        cost += apart[0] * (1.0 if is_new else _COST_OF_EASING)
-        cost[3 * len(parts) + number] = _COST_OF_MISSING * (1 if is_new else 100)
+        play, bending = np.array(_give(joint, tenons)) / _travel(tenon)
+        guided, missed = unknowns[[guiding + number, missing + number]]
+        rows += [*(_OCTAGON @ apart[1:] - play * opening - guided - missed)]
+        rows += [guided - (bending * opening if may_guide and is_new else 0), -opening]
+        limits += [0.0] * (len(_OCTAGON) + 1) + [-1000 * _travel(tenon) if is_new else 0.0]
+        cost += opening + _COST_OF_GUIDING * guided + _COST_OF_MISSING * missed
+        if not is_new:  # the greatest easing costs too, so that the two ends of a stretcher share what it needs
+            rows.append(opening - unknowns[-1])
+            limits.append(0.0)
+            cost += _COST_OF_EASING * opening + _COST_OF_MISSING * missed
+    cost[-1] = 1.0
     free, none = (None, None), (0.0, 0.0)
-    bounds = [each for part in parts for each in (free if part.paired else none, free, free)] + [(0, None)] * len(every)
+    bounds = [each for part in parts for each in (free if part.paired else none, free, free)]
+    bounds += [(0.0, None)] * (size - guiding)
     result = linprog(cost, np.array(rows), limits, np.array(equal), np.zeros(len(equal)), bounds)
     if result.x is None:  # some tenon would have to go in while another comes out
         return Closing({}, {}, {}, {joint: _travel(tenons[joint]) for joint in joints})
     solution = result.x / 1000
-    moves = {joint: opening[joint] @ solution for joint in every}
-    off_line = {joint: math.hypot(*moves[joint][1:]) * _travel(tenons[joint]) / moves[joint][0] for joint in joints}
+    # A joint matters only while its tenon is in the mortise, which may be for the last part of the move alone.
+    shares = [_travel(tenons[joint]) / (openings[joint] @ solution) for joint in joints]
     return Closing(
-        starts=dict(zip(parts, solution[: 3 * len(parts)].reshape(-1, 3), strict=True)),
-        eased=_above_nothing({joint: moves[joint][0] for joint in closed}),
-        guided=_above_nothing({joint: off_line[joint] - gives[joint][0] for joint in joints if may_guide}),
-        sprung=_above_nothing(dict(zip(every, solution[3 * len(parts) :], strict=True))),
+        starts=dict(zip(parts, solution[:guiding].reshape(-1, 3), strict=True)),
+        eased=_above_nothing({joint: min(openings[joint] @ solution, tenons[joint].held) for joint in closed}),
+        guided=_above_nothing(dict(zip(joints, shares * solution[guiding:][: len(joints)], strict=True))),
+        sprung=_above_nothing(dict(zip(every, solution[missing:-1], strict=True))),
     )
 
 

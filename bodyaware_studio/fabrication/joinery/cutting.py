@@ -16,7 +16,7 @@ from bodyaware_studio.geometry.csg import Csg, Primitive
 from bodyaware_studio.geometry.mesh import Mesh, box
 from bodyaware_studio.geometry.solids import largest_piece, to_mesh
 
-FINGER_PITCH_M = 0.008  # of a splice
+FINGER_PITCH_M = 0.005  # of a splice
 _FINGER_TIP_M = 0.002  # by which the fingers stop short of the blanks' chamfered ends
 
 

@@ -16,6 +16,7 @@ from bodyaware_studio.fabrication.joinery.contact import contact_patch
 from bodyaware_studio.fabrication.joinery.movement import SeatMovement, rail_of, seat_movement
 from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.fabrication.joinery.tooling import floor_mm
+from bodyaware_studio.geometry.mesh import join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
 SCREW_M = 0.004  # the diameter of every screw and bolt, which is a No. 8
@@ -25,7 +26,7 @@ SCREW_LENGTHS_MM = (12, 16, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100)  # 
 SCREW_COVER_M = 0.003  # of wood left beyond a screw's point
 _LEAST_BITE_M, _FULL_BITE_M = 0.006, 0.022  # of thread in the part that a screw holds; assumed
 _DEEPEST_SUNK_M = 0.009  # that a countersink can sink a head
-_TAB_M = 0.003
+_TAB_M, _HEAD_ROOM_M = 0.003, 0.01
 _INSIDE_M = 0.003  # rays start this far into a part, where its face may be curved or slanting
 # These are an adult's chair's, and follow a chair's scale.
 _BLOCK_M, _BLOCK_THICKNESS_M, _BUTTON_M, _TONGUE_M = 0.075, 0.022, (0.04, 0.025, 0.018), 0.006
@@ -72,7 +73,7 @@ def hardware_of(assembly: Assembly) -> list[Hardware]:
         elif joint.kind is JointKind.SCREWS:
             is_on_rail = assembly.blueprint.style.framed and assembly.seat in (joint.part, joint.host)
             is_on_rail &= Role.INFILL not in (joint.part.role, joint.host.role)
-            hardware += _cleats(assembly, joint, movement) if is_on_rail else [_fastener(joint)]
+            hardware += _cleats(assembly, joint, movement) if is_on_rail else [_fastener(assembly, joint)]
     return hardware + _corner_blocks(assembly)
 
 
@@ -113,14 +114,20 @@ def _screw(joint: Joint, count: int, where: str, through: float, into: float, in
     return Hardware(HardwareKind.SCREW, size, count, where, joint, drills, sunk / 1000, (length + sunk - passed) / 1000)
 
 
-def _fastener(joint: Joint) -> Hardware:
+def _fastener(assembly: Assembly, joint: Joint) -> Hardware:
     """Return the screw or the bolt of a joint. Its head is in the frame, where it is neither seen nor felt."""
     point, inward = contact_patch(joint)
     sizes = {joint.part: _thickness(joint.part, point, -inward), joint.host: _thickness(joint.host, point, inward)}
     longest = SCREW_LENGTHS_MM[-1] / 1000 - _LEAST_BITE_M
-    head, held = sorted(
-        sizes, key=lambda part: (part.material is not STEEL, sizes[part] > longest, part.role is not Role.FRAME)
-    )
+    others = TriangleTree.of(join(part.shape.mesh for part in assembly.parts if part not in sizes))
+
+    def drawbacks(part: Part) -> tuple[bool, ...]:
+        is_covered = (
+            others.cast(point[None], inward if part is joint.host else -inward)[0][0] < sizes[part] + _HEAD_ROOM_M
+        )
+        return part.material is not STEEL, sizes[part] > longest, bool(is_covered), part.role is not Role.FRAME
+
+    head, held = sorted(sizes, key=drawbacks)
     count, in_steel = _both_sides(joint), head.material is STEEL
     through, name = sizes[head], f"the {head.label}"
     if in_steel and through > longest:  # it meets the tube's open end

@@ -11,11 +11,17 @@ from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.rods import Rod
 
 MOISTURE_SWING = 4.0  # points of moisture content between a heated winter and a damp summer indoors; assumed
+_GLUED_MOVEMENT_M = 0.0012  # that a glue line across the grain is taken to bear; assumed
 
 
 def seasonal_movement(material: Material, width: float) -> float:
     """Return how much a flat-sawn board of this width changes over a year."""
     return material.movement * MOISTURE_SWING * width
+
+
+def widest_glued(material: Material) -> float:
+    """Return the greatest width of a tenon that may be glued across its host's grain."""
+    return _GLUED_MOVEMENT_M / seasonal_movement(material, 1.0) if material.movement else math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +34,10 @@ class SeatMovement:
     total: float  # the change in the whole seat's width over a year
 
     def travel_at(self, point: Array) -> float:
-        """Return the room that the seat needs each way at this point, in whichever season it is fitted."""
+        """Return the room that the seat needs each way at this point, if it is fitted halfway between the seasons."""
         seat = self.fixed.part if isinstance(self.fixed.host.shape, Rod) else self.fixed.host
         distance = abs(float((point - self.fixed.point * [0, 1, 1]) @ self.across))
-        return math.ceil(1000 * seasonal_movement(seat.material, distance)) / 1000
+        return math.ceil(1000 * seasonal_movement(seat.material, distance) / 2) / 1000
 
 
 def rail_of(joint: Joint) -> Part:

@@ -8,7 +8,8 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Joint, JointKind
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.joinery.tenons import Tenon
+from bodyaware_studio.fabrication.joinery.movement import widest_glued
+from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.strength.sections import Sections
 
 REPEATED_SHARE = 0.57  # of its strength that a glued joint keeps under repeated load: the least that Eckelman found
@@ -37,7 +38,8 @@ class JointCapacity(NamedTuple):
 def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
     wood = joint.part.material.off_grain(math.sin(math.radians(tenon.skew)))
     if joint.kind is JointKind.SPLICE:
-        allowed = _SPLICE_SHARE * wood.working_share * min(wood.rupture, joint.host.material.rupture)
+        along_grain = _SPLICE_SHARE * min(joint.part.material.rupture, joint.host.material.rupture)
+        allowed = wood.working_share * min(along_grain, wood.rupture)
         force = (
             allowed * tenon.width * tenon.thickness * math.pi / 4
         )  # as an ellipse, which any rounded section exceeds
@@ -48,11 +50,12 @@ def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
         return JointCapacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
-    unglued = shear * width * length * min(scale * _GLUE_LEVER_M, length)
+    glued = min(width, widest_glued(joint.part.material))
+    unglued = shear * glued * length * min(scale * _GLUE_LEVER_M, length)
     # Bent about its weak axis, the tenon pivots on a shoulder.
     weak = rupture * width * (thickness + tenon.shoulder) ** 2 / 6 * min(length / thickness, 1)
     strong = min(rupture * thickness * width**2 / 6, unglued)
-    return JointCapacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * width * length)
+    return JointCapacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * glued * length)
 
 
 def weld_capacity(joint: Joint, axes: Array) -> JointCapacity:

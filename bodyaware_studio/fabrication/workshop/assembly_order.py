@@ -16,14 +16,15 @@ class AssemblyStep(IntEnum):
     """The steps of assembly, in order. Each is named for the joints that it closes."""
 
     SPLICES = auto()  # the arms to the crest
-    ARM_POSTS = auto()  # an arm onto its front post, if its rear end is then tenoned into the back
+    ARM_POSTS = auto()  # a frame's arm onto its front post, if its rear end is then tenoned into the back post
     SLATS = auto()  # between their rails
     FORE_AND_AFT = auto()  # which makes the two sides
     ACROSS = auto()  # which joins the sides
     UNDER_SEAT = auto()  # a stick chair's legs
     ON_SEAT = auto()  # the sticks that stand in a plank, one by one
-    BACK_RAILS = auto()  # between a stick chair's posts, with any arms that are tenoned into them
-    BACK = auto()  # a crest, a bow, or posts with their rails, down onto the sticks and into the seat
+    BACK_RAILS = auto()  # between a stick chair's posts
+    BACK = auto()  # a bow, or posts with their rails or arms, down onto those sticks and into the seat
+    CREST = auto()  # onto the posts and what stands between them, with any arms that are spliced to it
     ARMS = auto()
     WELDS = auto()
     SCREWS = auto()
@@ -72,22 +73,21 @@ def sprung_joints(assembly: Assembly) -> dict[Joint, float]:
 def _glued_step(assembly: Assembly, joint: Joint, tenons: dict[Joint, Tenon]) -> AssemblyStep:
     part, host, (_, rise, _) = joint.part, joint.host, tenons[joint].axes[0]
     is_stick, is_upright = assembly.blueprint.style.stick, abs(rise) > 0.6
-    tenoned_arms = {each.part for each in tenons if each.part.role is Role.ARM and each.kind is not JointKind.SPLICE}
-    spliced = {end for each in tenons if each.kind is JointKind.SPLICE for end in (each.part, each.host)}
+    tenoned = {each.part for each in tenons if each.kind is not JointKind.SPLICE}
     if joint.kind is JointKind.SPLICE:
         return AssemblyStep.SPLICES
-    if host in tenoned_arms:
-        return AssemblyStep.ARM_POSTS
-    if host.role is Role.ARM or (host in spliced and is_upright):
-        return AssemblyStep.ARMS
     if host is assembly.seat:
         if rise > 0:
             return AssemblyStep.UNDER_SEAT
-        carries = any(each.host is part or (each.part is part and each.host in tenoned_arms) for each in tenons)
-        return AssemblyStep.BACK if carries else AssemblyStep.ON_SEAT
+        return AssemblyStep.BACK if any(each.host is part for each in tenons) else AssemblyStep.ON_SEAT
+    if is_upright and host not in tenoned and not assembly.blueprint.style.tubular:
+        is_spliced = any(each.kind is JointKind.SPLICE for each in tenons)
+        return AssemblyStep.ARMS if host.role is Role.ARM and not is_spliced else AssemblyStep.CREST
+    if is_stick and (is_upright or part.role is Role.ARM):
+        return AssemblyStep.BACK
     if is_upright:
-        return AssemblyStep.SLATS if part.role is Role.BACK and not is_stick else AssemblyStep.BACK
-    if is_stick and part.role in (Role.BACK, Role.ARM):
+        return AssemblyStep.ARM_POSTS if host.role is Role.ARM else AssemblyStep.SLATS
+    if is_stick and part.role is Role.BACK:
         return AssemblyStep.BACK_RAILS
     return AssemblyStep.FORE_AND_AFT if runs_fore_and_aft(part) else AssemblyStep.ACROSS
 
