@@ -7,7 +7,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
-from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.tooling import REAMER_DEGREES
 from bodyaware_studio.geometry.mesh import unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -17,6 +17,7 @@ FLAT = (JointKind.TENON, JointKind.THROUGH_TENON)
 GLUED = (*ROUND, *FLAT, JointKind.HOUSING, JointKind.SPLICE)
 _NEARLY_SQUARE = np.sin(np.radians(2.0))
 _BOW_FOOT_LEAN = np.sin(np.radians(REAMER_DEGREES / 2))
+_GREATEST_SKEW = np.radians(8.0)  # between a bent rail's tenon and its grain
 _LEAD_M = 0.045  # rays start this far back along the part, outside the host
 
 
@@ -74,19 +75,18 @@ def aim_tenons(assembly: Assembly) -> dict[Joint, Aim]:
     for joint in assembly.joints:
         if joint.kind in GLUED:
             aims[joint] = _along_part(joint, tree_of(joint.host), assembly.blueprint.scale)
-    parallel = _parallel_directions(assembly, aims)
+    parallel, across = _in_sides(assembly, aims) | _under_arms(aims), _of_curved_rails(aims)
     for joint, aim in aims.items():
         if joint in parallel:
             aims[joint] = _turned(aim, parallel[joint])
+        elif joint in across:
+            aims[joint] = _turned(aim, across[joint], joint.point)
+        elif joint.kind is JointKind.TENON:
+            aims[joint] = _turned(aim, _squared(aim, joint.host))
         elif joint.kind is JointKind.WEDGED and joint.host is assembly.seat and not joint.part.paired and joint.paired:
             # A bow's feet go into the seat together, so they may lean apart by no more than their taper allows.
             sideways = np.clip(aim.inward[0], -_BOW_FOOT_LEAN, _BOW_FOOT_LEAN)
             aims[joint] = _turned(aim, unit(np.array([sideways, *aim.inward[1:]])))
-        elif joint.kind is JointKind.TENON:
-            # A curved rail's tenons run straight across the chair like the others, so that its mortises are square.
-            is_curved = len(aim.rod.path) > 2 and not joint.part.paired
-            across = _turned(aim, np.sign(aim.inward) * [1, 0, 0], joint.point) if is_curved else aim
-            aims[joint] = _turned(across, _squared(across, joint.host))
     return aims
 
 
@@ -129,25 +129,39 @@ def _squared(aim: Aim, host: Part) -> Array:
     return unit(np.where(np.abs(shares) < _NEARLY_SQUARE, 0, shares) @ axes)
 
 
-def _parallel_directions(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Array]:
-    """Return one direction for all the tenons that hold the same two rigid pieces together."""
-    directions = {}
-    in_side = [joint for joint in aims if joint.kind in (*FLAT, *ROUND) and runs_fore_and_aft(joint.part)]
-    if assembly.blueprint.style.framed and len({joint.part for joint in in_side}) > 1:
-        # A through tenon shows, and a rung's is turned on it, so these keep their lines, and the others follow them.
-        fixed = [joint for joint in in_side if joint.tenon or (joint.kind in ROUND and joint.part.role is not Role.ARM)]
-        shared = aims[fixed[0]].inward if fixed else _squared(aims[in_side[0]], in_side[0].host)
-        directions = {joint: np.sign(shared @ aims[joint].inward) * shared for joint in in_side if joint not in fixed}
-    # An arm goes down onto all its posts at once, together with any crest that it is spliced to.
+def _of_curved_rails(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
+    """Return one direction for the tenons of all the back's curved rails, which slats may have joined into a panel.
+
+    It is straight across the chair, which makes the mortises square, unless a bent rail's grain would run out of them.
+    """
+    joints = [joint for joint, aim in aims.items() if joint.kind is JointKind.TENON and len(aim.rod.path) > 2]
+    if not (joints := [joint for joint in joints if not joint.part.paired]):
+        return {}
+    grains = [grain_at(joint.part, aims[joint].root) for joint in joints]
+    grain = unit(sum(np.sign(each[0]) * each for each in grains))
+    lean = np.arccos(min(grain[0], 1)) - _GREATEST_SKEW
+    if np.sin(lean) < _NEARLY_SQUARE:
+        return dict.fromkeys(joints, SIDEWAYS)
+    lean = np.radians(np.round(np.degrees(lean)))
+    return dict.fromkeys(joints, np.cos(lean) * SIDEWAYS + np.sin(lean) * orthogonal(SIDEWAYS, grain))
+
+
+def _in_sides(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Array]:
+    """Return one direction for the tenons that join a frame's front leg to its rear one."""
+    joints = [joint for joint in aims if joint.kind in (*FLAT, *ROUND) and runs_fore_and_aft(joint.part)]
+    if not assembly.blueprint.style.framed or len({joint.part for joint in joints}) < 2:
+        return {}
+    # A through tenon shows, and a rung's is turned on it, so these keep their lines, and the others follow them.
+    fixed = [joint for joint in joints if joint.tenon or (joint.kind in ROUND and joint.part.role is not Role.ARM)]
+    shared = aims[fixed[0]].inward if fixed else _squared(aims[joints[0]], joints[0].host)
+    return {joint: np.sign(shared @ aims[joint].inward) * shared for joint in joints if joint not in fixed}
+
+
+def _under_arms(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
+    """Return one direction for the tenons that an arm goes down onto, with any crest that it is spliced to."""
     spliced = {part for joint in aims if joint.kind is JointKind.SPLICE for part in (joint.part, joint.host)}
-    on_top = [
-        joint
-        for joint, aim in aims.items()
-        if (joint.host.role is Role.ARM or joint.host in spliced)
-        and joint.part.role is Role.FRAME
-        and aim.inward[1] > 0.7
-    ]
-    if len(on_top) > 1:
-        shared = unit(sum(aims[joint].inward for joint in on_top) * np.array([not spliced, 1, 1]))
-        directions |= {joint: shared for joint in on_top if not joint.tenon}
-    return directions
+    arms = {joint.host for joint in aims if joint.host.role is Role.ARM} - {joint.part for joint in aims}
+    joints = [joint for joint in aims if joint.host in spliced | arms and joint.kind in ROUND]
+    if len(joints) < 2:
+        return {}
+    return dict.fromkeys(joints, unit(sum(aims[joint].inward for joint in joints) * np.array([not spliced, 1, 1])))
