@@ -17,7 +17,7 @@ FLAT = (JointKind.TENON, JointKind.THROUGH_TENON)
 GLUED = (*ROUND, *FLAT, JointKind.HOUSING, JointKind.SPLICE)
 _NEARLY_SQUARE = np.sin(np.radians(2.0))
 _BOW_FOOT_LEAN = np.sin(np.radians(REAMER_DEGREES / 2))
-_GREATEST_SKEW = np.radians(8.0)  # between a bent rail's tenon and its grain
+_GREATEST_SKEW = np.radians(8.0)  # between a tenon that is angled by choice and its part's grain
 _LEAD_M = 0.045  # rays start this far back along the part, outside the host
 
 
@@ -83,6 +83,10 @@ def aim_tenons(assembly: Assembly) -> dict[Joint, Aim]:
             aims[joint] = _turned(aim, across[joint], joint.point)
         elif joint.kind is JointKind.TENON:
             aims[joint] = _turned(aim, _squared(aim, joint.host))
+        elif joint.kind is JointKind.HOUSING and abs(aim.inward[0]) > 0.7:  # a slat's arch does not tilt its mortise
+            aims[joint] = _turned(aim, orthogonal(aim.rod.normal, aim.inward))
+        elif joint.part.role is Role.ARM and joint.kind in ROUND and not joint.host.paired:
+            aims[joint] = _turned(aim, _into_bow(joint, aim), joint.point)
         elif joint.kind is JointKind.WEDGED and joint.host is assembly.seat and not joint.part.paired and joint.paired:
             # A bow's feet go into the seat together, so they may lean apart by no more than their taper allows.
             sideways = np.clip(aim.inward[0], -_BOW_FOOT_LEAN, _BOW_FOOT_LEAN)
@@ -144,6 +148,16 @@ def _of_curved_rails(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
         return dict.fromkeys(joints, SIDEWAYS)
     lean = np.radians(np.round(np.degrees(lean)))
     return dict.fromkeys(joints, np.cos(lean) * SIDEWAYS + np.sin(lean) * orthogonal(SIDEWAYS, grain))
+
+
+def _into_bow(joint: Joint, aim: Aim) -> Array:
+    """Return the direction of an arm's tenon into a bow: as far outward as its grain allows.
+
+    The bow goes straight down, while the arm moves inward as it goes down onto a post that leans out.
+    """
+    grain = grain_at(joint.part, aim.root)
+    outward = np.arctan(grain[0] / grain[2]) + _GREATEST_SKEW
+    return unit(np.array([np.tan(outward) * aim.inward[2], *aim.inward[1:]]))
 
 
 def _in_sides(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Array]:

@@ -6,8 +6,7 @@ from functools import lru_cache
 import numpy as np
 from manifold3d import CrossSection
 
-from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part
+from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.movement import seat_movement
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
@@ -41,8 +40,8 @@ def part_recipes(assembly: Assembly) -> dict[Part, Csg]:
     meetings = [_cut_back(joint) for joint in assembly.joints if joint not in tenons]
     for part, obstacle in dict.fromkeys([*meetings, *assembly.clearances]):
         removed[part] += sides(part, obstacle.paired, blanks[obstacle])
-    for leg, step in _room_to_move(assembly).items():
-        removed[assembly.seat] += sides(assembly.seat, True, blanks[leg].shifted(step), blanks[leg].shifted(-step))
+    for leg in notched_legs(assembly):
+        removed[assembly.seat] += sides(assembly.seat, True, *_notch(assembly, leg, blanks[leg]))
     for part, host in dict.fromkeys((joint.part, joint.host) for joint in tenons if joint.kind is not JointKind.SPLICE):
         shoulders[part] += sides(part, host.paired, blanks[host])
     for joint, tenon in tenons.items():
@@ -85,16 +84,28 @@ def _fingers(splice: Tenon) -> list[Mesh]:
     return [to_mesh(CrossSection([outline]).extrude(2 * reach).transform(placed)) for outline in (near, far)]
 
 
-def _room_to_move(assembly: Assembly) -> dict[Part, Array]:
-    """Return the legs that a plank seat is notched round, each with how far the seat moves either way beside it."""
-    if (movement := seat_movement(assembly)) is None:
-        return {}
-    travels = {
-        leg: movement.travel_at(rod.at(rod.distance_at_height(movement.fixed.point[1])))
-        for notched, leg in assembly.clearances
-        if notched is assembly.seat and isinstance(rod := leg.shape, Rod)
-    }
-    return {leg: travel * movement.across for leg, travel in travels.items() if travel > 0.001}
+def notched_legs(assembly: Assembly) -> list[Part]:
+    """Return the left-hand legs that pass through the corners of a plank seat."""
+    if not assembly.blueprint.style.plank or assembly.weave:
+        return []
+    return [leg for notched, leg in assembly.clearances if notched is assembly.seat and leg.role is Role.FRAME]
+
+
+def _notch(assembly: Assembly, leg: Part, blank: Csg) -> list[Csg]:
+    """Return what opens the seat's notch round a leg: out to the corner, and by as far as the seat moves there."""
+    rod, seat = leg.shape, assembly.seat.shape.mesh
+    assert isinstance(rod, Rod)
+    low, high = seat.bounds[:, 1]
+    distance = rod.distance_at_height(assembly.guides.seat.rim(assembly.guides.seat.depth / 2))
+    centre, half = rod.at(distance), rod.section_at(distance)[:2].min() / 2 - 0.001
+    way, cuts = np.sign(centre[2]), []
+    for inside_x, inside_z in ((0.0, half), (half, 0.0)):
+        z = sorted([centre[2] - way * inside_z, centre[2] + way * 0.1])
+        cuts.append(Primitive(box((centre[0] - inside_x, low - 0.01, z[0]), (centre[0] + 0.1, high + 0.01, z[1]))))
+    movement = seat_movement(assembly)
+    if not movement or (travel := movement.travel_at(centre)) <= 0.001:
+        return [*cuts]
+    return [each.shifted(side * travel * movement.across) for each in (blank, *cuts) for side in (-1, 1)]
 
 
 def finished_size(part: Part, mesh: Mesh) -> tuple[float, float, float]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.fabrication.joinery.aiming import runs_fore_and_aft
 from bodyaware_studio.fabrication.joinery.closing import Closing, plan_closing
+from bodyaware_studio.fabrication.joinery.cutting import notched_legs
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 
@@ -53,8 +54,7 @@ def assembly_stages(assembly: Assembly) -> list[Stage]:
     for joint in assembly.joints:
         joints_of[_UNGLUED.get(joint.kind) or _glued_step(assembly, joint, tenons)].append(joint)
     # A seat that is notched round all four legs cannot be slid in afterwards.
-    legs = [leg for part, leg in assembly.clearances if part is assembly.seat]
-    is_shut_in = assembly.blueprint.style.framed and assembly.weave is None and len(legs) > 1
+    is_shut_in = len(notched_legs(assembly)) > 1
     stages, closed = [], []
     for step, joints in sorted(joints_of.items()):
         glued = [joint for joint in joints if joint in tenons]
@@ -90,18 +90,3 @@ def _glued_step(assembly: Assembly, joint: Joint, tenons: dict[Joint, Tenon]) ->
     if is_stick and part.role is Role.BACK:
         return AssemblyStep.BACK_RAILS
     return AssemblyStep.FORE_AND_AFT if runs_fore_and_aft(part) else AssemblyStep.ACROSS
-
-
-def assembly_step_of(joint: Joint, tenon: Tenon | None) -> AssemblyStep:
-    """Return the step of the assembly in which this joint is closed."""
-    if tenon is None:
-        return AssemblyStep.WELDS if joint.kind is JointKind.WELD else AssemblyStep.SCREWS
-    if joint.kind is JointKind.HOUSING:
-        return AssemblyStep.SLATS
-    if joint.host.role is Role.ARM:
-        return AssemblyStep.ARMS
-    if joint.host.role is Role.SEAT:
-        return AssemblyStep.UNDER_SEAT if tenon.axes[0, 1] > 0 else AssemblyStep.ON_SEAT
-    if joint.kind is JointKind.ROUND_TENON and joint.host.role is Role.BACK:
-        return AssemblyStep.ON_SEAT
-    return AssemblyStep.FORE_AND_AFT if runs_fore_and_aft(joint.part) else AssemblyStep.ACROSS
