@@ -12,7 +12,6 @@ from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.body.skeleton import PARENTS, BodyJoint, both_sides
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.evaluation.samples import shared_studio
 from bodyaware_studio.evaluation.tables import print_table
@@ -82,7 +81,7 @@ def find_fault(result: Assessment) -> str | None:
     rest, scores, scene = result.sit.rest, result.scores, result.scene
     assert rest and scores and scene
     starts, ends = rest.joints[np.array(PARENTS)[_BONES]], rest.joints[_BONES]
-    sunk = np.array([0, scene.seat_material.travel, 0])  # a bone may lie in the foam
+    sunk = np.array([0, scene.seat_material.travel + rest.sag.depths.max(initial=0), 0])  # as far as the seat gives
     triangles, pelvis = _triangles(result.chair), rest.joints[BodyJoint.PELVIS]
     faults = {
         "a score that is not a number": not np.isfinite(list(scores.terms.values())).all(),
@@ -122,7 +121,7 @@ def _outcomes(job: tuple[int, list[Chair]]) -> Counter[str]:
     sitters = [shared_studio().sitter(_person(random)) for _ in range(_PEOPLE)]
     for _ in range(_CHAIRS):
         chair = _chair(random, real)
-        prepared = PreparedChair.of(chair.surface)
+        prepared = chair.prepare()
         for sitter in sitters:
             support = random_setting(random)
             outcomes[outcome_of(partial(assess, sitter, chair, prepared, support))] += 1
