@@ -23,7 +23,8 @@ BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
 ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 WRAP_M = 0.002  # the thickness of tape or cord round a rail
-SHAKER_BEND_M, SHAKER_BEND_END_M = 0.6, 0.15  # the radius of a back post's bend, and how far above the seat it may end
+SHAKER_BEND_M = 0.6  # the radius of a back post's bend
+_UNDER_SLATS_M, _LOWEST_KNEE_M = 0.15, 0.1  # above the seat, where that bend should end; and below it
 _DECK_M = 0.038  # of a Windsor seat, behind the posts
 _SADDLE_RAMP_M, _POMMEL_HALF_M, _POMMEL_SHARE = 0.075, 0.045, 0.85  # the last is of the hollow's depth
 _DANISH_POST_M = (-0.012, 0.025)  # ahead of the back's line; such posts stand nearly upright under their crest
@@ -223,9 +224,8 @@ def compute_guides(
     )  # fmt: skip
     under_crest = back.post_z(0.8 * back.top) + depth / 2 + 0.02
     post_ahead = post_ahead + has["danish"] * (under_crest.clip(*_DANISH_POST_M) - post_ahead)
-    bend = (SHAKER_BEND_M * xp.tan(xp.deg2rad(size["leg_rake"] + size["back_angle"] - 90) / 2)).clip(
-        0, SHAKER_BEND_END_M
-    )
+    half_bend = SHAKER_BEND_M * xp.tan(xp.deg2rad(size["leg_rake"] + size["back_angle"] - 90) / 2)
+    bend = half_bend - shaker_knee_drop(half_bend)  # its length above the seat
     post_ahead = post_ahead - has["shaker"] * (bend**2 / (2 * SHAKER_BEND_M) - 0.02 * back.lean)
     rear_edge = rear_edge + has["post_and_rail"] * (post_ahead - leg / 2 - margin - rear_edge)
     rear_edge = rear_edge + has["windsor"] * (-_DECK_M - post_width / 2 - rear_edge)
@@ -311,6 +311,7 @@ def _back(
     up = _constant(_RISES, top, xp)
     lowest = pad_bottom + (has["padded"] + has["crest_only"]) * 0.01
     highest = _maximum(top - 0.04, lowest + 0.09)
+    highest = highest + has["crest_only"] * (top - 0.01 - highest)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)
     first, pitch, height = rung_layout(size["slat_count"], size["rail_height"] / (1 + wanted**2) ** 0.5, top)
     off_rung = abs((up - first + pitch / 2) % pitch - pitch / 2) + _positive(first - pitch / 2 - up)
@@ -319,9 +320,18 @@ def _back(
     lane = _BACK_LANE_M + has["slatted"] * (_SLAT_LANE_M - _BACK_LANE_M)
     recess = has["slatted"] * (size["back_thickness"] - size["slat_thickness"]) * 0.4
     middle, mean, own_slope, spread_of_rows = _fit_line(up, _maximum(back.z(lane, up), back.z(0.0, up)), present)
-    lean = own_slope + wanted + (wanted - _TYPICAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + 4 * _LEAN_PRIOR)
+    lean = (
+        own_slope
+        + wanted
+        + (wanted - _TYPICAL_LEAN) * _LEAN_PRIOR / (spread_of_rows + (4 - 3.5 * has["crest_only"]) * _LEAN_PRIOR)
+    )
     lean = lean - has["windsor"] * _SPINDLE_TAPER
     return replace(back, lean=lean, foot_z=(lean - wanted) * middle - mean + recess - size["seat_depth"] / 2)
+
+
+def shaker_knee_drop(half_bend: Numbers) -> Numbers:
+    """Return how far below the seat the middle of a post's bend lies, so that the post is straight at the slats."""
+    return _LOWEST_KNEE_M - _positive(_LOWEST_KNEE_M - _positive(half_bend - _UNDER_SLATS_M))
 
 
 def rung_layout(count: Numbers, wanted_height: Numbers, top: Numbers) -> tuple[Numbers, Numbers, Numbers]:

@@ -97,7 +97,7 @@ PROPORTIONS = {
         windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
     "back_lumbar": _mm("Back", "The swell at the small of the back", 10, _by_tradition(
         lambda s: _if(s.backed and not (s.crest_only or s.shaker), 0, 55 if s.tubular and s.posted else 60),
-        windsor=(0, 28), arts_and_crafts=(0, 28), danish=(0, 28))),
+        windsor=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
     "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
                          lambda s: _if(s.backed and not (s.crest_only or s.shaker), 130, 300)),
     "back_corner": _mm("Back", "The radius of its corners", 40,
@@ -105,7 +105,8 @@ PROPORTIONS = {
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
                                lambda s: _if(s.padded, 15, 62)),
     "rail_height": _mm("Back", "Of the top rail, or of each rung", 70,
-                       _by_tradition(lambda s: _if(s.railed, 40, 110), arts_and_crafts=(55, 130), danish=(65, 160))),
+                       _by_tradition(lambda s: (105, 170) if s.crest_only else _if(s.railed, 40, 110),
+                                     arts_and_crafts=(55, 130))),
     "rail_arch": Proportion("Back", "The share of its height that such a rail loses at its ends", _SHARE, 20,
                             lambda s: _if(s.railed and s.traditional, 0, 45)),
     "rail_overhang": _mm("Back", "Of the crest, past the posts", 30,

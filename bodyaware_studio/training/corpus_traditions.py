@@ -98,7 +98,7 @@ def _danish(style: Style, factors: Factors) -> dict[str, float]:
     return {
         "seat_flare": 115 + 4 * splayed,
         "back_height": 345 + 45 * style.slatted + 22 * tall + 11 * size + 15 * easy,
-        "rail_height": (88 if style.slatted else 118) + 4 * heavy - 12 * fine,
+        "rail_height": (86 if style.slatted else 126) + 4 * heavy - 9 * fine,
         "rail_arch": 20 + 11 * soft,
         "rail_overhang": 48 + 12 * splayed,
         "slat_count": 2.6 + 1.5 * fine,

@@ -73,7 +73,8 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float) -> Part:
     path = np.column_stack([x, guide.y(ahead) - thickness / 2, ahead - half_depth])
     heights = slim + (thickness - slim) * leaving
     shape = Rod.along(path, (0, 1, -guide.rise), heights, widths, heights * (0.5 - 0.17 * leaving))
-    return builder.span(JointKind.ROUND_TENON, builder.add("arm", shape, "arm_thickness", role=Role.ARM), post)
+    arm = builder.add("arm", shape, "arm_thickness", post.sized_by[0], role=Role.ARM)  # the post limits its end
+    return builder.span(JointKind.ROUND_TENON, arm, post)
 
 
 def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:

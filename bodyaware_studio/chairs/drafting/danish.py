@@ -53,7 +53,7 @@ def _band(builder: ChairBuilder) -> Rod:
     half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.024), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
     shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_M
-    heights = at_end + (height - at_end) * np.cos(np.pi / 2 * shares).clip(0) ** 1.15
+    heights = at_end + (height - at_end) * (1 - shares**2.4) ** 1.3
     rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), [0, 0.004, 0.012], [0.45, 0.8, 1])
 
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2

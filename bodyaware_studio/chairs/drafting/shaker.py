@@ -22,7 +22,7 @@ from bodyaware_studio.chairs.drafting.turnings import (
     SHAKER_ARM_POST,
     smoothed,
 )
-from bodyaware_studio.chairs.guides import SHAKER_BEND_END_M, SHAKER_BEND_M
+from bodyaware_studio.chairs.guides import SHAKER_BEND_M, shaker_knee_drop
 from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path
 from bodyaware_studio.geometry.mesh import unit
 
@@ -69,7 +69,7 @@ def _back_post(builder: ChairBuilder, frame: SeatFrame) -> Part:
     """Add a post that is turned straight, and then given one gentle steam bend at the seat."""
     back, size = builder.back, builder.blueprint["leg_size"]
     half_turn = (math.atan(builder.rake) + math.atan(back.lean)) / 2
-    knee = builder.post_at(min(SHAKER_BEND_END_M - SHAKER_BEND_M * math.tan(half_turn), 0.0))
+    knee = builder.post_at(-shaker_knee_drop(SHAKER_BEND_M * math.tan(half_turn)))
     foot, top = np.array([knee[0], 0, frame.rear[2] - frame.rear[1] * builder.rake]), builder.post_at(builder.post_top)
     centre_line = bent_path([foot, knee, top], SHAKER_BEND_M, np.radians(3))
     y = heights_along(centre_line)
