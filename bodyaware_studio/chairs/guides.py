@@ -19,7 +19,7 @@ from bodyaware_studio.chairs.style import Style
 
 STYLE_FLAGS = tuple(name for name, member in vars(Style).items() if isinstance(member, property))
 ROLL_LENGTH_M = 0.10
-BEND_RADIUS = 2.0  # of a tube's centre line, in diameters
+SEAT_EDGE_BEND = 2.0  # a tube chair's seat ends where a bend of this radius, in diameters, would begin
 ARM_LAP_M = 0.007  # by which an arm is let onto the side of its post
 SUNK_M = 0.004  # by which a post is let into the panel that is screwed to it
 WRAP_M = 0.002  # the thickness of tape or cord round a rail
@@ -216,7 +216,7 @@ def compute_guides(
     back = _back(size, has, post_x, post_width, xp, curved_posts)
 
     post_ahead, post_lean = back.post_z(0.0) + depth / 2, back.lean_at(0.0)
-    tube_bend = BEND_RADIUS * leg * ((1 + post_lean**2) ** 0.5 - post_lean) + 0.03 * post_lean
+    tube_bend = SEAT_EDGE_BEND * leg * ((1 + post_lean**2) ** 0.5 - post_lean) + 0.03 * post_lean
     behind_sticks = post_ahead - post_width / 2 - 0.026 - has["slatted"] * 0.75 * back.cup
     rear_edge = has["posted"] * (
         has["stick"] * behind_sticks + has["framed"] * (post_ahead - 0.4 * size["post_size"])

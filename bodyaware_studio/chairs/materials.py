@@ -6,6 +6,7 @@ STANDARD_SITTER_KG = 110.0  # the sitter whom the standards assume; the loads gr
 THICKEST_WOOD_M = 0.047  # what is left of a 50 mm plank once it is planed
 # The diameters that are sold. The smallest serve only as branches, and the largest as columns.
 STOCK_TUBES_MM = (8, 10, 12, 14, 16, 18, 20, 22, 25, 28, 30, 32, 35, 38, 40, 42, 45, 50, 55, 60, 70, 80, 90)
+CHISELS_MM = (5, 6, 8, 10, 13, 16)  # the widths of mortise chisels
 _WORKING_SHARE = 0.35  # of clear wood's strength: the usual allowance for furniture
 _BENT_SHARE = 0.85  # of its strength that wood keeps after steam bending; assumed
 _SHEAR_MODULUS_SHARE = 1 / 14  # wood's shear modulus over its elastic modulus along the grain

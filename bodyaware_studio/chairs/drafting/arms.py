@@ -68,7 +68,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float) -> Part:
     )
     widths = slim + (wrist - slim) * leaving + (guide.width - wrist) * hand
     x = guide.inner + wrist / 2 + (1 + scroll) * (guide.width - wrist) / 2 * hand
-    x = start[0] + (x - start[0]) * smoothstep(rear + 0.01, max(rear + 0.12, 0.16), ahead)
+    x = start[0] + (x - start[0]) * smoothstep(rear + 0.01, max(rear + 0.18, 0.2), ahead)
     widths[-len(_HAND) :] *= np.cos(_HAND)
     path = np.column_stack([x, guide.y(ahead) - thickness / 2, ahead - half_depth])
     heights = slim + (thickness - slim) * leaving

@@ -87,7 +87,7 @@ def _stretcher(
     normal = cross(run, UPWARD)
     sized_by = "foot_rail_size" if role is Role.FOOT_RAIL else "stretcher_size"
     part = builder.add(name, Rod.along(ends, normal, thickness, height, _EDGE_M), sized_by, "leg_size", role=role)
-    tenon = builder.whole_mm(0.6 * thickness), builder.whole_mm(0.76 * height)
+    tenon = builder.chisel_for(0.6 * thickness), builder.whole_mm(0.76 * height)
     for leg, end, outward in zip(legs, ends, (-run, run), strict=False):
         rod = rod_of(leg)
         through = rod.section_at(rod.nearest(end))[0 if abs(run[0]) > abs(run[2]) else 1] / 2

@@ -10,7 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
 from bodyaware_studio.chairs.guides import guides_of, rung_layout
-from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
+from bodyaware_studio.chairs.materials import CHISELS_MM, STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogonal
 from bodyaware_studio.chairs.weave import Weave
@@ -72,6 +72,11 @@ class ChairBuilder:
         """Return the nearest size that comes out in whole millimetres, and no less than `least`, at the true scale."""
         scale = self._true_size.scale
         return max(round(size * scale, 3), least) / scale
+
+    def chisel_for(self, width: float) -> float:
+        """Return the width of the mortise chisel that is nearest to this one at the true scale."""
+        scale = self._true_size.scale
+        return min(CHISELS_MM, key=lambda size: abs(size - 1000 * width * scale)) / 1000 / scale
 
     def join(self, kind: JointKind, part: Part, host: Part, point: Array, tenon: Rod | None = None) -> None:
         self._joints.append(Joint(kind, part, host, np.asarray(point, float), tenon))

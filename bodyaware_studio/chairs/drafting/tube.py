@@ -10,7 +10,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, rod_of
-from bodyaware_studio.chairs.guides import BEND_RADIUS as _SEATS_BEND_RADIUS
+from bodyaware_studio.chairs.guides import SEAT_EDGE_BEND
 from bodyaware_studio.chairs.materials import STOCK_TUBES_MM, THICKEST_WOOD_M, tube_wall
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, orthogonal
 from bodyaware_studio.geometry.mesh import unit
@@ -79,7 +79,7 @@ def _side_line(builder: ChairBuilder, spread: float, cross_gap: float = 1.3, ove
     front_cross = front_leg - cross_gap * size
     rearmost = 0.05 + 0.6 * builder.back.cup if style.one_piece else 0.05
     # The seat's rear edge is laid out for a tighter bend, so the welds keep further ahead of it.
-    behind_bend = seat.rear_edge + 0.025 + (0.8 * (BEND_RADIUS - _SEATS_BEND_RADIUS) * size if style.posted else 0.0)
+    behind_bend = seat.rear_edge + 0.025 + (0.8 * (BEND_RADIUS - SEAT_EDGE_BEND) * size if style.posted else 0.0)
     rear_leg = min(max(behind_bend, rearmost), front_cross - 3.6 * size)
     rows = np.linspace(rear_leg - 0.6 * size, front_leg + overrun * size, 9)
     level = float((_under_seat(builder, x, rows, size / 2) - seat.rise * rows).min()) - 0.003

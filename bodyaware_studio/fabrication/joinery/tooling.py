@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
+from bodyaware_studio.chairs.materials import CHISELS_MM
+
 # Sizes in millimetres that are sold, each with the size in inches that lies within 0.6 mm of it.
 DRILLS = {
     5: "3/16", 6: "1/4", 8: "5/16", 10: "3/8", 11: "7/16", 13: "1/2", 14: "9/16", 16: "5/8", 19: "3/4",
     22: "7/8", 25: "1", 28: "1 1/8", 32: "1 1/4", 35: "1 3/8", 38: "1 1/2",
 }  # fmt: skip
-CHISELS = {size: DRILLS[size] for size in (5, 6, 8, 10, 13, 16)}
+CHISELS = {size: DRILLS[size] for size in CHISELS_MM}
 MOST_DRILLS = 4  # for the tenons of one chair
 REAMER_DEGREES = 6.0  # the included angle of a chairmaker's tapered reamer
 
