@@ -1,0 +1,83 @@
+"""`evaluate traditions`: whether fitting keeps a seed's look, what it gains in each tradition, and pictures to judge."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.style import STYLES, TRADITIONS
+from bodyaware_studio.design.specification import Design
+from bodyaware_studio.evaluation.samples import Pair, discomfort_or_nan, held_out_pairs, person_for, shared_studio
+from bodyaware_studio.evaluation.tables import batches, format_change, format_share, print_table, stack_rows
+from bodyaware_studio.reporting.rendering.chairs import chair_drawables
+from bodyaware_studio.reporting.rendering.photograph import photograph
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet, on_white, write_picture
+from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW
+from bodyaware_studio.training.workers import Workers
+
+_SAME_HEIGHT = 0.2  # the share by which a back's height may change, and still be the same back
+_PER_TRADITION, _DEFAULT_SEEDS, _FIRST_SEED, _PER_SHEET = 10, 30, 1000, 10
+
+
+def _parts(chair: Chair) -> Counter[str]:
+    """Count the chair's parts by name."""
+    assert chair.tree is not None
+    return Counter(part.name for part in chair.tree.parts for _ in range(part.quantity))
+
+
+def _compare(pair: Pair) -> dict[str, object]:
+    studio, design, person = shared_studio(), pair.design, pair.person
+    own, fitted = studio.unconditioned(design, person), studio.conditioned(design, person)
+    assert own.tree is not None
+    return {
+        "tradition": own.tree.blueprint.style.tradition,
+        "height": studio.sizes(fitted)["back_height"] / studio.sizes(own)["back_height"] - 1,
+        "same_parts": _parts(own) == _parts(fitted),
+        "before": discomfort_or_nan(studio.sit(person, own)),
+        "after": discomfort_or_nan(studio.sit(person, fitted)),
+    }
+
+
+def _compare_all(pairs: Sequence[Pair]) -> list[dict[str, object]]:
+    return [_compare(pair) for pair in pairs]
+
+
+def _row(title: str, columns: dict[str, Array], rows: Array) -> list[str]:
+    change, same, before, after = (columns[name][rows] for name in ("height", "same_parts", "before", "after"))
+    return [
+        title,
+        str(rows.sum()),
+        format_share((np.abs(change) <= _SAME_HEIGHT) & same),
+        f"{100 * np.abs(change).max():.0f} %",
+        f"{np.nanmean(before):.1f} / {np.nanmean(after):.1f}",
+        format_change(before, after),
+    ]
+
+
+def _write_sheets(out: Path, name: str, designs: Sequence[Design]) -> None:
+    """Write numbered pictures of the designs' fitted chairs, which say nothing else about them."""
+    tiles = []
+    for number, design in enumerate(designs, start=1):
+        drawables = chair_drawables(shared_studio().conditioned(design, person_for(design.seed))).values()
+        tiles.append((on_white(photograph(drawables, THREE_QUARTER_VIEW, (380, 480))), str(number)))
+    for number, sheet in enumerate(batches(tiles, _PER_SHEET), start=1):
+        write_picture(out / f"{name}-{number}.png", contact_sheet(sheet, _PER_SHEET // 2))
+
+
+def evaluate_traditions(data: Path, count: int, workers: Workers, out: Path | None) -> None:
+    compared = workers.map(_compare_all, batches(held_out_pairs(data, "parts", count), 20), "Fitting")
+    columns = stack_rows([row for batch in compared for row in batch])
+    groups = {"All": np.ones(count, bool)} | {name: columns["tradition"] == name for name in STYLES["tradition"]}
+    header = ["Tradition", "Pairs", "Same parts, and a back within 20 %", "Greatest change in its height"]
+    rows = [_row(title, columns, rows) for title, rows in groups.items() if rows.any()]
+    print_table("Fitting keeps the look", [*header, "Mean discomfort: unconditioned / fitted", "Change"], rows)
+    if out:
+        shuffled = np.random.default_rng(0).permutation(np.repeat(TRADITIONS, _PER_TRADITION)).tolist()
+        designs = [Design(seed=_FIRST_SEED + row, style={"tradition": name}) for row, name in enumerate(shuffled)]
+        _write_sheets(out, "traditions", designs)
+        _write_sheets(out, "seeds", [Design(seed=seed) for seed in range(_DEFAULT_SEEDS)])
+        key = [[str(number), name] for number, name in enumerate(shuffled, start=1)]
+        print_table("The key to the pictures of the traditions", ["Picture", "Tradition"], key)
