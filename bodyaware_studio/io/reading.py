@@ -45,7 +45,10 @@ def read_text(path: Path, max_megabytes: int) -> str:
 
 def decode(content: bytes) -> charset_normalizer.CharsetMatch | None:
     """Decode text in Unicode or Windows-1252. Return None for any other content."""
-    return charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    if (best := matches.best()) and best.encoding == "cp1252":  # a few currency signs can make UTF-8 look less likely
+        return next((match for match in matches if match.encoding == "utf_8"), best)
+    return best
 
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:

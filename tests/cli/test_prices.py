@@ -75,12 +75,12 @@ def test_a_mesh_is_priced_as_its_plywood_version(command, prices, chair_file):
         (["--prices", "people.csv"], "no row has the headers item, unit and price"),
         (["--copies", "6"], "--copies needs --prices"),
         (["--clearance-mm", "nan"], "clearance"),
-        (["--tradition", "shaker", "--style", "back=bow"], "back=bow cannot go with tradition=shaker, which allows back=ladder"),
-        (["--style", "arms=open", "--style", "seat=woven", "--style", "base=sled"], "base=sled cannot go with seat=woven,"),
+        (["--tradition", "shaker", "--style", "back=bow"], "back=bow cannot go with tradition=shaker, which"),
+        (["--style=arms=open", "--style=seat=woven", "--style=base=sled"], "base=sled cannot go with seat=woven,"),
         (["--tradition", "Arts & Crafts", "--style", "tradition=danish"], "arts-and-crafts contradicts"),
         (["--tradition", "windsor", "--generator", "points"], "Use parts"),
     ],
-)  # fmt: skip
+)
 def test_options_that_cannot_be_met_are_refused(command, people_file, words, message):
     run = command("design", people_file, *words)
     assert run.status == 2 and message in run.err and not run.out

@@ -39,7 +39,6 @@ class PricePanel(EditorPanel):
     def _show(self) -> None:
         session, path = self.session, self._exports.price_list
         self.source.setText(f"From {path.name}" if path else _NO_LIST)
-        self.source.setToolTip(Qt.convertFromPlainText(str(path)) if path else "")
         self.quote.setEnabled(bool(session.result and session.result.comparison.chairs[1].tree))
         self.price.setEnabled(False)  # until the price is that of the chair on show
         if path is None:
