@@ -12,11 +12,13 @@ _NUMBER_AMID_WORDS = re.compile(
     r"(?P<before>[^\d]*?)(?P<number>[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][+-]?\d+)?)(?P<after>\D*)"
 )
 _CURRENCY_WORDS = re.compile(r"[A-Z]{3}|(?i:eur|gbp|usd|euros?|kr|zł|kč|s?fr|rs|lei|руб|円|元)|R|Ft")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type ASCII
 _NO_CENTS = re.compile(r"^[.,][-–—]*")  # as in 12.- and 12.
 
 
 def split_number(text: str) -> tuple[str, str]:
     """Return a cell's digits, and the symbol or the word that goes with them."""
+    text = text.translate(_FULL_WIDTH)
     if len(text) > _MAX_TEXT_LENGTH or not (match := _NUMBER_AMID_WORDS.fullmatch(text.removeprefix("'"))):
         raise InputError(f"'{text[:40]}' is not a number.")
     before, number, after = match["before"], match["number"], _NO_CENTS.sub("", match["after"])
