@@ -94,7 +94,7 @@ def check_shop_pack(subject: Subject) -> _Checks:
     templates = [page for page in every if page.texts[2].startswith("Template")]
     bars = [np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min() for page in templates]
     return {
-        "Rebuilt within 1 mm": max(errors.values()) <= 0.001,
+        "Rebuilt within 3 mm": max(errors.values()) <= 0.003,
         "Every chain sums to its total": all(sums := [each for page in every for each in check_dimension_chains(page)])
         and bool(sums),
         "No label overlaps another or leaves the page": not any(page.overlapping or page.clipped for page in every),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from reportlab.platypus import Flowable
+from reportlab.platypus import Flowable, KeepTogether
 
 from bodyaware_studio.chairs.assembly import Joint, JointKind
 from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, Stage, assembly_stages
@@ -79,4 +79,4 @@ def assembly_steps(job: ShopJob) -> list[Flowable]:
             f"to the line. Then apply the finish{weave}."
         )
     intro = "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
-    return [heading("Order of assembly"), note(intro), job.step_table(steps)]
+    return [KeepTogether([heading("Order of assembly"), note(intro), job.step_table(steps)])]

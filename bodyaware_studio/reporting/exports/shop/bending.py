@@ -1,5 +1,6 @@
 """Lists the bending forms, and says how to steam or laminate on them."""
 
+import numpy as np
 from reportlab.platypus import Flowable, KeepTogether
 
 from bodyaware_studio.fabrication.workshop.forms import (
@@ -15,7 +16,6 @@ from bodyaware_studio.fabrication.workshop.items import Process
 from bodyaware_studio.fabrication.workshop.stock import LEVERAGE_MM
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.text import join_and
 
 
 def _method(job: ShopJob, form: BendingForm) -> str:
@@ -35,16 +35,12 @@ def _method(job: ShopJob, form: BendingForm) -> str:
 def bending(job: ShopJob) -> list[Flowable]:
     if not job.forms:
         return []
-    fmt, rows = job.fmt, [("Form", "For", "Form's thickness", "Tightest radius", "Overbent by", "Method")]
+    fmt, rows = job.fmt, [("Form", "For", "Chord × rise × thickness", "Tightest radius", "Overbent by", "Method")]
     for number, form in enumerate(job.forms, 1):
-        master, items = form.items[0], sorted(form.items, key=lambda item: item.number)
-        parts = f"{master.part.label} ({join_and([str(item.number) for item in items])})"
+        master, items, (chord, rise) = form.items[0], form.items, (form.face[-1, 0], np.ptp(form.face[:, 1]))
         thickness = max(job.blanks[item].rough[1] for item in items)
-        radius, springback = (
-            tightest_radius(master) - bent_thickness(master) / 2,
-            f"{form.springback:.0%}".replace("%", " %"),
-        )
-        rows.append((str(number), parts, fmt(thickness), fmt(radius), springback, _method(job, form)))
+        sizes = fmt(chord, rise, thickness), fmt(tightest_radius(master) - bent_thickness(master) / 2)
+        rows.append((str(number), job.title_of(items), *sizes, f"{100 * form.springback:.0f} %", _method(job, form)))
     texts = [
         f"Saw each form to its template, from layers of sheet. It runs {fmt(RUN_ON_M)} past each end of its longest "
         "part. Centre a part that crosses the chair on the form's middle line, and put any other part's 0 at the "
@@ -58,4 +54,4 @@ def bending(job: ShopJob) -> list[Flowable]:
             "clamp it overnight, and then keep it tied or wedged to the curve until it is dry: a week for a slat, and "
             "two or more for a bow or a post. Bend these first, and make the other parts meanwhile."
         )
-    return [KeepTogether([heading("Bending"), *map(note, texts), table(rows, job.columns(13, 36, 22, 20, 21, 0))])]
+    return [KeepTogether([heading("Bending"), *map(note, texts), table(rows, job.columns(13, 32, 38, 18, 21, 0))])]

@@ -47,6 +47,10 @@ class ShopJob:
     def forms(self) -> list[BendingForm]:
         return forms_of(self.items.values())
 
+    def title_of(self, items: list[Item]) -> str:
+        """Return the name of some items that share one, with their numbers."""
+        return f"{items[0].part.label} ({', '.join(map(str, sorted(item.number for item in items)))})"
+
     def form_name(self, item: Item) -> str:
         return next(f"form {number}" for number, form in enumerate(self.forms, 1) if item in form.items)
 

@@ -102,7 +102,11 @@ def three_views(job: ShopJob) -> list[Flowable]:
 
 def cut_list(job: ShopJob) -> list[Flowable]:
     fmt, blanks = job.fmt, list(job.blanks.values())
-    rows = []
+    rows = (
+        [("1", job.assembly.seat.label, "1", job.assembly.seat.material.name, "woven", "")]
+        if job.assembly.weave
+        else []
+    )
     for item, blank in job.blanks.items():
         sizes = finished_size(blank, fmt), rough_size(blank, fmt)
         rows.append((str(item.number), item.part.label, str(item.quantity), item.part.material.name, *sizes))
@@ -112,7 +116,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
             sizes = job.fmt(*piece.size), job.fmt(*piece.rough)
             rows.append(
                 (
-                    str(len(rows) + 1 + len(job.items) - len(blanks)),
+                    str(len(rows) + 1),
                     piece.name,
                     str(piece.quantity),
                     accessory.material,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageBreak, PageTemplate
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageBreak, PageTemplate
 
 from bodyaware_studio.io.atomic import atomic_write
 from bodyaware_studio.reporting.exports import ink
@@ -27,7 +27,7 @@ def _story(job: ShopJob) -> list[Flowable]:
     story = [*overview.cover(job), PageBreak(), *overview.three_views(job), PageBreak(), *overview.cut_list(job)]
     story += [
         *hardware_and_tools(job),
-        *overview.strength(job),
+        KeepTogether(overview.strength(job)),
         *bending(job),
         *assembly_steps(job),
         *weaving(job),

@@ -11,7 +11,7 @@ from bodyaware_studio.reporting.exports.cut_list import finished_size
 from bodyaware_studio.reporting.exports.lettering import line_width
 from bodyaware_studio.reporting.exports.pen import TEXT_MM, DrawingFlowable, DrawingView, Pen, scale_to_fit, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.reporting.exports.shop.joint_tables import is_sighted, joint_table
+from bodyaware_studio.reporting.exports.shop.joint_tables import is_handed, is_sighted, joint_table
 from bodyaware_studio.reporting.exports.shop.shaping_notes import how_to_make
 from bodyaware_studio.reporting.exports.shop.sketch import drawn_views, outline, turned_pattern, unjointed
 

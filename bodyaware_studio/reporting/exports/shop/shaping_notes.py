@@ -102,7 +102,7 @@ def _bent_steps(job: ShopJob, item: Item) -> list[str]:
         steps.append("When it has set, wrap its flat template round it, and saw to that.")
     marked = ", marked from the template of its finished curve" if needs_bent_template(item) else ""
     if any(mark.is_host and mark.tenon for mark in item.marks):
-        marked += ", and check each hole's or mortise's place against the part that enters it, standing dry"
+        marked += ". Before cutting for a part that enters it, fit the chair dry and sight along that part"
     return [*steps, f"Cut it to length, and cut its joints{marked}."]
 
 
@@ -144,7 +144,7 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
         steps = _steps(job, item)
     for end, horn in item.horns.items():
         where = "beyond its far end" if end else "before 0"
-        steps.append(f"Leave a horn of {job.fmt(horn)} {where}, and saw it off when its joints are glued.")
+        steps.append(f"Leave a horn of {job.fmt(horn)} {where} until its joints are glued. Then finish that end.")
     if any(mark.joint.kind is JointKind.SPLICE for mark in item.marks):
         steps.append("Cut its fingers while its end is still square, and fair the joint after it is glued.")
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]

@@ -29,6 +29,7 @@ from bodyaware_studio.reporting.exports.shop.tiling import Template
 _SIGHTLINE_M = (-0.06, 0.04)  # its ends, from the hole, in the way that the hole leans
 _FORM_SHOWN_M = 0.015  # of the form that is drawn behind its face
 _SHAPED_M = 0.001  # by which an outline must change its width to need a template
+_SAME_M = 0.0005
 _END_M = 0.015  # the shape of this much of an end is left to the part's drawing
 _HALF = "half: flip it on the middle line"
 
@@ -111,7 +112,10 @@ def _form(job: ShopJob, form: BendingForm) -> Template:
     template = _template(
         job.form_name(master), "saw to the full line; the form is on the dashed side", sketch, master.crosses_the_chair
     )
-    if not master.crosses_the_chair:
+    if master.crosses_the_chair:  # a long middle line, so that it can be flipped without turning
+        top = face[:, 1].max()
+        template.lines["guide"] = [np.column_stack([np.full(2, face[-1, 0] / 2), [min(top - 0.05, 0), top + 0.004]])]
+    else:
         template.marks.append((form.start, "0"))
     return template
 
@@ -175,6 +179,18 @@ def _templates_of(job: ShopJob, item: Item) -> list[Template]:
     return templates
 
 
+def _is_same(first: Template, second: Template) -> bool:
+    outlines = [shapely.MultiLineString(each.lines["visible"] + each.lines["hidden"]) for each in (first, second)]
+    return first.caption == second.caption and bool(shapely.hausdorff_distance(*outlines) < _SAME_M)
+
+
 def templates(job: ShopJob) -> list[Template]:
-    parts = [template for item in job.blanks for template in _templates_of(job, item)]
-    return [*parts, *(_form(job, form) for form in job.forms)]
+    """Return the parts' templates, and then the forms'. Parts of one name and one outline share a template."""
+    users: dict[Template, list[Item]] = {}
+    for item in job.blanks:
+        for template in _templates_of(job, item):
+            alike = (each for each, (first, *_) in users.items() if first.part.name == item.part.name)
+            users.setdefault(next((each for each in alike if _is_same(each, template)), template), []).append(item)
+    for template, items in users.items():
+        template.name = job.title_of(items)
+    return [*users, *(_form(job, form) for form in job.forms)]

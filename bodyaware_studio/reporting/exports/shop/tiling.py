@@ -88,11 +88,11 @@ def _spreads(templates: list[Template], window: Array) -> list[_Spread]:
     return sorted(spreads, key=lambda spread: min(map(templates.index, spread.placed)))
 
 
-def _header(pen: Pen, job: ShopJob, title: str, tiles: list[_Tile], current: _Tile) -> None:
+def _header(pen: Pen, job: ShopJob, title: str, caption: str, tiles: list[_Tile], current: _Tile) -> None:
     """Draw a template page's title and scale bar, and a map of the pages on which this one is filled in."""
     (width, top), cell = job.room - [0, 1], np.array([2.6, 3.2])
     pen.text((0, top - 2.5), title, 0, size=3.6, bold=True)
-    pen.text((0, top - 7.2), "Print at 100 %, check the bar, and match the crosses.", 0, size=2.3)
+    pen.text((0, top - 7.2), f"{caption}Print at 100 %, and match the crosses.", 0, size=2.3)
     bar = np.array([[0, -1.2], [0, 0], [SCALE_BAR_MM, 0], [SCALE_BAR_MM, -1.2]]) + [0.5, top - 11.5]
     pen.lines([bar], ink.THICK_MM)
     pen.text(bar[2] + [2, -0.5], f"{SCALE_BAR_MM} mm" + (", or 3 15/16 in" if job.fmt.imperial else ""), 0)
@@ -129,7 +129,7 @@ class _Page:
     def _caption(self, pen: Pen, template: Template) -> None:
         """Write the template's caption just above the part of it that is on this page, with a leader to it."""
         lines = self.lines(template, "visible", _OVERLAP_MM)
-        if not lines:
+        if not lines or len(self.spread.placed) == 1:
             return
         points = shapely.get_coordinates(shapely.segmentize(shapely.MultiLineString(lines), 2.0)) @ self.turn.T
         name, room = template.name.capitalize(), np.ptp(points[:, 0])
@@ -173,12 +173,14 @@ def _tiles(spread: _Spread, turn: Array, window: Array) -> dict[_Tile, _Page]:
 def _spread_pages(job: ShopJob, spread: _Spread, number: int, window: Array) -> list[Flowable]:
     tiles = min((_tiles(spread, turn, window) for turn in np.array([[[0, 1], [-1, 0]], np.eye(2)])), key=len)
     names = join_and(list(dict.fromkeys(template.name for template in spread.placed)))
+    first, *others = spread.placed
+    caption = "" if others else f"{first.caption.capitalize()}. "  # otherwise each is written beside its template
 
     def paint(tile: _Tile, pen: Pen) -> None:
         name = f"{ascii_uppercase[max(y for _, y in tiles) - tile[1]]}{tile[0] + 1}"
         sheet = f", sheet {name} of {len(tiles)}" if len(tiles) > 1 else ""
         title = truncate_to_width(f"Template {number}{sheet}: {names}", job.room[0] - 45, 3.6)
-        _header(pen, job, title, list(tiles), tile)
+        _header(pen, job, title, caption, list(tiles), tile)
         tiles[tile].draw(pen)
 
     return [each for tile in tiles for each in (PageBreak(), DrawingFlowable(job.room - [0, 1], partial(paint, tile)))]
