@@ -6,6 +6,7 @@ from itertools import product
 from string import ascii_uppercase
 
 import numpy as np
+import shapely
 from reportlab.platypus import Flowable, PageBreak
 
 from bodyaware_studio.arrays import Array
@@ -16,7 +17,7 @@ from bodyaware_studio.reporting.exports.shop.job import ShopJob
 from bodyaware_studio.text import join_and
 
 SCALE_BAR_MM = 100
-_HEADER_MM, _OVERLAP_MM, _BORDER_MM, _CAPTION_MM, _GAP_MM = 17.0, 14.0, 4.0, 6.0, 5.0
+_HEADER_MM, _OVERLAP_MM, _BORDER_MM, _CAPTION_MM, _GAP_MM = 17.0, 14.0, 4.0, 6.0, 4.0
 _STYLES: dict[str, tuple[float, str, tuple[float, ...]]] = {
     "contour": (ink.THIN_MM, ink.RED, ()),
     "guide": (ink.THIN_MM, ink.GREY, ink.CENTRE_LINE),
@@ -87,11 +88,11 @@ def _spreads(templates: list[Template], window: Array) -> list[_Spread]:
     return sorted(spreads, key=lambda spread: min(map(templates.index, spread.placed)))
 
 
-def _header(pen: Pen, job: ShopJob, title: str, tiles: list[_Tile], current: _Tile) -> None:
+def _header(pen: Pen, job: ShopJob, title: str, caption: str, tiles: list[_Tile], current: _Tile) -> None:
     """Draw a template page's title and scale bar, and a map of the pages on which this one is filled in."""
     (width, top), cell = job.room - [0, 1], np.array([2.6, 3.2])
     pen.text((0, top - 2.5), title, 0, size=3.6, bold=True)
-    pen.text((0, top - 7.2), "Print at 100 %, check the bar, and match the crosses.", 0, size=2.3)
+    pen.text((0, top - 7.2), f"{caption}Print at 100 %, and match the crosses.", 0, size=2.3)
     bar = np.array([[0, -1.2], [0, 0], [SCALE_BAR_MM, 0], [SCALE_BAR_MM, -1.2]]) + [0.5, top - 11.5]
     pen.lines([bar], ink.THICK_MM)
     pen.text(bar[2] + [2, -0.5], f"{SCALE_BAR_MM} mm" + (", or 3 15/16 in" if job.fmt.imperial else ""), 0)
@@ -126,19 +127,19 @@ class _Page:
         return [each for each in self.spread.placed if any(self.lines(each, style, margin) for style in _STYLES)]
 
     def _caption(self, pen: Pen, template: Template) -> None:
-        """Write the template's caption along its upper side, or as near to that as this page reaches."""
-        is_turned = int(self.turn[0, 0] == 0)
-        left, top = template.bounds[0, 0], template.bounds[1, 1] - _CAPTION_MM / 2
-        ends = self.place(template, np.array([[left, top], [template.bounds[1, 0], top]]) / 1000)
-        start, end = ends.clip(_OVERLAP_MM, self.window - _OVERLAP_MM)
-        across = 1 - is_turned
-        if not 2 < ends[0, across] < self.window[across] - 2:
+        """Write the template's caption just above the part of it that is on this page, with a leader to it."""
+        lines = self.lines(template, "visible", _OVERLAP_MM)
+        if not lines or len(self.spread.placed) == 1:
             return
-        start[across], room = ends[0, across], end[is_turned] - start[is_turned]
-        text = f"{template.name.capitalize()}: {template.caption}"
-        text = text if line_width(text, TEXT_MM) < room else template.name.capitalize()
-        if line_width(text, TEXT_MM) < room:
-            pen.text(start, text, 0, vertical=bool(is_turned))
+        points = shapely.get_coordinates(shapely.segmentize(shapely.MultiLineString(lines), 2.0)) @ self.turn.T
+        name, room = template.name.capitalize(), np.ptp(points[:, 0])
+        text = next((each for each in (f"{name}: {template.caption}", name) if line_width(each, TEXT_MM) < room), "")
+        if text:
+            left = points[:, 0].min() + (room - (width := line_width(text, TEXT_MM))) / 2
+            below = points[np.abs(points[:, 0] - left - width / 2) < width / 2 + 2]
+            tip = below[below[:, 1].argmax()] if len(below) else points[points[:, 1].argmax()]
+            pen.lines([np.array([tip, tip + [0, _CAPTION_MM / 2]]) @ self.turn], colour=ink.GREY)
+            pen.text(np.array([left, tip[1] + 0.6 * _CAPTION_MM]) @ self.turn, text, 0, vertical=self.turn[0, 0] == 0)
 
     def draw(self, pen: Pen) -> None:
         for style, (width, colour, dash) in _STYLES.items():
@@ -172,12 +173,14 @@ def _tiles(spread: _Spread, turn: Array, window: Array) -> dict[_Tile, _Page]:
 def _spread_pages(job: ShopJob, spread: _Spread, number: int, window: Array) -> list[Flowable]:
     tiles = min((_tiles(spread, turn, window) for turn in np.array([[[0, 1], [-1, 0]], np.eye(2)])), key=len)
     names = join_and(list(dict.fromkeys(template.name for template in spread.placed)))
+    first, *others = spread.placed
+    caption = "" if others else f"{first.caption.capitalize()}. "  # otherwise each is written beside its template
 
     def paint(tile: _Tile, pen: Pen) -> None:
         name = f"{ascii_uppercase[max(y for _, y in tiles) - tile[1]]}{tile[0] + 1}"
         sheet = f", sheet {name} of {len(tiles)}" if len(tiles) > 1 else ""
         title = truncate_to_width(f"Template {number}{sheet}: {names}", job.room[0] - 45, 3.6)
-        _header(pen, job, title, list(tiles), tile)
+        _header(pen, job, title, caption, list(tiles), tile)
         tiles[tile].draw(pen)
 
     return [each for tile in tiles for each in (PageBreak(), DrawingFlowable(job.room - [0, 1], partial(paint, tile)))]
