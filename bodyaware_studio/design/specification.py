@@ -92,9 +92,9 @@ class Design(DesignChoices):
         if self.back_from is not None and not spec.has_local_codes:
             able = _generators_that(lambda other: other.has_local_codes)
             raise InputError(f"back from: only the {able} generator has a local code for the back.")
-        if problem := why_impossible(self.style):
-            raise InputError(f"style: {problem}")
         if not styles_with(spec.styles, self.style):
+            if problem := why_impossible(self.style):
+                raise InputError(f"style: {problem}")
             chosen = " and ".join(f"{slot}={choice}" for slot, choice in self.style.items())
             able = _generators_that(lambda other: styles_with(other.styles, self.style))
             raise InputError(f"style: the {self.generator} generator has learned no chair with {chosen}. Use {able}.")
