@@ -129,7 +129,7 @@ def _joint_in_box(item: Item, words: str, place: list[str], sign: str, face: str
     return np.array([point, unit(direction), _width_direction(words, face, direction)])
 
 
-def _joint_along(item: Item, along: float, turn: str, angle: str) -> Array:
+def _joint_along(item: Item, words: str, along: float, turn: str, angle: str) -> Array:
     middle, tangent = item.local(item.centre_line.at(along)), item.axes @ item.centre_line.direction_at(along)
     facing, around = orthogonal(tangent, (0.0, 0.0, 1.0)), np.radians(float(turn or 0))
     radial = np.cos(around) * facing + np.sin(around) * np.cross(facing, tangent)
@@ -137,7 +137,8 @@ def _joint_along(item: Item, along: float, turn: str, angle: str) -> Array:
         skew = np.tan(np.radians(float(angle.partition("°")[0]))) if turn else 0.0
         return np.array([middle, unit(_outward_tangent(item, along) + skew * radial), np.zeros(3)])
     point = middle + Profile.of(item).diameter_at(along) / 2 * radial
-    return np.array([point, unit(radial + _leans(angle)[0] * tangent), np.zeros(3)])
+    direction = unit(radial + _leans(angle)[0] * tangent)
+    return np.array([point, direction, orthogonal(direction, tangent) if "lengthwise" in words else np.zeros(3)])
 
 
 def _printed_joints(item: Item, section: str) -> dict[str, Array]:
@@ -147,8 +148,8 @@ def _printed_joints(item: Item, section: str) -> dict[str, Array]:
     """
     joints = {}
     if item.is_measured_along:
-        for letter, _, along, turn, angle in _ALONG.findall(section):
-            joints[letter] = _joint_along(item, float(along) / 1000, turn, angle)
+        for letter, words, along, turn, angle in _ALONG.findall(section):
+            joints[letter] = _joint_along(item, words, float(along) / 1000, turn, angle)
     else:
         for letter, words, *place, sign, face, angle in _IN_BOX.findall(section):
             joints[letter] = _joint_in_box(item, " ".join(words.split()), place, sign, face, angle)
@@ -205,7 +206,7 @@ def rebuild_errors(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
         points, directions, wides = np.einsum("jsab,jskb->kjsa", turns[owners], joints)
         apart = np.diff(points + shifts[owners], axis=1)
         askew = np.cross(wides[:, 0], wides[:, 1])
-        return 1000 * np.concatenate([apart, _LEVER_ARM_M * directions.sum(1), _LEVER_ARM_M / 20 * askew], axis=None)
+        return 1000 * np.concatenate([apart, _LEVER_ARM_M * directions.sum(1), _LEVER_ARM_M / 2 * askew], axis=None)
 
     solved = poses(least_squares(residuals, start.ravel(), x_scale=1.0, max_nfev=40).x)
     placed = [

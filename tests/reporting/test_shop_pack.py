@@ -62,8 +62,8 @@ def test_the_checks_notice_a_wrong_figure_and_a_crowded_label(subjects, tmp_path
     pages = read_pack(subject, tmp_path)
     cut_list(subject, tmp_path)
     page, row = next((page, page.texts.index("−Z")) for page in pages if "−Z" in page.texts)
-    page.texts[row + 1] = f"{float(page.texts[row + 1][:-1]) + 4:.1f}°"  # a leg's resultant
-    assert max(rebuild_errors(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.002
+    page.texts[row - 3] = str(int(page.texts[row - 3]) + 10)  # the X of a leg's hole
+    assert max(rebuild_errors(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.004
     boxes = np.array([[20, 20, 30, 23], [29, 22, 35, 25], [195, 40, 205, 43.0]])
     crowded = Page(np.array([210, 297]), ["1 1/2", "2", "3 3/4 overall"], boxes, [])
     assert (check_dimension_chains(crowded), crowded.overlapping, crowded.clipped) == (
@@ -75,8 +75,8 @@ def test_the_checks_notice_a_wrong_figure_and_a_crowded_label(subjects, tmp_path
 
 def test_each_construction_gets_its_own_instructions_and_a_name_stays_text(subjects, tmp_path):
     wanted = {
-        "frame": ("Mortise", "Hollowing the seat (1)", "Template for the rear post", "with the seat already in place"),
-        "stick": ("Sightline", "Hole ⌀", "drive the legs home"),
+        "frame": ("Mortise", "Hollowing the seat (1)", "Rear post (3): its face", "in place first", "Button"),
+        "stick": ("on sightline", "Drill every hole now", "Hole ⌀", "drive the legs home"),
         "tube": ("Straight before", "Form for the seat shell (1)", "Hollowing the seat shell (1)", "then weld"),
     }
     for name, phrases in wanted.items():

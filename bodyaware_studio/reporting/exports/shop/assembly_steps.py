@@ -17,9 +17,10 @@ _INSTRUCTIONS = {
     AssemblyStep.ACROSS: "Glue what runs from side to side, and check that the diagonals are equal",
     AssemblyStep.UNDER_SEAT: "Glue and drive the legs home, and stand it on a flat floor",
     AssemblyStep.ON_SEAT: "Glue in what stands on the seat, one by one",
-    AssemblyStep.BACK_RAILS: "Glue what enters the back's posts",
+    AssemblyStep.BACK_RAILS: "Glue what goes between the back's posts",
     AssemblyStep.BACK: "Glue the back, and drive it down evenly",
-    AssemblyStep.ARMS: "Glue down what rests on top of the posts",
+    AssemblyStep.CREST: "Glue the top of the back down onto all that stands under it, at once",
+    AssemblyStep.ARMS: "Glue the arms on",
     AssemblyStep.WELDS: "Tack the frame on a flat table, check it against the three views, then weld",
     AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware",
 }

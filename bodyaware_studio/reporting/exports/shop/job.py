@@ -10,6 +10,7 @@ from reportlab.platypus import Flowable
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.fabrication.joinery.hardware import Hardware, hardware_of
+from bodyaware_studio.fabrication.joinery.wood_checks import WoodNote, wood_notes
 from bodyaware_studio.fabrication.workshop.forms import BendingForm, forms_of
 from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
@@ -42,6 +43,10 @@ class ShopJob:
     @property
     def hardware(self) -> list[Hardware]:
         return hardware_of(self.assembly)
+
+    @cached_property
+    def wood_notes(self) -> list[WoodNote]:
+        return wood_notes(self.assembly)
 
     @cached_property
     def forms(self) -> list[BendingForm]:

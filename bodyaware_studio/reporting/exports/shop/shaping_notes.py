@@ -154,4 +154,5 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
             steps.append(f"Check that its notches clear the {neighbours}, with room to move.")
         else:
             steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
+    steps += [each.text for each in job.wood_notes if each.part is item.part]
     return [*story, note(" ".join(steps))]

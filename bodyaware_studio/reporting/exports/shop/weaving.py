@@ -48,7 +48,7 @@ def _cord_steps(job: ShopJob, weave: Weave) -> list[str]:
     short, rear_groups = _short_warps(weave), weave.warps - 2 * _short_warps(weave)
     corners = f" The outer {short} on each side end on the side rail's nails." if short else ""
     return [
-        f"Drill fine pilot holes, and drive the L-shaped nails into the inner faces of the rails, hooks up: {weave.warps} "
+        f"Drill fine pilot holes, and drive the L-shaped nails into the rails' inner faces, hooks up: {weave.warps} "
         f"in the front rail and {rear_groups} in the rear, {job.fmt.with_unit(_pitch(weave))} apart, and "
         f"{(weave.nails - weave.warps - rear_groups) // 2} evenly along each side rail, in two staggered rows.",
         f"Warp. Hook the cord on a front nail, and take a loop of it under, round and over the front rail, across the "
