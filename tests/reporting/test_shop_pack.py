@@ -75,7 +75,7 @@ def test_the_checks_notice_a_wrong_figure_and_a_crowded_label(subjects, tmp_path
 
 def test_each_construction_gets_its_own_instructions_and_a_name_stays_text(subjects, tmp_path):
     wanted = {
-        "frame": ("Mortise", "Hollowing the seat (1)", "Rear post (3): its face", "in place first", "Button"),
+        "frame": ("Mortise", "Hollowing the seat (1)", "Rear post (3): its edge", "in place first", "Button"),
         "stick": ("on sightline", "Drill every hole now", "Hole ⌀", "drive the legs home"),
         "tube": ("Straight before", "Form for the seat shell (1)", "Hollowing the seat shell (1)", "then weld"),
     }

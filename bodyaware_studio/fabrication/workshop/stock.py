@@ -90,7 +90,7 @@ def blank_of(item: Item) -> Blank:
     shape, process, material = item.part.shape, item.process, item.part.material.name
     is_tube = isinstance(shape, Rod) and process is Process.TUBE
     sizes = 1000 * np.array(_finished_size(item))
-    length, width, thickness = round(sizes[0]), *sizes[1:].round(1 if is_tube else 0).tolist()
+    length, (width, thickness) = round(sizes[0]), sizes[1:].round(1 if is_tube else 0).tolist()
     spare = 2 * LEVERAGE_MM if process is Process.STEAM_BENT else _SPARE_LENGTH_MM
     spare += round(1000 * sum(item.horns.values()))
     rough = np.array([length + spare, width + _SPARE_WIDTH_MM, thickness]) / 1000

@@ -48,10 +48,11 @@ def _angle(mark: JointMark) -> str:
         return f"{resultant(mark)} on sightline {round(angles.sightline) % 360}°"
     normal = "XYZ".index(angles.face[1])
     leans = np.degrees(np.arctan2(mark.outward, abs(mark.outward[normal])))
+    step, least = (1.0, _SQUARE_MORTISE_DEGREES) if mark.tenon else (0.5, 0.5)  # no shoulder sets a weld or a screw
     phrases = [
-        f"{abs(lean):.0f}° to {'−' if lean < 0 else '+'}{'XYZ'[axis]}"
+        f"{step * round(abs(lean) / step):g}° to {'−' if lean < 0 else '+'}{'XYZ'[axis]}"
         for axis, lean in enumerate(leans)
-        if axis != normal and abs(lean) >= _SQUARE_MORTISE_DEGREES
+        if axis != normal and abs(lean) >= least
     ]
     return ", ".join(phrases) or "square"
 
@@ -159,7 +160,8 @@ def _round_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
 
 
 def _box_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
-    rows, width = [("", "Joint", "X", "Y", "Z", "Face", "Angle")], 18 if job.fmt.imperial else 12
+    rows: list[tuple[str, ...]] = [("", "Joint", "X", "Y", "Z", "Face", "Angle")]
+    width = 18 if job.fmt.imperial else 12
     for mark in marks:
         face, angle = JointAngles.of(mark.outward).face, _angle(mark)
         follows_curve = item.is_bent and abs(mark.outward @ _tangent(item, mark)) > np.cos(np.radians(_IN_LINE_DEGREES))
