@@ -11,7 +11,11 @@ from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M, WOODS
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS
+from bodyaware_studio.chairs.style import STYLES
+from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.specification import Design
+from bodyaware_studio.evaluation.making_checks import MakingChecks, check_making
+from bodyaware_studio.evaluation.random_people import random_person
 from bodyaware_studio.evaluation.samples import BUILDABLE_STYLES, person_for, seeded_sit, shared_studio
 from bodyaware_studio.evaluation.solid_checks import SolidChecks, check_solids
 from bodyaware_studio.evaluation.tables import format_count, print_columns, print_table
@@ -19,6 +23,8 @@ from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, exploded_picture, write_picture
 from bodyaware_studio.reporting.wording.structure import export_warning
+from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _SHEET_CHAIRS, _EXPLODED_CHAIRS = 5000, 48, 8
@@ -32,7 +38,9 @@ _USUAL_RANGES = {
 
 @dataclass(frozen=True)
 class _BuildChecks:
+    tradition: str
     solids: SolidChecks
+    making: MakingChecks
     seated: bool
     utilisation: float
     stands: bool
@@ -40,17 +48,30 @@ class _BuildChecks:
     failure: str
 
 
-def _check(design: Design) -> _BuildChecks:
-    result = seeded_sit(design)
+def _check_adult(design: Design) -> _BuildChecks:
+    return _check(design, seeded_sit(design))
+
+
+def _check_any_age(design: Design) -> _BuildChecks:
+    """Check the seed's chair for a random child or adult of its own. Seeds take the uses by turns."""
+    studio, person = shared_studio(), random_person(np.random.default_rng(design.seed))
+    support = Support(use=list(USES)[design.seed % len(USES)])
+    return _check(design, studio.sit(person, studio.conditioned(design, person, support), support))
+
+
+def _check(design: Design, result: Assessment) -> _BuildChecks:
     assembly, strength = result.chair.tree, result.strength
     assert assembly is not None and strength is not None
     read_back = draft(parse_program(result.chair.program)).surface.vertices
-    solids, warning = check_solids(assembly), export_warning(result)
+    solids, making = check_solids(assembly), check_making(assembly)
+    warning = " ".join(filter(None, [export_warning(result), *making.faults]))
     if solids.pieces != 1 or not solids.closed:
         warning += " Its parts do not join into one chair."
     description = " ".join([*assembly.blueprint.style, design.wood])
     return _BuildChecks(
+        assembly.blueprint.style.tradition,
         solids,
+        making,
         seated=result.scores is not None,
         utilisation=strength.utilisation,
         stands=bool(result.tipping and result.tipping.passes),
@@ -84,6 +105,7 @@ def _locks_missed(design: Design) -> str:
 
 def _column(checks: list[_BuildChecks]) -> dict[str, str]:
     solids, stock = [each.solids for each in checks], THICKEST_WOOD_M + 4e-4
+    making = [each.making for each in checks]
     moved_mm = 1000 * max(each.read_back_m for each in checks)
     return {
         "No part shows through a surface that is sat on": format_count(not each.showing for each in solids),
@@ -94,6 +116,12 @@ def _column(checks: list[_BuildChecks]) -> dict[str, str]:
         "Seated": format_count(each.seated for each in checks),
         "Holds": format_count(each.utilisation <= 1 for each in checks),
         "Passes every tipping case": format_count(each.stands for each in checks),
+        "Holds and stands": format_count(each.utilisation <= 1 and each.stands for each in checks),
+        "Goes together with nothing sprung": format_count(not each.sprung for each in making),
+        "And with no stick guided by hand": format_count(not (each.sprung or each.guided) for each in making),
+        "At most four drills for its tenons, all standard": format_count(each.few_standard_drills for each in making),
+        "Every tube is a size that is sold": format_count(each.tubes_are_sold for each in making),
+        "No tube is bent tighter than 2.5 diameters": format_count(each.bends_are_wide for each in making),
         "The most that a point moves, written and read back": f"{moved_mm:.3f} mm",
     }
 
@@ -107,16 +135,29 @@ def _draw(seeds: range, out: Path) -> None:
     write_picture(out / "exploded.jpg", contact_sheet(tiles, 4))
 
 
+def print_all_ages(count: int, workers: Workers) -> None:
+    """Print the checks of unpicked seeds for people of every age, by the tradition that each seed turns out to have."""
+    designs = [Design(seed=seed) for seed in range(_FIRST_SEED, _FIRST_SEED + count)]
+    checks = workers.map(_check_any_age, designs, "All ages")
+    groups = {name: [each for each in checks if each.tradition == name] for name in STYLES["tradition"]}
+    columns = {name: _column(group) for name, group in {"All": checks, **groups}.items() if group}
+    print_columns("Fitted chairs for people of all ages, by tradition", columns)
+    print("\n".join(each.failure for each in checks if each.failure))
+
+
 def evaluate_building(count: int, workers: Workers, out: Path | None) -> None:
+    print_all_ages(count, workers)
     seeds, woods = range(_FIRST_SEED, _FIRST_SEED + count), list(WOODS)
     styled = [
         Design(seed=seeds.stop + number, style=style._asdict(), wood=woods[number % len(woods)])
         for number, style in enumerate(BUILDABLE_STYLES[:: max(200 // count, 1)])
     ]
     groups = {
-        "Conditioned": workers.map(_check, [Design(seed=seed) for seed in seeds], "Conditioned"),
-        "Unconditioned": workers.map(_check, [Design(seed=seed, strength=0.0) for seed in seeds], "Unconditioned"),
-        "Every style, in each wood by turns": workers.map(_check, styled, "Every style"),
+        "Conditioned": workers.map(_check_adult, [Design(seed=seed) for seed in seeds], "Conditioned"),
+        "Unconditioned": workers.map(
+            _check_adult, [Design(seed=seed, strength=0.0) for seed in seeds], "Unconditioned"
+        ),
+        "Every style, in each wood by turns": workers.map(_check_adult, styled, "Every style"),
     }
     print_columns("Chairs of parts", {name: _column(checks) for name, checks in groups.items()})
 

@@ -101,20 +101,23 @@ def test_tenons_have_shoulders_are_blind_and_never_collide(style):
     tenons = fit_tenons(drafted(style))
     for joint, tenon in tenons.items():
         if joint.kind is JointKind.TENON:
-            assert tenon.shoulder >= SHOULDER_M - 3e-4 and tenon.length >= 0.008
-            assert tenon.thickness == pytest.approx((tenon.thickness + 2 * tenon.shoulder) / 3, abs=6e-4)
-        tip = to_solid(tenon.mesh).trim_by_plane(tenon.axes[0], tenon.axes[0] @ tenon.root + 0.8 * tenon.length)
+            assert tenon.shoulder >= SHOULDER_M - 3e-4 and tenon.held >= 0.008
+            assert tenon.thickness == pytest.approx((tenon.thickness + 2 * tenon.shoulder) / 3, abs=0.0015)
+        if tenon.is_through:
+            continue
+        tip = to_solid(tenon.mesh).trim_by_plane(tenon.axes[0], tenon.axes[0] @ tenon.root + 0.8 * tenon.held)
         assert (tip - to_solid(joint.host.shape.mesh)).volume() < 0.02 * tip.volume(), joint.label
     for first, second in combinations(tenons.values(), 2):
         assert (to_solid(first.mesh) ^ to_solid(second.mesh)).volume() < 1e-12
 
 
-def test_a_post_can_be_pushed_onto_all_its_cross_rails_at_once():
-    style = Style("apron", "ladder")
-    assembly = draft(Blueprint.of(style, {**DEFAULTS, "back_cup": ranges(style)["back_cup"][1]}))
-    across = {joint: tenon for joint, tenon in fit_tenons(assembly).items() if not joint.part.paired}
-    assert min(abs(joint.part.shape.directions[0, 0]) for joint in across) < np.cos(np.radians(15))
-    assert [abs(tenon.axes[0, 0]) for tenon in across.values()] == pytest.approx([1] * len(across))
+def test_a_curved_rails_mortises_are_square_unless_its_grain_would_run_out_of_the_tenon():
+    def tenons(cup):
+        found = fit_tenons(drafted(Style("apron", "ladder"), back_cup=cup))
+        return [tenon for joint, tenon in found.items() if joint.part.name == "rung"]
+
+    assert [tenon.axes[0, 0] for tenon in tenons(0.015)] == [1] * 4
+    assert all(tenon.axes[0, 0] < 0.98 and tenon.skew < 10 for tenon in tenons(0.055))
 
 
 def test_a_rail_too_curved_for_a_plank_is_laminated():

@@ -39,11 +39,22 @@ class Closing:
 
 def plan_closing(joints: list[Joint], closed: list[Joint], tenons: dict[Joint, Tenon]) -> Closing:
     """Return the simplest way to close these joints after those that are `closed`, or else the least forced one."""
+    closed = _attached(joints, closed)
     for may_ease, may_guide in product((False, True), repeat=2):
         closing = _solve(joints, closed, tenons, may_ease, may_guide)
         if not closing.sprung:
             break
     return closing
+
+
+def _attached(joints: list[Joint], closed: list[Joint]) -> list[Joint]:
+    """Return those of the closed joints that are in the pieces which these joints bring together."""
+    attached: list[Joint] = []
+    while True:
+        parts = {part for joint in (*joints, *attached) for part in (joint.part, joint.host)}
+        if (more := [joint for joint in closed if joint.part in parts or joint.host in parts]) == attached:
+            return attached
+        attached = more
 
 
 def _travel(tenon: Tenon) -> float:

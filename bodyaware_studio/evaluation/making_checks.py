@@ -1,0 +1,50 @@
+"""Checks that a chair needs only standard drills and tubes, and that it can be put together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodyaware_studio.chairs.assembly import Assembly
+from bodyaware_studio.chairs.drafting.tube import BEND_RADIUS
+from bodyaware_studio.chairs.materials import STOCK_TUBES_MM
+from bodyaware_studio.chairs.rods import Rod, cross
+from bodyaware_studio.fabrication.joinery.hardware import drill_sizes
+from bodyaware_studio.fabrication.joinery.tooling import DRILLS, MOST_DRILLS
+from bodyaware_studio.fabrication.workshop.assembly_order import assembly_stages, sprung_joints
+
+
+@dataclass(frozen=True)
+class MakingChecks:
+    sprung: list[str]  # the joints that would have to be forced
+    guided: bool  # whether a slender part has to be guided into its hole by hand
+    few_standard_drills: bool
+    tubes_are_sold: bool
+    bends_are_wide: bool
+
+    @property
+    def faults(self) -> list[str]:
+        faults = [f"The {joint} must be sprung." for joint in self.sprung]
+        if not self.few_standard_drills:
+            faults.append("It needs too many drills, or odd ones.")
+        if not (self.tubes_are_sold and self.bends_are_wide):
+            faults.append("A tube is not sold, or is bent too tightly.")
+        return faults
+
+
+def _tightest_radius(tube: Rod) -> float:
+    """Return the radius of the smallest circle through three points in a row on the tube's centre line."""
+    sines = np.linalg.norm(cross(tube.directions[:-1], tube.directions[1:]), axis=1)
+    chords = np.linalg.norm(tube.path[2:] - tube.path[:-2], axis=1)
+    return float((chords / np.maximum(2 * sines, 1e-9)).min(initial=np.inf))
+
+
+def check_making(assembly: Assembly) -> MakingChecks:
+    drills = {round(1000 * each, 3) for each in drill_sizes(assembly)}
+    tubes = [part.shape for part in assembly.parts if isinstance(part.shape, Rod) and part.shape.wall]
+    return MakingChecks(
+        sprung=[joint.label for joint in sprung_joints(assembly)],
+        guided=any(stage.closing and stage.closing.guided for stage in assembly_stages(assembly)),
+        few_standard_drills=len(drills) <= MOST_DRILLS and drills <= DRILLS.keys(),
+        tubes_are_sold=all(round(1000 * tube.sections[0, 0], 3) in STOCK_TUBES_MM for tube in tubes),
+        bends_are_wide=all(_tightest_radius(tube) > 0.999 * BEND_RADIUS * tube.sections[0, 0] for tube in tubes),
+    )
