@@ -309,6 +309,7 @@ def build_parser() -> argparse.ArgumentParser:
             "commissions",
             "ages",
             "fitting",
+            "traditions",
             "meshes",
         ),
     )

@@ -19,6 +19,7 @@ from bodyaware_studio.evaluation.searches import evaluate_searches
 from bodyaware_studio.evaluation.shapes import evaluate_shapes
 from bodyaware_studio.evaluation.shop import evaluate_shop
 from bodyaware_studio.evaluation.sitting import evaluate_sitting
+from bodyaware_studio.evaluation.traditions import evaluate_traditions
 from bodyaware_studio.evaluation.uses import evaluate_uses
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.atomic import make_folder
@@ -49,6 +50,7 @@ def run(arguments: Namespace) -> None:
         "commissions": lambda: evaluate_commissions(data, count or 60, workers),
         "ages": lambda: evaluate_ages(data, count or 200, workers, out),
         "fitting": lambda: evaluate_fitting(data, count or 100, workers, out),
+        "traditions": lambda: evaluate_traditions(data, count or 200, workers, out),
         "meshes": lambda: evaluate_meshes(data, count or 200, workers),
     }
     if count and count not in _COUNTS:

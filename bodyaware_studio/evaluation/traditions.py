@@ -1,4 +1,4 @@
-"""`evaluate traditions`: whether fitting keeps a seed's look, what it gains in each tradition, and pictures to judge."""
+"""`evaluate traditions`: whether fitting keeps the look, what it gains in each tradition, and pictures to judge."""
 
 from collections import Counter
 from collections.abc import Sequence
