@@ -86,7 +86,7 @@ class Saddle(Plank):
 
     def _ends(self, across: Array) -> tuple[Array, Array]:
         seat = self.seat
-        rear = seat.rear_edge + seat.deck_line(across * seat.half(0.0))
+        rear = seat.rear_edge + 0.7 * seat.deck_line(across * seat.half(0.0))  # flatter, for wood behind the posts
         return seat.depth - seat.scale * _FRONT_SWEEP_M * across**2, rear
 
 
