@@ -151,10 +151,15 @@ def _on_chair(
     return face, spot, direction((normal[0], max(normal[1], 0.0), normal[2]))
 
 
+@inner_kernel
+def _above(span: Span, point: Vector) -> float:
+    return point[1] - span.rear_y - span.rise * (point[2] - span.rear_z)
+
+
 @kernel
 def is_on_weave(span: Span, padding: float, spot: Vector, normal: Vector) -> bool:
     """Return whether a point of a support lies on the part of a woven seat that sags, or on a cushion over it."""
-    is_low = spot[1] < span.rear_y + span.rise * (spot[2] - span.rear_z) + padding + _OVER_WEAVE_M
+    is_low = _above(span, spot) < padding + _OVER_WEAVE_M
     return is_low and normal[1] > 0.5 and locate(span, False, spot[0], spot[2]).node >= 0
 
 
@@ -188,14 +193,18 @@ def _on_sagging_chair(
     """Return what `_on_chair` would if the mesh sagged. What is not weave is sought again without the lift."""
     sag = colliders.sag
     lift = _sag_under(sag, skin) if len(sag.depths) and sample.region != _SHANK else 0.0
+    is_lifted = lift > 0
     while True:
-        face, spot, normal = _on_chair(colliders.bvh, stack, sample, add_scaled(skin, UP, lift), outward, foam, search)
+        start = add_scaled(skin, UP, lift) if is_lifted else skin
+        face, spot, normal = _on_chair(colliders.bvh, stack, sample, start, outward, foam, search)
         if face >= 0 and len(sag.depths) and is_on_weave(sag.elements.span, sag.padding, spot, normal):
             spot, normal = _sagged(sag, spot, normal)
             return face, spot, normal
-        if lift == 0:
-            return face, spot, normal
-        lift = 0.0
+        if not is_lifted:
+            # Skin that has sunk lies within the flat mesh, among the sides of the rails, which the weave keeps it from.
+            is_covered = lift > 0 and normal[1] <= 0.5 and _above(sag.elements.span, spot) < sag.padding
+            return -1 if is_covered else face, spot, normal
+        is_lifted = False
 
 
 @kernel
