@@ -201,8 +201,9 @@ def _on_sagging_chair(
             spot, normal = _sagged(sag, spot, normal)
             return face, spot, normal
         if not is_lifted:
-            # Skin that has sunk lies within the flat mesh, among the sides of the rails, which the weave keeps it from.
-            is_covered = lift > 0 and normal[1] <= 0.5 and _above(sag.elements.span, spot) < sag.padding
+            # Sunken flesh lies within the flat mesh, where its rays meet sides that the weave keeps it from.
+            is_inward = len(sag.depths) > 0 and (lift > 0 or normal[2] < -0.3)
+            is_covered = is_inward and normal[1] <= 0.5 and _above(sag.elements.span, spot) < sag.padding
             return -1 if is_covered else face, spot, normal
         is_lifted = False
 
