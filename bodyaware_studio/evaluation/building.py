@@ -119,6 +119,7 @@ def _column(checks: list[_BuildChecks]) -> dict[str, str]:
         "Holds and stands": format_count(each.utilisation <= 1 and each.stands for each in checks),
         "Goes together with nothing sprung": format_count(not each.sprung for each in making),
         "And with no stick guided by hand": format_count(not (each.sprung or each.guided) for each in making),
+        "Every mortise has wood all round it": format_count(not each.breaking_out for each in making),
         "At most four drills for its tenons, all standard": format_count(each.few_standard_drills for each in making),
         "Every tube is a size that is sold": format_count(each.tubes_are_sold for each in making),
         "No tube is bent tighter than 2.5 diameters": format_count(each.bends_are_wide for each in making),

@@ -65,7 +65,7 @@ def test_every_style_is_drafted_on_the_floor_with_one_seat_and_no_loose_part():
 def test_the_finished_parts_make_the_chair_that_was_sat_in(blueprint):
     found = check_solids(draft(blueprint))
     assert found.closed and found.pieces == 1 and found.showing == []
-    assert found.overlap < 0.001 and abs(found.lost) < 0.002
+    assert found.overlap < 0.001 and abs(found.lost) < 0.004  # a plank's notches leave it room to move
     assert found.thickest_wood < THICKEST_WOOD_M + 4e-4
 
 

@@ -76,6 +76,12 @@ def test_the_checks_of_tubes_can_fail():
     assert not check_making(sled).faults and not fatter.tubes_are_sold and not fatter.bends_are_wide
 
 
+def test_a_hole_at_the_edge_of_its_host_is_found():
+    stool = drafted(Style("legs", "none"))
+    moved = with_part(stool, "front_leg", lambda rod: replace(rod, path=rod.path + (0.04, 0, 0)))
+    assert (check_making(stool).breaking_out, check_making(moved).breaking_out) == ([], ["joint of seat to front leg"])
+
+
 def test_a_wedged_leg_is_tapered_flush_and_wedged_across_the_grain():
     for grain in ("side-to-side", FRONT_TO_BACK):
         assembly = draft(replace(drafted(WINDSOR).blueprint, seat_grain=grain))

@@ -40,7 +40,7 @@ _SHORTEST_M = 0.003
 _FLAT_SHARE = 0.36  # of a rail's thickness that its tenon keeps, to the nearest chisel
 _HOLE_SHARE = 0.72  # of its host's width that a hole may take
 # How much a hole's strength counts when drills are shared out. A reamer opens any pilot hole to the full size.
-_PILOT_WEIGHT, _POST_WEIGHT = 0.01, 6.0
+_PILOT_WEIGHT, _IN_SEAT_WEIGHT = 0.01, 6.0
 # The offsets of the rays that probe the host, over a flat and a round tenon's section.
 _SQUARE = np.array([(0, 0)] + [(wide, thick) for wide in np.linspace(-1, 1, 7) for thick in (-1, 1)], float)
 _CIRCLE = np.array([(0, 0)] + [(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6])
@@ -115,9 +115,7 @@ def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Ten
     for joint, aim in aims.items():
         size, host = float(aim.section[:2].min()), joint.host.shape
         if isinstance(host, Rod):
-            wide = abs(float(axes[joint][1] @ host.normal))
-            width, depth, _ = host.section_at(host.nearest(joint.point))
-            size = min(size, _HOLE_SHARE * float(depth + wide**2 * (width - depth)))
+            size = min(size, _HOLE_SHARE * _width_round(aim, axes[joint][1], scale))
         if joint.kind is JointKind.WEDGED and joint.host.role is Role.SEAT and size >= scale * _THINNEST_REAMED_M:
             tenon = replace(_sunk(joint, aim, axes[joint], size, size, scale), taper=REAMER_DEGREES)
             # The taper runs out into the leg, with no shoulder that would stop it from tightening.
@@ -125,7 +123,7 @@ def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Ten
             reamed[joint] = replace(tenon, width=mouth, thickness=mouth, shoulder=0.0)
             holes[joint] = reamed[joint].width_at(tenon.length), _PILOT_WEIGHT
         else:
-            holes[joint] = size, _POST_WEIGHT if joint.part.role is Role.FRAME and not isinstance(host, Rod) else 1.0
+            holes[joint] = size, 1.0 if isinstance(host, Rod) else _IN_SEAT_WEIGHT
     drills, tenons = choose_drills(list(holes.values()), MOST_DRILLS), {}
     for joint, (size, _) in holes.items():
         drill = largest_drill(size, drills)
@@ -133,6 +131,14 @@ def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Ten
             reamed.get(joint) or _sunk(joint, aims[joint], axes[joint], drill, drill, scale), drill=drill
         )
     return tenons
+
+
+def _width_round(aim: Aim, across: Array, scale: float) -> float:
+    """Return twice the distance from a hole's middle to its host's nearer side."""
+    depth = min(float(aim.probe(np.zeros((1, 3)))[1][0]), scale * _LONGEST_M[JointKind.ROUND_TENON]) / 2
+    return 2 * float(
+        aim.host.cast(np.tile(aim.root + depth * aim.inward, (2, 1)), np.array([across, -across]))[0].min()
+    )
 
 
 def _flat_tenon(joint: Joint, aim: Aim, scale: float) -> Tenon:
