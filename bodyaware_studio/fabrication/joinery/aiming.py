@@ -142,7 +142,7 @@ def _of_curved_rails(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
     if not (joints := [joint for joint in joints if not joint.part.paired]):
         return {}
     grains = [grain_at(joint.part, aims[joint].root) for joint in joints]
-    grain = unit(sum(np.sign(each[0]) * each for each in grains))
+    grain = unit(np.sum([np.sign(each[0]) * each for each in grains], axis=0))
     lean = np.arccos(min(grain[0], 1)) - _GREATEST_SKEW
     if np.sin(lean) < _NEARLY_SQUARE:
         return dict.fromkeys(joints, SIDEWAYS)

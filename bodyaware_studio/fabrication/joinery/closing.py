@@ -113,6 +113,7 @@ def _solve(
             cost += _COST_OF_EASING * opening + _COST_OF_MISSING * missed
     cost[-1] = 1.0
     free, none = (None, None), (0.0, 0.0)
+    bounds: list[tuple[float | None, float | None]]
     bounds = [each for part in parts for each in (free if part.paired else none, free, free)]
     bounds += [(0.0, None)] * (size - guiding)
     result = linprog(cost, np.array(rows), limits, np.array(equal), np.zeros(len(equal)), bounds)

@@ -9,6 +9,7 @@ DRILLS = {
     5: "3/16", 6: "1/4", 8: "5/16", 10: "3/8", 11: "7/16", 13: "1/2", 14: "9/16", 16: "5/8", 19: "3/4",
     22: "7/8", 25: "1", 28: "1 1/8", 32: "1 1/4", 35: "1 3/8", 38: "1 1/2",
 }  # fmt: skip
+_DRILLS_M = tuple(size / 1000 for size in DRILLS)
 CHISELS = {size: DRILLS[size] for size in (5, 6, 8, 10, 13, 16)}
 MOST_DRILLS = 4  # for the tenons of one chair
 REAMER_DEGREES = 6.0  # the included angle of a chairmaker's tapered reamer
@@ -23,7 +24,7 @@ def nearest_chisel(size: float) -> float:
     return min(CHISELS, key=lambda each: abs(each / 1000 - size)) / 1000
 
 
-def largest_drill(size: float, drills: Sequence[float] = tuple(each / 1000 for each in DRILLS)) -> float:
+def largest_drill(size: float, drills: Sequence[float] = _DRILLS_M) -> float:
     """Return the largest of the sorted drills that is no larger than this, or else the smallest."""
     return max((each for each in drills if each <= size + 1e-6), default=drills[0])
 

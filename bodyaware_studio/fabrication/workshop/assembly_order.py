@@ -55,7 +55,8 @@ def assembly_stages(assembly: Assembly) -> list[Stage]:
         joints_of[_UNGLUED.get(joint.kind) or _glued_step(assembly, joint, tenons)].append(joint)
     # A seat that is notched round all four legs cannot be slid in afterwards.
     is_shut_in = len(notched_legs(assembly)) > 1
-    stages, closed = [], []
+    stages: list[Stage] = []
+    closed: list[Joint] = []
     for step, joints in sorted(joints_of.items()):
         glued = [joint for joint in joints if joint in tenons]
         set_in = (assembly.seat,) if is_shut_in and step is AssemblyStep.ACROSS else ()
