@@ -1,5 +1,6 @@
 """The woods, plywood and steel that chairs are made of, and the weight that chairs are designed for."""
 
+import math
 from dataclasses import dataclass, replace
 
 STANDARD_SITTER_KG = 110.0  # the sitter whom the standards assume; the loads grow in proportion for anyone heavier
@@ -97,6 +98,12 @@ def laminated(wood: Material) -> Material:
 def steam_bent(wood: Material) -> Material:
     """Return the wood as one straight-grained piece that is steamed and bent, so that its grain follows the curve."""
     return replace(wood, name=f"steam-bent {wood.name}", rupture=_BENT_SHARE * wood.rupture, splitting=None)
+
+
+def cut_across(wood: Material, degrees: float) -> Material:
+    """Return the wood where a cut crosses its fibres at this angle. Bending or laminating it is then no help."""
+    plain = WOODS.get(wood.name.split()[-1], wood)
+    return replace(wood, splitting=plain.splitting).off_grain(math.sin(math.radians(degrees)))
 
 
 def layered(wood: Material) -> Material:

@@ -67,6 +67,8 @@ def _check(design: Design, result: Assessment) -> _BuildChecks:
     warning = " ".join(filter(None, [export_warning(result), *making.faults]))
     if solids.pieces != 1 or not solids.closed:
         warning += " Its parts do not join into one chair."
+    if solids.overlap >= _MAX_OVERLAP:
+        warning += f" Its parts overlap by {100 * solids.overlap:.2f} %."
     description = " ".join([*assembly.blueprint.style, design.wood])
     return _BuildChecks(
         assembly.blueprint.style.tradition,

@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind
 from bodyaware_studio.chairs.drafting.tube import BEND_RADIUS
 from bodyaware_studio.chairs.materials import STOCK_TUBES_MM
-from bodyaware_studio.chairs.rods import Rod, cross
+from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.hardware import drill_sizes
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 from bodyaware_studio.fabrication.joinery.tooling import DRILLS, MOST_DRILLS
@@ -45,12 +45,13 @@ def _tightest_radius(tube: Rod) -> float:
 
 
 def _walls(assembly: Assembly) -> dict[Joint, float]:
-    """Return the least wood beside each mortise, halfway down it."""
+    """Return the least wood beside each mortise, halfway down it and parallel to the face that it enters."""
     walls = {}
     for joint, tenon in fit_tenons(assembly).items():
         if joint.kind is not JointKind.SPLICE:
             middle, host = tenon.root + tenon.held / 2 * tenon.axes[0], TriangleTree.of(joint.host.shape.mesh)
-            sides = np.concatenate([tenon.axes[1:], -tenon.axes[1:]])
+            face = host.cast((tenon.root - 0.002 * tenon.axes[0])[None], tenon.axes[0])[1][0]
+            sides = orthogonal(face, np.concatenate([tenon.axes[1:], -tenon.axes[1:]]))
             to_faces = np.nan_to_num(host.cast(np.tile(middle, (4, 1)), sides)[0], posinf=0.0)
             walls[joint] = float((to_faces - np.tile([tenon.width, tenon.thickness], 2) / 2).min())
     return walls

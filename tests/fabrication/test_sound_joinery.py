@@ -7,7 +7,7 @@ import pytest
 
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.drafting.chair import draft
-from bodyaware_studio.chairs.materials import FRONT_TO_BACK, STACKED_PLYWOOD, STEEL
+from bodyaware_studio.chairs.materials import FRONT_TO_BACK, STACKED_PLYWOOD, STEEL, steam_bent
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.evaluation.making_checks import check_making
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
@@ -171,3 +171,5 @@ def test_short_grain_and_wide_glue_lines_are_noted_and_weaken_the_joint():
     joint, tenon = tenon_of(drafted(WINDSOR), "front_leg", "seat")
     straight, skewed = (tenon_capacity(joint, replace(tenon, skew=skew), 1.0).strong for skew in (0, 15))
     assert skewed / straight == pytest.approx(0.45, abs=0.01)  # Hankinson's formula for white oak
+    bent = replace(joint, part=replace(joint.part, material=steam_bent(joint.part.material)))
+    assert tenon_capacity(bent, replace(tenon, skew=15), 1.0).strong < skewed

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.chairs.assembly import Assembly, JointKind, Part, Role
+from bodyaware_studio.chairs.materials import cut_across
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.movement import widest_glued
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
@@ -46,5 +47,5 @@ def wood_notes(assembly: Assembly) -> list[WoodNote]:
 
 
 def _runs_out(part: Part, angle: float) -> str:
-    kept = part.material.off_grain(math.sin(math.radians(angle))).rupture / part.material.rupture
+    kept = cut_across(part.material, angle).rupture / part.material.rupture
     return f"crosses the grain at {angle:.0f}°, where the wood keeps {100 * kept:.0f} % of its strength"

@@ -7,6 +7,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Joint, JointKind
+from bodyaware_studio.chairs.materials import cut_across
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.movement import widest_glued
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
@@ -36,7 +37,7 @@ class JointCapacity(NamedTuple):
 
 
 def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
-    wood = joint.part.material.off_grain(math.sin(math.radians(tenon.skew)))
+    wood = cut_across(joint.part.material, tenon.skew)
     if joint.kind is JointKind.SPLICE:
         along_grain = _SPLICE_SHARE * min(joint.part.material.rupture, joint.host.material.rupture)
         allowed = wood.working_share * min(along_grain, wood.rupture)
