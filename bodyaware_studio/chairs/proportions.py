@@ -171,6 +171,7 @@ DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportio
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
 _CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber
 _THINNEST_WOODEN_MM = {"leg_size": 16, "slat_thickness": 9}  # of a stick chair, whose turned parts taper to a tenon
+_THINNEST_SHAKER_MM = {"apron_height": 14, "back_thickness": 5}  # its rails are round, and its slats have no tenons
 # The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 ANGLES = ("seat_slope", "back_angle")  # the measured dimensions that are in degrees
@@ -225,6 +226,7 @@ def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:
         return low, adult[1]
     if proportion.is_section:
         thinnest = _THINNEST_WOODEN_MM.get(name, proportion.thinnest) if style.stick else proportion.thinnest
+        thinnest = _THINNEST_SHAKER_MM.get(name, thinnest) if style.shaker else thinnest
         low = min(stock_size(name, max(low, thinnest / 1000), style.tubular), adult[0])
         return low, nearest_stock_size(name, high, style.tubular)
     return low, high

@@ -12,6 +12,7 @@ from bodyaware_studio.geometry.mesh import smoothstep
 
 _NOSE = np.radians([0, 30, 55, 75])  # the angles at which an arm's rounded end is sampled
 _HAND = np.radians([0, 20, 38, 54, 66])  # the same for a round hand
+_BACKS = (Role.BACK, Role.SEAT_AND_BACK)
 _PANEL_M, _THINNEST_PANEL_M = 0.009, 0.006  # of the plywood under a solid arm
 
 
@@ -47,6 +48,7 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
             builder.join(JointKind.ROUND_TENON, support, arm, top)
     if post:
         builder.join(JointKind.SCREWS, arm, post, at_post)
+    builder.clear(arm, *(part for part in builder.parts if part.role in _BACKS and isinstance(part.shape, Panel)))
     if builder.style.arms == "solid":
         _side_panel(builder, seat, arm, front, rear_post, beside_post=post is not None)
 
