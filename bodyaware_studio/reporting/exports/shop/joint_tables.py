@@ -168,7 +168,7 @@ def _box_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
         if follows_curve or mark.joint.kind is JointKind.SPLICE:
             angle = "in line with its curve"
         rows.append((mark.letter, _describe(job, item, mark), *map(job.fmt, mark.point), face, angle))
-    return table(rows, job.columns(10, 0, width, width, width, 12, 38))
+    return table(rows, job.columns(10, 0, width, width, width, 12, 44))
 
 
 def is_handed(item: Item) -> bool:
