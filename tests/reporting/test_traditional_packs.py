@@ -80,7 +80,8 @@ def test_a_steam_bend_is_listed_and_drawn_flat():
     blank, (outline,) = blank_of(slat), flat_pattern(slat).visible
     assert blank.finished == pytest.approx((0.4, 0.07, 0.01)) and blank.rough[0] == pytest.approx(0.55)
     assert (blank.stock.material, steaming_minutes(slat)) == ("ash", 25) and "riven" in blank.made_from
-    assert shapely.Polygon(outline).area == pytest.approx(0.4 * (0.05 + 0.04 / np.pi), rel=0.01)
+    convex_face = 0.4 * (0.3 + 0.005) / 0.3
+    assert shapely.Polygon(outline).area == pytest.approx(convex_face * (0.05 + 0.04 / np.pi), rel=0.01)
 
 
 def test_a_turnings_stations_describe_it_and_agree_with_its_tenon(subjects):

@@ -53,6 +53,12 @@ class CentreLine:
         nearest = ((offsets - runs[..., None] * self.directions) ** 2).sum(axis=2).argmin(axis=1)
         return self.distances[nearest] + runs[np.arange(len(points)), nearest]
 
+    def along_outside(self, points: Array, offset: float) -> Array:
+        """Return the same distances as a tape measures them that lies `offset` out on the convex side of the bend."""
+        along, turned = self.along(points), np.append(0, self.turns.cumsum())
+        middles = (self.distances[:-1] + self.distances[1:]) / 2
+        return along + offset * np.sign(turned[-1]) * np.interp(along, middles[1:-1], turned[1:-1] - turned[1])
+
     def at(self, distance: float) -> Array:
         return np.array([np.interp(distance, self.distances, column) for column in self.points.T])
 

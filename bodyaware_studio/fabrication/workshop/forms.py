@@ -63,7 +63,9 @@ def _offset_on(master: Item, item: Item) -> float:
 
 
 def _fits(master: Item, item: Item) -> bool:
-    if (item.process, item.part.name) != (master.process, master.part.name):
+    if (item.process, item.crosses_the_chair) != (master.process, master.crosses_the_chair):
+        return False
+    if abs(bent_thickness(item) - bent_thickness(master)) > _SAME_CURVE_M:
         return False
     distances = np.linspace(0, item.straight_length, _SAMPLES)
     own, form = _curve(item, distances), _curve(master, distances + _offset_on(master, item))

@@ -10,7 +10,7 @@ from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, S
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 
 _INSTRUCTIONS = {
-    AssemblyStep.SPLICES: "Glue the finger joints, with the arms dry on their posts to set their spread",
+    AssemblyStep.SPLICES: "Glue the finger joints, and check the arms' spread against the three views",
     AssemblyStep.ARM_POSTS: "Glue each arm onto what carries it",
     AssemblyStep.SLATS: "Set the slats between their rails",
     AssemblyStep.FORE_AND_AFT: "Glue what runs from front to back, and check that the two sides match",
@@ -22,7 +22,7 @@ _INSTRUCTIONS = {
     AssemblyStep.CREST: "Glue the top of the back down onto all that stands under it, at once",
     AssemblyStep.ARMS: "Glue the arms on",
     AssemblyStep.WELDS: "Tack the frame on a flat table, check it against the three views, then weld",
-    AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware",
+    AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware, with any corner blocks first",
 }
 _NOTICEABLE_M = 0.001
 

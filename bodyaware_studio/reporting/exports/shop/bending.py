@@ -54,4 +54,6 @@ def bending(job: ShopJob) -> list[Flowable]:
             "clamp it overnight, and then keep it tied or wedged to the curve until it is dry: a week for a slat, and "
             "two or more for a bow or a post. Bend these first, and make the other parts meanwhile."
         )
+        if job.assembly.blueprint.wood == "white-pine":
+            texts.append("Pine breaks when it is steamed and bent: make these parts of ash or oak.")
     return [KeepTogether([heading("Bending"), *map(note, texts), table(rows, job.columns(13, 32, 38, 18, 21, 0))])]

@@ -1,5 +1,6 @@
 """The data and text styles that the pages of a shop pack share."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
 from bodyaware_studio.reporting.exports.page import PAPER, paragraph, table
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.length_format import LengthFormat
+from bodyaware_studio.text import join_and
 
 MARGIN_MM, FOOTER_MM = 12.0, 6.0
 
@@ -53,8 +55,11 @@ class ShopJob:
         return forms_of(self.items.values())
 
     def title_of(self, items: list[Item]) -> str:
-        """Return the name of some items that share one, with their numbers."""
-        return f"{items[0].part.label} ({', '.join(map(str, sorted(item.number for item in items)))})"
+        """Return the items' names, each with the numbers of those that have it."""
+        numbers = defaultdict(list)
+        for item in sorted(items, key=lambda item: item.number):
+            numbers[item.part.label].append(str(item.number))
+        return join_and([f"{label} ({', '.join(each)})" for label, each in numbers.items()])
 
     def form_name(self, item: Item) -> str:
         return next(f"form {number}" for number, form in enumerate(self.forms, 1) if item in form.items)

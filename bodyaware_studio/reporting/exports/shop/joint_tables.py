@@ -154,7 +154,9 @@ def _round_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
     rows = [("", "Joint", "Along", "Round: left, right" if is_handed(item) else "Round", "Angle")]
     for mark in sorted(marks, key=item.along):
         turn, lean = _round_and_lean(item, mark)
-        turns = "–" if turn is None else f"{turn}°, {(180 - turn) % 360}°" if is_handed(item) else f"{turn}°"
+        turns = "–" if turn is None else f"{turn}°"
+        if turn is not None and is_handed(item):  # a bent part is mirrored in the plane of its bend
+            turns += f", {((180 if item.is_bent else 0) - turn) % 360}°"
         rows.append((mark.letter, _describe(job, item, mark), job.fmt(item.along(mark)), turns, lean))
     return table(rows, job.columns(10, 0, 20, 33, 30))
 

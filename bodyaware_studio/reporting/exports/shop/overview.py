@@ -133,7 +133,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     return [
         heading("Cut list", before=0),
         note("Length × width × thickness, with the tenons. The grain runs along the length. Bent parts are laid flat."),
-        table([("No.", "Part", "Qty", "Material", "Finished", "Rough"), *rows], job.columns(10, 30, 11, 0, 50, 48)),
+        table([("No.", "Part", "Qty", "Material", "Finished", "Rough"), *rows], job.columns(10, 38, 11, 0, 46, 42)),
         heading("To buy"),
         note(f"Wood includes {WASTE:.0%} for waste. Add {others}."),
         *(note(f"• {purchase}") for purchase in purchases),

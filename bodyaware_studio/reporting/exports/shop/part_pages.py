@@ -25,7 +25,8 @@ _KEY = (
     "named, and which way. A mortise's width lies along an axis, or at an angle that turns as a sightline does.",
     "A hole that leans has a sightline, which turns from +X towards +Y on a Z face, from +X towards +Z on a Y face, "
     "and from +Y towards +Z on an end. Draw the sightline through the hole, stand a bevel on it that leans by the "
-    "angle given (the resultant), and drill in line with both.",
+    "angle given (the resultant), and drill in line with both. On a template, a sightline is an arrow that "
+    "points the way that the stick leans.",
 )
 _ROUND_KEY = (
     "A round part is drawn straight, with its diameters at their distances from 0; two at one place are a shoulder. "

@@ -6,7 +6,7 @@ from reportlab.platypus import Flowable, Spacer
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.joinery.movement import seat_movement
+from bodyaware_studio.fabrication.joinery.movement import rail_of, seat_movement
 from bodyaware_studio.fabrication.workshop.bends import Bend, bends_of, rolled_from
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.reporting.exports.page import table
@@ -25,7 +25,7 @@ def _sections(job: ShopJob, item: Item, rod: Rod) -> str:
     for mark in (each for each in item.marks if each.tenon and not each.is_host):
         ends[item.along(mark) > item.straight_length / 2] = item.along(mark)
     places = np.linspace(ends[0], ends[1], _MAX_SECTIONS)
-    sections = rod.section_at(places - line.distances[1])
+    sections = np.column_stack([np.interp(places, line.distances[1:-1], column) for column in rod.sections.T])
     is_round = np.abs(sections[:, :2].sum(axis=1) - 4 * sections[:, 2]) < 2e-4
     radius = float(np.median(sections[:, 2]))
     edges = f"Round its edges to a radius of {fmt(radius)}." if radius > _EASED_M else "Ease its edges."
@@ -99,7 +99,7 @@ def _bent_steps(job: ShopJob, item: Item) -> list[str]:
     verb = "Laminate it" if item.process is Process.LAMINATED else "Plane it to its greatest section, and bend it"
     steps = [f"{verb} on {job.form_name(item)}, with the spare length left on."]
     if has_shaped_outline(item):
-        steps.append("When it has set, wrap its flat template round it, and saw to that.")
+        steps.append("When it has set, wrap the template of its outline round its convex face, and saw to that.")
     marked = ", marked from the template of its finished curve" if needs_bent_template(item) else ""
     if any(mark.is_host and mark.tenon for mark in item.marks):
         marked += ". Before cutting for a part that enters it, fit the chair dry and sight along that part"
@@ -147,6 +147,8 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
         steps.append(f"Leave a horn of {job.fmt(horn)} {where} until its joints are glued. Then finish that end.")
     if any(mark.joint.kind is JointKind.SPLICE for mark in item.marks):
         steps.append("Cut its fingers while its end is still square, and fair the joint after it is glued.")
+    if any(each.slot and rail_of(each.joint) is item.part for each in job.hardware):
+        steps.append("Cut the slots for its buttons now; see Hardware.")
     screwed = [(each.part, each.host) for each in job.assembly.joints if each.kind is JointKind.SCREWS]
     others = [job.items[other] for part, other in (*screwed, *job.assembly.clearances) if part is item.part]
     if neighbours := join_and(list(dict.fromkeys(each.title for each in others if each in job.blanks))):

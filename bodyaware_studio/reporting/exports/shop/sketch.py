@@ -9,6 +9,7 @@ import shapely
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.panels import Panel
+from bodyaware_studio.fabrication.workshop.forms import bent_thickness
 from bodyaware_studio.fabrication.workshop.items import Item, Process
 from bodyaware_studio.fabrication.workshop.turning import Profile
 from bodyaware_studio.fabrication.workshop.unrolling import FlatPattern
@@ -20,6 +21,7 @@ from bodyaware_studio.geometry.solids import to_mesh, to_solid
 FACE, EDGE = 0, 1
 _VIEWS = np.array([np.eye(3), [[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]])
 _FEATHER_MM = 1.6  # what is thinner than this would not survive the saw, and is left off a template
+_PANEL_FAIRING_M = 0.0008  # a pressed panel's corners have few facets
 _FAIRING_M, _CHORD_M = 0.0003, 0.00002  # how far a fair line may stray from the mesh, and its chords from the line
 
 
@@ -33,9 +35,9 @@ class Sketch:
     marks: dict[str, Array]
 
 
-def faired(line: Array, closed: bool = False) -> Array:
+def faired(line: Array, closed: bool = False, tolerance: float = _FAIRING_M) -> Array:
     """Return the line as smooth curves between its corners."""
-    return fit_arcs(line, _FAIRING_M, closed).flattened(_CHORD_M)
+    return fit_arcs(line, tolerance, closed).flattened(_CHORD_M)
 
 
 def outline(mesh: Mesh, view: int = FACE) -> Array:
@@ -81,22 +83,23 @@ def pattern(item: Item, view: int = FACE) -> Sketch:
     size = np.ptp(rim := unrolled.outline, axis=0)
     middle = np.array([size[0] / 2, 0])
     marks = {mark.letter: middle + unrolled.nearest(item.in_chair(mark.point)) for mark in item.marks}
-    return Sketch(size, [faired(middle + rim[:-1], closed=True)], [], marks)
+    return Sketch(size, [faired(middle + rim[:-1], True, _PANEL_FAIRING_M)], [], marks)
 
 
 def flat_pattern(item: Item) -> Sketch:
-    """Return the outline of a bent part while it is still straight, seen from the side that lies on the form."""
+    """Return the outline of a bent part's convex face, unrolled."""
     line, mesh = item.centre_line, unjointed(item)
     vertices = item.in_chair(mesh.vertices)
     upward = line.normal if line.normal[1] >= 0 else -line.normal
     lowest = (vertices @ upward).min()
 
     def laid_flat(points: Array) -> Array:
-        return np.column_stack([line.along(points), points @ upward - lowest, np.zeros(len(points))])
+        along = line.along_outside(points, bent_thickness(item) / 2)
+        return np.column_stack([along, points @ upward - lowest, np.zeros(len(points))])
 
     flat = Mesh(laid_flat(vertices), mesh.faces)
     marks = {mark.letter: laid_flat(item.in_chair(mark.point)[None])[0, :2] for mark in item.marks}
-    return Sketch(np.array([item.straight_length, flat.vertices[:, 1].max()]), [outline(flat)], [], marks)
+    return Sketch(flat.vertices.max(axis=0)[:2], [outline(flat)], [], marks)
 
 
 def turned_pattern(item: Item) -> Sketch:

@@ -169,7 +169,7 @@ def _templates_of(job: ShopJob, item: Item) -> list[Template]:
     templates = []
     if item.is_bent:
         if has_shaped_outline(item):
-            templates.append(_template(item.title, "its outline, laid flat", flat_pattern(item), halved))
+            templates.append(_template(item.title, "the outline of its convex face", flat_pattern(item), halved))
         if needs_bent_template(item):
             bend = EDGE if abs(item.axes[1] @ shape.normal) > 0.7 else FACE
             templates.append(_template(item.title, "after bending", pattern(item, bend), halved))
