@@ -57,9 +57,9 @@ def _undercarriage(builder: ChairBuilder, seat: Part) -> None:
     shares, sizes = smoothed(((0.0, round(blueprint["leg_taper"], 2)), *pattern))
     swell = min(blueprint["stretcher_height"], 0.5)
     profile = dict(zip(np.interp(shares, [0, SWELL, 1], [0, swell, 1]).tolist(), sizes.tolist(), strict=True))
-    rear_ahead = guide.deck_line(guide.half(0.0) - _LEG_INSET_M - 0.02) + 0.045
+    rear_ahead = guide.deck_line(guide.half(0.0) - _LEG_INSET_M - 0.02) + 0.036
     front = add_leg(builder, seat, "front_leg", _LEG_INSET_M, guide.depth - 0.095, (splay, 0.8 * splay), profile)
-    rear = add_leg(builder, seat, "rear_leg", _LEG_INSET_M + 0.02, rear_ahead, (splay, -builder.rake), profile)
+    rear = add_leg(builder, seat, "rear_leg", _LEG_INSET_M + 0.02, rear_ahead, (0.8 * splay, -builder.rake), profile)
     if builder.style.foot_rail != "none":
         end, thickness = at_height(front, builder.foot_rail_top - blueprint["foot_rail_size"] / 2)
         shape = _stretcher(
@@ -85,7 +85,7 @@ def _stretcher(ends: tuple[Array, Array], size: float, pattern: Pattern, host_si
 
 
 def _bow(builder: ChairBuilder, seat: Part) -> Part:
-    """Add the bow, which is bent flat on a form. It leans more than the spindles, since its feet stand ahead of them."""
+    """Add the bow, which is bent flat. It leans more than the spindles, since its feet stand ahead of them."""
     back, size = builder.back, builder.blueprint["post_size"]
     apex = back.top - size / 2
     shoulder = builder.blueprint["bow_shoulder"] * apex
@@ -188,12 +188,13 @@ def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     guide, size = builder.seat, builder.blueprint["arm_post_size"]
     arm = add_shaped_arm(builder, post, scroll=0.35)
     rod, top_ahead = rod_of(arm), builder.arm.reach - 0.06
-    rear_ahead, ahead = builder.back.post_z(0.0) + guide.depth / 2, min(top_ahead - 0.05, guide.depth - 0.16)
+    ahead = min(top_ahead - 0.05, guide.depth - 0.16)
 
     def ends(share: float, inset: float) -> tuple[Array, Array]:
         """Return a point on the seat's rim, and one inside the arm above it, this far from the back to the post."""
-        foot_ahead = rear_ahead + share * (ahead - rear_ahead)
         z = rod.path[0, 2] + share * (guide.z(top_ahead) - rod.path[0, 2])
+        # The spindles lean nearly as the post does, or the arm could not go down onto them all.
+        foot_ahead = z + guide.depth / 2 - (0.4 + 0.6 * share) * (top_ahead - ahead)
         top = builder.arm_underside(z + guide.depth / 2)
         top[0] = np.interp(z, rod.path[:, 2], rod.path[:, 0])
         return np.array([guide.half(foot_ahead) - inset, guide.rim(foot_ahead), guide.z(foot_ahead)]), top
@@ -205,6 +206,6 @@ def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     arm_post = builder.add("arm_post", shape, "arm_post_size")
     builder.join(JointKind.WEDGED, arm_post, seat, shape.path[0])
     builder.join(JointKind.WEDGED, arm_post, arm, top)
-    for share in (0.36, 0.67):
+    for share in (0.56, 0.78):
         spindle = builder.add("arm_spindle", _spindle(builder, *ends(share, 0.032)), "slat_thickness")
         builder.span(_DRILLED, spindle, seat, arm)
