@@ -16,6 +16,7 @@ from bodyaware_studio.fabrication.workshop.forms import bent_thickness, strips_i
 from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
 
 _PLANKS_MM = (13, 19, 25, 32, 38, 50)  # rough-sawn thicknesses
+_SQUARE_STEP_MM = 13  # between the sizes of turning squares that are thicker than any plank
 _SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _KERF_M = 0.003
@@ -107,6 +108,8 @@ def blank_of(item: Item) -> Blank:
     elif process in (Process.SAWN, Process.TURNED, Process.GLUED_UP, Process.STEAM_BENT):
         layers = math.ceil(thickness / round(1000 * THICKEST_WOOD_M))
         plank = _plank_for(thickness / layers)
+        if layers > 1 and process in (Process.TURNED, Process.STEAM_BENT):  # a glue line would show, or steam apart
+            layers, plank = 1, _SQUARE_STEP_MM * math.ceil((thickness + _PLANED_OFF_MM) / _SQUARE_STEP_MM) / 1000
         stock, amount, rough[2] = Stock(wood, plank), layers * amount, layers * plank
         if layers > 1:
             made_from = f"{layers} layers, glued face to face, of {made_from}"

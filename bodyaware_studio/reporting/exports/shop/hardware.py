@@ -67,6 +67,6 @@ def hardware_and_tools(job: ShopJob) -> list[Flowable]:
     texts = [_tools(job), _movement(job)]
     if any(each.kind not in (HardwareKind.SCREW, HardwareKind.BOLT) for each in job.hardware):
         texts.append("Make what is not a screw or a bolt from offcuts of hardwood, with the grain along its length.")
-    listed = [table(rows, job.columns(11, 25, 36 if job.fmt.imperial else 27, 0))] if counts else []
+    listed = [table(rows, job.columns(11, 25, 42 if job.fmt.imperial else 27, 0))] if counts else []
     notes = [paragraph(text, 8.3, before=3) for text in texts if text]
     return [heading("Hardware and tools" if counts else "Tools"), *listed, *notes]

@@ -59,7 +59,9 @@ def depths(item: Item, step: float) -> _PanelGrid | None:
         return None
     if item.process is Process.GLUED_UP:
         face = _heights(item, panel, step, True)
-        sawn = shapely.Polygon(pattern(item).visible[0]).buffer(-panel.edge)  # its rounded edge is not hollowed
+        sawn = shapely.Polygon(pattern(item).visible[0]).buffer(
+            -panel.edge - _CONTOUR_GRID_M
+        )  # its rounded edge is not hollowed
         is_left = shapely.contains_xy(sawn, item.size[0] / 2 + face.outward, face.ys[:, None])
         return replace(face, values=np.where(is_left, item.size[2] - face.values, np.nan))
     if panel.carving is None:
