@@ -46,6 +46,13 @@ class CentreLine:
         before, after = self.directions[:-1], self.directions[1:]
         return np.arctan2(cross(before, after) @ self.normal, (before * after).sum(axis=1))
 
+    @property
+    def swell(self) -> Array:
+        """The greatest offset of the rod's path from the straight line between its ends."""
+        offsets = self.points[1:-1] - self.points[1]
+        offsets -= np.outer(offsets @ unit(offsets[-1]), unit(offsets[-1]))
+        return offsets[np.linalg.norm(offsets, axis=1).argmax()]
+
     def along(self, points: Array) -> Array:
         """Return the distance at which the line comes nearest to each of the (n, 3) points."""
         offsets = points[:, None] - self.points[:-1]

@@ -15,7 +15,7 @@ from bodyaware_studio.reporting.exports.page import paragraph, table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
 
 # A joint that leans by less is cut square. Across a tenon 30 mm long, 1.5° is under a millimetre.
-_SQUARE_MORTISE_DEGREES, _SQUARE_HOLE_DEGREES = 1.5, 0.75
+_SQUARE_DEGREES = 1.5
 _IN_LINE_DEGREES = 2.0  # a tenon that is no further off its part's axis is cut along it
 _TRIMMED_M = 0.006
 _UNDER_SEAT = (HardwareKind.BUTTON, HardwareKind.CLEAT)
@@ -28,13 +28,13 @@ def _half_degrees(angle: float) -> str:
 def _snapped(angle: float) -> int:
     """Round an angle to whole degrees, or to a right angle if it is nearly one."""
     square = 90 * round(angle / 90)
-    return square if abs(angle - square) < _SQUARE_MORTISE_DEGREES else round(angle)
+    return square if abs(angle - square) < _SQUARE_DEGREES else round(angle)
 
 
 def is_sighted(mark: JointMark) -> bool:
     """Return whether the joint is a hole that leans, and so has a sightline."""
     is_hole = mark.is_host and mark.tenon is not None and mark.tenon.is_round
-    return is_hole and JointAngles.of(mark.outward).resultant >= _SQUARE_HOLE_DEGREES
+    return is_hole and JointAngles.of(mark.outward).resultant >= _SQUARE_DEGREES
 
 
 def resultant(mark: JointMark) -> str:
@@ -48,7 +48,7 @@ def _angle(mark: JointMark) -> str:
         return f"{resultant(mark)} on sightline {round(angles.sightline) % 360}°"
     normal = "XYZ".index(angles.face[1])
     leans = np.degrees(np.arctan2(mark.outward, abs(mark.outward[normal])))
-    step, least = (1.0, _SQUARE_MORTISE_DEGREES) if mark.tenon else (0.5, 0.5)  # no shoulder sets a weld or a screw
+    step, least = (1.0, _SQUARE_DEGREES) if mark.tenon else (0.5, 0.5)  # no shoulder sets a weld or a screw
     phrases = [
         f"{step * round(abs(lean) / step):g}° to {'−' if lean < 0 else '+'}{'XYZ'[axis]}"
         for axis, lean in enumerate(leans)
@@ -73,7 +73,7 @@ def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
         if radius > 0.4 * min(width, depth):
             return [f"cope its shoulders to ⌀{job.fmt(2 * radius)}"]
     angles = zip(shoulder_angles(mark.joint, tenon), ("width", "thickness"), strict=True)
-    slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_MORTISE_DEGREES]
+    slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_DEGREES]
     return [f"shoulders {' and '.join(slopes)}"] if slopes else []
 
 
@@ -145,7 +145,7 @@ def _round_and_lean(item: Item, mark: JointMark) -> tuple[int | None, str]:
     turn = _snapped(turn) % 360
     if abs(lean) > 45 and not mark.is_host:
         return turn, f"{_half_degrees(90 - abs(lean))} off its axis"
-    if abs(lean) < _SQUARE_HOLE_DEGREES:
+    if abs(lean) < _SQUARE_DEGREES:
         return turn, "square"
     return turn, f"{_half_degrees(abs(lean))} to {'−' if lean < 0 else '+'}X"
 

@@ -146,7 +146,10 @@ def part_drawing(job: ShopJob, item: Item) -> list[Flowable]:
     size = finished_size(blank, job.fmt)
     text = f"{_count(item)} {item.part.material.name.capitalize()}, {size}: {blank.made_from}.{grain}"
     x, y, z = map(_direction, item.axes)
-    text += f" In the chair, X runs {x}" + ("." if is_round else f", Y {y} and Z {z}.")
+    others = f", Y {y} and Z {z}"
+    if is_round:
+        others = f", and its bend swells {_direction(item.centre_line.swell)}" if item.is_bent else ""
+    text += f" In the chair, X runs {x}{others}."
     title = heading(f"{item.number}  {item.part.label.capitalize()}, at 1:{scale:g}", 11, 12)
     title.keepWithNext = False
     return [KeepTogether([title, note(text), figure, *joint_table(job, item), *how_to_make(job, item)])]
