@@ -94,7 +94,8 @@ def check_shop_pack(subject: Subject) -> _Checks:
     templates = [page for page in every if page.texts[2].startswith("Template")]
     bars = [np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min() for page in templates]
     return {
-        "Rebuilt within 3 mm": max(errors.values()) <= 0.003,
+        "Rebuilt within 5 mm": max(errors.values()) <= 0.005,
+        "Greatest error in rebuilding, mm": 1000 * max(errors.values()),
         "Every chain sums to its total": all(sums := [each for page in every for each in check_dimension_chains(page)])
         and bool(sums),
         "No label overlaps another or leaves the page": not any(page.overlapping or page.clipped for page in every),

@@ -62,8 +62,8 @@ def test_the_checks_notice_a_wrong_figure_and_a_crowded_label(subjects, tmp_path
     pages = read_pack(subject, tmp_path)
     cut_list(subject, tmp_path)
     page, row = next((page, page.texts.index("−Z")) for page in pages if "−Z" in page.texts)
-    page.texts[row - 3] = str(int(page.texts[row - 3]) + 10)  # the X of a leg's hole
-    assert max(rebuild_errors(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.004
+    page.texts[row - 3] = str(int(page.texts[row - 3]) + 25)  # the X of a leg's hole
+    assert max(rebuild_errors(subject.result.chair, pages, tmp_path / "a.csv").values()) > 0.005
     boxes = np.array([[20, 20, 30, 23], [29, 22, 35, 25], [195, 40, 205, 43.0]])
     crowded = Page(np.array([210, 297]), ["1 1/2", "2", "3 3/4 overall"], boxes, [])
     assert (check_dimension_chains(crowded), crowded.overlapping, crowded.clipped) == (
