@@ -164,7 +164,7 @@ def _printed_joints(item: Item, section: str) -> dict[str, Array]:
 
 def _landmarks(item: Item, size: Array) -> Array:
     """Return the corners of the part's box, or the ends of its axis if it is round and so has no corners to match."""
-    if item.is_bent and item.is_round and not any(mark.is_host for mark in item.marks):  # it is turned to face by eye
+    if item.is_curved and item.is_round and not any(mark.is_host for mark in item.marks):  # it is faced by eye
         return item.local(np.array([item.centre_line.at(each) for each in (0, item.straight_length)]))
     is_round = item.process in (Process.TURNED, Process.TUBE) and not item.is_curved
     return size * np.array([[0, 0.5, 0.5], [1, 0.5, 0.5]] if is_round else list(product((0, 1), repeat=3)))
