@@ -24,10 +24,11 @@ from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.support import Support
 
+PLAIN = {"tradition": "none", "seat": "solid"}
 STYLES = {
-    "frame": {"base": "braced", "back": "slats", "arms": "open"},
-    "stick": {"base": "stretchers", "back": "slats", "arms": "open"},
-    "tube": {"base": "cantilever", "back": "shell", "arms": "open"},
+    "frame": PLAIN | {"base": "braced", "back": "slats", "arms": "open"},
+    "stick": PLAIN | {"base": "stretchers", "back": "slats", "arms": "open"},
+    "tube": PLAIN | {"base": "cantilever", "back": "shell", "arms": "open"},
 }
 
 
@@ -86,7 +87,7 @@ def test_each_construction_gets_its_own_instructions_and_a_name_stays_text(subje
 
 def test_every_page_of_a_failing_chair_says_so(studio, tmp_path):
     heavy = Person("Heavy", "male", {"stature": 1.85, "weight": 140.0})
-    design = Design(style={"base": "legs"}, locks=Locks({"leg_size": 0.02}), wood="white-pine")
+    design = Design(style=PLAIN | {"base": "legs"}, locks=Locks({"leg_size": 0.02}), wood="white-pine")
     pages = read_pack(Subject([studio.sit(heavy, studio.conditioned(design, heavy))], ["x" * 500]), tmp_path)
     assert all("FAILS" in text_of([page]) and not page.overlapping and not page.clipped for page in pages)
 
