@@ -46,12 +46,25 @@ class CentreLine:
         before, after = self.directions[:-1], self.directions[1:]
         return np.arctan2(cross(before, after) @ self.normal, (before * after).sum(axis=1))
 
+    @property
+    def swell(self) -> Array:
+        """The greatest offset of the rod's path from the straight line between its ends."""
+        offsets = self.points[1:-1] - self.points[1]
+        offsets -= np.outer(offsets @ unit(offsets[-1]), unit(offsets[-1]))
+        return offsets[np.linalg.norm(offsets, axis=1).argmax()]
+
     def along(self, points: Array) -> Array:
         """Return the distance at which the line comes nearest to each of the (n, 3) points."""
         offsets = points[:, None] - self.points[:-1]
         runs = (offsets * self.directions).sum(axis=2).clip(0, np.diff(self.distances))
         nearest = ((offsets - runs[..., None] * self.directions) ** 2).sum(axis=2).argmin(axis=1)
         return self.distances[nearest] + runs[np.arange(len(points)), nearest]
+
+    def along_outside(self, points: Array, offset: float) -> Array:
+        """Return the same distances as a tape measures them that lies `offset` out on the convex side of the bend."""
+        along, turned = self.along(points), np.append(0, self.turns.cumsum())
+        middles = (self.distances[:-1] + self.distances[1:]) / 2
+        return along + offset * np.sign(turned[-1]) * np.interp(along, middles[1:-1], turned[1:-1] - turned[1])
 
     def at(self, distance: float) -> Array:
         return np.array([np.interp(distance, self.distances, column) for column in self.points.T])
