@@ -21,18 +21,18 @@ from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod
 from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
-_AT_TIP_M, _AT_ARM_M = 0.028, 0.036  # the height of the crest's ends, without arms and with them
-_PAST_POST_M, _SPLICE_M = 0.02, 0.02  # how far the crest runs on before it turns, and by how much an arm overlaps it
-_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.06  # of a crest's ends, which fall towards the arms
-_SPLICED_AT = 5  # the point of the sweep at which the crest ends
-_LOW_RAIL_M = 0.032
+_AT_TIP_M, _AT_ARM_M = 0.028, 0.062  # the height of the band's ends, without arms and with them
+_BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
+_SPLICE_M = 0.02  # by which an arm overlaps the crest
+_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.04  # of a crest's ends, which fall towards the arms
+_SPLICED_AT = 7  # the point of the sweep at which the crest ends
 
 
 def draft_danish(builder: ChairBuilder, seat: Part) -> None:
     frame, band = SeatFrame(builder, seat), _band(builder)
     sweep = _sweep(builder, band) if builder.style.armed else None
     crest = _crest(builder, band, sweep)
-    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, band)
+    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, rod_of(crest))
     frame.add_rails(front, rear)
     builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1])
     add_round_foot_rail(builder, front)
@@ -45,15 +45,15 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
 
 
 def _band(builder: ChairBuilder) -> Rod:
-    """Return the crest's shape to a little past the posts: broad behind the back, and nearly round at its ends."""
+    """Return the crest's shape, broad behind the back and slim at its ends. With arms, it ends where it turns."""
     blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
     height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
-    reach = back.post_x + (_PAST_POST_M if armed else blueprint["rail_overhang"])
+    reach = back.post_x + (-_BEFORE_POST_M if armed else blueprint["rail_overhang"])
     near_tip = np.array([] if armed else [0.0, 0.004, 0.012])
     half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.024), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
     shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_M
-    heights = at_end + (height - at_end) * (1 - shares**2.4) ** 1.3
+    heights = at_end + (height - at_end) * (1 - shares**2.4) ** (1.0 if armed else 1.3)
     rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), [0, 0.004, 0.012], [0.45, 0.8, 1])
 
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
@@ -61,7 +61,7 @@ def _band(builder: ChairBuilder) -> Rod:
     droop = spare * (blueprint["rail_arch"] / 0.25 - 0.8)
     if armed:
         over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
-        droop = float(np.clip(0.7 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
+        droop = float(np.clip(0.5 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
     ups = middle - droop * shares**2
     path = band_path(replace(back, lumbar=0.0), x, ups, thickness / 2)
     return Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
@@ -134,7 +134,7 @@ def _low_rail(builder: ChairBuilder, rear: Part) -> Part:
     shares = np.linspace(1, -1, 11)
     hollow = max(end[2] - back.z(0.0, LOW_RAIL_UP_M) + thickness / 2, 0.0)
     path = end + np.outer(shares - 1, [end[0], 0, 0]) - np.outer(hollow * (1 - shares**2), FORWARD)
-    shape = Rod.along(path, UPWARD, _LOW_RAIL_M, thickness, 0.35 * thickness)
+    shape = Rod.along(path, UPWARD, builder.whole_mm(1.9 * thickness), thickness, 0.35 * thickness)
     return builder.span(JointKind.TENON, builder.add_curved("low_rail", shape, "slat_thickness"), rear)
 
 
@@ -147,15 +147,16 @@ def _sweep(builder: ChairBuilder, band: Rod) -> Rod:
         return np.stack(np.broadcast_arrays(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth), axis=-1)
 
     level = min(max(start[2] + half_depth + 0.2, 0.24), guide.reach - 0.065)  # how far ahead it has become straight
-    controls = np.array([start, start + 0.06 * onward, on_arm(level - 0.15), on_arm(level)])
-    share = np.linspace(0, 1, 12)[:, None]
+    controls = np.array([start, start + 0.095 * onward, on_arm(level - 0.13), on_arm(level)])
+    share = np.linspace(0, 1, 14)[:, None]
     sweep = sum(math.comb(3, k) * share**k * (1 - share) ** (3 - k) * point for k, point in enumerate(controls))
     to_tip = np.array([0.05, 0.022, 0.011, 0.004, 0.0])
     path = np.concatenate([sweep, on_arm(guide.reach - to_tip)])
     flat = np.concatenate([smoothstep(0.35, 1.0, share[:, 0]), np.ones(len(to_tip))])
     tip = np.concatenate([np.ones(len(share)), [1, 1, 0.87, 0.62, 0.3]])
     height, width, _ = band.sections[0]
-    heights = (height + flat * (thickness - height)) * (1 + tip) / 2
+    slim = np.concatenate([1 - (1 - share[:, 0]) ** 2.2, np.ones(len(to_tip))])
+    heights = (height + slim * (thickness - height)) * (1 + tip) / 2
     return Rod.along(path, UPWARD, heights, (width + flat * (guide.width - width)) * tip)
 
 

@@ -30,7 +30,6 @@ _DRILLED = JointKind.ROUND_TENON
 _LEG_INSET_M = 0.085  # from the seat's edge
 _WIDEST_END = 0.62  # of a stretcher, as a share of the part that it enters
 _SOCKET_M = 0.008  # how far a stick's blank runs into the comb
-_SLIGHT_LUMBAR_M = 0.004  # under which the spindles are left straight
 
 
 def draft_windsor(builder: ChairBuilder, seat: Part) -> None:
@@ -162,25 +161,26 @@ def _spindles(builder: ChairBuilder, seat: Part, top_rail: Part) -> None:
             top = _under_comb(top_rail, share * back.half(back.top - builder.back_rails[1]))
         x = share * back.post_x
         on_deck = np.array([x, back.foot_y, back.z(x, 0.0) - back.setback])
-        shape = _spindle(builder, on_deck, top, back.lumbar)
+        shape = _spindle(builder, on_deck, top, is_in_back=True)
         spindle = builder.add(
             "spindle", shape, "slat_thickness", role=Role.BACK, material=builder.bent_if_curved(shape)
         )
         builder.span(_DRILLED, spindle, seat, top_rail)
 
 
-def _spindle(builder: ChairBuilder, on_deck: Array, top: Array, lumbar: float = 0.0) -> Rod:
-    """Return a spindle, bent to the lumbar curve if that is marked."""
+def _spindle(builder: ChairBuilder, on_deck: Array, top: Array, is_in_back: bool = False) -> Rod:
+    """Return a spindle. One in the back is bent to the lumbar curve, unless that is too slight to be worth it."""
     size, back = builder.blueprint["slat_thickness"], builder.back
     foot = socket_point(builder, top, top - on_deck, size)
     shares, sizes = smoothed(SPINDLE)
     shares, sizes = (each[np.linspace(0, len(each) - 1, 12).round().astype(int)] for each in (shares, sizes))
     straight = turned_rod(foot, top, size, dict(zip(shares.tolist(), sizes.tolist(), strict=True)))
-    if lumbar < _SLIGHT_LUMBAR_M:
+    if not is_in_back:
         return straight
     ups = straight.path[:, 1] - back.foot_y
     swell = back.z(0.0, ups) - np.interp(ups, ups[[0, -1]], back.z(0.0, ups[[0, -1]]))
-    return Rod(straight.path + np.outer(swell, FORWARD), unit(cross(top - foot, FORWARD)), straight.sections)
+    bent = Rod(straight.path + np.outer(swell, FORWARD), unit(cross(top - foot, FORWARD)), straight.sections)
+    return straight if builder.bent_if_curved(bent) is builder.wood else bent
 
 
 def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
