@@ -79,7 +79,9 @@ def _following(rod: Rod, stations: Array, scale: float) -> Array:
 
 class _HalfModel:
     def __init__(self, blueprint: Blueprint, rails: list[Part]) -> None:
-        self.woven_rails, self.is_windsor = rails, blueprint.style.windsor
+        self.woven_rails = rails
+        # Where three or more tapered sticks carry a part, it needs no moment from their tips.
+        self.has_pinned_tips = blueprint.style.windsor or (blueprint.style.danish and blueprint.style.armed)
         self.scale = blueprint.scale  # of the chair; a small chair is divided into as many beams as a large one
         self.nodes: list[Array] = []
         self.owners: list[Part] = []
@@ -141,7 +143,7 @@ class _HalfModel:
         if joint.kind is not JointKind.SCREWS:
             assert isinstance(shape, Rod)
             is_tip = joint.host.role in (Role.BACK, Role.ARM) and joint.part.role is not Role.ARM
-            if self.is_windsor and is_tip and joint.kind is JointKind.ROUND_TENON:
+            if self.has_pinned_tips and is_tip and joint.kind is JointKind.ROUND_TENON:
                 hinges = _PINNED  # a stick's thin tip gives in its socket, so its foot must carry the moment
             if isinstance(host, Rod):
                 size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
