@@ -148,7 +148,7 @@ PROPORTIONS = {
     "post_size": _section("Of the back posts, from front to back at the seat", 36, 14, _by_tradition(
         lambda s: _if(s.posted and not s.tubular, 22, _STOCK if s.stick else 75), shaker=None, danish=None)),
     "apron_height": _section("Of the rails under the seat", 60, 24,
-                             _by_tradition(lambda s: _if(s.framed, 35, 130), shaker=(22, 42), danish=(30, 100))),
+                             _by_tradition(lambda s: _if(s.framed, 35, 130), shaker=(22, 48), danish=(30, 100))),
     "apron_thickness": _section("Of the rails under the seat", 22, 12,
                                 lambda s: _if(s.framed and not s.shaker, 18, 40)),
     "stretcher_size": _section("Of the stretchers", 24, 12, lambda s: _if(s.stretchered, 16, _STOCK)),

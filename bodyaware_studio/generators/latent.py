@@ -77,16 +77,14 @@ class LatentSpace(nn.Module):
         random = np.random.default_rng(seed)
         noise = random.standard_normal((1, STYLE_LATENT_SIZE + self.geometry_size))
         code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        if not chosen:
-            return code
-        # If the seed's tradition lacks the chosen parts, the seed draws styles until it has a tradition with them.
-        traditions = {style.tradition for style in styles_with(self.styles, chosen)}
+        # The seed draws styles until it has a tradition with the chosen parts. It has none only if none has them.
+        traditions = {style.tradition for style in styles_with(self.styles, chosen or {})} - {"none"} or {"none"}
         for _ in range(_MOST_STYLE_DRAWS):
             if self.style_of(code).tradition in traditions:
                 break
             noise[:, :STYLE_LATENT_SIZE] = random.standard_normal(STYLE_LATENT_SIZE)
             code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        return self.with_style(code, chosen)
+        return self.with_style(code, chosen) if chosen else code
 
     def with_style(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
         """Return the code with the style nearest to its own that has the `chosen` parts."""

@@ -18,7 +18,7 @@ from bodyaware_studio.generators.latent import ProportionDecoder
 # A code's first numbers set what the body needs, and only they are warped. The rest set the chair's look. Together they
 # are far fewer than the proportions, so the decoder must learn which of those go together.
 _FITTED_SIZE, _LOOK_SIZE = 14, 10
-_BACK_PER_DEPTH = 0.4  # what a back gains in height with the seat's depth, so that it stays in proportion
+_BACK_PER_DEPTH = 0.6  # what a back gains in height with the seat's depth, so that it stays in proportion
 # The decoder's outputs, in order, so a change here needs retraining. Any other proportion starts at its usual value.
 LEARNED_PROPORTIONS = (
     "seat_height", "seat_depth", "seat_width", "seat_slope", "seat_flare", "seat_cup", "seat_dish", "seat_roll",

@@ -34,7 +34,7 @@ class Family:
 
 
 _BRACED = ("braced",)
-# What a seed draws from: only what makers really build. Any other style can be asked for.
+# What seeds draw from. They keep to the traditions, unless they are asked for a part that no tradition has.
 FAMILIES = (
     Family("Windsor", 0.25, ("stretchers",), ("bow", "slats"), tradition=("windsor",)),
     Family("Shaker", 0.2, _BRACED, ("ladder",), seat=("woven",), tradition=("shaker",)),

@@ -5,6 +5,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, rod_of
+from bodyaware_studio.chairs.guides import ARM_LAP_M
 from bodyaware_studio.chairs.materials import PLYWOOD
 from bodyaware_studio.chairs.panels import FlatForm, Panel
 from bodyaware_studio.chairs.rods import Rod
@@ -12,6 +13,7 @@ from bodyaware_studio.geometry.mesh import smoothstep
 
 _NOSE = np.radians([0, 30, 55, 75])  # the angles at which an arm's rounded end is sampled
 _HAND = np.radians([0, 20, 38, 54, 66])  # the same for a round hand
+_PAST_POST_M = 0.022  # how far a lapped arm runs on behind the middle of its post
 _BACKS = (Role.BACK, Role.SEAT_AND_BACK)
 _PANEL_M, _THINNEST_PANEL_M = 0.009, 0.006  # of the plywood under a solid arm
 
@@ -23,7 +25,7 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
     thickness, middle_z = blueprint["arm_thickness"], builder.seat.depth / 2
     if post:
         at_post = builder.post_under_arm
-        rear, rear_width = at_post[2] + middle_z - 0.022, max(0.6 * guide.width, 0.034)
+        rear, rear_width = at_post[2] + middle_z - _PAST_POST_M, max(0.6 * guide.width, 0.034)
     else:
         rear, rear_width = rod_of(rear_post).path[-1, 2] + middle_z - 0.045, guide.width
 
@@ -53,30 +55,35 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
         _side_panel(builder, seat, arm, front, rear_post, beside_post=post is not None)
 
 
-def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float) -> Part:
-    """Add an arm that is drilled into the back's post, and swells to a round hand. `scroll` turns that outward."""
+def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: bool = False) -> Part:
+    """Add an arm that swells to a round hand, which `scroll` turns outward.
+
+    Its rear end is drilled into the back's post, or else lapped onto the outside of it and screwed.
+    """
     guide, thickness, half_depth = builder.arm, builder.blueprint["arm_thickness"], builder.seat.depth / 2
     rod = rod_of(post)
-    start = rod.at(rod.nearest(builder.post_under_arm))
-    rear, radius = start[2] + half_depth, guide.width / 2
-    ahead = np.concatenate(
-        [np.linspace(rear, guide.reach - radius, 12)[:-1], guide.reach - radius * (np.sin(_HAND[-1]) - np.sin(_HAND))]
-    )
-    wrist = max(0.62 * guide.width, 0.034)
-    slim = min(thickness, 0.72 * rod.section_at(rod.nearest(start))[:2].min())
-    leaving, hand = (
-        smoothstep(rear + 0.015, rear + 0.13, ahead),
-        smoothstep(guide.reach - 0.19, guide.reach - 0.05, ahead),
-    )
-    widths = slim + (wrist - slim) * leaving + (guide.width - wrist) * hand
-    x = guide.inner + wrist / 2 + (1 + scroll) * (guide.width - wrist) / 2 * hand
-    x = start[0] + (x - start[0]) * smoothstep(rear + 0.01, max(rear + 0.18, 0.2), ahead)
+    in_post = rod.at(rod.nearest(builder.post_under_arm))
+    post_size, wrist = rod.section_at(rod.nearest(in_post))[:2].min(), max(0.62 * guide.width, 0.034)
+    rear, radius = in_post[2] + half_depth - (_PAST_POST_M if is_lapped else 0.0), guide.width / 2
+    to_hand = np.linspace(rear, guide.reach - radius, 12)[:-1]
+    ahead = np.concatenate([to_hand, guide.reach - radius * (np.sin(_HAND[-1]) - np.sin(_HAND))])
+    leaving = smoothstep(rear + 0.015, rear + 0.13, ahead)
+    hand = smoothstep(guide.reach - 0.19, guide.reach - 0.05, ahead)
+    slim = min(thickness, 0.72 * post_size)
+    rear_width, rear_height = (0.8 * wrist, thickness) if is_lapped else (slim, slim)
+    rear_x = in_post[0] + ((post_size + rear_width) / 2 - ARM_LAP_M if is_lapped else 0.0)
+
+    widths = rear_width + (wrist - rear_width) * leaving + (guide.width - wrist) * hand
     widths[-len(_HAND) :] *= np.cos(_HAND)
+    heights = rear_height + (thickness - rear_height) * leaving
+    x = guide.inner + wrist / 2 + (1 + scroll) * (guide.width - wrist) / 2 * hand
+    x = rear_x + (x - rear_x) * smoothstep(rear + 0.01, max(rear + 0.18, 0.2), ahead)
     path = np.column_stack([x, guide.y(ahead) - thickness / 2, ahead - half_depth])
-    heights = slim + (thickness - slim) * leaving
-    shape = Rod.along(path, (0, 1, -guide.rise), heights, widths, heights * (0.5 - 0.17 * leaving))
+    radii = heights * (0.33 if is_lapped else 0.5 - 0.17 * leaving)
+    shape = Rod.along(path, (0, 1, -guide.rise), heights, widths, radii)
     arm = builder.add("arm", shape, "arm_thickness", post.sized_by[0], role=Role.ARM)  # the post limits its end
-    return builder.span(JointKind.ROUND_TENON, arm, post)
+    builder.join(JointKind.SCREWS if is_lapped else JointKind.ROUND_TENON, arm, post, in_post if is_lapped else path[0])
+    return arm
 
 
 def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:

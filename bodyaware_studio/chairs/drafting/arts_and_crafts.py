@@ -8,6 +8,7 @@ from bodyaware_studio.chairs.drafting.backs import draft_back
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of
 from bodyaware_studio.chairs.drafting.post_and_rail import SeatFrame
 from bodyaware_studio.chairs.guides import ARM_LAP_M
+from bodyaware_studio.chairs.materials import laminated
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross
 from bodyaware_studio.geometry.mesh import unit
 
@@ -15,6 +16,8 @@ _PROUD_M = 0.007  # of a through-tenon's end
 _HORN_M, _BEVEL_M = 0.014, 0.007  # of a front leg above the seat, and of the bevel round the top of any post
 _EDGE_M, _BEND_RADIUS_M = 0.0015, 0.25
 _STRETCHER_HEIGHT, _STRETCHER_THICKNESS = 2.0, 0.75  # in `stretcher_size`s
+# The cosine of the greatest turn in a sawn post. Beyond it, short grain would call for a massive one.
+_SHARPEST_SAWN_TURN = np.cos(np.radians(27))
 _CORBEL_M = 0.13  # its height
 
 
@@ -42,7 +45,7 @@ def _rear_path(builder: ChairBuilder, frame: SeatFrame) -> Array:
 
 
 def _post(builder: ChairBuilder, name: str, path: Array, depth: float, is_bevelled: bool, section: str) -> Part:
-    """Add a square post, sawn from a plank, whose top is bevelled all round if it shows."""
+    """Add a square post, whose top is bevelled all round if it shows."""
     size, taper = builder.blueprint["leg_size"], builder.blueprint["leg_taper"]
     knee = 0.55 * builder.blueprint["seat_height"]
     shoulder = path[-1, 1] - _BEVEL_M
@@ -55,7 +58,9 @@ def _post(builder: ChairBuilder, name: str, path: Array, depth: float, is_bevell
     if is_bevelled:
         widths[-1], depths[-1] = widths[-1] - 2.6 * _BEVEL_M, depths[-1] - 2.6 * _BEVEL_M
     sized_by = dict.fromkeys((section, "leg_size"))
-    return builder.add(name, Rod.along(points, SIDEWAYS, widths, depths, _EDGE_M), *sized_by)
+    shape = Rod.along(points, SIDEWAYS, widths, depths, _EDGE_M)
+    is_sawn = shape.directions[0] @ shape.directions[-1] > _SHARPEST_SAWN_TURN
+    return builder.add(name, shape, *sized_by, material=None if is_sawn else laminated(builder.wood))
 
 
 def _stretchers(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part) -> None:

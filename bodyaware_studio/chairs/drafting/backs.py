@@ -125,7 +125,7 @@ def _behind_face(builder: ChairBuilder, x: Array, up: Array | float, behind: flo
     return on_tangent + forward[:, None] * grid(0.0, -minus_sine, cosine)
 
 
-def band_path(back: BackGuide, x: Array, ups: Array, behind: float) -> Array:
+def band_path(back: BackGuide, x: Array, ups: Array, behind: Array | float) -> Array:
     """Return the centre line of a crest that is bent to the back's hollow, and sawn to any outline."""
     slant = 2 * back.cup * x / back.post_x**2
     return grid(x, back.foot_y + ups, back.z(x, ups) - behind * np.sqrt(1 + back.lean**2 + slant**2))

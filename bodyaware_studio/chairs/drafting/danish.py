@@ -17,14 +17,17 @@ from bodyaware_studio.chairs.drafting.post_and_rail import (
     round_leg,
 )
 from bodyaware_studio.chairs.materials import laminated, layered
-from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod
+from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod, bent_path
 from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
-_AT_TIP_M, _AT_ARM_M = 0.028, 0.062  # the height of the band's ends, without arms and with them
+_THINNEST_SHARE = 0.68  # of a crest's thickness, in its middle
+_LEG_BEND_M = 1.0  # the radius of a rear leg's bend
+_AT_TIP_M, _AT_ARM_M = 0.042, 0.068  # the height of the band's ends, without arms and with them
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
 _SPLICE_M = 0.02  # by which an arm overlaps the crest
-_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.04  # of a crest's ends, which fall towards the arms
+_ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.025  # of a crest's ends, which fall towards the arms
+_TO_TIP_M = (0.0, 0.003, 0.009, 0.017)  # the points at which its rounded tips are drawn
 _SPLICED_AT = 7  # the point of the sweep at which the crest ends
 
 
@@ -49,12 +52,12 @@ def _band(builder: ChairBuilder) -> Rod:
     blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
     height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
     reach = back.post_x + (-_BEFORE_POST_M if armed else blueprint["rail_overhang"])
-    near_tip = np.array([] if armed else [0.0, 0.004, 0.012])
-    half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.024), 0, 13)])
+    near_tip = np.array([] if armed else _TO_TIP_M)
+    half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.03), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
     shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_M
-    heights = at_end + (height - at_end) * (1 - shares**2.4) ** (1.0 if armed else 1.3)
-    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), [0, 0.004, 0.012], [0.45, 0.8, 1])
+    heights = at_end + (height - at_end) * (1 - shares**2.2)
+    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.45, 0.72, 0.92, 1])
 
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
     # With no arch the top edge is level, and with much of it the lower edge is.
@@ -63,8 +66,11 @@ def _band(builder: ChairBuilder) -> Rod:
         over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
         droop = float(np.clip(0.5 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
     ups = middle - droop * shares**2
-    path = band_path(replace(back, lumbar=0.0), x, ups, thickness / 2)
-    return Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * thickness)
+    # It is hollowed away behind, except where the legs and any slats enter it.
+    thinnest = 1.0 if builder.style.slatted else _THINNEST_SHARE
+    depths = thickness * (thinnest + (1 - thinnest) * smoothstep(0.3 * back.post_x, 0.85 * back.post_x, np.abs(x)))
+    path = band_path(replace(back, lumbar=0.0), x, ups, depths / 2)
+    return Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * depths)
 
 
 def _crest(builder: ChairBuilder, band: Rod, sweep: Rod | None) -> Part:
@@ -103,13 +109,15 @@ def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
 
 
 def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Rod) -> Part:
-    """Add a leg that makes one gentle curve from the floor, past the seat, into the crest's lower edge."""
+    """Add a leg that makes one gentle bend on its way from the floor, past the seat, into the crest's lower edge."""
     x, y, z = frame.rear
     distance = float(np.interp(-x, -crest.path[:, 0], crest.distances))
     top = crest.at(distance) - (crest.section_at(distance)[0] / 2 - 0.012) * crest.normal
     heights = heights_along(top[None])
-    curve = np.polyfit([0, y, top[1]], [z - y * builder.rake, z, top[2]], 2)
-    path = np.column_stack([np.interp(heights, [y, top[1]], [x, top[0]]), heights, np.polyval(curve, heights)])
+    knee = frame.rear.copy()
+    for _ in range(3):  # the bend cuts its corner, so the corner is moved until the leg passes through the frame's
+        path = bent_path([(x, 0, z - y * builder.rake), knee, (x, *top[1:])], _LEG_BEND_M, np.radians(3))
+        knee[2] += z - np.interp(y, path[:, 1], path[:, 2])
     slim = min(builder.blueprint["back_thickness"] - 0.004, 0.75 * builder.blueprint["leg_size"])
     shape = round_leg(path, heights, _tapered(builder, frame, heights, slim))
     return builder.add("rear_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))

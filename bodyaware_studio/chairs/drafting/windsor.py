@@ -186,7 +186,7 @@ def _spindle(builder: ChairBuilder, on_deck: Array, top: Array, is_in_back: bool
 def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     """Add an arm on a turned post that leans out and forward, with two short spindles behind it."""
     guide, size = builder.seat, builder.blueprint["arm_post_size"]
-    arm = add_shaped_arm(builder, post, scroll=0.35)
+    arm = add_shaped_arm(builder, post, scroll=0.35, is_lapped=True)  # a tenon there would keep it from going down
     rod, top_ahead = rod_of(arm), builder.arm.reach - 0.06
     ahead = min(top_ahead - 0.05, guide.depth - 0.16)
 
@@ -194,7 +194,7 @@ def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
         """Return a point on the seat's rim, and one inside the arm above it, this far from the back to the post."""
         z = rod.path[0, 2] + share * (guide.z(top_ahead) - rod.path[0, 2])
         # The spindles lean nearly as the post does, or the arm could not go down onto them all.
-        foot_ahead = z + guide.depth / 2 - (0.4 + 0.6 * share) * (top_ahead - ahead)
+        foot_ahead = z + guide.depth / 2 - (0.6 + 0.4 * share) * (top_ahead - ahead)
         top = builder.arm_underside(z + guide.depth / 2)
         top[0] = np.interp(z, rod.path[:, 2], rod.path[:, 0])
         return np.array([guide.half(foot_ahead) - inset, guide.rim(foot_ahead), guide.z(foot_ahead)]), top
@@ -206,6 +206,6 @@ def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     arm_post = builder.add("arm_post", shape, "arm_post_size")
     builder.join(JointKind.WEDGED, arm_post, seat, shape.path[0])
     builder.join(JointKind.WEDGED, arm_post, arm, top)
-    for share in (0.56, 0.78):
+    for share in (0.48, 0.73):
         spindle = builder.add("arm_spindle", _spindle(builder, *ends(share, 0.032)), "slat_thickness")
         builder.span(_DRILLED, spindle, seat, arm)

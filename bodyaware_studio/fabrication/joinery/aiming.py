@@ -175,7 +175,7 @@ def _under_arms(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
     """Return one direction for the tenons that an arm goes down onto, with any crest that it is spliced to."""
     spliced = {part for joint in aims if joint.kind is JointKind.SPLICE for part in (joint.part, joint.host)}
     arms = {joint.host for joint in aims if joint.host.role is Role.ARM} - {joint.part for joint in aims}
-    joints = [joint for joint in aims if joint.host in spliced | arms and joint.kind in ROUND]
+    joints = [joint for joint in aims if joint.host in spliced | arms and joint.kind is not JointKind.SPLICE]
     if len(joints) < 2:
         return {}
     return dict.fromkeys(joints, unit(sum(aims[joint].inward for joint in joints) * np.array([not spliced, 1, 1])))

@@ -15,7 +15,7 @@ WOOD_COLOURS = {
     "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",
 }  # fmt: skip
 WOVEN_TAPE_COLOURS, CORD_COLOUR = ("#8c2f2c", "#e6d9bb"), "#f4d9a4"  # the first two are the warp's and the weft's
-END_GRAIN_SHADE = 0.55  # of a wood's colour
+END_GRAIN_SHADE = 0.72  # of a wood's colour
 # How strongly each wood's grain shows.
 WOOD_FIGURES = {
     "white-oak": 0.27, "red-oak": 0.28, "ash": 0.28, "beech": 0.12, "walnut": 0.42, "maple": 0.1, "cherry": 0.22,
