@@ -111,7 +111,7 @@ def write_pack(
     studio: Studio, progress: Progress, kinds: Sequence[str], parent: Path, request: ExportRequest
 ) -> tuple[Path, str]:
     """Write a folder for the right chair or, for a whole set, a folder for each chair with its own sitter."""
-    document, folders, warnings = request.revision.document, [], []
+    document, folders, warnings = request.revision.document, list[Path](), []
     members = document.set_of(document.sides[1]) if request.whole_set else []
     if gone := [name for name in members if document.sitter_of(name) is None]:
         raise InputError(

@@ -101,4 +101,4 @@ def test_a_mesh_is_quoted_as_whole_sheets_of_plywood(studio, man):
         quote([board], listed())
     found = lines(ribs := as_ribs(studio.sit(man, board)))
     assert found["plywood"].quantity == pytest.approx(ribs.sheets * 2.44 * 1.22)
-    assert found["routing"].count == ribs.sheets
+    assert found["routing"].repeats == ribs.sheets

@@ -16,7 +16,7 @@ class Line(NamedTuple):
     item: str
     quantity: float | None  # in the price's unit; None if an assumption is missing
     price: Price
-    count: float = 0.0  # of an operation: how often it is done
+    repeats: float = 0.0  # of an operation: how often it is done
     detail: str = ""  # of a material: its sizes
     allowances: tuple[str, ...] = ()  # of a material: the assumptions in its quantity
 

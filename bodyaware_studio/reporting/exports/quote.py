@@ -45,8 +45,8 @@ def _basis(line: Line, prices: PriceList, chairs: int) -> str:
     if line.item not in ASSUMPTIONS:
         return "; ".join(filter(None, [line.detail, *(f"{name} {_assumed(name, prices)}" for name in line.allowances)]))
     if line.item in SET_UPS and chairs > 1:
-        return f"{line.count * chairs:.3g} × {_assumed(line.item, prices)}, shared by {chairs} chairs"
-    return f"{line.count:.3g} × {_assumed(line.item, prices)}"
+        return f"{line.repeats * chairs:.3g} × {_assumed(line.item, prices)}, shared by {chairs} chairs"
+    return f"{line.repeats:.3g} × {_assumed(line.item, prices)}"
 
 
 def _sum_rows(sums: Sums | None, prices: PriceList) -> Iterator[_Row]:
