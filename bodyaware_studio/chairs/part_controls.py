@@ -19,6 +19,7 @@ REGIONS = ("seat", "back", "arm", "base")  # what can be picked on a chair that 
 _STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "turning", "edge_roundness")
 _CURVES = ("back_cup", "back_lumbar", "lumbar_height")
 _RAILS = ("rail_height", "rail_arch")
+_TOP_RAIL = ("back_height", *_RAILS, "back_cup")
 # The first of these words that occurs in a part's name decides.
 _BY_WORD = {
     "shell": Controls(("back",), _group("Seat") + _group("Back")),
@@ -32,8 +33,8 @@ _BY_WORD = {
         ("back",), ("back_angle", "back_height", "back_flare", "leg_rake", "post_rise", "turning", *_CURVES[1:])
     ),
     "bow": Controls(("back",), ("back_angle", "back_height", "back_flare", "bow_shoulder", "back_cup")),
-    "top_rail": Controls(("back",), ("back_height", *_RAILS, "back_cup")),
-    **dict.fromkeys(("comb", "crest"), Controls(("back",), ("back_height", *_RAILS, "rail_overhang", "back_cup"))),
+    "top_rail": Controls(("back",), _TOP_RAIL),
+    **dict.fromkeys(("comb", "crest"), Controls(("back",), ("back_angle", *_TOP_RAIL, "rail_overhang"))),
     "low_rail": Controls(("back",), ("back_cup",)),
     "rung": Controls(("back",), ("slat_count", *_RAILS, *_CURVES)),
     "slat": Controls(("back",), ("slat_count", "slat_share", *_RAILS, *_CURVES)),
