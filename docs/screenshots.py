@@ -77,10 +77,10 @@ def draw_all(window: MainWindow, folder: Path, every: bool) -> None:
     window.export_dialog.present("proposal")
     settle(window)
     window.export_dialog.grab().save(str(folder / "export.png"))
-    style = {"base": "stretchers", "back": "slats", "arms": "open"}
+    style = {"tradition": "windsor", "back": "slats", "arms": "open"}
     begin(Document(COUPLE[1:]).with_choices(seed=7, locks=Locks({"seat_height": 0.46}), style=style, wood="ash"))
     settle(window)
-    window.chair.select("top_rail")
+    window.chair.select("comb")
     shoot("maker", 2, View.CHAIR)
     window.chair.select("")
     window.results.table.scrollToBottom()
