@@ -96,16 +96,17 @@ PROPORTIONS = {
         lambda s: _if(s.backed, 0, 110 if s.one_piece else 90 if s.tubular else 100),
         windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
     "back_lumbar": _mm("Back", "The swell at the small of the back", 10, _by_tradition(
-        lambda s: _if(s.backed and not s.crest_only, 0, 55 if s.tubular and s.posted else 60),
-        windsor=(0, 28), shaker=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
+        lambda s: _if(s.backed and not (s.crest_only or s.shaker), 0, 55 if s.tubular and s.posted else 60),
+        windsor=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
     "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
-                         lambda s: _if(s.backed and not s.crest_only, 130, 300)),
+                         lambda s: _if(s.backed and not (s.crest_only or s.shaker), 130, 300)),
     "back_corner": _mm("Back", "The radius of its corners", 40,
                        lambda s: (30, 150) if s.one_piece else _if(s.padded, 8, 60)),
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
                                lambda s: _if(s.padded, 15, 62)),
     "rail_height": _mm("Back", "Of the top rail, or of each rung", 70,
-                       _by_tradition(lambda s: _if(s.railed, 40, 110), arts_and_crafts=(55, 130), danish=(65, 160))),
+                       _by_tradition(lambda s: (105, 170) if s.crest_only else _if(s.railed, 40, 110),
+                                     arts_and_crafts=(55, 130))),
     "rail_arch": Proportion("Back", "The share of its height that such a rail loses at its ends", _SHARE, 20,
                             lambda s: _if(s.railed and s.traditional, 0, 45)),
     "rail_overhang": _mm("Back", "Of the crest, past the posts", 30,
@@ -115,7 +116,7 @@ PROPORTIONS = {
     "post_rise": _mm("Back", "Of the posts above the top rail, without their finials", 0,
                      lambda s: _if((s.shaker or s.arts_and_crafts) and not s.headed, 8, 50)),
     "slat_count": Proportion("Back", "Of slats, spindles or rungs", _COUNT, 4,
-                             lambda s: (5, 11) if s.windsor else (3, 9) if s.slatted and s.stick
+                             lambda s: (5, 13) if s.windsor else (3, 9) if s.slatted and s.stick
                              else (1, 7) if s.slatted else _if(s.laddered, 2, 5)),
     "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
                              _by_tradition(lambda s: _if(s.slatted and not s.stick, 25, 65), danish=(15, 45))),
@@ -160,7 +161,7 @@ PROPORTIONS = {
     "back_thickness": _section("Of the back's rails", 21, 12,
                                _by_tradition(lambda s: _if(s.railed, 18, 40), shaker=(6, 16), danish=(24, 44))),
     "slat_thickness": _section("Of the slats or spindles", 11, 6,
-                               lambda s: _if(s.slatted, 12 if s.stick else 8, 26)),
+                               lambda s: _if(s.slatted, 12 if s.stick else 8, 30 if s.windsor else 26)),
     "arm_thickness": _section("Of the arms", 22, 12, lambda s: _if(s.armed, 18, _STOCK)),
     "arm_post_size": _section("Of the posts under the arms", 26, 12,
                               _by_tradition(lambda s: _if(s.armed and not s.framed, 16, 40), windsor=(26, 52))),
@@ -170,6 +171,7 @@ DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportio
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
 _CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber
 _THINNEST_WOODEN_MM = {"leg_size": 16, "slat_thickness": 9}  # of a stick chair, whose turned parts taper to a tenon
+_THINNEST_SHAKER_MM = {"apron_height": 14, "back_thickness": 5}  # its rails are round, and its slats have no tenons
 # The dimensions that can be measured on any chair's mesh.
 MEASURED = ("seat_height", "seat_depth", "seat_width", "seat_slope", "back_angle", "back_height", "arm_height")
 ANGLES = ("seat_slope", "back_angle")  # the measured dimensions that are in degrees
@@ -224,6 +226,7 @@ def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:
         return low, adult[1]
     if proportion.is_section:
         thinnest = _THINNEST_WOODEN_MM.get(name, proportion.thinnest) if style.stick else proportion.thinnest
+        thinnest = _THINNEST_SHAKER_MM.get(name, thinnest) if style.shaker else thinnest
         low = min(stock_size(name, max(low, thinnest / 1000), style.tubular), adult[0])
         return low, nearest_stock_size(name, high, style.tubular)
     return low, high

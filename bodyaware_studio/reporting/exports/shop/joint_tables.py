@@ -15,7 +15,7 @@ from bodyaware_studio.reporting.exports.page import paragraph, table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
 
 # A joint that leans by less is cut square. Across a tenon 30 mm long, 1.5° is under a millimetre.
-_SQUARE_MORTISE_DEGREES, _SQUARE_HOLE_DEGREES = 1.5, 0.75
+_SQUARE_DEGREES = 1.5
 _IN_LINE_DEGREES = 2.0  # a tenon that is no further off its part's axis is cut along it
 _TRIMMED_M = 0.006
 _UNDER_SEAT = (HardwareKind.BUTTON, HardwareKind.CLEAT)
@@ -28,13 +28,13 @@ def _half_degrees(angle: float) -> str:
 def _snapped(angle: float) -> int:
     """Round an angle to whole degrees, or to a right angle if it is nearly one."""
     square = 90 * round(angle / 90)
-    return square if abs(angle - square) < _SQUARE_MORTISE_DEGREES else round(angle)
+    return square if abs(angle - square) < _SQUARE_DEGREES else round(angle)
 
 
 def is_sighted(mark: JointMark) -> bool:
     """Return whether the joint is a hole that leans, and so has a sightline."""
     is_hole = mark.is_host and mark.tenon is not None and mark.tenon.is_round
-    return is_hole and JointAngles.of(mark.outward).resultant >= _SQUARE_HOLE_DEGREES
+    return is_hole and JointAngles.of(mark.outward).resultant >= _SQUARE_DEGREES
 
 
 def resultant(mark: JointMark) -> str:
@@ -48,10 +48,11 @@ def _angle(mark: JointMark) -> str:
         return f"{resultant(mark)} on sightline {round(angles.sightline) % 360}°"
     normal = "XYZ".index(angles.face[1])
     leans = np.degrees(np.arctan2(mark.outward, abs(mark.outward[normal])))
+    step, least = (1.0, _SQUARE_DEGREES) if mark.tenon else (0.5, 0.5)  # no shoulder sets a weld or a screw
     phrases = [
-        f"{abs(lean):.0f}° to {'−' if lean < 0 else '+'}{'XYZ'[axis]}"
+        f"{step * round(abs(lean) / step):g}° to {'−' if lean < 0 else '+'}{'XYZ'[axis]}"
         for axis, lean in enumerate(leans)
-        if axis != normal and abs(lean) >= _SQUARE_MORTISE_DEGREES
+        if axis != normal and abs(lean) >= least
     ]
     return ", ".join(phrases) or "square"
 
@@ -72,7 +73,7 @@ def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
         if radius > 0.4 * min(width, depth):
             return [f"cope its shoulders to ⌀{job.fmt(2 * radius)}"]
     angles = zip(shoulder_angles(mark.joint, tenon), ("width", "thickness"), strict=True)
-    slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_MORTISE_DEGREES]
+    slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_DEGREES]
     return [f"shoulders {' and '.join(slopes)}"] if slopes else []
 
 
@@ -144,7 +145,7 @@ def _round_and_lean(item: Item, mark: JointMark) -> tuple[int | None, str]:
     turn = _snapped(turn) % 360
     if abs(lean) > 45 and not mark.is_host:
         return turn, f"{_half_degrees(90 - abs(lean))} off its axis"
-    if abs(lean) < _SQUARE_HOLE_DEGREES:
+    if abs(lean) < _SQUARE_DEGREES:
         return turn, "square"
     return turn, f"{_half_degrees(abs(lean))} to {'−' if lean < 0 else '+'}X"
 
@@ -153,20 +154,23 @@ def _round_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
     rows = [("", "Joint", "Along", "Round: left, right" if is_handed(item) else "Round", "Angle")]
     for mark in sorted(marks, key=item.along):
         turn, lean = _round_and_lean(item, mark)
-        turns = "–" if turn is None else f"{turn}°, {(180 - turn) % 360}°" if is_handed(item) else f"{turn}°"
+        turns = "–" if turn is None else f"{turn}°"
+        if turn is not None and is_handed(item):  # a bent part is mirrored in the plane of its bend
+            turns += f", {((180 if item.is_bent else 0) - turn) % 360}°"
         rows.append((mark.letter, _describe(job, item, mark), job.fmt(item.along(mark)), turns, lean))
     return table(rows, job.columns(10, 0, 20, 33, 30))
 
 
 def _box_table(job: ShopJob, item: Item, marks: list[JointMark]) -> Flowable:
-    rows, width = [("", "Joint", "X", "Y", "Z", "Face", "Angle")], 18 if job.fmt.imperial else 12
+    rows: list[tuple[str, ...]] = [("", "Joint", "X", "Y", "Z", "Face", "Angle")]
+    width = 18 if job.fmt.imperial else 12
     for mark in marks:
         face, angle = JointAngles.of(mark.outward).face, _angle(mark)
         follows_curve = item.is_bent and abs(mark.outward @ _tangent(item, mark)) > np.cos(np.radians(_IN_LINE_DEGREES))
         if follows_curve or mark.joint.kind is JointKind.SPLICE:
             angle = "in line with its curve"
         rows.append((mark.letter, _describe(job, item, mark), *map(job.fmt, mark.point), face, angle))
-    return table(rows, job.columns(10, 0, width, width, width, 12, 38))
+    return table(rows, job.columns(10, 0, width, width, width, 12, 44))
 
 
 def is_handed(item: Item) -> bool:

@@ -25,7 +25,8 @@ _KEY = (
     "named, and which way. A mortise's width lies along an axis, or at an angle that turns as a sightline does.",
     "A hole that leans has a sightline, which turns from +X towards +Y on a Z face, from +X towards +Z on a Y face, "
     "and from +Y towards +Z on an end. Draw the sightline through the hole, stand a bevel on it that leans by the "
-    "angle given (the resultant), and drill in line with both.",
+    "angle given (the resultant), and drill in line with both. On a template, a sightline is an arrow that "
+    "points the way that the stick leans.",
 )
 _ROUND_KEY = (
     "A round part is drawn straight, with its diameters at their distances from 0; two at one place are a shoulder. "
@@ -145,7 +146,10 @@ def part_drawing(job: ShopJob, item: Item) -> list[Flowable]:
     size = finished_size(blank, job.fmt)
     text = f"{_count(item)} {item.part.material.name.capitalize()}, {size}: {blank.made_from}.{grain}"
     x, y, z = map(_direction, item.axes)
-    text += f" In the chair, X runs {x}" + ("." if is_round else f", Y {y} and Z {z}.")
+    others = f", Y {y} and Z {z}"
+    if is_round:
+        others = f", and its bend swells {_direction(item.centre_line.swell)}" if item.is_bent else ""
+    text += f" In the chair, X runs {x}{others}."
     title = heading(f"{item.number}  {item.part.label.capitalize()}, at 1:{scale:g}", 11, 12)
     title.keepWithNext = False
     return [KeepTogether([title, note(text), figure, *joint_table(job, item), *how_to_make(job, item)])]
