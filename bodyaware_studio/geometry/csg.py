@@ -12,6 +12,8 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.geometry.solids import to_solid
 
+MIRRORING = np.diag([-1.0, 1, 1, 0])[:3]  # in the plane x = 0
+
 
 class Meshed(Protocol):
     @property
@@ -34,7 +36,7 @@ class Csg:
 
     def mirrored(self) -> "Csg":
         """Return the solid's reflection in the plane x = 0."""
-        return Moved(self, np.diag([-1.0, 1, 1, 0])[:3])
+        return Moved(self, MIRRORING)
 
     def shifted(self, offset: Array | Sequence[float]) -> "Csg":
         return Moved(self, np.column_stack([np.eye(3), offset]))

@@ -66,7 +66,9 @@ class _Face:
     def within(self, edges: list[TopoDS_Edge]) -> TopoDS_Shape:
         if is_flat(self.poles):
             return flat_face(edges)
-        fixer = ShapeFix_Face(BRepBuilderAPI_MakeFace(surface(self.poles, self.rows, self.columns), wire(edges), False).Face())
+        fixer = ShapeFix_Face(
+            BRepBuilderAPI_MakeFace(surface(self.poles, self.rows, self.columns), wire(edges), False).Face()
+        )
         fixer.SetMaxTolerance(_SEWING_GAP_MM)
         fixer.FixAddNaturalBoundMode = 0
         fixer.Perform()  # lays the edges on the surface
