@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import trimesh
 
-from bodyaware_studio.evaluation.pack_checks import read_step
+from bodyaware_studio.evaluation.step_checks import read_step
 from bodyaware_studio.geometry.mesh import Mesh, box
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
 from bodyaware_studio.reporting.exports.step import step_text

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 from OCP.APIHeaderSection import APIHeaderSection_MakeHeader
 from OCP.collections import HArray1_TCollection_HAsciiString
 from OCP.IFSelect import IFSelect_ReturnStatus
@@ -23,12 +24,14 @@ from bodyaware_studio.errors import ExportError
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts, part_recipes
 from bodyaware_studio.geometry.csg import MIRRORING
 from bodyaware_studio.io.atomic import write_bytes
-from bodyaware_studio.io.meshes.formats import with_unique_names
+from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP, with_unique_names
 from bodyaware_studio.reporting.exports.cad.booleans import SolidBuilder, moved
+from bodyaware_studio.reporting.exports.cad.compacting import compacted, simplify_edges
 from bodyaware_studio.reporting.exports.cad.facets import faceted_solid
 from bodyaware_studio.reporting.exports.subject import Subject
 
 _MAX_DESCRIPTION_LENGTH = 256  # characters in each of the header's strings, by the standard
+_TO_FILE = np.column_stack([1000 * Y_UP_TO_Z_UP.T, np.zeros(3)])
 _OCCT_LOCK = threading.Lock()  # Open CASCADE keeps its settings in globals
 
 
@@ -51,7 +54,8 @@ def step_text(parts: Mapping[str, TopoDS_Shape], description: str) -> bytes:
     document = TDocStd_Document(TCollection_ExtendedString("XmlOcaf"))
     shapes = XCAFDoc_DocumentTool.ShapeTool_s(document.Main())
     for name, solid in parts.items():
-        TDataStd_Name.Set_s(shapes.AddShape(solid, False), TCollection_ExtendedString(name))
+        simplify_edges(placed := moved(solid, _TO_FILE))
+        TDataStd_Name.Set_s(shapes.AddShape(placed, False), TCollection_ExtendedString(name))
     writer, stream = STEPCAFControl_Writer(), io.BytesIO()
     Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)
     if writer.Transfer(document):
@@ -63,7 +67,7 @@ def step_text(parts: Mapping[str, TopoDS_Shape], description: str) -> bytes:
         for number, line in enumerate(lines, 1):
             header.SetDescriptionValue(number, TCollection_HAsciiString(line))
         if writer.WriteStream(stream) == IFSelect_ReturnStatus.IFSelect_RetDone:
-            return stream.getvalue()
+            return compacted(stream.getvalue().decode()).encode()
     raise ExportError("Open CASCADE could not turn the parts into STEP.")
 
 

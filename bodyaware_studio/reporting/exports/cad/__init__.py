@@ -1,1 +1,4 @@
-"""Builds parts as Open CASCADE solids. Points go in as metres with Y up, and become millimetres with Z up."""
+"""Builds parts as Open CASCADE solids.
+
+They are built in metres. Its tolerances are absolute, and in millimetres it would trace every cut needlessly finely.
+"""

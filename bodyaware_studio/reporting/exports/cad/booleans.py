@@ -14,6 +14,7 @@ from OCP.BRepGProp import BRepGProp
 from OCP.collections import List_TopoDS_Shape
 from OCP.gp import gp_Trsf
 from OCP.GProp import GProp_GProps
+from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
 from OCP.TopAbs import TopAbs_IN, TopAbs_SOLID
 from OCP.TopoDS import TopoDS_Shape
 
@@ -23,7 +24,6 @@ from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.geometry.csg import Combination, Csg, Moved, Primitive
 from bodyaware_studio.geometry.mesh import Mesh, volume
 from bodyaware_studio.geometry.solids import to_mesh
-from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP
 from bodyaware_studio.reporting.exports.cad.faces import point, subshapes
 from bodyaware_studio.reporting.exports.cad.facets import faceted_solid
 from bodyaware_studio.reporting.exports.cad.panels import panel_solid
@@ -33,6 +33,7 @@ from bodyaware_studio.reporting.exports.cad.rods import rod_solid
 VOLUME_TOLERANCE = 0.025
 # Open CASCADE can fail where two faces touch or coincide, so it tries again with each tool moved by this much.
 _NUDGES_M = 1e-5 * np.array([[0, 0, 0], [1.1, 1.7, 0.7], [-2.3, -1.3, 1.9], [3.1, -4.3, -3.7]])
+_WIDEST_GAP_M = 2e-4  # between faces that meet
 _PROBE_M = 0.002  # the room that a probe needs, since a mesh and a true surface differ
 _OPERATIONS = {
     OpType.Add: BOPAlgo_Operation.BOPAlgo_FUSE,
@@ -42,15 +43,13 @@ _OPERATIONS = {
 
 
 def solid_volume(shape: TopoDS_Shape) -> float:
-    """Return the volume in cubic metres."""
-    BRepGProp.VolumeProperties_s(shape, properties := GProp_GProps(), 1e-3)
-    return float(properties.Mass()) / 1e9
+    BRepGProp.VolumeProperties_s(shape, properties := GProp_GProps())
+    return float(properties.Mass())
 
 
 def moved(shape: TopoDS_Shape, matrix: Array) -> TopoDS_Shape:
-    """Return a copy of the shape, moved or mirrored by a (3, 4) matrix of the chair's own coordinates."""
-    turn, shift = Y_UP_TO_Z_UP.T @ matrix[:, :3] @ Y_UP_TO_Z_UP, 1000 * matrix[:, 3] @ Y_UP_TO_Z_UP
-    (transform := gp_Trsf()).SetValues(*np.column_stack([turn, shift]).ravel().tolist())
+    """Return a copy of the shape, moved, mirrored or scaled by a (3, 4) matrix."""
+    (transform := gp_Trsf()).SetValues(*matrix.ravel().tolist())
     return BRepBuilderAPI_Transform(shape, transform, True).Shape()
 
 
@@ -82,7 +81,7 @@ def _probe(region: Manifold) -> Array | None:
 
 def _contains(shape: TopoDS_Shape, place: Array) -> bool:
     solids = subshapes(shape, TopAbs_SOLID)
-    return any(BRepClass3d_SolidClassifier(each, point(place), 1e-3).State() == TopAbs_IN for each in solids)
+    return any(BRepClass3d_SolidClassifier(each, point(place), 1e-6).State() == TopAbs_IN for each in solids)
 
 
 def _agrees(shape: TopoDS_Shape, recipe: Combination) -> bool:
@@ -90,10 +89,23 @@ def _agrees(shape: TopoDS_Shape, recipe: Combination) -> bool:
     first, wanted, adds = recipe.first.manifold, recipe.manifold.volume(), recipe.operation == OpType.Add
     if abs(solid_volume(shape) - wanted) > VOLUME_TOLERANCE * max(wanted, first.volume()):
         return False
+    if ShapeAnalysis_ShapeTolerance().Tolerance(shape, 1) > _WIDEST_GAP_M:
+        return False
     tools = [] if recipe.operation == OpType.Intersect else [each.manifold for each in recipe.others]
     probes = (_probe(tool - first if adds else tool ^ first) for tool in tools)
     has_changed = all(_contains(shape, probe) == adds for probe in probes if probe is not None)
     return has_changed and BRepCheck_Analyzer(shape).IsValid()
+
+
+def _batches(tools: Sequence[Csg]) -> list[list[Csg]]:
+    """Group the tools so that none in a group meets another."""
+    batches: list[list[Csg]] = []
+    for tool in tools:
+        apart = (each for each in batches if all((tool.manifold ^ other.manifold).is_empty() for other in each))
+        if (batch := next(apart, None)) is None:
+            batches.append(batch := [])
+        batch.append(tool)
+    return batches
 
 
 class _BooleanError(Exception):
@@ -132,16 +144,17 @@ class SolidBuilder:
         return faceted_solid(to_mesh(recipe.manifold))
 
     def _combined(self, recipe: Combination) -> TopoDS_Shape:
-        """Apply all the tools at once. If that fails, apply them one by one, each nudged until it works."""
+        """Apply together the tools that lie apart, which is quickest. Any that fail are applied one by one."""
         operation, first, tools = recipe.operation, recipe.first, recipe.others
-        for nudge in _NUDGES_M if len(tools) == 1 else _NUDGES_M[:1]:
-            solids = [self._solid(tool.shifted(nudge) if nudge.any() else tool) for tool in tools]
-            shape = _boolean(operation, self._solid(first), solids)
-            if shape is not None and _agrees(shape, recipe):
-                return shape
-            print("RETRY", operation, len(tools), nudge)
-        if len(tools) == 1:
-            raise _BooleanError
-        for tool in tools:
-            first = Combination(operation, first, (tool,))
+        if len(batches := _batches(tools)) == 1:
+            for nudge in _NUDGES_M if len(tools) == 1 else _NUDGES_M[:1]:
+                solids = [self._solid(tool.shifted(nudge) if nudge.any() else tool) for tool in tools]
+                shape = _boolean(operation, self._solid(first), solids)
+                if shape is not None and _agrees(shape, recipe):
+                    return shape
+            if len(tools) == 1:
+                raise _BooleanError
+            batches = [[tool] for tool in tools]
+        for batch in batches:
+            first = Combination(operation, first, tuple(batch))
         return self._solid(first)

@@ -1,7 +1,6 @@
 """Makes curves and faces from control points, each as the simplest kind that it can be, and sews faces into solids."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 from OCP.BRepBuilderAPI import (
@@ -22,37 +21,13 @@ from OCP.TopExp import TopExp
 from OCP.TopoDS import TopoDS, TopoDS_Edge, TopoDS_Face, TopoDS_Shape, TopoDS_Wire
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP
+from bodyaware_studio.reporting.exports.cad.splines import QUARTER_ARC, Basis
 
 EXACT_M = 1e-9  # points that are closer than this to a plane or a circle lie on it
 
 
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """The knots of a clamped B-spline, and its weights if it is rational."""
-
-    degree: int
-    knots: Array
-    weights: Array | None = None
-
-    @classmethod
-    def uniform(cls, count: int, degree: int) -> "Basis":
-        """Return the basis for this many control points, of a lower degree if they are too few."""
-        degree = min(degree, count - 1)
-        return cls(degree, np.pad(np.linspace(0, 1, count - degree + 1), degree, "edge"))
-
-    @property
-    def all_weights(self) -> Array:
-        return np.ones(len(self.knots) - self.degree - 1) if self.weights is None else self.weights
-
-
-LINE = Basis.uniform(2, 1)
-# Its control points are the arc's ends and, between them, the corner that it rounds.
-QUARTER_ARC = Basis(2, np.repeat([0.0, 1.0], 3), np.array([1, 0.5**0.5, 1]))
-
-
 def point(place: Array) -> gp_Pnt:
-    return gp_Pnt(*(1000 * place @ Y_UP_TO_Z_UP).tolist())
+    return gp_Pnt(*place.tolist())
 
 
 def subshapes(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> ShapeSet:
@@ -90,11 +65,15 @@ def edge(poles: Array, basis: Basis) -> TopoDS_Edge:
     if _is_circular(poles, basis):
         middle = np.average(poles, axis=0, weights=basis.all_weights * [1, 2, 1])
         return BRepBuilderAPI_MakeEdge(GC_MakeArcOfCircle(*map(point, (poles[0], middle, poles[2]))).Value()).Edge()
+    return BRepBuilderAPI_MakeEdge(curve(poles, basis)).Edge()
+
+
+def curve(poles: Array, basis: Basis) -> Geom_BSplineCurve:
     points, weights = Array1_gp_Pnt(1, len(poles)), Array1_double(1, len(poles))
     for number, (pole, weight) in enumerate(zip(poles, basis.all_weights.tolist(), strict=True), 1):
         points.SetValue(number, point(pole))
         weights.SetValue(number, weight)
-    return BRepBuilderAPI_MakeEdge(Geom_BSplineCurve(points, weights, *_knots(basis), basis.degree)).Edge()
+    return Geom_BSplineCurve(points, weights, *_knots(basis), basis.degree)
 
 
 def wire(edges: Iterable[TopoDS_Edge]) -> TopoDS_Wire:
@@ -135,9 +114,9 @@ def patch(poles: Array, rows: Basis, columns: Basis) -> TopoDS_Shape:
     return BRepBuilderAPI_MakeFace(surface(poles, rows, columns), 1e-7).Face()
 
 
-def sewn(faces: Iterable[TopoDS_Shape], gap_mm: float = 1e-4) -> TopoDS_Shape:
+def sewn(faces: Iterable[TopoDS_Shape], gap: float = 1e-6) -> TopoDS_Shape:
     """Return the solid that the faces enclose."""
-    sewing = BRepBuilderAPI_Sewing(gap_mm)
+    sewing = BRepBuilderAPI_Sewing(gap)
     for face in faces:
         sewing.Add(face)
     sewing.Perform()

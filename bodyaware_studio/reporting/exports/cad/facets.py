@@ -12,7 +12,6 @@ from OCP.TopoDS import TopoDS_Shape, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, unit
 from bodyaware_studio.geometry.solids import to_mesh, to_solid
-from bodyaware_studio.io.meshes.formats import Y_UP_TO_Z_UP
 from bodyaware_studio.reporting.exports.cad.faces import subshapes
 
 # Each facet costs a kilobyte, so meshes are simplified to these tolerances. A carved seat has very many facets.
@@ -23,7 +22,7 @@ def faceted_solid(mesh: Mesh) -> TopoDS_Shape:
     """Convert a mesh to a solid whose faces share their edges from the start, so that they need no sewing."""
     tolerance = _CARVED_TOLERANCE_M if len(mesh.faces) > _MANY_FACES else _TOLERANCE_M
     mesh, builder = to_mesh(to_solid(mesh).as_original().simplify(tolerance)), BRep_Builder()
-    points = 1000 * mesh.vertices @ Y_UP_TO_Z_UP
+    points = mesh.vertices
     places = [gp_Pnt(*point) for point in points.tolist()]
     corners, edges = [BRepBuilderAPI_MakeVertex(place).Vertex() for place in places], {}
     normals = unit(face_area_vectors(points, mesh.faces))

@@ -12,36 +12,12 @@ from scipy.interpolate import NdBSpline, make_interp_spline
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.geometry.rounded_box import limited_radii
-from bodyaware_studio.reporting.exports.cad.faces import (
-    LINE,
-    QUARTER_ARC,
-    Basis,
-    edge,
-    flat_face,
-    is_flat,
-    patch,
-    sewn,
-    surface,
-    wire,
-)
+from bodyaware_studio.reporting.exports.cad.faces import edge, flat_face, is_flat, patch, sewn, surface, wire
+from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, interpolated
 
-_FACE_TOLERANCE_M, _RIM_TOLERANCE_M = 5e-5, 5e-6  # the rim's is the gap that is left between it and a face
-_COUNTS = (2, 4, 6, 9, 13, 19, 27, 39, 55)  # of control points, tried in turn
-_MOST_ON_A_FACE = 39  # each way
-_SEWING_GAP_MM = 0.2
-_Curves = Callable[[Array], Array]  # from n parameters in 0..1 to the (n, ..., 3) points of some curves
-
-
-def _interpolated(curves: _Curves, tolerance: float, most: int = _COUNTS[-1]) -> tuple[Array, Array, Basis]:
-    """Return the parameters, control points and basis of the smallest splines that follow the curves closely enough."""
-    probes = np.linspace(0, 1, 101)
-    wanted = curves(probes)
-    for count in _COUNTS[: _COUNTS.index(most) + 1]:
-        places = np.linspace(0, 1, count)
-        spline = make_interp_spline(places, curves(places), min(3, count - 1))
-        if np.abs(spline(probes) - wanted).max() < tolerance:
-            break
-    return places, spline.c, Basis(spline.k, spline.t)
+_FACE_TOLERANCE_M, _MOST_ON_A_FACE = 1e-4, 33  # and the most control points each way
+_RIM_TOLERANCE_M, _MOST_ON_A_RIM = 1e-5, 55  # this is the gap that is left between the rim and a face
+_SEWING_GAP_M = 5e-5
 
 
 class _Face:
@@ -52,8 +28,8 @@ class _Face:
             return panel.faces_at(*np.meshgrid(2 * across - 1, along, indexing="ij"))[side]
 
         lines, limits = np.linspace(0, 1, 15), (_FACE_TOLERANCE_M, _MOST_ON_A_FACE)
-        across, _, self.rows = _interpolated(lambda across: points(across, lines), *limits)
-        along, _, self.columns = _interpolated(lambda along: points(lines, along).swapaxes(0, 1), *limits)
+        across, _, self.rows = interpolated(lambda across: points(across, lines), *limits)
+        along, _, self.columns = interpolated(lambda along: points(lines, along).swapaxes(0, 1), *limits)
         net = make_interp_spline(along, points(across, along), self.columns.degree, axis=1).c.swapaxes(0, 1)
         self.poles = make_interp_spline(across, net, self.rows.degree).c
         self._spline = NdBSpline(
@@ -69,7 +45,7 @@ class _Face:
         fixer = ShapeFix_Face(
             BRepBuilderAPI_MakeFace(surface(self.poles, self.rows, self.columns), wire(edges), False).Face()
         )
-        fixer.SetMaxTolerance(_SEWING_GAP_MM)
+        fixer.SetMaxTolerance(_SEWING_GAP_M)
         fixer.FixAddNaturalBoundMode = 0
         fixer.Perform()  # lays the edges on the surface
         return fixer.Face()
@@ -114,7 +90,7 @@ def panel_solid(panel: Panel) -> TopoDS_Shape:
         return panel.form.points(across, along, depths - panel.forward) + (1 - down) * front + down * back
 
     rim = [
-        _interpolated(lambda shares, piece=piece: profiles(*piece(shares)), _RIM_TOLERANCE_M)[1:]
+        interpolated(lambda shares, piece=piece: profiles(*piece(shares)), _RIM_TOLERANCE_M, _MOST_ON_A_RIM)[1:]
         for piece in _outline(half, corners)
     ]
     is_bevelled = max(np.abs(poles[:, 2] + poles[:, 4] - 2 * poles[:, 3]).max() for poles, _ in rim) > 1e-6
@@ -123,4 +99,4 @@ def panel_solid(panel: Panel) -> TopoDS_Shape:
     patches = [patch(poles[:, columns], along, across) for poles, along in rim for columns, across in bands]
     for face, column in zip(faces, (0, -1), strict=True):
         patches.append(face.within([edge(poles[:, column], along) for poles, along in rim]))
-    return sewn(patches, _SEWING_GAP_MM)
+    return sewn(patches, _SEWING_GAP_M)

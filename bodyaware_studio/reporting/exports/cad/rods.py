@@ -1,6 +1,6 @@
 """Builds a rod as a solid: a turning is revolved, and any other rod is lofted through its sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -8,25 +8,18 @@ from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeBox, BRepPrimAPI_MakeRevol
 from OCP.gp import gp_Ax1, gp_Dir, gp_Pnt, gp_Vec
 from OCP.TopoDS import TopoDS_Shape
+from scipy.interpolate import BSpline
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.geometry.arcs import CORNER, straight_edges
 from bodyaware_studio.geometry.mesh import unit
-from bodyaware_studio.reporting.exports.cad.faces import (
-    EXACT_M,
-    LINE,
-    QUARTER_ARC,
-    Basis,
-    edge,
-    flat_face,
-    patch,
-    point,
-    sewn,
-)
+from bodyaware_studio.reporting.exports.cad.faces import EXACT_M, edge, flat_face, patch, point, sewn
+from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, Basis, approximated
 
 _TOLERANCE_M = 4e-4  # see `straight_edges`
-_NARROWEST_FLAT_M = 2e-4  # where a section is round at some places and not at others
+_SMOOTHING_M, _MOST_POLES = 1.5e-4, 13
+_NARROWEST_FLAT_M = 4e-4  # where a section is round at some places and not at others
 _SEAM = 0.4  # radians round from a turning's normal, so that its seam does not run through the holes drilled in it
 _QUADRANTS = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1]])
 _CORNERS = np.array([[[1.0, 0], [1, 1], [0, 1]], [[0, 1], [1, 1], [1, 0]]] * 2) * _QUADRANTS[:, None]
@@ -62,6 +55,24 @@ def _spans(rings: Array) -> Iterator[tuple[Array, Basis]]:
             span = span[-1:]
 
 
+def _simplified(spans: Iterable[tuple[Array, Basis]]) -> Iterator[tuple[Array, Basis]]:
+    """Yield the spans as smoother splines with the same end tangents, and halve any that needs many control points.
+
+    Cuts through such splines take a fraction of the time, and CAD programs measure them more exactly.
+    """
+    for poles, basis in spans:
+        points = BSpline(basis.knots, poles, basis.degree)(np.linspace(0, 1, 6 * len(poles)))
+        inward, half = poles[[1, -2]] - poles[[0, -1]], len(poles) // 2
+        if simpler := approximated(points, inward, _SMOOTHING_M, min(len(poles) - 1, _MOST_POLES)):
+            yield simpler
+        elif len(poles) <= _MOST_POLES:
+            yield poles, basis
+        else:
+            middle = poles[half - 1 : half + 1].mean(axis=0, keepdims=True)  # which lies on the spline
+            halves = np.concatenate([poles[:half], middle]), np.concatenate([middle, poles[half:]])
+            yield from _simplified((each, Basis.uniform(len(each), 2)) for each in halves)
+
+
 def _turns(rings: Array) -> Array:
     """Return the greatest angle through which the lines along the rod turn at each inner ring."""
     runs = unit(1000 * np.diff(rings, axis=0))
@@ -73,7 +84,7 @@ def _revolved(centres: Array, radii: Array, outward: Array) -> TopoDS_Shape:
     edges = []
     for poles, basis in _spans(profile[:, None]):
         poles[1:-1] -= np.diff(poles, 2, axis=0) / 8  # so that a swelling keeps its stated diameter
-        edges.append(edge(poles[:, 0], basis))
+        edges += [edge(*span) for span in _simplified([(poles[:, 0], basis)])]
     axis = gp_Ax1(point(centres[0]), gp_Dir(gp_Vec(point(centres[0]), point(centres[-1]))))
     return BRepPrimAPI_MakeRevol(flat_face([*edges, edge(centres[[-1, 0]], LINE)]), axis).Shape()
 
@@ -89,25 +100,15 @@ def _lofted(centres: Array, sections: Array, wide: Array, deep: Array) -> TopoDS
         sides.append((3 * corner + np.arange(3), QUARTER_ARC))
         if has_flat[corner % 2]:
             sides.append(((3 * corner + np.array([2, 3])) % 12, LINE))
-    faces = [patch(poles[:, columns], along, across) for poles, along in _spans(rings) for columns, across in sides]
+    spans = list(_simplified(_spans(rings)))
+    faces = [patch(poles[:, columns], along, across) for poles, along in spans for columns, across in sides]
     ends = [flat_face(edge(ring[columns], across) for columns, across in sides) for ring in rings[[0, -1]]]
     return sewn([*faces, *ends])
 
 
-def _chamfered(rod: Rod) -> tuple[Array, Array, Array]:
-    rows = np.concatenate([[0], np.arange(len(rod.path)), [-1]])
-    runs = rod.directions[np.concatenate([[0], np.arange(len(rod.directions)), [-1]])]
-    tangents = unit(runs[:-1] + runs[1:])[rows]
-    centres, sections = rod.path[rows], rod.sections[rows]
-    for end, inner, inward in ((0, 1, 1), (-1, -2, -1)):
-        centres[inner] += inward * min(0.0015, 0.3 * rod.length / len(rod.path)) * tangents[end]
-        sections[end] = np.maximum(sections[end] - 0.0015 * np.array([2, 2, 1]), 0.3 * sections[end])
-    return centres, tangents, sections
-
-
 def rod_solid(rod: Rod) -> TopoDS_Shape:
     """Return the rod with its ends chamfered. A foot is drawn on below the floor, and then sawn level."""
-    centres, tangents, sections = _chamfered(rod)
+    centres, tangents, sections = rod.rings
     for end, inner, outward in ((0, 1, -1), (-1, -2, 1)):
         if rod.path[end, 1] < EXACT_M:
             centres[inner], sections[end] = centres[end], sections[inner]
@@ -122,4 +123,4 @@ def rod_solid(rod: Rod) -> TopoDS_Shape:
         solid = _lofted(centres, sections, wide, deep)
     if centres[:, 1].min() > -EXACT_M:
         return solid
-    return BRepAlgoAPI_Cut(solid, BRepPrimAPI_MakeBox(gp_Pnt(-9e3, -9e3, -9e3), gp_Pnt(9e3, 9e3, 0)).Shape()).Shape()
+    return BRepAlgoAPI_Cut(solid, BRepPrimAPI_MakeBox(gp_Pnt(-9.0, -9.0, -9.0), gp_Pnt(9.0, 0.0, 9.0)).Shape()).Shape()
