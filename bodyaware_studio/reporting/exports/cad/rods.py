@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeBox, BRepPrimAPI_MakeRevol
-from OCP.gp import gp_Ax1, gp_Dir, gp_Pnt, gp_Vec
+from OCP.gp import gp_Ax1, gp_Dir, gp_Vec
 from OCP.TopoDS import TopoDS_Shape
 from scipy.interpolate import BSpline
 
@@ -123,4 +123,7 @@ def rod_solid(rod: Rod) -> TopoDS_Shape:
         solid = _lofted(centres, sections, wide, deep)
     if centres[:, 1].min() > -EXACT_M:
         return solid
-    return BRepAlgoAPI_Cut(solid, BRepPrimAPI_MakeBox(gp_Pnt(-9.0, -9.0, -9.0), gp_Pnt(9.0, 0.0, 9.0)).Shape()).Shape()
+    # The block is no larger than it need be, since a sole far from its plane's origin is measured badly.
+    near = centres[centres[:, 1] < sections.max()]
+    low, high = near.min(axis=0) - sections.max(), (near.max(axis=0) + sections.max()) * [1, 0, 1]
+    return BRepAlgoAPI_Cut(solid, BRepPrimAPI_MakeBox(point(low), point(high)).Shape()).Shape()
