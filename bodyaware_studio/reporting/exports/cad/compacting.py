@@ -42,7 +42,8 @@ def simplify_edges(solid: TopoDS_Shape) -> None:
         most = min(2 * old.NbPoles() // 3, _SAMPLES // 3)
         if inward.any(axis=1).all() and (found := approximated(points, inward, _EDGE_TOLERANCE_MM, most)):
             poles, basis = found
-            new = curve(poles.round(_DECIMALS), Basis(basis.degree, np.interp(basis.knots, [0, 1], [first, last])))
+            poles[2:-2] = poles[2:-2].round(_DECIMALS)  # not the ends, by which a reader finds a closed edge's start
+            new = curve(poles, Basis(basis.degree, np.interp(basis.knots, [0, 1], [first, last])))
             BRep_Builder().UpdateEdge(edge, new, 2 * _EDGE_TOLERANCE_MM)
 
 
