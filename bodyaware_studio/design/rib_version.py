@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
@@ -19,6 +19,7 @@ from bodyaware_studio.fabrication.ribs.shape import TracedShape
 from bodyaware_studio.fabrication.ribs.sliding import blocked_pieces
 from bodyaware_studio.fabrication.ribs.strength import check_kit
 from bodyaware_studio.fabrication.ribs.tracing import trace
+from bodyaware_studio.fabrication.ribs.trial_slots import trial_piece
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
 from bodyaware_studio.fabrication.tipping import FORWARD_CASES, REARWARD_CASES, TippingCheck, check_tipping
 from bodyaware_studio.simulation.sitter import Sitter
@@ -42,10 +43,11 @@ class RibVersion:
     result: Assessment  # the same person's sit in the plywood chair
     kit: Kit
     placements: list[SheetPlacement]  # of the kit's pieces
+    trial: SheetPlacement  # of the piece with the test slots
 
     @property
     def sheets(self) -> int:
-        return 1 + max(each.sheet for each in self.placements)
+        return 1 + max(each.sheet for each in (*self.placements, self.trial))
 
     @property
     def warning(self) -> str:
@@ -74,13 +76,13 @@ def _steadier_sizes(sizes: Sizes, tipping: TippingCheck, sideways: str) -> dict[
 
 
 def _size_ribs(
-    original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float
+    original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float, tied: bool
 ) -> tuple[Kit, Assessment]:
     """Grow the ribs until they pass the checks. If they never do, the last attempt is returned, and fails them."""
     limits, climber = size_ranges(shape.scale), climber_kg(original.body)
     # Spreading the sides widens the seat too, which gains nothing against a child who climbs on its edge.
     sideways = "outrigger" if climber else "spread"
-    sizes = {name: least for name, (least, _) in limits.items()}
+    sizes = {name: least for name, (least, _) in limits.items()} | ({} if tied else {"tie": 0.0})
     sitter = Sitter.of(original.body)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
@@ -107,14 +109,19 @@ def as_ribs(result: Assessment, plywood: Plywood = _DEFAULT_PLYWOOD, heaviest_kg
         raise InputError(f"A chair of ribs needs a seat at least {1000 * LOWEST_SEAT_M:.0f} mm high.")
     bvh, weight = result.prepared.bvh, design_weight(max(result.body.mass, heaviest_kg), seat.scale)
     for smoothing in _SMOOTHINGS:
-        kit, in_ribs = _size_ribs(result, seat, trace(bvh, seat, smoothing), plywood, weight)
+        size_ribs = partial(_size_ribs, result, seat, trace(bvh, seat, smoothing), plywood, weight)
+        kit, in_ribs = size_ribs(tied=True)
+        # A tie can twist a thin stretcher too hard, where free legs would only flex.
+        if not in_ribs.is_sound and (untied := size_ribs(tied=False))[1].is_sound:
+            kit, in_ribs = untied
         if not (blocked := blocked_pieces(kit)):
             break
     else:
         raise InputError(f"Its surface is too uneven to be made of ribs: {blocked[0]} could not be slid home.")
     try:
         outlines, sheet = [piece.outline for piece in kit.pieces], (plywood.length, plywood.width)
-        return RibVersion(result, in_ribs, kit, nest(outlines, sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M))
+        *placements, trial = nest([*outlines, trial_piece(plywood)], sheet, plywood.cutter + _WEB_M, _SHEET_EDGE_M)
+        return RibVersion(result, in_ribs, kit, placements, trial)
     except TooLargeError as error:
         size = f"{1000 * plywood.length:g} × {1000 * plywood.width:g} mm"
         raise InputError(f"Its piece {kit.pieces[error.number].name} does not fit on a sheet of {size}.") from error

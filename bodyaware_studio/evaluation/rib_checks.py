@@ -5,6 +5,7 @@ from itertools import combinations
 from pathlib import Path
 
 import ezdxf.filemanagement
+import numpy as np
 import shapely
 import trimesh
 
@@ -35,9 +36,9 @@ def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
     document = ezdxf.filemanagement.readfile(path)
     space, radius = document.modelspace(), 500 * plywood.cutter
     lines = [each for each in space if each.dxftype() != "TEXT"]
-    sheets, outlines, holes = (
+    sheets, outlines, holes, trials = (
         [shapely.Polygon(read_contour(each).flattened(0.002)) for each in lines if each.dxf.layer == layer]
-        for layer in ("STOCK", "CUT", "HOLES")
+        for layer in ("STOCK", "CUT", "HOLES", "TEST")
     )
     pieces = [outline.difference(shapely.union_all(holes)) for outline in outlines]
     uncut = shapely.get_parts([piece.buffer(radius).buffer(-radius).difference(piece.buffer(0.03)) for piece in pieces])
@@ -45,13 +46,19 @@ def examine_sheets(path: Path, plywood: Plywood) -> SheetChecks:
     return SheetChecks(
         audited=not (audit := document.audit()).has_errors and not audit.has_fixes,
         closed=all(getattr(each, "closed", False) for each in lines) and all(shapely.is_valid([*outlines, *holes])),
-        inside=all(shapely.contains_properly(sheets, outline).any() for outline in outlines),
-        least_gap_mm=min(first.distance(second) for first, second in combinations(outlines, 2)),
+        inside=all(shapely.contains_properly(sheets, outline).any() for outline in outlines + trials),
+        least_gap_mm=min(first.distance(second) for first, second in combinations(outlines + trials, 2)),
         cuttable=shapely.area(uncut).max(initial=0) < _UNCUT_MM2,
         labelled=all(shapely.contains(piece, labels).sum() == 1 for piece in pieces),
         sheets=len(sheets),
         volume=sum(piece.area for piece in pieces) / 1e6 * plywood.thickness,
     )
+
+
+def short_segment_share(path: Path) -> float:
+    """Return the share of a DXF's lines and arcs that are shorter than 1 mm, at which a router must slow down."""
+    polylines = ezdxf.filemanagement.readfile(path).modelspace().query("LWPOLYLINE")
+    return float((np.concatenate([read_contour(each).lengths for each in polylines]) < 1).mean())
 
 
 def examine_assembled(path: Path) -> tuple[float, float, int]:

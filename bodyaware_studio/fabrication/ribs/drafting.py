@@ -62,8 +62,10 @@ def draft_kit(shape: TracedShape, plywood: Plywood, sizes: Sizes) -> Kit:
     seat = {rib: _rib(layout, f"seat_{row:02}", rib, rails, row) for row, rib in enumerate(layout.seat, 1)}
     back = [_rib(layout, f"back_{row:02}", rib, posts, row) for row, rib in enumerate(layout.back, 1)]
     apart = 1000 * (layout.side_xs[0] - layout.side_xs[1] - plywood.thickness)
+    ties = [piece.name for piece in layout.pieces if piece.name.startswith("tie_")]
     steps = [
         f"Stand the {len(rails)} sides upright, {apart:.0f} mm apart.",
+        *([f"Push {' and '.join(ties)} up into the slots under their stretchers."] if ties else []),
         *(["Lower them onto outrigger_1 at the front and outrigger_2 at the rear."] if sizes["outrigger"] else []),
         f"Push seat_01 to seat_{len(seat):02} down into them, from the rear to the front.",
     ]

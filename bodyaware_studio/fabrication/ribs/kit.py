@@ -66,11 +66,12 @@ class Lap:
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    """A branch within one piece: `member`'s first point is fixed to the points of `stem` within `spread`."""
+    """A branch within one piece: one end of `member` is fixed to the points of `stem` within `spread`."""
 
     member: Member
     stem: Member
     spread: float
+    end: int = 0  # the index of that point: 0 or -1
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,8 @@ SIZE_RANGES = {
     "post": (0.04, 0.14),
     "front_leg": (0.07, 0.22),
     "rear_leg": (0.08, 0.24),
+    "tie": (0.04, 0.09),  # and the stretchers that the ties cross; at 0 there are none
+    "haunch": (0.04, 0.16),  # of a stretcher, over a tie's slot
     "arm_leg": (0.022, 0.08),  # on each side of its slot
     "arm_rail": (0.04, 0.1),
     "spread": (0.0, 0.05),  # by which each side stands further out than the design's seat would put it

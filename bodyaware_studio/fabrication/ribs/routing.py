@@ -27,6 +27,16 @@ def fillet(shape: Geometry, inside: float) -> Geometry:
     return grown.simplify(2e-5)
 
 
+def with_round_openings(shape: Geometry, radius: float) -> Geometry:
+    """Return the shape with its openings' corners rounded to this radius, or to less in a small opening."""
+    whole = _largest(shape)
+    rounded = Polygon(whole.exterior)
+    for opening in map(Polygon, whole.interiors):
+        fitting = min(radius, 0.8 * shapely.maximum_inscribed_circle(opening, 0.002).length)
+        rounded -= opening.buffer(-fitting).buffer(fitting, 3 * _ARC_STEPS)
+    return rounded
+
+
 def with_dog_bones(shape: Geometry, cutter: float) -> Polygon:
     """Return the shape with a relief hole at each sharp inside corner, so that a square piece can enter it."""
     centres = []

@@ -96,11 +96,12 @@ class KitAnalysis:
             width_axis += [member.piece.axes[2]] * (len(own) - 1)
             depths += list(_depths(member))
         for branch in kit.branches:
-            apart = np.linalg.norm(branch.stem.points - branch.member.points[0], axis=1)
+            apart = np.linalg.norm(branch.stem.points - branch.member.points[branch.end], axis=1)
             joined = numbers[branch.stem][apart <= math.hypot(apart.min(), branch.spread) + 1e-9]
-            ends += [(numbers[branch.member][0], each) for each in joined]
+            ends += [(numbers[branch.member][branch.end], each) for each in joined]
             width_axis += [branch.stem.piece.axes[2]] * len(joined)
-            depths += [np.full(2, depths[beams_of[branch.member].start][0] / len(joined))] * len(joined)
+            depth = depths[beams_of[branch.member]][branch.end][branch.end]
+            depths += [np.full(2, depth / len(joined))] * len(joined)
         for lap in kit.laps:
             beams_of[lap] = slice(len(ends), len(ends) + 1)
             ends.append((numbers[lap.part][lap.points[0]], numbers[lap.host][lap.points[1]]))

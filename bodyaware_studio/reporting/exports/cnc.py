@@ -8,11 +8,14 @@ import numpy as np
 import shapely
 from shapely.affinity import translate
 
+from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.fabrication.ribs.trial_slots import trial_widths
 from bodyaware_studio.reporting.exports.layers import Layer, TextLabel, write_layers
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
+_TOLERANCE_MM = 0.05  # of the arcs; the slots' walls are straight, and do not move
 
 
 def _label(name: str, outline: shapely.Polygon) -> TextLabel:
@@ -28,20 +31,40 @@ def _label(name: str, outline: shapely.Polygon) -> TextLabel:
     return TextLabel(name, at, _LABEL_MM, True, -angle)
 
 
+def _cuts(name: str, colour: str, rings: list[shapely.LinearRing]) -> Layer:
+    return Layer(name, colour, [np.array(ring.coords[:-1]) for ring in rings], tolerance=_TOLERANCE_MM)
+
+
+def _cutting_notes(plywood: Plywood, has_holes: bool) -> list[str]:
+    tight, own, loose = (f"{1000 * width:g}" for width in trial_widths(plywood))
+    order = (
+        "Then cut HOLES, inside the line, and last CUT, outside it"
+        if has_holes
+        else "Then cut the outlines on CUT, outside the line"
+    )
+    return [
+        f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, a clearance of {1000 * plywood.clearance:g}, "
+        f"slots of {own}, and a cutter of {1000 * plywood.cutter:g} or less.",
+        f"Start with TEST alone, outside the line. From its clipped corner, its slots are {tight}, {own} and {loose}. "
+        "An offcut should push into the middle one by hand. If another fits better, change the clearance or the "
+        "thickness by the difference, and export again.",
+        f"{order}, with tabs.",
+    ]
+
+
 def write(path: Path, subject: Subject) -> None:
     """Write the sheets one above another, with the first one's corner at the origin."""
     ribs, plywood = subject.rib_version, subject.plywood
     length, width = 1000 * plywood.length, 1000 * plywood.width
     corners = np.outer(np.arange(ribs.sheets), [0, width + _BETWEEN_SHEETS_MM])
-    outlines = [
+    *outlines, trial = (
         translate(shapely.transform(each.outline, lambda xy: 1000 * xy), *corners[each.sheet])
-        for each in ribs.placements
-    ]
+        for each in (*ribs.placements, ribs.trial)
+    )
+    holes = [hole for outline in outlines for hole in outline.interiors]
     as_built = replace(subject, results=[ribs.result])
     notes = [
-        f"Millimetres. Plywood measured at {1000 * plywood.thickness:g}, slots of {1000 * plywood.slot:g}, and a "
-        f"cutter of {1000 * plywood.cutter:g} or less. Cut HOLES first, inside the line; then CUT, outside it, with "
-        "tabs.",
+        *_cutting_notes(plywood, bool(holes)),
         describe_ribs(ribs, subject.units),
         *as_built.cautions,
         *(f"Not on these sheets. {each.with_sizes(subject.length_format)}" for each in as_built.accessories),
@@ -52,10 +75,9 @@ def write(path: Path, subject: Subject) -> None:
     labels = [_label(piece.name, outline) for piece, outline in zip(ribs.kit.pieces, outlines, strict=True)]
     layers = [
         Layer("STOCK", "grey", [corner + sheet for corner in corners]),
-        Layer("CUT", "black", [np.array(outline.exterior.coords[:-1]) for outline in outlines], (), 0.05),
-        Layer(
-            "HOLES", "red", [np.array(hole.coords[:-1]) for outline in outlines for hole in outline.interiors], (), 0.05
-        ),
+        _cuts("CUT", "black", [outline.exterior for outline in outlines]),
+        _cuts("HOLES", "red", holes),
+        _cuts("TEST", "magenta", [trial.exterior]),
         Layer("LABEL", "blue", (), labels),
         Layer("NOTES", "green", (), [TextLabel(line, (0, -50 - 30 * row), _NOTE_MM) for row, line in enumerate(lines)]),
     ]

@@ -21,7 +21,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.geometry.arcs import ArcPath, fit_arcs
 from bodyaware_studio.io.atomic import write_bytes
 
-_DXF_COLOURS = {"black": 7, "red": 1, "blue": 5, "grey": 8, "green": 3}
+_DXF_COLOURS = {"black": 7, "red": 1, "blue": 5, "grey": 8, "green": 3, "magenta": 6}
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 _MARGIN_MM = 20
 _LETTER_WIDTH, _CAPITAL_HEIGHT = 0.8, 0.72  # as shares of the text's height, and of the font's size
