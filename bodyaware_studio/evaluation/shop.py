@@ -1,5 +1,6 @@
 """`evaluate shop`: whether what is exported for a workshop can be cut, read and put together."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,12 +10,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.chair import Chair, DesignLoad
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.errors import InputError
-from bodyaware_studio.evaluation.pack_checks import check_dimension_chains, read_pages, read_step, rebuild_errors
-from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sheets
+from bodyaware_studio.evaluation.pack_checks import check_dimension_chains, read_pages, rebuild_errors
+from bodyaware_studio.evaluation.rib_checks import examine_assembled, examine_sheets, short_segment_share
 from bodyaware_studio.evaluation.samples import real_chairs, seeded_sit, shared_studio
 from bodyaware_studio.evaluation.tables import format_count, print_columns
 from bodyaware_studio.fabrication.parts_chair import PartsChair
@@ -28,9 +31,11 @@ from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.training.parts_corpus import FAMILIES, sample_corpus
 from bodyaware_studio.training.workers import Workers
 
 _FIRST_SEED, _DRAWN, _CARVED_EVERY = 7000, 12, 3
+_SITTER_KG, _CHAIRS_FOR_EACH_OF_A_FAMILY = 110, 17
 _Checks = dict[str, bool | float]  # checks are counted, and numbers are given by their median and their greatest
 
 
@@ -46,6 +51,7 @@ def check_ribs(subject: Subject) -> _Checks:
     """Export the chair as plywood ribs, and check the files and the ribbed chair."""
     with _pack(subject, ["cnc"]) as (folder, seconds):
         sheets = examine_sheets(folder / "cnc.dxf", subject.plywood)
+        short = short_segment_share(folder / "cnc.dxf")
         whole, overlap, pieces = examine_assembled(folder / "cnc-assembled.glb")
     rib_version, design = subject.rib_version, subject.result
     result = rib_version.result
@@ -62,6 +68,9 @@ def check_ribs(subject: Subject) -> _Checks:
             result.seat and design.seat and abs(result.seat.height - design.seat.height) <= 0.005
         ),
         "Holds and stands": result.is_sound,
+        "Under 5 % of the DXF's segments are shorter than 1 mm": short < 0.05,
+        "Segments under 1 mm, %": 100 * short,
+        "The legs are tied": any(piece.name.startswith(("tie_", "outrigger_")) for piece in rib_version.kit.pieces),
         "Mass, kg": rib_version.kit.mass,
         "Seconds": seconds,
     }
@@ -104,6 +113,21 @@ def check_shop_pack(subject: Subject) -> _Checks:
     }
 
 
+def check_step(path: Path, chair: Chair) -> _Checks:
+    """Check a STEP file against the chair's parts."""
+    from bodyaware_studio.evaluation.step_checks import read_solids
+
+    solids, parts, megabytes = read_solids(path), with_unique_names(chair.parts), path.stat().st_size / 1e6
+    error = max(abs(solids[name].volume / volume(mesh.vertices, mesh.faces) - 1) for name, mesh in parts.items())
+    checks: _Checks = {
+        "STEP: valid, named solids, each within 2.5 % of its mesh's volume": bool(error < 0.025),
+        "STEP: no part is made of facets": not any(solid.is_faceted for solid in solids.values()),
+    }
+    if not chair.carving:
+        checks["STEP: under 2 MB, unless it is carved"] = megabytes < 2
+    return checks | {"STEP: MB": megabytes, "STEP: the greatest difference in volume, %": 100 * error}
+
+
 def _parts_pack(seed: int) -> _Checks:
     subject = Subject([seeded_sit(Design(seed=seed), seed % _CARVED_EVERY == 0)], [f"Seed {seed}"])
     checks = check_shop_pack(subject)
@@ -112,13 +136,28 @@ def _parts_pack(seed: int) -> _Checks:
         assert (assembly := subject.result.chair.tree)
         afresh = replace(subject.result, chair=PartsChair(assembly.blueprint))  # with no joints cut yet
         with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):
-            solids = read_step(folder / "step.step")
-        parts = with_unique_names(subject.result.chair.parts)
-        checks["STEP: valid, named solids, each within 1 % of its volume"] = all(
-            abs(solids.get(name, 0) / volume(mesh.vertices, mesh.faces) - 1) < 0.01 for name, mesh in parts.items()
-        )
+            checks |= check_step(folder / "step.step", afresh.chair)
         checks["Seconds for those, `cnc`, `step` and the six other files of the chair"] = seconds
     return checks
+
+
+def _true_curves(blueprint: Blueprint) -> _Checks:
+    chair = PartsChair(blueprint).sized_for(DesignLoad(_SITTER_KG), {})
+    subject = Subject([shared_studio().sit(AVERAGE_PERSON, chair)], [""])
+    with _pack(subject, ["dxf"]) as (folder, _):
+        checks: _Checks = {"Side template: segments under 1 mm, %": 100 * short_segment_share(folder / "dxf.dxf")}
+    if not EXPORTS["step"].missing_extra:
+        started = time.process_time()
+        with _pack(subject, ["step"]) as (folder, _):
+            checks["STEP: seconds of processor time"] = time.process_time() - started
+            checks |= check_step(folder / "step.step", chair)
+    return checks
+
+
+def _print_true_curves(count: int, workers: Workers) -> None:
+    """Print a column for each family of designs, of this many chairs."""
+    drawn = {family.name: sample_corpus(count, _FIRST_SEED, (family,))[0] for family in FAMILIES}
+    print_columns("True curves", {name: _column(workers.map(_true_curves, each, name)) for name, each in drawn.items()})
 
 
 def _column(rows: list[_Checks]) -> dict[str, str]:
@@ -148,5 +187,6 @@ def evaluate_shop(data: Path | None, count: int, workers: Workers, out: Path | N
         ribs["Real"] = [_real_ribs(shared_studio().sit(AVERAGE_PERSON, each.chair)) for each in real_chairs(data)]
     print_columns("Plywood ribs", {name: _column(rows) for name, rows in ribs.items()})
     print_columns("Shop packs", {"Chairs of parts": _column(workers.map(_parts_pack, seeds, "Shop packs"))})
+    _print_true_curves(math.ceil(count / _CHAIRS_FOR_EACH_OF_A_FAMILY), workers)
     if out:
         _draw(designs[:_DRAWN], out)

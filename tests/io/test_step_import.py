@@ -20,6 +20,7 @@ from OCP.TopLoc import TopLoc_Location
 from OCP.XCAFDoc import XCAFDoc_DocumentTool
 
 from bodyaware_studio.io.meshes.step import read_step
+from bodyaware_studio.reporting.exports.cad.facets import faceted_solid
 from bodyaware_studio.reporting.exports.step import step_text
 
 CHAIR = plain_chair(0.44, 0.42, back_angle=100).surface
@@ -49,7 +50,9 @@ def two_legs(path, unit="MM", in_separate_files=False):
 
 def test_our_own_step_export_is_imported_with_its_names(tmp_path, capfd):
     parts = {f"board {number}": each for number, each in enumerate(pieces(CHAIR))}
-    (path := tmp_path / "chair.STP").write_bytes(step_text(parts, ""))
+    (path := tmp_path / "chair.STP").write_bytes(
+        step_text({name: faceted_solid(mesh) for name, mesh in parts.items()}, "")
+    )
     capfd.readouterr()
     chair = read_chair(path)
     assert capfd.readouterr() == ("", "")

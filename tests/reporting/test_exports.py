@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.mesh_chair import SegmentedChair
 from bodyaware_studio.design.groups import SitSummary, rank_outcomes
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import ExportError, InputError
-from bodyaware_studio.evaluation.pack_checks import read_step
+from bodyaware_studio.evaluation.step_checks import read_solids
 from bodyaware_studio.io.text import file_stem
 from bodyaware_studio.reporting.exports.kinds import EXPORTS, ExportKind
 from bodyaware_studio.reporting.exports.layers import read_contour
@@ -163,8 +163,9 @@ def test_a_pack_that_cannot_be_finished_leaves_nothing(studio, man, subject, tmp
 
 
 def test_step_reads_back_as_the_named_parts(subject, written):
-    parts, solids = trimesh.load_scene(written("parts")).geometry, read_step(written("step"))
-    assert solids == pytest.approx({name: mesh.volume for name, mesh in parts.items()}, rel=0.01)
+    parts, solids = trimesh.load_scene(written("parts")).geometry, read_solids(written("step"))
+    volumes = {name: solid.volume for name, solid in solids.items()}
+    assert volumes == pytest.approx({name: mesh.volume for name, mesh in parts.items()}, rel=0.025)
 
 
 def test_step_names_its_extra_if_that_is_missing(subject, tmp_path, monkeypatch):

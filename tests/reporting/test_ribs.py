@@ -28,7 +28,7 @@ HEAVY = Person("Heavy", "male", {"stature": 1.9, "weight": 160.0})
 
 
 def failed(subject):
-    return [check for check, passed in check_ribs(subject).items() if not passed]
+    return [check for check, passed in check_ribs(subject).items() if not passed and not isinstance(passed, float)]
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Json, Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.meshes.common import NOT_NUMBERS, MeshFile, triangulate
-from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.instances import MeshInstance, MeshPrimitive, SceneNode, flatten
 from bodyaware_studio.io.meshes.materials import GAMMA, MaterialCollection, flipped_uv, plain_material, read_image_file
 
 # pycollada refuses a whole file for a fault in any of these, and a chair needs none of them.
@@ -84,7 +84,7 @@ class _ColladaScene:
         texture = self.materials.texture_of_image(uri, image_name, partial(read_image_file, self._folder, uri))
         return plain_material(name, texture=texture)
 
-    def _primitive(self, polygons: Any, material: Any) -> Primitive:
+    def _primitive(self, polygons: Any, material: Any) -> MeshPrimitive:
         if "nan" in polygons.sources["VERTEX"][0][4].xmlnode.findtext("{*}float_array").lower():
             raise InputError(NOT_NUMBERS)  # pycollada has made them zero
         if (sizes := _polygon_sizes(polygons)).sum() != polygons.vertex_index.size or sizes.min() < 0:
@@ -96,7 +96,7 @@ class _ColladaScene:
         if polygons.texcoordset:
             values["TEXCOORD_0"] = flipped_uv(polygons.texcoordset[0])[polygons.texcoord_indexset[0].ravel()[places]]
         number = self.materials.material(material, partial(self._definition, material)) if material else None
-        return Primitive(mesh, values, number)
+        return MeshPrimitive(mesh, values, number)
 
     def _instances(self, children: list[Any]) -> list[MeshInstance]:
         instances = []

@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.appearance import ATTRIBUTE_WIDTHS, Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.io.meshes.common import CUT_SHORT, MAX_MEGABYTES, MeshFile, check_face_count, validated_mesh
 from bodyaware_studio.io.meshes.gltf_materials import GltfMaterials, name_of
-from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.instances import MeshInstance, MeshPrimitive, SceneNode, flatten
 from bodyaware_studio.io.meshes.materials import read_image_file
 from bodyaware_studio.io.reading import path_within, read_bytes
 
@@ -138,7 +138,7 @@ class _GltfScene:
             values[rows] = self._stored_values(sparse["values"], kind, (sparse["count"], width))
         return np.maximum(values / np.iinfo(kind).max, -1) if accessor.get("normalized") else values
 
-    def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> Primitive:
+    def _surface(self, primitive: _Entry, weights: Sequence[float], skin: int | None) -> MeshPrimitive:
         attributes, mode = primitive["attributes"], primitive.get("mode", _TRIANGLES)
         decoded: dict[str, Array] = {}
         if draco := primitive.get("extensions", {}).get(_DRACO):
@@ -176,7 +176,7 @@ class _GltfScene:
             vertices = pose(vertices)
         mesh = validated_mesh(vertices, faces)
         corner_values = {name: each.take(faces, axis=0) for name, each in values.items()}
-        return Primitive(mesh, corner_values, *self.materials.of_primitive(primitive))
+        return MeshPrimitive(mesh, corner_values, *self.materials.of_primitive(primitive))
 
     def _vertex_values(self, names: list[str], attribute: Callable[[str], Array], count: int) -> dict[str, Array]:
         """Return those of the attributes that can be read, as (count, k) float32."""

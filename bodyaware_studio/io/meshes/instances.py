@@ -15,7 +15,7 @@ from bodyaware_studio.io.meshes.common import MAX_PARTS, MeshFile, check_face_co
 
 
 @dataclass(frozen=True, eq=False)
-class Primitive:
+class MeshPrimitive:
     """A mesh of one material, with its attributes as (faces, 3, k) float."""
 
     mesh: Mesh
@@ -39,7 +39,7 @@ class SceneNode:
 
     instances: list[MeshInstance] = field(default_factory=list)
     face_count: int = 0  # of its own mesh, as the file declares it
-    primitive: Callable[[], Primitive] | None = None
+    primitive: Callable[[], MeshPrimitive] | None = None
     part: Node | None = None  # its names, if each placement of it is a part in its own right
 
 
@@ -57,7 +57,7 @@ def _place_directions(name: str, values: Array, linear: Array, mirrored: Array) 
     return placed.reshape(-1, *values.shape)
 
 
-def _place_copies(primitive: Primitive, matrices: Array) -> Primitive:
+def _place_copies(primitive: MeshPrimitive, matrices: Array) -> MeshPrimitive:
     mesh, linear = primitive.mesh, matrices[:, :3, :3]
     vertices, mirrored = mesh.vertices @ linear + matrices[:, None, 3, :3], np.linalg.det(linear) < 0
     faces = np.where(mirrored[:, None, None], mesh.faces[:, ::-1], mesh.faces)
@@ -73,7 +73,7 @@ def _place_copies(primitive: Primitive, matrices: Array) -> Primitive:
     return replace(primitive, mesh=Mesh(vertices.reshape(-1, 3), faces.reshape(-1, 3)), corner_values=corner_values)
 
 
-def _appearance(whole: Mesh, pieces: list[tuple[Primitive, Array]], parts: list[Node]) -> Appearance:
+def _appearance(whole: Mesh, pieces: list[tuple[MeshPrimitive, Array]], parts: list[Node]) -> Appearance:
     """Join the appearances of the pieces. Each comes with the part to which each of its copies belongs."""
     groups: dict[FaceGroup, int] = {}
     face_groups, start = np.empty(len(whole.faces), np.int32), 0

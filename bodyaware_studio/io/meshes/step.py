@@ -28,7 +28,7 @@ from bodyaware_studio.chairs.appearance import Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.io.meshes.common import CUT_SHORT, MeshFile, check_face_count, validated_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.instances import MeshInstance, MeshPrimitive, SceneNode, flatten
 
 # How far a triangle may stray from the true surface: 0.2 mm, or more in a part that is over 2 m across.
 _DEFLECTION_MM, _DEFLECTION_SHARE, _ANGLE = 0.2, 1e-4, 0.4
@@ -95,7 +95,7 @@ class _StepScene:
         joined = join(surfaces)
         vertices, merged = np.unique(joined.vertices.round(6), axis=0, return_inverse=True)
         mesh = validated_mesh(vertices, merged[joined.faces])
-        return SceneNode([], len(mesh.faces), partial(Primitive, mesh), Node(_name(label)))
+        return SceneNode([], len(mesh.faces), partial(MeshPrimitive, mesh), Node(_name(label)))
 
 
 def _file_unit_mm(reader: STEPCAFControl_Reader) -> float:

@@ -22,7 +22,7 @@ from bodyaware_studio.chairs.appearance import Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.common import MeshFile, check_unpacked_size, validated_mesh
-from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.instances import MeshInstance, MeshPrimitive, SceneNode, flatten
 
 _METRES = {"micron": 1e-6, "millimeter": 0.001, "centimeter": 0.01, "meter": 1.0, "inch": 0.0254, "foot": 0.3048}
 _OTHER_PART = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
@@ -69,7 +69,7 @@ class _ModelPart:
         return cls(model, {each.attrib["id"]: each for each in model.iterfind("{*}resources/{*}object")}, meshes)
 
 
-def _parse_mesh(content: bytes) -> Primitive:
+def _parse_mesh(content: bytes) -> MeshPrimitive:
     vertices, faces = array("d"), array("q")
 
     def on_element(tag: str, values: dict[str, str]) -> None:
@@ -81,7 +81,7 @@ def _parse_mesh(content: bytes) -> Primitive:
     parser = expat.ParserCreate()
     parser.StartElementHandler = on_element
     parser.Parse(b"<mesh>%b</mesh>" % content, True)
-    return Primitive(validated_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3))))
+    return MeshPrimitive(validated_mesh(np.reshape(vertices, (-1, 3)), np.reshape(faces, (-1, 3))))
 
 
 def _matrix(reference: ElementTree.Element, scale: float) -> Array:

@@ -13,7 +13,7 @@ from bodyaware_studio.chairs.appearance import Node
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.io.meshes.common import MeshFile, check_face_count, ragged_range, triangulate
-from bodyaware_studio.io.meshes.instances import MeshInstance, Primitive, SceneNode, flatten
+from bodyaware_studio.io.meshes.instances import MeshInstance, MeshPrimitive, SceneNode, flatten
 from bodyaware_studio.io.meshes.materials import flipped_uv
 from bodyaware_studio.io.meshes.usd_materials import UsdMaterials, bound_material, texture_mapping
 from bodyaware_studio.io.meshes.usd_package import UsdPackage
@@ -81,7 +81,7 @@ class _UsdScene:
         self._prims = self._faces = 0
         self._leaves: list[SceneNode] = []
 
-    def _primitive(self, source: UsdGeom.Mesh, material: UsdShade.Material, polygons: Array) -> Primitive:
+    def _primitive(self, source: UsdGeom.Mesh, material: UsdShade.Material, polygons: Array) -> MeshPrimitive:
         sizes, corners = _array(source.GetFaceVertexCountsAttr()), _array(source.GetFaceVertexIndicesAttr())
         if sizes.sum() != len(corners) or sizes.min() < 0:
             raise ValueError("the polygons' sizes do not match their corners")
@@ -104,7 +104,7 @@ class _UsdScene:
                 values["TEXCOORD_0"] = uv[rows[primvar.GetInterpolation()]]
         except (LookupError, TypeError, ValueError):
             self.materials.leave_out("some normals or texture coordinates (they are damaged)")
-        return Primitive(mesh, values, self.materials.number(material))
+        return MeshPrimitive(mesh, values, self.materials.number(material))
 
     def _own_surfaces(self, prim: Usd.Prim) -> list[SceneNode]:
         if mesh := UsdGeom.Mesh(prim):
@@ -115,7 +115,7 @@ class _UsdScene:
             ]
         if not prim.IsA(UsdGeom.Gprim) or prim.IsA(UsdGeom.Points) or prim.IsA(UsdGeom.Curves):
             return []
-        solid = Primitive(_solid(prim), material=self.materials.number(bound_material(prim)))
+        solid = MeshPrimitive(_solid(prim), material=self.materials.number(bound_material(prim)))
         return [SceneNode([], len(solid.mesh.faces), lambda: solid)]
 
     def _scattered(self, instancer: UsdGeom.PointInstancer) -> list[MeshInstance]:

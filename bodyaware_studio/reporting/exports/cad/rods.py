@@ -113,6 +113,11 @@ def rod_solid(rod: Rod) -> TopoDS_Shape:
         if rod.path[end, 1] < EXACT_M:
             centres[inner], sections[end] = centres[end], sections[inner]
             centres[end] += outward * tangents[end] * sections[end].max() / max(abs(tangents[end, 1]), 0.2)
+    if rod.wall:  # its rings are set square to its straights, which are then true cylinders
+        runs = np.diff(centres, axis=0)
+        lengths = np.linalg.norm(runs, axis=1, keepdims=True)
+        ratios = lengths[1:] / lengths[:-1]
+        tangents[1:-1] = unit(np.where(ratios > 2, runs[1:], np.where(ratios < 0.5, runs[:-1], tangents[1:-1])))
     wide = orthogonal(tangents, rod.normal)
     deep = cross(tangents, wide)
     is_round = np.abs(sections[:, :2] / 2 - sections[:, 2:]).max() < _NARROWEST_FLAT_M / 2
