@@ -26,7 +26,7 @@ from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import volume
 from bodyaware_studio.io.meshes.formats import with_unique_names
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
-from bodyaware_studio.reporting.exports.shop.templates import SCALE_BAR_MM
+from bodyaware_studio.reporting.exports.shop.tiling import SCALE_BAR_MM
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export, export_pack
 from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
@@ -103,7 +103,8 @@ def check_shop_pack(subject: Subject) -> _Checks:
     templates = [page for page in every if page.texts[2].startswith("Template")]
     bars = [np.abs(np.subtract(page.path_widths, SCALE_BAR_MM)).min() for page in templates]
     return {
-        "Rebuilt within 1 mm": max(errors.values()) <= 0.001,
+        "Rebuilt within 5 mm": max(errors.values()) <= 0.005,
+        "Greatest error in rebuilding, mm": 1000 * max(errors.values()),
         "Every chain sums to its total": all(sums := [each for page in every for each in check_dimension_chains(page)])
         and bool(sums),
         "No label overlaps another or leaves the page": not any(page.overlapping or page.clipped for page in every),

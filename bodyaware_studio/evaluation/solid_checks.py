@@ -9,7 +9,8 @@ from scipy.sparse.csgraph import connected_components
 from bodyaware_studio.chairs.assembly import Assembly, Part, Role, both_sides
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.panels import Panel
-from bodyaware_studio.fabrication.joinery.cutting import cut_parts, finished_size
+from bodyaware_studio.fabrication.joinery.cutting import cut_parts, finished_size, notched_legs
+from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 from bodyaware_studio.geometry.mesh import Mesh, join, unit
 from bodyaware_studio.geometry.solids import to_solid
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -44,7 +45,7 @@ def check_solids(assembly: Assembly) -> SolidChecks:
     meshes = [mesh for part, one in finished.items() for mesh in both_sides(part, one)]
     volumes, (overlaps, pieces) = [to_solid(mesh).volume() for mesh in meshes], overlaps_and_pieces(meshes)
     whole = sum((to_solid(blank) for blank in assembly.blanks[1:]), to_solid(assembly.blanks[0]))
-    thicknesses = [finished_size(part, mesh)[2] for part, mesh in finished.items() if part.material.name in WOODS]
+    thicknesses = [min(finished_size(part, mesh)) for part, mesh in finished.items() if part.material.name in WOODS]
     return SolidChecks(
         overlap=sum(overlaps.values()) / sum(volumes),
         lost=1 - (sum(volumes) - sum(overlaps.values())) / whole.volume(),
@@ -61,7 +62,7 @@ def _shows_another(assembly: Assembly, part: Part, finished: dict[Part, Mesh]) -
     if part.role is Role.ARM and not isinstance(shape, Panel):
         points = shape.at(np.linspace(0.08, shape.length - 0.01, 150))
         points, outward = points + shape.normal * shape.sections[0, 0] / 2, np.tile(shape.normal, (len(points), 1))
-    elif isinstance(shape, Panel) and part.role is not Role.INFILL:
+    elif isinstance(shape, Panel) and part.role is not Role.INFILL and not (assembly.weave and part is assembly.seat):
         across, along = (each.ravel() for each in np.meshgrid(np.linspace(0, 1, 40), np.linspace(0, 1, 80)))
         points = shape.form.points(across, along, 0.0)
         outward = unit(points - shape.form.points(across, along, 0.001))
@@ -73,7 +74,14 @@ def _shows_another(assembly: Assembly, part: Part, finished: dict[Part, Mesh]) -
     else:
         return False
     frame = (Role.FRAME, Role.FOOT_RAIL)
-    others = join(mesh for other, mesh in finished.items() if other is not part and other.role in frame)
+    # A tenon that passes through is meant to show, as are a stick that stands in the seat and a leg at its corner.
+    tenons = fit_tenons(assembly).items()
+    meant = {joint.part for joint, tenon in tenons if joint.host is part and (tenon.is_through or tenon.axes[0, 1] < 0)}
+    meant |= {part, *(notched_legs(assembly) if part is assembly.seat else ())}
+    if not (rest := [mesh for other, mesh in finished.items() if other not in meant and other.role in frame]):
+        return False
     starts = points + _LOOK_FROM_M * outward
-    own, other = (TriangleTree.of(mesh).cast(starts, -outward, 2 * _LOOK_FROM_M)[0] for mesh in (shape.mesh, others))
+    own, other = (
+        TriangleTree.of(mesh).cast(starts, -outward, 2 * _LOOK_FROM_M)[0] for mesh in (shape.mesh, join(rest))
+    )
     return bool((other[own < _LOOK_FROM_M + 0.002] < own[own < _LOOK_FROM_M + 0.002] + _SHOWING_M).any())

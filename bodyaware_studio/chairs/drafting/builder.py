@@ -10,7 +10,7 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
 from bodyaware_studio.chairs.guides import guides_of, rung_layout
-from bodyaware_studio.chairs.materials import STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
+from bodyaware_studio.chairs.materials import CHISELS_MM, STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogonal
 from bodyaware_studio.chairs.weave import Weave
@@ -45,7 +45,7 @@ class ChairBuilder:
         # A child's chair may be climbed on, so its splay also spreads the bases that it leaves alone in an adult's.
         self.childs_splay = self.splay if self.is_childs else 0.0
         self.weave: Weave | None = None
-        self._parts: list[Part] = []
+        self.parts: list[Part] = []
         self._joints: list[Joint] = []
         self._clearances: list[tuple[Part, Part]] = []
 
@@ -56,8 +56,8 @@ class ChairBuilder:
         if material is None:
             material = STEEL if isinstance(shape, Rod) and shape.wall else self.wood
         ends = shape.path[[0, -1]] if isinstance(shape, Rod) else shape.middle(np.array([-1.0, 1.0]), 0.5)
-        self._parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-6)))
-        return self._parts[-1]
+        self.parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-6)))
+        return self.parts[-1]
 
     def add_curved(self, name: str, rod: Rod, *sized_by: str, spare: float = 0.0) -> Part:
         """Add a part of the back. A tradition steams it; otherwise it is sawn if a plank will do, or else laminated."""
@@ -72,6 +72,11 @@ class ChairBuilder:
         """Return the nearest size that comes out in whole millimetres, and no less than `least`, at the true scale."""
         scale = self._true_size.scale
         return max(round(size * scale, 3), least) / scale
+
+    def chisel_for(self, width: float) -> float:
+        """Return the width of the mortise chisel that is nearest to this one at the true scale."""
+        scale = self._true_size.scale
+        return min(CHISELS_MM, key=lambda size: abs(size - 1000 * width * scale)) / 1000 / scale
 
     def join(self, kind: JointKind, part: Part, host: Part, point: Array, tenon: Rod | None = None) -> None:
         self._joints.append(Joint(kind, part, host, np.asarray(point, float), tenon))
@@ -193,9 +198,9 @@ class ChairBuilder:
     def build(self) -> Assembly:
         """Return the assembly at its true size."""
         if (scale := self._true_size.scale) == 1:
-            drafted = tuple(self._parts), tuple(self._joints), tuple(self._clearances)
+            drafted = tuple(self.parts), tuple(self._joints), tuple(self._clearances)
             return Assembly(self.blueprint, self.guides, *drafted, self.weave)
-        parts = {part: replace(part, shape=part.shape.scaled(scale)) for part in self._parts}
+        parts = {part: replace(part, shape=part.shape.scaled(scale)) for part in self.parts}
         joints = tuple(
             Joint(
                 each.kind,
