@@ -15,6 +15,8 @@ from OCP.collections import List_TopoDS_Shape
 from OCP.gp import gp_Trsf
 from OCP.GProp import GProp_GProps
 from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
+from OCP.Standard import Standard_ConstructionError, Standard_Failure, Standard_OutOfRange
+from OCP.StdFail import StdFail_NotDone
 from OCP.TopAbs import TopAbs_IN, TopAbs_SOLID
 from OCP.TopoDS import TopoDS_Shape
 
@@ -30,7 +32,7 @@ from bodyaware_studio.reporting.exports.cad.panels import panel_solid
 from bodyaware_studio.reporting.exports.cad.rods import rod_solid
 
 # A round mesh has 16 flats round its true circle, which add 1.3 % to its volume.
-VOLUME_TOLERANCE = 0.025
+_VOLUME_TOLERANCE = 0.025
 # Open CASCADE can fail where two faces touch or coincide, so it tries again with each tool moved by this much.
 _NUDGES_M = 1e-5 * np.array([[0, 0, 0], [1.1, 1.7, 0.7], [-2.3, -1.3, 1.9], [3.1, -4.3, -3.7]])
 _WIDEST_GAP_M = 2e-4  # between faces that meet
@@ -87,7 +89,7 @@ def _contains(shape: TopoDS_Shape, place: Array) -> bool:
 def _agrees(shape: TopoDS_Shape, recipe: Combination) -> bool:
     """Return whether the shape is valid, has the recipe's volume, and has been changed by each of its tools."""
     first, wanted, adds = recipe.first.manifold, recipe.manifold.volume(), recipe.operation == OpType.Add
-    if abs(solid_volume(shape) - wanted) > VOLUME_TOLERANCE * max(wanted, first.volume()):
+    if abs(solid_volume(shape) - wanted) > _VOLUME_TOLERANCE * max(wanted, first.volume()):
         return False
     if ShapeAnalysis_ShapeTolerance().Tolerance(shape, 1) > _WIDEST_GAP_M:
         return False
@@ -120,9 +122,12 @@ class SolidBuilder:
 
     def part(self, recipe: Csg, mesh: Mesh) -> TopoDS_Shape:
         """Return the part's solid. If its true surfaces cannot be cut to match its mesh, it has the mesh's facets."""
-        with suppress(_BooleanError):
+        with suppress(
+            _BooleanError, Standard_ConstructionError, Standard_Failure, Standard_OutOfRange, StdFail_NotDone
+        ):
             solid = max(subshapes(self._solid(recipe), TopAbs_SOLID), key=solid_volume, default=None)
-            if solid and abs(solid_volume(solid) / volume(mesh.vertices, mesh.faces) - 1) < VOLUME_TOLERANCE:
+            error = abs(solid_volume(solid) / volume(mesh.vertices, mesh.faces) - 1) if solid else 1.0
+            if error < _VOLUME_TOLERANCE and BRepCheck_Analyzer(solid).IsValid():
                 return solid
         return faceted_solid(mesh)
 

@@ -15,7 +15,7 @@ from bodyaware_studio.geometry.rounded_box import limited_radii
 from bodyaware_studio.reporting.exports.cad.faces import edge, flat_face, is_flat, patch, sewn, surface, wire
 from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, interpolated
 
-_FACE_TOLERANCE_M, _MOST_ON_A_FACE = 1e-4, 33  # and the most control points each way
+_FACE_TOLERANCE_M, _MOST_ON_A_FACE, _MOST_ON_A_CARVING = 1e-4, 33, 55  # and the most control points each way
 _RIM_TOLERANCE_M, _MOST_ON_A_RIM = 1e-5, 55  # this is the gap that is left between the rim and a face
 _SEWING_GAP_M = 5e-5
 
@@ -27,7 +27,8 @@ class _Face:
         def points(across: Array, along: Array) -> Array:
             return panel.faces_at(*np.meshgrid(2 * across - 1, along, indexing="ij"))[side]
 
-        lines, limits = np.linspace(0, 1, 15), (_FACE_TOLERANCE_M, _MOST_ON_A_FACE)
+        lines = np.linspace(0, 1, 15)
+        limits = (_FACE_TOLERANCE_M, _MOST_ON_A_CARVING if panel.carving else _MOST_ON_A_FACE)
         across, _, self.rows = interpolated(lambda across: points(across, lines), *limits)
         along, _, self.columns = interpolated(lambda along: points(lines, along).swapaxes(0, 1), *limits)
         net = make_interp_spline(along, points(across, along), self.columns.degree, axis=1).c.swapaxes(0, 1)
