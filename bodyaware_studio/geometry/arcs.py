@@ -67,7 +67,9 @@ def fit_arcs(points: Array, tolerance: float, closed: bool = True) -> ArcPath:
     kept = _significant(line, tolerance / 4)
     edges = np.diff(line[kept])
     turns = np.angle(edges / np.roll(edges, 1))  # at the start of each edge
-    corners = np.abs(turns) > CORNER
+    # Between two tiny edges, a sharper bend can still be part of a small rounding.
+    tiny = np.abs(edges) < _SHORTEST_PAIR * tolerance
+    corners = np.abs(turns) > np.where(tiny & np.roll(tiny, 1), 2 * CORNER, CORNER)
     corners[0] |= not closed
     straight = straight_edges(np.abs(edges), turns, corners, tolerance)
     corners |= straight & np.roll(straight, 1)

@@ -18,7 +18,7 @@ from bodyaware_studio.reporting.exports.cad.faces import EXACT_M, edge, flat_fac
 from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, Basis, approximated
 
 _TOLERANCE_M = 4e-4  # see `straight_edges`
-_SMOOTHING_M, _MOST_POLES = 1.5e-4, 13
+_SMOOTHING_M, _FEW_POLES, _MOST_POLES = 1.5e-4, 4, 13
 _NARROWEST_FLAT_M = 4e-4  # where a section is round at some places and not at others
 _SEAM = 0.4  # radians round from a turning's normal, so that its seam does not run through the holes drilled in it
 _QUADRANTS = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -63,10 +63,10 @@ def _simplified(spans: Iterable[tuple[Array, Basis]]) -> Iterator[tuple[Array, B
     for poles, basis in spans:
         points = BSpline(basis.knots, poles, basis.degree)(np.linspace(0, 1, 6 * len(poles)))
         inward, half = poles[[1, -2]] - poles[[0, -1]], len(poles) // 2
-        if simpler := approximated(points, inward, _SMOOTHING_M, min(len(poles) - 1, _MOST_POLES)):
-            yield simpler
-        elif len(poles) <= _MOST_POLES:
+        if len(poles) <= _FEW_POLES:
             yield poles, basis
+        elif smoother := approximated(points, inward, _SMOOTHING_M, _MOST_POLES):
+            yield smoother
         else:
             middle = poles[half - 1 : half + 1].mean(axis=0, keepdims=True)  # which lies on the spline
             halves = np.concatenate([poles[:half], middle]), np.concatenate([middle, poles[half:]])
