@@ -18,7 +18,8 @@ from bodyaware_studio.reporting.exports.cad.faces import EXACT_M, edge, flat_fac
 from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, Basis, approximated
 
 _TOLERANCE_M = 4e-4  # see `straight_edges`
-_SMOOTHING_M, _FEW_POLES, _MOST_POLES = 1.5e-4, 4, 13
+_SMOOTHING = 0.004  # how far smoothing may move a surface, as a share of the rod's thickness
+_FEW_POLES, _MOST_POLES = 4, 13  # along one face
 _NARROWEST_FLAT_M = 4e-4  # where a section is round at some places and not at others
 _SEAM = 0.4  # radians round from a turning's normal, so that its seam does not run through the holes drilled in it
 _QUADRANTS = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -55,7 +56,7 @@ def _spans(rings: Array) -> Iterator[tuple[Array, Basis]]:
             span = span[-1:]
 
 
-def _simplified(spans: Iterable[tuple[Array, Basis]]) -> Iterator[tuple[Array, Basis]]:
+def _simplified(spans: Iterable[tuple[Array, Basis]], tolerance: float) -> Iterator[tuple[Array, Basis]]:
     """Yield the spans as smoother splines with the same end tangents, and halve any that needs many control points.
 
     Cuts through such splines take a fraction of the time, and CAD programs measure them more exactly.
@@ -65,12 +66,12 @@ def _simplified(spans: Iterable[tuple[Array, Basis]]) -> Iterator[tuple[Array, B
         inward, half = poles[[1, -2]] - poles[[0, -1]], len(poles) // 2
         if len(poles) <= _FEW_POLES:
             yield poles, basis
-        elif smoother := approximated(points, inward, _SMOOTHING_M, _MOST_POLES):
+        elif smoother := approximated(points, inward, tolerance, _MOST_POLES):
             yield smoother
         else:
             middle = poles[half - 1 : half + 1].mean(axis=0, keepdims=True)  # which lies on the spline
             halves = np.concatenate([poles[:half], middle]), np.concatenate([middle, poles[half:]])
-            yield from _simplified((each, Basis.uniform(len(each), 2)) for each in halves)
+            yield from _simplified([(each, Basis.uniform(len(each), 2)) for each in halves], tolerance)
 
 
 def _turns(rings: Array) -> Array:
@@ -84,7 +85,7 @@ def _revolved(centres: Array, radii: Array, outward: Array) -> TopoDS_Shape:
     edges = []
     for poles, basis in _spans(profile[:, None]):
         poles[1:-1] -= np.diff(poles, 2, axis=0) / 8  # so that a swelling keeps its stated diameter
-        edges += [edge(*span) for span in _simplified([(poles[:, 0], basis)])]
+        edges += [edge(*span) for span in _simplified([(poles[:, 0], basis)], _SMOOTHING * radii.mean())]
     axis = gp_Ax1(point(centres[0]), gp_Dir(gp_Vec(point(centres[0]), point(centres[-1]))))
     return BRepPrimAPI_MakeRevol(flat_face([*edges, edge(centres[[-1, 0]], LINE)]), axis).Shape()
 
@@ -100,7 +101,7 @@ def _lofted(centres: Array, sections: Array, wide: Array, deep: Array) -> TopoDS
         sides.append((3 * corner + np.arange(3), QUARTER_ARC))
         if has_flat[corner % 2]:
             sides.append(((3 * corner + np.array([2, 3])) % 12, LINE))
-    spans = list(_simplified(_spans(rings)))
+    spans = list(_simplified(_spans(rings), _SMOOTHING * sections[:, :2].mean()))
     faces = [patch(poles[:, columns], along, across) for poles, along in spans for columns, across in sides]
     ends = [flat_face(edge(ring[columns], across) for columns, across in sides) for ring in rings[[0, -1]]]
     return sewn([*faces, *ends])
