@@ -72,7 +72,8 @@ def test_a_chair_read_backwards_is_no_error(command, people_file, chair_file):
 
 
 def test_design_is_repeatable_and_writes_every_export(command, people_file):
-    first = command("design", people_file, "--json", "--seed", 4, "--count", 2, "--pose", "relaxed").records
+    words = "design", people_file, "--json", "--pose", "relaxed", "--style", "seat=solid"
+    first = command(*words, "--seed", 4, "--count", 2).records
     assert [(each["person"], each["seed"], each["variant"]) for each in first] == [
         (name, seed, variant)
         for name in ("Ada", "Bo")
@@ -81,9 +82,7 @@ def test_design_is_repeatable_and_writes_every_export(command, people_file):
     ]
     people_file.write_text("name,sex,stature_cm,weight_kg\nBo,male,191,96\n")
     exports = [word for kind in EXPORTS for word in ("--export", kind)]
-    again = command(
-        "design", people_file, "--json", "--seed", 5, "--pose", "relaxed", "--out", "out", *exports
-    ).records[-1]
+    again = command(*words, "--seed", 5, "--out", "out", *exports).records[-1]
     assert (again["pose"], again["pose_error_cm"]) == (first[-1]["pose"], first[-1]["pose_error_cm"])
     assert again["files"].keys() == {*EXPORTS, "contact"}
     assert all(Path(path).stat().st_size > 100 for path in again["files"].values())

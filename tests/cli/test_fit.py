@@ -46,7 +46,9 @@ def test_a_group_shares_one_fitted_chair(command, people_file, chair_file):
 
 
 def test_a_program_is_fitted_and_carved_as_parts(command, studio, man, tmp_path):
-    subject = api.Subject([studio.sit(man, studio.unconditioned(api.Design(seed=3)))], ["pattern"])
+    subject = api.Subject(
+        [studio.sit(man, studio.unconditioned(api.Design(seed=3, style={"seat": "solid"})))], ["pattern"]
+    )
     api.export("program", tmp_path / "pattern.txt", subject)
     (tmp_path / "ada.csv").write_text("name,sex,stature_cm\nAda,female,152\n", encoding="utf-8")
     exports = "--export", "shop", "--export", "program"

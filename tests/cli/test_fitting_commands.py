@@ -29,7 +29,7 @@ def test_the_table_explains_only_when_asked(command, people_file):
 
 
 def test_one_seat_is_carved_for_a_group(command, people_file):
-    records = command("design", people_file, "--together", "--carve", "--json").records
+    records = command("design", people_file, "--together", "--carve", "--style", "seat=solid", "--json").records
     for conditioned, carved in (records[1:3], records[4:6]):
         assert carved["seat"]["peak_kpa"] < 0.9 * conditioned["seat"]["peak_kpa"]
     assert records[2]["dimensions_mm"] == records[5]["dimensions_mm"]

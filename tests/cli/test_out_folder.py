@@ -99,7 +99,8 @@ def test_every_export_is_recognised_by_a_later_process(tmp_path, monkeypatch):
     """No date, random identifier or order of a set may make a repeated command pile up copies."""
     monkeypatch.chdir(tmp_path)
     Path("kim.csv").write_text("name,stature_cm\nKim,160\n")
-    words = ["design", "kim.csv", "--out", "out", "--format", "3mf", *(f"--export={kind}" for kind in EXPORTS)]
+    words = ["design", "kim.csv", "--out", "out", "--format", "3mf", "--style", "seat=solid"]
+    words += [f"--export={kind}" for kind in EXPORTS]
     runs = []
     for seed in "14":
         environment = os.environ | {"PYTHONHASHSEED": seed}

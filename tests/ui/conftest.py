@@ -26,6 +26,12 @@ class User:
         self.wait()
         return window
 
+    def start_with_solid_seat(self):
+        """Start, and choose a seat that can be carved."""
+        window = self.start()
+        self.choose(window.chair.styles.slots["seat"], "Solid")
+        return window
+
     def hold(self, name):
         """Keep the worker's function of this name from starting until `release`, as a long search would."""
         module = next(each for each in (work, export_work, people_work) if hasattr(each, name))

@@ -120,7 +120,7 @@ def test_one_clients_consent_to_print_their_weight_is_not_anothers(user, tmp_pat
 
 
 def test_a_set_that_waits_to_be_refined_is_not_dropped_for_a_carving(user):
-    window = user.start()
+    window = user.start_with_solid_seat()
     user.click(window.people.add)
     user.click(window.kept.matching)
     user.hold("make_set")

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 
 
 def test_every_export_has_a_preview(user):
-    dialog = user.start().export_dialog
+    dialog = user.start_with_solid_seat().export_dialog
     user.click(user.windows[-1].make.exports["shop"])
     assert len(dialog.pane.preview.pages) > 10 and "Calculated to hold" in dialog.pane.caption.text()
     first = dialog.pane.picture.pixmap().toImage()

@@ -23,7 +23,7 @@ def test_the_average_persons_chair_and_the_reasons_follow_the_use(user, tmp_path
 
 
 def test_the_map_evens_out_as_the_seat_is_carved(user):
-    window, peaks = user.start(), []
+    window, peaks = user.start_with_solid_seat(), []
     (left, _), (right, _) = window.results.maps
     window.session.worker.partial_result.connect(lambda *_: peaks.append(right.kpa.max()))
     user.click(window.toolbar.carve)
@@ -35,7 +35,7 @@ def test_the_map_evens_out_as_the_seat_is_carved(user):
 
 
 def test_a_carving_that_is_cancelled_or_overtaken_leaves_the_map_alone(user):
-    window = user.start()
+    window = user.start_with_solid_seat()
     right, worker = window.results.maps[1][0], window.session.worker
     before = right.kpa.max()
     cancelling = worker.partial_result.connect(lambda _, so_far: so_far.carving.deepest and window.session.cancel())

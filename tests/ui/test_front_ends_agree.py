@@ -8,14 +8,14 @@ def test_one_request_gives_one_chair_in_the_window_the_command_line_and_the_api(
     """Nobody mentions the footrest, so each front end must fall back on the same default."""
     Path("ada.csv").write_text("name,sex,stature_cm,weight_kg\nAda,female,178,84\n", encoding="utf-8")
     people, variants = read_people(Path("ada.csv")), ["conditioned", "refined", "carved"]
-    result = run(Request(people, Design(), Support(use="dining"), variants=variants), studio)
+    result = run(Request(people, Design(style={"seat": "solid"}), Support(use="dining"), variants=variants), studio)
     from_api = [result.chair(variant).program for variant in variants]
 
-    words = "design ada.csv --use dining --refine --carve --json --out out --export program"
+    words = "design ada.csv --use dining --style seat=solid --refine --carve --json --out out --export program"
     records = command(*words.split()).records[1:]
     from_command_line = [Path(record["files"]["program"]).read_text(encoding="utf-8") for record in records]
 
-    window, from_window = user.start(), []
+    window, from_window = user.start_with_solid_seat(), []
     window.session.edit(lambda document: replace(document, people=tuple(people)))
     user.choose(window.use.use, "Dining")
     for step in (None, "Refine", "Carve"):

@@ -45,7 +45,9 @@ def assert_same_sizes(sizes, before, but=""):
 def keep_one_and_design_another(user, window):
     """Returns a kept walnut chair, which is on the right while a different design is current."""
     window.session.edit(
-        lambda document: document.with_choices(seed=3, wood="walnut", style={"base": "braced", "back": "ladder"})
+        lambda document: document.with_choices(
+            seed=3, wood="walnut", style={"base": "braced", "back": "ladder", "seat": "solid"}
+        )
     )
     user.command("Keep")
     ((name, chair),) = window.session.document.kept_chairs.items()
@@ -59,7 +61,7 @@ def keep_one_and_design_another(user, window):
 
 
 def test_keep_keeps_the_chair_on_the_right(user):
-    window = user.start()
+    window = user.start_with_solid_seat()
     user.command("Carve")
     carved = on_right(window)
     user.click(window.kept.keep)

@@ -19,3 +19,10 @@ def test_a_tradition_is_chosen_beside_the_gallery_and_limits_the_other_choices(u
     assert chooser.box.currentText() == "Shaker" and gallery.item(0).icon().pixmap(60, 60).toImage() != windsor
     user.choose(window.toolbar.generator, "points")
     assert not chooser.isVisible() and offered(slots["tradition"]) == ["None"]
+
+
+def test_a_woven_seat_is_not_carved(user):
+    window = user.start()
+    user.choose(window.chair.styles.slots["seat"], "Woven")
+    user.command("Carve")
+    assert "nothing to carve" in window.notices.warning.message.text() and not window.session.document.kept_chairs
