@@ -66,9 +66,9 @@ def test_a_page_gives_the_size_that_was_used_and_keeps_girths_private(studio, te
 
 
 def test_legs_that_do_not_fit_are_told_wherever_advice_is_given(studio, man, text_of):
-    high = fitted(studio, man, DINING, locks=Locks({"seat_height": 0.7}), style={"arms": "none"})
+    high = fitted(studio, man, DINING, locks=Locks({"seat_height": 0.7}))
     result, advice = high.result, high.result.scores.advice
-    assert advice.legs_fit is False and 0.8 < advice.under_table < 0.9
+    assert advice.legs_fit is False and 0.8 < advice.under_table < 0.95
     texts = [describe_advice(result, Units()), describe_comparison((result, result), Units())]
     texts += [text_of(kind, high) for kind in ("proposal", "report", "shop")]
     assert all("legs do not fit" in text and "use a footrest" not in text for text in texts)

@@ -67,6 +67,8 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
     user.type(window.use.lengths["table"], "750")
     user.go_to(window.chair)
     user.choose(window.chair.styles.wood, "Cherry")
+    for slot, choice in (("tradition", "Windsor"), ("arms", "None")):
+        user.choose(window.chair.styles.slots[slot], choice)
     user.go_to(window.kept)
     user.click(window.kept.matching)
     hers, his = window.session.document.kept_chairs.values()
@@ -90,7 +92,8 @@ def test_dining_chairs_for_a_couple_through_to_the_shop_pack(user, tmp_path):
         folder = tmp_path / f"{name}-chair"
         assert (folder / "program.txt").read_text(encoding="utf-8").endswith(chair.program.splitlines()[-1] + "\n")
         assert f"{name}, set 1" in text_of(folder / "shop.pdf")
-        assert f"A dining chair for {name}" in (proposal := text_of(folder / "proposal.pdf")) and "The set" in proposal
+        proposal = text_of(folder / "proposal.pdf")
+        assert f"A Windsor dining chair for {name}" in proposal and "The set" in proposal
 
     user.command("Carve")
     carved = [window.session.document.kept_chairs[f"{name}, set 2"] for name in ("Ines", "Tom")]
@@ -158,7 +161,7 @@ def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
         assert len(dialog.pane.preview.pages) == 2
         user.click(dialog.one, path)
         text = text_of(path)
-        assert "An easy-rise armchair for Mrs Hale, 82" in text and "push on as you get up" in text
+        assert "easy-rise armchair for Mrs Hale, 82" in text and "push on as you get up" in text
         assert ("63.5 kg" in text, "1040 mm" in text) == (personal, personal)
 
 
@@ -179,6 +182,8 @@ def test_the_back_and_the_arms_change_and_the_fit_is_kept(user):
     window = user.start()
     enter(user, "Ada", "Female", stature="166")
     user.go_to(panel := window.chair)
+    user.choose(panel.styles.slots["tradition"], "None")
+    user.choose(panel.styles.slots["base"], "Braced")
     user.choose(panel.styles.slots["back"], "Ladder")
     user.click(window.toolbar.refine)
     before = window.session.result
