@@ -1,6 +1,7 @@
 """Builds a panel as a solid: two B-spline faces, trimmed to its rounded outline, and a rim between them."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +19,7 @@ from bodyaware_studio.reporting.exports.cad.splines import LINE, QUARTER_ARC, in
 _FACE_TOLERANCE_M, _MOST_ON_A_FACE, _MOST_ON_A_CARVING = 1e-4, 33, 55  # and the most control points each way
 _RIM_TOLERANCE_M, _MOST_ON_A_RIM = 1e-5, 55  # this is the gap that is left between the rim and a face
 _SEWING_GAP_M = 5e-5
+_Piece = Callable[[Array], tuple[Array, Array]]  # of an outline
 
 
 class _Face:
@@ -52,11 +54,11 @@ class _Face:
         return fixer.Face()
 
 
-def _outline(half: Array, radii: Array) -> list[Callable[[Array], tuple[Array, Array]]]:
+def _outline(half: Array, radii: Array) -> list[_Piece]:
     """Return the corners and sides of a rounded rectangle, each a function to its points and their outward normals."""
     centres = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) * (half - radii[:, None])
 
-    def piece(first: int, last: int, quarters: tuple[int, int]) -> Callable[[Array], tuple[Array, Array]]:
+    def piece(first: int, last: int, quarters: tuple[int, int]) -> _Piece:
         def at(shares: Array) -> tuple[Array, Array]:
             angles = np.interp(shares, [0, 1], quarters) * np.pi / 2
             outward, share = np.column_stack([np.cos(angles), np.sin(angles)]), shares[:, None]
@@ -68,7 +70,7 @@ def _outline(half: Array, radii: Array) -> list[Callable[[Array], tuple[Array, A
     pieces = []
     for corner, following in pairwise([0, 1, 2, 3, 0]):
         pieces.append(piece(corner, corner, (corner, corner + 1)))
-        if np.abs(centres[corner] - centres[following]).min(initial=1, where=[corner % 2 == 0, corner % 2 == 1]) > 1e-7:
+        if abs(centres[corner] - centres[following])[corner % 2] > 1e-7:  # or the two corners meet
             pieces.append(piece(corner, following, (corner + 1, corner + 1)))
     return pieces
 
@@ -80,7 +82,8 @@ def panel_solid(panel: Panel) -> TopoDS_Shape:
     insets = rounding * np.array([1.0, 0, 0, 0, 0, 0, 1])
     depths = np.array([0, 0, rounding, thickness / 2, thickness - rounding, thickness, thickness])
 
-    def profiles(points: Array, outward: Array) -> Array:
+    def profiles(piece: _Piece, shares: Array) -> Array:
+        points, outward = piece(shares)
         places = (points[:, None] - insets[:, None] * outward[:, None]) / half
         across, along, down = places[..., 0], (places[..., 1] + 1) / 2, depths[:, None] / thickness
         # Moving each end onto its fitted face brings any carving with it.
@@ -91,7 +94,7 @@ def panel_solid(panel: Panel) -> TopoDS_Shape:
         return panel.form.points(across, along, depths - panel.forward) + (1 - down) * front + down * back
 
     rim = [
-        interpolated(lambda shares, piece=piece: profiles(*piece(shares)), _RIM_TOLERANCE_M, _MOST_ON_A_RIM)[1:]
+        interpolated(partial(profiles, piece), _RIM_TOLERANCE_M, _MOST_ON_A_RIM)[1:]
         for piece in _outline(half, corners)
     ]
     is_bevelled = max(np.abs(poles[:, 2] + poles[:, 4] - 2 * poles[:, 3]).max() for poles, _ in rim) > 1e-6
