@@ -16,7 +16,7 @@ STYLES = {
 }
 # The choices that each tradition has. In a slot that is not named, it has them all.
 _OPEN_ARMS, _FRAMES = ("none", "open"), ("apron", "braced")
-_CHOICES_IN = {
+_CHOICES_IN: dict[str, dict[str, tuple[str, ...]]] = {
     "none": {"back": ("none", "shell", "pad", "slats", "ladder"), "seat": ("solid",)},
     "windsor": {
         "base": ("legs", "stretchers"), "back": ("slats", "bow"), "arms": _OPEN_ARMS, "headrest": ("none",),

@@ -87,6 +87,8 @@ def request_of(arguments: Namespace, people: Sequence[Person]) -> Request:
     asked = {"average": arguments.average, "refined": arguments.refine, "carved": arguments.carve}
     variants = [*default_variants(design), *(name for name, wanted in asked.items() if wanted)]
     variants += CONTROLS if arguments.controls else ()
+    if "seat" in arguments.export:
+        design = design.with_seat_to_carve()
     return Request(people, design, support, variants=variants, **_given(grouping=arguments.grouping))
 
 

@@ -1,7 +1,7 @@
 """Says which chair to generate: the generator, the seed and the user's edits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -103,6 +103,11 @@ class Design(DesignChoices):
             raise InputError(
                 f"lock: only the {able} generator can hold {name}. This one holds {', '.join(spec.proportions)}."
             )
+
+    def with_seat_to_carve(self) -> "Design":
+        """Return the design with a solid seat, unless a seat has been chosen. A seed's own may be woven."""
+        may_be_woven = styles_with(self.generator_spec.styles, {"seat": "woven"} | self.style)
+        return replace(self, style={"seat": "solid"} | self.style) if may_be_woven else self
 
     @property
     def fits_setting(self) -> bool:

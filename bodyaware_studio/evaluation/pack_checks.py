@@ -223,19 +223,3 @@ def rebuild_errors(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
         misses = np.linalg.norm(best.apply(own - built.mean(axis=0)) + truth.mean(axis=0) - true, axis=1)
         errors[item.title] = max(errors[item.title], float(misses.max()))
     return errors
-
-
-def read_step(path: Path) -> dict[str, float]:
-    """Return each named solid's volume in cubic metres, or 0 if Open CASCADE finds the solid faulty."""
-    from OCP.BRepCheck import BRepCheck_Analyzer
-    from OCP.BRepGProp import BRepGProp
-    from OCP.GProp import GProp_GProps
-    from OCP.STEPControl import STEPControl_Reader
-
-    reader, volumes = STEPControl_Reader(), {}
-    reader.ReadFile(str(path))
-    reader.TransferRoots()
-    for number, name in enumerate(re.findall(r"= PRODUCT\(\s*'([^']*)'", path.read_text("utf-8")), 1):
-        BRepGProp.VolumeProperties_s(shape := reader.Shape(number), properties := GProp_GProps())
-        volumes[name] = properties.Mass() / 1e9 if BRepCheck_Analyzer(shape).IsValid() else 0.0
-    return volumes

@@ -15,6 +15,7 @@ from bodyaware_studio.simulation.sit import FEET
 SHORT = Person("short", "female", {"stature": 1.58, "weight": 60.0})
 TALL = Person("tall", "male", {"stature": 1.88, "weight": 95.0})
 COUNTER, BAR = Support(use="dining", table=0.914), Support(use="dining", table=1.067)
+PLAIN_FRAME = {"tradition": "none", "base": "apron"}  # it has no stretcher on which feet could rest instead
 
 
 def on_rail(result):
@@ -41,7 +42,7 @@ def test_a_fitted_stool_has_a_rail_that_carries_the_feet(studio, base, person, s
 @pytest.mark.parametrize(("lower_by", "reached"), [(-0.07, True), (0.03, True), (0.17, False)])
 def test_feet_use_a_locked_rail_only_if_they_can_reach_it(studio, lower_by, reached):
     drop = round(rail_drop(studio.body(SHORT), BAR) + lower_by, 3)
-    chair = studio.conditioned(Design(locks=Locks({"foot_rail_drop": drop})), SHORT, BAR)
+    chair = studio.conditioned(Design(style=PLAIN_FRAME, locks=Locks({"foot_rail_drop": drop})), SHORT, BAR)
     result = studio.sit(SHORT, chair, BAR)
     assert chair.parameters["foot_rail_drop"] == drop
     assert (rail_share(result) > 0.1, result.support.footrest == 0) == (reached, reached)
@@ -55,7 +56,9 @@ def test_a_locked_seat_still_gets_its_rail_at_the_leg(studio):
 
 
 def test_a_user_can_have_a_footrest_instead(studio):
-    refused = studio.sit(SHORT, studio.conditioned(Design(style={"foot_rail": "none"}), SHORT, COUNTER), COUNTER)
+    refused = studio.sit(
+        SHORT, studio.conditioned(Design(style=PLAIN_FRAME | {"foot_rail": "none"}), SHORT, COUNTER), COUNTER
+    )
     assert refused.support.footrest > 0.15
     given = studio.conditioned(Design(), SHORT, Support(use="dining", table=0.914, footrest=0.22))
     assert given.tree.blueprint.style.foot_rail == "none"

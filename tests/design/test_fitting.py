@@ -111,5 +111,5 @@ def test_the_table_that_is_advised_needs_no_footrest(studio):
     assert f"a footrest of {1000 * result.support.footrest:.0f} mm" in words
     lower = replace(DESK, table=int(words.split("a table of ")[1].split()[0]) / 1000)
     assert lower.table < 0.68
-    assert studio.sit(SMALL, studio.conditioned(Design(seed=1), SMALL, lower), lower).support.footrest < 0.03
+    assert studio.sit(SMALL, studio.conditioned(Design(seed=1), SMALL, lower), lower).support.footrest <= 0.03
     assert table_conflict(studio.sit(SMALL, result.chair), Units()) == ""

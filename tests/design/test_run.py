@@ -68,8 +68,15 @@ def test_a_request_keeps_its_own_copy_of_any_iterable(man):
     assert (request.people, request.variants) == ((SHORT, man), ("average",))
 
 
+def test_a_seed_that_is_to_be_carved_gets_a_solid_seat_unless_one_was_chosen(studio, man):
+    def carved(style):
+        return run(Request([man], Design(style={"tradition": "shaker"} | style), variants=["carved"]), studio).chair()
+
+    assert carved({}).carving and carved({"seat": "woven"}).tree.weave
+
+
 def test_given_chairs_are_carved_and_must_suit_the_grouping(studio, man):
-    chair, stool = (studio.unconditioned(Design(style={"back": back})) for back in ("slats", "none"))
+    chair, stool = (studio.unconditioned(Design(style={"back": back, "seat": "solid"})) for back in ("slats", "none"))
     result = run(Request([SHORT, man], grouping="together", chairs=[chair]), studio)
     assert list(result.chairs) == ["carved"] and result.chair().carving and result.chair() is result.chair(person=man)
     with pytest.raises(InputError, match="of one style"):

@@ -32,7 +32,7 @@ def test_a_marker_does_not_match_a_chair_that_was_turned():
     "design",
     [
         Design(style={"back": "none", "arms": "open", "base": "cantilever"}),
-        Design(locks=Locks({"seat_height": 0.72, "seat_depth": 0.6, "seat_width": 0.62})),
+        Design(style={"seat": "solid"}, locks=Locks({"seat_height": 0.72, "seat_depth": 0.6, "seat_width": 0.62})),
     ],
     ids=["a stool with arms", "a chair that is high, deep and wide"],
 )

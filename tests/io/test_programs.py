@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bodyaware_studio.chairs.assembly import both_sides
+from bodyaware_studio.chairs.assembly import Role, both_sides
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.drafting.chair import draft
 from bodyaware_studio.chairs.materials import STEEL, WOODS
@@ -148,7 +148,9 @@ def test_programs_of_version_1_still_mean_the_same_chairs():
         for part, box_mm in zip(assembly.parts, saved["boxes_mm"], strict=True):
             if part.material is not STEEL:  # tubes have since been given stock sizes and wider bends
                 moved_mm = np.abs(1000 * part.shape.mesh.bounds.ravel() - box_mm).max()
-                assert moved_mm < (2 if assembly.blueprint.style.tubular else 0.5), part.name
+                is_sat_on = part.role in (Role.SEAT, Role.BACK, Role.SEAT_AND_BACK, Role.ARM)
+                # The rails under a plank have since been lowered until they are flush with it.
+                assert moved_mm < (2 if assembly.blueprint.style.tubular else 0.5 if is_sat_on else 6), part.name
 
 
 def strays_mm(blueprint, points_mm):

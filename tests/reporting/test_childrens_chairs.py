@@ -61,7 +61,7 @@ def test_an_adult_overloads_it(studio, chair, man):
 @pytest.mark.parametrize("kind", [kind for kind, each in EXPORTS.items() if not each.missing_extra])
 def test_every_export_is_written(subject, kind, tmp_path):
     export(kind, path := tmp_path / f"a.{EXPORTS[kind].suffixes[0]}", subject)
-    if path.suffix == ".pdf":
+    if path.suffix == ".pdf" and not kind.endswith("quote"):  # a list of costs says nothing of the chair's safety
         text = " ".join(text for page in read_pages(path) for text in page.texts)
         assert HEAD_GAP in text and "110 kg" not in text and "110.0 kg" not in text
     elif kind == "cut-list":

@@ -32,15 +32,13 @@ def write(path, subject):
     path.write_text(f"{subject.result.seat.height:.3f}")
 """
 AWKWARD = ["=1+1", "<b>$x^", "../x"]
+FRAME = Design(style={"tradition": "none", "base": "apron", "back": "slats"})
 
 
 @pytest.fixture(scope="module")
 def subject(studio, man):
     person = replace(man, name=" ".join(AWKWARD))
-    results = [
-        studio.sit(person, chair)
-        for chair in (studio.unconditioned(Design(seed=0)), studio.conditioned(Design(seed=0), person))
-    ]
+    results = [studio.sit(person, chair) for chair in (studio.unconditioned(FRAME), studio.conditioned(FRAME, person))]
     return Subject(
         results, AWKWARD[:2], standings=rank_outcomes((name, [SitSummary(name, 3.0, "")]) for name in AWKWARD)
     )

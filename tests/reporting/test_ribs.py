@@ -109,7 +109,8 @@ def test_the_wrong_order_is_noticed(armchair):
 
 def test_a_ribs_stress_is_that_of_a_beam(studio, man):
     """With its ends between free and fixed, under its share of the pad. The seat is wide, so the span governs."""
-    ribs = as_ribs(studio.sit(man, studio.unconditioned(Design(seed=5, style={"arms": "open", "back": "slats"}))))
+    design = Design(seed=5, style={"tradition": "none", "base": "apron", "arms": "open", "back": "slats"})
+    ribs = as_ribs(studio.sit(man, studio.unconditioned(design)))
     span, analysis = 2 * ribs.kit.pieces[0].origin[0], KitAnalysis.of(ribs.kit)
     findings = analysis.findings(standard_cases(analysis.sites, analysis)[:1])
     moment = max(each.moment for each in findings if each.where.startswith("seat 0"))

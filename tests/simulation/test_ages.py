@@ -61,7 +61,10 @@ def test_entering_the_estimated_width_changes_nothing(studio, man):
 
 
 def test_a_seat_is_carved_for_the_sit_bones_that_were_entered(studio, man):
-    chair, people = studio.conditioned(Design(seed=3), man), [with_sit_bones(man, x) for x in (0.09, 0.16)]
+    chair, people = (
+        studio.conditioned(Design(seed=3, style={"seat": "solid"}), man),
+        [with_sit_bones(man, x) for x in (0.09, 0.16)],
+    )
     carved = [carve(studio, chair, [person], Support()) for person in people]
     for person, (own, other) in zip(people, (carved, carved[::-1]), strict=True):
         assert studio.sit(person, own).scores.seat.peak_kpa < studio.sit(person, other).scores.seat.peak_kpa

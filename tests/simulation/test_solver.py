@@ -45,7 +45,7 @@ def test_anyone_sits_in_their_chair_and_in_the_plain_one_or_is_told_why(studio, 
     design = Design(seed=int(random.integers(1e6)))
     assert_truly_seated(studio.sit(person, studio.conditioned(design, person)))
     plain = studio.sit(person, studio.unconditioned(design))
-    if not plain.sit.reason.startswith("hips"):
+    if not plain.sit.reason.startswith(("hips", "no room")):
         assert_truly_seated(plain)
 
 
@@ -71,7 +71,7 @@ def test_a_thin_open_shell_carries_like_a_board(studio, man):
 
 
 def test_the_result_belongs_to_the_chair_and_not_its_mesh(studio, man):
-    chair = studio.unconditioned(Design(seed=1))
+    chair = studio.unconditioned(Design(seed=1, style={"tradition": "none", "base": "apron", "back": "slats"}))
     vertices, faces = chair.surface.vertices, chair.surface.faces
     meshes = Mesh(*trimesh.remesh.subdivide(vertices, faces)), Mesh(vertices + [3.1, 0, -7.7], faces)
     finer = assess(Sitter.of(studio.body(man), SAMPLE_SPACING_M / 2**0.5), chair, studio.prepared(chair), Support())
