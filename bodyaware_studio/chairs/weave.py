@@ -44,10 +44,12 @@ class Weave:
     front: Array  # (3,)
     rail_width: float  # from the inside of a rail to its outside
     rail_height: float
+    front_leg: float = 0.0  # its thickness where the rails enter it
+    rear_leg: float = 0.0
     scale: float = 1.0  # of the chair. A child's seat is woven less tightly in proportion, to spare its slim rails.
 
     def scaled(self, factor: float) -> "Weave":
-        lengths = ("rear", "front", "rail_width", "rail_height", "scale")
+        lengths = ("rear", "front", "rail_width", "rail_height", "front_leg", "rear_leg", "scale")
         return replace(self, **{name: factor * getattr(self, name) for name in lengths})
 
     @property
@@ -66,18 +68,37 @@ class Weave:
         return Membrane(span, self.scale * strand.pretension, self.scale * strand.stretch_stiffness)
 
     @property
+    def clear_lengths(self) -> tuple[float, float, float]:
+        """The room between the legs: on the front rail, on the rear rail, and from front to back."""
+        front, rear = max(self.front_leg, self.rail_width), max(self.rear_leg, self.rail_width)
+        return float(2 * self.front[0] - front), float(2 * self.rear[0] - rear), self.depth - (front + rear) / 2
+
+    @property
+    def pitches(self) -> tuple[float, float]:
+        """The room that one warp takes on its rail, and one row of weft."""
+        if self.material is TAPE:
+            return TAPE_WIDTH_M, TAPE_WIDTH_M
+        return (CORDS_IN_WARP_GROUP + WRAPS_BETWEEN_GROUPS) * CORD_DIAMETER_M, CORDS_IN_WEFT_GROUP * CORD_DIAMETER_M
+
+    @property
+    def full_warps(self) -> int:
+        """The number of tapes, or of groups of cords, that run from the front rail to the rear one."""
+        return math.floor(min(self.clear_lengths[:2]) / self.pitches[0])
+
+    @property
+    def corner_warps(self) -> int:
+        """The number on each side that end on the side rail, since only the longer front rail has room for them."""
+        return math.floor((self.clear_lengths[0] / self.pitches[0] - self.full_warps) / 2)
+
+    @property
     def warps(self) -> int:
-        """The number of tapes, or of groups of cords, that run from the front rail."""
-        pitch = (
-            TAPE_WIDTH_M if self.material is TAPE else (CORDS_IN_WARP_GROUP + WRAPS_BETWEEN_GROUPS) * CORD_DIAMETER_M
-        )
-        return math.floor((2 * self.front[0] - self.rail_width) / pitch)
+        """The number that run from the front rail."""
+        return self.full_warps + 2 * self.corner_warps
 
     @property
     def wefts(self) -> int:
         """The number of tapes, or of pairs of cords, that run from side to side."""
-        pitch = TAPE_WIDTH_M if self.material is TAPE else CORDS_IN_WEFT_GROUP * CORD_DIAMETER_M
-        return math.floor((self.depth - self.rail_width) / pitch)
+        return math.floor(self.clear_lengths[2] / self.pitches[1])
 
     @property
     def nails(self) -> int:

@@ -65,7 +65,8 @@ class SeatFrame:
                 builder.join(JointKind.SCREWS, rail, seat, middle)
         if builder.style.woven:
             rise = (builder.seat_rail[1] / 2 + WRAP_M) * UPWARD
-            builder.weave = Weave(seat.material, self.rear + rise, self.front + rise, *builder.seat_rail)
+            legs = _thickness_at(front, self.front), _thickness_at(rear, self.rear)
+            builder.weave = Weave(seat.material, self.rear + rise, self.front + rise, *builder.seat_rail, *legs)
 
     def _rail(self, name: str, ends: tuple[Array, Array], *legs: Part) -> Part:
         builder, (width, height) = self._builder, self._builder.seat_rail
@@ -84,6 +85,11 @@ def add_rung(
     thinnest = min(rod.section_at(rod.nearest(end))[:2].min() for rod, end in zip(rods, ends, strict=False))
     shape = turned_rod(*ends, size, profile_of(RUNG, _WIDEST_RUNG_END * thinnest / size))
     return builder.span(JointKind.ROUND_TENON, builder.add(name, shape, section, "leg_size", role=role), *hosts)
+
+
+def _thickness_at(leg: Part, point: Array) -> float:
+    rod = rod_of(leg)
+    return float(rod.section_at(rod.nearest(point))[:2].max())
 
 
 def add_round_foot_rail(builder: ChairBuilder, front: Part) -> None:

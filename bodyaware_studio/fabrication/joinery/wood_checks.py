@@ -19,6 +19,7 @@ class WoodNote(NamedTuple):
 
     part: Part
     text: str
+    dry_edge: float = 0.0  # the width to leave unglued at each edge of a tenon
 
 
 def grain_runout(part: Part) -> float:
@@ -41,8 +42,8 @@ def wood_notes(assembly: Assembly) -> list[WoodNote]:
         if joint.kind is not JointKind.SPLICE and tenon.skew > STEEPEST_GRAIN:
             notes.append(WoodNote(joint.part, f"Short grain: {where} {_runs_out(joint.part, tenon.skew)}."))
         if tenon.width > (widest := widest_glued(joint.part.material)):
-            share = f"{math.floor(20 * widest / tenon.width) * 5} %"
-            notes.append(WoodNote(joint.part, f"Glue only the middle {share} of {where}, or it may split as it moves."))
+            text = f"Glue only the middle of {where}, or it may split as it moves."
+            notes.append(WoodNote(joint.part, text, math.ceil(500 * (tenon.width - widest)) / 1000))
     return list(dict.fromkeys(notes))
 
 

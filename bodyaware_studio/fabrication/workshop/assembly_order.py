@@ -65,6 +65,25 @@ def assembly_stages(assembly: Assembly) -> list[Stage]:
     return stages
 
 
+def glue_ups(assembly: Assembly) -> dict[Joint, AssemblyStep]:
+    """Return the step in which each joint gets its glue. One that a later step must still move is dry until then."""
+    stages = assembly_stages(assembly)
+    fitted = {joint: stage.step for stage in stages if stage.closing for joint in stage.joints}
+    glued = dict(fitted)
+    for joint, step in fitted.items():
+        if assembly.blueprint.style.stick and step in (AssemblyStep.FORE_AND_AFT, AssemblyStep.ACROSS):
+            glued[joint] = max(step, AssemblyStep.UNDER_SEAT) if AssemblyStep.UNDER_SEAT in fitted.values() else step
+        # An arm turns on its post, and a bent stick in the seat, until the joint at its other end sets its direction.
+        is_bent_stick = step is AssemblyStep.ON_SEAT and joint.part.material.splitting is None
+        if step is AssemblyStep.ARM_POSTS or is_bent_stick:
+            turning = joint.part if is_bent_stick else joint.host
+            glued[joint] = max([step, *(later for other, later in fitted.items() if other.part is turning)])
+    for stage in stages:
+        for joint in stage.closing.eased if stage.closing else ():
+            glued[joint] = max(glued[joint], stage.step)
+    return glued
+
+
 def sprung_joints(assembly: Assembly) -> dict[Joint, float]:
     """Return the joints that would have to be forced, each with the distance by which it would miss."""
     closings = [stage.closing for stage in assembly_stages(assembly) if stage.closing]

@@ -8,6 +8,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.fabrication.joinery.aiming import direction_at
 from bodyaware_studio.fabrication.joinery.contact import contact_patch
 from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -26,6 +27,13 @@ class JointContact(NamedTuple):
     tenon: Tenon | None
 
 
+class Mitre(NamedTuple):
+    """The sloping end of a tenon that meets another."""
+
+    angle: float  # in degrees from square
+    short: float  # the tenon's length on the side that faces the other
+
+
 def _contact(joint: Joint, tenon: Tenon | None) -> tuple[Array, Array]:
     if tenon:
         return tenon.root, tenon.axes[0]
@@ -42,6 +50,26 @@ def contacts_of(assembly: Assembly) -> dict[Joint, JointContact]:
         joint: JointContact(letter, *_contact(joint, tenons.get(joint)), tenons.get(joint))
         for letter, joint in zip(_NAMES, joints, strict=False)
     }
+
+
+def mitre_of(tenon: Tenon) -> Mitre | None:
+    if tenon.mitre is None:
+        return None
+    along, *across = np.abs(tenon.axes @ tenon.mitre)
+    reach = tenon.width * np.hypot(*across) if tenon.is_round else np.dot(across, [tenon.width, tenon.thickness])
+    return Mitre(float(np.degrees(np.arccos(min(along, 1)))), float(tenon.held - reach / 2 / along))
+
+
+def cope_angle(host: Rod, tenon: Tenon) -> float:
+    """Return the degrees by which a round leg is off square to a tenon: positive if the upper edge is the longer."""
+    axis = direction_at(host, tenon.root)
+    return float(np.degrees(np.arcsin(np.sign(axis[1]) * axis @ tenon.axes[0])))
+
+
+def wood_beyond(joint: Joint, tenon: Tenon) -> float:
+    """Return the wood that is left past the middle of the bottom of a blind hole."""
+    bottom = tenon.root + tenon.length * tenon.axes[0]
+    return float(TriangleTree.of(joint.host.shape.mesh).cast(bottom[None], tenon.axes[0])[0][0])
 
 
 def shoulder_angles(joint: Joint, tenon: Tenon) -> Array:

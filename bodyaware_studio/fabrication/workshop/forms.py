@@ -19,6 +19,7 @@ _STRAPPED_BELOW = 30  # of radius over thickness: a tighter bend tears its outer
 _THICKEST_STRIP_M, _RADIUS_IN_STRIPS = 0.003, 100
 _SAME_CURVE_M = 0.002
 _SAMPLES = 41
+SHRINKAGE = 0.06  # of green wood across its grain, as it dries; assumed
 RUN_ON_M = 0.025  # by which a form is longer than its part, at each end
 
 
@@ -47,6 +48,12 @@ def steaming_minutes(item: Item) -> int:
 
 def needs_strap(item: Item) -> bool:
     return tightest_radius(item) < _STRAPPED_BELOW * bent_thickness(item)
+
+
+def offsets_from_chord(item: Item, distances: Array) -> tuple[float, Array]:
+    """Return the finished part's chord, and how far its centre line stands off it, on the side that it swells to."""
+    curve = _on_its_chord(_curve(item, np.concatenate([[0], distances, [item.straight_length]])))
+    return float(curve[-1].real), curve.imag[1:-1] * np.sign(max(curve.imag, key=abs))
 
 
 def _curve(item: Item, distances: Array, tightened: float = 1.0) -> Array:

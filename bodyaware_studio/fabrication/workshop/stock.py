@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import PLYWOOD, THICKEST_WOOD_M
+from bodyaware_studio.chairs.materials import PLYWOOD, THICKEST_WOOD_M, WOODS
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.workshop.forms import bent_thickness, strips_in
@@ -21,6 +21,7 @@ _SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _KERF_M = 0.003
 LEVERAGE_MM = 75  # left on each end of a steam bend, because the last of a blank cannot be pulled to the form
+LEVELLING_M = 0.01  # of a blank's spare length, which is left on a foot until the chair is levelled
 WASTE = 0.3  # of wood, for edges and faults, on top of the rough sizes
 _STOCK = {
     Process.SAWN: ("plank", "along its length"),
@@ -54,6 +55,12 @@ class Blank:
     made_from: str
     grain: str
     amount: float  # of stock for one blank: metres of tube, and square metres of anything else
+
+    @property
+    def layers(self) -> int:
+        """The number of planks that are glued face to face to make up its thickness."""
+        is_planks = self.stock.material in WOODS and self.item.process is not Process.LAMINATED
+        return round(self.rough[2] / self.stock.thickness) if is_planks else 1
 
 
 def _finished_size(item: Item) -> Sequence[float]:
@@ -127,8 +134,9 @@ def blanks_of(chair: Chair) -> list[Blank]:
     return [blank_of(item) for item in items_of(chair) if item.process is not Process.WOVEN]
 
 
-def by_stock(blanks: Sequence[Blank]) -> dict[Stock, list[Blank]]:
+def by_stock(blanks: Sequence[Blank]) -> dict[tuple[Stock, bool], list[Blank]]:
+    """Group the blanks by their stock, and by whether they are steamed, for which the wood is bought green."""
     groups = defaultdict(list)
     for blank in blanks:
-        groups[blank.stock].append(blank)
+        groups[blank.stock, blank.item.process is Process.STEAM_BENT].append(blank)
     return dict(sorted(groups.items()))

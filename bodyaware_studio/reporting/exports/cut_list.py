@@ -11,18 +11,21 @@ import trimesh
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.fabrication.joinery.hardware import hardware_of
+from bodyaware_studio.fabrication.workshop.forms import BendingForm
 from bodyaware_studio.fabrication.workshop.items import Process
-from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blanks_of, by_stock
+from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blank_of, blanks_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase, hardware_size
 from bodyaware_studio.reporting.length_format import LengthFormat
+from bodyaware_studio.text import join_and
 
 _SIZES = ("length_mm", "width_mm", "thickness_mm")
 _ROUGH = tuple(f"rough_{size}" for size in _SIZES)
 _HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", "grain", "buy", "hardware")
 _INCHES = ("finished_in", "rough_in")
+_FORM_SHEET_M, _BEHIND_FORM_M = 0.018, 0.06  # the second is the sheet on each side of the curve, to clamp on
 _FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
 
 _Row = list[str | float | None]  # in the order of `_HEADER` and `_INCHES`
@@ -66,10 +69,30 @@ def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
         return f"{material} tube of {fmt.gauge(thickness)}, with a {fmt.gauge(wall)} wall: {length}; {longest}"
     if material not in WOODS:
         return f"{material}, to finish {fmt(thickness)} {unit} thick: {_area(amount, fmt)}"
+    kind, uses = "sawn", ""
+    if blanks[0].item.process is Process.STEAM_BENT:
+        spares = {blank.item.part.label: blank.amount for blank in sorted(blanks, key=lambda each: each.amount)}
+        amount += sum(spares.values())
+        kind, uses = (
+            "green or air-dried for bending, riven or sawn to",
+            f"; this includes a spare {join_and(list(spares))}",
+        )
+    elif laminated := [blank.item.title for blank in blanks if blank.item.process is Process.LAMINATED]:
+        uses = f"; the strips for the {join_and(laminated)} are sawn from this"
     amount *= 1 + WASTE
     area, volume = _area(amount, fmt), amount * fmt.nominal(thickness)
     bulk = f"{_round_up(volume / _BOARD_FOOT_M3, 1)} board feet" if fmt.imperial else f"{_round_up(volume, 4)} m³"
-    return f"{material}, sawn {fmt(fmt.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}"
+    return f"{material}, {kind} {fmt(fmt.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}{uses}"
+
+
+def describe_form_purchase(forms: Sequence[BendingForm], fmt: LengthFormat) -> str:
+    """Say how much sheet the bending forms take. Each is stacked as thick as its widest blank, and keeps its offcut."""
+    area = 0.0
+    for form in forms:
+        length, rise = np.ptp(form.face, axis=0)
+        layers = math.ceil(max(blank_of(item).rough[1] for item in form.items) / _FORM_SHEET_M)
+        area += layers * length * (rise + 2 * _BEHIND_FORM_M)
+    return f"plywood or MDF for the bending forms, {fmt.with_unit(_FORM_SHEET_M)} thick: {_area(area, fmt)}"
 
 
 def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:

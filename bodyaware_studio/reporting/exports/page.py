@@ -89,9 +89,14 @@ def write_pages(path: Path, story: list[Flowable], title: str, page: str, margin
         SimpleDocTemplate(stream, pagesize=PAPER[page], invariant=True, title=title, **margins).build(story)
 
 
-def table(rows: Sequence[Sequence[str]], widths: Sequence[float], headings: Sequence[int] = (0,)) -> Table:
+def table(
+    rows: Sequence[Sequence[str]],
+    widths: Sequence[float],
+    headings: Sequence[int] = (0,),
+    longest: int | None = _MAX_CHARACTERS,
+) -> Table:
     """Return a table of text. `widths` are in millimetres, and `headings` are the numbers of the bold rows."""
-    cells = [[paragraph(cell[:_MAX_CHARACTERS], 8, i in headings) for cell in row] for i, row in enumerate(rows)]
+    cells = [[paragraph(cell[:longest], 8, i in headings) for cell in row] for i, row in enumerate(rows)]
     style = [
         ("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),

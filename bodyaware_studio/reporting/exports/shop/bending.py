@@ -25,7 +25,7 @@ def _method(job: ShopJob, form: BendingForm) -> str:
         method = f"Glue {strips} strips of {job.fmt.gauge(bent_thickness(thickest) / strips)}"
     else:
         method = f"Steam for {steaming_minutes(thickest)} minutes"
-        if needs_strap(thickest):
+        if needs_strap(thickest) and not form.is_reversed:  # a strap can only lie on the outside of one bend
             method += ", and bend with a steel strap and end stops"
     if form.is_reversed:
         method += ". The curve turns both ways: clamp with the form's offcut"
@@ -45,14 +45,14 @@ def bending(job: ShopJob) -> list[Flowable]:
         f"Saw each form to its template, from layers of sheet. It runs {fmt(RUN_ON_M)} past each end of its longest "
         "part. Centre a part that crosses the chair on the form's middle line, and put any other part's 0 at the "
         "form's. The templates are overbent by an assumed amount, for springback: try one piece, and check it against "
-        "its drawing."
+        "the finished curve that its page or its template gives."
     ]
     if any(form.items[0].process is Process.STEAM_BENT for form in job.forms):
         texts.append(
-            f"To steam, use green or air-dried wood, split or sawn along the grain, and prepare a spare. Each blank is "
-            f"{fmt(LEVERAGE_MM / 1000)} too long at each end, to pull on. Bend it within a minute of leaving the box, "
-            "clamp it overnight, and then keep it tied or wedged to the curve until it is dry: a week for a slat, and "
-            "two or more for a bow or a post. Bend these first, and make the other parts meanwhile."
+            "To steam, use green or air-dried wood, split or sawn along the grain, and prepare the spare. Each blank "
+            f"is {fmt(LEVERAGE_MM / 1000)} too long at each end, to pull on. Bend it within a minute of leaving the "
+            "box, clamp it overnight, and then keep it tied or wedged to the curve until it is dry: a week for a slat, "
+            "and two or more for a bow or a post. Bend these first, and make the other parts meanwhile."
         )
         if job.assembly.blueprint.wood == "white-pine":
             texts.append("Pine breaks when it is steamed and bent: make these parts of ash or oak.")

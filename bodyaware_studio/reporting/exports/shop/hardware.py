@@ -45,7 +45,7 @@ def _tools(job: ShopJob) -> str:
     listed = {name: list(dict.fromkeys(map(job.fmt, sorted(each)))) for name, each in sizes.items() if each}
     sentences = [f"{name}: {join_and(each)} {job.fmt.unit}." for name, each in listed.items()]
     if taper := max((tenon.taper for tenon in tenons.values()), default=0.0):
-        sentences.append(f"The tapered holes need a reamer of {taper:g}°.")
+        sentences.append(f"The tapered holes need a reamer of {taper:g}° included, or {taper / 2:g}° a side.")
     return " ".join(sentences)
 
 

@@ -83,7 +83,8 @@ class ShopJob:
         return [width or self.room[0] - sum(widths) for width in widths]
 
     def step_table(self, steps: list[str]) -> Flowable:
-        return table([("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))], self.columns(8, 0))
+        rows = [("", "Step"), *((str(number), step) for number, step in enumerate(steps, 1))]
+        return table(rows, self.columns(8, 0), longest=None)
 
 
 def heading(text: str, size: float = 13, before: float = 10) -> Flowable:

@@ -1,23 +1,29 @@
 """Tabulates the joints on a part: by their place in its box or, on a round part, along it and round it."""
 
+from collections import defaultdict
+
 import numpy as np
 from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.fabrication.joinery.aiming import FLAT
 from bodyaware_studio.fabrication.joinery.cutting import FINGER_PITCH_M
 from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
-from bodyaware_studio.fabrication.workshop.contacts import shoulder_angles
+from bodyaware_studio.fabrication.workshop.contacts import cope_angle, mitre_of, shoulder_angles, wood_beyond
 from bodyaware_studio.fabrication.workshop.items import ON_THE_RIGHT, Item, JointAngles, JointMark
 from bodyaware_studio.reporting.exports.page import paragraph, table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
+from bodyaware_studio.reporting.exports.shop.sketch import from_middle
+from bodyaware_studio.text import join_and
 
 # A joint that leans by less is cut square. Across a tenon 30 mm long, 1.5° is under a millimetre.
 _SQUARE_DEGREES = 1.5
 _IN_LINE_DEGREES = 2.0  # a tenon that is no further off its part's axis is cut along it
 _TRIMMED_M = 0.006
+_LEAD_SCREW_M = 0.012  # how far the point of an auger bit may reach past its cutters; assumed
 _UNDER_SEAT = (HardwareKind.BUTTON, HardwareKind.CLEAT)
 
 
@@ -65,13 +71,28 @@ def _width_direction(mark: JointMark) -> str:
     return f"at {angle}°" if angle % 90 else f"along {'XYZ'.replace(normal, '')[angle // 90]}"
 
 
+def _cope(job: ShopJob, mark: JointMark, tenon: Tenon) -> str:
+    """Say how a flat tenon's shoulders are hollowed to fit a round leg, if they are."""
+    host = mark.joint.host.shape
+    if tenon.is_round or mark.joint.kind not in FLAT or not isinstance(host, Rod):
+        return ""
+    width, depth, radius = host.section_at(host.nearest(tenon.root))
+    if radius <= 0.4 * min(width, depth):
+        return ""
+    angle, slope = cope_angle(host, tenon), "square to the tenon"
+    if abs(angle) >= _SQUARE_DEGREES:
+        edge = "upper" if angle > 0 else "lower"
+        slope = f"{_half_degrees(abs(angle))} off square to the tenon, with the {edge} edge the longer"
+    return (
+        f"Cope the shoulders at {{}} to ⌀{job.fmt(2 * radius)}, {slope}. X is to the bottom of the cope, halfway up, "
+        "so leave wood beyond it at each side."
+    )
+
+
 def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
     """Say how a flat tenon's shoulders differ from square ones."""
-    host = mark.joint.host.shape
-    if isinstance(host, Rod):
-        width, depth, radius = host.section_at(host.nearest(tenon.root))
-        if radius > 0.4 * min(width, depth):
-            return [f"cope its shoulders to ⌀{job.fmt(2 * radius)}"]
+    if _cope(job, mark, tenon):
+        return ["coped"]
     angles = zip(shoulder_angles(mark.joint, tenon), ("width", "thickness"), strict=True)
     slopes = [f"{angle:.0f}° across its {side}" for angle, side in angles if angle >= _SQUARE_DEGREES]
     return [f"shoulders {' and '.join(slopes)}"] if slopes else []
@@ -81,7 +102,7 @@ def _mortise(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     fmt, mate = job.fmt, job.items[mark.mate].title
     depth = "right through" if tenon.is_through else f"{fmt(tenon.length + mark.overburden)} deep"
     if item.is_bent and item.crosses_the_chair and not item.is_round:
-        mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} from the middle"
+        mate += f", {fmt(from_middle(item, mark))} from the middle"
     if not tenon.is_round:
         return f"Mortise {_flat_size(job, item, mark, tenon)}, {depth}, for {mate}"
     reamed = f", reamed to ⌀{fmt(tenon.width_at(-mark.overburden))} at this face" if tenon.taper else ""
@@ -108,7 +129,7 @@ def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     if kind is JointKind.THROUGH_TENON:
         phrases.append(f"it stands {fmt(tenon.length - tenon.held)} proud, so chamfer its end")
     if tenon.mitre is not None:
-        phrases.append("mitre it to clear the other tenon")
+        phrases.append("mitred")
     if not tenon.is_round and kind is not JointKind.HOUSING:
         phrases += _shoulders(job, mark, tenon)
     return "; ".join(phrases)
@@ -181,12 +202,42 @@ def is_handed(item: Item) -> bool:
     return item.part.paired and bool(turns - ({90, 270} if item.is_bent else {0, 180}))
 
 
+def _joint_notes(job: ShopJob, item: Item, marks: list[JointMark]) -> list[str]:
+    """Say what the table has no room for. Joints that need the same words share them."""
+    fmt, letters, left = job.fmt, defaultdict(list), {}
+    for mark, tenon in ((each, each.tenon) for each in marks if each.tenon):
+        if mark.is_host:
+            if tenon.is_round and not tenon.is_through and (wood := wood_beyond(mark.joint, tenon)) < _LEAD_SCREW_M:
+                left[mark.letter] = wood
+            continue
+        if cope := _cope(job, mark, tenon):
+            letters[cope].append(mark.letter)
+        if mitre := mitre_of(tenon):
+            text = f"Mitre the tenon at {{}} {mitre.angle:.0f}° off square, to leave it {fmt(mitre.short)} long"
+            letters[f"{text} on the side that faces into the corner."].append(mark.letter)
+    notes = [text.format(join_and(each)) for text, each in letters.items()]
+    if left:
+        notes.append(
+            f"As little as {fmt(min(left.values()))} of wood is left beyond {join_and(sorted(left))}: use a depth "
+            "stop, and a bit with no lead screw."
+        )
+    if item.is_bent and item.is_measured_along and any(mark.is_host for mark in marks):
+        notes.append("Each angle is from square to the bent part's own axis at that joint, not to its chord.")
+    elif item.is_bent and item.crosses_the_chair and any(mark.is_host for mark in marks):
+        notes.append(
+            "X is measured in a straight line, once it is bent. A distance from the middle is measured with a tape, "
+            "round the convex face."
+        )
+    return notes
+
+
 def joint_table(job: ShopJob, item: Item) -> list[Flowable]:
     """Return the table of a part's joints. Of one that crosses the chair, it has only those on the left."""
     marks = [mark for mark in item.marks if not (item.crosses_the_chair and ON_THE_RIGHT in mark.letter)]
     if not marks:
         return []
     story = [_round_table(job, item, marks) if item.is_measured_along else _box_table(job, item, marks)]
+    notes = _joint_notes(job, item, marks)
     if len(marks) < len(item.marks):
-        story.append(paragraph(f"Each joint marked {ON_THE_RIGHT} mirrors its letter about the middle.", 8, before=2))
-    return story
+        notes.insert(0, f"Each joint marked {ON_THE_RIGHT} mirrors its letter about the middle.")
+    return [*story, paragraph(" ".join(notes), 8, before=2)] if notes else story

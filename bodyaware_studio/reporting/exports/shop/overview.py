@@ -6,6 +6,7 @@ from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.materials import standard_sitter_kg
+from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.tipping import check_tipping
@@ -14,6 +15,7 @@ from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.reporting.exports.cut_list import (
     describe_accessory_purchase,
+    describe_form_purchase,
     describe_purchase,
     finished_size,
     rough_size,
@@ -74,6 +76,18 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
     return DrawingFlowable((width, height), paint)
 
 
+def _how_measured(job: ShopJob, seat: Seat) -> str:
+    text = (
+        "These are measured on what the sitter meets, so build to the parts' sizes, which differ. The seat's height is "
+        "to the top of its front half, and its slope and width are those of the sitting surface."
+    )
+    if seat.back:
+        text += " Its depth runs from the front edge to the line of the back. The back's height is from the seat."
+    if tops := [arm.top_y for arm in seat.arms if arm]:
+        text += f" The arm's height is from the seat, and its top is {job.fmt(max(tops))} above the floor."
+    return text
+
+
 def cover(job: ShopJob) -> list[Flowable]:
     result, units = job.subject.result, job.subject.units
     labels = (f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values())
@@ -82,6 +96,7 @@ def cover(job: ShopJob) -> list[Flowable]:
     above = [
         paragraph(elide_middle(job.subject.title, 160), 16, True),
         paragraph(f"{count} parts, about {units.size('weight', job.assembly.mass)}: {sizes}."),
+        *([note(_how_measured(job, result.seat))] if result.seat else []),
         *(paragraph(text, bold=True) for text in (job.subject.verdict, *job.subject.cautions)),
         *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
     ]
@@ -125,6 +140,8 @@ def cut_list(job: ShopJob) -> list[Flowable]:
             )
     purchases = [describe_purchase(group, job.fmt) for group in by_stock(blanks).values()]
     purchases += [describe_accessory_purchase(accessory, job.fmt) for accessory in accessories]
+    if job.forms:
+        purchases.append(describe_form_purchase(job.forms, fmt))
     if job.assembly.weave:
         purchases.append(describe_weave_purchase(job.assembly.weave, fmt))
     others = "glue and finish"

@@ -18,7 +18,7 @@ from bodyaware_studio.reporting.exports.shop.sketch import drawn_views, outline,
 _KEY = (
     "Each part is measured from the corner marked 0: X along the grain, unless its note says otherwise, Y across it "
     "and Z through the thickness. The upper view is its face, seen from +Z; the lower is its edge. Mortises and "
-    "holes are dashed.",
+    "holes are dashed. A template has only their mouths, or a tick at each end of one that is in its edge.",
     f"A joint has the same letter on both of its parts, and {ON_THE_RIGHT} marks the same joint on the chair's right. "
     "Its place is the middle of the mouth of the mortise or hole, or the middle of the tenon's shoulder; depths and "
     "lengths count from there. Its angle is how far the part that enters leans from square to the face that is "

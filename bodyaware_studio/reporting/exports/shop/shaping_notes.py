@@ -1,5 +1,7 @@
 """Says how each part is shaped, in the order of the work."""
 
+from collections import defaultdict
+
 import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
@@ -8,38 +10,23 @@ from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.movement import rail_of, seat_movement
 from bodyaware_studio.fabrication.workshop.bends import Bend, bends_of, rolled_from
+from bodyaware_studio.fabrication.workshop.forms import SHRINKAGE, offsets_from_chord
 from bodyaware_studio.fabrication.workshop.items import Item, Process
+from bodyaware_studio.fabrication.workshop.stock import LEVELLING_M
 from bodyaware_studio.reporting.exports.page import table
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, note
+from bodyaware_studio.reporting.exports.shop.sections import describe_sections
+from bodyaware_studio.reporting.exports.shop.sketch import has_shoulders
 from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline, needs_bent_template, sawn_views
 from bodyaware_studio.text import join_and
 
-_MAX_SECTIONS, _EASED_M = 5, 0.0025
-_LEVELLING_M = 0.01  # left on a turned leg's foot
-
-
-def _sections(job: ShopJob, item: Item, rod: Rod) -> str:
-    """Describe the rod's cross-sections between its shoulders, as far as its size and templates do not give them."""
-    fmt, line = job.fmt, item.centre_line
-    ends = [0.0, item.straight_length]
-    for mark in (each for each in item.marks if each.tenon and not each.is_host):
-        ends[item.along(mark) > item.straight_length / 2] = item.along(mark)
-    places = np.linspace(ends[0], ends[1], _MAX_SECTIONS)
-    sections = np.column_stack([np.interp(places, line.distances[1:-1], column) for column in rod.sections.T])
-    is_round = np.abs(sections[:, :2].sum(axis=1) - 4 * sections[:, 2]) < 2e-4
-    radius = float(np.median(sections[:, 2]))
-    edges = f"Round its edges to a radius of {fmt(radius)}." if radius > _EASED_M else "Ease its edges."
-    if np.median(sections[:, 2] / sections[:, :2].min(axis=1)) > 0.48:
-        edges = "Shave it round." if is_round.all() else "Round its edges fully, to half its thickness."
-    sizes = [f"⌀{fmt(row[0])}" if is_round[i] else fmt(*sorted(row[:2])[::-1]) for i, row in enumerate(sections)]
-    if len(set(sizes)) == 1:
-        return f"Its section is {sizes[0]}. {edges}" if item.is_curved else edges
-    if not is_round.any() and (np.ptp(sections[:, 1]) < 0.001 if item.is_bent else sawn_views(item)):
-        return edges
-    xs = places if item.is_bent else [item.local(line.at(place))[0] for place in places]
-    where = "{} along" if item.is_bent else "X {}"
-    stations = [f"{size} at {where.format(fmt(max(x, 0)))}" for size, x in zip(sizes, xs, strict=True)]
-    return f"Its section is {join_and(stations)}. {edges}"
+_OFFSETS = 7  # by which a finished bend is checked
+# Lines along a plank's edges, short of its rounded corners, as places across and along it.
+_PLANK_EDGES = {
+    "along the front": (np.linspace(0, 0.8, 9), 0.0),
+    "at the sides": (1.0, np.linspace(0.2, 0.8, 9)),
+    "at the back": (np.linspace(0, 0.8, 9), 1.0),
+}
 
 
 def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> list[Flowable]:
@@ -60,6 +47,21 @@ def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> li
     return [note(text), table(rows, job.columns(14, 32, 24, 20, 22, 0))]
 
 
+def _bevel(job: ShopJob, item: Item, plank: Plank) -> str:
+    """Say how far up the edge the bevel runs, which is less where the top is hollowed."""
+    edges, depths = defaultdict(list), np.linspace(0, plank.thickness, 101)[:, None]
+    for where, (across, along) in _PLANK_EDGES.items():
+        points = plank.points(*np.broadcast_arrays(across, along, depths))
+        is_square = np.linalg.norm((points - points[0])[..., ::2], axis=2) < 1e-4
+        heights = np.where(is_square, item.local(points)[..., 2], np.inf).min(axis=0)
+        edges[" to ".join(dict.fromkeys(map(job.fmt, (heights.min(), heights.max()))))].append(where)
+    rises = ", and ".join(f"{height} {join_and(places)}" for height, places in edges.items())
+    return (
+        f"Bevel its underside all round, {job.fmt(plank.bevel)} in from the edge, to the dashed line on the template. "
+        f"Up the edge, the bevel reaches {rises}; it is lowest where the top is hollowed most."
+    )
+
+
 def _plank_steps(job: ShopJob, item: Item, plank: Plank) -> list[str]:
     steps = [f"Plane it flat on both faces, {job.fmt(item.size[2])} thick, and mark it out from its template."]
     if any(mark.tenon for mark in item.marks):
@@ -68,38 +70,53 @@ def _plank_steps(job: ShopJob, item: Item, plank: Plank) -> list[str]:
         steps.append("Ream from the face that is named, checking the angle with the part itself as you go.")
     steps.append("Then saw it to the outline, and hollow it to the depths that follow.")
     if plank.bevel:
-        steps.append(
-            f"Bevel its underside all round, {job.fmt(plank.bevel)} in from the edge, to the dashed line on the "
-            f"template, and {job.fmt(plank.thickness / 2)} up the edge."
-        )
+        steps.append(_bevel(job, item, plank))
     return steps
+
+
+def _oversize() -> str:
+    return f"{100 * SHRINKAGE:.0f} % oversize if it is green, for shrinkage"
+
+
+def _finished_curve(job: ShopJob, item: Item) -> str:
+    places = np.linspace(0, item.straight_length, _OFFSETS + 2)[1:-1]
+    chord, offsets = offsets_from_chord(item, places)
+    stations = [f"{job.fmt(offset)} at {job.fmt(place)}" for offset, place in zip(offsets, places, strict=True)]
+    return (
+        f"To check the bend after springback, stretch a string between the middles of its finished ends, which should "
+        f"be {job.fmt(chord)} apart. Its middle line stands off the string by {join_and(stations)} along the part."
+    )
 
 
 def _round_steps(job: ShopJob, item: Item, rod: Rod) -> list[str]:
     if item.process is Process.LAMINATED:
         steps = [f"Laminate it square on {job.form_name(item)}, then shave it round to these diameters."]
     elif item.is_bent:
+        has_finial = rod.sections[-1, 0] < 0.3 * rod.sections[:, 0].max()
+        has_tenon = any(mark.tenon and not mark.is_host for mark in item.marks)
+        ends = join_and([name for name, has in (("each tenon", has_tenon), ("the finial", has_finial)) if has])
         steps = [
-            f"Turn or shave it straight, to these diameters, with the spare length left on. Bend it on "
-            f"{job.form_name(item)}. When it is dry, cut it to length and size any tenon."
+            f"Turn or shave it straight, {_oversize()}, with the spare length left on.",
+            *([f"Leave {ends} as thick as the wood beside it, to take the clamps."] if ends else []),
+            f"Bend it on {job.form_name(item)}. When it is dry, cut it to length and shave it to these diameters"
+            + (f", and only then shape {ends}." if ends else "."),
         ]
-        if rod.sections[-1, 0] < 0.3 * rod.sections[:, 0].max():
-            steps.append("Part off the finial's tip last, and keep the clamps off it.")
     else:
         steps = ["Turn it to these diameters."]
     if any(mark.is_host and mark.tenon for mark in item.marks):
         steps.append("Then hold it in V-blocks, and cut the joints that enter it.")
-    if rod.path[0, 1] < 1e-9:
-        steps.append(f"Leave {job.fmt(_LEVELLING_M)} more on its foot, before 0, until the chair is levelled.")
     return steps
 
 
 def _bent_steps(job: ShopJob, item: Item) -> list[str]:
     """Shaping comes after bending, since a blank with straight edges bends evenly and can be clamped."""
-    verb = "Laminate it" if item.process is Process.LAMINATED else "Plane it to its greatest section, and bend it"
+    verb = "Laminate it"
+    if item.process is Process.STEAM_BENT:
+        verb = f"Plane it to its greatest section ({_oversize()}), and bend it"
     steps = [f"{verb} on {job.form_name(item)}, with the spare length left on."]
     if has_shaped_outline(item):
-        steps.append("When it has set, wrap the template of its outline round its convex face, and saw to that.")
+        sawn = "its edges" if has_shoulders(item) else "its outline"
+        steps.append(f"When it has set, wrap the template of {sawn} round its convex face, and saw to that.")
     marked = ", marked from the template of its finished curve" if needs_bent_template(item) else ""
     if any(mark.is_host and mark.tenon for mark in item.marks):
         marked += ". Before cutting for a part that enters it, fit the chair dry and sight along that part"
@@ -133,7 +150,7 @@ def _steps(job: ShopJob, item: Item) -> list[str]:
         return [f"Cut it {length} long, from tube with a {wall} wall.{rolled}"]
     if item.is_measured_along:
         return _round_steps(job, item, shape)
-    return [*(_bent_steps(job, item) if item.is_bent else _sawn_steps(item)), _sections(job, item, shape)]
+    return [*(_bent_steps(job, item) if item.is_bent else _sawn_steps(item)), describe_sections(job, item, shape)]
 
 
 def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
@@ -142,6 +159,13 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
         story, steps = [*story, *_bend_table(job, shape, job.blanks[item].finished[0], bends)], []
     else:
         steps = _steps(job, item)
+    if (layers := job.blanks[item].layers) > 1:
+        each = job.fmt(job.blanks[item].finished[2] / layers + job.fmt.resolution / 4)  # a half rounds up
+        steps.insert(0, f"Plane its {layers} layers to {each} each, and glue them with their grain the same way.")
+    if item.is_bent and not needs_bent_template(item):
+        steps.append(_finished_curve(job, item))
+    if isinstance(shape, Rod) and not shape.wall and shape.path[0, 1] < 1e-9:
+        steps.append(f"Leave {job.fmt(LEVELLING_M)} more on its foot, before 0, until the chair is levelled.")
     for end, horn in item.horns.items():
         where = "beyond its far end" if end else "before 0"
         steps.append(f"Leave a horn of {job.fmt(horn)} {where} until its joints are glued. Then finish that end.")
@@ -156,5 +180,7 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
             steps.append(f"Check that its notches clear the {neighbours}, with room to move.")
         else:
             steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
-    steps += [each.text for each in job.wood_notes if each.part is item.part]
+    for wood_note in (each for each in job.wood_notes if each.part is item.part):
+        dry = job.fmt.with_unit(max(wood_note.dry_edge, job.fmt.resolution))
+        steps.append(wood_note.text + (f" Leave at least {dry} dry at each edge." if wood_note.dry_edge else ""))
     return [*story, note(" ".join(steps))]

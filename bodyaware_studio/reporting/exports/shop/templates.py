@@ -21,6 +21,7 @@ from bodyaware_studio.reporting.exports.shop.sketch import (
     Sketch,
     faired,
     flat_pattern,
+    has_shoulders,
     pattern,
     turned_pattern,
 )
@@ -169,7 +170,8 @@ def _templates_of(job: ShopJob, item: Item) -> list[Template]:
     templates = []
     if item.is_bent:
         if has_shaped_outline(item):
-            templates.append(_template(item.title, "the outline of its convex face", flat_pattern(item), halved))
+            shown = "only the edges" if has_shoulders(item) else "the outline"
+            templates.append(_template(item.title, f"{shown} of its convex face", flat_pattern(item), halved))
         if needs_bent_template(item):
             bend = EDGE if abs(item.axes[1] @ shape.normal) > 0.7 else FACE
             templates.append(_template(item.title, "after bending", pattern(item, bend), halved))
