@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import shapely
 
-from bodyaware_studio.chairs.assembly import Part
+from bodyaware_studio.chairs.assembly import JointKind, Part
 from bodyaware_studio.chairs.chair import DesignLoad
 from bodyaware_studio.chairs.materials import WOODS, steam_bent
 from bodyaware_studio.chairs.rods import UPWARD, Rod
@@ -13,12 +13,16 @@ from bodyaware_studio.evaluation.pack_checks import read_pages
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.fabrication.joinery.hardware import hardware_of
 from bodyaware_studio.fabrication.parts_chair import PartsChair
-from bodyaware_studio.fabrication.workshop.forms import RUN_ON_M, forms_of, steaming_minutes
+from bodyaware_studio.fabrication.workshop.assembly_order import AssemblyStep, glue_ups
+from bodyaware_studio.fabrication.workshop.contacts import cope_angle, mitre_of
+from bodyaware_studio.fabrication.workshop.forms import RUN_ON_M, forms_of, offsets_from_chord, steaming_minutes
 from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
+from bodyaware_studio.fabrication.workshop.levelling import levelling_marks
 from bodyaware_studio.fabrication.workshop.stock import blank_of
 from bodyaware_studio.fabrication.workshop.turning import Profile
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
-from bodyaware_studio.reporting.exports.shop.sketch import flat_pattern
+from bodyaware_studio.reporting.exports.shop.sections import describe_sections
+from bodyaware_studio.reporting.exports.shop.sketch import flat_pattern, from_middle, pattern
 from bodyaware_studio.reporting.exports.shop.templates import templates
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.exports.writer import export
@@ -26,10 +30,46 @@ from bodyaware_studio.training.parts_corpus import FAMILIES, sample_corpus
 
 TRADITIONS = ("windsor", "shaker", "arts-and-crafts", "danish")
 PHRASES = {
-    "windsor": ("Drill every hole now", "reamed to", "the deck flat", "pommel", "Bevel its underside", "Wedge"),
-    "shaker": ("Weaving the seat", "cotton chair tape", "tacks", "Steam for", "its profile, with its diameters"),
-    "arts-and-crafts": ("right through", "proud", "Button", "Corner block", "swells and shrinks"),
-    "danish": ("L-shaped nails", "paper cord", "Finger joint", "two templates"),
+    "windsor": (
+        "Drill every hole now",
+        "reamed to",
+        "the deck flat",
+        "pommel",
+        "Bevel its underside",
+        "Wedge",
+        "one glue-up",
+        "6° included",
+        "no lead screw",
+    ),
+    "shaker": (
+        "Weaving the seat",
+        "cotton chair tape",
+        "tacks",
+        "Steam for",
+        "a spare back post",
+        "only then shape the finial",
+        "stands off the string",
+        "own axis",
+        "its profile, with its diameters",
+    ),
+    "arts-and-crafts": (
+        "right through",
+        "proud",
+        "Button",
+        "Corner block",
+        "swells and shrinks",
+        "evenly from both sides",
+        "Level it",
+        "Mitre the tenon",
+    ),
+    "danish": (
+        "L-shaped nails",
+        "paper cord",
+        "Finger joint",
+        "two templates",
+        "bottom of the cope",
+        "the strips for the crest",
+    ),
 }
 
 
@@ -121,3 +161,96 @@ def test_weaving_gets_no_timber_or_template_and_the_cut_list_has_the_hardware(su
     assert {row["material"] for row in rows["shaker"][1:]} == {"white-oak"}
     listed = [int(count) for row in rows["windsor"] for count in re.findall(r"(\d+) × [a-z]", row["hardware"])]
     assert sum(listed) == sum(each.count for each in hardware_of(subjects["windsor"].result.chair.tree)) >= 4
+
+
+def item_named(subject, name):
+    return next(item for item in items_of(subject.result.chair) if item.part.name == name)
+
+
+@pytest.mark.parametrize("tradition", ["shaker", "danish"])
+def test_the_strands_fit_between_the_rails_shoulders(subjects, tradition):
+    weave = subjects[tradition].result.chair.tree.weave
+    warp, weft = weave.pitches
+    for name, count, pitch, unused in (
+        ("rear_rail", weave.full_warps, warp, warp),
+        ("front_rail", weave.warps, warp, 2 * warp),
+        ("side_rail", weave.wefts, weft, weft),
+    ):
+        room = np.linalg.norm(np.subtract(*(mark.point for mark in item_named(subjects[tradition], name).marks)))
+        assert room - unused - 0.004 < count * pitch <= room + 0.0005
+
+
+def test_a_template_has_each_mortises_mouth_at_its_own_size(subjects):
+    post = item_named(subjects["arts-and-crafts"], "rear_post")
+    mouths = [shapely.Polygon(line) for line in pattern(post).hidden if len(line) > 2]
+    marks = [mark for mark in post.marks if mark.plug and abs(mark.outward[2]) > 0.7]
+    assert min(abs(mark.outward[2]) for mark in marks) < np.cos(np.radians(3))
+    for mouth, mark in zip(mouths, marks, strict=True):
+        assert mouth.area == pytest.approx(mark.tenon.width * mark.tenon.thickness, rel=0.06)
+        assert mouth.centroid.coords[0] == pytest.approx(mark.point[:2])
+
+
+def test_a_wrapped_template_has_no_shoulder_and_agrees_with_the_table(subjects):
+    rail = item_named(subjects["arts-and-crafts"], "top_rail")
+    sketch = flat_pattern(rail)
+    runs = np.concatenate([np.diff(line, axis=0) for line in sketch.visible])
+    assert np.abs(runs[:, 1]).max() < 0.005 and np.abs(runs[:, 0]).sum() > 1.6 * rail.straight_length
+    comb = next(each for each in items_of(subjects["danish"].result.chair) if each.part.name == "crest")
+    sketch, holes = flat_pattern(comb), [mark for mark in comb.marks if mark.plug]
+    on_template = [abs(sketch.marks[mark.letter][0] - sketch.size[0] / 2) for mark in holes]
+    assert holes and [from_middle(comb, mark) for mark in holes] == pytest.approx(on_template, abs=0.001)
+
+
+def test_a_chamfer_is_not_described_as_a_taper(subjects):
+    job = ShopJob(subjects["arts-and-crafts"])
+    post = next(item for item in job.blanks if item.part.name == "rear_post")
+    text, tip = describe_sections(job, post, post.part.shape), job.fmt(*post.part.shape.sections[-1, :2])
+    assert "Chamfer its far end all round, 7 along and 9 in." in text and tip not in text
+
+
+def test_the_offsets_of_an_arc_are_those_of_its_circle():
+    chord, offsets = offsets_from_chord(bent_slat(1, 0.3, 0.4), np.array([0.1, 0.2]))
+    assert chord == pytest.approx(0.6 * np.sin(2 / 3), abs=0.001)
+    assert offsets == pytest.approx(0.3 * (np.cos([1 / 3, 0]) - np.cos(2 / 3)), abs=0.001)
+
+
+def test_a_mitre_and_a_cope_are_given_as_the_finished_rail_has_them(subjects):
+    rail = item_named(subjects["danish"], "side_rail")
+    for mark in rail.marks:
+        tenon, leg = mark.tenon, mark.joint.host.shape
+        heights = tenon.root[1] + np.array([-0.015, 0.015])
+        low, high = leg.at(np.array([leg.distance_at_height(each) for each in heights])) @ tenon.axes[0]
+        assert cope_angle(leg, tenon) == pytest.approx(np.degrees(np.arcsin((high - low) / 0.03)), abs=1)
+    tenons = [
+        mark.tenon for subject in subjects.values() for item in items_of(subject.result.chair) for mark in item.marks
+    ]
+    mitred = [each for each in tenons if each and each.mitre is not None]
+    assert mitred
+    for tenon in mitred:
+        along = (tenon.mesh.vertices - tenon.root) @ tenon.axes[0]
+        assert mitre_of(tenon).short == pytest.approx(along[along > 0].min(), abs=0.001)
+
+
+def test_what_must_still_move_is_not_glued_early(subjects):
+    def steps(assembly, *names):
+        return {step for joint, step in glue_ups(assembly).items() if joint.part.name in names}
+
+    windsor, shaker = (subjects[name].result.chair.tree for name in ("windsor", "shaker"))
+    assert steps(windsor, "front_leg", "rear_leg", "side_stretcher", "cross_stretcher") == {AssemblyStep.UNDER_SEAT}
+    (wedged,) = [step for joint, step in glue_ups(shaker).items() if joint.kind is JointKind.WEDGED]
+    assert wedged is AssemblyStep.FORE_AND_AFT
+    trees = (PartsChair(each).tree for each in sample_corpus(30, 1, FAMILIES[:1])[0])
+    bent = next(
+        tree for tree in trees if all(each.material.splitting is None for each in tree.parts if each.name == "spindle")
+    )
+    assert len(steps(bent, "spindle")) == 1 and steps(bent, "spindle") != {AssemblyStep.ON_SEAT}
+
+
+def test_the_levelling_marks_lie_on_the_chair(subjects):
+    tree = subjects["windsor"].result.chair.tree
+    marks, plank = levelling_marks(tree), tree.seat.shape.form
+    aheads = plank.seat.depth - marks.inset - np.array([0, marks.apart])
+    assert [marks.front, marks.rear] == pytest.approx(plank.underside(aheads), abs=0.0005)
+    marks = levelling_marks(subjects["shaker"].result.chair.tree)
+    tops = [item_named(subjects["shaker"], name).finished.bounds[1, 1] for name in ("front_rail", "rear_rail")]
+    assert [marks.front, marks.rear] == pytest.approx(tops, abs=0.001)

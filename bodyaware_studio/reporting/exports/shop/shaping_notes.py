@@ -20,6 +20,7 @@ from bodyaware_studio.reporting.exports.shop.sketch import has_shoulders
 from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline, needs_bent_template, sawn_views
 from bodyaware_studio.text import join_and
 
+_LEAST_DRY_M = 0.003  # glue would spread over a narrower margin
 _OFFSETS = 7  # by which a finished bend is checked
 # Lines along a plank's edges, short of its rounded corners, as places across and along it.
 _PLANK_EDGES = {
@@ -181,6 +182,6 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
         else:
             steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
     for wood_note in (each for each in job.wood_notes if each.part is item.part):
-        dry = job.fmt.with_unit(max(wood_note.dry_edge, job.fmt.resolution))
-        steps.append(wood_note.text + (f" Leave at least {dry} dry at each edge." if wood_note.dry_edge else ""))
+        dry = job.fmt.with_unit(max(wood_note.dry_edge, _LEAST_DRY_M))
+        steps.append(wood_note.text + (f" Leave {dry} dry at each edge." if wood_note.dry_edge else ""))
     return [*story, note(" ".join(steps))]
