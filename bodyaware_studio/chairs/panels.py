@@ -15,6 +15,7 @@ from bodyaware_studio.geometry.mesh import Mesh, smoothstep, unit, volume
 from bodyaware_studio.geometry.rounded_box import BoxPattern, box_pattern
 
 _BEND_M = 0.055  # from the corner of a one-piece shell to each end of its bend
+_LEAST_EDGE_M = 0.010  # that a bevel leaves of a plank's edge, where the hollow has thinned it
 _FRONT_SWEEP_M = 0.028  # of a Windsor seat's front edge, from its middle to its sides
 _WAIST, _WAIST_LENGTH_M = 0.17, 0.17  # the share of its width that such a shell loses there, and over what length
 
@@ -61,6 +62,10 @@ class Plank:
     def scaled(self, factor: float) -> "Plank":
         return Plank(scaled_guide(self.seat, factor), factor * self.thickness, factor * self.bevel)
 
+    @property
+    def least_edge(self) -> float:
+        return self.seat.scale * _LEAST_EDGE_M
+
     def underside(self, ahead: Array | float) -> Array:
         return self.seat.rim(ahead) - self.thickness * np.hypot(1, self.seat.rise)
 
@@ -74,7 +79,11 @@ class Plank:
         front, rear = self._ends(across)
         ahead = front - drawn_in - along * (front - rear - 2 * drawn_in)
         x = across * (seat.half(ahead) - drawn_in)
-        return grid(x, seat.y(x, ahead) * (1 - down) + self.underside(ahead) * down, seat.z(ahead))
+        top = seat.y(x, ahead)
+        left = top - self.underside(ahead)
+        # A bevel begins halfway down the edge, or lower where the edge is thin. The two are blended to leave no kink.
+        start = np.minimum(((left / 2) ** 6 + self.least_edge**6) ** (1 / 6), 0.9 * left) if self.bevel else left / 2
+        return grid(x, top - left * down - (start - left / 2) * (1 - np.abs(2 * down - 1)), seat.z(ahead))
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,14 @@ def bent_path(corners: Sequence[Array | Sequence[float]], radius: float, step: f
     return np.concatenate([*path, points[-1:]])
 
 
+def tightest_radius(path: Array) -> float:
+    """Return the radius of the smallest circle through three points in a row on the path."""
+    directions = unit(np.diff(path, axis=0))
+    sines = np.linalg.norm(cross(directions[:-1], directions[1:]), axis=1)
+    chords = np.linalg.norm(path[2:] - path[:-2], axis=1)
+    return float((chords / np.maximum(2 * sines, 1e-9)).min(initial=np.inf))
+
+
 @cache
 def _faces(rings: int) -> Array:
     grid = np.arange(rings * _SIDES).reshape(rings, _SIDES)

@@ -26,6 +26,8 @@ class Finding:
     case: str  # the name of the load case
     point: Array
     moment: float  # N·m
+    helped_by: tuple[str, ...] = ()  # the proportions that would strengthen it, if this load calls for particular ones
+    is_hollowed: bool = False  # whether mortises take much of the part's strength there
 
     @property
     def where(self) -> str:
@@ -33,7 +35,7 @@ class Finding:
 
     @property
     def sized_by(self) -> tuple[str, ...]:
-        return self.place.sized_by
+        return self.helped_by or self.place.sized_by
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.training.workers import Workers
 
-_FIRST_SEED, _SHEET_CHAIRS, _EXPLODED_CHAIRS = 5000, 48, 8
+_FIRST_SEED, _SHEET_CHAIRS, _EXPLODED_CHAIRS = 6000, 48, 8
 _MAX_OVERLAP = 0.001
 # The ranges of locks for a chair that states none of its own: sizes that chairs really have, in metres and degrees.
 _USUAL_RANGES = {

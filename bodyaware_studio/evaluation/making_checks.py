@@ -7,7 +7,7 @@ import numpy as np
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind
 from bodyaware_studio.chairs.drafting.tube import BEND_RADIUS
 from bodyaware_studio.chairs.materials import STOCK_TUBES_MM
-from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
+from bodyaware_studio.chairs.rods import Rod, orthogonal, tightest_radius
 from bodyaware_studio.fabrication.joinery.hardware import drill_sizes
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 from bodyaware_studio.fabrication.joinery.tooling import DRILLS, MOST_DRILLS
@@ -37,13 +37,6 @@ class MakingChecks:
         return faults
 
 
-def _tightest_radius(tube: Rod) -> float:
-    """Return the radius of the smallest circle through three points in a row on the tube's centre line."""
-    sines = np.linalg.norm(cross(tube.directions[:-1], tube.directions[1:]), axis=1)
-    chords = np.linalg.norm(tube.path[2:] - tube.path[:-2], axis=1)
-    return float((chords / np.maximum(2 * sines, 1e-9)).min(initial=np.inf))
-
-
 def _walls(assembly: Assembly) -> dict[Joint, float]:
     """Return the least wood beside each mortise, halfway down it and parallel to the face that it enters."""
     walls = {}
@@ -68,5 +61,5 @@ def check_making(assembly: Assembly) -> MakingChecks:
         ],
         few_standard_drills=len(drills) <= MOST_DRILLS and drills <= DRILLS.keys(),
         tubes_are_sold=all(round(1000 * tube.sections[0, 0], 3) in STOCK_TUBES_MM for tube in tubes),
-        bends_are_wide=all(_tightest_radius(tube) > 0.999 * BEND_RADIUS * tube.sections[0, 0] for tube in tubes),
+        bends_are_wide=all(tightest_radius(tube.path) > 0.999 * BEND_RADIUS * tube.sections[0, 0] for tube in tubes),
     )

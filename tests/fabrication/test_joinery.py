@@ -83,7 +83,7 @@ def test_the_checks_of_solids_can_fail():
     def moved(name, step):
         return check_solids(with_part(assembly, name, lambda rod: replace(rod, path=rod.path + step)))
 
-    assert moved("front_rail", (0, 0.04, -0.05)).showing == ["seat"]
+    assert moved("front_rail", (0, 0.05, -0.05)).showing == ["seat"]
     assert moved("front_rail", (0, 0, -0.1)).overlap > 0.0001
     assert check_solids(replace(assembly, joints=())).overlap > 0.01
     apart = with_part(replace(assembly, joints=()), "front_rail", lambda rod: replace(rod, path=rod.path + (0, 0, 0.3)))

@@ -168,7 +168,7 @@ def test_the_sitters_own_loads_count():
 @pytest.mark.parametrize("back", ["none", "slats", "pad"])
 def test_thin_pine_legs_fail_a_heavy_sitter_and_unlocked_they_grow(studio, back):
     person = Person("heavy", "male", {"stature": 1.85, "weight": 130.0})
-    style = {"base": "legs", "back": back, "arms": "none"}
+    style = {"base": "legs", "back": back, "arms": "none", "tradition": "none"}
     thin, free = (
         studio.sit(person, studio.conditioned(Design(style=style, wood="white-pine", locks=Locks(locks)), person))
         for locks in ({"leg_size": 0.02}, {})

@@ -25,6 +25,7 @@ _THINNEST_SHARE = 0.68  # of a crest's thickness, in its middle
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
 _AT_TIP_M, _AT_ARM_M = 0.042, 0.068  # the height of the band's ends, without arms and with them
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
+_BESIDE_SLAT_M = 0.0075  # of the low rail, into which the slats lean
 _SPLICE_M = 0.02  # by which an arm overlaps the crest
 _ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.025  # of a crest's ends, which fall towards the arms
 _TO_TIP_M = (0.0, 0.003, 0.009, 0.017)  # the points at which its rounded tips are drawn
@@ -137,12 +138,13 @@ def _stretchers(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part
 
 def _low_rail(builder: ChairBuilder, rear: Part) -> Part:
     """Add the rail on which the slats stand. Its curve is whatever takes it from the legs to the back's line."""
-    back, thickness = builder.back, builder.whole_mm(builder.blueprint["slat_thickness"] + 0.011)
+    back, slat = builder.back, builder.blueprint["slat_thickness"]
+    height, thickness = builder.whole_mm(1.9 * slat + 0.021), builder.whole_mm(slat + 2 * _BESIDE_SLAT_M)
     end = at_height(rear, back.foot_y + LOW_RAIL_UP_M)[0]
     shares = np.linspace(1, -1, 11)
-    hollow = max(end[2] - back.z(0.0, LOW_RAIL_UP_M) + thickness / 2, 0.0)
+    hollow = max(end[2] - back.z(0.0, LOW_RAIL_UP_M) + slat / 2 + 0.0055, 0.0)
     path = end + np.outer(shares - 1, [end[0], 0, 0]) - np.outer(hollow * (1 - shares**2), FORWARD)
-    shape = Rod.along(path, UPWARD, builder.whole_mm(1.9 * thickness), thickness, 0.35 * thickness)
+    shape = Rod.along(path, UPWARD, height, thickness, 0.25 * thickness)
     return builder.span(JointKind.TENON, builder.add_curved("low_rail", shape, "slat_thickness"), rear)
 
 

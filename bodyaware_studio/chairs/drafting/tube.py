@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.assembly import JointKind, Part, Role
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, across, rod_of
 from bodyaware_studio.chairs.guides import SEAT_EDGE_BEND
 from bodyaware_studio.chairs.materials import STOCK_TUBES_MM, THICKEST_WOOD_M, tube_wall
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, orthogonal
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, orthogonal, tightest_radius
 from bodyaware_studio.geometry.mesh import unit
 
 _WELD = JointKind.WELD
@@ -21,6 +21,7 @@ _SPOKE_TOE = 0.7  # how far a spoke's end runs outwards, for each metre down
 _END_ROOM = 0.8  # the share of its first run that a bend may take
 _COLUMN = 1.8  # the column's least diameter over the other tubes', so that four spokes fit round it
 _SHORTEST_OUTRIGGER = 1.5  # in diameters; a shorter one would be all weld
+_ON_SEAT = 0.07  # a cross tube is screwed to the seat where it has made no more than this share of its fall
 _BEDDED_M = 0.0015  # how deep a cross tube lies in the seat
 
 
@@ -129,9 +130,13 @@ def _cross_tube(builder: ChairBuilder, seat: Part, side: Part, line: _SideLine, 
     """Add a tube that is rolled to the seat's curve, and screw the seat to it."""
     size, shares, end = _main(builder, 1), np.linspace(1, -1, 13), line.at(ahead)
     y = _under_seat(builder, shares * line.x, ahead, size / 2) + _BEDDED_M
-    path = np.column_stack([shares * line.x, y + (end[1] - y[0]) * shares**4, np.full(len(y), end[2])])
+    # Its ends fall to the side tubes. Where that would bend it too tightly, it leaves the seat sooner.
+    for power in (4, 3.5, 3, 2.5, 2):
+        path = np.column_stack([shares * line.x, y + (end[1] - y[0]) * abs(shares) ** power, np.full(len(y), end[2])])
+        if tightest_radius(path) >= BEND_RADIUS * size:
+            break
     tube = builder.span(_WELD, builder.add(f"{name}_cross_tube", _tube(path, FORWARD, size), "leg_size"), side)
-    builder.join(JointKind.SCREWS, seat, tube, path[3])
+    builder.join(JointKind.SCREWS, seat, tube, path[np.argmax(abs(shares) ** power <= _ON_SEAT)])
     return tube
 
 

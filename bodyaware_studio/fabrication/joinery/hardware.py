@@ -25,6 +25,7 @@ CLEARANCE_M = 0.005  # the hole for a bolt, or for a screw where it passes throu
 SCREW_LENGTHS_MM = (12, 16, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100)  # that are sold
 SCREW_COVER_M = 0.003  # of wood left beyond a screw's point
 _LEAST_BITE_M, _FULL_BITE_M = 0.006, 0.022  # of thread in the part that a screw holds; assumed
+_GOOD_BITE_M = 0.012  # for which a head is sunk, if the part is thick enough
 _DEEPEST_SUNK_M = 0.009  # that a countersink can sink a head
 _TAB_M, _HEAD_ROOM_M = 0.003, 0.01
 _INSIDE_M = 0.003  # rays start this far into a part, where its face may be curved or slanting
@@ -103,7 +104,7 @@ def _thickness(part: Part, point: Array, direction: Array) -> float:
 def _screw(joint: Joint, count: int, where: str, through: float, into: float, in_steel: bool = False) -> Hardware:
     """Return the screw that passes `through` one part and bites well `into` another without coming out."""
     passed, most = round(1000 * through), round(1000 * floor_mm(min(into - SCREW_COVER_M, _FULL_BITE_M)))
-    least = min(max(0.6 * most, 1000 * _LEAST_BITE_M), most)
+    least = min(max(0.6 * most, 1000 * (_LEAST_BITE_M if in_steel else _GOOD_BITE_M)), most)
     deepest = 0 if in_steel else min(round(1000 * _DEEPEST_SUNK_M), passed // 3)
     # If no length that is sold will do as it is, the head is sunk a little, or else raised on washers.
     options = (
@@ -182,7 +183,7 @@ def _cleats(assembly: Assembly, joint: Joint, movement: SeatMovement | None) -> 
     """Return the cleats that hold the seat fast to a rail: at its middle alone, if the seat's grain crosses it."""
     rail, scale = rail_of(joint), assembly.blueprint.scale
     is_crossed = movement is not None and abs(float(rail.shape.stock_axes[0] @ movement.across)) > 0.7
-    points, seat = _beside_rail(assembly, rail, (0.5,) if is_crossed else (0.33, 0.67))
+    points, seat = _beside_rail(assembly, rail, (0.5,) if is_crossed else (0.27, 0.73))
     size = tuple(round(scale * each, 3) for each in (0.06, _BUTTON_M[2], _BUTTON_M[2]))
     where = f"glued inside the {rail.label}, against the seat"
     cleats = Hardware(HardwareKind.CLEAT, size, len(points) * rail.quantity, where, joint)

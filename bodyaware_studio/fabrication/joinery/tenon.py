@@ -23,7 +23,7 @@ class Tenon:
     axes: Array  # (3, 3): into the host, along its width, and through its thickness. A wedge lies along the second.
     width: float  # at the root
     thickness: float
-    length: float  # from the root to its furthest point, which is also the depth of a blind mortise
+    length: float  # from the root to its furthest point
     held: float  # the length of its middle line that is glued
     slant: float  # how much sooner than the middle line its first edge enters
     shoulder: float  # beside each cheek
@@ -34,6 +34,14 @@ class Tenon:
     mitre: Array | None = None  # the outward normal of its end, if it is mitred to meet another; see `held`
     skew: float = 0.0  # the angle in degrees between the tenon and its part's grain
     horn: float = 0.0  # the spare length to leave on the host's nearer end until the joint is glued
+    glue_room: float = 0.0  # by which its mortise is deeper than it is long
+    # A notch in its end that clears another tenon: where it begins and ends along the width, and the length left there.
+    notch: tuple[float, float, float] | None = None
+
+    @property
+    def depth(self) -> float:
+        """The depth of a blind mortise."""
+        return self.length + self.glue_room
 
     def width_at(self, distance: float) -> float:
         """Return the width at this distance past the root."""
@@ -46,27 +54,37 @@ class Tenon:
     @cached_property
     def mortise(self) -> Rod | Mesh:
         """The solid that is cut out of the host."""
+        return self._to(self.depth)
+
+    def _to(self, length: float) -> Rod | Mesh:
         back = self.slant + 0.002
         if self.is_round:
             # The ends of a rod are chamfered, which must not show where the hole enters or leaves.
-            ends = np.array([-back - 0.002, self.length + (0.004 if self.is_through else 0.0)])
+            ends = np.array([-back - 0.002, length + (0.004 if self.is_through else 0.0)])
             sizes = np.array([self.width_at(each) for each in ends]) - _HAIR_M
             return Rod.along(self.root + np.outer(ends, self.axes[0]), self.axes[1], sizes, sizes)
         half = (np.array([self.width, self.thickness]) - _HAIR_M) / 2
-        block = box((-back, *-half), (self.length, *half))
+        return self._placed(box((-back, *-half), (length, *half)))
+
+    def _placed(self, block: Mesh) -> Mesh:
         return Mesh(self.root + block.vertices @ self.axes, block.faces)
 
     @cached_property
     def solid(self) -> Csg:
         """The tenon itself. A wedged one is as it is turned, before it is trimmed flush."""
+        whole: Csg = Primitive(self._to(self.length))
+        if self.notch:
+            start, end, left = self.notch
+            whole = whole.minus(Primitive(self._placed(box((left, start, -0.1), (0.1, end, 0.1)))))
         if self.mitre is None:
-            return Primitive(self.mortise)
+            return whole
         wide, block = orthogonal(self.mitre, self.axes[0]), box((0.0, -0.2, -0.2), (0.2, 0.2, 0.2))
         beyond = self.root + self.held * self.axes[0] + block.vertices @ [self.mitre, wide, cross(self.mitre, wide)]
-        return Primitive(self.mortise).minus(Primitive(Mesh(beyond, block.faces)))
+        return whole.minus(Primitive(Mesh(beyond, block.faces)))
 
     @cached_property
     def mesh(self) -> Mesh:
-        if self.mitre is not None:
+        if self.mitre is not None or self.notch:
             return to_mesh(self.solid.manifold)
-        return self.mortise if isinstance(self.mortise, Mesh) else self.mortise.mesh
+        whole = self._to(self.length)
+        return whole if isinstance(whole, Mesh) else whole.mesh

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -29,16 +30,22 @@ __all__ = ["Tenon", "fit_tenons"]
 SHOULDER_M = 0.006  # at each edge of a flat tenon
 END_GRAIN_M = 0.010  # the least wood between a flat mortise and the end of its host
 _HORN_M = 0.025  # a mortise that is nearer than this to its host's end could burst it while it is chopped or glued
-_COVER_M = 0.004  # of wood left under a mortise, so that no tenon shows
-_LONGEST_M = {JointKind.TENON: 0.045, JointKind.ROUND_TENON: 0.04, JointKind.HOUSING: 0.014}
+COVER_M = 0.006  # of wood left under the corners of a blind mortise
+_LONGEST_M = {JointKind.TENON: 0.045, JointKind.ROUND_TENON: 0.04, JointKind.HOUSING: 0.012}
 _SLAT_IN_POST_M = 0.022  # the depth of a housing whose slat has to hold the posts together
 _LONG_ENOUGH_M = 0.022  # a tenon that another would leave shorter is mitred with it
 _THINNEST_REAMED_M = 0.02
 
 _APART_M = 0.0015  # between two tenons in one part
 _SHORTEST_M = 0.003
+_GLUE_ROOM_M = 0.001  # under a flat tenon, so that its shoulders close
+_LONGEST_ROUND = 1.5  # in diameters, beyond which a deeper hole only weakens its host
+_LONG_ROUND_M = 0.022  # which a slim tenon may have even so, for its glue
+_NOTCH_STEP_M = 0.002
 _FLAT_SHARE = 0.36  # of a rail's thickness that its tenon keeps, to the nearest chisel
 _HOLE_SHARE = 0.72  # of its host's width that a hole may take
+_SLIM_HOLE_SHARE = 0.56  # the same where two holes meet, or an arm enters a post, which is bent hardest there
+_MET_HOLE_M, _LEAST_HOLE_SHARE = 0.019, 0.46  # holes that meet are no wider than the first, except in a stout post
 # How much a hole's strength counts when drills are shared out. A reamer opens any pilot hole to the full size.
 _PILOT_WEIGHT, _IN_SEAT_WEIGHT = 0.01, 6.0
 # The offsets of the rays that probe the host, over a flat and a round tenon's section.
@@ -48,7 +55,10 @@ _CIRCLE = np.array([(0, 0)] + [(np.cos(turn), np.sin(turn)) for turn in np.arang
 
 @lru_cache(maxsize=16)
 def fit_tenons(assembly: Assembly) -> dict[Joint, Tenon]:
-    """Return the tenon of each glued joint. Through tenons, and then those drafted first, have the right of way."""
+    """Return the tenon of each glued joint.
+
+    Through tenons have the right of way, and housed slats give way to all. Otherwise the first drafted has it.
+    """
     aims, scale = aim_tenons(assembly), assembly.blueprint.scale
     tenons = _round_tenons(assembly, {joint: aim for joint, aim in aims.items() if joint.kind in ROUND})
     for joint, aim in aims.items():
@@ -57,7 +67,7 @@ def fit_tenons(assembly: Assembly) -> dict[Joint, Tenon]:
         elif joint not in tenons:
             tenons[joint] = _flat_tenon(joint, aim, scale)
     in_host: dict[Part, list[Joint]] = defaultdict(list)
-    for joint in sorted(aims, key=lambda joint: not tenons[joint].is_through):
+    for joint in sorted(aims, key=lambda joint: (not tenons[joint].is_through, joint.kind is JointKind.HOUSING)):
         if joint.kind in _LONGEST_M:
             near = [each for each in in_host[joint.host] if _may_meet(tenons[each], tenons[joint])]
             tenons |= _clear_of(joint, near, tenons, scale)
@@ -92,6 +102,7 @@ def _sunk(joint: Joint, aim: Aim, axes: Array, width: float, thickness: float, s
     """Return a tenon of this section that passes through its host, or is as long as can be hidden in it."""
     is_round, is_through = joint.kind in ROUND, joint.kind not in _LONGEST_M
     entries, exits = aim.probe(_offsets(axes, np.array([width, thickness]), is_round))
+    glue_room = _GLUE_ROOM_M if joint.kind is JointKind.TENON else 0.0
     if joint.tenon:
         length = round(float((joint.tenon.path[-1] - aim.root) @ aim.inward), 3)
         held = min(float(exits[0]), length)
@@ -101,10 +112,12 @@ def _sunk(joint: Joint, aim: Aim, axes: Array, width: float, thickness: float, s
     else:
         is_in_post = joint.kind is JointKind.HOUSING and abs(aim.inward[0]) > 0.7
         longest = scale * (_SLAT_IN_POST_M if is_in_post else _LONGEST_M[joint.kind])
-        length = held = max(floor_mm(min(exits.min() - scale * _COVER_M, longest)), _SHORTEST_M)
+        if is_round:
+            longest = min(longest, max(_LONGEST_ROUND * width, scale * _LONG_ROUND_M))
+        length = held = max(floor_mm(min(exits.min() - scale * COVER_M - glue_room, longest)), _SHORTEST_M)
     slant, shoulder = max(-float(entries.min()), 0.0), max(float(aim.section[:2].min()) - thickness, 0.0) / 2
     sizes = width, thickness, length, held, slant, shoulder
-    return Tenon(aim.root, axes, *sizes, is_round, is_through=is_through, skew=_skew(joint, aim))
+    return Tenon(aim.root, axes, *sizes, is_round, is_through=is_through, skew=_skew(joint, aim), glue_room=glue_room)
 
 
 def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Tenon]:
@@ -115,7 +128,7 @@ def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Ten
     for joint, aim in aims.items():
         size, host = float(aim.section[:2].min()), joint.host.shape
         if isinstance(host, Rod):
-            size = min(size, _HOLE_SHARE * _width_round(aim, axes[joint][1], scale))
+            size = min(size, _widest_hole(joint, aims, _width_round(aim, axes[joint][1], scale), scale))
         if joint.kind is JointKind.WEDGED and joint.host.role is Role.SEAT and size >= scale * _THINNEST_REAMED_M:
             tenon = replace(_sunk(joint, aim, axes[joint], size, size, scale), taper=REAMER_DEGREES)
             # The taper runs out into the leg, with no shoulder that would stop it from tightening.
@@ -131,6 +144,14 @@ def _round_tenons(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Ten
             reamed.get(joint) or _sunk(joint, aims[joint], axes[joint], drill, drill, scale), drill=drill
         )
     return tenons
+
+
+def _widest_hole(joint: Joint, joints: Iterable[Joint], host_width: float, scale: float) -> float:
+    """Return the widest hole that leaves a rod enough of its strength."""
+    others = (each.point for each in joints if each.host is joint.host and each is not joint)
+    if any(math.dist(joint.point, each) < host_width / 4 for each in others):
+        return float(np.clip(scale * _MET_HOLE_M, _LEAST_HOLE_SHARE * host_width, _SLIM_HOLE_SHARE * host_width))
+    return (_SLIM_HOLE_SHARE if joint.part.role is Role.ARM else _HOLE_SHARE) * host_width
 
 
 def _width_round(aim: Aim, across: Array, scale: float) -> float:
@@ -187,19 +208,39 @@ def _may_meet(first: Tenon, second: Tenon) -> bool:
     return bool(apart @ apart < (sum(math.hypot(each.length, each.width) for each in (first, second)) / 2 + 0.004) ** 2)
 
 
+def _room_at(tenon: Tenon, others: list[Tenon], offsets: Array) -> Array:
+    """Return the lengths at which the tenon would come too near to another, at (..., 3) offsets from its root."""
+    back = tenon.slant + 0.01
+    starts = tenon.root - back * tenon.axes[0] + offsets
+    return TriangleTree.of(join(each.mesh for each in others)).cast(starts, tenon.axes[0])[0] - back - _APART_M
+
+
 def _room_before(tenon: Tenon, others: list[Tenon]) -> float:
-    """Return the length at which the tenon would come too near to another."""
-    if not others:
-        return math.inf
-    back, sizes = tenon.slant + 0.01, np.array([tenon.width, tenon.thickness]) + _APART_M
-    starts = tenon.root - back * tenon.axes[0] + _offsets(tenon.axes, sizes, tenon.is_round)
-    hits = TriangleTree.of(join(each.mesh for each in others)).cast(starts, tenon.axes[0])[0]
-    return float(hits.min()) - back - _APART_M
+    sizes = np.array([tenon.width, tenon.thickness]) + _APART_M
+    return float(_room_at(tenon, others, _offsets(tenon.axes, sizes, tenon.is_round)).min()) if others else math.inf
+
+
+def _notched(tenon: Tenon, others: list[Tenon]) -> Tenon:
+    """Return a slat's end, cut away only where it meets the other tenons."""
+    half, step = tenon.width / 2, _NOTCH_STEP_M
+    wide, thick = np.arange(-half, half + step, step), np.array([-0.5, 0, 0.5]) * (tenon.thickness + _APART_M)
+    offsets = wide[:, None, None] * tenon.axes[1] + thick[:, None] * tenon.axes[2]
+    room = _room_at(tenon, others, offsets).min(axis=1)
+    if not len(met := wide[room < tenon.length]):
+        return tenon
+    # No sliver is left between the notch and an edge.
+    start = float(met[0] - step) if met[0] > 4 * step - half else -half
+    end = float(met[-1] + step) if met[-1] < half - 4 * step else half
+    left = max(floor_mm(room.min()), _SHORTEST_M)
+    held = tenon.length - (tenon.length - left) * (end - start) / tenon.width
+    return replace(tenon, held=held, notch=(start, end, left))
 
 
 def _clear_of(joint: Joint, near: list[Joint], tenons: dict[Joint, Tenon], scale: float) -> dict[Joint, Tenon]:
-    """Return the tenons that change so that this joint's stops short of its neighbours, or is mitred with one."""
+    """Return the tenons that change so that this joint's stops short of its neighbours, or is cut to fit one."""
     tenon = tenons[joint]
+    if joint.kind is JointKind.HOUSING and near:
+        return {joint: _notched(tenon, [tenons[each] for each in near])}
     if (room := _room_before(tenon, [tenons[each] for each in near])) >= tenon.length:
         return {}
     length = max(floor_mm(room), _SHORTEST_M)

@@ -14,10 +14,11 @@ from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind,
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.panels import Panel
-from bodyaware_studio.chairs.rods import Rod, cross
+from bodyaware_studio.chairs.rods import UPWARD, Rod, cross
 from bodyaware_studio.fabrication.joinery.tenons import Tenon, fit_tenons
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.grillage import Grillage
+from bodyaware_studio.fabrication.strength.net_section import net_shares
 from bodyaware_studio.fabrication.strength.sections import Sections
 from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat, woven_rails
 from bodyaware_studio.geometry.mesh import unit
@@ -30,6 +31,7 @@ _STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough 
 _ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
 _RIGID, _PINNED = (False, False, False), (True, True, True)
 _UNDER_WEAVE = tuple(np.arange(1, 8) / 8)  # the shares of a rail's length at which a woven seat loads it
+_SOCKET_SHARE = 0.5  # of its own stiffness that a woven rail's round tenon keeps, as it beds into its socket; assumed
 _ON_MIDDLE_M = 1e-7
 _SHORTEST_LINK_M = 0.001  # a shoulder at the very end of a rod could lie on its host's node, and leave no beam between
 
@@ -59,7 +61,7 @@ class BeamModel:
     reflected: Array  # bool: whether each beam of the frame is a mirror image
     sections: Sections  # (beams, stations), of the frame
     roles: list[Role]  # of the nodes
-    mortised: Array  # bool, of the nodes
+    net_shares: Array  # (nodes, 3): what any mortise there leaves of a rod; see `net_shares`
     tenons: dict[Joint, Tenon]
     weave: WovenSeat | None = None
 
@@ -135,7 +137,7 @@ class _HalfModel:
         distances = {joint: np.linalg.norm(grid.nodes - self.nodes[other], axis=1) for joint, other in fixed.items()}
         return {joint: int(nodes[each.argmin()]) for joint, each in distances.items()}
 
-    def add_link(self, joint: Joint, ends: tuple[int, int]) -> None:
+    def add_link(self, joint: Joint, ends: tuple[int, int], tenon: Tenon | None) -> None:
         """Add a joint's beam, between `ends`: the node of the joint's part and that of its host."""
         shape, host = joint.part.shape, joint.host.shape
         size: tuple[float, ...] = _STIFF_LINK
@@ -148,6 +150,10 @@ class _HalfModel:
             if isinstance(host, Rod):
                 size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
                 width_axis, material = shape.normal, joint.part.material
+            if tenon and tenon.is_round and joint.part in self.woven_rails:
+                # The rail's end is only its slim tenon, which gives in its socket as the weave pulls the rail inward.
+                size, width_axis, hinges = (tenon.width, tenon.width, tenon.width / 2, 0), UPWARD, (False, True, False)
+                material = replace(material, elastic_modulus=_SOCKET_SHARE * material.elastic_modulus)
         elif isinstance(shape, Rod) and isinstance(host, Rod):
             # Screws are pins, but a rail or an arm lies against its post, and so cannot roll about its own length.
             width_axis, hinges = shape.stock_axes[0], (True, False, True)
@@ -190,15 +196,20 @@ def build_beam_model(assembly: Assembly) -> BeamModel:
             others = {joint: at[joint.host if joint.part is part else joint.part][joint] for joint in own}
             at[part] = half.add_panel(part, part.shape, others)
     for joint in joints:
-        half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]))
-    model = _mirror(half, [at[joint.host][joint] for joint in tenons if isinstance(joint.host.shape, Rod)], tenons)
+        half.add_link(joint, (at[joint.part][joint], at[joint.host][joint]), tenons.get(joint))
+    shares = np.ones((len(half.nodes), 3))
+    for joint, tenon in tenons.items():
+        if isinstance(rod := joint.host.shape, Rod) and joint.kind is not JointKind.SPLICE:
+            node, in_host = at[joint.host][joint], (tenons[each] for each in tenons if each.host is joint.host)
+            shares[node] = np.minimum(shares[node], net_shares(rod, tenon, in_host))
+    model = _mirror(half, shares, tenons)
     if assembly.weave is None:
         return model
     under_weave = np.flatnonzero([model.beams[number].part in rails for number in model.originals])
     return replace(model, weave=WovenSeat(assembly.weave.membrane, model.frame, under_weave))
 
 
-def _mirror(half: _HalfModel, mortised: list[int], tenons: dict[Joint, Tenon]) -> BeamModel:
+def _mirror(half: _HalfModel, shares: Array, tenons: dict[Joint, Tenon]) -> BeamModel:
     nodes, ends = np.array(half.nodes), np.array([beam.ends for beam in half.beams])
     off_centre = nodes[:, 0] > _ON_MIDDLE_M
     mirror_node = np.where(off_centre, len(nodes) + off_centre.cumsum() - 1, np.arange(len(nodes)))
@@ -217,8 +228,8 @@ def _mirror(half: _HalfModel, mortised: list[int], tenons: dict[Joint, Tenon]) -
         np.array([beam.hinges for beam in half.beams])[originals],
     )
     owners = half.owners + [owner for owner, has_twin in zip(half.owners, off_centre, strict=True) if has_twin]
-    weakened = np.isin(np.arange(len(owners)), [*mortised, *mirror_node[mortised]])
+    shares = np.concatenate([shares, shares[off_centre]])
     roles = [owner.role for owner in owners]
     at_stations = Sections.of(sizes[originals], in_plate[originals, None])
     reflected = np.arange(len(originals)) >= len(ends)
-    return BeamModel(frame, half.beams, originals, reflected, at_stations, roles, weakened, tenons)
+    return BeamModel(frame, half.beams, originals, reflected, at_stations, roles, shares, tenons)

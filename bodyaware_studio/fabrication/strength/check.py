@@ -14,9 +14,10 @@ from bodyaware_studio.fabrication.strength.beam_model import STATIONS, build_bea
 from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.joint_strength import JointCapacity, tenon_capacity, weld_capacity
 from bodyaware_studio.fabrication.strength.load_cases import LoadCase, LoadSites, load_scale, standard_cases
+from bodyaware_studio.fabrication.strength.net_section import MortisedEnds
 from bodyaware_studio.fabrication.strength.sitter_loads import envelope_cases, sitter_case
 
-_MORTISED_SHARE = 0.8  # of a member's strength that is left beside a mortise; assumed
+_HOLLOWED = 1.5  # the factor by which mortises raise the stress in a part that they hollow out
 
 
 def solve_cases(frame: SpaceFrame, cases: list[LoadCase]) -> Array:
@@ -40,9 +41,10 @@ class AssemblyAnalysis:
         self.assembly, self.model = assembly, build_beam_model(assembly)
         materials = [beam.material for beam in self.model.beams]
         allowed = [np.multiply(each.working_share, (each.rupture, each.shear_strength)) for each in materials]
-        # The allowable direct and shear stresses, as (2, beams, stations).
-        self._allowed = np.array(allowed)[self.model.originals].T[..., None].repeat(len(STATIONS), axis=2)
-        self._allowed[0][:, [0, -1]] *= np.where(self.model.mortised[self.model.frame.ends], _MORTISED_SHARE, 1)
+        # The allowable direct and shear stresses, as (2, beams, 1).
+        self._allowed = np.array(allowed)[self.model.originals].T[..., None]
+        parts = [self.model.beams[each].part for each in self.model.originals]
+        self._mortised = MortisedEnds(self.model.frame.ends, parts, self.model.net_shares)
 
     @cached_property
     def standard(self) -> list[Finding]:
@@ -68,7 +70,8 @@ class AssemblyAnalysis:
             cases = [case._replace(loads=model.weave.with_pull(case.loads)) for case in cases]
         forces = solve_cases(frame, cases)
         along = forces[:, :, 1:] * STATIONS[:, None] - forces[:, :, :1] * (1 - STATIONS[:, None])
-        direct, shear = model.sections.stresses(along)
+        on_whole = self._mortised.on_whole_sections(along)
+        direct, shear = model.sections.stresses(on_whole)
         utilisation = np.hypot(direct / self._allowed[0], shear / self._allowed[1])
         # What each joint's part exerts on its host, as if it were on the left.
         exerted = forces[:, :, 0].reshape(len(cases), -1, 2, 3) @ frame.axes
@@ -81,14 +84,16 @@ class AssemblyAnalysis:
                 case, station = divmod(int(utilisation[:, row].argmax()), len(STATIONS))
                 point = [1 - STATIONS[station], STATIONS[station]] @ frame.nodes[frame.ends[row]]
                 moment = float(np.linalg.norm(along[case, row, station, 4:]))
-                worst[beam.part] = Finding(beam.part, highest, cases[case].name, point, moment)
+                is_hollowed = bool(np.linalg.norm(on_whole[case, row, station, 4:]) > _HOLLOWED * moment)
+                worst[beam.part] = Finding(beam.part, highest, cases[case].name, point, moment, (), is_hollowed)
         for number, capacity in self._capacities.items():
             rows, joint = np.flatnonzero(model.originals == number), model.beams[number].joint
             assert joint is not None
             of_joint = capacity.utilisation(exerted[:, rows, 0], exerted[:, rows, 1])
             case, side = divmod(int(of_joint.argmax()), len(rows))
             point, moment = frame.nodes[frame.ends[rows[side], 0]], float(np.linalg.norm(exerted[case, rows[side], 1]))
-            worst[joint] = Finding(joint, float(of_joint.max()), cases[case].name, point, moment)
+            own = joint.part.sized_by if capacity.breaks_off(exerted[case, rows[side], 1]) else ()
+            worst[joint] = Finding(joint, float(of_joint.max()), cases[case].name, point, moment, own)
         return list(worst.values())
 
 

@@ -28,12 +28,19 @@ class JointCapacity(NamedTuple):
     strong: float  # N·m about the third axis
     weak: float  # N·m about the other two
     pull: float  # N
+    by_section: tuple[bool, bool] = (False, False)  # whether the part's section alone sets `strong`, and `weak`
 
     def utilisation(self, force: Array, moment: Array) -> Array:
         """Return the utilisation under the (..., 3) force and moment that the part exerts on its host."""
         twist, weak, strong = (moment @ self.axes.T).T
         bending = np.hypot(strong / self.strong, np.hypot(twist, weak) / self.weak)
         return (bending + np.maximum(-force @ self.axes[0], 0).T / self.pull).T
+
+    def breaks_off(self, moment: Array) -> bool:
+        """Return whether this (3,) moment loads the joint mostly in a way that no larger host would help."""
+        twist, weak, strong = self.axes @ moment
+        shares = np.array([abs(strong) / self.strong, math.hypot(twist, weak) / self.weak])
+        return bool(shares @ self.by_section > 0.8 * shares.sum())
 
 
 def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
@@ -55,8 +62,9 @@ def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
     unglued = shear * glued * length * min(scale * _GLUE_LEVER_M, length)
     # Bent about its weak axis, the tenon pivots on a shoulder.
     weak = rupture * width * (thickness + tenon.shoulder) ** 2 / 6 * min(length / thickness, 1)
-    strong = min(rupture * thickness * width**2 / 6, unglued)
-    return JointCapacity(tenon.axes, strong, weak, GLUE_SHARE * shear * 2 * glued * length)
+    broken = rupture * thickness * width**2 / 6
+    by_section = broken < unglued, length >= thickness
+    return JointCapacity(tenon.axes, min(broken, unglued), weak, GLUE_SHARE * shear * 2 * glued * length, by_section)
 
 
 def weld_capacity(joint: Joint, axes: Array) -> JointCapacity:

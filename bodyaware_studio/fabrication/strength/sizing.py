@@ -91,7 +91,9 @@ def _grow(
             free = [name for name in free if PROPORTIONS[name].is_section] or free
             # A part first tries its own main section; a joint needs both of its parts to grow.
             chosen = free if isinstance(finding.place, Joint) or attempt > 1 or set(free) <= {*_HOLLOWS} else free[:1]
-            growth = min((finding.utilisation / _TARGET_UTILISATION) ** (1 / (2.2 + 0.5 * len(chosen))), _MAX_GROWTH)
+            # A part's holes do not grow with it, so one that they hollow out gains strength faster.
+            power = 4.5 if finding.is_hollowed else 2.2 + 0.5 * len(chosen)
+            growth = min((finding.utilisation / _TARGET_UTILISATION) ** (1 / power), _MAX_GROWTH)
             for name in chosen:
                 grown[name] = _stronger(blueprint, name, growth, grown.get(name, blueprint[name]))
         if "seat_thickness" in grown:

@@ -79,7 +79,7 @@ def _shoulders(job: ShopJob, mark: JointMark, tenon: Tenon) -> list[str]:
 
 def _mortise(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     fmt, mate = job.fmt, job.items[mark.mate].title
-    depth = "right through" if tenon.is_through else f"{fmt(tenon.length + mark.overburden)} deep"
+    depth = "right through" if tenon.is_through else f"{fmt(tenon.depth + mark.overburden)} deep"
     if item.is_bent and item.crosses_the_chair and not item.is_round:
         mate += f", {fmt(abs(item.along(mark) - item.straight_length / 2))} from the middle"
     if not tenon.is_round:
@@ -109,6 +109,13 @@ def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
         phrases.append(f"it stands {fmt(tenon.length - tenon.held)} proud, so chamfer its end")
     if tenon.mitre is not None:
         phrases.append("mitre it to clear the other tenon")
+    if tenon.notch:
+        start, end, left = tenon.notch
+        above = tenon.width / 2 - (end if tenon.axes[1, 1] > 0 else -start)
+        place = f"{fmt(above)} below its top edge" if above > 0.001 else "at its top edge"
+        phrases.append(
+            f"notch it {fmt(end - start)} wide and {fmt(tenon.length - left)} deep, {place}, to clear the arm"
+        )
     if not tenon.is_round and kind is not JointKind.HOUSING:
         phrases += _shoulders(job, mark, tenon)
     return "; ".join(phrases)

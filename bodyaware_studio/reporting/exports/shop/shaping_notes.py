@@ -70,7 +70,7 @@ def _plank_steps(job: ShopJob, item: Item, plank: Plank) -> list[str]:
     if plank.bevel:
         steps.append(
             f"Bevel its underside all round, {job.fmt(plank.bevel)} in from the edge, to the dashed line on the "
-            f"template, and {job.fmt(plank.thickness / 2)} up the edge."
+            f"template, and halfway up the edge that the hollow leaves. Keep {job.fmt(plank.least_edge)} of that edge."
         )
     return steps
 
