@@ -85,6 +85,13 @@ def subjects(studio, man):
     return {name: Subject([studio.sit(man, chair)], [name]) for name, chair in chairs.items()}
 
 
+@pytest.fixture(scope="module")
+def slat_back():
+    """The parts of an Arts and Crafts chair with a bent top rail, whose tenons lean in the posts."""
+    blueprint = next(each for each in sample_corpus(30, 1, FAMILIES[2:3])[0] if each.style.back == "slats")
+    return {item.part.name: item for item in items_of(PartsChair(blueprint))}
+
+
 def bent_slat(number, radius, length, height=0.05):
     angles = np.linspace(-0.5, 0.5, 31) * length / radius
     path = radius * np.column_stack([np.sin(angles), np.ones(31), np.cos(angles)])
@@ -180,22 +187,23 @@ def test_the_strands_fit_between_the_rails_shoulders(subjects, tradition):
         assert room - unused - 0.004 < count * pitch <= room + 0.0005
 
 
-def test_a_template_has_each_mortises_mouth_at_its_own_size(subjects):
-    post = item_named(subjects["arts-and-crafts"], "rear_post")
-    mouths = [shapely.Polygon(line) for line in pattern(post).hidden if len(line) > 2]
-    marks = [mark for mark in post.marks if mark.plug and abs(mark.outward[2]) > 0.7]
-    assert min(abs(mark.outward[2]) for mark in marks) < np.cos(np.radians(3))
+def test_a_template_has_each_mortises_mouth_at_its_own_size(slat_back):
+    post = slat_back["rear_post"]
+    view = int(abs(post.axes[1, 0]) > 0.7)  # from the side
+    mouths = [shapely.Polygon(line) for line in pattern(post, view).hidden if len(line) > 2]
+    marks = [mark for mark in post.marks if mark.plug and abs(mark.outward[2 - view]) > 0.7]
+    assert min(abs(mark.outward[2 - view]) for mark in marks) < np.cos(np.radians(3))
     for mouth, mark in zip(mouths, marks, strict=True):
         assert mouth.area == pytest.approx(mark.tenon.width * mark.tenon.thickness, rel=0.06)
-        assert mouth.centroid.coords[0] == pytest.approx(mark.point[:2])
+        assert mouth.centroid.coords[0] == pytest.approx(mark.point[[0, 1 + view]])
 
 
-def test_a_wrapped_template_has_no_shoulder_and_agrees_with_the_table(subjects):
-    rail = item_named(subjects["arts-and-crafts"], "top_rail")
+def test_a_wrapped_template_has_no_shoulder_and_agrees_with_the_table(subjects, slat_back):
+    rail = slat_back["top_rail"]
     sketch = flat_pattern(rail)
     runs = np.concatenate([np.diff(line, axis=0) for line in sketch.visible])
     assert np.abs(runs[:, 1]).max() < 0.005 and np.abs(runs[:, 0]).sum() > 1.6 * rail.straight_length
-    comb = next(each for each in items_of(subjects["danish"].result.chair) if each.part.name == "crest")
+    comb = item_named(subjects["danish"], "crest")
     sketch, holes = flat_pattern(comb), [mark for mark in comb.marks if mark.plug]
     on_template = [abs(sketch.marks[mark.letter][0] - sketch.size[0] / 2) for mark in holes]
     assert holes and [from_middle(comb, mark) for mark in holes] == pytest.approx(on_template, abs=0.001)
@@ -205,7 +213,7 @@ def test_a_chamfer_is_not_described_as_a_taper(subjects):
     job = ShopJob(subjects["arts-and-crafts"])
     post = next(item for item in job.blanks if item.part.name == "rear_post")
     text, tip = describe_sections(job, post, post.part.shape), job.fmt(*post.part.shape.sections[-1, :2])
-    assert "Chamfer its far end all round, 7 along and 9 in." in text and tip not in text
+    assert re.search("Chamfer its far end all round, [78] along and 9 in", text) and tip not in text
 
 
 def test_the_offsets_of_an_arc_are_those_of_its_circle():

@@ -68,7 +68,7 @@ def cope_angle(host: Rod, tenon: Tenon) -> float:
 
 def wood_beyond(joint: Joint, tenon: Tenon) -> float:
     """Return the wood that is left past the middle of the bottom of a blind hole."""
-    bottom = tenon.root + tenon.length * tenon.axes[0]
+    bottom = tenon.root + tenon.depth * tenon.axes[0]
     return float(TriangleTree.of(joint.host.shape.mesh).cast(bottom[None], tenon.axes[0])[0][0])
 
 

@@ -59,7 +59,8 @@ def _bevel(job: ShopJob, item: Item, plank: Plank) -> str:
     rises = ", and ".join(f"{height} {join_and(places)}" for height, places in edges.items())
     return (
         f"Bevel its underside all round, {job.fmt(plank.bevel)} in from the edge, to the dashed line on the template. "
-        f"Up the edge, the bevel reaches {rises}; it is lowest where the top is hollowed most."
+        f"Up the edge, it reaches {rises}: about half of what the hollow leaves, but keep "
+        f"{job.fmt(plank.least_edge)} of edge above it."
     )
 
 
