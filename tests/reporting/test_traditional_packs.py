@@ -86,10 +86,10 @@ def subjects(studio, man):
 
 
 @pytest.fixture(scope="module")
-def slat_back():
-    """The parts of an Arts and Crafts chair with a bent top rail, whose tenons lean in the posts."""
-    blueprint = next(each for each in sample_corpus(30, 1, FAMILIES[2:3])[0] if each.style.back == "slats")
-    return {item.part.name: item for item in items_of(PartsChair(blueprint))}
+def slat_backs():
+    """The parts of three Arts and Crafts chairs with bent top rails. The last one's tenons lean in the posts."""
+    blueprints = [each for each in sample_corpus(30, 1, FAMILIES[2:3])[0] if each.style.back == "slats"]
+    return [{item.part.name: item for item in items_of(PartsChair(each))} for each in blueprints[:3]]
 
 
 def bent_slat(number, radius, length, height=0.05):
@@ -187,8 +187,8 @@ def test_the_strands_fit_between_the_rails_shoulders(subjects, tradition):
         assert room - unused - 0.004 < count * pitch <= room + 0.0005
 
 
-def test_a_template_has_each_mortises_mouth_at_its_own_size(slat_back):
-    post = slat_back["rear_post"]
+def test_a_template_has_each_mortises_mouth_at_its_own_size(slat_backs):
+    post = slat_backs[-1]["rear_post"]
     view = int(abs(post.axes[1, 0]) > 0.7)  # from the side
     mouths = [shapely.Polygon(line) for line in pattern(post, view).hidden if len(line) > 2]
     marks = [mark for mark in post.marks if mark.plug and abs(mark.outward[2 - view]) > 0.7]
@@ -198,11 +198,10 @@ def test_a_template_has_each_mortises_mouth_at_its_own_size(slat_back):
         assert mouth.centroid.coords[0] == pytest.approx(mark.point[[0, 1 + view]])
 
 
-def test_a_wrapped_template_has_no_shoulder_and_agrees_with_the_table(subjects, slat_back):
-    rail = slat_back["top_rail"]
-    sketch = flat_pattern(rail)
-    runs = np.concatenate([np.diff(line, axis=0) for line in sketch.visible])
-    assert np.abs(runs[:, 1]).max() < 0.005 and np.abs(runs[:, 0]).sum() > 1.6 * rail.straight_length
+def test_a_wrapped_template_has_no_shoulder_and_agrees_with_the_table(subjects, slat_backs):
+    for rail in (each["top_rail"] for each in slat_backs):
+        runs = np.concatenate([np.diff(line, axis=0) for line in flat_pattern(rail).visible])
+        assert np.abs(runs[:, 1]).max() < 0.005 and np.abs(runs[:, 0]).sum() > 1.6 * rail.straight_length
     comb = item_named(subjects["danish"], "crest")
     sketch, holes = flat_pattern(comb), [mark for mark in comb.marks if mark.plug]
     on_template = [abs(sketch.marks[mark.letter][0] - sketch.size[0] / 2) for mark in holes]

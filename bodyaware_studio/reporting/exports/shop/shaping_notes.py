@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
+from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import JointKind
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod
@@ -23,7 +24,7 @@ from bodyaware_studio.text import join_and
 _LEAST_DRY_M = 0.003  # glue would spread over a narrower margin
 _OFFSETS = 7  # by which a finished bend is checked
 # Lines along a plank's edges, short of its rounded corners, as places across and along it.
-_PLANK_EDGES = {
+_PLANK_EDGES: dict[str, tuple[Array | float, Array | float]] = {
     "along the front": (np.linspace(0, 0.8, 9), 0.0),
     "at the sides": (1.0, np.linspace(0.2, 0.8, 9)),
     "at the back": (np.linspace(0, 0.8, 9), 1.0),

@@ -26,7 +26,7 @@ FACE, EDGE = 0, 1
 _VIEWS = np.array([np.eye(3), [[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]])
 _FEATHER_MM = 1.6  # what is thinner than this would not survive the saw, and is left off a template
 _TICK_M = 0.006  # of the lines that mark the ends of a mouth which is seen edge on
-_OPEN_END_M = 0.004  # is left off an outline whose end is not to be sawn
+_PAST_SHOULDER_M = 0.006  # by which an edge runs on where a template has no end
 _PANEL_FAIRING_M = 0.0008  # a pressed panel's corners have few facets
 _FAIRING_M, _CHORD_M = 0.0003, 0.00002  # how far a fair line may stray from the mesh, and its chords from the line
 
@@ -109,9 +109,13 @@ def pattern(item: Item, view: int = FACE) -> Sketch:
     return Sketch(size, [faired(middle + rim[:-1], True, _PANEL_FAIRING_M)], [], marks)
 
 
+def _is_shouldered(mark: JointMark) -> bool:
+    return not mark.is_host and mark.joint.kind in FLAT
+
+
 def has_shoulders(item: Item) -> bool:
     """Return whether the part ends in flat tenons."""
-    return any(not mark.is_host and mark.joint.kind in FLAT for mark in item.marks)
+    return any(map(_is_shouldered, item.marks))
 
 
 def from_middle(item: Item, mark: JointMark) -> float:
@@ -142,9 +146,12 @@ def flat_pattern(item: Item) -> Sketch:
         return Sketch(size, [outline(flat)], [], marks)
     blank = item.part.shape.mesh
     edges = outline(Mesh(laid_flat(blank.vertices), blank.faces))
-    between_ends = edges[:, 0].min() + _OPEN_END_M, -9, edges[:, 0].max() - _OPEN_END_M, 9
+    ends = [-9.0, 9.0]
+    for place in (marks[mark.letter][0] for mark in item.marks if _is_shouldered(mark)):
+        is_far = int(place > size[0] / 2)
+        ends[is_far] = place + (-_PAST_SHOULDER_M, _PAST_SHOULDER_M)[is_far]
     mortises = {mark.letter: marks[mark.letter] for mark in item.marks if mark.is_host}
-    return Sketch(size, clip_lines([edges], between_ends), [], mortises)
+    return Sketch(size, clip_lines([edges], (ends[0], -9, ends[1], 9)), [], mortises)
 
 
 def _mitre_waste(item: Item, mark: JointMark, mitre: Mitre, middle: float) -> shapely.Polygon:
