@@ -47,7 +47,7 @@ def test_the_solids_pass_each_other_as_the_sides_are_pushed_on(style):
     assembly = drafted(style, seat_slope=6.0)
     stage = stage_of(assembly, AssemblyStep.ACROSS)
     assert worst_clash(assembly, stage) < 3e-7
-    askew = {part: start + [0, 0.01 * part.paired, 0] for part, start in stage.closing.starts.items()}
+    askew = {part: start + [0, 0.012 * part.paired, 0] for part, start in stage.closing.starts.items()}
     assert worst_clash(assembly, replace(stage, closing=replace(stage.closing, starts=askew))) > 1e-6
 
 

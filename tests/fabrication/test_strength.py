@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -169,8 +170,9 @@ def test_the_sitters_own_loads_count():
 def test_thin_pine_legs_fail_a_heavy_sitter_and_unlocked_they_grow(studio, back):
     person = Person("heavy", "male", {"stature": 1.85, "weight": 130.0})
     style = {"base": "legs", "back": back, "arms": "none", "tradition": "none"}
+    design = Design(seed=1, style=style, wood="white-pine")
     thin, free = (
-        studio.sit(person, studio.conditioned(Design(style=style, wood="white-pine", locks=Locks(locks)), person))
+        studio.sit(person, studio.conditioned(replace(design, locks=Locks(locks)), person))
         for locks in ({"leg_size": 0.02}, {})
     )
     assert thin.chair.tree.blueprint["leg_size"] == 0.02 and thin.strength.utilisation > 3

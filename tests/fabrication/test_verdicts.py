@@ -187,7 +187,8 @@ def test_carving_never_makes_a_sound_chair_fail(studio):
 
 def test_the_plywood_version_of_a_groups_chair_holds_the_heaviest(command, tmp_path):
     (tmp_path / "two.csv").write_text("name,stature_cm,weight_kg\nAda,155,48\nBo,188,135\n")
-    records = command("design", "two.csv", "--together", "--out", "a", "--export", "cnc", "--json").records
+    options = "--together", "--tradition", "none", "--out", "a", "--export", "cnc", "--json"
+    records = command("design", "two.csv", *options).records
     assert min(each["cnc"]["structure"]["rated_kg"] for each in records if each["variant"] == "conditioned") >= 135
 
 

@@ -223,14 +223,14 @@ def _room_before(tenon: Tenon, others: list[Tenon]) -> float:
 def _notched(tenon: Tenon, others: list[Tenon]) -> Tenon:
     """Return a slat's end, cut away only where it meets the other tenons."""
     half, step = tenon.width / 2, _NOTCH_STEP_M
-    wide, thick = np.arange(-half, half + step, step), np.array([-0.5, 0, 0.5]) * (tenon.thickness + _APART_M)
+    wide, thick = np.arange(-half, half + step, step), np.linspace(-0.5, 0.5, 7) * (tenon.thickness + _APART_M)
     offsets = wide[:, None, None] * tenon.axes[1] + thick[:, None] * tenon.axes[2]
     room = _room_at(tenon, others, offsets).min(axis=1)
     if not len(met := wide[room < tenon.length]):
         return tenon
     # No sliver is left between the notch and an edge.
-    start = float(met[0] - step) if met[0] > 4 * step - half else -half
-    end = float(met[-1] + step) if met[-1] < half - 4 * step else half
+    start = float(met[0] - 1.5 * step) if met[0] > 4 * step - half else -half
+    end = float(met[-1] + 1.5 * step) if met[-1] < half - 4 * step else half
     left = max(floor_mm(room.min()), _SHORTEST_M)
     held = tenon.length - (tenon.length - left) * (end - start) / tenon.width
     return replace(tenon, held=held, notch=(start, end, left))

@@ -57,7 +57,9 @@ def tenon_capacity(joint: Joint, tenon: Tenon, scale: float) -> JointCapacity:
     width, thickness, length = tenon.width, tenon.thickness, tenon.held
     if tenon.is_round:  # a hole shallower than it is wide crushes before the tenon breaks
         moment = rupture * math.pi * width**3 / 32 * min(length / width, 1)
-        return JointCapacity(tenon.axes, moment, moment, GLUE_SHARE * shear * math.pi * width * length)
+        is_free = length >= width and not isinstance(joint.host.shape, Rod)  # a rod limits the width of its holes
+        pull = GLUE_SHARE * shear * math.pi * width * length
+        return JointCapacity(tenon.axes, moment, moment, pull, (is_free, is_free))
     glued = min(width, widest_glued(joint.part.material))
     unglued = shear * glued * length * min(scale * _GLUE_LEVER_M, length)
     # Bent about its weak axis, the tenon pivots on a shoulder.
