@@ -39,8 +39,8 @@ def draft_arts_and_crafts(builder: ChairBuilder, seat: Part) -> None:
 
 def _rear_path(builder: ChairBuilder, frame: SeatFrame) -> Array:
     x, y, z = frame.rear
-    knee = x, frame.underside - 0.03, z
-    corners = [(x, 0, z - y * builder.rake), knee, builder.post_at(0.0), builder.straight_post_at(builder.post_top)]
+    foot, knee = np.array([(x, 0, z - y * builder.rake), (x, frame.underside - 0.03, z)])
+    corners = [foot, knee, builder.post_at(0.0), builder.straight_post_at(builder.post_top)]
     return builder.bowed(bent_path(corners, _BEND_RADIUS_M))
 
 

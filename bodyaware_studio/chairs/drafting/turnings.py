@@ -67,7 +67,7 @@ def smoothed(pattern: Pattern) -> tuple[Array, Array]:
     steps = np.ceil(
         np.maximum(np.diff(shares) / _LONGEST_STEP, np.abs(np.diff(diameters)) / _GREATEST_CHANGE) - 1e-9
     ).astype(int)
-    spans = [np.linspace(*ends, count, endpoint=False) for *ends, count in zip(shares, shares[1:], steps, strict=False)]
+    spans = [np.linspace(shares[at], shares[at + 1], count, endpoint=False) for at, count in enumerate(steps)]
     finer = np.concatenate([*spans, shares[-1:]])
     return finer, PchipInterpolator(shares, diameters)(finer)
 
