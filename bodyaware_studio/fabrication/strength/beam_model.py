@@ -11,7 +11,6 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
-from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STEEL, Material
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import UPWARD, Rod, cross
@@ -31,7 +30,7 @@ _STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough 
 _ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
 _RIGID, _PINNED = (False, False, False), (True, True, True)
 _UNDER_WEAVE = tuple(np.arange(1, 8) / 8)  # the shares of a rail's length at which a woven seat loads it
-_SOCKET_SHARE = 0.5  # of its own stiffness that a woven rail's round tenon keeps, as it beds into its socket; assumed
+_SOCKET_SHARE = 0.5  # of its own stiffness that a seat rail's round tenon keeps, as it beds into its socket; assumed
 _ON_MIDDLE_M = 1e-7
 _SHORTEST_LINK_M = 0.001  # a shoulder at the very end of a rod could lie on its host's node, and leave no beam between
 
@@ -80,8 +79,10 @@ def _following(rod: Rod, stations: Array, scale: float) -> Array:
 
 
 class _HalfModel:
-    def __init__(self, blueprint: Blueprint, rails: list[Part]) -> None:
-        self.woven_rails = rails
+    def __init__(self, assembly: Assembly, rails: list[Part]) -> None:
+        blueprint, self.woven_rails = assembly.blueprint, rails
+        under_plank = (each for each in assembly.joints if each.kind is JointKind.SCREWS and each.host is assembly.seat)
+        self.seat_rails = {*rails, *(each.part for each in under_plank)}
         # Where three or more tapered sticks carry a part, it needs no moment from their tips.
         self.has_pinned_tips = blueprint.style.windsor or (blueprint.style.danish and blueprint.style.armed)
         self.scale = blueprint.scale  # of the chair; a small chair is divided into as many beams as a large one
@@ -150,8 +151,8 @@ class _HalfModel:
             if isinstance(host, Rod):
                 size = (*shape.section_at(shape.nearest(joint.point)), shape.wall)
                 width_axis, material = shape.normal, joint.part.material
-            if tenon and tenon.is_round and joint.part in self.woven_rails:
-                # The rail's end is only its slim tenon, which gives in its socket as the weave pulls the rail inward.
+            if tenon and tenon.is_round and joint.part in self.seat_rails:
+                # The rail's end is only its slim tenon, which gives in its socket, and freely to a weave's pull.
                 size, width_axis, hinges = (tenon.width, tenon.width, tenon.width / 2, 0), UPWARD, (False, True, False)
                 material = replace(material, elastic_modulus=_SOCKET_SHARE * material.elastic_modulus)
         elif isinstance(shape, Rod) and isinstance(host, Rod):
@@ -177,7 +178,7 @@ def _shoulder(joint: Joint, tenon: Tenon | None) -> float:
 
 def build_beam_model(assembly: Assembly) -> BeamModel:
     rails = woven_rails(assembly)
-    half, tenons = _HalfModel(assembly.blueprint, rails), fit_tenons(assembly)
+    half, tenons = _HalfModel(assembly, rails), fit_tenons(assembly)
     joints = [each for each in assembly.joints if Role.INFILL not in (each.part.role, each.host.role)]
     joints = [each for each in joints if each.kind is not JointKind.WRAPPED]
     of_part: dict[Part, list[Joint]] = defaultdict(list)
