@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair
@@ -19,7 +20,8 @@ from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW
 from bodyaware_studio.training.workers import Workers
 
 _SAME_HEIGHT = 0.2  # the share by which a back's height may change, and still be the same back
-_PER_TRADITION, _DEFAULT_SEEDS, _FIRST_SEED, _PER_SHEET = 10, 30, 1000, 10
+_PER_TRADITION, _FIRST_SEED, _PER_SHEET, _IN_MANUAL = 10, 2000, 10, 5
+_DEFAULT_SEEDS = range(30, 60)  # the drafting was improved while looking at the first 30
 
 
 def _parts(chair: Chair) -> Counter[str]:
@@ -57,12 +59,14 @@ def _row(title: str, columns: dict[str, Array], rows: Array) -> list[str]:
     ]
 
 
+def _picture(chair: Chair) -> Image.Image:
+    return on_white(photograph(chair_drawables(chair).values(), THREE_QUARTER_VIEW, (380, 480)))
+
+
 def _write_sheets(out: Path, name: str, designs: Sequence[Design]) -> None:
     """Write numbered pictures of the designs' fitted chairs, which say nothing else about them."""
-    tiles = []
-    for number, design in enumerate(designs, start=1):
-        drawables = chair_drawables(shared_studio().conditioned(design, person_for(design.seed))).values()
-        tiles.append((on_white(photograph(drawables, THREE_QUARTER_VIEW, (380, 480))), str(number)))
+    chairs = [shared_studio().conditioned(design, person_for(design.seed)) for design in designs]
+    tiles = [(_picture(chair), str(number)) for number, chair in enumerate(chairs, start=1)]
     for number, sheet in enumerate(batches(tiles, _PER_SHEET), start=1):
         write_picture(out / f"{name}-{number}.png", contact_sheet(sheet, _PER_SHEET // 2))
 
@@ -75,9 +79,12 @@ def evaluate_traditions(data: Path, count: int, workers: Workers, out: Path | No
     rows = [_row(title, columns, rows) for title, rows in groups.items() if rows.any()]
     print_table("Fitting keeps the look", [*header, "Mean discomfort: unconditioned / fitted", "Change"], rows)
     if out:
+        firsts = [Design(seed=seed, style={"tradition": name}) for name in TRADITIONS for seed in range(_IN_MANUAL)]
+        tiles = [(_picture(shared_studio().unconditioned(design)), "") for design in firsts]
+        write_picture(out / "traditions.jpg", contact_sheet(tiles, _IN_MANUAL))
         shuffled = np.random.default_rng(0).permutation(np.repeat(TRADITIONS, _PER_TRADITION)).tolist()
         designs = [Design(seed=_FIRST_SEED + row, style={"tradition": name}) for row, name in enumerate(shuffled)]
-        _write_sheets(out, "traditions", designs)
-        _write_sheets(out, "seeds", [Design(seed=seed) for seed in range(_DEFAULT_SEEDS)])
+        _write_sheets(out, "unnamed", designs)
+        _write_sheets(out, "seeds", [Design(seed=seed) for seed in _DEFAULT_SEEDS])
         key = [[str(number), name] for number, name in enumerate(shuffled, start=1)]
         print_table("The key to the pictures of the traditions", ["Picture", "Tradition"], key)
