@@ -28,7 +28,7 @@ class LatentSpace(nn.Module):
     def __init__(self, slots: Slots, styles: tuple[Style, ...], geometry_size: int) -> None:
         super().__init__()
         self.slots, self.styles, self.geometry_size = slots, styles, geometry_size
-        self.warped_size = geometry_size  # how many of those numbers, from the first, a warp may move
+        self.warped_size = geometry_size  # how many of those numbers, from the first, fitting may move
         self._sizes = [len(choices) for choices in slots.values()]
         self.code_size = geometry_size + sum(self._sizes)
         self.style_decoder = mlp(STYLE_LATENT_SIZE, 64, 64, math.prod(self._sizes))

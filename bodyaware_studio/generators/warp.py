@@ -16,18 +16,20 @@ _WIDTH, _LAYERS = 128, 3
 class Warp(nn.Module):
     """A residual network that shifts a code's geometry. The condition modulates each of its layers, by FiLM."""
 
-    def __init__(self, latent: LatentSpace, condition_size: int) -> None:
+    def __init__(self, latent: LatentSpace, condition_size: int, moved: int) -> None:
         super().__init__()
         inputs, self._limit = latent.code_size, latent.code_limit
         self.film = mlp(condition_size, _WIDTH, 2 * _WIDTH * _LAYERS)
         self.layers = nn.ModuleList(nn.Linear(_WIDTH if layer else inputs, _WIDTH) for layer in range(_LAYERS))
-        self.step = nn.Linear(_WIDTH + inputs + condition_size, latent.warped_size)
+        self.step = nn.Linear(_WIDTH + inputs + condition_size, moved)
         nn.init.zeros_(self.step.weight)
         nn.init.zeros_(self.step.bias)
 
     @classmethod
     def for_condition(cls, latent: LatentSpace, condition: Condition) -> Self:
-        return cls(latent, _CONDITION_SIZES[condition])
+        """Return an untrained warp. The paper's moves the whole geometry, and the others leave the look alone."""
+        moved = latent.geometry_size if condition == "paper" else latent.warped_size
+        return cls(latent, _CONDITION_SIZES[condition], moved)
 
     def forward(self, codes: Tensor, condition: Tensor) -> Tensor:
         hidden = codes

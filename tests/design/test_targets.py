@@ -35,7 +35,7 @@ def test_the_papers_loss_falls_and_not_only_by_pulls(studio, generator):
     sits = [before_and_after(studio, Design(generator, seed, aim="paper")) for seed in range(6)]
     for figure in ("paper_comfort_loss", "paper_positive_loss"):
         before, after = np.mean([[getattr(each, figure) for each in pair] for pair in sits], axis=0)
-        assert after < (0.9 if generator == "parts" else 0.85) * before  # a chair of parts keeps its back's height
+        assert after < 0.85 * before
 
 
 @pytest.mark.parametrize("generator", GENERATORS)

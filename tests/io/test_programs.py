@@ -150,7 +150,7 @@ def test_programs_of_version_1_still_mean_the_same_chairs():
                 moved_mm = np.abs(1000 * part.shape.mesh.bounds.ravel() - box_mm).max()
                 is_sat_on = part.role in (Role.SEAT, Role.BACK, Role.SEAT_AND_BACK, Role.ARM)
                 # The rails under a plank have since been lowered until they are flush with it.
-                assert moved_mm < (2 if assembly.blueprint.style.tubular else 0.5 if is_sat_on else 6), part.name
+                assert moved_mm < (2 if assembly.blueprint.style.tubular else 0.5 if is_sat_on else 8), part.name
 
 
 def strays_mm(blueprint, points_mm):

@@ -93,7 +93,8 @@ def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator
     else:
         pose = job.poses[[random.integers(len(job.poses))]]
         code = job.warp(code, pose_condition(body.shape_vector[None], body.figure.joints[None] / body.size, pose))
-    code[:, : generator.warped_size] += random.uniform(0.05, 0.7) * torch.randn(generator.warped_size)
+    moved = job.warp.step.out_features
+    code[:, :moved] += random.uniform(0.05, 0.7) * torch.randn(moved)
     return code
 
 
