@@ -67,6 +67,7 @@ class Joint:
     host: Part
     point: Array
     tenon: Rod | None = None  # of a `THROUGH_TENON`, from `point` to its end. It shows, so the drafter sizes it.
+    limited_by: tuple[str, ...] = ()  # the proportions that size it, if they are not those of its two parts
 
     @property
     def paired(self) -> bool:

@@ -287,8 +287,8 @@ def _back(
     cup, top = size["back_cup"], size["back_height"] + 0.001 + 0.002 * has["one_piece"]  # its edge is rounded off
     top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
     flares = has["one_piece"] + _maximum(has["stick"] * (1 - has["armed"]), has["windsor"])
-    lumbar = size["back_lumbar"] * (1 - has["crest_only"]) * (1 - has["shaker"])
-    post_lumbar = lumbar * has["backed"] * (1 - has["straight_posts"]) * curved_posts
+    lumbar = size["back_lumbar"] * has["lumbar_curved"]
+    post_lumbar = lumbar * (1 - has["traditional"]) * curved_posts
     thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
     # A lumbar curve that fades out slants it the other way, but only locally, so allowing for all would leave a gap.

@@ -96,10 +96,10 @@ PROPORTIONS = {
         lambda s: _if(s.backed, 0, 110 if s.one_piece else 90 if s.tubular else 100),
         windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
     "back_lumbar": _mm("Back", "The swell at the small of the back", 10, _by_tradition(
-        lambda s: _if(s.backed and not (s.crest_only or s.shaker), 0, 55 if s.tubular and s.posted else 60),
+        lambda s: _if(s.lumbar_curved, 0, 55 if s.tubular and s.posted else 60),
         windsor=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
     "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
-                         lambda s: _if(s.backed and not (s.crest_only or s.shaker), 130, 300)),
+                         lambda s: _if(s.lumbar_curved, 130, 300)),
     "back_corner": _mm("Back", "The radius of its corners", 40,
                        lambda s: (30, 150) if s.one_piece else _if(s.padded, 8, 60)),
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
@@ -117,7 +117,8 @@ PROPORTIONS = {
                      lambda s: _if((s.shaker or s.arts_and_crafts) and not s.headed, 8, 50)),
     "slat_count": Proportion("Back", "Of slats, spindles or rungs", _COUNT, 4,
                              lambda s: (5, 13) if s.windsor else (3, 9) if s.slatted and s.stick
-                             else (1, 7) if s.slatted else _if(s.laddered, 2, 5)),
+                             else (3 if s.traditional else 1, 7) if s.slatted
+                             else _if(s.laddered, 3 if s.traditional else 2, 5)),
     "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
                              _by_tradition(lambda s: _if(s.slatted and not s.stick, 25, 65), danish=(15, 45))),
     "headrest_height": _mm("Back", "From its lower edge to its top", 140, lambda s: _if(s.headed, 100, 200)),

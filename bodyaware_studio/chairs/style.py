@@ -138,9 +138,9 @@ class Style(NamedTuple):
         return self.back == "crest"
 
     @property
-    def straight_posts(self) -> bool:
-        """Whether the lumbar curve is in the slats or spindles alone."""
-        return self.traditional and not self.laddered
+    def lumbar_curved(self) -> bool:
+        """Whether the back has a lumbar curve. A tradition's posts are straight, so there only upright slats can."""
+        return self.slatted if self.traditional else self.backed
 
     @property
     def railed(self) -> bool:

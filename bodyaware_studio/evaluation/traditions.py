@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.style import STYLES, TRADITIONS
 from bodyaware_studio.design.specification import Design
@@ -21,7 +22,8 @@ from bodyaware_studio.training.workers import Workers
 
 _SAME_HEIGHT = 0.2  # the share by which a back's height may change, and still be the same back
 _PER_TRADITION, _FIRST_SEED, _PER_SHEET, _IN_MANUAL = 10, 2000, 10, 5
-_DEFAULT_SEEDS = range(30, 60)  # the drafting was improved while looking at the first 30
+_DEFAULT_SEEDS = range(60, 90)  # the drafting was improved while looking at those before
+_CLIENT = Person("Client", "female", {"stature": 1.58, "weight": 61.0})
 
 
 def _parts(chair: Chair) -> Counter[str]:
@@ -63,9 +65,9 @@ def _picture(chair: Chair) -> Image.Image:
     return on_white(photograph(chair_drawables(chair).values(), THREE_QUARTER_VIEW, (380, 480)))
 
 
-def _write_sheets(out: Path, name: str, designs: Sequence[Design]) -> None:
-    """Write numbered pictures of the designs' fitted chairs, which say nothing else about them."""
-    chairs = [shared_studio().conditioned(design, person_for(design.seed)) for design in designs]
+def _write_sheets(out: Path, name: str, designs: Sequence[Design], client: Person | None = None) -> None:
+    """Write numbered pictures of the chairs, fitted to one client or else to a different adult each."""
+    chairs = [shared_studio().conditioned(design, client or person_for(design.seed)) for design in designs]
     tiles = [(_picture(chair), str(number)) for number, chair in enumerate(chairs, start=1)]
     for number, sheet in enumerate(batches(tiles, _PER_SHEET), start=1):
         write_picture(out / f"{name}-{number}.png", contact_sheet(sheet, _PER_SHEET // 2))
@@ -85,6 +87,7 @@ def evaluate_traditions(data: Path, count: int, workers: Workers, out: Path | No
         shuffled = np.random.default_rng(0).permutation(np.repeat(TRADITIONS, _PER_TRADITION)).tolist()
         designs = [Design(seed=_FIRST_SEED + row, style={"tradition": name}) for row, name in enumerate(shuffled)]
         _write_sheets(out, "unnamed", designs)
-        _write_sheets(out, "seeds", [Design(seed=seed) for seed in _DEFAULT_SEEDS])
+        for name, client in (("seeds", None), ("one-client", _CLIENT)):
+            _write_sheets(out, name, [Design(seed=seed) for seed in _DEFAULT_SEEDS], client)
         key = [[str(number), name] for number, name in enumerate(shuffled, start=1)]
         print_table("The key to the pictures of the traditions", ["Picture", "Tradition"], key)

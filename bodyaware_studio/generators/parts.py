@@ -30,6 +30,8 @@ LEARNED_PROPORTIONS = (
     "dish_position", "seat_waist", "rail_arch", "rail_overhang", "bow_shoulder", "post_rise", "turning",
 )  # fmt: skip
 _DEPTH, _BACK_HEIGHT = (LEARNED_PROPORTIONS.index(name) for name in ("seat_depth", "back_height"))
+# The sections that would look clumsy at their full size under a seat that is lower than this.
+SLIMMED, _FULL_SECTIONS_M = ("leg_size", "post_size", "apron_height", "stretcher_size"), 0.49
 _SEAT_CONTOURS = [LEARNED_PROPORTIONS.index(name) for name in ("seat_cup", "seat_dish", "seat_roll")]
 _DEEPEST_HOLLOW_M = 0.033  # cup and dish together; a frame chair's plank would be too weak under a deeper one
 
@@ -94,7 +96,11 @@ class PartsGenerator(ProportionDecoder, Generator):
     def blueprint(self, code: Tensor) -> Blueprint:
         """Return the code's blueprint, rounded to whole millimetres and to tubes that are sold."""
         style, values = self.style_of(code), {}
-        for name, value in zip(LEARNED_PROPORTIONS, self.values(code.to(self.device))[0].tolist(), strict=True):
+        decoded = dict(zip(LEARNED_PROPORTIONS, self.values(code.to(self.device))[0].tolist(), strict=True))
+        if style.windsor or style.arts_and_crafts:  # the other traditions have no strength to spare
+            slimming = min(decoded["seat_height"] / _FULL_SECTIONS_M, 1.0) ** 0.75
+            decoded |= {name: slimming * decoded[name] for name in SLIMMED}
+        for name, value in decoded.items():
             values[name] = PROPORTIONS[name].unit.rounded(value)
             if PROPORTIONS[name].is_section:
                 values[name] = stock_size(name, values[name], style.tubular)

@@ -15,6 +15,7 @@ from bodyaware_studio.errors import InputError
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.loading import load_generator
+from bodyaware_studio.generators.parts import SLIMMED
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.training.parts_corpus import ANY_STYLE, FAMILIES, sample_corpus
@@ -119,5 +120,5 @@ def test_fitting_changes_only_what_the_body_needs(studio, man):
         own, fitted = (studio.raw_chair(design, studio.code(design, who)).parameters for who in (None, man))
         changed = {name for name in own if own[name] != fitted[name]}
         assert "seat_height" in changed or "seat_depth" in changed
-        assert changed <= {*FITTED, "back_height", "seat_thickness"}  # a deeper hollow needs a thicker plank
+        assert changed <= {*FITTED, *SLIMMED, "back_height", "seat_thickness"}  # a deeper hollow needs a thicker plank
         assert fitted["back_height"] == pytest.approx(own["back_height"], rel=0.2)

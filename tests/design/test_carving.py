@@ -20,7 +20,7 @@ from bodyaware_studio.scoring.support import Support
 from tests.project.files import open_project, save_project
 
 DESIGNS = {
-    "frame": Design(seed=1, style={"base": "apron", "back": "slats", "tradition": "none"}),
+    "frame": Design(seed=0, style={"base": "apron", "back": "slats", "tradition": "none"}),
     "stick": Design(seed=1, style={"base": "stretchers", "back": "slats"}),
     "shell": Design(seed=1, style={"base": "sled", "back": "shell"}),
     "moulded": Design("points", 1),

@@ -78,8 +78,16 @@ class ChairBuilder:
         scale = self._true_size.scale
         return min(CHISELS_MM, key=lambda size: abs(size - 1000 * width * scale)) / 1000 / scale
 
-    def join(self, kind: JointKind, part: Part, host: Part, point: Array, tenon: Rod | None = None) -> None:
-        self._joints.append(Joint(kind, part, host, np.asarray(point, float), tenon))
+    def join(
+        self,
+        kind: JointKind,
+        part: Part,
+        host: Part,
+        point: Array,
+        tenon: Rod | None = None,
+        limited_by: tuple[str, ...] = (),
+    ) -> None:
+        self._joints.append(Joint(kind, part, host, np.asarray(point, float), tenon, limited_by))
 
     def span(self, kind: JointKind, part: Part, *hosts: Part) -> Part:
         """Join a rod's start to the first host, and its end to the second if there is one. Return the rod's part."""
@@ -202,12 +210,12 @@ class ChairBuilder:
             return Assembly(self.blueprint, self.guides, *drafted, self.weave)
         parts = {part: replace(part, shape=part.shape.scaled(scale)) for part in self.parts}
         joints = tuple(
-            Joint(
-                each.kind,
-                parts[each.part],
-                parts[each.host],
-                scale * each.point,
-                each.tenon and each.tenon.scaled(scale),
+            replace(
+                each,
+                part=parts[each.part],
+                host=parts[each.host],
+                point=scale * each.point,
+                tenon=each.tenon and each.tenon.scaled(scale),
             )
             for each in self._joints
         )

@@ -21,9 +21,10 @@ from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod, bent_path
 from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
-_THINNEST_SHARE = 0.68  # of a crest's thickness, in its middle
+_THINNEST_SHARE = 0.58  # of a crest's thickness, in its middle
+_EDGE_SHARE = 0.22  # of its thickness: the radius of its edges, unless it runs on into round arms
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
-_AT_TIP_M, _AT_ARM_M = 0.042, 0.068  # the height of the band's ends, without arms and with them
+_AT_TIP_SHARE, _AT_ARM_M = 0.62, 0.068  # the height of the band's ends, without arms and with them
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
 _BESIDE_SLAT_M = 0.0075  # of the low rail, into which the slats lean
 _SPLICE_M = 0.02  # by which an arm overlaps the crest
@@ -38,7 +39,7 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
     crest = _crest(builder, band, sweep)
     front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, rod_of(crest))
     frame.add_rails(front, rear)
-    builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1])
+    builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1], limited_by=("back_thickness",))
     add_round_foot_rail(builder, front)
     if builder.style.stretchered:
         _stretchers(builder, frame, front, rear)
@@ -56,9 +57,9 @@ def _band(builder: ChairBuilder) -> Rod:
     near_tip = np.array([] if armed else _TO_TIP_M)
     half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.03), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
-    shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_M
+    shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_SHARE * height
     heights = at_end + (height - at_end) * (1 - shares**2.2)
-    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.45, 0.72, 0.92, 1])
+    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.62, 0.8, 0.94, 1])
 
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
     # With no arch the top edge is level, and with much of it the lower edge is.
@@ -70,8 +71,10 @@ def _band(builder: ChairBuilder) -> Rod:
     # It is hollowed away behind, except where the legs and any slats enter it.
     thinnest = 1.0 if builder.style.slatted else _THINNEST_SHARE
     depths = thickness * (thinnest + (1 - thinnest) * smoothstep(0.3 * back.post_x, 0.85 * back.post_x, np.abs(x)))
+    depths *= 1 - (0 if armed else 0.5) * smoothstep(back.post_x + 0.012, reach + 0.013, np.abs(x))
     path = band_path(replace(back, lumbar=0.0), x, ups, depths / 2)
-    return Rod.along(path, up_the_back(builder, middle), rounded * heights, rounded * depths)
+    radii = depths * (0.5 if armed else _EDGE_SHARE)
+    return Rod.along(path, up_the_back(builder, middle), rounded * heights, depths, radii)
 
 
 def _crest(builder: ChairBuilder, band: Rod, sweep: Rod | None) -> Part:
@@ -119,7 +122,7 @@ def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Rod) -> Part:
     for _ in range(3):  # the bend cuts its corner, so the corner is moved until the leg passes through the frame's
         path = bent_path([(x, 0, z - y * builder.rake), knee, (x, *top[1:])], _LEG_BEND_M, np.radians(3))
         knee[2] += z - np.interp(y, path[:, 1], path[:, 2])
-    slim = min(builder.blueprint["back_thickness"] - 0.004, 0.75 * builder.blueprint["leg_size"])
+    slim = min(builder.blueprint["back_thickness"] - 0.002, 0.85 * builder.blueprint["leg_size"])
     shape = round_leg(path, heights, _tapered(builder, frame, heights, slim))
     return builder.add("rear_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
 

@@ -93,7 +93,9 @@ class AssemblyAnalysis:
             case, side = divmod(int(of_joint.argmax()), len(rows))
             point, moment = frame.nodes[frame.ends[rows[side], 0]], float(np.linalg.norm(exerted[case, rows[side], 1]))
             own = joint.part.sized_by if capacity.breaks_off(exerted[case, rows[side], 1]) else ()
-            worst[joint] = Finding(joint, float(of_joint.max()), cases[case].name, point, moment, own)
+            worst[joint] = Finding(
+                joint, float(of_joint.max()), cases[case].name, point, moment, joint.limited_by or own
+            )
         return list(worst.values())
 
 
