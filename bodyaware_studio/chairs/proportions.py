@@ -134,7 +134,8 @@ PROPORTIONS = {
                             else _if(not s.framed or s.one_piece, 0, 18)),
     "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
     "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68, _by_tradition(
-        lambda s: _if(not s.tubular, 50, 100), windsor=(42, 70), arts_and_crafts=(85, 100), danish=(50, 80))),
+        lambda s: _if(not s.tubular, 50, 100), windsor=(42, 70), shaker=(50, 66), arts_and_crafts=(70, 84),
+        danish=(50, 80))),
     "leg_roundness": Proportion("Base", "From square to round", _SHARE, 30,
                                 lambda s: _if(s.square_legged, 10, 100)),
     "turning": Proportion("Base", "Windsor legs: 1 plain, 2 bamboo, 3 baluster. Finials: 1 ball, 2 acorn, 3 flame",

@@ -159,7 +159,7 @@ class Rod:
         wide = orthogonal(tangents, self.normal)
         points = centres[:, None] + ring[..., :1] * wide[:, None] + ring[..., 1:] * cross(tangents, wide)[:, None]
         for end, inner in ((0, 1), (-1, -2)):
-            if self.path[end, 1] < 1e-9:
+            if self.path[end, 1] < 1e-9 and abs(tangents[end, 1]) > 0.1:
                 for row in (end, inner):
                     points[row] += np.outer((centres[row, 1] - points[row, :, 1]) / tangents[row, 1], tangents[row])
         vertices = np.concatenate([points.reshape(-1, 3), self.path[[0, -1]]])

@@ -48,6 +48,10 @@ class Style(NamedTuple):
                 return f"{kind} has no {slot} '{choice}', only {' or '.join(possible)}."
         return ""
 
+    def is_showpiece(self) -> bool:
+        """Whether seeds give it unasked. A plank on rails looks boxy, and slats clutter a Danish armchair."""
+        return not (self.post_and_rail and self.plank) and not (self.danish and self.armed and self.slatted)
+
     @property
     def traditional(self) -> bool:
         return self.tradition != "none"

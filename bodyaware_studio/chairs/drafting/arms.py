@@ -64,7 +64,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: 
     rod = rod_of(post)
     in_post = rod.at(rod.nearest(builder.post_under_arm))
     post_size, wrist = rod.section_at(rod.nearest(in_post))[:2].min(), max(0.62 * guide.width, 0.034)
-    rear, radius = in_post[2] + half_depth - (_PAST_POST_M if is_lapped else 0.0), guide.width / 2
+    rear, radius = in_post[2] + half_depth - (_PAST_POST_M / 2 if is_lapped else 0.0), guide.width / 2
     to_hand = np.linspace(rear, guide.reach - radius, 12)[:-1]
     ahead = np.concatenate([to_hand, guide.reach - radius * (np.sin(_HAND[-1]) - np.sin(_HAND))])
     leaving = smoothstep(rear + 0.015, rear + 0.13, ahead)
@@ -79,7 +79,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: 
     x = guide.inner + wrist / 2 + (1 + scroll) * (guide.width - wrist) / 2 * hand
     x = rear_x + (x - rear_x) * smoothstep(rear + 0.01, max(rear + 0.18, 0.2), ahead)
     path = np.column_stack([x, guide.y(ahead) - thickness / 2, ahead - half_depth])
-    radii = heights * (0.33 if is_lapped else 0.5 - 0.17 * leaving)
+    radii = heights * (0.5 - 0.17 * leaving)
     shape = Rod.along(path, (0, 1, -guide.rise), heights, widths, radii)
     arm = builder.add("arm", shape, "arm_thickness", post.sized_by[0], role=Role.ARM)  # the post limits its end
     builder.join(JointKind.SCREWS if is_lapped else JointKind.ROUND_TENON, arm, post, in_post if is_lapped else path[0])

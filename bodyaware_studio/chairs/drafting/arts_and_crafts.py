@@ -13,11 +13,12 @@ from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_pa
 from bodyaware_studio.geometry.mesh import unit
 
 _PROUD_M = 0.007  # of a through-tenon's end
-_HORN_M, _BEVEL_M = 0.014, 0.007  # of a front leg above the seat, and of the bevel round the top of any post
+_HORN_M, _BEVEL_M = 0.009, 0.006  # of a front leg above the seat, and of the bevel round the top of any post
 _EDGE_M, _BEND_RADIUS_M = 0.0015, 0.25
 _STRETCHER_HEIGHT, _STRETCHER_THICKNESS = 2.0, 0.75  # in `stretcher_size`s
 # The cosine of the greatest turn in a sawn post. Beyond it, short grain would call for a massive one.
 _SHARPEST_SAWN_TURN = np.cos(np.radians(27))
+_TOP_SHARE = 0.7  # of a back post's depth
 _CORBEL_M = 0.13  # its height
 
 
@@ -48,13 +49,13 @@ def _post(builder: ChairBuilder, name: str, path: Array, depth: float, is_bevell
     """Add a square post, whose top is bevelled all round if it shows."""
     size, taper = builder.blueprint["leg_size"], builder.blueprint["leg_taper"]
     knee = 0.55 * builder.blueprint["seat_height"]
-    shoulder = path[-1, 1] - _BEVEL_M
+    shoulder, slim = path[-1, 1] - _BEVEL_M, depth
+    if section == "post_size" and not builder.style.headed:  # a back post tapers to its top
+        slim = min(max(_TOP_SHARE * depth, builder.blueprint["back_thickness"] + 0.009), depth)
     y = np.unique(np.concatenate([path[path[:, 1] < shoulder - 0.002, 1], [knee, shoulder, path[-1, 1]]]).round(4))
     points = np.column_stack([np.interp(y, path[:, 1], column) for column in path.T])
     widths = np.interp(y, [0, knee], [taper * size, size])
-    depths = np.interp(
-        y, [0, knee, builder.back.foot_y + 0.05, y[-1] + 1e-3], [taper * size, depth, depth, min(depth, size)]
-    )
+    depths = np.interp(y, [0, knee, builder.back.foot_y + 0.05, y[-1] + 1e-3], [taper * size, depth, depth, slim])
     if is_bevelled:
         widths[-1], depths[-1] = widths[-1] - 2.6 * _BEVEL_M, depths[-1] - 2.6 * _BEVEL_M
     sized_by = dict.fromkeys((section, "leg_size"))

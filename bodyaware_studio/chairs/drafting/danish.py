@@ -22,14 +22,14 @@ from bodyaware_studio.geometry.mesh import smoothstep, unit
 
 _HORN_M = 0.008  # of a front leg, above the seat
 _THINNEST_SHARE = 0.58  # of a crest's thickness, in its middle
-_EDGE_SHARE = 0.22  # of its thickness: the radius of its edges, unless it runs on into round arms
+_EDGE_SHARE = 0.3  # of its thickness: the radius of its edges, unless it runs on into round arms
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
-_AT_TIP_SHARE, _AT_ARM_M = 0.62, 0.068  # the height of the band's ends, without arms and with them
+_AT_TIP_SHARE, _AT_ARM_SHARE = 0.5, 0.72  # of the band's height, at its ends, without arms and with them
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
 _BESIDE_SLAT_M = 0.0075  # of the low rail, into which the slats lean
 _SPLICE_M = 0.02  # by which an arm overlaps the crest
 _ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.025  # of a crest's ends, which fall towards the arms
-_TO_TIP_M = (0.0, 0.003, 0.009, 0.017)  # the points at which its rounded tips are drawn
+_TO_TIP_M = (0.0, 0.003, 0.01, 0.021)  # the points at which its rounded tips are drawn
 _SPLICED_AT = 7  # the point of the sweep at which the crest ends
 
 
@@ -57,16 +57,16 @@ def _band(builder: ChairBuilder) -> Rod:
     near_tip = np.array([] if armed else _TO_TIP_M)
     half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.03), 0, 13)])
     x = np.concatenate([half, -half[-2::-1]])
-    shares, at_end = np.abs(x) / reach, _AT_ARM_M if armed else _AT_TIP_SHARE * height
-    heights = at_end + (height - at_end) * (1 - shares**2.2)
-    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.62, 0.8, 0.94, 1])
+    shares, at_end = np.abs(x) / reach, (_AT_ARM_SHARE if armed else _AT_TIP_SHARE) * height
+    heights = at_end + (height - at_end) * (1 - shares**2)
+    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.32, 0.6, 0.86, 1])
 
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
     # With no arch the top edge is level, and with much of it the lower edge is.
     droop = spare * (blueprint["rail_arch"] / 0.25 - 0.8)
     if armed:
         over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
-        droop = float(np.clip(0.5 * (middle - over_arm), -0.8 * spare, _GREATEST_DROOP_M))
+        droop = float(np.clip(0.5 * (middle - over_arm), 0.0, _GREATEST_DROOP_M))
     ups = middle - droop * shares**2
     # It is hollowed away behind, except where the legs and any slats enter it.
     thinnest = 1.0 if builder.style.slatted else _THINNEST_SHARE

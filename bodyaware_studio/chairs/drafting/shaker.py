@@ -27,7 +27,7 @@ from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path
 from bodyaware_studio.geometry.mesh import unit
 
 _HORN_M = 0.012  # of a front post, above the seat
-_TOP_SHARE = 0.78  # a back post's diameter under its finial, over that at the seat
+_TOP_SHARE = 0.74  # a back post's diameter under its finial, over that at the seat
 
 
 def draft_shaker(builder: ChairBuilder, seat: Part) -> None:
@@ -46,7 +46,7 @@ def _lower_diameters(builder: ChairBuilder, frame: SeatFrame, heights: Array) ->
     """Return a post's diameters. It is a cylinder where the rungs enter it, and tapers only to its foot."""
     taper = builder.blueprint["leg_taper"]
     return builder.blueprint["leg_size"] * (
-        1 - (1 - taper) * np.maximum(1 - heights / (0.3 * frame.underside), 0) ** 1.5
+        1 - (1 - taper) * np.maximum(1 - heights / (0.55 * frame.underside), 0) ** 1.8
     )
 
 

@@ -109,23 +109,24 @@ def _bow(builder: ChairBuilder, seat: Part) -> Part:
 
 
 def _comb(builder: ChairBuilder) -> Part:
-    """Add the comb: a bent crest that is arched in the middle, and ends in upturned ears past the posts."""
+    """Add the comb: a bent crest that is arched in the middle, and ends in slender ears past the posts."""
     blueprint, back = builder.blueprint, builder.back
     height, secant, overhang = builder.back_rails[1], math.hypot(1, back.lean), blueprint["rail_overhang"]
     at_post = back.half(back.top - height)
-    on_ear = np.array([1.0, 0.95, 0.84, 0.68, 0.5, 0.25])
+    on_ear = np.array([1.0, 0.97, 0.9, 0.78, 0.62, 0.44, 0.22])
     half = np.concatenate([at_post + overhang * on_ear, np.linspace(at_post, 0, 11)])
     x = np.concatenate([half, -half[-2::-1]])
     past = np.maximum(np.abs(x) - at_post, 0) / overhang
-    low = 1 - 0.2 - 0.8 * blueprint["rail_arch"]  # its height over the posts, as a share of that in the middle
-    upper = low + (1 - low) * smoothstep(0.95 * at_post, 0.1 * at_post, np.abs(x)) + 0.3 * smoothstep(0.05, 0.7, past)
-    lower = 0.42 * low * smoothstep(0.25, 1.1, past)
-    heights = height * (upper - lower) * np.sqrt(1 - 0.93 * (np.maximum(past - 0.6, 0) / 0.4) ** 2)
+    low = 0.8 - 0.6 * blueprint["rail_arch"]  # its height over the posts, as a share of that in the middle
+    # Each ear is a thin horn: its lower edge sweeps up to meet its top edge, which rises slightly.
+    upper = low + (1 - low) * smoothstep(1.1 * at_post, 0.0, np.abs(x)) + 0.14 * past**2
+    lower = (low - 0.06) * (1 - np.sqrt(1 - 0.99 * past**2))
+    heights = height * (upper - lower)
     ups = back.top - height * (1 - (upper + lower) / 2) / secant
     flared = replace(back, post_x=at_post, spread=0.0, lumbar=0.0)
-    thickness = blueprint["back_thickness"]
+    thickness = blueprint["back_thickness"] * (1 - 0.55 * smoothstep(0.25, 1.0, past))
     path = band_path(flared, x, ups, thickness / 2)
-    shape = Rod.along(path, up_the_back(builder, back.top), heights, thickness, 0.3 * thickness)
+    shape = Rod.along(path, up_the_back(builder, back.top), heights, thickness, 0.2 * thickness)
     return builder.add("comb", shape, "back_thickness", role=Role.BACK, material=steam_bent(builder.wood))
 
 

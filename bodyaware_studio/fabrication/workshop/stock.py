@@ -21,6 +21,7 @@ _SHEET_MM = 18  # of the plywood that a seat is stacked from
 _PLANED_OFF_MM, _SPARE_WIDTH_MM, _SPARE_LENGTH_MM = 3, 6, 25
 _KERF_M = 0.003
 LEVERAGE_MM = 75  # left on each end of a steam bend, because the last of a blank cannot be pulled to the form
+_SPARE_STRIP_MM = 80  # the outer strips of a lamination go further round, and all slip in the glue
 LEVELLING_M = 0.01  # of a blank's spare length, which is left on a foot until the chair is levelled
 WASTE = 0.3  # of wood, for edges and faults, on top of the rough sizes
 _STOCK = {
@@ -99,7 +100,7 @@ def blank_of(item: Item) -> Blank:
     is_tube = isinstance(shape, Rod) and process is Process.TUBE
     sizes = 1000 * np.array(_finished_size(item))
     length, (width, thickness) = round(sizes[0]), sizes[1:].round(1 if is_tube else 0).tolist()
-    spare = 2 * LEVERAGE_MM if process is Process.STEAM_BENT else _SPARE_LENGTH_MM
+    spare = {Process.STEAM_BENT: 2 * LEVERAGE_MM, Process.LAMINATED: _SPARE_STRIP_MM}.get(process, _SPARE_LENGTH_MM)
     spare += round(1000 * sum(item.horns.values()))
     rough = np.array([length + spare, width + _SPARE_WIDTH_MM, thickness]) / 1000
     stock, amount = Stock(material, float(rough[2])), rough[0] * rough[1]

@@ -30,6 +30,8 @@ _PLANK_EDGES: dict[str, tuple[Array | float, Array | float]] = {
     "at the back": (np.linspace(0, 0.8, 9), 1.0),
 }
 
+_OFF_AXIS_DEGREES = 1.5  # a tenon that leans less is given as straight
+
 
 def _bend_table(job: ShopJob, tube: Rod, length: float, bends: list[Bend]) -> list[Flowable]:
     fmt, ends = job.fmt, [0.0, *(bend.start + bend.length for bend in bends)]
@@ -106,6 +108,11 @@ def _round_steps(job: ShopJob, item: Item, rod: Rod) -> list[str]:
         ]
     else:
         steps = ["Turn it to these diameters."]
+        if any(mark.tenon and not mark.is_host and mark.tenon.skew > _OFF_AXIS_DEGREES for mark in item.marks):
+            steps.append(
+                "Leave the end full where the table gives a tenon an angle, and turn that on an offset centre. Before "
+                "you glue, twist the part in its other hole until the tenon points at its own."
+            )
     if any(mark.is_host and mark.tenon for mark in item.marks):
         steps.append("Then hold it in V-blocks, and cut the joints that enter it.")
     return steps
