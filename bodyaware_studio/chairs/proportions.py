@@ -105,8 +105,8 @@ PROPORTIONS = {
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
                                lambda s: _if(s.padded, 15, 62)),
     "rail_height": _mm("Back", "Of the top rail, or of each rung", 70,
-                       _by_tradition(lambda s: (105, 170) if s.crest_only else _if(s.railed, 40, 110),
-                                     arts_and_crafts=(55, 130))),
+                       _by_tradition(lambda s: (100, 118) if s.crest_only else _if(s.railed, 40, 110),
+                                     arts_and_crafts=(55, 88))),
     "rail_arch": Proportion("Back", "The share of its height that such a rail loses at its ends", _SHARE, 20,
                             lambda s: _if(s.railed and s.traditional, 0, 45)),
     "rail_overhang": _mm("Back", "Of the crest, past the posts", 30,
@@ -120,13 +120,14 @@ PROPORTIONS = {
                              else (3 if s.traditional else 1, 7) if s.slatted
                              else _if(s.laddered, 3 if s.traditional else 2, 5)),
     "slat_share": Proportion("Back", "Of the back's width that the slats fill", _SHARE, 42,
-                             _by_tradition(lambda s: _if(s.slatted and not s.stick, 25, 65), danish=(15, 45))),
+                             _by_tradition(lambda s: _if(s.slatted and not s.stick, 25, 65),
+                                           arts_and_crafts=(25, 52), danish=(15, 45))),
     "headrest_height": _mm("Back", "From its lower edge to its top", 140, lambda s: _if(s.headed, 100, 200)),
     "headrest_reach": _mm("Back", "How far blocks hold the headrest forward", 0, lambda s: _if(s.headed, 0, 160)),
 
     "arm_height": _mm("Arms", "Of their tops above the seat", 220, lambda s: _if(s.armed, 140, 330)),
     "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92,
-                            lambda s: _if(s.armed and not s.post_and_rail, 70, 105)),
+                            lambda s: _if(s.armed and not s.post_and_rail, 94 if s.windsor else 70, 105)),
     "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
 
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,

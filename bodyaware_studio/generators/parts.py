@@ -18,7 +18,7 @@ from bodyaware_studio.generators.latent import ProportionDecoder
 # A code's first numbers set what the body needs, and only they are warped. The rest set the chair's look. Together they
 # are far fewer than the proportions, so the decoder must learn which of those go together.
 _FITTED_SIZE, _LOOK_SIZE = 14, 10
-_BACK_PER_SEAT = 0.42  # what a back gains in height with the seat's height and depth, so that it stays in proportion
+_BACK_PER_SEAT = 0.36  # what a back gains in height with each of the seat's sizes, so that it stays in proportion
 # The decoder's outputs, in order, so a change here needs retraining. Any other proportion starts at its usual value.
 LEARNED_PROPORTIONS = (
     "seat_height", "seat_depth", "seat_width", "seat_slope", "seat_flare", "seat_cup", "seat_dish", "seat_roll",
@@ -29,9 +29,10 @@ LEARNED_PROPORTIONS = (
     "seat_thickness", "shell_thickness", "back_thickness", "slat_thickness", "arm_thickness", "arm_post_size",
     "dish_position", "seat_waist", "rail_arch", "rail_overhang", "bow_shoulder", "post_rise", "turning",
 )  # fmt: skip
-*_SEAT_SIZES, _BACK_HEIGHT = (LEARNED_PROPORTIONS.index(name) for name in ("seat_height", "seat_depth", "back_height"))
+_SEAT_SIZES = [LEARNED_PROPORTIONS.index(name) for name in ("seat_height", "seat_depth", "seat_width")]
+_BACK_HEIGHT = LEARNED_PROPORTIONS.index("back_height")
 # The sections that would look clumsy at their full size under a seat that is lower than this.
-SLIMMED, _FULL_SECTIONS_M = ("leg_size", "post_size", "apron_height", "stretcher_size"), 0.49
+SLIMMED, _FULL_SECTIONS_M = ("leg_size", "post_size", "apron_height", "stretcher_size"), 0.52
 _SEAT_CONTOURS = [LEARNED_PROPORTIONS.index(name) for name in ("seat_cup", "seat_dish", "seat_roll")]
 _DEEPEST_HOLLOW_M = 0.033  # cup and dish together; a frame chair's plank would be too weak under a deeper one
 

@@ -27,7 +27,7 @@ from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path
 from bodyaware_studio.geometry.mesh import unit
 
 _HORN_M = 0.012  # of a front post, above the seat
-_TOP_SHARE = 0.74  # a back post's diameter under its finial, over that at the seat
+_TOP_SHARE = 0.7  # a back post's diameter under its finial, over that at the seat
 
 
 def draft_shaker(builder: ChairBuilder, seat: Part) -> None:

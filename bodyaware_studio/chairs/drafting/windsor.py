@@ -187,9 +187,9 @@ def _spindle(builder: ChairBuilder, on_deck: Array, top: Array, is_in_back: bool
 def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     """Add an arm on a turned post that leans out and forward, with two short spindles behind it."""
     guide, size = builder.seat, builder.blueprint["arm_post_size"]
-    arm = add_shaped_arm(builder, post, scroll=0.35, is_lapped=True)  # a tenon there would keep it from going down
+    arm = add_shaped_arm(builder, post, scroll=0.7, is_lapped=True)  # a tenon there would keep it from going down
     rod, top_ahead = rod_of(arm), builder.arm.reach - 0.06
-    ahead = min(top_ahead - 0.05, guide.depth - 0.16)
+    ahead = min(top_ahead - 0.05, guide.depth - 0.14)
 
     def ends(share: float, inset: float) -> tuple[Array, Array]:
         """Return a point on the seat's rim, and one inside the arm above it, this far from the back to the post."""
@@ -207,6 +207,6 @@ def _arm(builder: ChairBuilder, seat: Part, post: Part) -> None:
     arm_post = builder.add("arm_post", shape, "arm_post_size")
     builder.join(JointKind.WEDGED, arm_post, seat, shape.path[0])
     builder.join(JointKind.WEDGED, arm_post, arm, top)
-    for share in (0.48, 0.73):
+    for share in (0.42, 0.7):
         spindle = builder.add("arm_spindle", _spindle(builder, *ends(share, 0.032)), "slat_thickness")
         builder.span(_DRILLED, spindle, seat, arm)
