@@ -17,12 +17,12 @@ from bodyaware_studio.evaluation.tables import batches, format_change, format_sh
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables
 from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.pictures import contact_sheet, on_white, write_picture
-from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW
+from bodyaware_studio.reporting.rendering.rasteriser import PORTRAIT_VIEW
 from bodyaware_studio.training.workers import Workers
 
 _SAME_HEIGHT = 0.2  # the share by which a back's height may change, and still be the same back
 _PER_TRADITION, _FIRST_SEED, _PER_SHEET, _IN_MANUAL = 10, 2000, 10, 5
-_DEFAULT_SEEDS = range(120, 150)  # the drafting was improved while looking at those before
+_DEFAULT_SEEDS = range(150, 180)  # the drafting was improved while looking at those before
 _CLIENT = Person("Client", "female", {"stature": 1.58, "weight": 61.0})
 
 
@@ -62,7 +62,7 @@ def _row(title: str, columns: dict[str, Array], rows: Array) -> list[str]:
 
 
 def _picture(chair: Chair) -> Image.Image:
-    return on_white(photograph(chair_drawables(chair).values(), THREE_QUARTER_VIEW, (380, 480)))
+    return on_white(photograph(chair_drawables(chair).values(), PORTRAIT_VIEW, (380, 480)))
 
 
 def _write_sheets(out: Path, name: str, designs: Sequence[Design], client: Person | None = None) -> None:

@@ -33,6 +33,8 @@ _SEAT_SIZES = [LEARNED_PROPORTIONS.index(name) for name in ("seat_height", "seat
 _BACK_HEIGHT = LEARNED_PROPORTIONS.index("back_height")
 # The sections that would look clumsy at their full size under a seat that is lower than this.
 SLIMMED, _FULL_SECTIONS_M = ("leg_size", "post_size", "apron_height", "stretcher_size"), 0.52
+# A back loses this share of what it has over this height. The corpus's tallest backs overwhelm a low seat.
+_TALL_BACK_M, _TALL_BACK_SHARE = 0.45, 0.45
 _SEAT_CONTOURS = [LEARNED_PROPORTIONS.index(name) for name in ("seat_cup", "seat_dish", "seat_roll")]
 _DEEPEST_HOLLOW_M = 0.033  # cup and dish together; a frame chair's plank would be too weak under a deeper one
 
@@ -100,6 +102,8 @@ class PartsGenerator(ProportionDecoder, Generator):
         if style.windsor or style.arts_and_crafts:  # the other traditions have no strength to spare
             slimming = min(decoded["seat_height"] / _FULL_SECTIONS_M, 1.0) ** 0.75
             decoded |= {name: slimming * decoded[name] for name in SLIMMED}
+        if style.traditional and not style.headed:
+            decoded["back_height"] -= _TALL_BACK_SHARE * max(decoded["back_height"] - _TALL_BACK_M, 0.0)
         for name, value in decoded.items():
             values[name] = PROPORTIONS[name].unit.rounded(value)
             if PROPORTIONS[name].is_section:

@@ -80,7 +80,7 @@ def test_ranges_are_given_for_the_last_variant(command, heavy):
         (("--style", "apron"), "NAME=VALUE"),
         (("--style", "back=none", "--style", "headrest=pad"), "needs a back"),
         (("--wood", "teak"), "invalid choice"),
-        (("--lock", "leg_size=2"), "outside 12 mm to 47 mm"),
+        (("--lock", "leg_size=2"), "outside 12 mm to 58 mm"),
         (("--lock", "legs=20"), "not one of seat_height"),
         (("--generator", "points", "--lock", "leg_size=30"), "only the parts generator"),
         (("--blend", "x"), "a seed"),

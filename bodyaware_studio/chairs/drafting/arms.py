@@ -70,7 +70,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: 
     leaving = smoothstep(rear + 0.015, rear + 0.13, ahead)
     hand = smoothstep(guide.reach - 0.19, guide.reach - 0.05, ahead)
     slim = min(thickness, 0.72 * post_size)
-    rear_width, rear_height = (0.8 * wrist, thickness) if is_lapped else (slim, slim)
+    rear_width, rear_height = (0.6 * wrist, 0.78 * thickness) if is_lapped else (slim, slim)
     rear_x = in_post[0] + ((post_size + rear_width) / 2 - ARM_LAP_M if is_lapped else 0.0)
 
     widths = rear_width + (wrist - rear_width) * leaving + (guide.width - wrist) * hand

@@ -22,6 +22,7 @@ from bodyaware_studio.reporting.exports.subject import Subject, client_name
 from bodyaware_studio.reporting.rendering.chairs import chair_drawables
 from bodyaware_studio.reporting.rendering.photograph import photograph
 from bodyaware_studio.reporting.rendering.pictures import encode, on_white, set_picture, sit_drawables
+from bodyaware_studio.reporting.rendering.rasteriser import PORTRAIT_VIEW
 from bodyaware_studio.reporting.rendering.setting import setting_drawables
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording import client
@@ -36,7 +37,7 @@ from bodyaware_studio.text import join_and
 _MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM = 20, 24, 7
 _MIN_PORTRAIT_MM, _MAX_NAMES_IN_TITLE = 80, 3
 _ACCENT, _FAINT = colors.HexColor("#8a6238"), colors.HexColor("#6b7078")
-_PORTRAIT_VIEW, _SITTING_VIEW = (0.72, 0.36, 1.0), (1.0, 0.26, 0.5)
+_SITTING_VIEW = (1.0, 0.26, 0.5)
 _NO_LEFT_PADDING = ("LEFTPADDING", (0, 0), (-1, -1), 0)
 _bullet = partial(paragraph, bullet="•")
 _OF_A_SET = "The chairs match, and each seat is its sitter's own."
@@ -113,7 +114,7 @@ def _warnings(subject: Subject) -> list[str]:
 def _portrait(result: Assessment, width: float, height: float) -> Image:
     cushion = [drawable for name, drawable in setting_drawables(result).items() if name == "cushion"]
     drawables = [*chair_drawables(result.chair).values(), *cushion]
-    return _image(photograph(drawables, _PORTRAIT_VIEW, _pixels(width, height)))
+    return _image(photograph(drawables, PORTRAIT_VIEW, _pixels(width, height)))
 
 
 def _signatures(width: float) -> Table:

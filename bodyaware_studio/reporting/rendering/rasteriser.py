@@ -14,6 +14,8 @@ from bodyaware_studio.reporting.rendering.shading import Drawable
 
 _OVERSAMPLING, _MARGIN = 2, 0.07  # the margin is a share of the picture, on each side
 _KEY_LIGHT = unit(np.array([-0.35, 0.65, 0.68]))  # in the camera's frame
+_LONG_LENS = 4.5  # a camera's distance over the scene's size; from nearer, a tall back looks too large for its legs
+PORTRAIT_VIEW = (0.72, 0.3, 1.0)  # the direction from which a client is shown their chair
 THREE_QUARTER_VIEW = (0.8, 0.42, 1.0)  # the direction from which a chair by itself is seen
 Lighting = Callable[[Array, Array], Array]  # gives the brightness at (n, 3) points with (n, 3) normals
 
@@ -32,7 +34,7 @@ class Camera:
     def framing(cls, points: Array, towards: tuple[float, float, float], size: tuple[int, int]) -> "Camera":
         """Return a camera in gentle perspective that shows all the points, with a margin round them."""
         low, high = points.min(axis=0), points.max(axis=0)
-        camera = cls(tuple((low + high) / 2), towards, 1.0, size, 2.6 * float(np.linalg.norm(high - low)))
+        camera = cls(tuple((low + high) / 2), towards, 1.0, size, _LONG_LENS * float(np.linalg.norm(high - low)))
         for _ in range(2):
             pixels = camera.project(points)[:, :2]
             right, down = ((pixels.min(axis=0) + pixels.max(axis=0)) - size) / 2 * camera.height / size[1]
