@@ -44,4 +44,4 @@ def test_the_ribs_are_seen_and_the_pack_is_written_while_the_window_works(user, 
         "drawing.pdf",
         "chair.glb",
     }
-    assert "at 17.4, slots of 17.5, and a cutter of 3.175 or less" in (folder / "cnc.dxf").read_text()
+    assert "at 17.4, a clearance of 0.1, slots of 17.5, and a cutter of 3.175" in (folder / "cnc.dxf").read_text()

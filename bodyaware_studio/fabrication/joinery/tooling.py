@@ -9,7 +9,7 @@ from bodyaware_studio.chairs.materials import CHISELS_MM
 # Sizes in millimetres that are sold, each with the size in inches that lies within 0.6 mm of it.
 DRILLS = {
     5: "3/16", 6: "1/4", 8: "5/16", 10: "3/8", 11: "7/16", 13: "1/2", 14: "9/16", 16: "5/8", 19: "3/4",
-    22: "7/8", 25: "1", 28: "1 1/8", 32: "1 1/4", 35: "1 3/8", 38: "1 1/2",
+    22: "7/8", 25: "1", 28: "1 1/8", 32: "1 1/4", 35: "1 3/8", 38: "1 1/2", 40: "1 9/16", 45: "1 3/4",
 }  # fmt: skip
 _DRILLS_M = tuple(size / 1000 for size in DRILLS)
 CHISELS = {size: DRILLS[size] for size in CHISELS_MM}
