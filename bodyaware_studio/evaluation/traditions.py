@@ -22,7 +22,7 @@ from bodyaware_studio.training.workers import Workers
 
 _SAME_HEIGHT = 0.2  # the share by which a back's height may change, and still be the same back
 _PER_TRADITION, _FIRST_SEED, _PER_SHEET, _IN_MANUAL = 10, 2000, 10, 5
-_DEFAULT_SEEDS = range(150, 180)  # the drafting was improved while looking at those before
+_DEFAULT_SEEDS = range(180, 210)  # the drafting was improved while looking at those before
 _CLIENT = Person("Client", "female", {"stature": 1.58, "weight": 61.0})
 
 

@@ -100,7 +100,6 @@ def _danish(style: Style, factors: Factors) -> dict[str, float]:
         "back_height": 345 + 45 * style.slatted + 22 * tall + 11 * size + 15 * easy,
         "rail_height": (86 if style.slatted else 126) + 4 * heavy - 9 * fine,
         "rail_arch": 20 + 11 * soft,
-        "rail_overhang": 48 + 12 * splayed,
         "slat_count": 2.6 + 1.5 * fine,
         "slat_share": 26 + 3 * heavy,
         "arm_width": 50 + 3 * heavy + 2 * easy,

@@ -24,12 +24,12 @@ _HORN_M = 0.008  # of a front leg, above the seat
 _THINNEST_SHARE = 0.58  # of a crest's thickness, in its middle
 _EDGE_SHARE = 0.3  # of its thickness: the radius of its edges, unless it runs on into round arms
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
-_AT_TIP_SHARE, _AT_ARM_SHARE = 0.5, 0.72  # of the band's height, at its ends, without arms and with them
+_END_SHARE = 0.68  # of the band's height, at its ends
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
 _BESIDE_SLAT_M = 0.0075  # of the low rail, into which the slats lean
 _SPLICE_M = 0.02  # by which an arm overlaps the crest
 _ABOVE_ARM_M, _GREATEST_DROOP_M = 0.02, 0.025  # of a crest's ends, which fall towards the arms
-_TO_TIP_M = (0.0, 0.003, 0.01, 0.021)  # the points at which its rounded tips are drawn
+_ABOVE_CREST_M = 0.014  # of a rear leg that the crest is tenoned into
 _SPLICED_AT = 7  # the point of the sweep at which the crest ends
 
 
@@ -37,9 +37,8 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
     frame, band = SeatFrame(builder, seat), _band(builder)
     sweep = _sweep(builder, band) if builder.style.armed else None
     crest = _crest(builder, band, sweep)
-    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, rod_of(crest))
+    front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, crest)
     frame.add_rails(front, rear)
-    builder.join(JointKind.ROUND_TENON, rear, crest, rod_of(rear).path[-1], limited_by=("back_thickness",))
     add_round_foot_rail(builder, front)
     if builder.style.stretchered:
         _stretchers(builder, frame, front, rear)
@@ -50,31 +49,25 @@ def draft_danish(builder: ChairBuilder, seat: Part) -> None:
 
 
 def _band(builder: ChairBuilder) -> Rod:
-    """Return the crest's shape, broad behind the back and slim at its ends. With arms, it ends where it turns."""
+    """Return the crest's shape, which is broadest in the middle. It ends in the legs, or where it turns to the arms."""
     blueprint, back, armed = builder.blueprint, builder.back, builder.style.armed
     height, thickness, secant = blueprint["rail_height"], blueprint["back_thickness"], math.hypot(1, back.lean)
-    reach = back.post_x + (-_BEFORE_POST_M if armed else blueprint["rail_overhang"])
-    near_tip = np.array([] if armed else _TO_TIP_M)
-    half = np.concatenate([reach - near_tip, np.linspace(reach - (0 if armed else 0.03), 0, 13)])
-    x = np.concatenate([half, -half[-2::-1]])
-    shares, at_end = np.abs(x) / reach, (_AT_ARM_SHARE if armed else _AT_TIP_SHARE) * height
-    heights = at_end + (height - at_end) * (1 - shares**2)
-    rounded = np.ones(len(x)) if armed else np.interp(reach - np.abs(x), _TO_TIP_M, [0.32, 0.6, 0.86, 1])
-
+    shares = np.linspace(1, -1, 25)
+    x, at_end = shares * (back.post_x - (_BEFORE_POST_M if armed else 0.0)), _END_SHARE * height
     middle, spare = back.top - height / 2 / secant, (height - at_end) / 2
-    # With no arch the top edge is level, and with much of it the lower edge is.
-    droop = spare * (blueprint["rail_arch"] / 0.25 - 0.8)
     if armed:
         over_arm = builder.arm.y(0.0) - back.foot_y + _ABOVE_ARM_M
         droop = float(np.clip(0.5 * (middle - over_arm), 0.0, _GREATEST_DROOP_M))
-    ups = middle - droop * shares**2
-    # It is hollowed away behind, except where the legs and any slats enter it.
-    thinnest = 1.0 if builder.style.slatted else _THINNEST_SHARE
-    depths = thickness * (thinnest + (1 - thinnest) * smoothstep(0.3 * back.post_x, 0.85 * back.post_x, np.abs(x)))
-    depths *= 1 - (0 if armed else 0.5) * smoothstep(back.post_x + 0.012, reach + 0.013, np.abs(x))
-    path = band_path(replace(back, lumbar=0.0), x, ups, depths / 2)
-    radii = depths * (0.5 if armed else _EDGE_SHARE)
-    return Rod.along(path, up_the_back(builder, middle), rounded * heights, depths, radii)
+        # It is hollowed away behind, except where the legs and any slats enter it.
+        thinnest = 1.0 if builder.style.slatted else _THINNEST_SHARE
+        depths = thickness * (thinnest + (1 - thinnest) * smoothstep(0.3 * back.post_x, 0.85 * back.post_x, np.abs(x)))
+    else:
+        droop = spare * (blueprint["rail_arch"] / 0.25 - 0.8)  # with no arch, the top edge is nearly level
+        for_slats = blueprint["slat_thickness"] + 2 * _BESIDE_SLAT_M if builder.style.slatted else 0.0
+        depths = np.full(len(x), builder.whole_mm(max(_THINNEST_SHARE * thickness, for_slats)))
+    path = band_path(replace(back, lumbar=0.0), x, middle - droop * shares**2, depths / 2)
+    heights = at_end + (height - at_end) * (1 - shares**2)
+    return Rod.along(path, up_the_back(builder, middle), heights, depths, depths * (0.5 if armed else _EDGE_SHARE))
 
 
 def _crest(builder: ChairBuilder, band: Rod, sweep: Rod | None) -> Part:
@@ -105,26 +98,40 @@ def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
     else:
         top = path[-1, 1]
         heights = heights_along(path, top - 0.008, top - 0.003)
-        diameters = _tapered(builder, frame, heights, size) * np.interp(
-            top - heights, [0, 0.003, 0.008], [0.6, 0.87, 1]
-        )
+        diameters = _tapered(builder, frame, heights, size) * _domed(heights)
     shape = round_leg(path, heights, diameters)
     return builder.add("front_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
 
 
-def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Rod) -> Part:
-    """Add a leg that makes one gentle bend on its way from the floor, past the seat, into the crest's lower edge."""
-    x, y, z = frame.rear
-    distance = float(np.interp(-x, -crest.path[:, 0], crest.distances))
-    top = crest.at(distance) - (crest.section_at(distance)[0] / 2 - 0.012) * crest.normal
-    heights = heights_along(top[None])
-    knee = frame.rear.copy()
+def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Part) -> Part:
+    """Add a leg that bends gently past the seat. It ends under an armchair's crest, or else takes the crest's tenon."""
+    (x, y, z), rod, size = frame.rear, rod_of(crest), builder.blueprint["leg_size"]
+    distance = float(np.interp(-x, -rod.path[:, 0], rod.distances))
+    at_crest, half_height = rod.at(distance), rod.section_at(distance)[0] / 2
+    along = [0.012 - half_height] if builder.style.armed else [-half_height - 0.05, half_height + _ABOVE_CREST_M]
+    upper = [np.array([x, *(at_crest + each * rod.normal)[1:]]) for each in along]
+    knee, top = frame.rear.copy(), upper[-1][1]
     for _ in range(3):  # the bend cuts its corner, so the corner is moved until the leg passes through the frame's
-        path = bent_path([(x, 0, z - y * builder.rake), knee, (x, *top[1:])], _LEG_BEND_M, np.radians(3))
+        path = bent_path([(x, 0, z - y * builder.rake), knee, *upper], _LEG_BEND_M, np.radians(3))
         knee[2] += z - np.interp(y, path[:, 1], path[:, 2])
-    slim = min(builder.blueprint["back_thickness"] - 0.002, 0.85 * builder.blueprint["leg_size"])
-    shape = round_leg(path, heights, _tapered(builder, frame, heights, slim))
-    return builder.add("rear_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
+    if builder.style.armed:
+        heights = heights_along(path)
+        diameters = _tapered(builder, frame, heights, min(builder.blueprint["back_thickness"] - 0.002, 0.85 * size))
+    else:
+        heights = heights_along(path, top - 0.008, top - 0.003)
+        diameters = _tapered(builder, frame, heights, 0.72 * size) * _domed(heights)
+    shape = round_leg(path, heights, diameters)
+    leg = builder.add("rear_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
+    if builder.style.armed:
+        builder.join(JointKind.ROUND_TENON, leg, crest, shape.path[-1], limited_by=("back_thickness",))
+    else:
+        builder.span(JointKind.TENON, crest, leg)
+    return leg
+
+
+def _domed(heights: Array) -> Array:
+    """Return the factors on a leg's diameters that round off its top."""
+    return np.interp(heights[-1] - heights, [0, 0.003, 0.008], [0.6, 0.87, 1])
 
 
 def _stretchers(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part) -> None:
