@@ -138,6 +138,10 @@ class Chair(ABC):
         """Return the result of the structural analysis, or None if the construction is unknown."""
         return None
 
+    def with_solid_seat(self) -> "Chair":
+        """Return a copy with a plank in place of a woven seat, not yet sized for strength, or else itself."""
+        return self
+
     @abstractmethod
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the uncarved seat on which carvings are tried, or None if no seat is found."""

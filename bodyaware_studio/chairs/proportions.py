@@ -87,7 +87,7 @@ PROPORTIONS = {
 
     "back_angle": Proportion("Back", "From the level; 90 is upright", _ANGLE, 102, lambda s: _if(s.backed, 88, 130)),
     "back_height": _mm("Back", "Of its top, or the headrest's, above the seat", 430,
-                       lambda s: (620, 920) if s.headed else (290, 560) if s.danish
+                       lambda s: (620, 920) if s.headed else (290, 680) if s.danish
                        else _if(s.backed, 380 if s.hooped else 260, 820)),
     "back_flare": Proportion("Back", "The top's width over the foot's", _SHARE, 100,
                              lambda s: (78, 100 if s.armed else 110) if s.one_piece else (100, 140) if s.windsor

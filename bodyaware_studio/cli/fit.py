@@ -19,7 +19,7 @@ from bodyaware_studio.cli.sit_output import Seating, SitOutput, SitReport, SitRe
 from bodyaware_studio.cli.variants import explain, sit_if_made, variant_fields
 from bodyaware_studio.design.adapt import Adaptation, adapt
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.design.carve import NOTHING_TO_CARVE, carve
+from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.fit import fit
 from bodyaware_studio.design.groups import heaviest_kg, representatives
 from bodyaware_studio.errors import InputError
@@ -84,8 +84,7 @@ class _FitJob:
         for variant, made in (self._of_group.get(given) or self._reshape(given, [person])).items():
             result = sit_if_made(self._studio, person, made, self._support)
             seatings.append(replace(self._seating(given, variant, result), unfitted=unfitted))
-            is_woven = variant == "carved" and given.chair.tree and given.chair.tree.weave
-            explain(seatings[-2], seatings[-1], self._units, NOTHING_TO_CARVE if is_woven else _UNCHANGED[variant])
+            explain(seatings[-2], seatings[-1], self._units, _UNCHANGED[variant])
         return seatings[1:]
 
     def _adapted(self, given: GivenChair, person: Person, as_it_is: Seating) -> list[Seating]:

@@ -41,7 +41,6 @@ _TARGET_SHARE = 0.25  # of the worst peak: the seat is lowered where it presses 
 _PRESSURE_FLOOR_KPA = 6.0  # added to both pressures of a ratio, so that lightly loaded places barely move
 _SMOOTHING = 0.7  # the Gaussian's sigma, in spacings of the control points
 _MIN_GAIN = 0.03  # the share by which the peak must fall, or the seat is left uncarved
-NOTHING_TO_CARVE = "The seat is woven, so there is nothing to carve."
 
 _log = logging.getLogger(__name__)
 
@@ -137,12 +136,15 @@ def carve(
     """Return the chair with its seat carved for these people, or the same chair if no carving would help.
 
     A seat whose construction is known is thickened to take the carving, unless its thickness is locked. If it would
-    then be too weak, its own contour is flattened, or it is carved less deeply.
+    then be too weak, its own contour is flattened, or it is carved less deeply. A woven seat gives way to a plank.
     """
-    if chair.tree and chair.tree.weave:
-        _log.warning(NOTHING_TO_CARVE)
-        return chair
     locks = locks or Locks()
+    if (solid := chair.with_solid_seat()) is not chair:
+        solid = solid.sized_for(studio.design_load(people, support, chair.scale), locks.values, studio.prepared)
+        if (carved := carve(studio, solid, people, support, locks, progress)) is solid:
+            return chair
+        _log.warning("A woven seat cannot be carved, so the carved chair has a plank in its place.")
+        return carved
     locked, sitters = locks.values, [studio.sitter(person) for person in people]
     blank = chair.carving_blank(locked)
     if blank is None or (carving := _best_carving(blank, sitters, support, progress or Progress())) is None:

@@ -159,6 +159,12 @@ class PartsChair(Chair):
     def check_strength(self, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck:
         return check_strength(self.tree, sitter_kg, contacts)
 
+    def with_solid_seat(self) -> Chair:
+        own = self.blueprint
+        if not own.style.woven:
+            return self
+        return PartsChair(Blueprint.of(own.style._replace(seat="solid"), own.values, own.wood, scale=own.scale))
+
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
         if self.tree.weave:

@@ -17,7 +17,6 @@ from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import round_for_lock, widest_ranges
 from bodyaware_studio.chairs.proportions import FIT_SIZES, Range
-from bodyaware_studio.design.carve import NOTHING_TO_CARVE
 from bodyaware_studio.design.measuring import Sensitivity, worth_measuring
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import Refined
@@ -189,15 +188,9 @@ def refine(studio: Studio, progress: Progress, document: Document) -> Refined:
     return _search(studio, progress, document.request([document.person], "refined", refine_from=start))
 
 
-def _refuse_to_carve_weaving(chairs: Sequence[Chair]) -> None:
-    if any(chair.tree and chair.tree.weave for chair in chairs):
-        raise InputError(f"{NOTHING_TO_CARVE} Choose a solid seat under The chair.")
-
-
 def carve(studio: Studio, progress: Progress, document: Document) -> Chair | None:
     """Return the right chair carved, within its own locks, or None if no carving would make a noticeable difference."""
     chair = right_chair(studio, progress, document)
-    _refuse_to_carve_weaving([chair])
     design = with_own_design(document).design if has_design(document) else Design()
     request = Request([document.person], design, document.setting, variants=["carved"], chairs=[chair])
     carved = run(request, studio, progress).chair()
@@ -221,7 +214,6 @@ def rework_set(studio: Studio, progress: Progress, document: Document, names: li
     """Return a set "refined", starting again from its design, or "carved", starting from its chairs."""
     people, brief = [document.as_made_for(name).person for name in names], document.briefs[names[0]]
     chairs = [document.kept_chairs[name] for name in names] if step == "carved" else []
-    _refuse_to_carve_weaving(chairs)
     original = brief.original.chair if brief.original else None
     request = Request(people, brief.design, brief.support, "matching", [step], chairs=chairs, original=original)
     return run(request, studio, progress).chairs[step]

@@ -68,11 +68,12 @@ def test_a_request_keeps_its_own_copy_of_any_iterable(man):
     assert (request.people, request.variants) == ((SHORT, man), ("average",))
 
 
-def test_a_seed_that_is_to_be_carved_gets_a_solid_seat_unless_one_was_chosen(studio, man):
-    def carved(style):
-        return run(Request([man], Design(style={"tradition": "shaker"} | style), variants=["carved"]), studio).chair()
+def test_a_seed_that_is_to_be_carved_is_fitted_with_a_solid_seat_unless_one_was_chosen(studio, man):
+    def fitted(style):
+        design = Design(style={"tradition": "shaker"} | style)
+        return run(Request([man], design, variants=["conditioned", "carved"]), studio).chair("conditioned")
 
-    assert carved({}).carving and carved({"seat": "woven"}).tree.weave
+    assert not fitted({}).tree.weave and fitted({"seat": "woven"}).tree.weave
 
 
 def test_given_chairs_are_carved_and_must_suit_the_grouping(studio, man):

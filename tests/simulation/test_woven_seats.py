@@ -108,9 +108,10 @@ def test_every_way_of_preparing_the_chair_keeps_its_weave(chair):
     assert raised.prepare().membrane.span.rear_y == pytest.approx(span.rear_y + 0.03)
 
 
-def test_there_is_nothing_to_carve(studio, man, chair, caplog):
-    assert carve(studio, chair, [man], Support()) is chair
-    assert "woven, so there is nothing to carve" in caplog.text
+def test_carving_puts_a_plank_in_its_place_and_says_so(studio, man, chair, caplog):
+    carved = carve(studio, chair, [man], Support())
+    assert carved.carving and carved.blueprint.style == chair.blueprint.style._replace(seat="solid")
+    assert studio.sit(man, carved).is_sound and "has a plank in its place" in caplog.text
 
 
 def test_the_rails_take_the_whole_load_where_it_falls(chair):

@@ -21,8 +21,9 @@ def test_a_tradition_is_chosen_beside_the_gallery_and_limits_the_other_choices(u
     assert not chooser.isVisible() and offered(slots["tradition"]) == ["None"]
 
 
-def test_a_woven_seat_is_not_carved(user):
+def test_a_woven_seat_gives_way_to_a_carved_plank(user):
     window = user.start()
     user.choose(window.chair.styles.slots["seat"], "Woven")
     user.command("Carve")
-    assert "nothing to carve" in window.notices.warning.message.text() and not window.session.document.kept_chairs
+    (carved,) = window.session.document.kept_chairs.values()
+    assert carved.carving and carved.tree.blueprint.style.seat == "solid"
