@@ -41,7 +41,7 @@ def test_random_locks_hold(studio, man, seed):
 
 
 def test_this_chair_but_with_arms_and_a_higher_back(studio, man):
-    document = Document((man,)).with_choices(style={"base": "apron", "back": "slats", "arms": "none"})
+    document = Document((man,)).with_choices(style={"base": "apron", "back": "slats", "arms": "none", "seat": "solid"})
     before = studio.conditioned(document.design, man)
     editing = document.with_choices(seed=99).with_blueprint_locked(before.tree.blueprint, sizes(before))
     assert np.abs(studio.conditioned(editing.design, man).surface.bounds - before.surface.bounds).max() < 0.008
