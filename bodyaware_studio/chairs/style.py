@@ -48,7 +48,7 @@ class Style(NamedTuple):
                 return f"{kind} has no {slot} '{choice}', only {' or '.join(possible)}."
         return ""
 
-    def is_showpiece(self) -> bool:
+    def is_drawn_by_seeds(self) -> bool:
         """Whether seeds give it unasked. A plank on rails looks boxy, and slats clutter a Danish armchair."""
         return not (self.post_and_rail and self.plank) and not (self.danish and self.armed and self.slatted)
 

@@ -80,7 +80,7 @@ class LatentSpace(nn.Module):
         # The seed draws styles until it has a tradition with the chosen parts. It has none only if none has them.
         traditions = {style.tradition for style in styles_with(self.styles, chosen or {})} - {"none"} or {"none"}
         for _ in range(_MOST_STYLE_DRAWS):
-            if (style := self.style_of(code)).tradition in traditions and style.is_showpiece():
+            if (style := self.style_of(code)).tradition in traditions and style.is_drawn_by_seeds():
                 break
             noise[:, :STYLE_LATENT_SIZE] = random.standard_normal(STYLE_LATENT_SIZE)
             code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
