@@ -43,7 +43,7 @@ def test_design_edit_the_program_and_sit_in_it(command, people_file):
 @pytest.mark.parametrize("mesh_format", ["glb", "obj", "ply", "stl", "3mf"])
 def test_a_chair_that_fails_says_so_in_every_file(command, heavy, mesh_format):
     Path("thin.txt").write_text(
-        "format = bodyaware-chair/1\nbase = legs\nback = slats\narms = none\nwood = white-pine\nleg_size = 20\n"
+        "format = bodyaware-chair/1\nbase = legs\nback = slats\narms = none\nwood = ash\nleg_size = 20\n"
         "seat_height = 460\nseat_depth = 440\nseat_width = 480\nseat_slope = 2\n",
         encoding="utf-8",
     )

@@ -17,7 +17,8 @@ def test_a_matching_set(command, people_file, tmp_path):
     )  # fmt: skip
     for variant in ("conditioned", "refined"):
         ada, bo = (record for record in done.records if record["variant"] == variant)
-        assert (ada["style"], ada["wood"], ada["unmet_locks"]) == (bo["style"], "walnut", [])
+        styles = [each["style"] | {"foot_rail": ""} for each in (ada, bo)]  # only a short sitter may need a rail
+        assert (styles[0], ada["wood"], ada["unmet_locks"]) == (styles[1], "walnut", [])
         tops = [trimesh.load_mesh(record["files"]["chair"]).bounds[1, 1] for record in (ada, bo)]
         assert tops[0] == pytest.approx(tops[1], abs=0.002)
         assert bo["dimensions_mm"]["seat_depth"] > ada["dimensions_mm"]["seat_depth"] + 40

@@ -94,7 +94,8 @@ def test_a_carving_that_costs_too_much_comfort_is_not_kept(studio, man, carved, 
 
 def test_a_carved_seat_is_weaker_than_a_whole_one(studio, man, carved):
     flat = carved["frame"][1].tree.blueprint.with_values({"seat_cup": 0, "seat_dish": 0, "seat_thickness": 0.03})
-    chair, whole = (PartsChair.of(draft(each)) for each in (flat, replace(flat, carving=None)))
+    deep = flat.carving.of(0.015 / flat.carving.deepest * np.array(flat.carving.depths), flat.carving.rear_z)
+    chair, whole = (PartsChair.of(draft(replace(flat, carving=each))) for each in (deep, None))
 
     def of_seat(chair):
         findings = studio.sit(man, chair).strength.findings

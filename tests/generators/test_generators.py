@@ -12,7 +12,7 @@ from bodyaware_studio.generators.parts import LEARNED_PROPORTIONS, PartsGenerato
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.geometry.mesh import pieces
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
-from bodyaware_studio.training.parts_corpus import FAMILIES, sample_corpus
+from bodyaware_studio.training.parts_corpus import sample_corpus
 from bodyaware_studio.training.parts_stage import correlations, proportion_table
 
 
@@ -51,8 +51,9 @@ def test_surface_points_lie_on_the_chair_and_have_gradients(generator):
 
 def test_the_parts_latent_knows_which_proportions_go_together():
     network = load_generator("parts")
-    drawn = proportion_table([network.blueprint(network.code(seed)) for seed in range(600)])
-    ours, theirs = correlations(drawn), correlations(proportion_table(sample_corpus(3000, 7, FAMILIES[:4])[0]))
+    torch.manual_seed(0)  # these codes have all of the corpus's styles, some of which seeds skip
+    drawn = proportion_table([network.blueprint(code) for code in network.random_codes(600).split(1)])
+    ours, theirs = correlations(drawn), correlations(proportion_table(sample_corpus(3000, 7)[0]))
     linked = theirs.abs() > 0.5
     assert network.geometry_size < len(LEARNED_PROPORTIONS) / 2 and linked.sum() > 30
     assert (ours - theirs)[linked].abs().nanmean() < 0.15  # independent proportions would miss by over 0.5

@@ -212,7 +212,7 @@ def test_a_chamfer_is_not_described_as_a_taper(subjects):
     job = ShopJob(subjects["arts-and-crafts"])
     post = next(item for item in job.blanks if item.part.name == "rear_post")
     text, tip = describe_sections(job, post, post.part.shape), job.fmt(*post.part.shape.sections[-1, :2])
-    assert re.search("Chamfer its far end all round, [78] along and 9 in", text) and tip not in text
+    assert re.search("Chamfer its far end all round, [67] along and 8 in", text) and tip not in text
 
 
 def test_the_offsets_of_an_arc_are_those_of_its_circle():

@@ -35,6 +35,7 @@ from bodyaware_studio.reporting.exports.cad.rods import rod_solid
 _VOLUME_TOLERANCE = 0.025
 # Open CASCADE can fail where two faces touch or coincide, so it tries again with each tool moved by this much.
 _NUDGES_M = 1e-5 * np.array([[0, 0, 0], [1.1, 1.7, 0.7], [-2.3, -1.3, 1.9], [3.1, -4.3, -3.7]])
+_SLIVER_SHARE = 0.005  # of a part's volume
 _WIDEST_GAP_M = 2e-4  # between faces that meet
 _PROBE_M = 0.002  # the room that a probe needs, since a mesh and a true surface differ
 _OPERATIONS = {
@@ -90,6 +91,10 @@ def _agrees(shape: TopoDS_Shape, recipe: Combination) -> bool:
     """Return whether the shape is valid, has the recipe's volume, and has been changed by each of its tools."""
     first, wanted, adds = recipe.first.manifold, recipe.manifold.volume(), recipe.operation == OpType.Add
     if abs(solid_volume(shape) - wanted) > _VOLUME_TOLERANCE * max(wanted, first.volume()):
+        return False
+    # A tenon that only touches its part has the right volume, and is still a separate solid.
+    pieces = [each for each in subshapes(shape, TopAbs_SOLID) if solid_volume(each) > _SLIVER_SHARE * wanted]
+    if adds and len(pieces) > len(recipe.manifold.decompose()):
         return False
     if ShapeAnalysis_ShapeTolerance().Tolerance(shape, 1) > _WIDEST_GAP_M:
         return False
