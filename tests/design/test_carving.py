@@ -94,7 +94,9 @@ def test_a_carving_that_costs_too_much_comfort_is_not_kept(studio, man, carved, 
 
 def test_a_carved_seat_is_weaker_than_a_whole_one(studio, man, carved):
     flat = carved["frame"][1].tree.blueprint.with_values({"seat_cup": 0, "seat_dish": 0, "seat_thickness": 0.03})
-    deep = flat.carving.of(0.015 / flat.carving.deepest * np.array(flat.carving.depths), flat.carving.rear_z)
+    depths = np.zeros_like(flat.carving.depths)
+    depths[3:14, :8] = 0.015  # broad, so that the seat's weakest place moves into the hollow
+    deep = flat.carving.of(depths, flat.carving.rear_z)
     chair, whole = (PartsChair.of(draft(replace(flat, carving=each))) for each in (deep, None))
 
     def of_seat(chair):
