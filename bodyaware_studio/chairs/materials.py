@@ -86,6 +86,10 @@ def standard_sitter_kg(scale: float) -> float:
     return STANDARD_SITTER_KG * scale**2
 
 
+def nearest_chisel(width: float) -> float:
+    return min(CHISELS_MM, key=lambda each: abs(each / 1000 - width)) / 1000
+
+
 def tube_wall(diameter: float) -> float:
     """Return the wall of a steel tube: a tenth of its diameter, in the half millimetres in which tube is sold."""
     return min(max(round(0.1 * diameter * 2000) / 2000, 0.0015), 0.004)

@@ -61,6 +61,11 @@ def tightest_radius(path: Array) -> float:
     return float((chords / np.maximum(2 * sines, 1e-9)).min(initial=np.inf))
 
 
+def points_at_heights(path: Array, heights: Array) -> Array:
+    """Return the (n, 3) points at these heights on a path that rises all the way."""
+    return np.column_stack([np.interp(heights, path[:, 1], column) for column in path.T])
+
+
 @cache
 def _faces(rings: int) -> Array:
     grid = np.arange(rings * _SIDES).reshape(rings, _SIDES)
@@ -131,6 +136,10 @@ class Rod:
     def distance_at_height(self, y: float) -> float:
         """Return the distance along the path at this height. The rod must rise all the way."""
         return float(np.interp(y, self.path[:, 1], self.distances))
+
+    def distance_at_x(self, x: float) -> float:
+        """Return the distance along the path at this x. The rod must cross the chair from its left to its right."""
+        return float(np.interp(-x, -self.path[:, 0], self.distances))
 
     def nearest(self, point: Array) -> float:
         """Return the distance along the path at which it comes closest to the point."""

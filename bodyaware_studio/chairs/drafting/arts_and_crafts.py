@@ -9,11 +9,11 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_he
 from bodyaware_studio.chairs.drafting.post_and_rail import SeatFrame
 from bodyaware_studio.chairs.guides import ARM_LAP_M
 from bodyaware_studio.chairs.materials import laminated
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, points_at_heights
 from bodyaware_studio.geometry.mesh import unit
 
 _PROUD_M = 0.007  # of a through-tenon's end
-_HORN_M, _BEVEL_M = 0.009, 0.006  # of a front leg above the seat, and of the bevel round the top of any post
+_ABOVE_SEAT_M, _BEVEL_M = 0.009, 0.006  # of a front leg above the seat, and of the bevel round the top of any post
 _EDGE_M, _BEND_RADIUS_M = 0.0015, 0.25
 _STRETCHER_HEIGHT, _STRETCHER_THICKNESS = 2.0, 0.75  # in `stretcher_size`s
 # The cosine of the greatest turn in a sawn post. Beyond it, short grain would call for a massive one.
@@ -24,7 +24,7 @@ _CORBEL_M = 0.13  # its height
 
 def draft_arts_and_crafts(builder: ChairBuilder, seat: Part) -> None:
     frame, size = SeatFrame(builder, seat), builder.blueprint["leg_size"]
-    front = _post(builder, "front_leg", frame.front_leg_path(_HORN_M), size, not builder.style.armed, "leg_size")
+    front = _post(builder, "front_leg", frame.front_leg_path(_ABOVE_SEAT_M), size, not builder.style.armed, "leg_size")
     rear = _post(builder, "rear_post", _rear_path(builder, frame), builder.blueprint["post_size"], True, "post_size")
     frame.add_rails(front, rear)
     if builder.style.foot_rail != "none":
@@ -53,7 +53,7 @@ def _post(builder: ChairBuilder, name: str, path: Array, depth: float, is_bevell
     if section == "post_size" and not builder.style.headed:  # a back post tapers to its top
         slim = min(max(_TOP_SHARE * depth, builder.blueprint["back_thickness"] + 0.009), depth)
     y = np.unique(np.concatenate([path[path[:, 1] < shoulder - 0.002, 1], [knee, shoulder, path[-1, 1]]]).round(4))
-    points = np.column_stack([np.interp(y, path[:, 1], column) for column in path.T])
+    points = points_at_heights(path, y)
     widths = np.interp(y, [0, knee], [taper * size, size])
     depths = np.interp(y, [0, knee, builder.back.foot_y + 0.05, y[-1] + 1e-3], [taper * size, depth, depth, slim])
     if is_bevelled:

@@ -36,14 +36,14 @@ def draft_back(builder: ChairBuilder, seat: Part, post: Part | None) -> None:
         _screw_on(builder, "back_pad", form, blueprint["back_corner"], post)
     elif style.slatted:
         (middle,), height = builder.back_rails
-        crest = add_back_rail(builder, "top_rail", post, middle, height, blueprint["rail_arch"])
-        low = seat if style.stick else add_back_rail(builder, "low_rail", post, LOW_RAIL_UP_M, _LOW_RAIL_M, 0.0)
+        crest = _rail(builder, "top_rail", post, middle, height, blueprint["rail_arch"])
+        low = seat if style.stick else _rail(builder, "low_rail", post, LOW_RAIL_UP_M, _LOW_RAIL_M, 0.0)
         add_slats(builder, low, crest, height)
     else:
         middles, height = builder.back_rails
         for number, middle in enumerate(middles):
             graded = builder.whole_mm(height * (1 - _GRADING * number)) if style.shaker else height
-            add_back_rail(builder, "slat" if style.shaker else "rung", post, middle, graded, blueprint["rail_arch"])
+            _rail(builder, "slat" if style.shaker else "rung", post, middle, graded, blueprint["rail_arch"])
     if style.headed:
         _headrest(builder, post)
 
@@ -131,7 +131,7 @@ def band_path(back: BackGuide, x: Array, ups: Array, behind: Array | float) -> A
     return grid(x, back.foot_y + ups, back.z(x, ups) - behind * np.sqrt(1 + back.lean**2 + slant**2))
 
 
-def add_back_rail(builder: ChairBuilder, name: str, post: Part, up: float, height: float, arch: float) -> Part:
+def _rail(builder: ChairBuilder, name: str, post: Part, up: float, height: float, arch: float) -> Part:
     style, thickness = builder.style, builder.blueprint["back_thickness"]
     overhang = _overhang(builder) if style.tubular else 0.0
     reach = builder.back.half(up) + (0.03 if style.crested else overhang)
@@ -162,7 +162,7 @@ def add_slats(builder: ChairBuilder, low: Part, crest: Part, crest_height: float
     def edge_of(rail: Part, x: float, side: int) -> tuple[Array, Array]:
         """Return a point just inside a rail's lower (-1) or upper (1) edge, and the rail's direction there."""
         rod = rod_of(rail)
-        distance = float(np.interp(-x, -rod.path[:, 0], rod.distances))
+        distance = rod.distance_at_x(x)
         inside = rod.section_at(distance)[0] / 2 - _HOUSED_M
         return rod.at(distance) + side * inside * rod.normal, rod.at(distance - 0.02) - rod.at(distance + 0.02)
 

@@ -10,7 +10,15 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
 from bodyaware_studio.chairs.guides import guides_of, rung_layout
-from bodyaware_studio.chairs.materials import CHISELS_MM, STEEL, THICKEST_WOOD_M, WOODS, Material, laminated, steam_bent
+from bodyaware_studio.chairs.materials import (
+    STEEL,
+    THICKEST_WOOD_M,
+    WOODS,
+    Material,
+    laminated,
+    nearest_chisel,
+    steam_bent,
+)
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogonal
 from bodyaware_studio.chairs.weave import Weave
@@ -76,7 +84,7 @@ class ChairBuilder:
     def chisel_for(self, width: float) -> float:
         """Return the width of the mortise chisel that is nearest to this one at the true scale."""
         scale = self._true_size.scale
-        return min(CHISELS_MM, key=lambda size: abs(size - 1000 * width * scale)) / 1000 / scale
+        return nearest_chisel(width * scale) / scale
 
     def join(
         self,

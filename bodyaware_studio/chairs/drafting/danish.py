@@ -18,9 +18,10 @@ from bodyaware_studio.chairs.drafting.post_and_rail import (
 )
 from bodyaware_studio.chairs.materials import laminated, layered
 from bodyaware_studio.chairs.rods import FORWARD, UPWARD, Rod, bent_path
+from bodyaware_studio.chairs.seat import grid
 from bodyaware_studio.geometry.mesh import smoothstep, unit
 
-_HORN_M = 0.008  # of a front leg, above the seat
+_ABOVE_SEAT_M = 0.008  # of a front leg, above the seat
 _THINNEST_SHARE = 0.58  # of a crest's thickness, in its middle
 _EDGE_SHARE = 0.3  # of its thickness: the radius of its edges, unless it runs on into round arms
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
@@ -91,7 +92,7 @@ def _tapered(builder: ChairBuilder, frame: SeatFrame, heights: Array, top: float
 
 
 def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
-    path, size = frame.front_leg_path(_HORN_M), builder.blueprint["leg_size"]
+    path, size = frame.front_leg_path(_ABOVE_SEAT_M), builder.blueprint["leg_size"]
     if builder.style.armed:
         heights = heights_along(path)
         diameters = _tapered(builder, frame, heights, 0.66 * size)
@@ -106,7 +107,7 @@ def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
 def _rear_leg(builder: ChairBuilder, frame: SeatFrame, crest: Part) -> Part:
     """Add a leg that bends gently past the seat. It ends under an armchair's crest, or else takes the crest's tenon."""
     (x, y, z), rod, size = frame.rear, rod_of(crest), builder.blueprint["leg_size"]
-    distance = float(np.interp(-x, -rod.path[:, 0], rod.distances))
+    distance = rod.distance_at_x(x)
     at_crest, half_height = rod.at(distance), rod.section_at(distance)[0] / 2
     along = [0.012 - half_height] if builder.style.armed else [-half_height - 0.05, half_height + _ABOVE_CREST_M]
     upper = [np.array([x, *(at_crest + each * rod.normal)[1:]]) for each in along]
@@ -164,7 +165,7 @@ def _sweep(builder: ChairBuilder, band: Rod) -> Rod:
     start, onward, half_depth = band.path[0], unit(band.path[0] - band.path[1]), builder.seat.depth / 2
 
     def on_arm(ahead: Array | float) -> Array:
-        return np.stack(np.broadcast_arrays(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth), axis=-1)
+        return grid(guide.middle, guide.y(ahead) - thickness / 2, ahead - half_depth)
 
     level = min(max(start[2] + half_depth + 0.2, 0.24), guide.reach - 0.065)  # how far ahead it has become straight
     controls = np.array([start, start + 0.095 * onward, on_arm(level - 0.13), on_arm(level)])

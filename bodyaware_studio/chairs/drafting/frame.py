@@ -12,7 +12,7 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights, acr
 from bodyaware_studio.chairs.guides import ROLL_LENGTH_M
 from bodyaware_studio.chairs.materials import WOODS, laminated
 from bodyaware_studio.chairs.panels import Panel, Plank
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, orthogonal
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, bent_path, cross, orthogonal, points_at_heights
 
 _SWEEP_M = 0.35  # the radius of a sawn leg's bends
 _REVEAL_M = 0.004  # by which a rail stands back from its legs' faces
@@ -137,7 +137,7 @@ def _leg_rod(
     marks = np.array([0.45 * below, max(below - 0.05, 0.7 * below), below, above])
     marks = marks[(marks < path[-1, 1]) & (np.abs(marks[:, None] - path[:, 1]).min(axis=1) > 0.006)]
     y = np.sort(np.concatenate([path[:, 1], marks]))
-    points = np.column_stack([np.interp(y, path[:, 1], column) for column in path.T])
+    points = points_at_heights(path, y)
     heights = [0, 0.45 * below, below, above, max(y[-1], above + 0.01)]
     widths = np.interp(y, heights, [foot, 0.45 * foot + 0.55 * size, size, size, top_width])
     section_depths = np.interp(y, heights, [foot, 0.45 * foot + 0.55 * depths[0], depths[0], depths[0], depths[1]])

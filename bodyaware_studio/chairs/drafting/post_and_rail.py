@@ -8,7 +8,7 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_he
 from bodyaware_studio.chairs.drafting.turnings import RUNG, profile_of
 from bodyaware_studio.chairs.guides import WRAP_M
 from bodyaware_studio.chairs.panels import Panel, Plank
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, orthogonal
+from bodyaware_studio.chairs.rods import SIDEWAYS, UPWARD, Rod, bent_path, cross, points_at_heights
 from bodyaware_studio.chairs.weave import Weave
 
 _KNEE_UNDER_RAILS_M, _KNEE_RADIUS_M = 0.09, 0.5
@@ -33,11 +33,11 @@ class SeatFrame:
         top = guide.rim(ahead) - WRAP_M if self._builder.style.woven else float(self._slab.underside(ahead))
         return np.array([x, top - self._builder.seat_rail[1] / 2, guide.z(ahead)])
 
-    def front_leg_path(self, horn: float) -> Array:
-        """Return the front leg's centre line, up to the arm or else to `horn` above the seat."""
+    def front_leg_path(self, above_seat: float) -> Array:
+        """Return the front leg's centre line, up to the arm or else to this far above the seat."""
         builder, style = self._builder, self._builder.style
         ahead = self.front[2] + builder.seat.depth / 2
-        top_y = builder.arm_underside(ahead)[1] if style.armed else builder.seat.y(self.front[0], ahead) + horn
+        top_y = builder.arm_underside(ahead)[1] if style.armed else builder.seat.y(self.front[0], ahead) + above_seat
         splay = builder.splay if "leg_splay" in builder.blueprint.values else 0.0
         down = np.array([splay, -1, splay if builder.is_childs else 0.5 * splay])
         if not splay or not (style.armed or style.arts_and_crafts):
@@ -110,7 +110,7 @@ def heights_along(path: Array, *marks: float) -> Array:
 
 def round_leg(path: Array, heights: Array, diameters: Array) -> Rod:
     """Return a round leg along a rising path that lies in an upright plane, with its diameter at each height."""
-    points = np.column_stack([np.interp(heights, path[:, 1], column) for column in path.T])
+    points = points_at_heights(path, heights)
     lean = (path[0] - path[len(path) // 2]) * [1, 0, 1]
-    normal = cross(lean, UPWARD) if abs(lean[0]) > 1e-6 else orthogonal(FORWARD, SIDEWAYS)
+    normal = cross(lean, UPWARD) if abs(lean[0]) > 1e-6 else SIDEWAYS
     return Rod.along(points, normal, diameters, diameters)

@@ -23,10 +23,10 @@ from bodyaware_studio.chairs.drafting.turnings import (
     smoothed,
 )
 from bodyaware_studio.chairs.guides import SHAKER_BEND_M, shaker_knee_drop
-from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path
+from bodyaware_studio.chairs.rods import SIDEWAYS, Rod, bent_path, points_at_heights
 from bodyaware_studio.geometry.mesh import unit
 
-_HORN_M = 0.012  # of a front post, above the seat
+_ABOVE_SEAT_M = 0.012  # of a front post, above the seat
 _TOP_SHARE = 0.7  # a back post's diameter under its finial, over that at the seat
 
 
@@ -43,7 +43,7 @@ def draft_shaker(builder: ChairBuilder, seat: Part) -> None:
 
 
 def _lower_diameters(builder: ChairBuilder, frame: SeatFrame, heights: Array) -> Array:
-    """Return a post's diameters. It is a cylinder where the rungs enter it, and tapers only to its foot."""
+    """Return a post's diameters. It is a cylinder at the seat, and tapers to its foot."""
     taper = builder.blueprint["leg_taper"]
     return builder.blueprint["leg_size"] * (
         1 - (1 - taper) * np.maximum(1 - heights / (0.55 * frame.underside), 0) ** 1.8
@@ -51,7 +51,7 @@ def _lower_diameters(builder: ChairBuilder, frame: SeatFrame, heights: Array) ->
 
 
 def _front_post(builder: ChairBuilder, frame: SeatFrame) -> Part:
-    path = frame.front_leg_path(_HORN_M)
+    path = frame.front_leg_path(_ABOVE_SEAT_M)
     top = path[-1, 1]
     if builder.style.armed:  # it is turned to a vase between the seat and the arm
         start = builder.seat.rim(builder.seat.depth) + 0.01
@@ -73,7 +73,7 @@ def _back_post(builder: ChairBuilder, frame: SeatFrame) -> Part:
     foot, top = np.array([knee[0], 0, frame.rear[2] - frame.rear[1] * builder.rake]), builder.post_at(builder.post_top)
     centre_line = bent_path([foot, knee, top], SHAKER_BEND_M, np.radians(3))
     y = heights_along(centre_line)
-    path = np.column_stack([np.interp(y, centre_line[:, 1], column) for column in centre_line.T])
+    path = points_at_heights(centre_line, y)
     diameters = _lower_diameters(builder, frame, y) * np.interp(y, [back.foot_y + 0.1, top[1]], [1, _TOP_SHARE])
 
     pattern = int(builder.blueprint["turning"]) - 1

@@ -132,7 +132,7 @@ def _comb(builder: ChairBuilder) -> Part:
 
 def _under_comb(comb: Part, x: float) -> Array:
     rod = rod_of(comb)
-    distance = float(np.interp(-x, -rod.path[:, 0], rod.distances))
+    distance = rod.distance_at_x(x)
     return rod.at(distance) - (rod.section_at(distance)[0] / 2 - _SOCKET_M) * rod.normal
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
+from bodyaware_studio.chairs.materials import nearest_chisel
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.aiming import ROUND, Aim, aim_tenons, direction_at, end_at, grain_at
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
@@ -19,7 +20,6 @@ from bodyaware_studio.fabrication.joinery.tooling import (
     choose_drills,
     floor_mm,
     largest_drill,
-    nearest_chisel,
 )
 from bodyaware_studio.geometry.mesh import join, unit
 from bodyaware_studio.geometry.triangle_tree import TriangleTree

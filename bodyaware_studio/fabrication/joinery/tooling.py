@@ -22,10 +22,6 @@ def floor_mm(size: float) -> float:
     return math.floor(1000 * size + 1e-3) / 1000
 
 
-def nearest_chisel(size: float) -> float:
-    return min(CHISELS, key=lambda each: abs(each / 1000 - size)) / 1000
-
-
 def largest_drill(size: float, drills: Sequence[float] = _DRILLS_M) -> float:
     """Return the largest of the sorted drills that is no larger than this, or else the smallest."""
     return max((each for each in drills if each <= size + 1e-6), default=drills[0])
