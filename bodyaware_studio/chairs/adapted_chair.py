@@ -11,12 +11,14 @@ from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.appearance import Appearance, FaceGroup, Node
 from bodyaware_studio.chairs.back_pad import BackPad
 from bodyaware_studio.chairs.chair import Chair, Construction, Contacts
+from bodyaware_studio.chairs.foam import PADDED_PLACES, Layer, Padding
 from bodyaware_studio.chairs.legs import Base, row_z
 from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.membrane import Membrane
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.chairs.upholstery import padding_of
 from bodyaware_studio.geometry.mesh import Mesh, box, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
@@ -93,12 +95,36 @@ class AdaptedChair(MeshChair):
             weave = replace(weave, rear=self.floor.stand(weave.rear), front=self.floor.stand(weave.front))
         return weave.membrane if weave else None
 
+    @property
+    def _padding(self) -> Padding | None:
+        """The original's cushions where they now stand, and the back pad."""
+        own, places = (
+            self.original.tree and padding_of(self.original.tree),
+            np.full(len(self.surface.faces), -1, np.int8),
+        )
+        if own:
+            places[: len(own.places)] = own.places
+            own = _stood_on(own, self.floor) if self.floor else own
+        if (pad := self.back_pad) is None:
+            return own and replace(own, places=places)
+        own = own or Padding(places)
+        places[-len(pad.mesh.faces) :] = PADDED_PLACES.index("back")
+        return replace(own, places=places, back=(Layer(pad.thickness, pad.ild), *own.back))
+
     def prepare(self) -> PreparedChair:
-        if not (self.back_pad and self._unpadded and self._unpadded.seat):
-            return replace(super().prepare(), known_symmetric=self._symmetric, membrane=self._membrane)
-        pad, seat = self.back_pad, self.back_pad.in_front_of(self._unpadded.seat)
-        foam = round(1000 * pad.thickness, 3), pad.ild
-        return PreparedChair(self.surface, TriangleTree.of(self.surface), seat, self._symmetric, foam, self._membrane)
+        if self.back_pad and self._unpadded and self._unpadded.seat:
+            seat = self.back_pad.in_front_of(self._unpadded.seat)
+            prepared = PreparedChair(self.surface, TriangleTree.of(self.surface), seat)
+        else:
+            prepared = super().prepare()
+        return replace(prepared, known_symmetric=self._symmetric, padding=self._padding, membrane=self._membrane)
+
+
+def _stood_on(padding: Padding, floor: NewFloor) -> Padding:
+    (level, rise), z = padding.seat_base, padding.insert.z if padding.insert else 0.0
+    _, y, z = floor.stand(np.array([0.0, level + rise * z, z])).tolist()
+    rise = math.tan(math.atan(rise) + floor.tilt)
+    return replace(padding, insert=padding.insert and padding.insert._replace(z=z), seat_base=(y - rise * z, rise))
 
 
 def _with_plain_parts(appearance: Appearance, parts: Sequence[tuple[str, Mesh]]) -> Appearance:

@@ -19,9 +19,9 @@ MIRROR = np.array([-1.0, 1.0, 1.0])  # reflects a point from the chair's left (+
 
 
 class Role(Enum):
-    """How a sitter uses a part, which decides the loads on it. `INFILL` carries no load."""
+    """How a sitter uses a part, which decides the loads on it. `INFILL` and a `CUSHION` carry no load."""
 
-    SEAT, BACK, SEAT_AND_BACK, ARM, FOOT_RAIL, FRAME, INFILL = range(7)
+    SEAT, BACK, SEAT_AND_BACK, ARM, FOOT_RAIL, FRAME, INFILL, CUSHION = range(8)
 
 
 class JointKind(Enum):
@@ -92,7 +92,7 @@ class Assembly:
     parts: tuple[Part, ...]
     joints: tuple[Joint, ...]
     clearances: tuple[tuple[Part, Part], ...]  # pairs that are not joined; the first is cut back where they meet
-    weave: Weave | None = None  # if the seat is woven; the seat's part is then the space that the weaving fills
+    weave: Weave | None = None  # of a woven or webbed seat; the seat's part is then the space that the weaving fills
 
     @property
     def seat(self) -> Part:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
+from bodyaware_studio.chairs.foam import nearest_sheet
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, SIDE_TO_SIDE
 from bodyaware_studio.chairs.proportions import (
     DEFAULTS,
     PROPORTIONS,
+    SHEETS,
     Range,
     drafted_ranges,
     nearest_stock_size,
@@ -45,9 +47,15 @@ CONSTRAINTS = (
     Constraint("seat_thickness", ("seat_cup", "seat_dish"), LEAST_PLANK_M, "the hollow would come through the plank"),
     Constraint("seat_thickness", ("seat_cup", "seat_roll"), LEAST_PLANK_M, "the front edge would be too thin"),
     Constraint(
-        "back_height", ("arm_height",), 0.11, "the arms would miss the posts", lambda s: s.posted and not s.danish
+        "back_height",
+        ("arm_height",),
+        0.11,
+        "the arms would miss the posts",
+        lambda s: s.posted and not s.flows_into_arms,
     ),
-    Constraint("back_height", ("arm_height",), 0.06, "the arms would stand above the crest", lambda s: s.danish),
+    Constraint(
+        "back_height", ("arm_height",), 0.06, "the arms would stand above the crest", lambda s: s.flows_into_arms
+    ),
     Constraint("back_height", ("headrest_height",), 0.51, "the headrest would be behind the shoulders"),
     Constraint("back_height", ("headrest_height",), 0.58, "the headrest would be too low", lambda s: s.one_piece),
     Constraint("seat_height", ("foot_rail_drop",), 0.09, "the foot rail would be on the floor"),
@@ -62,6 +70,7 @@ CONSTRAINTS = (
     Constraint("back_thickness", ("slat_thickness",), 0.002, "the spindles would split the comb", lambda s: s.windsor),
     Constraint("post_size", ("slat_thickness",), 0.005, "the spindles would split the bow", lambda s: s.hooped),
     Constraint("post_size", ("back_thickness",), 0.004, "the back's rails would be thicker than the posts"),
+    Constraint("seat_foam", ("top_foam",), 0.025, "there would be too little foam under the top layer"),
     Constraint("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
     Constraint("back_height", ("arm_height",), 0.22, "the arms would meet the bow's curve", lambda s: s.hooped),
 )
@@ -142,6 +151,8 @@ def _at_scale(name: str, value: float, factor: float, style: Style) -> float:
     if factor == 1:
         return value
     proportion, exact = PROPORTIONS[name], scaled_value(name, value, factor)
+    if name in SHEETS:
+        return nearest_sheet(exact)
     return nearest_stock_size(name, exact, style.tubular) if proportion.is_section else proportion.unit.rounded(exact)
 
 

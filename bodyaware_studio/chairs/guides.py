@@ -2,7 +2,8 @@
 
 The same formulas place one chair's parts with numpy, and give a batch's surface points and their gradients in torch.
 That is why they multiply by a style's flags, which are 0 or 1, where other code would branch. They are solved so
-that `chairs/seat.py` measures what the blueprint says, whatever the hollows and the lumbar curve.
+that `chairs/seat.py` measures what the blueprint says, whatever the hollows and the lumbar curve. In a padded chair
+they are the cushions' faces, and the frame lies behind them.
 """
 
 import math
@@ -31,6 +32,7 @@ _DANISH_POST_M = (-0.012, 0.025)  # ahead of the back's line; such posts stand n
 _BELL_WIDTH_M = 0.125  # of a seat's dish or a back's lumbar curve
 _NECK_GAP_M = 0.05  # between a back and its headrest
 _SHORTEST_ARM_M, _LOWEST_RUNG_M, _LOWEST_PAD_M = 0.30, 0.12, 0.055
+_UNDER_CUSHION_M = 0.004  # the gap between the seat and the back's cushion
 # These mirror where and how `chairs/seat.py` measures a chair.
 _SEAT_LANES = {0.0: 1 / 11} | {0.024 * lane: 2 / 11 for lane in range(1, 6)}  # each x, with its weight
 _BACK_LANE_M, _SLAT_LANE_M = 0.096, 0.08
@@ -207,6 +209,7 @@ def compute_guides(
     # An arm must be wide enough for the leg under it, or for a post that clears a laminated seat's edge.
     support = has["framed"] * (leg + 0.008) + has["tubular"] * (size["arm_post_size"] + 0.026)
     arm_width = _maximum(size["arm_width"], support)
+    half = half + _side_foam(size, has)
     # How far the seat reaches past the outside of a post. Weaving stops short of it, just outside the rails.
     round_rail = size["apron_thickness"] + has["shaker"] * (size["apron_height"] - size["apron_thickness"])
     margin = has["stick"] * 0.016 + has["windsor"] * 0.014 - has["framed"] * 0.003 + has["tubular"] * 0.002
@@ -223,14 +226,14 @@ def compute_guides(
         + has["tubular"] * (post_ahead + tube_bend - 0.022)
     )  # fmt: skip
     under_crest = back.post_z(0.8 * back.top) + depth / 2 + 0.02
-    post_ahead = post_ahead + has["danish"] * (under_crest.clip(*_DANISH_POST_M) - post_ahead)
+    post_ahead = post_ahead + has["flows_into_arms"] * (under_crest.clip(*_DANISH_POST_M) - post_ahead)
     half_bend = SHAKER_BEND_M * xp.tan(xp.deg2rad(size["leg_rake"] + size["back_angle"] - 90) / 2)
     bend = half_bend - shaker_knee_drop(half_bend)  # its length above the seat
     post_ahead = post_ahead - has["shaker"] * (bend**2 / (2 * SHAKER_BEND_M) - 0.02 * back.lean)
     rear_edge = rear_edge + has["post_and_rail"] * (post_ahead - leg / 2 - margin - rear_edge)
     behind_spindles = back.z(0.0, 0.0) + depth / 2 - back.setback - _DECK_M
     rear_edge = rear_edge + has["windsor"] * (behind_spindles - rear_edge)
-    cup, dish, roll = ((1 - has["woven"]) * size[name] for name in ("seat_cup", "seat_dish", "seat_roll"))
+    cup, dish, roll = (has["contoured"] * size[name] for name in ("seat_cup", "seat_dish", "seat_roll"))
     seat = SeatGuide(depth, rear_edge, rear_half, front_half, cup, dish, size["dish_position"], roll)
     deck_cup = has["windsor"] * back.cup * (rear_half / post_x) ** 2
     seat = replace(seat, waist=size["seat_waist"], saddled=has["windsor"], deck_cup=deck_cup)
@@ -251,16 +254,21 @@ def compute_guides(
     arm_level = at_back + 0.15 * slope + size["arm_height"] - 0.22 * slope / 2 + has["one_piece"] * 0.27 * _BEND_SLOPE
     reach = _maximum(size["arm_reach"] * depth, _SHORTEST_ARM_M)
     past_front_leg = depth - margin - leg / 2 + _maximum(arm_width / 2, 0.03)
-    reach = reach + has["post_and_rail"] * (past_front_leg - reach)
+    reach = reach + _maximum(has["post_and_rail"], has["closed_arms"]) * (past_front_leg - reach)
     arm = ArmGuide(half, arm_width, reach, arm_level, slope / 2)
     return Guides(replace(seat, level=level, rise=rise), replace(back, foot_y=at_back + slope * first_seen), arm)
+
+
+def _side_foam(size: Mapping[str, Numbers], has: Mapping[str, Numbers]) -> Numbers:
+    """Return the thickness of the foam inside closed arms, by which the frame is wider than the seat."""
+    return has["closed_arms"] * size["arm_foam"]
 
 
 def _seat_halves(
     size: Mapping[str, Numbers], has: Mapping[str, Numbers], arm_x: Numbers, margin: Numbers
 ) -> tuple[Numbers, Numbers]:
     """Return the rear and front half widths. With arms, `seat_width` is between them, and a plank reaches further."""
-    half = size["seat_width"] / 2
+    half = size["seat_width"] / 2 + _side_foam(size, has)
     # A laminated seat's cupped edges lean outwards, so that its underside is wider than its face.
     tilt = 2 * size["seat_cup"] / half
     face = half - has["pressed"] * 0.7 * size["shell_thickness"] * tilt / (1 + tilt**2) ** 0.5
@@ -288,8 +296,9 @@ def _back(
     top = top - has["headed"] * has["posted"] * (size["headrest_height"] + _NECK_GAP_M)
     flares = has["one_piece"] + _maximum(has["stick"] * (1 - has["armed"]), has["windsor"])
     lumbar = size["back_lumbar"] * has["lumbar_curved"]
-    post_lumbar = lumbar * (1 - has["traditional"]) * curved_posts
-    thickness = size["back_thickness"] + has["padded"] * (size["shell_thickness"] - size["back_thickness"])
+    post_lumbar = lumbar * (1 - has["traditional"] * (1 - has["cushioned_back"])) * curved_posts
+    thickness = size["back_thickness"] + has["panel_backed"] * (size["shell_thickness"] - size["back_thickness"])
+    thickness = thickness + has["cushioned_back"] * size["back_foam"]
     # A pad, and any rail on steel, lies in front of the posts; it meets them at the slant that its cup gives it.
     # A lumbar curve that fades out slants it the other way, but only locally, so allowing for all would leave a gap.
     slant = 2 * _maximum(cup, 0.4 * (lumbar - post_lumbar - cup)) / post_x
@@ -297,20 +306,21 @@ def _back(
     wanted = xp.tan(xp.deg2rad(size["back_angle"] - 90))
     slant = slant / (1 + curved_posts * wanted**2) ** 0.5
     # A square post touches with its inner corner, which is rounded off.
-    secant, square = (1 + slant**2) ** 0.5, has["framed"]
+    secant, square = (1 + slant**2) ** 0.5, has["framed"] * (1 - has["danish"])
     to_middle = square * (size["post_size"] + 0.6 * slant * post_width) / 2 + (1 - square) * secant * post_width / 2
-    fronted = _maximum(has["padded"], has["tubular"])
+    fronted = _maximum(has["panel_backed"], has["tubular"])
     through = thickness * (
-        secant - curved_posts * (1 - has["padded"]) * (secant - 1) / 2
+        secant - curved_posts * (1 - has["panel_backed"]) * (secant - 1) / 2
     )  # a rail is set by its middle
     setback = thickness / 2 + fronted * (through + to_middle - SUNK_M - thickness / 2)
     spread = flares * (size["back_flare"] - 1) * post_x / size["back_height"]
-    pad_bottom = has["padded"] * _maximum(size["back_opening"] * top, _LOWEST_PAD_M)
+    pad_bottom = has["panel_backed"] * _maximum(size["back_opening"] * top, _LOWEST_PAD_M)
+    pad_bottom = pad_bottom + has["cushioned_back"] * (_UNDER_CUSHION_M - pad_bottom)
     pad_bottom = pad_bottom + has["crest_only"] * (top - size["rail_height"] / (1 + wanted**2) ** 0.5)
     back = BackGuide(post_x, spread, cup, lumbar, post_lumbar, size["lumbar_height"], pad_bottom, top, setback)
 
     up = _constant(_RISES, top, xp)
-    lowest = pad_bottom + (has["padded"] + has["crest_only"]) * 0.01
+    lowest = pad_bottom + (has["panel_backed"] + has["crest_only"]) * 0.01
     highest = _maximum(top - 0.04, lowest + 0.09)
     highest = highest + has["crest_only"] * (top - 0.01 - highest)
     present = ((up - lowest) / 0.01 + 0.5).clip(1e-3, 1) * ((highest - up) / 0.01 + 0.5).clip(1e-3, 1)

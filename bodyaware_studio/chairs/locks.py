@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.proportions import (
     scaled_value,
     text,
 )
-from bodyaware_studio.chairs.style import EVERY_STYLE
+from bodyaware_studio.chairs.style import BARE_STYLES, EVERY_STYLE, styles_with
 from bodyaware_studio.errors import InputError
 
 # A mesh can be stretched beyond the ranges in which parts are drafted.
@@ -27,7 +27,9 @@ _TOLERANCES = {Unit.LENGTH: 0.002, Unit.ANGLE: 0.5, Unit.SHARE: 0.005, Unit.COUN
 @cache
 def widest_ranges(*scales: float) -> dict[str, Range]:
     """Return the range of each proportion that covers every style, and any mesh, at these scales."""
-    of_styles = [ranges(style, scale) for style in EVERY_STYLE for scale in scales]
+    # This runs at import. Upholstery and rockers have the same ranges with most choices, so a few styles stand for all.
+    fitted_out = styles_with(EVERY_STYLE, {"base": "apron", "back": "upholstered", "rockers": "pair"})
+    of_styles = [ranges(style, scale) for style in (*BARE_STYLES, *fitted_out) for scale in scales]
 
     def widest(name: str) -> Range:
         ends = [end for each in of_styles for end in each.get(name, ())]

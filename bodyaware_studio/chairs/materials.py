@@ -73,6 +73,9 @@ STEEL = Material("steel", 7850, 220e6, 210e9, 127e6, 81e9, 0.66)
 # Woven seats. The densities are assumed. They carry tension alone, which `chairs/weave.py` describes.
 TAPE = Material("cotton tape", 600, 0.0, 0.0, 0.0, 0.0)
 CORD = Material("paper cord", 700, 0.0, 0.0, 0.0, 0.0)
+WEBBING = Material("elastic webbing", 650, 0.0, 0.0, 0.0, 0.0)
+# High-resilience polyurethane foam, of a usual density. `chairs/foam.py` has its grades.
+FOAM = Material("foam", 42, 0.0, 0.0, 0.0, 0.0)
 # What must be bought for the strength check to apply, in full and in brief. A solid wood's name already says that.
 SPECIFICATIONS = {
     STEEL: ("steel tube of grade E220 or stronger", "E220 steel"),

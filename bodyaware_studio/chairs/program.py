@@ -26,7 +26,7 @@ def program_text(assembly: Assembly) -> str:
         "# Style",
     ]
     choices = blueprint.style._asdict() | {"wood": blueprint.wood}
-    if blueprint.style.plank:
+    if blueprint.style.plank and blueprint.style.contoured:
         choices["seat_grain"] = blueprint.seat_grain
     if blueprint.lumbar_span != FULL_WIDTH:
         choices["lumbar_span"] = blueprint.lumbar_span

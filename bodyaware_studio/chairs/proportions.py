@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.errors import InputError
 
 Range = tuple[float, float]
+UPHOLSTERY = "Upholstery"  # the group of the foam's proportions
 SMALLEST_SCALE = 0.5  # of a child's chair, where an adult's is 1
 
 
@@ -59,9 +60,26 @@ def _if(condition: bool, low: float, high: float) -> Range | None:
     return (low, high) if condition else None
 
 
-def _by_tradition(plain: Callable[[Style], Range | None], **own: Range | None) -> Callable[[Style], Range | None]:
+def _by_tradition(
+    plain: Callable[[Style], Range | None], of_hard_backs: bool = False, **own: Range | None
+) -> Callable[[Style], Range | None]:
     """Return the `plain` ranges with those of some traditions replaced, in the styles that have the proportion."""
-    return lambda style: plain(style) and own.get(style.tradition.replace("-", "_"), plain(style))
+
+    def span(style: Style) -> Range | None:
+        if of_hard_backs and style.cushioned_back:
+            return plain(style)
+        return plain(style) and own.get(style.tradition.replace("-", "_"), plain(style))
+
+    return span
+
+
+def _foam(meaning: str, default: float, span: Callable[[Style], Range | None]) -> Proportion:
+    return Proportion(UPHOLSTERY, meaning, Unit.LENGTH, default, span)
+
+
+def _ild(whose: str, default: float, has: Callable[[Style], bool]) -> Proportion:
+    meaning = f"The firmness of {whose}, as its ILD in pounds"
+    return Proportion(UPHOLSTERY, meaning, Unit.COUNT, default, lambda s: _if(has(s), 8, 120))
 
 
 _STOCK = 1000 * THICKEST_WOOD_M
@@ -77,33 +95,35 @@ PROPORTIONS = {
                              lambda s: _if(not s.armed, 100, 125)),
     "seat_waist": Proportion("Seat", "How far its ends swell past its middle; under 0 is an oval", _SHARE, 0,
                              lambda s: _if(s.windsor and not s.armed, -8, 10)),
-    "seat_cup": _mm("Seat", "Its hollow from side to side", 10, lambda s: _if(not s.woven, 0, 32 if s.plank else 55)),
-    "seat_dish": _mm("Seat", "Its hollow under the sit bones", 6, lambda s: _if(not s.woven, 0, 26 if s.plank else 45)),
+    "seat_cup": _mm("Seat", "Its hollow from side to side", 10, lambda s: _if(s.contoured, 0, 32 if s.plank else 55)),
+    "seat_dish": _mm("Seat", "Its hollow under the sit bones", 6, lambda s: _if(s.contoured, 0, 26 if s.plank else 45)),
     "dish_position": _mm("Seat", "Of the dish's middle, ahead of the back's line", 135,
-                         lambda s: _if(not s.woven, 50, 200)),
-    "seat_roll": _mm("Seat", "The fall of its front edge", 8, lambda s: _if(not s.woven, 0, 30 if s.plank else 50)),
+                         lambda s: _if(s.contoured, 50, 200)),
+    "seat_roll": _mm("Seat", "The fall of its front edge", 8, lambda s: _if(s.contoured, 0, 30 if s.plank else 50)),
     "seat_corner": _mm("Seat", "The radius of its front corners", 25,
-                       lambda s: _if(not s.post_and_rail, *((8, 30) if s.plank and s.framed else (20, 130)))),
+                       lambda s: _if(not (s.post_and_rail or s.cushioned_seat),
+                                     *((8, 30) if s.plank and s.framed else (20, 130)))),
 
     "back_angle": Proportion("Back", "From the level; 90 is upright", _ANGLE, 102, lambda s: _if(s.backed, 88, 130)),
     "back_height": _mm("Back", "Of its top, or the headrest's, above the seat", 430,
-                       lambda s: (620, 920) if s.headed else (290, 680) if s.danish
+                       lambda s: (620, 920) if s.headed else (290, 680) if s.danish and s.railed
                        else _if(s.backed, 380 if s.hooped else 260, 820)),
     "back_flare": Proportion("Back", "The top's width over the foot's", _SHARE, 100,
                              lambda s: (78, 100 if s.armed else 110) if s.one_piece else (100, 140) if s.windsor
                              else _if(s.posted and s.stick and not s.armed, 85, 120)),
     "back_cup": _mm("Back", "How far its sides come forward", 30, _by_tradition(
-        lambda s: _if(s.backed, 0, 110 if s.one_piece else 90 if s.tubular else 100),
-        windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
+        lambda s: _if(s.backed, 0, 60 if s.cushioned_back else 110 if s.one_piece else 90 if s.tubular else 100),
+        of_hard_backs=True, windsor=(30, 85), shaker=(15, 60), arts_and_crafts=(5, 55), danish=(45, 110))),
     "back_lumbar": _mm("Back", "The swell at the small of the back", 10, _by_tradition(
         lambda s: _if(s.lumbar_curved, 0, 55 if s.tubular and s.posted else 60),
-        windsor=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
+        of_hard_backs=True, windsor=(0, 22), arts_and_crafts=(0, 28), danish=(0, 28))),
     "lumbar_height": _mm("Back", "Of that swell, above the seat", 200,
                          lambda s: _if(s.lumbar_curved, 130, 300)),
     "back_corner": _mm("Back", "The radius of its corners", 40,
-                       lambda s: (30, 150) if s.one_piece else _if(s.padded, 8, 60)),
+                       lambda s: (30, 150) if s.one_piece
+                       else _if(s.panel_backed, 45 if s.cushioned_back else 8, 90 if s.cushioned_back else 60)),
     "back_opening": Proportion("Back", "The gap under the pad, over the back's height", _SHARE, 45,
-                               lambda s: _if(s.padded, 15, 62)),
+                               lambda s: _if(s.back == "pad", 15, 62)),
     "rail_height": _mm("Back", "Of the top rail, or of each rung", 70,
                        _by_tradition(lambda s: (100, 118) if s.crest_only else _if(s.railed, 40, 110),
                                      arts_and_crafts=(55, 88))),
@@ -114,7 +134,7 @@ PROPORTIONS = {
     "bow_shoulder": Proportion("Back", "The height at which the bow turns inward, over the back's", _SHARE, 55,
                                lambda s: _if(s.hooped, 45, 70)),
     "post_rise": _mm("Back", "Of the posts above the top rail, without their finials", 0,
-                     lambda s: _if((s.shaker or s.arts_and_crafts) and not s.headed, 8, 50)),
+                     lambda s: _if((s.shaker or s.arts_and_crafts) and s.railed and not s.headed, 8, 50)),
     "slat_count": Proportion("Back", "Of slats, spindles or rungs", _COUNT, 4,
                              lambda s: (5, 13) if s.windsor else (3, 9) if s.slatted and s.stick
                              else (3 if s.traditional else 1, 7) if s.slatted
@@ -127,7 +147,8 @@ PROPORTIONS = {
 
     "arm_height": _mm("Arms", "Of their tops above the seat", 220, lambda s: _if(s.armed, 140, 330)),
     "arm_reach": Proportion("Arms", "Over the seat's depth", _SHARE, 92,
-                            lambda s: _if(s.armed and not s.post_and_rail, 94 if s.windsor else 70, 105)),
+                            lambda s: _if(s.armed and not (s.post_and_rail or s.closed_arms),
+                                          94 if s.windsor else 70, 105)),
     "arm_width": _mm("Arms", "At the front", 52, lambda s: _if(s.armed, 40, 100)),
 
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
@@ -146,6 +167,21 @@ PROPORTIONS = {
                           lambda s: _if(s.foot_rail != "none", 160, 560)),
     "edge_roundness": Proportion("Base", "Of all edges", _SHARE, 50, lambda s: (15, 100)),
 
+    "seat_foam": _foam("The thickness of the seat's foam, with any top layer", 75,
+                       lambda s: _if(s.cushioned_seat, 25, 150)),
+    "seat_ild": _ild("the seat's foam", 40, lambda s: s.cushioned_seat),
+    "top_foam": _foam("The thickness of its top layer; 0 is none", 0, lambda s: _if(s.cushioned_seat, 0, 75)),
+    "top_ild": _ild("that layer", 28, lambda s: s.cushioned_seat),
+    "insert_width": _foam("Of a softer insert under the sit bones; 0 is none", 0,
+                          lambda s: _if(s.cushioned_seat, 0, 360)),
+    "insert_length": _foam("Of that insert, from front to back", 160, lambda s: _if(s.cushioned_seat, 60, 300)),
+    "insert_position": _foam("Of its middle, ahead of the back's line", 130, lambda s: _if(s.cushioned_seat, 30, 350)),
+    "insert_ild": _ild("the insert", 24, lambda s: s.cushioned_seat),
+    "back_foam": _foam("The thickness of the back's foam", 50, lambda s: _if(s.cushioned_back, 13, 100)),
+    "back_ild": _ild("the back's foam", 24, lambda s: s.cushioned_back),
+    "arm_foam": _foam("The thickness of the arms' foam", 25, lambda s: _if(s.cushioned_arms, 13, 50)),
+    "arm_ild": _ild("the arms' foam", 35, lambda s: s.cushioned_arms),
+
     "leg_size": _section("The legs' greatest thickness, or the tube's diameter", 36, 12,
                          lambda s: (16, 45) if s.tubular else (28, 58) if s.traditional else (20, _STOCK)),
     "post_size": _section("Of the back posts, from front to back at the seat", 36, 14, _by_tradition(
@@ -158,9 +194,10 @@ PROPORTIONS = {
     "foot_rail_size": _section("Of the foot rail", 30, 14,
                                lambda s: _if(s.foot_rail != "none", 20, 70 if s.framed else 45)),
     "seat_thickness": _section("Of the plank, before it is hollowed", 32, 12,
-                               lambda s: (28, _TWO_LAYERS) if s.stick else _if(s.plank, 16, _STOCK)),
+                               lambda s: (28, _TWO_LAYERS) if s.stick
+                               else _if(s.plank, *((16, _STOCK) if s.contoured else (12, 24)))),
     "shell_thickness": _section("Of the laminated seat, shell, pad and headrest", 12, 6,
-                                lambda s: _if(s.pressed or s.padded or s.headed, 9, 30)),
+                                lambda s: _if(s.pressed or s.panel_backed or s.headed, 9, 30)),
     "back_thickness": _section("Of the back's rails", 21, 12,
                                _by_tradition(lambda s: _if(s.railed, 18, 40), shaker=(6, 16), danish=(24, 44))),
     "slat_thickness": _section("Of the slats or spindles", 11, 6,
@@ -171,6 +208,7 @@ PROPORTIONS = {
 }
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+SHEETS = ("seat_foam", "top_foam", "back_foam", "arm_foam")  # the thicknesses of foam
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
 _CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber
 _THINNEST_WOODEN_MM = {"leg_size": 16, "slat_thickness": 9}  # of a stick chair, whose turned parts taper to a tenon
@@ -227,6 +265,8 @@ def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:
     low, high = (proportion.unit.rounded(scaled_value(name, end, scale)) for end in adult)
     if name == "seat_height":  # a child's chair may be raised to an adult's table
         return low, adult[1]
+    if name in SHEETS:  # a child's foam is cut from the same sheets
+        return adult
     if proportion.is_section:
         thinnest = _THINNEST_WOODEN_MM.get(name, proportion.thinnest) if style.stick else proportion.thinnest
         thinnest = _THINNEST_SHAKER_MM.get(name, thinnest) if style.shaker else thinnest

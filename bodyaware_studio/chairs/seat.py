@@ -11,6 +11,7 @@ import numpy as np
 from scipy.ndimage import binary_erosion, maximum_filter1d
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.foam import Padding
 from bodyaware_studio.chairs.membrane import Membrane
 from bodyaware_studio.chairs.proportions import SMALLEST_SCALE
 from bodyaware_studio.geometry.mesh import Mesh, unit
@@ -111,8 +112,8 @@ class PreparedChair:
     bvh: TriangleTree
     seat: Seat | None
     known_symmetric: bool | None = None  # set if it follows from how the chair was made
-    back_foam: tuple[float, float] | None = None  # the thickness in mm and the ILD of a pad that is part of the mesh
-    membrane: Membrane | None = None  # of a woven seat, which the mesh shows unloaded
+    padding: Padding | None = None  # the cushions that are part of the mesh
+    membrane: Membrane | None = None  # of a woven or webbed seat, which the mesh shows unloaded
 
     @cached_property
     def symmetric(self) -> bool:

@@ -1,8 +1,9 @@
-"""A woven seat: tape or cord that is stretched over four rails.
+"""A woven seat: tape, cord or webbing that is stretched over four rails.
 
 Tape is woven as the Shakers did. Each strand passes right round two opposite rails, so the seat has a top and a bottom
 layer, both in a checkerboard. Cord is woven as the Danes do, in one layer of basket weave that is hooked on L-shaped
-nails inside the rails. In both, the warp runs from front to back and the weft from side to side.
+nails inside the rails. Webbing lies under a cushion, in spaced straps that are stapled on top of the rails. In all,
+the warp runs from front to back and the weft from side to side.
 """
 
 import math
@@ -11,10 +12,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.materials import CORD, TAPE, Material
+from bodyaware_studio.chairs.materials import CORD, TAPE, WEBBING, Material
 from bodyaware_studio.chairs.membrane import Membrane, Span
 
 TAPE_WIDTH_M, CORD_DIAMETER_M = 0.025, 0.0035
+WEBBING_WIDTH_M, _WEBBING_PITCH_M = 0.05, 0.08
+_WEBBING_GRIP_M = 0.05  # at each end of a strap, to pull it tight by; assumed
 # Cord's warp is laid in groups, and the front and rear rails are wrapped between them. Its weft is laid in pairs.
 CORDS_IN_WARP_GROUP, WRAPS_BETWEEN_GROUPS, CORDS_IN_WEFT_GROUP = 2, 4, 2
 _TAKE_UP = 1.04  # the weft's length over the width that it crosses, as it goes over and under; assumed
@@ -32,6 +35,7 @@ class _Strand(NamedTuple):
 _STRANDS = {
     TAPE: _Strand(TAPE_WIDTH_M * 0.0013, 2000.0, 55e3),
     CORD: _Strand(math.pi / 4 * CORD_DIAMETER_M**2, 2200.0, 70e3),
+    WEBBING: _Strand(WEBBING_WIDTH_M * 0.002, 1800.0, 40e3),
 }
 
 
@@ -39,7 +43,7 @@ _STRANDS = {
 class Weave:
     """The flat, unloaded top of a woven seat. Its corners lie over the points where the rails' centre lines cross."""
 
-    material: Material  # `TAPE` or `CORD`
+    material: Material  # `TAPE`, `CORD` or `WEBBING`
     rear: Array  # (3,): the left rear corner; the right one is its mirror image
     front: Array  # (3,)
     rail_width: float  # from the inside of a rail to its outside
@@ -76,6 +80,8 @@ class Weave:
     @property
     def pitches(self) -> tuple[float, float]:
         """The room that one warp takes on its rail, and one row of weft."""
+        if self.material is WEBBING:
+            return _WEBBING_PITCH_M, _WEBBING_PITCH_M
         if self.material is TAPE:
             return TAPE_WIDTH_M, TAPE_WIDTH_M
         return (CORDS_IN_WARP_GROUP + WRAPS_BETWEEN_GROUPS) * CORD_DIAMETER_M, CORDS_IN_WEFT_GROUP * CORD_DIAMETER_M
@@ -88,6 +94,8 @@ class Weave:
     @property
     def corner_warps(self) -> int:
         """The number on each side that end on the side rail, since only the longer front rail has room for them."""
+        if self.material is WEBBING:  # its straps fan out instead
+            return 0
         return math.floor((self.clear_lengths[0] / self.pitches[0] - self.full_warps) / 2)
 
     @property
@@ -103,13 +111,16 @@ class Weave:
     @property
     def nails(self) -> int:
         """The number of L-shaped nails: one at each end of a warp group, and one for two weft pairs on each side."""
-        return 0 if self.material is TAPE else 2 * (self.warps + math.ceil(self.wefts / 2))
+        return 2 * (self.warps + math.ceil(self.wefts / 2)) if self.material is CORD else 0
 
     @property
     def _woven_lengths(self) -> tuple[float, float]:
         """The metres of warp and of weft in the finished seat."""
         thin, broad = sorted((self.rail_width, self.rail_height))
         girth, width = math.pi * thin + 2 * (broad - thin), _TAKE_UP * float(self.rear[0] + self.front[0])
+        if self.material is WEBBING:
+            ends = self.rail_width + 2 * _WEBBING_GRIP_M
+            return self.warps * (self.depth + ends), self.wefts * (width + ends)
         if self.material is TAPE:
             return self.warps * (2 * self.depth + girth), self.wefts * (2 * width + girth)
         girth += math.pi * CORD_DIAMETER_M
@@ -131,6 +142,8 @@ class Weave:
     @property
     def specification(self) -> str:
         """What to buy."""
+        if self.material is WEBBING:
+            return f"{1000 * WEBBING_WIDTH_M:g} mm elastic seat webbing"
         if self.material is TAPE:
             return f"{1000 * TAPE_WIDTH_M:g} mm cotton chair tape, in two colours"
         return f"{1000 * CORD_DIAMETER_M:g} mm three-ply Danish paper cord"

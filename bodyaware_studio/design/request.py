@@ -74,6 +74,8 @@ class Request:
         if self.original and (controls := [name for name in CONTROLS[1:] if name in wanted]):
             raise InputError(f"variant: '{controls[0]}' is made from a seed, and not from an original.")
         object.__setattr__(self, "variants", tuple(name for name in ALL_VARIANTS if name in wanted))
+        if not self.original:
+            object.__setattr__(self, "design", self.design.for_setting(self.support))
         if "carved" in wanted and not (self.chairs or self.original):
             object.__setattr__(self, "design", self.design.with_seat_to_carve())
 

@@ -11,8 +11,11 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
 from bodyaware_studio.chairs.style_choices import why_impossible
+from bodyaware_studio.design.easy_chairs import padded_style
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.generators.registry import AIMS, DEFAULT_GENERATOR, GENERATORS, GeneratorSpec
+from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import USES
 
 LARGEST_SEED = 2**31 - 1
 
@@ -103,6 +106,17 @@ class Design(DesignChoices):
             raise InputError(
                 f"lock: only the {able} generator can hold {name}. This one holds {', '.join(spec.proportions)}."
             )
+
+    def for_setting(self, support: Support) -> "Design":
+        """Return the design with the seed's upholstery for this use, where the user has left the choice open.
+
+        A setting that brings its own foam is meant for a hard chair, and so is a pose or the paper's loss.
+        """
+        has_foam = support.surface.foam_mm or support.cushion.foam_mm
+        if has_foam or not (USES[support.use].is_padded and self.fits_setting and self.generator_spec.has_construction):
+            return self
+        needs_arms = "arms" in USES[support.use].default_style
+        return replace(self, style=dict(padded_style(self.seed, frozenset(self.style.items()), needs_arms)))
 
     def with_seat_to_carve(self) -> "Design":
         """Return the design with a solid seat, unless a seat has been chosen. A seed's own may be woven."""

@@ -20,6 +20,7 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.style import styles_with
 from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.design.foam import with_designed_foam, with_foam_like
 from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
 from bodyaware_studio.design.specification import Design
@@ -64,6 +65,12 @@ class _PreparedChairs:
         return prepared
 
 
+def _in_setting(design: Design, support: Support | None) -> tuple[Design, Support]:
+    """Return the design and the setting as a fitted chair depends on them."""
+    support = replace(support or Support(), pose=None)
+    return design.for_setting(support), support
+
+
 class Studio:
     """Makes and caches bodies, chairs and sits, for one thread at a time. `model` is a body model in SMPL's layout."""
 
@@ -102,9 +109,9 @@ class Studio:
     def unmet_locks(self, chair: Chair, locks: Locks) -> dict[str, float | None]:
         return locks.unmet(self.sizes(chair))
 
-    def unconditioned(self, design: Design, person: Person | None = None) -> Chair:
-        """Return the seed's own chair. It is only made strong enough for `person`, and is not fitted to them."""
-        unfitted = replace(design, strength=1.0, pose=None, aim="use")
+    def unconditioned(self, design: Design, person: Person | None = None, support: Support | None = None) -> Chair:
+        """Return the seed's own chair for this use. It is only made strong enough for `person`, and is not fitted."""
+        unfitted = replace(design.for_setting(support or Support()), strength=1.0, pose=None, aim="use")
         return self._unconditioned_chairs(unfitted, self.unconditioned_kg(design, person))
 
     def unconditioned_kg(self, design: Design, person: Person | None) -> float:
@@ -113,35 +120,37 @@ class Studio:
 
     def conditioned(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Return the chair that is fitted to the person in this setting."""
-        return self._fitted_chairs(design, self.body(person), person, replace(support or Support(), pose=None))
+        return self._fitted_chairs(*_in_setting(design, support), self.body(person), person)
 
     def for_average(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Return the control that is fitted to the average person, and only made strong enough for this one."""
-        return self._fitted_chairs(design, self.average_body, person, replace(support or Support(), pose=None))
+        return self._fitted_chairs(*_in_setting(design, support), self.average_body, person)
 
     def equipped(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Return the control that is the unconditioned chair with the parts that conditioning adds, such as arms."""
-        return self._equipped_chairs(design, person, replace(support or Support(), pose=None))
+        return self._equipped_chairs(*_in_setting(design, support), person)
 
     def by_handbook(self, design: Design, person: Person, support: Support | None = None) -> Chair:
         """Return the control that is the equipped chair with its main sizes set for the person by the fit rules."""
-        return self._handbook_chairs(design, person, replace(support or Support(), pose=None))
+        return self._handbook_chairs(*_in_setting(design, support), person)
 
     def variant(self, name: str, design: Design, person: Person, support: Support) -> Chair:
         """Return the chair of one of the `VARIANTS`."""
         if name == "unconditioned":
-            return self.unconditioned(design, person)
+            return self.unconditioned(design, person, support)
         controls = {"equipped": self.equipped, "handbook": self.by_handbook, "average": self.for_average}
         return controls.get(name, self.conditioned)(design, person, support)
 
     def draft_variant(self, name: str, design: Design, body: Body, support: Support, like: Sequence[Chair]) -> Chair:
         """Return the chair of one of the `VARIANTS` quickly, as `draft_chair` does."""
+        design = design.for_setting(support)
         scale = self.scale(design, [body]) if name in ("handbook", "conditioned") else 1.0
         chair = self.draft_chair(design, self.variant_code(name, design, body, support), like, scale)
         if name == "handbook":
             return set_by_handbook(chair, body, support, design.locks, None, lambda each: each.prepare_roughly())
         if name in ("conditioned", "average"):
-            return self.raised(design, chair, [self.average_body if name == "average" else body], support)
+            bodies = [self.average_body if name == "average" else body]
+            return with_foam_like(self.raised(design, chair, bodies, support), like, bodies, design)
         return chair
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
@@ -234,7 +243,9 @@ class Studio:
 
     def raw_chair(self, design: Design, code: Tensor) -> Chair:
         """Return a code's chair exactly as the generator gives it."""
-        return self.with_generator(design, lambda generator: generator.build(code, design.wood))
+        return self.with_generator(
+            design, lambda each: each.fitted_out(each.build(code, design.wood), design.seed, design.style)
+        )
 
     def with_generator(self, design: Design, work: Callable[[Generator], _Value]) -> _Value:
         """Call `work` with the design's generator, on this studio's device."""
@@ -248,7 +259,7 @@ class Studio:
             for slot, choice in support.default_style.items()
             if slot not in design.style
             and "none" in generator.slots.get(slot, ())
-            and styles_with(generator.styles, design.style | {slot: choice})
+            and styles_with(design.generator_spec.styles, design.style | {slot: choice})
         }
         return generator.with_default_style(codes, default_style)
 
@@ -264,6 +275,7 @@ class Studio:
         self, design: Design, code: Tensor, bodies: Sequence[Body], sitters: Sequence[Person], support: Support
     ) -> Chair:
         chair = self.raised(design, self.raw_chair(design, code).scaled(self.scale(design, bodies)), bodies, support)
+        chair = with_designed_foam(chair, [self.sitter(body.person) for body in bodies], support, design)
         return self._finished(design, chair, self.design_load(sitters, support, chair.scale))
 
     def _finished(self, design: Design, chair: Chair, load: DesignLoad) -> Chair:
@@ -284,19 +296,19 @@ class Studio:
     def _make_unconditioned(self, design: Design, sitter_kg: float) -> Chair:
         return self._finished(design, self.raw_chair(design, self.code(design, None)), DesignLoad(sitter_kg))
 
-    def _make_equipped(self, design: Design, person: Person, support: Support) -> Chair:
+    def _make_equipped(self, design: Design, support: Support, person: Person) -> Chair:
         if torch.allclose(code := self._equipped_code(design, support), self.code(design, None)):
             return self.unconditioned(design, person)
         return self._finished(design, self.raw_chair(design, code), DesignLoad(self.unconditioned_kg(design, person)))
 
-    def _make_handbook(self, design: Design, person: Person, support: Support) -> Chair:
+    def _make_handbook(self, design: Design, support: Support, person: Person) -> Chair:
         # A draft still has the seed's own sections, which are then sized for the new proportions alone.
         scale = self.scale(design, [self.body(person)])
         draft = self.draft_chair(design, self._equipped_code(design, support, scale), scale=scale)
         load = self.design_load([person], support, scale)
         return set_by_handbook(draft, self.body(person), support, design.locks, load, self.prepared)
 
-    def _make_fitted(self, design: Design, fitted_to: Body, sitter: Person, support: Support) -> Chair:
+    def _make_fitted(self, design: Design, support: Support, fitted_to: Body, sitter: Person) -> Chair:
         return self._fitted(design, self.warped_codes(design, [fitted_to], support), [fitted_to], [sitter], support)
 
     def _make_sit(self, person: Person, chair: Chair, support: Support) -> Assessment:

@@ -21,6 +21,7 @@ from bodyaware_studio.chairs.proportions import PROPORTIONS, Range
 from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
 from bodyaware_studio.chairs.size_solver import CLOSE_ENOUGH, Correction, SizingRound, solve_sizes
 from bodyaware_studio.chairs.strength_check import StrengthCheck
+from bodyaware_studio.chairs.upholstery import padding_of
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.fabrication.stance import wider_stance
 from bodyaware_studio.fabrication.strength.check import check_strength
@@ -167,7 +168,7 @@ class PartsChair(Chair):
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""
-        if self.tree.weave:
+        if self.blueprint.style.woven:
             return None
         section, thickest = self._thickest_seat(locked)
         flat = replace(self.blueprint, carving=Carving.of(np.zeros((ROWS, COLUMNS)), 0.0, self.scale))
@@ -184,6 +185,8 @@ class PartsChair(Chair):
 
     def _thickest_seat(self, locked: Collection[str]) -> tuple[str, float]:
         """Return the name of the seat's thickness, and the greatest value that it may take without a second layer."""
+        if self.blueprint.style.cushioned_seat:  # the foam is contoured, and keeps the thickness that was designed
+            return "seat_foam", self.blueprint["seat_foam"]
         section = "seat_thickness" if self.blueprint.style.plank else "shell_thickness"
         present, thickest = self.blueprint[section], min(self.parameter_ranges[section][1], THICKEST_WOOD_M)
         return section, present if section in locked else max(present, thickest)
@@ -193,7 +196,8 @@ class PartsChair(Chair):
         return self.tree.weave.membrane if self.tree.weave else None
 
     def prepare(self) -> PreparedChair:
-        return replace(PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale), membrane=self._membrane)
+        prepared = PreparedChair.of(self.surface, known_symmetric=True, scale=self.scale)
+        return replace(prepared, padding=padding_of(self.tree), membrane=self._membrane)
 
     def prepare_roughly(self) -> PreparedChair:
         """Take the seat from the blueprint, which is true to a few millimetres, instead of measuring it with rays."""
@@ -206,7 +210,7 @@ class PartsChair(Chair):
         sizes = (seat.z(seat.depth), rear, front_y, slope, blueprint["seat_height"], blueprint["seat_width"])
         stated = Seat(0.0, *sizes, backrest if blueprint.style.backed else None, arms, self.scale)
         bvh = TriangleTree.of(self.surface)
-        return PreparedChair(self.surface, bvh, stated, known_symmetric=True, membrane=self._membrane)
+        return PreparedChair(self.surface, bvh, stated, True, padding_of(self.tree), self._membrane)
 
 
 def _structure_in_proportion(own: Blueprint, other: Blueprint) -> dict[str, float]:

@@ -62,6 +62,10 @@ class Generator(LatentSpace, ABC):
     def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         """Return the chair of one (1, size) code, before anything is locked or sized."""
 
+    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str]) -> Chair:
+        """Return a chair that `build` made, with those of the chosen parts that no code holds, such as upholstery."""
+        return chair
+
     def searchable(self, sizes: Collection[str]) -> Collection[str]:
         """Return the proportions that `perturbed` can move in a chair that has these sizes."""
         return sizes

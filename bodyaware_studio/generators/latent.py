@@ -1,13 +1,13 @@
 """The latent space of a generator, the operations on its codes, and a decoder from codes to proportions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bodyaware_studio.chairs.style import Style, styles_with
+from bodyaware_studio.chairs.style import Style, nearest_style, styles_with
 from bodyaware_studio.networks import mlp
 
 STYLE_LATENT_SIZE = 4
@@ -74,24 +74,25 @@ class LatentSpace(nn.Module):
 
     def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
         """Return a seed's (1, size) code, which is the same on every machine."""
+        code = self._code_like(seed, styles_with(self.styles, chosen or {}))
+        return self.with_style(code, chosen) if chosen else code
+
+    def _code_like(self, seed: int, styles: Sequence[Style]) -> Tensor:
+        """Draw a seed's styles until one is in a tradition of these. It has none only if none of them has one."""
         random = np.random.default_rng(seed)
         noise = random.standard_normal((1, STYLE_LATENT_SIZE + self.geometry_size))
         code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        # The seed draws styles until it has a tradition with the chosen parts. It has none only if none has them.
-        traditions = {style.tradition for style in styles_with(self.styles, chosen or {})} - {"none"} or {"none"}
+        traditions = {style.tradition for style in styles} - {"none"} or {"none"}
         for _ in range(_MOST_STYLE_DRAWS):
             if (style := self.style_of(code)).tradition in traditions and style.is_drawn_by_seeds():
                 break
             noise[:, :STYLE_LATENT_SIZE] = random.standard_normal(STYLE_LATENT_SIZE)
             code = self._from_noise(torch.tensor(noise, dtype=torch.float32, device=self.device))
-        return self.with_style(code, chosen) if chosen else code
+        return code
 
     def with_style(self, code: Tensor, chosen: Mapping[str, str]) -> Tensor:
         """Return the code with the style nearest to its own that has the `chosen` parts."""
-        current = self.style_of(code)
-        possible = [each for each in styles_with(self.styles, chosen) if each.backed or each.headrest == "none"]
-        possible = [each for each in possible if each.tradition == current.tradition] or possible
-        nearest = max(possible, key=lambda each: sum(a == b for a, b in zip(each, current, strict=True)))
+        nearest = nearest_style(styles_with(self.styles, chosen), self.style_of(code))
         style = self.style_features(torch.tensor([self.style_index(nearest)]))
         return torch.cat([code[:, : self.geometry_size], style], dim=1)
 

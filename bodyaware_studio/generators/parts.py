@@ -1,6 +1,8 @@
 """The `parts` generator, after ShapeAssembly: a VAE's decoder fills in a blueprint, which is drafted into parts."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -10,9 +12,18 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.guides import STYLE_FLAGS, compute_guides
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, THICKEST_WOOD_M
 from bodyaware_studio.chairs.proportions import DEFAULTS, FITTED, PROPORTIONS, ranges, stock_size
-from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES
+from bodyaware_studio.chairs.style import (
+    BARE_SLOTS,
+    BARE_STYLES,
+    EVERY_STYLE,
+    Style,
+    are_bare,
+    nearest_style,
+    styles_with,
+)
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.generators.base import Generator, sample_present
+from bodyaware_studio.generators.fittings import with_usual_fittings
 from bodyaware_studio.generators.latent import ProportionDecoder
 
 # A code's first numbers set what the body needs, and only they are warped. The rest set the chair's look. Together they
@@ -44,6 +55,11 @@ def _share_within(values: Tensor, limit: Tensor | float) -> Tensor:
     return (1 + (values / limit) ** 8) ** (-1 / 8)
 
 
+@lru_cache(16)
+def _styles_with(chosen: frozenset[tuple[str, str]]) -> list[Style]:
+    return styles_with(EVERY_STYLE, dict(chosen))
+
+
 class PartsGenerator(ProportionDecoder, Generator):
     search_generations = 7
     limits: Tensor
@@ -52,18 +68,39 @@ class PartsGenerator(ProportionDecoder, Generator):
     is_fitted: Tensor  # of each proportion
 
     def __init__(self) -> None:
-        super().__init__(STYLES, EVERY_STYLE, _FITTED_SIZE + _LOOK_SIZE, len(LEARNED_PROPORTIONS))
+        super().__init__(BARE_SLOTS, BARE_STYLES, _FITTED_SIZE + _LOOK_SIZE, len(LEARNED_PROPORTIONS))
         self.warped_size = _FITTED_SIZE
         limits = [
-            [ranges(each).get(name, (DEFAULTS[name],) * 2) for name in LEARNED_PROPORTIONS] for each in EVERY_STYLE
+            [ranges(each).get(name, (DEFAULTS[name],) * 2) for name in LEARNED_PROPORTIONS] for each in BARE_STYLES
         ]
-        flags = [[getattr(style, flag) for flag in STYLE_FLAGS] + [style.foot_rail != "none"] for style in EVERY_STYLE]
-        rows = torch.zeros([len(choices) for choices in STYLES.values()], dtype=torch.long)
-        rows.view(-1)[[self.style_index(style) for style in EVERY_STYLE]] = torch.arange(len(EVERY_STYLE))
+        flags = [[getattr(style, flag) for flag in STYLE_FLAGS] + [style.foot_rail != "none"] for style in BARE_STYLES]
+        rows = torch.zeros([len(choices) for choices in BARE_SLOTS.values()], dtype=torch.long)
+        rows.view(-1)[[self.style_index(style) for style in BARE_STYLES]] = torch.arange(len(BARE_STYLES))
         self.register_buffer("limits", torch.tensor(limits).float(), persistent=False)
         self.register_buffer("flags", torch.tensor(flags).float(), persistent=False)
         self.register_buffer("rows", rows, persistent=False)
         self.register_buffer("is_fitted", torch.tensor([name in FITTED for name in LEARNED_PROPORTIONS]), False)
+
+    def code(self, seed: int, chosen: Mapping[str, str] | None = None) -> Tensor:
+        """Return the code of the seed's frame. Upholstery and rockers are added to it by `fitted_out`."""
+        if not chosen or are_bare(chosen):
+            return super().code(seed, chosen)
+        return self.with_style(super().code(seed), self._whole_style(seed, chosen).bare()._asdict())
+
+    def _whole_style(self, seed: int, chosen: Mapping[str, str]) -> Style:
+        possible = _styles_with(frozenset(chosen.items()))
+        own = self.style_of(self._code_like(seed, possible))
+        return nearest_style(possible, own._replace(seat="upholstered") if chosen.get("back") == "upholstered" else own)
+
+    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str]) -> Chair:
+        if are_bare(chosen):
+            return chair
+        assert isinstance(chair, PartsChair)
+        frame, whole = chair.blueprint.style, self._whole_style(seed, chosen)
+        # The frame may differ from the seed's, if it is a blend or has gained parts for its use.
+        added = {slot: choice for slot, choice in whole._asdict().items() if choice != getattr(whole.bare(), slot)}
+        style = nearest_style(_styles_with(frozenset(added.items())), frame._replace(**added))
+        return PartsChair(with_usual_fittings(chair.blueprint, style, seed))
 
     def standardised(self, codes: Tensor) -> Tensor:
         """Decode the look without the numbers that are warped, so that fitting cannot change it."""
@@ -133,7 +170,7 @@ class PartsGenerator(ProportionDecoder, Generator):
 
         across, along = grid(4, 14)
         ladder, rungs = has["laddered"], size["slat_count"].detach().round()
-        lowest = 0.06 + (has["padded"] + has["crest_only"]) * (back.pad_bottom - 0.06) + 0.07 * ladder
+        lowest = 0.06 + (has["panel_backed"] + has["crest_only"]) * (back.pad_bottom - 0.06) + 0.07 * ladder
         on_rungs = ((along * rungs).floor() + 0.5 * (along * rungs).frac()) / (rungs - 0.5)
         up = lowest + (along + ladder * (on_rungs - along)) * (back.top - lowest)
         # The points are too sparse to resolve slats, so a slatted back is sampled as a solid one between its posts.

@@ -31,6 +31,7 @@ class Use:
     size_rules: SizeRules
     knee_strength: float = 1.0  # as a share of a fit adult's
     table: float | None = None  # the table's usual height, in metres
+    is_padded: bool = False  # whether most seeds are upholstered for it
     noun: str = "chair"  # what such a chair is called
     # The style that a chair fitted to this use gets, if its seed has none and the user has not chosen.
     default_style: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
@@ -70,6 +71,7 @@ USES = {
         {PostureIntent("lounging", head_down=-5.0, rests_head=True, sway=16.0): 1.0},
         rising=0.25,
         size_rules=SizeRules((0, 26), (105, 125), height_over_leg=(0.78, 1.0)),
+        is_padded=True,
         noun="lounge chair",
     ),
     "easy-rise": Use(
@@ -78,6 +80,7 @@ USES = {
         rising=2.7,
         size_rules=SizeRules((0, 3), (95, 105), height_over_leg=(0.98, 1.15)),
         knee_strength=0.6,
+        is_padded=True,
         noun="easy-rise chair",
         default_style={"back": "pad", "arms": "open"},
     ),

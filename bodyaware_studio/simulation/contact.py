@@ -35,14 +35,15 @@ from bodyaware_studio.geometry.vectors import (
     vector,
 )
 from bodyaware_studio.simulation.coupling import couple
-from bodyaware_studio.simulation.materials import compress
+from bodyaware_studio.simulation.materials import CUSHION_MATERIAL, SEAT_MATERIAL, ContactMaterial, compress
 from bodyaware_studio.simulation.samples import Flesh, Record, pose_sample
 from bodyaware_studio.simulation.scene import Colliders, Sag, Slab, SupportKind
+from bodyaware_studio.simulation.seat_foam import material_at
 from bodyaware_studio.simulation.sit import ARMS, BACK, FEET, SEAT, Loads
 from bodyaware_studio.simulation.skin_layout import Region
 
 _, _, _SHANK, _FOOT, _TRUNK, _HEAD, _UPPER_ARM, _FOREARM, _ = map(int, Region)
-_NOTHING = -1
+_NOTHING, _HARD = -1, ContactMaterial()
 _CHAIR, _CUSHION, _FLOOR, _FOOTREST, _TABLE = map(int, SupportKind)
 _SPREAD_REACH_M = 0.016  # how far `_spread` looks for the support
 _RIM_M = 0.055  # a wall higher than this above the seat is an arm
@@ -71,8 +72,10 @@ CONTACT = np.dtype(
         ("sensitivity", float),
         ("modulus_pa", float),
         ("stiffening", float),
-        ("travel", float),  # this and the next are the support material's
-        ("half_travel_pa", float),
+        ("travel", float),  # this and the next three are the support material's
+        ("upper_knee_pa", float),
+        ("lower_share", float),
+        ("lower_knee_pa", float),
         ("anchor", float, 3),  # friction holds the point near here
         ("friction", float),
         ("slip", float),
@@ -208,6 +211,15 @@ def _on_sagging_chair(
         is_lifted = False
 
 
+@inner_kernel
+def _material_at(colliders: Colliders, index: int, spot: Vector) -> ContactMaterial:
+    """Return the material at a point of a face that has this one of the `SupportMaterials`."""
+    if index != SEAT_MATERIAL and index != CUSHION_MATERIAL:
+        return colliders.materials[index]
+    sunk = _sag_under(colliders.sag, spot) if len(colliders.sag.depths) else 0.0
+    return material_at(colliders.seat_foam, colliders.materials[index], add_scaled(spot, UP, sunk))
+
+
 @kernel
 def _classify_support(region: int, kind: int, normal: Vector, above_seat: float, before_back: float) -> int:
     """Return the index into `SUPPORTS` of the one that bears a contact. The lengths are at the model size."""
@@ -272,13 +284,13 @@ def _fill_contacts(
     top, bottom, left, right, rear, front = colliders.table
     size = search.size
     table, under_hand = Slab(top, bottom, left, right, rear - size * _TABLE_RAMP_M, front), size * _UNDER_HAND_M
-    foam = 0.0, max(materials.seat.travel, materials.cushion.travel), materials.back.travel
+    foam = 0.0, materials.cushion.travel, materials.back.travel
     for row in range(len(samples)):
         if not near[row]:
             continue
         sample = samples[row]
         skin, outward = pose_sample(sample, transforms, amounts)
-        kind, spot, normal, skin_offset = _NOTHING, ZERO, UP, ZERO
+        kind, spot, normal, skin_offset, material = _NOTHING, ZERO, UP, ZERO, _HARD
         if sample.region == _FOOT and rail.top > 0:
             if sample.normal[1] < -0.5:
                 to_line = 0.0, rail.sole_y - sample.rest[1], rail.sole_z - sample.rest[2]
@@ -298,7 +310,9 @@ def _fill_contacts(
         else:
             face, spot, normal = _on_sagging_chair(colliders, stack, sample, skin, outward, foam, search)
             if face >= 0:
-                kind = _CHAIR if bvh.faces[face] < colliders.chair_faces else _CUSHION
+                index = colliders.face_materials[bvh.faces[face]]
+                kind = _CUSHION if index == CUSHION_MATERIAL else _CHAIR
+                material = _HARD if sample.region == _FOOT else _material_at(colliders, index, spot)
         if kind == _NOTHING:
             near[row] = False
             continue
@@ -307,15 +321,10 @@ def _fill_contacts(
         count += 1
         offset = scaled(minus(spot, corner), 1 / size)
         contact.support = _classify_support(sample.region, kind, normal, dot(offset, up), dot(offset, ahead))
-        material = materials[contact.support]
-        if kind == _TABLE:
-            material = materials.table
-        elif kind == _CUSHION and contact.support != FEET:
-            material = materials.cushion
         contact.kind, contact.region, contact.thickness = kind, sample.region, sample.thickness
         contact.modulus_pa, contact.stiffening, contact.slip = sample.modulus_pa, sample.stiffening, sample.slip
         contact.sensitivity = sample.sensitivity
-        contact.travel, contact.half_travel_pa = material.travel, material.half_travel_pa
+        contact.travel, contact.upper_knee_pa, _, contact.lower_share, contact.lower_knee_pa = material
         contact.area = search.copies * sample.area * max(-dot(outward, normal), 0.0)
         # Tissue that is pressed in meets the support on its surface, and that is where the force acts.
         point = spot if depth > 0 else skin
@@ -358,8 +367,8 @@ def contact_point(contact: Record, transforms: Array) -> Vector:
 @inner_kernel
 def contact_response(contact: Record, depth: float) -> tuple[float, float, float]:
     """Return the pressure, stiffness and stored energy per area of a contact that is pressed in by `depth`."""
-    thickness, modulus, stiffening = contact.thickness, contact.modulus_pa, contact.stiffening
-    return compress(depth, thickness, modulus, stiffening, contact.travel, contact.half_travel_pa)
+    foam = ContactMaterial(contact.travel, contact.upper_knee_pa, 0.0, contact.lower_share, contact.lower_knee_pa)
+    return compress(depth, contact.thickness, contact.modulus_pa, contact.stiffening, foam)
 
 
 def collect_loads(contacts: Array, middle_x: float, copies: int) -> Loads:

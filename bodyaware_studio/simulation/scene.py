@@ -10,13 +10,21 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt, grey_closing
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.foam import PADDED_PLACES, Layer
 from bodyaware_studio.chairs.membrane import Elements, Membrane, elements_of, values_at
 from bodyaware_studio.chairs.seat import PreparedChair, Seat, grid
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import DOWN, Vector
-from bodyaware_studio.simulation.materials import ContactMaterial, SupportMaterials, Surface
+from bodyaware_studio.simulation.materials import (
+    CUSHION_MATERIAL,
+    FRAME_MATERIAL,
+    ContactMaterial,
+    SupportMaterials,
+    Surface,
+)
 from bodyaware_studio.simulation.posture_intent import PostureIntent, Strategy
+from bodyaware_studio.simulation.seat_foam import SeatFoam
 
 TABLE_THICKNESS_M = 0.035  # of its top, which is all that a table without an apron has
 _CELLS = 24  # along each side of a cushion
@@ -71,7 +79,7 @@ class Sag(NamedTuple):
     elements: Elements = Elements()
     depths: Array = np.zeros(0)  # of the nodes, under the unloaded weave; `rest_on_weave` changes them in place
     tension: float = 0.0  # N/m
-    padding: float = 0.0  # the thickness of a cushion, which sags with the weave
+    padding: float = 0.0  # the thickness of the foam on it, which sags with the weave
 
     @property
     def present(self) -> bool:
@@ -86,7 +94,7 @@ class Colliders(NamedTuple):
     """A scene as the kernels take it. The BVH holds the chair's faces, then the cushion's."""
 
     bvh: TriangleTree
-    chair_faces: int
+    face_materials: Array  # (faces,) int8: indices into `materials`
     materials: SupportMaterials
     seat_frame: tuple[Vector, Vector, Vector]  # the middle of the seat's rear edge, the seat's normal and the back's
     shoe: float
@@ -94,6 +102,7 @@ class Colliders(NamedTuple):
     table: Slab = Slab()
     rail: Rail = Rail()
     sag: Sag = Sag()
+    seat_foam: SeatFoam = SeatFoam()
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,17 +132,21 @@ class Scene:
     ) -> "Scene":
         assert chair.seat is not None
         bvh, seat, pad, covering = chair.bvh, chair.seat, None, surface.material
-        materials = SupportMaterials(seat=covering, back=covering, arms=covering)
-        if chair.back_foam:
-            materials = materials._replace(back=Surface(*chair.back_foam).material.over(covering))
-        if cushion.foam_mm:
-            bvh, seat, pad = _add_cushion(chair, cushion.foam_mm / 1000)
-            materials = materials._replace(cushion=cushion.material.over(materials.seat))
+        padding, loose = chair.padding, Layer(cushion.foam_mm / 1000, cushion.ild)
+        own = [covering.over(ContactMaterial.of(getattr(padding, where) if padding else ())) for where in PADDED_PLACES]
+        materials = SupportMaterials(own[0], own[1], own[2], cushion.material.over(own[0]), covering)
+        face_materials = np.full(len(chair.mesh.faces), FRAME_MATERIAL, np.int8)
+        if padding:
+            np.copyto(face_materials, padding.places, where=padding.places >= 0)
+        if loose.thickness:
+            bvh, seat, pad = _add_cushion(chair, loose.thickness)
+            face_materials = np.pad(face_materials, (0, len(pad.faces)), constant_values=CUSHION_MATERIAL)
         recline = seat.back.recline if seat.back else 0.0
         corner = seat.middle_x, seat.level_at(seat.rear_z), seat.rear_z
         up, ahead = (0.0, math.cos(seat.slope), -math.sin(seat.slope)), (0.0, math.sin(recline), math.cos(recline))
-        colliders = Colliders(bvh, len(chair.mesh.faces), materials, (corner, up, ahead), float(shoe))
-        colliders = colliders._replace(sag=Sag(padding=cushion.foam_mm / 1000))
+        colliders = Colliders(bvh, face_materials, materials, (corner, up, ahead), float(shoe))
+        seat_foam = SeatFoam.of(padding, covering, loose)
+        colliders = colliders._replace(sag=Sag(padding=seat_foam.thickness or loose.thickness), seat_foam=seat_foam)
         return cls(colliders, seat, chair.symmetric, pad, float(footrest), table, apron, membrane=chair.membrane)
 
     @property
@@ -150,8 +163,8 @@ class Scene:
 
     @property
     def seat_material(self) -> ContactMaterial:
-        """The material that is sat on: the cushion's, if there is one."""
-        return self.materials.seat if self.cushion is None else self.materials.cushion
+        """The material that is sat on, with any loose cushion, and away from any insert."""
+        return self.materials.cushion
 
     def sink_in_weave(self, weight: float) -> float:
         """Return about how far a woven seat lowers the hips of a sitter of this many newtons. Other seats give 0."""

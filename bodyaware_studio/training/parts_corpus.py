@@ -12,7 +12,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.proportions import PROPORTIONS
-from bodyaware_studio.chairs.style import EVERY_STYLE, STYLES, Style, styles_with
+from bodyaware_studio.chairs.style import BARE_SLOTS, BARE_STYLES, Style, styles_with
 from bodyaware_studio.training.corpus_traditions import BY_TRADITION, Factors
 
 _EASY_SHARE = 0.18  # of the corpus are easy chairs
@@ -47,8 +47,8 @@ FAMILIES = (
 )  # fmt: skip
 # Each tradition counts alike here, although the chairs without one have many more styles.
 ANY_STYLE = tuple(
-    Family("any", 1 / len(alike), *((choice,) for choice in style))
-    for alike in (styles_with(EVERY_STYLE, {"tradition": name}) for name in STYLES["tradition"])
+    Family("any", 1 / len(alike), *((getattr(style, slot),) for slot in BARE_SLOTS))
+    for alike in (styles_with(BARE_STYLES, {"tradition": name}) for name in BARE_SLOTS["tradition"])
     for style in alike
 )
 
@@ -129,7 +129,7 @@ def sample_corpus(count: int, seed: int, families: tuple[Family, ...] = FAMILIES
     random, shares = np.random.default_rng(seed), np.array([family.share for family in families])
     numbers, blueprints = random.choice(len(families), count, p=shares / shares.sum()), []
     for number in numbers:
-        choices = [getattr(families[number], slot) for slot in STYLES]
+        choices = [getattr(families[number], slot) for slot in BARE_SLOTS]
         style = Style(*(each[random.integers(len(each))] for each in choices))
         values = {name: value / PROPORTIONS[name].unit.scale for name, value in _proportions(style, random).items()}
         values |= {name: round(values[name]) for name in ("slat_count", "turning") if name in values}

@@ -113,7 +113,7 @@ def test_a_back_pad_is_a_closed_slab_of_foam_that_shortens_the_seat(studio):
     assert prepared.seat.depth - padded.prepare().seat.depth == pytest.approx(0.051, abs=0.001)
     assert MeshChair(padded.surface).prepare().seat.depth == pytest.approx(padded.prepare().seat.depth, abs=0.005)
     soft = studio.sit(SHORT, padded)
-    hard = assess(studio.sitter(SHORT), padded, replace(padded.prepare(), back_foam=None), Support())
+    hard = assess(studio.sitter(SHORT), padded, replace(padded.prepare(), padding=None), Support())
     assert soft.scores.back.peak_kpa < 0.8 * hard.scores.back.peak_kpa
 
 

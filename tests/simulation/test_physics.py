@@ -48,7 +48,13 @@ def test_a_sphere_on_a_spring_layer_sinks_as_the_closed_form_says():
     samples["thickness"], samples["probe_depth"] = thickness, 0.1
     samples["modulus_pa"], samples["stiffening"], samples["slip"] = modulus, stiffening, 0.002
     sheet = Mesh(np.array([[-2.0, 0, -2], [2, 0, -2], [0, 0, 2]]), np.array([[0, 1, 2]]))  # open, with no inside
-    colliders = Colliders(TriangleTree.of(sheet), 1, SupportMaterials(*[ContactMaterial()] * 3), (ZERO, UP, UP), 0.0)
+    colliders = Colliders(
+        TriangleTree.of(sheet),
+        np.zeros(len(sheet.faces), np.int8),
+        SupportMaterials(*[ContactMaterial()] * 5),
+        (ZERO, UP, UP),
+        0.0,
+    )
     skeleton, pose = Skeleton(joints, weight * on_root, joints), np.eye(69)[1] * radius
     springs = Springs(DofMap.of([1], False), pose, np.zeros((69, 69)), np.zeros(69))
     own_node, own_share = (
@@ -70,7 +76,7 @@ def test_a_sphere_on_a_spring_layer_sinks_as_the_closed_form_says():
 
 def test_foam_follows_the_ild_test_and_stores_the_work_done_on_it():
     def response(depth, tissue_thickness=0.05):
-        return compress(depth, tissue_thickness, 1500.0, 4.6, *Surface(100, 30).material[:2])
+        return compress(depth, tissue_thickness, 1500.0, 4.6, Surface(100, 30).material)
 
     quarter, most = (response(0.1 * strain, tissue_thickness=1e-5)[0] for strain in (0.25, 0.65))
     assert quarter == pytest.approx(138 * 30, rel=0.01)

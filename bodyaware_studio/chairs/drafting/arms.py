@@ -52,7 +52,7 @@ def draft_arms(builder: ChairBuilder, seat: Part, uprights: Uprights) -> None:
         builder.join(JointKind.SCREWS, arm, post, at_post)
     builder.clear(arm, *(part for part in builder.parts if part.role in _BACKS and isinstance(part.shape, Panel)))
     if builder.style.arms == "solid":
-        _side_panel(builder, seat, arm, front, rear_post, beside_post=post is not None)
+        add_side_panel(builder, seat, arm, front, rear_post, beside_post=post is not None)
 
 
 def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: bool = False) -> Part:
@@ -86,8 +86,8 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: 
     return arm
 
 
-def _side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:
-    """Add the panel that fills the opening under a solid arm. It carries no load."""
+def add_side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:
+    """Add the panel that fills the opening under a solid or an upholstered arm. It carries no load."""
     guide, half_depth = builder.arm, builder.seat.depth / 2
     thickness = builder.whole_mm(_PANEL_M, _THINNEST_PANEL_M)
 

@@ -9,7 +9,7 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_he
 from bodyaware_studio.chairs.drafting.post_and_rail import SeatFrame
 from bodyaware_studio.chairs.guides import ARM_LAP_M
 from bodyaware_studio.chairs.materials import laminated
-from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, bent_path, cross, points_at_heights
+from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, UPWARD, Rod, cross, points_at_heights
 from bodyaware_studio.geometry.mesh import unit
 
 _PROUD_M = 0.007  # of a through-tenon's end
@@ -24,8 +24,11 @@ _CORBEL_M = 0.13  # its height
 
 def draft_arts_and_crafts(builder: ChairBuilder, seat: Part) -> None:
     frame, size = SeatFrame(builder, seat), builder.blueprint["leg_size"]
-    front = _post(builder, "front_leg", frame.front_leg_path(_ABOVE_SEAT_M), size, not builder.style.armed, "leg_size")
-    rear = _post(builder, "rear_post", _rear_path(builder, frame), builder.blueprint["post_size"], True, "post_size")
+    shows_top = not (builder.style.armed or builder.style.cushioned_seat)
+    front = _post(builder, "front_leg", frame.front_leg_path(_ABOVE_SEAT_M), size, shows_top, "leg_size")
+    rear = _post(
+        builder, "rear_post", frame.bent_post_path(_BEND_RADIUS_M), builder.blueprint["post_size"], True, "post_size"
+    )
     frame.add_rails(front, rear)
     if builder.style.foot_rail != "none":
         height = builder.blueprint["foot_rail_size"]
@@ -38,19 +41,12 @@ def draft_arts_and_crafts(builder: ChairBuilder, seat: Part) -> None:
         _arm(builder, front, rear)
 
 
-def _rear_path(builder: ChairBuilder, frame: SeatFrame) -> Array:
-    x, y, z = frame.rear
-    foot, knee = np.array([[x, 0, z - y * builder.rake], [x, frame.underside - 0.03, z]])
-    corners = [foot, knee, builder.post_at(0.0), builder.straight_post_at(builder.post_top)]
-    return builder.bowed(bent_path(corners, _BEND_RADIUS_M))
-
-
 def _post(builder: ChairBuilder, name: str, path: Array, depth: float, is_bevelled: bool, section: str) -> Part:
     """Add a square post, whose top is bevelled all round if it shows."""
     size, taper = builder.blueprint["leg_size"], builder.blueprint["leg_taper"]
     knee = 0.55 * builder.blueprint["seat_height"]
     shoulder, slim = path[-1, 1] - _BEVEL_M, depth
-    if section == "post_size" and not builder.style.headed:  # a back post tapers to its top
+    if section == "post_size" and builder.style.railed and not builder.style.headed:  # a back post tapers to its top
         slim = min(max(_TOP_SHARE * depth, builder.blueprint["back_thickness"] + 0.009), depth)
     y = np.unique(np.concatenate([path[path[:, 1] < shoulder - 0.002, 1], [knee, shoulder, path[-1, 1]]]).round(4))
     points = points_at_heights(path, y)
@@ -121,6 +117,10 @@ def _arm(builder: ChairBuilder, front: Part, post: Part) -> None:
         "arm", Rod.along(path, (0, 1, -guide.rise), thickness, widths, 0.003), "arm_thickness", role=Role.ARM
     )
     top, tenon = rod_of(front).path[-1], builder.whole_mm(0.62 * size)
+    if builder.style.closed_arms:  # the frame is hidden, so it needs no ornament
+        builder.join(JointKind.ROUND_TENON, front, arm, top)
+        builder.join(JointKind.SCREWS, arm, post, at_post)
+        return
     _tenon_through(builder, front, arm, top, (thickness - 0.007 + 0.6 * _PROUD_M) * UPWARD, SIDEWAYS, (tenon, tenon))
     builder.join(JointKind.SCREWS, arm, post, at_post)
 

@@ -31,9 +31,9 @@ def draft_back(builder: ChairBuilder, seat: Part, post: Part | None) -> None:
         if style.headed:
             _pillow(builder, seat)
         return
-    if style.padded:
+    if style.panel_backed:
         form = PressedBack(builder.back, builder.back.pad_bottom, top, _overhang(builder))
-        _screw_on(builder, "back_pad", form, blueprint["back_corner"], post)
+        _screw_on(builder, "back_board" if style.cushioned_back else "back_pad", form, blueprint["back_corner"], post)
     elif style.slatted:
         (middle,), height = builder.back_rails
         crest = _rail(builder, "top_rail", post, middle, height, blueprint["rail_arch"])
@@ -61,7 +61,7 @@ def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float
     thickness = builder.blueprint["shell_thickness"]
     edge = (0.15 + 0.3 * builder.blueprint["edge_roundness"]) * thickness
     rows = 2 * builder.steps_up((form.high - form.low) / 2, 6)
-    shape = Panel(form, thickness, (corner, corner), edge, (16, rows))
+    shape = Panel(form, thickness, (corner, corner), edge, (16, rows), -builder.blueprint.values.get("back_foam", 0.0))
     panel = builder.add(name, shape, "shell_thickness", role=Role.BACK, material=VENEERS)
     for share in (0.25, 0.7):
         point = builder.post_at(form.low + share * (form.high - form.low))
@@ -78,7 +78,8 @@ def _headrest(builder: ChairBuilder, post: Part) -> None:
     (_, y, z), (width, depth, _) = rod.at(middle), rod.section_at(middle)
     slant = 0.6 * _HEADREST_CUP_M / back.post_x * width if builder.style.framed else 0.0
     face = z + (depth / 2 + slant + blueprint["shell_thickness"] - SUNK_M) * math.hypot(1, back.lean)
-    foot_z = face + back.lean * (y - back.foot_y) - _HEADREST_CUP_M + blueprint["headrest_reach"]
+    foam = blueprint.values.get("back_foam", 0.0) * math.hypot(1, back.lean)
+    foot_z = face + foam + back.lean * (y - back.foot_y) - _HEADREST_CUP_M + blueprint["headrest_reach"]
     guide = replace(back, cup=_HEADREST_CUP_M, lumbar=0.0, post_lumbar=0.0, foot_z=foot_z)
     low = top - blueprint["headrest_height"] / math.hypot(1, back.lean)
     headrest = _screw_on(builder, "headrest", PressedBack(guide, low, top, width / 2 + 0.016), 0.04, post)

@@ -46,7 +46,10 @@ class ChairBuilder:
         self.is_childs = true_size.scale < 1
         self.thickest_wood = THICKEST_WOOD_M / true_size.scale
         self.blueprint, self.style, self.guides = blueprint, blueprint.style, guides_of(blueprint)
-        self.seat, self.back, self.arm = self.guides.seat, self.guides.back, self.guides.arm
+        # The seat and the arm are those of the frame, which lie under any foam. The back's guide has its own setback.
+        seat, self.back, arm, foam = self.guides.seat, self.guides.back, self.guides.arm, blueprint.values.get
+        self.seat = replace(seat, level=seat.level - foam("seat_foam", 0.0) * math.hypot(1, seat.rise))
+        self.arm = replace(arm, level=arm.level - foam("arm_foam", 0.0))
         self.edge_radius = 0.002 + 0.005 * blueprint["edge_roundness"]  # of a square part
         self.splay = math.tan(math.radians(blueprint["leg_splay"]))
         self.rake = math.tan(math.radians(blueprint["leg_rake"]))
@@ -173,7 +176,7 @@ class ChairBuilder:
         if style.headed:
             return blueprint["back_height"] - 0.3 * blueprint["headrest_height"]
         behind_top = back.top - back.setback * back.lean_at(back.top)
-        if style.padded:
+        if style.panel_backed:
             return behind_top - 0.012 - 0.5 * blueprint["back_corner"]
         if blueprint.lumbar_span == MIDDLE_ONLY:  # format 1 did not allow for the lift of a rail's ends
             if style.crested:

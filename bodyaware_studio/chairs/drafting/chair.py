@@ -1,4 +1,4 @@
-"""Drafts a whole chair: the seat, then the base, the back and the arms.
+"""Drafts a whole chair: the seat, then the base, the back, the arms and any cushions.
 
 `TRADITIONS` has the function that drafts each tradition, and `BASES` that for each base of a chair without one.
 docs/extending.md lists what a new base needs.
@@ -10,6 +10,7 @@ from bodyaware_studio.chairs.drafting.arms import draft_arms
 from bodyaware_studio.chairs.drafting.arts_and_crafts import draft_arts_and_crafts
 from bodyaware_studio.chairs.drafting.backs import draft_back
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights
+from bodyaware_studio.chairs.drafting.cushions import draft_cushions
 from bodyaware_studio.chairs.drafting.danish import draft_danish
 from bodyaware_studio.chairs.drafting.frame import draft_frame
 from bodyaware_studio.chairs.drafting.seats import draft_seat
@@ -55,4 +56,5 @@ def draft(blueprint: Blueprint) -> Assembly:
     """Return the blueprint's parts and joints. Changing what an existing style gives needs a new program version."""
     builder = ChairBuilder(blueprint)
     TRADITIONS.get(blueprint.style.tradition, _draft_plain)(builder, draft_seat(builder))
+    draft_cushions(builder)
     return builder.build()

@@ -7,7 +7,8 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, JointKind, Part, Role
-from bodyaware_studio.chairs.drafting.backs import LOW_RAIL_UP_M, add_slats, band_path, up_the_back
+from bodyaware_studio.chairs.drafting.arms import add_shaped_arm
+from bodyaware_studio.chairs.drafting.backs import LOW_RAIL_UP_M, add_slats, band_path, draft_back, up_the_back
 from bodyaware_studio.chairs.drafting.builder import ChairBuilder, across, at_height, rod_of
 from bodyaware_studio.chairs.drafting.post_and_rail import (
     SeatFrame,
@@ -25,6 +26,7 @@ _ABOVE_SEAT_M = 0.008  # of a front leg, above the seat
 _THINNEST_SHARE = 0.58  # of a crest's thickness, in its middle
 _EDGE_SHARE = 0.3  # of its thickness: the radius of its edges, unless it runs on into round arms
 _LEG_BEND_M = 1.0  # the radius of a rear leg's bend
+_POST_BEND_M = 0.35  # the same behind an upholstered back
 _END_SHARE = 0.68  # of the band's height, at its ends
 _BEFORE_POST_M = 0.045  # where a crest begins to turn towards an arm, so that its strips can take the bend
 _BESIDE_SLAT_M = 0.0075  # of the low rail, into which the slats lean
@@ -35,18 +37,41 @@ _SPLICED_AT = 7  # the point of the sweep at which the crest ends
 
 
 def draft_danish(builder: ChairBuilder, seat: Part) -> None:
+    if builder.style.cushioned_back:
+        _easy_chair(builder, seat)
+        return
     frame, band = SeatFrame(builder, seat), _band(builder)
     sweep = _sweep(builder, band) if builder.style.armed else None
     crest = _crest(builder, band, sweep)
     front, rear = _front_leg(builder, frame), _rear_leg(builder, frame, crest)
-    frame.add_rails(front, rear)
-    add_round_foot_rail(builder, front)
-    if builder.style.stretchered:
-        _stretchers(builder, frame, front, rear)
+    _add_rails(builder, frame, front, rear)
     if builder.style.slatted:
         add_slats(builder, _low_rail(builder, rear), crest, builder.blueprint["rail_height"])
     if sweep:
         _arm(builder, sweep, crest, front)
+
+
+def _easy_chair(builder: ChairBuilder, seat: Part) -> None:
+    """Draft a chair whose laminated rear legs rise behind an upholstered back, and carry the arms."""
+    frame = SeatFrame(builder, seat)
+    front, path = _front_leg(builder, frame), frame.bent_post_path(_POST_BEND_M)
+    heights = heights_along(path, path[-1, 1] - 0.008, path[-1, 1] - 0.003)
+    shape = round_leg(
+        path, heights, _tapered(builder, frame, heights, 0.9 * builder.blueprint["leg_size"]) * _domed(heights)
+    )
+    rear = builder.add("rear_leg", shape, "leg_size", "leg_taper", material=laminated(builder.wood))
+    _add_rails(builder, frame, front, rear)
+    draft_back(builder, seat, rear)
+    if builder.style.armed:
+        arm = add_shaped_arm(builder, rear, scroll=0.0)
+        builder.join(JointKind.ROUND_TENON, front, arm, rod_of(front).path[-1])
+
+
+def _add_rails(builder: ChairBuilder, frame: SeatFrame, front: Part, rear: Part) -> None:
+    frame.add_rails(front, rear)
+    add_round_foot_rail(builder, front)
+    if builder.style.stretchered:
+        _stretchers(builder, frame, front, rear)
 
 
 def _band(builder: ChairBuilder) -> Rod:
@@ -99,7 +124,7 @@ def _front_leg(builder: ChairBuilder, frame: SeatFrame) -> Part:
     else:
         top = path[-1, 1]
         heights = heights_along(path, top - 0.008, top - 0.003)
-        diameters = _tapered(builder, frame, heights, size) * _domed(heights)
+        diameters = _tapered(builder, frame, heights, size) * (1 if builder.style.cushioned_seat else _domed(heights))
     shape = round_leg(path, heights, diameters)
     return builder.add("front_leg", shape, "leg_size", "leg_taper", material=builder.bent_if_curved(shape))
 

@@ -173,7 +173,7 @@ def _post(builder: ChairBuilder, corner: _Corner) -> Part:
     top = builder.straight_post_at(builder.post_top)
     path = bent_path([foot, (corner.x, knee, z), builder.post_at(0.0), top], _SWEEP_M)
     depth, lean = blueprint["post_size"], builder.back.lean_at(0.0)
-    if builder.style.padded:  # it tapers from behind, so that its face stays against the pad
+    if builder.style.panel_backed:  # it tapers from behind, so that its face stays against the pad
         slim = max(0.6 * depth, 0.02)
         path[-1] += (depth - slim) / 2 * np.array([0, lean, 1]) / math.hypot(1, lean)
     else:

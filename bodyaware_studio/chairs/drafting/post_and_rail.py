@@ -37,6 +37,7 @@ class SeatFrame:
         """Return the front leg's centre line, up to the arm or else to this far above the seat."""
         builder, style = self._builder, self._builder.style
         ahead = self.front[2] + builder.seat.depth / 2
+        above_seat = 0.0 if style.cushioned_seat else above_seat  # the cushion lies over the leg's top
         top_y = builder.arm_underside(ahead)[1] if style.armed else builder.seat.y(self.front[0], ahead) + above_seat
         splay = builder.splay if "leg_splay" in builder.blueprint.values else 0.0
         down = np.array([splay, -1, splay if builder.is_childs else 0.5 * splay])
@@ -46,6 +47,13 @@ class SeatFrame:
         knee = np.array([self.front[0], self.underside - _KNEE_UNDER_RAILS_M, self.front[2]])
         foot = self.front + self.front[1] * down
         return bent_path([foot, knee, knee + (top_y - knee[1]) * UPWARD], _KNEE_RADIUS_M)
+
+    def bent_post_path(self, radius: float) -> Array:
+        """Return a back post's centre line: raked below the rails, upright past them, and then following the back."""
+        builder, (x, y, z) = self._builder, self.rear
+        foot, knee = np.array([[x, 0, z - y * builder.rake], [x, self.underside - 0.03, z]])
+        corners = [foot, knee, builder.post_at(0.0), builder.straight_post_at(builder.post_top)]
+        return builder.bowed(bent_path(corners, radius))
 
     def add_rails(self, front: Part, rear: Part) -> None:
         """Add the four rails, and fix the seat to them."""
@@ -59,11 +67,11 @@ class SeatFrame:
         builder.clear(seat, front, rear)
         for rail in rails:
             middle = rod_of(rail).path[[0, -1]].mean(axis=0)
-            if builder.style.woven:
-                builder.join(JointKind.WRAPPED, seat, rail, middle)
-            else:
+            if builder.style.plank:
                 builder.join(JointKind.SCREWS, rail, seat, middle)
-        if builder.style.woven:
+            else:
+                builder.join(JointKind.WRAPPED, seat, rail, middle)
+        if not builder.style.plank:
             rise = (builder.seat_rail[1] / 2 + WRAP_M) * UPWARD
             legs = _thickness_at(front, self.front), _thickness_at(rear, self.rear)
             builder.weave = Weave(seat.material, self.rear + rise, self.front + rise, *builder.seat_rail, *legs)

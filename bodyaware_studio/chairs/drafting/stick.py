@@ -92,7 +92,7 @@ def _post(builder: ChairBuilder, seat: Part) -> Part:
     foot = socket_point(builder, top, top - builder.post_at(0.0), size)
     if style.crested:
         profile = {0.0: 0.96, 0.2: 1.0, 0.6: 0.86, 1.0: min(0.65, (blueprint["back_thickness"] - 0.004) / size)}
-    elif style.padded:
+    elif style.panel_backed:
         profile = {0.0: 1.0, 1.0: 0.92}
     else:
         profile = {0.0: 0.96, 0.2: 1.0, 1.0: min(max(0.82, (blueprint["back_thickness"] + 0.005) / size), 1)}

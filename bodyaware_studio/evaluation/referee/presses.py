@@ -57,7 +57,7 @@ def press_with_springs(case: Case, coupled: bool = True) -> Press:
         for row, depth, factor in zip(rows, depths + offsets, factors, strict=True):
             if depth > 0:
                 flesh = thickness[row] / factor, tissue.modulus_pa, tissue.stiffening
-                pressures[row] = compress(depth, *flesh, material.travel / factor, material.half_travel_pa)[0]
+                pressures[row] = compress(depth, *flesh, material._replace(travel=material.travel / factor))[0]
         return pressures
 
     sink = brentq(lambda sink: pressures_at(sink) @ (areas * upward) - case.load * skin.length, 0.0, 0.3, xtol=1e-7)
