@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.guides import Guides
 from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.chairs.runners import Runners
 from bodyaware_studio.chairs.weave import Weave
 from bodyaware_studio.geometry.mesh import Mesh, face_area_vectors, join
 
@@ -21,7 +22,7 @@ MIRROR = np.array([-1.0, 1.0, 1.0])  # reflects a point from the chair's left (+
 class Role(Enum):
     """How a sitter uses a part, which decides the loads on it. `INFILL` and a `CUSHION` carry no load."""
 
-    SEAT, BACK, SEAT_AND_BACK, ARM, FOOT_RAIL, FRAME, INFILL, CUSHION = range(8)
+    SEAT, BACK, SEAT_AND_BACK, ARM, FOOT_RAIL, FRAME, INFILL, CUSHION, RUNNER = range(9)
 
 
 class JointKind(Enum):
@@ -93,6 +94,7 @@ class Assembly:
     joints: tuple[Joint, ...]
     clearances: tuple[tuple[Part, Part], ...]  # pairs that are not joined; the first is cut back where they meet
     weave: Weave | None = None  # of a woven or webbed seat; the seat's part is then the space that the weaving fills
+    runners: Runners | None = None  # the curve that a rocker rolls on
 
     @property
     def seat(self) -> Part:

@@ -1,5 +1,6 @@
 """The input from which a chair of parts is drafted: a style, a wood and a value for each proportion."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
@@ -101,6 +102,8 @@ class Blueprint:
     ) -> "Blueprint":
         """Return a valid blueprint, with defaults for missing values. In a conflict, the `locked` values prevail."""
         style = style if style.backed else style._replace(headrest="none")
+        if style.rocking and "runner_radius" not in values:
+            values = {**values, "runner_radius": makers_radius(cls(style, values, scale=scale)["seat_height"])}
         limits, given = drafted_ranges(style, scale), cls(style, values, scale=scale)
         clamped = {name: min(max(given[name], low), high) for name, (low, high) in limits.items()}
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
@@ -144,6 +147,11 @@ class Blueprint:
         return [
             rule for rule in rules if rule.applies(self.style) and rule.shortfall(self.values, self.scale) > _ROUNDING_M
         ]
+
+
+def makers_radius(seat_height: float) -> float:
+    """Return the radius of a rocker's runners by the makers' rule, which knows nothing of the sitter."""
+    return round(math.pi * seat_height, 3)
 
 
 def _at_scale(name: str, value: float, factor: float, style: Style) -> float:

@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.proportions import Range
+from bodyaware_studio.chairs.runners import Runners
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.geometry.mesh import Mesh
@@ -99,6 +100,11 @@ class Chair(ABC):
     def tree(self) -> Assembly | None:
         """The assembly of parts and joints from which workshop documents are made, if the joinery is known."""
         return None
+
+    @property
+    def runners(self) -> Runners | None:
+        """The curve that the chair rolls on, if it is known to be a rocker. Its meshes show it as it rests empty."""
+        return self.tree.runners if self.tree else None
 
     @property
     def has_parts(self) -> bool:

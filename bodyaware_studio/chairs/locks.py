@@ -7,6 +7,7 @@ from functools import cache
 from bodyaware_studio.chairs.proportions import (
     MEASURED,
     PROPORTIONS,
+    RUNNER_ENDS,
     SMALLEST_SCALE,
     Range,
     Unit,
@@ -41,7 +42,8 @@ def widest_ranges(*scales: float) -> dict[str, Range]:
 
 LOCK_RANGES = widest_ranges(SMALLEST_SCALE, 1.0)
 # The proportions that are adjusted to make a chair strong and stable.
-STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *(name for name, each in PROPORTIONS.items() if each.is_section)}
+STRUCTURAL = {"leg_splay", "leg_rake", "leg_taper", *RUNNER_ENDS}
+STRUCTURAL |= {name for name, each in PROPORTIONS.items() if each.is_section}
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _BY_WORD = {
     "seat": Controls(("seat",), _group("Seat")),
     "headrest": Controls(("headrest",), ("headrest_height", "back_height")),
     "foot_rail": Controls(("foot_rail",), ("foot_rail_drop",)),
+    "runner": Controls(("rockers",), _group("Rockers")),
     "arm": Controls(("arms",), _group("Arms")),
     "side_panel": Controls(("arms",), _group("Arms")),
     "front_post": Controls(("base",), _STANCE),

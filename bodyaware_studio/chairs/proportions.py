@@ -154,7 +154,7 @@ PROPORTIONS = {
     "leg_splay": Proportion("Base", "Outwards and forwards", _ANGLE, 7,
                             lambda s: (0, 8) if s.danish and not s.armed
                             else _if(not s.framed or s.one_piece, 0, 18)),
-    "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 32)),
+    "leg_rake": Proportion("Base", "Of the rear legs, backwards", _ANGLE, 12, lambda s: (0, 10 if s.rocking else 32)),
     "leg_taper": Proportion("Base", "The foot's thickness over the leg's", _SHARE, 68, _by_tradition(
         lambda s: _if(not s.tubular, 50, 100), windsor=(42, 70), shaker=(50, 66), arts_and_crafts=(70, 84),
         danish=(50, 80))),
@@ -166,6 +166,10 @@ PROPORTIONS = {
     "foot_rail_drop": _mm("Base", "From the seat down to the foot rail's top", 300,
                           lambda s: _if(s.foot_rail != "none", 160, 560)),
     "edge_roundness": Proportion("Base", "Of all edges", _SHARE, 50, lambda s: (15, 100)),
+
+    "runner_radius": _mm("Rockers", "Of the runners' undersides", 1100, lambda s: _if(s.rocking, 750, 2600)),
+    "runner_tail": _mm("Rockers", "Of the runners, behind the rear legs", 230, lambda s: _if(s.rocking, 80, 620)),
+    "runner_nose": _mm("Rockers", "Of the runners, ahead of the front legs", 80, lambda s: _if(s.rocking, 45, 380)),
 
     "seat_foam": _foam("The thickness of the seat's foam, with any top layer", 75,
                        lambda s: _if(s.cushioned_seat, 25, 150)),
@@ -193,6 +197,8 @@ PROPORTIONS = {
     "stretcher_size": _section("Of the stretchers", 24, 12, lambda s: _if(s.stretchered, 16, _STOCK)),
     "foot_rail_size": _section("Of the foot rail", 30, 14,
                                lambda s: _if(s.foot_rail != "none", 20, 70 if s.framed else 45)),
+    "runner_height": _section("Of the runners, at the legs", 34, 22, lambda s: _if(s.rocking, 30, 70)),
+    "runner_width": _section("Of the runners", 32, 20, lambda s: _if(s.rocking, 26, 60)),
     "seat_thickness": _section("Of the plank, before it is hollowed", 32, 12,
                                lambda s: (28, _TWO_LAYERS) if s.stick
                                else _if(s.plank, *((16, _STOCK) if s.contoured else (12, 24)))),
@@ -208,6 +214,7 @@ PROPORTIONS = {
 }
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
+RUNNER_ENDS = ("runner_tail", "runner_nose")
 SHEETS = ("seat_foam", "top_foam", "back_foam", "arm_foam")  # the thicknesses of foam
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
 _CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber
@@ -256,7 +263,7 @@ def ranges(style: Style, scale: float = 1.0) -> dict[str, Range]:
     adult = {name: (span[0] / unit, span[1] / unit) for name, (span, unit) in spans.items() if span}
     if scale == 1:
         return adult
-    adult |= _CHILDS_STANCE
+    adult |= _CHILDS_STANCE | ({"leg_rake": adult["leg_rake"]} if style.rocking else {})  # its tails do that work
     return {name: _scaled_range(name, adult[name], style, scale) for name in PROPORTIONS if name in adult}
 
 

@@ -10,6 +10,7 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.pose import PoseAngles
 from bodyaware_studio.chairs.chair import Chair, Contacts
 from bodyaware_studio.chairs.gaps import GAPS_UNTIL_YEARS, Gap, find_gaps
+from bodyaware_studio.chairs.runners import Roll
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
@@ -30,11 +31,13 @@ from bodyaware_studio.simulation.footing import find_foothold
 from bodyaware_studio.simulation.placement import guess_hips
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.probes import RayProbes
-from bodyaware_studio.simulation.scene import Scene, SupportKind, WarmStart
-from bodyaware_studio.simulation.sit import Sit, SitFailure
+from bodyaware_studio.simulation.rocking import Rocking, loads_on_chair, rest_tilt, rocking_of, rolled_chair, usual_tilt
+from bodyaware_studio.simulation.scene import Scene, WarmStart
+from bodyaware_studio.simulation.sit import BodyAtRest, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
+_MOST_TILTS = 10  # at which a rocker is sat in to find its rest; a preview takes the first guess
 _FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 
 
@@ -42,7 +45,8 @@ _FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 class Assessment:
     """The result of one sit. If the person is not seated, `scores` is None and `sit.reason` says why.
 
-    `support` is the setting as it was used, so its footrest is a height and never "auto".
+    `support` is the setting as it was used, so its footrest is a height and never "auto". A rocker's `chair`,
+    `prepared` and `seat` are as it rests empty; its `scene` and its `sit` are as it rests with the sitter, at `tilt`.
     """
 
     body: Body
@@ -53,10 +57,23 @@ class Assessment:
     sit: Sit
     scores: Scores | None
     seconds: float = 0.0
+    tilt: float = 0.0  # radians by which a rocker has rolled back under the sitter
 
     @property
     def seat(self) -> Seat | None:
         return self.prepared.seat
+
+    @property
+    def roll(self) -> Roll:
+        """The motion that takes the chair from where it stands empty to where it is sat in. Only a rocker moves."""
+        return runners.roll(self.tilt) if (runners := self.chair.runners) else Roll()
+
+    @cached_property
+    def rocking(self) -> Rocking | None:
+        """How the chair rests and swings, if it is a rocker and the person is seated."""
+        if not (self.chair.runners and self.chair.tree and self.seat and self.sit.rest):
+            return None
+        return rocking_of(self.chair.tree, self.seat, self.tilt, self.body, self.sit.rest)
 
     @property
     def discomfort(self) -> float:
@@ -162,12 +179,11 @@ class Assessment:
 
     @property
     def contacts(self) -> Contacts | None:
-        """The points at which the sitter presses on the chair, and the forces there."""
+        """The points at which the sitter presses on the chair, and the forces there, in the chair's coordinates."""
         if self.sit.rest is None:
             return None
-        loads = self.sit.rest.loads
-        on_chair = loads.support_kinds <= SupportKind.CUSHION
-        return loads.positions[on_chair], -loads.forces[on_chair]
+        (points, forces), back = loads_on_chair(self.sit.rest), self.roll.inverse
+        return back.points(points), back.vectors(forces)
 
     @property
     def fit(self) -> tuple[FitRule, ...]:
@@ -204,18 +220,30 @@ def with_advised_footrest(support: Support, sitter: Sitter, chair: PreparedChair
 def assess(
     sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm_start: WarmStart | None = None
 ) -> Assessment:
-    """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height."""
+    """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height.
+
+    A rocker is sat in at the tilt at which it comes to rest.
+    """
     started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
 
     def with_footrest(height: float) -> Assessment:
         used = replace(support, footrest=height)
         if prepared.seat is None:
             return Assessment(sitter.body, chair, prepared, used, None, Sit.failed(SitFailure.NO_SEAT), None)
-        scene = Scene.of(
-            prepared, support.surface, support.cushion, support.shoe, height, support.table_height, support.apron
-        )
-        scene = replace(scene, warm_start=warm_start)
-        return Assessment(sitter.body, chair, prepared, used, scene, *sit_and_score(sitter, scene, postures, use))
+
+        def at_tilt(tilt: float) -> tuple[Assessment, BodyAtRest | None]:
+            placed = rolled_chair(prepared, chair.runners.roll(tilt)) if chair.runners else prepared
+            scene = Scene.of(
+                placed, support.surface, support.cushion, support.shoe, height, support.table_height, support.apron
+            )
+            scene = replace(scene, warm_start=warm_start)
+            sit, scores = sit_and_score(sitter, scene, postures, use)
+            return Assessment(sitter.body, chair, prepared, used, scene, sit, scores, tilt=tilt), sit.rest
+
+        if not (chair.runners and chair.tree):
+            return at_tilt(0.0)[0]
+        start = usual_tilt(chair.tree, prepared.seat, sitter.body)
+        return rest_tilt(chair.tree, start, at_tilt, _MOST_TILTS if warm_start is None else 1)
 
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):

@@ -9,17 +9,18 @@ from scipy.spatial import ConvexHull, QhullError
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.chair import Chair, Contacts
 from bodyaware_studio.chairs.materials import standard_sitter_kg
+from bodyaware_studio.chairs.runners import Roll, Runners
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication import climbing
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
-from bodyaware_studio.fabrication.tipping_loads import foot_rail_point, standard_loads, tall_sitter_loads
+from bodyaware_studio.fabrication.tipping_loads import GETTING_OUT, foot_rail_point, getting_out_loads, standard_loads, tall_sitter_loads
 from bodyaware_studio.geometry.mesh import Mesh
 
 _UNKNOWN_CHAIR_KG = 3.0  # assumed; a chair's own weight steadies it, so a light one errs on the safe side
 _ON_FLOOR_M = 0.01  # the legs of real models are seldom quite level
 REARWARD_CASES = ("rearward", "under a tall sitter", "under the sitter", climbing.OVER_BACK, climbing.ON_REAR)
-FORWARD_CASES = ("forward", "over a front corner", climbing.ON_FRONT, climbing.ON_RAIL)
+FORWARD_CASES = ("forward", "over a front corner", GETTING_OUT, climbing.ON_FRONT, climbing.ON_RAIL)
 
 
 @dataclass(frozen=True)
@@ -44,25 +45,33 @@ def check_tipping(
     """Check a chair that has a seat, under the fixed cases and any given sitter's contacts or climbing child."""
     seat = prepared.seat
     assert seat is not None
+    runners = chair.runners
     try:
-        edges = ConvexHull(_footprint(chair.surface)).equations
+        bases = _rocker_bases(runners) if runners else [(Roll(), ConvexHull(_footprint(chair.surface)).equations)]
     except (QhullError, ValueError):  # it stands on a point or a line
         return TippingCheck({"sideways": -1.0}, 0.0)
-    weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, (seat.front_z + seat.rear_z) / 2])
+    weight, centre = GRAVITY * _UNKNOWN_CHAIR_KG, np.array([seat.middle_x, 0, (seat.front_z + seat.rear_z) / 2])
     weight *= seat.scale**3
     # The fixed cases are an adult's chair's, so they are placed on the chair enlarged, and then brought back.
     bvh, enlarged = prepared.bvh.scaled(1 / seat.scale), seat.scaled(1 / seat.scale)
-    rail = foot_rail_point(bvh, enlarged)
+    rail = None if runners else foot_rail_point(bvh, enlarged)
     cases = standard_loads(bvh, enlarged, rail)
     if construction := chair.construction:
-        weight, centre = GRAVITY * construction.mass, construction.centre_of_mass[::2]
-        cases |= tall_sitter_loads(enlarged)
-    # Moments are about each edge of the footprint, and are positive where they overturn.
-    steadying = -weight * (edges[:, :2] @ centre + edges[:, 2])
+        weight, centre = GRAVITY * construction.mass, construction.centre_of_mass
+        cases |= tall_sitter_loads(enlarged, runners.rear if runners else 0.0)
+    if runners:
+        cases |= getting_out_loads(enlarged)
 
     def overturning(points: Array, forces: Array) -> Array:
-        moment = points[:, 1] @ forces[:, ::2] - forces[:, 1] @ points[:, ::2]
-        return edges[:, :2] @ moment - edges[:, 2] * forces[:, 1].sum()
+        """Return the moment about each edge on which the chair can stand, which is positive where it overturns."""
+        moments = []
+        for roll, edges in bases:
+            rolled = roll.points(points)
+            moment = rolled[:, 1] @ forces[:, ::2] - forces[:, 1] @ rolled[:, ::2]
+            moments.append(edges[:, :2] @ moment - edges[:, 2] * forces[:, 1].sum())
+        return np.concatenate(moments)
+
+    steadying = -overturning(centre[None], np.array([[0.0, -weight, 0.0]]))
 
     def margin(points: Array, forces: Array) -> float:
         return float((steadying - overturning(points, forces)).min() / (weight - forces[:, 1].sum()))
@@ -76,13 +85,26 @@ def check_tipping(
     scale = load_scale(sitter_kg, seat.scale)
     margins = {name: min(margin(points, scale * forces) for points, forces in each) for name, each in sides.items()}
     if contacts:
-        margins["under the sitter"] = margin(*contacts)
+        points, forces = contacts
+        if runners and len(points):  # they are given in the chair, and the forces keep their direction in the room
+            forces = runners.roll(runners.tilt_carrying(points, forces)).vectors(forces)
+        margins["under the sitter"] = margin(points, forces)
     if climber_kg:
         true_rail = rail and (seat.scale * rail[0], seat.scale * rail[1], seat.scale * rail[2])
         for name, each in climbing.climbing_loads(seat, true_rail, climber_kg).items():
             margins[name] = min(margin(*np.swapaxes(loads, 0, 1)) for loads in each)
     max_scale = min(greatest_scale(*loads) for each in sides.values() for loads in each)
     return TippingCheck(margins, standard_sitter_kg(seat.scale) * max_scale if max_scale > 1 else 0.0)
+
+
+def _rocker_bases(runners: Runners) -> list[tuple[Roll, Array]]:
+    """Return the edges that a rocker tips over, each after the roll that brings it down: its sides and its ends."""
+    slant = math.hypot(1, runners.toe)
+    offset = runners.toe * runners.centre_z - runners.half_track
+    bases = [(Roll(), np.array([[side, -runners.toe, offset] for side in (1, -1)]) / slant)]
+    for way, tilt in ((1, runners.front), (-1, runners.rear)):
+        bases.append((runners.roll(tilt), np.array([[0, way, -way * (runners.centre_z - runners.radius * tilt)]])))
+    return bases
 
 
 def _footprint(mesh: Mesh) -> Array:

@@ -8,6 +8,7 @@ from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.seat import Seat, grid
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication.strength.load_cases import BACK_POINT_M, SEAT_POINT_M
+from bodyaware_studio.fabrication.strength.rocker_loads import INSIDE_ENDS_M, ON_FRONT_EDGE, ON_HANDS
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import BACKWARD, DOWN
 
@@ -20,6 +21,8 @@ _LOWEST_RAIL_M, _RAIL_UNDER_SEAT_M, _RAIL_BEHIND_FRONT_M = 0.05, 0.14, 0.15
 # By the back's recline, how far behind its foot the tallest sitter's weight acts; and the share of that weight that the
 # chair carries. These are not in the standard: they are calibrated a little past the most that the simulator found.
 _RECLINES_DEGREES, _BEHIND_BACK_M, _ON_CHAIR = (4, 12, 24, 36, 48), (0.025, 0.045, 0.12, 0.155, 0.16), 0.8
+
+GETTING_OUT = "as the sitter gets out"
 
 Point = tuple[float, float, float]
 Load = tuple[Point, Point]  # the point, and the force
@@ -53,13 +56,26 @@ def standard_loads(bvh: TriangleTree, seat: Seat, foot_rail: Point | None) -> Ca
     return cases
 
 
-def tall_sitter_loads(seat: Seat) -> Cases:
-    """Return the case that a rating needs: the tallest sitter of the standard weight, leaning back."""
+def tall_sitter_loads(seat: Seat, rocked: float = 0.0) -> Cases:
+    """Return the case that a rating needs: the tallest sitter of the standard weight, leaning back.
+
+    `rocked` is the angle in radians by which a rocker can recline further.
+    """
     if seat.back is None:
         return {}
-    behind = float(np.interp(math.degrees(seat.back.recline), _RECLINES_DEGREES, _BEHIND_BACK_M))
+    behind = float(np.interp(math.degrees(seat.back.recline + rocked), _RECLINES_DEGREES, _BEHIND_BACK_M))
     weight = _ON_CHAIR * STANDARD_SITTER_KG * GRAVITY
     return {"under a tall sitter": [[((seat.middle_x, seat.height, seat.rear_z - behind), (0, -weight, 0))]]}
+
+
+def getting_out_loads(seat: Seat) -> Cases:
+    """Return the case of the standard sitter who is leaving a rocker, on its front edge and its arms' ends."""
+    weight, arms = STANDARD_SITTER_KG * GRAVITY, [arm for arm in seat.arms if arm]
+    on_edge = ON_FRONT_EDGE if arms else ON_FRONT_EDGE + ON_HANDS
+    loads: list[Load] = [((seat.middle_x, seat.height, seat.front_z - INSIDE_ENDS_M), (0, -on_edge * weight, 0))]
+    for arm in arms:
+        loads.append(((seat.middle_x, arm.top_y, arm.front_z - INSIDE_ENDS_M), (0, -ON_HANDS * weight / len(arms), 0)))
+    return {GETTING_OUT: [loads]}
 
 
 def _corner_point(bvh: TriangleTree, seat: Seat, side: int) -> Point:

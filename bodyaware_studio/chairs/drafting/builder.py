@@ -24,6 +24,8 @@ from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogon
 from bodyaware_studio.chairs.weave import Weave
 
 _CURVE_STEP_M = 0.025  # between the points of a part that follows the lumbar curve
+# A rocker's stretchers keep this far above its runners, at a leg that may be this far off the middle of their curve.
+_OVER_RUNNER_M, _LEG_PAST_SEAT_M = 0.025, 0.08
 _SLIGHT_BOW_M = 0.004  # a stick that strays no further from a line is shaved from solid wood, and is not laminated
 
 
@@ -207,7 +209,10 @@ class ChairBuilder:
         return self.blueprint["seat_height"] - self.blueprint["foot_rail_drop"]
 
     def clear_of_foot_rail(self, height: float, size: float) -> float:
-        """Return a stretcher's height, moved if it would enter the front leg where the foot rail does."""
+        """Return a stretcher's height, moved if it would enter a leg where the foot rail or a runner does."""
+        if self.style.rocking:
+            rise = (self.seat.depth / 2 + _LEG_PAST_SEAT_M) ** 2 / (2 * self.blueprint["runner_radius"])
+            return max(height, rise + self.blueprint["runner_height"] + _OVER_RUNNER_M + size / 2)
         rail_size = self.blueprint["foot_rail_size"]
         rail, apart = self.foot_rail_top - rail_size / 2, (rail_size + size) / 2 + 0.006
         if self.style.foot_rail == "none" or abs(height - rail) >= apart:

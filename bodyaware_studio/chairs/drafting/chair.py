@@ -1,4 +1,4 @@
-"""Drafts a whole chair: the seat, then the base, the back, the arms and any cushions.
+"""Drafts a whole chair: the seat, then the base, the back, the arms, any cushions and any runners.
 
 `TRADITIONS` has the function that drafts each tradition, and `BASES` that for each base of a chair without one.
 docs/extending.md lists what a new base needs.
@@ -13,6 +13,7 @@ from bodyaware_studio.chairs.drafting.builder import ChairBuilder, Uprights
 from bodyaware_studio.chairs.drafting.cushions import draft_cushions
 from bodyaware_studio.chairs.drafting.danish import draft_danish
 from bodyaware_studio.chairs.drafting.frame import draft_frame
+from bodyaware_studio.chairs.drafting.rockers import on_runners
 from bodyaware_studio.chairs.drafting.seats import draft_seat
 from bodyaware_studio.chairs.drafting.shaker import draft_shaker
 from bodyaware_studio.chairs.drafting.stick import draft_stick
@@ -57,4 +58,4 @@ def draft(blueprint: Blueprint) -> Assembly:
     builder = ChairBuilder(blueprint)
     TRADITIONS.get(blueprint.style.tradition, _draft_plain)(builder, draft_seat(builder))
     draft_cushions(builder)
-    return builder.build()
+    return on_runners(builder.build()) if blueprint.style.rocking else builder.build()

@@ -75,7 +75,7 @@ def aim_tenons(assembly: Assembly) -> dict[Joint, Aim]:
     for joint in assembly.joints:
         if joint.kind in GLUED:
             aims[joint] = _along_part(joint, tree_of(joint.host), assembly.blueprint.scale)
-    parallel, across = _in_sides(assembly, aims) | _under_arms(aims), _of_curved_rails(aims)
+    parallel, across = _in_sides(assembly, aims) | _under_arms(aims) | _in_runner(aims), _of_curved_rails(aims)
     for joint, aim in aims.items():
         if joint in parallel:
             aims[joint] = _turned(aim, parallel[joint])
@@ -169,6 +169,12 @@ def _in_sides(assembly: Assembly, aims: dict[Joint, Aim]) -> dict[Joint, Array]:
     fixed = [joint for joint in joints if joint.tenon or (joint.kind in ROUND and joint.part.role is not Role.ARM)]
     shared = aims[fixed[0]].inward if fixed else _squared(aims[joints[0]], joints[0].host)
     return {joint: np.sign(shared @ aims[joint].inward) * shared for joint in joints if joint not in fixed}
+
+
+def _in_runner(aims: dict[Joint, Aim]) -> dict[Joint, Array]:
+    """Return one direction for the tenons of a rocker's two legs, since a runner goes onto both at once."""
+    joints = [joint for joint in aims if joint.host.role is Role.RUNNER]
+    return dict.fromkeys(joints, unit(np.sum([aims[joint].inward for joint in joints], axis=0))) if joints else {}
 
 
 def _under_arms(aims: dict[Joint, Aim]) -> dict[Joint, Array]:

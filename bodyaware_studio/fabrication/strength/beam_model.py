@@ -30,7 +30,8 @@ _STIFF_LINK = (0.02, 0.02, 0.01, 0.0)  # a round section of steel, stiff enough 
 _ANY_DIRECTION = np.array([0.31, 0.57, 0.76])  # serves as a round link's width, as no link runs along it
 _RIGID, _PINNED = (False, False, False), (True, True, True)
 _UNDER_WEAVE = tuple(np.arange(1, 8) / 8)  # the shares of a rail's length at which a woven seat loads it
-_SOCKET_SHARE = 0.5  # of its own stiffness that a seat rail's round tenon keeps, as it beds into its socket; assumed
+_ALONG_RUNNER = tuple(np.arange(13) / 12)  # the same, at which the floor may bear on a runner
+_SOCKET_SHARE = 0.5  # of its stiffness that a round tenon keeps in a seat's leg or a runner, as it beds in; assumed
 _ON_MIDDLE_M = 1e-7
 _SHORTEST_LINK_M = 0.001  # a shoulder at the very end of a rod could lie on its host's node, and leave no beam between
 
@@ -103,6 +104,8 @@ class _HalfModel:
         length = rod.length / 2 if crosses_middle else rod.length
         end = min([length, *(each for each in shoulders if each > rod.length / 2)])
         grounded = rod.distances[rod.path[:, 1] < (0.51 * rod.sections[0, 1] if rod.wall else 1e-9)]
+        if part.role is Role.RUNNER:
+            grounded = np.array(_ALONG_RUNNER) * rod.length
         turned = np.arccos((rod.directions[1:] * rod.directions[:-1]).sum(axis=1).clip(-1, 1)).cumsum()
         bends = rod.distances[1:-1][np.diff(np.floor(turned / _TURN_PER_BEAM + 0.7), prepend=0) > 0]
         loaded: tuple[float, ...] = {Role.BACK: (0.33, 0.67), Role.ARM: (0.5, 0.85)}.get(part.role, ())
@@ -154,6 +157,9 @@ class _HalfModel:
             if tenon and tenon.is_round and joint.part in self.seat_rails:
                 # The rail's end is only its slim tenon, which gives in its socket, and freely to a weave's pull.
                 size, width_axis, hinges = (tenon.width, tenon.width, tenon.width / 2, 0), UPWARD, (False, True, False)
+                material = replace(material, elastic_modulus=_SOCKET_SHARE * material.elastic_modulus)
+            if tenon and joint.host.role is Role.RUNNER:
+                size = (tenon.width, tenon.width, tenon.width / 2, 0)
                 material = replace(material, elastic_modulus=_SOCKET_SHARE * material.elastic_modulus)
         elif isinstance(shape, Rod) and isinstance(host, Rod):
             # Screws are pins, but a rail or an arm lies against its post, and so cannot roll about its own length.

@@ -15,6 +15,7 @@ from bodyaware_studio.fabrication.strength.beams import SpaceFrame
 from bodyaware_studio.fabrication.strength.joint_strength import JointCapacity, tenon_capacity, weld_capacity
 from bodyaware_studio.fabrication.strength.load_cases import LoadCase, LoadSites, load_scale, standard_cases
 from bodyaware_studio.fabrication.strength.net_section import MortisedEnds
+from bodyaware_studio.fabrication.strength.rocker_loads import on_rolling_contact, rocking_cases
 from bodyaware_studio.fabrication.strength.sitter_loads import envelope_cases, sitter_case
 
 _HOLLOWED = 1.5  # the factor by which mortises raise the stress in a part that they hollow out
@@ -49,7 +50,8 @@ class AssemblyAnalysis:
     @cached_property
     def standard(self) -> list[Finding]:
         sites = LoadSites.of(self.assembly, self.model.weave)
-        return self.findings(standard_cases(sites, self.model) + envelope_cases(sites, self.model))
+        rocking = rocking_cases(sites, self.model, self.assembly.runners) if self.assembly.runners else []
+        return self.findings(standard_cases(sites, self.model) + envelope_cases(sites, self.model) + rocking)
 
     @cached_property
     def _capacities(self) -> dict[int, JointCapacity]:
@@ -68,6 +70,8 @@ class AssemblyAnalysis:
         model, frame = self.model, self.model.frame
         if model.weave:
             cases = [case._replace(loads=model.weave.with_pull(case.loads)) for case in cases]
+        if runners := self.assembly.runners:
+            cases = [on_rolling_contact(case, model, runners) for case in cases]
         forces = solve_cases(frame, cases)
         along = forces[:, :, 1:] * STATIONS[:, None] - forces[:, :, :1] * (1 - STATIONS[:, None])
         on_whole = self._mortised.on_whole_sections(along)

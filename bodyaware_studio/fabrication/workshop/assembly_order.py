@@ -27,6 +27,7 @@ class AssemblyStep(IntEnum):
     BACK = auto()  # a bow, or posts with their rails or arms, down onto those sticks and into the seat
     CREST = auto()  # onto the posts and what stands between them, with any arms that are spliced to it
     ARMS = auto()
+    RUNNERS = auto()  # each onto its two legs
     WELDS = auto()
     SCREWS = auto()
     WEAVING = auto()
@@ -96,6 +97,8 @@ def _glued_step(assembly: Assembly, joint: Joint, tenons: dict[Joint, Tenon]) ->
     tenoned = {each.part for each in tenons if each.kind is not JointKind.SPLICE}
     if joint.kind is JointKind.SPLICE:
         return AssemblyStep.SPLICES
+    if host.role is Role.RUNNER:
+        return AssemblyStep.RUNNERS
     if host is assembly.seat:
         if rise > 0:
             return AssemblyStep.UNDER_SEAT

@@ -3,7 +3,7 @@
 from bodyaware_studio.chairs import materials
 from bodyaware_studio.chairs.proportions import PROPORTIONS, label
 from bodyaware_studio.design.assessment import Assessment, describe_failures
-from bodyaware_studio.fabrication.stance import stabilising_angle
+from bodyaware_studio.fabrication.stance import stabilising_size
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.strength.sizing import size_to_hold
 from bodyaware_studio.fabrication.tipping import check_tipping
@@ -67,7 +67,7 @@ def structural_advice(result: Assessment, units: Units) -> str:
         else:
             advice.append("No section that comes out of the stock is enough: try a stronger wood, or another base.")
     if tipping and not tipping.passes:
-        name = stabilising_angle(tipping.worst_case)
+        name = stabilising_size(tipping.worst_case, blueprint.style)
         remedy = f"more {label(name).lower()}" if name in blueprint.values else "another base"
         advice.append(f"It needs {remedy} to stand.")
     names = [label(name).lower() for name in strength.weakest.sized_by if PROPORTIONS[name].is_section][:2]

@@ -1,0 +1,236 @@
+"""Finds where a rocker rests with someone in it, and how it swings about that rest.
+
+The sitter is simulated in the chair at a tilt, and the tilt is corrected until their loads and the chair's own weight
+have no moment about the runners' contact with the floor. The period is that of one rigid body on a cylinder.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.chairs.assembly import Assembly
+from bodyaware_studio.chairs.membrane import Span
+from bodyaware_studio.chairs.runners import Roll, Runners, backward_moment
+from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
+from bodyaware_studio.constants import GRAVITY
+from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.simulation.scene import SupportKind
+from bodyaware_studio.simulation.sit import BodyAtRest
+
+_Result = TypeVar("_Result")
+_BALANCED_M = 0.001  # a load that meets the floor this near to the runners' contact is in balance
+_NARROWEST_BRACKET = math.radians(0.05)  # within which a change of posture, and no tilt, separates two sits
+_LONGEST_STEP = math.radians(8)
+_LEAST_DEPTH = 0.15  # of the radius; it limits a step if the centre of mass is near the runners' axis
+# A sitter who leans back acts on a rocker nearly as a point mass would. All are calibrated on the simulator: the share
+# of their weight, and that point's distances ahead of the back's plane and above the seat, as shares of their stature.
+_ON_CHAIR, _AHEAD_OF_BACK, _ABOVE_SEAT = 0.85, 0.11, 0.13
+# These mirror where `chairs/seat.py` measures an adult's chair: behind the front edge, and ahead of the back's line.
+_HIGHEST_BEHIND_FRONT_M, _ARM_AHEAD_M = 0.05, 0.22
+
+
+class RigidBody(NamedTuple):
+    """A mass in the side view."""
+
+    mass: float
+    centre: Array
+    inertia: float  # kg·m², about the x axis through its centre
+
+    @classmethod
+    def of(cls, mesh: Mesh, mass: float) -> "RigidBody":
+        """Return a closed mesh of uniform density, as the sum of the tetrahedra between its faces and the origin."""
+        corners = mesh.triangles
+        volumes, sums = np.linalg.det(corners), corners.sum(axis=1)
+        shares = volumes / volumes.sum()
+        centre = shares @ sums / 4
+        squares = shares @ ((corners**2).sum(axis=1) + sums**2) / 20 - centre**2
+        return cls(mass, centre, mass * float(squares[1:].sum()))
+
+    def joined(self, *others: "RigidBody") -> "RigidBody":
+        masses, centres, inertias = (np.array(each) for each in zip(self, *others, strict=True))
+        centre = masses @ centres / masses.sum()
+        inertia = inertias.sum() + masses @ ((centres - centre)[:, 1:] ** 2).sum(axis=1)
+        return RigidBody(float(masses.sum()), centre, float(inertia))
+
+    def moved(self, roll: Roll) -> "RigidBody":
+        return self._replace(centre=roll.points(self.centre))
+
+    def depth_under(self, runners: Runners) -> float:
+        """Return how far its centre hangs from the runners' axis, which is negative if it is higher than that."""
+        depth = runners.radius - self.centre[1]
+        return math.copysign(math.hypot(depth, self.centre[2] - runners.centre_z), depth)
+
+    def period_on(self, runners: Runners) -> float | None:
+        """Return the seconds of one small swing to and fro, or None if it is top-heavy and would not swing back."""
+        if (depth := self.depth_under(runners)) <= 0:
+            return None
+        about_contact = self.inertia + self.mass * (runners.radius - depth) ** 2
+        return 2 * math.pi * math.sqrt(about_contact / (self.mass * GRAVITY * depth))
+
+
+def chair_body(assembly: Assembly) -> RigidBody:
+    parts = [RigidBody.of(part.shape.mesh, part.quantity * mass) for part, (mass, _) in assembly.masses.items()]
+    return parts[0].joined(*parts[1:])
+
+
+@dataclass(frozen=True, eq=False)
+class Rocking:
+    """How a rocker rests and swings with one sitter. The names that end in a unit are those of the record."""
+
+    runners: Runners
+    empty: Seat  # as it rests empty, which is how the chair is drafted and exported
+    tilt: float  # radians back from there, with the sitter
+    chair: RigidBody  # these two are in the empty chair's coordinates
+    sitter: RigidBody
+    imbalance: float  # metres behind the runners' contact at which the load meets the floor
+
+    @property
+    def roll(self) -> Roll:
+        return self.runners.roll(self.tilt)
+
+    @property
+    def empty_deg(self) -> float:
+        return math.degrees(self.empty.slope)
+
+    @property
+    def seated_deg(self) -> float:
+        return math.degrees(self.empty.slope + self.tilt)
+
+    @property
+    def seated_back_deg(self) -> float | None:
+        """The back's angle from the level, where 90 is upright, or None if there is no back."""
+        return 90 + math.degrees(self.empty.back.recline + self.tilt) if self.empty.back else None
+
+    @property
+    def margin_deg(self) -> float:
+        """The swing that is left backward, before the runners' tails."""
+        return math.degrees(self.runners.rear - self.tilt)
+
+    @property
+    def front_margin_deg(self) -> float:
+        return math.degrees(self.tilt - self.runners.front)
+
+    @property
+    def period_s(self) -> float | None:
+        """The period with the sitter, who lifts their feet and keeps still."""
+        return self.chair.joined(self.sitter).period_on(self.runners)
+
+    @property
+    def empty_period_s(self) -> float | None:
+        return self.chair.period_on(self.runners)
+
+
+def rolled_seat(seat: Seat, roll: Roll) -> Seat:
+    """Return a measured seat as it would be measured after the roll. Unlike rays, this changes smoothly."""
+    front_y, front_z = roll.side_view(seat.front_y, seat.front_z)
+    rear_y, rear_z = roll.side_view(seat.level_at(seat.rear_z), seat.rear_z)
+    height = roll.side_view(seat.height, seat.front_z - seat.scale * _HIGHEST_BEHIND_FRONT_M)[0]
+
+    def rolled_back(back: Backrest) -> Backrest:
+        foot_y = seat.level_at(back.foot_z)
+        top_y = roll.side_view(foot_y + back.height, back.foot_z - back.height * math.tan(back.recline))[0]
+        return Backrest(back.recline + roll.tilt, roll.side_view(foot_y, back.foot_z)[1], top_y - rear_y)
+
+    def rolled_arm(arm: Armrest) -> Armrest:
+        top_y = roll.side_view(arm.top_y, seat.rear_z + seat.scale * _ARM_AHEAD_M)[0]
+        return replace(arm, top_y=top_y, front_z=roll.side_view(arm.top_y, arm.front_z)[1])
+
+    left, right = (arm and rolled_arm(arm) for arm in seat.arms)
+    back, slope = seat.back and rolled_back(seat.back), seat.slope + roll.tilt
+    return Seat(seat.middle_x, front_z, rear_z, front_y, slope, height, seat.width, back, (left, right), seat.scale)
+
+
+def _rolled_span(span: Span, roll: Roll) -> Span:
+    rear_y, rear_z = roll.side_view(span.rear_y, span.rear_z)
+    front_y, front_z = roll.side_view(span.rear_y + span.rise * span.depth, span.rear_z + span.depth)
+    depth = front_z - rear_z
+    return span._replace(rear_z=rear_z, depth=depth, rear_y=rear_y, rise=(front_y - rear_y) / depth)
+
+
+def rolled_chair(chair: PreparedChair, roll: Roll) -> PreparedChair:
+    """Return a prepared chair after the roll, without measuring it again."""
+    mesh, seat = roll.mesh(chair.mesh), chair.seat and rolled_seat(chair.seat, roll)
+    membrane = chair.membrane and replace(chair.membrane, span=_rolled_span(chair.membrane.span, roll))
+    return replace(chair, mesh=mesh, bvh=chair.bvh.refitted(mesh), seat=seat, membrane=membrane)
+
+
+def loads_on_chair(rest: BodyAtRest) -> tuple[Array, Array]:
+    """Return the (n, 3) points at which a sitter presses on their chair, and the forces there."""
+    on_chair = rest.loads.support_kinds <= SupportKind.CUSHION
+    return rest.loads.positions[on_chair], -rest.loads.forces[on_chair]
+
+
+def imbalance(assembly: Assembly, tilt: float, rest: BodyAtRest) -> float:
+    """Return how far behind the runners' contact the loads of the sitter and of the chair itself meet the floor."""
+    assert assembly.runners is not None
+    roll, (points, forces) = assembly.runners.roll(tilt), loads_on_chair(rest)
+    points = np.vstack([points, roll.points(assembly.centre_of_mass)])
+    forces = np.vstack([forces, (0.0, -GRAVITY * assembly.mass, 0.0)])
+    return backward_moment(points - roll.points(assembly.runners.at(tilt)), forces) / -float(forces[:, 1].sum())
+
+
+def usual_tilt(assembly: Assembly, seat: Seat, body: Body) -> float:
+    """Return about how far this body rolls a rocker back, without simulating them."""
+    assert assembly.runners is not None
+    stature, lean = body.measured("stature"), math.tan(seat.back.recline) if seat.back else 0.0
+    # Short thighs keep a sitter forward of the back.
+    rear = max(seat.rear_z, seat.front_z - body.measured("buttock_popliteal_length"))
+    y, z = seat.level_at(rear) + _ABOVE_SEAT * stature, rear + (_AHEAD_OF_BACK - _ABOVE_SEAT * lean) * stature
+    masses = np.array([_ON_CHAIR * body.mass, assembly.mass])
+    return assembly.runners.tilt_under(masses @ [(0.0, y, z), assembly.centre_of_mass] / masses.sum())
+
+
+def rest_tilt(
+    assembly: Assembly, start: float, sit_at: Callable[[float], tuple[_Result, BodyAtRest | None]], most_sits: int
+) -> _Result:
+    """Return the sit at the tilt at which a rocker rests. `sit_at` seats someone at a given tilt.
+
+    The chair rests on its runners' ends if it finds no balance between them. If nobody can be seated at a tilt, one
+    nearer to the last that succeeded is tried, and the first failure is returned only if none does.
+    """
+    runners = assembly.runners
+    assert runners is not None
+    tried: list[tuple[float, float, _Result]] = []  # each tilt, its imbalance and its sit
+    failures, tilt = [], min(max(start, runners.front), runners.rear)
+    for _ in range(most_sits):
+        result, rest = sit_at(tilt)
+        if rest is None:
+            failures.append(result)
+            if not tried and not tilt:
+                break
+            tilt = (tilt + tried[-1][0]) / 2 if tried else 0.0
+            continue
+        tried.append((tilt, behind := imbalance(assembly, tilt, rest), result))
+        depth = max(runners.radius - rest.centre_of_mass[1], _LEAST_DEPTH * runners.radius)
+        if abs(behind) < _BALANCED_M * assembly.blueprint.scale:
+            break
+        if (following := _next_tilt([each[:2] for each in tried], depth)) is None:
+            break
+        if tilt == (tilt := min(max(following, runners.front), runners.rear)):
+            return result
+    return min(tried, key=lambda each: abs(each[1]))[2] if tried else failures[0]
+
+
+def _next_tilt(tried: list[tuple[float, float]], depth: float) -> float | None:
+    """Return the next tilt to try, or None if the balance lies in a jump. `depth` is a rigid body's stiffness."""
+    tilt, behind = tried[-1]
+    # It is bracketed between the nearest tilt that rolls it back and the nearest that rolls it forward.
+    if opposed := [each for each in tried if each[1] * behind < 0 and (each[0] - tilt) * behind > 0]:
+        other, its_behind = min(opposed, key=lambda each: abs(each[0] - tilt))
+        share = min(max(behind / (behind - its_behind), 0.15), 0.85) if len(tried) > 3 else behind / (behind - its_behind)
+        return tilt + share * (other - tilt) if abs(other - tilt) > _NARROWEST_BRACKET else None
+    if len(tried) > 1 and tilt != tried[-2][0]:
+        depth = min(max((tried[-2][1] - behind) / (tilt - tried[-2][0]), depth / 3), 3 * depth)
+    return tilt + min(max(behind / depth, -_LONGEST_STEP), _LONGEST_STEP)
+
+
+def rocking_of(assembly: Assembly, empty: Seat, tilt: float, body: Body, rest: BodyAtRest) -> Rocking:
+    assert assembly.runners is not None
+    sitter = RigidBody.of(body.figure.mesh(rest.pose), body.mass)._replace(centre=rest.centre_of_mass)
+    sitter = sitter.moved(assembly.runners.roll(tilt).inverse)
+    return Rocking(assembly.runners, empty, tilt, chair_body(assembly), sitter, imbalance(assembly, tilt, rest))
