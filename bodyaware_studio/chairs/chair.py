@@ -102,6 +102,11 @@ class Chair(ABC):
         return None
 
     @property
+    def is_rocker(self) -> bool:
+        """Whether it has `runners`. This does not draft the chair."""
+        return False
+
+    @property
     def runners(self) -> Runners | None:
         """The curve that the chair rolls on, if it is known to be a rocker. Its meshes show it as it rests empty."""
         return self.tree.runners if self.tree else None

@@ -20,6 +20,7 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.style import styles_with
 from bodyaware_studio.design.assessment import Assessment, assess
+from bodyaware_studio.design.balancing import Balancer, roughly_balanced, sitting_back
 from bodyaware_studio.design.foam import with_designed_foam, with_foam_like
 from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
@@ -150,7 +151,8 @@ class Studio:
             return set_by_handbook(chair, body, support, design.locks, None, lambda each: each.prepare_roughly())
         if name in ("conditioned", "average"):
             bodies = [self.average_body if name == "average" else body]
-            return with_foam_like(self.raised(design, chair, bodies, support), like, bodies, design)
+            chair = with_foam_like(self.raised(design, chair, bodies, support), like, bodies, design)
+            return roughly_balanced(chair, bodies, support, design.locks.values, design.strength)
         return chair
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
@@ -276,7 +278,13 @@ class Studio:
     ) -> Chair:
         chair = self.raised(design, self.raw_chair(design, code).scaled(self.scale(design, bodies)), bodies, support)
         chair = with_designed_foam(chair, [self.sitter(body.person) for body in bodies], support, design)
-        return self._finished(design, chair, self.design_load(sitters, support, chair.scale))
+        load = self.design_load(sitters, support, chair.scale)
+        if not chair.is_rocker:
+            return self._finished(design, chair, load)
+        return Balancer(chair, bodies, support, design.locks.values, design.strength).balanced(
+            lambda each, body: self.sit(body.person, each, sitting_back(support)).rocking,
+            lambda each: self._finished(design, each, load),
+        )
 
     def _finished(self, design: Design, chair: Chair, load: DesignLoad) -> Chair:
         locked = design.locks.values

@@ -93,6 +93,10 @@ class PartsChair(Chair):
         return True
 
     @property
+    def is_rocker(self) -> bool:
+        return self.blueprint.style.rocking
+
+    @property
     def stored_meshes(self) -> NamedMeshes:
         return ()
 

@@ -14,6 +14,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.assembly import Assembly
+from bodyaware_studio.chairs.foam import Padding
 from bodyaware_studio.chairs.membrane import Span
 from bodyaware_studio.chairs.runners import Roll, Runners, backward_moment
 from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
@@ -27,9 +28,10 @@ _BALANCED_M = 0.001  # a load that meets the floor this near to the runners' con
 _NARROWEST_BRACKET = math.radians(0.05)  # within which a change of posture, and no tilt, separates two sits
 _LONGEST_STEP = math.radians(8)
 _LEAST_DEPTH = 0.15  # of the radius; it limits a step if the centre of mass is near the runners' axis
-# A sitter who leans back acts on a rocker nearly as a point mass would. All are calibrated on the simulator: the share
-# of their weight, and that point's distances ahead of the back's plane and above the seat, as shares of their stature.
-_ON_CHAIR, _AHEAD_OF_BACK, _ABOVE_SEAT = 0.85, 0.11, 0.13
+# These are calibrated on the simulator's sits. A sitter who leans back acts on a rocker nearly as a point mass would,
+# with this share of their weight. The others are shares of their stature; see `_on_seat`.
+_ON_CHAIR, _LOAD_AT = 0.85, (0.10, 0.13)
+_CENTRE_AT, _GYRATION = (0.14, 0.10), 0.19
 # These mirror where `chairs/seat.py` measures an adult's chair: behind the front edge, and ahead of the back's line.
 _HIGHEST_BEHIND_FRONT_M, _ARM_AHEAD_M = 0.05, 0.22
 
@@ -72,6 +74,11 @@ class RigidBody(NamedTuple):
         about_contact = self.inertia + self.mass * (runners.radius - depth) ** 2
         return 2 * math.pi * math.sqrt(about_contact / (self.mass * GRAVITY * depth))
 
+    def radius_for(self, period: float) -> float:
+        """Return the radius on which it would have this period, resting at its present height."""
+        height = float(self.centre[1])
+        return height + (self.inertia / self.mass + height**2) * (2 * math.pi / period) ** 2 / GRAVITY
+
 
 def chair_body(assembly: Assembly) -> RigidBody:
     parts = [RigidBody.of(part.shape.mesh, part.quantity * mass) for part, (mass, _) in assembly.masses.items()]
@@ -92,6 +99,10 @@ class Rocking:
     @property
     def roll(self) -> Roll:
         return self.runners.roll(self.tilt)
+
+    @property
+    def seated(self) -> Seat:
+        return rolled_seat(self.empty, self.roll)
 
     @property
     def empty_deg(self) -> float:
@@ -152,11 +163,22 @@ def _rolled_span(span: Span, roll: Roll) -> Span:
     return span._replace(rear_z=rear_z, depth=depth, rear_y=rear_y, rise=(front_y - rear_y) / depth)
 
 
+def _rolled_padding(padding: Padding, roll: Roll) -> Padding:
+    level, rise = padding.seat_base
+    (y, z), insert = roll.side_view(level, 0.0), padding.insert
+    if insert:  # it is placed by the point of the seat's top that is over it
+        top = level + rise * insert.z + sum(layer.thickness for layer in padding.seat)
+        insert = insert._replace(z=roll.side_view(top, insert.z)[1])
+    rise = math.tan(math.atan(rise) + roll.tilt)
+    return replace(padding, insert=insert, seat_base=(y - rise * z, rise))
+
+
 def rolled_chair(chair: PreparedChair, roll: Roll) -> PreparedChair:
     """Return a prepared chair after the roll, without measuring it again."""
     mesh, seat = roll.mesh(chair.mesh), chair.seat and rolled_seat(chair.seat, roll)
     membrane = chair.membrane and replace(chair.membrane, span=_rolled_span(chair.membrane.span, roll))
-    return replace(chair, mesh=mesh, bvh=chair.bvh.refitted(mesh), seat=seat, membrane=membrane)
+    padding = chair.padding and _rolled_padding(chair.padding, roll)
+    return replace(chair, mesh=mesh, bvh=chair.bvh.refitted(mesh), seat=seat, padding=padding, membrane=membrane)
 
 
 def loads_on_chair(rest: BodyAtRest) -> tuple[Array, Array]:
@@ -174,15 +196,29 @@ def imbalance(assembly: Assembly, tilt: float, rest: BodyAtRest) -> float:
     return backward_moment(points - roll.points(assembly.runners.at(tilt)), forces) / -float(forces[:, 1].sum())
 
 
-def usual_tilt(assembly: Assembly, seat: Seat, body: Body) -> float:
-    """Return about how far this body rolls a rocker back, without simulating them."""
-    assert assembly.runners is not None
+def _on_seat(seat: Seat, body: Body, ahead: float, above: float) -> Array:
+    """Return the point that is these shares of the sitter's stature ahead of the back's plane, and above the seat."""
     stature, lean = body.measured("stature"), math.tan(seat.back.recline) if seat.back else 0.0
-    # Short thighs keep a sitter forward of the back.
-    rear = max(seat.rear_z, seat.front_z - body.measured("buttock_popliteal_length"))
-    y, z = seat.level_at(rear) + _ABOVE_SEAT * stature, rear + (_AHEAD_OF_BACK - _ABOVE_SEAT * lean) * stature
-    masses = np.array([_ON_CHAIR * body.mass, assembly.mass])
-    return assembly.runners.tilt_under(masses @ [(0.0, y, z), assembly.centre_of_mass] / masses.sum())
+    rear = max(seat.rear_z, seat.front_z - body.measured("buttock_popliteal_length"))  # short thighs stay forward
+    return np.array([0.0, seat.level_at(rear) + above * stature, rear + (ahead - above * lean) * stature])
+
+
+def usual_load(seat: Seat, body: Body) -> RigidBody:
+    """Return about where a sitter who leans back bears on a chair, without simulating them."""
+    return RigidBody(_ON_CHAIR * body.mass, _on_seat(seat, body, *_LOAD_AT), 0.0)
+
+
+def usual_sitter(seat: Seat, body: Body) -> RigidBody:
+    """Return about how that sitter's whole mass lies."""
+    inertia = body.mass * (_GYRATION * body.measured("stature")) ** 2
+    return RigidBody(body.mass, _on_seat(seat, body, *_CENTRE_AT), inertia)
+
+
+def usual_tilt(assembly: Assembly, seat: Seat, body: Body) -> float:
+    """Return about how far that sitter rolls a rocker back."""
+    assert assembly.runners is not None
+    both = usual_load(seat, body).joined(RigidBody(assembly.mass, assembly.centre_of_mass, 0.0))
+    return assembly.runners.tilt_under(both.centre)
 
 
 def rest_tilt(

@@ -1,0 +1,148 @@
+"""Chooses a rocker's runners, and its place on them, for its sitters.
+
+A generator gives the seat and the back in which someone would sit well. A rocker has to come to those as the sitter
+rolls it back, so it is drafted forward of them by that tilt. The radius then sets the rhythm.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
+
+from bodyaware_studio.body.builder import Body
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.runners import Runners
+from bodyaware_studio.chairs.seat import Seat
+from bodyaware_studio.scoring.fit_rules import fit_rules
+from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import USES
+from bodyaware_studio.simulation.rocking import RigidBody, Rocking, chair_body, rolled_seat, usual_load, usual_sitter
+from bodyaware_studio.simulation.scene import Scene
+
+LOUNGE = USES["lounge"].size_rules
+LEAST_SWING_DEGREES = 10.0  # that a sitter should have left behind their rest
+# The rest are our judgement. The rhythm is 35 swings a minute, which puts an average adult on the radius that makers
+# favour. It is slower for a taller sitter, as a longer pendulum's is.
+_PERIOD_S, _AT_STATURE_M = 1.7, 1.7
+_INSIDE_RANGE_DEGREES, _SPARE_SWING_DEGREES = 4.0, 3.0  # for other postures, and for the maker's errors
+_HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it back
+# A rest that is nearer than these to the wanted one is not corrected.
+_CLOSE_DEGREES, _CLOSE_M, _CLOSE_RADIUS = 1.2, 0.008, 0.04
+_CORRECTIONS = 2
+_GAIN = 1.25  # a back that is a degree more reclined rests this much more so, as the sitter's weight moves back
+
+
+class RestingSeat(NamedTuple):
+    """The height of a rocker's seat, and its angles in degrees, with the sitter in it."""
+
+    height: float
+    slope: float
+    back_angle: float | None
+
+
+def rests_as_a_lounge_chair(rocking: Rocking) -> bool:
+    (least, most), (low, high), back = LOUNGE.slope, LOUNGE.back_angle, rocking.seated_back_deg
+    return least <= rocking.seated_deg <= most and (back is None or low <= back <= high)
+
+
+def rests_well(rocking: Rocking) -> bool:
+    return rests_as_a_lounge_chair(rocking) and rocking.margin_deg >= LEAST_SWING_DEGREES
+
+
+def sitting_back(support: Support) -> Support:
+    """Return the setting in which a rocker is balanced: away from any table, and with the feet on the floor."""
+    if not support.table_height:
+        return replace(support, pose=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
+    return replace(support, use="everyday", table=None, under_table=None, footrest=0.0, pose=None)
+
+
+def _inside(value: float, limits: tuple[float, float]) -> float:
+    return min(max(value, limits[0] + _INSIDE_RANGE_DEGREES), limits[1] - _INSIDE_RANGE_DEGREES)
+
+
+def _radius_for(swinging: RigidBody, body: Body) -> float:
+    """Return the radius on which this mass has the sitter's period, from the closed form for a cylinder."""
+    return swinging.radius_for(_PERIOD_S * math.sqrt(body.measured("stature") / _AT_STATURE_M))
+
+
+class Balancer:
+    """Balances one rocker, whose own sizes are taken to be those that its sitters should rest in."""
+
+    def __init__(
+        self, chair: Chair, bodies: Sequence[Body], support: Support, locked: Mapping[str, float], share: float = 1.0
+    ) -> None:
+        """`share` is the amount of fitting, by which 0 leaves the chair as it is."""
+        self._chair, self._bodies, self._locked, self._share = chair, bodies, locked, share
+        prepared, setting = chair.prepare_roughly(), sitting_back(support)
+        assert prepared.seat is not None
+        self._seat = seat = prepared.seat
+        scene = Scene.of(prepared, setting.surface, setting.cushion, setting.shoe, float(setting.footrest), None)
+        rules = [rule for body in bodies for rule in fit_rules(body, scene, LOUNGE) if rule.dimension == "seat_height"]
+        too_high = max(0.0, *(rule.value - _HIGHEST_SEAT * rule.high for rule in rules))
+        slope, back = seat.dimensions["seat_slope"], seat.dimensions.get("back_angle")
+        if back is not None:  # the seat follows a back that has to recline, or the sitter would slide forward
+            slope, back = slope + max(_inside(back, LOUNGE.back_angle) - back, 0.0), _inside(back, LOUNGE.back_angle)
+        self._wanted = RestingSeat(seat.height - too_high, _inside(slope, LOUNGE.slope), back)
+
+    def estimate(self) -> Chair:
+        """Return the rocker as the closed form balances it, which is quick enough to follow a slider."""
+        assert self._chair.tree is not None
+        wanted, empty = self._wanted, chair_body(self._chair.tree)
+        seat = replace(self._seat, slope=math.radians(wanted.slope), height=wanted.height)
+        seat = replace(seat, front_y=seat.front_y + wanted.height - self._seat.height)
+        if seat.back and wanted.back_angle:
+            seat = replace(seat, back=replace(seat.back, recline=math.radians(wanted.back_angle - 90)))
+        radius = fmean(_radius_for(empty.joined(usual_sitter(seat, body)), body) for body in self._bodies)
+        radius = self._with(self._chair, {"runner_radius": radius}).parameters["runner_radius"]
+        # The runners' axis must be over all the load. Once the sitter leaves, the chair rolls until it is under that.
+        axis_z = fmean(empty.joined(usual_load(seat, body)).centre[2] for body in self._bodies)
+        runners = Runners(radius, axis_z, 0.0, 0.0)
+        sizes = rolled_seat(seat, runners.roll(runners.tilt_under(empty.centre))).dimensions
+        return self._with(self._chair, sizes | {"runner_radius": radius}, self._share)
+
+    def balanced(self, sit: Callable[[Chair, Body], Rocking | None], finish: Callable[[Chair], Chair]) -> Chair:
+        """Return the estimated rocker, made strong and stable by `finish`, and corrected by where its sitters rest."""
+        chair = finish(self.estimate())
+        for _ in range(_CORRECTIONS if self._share == 1 else 0):
+            rests = [(body, rocking) for body in self._bodies if (rocking := sit(chair, body))]
+            if not rests or not (changes := self._corrections(chair, rests)):
+                break
+            chair = finish(self._with(chair, {name: chair.parameters[name] + each for name, each in changes.items()}))
+        return chair
+
+    def _corrections(self, chair: Chair, rests: Sequence[tuple[Body, Rocking]]) -> dict[str, float]:
+        """Return the changes that the unlocked proportions need, or none if the rocker rests closely enough."""
+        wanted, sizes = self._wanted, chair.parameters
+        radius = fmean(_radius_for(each.chair.joined(each.sitter).moved(each.roll), body) for body, each in rests)
+        swing = min(each.margin_deg for _, each in rests)
+        errors = {  # each with its tolerance
+            "seat_height": (wanted.height - fmean(each.seated.height for _, each in rests), _CLOSE_M * chair.scale),
+            "seat_slope": (wanted.slope - fmean(each.seated_deg for _, each in rests), _CLOSE_DEGREES),
+            "runner_radius": (radius - sizes["runner_radius"], _CLOSE_RADIUS * radius),
+            "runner_tail": (max(radius * math.radians(LEAST_SWING_DEGREES + _SPARE_SWING_DEGREES - swing), 0.0), 0.02),
+        }
+        if wanted.back_angle is not None:
+            back = fmean(each.seated_back_deg or wanted.back_angle for _, each in rests)
+            errors["back_angle"] = (wanted.back_angle - back) / _GAIN, _CLOSE_DEGREES
+        possible = self._with(chair, {name: sizes[name] + error for name, (error, _) in errors.items()}).parameters
+        changes = {name: possible[name] - sizes[name] for name in errors}
+        return changes if any(abs(changes[name]) > close for name, (_, close) in errors.items()) else {}
+
+    def _with(self, chair: Chair, sizes: Mapping[str, float], share: float = 1.0) -> Chair:
+        """Return the chair with those of these sizes that balance it. Empty, its seat never slopes forward."""
+        own, values = chair.parameters, {}
+        for name in ("seat_height", "seat_slope", "back_angle", "runner_radius", "runner_tail"):
+            if name in sizes:
+                low, high = chair.parameter_ranges[name]
+                size = min(max(sizes[name], 0.0, low), high)
+                values[name] = PROPORTIONS[name].unit.rounded(own[name] + share * (size - own[name]))
+        return chair.with_parameters({**values, **self._locked}, self._locked)
+
+
+def roughly_balanced(
+    chair: Chair, bodies: Sequence[Body], support: Support, locked: Mapping[str, float], share: float = 1.0
+) -> Chair:
+    """Return a rocker as `Balancer.estimate` does, and any other chair as it is."""
+    return Balancer(chair, bodies, support, locked, share).estimate() if chair.is_rocker else chair
