@@ -4,6 +4,7 @@ from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import MEASUREMENTS, Person
 from bodyaware_studio.chairs.boards import board_chair
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS
@@ -54,6 +55,7 @@ __all__ = [
     "STYLES",
     "USES",
     "WOODS",
+    "FABRICS",
     "Adaptation",
     "Assessment",
     "Body",

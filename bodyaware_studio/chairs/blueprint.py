@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC
 from bodyaware_studio.chairs.foam import nearest_sheet
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, SIDE_TO_SIDE
 from bodyaware_studio.chairs.proportions import (
@@ -89,6 +90,7 @@ class Blueprint:
     scale: float = (
         1.0  # under 1 for a child's chair, whose details, ranges and loads follow it; `values` are true sizes
     )
+    fabric: str = DEFAULT_FABRIC  # one of `FABRICS`; only a padded chair has any
 
     @classmethod
     def of(

@@ -8,12 +8,18 @@ import numpy as np
 from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.blueprint import FULL_WIDTH, LUMBAR_SPANS
 from bodyaware_studio.chairs.carving import ROWS, Carving
+from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.materials import SEAT_GRAINS, WOODS
 from bodyaware_studio.chairs.proportions import PROPORTIONS, SMALLEST_SCALE, Unit, text
 from bodyaware_studio.chairs.style import STYLES
 
 FORMAT, FORMAT_VERSION = "bodyaware-chair", 2
-CHOICES = STYLES | {"wood": tuple(WOODS), "seat_grain": SEAT_GRAINS, "lumbar_span": LUMBAR_SPANS}
+CHOICES = STYLES | {
+    "wood": tuple(WOODS),
+    "fabric": tuple(FABRICS),
+    "seat_grain": SEAT_GRAINS,
+    "lumbar_span": LUMBAR_SPANS,
+}
 CARVED_ROWS = tuple(f"carving_{row}" for row in range(ROWS))
 
 
@@ -26,6 +32,8 @@ def program_text(assembly: Assembly) -> str:
         "# Style",
     ]
     choices = blueprint.style._asdict() | {"wood": blueprint.wood}
+    if blueprint.style.padded:
+        choices["fabric"] = blueprint.fabric
     if blueprint.style.plank and blueprint.style.contoured:
         choices["seat_grain"] = blueprint.seat_grain
     if blueprint.lumbar_span != FULL_WIDTH:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bodyaware_studio import __version__
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC, FABRICS
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS
 from bodyaware_studio.chairs.style import STYLES
@@ -252,6 +253,8 @@ def build_parser() -> argparse.ArgumentParser:
     slots = "; ".join(f"{slot}={'|'.join(choices)}" for slot, choices in STYLES.items())
     design.add_argument("--style", action="append", default=[], metavar="SLOT=CHOICE", help=slots)
     design.add_argument("--wood", choices=WOODS, type=_hyphenated, metavar="NAME", help=", ".join(WOODS))
+    covers = f"the cover of any cushions (default {DEFAULT_FABRIC}): {', '.join(FABRICS)}"
+    design.add_argument("--fabric", choices=FABRICS, type=_hyphenated, metavar="NAME", help=covers)
     design.add_argument(
         "--blend", metavar="SEED[:SHARE]", help="go this share of the way to another seed (default 0.5)"
     )

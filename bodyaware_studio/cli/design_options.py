@@ -73,6 +73,7 @@ def design_of(arguments: Namespace) -> Design:
         locks=locks_of(arguments),
         pose=pose_of(arguments),
         wood=arguments.wood,
+        fabric=arguments.fabric,
         blend_with=blend_with,
         blend=blend,
         aim=arguments.target,

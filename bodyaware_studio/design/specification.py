@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC, FABRICS
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, WOODS
 from bodyaware_studio.chairs.style import STYLES, styles_with
@@ -38,6 +39,7 @@ class DesignChoices:
     blend: float = 0.0  # the share of the way towards that seed
     aim: str = AIMS[0]  # `--target` on the command line
     back_from: int | None = None  # the seed whose back the chair takes
+    fabric: str = DEFAULT_FABRIC  # the cover of any cushions
 
     def __post_init__(self) -> None:
         if self.generator not in GENERATORS:
@@ -52,6 +54,8 @@ class DesignChoices:
             raise InputError(f"target: '{self.aim}' is not one of {', '.join(AIMS)}.")
         if self.wood not in WOODS:
             raise InputError(f"wood: '{self.wood}' is not one of {', '.join(WOODS)}.")
+        if self.fabric not in FABRICS:
+            raise InputError(f"fabric: '{self.fabric}' is not one of {', '.join(FABRICS)}.")
         for slot, choice in self.style.items():
             if slot not in STYLES:
                 raise InputError(f"style: '{slot}' is not one of {', '.join(STYLES)}.")

@@ -243,9 +243,8 @@ class Studio:
 
     def raw_chair(self, design: Design, code: Tensor) -> Chair:
         """Return a code's chair exactly as the generator gives it."""
-        return self.with_generator(
-            design, lambda each: each.fitted_out(each.build(code, design.wood), design.seed, design.style)
-        )
+        fittings = design.seed, design.style, design.fabric
+        return self.with_generator(design, lambda each: each.fitted_out(each.build(code, design.wood), *fittings))
 
     def with_generator(self, design: Design, work: Callable[[Generator], _Value]) -> _Value:
         """Call `work` with the design's generator, on this studio's device."""

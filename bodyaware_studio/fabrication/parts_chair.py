@@ -164,7 +164,8 @@ class PartsChair(Chair):
         own = self.blueprint
         if not own.style.woven:
             return self
-        return PartsChair(Blueprint.of(own.style._replace(seat="solid"), own.values, own.wood, scale=own.scale))
+        solid = Blueprint.of(own.style._replace(seat="solid"), own.values, own.wood, scale=own.scale)
+        return PartsChair(replace(solid, fabric=own.fabric))
 
     def carving_blank(self, locked: Mapping[str, float]) -> CarvingBlank | None:
         """Return the seat at its greatest thickness, so that the search is not limited by the present one."""

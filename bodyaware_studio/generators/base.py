@@ -62,7 +62,7 @@ class Generator(LatentSpace, ABC):
     def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
         """Return the chair of one (1, size) code, before anything is locked or sized."""
 
-    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str]) -> Chair:
+    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str], fabric: str) -> Chair:
         """Return a chair that `build` made, with those of the chosen parts that no code holds, such as upholstery."""
         return chair
 

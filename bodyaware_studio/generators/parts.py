@@ -92,7 +92,7 @@ class PartsGenerator(ProportionDecoder, Generator):
         own = self.style_of(self._code_like(seed, possible))
         return nearest_style(possible, own._replace(seat="upholstered") if chosen.get("back") == "upholstered" else own)
 
-    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str]) -> Chair:
+    def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str], fabric: str) -> Chair:
         if are_bare(chosen):
             return chair
         assert isinstance(chair, PartsChair)
@@ -100,7 +100,8 @@ class PartsGenerator(ProportionDecoder, Generator):
         # The frame may differ from the seed's, if it is a blend or has gained parts for its use.
         added = {slot: choice for slot, choice in whole._asdict().items() if choice != getattr(whole.bare(), slot)}
         style = nearest_style(_styles_with(frozenset(added.items())), frame._replace(**added))
-        return PartsChair(with_usual_fittings(chair.blueprint, style, seed))
+        fitted = with_usual_fittings(chair.blueprint, style, seed)
+        return PartsChair(replace(fitted, fabric=fabric) if style.padded else fitted)
 
     def standardised(self, codes: Tensor) -> Tensor:
         """Decode the look without the numbers that are warped, so that fitting cannot change it."""

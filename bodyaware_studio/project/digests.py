@@ -4,6 +4,7 @@ import hashlib
 from typing import TYPE_CHECKING
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, STANDARD_SITTER_KG
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.scoring.support import Support
@@ -49,6 +50,8 @@ def chair_digest(variant: str, design: Design, person: Person, model_sha256: str
     ]
     if design.back_from is not None:
         values.append(("back from", design.back_from))
+    if design.fabric != DEFAULT_FABRIC:
+        values.append(("fabric", design.fabric))
     if variant != "unconditioned":
         lengths = (support.footrest, support.table_height, support.shoe)
         floats = (length if length in ("auto", None) else float(length) for length in lengths)

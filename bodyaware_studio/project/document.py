@@ -224,7 +224,7 @@ class Document:
         return self.with_sizes_locked(as_locks({**blueprint.values, **(sizes or {})}).values, blueprint)
 
     def with_sizes_locked(self, sizes: Mapping[str, float], blueprint: Blueprint | None) -> "Document":
-        """Lock just these sizes, adopt the blueprint's style and wood, and put the generated chair on the right.
+        """Lock just these sizes, adopt the blueprint's style and materials, and put the generated chair on the right.
 
         If the conditioned chair was on the left, the two chairs swap sides.
         """
@@ -232,6 +232,8 @@ class Document:
         locked = replace(self.without_original(), sides=(left, "conditioned")).with_choices(locks=Locks(dict(sizes)))
         if blueprint is None:
             return locked
+        if blueprint.style.padded:
+            locked = locked.with_choices(fabric=blueprint.fabric)
         return locked.with_choices(generator=_BLUEPRINT_GENERATOR, style=blueprint.style._asdict(), wood=blueprint.wood)
 
     def unused_name(self, wanted: str) -> str:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.chairs.carving import COLUMNS, MAX_DEPTH_M, ROWS, Carving
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.proportions import SMALLEST_SCALE
 from bodyaware_studio.design.specification import Design, DesignChoices
@@ -95,6 +96,7 @@ class SavedEdits(_Strict):
     blend: float
     aim: str
     back_from: int | None
+    fabric: str = DEFAULT_FABRIC
 
     @classmethod
     def of(cls, choices: DesignChoices) -> Self:

@@ -84,11 +84,10 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
                 f"{name} leaves no room for the numbers that are missing; {text(name, blueprint[name])} would."
             )
     unused = [name for name in numbers if name not in limits]
-    unused += [
-        slot
-        for slot, has in (("seat_grain", style.plank), ("lumbar_span", style.backed))
-        if slot in choices and not has
-    ]
+    optional = {"seat_grain": style.plank, "lumbar_span": style.backed, "fabric": style.padded}
+    unused += [slot for slot, has in optional.items() if slot in choices and not has]
+    if "fabric" in choices and style.padded:
+        blueprint = replace(blueprint, fabric=choices["fabric"])
     if "seat_grain" in choices and style.plank:
         blueprint = replace(blueprint, seat_grain=choices["seat_grain"])
     if "lumbar_span" in choices and style.backed:
