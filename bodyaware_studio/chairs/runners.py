@@ -66,10 +66,14 @@ class Runners:
         """Return the tilt at which a point of the chair is straight over the runners' contact with the floor."""
         return math.atan2(self.centre_z - point[2], self.radius - point[1])
 
+    def contact_z(self, tilt: float) -> float:
+        """Return the z in the room at which the runners touch the floor at this tilt."""
+        return self.centre_z - self.radius * tilt
+
     def roll(self, tilt: float) -> Roll:
         """Return the motion that takes the empty chair to this tilt, without slipping."""
         y, z = Roll(tilt).side_view(self.radius, self.centre_z)
-        return Roll(tilt, (0.0, self.radius - y, self.centre_z - self.radius * tilt - z))
+        return Roll(tilt, (0.0, self.radius - y, self.contact_z(tilt) - z))
 
     def tilt_carrying(self, points: Array, forces: Array) -> float:
         """Return the tilt, within the runners' ends, whose contact is on the line of (n, 3) forces on the chair."""

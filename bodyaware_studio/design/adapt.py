@@ -102,7 +102,8 @@ def adapt(
 
     The result is never less comfortable than the original, leaves the feet hanging no higher, and passes every
     tipping case that the original passes.
-    Without `pads` no foam is prescribed, and without `cutting` only what can be undone.
+    Without `pads` no foam is prescribed, and without `cutting` only what can be undone. A rocker gets no back pad,
+    which would upset its balance.
     """
     if isinstance(chair, AdaptedChair):
         raise InputError("This chair has been adapted already. Adapt the original instead.")
@@ -129,7 +130,7 @@ class _Search:
         self._sitter = studio.sitter(original.body.person)
         room = FOAM_THICKNESS_RANGE_MM[1] - original.support.cushion.foam_mm
         self._seat_pads = [0, *(each for each in _SEAT_FOAMS if pads and each <= room)]
-        self._back_pads = [0, *(_BACK_FOAMS if pads else ())]
+        self._back_pads = [0, *(_BACK_FOAMS if pads and not original.chair.is_rocker else ())]
         self._longest_cut_mm, self._share_done = 0, 0.0
         # Someone who cannot sit at all has no discomfort, so the prices are shares of a poor chair's.
         self._unit = original.discomfort if original.scores else 10.0

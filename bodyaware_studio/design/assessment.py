@@ -37,7 +37,7 @@ from bodyaware_studio.simulation.sit import BodyAtRest, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
-_MOST_TILTS = 10  # at which a rocker is sat in to find its rest; a preview takes the first guess
+_MOST_TILTS, _TILTS_IN_PREVIEW = 10, 2  # at which a rocker is sat in, to find its rest
 _FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 
 
@@ -243,7 +243,7 @@ def assess(
         if not (chair.runners and chair.tree):
             return at_tilt(0.0)[0]
         start = usual_tilt(chair.tree, prepared.seat, sitter.body)
-        return rest_tilt(chair.tree, start, at_tilt, _MOST_TILTS if warm_start is None else 1)
+        return rest_tilt(chair.tree, start, at_tilt, _MOST_TILTS if warm_start is None else _TILTS_IN_PREVIEW)
 
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):

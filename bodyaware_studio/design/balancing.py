@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bodyaware_studio.body.builder import Body
+from bodyaware_studio.chairs.blueprint import makers_radius
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.runners import Runners
-from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.scoring.fit_rules import fit_rules
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
@@ -27,6 +27,7 @@ LEAST_SWING_DEGREES = 10.0  # that a sitter should have left behind their rest
 # favour. It is slower for a taller sitter, as a longer pendulum's is.
 _PERIOD_S, _AT_STATURE_M = 1.7, 1.7
 _INSIDE_RANGE_DEGREES, _SPARE_SWING_DEGREES = 4.0, 3.0  # for other postures, and for the maker's errors
+_LEANING_IN_DEGREES = 6.0  # by which someone who leans in to a table rolls the chair forward; from the simulator
 _HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it back
 # A rest that is nearer than these to the wanted one is not corrected.
 _CLOSE_DEGREES, _CLOSE_M, _CLOSE_RADIUS = 1.2, 0.008, 0.04
@@ -51,6 +52,14 @@ def rests_well(rocking: Rocking) -> bool:
     return rests_as_a_lounge_chair(rocking) and rocking.margin_deg >= LEAST_SWING_DEGREES
 
 
+def on_makers_runners(chair: Chair, locked: Mapping[str, float]) -> Chair:
+    """Return a rocker with the radius that the makers' rule gives its seat, and any other chair as it is."""
+    if not chair.is_rocker:
+        return chair
+    radius = makers_radius(locked.get("seat_height", chair.parameters["seat_height"]))
+    return chair.with_parameters({"runner_radius": locked.get("runner_radius", radius)}, locked)
+
+
 def sitting_back(support: Support) -> Support:
     """Return the setting in which a rocker is balanced: away from any table, and with the feet on the floor."""
     if not support.table_height:
@@ -58,8 +67,10 @@ def sitting_back(support: Support) -> Support:
     return replace(support, use="everyday", table=None, under_table=None, footrest=0.0, pose=None)
 
 
-def _inside(value: float, limits: tuple[float, float]) -> float:
-    return min(max(value, limits[0] + _INSIDE_RANGE_DEGREES), limits[1] - _INSIDE_RANGE_DEGREES)
+def _inside(value: float, limits: tuple[float, float], support: Support) -> float:
+    """Return the nearest angle that is well inside these limits, even when the sitter leans in to a table."""
+    leaning_in = _LEANING_IN_DEGREES if support.table_height else 0.0
+    return min(max(value, limits[0] + _INSIDE_RANGE_DEGREES + leaning_in), limits[1] - _INSIDE_RANGE_DEGREES)
 
 
 def _radius_for(swinging: RigidBody, body: Body) -> float:
@@ -83,8 +94,9 @@ class Balancer:
         too_high = max(0.0, *(rule.value - _HIGHEST_SEAT * rule.high for rule in rules))
         slope, back = seat.dimensions["seat_slope"], seat.dimensions.get("back_angle")
         if back is not None:  # the seat follows a back that has to recline, or the sitter would slide forward
-            slope, back = slope + max(_inside(back, LOUNGE.back_angle) - back, 0.0), _inside(back, LOUNGE.back_angle)
-        self._wanted = RestingSeat(seat.height - too_high, _inside(slope, LOUNGE.slope), back)
+            reclined = _inside(back, LOUNGE.back_angle, support)
+            slope, back = slope + max(reclined - back, 0.0), reclined
+        self._wanted = RestingSeat(seat.height - too_high, _inside(slope, LOUNGE.slope, support), back)
 
     def estimate(self) -> Chair:
         """Return the rocker as the closed form balances it, which is quick enough to follow a slider."""

@@ -10,6 +10,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.proportions import PROPORTIONS, scaled_value
+from bodyaware_studio.design.balancing import roughly_balanced
 from bodyaware_studio.design.groups import representatives
 from bodyaware_studio.design.handbook import handbook_sizes, set_by_handbook
 from bodyaware_studio.design.progress import Progress
@@ -121,4 +122,6 @@ def _starts(studio: Studio, chair: Chair, bodies: Sequence[Body], support: Suppo
     halfway = {name: (value + present[name]) / 2 for name, value in handbook.items()}
     of_legs = {name: handbook[name] for name in _HEIGHT_AND_DEPTH if name in handbook}
     rounded = ({x: PROPORTIONS[x].unit.rounded(each[x]) for x in each} for each in ({}, handbook, halfway, of_legs))
-    return [chair.with_parameters(each | locks.values, locks.values) for each in rounded]
+    starts = [chair.with_parameters(each | locks.values, locks.values) for each in rounded]
+    # The handbook's sizes are those in which to sit, and a rocker has yet to roll to them.
+    return [starts[0], *(roughly_balanced(each, bodies, support, locks.values) for each in starts[1:])]

@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.cores import usable_cores
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
+from bodyaware_studio.design.balancing import rests_well
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
@@ -27,6 +28,7 @@ class Candidate(NamedTuple):
     cost: float
     score: float  # the figure that the user sees, which must not get worse even if the cost falls
     chair: Chair
+    rests_well: bool = True  # false for a rocker that rests outside a lounge chair's angles, or near its runners' ends
 
 
 class Effort(NamedTuple):
@@ -58,7 +60,8 @@ class ChairSearch:
 
     def _candidate(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> Candidate:
         cost = group_cost([result.cost(self.design, checked) for result in results])
-        return Candidate(cost, sum(result.target_score(self.design) for result in results), chair)
+        score = sum(result.target_score(self.design) for result in results)
+        return Candidate(cost, score, chair, all(rests_well(each.rocking) for each in results if each.rocking))
 
     def evolve(
         self, moved: Callable[[dict[str, float]], Chair], names: Sequence[str], effort: Effort, progress: Progress
@@ -84,12 +87,14 @@ class ChairSearch:
             self.estimate(first, studio.prepared(first)).score,
             studio.unmet_locks(first, locks).keys(),
         )
-        for candidate in (each for each in candidates if each.score <= worst_allowed):
+        allowed = (each for each in candidates if each.rests_well >= baseline.rests_well)
+        for candidate in (each for each in allowed if each.score <= worst_allowed):
             finalists = sorted([*finalists, candidate], key=lambda each: each.cost)[:_FINALISTS]  # meshes can be large
         for candidate in finalists:
             load = studio.design_load(self.people, self.support, candidate.chair.scale)
             final = self.evaluate(candidate.chair.sized_for(load, locks.values, studio.prepared))
             is_better = final.cost <= baseline.cost and final.score <= baseline.score
+            is_better &= final.rests_well >= baseline.rests_well
             if is_better and studio.unmet_locks(final.chair, locks).keys() <= unmet:
                 return final.chair
         return first

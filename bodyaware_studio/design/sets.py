@@ -13,6 +13,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import STRUCTURAL, Locks, round_for_lock
 from bodyaware_studio.chairs.proportions import scaled_value
 from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.balancing import roughly_balanced
 from bodyaware_studio.design.carve import carve
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.refine import refine
@@ -26,7 +27,7 @@ from bodyaware_studio.scoring.support import Support
 # These may differ within a set, because the table hides the seats and the sitters hide the lumbar curves.
 HIDDEN_SIZES = (
     "seat_height", "seat_depth", "seat_slope", "seat_cup", "seat_dish", "dish_position", "seat_roll", "back_lumbar",
-    "lumbar_height", "arm_height", "foot_rail_drop", "headrest_reach",
+    "lumbar_height", "arm_height", "foot_rail_drop", "headrest_reach", "runner_radius",
 )  # fmt: skip
 _CHILDS_EXTRAS = {"foot_rail_drop", "foot_rail_size", "leg_splay"}  # which the adults' chairs of a set may lack
 _ROUNDS, _HEIGHT_TOLERANCE_M = 8, 0.0007
@@ -69,7 +70,10 @@ def matching_set(
     check_household(people)
     support, progress = support or Support(), progress or Progress()
     codes = torch.cat([studio.code(design, person, support) for person in people])
-    visible = studio.sizes(studio.draft_chair(design, codes.mean(dim=0, keepdim=True)))
+    mean, bodies = studio.draft_chair(design, codes.mean(dim=0, keepdim=True)), [*map(studio.body, people)]
+    visible = studio.sizes(
+        roughly_balanced(mean, [max(bodies, key=lambda body: body.size)], support, design.locks.values)
+    )
     visible["seat_width"] = max(
         studio.sizes(studio.draft_chair(design, code)).get("seat_width", 0) for code in codes.split(1)
     )

@@ -20,7 +20,7 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.style import styles_with
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.balancing import Balancer, roughly_balanced, sitting_back
+from bodyaware_studio.design.balancing import Balancer, on_makers_runners, roughly_balanced, sitting_back
 from bodyaware_studio.design.foam import with_designed_foam, with_foam_like
 from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
@@ -244,9 +244,10 @@ class Studio:
         return raised(chair, bodies, support, design.locks.values, design.strength) if design.fits_setting else chair
 
     def raw_chair(self, design: Design, code: Tensor) -> Chair:
-        """Return a code's chair exactly as the generator gives it."""
+        """Return a code's chair exactly as the generator gives it. A rocker's radius follows any locked seat height."""
         fittings = design.seed, design.style, design.fabric
-        return self.with_generator(design, lambda each: each.fitted_out(each.build(code, design.wood), *fittings))
+        chair = self.with_generator(design, lambda each: each.fitted_out(each.build(code, design.wood), *fittings))
+        return on_makers_runners(chair, design.locks.values)
 
     def with_generator(self, design: Design, work: Callable[[Generator], _Value]) -> _Value:
         """Call `work` with the design's generator, on this studio's device."""

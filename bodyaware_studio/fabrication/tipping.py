@@ -14,7 +14,13 @@ from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.fabrication import climbing
 from bodyaware_studio.fabrication.strength.load_cases import load_scale
-from bodyaware_studio.fabrication.tipping_loads import GETTING_OUT, foot_rail_point, getting_out_loads, standard_loads, tall_sitter_loads
+from bodyaware_studio.fabrication.tipping_loads import (
+    GETTING_OUT,
+    foot_rail_point,
+    getting_out_loads,
+    standard_loads,
+    tall_sitter_loads,
+)
 from bodyaware_studio.geometry.mesh import Mesh
 
 _UNKNOWN_CHAIR_KG = 3.0  # assumed; a chair's own weight steadies it, so a light one errs on the safe side
@@ -103,7 +109,7 @@ def _rocker_bases(runners: Runners) -> list[tuple[Roll, Array]]:
     offset = runners.toe * runners.centre_z - runners.half_track
     bases = [(Roll(), np.array([[side, -runners.toe, offset] for side in (1, -1)]) / slant)]
     for way, tilt in ((1, runners.front), (-1, runners.rear)):
-        bases.append((runners.roll(tilt), np.array([[0, way, -way * (runners.centre_z - runners.radius * tilt)]])))
+        bases.append((runners.roll(tilt), np.array([[0, way, -way * runners.contact_z(tilt)]])))
     return bases
 
 

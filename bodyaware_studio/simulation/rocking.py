@@ -28,10 +28,11 @@ _BALANCED_M = 0.001  # a load that meets the floor this near to the runners' con
 _NARROWEST_BRACKET = math.radians(0.05)  # within which a change of posture, and no tilt, separates two sits
 _LONGEST_STEP = math.radians(8)
 _LEAST_DEPTH = 0.15  # of the radius; it limits a step if the centre of mass is near the runners' axis
-# These are calibrated on the simulator's sits. A sitter who leans back acts on a rocker nearly as a point mass would,
-# with this share of their weight. The others are shares of their stature; see `_on_seat`.
-_ON_CHAIR, _LOAD_AT = 0.85, (0.10, 0.13)
-_CENTRE_AT, _GYRATION = (0.14, 0.10), 0.19
+# These are calibrated on the simulator's sits, and give only a first guess. The lengths are shares of the stature.
+_CENTRE_ABOVE, _CENTRE_AHEAD, _GYRATION = 0.133, 0.079, 0.174
+# The share of the weight that the chair carries, and where: a constant, and factors on the back's lean and on the
+# seat's height, between those at which the thighs are clear of it and the feet are clear of the floor.
+_ON_CHAIR, _LOAD_AHEAD, _SEAT_HEIGHTS = 0.85, (-0.199, -0.051, 1.036), (0.21, 0.28)
 # These mirror where `chairs/seat.py` measures an adult's chair: behind the front edge, and ahead of the back's line.
 _HIGHEST_BEHIND_FRONT_M, _ARM_AHEAD_M = 0.05, 0.22
 
@@ -196,29 +197,35 @@ def imbalance(assembly: Assembly, tilt: float, rest: BodyAtRest) -> float:
     return backward_moment(points - roll.points(assembly.runners.at(tilt)), forces) / -float(forces[:, 1].sum())
 
 
-def _on_seat(seat: Seat, body: Body, ahead: float, above: float) -> Array:
-    """Return the point that is these shares of the sitter's stature ahead of the back's plane, and above the seat."""
-    stature, lean = body.measured("stature"), math.tan(seat.back.recline) if seat.back else 0.0
-    rear = max(seat.rear_z, seat.front_z - body.measured("buttock_popliteal_length"))  # short thighs stay forward
-    return np.array([0.0, seat.level_at(rear) + above * stature, rear + (ahead - above * lean) * stature])
+def _on_seat(seat: Seat, body: Body, ahead: float) -> Array:
+    """Return the point at the height of a sitter's centre of mass, this share of their stature ahead of their rump."""
+    stature = body.measured("stature")
+    rump = max(seat.rear_z, seat.front_z - body.measured("buttock_popliteal_length"))
+    return np.array([0.0, seat.level_at(rump) + _CENTRE_ABOVE * stature, rump + ahead * stature])
 
 
 def usual_load(seat: Seat, body: Body) -> RigidBody:
-    """Return about where a sitter who leans back bears on a chair, without simulating them."""
-    return RigidBody(_ON_CHAIR * body.mass, _on_seat(seat, body, *_LOAD_AT), 0.0)
+    """Return about where a sitter who leans back bears on a chair that is held still, without simulating them."""
+    lean = math.tan(seat.back.recline) if seat.back else 0.0
+    height = min(max(seat.height / body.measured("stature"), _SEAT_HEIGHTS[0]), _SEAT_HEIGHTS[1])
+    return RigidBody(_ON_CHAIR * body.mass, _on_seat(seat, body, float(np.dot(_LOAD_AHEAD, (1, lean, height)))), 0.0)
 
 
 def usual_sitter(seat: Seat, body: Body) -> RigidBody:
     """Return about how that sitter's whole mass lies."""
     inertia = body.mass * (_GYRATION * body.measured("stature")) ** 2
-    return RigidBody(body.mass, _on_seat(seat, body, *_CENTRE_AT), inertia)
+    return RigidBody(body.mass, _on_seat(seat, body, _CENTRE_AHEAD), inertia)
 
 
 def usual_tilt(assembly: Assembly, seat: Seat, body: Body) -> float:
     """Return about how far that sitter rolls a rocker back."""
-    assert assembly.runners is not None
-    both = usual_load(seat, body).joined(RigidBody(assembly.mass, assembly.centre_of_mass, 0.0))
-    return assembly.runners.tilt_under(both.centre)
+    runners, empty = assembly.runners, RigidBody(assembly.mass, assembly.centre_of_mass, 0.0)
+    assert runners is not None
+    tilts, ahead = np.linspace(runners.front, runners.rear, 6), []
+    for roll in map(runners.roll, tilts):
+        both = usual_load(rolled_seat(seat, roll), body).joined(empty.moved(roll))
+        ahead.append(both.centre[2] - runners.contact_z(roll.tilt))
+    return float(np.interp(0.0, ahead, tilts))
 
 
 def rest_tilt(
@@ -227,7 +234,7 @@ def rest_tilt(
     """Return the sit at the tilt at which a rocker rests. `sit_at` seats someone at a given tilt.
 
     The chair rests on its runners' ends if it finds no balance between them. If nobody can be seated at a tilt, one
-    nearer to the last that succeeded is tried, and the first failure is returned only if none does.
+    nearer to the last that succeeded is tried, and a failure is returned only if none does.
     """
     runners = assembly.runners
     assert runners is not None
@@ -249,7 +256,7 @@ def rest_tilt(
             break
         if tilt == (tilt := min(max(following, runners.front), runners.rear)):
             return result
-    return min(tried, key=lambda each: abs(each[1]))[2] if tried else failures[0]
+    return min(tried, key=lambda each: abs(each[1]))[2] if tried else failures[-1]
 
 
 def _next_tilt(tried: list[tuple[float, float]], depth: float) -> float | None:
@@ -258,7 +265,9 @@ def _next_tilt(tried: list[tuple[float, float]], depth: float) -> float | None:
     # It is bracketed between the nearest tilt that rolls it back and the nearest that rolls it forward.
     if opposed := [each for each in tried if each[1] * behind < 0 and (each[0] - tilt) * behind > 0]:
         other, its_behind = min(opposed, key=lambda each: abs(each[0] - tilt))
-        share = min(max(behind / (behind - its_behind), 0.15), 0.85) if len(tried) > 3 else behind / (behind - its_behind)
+        share = (
+            min(max(behind / (behind - its_behind), 0.15), 0.85) if len(tried) > 3 else behind / (behind - its_behind)
+        )
         return tilt + share * (other - tilt) if abs(other - tilt) > _NARROWEST_BRACKET else None
     if len(tried) > 1 and tilt != tried[-2][0]:
         depth = min(max((tried[-2][1] - behind) / (tilt - tried[-2][0]), depth / 3), 3 * depth)

@@ -13,13 +13,15 @@ from bodyaware_studio.ui.panels.gallery import Gallery, TraditionChooser
 from bodyaware_studio.ui.panels.pressure_maps import StressBar
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.theme import LIGHT, Theme
-from bodyaware_studio.ui.widgets import combo_box, label, set_items, show_text, side_by_side, stack_in
+from bodyaware_studio.ui.widgets import button, combo_box, label, set_items, show_text, side_by_side, stack_in
 
 if TYPE_CHECKING:
+    from bodyaware_studio.project.comparison import Comparison
     from bodyaware_studio.ui.viewport import Viewport
 
 _STARTING = "Starting. The very first start compiles the simulator, which takes about a minute."
 _NO_BODY = "No body is shown until its model is ready."
+_ROCK, _STOP = "Rock", "Stop"
 _OF_PARTS_ONLY = "Only a chair of parts has this view."
 
 
@@ -45,7 +47,10 @@ class ViewArea(QWidget):
         self.legend, self.gallery, self.tradition = StressBar(), Gallery(session), TraditionChooser(session)
         seeds = side_by_side(self.tradition, self.gallery, shares=(0, 1))
         seeds.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        choices = side_by_side(self.sides[0], self.view, self.sides[1], shares=(1, 0, 1))
+        self.rock = button(_ROCK, "Rocks the chair at its own period, or stops it", self._toggle_rocking)
+        self._rocks_unasked = True
+        self._rocked: object = None  # what was on show when it was last pushed
+        choices = side_by_side(self.sides[0], self.view, self.rock, self.sides[1], shares=(1, 0, 0, 1))
         stack_in(self, choices, notices, self._stack, self.legend, self._remark, fitting, seeds, margin=4)
         session.changed.connect(self._show_choices)
         session.computed.connect(self._show_scene)
@@ -59,6 +64,7 @@ class ViewArea(QWidget):
             self.viewport = viewport = importlib.import_module("bodyaware_studio.ui.viewport").Viewport()
             viewport.pointed.connect(self.pointed)
             viewport.clicked.connect(self.part_clicked)
+            viewport.rocking_changed.connect(lambda: self.rock.setText(_STOP if viewport.is_rocking else _ROCK))
             viewport.use_theme(self._theme)
             self._stack.addWidget(viewport)
             self._show_scene()
@@ -87,9 +93,26 @@ class ViewArea(QWidget):
         if self.viewport and result:
             self._stack.setCurrentWidget(self.viewport)
             self.viewport.marks_weakest, self.viewport.selected = self._marks_weakest, self._selected
+            self.viewport.comparison = result.comparison
             self.viewport.show_scene(result.scene)
+            self._push_new_rockers(self.viewport, result.comparison)
         else:
             self._stack.setCurrentWidget(self._waiting)
+        self.rock.setVisible(bool(result and self.viewport and self.viewport.can_rock))
+
+    def _push_new_rockers(self, viewport: "Viewport", comparison: "Comparison") -> None:
+        """Rock each chair or sitter once, unless the user has stopped the rocking. A drag needs the time for itself."""
+        shown = comparison.chairs, comparison.body, bool(comparison.results)
+        if comparison.is_preview:
+            viewport.stop_rocking()
+        elif shown != self._rocked and self._rocks_unasked:
+            viewport.start_rocking()
+        self._rocked = shown
+
+    def _toggle_rocking(self) -> None:
+        if self.viewport:
+            self._rocks_unasked = not self.viewport.is_rocking
+            (self.viewport.start_rocking if self._rocks_unasked else self.viewport.stop_rocking)()
 
     def _show_choices(self) -> None:
         document, view = self._session.document, self._session.display.view

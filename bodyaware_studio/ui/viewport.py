@@ -3,17 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QElapsedTimer, QTimer, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip, QWidget
 from pyvistaqt import QtInteractor
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkCellPicker
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.project.comparison import Comparison
 from bodyaware_studio.reporting.rendering.actors import DrawableActor
 from bodyaware_studio.reporting.rendering.chairs import CHAIR_DRAWABLES
 from bodyaware_studio.reporting.rendering.palette import SELECTION_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.picking import part_at, part_highlight
+from bodyaware_studio.reporting.rendering.rocking import STANDING_STILL, Swing
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.staging import MATS, StagedChair, StagedComparison
 from bodyaware_studio.reporting.rendering.views import View
@@ -40,6 +43,8 @@ _CAMERAS = {
 }
 _DISTANCE_M = 5.0
 _CLICK_PIXELS = 4
+_NOT_ROCKED = (View.STANDING, View.EXPLODED, View.STRESSES)
+_FRAME_MS = 40  # between the pictures of a rocker as it rocks
 
 
 def _centre(scene: StagedComparison) -> Array:
@@ -49,6 +54,7 @@ def _centre(scene: StagedComparison) -> Array:
 class Viewport(QWidget):
     pointed = Signal(float)  # kPa
     clicked = Signal(str)  # the name of a part; empty beside the chair
+    rocking_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +68,10 @@ class Viewport(QWidget):
         self.marks_weakest = False  # a place that fails is always marked
         self.selected = ""  # a part of the chair on the right
         self.actors: list[dict[str, DrawableActor]] = [{}, {}]
+        self.comparison: Comparison | None = None  # that the scene shows
+        self._swings: list[Swing | None] = []
+        self._frames, self._rocked_for = QTimer(self, interval=_FRAME_MS), QElapsedTimer()
+        self._frames.timeout.connect(self._next_frame)
         self.plotter.link_views()
         self.plotter.enable_terrain_style(mouse_wheel_zooms=True)
         self.plotter.enable_anti_aliasing("fxaa")
@@ -107,6 +117,11 @@ class Viewport(QWidget):
         right.SetInteractive(not scene.set_stage)
         for side, stage in enumerate(self._stages):
             self._show(side, stage)
+        if self.is_rocking and self.can_rock:
+            self._swings = self._find_swings()
+            self._next_frame()
+        else:
+            self.stop_rocking()
         if before is None or before.view is not scene.view:
             self.reset_camera()
         elif (before.width, before.scale) != (scene.width, scene.scale):
@@ -120,6 +135,57 @@ class Viewport(QWidget):
         if self._scene is None:
             return ()
         return (self._scene.set_stage,) if self._scene.set_stage else self._scene.stages
+
+    @property
+    def can_rock(self) -> bool:
+        is_of_pair = self._scene and not self._scene.set_stage and self._scene.view not in _NOT_ROCKED
+        return bool(is_of_pair and self.comparison and any(chair.is_rocker for chair in self.comparison.chairs))
+
+    def _find_swings(self) -> list[Swing | None]:
+        assert self._scene and self.comparison
+        results = self.comparison.results if self._scene.view.shows_sitter else ()
+        return list(map(Swing.of, self.comparison.chairs, results or (None, None)))
+
+    @property
+    def is_rocking(self) -> bool:
+        return self._frames.isActive()
+
+    def start_rocking(self) -> None:
+        """Push each rocker on show. It comes to rest after a few swings, and the timer then stops."""
+        if self.can_rock and not self.is_rocking:
+            self._swings = self._find_swings()
+            self._rocked_for.start()
+            self._frames.start()
+            self.rocking_changed.emit()
+
+    def stop_rocking(self) -> None:
+        if self.is_rocking:
+            self._frames.stop()
+            self.show_rocked(0.0)
+            self.plotter.update()
+            self.rocking_changed.emit()
+
+    def hideEvent(self, event: object) -> None:
+        self.stop_rocking()
+
+    def _next_frame(self) -> None:
+        seconds = self._rocked_for.elapsed() / 1000
+        if all(swing is None or seconds >= swing.seconds for swing in self._swings):
+            self.stop_rocking()
+        else:
+            self.show_rocked(seconds)
+            self.plotter.update()
+
+    def show_rocked(self, seconds: float) -> None:
+        """Move each rocker, and all that it carries, to where it is this long after a push."""
+        for side, (actors, swing) in enumerate(zip(self.actors, self._swings, strict=False)):
+            matrix = None
+            if swing and seconds:
+                motion, origin = swing.matrix(seconds), self._stages[side].origin
+                motion[:3, 3] += motion[:3, :3] @ origin - origin  # it acts on actors that are already in position
+                (matrix := vtkMatrix4x4()).DeepCopy(motion.ravel().tolist())
+            for name, each in actors.items():
+                each.actor.SetUserMatrix(None if name in STANDING_STILL else matrix)  # type: ignore[arg-type]
 
     def _drawables(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
         drawables = {name: each for name, each in stage.drawables.items() if name != "weakest" or self.marks_weakest}
@@ -155,7 +221,7 @@ class Viewport(QWidget):
         if side >= len(self._stages) or not picker.Pick(x, y, 0, renderer):
             return None
         stage = self._stages[side]
-        return stage, actors[picker.GetActor()], picker.GetCellId(), picker.GetPickPosition() + stage.origin
+        return stage, actors[picker.GetActor()], picker.GetCellId(), np.array(picker.GetMapperPosition())
 
     def _part_under_pointer(self) -> tuple[StagedChair | None, str]:
         if found := self._pick(CHAIR_DRAWABLES):

@@ -1,0 +1,54 @@
+"""The measurements by which a rocker's legs are set out on its runners, and its balance is checked."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Assembly, Joint, Part, Role
+from bodyaware_studio.chairs.drafting.builder import rod_of
+from bodyaware_studio.chairs.runners import Runners
+from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
+
+
+class RestMarks(NamedTuple):
+    """What can be measured on a rocker that is at rest."""
+
+    contact: float  # along the runner's underside from its tail, where it touches the floor
+    tail: float  # the heights of the two ends' lowest corners
+    nose: float
+
+
+@dataclass(frozen=True, eq=False)
+class RunnerLayout:
+    assembly: Assembly
+    runners: Runners
+    part: Part
+    holes: dict[Joint, Array]  # where each leg's tenon enters the left runner, the rear one first
+    ends: tuple[float, float]  # the tilts at which the very tail and nose would touch the floor
+
+    @classmethod
+    def of(cls, assembly: Assembly) -> "RunnerLayout | None":
+        if (runners := assembly.runners) is None:
+            return None
+        part = next(part for part in assembly.parts if part.role is Role.RUNNER)
+        holes = {joint: tenon.root for joint, tenon in fit_tenons(assembly).items() if joint.host is part}
+        tail, nose = map(runners.tilt_under, rod_of(part).path[[0, -1]])
+        return cls(assembly, runners, part, holes, (tail, nose))
+
+    def from_tail(self, tilt: float) -> float:
+        """Return the distance along the underside to the point that touches the floor at this tilt."""
+        return self.runners.radius * (self.ends[0] - tilt)
+
+    def at_rest(self, tilt: float) -> RestMarks:
+        tail, nose = (float(self.runners.at(end - tilt)[1]) for end in self.ends)
+        return RestMarks(self.from_tail(tilt), tail, nose)
+
+    def tail_drop_per_cut(self) -> float:
+        """Return how far the empty chair's tails come down for each metre that is cut off its rear legs.
+
+        The chair leans back on its runners, and its weight then rolls them back too. Sliding it along them would not.
+        """
+        rear, front = self.holes.values()
+        centre, runners = self.assembly.centre_of_mass, self.runners
+        rolled = (centre[1] - front[1]) / (runners.radius - centre[1]) / (front[2] - rear[2])
+        return float(rolled * (runners.centre_z - runners.at(self.ends[0])[2]))
