@@ -35,7 +35,7 @@ from bodyaware_studio.geometry.vectors import (
     vector,
 )
 from bodyaware_studio.simulation.coupling import couple
-from bodyaware_studio.simulation.materials import CUSHION_MATERIAL, SEAT_MATERIAL, ContactMaterial, compress
+from bodyaware_studio.simulation.materials import CUSHION_MATERIAL, SEAT_MATERIAL, ContactMaterial, compress, foam_depth
 from bodyaware_studio.simulation.samples import Flesh, Record, pose_sample
 from bodyaware_studio.simulation.scene import Colliders, Sag, Slab, SupportKind
 from bodyaware_studio.simulation.seat_foam import material_at
@@ -250,13 +250,18 @@ def find_contacts(
     first = (bone_transforms(joints, anchor)[0], corrective_weights(anchor)[0]) if has_moved else now
     contacts = np.empty(near.sum(), CONTACT)
     count = _fill_contacts(contacts, colliders, new_stack(), flesh.samples, near, search, now, first, has_moved)
-    depths = np.array([contact_depth(contacts[row]) for row in range(count)])
-    offsets, factors = couple(flesh.neighbourhoods, np.flatnonzero(near), depths, search.copies == 2)
+    depths, in_foam = np.empty(count), np.empty(count)
+    for row in range(count):
+        contact = contacts[row]
+        depths[row] = contact_depth(contact)
+        in_foam[row] = foam_depth(depths[row], contact.thickness, contact.modulus_pa, contact.stiffening, _foam_of(contact))
+    offsets, factors, firmer = couple(flesh.neighbourhoods, np.flatnonzero(near), depths, in_foam, search.copies == 2)
     for row in range(count):
         contact = contacts[row]
         contact.level += offsets[row]
         contact.thickness /= factors[row]
-        contact.travel /= factors[row]
+        contact.upper_knee_pa *= firmer[row]
+        contact.lower_knee_pa *= firmer[row]
     return contacts[:count]
 
 
@@ -367,8 +372,12 @@ def contact_point(contact: Record, transforms: Array) -> Vector:
 @inner_kernel
 def contact_response(contact: Record, depth: float) -> tuple[float, float, float]:
     """Return the pressure, stiffness and stored energy per area of a contact that is pressed in by `depth`."""
-    foam = ContactMaterial(contact.travel, contact.upper_knee_pa, 0.0, contact.lower_share, contact.lower_knee_pa)
-    return compress(depth, contact.thickness, contact.modulus_pa, contact.stiffening, foam)
+    return compress(depth, contact.thickness, contact.modulus_pa, contact.stiffening, _foam_of(contact))
+
+
+@inner_kernel
+def _foam_of(contact: Record) -> ContactMaterial:
+    return ContactMaterial(contact.travel, contact.upper_knee_pa, 0.0, contact.lower_share, contact.lower_knee_pa)
 
 
 def collect_loads(contacts: Array, middle_x: float, copies: int) -> Loads:

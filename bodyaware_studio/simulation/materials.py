@@ -14,9 +14,10 @@ from bodyaware_studio.errors import InputError
 
 FRICTION = 0.5  # trousers on a smooth seat: 0.50-0.57 on vinyl (doi:10.1007/s40799-024-00733-w)
 
-# Foam: strain = max strain × p² / (p² + knee²). It passes through the ILD
-# test's 25 % point, and needs 2.6 times that pressure at 65 %, as makers' sheets give.
-PA_PER_ILD = 138.0  # 1 lbf on the test's 50 in² foot
+# Foam: strain = max strain × p² / (p² + knee²). It passes through the ILD test's 25 % point, and needs 2.6 times that
+# pressure at 65 %, as makers' sheets give. 1 lbf on the test's 50 in² disc is 138 Pa, but the disc also drags down the
+# foam round its rim, and so needs 14 % more than even compression does. That is calibrated on the simulated test.
+PA_PER_ILD = 138.0 / 1.14
 FOAM_MAX_STRAIN = 0.9
 _KNEE_PA_PER_ILD = PA_PER_ILD * (FOAM_MAX_STRAIN / 0.25 - 1) ** 0.5
 FOAM_THICKNESS_RANGE_MM, FOAM_ILD_RANGE = (5.0, 150.0), (8.0, 120.0)
@@ -171,3 +172,11 @@ def compress(
     if foam.lower_share > 0:
         foam_work += foam.lower_share * (_layer_work(pressure, foam.lower_knee_pa) - foam_work)
     return pressure, slope / yielding, work * thickness + travel * foam_work
+
+
+@kernel
+def foam_depth(depth: float, thickness: float, modulus: float, stiffening: float, foam: ContactMaterial) -> float:
+    """Return how much of `depth` is the foam's compression, and not the tissue's."""
+    if depth <= 0 or foam.travel == 0:
+        return 0.0
+    return foam_response(compress(depth, thickness, modulus, stiffening, foam)[0], foam)[0]

@@ -22,7 +22,7 @@ def _dent(points: Array, centre: float = 0.0) -> Array:
 
 def _coupled(neighbourhoods: Neighbourhoods, depths: Array, mirrored: bool = False, sink: float = 0.0) -> Array:
     """Return the compression of each spring of full thickness, after the skin has sunk further by `sink`."""
-    offsets, factors = couple(neighbourhoods, np.arange(len(depths)), depths, mirrored)
+    offsets, factors, _ = couple(neighbourhoods, np.arange(len(depths)), depths, np.zeros(len(depths)), mirrored)
     return (depths + sink + offsets) * factors
 
 

@@ -10,8 +10,8 @@ from bodyaware_studio.evaluation.referee.calculix import solve
 from bodyaware_studio.evaluation.referee.cases import Case
 from bodyaware_studio.evaluation.referee.deck import write_deck
 from bodyaware_studio.evaluation.referee.patches import Patches, peak_pressure
-from bodyaware_studio.simulation.coupling import Neighbourhoods, couple
-from bodyaware_studio.simulation.materials import compress
+from bodyaware_studio.evaluation.referee.springs import spring_pressures
+from bodyaware_studio.simulation.coupling import Neighbourhoods
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M
 from bodyaware_studio.simulation.tissue import ADULT_TISSUE
 
@@ -50,14 +50,11 @@ def press_with_springs(case: Case, coupled: bool = True) -> Press:
     rows, thickness = np.flatnonzero((areas > 0) & (skin.normals[:, 1] < 0)), skin.spread(section.thickness)
     gaps = y - case.height(x)
     gaps -= gaps.min()
+    springs = [(thickness[row], tissue.modulus_pa, tissue.stiffening, material) for row in rows]
 
     def pressures_at(sink: float) -> Array:
         depths, pressures = ((sink - gaps) * upward)[rows], np.zeros(len(x))
-        offsets, factors = couple(neighbourhoods, rows, depths, False) if coupled else (0.0, np.ones(len(rows)))
-        for row, depth, factor in zip(rows, depths + offsets, factors, strict=True):
-            if depth > 0:
-                flesh = thickness[row] / factor, tissue.modulus_pa, tissue.stiffening
-                pressures[row] = compress(depth, *flesh, material._replace(travel=material.travel / factor))[0]
+        pressures[rows] = spring_pressures(springs, rows, depths, neighbourhoods if coupled else None)
         return pressures
 
     sink = brentq(lambda sink: pressures_at(sink) @ (areas * upward) - case.load * skin.length, 0.0, 0.3, xtol=1e-7)
