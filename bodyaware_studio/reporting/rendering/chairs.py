@@ -10,6 +10,7 @@ from PIL import ImageColor
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
+from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
 from bodyaware_studio.chairs.rods import Rod
@@ -17,14 +18,17 @@ from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.geometry.mesh import Mesh, convex_hull, join
 from bodyaware_studio.reporting.rendering import palette
+from bodyaware_studio.reporting.rendering.cloth import CLOTH_TILE_M
 from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv, unbent
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
+from bodyaware_studio.reporting.rendering.upholstery import fabric_drawable, in_fabric, wrapped_boards
 from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 
-CHAIR_DRAWABLES = ("chair", "steel", "plywood", "weave", "end_grain")  # the names of those that make up a chair
+CHAIR_DRAWABLES = ("chair", "steel", "plywood", "weave", "end_grain", "fabric")  # those that make up a chair
 _MARK_RADIUS_M, _JOINT_RADIUS_M, _MARK_POINTS = 0.036, 0.03, 120
 _EXPLOSION = 0.55  # of each part's distance from the chair's middle
 _SHARP_BEND_COSINE = 0.5  # between a bent part's ends; the grain of a gentler bend looks right if it is drawn straight
+_CLOTH_SLANT = np.array([[0.8, 0.2], [0.2, 0.8], [-0.6, 0.6]])  # projects a cloth so that every face shows its weave
 _Pieces = Sequence[tuple[Part, Mesh]]
 
 
@@ -51,12 +55,20 @@ def _in_wood(pieces: _Pieces, wood: str) -> Drawable:
     return Drawable(replace(shaded, uv=uv), palette.WOOD_COLOURS[wood], grain_tile(wood))
 
 
-def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
+def _in_fabric(pieces: _Pieces, fabric: str) -> Drawable:
+    shaded = _shaded(pieces)[0]
+    return in_fabric(replace(shaded, uv=shaded.vertices @ _CLOTH_SLANT / CLOTH_TILE_M), fabric)
+
+
+def _by_material(pieces: _Pieces, blueprint: Blueprint) -> dict[str, Drawable]:
+    cushions = [each for each in pieces if each[0].role is Role.CUSHION]
     steel = [each for each in pieces if each[0].material is STEEL]
     stacked = [each for each in pieces if each[0].material is PLYWOOD and each[0].role is Role.SEAT]
-    others = {part for part, _ in (*steel, *stacked)}
+    others = {part for part, _ in (*cushions, *steel, *stacked)}
     wooden = [each for each in pieces if each[0] not in others]
-    drawables = {"chair": _in_wood(wooden, wood)}
+    drawables = {"chair": _in_wood(wooden, blueprint.wood)}
+    if cushions:
+        drawables["fabric"] = _in_fabric(cushions, blueprint.fabric)
     if steel:
         drawables["steel"] = Drawable(_shaded(steel)[0], palette.STEEL_COLOUR)
     if stacked:
@@ -65,8 +77,8 @@ def _by_material(pieces: _Pieces, wood: str) -> dict[str, Drawable]:
 
 
 def _uncut_parts(assembly: Assembly) -> _Pieces:
-    """Return the blanks, but for a woven seat's."""
-    parts = assembly.parts[1:] if assembly.weave else assembly.parts
+    """Return the blanks, but for a woven seat's and the cushions'."""
+    parts = [part for part in assembly.parts[1 if assembly.weave else 0 :] if part.role is not Role.CUSHION]
     return [(part, mesh) for part in parts for mesh in both_sides(part, part.shape.mesh)]
 
 
@@ -88,10 +100,14 @@ def chair_drawables(chair: Chair) -> dict[str, Drawable]:
     if isinstance(chair, AdaptedChair) and chair.back_pad:
         pad = Drawable(shade_creased(chair.back_pad.mesh), palette.SETTING_COLOURS["cushion"])
         return {"chair": plain_wood(join([chair.frame, *chair.blocks])), "back_pad": pad}
-    if chair.tree is None:
+    if (assembly := chair.tree) is None:
         return {"chair": plain_wood(chair.surface)}
-    drawables = _by_material(_uncut_parts(chair.tree), chair.tree.blueprint.wood) | _tenon_ends(chair.tree)
-    return drawables | {"weave": weave_drawable(chair.tree)} if chair.tree.weave else drawables
+    wrapped = wrapped_boards(assembly)
+    bare = [each for each in _uncut_parts(assembly) if each[0] not in wrapped]
+    drawables = _by_material(bare, assembly.blueprint) | _tenon_ends(assembly)
+    if assembly.blueprint.style.padded:
+        drawables["fabric"] = fabric_drawable(assembly)
+    return drawables | {"weave": weave_drawable(assembly)} if assembly.weave else drawables
 
 
 def _explosion(chair: Chair, mesh: Mesh) -> Array:
@@ -113,17 +129,20 @@ def exploded_drawables(chair: Chair) -> dict[str, Drawable]:
     if (assembly := chair.tree) is None:
         return chair_drawables(chair)
     if assembly.weave is None:
-        return _by_material(exploded_parts(chair), assembly.blueprint.wood)
+        return _by_material(exploded_parts(chair), assembly.blueprint)
     frame, weave = (
         [each for each in exploded_parts(chair) if each[0] is not assembly.seat],
         weave_drawable(assembly, with_rails=False),
     )
     moved = replace(weave.mesh, vertices=weave.mesh.vertices + _explosion(chair, assembly.seat.shape.mesh))
-    return _by_material(frame, assembly.blueprint.wood) | {"weave": replace(weave, mesh=moved)}
+    return _by_material(frame, assembly.blueprint) | {"weave": replace(weave, mesh=moved)}
 
 
 def stress_drawables(chair: Chair, strength: StrengthCheck | None) -> dict[str, Drawable]:
-    """Colour each part, and a ball at each joint, by its highest utilisation. Whatever is not checked is grey."""
+    """Colour each part, and a ball at each joint, by its highest utilisation. Whatever is not checked is grey.
+
+    Cushions carry no load, and are left out so that the frame shows.
+    """
     if chair.tree is None or strength is None:
         mesh = _shaded(_uncut_parts(chair.tree))[0] if chair.tree else shade_creased(chair.surface)
         return {"chair": Drawable(mesh, palette.UNCHECKED_COLOUR)}

@@ -13,9 +13,14 @@ _TILE_M, _TILE_PIXELS, _RINGS = np.array([0.26, 1.3]), (256, 512), 22  # across 
 _LATE_WOOD = np.array([0.8, 1.0, 1.25])  # how much of each colour the dark bands take away
 
 
-def _noise(seed: int, along: float, across: float) -> Array:
-    blurred = gaussian_filter(np.random.default_rng(seed).standard_normal(_TILE_PIXELS), (along, across), mode="wrap")
+def tiling_noise(seed: int, pixels: tuple[int, int], along: float, across: float) -> Array:
+    """Return noise of unit spread that repeats seamlessly, blurred by these numbers of pixels."""
+    blurred = gaussian_filter(np.random.default_rng(seed).standard_normal(pixels), (along, across), mode="wrap")
     return blurred / blurred.std()
+
+
+def _noise(seed: int, along: float, across: float) -> Array:
+    return tiling_noise(seed, _TILE_PIXELS, along, across)
 
 
 @cache

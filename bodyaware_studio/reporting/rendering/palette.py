@@ -15,6 +15,7 @@ WOOD_COLOURS = {
     "maple": "#ead6ae", "cherry": "#bb7852", "birch": "#e4ca9f", "white-pine": "#f2d8a2",
 }  # fmt: skip
 WOVEN_TAPE_COLOURS, CORD_COLOUR = ("#8c2f2c", "#e6d9bb"), "#f4d9a4"  # the first two are the warp's and the weft's
+WEBBING_COLOURS = ("#41464d", "#5f9a6c")  # a strap's, and that of the stripes along it
 END_GRAIN_SHADE = 0.72  # of a wood's colour
 # How strongly each wood's grain shows.
 WOOD_FIGURES = {

@@ -9,11 +9,14 @@ from bodyaware_studio.body.anatomy import Anatomy
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
+from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
+from bodyaware_studio.reporting.rendering.denting import dents_of, seated_skin
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable
 from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS
 from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased
+from bodyaware_studio.reporting.rendering.upholstery import fabric_drawable, loaded
 from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 from bodyaware_studio.simulation.scene import TABLE_THICKNESS_M, Slab
 
@@ -40,9 +43,9 @@ def setting_drawables(result: Assessment) -> dict[str, Drawable]:
 
 def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str, Drawable]:
     """Return the seated figure and its shoes, or nothing if nobody is seated."""
-    if not (result.sit.rest and result.seated_body):
+    if not (result.sit.rest and (seated := seated_skin(result))):
         return {}
-    drawables = {"sitter": (shape_drawable if shows_shape else clothed_drawable)(result.body, result.seated_body)}
+    drawables = {"sitter": (shape_drawable if shows_shape else clothed_drawable)(result.body, seated)}
     if sole := result.support.shoe:
         shoes = _shoes(result.body, result.sit.rest.pose, sole)
         drawables["shoes"] = Drawable(shade_creased(shoes), SETTING_COLOURS["shoes"])
@@ -50,13 +53,19 @@ def sitter_drawables(result: Assessment, shows_shape: bool = False) -> dict[str,
 
 
 def occupied_drawables(result: Assessment, shows_shape: bool = False) -> dict[str, Drawable]:
-    """Return the setting and the sitter. A woven seat is returned too, as it sags, to replace the unloaded one."""
+    """Return the setting and the sitter. Whatever sags or dents is returned too, to replace the unloaded one."""
     drawables = setting_drawables(result) | sitter_drawables(result, shows_shape)
-    if result.sit.rest and (sag := result.sit.rest.sag).present:
-        if result.chair.tree:
-            drawables["weave"] = weave_drawable(result.chair.tree, sag)
-        if result.scene and result.scene.cushion:
-            drawables["cushion"] = _cushion_drawable(sag.lowered(result.scene.cushion))
+    if not (result.sit.rest and result.scene):
+        return drawables
+    chair, sag, dents = result.chair, result.sit.rest.sag, dents_of(result)
+    if chair.tree and sag.present:
+        drawables["weave"] = weave_drawable(chair.tree, sag)
+    if chair.tree and chair.tree.blueprint.style.padded:
+        drawables["fabric"] = fabric_drawable(chair.tree, dents, sag)
+    if result.scene.cushion:
+        drawables["cushion"] = _cushion_drawable(loaded(result.scene.cushion, "seat", dents, sag))
+    if isinstance(chair, AdaptedChair) and chair.back_pad:
+        drawables["back_pad"] = _cushion_drawable(loaded(chair.back_pad.mesh, "back", dents, sag))
     return drawables
 
 

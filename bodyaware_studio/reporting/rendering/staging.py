@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.body.builder import Body
@@ -16,6 +17,7 @@ from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.project.comparison import Comparison
 from bodyaware_studio.reporting.rendering import chairs
 from bodyaware_studio.reporting.rendering.contours import Contours, depth_contours
+from bodyaware_studio.reporting.rendering.denting import Dents, dents_of
 from bodyaware_studio.reporting.rendering.floor import floor_under
 from bodyaware_studio.reporting.rendering.household import arrange_set
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable, slices_drawable
@@ -105,6 +107,15 @@ def _people(
     return drawables
 
 
+def _in_dents(mat: PressureMat, where: str, dents: Dents | None) -> PressureMat:
+    """Return the map with the part of it that may be drawn lowered into the cushion's dent."""
+    if dents is None:
+        return mat
+    points, near = mat.points.copy(), binary_dilation(mat.kpa > THRESHOLD_KPA, np.ones((3, 3), bool))
+    points[near] = dents.pressed(points[near], where)
+    return replace(mat, points=points)
+
+
 def _stage(
     comparison: Comparison, chair: Chair, seat: Seat | None, result: Assessment | None, view: View, with_target: bool
 ) -> StagedChair:
@@ -128,6 +139,7 @@ def _stage(
     origin[2] += 0.2 if at_table else 0.0
     clothes = _CLOTHES_M if view is View.ON_BODY and comparison.body.person.is_child else 0.0
     for name, mat in zip(MATS, mats if view in _MAT_LIFT_M else (), strict=False):
+        mat = _in_dents(mat, name, result and dents_of(result))
         if drawable := mat_drawable(mat, _MAT_LIFT_M[view] - clothes, shared_scale_top(comparison.results)):
             drawables[name] = drawable
     if view is not View.ON_BODY:

@@ -1,25 +1,32 @@
-"""Draws a woven seat: a sheet that can sag, and the wrapping of its rails, in one texture of the whole weave."""
+"""Draws a woven seat as a sheet that can sag and the wrapping of its rails, in one texture; and webbing as straps."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PIL import ImageColor
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, both_sides
-from bodyaware_studio.chairs.materials import TAPE
-from bodyaware_studio.chairs.weave import CORDS_IN_WARP_GROUP, CORDS_IN_WEFT_GROUP, WRAPS_BETWEEN_GROUPS, Weave
+from bodyaware_studio.chairs.materials import TAPE, WEBBING
+from bodyaware_studio.chairs.weave import (
+    CORDS_IN_WARP_GROUP,
+    CORDS_IN_WEFT_GROUP,
+    WEBBING_WIDTH_M,
+    WRAPS_BETWEEN_GROUPS,
+    Weave,
+)
 from bodyaware_studio.fabrication.strength.weave_loads import woven_rails
-from bodyaware_studio.geometry.mesh import Mesh, join
+from bodyaware_studio.geometry.mesh import Mesh, join, unit
 from bodyaware_studio.geometry.rounded_box import triangulate_grid
-from bodyaware_studio.reporting.rendering.palette import CORD_COLOUR, WOVEN_TAPE_COLOURS
+from bodyaware_studio.reporting.rendering.palette import CORD_COLOUR, WEBBING_COLOURS, WOVEN_TAPE_COLOURS
 from bodyaware_studio.reporting.rendering.shading import Drawable, shade_smooth
 from bodyaware_studio.simulation.scene import Sag
 
 _CELLS = 32  # along each side of the sheet
 _WRAPPING_M = 0.0015  # how far it stands off a rail
 _TAPE_PIXELS, _CORD_PIXELS = 24, 4  # across one strand
+_STRAP_STEPS, _STRAP_M = 24, 0.002  # along a strap, and its thickness
 _MARGIN = 2  # strands' widths round the woven middle of the texture, where the warp or the weft runs on alone
 
 
@@ -79,10 +86,43 @@ def _sheet(weave: Weave) -> Mesh:
     return Mesh(points.reshape(-1, 3), faces)
 
 
+@cache
+def _strap_tile() -> Array:
+    plain, stripe = map(ImageColor.getrgb, WEBBING_COLOURS)
+    return np.array([[stripe if column in (5, 10) else plain for column in range(16)]], np.uint8)
+
+
+def _straps(weave: Weave) -> tuple[Mesh, Array]:
+    """Return the unloaded straps, which pass over and under each other, and their texture coordinates."""
+    steps, meshes = np.linspace(0, 1, _STRAP_STEPS + 1), []
+    faces = triangulate_grid(np.arange(2 * len(steps)).reshape(-1, 2))
+    for is_warp, count, crossed in ((True, weave.warps, weave.wefts), (False, weave.wefts, weave.warps)):
+        for number in range(count):
+            place = np.full(len(steps), (number + 1) / (count + 1))
+            across, along = (place, steps) if is_warp else (steps, place)
+            line = weave.rear + along[:, None] * (weave.front - weave.rear)
+            line[:, 0] *= 2 * across - 1
+            weaves = np.cos(np.pi * ((crossed + 1) * steps + number + is_warp))
+            line[:, 1] += _STRAP_M * (weaves - 1) / 2
+            aside = unit(np.array([1.0, 0, 0]) if is_warp else (weave.rear - weave.front) * [0, 1, 1])
+            edges = line[:, None] + np.outer([-0.5, 0.5], WEBBING_WIDTH_M * aside)
+            meshes.append(Mesh(edges.reshape(-1, 3), faces))
+    straps = join(meshes)
+    return straps, np.tile([[0.001, 0.5], [0.999, 0.5]], (len(straps.vertices) // 2, 1))
+
+
+def _webbing_drawable(weave: Weave, sag: Sag | None, name: str) -> Drawable:
+    straps, uv = _straps(weave)
+    shaded = shade_smooth(sag.lowered(straps) if sag else straps)
+    return Drawable(replace(shaded, uv=uv, parts=np.full(len(shaded.faces), name)), "white", _strap_tile())
+
+
 def weave_drawable(assembly: Assembly, sag: Sag | None = None, with_rails: bool = True) -> Drawable:
-    """Return the assembly's woven seat, unloaded or with this sag."""
+    """Return the assembly's woven seat or its webbing, unloaded or with this sag."""
     weave = assembly.weave
     assert weave is not None
+    if weave.material is WEBBING:
+        return _webbing_drawable(weave, sag, assembly.seat.name)
     sheet = _sheet(weave)
     meshes, uv = [sag.lowered(sheet) if sag else sheet], [_uv(weave, sheet.vertices)]
     counts = np.array([weave.warps, weave.wefts]) + 2 * _MARGIN
