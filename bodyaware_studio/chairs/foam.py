@@ -14,6 +14,8 @@ GRADES = (12, 15, 18, 21, 24, 28, 34, 40, 50, 65, 80)
 # An upholsterer's table (cityupholstery.com): the thinner the seat, the firmer its foam.
 _USUAL_THICKNESS_MM, _USUAL_ILD = (50, 75, 100, 150), (65, 40, 34, 28)
 BEVEL_M = 0.04  # the width over which an insert's edge is bevelled into the foam round it, so that no step is felt
+# Foam that has lost this share of its thickness has closed its cells, and is felt as hard. The figure is assumed.
+BOTTOMED_OUT = 0.8
 PADDED_PLACES = ("seat", "back", "arms")
 
 
@@ -22,10 +24,13 @@ def nearest_sheet(thickness: float) -> float:
     return thickness and min(SHEETS_MM, key=lambda each: abs(each / 1000 - thickness)) / 1000
 
 
+def nearest_grade(ild: float) -> int:
+    return min(GRADES, key=lambda grade: abs(grade - ild))
+
+
 def usual_ild(thickness: float) -> int:
     """Return the grade that an upholsterer's rule of thumb gives a seat this many metres thick, whoever sits on it."""
-    wanted = np.interp(1000 * thickness, _USUAL_THICKNESS_MM, _USUAL_ILD)
-    return min(GRADES, key=lambda grade: abs(grade - wanted))
+    return nearest_grade(float(np.interp(1000 * thickness, _USUAL_THICKNESS_MM, _USUAL_ILD)))
 
 
 class Layer(NamedTuple):

@@ -1,36 +1,93 @@
-"""Designs a padded chair's foam for its sitters, and sets its frame for the height at which they then sit."""
+"""Designs a padded chair's foam for its sitters, and sets its frame for the height at which they then sit.
 
-from collections.abc import Sequence
+A rule gives the first foam, from the sitter's weight and the breadth that it is spread over. The frame is set for that
+foam, and `foam_search.py` then improves the seat's in the simulator.
+"""
+
+from collections.abc import Mapping, Sequence
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.proportions import PROPORTIONS, UPHOLSTERY
-from bodyaware_studio.chairs.upholstery import layers_of
+from bodyaware_studio.chairs.foam import SHEETS_MM, nearest_grade
+from bodyaware_studio.chairs.proportions import PROPORTIONS, SHEETS, UPHOLSTERY
+from bodyaware_studio.chairs.upholstery import padding_of
+from bodyaware_studio.constants import GRAVITY
+from bodyaware_studio.design.foam_search import best_seat_foam
 from bodyaware_studio.design.specification import Design
-from bodyaware_studio.scoring.loaded_seat import sinkage
+from bodyaware_studio.scoring.loaded_seat import seat_load, sinkage
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import ContactMaterial
+from bodyaware_studio.simulation.scene import sink_in_weave
+from bodyaware_studio.simulation.seat_foam import SeatFoam
 from bodyaware_studio.simulation.sitter import Sitter
 
-
-def _set_for_sinking(chair: Chair, bodies: Sequence[Body], design: Design) -> Chair:
-    if "seat_foam" not in chair.parameters:
-        return chair
-    assert chair.tree
-    sunk = design.strength * sinkage(bodies[0], ContactMaterial.of(layers_of(chair.tree.blueprint, "seat")))
-    locked = design.locks.values
-    return chair.with_parameters({"seat_height": round(chair.parameters["seat_height"] + sunk, 3)} | locked, locked)
-
-
-def with_foam_like(chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], design: Design) -> Chair:
-    foam = {
-        name: value
-        for each in like
-        for name, value in each.parameters.items()
-        if name in PROPORTIONS and PROPORTIONS[name].group == UPHOLSTERY
-    }
-    return _set_for_sinking(chair.with_parameters(foam, design.locks.values) if foam else chair, bodies, design)
+# The grades for the usual load. The seat's are where its search most often ends; the others are an upholsterer's.
+_USUAL_GRADES = {"seat_ild": 40, "top_ild": 24, "insert_ild": 18, "back_ild": 24, "arm_ild": 34}
+_TOP_LAYER_M, _THINNEST_WITH_TOP_M = 0.025, 0.075
+_THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat is at least a sheet thicker than 75 mm; assumed
+_BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
+# What is raised, and what is lowered towards the seat, for each metre by which the pelvis sinks. These are tuned.
+_WITH_SINKING = {"seat_height": 0.7, "foot_rail_drop": 0.6, "arm_height": -0.6, "lumbar_height": -0.7}
 
 
 def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design) -> Chair:
-    return _set_for_sinking(chair, [each.body for each in sitters], design)
+    """Return the chair with the foam that suits these sitters best. A hard or an unfitted chair is left as it is."""
+    if not _is_to_be_padded(chair, design):
+        return chair
+    chair, locked = _with_first_foam(chair, [each.body for each in sitters], design), design.locks.values
+    if "seat_foam" not in chair.parameters:
+        return chair
+    return chair.with_parameters(best_seat_foam(chair, sitters, support, locked), locked)
+
+
+def with_foam_like(chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], design: Design) -> Chair:
+    """Return the chair quickly, with the grades of the last of these chairs in place of a search."""
+    if not _is_to_be_padded(chair, design):
+        return chair
+    names, locked = [name for name in chair.parameters if PROPORTIONS[name].group == UPHOLSTERY], design.locks.values
+    kept = {name: each.parameters[name] for each in like for name in names if name in each.parameters}
+    kept = {name: value for name, value in kept.items() if name not in SHEETS or name == "top_foam"}
+    return _with_first_foam(chair, bodies, design).with_parameters({**kept, **locked}, locked)
+
+
+def _is_to_be_padded(chair: Chair, design: Design) -> bool:
+    return design.strength > 0 and any(name in chair.parameters for name in SHEETS)
+
+
+def _with_first_foam(chair: Chair, bodies: Sequence[Body], design: Design) -> Chair:
+    locked = design.locks.values
+    chair = chair.with_parameters({**_first_foam(chair.parameters, bodies, locked), **locked}, locked)
+    if "seat_foam" not in chair.parameters:
+        return chair
+    sunk = design.strength * min(_pelvis_drop(chair, body) for body in bodies)
+    moved = {
+        name: round(chair.parameters[name] + share * sunk, 3)
+        for name, share in _WITH_SINKING.items()
+        if name in chair.parameters
+    }
+    return chair.with_parameters({**moved, **locked}, locked)
+
+
+def _first_foam(own: Mapping[str, float], bodies: Sequence[Body], locked: Mapping[str, float]) -> dict[str, float]:
+    load, size = max(map(seat_load, bodies)), max(body.size for body in bodies)
+    foam = {name: float(nearest_grade(load * usual)) for name, usual in _USUAL_GRADES.items()}
+    if "seat_foam" not in own:
+        return foam
+    steps = sum(max(body.mass for body in bodies) >= kg for kg in _THICKER_FROM_KG)
+    least = SHEETS_MM[SHEETS_MM.index(75) + steps] / 1000 if steps else 0.0
+    thickness = locked.get("seat_foam", max(own["seat_foam"], least))
+    width = max(body.measured("sit_bone_width") for body in bodies) + size * _BEYOND_SIT_BONES_M
+    return foam | {
+        "seat_foam": thickness,
+        "top_foam": _TOP_LAYER_M if thickness >= _THINNEST_WITH_TOP_M else 0.0,
+        "insert_width": round(width, 2),
+        "insert_length": round(size * _INSERT_LENGTH_M, 2),
+        "insert_position": round(size * _INSERT_POSITION_M, 3),
+    }
+
+
+def _pelvis_drop(chair: Chair, body: Body) -> float:
+    """Return about how much lower than on a hard seat this body's pelvis lies, in the foam and in any webbing."""
+    assert chair.tree and (padding := padding_of(chair.tree))
+    foam = SeatFoam.of(padding).under_pelvis(ContactMaterial.of(padding.seat))
+    return sinkage(body, foam) + sink_in_weave(chair.tree.weave and chair.tree.weave.membrane, body.mass * GRAVITY)

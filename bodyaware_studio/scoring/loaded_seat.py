@@ -7,16 +7,20 @@ from bodyaware_studio.simulation.scene import Scene
 
 # Calibrated on how much lower the simulated hips lie than on a hard seat. In the usual foam, under the usual load
 # (weight over the square of the hips' breadth), the travel that is left is this share of the travel that is used.
-_USUAL_FOAM, _USUAL_LOAD_PA, _USUAL_RESERVE = Surface(50, 35).material, 4700.0, 0.85
-_FIRMNESS_POWER, _THICKNESS_POWER = 1.45, 0.72  # a thick foam spreads the load, and so is strained less
+_USUAL_FOAM, _USUAL_LOAD_PA, _USUAL_RESERVE = Surface(50, 35).material, 4700.0, 0.61
+_FIRMNESS_POWER, _THICKNESS_POWER = 1.5, 0.69  # a thick foam spreads the load, and so is strained less
 _AT_FRONT = 0.5  # of the pelvis's sinkage; assumed
+
+
+def seat_load(body: Body) -> float:
+    """Return how hard this body presses on a soft seat, where the usual adult gives 1."""
+    return body.mass * GRAVITY / body.measured("seated_hip_breadth") ** 2 / _USUAL_LOAD_PA
 
 
 def sinkage(body: Body, foam: ContactMaterial) -> float:
     """Return how far the pelvis sinks into a seat of this material, beyond where it would lie on a hard one."""
-    load = body.mass * GRAVITY / body.measured("seated_hip_breadth") ** 2
     firmness, thickness = foam.half_travel_pa / _USUAL_FOAM.half_travel_pa, foam.travel / _USUAL_FOAM.travel
-    reserve = _USUAL_RESERVE * firmness**_FIRMNESS_POWER * thickness**_THICKNESS_POWER * _USUAL_LOAD_PA / load
+    reserve = _USUAL_RESERVE * firmness**_FIRMNESS_POWER * thickness**_THICKNESS_POWER / seat_load(body)
     return float(foam.travel / (1 + reserve))
 
 
@@ -30,4 +34,4 @@ def sinkage_at_front(body: Body, foam: ContactMaterial) -> float:
 
 def loaded_seat_height(body: Body, scene: Scene) -> float:
     """Return the height of the hard seat that would hold this body as high as the scene's does."""
-    return scene.seat.height - sinkage(body, scene.seat_material) - scene.sink_in_weave(body.mass * GRAVITY)
+    return scene.seat.height - sinkage(body, scene.pelvis_material) - scene.sink_in_weave(body.mass * GRAVITY)

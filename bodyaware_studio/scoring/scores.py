@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from bodyaware_studio.scoring.advice import Advice, advise
 from bodyaware_studio.scoring.discomfort import COMPONENTS, TERMS, posture_components, rising_term
-from bodyaware_studio.scoring.pressure import PressureSummary, summarise_pressure
+from bodyaware_studio.scoring.pressure import PressureSummary, highest_means, summarise_pressure
 from bodyaware_studio.scoring.rising import Rising, rising_from
 from bodyaware_studio.scoring.uses import Use
 from bodyaware_studio.simulation.posture_intent import UNSUPPORTED, PostureIntent
 from bodyaware_studio.simulation.scene import Scene
-from bodyaware_studio.simulation.sit import BACK, SEAT, BodyAtRest, Posture, Sit, SitFailure
+from bodyaware_studio.simulation.seat_foam import greatest_strain
+from bodyaware_studio.simulation.sit import BACK, SEAT, BodyAtRest, Loads, Posture, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.skin_layout import Region
 from bodyaware_studio.simulation.solver import sit_down
@@ -28,6 +29,7 @@ class Scores:
     components: dict[str, float]
     rising: Rising
     advice: Advice
+    foam_compression: float | None = None  # the most that a layer of the seat's own foam loses, in any posture
 
     @property
     def terms(self) -> dict[str, float]:
@@ -78,5 +80,15 @@ def sit_and_score(
     timed = list(zip(chosen, postures.values(), strict=True))
     components = {name: sum(share * each.components[name] for each, share in timed) for name in COMPONENTS}
     first, advice = chosen[0], advise(sitter, scene, [each.rest for each in chosen])
+    compression = _foam_compression(scene, [each.rest.loads for each in chosen])
     on_back = summarise_pressure(first.rest.loads, BACK)
-    return Sit(first.rest), Scores(on_seat[0], on_back, first.rest.load_shares, components, first.rising, advice)
+    return Sit(first.rest), Scores(
+        on_seat[0], on_back, first.rest.load_shares, components, first.rising, advice, compression
+    )
+
+
+def _foam_compression(scene: Scene, postures: list[Loads]) -> float | None:
+    """Return the greatest strain in an upholstered seat. Foam averages the pressure, as a mat's sensor does."""
+    if not (foam := scene.colliders.seat_foam).thickness:
+        return None
+    return max(greatest_strain(foam, scene.seat_material, *highest_means(loads, SEAT)) for loads in postures)

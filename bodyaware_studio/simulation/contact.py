@@ -254,7 +254,9 @@ def find_contacts(
     for row in range(count):
         contact = contacts[row]
         depths[row] = contact_depth(contact)
-        in_foam[row] = foam_depth(depths[row], contact.thickness, contact.modulus_pa, contact.stiffening, _foam_of(contact))
+        in_foam[row] = foam_depth(
+            depths[row], contact.thickness, contact.modulus_pa, contact.stiffening, _foam_of(contact)
+        )
     offsets, factors, firmer = couple(flesh.neighbourhoods, np.flatnonzero(near), depths, in_foam, search.copies == 2)
     for row in range(count):
         contact = contacts[row]

@@ -131,6 +131,12 @@ def _layer_response(pressure: float, knee: float) -> tuple[float, float]:
 
 
 @kernel
+def layer_strain(pressure: float, knee: float) -> float:
+    """Return the share of its thickness that a layer of foam loses under this pressure."""
+    return FOAM_MAX_STRAIN * _layer_response(pressure, knee)[0]
+
+
+@kernel
 def _layer_work(pressure: float, knee: float) -> float:
     return knee * (math.atan(pressure / knee) - pressure * knee / (pressure * pressure + knee * knee))
 

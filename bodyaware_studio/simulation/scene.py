@@ -166,13 +166,18 @@ class Scene:
         """The material that is sat on, with any loose cushion, and away from any insert."""
         return self.materials.cushion
 
+    @property
+    def pelvis_material(self) -> ContactMaterial:
+        """The even material into which the pelvis would sink as far as it does in this seat, with its insert."""
+        return self.colliders.seat_foam.under_pelvis(self.seat_material)
+
     def sink_in_weave(self, weight: float) -> float:
         """Return about how far a woven seat lowers the hips of a sitter of this many newtons. Other seats give 0."""
-        return _FOLLOWS_SAG * self.membrane.usual_sag(_ON_SEAT * weight) if self.membrane else 0.0
+        return sink_in_weave(self.membrane, weight)
 
     def sink(self, weight: float) -> float:
         """Return roughly how much lower than on a hard seat such a sitter's buttocks lie."""
-        return self.seat_material.sink + self.sink_in_weave(weight)
+        return self.pelvis_material.sink + self.sink_in_weave(weight)
 
     def first_sag(self, weight: float, symmetric: bool) -> Sag:
         """Return the state from which a woven seat's sag is solved, for a sitter of this many newtons."""
@@ -181,6 +186,10 @@ class Scene:
         elements = elements_of(self.membrane.span, symmetric)
         depths, tension = self.membrane.under(elements, _ON_SEAT * weight * self.membrane.usual_loads(elements))
         return self.colliders.sag._replace(elements=elements, depths=depths, tension=tension)
+
+
+def sink_in_weave(membrane: Membrane | None, weight: float) -> float:
+    return _FOLLOWS_SAG * membrane.usual_sag(_ON_SEAT * weight) if membrane else 0.0
 
 
 def _cushion_mesh(bvh: TriangleTree, seat: Seat, thickness: float) -> Mesh:

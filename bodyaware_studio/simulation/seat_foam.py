@@ -6,9 +6,11 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.chairs.foam import BEVEL_M, Layer, Padding
-from bodyaware_studio.geometry.vectors import Vector, row_of
-from bodyaware_studio.simulation.materials import FOAM_MAX_STRAIN, ContactMaterial, foam_response
+from bodyaware_studio.geometry.vectors import Vector
+from bodyaware_studio.simulation.materials import FOAM_MAX_STRAIN, ContactMaterial, layer_strain
 
+_BARE, _NO_CUSHION = ContactMaterial(), Layer(0.0, 1.0)
+_PELVIS_ON_INSERT = 0.35  # how much an insert counts towards the pelvis's sinkage; calibrated on the simulated hips
 _THINNEST_SHARE = 0.4  # a cushion's side is pressed from the side, so it counts as no thinner than this
 
 
@@ -25,7 +27,7 @@ class SeatFoam(NamedTuple):
     bevel: float = BEVEL_M
 
     @classmethod
-    def of(cls, padding: Padding | None, covering: ContactMaterial, cushion: Layer) -> "SeatFoam":
+    def of(cls, padding: Padding | None, covering: ContactMaterial = _BARE, cushion: Layer = _NO_CUSHION) -> "SeatFoam":
         if padding is None or not padding.seat:
             return cls()
         foam = cls(sum(layer.thickness for layer in padding.seat) + cushion.thickness, *map(float, padding.seat_base))
@@ -34,6 +36,16 @@ class SeatFoam(NamedTuple):
         layers = (*padding.seat[:-1], padding.seat[-1]._replace(ild=insert.ild))
         softer = ContactMaterial.of([cushion]).over(covering.over(ContactMaterial.of(layers)))
         return cls(*foam[:3], softer, float(insert.z), insert.width / 2, insert.length / 2)
+
+    def under_pelvis(self, plain: ContactMaterial) -> ContactMaterial:
+        return _blended(plain, self.over_insert, _PELVIS_ON_INSERT) if self.half_width else plain
+
+
+@kernel
+def _blended(plain: ContactMaterial, softer: ContactMaterial, share: float) -> ContactMaterial:
+    upper = plain.upper_knee_pa * (softer.upper_knee_pa / plain.upper_knee_pa) ** share
+    lower = plain.lower_knee_pa * (softer.lower_knee_pa / plain.lower_knee_pa) ** share
+    return ContactMaterial(plain.travel, upper, plain.friction, plain.lower_share, lower)
 
 
 @kernel
@@ -55,9 +67,7 @@ def material_at(foam: SeatFoam, plain: ContactMaterial, spot: Vector) -> Contact
     """Return the material under a point of the unloaded seat. `plain` is that away from the insert and any hollow."""
     if foam.thickness == 0:
         return plain
-    softer, share = foam.over_insert, insert_share(foam, spot[0], spot[2])
-    upper = plain.upper_knee_pa * (softer.upper_knee_pa / plain.upper_knee_pa) ** share
-    lower = plain.lower_knee_pa * (softer.lower_knee_pa / plain.lower_knee_pa) ** share
+    _, upper, _, _, lower = _blended(plain, foam.over_insert, insert_share(foam, spot[0], spot[2]))
     missing = foam.thickness - (spot[1] - foam.level - foam.rise * spot[2]) / (1 + foam.rise**2) ** 0.5
     lost = FOAM_MAX_STRAIN * min(max(missing, 0.0), (1 - _THINNEST_SHARE) * foam.thickness)
     # A contour is cut in the lowest layer, and any top layer is glued over it.
@@ -66,10 +76,11 @@ def material_at(foam: SeatFoam, plain: ContactMaterial, spot: Vector) -> Contact
 
 
 @kernel
-def compressions(foam: SeatFoam, plain: ContactMaterial, spots: Array, pressures: Array) -> Array:
-    """Return the share of its thickness that the foam loses to each pressure, at points of the unloaded seat."""
-    shares = np.empty(len(spots))
+def greatest_strain(foam: SeatFoam, plain: ContactMaterial, spots: Array, pressures: Array) -> float:
+    """Return the most that any layer is compressed by these pressures, at (n, 3) points of the seat."""
+    greatest = 0.0
     for row in range(len(spots)):
-        material = material_at(foam, plain, row_of(spots, row))
-        shares[row] = FOAM_MAX_STRAIN * foam_response(pressures[row], material)[0] / material.travel
-    return shares
+        own = _blended(plain, foam.over_insert, insert_share(foam, spots[row, 0], spots[row, 2]))
+        softest = min(own.upper_knee_pa, own.lower_knee_pa) if own.lower_share > 0 else own.upper_knee_pa
+        greatest = max(greatest, layer_strain(pressures[row], softest))
+    return greatest

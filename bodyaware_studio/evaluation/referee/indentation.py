@@ -17,6 +17,9 @@ def indentation_load(ild: float, strain: float = 0.25, spacing: float = SAMPLE_S
     face, rim = np.linspace([0, 0], [_RADIUS_M, 0], 60), np.linspace([_RADIUS_M, 0.001], [_RADIUS_M, 0.08], 40)
     disc = Patches.of(np.vstack([face, rim]), True, spacing)
     rows, spring = np.flatnonzero(disc.normals[:, 1] < -0.1), (*_STIFF, Surface(_BLOCK_MM, ild).material)
-    depths, coupling = np.full(len(rows), strain * _BLOCK_MM / 1000), Neighbourhoods.of(disc.points, disc.normals, disc.areas)
+    depths, coupling = (
+        np.full(len(rows), strain * _BLOCK_MM / 1000),
+        Neighbourhoods.of(disc.points, disc.normals, disc.areas),
+    )
     pressures = spring_pressures([spring] * len(rows), rows, depths, coupling)
     return float(pressures @ (disc.areas * -disc.normals[:, 1])[rows] / _N_PER_LBF)

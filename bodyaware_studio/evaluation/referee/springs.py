@@ -23,5 +23,7 @@ def spring_pressures(
     for index in np.flatnonzero(depths + offsets > 0):
         (thickness, modulus, stiffening, foam), factor = springs[index], firmer[index]
         foam = foam._replace(upper_knee_pa=factor * foam.upper_knee_pa, lower_knee_pa=factor * foam.lower_knee_pa)
-        pressures[index] = compress(depths[index] + offsets[index], thickness / factors[index], modulus, stiffening, foam)[0]
+        pressures[index] = compress(
+            depths[index] + offsets[index], thickness / factors[index], modulus, stiffening, foam
+        )[0]
     return pressures

@@ -1,0 +1,121 @@
+"""Searches for a seat's foam with the simulator, one step at a time among the grades that are sold.
+
+The best foam has the lowest peak pressure and discomfort, among those that do not bottom out and that are at least as
+comfortable as the upholsterer's usual foam.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bodyaware_studio.body.skeleton import BodyJoint
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade, usual_ild
+from bodyaware_studio.chairs.upholstery import insert_of, layers_of, with_foam_of
+from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
+from bodyaware_studio.scoring.objective import group_cost
+from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.simulation.sitter import Sitter
+
+_Foam = dict[str, float]  # values of proportions
+_MOST_TRIALS = 24  # counted in designs, not seconds, so that the same input always gives the same foam
+_MOST_COMPRESSION = BOTTOMED_OUT - 0.03  # this leaves a sixth more pressure in reserve, for foam softens with use
+_DISCOMFORT_POWER = 2.0  # 1 % of discomfort is worth 2 % of peak pressure
+_SIT_BONES_AHEAD = 0.009  # of stature: where the sit bones press, ahead of the hip joints; calibrated on the simulator
+_INSERT_STEP_M = 0.04
+
+
+class _Rank(NamedTuple):
+    """Lower is better, and each field counts only where those before it are equal."""
+
+    overcompressed: float
+    less_comfortable: float
+    cost: float
+
+
+def usual_foam(thickness: float) -> _Foam:
+    """Return the uniform foam that an upholsterer would choose for a seat this thick."""
+    return {"seat_ild": usual_ild(thickness), "top_foam": 0.0, "insert_width": 0.0}
+
+
+def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: Mapping[str, float]) -> _Foam:
+    """Return the values that improve the chair's foam. Its thickness stays, so the chair need not be drafted again."""
+    assert chair.tree
+    blueprint, prepared = chair.tree.blueprint, chair.prepare()
+    supports = [with_advised_footrest(support, sitter, prepared) for sitter in sitters]
+
+    def sits_on(foam: Blueprint) -> list[Assessment]:
+        assert prepared.padding
+        filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
+        return [assess(sitter, chair, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
+
+    usual = sits_on(blueprint.with_values(usual_foam(blueprint["seat_foam"])))
+    if not all(each.scores for each in usual):
+        return {}
+    best = blueprint.with_values({"insert_position": _sit_bones_ahead(usual, blueprint), **locked}, locked)
+    ranks = {_key(best): _rank(sits_on(best), usual)}
+    improved = True
+    while improved:
+        improved = False
+        for step in _steps(chair.scale):
+            while len(ranks) < _MOST_TRIALS:
+                trial = best.with_values({**_stepped(best, step), **locked}, locked)
+                if _key(trial) in ranks:
+                    break
+                ranks[_key(trial)] = _rank(sits_on(trial), usual)
+                if ranks[_key(trial)] >= ranks[_key(best)]:
+                    break
+                best, improved = trial, True
+    return {name: value for name, value in best.values.items() if value != blueprint[name]}
+
+
+def _key(foam: Blueprint) -> tuple[object, ...]:
+    return layers_of(foam, "seat"), insert_of(foam)
+
+
+def _sit_bones_ahead(sits: Sequence[Assessment], blueprint: Blueprint) -> float:
+    """Return how far ahead of the back's line the sitters' sit bones press, on average."""
+    z = [
+        each.sit.rest.joints[BodyJoint.LEFT_HIP, 2] + _SIT_BONES_AHEAD * each.body.measured("stature")
+        for each in sits
+        if each.sit.rest
+    ]
+    return round(float(np.mean(z)) + blueprint["seat_depth"] / 2, 3)
+
+
+def _steps(scale: float) -> Iterator[_Foam]:
+    """Yield the steps to try, in grades and in metres."""
+    for names in (("insert_ild",), ("seat_ild",), ("top_ild",), ("insert_ild", "seat_ild", "top_ild")):
+        yield from (dict.fromkeys(names, way) for way in (1, -1))
+    for name in ("insert_width", "insert_length"):
+        yield from ({name: way * round(scale * _INSERT_STEP_M, 2)} for way in (1, -1))
+    yield from ({name: -1.0} for name in ("top_foam", "insert_width"))  # a metre less is none at all
+
+
+def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
+    def moved(name: str, by: float) -> float:
+        if not name.endswith("_ild"):
+            return foam[name] + by
+        return GRADES[min(max(GRADES.index(nearest_grade(foam[name])) + int(by), 0), len(GRADES) - 1)]
+
+    values = {name: moved(name, by) for name, by in step.items()}
+    is_softer = values.get("insert_ild", foam["insert_ild"]) < values.get("seat_ild", foam["seat_ild"])
+    return values if is_softer else values | {"insert_width": 0.0}
+
+
+def _rank(sits: Sequence[Assessment], usual: Sequence[Assessment]) -> _Rank:
+    scores = [each.scores for each in sits if each.scores]
+    if len(scores) < len(sits):
+        return _Rank(math.inf, math.inf, math.inf)
+    discomfort, allowed = (group_cost([each.discomfort for each in group]) for group in (sits, usual))
+    peak, compression = (
+        group_cost([each.seat.peak_kpa for each in scores]),
+        max(each.foam_compression or 0.0 for each in scores),
+    )
+    return _Rank(
+        max(compression - _MOST_COMPRESSION, 0), max(discomfort - allowed, 0), peak * discomfort**_DISCOMFORT_POWER
+    )
