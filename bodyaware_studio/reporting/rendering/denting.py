@@ -28,7 +28,7 @@ from bodyaware_studio.simulation.scene import Colliders, SupportKind
 from bodyaware_studio.simulation.seat_foam import material_at
 from bodyaware_studio.simulation.sit import FEET, Loads
 
-_SPREAD_M = 0.04  # how far a cover carries a contact's dent to each side, under an adult
+_SPREAD_M = 0.05  # how far a cover carries a contact's dent to each side, under an adult
 _PROBE_M = 0.006  # to either side of a contact, within which its face is looked for
 
 

@@ -19,8 +19,9 @@ from bodyaware_studio.reporting.rendering.denting import Dents
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_smooth
 from bodyaware_studio.simulation.scene import Sag
 
-_CELL_M, _SIDE_CELL_M = 0.018, 0.035  # of a cushion's mesh in an adult's chair, to show a dent; a side gets little
-_PIPING_M, _PIPING_SIDES = 0.0034, 5  # its radius
+_CELLS_M = {"seat": 0.019, "back": 0.028}  # of a cushion's mesh in an adult's chair, fine enough to show a dent
+_TUCKED_EDGE_M = 0.003  # the radius at which a cover leaves the foam for its board or its frame
+_PIPING_M, _PIPING_SIDES = 0.004, 5  # its radius
 _BOARDS = {"seat_cushion": "seat", "back_cushion": "back_board", "headrest_cushion": "headrest"}
 
 
@@ -37,6 +38,17 @@ def wrapped_boards(assembly: Assembly) -> list[Part]:
     """Return the boards that carry cushions, and that their fabric is drawn round."""
     names = {_BOARDS.get(part.name) for part in assembly.parts if part.role is Role.CUSHION}
     return [part for part in assembly.parts[1 if assembly.weave else 0 :] if part.name in names]
+
+
+def _finer(panel: Panel, cell: float) -> Panel:
+    across, along = np.maximum(2 * np.ceil(np.array(panel.form.size) / (2 * cell)), panel.cells)
+    return replace(panel, cells=(int(across), int(along)))
+
+
+def _drawn_down(panel: Panel, scale: float) -> Mesh:
+    """Return the cushion in a cover that runs straight from the rounded edge of its face down to what carries it."""
+    square = replace(panel, edge=scale * _TUCKED_EDGE_M).mesh
+    return Mesh(np.where(panel.places[:, 2:] > 1e-9, square.vertices, panel.mesh.vertices), square.faces)
 
 
 def _unfolded(panel: Panel) -> Array:
@@ -73,13 +85,10 @@ def _covers(assembly: Assembly) -> list[_Cover]:
     for cushion in cushions_of(assembly):
         part, panel = cushion.part, cushion.part.shape
         assert isinstance(panel, Panel)
-        cell = scale * (_SIDE_CELL_M if cushion.where == "arms" else _CELL_M)
-        across, along = (
-            np.maximum(2 * np.ceil(np.array(panel.form.size) / (2 * cell)), panel.cells).astype(int).tolist()
-        )
-        panel = replace(panel, cells=(across, along))
-        add(part, cushion.where, panel.mesh, _unfolded(panel))
-        for seam in _seams(panel)[: 2 if part.name == "side_cushion" else 1]:
+        is_side = part.name == "side_cushion"
+        panel = panel if cushion.where == "arms" else _finer(panel, scale * _CELLS_M[cushion.where])
+        add(part, cushion.where, panel.mesh if is_side else _drawn_down(panel, scale), _unfolded(panel))
+        for seam in _seams(panel)[: 2 if is_side else 1]:
             cord = _piping(seam, scale * _PIPING_M)
             add(part, cushion.where, cord, np.zeros((len(cord.vertices), 2)))
     for board in wrapped_boards(assembly):
