@@ -149,6 +149,10 @@ class Chair(ABC):
         """Return the result of the structural analysis, or None if the construction is unknown."""
         return None
 
+    def in_fabric(self, fabric: str) -> "Chair":
+        """Return the same chair with its cushions in another of the `FABRICS`, or itself if it has none."""
+        return self
+
     def with_solid_seat(self) -> "Chair":
         """Return a copy with a plank in place of a woven seat, not yet sized for strength, or else itself."""
         return self

@@ -296,7 +296,7 @@ def scaled_margin(metres: float, scale: float) -> float:
 
 
 def label(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return name.replace("_", " ").capitalize().replace(" ild", " ILD")
 
 
 def text(name: str, value: float) -> str:

@@ -15,6 +15,7 @@ from bodyaware_studio.evaluation.mixing import evaluate_mixing
 from bodyaware_studio.evaluation.paper_targets import evaluate_targets
 from bodyaware_studio.evaluation.rating import evaluate_rating
 from bodyaware_studio.evaluation.referee.verdicts import evaluate_referee
+from bodyaware_studio.evaluation.rockers import evaluate_rockers
 from bodyaware_studio.evaluation.searches import evaluate_searches
 from bodyaware_studio.evaluation.shapes import evaluate_shapes
 from bodyaware_studio.evaluation.shop import evaluate_shop
@@ -39,6 +40,7 @@ def run(arguments: Namespace) -> None:
         "sitting": lambda: evaluate_sitting(data, _SITS_PER_COUNT * (count or 400), workers, out),
         "shapes": lambda: evaluate_shapes(_TRIES_PER_COUNT * (count or 80), workers, out),
         "referee": lambda: evaluate_referee(workers, out),
+        "rockers": lambda: evaluate_rockers(data, count or 200, workers, out),
         "generators": lambda: evaluate_generators(data, generators, count or 200, workers, out),
         "uses": lambda: evaluate_uses(data, generators, count or 200, workers),
         "targets": lambda: evaluate_targets(data, generators, count or 200, workers, out),

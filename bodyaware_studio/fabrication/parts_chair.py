@@ -164,6 +164,9 @@ class PartsChair(Chair):
     def check_strength(self, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck:
         return check_strength(self.tree, sitter_kg, contacts)
 
+    def in_fabric(self, fabric: str) -> Chair:
+        return PartsChair(replace(self.blueprint, fabric=fabric)) if self.blueprint.style.padded else self
+
     def with_solid_seat(self) -> Chair:
         own = self.blueprint
         if not own.style.woven:

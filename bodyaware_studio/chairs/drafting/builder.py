@@ -69,7 +69,7 @@ class ChairBuilder:
         if material is None:
             material = STEEL if isinstance(shape, Rod) and shape.wall else self.wood
         ends = shape.path[[0, -1]] if isinstance(shape, Rod) else shape.middle(np.array([-1.0, 1.0]), 0.5)
-        self.parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-6)))
+        self.parts.append(Part(name, shape, material, sized_by, role, paired=bool(ends[:, 0].sum() > 1e-3)))
         return self.parts[-1]
 
     def add_curved(self, name: str, rod: Rod, *sized_by: str, spare: float = 0.0) -> Part:

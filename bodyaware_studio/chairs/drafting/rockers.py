@@ -11,14 +11,14 @@ from bodyaware_studio.chairs.drafting.builder import rod_of
 from bodyaware_studio.chairs.materials import WOODS, laminated
 from bodyaware_studio.chairs.rods import Rod, cross
 from bodyaware_studio.chairs.runners import Runners
-from bodyaware_studio.geometry.mesh import smoothstep, unit
+from bodyaware_studio.geometry.mesh import unit
 
 # These lengths are an adult's chair's, and follow a chair's scale.
 _STEP_M = 0.025  # between the points of a runner's curve
-_PAST_LEG_M = 0.035  # a runner keeps its full height this far past each leg
+_PAST_LEG_M = 0.035  # a runner keeps its full height this far behind the rear leg
 _ROUNDED_M, _ROUNDED_SHARES = np.array([0.012, 0.005, 0.0]), np.array([1.0, 0.86, 0.55])  # of its ends
 _BESIDE_LEG_M, _PARED_M = 0.003, 0.09  # a wider leg is pared over the second length, to leave the first on each side
-_TAIL_SHARE, _NOSE_SHARE = 0.52, 0.62  # of a runner's height, at its ends
+_TAIL_SHARE, _NOSE_SHARE = 0.52, 0.66  # of a runner's height, at its ends
 _EDGE_SHARE = 0.22  # of its height: the radius of its edges
 
 
@@ -79,7 +79,7 @@ def _runner(runners: Runners, at_legs: tuple[float, float], width: float, height
     steps = step * np.arange(math.floor(runners.rear / step - 0.3), runners.front / step + 0.3, -1)
     tips = scale * (_ROUNDED_M[0] - _ROUNDED_M) / runners.radius
     tilts = np.concatenate([runners.rear + tips[::-1], steps, runners.front - tips])
-    to_nose = smoothstep(at_legs[0] - past, min(runners.front, at_legs[0] - 2 * past), tilts)
+    to_nose = ((at_legs[0] - tilts) / max(at_legs[0] - runners.front, 2.5 * past)).clip(0, 1) ** 2
     to_tail = ((tilts - at_legs[1] - past) / max(runners.rear - at_legs[1] - past, past)).clip(0, 1) ** 1.5
     heights = height * (1 - (1 - _NOSE_SHARE) * to_nose - (1 - _TAIL_SHARE) * to_tail)
     rounding = np.concatenate([_ROUNDED_SHARES[::-1], np.ones(len(steps)), _ROUNDED_SHARES])

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, Part, Role
 from bodyaware_studio.chairs.drafting.builder import rod_of
-from bodyaware_studio.chairs.runners import Runners
+from bodyaware_studio.chairs.runners import Roll, Runners
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
+from bodyaware_studio.fabrication.workshop.levelling import LevellingMarks, levelling_marks
 
 
 class RestMarks(NamedTuple):
@@ -16,11 +17,13 @@ class RestMarks(NamedTuple):
     contact: float  # along the runner's underside from its tail, where it touches the floor
     tail: float  # the heights of the two ends' lowest corners
     nose: float
+    rise: float  # of the seat, from its rear levelling mark to its front one
 
 
 @dataclass(frozen=True, eq=False)
 class RunnerLayout:
     assembly: Assembly
+    marks: LevellingMarks
     runners: Runners
     part: Part
     holes: dict[Joint, Array]  # where each leg's tenon enters the left runner, the rear one first
@@ -33,7 +36,7 @@ class RunnerLayout:
         part = next(part for part in assembly.parts if part.role is Role.RUNNER)
         holes = {joint: tenon.root for joint, tenon in fit_tenons(assembly).items() if joint.host is part}
         tail, nose = map(runners.tilt_under, rod_of(part).path[[0, -1]])
-        return cls(assembly, runners, part, holes, (tail, nose))
+        return cls(assembly, levelling_marks(assembly), runners, part, holes, (tail, nose))
 
     def from_tail(self, tilt: float) -> float:
         """Return the distance along the underside to the point that touches the floor at this tilt."""
@@ -41,14 +44,14 @@ class RunnerLayout:
 
     def at_rest(self, tilt: float) -> RestMarks:
         tail, nose = (float(self.runners.at(end - tilt)[1]) for end in self.ends)
-        return RestMarks(self.from_tail(tilt), tail, nose)
+        rise = Roll(tilt).side_view(self.marks.front - self.marks.rear, self.marks.apart)[0]
+        return RestMarks(self.from_tail(tilt), tail, nose, rise)
 
-    def tail_drop_per_cut(self) -> float:
-        """Return how far the empty chair's tails come down for each metre that is cut off its rear legs.
+    def tilt_per_cut(self) -> float:
+        """Return the radians by which the empty chair rests further back for each metre cut off its rear legs.
 
-        The chair leans back on its runners, and its weight then rolls them back too. Sliding it along them would not.
+        The chair leans back on its runners, and its weight then rolls them back too.
         """
         rear, front = self.holes.values()
-        centre, runners = self.assembly.centre_of_mass, self.runners
-        rolled = (centre[1] - front[1]) / (runners.radius - centre[1]) / (front[2] - rear[2])
-        return float(rolled * (runners.centre_z - runners.at(self.ends[0])[2]))
+        radius = self.runners.radius
+        return float((radius - front[1]) / (radius - self.assembly.centre_of_mass[1]) / (front[2] - rear[2]))

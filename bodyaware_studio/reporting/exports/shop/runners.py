@@ -11,7 +11,7 @@ from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView,
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 
 _SIDE_VIEW = np.array([[0.0, 0, 1], [0, 1, 0]])
-_TALLEST_MM, _MARGIN_MM, _UNDER_FLOOR_MM = 112.0, 24.0, 24.0
+_TALLEST_MM, _MARGIN_MM, _UNDER_FLOOR_MM = 112.0, 24.0, 26.0
 _TRIAL_CUT_M = 0.003
 
 
@@ -23,7 +23,8 @@ def _rests(job: ShopJob) -> dict[str, float]:
 
 def _side_view(job: ShopJob, layout: RunnerLayout) -> DrawingFlowable:
     """Draw the empty chair on the floor, with the marks on its runner."""
-    outline, runners, fmt = silhouette(job.subject.result.chair.solid, _SIDE_VIEW), layout.runners, job.fmt
+    runners, fmt = layout.runners, job.fmt
+    outline = [np.vstack([loop, loop[0]]) / 1000 for loop in silhouette(job.subject.result.chair.solid, _SIDE_VIEW)]
     points = np.concatenate(outline)
     low, high = points.min(axis=0), points.max(axis=0)
     scale = scale_to_fit(high - low, (job.room[0] - 2 * _MARGIN_MM, _TALLEST_MM))
@@ -53,7 +54,12 @@ def _side_view(job: ShopJob, layout: RunnerLayout) -> DrawingFlowable:
 def _steps(job: ShopJob, layout: RunnerLayout) -> list[str]:
     fmt, runners, (rear, front) = job.fmt, layout.runners, layout.holes.values()
     behind, ahead = (fmt.with_unit(layout.from_tail(runners.tilt_under(hole))) for hole in (rear, front))
-    drop = fmt.with_unit(_TRIAL_CUT_M * layout.tail_drop_per_cut())
+    marks = layout.marks
+    drop = fmt.with_unit(_TRIAL_CUT_M * layout.tilt_per_cut() * marks.apart)
+    where = f"under the seat on its middle line, {fmt.with_unit(marks.inset)} behind its front edge and "
+    where += f"{fmt.with_unit(marks.apart)} behind that"
+    if job.assembly.weave:
+        where = "on top of the front and rear seat rails, in the middle"
     return [
         f"Make both runners on one form, and fair their undersides together to a radius of "
         f"{fmt.with_unit(runners.radius)}. A flat or a bump there is felt at every swing. Take the tapers off the top.",
@@ -62,10 +68,11 @@ def _steps(job: ShopJob, layout: RunnerLayout) -> list[str]:
         f"Stand the runners with their marks in line across the chair, and their middles {fmt.with_unit(2 * rear[0])} "
         f"apart at the rear legs and {fmt.with_unit(2 * front[0])} at the front. Try the chair on them, and drill. "
         "A runner's two holes are parallel, so that it can go on: pare the legs' tenons to that line.",
-        "Fit the runners dry, with the finished seat and any cushions in place, and let the chair come to rest on a "
-        "hard, level floor. Compare it with the table, and see that it does not creep round as it rocks.",
-        f"If the tails stand too high, cut the rear legs' shoulders back: {fmt.with_unit(_TRIAL_CUT_M)} lowers the "
-        f"tails by about {drop}. If they stand too low, cut the front legs' instead. Glue only when it is right.",
+        f"Make two marks {where}. Fit the runners dry, with any cushions in place, and let the chair come to rest on "
+        "a hard, level floor. Compare it with the table, and see that it does not creep round as it rocks.",
+        f"If the seat rises too little, cut the rear legs' shoulders back: {fmt.with_unit(_TRIAL_CUT_M)} adds about "
+        f"{drop} to the rise. If it rises too much, cut the front legs' instead. Moving the chair along the runners "
+        "would not change its rest, but only the swing that is left at each end. Glue when it is right.",
     ]
 
 
@@ -73,10 +80,16 @@ def setting_out_runners(job: ShopJob) -> list[Flowable]:
     if (layout := RunnerLayout.of(job.assembly)) is None:
         return []
     rows = [(name, *map(job.fmt, layout.at_rest(tilt))) for name, tilt in _rests(job).items()]
-    header = ("At rest", "Touches the floor, from the tail", "Tail's height", "Nose's height")
+    header = (
+        "At rest",
+        "Touches the floor, from the tail",
+        "Tail's height",
+        "Nose's height",
+        "Seat's rise to the front mark",
+    )
     intro = "The drawings show the chair as it rests empty. Its sitter sits back, with their feet on the floor."
-    title = heading(f"Setting out the {job.items[layout.part].title}, and checking the balance")
-    checks = table([header, *rows], job.columns(30, 0, 40, 40))
+    title = heading(f"Setting out the runners ({job.items[layout.part].number}), and checking the balance")
+    checks = table([header, *rows], job.columns(22, 0, 28, 28, 52))
     return [
         KeepTogether(
             [title, note(intro), _side_view(job, layout), checks, note(""), job.step_table(_steps(job, layout))]
