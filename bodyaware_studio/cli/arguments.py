@@ -301,6 +301,8 @@ def build_parser() -> argparse.ArgumentParser:
             "sitting",
             "shapes",
             "referee",
+            "rockers",
+            "upholstery",
             "generators",
             "uses",
             "targets",

@@ -23,6 +23,7 @@ from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.adapting import summarise_adaptation
 from bodyaware_studio.reporting.wording.measuring import describe_next_measurement
 from bodyaware_studio.reporting.wording.prices import left_out, why_no_price
+from bodyaware_studio.reporting.wording.rocking import rocking_record
 from bodyaware_studio.reporting.wording.structure import structural_advice
 from bodyaware_studio.scoring.advice import Advice
 from bodyaware_studio.scoring.support import Support
@@ -160,6 +161,8 @@ def sit_record(result: Assessment, chair: str) -> Record:
         record["loaded_seat_height_mm"] = round(1000 * result.loaded_seat_height, 1)
     if structure := _structure(result):
         record["structure"] = structure
+    if result.rocking:
+        record["rocking"] = rocking_record(result.rocking)
     if result.gaps is not None:
         record["gaps"] = [
             {"traps": gap.traps, "where": gap.where, "size_mm": round(1000 * gap.size, 1), "count": gap.count}

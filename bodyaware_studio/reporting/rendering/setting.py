@@ -12,9 +12,11 @@ from bodyaware_studio.body.skinning import Binding, bone_transforms, skin
 from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.geometry.mesh import Mesh, box, convex_hull, join
+from bodyaware_studio.reporting.rendering.chairs import chair_drawables
 from bodyaware_studio.reporting.rendering.denting import dents_of, seated_skin
 from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, shape_drawable
 from bodyaware_studio.reporting.rendering.palette import SETTING_COLOURS
+from bodyaware_studio.reporting.rendering.rocking import as_sat_in, sag_in_chair
 from bodyaware_studio.reporting.rendering.shading import Drawable, shade_creased
 from bodyaware_studio.reporting.rendering.upholstery import fabric_drawable, loaded
 from bodyaware_studio.reporting.rendering.weaving import weave_drawable
@@ -33,7 +35,7 @@ def setting_drawables(result: Assessment) -> dict[str, Drawable]:
     """Return those of the cushion, the footrest and the table that are present."""
     rest, drawables = result.sit.rest, {}
     if result.scene and result.scene.cushion:
-        drawables["cushion"] = _cushion_drawable(result.scene.cushion)
+        drawables["cushion"] = _cushion_drawable(result.roll.inverse.mesh(result.scene.cushion))  # on the empty chair
     if rest and rest.footrest.present:
         drawables["footrest"] = Drawable(shade_creased(board_of(rest.footrest)), SETTING_COLOURS["footrest"])
     if rest and rest.at_table:
@@ -58,10 +60,12 @@ def occupied_drawables(result: Assessment, shows_shape: bool = False) -> dict[st
     if not (result.sit.rest and result.scene):
         return drawables
     chair, sag, dents = result.chair, result.sit.rest.sag, dents_of(result)
+    if result.tilt:  # all of a rocker has moved
+        drawables |= as_sat_in(chair_drawables(chair), result)
     if chair.tree and sag.present:
-        drawables["weave"] = weave_drawable(chair.tree, sag)
+        drawables |= as_sat_in({"weave": weave_drawable(chair.tree, sag_in_chair(sag, result))}, result)
     if chair.tree and chair.tree.blueprint.style.padded:
-        drawables["fabric"] = fabric_drawable(chair.tree, dents, sag)
+        drawables["fabric"] = fabric_drawable(chair.tree, dents, sag, result.roll)
     if result.scene.cushion:
         drawables["cushion"] = _cushion_drawable(loaded(result.scene.cushion, "seat", dents, sag))
     if isinstance(chair, AdaptedChair) and chair.back_pad:

@@ -24,6 +24,7 @@ from bodyaware_studio.reporting.rendering.mannequin import clothed_drawable, sha
 from bodyaware_studio.reporting.rendering.mats import cropped, mat_drawable
 from bodyaware_studio.reporting.rendering.palette import TARGET_COLOUR, THRESHOLD_KPA
 from bodyaware_studio.reporting.rendering.rasteriser import scene_mesh
+from bodyaware_studio.reporting.rendering.rocking import as_sat_in
 from bodyaware_studio.reporting.rendering.setting import occupied_drawables
 from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.reporting.rendering.views import View
@@ -148,7 +149,7 @@ def _stage(
         radius = _FLOOR_AT_TABLE_M if at_table else _FLOOR_M * _scene_scale(comparison, view)
         drawables["floor"] = floor_under(casting, middle, radius)
     if strength and view not in (View.EXPLODED, View.STRESSES):
-        drawables |= chairs.weakest_mark(strength)
+        drawables |= as_sat_in(chairs.weakest_mark(strength), result if view.shows_sitter else None)
     findings = reversed(strength.findings if strength and view is View.STRESSES else ())
     stresses = {
         getattr(each.place, "name", each.where): f"{each.utilisation:.0%} of what it may carry ({each.case})"

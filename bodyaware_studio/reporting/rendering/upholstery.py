@@ -11,6 +11,7 @@ from bodyaware_studio.chairs.assembly import Assembly, Part, Role, both_sides
 from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import cross
+from bodyaware_studio.chairs.runners import Roll
 from bodyaware_studio.chairs.upholstery import cushions_of
 from bodyaware_studio.geometry.mesh import Mesh, join, unit
 from bodyaware_studio.geometry.rounded_box import grid_boundary, triangulate_grid
@@ -108,10 +109,12 @@ def loaded(mesh: Mesh, where: str, dents: Dents | None, sag: Sag | None) -> Mesh
     return Mesh(dents.pressed(mesh.vertices, where), mesh.faces) if dents and where else mesh
 
 
-def fabric_drawable(assembly: Assembly, dents: Dents | None = None, sag: Sag | None = None) -> Drawable:
+def fabric_drawable(
+    assembly: Assembly, dents: Dents | None = None, sag: Sag | None = None, roll: Roll = Roll()
+) -> Drawable:
     """Return all that the fabric covers, empty or under a sitter."""
     covers = _covers(assembly)
-    shaded = shade_smooth(join(loaded(cover.mesh, cover.where, dents, sag) for cover in covers))
+    shaded = shade_smooth(join(loaded(roll.mesh(cover.mesh), cover.where, dents, sag) for cover in covers))
     parts = np.repeat([cover.part for cover in covers], [len(cover.mesh.faces) for cover in covers])
     uv = np.concatenate([cover.uv for cover in covers])
     return in_fabric(replace(shaded, uv=uv, parts=parts), assembly.blueprint.fabric)
