@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bodyaware_studio.chairs.assembly import Part
-from bodyaware_studio.chairs.proportions import PROPORTIONS
+from bodyaware_studio.chairs.proportions import PROPORTIONS, UPHOLSTERY
 
 
 class Controls(NamedTuple):
@@ -15,6 +15,10 @@ def _group(title: str) -> tuple[str, ...]:
     return tuple(name for name, each in PROPORTIONS.items() if each.group == title)
 
 
+def _foam(*places: str) -> tuple[str, ...]:
+    return tuple(name for name in _group(UPHOLSTERY) if name.startswith(places))
+
+
 REGIONS = ("seat", "back", "arm", "base")  # what can be picked on a chair that has no parts
 _STANCE = ("seat_height", "leg_splay", "leg_rake", "leg_taper", "leg_roundness", "turning", "edge_roundness")
 _CURVES = ("back_cup", "back_lumbar", "lumbar_height")
@@ -22,6 +26,11 @@ _RAILS = ("rail_height", "rail_arch")
 _TOP_RAIL = ("back_height", *_RAILS, "back_cup")
 # The first of these words that occurs in a part's name decides.
 _BY_WORD = {
+    "seat_cushion": Controls(("seat",), _group("Seat") + _foam("seat", "top", "insert")),
+    "headrest_cushion": Controls(("headrest",), ("headrest_height", "back_height", *_foam("back"))),
+    "back_cushion": Controls(("back",), _group("Back") + _foam("back")),
+    "cushion": Controls(("arms",), _group("Arms") + _foam("arm")),
+    "runner": Controls(("rockers",), _group("Rockers")),
     "shell": Controls(("back",), _group("Seat") + _group("Back")),
     "seat": Controls(("seat",), _group("Seat")),
     "headrest": Controls(("headrest",), ("headrest_height", "back_height")),

@@ -36,8 +36,10 @@ from bodyaware_studio.reporting.wording.fitting import legs_warning
 from bodyaware_studio.reporting.wording.gaps import gaps_warning
 from bodyaware_studio.reporting.wording.prices import why_no_price
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
-from bodyaware_studio.reporting.wording.setting import arms_warning, describe_loaded_seat
+from bodyaware_studio.reporting.wording.rocking import rocking_cells
+from bodyaware_studio.reporting.wording.setting import arms_warning, describe_loaded_seat, sitting_warning
 from bodyaware_studio.reporting.wording.structure import NOT_CHECKED, export_warning, structural_advice
+from bodyaware_studio.reporting.wording.upholstery import specify_foam
 
 if TYPE_CHECKING:
     from bodyaware_studio.reporting.rendering.pictures import Tile
@@ -106,6 +108,7 @@ class SitReport:
     outcome: SitSummary
     tile: "Tile | None"
     remarks: str  # the warnings and notes that end its row of the table
+    specifications: Sequence[str] = ()  # of its foam and its rocking, each for a line under that row
 
 
 class SitOutput:
@@ -121,7 +124,7 @@ class SitOutput:
     def add(self, reports: Sequence[SitReport]) -> None:
         for report in reports:
             self._printer.print(report.record, report.remarks)
-            for line in [] if self._as_json else self._details(report.record):
+            for line in [] if self._as_json else [*report.specifications, *self._details(report.record)]:
                 print(f"    {line}", flush=True)
             self._tiles += [report.tile] if report.tile else []
 
@@ -181,10 +184,10 @@ class SitReporter:
             else:
                 tile = _tile(result, seating.shown_as) if self._arguments.sheet and place < _MAX_TILES else None
                 notes = (note(result, self._units) for note in (legs_warning, arms_warning, describe_loaded_seat))
-                remarks = " ".join(
-                    filter(None, [result.warning, gaps_warning(result.gaps, self._units), *notes, unmet])
-                )
-                reports.append(SitReport(record, SitSummary.of(result), tile, remarks))
+                warnings = result.warning, sitting_warning(result), gaps_warning(result.gaps, self._units)
+                remarks = " ".join(filter(None, [*warnings, *notes, unmet]))
+                lines = [line for specify in (specify_foam, _specify_rocking) if (line := specify(result, self._units))]
+                reports.append(SitReport(record, SitSummary.of(result), tile, remarks, lines))
         return reports
 
     def _describe(self, person: Person, body: Body | Failure, seating: Seating) -> tuple[Seating, Record]:
@@ -219,6 +222,8 @@ class SitReporter:
         if self._arguments.prices:
             record |= self._prices(self._subject(seating, [result], [title]), record.get("cnc"))
         check_finite(record)
+        if self._arguments.json and (warning := sitting_warning(result)):  # the table has it in the row
+            _log.warning("%s, %s: %s", result.body.person.name, title, warning)
         if result.pose_note:
             _log.warning("%s, %s: %s.", result.body.person.name, title, result.pose_note)
         return record
@@ -308,6 +313,11 @@ def _warn_if_unsound(result: Assessment, title: str, units: Units) -> None:
         _log.warning(
             "%s, %s: %s", result.body.person.name, title, f"{warning} {structural_advice(result, units)}".strip()
         )
+
+
+def _specify_rocking(result: Assessment, units: Units) -> str:
+    cells = [f"{name.lower()} {cell}" for name, cell in rocking_cells(result, units).items() if cell != "–"]
+    return f"Rocking: {'; '.join(cells)}." if cells else ""
 
 
 def _tile(result: Assessment, title: str) -> "Tile | None":

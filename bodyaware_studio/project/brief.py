@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.project.digests import body_digest
@@ -39,7 +41,8 @@ class DesignBrief:
 
     def differences(self, other: "DesignBrief") -> list[str]:
         """Return what differs between the two briefs, in the user's words."""
-        own_style, other_style = (replace(each.design, pose=None, locks=Locks(), aim="use") for each in (self, other))
+        apart_from = partial(replace, pose=None, locks=Locks(), aim="use", fabric=DEFAULT_FABRIC)  # a cover fits anyone
+        own_style, other_style = apart_from(self.design), apart_from(other.design)
         aspects = {
             "the group" if self.for_group else "the body": self.bodies == other.bodies,
             "the body model": self.body_model == other.body_model,

@@ -53,8 +53,10 @@ def unfitted_version(studio: Studio, document: Document, name: str) -> Assessmen
     if brief is None:
         return None
     original = brief.original.chair if brief.original else None
-    request = Request([document.person], brief.design, document.setting, original=original)
-    return unfitted_sit(studio, request, document.person)
+    # The seed is upholstered for the use that the chair was made for, which need not be the one that it is tried in.
+    request = Request([document.person], brief.design, brief.support, original=original)
+    unfitted = unfitted_sit(studio, request, document.person)
+    return unfitted and studio.sit(document.person, unfitted.chair, document.setting)
 
 
 def compare(studio: Studio, document: Document, seated: bool = True, progress: Progress | None = None) -> Comparison:

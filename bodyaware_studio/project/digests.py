@@ -52,6 +52,8 @@ def chair_digest(variant: str, design: Design, person: Person, model_sha256: str
         values.append(("back from", design.back_from))
     if design.fabric != DEFAULT_FABRIC:
         values.append(("fabric", design.fabric))
+    if variant == "unconditioned" and (styled := design.for_setting(support).style) != design.style:
+        values.append(("for its use", sorted(styled.items())))
     if variant != "unconditioned":
         lengths = (support.footrest, support.table_height, support.shoe)
         floats = (length if length in ("auto", None) else float(length) for length in lengths)

@@ -104,6 +104,29 @@ def editable(document: Document, sizes: Mapping[str, float]) -> Document:
     return copy.with_locks(Locks(copy.locks.without_structure().values | locks_on_right(document).values))
 
 
+def with_fabric(document: Document, fabric: str) -> Document:
+    """Cover the right chair, and any set that it is in, in this fabric. Nothing else about them changes."""
+    name = document.sides[1]
+    if name in document.kept_chairs:
+        names = document.set_of(name) or [name]
+        briefs = {each: document.briefs[each] for each in names if each in document.briefs}
+        document = replace(
+            document,
+            kept_chairs=document.kept_chairs | {each: document.kept_chairs[each].in_fabric(fabric) for each in names},
+            briefs=document.briefs
+            | {each: replace(brief, design=replace(brief.design, fabric=fabric)) for each, brief in briefs.items()},
+        )
+        if not (name in briefs and _is_current(briefs[name], document)):
+            return document
+    covered, stored = document.with_choices(fabric=fabric), document.stored_chairs
+    saved = {
+        covered.chair_digest(variant): chair.in_fabric(fabric)
+        for variant in document.variants
+        if (chair := stored.get(document.chair_digest(variant)))
+    }
+    return replace(covered, stored_chairs=saved | stored)
+
+
 def is_fixed(document: Document) -> bool:
     """Return whether the right chair stays as it is whatever the locks are, as a kept chair and an original do."""
     return document.sides[1] in document.kept_chairs or bool(document.original and document.sides[1] == "unconditioned")

@@ -72,7 +72,9 @@ def _style_of(chair: Chair | None) -> dict[str, str]:
 
 def keep_styles(document: Document) -> Document:
     """Choose, for each design of format 4, the style that its seed gave then. The seed now gives another chair."""
-    before, style = document, _style_of(document.existing_chair("unconditioned"))
+    # Its unconditioned chair was the same for every use, and so was its digest.
+    before, in_any_use = document, replace(document, support=Support())
+    style = _style_of(in_any_use.existing_chair("unconditioned"))
 
     def is_current(design: Design) -> bool:
         return replace(design, pose=None, locks=before.design.locks, aim=before.design.aim) == replace(
@@ -86,6 +88,7 @@ def keep_styles(document: Document) -> Document:
 
     document = document.with_choices(style=style | document.choices.style)
     keys = {before.chair_digest(variant): document.chair_digest(variant) for variant in VARIANTS}
+    keys[in_any_use.chair_digest("unconditioned")] = document.chair_digest("unconditioned")
     briefs = {name: restyled(name, brief) for name, brief in document.briefs.items()}
     return _rekeyed(replace(document, briefs=briefs), keys)
 

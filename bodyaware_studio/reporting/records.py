@@ -10,7 +10,10 @@ import numpy as np
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.body.measurements import Person
+from bodyaware_studio.chairs.blueprint import Blueprint
+from bodyaware_studio.chairs.foam import PADDED_PLACES
 from bodyaware_studio.chairs.proportions import ANGLES, PROPORTIONS
+from bodyaware_studio.chairs.upholstery import insert_of, layers_of
 from bodyaware_studio.design.adapt import Adaptation
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.few_sizes import SeatSize, SizeRange
@@ -25,6 +28,7 @@ from bodyaware_studio.reporting.wording.measuring import describe_next_measureme
 from bodyaware_studio.reporting.wording.prices import left_out, why_no_price
 from bodyaware_studio.reporting.wording.rocking import rocking_record
 from bodyaware_studio.reporting.wording.structure import structural_advice
+from bodyaware_studio.reporting.wording.upholstery import bottoms_out, seat_compression
 from bodyaware_studio.scoring.advice import Advice
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.sit import SUPPORTS, BodyAtRest
@@ -132,14 +136,32 @@ def in_display_units(name: str, value: float) -> float:
     return round(value * PROPORTIONS[name].unit.scale, 3)
 
 
+def _upholstery(blueprint: Blueprint) -> list[Record]:
+    """Return each layer of foam, from the face inward. The seat's lowest layer holds any insert."""
+    layers: list[Record] = []
+    for where in PADDED_PLACES:
+        layers += [
+            {"where": where, "thickness_mm": _millimetres(thickness), "ild": round(ild)}
+            for thickness, ild in layers_of(blueprint, where)
+        ]
+        if where == "seat" and (insert := insert_of(blueprint)):
+            sizes = {
+                f"{name}_mm": _millimetres(blueprint[f"insert_{name}"]) for name in ("width", "length", "position")
+            }
+            layers[-1]["insert"] = {"ild": round(insert.ild), **sizes}
+    return layers
+
+
 def _blueprint(result: Assessment) -> Record:
     if (assembly := result.chair.tree) is None:
         return {}
     blueprint = assembly.blueprint
     proportions = {name: in_display_units(name, value) for name, value in blueprint.values.items()}
-    grain = {"seat_grain": blueprint.seat_grain} if blueprint.style.plank else {}
+    grain = {"seat_grain": blueprint.seat_grain} if blueprint.style.plank and blueprint.style.contoured else {}
     scale = {} if blueprint.scale == 1 else {"scale": blueprint.scale}
-    return {"style": blueprint.style._asdict(), "wood": blueprint.wood, **grain, **scale, "proportions": proportions}
+    cushions = {"fabric": blueprint.fabric, "upholstery": _upholstery(blueprint)} if blueprint.style.padded else {}
+    materials = {"wood": blueprint.wood, **cushions, **grain}
+    return {"style": blueprint.style._asdict(), **materials, **scale, "proportions": proportions}
 
 
 def sit_record(result: Assessment, chair: str) -> Record:
@@ -159,6 +181,8 @@ def sit_record(result: Assessment, chair: str) -> Record:
         record["angles_deg"] = _rounded({name: value for name, value in sizes.items() if name in ANGLES}, 1)
     if result.loaded_seat_height is not None:
         record["loaded_seat_height_mm"] = round(1000 * result.loaded_seat_height, 1)
+    if (compression := seat_compression(result)) is not None:
+        record["seat_foam"] = {"compression": round(compression, 3), "bottoms_out": bottoms_out(result)}
     if structure := _structure(result):
         record["structure"] = structure
     if result.rocking:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.chairs.foam import BEVEL_M, Layer, Padding
 from bodyaware_studio.geometry.vectors import Vector

@@ -53,6 +53,7 @@ class SessionResult:
     advice: str = ""  # for that chair
     soundness: str = ""  # whether it holds and stands
     fails: bool = False
+    warning: str = ""  # that its foam bottoms out, or that it rests badly on its rockers
 
     @property
     def is_preview(self) -> bool:

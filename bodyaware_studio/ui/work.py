@@ -42,6 +42,7 @@ from bodyaware_studio.project.ranking import Ranking, rank_document
 from bodyaware_studio.reporting.rendering.pictures import chair_picture
 from bodyaware_studio.reporting.rendering.staging import stage_comparison
 from bodyaware_studio.reporting.rendering.tape_guide import TapeGuide, tape_guide
+from bodyaware_studio.reporting.wording.setting import sitting_warning
 from bodyaware_studio.reporting.wording.structure import describe_structure
 from bodyaware_studio.reporting.wording.summary import comparison_rows, describe_advice, describe_comparison
 from bodyaware_studio.ui.project_file import FileVersion, replace_version
@@ -97,7 +98,8 @@ def compute(
     result = SessionResult(request, comparison, scene, rows, summary, sizes, ranges, advice)
     if comparison.is_preview:
         return result
-    return replace(result, soundness=describe_structure(results[1], units), fails=not results[1].is_sound)
+    soundness, warning = describe_structure(results[1], units), sitting_warning(results[1])
+    return replace(result, soundness=soundness, fails=not results[1].is_sound, warning=warning)
 
 
 def save(studio: Studio, progress: Progress, replaced: FileVersion, document: Document) -> FileVersion:

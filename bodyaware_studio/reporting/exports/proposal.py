@@ -29,9 +29,11 @@ from bodyaware_studio.reporting.wording import client
 from bodyaware_studio.reporting.wording.fitting import legs_warning, table_conflict, what_was_fitted
 from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.reporting.wording.prices import describe_left_out, money
-from bodyaware_studio.reporting.wording.setting import describe_arms_at_table
+from bodyaware_studio.reporting.wording.rocking import describe_rocking
+from bodyaware_studio.reporting.wording.setting import describe_arms_at_table, sitting_warning
 from bodyaware_studio.reporting.wording.structure import assumed_materials
 from bodyaware_studio.reporting.wording.unmet import PRIVATE_MEASUREMENTS, unmet_warning
+from bodyaware_studio.reporting.wording.upholstery import describe_cushions, padded_blueprint
 from bodyaware_studio.text import join_and
 
 _MARGIN_MM, _SIGNING_MM, _PIXELS_PER_MM = 20, 24, 7
@@ -71,6 +73,8 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
         sizes[title] = units.size(name, size)
         if name == "seat_height" and result.scene and result.scene.cushion:
             sizes["With its cushion"] = units.size(name, result.scene.seat.height)
+        if name == "seat_height" and padded_blueprint(result) and (loaded := result.loaded_seat_height):
+            sizes["With you on it"] = units.size(name, loaded)
     cells = [[paragraph(name, 8, colour=_FAINT), paragraph(size, 12)] for name, size in sizes.items()]
     rows = [(cells[start : start + 4] + [""] * 3)[:4] for start in range(0, len(cells), 4)]
     style = [("LINEABOVE", (0, 0), (-1, -1), 0.3, colors.lightgrey), _NO_LEFT_PADDING]
@@ -104,6 +108,7 @@ def _warnings(subject: Subject) -> list[str]:
     warnings = (
         subject.warning and f"Not to be built as it is. It {subject.warning}",
         "" if result.scores else "Our simulation could not seat you in it.",
+        sitting_warning(result),
         legs_warning(result, units),
         describe_gaps(result.gaps, units) if result.gaps else "",
         unmet_warning(result.body, units, subject.personal),
@@ -130,6 +135,10 @@ def _fitting_section(subject: Subject) -> list[Flowable]:
     story: list[Flowable] = []
     if benefits := client.list_benefits(result, unfitted, units):
         story += [_heading("How it suits you"), *map(_bullet, benefits)]
+    if cushions := describe_cushions(result, unfitted, units):
+        story += [_heading("Inside the cushions"), paragraph(cushions)]
+    if rocking := describe_rocking(result, units):
+        story += [_heading("How it rocks"), paragraph(rocking)]
     if changed := unfitted and what_was_fitted(unfitted, result, units):
         text = f"Beside the same design at its standard sizes, {changed[0].lower()}{changed[1:]}"
         story += [_heading("What was changed for you"), paragraph(text)]
@@ -152,6 +161,8 @@ def _second_title(subject: Subject) -> str:
 
 def _small_print(result: Assessment) -> str:
     """Return the disclaimer. A mesh has no materials, so any upholstery of its own is unknown to the simulator."""
+    if padded_blueprint(result):
+        return f"{_SMALL_PRINT} Choose the fabric from a sample, since print cannot match it."
     if result.chair.construction or result.support.surface.foam_mm:
         return _SMALL_PRINT
     return f"{_SMALL_PRINT} The chair's own surfaces are taken to be hard."

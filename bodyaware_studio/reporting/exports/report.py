@@ -23,6 +23,7 @@ from bodyaware_studio.reporting.wording.age import describe_age
 from bodyaware_studio.reporting.wording.client import describe_foam
 from bodyaware_studio.reporting.wording.gaps import describe_gaps
 from bodyaware_studio.reporting.wording.groups import describe_fit, describe_size_range
+from bodyaware_studio.reporting.wording.setting import sitting_warning
 from bodyaware_studio.reporting.wording.structure import assumed_materials, describe_structure
 from bodyaware_studio.reporting.wording.summary import (
     comparison_rows,
@@ -31,7 +32,7 @@ from bodyaware_studio.reporting.wording.summary import (
     describe_complaints,
 )
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
-from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.reporting.wording.upholstery import padded_blueprint
 from bodyaware_studio.text import elide_middle, join_and, single_line
 
 _CAVEAT = (
@@ -63,9 +64,10 @@ def _measurements(body: Body, units: Units) -> Table:
     return table(rows, (54, 40, 80))
 
 
-def _setting(support: Support, units: Units) -> str:
+def _setting(result: Assessment, units: Units) -> str:
+    support, own = result.support, "its own upholstery" if padded_blueprint(result) else "a bare, rigid surface"
     surface, cushion = support.surface, support.cushion
-    covering = describe_foam(surface, units) if surface.foam_mm else "a bare, rigid surface"
+    covering = describe_foam(surface, units) if surface.foam_mm else own
     lengths = {
         "a table of": support.table_height,
         "its lowest edge at": support.under_table,
@@ -106,14 +108,15 @@ def write(path: Path, subject: Subject) -> None:
     results, titles, units = subject.results[-2:], subject.titles[-2:], subject.units
     # The API can compare two people or two settings, so each result keeps its own.
     bodies = {result.body.person: result.body for result in results}
-    settings = dict.fromkeys(_setting(result.support, units) for result in results)
+    settings = dict.fromkeys(_setting(result, units) for result in results)
     pictures = [Image(io.BytesIO(encode(sit_picture(result, (640, 720)))), 64 * mm, 72 * mm) for result in results]
     maps = pressure_figure(results, titles, units)
     heading = f"Seating report: {' and '.join(person.name[:120] for person in bodies)}"
     if len(results) == 2:
         summary = describe_comparison(tuple(results), units)
     else:
-        summary = describe_complaints(results[0]) or f"They cannot sit: {results[0].sit.reason}."
+        complaints = f"{sitting_warning(results[0])} {describe_complaints(results[0])}".strip()
+        summary = complaints or f"They cannot sit: {results[0].sit.reason}."
     front = [paragraph(heading, 17, True)]
     for person, body in bodies.items():
         if warning := unmet_warning(body, units):

@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.adapted_chair import AdaptedChair
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, Part, Role, both_sides
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
+from bodyaware_studio.chairs.covered_boards import covered_boards
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, PLYWOOD, STEEL
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.chairs.strength_check import StrengthCheck
@@ -21,7 +22,7 @@ from bodyaware_studio.reporting.rendering import palette
 from bodyaware_studio.reporting.rendering.cloth import CLOTH_TILE_M
 from bodyaware_studio.reporting.rendering.grain import grain_tile, grain_uv, unbent
 from bodyaware_studio.reporting.rendering.shading import Drawable, ShadedMesh, shade_creased
-from bodyaware_studio.reporting.rendering.upholstery import fabric_drawable, in_fabric, wrapped_boards
+from bodyaware_studio.reporting.rendering.upholstery import fabric_drawable, in_fabric
 from bodyaware_studio.reporting.rendering.weaving import weave_drawable
 
 CHAIR_DRAWABLES = ("chair", "steel", "plywood", "weave", "end_grain", "fabric")  # those that make up a chair
@@ -102,7 +103,7 @@ def chair_drawables(chair: Chair) -> dict[str, Drawable]:
         return {"chair": plain_wood(join([chair.frame, *chair.blocks])), "back_pad": pad}
     if (assembly := chair.tree) is None:
         return {"chair": plain_wood(chair.surface)}
-    wrapped = wrapped_boards(assembly)
+    wrapped = covered_boards(assembly)
     bare = [each for each in _uncut_parts(assembly) if each[0] not in wrapped]
     drawables = _by_material(bare, assembly.blueprint) | _tenon_ends(assembly)
     if assembly.blueprint.style.padded:

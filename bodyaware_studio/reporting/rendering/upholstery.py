@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import Assembly, Part, Role, both_sides
+from bodyaware_studio.chairs.assembly import Assembly, Part, both_sides
+from bodyaware_studio.chairs.covered_boards import covered_boards
 from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import cross
@@ -23,7 +24,6 @@ from bodyaware_studio.simulation.scene import Sag
 _CELLS_M = {"seat": 0.019, "back": 0.028}  # of a cushion's mesh in an adult's chair, fine enough to show a dent
 _TUCKED_EDGE_M = 0.003  # the radius at which a cover leaves the foam for its board or its frame
 _PIPING_M, _PIPING_SIDES = 0.004, 5  # its radius
-_BOARDS = {"seat_cushion": "seat", "back_cushion": "back_board", "headrest_cushion": "headrest"}
 
 
 class _Cover(NamedTuple):
@@ -33,12 +33,6 @@ class _Cover(NamedTuple):
     where: str  # one of `PADDED_PLACES`, or empty if it lies on a board
     mesh: Mesh
     uv: Array
-
-
-def wrapped_boards(assembly: Assembly) -> list[Part]:
-    """Return the boards that carry cushions, and that their fabric is drawn round."""
-    names = {_BOARDS.get(part.name) for part in assembly.parts if part.role is Role.CUSHION}
-    return [part for part in assembly.parts[1 if assembly.weave else 0 :] if part.name in names]
 
 
 def _finer(panel: Panel, cell: float) -> Panel:
@@ -92,7 +86,7 @@ def _covers(assembly: Assembly) -> list[_Cover]:
         for seam in _seams(panel)[: 2 if is_side else 1]:
             cord = _piping(seam, scale * _PIPING_M)
             add(part, cushion.where, cord, np.zeros((len(cord.vertices), 2)))
-    for board in wrapped_boards(assembly):
+    for board in covered_boards(assembly):
         assert isinstance(board.shape, Panel)
         add(board, "", board.shape.mesh, _unfolded(board.shape))
     return covers

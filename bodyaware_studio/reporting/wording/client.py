@@ -1,12 +1,14 @@
 """The sentences of a client's proposal. Each claim is made only if the simulation supports it."""
 
 from bodyaware_studio.chairs.assembly import Assembly
-from bodyaware_studio.chairs.materials import CORD, STACKED_PLYWOOD, STEEL, TAPE
+from bodyaware_studio.chairs.covered_boards import covered_boards
+from bodyaware_studio.chairs.materials import CORD, FOAM, STACKED_PLYWOOD, STEEL, TAPE, WEBBING
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import covered_parts, footrest_needed
 from bodyaware_studio.reporting.wording.styles import TRADITION_TITLES, describe_slot
 from bodyaware_studio.reporting.wording.summary import MAX_COMPLAINTS, dominant_components, excess_discomfort
+from bodyaware_studio.reporting.wording.upholstery import padded_blueprint
 from bodyaware_studio.scoring.advice import THIGH_ROOM_M
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
 from bodyaware_studio.scoring.uses import USES
@@ -18,6 +20,7 @@ _NEGLIGIBLE_EXCESS = 0.3  # of a component of discomfort, over what is usual
 _MIN_FEET_SHARE = 0.12  # of body weight, for the feet to count as resting
 _MIN_HAND_HELP = 0.5  # as a share of the most that armrests can help in getting up
 _WIDEST_SINGLE_SEAT_M = 0.95
+_NAMED_APART = (STEEL, TAPE, CORD, WEBBING, FOAM)
 # A caution for each component of discomfort.
 _CAUTIONS = {
     "buttock_pressure": "The seat is firm.",
@@ -53,13 +56,16 @@ def kind_of_chair(result: Assessment) -> str:
         noun = "stool"
     elif seat and any(seat.arms):
         noun = "armchair"
+    use = "rocking chair" if result.chair.is_rocker else USES[result.support.use].noun
     tradition = TRADITION_TITLES.get(result.chair.tree.blueprint.style.tradition, "") if result.chair.tree else ""
-    return f"{tradition} {USES[result.support.use].noun.replace('chair', noun)}".strip()
+    return f"{tradition} {use.replace('chair', noun)}".strip()
 
 
 def _describe_seat(assembly: Assembly) -> str:
     """Return the words for the seat, or "" for a pressed one, which the materials name."""
     blueprint = assembly.blueprint
+    if blueprint.style.cushioned_seat:
+        return describe_slot(blueprint.style, "seat")
     if assembly.weave:
         return f"a seat of woven {assembly.weave.material.name}"
     if not blueprint.style.plank:
@@ -76,12 +82,14 @@ def describe_materials(result: Assessment) -> str:
     if (assembly := result.chair.tree) is None:
         return ""
     style, wood = assembly.blueprint.style, assembly.blueprint.wood
-    possible = [describe_slot(style, slot) for slot in ("back", "arms", "headrest", "foot_rail")]
+    possible = [describe_slot(style, slot) for slot in ("back", "arms", "headrest", "foot_rail", "rockers")]
     features = join_and([feature for feature in (_describe_seat(assembly), *possible) if feature])
     # Steel is named with the base, and weaving with the seat. A steel chair may contain none of the chosen wood.
-    used = {material.name for material in assembly.materials - {STEEL, TAPE, CORD}}
+    hidden = covered_boards(assembly)
+    used = {part.material.name for part in assembly.parts if part not in hidden and part.material not in _NAMED_APART}
     others = sorted(name for name in used if not name.endswith(wood))
     materials = others if len(others) == len(used) else [wood.replace("-", " "), *others]
+    materials += [assembly.blueprint.fabric.replace("-", " ")] if style.padded else []
     return f"In {join_and(materials)}, on {describe_slot(style, 'base')}" + (f", with {features}." if features else ".")
 
 
@@ -93,6 +101,8 @@ def describe_seat_height(result: Assessment, units: Units) -> str:
     """Return the height at which the client will find the seat, such as "420 mm high with its cushion"."""
     assert result.scene is not None
     height = f"{units.size('', result.scene.seat.height)} high"
+    if padded_blueprint(result) and (loaded := result.loaded_seat_height):
+        return f"{units.size('', loaded)} high with you on it"
     return f"{height} with its cushion" if result.support.cushion.foam_mm else height
 
 
@@ -146,14 +156,16 @@ def list_benefits(result: Assessment, unfitted: Assessment | None, units: Units)
     back_supports = "back_angle" in sizes and "back_effort" not in dominant_components(result)
     arms_suit = "arm_height" in sizes and negligible("shoulder_posture") and scores.load_shares["arms"] > 0
     arms_help = "arms" in USES[support.use].default_style and scores.rising.armrest_help > _MIN_HAND_HELP
+    set_at = "" if result.chair.is_rocker else f"is set at {size('back_angle')}, and "  # a rocker's angle changes
+    shaped = "contoured" if "seat_foam" in result.chair.parameters else "carved"
     claims = {
         f"The seat is {describe_seat_height(result, units)}, and your feet rest easily{on_footrest}.": height_suits,
         f"It is {size('seat_depth')} deep, and does not press behind your knees.": negligible("thigh_pressure"),
         "It leaves you room to shift and settle.": negligible("hip_pressure") and width_fits,
-        f"The back is set at {size('back_angle')}, and is there when you lean on it.": back_supports,
+        f"The back {set_at}is there when you lean on it.": back_supports,
         "The arms meet your elbows without lifting your shoulders.": arms_suit and not support.table_height,
         "The arms are there to push on as you get up.": arms_help,
-        "The seat is carved to your shape.": result.chair.carving and unfitted,
+        f"The seat is {shaped} to your shape.": result.chair.carving and unfitted,
     }
     if unfitted and unfitted.scores:
         gain = 1 - scores.rising.knee_nm / unfitted.scores.rising.knee_nm

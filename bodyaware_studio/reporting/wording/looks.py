@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.materials import STACKED_PLYWOOD
-from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, Unit, label, scaled_value
+from bodyaware_studio.chairs.proportions import MEASURED, PROPORTIONS, UPHOLSTERY, Unit, label, scaled_value
 from bodyaware_studio.reporting.wording.styles import describe_slot
+from bodyaware_studio.reporting.wording.upholstery import foam_changes
 from bodyaware_studio.text import join_and
 
 # The least change that can be seen, in metres, degrees, shares and counts. These are assumed.
@@ -49,6 +50,9 @@ _PHRASES = {
     "stretcher_height": ("higher stretchers", "lower stretchers"),
     "foot_rail_drop": ("the foot rail further under the seat", "the foot rail nearer the seat"),
     "edge_roundness": ("softer edges", "crisper edges"),
+    "runner_radius": ("flatter runners", "more curved runners"),
+    "runner_tail": ("runners that reach further behind", "runners that reach less far behind"),
+    "runner_nose": ("runners that reach further ahead", "runners that reach less far ahead"),
 }
 _SECTIONS = {
     "leg_size": "legs",
@@ -63,6 +67,8 @@ _SECTIONS = {
     "slat_thickness": "slats",
     "arm_thickness": "arms",
     "arm_post_size": "arm posts",
+    "runner_height": "runners",
+    "runner_width": "runners",
 }
 
 
@@ -74,7 +80,8 @@ def _least_visible(name: str) -> float:
 
 def _visible_changes(old: Blueprint, new: Blueprint) -> dict[str, bool]:
     """Return whether each proportion that is seen to change grew, beyond any change in the whole chair's scale."""
-    names = (name for name in new.values if name not in (*MEASURED, "slat_count"))  # the parts themselves are counted
+    told_apart = (*MEASURED, "slat_count")  # the parts themselves are counted, and the foam has its own words
+    names = (name for name in new.values if name not in told_apart and PROPORTIONS[name].group != UPHOLSTERY)
     # Legs that could not splay stood upright. Any other new proportion belongs to a new part, which is named itself.
     before = {"leg_splay": 0.0, **old.values}
     moves = {
@@ -102,7 +109,11 @@ def _choices(before: Assembly, after: Assembly) -> Iterator[str]:
             yield describe_slot(new.style, slot) or f"no {label(slot).lower()}"
     if old.wood != new.wood:
         yield f"{new.wood} in place of {old.wood}".replace("-", " ")
-    if (is_plywood := new.seat_grain == STACKED_PLYWOOD) != (old.seat_grain == STACKED_PLYWOOD) and new.style.plank:
+    if old.style.padded and new.style.padded and old.fabric != new.fabric:
+        yield f"{new.fabric} in place of {old.fabric}".replace("-", " ")
+    yield from foam_changes(old, new)
+    is_of_wood = new.style.plank and new.style.contoured
+    if (is_plywood := new.seat_grain == STACKED_PLYWOOD) != (old.seat_grain == STACKED_PLYWOOD) and is_of_wood:
         yield "a seat of stacked plywood" if is_plywood else "a seat of solid wood"
     if old.carving and not new.carving:
         yield "no carving"

@@ -1,7 +1,9 @@
-"""Says whether a chair's arms go under its table, and how high a padded seat is once it is sat on."""
+"""Says how a chair behaves in use: whether its arms go under its table, and how it sinks or rocks when sat on."""
 
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
+from bodyaware_studio.reporting.wording.rocking import rocking_warning
+from bodyaware_studio.reporting.wording.upholstery import bottoming_warning
 
 
 def describe_arms_at_table(result: Assessment, units: Units) -> str:
@@ -19,8 +21,13 @@ def arms_warning(result: Assessment, units: Units) -> str:
     return describe_arms_at_table(result, units) if result.scores and not result.scores.advice.arms_fit else ""
 
 
+def sitting_warning(result: Assessment) -> str:
+    """Warn that the foam bottoms out or that a rocker rests badly under this sitter, or return "" if neither does."""
+    return f"{bottoming_warning(result)} {rocking_warning(result)}".strip()
+
+
 def describe_loaded_seat(result: Assessment, units: Units) -> str:
     """Say how high a padded or woven seat is under its sitter, or return "" if it is hard."""
     height = result.loaded_seat_height
-    kind = "woven" if result.chair.tree and result.chair.tree.weave else "padded"
+    kind = "woven" if result.chair.tree and result.chair.tree.blueprint.style.woven else "padded"
     return "" if height is None else f"When sat on, the {kind} seat is {units.size('', height)} high."

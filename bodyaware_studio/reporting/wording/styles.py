@@ -3,6 +3,7 @@
 from bodyaware_studio.chairs.style import Style
 
 TRADITION_TITLES = {"windsor": "Windsor", "shaker": "Shaker", "arts-and-crafts": "Arts and Crafts", "danish": "Danish"}
+_TITLES = TRADITION_TITLES | {"webbed": "Upholstered, on webbing", "pair": "A pair"}
 _WORDS = {
     "base": {
         "legs": "round legs",
@@ -20,11 +21,18 @@ _WORDS = {
         "ladder": "a ladder back",
         "bow": "a steam-bent bow back",
         "crest": "a sculpted crest",
+        "upholstered": "an upholstered back",
     },
-    "arms": {"open": "open arms", "solid": "panelled arms"},
+    "arms": {"open": "open arms", "solid": "panelled arms", "padded": "padded arms", "upholstered": "upholstered arms"},
     "headrest": {"pad": "a headrest"},
     "foot_rail": {"bar": "a foot rail"},
-    "seat": {"solid": "a solid seat", "woven": "a woven seat"},
+    "seat": {
+        "solid": "a solid seat",
+        "woven": "a woven seat",
+        "upholstered": "an upholstered seat",
+        "webbed": "an upholstered seat on webbing",
+    },
+    "rockers": {"pair": "rockers"},
     "tradition": {name: f"the {title} style" for name, title in TRADITION_TITLES.items()},
 }
 # A tradition's own words, by slot and choice.
@@ -58,5 +66,5 @@ def describe_slot(style: Style, slot: str) -> str:
 
 
 def choice_title(choice: str) -> str:
-    """Return a choice of style as a list shows it."""
-    return TRADITION_TITLES.get(choice, choice.capitalize())
+    """Return a choice of style, a wood or a fabric as a list shows it."""
+    return _TITLES.get(choice, choice.replace("-", " ").capitalize())

@@ -1,7 +1,7 @@
 """Presents a comparison of two chairs as table rows and as sentences, for the window and the report."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,14 @@ from bodyaware_studio.chairs.proportions import MEASURED, label
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import table_conflict, what_was_fitted
-from bodyaware_studio.reporting.wording.setting import arms_warning, describe_arms_at_table, describe_loaded_seat
+from bodyaware_studio.reporting.wording.rocking import ROCKING_NOTES, rocking_cells
+from bodyaware_studio.reporting.wording.setting import (
+    arms_warning,
+    describe_arms_at_table,
+    describe_loaded_seat,
+    sitting_warning,
+)
+from bodyaware_studio.reporting.wording.upholstery import FOAM_NOTES, foam_cells
 from bodyaware_studio.scoring.discomfort import COMPONENTS, TERMS, TIE_THRESHOLD
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.text import join_and
@@ -58,12 +65,23 @@ def _ranked_row(group: str, label: str, values: _Values, digits: int, note: str,
     return row if min_change or not left else replace(row, change=f"{right / left - 1:+z.0%}")
 
 
+def _rows_of(group: str, notes: Mapping[str, str], cells: Sequence[Mapping[str, str]]) -> Iterator[SummaryRow]:
+    """Yield a row for each label in `notes` for which either chair has a cell."""
+    left, right = cells
+    for name, note in notes.items():
+        if name in left or name in right:
+            yield SummaryRow(group, name, (left.get(name, "–"), right.get(name, "–")), note=note)
+
+
 def comparison_rows(
     results: _Pair, units: Units, target: Array | None = None, paper_loss: bool = False, checked: bool = True
 ) -> list[SummaryRow]:
     """Return the comparison table. `target` is a pose, and `checked=False` leaves the slow structural cells pending."""
     scores = [result.scores for result in results]
     rows = [*_score_rows(results, units, target, paper_loss), *_size_rows(results, units)]
+    rows += _rows_of("Foam", FOAM_NOTES, [foam_cells(result, units) for result in results])
+    if any(result.chair.is_rocker for result in results):
+        rows += _rows_of("Rocking", ROCKING_NOTES, [rocking_cells(result, units) for result in results])
     moment, nm_per_moment = ("lbf·ft", _NM_PER_LBF_FT) if units.imperial else ("N·m", 1.0)
     for title, joint in ((f"Knee, {moment}", "knee_nm"), (f"Hip, {moment}", "hip_nm")):
         moments = [getattr(each.rising, joint) / nm_per_moment if each else None for each in scores]
@@ -190,9 +208,8 @@ def describe_comparison(results: _Pair, units: Units) -> str:
         sentences.append(f"{text[0].upper()}{text[1:]}.")
     if right.pose_note:
         sentences.append(f"{right.pose_note.capitalize()}.")
-    return " ".join(
-        filter(None, [*sentences, table_conflict(right, units), arms_warning(right, units), describe_complaints(right)])
-    )
+    sentences += [sitting_warning(right), table_conflict(right, units), arms_warning(right, units)]
+    return " ".join(filter(None, [*sentences, describe_complaints(right)]))
 
 
 def _back_peaks(left: float, right: float, units: Units) -> list[str]:

@@ -1,7 +1,6 @@
 """A strip of styles to pick from, drawn while the worker has nothing else to do."""
 
-from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from bodyaware_studio.chairs.style_choices import LEADING_SLOT
 from bodyaware_studio.design.specification import LARGEST_SEED, Design
+from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.ui.panels.style_panel import show_choice, with_choice
 from bodyaware_studio.ui.session import Session
 from bodyaware_studio.ui.widgets import combo_box, label, qt_icon, stack_in
@@ -23,13 +23,19 @@ _PAGE_SIZE = 16
 _ICON = QSize(66, 75)
 
 
+@lru_cache(maxsize=1)
+def _page(generator: str, first: int, style: tuple[tuple[str, str], ...], setting: Support) -> tuple[Design, ...]:
+    seeds = range(first, min(first + _PAGE_SIZE, LARGEST_SEED + 1))
+    return tuple(Design(generator, seed, style=dict(style)).for_setting(setting) for seed in seeds)
+
+
 class Gallery(QListWidget):
-    """The thumbnails of the page of seeds that holds the current seed, in the chosen tradition."""
+    """The thumbnails of the page of seeds that holds the current seed, in the chosen tradition and for the use."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._page: Design | None = None  # the design of its first seed
+        self._page: tuple[Design, ...] = ()  # the design of each thumbnail
         self._drawn: set[int] = set()
         self.setAccessibleName("Styles")
         self.setViewMode(QListWidget.ViewMode.IconMode)
@@ -50,25 +56,26 @@ class Gallery(QListWidget):
         self.setVisible(self._session.document.original is None)
         if self.isHidden():
             return
-        choices = self._session.document.design
+        choices, support = self._session.document.design, self._session.document.support
         first = choices.seed - choices.seed % _PAGE_SIZE
-        style = {slot: choice for slot, choice in choices.style.items() if slot == LEADING_SLOT}
-        if (page := Design(choices.generator, first, style=style)) != self._page:
+        tradition = tuple(choice for choice in choices.style.items() if choice[0] == LEADING_SLOT)
+        setting = Support(support.surface, cushion=support.cushion, use=support.use)
+        page = _page(choices.generator, first, tradition, setting if choices.fits_setting else Support())
+        if page != self._page:
             self._page, self._drawn = page, set()
             self.clear()
             blank = QPixmap(_ICON)
             blank.fill(Qt.GlobalColor.transparent)
-            for seed in range(first, min(first + _PAGE_SIZE, LARGEST_SEED + 1)):
-                self.addItem(QListWidgetItem(QIcon(blank), str(seed)))
+            for design in page:
+                self.addItem(QListWidgetItem(QIcon(blank), str(design.seed)))
         self.setCurrentRow(choices.seed - first)
         for row in sorted(set(range(self.count())) - self._drawn):
-            design = replace(page, seed=first + row)
-            work = lazy_call("work.draw_seed", design, (2 * _ICON.width(), 2 * _ICON.height()))
+            work = lazy_call("work.draw_seed", page[row], (2 * _ICON.width(), 2 * _ICON.height()))
             self._session.run(
                 work, partial(self._set_icon, self._page, row), priority=Priority.IDLE, key=f"style {row}"
             )
 
-    def _set_icon(self, page: Design, row: int, picture: "Image") -> None:
+    def _set_icon(self, page: tuple[Design, ...], row: int, picture: "Image") -> None:
         if page == self._page:
             self.item(row).setIcon(qt_icon(picture))
             self._drawn.add(row)

@@ -35,6 +35,7 @@ class SoundnessPanel(EditorPanel):
             if not is_fixed(document):
                 unmet = document.design.locks.unmet(result.sizes)
                 problems = describe_unmet({name: value for name, value in unmet.items() if value is not None})
+            problems += [result.warning] if result.warning else []
         show_text(self.problems, " ".join([*problems, result.soundness] if result and fails else problems))
         is_told = result and (self._tells_if_sound or result.comparison.chairs[1].construction is None)
         show_text(self.verdict, result.soundness if result and is_told and not fails else "")

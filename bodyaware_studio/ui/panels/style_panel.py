@@ -1,18 +1,20 @@
-"""The controls for the tradition, the other choices of style and the wood, and for blending with another seed."""
+"""The controls for the tradition, the other choices of style and the materials, and for blending with another seed."""
 
 from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
+from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.materials import WOODS
 from bodyaware_studio.chairs.proportions import label as title_of
 from bodyaware_studio.chairs.style import STYLES
 from bodyaware_studio.chairs.style_choices import LEADING_SLOT, possible_choices, without_conflicts
 from bodyaware_studio.project.document import Document
-from bodyaware_studio.project.editing import can_restyle, editable, has_seed, with_own_seed
+from bodyaware_studio.project.editing import can_restyle, editable, has_seed, with_fabric, with_own_seed
 from bodyaware_studio.reporting.wording.styles import choice_title
 from bodyaware_studio.ui.number_row import NumberRow, UnitScale
 from bodyaware_studio.ui.panels.panel import EditorPanel
@@ -53,8 +55,10 @@ class StylePanel(EditorPanel):
         super().__init__(session)
         slots = dict.fromkeys([LEADING_SLOT, *STYLES])
         self.slots = {slot: combo_box(title_of(slot), (), partial(self._choose, slot)) for slot in slots}
-        woods = [name.replace("-", " ").capitalize() for name in WOODS]
-        self.wood = combo_box("Wood", woods, self._choose_wood)
+        self.wood = combo_box("Wood", list(map(choice_title, WOODS)), self._choose_wood)
+        self.fabric = combo_box("Fabric", list(map(choice_title, FABRICS)), self._choose_fabric)
+        for row, fabric in enumerate(FABRICS.values()):
+            self.fabric.setItemData(row, QColor(fabric.colour), Qt.ItemDataRole.DecorationRole)
         self.other_seed = seed_box("The seed to blend with", lambda seed: self._mix(blend_with=seed))
         self.back_from = seed_box(
             "The seed whose back it takes", lambda seed: self._mix(back_from=seed if seed >= 0 else None), minimum=-1
@@ -66,13 +70,14 @@ class StylePanel(EditorPanel):
         self._form = form = QFormLayout(fields := QWidget())
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(3)
-        for box in (*self.slots.values(), self.wood):
+        for box in (*self.slots.values(), self.wood, self.fabric):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             form.addRow(box.accessibleName(), box)
         form.addRow("Back from seed", self.back_from)
         form.addRow("Blend with seed", self.other_seed)
         self.set_contents(fields, self.blend)
         self.refresh_on(self._show, session.changed)
+        self.refresh_on(self._show_fabric, session.changed, session.computed)
 
     def narrow_to(self, slots: Collection[str] | None) -> None:
         """Show only these style slots, or every control for None."""
@@ -89,6 +94,18 @@ class StylePanel(EditorPanel):
 
     def _choose_wood(self, row: int) -> None:
         self.session.edit(lambda document: self._editable(document).with_choices(wood=list(WOODS)[row]))
+
+    def _choose_fabric(self, row: int) -> None:
+        self.session.edit(lambda document: with_fabric(document, list(FABRICS)[row]))
+
+    def _show_fabric(self) -> None:
+        """Offer the fabrics while the right chair has cushions, which a seed may have without being asked."""
+        document, result = self.session.document, self.session.result
+        kept = document.kept_chairs.get(document.sides[1])
+        assembly = chair.tree if (chair := kept or (result and result.comparison.chairs[1])) else None
+        self._form.setRowVisible(self.fabric, bool(assembly and assembly.blueprint.style.padded))
+        fabric = assembly.blueprint.fabric if kept and assembly else document.choices.fabric
+        self.fabric.setCurrentIndex(list(FABRICS).index(fabric))
 
     def _editable(self, document: Document) -> Document:
         return editable(document, self.session.sizes_on_right)
