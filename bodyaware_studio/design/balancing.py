@@ -1,7 +1,7 @@
 """Chooses a rocker's runners, and its place on them, for its sitters.
 
 A generator gives the seat and the back in which someone would sit well. A rocker has to come to those as the sitter
-rolls it back, so it is drafted forward of them by that tilt. The radius then sets the rhythm.
+rolls it, so it is drafted off them by that tilt. The radius then sets the rhythm.
 """
 
 import math
@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.blueprint import makers_radius
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.proportions import PROPORTIONS
 from bodyaware_studio.chairs.runners import Runners
+from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.scoring.fit_rules import fit_rules
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
@@ -26,8 +27,8 @@ LEAST_SWING_DEGREES = 10.0  # that a sitter should have left behind their rest
 # The rest are our judgement. The rhythm is 35 swings a minute, which puts an average adult on the radius that makers
 # favour. It is slower for a taller sitter, as a longer pendulum's is.
 _PERIOD_S, _AT_STATURE_M = 1.7, 1.7
-_INSIDE_RANGE_DEGREES, _SPARE_SWING_DEGREES = 4.0, 3.0  # for other postures, and for the maker's errors
-_LEANING_IN_DEGREES = 6.0  # by which someone who leans in to a table rolls the chair forward; from the simulator
+_INSIDE_RANGE_DEGREES, _SPARE_SWING_DEGREES = 3.0, 3.0  # for other postures, and for the maker's errors
+_AHEAD_OF_SIT_BONES = 0.55  # of the seat's depth
 _HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it back
 # A rest that is nearer than these to the wanted one is not corrected.
 _CLOSE_DEGREES, _CLOSE_M, _CLOSE_RADIUS = 1.2, 0.008, 0.04
@@ -60,17 +61,23 @@ def on_makers_runners(chair: Chair, locked: Mapping[str, float]) -> Chair:
     return chair.with_parameters({"runner_radius": locked.get("runner_radius", radius)}, locked)
 
 
-def sitting_back(support: Support) -> Support:
-    """Return the setting in which a rocker is balanced: away from any table, and with the feet on the floor."""
-    if not support.table_height:
-        return replace(support, pose=None, footrest=0.0 if support.footrest == "auto" else support.footrest)
-    return replace(support, use="everyday", table=None, under_table=None, footrest=0.0, pose=None)
+def _inside(value: float, limits: tuple[float, float]) -> float:
+    return min(max(value, limits[0] + _INSIDE_RANGE_DEGREES), limits[1] - _INSIDE_RANGE_DEGREES)
 
 
-def _inside(value: float, limits: tuple[float, float], support: Support) -> float:
-    """Return the nearest angle that is well inside these limits, even when the sitter leans in to a table."""
-    leaning_in = _LEANING_IN_DEGREES if support.table_height else 0.0
-    return min(max(value, limits[0] + _INSIDE_RANGE_DEGREES + leaning_in), limits[1] - _INSIDE_RANGE_DEGREES)
+def _resting_seat(chair: PreparedChair, bodies: Sequence[Body], support: Support) -> RestingSeat:
+    """Return the chair's own seat, brought within a lounge chair's angles and to a height that suits a rocker."""
+    seat = chair.seat
+    assert seat is not None
+    slope, back = _inside(math.degrees(seat.slope), LOUNGE.slope), seat.dimensions.get("back_angle")
+    if support.table_height:  # the table sets the height of the sit bones, which are behind the seat's highest part
+        height = seat.height + _AHEAD_OF_SIT_BONES * seat.depth * (math.radians(slope) - seat.slope)
+    else:
+        footrest = 0.0 if support.footrest == "auto" else support.footrest
+        scene = Scene.of(chair, support.surface, support.cushion, support.shoe, footrest, None)
+        rules = [rule for body in bodies for rule in fit_rules(body, scene, LOUNGE) if rule.dimension == "seat_height"]
+        height = seat.height - max(0.0, *(rule.value - _HIGHEST_SEAT * rule.high for rule in rules))
+    return RestingSeat(height, slope, back and _inside(back, LOUNGE.back_angle))
 
 
 def _radius_for(swinging: RigidBody, body: Body) -> float:
@@ -86,17 +93,9 @@ class Balancer:
     ) -> None:
         """`share` is the amount of fitting, by which 0 leaves the chair as it is."""
         self._chair, self._bodies, self._locked, self._share = chair, bodies, locked, share
-        prepared, setting = chair.prepare_roughly(), sitting_back(support)
+        prepared = chair.prepare_roughly()
         assert prepared.seat is not None
-        self._seat = seat = prepared.seat
-        scene = Scene.of(prepared, setting.surface, setting.cushion, setting.shoe, float(setting.footrest), None)
-        rules = [rule for body in bodies for rule in fit_rules(body, scene, LOUNGE) if rule.dimension == "seat_height"]
-        too_high = max(0.0, *(rule.value - _HIGHEST_SEAT * rule.high for rule in rules))
-        slope, back = seat.dimensions["seat_slope"], seat.dimensions.get("back_angle")
-        if back is not None:  # the seat follows a back that has to recline, or the sitter would slide forward
-            reclined = _inside(back, LOUNGE.back_angle, support)
-            slope, back = slope + max(reclined - back, 0.0), reclined
-        self._wanted = RestingSeat(seat.height - too_high, _inside(slope, LOUNGE.slope, support), back)
+        self._seat, self._wanted = prepared.seat, _resting_seat(prepared, bodies, support)
 
     def estimate(self) -> Chair:
         """Return the rocker as the closed form balances it, which is quick enough to follow a slider."""

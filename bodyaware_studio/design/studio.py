@@ -20,7 +20,7 @@ from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.seat import PreparedChair
 from bodyaware_studio.chairs.style import styles_with
 from bodyaware_studio.design.assessment import Assessment, assess
-from bodyaware_studio.design.balancing import Balancer, on_makers_runners, roughly_balanced, sitting_back
+from bodyaware_studio.design.balancing import Balancer, on_makers_runners, roughly_balanced
 from bodyaware_studio.design.foam import with_designed_foam, with_foam_like
 from bodyaware_studio.design.handbook import set_by_handbook
 from bodyaware_studio.design.raising import raised
@@ -282,7 +282,7 @@ class Studio:
         if not chair.is_rocker:
             return self._finished(design, chair, load)
         return Balancer(chair, bodies, support, design.locks.values, design.strength).balanced(
-            lambda each, body: self.sit(body.person, each, sitting_back(support)).rocking,
+            lambda each, body: self.sit(body.person, each, support).rocking,
             lambda each: self._finished(design, each, load),
         )
 

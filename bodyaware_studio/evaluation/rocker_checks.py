@@ -75,7 +75,7 @@ def _mass_properties(pieces: list[tuple[Mesh, float]]) -> tuple[float, Array, fl
 
 
 def by_closed_form(result: Assessment) -> Figures:
-    """The centre of mass comes to rest under the runners' axis. The floor's push on the feet counts as a negative mass."""
+    """The centre of mass comes to rest under the runners' axis. The floor's push on the feet is a negative mass."""
     model, rest = _Model.of(result), result.sit.rest
     assert rest is not None
 
@@ -146,7 +146,7 @@ def _settled(world: Any, state: Any, newtons: float, loads: tuple[Array, Array] 
 
 
 def by_mujoco(result: Assessment) -> Figures:
-    """Roll the rocker on MuJoCo's floor: empty, then under the simulated contacts, and last with the body fixed in it."""
+    """Roll the rocker on MuJoCo's floor: empty, under the simulated contacts, and with the body fixed in it."""
     model, rest = _Model.of(result), result.sit.rest
     assert rest is not None
     world, state = _world(model, model.parts)

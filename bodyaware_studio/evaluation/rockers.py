@@ -64,6 +64,7 @@ def _rest(result: Assessment) -> dict[str, float]:
     figures = {name: getattr(rocking, name, None) for name in names}
     return {name: np.nan if value is None else value for name, value in figures.items()} | {
         "in range": bool(rocking and rests_as_a_lounge_chair(rocking)),
+        "use": list(USES).index(result.support.use),
         "sound": result.is_sound,
         "radius": 1000 * runners.radius,
         "discomfort": discomfort_or_nan(result),
@@ -110,9 +111,16 @@ def _rests_column(rows: dict[str, Array], makers: dict[str, Array]) -> dict[str,
         "Period, s": _spread(rows["period_s"], 2),
         "Radius, mm": _spread(rows["radius"]),
         "Load's distance from the contact, mm": _spread(1000 * np.abs(rows["imbalance"]), 1),
-        "Discomfort, against the second column": ""
-        if rows is makers
-        else format_change(makers["discomfort"], rows["discomfort"]),
+    } | ({} if rows is makers else _discomforts(rows, makers))
+
+
+def _discomforts(rows: dict[str, Array], makers: dict[str, Array]) -> dict[str, str]:
+    chosen = {use: rows["use"] == number for number, use in enumerate(USES)}
+    return {
+        f"Discomfort against the second column: {use}": format_change(
+            makers["discomfort"][own], rows["discomfort"][own]
+        )
+        for use, own in chosen.items()
     }
 
 
