@@ -16,6 +16,7 @@ from bodyaware_studio.design.foam_search import best_seat_foam
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.scoring.loaded_seat import seat_load, sinkage
 from bodyaware_studio.scoring.support import Support
+from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import ContactMaterial
 from bodyaware_studio.simulation.scene import sink_in_weave
 from bodyaware_studio.simulation.seat_foam import SeatFoam
@@ -26,45 +27,46 @@ _USUAL_GRADES = {"seat_ild": 40, "top_ild": 24, "insert_ild": 18, "back_ild": 24
 _TOP_LAYER_M, _THINNEST_WITH_TOP_M = 0.025, 0.075
 _THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat is at least a sheet thicker than 75 mm; assumed
 _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
-# What is raised, and what is lowered towards the seat, for each metre by which the pelvis sinks. These are tuned.
-_WITH_SINKING = {"seat_height": 0.7, "foot_rail_drop": 0.6, "arm_height": -0.6, "lumbar_height": -0.7}
+# What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
+_WITH_SINKING = {"seat_height": 1.0, "foot_rail_drop": 0.5, "arm_height": -0.6, "lumbar_height": -0.9}  # tuned
+# A fitted hard seat is high, so that the thighs relieve the sit bones. A soft one is better this much lower; tuned.
+_LOWER_WHEN_SOFT_M = 0.028
 
 
 def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design) -> Chair:
     """Return the chair with the foam that suits these sitters best. A hard or an unfitted chair is left as it is."""
     if not _is_to_be_padded(chair, design):
         return chair
-    chair, locked = _with_first_foam(chair, [each.body for each in sitters], design), design.locks.values
+    chair, locked = _with_first_foam(chair, [each.body for each in sitters], support, design), design.locks.values
     if "seat_foam" not in chair.parameters:
         return chair
     return chair.with_parameters(best_seat_foam(chair, sitters, support, locked), locked)
 
 
-def with_foam_like(chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], design: Design) -> Chair:
+def with_foam_like(chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], support: Support, design: Design) -> Chair:
     """Return the chair quickly, with the grades of the last of these chairs in place of a search."""
     if not _is_to_be_padded(chair, design):
         return chair
     names, locked = [name for name in chair.parameters if PROPORTIONS[name].group == UPHOLSTERY], design.locks.values
     kept = {name: each.parameters[name] for each in like for name in names if name in each.parameters}
     kept = {name: value for name, value in kept.items() if name not in SHEETS or name == "top_foam"}
-    return _with_first_foam(chair, bodies, design).with_parameters({**kept, **locked}, locked)
+    return _with_first_foam(chair, bodies, support, design).with_parameters({**kept, **locked}, locked)
 
 
 def _is_to_be_padded(chair: Chair, design: Design) -> bool:
     return design.strength > 0 and any(name in chair.parameters for name in SHEETS)
 
 
-def _with_first_foam(chair: Chair, bodies: Sequence[Body], design: Design) -> Chair:
+def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, design: Design) -> Chair:
     locked = design.locks.values
     chair = chair.with_parameters({**_first_foam(chair.parameters, bodies, locked), **locked}, locked)
     if "seat_foam" not in chair.parameters:
         return chair
-    sunk = design.strength * min(_pelvis_drop(chair, body) for body in bodies)
-    moved = {
-        name: round(chair.parameters[name] + share * sunk, 3)
-        for name, share in _WITH_SINKING.items()
-        if name in chair.parameters
-    }
+    sunk = min(_pelvis_drop(chair, body) for body in bodies)
+    changes = {name: share * sunk for name, share in _WITH_SINKING.items()}
+    if not (support.table_height or USES[support.use].knee_strength < 1):  # or else the height is there for a reason
+        changes["seat_height"] -= min(chair.scale * _LOWER_WHEN_SOFT_M, sunk)
+    moved = {name: round(own + design.strength * changes[name], 3) for name, own in chair.parameters.items() if name in changes}
     return chair.with_parameters({**moved, **locked}, locked)
 
 

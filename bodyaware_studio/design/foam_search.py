@@ -1,7 +1,6 @@
 """Searches for a seat's foam with the simulator, one step at a time among the grades that are sold.
 
-The best foam has the lowest peak pressure and discomfort, among those that do not bottom out and that are at least as
-comfortable as the upholsterer's usual foam.
+The best foam has the lowest peak pressure and discomfort, among those that do not bottom out.
 """
 
 import math
@@ -24,7 +23,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 _Foam = dict[str, float]  # values of proportions
 _MOST_TRIALS = 24  # counted in designs, not seconds, so that the same input always gives the same foam
 _MOST_COMPRESSION = BOTTOMED_OUT - 0.03  # this leaves a sixth more pressure in reserve, for foam softens with use
-_DISCOMFORT_POWER = 2.0  # 1 % of discomfort is worth 2 % of peak pressure
+_DISCOMFORT_POWER = 3.0  # 1 % of discomfort is worth 3 % of peak pressure; tuned, so that discomfort does not rise
 _SIT_BONES_AHEAD = 0.009  # of stature: where the sit bones press, ahead of the hip joints; calibrated on the simulator
 _INSERT_STEP_M = 0.04
 
@@ -33,7 +32,6 @@ class _Rank(NamedTuple):
     """Lower is better, and each field counts only where those before it are equal."""
 
     overcompressed: float
-    less_comfortable: float
     cost: float
 
 
@@ -53,11 +51,11 @@ def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, lo
         filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
         return [assess(sitter, chair, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
 
-    usual = sits_on(blueprint.with_values(usual_foam(blueprint["seat_foam"])))
-    if not all(each.scores for each in usual):
+    first = sits_on(blueprint)
+    if not all(each.scores for each in first):
         return {}
-    best = blueprint.with_values({"insert_position": _sit_bones_ahead(usual, blueprint), **locked}, locked)
-    ranks = {_key(best): _rank(sits_on(best), usual)}
+    best = blueprint.with_values({"insert_position": _sit_bones_ahead(first, blueprint), **locked}, locked)
+    ranks = {_key(best): _rank(sits_on(best))}
     improved = True
     while improved:
         improved = False
@@ -66,7 +64,7 @@ def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, lo
                 trial = best.with_values({**_stepped(best, step), **locked}, locked)
                 if _key(trial) in ranks:
                     break
-                ranks[_key(trial)] = _rank(sits_on(trial), usual)
+                ranks[_key(trial)] = _rank(sits_on(trial))
                 if ranks[_key(trial)] >= ranks[_key(best)]:
                     break
                 best, improved = trial, True
@@ -107,15 +105,15 @@ def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
     return values if is_softer else values | {"insert_width": 0.0}
 
 
-def _rank(sits: Sequence[Assessment], usual: Sequence[Assessment]) -> _Rank:
+def _rank(sits: Sequence[Assessment]) -> _Rank:
     scores = [each.scores for each in sits if each.scores]
     if len(scores) < len(sits):
-        return _Rank(math.inf, math.inf, math.inf)
-    discomfort, allowed = (group_cost([each.discomfort for each in group]) for group in (sits, usual))
+        return _Rank(math.inf, math.inf)
+    discomfort = group_cost([each.discomfort for each in sits])
     peak, compression = (
         group_cost([each.seat.peak_kpa for each in scores]),
         max(each.foam_compression or 0.0 for each in scores),
     )
     return _Rank(
-        max(compression - _MOST_COMPRESSION, 0), max(discomfort - allowed, 0), peak * discomfort**_DISCOMFORT_POWER
+        max(compression - _MOST_COMPRESSION, 0), peak * discomfort**_DISCOMFORT_POWER
     )

@@ -150,7 +150,7 @@ class Studio:
             return set_by_handbook(chair, body, support, design.locks, None, lambda each: each.prepare_roughly())
         if name in ("conditioned", "average"):
             bodies = [self.average_body if name == "average" else body]
-            return with_foam_like(self.raised(design, chair, bodies, support), like, bodies, design)
+            return with_foam_like(self.raised(design, chair, bodies, support), like, bodies, support, design)
         return chair
 
     def sit(self, person: Person, chair: Chair, support: Support | None = None) -> Assessment:
