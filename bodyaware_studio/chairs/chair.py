@@ -12,6 +12,7 @@ from bodyaware_studio.chairs.carving import Carving
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.materials import Material
 from bodyaware_studio.chairs.proportions import Range
+from bodyaware_studio.chairs.runners import Runners
 from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.geometry.mesh import Mesh
@@ -101,6 +102,16 @@ class Chair(ABC):
         return None
 
     @property
+    def is_rocker(self) -> bool:
+        """Whether it has `runners`. This does not draft the chair."""
+        return False
+
+    @property
+    def runners(self) -> Runners | None:
+        """The curve that the chair rolls on, if it is known to be a rocker. Its meshes show it as it rests empty."""
+        return self.tree.runners if self.tree else None
+
+    @property
     def has_parts(self) -> bool:
         """Whether `parts` has any. This does not cut their joints, which is slow."""
         return bool(self.parts)
@@ -137,6 +148,10 @@ class Chair(ABC):
     def check_strength(self, sitter_kg: float, contacts: Contacts | None = None) -> StrengthCheck | None:
         """Return the result of the structural analysis, or None if the construction is unknown."""
         return None
+
+    def in_fabric(self, fabric: str) -> "Chair":
+        """Return the same chair with its cushions in another of the `FABRICS`, or itself if it has none."""
+        return self
 
     def with_solid_seat(self) -> "Chair":
         """Return a copy with a plank in place of a woven seat, not yet sized for strength, or else itself."""
