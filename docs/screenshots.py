@@ -1,9 +1,10 @@
-"""Redraws the screenshots of the README and the guide, from the real window."""
+"""Redraws the screenshots of the README and the guide, from the real window, and the sheet of padded chairs."""
 
 import argparse
 import os
 import time
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +17,18 @@ from bodyaware_studio.body.population import Population
 from bodyaware_studio.body.pose import PRESETS
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.boards import board_chair
+from bodyaware_studio.chairs.fabrics import FABRICS
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.style import Style
+from bodyaware_studio.design.specification import Design
+from bodyaware_studio.design.studio import Studio
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.project.document import Document
+from bodyaware_studio.reporting.rendering.chairs import chair_drawables
+from bodyaware_studio.reporting.rendering.photograph import photograph
+from bodyaware_studio.reporting.rendering.pictures import contact_sheet, write_picture
+from bodyaware_studio.reporting.rendering.rasteriser import PORTRAIT_VIEW
 from bodyaware_studio.reporting.rendering.views import View
 from bodyaware_studio.reporting.units import Units, board_name
 from bodyaware_studio.scoring.support import Support
@@ -41,6 +49,15 @@ def staff() -> tuple[Person, ...]:
     population = Population.load()
     people = (population.percentile(sex, percent) for sex in SEXES for percent in np.linspace(3, 97, 20))
     return tuple(replace(person, name=f"Staff {number}") for number, person in enumerate(people, 1))
+
+
+def draw_upholstered(folder: Path) -> None:
+    """Draw the first lounge seeds as they come, fitted to one person and each in the next fabric."""
+    studio, tiles = Studio(), []
+    for seed, fabric, wood in zip(range(12), cycle(FABRICS), cycle(("white-oak", "walnut", "ash", "cherry"))):
+        chair = studio.conditioned(Design(seed=seed, wood=wood, fabric=fabric), COUPLE[0], Support(use="lounge"))
+        tiles.append((photograph(chair_drawables(chair).values(), PORTRAIT_VIEW, (260, 300)), f"{seed}: {fabric}"))
+    write_picture(folder / "upholstered.jpg", contact_sheet(tiles, 6))
 
 
 def settle(window: MainWindow) -> None:
@@ -118,6 +135,7 @@ if __name__ == "__main__":
     parser.add_argument("--dark", action="store_true")
     options = parser.parse_args()
     keep_triton_out()
+    draw_upholstered(options.out)
     with TemporaryDirectory() as home:
         os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
         application = QApplication([])

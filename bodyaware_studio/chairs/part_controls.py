@@ -30,7 +30,6 @@ _BY_WORD = {
     "headrest_cushion": Controls(("headrest",), ("headrest_height", "back_height", *_foam("back"))),
     "back_cushion": Controls(("back",), _group("Back") + _foam("back")),
     "cushion": Controls(("arms",), _group("Arms") + _foam("arm")),
-    "runner": Controls(("rockers",), _group("Rockers")),
     "shell": Controls(("back",), _group("Seat") + _group("Back")),
     "seat": Controls(("seat",), _group("Seat")),
     "headrest": Controls(("headrest",), ("headrest_height", "back_height")),

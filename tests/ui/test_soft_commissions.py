@@ -128,9 +128,8 @@ def test_the_gallery_shows_the_seeds_as_the_use_upholsters_them(user, monkeypatc
     user.choose(window.use.use, "Lounge")
     assert share_in_fabric() > 0.5
     chosen = drawn[window.session.document.choices.seed][0].style
-    assert (
-        chosen and chosen.items() <= window.session.result.comparison.chairs[0].tree.blueprint.style._asdict().items()
-    )
+    unconditioned = window.session.result.comparison.chairs[0].tree.blueprint.style
+    assert chosen and chosen.items() <= unconditioned._asdict().items()
 
 
 def test_a_kept_chair_is_covered_afresh_and_stays_the_same_chair(user, tmp_path):

@@ -23,6 +23,7 @@ from bodyaware_studio.simulation.scene import Sag
 
 _CELLS_M = {"seat": 0.019, "back": 0.028}  # of a cushion's mesh in an adult's chair, fine enough to show a dent
 _TUCKED_EDGE_M = 0.003  # the radius at which a cover leaves the foam for its board or its frame
+_AT_REST = Roll()
 _PIPING_M, _PIPING_SIDES = 0.004, 5  # its radius
 
 
@@ -104,7 +105,7 @@ def loaded(mesh: Mesh, where: str, dents: Dents | None, sag: Sag | None) -> Mesh
 
 
 def fabric_drawable(
-    assembly: Assembly, dents: Dents | None = None, sag: Sag | None = None, roll: Roll = Roll()
+    assembly: Assembly, dents: Dents | None = None, sag: Sag | None = None, roll: Roll = _AT_REST
 ) -> Drawable:
     """Return all that the fabric covers, empty or under a sitter."""
     covers = _covers(assembly)
