@@ -180,7 +180,7 @@ def rebuild_errors(chair: Chair, pages: list[Page], cut_list: Path) -> dict[str,
     split, sides = _PART.split("\n".join(text for page in pages for text in page.texts)), defaultdict(list)
     sections = dict(zip(map(int, split[1::2]), split[2::2], strict=True))
     bodies: list[tuple[Item, Array, Array, Array, Array]] = []  # true rotation, shift; listed, true landmarks
-    for item in (each for each in items_of(chair) if each.process is not Process.WOVEN):
+    for item in (each for each in items_of(chair) if each.has_blank):
         row = rows[item.number]
         listed = np.array([float(row[f"{side}_mm"]) for side in ("length", "width", "thickness")]) / 1000
         if item.grain_runs_along_y:

@@ -91,6 +91,12 @@ def notched_legs(assembly: Assembly) -> list[Part]:
     return [leg for notched, leg in assembly.clearances if notched is assembly.seat and leg.role is Role.FRAME]
 
 
+def shuts_in_seat(assembly: Assembly) -> bool:
+    """Return whether the seat must go in as the frame is glued. A cushion's board lifts off legs that carry no arm."""
+    style = assembly.blueprint.style
+    return len(notched_legs(assembly)) > 1 and (style.armed or not style.cushioned_seat)
+
+
 def _notch(assembly: Assembly, leg: Part, blank: Csg) -> list[Csg]:
     """Return what opens the seat's notch round a leg: out to the corner, and by as far as the seat moves there."""
     rod, seat = leg.shape, assembly.seat.shape.mesh

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bodyaware_studio.chairs.materials import CORD, STOCK_TUBES_MM, TAPE, WOODS
+from bodyaware_studio.chairs.materials import CORD, FOAM, STOCK_TUBES_MM, TAPE, WEBBING, WOODS
 from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
 from bodyaware_studio.fabrication.workshop.stock import WASTE
 
@@ -77,9 +77,18 @@ PRICED_ITEMS = {
     TAPE.name: PricedItem(Measure.LENGTH, "For a woven seat"),
     CORD.name: PricedItem(Measure.LENGTH, "For a woven seat"),
     NAIL: PricedItem(Measure.COUNT, "L-shaped; for a seat of cord"),
+    WEBBING.name: PricedItem(Measure.LENGTH, "For a webbed seat"),
+    FOAM.name: PricedItem(Measure.VOLUME, "Upholstery foam; of any grade and thickness"),
+    "fabric": PricedItem(Measure.LENGTH, "Upholstery fabric on a roll 1.4 m wide"),
+    "leather": PricedItem(Measure.AREA, "Upholstery hide"),
+    "wadding": PricedItem(Measure.AREA, "Thin polyester; between the foam and its cover"),
+    "lining": PricedItem(Measure.AREA, "For the dust cover under a seat and the cloth over webbing"),
+    "piping cord": PricedItem(Measure.LENGTH, "For the seams of a cover"),
+    "gimp": PricedItem(Measure.LENGTH, "Braid that hides staples"),
+    "staple": PricedItem(Measure.COUNT, "For upholstery"),
     **{kind.value: PricedItem(Measure.COUNT, "Of any size. Write 0 if you make your own") for kind in HardwareKind},
     "finish": PricedItem(Measure.LIQUID, "Oil or lacquer or paint"),
-    "sundries": PricedItem(Measure.COUNT, "Glue and abrasives and gas for one chair"),
+    "sundries": PricedItem(Measure.COUNT, "Glue and abrasives and thread and gas for one chair"),
 }
 # Every value below is assumed, for a small workshop with a bandsaw, a planer and a lathe. None was timed.
 SET_UPS = {
@@ -103,12 +112,19 @@ OPERATIONS = {
     "routing": _minutes(60, "sheet", "Cutting a plywood chair's pieces and cleaning their edges"),
     "assembly": _minutes(4, "joint", "Dry fitting and gluing or screwing; a plywood chair counts one for each piece"),
     "finishing": _minutes(60, "square metre", "Sanding and all the coats"),
+    "fitting webbing": _minutes(5, "strap", "Stretching and stapling"),
+    "cutting foam": _minutes(10, "piece", "Cutting and gluing; an insert's bevel included"),
+    "contouring foam": _minutes(45, "seat", "Cutting the sitter's own hollow"),
+    "cutting covers": _minutes(6, "piece", "Marking and cutting fabric or leather"),
+    "sewing": _minutes(15, "metre of seam", "Piping included"),
+    "covering": _minutes(60, "cushion", "Wadding and stapling; with any gimp or lining or outside back"),
 }
 ASSUMPTIONS = {
     **SET_UPS,
     **OPERATIONS,
     "timber waste": _percent(round(100 * WASTE), "For edges and faults; on top of the rough sizes"),
     "sheet waste": _percent(15, "Of plywood and veneer; a plywood chair is charged its whole sheets"),
+    "foam waste": _percent(15, "On top of the rough sizes"),
     "tube waste": _percent(10, "On top of the rough lengths"),
     "veneer thickness": Assumption(Measure.LENGTH, 1, "mm", "Of one leaf"),
     "finish needed": Assumption(Measure.LIQUID, 200, "ml", "For all the coats", "square metre"),

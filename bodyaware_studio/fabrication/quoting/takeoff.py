@@ -11,12 +11,13 @@ import numpy as np
 
 from bodyaware_studio.chairs.assembly import Assembly, JointKind
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import STOCK_TUBES_MM, WOODS
-from bodyaware_studio.chairs.panels import Panel, Plank
+from bodyaware_studio.chairs.materials import FOAM, STOCK_TUBES_MM, WOODS
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.joinery.hardware import hardware_of
 from bodyaware_studio.fabrication.quoting.price_list import NAIL, tube_item
 from bodyaware_studio.fabrication.ribs.kit import Kit
+from bodyaware_studio.fabrication.upholstering.needs import UpholsteryNeeds, upholstery_needs
+from bodyaware_studio.fabrication.upholstering.roll import ROLL_WIDTH_M
 from bodyaware_studio.fabrication.workshop.bends import bends_of, rolled_from
 from bodyaware_studio.fabrication.workshop.forms import forms_of
 from bodyaware_studio.fabrication.workshop.items import Process
@@ -83,6 +84,28 @@ def _bought_pieces(assembly: Assembly) -> Iterator[tuple[str, Usage]]:
             yield NAIL, Usage(weave.nails)
 
 
+def _upholstery_usages(needs: UpholsteryNeeds) -> Iterator[tuple[str, Usage]]:
+    for piece in needs.foam:
+        detail = f"{1000 * piece.thickness:.3g} mm of ILD {piece.ild:g}"
+        yield FOAM.name, Usage(piece.area * piece.thickness, detail, "foam waste")
+    fabric = needs.assembly.blueprint.fabric
+    if needs.is_leather:
+        yield "leather", Usage(needs.hide, fabric)
+    else:
+        yield "fabric", Usage(needs.roll.length, f"{fabric}, {ROLL_WIDTH_M:g} m wide")
+    amounts = {"wadding": needs.wadding, "lining": needs.lining, "piping cord": needs.piping, "gimp": needs.gimp}
+    yield from ((item, Usage(amount)) for item, amount in (amounts | {"staple": needs.staples}).items() if amount)
+
+
+def _upholstery_operations(needs: UpholsteryNeeds) -> dict[str, float]:
+    return {
+        "cutting foam": sum(piece.count for piece in needs.foam),
+        "cutting covers": sum(cut.count for cut in needs.cuts),
+        "sewing": needs.seams,
+        "covering": sum(cover.cushion.part.quantity for cover in needs.covers),
+    }
+
+
 def _summed(usages: Sequence[tuple[str, Usage]], finished_area: float) -> dict[str, Usage]:
     """Return one usage for each item, with the finish and the sundries that every chair takes."""
     groups = defaultdict(list)
@@ -113,13 +136,13 @@ def _operations_on(blank: Blank) -> Iterator[tuple[str, int]]:
         yield "shaping", 1
 
 
-def _seat_operations(assembly: Assembly) -> dict[str, bool]:
-    blueprint, seat = assembly.blueprint, assembly.seat.shape
-    is_plank = isinstance(seat, Panel) and isinstance(seat.form, Plank) and not assembly.weave
+def _seat_operations(assembly: Assembly) -> dict[str, int]:
+    blueprint, style, weave = assembly.blueprint, assembly.blueprint.style, assembly.weave
     return {
-        "saddling": is_plank and blueprint["seat_cup"] + blueprint["seat_dish"] > _FLAT_M,
-        "carving": blueprint.carving is not None,
-        "weaving": assembly.weave is not None,
+        "saddling": style.plank and style.contoured and blueprint["seat_cup"] + blueprint["seat_dish"] > _FLAT_M,
+        "contouring foam" if style.cushioned_seat else "carving": blueprint.carving is not None,
+        "weaving": style.woven,
+        "fitting webbing": weave.warps + weave.wefts if weave and style.webbed else 0,
     }
 
 
@@ -143,7 +166,11 @@ def takeoff_of_parts(chair: Chair) -> Takeoff:
     shapes.update(blank.item.part.name for blank in blanks if blank.item.process is Process.PRESSED)
     area = math.fsum(map(_surface_area, blanks))
     usages = [*map(_stock_usage, by_stock(blanks).values()), *_bought_pieces(assembly)]
-    return Takeoff(_summed(usages, area), {**counts, "finishing": area}, shapes)
+    operations = {**counts, "finishing": area}
+    if needs := upholstery_needs(assembly):
+        usages += _upholstery_usages(needs)
+        operations |= _upholstery_operations(needs)
+    return Takeoff(_summed(usages, area), operations, shapes)
 
 
 def takeoff_of_kit(kit: Kit, sheets: int) -> Takeoff:

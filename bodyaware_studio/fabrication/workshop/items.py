@@ -10,7 +10,7 @@ import numpy as np
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, mirror_mesh
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import CORD, PLYWOOD, TAPE
+from bodyaware_studio.chairs.materials import CORD, FOAM, PLYWOOD, TAPE, WEBBING
 from bodyaware_studio.chairs.panels import Panel, Plank
 from bodyaware_studio.chairs.rods import Rod, cross, orthogonal
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
@@ -26,7 +26,7 @@ _STRAIGHT_M = 0.0005  # a rod that strays less than this from a line is straight
 class Process(Enum):
     """How a part is made."""
 
-    SAWN, TURNED, GLUED_UP, LAMINATED, STEAM_BENT, PRESSED, SHEET, TUBE, WOVEN = (auto() for _ in range(9))
+    SAWN, TURNED, GLUED_UP, LAMINATED, STEAM_BENT, PRESSED, SHEET, TUBE, WOVEN, PADDED = (auto() for _ in range(10))
 
 
 class JointAngles(NamedTuple):
@@ -75,6 +75,7 @@ class Item:
     part: Part
     finished: Mesh  # in the chair
     contacts: dict[Joint, JointContact]  # of the whole chair
+    is_under_cushion: bool = False  # as a seat's board is, which is cut from one sheet and stays flat
 
     @property
     def quantity(self) -> int:
@@ -138,6 +139,11 @@ class Item:
         )
 
     @property
+    def has_blank(self) -> bool:
+        """Whether it is cut from wood or tube, as all but weaving and cushions are."""
+        return self.process not in (Process.WOVEN, Process.PADDED)
+
+    @property
     def is_bent(self) -> bool:
         return self.process in (Process.LAMINATED, Process.STEAM_BENT)
 
@@ -178,10 +184,12 @@ class Item:
     @cached_property
     def process(self) -> Process:
         shape, material = self.part.shape, self.part.material
-        if material in (TAPE, CORD):
+        if material in (TAPE, CORD, WEBBING):
             return Process.WOVEN
+        if material is FOAM:
+            return Process.PADDED
         if isinstance(shape, Panel):
-            if isinstance(shape.form, Plank):
+            if isinstance(shape.form, Plank) and not self.is_under_cushion:
                 return Process.GLUED_UP
             return Process.SHEET if material is PLYWOOD else Process.PRESSED
         if shape.wall:
@@ -216,5 +224,6 @@ class Item:
 def items_of(chair: Chair) -> list[Item]:
     """Return an item for each part of a chair that has an assembly. Of a pair, it is the left one."""
     assert chair.tree is not None
-    contacts = contacts_of(chair.tree)
-    return [Item(number, part, mesh, contacts) for number, (part, mesh) in enumerate(cut_parts(chair.tree).items(), 1)]
+    contacts, board = contacts_of(chair.tree), chair.tree.seat if chair.tree.blueprint.style.cushioned_seat else None
+    numbered = enumerate(cut_parts(chair.tree).items(), 1)
+    return [Item(number, part, mesh, contacts, part is board) for number, (part, mesh) in numbered]

@@ -67,7 +67,7 @@ class Blank:
 def _finished_size(item: Item) -> Sequence[float]:
     shape = item.part.shape
     if isinstance(shape, Panel):
-        if item.process is not Process.GLUED_UP:
+        if item.process is not Process.GLUED_UP and not item.is_under_cushion:
             return *shape.laid_flat, shape.thickness
         return item.size[[1, 0, 2] if item.grain_runs_along_y else [0, 1, 2]].tolist()
     if item.process is Process.TUBE:
@@ -95,7 +95,7 @@ def _plank_for_strips(item: Item, width: float, thickness: float) -> tuple[float
 
 
 def blank_of(item: Item) -> Blank:
-    """Return the blank of an item that is cut from something, as every item but a woven seat is."""
+    """Return the blank of an item that has one."""
     shape, process, material = item.part.shape, item.process, item.part.material.name
     is_tube = isinstance(shape, Rod) and process is Process.TUBE
     sizes = 1000 * np.array(_finished_size(item))
@@ -131,8 +131,8 @@ def blank_of(item: Item) -> Blank:
 
 
 def blanks_of(chair: Chair) -> list[Blank]:
-    """Return the blanks of a chair that has an assembly. A woven seat has none."""
-    return [blank_of(item) for item in items_of(chair) if item.process is not Process.WOVEN]
+    """Return the blanks of a chair that has an assembly. Weaving and cushions have none."""
+    return [blank_of(item) for item in items_of(chair) if item.has_blank]
 
 
 def by_stock(blanks: Sequence[Blank]) -> dict[tuple[Stock, bool], list[Blank]]:

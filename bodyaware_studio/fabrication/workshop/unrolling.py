@@ -12,7 +12,8 @@ from bodyaware_studio.chairs.panels import Panel
 _ALONG, _ACROSS = np.linspace(0, 1, 241), np.linspace(0, 1, 81)
 
 
-def _arc_lengths(points: Array) -> Array:
+def arc_lengths(points: Array) -> Array:
+    """Return the distances from the first point of each line of (..., n, d) points."""
     return np.linalg.norm(np.diff(points, axis=-2, prepend=points[..., :1, :]), axis=-1).cumsum(axis=-1)
 
 
@@ -27,7 +28,7 @@ class FlatPattern:
     @classmethod
     def of(cls, panel: Panel) -> "FlatPattern":
         face = panel.form.points(_ACROSS, _ALONG[:, None], -panel.forward)
-        outward, along = _arc_lengths(face), _arc_lengths(face[:, 0])[:, None]
+        outward, along = arc_lengths(face), arc_lengths(face[:, 0])[:, None]
         return cls(panel, face, np.stack(np.broadcast_arrays(outward, along), axis=-1))
 
     @property

@@ -13,7 +13,7 @@ from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.fabrication.joinery.hardware import Hardware, hardware_of
 from bodyaware_studio.fabrication.joinery.wood_checks import WoodNote, wood_notes
 from bodyaware_studio.fabrication.workshop.forms import BendingForm, forms_of
-from bodyaware_studio.fabrication.workshop.items import Item, Process, items_of
+from bodyaware_studio.fabrication.workshop.items import Item, items_of
 from bodyaware_studio.fabrication.workshop.stock import Blank, blank_of
 from bodyaware_studio.reporting.exports.page import PAPER, paragraph, table
 from bodyaware_studio.reporting.exports.subject import Subject
@@ -40,7 +40,7 @@ class ShopJob:
 
     @cached_property
     def blanks(self) -> dict[Item, Blank]:
-        return {item: blank_of(item) for item in self.items.values() if item.process is not Process.WOVEN}
+        return {item: blank_of(item) for item in self.items.values() if item.has_blank}
 
     @property
     def hardware(self) -> list[Hardware]:
