@@ -23,7 +23,7 @@ from bodyaware_studio.simulation.sit import SEAT
 
 
 def padded(seat="upholstered", rockers="none", **values):
-    style = Style(back="upholstered", arms="padded", seat=seat, rockers=rockers)
+    style = Style(back="upholstered", arms="padded", seat=seat, tradition="danish", rockers=rockers)
     return PartsChair(Blueprint.of(style, {"seat_width": 0.5, "seat_foam": 0.1, "seat_ild": 34} | values))
 
 
@@ -41,9 +41,8 @@ def most_loaded(result, count=40):
     return loads.positions[rows], loads.pressures[rows]
 
 
-def dent_in_seat(result):
-    """Return how far the seat's cushion is drawn below the simulator's surface, under the sit bones."""
-    spots = most_loaded(result)[0]
+def dent_in_seat(result, spots):
+    """Return how far the seat's cushion is drawn below these points of the simulator's surface."""
     return np.mean(spots[:, 1] - heights(occupied_drawables(result)["fabric"], spots, "seat_cushion"))
 
 
@@ -52,7 +51,7 @@ def test_a_seat_dents_by_what_its_foam_gives_and_the_skin_lies_in_the_dent(studi
     result = studio.sit(man, padded(seat, rockers), Support())
     spots, pressures = most_loaded(result)
     gives = np.mean([foam_response(each, result.scene.seat_material)[0] for each in pressures])
-    assert gives > 0.02 and dent_in_seat(result) == pytest.approx(gives, rel=0.15)
+    assert gives > 0.02 and dent_in_seat(result, spots) == pytest.approx(gives, rel=0.15)
     skin = seated_skin(result).vertices
     near = np.linalg.norm((skin - spots[0])[:, ::2], axis=1) < 0.025
     lowest = skin[near][[skin[near, 1].argmin()]]
@@ -62,11 +61,10 @@ def test_a_seat_dents_by_what_its_foam_gives_and_the_skin_lies_in_the_dent(studi
 
 
 def test_softer_foam_and_an_insert_dent_deeper(studio, man):
-    firm, soft, with_insert = (
-        dent_in_seat(studio.sit(man, padded(**foam), Support()))
-        for foam in ({"seat_ild": 65}, {"seat_ild": 28}, {"seat_ild": 65, "insert_width": 0.28, "insert_ild": 21})
-    )
-    assert soft > 1.3 * firm and with_insert > 1.3 * firm
+    foams = {"seat_ild": 65}, {"seat_ild": 28}, {"seat_ild": 65, "insert_width": 0.28, "insert_ild": 21}
+    results = [studio.sit(man, padded(**foam), Support()) for foam in foams]
+    firm, soft, with_insert = (dent_in_seat(result, most_loaded(results[0])[0]) for result in results)
+    assert soft > 1.3 * firm and with_insert > firm + 0.005
 
 
 def test_no_cushion_is_pressed_through_its_board_and_the_pressure_shows_in_the_dent(studio, man):

@@ -9,7 +9,6 @@ from bodyaware_studio.chairs.upholstery import insert_of, layers_of
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
-from bodyaware_studio.text import join_and
 
 _FIRMNESS, _FIRMER_FROM_ILD = ("very soft", "soft", "medium", "firm", "extra firm"), (17, 27, 38, 55)  # our words
 _ILD = "ILD is the firmness by which foam is sold, in pounds."
@@ -84,8 +83,11 @@ def bottoming_warning(result: Assessment) -> str:
 
 
 def _in_plain_words(layers: tuple[Layer, ...], units: Units) -> str:
+    words = [_FIRMNESS[bisect(_FIRMER_FROM_ILD, layer.ild)] for layer in layers]
+    if len(layers) > 1 and words[0] == words[1] and layers[0].ild != layers[1].ild:
+        words[1] = "slightly firmer" if layers[1].ild > layers[0].ild else "slightly softer"
     return " over ".join(
-        f"{units.size('', thickness)} of {_FIRMNESS[bisect(_FIRMER_FROM_ILD, ild)]} foam" for thickness, ild in layers
+        f"{units.size('', each.thickness)} of {word} foam" for each, word in zip(layers, words, strict=True)
     )
 
 
@@ -116,14 +118,12 @@ def describe_cushions(result: Assessment, unfitted: Assessment | None, units: Un
     """Tell a client what is in their cushions, and why. `unfitted` is the same design before fitting."""
     if (blueprint := padded_blueprint(result)) is None:
         return ""
-    others = join_and(
-        [
-            f"{subject} {_in_plain_words(layers, units)}"
-            for where, subject in (("back", "the back has"), ("arms", "the arms have"))
-            if (layers := layers_of(blueprint, where))
-        ]
-    )
-    return " ".join([*_seat_for_client(result, unfitted, units), *([f"T{others[1:]}."] if others else [])])
+    others = [
+        f"{subject} {_in_plain_words(layers, units)}."
+        for where, subject in (("back", "The back has"), ("arms", "The arms have"))
+        if (layers := layers_of(blueprint, where))
+    ]
+    return " ".join([*_seat_for_client(result, unfitted, units), *others])
 
 
 def foam_changes(old: Blueprint, new: Blueprint) -> Iterator[str]:
