@@ -151,7 +151,7 @@ class Studio:
             return set_by_handbook(chair, body, support, design.locks, None, lambda each: each.prepare_roughly())
         if name in ("conditioned", "average"):
             bodies = [self.average_body if name == "average" else body]
-            chair = with_foam_like(self.raised(design, chair, bodies, support), like, bodies, design)
+            chair = with_foam_like(self.raised(design, chair, bodies, support), like, bodies, support, design)
             return roughly_balanced(chair, bodies, support, design.locks.values, design.strength)
         return chair
 
