@@ -8,16 +8,27 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
+from bodyaware_studio.chairs.assembly import Assembly
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.materials import WOODS
+from bodyaware_studio.chairs.materials import FOAM, WOODS
 from bodyaware_studio.fabrication.joinery.hardware import hardware_of
+from bodyaware_studio.fabrication.upholstering.covers import panel_of
+from bodyaware_studio.fabrication.upholstering.needs import upholstery_needs
 from bodyaware_studio.fabrication.workshop.forms import BendingForm
 from bodyaware_studio.fabrication.workshop.items import Process
 from bodyaware_studio.fabrication.workshop.stock import WASTE, Blank, blank_of, blanks_of, by_stock
 from bodyaware_studio.io.text import write_csv
 from bodyaware_studio.reporting.exports.accessories import Accessory
 from bodyaware_studio.reporting.exports.subject import Subject
-from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase, hardware_size
+from bodyaware_studio.reporting.exports.supplies import (
+    FOOT_M,
+    area_to_buy,
+    describe_cover_purchases,
+    describe_foam_purchases,
+    describe_weave_purchase,
+    hardware_size,
+    round_up,
+)
 from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.text import join_and
 
@@ -26,7 +37,7 @@ _ROUGH = tuple(f"rough_{size}" for size in _SIZES)
 _HEADER = ("part", "quantity", "material", *_SIZES, *_ROUGH, "number", "stock", "grain", "buy", "hardware")
 _INCHES = ("finished_in", "rough_in")
 _FORM_SHEET_M, _BEHIND_FORM_M = 0.018, 0.06  # the second is the sheet on each side of the curve, to clamp on
-_FOOT_M, _BOARD_FOOT_M3 = 0.3048, 0.3048**2 * 0.0254
+_BOARD_FOOT_M3 = FOOT_M**2 * 0.0254
 
 _Row = list[str | float | None]  # in the order of `_HEADER` and `_INCHES`
 
@@ -44,19 +55,9 @@ def rough_size(blank: Blank, fmt: LengthFormat) -> str:
     return fmt(length, width, fmt.nominal(thickness) if is_planks else thickness)
 
 
-def _round_up(amount: float, decimals: int) -> str:
-    return f"{math.ceil(amount * 10**decimals) / 10**decimals:g}"
-
-
-def _area(square_metres: float, fmt: LengthFormat) -> str:
-    if fmt.imperial:
-        return f"{_round_up(square_metres / _FOOT_M**2, 1)} sq ft"
-    return f"{_round_up(square_metres, 2)} m²"
-
-
 def describe_accessory_purchase(accessory: Accessory, fmt: LengthFormat) -> str:
     area = sum(piece.quantity * piece.rough[0] * piece.rough[1] for piece in accessory.pieces)
-    return f"{accessory.stock}, {fmt.with_unit(accessory.pieces[0].size[2])} thick: {_area(area, fmt)}"
+    return f"{accessory.stock}, {fmt.with_unit(accessory.pieces[0].size[2])} thick: {area_to_buy(area, fmt)}"
 
 
 def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
@@ -65,10 +66,10 @@ def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
     amount = sum(blank.amount * blank.item.quantity for blank in blanks)
     longest = f"the longest piece is {fmt(max(blank.rough[0] for blank in blanks))} {unit}"
     if wall:
-        length = f"{_round_up(amount / _FOOT_M, 0)} ft" if fmt.imperial else f"{_round_up(amount, 1)} m"
+        length = f"{round_up(amount / FOOT_M, 0)} ft" if fmt.imperial else f"{round_up(amount, 1)} m"
         return f"{material} tube of {fmt.gauge(thickness)}, with a {fmt.gauge(wall)} wall: {length}; {longest}"
     if material not in WOODS:
-        return f"{material}, to finish {fmt(thickness)} {unit} thick: {_area(amount, fmt)}"
+        return f"{material}, to finish {fmt(thickness)} {unit} thick: {area_to_buy(amount, fmt)}"
     kind, uses = "sawn", ""
     if blanks[0].item.process is Process.STEAM_BENT:
         spares = {blank.item.part.label: blank.amount for blank in sorted(blanks, key=lambda each: each.amount)}
@@ -80,8 +81,8 @@ def describe_purchase(blanks: Sequence[Blank], fmt: LengthFormat) -> str:
     elif laminated := [blank.item.title for blank in blanks if blank.item.process is Process.LAMINATED]:
         uses = f"; the strips for the {join_and(laminated)} are sawn from this"
     amount *= 1 + WASTE
-    area, volume = _area(amount, fmt), amount * fmt.nominal(thickness)
-    bulk = f"{_round_up(volume / _BOARD_FOOT_M3, 1)} board feet" if fmt.imperial else f"{_round_up(volume, 4)} m³"
+    area, volume = area_to_buy(amount, fmt), amount * fmt.nominal(thickness)
+    bulk = f"{round_up(volume / _BOARD_FOOT_M3, 1)} board feet" if fmt.imperial else f"{round_up(volume, 4)} m³"
     return f"{material}, {kind} {fmt(fmt.nominal(thickness))} {unit} thick: {area}, or {bulk}; {longest}{uses}"
 
 
@@ -92,7 +93,7 @@ def describe_form_purchase(forms: Sequence[BendingForm], fmt: LengthFormat) -> s
         length, rise = np.ptp(form.face, axis=0)
         layers = math.ceil(max(blank_of(item).rough[1] for item in form.items) / _FORM_SHEET_M)
         area += layers * length * (rise + 2 * _BEHIND_FORM_M)
-    return f"plywood or MDF for the bending forms, {fmt.with_unit(_FORM_SHEET_M)} thick: {_area(area, fmt)}"
+    return f"plywood or MDF for the bending forms, {fmt.with_unit(_FORM_SHEET_M)} thick: {area_to_buy(area, fmt)}"
 
 
 def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
@@ -103,6 +104,8 @@ def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
         seat: dict[str, str | float] = {"part": chair.tree.seat.name, "quantity": 1, "material": weave.material.name}
         seat |= {"number": 1, "stock": "woven over its rails", "buy": describe_weave_purchase(weave, fmt)}
         size = *sorted((2 * weave.front[0], weave.depth), reverse=True), weave.rail_height
+        if chair.tree.blueprint.style.webbed:
+            seat["stock"], size = "straps stapled on its rails", (*size[:2], panel_of(chair.tree.seat).thickness)
         seat |= dict(zip(_SIZES + _ROUGH, 2 * [round(1000 * float(each)) for each in size], strict=True))
         yield [*map(seat.get, _HEADER), fmt(*size), fmt(*size)]
     purchases = {group[0]: describe_purchase(group, fmt) for group in by_stock(blanks).values()}
@@ -117,6 +120,20 @@ def _part_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
             if each.joint.part is item.part
         )
         yield [*cells, blank.grain, purchases.get(blank), fittings, finished_size(blank, fmt), rough_size(blank, fmt)]
+
+
+def _foam_rows(assembly: Assembly, fmt: LengthFormat) -> Iterator[_Row]:
+    """Yield a row for each piece of foam, with its cushion's number. The first also has what the covers need."""
+    if (needs := upholstery_needs(assembly)) is None:
+        return
+    purchases = describe_foam_purchases(needs, fmt)
+    purchases[needs.foam[0]] = "; ".join([purchases[needs.foam[0]], *describe_cover_purchases(needs, fmt)])
+    for piece in needs.foam:
+        finished, rough = ((*sides, piece.thickness) for sides in (piece.finished, piece.rough))
+        sizes = (round(1000 * float(size), 1) for size in (*finished, *rough))
+        name, number = piece.label.replace(" ", "_"), assembly.parts.index(piece.cushion) + 1
+        cells: _Row = [name, piece.count, FOAM.name, *sizes, number, f"sheet of ILD {piece.ild:g}", None]
+        yield [*cells, purchases.get(piece), None, fmt(*finished), fmt(*rough)]
 
 
 def _bounding_box_rows(chair: Chair, fmt: LengthFormat) -> Iterator[_Row]:
@@ -142,7 +159,10 @@ def _accessory_rows(accessory: Accessory, first_number: int, fmt: LengthFormat) 
 def write(path: Path, subject: Subject) -> None:
     chair, fmt = subject.result.chair, subject.length_format
     rows = list(_part_rows(chair, fmt) if chair.tree else _bounding_box_rows(chair, fmt))
+    numbered = len(chair.tree.parts) if chair.tree else len(rows)
+    rows += _foam_rows(chair.tree, fmt) if chair.tree else []
     for accessory in subject.accessories:
-        rows += _accessory_rows(accessory, len(rows) + 1, fmt)
+        rows += _accessory_rows(accessory, numbered + 1, fmt)
+        numbered += len(accessory.pieces)
     header, note = (*_HEADER, *_INCHES) if fmt.imperial else _HEADER, " ".join([subject.verdict, *subject.cautions])
     write_csv(path, [(*header, "note", "client"), *([*row[: len(header)], note, subject.client] for row in rows)])

@@ -32,8 +32,9 @@ def why_unavailable(kind: str, result: Assessment) -> str:
         return "the chair has parts but no joints"
     if needs is Requirement.SEAT and not result.seat:
         return "no seat was found in the chair"
-    if kind == "seat" and chair.tree and chair.tree.weave:
-        return "a woven seat has no block to carve"
+    if kind == "seat" and chair.tree and chair.tree.weave and not chair.carving:
+        is_woven = chair.tree.blueprint.style.woven
+        return "a woven seat has no block to carve" if is_woven else "a webbed seat has no board, and its foam is flat"
     if needs is Requirement.SIT and not result.scores:
         return f"nobody is seated ({result.sit.reason})"
     return EXPORTS[kind].missing_extra

@@ -22,6 +22,7 @@ _INSTRUCTIONS = {
     AssemblyStep.BACK: "Glue the back, and drive it down evenly",
     AssemblyStep.CREST: "Glue the top of the back down onto all that stands under it, at once",
     AssemblyStep.ARMS: "Glue the arms on",
+    AssemblyStep.RUNNERS: "Set out the runners and check the balance, as the next section says. Then glue them on",
     AssemblyStep.WELDS: "Tack the frame on a flat table, check it against the three views, then weld",
     AssemblyStep.SCREWS: "Drill the pilot holes, and fit the hardware, with any corner blocks first",
 }
@@ -111,14 +112,18 @@ def _levelling(job: ShopJob) -> str:
     return text
 
 
+def _finishing(job: ShopJob) -> str:
+    style = job.assembly.blueprint.style
+    text = "Apply the finish, and weave the seat." if style.woven else "Apply the finish."
+    return f"{text} Then upholster it, from the last part of this pack." if style.padded else text
+
+
 def assembly_steps(job: ShopJob) -> list[Flowable]:
     stages = [stage for stage in assembly_stages(job.assembly) if stage.step is not AssemblyStep.WEAVING]
     glued_in, numbers = glue_ups(job.assembly), {stage.step: number for number, stage in enumerate(stages, 1)}
     steps = [_step(job, stage, glued_in, numbers) for stage in stages]
     if not job.assembly.blueprint.style.tubular:
-        steps += [
-            _levelling(job),
-            "Apply the finish, and weave the seat." if job.assembly.weave else "Apply the finish.",
-        ]
+        steps += [] if job.assembly.runners else [_levelling(job)]
+        steps.append(_finishing(job))
     intro = "Put it all together dry first. Letters name the joints on the parts' drawings; do both sides of the chair."
     return [KeepTogether([heading("Order of assembly"), note(intro), job.step_table(steps)])]

@@ -10,6 +10,7 @@ from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.tipping import check_tipping
+from bodyaware_studio.fabrication.upholstering.needs import upholstery_needs
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -24,7 +25,11 @@ from bodyaware_studio.reporting.exports.drawing import main_sizes
 from bodyaware_studio.reporting.exports.page import height_mm, paragraph, table
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, Pen, spread
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
-from bodyaware_studio.reporting.exports.supplies import describe_weave_purchase
+from bodyaware_studio.reporting.exports.supplies import (
+    describe_cover_purchases,
+    describe_foam_purchases,
+    describe_weave_purchase,
+)
 from bodyaware_studio.reporting.exports.three_views import NOTES, ThreeViews
 from bodyaware_studio.reporting.rendering.chairs import exploded_drawables, exploded_parts
 from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
@@ -81,6 +86,8 @@ def _how_measured(job: ShopJob, seat: Seat) -> str:
         "These are measured on what the sitter meets, so build to the parts' sizes, which differ. The seat's height is "
         "to the top of its front half, and its slope and width are those of the sitting surface."
     )
+    if job.assembly.blueprint.style.padded:
+        text += " They are to the outside of the foam, with nobody on it."
     if seat.back:
         text += " Its depth runs from the front edge to the line of the back. The back's height is from the seat."
     if tops := [arm.top_y for arm in seat.arms if arm]:
@@ -117,33 +124,30 @@ def three_views(job: ShopJob) -> list[Flowable]:
 
 def cut_list(job: ShopJob) -> list[Flowable]:
     fmt, blanks = job.fmt, list(job.blanks.values())
-    rows = (
-        [("1", job.assembly.seat.label, "1", job.assembly.seat.material.name, "woven", "")]
-        if job.assembly.weave
-        else []
-    )
+    rows, accessories, needs = [], job.subject.accessories, upholstery_needs(job.assembly)
+    if weave := job.assembly.weave:
+        how = "straps" if job.assembly.blueprint.style.webbed else "woven"
+        rows.append(("1", job.assembly.seat.label, "1", weave.material.name, how, ""))
     for item, blank in job.blanks.items():
         sizes = finished_size(blank, fmt), rough_size(blank, fmt)
         rows.append((str(item.number), item.part.label, str(item.quantity), item.part.material.name, *sizes))
-    accessories = job.subject.accessories
-    for accessory in accessories:
-        for piece in accessory.pieces:
-            sizes = job.fmt(*piece.size), job.fmt(*piece.rough)
-            rows.append(
-                (
-                    str(len(rows) + 1),
-                    piece.name,
-                    str(piece.quantity),
-                    accessory.material,
-                    *sizes,
-                )
-            )
+    for foam in needs.foam if needs else ():
+        sizes = fmt(*foam.finished, foam.thickness), fmt(*foam.rough, fmt.nominal(foam.thickness))
+        number = str(job.items[foam.cushion].number)
+        rows.append((number, foam.label, str(foam.count), f"foam of ILD {foam.ild:g}", *sizes))
+    extras = [(accessory, piece) for accessory in accessories for piece in accessory.pieces]
+    for place, (accessory, piece) in enumerate(extras, len(job.items) + 1):
+        rows.append(
+            (str(place), piece.name, str(piece.quantity), accessory.material, fmt(*piece.size), fmt(*piece.rough))
+        )
     purchases = [describe_purchase(group, job.fmt) for group in by_stock(blanks).values()]
     purchases += [describe_accessory_purchase(accessory, job.fmt) for accessory in accessories]
     if job.forms:
         purchases.append(describe_form_purchase(job.forms, fmt))
-    if job.assembly.weave:
-        purchases.append(describe_weave_purchase(job.assembly.weave, fmt))
+    if weave:
+        purchases.append(describe_weave_purchase(weave, fmt))
+    if needs:
+        purchases += [*describe_foam_purchases(needs, fmt).values(), *describe_cover_purchases(needs, fmt)]
     others = "glue and finish"
     if any(accessory.material == "foam" for accessory in accessories):
         others = "glue, finish, and cloth to cover the foam"

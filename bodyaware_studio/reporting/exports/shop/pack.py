@@ -17,8 +17,10 @@ from bodyaware_studio.reporting.exports.shop.hardware import hardware_and_tools
 from bodyaware_studio.reporting.exports.shop.job import FOOTER_MM, MARGIN_MM, ShopJob
 from bodyaware_studio.reporting.exports.shop.part_pages import key, part_drawing
 from bodyaware_studio.reporting.exports.shop.reliefs import carving_pages, form_pages
+from bodyaware_studio.reporting.exports.shop.runners import setting_out_runners
 from bodyaware_studio.reporting.exports.shop.templates import templates
 from bodyaware_studio.reporting.exports.shop.tiling import tiled_pages
+from bodyaware_studio.reporting.exports.shop.upholstery import upholstery
 from bodyaware_studio.reporting.exports.shop.weaving import weaving
 from bodyaware_studio.reporting.exports.subject import Subject
 
@@ -30,12 +32,13 @@ def _story(job: ShopJob) -> list[Flowable]:
         KeepTogether(overview.strength(job)),
         *bending(job),
         *assembly_steps(job),
+        *setting_out_runners(job),
         *weaving(job),
         key(job),
     ]
     for item in job.blanks:
         story += [*part_drawing(job, item), *form_pages(job, item), *carving_pages(job, item)]
-    return story + tiled_pages(job, templates(job))
+    return story + tiled_pages(job, templates(job)) + upholstery(job)
 
 
 def write(path: Path, subject: Subject) -> None:

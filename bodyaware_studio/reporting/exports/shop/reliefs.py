@@ -27,7 +27,7 @@ _PLANK_EDGE, _SHELL_EDGE = 0.8, 0.2  # a normal with less Z than this is on the 
 
 
 @dataclass(frozen=True, eq=False)
-class _PanelGrid:
+class PanelGrid:
     """Values over half of a panel, in columns outward from its middle and rows along its Y. NaN is off the panel."""
 
     outward: Array
@@ -42,18 +42,18 @@ class _PanelGrid:
         return number_grid(cells, job.room[0])
 
 
-def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> _PanelGrid:
+def _heights(item: Item, panel: Panel, step: float, from_above: bool) -> PanelGrid:
     length, width, thickness = item.size
     outward, ys = np.arange(0, length / 2, step), np.arange(0, width, step)
     start, direction = (thickness + 0.01, -1) if from_above else (-0.01, 1)
     origins = np.stack(np.broadcast_arrays(length / 2 + outward + 1e-6, ys[:, None], start), axis=-1)
     distances, normals = TriangleTree.of(item.to_local(panel.mesh)).cast(origins, (0.0, 0.0, float(direction)))
     on_face = np.isfinite(distances) & (np.abs(normals[..., 2]) > (_PLANK_EDGE if from_above else _SHELL_EDGE))
-    return _PanelGrid(outward, ys, np.where(on_face, start + direction * distances, np.nan))
+    return PanelGrid(outward, ys, np.where(on_face, start + direction * distances, np.nan))
 
 
 @lru_cache(maxsize=4)
-def depths(item: Item, step: float) -> _PanelGrid | None:
+def depths(item: Item, step: float) -> PanelGrid | None:
     """Return the depths to cut into a flat plank, or into a pressed seat as it leaves its form; None for neither."""
     if not isinstance(panel := item.part.shape, Panel):
         return None
@@ -69,7 +69,7 @@ def depths(item: Item, step: float) -> _PanelGrid | None:
     width, length = pattern(item).size
     outward, ys = np.arange(0, width / 2, step), np.arange(0, length, step)
     values = FlatPattern.of(panel).carved_depths(outward, ys)
-    return _PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
+    return PanelGrid(outward, ys, values) if np.nanmax(values) > _MIN_DEPTH_M else None
 
 
 def _is_saddled(item: Item) -> bool:

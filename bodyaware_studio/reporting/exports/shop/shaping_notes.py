@@ -22,6 +22,7 @@ from bodyaware_studio.reporting.exports.shop.templates import has_shaped_outline
 from bodyaware_studio.text import join_and
 
 _LEAST_DRY_M = 0.003  # glue would spread over a narrower margin
+_FOR_CLOTH_M = 0.002
 _OFFSETS = 7  # by which a finished bend is checked
 # Lines along a plank's edges, short of its rounded corners, as places across and along it.
 _PLANK_EDGES: dict[str, tuple[Array | float, Array | float]] = {
@@ -149,6 +150,8 @@ def _sawn_steps(item: Item) -> list[str]:
 def _steps(job: ShopJob, item: Item) -> list[str]:
     shape = item.part.shape
     if isinstance(shape, Panel):
+        if item.is_under_cushion:
+            return ["Saw it to its template, and round over its edges. It stays flat, under the foam."]
         if isinstance(shape.form, Plank):
             return _plank_steps(job, item, shape.form)
         if item.process is Process.SHEET:
@@ -190,6 +193,8 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
             steps.append(f"Check that its notches clear the {neighbours}, with room to move.")
         else:
             steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
+        if item.is_under_cushion:
+            steps.append(f"Leave {job.fmt(_FOR_CLOTH_M)} round each for the cover.")
     for wood_note in (each for each in job.wood_notes if each.part is item.part):
         dry = job.fmt.with_unit(max(wood_note.dry_edge, _LEAST_DRY_M))
         steps.append(wood_note.text + (f" Leave {dry} dry at each edge." if wood_note.dry_edge else ""))

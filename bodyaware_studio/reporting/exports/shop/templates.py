@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import JointKind
+from bodyaware_studio.chairs.assembly import JointKind, Role
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import Rod
 from bodyaware_studio.fabrication.workshop.bends import bends_of, rolled_from
@@ -150,17 +150,21 @@ def sawn_views(item: Item) -> list[int]:
 
 
 def needs_bent_template(item: Item) -> bool:
-    """Return whether a bent part has flat tenons or mortises, which are marked out from its finished curve."""
+    """Return whether a bent part has flat tenons or mortises, which are marked out from its finished curve.
+
+    A runner's curve decides how the chair rocks, so it always has one.
+    """
     kinds = (JointKind.TENON, JointKind.THROUGH_TENON, JointKind.SPLICE)
-    return not item.is_round and any(mark.joint.kind in kinds for mark in item.marks)
+    is_jointed = not item.is_round and any(mark.joint.kind in kinds for mark in item.marks)
+    return is_jointed or item.part.role is Role.RUNNER
 
 
 def _templates_of(job: ShopJob, item: Item) -> list[Template]:
     shape, halved = item.part.shape, item.crosses_the_chair
     if isinstance(shape, Panel):
-        return [
-            _template(item.title, "its face", pattern(item)) if item.process is Process.SHEET else _panel(job, item)
-        ]
+        if item.process is not Process.SHEET:
+            return [_panel(job, item)]
+        return [_template(item.title, "its face", pattern(item), item.is_under_cushion)]
     if item.process is Process.TUBE:
         if rolled_from(shape) is None:
             return []

@@ -20,12 +20,16 @@ SCALE_BAR_MM = 100
 _HEADER_MM, _OVERLAP_MM, _BORDER_MM, _CAPTION_MM, _GAP_MM = 17.0, 14.0, 4.0, 6.0, 4.0
 _STYLES: dict[str, tuple[float, str, tuple[float, ...]]] = {
     "contour": (ink.THIN_MM, ink.RED, ()),
+    "opening": (1.5 * ink.THIN_MM, ink.RED, ink.DASHED),
     "guide": (ink.THIN_MM, ink.GREY, ink.CENTRE_LINE),
     "station": (ink.THIN_MM, ink.GREY, ()),
     "hidden": (1.5 * ink.THIN_MM, ink.BLUE, ink.DASHED),
     "sightline": (1.5 * ink.THIN_MM, ink.BLUE, ()),
     "visible": (ink.THICK_MM, ink.BLACK, ()),
 }
+_LABELLED = (  # a template's kinds of labelled point, each with its colour and the arm of its cross
+    ("marks", ink.BLUE, 2.0), ("diameters", ink.BLACK, 0.0), ("depths", ink.RED, 1.0), ("labels", ink.BLACK, 0.0),
+)  # fmt: skip
 _Tile = tuple[int, int]  # a page's column and row
 
 
@@ -39,6 +43,7 @@ class Template:
     marks: list[tuple[Array, str]] = field(default_factory=list)
     depths: list[tuple[Array, str]] = field(default_factory=list)
     diameters: list[tuple[Array, str]] = field(default_factory=list)
+    labels: list[tuple[Array, str]] = field(default_factory=list)  # written on it, to name it once it is cut out
 
     @cached_property
     def bounds(self) -> Array:
@@ -129,7 +134,7 @@ class _Page:
     def _caption(self, pen: Pen, template: Template) -> None:
         """Write the template's caption just above the part of it that is on this page, with a leader to it."""
         lines = self.lines(template, "visible", _OVERLAP_MM)
-        if not lines or len(self.spread.placed) == 1:
+        if not lines or len(self.spread.placed) == 1 or template.labels:
             return
         points = shapely.get_coordinates(shapely.segmentize(shapely.MultiLineString(lines), 2.0)) @ self.turn.T
         name, room = template.name.capitalize(), np.ptp(points[:, 0])
@@ -151,7 +156,7 @@ class _Page:
         for template in self.templates:
             self._caption(pen, template)
         within = np.array([[0, 0], self.window])
-        for kind, colour, arm in (("marks", ink.BLUE, 2.0), ("diameters", ink.BLACK, 0.0), ("depths", ink.RED, 1.0)):
+        for kind, colour, arm in _LABELLED:
             labels = [(self.place(each, at), text) for each in self.spread.placed for at, text in getattr(each, kind)]
             shown = [(at, text) for at, text in labels if (at > 0).all() and (at < self.window).all()]
             for at, _ in shown:
@@ -170,7 +175,7 @@ def _tiles(spread: _Spread, turn: Array, window: Array) -> dict[_Tile, _Page]:
     return {place: page for place, page in pages.items() if page.templates}
 
 
-def _spread_pages(job: ShopJob, spread: _Spread, number: int, window: Array) -> list[Flowable]:
+def _spread_pages(job: ShopJob, spread: _Spread, number: str, window: Array) -> list[Flowable]:
     tiles = min((_tiles(spread, turn, window) for turn in np.array([[[0, 1], [-1, 0]], np.eye(2)])), key=len)
     names = join_and(list(dict.fromkeys(template.name for template in spread.placed)))
     first, *others = spread.placed
@@ -186,7 +191,8 @@ def _spread_pages(job: ShopJob, spread: _Spread, number: int, window: Array) -> 
     return [each for tile in tiles for each in (PageBreak(), DrawingFlowable(job.room - [0, 1], partial(paint, tile)))]
 
 
-def tiled_pages(job: ShopJob, templates: list[Template]) -> list[Flowable]:
+def tiled_pages(job: ShopJob, templates: list[Template], series: str = "") -> list[Flowable]:
+    """Return the pages of the templates, whose numbers follow the letter of their `series`."""
     window = job.room - [0, _HEADER_MM + 1]
     spreads = enumerate(_spreads(templates, window), 1)
-    return [page for number, spread in spreads for page in _spread_pages(job, spread, number, window)]
+    return [page for number, spread in spreads for page in _spread_pages(job, spread, f"{series}{number}", window)]

@@ -1,18 +1,27 @@
-"""Says how to weave a seat of tape or cord, with a plan of the pattern."""
+"""Says how to weave a seat of tape or cord, or to stretch its webbing, with a plan of the pattern."""
 
 import numpy as np
 import shapely
 from reportlab.platypus import Flowable, KeepTogether
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.materials import TAPE
-from bodyaware_studio.chairs.weave import CORDS_IN_WARP_GROUP, CORDS_IN_WEFT_GROUP, WRAPS_BETWEEN_GROUPS, Weave
+from bodyaware_studio.chairs.materials import CORD, TAPE, WEBBING
+from bodyaware_studio.chairs.weave import (
+    CORDS_IN_WARP_GROUP,
+    CORDS_IN_WEFT_GROUP,
+    WEBBING_WIDTH_M,
+    WRAPS_BETWEEN_GROUPS,
+    Weave,
+)
+from bodyaware_studio.constants import GRAVITY
+from bodyaware_studio.fabrication.upholstering.needs import STAPLES_PER_STRAP_END
 from bodyaware_studio.reporting.exports import ink
 from bodyaware_studio.reporting.exports.pen import DrawingFlowable, DrawingView, Pen, scale_to_fit
 from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 
 _WARP_COLOUR, _CORNER_COLOUR, _WEFT_COLOUR = "#6f8fbd", "#27426b", "#f1e6cf"
 _RAIL_COLOUR, _LEG_COLOUR = "#d9d9d9", "#a6a6a6"
+_GAUGE_M, _POUND_KG = 0.3, 0.4536  # the first is the length over which a strap's stretch is measured
 _PLAN_MM, _MARGIN_MM = (110, 88), 7.0
 
 
@@ -54,6 +63,28 @@ def _cord_steps(job: ShopJob, weave: Weave) -> list[str]:
     ]
 
 
+def _fanned_pitch(weave: Weave) -> float:
+    """Return the pitch of the straps on the front rail, which is longer than the rear one."""
+    on_front, on_rear, _ = weave.clear_lengths
+    return weave.pitches[0] * on_front / on_rear
+
+
+def _webbing_steps(job: ShopJob, weave: Weave) -> list[str]:
+    fmt, membrane, (pitch, row) = job.fmt, weave.membrane, weave.pitches
+    pull_kg, stretch = membrane.pretension * pitch / GRAVITY, membrane.pretension / membrane.stretch_stiffness
+    pull = f"{pull_kg / _POUND_KG:.0f} lb" if fmt.imperial else f"{pull_kg:.0f} kg"
+    return [
+        f"Mark the middles of {weave.warps} straps on top of the rear rail, {fmt(pitch)} apart, and of the front rail, "
+        f"{fmt(_fanned_pitch(weave))} apart. Mark {weave.wefts} on each side rail, {fmt(row)} apart. Centre each set "
+        "between the legs.",
+        f"Start in the middle. Fix a strap on top of the rear rail with {STAPLES_PER_STRAP_END} staples, in two "
+        f"slanting rows. Pull it to {pull} on a spring balance, staple it on the front rail, and cut it off. The "
+        f"webbing that was simulated then stretches by {stretch:.1%}, so that marks {fmt(_GAUGE_M)} apart move to "
+        f"{fmt(_GAUGE_M * (1 + stretch))}. If yours stretches much more, use a firmer grade.",
+        "Weave the side-to-side straps over one and under one, and fix them at the same pull.",
+    ]
+
+
 def _fill(pen: Pen, corners: Array, colour: str) -> None:
     path = pen.canvas.beginPath()
     path.moveTo(*corners[0])
@@ -80,7 +111,7 @@ def _plan(job: ShopJob, weave: Weave) -> DrawingFlowable:
     view = DrawingView(_MARGIN_MM - 1000 * low / scale, scale)
     pitch, row = weave.pitches
     half = pitch / 2
-    if weave.material is not TAPE:
+    if weave.material is CORD:
         half *= CORDS_IN_WARP_GROUP / (CORDS_IN_WARP_GROUP + WRAPS_BETWEEN_GROUPS)
     xs = pitch * (np.arange(weave.warps) - (weave.warps - 1) / 2)
     tops = legs[2].bounds[1] - row * np.arange(weave.wefts)
@@ -89,6 +120,12 @@ def _plan(job: ShopJob, weave: Weave) -> DrawingFlowable:
         [shapely.box(x - half, -1, x + half, 1 if full else tops[0]) for x, full in zip(xs, is_full, strict=True)]
     )
     rows = np.array([shapely.box(-1, top - row, 1, top) for top in tops])
+    labels = [f"Weft: {weave.wefts} rows, from the back", f"Warp: {weave.full_warps} from rail to rail"]
+    if weave.material is WEBBING:
+        fanned = [[(x * _fanned_pitch(weave) / pitch, 0), (x, depth)] for x in xs]
+        level = [[(-1, y), (1, y)] for y in depth / 2 + row * (np.arange(weave.wefts) - (weave.wefts - 1) / 2)]
+        warps, rows = (shapely.buffer(shapely.linestrings(each), WEBBING_WIDTH_M / 2) for each in (fanned, level))
+        labels = [f"{weave.wefts} straps from side to side", f"{weave.warps} from back to front"]
     is_over = np.add.outer(np.arange(weave.wefts), np.arange(weave.warps)) % 2 == 0
     overs = shapely.intersection(shapely.intersection(rows[:, None], warps), inner)
     layers = [
@@ -101,7 +138,6 @@ def _plan(job: ShopJob, weave: Weave) -> DrawingFlowable:
         (_CORNER_COLOUR, overs[is_over & ~is_full]),
         (_LEG_COLOUR, legs),
     ]
-    labels = [f"Weft: {weave.wefts} rows, from the back", f"Warp: {weave.full_warps} from rail to rail"]
     if weave.corner_warps:
         labels.append(f"Dark: {weave.corner_warps} more in each front corner")
 
@@ -120,9 +156,16 @@ def _plan(job: ShopJob, weave: Weave) -> DrawingFlowable:
 
 
 def weaving(job: ShopJob) -> list[Flowable]:
-    if (weave := job.assembly.weave) is None:
+    if (weave := job.assembly.weave) is None or weave.material is WEBBING:
         return []
     steps = _tape_steps(weave) if weave.material is TAPE else _cord_steps(job, weave)
     intro = "Weave last, when the glue has cured and the finish is dry. Ease any sharp edge of the four seat rails."
     title = heading(f"Weaving the {job.items[job.assembly.seat].title}")
     return [KeepTogether([title, note(intro), _plan(job, weave), job.step_table(steps)])]
+
+
+def webbing(job: ShopJob) -> list[Flowable]:
+    if (weave := job.assembly.weave) is None or weave.material is not WEBBING:
+        return []
+    title = heading(f"Webbing the {job.items[job.assembly.seat].title}", 11)
+    return [KeepTogether([title, _plan(job, weave), job.step_table(_webbing_steps(job, weave))])]

@@ -1,0 +1,134 @@
+"""Writes the order of upholstering as numbered instructions."""
+
+from collections.abc import Iterator
+
+from bodyaware_studio.chairs.assembly import Part
+from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
+from bodyaware_studio.fabrication.upholstering.covers import FAR, SEAM_ALLOWANCE_M, Cover, Fixing
+from bodyaware_studio.fabrication.upholstering.needs import STAPLE_PITCH_M, UpholsteryNeeds
+from bodyaware_studio.reporting.exports.shop.job import ShopJob
+from bodyaware_studio.text import join_and
+
+_SLOT_M = 0.005  # under a side panel, through which two covers are pulled
+_ORDER = ("seat", "arms", "back")
+
+
+def _named(job: ShopJob, name: str) -> str:
+    return next(item.title for part, item in job.items.items() if part.name == name)
+
+
+def _loose_parts(needs: UpholsteryNeeds) -> list[Part]:
+    boards = [cover.base for cover in needs.covers if cover.base and cover.fixing is Fixing.BOARD]
+    has_sleeves = any(cover.fixing is Fixing.SLEEVE for cover in needs.covers)
+    return boards + [part for part in needs.assembly.parts if has_sleeves and part.name == "side_panel"]
+
+
+def _preparing(job: ShopJob, needs: UpholsteryNeeds) -> Iterator[str]:
+    text = "Wait until the finish is dry. Round over every edge that cloth will be pulled across."
+    if loose := _loose_parts(needs):
+        text += f" Unscrew the {join_and([job.items[part].title for part in loose])}, and mark their middle lines."
+    if any(each.kind is HardwareKind.BOLT and {each.joint.part, each.joint.host} & set(loose) for each in job.hardware):
+        text += " Glue any cap nuts into their holes, since the foam will cover them."
+    yield text
+    yield "Cut the foam, as the table above says."
+    lay = "on the hide, clear of its scars" if needs.is_leather else "on the right side, with each arrow along the roll"
+    yield (
+        f"Lay the templates {lay}. Cut on the full black lines, and mark the notches and the red lines on the wrong side."
+    )
+    if any(cover.seams for cover in needs.covers):
+        yield (
+            f"Join the strips for the piping, and cover its cord. Sew every seam {job.fmt(SEAM_ALLOWANCE_M)} from the "
+            f"edge, on the dashed line, with notches of one number together. First join the boxing at its corners, "
+            f"from a number to the same with {FAR}. Then sew it to its face with the piping between, and clip the "
+            "curves. Leave a corner unsewn where a red Y comes to it, so that the cover can pass round the wood."
+        )
+
+
+def _gluing(job: ShopJob, cover: Cover, onto: str) -> str:
+    hollow = " Glue the wadding and the face down into the hollow too, or they will bridge it."
+    is_hollow = cover.cushion.where == "back" or (cover.cushion.where == "seat" and job.assembly.blueprint.carving)
+    return f"Spray-glue the foam to {onto}, and lay the wadding over it.{hollow if is_hollow else ''}"
+
+
+def _stapling(job: ShopJob, where: str) -> str:
+    return (
+        f"Staple it {where}: the middle of each side first, and then out to the corners, every "
+        f"{job.fmt(STAPLE_PITCH_M)}."
+    )
+
+
+def _on_board(job: ShopJob, cover: Cover) -> Iterator[str]:
+    assert cover.base is not None
+    board, is_seat = job.items[cover.base].title, cover.cushion.where == "seat"
+    cuts = "Cut each red Y, and fold the cloth into the notch." if is_seat else "Notch the foam where red marks an arm."
+    yield (
+        f"{_gluing(job, cover, f'the {board}')} Draw the cover on until its dashed line lies on the board's far edge. "
+        f"{_stapling(job, 'under the board' if is_seat else 'behind the board')} "
+        f"{'Pleat the tail flat at the corners' if cover.seams else 'Pleat the corners'}, and trim it."
+        + (f" {cuts}" if is_seat or (job.assembly.blueprint.style.armed and cover.base.name != "headrest") else "")
+    )
+    if is_seat:
+        yield "Staple the dust cover under the board, with its edges turned in. Screw the seat back on."
+    else:
+        yield (
+            f"Hide the staples with the outside back: trace the {board} on it, turn its edges under, and glue and "
+            "slip-stitch it on. Pierce it with an awl at the screw holes, and screw the board back on."
+        )
+
+
+def _on_rails(job: ShopJob, cover: Cover) -> Iterator[str]:
+    style = job.assembly.blueprint.style
+    if style.webbed:
+        yield "Fit the webbing, as shown below. Staple one piece of lining over it, slack enough to sink with it."
+    onto = "the lining, round its edge only" if style.webbed else f"the {job.items[job.assembly.seat].title}, in place"
+    beside = " At the sides, take it out across the top of the frame first." if style.closed_arms else ""
+    yield (
+        f"Notch the seat's foam round any leg or post. {_gluing(job, cover, onto)} Draw the cover on, cut each red Y, "
+        f"and fold the cloth under against the wood. Pull the dashed line down to the top of the rails.{beside} "
+        f"{_stapling(job, 'to the outside of the rails, just below their top')} Slip-stitch any open corner round its "
+        "leg. Trim the tail, and glue gimp over the staples that show."
+    )
+
+
+def _on_arm(job: ShopJob, cover: Cover) -> Iterator[str]:
+    pad, arm = cover.cushion.part.shape.mesh.bounds, next(p for p in job.assembly.parts if p.name == "arm")
+    behind = job.fmt(arm.shape.mesh.bounds[1, 2] - pad[1, 2])
+    onto = f"each {job.items[arm].title}, {behind} behind its front end"
+    yield (
+        f"{_gluing(job, cover, onto)} Pull the dashed line down to the wood. {_stapling(job, 'round the foot of the pad')} "
+        "Pleat the corners, trim the cloth, and glue gimp over the staples."
+    )
+
+
+def _as_sleeve(job: ShopJob, cover: Cover) -> Iterator[str]:
+    yield (
+        f"Saw {job.fmt(_SLOT_M)} off the foot of each {_named(job, 'side_panel')}, to leave a slot, and screw it back. "
+        "Slice the packing to fill both its faces out to the arm's edges, and glue it in. Glue the border up the "
+        "front, over the arm and down the back. Glue on the inside, cut away round the seat's rails, the back post "
+        "and the back's board, and then the outside, which stays loose over the rail for now. Add the wadding."
+    )
+    yield (
+        "Sew each arm's cover as a sleeve, open at the foot: the inside takes the plain numbers and the outside those "
+        f"with {FAR}. The red marks are the inside's alone. Leave the inside unsewn from the back post to its rear edge. "
+        "Pull the sleeve down over the arm, and cut each red Y. Push the inside's tail down beside the seat and out "
+        f"through the slot, and staple it to the outside of the {_named(job, 'side_rail')}. Fold its rear edge under "
+        "and staple it to the post, and then the rear boxing."
+    )
+    yield (
+        "Glue down the outside's foam. Pull the outside and the ends of the boxing under the rail, and staple them "
+        "there. Cover those staples with the underside, turned in and cut round the legs."
+    )
+
+
+_STEPS = {Fixing.BOARD: _on_board, Fixing.RAILS: _on_rails, Fixing.ARM: _on_arm, Fixing.SLEEVE: _as_sleeve}
+
+
+def upholstery_steps(job: ShopJob, needs: UpholsteryNeeds) -> list[str]:
+    steps = list(_preparing(job, needs))
+    for cover in sorted(needs.covers, key=lambda each: _ORDER.index(each.cushion.where)):
+        first, *others = _STEPS[cover.fixing](job, cover)
+        steps += [f"{job.items[cover.cushion.part].title.capitalize()}. {first}", *others]
+    if any(cover.fixing is Fixing.RAILS for cover in needs.covers):
+        slack = ", slack enough for the webbing to sink" if job.assembly.blueprint.style.webbed else ""
+        steps.append(f"Staple the dust cover under the seat's rails, with its edges turned in{slack}.")
+    return steps
