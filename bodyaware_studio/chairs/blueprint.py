@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _EXTRA_DECIMALS = 2  # values are rounded so that a program's text holds them exactly
 _ROUNDING_M = 2e-5  # a constraint may be missed by this much, because of that rounding
+_PLYWOOD_STEP_M = 0.003
+_FRONT_LEG_AHEAD = 0.78  # of the seat's depth, from a rocker's centre of mass; this is on the far side
 LEAST_PLANK_M = 0.012  # the least that is left of a plank seat under its hollow, and at its front edge
 # The lumbar curve runs the back's full width. In chairs from programs of format 1, it fades out between straight posts.
 FULL_WIDTH, MIDDLE_ONLY = LUMBAR_SPANS = ("full-width", "middle")
@@ -40,9 +42,30 @@ class Constraint:
     margin: float  # in metres, at adult scale
     reason: str  # what would go wrong otherwise
     applies: Callable[[Style], bool] = lambda _: True
+    further: Callable[[Mapping[str, float]], float] | None = None  # what the other proportions add to the margin
+
+    def least_excess(self, values: Mapping[str, float], scale: float) -> float:
+        return scaled_margin(self.margin, scale) + (round(self.further(values), 3) if self.further else 0.0)
 
     def shortfall(self, values: Mapping[str, float], scale: float) -> float:
-        return sum(values[name] for name in self.smaller) + scaled_margin(self.margin, scale) - values[self.larger]
+        return sum(values[name] for name in self.smaller) + self.least_excess(values, scale) - values[self.larger]
+
+
+def runner_rise(seat_depth: float, radius: float) -> float:
+    """Return about how far a runner's underside has risen from the floor at the front leg."""
+    return (_FRONT_LEG_AHEAD * seat_depth) ** 2 / (2 * radius)
+
+
+def _over_runners(margin: float, applies: Callable[[Style], bool]) -> Constraint:
+    """Return the rule that leaves this much of a rocker's legs between the runners and the seat's frame."""
+
+    def seat_and_frame(values: Mapping[str, float]) -> float:
+        fall = values.get("seat_depth", 0.0) * math.tan(math.radians(max(values.get("seat_slope", 0.0), 0.0)))
+        frame = sum(values.get(name, 0.0) for name in ("seat_foam", "seat_thickness", "apron_height"))
+        return fall + frame + runner_rise(values.get("seat_depth", 0.0), values.get("runner_radius", math.inf))
+
+    reason = "there would be no room for the legs"
+    return Constraint("seat_height", ("runner_height",), margin, reason, applies, seat_and_frame)
 
 
 CONSTRAINTS = (
@@ -75,6 +98,9 @@ CONSTRAINTS = (
     Constraint("seat_foam", ("top_foam",), 0.025, "there would be too little foam under the top layer"),
     Constraint("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
     Constraint("back_height", ("arm_height",), 0.22, "the arms would meet the bow's curve", lambda s: s.hooped),
+    _over_runners(0.02, lambda s: not s.stretchered),
+    _over_runners(0.075, lambda s: s.stretchered),
+    _over_runners(0.12, lambda s: s.stretchered and (s.shaker or s.danish)),  # whose stretchers are staggered
 )
 
 
@@ -108,6 +134,9 @@ class Blueprint:
             values = {**values, "runner_radius": makers_radius(cls(style, values, scale=scale)["seat_height"])}
         limits, given = drafted_ranges(style, scale), cls(style, values, scale=scale)
         clamped = {name: min(max(given[name], low), high) for name, (low, high) in limits.items()}
+        if style.cushioned_seat and style.plank and "seat_thickness" not in locked:  # its board is of a plywood that is sold
+            sold = _PLYWOOD_STEP_M * math.ceil(clamped["seat_thickness"] / _PLYWOOD_STEP_M - 1e-6)
+            clamped["seat_thickness"] = min(sold, limits["seat_thickness"][1])
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
             for rule in cls(style, clamped, scale=scale).violated_constraints():
                 _satisfy(rule, clamped, style, scale, locked)
@@ -169,7 +198,8 @@ def _at_scale(name: str, value: float, factor: float, style: Style) -> float:
 def _satisfy(rule: Constraint, values: dict[str, float], style: Style, scale: float, locked: Collection[str]) -> None:
     """Change `values` in place until the constraint holds, moving locked values last."""
     # It is better to enlarge a part than to shrink what the sitter feels, but the seat's height is kept if possible.
-    order = [*rule.smaller, rule.larger] if rule.larger == "seat_height" else [rule.larger, *rule.smaller]
+    keeps_height = rule.larger == "seat_height" and not rule.further
+    order = [*rule.smaller, rule.larger] if keeps_height else [rule.larger, *rule.smaller]
     for name in sorted(order, key=locked.__contains__):
         low, high = drafted_ranges(style, scale)[name]
         step = max(rule.shortfall(values, scale), 0) * (1 if name == rule.larger else -1)

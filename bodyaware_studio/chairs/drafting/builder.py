@@ -8,7 +8,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR, Assembly, Joint, JointKind, Part, Role
-from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
+from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint, runner_rise
 from bodyaware_studio.chairs.guides import guides_of, rung_layout
 from bodyaware_studio.chairs.materials import (
     STEEL,
@@ -24,8 +24,7 @@ from bodyaware_studio.chairs.rods import FORWARD, SIDEWAYS, Rod, cross, orthogon
 from bodyaware_studio.chairs.weave import Weave
 
 _CURVE_STEP_M = 0.025  # between the points of a part that follows the lumbar curve
-# A rocker's stretchers keep this far above its runners, at a leg that may be this far off the middle of their curve.
-_OVER_RUNNER_M, _LEG_PAST_SEAT_M = 0.025, 0.08
+_OVER_RUNNER_M = 0.02  # from a rocker's runners up to its stretchers
 _SLIGHT_BOW_M = 0.004  # a stick that strays no further from a line is shaved from solid wood, and is not laminated
 
 
@@ -211,7 +210,7 @@ class ChairBuilder:
     def clear_of_foot_rail(self, height: float, size: float) -> float:
         """Return a stretcher's height, moved if it would enter a leg where the foot rail or a runner does."""
         if self.style.rocking:
-            rise = (self.seat.depth / 2 + _LEG_PAST_SEAT_M) ** 2 / (2 * self.blueprint["runner_radius"])
+            rise = runner_rise(self.seat.depth, self.blueprint["runner_radius"])
             return max(height, rise + self.blueprint["runner_height"] + _OVER_RUNNER_M + size / 2)
         rail_size = self.blueprint["foot_rail_size"]
         rail, apart = self.foot_rail_top - rail_size / 2, (rail_size + size) / 2 + 0.006

@@ -19,16 +19,19 @@ _PAST_LEG_M = 0.035  # a runner keeps its full height this far behind the rear l
 _ROUNDED_M, _ROUNDED_SHARES = np.array([0.012, 0.005, 0.0]), np.array([1.0, 0.86, 0.55])  # of its ends
 _BESIDE_LEG_M, _PARED_M = 0.003, 0.09  # a wider leg is pared over the second length, to leave the first on each side
 _TAIL_SHARE, _NOSE_SHARE = 0.52, 0.66  # of a runner's height, at its ends
+_MOST_ROUNDS, _BALANCED_M = 5, 0.0005
 _EDGE_SHARE = 0.22  # of its height: the radius of its edges
 
 
 def on_runners(standing: Assembly) -> Assembly:
     """Return the chair on runners that are placed so that, empty, it rests just as it stood on its legs."""
-    legs = [part for part in standing.parts if isinstance(part.shape, Rod) and part.shape.path[0, 1] < 1e-9]
+    legs = [part for part in standing.parts if isinstance(part.shape, Rod) and abs(part.shape.path[0, 1]) < 1e-9]
     rear, front = sorted(legs, key=lambda leg: rod_of(leg).path[0, 2])
     rocker = standing
-    for _ in range(2):  # the runners' own weight moves the centre of mass
-        rocker = _with_runners(standing, rear, front, float(rocker.centre_of_mass[2]))
+    for _ in range(_MOST_ROUNDS):  # the runners' own weight moves the centre of mass
+        rocker = _with_runners(standing, rear, front, centre_z := float(rocker.centre_of_mass[2]))
+        if abs(rocker.centre_of_mass[2] - centre_z) < _BALANCED_M:
+            break
     return rocker
 
 

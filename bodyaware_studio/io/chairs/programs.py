@@ -22,7 +22,6 @@ from bodyaware_studio.chairs.proportions import (
     Unit,
     drafted_ranges,
     ranges,
-    scaled_margin,
     text,
 )
 from bodyaware_studio.chairs.style import STYLES, Style
@@ -74,7 +73,7 @@ def parse_program(content: str, remark: Callable[[str], object] = _log.warning) 
     _require(MEASURED[:4], settings)
     for rule in Blueprint(style, values, scale=scale).violated_constraints():
         others = " and ".join(f"{name} (line {settings[name].line})" for name in rule.smaller)
-        margin = text(rule.larger, scaled_margin(rule.margin, scale))
+        margin = text(rule.larger, rule.least_excess(values, scale))
         cause = f"{rule.larger} must be at least {margin} more than {others}, or {rule.reason}."
         raise settings[rule.larger].error(cause)
     blueprint = Blueprint.of(style, values, choices["wood"], locked=values, scale=scale)
