@@ -28,9 +28,10 @@ def nearest_grade(ild: float) -> int:
     return min(GRADES, key=lambda grade: abs(grade - ild))
 
 
-def usual_ild(thickness: float) -> int:
-    """Return the grade that an upholsterer's rule of thumb gives a seat this many metres thick, whoever sits on it."""
-    return nearest_grade(float(np.interp(1000 * thickness, _USUAL_THICKNESS_MM, _USUAL_ILD)))
+def usual_foam(thickness: float) -> dict[str, float]:
+    """Return, as proportions, the uniform foam that a rule of thumb gives a seat this thick, whoever sits on it."""
+    ild = nearest_grade(float(np.interp(1000 * thickness, _USUAL_THICKNESS_MM, _USUAL_ILD)))
+    return {"seat_foam": thickness, "seat_ild": ild, "top_foam": 0.0, "insert_width": 0.0}
 
 
 class Layer(NamedTuple):

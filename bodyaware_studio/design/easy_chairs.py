@@ -19,7 +19,7 @@ _Choices = frozenset[tuple[str, str]]
 
 
 @lru_cache(64)
-def padded_style(seed: int, chosen: _Choices, needs_arms: bool) -> tuple[tuple[str, str], ...]:
+def padded_style(seed: int, chosen: _Choices, eases_rising: bool) -> tuple[tuple[str, str], ...]:
     """Return the chosen style with as many of the seed's own choices as go with it. Doing so twice changes nothing."""
     style = dict(sorted(chosen))
     if style.get("seat") in BARE_SLOTS["seat"] and style.get("back") != "upholstered":  # a hard chair was asked for
@@ -27,8 +27,8 @@ def padded_style(seed: int, chosen: _Choices, needs_arms: bool) -> tuple[tuple[s
     random = np.random.default_rng([seed, len(_KINDS)])
     kind = _KINDS[random.choice(len(_KINDS), p=[share for share, _ in _KINDS])][1]
     drawn = {slot: choices[random.integers(len(choices))] for slot, choices in kind.items()}
-    if needs_arms and drawn.get("arms") == "none":
-        drawn["arms"] = "padded"
+    if eases_rising and drawn:  # it takes arms to push on, and a firm base, since webbing lets the hips down
+        drawn |= {"seat": "upholstered", "arms": "padded" if drawn["arms"] == "none" else drawn["arms"]}
     possible = styles_with(EVERY_STYLE, style)
     if not any(each.cushioned_seat for each in possible):  # such as a Windsor, which keeps all of its own parts
         return tuple(style.items())

@@ -25,12 +25,13 @@ from bodyaware_studio.simulation.sitter import Sitter
 # The grades for the usual load. The seat's are where its search most often ends; the others are an upholsterer's.
 _USUAL_GRADES = {"seat_ild": 40, "top_ild": 24, "insert_ild": 18, "back_ild": 24, "arm_ild": 34}
 _TOP_LAYER_M, _THINNEST_WITH_TOP_M = 0.025, 0.075
-_THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat is at least a sheet thicker than 75 mm; assumed
+_THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat takes the next thicker sheet; assumed
 _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
 # What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
 _WITH_SINKING = {"seat_height": 1.0, "foot_rail_drop": 0.5, "arm_height": -0.6, "lumbar_height": -0.9}  # tuned
 # A fitted hard seat is high, so that the thighs relieve the sit bones. A soft one is better this much lower; tuned.
-_LOWER_WHEN_SOFT_M = 0.028
+_LOWER_WHEN_SOFT_M = 0.024
+_OF_SAG = 0.4  # the share of the webbing's sag that is made up, since its front rail does not sink; tuned
 
 
 def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design) -> Chair:
@@ -43,7 +44,9 @@ def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support
     return chair.with_parameters(best_seat_foam(chair, sitters, support, locked), locked)
 
 
-def with_foam_like(chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], support: Support, design: Design) -> Chair:
+def with_foam_like(
+    chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], support: Support, design: Design
+) -> Chair:
     """Return the chair quickly, with the grades of the last of these chairs in place of a search."""
     if not _is_to_be_padded(chair, design):
         return chair
@@ -66,7 +69,11 @@ def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, des
     changes = {name: share * sunk for name, share in _WITH_SINKING.items()}
     if not (support.table_height or USES[support.use].knee_strength < 1):  # or else the height is there for a reason
         changes["seat_height"] -= min(chair.scale * _LOWER_WHEN_SOFT_M, sunk)
-    moved = {name: round(own + design.strength * changes[name], 3) for name, own in chair.parameters.items() if name in changes}
+    moved = {
+        name: round(own + design.strength * changes[name], 3)
+        for name, own in chair.parameters.items()
+        if name in changes
+    }
     return chair.with_parameters({**moved, **locked}, locked)
 
 
@@ -76,8 +83,8 @@ def _first_foam(own: Mapping[str, float], bodies: Sequence[Body], locked: Mappin
     if "seat_foam" not in own:
         return foam
     steps = sum(max(body.mass for body in bodies) >= kg for kg in _THICKER_FROM_KG)
-    least = SHEETS_MM[SHEETS_MM.index(75) + steps] / 1000 if steps else 0.0
-    thickness = locked.get("seat_foam", max(own["seat_foam"], least))
+    thicker = [each / 1000 for each in SHEETS_MM if each / 1000 > own["seat_foam"] + 1e-6]
+    thickness = locked.get("seat_foam", [own["seat_foam"], *thicker][: 1 + steps][-1])
     width = max(body.measured("sit_bone_width") for body in bodies) + size * _BEYOND_SIT_BONES_M
     return foam | {
         "seat_foam": thickness,
@@ -89,7 +96,9 @@ def _first_foam(own: Mapping[str, float], bodies: Sequence[Body], locked: Mappin
 
 
 def _pelvis_drop(chair: Chair, body: Body) -> float:
-    """Return about how much lower than on a hard seat this body's pelvis lies, in the foam and in any webbing."""
+    """Return how much of the pelvis's sinking, into the foam and any webbing, the frame has to make up."""
     assert chair.tree and (padding := padding_of(chair.tree))
     foam = SeatFoam.of(padding).under_pelvis(ContactMaterial.of(padding.seat))
-    return sinkage(body, foam) + sink_in_weave(chair.tree.weave and chair.tree.weave.membrane, body.mass * GRAVITY)
+    return sinkage(body, foam) + _OF_SAG * sink_in_weave(
+        chair.tree.weave and chair.tree.weave.membrane, body.mass * GRAVITY
+    )

@@ -13,7 +13,8 @@ import numpy as np
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade, usual_ild
+from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.upholstery import insert_of, layers_of, with_foam_of
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.scoring.objective import group_cost
@@ -35,21 +36,19 @@ class _Rank(NamedTuple):
     cost: float
 
 
-def usual_foam(thickness: float) -> _Foam:
-    """Return the uniform foam that an upholsterer would choose for a seat this thick."""
-    return {"seat_ild": usual_ild(thickness), "top_foam": 0.0, "insert_width": 0.0}
-
-
 def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: Mapping[str, float]) -> _Foam:
     """Return the values that improve the chair's foam. Its thickness stays, so the chair need not be drafted again."""
     assert chair.tree
     blueprint, prepared = chair.tree.blueprint, chair.prepare()
+    still = MeshChair(
+        prepared.mesh, scale=chair.scale
+    )  # a rocker is balanced later, to rest at the angles that it has now
     supports = [with_advised_footrest(support, sitter, prepared) for sitter in sitters]
 
     def sits_on(foam: Blueprint) -> list[Assessment]:
         assert prepared.padding
         filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
-        return [assess(sitter, chair, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
+        return [assess(sitter, still, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
 
     first = sits_on(blueprint)
     if not all(each.scores for each in first):
@@ -114,6 +113,4 @@ def _rank(sits: Sequence[Assessment]) -> _Rank:
         group_cost([each.seat.peak_kpa for each in scores]),
         max(each.foam_compression or 0.0 for each in scores),
     )
-    return _Rank(
-        max(compression - _MOST_COMPRESSION, 0), peak * discomfort**_DISCOMFORT_POWER
-    )
+    return _Rank(max(compression - _MOST_COMPRESSION, 0), peak * discomfort**_DISCOMFORT_POWER)

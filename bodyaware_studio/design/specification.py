@@ -119,8 +119,8 @@ class Design(DesignChoices):
         has_foam = support.surface.foam_mm or support.cushion.foam_mm
         if has_foam or not (USES[support.use].is_padded and self.fits_setting and self.generator_spec.has_construction):
             return self
-        needs_arms = "arms" in USES[support.use].default_style
-        return replace(self, style=dict(padded_style(self.seed, frozenset(self.style.items()), needs_arms)))
+        eases_rising = USES[support.use].knee_strength < 1
+        return replace(self, style=dict(padded_style(self.seed, frozenset(self.style.items()), eases_rising)))
 
     def with_seat_to_carve(self) -> "Design":
         """Return the design with a solid seat, unless a seat has been chosen. A seed's own may be woven."""

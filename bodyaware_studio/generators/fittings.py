@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bodyaware_studio.chairs.blueprint import Blueprint
-from bodyaware_studio.chairs.foam import usual_ild
+from bodyaware_studio.chairs.foam import usual_foam
 from bodyaware_studio.chairs.style import Style
 
 # All of these are our judgement. An easy chair's frame is generated without a tradition, so its look is adjusted here.
@@ -28,7 +28,7 @@ def with_usual_fittings(frame: Blueprint, style: Style, seed: int) -> Blueprint:
     random, values = np.random.default_rng(seed), dict(frame.values)
     if style.cushioned_seat:
         thickness = float(random.choice(_EASY_SEATS_M if style.cushioned_back else _SLIP_SEATS_M))
-        values |= {"seat_foam": thickness, "seat_ild": usual_ild(thickness), "seat_thickness": 0.012}
+        values |= usual_foam(thickness) | {"seat_thickness": 0.012}
     if style.cushioned_back:
         values |= _LOOKS.get(style.tradition, {}) | {"back_foam": float(random.choice(_BACKS_M))}
         values["back_corner"] = round(1.6 * values["back_corner"], 3)

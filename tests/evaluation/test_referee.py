@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bodyaware_studio.chairs.foam import Layer
 from bodyaware_studio.evaluation.referee.calculix import read_solution, solve
 from bodyaware_studio.evaluation.referee.cases import Case, draw_cases
 from bodyaware_studio.evaluation.referee.deck import Deck, write_deck
@@ -13,7 +14,6 @@ from bodyaware_studio.evaluation.referee.figure import referee_figure
 from bodyaware_studio.evaluation.referee.patches import Patches, peak_pressure
 from bodyaware_studio.evaluation.referee.presses import Press, PressComparison, press_with_calculix, press_with_springs
 from bodyaware_studio.evaluation.referee.verdicts import agreement
-from bodyaware_studio.simulation.materials import Surface
 
 needs_calculix = pytest.mark.skipif(not shutil.which("ccx"), reason="CalculiX is not installed")
 FLAT = [Case(part, "flat", 24.0, 0.8) for part in ("sit bone", "thigh", "back")]
@@ -78,7 +78,9 @@ def test_the_command_says_how_to_install_calculix(command, monkeypatch, tmp_path
 
 
 @needs_calculix
-@pytest.mark.parametrize("case", [*FLAT, replace(FLAT[2], surface=Surface(50, 35))], ids=str)
+@pytest.mark.parametrize(
+    "case", [*FLAT, replace(FLAT[2], layers=(Layer(0.025, 24), Layer(0.05, 40)), insert=(18, 0.06))], ids=str
+)
 def test_the_pressures_read_from_calculix_carry_the_load(case):
     assert _carried(case, press_with_calculix(case)) == pytest.approx(case.load, rel=0.05)
 

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.foam import BEVEL_M, Layer
 from bodyaware_studio.evaluation.referee.sections import SECTIONS, Section
-from bodyaware_studio.simulation.materials import Surface
 
 SUPPORT_SHAPES = ("flat", "hollow", "ridged", "foam")
 HALF_WIDTH_M = 0.22  # of every support
@@ -25,7 +25,8 @@ class Case:
     load_share: float  # of the section's full load
     hollow: tuple[float, ...] = ()  # its heights at `ACROSS`
     ridge: tuple[float, float] = (0.0, 1.0)  # its height and half-width, along x = 0
-    surface: Surface = Surface()
+    layers: tuple[Layer, ...] = ()  # of foam, from the top down
+    insert: tuple[float, float] | None = None  # its ILD and its radius; it is let into the lowest layer
 
     @property
     def section(self) -> Section:
@@ -35,13 +36,21 @@ class Case:
     def load(self) -> float:
         return self.load_share * self.section.full_load
 
+    def layers_at(self, x: float) -> tuple[Layer, ...]:
+        """Return the foam at this distance from the midline. An insert's bevel blends the two grades."""
+        if self.insert is None:
+            return self.layers
+        (ild, radius), lowest = self.insert, self.layers[-1]
+        share = float(np.clip(0.5 - (x - radius) / BEVEL_M, 0, 1))
+        return (*self.layers[:-1], lowest._replace(ild=lowest.ild * (ild / lowest.ild) ** share))
+
     def height(self, x: Array) -> Array:
         """Return the height of the unloaded support's top, above an arbitrary level."""
         hollow = np.interp(x, ACROSS, self.hollow) if self.hollow else 0.0
         return hollow + self.ridge[0] * np.exp(-((x / self.ridge[1]) ** 2))
 
     def __str__(self) -> str:
-        support = self.surface if self.surface.foam_mm else self.support
+        support = " on ".join(f"foam:{1000 * thickness:g}:{ild:g}" for thickness, ild in self.layers) or self.support
         return f"{self.part}, {support}, BMI {self.bmi:.0f}, {100 * self.load_share:.0f} % load"
 
 
@@ -53,8 +62,8 @@ def _draw(part: str, support: str, random: np.random.Generator) -> Case:
     if support == "ridged":
         return Case(part, support, bmi, load_share, ridge=(random.uniform(0.006, 0.018), random.uniform(0.025, 0.045)))
     if support == "foam":
-        surface = Surface(round(random.uniform(25, 75)), round(random.uniform(25, 55)))
-        return Case(part, support, bmi, load_share, surface=surface)
+        foam = Layer(round(random.uniform(25, 75)) / 1000, round(random.uniform(25, 55)))
+        return Case(part, support, bmi, load_share, layers=(foam,))
     return Case(part, support, bmi, load_share)
 
 

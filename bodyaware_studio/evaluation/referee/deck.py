@@ -1,5 +1,7 @@
 """Writes a case as an input deck for CalculiX, in millimetres, newtons and megapascals."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,57 +41,67 @@ class _Block:
     points: Array
 
     @classmethod
-    def between(cls, lower: Array, upper: Array, layers: int, first: int) -> "_Block":
-        points = np.linspace(lower, upper, layers + 1)
+    def of(cls, points: Array, first: int) -> "_Block":
         return cls(first + np.arange(points.size // 2).reshape(points.shape[:2]), points)
 
-    def cards(self, name: str, element: str, material: list[str]) -> list[str]:
+    def cards(self, name: str, element: str, material_of: Callable[[int, int], tuple[str, ...]]) -> list[str]:
+        """Return the nodes, and the elements by their material, which is asked for by layer and column."""
         grid, points = self.numbers, 1000 * self.points.reshape(-1, 2)
-        corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1).reshape(-1, 4)
-        return [
-            "*NODE",
-            *(f"{number},{x:.6f},{y:.6f}" for number, (x, y) in zip(grid.ravel(), points, strict=True)),
-            f"*ELEMENT,TYPE={element},ELSET={name}",
-            *(f"{a},{a},{b},{c},{d}" for a, b, c, d in corners),
-            f"*MATERIAL,NAME={name}",
-            *material,
-            f"*SOLID SECTION,ELSET={name},MATERIAL={name}",
-            "1.",
-        ]
+        corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1)
+        by_material = defaultdict(list)
+        for layer, column in np.ndindex(corners.shape[:2]):
+            by_material[material_of(layer, column)].append(corners[layer, column])
+        cards = ["*NODE", *(f"{number},{x:.6f},{y:.6f}" for number, (x, y) in zip(grid.ravel(), points, strict=True))]
+        for number, (material, elements) in enumerate(by_material.items()):
+            own = f"{name}{number}"
+            cards += [f"*ELEMENT,TYPE={element},ELSET={own}", *(f"{a},{a},{b},{c},{d}" for a, b, c, d in elements)]
+            cards += [f"*MATERIAL,NAME={own}", *material, f"*SOLID SECTION,ELSET={own},MATERIAL={own}", "1."]
+        return cards
 
 
-def _flesh_material() -> list[str]:
+def _flesh_material() -> tuple[str, ...]:
     terms = [f"{modulus / 2:.6g},{exponent}" for modulus, exponent in (_MUSCLE, _FAT)]
-    return ["*HYPERELASTIC,OGDEN,N=2", ",".join([*terms, *[f"{2 / _BULK_MPA:.6g}"] * 2])]
+    return "*HYPERELASTIC,OGDEN,N=2", ",".join([*terms, *[f"{2 / _BULK_MPA:.6g}"] * 2])
 
 
-def _foam_material(ild: float) -> list[str]:
+def _foam_material(ild: float) -> tuple[str, ...]:
     """Return a foam that does not spread sideways, and passes through the ILD test's point at 25 % strain."""
     modulus = PA_PER_ILD * ild / 1e6 * _FOAM_EXPONENT / 2 / (1 / 0.75 - 0.75 ** (_FOAM_EXPONENT - 1))
     half = f"{modulus / 2:.6g},{_FOAM_EXPONENT}"  # CalculiX 2.20 cannot solve a foam of one term
-    return ["*HYPERFOAM,N=2", f"{half},{half},0.,0."]
+    return "*HYPERFOAM,N=2", f"{half},{half},0.,0."
+
+
+def _support_rows(case: Case, fineness: float) -> list[tuple[int, float]]:
+    """Return, for each row of the support's elements from the bottom up, its layer of foam and its height."""
+    if not case.layers:
+        return [(0, 0.005)]
+    whole, rows = sum(layer.thickness for layer in case.layers), list[tuple[int, float]]()
+    for number, (thickness, _) in enumerate(case.layers):
+        count = max(round(_FOAM_LAYERS * fineness * thickness / whole), 2)
+        rows = [(number, thickness / count)] * count + rows
+    return rows
 
 
 def _blocks(case: Case, fineness: float) -> tuple[_Block, _Block]:
     """Return the flesh, and the support just touching it."""
-    section, foam = case.section, case.surface.foam_mm / 1000
+    section, foam = case.section, case.layers
     along = np.linspace(0, 1, round(_COLUMNS * fineness) + 1)
     rows = np.linspace(0, 1, len(section.skin))
     skin, bone = (
         np.column_stack([np.interp(along, rows, x) + _BORE_M, np.interp(along, rows, y)])
         for x, y in (section.skin.T, section.bone.T)
     )
-    flesh = _Block.between(skin, bone, round(_LAYERS * fineness), 1)
+    flesh = _Block.of(np.linspace(skin, bone, round(_LAYERS * fineness) + 1), 1)
     along = np.linspace(0, 1, round((_FOAM_COLUMNS if foam else _RIGID_COLUMNS) * fineness) + 1)
     x = 0.2 * _BORE_M + HALF_WIDTH_M * along * (0.3 + 0.7 * along)
     top = np.column_stack([x, case.height(x) + (skin[:, 1] - case.height(skin[:, 0])).min()])
-    layers = round(_FOAM_LAYERS * fineness) if foam else 1
-    return flesh, _Block.between(top - [0, foam or 0.005], top, layers, flesh.numbers.size + 1)
+    levels = np.cumsum([0, *(height for _, height in _support_rows(case, fineness))])
+    return flesh, _Block.of(top + (levels - levels[-1])[:, None, None] * [0, 1], flesh.numbers.size + 1)
 
 
 def write_deck(case: Case, fineness: float = 1.0) -> Deck:
     """Return a deck that drives the bone down. `fineness` divides the elements' size."""
-    section, is_foam = case.section, case.surface.foam_mm > 0
+    section, is_foam = case.section, bool(case.layers)
     flesh, support = _blocks(case, fineness)
     element = "CAX4" if section.axisymmetric else "CPE4"
     bone, held = flesh.numbers[-1], support.numbers[0] if is_foam else support.numbers.ravel()
@@ -97,10 +109,16 @@ def write_deck(case: Case, fineness: float = 1.0) -> Deck:
     facing_down = flesh.numbers[0, :-1][np.diff(flesh.points[0, :, 0]) > 0]
     force = case.load / (_WEDGES if section.axisymmetric else 2 * 1000)  # a plane section is half of 1 mm
     nodal_force = 0.02 * force / fineness
+    rows = _support_rows(case, fineness)
+
+    def support_material(row: int, column: int) -> tuple[str, ...]:
+        layers = case.layers_at(support.points[0, column : column + 2, 0].mean())
+        return _foam_material(layers[rows[row][0]].ild) if is_foam else ("*ELASTIC", "1.,0.")
+
     lines = [
         # CalculiX has no hybrid elements. Reduced integration keeps nearly incompressible flesh from locking.
-        *flesh.cards("FLESH", element + "R", _flesh_material()),
-        *support.cards("SUPPORT", element, _foam_material(case.surface.ild) if is_foam else ["*ELASTIC", "1.,0."]),
+        *flesh.cards("FLESH", element + "R", lambda *_: _flesh_material()),
+        *support.cards("SUPPORT", element, support_material),
         "*NSET,NSET=SKIN",
         *map(str, flesh.numbers[0]),
         "*NSET,NSET=HELD",

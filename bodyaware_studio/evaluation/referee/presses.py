@@ -12,6 +12,7 @@ from bodyaware_studio.evaluation.referee.deck import write_deck
 from bodyaware_studio.evaluation.referee.patches import Patches, peak_pressure
 from bodyaware_studio.evaluation.referee.springs import spring_pressures
 from bodyaware_studio.simulation.coupling import Neighbourhoods
+from bodyaware_studio.simulation.materials import ContactMaterial
 from bodyaware_studio.simulation.sitter import SAMPLE_SPACING_M
 from bodyaware_studio.simulation.tissue import ADULT_TISSUE
 
@@ -39,7 +40,7 @@ def press_with_calculix(case: Case, fineness: float = 1.0) -> Press | None:
 
 def press_with_springs(case: Case, coupled: bool = True) -> Press:
     """Return the simulator's answer. Depths and areas are taken along the support's normal, as in a sit."""
-    section, material, tissue = case.section, case.surface.material, ADULT_TISSUE
+    section, tissue = case.section, ADULT_TISSUE
     skin = Patches.of(section.skin, section.axisymmetric, _SPACING_M)
     neighbourhoods = Neighbourhoods.of(skin.points, skin.normals, skin.areas)
     x, y = skin.x, skin.points[:, 1]
@@ -50,7 +51,10 @@ def press_with_springs(case: Case, coupled: bool = True) -> Press:
     rows, thickness = np.flatnonzero((areas > 0) & (skin.normals[:, 1] < 0)), skin.spread(section.thickness)
     gaps = y - case.height(x)
     gaps -= gaps.min()
-    springs = [(thickness[row], tissue.modulus_pa, tissue.stiffening, material) for row in rows]
+    springs = [
+        (thickness[row], tissue.modulus_pa, tissue.stiffening, ContactMaterial.of(case.layers_at(x[row])))
+        for row in rows
+    ]
 
     def pressures_at(sink: float) -> Array:
         depths, pressures = ((sink - gaps) * upward)[rows], np.zeros(len(x))
