@@ -26,4 +26,4 @@ FABRICS = {
     "tan-leather": Fabric("leather", "#b0703c"),
     "black-leather": Fabric("leather", "#3d3a39"),
 }
-DEFAULT_FABRIC = "sage-wool"
+DEFAULT_FABRIC = "rust-linen"  # the pressure map's colours stand out on it

@@ -37,12 +37,12 @@ def test_the_fabric_changes_nothing_else_and_a_hard_chair_has_none(command, clie
         command("design", client, *ARMCHAIR, *fabric, "--json").records[-1]
         for fabric in ((), ("--fabric", "navy-velvet"))
     )
-    assert (plain["fabric"], velvet["fabric"]) == ("sage-wool", "navy-velvet")
+    assert (plain["fabric"], velvet["fabric"]) == ("rust-linen", "navy-velvet")
     assert {name for name in plain if plain[name] != velvet[name]} <= {"fabric", "seconds"}
     hard = command("design", client, "--fabric", "navy-velvet", "--json").records[-1]
     assert not hard.keys() & {"fabric", "upholstery", "seat_foam", "rocking"}
     refused = command("design", client, "--fabric", "chintz")
-    assert refused.status == 2 and "sage-wool" in refused.err
+    assert refused.status == 2 and "rust-linen" in refused.err
 
 
 def test_the_record_and_the_table_list_every_layer(command, client, program):

@@ -38,11 +38,11 @@ def test_an_upholstered_easy_rise_armchair_for_a_stooped_woman_of_82(user, tmp_p
     user.go_to(panel := window.chair)
     user.choose(panel.styles.slots["arms"], "Upholstered")
     user.choose(panel.styles.wood, "Walnut")
-    in_wool = right_chair(window)
-    user.choose(panel.styles.fabric, "Rust linen")
+    in_linen = right_chair(window)
+    user.choose(panel.styles.fabric, "Sage wool")
     blueprint = right_chair(window).tree.blueprint
-    assert blueprint == replace(in_wool.tree.blueprint, fabric="rust-linen") and blueprint.style.closed_arms
-    assert window.session.result.scene.stages[1].drawables["fabric"].colour == FABRICS["rust-linen"].colour
+    assert blueprint == replace(in_linen.tree.blueprint, fabric="sage-wool") and blueprint.style.closed_arms
+    assert window.session.result.scene.stages[1].drawables["fabric"].colour == FABRICS["sage-wool"].colour
     assert window.session.document.person.age == 82 and not window.session.result.fails
 
     user.choose(window.view_area.view, View.CHAIR.value)
@@ -60,13 +60,13 @@ def test_an_upholstered_easy_rise_armchair_for_a_stooped_woman_of_82(user, tmp_p
 
     pack = export_pack(user, tmp_path)
     proposal, shop = text_of(pack / "proposal.pdf"), text_of(pack / "shop.pdf")
-    assert "easy-rise armchair for Mrs Hale" in proposal and "walnut and rust linen" in proposal
+    assert "easy-rise armchair for Mrs Hale" in proposal and "walnut and sage wool" in proposal
     assert "chosen for your weight and shape" in proposal and "bottoms out" not in proposal
     assert all(f"{1000 * layer.thickness:.0f} mm of" in proposal and f"ILD {layer.ild:g}" in shop for layer in seat)
-    assert "rust linen" in shop.lower() and "seam allowance" in shop
+    assert "sage wool" in shop.lower() and "seam allowance" in shop
     with (pack / "cut-list.csv").open(encoding="utf-8-sig") as stream:
         assert any("foam" in row["material"] for row in csv.DictReader(stream))
-    assert "fabric = rust-linen" in (pack / "program.txt").read_text(encoding="utf-8")
+    assert "fabric = sage-wool" in (pack / "program.txt").read_text(encoding="utf-8")
 
 
 def test_a_nursing_rocker(user, tmp_path):

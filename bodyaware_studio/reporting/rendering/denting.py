@@ -13,7 +13,7 @@ from bodyaware_studio.arrays import Array, kernel
 from bodyaware_studio.chairs.foam import PADDED_PLACES
 from bodyaware_studio.chairs.membrane import values_at
 from bodyaware_studio.design.assessment import Assessment
-from bodyaware_studio.geometry.mesh import Mesh
+from bodyaware_studio.geometry.mesh import Mesh, unit
 from bodyaware_studio.geometry.triangle_tree import first_hit, new_stack
 from bodyaware_studio.geometry.vectors import UP, ZERO, Vector, add_scaled, dot, minus, row_of, scaled, store_row
 from bodyaware_studio.scoring.mat import indent_skin
@@ -29,6 +29,8 @@ from bodyaware_studio.simulation.seat_foam import material_at
 from bodyaware_studio.simulation.sit import FEET, Loads
 
 _SPREAD_M = 0.05  # how far a cover carries a contact's dent to each side, under an adult
+_PATCH_SHARE = 0.5  # of that spread
+_GIVE, _THICKNESS, _AREA = 6, 7, 8  # columns of a contact or a patch
 _PROBE_M = 0.006  # to either side of a contact, within which its face is looked for
 
 
@@ -36,18 +38,12 @@ _PROBE_M = 0.006  # to either side of a contact, within which its face is looked
 class Dents:
     loads: Loads
     places: Array  # for each contact, an index into `PADDED_PLACES`, or -1 if it is not on a cushion
-    gives: Array  # how far the foam has given there
-    thicknesses: Array  # of the uncompressed foam there
+    patches: tuple[Array, ...]  # of each place, as `_patches` gives them
     spread: float
 
     def pressed(self, points: Array, where: str) -> Array:
         """Return where (n, 3) points of this place's cushions now lie. The nearer the base, the less they move."""
-        loads, rows = self.loads, np.flatnonzero(self.places == PADDED_PLACES.index(where))
-        if not len(rows):
-            return points
-        rows = rows[loads.positions[rows, 0].argsort()]
-        sizes = np.column_stack([loads.areas[rows], self.gives[rows], self.thicknesses[rows]])
-        return _pressed(np.ascontiguousarray(points), loads.positions[rows], loads.normals[rows], sizes, self.spread)
+        return _pressed(np.ascontiguousarray(points), self.patches[PADDED_PLACES.index(where)], self.spread)
 
     def sunken_loads(self) -> Loads:
         """Return the loads with each contact at the bottom of its dent."""
@@ -67,8 +63,25 @@ def dents_of(result: Assessment) -> Dents | None:
     loads, sag = rest.loads, rest.sag
     lifts = values_at(sag.elements, sag.depths, loads.positions) if sag.present else np.zeros(len(loads.areas))
     pressures = loads.pressures * ((loads.support_kinds <= SupportKind.CUSHION) & (loads.supports != FEET))
-    foam = _foam_at(scene.colliders, loads.positions, loads.normals, pressures, lifts)
-    return Dents(loads, *foam, _SPREAD_M * result.body.size)
+    places, gives, thicknesses = _foam_at(scene.colliders, loads.positions, loads.normals, pressures, lifts)
+    contacts = np.column_stack([loads.positions, loads.normals, gives, thicknesses, loads.areas])
+    spread = _SPREAD_M * result.body.size
+    patches = (_patches(contacts[places == place], _PATCH_SHARE * spread) for place in range(len(PADDED_PLACES)))
+    return Dents(loads, places, tuple(patches), spread)
+
+
+def _patches(contacts: Array, size: float) -> Array:
+    """Merge the contacts in each cube of this size, so that a drag stays live, and sort the patches by x.
+
+    A row of either holds a position, a normal, the foam's give and its thickness, and an area.
+    """
+    cubes = np.floor(contacts[:, :3] / size).astype(np.int64) @ [1, 2**16, 2**32]
+    keys, owners = np.unique(cubes, return_inverse=True)
+    areas = np.bincount(owners, contacts[:, _AREA], len(keys))
+    means = (np.bincount(owners, column * contacts[:, _AREA], len(keys)) / areas for column in contacts.T[:_AREA])
+    patches = np.column_stack([*means, areas])
+    patches[:, 3:6] = unit(patches[:, 3:6])
+    return patches[patches[:, 0].argsort()]
 
 
 def seated_skin(result: Assessment) -> Mesh | None:
@@ -110,18 +123,20 @@ def _foam_at(
 
 
 @kernel
-def _pressed(points: Array, spots: Array, normals: Array, sizes: Array, spread: float) -> Array:
-    """Move each point by the mean give of the contacts near it. They are sorted by x; `sizes` are as in `pressed`."""
-    moved, x, whole_cover = points.copy(), spots[:, 0].copy(), np.pi * spread**2 / 3
+def _pressed(points: Array, patches: Array, spread: float) -> Array:
+    """Move each point by the mean give of the patches near it."""
+    spots, normals, x = patches[:, :3].copy(), patches[:, 3:6].copy(), patches[:, 0].copy()
+    moved, whole_cover = points.copy(), np.pi * spread**2 / 3
     for row in range(len(points)):
         point, shift, cover = row_of(points, row), ZERO, 0.0
         for near in range(np.searchsorted(x, point[0] - spread), np.searchsorted(x, point[0] + spread)):
             offset, normal = minus(row_of(spots, near), point), row_of(normals, near)
             depth = dot(offset, normal)
             nearness = 1 - (dot(offset, offset) - depth * depth) / spread**2
-            if nearness > 0 and -spread < depth < sizes[near, 2]:
-                weight = sizes[near, 0] * nearness * nearness
-                shift = add_scaled(shift, normal, weight * sizes[near, 1] * (1 - max(depth, 0.0) / sizes[near, 2]))
+            if nearness > 0 and -spread < depth < patches[near, _THICKNESS]:
+                weight = patches[near, _AREA] * nearness * nearness
+                give = patches[near, _GIVE] * (1 - max(depth, 0.0) / patches[near, _THICKNESS])
+                shift = add_scaled(shift, normal, weight * give)
                 cover += weight
         store_row(moved, row, add_scaled(point, shift, -1 / max(cover, 0.8 * whole_cover)))
     return moved

@@ -33,6 +33,7 @@ from bodyaware_studio.scoring.mat import PressureMat
 MATS = ("seat", "back")
 _MAT_LIFT_M = {View.ON_CHAIR: 0.004, View.ON_BODY: -0.006}  # towards whichever of the two is opaque
 _CLOTHES_M = 0.014  # a map on a child's body must also clear their clothes
+_OVER_DENT_M = 0.004  # skin follows a dent less closely than it does a hard seat
 _FLOOR_M, _FLOOR_AT_TABLE_M = 0.6, 0.82  # radii
 _AT_TABLE_M = 1.8  # across a sitter and their table
 _SCENE_SCALES, _ADULT_CHAIR_M = (0.7, 0.85, 1.0), 0.95
@@ -138,10 +139,12 @@ def _stage(
         drawables |= _people(comparison, seat, result, view, with_target)
     at_table = view in (View.ON_CHAIR, View.SITTER) and comparison.document.support.table_height is not None
     origin[2] += 0.2 if at_table else 0.0
-    clothes = _CLOTHES_M if view is View.ON_BODY and comparison.body.person.is_child else 0.0
+    dents = dents_of(result) if result else None
+    clear = _CLOTHES_M if comparison.body.person.is_child else _OVER_DENT_M if dents else 0.0
+    lift = _MAT_LIFT_M.get(view, 0.0) - (clear if view is View.ON_BODY else 0.0)
     for name, mat in zip(MATS, mats if view in _MAT_LIFT_M else (), strict=False):
-        mat = _in_dents(mat, name, result and dents_of(result))
-        if drawable := mat_drawable(mat, _MAT_LIFT_M[view] - clothes, shared_scale_top(comparison.results)):
+        mat = _in_dents(mat, name, dents)
+        if drawable := mat_drawable(mat, lift, shared_scale_top(comparison.results)):
             drawables[name] = drawable
     if view is not View.ON_BODY:
         casting = [drawable for name, drawable in drawables.items() if name not in ("target", *MATS)]

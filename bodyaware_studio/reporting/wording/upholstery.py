@@ -135,7 +135,7 @@ def foam_changes(old: Blueprint, new: Blueprint) -> Iterator[str]:
         moves = {("thicker", "thinner"): round(_thickness(after) - _thickness(before), 4)}
         if len(before) == len(after):
             moves["firmer", "softer"] = after[-1].ild - before[-1].ild
-        words = ", ".join(pair[move < 0] for pair, move in moves.items() if move)
+        words = " and ".join(pair[move < 0] for pair, move in moves.items() if move)
         if len(before) != len(after):
             yield f"{words} {name} foam in {'two layers' if after[1:] else 'one layer'}".strip()
         elif words or before != after:
