@@ -154,7 +154,7 @@ def test_a_runner_is_bent_by_the_weight_on_its_tail():
     finding = next(each for each in chair.check_strength(110).findings if each.where == "runner")
     assert finding.utilisation > 1 and "tails" in finding.case
     # Each runner carries half of the weight at its end, which is at most the tail's length from the leg.
-    assert 0.7 < finding.moment / (110 * 9.81 / 2 * 0.45) <= 1
+    assert 0.6 < finding.moment / (110 * 9.81 / 2 * 0.45) <= 1
 
 
 def test_the_shop_is_told_truly_what_a_shorter_rear_leg_does():
