@@ -25,6 +25,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 # The grades for the usual load. The seat's are where its search most often ends; the others are an upholsterer's.
 _USUAL_GRADES = {"seat_ild": 40, "top_ild": 24, "insert_ild": 18, "back_ild": 24, "arm_ild": 34}
 _TOP_LAYER_M, _THINNEST_WITH_TOP_M = 0.025, 0.075
+_THICKEST_TO_RISE_M = 0.075  # a deeper seat is hard to get out of; assumed
 _THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat takes the next thicker sheet; assumed
 _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
 # What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
@@ -61,32 +62,30 @@ def _is_to_be_padded(chair: Chair, design: Design) -> bool:
 
 
 def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, design: Design) -> Chair:
-    locked = design.locks.values
-    chair = chair.with_parameters({**_first_foam(chair.parameters, bodies, locked), **locked}, locked)
-    if "seat_foam" not in chair.parameters:
-        return chair
+    locked, load, eases_rising = design.locks.values, max(map(seat_load, bodies)), USES[support.use].eases_rising
+    grades = {name: nearest_grade(load * usual) for name, usual in _USUAL_GRADES.items()}
+    if (own := chair.parameters.get("seat_foam")) is None:
+        return chair.with_parameters({**grades, **locked}, locked)
+    own = min(own, _THICKEST_TO_RISE_M) if eases_rising else own
+    chair = chair.with_parameters({**grades, **_seat_sizes(own, bodies, locked), **locked}, locked)
     sunk = min(_pelvis_drop(chair, body) for body in bodies)
-    changes = {name: share * sunk for name, share in _WITH_SINKING.items()}
-    if not (support.table_height or USES[support.use].knee_strength < 1):  # or else the height is there for a reason
+    changes = {name: share * sunk for name, share in _WITH_SINKING.items() if name in chair.parameters}
+    if not (support.table_height or eases_rising):  # or else the height is there for a reason
         changes["seat_height"] -= min(chair.scale * _LOWER_WHEN_SOFT_M, sunk)
-    moved = {
-        name: round(own + design.strength * changes[name], 3)
-        for name, own in chair.parameters.items()
-        if name in changes
-    }
+    moved = {name: round(chair.parameters[name] + design.strength * change, 3) for name, change in changes.items()}
     return chair.with_parameters({**moved, **locked}, locked)
 
 
-def _first_foam(own: Mapping[str, float], bodies: Sequence[Body], locked: Mapping[str, float]) -> dict[str, float]:
-    load, size = max(map(seat_load, bodies)), max(body.size for body in bodies)
-    foam = {name: float(nearest_grade(load * usual)) for name, usual in _USUAL_GRADES.items()}
-    if "seat_foam" not in own:
-        return foam
-    steps = sum(max(body.mass for body in bodies) >= kg for kg in _THICKER_FROM_KG)
-    thicker = [each / 1000 for each in SHEETS_MM if each / 1000 > own["seat_foam"] + 1e-6]
-    thickness = locked.get("seat_foam", [own["seat_foam"], *thicker][: 1 + steps][-1])
+def _seat_sizes(usual_thickness: float, bodies: Sequence[Body], locked: Mapping[str, float]) -> dict[str, float]:
+    """Return the sizes of the seat's layers and of its insert."""
+    size, steps = (
+        max(body.size for body in bodies),
+        sum(max(body.mass for body in bodies) >= kg for kg in _THICKER_FROM_KG),
+    )
+    thicker = [each / 1000 for each in SHEETS_MM if each / 1000 > usual_thickness + 1e-6]
+    thickness = locked.get("seat_foam", [usual_thickness, *thicker][: 1 + steps][-1])
     width = max(body.measured("sit_bone_width") for body in bodies) + size * _BEYOND_SIT_BONES_M
-    return foam | {
+    return {
         "seat_foam": thickness,
         "top_foam": _TOP_LAYER_M if thickness >= _THINNEST_WITH_TOP_M else 0.0,
         "insert_width": round(width, 2),
@@ -98,7 +97,5 @@ def _first_foam(own: Mapping[str, float], bodies: Sequence[Body], locked: Mappin
 def _pelvis_drop(chair: Chair, body: Body) -> float:
     """Return how much of the pelvis's sinking, into the foam and any webbing, the frame has to make up."""
     assert chair.tree and (padding := padding_of(chair.tree))
-    foam = SeatFoam.of(padding).under_pelvis(ContactMaterial.of(padding.seat))
-    return sinkage(body, foam) + _OF_SAG * sink_in_weave(
-        chair.tree.weave and chair.tree.weave.membrane, body.mass * GRAVITY
-    )
+    foam, weave = SeatFoam.of(padding).under_pelvis(ContactMaterial.of(padding.seat)), chair.tree.weave
+    return sinkage(body, foam) + _OF_SAG * sink_in_weave(weave and weave.membrane, body.mass * GRAVITY)

@@ -27,6 +27,7 @@ _MOST_COMPRESSION = BOTTOMED_OUT - 0.03  # this leaves a sixth more pressure in 
 _DISCOMFORT_POWER = 3.0  # 1 % of discomfort is worth 3 % of peak pressure; tuned, so that discomfort does not rise
 _SIT_BONES_AHEAD = 0.009  # of stature: where the sit bones press, ahead of the hip joints; calibrated on the simulator
 _INSERT_STEP_M = 0.04
+_SOFTER = {"insert_width": "insert_ild", "top_foam": "top_ild"}
 
 
 class _Rank(NamedTuple):
@@ -90,7 +91,7 @@ def _steps(scale: float) -> Iterator[_Foam]:
         yield from (dict.fromkeys(names, way) for way in (1, -1))
     for name in ("insert_width", "insert_length"):
         yield from ({name: way * round(scale * _INSERT_STEP_M, 2)} for way in (1, -1))
-    yield from ({name: -1.0} for name in ("top_foam", "insert_width"))  # a metre less is none at all
+    yield from ({name: -1.0} for name in _SOFTER)  # a metre less is none at all
 
 
 def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
@@ -100,8 +101,9 @@ def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
         return GRADES[min(max(GRADES.index(nearest_grade(foam[name])) + int(by), 0), len(GRADES) - 1)]
 
     values = {name: moved(name, by) for name, by in step.items()}
-    is_softer = values.get("insert_ild", foam["insert_ild"]) < values.get("seat_ild", foam["seat_ild"])
-    return values if is_softer else values | {"insert_width": 0.0}
+    new = {**foam.values, **values}
+    # An insert or a top layer is only worth cutting if it is softer than the rest.
+    return values | {size: 0.0 for size, ild in _SOFTER.items() if new[ild] >= new["seat_ild"]}
 
 
 def _rank(sits: Sequence[Assessment]) -> _Rank:

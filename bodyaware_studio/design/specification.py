@@ -119,7 +119,7 @@ class Design(DesignChoices):
         has_foam = support.surface.foam_mm or support.cushion.foam_mm
         if has_foam or not (USES[support.use].is_padded and self.fits_setting and self.generator_spec.has_construction):
             return self
-        eases_rising = USES[support.use].knee_strength < 1
+        eases_rising = USES[support.use].eases_rising
         return replace(self, style=dict(padded_style(self.seed, frozenset(self.style.items()), eases_rising)))
 
     def with_seat_to_carve(self) -> "Design":

@@ -7,8 +7,8 @@ from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.triangle_tree import max_z_within
 from bodyaware_studio.geometry.vectors import ease
+from bodyaware_studio.scoring.loaded_seat import loaded_seat_height
 from bodyaware_studio.simulation.footing import Foothold
-from bodyaware_studio.simulation.placement import hip_level
 from bodyaware_studio.simulation.scene import Scene
 from bodyaware_studio.simulation.sit import BodyAtRest
 from bodyaware_studio.simulation.sitter import Sitter
@@ -48,9 +48,10 @@ def rising_from(sitter: Sitter, scene: Scene, rest: BodyAtRest) -> Rising:
     base = max_z_within(scene.bvh, seat.middle_x - half_width, seat.middle_x + half_width, low, heels_y)
 
     sat_z, drop, tilt = float(rest.joints[BodyJoint.LEFT_HIP, 2]), 0.0, _MAX_SHIN_TILT
+    sunk = seat.height - loaded_seat_height(sitter.body, scene)
     for _ in range(3):  # the thigh's drop below level, the hips' position and the shin's tilt depend on each other
         hip_z = max(sat_z, seat.front_z - _THIGH_ON_SEAT * sizes.thigh * (1 - 0.75 * ease(0.1, 0.8, drop)))
-        hip_y = hip_level(sitter, scene, hip_z)
+        hip_y = seat.level_at(hip_z) + sizes.hip_over_seat - sunk
         over_knee = hip_y - ground.top - scene.colliders.shoe - sizes.ankle - sizes.shank * math.cos(tilt)
         drop = math.asin(min(max(over_knee / sizes.thigh, -0.8), 0.95))
         room = hip_z + sizes.thigh * math.cos(drop) - sizes.heel - base

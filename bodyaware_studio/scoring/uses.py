@@ -36,6 +36,10 @@ class Use:
     # The style that a chair fitted to this use gets, if its seed has none and the user has not chosen.
     default_style: dict[str, str] = field(default_factory=lambda: {"back": "pad"})
 
+    @property
+    def eases_rising(self) -> bool:
+        return self.knee_strength < 1
+
 
 USES = {
     "everyday": Use(
