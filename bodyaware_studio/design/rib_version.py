@@ -22,6 +22,8 @@ from bodyaware_studio.fabrication.ribs.tracing import trace
 from bodyaware_studio.fabrication.ribs.trial_slots import trial_piece
 from bodyaware_studio.fabrication.strength.load_cases import design_weight
 from bodyaware_studio.fabrication.tipping import FORWARD_CASES, REARWARD_CASES, TippingCheck, check_tipping
+from bodyaware_studio.scoring.loaded_seat import sinkage_at_front
+from bodyaware_studio.simulation.materials import ContactMaterial
 from bodyaware_studio.simulation.sitter import Sitter
 
 LOWEST_SEAT_M = 0.18  # under that there is no room for legs
@@ -75,6 +77,13 @@ def _steadier_sizes(sizes: Sizes, tipping: TippingCheck, sideways: str) -> dict[
     return grown
 
 
+def _lost_with_foam(original: Assessment) -> float:
+    """Return how much lower the ribs are than an upholstered seat, which is built high for its sitter to sink into."""
+    if not ((padding := original.prepared.padding) and padding.seat):
+        return 0.0
+    return sinkage_at_front(original.body, ContactMaterial.of(padding.seat))
+
+
 def _size_ribs(
     original: Assessment, seat: Seat, shape: TracedShape, plywood: Plywood, weight: float, tied: bool
 ) -> tuple[Kit, Assessment]:
@@ -84,6 +93,8 @@ def _size_ribs(
     sideways = "outrigger" if climber else "spread"
     sizes = {name: least for name, (least, _) in limits.items()} | ({} if tied else {"tie": 0.0})
     sitter = Sitter.of(original.body)
+    drop = _lost_with_foam(original)
+    shape = shape.raised(-drop)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)
         chair = RibChair(kit)
@@ -95,7 +106,7 @@ def _size_ribs(
             sizes, check_tipping(chair, result.prepared, weight, result.contacts, climber), sideways
         )
         wanted = sizes | {name: min(size, limits[name][1]) for name, size in wanted.items()}
-        height_error = seat.height - result.seat.height if attempt < 3 else 0.0
+        height_error = seat.height - drop - result.seat.height if attempt < 3 else 0.0
         if wanted == sizes and abs(height_error) < _HEIGHT_TOLERANCE_M:
             break
         sizes, shape = wanted, shape.raised(height_error)

@@ -9,7 +9,7 @@ from scipy.ndimage import map_coordinates
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
 from bodyaware_studio.chairs.rods import Rod
-from bodyaware_studio.fabrication.upholstering.covers import Cover, CoverPiece, Fixing, Layout
+from bodyaware_studio.fabrication.upholstering.covers import Cover, CoverPiece, Fixing
 from bodyaware_studio.fabrication.upholstering.patches import ClothPatch
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 
@@ -74,8 +74,6 @@ def openings_in(assembly: Assembly, cover: Cover, piece: CoverPiece) -> list[Ope
         if is_hidden or not isinstance(part.shape, Rod):
             continue
         points = _crossings(piece.patch, TriangleTree.of(part.shape.mesh))
-        if piece.layout is Layout.SYMMETRICAL and not part.paired:
-            points = np.abs(points) * [1, 0] + points * [0, 1]
         outline = shapely.multipoints(points).convex_hull.simplify(0.0003)
         if outline.area and shapely.minimum_width(outline).length > _NARROWEST_M:
             is_cut = (is_sleeve or part in notched) and outline.length < _LONGEST_CUT_ROUND_M

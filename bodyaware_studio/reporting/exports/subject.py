@@ -20,6 +20,7 @@ from bodyaware_studio.reporting.length_format import LengthFormat
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.reporting.wording.fitting import footrest_needed, legs_warning
 from bodyaware_studio.reporting.wording.gaps import gaps_warning
+from bodyaware_studio.reporting.wording.setting import sitting_warning
 from bodyaware_studio.reporting.wording.structure import export_warning, verdict_with_warning
 from bodyaware_studio.reporting.wording.unmet import unmet_warning
 from bodyaware_studio.text import elide_middle, single_line
@@ -100,11 +101,8 @@ class Subject:
         if self.shared:
             return []
         unmet = unmet_warning(self.result.body, self.units, show_private=False)
-        return [
-            caution
-            for caution in (legs_warning(self.result, self.units), gaps_warning(self.result.gaps, self.units), unmet)
-            if caution
-        ]
+        legs, gaps = legs_warning(self.result, self.units), gaps_warning(self.result.gaps, self.units)
+        return list(filter(None, (legs, gaps, sitting_warning(self.result), unmet)))
 
     @property
     def concerns_sitter(self) -> bool:

@@ -10,6 +10,7 @@ from bodyaware_studio.fabrication.upholstering.foam_pieces import FoamPiece
 from bodyaware_studio.fabrication.upholstering.needs import HIDE_WASTE, UpholsteryNeeds
 from bodyaware_studio.fabrication.upholstering.roll import ROLL_WIDTH_M
 from bodyaware_studio.reporting.length_format import LengthFormat
+from bodyaware_studio.reporting.wording.styles import choice_title
 
 FOOT_M, _YARD_M = 0.3048, 0.9144
 
@@ -59,7 +60,7 @@ def describe_foam_purchases(needs: UpholsteryNeeds, fmt: LengthFormat) -> dict[F
 
 
 def describe_fabric_purchase(needs: UpholsteryNeeds, fmt: LengthFormat) -> str:
-    name = needs.assembly.blueprint.fabric.replace("-", " ")
+    name = choice_title(needs.assembly.blueprint.fabric).lower()
     if needs.is_leather:
         return f"{area_to_buy(needs.hide, fmt)} of {name}, with {HIDE_WASTE:.0%} for waste"
     return f"{_length_to_buy(needs.roll.length, fmt, 1)} of {name}, at least {fmt.with_unit(ROLL_WIDTH_M)} wide"

@@ -43,7 +43,8 @@ class ThreeViews:
         feet = vertices[vertices[:, 1] < low[1] + _ON_FLOOR_M, 2]
         heights = {"floor": 0.0, "top": high[1]}
         depths = {"datum": 0.0, "back": high[2] - low[2]}
-        depths |= {"front feet": high[2] - feet.max(), "rear feet": high[2] - feet.min()}
+        if not chair.is_rocker:
+            depths |= {"front feet": high[2] - feet.max(), "rear feet": high[2] - feet.min()}
         widths = list(fmt.span(low[0] - middle, high[0] - middle))
         if seat:
             heights |= {"seat": seat.height, "seat, at the back": seat.level_at(seat.rear_z)}

@@ -36,14 +36,18 @@ def cover_template(assembly: Assembly, cover: Cover, piece: CoverPiece) -> Templ
     """Return a piece's template. Of a symmetrical one, only the half towards the sitter's left is drawn."""
     template = Template(f"{cover.cushion.part.label}, {piece.name}", how_to_cut(piece))
     is_halved, (_, low, _, high) = piece.layout is Layout.SYMMETRICAL, piece.cut.bounds
-    shown = (0.0 if is_halved else -9.0, -9.0, 9.0, 9.0)
+    # The top or rear boxing is seen from behind the chair, so its left half lies towards -X.
+    side = -1.0 if sum(x for x, _ in piece.notches.values()) < 0 else 1.0
+    left, right = sorted([0.0, 9 * side]) if is_halved else (-9.0, 9.0)
+    shown = (left, -9.0, right, 9.0)
     lines = {"visible": [piece.cut], "hidden": [piece.finished], "opening": []}
     if cover.fixing is Fixing.ARM:
         lines["station"] = [cover.foam_outline]
     for opening in openings_in(assembly, cover, piece):
         lines["opening"].append(opening.outline)
         template.lines["contour"] += opening.cuts
-        template.depths.append((shapely.get_coordinates(opening.outline.centroid)[0], opening.part.label))
+        seen = shapely.clip_by_rect(opening.outline, *shown)
+        template.depths += [(at, opening.part.label) for at in shapely.get_coordinates(seen.centroid)]
     for style, shapes in lines.items():
         template.lines[style] += clip_lines([shapely.get_coordinates(each) for each in shapes], shown)
     if is_halved:

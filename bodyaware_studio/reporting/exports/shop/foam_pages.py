@@ -136,11 +136,12 @@ def seat_foam_pages(job: ShopJob, cover: Cover) -> list[Flowable]:
         return []
     layer = "the lower layer" if upper else "the foam"
     if insert:
+        angle = math.degrees(math.atan2(lowest.thickness, BEVEL_M))
         texts.append(
             f"The insert's middle is {fmt(_insert_place(job))} behind the finished front edge, on the middle line. "
             f"Mark the template's full line on top of {layer}, and its dashed line underneath. Cut from one to the "
-            f"other, which is a bevel {fmt(BEVEL_M)} wide at {math.degrees(math.atan2(lowest.thickness, BEVEL_M)):.0f}° "
-            "to the face. Cut the insert in the same way, glue it in flush, and trim any that passes the edge."
+            f"other, which is a bevel {fmt(BEVEL_M)} wide at {angle:.0f}° to the face. Cut the insert in the "
+            "same way, glue it in flush, and trim any that passes the edge."
         )
     if grid:
         texts.append(
@@ -151,7 +152,7 @@ def seat_foam_pages(job: ShopJob, cover: Cover) -> list[Flowable]:
     if upper:
         texts.append("Glue the top layer on last" + (", and press it down into the hollow." if grid else "."))
     title = heading(f"Building up the {job.items[cover.cushion.part].title}", 11)
-    return [KeepTogether([title, note(" ".join(texts)), _plan(job, cover), *([grid.table(job)] if grid else [])])]
+    return [KeepTogether([title, note(" ".join(texts)), _plan(job, cover)]), *([grid.table(job)] if grid else [])]
 
 
 def insert_template(insert: Insert) -> Template:

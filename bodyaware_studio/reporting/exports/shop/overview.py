@@ -5,12 +5,14 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable
 
 from bodyaware_studio.arrays import Array
+from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.chairs.materials import standard_sitter_kg
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.climbing import climber_kg
 from bodyaware_studio.fabrication.strength.check import check_strength
 from bodyaware_studio.fabrication.tipping import check_tipping
 from bodyaware_studio.fabrication.upholstering.needs import upholstery_needs
+from bodyaware_studio.fabrication.workshop.items import Item
 from bodyaware_studio.fabrication.workshop.stock import WASTE, by_stock
 from bodyaware_studio.geometry.mesh import Mesh, join
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
@@ -42,10 +44,15 @@ _SPARE_MM, _TALLEST_VIEW_MM = 10, 195
 _WEAKEST_SHOWN = 6
 
 
+def _framing(job: ShopJob) -> list[Item]:
+    """Return the items of the exploded view. Cushions would hide the frame, and have their own pages."""
+    return [item for item in job.items.values() if item.part.role is not Role.CUSHION]
+
+
 def _anchors(job: ShopJob, meshes: list[Mesh], camera: Camera) -> Array:
     """Return, for each part, the visible pixel nearest to its middle, at which its balloon's leader ends."""
     rays, towards, anchors = TriangleTree.of(join(meshes)), camera.frame[2], []
-    for first in np.cumsum([0, *(item.quantity for item in job.items.values())])[:-1]:
+    for first in np.cumsum([0, *(item.quantity for item in _framing(job))])[:-1]:
         corners = meshes[first].triangles
         points = np.concatenate([corners.mean(axis=1), (corners[:, :2].sum(axis=1) * 0.49 + corners[:, 2] * 0.02)])
         pixels, hidden = camera.project(points)[:, :2], np.isfinite(rays.cast(points + 1e-3 * towards, towards)[0])
@@ -55,8 +62,9 @@ def _anchors(job: ShopJob, meshes: list[Mesh], camera: Camera) -> Array:
 
 
 def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
-    drawables, width = list(exploded_drawables(job.subject.result.chair).values()), job.room[0]
-    meshes = [mesh for _, mesh in exploded_parts(job.subject.result.chair)]
+    chair, items, width = job.subject.result.chair, _framing(job), job.room[0]
+    drawables = [drawable for name, drawable in exploded_drawables(chair).items() if name != "fabric"]
+    meshes = [mesh for part, mesh in exploded_parts(chair) if part.role is not Role.CUSHION]
     frame = Camera(towards=THREE_QUARTER_VIEW).frame
     in_view = join(meshes).vertices @ frame.T
     room = np.array([width - 8 * _BALLOON_MM, height])
@@ -75,7 +83,7 @@ def _exploded_view(job: ShopJob, height: float) -> DrawingFlowable:
             for row, y in zip(rows, spread(anchors[rows, 1], 2.4 * _BALLOON_MM), strict=True):
                 pen.lines([[anchors[row], (x + np.sign(width / 2 - x) * _BALLOON_MM, y)]])
                 pen.circle(anchors[row], 0.5, filled=True)
-                pen.text((x, y), str(row + 1), size=3, bold=True)
+                pen.text((x, y), str(items[row].number), size=3, bold=True)
                 pen.circle((x, y), _BALLOON_MM)
 
     return DrawingFlowable((width, height), paint)
@@ -99,6 +107,7 @@ def cover(job: ShopJob) -> list[Flowable]:
     result, units = job.subject.result, job.subject.units
     labels = (f"{item.number} {item.part.label}".replace(" ", "\N{NO-BREAK SPACE}") for item in job.items.values())
     sizes = "; ".join(f"{name.lower()} {size}" for name, size in main_sizes(result.seat, job.fmt))
+    is_padded = job.assembly.blueprint.style.padded
     count = sum(item.quantity for item in job.items.values())
     above = [
         paragraph(elide_middle(job.subject.title, 160), 16, True),
@@ -107,7 +116,7 @@ def cover(job: ShopJob) -> list[Flowable]:
         *(paragraph(text, bold=True) for text in (job.subject.verdict, *job.subject.cautions)),
         *(paragraph(accessory.instructions) for accessory in job.subject.accessories),
     ]
-    below = paragraph(",  ".join(labels), 9, before=4)
+    below = paragraph(",  ".join(labels) + (". The cushions are not shown." if is_padded else ""), 9, before=4)
     free_height = job.room[1] - height_mm([*above, below], job.room[0]) - _SPARE_MM
     return [*above, _exploded_view(job, min(free_height, _TALLEST_VIEW_MM)), below]
 

@@ -1,6 +1,7 @@
 """The upholsterer's part of the shop pack: the foam, the fabric, the order of work, and the templates of the covers."""
 
 import numpy as np
+from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, KeepTogether, PageBreak
 
 from bodyaware_studio.fabrication.upholstering.needs import UpholsteryNeeds, upholstery_needs
@@ -15,8 +16,9 @@ from bodyaware_studio.reporting.exports.shop.tiling import tiled_pages
 from bodyaware_studio.reporting.exports.shop.upholstery_steps import upholstery_steps
 from bodyaware_studio.reporting.exports.shop.weaving import webbing
 from bodyaware_studio.reporting.exports.supplies import describe_fabric_purchase
+from bodyaware_studio.reporting.rendering.pictures import chair_picture
 
-_TALLEST_ROLL_MM = 95
+_TALLEST_ROLL_MM, _PICTURE_MM = 95, (66, 74)
 _KEY = (
     "The templates that follow are seen from the right side, and include their allowances. Cut on the full black line. "
     "The dashed line is sewn on or, where a wide tail runs on past it, meets the edge at which the cover is stapled. "
@@ -24,6 +26,14 @@ _KEY = (
     "that a nap is stroked. A dash-dotted line is a fold. Dashed red is where wood is in the way, and a red Y is cut "
     "only as the cover is fitted: offer it up first, and stop short if in doubt."
 )
+
+
+def _picture(job: ShopJob) -> DrawingFlowable:
+    def paint(pen: Pen) -> None:
+        picture = chair_picture(job.subject.result.chair, (7 * _PICTURE_MM[0], 7 * _PICTURE_MM[1]))
+        pen.canvas.drawImage(ImageReader(picture), (job.room[0] - _PICTURE_MM[0]) / 2, 0, *_PICTURE_MM, mask="auto")
+
+    return DrawingFlowable((job.room[0], _PICTURE_MM[1]), paint)
 
 
 def _roll(job: ShopJob, needs: UpholsteryNeeds) -> DrawingFlowable:
@@ -61,7 +71,7 @@ def _fabric(job: ShopJob, needs: UpholsteryNeeds) -> list[Flowable]:
 def upholstery(job: ShopJob) -> list[Flowable]:
     if (needs := upholstery_needs(job.assembly)) is None:
         return []
-    story = [PageBreak(), heading("Upholstery", before=0), *foam_table(job, needs)]
+    story = [PageBreak(), heading("Upholstery", before=0), _picture(job), *foam_table(job, needs)]
     templates, seat = cover_templates(job.assembly, needs.covers), needs.covers[0]
     if seat.cushion.where == "seat":
         story += seat_foam_pages(job, seat)

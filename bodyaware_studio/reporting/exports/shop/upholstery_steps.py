@@ -19,8 +19,11 @@ def _named(job: ShopJob, name: str) -> str:
 
 def _loose_parts(needs: UpholsteryNeeds) -> list[Part]:
     boards = [cover.base for cover in needs.covers if cover.base and cover.fixing is Fixing.BOARD]
-    has_sleeves = any(cover.fixing is Fixing.SLEEVE for cover in needs.covers)
-    return boards + [part for part in needs.assembly.parts if has_sleeves and part.name == "side_panel"]
+    return boards + [
+        part
+        for part in needs.assembly.parts
+        if needs.assembly.blueprint.style.closed_arms and part.name == "side_panel"
+    ]
 
 
 def _preparing(job: ShopJob, needs: UpholsteryNeeds) -> Iterator[str]:
@@ -30,17 +33,21 @@ def _preparing(job: ShopJob, needs: UpholsteryNeeds) -> Iterator[str]:
     if any(each.kind is HardwareKind.BOLT and {each.joint.part, each.joint.host} & set(loose) for each in job.hardware):
         text += " Glue any cap nuts into their holes, since the foam will cover them."
     yield text
-    yield "Cut the foam, as the table above says."
-    lay = "on the hide, clear of its scars" if needs.is_leather else "on the right side, with each arrow along the roll"
-    yield (
-        f"Lay the templates {lay}. Cut on the full black lines, and mark the notches and the red lines on the wrong side."
-    )
+    yield "Cut the foam, and glue up any layers, as shown above."
+    lay = "the hide, clear of its scars" if needs.is_leather else "the right side, with each arrow along the roll"
+    yield f"Lay the templates on {lay}. Cut on the full black lines, and chalk the notches and the red lines."
     if any(cover.seams for cover in needs.covers):
         yield (
-            f"Join the strips for the piping, and cover its cord. Sew every seam {job.fmt(SEAM_ALLOWANCE_M)} from the "
-            f"edge, on the dashed line, with notches of one number together. First join the boxing at its corners, "
-            f"from a number to the same with {FAR}. Then sew it to its face with the piping between, and clip the "
-            "curves. Leave a corner unsewn where a red Y comes to it, so that the cover can pass round the wood."
+            "Join the strips for the piping, and cover its cord. Sew on the dashed lines, with a seam allowance of "
+            f"{job.fmt(SEAM_ALLOWANCE_M)} and with notches of one number together. First join the boxing at its "
+            f"corners, from a notch such as 3 down to 3{FAR}. Then sew it to its face with the piping between, and "
+            "clip the curves. Leave a corner unsewn where a red Y comes to it, so that it can pass round the wood."
+        )
+    if job.assembly.blueprint.style.closed_arms:
+        yield (
+            "Sew each side cushion's cover as a sleeve, open at the foot and without its underside. The inside takes "
+            f"the boxing's plain numbers, and the outside those such as 3{FAR}. The red lines are the inside's alone. "
+            "Leave it unsewn from the back post to its rear edge, and down that edge."
         )
 
 
@@ -95,8 +102,9 @@ def _on_arm(job: ShopJob, cover: Cover) -> Iterator[str]:
     behind = job.fmt(arm.shape.mesh.bounds[1, 2] - pad[1, 2])
     onto = f"each {job.items[arm].title}, {behind} behind its front end"
     yield (
-        f"{_gluing(job, cover, onto)} Pull the dashed line down to the wood. {_stapling(job, 'round the foot of the pad')} "
-        "Pleat the corners, trim the cloth, and glue gimp over the staples."
+        f"{_gluing(job, cover, onto)} Pull the dashed line down to the wood. "
+        f"{_stapling(job, 'round the foot of the pad')} Pleat the corners, trim the cloth, and glue gimp over the "
+        "staples."
     )
 
 
@@ -105,19 +113,20 @@ def _as_sleeve(job: ShopJob, cover: Cover) -> Iterator[str]:
         f"Saw {job.fmt(_SLOT_M)} off the foot of each {_named(job, 'side_panel')}, to leave a slot, and screw it back. "
         "Slice the packing to fill both its faces out to the arm's edges, and glue it in. Glue the border up the "
         "front, over the arm and down the back. Glue on the inside, cut away round the seat's rails, the back post "
-        "and the back's board, and then the outside, which stays loose over the rail for now. Add the wadding."
+        "and the back's board, and then the outside, but leave it loose at the rear and over the rail. Add the wadding."
     )
     yield (
-        "Sew each arm's cover as a sleeve, open at the foot: the inside takes the plain numbers and the outside those "
-        f"with {FAR}. The red marks are the inside's alone. Leave the inside unsewn from the back post to its rear edge. "
         "Pull the sleeve down over the arm, and cut each red Y. Push the inside's tail down beside the seat and out "
-        f"through the slot, and staple it to the outside of the {_named(job, 'side_rail')}. Fold its rear edge under "
-        "and staple it to the post, and then the rear boxing."
+        f"through the slot, and staple it to the outside of the {_named(job, 'side_rail')}. Fold its rear edge under, "
+        "and staple it to the back post. Leave the rear open, to reach the back's screws."
     )
-    yield (
-        "Glue down the outside's foam. Pull the outside and the ends of the boxing under the rail, and staple them "
-        "there. Cover those staples with the underside, turned in and cut round the legs."
-    )
+
+
+_CLOSING_SLEEVES = (
+    "Close the side cushions. Glue down the loose foam, and staple the rear boxing to the back post, with its edge "
+    "turned under. Pull the outside and the ends of the boxing under the rail, and staple them there. Cover those "
+    "staples with the underside, turned in and cut round the legs."
+)
 
 
 _STEPS = {Fixing.BOARD: _on_board, Fixing.RAILS: _on_rails, Fixing.ARM: _on_arm, Fixing.SLEEVE: _as_sleeve}
@@ -128,6 +137,8 @@ def upholstery_steps(job: ShopJob, needs: UpholsteryNeeds) -> list[str]:
     for cover in sorted(needs.covers, key=lambda each: _ORDER.index(each.cushion.where)):
         first, *others = _STEPS[cover.fixing](job, cover)
         steps += [f"{job.items[cover.cushion.part].title.capitalize()}. {first}", *others]
+    if job.assembly.blueprint.style.closed_arms:
+        steps.append(_CLOSING_SLEEVES)
     if any(cover.fixing is Fixing.RAILS for cover in needs.covers):
         slack = ", slack enough for the webbing to sink" if job.assembly.blueprint.style.webbed else ""
         steps.append(f"Staple the dust cover under the seat's rails, with its edges turned in{slack}.")
