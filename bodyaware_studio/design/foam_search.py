@@ -13,7 +13,8 @@ import numpy as np
 from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade, usual_ild
+from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade
+from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.upholstery import insert_of, layers_of, with_foam_of
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.scoring.objective import group_cost
@@ -26,6 +27,7 @@ _MOST_COMPRESSION = BOTTOMED_OUT - 0.03  # this leaves a sixth more pressure in 
 _DISCOMFORT_POWER = 3.0  # 1 % of discomfort is worth 3 % of peak pressure; tuned, so that discomfort does not rise
 _SIT_BONES_AHEAD = 0.009  # of stature: where the sit bones press, ahead of the hip joints; calibrated on the simulator
 _INSERT_STEP_M = 0.04
+_SOFTER = {"insert_width": "insert_ild", "top_foam": "top_ild"}
 
 
 class _Rank(NamedTuple):
@@ -35,21 +37,19 @@ class _Rank(NamedTuple):
     cost: float
 
 
-def usual_foam(thickness: float) -> _Foam:
-    """Return the uniform foam that an upholsterer would choose for a seat this thick."""
-    return {"seat_ild": usual_ild(thickness), "top_foam": 0.0, "insert_width": 0.0}
-
-
 def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: Mapping[str, float]) -> _Foam:
     """Return the values that improve the chair's foam. Its thickness stays, so the chair need not be drafted again."""
     assert chair.tree
     blueprint, prepared = chair.tree.blueprint, chair.prepare()
+    still = MeshChair(
+        prepared.mesh, scale=chair.scale
+    )  # a rocker is balanced later, to rest at the angles that it has now
     supports = [with_advised_footrest(support, sitter, prepared) for sitter in sitters]
 
     def sits_on(foam: Blueprint) -> list[Assessment]:
         assert prepared.padding
         filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
-        return [assess(sitter, chair, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
+        return [assess(sitter, still, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
 
     first = sits_on(blueprint)
     if not all(each.scores for each in first):
@@ -91,7 +91,7 @@ def _steps(scale: float) -> Iterator[_Foam]:
         yield from (dict.fromkeys(names, way) for way in (1, -1))
     for name in ("insert_width", "insert_length"):
         yield from ({name: way * round(scale * _INSERT_STEP_M, 2)} for way in (1, -1))
-    yield from ({name: -1.0} for name in ("top_foam", "insert_width"))  # a metre less is none at all
+    yield from ({name: -1.0} for name in _SOFTER)  # a metre less is none at all
 
 
 def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
@@ -101,8 +101,9 @@ def _stepped(foam: Blueprint, step: _Foam) -> _Foam:
         return GRADES[min(max(GRADES.index(nearest_grade(foam[name])) + int(by), 0), len(GRADES) - 1)]
 
     values = {name: moved(name, by) for name, by in step.items()}
-    is_softer = values.get("insert_ild", foam["insert_ild"]) < values.get("seat_ild", foam["seat_ild"])
-    return values if is_softer else values | {"insert_width": 0.0}
+    new = {**foam.values, **values}
+    # An insert or a top layer is only worth cutting if it is softer than the rest.
+    return values | {size: 0.0 for size, ild in _SOFTER.items() if new[ild] >= new["seat_ild"]}
 
 
 def _rank(sits: Sequence[Assessment]) -> _Rank:
@@ -114,6 +115,4 @@ def _rank(sits: Sequence[Assessment]) -> _Rank:
         group_cost([each.seat.peak_kpa for each in scores]),
         max(each.foam_compression or 0.0 for each in scores),
     )
-    return _Rank(
-        max(compression - _MOST_COMPRESSION, 0), peak * discomfort**_DISCOMFORT_POWER
-    )
+    return _Rank(max(compression - _MOST_COMPRESSION, 0), peak * discomfort**_DISCOMFORT_POWER)
