@@ -60,7 +60,7 @@ def _over_runners(margin: float, applies: Callable[[Style], bool]) -> Constraint
     """Return the rule that leaves this much of a rocker's legs between the runners and the seat's frame."""
 
     def seat_and_frame(values: Mapping[str, float]) -> float:
-        fall = values.get("seat_depth", 0.0) * math.tan(math.radians(max(values.get("seat_slope", 0.0), 0.0)))
+        fall = values.get("seat_depth", 0.0) * math.tan(math.radians(abs(values.get("seat_slope", 0.0))))
         frame = sum(values.get(name, 0.0) for name in ("seat_foam", "seat_thickness", "apron_height"))
         return fall + frame + runner_rise(values.get("seat_depth", 0.0), values.get("runner_radius", math.inf))
 

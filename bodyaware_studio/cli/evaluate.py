@@ -21,6 +21,7 @@ from bodyaware_studio.evaluation.shapes import evaluate_shapes
 from bodyaware_studio.evaluation.shop import evaluate_shop
 from bodyaware_studio.evaluation.sitting import evaluate_sitting
 from bodyaware_studio.evaluation.traditions import evaluate_traditions
+from bodyaware_studio.evaluation.upholstery import evaluate_upholstery
 from bodyaware_studio.evaluation.uses import evaluate_uses
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.atomic import make_folder
@@ -40,6 +41,7 @@ def run(arguments: Namespace) -> None:
         "sitting": lambda: evaluate_sitting(data, _SITS_PER_COUNT * (count or 400), workers, out),
         "shapes": lambda: evaluate_shapes(_TRIES_PER_COUNT * (count or 80), workers, out),
         "referee": lambda: evaluate_referee(workers, out),
+        "upholstery": lambda: evaluate_upholstery(data, count or 200, workers, out),
         "rockers": lambda: evaluate_rockers(data, count or 200, workers, out),
         "generators": lambda: evaluate_generators(data, generators, count or 200, workers, out),
         "uses": lambda: evaluate_uses(data, generators, count or 200, workers),

@@ -37,7 +37,7 @@ STYLES = {
     "windsor": {"tradition": "windsor", "arms": "open"},
     "shaker": {"tradition": "shaker"},
     "arts and crafts": {"tradition": "arts-and-crafts", "seat": "solid", "arms": "open"},
-    "webbed": {"tradition": "danish", "seat": "webbed", "back": "upholstered"},
+    "webbed": {"tradition": "danish", "seat": "webbed", "back": "upholstered", "arms": "none"},
     "frame": {"tradition": "none", "base": "apron", "back": "slats", "seat": "solid"},
     "stool": {"tradition": "none", "base": "legs", "back": "none"},
 }

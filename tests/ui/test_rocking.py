@@ -20,7 +20,7 @@ def test_a_rocker_rocks_with_its_sitter_until_it_is_stopped(user, monkeypatch):
     clock = type("Clock", (), {"start": lambda self: None, "elapsed": lambda self: 1000 * seconds})
     seconds = 0.0
     monkeypatch.setattr(viewport, "_rocked_for", clock())
-    user.choose(window.chair.styles.slots["rockers"], "Pair")
+    user.choose(window.chair.styles.slots["rockers"], "A pair")
     assert area.rock.isVisible() and area.rock.text() == "Stop" and viewport.is_rocking
     result, actors = window.session.result.comparison.results[1], viewport.actors[1]
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from bodyaware_studio.chairs.assembly import Assembly, Joint, JointKind, Part, Role
 from bodyaware_studio.fabrication.joinery.aiming import runs_fore_and_aft
 from bodyaware_studio.fabrication.joinery.closing import Closing, plan_closing
-from bodyaware_studio.fabrication.joinery.cutting import notched_legs
+from bodyaware_studio.fabrication.joinery.cutting import shuts_in_seat
 from bodyaware_studio.fabrication.joinery.tenon import Tenon
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 
@@ -54,8 +54,7 @@ def assembly_stages(assembly: Assembly) -> list[Stage]:
     tenons, joints_of = fit_tenons(assembly), defaultdict(list)
     for joint in assembly.joints:
         joints_of[_UNGLUED.get(joint.kind) or _glued_step(assembly, joint, tenons)].append(joint)
-    # A seat that is notched round all four legs cannot be slid in afterwards.
-    is_shut_in = len(notched_legs(assembly)) > 1
+    is_shut_in = shuts_in_seat(assembly)
     stages: list[Stage] = []
     closed: list[Joint] = []
     for step, joints in sorted(joints_of.items()):
