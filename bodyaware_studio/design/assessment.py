@@ -31,13 +31,21 @@ from bodyaware_studio.simulation.footing import find_foothold
 from bodyaware_studio.simulation.placement import guess_hips
 from bodyaware_studio.simulation.posture_intent import PostureIntent
 from bodyaware_studio.simulation.probes import RayProbes
-from bodyaware_studio.simulation.rocking import Rocking, loads_on_chair, rest_tilt, rocking_of, rolled_chair, usual_tilt
+from bodyaware_studio.simulation.rocking import (
+    Rocking,
+    loads_on_chair,
+    nearer_rest,
+    rest_tilt,
+    rocking_of,
+    rolled_chair,
+    usual_tilt,
+)
 from bodyaware_studio.simulation.scene import Scene, WarmStart
 from bodyaware_studio.simulation.sit import BodyAtRest, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
-_MOST_TILTS, _TILTS_IN_PREVIEW = 10, 2  # at which a rocker is sat in, to find its rest
+_MOST_TILTS = 10  # at which a rocker is sat in, to find its rest
 _FOOTREST_STEP_M = 0.015  # for an adult; it follows the body's size
 
 
@@ -218,11 +226,16 @@ def with_advised_footrest(support: Support, sitter: Sitter, chair: PreparedChair
 
 
 def assess(
-    sitter: Sitter, chair: Chair, prepared: PreparedChair, support: Support, warm_start: WarmStart | None = None
+    sitter: Sitter,
+    chair: Chair,
+    prepared: PreparedChair,
+    support: Support,
+    warm_start: WarmStart | None = None,
+    last: Assessment | None = None,
 ) -> Assessment:
     """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height.
 
-    A rocker is sat in at the tilt at which it comes to rest.
+    A rocker is sat in at the tilt at which it comes to rest. In a drag, it takes one step there from the `last` sit.
     """
     started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
 
@@ -242,8 +255,9 @@ def assess(
 
         if not (chair.runners and chair.tree):
             return at_tilt(0.0)[0]
-        start = usual_tilt(chair.tree, prepared.seat, sitter.body)
-        return rest_tilt(chair.tree, start, at_tilt, _MOST_TILTS if warm_start is None else _TILTS_IN_PREVIEW)
+        if last and last.chair.is_rocker and last.chair.tree and last.sit.rest:
+            return rest_tilt(chair.tree, nearer_rest(last.chair.tree, last.tilt, last.sit.rest), at_tilt, 1)
+        return rest_tilt(chair.tree, usual_tilt(chair.tree, prepared.seat, sitter.body), at_tilt, _MOST_TILTS)
 
     best = with_footrest(0.0 if support.footrest == "auto" else support.footrest)
     if support.footrest == "auto" and best.scores and (advised := min(best.scores.advice.footrest, HIGHEST_FOOTREST_M)):

@@ -228,6 +228,17 @@ def usual_tilt(assembly: Assembly, seat: Seat, body: Body) -> float:
     return float(np.interp(0.0, ahead, tilts))
 
 
+def _stiffness(runners: Runners, rest: BodyAtRest) -> float:
+    """Return by how much the imbalance would fall for each radian of tilt, if the sitter were rigid."""
+    return max(runners.radius - float(rest.centre_of_mass[1]), _LEAST_DEPTH * runners.radius)
+
+
+def nearer_rest(assembly: Assembly, tilt: float, rest: BodyAtRest) -> float:
+    """Return a tilt that is part of the way from a sit's own to its balance. The feet make a sitter stiffer."""
+    assert assembly.runners is not None
+    return tilt + 0.5 * imbalance(assembly, tilt, rest) / _stiffness(assembly.runners, rest)
+
+
 def rest_tilt(
     assembly: Assembly, start: float, sit_at: Callable[[float], tuple[_Result, BodyAtRest | None]], most_sits: int
 ) -> _Result:
@@ -249,18 +260,17 @@ def rest_tilt(
             tilt = (tilt + tried[-1][0]) / 2 if tried else 0.0
             continue
         tried.append((tilt, behind := imbalance(assembly, tilt, rest), result))
-        depth = max(runners.radius - rest.centre_of_mass[1], _LEAST_DEPTH * runners.radius)
         if abs(behind) < _BALANCED_M * assembly.blueprint.scale:
             break
-        if (following := _next_tilt([each[:2] for each in tried], depth)) is None:
+        if (following := _next_tilt([each[:2] for each in tried], _stiffness(runners, rest))) is None:
             break
         if tilt == (tilt := min(max(following, runners.front), runners.rear)):
             return result
     return min(tried, key=lambda each: abs(each[1]))[2] if tried else failures[-1]
 
 
-def _next_tilt(tried: list[tuple[float, float]], depth: float) -> float | None:
-    """Return the next tilt to try, or None if the balance lies in a jump. `depth` is a rigid body's stiffness."""
+def _next_tilt(tried: list[tuple[float, float]], stiffness: float) -> float | None:
+    """Return the next tilt to try, or None if the balance lies in a jump. `tried` has tilts and imbalances."""
     tilt, behind = tried[-1]
     # It is bracketed between the nearest tilt that rolls it back and the nearest that rolls it forward.
     if opposed := [each for each in tried if each[1] * behind < 0 and (each[0] - tilt) * behind > 0]:
@@ -270,8 +280,8 @@ def _next_tilt(tried: list[tuple[float, float]], depth: float) -> float | None:
         )
         return tilt + share * (other - tilt) if abs(other - tilt) > _NARROWEST_BRACKET else None
     if len(tried) > 1 and tilt != tried[-2][0]:
-        depth = min(max((tried[-2][1] - behind) / (tilt - tried[-2][0]), depth / 3), 3 * depth)
-    return tilt + min(max(behind / depth, -_LONGEST_STEP), _LONGEST_STEP)
+        stiffness = min(max((tried[-2][1] - behind) / (tilt - tried[-2][0]), stiffness / 3), 3 * stiffness)
+    return tilt + min(max(behind / stiffness, -_LONGEST_STEP), _LONGEST_STEP)
 
 
 def rocking_of(assembly: Assembly, empty: Seat, tilt: float, body: Body, rest: BodyAtRest) -> Rocking:

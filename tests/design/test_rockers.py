@@ -157,6 +157,12 @@ def test_a_runner_is_bent_by_the_weight_on_its_tail():
     assert 0.6 < finding.moment / (110 * 9.81 / 2 * 0.45) <= 1
 
 
+def test_runners_that_converge_end_before_they_meet():
+    values = {"seat_height": 0.8, "leg_splay": 16.0, "runner_tail": 0.4}
+    chair = PartsChair(Blueprint.of(Style(rockers="pair"), {}).scaled(0.55).with_values(values))
+    assert chair.tree.parts[-1].shape.mesh.bounds[0, 0] > 0 and chair.check_strength(30).findings
+
+
 def test_the_shop_is_told_truly_what_a_shorter_rear_leg_does():
     assembly = plain_rocker().tree
     layout, cut = RunnerLayout.of(assembly), 0.003

@@ -44,7 +44,9 @@ def _with_runners(standing: Assembly, rear: Part, front: Part, centre_z: float) 
     toe, at_legs = (ahead - behind)[0] / (ahead - behind)[2], (curve.tilt_under(ahead), curve.tilt_under(behind))
     ends = at_legs[0] - blueprint["runner_nose"] / radius, at_legs[1] + blueprint["runner_tail"] / radius
     half_track, rounded = float(behind[0] + toe * (centre_z - behind[2])), blueprint.scale * _ROUNDED_M[0] / radius
-    runners = Runners(radius, centre_z, half_track, float(toe), ends[0] + rounded, ends[1] - rounded)
+    if toe * radius > half_track - width:  # runners that converge so fast must end before they meet
+        ends = ends[0], min(ends[1], math.asin((half_track - width) / (toe * radius)))
+    runners = Runners(radius, centre_z, half_track, float(toe), float(ends[0] + rounded), float(ends[1] - rounded))
 
     shape = _runner(runners, at_legs, width, height, blueprint.scale)
     sized_by = ("runner_height", "runner_width")
