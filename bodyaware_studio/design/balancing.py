@@ -24,10 +24,11 @@ from bodyaware_studio.simulation.scene import Scene
 
 LOUNGE = USES["lounge"].size_rules
 LEAST_SWING_DEGREES = 10.0  # that a sitter should have left behind their rest
-# The rest are our judgement. The rhythm is 35 swings a minute, which puts an average adult on the radius that makers
-# favour. It is slower for a taller sitter, as a longer pendulum's is.
+# The rest are our judgement. The rhythm is 35 swings a minute, which puts an average adult near the radius that
+# makers favour. It is slower for a taller sitter, as a longer pendulum's is.
 _PERIOD_S, _AT_STATURE_M = 1.7, 1.7
 _INSIDE_RANGE_DEGREES, _SPARE_SWING_DEGREES = 3.0, 3.0  # for other postures, and for the maker's errors
+_LEAST_EMPTY_DEGREES = -2.0
 _AHEAD_OF_SIT_BONES = 0.55  # of the seat's depth
 _HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it back
 # A rest that is nearer than these to the wanted one is not corrected.
@@ -50,7 +51,9 @@ def rests_as_a_lounge_chair(rocking: Rocking) -> bool:
 
 
 def rests_well(rocking: Rocking) -> bool:
-    return rests_as_a_lounge_chair(rocking) and rocking.margin_deg >= LEAST_SWING_DEGREES
+    """Whether it rests as a lounge chair does, with swing to spare, and does not look tipped forward when empty."""
+    is_upright = rocking.empty_deg >= _LEAST_EMPTY_DEGREES
+    return rests_as_a_lounge_chair(rocking) and rocking.margin_deg >= LEAST_SWING_DEGREES and is_upright
 
 
 def on_makers_runners(chair: Chair, locked: Mapping[str, float]) -> Chair:

@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
     cost: float
     score: float  # the figure that the user sees, which must not get worse even if the cost falls
     chair: Chair
-    rests_well: bool = True  # false for a rocker that rests outside a lounge chair's angles, or near its runners' ends
+    rests_well: bool = True  # only a rocker can fail to
 
 
 class Effort(NamedTuple):

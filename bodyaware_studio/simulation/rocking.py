@@ -275,9 +275,9 @@ def _next_tilt(tried: list[tuple[float, float]], stiffness: float) -> float | No
     # It is bracketed between the nearest tilt that rolls it back and the nearest that rolls it forward.
     if opposed := [each for each in tried if each[1] * behind < 0 and (each[0] - tilt) * behind > 0]:
         other, its_behind = min(opposed, key=lambda each: abs(each[0] - tilt))
-        share = (
-            min(max(behind / (behind - its_behind), 0.15), 0.85) if len(tried) > 3 else behind / (behind - its_behind)
-        )
+        share = behind / (behind - its_behind)
+        if len(tried) > 3:  # false position would creep towards a jump
+            share = min(max(share, 0.15), 0.85)
         return tilt + share * (other - tilt) if abs(other - tilt) > _NARROWEST_BRACKET else None
     if len(tried) > 1 and tilt != tried[-2][0]:
         stiffness = min(max((tried[-2][1] - behind) / (tilt - tried[-2][0]), stiffness / 3), 3 * stiffness)
