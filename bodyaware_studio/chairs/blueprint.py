@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from bodyaware_studio.chairs.fabrics import DEFAULT_FABRIC
-from bodyaware_studio.chairs.foam import nearest_sheet
+from bodyaware_studio.chairs.foam import is_sheet, nearest_sheet
 from bodyaware_studio.chairs.materials import DEFAULT_WOOD, SIDE_TO_SIDE
 from bodyaware_studio.chairs.proportions import (
     DEFAULTS,
@@ -134,7 +134,9 @@ class Blueprint:
             values = {**values, "runner_radius": makers_radius(cls(style, values, scale=scale)["seat_height"])}
         limits, given = drafted_ranges(style, scale), cls(style, values, scale=scale)
         clamped = {name: min(max(given[name], low), high) for name, (low, high) in limits.items()}
-        if style.cushioned_seat and style.plank and "seat_thickness" not in locked:  # its board is of a plywood that is sold
+        if (
+            style.cushioned_seat and style.plank and "seat_thickness" not in locked
+        ):  # its board is of a plywood that is sold
             sold = _PLYWOOD_STEP_M * math.ceil(clamped["seat_thickness"] / _PLYWOOD_STEP_M - 1e-6)
             clamped["seat_thickness"] = min(sold, limits["seat_thickness"][1])
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion
@@ -162,6 +164,8 @@ class Blueprint:
             return self
         factor = scale / self.scale
         values = {name: _at_scale(name, value, factor, self.style) for name, value in self.values.items()}
+        if "top_foam" in values and not is_sheet(values["seat_foam"] - values["top_foam"]):
+            values["top_foam"] = 0.0
         values.setdefault("leg_splay", 0.0)  # legs that cannot splay in an adult's chair start upright in a child's
         carving = self.carving and self.carving.scaled(factor).rounded()
         return replace(self, values=self.of(self.style, values, scale=scale).values, carving=carving, scale=scale)

@@ -24,6 +24,10 @@ def nearest_sheet(thickness: float) -> float:
     return thickness and min(SHEETS_MM, key=lambda each: abs(each / 1000 - thickness)) / 1000
 
 
+def is_sheet(thickness: float) -> bool:
+    return round(1000 * thickness, 3) in SHEETS_MM
+
+
 def nearest_grade(ild: float) -> int:
     return min(GRADES, key=lambda grade: abs(grade - ild))
 

@@ -215,6 +215,7 @@ PROPORTIONS = {
 # fmt: on
 DEFAULTS = {name: proportion.default / proportion.unit.scale for name, proportion in PROPORTIONS.items()}
 RUNNER_ENDS = ("runner_tail", "runner_nose")
+FOAM_PROPORTIONS = tuple(name for name, each in PROPORTIONS.items() if each.group == UPHOLSTERY)
 SHEETS = ("seat_foam", "top_foam", "back_foam", "arm_foam")  # the thicknesses of foam
 _TUBES = ("leg_size", "arm_post_size", "foot_rail_size")  # the diameters of a tubular chair
 _CHILDS_STANCE = {"leg_splay": (0.0, 18.0), "leg_rake": (0.0, 38.0)}  # in every style, to stand under a climber

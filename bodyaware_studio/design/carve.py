@@ -14,7 +14,6 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.carving import COLUMNS, ROWS, Carving, control_grid
 from bodyaware_studio.chairs.carving_blank import CarvingBlank
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.foam import BOTTOMED_OUT
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.materials import PLYWOOD
 from bodyaware_studio.chairs.runners import Roll
@@ -195,8 +194,8 @@ def _is_no_worse(carved: Assessment, uncarved: Assessment) -> bool:
     if carved.discomfort > (1 + TIE_THRESHOLD) * uncarved.discomfort:
         return False
     if carved.scores and uncarved.scores:
-        squeezed = (carved.scores.foam_compression or 0.0) > max(uncarved.scores.foam_compression or 0.0, BOTTOMED_OUT)
-        if squeezed or carved.scores.seat.peak_kpa > uncarved.scores.seat.peak_kpa:
+        bottoms_out = carved.scores.bottoms_out and not uncarved.scores.bottoms_out
+        if bottoms_out or carved.scores.seat.peak_kpa > uncarved.scores.seat.peak_kpa:
             return False
     before, after = (each.chair.construction and each.chair.construction.seat_material for each in (uncarved, carved))
     return (before is PLYWOOD) == (after is PLYWOOD) and (carved.is_sound or not uncarved.is_sound)

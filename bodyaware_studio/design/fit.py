@@ -11,6 +11,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks
 from bodyaware_studio.chairs.proportions import PROPORTIONS, scaled_value
 from bodyaware_studio.design.balancing import roughly_balanced
+from bodyaware_studio.design.foam import refilled
 from bodyaware_studio.design.groups import representatives
 from bodyaware_studio.design.handbook import handbook_sizes, set_by_handbook
 from bodyaware_studio.design.progress import Progress
@@ -99,7 +100,9 @@ def _fit(
     bodies = [studio.body(person) for person in people]
     scaled = _at_scale(studio, chair, bodies)
     trials = [search.estimate(each) for each in _starts(studio, scaled, bodies, support, locks)]
-    start = min(trials, key=lambda each: each.cost).chair
+    best = min(trials, key=lambda each: each.cost).chair
+    if (start := refilled(best, [*map(studio.sitter, people)], support, locked)) is not best:
+        trials = [search.estimate(start)]
 
     def moved(moves: dict[str, float]) -> Chair:
         steps = {name: move * scaled_value(name, _SPREADS[name], start.scale) for name, move in moves.items()}

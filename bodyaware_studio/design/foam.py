@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
-from bodyaware_studio.chairs.foam import SHEETS_MM, nearest_grade
-from bodyaware_studio.chairs.proportions import PROPORTIONS, SHEETS, UPHOLSTERY
+from bodyaware_studio.chairs.foam import SHEETS_MM, is_sheet, nearest_grade
+from bodyaware_studio.chairs.proportions import FOAM_PROPORTIONS, SHEETS
 from bodyaware_studio.chairs.upholstery import padding_of
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.design.foam_search import best_seat_foam
@@ -36,41 +36,62 @@ _OF_SAG = 0.4  # the share of the webbing's sag that is made up, since its front
 
 
 def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design) -> Chair:
-    """Return the chair with the foam that suits these sitters best. A hard or an unfitted chair is left as it is."""
-    if not _is_to_be_padded(chair, design):
+    """Return a generated chair with the foam that suits these sitters best. A hard or an unfitted one is unchanged."""
+    if not design.strength:
         return chair
-    chair, locked = _with_first_foam(chair, [each.body for each in sitters], support, design), design.locks.values
-    if "seat_foam" not in chair.parameters:
-        return chair
-    return chair.with_parameters(best_seat_foam(chair, sitters, support, locked), locked)
+    chair = _set_for_first_foam(chair, [each.body for each in sitters], support, design)
+    return _with_best_foam(chair, sitters, support, design.locks.values)
 
 
 def with_foam_like(
     chair: Chair, like: Sequence[Chair], bodies: Sequence[Body], support: Support, design: Design
 ) -> Chair:
-    """Return the chair quickly, with the grades of the last of these chairs in place of a search."""
-    if not _is_to_be_padded(chair, design):
+    """Return that chair quickly, with the grades of the last of the chairs in `like` in place of a search."""
+    if not (design.strength and _is_padded(chair)):
         return chair
-    names, locked = [name for name in chair.parameters if PROPORTIONS[name].group == UPHOLSTERY], design.locks.values
+    names, locked = [name for name in FOAM_PROPORTIONS if name not in SHEETS or name == "top_foam"], design.locks.values
     kept = {name: each.parameters[name] for each in like for name in names if name in each.parameters}
-    kept = {name: value for name, value in kept.items() if name not in SHEETS or name == "top_foam"}
-    return _with_first_foam(chair, bodies, support, design).with_parameters({**kept, **locked}, locked)
+    return _set_for_first_foam(chair, bodies, support, design).with_parameters({**kept, **locked}, locked)
 
 
-def _is_to_be_padded(chair: Chair, design: Design) -> bool:
-    return design.strength > 0 and any(name in chair.parameters for name in SHEETS)
+def refilled(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: Mapping[str, float]) -> Chair:
+    """Return an existing chair with new foam for these sitters. Its frame, and its cushions' thickness, are kept."""
+    if not _is_padded(chair):
+        return chair
+    locked = {name: chair.parameters[name] for name in chair.parameters.keys() & {"seat_foam"}} | dict(locked)
+    return _with_best_foam(
+        _with_first_foam(chair, [each.body for each in sitters], support, locked), sitters, support, locked
+    )
 
 
-def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, design: Design) -> Chair:
-    locked, load, eases_rising = design.locks.values, max(map(seat_load, bodies)), USES[support.use].eases_rising
-    grades = {name: nearest_grade(load * usual) for name, usual in _USUAL_GRADES.items()}
-    if (own := chair.parameters.get("seat_foam")) is None:
-        return chair.with_parameters({**grades, **locked}, locked)
-    own = min(own, _THICKEST_TO_RISE_M) if eases_rising else own
-    chair = chair.with_parameters({**grades, **_seat_sizes(own, bodies, locked), **locked}, locked)
+def _is_padded(chair: Chair) -> bool:
+    return any(name in chair.parameters for name in SHEETS)
+
+
+def _with_best_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: Mapping[str, float]) -> Chair:
+    if "seat_foam" not in chair.parameters:
+        return chair
+    return chair.with_parameters(best_seat_foam(chair, sitters, support, locked), locked)
+
+
+def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, locked: Mapping[str, float]) -> Chair:
+    load = max(map(seat_load, bodies))
+    foam: dict[str, float] = {name: nearest_grade(load * usual) for name, usual in _USUAL_GRADES.items()}
+    if own := chair.parameters.get("seat_foam"):
+        foam |= _seat_sizes(min(own, _THICKEST_TO_RISE_M) if USES[support.use].eases_rising else own, bodies, locked)
+    return chair.with_parameters({**foam, **locked}, locked)
+
+
+def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, design: Design) -> Chair:
+    """Fill a chair that was generated as a hard one, and move its seat, arms and lumbar curve for the sinking."""
+    if not _is_padded(chair):
+        return chair
+    chair, locked = _with_first_foam(chair, bodies, support, design.locks.values), design.locks.values
+    if "seat_foam" not in chair.parameters:
+        return chair
     sunk = min(_pelvis_drop(chair, body) for body in bodies)
     changes = {name: share * sunk for name, share in _WITH_SINKING.items() if name in chair.parameters}
-    if not (support.table_height or eases_rising):  # or else the height is there for a reason
+    if not (support.table_height or USES[support.use].eases_rising):  # or else the height is there for a reason
         changes["seat_height"] -= min(chair.scale * _LOWER_WHEN_SOFT_M, sunk)
     moved = {name: round(chair.parameters[name] + design.strength * change, 3) for name, change in changes.items()}
     return chair.with_parameters({**moved, **locked}, locked)
@@ -87,7 +108,7 @@ def _seat_sizes(usual_thickness: float, bodies: Sequence[Body], locked: Mapping[
     width = max(body.measured("sit_bone_width") for body in bodies) + size * _BEYOND_SIT_BONES_M
     return {
         "seat_foam": thickness,
-        "top_foam": _TOP_LAYER_M if thickness >= _THINNEST_WITH_TOP_M else 0.0,
+        "top_foam": _TOP_LAYER_M if is_sheet(thickness - _TOP_LAYER_M) and thickness >= _THINNEST_WITH_TOP_M else 0.0,
         "insert_width": round(width, 2),
         "insert_length": round(size * _INSERT_LENGTH_M, 2),
         "insert_position": round(size * _INSERT_POSITION_M, 3),

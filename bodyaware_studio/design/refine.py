@@ -10,6 +10,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import Locks, describe_unmet
 from bodyaware_studio.design.balancing import roughly_balanced
+from bodyaware_studio.design.foam import with_foam_like
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.search import ChairSearch, Effort
 from bodyaware_studio.design.specification import Design
@@ -71,7 +72,7 @@ def _with_useful_parts(search: ChairSearch, code: Tensor, chair: Chair, progress
         if is_open and style.backed and wanted in generator.styles:
             other = studio.warped_codes(replace(design, style=wanted._asdict()), bodies, support).mean(0, True)
             draft = studio.draft_chair(design, other, scale=chair.scale)
-            draft = studio.raised(design, draft, bodies, support)
+            draft = with_foam_like(studio.raised(design, draft, bodies, support), [chair], bodies, support, design)
             trial = search.estimate(roughly_balanced(draft, bodies, support, design.locks.values))
             if trial.cost < (1 - _MIN_GAIN_OF_A_PART) * lowest:
                 lowest, code, chair = trial.cost, other, trial.chair

@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
     cost: float
     score: float  # the figure that the user sees, which must not get worse even if the cost falls
     chair: Chair
-    rests_well: bool = True  # false for a rocker that rests outside a lounge chair's angles, or near its runners' ends
+    is_usable: bool = True  # false if the foam bottoms out, or if a rocker rests badly
 
 
 class Effort(NamedTuple):
@@ -61,7 +61,9 @@ class ChairSearch:
     def _candidate(self, chair: Chair, results: Sequence[Assessment], checked: bool) -> Candidate:
         cost = group_cost([result.cost(self.design, checked) for result in results])
         score = sum(result.target_score(self.design) for result in results)
-        return Candidate(cost, score, chair, all(rests_well(each.rocking) for each in results if each.rocking))
+        bottoms_out = any(each.scores.bottoms_out for each in results if each.scores)
+        is_balanced = all(rests_well(each.rocking) for each in results if each.rocking)
+        return Candidate(cost, score, chair, is_balanced and not bottoms_out)
 
     def evolve(
         self, moved: Callable[[dict[str, float]], Chair], names: Sequence[str], effort: Effort, progress: Progress
@@ -87,14 +89,14 @@ class ChairSearch:
             self.estimate(first, studio.prepared(first)).score,
             studio.unmet_locks(first, locks).keys(),
         )
-        allowed = (each for each in candidates if each.rests_well >= baseline.rests_well)
+        allowed = (each for each in candidates if each.is_usable >= baseline.is_usable)
         for candidate in (each for each in allowed if each.score <= worst_allowed):
             finalists = sorted([*finalists, candidate], key=lambda each: each.cost)[:_FINALISTS]  # meshes can be large
         for candidate in finalists:
             load = studio.design_load(self.people, self.support, candidate.chair.scale)
             final = self.evaluate(candidate.chair.sized_for(load, locks.values, studio.prepared))
             is_better = final.cost <= baseline.cost and final.score <= baseline.score
-            is_better &= final.rests_well >= baseline.rests_well
+            is_better &= final.is_usable >= baseline.is_usable
             if is_better and studio.unmet_locks(final.chair, locks).keys() <= unmet:
                 return final.chair
         return first

@@ -11,7 +11,7 @@ import torch
 from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.locks import STRUCTURAL, Locks, round_for_lock
-from bodyaware_studio.chairs.proportions import scaled_value
+from bodyaware_studio.chairs.proportions import FOAM_PROPORTIONS, scaled_value
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.balancing import roughly_balanced
 from bodyaware_studio.design.carve import carve
@@ -25,9 +25,10 @@ from bodyaware_studio.generators.loading import load_generator
 from bodyaware_studio.scoring.support import Support
 
 # These may differ within a set, because the table hides the seats and the sitters hide the lumbar curves.
+# Covers hide the foam.
 HIDDEN_SIZES = (
     "seat_height", "seat_depth", "seat_slope", "seat_cup", "seat_dish", "dish_position", "seat_roll", "back_lumbar",
-    "lumbar_height", "arm_height", "foot_rail_drop", "headrest_reach", "runner_radius",
+    "lumbar_height", "arm_height", "foot_rail_drop", "headrest_reach", "runner_radius", *FOAM_PROPORTIONS,
 )  # fmt: skip
 _CHILDS_EXTRAS = {"foot_rail_drop", "foot_rail_size", "leg_splay"}  # which the adults' chairs of a set may lack
 _ROUNDS, _HEIGHT_TOLERANCE_M = 8, 0.0007
@@ -69,6 +70,7 @@ def matching_set(
     """Make a set whose visible sizes are the mean of the members' own chairs, and whose width is the largest."""
     check_household(people)
     support, progress = support or Support(), progress or Progress()
+    design = design.for_setting(support)
     codes = torch.cat([studio.code(design, person, support) for person in people])
     mean, bodies = studio.draft_chair(design, codes.mean(dim=0, keepdim=True)), [*map(studio.body, people)]
     visible = studio.sizes(
@@ -79,7 +81,7 @@ def matching_set(
     )
     # A stool has no back to take up the difference, so its arms' height shows.
     own = {*HIDDEN_SIZES, *STRUCTURAL, "back_height"} - (set() if "back_height" in visible else {"arm_height"})
-    style = load_generator(design.generator).style_of(codes[:1])._asdict()
+    style = (mean.tree.blueprint.style if mean.tree else load_generator(design.generator).style_of(codes[:1]))._asdict()
     del style["foot_rail"]  # at one table, a child needs a rail and an adult does not
     shared = {name: value for name, value in visible.items() if name not in own}
     made = MatchingSet(replace(design, style=style | design.style), tuple(people), support, (), shared)

@@ -89,8 +89,10 @@ class PartsGenerator(ProportionDecoder, Generator):
 
     def _whole_style(self, seed: int, chosen: Mapping[str, str]) -> Style:
         possible = _styles_with(frozenset(chosen.items()))
+        if "back" not in chosen:  # padded arms are no reason to upholster the back, if any style has them without
+            possible = [each for each in possible if not each.cushioned_back] or possible
         own = self.style_of(self._code_like(seed, possible))
-        return nearest_style(possible, own._replace(seat="upholstered") if chosen.get("back") == "upholstered" else own)
+        return nearest_style(possible, own._replace(seat="upholstered") if possible[0].cushioned_back else own)
 
     def fitted_out(self, chair: Chair, seed: int, chosen: Mapping[str, str], fabric: str) -> Chair:
         if are_bare(chosen):

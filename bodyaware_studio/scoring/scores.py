@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bodyaware_studio.chairs.foam import BOTTOMED_OUT
 from bodyaware_studio.scoring.advice import Advice, advise
 from bodyaware_studio.scoring.discomfort import COMPONENTS, TERMS, posture_components, rising_term
 from bodyaware_studio.scoring.pressure import PressureSummary, highest_means, summarise_pressure
@@ -30,6 +31,10 @@ class Scores:
     rising: Rising
     advice: Advice
     foam_compression: float | None = None  # the most that a layer of the seat's own foam loses, in any posture
+
+    @property
+    def bottoms_out(self) -> bool:
+        return (self.foam_compression or 0.0) > BOTTOMED_OUT
 
     @property
     def terms(self) -> dict[str, float]:

@@ -7,6 +7,7 @@ from scipy.optimize import brentq
 from bodyaware_studio.chairs.boards import plain_chair
 from bodyaware_studio.evaluation.orderings import body_mass_trials, rising_trials
 from bodyaware_studio.evaluation.published import published_figures
+from bodyaware_studio.evaluation.referee.indentation import indentation_load
 from bodyaware_studio.geometry.mesh import Mesh, vertex_area_vectors
 from bodyaware_studio.geometry.triangle_tree import TriangleTree
 from bodyaware_studio.geometry.vectors import UP, ZERO

@@ -86,7 +86,7 @@ def add_shaped_arm(builder: ChairBuilder, post: Part, scroll: float, is_lapped: 
     return arm
 
 
-def add_side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> None:
+def add_side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, rear: Part, beside_post: bool) -> Part:
     """Add the panel that fills the opening under a solid or an upholstered arm. It carries no load."""
     guide, half_depth = builder.arm, builder.seat.depth / 2
     thickness = builder.whole_mm(_PANEL_M, _THINNEST_PANEL_M)
@@ -115,3 +115,4 @@ def add_side_panel(builder: ChairBuilder, seat: Part, arm: Part, front: Part, re
     for host, point in ((arm, corners[1].mean(axis=0)), (front, corners[:, 1].mean(axis=0))):
         builder.join(JointKind.SCREWS, panel, host, point)
     builder.clear(panel, seat, rear)
+    return panel

@@ -19,6 +19,14 @@ _BEHIND_HAND_M, _AHEAD_OF_BACK_M = 0.075, 0.05  # the bare wood at each end of a
 
 def draft_cushions(builder: ChairBuilder) -> None:
     style, named = builder.style, {part.name: part for part in builder.parts}
+    if style.cushioned_back:  # the board lies behind the foam, so it reaches down past the seat
+        builder.clear(named["back_board"], builder.parts[0], named["rear_rail"], named["side_rail"], named.get("arm"))
+        if panel := named.get("side_panel"):
+            builder.clear(panel, named["back_board"])
+    if style.closed_arms:
+        post = named.get("rear_post") or named["rear_leg"]
+        panel = add_side_panel(builder, builder.parts[0], named["arm"], named["front_leg"], post, beside_post=True)
+        builder.clear(panel, named["side_rail"], named["back_board"])
     if style.cushioned_seat:
         _add(builder, "seat_cushion", _seat_cushion(builder))
     if style.cushioned_back:
@@ -26,18 +34,14 @@ def draft_cushions(builder: ChairBuilder) -> None:
             if board:
                 _add(builder, name, _on_board(builder, board))
     if style.closed_arms:
-        post = named.get("rear_post") or named["rear_leg"]
-        add_side_panel(builder, builder.parts[0], named["arm"], named["front_leg"], post, beside_post=True)
         _add(builder, "side_cushion", _side_cushion(builder, named["side_rail"]))
     elif style.cushioned_arms:
         _add(builder, "arm_cushion", _arm_cushion(builder, named["arm"]))
 
 
 def _add(builder: ChairBuilder, name: str, shape: Panel) -> None:
-    low, high = shape.mesh.bounds
-    near = [
-        each for each in builder.parts if ((box := each.shape.mesh.bounds)[0] < high).all() and (box[1] > low).all()
-    ]
+    (low, high), boxes = shape.mesh.bounds, {part: part.shape.mesh.bounds for part in builder.parts}
+    near = [part for part, box in boxes.items() if (box[0] < high).all() and (box[1] > low).all()]
     builder.clear(builder.add(name, shape, role=Role.CUSHION, material=FOAM), *near)
 
 
