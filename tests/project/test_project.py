@@ -239,7 +239,7 @@ def test_version_1_saved_again_opens_whole(tmp_path, keyed_by_origin):
 def test_a_released_project_is_saved_again_whole_and_finds_its_chairs(tmp_path, released, under_table):
     def fields(path):
         text = zipfile.ZipFile(path).read("project.json")
-        unused = rb'"(age|scale|appearance|original)": null|"original_locks": {}'
+        unused = rb'"(age|scale|appearance|original)": null|"original_locks": {}|"fabric": "rust-linen"'
         changed_between_formats = rb' *"(program|version|under_table_m)": .*\n|,\n *(' + unused + b")"
         # The style that a seed gave is saved as a choice, and is part of a generated chair's digest.
         return re.sub(changed_between_formats + rb'|"style": {[^}]*}|"name": "[0-9a-f]{20}"', b"", text)

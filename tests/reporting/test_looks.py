@@ -23,6 +23,7 @@ STYLES = (
     Style("legs", "slats", "open", "bar", tradition="windsor"),
     Style("braced", "slats", "open", headrest="pad"),
     Style("apron", "pad"),
+    Style("apron", "upholstered", "padded", seat="upholstered", rockers="pair"),
 )
 
 
@@ -32,7 +33,7 @@ def words(before, after):
 
 @pytest.mark.parametrize("name", [name for name in PROPORTIONS if name not in MEASURED])
 def test_a_change_to_any_proportion_is_named_in_each_direction(name):
-    blueprints = (Blueprint.of(style, {}) for style in STYLES)
+    blueprints = (Blueprint.of(style, {"top_foam": 0.013, "insert_width": 0.2}) for style in STYLES)
     blueprint = next(each for each in blueprints if name in each.values)
     low, high = blueprint.ranges[name]
     # The other proportions are held, so that no rule between them adds its own words.
@@ -64,7 +65,7 @@ def test_every_measured_size_is_named_however_many_change(studio, man):
 @pytest.mark.parametrize("seed", range(4))
 def test_what_fitting_changes_in_a_generated_chair_is_named(studio, extremes, seed):
     design, person, support = Design(seed=seed), extremes[seed], Support(use="easy-rise")
-    chairs = studio.unconditioned(design), studio.conditioned(design, person, support)
+    chairs = studio.unconditioned(design, None, support), studio.conditioned(design, person, support)
     text = what_was_fitted(*(studio.sit(person, chair, support) for chair in chairs))
     ((old, new),) = pairwise(chair.tree.blueprint for chair in chairs)
     assert ("there are arms" in text.lower()) == (new.style.armed and not old.style.armed)

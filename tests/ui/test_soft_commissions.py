@@ -63,7 +63,7 @@ def test_an_upholstered_easy_rise_armchair_for_a_stooped_woman_of_82(user, tmp_p
     assert "easy-rise armchair for Mrs Hale" in proposal and "walnut and sage wool" in proposal
     assert "chosen for your weight and shape" in proposal and "bottoms out" not in proposal
     assert all(f"{1000 * layer.thickness:.0f} mm of" in proposal and f"ILD {layer.ild:g}" in shop for layer in seat)
-    assert "sage wool" in shop.lower() and "seam allowance" in shop
+    assert "sage wool" in shop.lower() and "allowances" in shop
     with (pack / "cut-list.csv").open(encoding="utf-8-sig") as stream:
         assert any("foam" in row["material"] for row in csv.DictReader(stream))
     assert "fabric = sage-wool" in (pack / "program.txt").read_text(encoding="utf-8")

@@ -9,6 +9,7 @@ from bodyaware_studio.chairs.upholstery import insert_of, layers_of
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.scoring.discomfort import TIE_THRESHOLD
+from bodyaware_studio.text import join_and
 
 _FIRMNESS, _FIRMER_FROM_ILD = ("very soft", "soft", "medium", "firm", "extra firm"), (17, 27, 38, 55)  # our words
 _ILD = "ILD is the firmness by which foam is sold, in pounds."
@@ -126,19 +127,41 @@ def describe_cushions(result: Assessment, unfitted: Assessment | None, units: Un
     return " ".join([*_seat_for_client(result, unfitted, units), *others])
 
 
+def _comparatives(*moves: tuple[float, str, str]) -> str:
+    """Join the word for more or the word for less of each change that is not 0."""
+    return join_and([more if move > 0 else less for move, more, less in moves if abs(move) > 1e-4])
+
+
+def _layer_changes(before: tuple[Layer, ...], after: tuple[Layer, ...], name: str) -> Iterator[str]:
+    thickness = _thickness(after) - _thickness(before), "thicker", "thinner"
+    if len(before) != len(after):
+        yield f"{_comparatives(thickness)} {name} foam in {'two layers' if after[1:] else 'one layer'}".strip()
+        return
+    if words := _comparatives(thickness, (after[-1].ild - before[-1].ild, "firmer", "softer")):
+        yield f"{words} {name} foam"
+    thickness = after[0].thickness - before[0].thickness, "thicker", "thinner"
+    if after[1:] and (words := _comparatives(thickness, (after[0].ild - before[0].ild, "firmer", "softer"))):
+        yield f"a {words} top layer"
+
+
+def _insert_changes(old: Blueprint, new: Blueprint) -> Iterator[str]:
+    def move(name: str) -> float:
+        return new[f"insert_{name}"] - old[f"insert_{name}"]
+
+    if bool(insert_of(old)) != bool(insert_of(new)):
+        yield "an insert under the sit bones" if insert_of(new) else "no insert in the seat"
+    elif insert_of(new):
+        sizes = (move("width"), "wider", "narrower"), (move("length"), "longer", "shorter")
+        if words := _comparatives(*sizes, (move("ild"), "firmer", "softer")):
+            yield f"a {words} insert"
+        if words := _comparatives((move("position"), "further forward", "further back")):
+            yield f"the insert {words}"
+
+
 def foam_changes(old: Blueprint, new: Blueprint) -> Iterator[str]:
     """Yield a phrase for each way in which the second chair's cushions are filled differently."""
     for where, name in zip(PADDED_PLACES, ("seat", "back", "arm"), strict=True):
         before, after = layers_of(old, where), layers_of(new, where)
-        if not (before and after):  # a new cushion is named as a choice of style
-            continue
-        moves = {("thicker", "thinner"): round(_thickness(after) - _thickness(before), 4)}
-        if len(before) == len(after):
-            moves["firmer", "softer"] = after[-1].ild - before[-1].ild
-        words = " and ".join(pair[move < 0] for pair, move in moves.items() if move)
-        if len(before) != len(after):
-            yield f"{words} {name} foam in {'two layers' if after[1:] else 'one layer'}".strip()
-        elif words or before != after:
-            yield f"{words} {name} foam" if words else f"another top layer on the {name}"
-    if old.style.cushioned_seat and new.style.cushioned_seat and bool(insert_of(old)) != bool(insert_of(new)):
-        yield "an insert under the sit bones" if insert_of(new) else "no insert in the seat"
+        if before and after:  # a new cushion is named as a choice of style
+            yield from _layer_changes(before, after, name)
+            yield from _insert_changes(old, new) if where == "seat" else ()
