@@ -78,6 +78,8 @@ def _shows_another(assembly: Assembly, part: Part, finished: dict[Part, Mesh]) -
     tenons = fit_tenons(assembly).items()
     meant = {joint.part for joint, tenon in tenons if joint.host is part and (tenon.is_through or tenon.axes[0, 1] < 0)}
     meant |= {part, *(notched_legs(assembly) if part is assembly.seat else ())}
+    if part.name == "seat_cushion":
+        meant |= {leg for seat, leg in assembly.clearances if seat is assembly.seat}
     if not (rest := [mesh for other, mesh in finished.items() if other not in meant and other.role in frame]):
         return False
     starts = points + _LOOK_FROM_M * outward

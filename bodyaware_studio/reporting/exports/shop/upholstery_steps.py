@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bodyaware_studio.fabrication.upholstering.release_cuts import openings_in
 from bodyaware_studio.chairs.assembly import Part
 from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
 from bodyaware_studio.fabrication.upholstering.covers import FAR, SEAM_ALLOWANCE_M, Cover, Fixing
@@ -67,12 +68,14 @@ def _stapling(job: ShopJob, where: str) -> str:
 def _on_board(job: ShopJob, cover: Cover) -> Iterator[str]:
     assert cover.base is not None
     board, is_seat = job.items[cover.base].title, cover.cushion.where == "seat"
-    cuts = "Cut each red Y, and fold the cloth into the notch." if is_seat else "Notch the foam where red marks an arm."
+    openings = [each for piece in cover.pieces for each in openings_in(job.assembly, cover, piece)]
+    met = join_and(list(dict.fromkeys(job.items[each.part].title for each in openings)))
+    notching = f"Notch the foam where it will meet the {met}. " if met else ""
+    cuts = " Cut each red Y, and fold the cloth into the board's notch." if any(each.cuts for each in openings) else ""
     yield (
-        f"{_gluing(job, cover, f'the {board}')} Draw the cover on until its dashed line lies on the board's far edge. "
-        f"{_stapling(job, 'under the board' if is_seat else 'behind the board')} "
-        f"{'Pleat the tail flat at the corners' if cover.seams else 'Pleat the corners'}, and trim it."
-        + (f" {cuts}" if is_seat or (job.assembly.blueprint.style.armed and cover.base.name != "headrest") else "")
+        f"{notching}{_gluing(job, cover, f'the {board}')} Draw the cover on until its dashed line lies on the board's "
+        f"far edge.{cuts} {_stapling(job, 'under the board' if is_seat else 'behind the board')} Pleat the spare cloth "
+        "flat at the corners, and trim it."
     )
     if is_seat:
         yield "Staple the dust cover under the board, with its edges turned in. Screw the seat back on."
