@@ -51,7 +51,7 @@ def _by_makers_rule(pair: Pair, support: Support, like: Chair) -> Chair:
     studio, design = shared_studio(), pair.design
     bodies = [studio.body(pair.person)]
     chair = studio.draft_chair(design, studio.code(design, pair.person, support), scale=like.scale)
-    chair = with_foam_like(studio.raised(design, chair, bodies, support), [like], bodies, design)
+    chair = with_foam_like(studio.raised(design, chair, bodies, support), [like], bodies, support, design)
     return on_makers_runners(chair, {}).sized_for(
         studio.design_load([pair.person], support, chair.scale), {}, studio.prepared
     )
@@ -98,7 +98,7 @@ def _spread(values: Array, digits: int = 0) -> str:
 
 
 def _rests_column(rows: dict[str, Array], makers: dict[str, Array]) -> dict[str, str]:
-    has_swing = rows["margin_deg"] >= LEAST_SWING_DEGREES
+    has_swing, imbalances = rows["margin_deg"] >= LEAST_SWING_DEGREES, 1000 * np.abs(rows["imbalance"])
     return {
         "Rest within the lounge's angles": format_share(rows["in range"]),
         f"Keep {LEAST_SWING_DEGREES:g}° of swing behind": format_share(has_swing),
@@ -110,7 +110,8 @@ def _rests_column(rows: dict[str, Array], makers: dict[str, Array]) -> dict[str,
         "Swing left behind, °": _spread(rows["margin_deg"]),
         "Period, s": _spread(rows["period_s"], 2),
         "Radius, mm": _spread(rows["radius"]),
-        "Load's distance from the contact, mm": _spread(1000 * np.abs(rows["imbalance"]), 1),
+        "Load's distance from the contact, mm": _spread(imbalances, 1),
+        "The same, at worst": f"{np.nanmax(imbalances):.1f}",
     } | ({} if rows is makers else _discomforts(rows, makers))
 
 
