@@ -16,7 +16,7 @@ from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade
 from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.upholstery import insert_of, layers_of, with_foam_of
-from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
+from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.scoring.objective import group_cost
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.sitter import Sitter
@@ -44,14 +44,13 @@ def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, lo
     still = MeshChair(
         prepared.mesh, scale=chair.scale
     )  # a rocker is balanced later, to rest at the angles that it has now
-    supports = [with_advised_footrest(support, sitter, prepared) for sitter in sitters]
+    first = [assess(sitter, still, prepared, support) for sitter in sitters]  # these also find any automatic footrest
 
     def sits_on(foam: Blueprint) -> list[Assessment]:
         assert prepared.padding
         filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
-        return [assess(sitter, still, filled, own) for sitter, own in zip(sitters, supports, strict=True)]
+        return [assess(sitter, still, filled, own.support) for sitter, own in zip(sitters, first, strict=True)]
 
-    first = sits_on(blueprint)
     if not all(each.scores for each in first):
         return {}
     best = blueprint.with_values({"insert_position": _sit_bones_ahead(first, blueprint), **locked}, locked)

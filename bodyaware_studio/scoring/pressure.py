@@ -41,24 +41,13 @@ def local_means(centres: Array, positions: Array, pressures: Array, areas: Array
     return means
 
 
-def _sensed(loads: Loads, support: int) -> tuple[Array, Array, Array]:
-    sensed = (loads.supports == support) & (loads.pressures > THRESHOLD_PA)
-    return loads.positions[sensed], loads.pressures[sensed], loads.areas[sensed]
-
-
-def highest_means(loads: Loads, support: int, count: int | None = None) -> tuple[Array, Array]:
-    """Return the points on a support that press hardest, by default all, and the mean over 10 cm² round each."""
-    positions, pressures, areas = _sensed(loads, support)
-    hottest = (
-        positions if count is None else positions[np.argpartition(-pressures, min(count, len(pressures) - 1))[:count]]
-    )
-    return hottest, local_means(hottest, positions, pressures, areas)
-
-
 def summarise_pressure(loads: Loads, support: int) -> PressureSummary:
     """Summarise the pressure on one of the `SUPPORTS`, given by its index."""
-    _, pressures, areas = _sensed(loads, support)
-    if not len(areas):
+    sensed = (loads.supports == support) & (loads.pressures > THRESHOLD_PA)
+    if not sensed.any():
         return PressureSummary(0.0, 0.0, 0.0)
-    mean, peak = pressures @ areas / areas.sum(), highest_means(loads, support, _PEAK_CANDIDATES)[1].max()
-    return PressureSummary(float(areas.sum() * 1e4), float(mean) / 1000, float(peak) / 1000)
+    positions, pressures, areas = loads.positions[sensed], loads.pressures[sensed], loads.areas[sensed]
+    hottest = positions[np.argpartition(-pressures, min(_PEAK_CANDIDATES, len(pressures) - 1))[:_PEAK_CANDIDATES]]
+    mean = float(pressures @ areas / areas.sum())
+    peak = float(local_means(hottest, positions, pressures, areas).max())
+    return PressureSummary(float(areas.sum() * 1e4), mean / 1000, peak / 1000)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bodyaware_studio.chairs.foam import BOTTOMED_OUT
 from bodyaware_studio.scoring.advice import Advice, advise
 from bodyaware_studio.scoring.discomfort import COMPONENTS, TERMS, posture_components, rising_term
-from bodyaware_studio.scoring.pressure import PressureSummary, highest_means, summarise_pressure
+from bodyaware_studio.scoring.pressure import PressureSummary, local_means, summarise_pressure
 from bodyaware_studio.scoring.rising import Rising, rising_from
 from bodyaware_studio.scoring.uses import Use
 from bodyaware_studio.simulation.posture_intent import UNSUPPORTED, PostureIntent
@@ -17,6 +17,7 @@ from bodyaware_studio.simulation.skin_layout import Region
 from bodyaware_studio.simulation.solver import sit_down
 
 _LYING = (Posture.LYING_BACK, Posture.SLOUCHED, Posture.LEGS_UP)
+_LEVEL = 0.7  # the least upward component of a normal on top of a seat
 _TOO_SHARP_KPA = 250.0  # a seat with such a peak is too sharp to sit on
 
 
@@ -85,15 +86,17 @@ def sit_and_score(
     timed = list(zip(chosen, postures.values(), strict=True))
     components = {name: sum(share * each.components[name] for each, share in timed) for name in COMPONENTS}
     first, advice = chosen[0], advise(sitter, scene, [each.rest for each in chosen])
-    compression = _foam_compression(scene, [each.rest.loads for each in chosen])
+    is_upholstered = scene.colliders.seat_foam.thickness > 0
+    compression = max(_foam_compression(scene, each.rest.loads) for each in chosen) if is_upholstered else None
     on_back = summarise_pressure(first.rest.loads, BACK)
     return Sit(first.rest), Scores(
         on_seat[0], on_back, first.rest.load_shares, components, first.rising, advice, compression
     )
 
 
-def _foam_compression(scene: Scene, postures: list[Loads]) -> float | None:
+def _foam_compression(scene: Scene, loads: Loads) -> float:
     """Return the greatest strain in an upholstered seat. Foam averages the pressure, as a mat's sensor does."""
-    if not (foam := scene.colliders.seat_foam).thickness:
-        return None
-    return max(greatest_strain(foam, scene.seat_material, *highest_means(loads, SEAT)) for loads in postures)
+    on_top = (loads.supports == SEAT) & (loads.normals[:, 1] > _LEVEL)  # the calves may press on the front rail
+    spots = loads.positions[on_top]
+    pressures = local_means(spots, spots, loads.pressures[on_top], loads.areas[on_top])
+    return greatest_strain(scene.colliders.seat_foam, scene.seat_material, spots, pressures)
