@@ -77,7 +77,7 @@ def _steadier_sizes(sizes: Sizes, tipping: TippingCheck, sideways: str) -> dict[
     return grown
 
 
-def _lost_with_foam(original: Assessment) -> float:
+def drop_without_foam(original: Assessment) -> float:
     """Return how much lower the ribs are than an upholstered seat, which is built high for its sitter to sink into."""
     if not ((padding := original.prepared.padding) and padding.seat):
         return 0.0
@@ -93,7 +93,7 @@ def _size_ribs(
     sideways = "outrigger" if climber else "spread"
     sizes = {name: least for name, (least, _) in limits.items()} | ({} if tied else {"tie": 0.0})
     sitter = Sitter.of(original.body)
-    drop = _lost_with_foam(original)
+    drop = drop_without_foam(original)
     shape = shape.raised(-drop)
     for attempt in range(_ROUNDS):
         kit = draft_kit(shape, plywood, sizes)

@@ -13,6 +13,7 @@ import numpy as np
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair, DesignLoad
 from bodyaware_studio.design.assessment import Assessment
+from bodyaware_studio.design.rib_version import drop_without_foam
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import AVERAGE_PERSON
 from bodyaware_studio.errors import InputError
@@ -28,7 +29,7 @@ from bodyaware_studio.io.meshes.formats import with_unique_names
 from bodyaware_studio.reporting.exports.kinds import EXPORTS
 from bodyaware_studio.reporting.exports.shop.tiling import SCALE_BAR_MM
 from bodyaware_studio.reporting.exports.subject import Subject
-from bodyaware_studio.reporting.exports.writer import export, export_pack
+from bodyaware_studio.reporting.exports.writer import export, export_pack, why_unavailable
 from bodyaware_studio.reporting.rendering.pictures import chair_picture, contact_sheet, write_picture
 from bodyaware_studio.reporting.units import Units
 from bodyaware_studio.training.parts_corpus import FAMILIES, sample_corpus
@@ -65,7 +66,9 @@ def check_ribs(subject: Subject) -> _Checks:
         "Each slides home in the stated order": not blocked_pieces(rib_version.kit),
         "At most two sheets": sheets.sheets <= 2,
         "Seat height within 5 mm of the design's": bool(
-            result.seat and design.seat and abs(result.seat.height - design.seat.height) <= 0.005
+            result.seat
+            and design.seat
+            and abs(result.seat.height + drop_without_foam(design) - design.seat.height) <= 0.005
         ),
         "Holds and stands": result.is_sound,
         "Under 5 % of the DXF's segments are shorter than 1 mm": short < 0.05,
@@ -134,6 +137,7 @@ def _parts_pack(seed: int) -> _Checks:
     checks = check_shop_pack(subject)
     if not EXPORTS["step"].missing_extra:
         kinds = ["shop", "cut-list", "cnc", "step", "seat", "drawing", "dxf", "svg", "parts", "chair"]
+        kinds = [kind for kind in kinds if not why_unavailable(kind, subject.result)]
         assert (assembly := subject.result.chair.tree)
         afresh = replace(subject.result, chair=PartsChair(assembly.blueprint))  # with no joints cut yet
         with _pack(Subject([afresh], [""]), kinds) as (folder, seconds):

@@ -15,6 +15,7 @@ from bodyaware_studio.geometry.csg import Csg, Primitive
 from bodyaware_studio.geometry.mesh import Mesh, box
 from bodyaware_studio.geometry.solids import largest_piece, to_mesh
 
+_SLOT_ROOM_M = np.array([0.002, 0.002, 0.03])  # round an arm in a board: for its cover, and to pass right through
 FINGER_PITCH_M = 0.005  # of a splice
 _FINGER_TIP_M = 0.002  # by which the fingers stop short of the blanks' chamfered ends
 
@@ -42,6 +43,9 @@ def part_recipes(assembly: Assembly) -> dict[Part, Csg]:
         removed[part] += sides(part, obstacle.paired, blanks[obstacle])
     for leg in notched_legs(assembly):
         removed[assembly.seat] += sides(assembly.seat, True, *_notch(assembly, leg, blanks[leg]))
+    for board, arm in assembly.clearances:
+        if board.name == "back_board" and arm.role is Role.ARM:
+            removed[board] += sides(board, True, *_out_to_edge(blanks[board], blanks[arm]))
     for part, host in dict.fromkeys((joint.part, joint.host) for joint in tenons if joint.kind is not JointKind.SPLICE):
         shoulders[part] += sides(part, host.paired, blanks[host])
     for joint, tenon in tenons.items():
@@ -97,12 +101,21 @@ def shuts_in_seat(assembly: Assembly) -> bool:
     return len(notched_legs(assembly)) > 1 and (style.armed or not style.cushioned_seat)
 
 
+def _out_to_edge(board: Csg, arm: Csg) -> list[Csg]:
+    """Return the slot that an arm needs in a back's board, which goes on after it and so cannot have a closed hole."""
+    if (shared := board.manifold ^ arm.manifold).is_empty():
+        return []
+    low, high = np.reshape(shared.bounding_box(), (2, 3))
+    return [Primitive(box(low - _SLOT_ROOM_M, high + _SLOT_ROOM_M + [0.1, 0, 0.1]))]
+
+
 def _notch(assembly: Assembly, leg: Part, blank: Csg) -> list[Csg]:
     """Return what opens the seat's notch round a leg: out to the corner, and by as far as the seat moves there."""
     rod, seat = leg.shape, assembly.seat.shape.mesh
     assert isinstance(rod, Rod)
     low, high = seat.bounds[:, 1]
-    distance = rod.distance_at_height(assembly.guides.seat.rim(assembly.guides.seat.depth / 2))
+    top = assembly.guides.seat.rim(assembly.guides.seat.depth / 2) - assembly.blueprint.values.get("seat_foam", 0.0)
+    distance = rod.distance_at_height(top)
     centre, half = rod.at(distance), rod.section_at(distance)[:2].min() / 2 - 0.001
     way, cuts = np.sign(centre[2]), []
     for inside_x, inside_z in ((0.0, half), (half, 0.0)):

@@ -85,7 +85,7 @@ PRICED_ITEMS = {
     "lining": PricedItem(Measure.AREA, "For the dust cover under a seat and the cloth over webbing"),
     "piping cord": PricedItem(Measure.LENGTH, "For the seams of a cover"),
     "gimp": PricedItem(Measure.LENGTH, "Braid that hides staples"),
-    "staple": PricedItem(Measure.COUNT, "For upholstery"),
+    "staple": PricedItem(Measure.COUNT, "For upholstery; the unit may be a box of 1000"),
     **{kind.value: PricedItem(Measure.COUNT, "Of any size. Write 0 if you make your own") for kind in HardwareKind},
     "finish": PricedItem(Measure.LIQUID, "Oil or lacquer or paint"),
     "sundries": PricedItem(Measure.COUNT, "Glue and abrasives and thread and gas for one chair"),

@@ -11,6 +11,7 @@ import shapely
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Part
+from bodyaware_studio.chairs.covered_boards import BOARDS
 from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.upholstery import Cushion, cushions_of
 from bodyaware_studio.fabrication.joinery.cutting import shuts_in_seat
@@ -24,7 +25,6 @@ _TO_PULL_M = 0.05  # beyond the edge at which a cover is stapled, to pull it by;
 _THICKEST_WRAPPED_M = 0.03  # a pad that is no thicker needs no boxing
 _NOTCH_PITCH_M = 0.16  # at most
 _NAP = np.array([0.0, -1.0, 0.3])  # it runs down the chair, or else forward
-_BASES = {"seat_cushion": "seat", "back_cushion": "back_board", "headrest_cushion": "headrest"}
 _BOXING = {  # by `SIDES`; the fourth of a symmetrical cushion is the second's mirror image
     "seat": ("front boxing", "side boxing", "rear boxing"),
     "back": ("bottom boxing", "side boxing", "top boxing"),
@@ -131,6 +131,12 @@ def _fixing(assembly: Assembly, cushion: Cushion) -> Fixing:
     return Fixing.RAILS if is_fixed else Fixing.BOARD
 
 
+def is_boxed(assembly: Assembly, cushion: Cushion) -> bool:
+    """Return whether a cushion's cover is sewn from a face and boxing. A thin pad is wrapped in one piece."""
+    fixing, is_thin = _fixing(assembly, cushion), panel_of(cushion.part).thickness <= _THICKEST_WRAPPED_M
+    return not (fixing is Fixing.ARM or (fixing is Fixing.BOARD and is_thin))
+
+
 def _notched_nodes(edge: Array) -> list[int]:
     """Return the nodes of an edge that get a notch: its ends, its middle, and evenly between them."""
     distances, middle = arc_lengths(edge), len(edge) // 2
@@ -213,9 +219,8 @@ def covers_of(assembly: Assembly) -> list[Cover]:
     """Return the covers of the chair's cushions, the seat's first."""
     covers, named = [], {part.name: part for part in assembly.parts}
     for cushion in cushions_of(assembly):
-        fixing, base = _fixing(assembly, cushion), named.get(_BASES.get(cushion.part.name, ""))
-        thickness = panel_of(cushion.part).thickness
-        is_thin = fixing is Fixing.ARM or (fixing is Fixing.BOARD and thickness <= _THICKEST_WRAPPED_M)
-        depth = thickness + (panel_of(base).thickness if base else 0.0)
-        covers.append((_wrapped if is_thin else _boxed)(cushion, fixing, base, depth))
+        fixing = _fixing(assembly, cushion)
+        base = None if cushion.where == "arms" else named[BOARDS[cushion.part.name]]
+        depth = panel_of(cushion.part).thickness + (panel_of(base).thickness if base else 0.0)
+        covers.append((_boxed if is_boxed(assembly, cushion) else _wrapped)(cushion, fixing, base, depth))
     return covers

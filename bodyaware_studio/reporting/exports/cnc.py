@@ -16,6 +16,10 @@ from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
 _BETWEEN_SHEETS_MM, _LABEL_MM, _NOTE_MM = 100, 8.0, 16
 _TOLERANCE_MM = 0.05  # of the arcs; the slots' walls are straight, and do not move
+_NO_UPHOLSTERY = (
+    "The ribs are bare, and take the place of the design's upholstery. They follow the outside of its foam, lowered by "
+    "as far as the sitter's thighs sink into the seat."
+)
 
 
 def _label(name: str, outline: shapely.Polygon) -> TextLabel:
@@ -66,6 +70,7 @@ def write(path: Path, subject: Subject) -> None:
     notes = [
         *_cutting_notes(plywood, bool(holes)),
         describe_ribs(ribs, subject.units),
+        *([_NO_UPHOLSTERY] if ribs.original.prepared.padding else []),
         *as_built.cautions,
         *(f"Not on these sheets. {each.with_sizes(subject.length_format)}" for each in as_built.accessories),
         *(f"{number}. {step}" for number, step in enumerate(ribs.kit.steps, 1)),

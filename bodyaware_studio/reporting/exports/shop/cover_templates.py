@@ -16,7 +16,7 @@ _PAST_FOLD_M = 0.004
 
 def how_to_cut(piece: CoverPiece) -> str:
     if piece.layout is Layout.SYMMETRICAL:
-        return "cut 1, on the fold"
+        return "cut 1, flipping this half on the middle line"
     return "cut 2, one of them reversed" if piece.count == 2 else f"cut {piece.count}, half of them reversed"
 
 

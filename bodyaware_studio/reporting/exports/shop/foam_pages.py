@@ -152,7 +152,8 @@ def seat_foam_pages(job: ShopJob, cover: Cover) -> list[Flowable]:
     if upper:
         texts.append("Glue the top layer on last" + (", and press it down into the hollow." if grid else "."))
     title = heading(f"Building up the {job.items[cover.cushion.part].title}", 11)
-    return [KeepTogether([title, note(" ".join(texts)), _plan(job, cover)]), *([grid.table(job)] if grid else [])]
+    story = [KeepTogether([title, note(" ".join(texts)), _plan(job, cover)])]
+    return [*story, KeepTogether([grid.table(job)])] if grid else story
 
 
 def insert_template(insert: Insert) -> Template:

@@ -193,8 +193,8 @@ def how_to_make(job: ShopJob, item: Item) -> list[Flowable]:
             steps.append(f"Check that its notches clear the {neighbours}, with room to move.")
         else:
             steps.append(f"Where it meets the {neighbours}, scribe it and cut it back to fit.")
-        if item.is_under_cushion:
-            steps.append(f"Leave {job.fmt(_FOR_CLOTH_M)} round each for the cover.")
+        if item.is_under_cushion or item.part.name == "back_board":
+            steps.append(f"Open each notch out to the edge, and leave {job.fmt(_FOR_CLOTH_M)} in it for the cover.")
     for wood_note in (each for each in job.wood_notes if each.part is item.part):
         dry = job.fmt.with_unit(max(wood_note.dry_edge, _LEAST_DRY_M))
         steps.append(wood_note.text + (f" Leave {dry} dry at each edge." if wood_note.dry_edge else ""))

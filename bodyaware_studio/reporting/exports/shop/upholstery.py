@@ -16,24 +16,28 @@ from bodyaware_studio.reporting.exports.shop.tiling import tiled_pages
 from bodyaware_studio.reporting.exports.shop.upholstery_steps import upholstery_steps
 from bodyaware_studio.reporting.exports.shop.weaving import webbing
 from bodyaware_studio.reporting.exports.supplies import describe_fabric_purchase
-from bodyaware_studio.reporting.rendering.pictures import chair_picture
+from bodyaware_studio.reporting.rendering.chairs import chair_drawables
+from bodyaware_studio.reporting.rendering.rasteriser import THREE_QUARTER_VIEW, Camera, render
 
-_TALLEST_ROLL_MM, _PICTURE_MM = 95, (66, 74)
+_TALLEST_ROLL_MM, _PICTURE_MM = 95, 56
 _KEY = (
-    "The templates that follow are seen from the right side, and include their allowances. Cut on the full black line. "
-    "The dashed line is sewn on or, where a wide tail runs on past it, meets the edge at which the cover is stapled. "
-    "Numbers are notches, which count afresh on each cushion. The grey arrow lies along the roll, and points the way "
-    "that a nap is stroked. A dash-dotted line is a fold. Dashed red is where wood is in the way, and a red Y is cut "
-    "only as the cover is fitted: offer it up first, and stop short if in doubt."
+    "The U templates are seen from the right side of the cloth, and include their allowances. Cut on the full black "
+    "line. The dashed blue line is sewn on or, where a wide tail runs on past it, meets the edge at which the cover "
+    "is stapled. Numbers are notches, which count afresh on each cushion. The grey arrow lies along the roll, and "
+    "points the way that a nap is stroked. Dashed red is where wood is in the way. A red Y is cut only as the cover is "
+    "fitted, and on through the boxing if no open corner leads to it: offer it up first, and stop short if in doubt."
 )
 
 
 def _picture(job: ShopJob) -> DrawingFlowable:
     def paint(pen: Pen) -> None:
-        picture = chair_picture(job.subject.result.chair, (7 * _PICTURE_MM[0], 7 * _PICTURE_MM[1]))
-        pen.canvas.drawImage(ImageReader(picture), (job.room[0] - _PICTURE_MM[0]) / 2, 0, *_PICTURE_MM, mask="auto")
+        chair, pixels = job.subject.result.chair, (7 * _PICTURE_MM,) * 2
+        low, high = chair.surface.bounds
+        camera = Camera(tuple((low + high) / 2), THREE_QUARTER_VIEW, 0.95 * float(np.linalg.norm(high - low)), pixels)
+        picture = ImageReader(render(chair_drawables(chair).values(), camera, shadow=False))
+        pen.canvas.drawImage(picture, (job.room[0] - _PICTURE_MM) / 2, 0, _PICTURE_MM, _PICTURE_MM, mask="auto")
 
-    return DrawingFlowable((job.room[0], _PICTURE_MM[1]), paint)
+    return DrawingFlowable((job.room[0], _PICTURE_MM), paint)
 
 
 def _roll(job: ShopJob, needs: UpholsteryNeeds) -> DrawingFlowable:
@@ -76,6 +80,6 @@ def upholstery(job: ShopJob) -> list[Flowable]:
     if seat.cushion.where == "seat":
         story += seat_foam_pages(job, seat)
         templates += [insert_template(seat.cushion.insert)] if seat.cushion.insert else []
-    story += [*_fabric(job, needs), heading("Order of upholstering", 11), job.step_table(upholstery_steps(job, needs))]
-    story += [*webbing(job), KeepTogether([heading("Reading the covers' templates", 11), note(_KEY)])]
+    story += [*_fabric(job, needs), heading("Reading the covers' templates", 11), note(_KEY)]
+    story += [heading("Order of upholstering", 11), job.step_table(upholstery_steps(job, needs)), *webbing(job)]
     return story + tiled_pages(job, templates, "U")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bodyaware_studio.fabrication.upholstering.release_cuts import openings_in
 from bodyaware_studio.chairs.assembly import Part
 from bodyaware_studio.fabrication.joinery.hardware import HardwareKind
 from bodyaware_studio.fabrication.upholstering.covers import FAR, SEAM_ALLOWANCE_M, Cover, Fixing
 from bodyaware_studio.fabrication.upholstering.needs import STAPLE_PITCH_M, UpholsteryNeeds
+from bodyaware_studio.fabrication.upholstering.release_cuts import openings_in
 from bodyaware_studio.reporting.exports.shop.job import ShopJob
 from bodyaware_studio.text import join_and
 
@@ -61,7 +61,7 @@ def _gluing(job: ShopJob, cover: Cover, onto: str) -> str:
 def _stapling(job: ShopJob, where: str) -> str:
     return (
         f"Staple it {where}: the middle of each side first, and then out to the corners, every "
-        f"{job.fmt(STAPLE_PITCH_M)}."
+        f"{job.fmt(job.fmt.nominal(STAPLE_PITCH_M))}."
     )
 
 

@@ -21,7 +21,7 @@ from bodyaware_studio.reporting.exports.shop.job import ShopJob, heading, note
 
 _WARP_COLOUR, _CORNER_COLOUR, _WEFT_COLOUR = "#6f8fbd", "#27426b", "#f1e6cf"
 _RAIL_COLOUR, _LEG_COLOUR = "#d9d9d9", "#a6a6a6"
-_GAUGE_M, _POUND_KG = 0.3, 0.4536  # the first is the length over which a strap's stretch is measured
+_GAUGE_M, _POUND_KG = 0.2, 0.4536  # the first is the length over which a strap's stretch is measured
 _PLAN_MM, _MARGIN_MM = (110, 88), 7.0
 
 
@@ -72,6 +72,7 @@ def _fanned_pitch(weave: Weave) -> float:
 def _webbing_steps(job: ShopJob, weave: Weave) -> list[str]:
     fmt, membrane, (pitch, row) = job.fmt, weave.membrane, weave.pitches
     pull_kg, stretch = membrane.pretension * pitch / GRAVITY, membrane.pretension / membrane.stretch_stiffness
+    gauge = fmt.nominal(_GAUGE_M)
     pull = f"{pull_kg / _POUND_KG:.0f} lb" if fmt.imperial else f"{pull_kg:.0f} kg"
     return [
         f"Mark the middles of {weave.warps} straps on top of the rear rail, {fmt(pitch)} apart, and of the front rail, "
@@ -79,8 +80,8 @@ def _webbing_steps(job: ShopJob, weave: Weave) -> list[str]:
         "between the legs.",
         f"Start in the middle. Fix a strap on top of the rear rail with {STAPLES_PER_STRAP_END} staples, in two "
         f"slanting rows. Pull it to {pull} on a spring balance, staple it on the front rail, and cut it off. The "
-        f"webbing that was simulated then stretches by {stretch:.1%}, so that marks {fmt(_GAUGE_M)} apart move to "
-        f"{fmt(_GAUGE_M * (1 + stretch))}. If yours stretches much more, use a firmer grade.",
+        f"webbing that was simulated then stretches by {stretch:.1%}, so that marks {fmt(gauge)} apart move to "
+        f"{fmt(gauge * (1 + stretch))}. If yours stretches much more, use a firmer grade.",
         "Weave the side-to-side straps over one and under one, and fix them at the same pull.",
     ]
 
