@@ -16,7 +16,7 @@ from bodyaware_studio.design.balancing import rests_well
 from bodyaware_studio.design.progress import Progress
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.design.studio import Studio
-from bodyaware_studio.scoring.objective import group_cost
+from bodyaware_studio.scoring.objective import FAILED_COST, group_cost
 from bodyaware_studio.scoring.support import Support
 
 # The budget counts chairs, not seconds or cores, so that the same input always gives the same chair.
@@ -82,21 +82,30 @@ class ChairSearch:
                 yield from candidates
 
     def best(self, first: Chair, candidates: Iterable[Candidate]) -> Chair:
-        """Return the best candidate, sized for the sitters, if it is in no way worse than `first`, or else `first`."""
+        """Return the best candidate, sized for the sitters, if it is in no way worse than `first`, or else `first`.
+
+        Only mending foam that bottoms out, or a rocker that rests badly, may cost any comfort.
+        """
         studio, locks = self.studio, self.design.locks
         baseline, finalists = self.evaluate(first), list[Candidate]()
         worst_allowed, unmet = (
             self.estimate(first, studio.prepared(first)).score,
             studio.unmet_locks(first, locks).keys(),
         )
+
+        def mends(candidate: Candidate) -> bool:
+            return candidate.is_usable and not baseline.is_usable
+
         allowed = (each for each in candidates if each.is_usable >= baseline.is_usable)
-        for candidate in (each for each in allowed if each.score <= worst_allowed):
-            finalists = sorted([*finalists, candidate], key=lambda each: each.cost)[:_FINALISTS]  # meshes can be large
+        for candidate in (each for each in allowed if mends(each) or each.score <= worst_allowed):
+            finalists = sorted([*finalists, candidate], key=lambda each: (not each.is_usable, each.cost))
+            del finalists[_FINALISTS:]  # meshes can be large
         for candidate in finalists:
             load = studio.design_load(self.people, self.support, candidate.chair.scale)
             final = self.evaluate(candidate.chair.sized_for(load, locks.values, studio.prepared))
             is_better = final.cost <= baseline.cost and final.score <= baseline.score
             is_better &= final.is_usable >= baseline.is_usable
+            is_better |= mends(final) and final.cost < baseline.cost + FAILED_COST / 2  # it has not begun to fail
             if is_better and studio.unmet_locks(final.chair, locks).keys() <= unmet:
                 return final.chair
         return first
