@@ -47,6 +47,7 @@ from bodyaware_studio.reporting.wording.structure import verdict
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.materials import Surface
+from bodyaware_studio.training.conditioning.external import condition
 
 __all__ = [
     "GENERATORS",
@@ -81,6 +82,7 @@ __all__ = [
     "board_chair",
     "carve",
     "carved_set",
+    "condition",
     "describe_changes",
     "export",
     "export_pack",

@@ -36,6 +36,7 @@ class Generator(LatentSpace, ABC):
     """A network that turns latent codes into chairs. An entry in `GENERATORS` registers it."""
 
     search_generations = 2  # of CMA-ES in refining; more are affordable if chairs are quick to make
+    must_stand = True  # whether conditioning counts a chair that tips as a failure
 
     @classmethod
     def load(cls, name: str) -> Self:
@@ -46,9 +47,12 @@ class Generator(LatentSpace, ABC):
         """Return the trained network that maps a batch of codes and conditions to conditioned codes."""
         return load_weights(Warp.for_condition(self, condition), f"{name}-{condition}-warp")
 
-    @abstractmethod
     def surface_points(self, codes: Tensor) -> Tensor:
-        """Return (batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes."""
+        """Return (batch, SURFACE_POINTS, 3) points on the left half of each chair, differentiable in the codes.
+
+        Only conditioning on a pose needs them.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def descriptors(self, codes: Tensor) -> Tensor:

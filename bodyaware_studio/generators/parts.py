@@ -62,6 +62,7 @@ def _styles_with(chosen: frozenset[tuple[str, str]]) -> list[Style]:
 
 class PartsGenerator(ProportionDecoder, Generator):
     search_generations = 7
+    must_stand = False  # its chairs are sized and steadied after the warp
     limits: Tensor
     flags: Tensor
     rows: Tensor  # of those two tables, by a style's choices

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import BODY_FEATURES, SIZES, setting_features, standardise, use_condition
 from bodyaware_studio.generators.warp import Warp
 from bodyaware_studio.networks import load_weights
@@ -20,6 +21,7 @@ from bodyaware_studio.training.conditioning.comfort_proxy import (
 from bodyaware_studio.training.conditioning.requests import CHILD_SHARE, random_locks, random_support
 from bodyaware_studio.training.conditioning.rounds import WarpTrainer
 from bodyaware_studio.training.conditioning.sits import CHOSEN_SHARE, EQUIPPED_SHARE, Sits, concatenate_sits
+from bodyaware_studio.training.conditioning_plans import ConditioningPlan
 from bodyaware_studio.training.run import Run
 
 _USE_PROXY_BATCH, _BATCH, _SETTINGS = 384, 256, 4000
@@ -48,8 +50,8 @@ class UseTrainer(_ComfortTrainer):
 
     condition, proxy_rate, proxy_decay = "shape", 3e-3, 0.3
 
-    def __init__(self, run: Run, name: str) -> None:
-        super().__init__(run, name)
+    def __init__(self, run: Run, name: str, unregistered: tuple[Generator, ConditioningPlan] | None = None) -> None:
+        super().__init__(run, name, unregistered)
         self.proxy, self.warp = ComfortProxy(self.generator), Warp.for_condition(self.generator, "shape")
         if other := self.plan.use_starts_from:
             _copy_matching_layers(self.proxy, f"{other}-comfort-proxy")

@@ -69,6 +69,18 @@ def training_people(data: Path, count: int, random: np.random.Generator) -> list
     return people
 
 
+def invented_adults(count: int, random: np.random.Generator) -> list[Person]:
+    """Draw adults without a survey: most of usual sizes, and the rest of any size that is served."""
+
+    def usual() -> Person:
+        sex = int(random.integers(2))
+        stature = float(np.clip(random.normal((1.62, 1.76)[sex], 0.07), 1.42, 2.05))
+        bmi = float(np.clip(random.lognormal(np.log(27), 0.18), *BMI_RANGE))
+        return Person("", SEXES[sex], {"stature": stature, "weight": bmi * stature**2})
+
+    return [usual() if random.random() < 0.65 else _adult_of_any_size(random) for _ in range(count)]
+
+
 def _adult_of_any_size(random: np.random.Generator) -> Person:
     stature = random.uniform(MEASUREMENTS["stature"].low, MEASUREMENTS["stature"].high)
     sex = None if random.random() < 0.13 else SEXES[int(stature + random.normal(0, 0.1) > 1.7)]

@@ -1,7 +1,8 @@
 """Simulates people in a generator's own chairs, which gives the proxies their training data."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from bodyaware_studio.body.measurements import Person
 from bodyaware_studio.body.pose import POSE_SIZE
 from bodyaware_studio.design.assessment import Assessment, assess, with_advised_footrest
 from bodyaware_studio.design.raising import raised
+from bodyaware_studio.generators.base import Generator
 from bodyaware_studio.generators.conditioning import (
     before_lift,
     chair_scale,
@@ -28,8 +30,7 @@ from bodyaware_studio.scoring.discomfort import COMPONENTS
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.sitter import Sitter
-from bodyaware_studio.training.conditioning.requests import random_locks, random_support, training_people
-from bodyaware_studio.training.conditioning_plans import Round
+from bodyaware_studio.training.conditioning.requests import random_locks, random_support
 from bodyaware_studio.training.run import Run
 
 CHOSEN_SHARE = 0.2  # of the styles are drawn evenly, as a user may choose one that no seed would
@@ -39,6 +40,7 @@ _OTHER_SETTING_SHARE = 0.3  # of a conditioned chair's other sitters sit in a se
 _body_builder = cache(BodyBuilder)  # one for each process
 
 Sits = dict[str, Array]  # columns with a row for each sit; see `_record`
+DrawPeople = Callable[[int, np.random.Generator], list[Person]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ class SitJob:
     The use and the setting vary only for the shape warp. The pose warp is asked for one of the `poses`.
     """
 
-    generator: str
+    generator: str | Generator  # a registered one travels by its name
     people: list[Person]
     chairs: int
     sitters_each: int
@@ -57,18 +59,20 @@ class SitJob:
     warp: Warp | None = None
     poses: Array | None = None
 
+    @property
+    def network(self) -> Generator:
+        return load_generator(self.generator) if isinstance(self.generator, str) else self.generator
 
-def gather_sits(
-    run: Run, name: str, generator: str, size: Round, warp: Warp | None, condition: Condition, poses: Array | None
-) -> Sits:
-    """Simulate one round's sits on the workers, or read them from the checkpoint of this name."""
+
+def gather_sits(run: Run, name: str, round_job: SitJob, draw_people: DrawPeople) -> Sits:
+    """Share a round's job among the workers, with people for each, or read its sits from the checkpoint of this name."""
 
     def sit_all() -> Sits:
-        random, chairs = np.random.default_rng([run.seed, *name.encode()]), run.scaled(size.chairs, 4)
+        random, chairs = np.random.default_rng([run.seed, *name.encode()]), round_job.chairs
         count = math.ceil(chairs / _CHAIRS_PER_JOB)
-        people = training_people(run.data, count * min(_PEOPLE_PER_JOB, chairs), random)
+        people = draw_people(count * min(_PEOPLE_PER_JOB, chairs), random)
         jobs = [
-            SitJob(generator, people[job::count], chairs // count, size.sitters, int(seed), condition, warp, poses)
+            replace(round_job, people=people[job::count], chairs=chairs // count, seed=int(seed))
             for job, seed in enumerate(random.integers(1 << 62, size=count))
         ]
         return concatenate_sits(run.workers.map(run_sits, jobs, "Sitting"))
@@ -82,7 +86,7 @@ def concatenate_sits(several: list[Sits]) -> Sits:
 
 @torch.no_grad()
 def _code(job: SitJob, body: Body, support: Support, random: np.random.Generator) -> Tensor:
-    generator, scale = load_generator(job.generator), chair_scale([body])
+    generator, scale = job.network, chair_scale([body])
     code = generator.random_codes(1, 1.0 if job.warp else random.uniform(0.9, 1.6), CHOSEN_SHARE)
     if job.condition == "shape" and random.random() < EQUIPPED_SHARE:
         code = generator.with_default_style(code, support.at_model_size(scale).default_style)
@@ -105,16 +109,15 @@ def _terms(result: Assessment) -> list[float]:
     return [result.scores.components[name] / (rising if name == "rising" else 1) for name in COMPONENTS]
 
 
-def _record(result: Assessment, support: Support, condition: Condition) -> dict[str, object]:
+def _record(result: Assessment, support: Support, job: SitJob) -> dict[str, object]:
     body, sizes, rest = result.body, result.seat.dimensions if result.seat else {}, result.sit.rest
     scale = result.chair.scale
     return {
         "facts": condition_features([body], support, scale)[0].numpy(),  # the `FEATURES` of the body and the setting
         "sizes": before_lift(sizes, support.at_model_size(scale).lift, scale),
         "terms": _terms(result),
-        "pushes": (result.paper_positive_loss or 0.0) / scale if rest and condition == "paper" else np.nan,
-        # A chair with a construction is sized and steadied after the warp; any other must stand as it comes.
-        "failed": result.scores is None or not (result.chair.construction or result.is_sound),
+        "pushes": (result.paper_positive_loss or 0.0) / scale if rest and job.condition == "paper" else np.nan,
+        "failed": result.scores is None or (job.network.must_stand and not result.is_sound),
         "shapes": body.shape_vector,
         "rest_joints": body.figure.joints / body.size,
         "poses": symmetrise(rest.pose) if rest else np.full(POSE_SIZE, np.nan),
@@ -122,7 +125,7 @@ def _record(result: Assessment, support: Support, condition: Condition) -> dict[
 
 
 def run_sits(job: SitJob) -> Sits:
-    random, generator = np.random.default_rng(job.seed), load_generator(job.generator)
+    random, generator = np.random.default_rng(job.seed), job.network
     sitters = [Sitter.of(_body_builder().build(person)) for person in job.people]
     leg_lengths = "popliteal_height", "buttock_popliteal_length"
     legs = np.array([[each.body.at_model_size(name) for name in leg_lengths] for each in sitters])
@@ -142,5 +145,5 @@ def run_sits(job: SitJob) -> Sits:
             asked = random_support(random, sitter.size) if other or varied and not is_alike else support
             own = raised(chair.scaled(scale), [sitter.body], asked, {}) if varied else chair.scaled(scale)
             result = assess(sitter, own, prepare(own), with_advised_footrest(asked, sitter, prepare(own)))
-            rows.append({"codes": code[0].numpy()} | _record(result, asked, job.condition))
+            rows.append({"codes": code[0].numpy()} | _record(result, asked, job))
     return {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
