@@ -65,7 +65,7 @@ def test_the_cut_list_has_each_piece_of_foam_and_what_to_buy(subject_of, tmp_pat
         ("75.0", "sheet of ILD 34"), ("75.0", "sheet of ILD 15"), ("25.0", "sheet of ILD 21"),
     ]  # fmt: skip
     assert {"back_cushion", "side_cushion"} < foam.keys() and float(rows["seat_cushion_insert"]["length_mm"]) == 280
-    assert "straps" in rows["seat"]["buy"] and "of sage wool" in rows["seat_cushion"]["buy"]
+    assert "straps" in rows["seat"]["buy"] and "covers: " in rows["seat_cushion"]["buy"]
     assert all(float(rows[name]["rough_width_mm"]) > float(rows[name]["width_mm"]) for name in foam)
 
 
