@@ -17,7 +17,7 @@ from bodyaware_studio.reporting.exports.writer import export
 
 FOAM = {"seat_foam": 0.1, "seat_ild": 34, "top_foam": 0.025, "top_ild": 21, "insert_width": 0.24, "insert_ild": 15}
 ARMCHAIR = Style("apron", "upholstered", "upholstered", seat="webbed", tradition="arts-and-crafts")
-SLIPPER = Style("apron", "upholstered", seat="upholstered", tradition="danish")
+SLIPPER = Style("apron", "upholstered", seat="upholstered", tradition="arts-and-crafts")
 
 
 @pytest.fixture(scope="module")
