@@ -139,7 +139,8 @@ def test_an_easy_rise_armchair_for_someone_of_82(user, tmp_path):
     user.click(window.next_measurement.sheet, tmp_path / "sheet.pdf")
     assert "Popliteal height" in text_of(tmp_path / "sheet.pdf")
     enter(user, "Mrs Hale, 82", "Female", stature="156", weight="63,5", hip="104")
-    window.toolbar.seed.setValue(1)  # it has no arms until the use adds them
+    window.toolbar.seed.setValue(1)  # as a hard chair, it has no arms until the use adds them
+    user.choose(window.chair.styles.slots["seat"], "Solid")
     user.choose(window.use.use, "Lounge")
     lounging = float(user.reads("Knee, N·m", "Getting up")[1])
     user.choose(window.use.use, "Easy-rise")

@@ -14,7 +14,7 @@ from reportlab.platypus import Flowable, HRFlowable, Image, KeepInFrame, KeepTog
 from reportlab.platypus.flowables import TopPadder
 
 from bodyaware_studio.body.measurements import MEASUREMENTS
-from bodyaware_studio.chairs.proportions import label
+from bodyaware_studio.chairs.proportions import ANGLES, label
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.reporting.exports.lettering import font_name
 from bodyaware_studio.reporting.exports.page import PAPER, height_mm, paragraph, write_pages
@@ -70,7 +70,7 @@ def _sizes(result: Assessment, units: Units, width: float) -> Table:
         sizes["Weighs about"] = units.size("weight", result.chair.construction.mass)
     for name, size in result.seat.dimensions.items() if result.seat else ():
         title = f"{label(name)} over seat" if name in ("back_height", "arm_height") else label(name)
-        sizes[title] = units.size(name, size)
+        sizes[f"{title}, empty" if name in ANGLES and result.chair.is_rocker else title] = units.size(name, size)
         if name == "seat_height" and result.scene and result.scene.cushion:
             sizes["With its cushion"] = units.size(name, result.scene.seat.height)
         if name == "seat_height" and padded_blueprint(result) and (loaded := result.loaded_seat_height):
