@@ -89,7 +89,8 @@ def preview(studio: Studio, last: Comparison, document: Document, seated: bool) 
             setting = document.setting
             if setting.footrest == "auto" and last.results:
                 setting = replace(setting, footrest=last.results[side].support.footrest)
-            results.append(assess(sitter, chairs[side], prepared[side], setting, _warm_start(last, side)))
+            before = last.results[side] if last.results else None
+            results.append(assess(sitter, chairs[side], prepared[side], setting, _warm_start(last, side), before))
     return Comparison(document, body, chairs, prepared, tuple(results), is_preview=True)
 
 

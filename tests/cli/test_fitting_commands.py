@@ -1,15 +1,17 @@
 import pytest
 
+HARD_EASY_RISE = ("--seed", 1, "--use", "easy-rise", "--style", "seat=solid")  # it has no arms until the use adds them
+
 
 def test_design_gives_every_control(command, people_file):
-    records = command("design", people_file, "--seed", 1, "--use", "easy-rise", "--controls", "--json").records
+    records = command("design", people_file, *HARD_EASY_RISE, "--controls", "--json").records
     variants = {record["variant"]: record for record in records[:5]}
     assert list(variants) == ["unconditioned", "equipped", "handbook", "average", "conditioned"]
     assert "There are arms" in variants["equipped"]["fitted"] and "seat is" in variants["handbook"]["fitted"]
 
 
 def test_design_gives_the_control_the_carving_and_the_reasons(command, people_file):
-    words = ["design", people_file, "--seed", 1, "--use", "easy-rise", "--average", "--refine", "--carve"]
+    words = ["design", people_file, *HARD_EASY_RISE, "--average", "--refine", "--carve"]
     records = command(*words, "--json", "--out", "out", "--export", "program").records
     variants = {record["variant"]: record for record in records[:5]}
     assert list(variants) == ["unconditioned", "average", "conditioned", "refined", "carved"]

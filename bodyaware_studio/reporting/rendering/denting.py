@@ -96,7 +96,7 @@ def _material_under(colliders: Colliders, stack: Array, spot: Vector, normal: Ve
     """Return the index into `SupportMaterials` of the unloaded chair's face at this point."""
     start, bvh = add_scaled(spot, normal, _PROBE_M), colliders.bvh
     _, face = first_hit(bvh, stack, start, scaled(normal, -1.0), 2 * _PROBE_M)
-    return np.int64(colliders.face_materials[bvh.faces[face]] if face >= 0 else FRAME_MATERIAL)
+    return int(colliders.face_materials[bvh.faces[face]]) if face >= 0 else FRAME_MATERIAL
 
 
 @kernel
@@ -106,7 +106,9 @@ def _foam_at(
     """Return each contact's place, and the give and the thickness of the foam there. `lifts` undo the webbing's sag."""
     places, gives, thicknesses, stack = np.full(len(spots), -1), np.zeros(len(spots)), np.ones(len(spots)), new_stack()
     covering = colliders.materials[FRAME_MATERIAL].travel
-    for row in np.flatnonzero(pressures):
+    for row in range(len(spots)):
+        if pressures[row] == 0:
+            continue
         spot, normal = row_of(spots, row), row_of(normals, row)
         unloaded = add_scaled(spot, UP, lifts[row])
         index = _material_under(colliders, stack, unloaded, normal)

@@ -1,4 +1,4 @@
-"""Draws a chair's upholstery: its cushions in their fabric, with piped seams, and the boards that the fabric wraps."""
+"""Draws a chair's upholstery: its cushions in their fabric, with any piped seams, and the boards that the fabric wraps."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -14,6 +14,7 @@ from bodyaware_studio.chairs.panels import Panel
 from bodyaware_studio.chairs.rods import cross
 from bodyaware_studio.chairs.runners import Roll
 from bodyaware_studio.chairs.upholstery import cushions_of
+from bodyaware_studio.fabrication.upholstering.covers import is_boxed
 from bodyaware_studio.geometry.mesh import Mesh, join, unit
 from bodyaware_studio.geometry.rounded_box import grid_boundary, triangulate_grid
 from bodyaware_studio.reporting.rendering.cloth import CLOTH_TILE_M, cloth_tile
@@ -73,7 +74,7 @@ def _piping(seam: Array, radius: float) -> Mesh:
 
 @lru_cache(maxsize=4)
 def _covers(assembly: Assembly) -> list[_Cover]:
-    scale, covers = assembly.blueprint.scale, []
+    scale, covers = assembly.blueprint.scale, list[_Cover]()
 
     def add(part: Part, where: str, mesh: Mesh, uv: Array) -> None:
         covers.extend(_Cover(part.name, where, each, uv) for each in both_sides(part, mesh))
@@ -84,7 +85,7 @@ def _covers(assembly: Assembly) -> list[_Cover]:
         is_side = part.name == "side_cushion"
         panel = panel if cushion.where == "arms" else _finer(panel, scale * _CELLS_M[cushion.where])
         add(part, cushion.where, panel.mesh if is_side else _drawn_down(panel, scale), _unfolded(panel))
-        for seam in _seams(panel)[: 2 if is_side else 1]:
+        for seam in _seams(panel)[: 2 if is_side else 1] if is_boxed(assembly, cushion) else ():
             cord = _piping(seam, scale * _PIPING_M)
             add(part, cushion.where, cord, np.zeros((len(cord.vertices), 2)))
     for board in covered_boards(assembly):

@@ -83,6 +83,12 @@ def _is_cramped(result: Assessment) -> bool:
     return any(rule.dimension == "seat_width" and rule.value < rule.low for rule in result.fit)
 
 
+def _felt_sizes(result: Assessment) -> dict[str, float]:
+    """Return the chair's dimensions as its sitter finds them, which for a rocker are not those of the empty chair."""
+    seat = result.rocking.seated if result.rocking else result.seat
+    return seat.dimensions if seat else {}
+
+
 def _gains(before: Assessment, after: Assessment) -> dict[str, float]:
     if before.scores is None or after.scores is None:
         return {}
@@ -93,7 +99,7 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
     """Name every change that can be seen in the second chair. A reason is given only if the simulation shows it."""
     if before.seat is None or after.seat is None:
         return ""
-    units, old, new = units or Units(), before.seat.dimensions, after.seat.dimensions
+    units, old, new = units or Units(), _felt_sizes(before), _felt_sizes(after)
     gains, withheld = _gains(before, after), set[str]()
     # These reasons would be untrue, whatever was gained.
     if after.seat.back is None:
@@ -124,6 +130,7 @@ def what_was_fitted(before: Assessment, after: Assessment, units: Units | None =
             roomier = name == "seat_width" and moves[name] > 0 and _is_cramped(before)
             phrases.append(f"{text}, to give you room" if roomier else text)
     sentence = "; ".join(phrases)
+    sentence += " (all as it rests when sat in)" if sentence and (before.rocking or after.rocking) else ""
     sentences = [f"{sentence[0].upper()}{sentence[1:]}."] if sentence else []
     if before.chair.tree and after.chair.tree:
         sentences += describe_looks(before.chair.tree, after.chair.tree, follows=bool(sentence))
