@@ -1,4 +1,4 @@
-"""Draws a chair's upholstery: its cushions in their fabric, with any piped seams, and the boards that the fabric wraps."""
+"""Draws a chair's upholstery: its cushions in their fabric, any piped seams, and the boards that the fabric wraps."""
 
 from dataclasses import replace
 from functools import lru_cache
