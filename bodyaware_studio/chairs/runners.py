@@ -82,6 +82,12 @@ class Runners:
         return float(np.interp(0.0, -np.array(moments), tilts))
 
 
+def fit_circle(points: Array) -> tuple[Array, float]:
+    """Return the centre and the radius of the circle that passes nearest to (n, 2) points."""
+    solution = np.linalg.lstsq(np.column_stack([2 * points, np.ones(len(points))]), (points**2).sum(axis=1), None)[0]
+    return solution[:2], math.sqrt(solution[2] + solution[:2] @ solution[:2])
+
+
 def backward_moment(levers: Array, forces: Array) -> float:
     """Return the moment with which (n, 3) forces, at these offsets from a pivot, would tilt a chair backward."""
     return float(levers[:, 2] @ forces[:, 1] - levers[:, 1] @ forces[:, 2])

@@ -34,6 +34,7 @@ _HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it
 # A rest that is nearer than these to the wanted one is not corrected.
 _CLOSE_DEGREES, _CLOSE_M, _CLOSE_RADIUS = 1.2, 0.008, 0.04
 _CORRECTIONS = 2
+_BALANCED_BY = ("seat_height", "seat_slope", "back_angle", "back_height", "arm_height", "runner_radius", "runner_tail")
 _GAIN = 1.25  # a back that is a degree more reclined rests this much more so, as the sitter's weight moves back
 
 
@@ -147,8 +148,8 @@ class Balancer:
     def _with(self, chair: Chair, sizes: Mapping[str, float], share: float = 1.0) -> Chair:
         """Return the chair with those of these sizes that balance it. Empty, its seat never slopes forward."""
         own, values = chair.parameters, {}
-        for name in ("seat_height", "seat_slope", "back_angle", "runner_radius", "runner_tail"):
-            if name in sizes:
+        for name in _BALANCED_BY:
+            if name in sizes and name in own:
                 low, high = chair.parameter_ranges[name]
                 size = min(max(sizes[name], 0.0, low), high)
                 values[name] = PROPORTIONS[name].unit.rounded(own[name] + share * (size - own[name]))

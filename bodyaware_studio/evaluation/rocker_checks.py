@@ -11,6 +11,7 @@ import trimesh
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Role, both_sides
+from bodyaware_studio.chairs.runners import fit_circle
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.fabrication.joinery.cutting import cut_parts
@@ -59,13 +60,13 @@ def _circle_under(runner: Mesh) -> tuple[float, Array]:
     tail, nose = runner.vertices[runner.vertices[:, 2].argsort()[[0, -1]]]
     starts = (tail + np.outer(np.linspace(0.05, 0.95, 60), nose - tail)) * [1, 0, 1] - [0, 0.01, 0]
     y, z = TriangleTree.of(runner).cast(starts, (0.0, 1.0, 0.0))[0] - 0.01, starts[:, 2]
-    axis_y, axis_z, rest = np.linalg.lstsq(np.column_stack([2 * y, 2 * z, np.ones(len(y))]), y**2 + z**2)[0]
-    return math.sqrt(rest + axis_y**2 + axis_z**2), np.array([0.0, axis_y, axis_z])
+    axis, radius = fit_circle(np.column_stack([y, z]))
+    return radius, np.array([0.0, *axis])
 
 
 def _mass_properties(pieces: list[tuple[Mesh, float]]) -> tuple[float, Array, float]:
     """Return the mass, its centre, and its moment of inertia about the x axis there."""
-    solids = [(trimesh.triangles.mass_properties(mesh.triangles), mass) for mesh, mass in pieces]
+    solids: list[tuple[Any, float]] = [(trimesh.triangles.mass_properties(mesh.triangles), kg) for mesh, kg in pieces]
     total = sum(mass for _, mass in solids)
     centre = sum(mass * each.center_mass for each, mass in solids) / total
     inertia = sum(

@@ -185,7 +185,7 @@ class Viewport(QWidget):
                 motion[:3, 3] += motion[:3, :3] @ origin - origin  # it acts on actors that are already in position
                 (matrix := vtkMatrix4x4()).DeepCopy(motion.ravel().tolist())
             for name, each in actors.items():
-                each.actor.SetUserMatrix(None if name in STANDING_STILL else matrix)  # type: ignore[arg-type]
+                each.actor.SetUserMatrix(None if name in STANDING_STILL else matrix)
 
     def _drawables(self, side: int, stage: StagedChair) -> dict[str, Drawable]:
         drawables = {name: each for name, each in stage.drawables.items() if name != "weakest" or self.marks_weakest}

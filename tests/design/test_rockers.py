@@ -11,7 +11,7 @@ from bodyaware_studio.chairs.assembly import Role
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import DesignLoad
 from bodyaware_studio.chairs.locks import Locks
-from bodyaware_studio.chairs.runners import Runners
+from bodyaware_studio.chairs.runners import Runners, fit_circle
 from bodyaware_studio.chairs.style import Style
 from bodyaware_studio.design.adapt import adapt
 from bodyaware_studio.design.balancing import rests_well
@@ -25,6 +25,8 @@ from bodyaware_studio.evaluation.rocker_checks import by_closed_form, by_mujoco
 from bodyaware_studio.evaluation.solid_checks import check_solids
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.tipping import check_tipping
+from bodyaware_studio.fabrication.workshop.forms import forms_of
+from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.fabrication.workshop.runner_layout import RunnerLayout
 from bodyaware_studio.geometry.mesh import box
 from bodyaware_studio.io.chairs.programs import parse_program
@@ -170,6 +172,14 @@ def test_the_shop_is_told_truly_what_a_shorter_rear_leg_does():
     turn, (_, y, z) = cut / (front[2] - rear[2]), chair_body(assembly).centre - front
     moved = front + [0, y * math.cos(turn) + z * math.sin(turn), z * math.cos(turn) - y * math.sin(turn)]
     assert turn + assembly.runners.tilt_under(moved) == pytest.approx(cut * layout.tilt_per_cut(), rel=0.1)
+
+
+def test_the_runners_form_is_an_arc_that_gives_their_radius():
+    chair = plain_rocker(runner_radius=1.0, runner_height=0.04)
+    form = next(each for each in forms_of(items_of(chair)) if each.items[0].part.role is Role.RUNNER)
+    centre, radius = fit_circle(form.face)
+    assert np.ptp(np.linalg.norm(form.face - centre, axis=1)) < 0.001 and not form.is_reversed
+    assert radius + 0.04 == pytest.approx(1.0, rel=0.015)
 
 
 def test_a_seat_too_low_for_its_runners_is_raised_or_refused():

@@ -3,12 +3,26 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly, Joint, Part, Role
 from bodyaware_studio.chairs.drafting.builder import rod_of
-from bodyaware_studio.chairs.runners import Roll, Runners
+from bodyaware_studio.chairs.rods import Rod
+from bodyaware_studio.chairs.runners import Roll, Runners, fit_circle
 from bodyaware_studio.fabrication.joinery.tenons import fit_tenons
 from bodyaware_studio.fabrication.workshop.levelling import LevellingMarks, levelling_marks
+from bodyaware_studio.geometry.mesh import unit
+
+
+def before_tapering(runner: Rod) -> Rod:
+    """Return a runner as it leaves its form: an arc of one height, whose tapers have yet to be cut from its top."""
+    width, height, _ = runner.sections.max(axis=0)
+    full = runner.path[runner.sections[:, 1] > height - 1e-9]
+    axis, radius = fit_circle(full[:, 1:])
+    y_and_z = axis + radius * unit(runner.path[:, 1:] - axis)
+    x = np.polyval(np.polyfit(full[:, 2], full[:, 0], 1), y_and_z[:, 1])
+    return Rod.along(np.column_stack([x, y_and_z]), runner.normal, width, height)
 
 
 class RestMarks(NamedTuple):
