@@ -54,7 +54,8 @@ def test_a_piece_of_a_cone_unrolls_to_its_sector():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_both_sides_of_every_seam_agree_and_the_pieces_are_the_cushions_size(seed):
-    found = check_covers(unpicked(seed))
+    found = check_covers(chair := unpicked(seed))
+    assert upholstery_needs(chair.tree).roll.length > 0
     assert found.seam_mm < 1 and found.girth_share < 0.03 and found.area_share < 0.03
 
 
@@ -92,6 +93,13 @@ def test_each_cover_suits_its_frame_and_has_its_allowances(style, fixings):
         assert piece.cut.exterior.distance(piece.finished) > 0.99 * SEAM_ALLOWANCE_M
         assert all(piece.cut.exterior.distance(shapely.Point(edge[len(edge) // 2])) > 0.045 for edge, _ in piece.tails)
     assert solids.closed and solids.pieces == 1 and solids.showing == [] and solids.overlap < 2e-5
+
+
+def test_a_headrest_is_covered_like_the_back():
+    needs = upholstery_needs(chair_of(SLIPPER._replace(headrest="pad")).tree)
+    backs = {cut.name: cut for cut in needs.cuts if cut.name.endswith("outside back")}
+    assert list(backs) == ["back cushion, outside back", "headrest cushion, outside back"]
+    assert backs["headrest cushion, outside back"].width > backs["headrest cushion, outside back"].length
 
 
 def test_a_seats_face_is_cut_round_the_legs_that_rise_through_it():

@@ -52,9 +52,9 @@ class UpholsteryNeeds:
                 size = np.ptp(shapely.get_coordinates(piece.cut), axis=0)
                 cuts.append(FabricCut.round(f"{name}, {piece.name}", piece.count, size[::-1] if piece.nap[0] else size))
             if cover.base and cover in self.backed:
-                size = panel_of(cover.base).form.size
-                size = sorted(panel_of(cover.base).laid_flat, reverse=size[0] > size[1])
-                cuts.append(FabricCut.round(f"{name}, outside back", 1, np.add(size, 2 * SEAM_ALLOWANCE_M)))
+                (width, height), sides = panel_of(cover.base).form.size, np.array(panel_of(cover.base).laid_flat)
+                size = (sides if width > height else sides[::-1]) + 2 * SEAM_ALLOWANCE_M
+                cuts.append(FabricCut.round(f"{name}, outside back", 1, size))
         if strips := math.ceil(self.piping / USABLE_WIDTH_M):
             cuts.append(FabricCut("strip for piping", strips, USABLE_WIDTH_M, PIPING_STRIP_M))
         return cuts
