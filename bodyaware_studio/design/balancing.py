@@ -34,7 +34,7 @@ _HIGHEST_SEAT = 0.95  # of the highest lounge seat, so that the feet can push it
 # A rest that is nearer than these to the wanted one is not corrected.
 _CLOSE_DEGREES, _CLOSE_M, _CLOSE_RADIUS = 1.2, 0.008, 0.04
 _CORRECTIONS = 2
-_BALANCED_BY = ("seat_height", "seat_slope", "back_angle", "back_height", "arm_height", "runner_radius", "runner_tail")
+_BALANCED_BY = ("seat_height", "seat_slope", "back_angle", "back_height", "runner_radius", "runner_tail")
 _GAIN = 1.25  # a back that is a degree more reclined rests this much more so, as the sitter's weight moves back
 
 
