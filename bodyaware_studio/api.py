@@ -29,6 +29,7 @@ from bodyaware_studio.errors import InputError, StudioError
 from bodyaware_studio.fabrication.quoting.price_list import PriceList
 from bodyaware_studio.fabrication.quoting.quote import Quote
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
+from bodyaware_studio.generators.external import mesh_chair
 from bodyaware_studio.generators.registry import GENERATORS
 from bodyaware_studio.io.chairs.importer import read_chair
 from bodyaware_studio.io.chairs.interpretations import FileFrame
@@ -89,6 +90,7 @@ __all__ = [
     "few_sizes",
     "fit",
     "matching_set",
+    "mesh_chair",
     "quote",
     "rank_chairs",
     "read_chair",

@@ -31,7 +31,9 @@ _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  #
 # What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
 _WITH_SINKING = {"seat_height": 1.0, "foot_rail_drop": 0.5, "arm_height": -0.6, "lumbar_height": -0.9}  # tuned
 # A fitted hard seat is high, so that the thighs relieve the sit bones. A soft one is better this much lower; tuned.
-_LOWER_WHEN_SOFT_M = 0.024
+_LESS_WHEN_SOFT = {"seat_height": 0.024}
+# A seat to rise from stays higher. Its foam would then hold up the knees, so it is shorter, and the feet still bear.
+_LESS_TO_RISE = {"seat_height": 0.018, "seat_depth": 0.02}
 _OF_SAG = 0.4  # the share of the webbing's sag that is made up, since its front rail does not sink; tuned
 
 
@@ -91,8 +93,9 @@ def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, 
         return chair
     sunk = min(_pelvis_drop(chair, body) for body in bodies)
     changes = {name: share * sunk for name, share in _WITH_SINKING.items() if name in chair.parameters}
-    if not (support.table_height or USES[support.use].eases_rising):  # or else the height is there for a reason
-        changes["seat_height"] -= min(chair.scale * _LOWER_WHEN_SOFT_M, sunk)
+    if not support.table_height:  # or else the elbows decide the height
+        less = _LESS_TO_RISE if USES[support.use].eases_rising else _LESS_WHEN_SOFT
+        changes |= {name: changes.get(name, 0.0) - min(chair.scale * metres, sunk) for name, metres in less.items()}
     moved = {name: round(chair.parameters[name] + design.strength * change, 3) for name, change in changes.items()}
     return chair.with_parameters({**moved, **locked}, locked)
 

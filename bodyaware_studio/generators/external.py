@@ -1,6 +1,7 @@
 """Presents anyone's generator as one of ours, so that it can be conditioned. Only its meshes are seen."""
 
 from collections.abc import Mapping
+from functools import partial
 from numbers import Integral
 from typing import Protocol
 
@@ -32,20 +33,20 @@ class MeshDecoder(Protocol):
         """Return the vertices and the triangles of a standard normal code's chair: in metres, Y up, facing +Z."""
 
 
-def decoded_chair(decoder: MeshDecoder, z: Array) -> Chair:
-    """Return the code's chair. An empty or a non-finite mesh, as a network may give, is a chair without a seat."""
-    decoded = decoder.decode(z)
-    try:
-        vertices, faces = (
-            np.ascontiguousarray(each, kind) for each, kind in zip(decoded, (float, np.int64), strict=True)
-        )
-    except (TypeError, ValueError):
-        raise InputError("generator: `decode` must return two arrays, the vertices and the faces.") from None
+def mesh_chair(vertices: Array, faces: Array) -> Chair:
+    """Return an adult's chair of this mesh. An empty or a non-finite one, as a network may give, has no seat."""
+    vertices, faces = np.ascontiguousarray(vertices, float), np.ascontiguousarray(faces, np.int64)
     if not faces.size or not np.isfinite(vertices).all():
         return MeshChair(_NO_CHAIR, scale=1.0)
     if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or not 0 <= faces.min() <= faces.max() < len(vertices):
-        raise InputError("generator: `decode` must return (n, 3) vertices, and (m, 3) faces that count them from 0.")
+        raise InputError("mesh: it must be (n, 3) vertices, and (m, 3) faces that count them from 0.")
     return MeshChair(Mesh(vertices, faces), scale=1.0)
+
+
+def decoded_chair(decoder: MeshDecoder, z: Array) -> Chair:
+    if not (isinstance(mesh := decoder.decode(z), tuple | list) and len(mesh) == 2):
+        raise InputError("generator: `decode` must return two arrays, the vertices and the faces.")
+    return mesh_chair(*mesh)
 
 
 class ExternalGenerator(Generator):
@@ -71,7 +72,7 @@ class ExternalGenerator(Generator):
         style = Style(back="pad" if backed else "none", arms="open" if armed else "none")
         super().__init__({slot: BARE_SLOTS[slot] for slot in ("back", "arms")}, (style,), int(size))
         # If hardly any of its chairs would stand, such as ones without legs, avoiding that would drown out comfort.
-        self.must_stand, self._build = bool(stands), lambda z: decoded_chair(decoder, z)
+        self.must_stand, self._decode = bool(stands), partial(decoded_chair, decoder)
 
     def codes_of(self, z: Tensor) -> Tensor:
         """Return the codes of a batch of the decoder's own."""
@@ -90,4 +91,4 @@ class ExternalGenerator(Generator):
         return self.descriptors(codes)
 
     def build(self, code: Tensor, wood: str = DEFAULT_WOOD) -> Chair:
-        return self._build(code[0, : self.geometry_size].double().numpy())
+        return self._decode(code[0, : self.geometry_size].double().numpy())

@@ -57,6 +57,16 @@ def _overhang(builder: ChairBuilder) -> float:
     return _post_width(builder) / 2 + (-ARM_LAP_M - 0.002 if builder.style.armed else 0.016)
 
 
+def _clear_of_arm(builder: ChairBuilder, up: float, lowest: float) -> float:
+    """Return a screw's height above the seat, moved if it would meet the notch that an arm needs in a back's board."""
+    if not (builder.style.cushioned_back and builder.style.armed):
+        return up
+    arm, apart = builder.post_under_arm[1] - builder.back.foot_y, builder.blueprint["arm_thickness"] / 2 + 0.025
+    if abs(up - arm) >= apart:
+        return up
+    return arm - apart if up < arm and arm - apart > lowest + 0.04 else arm + apart
+
+
 def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float, post: Part) -> Part:
     thickness = builder.blueprint["shell_thickness"]
     edge = (0.15 + 0.3 * builder.blueprint["edge_roundness"]) * thickness
@@ -64,7 +74,7 @@ def _screw_on(builder: ChairBuilder, name: str, form: PressedBack, corner: float
     shape = Panel(form, thickness, (corner, corner), edge, (16, rows), -builder.blueprint.values.get("back_foam", 0.0))
     panel = builder.add(name, shape, "shell_thickness", role=Role.BACK, material=VENEERS)
     for share in (0.25, 0.7):
-        point = builder.post_at(form.low + share * (form.high - form.low))
+        point = builder.post_at(_clear_of_arm(builder, form.low + share * (form.high - form.low), form.low))
         part, host = (panel, post) if builder.style.tubular else (post, panel)
         builder.join(JointKind.SCREWS, part, host, point)
     return panel

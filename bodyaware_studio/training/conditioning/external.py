@@ -54,6 +54,13 @@ class _Trainer(UseTrainer):
         return invented_adults(count, random)
 
 
+def affordable_round(last: Round, seconds: Array, budget: float) -> Round:
+    """Return the round that takes `budget` seconds, going by those that the three steps of the last one took."""
+    rates = np.array([last.chairs, last.proxy_steps, last.warp_steps]) / seconds
+    chairs, proxy_steps, warp_steps = np.maximum(rates * _STEP_SHARES * budget, (4, 20, 20)).astype(int).tolist()
+    return Round(chairs, last.sitters, proxy_steps, warp_steps)
+
+
 def condition(generator: MeshDecoder, minutes: float = 5.0, seed: int = 0) -> BodyWarp:
     """Train a warp for a generator of chairs, in about this many minutes, by seating invented adults in its meshes."""
     if not 0 < minutes <= _LONGEST_MINUTES:
@@ -70,8 +77,6 @@ def condition(generator: MeshDecoder, minutes: float = 5.0, seed: int = 0) -> Bo
         trainer, size = _Trainer(run, "external", (external, _PLAN)), _FIRST_ROUND
         seconds = trainer.train_round(size)
         for share in _ROUND_SHARES:
-            counts = np.array([size.chairs, size.proxy_steps, size.warp_steps])
-            counts = counts / seconds * _STEP_SHARES * share * (deadline - time.monotonic())
-            chairs, proxy_steps, warp_steps = np.maximum(counts, (4, 20, 20)).astype(int).tolist()
-            seconds = trainer.train_round(size := Round(chairs, size.sitters, proxy_steps, warp_steps))
+            size = affordable_round(size, seconds, share * (deadline - time.monotonic()))
+            seconds = trainer.train_round(size)
     return BodyWarp(external, trainer.warp.eval())
