@@ -65,7 +65,7 @@ def _flat(cover: Cover) -> tuple[Array, float]:
     heights = [np.linalg.norm(strip.notches[label] - strip.notches[label + FAR]) for strip, label in notched]
     if cover.fixing is Fixing.SLEEVE:
         girths *= 2
-    area = sum(piece.count * piece.finished.area for piece in cover.pieces) / cover.cushion.part.quantity
+    area = sum(piece.quantity * piece.finished.area for piece in cover.pieces) / cover.cushion.part.quantity
     return girths + [heights[1] + heights[3 if heights[3:] else 1], heights[0] + heights[2]], area
 
 

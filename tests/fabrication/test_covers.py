@@ -129,7 +129,7 @@ def test_no_two_pieces_overlap_on_the_roll():
     needs = upholstery_needs(chair_of(ARMCHAIR).tree)
     boxes = [shapely.box(*corner, *(corner + [cut.width, cut.length])) for cut, corner in needs.roll.places]
     roll = shapely.box(0, 0, USABLE_WIDTH_M, needs.roll.length)
-    assert len(boxes) == sum(cut.count for cut in needs.cuts) and all(map(roll.buffer(1e-9).contains, boxes))
+    assert len(boxes) == sum(cut.quantity for cut in needs.cuts) and all(map(roll.buffer(1e-9).contains, boxes))
     assert max(a.intersection(b).area for a, b in combinations(boxes, 2)) < 1e-12
     assert sum(box.area for box in boxes) > 0.7 * roll.area
     assert plan_roll([FabricCut("square", 5, 0.6, 0.6)]).length == pytest.approx(1.8)
@@ -148,8 +148,10 @@ def test_a_quote_has_the_upholsterers_materials_and_hours():
     assert quoted["fabric"].quantity == needs.roll.length and quoted["covering"].repeats == 4
     assert quoted["fitting webbing"].repeats == weave.warps + weave.wefts
     assert quoted["foam"].quantity == pytest.approx(1.15 * sum(each.area * each.thickness for each in needs.foam))
-    in_leather = lines(chair_of(SLIPPER, fabric="tan-leather"))
-    assert "leather" in in_leather and not in_leather.keys() & {"fabric", "elastic webbing", "gluing up", "gimp"}
+    hollow = Carving.of(np.full((ROWS, COLUMNS), 0.002), 0.0)
+    in_leather = lines(chair_of(SLIPPER, fabric="tan-leather", carving=hollow))
+    assert in_leather.keys() > {"leather", "contouring foam"}
+    assert not in_leather.keys() & {"fabric", "elastic webbing", "gluing up", "gimp", "carving"}
 
 
 def test_a_list_without_the_upholsterers_rows_prices_a_hard_chair_and_names_what_a_padded_one_lacks():

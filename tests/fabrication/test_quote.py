@@ -19,6 +19,7 @@ STYLES = {
     "arts-and-crafts": Style("braced", "slats", tradition="arts-and-crafts"),
     "danish": Style("apron", "crest", "open", seat="woven", tradition="danish"),
     "steel": Style("sled", "pad"),
+    "armchair": Style("apron", "upholstered", "upholstered", seat="webbed", tradition="danish"),
 }
 
 
@@ -73,7 +74,7 @@ def test_every_assumption_that_a_chair_uses_moves_its_price(chairs):
         changed = listed(50.0, {name: 1.5 * PriceList().assumption(name) or 0.1})
         if any(quote([each], changed).total != quote([each], listed(50.0)).total for each in chairs.values()):
             moved.add(name)
-    assert ASSUMPTIONS.keys() - moved == {"carving", "routing"}
+    assert ASSUMPTIONS.keys() - moved == {"carving", "contouring foam", "routing"}
 
 
 def test_only_what_the_chair_needs_is_missed_and_it_is_never_zero(chairs):

@@ -99,8 +99,8 @@ def _upholstery_usages(needs: UpholsteryNeeds) -> Iterator[tuple[str, Usage]]:
 
 def _upholstery_operations(needs: UpholsteryNeeds) -> dict[str, float]:
     return {
-        "cutting foam": sum(piece.count for piece in needs.foam),
-        "cutting covers": sum(cut.count for cut in needs.cuts),
+        "cutting foam": sum(piece.quantity for piece in needs.foam),
+        "cutting covers": sum(cut.quantity for cut in needs.cuts),
         "sewing": needs.seams,
         "covering": sum(cover.cushion.part.quantity for cover in needs.covers),
     }

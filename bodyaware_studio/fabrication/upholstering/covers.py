@@ -41,7 +41,7 @@ class Fixing(Enum):
     SLEEVE = auto()  # it is pulled down over one side of the frame, and stapled to the side rail
 
 
-class Layout(Enum):
+class Symmetry(Enum):
     """How the pieces that are cut from one pattern differ."""
 
     SYMMETRICAL = auto()  # about X = 0
@@ -53,8 +53,8 @@ class CoverPiece:
     """One pattern, right side up, in metres."""
 
     name: str
-    count: int  # in the whole chair
-    layout: Layout
+    quantity: int  # in the whole chair
+    symmetry: Symmetry
     patch: ClothPatch
     finished: shapely.Polygon  # the line that it is sewn on, or that meets the edge at which it is stapled
     tails: tuple[tuple[Array, Array], ...] = ()  # each edge that is stapled, and how far the cloth runs on past it
@@ -173,9 +173,9 @@ def _boxed(cushion: Cushion, fixing: Fixing, base: Part | None, depth: float) ->
     under = depth / 2 + _TO_PULL_M  # a sleeve is drawn under the foam, to the frame in its middle
     if is_sleeve:
         hem = (_tail(flat[:, 0], flat[:, 1], under),)
-        face = CoverPiece("inside and outside", 4, Layout.PAIRS, surface.face, outline, hem, notches=notches)
+        face = CoverPiece("inside and outside", 4, Symmetry.PAIRS, surface.face, outline, hem, notches=notches)
     else:
-        face = CoverPiece("face", 1, Layout.SYMMETRICAL, surface.face, outline, notches=notches)
+        face = CoverPiece("face", 1, Symmetry.SYMMETRICAL, surface.face, outline, notches=notches)
     # Between closed arms, the seat's cover must also reach out over its base to the side rails.
     beside = max(float(base.shape.mesh.bounds[1, 0] - cushion.part.shape.mesh.bounds[1, 0]), 0.0) if base else 0.0
     strips, seams, middles = [], [], []
@@ -189,9 +189,9 @@ def _boxed(cushion: Cushion, fixing: Fixing, base: Part | None, depth: float) ->
         far = {node: label for node, label in notched.items() if is_sleeve or node in (0, middle, len(grid) - 1)}
         marks = {label: grid[node, -1] for node, label in notched.items()}
         marks |= {label + FAR: grid[node, 0] for node, label in far.items()}
-        count, layout = (2, Layout.PAIRS) if is_sleeve or side == 1 else (1, Layout.SYMMETRICAL)
+        quantity, symmetry = (2, Symmetry.PAIRS) if is_sleeve or side == 1 else (1, Symmetry.SYMMETRICAL)
         strips.append(
-            strip := CoverPiece(name, count, layout, patch, shapely.Polygon(patch.outline), tails, notches=marks)
+            strip := CoverPiece(name, quantity, symmetry, patch, shapely.Polygon(patch.outline), tails, notches=marks)
         )
         middles.append(notched[middle])
         labels = tuple(notched.values())
@@ -207,10 +207,10 @@ def _boxed(cushion: Cushion, fixing: Fixing, base: Part | None, depth: float) ->
 
 def _wrapped(cushion: Cushion, fixing: Fixing, base: Part | None, depth: float) -> Cover:
     """Return a cover of one piece, which is pleated at its corners."""
-    surface, count = CushionSurface(panel_of(cushion.part)), cushion.part.quantity
+    surface, quantity = CushionSurface(panel_of(cushion.part)), cushion.part.quantity
     finished = shapely.Polygon(surface.face.outline).buffer(surface.drop_to(depth), quad_segs=6)
-    layout, allowance = (Layout.PAIRS, _TO_PULL_M / 2) if count > 1 else (Layout.SYMMETRICAL, _TO_PULL_M)
-    piece = CoverPiece("one piece", count, layout, surface.face, finished, allowance=allowance)
+    symmetry, allowance = (Symmetry.PAIRS, _TO_PULL_M / 2) if quantity > 1 else (Symmetry.SYMMETRICAL, _TO_PULL_M)
+    piece = CoverPiece("one piece", quantity, symmetry, surface.face, finished, allowance=allowance)
     return Cover(cushion, fixing, base, depth, surface.plan, (piece,))
 
 

@@ -20,7 +20,7 @@ class FoamPiece(NamedTuple):
 
     cushion: Part
     kind: str  # such as "top layer"; empty for a cushion's main piece
-    count: int  # in the whole chair
+    quantity: int  # in the whole chair
     ild: float
     thickness: float
     finished: _Sides
@@ -33,7 +33,7 @@ class FoamPiece(NamedTuple):
     @property
     def area(self) -> float:
         """The square metres of sheet for all of them."""
-        return self.count * self.rough[0] * self.rough[1]
+        return self.quantity * self.rough[0] * self.rough[1]
 
 
 def _sides(outline: shapely.Polygon) -> _Sides:
@@ -41,11 +41,11 @@ def _sides(outline: shapely.Polygon) -> _Sides:
     return length, width
 
 
-def _piece(cushion: Part, kind: str, count: int, ild: float, thickness: float, sides: _Sides) -> FoamPiece:
+def _piece(cushion: Part, kind: str, quantity: int, ild: float, thickness: float, sides: _Sides) -> FoamPiece:
     """Return a piece whose blank is large enough to be cut oversize, or to its cover's cutting line."""
     length, width = sorted((round(each, 3) for each in sides), reverse=True)
     spare = 2 * max(OVERSIZE_M, SEAM_ALLOWANCE_M)
-    return FoamPiece(cushion, kind, count, ild, thickness, (length, width), (length + spare, width + spare))
+    return FoamPiece(cushion, kind, quantity, ild, thickness, (length, width), (length + spare, width + spare))
 
 
 def insert_ovals(insert: Insert) -> tuple[shapely.Polygon, shapely.Polygon]:

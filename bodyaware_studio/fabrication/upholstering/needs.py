@@ -50,7 +50,9 @@ class UpholsteryNeeds:
             name = cover.cushion.part.label
             for piece in cover.pieces:
                 size = np.ptp(shapely.get_coordinates(piece.cut), axis=0)
-                cuts.append(FabricCut.round(f"{name}, {piece.name}", piece.count, size[::-1] if piece.nap[0] else size))
+                cuts.append(
+                    FabricCut.round(f"{name}, {piece.name}", piece.quantity, size[::-1] if piece.nap[0] else size)
+                )
             if cover.base and cover in self.backed:
                 (width, height), sides = panel_of(cover.base).form.size, np.array(panel_of(cover.base).laid_flat)
                 size = (sides if width > height else sides[::-1]) + 2 * SEAM_ALLOWANCE_M
@@ -66,7 +68,7 @@ class UpholsteryNeeds:
     @property
     def hide(self) -> float:
         """The area of leather to buy."""
-        return (1 + HIDE_WASTE) * sum(cut.count * cut.width * cut.length for cut in self.cuts)
+        return (1 + HIDE_WASTE) * sum(cut.quantity * cut.width * cut.length for cut in self.cuts)
 
     @property
     def piping(self) -> int:
@@ -84,7 +86,7 @@ class UpholsteryNeeds:
 
     @property
     def wadding(self) -> float:
-        return _SPARE * sum(piece.count * piece.finished.area for cover in self.covers for piece in cover.pieces)
+        return _SPARE * sum(piece.quantity * piece.finished.area for cover in self.covers for piece in cover.pieces)
 
     @property
     def lining_size(self) -> tuple[float, float]:

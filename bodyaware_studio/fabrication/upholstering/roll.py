@@ -18,15 +18,15 @@ class FabricCut(NamedTuple):
     """A rectangle of fabric. Its length lies along the roll."""
 
     name: str
-    count: int
+    quantity: int
     width: float
     length: float
 
     @classmethod
-    def round(cls, name: str, count: int, size: Array | Sequence[float]) -> "FabricCut":
+    def round(cls, name: str, quantity: int, size: Array | Sequence[float]) -> "FabricCut":
         """Return the rectangle, in whole centimetres, that holds a piece of this size."""
         width, length = (_STEP_M * math.ceil(each / _STEP_M - 1e-6) for each in size)
-        return cls(name, count, width, length)
+        return cls(name, quantity, width, length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def _packed(cuts: Sequence[FabricCut]) -> RollPlan:
     used, places = np.zeros(round(USABLE_WIDTH_M / _STEP_M), int), []
     for cut in cuts:
         width, length = round(cut.width / _STEP_M), round(cut.length / _STEP_M)
-        for _ in range(cut.count):
+        for _ in range(cut.quantity):
             starts = np.lib.stride_tricks.sliding_window_view(used, width).max(axis=1)
             across = int(starts.argmin())
             used[across : across + width] = starts[across] + length

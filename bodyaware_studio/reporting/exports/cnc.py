@@ -10,7 +10,7 @@ from shapely.affinity import translate
 
 from bodyaware_studio.fabrication.ribs.plywood import Plywood
 from bodyaware_studio.fabrication.ribs.trial_slots import trial_widths
-from bodyaware_studio.reporting.exports.layers import Layer, TextLabel, write_layers
+from bodyaware_studio.reporting.exports.layers import DrawingLayer, TextLabel, write_layers
 from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.reporting.wording.ribs import describe_ribs
 
@@ -35,8 +35,8 @@ def _label(name: str, outline: shapely.Polygon) -> TextLabel:
     return TextLabel(name, at, _LABEL_MM, True, -angle)
 
 
-def _cuts(name: str, colour: str, rings: list[shapely.LinearRing]) -> Layer:
-    return Layer(name, colour, [np.array(ring.coords[:-1]) for ring in rings], tolerance=_TOLERANCE_MM)
+def _cuts(name: str, colour: str, rings: list[shapely.LinearRing]) -> DrawingLayer:
+    return DrawingLayer(name, colour, [np.array(ring.coords[:-1]) for ring in rings], tolerance=_TOLERANCE_MM)
 
 
 def _cutting_notes(plywood: Plywood, has_holes: bool) -> list[str]:
@@ -79,11 +79,13 @@ def write(path: Path, subject: Subject) -> None:
     sheet = np.array([[0, 0], [length, 0], [length, width], [0, width]])
     labels = [_label(piece.name, outline) for piece, outline in zip(ribs.kit.pieces, outlines, strict=True)]
     layers = [
-        Layer("STOCK", "grey", [corner + sheet for corner in corners]),
+        DrawingLayer("STOCK", "grey", [corner + sheet for corner in corners]),
         _cuts("CUT", "black", [outline.exterior for outline in outlines]),
         _cuts("HOLES", "red", holes),
         _cuts("TEST", "magenta", [trial.exterior]),
-        Layer("LABEL", "blue", (), labels),
-        Layer("NOTES", "green", (), [TextLabel(line, (0, -50 - 30 * row), _NOTE_MM) for row, line in enumerate(lines)]),
+        DrawingLayer("LABEL", "blue", (), labels),
+        DrawingLayer(
+            "NOTES", "green", (), [TextLabel(line, (0, -50 - 30 * row), _NOTE_MM) for row, line in enumerate(lines)]
+        ),
     ]
     write_layers(path, layers)

@@ -132,7 +132,7 @@ def _foam_rows(assembly: Assembly, fmt: LengthFormat) -> Iterator[_Row]:
         finished, rough = ((*sides, piece.thickness) for sides in (piece.finished, piece.rough))
         sizes = (round(1000 * float(size), 1) for size in (*finished, *rough))
         name, number = piece.label.replace(" ", "_"), assembly.parts.index(piece.cushion) + 1
-        cells: _Row = [name, piece.count, FOAM.name, *sizes, number, f"sheet of ILD {piece.ild:g}", None]
+        cells: _Row = [name, piece.quantity, FOAM.name, *sizes, number, f"sheet of ILD {piece.ild:g}", None]
         yield [*cells, purchases.get(piece), None, fmt(*finished), fmt(*rough)]
 
 

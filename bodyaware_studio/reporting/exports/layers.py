@@ -37,7 +37,7 @@ class TextLabel(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class DrawingLayer:
     name: str
     colour: str
     loops: Sequence[Array] = ()  # each (n, 2), without its first point repeated
@@ -56,7 +56,7 @@ def read_contour(polyline: DXFEntity) -> ArcPath:
     return ArcPath(np.vstack([rows, rows[0]])[:, :2], rows[:, 2])
 
 
-def _extent(layers: Sequence[Layer]) -> Array:
+def _extent(layers: Sequence[DrawingLayer]) -> Array:
     """Return the lower left and upper right corners of the drawing, with a margin."""
     points = [point for layer in layers for loop in layer.loops for point in (loop.min(axis=0), loop.max(axis=0))]
     for each in (label for layer in layers for label in layer.labels if not label.centred):
@@ -64,7 +64,7 @@ def _extent(layers: Sequence[Layer]) -> Array:
     return np.array([np.floor(np.min(points, axis=0)) - _MARGIN_MM, np.ceil(np.max(points, axis=0)) + _MARGIN_MM])
 
 
-def write_layers(path: Path, layers: Sequence[Layer]) -> None:
+def write_layers(path: Path, layers: Sequence[DrawingLayer]) -> None:
     write_bytes(path, _dxf(layers) if path.suffix.lower() == ".dxf" else _svg(layers))
 
 
@@ -80,7 +80,7 @@ def _without_timestamps() -> Iterator[None]:
 
 
 @_without_timestamps()
-def _dxf(layers: Sequence[Layer]) -> bytes:
+def _dxf(layers: Sequence[DrawingLayer]) -> bytes:
     document = ezdxf.filemanagement.new(units=units.MM)
     space = document.modelspace()
     for layer in layers:
@@ -113,7 +113,7 @@ def _svg_steps(contour: ArcPath) -> str:
     return " ".join([*steps, "Z"])
 
 
-def _svg(layers: Sequence[Layer]) -> bytes:
+def _svg(layers: Sequence[DrawingLayer]) -> bytes:
     (left, _), (_, top) = corners = _extent(layers)
     width, height = corners[1] - corners[0]
     size = {"width": f"{width:g}mm", "height": f"{height:g}mm", "viewBox": f"{left:g} {-top:g} {width:g} {height:g}"}

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bodyaware_studio.geometry.outlines import side_section, silhouette
-from bodyaware_studio.reporting.exports.layers import Layer, TextLabel, write_layers
+from bodyaware_studio.reporting.exports.layers import DrawingLayer, TextLabel, write_layers
 from bodyaware_studio.reporting.exports.subject import Subject
 
 _SCALE_BAR = np.array([[0.0, -26], [0, -32], [100, -32], [100, -26]])
@@ -21,5 +21,5 @@ def write(path: Path, subject: Subject) -> None:
     lines += [line for note in subject.chair_notes for line in textwrap.wrap(note, 100)]
     labels = [TextLabel(line, (0, -46 - 12 * row), 5) for row, line in enumerate(lines)]
     outline, section = ([loop - shift for loop in loops] for loops in (outline, section))
-    scale = Layer("SCALE", "grey", [_SCALE_BAR], labels)
-    write_layers(path, [Layer("OUTLINE", "black", outline), Layer("SECTION", "red", section), scale])
+    scale = DrawingLayer("SCALE", "grey", [_SCALE_BAR], labels)
+    write_layers(path, [DrawingLayer("OUTLINE", "black", outline), DrawingLayer("SECTION", "red", section), scale])

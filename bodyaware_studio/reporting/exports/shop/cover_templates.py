@@ -5,7 +5,7 @@ import shapely
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import Assembly
-from bodyaware_studio.fabrication.upholstering.covers import Cover, CoverPiece, Fixing, Layout
+from bodyaware_studio.fabrication.upholstering.covers import Cover, CoverPiece, Fixing, Symmetry
 from bodyaware_studio.fabrication.upholstering.release_cuts import openings_in
 from bodyaware_studio.reporting.exports.pen import clip_lines
 from bodyaware_studio.reporting.exports.shop.tiling import Template
@@ -15,9 +15,9 @@ _PAST_FOLD_M = 0.004
 
 
 def how_to_cut(piece: CoverPiece) -> str:
-    if piece.layout is Layout.SYMMETRICAL:
+    if piece.symmetry is Symmetry.SYMMETRICAL:
         return "cut 1, flipping this half on the middle line"
-    return "cut 2, one of them reversed" if piece.count == 2 else f"cut {piece.count}, half of them reversed"
+    return "cut 2, one of them reversed" if piece.quantity == 2 else f"cut {piece.quantity}, half of them reversed"
 
 
 def _arrow(middle: Array, way: Array, length: float) -> Array:
@@ -35,7 +35,7 @@ def _tick(piece: CoverPiece, notch: Array) -> Array:
 def cover_template(assembly: Assembly, cover: Cover, piece: CoverPiece) -> Template:
     """Return a piece's template. Of a symmetrical one, only the half towards the sitter's left is drawn."""
     template = Template(f"{cover.cushion.part.label}, {piece.name}", how_to_cut(piece))
-    is_halved, (_, low, _, high) = piece.layout is Layout.SYMMETRICAL, piece.cut.bounds
+    is_halved, (_, low, _, high) = piece.symmetry is Symmetry.SYMMETRICAL, piece.cut.bounds
     # The top or rear boxing is seen from behind the chair, so its left half lies towards -X.
     side = -1.0 if sum(x for x, _ in piece.notches.values()) < 0 else 1.0
     left, right = sorted([0.0, 9 * side]) if is_halved else (-9.0, 9.0)

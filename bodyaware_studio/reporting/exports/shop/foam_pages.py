@@ -43,7 +43,7 @@ def foam_table(job: ShopJob, needs: UpholsteryNeeds) -> list[Flowable]:
         (
             f"{job.items[each.cushion].number}",
             each.label,
-            str(each.count),
+            str(each.quantity),
             f"{each.ild:g}",
             job.fmt(job.fmt.nominal(each.thickness)),
             job.fmt(*each.rough),

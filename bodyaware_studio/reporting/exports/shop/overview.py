@@ -143,7 +143,7 @@ def cut_list(job: ShopJob) -> list[Flowable]:
     for foam in needs.foam if needs else ():
         sizes = fmt(*foam.finished, foam.thickness), fmt(*foam.rough, fmt.nominal(foam.thickness))
         number = str(job.items[foam.cushion].number)
-        rows.append((number, foam.label, str(foam.count), f"foam of ILD {foam.ild:g}", *sizes))
+        rows.append((number, foam.label, str(foam.quantity), f"foam of ILD {foam.ild:g}", *sizes))
     extras = [(accessory, piece) for accessory in accessories for piece in accessory.pieces]
     for place, (accessory, piece) in enumerate(extras, len(job.items) + 1):
         rows.append(

@@ -61,7 +61,7 @@ def _roll(job: ShopJob, needs: UpholsteryNeeds) -> DrawingFlowable:
 def _fabric(job: ShopJob, needs: UpholsteryNeeds) -> list[Flowable]:
     sides = ("Width", "Length") if needs.is_leather else ("Across the roll", "Along the roll")
     rows = [
-        (str(number), cut.name, str(cut.count), job.fmt(cut.width), job.fmt(cut.length))
+        (str(number), cut.name, str(cut.quantity), job.fmt(cut.width), job.fmt(cut.length))
         for number, cut in enumerate(needs.cuts, 1)
     ]
     listed = table([("", "Piece", "Qty", *sides), *rows], job.columns(8, 0, 12, 32, 32))
