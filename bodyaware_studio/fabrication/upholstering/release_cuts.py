@@ -45,6 +45,10 @@ def _crossings(patch: ClothPatch, tree: TriangleTree) -> Array:
     return np.concatenate(found)
 
 
+def _breadth(outline: shapely.Polygon) -> float:
+    return 2 * float(shapely.maximum_inscribed_circle(outline, 1e-4).length)
+
+
 def _y_cut(piece: CoverPiece, outline: shapely.Polygon) -> list[Array]:
     """Return a cut in from a stapled edge, which forks towards the wood's two far corners."""
     centre = shapely.get_coordinates(outline.centroid)[0]
@@ -54,7 +58,7 @@ def _y_cut(piece: CoverPiece, outline: shapely.Polygon) -> list[Array]:
     else:
         stem = piece.cut.exterior
     start = shapely.get_coordinates(shapely.shortest_line(stem, outline.centroid))[0]
-    inner = outline.buffer(-min(_SHORT_OF_WOOD_M, 0.3 * shapely.minimum_width(outline).length), join_style="mitre")
+    inner = outline.buffer(-min(_SHORT_OF_WOOD_M, 0.3 * _breadth(outline)), join_style="mitre")
     points, way = shapely.get_coordinates(inner) - centre, (centre - start) / np.linalg.norm(centre - start)
     tips = [centre + points[(points @ (way + side * way[::-1] * [1, -1])).argmax()] for side in (-1, 1)]
     return [np.array([start, centre]), np.array([tips[0], centre, tips[1]])]
@@ -75,7 +79,7 @@ def openings_in(assembly: Assembly, cover: Cover, piece: CoverPiece) -> list[Ope
             continue
         points = _crossings(piece.patch, TriangleTree.of(part.shape.mesh))
         outline = shapely.multipoints(points).convex_hull.simplify(0.0003)
-        if outline.area and shapely.minimum_width(outline).length > _NARROWEST_M:
+        if outline.area and _breadth(outline) > _NARROWEST_M:
             is_cut = (is_sleeve or part in notched) and outline.length < _LONGEST_CUT_ROUND_M
             openings.append(Opening(part, outline, _y_cut(piece, outline) if is_cut else []))
     return openings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bodyaware_studio.arrays import Array
-from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, mirror_mesh
+from bodyaware_studio.chairs.assembly import MIRROR, Joint, JointKind, Part, Role, mirror_mesh
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.materials import CORD, FOAM, PLYWOOD, TAPE, WEBBING
 from bodyaware_studio.chairs.panels import Panel, Plank
@@ -17,6 +17,7 @@ from bodyaware_studio.fabrication.joinery.cutting import cut_parts
 from bodyaware_studio.fabrication.joinery.tenons import Tenon
 from bodyaware_studio.fabrication.workshop.centre_line import CentreLine
 from bodyaware_studio.fabrication.workshop.contacts import JointContact, contacts_of
+from bodyaware_studio.fabrication.workshop.runner_layout import before_tapering
 from bodyaware_studio.geometry.mesh import Mesh
 
 ON_THE_RIGHT = "′"  # added to a joint's letter for its mirror image
@@ -164,7 +165,8 @@ class Item:
     @cached_property
     def centre_line(self) -> CentreLine:
         assert isinstance(self.part.shape, Rod)
-        return CentreLine.of(self.part.shape, self.finished.vertices)
+        bent = before_tapering(self.part.shape) if self.part.role is Role.RUNNER else self.part.shape
+        return CentreLine.of(bent, self.finished.vertices)
 
     @cached_property
     def straight_length(self) -> float:
