@@ -35,6 +35,7 @@ def _side_view(job: ShopJob, layout: RunnerLayout) -> DrawingFlowable:
     def paint(pen: Pen) -> None:
         pen.lines(map(view, outline))
         pen.lines([view([(low[0] - 0.05, 0), (high[0] + 0.05, 0)])], colour=ink.GREY)
+        pen.chain(view, 0, _UNDER_FLOOR_MM - 12, -1, [*ends[:, 0], *(hole[0] for hole in holes.values())], fmt)
         for letter, hole in holes.items():
             pen.cross(view(hole), 1.2, ink.BLUE)
             pen.text(view(hole) + [6, 4], letter, bold=True, colour=ink.BLUE)
@@ -45,8 +46,6 @@ def _side_view(job: ShopJob, layout: RunnerLayout) -> DrawingFlowable:
             pen.text(foot + [way, 0], name, (1 - way) / 2, colour=ink.BLUE)
         for (z, y), side in zip(ends, (-1, 1), strict=True):
             pen.chain(view, 1, view([z, 0])[0] + 4 * side, side, (0.0, y), fmt)
-        places = [*ends[:, 0], *(hole[0] for hole in holes.values())]
-        pen.chain(view, 0, _UNDER_FLOOR_MM - 12, -1, places, fmt)
 
     return DrawingFlowable((job.room[0], view(high)[1] + 3), paint)
 
