@@ -56,16 +56,16 @@ def runner_rise(seat_depth: float, radius: float) -> float:
     return (_FRONT_LEG_AHEAD * seat_depth) ** 2 / (2 * radius)
 
 
-def _over_runners(margin: float, applies: Callable[[Style], bool]) -> Constraint:
-    """Return the rule that leaves this much of a rocker's legs between the runners and the seat's frame."""
+def _room_for_legs(margin: float, under: str, applies: Callable[[Style], bool]) -> Constraint:
+    """Return the rule that leaves this much leg under the seat's frame, where a runner or foam takes room from it."""
 
     def seat_and_frame(values: Mapping[str, float]) -> float:
         fall = values.get("seat_depth", 0.0) * math.tan(math.radians(abs(values.get("seat_slope", 0.0))))
-        frame = sum(values.get(name, 0.0) for name in ("seat_foam", "seat_thickness", "apron_height"))
+        frame = sum(values.get(name, 0.0) for name in ("seat_foam", "seat_thickness", "apron_height") if name != under)
         return fall + frame + runner_rise(values.get("seat_depth", 0.0), values.get("runner_radius", math.inf))
 
     reason = "there would be no room for the legs"
-    return Constraint("seat_height", ("runner_height",), margin, reason, applies, seat_and_frame)
+    return Constraint("seat_height", (under,), margin, reason, applies, seat_and_frame)
 
 
 CONSTRAINTS = (
@@ -98,9 +98,12 @@ CONSTRAINTS = (
     Constraint("seat_foam", ("top_foam",), 0.025, "there would be too little foam under the top layer"),
     Constraint("arm_width", ("arm_post_size",), 0.012, "the posts would split the arms"),
     Constraint("back_height", ("arm_height",), 0.22, "the arms would meet the bow's curve", lambda s: s.hooped),
-    _over_runners(0.02, lambda s: not s.stretchered),
-    _over_runners(0.075, lambda s: s.stretchered),
-    _over_runners(0.12, lambda s: s.stretchered and (s.shaker or s.danish)),  # whose stretchers are staggered
+    _room_for_legs(0.02, "runner_height", lambda s: not s.stretchered),
+    _room_for_legs(0.075, "runner_height", lambda s: s.stretchered),
+    # These two traditions stagger their stretchers.
+    _room_for_legs(0.12, "runner_height", lambda s: s.stretchered and (s.shaker or s.danish)),
+    _room_for_legs(0.05, "seat_foam", lambda s: not s.stretchered),
+    _room_for_legs(0.11, "seat_foam", lambda s: s.stretchered),
 )
 
 

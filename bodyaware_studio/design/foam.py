@@ -30,6 +30,7 @@ _THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat takes the next t
 _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
 # What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
 _WITH_SINKING = {"seat_height": 1.0, "foot_rail_drop": 0.5, "arm_height": -0.6, "lumbar_height": -0.9}  # tuned
+_CREST_FOLLOWS = 0.45
 # A fitted hard seat is high, so that the thighs relieve the sit bones. A soft one is better this much lower; tuned.
 _LESS_WHEN_SOFT = {"seat_height": 0.024}
 # A seat to rise from stays higher. Its foam would then hold up the knees, so it is shorter, and the feet still bear.
@@ -93,6 +94,8 @@ def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, 
         return chair
     sunk = min(_pelvis_drop(chair, body) for body in bodies)
     changes = {name: share * sunk for name, share in _WITH_SINKING.items() if name in chair.parameters}
+    if chair.tree and chair.tree.blueprint.style.crest_only:  # it supports the small of the back by itself
+        changes["back_height"] = -_CREST_FOLLOWS * sunk
     if not support.table_height:  # or else the elbows decide the height
         less = _LESS_TO_RISE if USES[support.use].eases_rising else _LESS_WHEN_SOFT
         changes |= {name: changes.get(name, 0.0) - min(chair.scale * metres, sunk) for name, metres in less.items()}
