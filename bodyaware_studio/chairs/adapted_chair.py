@@ -98,10 +98,8 @@ class AdaptedChair(MeshChair):
     @property
     def _padding(self) -> Padding | None:
         """The original's cushions where they now stand, and the back pad."""
-        own, places = (
-            self.original.tree and padding_of(self.original.tree),
-            np.full(len(self.surface.faces), -1, np.int8),
-        )
+        own = padding_of(self.original.tree) if self.original.tree else None
+        places = np.full(len(self.surface.faces), -1, np.int8)
         if own:
             places[: len(own.places)] = own.places
             own = _stood_on(own, self.floor) if self.floor else own

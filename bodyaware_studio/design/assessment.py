@@ -232,10 +232,12 @@ def assess(
     support: Support,
     warm_start: WarmStart | None = None,
     last: Assessment | None = None,
+    is_held: bool = False,
 ) -> Assessment:
     """Seat the sitter and score the sit. An automatic footrest is searched for, starting from the advised height.
 
     A rocker is sat in at the tilt at which it comes to rest. In a drag, it takes one step there from the `last` sit.
+    One that `is_held` stays as it was drafted.
     """
     started, use, postures = time.perf_counter(), USES[support.use], postures_of(support)
 
@@ -245,7 +247,7 @@ def assess(
             return Assessment(sitter.body, chair, prepared, used, None, Sit.failed(SitFailure.NO_SEAT), None)
 
         def at_tilt(tilt: float) -> tuple[Assessment, BodyAtRest | None]:
-            placed = rolled_chair(prepared, chair.runners.roll(tilt)) if chair.runners else prepared
+            placed = rolled_chair(prepared, chair.runners.roll(tilt)) if chair.runners and not is_held else prepared
             scene = Scene.of(
                 placed, support.surface, support.cushion, support.shoe, height, support.table_height, support.apron
             )
@@ -253,7 +255,7 @@ def assess(
             sit, scores = sit_and_score(sitter, scene, postures, use)
             return Assessment(sitter.body, chair, prepared, used, scene, sit, scores, tilt=tilt), sit.rest
 
-        if not (chair.runners and chair.tree):
+        if is_held or not (chair.runners and chair.tree):
             return at_tilt(0.0)[0]
         if last and last.chair.is_rocker and last.chair.tree and last.sit.rest:
             return rest_tilt(chair.tree, nearer_rest(last.chair.tree, last.tilt, last.sit.rest), at_tilt, 1)

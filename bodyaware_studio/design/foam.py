@@ -4,7 +4,7 @@ A rule gives the first foam, from the sitter's weight and the breadth that it is
 foam, and `foam_search.py` then improves the seat's in the simulator.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from bodyaware_studio.body.builder import Body
 from bodyaware_studio.chairs.chair import Chair
@@ -30,7 +30,7 @@ _THICKER_FROM_KG = (100.0, 140.0)  # from each of these, a seat takes the next t
 _BEYOND_SIT_BONES_M, _INSERT_LENGTH_M, _INSERT_POSITION_M = 0.09, 0.15, 0.125  # an adult's
 # What a chair gains for each metre by which the pelvis sinks: the seat is raised, and what the body meets is lowered.
 _WITH_SINKING = {"seat_height": 1.0, "foot_rail_drop": 0.5, "arm_height": -0.6, "lumbar_height": -0.9}  # tuned
-_CREST_FOLLOWS = 0.45
+_CREST_FOLLOWS = 0.45  # the same share for a back that is only a crest
 # A fitted hard seat is high, so that the thighs relieve the sit bones. A soft one is better this much lower; tuned.
 _LESS_WHEN_SOFT = {"seat_height": 0.024}
 # A seat to rise from stays higher. Its foam would then hold up the knees, so it is shorter, and the feet still bear.
@@ -38,12 +38,21 @@ _LESS_TO_RISE = {"seat_height": 0.018, "seat_depth": 0.02}
 _OF_SAG = 0.4  # the share of the webbing's sag that is made up, since its front rail does not sink; tuned
 
 
-def with_designed_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design) -> Chair:
-    """Return a generated chair with the foam that suits these sitters best. A hard or an unfitted one is unchanged."""
+def with_designed_foam(
+    chair: Chair, sitters: Sequence[Sitter], support: Support, design: Design, size: Callable[[Chair], Chair]
+) -> Chair:
+    """Return a generated chair with the foam that suits these sitters best. A hard or an unfitted one is unchanged.
+
+    `size` makes the frame strong enough. It comes before the search, since stouter parts change how one sits.
+    """
     if not design.strength:
         return chair
     chair = _set_for_first_foam(chair, [each.body for each in sitters], support, design)
-    return _with_best_foam(chair, sitters, support, design.locks.values)
+    return (
+        _with_best_foam(size(chair), sitters, support, design.locks.values)
+        if "seat_foam" in chair.parameters
+        else chair
+    )
 
 
 def with_foam_like(
@@ -125,4 +134,4 @@ def _pelvis_drop(chair: Chair, body: Body) -> float:
     """Return how much of the pelvis's sinking, into the foam and any webbing, the frame has to make up."""
     assert chair.tree and (padding := padding_of(chair.tree))
     foam, weave = SeatFoam.of(padding).under_pelvis(ContactMaterial.of(padding.seat)), chair.tree.weave
-    return sinkage(body, foam) + _OF_SAG * sink_in_weave(weave and weave.membrane, body.mass * GRAVITY)
+    return sinkage(body, foam) + _OF_SAG * sink_in_weave(weave.membrane if weave else None, body.mass * GRAVITY)

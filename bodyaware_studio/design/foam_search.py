@@ -14,7 +14,6 @@ from bodyaware_studio.body.skeleton import BodyJoint
 from bodyaware_studio.chairs.blueprint import Blueprint
 from bodyaware_studio.chairs.chair import Chair
 from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, nearest_grade
-from bodyaware_studio.chairs.mesh_chair import MeshChair
 from bodyaware_studio.chairs.upholstery import insert_of, layers_of, with_foam_of
 from bodyaware_studio.design.assessment import Assessment, assess
 from bodyaware_studio.scoring.objective import group_cost
@@ -24,7 +23,7 @@ from bodyaware_studio.simulation.sitter import Sitter
 _Foam = dict[str, float]  # values of proportions
 _MOST_TRIALS = 24  # counted in designs, not seconds, so that the same input always gives the same foam
 _MOST_COMPRESSION = BOTTOMED_OUT - 0.03  # this leaves a sixth more pressure in reserve, for foam softens with use
-_DISCOMFORT_POWER = 3.0  # 1 % of discomfort is worth 3 % of peak pressure; tuned, so that discomfort does not rise
+_DISCOMFORT_POWER = 3.5  # 1 % of discomfort is worth this many per cent of peak pressure; tuned
 _SIT_BONES_AHEAD = 0.009  # of stature: where the sit bones press, ahead of the hip joints; calibrated on the simulator
 _INSERT_STEP_M = 0.04
 _SOFTER = {"insert_width": "insert_ild", "top_foam": "top_ild"}
@@ -41,15 +40,15 @@ def best_seat_foam(chair: Chair, sitters: Sequence[Sitter], support: Support, lo
     """Return the values that improve the chair's foam. Its thickness stays, so the chair need not be drafted again."""
     assert chair.tree
     blueprint, prepared = chair.tree.blueprint, chair.prepare()
-    still = MeshChair(
-        prepared.mesh, scale=chair.scale
-    )  # a rocker is balanced later, to rest at the angles that it has now
-    first = [assess(sitter, still, prepared, support) for sitter in sitters]  # these also find any automatic footrest
+    # A rocker is held, as it will be balanced to rest at these angles. The first sits also find any automatic footrest.
+    first = [assess(sitter, chair, prepared, support, is_held=True) for sitter in sitters]
 
     def sits_on(foam: Blueprint) -> list[Assessment]:
         assert prepared.padding
         filled = replace(prepared, padding=with_foam_of(prepared.padding, foam))
-        return [assess(sitter, still, filled, own.support) for sitter, own in zip(sitters, first, strict=True)]
+        return [
+            assess(sitter, chair, filled, own.support, is_held=True) for sitter, own in zip(sitters, first, strict=True)
+        ]
 
     if not all(each.scores for each in first):
         return {}
@@ -87,7 +86,7 @@ def _sit_bones_ahead(sits: Sequence[Assessment], blueprint: Blueprint) -> float:
 def _steps(scale: float) -> Iterator[_Foam]:
     """Yield the steps to try, in grades and in metres."""
     for names in (("insert_ild",), ("seat_ild",), ("top_ild",), ("insert_ild", "seat_ild", "top_ild")):
-        yield from (dict.fromkeys(names, way) for way in (1, -1))
+        yield from (dict.fromkeys(names, way) for way in (1.0, -1.0))
     for name in ("insert_width", "insert_length"):
         yield from ({name: way * round(scale * _INSERT_STEP_M, 2)} for way in (1, -1))
     yield from ({name: -1.0} for name in _SOFTER)  # a metre less is none at all

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -277,8 +277,13 @@ class Studio:
         self, design: Design, code: Tensor, bodies: Sequence[Body], sitters: Sequence[Person], support: Support
     ) -> Chair:
         chair = self.raised(design, self.raw_chair(design, code).scaled(self.scale(design, bodies)), bodies, support)
-        chair = with_designed_foam(chair, [self.sitter(body.person) for body in bodies], support, design)
-        load = self.design_load(sitters, support, chair.scale)
+        load, padded_for = (
+            self.design_load(sitters, support, chair.scale),
+            [self.sitter(body.person) for body in bodies],
+        )
+        # A rocker is sized only once it is balanced.
+        size = (lambda each: each) if chair.is_rocker else partial(self._finished, design, load=load)
+        chair = with_designed_foam(chair, padded_for, support, design, size)
         if not chair.is_rocker:
             return self._finished(design, chair, load)
         return Balancer(chair, bodies, support, design.locks.values, design.strength).balanced(

@@ -11,6 +11,7 @@ from scipy.stats import spearmanr
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.foam import BOTTOMED_OUT, GRADES, usual_foam
 from bodyaware_studio.chairs.locks import Locks
+from bodyaware_studio.chairs.upholstery import cushions_of
 from bodyaware_studio.design.assessment import Assessment
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.evaluation.referee.calculix import find_calculix
@@ -80,6 +81,7 @@ def _measure(pair: Pair, support: Support) -> _Row | None:
     row: _Row = {f"{name} peak": peak_or_nan(each) for name, each in sits.items()}
     row |= {f"{name} discomfort": discomfort_or_nan(each) for name, each in sits.items()}
     foam, bmi = designed.chair.tree.blueprint, designed.body.bmi
+    seat, covers = cushions_of(designed.chair.tree)[0], check_covers(designed.chair)
     return row | {
         "compression": designed.scores.foam_compression if designed.scores else np.nan,
         "is sound": designed.is_sound,
@@ -87,11 +89,12 @@ def _measure(pair: Pair, support: Support) -> _Row | None:
         "solid height fits": sits["solid"].fit[0].verdict == "fits",
         "is armchair": foam.style.closed_arms,
         "has insert": foam["insert_width"] > 0,
-        "at bound": bool({foam[name] for name in ("seat_ild", "top_ild", "insert_ild")} & {GRADES[0], GRADES[-1]}),
+        "at bound": any(each.ild in (GRADES[0], GRADES[-1]) for each in (*seat.layers, seat.insert) if each),
         "kg": designed.body.mass,
         "thickness": foam["seat_foam"],
         "firmness": designed.scene.pelvis_material.half_travel_pa,
-        "seam": check_covers(designed.chair).seam_mm,
+        "seam": covers.seam_mm,
+        "girth": covers.girth_share,
         "cases": (cushion_case(foam, bmi), cushion_case(usual.chair.tree.blueprint, bmi)),
     }
 
@@ -120,6 +123,7 @@ def _column(rows: dict[str, Array], count: int) -> dict[str, str]:
         "Has an insert": format_count(rows["has insert"]),
         "Has the softest or the firmest grade that is sold": format_count(rows["at bound"]),
         "Greatest difference between the two sides of a seam, mm": f"{rows['seam'].max():.2f}",
+        "Greatest error in a cover's girth, against its cushion, %": f"{100 * rows['girth'].max():.1f}",
     }
 
 
@@ -174,7 +178,7 @@ def evaluate_upholstery(data: Path, count: int, workers: Workers, out: Path | No
     print_columns("Designed foam", {kind: _column(rows, count) for kind, rows in measured.items()})
     _print_by_weight(measured[_SLIP_SEATS])
     errors = [100 * (indentation_load(grade) / grade - 1) for grade in GRADES]
-    print(f"The simulated indentation test gives each grade within {max(map(abs, errors)):.1f} %.\n", flush=True)
+    print(f"The simulated indentation test gives each grade within {max(map(abs, errors)):.2f} %.\n", flush=True)
     if out:
         _write_sheet(out)
     _print_referee(measured[_SLIP_SEATS], workers)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from numbers import Integral
 from typing import Protocol
 
 import numpy as np
@@ -57,7 +56,9 @@ class ExternalGenerator(Generator):
     def __init__(self, decoder: MeshDecoder) -> None:
         size = getattr(decoder, "latent_size", None)
         if not (
-            isinstance(size, Integral) and 1 <= size <= LARGEST_LATENT_SIZE and callable(getattr(decoder, "decode", 0))
+            isinstance(size, int | np.integer)
+            and 1 <= size <= LARGEST_LATENT_SIZE
+            and callable(getattr(decoder, "decode", 0))
         ):
             raise InputError(f"generator: it needs a `latent_size` from 1 to {LARGEST_LATENT_SIZE}, and `decode(z)`.")
         chairs = [decoded_chair(decoder, z) for z in np.random.default_rng(0).standard_normal((_PROBES, size))]

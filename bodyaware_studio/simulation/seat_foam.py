@@ -28,7 +28,8 @@ class SeatFoam(NamedTuple):
     def of(cls, padding: Padding | None, covering: ContactMaterial = _BARE, cushion: Layer = _NO_CUSHION) -> "SeatFoam":
         if padding is None or not padding.seat:
             return cls()
-        foam = cls(sum(layer.thickness for layer in padding.seat) + cushion.thickness, *map(float, padding.seat_base))
+        thickness, (level, rise) = sum(layer.thickness for layer in (cushion, *padding.seat)), padding.seat_base
+        foam = cls(thickness, float(level), float(rise))
         if (insert := padding.insert) is None:
             return foam
         layers = (*padding.seat[:-1], padding.seat[-1]._replace(ild=insert.ild))

@@ -72,7 +72,7 @@ def _arm_cushion(builder: ChairBuilder, arm: Part) -> Panel:
     behind = builder.back.z(builder.back.post_x, guide.y(0.0) - builder.back.foot_y) + builder.seat.depth / 2
     ahead = np.linspace(min(behind + _AHEAD_OF_BACK_M, 0.08), guide.reach - _BEHIND_HAND_M, 7)
     z = builder.seat.z(ahead)
-    x, width = (np.interp(z, rod.path[:, 2], column) for column in (rod.path[:, 0], rod.sections[:, 1]))
+    x, width = np.array([np.interp(z, rod.path[:, 2], column) for column in (rod.path[:, 0], rod.sections[:, 1])])
     sides = np.maximum(x[:, None] + np.outer(width / 2 + _BESIDE_PAD_M, [1, -1]), guide.inner)
     corners = np.stack(np.broadcast_arrays(sides, guide.y(ahead)[:, None], z[:, None]), axis=-1)
     return Panel(FlatForm(corners), thickness, (0.02, 0.02), _edge(thickness), (2, 6))

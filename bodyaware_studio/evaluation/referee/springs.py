@@ -20,7 +20,7 @@ def spring_pressures(
         in_foam = np.array([foam_depth(depth, *spring) for depth, spring in zip(depths, springs, strict=True)])
         offsets, factors, firmer = couple(neighbourhoods, rows, depths, in_foam, False)
     pressures = np.zeros(len(rows))
-    for index in np.flatnonzero(depths + offsets > 0):
+    for index in np.flatnonzero(depths + offsets > 0).tolist():
         (thickness, modulus, stiffening, foam), factor = springs[index], firmer[index]
         foam = foam._replace(upper_knee_pa=factor * foam.upper_knee_pa, lower_knee_pa=factor * foam.lower_knee_pa)
         pressures[index] = compress(

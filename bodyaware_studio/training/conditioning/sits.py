@@ -65,7 +65,7 @@ class SitJob:
 
 
 def gather_sits(run: Run, name: str, round_job: SitJob, draw_people: DrawPeople) -> Sits:
-    """Share a round's job among the workers, with people for each, or read its sits from the checkpoint of this name."""
+    """Share a round's job among the workers, with its people, or read its sits from the checkpoint of this name."""
 
     def sit_all() -> Sits:
         random, chairs = np.random.default_rng([run.seed, *name.encode()]), round_job.chairs
