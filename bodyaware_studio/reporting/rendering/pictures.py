@@ -24,13 +24,15 @@ from bodyaware_studio.reporting.rendering.shading import Drawable
 from bodyaware_studio.text import elide_middle, single_line
 
 _CAPTION_PIXELS, _CAPTION_LINE_PIXELS, _CAPTION_COLOUR = 12, 14, "#333333"
+_TALLEST_CHAIR_M = 1.15
 Tile = tuple[Image.Image, str]
 
 
 def chair_picture(chair: Chair, size: tuple[int, int] = (220, 250)) -> Image.Image:
-    """Render the chair at a fixed scale, so that sizes can be compared between pictures."""
-    x, _, z = chair.surface.bounds.mean(axis=0)
-    return render(chair_drawables(chair).values(), Camera((x, 0.54, z), THREE_QUARTER_VIEW, 1.48, size))
+    """Render the chair at a fixed scale, so that sizes can be compared. Only one too tall for that is drawn smaller."""
+    (x, _, z), shrinking = chair.surface.bounds.mean(axis=0), max(chair.surface.bounds[1, 1] / _TALLEST_CHAIR_M, 1.0)
+    camera = Camera((x, 0.54 * shrinking, z), THREE_QUARTER_VIEW, 1.48 * shrinking, size)
+    return render(chair_drawables(chair).values(), camera)
 
 
 def exploded_picture(chair: Chair, size: tuple[int, int] = (520, 640)) -> Image.Image:

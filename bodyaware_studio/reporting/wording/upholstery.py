@@ -70,7 +70,7 @@ def specify_foam(result: Assessment, units: Units) -> str:
 
 
 def bottoms_out(result: Assessment) -> bool:
-    return (seat_compression(result) or 0.0) > BOTTOMED_OUT
+    return result.scores is not None and result.scores.bottoms_out
 
 
 def bottoming_warning(result: Assessment) -> str:
