@@ -22,6 +22,7 @@ from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.making_checks import check_making
 from bodyaware_studio.evaluation.rocker_checks import by_closed_form, by_mujoco
+from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.evaluation.solid_checks import check_solids
 from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.fabrication.tipping import check_tipping
@@ -30,6 +31,7 @@ from bodyaware_studio.fabrication.workshop.items import items_of
 from bodyaware_studio.fabrication.workshop.runner_layout import RunnerLayout
 from bodyaware_studio.geometry.mesh import box
 from bodyaware_studio.io.chairs.programs import parse_program
+from bodyaware_studio.reporting.exports.subject import Subject
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
 from bodyaware_studio.simulation.rocking import RigidBody, chair_body, rolled_chair
@@ -180,6 +182,12 @@ def test_the_runners_form_is_an_arc_that_gives_their_radius():
     centre, radius = fit_circle(form.face)
     assert np.ptp(np.linalg.norm(form.face - centre, axis=1)) < 0.001 and not form.is_reversed
     assert radius + 0.04 == pytest.approx(1.0, rel=0.015)
+
+
+@pytest.mark.parametrize("name", ["windsor", "shaker", "frame"])
+def test_a_rockers_pack_can_be_read_and_built_from(studio, man, name):
+    result = studio.sit(man, studio.conditioned(rocker(3, **STYLES[name]), man, LOUNGE), LOUNGE)
+    assert [check for check, passed in check_shop_pack(Subject([result], ["Rocker"])).items() if not passed] == []
 
 
 def test_a_seat_too_low_for_its_runners_is_raised_or_refused():
