@@ -22,7 +22,7 @@ from bodyaware_studio.simulation.scene import sink_in_weave
 from bodyaware_studio.simulation.seat_foam import SeatFoam
 from bodyaware_studio.simulation.sitter import Sitter
 
-# The grades for the usual load. The seat's are where its search most often ends; the others are an upholsterer's.
+# The grades for the usual load. The seat's are tuned as the search's start, and the others are assumed.
 _USUAL_GRADES = {"seat_ild": 40, "top_ild": 24, "insert_ild": 18, "back_ild": 24, "arm_ild": 34}
 _TOP_LAYER_M, _THINNEST_WITH_TOP_M = 0.025, 0.075
 _THICKEST_TO_RISE_M = 0.075  # a deeper seat is hard to get out of; assumed
@@ -45,14 +45,10 @@ def with_designed_foam(
 
     `size` makes the frame strong enough. It comes before the search, since stouter parts change how one sits.
     """
-    if not design.strength:
+    if not (design.strength and _is_padded(chair)):
         return chair
     chair = _set_for_first_foam(chair, [each.body for each in sitters], support, design)
-    return (
-        _with_best_foam(size(chair), sitters, support, design.locks.values)
-        if "seat_foam" in chair.parameters
-        else chair
-    )
+    return _with_best_foam(size(chair), sitters, support, design.locks.values)
 
 
 def with_foam_like(
@@ -71,9 +67,8 @@ def refilled(chair: Chair, sitters: Sequence[Sitter], support: Support, locked: 
     if not _is_padded(chair):
         return chair
     locked = {name: chair.parameters[name] for name in chair.parameters.keys() & {"seat_foam"}} | dict(locked)
-    return _with_best_foam(
-        _with_first_foam(chair, [each.body for each in sitters], support, locked), sitters, support, locked
-    )
+    chair = _with_first_foam(chair, [each.body for each in sitters], support, locked)
+    return _with_best_foam(chair, sitters, support, locked)
 
 
 def _is_padded(chair: Chair) -> bool:
@@ -96,8 +91,6 @@ def _with_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, loc
 
 def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, design: Design) -> Chair:
     """Fill a chair that was generated as a hard one, and move its seat, arms and lumbar curve for the sinking."""
-    if not _is_padded(chair):
-        return chair
     chair, locked = _with_first_foam(chair, bodies, support, design.locks.values), design.locks.values
     if "seat_foam" not in chair.parameters:
         return chair
@@ -114,10 +107,8 @@ def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, 
 
 def _seat_sizes(usual_thickness: float, bodies: Sequence[Body], locked: Mapping[str, float]) -> dict[str, float]:
     """Return the sizes of the seat's layers and of its insert."""
-    size, steps = (
-        max(body.size for body in bodies),
-        sum(max(body.mass for body in bodies) >= kg for kg in _THICKER_FROM_KG),
-    )
+    size, heaviest = max(body.size for body in bodies), max(body.mass for body in bodies)
+    steps = sum(heaviest >= kg for kg in _THICKER_FROM_KG)
     thicker = [each / 1000 for each in SHEETS_MM if each / 1000 > usual_thickness + 1e-6]
     thickness = locked.get("seat_foam", [usual_thickness, *thicker][: 1 + steps][-1])
     width = max(body.measured("sit_bone_width") for body in bodies) + size * _BEYOND_SIT_BONES_M
