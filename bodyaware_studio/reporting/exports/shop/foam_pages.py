@@ -22,12 +22,13 @@ from bodyaware_studio.reporting.exports.shop.tiling import Template
 _PLAN_MM, _CONTOUR_STEP_M, _FINE_M = 105.0, 0.003, 0.005
 _SHAPES = {
     "insert": "To its template",
-    "border": "A strip; it may be joined",
     "packing": "To the side panel's outline",
 }
 
 
 def _shape(job: ShopJob, cover: Cover, piece: FoamPiece) -> str:
+    if piece.kind == "border":
+        return f"A strip {job.fmt(piece.finished[1])} wide; it may be joined"
     if piece.kind in _SHAPES:
         return _SHAPES[piece.kind]
     if cover.base and cover.fixing is Fixing.BOARD:

@@ -121,6 +121,8 @@ def _tenon(job: ShopJob, item: Item, mark: JointMark, tenon: Tenon) -> str:
     length = tenon.length
     if item.is_measured_along:  # as its drawing has it, without what is trimmed off
         length = min(item.along(mark), item.straight_length - item.along(mark), key=lambda each: abs(each - length))
+        if not tenon.is_through:  # the corner of a slanting one reaches further along the part than its hole is deep
+            length = min(length, tenon.length)
     if tenon.taper:
         size += f" tapering to ⌀{fmt(tenon.width_at(length))}"
     phrases = [f"{name} {size}, {fmt(length)} long, {way} {job.items[mark.mate].title}"]

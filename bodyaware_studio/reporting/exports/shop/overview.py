@@ -99,7 +99,9 @@ def _how_measured(job: ShopJob, seat: Seat) -> str:
     if seat.back:
         text += " Its depth runs from the front edge to the line of the back. The back's height is from the seat."
     if tops := [arm.top_y for arm in seat.arms if arm]:
-        text += f" The arm's height is from the seat, and its top is {job.fmt(max(tops))} above the floor."
+        text += (
+            f" The arm's height is from the seat under the elbow, and its top is {job.fmt(max(tops))} above the floor."
+        )
     return text
 
 

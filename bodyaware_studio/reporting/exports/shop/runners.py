@@ -67,11 +67,12 @@ def _steps(job: ShopJob, layout: RunnerLayout) -> list[str]:
         f"Stand the runners with their marks in line across the chair, and their middles {fmt.with_unit(2 * rear[0])} "
         f"apart at the rear legs and {fmt.with_unit(2 * front[0])} at the front. Try the chair on them, and drill. "
         "A runner's two holes are parallel, so that it can go on: pare the legs' tenons to that line.",
-        f"Make two marks {where}. Fit the runners dry, with any cushions in place, and let the chair come to rest on "
-        "a hard, level floor. Compare it with the table, and see that it does not creep round as it rocks.",
-        f"If the seat rises too little, cut the rear legs' shoulders back: {fmt.with_unit(_TRIAL_CUT_M)} adds about "
-        f"{drop} to the rise. If it rises too much, cut the front legs' instead. Moving the chair along the runners "
-        "would not change its rest, but only the swing that is left at each end. Glue when it is right.",
+        f"Make two marks {where}. Fit the runners dry. Put every other part in place too, with the foam of any "
+        "cushions, and let the chair come to rest on a hard, level floor. Compare it with the table, and see that it "
+        "does not creep round as it rocks.",
+        f"If the seat rises too little, cut back the rear legs' shoulders and tenons: {fmt.with_unit(_TRIAL_CUT_M)} "
+        f"adds about {drop} to the rise. If it rises too much, cut the front legs' instead. Moving the chair along the "
+        "runners would not change its rest, but only the swing that is left at each end. Glue when it is right.",
     ]
 
 

@@ -30,7 +30,7 @@ def _loose_parts(needs: UpholsteryNeeds) -> list[Part]:
 def _preparing(job: ShopJob, needs: UpholsteryNeeds) -> Iterator[str]:
     text = "Wait until the finish is dry. Round over every edge that cloth will be pulled across."
     if loose := _loose_parts(needs):
-        text += f" Unscrew the {join_and([job.items[part].title for part in loose])}, and mark their middle lines."
+        text += f" Unscrew the {join_and([job.items[part].title for part in loose])}, and mark the middle of each."
     if any(each.kind is HardwareKind.BOLT and {each.joint.part, each.joint.host} & set(loose) for each in job.hardware):
         text += " Glue any cap nuts into their holes, since the foam will cover them."
     yield text
@@ -53,7 +53,7 @@ def _preparing(job: ShopJob, needs: UpholsteryNeeds) -> Iterator[str]:
 
 
 def _gluing(job: ShopJob, cover: Cover, onto: str) -> str:
-    hollow = " Glue the wadding and the face down into the hollow too, or they will bridge it."
+    hollow = " Glue the wadding into its hollow, and the face too as you draw it on, or they will bridge it."
     is_hollow = cover.cushion.where == "back" or (cover.cushion.where == "seat" and job.assembly.blueprint.carving)
     return f"Spray-glue the foam to {onto}, and lay the wadding over it.{hollow if is_hollow else ''}"
 

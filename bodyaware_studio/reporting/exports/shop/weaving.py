@@ -80,8 +80,8 @@ def _webbing_steps(job: ShopJob, weave: Weave) -> list[str]:
         "between the legs.",
         f"Start in the middle. Fix a strap on top of the rear rail with {STAPLES_PER_STRAP_END} staples, in two "
         f"slanting rows. Pull it to {pull} on a spring balance, staple it on the front rail, and cut it off. The "
-        f"webbing that was simulated then stretches by {stretch:.1%}, so that marks {fmt(gauge)} apart move to "
-        f"{fmt(gauge * (1 + stretch))}. If yours stretches much more, use a firmer grade.",
+        f"{weave.specification} that was simulated then stretches by {stretch:.1%}, so that marks {fmt(gauge)} apart "
+        f"move to {fmt(gauge * (1 + stretch))}. If yours stretches much more, use a firmer grade.",
         "Weave the side-to-side straps over one and under one, and fix them at the same pull.",
     ]
 
