@@ -14,6 +14,7 @@ from bodyaware_studio.chairs.upholstery import padding_of
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.design.foam_search import best_seat_foam
 from bodyaware_studio.design.specification import Design
+from bodyaware_studio.scoring.fit_rules import seat_heights
 from bodyaware_studio.scoring.loaded_seat import seat_load, sinkage
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.scoring.uses import USES
@@ -35,6 +36,7 @@ _CREST_FOLLOWS = 0.45  # the same share for a back that is only a crest
 _LESS_WHEN_SOFT = {"seat_height": 0.024}
 # A seat to rise from stays higher. Its foam would then hold up the knees, so it is shorter, and the feet still bear.
 _LESS_TO_RISE = {"seat_height": 0.018, "seat_depth": 0.02}
+_ABOVE_LOWEST_M = 0.006  # the search may choose foam that lets the sitter down this much further
 _OF_SAG = 0.4  # the share of the webbing's sag that is made up, since its front rail does not sink; tuned
 
 
@@ -99,10 +101,18 @@ def _set_for_first_foam(chair: Chair, bodies: Sequence[Body], support: Support, 
     if chair.tree and chair.tree.blueprint.style.crest_only:  # it supports the small of the back by itself
         changes["back_height"] = -_CREST_FOLLOWS * sunk
     if not support.table_height:  # or else the elbows decide the height
-        less = _LESS_TO_RISE if USES[support.use].eases_rising else _LESS_WHEN_SOFT
+        less = _less_to_rise(chair, bodies, support) if USES[support.use].eases_rising else _LESS_WHEN_SOFT
         changes |= {name: changes.get(name, 0.0) - min(chair.scale * metres, sunk) for name, metres in less.items()}
     moved = {name: round(chair.parameters[name] + design.strength * change, 3) for name, change in changes.items()}
     return chair.with_parameters({**moved, **locked}, locked)
+
+
+def _less_to_rise(chair: Chair, bodies: Sequence[Body], support: Support) -> dict[str, float]:
+    """Return `_LESS_TO_RISE`, as far as that leaves the seat high enough to count as easy to rise from."""
+    rules = USES[support.use].size_rules
+    lowest = min(seat_heights(body, rules, support.shoe, 0.0, None)[0] for body in bodies)
+    spare = (chair.parameters["seat_height"] - lowest) / chair.scale - _ABOVE_LOWEST_M
+    return _LESS_TO_RISE | {"seat_height": min(max(spare, 0.0), _LESS_TO_RISE["seat_height"])}
 
 
 def _seat_sizes(usual_thickness: float, bodies: Sequence[Body], locked: Mapping[str, float]) -> dict[str, float]:
