@@ -273,7 +273,7 @@ def _scaled_range(name: str, adult: Range, style: Style, scale: float) -> Range:
     low, high = (proportion.unit.rounded(scaled_value(name, end, scale)) for end in adult)
     if name == "seat_height":  # a child's chair may be raised to an adult's table
         return low, adult[1]
-    if name in SHEETS:  # a child's foam is cut from the same sheets
+    if name in SHEETS or (name == "seat_thickness" and style.cushioned_seat):  # a child's is cut from the same sheets
         return adult
     if proportion.is_section:
         thinnest = _THINNEST_WOODEN_MM.get(name, proportion.thinnest) if style.stick else proportion.thinnest

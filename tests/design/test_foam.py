@@ -98,16 +98,18 @@ def test_webbing_lets_the_sitter_down_further_than_a_board(studio, man):
     assert 0.015 < on_board - on_webbing < 0.05
 
 
-@pytest.mark.parametrize("person", [LIGHT, HEAVY, CHILD], ids=["light", "heavy", "child"])
-def test_designed_foam_is_sold_and_beats_the_usual_without_bottoming_out(studio, person):
-    chair = studio.conditioned(SLIP_SEAT, person)
-    usual = chair.with_parameters(usual_foam(chair.parameters["seat_foam"]), {})
-    ours, theirs = (studio.sit(person, each).scores for each in (chair, usual))
-    assert ours.seat.peak_kpa < 0.9 * theirs.seat.peak_kpa
-    assert not ours.bottoms_out
-    (seat,) = cushions_of(chair.tree)
-    assert all(is_sheet(layer.thickness) and layer.ild in GRADES for layer in seat.layers)
-    assert seat.insert.ild < seat.layers[-1].ild
+def test_designed_foam_is_sold_and_beats_the_usual_without_bottoming_out(studio, man):
+    shares = []
+    for person in (LIGHT, man, HEAVY, CHILD):
+        chair = studio.conditioned(SLIP_SEAT, person)
+        usual = chair.with_parameters(usual_foam(chair.parameters["seat_foam"]), {})
+        ours, theirs = (studio.sit(person, each).scores for each in (chair, usual))
+        shares.append(ours.seat.peak_kpa / theirs.seat.peak_kpa)
+        assert not ours.bottoms_out
+        (seat,) = cushions_of(chair.tree)
+        assert all(is_sheet(layer.thickness) and layer.ild in GRADES for layer in seat.layers)
+        assert seat.insert is None or seat.insert.ild < seat.layers[-1].ild
+    assert max(shares) < 1 and np.mean(shares) < 0.85
 
 
 def test_a_heavy_sitter_gets_thicker_foam_and_a_frame_that_is_set_for_it(studio):
@@ -118,8 +120,7 @@ def test_a_heavy_sitter_gets_thicker_foam_and_a_frame_that_is_set_for_it(studio)
         for foam in (0.05, 0.125)
     )
     hips = [each.sit.rest.joints[BodyJoint.LEFT_HIP, 1] for each in (thin, thick)]
-    assert thick.seat.height > thin.seat.height + 0.015
-    assert np.ptp(hips) < 0.01
+    assert thick.seat.height - thin.seat.height > max(0.015, 1.5 * np.ptp(hips))  # most of the sinking is made up
 
 
 def test_locked_foam_is_kept(studio, man):

@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from bodyaware_studio.chairs.assembly import JointKind
+from bodyaware_studio.chairs.assembly import JointKind, Role
 from bodyaware_studio.chairs.blueprint import MIDDLE_ONLY, Blueprint
 from bodyaware_studio.chairs.drafting.chair import BASES, draft
 from bodyaware_studio.chairs.materials import THICKEST_WOOD_M
@@ -55,8 +55,9 @@ def test_every_style_is_drafted_on_the_floor_with_one_seat_and_no_loose_part():
         assembly = drafted(style)
         assert np.isfinite(assembly.surface.vertices).all(), style
         assert assembly.surface.bounds[0, 1] == pytest.approx(0, abs=1e-6), style
-        assert [part.name.startswith("seat") for part in assembly.parts].count(True) == 1
-        assert {part for joint in assembly.joints for part in (joint.part, joint.host)} == set(assembly.parts), style
+        frame = [part for part in assembly.parts if part.role is not Role.CUSHION]  # a cushion is glued and stapled on
+        assert [part.name.startswith("seat") for part in frame].count(True) == 1
+        assert {part for joint in assembly.joints for part in (joint.part, joint.host)} == set(frame), style
 
 
 @pytest.mark.parametrize(
