@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bodyaware_studio.body.skeleton import BodyJoint
@@ -8,7 +9,7 @@ from bodyaware_studio.scoring.pressure import summarise_pressure
 from bodyaware_studio.simulation.contact import find_contacts
 from bodyaware_studio.simulation.equilibrium import relax
 from bodyaware_studio.simulation.materials import ContactMaterial, Surface
-from bodyaware_studio.simulation.sit import SEAT, SUPPORTS
+from bodyaware_studio.simulation.sit import ARMS, BACK, SEAT, SUPPORTS
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.simulation.solver import sit_down
 from bodyaware_studio.simulation.tissue import Tissue
@@ -19,11 +20,15 @@ SOFT = Tissue(modulus_pa=900)
 @pytest.fixture
 def sit(studio, man):
     """A function that seats the man with other tissue or materials. No kernel may be compiled again for them."""
-    scene = studio.sit(man, plain_chair(0.44, 0.42, 0.55, 105, 0.23)).scene
+    scene = studio.sit(man, chair := plain_chair(0.44, 0.42, 0.55, 105, 0.23)).scene
+    _, y, z = chair.surface.triangles.mean(axis=1).T
+    face_materials = np.select([y < 0.45, z < -0.41], [SEAT, BACK], ARMS).astype(np.int8)
 
     def seated(tissue=None, right_tissue=None, **materials):
         sitter = Sitter.of(studio.body(man), tissue=tissue or Tissue(), right_tissue=right_tissue)
-        colliders = scene.colliders._replace(materials=scene.materials._replace(**materials))
+        colliders = scene.colliders._replace(
+            face_materials=face_materials, materials=scene.materials._replace(**materials)
+        )
         return sit_down(sitter, replace(scene, colliders=colliders)).rest
 
     signatures = find_contacts.signatures, relax.signatures
