@@ -15,7 +15,7 @@ from bodyaware_studio.evaluation.referee.deck import write_deck
 from bodyaware_studio.evaluation.referee.presses import press_with_springs
 
 FLAT_SEATS = [Case(part, "flat", bmi, 1.0) for part in ("sit bone", "thigh") for bmi in (19.0, 25.0, 33.0)]
-_IMPRINT_FOAM = Layer(0.05, 45)
+_IMPRINT_FOAM = Layer(0.05, 50)
 _TOO_NARROW, _TOO_SHALLOW = 0.6, 0.5  # shares of the right size
 _BOWL_WIDTHS_M = np.arange(0.04, 0.161, 0.01)
 _SANDING = 6.0  # the sigma that rounds a hollow's rim, in steps of `ACROSS`
