@@ -80,7 +80,8 @@ def find_fault(result: Assessment) -> str | None:
     """Return what is wrong with a sit that the solver reported as seated, if anything."""
     rest, scores, scene = result.sit.rest, result.scores, result.scene
     assert rest and scores and scene
-    starts, ends = rest.joints[np.array(PARENTS)[_BONES]], rest.joints[_BONES]
+    joints = result.roll.inverse.points(rest.joints)  # a rocker's mesh is as it rests empty
+    starts, ends = joints[np.array(PARENTS)[_BONES]], joints[_BONES]
     sunk = np.array([0, scene.seat_material.travel + rest.sag.depths.max(initial=0), 0])  # as far as the seat gives
     triangles, pelvis = _triangles(result.chair), rest.joints[BodyJoint.PELVIS]
     faults = {

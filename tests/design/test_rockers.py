@@ -21,6 +21,7 @@ from bodyaware_studio.design.run import run
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.errors import InputError
 from bodyaware_studio.evaluation.making_checks import check_making
+from bodyaware_studio.evaluation.random_sits import find_fault
 from bodyaware_studio.evaluation.rocker_checks import by_closed_form, by_mujoco
 from bodyaware_studio.evaluation.shop import check_shop_pack
 from bodyaware_studio.evaluation.solid_checks import check_solids
@@ -108,7 +109,7 @@ def test_every_use_gives_a_rocker_that_rests_well(studio, extremes, use):
     seed, support = list(USES).index(use), Support(use=use)
     person = extremes[seed % len(extremes)]
     result = studio.sit(person, studio.conditioned(rocker(seed), person, support), support)
-    assert rests_well(result.rocking) and result.is_sound
+    assert rests_well(result.rocking) and result.is_sound and find_fault(result) is None
     assert -1 < result.rocking.empty_deg < 17 and -result.chair.runners.front > math.radians(8)
 
 
