@@ -15,6 +15,7 @@ from bodyaware_studio.chairs.seat import PreparedChair, Seat
 from bodyaware_studio.chairs.strength_check import StrengthCheck
 from bodyaware_studio.design.specification import Design
 from bodyaware_studio.fabrication.climbing import climber_kg
+from bodyaware_studio.fabrication.strength.sitter_loads import through_foam
 from bodyaware_studio.fabrication.tipping import TippingCheck, check_tipping
 from bodyaware_studio.geometry.mesh import Mesh
 from bodyaware_studio.scoring.advice import suggested_footrest
@@ -41,7 +42,7 @@ from bodyaware_studio.simulation.rocking import (
     usual_tilt,
 )
 from bodyaware_studio.simulation.scene import Scene, WarmStart
-from bodyaware_studio.simulation.sit import BodyAtRest, Sit, SitFailure
+from bodyaware_studio.simulation.sit import SEAT, BodyAtRest, Sit, SitFailure
 from bodyaware_studio.simulation.sitter import Sitter
 from bodyaware_studio.text import join_and
 
@@ -191,7 +192,10 @@ class Assessment:
         if self.sit.rest is None:
             return None
         (points, forces), back = loads_on_chair(self.sit.rest), self.roll.inverse
-        return back.points(points), back.vectors(forces)
+        contacts, tree, loads = (back.points(points), back.vectors(forces)), self.chair.tree, self.sit.rest.loads
+        if not (tree and self.seat and (foam := tree.blueprint.values.get("seat_foam"))):
+            return contacts
+        return through_foam(contacts, loads.supports[loads.on_chair] == SEAT, self.seat, foam)
 
     @property
     def fit(self) -> tuple[FitRule, ...]:

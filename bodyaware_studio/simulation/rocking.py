@@ -20,7 +20,6 @@ from bodyaware_studio.chairs.runners import Roll, Runners, backward_moment
 from bodyaware_studio.chairs.seat import Armrest, Backrest, PreparedChair, Seat
 from bodyaware_studio.constants import GRAVITY
 from bodyaware_studio.geometry.mesh import Mesh
-from bodyaware_studio.simulation.scene import SupportKind
 from bodyaware_studio.simulation.sit import BodyAtRest
 
 _Result = TypeVar("_Result")
@@ -184,7 +183,7 @@ def rolled_chair(chair: PreparedChair, roll: Roll) -> PreparedChair:
 
 def loads_on_chair(rest: BodyAtRest) -> tuple[Array, Array]:
     """Return the (n, 3) points at which a sitter presses on their chair, and the forces there."""
-    on_chair = rest.loads.support_kinds <= SupportKind.CUSHION
+    on_chair = rest.loads.on_chair
     return rest.loads.positions[on_chair], -rest.loads.forces[on_chair]
 
 

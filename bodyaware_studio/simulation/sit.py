@@ -9,7 +9,7 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.simulation.footing import Foothold
-from bodyaware_studio.simulation.scene import Sag, Slab
+from bodyaware_studio.simulation.scene import Sag, Slab, SupportKind
 
 Status = Literal["seated", "cannot_sit", "not_converged"]
 SUPPORTS = ("seat", "back", "arms", "feet")
@@ -69,6 +69,11 @@ class Loads:
     supports: Array  # int: an index into SUPPORTS
     support_kinds: Array  # int: a SupportKind of the scene
     regions: Array  # int: a Region of the body
+
+    @property
+    def on_chair(self) -> Array:
+        """Which of the loads are on the chair, or on a cushion that lies on it."""
+        return self.support_kinds <= SupportKind.CUSHION
 
 
 class Fidgeting(NamedTuple):

@@ -24,6 +24,7 @@ from bodyaware_studio.fabrication.parts_chair import PartsChair
 from bodyaware_studio.io.chairs.programs import parse_program
 from bodyaware_studio.scoring.support import Support
 from bodyaware_studio.simulation.materials import Surface
+from bodyaware_studio.simulation.rocking import loads_on_chair
 from bodyaware_studio.simulation.seat_foam import SeatFoam, insert_share
 
 SLIP_SEAT, LOUNGING = Design(seed=2, style={"seat": "upholstered"}), Support(use="lounge")
@@ -184,3 +185,14 @@ def test_both_variants_of_a_seed_have_the_same_upholstery(studio, man):
 def test_upholstery_that_a_frame_cannot_take_is_refused():
     with pytest.raises(InputError, match="seat=upholstered cannot go with tradition=windsor"):
         Design(style={"seat": "upholstered", "tradition": "windsor"})
+
+
+def test_a_seats_load_passes_through_thick_foam_to_its_rails_and_not_to_the_arms(studio):
+    style = {"tradition": "danish", "seat": "upholstered", "arms": "open"}
+    person = Person("tall", "male", {"stature": 1.85, "weight": 110.0})
+    chair = studio.conditioned(Design(seed=21093, style=style), person, LOUNGING)
+    result = studio.sit(person, chair, Support(use="desk", cushion=Surface(60, 35)))
+    (moved, forces), (touched, _) = result.contacts, loads_on_chair(result.sit.rest)
+    assert np.cross(moved, forces) == pytest.approx(np.cross(touched, forces))
+    assert np.median(touched[:, 1] - moved[:, 1]) > 0.04
+    assert result.strength.holds and not chair.check_strength(110, (touched, forces)).holds

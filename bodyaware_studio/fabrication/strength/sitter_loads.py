@@ -15,7 +15,9 @@ import numpy as np
 
 from bodyaware_studio.arrays import Array
 from bodyaware_studio.chairs.assembly import MIRROR
+from bodyaware_studio.chairs.chair import Contacts
 from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
+from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.strength import load_cases
 from bodyaware_studio.fabrication.strength.load_cases import BACKS, DOWN, LoadableFrame, LoadCase, shared_load
 from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
@@ -33,6 +35,19 @@ _LOWEST_LEAN_M, _HIGHEST_LEAN_M, _HALF_TRUNK_M, _LOW_BACK_M = 0.15, 0.6, 0.16, 0
 _SIT_BONES_M, _REARMOST_M, _HIPS_APART_M = 0.13, 0.07, (0.0, 0.07)
 _BROADEST_HIPS_M, _INSIDE_RIM_M = 0.22, 0.02  # from the middle, and from the seat's edge
 _PERCHED_AT = 0.65  # of the seat's depth: where a sitter whose legs are too short for it comes to rest
+
+
+def through_foam(contacts: Contacts, on_seat: Array, seat: Seat, thickness: float) -> Contacts:
+    """Move each force that bears down on an upholstered seat along its own line, to the underside of the foam.
+
+    That changes no moment. The top of thick foam can be nearer to an arm than to the rails that carry it.
+    """
+    points, forces = contacts
+    bears = on_seat & (-forces[:, 1] > np.hypot(forces[:, 0], forces[:, 2]) / 2)
+    underside = seat.level_at(0.0) + points[:, 2] * math.tan(seat.slope) - thickness
+    moved = points.copy()
+    moved[bears] -= forces[bears] * ((points[:, 1] - underside).clip(0)[bears] / forces[bears, 1])[:, None]
+    return moved, forces
 
 
 def sitter_case(model: LoadableFrame, points: Array, forces: Array, weave: WovenSeat | None = None) -> LoadCase:
