@@ -137,9 +137,8 @@ class Blueprint:
             values = {**values, "runner_radius": makers_radius(cls(style, values, scale=scale)["seat_height"])}
         limits, given = drafted_ranges(style, scale), cls(style, values, scale=scale)
         clamped = {name: min(max(given[name], low), high) for name, (low, high) in limits.items()}
-        if (
-            style.cushioned_seat and style.plank and "seat_thickness" not in locked
-        ):  # its board is of a plywood that is sold
+        # The board under a cushion must be of a plywood that is sold.
+        if style.cushioned_seat and style.plank and "seat_thickness" not in locked:
             sold = _PLYWOOD_STEP_M * math.ceil(clamped["seat_thickness"] / _PLYWOOD_STEP_M - 1e-6)
             clamped["seat_thickness"] = min(sold, limits["seat_thickness"][1])
         for _ in range(3):  # satisfying one constraint may break another that shares a proportion

@@ -186,7 +186,7 @@ class Assessment:
             return loaded_seat_height(self.body, self.scene)
         return None
 
-    @property
+    @cached_property
     def contacts(self) -> Contacts | None:
         """The points at which the sitter presses on the chair, and the forces there, in the chair's coordinates."""
         if self.sit.rest is None:

@@ -44,13 +44,15 @@ _MIN_GAIN = 0.03  # the share by which the peak must fall, or the seat is left u
 _log = logging.getLogger(__name__)
 
 
-class _Pace(NamedTuple):
+class _StepRule(NamedTuple):
+    """How a round of carving turns the pressures into changes of depth."""
+
     step: float  # the flesh and any foam compress about this much further when the pressure rises by a factor of e
     target_share: float  # of the worst peak: the seat is lowered where it presses harder, and raised elsewhere
     floor_kpa: float  # added to both pressures of a ratio, so that lightly loaded places barely move
 
 
-_IN_WOOD, _IN_FOAM = _Pace(0.0075, 0.25, 6.0), _Pace(0.025, 0.7, 1.0)
+_IN_WOOD, _IN_FOAM = _StepRule(0.0075, 0.25, 6.0), _StepRule(0.025, 0.7, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

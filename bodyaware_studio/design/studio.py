@@ -277,19 +277,13 @@ class Studio:
         self, design: Design, code: Tensor, bodies: Sequence[Body], sitters: Sequence[Person], support: Support
     ) -> Chair:
         chair = self.raised(design, self.raw_chair(design, code).scaled(self.scale(design, bodies)), bodies, support)
-        load, padded_for = (
-            self.design_load(sitters, support, chair.scale),
-            [self.sitter(body.person) for body in bodies],
-        )
-        # A rocker is sized only once it is balanced.
-        size = (lambda each: each) if chair.is_rocker else partial(self._finished, design, load=load)
-        chair = with_designed_foam(chair, padded_for, support, design, size)
+        finish = partial(self._finished, design, load=self.design_load(sitters, support, chair.scale))
+        padded_for = [self.sitter(body.person) for body in bodies]
         if not chair.is_rocker:
-            return self._finished(design, chair, load)
-        return Balancer(chair, bodies, support, design.locks.values, design.strength).balanced(
-            lambda each, body: self.sit(body.person, each, support).rocking,
-            lambda each: self._finished(design, each, load),
-        )
+            return finish(with_designed_foam(chair, padded_for, support, design, finish))
+        chair = with_designed_foam(chair, padded_for, support, design, lambda each: each)  # it is sized once balanced
+        balancer = Balancer(chair, bodies, support, design.locks.values, design.strength)
+        return balancer.balanced(lambda each, body: self.sit(body.person, each, support).rocking, finish)
 
     def _finished(self, design: Design, chair: Chair, load: DesignLoad) -> Chair:
         locked = design.locks.values

@@ -20,7 +20,7 @@ from bodyaware_studio.chairs.materials import STANDARD_SITTER_KG
 from bodyaware_studio.chairs.seat import Seat
 from bodyaware_studio.fabrication.strength import load_cases
 from bodyaware_studio.fabrication.strength.load_cases import BACKS, DOWN, LoadableFrame, LoadCase, shared_load
-from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat
+from bodyaware_studio.fabrication.strength.weave_loads import WovenSeat, bears_down
 
 DROP_FACTOR = 1.5  # on a sitter's loads, for sitting down hard; assumed
 _WEIGHT_N = DROP_FACTOR * STANDARD_SITTER_KG * 9.81
@@ -43,7 +43,7 @@ def through_foam(contacts: Contacts, on_seat: Array, seat: Seat, thickness: floa
     That changes no moment. The top of thick foam can be nearer to an arm than to the rails that carry it.
     """
     points, forces = contacts
-    bears = on_seat & (-forces[:, 1] > np.hypot(forces[:, 0], forces[:, 2]) / 2)
+    bears = on_seat & bears_down(forces)
     underside = seat.level_at(0.0) + points[:, 2] * math.tan(seat.slope) - thickness
     moved = points.copy()
     moved[bears] -= forces[bears] * ((points[:, 1] - underside).clip(0)[bears] / forces[bears, 1])[:, None]

@@ -18,6 +18,11 @@ def woven_rails(assembly: Assembly) -> list[Part]:
     return [part for part in assembly.parts[1:] if part in wrapped]
 
 
+def bears_down(forces: Array) -> Array:
+    """Return which of the (n, 3) forces press on a seat from above, and not against its edge."""
+    return -forces[:, 1] > np.hypot(forces[:, 0], forces[:, 2]) / 2
+
+
 class WovenSeat:
     """A membrane on the beams `rails` of a frame. The strands slip round the rails, and so do not twist them."""
 
@@ -43,7 +48,7 @@ class WovenSeat:
         side = span.points(np.ones(1), along)
         is_over = (along > 0) & (along < 1) & (np.abs(points[:, 0]) < side[:, 0])
         is_low = points[:, 1] < side[:, 1] + _ON_WEAVE_M
-        return is_over & is_low & (-forces[:, 1] > np.hypot(forces[:, 0], forces[:, 2]) / 2)
+        return is_over & is_low & bears_down(forces)
 
     def loads(self, points: Array, forces: Array) -> Array:
         """Return the (nodes, 6) loads from forces at (n, 3) points of the weave, without its pull."""

@@ -51,12 +51,12 @@ class UpholsteryNeeds:
             for piece in cover.pieces:
                 size = np.ptp(shapely.get_coordinates(piece.cut), axis=0)
                 cuts.append(
-                    FabricCut.round(f"{name}, {piece.name}", piece.quantity, size[::-1] if piece.nap[0] else size)
+                    FabricCut.around(f"{name}, {piece.name}", piece.quantity, size[::-1] if piece.nap[0] else size)
                 )
             if cover.base and cover in self.backed:
                 (width, height), sides = panel_of(cover.base).form.size, np.array(panel_of(cover.base).laid_flat)
                 size = (sides if width > height else sides[::-1]) + 2 * SEAM_ALLOWANCE_M
-                cuts.append(FabricCut.round(f"{name}, outside back", 1, size))
+                cuts.append(FabricCut.around(f"{name}, outside back", 1, size))
         if strips := math.ceil(self.piping / USABLE_WIDTH_M):
             cuts.append(FabricCut("strip for piping", strips, USABLE_WIDTH_M, PIPING_STRIP_M))
         return cuts

@@ -23,7 +23,7 @@ class FabricCut(NamedTuple):
     length: float
 
     @classmethod
-    def round(cls, name: str, quantity: int, size: Array | Sequence[float]) -> "FabricCut":
+    def around(cls, name: str, quantity: int, size: Array | Sequence[float]) -> "FabricCut":
         """Return the rectangle, in whole centimetres, that holds a piece of this size."""
         width, length = (_STEP_M * math.ceil(each / _STEP_M - 1e-6) for each in size)
         return cls(name, quantity, width, length)
